@@ -1,0 +1,3 @@
+from sitesift.cli import main
+
+main()

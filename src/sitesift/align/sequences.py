@@ -1,0 +1,109 @@
+"""Align two sequences at a cost that grows about linearly with their length."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from typing import NamedTuple
+
+from rapidfuzz.distance import Indel
+
+# Exact edit distance is quadratic. Up to this many cells it takes about a millisecond.
+_MOST_EXACT_CELLS = 4_000_000
+_WINDOW = 2_000
+_MOST_ANCHOR_ROUNDS = 4
+
+
+class Run(NamedTuple):
+    """A stretch that both sequences have."""
+
+    old: int
+    new: int
+    length: int
+
+
+class Gap(NamedTuple):
+    """What stands between two runs, on each side."""
+
+    old: range
+    new: range
+
+
+def align(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Run]:
+    """The runs of a long common subsequence, in order. It is the longest for short sequences."""
+    numbers: dict[Hashable, int] = {}
+    old_numbers = [numbers.setdefault(item, len(numbers)) for item in old]
+    new_numbers = [numbers.setdefault(item, len(numbers)) for item in new]
+    return _joined(_runs(old_numbers, new_numbers, 0, 0, _MOST_ANCHOR_ROUNDS))
+
+
+def gaps(runs: Sequence[Run], old_length: int, new_length: int) -> Iterator[Gap]:
+    old = new = 0
+    for run in (*runs, Run(old_length, new_length, 0)):
+        if old < run.old or new < run.new:
+            yield Gap(range(old, run.old), range(new, run.new))
+        old, new = run.old + run.length, run.new + run.length
+
+
+def _runs(old: list[int], new: list[int], old_at: int, new_at: int, rounds: int) -> Iterator[Run]:
+    if not old or not new:
+        return
+    if len(old) * len(new) <= _MOST_EXACT_CELLS:
+        yield from _exact(old, new, old_at, new_at)
+    elif rounds and (anchors := _anchors(old, new)):
+        i = j = 0
+        for next_i, next_j in (*anchors, (len(old), len(new))):
+            yield from _runs(old[i:next_i], new[j:next_j], old_at + i, new_at + j, rounds - 1)
+            if next_i < len(old):
+                yield Run(old_at + next_i, new_at + next_j, 1)
+            i, j = next_i + 1, next_j + 1
+    else:
+        yield from _windowed(old, new, old_at, new_at)
+
+
+def _exact(old: list[int], new: list[int], old_at: int, new_at: int) -> list[Run]:
+    if old == new:
+        return [Run(old_at, new_at, len(old))]
+    blocks = Indel.editops(old, new).as_matching_blocks()
+    return [Run(old_at + block.a, new_at + block.b, block.size) for block in blocks if block.size]
+
+
+def _anchors(old: list[int], new: list[int]) -> list[tuple[int, int]]:
+    """The longest in-order chain of items that occur once on each side, as in patience diff."""
+    old_counts, new_counts = Counter(old), Counter(new)
+    new_places = {item: j for j, item in enumerate(new) if new_counts[item] == 1 == old_counts[item]}
+    pairs = [(i, new_places[item]) for i, item in enumerate(old) if item in new_places]
+    ends: list[int] = []
+    lengths = []
+    for _, j in pairs:
+        length = bisect_left(ends, j)
+        ends[length : length + 1] = [j]
+        lengths.append(length)
+    chain: list[tuple[int, int]] = []
+    for pair, length in zip(reversed(pairs), reversed(lengths), strict=True):
+        if length == len(ends) - 1 - len(chain):
+            chain.append(pair)
+    return chain[::-1]
+
+
+def _windowed(old: list[int], new: list[int], old_at: int, new_at: int) -> Iterator[Run]:
+    """With nothing to anchor on, align a window at a time and trust the first half of each."""
+    i = j = 0
+    half = _WINDOW // 2
+    while i < len(old) and j < len(new):
+        runs = _exact(old[i : i + _WINDOW], new[j : j + _WINDOW], i, j)
+        if max(len(old) - i, len(new) - j) > _WINDOW:
+            runs = [run for run in runs if min(run.old - i, run.new - j) < half]
+        yield from (Run(old_at + run.old, new_at + run.new, run.length) for run in runs)
+        i, j = (
+            (runs[-1].old + runs[-1].length, runs[-1].new + runs[-1].length) if runs else (i + half, j + half)
+        )
+
+
+def _joined(runs: Iterator[Run]) -> list[Run]:
+    joined: list[Run] = []
+    for run in runs:
+        if joined and ((last := joined[-1]).old + last.length, last.new + last.length) == run[:2]:
+            joined[-1] = Run(last.old, last.new, last.length + run.length)
+        else:
+            joined.append(run)
+    return joined

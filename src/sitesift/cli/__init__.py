@@ -1,0 +1,72 @@
+"""The `sitesift` command. A command's module is imported only when that command runs."""
+
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from sitesift.cli.catalogue import COMMANDS, SECTIONS
+from sitesift.cli.output import complain
+from sitesift.errors import SitesiftError
+
+TROUBLE = 2
+INTERRUPTED = 130
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module, _, name = COMMANDS[cmd_name].path.partition(":")
+        command: click.Command = getattr(import_module(f"sitesift.cli.{module}"), name)
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, commands in SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([(name, entry.summary) for name, entry in commands.items()])
+
+
+@click.group(
+    cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
+@click.version_option(package_name="sitesift")
+def sitesift() -> None:
+    """Watch web pages and pull data out of them, with no selectors to write.
+
+    \b
+    Example:
+      sitesift add https://example.com/kettle --field price=19.99
+      sitesift check
+    """
+
+
+def run(arguments: list[str]) -> int:
+    """Run a command line and return its exit status. Trouble is one line, never a traceback."""
+    try:
+        return sitesift.main(arguments or ["--help"], "sitesift", standalone_mode=False) or 0
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else "sitesift"
+        complain(f"{error.format_message()} See '{command} --help'.")
+    except click.ClickException as error:
+        complain(error.format_message())
+    except SitesiftError as error:
+        complain(str(error))
+    except click.Abort:
+        return INTERRUPTED
+    except OSError as error:
+        complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    return TROUBLE
+
+
+def main() -> None:
+    status = run(sys.argv[1:])
+    try:
+        sys.stdout.flush()
+    except BrokenPipeError:  # The reader has left, and Python would flush again on its way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    sys.exit(status)

@@ -1,0 +1,30 @@
+"""Write to the terminal. Results go to standard output, and all else to standard error."""
+
+import json
+import re
+
+import click
+
+# Text from a page must not move the cursor, retitle the window or reverse the reading direction.
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    return _CONTROLS.sub("", text)
+
+
+def say(text: str = "") -> None:
+    click.echo(printable(text))
+
+
+def remark(text: str) -> None:
+    click.echo(printable(text), err=True)
+
+
+def complain(message: str) -> None:
+    remark(f"sitesift: {' '.join(message.split())}")
+
+
+def say_json(value: object) -> None:
+    """One line of UTF-8, whatever the terminal's encoding."""
+    click.echo(json.dumps(value, ensure_ascii=False).encode(errors="backslashreplace"))

@@ -1,0 +1,1 @@
+"""From bytes to segments, with a module for each format."""

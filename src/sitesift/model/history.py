@@ -1,0 +1,50 @@
+"""What checks leave behind: stored versions, and the events of a watch's timeline."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+
+from sitesift.model.changes import Kind, Record
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Version:
+    """A stored page, less its bytes."""
+
+    id: int
+    watch_id: int
+    page_url: str  # Empty for the watch's own page; else a page of its site, or a file that it loads.
+    fetched_at: datetime
+    final_url: str
+    content_type: str
+    size: int
+    hashes: Mapping[str, str]  # SHA-256 by kind, and under "bytes".
+    pinned: bool = False
+    has_screenshot: bool = False
+
+
+class EventType(StrEnum):
+    FIRST = "first"
+    CHANGED = "changed"
+    FAILED = "failed"  # Recorded when the error is not that of the check before.
+    BROKEN = "broken"
+    RECOVERED = "recovered"
+    NOTE = "note"  # A field disappeared, or the page moved.
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Event:
+    id: int = 0  # 0 until it is stored.
+    watch_id: int
+    at: datetime
+    type: EventType
+    summary: str  # In words: "price 19.99 → 17.49".
+    alert: bool = False  # It belongs in the inbox.
+    read: bool = False
+    kinds: tuple[Kind, ...] = ()
+    old_version_id: int | None = None
+    new_version_id: int | None = None
+    fields: Record = field(default_factory=dict)
+    previous_fields: Record = field(default_factory=dict)
+    pages: dict[str, list[str]] = field(default_factory=dict)  # Of a site: URLs added, removed and changed.

@@ -1,0 +1,59 @@
+"""What is to be told, and its place in the outbox."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, Self
+
+from sitesift.model.changes import Change, Record
+from sitesift.model.history import EventType
+from sitesift.model.times import timestamp
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Notice:
+    """All that a message says, so that it can be sent long after the check."""
+
+    type: EventType
+    watch_id: int
+    name: str
+    url: str
+    at: datetime
+    summary: str
+    changes: tuple[Change, ...] = ()
+    changes_left_out: int = 0
+    fields: Record = field(default_factory=dict)
+    previous_fields: Record = field(default_factory=dict)
+    pages: dict[str, list[str]] = field(default_factory=dict)
+    template: str | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.__slots__} | {
+            "type": self.type.value,
+            "at": timestamp(self.at),
+            "changes": [change.to_json() for change in self.changes],
+        }
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Self:
+        parsed: dict[str, Any] = {
+            "type": EventType(data["type"]),
+            "at": datetime.fromisoformat(data["at"]),
+            "changes": tuple(map(Change.from_json, data["changes"])),
+        }
+        return cls(**{**data, **parsed})
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Letter:
+    """One notice on its way to one target. It leaves the outbox only once it is delivered."""
+
+    id: int = 0  # 0 until it is stored.
+    notice: Notice
+    target: str = field(repr=False)
+    trusted: bool = False  # The owner named the target, so it may be private.
+    digest: bool = False  # It goes in one message with the target's other digest letters.
+    held_until: datetime | None = None  # By quiet hours or a digest.
+    retry_at: datetime | None = None
+    attempts: int = 0
+    error: str | None = None

@@ -1,0 +1,49 @@
+"""A page as it arrived, before anything has read it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+MOST_PAGE_BYTES = 20_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    body: bytes = field(repr=False)
+    address: str = ""  # The URL after redirects, or a file's path.
+    content_type: str = ""
+    encoding: str | None = None  # Set when it is known better than the page knows it.
+
+    @classmethod
+    def of_markup(cls, markup: str | bytes, address: str = "") -> "Page":
+        if isinstance(markup, bytes):
+            return cls(markup, address)
+        return cls(markup.encode(errors="replace"), address, encoding="utf-8")
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """A fetch that worked: a page, or word that the page is as it was."""
+
+    page: Page
+    fetched_at: datetime
+    status: int = 200
+    headers: Mapping[str, str] = field(default_factory=dict)  # Names in lower case; never Set-Cookie.
+    moved_to: str | None = None  # Where a chain of only permanent redirects led.
+    cookies: str | None = field(default=None, repr=False)  # The jar afterwards, in the cookies.txt format.
+    screenshot: bytes | None = field(default=None, repr=False)
+
+    @property
+    def not_modified(self) -> bool:
+        return self.status == 304
+
+    @property
+    def server_time(self) -> datetime:
+        """When the server says that it answered, which is what clocks on the page follow."""
+        from email.utils import parsedate_to_datetime  # Slow to import, and `diff` never needs it.
+
+        try:
+            moment = parsedate_to_datetime(self.headers.get("date", ""))
+        except (ValueError, OverflowError):
+            return self.fetched_at
+        return moment if moment.tzinfo else moment.replace(tzinfo=UTC)

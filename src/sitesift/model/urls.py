@@ -1,0 +1,37 @@
+"""URLs as people type them, and as they are safe to show."""
+
+import re
+from urllib.parse import urlsplit
+
+from sitesift.errors import InputError
+
+MOST_URL_LENGTH = 8000
+_SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))", re.IGNORECASE)
+_CREDENTIALS = re.compile(r"(?<=://)[^/?#\s]*@")
+_LOCAL_HOST = re.compile(r"(localhost|[\d.]+|\[[\da-f:]+\])(:\d+)?([/?#]|$)", re.IGNORECASE)
+
+
+def web_url(typed: str) -> str:
+    """The URL that was meant. Without a scheme it is https, or http for localhost and IP addresses."""
+    url = typed.strip().strip("\ufeff\u200b").strip()
+    if len(url) > MOST_URL_LENGTH:
+        raise InputError(f"a URL has {len(url):,} characters: the limit is {MOST_URL_LENGTH:,}")
+    if not _SCHEME.match(url):
+        url = url.removeprefix("//")
+        url = ("http://" if _LOCAL_HOST.match(url) else "https://") + url
+    try:
+        parts = urlsplit(url)
+        usable = bool(parts.hostname) and parts.port != 0 and " " not in parts.netloc and url.isprintable()
+    except ValueError:
+        usable = False
+    if not usable or parts.scheme not in ("http", "https"):
+        raise InputError(f"{without_credentials(typed.strip())!r} is not an http or https URL")
+    return url
+
+
+def host_of(url: str) -> str:
+    return urlsplit(url).hostname or ""
+
+
+def without_credentials(text: str) -> str:
+    return _CREDENTIALS.sub("", text)

@@ -1,0 +1,85 @@
+"""A watch, and what it remembers from one check to the next."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from datetime import datetime
+from typing import Any, Self
+
+from sitesift.model.changes import Kind, Record
+from sitesift.model.masks import Mask
+from sitesift.model.options import WatchOptions
+from sitesift.model.urls import without_credentials
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class PageState:
+    """What is known of one address: a watch's own page, a page of its site, or a script that it loads."""
+
+    version_id: int | None = None  # The baseline.
+    hashes: dict[str, str] = field(default_factory=dict)  # Of the last reply that told nothing new.
+    etag: str | None = None
+    last_modified: str | None = None
+    masks: tuple[Mask, ...] = ()
+    recent: tuple[str, ...] = ()  # Marks of the last few versions, to tell a return to one of them.
+
+    def to_json(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.__slots__} | {
+            "masks": list(map(asdict, self.masks))
+        }
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Self:
+        masks = tuple(
+            Mask(**{**mask, "kind": Kind(mask["kind"]), "values": tuple(mask["values"])})
+            for mask in data.get("masks", ())
+        )
+        return cls(**{**data, "masks": masks, "recent": tuple(data.get("recent", ()))})
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class WatchState:
+    fields: Record = field(default_factory=dict)  # The last value seen of each field.
+    missing: list[str] = field(default_factory=list)  # Fields that the page has stopped showing.
+    alerted_fields: Record = field(default_factory=dict)
+    alerted_version_id: int | None = None  # None while that is the baseline.
+    failures: int = 0  # In a row.
+    moved_to: str | None = None
+    cookies: str | None = field(default=None, repr=False)
+    rate: dict[str, float] = field(default_factory=dict)  # The counts behind `--every auto`.
+
+    def to_json(self) -> dict[str, Any]:
+        return {name: value for name in self.__slots__ if (value := getattr(self, name))}
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Self:
+        return cls(**data)
+
+
+FAILURES_TO_BREAK = 3
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Watch:
+    id: int = 0  # 0 until it is stored.
+    url: str
+    options: WatchOptions = field(default_factory=WatchOptions)
+    # The URL, proxy and targets that the owner gave, rather than the web app: those may be private.
+    trusted: tuple[str, ...] = field(default=(), repr=False)
+    title: str | None = None  # The page's own.
+    paused: bool = False
+    created_at: datetime
+    next_check_at: datetime
+    checked_at: datetime | None = None
+    changed_at: datetime | None = None
+    error: str | None = None  # Of the last check.
+    page: PageState = field(default_factory=PageState, repr=False)
+    state: WatchState = field(default_factory=WatchState, repr=False)
+    revision: int = 0  # Every write checks and raises it, so that of two writers only one wins.
+
+    @property
+    def name(self) -> str:
+        return self.options.name or self.title or without_credentials(self.url)
+
+    @property
+    def broken(self) -> bool:
+        return self.state.failures >= FAILURES_TO_BREAK
