@@ -1,0 +1,150 @@
+"""Read numbers, prices and dates out of a page's text. What could mean two things gives None."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from datetime import date
+from decimal import Decimal
+from functools import lru_cache
+from typing import NamedTuple
+
+from sitesift.document.months import month_named
+
+LONGEST_VALUE = 300  # Longer text is prose, in which a lone number is not "the" value.
+
+_NUMBER = re.compile(r"(?:\d{1,3}(?:[ '’]\d{3})+(?!\d)|\d+|(?<![\w.,])(?=\.\d))(?:[.,]\d+)*")
+_GROUPED = re.compile(r"[1-9]\d{0,2}(?:(?:_\d{3})+|(?:_\d\d)+_\d{3})")  # By threes, or as in India.
+_SIGN_BEFORE = re.compile(r"((?:[^\W\d]{1,3}\.?)?[^\w\s.,:;()+-]|[^\W\d]+\.?)( ?)-?$")
+_SIGN_AFTER = re.compile(r"(?:[.,]-+)? ?([^\W\d]+\$?|[^\w\s.,:;()+-])")
+_MINUS = re.compile(r"(?:^|[\s(:])-$")
+_RANGE = re.compile(r" ?- ?\d")
+_MULTIPLIER = re.compile(
+    r"(?:[kKMB]|bn)\b| ?(?:[mb]illion|[Mm]io\b|[Mm]rd\b|[Mm]illi[oa]|thousand|[万萬億亿])"
+)
+
+# Signs that stand for one currency only. Others, such as $ and kr, are given as written.
+_CODES = {
+    "€": "EUR", "euro": "EUR", "euros": "EUR", "£": "GBP", "US$": "USD", "CA$": "CAD", "C$": "CAD",
+    "A$": "AUD", "AU$": "AUD", "NZ$": "NZD", "HK$": "HKD", "NT$": "TWD", "R$": "BRL", "₹": "INR",
+    "₽": "RUB", "руб": "RUB", "₴": "UAH", "грн": "UAH", "₺": "TRY", "zł": "PLN", "kč": "CZK",
+    "₩": "KRW", "원": "KRW", "円": "JPY", "元": "元", "₪": "ILS", "₫": "VND", "฿": "THB", "rp": "IDR",
+    "eur": "EUR", "usd": "USD", "gbp": "GBP",
+}  # fmt: skip
+_WITHOUT_CENTS = {"JPY", "¥", "KRW", "VND", "IDR", "CLP", "ISK", "HUF"}
+_WITH_THOUSANDTHS = {"BHD", "IQD", "JOD", "KWD", "LYD", "OMR", "TND", "BTC", "₿"}
+_WITH_DECIMAL_POINT = {"$", "USD", "GBP", "AUD", "NZD", "HKD", "TWD", "INR", "CNY", "元", "THB", "ILS"}
+
+_YEAR_FIRST = re.compile(r"(?<!\d)(\d{4}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?)(?!\d)")
+_YEAR_LAST = re.compile(r"(?<![\d.])(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4})(?!\d)")
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|o|°)?"
+_MONTH = r"(?P<month>[^\W\d]{3,})\.?"
+_YEAR = r"(?P<year>\d{4})(?!\d)"
+_NAMED = (
+    re.compile(rf"(?<!\d){_DAY}\.?[ -]?(?:de |of )?{_MONTH},?[ -]?(?:del? )?{_YEAR}"),
+    re.compile(rf"\b{_MONTH} {_DAY},? {_YEAR}"),
+)
+
+
+class Price(NamedTuple):
+    amount: Decimal
+    currency: str | None  # An ISO 4217 code where the text settles it; else the sign as written.
+
+
+def parse_number(text: str) -> Decimal | None:
+    """The one number in `text`. `1,299` and `1.299` give None: each reads both ways."""
+    prices = list(_prices(text))
+    return prices[0].amount if len(prices) == 1 and prices[0] else None
+
+
+def parse_price(text: str) -> Price | None:
+    """The one amount that stands by a currency; failing that, the only number."""
+    prices = list(_prices(text, with_currency=True)) or list(_prices(text))
+    return prices[0] if len(set(prices)) == 1 else None
+
+
+def parse_date(text: str) -> date | None:
+    """The one date in `text`. `01/02/2024` gives None, but `01.02.2024` is always day first."""
+    found = set(_dates(_plain(text)))
+    return found.pop() if len(found) == 1 else None
+
+
+def _plain(text: str) -> str:
+    if len(text) > LONGEST_VALUE:
+        return ""
+    return " ".join(unicodedata.normalize("NFKC", text).replace("−", "-").replace("–", "-").split())
+
+
+def _prices(text: str, *, with_currency: bool = False) -> Iterator[Price | None]:
+    """Each number with its currency, or None for one that cannot be read."""
+    text = _plain(text)
+    for number in _NUMBER.finditer(text):
+        before, after = text[: number.start()], text[number.end() :]
+        leading, trailing = _SIGN_BEFORE.search(before), _SIGN_AFTER.match(after)
+        if leading and (currency := _currency(leading[1])):
+            groups = _grouping_marks(currency, "," if currency == "EUR" and not leading[2] else "")
+            negative = _MINUS.search(before[: leading.start()]) or before.endswith("-")
+        else:
+            currency = _currency(trailing[1]) if trailing else None
+            groups = _grouping_marks(currency, ".") if currency else ""
+            negative = _MINUS.search(before)
+        if currency or not with_currency:
+            partial = _MULTIPLIER.match(after) or _RANGE.match(after) or _RANGE.match(before[::-1])
+            amount = None if partial else _amount(number[0], groups)
+            yield None if amount is None else Price(-amount if negative else amount, currency)
+
+
+@lru_cache(maxsize=1024)
+def _currency(sign: str) -> str | None:
+    sign = sign.rstrip(".")
+    if code := _CODES.get(sign) or _CODES.get(sign.lower()):
+        return code
+    if len(sign) == 1:  # A lone letter is more often a unit than a currency.
+        return sign if unicodedata.category(sign) == "Sc" else None
+    from price_parser import Price as Parsed  # Slow to import, and the common signs do without it.
+
+    known = (Parsed.fromstring(f"1 {sign}").currency or "").rstrip(".")
+    return known if known in (sign, sign.removesuffix("$")) else None
+
+
+def _grouping_marks(currency: str, otherwise: str) -> str:
+    """The marks that, before a price's last three digits, can only be separating thousands."""
+    if currency in _WITHOUT_CENTS:
+        return ".,"
+    if currency in _WITH_THOUSANDTHS:
+        return ""
+    return "," if currency in _WITH_DECIMAL_POINT else otherwise
+
+
+def _amount(digits: str, grouping_marks: str) -> Decimal | None:
+    digits = re.sub("[ '’]", "_", digits)
+    marks = re.findall("[.,]", digits)
+    whole, fraction = digits, ""
+    if marks and marks.count(marks[-1]) == 1:
+        whole, _, fraction = digits.rpartition(marks[-1])
+        if len(fraction) == 3 and re.fullmatch(r"[1-9]\d{0,2}", whole):
+            return Decimal(whole + fraction) if marks[-1] in grouping_marks else None
+    whole = re.sub("[.,]", "_", whole)
+    if "_" in whole and not _GROUPED.fullmatch(whole):
+        return None
+    return Decimal(f"{whole.replace('_', '')}.{fraction}")
+
+
+def _dates(text: str) -> Iterator[date | None]:
+    for year, month, day in _YEAR_FIRST.findall(text):
+        yield _date(int(year), int(month), int(day))
+    for first, mark, second, year in _YEAR_LAST.findall(text):
+        readings = {_date(int(year), int(second), int(first))}
+        if mark != ".":
+            readings.add(_date(int(year), int(first), int(second)))
+        yield from readings - {None} or {None}
+    for pattern in _NAMED:
+        for match in pattern.finditer(text):
+            if number := month_named(match["month"]):
+                yield _date(int(match["year"]), number, int(match["day"]))
+
+
+def _date(year: int, month: int, day: int) -> date | None:
+    try:
+        return date(year, month, day)
+    except ValueError:
+        return None
