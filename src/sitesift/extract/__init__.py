@@ -1,0 +1,1 @@
+"""Learn where the values stand on pages of one template, and find them on others."""

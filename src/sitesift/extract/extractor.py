@@ -1,0 +1,67 @@
+"""What every kind of wrapper can do, whether it reads one row from a page or many."""
+
+from abc import ABC, abstractmethod
+from typing import Any, NamedTuple, Self, TypeAlias
+
+from sitesift.errors import InputError
+from sitesift.model.changes import Value
+from sitesift.model.pages import Page
+
+
+class Found(NamedTuple):
+    value: Value
+    confidence: float  # From 0 to 1. It is 0 where the value is null.
+
+
+NOTHING = Found(None, 0.0)
+
+Row: TypeAlias = dict[str, Found]
+# For each field, the CSS path of each element that holds one of its values.
+Places: TypeAlias = dict[str, list[str]]
+
+
+class Extractor(ABC):
+    """Never changes: an edit returns a new extractor."""
+
+    of_records: bool
+
+    @property
+    @abstractmethod
+    def fields(self) -> list[str]: ...
+
+    @abstractmethod
+    def read(self, page: Page) -> list[Row]:
+        """The page's rows, each with every field. MismatchError if the page is of another template."""
+
+    @abstractmethod
+    def places(self, page: Page) -> list[Places]:
+        """Where the values of each row stand. A value that no element shows has no place."""
+
+    @abstractmethod
+    def to_json(self) -> dict[str, Any]: ...
+
+    @abstractmethod
+    def with_fields(self, names: dict[str, str]) -> Self:
+        """Only the fields that are keys of `names`, in that order, each under the name that it maps to."""
+
+    def renamed(self, old: str, new: str) -> Self:
+        self._require(old)
+        check_field_name(new)
+        if new != old and new in self.fields:
+            raise InputError(f"there is a field {new!r} already: choose another name, or drop that one first")
+        return self.with_fields({name: new if name == old else name for name in self.fields})
+
+    def without(self, name: str) -> Self:
+        self._require(name)
+        if self.fields == [name]:
+            raise InputError(f"{name!r} is the wrapper's only field: add another before you drop it")
+        return self.with_fields({kept: kept for kept in self.fields if kept != name})
+
+    def _require(self, name: str) -> None:
+        if name not in self.fields:
+            raise InputError(f"the wrapper has no field {name!r}: its fields are {', '.join(self.fields)}")
+
+
+def check_field_name(name: object) -> None:
+    if not (isinstance(name, str) and name.strip() and name.isprintable()):
+        raise InputError(f"{name!r} cannot name a field: give a word such as price")

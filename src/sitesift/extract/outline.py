@@ -1,0 +1,101 @@
+"""A page as extraction sees it: a flat sequence of text segments, each inside a tree of boxes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from turbohtml import Element
+
+# What stands between a segment and the one before it.
+GLUED, SPACE, BREAK = "", " ", "\n"
+
+# Besides class and id, these say what an element is for rather than what it holds.
+_NAMING_ATTRIBUTES = frozenset(
+    "itemprop property name data-testid data-test data-test-id data-qa data-cy data-automation-id".split()
+)
+
+
+class Box:
+    """An element, or a key of JSON data. It holds the segments from `start` up to `end`."""
+
+    __slots__ = ("_names", "children", "element", "end", "parent", "path", "start", "tag")
+
+    def __init__(
+        self,
+        tag: str,
+        parent: "Box | None",
+        start: int,
+        element: Element | None = None,
+        names: tuple[str, ...] | None = None,
+    ) -> None:
+        self.tag = tag
+        self.parent = parent
+        self.path: str = f"{parent.path}/{tag}" if parent else tag  # Such as "/html/body/p/span".
+        self.start = self.end = start
+        self.children: list[Box] = []
+        self.element = element  # None unless the box is part of an HTML tree.
+        self._names = names
+        if parent:
+            parent.children.append(self)
+
+    def __repr__(self) -> str:
+        return f"<{self.path}{''.join(self.names)} {self.start}:{self.end}>"
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Such as ".amount", "#price" and "[itemprop=price]". Read on demand: few boxes are ever asked."""
+        if self._names is None:
+            self._names = tuple(_names_of(self.element)) if self.element is not None else ()
+        return self._names
+
+    def lineage(self) -> Iterator["Box"]:
+        """This box, its parent, and so on up to the root."""
+        box: Box | None = self
+        while box:
+            yield box
+            box = box.parent
+
+    def attribute(self, name: str) -> str | None:
+        return None if self.element is None else " ".join((self.element.attr(name) or "").split()) or None
+
+    def css_path(self) -> str | None:
+        return None if self.element is None else self.element.css_path()
+
+
+@dataclass(slots=True)
+class Segment:
+    text: str  # Never empty; NFC, with white space collapsed.
+    box: Box  # The innermost one.
+    gap: str = BREAK
+
+
+@dataclass(slots=True)
+class Outline:
+    """The root's children are `html`, if the page is HTML, and then `json` for each piece of data."""
+
+    root: Box = field(default_factory=lambda: Box("", None, 0))
+    segments: list[Segment] = field(default_factory=list)
+    boxes: list[Box] = field(default_factory=list)  # In document order, without the root.
+
+    def text(self, start: int, end: int) -> str:
+        """What the segments from `start` up to `end` say, on one line."""
+        pieces = [f" {each.text}" if each.gap else each.text for each in self.segments[start:end]]
+        return "".join(pieces).lstrip()
+
+    def text_of(self, box: Box) -> str:
+        return self.text(box.start, box.end)
+
+
+def common_box(first: Box, second: Box) -> Box:
+    """The innermost box that is, or holds, each of the two."""
+    around_first = set(first.lineage())
+    return next(box for box in second.lineage() if box in around_first)
+
+
+def _names_of(element: Element) -> Iterator[str]:
+    for attribute in element.attrs:
+        if attribute == "class":
+            yield from (f".{name}" for name in (element.attr("class") or "").split())
+        elif attribute == "id":
+            yield from (f"#{name}" for name in (element.attr("id") or "").split()[:1])
+        elif attribute in _NAMING_ATTRIBUTES:
+            yield f"[{attribute}={'_'.join((element.attr(attribute) or '').split())}]"
