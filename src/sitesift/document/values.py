@@ -82,7 +82,7 @@ def _prices(text: str, *, with_currency: bool = False) -> Iterator[Price | None]
         leading, trailing = _SIGN_BEFORE.search(before), _SIGN_AFTER.match(after)
         if leading and (currency := _currency(leading[1])):
             groups = _grouping_marks(currency, "," if currency == "EUR" and not leading[2] else "")
-            negative = _MINUS.search(before[: leading.start()]) or before.endswith("-")
+            negative = before.endswith("-") or _MINUS.search(before[: leading.start()])
         else:
             currency = _currency(trailing[1]) if trailing else None
             groups = _grouping_marks(currency, ".") if currency else ""

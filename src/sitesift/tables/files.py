@@ -1,0 +1,41 @@
+"""Write a file whole or not at all."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from sitesift.errors import InputError
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A stream whose bytes take the place of `path` only if the block ends without an error."""
+    if path.is_dir():
+        raise InputError(f"{path} is a folder: name a file to write")
+    if path.exists() and not path.is_file():  # A pipe or a device has nothing to lose.
+        with path.open("wb") as stream:
+            yield stream
+        return
+    target = path.resolve()
+    draft = target.with_name(f".sitesift-{os.urandom(6).hex()}.part")
+    try:
+        with _created(draft, path) as stream:
+            if target.exists():
+                shutil.copymode(target, draft)
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        draft.replace(target)
+    finally:
+        if draft.exists():
+            draft.unlink()
+
+
+def _created(draft: Path, shown: Path) -> BinaryIO:
+    try:
+        return draft.open("xb")
+    except OSError as error:
+        raise InputError(f"cannot write {shown}: {error.strerror}; choose another place") from error
