@@ -1,0 +1,97 @@
+"""Collect and decompress a body, never holding more than the size limit."""
+
+import sys
+import zlib
+from contextlib import suppress
+
+from sitesift.errors import FetchError
+from sitesift.fetch.hops import Answer
+from sitesift.model.pages import MOST_PAGE_BYTES
+
+CUT_OFF = "the reply was cut off before its end: try again later"
+TOO_LARGE = f"the page is larger than the limit of {MOST_PAGE_BYTES // 1_000_000} MB"
+_DAMAGED = "the reply's compression is damaged: try the header 'Accept-Encoding: identity'"
+_MOST_ERROR_BYTES = 65_536  # An error's body only serves to recognise a bot wall.
+
+
+class Body:
+    """The body of one answer as it arrives."""
+
+    def __init__(self, answer: Answer) -> None:
+        self._answer = answer
+        self._pieces: list[bytes] = []
+        self._size = 0
+        promised = answer.headers.get("content-length", "")
+        if answer.ok and promised.isdecimal() and float(promised) > MOST_PAGE_BYTES:
+            raise FetchError(TOO_LARGE)
+
+    def add(self, piece: bytes) -> bool:
+        """Whether more is wanted."""
+        self._size += len(piece)
+        if self._size > MOST_PAGE_BYTES:
+            raise FetchError(TOO_LARGE)
+        self._pieces.append(piece)
+        return self._answer.ok or self._size < _MOST_ERROR_BYTES
+
+    def finish(self) -> Answer:
+        answer, data = self._answer, b"".join(self._pieces)
+        try:
+            for coding in reversed(answer.headers.get("content-encoding", "").lower().split(",")[:3]):
+                data = decompress(data, coding.strip())
+        except FetchError:
+            if answer.ok:
+                raise
+        answer.body = data
+        return answer
+
+
+def decompress(data: bytes, coding: str) -> bytes:
+    """Unknown codings pass as they are, as in browsers: servers put the likes of "UTF-8" there."""
+    unpack = _UNPACKERS.get(coding)
+    if not (unpack and data):
+        return data
+    whole = bytearray()
+    for _ in range(1000):  # Gzip and zstd allow several members in a row.
+        part, ended, data = unpack(data, MOST_PAGE_BYTES + 1 - len(whole))
+        if len(whole) + len(part) > MOST_PAGE_BYTES:
+            raise FetchError(TOO_LARGE)
+        if not ended:
+            raise FetchError(CUT_OFF)
+        if not data.startswith((b"\x1f\x8b", b"\x28\xb5\x2f\xfd")):
+            return bytes(whole + part) if whole else part
+        whole += part
+    raise FetchError(_DAMAGED)
+
+
+def _inflate(data: bytes, most: int) -> tuple[bytes, bool, bytes]:
+    for window in (32 + zlib.MAX_WBITS, -zlib.MAX_WBITS):  # With a gzip or zlib header, or with none.
+        unpacker = zlib.decompressobj(window)
+        with suppress(zlib.error):
+            return unpacker.decompress(data, most), unpacker.eof, unpacker.unused_data
+    raise FetchError(_DAMAGED)
+
+
+def _unbrotli(data: bytes, most: int) -> tuple[bytes, bool, bytes]:
+    import brotli  # type: ignore[import-untyped]
+
+    unpacker = brotli.Decompressor()
+    try:
+        return unpacker.process(data, output_buffer_limit=most), unpacker.is_finished(), b""
+    except brotli.error:
+        raise FetchError(_DAMAGED) from None
+
+
+def _unzstd(data: bytes, most: int) -> tuple[bytes, bool, bytes]:
+    if sys.version_info >= (3, 14):
+        from compression import zstd
+    else:
+        from backports import zstd
+
+    unpacker = zstd.ZstdDecompressor()
+    try:
+        return unpacker.decompress(data, most), unpacker.eof, unpacker.unused_data
+    except zstd.ZstdError:
+        raise FetchError(_DAMAGED) from None
+
+
+_UNPACKERS = {"gzip": _inflate, "x-gzip": _inflate, "deflate": _inflate, "br": _unbrotli, "zstd": _unzstd}

@@ -1,0 +1,115 @@
+"""One readable line for each way that a fetch fails. None holds a URL, since URLs can hold secrets."""
+
+import os
+import re
+import socket
+import ssl
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from http.client import responses
+
+from sitesift.errors import FetchError
+from sitesift.fetch.hops import Answer
+from sitesift.model.options import FetchOptions
+from sitesift.model.times import now
+
+MOST_RETRY_AFTER = 86_400.0
+_WALL_HEADERS = ("cf-mitigated", "x-datadome", "x-amzn-waf-action", "x-kpsdk-ct")
+_WALL_WORDS = re.compile(
+    rb"captcha|just a moment|checking your browser|enable javascript|are (you )?(a )?(human|robot)"
+    rb"|unusual traffic|automated (access|requests)|challenge-platform",
+    re.IGNORECASE,
+)
+_ADVICE = {
+    401: "give a login with --auth, --header or --cookies",
+    407: "give the proxy's user and password in its URL",
+    429: "check less often, or raise SITESIFT_HOST_DELAY",
+}
+
+
+def status_failure(answer: Answer, options: FetchOptions) -> FetchError:
+    status = answer.status
+    said = f"HTTP {status} {responses.get(status, '')}".strip()
+    if status in (404, 410):
+        message = f"the page is gone ({said}): check its address"
+    elif _is_bot_wall(answer):
+        message = f"the site refuses this client ({said}): try {_stronger_option(options)}"
+    else:
+        advice = _ADVICE.get(status, "try again later" if status >= 500 else "check the address and options")
+        message = f"the server answered {said}: {advice}"
+    return FetchError(message, status=status, retry_after=_retry_after(answer.headers))
+
+
+def connection_failure(error: BaseException, host: str) -> FetchError:
+    if isinstance(error, socket.gaierror):
+        return unknown_host(host)
+    if isinstance(error, ssl.SSLCertVerificationError):
+        return bad_certificate(host, error.verify_message)
+    if isinstance(error, ssl.SSLError):
+        return no_tls(host)
+    if isinstance(error, ConnectionRefusedError):
+        return FetchError(f"{host} refused the connection: check the port, and that the server is up")
+    number = getattr(error, "errno", None)
+    return no_connection(host, os.strerror(number) if number else "it closed with no reply")
+
+
+def unknown_host(host: str) -> FetchError:
+    return FetchError(f"the name {host} was not found: check its spelling, and the network")
+
+
+def bad_certificate(host: str, reason: str) -> FetchError:
+    return FetchError(f"the certificate of {host} is not trusted ({reason}): for a private CA, give --ca")
+
+
+def no_tls(host: str) -> FetchError:
+    return FetchError(
+        f"the TLS handshake with {host} failed: check that it serves https, or try --impersonate"
+    )
+
+
+def no_connection(host: str, reason: str) -> FetchError:
+    return FetchError(f"the connection to {host} failed ({reason}): try again later")
+
+
+def proxy_refusal(status: int) -> FetchError:
+    return FetchError(
+        f"the proxy answered HTTP {status}: {_ADVICE[407] if status == 407 else 'check the proxy'}"
+    )
+
+
+def timed_out(seconds: float) -> FetchError:
+    return FetchError(f"the page did not arrive whole in {seconds:g} s: try later, or raise SITESIFT_TIMEOUT")
+
+
+def missing_extra(option: str, extra: str) -> FetchError:
+    return FetchError(f"{option} needs an optional package: pip install 'sitesift[{extra}]'")
+
+
+def _is_bot_wall(answer: Answer) -> bool:
+    if answer.status not in (429, 503):
+        return answer.status == 403
+    return any(name in answer.headers for name in _WALL_HEADERS) or bool(_WALL_WORDS.search(answer.body))
+
+
+def _stronger_option(options: FetchOptions) -> str:
+    if options.browser:
+        return "--cookies from a browser that it lets in, or --proxy"
+    return "--browser" if options.impersonate else "--impersonate, or else --browser"
+
+
+def _retry_after(headers: dict[str, str]) -> float | None:
+    value = headers.get("retry-after", "").strip()
+    if value.isdecimal():
+        return min(float(value), MOST_RETRY_AFTER)
+    if not (then := http_date(value)):
+        return None
+    seconds = (then - (http_date(headers.get("date", "")) or now())).total_seconds()
+    return min(max(seconds, 0), MOST_RETRY_AFTER)
+
+
+def http_date(text: str) -> datetime | None:
+    try:
+        moment = parsedate_to_datetime(text)
+    except (ValueError, OverflowError):
+        return None
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)

@@ -1,0 +1,102 @@
+"""One request and its answer, as every transport sees them, and where secrets may be sent."""
+
+from base64 import b64encode
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Protocol, Self
+
+from yarl import URL
+
+from sitesift.errors import FetchError
+from sitesift.model.addresses import AddressPolicy
+from sitesift.model.options import FetchOptions
+from sitesift.model.urls import MOST_URL_LENGTH
+
+REDIRECTS = (301, 302, 303, 307, 308)
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Hop:
+    url: URL
+    method: str
+    headers: dict[str, str]
+    body: bytes | None
+    policy: AddressPolicy
+    options: FetchOptions
+
+
+@dataclass(slots=True, repr=False)
+class Answer:
+    status: int
+    headers: dict[str, str] = field(default_factory=dict)  # Names in lower case.
+    set_cookies: list[str] = field(default_factory=list)
+    body: bytes = b""
+
+    @classmethod
+    def of(cls, status: int, lines: Iterable[tuple[str, str]]) -> Self:
+        answer = cls(status)
+        for spelled, value in lines:
+            name = spelled.lower()
+            if not value.isprintable():  # Such as bytes that are not UTF-8, which no database would store.
+                value = "".join(filter(str.isprintable, value))
+            if name == "set-cookie":
+                answer.set_cookies.append(value)
+            else:
+                answer.headers[name] = value
+        return answer
+
+    @property
+    def ok(self) -> bool:
+        return 200 <= self.status < 300
+
+    @property
+    def location(self) -> str | None:
+        return self.headers.get("location") if self.status in REDIRECTS else None
+
+
+class Transport(Protocol):
+    async def send(self, hop: Hop) -> Answer:
+        """Make one request and follow no redirect. The body comes back decompressed."""
+
+    async def close(self) -> None: ...
+
+
+def parse_url(text: str, base: URL | None = None) -> URL:
+    """An http(s) URL as it goes on the wire: its host in ASCII, and no fragment."""
+    what = "the redirect's target" if base else "the address"
+    try:
+        url = base.join(URL(text)) if base else URL(text)
+        if url.scheme not in ("http", "https"):
+            raise FetchError(f"{what} is not http or https, and nothing else is fetched")
+        if url.host and url.port and len(text) <= MOST_URL_LENGTH:
+            url.host.encode("idna")  # The resolver would fail on an empty or overlong label.
+            return url.with_fragment(None)
+    except ValueError:
+        pass
+    raise FetchError(f"{what} is not a valid URL")
+
+
+def same_channel(home: URL, url: URL) -> bool:
+    """Whether both have one scheme and port, or `url` is the usual upgrade to https."""
+    ends = (home.scheme, home.port, url.scheme, url.port)
+    return ends[:2] == ends[2:] or ends == ("http", 80, "https", 443)
+
+
+def same_origin(home: URL, url: URL) -> bool:
+    return home.raw_host == url.raw_host and same_channel(home, url)
+
+
+def own_headers(url: URL, options: FetchOptions) -> dict[str, str]:
+    """The user's headers and credentials, which are for the origin of `url` alone."""
+    headers = {name.title(): value.strip() for name, value in options.headers.items()}
+    if authorization := basic(options.auth) if options.auth else credentials_in(url):
+        headers.setdefault("Authorization", authorization)
+    return headers
+
+
+def credentials_in(url: URL) -> str | None:
+    return basic(f"{url.user or ''}:{url.password or ''}") if url.user or url.password else None
+
+
+def basic(user_and_password: str) -> str:
+    return f"Basic {b64encode(user_and_password.encode()).decode()}"

@@ -1,0 +1,88 @@
+"""Refuse options that no fetch could use, before any is tried. No message repeats a secret."""
+
+import codecs
+import re
+from urllib.parse import urlsplit
+
+from sitesift.errors import InputError
+from sitesift.fetch.cookies import Jar
+from sitesift.fetch.steps import parse_steps
+from sitesift.model.options import FetchOptions
+
+METHODS = ("GET", "POST", "PUT", "PATCH")
+_HEADER_NAME = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")
+
+
+def check_fetch_options(options: FetchOptions) -> None:
+    if method_of(options) not in METHODS:
+        raise InputError(
+            f"the method {options.method!r} cannot fetch a page: use one of {', '.join(METHODS)}"
+        )
+    if options.auth is not None and not (":" in options.auth and options.auth.isprintable()):
+        raise InputError("--auth takes USER:PASSWORD")
+    if options.steps and not options.browser:
+        raise InputError("steps are done in the browser: add --browser")
+    if options.browser and options.impersonate:
+        raise InputError("--browser is a real browser already: leave out --impersonate")
+    for name, value in options.headers.items():
+        _check_header(name, value)
+    parse_steps(options.steps)
+    Jar.parse(options.cookies or "")
+    if options.proxy:
+        proxy_url(options.proxy, options)
+    if options.encoding:
+        _check_encoding(options.encoding)
+    if options.ca is not None:
+        _check_certificates(options.ca)
+
+
+def method_of(options: FetchOptions) -> str:
+    return (options.method or ("GET" if options.body is None else "POST")).strip().upper()
+
+
+def proxy_url(typed: str, options: FetchOptions) -> str:
+    url = typed.strip() if "://" in typed else f"http://{typed.strip()}"
+    try:
+        parts = urlsplit(url)
+        usable = bool(parts.hostname) and parts.port != 0 and url.isprintable() and " " not in url
+    except ValueError:
+        usable = False
+    if not usable or parts.scheme not in ("http", "https", "socks5", "socks5h"):
+        raise InputError("the proxy is not a usable URL: write it as http://USER:PASSWORD@HOST:PORT")
+    if parts.scheme.startswith("socks") and not (options.impersonate and parts.port):
+        raise InputError("a SOCKS proxy needs a port and --impersonate: give those, or an HTTP proxy")
+    return url
+
+
+def certificates_in(text: str) -> str:
+    """The PEM blocks alone: bundles carry comments in any script, and sometimes a private key."""
+    blocks = re.findall(r"-----BEGIN CERTIFICATE-----([A-Za-z0-9+/=\s]+)-----END CERTIFICATE-----", text)
+    bodies = ("\n".join(block.split()) for block in blocks)
+    return "".join(f"-----BEGIN CERTIFICATE-----\n{body}\n-----END CERTIFICATE-----\n" for body in bodies)
+
+
+def _check_header(name: str, value: str) -> None:
+    if not _HEADER_NAME.fullmatch(name):
+        raise InputError("a header's name has a space or a sign that HTTP forbids: write it as 'Name: value'")
+    if not value.strip().isprintable():
+        raise InputError(f"the header {name} has a line break or a control character: remove it")
+    if name.lower() in ("content-length", "transfer-encoding"):
+        raise InputError(f"the header {name} is set for you: leave it out")
+
+
+def _check_encoding(label: str) -> None:
+    try:
+        b"a".decode(codecs.lookup(label).name, "replace")
+    except (LookupError, ValueError):
+        raise InputError(
+            f"the encoding {label!r} is unknown: give one such as utf-8 or windows-1251"
+        ) from None
+
+
+def _check_certificates(text: str) -> None:
+    import ssl
+
+    try:
+        ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(cadata=certificates_in(text))
+    except (ssl.SSLError, ValueError):
+        raise InputError("the CA holds no readable certificate: give a PEM file") from None

@@ -1,0 +1,77 @@
+"""The way to a host, directly or through a proxy, and whether the address policy allows it."""
+
+import asyncio
+import socket
+from dataclasses import dataclass
+from functools import lru_cache
+from urllib.request import getproxies_environment, proxy_bypass_environment  # type: ignore[attr-defined]
+
+from yarl import URL
+
+from sitesift.errors import FetchError
+from sitesift.fetch.failures import unknown_host
+from sitesift.fetch.options import proxy_url
+from sitesift.model.addresses import AddressPolicy, is_public
+from sitesift.model.options import FetchOptions
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Route:
+    peer: URL  # What is connected to: the proxy if there is one, or else the target.
+    proxied: bool
+    may_be_private: bool
+
+    @property
+    def name(self) -> str:
+        return f"the proxy {self.peer.host}" if self.proxied else str(self.peer.host)
+
+    async def addresses(self) -> list[str]:
+        """The peer's addresses that are allowed. Connect to these, and never look the name up again."""
+        found = await _resolve(self.peer)
+        if not found:
+            raise unknown_host(self.name)
+        if allowed := [address for address in found if self.may_be_private or is_public(address)]:
+            return allowed
+        raise private_address(self.name)
+
+
+class Router:
+    def __init__(self) -> None:
+        self._environment = getproxies_environment()
+
+    async def route(self, url: URL, options: FetchOptions, policy: AddressPolicy) -> Route:
+        proxy = options.proxy or self._environments_proxy(url)
+        if not proxy:
+            return Route(url, False, _may_be_private(url, policy))
+        # The proxy makes the connection, so all that can be checked is where the name leads from here.
+        if not _may_be_private(url, policy) and not all(map(is_public, await _resolve(url))):
+            raise private_address(str(url.host))
+        peer = URL(proxy_url(proxy, options))
+        return Route(peer, True, not options.proxy or _may_be_private(peer, policy))
+
+    def _environments_proxy(self, url: URL) -> str | None:
+        proxy = self._environment.get(url.scheme) or self._environment.get("all")
+        if not proxy or url.host in ("localhost", "127.0.0.1", "::1"):
+            return None
+        return None if proxy_bypass_environment(f"{url.raw_host}:{url.port}", self._environment) else proxy
+
+
+def private_address(host: str) -> FetchError:
+    return FetchError(f"{host} is at a private address: to allow it, list it in SITESIFT_ALLOW_PRIVATE")
+
+
+def _may_be_private(url: URL, policy: AddressPolicy) -> bool:
+    return any(_permits_private(policy, name or "", url.port or 0) for name in {url.host, url.raw_host})
+
+
+async def _resolve(url: URL) -> list[str]:
+    try:
+        found = await asyncio.get_running_loop().getaddrinfo(url.raw_host, url.port, type=socket.SOCK_STREAM)
+    except (OSError, UnicodeError):
+        return []
+    return list(dict.fromkeys(str(entry[4][0]) for entry in found))
+
+
+@lru_cache(256)
+def _permits_private(policy: AddressPolicy, host: str, port: int) -> bool:
+    return policy.permits(host, "127.0.0.1", port)  # To the policy, one private address is like another.

@@ -1,0 +1,95 @@
+"""Load the files and URLs that the owner names, for the commands that keep no history."""
+
+import re
+from collections import deque
+from collections.abc import AsyncGenerator, Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
+
+from sitesift.errors import InputError, PageError, SitesiftError
+from sitesift.fetch.options import check_fetch_options, proxy_url
+from sitesift.model.addresses import AddressPolicy
+from sitesift.model.options import FetchOptions
+from sitesift.model.pages import MOST_PAGE_BYTES, Page
+from sitesift.model.urls import web_url
+from sitesift.settings import Settings
+
+if TYPE_CHECKING:
+    from sitesift.fetch.fetcher import Fetcher
+
+Loaded = tuple[str, Page | SitesiftError]
+_URL = re.compile(r"[\s\ufeff]*[a-z][a-z0-9+.-]+://", re.IGNORECASE)
+
+
+def load_pages(addresses: Iterable[str], options: FetchOptions, settings: Settings) -> Iterator[Loaded]:
+    """Each address with its page or its error, in order. URLs are fetched concurrently, a few ahead."""
+    check_fetch_options(options)
+    rest = iter(addresses)
+    for address in rest:
+        if is_url(address):
+            from sitesift.blocking import iterate  # Files alone need neither asyncio nor aiohttp.
+
+            yield from iterate(_load_ahead(chain([address], rest), options, settings), ahead=8)
+            return
+        yield address, _read(address, options)
+
+
+def is_url(address: str) -> bool:
+    return bool(_URL.match(address))
+
+
+def owners_policy(url: str, options: FetchOptions, settings: Settings) -> AddressPolicy:
+    """The policy for a URL, and a proxy, that the owner named."""
+    allowed = settings.allow_private
+    if options.proxy:
+        proxy = urlsplit(proxy_url(options.proxy, options))
+        allowed += f",{proxy.hostname}:{proxy.port or (443 if proxy.scheme == 'https' else 80)}"
+    return AddressPolicy.of(allowed, [url])
+
+
+async def _load_ahead(
+    addresses: Iterator[str], options: FetchOptions, settings: Settings
+) -> AsyncGenerator[Loaded, None]:
+    import asyncio
+
+    from sitesift.fetch.fetcher import Fetcher
+
+    loading: deque[asyncio.Task[Loaded]] = deque()
+    async with Fetcher(settings) as fetcher:
+        try:
+            for address in addresses:
+                loading.append(asyncio.create_task(_load(address, options, fetcher)))
+                if len(loading) >= 2 * settings.concurrency:
+                    yield await loading.popleft()
+            while loading:
+                yield await loading.popleft()
+        finally:
+            for task in loading:
+                task.cancel()
+            await asyncio.gather(*loading, return_exceptions=True)
+
+
+async def _load(address: str, options: FetchOptions, fetcher: "Fetcher") -> Loaded:
+    if not is_url(address):
+        return address, _read(address, options)
+    try:
+        url = web_url(address)
+        reply = await fetcher.fetch(url, options, owners_policy(url, options, fetcher.settings))
+    except SitesiftError as error:
+        return address, error
+    return address, reply.page
+
+
+def _read(path: str, options: FetchOptions) -> Page | SitesiftError:
+    try:
+        with Path(path).open("rb") as file:
+            body = file.read(MOST_PAGE_BYTES + 1)
+    except FileNotFoundError:
+        return InputError("no such file: check the path, or start a URL with https://")
+    except (OSError, ValueError) as error:
+        return InputError(f"the file cannot be read: {getattr(error, 'strerror', error)}")
+    if len(body) > MOST_PAGE_BYTES:
+        return PageError(f"the file is larger than the limit of {MOST_PAGE_BYTES // 1_000_000} MB")
+    return Page(body, path, encoding=options.encoding)
