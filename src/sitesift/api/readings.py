@@ -1,0 +1,128 @@
+"""A row as it is handed out: the page's own text, with confidences and parsed values beside it."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+from itertools import chain, islice
+from typing import Any, TypeAlias
+from urllib.parse import urljoin
+
+from sitesift.document.tree import parse_html
+from sitesift.document.values import parse_date, parse_number, parse_price
+from sitesift.extract.extractor import Extractor
+from sitesift.model.changes import Record, Value
+from sitesift.model.pages import Page
+from sitesift.model.urls import without_credentials
+
+Parsed: TypeAlias = dict[str, Any]  # Some of `_PARTS`; for a field of many values, a list under each.
+
+_PARTS = ("number", "currency", "date", "url")
+_ROWS_SAMPLED = 200  # A streamed table must name its columns before it has seen every row.
+_LONGEST_PARSED = 60  # Room for a weekday, a date and a time; a sentence that holds a date is not one.
+_QUANTITY = re.compile(r"(?:[^\d:]+: ?)?[^\w\s]{0,2}\d(?:[\d\s.,'’]*\d)?\S{0,4}(?: \S+){0,2}")
+_WEB = ("http://", "https://")
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    source: str
+    data: Record
+    confidence: dict[str, float]
+    parsed: dict[str, Parsed]  # Only of the fields that hold something to parse.
+
+    def to_json(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.__slots__}
+
+
+def read_rows(extractor: Extractor, page: Page, source: str = "", *, parse: bool = True) -> list[Reading]:
+    links = _Links(page)
+    return [
+        Reading(
+            without_credentials(source),
+            {name: found.value for name, found in row.items()},
+            {name: round(found.confidence, 2) for name, found in row.items()},
+            {name: parts for name, found in row.items() if parse and (parts := _parsed(found.value, links))},
+        )
+        for row in extractor.read(page)
+    ]
+
+
+def flatten(
+    fields: Sequence[str], readings: Iterable[Reading], *, parsed: bool, confidence: bool, source: bool
+) -> tuple[list[str], Iterator[dict[str, Any]]]:
+    """The columns and rows of a flat table, in which `price.number` stands beside `price`."""
+    readings = iter(readings)
+    sample = list(islice(readings, _ROWS_SAMPLED if parsed else 0))
+    seen = {(name, part) for reading in sample for name, parts in reading.parsed.items() for part in parts}
+    origin = "source"
+    while origin in fields:
+        origin += "_"
+    columns = [origin] if source else []
+    for name in fields:
+        parts = [part for part in _PARTS if (name, part) in seen] + ["confidence"] * confidence
+        columns += [name, *(f"{name}.{part}" for part in parts if f"{name}.{part}" not in fields)]
+
+    def flat(reading: Reading) -> dict[str, Any]:
+        cells: dict[str, Any] = {origin: reading.source}
+        cells |= {f"{name}.confidence": level for name, level in reading.confidence.items()}
+        for name, values in reading.parsed.items():
+            cells |= {f"{name}.{part}": value for part, value in values.items()}
+        cells |= reading.data
+        return {name: cells.get(name) for name in columns}
+
+    return columns, map(flat, chain(sample, readings))
+
+
+class _Links:
+    """Tells a page's addresses from its other text. It parses the page only if a value could be one."""
+
+    def __init__(self, page: Page) -> None:
+        self._page = page
+
+    def absolute(self, text: str) -> str | None:
+        if " " in text or not re.search("[/?.]", text):
+            return None
+        if text.lower().startswith(_WEB):
+            return text
+        base, targets = self._base_and_targets
+        try:
+            url = urljoin(base, text) if text in targets or text.count("/") > 1 and text[0] == "/" else ""
+        except ValueError:
+            return None
+        return without_credentials(url) if url.startswith(_WEB) else None
+
+    @cached_property
+    def _base_and_targets(self) -> tuple[str, set[str]]:
+        tree, address = parse_html(self._page), self._page.address
+        if not address.startswith(_WEB):  # A saved page may still say where it came from.
+            canonical = tree.select_one("link[rel=canonical][href]")
+            address = (canonical.attr("href") or "") if canonical else ""
+        return tree.base_url(address), {link.url.strip() for link in tree.links()}
+
+
+def _parsed(value: Value, links: _Links) -> Parsed:
+    if not isinstance(value, list):
+        return _parsed_text(value, links) if value else {}
+    each = [_parsed_text(text, links) for text in value]
+    return {part: [one.get(part) for one in each] for part in _PARTS if any(part in one for one in each)}
+
+
+def _parsed_text(text: str, links: _Links) -> Parsed:
+    if not re.fullmatch(r"[\d./-]+", text) and (url := links.absolute(text)):
+        return {"url": url}
+    if len(text) > _LONGEST_PARSED or not re.search(r"\d", text):
+        return {}
+    if day := parse_date(text):
+        return {"date": day}
+    if (price := parse_price(text)) and price.currency:
+        return {"number": _native(price.amount), "currency": price.currency}
+    if _QUANTITY.fullmatch(text) and (number := parse_number(text)) is not None:
+        return {"number": _native(number)}
+    return {}
+
+
+def _native(number: Decimal) -> int | float:
+    """What JSON and a DataFrame take as a number."""
+    return int(number) if number.as_tuple().exponent == 0 else float(number)

@@ -1,0 +1,147 @@
+"""The public face of extraction: `learn`, and the `Wrapper` that it returns."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any, Literal, Self, TypeAlias
+
+from sitesift import extract
+from sitesift.api.examples import Example, tidy_examples
+from sitesift.api.pages import as_page, read_file
+from sitesift.api.readings import flatten, read_rows
+from sitesift.document.decoding import decode_file
+from sitesift.errors import InputError
+from sitesift.extract.extractor import Extractor
+from sitesift.model.pages import Page
+from sitesift.tables.files import replacing
+
+Source: TypeAlias = str | bytes | Path
+Values: TypeAlias = Mapping[str, str | Sequence[str] | None]
+Fields: TypeAlias = Values | Sequence[Values]
+
+
+class Wrapper:
+    """What was learned about one template. It never changes: an edit returns a new wrapper."""
+
+    def __init__(self, extractor: Extractor) -> None:
+        self._extractor = extractor
+
+    def __repr__(self) -> str:
+        return f"<Wrapper of {'records' if self.of_records else 'fields'}: {', '.join(self.fields)}>"
+
+    @property
+    def fields(self) -> list[str]:
+        return list(self._extractor.fields)
+
+    @property
+    def of_records(self) -> bool:
+        """Whether a page gives a row for each of its records, rather than one row."""
+        return self._extractor.of_records
+
+    def extract(
+        self, page: Source, *, parsed: bool = False, confidence: bool = False, url: str | None = None
+    ) -> list[dict[str, Any]]:
+        """The page's rows, each with every field. Raises MismatchError for a page of another template.
+
+        `parsed` adds keys such as `price.number`, `price.currency`, `day.date` and `link.url`, with links
+        resolved against `url`. `confidence` adds `price.confidence`, from 0 to 1.
+        """
+        loaded = replace(as_page(page), address=url) if url else as_page(page)
+        readings = read_rows(self._extractor, loaded, parse=parsed)
+        return list(flatten(self.fields, readings, parsed=parsed, confidence=confidence, source=False)[1])
+
+    def rename(self, old: str, new: str) -> Self:
+        return type(self)(self._extractor.renamed(old, new))
+
+    def drop(self, name: str) -> Self:
+        return type(self)(self._extractor.without(name))
+
+    def teach(self, page: Source, fields: Fields) -> Self:
+        """Add the fields that are new, and learn from `page` where the known ones stand on it."""
+        return type(self)(teach(self._extractor, as_page(page), tidy_examples([fields])[0]))
+
+    def dumps(self) -> str:
+        """The text of the wrapper's file."""
+        return extract.dump(self._extractor)
+
+    @classmethod
+    def loads(cls, text: str) -> Self:
+        return cls(extract.load(text))
+
+    def save(self, path: str | PathLike[str]) -> None:
+        with replacing(Path(path)) as stream:
+            stream.write(self.dumps().encode())
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> Self:
+        return cls(load_extractor(Path(path)))
+
+
+def learn(
+    pages: Source | Iterable[Source],
+    fields: Fields | None = None,
+    *,
+    examples: Sequence[Fields | None] | None = None,
+    combine: Literal["union", "intersection"] = "union",
+    records: bool = False,
+) -> Wrapper:
+    """Learn a wrapper from pages of one template. A `str` or `bytes` is markup, and a `Path` is a file.
+
+    `fields` holds the values that one of the pages shows, or a list of a few of its records. `examples`
+    holds the same for each page in turn. With neither, the fields are what differs between the pages: in
+    any of them, or with `combine="intersection"` in all. With one page, or with `records`, they are the
+    columns of the main list.
+    """
+    loaded = [as_page(page) for page in ([pages] if isinstance(pages, str | bytes | Path) else pages)]
+    if fields is not None and examples is not None:
+        raise InputError("give fields or examples, not both")
+    if examples is None:
+        return Wrapper(learn_from(loaded, tidy_examples([fields])[0], combine=combine, records=records))
+    if isinstance(examples, Mapping) or len(examples) != len(loaded):
+        raise InputError("examples should be a list with an entry for each page: None where there is none")
+    return Wrapper(learn_from_each(loaded, tidy_examples(examples), combine=combine, records=records))
+
+
+def learn_from(pages: Sequence[Page], example: Example | None, *, combine: str, records: bool) -> Extractor:
+    """Learn with one example, which belongs to the first of the pages that shows it."""
+    refusals = []
+    for owner in range(len(pages) if example and pages else 1):
+        examples = [example if index == owner else None for index in range(len(pages))]
+        try:
+            return learn_from_each(pages, examples, combine=combine, records=records)
+        except InputError as error:
+            refusals.append(error)
+    raise refusals[0]
+
+
+def learn_from_each(
+    pages: Sequence[Page], examples: Sequence[Example | None], *, combine: Any, records: bool
+) -> Extractor:
+    if not pages:
+        raise InputError("there is no page to learn from: give at least one")
+    if not any(examples):
+        if records:
+            from sitesift.extract.records import find_records
+
+            return find_records(pages)
+        return extract.learn(pages, combine=combine)
+    if records:
+        examples = [[example] if isinstance(example, dict) else example for example in examples]
+    return extract.learn(pages, examples, combine=combine)
+
+
+def teach(extractor: Extractor, page: Page, example: Example | None) -> Extractor:
+    if not example:
+        raise InputError("there is nothing to teach: give a field and its value on the page")
+    if extractor.of_records and isinstance(example, dict):
+        example = [example]
+    return extract.teach(extractor, page, example)
+
+
+def load_extractor(path: Path) -> Extractor:
+    text = decode_file(read_file(path).body)
+    try:
+        return extract.load(text)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error

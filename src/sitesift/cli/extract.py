@@ -1,0 +1,56 @@
+"""`sitesift extract`: run a wrapper on pages."""
+
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import click
+
+from sitesift.api.readings import Reading, read_rows
+from sitesift.api.wrappers import load_extractor
+from sitesift.cli.fetch_options import fetch_options
+from sitesift.cli.progress import progress_bar
+from sitesift.cli.sources import addresses_of, pages_at, refuse_to_overwrite, report
+from sitesift.cli.table_options import TableOutput, table_options
+from sitesift.errors import SitesiftError
+
+
+@click.command()
+@click.argument("wrapper", type=click.Path(path_type=Path))
+@click.argument("pages", metavar="PAGE...", nargs=-1, required=True, type=click.Path(readable=False))
+@table_options
+@fetch_options
+def extract(wrapper: Path, pages: tuple[str, ...], table: TableOutput, fetching: dict[str, Any]) -> int:
+    """Run a wrapper on files, folders or URLs, and print a row for each page or record.
+
+    A page that fails is reported, the others still come out, and the exit status is 1.
+
+    \b
+    Example:
+      sitesift extract shop.json saved-pages/ -o products.xlsx --parsed
+    """
+    extractor = load_extractor(wrapper)
+    addresses = addresses_of(pages)
+    refuse_to_overwrite(table.path, [wrapper, *addresses])
+    failures = 0
+
+    def readings() -> Iterator[Reading]:
+        nonlocal failures
+        with progress_bar("Extracting", hidden=table.on_terminal) as advance:
+            for done, (address, page) in enumerate(pages_at(addresses, fetching), 1):
+                try:
+                    if isinstance(page, SitesiftError):
+                        raise page
+                    yield from read_rows(extractor, page, address, parse=table.nested or table.parsed)
+                except SitesiftError as error:
+                    failures += 1
+                    report(address, error)
+                advance(done, len(addresses))
+
+    rows = readings()
+    first = next(rows, None)
+    if first or not failures:  # Otherwise nothing came of the run, and an earlier output file stays.
+        with table.opened() as stream:
+            table.write(stream, extractor.fields, chain([first] if first else [], rows))
+    return 1 if failures else 0

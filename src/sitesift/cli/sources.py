@@ -1,0 +1,57 @@
+"""The pages that a command is given: files, folders and URLs."""
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from sitesift.cli.output import complain
+from sitesift.errors import InputError, SitesiftError
+from sitesift.fetch.sources import load_pages
+from sitesift.model.options import FetchOptions
+from sitesift.model.pages import Page
+from sitesift.model.urls import without_credentials
+from sitesift.settings import Settings
+
+_PAGE_ENDINGS = (".html", ".htm", ".xhtml", ".shtml")
+
+
+def addresses_of(arguments: Iterable[str]) -> list[str]:
+    """The arguments, with the pages in each folder in its place."""
+    addresses = []
+    for argument in arguments:
+        if not os.path.isdir(argument):  # noqa: PTH112 - Path.is_dir raises on a long URL.
+            addresses.append(argument)
+        elif found := list(_files(argument, _PAGE_ENDINGS)) or list(_files(argument, (".json",))):
+            addresses += found
+        else:
+            raise InputError(f"the folder {argument} holds no .html files: name the pages themselves")
+    return addresses
+
+
+def pages_at(
+    addresses: Iterable[str], fetching: dict[str, Any]
+) -> Iterator[tuple[str, Page | SitesiftError]]:
+    return load_pages(addresses, FetchOptions.from_json(fetching), Settings.from_environment())
+
+
+def report(address: str, trouble: SitesiftError | str) -> None:
+    """One line about a page that failed, which names it once."""
+    address = without_credentials(address)
+    complain(str(trouble) if address in str(trouble) else f"{address}: {trouble}")
+
+
+def refuse_to_overwrite(output: Path | None, inputs: Iterable[str | Path | None]) -> None:
+    if output and output.is_file():
+        target = os.path.realpath(output)
+        if any(each and os.path.realpath(each) == target for each in inputs):
+            raise InputError(f"{output} is also an input: write to another file")
+
+
+def _files(folder: str, endings: tuple[str, ...]) -> Iterator[str]:
+    for parent, folders, names in os.walk(folder):
+        # A browser saves a page's frames and adverts in NAME_files, beside NAME.html.
+        folders[:] = sorted(name for name in folders if name[0] != "." and not name.endswith("_files"))
+        for name in sorted(names):
+            if name[0] != "." and name.lower().endswith(endings):
+                yield str(Path(parent, name))

@@ -1,0 +1,95 @@
+"""The flags that say how and where a table of rows is written, and the writing."""
+
+import shutil
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import wraps
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import click
+
+from sitesift.api.readings import Reading, flatten
+from sitesift.cli.output import say
+from sitesift.errors import InputError
+from sitesift.tables import FORMATS, format_of, write_table
+from sitesift.tables.files import replacing
+
+_ROWS_PREVIEWED = 8
+
+
+@dataclass(frozen=True)
+class TableOutput:
+    format: str
+    path: Path | None
+    parsed: bool
+    confidence: bool
+
+    @property
+    def nested(self) -> bool:
+        """JSON always has the confidences and parsed values, under keys of their own."""
+        return self.format in ("json", "jsonl")
+
+    @property
+    def on_terminal(self) -> bool:
+        return self.path is None and sys.stdout.isatty()
+
+    @contextmanager
+    def opened(self) -> Iterator[BinaryIO]:
+        if self.path:
+            with replacing(self.path) as stream:
+                yield stream
+        elif self.format == "xlsx" and self.on_terminal:
+            raise InputError("a workbook cannot be shown in a terminal: add -o table.xlsx")
+        else:
+            yield sys.stdout.buffer
+            sys.stdout.buffer.flush()
+
+    def write(self, stream: BinaryIO, fields: Sequence[str], readings: Iterable[Reading]) -> None:
+        if self.nested:
+            write_table(stream, self.format, Reading.__slots__, map(Reading.to_json, readings))
+        else:
+            table = flatten(fields, readings, parsed=self.parsed, confidence=self.confidence, source=True)
+            write_table(stream, self.format, *table)
+
+
+def table_options(command: Callable[..., int]) -> Callable[..., int]:
+    """Add the flags, and hand the command what they say as `table`."""
+
+    @click.option(
+        "--format",
+        "format_name",
+        type=click.Choice(list(FORMATS), case_sensitive=False),
+        help="By default, what the ending of -o says; else table.",
+    )
+    @click.option("-o", "--output", type=click.Path(path_type=Path), metavar="FILE", help="Write to a file.")
+    @click.option("--parsed", is_flag=True, help="Add columns of numbers, currencies, dates and whole URLs.")
+    @click.option("--confidence", is_flag=True, help="Add a column of each field's confidence.")
+    @wraps(command)
+    def with_table(
+        format_name: str | None, output: Path | None, parsed: bool, confidence: bool, **rest: Any
+    ) -> int:
+        path = None if output == Path("-") else output
+        chosen = format_name or (format_of(path) if path else "table")
+        return command(table=TableOutput(chosen, path, parsed, confidence), **rest)
+
+    return with_table
+
+
+def preview(fields: Sequence[str], readings: Sequence[Reading]) -> None:
+    """The first rows, or for a few rows of many fields, a line a field."""
+    from sitesift.tables.terminal import table_lines
+
+    shown = readings[:_ROWS_PREVIEWED]
+    columns, rows = list(fields), [reading.data for reading in shown]
+    if len(fields) > 4 and len({reading.source for reading in readings}) == len(readings) > 0:
+        pages = {f"page {number}": reading.data for number, reading in enumerate(shown[:3], 1)}
+        columns = ["field", *pages]
+        rows = [{"field": name} | {page: data[name] for page, data in pages.items()} for name in fields]
+        shown = shown[:3]
+    for line in table_lines(columns, rows, shutil.get_terminal_size((120, 24)).columns):
+        say(line)
+    if len(readings) > len(shown):
+        say(f"… and {len(readings) - len(shown):,} more")
