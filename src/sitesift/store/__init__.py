@@ -1,0 +1,54 @@
+"""All that is kept, in SQLite, PostgreSQL or SQL Server."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Self
+
+from sitesift.model.outcomes import Outcome
+from sitesift.store.chains import Chains
+from sitesift.store.commits import commit
+from sitesift.store.events import Events
+from sitesift.store.opening import open_database
+from sitesift.store.outbox import Outbox
+from sitesift.store.pages import Pages
+from sitesift.store.shelf import Shelf, TagDefaults
+from sitesift.store.versions import Versions
+from sitesift.store.watches import Watches
+
+
+class Store:
+    """One database, created or upgraded as it is opened. Calls block, and any thread may make them."""
+
+    def __init__(self, location: str | Path = "") -> None:
+        self.database = open_database(location)
+        self.location = self.database.location  # Safe to show.
+        self.dialect = self.database.dialect
+        self._chains = Chains()
+        self.watches = Watches(self.database, self._chains)
+        self.pages = Pages(self.database)
+        self.versions = Versions(self.database, self._chains)
+        self.events = Events(self.database)
+        self.outbox = Outbox(self.database)
+        self.shelf = Shelf(self.database)
+        self.defaults = TagDefaults(self.shelf)
+
+    def commit(self, outcomes: Sequence[Outcome]) -> list[bool]:
+        """Write checks in one transaction. False for one whose watch is gone, or was written meanwhile."""
+        with self.database.writing() as connection:
+            return commit(connection, self._chains, outcomes)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """The calls that this thread makes inside it commit together, or not at all."""
+        with self.database.writing():
+            yield
+
+    def close(self) -> None:
+        self.database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

@@ -1,0 +1,159 @@
+"""The few things that SQLite, PostgreSQL and SQL Server each do in their own way."""
+
+import sqlite3
+import time
+import zlib
+from abc import ABC, abstractmethod
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, func, select, text
+
+from sitesift.errors import StoreError
+
+BUSY_SECONDS = 30
+CONNECT_SECONDS = 10
+
+
+class Backend(ABC):
+    @abstractmethod
+    def engine(self, url: URL) -> Engine: ...
+
+    def prepare(self, engine: Engine) -> None:  # noqa: B027
+        """Set up a database that is now known to be ours."""
+
+    def begin(self, connection: Connection, *, writing: bool) -> None:  # noqa: B027
+        """Start a transaction, if the driver's own way will not do."""
+
+    def freeze(self, connection: Connection, tables: list[Table]) -> None:  # noqa: B027
+        """Keep every other writer out of the tables until this transaction ends."""
+
+    def lock(self, connection: Connection, name: str) -> None:  # noqa: B027
+        """Wait until no other writing transaction holds this name, then hold it to the end of this one."""
+
+    @abstractmethod
+    def last_id(self, connection: Connection, table: Table) -> int:
+        """The highest id that was ever given out."""
+
+    @abstractmethod
+    def set_last_id(self, connection: Connection, table: Table, last: int) -> None: ...
+
+
+class Sqlite(Backend):
+    """A writer holds the whole file, so no other lock is needed."""
+
+    def engine(self, url: URL) -> Engine:
+        path = Path(url.database or "")
+        if not path.exists():  # It will hold secrets. SQLite gives its side files the same mode.
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            path.touch(mode=0o600)
+        arguments = {"timeout": BUSY_SECONDS, "isolation_level": None}
+        engine = create_engine(url, connect_args=arguments, max_overflow=-1, hide_parameters=True)
+        event.listen(engine, "connect", self._configure)
+        return engine
+
+    @staticmethod
+    def _configure(connection: sqlite3.Connection, _: object) -> None:
+        connection.execute("PRAGMA foreign_keys = ON")
+        connection.execute(
+            "PRAGMA journal_size_limit = 8000000"
+        )  # Else the log stays as large as it ever was.
+
+    def prepare(self, engine: Engine) -> None:
+        # Two processes that switch to WAL at once are told "busy" without the usual wait.
+        deadline = time.monotonic() + BUSY_SECONDS
+        with engine.connect() as connection:
+            while True:
+                try:
+                    driver_of(connection).execute("PRAGMA journal_mode = WAL").fetchall()
+                except sqlite3.OperationalError as error:
+                    if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                        raise
+                    time.sleep(0.01)
+                else:
+                    return
+
+    def begin(self, connection: Connection, *, writing: bool) -> None:
+        # A reader that turns writer fails at once if another wrote meanwhile; IMMEDIATE waits its turn.
+        driver_of(connection).execute("BEGIN IMMEDIATE" if writing else "BEGIN")
+
+    def last_id(self, connection: Connection, table: Table) -> int:
+        query = text("SELECT seq FROM sqlite_sequence WHERE name = :name")
+        return connection.scalar(query, {"name": table.name}) or 0
+
+    def set_last_id(self, connection: Connection, table: Table, last: int) -> None:
+        values = {"name": table.name, "last": last}
+        connection.execute(text("DELETE FROM sqlite_sequence WHERE name = :name"), values)
+        connection.execute(text("INSERT INTO sqlite_sequence VALUES (:name, :last)"), values)
+
+
+class Postgres(Backend):
+    def engine(self, url: URL) -> Engine:
+        defaults = {"connect_timeout": str(CONNECT_SECONDS), "client_encoding": "utf8"}
+        return _server_engine(url.set(query=defaults | dict(url.query)), extra="postgres")
+
+    def begin(self, connection: Connection, *, writing: bool) -> None:
+        # A reader sees one moment, as in SQLite. A writer sees what those it waited for have written.
+        connection.execution_options(isolation_level="READ COMMITTED" if writing else "REPEATABLE READ")
+
+    def freeze(self, connection: Connection, tables: list[Table]) -> None:
+        names = ", ".join(table.name for table in tables)
+        connection.execute(text(f"LOCK TABLE {names} IN EXCLUSIVE MODE"))
+
+    def lock(self, connection: Connection, name: str) -> None:
+        connection.execute(select(func.pg_advisory_xact_lock(zlib.crc32(f"sitesift {name}".encode()))))
+
+    def last_id(self, connection: Connection, table: Table) -> int:
+        query = text("SELECT pg_sequence_last_value(pg_get_serial_sequence(:name, 'id'))")
+        return connection.scalar(query, {"name": table.name}) or 0
+
+    def set_last_id(self, connection: Connection, table: Table, last: int) -> None:
+        query = text("SELECT setval(pg_get_serial_sequence(:name, 'id'), :last)")
+        connection.execute(query, {"name": table.name, "last": last})
+
+
+class SqlServer(Backend):
+    def engine(self, url: URL) -> Engine:
+        return _server_engine(url, extra="mssql")
+
+    def begin(self, connection: Connection, *, writing: bool) -> None:
+        # SNAPSHOT would not make writers wait, but a database has it only if its owner turned it on.
+        connection.execution_options(isolation_level="READ COMMITTED" if writing else "SERIALIZABLE")
+
+    def freeze(self, connection: Connection, tables: list[Table]) -> None:
+        for table in tables:
+            connection.execute(text(f"SELECT COUNT(*) FROM {table.name} WITH (TABLOCKX, HOLDLOCK)"))
+
+    def lock(self, connection: Connection, name: str) -> None:
+        # The lock needs an open transaction, and the driver opens one only when a table is read.
+        statement = text(
+            "DECLARE @status int; SELECT TOP 1 @status = 0 FROM sys.objects; "
+            "EXEC @status = sp_getapplock @Resource = :name, @LockMode = 'Exclusive', @LockTimeout = -1; "
+            "IF @status < 0 THROW 50000, 'a lock was refused', 1"
+        )
+        connection.execute(statement, {"name": f"sitesift {name}"})
+
+    def last_id(self, connection: Connection, table: Table) -> int:
+        query = text(
+            "SELECT CAST(last_value AS bigint) FROM sys.identity_columns WHERE object_id = OBJECT_ID(:name)"
+        )
+        return connection.scalar(query, {"name": table.name}) or 0
+
+    def set_last_id(self, connection: Connection, table: Table, last: int) -> None:
+        # A table that never held a row starts at the seed itself, and any other at one more.
+        connection.execute(text(f"DBCC CHECKIDENT ('{table.name}', RESEED, {last + 1:d}) WITH NO_INFOMSGS"))
+
+
+BACKENDS: dict[str, Backend] = {"sqlite": Sqlite(), "postgresql": Postgres(), "mssql": SqlServer()}
+
+
+def driver_of(connection: Connection) -> Any:
+    return connection.connection.driver_connection
+
+
+def _server_engine(url: URL, extra: str) -> Engine:
+    try:
+        # The ping finds a connection that a restart of the server has cut, and replaces it.
+        return create_engine(url, pool_pre_ping=True, hide_parameters=True)
+    except ImportError:
+        raise StoreError(f"this database needs its driver: pip install 'sitesift[{extra}]'") from None

@@ -1,0 +1,68 @@
+"""Write what a batch of checks found."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sqlalchemy import Connection, bindparam
+
+from sitesift.model.history import Event, EventType
+from sitesift.model.outcomes import Outcome, PageUpdate
+from sitesift.model.watches import PageState
+from sitesift.store.chains import Chains
+from sitesift.store.events import add_events
+from sitesift.store.outbox import add_letters
+from sitesift.store.pages import put_states
+from sitesift.store.schema import watches
+from sitesift.store.watch_rows import checked_columns, hold_watches
+
+_UPDATE = watches.update().where(watches.c.id == bindparam("watch_id"))
+
+
+def commit(connection: Connection, chains: Chains, outcomes: Sequence[Outcome]) -> list[bool]:
+    revisions = hold_watches(connection, (outcome.watch.id for outcome in outcomes))
+    accepted, written = [], []
+    for outcome in outcomes:
+        accepted.append(revisions.get(outcome.watch.id) == outcome.watch.revision)
+        if accepted[-1]:
+            revisions[outcome.watch.id] += 1
+            written.append(_store_pages(connection, chains, outcome))
+    rows = [
+        checked_columns(outcome.watch)
+        | {"watch_id": outcome.watch.id, "revision": outcome.watch.revision + 1}
+        for outcome in written
+    ]
+    if rows:
+        connection.execute(_UPDATE, rows)
+    add_events(connection, [event for outcome in written for event in outcome.events])
+    add_letters(connection, [(outcome.watch.id, letter) for outcome in written for letter in outcome.letters])
+    return accepted
+
+
+def _store_pages(connection: Connection, chains: Chains, outcome: Outcome) -> Outcome:
+    """Store the new versions, and return the outcome with the id of its own in place."""
+    watch = outcome.watch
+    if outcome.pages:
+        states = {page.url: _store_page(connection, chains, watch.id, page) for page in outcome.pages}
+        put_states(connection, watch.id, states)
+    if outcome.version is None:
+        return outcome
+    version_id = chains.add(connection, watch.id, "", outcome.version, watch.page.version_id)
+    return replace(
+        outcome,
+        watch=replace(watch, page=replace(watch.page, version_id=version_id)),
+        events=tuple(_with_version(event, version_id) for event in outcome.events),
+    )
+
+
+def _store_page(connection: Connection, chains: Chains, watch_id: int, page: PageUpdate) -> PageState | None:
+    if page.version is None:
+        return page.state
+    version_id = chains.add(
+        connection, watch_id, page.url, page.version, page.state and page.state.version_id
+    )
+    return page.state and replace(page.state, version_id=version_id)
+
+
+def _with_version(event: Event, version_id: int) -> Event:
+    is_about_it = event.type in (EventType.FIRST, EventType.CHANGED)
+    return replace(event, new_version_id=version_id) if is_about_it else event

@@ -1,0 +1,108 @@
+"""The events of every watch's timeline, which are also the inbox."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, TypedDict, Unpack
+
+from sqlalchemy import ColumnElement, Connection, Row, func, select
+
+from sitesift.errors import NotFoundError
+from sitesift.model.changes import Kind
+from sitesift.model.history import Event, EventType
+from sitesift.store.columns import key_of
+from sitesift.store.database import Database
+from sitesift.store.queries import chunks, paged, to_json
+from sitesift.store.schema import events, tags, watches
+
+_AS_THEY_ARE = ("watch_id", "at", "summary", "alert", "old_version_id", "new_version_id")
+_DETAILS = ("kinds", "fields", "previous_fields", "pages")
+_NEWEST_FIRST = (events.c.at.desc(), events.c.id.desc())
+
+
+class EventFilters(TypedDict, total=False):
+    watch_id: int | None
+    tag: str | None
+    alerts_only: bool
+    unread_only: bool
+    types: Sequence[EventType]
+
+
+class Events:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def search(
+        self, *, limit: int | None = None, offset: int = 0, **filters: Unpack[EventFilters]
+    ) -> list[Event]:
+        """Newest first."""
+        query = select(events).where(*_conditions(**filters)).order_by(*_NEWEST_FIRST)
+        with self._database.reading() as connection:
+            return list(map(_event, connection.execute(paged(query, limit, offset))))
+
+    def count(self, **filters: Unpack[EventFilters]) -> int:
+        query = select(func.count()).select_from(events).where(*_conditions(**filters))
+        with self._database.reading() as connection:
+            return connection.execute(query).scalar_one()
+
+    def get(self, event_id: int) -> Event:
+        with self._database.reading() as connection:
+            if row := connection.execute(select(events).filter_by(id=event_id)).first():
+                return _event(row)
+        raise NotFoundError(f"there is no event {event_id}: 'sitesift history' lists a watch's events")
+
+    def latest(self, watch_ids: Iterable[int]) -> dict[int, Event]:
+        """The last alert of each watch that has had one."""
+        last = select(events.c.id).where(events.c.watch_id == watches.c.id, events.c.alert)
+        last_ids = select(last.order_by(*_NEWEST_FIRST).limit(1).correlate(watches).scalar_subquery())
+        found = {}
+        with self._database.reading() as connection:
+            for chunk in chunks(watch_ids):
+                query = select(events).where(events.c.id.in_(last_ids.where(watches.c.id.in_(chunk))))
+                found |= {row.watch_id: _event(row) for row in connection.execute(query)}
+        return found
+
+    def mark_read(self, ids: Iterable[int] | None = None, read: bool = True) -> None:
+        """Mark these events, or with None all of them."""
+        statement = events.update().filter_by(seen=not read).values(seen=read)
+        with self._database.writing() as connection:
+            if ids is None:
+                connection.execute(statement)
+            for chunk in chunks(ids or ()):
+                connection.execute(statement.where(events.c.id.in_(chunk)))
+
+
+def add_events(connection: Connection, new: Sequence[Event]) -> None:
+    if new:
+        connection.execute(events.insert(), list(map(_row, new)))
+
+
+def _conditions(
+    watch_id: int | None = None,
+    tag: str | None = None,
+    alerts_only: bool = False,
+    unread_only: bool = False,
+    types: Sequence[EventType] = (),
+) -> Iterator[ColumnElement[bool]]:
+    if watch_id is not None:
+        yield events.c.watch_id == watch_id
+    if tag is not None:
+        yield events.c.watch_id.in_(select(tags.c.watch_id).filter_by(key=key_of(tag)))
+    if alerts_only:
+        yield events.c.alert
+    if unread_only:
+        yield ~events.c.seen
+    if types:
+        yield events.c.type.in_(sorted(set(map(str, types))))
+
+
+def _row(event: Event) -> dict[str, Any]:
+    details = {name: value for name in _DETAILS if (value := getattr(event, name))}
+    converted = {"type": str(event.type), "seen": event.read, "details": to_json(details)}
+    return {name: getattr(event, name) for name in _AS_THEY_ARE} | converted
+
+
+def _event(row: Row[*tuple[Any, ...]]) -> Event:
+    details = json.loads(row.details)
+    details["kinds"] = tuple(map(Kind, details.get("kinds", ())))
+    plain = {name: getattr(row, name) for name in _AS_THEY_ARE}
+    return Event(id=row.id, type=EventType(row.type), read=row.seen, **plain, **details)

@@ -1,0 +1,150 @@
+"""Letters that wait to be delivered.
+
+The letters of one watch to one target stand in a line, and none is handed out while one before it is not.
+Digest letters have a line of their own, so a letter that is to go at once never waits for a digest.
+"""
+
+import json
+from collections.abc import Iterable, Sequence
+from datetime import datetime, timedelta
+from typing import Any
+
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Delete,
+    FromClause,
+    Row,
+    Update,
+    and_,
+    exists,
+    func,
+    or_,
+    select,
+)
+
+from sitesift.model.notices import Letter, Notice
+from sitesift.store.columns import key_of
+from sitesift.store.database import Database
+from sitesift.store.queries import chunks, paged, to_json
+from sitesift.store.schema import outbox
+
+_AS_THEY_ARE = ("target", "trusted", "digest", "held_until", "retry_at", "attempts", "error")
+_OLDEST_FIRST = select(outbox).order_by(outbox.c.id)
+_earlier = outbox.alias("earlier")
+_ONE_AHEAD = exists().where(
+    _earlier.c.watch_id == outbox.c.watch_id,
+    _earlier.c.target_key == outbox.c.target_key,
+    _earlier.c.digest == outbox.c.digest,
+    _earlier.c.id < outbox.c.id,
+)
+
+
+class Outbox:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def targets(self, now: datetime, *, waiting_too: bool = False) -> list[str]:
+        """Those that have letters to claim, the longest waiting first."""
+        firsts = (
+            select(func.min(outbox.c.id)).where(_claimable(now, waiting_too)).group_by(outbox.c.target_key)
+        )
+        query = select(outbox.c.target).where(outbox.c.id.in_(firsts.correlate(None))).order_by(outbox.c.id)
+        with self._database.reading() as connection:
+            return list(connection.scalars(query))
+
+    def claim(
+        self,
+        now: datetime,
+        lease: timedelta,
+        *,
+        waiting_too: bool = False,
+        limit: int | None = None,
+        target: str | None = None,
+    ) -> list[Letter]:
+        """Take due letters, oldest first, which nobody else gets until the lease ends.
+
+        `waiting_too` takes those before their `retry_at` as well. With one digest letter come all that are
+        due for its target, even past the limit.
+        """
+        due = _OLDEST_FIRST.where(_claimable(now, waiting_too))
+        if target is not None:
+            due = due.where(outbox.c.target_key == key_of(target))
+        with self._database.writing(lock="outbox") as connection:
+            rows = {row.id: row for row in connection.execute(paged(due, limit))}
+            for targets in chunks({row.target_key for row in rows.values() if row.digest}):
+                digests = due.where(outbox.c.digest, outbox.c.target_key.in_(targets))
+                rows |= {row.id: row for row in connection.execute(digests)}
+            self._apply(outbox.update().values(claimed_until=now + lease, retry_at=None), rows)
+        return [_letter(rows[letter_id]) for letter_id in sorted(rows)]
+
+    def renew(self, ids: Iterable[int], until: datetime) -> None:
+        """Extend the lease of those that are still claimed."""
+        self._apply(
+            outbox.update().where(outbox.c.claimed_until.is_not(None)).values(claimed_until=until), ids
+        )
+
+    def delivered(self, ids: Iterable[int]) -> None:
+        self._apply(outbox.delete(), ids)
+
+    discard = delivered
+
+    def failed(self, ids: Iterable[int], error: str, retry_at: datetime) -> None:
+        values = {
+            "error": error,
+            "retry_at": retry_at,
+            "claimed_until": None,
+            "attempts": outbox.c.attempts + 1,
+        }
+        self._apply(outbox.update().values(values), ids)
+
+    def pending(self, limit: int | None = None) -> list[Letter]:
+        """All that are undelivered, oldest first."""
+        with self._database.reading() as connection:
+            return list(map(_letter, connection.execute(paged(_OLDEST_FIRST, limit))))
+
+    def count(self) -> int:
+        with self._database.reading() as connection:
+            return connection.execute(select(func.count()).select_from(outbox)).scalar_one()
+
+    def next_due(self) -> datetime | None:
+        """When a letter can next be claimed, which may be in the past. None if there are no letters."""
+        # Each of these is set only once those after it have passed, or were waived.
+        due_at = func.coalesce(*outbox.c["claimed_until", "retry_at", "held_until", "created_at"])
+        with self._database.reading() as connection:
+            return connection.scalar(select(func.min(due_at)).where(~_ONE_AHEAD))
+
+    def _apply(self, statement: Update | Delete, ids: Iterable[int]) -> None:
+        with self._database.writing(lock="outbox") as connection:
+            for chunk in chunks(ids):
+                connection.execute(statement.where(outbox.c.id.in_(chunk)))
+
+
+def add_letters(connection: Connection, letters: Sequence[tuple[int, Letter]]) -> None:
+    """Queue each letter under the id of its watch."""
+    if letters:
+        connection.execute(outbox.insert(), [_row(watch_id, letter) for watch_id, letter in letters])
+
+
+def _claimable(now: datetime, waiting_too: bool) -> ColumnElement[bool]:
+    blocked = _ONE_AHEAD.where(~_ready(_earlier, now, waiting_too))
+    return and_(_ready(outbox, now, waiting_too), ~blocked)
+
+
+def _ready(table: FromClause, now: datetime, waiting_too: bool) -> ColumnElement[bool]:
+    times = ["held_until", "claimed_until"] if waiting_too else ["held_until", "claimed_until", "retry_at"]
+    return and_(*(or_(table.c[name].is_(None), table.c[name] <= now) for name in times))
+
+
+def _row(watch_id: int, letter: Letter) -> dict[str, Any]:
+    return {name: getattr(letter, name) for name in _AS_THEY_ARE} | {
+        "watch_id": watch_id,
+        "target_key": key_of(letter.target),
+        "created_at": letter.notice.at,
+        "notice": to_json(letter.notice.to_json()),
+    }
+
+
+def _letter(row: Row[*tuple[Any, ...]]) -> Letter:
+    plain = {name: getattr(row, name) for name in _AS_THEY_ARE}
+    return Letter(id=row.id, notice=Notice.from_json(json.loads(row.notice)), **plain)

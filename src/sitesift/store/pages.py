@@ -1,0 +1,46 @@
+"""What a watch knows of addresses other than its own: its site's pages, or its page's scripts."""
+
+import json
+from collections.abc import Mapping
+
+from sqlalchemy import Connection, select
+
+from sitesift.errors import NotFoundError
+from sitesift.model.watches import PageState
+from sitesift.store.columns import key_of
+from sitesift.store.database import Database
+from sitesift.store.queries import chunks, to_json
+from sitesift.store.schema import pages
+from sitesift.store.watch_rows import hold_watches
+
+
+class Pages:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def states(self, watch_id: int) -> dict[str, PageState]:
+        """By URL, in alphabetical order."""
+        query = select(pages.c["url", "state"]).filter_by(watch_id=watch_id)
+        with self._database.reading() as connection:
+            rows = connection.execute(query).all()
+        return {url: PageState.from_json(json.loads(state)) for url, state in sorted(rows)}
+
+    def put(self, watch_id: int, url: str, state: PageState | None) -> None:
+        with self._database.writing() as connection:
+            if not hold_watches(connection, [watch_id]):
+                raise NotFoundError(f"there is no watch {watch_id}: 'sitesift list' shows them all")
+            put_states(connection, watch_id, {url: state})
+
+
+def put_states(connection: Connection, watch_id: int, states: Mapping[str, PageState | None]) -> None:
+    """None forgets a page. The caller holds the watch."""
+    by_key = {key_of(url): (url, state) for url, state in states.items()}
+    for keys in chunks(by_key):
+        connection.execute(pages.delete().filter_by(watch_id=watch_id).where(pages.c.key.in_(keys)))
+    rows = [
+        {"watch_id": watch_id, "key": key, "url": url, "state": to_json(state.to_json())}
+        for key, (url, state) in by_key.items()
+        if state is not None
+    ]
+    if rows:
+        connection.execute(pages.insert(), rows)

@@ -1,0 +1,160 @@
+"""The tables as they are now. Every change here needs a migration, and a new REVISION.
+
+Columns of the type TEXT hold JSON in ASCII, which carries any character through any database.
+"""
+
+from typing import Any
+
+from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, Index, Integer, MetaData, String, Table
+
+from sitesift.store.columns import BLOB, KEY_BYTES, TEXT, Id, Moment, Words, binary
+
+REVISION = "0001"
+
+metadata = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+    }
+)
+_KEY = binary(KEY_BYTES)
+
+
+def _required(name: str, kind: Any) -> Column[Any]:
+    return Column(name, kind, nullable=False)
+
+
+def _owner(primary_key: bool = False) -> Column[int]:
+    reference = ForeignKey("watches.id", ondelete="CASCADE")
+    return Column("watch_id", Id, reference, nullable=False, primary_key=primary_key)
+
+
+def _numbered(name: str, *parts: Column[Any] | Index) -> Table:
+    """A table whose ids are never used twice."""
+    return Table(name, metadata, Column("id", Id, primary_key=True), *parts, sqlite_autoincrement=True)
+
+
+wrappers = Table("wrappers", metadata, Column("key", _KEY, primary_key=True), _required("packed", BLOB))
+
+watches = _numbered(
+    "watches",
+    _required("revision", BigInteger),
+    _required("paused", Boolean),
+    _required("broken", Boolean),
+    _required("next_check_at", Moment),
+    _required("host", Words),
+    # What searches read, in one letter case: databases disagree on how to fold anything but ASCII.
+    _required("folded_name", Words),
+    _required("folded_title", Words),
+    _required("folded_url", Words),
+    _required("fingerprint", _KEY),  # Of the URL and the options.
+    _required("url", Words),
+    _required("options", TEXT),  # All but the wrapper.
+    Column("wrapper_key", _KEY, ForeignKey("wrappers.key")),
+    _required("trusted", TEXT),
+    Column("title", Words),
+    _required("created_at", Moment),
+    Column("checked_at", Moment),
+    Column("changed_at", Moment),
+    Column("error", Words),
+    _required("page", TEXT),
+    _required("state", TEXT),
+    Index(None, "fingerprint", unique=True),
+    Index(None, "paused", "next_check_at", "id"),
+    Index(None, "broken", "paused"),
+    Index(None, "wrapper_key"),
+)
+
+tags = Table(
+    "tags",
+    metadata,
+    Column("key", _KEY, primary_key=True),
+    _owner(primary_key=True),
+    _required("tag", Words),
+    Index(None, "watch_id"),
+)
+
+pages = Table(
+    "pages",
+    metadata,
+    _owner(primary_key=True),
+    Column("key", _KEY, primary_key=True),
+    _required("url", Words),
+    _required("state", TEXT),
+)
+
+versions = _numbered(
+    "versions",
+    _owner(),
+    _required("page_key", _KEY),
+    _required("page_url", Words),
+    _required("fetched_at", Moment),
+    _required("final_url", Words),
+    _required("content_type", Words),
+    _required("size", Integer),
+    _required("sha256", binary(32)),
+    _required("head_crc", BigInteger),
+    _required("hashes", BLOB),
+    _required("pinned", Boolean),
+    _required("has_screenshot", Boolean),
+    Column("base_id", Id),  # The version that this is a delta on; null for a full copy.
+    _required("depth", Integer),  # At most this many deltas lie between it and a full copy.
+    _required("packed", BLOB),  # Last, so that SQLite lists versions without reading it.
+    Index(None, "watch_id", "page_key", "id"),
+)
+
+screenshots = Table(
+    "screenshots",
+    metadata,
+    Column("version_id", Id, ForeignKey("versions.id", ondelete="CASCADE"), primary_key=True),
+    _required("image", BLOB),
+)
+
+events = _numbered(
+    "events",
+    _owner(),
+    _required("at", Moment),
+    _required("type", String(16)),
+    _required("alert", Boolean),
+    _required("seen", Boolean),
+    # No foreign keys: SQL Server refuses a second path along which a deletion could cascade.
+    Column("old_version_id", Id),
+    Column("new_version_id", Id),
+    _required("summary", Words),
+    _required("details", TEXT),
+    Index(None, "at", "id"),
+    Index(None, "watch_id", "at", "id"),
+    Index(None, "alert", "at", "id"),
+    Index(None, "seen", "alert", "at", "id"),
+)
+
+outbox = _numbered(
+    "outbox",
+    _owner(),
+    _required("target_key", _KEY),
+    _required("digest", Boolean),
+    _required("created_at", Moment),
+    Column("held_until", Moment),
+    Column("retry_at", Moment),
+    Column("claimed_until", Moment),
+    _required("attempts", Integer),
+    _required("trusted", Boolean),
+    _required("target", Words),
+    Column("error", Words),
+    _required("notice", TEXT),
+    Index(None, "watch_id", "target_key", "id"),
+    Index(None, "target_key", "id"),
+)
+
+shelf = Table(
+    "shelf",
+    metadata,
+    Column("section", _KEY, primary_key=True),
+    Column("key", _KEY, primary_key=True),
+    _required("name", Words),
+    _required("content", BLOB),
+)
+
+# Alembic's own table. Its name tells our database from that of any other program.
+stamp = Table("sitesift_revision", MetaData(), Column("version_num", String(32), primary_key=True))

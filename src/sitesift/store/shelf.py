@@ -1,0 +1,68 @@
+"""Texts kept by section and key, and the defaults of tags, which are kept so."""
+
+import json
+
+from sqlalchemy import select
+
+from sitesift.model.options import Defaults
+from sitesift.store.columns import key_of
+from sitesift.store.database import Database
+from sitesift.store.queries import to_json
+from sitesift.store.schema import shelf
+
+_DEFAULTS = "store.defaults"
+
+
+class Shelf:
+    """Sections whose names start with "store." are the store's own."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def get(self, section: str, key: str) -> str | None:
+        query = select(shelf.c.content).filter_by(section=key_of(section), key=key_of(key))
+        with self._database.reading() as connection:
+            content: bytes | None = connection.scalar(query)
+        return None if content is None else content.decode(errors="surrogatepass")
+
+    def put(self, section: str, key: str, text: str) -> None:
+        place = {"section": key_of(section), "key": key_of(key)}
+        with self._database.writing(lock="shelf") as connection:
+            self.remove(section, key)
+            content = text.encode(errors="surrogatepass")
+            connection.execute(shelf.insert(), {**place, "name": key, "content": content})
+
+    def keys(self, section: str) -> list[str]:
+        with self._database.reading() as connection:
+            return sorted(connection.scalars(select(shelf.c.name).filter_by(section=key_of(section))))
+
+    def items(self, section: str) -> dict[str, str]:
+        query = select(shelf.c["name", "content"]).filter_by(section=key_of(section))
+        with self._database.reading() as connection:
+            rows = connection.execute(query).all()
+        return {name: content.decode(errors="surrogatepass") for name, content in sorted(rows)}
+
+    def remove(self, section: str, key: str | None = None) -> None:
+        """One text, or with no key the whole section."""
+        statement = shelf.delete().filter_by(section=key_of(section))
+        with self._database.writing() as connection:
+            connection.execute(statement if key is None else statement.filter_by(key=key_of(key)))
+
+
+class TagDefaults:
+    def __init__(self, shelf: Shelf) -> None:
+        self._shelf = shelf
+
+    def all(self) -> dict[str, tuple[Defaults, tuple[str, ...]]]:
+        """By tag, where "" stands for every watch; each with those of its targets that are trusted."""
+        stored = {tag: json.loads(text) for tag, text in self._shelf.items(_DEFAULTS).items()}
+        return {
+            tag: (Defaults.from_json(data["options"]), tuple(data["trusted"])) for tag, data in stored.items()
+        }
+
+    def put(self, tag: str, defaults: Defaults, trusted: tuple[str, ...] = ()) -> None:
+        """Defaults that set nothing are forgotten."""
+        if options := defaults.to_json():
+            self._shelf.put(_DEFAULTS, tag, to_json({"options": options, "trusted": trusted}))
+        else:
+            self._shelf.remove(_DEFAULTS, tag)

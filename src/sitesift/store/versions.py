@@ -1,0 +1,84 @@
+"""The stored versions of pages."""
+
+from typing import Any
+
+from sqlalchemy import Connection, Row, bindparam, select
+
+from sitesift.errors import NotFoundError
+from sitesift.model.history import Version
+from sitesift.model.pages import Reply
+from sitesift.store.chains import Chains
+from sitesift.store.columns import key_of
+from sitesift.store.database import Database
+from sitesift.store.queries import paged
+from sitesift.store.schema import screenshots, versions
+from sitesift.store.snapshots import to_reply, unpack_hashes
+from sitesift.store.watch_rows import hold_watches
+
+_LISTED = select(*(column for column in versions.c if column.name != "packed"))
+_BY_ID = _LISTED.where(versions.c.id == bindparam("id"))
+_NEWEST_FIRST = _LISTED.order_by(versions.c.id.desc())
+
+
+class Versions:
+    def __init__(self, database: Database, chains: Chains) -> None:
+        self._database = database
+        self._chains = chains
+
+    def get(self, version_id: int) -> Version:
+        with self._database.reading() as connection:
+            return _version(_row(connection, version_id))
+
+    def read(self, version_id: int, *, screenshot: bool = False) -> Reply:
+        """The reply as it came, less its cookies, and checked against its checksum."""
+        picture = None
+        with self._database.reading() as connection:
+            row = _row(connection, version_id)
+            snapshot = self._chains.snapshot(connection, row)
+            if screenshot:
+                picture = connection.scalar(select(screenshots.c.image).filter_by(version_id=version_id))
+        return to_reply(snapshot, row.final_url, row.content_type, row.fetched_at, picture)
+
+    def of_watch(
+        self, watch_id: int, *, page_url: str | None = "", limit: int | None = None, offset: int = 0
+    ) -> list[Version]:
+        """Newest first: those of the watch's own page, of the one named, or with None of all."""
+        query = _NEWEST_FIRST.filter_by(watch_id=watch_id)
+        if page_url is not None:
+            query = query.filter_by(page_key=key_of(page_url))
+        with self._database.reading() as connection:
+            return list(map(_version, connection.execute(paged(query, limit, offset))))
+
+    def pin(self, version_id: int, pinned: bool = True) -> None:
+        with self._database.writing() as connection:
+            hold_watches(connection, [_row(connection, version_id).watch_id])  # As pruning does.
+            _row(connection, version_id)  # It may have been pruned during the wait.
+            connection.execute(versions.update().filter_by(id=version_id).values(pinned=pinned))
+
+    def pinned(self, watch_id: int) -> Version | None:
+        """The newest pinned version of the watch's own page."""
+        query = _NEWEST_FIRST.filter_by(watch_id=watch_id, page_key=key_of(""), pinned=True).limit(1)
+        with self._database.reading() as connection:
+            row = connection.execute(query).first()
+        return _version(row) if row else None
+
+
+def _row(connection: Connection, version_id: int) -> Row[*tuple[Any, ...]]:
+    if row := connection.execute(_BY_ID, {"id": version_id}).first():
+        return row
+    raise NotFoundError(f"there is no version {version_id}: 'sitesift history' lists those that are kept")
+
+
+def _version(row: Row[*tuple[Any, ...]]) -> Version:
+    return Version(
+        id=row.id,
+        watch_id=row.watch_id,
+        page_url=row.page_url,
+        fetched_at=row.fetched_at,
+        final_url=row.final_url,
+        content_type=row.content_type,
+        size=row.size,
+        hashes=unpack_hashes(row.hashes) | {"bytes": row.sha256.hex()},
+        pinned=row.pinned,
+        has_screenshot=row.has_screenshot,
+    )

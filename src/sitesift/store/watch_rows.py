@@ -1,0 +1,89 @@
+"""A watch as a row, and back."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+from sqlalchemy import Connection, Row, bindparam, select
+
+from sitesift.model.options import WatchOptions
+from sitesift.model.urls import host_of, without_credentials
+from sitesift.model.watches import PageState, Watch, WatchState
+from sitesift.store.columns import key_of
+from sitesift.store.queries import chunks, locked, to_json
+from sitesift.store.schema import watches
+
+_AS_THEY_ARE = (
+    *("id", "revision", "url", "title", "paused", "error"),
+    *("created_at", "next_check_at", "checked_at", "changed_at"),
+)
+WATCHES = select(watches.c[*_AS_THEY_ARE, "options", "trusted", "page", "state", "wrapper_key"])
+
+# Always in the order of their ids, so that two writers cannot each wait for the other.
+_HOLD = locked(
+    select(watches.c["id", "revision"])
+    .where(watches.c.id.in_(bindparam("ids", expanding=True)))
+    .order_by(watches.c.id)
+)
+
+
+def hold_watches(connection: Connection, ids: Iterable[int]) -> dict[int, int]:
+    """Keep other writers from these watches until the transaction ends, and return their revisions."""
+    return {
+        watch_id: revision
+        for chunk in chunks(sorted(set(ids)))
+        for watch_id, revision in connection.execute(_HOLD, {"ids": chunk}).all()
+    }
+
+
+def checked_columns(watch: Watch) -> dict[str, Any]:
+    """What a check may change."""
+    return {
+        "title": watch.title,
+        "folded_title": (watch.title or "").casefold(),
+        "next_check_at": watch.next_check_at,
+        "checked_at": watch.checked_at,
+        "changed_at": watch.changed_at,
+        "error": watch.error,
+        "broken": watch.broken,
+        "page": to_json(watch.page.to_json()),
+        "state": to_json(watch.state.to_json()),
+    }
+
+
+def chosen_columns(watch: Watch, wrapper_key: bytes | None) -> dict[str, Any]:
+    """What the user chose."""
+    options = watch.options.to_json()
+    options.pop("wrapper", None)
+    # One that was learned from `fields` differs with the day's page, and makes no other watch of it.
+    own_wrapper = wrapper_key.hex() if wrapper_key and not watch.options.fields else None
+    return {
+        "fingerprint": key_of(json.dumps([watch.url, options, own_wrapper], sort_keys=True)),
+        "url": watch.url,
+        "host": host_of(watch.url),
+        "folded_url": without_credentials(watch.url).casefold(),
+        "folded_name": (watch.options.name or "").casefold(),
+        "options": to_json(options),
+        "wrapper_key": wrapper_key,
+        "trusted": to_json(watch.trusted),
+        "paused": watch.paused,
+        "created_at": watch.created_at,
+    }
+
+
+def to_watch(row: Row[*tuple[Any, ...]], wrapper: str | None) -> Watch:
+    *plain, options, trusted, page, state, _ = row
+    return Watch(
+        **dict(zip(_AS_THEY_ARE, plain, strict=True)),
+        options=_options(options) if wrapper is None else replace(_options(options), wrapper=wrapper),
+        trusted=tuple(json.loads(trusted)),
+        page=PageState.from_json(json.loads(page)),
+        state=WatchState.from_json(json.loads(state)),
+    )
+
+
+@lru_cache(maxsize=256)
+def _options(text: str) -> WatchOptions:
+    return WatchOptions.from_json(json.loads(text))

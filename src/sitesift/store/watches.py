@@ -1,0 +1,227 @@
+"""The watches: adding, finding, scheduling, editing and removing them."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
+from typing import Any, Literal
+
+from sqlalchemy import ColumnElement, Connection, Select, and_, bindparam, func, or_, select
+
+from sitesift.errors import InputError, NotFoundError
+from sitesift.model.outcomes import NewWatch
+from sitesift.model.urls import web_url, without_credentials
+from sitesift.model.watches import Watch
+from sitesift.store.chains import Chains
+from sitesift.store.columns import key_of, storable
+from sitesift.store.database import Database
+from sitesift.store.events import add_events
+from sitesift.store.queries import chunks, paged, to_json
+from sitesift.store.schema import tags, watches
+from sitesift.store.watch_rows import WATCHES, checked_columns, chosen_columns, hold_watches, to_watch
+from sitesift.store.wrappers import Wrappers, drop_unused_wrappers, keep_wrappers
+
+State = Literal["paused", "broken", "active"]
+MOST_SEARCH_LENGTH = 1000  # SQL Server takes a pattern of 4,000 characters, escapes included.
+
+_STATES = {
+    "paused": and_(watches.c.paused),
+    "broken": and_(watches.c.broken, ~watches.c.paused),
+    "active": and_(~watches.c.broken, ~watches.c.paused),
+}
+_BY_IDS = WATCHES.where(watches.c.id.in_(bindparam("ids", expanding=True)))
+_RESCHEDULE = watches.update().where(watches.c.id == bindparam("watch_id"))
+
+
+class Watches:
+    def __init__(self, database: Database, chains: Chains) -> None:
+        self._database = database
+        self._chains = chains
+        self._wrappers = Wrappers()
+
+    def add(self, new: Sequence[NewWatch]) -> list[tuple[Watch, bool]]:
+        """Each watch as it is stored, and False if one with its URL and options was there already."""
+        with self._database.writing(lock="watches") as connection:
+            return [pair for chunk in chunks(new) for pair in self._add(connection, chunk)]
+
+    def get(self, watch_id: int) -> Watch:
+        if found := self.get_many([watch_id]):
+            return found[0]
+        raise NotFoundError(f"there is no watch {watch_id}: 'sitesift list' shows them all")
+
+    def get_many(self, ids: Iterable[int]) -> list[Watch]:
+        """In the order asked for, less any that are gone."""
+        ids = list(ids)
+        with self._database.reading() as connection:
+            found = {
+                watch.id: watch
+                for chunk in chunks(ids)
+                for watch in self._load(connection, _BY_IDS, {"ids": chunk})
+            }
+        return [found[watch_id] for watch_id in ids if watch_id in found]
+
+    def find(self, reference: str) -> list[Watch]:
+        """The watch with this id; or else those with this URL or name, in any letter case if need be."""
+        reference = reference.strip()
+        if re.fullmatch("[0-9]{1,19}", reference) and (found := self.get_many([int(reference)])):
+            return found
+        if not reference:
+            return []
+        urls = {reference}
+        with suppress(InputError):
+            urls.add(web_url(reference))
+        name = reference.casefold()
+        matches = or_(
+            watches.c.folded_url.in_([without_credentials(url).casefold() for url in urls]),
+            watches.c.folded_name == name,
+            and_(watches.c.folded_name == "", watches.c.folded_title == name),
+        )
+        with self._database.reading() as connection:
+            found = self._load(connection, WATCHES.where(matches).order_by(watches.c.id))
+        return [watch for watch in found if watch.url in urls or watch.name == reference] or found
+
+    def search(
+        self,
+        *,
+        text: str = "",
+        tag: str | None = None,
+        state: State | None = None,
+        limit: int | None = None,
+        offset: int = 0,
+    ) -> list[Watch]:
+        """Oldest first. A watch is in one state only: paused, or else broken, or else active."""
+        query = WATCHES.where(*_filters(text, tag, state)).order_by(watches.c.id)
+        with self._database.reading() as connection:
+            return self._load(connection, paged(query, limit, offset))
+
+    def count(self, *, text: str = "", tag: str | None = None, state: State | None = None) -> int:
+        query = select(func.count()).select_from(watches).where(*_filters(text, tag, state))
+        with self._database.reading() as connection:
+            return connection.execute(query).scalar_one()
+
+    def tags(self) -> dict[str, int]:
+        """How many watches have each tag."""
+        query = select(func.min(tags.c.tag), func.count()).group_by(tags.c.key)
+        with self._database.reading() as connection:
+            return dict(sorted((tag, count) for tag, count in connection.execute(query)))
+
+    def due(self, by: datetime | None, limit: int | None = None) -> list[tuple[int, str]]:
+        """The id and host of each unpaused watch that is due by then, most overdue first."""
+        query = select(watches.c["id", "host"]).where(~watches.c.paused)
+        if by is not None:
+            query = query.where(watches.c.next_check_at <= by)
+        query = paged(query.order_by(watches.c.next_check_at, watches.c.id), limit)
+        with self._database.reading() as connection:
+            return [(watch_id, host) for watch_id, host in connection.execute(query)]
+
+    def next_due(self) -> datetime | None:
+        query = select(func.min(watches.c.next_check_at)).where(~watches.c.paused)
+        with self._database.reading() as connection:
+            return connection.scalar(query)
+
+    def reschedule(self, times: Mapping[int, datetime]) -> None:
+        """Leaves revisions alone, so a check that is under way still counts."""
+        if rows := [{"watch_id": watch_id, "next_check_at": times[watch_id]} for watch_id in sorted(times)]:
+            with self._database.writing() as connection:
+                connection.execute(_RESCHEDULE, rows)
+
+    def update(self, watch: Watch) -> bool:
+        """Write the whole watch. False if it is gone, or was written since it was read."""
+        with self._database.writing(lock="watches") as connection:
+            if hold_watches(connection, [watch.id]).get(watch.id) != watch.revision:
+                return False
+            wrapper = watch.options.wrapper
+            row = chosen_columns(watch, None if wrapper is None else key_of(wrapper))
+            twin = _ids_by_fingerprint(connection, [row]).get(row["fingerprint"], watch.id)
+            if twin != watch.id:
+                raise InputError(f"watch {twin} has that URL and those options already: edit or remove it")
+            former_wrapper = connection.scalar(select(watches.c.wrapper_key).filter_by(id=watch.id))
+            keep_wrappers(connection, [wrapper])
+            row |= checked_columns(watch) | {"revision": watch.revision + 1}
+            connection.execute(watches.update().filter_by(id=watch.id), row)
+            connection.execute(tags.delete().filter_by(watch_id=watch.id))
+            _add_tags(connection, {watch.id: watch})
+            drop_unused_wrappers(connection, [former_wrapper])
+            return True
+
+    def remove(self, ids: Iterable[int]) -> None:
+        """With their history and their undelivered letters."""
+        with self._database.writing(lock="watches") as connection:
+            for chunk in chunks(hold_watches(connection, ids)):
+                chosen = watches.c.id.in_(chunk)
+                wrapper_keys = connection.scalars(select(watches.c.wrapper_key).where(chosen)).all()
+                connection.execute(watches.delete().where(chosen))
+                drop_unused_wrappers(connection, wrapper_keys)
+
+    def _load(
+        self, connection: Connection, query: Select[*tuple[Any, ...]], values: dict[str, Any] | None = None
+    ) -> list[Watch]:
+        return [
+            to_watch(row, row.wrapper_key and self._wrappers.text(connection, row.wrapper_key))
+            for row in connection.execute(query, values).all()
+        ]
+
+    def _add(self, connection: Connection, new: list[NewWatch]) -> list[tuple[Watch, bool]]:
+        keys = keep_wrappers(connection, (item.watch.options.wrapper for item in new))
+        rows = [chosen_columns(item.watch, keys[item.watch.options.wrapper]) for item in new]
+        ids = _ids_by_fingerprint(connection, rows)
+        fresh: dict[bytes, int] = {}  # The position of the first with each new fingerprint.
+        for position, row in enumerate(rows):
+            if row["fingerprint"] not in ids:
+                fresh.setdefault(row["fingerprint"], position)
+        if fresh:
+            whole = [rows[at] | checked_columns(new[at].watch) | {"revision": 0} for at in fresh.values()]
+            connection.execute(watches.insert(), whole)
+            ids |= _ids_by_fingerprint(connection, whole)
+            _add_tags(connection, {ids[key]: new[at].watch for key, at in fresh.items()})
+            for key, at in fresh.items():
+                self._add_history(connection, ids[key], new[at])
+        drop_unused_wrappers(connection, keys.values())
+        stored = self.get_many(ids[row["fingerprint"]] for row in rows)
+        added = set(fresh.values())
+        return [(watch, position in added) for position, watch in enumerate(stored)]
+
+    def _add_history(self, connection: Connection, watch_id: int, new: NewWatch) -> None:
+        ids: dict[int | None, int] = {}
+        for position, version in enumerate(new.history):
+            ids[position] = self._chains.add(connection, watch_id, "", version, ids.get(position - 1))
+        if ids and new.has_baseline:
+            page = replace(new.watch.page, version_id=ids[len(ids) - 1])
+            connection.execute(watches.update().filter_by(id=watch_id), {"page": to_json(page.to_json())})
+        placed = [
+            replace(
+                event,
+                watch_id=watch_id,
+                old_version_id=ids.get(event.old_version_id),
+                new_version_id=ids.get(event.new_version_id),
+            )
+            for event in new.events
+        ]
+        add_events(connection, placed)
+
+
+def _filters(text: str, tag: str | None, state: State | None) -> Iterable[ColumnElement[bool]]:
+    if text := text.strip().casefold()[:MOST_SEARCH_LENGTH]:
+        pattern = "%" + re.sub(r"[%_\[!]", r"!\g<0>", text) + "%"  # [ is a wildcard in SQL Server.
+        columns = watches.c["folded_name", "folded_title", "folded_url"]
+        yield or_(*(column.like(pattern, escape="!") for column in columns))
+    if tag is not None:
+        yield watches.c.id.in_(select(tags.c.watch_id).filter_by(key=key_of(tag)))
+    if state is not None:
+        yield _STATES[state]
+
+
+def _ids_by_fingerprint(connection: Connection, rows: list[dict[str, Any]]) -> dict[bytes, int]:
+    known = watches.c.fingerprint.in_([row["fingerprint"] for row in rows])
+    return dict(connection.execute(select(watches.c.fingerprint, watches.c.id).where(known)).all())
+
+
+def _add_tags(connection: Connection, by_id: Mapping[int, Watch]) -> None:
+    rows = [
+        {"watch_id": watch_id, "key": key_of(tag), "tag": tag}
+        for watch_id, watch in by_id.items()
+        for tag in set(map(storable, watch.options.tags))
+    ]
+    if rows:
+        connection.execute(tags.insert(), rows)
