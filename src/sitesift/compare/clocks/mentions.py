@@ -1,0 +1,59 @@
+"""Pair the times that two versions of a text mention, and rewrite those that only followed the clock."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterator
+from datetime import datetime
+from itertools import product
+from typing import TypeAlias
+
+from sitesift.compare.clocks.ages import Age, find_ages
+from sitesift.compare.clocks.evidence import Sighting, only_time_passed
+from sitesift.compare.clocks.outline import fold
+from sitesift.compare.clocks.stamps import Stamp, find_stamps
+
+# The readings of one span: 02:13:09 is a time of day, and also a countdown.
+_Mention: TypeAlias = list[Sighting[Age | Stamp]]
+# When the two texts mention unlike numbers of times, each is known by this many characters before it.
+_CONTEXT = 4
+
+
+def rewrite_clocks(old: str, new: str, old_time: datetime, new_time: datetime) -> str:
+    olds = _mentions(fold(old), old_time)
+    pieces: list[str] = []
+    done = 0
+    for was, now in _pairs(olds, _mentions(fold(new), new_time) if olds else []):
+        for first, second in product(was, now):
+            if first.spelling != second.spelling and only_time_passed(first, second):
+                pieces += old[done : first.reading.start], new[second.reading.start : second.reading.end]
+                done = first.reading.end
+                break
+    return "".join(pieces) + old[done:]
+
+
+def _mentions(text: str, seen: datetime) -> list[_Mention]:
+    readings: list[Age | Stamp] = [*find_ages(text), *find_stamps(text)]
+    readings.sort(key=lambda reading: reading.start)
+    mentions: list[_Mention] = []
+    end = 0
+    for reading in readings:
+        if reading.start >= end:
+            mentions.append([])
+        mentions[-1].append(Sighting(reading, text, seen))
+        end = max(end, reading.end)
+    return mentions
+
+
+def _pairs(olds: list[_Mention], news: list[_Mention]) -> Iterator[tuple[_Mention, _Mention]]:
+    if len(olds) == len(news):
+        yield from zip(olds, news, strict=True)
+        return
+    waiting: dict[tuple[str, str], deque[_Mention]] = defaultdict(deque)
+    for mention in news:
+        waiting[_context(mention)].append(mention)
+    for mention in olds:
+        if alike := waiting[_context(mention)]:
+            yield mention, alike.popleft()
+
+
+def _context(mention: _Mention) -> tuple[str, str]:
+    return mention[0].before[-_CONTEXT:], mention[-1].after[:1]
