@@ -1,0 +1,84 @@
+"""Conditions on a field's value: what it is, and how far it has moved since the last alert."""
+
+import re
+from collections.abc import Callable, Iterable
+from decimal import Decimal
+from itertools import product
+from typing import NamedTuple, TypeAlias
+
+from sitesift.document.values import parse_price
+from sitesift.model.changes import Record
+from sitesift.rules.facts import Condition, Facts, Verdict, any_of
+from sitesift.rules.phrases import folded
+
+Comparison: TypeAlias = Callable[[Decimal, Decimal], bool]
+
+_TWO_WAYS = re.compile(r"(?<![\d.,])(\d{1,3})[.,](\d{3})(?![.,]?\d)")
+
+
+class Step(NamedTuple):
+    """How far a value must move."""
+
+    amount: Decimal
+    percent: bool
+    reached: Comparison
+
+
+def values_of(record: Record, name: str) -> list[str]:
+    """A field's values: one, many or none. Its name may be in another letter case."""
+    if name not in record:
+        name = next((key for key in record if field_key(key) == field_key(name)), name)
+    value = record.get(name)
+    return [text for text in ([value] if isinstance(value, str) else value or []) if text.strip()]
+
+
+def field_key(name: str) -> str:
+    return folded(name.replace("_", " "))
+
+
+def readings(text: str) -> list[Decimal]:
+    """The number in `text`. `1.299` has two readings, and "Free" has none."""
+    if price := parse_price(text):
+        return [price.amount]
+    prices = [parse_price(_TWO_WAYS.sub(spelling, text)) for spelling in (r"\1\2", r"\1.\g<2>0")]
+    return [price.amount for price in prices if price] if all(prices) else []
+
+
+def compares(name: str, comparison: Comparison, limit: Decimal) -> Condition:
+    def condition(facts: Facts) -> Verdict:
+        values = values_of(facts.fields, name)
+        if not values and values_of(facts.alerted_fields, name):
+            return None  # It may be past the limit, where we can no longer see it. That is told once.
+        return any_of(_agreed(comparison(number, limit) for number in readings(text)) for text in values)
+
+    return condition
+
+
+def equals(name: str, text: str) -> Condition:
+    return lambda facts: folded(text) in map(folded, values_of(facts.fields, name) or [""])
+
+
+def moves(name: str, direction: int, step: Step | None) -> Condition:
+    """`direction` is -1 for down, 1 for up and 0 for either."""
+
+    def far_enough(old: Decimal, new: Decimal) -> bool:
+        distance = (new - old) * direction if direction else abs(new - old)
+        if step is None or distance <= 0:
+            return distance > 0
+        return step.reached(distance, abs(old) * step.amount / 100 if step.percent else step.amount)
+
+    def condition(facts: Facts) -> Verdict:
+        old, new = ("\n".join(values_of(record, name)) for record in (facts.alerted_fields, facts.fields))
+        if old == new or not (direction or step):
+            return old != new
+        olds, news = readings(old), readings(new)
+        # A page that spells both values alike means both alike.
+        pairs = zip(olds, news, strict=True) if len(olds) == len(news) else product(olds, news)
+        return _agreed(far_enough(*pair) for pair in pairs)
+
+    return condition
+
+
+def _agreed(verdicts: Iterable[bool]) -> Verdict:
+    distinct = set(verdicts)
+    return distinct.pop() if len(distinct) == 1 else None

@@ -1,0 +1,158 @@
+"""Read one clause of a rule: a subject, a verb, and what follows it."""
+
+import operator
+import re
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from reprlib import repr as brief
+from typing import NamedTuple
+
+from sitesift.errors import InputError
+from sitesift.rules import amounts, phrases, shapes
+from sitesift.rules.facts import Condition, negated
+from sitesift.rules.tokens import Token
+
+
+class Clause(NamedTuple):
+    condition: Condition
+    field: str | None = None
+
+
+def _spellings(meanings: Mapping[str, str]) -> dict[str, str]:
+    return {way: meaning for meaning, ways in meanings.items() for way in [meaning, *ways.split(", ")]}
+
+
+_ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_ORDER_WORDS = _spellings(
+    {
+        "<": "below, under, less than, lower than",
+        "<=": "≤, =<, at most",
+        ">": "above, over, more than, greater than, higher than",
+        ">=": "≥, =>, at least",
+    }
+)
+_VERBS = (
+    _ORDER_WORDS
+    | {f"is {way}": sign for way, sign in _ORDER_WORDS.items()}
+    | {f"{verb} {way}": "<" for verb in ("drops", "falls", "goes") for way in ("below", "under")}
+    | {f"{verb} {way}": ">" for verb in ("rises", "goes") for way in ("above", "over")}
+    | _spellings(
+        {
+            "=": "==, is, equals, becomes, changes to",
+            "!=": "≠, <>, is not, isn't, isn’t",
+            "contains": "contain, includes",
+            "lacks": "lack, does not contain, doesn't contain, doesn’t contain, not contains",
+            "matches": "match",
+            "does not match": "doesn't match, doesn’t match, not matches",
+            "drops": "drop, dropped, falls, decreases, goes down",
+            "rises": "rise, increases, goes up",
+            "changes": "changed",
+        }
+    )
+)
+_NEGATIONS = {"!=": "=", "lacks": "contains", "does not match": "matches"}
+_FINDERS = {"contains": phrases.phrase_finder, "matches": phrases.pattern_finder}
+_DIRECTIONS = {"drops": -1, "rises": 1, "changes": 0}
+_TEXTS = {
+    "": phrases.page_text,
+    "text": phrases.page_text,
+    "page": phrases.page_text,
+    "added": phrases.added_text,
+    "removed": phrases.removed_text,
+}
+_SHAPES = {
+    "only additions": shapes.only_additions,
+    "only removals": shapes.only_removals,
+    "additions": shapes.additions,
+    "removals": shapes.removals,
+    "new items": shapes.new_items,
+    "only new items": shapes.new_items,
+    "removed items": shapes.removed_items,
+}
+_UNITS = _spellings({"words": "word", "characters": "character, chars", "lines": "line", "%": "percent"})
+_SIZE = re.compile(r"(.*\d) ?(%|[a-z]+)")
+_STEP = re.compile(r"(?:by )?(?:(more than |over |> )|at least |>= )?(.*?)( ?%| percent)?$", re.I | re.S)
+_NUMBER = re.compile(r"-?(?:[^\w\s]|[A-Z]{1,2}\$|[A-Z]{3} )? ?-?[\d.,][\d.,'’ ]*+(?:[^\w\s]|[^\W\d]+)?")
+
+
+def read_clause(tokens: Sequence[Token]) -> Clause:
+    if shape := _SHAPES.get(_words(tokens)):
+        return Clause(shape)
+    subject, verb, rest = _split(tokens)
+    if verb in _NEGATIONS:
+        condition, name = _read(subject, _NEGATIONS[verb], rest)
+        return Clause(negated(condition), name)
+    return _read(subject, verb, rest)
+
+
+def _split(tokens: Sequence[Token]) -> tuple[Sequence[Token], str, Sequence[Token]]:
+    """Cut at the first verb, in its longest spelling. A first word is a name, unless it looks for text."""
+    for start in range(len(tokens)):
+        for end in range(min(start + 3, len(tokens)), start, -1):
+            verb = _VERBS.get(_words(tokens[start:end]))
+            if verb and (start or _NEGATIONS.get(verb, verb) in _FINDERS):
+                return tokens[:start], verb, tokens[end:]
+    raise InputError(
+        f"{brief(_text(tokens))} is not a whole condition: "
+        'write one such as price < 15, price drops 10%, text contains "sale" or new items'
+    )
+
+
+def _read(subject: Sequence[Token], verb: str, rest: Sequence[Token]) -> Clause:
+    if not rest and verb not in _DIRECTIONS:
+        raise InputError(f"nothing follows {verb}: add {'a number' if verb in _ORDERS else 'a text'}")
+    if texts := _TEXTS.get(_words(subject).removeprefix("the ").removesuffix(" text")):
+        if verb not in _FINDERS:
+            raise InputError(
+                f"after {_text(subject)}, write contains, lacks or matches; or quote a field's name"
+            )
+        return Clause(phrases.found_in(texts, _FINDERS[verb](_operand(rest))))
+    measure = _SIZE.fullmatch(_words(rest))
+    if _words(subject) == "size" and verb in _ORDERS and measure and measure[2] in _UNITS:
+        return Clause(shapes.size(_ORDERS[verb], _number(measure[1]), _UNITS[measure[2]]))
+    name = _operand(subject[1:] if len(subject) > 1 and subject[0].word == "the" else subject)
+    return Clause(_on_field(name, verb, rest), name)
+
+
+def _on_field(name: str, verb: str, rest: Sequence[Token]) -> Condition:
+    if verb in _DIRECTIONS:
+        return amounts.moves(name, _DIRECTIONS[verb], _step(_text(rest)) if rest else None)
+    text = _operand(rest)
+    if verb in _FINDERS:
+        find = _FINDERS[verb](text)
+        return phrases.found_in(lambda facts: ("\n".join(amounts.values_of(facts.fields, name)), ""), find)
+    if verb in _ORDERS:
+        return amounts.compares(name, _ORDERS[verb], _number(text))
+    if not rest[0].quoted and _NUMBER.fullmatch(text) and len(amounts.readings(text)) == 1:
+        return amounts.compares(name, operator.eq, _number(text))
+    return amounts.equals(name, "" if _words(rest) in ("empty", "missing") else text)
+
+
+def _step(text: str) -> amounts.Step:
+    exceeded, amount, percent = _STEP.findall(text)[0]
+    return amounts.Step(abs(_number(amount)), bool(percent), operator.gt if exceeded else operator.ge)
+
+
+def _number(text: str) -> Decimal:
+    match amounts.readings(text) if _NUMBER.fullmatch(text) else []:
+        case [number]:
+            return number
+        case [whole, fraction]:
+            raise InputError(f"{brief(text)} reads two ways: write {whole}, or {fraction} for a fraction")
+    raise InputError(f"{brief(text)} is not a number: write one such as 15 or 14.99")
+
+
+def _operand(tokens: Sequence[Token]) -> str:
+    """One quoted text, or plain words."""
+    if len(tokens) > 1 and any(t.quoted or (t.word in _VERBS and not t.word.isalpha()) for t in tokens):
+        raise InputError(f"{brief(_text(tokens))} is more than one thing: put and or or between conditions")
+    return _text(tokens)
+
+
+def _text(tokens: Sequence[Token]) -> str:
+    return " ".join(token.text for token in tokens)
+
+
+def _words(tokens: Sequence[Token]) -> str:
+    """The tokens as the grammar sees them, in which a quoted text matches nothing."""
+    return " ".join(token.word or '"' for token in tokens)

@@ -1,0 +1,111 @@
+"""Rules that say which changes alert, such as `price < 15 and stock = "In stock"`.
+
+rule   = all ("or" all)*
+all    = single ("and" single)*
+single = "not" single | "(" rule ")" | clause
+"""
+
+from collections import deque
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+from reprlib import Repr
+
+from sitesift.errors import InputError
+from sitesift.rules.amounts import field_key
+from sitesift.rules.clauses import read_clause
+from sitesift.rules.facts import Condition, all_of, any_of, negated
+from sitesift.rules.facts import Facts as Facts
+from sitesift.rules.tokens import Token, tokenize
+from sitesift.rules.tokens import quote as quote
+
+MOST_RULE_CHARACTERS = 10_000
+MOST_NESTING = 20
+
+_AND, _OR = ("and", "&&"), ("or", "||")
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    fields: tuple[str, ...]  # The names that it uses, as they were typed.
+    _condition: Condition
+
+    def holds(self, facts: Facts) -> bool:
+        """True also when that cannot be told, since a missed alert costs more than a false one."""
+        facts = replace(facts, changes_since_alert=cache(facts.changes_since_alert))
+        if self.fields and facts.records:
+            return any(self._condition(replace(facts, fields=row)) is not False for row in facts.records)
+        return self._condition(facts) is not False
+
+    def check_fields(self, followed: Collection[str]) -> None:
+        """Refuse a rule on a field that the watch does not follow: it would never alert."""
+        known = set(map(field_key, followed))
+        for name in self.fields:
+            if field_key(name) not in known:
+                advice = f"choose from {', '.join(followed)}" if followed else "add --field or --price"
+                if name.lower() == "size":
+                    advice = "for the size of a change, give a unit, as in size >= 20 words"
+                raise InputError(f"the rule uses the field {name!r}, which the watch lacks: {advice}")
+
+
+@lru_cache(maxsize=1024)
+def parse_rule(text: str) -> Rule:
+    if len(text) > MOST_RULE_CHARACTERS:
+        raise InputError(f"a rule has {len(text):,} characters: the limit is {MOST_RULE_CHARACTERS:,}")
+    try:
+        return _Parser(tokenize(text)).rule()
+    except InputError as error:
+        shown = Repr()
+        shown.maxstring = 60
+        raise InputError(f"in the rule {shown.repr(text)}, {error}") from None
+
+
+class _Parser:
+    def __init__(self, tokens: list[Token]) -> None:
+        self._tokens = deque(tokens)
+        self._fields: list[str] = []
+
+    def rule(self) -> Rule:
+        condition = self._any(0)
+        if self._tokens:
+            stray = self._tokens[0].text
+            raise InputError(f"{stray[:30]!r} is out of place: check the parentheses, and quote any text")
+        return Rule(tuple(dict.fromkeys(self._fields)), condition)
+
+    def _any(self, depth: int) -> Condition:
+        parts = [self._all(depth)]
+        while self._take(*_OR):
+            parts.append(self._all(depth))
+        return lambda facts: any_of(part(facts) for part in parts)
+
+    def _all(self, depth: int) -> Condition:
+        parts = [self._single(depth)]
+        while self._take(*_AND):
+            parts.append(self._single(depth))
+        return lambda facts: all_of(part(facts) for part in parts)
+
+    def _single(self, depth: int) -> Condition:
+        if depth > MOST_NESTING:
+            raise InputError(f"the nesting is over {MOST_NESTING} deep: use fewer parentheses")
+        if self._take("not"):
+            return negated(self._single(depth + 1))
+        if not self._take("("):
+            return self._clause()
+        condition = self._any(depth + 1)
+        if not self._take(")"):
+            raise InputError("a ( is never closed")
+        return condition
+
+    def _clause(self) -> Condition:
+        tokens = []
+        while self._tokens and self._tokens[0].word not in (*_AND, *_OR, "(", ")"):
+            tokens.append(self._tokens.popleft())
+        if not tokens:
+            raise InputError("a condition is missing: write one such as price < 15")
+        condition, field = read_clause(tokens)
+        if field is not None:
+            self._fields.append(field)
+        return condition
+
+    def _take(self, *words: str) -> Token | None:
+        return self._tokens.popleft() if self._tokens and self._tokens[0].word in words else None

@@ -1,0 +1,111 @@
+"""When a watch is next checked."""
+
+import re
+import zlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import lru_cache
+from reprlib import repr as brief
+
+from sitesift.errors import InputError
+from sitesift.model.watches import FAILURES_TO_BREAK
+from sitesift.rules.calendar import Cron, looks_like_cron, zone_named
+from sitesift.rules.durations import parse_duration
+from sitesift.rules.rates import best_interval
+from sitesift.rules.rates import observed as observed
+
+AUTO_BOUNDS = "5m-1d"
+JITTER = 0.1  # Of the interval, either way.
+MOST_JITTER_SECONDS = 300
+FIRST_RETRY = timedelta(minutes=15)
+MOST_DOUBLINGS = 3
+LONGEST_BACK_OFF = timedelta(hours=6)
+LONGEST_RETRY_AFTER = timedelta(days=1)
+LONGEST_SPREAD = timedelta(minutes=15)
+
+
+@dataclass(frozen=True, slots=True)
+class _Interval:
+    """Seconds between checks. A fixed interval is one whose bounds meet."""
+
+    shortest: float
+    longest: float
+
+    def wait(self, rate: Mapping[str, float], luck: float) -> timedelta:
+        seconds = self.shortest if self.shortest == self.longest else self._bounded(best_interval(rate))
+        seconds += luck * min(seconds * JITTER, MOST_JITTER_SECONDS)
+        return timedelta(seconds=seconds if self.shortest == self.longest else self._bounded(seconds))
+
+    def _bounded(self, seconds: float) -> float:
+        return min(max(seconds, self.shortest), self.longest)
+
+
+def check_schedule(every: str, timezone: str | None) -> None:
+    _parse(every, timezone)
+
+
+def next_check(
+    every: str,
+    timezone: str | None,
+    now: datetime,
+    *,
+    watch_id: int,
+    rate: Mapping[str, float],
+    failures: int = 0,
+    retry_after: float | None = None,
+) -> datetime:
+    """`failures` counts those in a row, this check included. `retry_after` is the server's, in seconds."""
+    schedule = _parse(every, timezone)
+
+    def after(moment: datetime) -> datetime:
+        if isinstance(schedule, Cron):
+            return schedule.after(moment)
+        return moment + schedule.wait(rate, _luck(watch_id, now))
+
+    due = after(now)
+    if failures >= FAILURES_TO_BREAK:
+        due = after(now + _back_off(due - now, failures))
+    elif failures:  # Find out soon whether it is an outage: a weekly watch must not take three weeks.
+        due = min(due, now + FIRST_RETRY * failures)
+    if retry_after and retry_after > 0:
+        due = max(due, now + timedelta(seconds=min(retry_after, LONGEST_RETRY_AFTER.total_seconds())))
+    return due
+
+
+def spread(overdue: Sequence[tuple[int, str]], now: datetime) -> dict[int, datetime]:
+    """New times for a backlog of (id, every): about one a second, and each within its own interval."""
+    window = min(timedelta(seconds=len(overdue)), LONGEST_SPREAD)
+    times = {}
+    for position, (watch_id, every) in enumerate(overdue):
+        schedule = _parse(every, None)
+        own = window if isinstance(schedule, Cron) else timedelta(seconds=schedule.shortest)
+        times[watch_id] = now + min(window, own) * position / len(overdue)
+    return times
+
+
+def _back_off(usual: timedelta, failures: int) -> timedelta:
+    """What a broken watch waits on top of its usual wait."""
+    doublings = min(failures - FAILURES_TO_BREAK + 1, MOST_DOUBLINGS)
+    return max(min(usual * (1 << doublings), LONGEST_BACK_OFF) - usual, timedelta())
+
+
+def _luck(watch_id: int, now: datetime) -> float:
+    """From -1 to 1. It scatters like chance, yet the same check always gives the same answer."""
+    return zlib.crc32(b"%d %f" % (watch_id, now.timestamp())) / 2**31 - 1
+
+
+@lru_cache(maxsize=1024)
+def _parse(every: str, timezone: str | None) -> _Interval | Cron:
+    zone = zone_named(timezone)
+    text = " ".join(every.lower().split())
+    if looks_like_cron(text):
+        return Cron.parse(text, zone)
+    if not text.startswith("auto"):
+        seconds = parse_duration(every).total_seconds()
+        return _Interval(seconds, seconds)
+    bounds = re.split(r"[-–]|\.\.| to ", text.removeprefix("auto").strip(" :") or AUTO_BOUNDS)
+    if len(bounds) != 2:
+        raise InputError(f"{brief(every)} is not a schedule: write auto, or auto with bounds, as auto 10m-1d")
+    shortest, longest = sorted(parse_duration(bound).total_seconds() for bound in bounds)
+    return _Interval(shortest, longest)
