@@ -1,0 +1,152 @@
+"""Empty the outbox. Each target has a thread of its own, and a letter leaves only once it has arrived."""
+
+import asyncio
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+
+from sitesift.errors import DeliveryError
+from sitesift.model import times
+from sitesift.model.addresses import AddressPolicy
+from sitesift.model.history import EventType
+from sitesift.model.notices import Letter, Notice
+from sitesift.notify.secrets import redacted
+from sitesift.settings import Settings
+from sitesift.store import Store
+
+MOST_TARGETS_AT_ONCE = 32
+LETTERS_A_CLAIM = 20
+# A send is cut off after 30 s, and none starts on a claim older than RENEWAL_SECONDS. So none outlasts its claim.
+LEASE = timedelta(seconds=45)
+RENEWAL_SECONDS = 5.0
+FIRST_RETRY = timedelta(seconds=30)
+LONGEST_RETRY = timedelta(hours=1)
+# A quick refusal may concern one letter only. A slow failure, or several in a row, means the target is down.
+SLOW_FAILURE_SECONDS = 2.0
+MOST_FAILURES_IN_A_ROW = 5
+_LOOK_AGAIN_SECONDS = 1.0
+
+
+async def deliver(store: Store, settings: Settings, *, waiting_too: bool) -> int:
+    """Try the letters that are due, or with `waiting_too` all that are not held. Returns how many arrived."""
+    targets = await asyncio.to_thread(store.outbox.targets, times.now(), waiting_too=waiting_too)
+    policy = AddressPolicy.of(settings.allow_private)
+    threads = ThreadPoolExecutor(MOST_TARGETS_AT_ONCE, thread_name_prefix="sitesift-delivery")
+    stopping = threading.Event()
+    rounds: dict[str, asyncio.Future[int]] = {}
+    delivered = 0
+    try:
+        while targets or rounds:
+            for target in (target for target in targets if target not in rounds):
+                work = _Round(store, target, policy, stopping).run
+                rounds[target] = asyncio.wrap_future(threads.submit(work, waiting_too))
+            await asyncio.wait(rounds.values(), timeout=_LOOK_AGAIN_SECONDS)
+            delivered += sum(rounds.pop(target).result() for target in list(rounds) if rounds[target].done())
+            # While a slow target is being served, letters for the others keep coming.
+            targets = await asyncio.to_thread(store.outbox.targets, times.now()) if rounds else []
+            waiting_too = False
+    finally:
+        stopping.set()
+        threads.shutdown(wait=False, cancel_futures=True)
+    return delivered
+
+
+def send_test(target: str, policy: AddressPolicy | None) -> None:
+    notice = Notice(
+        type=EventType.NOTE,
+        watch_id=0,
+        name="sitesift",
+        url="",
+        at=times.now(),
+        summary="this is a test, and notifications reach you here",
+    )
+    if error := _attempt(target, [notice], policy):
+        raise DeliveryError(f"could not notify {redacted(target)}: {error}")
+
+
+def retry_delay(attempts: int) -> timedelta:
+    """The wait after a failure, given the attempts before it. There is always another try."""
+    return min(FIRST_RETRY * (1 << min(attempts, 20)), LONGEST_RETRY)
+
+
+class _Round:
+    """One pass over one target's letters, oldest first."""
+
+    def __init__(self, store: Store, target: str, policy: AddressPolicy, stopping: threading.Event) -> None:
+        self._outbox = store.outbox
+        self._target = target
+        self._policy = policy
+        self._stopping = stopping
+        self._claimed: set[int] = set()
+        self._renewed_at = time.monotonic()
+        # Failed letters stay claimed until the end, or the next claim would bring them back.
+        self._failed: dict[tuple[str, timedelta], list[int]] = {}
+        self._errors: dict[int, str] = {}  # By watch, whose later letters must not overtake.
+        self._failures_in_a_row = 0
+        self._outage: str | None = None
+
+    def run(self, waiting_too: bool) -> int:
+        try:
+            return sum(self._deliver(letters) for letters in self._messages(waiting_too))
+        finally:
+            now = times.now()
+            for (error, delay), ids in self._failed.items():
+                self._outbox.failed(ids, error, now + delay)
+
+    def _messages(self, waiting_too: bool) -> Iterator[list[Letter]]:
+        """The letters of each message: one, or all of a digest."""
+        while not self._stopping.is_set():
+            letters = self._outbox.claim(
+                times.now(), LEASE, waiting_too=waiting_too, limit=LETTERS_A_CLAIM, target=self._target
+            )
+            if not letters:
+                return
+            self._claimed.update(letter.id for letter in letters)
+            yield from ([letter] for letter in letters if not letter.digest)
+            if digest := [letter for letter in letters if letter.digest]:
+                yield digest
+
+    def _deliver(self, letters: list[Letter]) -> int:
+        if self._stopping.is_set():
+            self._outbox.renew([letter.id for letter in letters], times.now())  # Free for the next process.
+            return 0
+        self._keep_claims()
+        ids, first = [letter.id for letter in letters], letters[0]
+        ahead = None if first.digest else self._errors.get(first.notice.watch_id)
+        if error := self._outage or ahead or self._send(letters):
+            self._errors[first.notice.watch_id] = error
+            self._failed.setdefault((error, retry_delay(first.attempts)), []).extend(ids)
+            return 0
+        self._outbox.delivered(ids)
+        self._claimed.difference_update(ids)
+        return len(ids)
+
+    def _send(self, letters: list[Letter]) -> str | None:
+        policy = None if any(letter.trusted for letter in letters) else self._policy
+        started = time.monotonic()
+        error = _attempt(self._target, [letter.notice for letter in letters], policy)
+        self._failures_in_a_row = self._failures_in_a_row + 1 if error else 0
+        slow = time.monotonic() - started > SLOW_FAILURE_SECONDS
+        if slow or self._failures_in_a_row >= MOST_FAILURES_IN_A_ROW:
+            self._outage = error
+        return error
+
+    def _keep_claims(self) -> None:
+        if time.monotonic() - self._renewed_at > RENEWAL_SECONDS:
+            self._renewed_at = time.monotonic()
+            self._outbox.renew(self._claimed, times.now() + LEASE)
+
+
+def _attempt(target: str, notices: Sequence[Notice], policy: AddressPolicy | None) -> str | None:
+    """Send, and give the reason if that failed."""
+    from sitesift.notify.sending import send  # Most checks have nothing to send.
+
+    try:
+        send(target, notices, policy)
+    except DeliveryError as error:
+        return str(error) or "the target gave no reason"
+    except Exception as error:  # noqa: BLE001  A fault with one letter must not strand the rest.
+        return f"unexpected {type(error).__name__}"  # Its message might hold the target's secrets.
+    return None

@@ -1,0 +1,1 @@
+"""Tell people of changes: through Apprise, or a JSON webhook."""

@@ -1,0 +1,105 @@
+"""Hold every connection of one send to the address policy and a deadline.
+
+Apprise's services connect in many ways, and offer no common place to check. Python's audit events are one:
+they show the very address being connected to, whichever library, option or redirect led there.
+"""
+
+import socket
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+from urllib.parse import urlsplit
+
+from sitesift.errors import DeliveryError
+from sitesift.model.addresses import AddressPolicy
+
+
+@dataclass
+class _Guard:
+    policy: AddressPolicy | None
+    name: str = ""  # The host that was last looked up, which is how the policy knows it.
+    sockets: list[socket.socket] = field(default_factory=list)
+    objection: str | None = None
+
+    def admit(self, sock: socket.socket, address: Any) -> None:
+        if self.policy and not self.objection:
+            if sock.family not in (socket.AF_INET, socket.AF_INET6):
+                self.objection = "it uses a socket of this machine"
+            else:
+                self.objection = objection_to(self.policy, address[0], address[1], self.name)
+        if self.objection:
+            raise PermissionError(self.objection)
+        self.sockets.append(sock.dup())  # TLS takes the original's descriptor away.
+
+    def cut_off(self, seconds: float) -> None:
+        self.objection = f"it took over {seconds:g} s"
+        for sock in self.sockets:
+            with suppress(OSError):
+                sock.shutdown(socket.SHUT_RDWR)
+
+
+_current: ContextVar[_Guard | None] = ContextVar("guard", default=None)
+
+
+@contextmanager
+def guarded(policy: AddressPolicy | None, seconds: float) -> Iterator[None]:
+    """Concerns only the code inside it. A DeliveryError that the guard brought about gets its true cause."""
+    _listen()
+    guard = _Guard(policy and _with_proxies(policy))
+    timer = threading.Timer(seconds, guard.cut_off, [seconds])
+    timer.daemon = True
+    token = _current.set(guard)
+    timer.start()
+    try:
+        yield
+    except DeliveryError as error:
+        raise DeliveryError(guard.objection or str(error)) from None
+    finally:
+        timer.cancel()
+        _current.reset(token)
+        guard.objection = "the send is over"  # For a thread that the sender left behind.
+        for sock in guard.sockets:
+            sock.close()
+
+
+def objection_to(policy: AddressPolicy, host: str, port: int, name: str = "") -> str | None:
+    """Why `host` may not be reached. One that does not resolve is left to fail when it is connected to."""
+    try:
+        addresses = [str(found[4][0]) for found in socket.getaddrinfo(host, None)]
+    except (OSError, ValueError):
+        return None
+    if all(policy.permits(name or host, address, port) for address in addresses):
+        return None
+    return "it leads to a private address: allow that host in SITESIFT_ALLOW_PRIVATE"
+
+
+def _with_proxies(policy: AddressPolicy) -> AddressPolicy:
+    """The environment's proxies are the owner's own choice."""
+    from urllib.request import getproxies
+
+    proxies = (url for scheme, url in getproxies().items() if scheme != "no")
+    servers = (urlsplit(url if "//" in url else f"//{url}").netloc.rpartition("@")[2] for url in proxies)
+    return AddressPolicy(policy.allowed | {server.lower() for server in servers})
+
+
+@cache
+def _listen() -> None:
+    sys.addaudithook(_on_event)
+
+
+def _on_event(event: str, arguments: tuple[Any, ...]) -> None:
+    if (guard := _current.get()) is None:
+        return
+    if event == "socket.getaddrinfo":
+        guard.name = str(arguments[0])
+    elif event in ("socket.connect", "socket.sendto"):
+        token = _current.set(None)  # The guard's own look-ups are not the sender's.
+        try:
+            guard.admit(*arguments)
+        finally:
+            _current.reset(token)

@@ -1,0 +1,133 @@
+"""Put notices into words."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from sitesift.model.changes import Change, Kind, Op, Value
+from sitesift.model.notices import Notice
+from sitesift.model.urls import without_credentials
+
+LONGEST_NAME = 80
+LONGEST_LINE = 600
+_CONTEXT = 60  # Characters kept on each side of the words that changed.
+_SIGNS = {Op.ADDED: "+", Op.REMOVED: "−", Op.MOVED: "↕"}
+
+_CONTROLS = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+# Where a chat would see a mention, a command or a link under another name. E-mail addresses are spared.
+_LIVE = re.compile(r"(?<![\w/])@(?=\S)|@(?=everyone|here|channel|all\b|room|\d)|<(?=[!@#])|\](?=\()", re.I)
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    title: str
+    lines: tuple[str, ...]
+    url: str = ""  # Stays whole, however little room there is. A digest has its URLs among its lines.
+
+    @property
+    def body(self) -> str:
+        return "\n".join(filter(None, [self.url, "\n".join(self.lines)]))
+
+    def cut(self, fits: Callable[["Message"], bool]) -> "Message":
+        """The most that fits. Details go first, from the end, and then the end of the title."""
+        if fits(self):
+            return self
+        text = "\n".join(self.lines)
+
+        def within(length: int) -> Message:
+            room = length - len(self.title)
+            details = _shortened_lines(text, room) if room > 1 else ()
+            return Message(shortened(self.title, length), details, self.url)
+
+        low, high = 1, len(self.title) + len(text)
+        while low < high:
+            middle = (low + high + 1) // 2
+            low, high = (middle, high) if fits(within(middle)) else (low, middle - 1)
+        return within(low)
+
+
+def plain_message(notice: Notice) -> Message:
+    name = shortened(inert(without_credentials(notice.name)), LONGEST_NAME)
+    title = shortened(f"{name}: {inert(notice.summary)}", LONGEST_LINE)
+    lines = [*_field_lines(notice), *_page_lines(notice), *_change_lines(notice)]
+    details = [shortened(inert(line), LONGEST_LINE) for line in lines]
+    # A title may be cut or hidden, so a notice with nothing more to say repeats itself.
+    return Message(title, tuple(details or [inert(notice.summary)]), without_credentials(notice.url))
+
+
+def digest_of(messages: Sequence[Message], watches: int) -> Message:
+    """Every headline comes before any details, so that a cut costs the least."""
+    title = f"{len(messages)} updates on {watches} {'watch' if watches == 1 else 'watches'}"
+    headlines = [line for message in messages for line in (message.title, message.url) if line]
+    details = [line for message in messages if message.lines for line in ("", message.title, *message.lines)]
+    return Message(title, (*headlines, *details))
+
+
+def inert(text: str) -> str:
+    """One line that no terminal, mail header or chat takes for anything but text."""
+    return _LIVE.sub("\\g<0>\u200b", _CONTROLS.sub("", " ".join(text.split())))
+
+
+def shortened(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1].rstrip() + "…"
+
+
+def _shortened_lines(text: str, length: int) -> tuple[str, ...]:
+    *lines, last = shortened(text, length).split("\n")
+    return (*lines, "…" if re.match("https?://.*…", last) else last)  # Half a URL is worse than none.
+
+
+def _field_lines(notice: Notice) -> Iterator[str]:
+    for name, value in notice.fields.items():
+        before = notice.previous_fields.get(name, value)
+        yield (
+            f"{name}: {_spelled(value)}"
+            if before == value
+            else f"{name}: {_spelled(before)} → {_spelled(value)}"
+        )
+
+
+def _spelled(value: Value) -> str:
+    return (", ".join(value) if isinstance(value, list) else value) or "(none)"
+
+
+def _page_lines(notice: Notice) -> Iterator[str]:
+    for what, urls in notice.pages.items():
+        if urls:
+            yield f"Pages {what} ({len(urls)}):"
+            yield from map(without_credentials, urls)
+
+
+def _change_lines(notice: Notice) -> Iterator[str]:
+    content_first = sorted(notice.changes, key=lambda change: list(Kind).index(change.kind))
+    for (kind, heading), changes in groupby(content_first, lambda change: (change.kind, change.heading)):
+        yield ""
+        label = "" if kind is Kind.CONTENT else f"{kind.capitalize()} changes"
+        if heading:
+            label = f"{label} under “{heading}”" if label else f"Under “{heading}”"
+        if label:
+            yield f"{label}:"
+        for change in changes:
+            yield from _lines_of(change)
+    if notice.changes_left_out:
+        yield f"… and {notice.changes_left_out:,} more"
+
+
+def _lines_of(change: Change) -> list[str]:
+    if change.op is not Op.CHANGED:
+        return [f"{_SIGNS[change.op]} {change.new or change.old}"]
+    old, new = change.old or "", change.new or ""
+    if change.words and max(len(old), len(new)) > 3 * _CONTEXT:
+        old, new = (
+            "".join(_context(text) if op == "kept" else text for op, text in change.words if op != other)
+            for other in ("added", "removed")
+        )
+    return [f"{_SIGNS[Op.REMOVED]} {old}", f"{_SIGNS[Op.ADDED]} {new}"]
+
+
+def _context(kept: str) -> str:
+    """The ends of a long unchanged stretch, so that an edit late in a paragraph is not cut off."""
+    if len(kept) <= 2 * _CONTEXT:
+        return kept
+    return f"{kept[:_CONTEXT].rsplit(' ', 1)[0]} … {kept[-_CONTEXT:].split(' ', 1)[-1]}"

@@ -1,0 +1,41 @@
+"""A target's URL is a credential. Show none of it but the service and its server."""
+
+import re
+from urllib.parse import quote, unquote
+
+# After these schemes comes a server. After most others comes a token.
+_SERVER_SCHEMES = re.compile(
+    "(?:http|json|xml|form|mailto|apprise|gotify|ntfy|matrix|mmost|rocket|hassio|ncloud|nctalk|mqtt|signal)s?"
+)
+_PARTS = re.compile(r"([a-z][a-z0-9+]{1,30})://(?:([^/?#]*)@)?([^/?#]*)(.*)", re.IGNORECASE | re.DOTALL)
+_SERVER = re.compile(r"(localhost|[\d.]+|\[[\da-f:.]+\]|(?:[\w-]+\.)+[a-z]+)(?::\d+)?", re.IGNORECASE)
+_LONGEST_REASON = 300
+
+
+def redacted(target: str) -> str:
+    if not (parts := _PARTS.match(target.strip())):
+        return "…"
+    scheme, credentials, server, rest = parts.groups()
+    # In first.last:123/4@host, what looks like a server is a name and the start of a password.
+    cut_password = not credentials and re.search(r"[a-z]:\d+$", server) and "@" in rest.partition("=")[0]
+    if names_a_server(scheme) and _SERVER.fullmatch(server) and not cut_password:
+        return f"{scheme}://{server}" + ("/…" if rest.strip("/") else "")
+    return f"{scheme}://…"
+
+
+def names_a_server(scheme: str) -> bool:
+    return bool(_SERVER_SCHEMES.fullmatch(scheme.lower()))
+
+
+def scrubbed(text: str, target: str) -> str:
+    """Another program's words about `target`, as one short line that repeats no secret of it."""
+    shown = set(re.split("[:/]", redacted(target)))
+    pieces = {piece for marks in ("[/?&=:@#,]", "[/?&=:@#,%+ ]") for piece in re.split(marks, target)}
+    spellings = {way for piece in pieces - shown for way in (piece, unquote(piece), quote(unquote(piece)))}
+    for secret in sorted(filter(None, spellings), key=len, reverse=True):
+        # A short piece is hidden only where it stands alone, or "to" would riddle every sentence.
+        if len(secret) >= 8:
+            text = re.sub(re.escape(secret), "…", text, flags=re.IGNORECASE)
+        elif len(secret) >= 4:
+            text = re.sub(rf"(?<![A-Za-z0-9]){re.escape(secret)}(?![A-Za-z0-9])", "…", text)
+    return "".join(filter(str.isprintable, " ".join(text.split())))[:_LONGEST_REASON]

@@ -1,0 +1,126 @@
+"""Mail, chat, push and SMS, through Apprise. Slow to import."""
+
+import logging
+import re
+from dataclasses import replace
+
+from apprise import Apprise, AppriseAsset, NotifyBase, NotifyFormat, NotifyType
+from apprise.conversion import convert_between
+from apprise.plugins import N_MGR, url_to_dict
+
+from sitesift.errors import DeliveryError, InputError
+from sitesift.model.history import EventType
+from sitesift.notify.messages import Message, shortened
+from sitesift.notify.secrets import names_a_server
+
+CONNECT_SECONDS = 10
+SILENCE_SECONDS = 15
+
+# By Apprise's module names. These use this machine's desktop, devices or files, or connect out of our sight.
+_LOCAL = {"blink1", "cups", "dbus", "glib", "gnome", "macosx", "syslog", "vapid", "windows", "xmpp"}
+_FILE_OPTIONS = {"template", "keyfile", "subfile", "pgpkey", "pgppub", "pgpprv"}
+# These show Markdown even in what Apprise sends them as plain text.
+_ALWAYS_MARKDOWN = {"discord", "fluxer", "guilded", "mattermost", "revolt", "ryver", "zulip"}
+_MARKDOWN = re.compile(r"(?P<url>https?://[^\s<>\[\]]+)|[\\*_~`|\[\]<>#]")
+_TYPES = {EventType.BROKEN: NotifyType.FAILURE, EventType.RECOVERED: NotifyType.SUCCESS}
+_CAUSE = re.compile(r"\[(?:Errno|SSL|WinError)[^]]*\][^'\")]*|(?:Read |Connection .* )?timed out")
+
+# Apprise gives the cause of a failure only in its debug log, beside tokens and passwords.
+# So that log is on, for us to read, and goes no further.
+logging.getLogger("apprise").setLevel(logging.DEBUG)
+logging.getLogger("apprise").propagate = False
+
+
+class Service:
+    """One Apprise target. The messages of its errors are Apprise's own, and may hold secrets."""
+
+    def __init__(self, url: str, *, trusted: bool) -> None:
+        asset = AppriseAsset(app_id="sitesift", app_desc="sitesift", async_mode=False)
+        try:
+            if not (parsed := url_to_dict(url)):
+                raise InputError("Apprise knows no such URL: see https://appriseit.com/services/")
+            self._name = N_MGR[parsed["schema"]].__module__.removeprefix("apprise.plugins.").partition(".")[0]
+            self._options = set(parsed.get("qsd", ()))
+            self._scheme = parsed["schema"]
+            if not trusted and (self._name in _LOCAL or self._options & _FILE_OPTIONS):
+                raise InputError("it uses this machine or its files, so add it on the command line")
+            if (plugin := Apprise.instantiate(parsed, asset, suppress_exceptions=False)) is None:
+                raise InputError("Apprise needs another package, or another system, for this service")
+        except Exception as error:  # noqa: BLE001  Each service refuses a URL in its own way.
+            raise InputError(str(error) or "Apprise cannot read it") from None
+        self._plugin: NotifyBase = plugin
+        plugin.optional, plugin.retry = (
+            False,
+            0,
+        )  # The outbox must hear of each failure: it does the retrying.
+        plugin.redirects = plugin.redirects and trusted
+        if not self._options & {
+            "cto",
+            "rto",
+        }:  # Its 4 s would take slow servers for dead, and repeat messages.
+            plugin.socket_connect_timeout, plugin.socket_read_timeout = CONNECT_SECONDS, SILENCE_SECONDS
+
+    @property
+    def server(self) -> tuple[str, int] | None:
+        """The host and port that the URL chose. None where its "host" is a token, not for DNS to see."""
+        plugin = self._plugin
+        host = getattr(plugin, "smtp_host", None) or plugin.host or ""
+        is_address = re.fullmatch(r"localhost|\d+(\.\d+){3}|\[.*\]", host)
+        if (
+            not host
+            or not (is_address or names_a_server(self._scheme))
+            or getattr(plugin, "mode", "") == "cloud"
+        ):
+            return None
+        return host.strip("[]"), plugin.port or (443 if plugin.secure else 80)
+
+    def send(self, message: Message, about: EventType, seconds: float) -> None:
+        if self._plugin.title_maxlen > 0:
+            message = replace(message, title=shortened(message.title, self._plugin.title_maxlen))
+        message = self._escaped(message.cut(self._fits))
+        sender = Apprise()
+        sender.add(self._plugin)
+        result = sender.notify(
+            message.body or message.title,
+            message.title,
+            _TYPES.get(about, NotifyType.INFO),
+            body_format=NotifyFormat.TEXT,
+            timeout=seconds,
+            log_level=logging.DEBUG,
+        )
+        if not result:
+            raise DeliveryError(_reason([(entry.level, entry.message) for entry in result.logs()]))
+
+    @property
+    def _format(self) -> NotifyFormat:
+        return self._plugin.resolve_format(NotifyFormat.TEXT)
+
+    def _escaped(self, message: Message) -> Message:
+        if self._name not in _ALWAYS_MARKDOWN or self._format != NotifyFormat.TEXT:
+            return message
+        title, *lines = (
+            _MARKDOWN.sub(lambda found: found["url"] or f"\\{found[0]}", line)
+            for line in (message.title, *message.lines)
+        )
+        return replace(message, title=title, lines=tuple(lines))
+
+    def _fits(self, message: Message) -> bool:
+        plugin, message = self._plugin, self._escaped(message)
+        text = message.body
+        if plugin.title_maxlen <= 0 or plugin.overflow_amalgamate_title:
+            markup = "" if self._format == NotifyFormat.TEXT else "<b></b>"  # Room for a heading's.
+            text = f"{message.title}{markup}\r\n{text}"
+        converted = convert_between(NotifyFormat.TEXT, self._format, text)
+        return bool(len(converted) + plugin.overflow_buffer <= plugin.body_maxlen)
+
+
+def _reason(log: list[tuple[str, str]]) -> str:
+    """The first complaint, with the network's or the server's own words."""
+    complaints = [text for level, text in log if level in ("WARNING", "ERROR")]
+    reason = complaints[0].rstrip(".") if complaints else "the service did not take it"
+    for _, text in log:
+        label, _, detail = text.partition(":")
+        if label in ("Socket Exception", "Response Details") and detail.strip() not in ("", "b''"):
+            cause = _CAUSE.search(detail) if label == "Socket Exception" else None
+            return f"{reason}: {cause[0] if cause else detail}"
+    return reason

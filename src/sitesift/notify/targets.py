@@ -1,0 +1,49 @@
+"""Where a notification may be sent."""
+
+import re
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
+
+from sitesift.errors import InputError
+from sitesift.model.addresses import AddressPolicy
+from sitesift.model.urls import MOST_URL_LENGTH, web_url
+from sitesift.notify.connections import objection_to
+from sitesift.notify.secrets import redacted as redacted
+from sitesift.notify.secrets import scrubbed
+
+if TYPE_CHECKING:
+    from sitesift.notify.services import Service
+
+# People paste these as the chat gives them. Each wants a JSON of its own, which Apprise knows.
+_CHAT_WEBHOOK = re.compile(
+    r"https://(?:discord(?:app)?\.com/api/webhooks|hooks\.slack\.com|chat\.googleapis\.com|ntfy\.sh)/", re.I
+)
+
+
+def check_target(url: str, policy: AddressPolicy | None) -> None:
+    """With no policy the owner named the target, and it may lead anywhere."""
+    try:
+        service_for(url.strip(), policy)
+    except InputError as error:
+        raise InputError(f"cannot notify {redacted(url)}: {scrubbed(str(error), url)}") from None
+
+
+def service_for(url: str, policy: AddressPolicy | None) -> "Service | None":
+    """The vetted Apprise service, or None for a JSON webhook. An InputError may hold secrets."""
+    if len(url) > MOST_URL_LENGTH or "://" not in url or not url.isprintable():
+        raise InputError("give one URL, such as mailto://me:PASSWORD@example.com or https://example.com/hook")
+    if url.lower().startswith(("http://", "https://")) and not _CHAT_WEBHOOK.match(url):
+        parts = urlsplit(web_url(url))
+        _vet((parts.hostname or "", parts.port or (443 if parts.scheme == "https" else 80)), policy)
+        return None
+    from sitesift.notify.services import Service
+
+    service = Service(url, trusted=policy is None)
+    _vet(service.server, policy)
+    return service
+
+
+def _vet(server: tuple[str, int] | None, policy: AddressPolicy | None) -> None:
+    """An early answer, and the only one behind a proxy. Each connection is vetted again as it is made."""
+    if policy and server and (objection := objection_to(policy, *server)):
+        raise InputError(objection)

@@ -1,0 +1,92 @@
+"""Users' own wording of a change. The first line that a template writes is the title."""
+
+import json
+import logging
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from sitesift.errors import InputError
+from sitesift.model import times
+from sitesift.model.changes import Change, Kind, Op
+from sitesift.model.history import EventType
+from sitesift.model.notices import Notice
+from sitesift.notify.messages import Message, inert, plain_message, shortened
+
+MOST_TEMPLATE_CHARACTERS = 10_000
+RENDER_SECONDS = 10
+
+_log = logging.getLogger(__name__)
+
+
+def check_template(text: str) -> None:
+    if len(text) > MOST_TEMPLATE_CHARACTERS:
+        raise InputError(
+            f"a template has {len(text):,} characters: the limit is {MOST_TEMPLATE_CHARACTERS:,}"
+        )
+    sample = Notice(
+        type=EventType.CHANGED,
+        watch_id=1,
+        name="Steel kettle",
+        url="https://example.com/kettle",
+        at=times.now(),
+        summary="19.99 → 17.49",
+        changes=(Change(Op.CHANGED, Kind.CONTENT, "19.99", "17.49"),),
+    )
+    if error := _rendered([(text, _values(sample))])[0].get("error"):
+        raise InputError(f"the template cannot be used: {shortened(inert(error), 300)}")
+
+
+def worded(notices: Sequence[Notice]) -> list[Message]:
+    """A message for each notice: by its template if it has one that works, and else the plain one."""
+    messages = list(map(plain_message, notices))
+    jobs = {
+        index: (notice.template, _values(notice))
+        for index, notice in enumerate(notices)
+        if notice.template and notice.type is EventType.CHANGED
+    }
+    for index, result in zip(jobs, _rendered(list(jobs.values())) if jobs else [], strict=True):
+        if text := result.get("text", "").encode(errors="replace").decode().strip():
+            title, *lines = text.splitlines()
+            url = messages[index].url
+            messages[index] = Message(title, tuple(line for line in lines if line.strip() != url), url)
+        else:
+            _log.warning(
+                "the template of watch %d failed, so the plain message is sent", notices[index].watch_id
+            )
+    return messages
+
+
+def _values(notice: Notice) -> dict[str, Any]:
+    plain, data = plain_message(notice), notice.to_json()
+    names = ("name", "at", "summary", "fields", "previous_fields", "changes", "pages")
+    data["name"] = plain.url if notice.name == notice.url else notice.name
+    for change in data["changes"]:
+        del change["words"]
+    values = {name: _inert_values(data[name]) for name in names}
+    return values | {"url": plain.url, "title": plain.title, "details": "\n".join(plain.lines)}
+
+
+def _inert_values(value: object) -> object:
+    """What came from a page is made harmless here, so that a mention in the template itself still works."""
+    if isinstance(value, dict):
+        return {name: _inert_values(item) for name, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_inert_values, value))
+    return inert(value) if isinstance(value, str) else value
+
+
+def _rendered(jobs: Sequence[tuple[str, dict[str, Any]]]) -> list[dict[str, str]]:
+    command = [sys.executable, "-P", str(Path(__file__).with_name("sandbox.py"))]
+    try:
+        done = subprocess.run(
+            command, input=json.dumps(jobs).encode(), capture_output=True, timeout=RENDER_SECONDS, check=True
+        )
+    except subprocess.SubprocessError:
+        return [{"error": "it takes too long"}] * len(jobs)
+    except OSError as error:
+        return [{"error": f"Python could not be started for it ({error.strerror})"}] * len(jobs)
+    results: list[dict[str, str]] = json.loads(done.stdout)
+    return results

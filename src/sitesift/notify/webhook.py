@@ -1,0 +1,64 @@
+"""The JSON webhook: an http or https target gets the structured changes."""
+
+import base64
+import hashlib
+import json
+from collections.abc import Sequence
+from http.client import HTTPException
+from typing import Any
+from urllib import request
+from urllib.error import URLError
+from urllib.parse import quote, unquote_to_bytes, urlsplit
+
+from sitesift.errors import DeliveryError
+from sitesift.model.notices import Notice
+from sitesift.model.urls import without_credentials
+from sitesift.notify.messages import Message
+
+FORMAT_VERSION = 1
+SILENCE_SECONDS = 15
+
+_AS_THEY_ARE = ("type", "at", "summary", "changes", "changes_left_out", "fields", "previous_fields", "pages")
+
+
+def post(url: str, message: Message, notices: Sequence[Notice]) -> None:
+    payload = {
+        "version": FORMAT_VERSION,
+        "title": message.title,
+        "message": message.body,
+        "events": list(map(_event, notices)),
+    }
+    opener = request.OpenerDirector()  # Without the usual handlers, it follows no redirect.
+    opener.add_handler(request.ProxyHandler())
+    opener.add_handler(request.HTTPSHandler() if urlsplit(url).scheme == "https" else request.HTTPHandler())
+    opener.add_handler(request.UnknownHandler())
+    try:
+        with opener.open(_request(url, json.dumps(payload).encode()), timeout=SILENCE_SECONDS) as reply:
+            status, reason = reply.status, reply.reason
+    except (OSError, HTTPException, ValueError) as error:
+        raise DeliveryError(str(error.reason if isinstance(error, URLError) else error)) from None
+    if not 200 <= status < 300:
+        advice = ": redirects are not followed, so give the final address" if 300 <= status < 400 else ""
+        raise DeliveryError(f"HTTP {status} {reason}{advice}")
+
+
+def _event(notice: Notice) -> dict[str, Any]:
+    data = notice.to_json()
+    watch = {
+        "id": notice.watch_id,
+        "name": without_credentials(notice.name),
+        "url": without_credentials(notice.url),
+    }
+    event = {"watch": watch} | {name: data[name] for name in _AS_THEY_ARE}
+    return {"id": hashlib.sha256(json.dumps(event, sort_keys=True).encode()).hexdigest()[:32]} | event
+
+
+def _request(url: str, body: bytes) -> request.Request:
+    parts = urlsplit(url)
+    credentials, _, server = parts.netloc.rpartition("@")
+    headers = {"Content-Type": "application/json", "User-Agent": "sitesift"}
+    if credentials:
+        pair = unquote_to_bytes(credentials if ":" in credentials else f"{credentials}:")
+        headers["Authorization"] = f"Basic {base64.b64encode(pair).decode()}"
+    address = parts._replace(netloc=server.encode("idna").decode(), fragment="").geturl()
+    return request.Request(quote(address, safe="%/:?=&@+,;$!*'()[]"), body, headers)
