@@ -2,7 +2,9 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import compress, count
+from operator import ne
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
@@ -30,10 +32,14 @@ class Gap(NamedTuple):
 
 def align(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Run]:
     """The runs of a long common subsequence, in order. It is the longest for short sequences."""
+    head = _common_length(old, new)
+    tail = _common_length(old[head:][::-1], new[head:][::-1])
+    old_end, new_end = len(old) - tail, len(new) - tail
     numbers: dict[Hashable, int] = {}
-    old_numbers = [numbers.setdefault(item, len(numbers)) for item in old]
-    new_numbers = [numbers.setdefault(item, len(numbers)) for item in new]
-    return _joined(_runs(old_numbers, new_numbers, 0, 0, _MOST_ANCHOR_ROUNDS))
+    old_numbers = [numbers.setdefault(item, len(numbers)) for item in old[head:old_end]]
+    new_numbers = [numbers.setdefault(item, len(numbers)) for item in new[head:new_end]]
+    middle = _runs(old_numbers, new_numbers, head, head, _MOST_ANCHOR_ROUNDS)
+    return _joined([Run(0, 0, head), *middle, Run(old_end, new_end, tail)])
 
 
 def gaps(runs: Sequence[Run], old_length: int, new_length: int) -> Iterator[Gap]:
@@ -42,6 +48,16 @@ def gaps(runs: Sequence[Run], old_length: int, new_length: int) -> Iterator[Gap]
         if old < run.old or new < run.new:
             yield Gap(range(old, run.old), range(new, run.new))
         old, new = run.old + run.length, run.new + run.length
+
+
+def matches(runs: Iterable[Run]) -> Iterator[tuple[int, int]]:
+    """The two indexes of each item in the runs."""
+    for run in runs:
+        yield from zip(range(run.old, run.old + run.length), count(run.new))
+
+
+def _common_length(old: Sequence[Hashable], new: Sequence[Hashable]) -> int:
+    return next(compress(count(), map(ne, old, new)), min(len(old), len(new)))
 
 
 def _runs(old: list[int], new: list[int], old_at: int, new_at: int, rounds: int) -> Iterator[Run]:
@@ -99,9 +115,11 @@ def _windowed(old: list[int], new: list[int], old_at: int, new_at: int) -> Itera
         )
 
 
-def _joined(runs: Iterator[Run]) -> list[Run]:
+def _joined(runs: Iterable[Run]) -> list[Run]:
     joined: list[Run] = []
     for run in runs:
+        if not run.length:
+            continue
         if joined and ((last := joined[-1]).old + last.length, last.new + last.length) == run[:2]:
             joined[-1] = Run(last.old, last.new, last.length + run.length)
         else:

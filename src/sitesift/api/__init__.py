@@ -1,0 +1,1 @@
+"""What `import sitesift` offers, apart from the monitor."""

@@ -1,0 +1,1 @@
+"""Find, sift, sum up and show the changes between two documents."""

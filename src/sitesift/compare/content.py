@@ -1,0 +1,154 @@
+"""The first level of a comparison: which blocks were kept, moved, edited, removed and added."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterator
+
+from sitesift.align import align, gaps, matches
+from sitesift.compare.pairing import Loose, edits
+from sitesift.compare.words import word_spans
+from sitesift.document import Document
+from sitesift.document.segments import CELL_EDGE, FORMAT_EDGE, LINK_EDGE
+from sitesift.document.text import essence, normalise, squeeze
+from sitesift.model.changes import Change, Kind, Op, Place
+
+
+class Matching:
+    """The fate of every block of two documents."""
+
+    def __init__(self, old: Document, new: Document) -> None:
+        self.old, self.new = old, new
+        self._runs = align(old.identities, new.identities)
+        self._gaps = list(gaps(self._runs, len(old.blocks), len(new.blocks)))
+        self._loose = [Loose(list(gap.old), list(gap.new)) for gap in self._gaps]
+        self.moved = self._take_moves(old.identities, new.identities, lambda i, j: True)
+        self._in_place = self._take_equal_texts()
+        self.moved |= self._take_moves(old.keys, new.keys, self._may_have_moved)
+        self._forget_regrouped()
+        self.edited: dict[int, int] = {}  # Like `moved`, from the new index to the old.
+        for edit in edits(old.blocks, new.blocks, self._loose):
+            self.edited[edit.new] = edit.old
+            if edit.moved:
+                self.moved[edit.new] = edit.old
+        self._settle(self.edited)
+
+    def changes(self) -> Iterator[Change]:
+        """In the order of the page."""
+        for gap, loose in zip(self._gaps, self._loose, strict=True):
+            before = self.new.blocks[gap.new.start - 1].text if gap.new.start else ""
+            after = self.new.blocks[gap.new.stop].text if gap.new.stop < len(self.new.blocks) else ""
+            removed, added = deque(loose.old), set(loose.new)
+            for j in gap.new:
+                limit = gap.old.stop if j in added else -1 if j in self.moved else self.edited.get(j, -1)
+                while removed and removed[0] < limit:
+                    yield self._change(Op.REMOVED, Place(removed.popleft(), None, before, after))
+                if j in added:
+                    yield self._change(Op.ADDED, Place(None, j, before, after))
+                else:
+                    yield from self._changes_of_partner(j, before, after)
+            for i in removed:
+                yield self._change(Op.REMOVED, Place(i, None, before, after))
+        yield from self._shifted_cells()
+
+    def rearranged(self) -> Iterator[tuple[int, int]]:
+        """Kept blocks whose text lies differently in their links, formatting or cells."""
+        for run in self._runs:
+            pairs = zip(
+                self.old.blocks[run.old : run.old + run.length], self.new.blocks[run.new :], strict=False
+            )
+            for offset, (old, new) in enumerate(pairs):
+                if old.marked != new.marked and old.marked and new.marked:
+                    yield run.old + offset, run.new + offset
+
+    def _changes_of_partner(self, j: int, before: str, after: str) -> Iterator[Change]:
+        if j in self.edited:
+            yield self._change(Op.CHANGED, Place(self.edited[j], j, before, after))
+        if j in self.moved:
+            i = self.moved[j]
+            kind = (
+                Kind.CONTENT if self.old.blocks[i].ordered and self.new.blocks[j].ordered else Kind.STRUCTURAL
+            )
+            yield self._change(Op.MOVED, Place(i, j, before, after), kind)
+        elif j in self._in_place:
+            i, is_hidden = self._in_place[j], self.new.blocks[j].hidden
+            if self.old.blocks[i].hidden != is_hidden:
+                op, place = (Op.REMOVED, (i, None)) if is_hidden else (Op.ADDED, (None, j))
+                yield self._change(op, Place(*place, before, after))
+
+    def _change(self, op: Op, place: Place, kind: Kind = Kind.CONTENT) -> Change:
+        old = None if place.old_index is None else self.old.blocks[place.old_index]
+        new = None if place.new_index is None else self.new.blocks[place.new_index]
+        block = new or old
+        assert block
+        words = word_spans(old.text, new.text) if op is Op.CHANGED and old and new else None
+        return Change(
+            op,
+            kind,
+            old.text if old else None,
+            new.text if new else None,
+            words,
+            block.heading,
+            block.item,
+            place,
+        )
+
+    def _take_moves(
+        self, old: list[str], new: list[str], allowed: Callable[[int, int], bool]
+    ) -> dict[int, int]:
+        waiting: defaultdict[str, deque[int]] = defaultdict(deque)
+        for i in (i for gap in self._loose for i in gap.old):
+            waiting[old[i]].append(i)
+        moved = {}
+        for j in (j for gap in self._loose for j in gap.new):
+            if (twins := waiting.get(new[j])) and allowed(twins[0], j):
+                moved[j] = twins.popleft()
+        return self._settle(moved)
+
+    def _may_have_moved(self, i: int, j: int) -> bool:
+        old, new = self.old.blocks[i], self.new.blocks[j]
+        return old.hidden == new.hidden and not (old.owner and new.owner)
+
+    def _take_equal_texts(self) -> dict[int, int]:
+        """Blocks that stayed while their owner was renamed, or that were shown or hidden."""
+        same = {}
+        for gap in self._loose:
+            if gap.old and gap.new:
+                runs = align([self.old.keys[i] for i in gap.old], [self.new.keys[j] for j in gap.new])
+                same |= {gap.new[j]: gap.old[i] for i, j in matches(runs)}
+        return self._settle(same)
+
+    def _forget_regrouped(self) -> None:
+        """A paragraph that was split in two, or a text that was wrapped anew, still reads the same."""
+        for gap in self._loose:
+            old, new = [self.old.blocks[i] for i in gap.old], [self.new.blocks[j] for j in gap.new]
+            is_plain = old and new and not any(block.hidden or block.slot for block in (*old, *new))
+            if is_plain and _running_text(self.old, gap.old) == _running_text(self.new, gap.new):
+                gap.old.clear()
+                gap.new.clear()
+
+    def _settle(self, partners: dict[int, int]) -> dict[int, int]:
+        if taken := set(partners.values()):
+            for gap in self._loose:
+                gap.old[:] = [i for i in gap.old if i not in taken]
+                gap.new[:] = [j for j in gap.new if j not in partners]
+        return partners
+
+    def _shifted_cells(self) -> Iterator[Change]:
+        """A value that went to another column leaves its row's text as it was."""
+        for i, j in self.rearranged():
+            old, new = _cells(self.old.blocks[i].marked), _cells(self.new.blocks[j].marked)
+            if len(old) == len(new) and list(map(squeeze, old)) != list(map(squeeze, new)):
+                was, now, block = normalise(" | ".join(old)), normalise(" | ".join(new)), self.new.blocks[j]
+                yield Change(
+                    Op.CHANGED, Kind.CONTENT, was, now, word_spans(was, now), block.heading, True, Place(i, j)
+                )
+
+
+def _running_text(document: Document, indexes: list[int]) -> str:
+    return essence(" ".join(document.keys[at] for at in indexes))
+
+
+def _cells(marked: str) -> list[str]:
+    return [
+        normalise(cell)
+        for cell in marked.replace(LINK_EDGE, "").replace(FORMAT_EDGE, "").split(CELL_EDGE)[1:]
+    ]

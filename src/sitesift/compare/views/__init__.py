@@ -1,0 +1,1 @@
+"""Show pages and their changes. All text from a page is escaped or sanitised on its way out."""

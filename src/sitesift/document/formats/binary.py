@@ -1,0 +1,13 @@
+"""Any other file, by its hash."""
+
+from hashlib import sha256
+
+from sitesift.document.formats.source import Source, image_type
+from sitesift.document.segments import Block, Segments
+from sitesift.model.options import Scope
+
+
+def read(source: Source, scope: Scope) -> Segments:
+    body = source.page.body
+    text = f"[{'image' if image_type(body) else 'file'}] {len(body):,} bytes, SHA-256 {sha256(body).hexdigest()[:16]}"
+    return Segments([Block(text, slot="file")])

@@ -1,0 +1,22 @@
+"""CSV and its kin, by row."""
+
+import csv
+import io
+
+from sitesift.document.formats.source import MalformedError, Source
+from sitesift.document.segments import Block, Segments
+from sitesift.document.text import normalise
+from sitesift.model.options import Scope
+
+
+def read(source: Source, scope: Scope) -> Segments:
+    if scope.select:
+        return Segments([], matched=False)
+    text = source.text.lstrip("\r\n")
+    delimiter = max(",;\t|", key=text.partition("\n")[0].count)
+    try:
+        rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True))
+    except csv.Error as error:
+        raise MalformedError from error
+    lines = (normalise(" | ".join(row)).rstrip(" |") for row in rows)
+    return Segments([Block(line, item=True) for line in lines if line])

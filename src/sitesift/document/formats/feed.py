@@ -1,0 +1,69 @@
+"""RSS and Atom, by item."""
+
+from lxml import etree
+
+from sitesift.document.formats import html, xml
+from sitesift.document.formats.source import Source
+from sitesift.document.segments import Block, Mark, Segments
+from sitesift.document.text import normalise
+from sitesift.document.urls import file_address, link_target
+from sitesift.model.options import Scope
+from sitesift.model.pages import Page
+
+# What a feed reader shows. Dates of builds and updates, counters and ids are left out.
+_BODIES = ("description", "subtitle", "summary", "content", "encoded")
+_DETAILS = ("author", "creator", "category", "price", "sale_price", "availability")
+_MEDIA = ("enclosure", "content")
+
+
+def read(source: Source, scope: Scope) -> Segments:
+    root = xml.parse(source)
+    channel = next(root.iterchildren("channel"), root)
+    title = _title(channel) or None
+    if scope.select:
+        segments = xml.read_parts(root, scope)
+        segments.title = title
+        return segments
+    xml.drop(root, scope.ignore)
+    blocks: list[Block] = []
+    marks: list[Mark] = []
+    for entry in (channel, *root.iter("item", "entry")):
+        name = _title(entry)
+        place = Block("", None, item=entry is not channel, start=len(marks), end=len(marks))
+        blocks += [place._replace(text=name)] if name else []
+        place = place._replace(heading=name or None, owner=name or None)
+        blocks += [place._replace(text=text) for text in dict.fromkeys(_texts(entry, source.page))]
+        marks.append(Mark("link", structure=f'<link href="{link_target(_link(entry))}">'))
+    return Segments(blocks, marks, title)
+
+
+def _title(entry: xml.Element) -> str:
+    title = entry.find("title")
+    return "" if title is None else xml.text_of(title)
+
+
+def _link(entry: xml.Element) -> str:
+    links = (link for link in entry.iterchildren("link") if link.get("rel", "alternate") == "alternate")
+    return next((link.get("href") or xml.text_of(link) for link in links), "")
+
+
+def _texts(entry: xml.Element, page: Page) -> list[str]:
+    texts = []
+    for child in sorted(entry.iterchildren(*_BODIES, *_DETAILS, *_MEDIA), key=lambda child: str(child.tag)):
+        if address := child.get("url"):
+            texts.append(normalise(f"[media] {file_address(address)}"))
+        elif child.tag in _BODIES:
+            texts += _paragraphs(child, page)
+        elif text := xml.text_of(child) or normalise(child.get("term", "")):
+            texts.append(f"{child.tag!s}: {text}")
+    if not texts and not _title(entry):
+        texts += filter(None, [link_target(_link(entry))])
+    return texts
+
+
+def _paragraphs(body: xml.Element, page: Page) -> list[str]:
+    markup = etree.tostring(body, encoding="unicode", with_tail=False) if len(body) else body.text or ""
+    if body.get("type") == "text" or not ("<" in markup or "&" in markup):
+        return [text] if (text := xml.text_of(body)) else []
+    inner = Source(Page.of_markup(markup, page.address))
+    return [block.text for block in html.read(inner, Scope()).blocks]

@@ -1,0 +1,68 @@
+"""Flatten a tree into its tags and the texts between them.
+
+Serialising in native code and splitting the result takes a third of the time of visiting each node
+from Python, and it spells every tag as one string, under which its meaning can be remembered.
+"""
+
+import re
+from itertools import repeat
+from typing import NamedTuple
+
+import turbohtml
+
+RAW_TEXT_ELEMENTS = ("script", "style", "iframe", "noembed", "noframes", "xmp", "plaintext")
+# Only inside these does serialised markup hold angle brackets that belong to no tag.
+_OPAQUE = re.compile(rf"<(?:!--|\?|({'|'.join(RAW_TEXT_ELEMENTS)})(?: [^>]*)?>)")
+
+
+class Tokens(NamedTuple):
+    """`texts[i]`, still escaped, stands before `tags[i]`, which lacks its angle brackets.
+
+    An element of raw text, such as a script, is one tag from its start to its end. Comments are left out.
+    """
+
+    texts: list[str]
+    tags: list[str]
+
+    def markup(self) -> str:
+        return "".join(f"{text}<{tag}>" for text, tag in zip(*self, strict=True))
+
+
+def tokenize(tree: turbohtml.Document) -> Tokens:
+    markup = tree.root.html if tree.root else "<html></html>"
+    plain: list[str] = []
+    raw: list[str] = []
+    at = 0
+    while found := _OPAQUE.search(markup, at):
+        plain.append(markup[at : found.start()])
+        at = _end_of(found, markup)
+        if found[1]:
+            plain.append("<>")
+            raw.append(markup[found.start() + 1 : at - 1])
+    plain.append(markup[at:])
+    pieces = "".join(plain).split(">")[:-1]
+    texts, _, tags = map(list, zip(*map(str.partition, pieces, repeat("<")), strict=True))
+    at = 0
+    for element in raw:
+        at = tags.index("", at)
+        tags[at] = element
+    return Tokens(texts, tags)
+
+
+def _end_of(opening: re.Match[str], markup: str) -> int:
+    closing = f"</{opening[1]}>" if opening[1] else "-->" if opening[0] == "<!--" else ">"
+    end = markup.find(closing, opening.end())
+    if opening[1] == "script" and markup.find("<!--", opening.end(), end) >= 0:
+        start = opening.end()
+        while end >= 0 and _writes_a_script(markup[start:end], resumed=start > opening.end()):
+            start = end + len(closing)
+            end = markup.find(closing, start)
+    return opening.end() if end < 0 else end + len(closing)
+
+
+def _writes_a_script(code: str, *, resumed: bool) -> bool:
+    """After `<!-- <script`, an end tag ends nothing: https://html.spec.whatwg.org/#script-data-escaped-state"""
+    _, closed, code = code.lower().rpartition("-->")
+    if closed or not resumed:
+        code = code.partition("<!--")[2]
+    return bool(re.search(r"<script[\s/>]", code.rpartition("</script")[2]))

@@ -1,0 +1,99 @@
+"""Read a page into a document: its segments, and a hash for each kind of change."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from hashlib import sha256
+from importlib import import_module
+from itertools import compress, count
+from operator import attrgetter
+
+import turbohtml
+
+from sitesift.document.filters import filters_of
+from sitesift.document.formats.source import MalformedError, Source
+from sitesift.document.limits import check_size
+from sitesift.document.segments import ASPECTS, Block, Segments
+from sitesift.document.selectors import check_selector
+from sitesift.document.text import essence, normalise
+from sitesift.model.changes import Kind
+from sitesift.model.options import Scope
+from sitesift.model.pages import Page
+
+_WHOLE_PAGE = Scope()
+
+
+class Document:
+    """A page as it is compared.
+
+    Each kind's hash covers what the page has of that kind. The hash "order" covers where it all stands,
+    which is all that differs when something only moved. Pages that agree in those five do not differ.
+    """
+
+    def __init__(self, source: Source, scope: Scope, format_name: str, segments: Segments) -> None:
+        self.source, self.page, self.scope, self.format = source, source.page, scope, format_name
+        self.title, self.matched = segments.title, segments.matched
+        self.blocks, self.marks = segments.blocks, segments.marks
+        texts = "\n".join(map(attrgetter("text"), self.blocks))
+        self.keys = essence(texts).split("\n") if self.blocks else []  # What is compared of each block.
+        self.identities = list(map(_identity, self.keys, self.blocks))
+        self.outline = "".join(map(attrgetter("outline"), self.marks))
+        self.hashes = self._hashes()
+
+    @property
+    def tree(self) -> turbohtml.Document | None:
+        """The whole page's tree, whatever the scope."""
+        return self.source.tree if self.format == "html" else None
+
+    def same_as(self, other: "Document") -> bool:
+        return all(digest == other.hashes[name] for name, digest in self.hashes.items() if name != "bytes")
+
+    def segments(self, kind: Kind) -> Sequence[str]:
+        """The texts that the places of this kind's changes count."""
+        if kind is Kind.CONTENT:
+            return [block.text for block in self.blocks]
+        return [self.marks[at].text(kind) for at in self.positions(kind)]
+
+    def positions(self, kind: Kind) -> list[int]:
+        """For each segment of a kind other than content, the index of its mark."""
+        return list(compress(count(), map(attrgetter(ASPECTS[kind]), self.marks)))
+
+    def _hashes(self) -> dict[str, str]:
+        pairs = list(zip(self.keys, self.blocks, strict=True))
+        content = sorted(self.identities) + [key for key, block in pairs if block.ordered]
+        edges = normalise("\0".join([block.marked or key for key, block in pairs])).replace(" ", "")
+        return {
+            "content": _digest(content),
+            **{kind.value: _digest(map(attrgetter(aspect), self.marks)) for kind, aspect in ASPECTS.items()},
+            "order": _digest([edges, self.outline]),
+            "bytes": sha256(self.page.body).hexdigest(),
+        }
+
+
+def read(page: Page, scope: Scope = _WHOLE_PAGE) -> Document:
+    """PageError if the page is past a limit. Malformed JSON, XML or CSV is read as text."""
+    check_size(page)
+    source = Source(page)
+    for name in source.likely_formats():
+        with suppress(MalformedError):
+            segments: Segments = import_module(f"sitesift.document.formats.{name}").read(source, scope)
+            break
+    for apply in filters_of(scope):
+        segments.blocks = apply(segments.blocks)
+    return Document(source, scope, name, segments)
+
+
+def check_scope(scope: Scope) -> None:
+    """InputError for a bad selector, pattern or filter."""
+    for selector in (*scope.select, *scope.ignore):
+        check_selector(selector)
+    filters_of(scope)
+
+
+def _identity(key: str, block: Block) -> str:
+    if block.owner or block.hidden:
+        return f"{key}\t{(block.owner or '').replace(' ', '')}\t{block.hidden}"
+    return key
+
+
+def _digest(parts: Iterable[str]) -> str:
+    return sha256("\n".join(filter(None, parts)).encode(errors="replace")).hexdigest()

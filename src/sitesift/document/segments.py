@@ -1,0 +1,62 @@
+"""What every format is read into: blocks that a reader sees, and marks that stand between them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from sitesift.document.text import normalise
+from sitesift.model.changes import Kind
+
+# The field of a mark that holds each kind.
+ASPECTS = {Kind.STRUCTURAL: "structure", Kind.COSMETIC: "look", Kind.BEHAVIORAL: "behavior"}
+# In `Block.marked`, these stand where a link, a formatting element or a table cell begins or ends.
+LINK_EDGE, FORMAT_EDGE, CELL_EDGE = "\x01", "\x02", "\x03"
+
+
+class Block(NamedTuple):
+    """A paragraph, heading, list item, table row, image or value."""
+
+    text: str
+    heading: str | None = None  # The heading that it stands under.
+    item: bool = False  # It is (part of) a list item, a table row, a feed entry or a record.
+    ordered: bool = False  # Its position means something, as in a numbered list.
+    hidden: bool = False  # It is folded away.
+    owner: str | None = None  # What it is a value of. Under another owner, the same text is another value.
+    slot: str = ""  # Which of its owner's values it is, such as a JSON key.
+    marked: str = ""
+    start: int = 0  # It lies between the marks with these indexes.
+    end: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """What a tag means for each kind of change but content, spelled one way."""
+
+    name: str = ""  # With a slash in front for an end tag.
+    structure: str = ""
+    look: str = ""
+    behavior: str = ""
+    code: str = ""  # A script or style sheet as written. `behavior` or `look` holds its digest.
+    outline: str = field(init=False)  # All that it means, in one string.
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "outline", self.structure + self.look + self.behavior)
+
+    def text(self, kind: Kind) -> str:
+        """As a change shows it."""
+        aspect: str = getattr(self, ASPECTS[kind])
+        if self.code and self.name in ("script", "style"):
+            return normalise(f"{aspect.rpartition('>')[0]}> {self.code}")
+        return aspect
+
+    @property
+    def closes(self) -> bool:
+        return self.name.startswith("/")
+
+
+@dataclass(slots=True)
+class Segments:
+    blocks: list[Block]
+    marks: Sequence[Mark] = field(default_factory=list)
+    title: str | None = None
+    matched: bool = True  # False when the selectors found nothing.

@@ -1,0 +1,31 @@
+"""Spell text one way, so that equal texts compare equal."""
+
+import re
+import unicodedata
+
+# Thai, Lao, Myanmar, Khmer, kana and Han put no spaces between words.
+UNSPACED = (
+    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
+)
+_INVISIBLE = re.compile("[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
+_IDLE_SPACE = re.compile(rf" (?:(?![^\W{UNSPACED}])|(?<![^\W{UNSPACED}] ))")
+
+
+def normalise(text: str) -> str:
+    """NFC, with white space collapsed and zero-width characters dropped."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+    return " ".join(text.split())
+
+
+def essence(text: str) -> str:
+    """Normalised text less the spaces that part no two words, as in `$ 5` or in wrapped Japanese."""
+    return _IDLE_SPACE.sub("", text)
+
+
+def squeeze(text: str) -> str:
+    return "".join(text.split())
+
+
+def shorten(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1].rstrip() + "…"

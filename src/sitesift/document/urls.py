@@ -1,0 +1,72 @@
+"""Spell URLs without the parts that change while the target stays the same."""
+
+import re
+from hashlib import sha256
+from urllib.parse import unquote
+
+_TRACKING = (
+    r"utm_\w+|(?:g|d|fb|ms|y|tw|tt)cli?k?id|[gw]braid|gclsrc|gad_\w+|srsltid|_gl|_ga|_gac|mc_[ce]id|igshid|_hs\w+"
+    r"|__hs\w+|hsctatracking|mkt_tok|(?:pk|mtm|piwik|itm|hsa|pf_rd|pd_rd)_\w+|s_k?w?cid|li_fat_id|vero_\w+"
+    r"|oly_\w+|ref_(?:src|url)?|spm|trk|trackingid|wt[._]\w+|cmpid|icid|ncid|_openstat|__cf_\w+"
+)
+_SESSION = (
+    r"\w*sess(?:ion)?[_-]?(?:id|key|token)\w*|session|oscsid|zenid|cfid|cftoken|\w*nonce|_?[cx]srf[\w-]*"
+    r"|authenticity_token|_token|__requestverificationtoken"
+)
+_SIGNED = r"x-(?:amz|goog)-[\w-]+|expires|signature|key-pair-id|awsaccesskeyid|policy|hmac"
+_CACHE_BUSTER = (
+    r"_+|_?(?:v|t|ts|cb|dc)|ver|vers|version|rev|revision|build|hash|time|timestamp|[mf]time|modified|updated"
+    r"|(?:no)?cache[\w-]*|bust(?:er)?|r|rnd|rand|random|ord|itok|token|sig|exp|oh|oe|_nc_\w+"
+)
+# A short name such as `sid` may as well name a story, so its value must look like a session's too.
+_IDLE = rf"(?:{_TRACKING}|{_SESSION}|{_SIGNED})(?:=.*)?|s(?:id)?=(?=.*\d)(?=.*[a-z])[\da-z]{{24,}}|"
+_IDLE_IN_LINK = re.compile(_IDLE, re.IGNORECASE)
+_IDLE_IN_FILE = re.compile(rf"{_IDLE}|(?:{_CACHE_BUSTER})=.*", re.IGNORECASE)
+_BARE_STAMP = re.compile(r"(?:v?[\d.]+|(?=.*\d)[\w-]{6,})=?")
+_STATIC_FILE = re.compile(r"\.(?:css|m?js|png|jpe?g|gif|webp|avif|svg|ico|woff2?|ttf)$", re.IGNORECASE)
+_SESSION_IN_PATH = re.compile(
+    r";(?:jsessionid|phpsessid|sid)=[^/;]*|/\((?:[a-z]\(\w+\))+\)(?=/)", re.IGNORECASE
+)
+_PROTECTED_EMAIL = "/cdn-cgi/l/email-protection"
+
+
+def link_target(url: str) -> str:
+    """Where a link leads, less tracking and session parameters."""
+    if _PROTECTED_EMAIL in url:
+        return f"mailto:{revealed_email(url.partition('#')[2])}"
+    return _cleaned(url, is_file=False)
+
+
+def file_address(url: str) -> str:
+    """Which image, script or style sheet is meant, less cache busters too."""
+    if url.startswith("data:"):
+        return f"{url.partition(',')[0].partition(';')[0]} {sha256(url.encode()).hexdigest()[:12]}"
+    return _cleaned(url, is_file=True)
+
+
+def revealed_email(digits: str) -> str:
+    """Cloudflare hides an address by XOR with a new first byte at every request."""
+    try:
+        key, *rest = bytes.fromhex(digits)
+    except ValueError:
+        return ""
+    return bytes(byte ^ key for byte in rest).decode(errors="replace")
+
+
+def _cleaned(url: str, *, is_file: bool) -> str:
+    url, _, fragment = url.strip().partition("#")
+    path, _, query = url.partition("?")
+    if ";" in path or "(" in path:
+        path = _SESSION_IN_PATH.sub("", path)
+    if query:
+        is_static = bool(_STATIC_FILE.search(path))
+        idle = _IDLE_IN_FILE if is_file or is_static else _IDLE_IN_LINK
+        kept = [
+            part
+            for part in query.split("&")
+            if not idle.fullmatch(part) and not (is_static and _BARE_STAMP.fullmatch(part))
+        ]
+        query = "&".join(sorted(kept, key=lambda part: part.partition("=")[0]))
+    if fragment and _IDLE_IN_LINK.fullmatch(fragment):
+        fragment = ""
+    return unquote(path + (query and f"?{query}") + (fragment and f"#{fragment}"))
