@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from typing import Any, NamedTuple, Self, TypeAlias
 
 from sitesift.errors import InputError
-from sitesift.model.changes import Value
+from sitesift.model.changes import Record, Value
 from sitesift.model.pages import Page
 
 
@@ -28,6 +28,11 @@ class Extractor(ABC):
     @property
     @abstractmethod
     def fields(self) -> list[str]: ...
+
+    @property
+    def samples(self) -> Record:
+        """An example value of each field, to show what it is."""
+        return dict.fromkeys(self.fields)
 
     @abstractmethod
     def read(self, page: Page) -> list[Row]:

@@ -1,7 +1,10 @@
 """A page as extraction sees it: a flat sequence of text segments, each inside a tree of boxes."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import accumulate
+from typing import NamedTuple
 
 from turbohtml import Element
 
@@ -32,7 +35,7 @@ class Box:
         self.path: str = f"{parent.path}/{tag}" if parent else tag  # Such as "/html/body/p/span".
         self.start = self.end = start
         self.children: list[Box] = []
-        self.element = element  # None unless the box is part of an HTML tree.
+        self.element = element  # None in JSON, plain text and a wrapper's stored pages.
         self._names = names
         if parent:
             parent.children.append(self)
@@ -54,6 +57,11 @@ class Box:
             yield box
             box = box.parent
 
+    @property
+    def is_data(self) -> bool:
+        """Whether programs read it rather than people. Such a box is known by its key, not by its place."""
+        return self.tag == "meta" or not self.path.startswith(("/html", "/text"))
+
     def attribute(self, name: str) -> str | None:
         return None if self.element is None else " ".join((self.element.attr(name) or "").split()) or None
 
@@ -70,7 +78,7 @@ class Segment:
 
 @dataclass(slots=True)
 class Outline:
-    """The root's children are `html`, if the page is HTML, and then `json` for each piece of data."""
+    """Under the root stands `html`, `json`, `xml` or `text`. After `html`, its JSON-LD follows as `json`."""
 
     root: Box = field(default_factory=lambda: Box("", None, 0))
     segments: list[Segment] = field(default_factory=list)
@@ -83,6 +91,42 @@ class Outline:
 
     def text_of(self, box: Box) -> str:
         return self.text(box.start, box.end)
+
+    def part(self, span: "Span", start: int, end: int) -> "Span":
+        """The span of the characters from `start` up to `end` of a span's uncut text."""
+        text = span.uncut(self)
+        start += len(text[start:end]) - len(text[start:end].lstrip())
+        end = start + len(text[start:end].rstrip())
+        if span.attribute:
+            return span._replace(lead=text[:start], tail=text[end:])
+        segments = self.segments[span.start : span.end]
+        ends = list(
+            accumulate((len(each.gap + each.text) for each in segments), initial=-len(segments[0].gap))
+        )[1:]
+        first, last = bisect_right(ends, start), bisect_left(ends, end)
+        lead, tail = text[ends[first] - len(segments[first].text) : start], text[end : ends[last]]
+        box = common_box(segments[first].box, segments[last].box)
+        return Span(box, span.start + first, span.start + last + 1, lead, tail)
+
+
+class Span(NamedTuple):
+    """Where one value stands: the segments from `start` up to `end`, or else an attribute of the box."""
+
+    box: Box  # The innermost one that holds it all.
+    start: int
+    end: int
+    lead: str = ""  # What its first segment says before the value,
+    tail: str = ""  # and what its last says after.
+    attribute: str = ""
+
+    def value(self, outline: Outline) -> str:
+        text = self.uncut(outline)
+        return text[len(self.lead) : len(text) - len(self.tail)].strip()
+
+    def uncut(self, outline: Outline) -> str:
+        if self.attribute:
+            return self.box.attribute(self.attribute) or ""
+        return outline.text(self.start, self.end)
 
 
 def common_box(first: Box, second: Box) -> Box:

@@ -1,39 +1,84 @@
-"""Build the outline of a page."""
+"""Build the outline of a page, whatever its format."""
 
-from turbohtml import Element, Text
+import html
+import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
 
-from sitesift.document.tree import parse_html
+import turbohtml
+from turbohtml import CData, Element, Text
+
+from sitesift import document
+from sitesift.document.formats.source import Source
+from sitesift.document.limits import MOST_DATA_DEPTH, check_size, refusal, too_deep
+from sitesift.document.text import normalise
 from sitesift.extract.outline import BREAK, GLUED, SPACE, Box, Outline, Segment
 from sitesift.model.pages import Page
 
-try:
-    from sitesift.document.text import normalise
-except ImportError:
-
-    def normalise(text: str) -> str:
-        return " ".join(text.split())
-
-
-_UNSEEN = frozenset("script style noscript template svg iframe".split())
+_UNSEEN = frozenset({"script", "style", "noscript", "template", "svg", "iframe"})
 _INLINE = frozenset(
     """a abbr b bdi bdo big cite code data del dfn em font i img ins kbd label mark nobr q s samp small span
-    strike strong sub sup time tt u var wbr""".split()
+    strike strong sub sup time tt u var wbr""".split()  # noqa: SIM905
 )
+_NOT_IN_TAGS = re.compile(r"[\s/\ud800-\udfff]")
+_TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 
 
 def outline_of(page: Page) -> Outline:
-    outline = Outline()
-    if (html := parse_html(page).root) is not None:
-        _add_html(outline, html)
+    """PageError if the page is past a limit, or has no text to read. Malformed JSON or XML is read as text."""
+    check_size(page)
+    source = Source(page)
+    for name in source.likely_formats():
+        outline = Outline()
+        try:
+            _READERS.get(name, _read_lines)(outline, source)
+        except (json.JSONDecodeError, turbohtml.HTMLParseError):
+            continue
+        except RecursionError:
+            raise too_deep(page, MOST_DATA_DEPTH) from None
+        break
     outline.root.end = len(outline.segments)
     return outline
 
 
-def _add_html(outline: Outline, html: Element) -> None:
-    """One loop with no calls of our own and no recursion: most of the time of a read is spent here."""
+def _read_html(outline: Outline, source: Source) -> None:
+    if source.tree.root is not None:
+        _add_html(outline, source.tree.root)
+    for script in source.tree.select('script[type="application/ld+json" i]'):
+        with suppress(json.JSONDecodeError, RecursionError):
+            _add_linked_data(outline, _parse_json(script.text))
+
+
+def _read_json(outline: Outline, source: Source) -> None:
+    _add_json(outline, "json", _parse_json(source.text), outline.root)
+
+
+def _read_xml(outline: Outline, source: Source) -> None:
+    if (root := turbohtml.parse_xml(source.text.lstrip()).root) is not None:
+        with _opened(outline, "xml", outline.root) as box:
+            _add_xml(outline, root, box)
+
+
+def _read_lines(outline: Outline, source: Source) -> None:
+    read = document.read(source.page)
+    if read.format == "binary":
+        raise refusal(source.page, "is not text, so it has no values to extract")
+    with _opened(outline, "text", outline.root) as whole:
+        for block in read.blocks:
+            with _opened(outline, "line", whole) as line:
+                _add_text(outline, block.text, line)
+
+
+_READERS = {"html": _read_html, "json": _read_json, "xml": _read_xml, "feed": _read_xml}
+
+
+def _add_html(outline: Outline, root: Element) -> None:
+    """One loop with no recursion and few calls: most of the time of a read is spent here."""
     segments, boxes = outline.segments, outline.boxes
     box, gap = outline.root, BREAK
-    nodes = iter((html,))
+    nodes = iter((root,))
     paused = []
     while True:
         for node in nodes:
@@ -59,3 +104,70 @@ def _add_html(outline: Outline, html: Element) -> None:
                 gap = BREAK
             box.end = len(segments)
             box, nodes = box.parent, paused.pop()
+
+
+def _add_xml(outline: Outline, element: Element, parent: Box) -> None:
+    with _opened(outline, element.tag, parent, element) as box:
+        for node in element:
+            if isinstance(node, Element):
+                _add_xml(outline, node, box)
+            elif isinstance(node, Text | CData):
+                _add_text(outline, node.data, box)
+
+
+def _parse_json(text: str) -> Any:
+    """Numbers stay as the page spells them: 19.90 is not 19.9."""
+    return json.loads(text, parse_float=str, parse_int=str, parse_constant=str, strict=False)
+
+
+def _add_linked_data(outline: Outline, data: Any) -> None:
+    """Each thing that JSON-LD describes stands under its type, as in /json/Product/offers/price."""
+    for thing in _listed(data):
+        if isinstance(thing, dict) and "@graph" in thing:
+            _add_linked_data(outline, thing["@graph"])
+        elif isinstance(thing, dict):
+            kind = next(iter(_listed(thing.get("@type", []))), "Thing")
+            with _opened(outline, "json", outline.root) as box:
+                _add_json(outline, str(kind).rpartition("/")[2], _without_markup(thing), box)
+
+
+def _without_markup(data: Any) -> Any:
+    if isinstance(data, dict):
+        return {key: _without_markup(value) for key, value in data.items() if not key.startswith("@")}
+    if isinstance(data, list):
+        return list(map(_without_markup, data))
+    return _TAG.sub(" ", html.unescape(data)) if isinstance(data, str) else data
+
+
+def _add_json(outline: Outline, key: str, data: Any, parent: Box) -> None:
+    """An array repeats its key, as XML would, so that one value and several have the same path."""
+    for item in _listed(data):
+        with _opened(outline, key, parent) as box:
+            if isinstance(item, dict):
+                for inner_key, value in item.items():
+                    _add_json(outline, inner_key, value, box)
+            elif isinstance(item, list):
+                _add_json(outline, "item", item, box)
+            elif item is not None:
+                _add_text(outline, item if isinstance(item, str) else json.dumps(item), box)
+
+
+def _listed(data: Any) -> list[Any]:
+    return data if isinstance(data, list) else [data]
+
+
+def _add_text(outline: Outline, raw: str, box: Box) -> None:
+    if text := normalise(raw.encode(errors="replace").decode()):  # JSON can spell half a surrogate pair.
+        outline.segments.append(Segment(text, box))
+
+
+@contextmanager
+def _opened(outline: Outline, tag: str, parent: Box, element: Element | None = None) -> Iterator[Box]:
+    if parent.path.count("/") > MOST_DATA_DEPTH:
+        raise RecursionError
+    box = Box(_NOT_IN_TAGS.sub("_", tag) or "_", parent, len(outline.segments), element)
+    outline.boxes.append(box)
+    try:
+        yield box
+    finally:
+        box.end = len(outline.segments)

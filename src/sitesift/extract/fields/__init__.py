@@ -1,0 +1,1 @@
+"""Wrappers that read one row from a page."""

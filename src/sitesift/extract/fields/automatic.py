@@ -1,0 +1,89 @@
+"""Find fields with no examples: they are what differs between pages of one template."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from sitesift.errors import InputError
+from sitesift.extract.fields.columns import Column, parts_of, without_labels
+from sitesift.extract.fields.contexts import Survey
+from sitesift.extract.fields.learning import Lesson, study
+from sitesift.extract.fields.marks import Field, Mark
+from sitesift.extract.fields.naming import name_columns
+from sitesift.extract.fields.pairing import Pairing
+from sitesift.extract.fields.ranking import prominence, worth
+from sitesift.extract.fields.variation import candidates
+from sitesift.extract.fields.wrapper import FieldWrapper
+from sitesift.extract.outlining import outline_of
+from sitesift.model.pages import Page
+
+MOST_PAGES = 10
+MOST_FIELDS = 40
+_MOST_CANDIDATES = 150  # From one page.
+LEAST_CONFIDENCE = 0.5
+
+
+def find_fields(pages: Sequence[Page], combine: str) -> FieldWrapper:
+    """By "union" a field differs between some of the pages; by "intersection", between the first and all others."""
+    surveys = [Survey(outline_of(page)) for page in pages[:MOST_PAGES]]
+    columns: list[Column] = []
+    for survey in surveys:
+        columns += _columns_from(survey, surveys, columns)
+    columns = [without_labels(column) for column in columns if column.varies]
+    columns = _distinct(columns, len(surveys))
+    columns = _distinct(
+        [*columns, *(part for column in columns[:MOST_FIELDS] for part in parts_of(column))], len(surveys)
+    )
+    if combine == "intersection":
+        columns = [column for column in columns if column.differs_in_all(surveys)]
+    if not (columns := columns[:MOST_FIELDS]):
+        raise InputError(
+            "no value differs between these pages in a place that they share: "
+            "give pages of one kind with different data, or an example value"
+        )
+    named = name_columns(columns)
+    lessons = [
+        Lesson(
+            survey, {name: values for name, column in named.items() if (values := column.values.get(survey))}
+        )
+        for survey in surveys
+    ]
+    return study([Field(name, (), column.many) for name, column in named.items()], lessons)
+
+
+def _columns_from(sample: Survey, surveys: list[Survey], known: list[Column]) -> list[Column]:
+    """A column for each thing that varies on the sample, unless an earlier page has led to it."""
+    pairings = [Pairing(sample, other) for other in surveys if other is not sample]
+    taken = {
+        (spans[0].start, spans[0].end, spans[0].attribute and spans[0].box)
+        for column in known
+        if (spans := column.cells.get(sample))
+    }
+    fresh = [
+        spans
+        for spans in candidates(sample, pairings)
+        if (spans[0].start, spans[0].end, spans[0].attribute and spans[0].box) not in taken
+    ]
+    fresh.sort(key=lambda spans: prominence(sample, spans), reverse=True)
+    columns = []
+    for spans in fresh[: _MOST_CANDIDATES if not known else _MOST_CANDIDATES // 4]:
+        mark = Mark(sample, spans)
+        readings = {
+            pairing.page: reading
+            for pairing in pairings
+            if (reading := mark.read(pairing)) and reading.confidence >= LEAST_CONFIDENCE
+        }
+        cells = {sample: spans, **{page: reading.spans for page, reading in readings.items()}}
+        confidence = sum(reading.confidence for reading in readings.values()) / len(pairings)
+        columns.append(Column(cells, confidence))
+    return columns
+
+
+def _distinct(columns: list[Column], pages: int) -> list[Column]:
+    """The likeliest first, each having taken in those that repeat it."""
+    kept: list[Column] = []
+    for column in sorted(columns, key=worth, reverse=True):
+        if twin := next((other for other in kept if column.repeats(other)), None):
+            twin.twins.append(column)
+        else:
+            kept.append(column)
+    return sorted(kept, key=worth, reverse=True)

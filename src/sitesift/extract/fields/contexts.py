@@ -1,0 +1,173 @@
+"""What surrounds a place on a page: its markup, its label and its neighbours."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
+
+from sitesift.extract.outline import Box, Outline
+from sitesift.extract.shapes import has_words
+
+_LONGEST_LABEL = 40
+_INNER_LABEL = re.compile(rf"([^:：]{{1,{_LONGEST_LABEL}}})(?::\s|：)")
+_LABEL_TAGS = frozenset({"th", "dt", "label"})
+_TITLE_TAGS = frozenset({"h1", "h2", "title"})
+_STRUCK_TAGS = frozenset({"del", "s", "strike"})
+_STRUCK_NAME = re.compile(r"(?<![a-z])(?:old|was|strike|struck|crossed|line-through)", re.IGNORECASE)
+# The names of a box count in full, and those of each named box around it by this much less.
+_FADING = 0.6
+_MOST_NAMED_LEVELS = 5
+
+
+class Survey:
+    """An outline, with the look-ups that matching needs. Each is made when first asked for."""
+
+    def __init__(self, outline: Outline) -> None:
+        self.outline = outline
+        self.segments = outline.segments
+        self._contexts: dict[tuple[Box, int], Context] = {}
+        self._positions: dict[Box, int] = {}
+
+    @cached_property
+    def by_text(self) -> dict[str, list[int]]:
+        found = defaultdict(list)
+        for index, segment in enumerate(self.segments):
+            found[segment.text].append(index)
+        return dict(found)
+
+    @cached_property
+    def by_path(self) -> dict[str, list[Box]]:
+        found = defaultdict(list)
+        for box in self.outline.boxes:
+            found[box.path].append(box)
+        return dict(found)
+
+    @cached_property
+    def by_name(self) -> dict[str, list[Box]]:
+        found = defaultdict(list)
+        for box in self.outline.boxes:
+            for name in box.names:
+                found[name].append(box)
+        return dict(found)
+
+    def resemblance(self, other: "Survey") -> float:
+        """The share of their paths and texts that two pages have in common."""
+        paths, texts = self.by_path.keys() & other.by_path.keys(), self.by_text.keys() & other.by_text.keys()
+        all_paths = len(self.by_path) + len(other.by_path) - len(paths)
+        all_texts = len(self.by_text) + len(other.by_text) - len(texts)
+        return (len(paths) / max(all_paths, 1) + len(texts) / max(all_texts, 1)) / 2
+
+    def context(self, box: Box, index: int) -> "Context":
+        if (box, index) not in self._contexts:
+            self._contexts[box, index] = Context(self, box, index)
+        return self._contexts[box, index]
+
+    def context_at(self, index: int) -> "Context":
+        return self.context(self.segments[index].box, index)
+
+    def position(self, box: Box) -> int:
+        """How many of its siblings before it have the same tag."""
+        if box not in self._positions:
+            seen: dict[str, int] = {}
+            for sibling in box.parent.children if box.parent else [box]:
+                self._positions[sibling] = seen[sibling.tag] = seen.get(sibling.tag, -1) + 1
+        return self._positions[box]
+
+    def worded(self, index: int, step: int, most: int) -> Iterator[int]:
+        """The segments before `index` (step -1) or after it (step 1), without those of mere punctuation."""
+        indices = range(index + step, -1 if step < 0 else len(self.segments), step)
+        return islice((each for each in indices[: most + 3] if has_words(self.segments[each].text)), most)
+
+
+class Context:
+    """A place where a value may start: a segment in its box, or a box with an attribute."""
+
+    def __init__(self, survey: Survey, box: Box, index: int) -> None:
+        self.survey = survey
+        self.box = box
+        self.index = index
+        self.text = survey.segments[index].text if index < box.end else ""
+
+    @cached_property
+    def tags(self) -> list[str]:
+        return self.box.path.split("/")
+
+    @cached_property
+    def names(self) -> dict[str, float]:
+        """The names of the box and of those around it, each with a weight for how near it is."""
+        names: dict[str, float] = {}
+        named = (box for box in self.box.lineage() if box.names and box.tag not in ("body", "html"))
+        for level, box in enumerate(islice(named, _MOST_NAMED_LEVELS)):
+            for name in box.names:
+                names.setdefault(name, _FADING**level / len(box.names) ** 0.5)
+        return names
+
+    @cached_property
+    def positions(self) -> list[int]:
+        """Where the segment stands in its box, that box in its parent, and so on."""
+        boxes = islice(self.box.lineage(), 5)
+        return [min(self.index - self.box.start, 20), *map(self.survey.position, boxes)]
+
+    @cached_property
+    def struck(self) -> bool:
+        """Whether it is shown as no longer true, as the old price is in a sale."""
+        return any(
+            box.tag in _STRUCK_TAGS or any(map(_STRUCK_NAME.search, box.names))
+            for box in islice(self.box.lineage(), 3)
+        )
+
+    @cached_property
+    def inner_label(self) -> str:
+        """The `weight` of a segment that says `Weight: 2 kg`."""
+        match = _INNER_LABEL.match(self.text)
+        return plain_label(match[1]) if match else ""
+
+    @cached_property
+    def previous(self) -> int | None:
+        return next(self.survey.worded(self.index, -1, 1), None)
+
+    @cached_property
+    def words_before(self) -> str:
+        return "" if self.previous is None else plain_label(self.survey.segments[self.previous].text)
+
+    @cached_property
+    def label(self) -> str:
+        """The words before, if they are set as a label: with a colon, or in a label's markup."""
+        if self.previous is None or self.box.is_data or len(self.words_before) > _LONGEST_LABEL:
+            return ""
+        between = self.survey.outline.text(self.previous, self.index)
+        if between.endswith((":", "：")) or self.text.startswith((":", "：")):
+            return self.words_before
+        for box in self.survey.segments[self.previous].box.lineage():
+            if box.start < self.previous or box.end > self.index or box.tag in _TITLE_TAGS:
+                break
+            if box.tag in _LABEL_TAGS or _heads_a_row(box, self.index, self.words_before):
+                return self.words_before
+        return ""
+
+
+def plain_label(text: str) -> str:
+    return text.strip(" :：").casefold()
+
+
+def _heads_a_row(box: Box, index: int, words: str) -> bool:
+    """Whether the box is the first of two cells, in one of several rows that are built alike."""
+    row = box.parent
+    if not (row and row.parent and row.start == box.start and index < row.end) or any(
+        map(str.isdigit, words)
+    ):
+        return False
+    if sum(cell.end > cell.start for cell in row.children) > 2:
+        return False
+    rows = row.parent.children
+    at = rows.index(row)
+    return any(
+        other is not row and other.tag == row.tag and other.end - other.start > 1 and _opens_like(other, box)
+        for other in rows[max(at - 2, 0) : at + 3]
+    )
+
+
+def _opens_like(row: Box, head: Box) -> bool:
+    first = next((cell for cell in row.children if cell.end > cell.start), None)
+    return first is not None and (first.start, first.tag, first.names) == (row.start, head.tag, head.names)

@@ -1,0 +1,84 @@
+"""Name a field that was found with no examples, from what its page calls it."""
+
+import re
+from collections.abc import Iterator
+from itertools import count, islice
+
+from sitesift.extract.fields.columns import Column, is_price
+from sitesift.extract.fields.contexts import Survey
+from sitesift.extract.outline import Box, Span
+
+_WORDS = re.compile(r"[A-Z]?[a-z]+\d*|[^\W_]+")
+_MOST_WORDS = 4
+# Keys that say little by themselves: the key above them says whose they are.
+_VAGUE_KEYS = frozenset({"name", "text", "value", "url", "item"})
+# Most classes speak of looks. These words in one say what the value is.
+_MEANINGFUL = frozenset(
+    """address author availability brand category city company country cuisine date description director email
+    genre ingredients instructions isbn location model name phone price publisher rating sku steps stock subtitle
+    summary tags title website year""".split()  # noqa: SIM905
+)
+
+
+def name_columns(columns: list[Column]) -> dict[str, Column]:
+    names: dict[Column, str] = {}
+    for number, column in enumerate(columns, 1):
+        wishes = [name for wish in _wishes(column) if (name := _snake_case(wish))]
+        free = next((name for name in wishes if name not in names.values()), None)
+        numbered = (f"{wishes[0]}_{n}" for n in count(2)) if wishes else (f"field_{n}" for n in count(number))
+        names[column] = free or next(name for name in numbered if name not in names.values())
+    return {name: column for column, name in names.items()}
+
+
+def _wishes(column: Column) -> Iterator[str]:
+    """Names for it, the best first."""
+    places = [
+        (page, spans[0]) for each in (column, *column.twins) if not each.whole for page, spans in [each.first]
+    ]
+    if any(box.tag == "h1" for _, span in places for box in span.box.lineage()):
+        yield "title"
+    for source in (_label, _key, _class):
+        yield from (source(page, span) for page, span in places)
+    if all(map(is_price, column.texts())):
+        yield "price"
+    if column.whole and (whole := next(filter(_snake_case, _wishes(column.whole)), None)):
+        yield f"{whole} {'amount' if all(map(is_price, column.whole.texts())) else 'part'}"
+
+
+def _label(page: Survey, span: Span) -> str:
+    if span.box.is_data:
+        return ""
+    context = page.context_at(span.start)
+    return (context.inner_label if span.lead else "") or context.label
+
+
+def _key(page: Survey, span: Span) -> str:
+    """From JSON-LD, microdata or Open Graph."""
+    box = span.box
+    if box.is_data and box.tag != "meta":
+        is_nested = box.parent and box.parent.path.count("/") > 1 and not box.parent.tag[:1].isupper()
+        return box.parent.tag if box.parent and is_nested and box.tag in _VAGUE_KEYS else box.tag
+    keys = ("[itemprop=", "[property=", "[name=") if box.tag == "meta" else ("[itemprop=", "[property=")
+    names = (name for each in _near(box) for name in each.names if name.startswith(keys))
+    return re.split("[=:]", next(names, ""))[-1]
+
+
+def _class(page: Survey, span: Span) -> str:
+    if span.box.tag == "title":
+        return "page title"
+    words = (
+        word.lower()
+        for box in _near(span.box)
+        for name in box.names
+        for word in reversed(_WORDS.findall(name))
+    )
+    return next((word for word in words if word in _MEANINGFUL), "")
+
+
+def _near(box: Box) -> Iterator[Box]:
+    return islice(box.lineage(), 3)
+
+
+def _snake_case(text: str) -> str:
+    words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text))
+    return "_".join(words).casefold() if len(words) <= _MOST_WORDS and any(map(str.isalpha, text)) else ""

@@ -1,0 +1,93 @@
+"""Find the places on an example page where a field's example stands."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
+
+from sitesift.extract.fields.contexts import Survey
+from sitesift.extract.fields.lists import same_extent, separator
+from sitesift.extract.fields.merit import merit
+from sitesift.extract.outline import Span
+from sitesift.extract.spelling import Finder
+
+_MOST_OCCURRENCES = 8
+_LONGEST_SEPARATOR = 6
+
+
+def occurrences(field: str, values: Sequence[str], sample: Survey, finder: Finder) -> list[tuple[Span, ...]]:
+    """The most promising first. A list counts as found if most of its values are."""
+    each = [finder.find(value) for value in values]
+    found = [(span,) for span in each[0]] if len(values) == 1 else _lists(sample, each)
+
+    def promise(spans: tuple[Span, ...]) -> float:
+        return merit(field, sample, spans)
+
+    return sorted(found, key=promise, reverse=True)[:_MOST_OCCURRENCES]
+
+
+def _lists(sample: Survey, each: list[list[Span]]) -> list[tuple[Span, ...]]:
+    """Choose an occurrence of each value, such that the chosen ones are built alike and stand together."""
+    by_path: dict[tuple[str, str], list[list[Span]]] = defaultdict(lambda: [[] for _ in each])
+    for number, spans in enumerate(each):
+        for span in spans:
+            for box in same_extent(span):
+                by_path[box.path, span.attribute][number].append(span)
+    lists = {
+        chosen: None
+        for options in by_path.values()
+        for seed in next(filter(None, options))[:4]
+        if _is_a_list(sample, chosen := _chain(seed, options))
+    }
+    most = max(map(len, lists), default=0)
+    if most < len(each):
+        lists = {_completed(chosen, each): None for chosen in lists if len(chosen) == most}
+        most = max(map(len, lists), default=0)
+    if most * 2 < len(each):
+        return []
+    return [chosen for chosen in lists if len(chosen) == most]
+
+
+def _place(span: Span) -> tuple[int, int]:
+    return span.start, len(span.lead)
+
+
+def _chain(seed: Span, options: list[list[Span]]) -> tuple[Span, ...]:
+    """From the seed on, take for each value its nearest occurrence, a bare one before one amid words."""
+    chosen = [seed]
+    for spans in list(filter(None, options))[1:]:
+        last = chosen[-1]
+
+        def distance(span: Span, last: Span = last) -> tuple[bool, bool, int]:
+            amid_words = (
+                span.box is not last.box and len(span.lead + span.tail) > len(seed.lead + seed.tail) + 3
+            )
+            return amid_words, _place(span) <= _place(last), abs(span.start - last.start)
+
+        chosen.append(min(spans, key=distance))
+    return tuple(sorted(dict.fromkeys(chosen), key=_place))
+
+
+def _is_a_list(sample: Survey, spans: tuple[Span, ...]) -> bool:
+    """Not so where the values are merely mentioned in prose."""
+    together = [(a, b) for a, b in pairwise(spans) if a.box is b.box]
+    if together:
+        return all(len(separator(sample.outline, *pair)) <= _LONGEST_SEPARATOR for pair in together)
+    return sum(len(span.lead + span.tail) > 30 for span in spans) * 2 <= len(spans)
+
+
+def _completed(chosen: tuple[Span, ...], each: list[list[Span]]) -> tuple[Span, ...]:
+    """Add the values that stand near the others in other markup, as those of a nested group do."""
+    first, last = chosen[0], chosen[-1]
+    reach = last.end - first.start + 20
+    added = []
+    for spans in each:
+        if not set(spans) & set(chosen):
+            near = [
+                span
+                for span in spans
+                if first.start - reach < span.start < last.end + reach
+                and not (span.lead or span.tail or span.attribute)
+                and span.box.is_data == first.box.is_data
+            ]
+            added += near[:1]
+    return tuple(sorted((*chosen, *added), key=_place))

@@ -1,0 +1,137 @@
+"""The signs that a place on a page plays the part that a marked place plays on an example page.
+
+Each gives up to 1 for agreement, less than 0 for evidence against, or None where it has nothing to say.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from rapidfuzz import fuzz
+from rapidfuzz.distance import Indel
+
+from sitesift.extract.fields.contexts import Context
+from sitesift.extract.fields.pairing import Pairing
+from sitesift.extract.shapes import likeness
+
+
+class Question(NamedTuple):
+    """Is `new`, on the page, the counterpart of `old`, on the sample?"""
+
+    pairing: Pairing
+    old: Context
+    new: Context
+    has_lead: bool  # Whether the value is only the later part of its segment.
+
+
+def path(question: Question) -> float:
+    """The same tags lead to both. An added wrapper costs little."""
+    _, old, new, _ = question
+    if old.box.path == new.box.path:
+        return 1.0
+    return Indel.normalized_similarity(old.tags, new.tags) ** 2 * (0.8 if old.box.tag == new.box.tag else 0.5)
+
+
+def names(question: Question) -> float | None:
+    """The same classes and ids stand on them and around them. Rare ones count most."""
+    pairing, old, new, _ = question
+    known = pairing.sample.by_name
+    shared = missing = foreign = 0.0
+    for name, weight in old.names.items():
+        rarity = len(known[name]) ** -0.5
+        both = min(weight, new.names.get(name, 0.0))
+        agreed = both if name not in new.names else (both + weight) / 2
+        shared += agreed * rarity
+        missing += (weight - agreed) * rarity
+    for name, weight in new.names.items():
+        # A name that the sample lacks may be an old one renamed. One that it has elsewhere marks something else.
+        if name not in old.names and name in known:
+            foreign += weight * len(known[name]) ** -0.5
+    total = shared + missing + foreign
+    return (shared - foreign / 2) / total if total else None
+
+
+def label(question: Question) -> float | None:
+    """The same label stands before both. Another label means another row of the table."""
+    _, old, new, has_lead = question
+    if has_lead and old.inner_label:
+        wanted, found = old.inner_label, new.inner_label or new.words_before
+    elif old.label:
+        wanted, found = old.label, new.words_before
+    else:
+        return -0.3 if new.label and new.label != old.words_before else None
+    if wanted == found:
+        return 1.0
+    if wanted == new.inner_label or fuzz.ratio(wanted, found) >= 85:
+        return 0.6
+    if f" {wanted} " in f" {found} " or f" {found} " in f" {wanted} ":
+        return 0.0
+    return -1.0 if new.label or new.inner_label else -0.3
+
+
+def before(question: Question) -> float | None:
+    """The same text of the template comes before both."""
+    return _same_landmark(question, -1)
+
+
+def after(question: Question) -> float | None:
+    """The same text of the template follows both."""
+    return _same_landmark(question, 1)
+
+
+def alignment(question: Question) -> float:
+    """Aligning the pages puts them together. Text that belongs to the template is no value."""
+    pairing, old, new, _ = question
+    if pairing.counterpart(old.index) == new.index:
+        return 1.0
+    if new.index in pairing.kept_from and new.text != old.text:
+        return -1.0
+    gap = pairing.gap_around(old.index)
+    return 0.4 if gap and new.index in gap.new else 0.0
+
+
+def position(question: Question) -> float:
+    """They stand at the same place among their siblings, as the cells of a column do."""
+    _, old, new, _ = question
+    weights = (1, 1, 0.8, 0.6, 0.4, 0.2)
+    agreed = (weight for weight, a, b in zip(weights, old.positions, new.positions, strict=False) if a == b)
+    return sum(agreed) / sum(weights[: len(old.positions)])
+
+
+def shape(question: Question) -> float | None:
+    """Their texts have the same form."""
+    _, old, new, _ = question
+    return likeness(old.text, new.text) if old.text else None
+
+
+def _same_landmark(question: Question, step: int) -> float | None:
+    pairing, old, new, _ = question
+    wanted = pairing.landmark(pairing.sample, old.index, step)
+    found = pairing.landmark(pairing.page, new.index, step)
+    if wanted is None:
+        return None
+    if found is None or wanted[0] != found[0]:
+        return 0.0
+    return 1.0 if wanted[1] == found[1] else 0.5
+
+
+WEIGHTS: dict[Callable[[Question], float | None], float] = {
+    path: 1.5,
+    names: 3.0,
+    label: 3.0,
+    before: 1.5,
+    after: 0.7,
+    alignment: 1.5,
+    position: 0.7,
+    shape: 1.5,
+}
+_STRUCK_OUT = 0.5
+
+
+def agreement(question: Question) -> float:
+    """The weighted mean of the signals that have something to say."""
+    total = weights = 0.0
+    for signal, weight in WEIGHTS.items():
+        if (strength := signal(question)) is not None:
+            total += strength * weight
+            weights += weight
+    return total / weights * (_STRUCK_OUT if question.new.struck != question.old.struck else 1.0)

@@ -1,0 +1,186 @@
+"""Fields as JSON. What is stored is evidence, the example pages and the marks on them, and never a weight.
+
+A page is a list of `elements`, each a tag with its names, and an `outline` with a row for each segment:
+how many elements end before it, the numbers of those that start, and its text after the gap before it.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, TypeVar
+
+from sitesift.document.text import shorten
+from sitesift.extract.extractor import check_field_name
+from sitesift.extract.fields.contexts import Survey
+from sitesift.extract.fields.marks import Field, Mark, Tally
+from sitesift.extract.outline import BREAK, GLUED, SPACE, Box, Outline, Segment, Span
+
+T = TypeVar("T")
+
+# Of a text that is no value, this much is enough to tell a label or a shape.
+LONGEST_TEXT = 100
+_MOST_DEPTH = 1_000
+
+
+class StoredBox(Box):
+    """It has only the attributes that hold values."""
+
+    __slots__ = ("attributes",)
+
+    def __init__(self, tag: str, parent: Box, start: int, names: tuple[str, ...]) -> None:
+        super().__init__(tag, parent, start, None, names)
+        self.attributes: dict[str, str] = {}
+
+    def attribute(self, name: str) -> str | None:
+        return self.attributes.get(name)
+
+
+def to_json(fields: Sequence[Field]) -> dict[str, Any]:
+    spans: dict[Survey, list[Span]] = {}
+    for field in fields:
+        for mark in field.marks:
+            spans.setdefault(mark.sample, []).extend(mark.spans)
+    pages = {sample: number for number, sample in enumerate(spans)}
+    boxes = {box: number for sample in pages for number, box in enumerate(sample.outline.boxes)}
+    return {
+        "fields": [
+            {
+                "name": field.name,
+                "many": field.many,
+                "marks": [_mark(each, pages, boxes) for each in field.marks],
+            }
+            for field in fields
+        ],
+        "pages": [_page(sample.outline, marked) for sample, marked in spans.items()],
+    }
+
+
+def _mark(mark: Mark, pages: dict[Survey, int], boxes: dict[Box, int]) -> dict[str, Any]:
+    spans = [_span(span, mark.sample.outline, boxes[span.box]) for span in mark.spans]
+    evidence = {**mark.tally._asdict(), "decoy": mark.decoy}
+    return {"page": pages[mark.sample], **{key: each for key, each in evidence.items() if each}, "at": spans}
+
+
+def _span(span: Span, outline: Outline, box: int) -> dict[str, Any]:
+    words = {"lead": span.lead, "value": _between(span, outline), "tail": span.tail}
+    place = {"attribute": span.attribute} if span.attribute else {"segments": [span.start, span.end]}
+    return {**{key: text for key, text in words.items() if text}, "element": box, **place}
+
+
+def _between(span: Span, outline: Outline) -> str:
+    text = span.uncut(outline)
+    return text[len(span.lead) : len(text) - len(span.tail)]
+
+
+def _page(outline: Outline, marked: list[Span]) -> dict[str, Any]:
+    whole = {index for span in marked for index in range(span.start, span.end)}
+    elements: dict[str, int] = {}
+    rows: list[list[int | str]] = []
+    row: list[int | str] = [0]
+    for step in _walk(outline):
+        if isinstance(step, Box):
+            row.append(elements.setdefault(" ".join((step.tag, *step.names)), len(elements)))
+        elif step is not None:
+            segment = outline.segments[step]
+            rows.append(
+                [*row, segment.gap + (segment.text if step in whole else shorten(segment.text, LONGEST_TEXT))]
+            )
+            row = [0]
+        elif len(row) > 1:
+            rows.append(row)
+            row = [1]
+        else:
+            row[0] = int(row[0]) + 1
+    return {"elements": list(elements), "outline": rows}
+
+
+def _walk(outline: Outline) -> Iterator[Box | int | None]:
+    """In document order: a box as it starts, the index of a segment, and None as a box ends."""
+    at, path = 0, [outline.root]
+    for box in (*outline.boxes, None):
+        while path[-1] is not (box.parent if box else outline.root):
+            yield from range(at, at := path.pop().end)
+            yield None
+        if box:
+            yield from range(at, at := box.start)
+            yield box
+            path.append(box)
+
+
+def from_json(data: dict[str, Any]) -> list[Field]:
+    """Raises a built-in error, such as KeyError or ValueError, for anything that `to_json` cannot have written."""
+    samples = [Survey(_read_page(page)) for page in _checked(data["pages"], list)]
+    fields = []
+    for field in _checked(data["fields"], list):
+        check_field_name(field["name"])
+        marks = tuple(_read_mark(mark, samples) for mark in _checked(field["marks"], list))
+        _require(any(not mark.decoy for mark in marks))
+        fields.append(Field(field["name"], marks, _checked(field["many"], bool)))
+    _require(0 < len(fields) == len({field.name for field in fields}))
+    return fields
+
+
+def _read_page(page: dict[str, Any]) -> Outline:
+    elements = [(tag, tuple(names)) for tag, *names in (_text(each).split(" ") for each in page["elements"])]
+    outline = Outline()
+    segments, path = outline.segments, [outline.root]
+    for ended, *rest in page["outline"]:
+        _require(0 <= ended < len(path) < _MOST_DEPTH and len(rest) < _MOST_DEPTH)
+        for _ in range(ended):
+            path.pop().end = len(segments)
+        for step in rest:
+            if isinstance(step, str):
+                gap = step[0] if step[0] in (BREAK, SPACE) else GLUED
+                _require(len(path) > 1 and not _text(step).isspace())
+                segments.append(Segment(step[len(gap) :], path[-1], gap))
+            else:
+                tag, names = elements[step]
+                path.append(StoredBox(tag, path[-1], len(segments), names))
+                outline.boxes.append(path[-1])
+    for box in path:
+        box.end = len(segments)
+    return outline
+
+
+def _read_mark(mark: dict[str, Any], samples: list[Survey]) -> Mark:
+    sample = samples[_count(mark["page"])]
+    spans = tuple(_read_span(span, sample.outline) for span in _checked(mark["at"], list))
+    _require(len({span.attribute for span in spans}) == 1)
+    _require([span.start for span in spans] == sorted(span.start for span in spans))
+    tally = Tally(*(_count(mark.get(key, 0)) for key in Tally._fields))
+    return Mark(sample, spans, tally, _checked(mark.get("decoy", False), bool))
+
+
+def _read_span(data: dict[str, Any], outline: Outline) -> Span:
+    box = outline.boxes[_count(data["element"])]
+    lead, value, tail = _text(data.get("lead", "")), _text(data["value"]), _text(data.get("tail", ""))
+    if "attribute" in data and isinstance(box, StoredBox):
+        span = Span(box, box.start, box.start, lead, tail, _text(data["attribute"]))
+        box.attributes[span.attribute] = lead + value + tail
+    else:
+        start, end = map(_count, data["segments"])
+        _require(box.start <= start < end <= box.end)
+        span = Span(box, start, end, lead, tail)
+    _require(bool(value.strip()) and span.uncut(outline) == lead + value + tail)
+    return span
+
+
+def _text(value: object) -> str:
+    text = _checked(value, str)
+    text.encode()  # Half a surrogate pair could never be written out again.
+    return text
+
+
+def _count(value: object) -> int:
+    number = _checked(value, int)
+    _require(0 <= number < 2**31)
+    return number
+
+
+def _checked(value: object, kind: type[T]) -> T:
+    if type(value) is not kind:
+        raise TypeError(kind)
+    return value
+
+
+def _require(condition: bool) -> None:
+    if not condition:
+        raise ValueError("not as it was written")

@@ -1,0 +1,95 @@
+"""A wrapper that reads one row from a page."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, Self
+
+from sitesift.errors import MismatchError
+from sitesift.extract.extractor import NOTHING, Extractor, Found, Places, Row
+from sitesift.extract.fields import storage
+from sitesift.extract.fields.contexts import Survey
+from sitesift.extract.fields.marks import Field, Reading
+from sitesift.extract.fields.pairing import Pairing
+from sitesift.extract.fields.templates import Template
+from sitesift.extract.fields.voting import Poll
+from sitesift.extract.outlining import outline_of
+from sitesift.model.changes import Record, Value
+from sitesift.model.pages import Page
+from sitesift.model.urls import without_credentials
+
+
+class FieldWrapper(Extractor):
+    of_records = False
+
+    def __init__(self, fields: Iterable[Field]) -> None:
+        self.by_name = {field.name: field for field in fields}
+
+    @property
+    def fields(self) -> list[str]:
+        return list(self.by_name)
+
+    @property
+    def samples(self) -> Record:
+        return {
+            name: _value(field, next(mark.values for mark in field.marks if not mark.decoy))
+            for name, field in self.by_name.items()
+        }
+
+    def read(self, page: Page) -> list[Row]:
+        return [{name: _found(self.by_name[name], reading) for name, reading in self._matched(page).items()}]
+
+    def places(self, page: Page) -> list[Places]:
+        return [{name: _places(reading) for name, reading in self._matched(page).items()}]
+
+    def with_fields(self, names: dict[str, str]) -> Self:
+        return type(self)(replace(self.by_name[old], name=new) for old, new in names.items())
+
+    def to_json(self) -> dict[str, Any]:
+        return storage.to_json(list(self.by_name.values()))
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Self:
+        return cls(storage.from_json(data))
+
+    def pairings(self, page: Survey) -> dict[Survey, Pairing]:
+        """The page paired with each example page, those most like it first."""
+        samples = list(self._templates)
+        if len(samples) > 1:
+            samples.sort(key=page.resemblance, reverse=True)
+        return {sample: Pairing(sample, page, self._templates[sample].values) for sample in samples}
+
+    def readings(self, pairings: dict[Survey, Pairing]) -> dict[str, Reading | None]:
+        return {name: poll.decide(pairings) for name, poll in self._polls.items()}
+
+    def _matched(self, page: Page) -> dict[str, Reading | None]:
+        pairings = self.pairings(Survey(outline_of(page)))
+        readings = self.readings(pairings)
+        if not any(self._templates[sample].fits(pairing, readings) for sample, pairing in pairings.items()):
+            raise MismatchError(
+                f"{without_credentials(page.address) or 'the page'} does not match this wrapper: "
+                "it may be an error or a login page; if it is not, teach the wrapper this page"
+            )
+        return readings
+
+    @cached_property
+    def _polls(self) -> dict[str, Poll]:
+        return {name: Poll(field) for name, field in self.by_name.items()}
+
+    @cached_property
+    def _templates(self) -> dict[Survey, Template]:
+        samples = dict.fromkeys(mark.sample for field in self.by_name.values() for mark in field.marks)
+        return {sample: Template(sample, self.by_name.values()) for sample in samples}
+
+
+def _value(field: Field, values: tuple[str, ...]) -> Value:
+    return list(values) if field.many or len(values) > 1 else values[0]
+
+
+def _found(field: Field, reading: Reading | None) -> Found:
+    return Found(_value(field, reading.values), round(reading.confidence, 2)) if reading else NOTHING
+
+
+def _places(reading: Reading | None) -> list[str]:
+    boxes = dict.fromkeys(span.box for span in reading.spans) if reading else {}
+    return [path for box in boxes if not box.is_data and (path := box.css_path())]

@@ -1,0 +1,56 @@
+"""How alike two texts are in form, whatever they say: `$1,299.00` is like `€17.49` and unlike `Sold out`."""
+
+import re
+from functools import lru_cache
+from unicodedata import category
+
+from rapidfuzz.distance import Indel
+
+from sitesift.align import split_words
+
+_DIGITS_OR_NOT = re.compile(r"\d+(?:[.,:']\d+)*|\D+")
+_WORDS = re.compile(r"a(?: ?a)+")
+_DIGITS = re.compile(r"\d+")
+# The form of prose shows in its opening.
+_MOST_CHARACTERS = 80
+
+
+def tokens_of(text: str) -> list[str]:
+    """The places where a value may start or end: as `split_words`, with `250g` parted into `250` and `g`."""
+    tokens = []
+    for word in split_words(text):
+        tokens += [word] if len(word) == 1 or word.isalpha() else _DIGITS_OR_NOT.findall(word)
+    return tokens
+
+
+def kind_of(token: str) -> str:
+    """The same for all numbers, for all words and for all currency signs."""
+    first = token[0]
+    if first.isdigit():
+        return "9"
+    if first.isalpha():
+        return "a"
+    return "$" if category(first) == "Sc" else first
+
+
+@lru_cache(maxsize=4096)
+def shape_of(text: str) -> str:
+    """Such as `$9.9` or `a: 9 a`. Any run of words is one `a`."""
+    tokens = tokens_of(text[:_MOST_CHARACTERS])
+    kinds = (_DIGITS.sub("9", token) if token[0].isdigit() else kind_of(token) for token in tokens)
+    return _WORDS.sub("a", "".join(kinds))
+
+
+def likeness(first: str, second: str) -> float:
+    """From 0 to 1, by form and by length."""
+    if not first or not second:
+        return float(first == second)
+    form = Indel.normalized_similarity(shape_of(first), shape_of(second))
+    shorter, longer = sorted((len(first), len(second)))
+    length: float = (shorter / longer) ** 0.5
+    return 0.6 * form + 0.4 * length
+
+
+def has_words(text: str) -> bool:
+    """False for mere punctuation."""
+    return any(map(str.isalnum, text))

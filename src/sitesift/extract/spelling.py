@@ -1,0 +1,135 @@
+"""Find a value on a page, however the user's copy differs in spacing, letter case or Unicode form."""
+
+import html
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from itertools import accumulate, islice
+from unicodedata import normalize
+
+from rapidfuzz import fuzz, process
+
+from sitesift.document.text import shorten
+from sitesift.errors import InputError
+from sitesift.extract.outline import Box, Outline, Span, common_box
+from sitesift.extract.shapes import tokens_of
+from sitesift.model.urls import without_credentials
+
+_LOOK_ALIKES = str.maketrans(
+    "‘’‚′´`“”„‐‑‒–—−⁄", "''''''\"\"\"------/", "\u00ad\u200b\u200c\u200d\u2060\ufeff"
+)
+# A value such as "1" is everywhere. Real values occur far less often than this.
+_MOST_OCCURRENCES = 300
+# A long text that is this close, in percent, is the same text with a slip in the copy.
+_LONG_TEXT, _NEARLY_THE_SAME = 40, 92
+_MOST_QUOTED = 80
+# These attributes say how an element looks or behaves, and are never its value.
+_NOT_VALUES = frozenset({"class", "style", "id", "for", "rel", "type", "name", "property", "itemprop"})
+
+
+def fold(text: str) -> str:
+    """What all spellings of a text have in common."""
+    if text.isascii():
+        return "".join(text.lower().split())
+    return "".join(normalize("NFKD", text.translate(_LOOK_ALIKES)).casefold().translate(_LOOK_ALIKES).split())
+
+
+class Finder:
+    """Searches one page."""
+
+    def __init__(self, outline: Outline) -> None:
+        self._outline = outline
+        folded = [fold(segment.text) for segment in outline.segments]
+        self._text = "".join(folded)
+        self._starts = list(accumulate(map(len, folded), initial=0))
+
+    def find(self, value: str) -> list[Span]:
+        """Each place where the value stands as whole words, in text or in an attribute."""
+        for wanted in dict.fromkeys((fold(value), fold(html.unescape(value)))):
+            if wanted and (spans := [*self._in_text(wanted), *self._in_attributes(wanted, whole=True)]):
+                return spans
+        wanted = fold(value)
+        return wanted and (self._nearly(wanted) or list(self._in_attributes(wanted, whole=False))) or []
+
+    def not_found(self, field: str, value: str, address: str = "") -> InputError:
+        texts = [segment.text for segment in self._outline.segments]
+        nearest = process.extractOne(value[:1000], texts, scorer=_closeness)
+        advice = f"the nearest text there is {_quoted(nearest[0])}" if nearest else "it has no text at all"
+        page = without_credentials(address) or "the page"
+        return InputError(f"{field}: {_quoted(value)} is not on {page}; {advice}")
+
+    def _in_text(self, wanted: str) -> Iterator[Span]:
+        spans = (self._span(at, at + len(wanted)) for at in _offsets(self._text, wanted))
+        return islice(filter(None, spans), _MOST_OCCURRENCES)
+
+    def _span(self, start: int, end: int) -> Span | None:
+        first, last = bisect_right(self._starts, start) - 1, bisect_left(self._starts, end) - 1
+        opening, closing = self._outline.segments[first], self._outline.segments[last]
+        lead = _unfolded(opening.text, start - self._starts[first])
+        stop = _unfolded(closing.text, end - self._starts[last])
+        if lead is None or stop is None:
+            return None
+        box = common_box(opening.box, closing.box)
+        return Span(box, first, last + 1, opening.text[:lead], closing.text[stop:])
+
+    def _in_attributes(self, wanted: str, *, whole: bool) -> Iterator[Span]:
+        for box, name, text, folded in self._attributes:
+            if folded == wanted:
+                yield Span(box, box.start, box.start, attribute=name)
+            elif not whole and (at := folded.find(wanted)) >= 0:
+                lead, stop = _unfolded(text, at), _unfolded(text, at + len(wanted))
+                if lead is not None and stop is not None:
+                    yield Span(box, box.start, box.start, text[:lead], text[stop:], name)
+
+    @cached_property
+    def _attributes(self) -> list[tuple[Box, str, str, str]]:
+        return [
+            (box, name, text, fold(text))
+            for box in self._outline.boxes
+            if box.element is not None
+            for name in box.element.attrs
+            if name not in _NOT_VALUES and (text := box.attribute(name))
+        ]
+
+    def _nearly(self, wanted: str) -> list[Span]:
+        if len(wanted) < _LONG_TEXT:
+            return []
+        return [
+            Span(box, box.start, box.end)
+            for box in self._outline.boxes
+            if not any(child.end - child.start == box.end - box.start for child in box.children)
+            and len(wanted) / 2 < self._starts[box.end] - self._starts[box.start] < len(wanted) * 2
+            and fuzz.ratio(wanted, self._text[self._starts[box.start] : self._starts[box.end]])
+            >= _NEARLY_THE_SAME
+        ]
+
+
+def _offsets(text: str, wanted: str) -> Iterator[int]:
+    at = -1
+    while (at := text.find(wanted, at + 1)) >= 0:
+        yield at
+
+
+def _unfolded(text: str, offset: int) -> int | None:
+    """The place in `text` of an offset into its folded form; None if that is inside a word."""
+    return _word_edges(text).get(offset)
+
+
+@lru_cache(maxsize=16)
+def _word_edges(text: str) -> dict[int, int]:
+    edges, folded, plain = {0: 0}, 0, 0
+    for token in tokens_of(text):
+        folded, plain = folded + len(fold(token)), plain + len(token)
+        edges.setdefault(folded, plain)
+    return edges
+
+
+def _closeness(value: str, text: str, **_: object) -> float:
+    """A text that holds something like the value is near, and nearer if it holds little else."""
+    value, text = value.casefold(), text[:1000].casefold()
+    whole = fuzz.ratio(value, text)
+    return whole + (fuzz.partial_ratio(value, text) if len(text) > len(value) else whole)
+
+
+def _quoted(text: str) -> str:
+    return repr(shorten(text, _MOST_QUOTED))
