@@ -44,7 +44,7 @@ def _marked(mark: str) -> list[str]:
 
 # "An" is both one and a French year, and so on: a later mark wins, and the patterns allow for either.
 _outline = Outliner(
-    {mark: _marked(mark) for mark in "CQPAFL"}
+    {mark: _marked(mark) for mark in "CQPAFLW"}
     | {"N": AMOUNTS, "U": UNITS, "X": AMOUNTS.keys() & UNITS.keys(), "J": PHRASES}
     | {"G": AMOUNTS.keys() & _marked("F"), "K": AMOUNTS.keys() & _marked("C"), "V": ["y"]}
 )
@@ -56,7 +56,7 @@ _DURATION = (
     rf"|{_DIGITS.pattern}|(?<!U)U+"
 )
 _AGE = re.compile(
-    rf"(?P<phrase>J+)|(?:(?<!Q)Q+\.? ?)?(?:(?<![PFG])(?P<before>P+|F+|G+):? ?)?(?:(?<!Q)Q+\.? ?)?"
+    rf"(?P<phrase>J+)|(?:(?<!Q)Q+\.? ?)?(?:(?<![PFGW])(?P<before>P+|F+|G+|W+):? ?)?(?:(?<!Q)Q+\.? ?)?"
     rf"(?P<duration>{_DURATION})(?:\.? ?(?P<after>A+|L+))?"
 )
 
@@ -77,8 +77,9 @@ def _age(text: str, match: re.Match[str]) -> Age | None:
     tense = _tense(match["before"] or "", match["after"] or "", text[slice(*match.span("before"))])
     start, end = match.span("duration")
     parts = list(_parts(text, match.string, start, end))
-    if not parts and tense is not Tense.UNSTATED and (unit := UNITS.get(text[start:end])):
-        parts = [(1, unit)] if text[start:end] not in SHORT_UNITS and match["after"] else []  # "Час назад".
+    is_window, word = (match["before"] or "").startswith("W"), text[start:end]
+    if word in UNITS and word not in SHORT_UNITS and (match["after"] or is_window):
+        parts = [(1, UNITS[word])]  # "Час назад", "in the last hour".
     if not parts:
         return None
     stated, grain = sum(amount * unit for amount, unit in parts), min(unit for _, unit in parts)
@@ -87,6 +88,8 @@ def _age(text: str, match: re.Match[str]) -> Age | None:
     most = stated + grain
     if grain == 1 and tense is Tense.PAST:
         most = max(most, MINUTE)  # "A few seconds ago".
+    if is_window:
+        least = 0
     span = (start, end) if tense is Tense.UNSTATED else match.span()
     return Age(*span, tense, stated, max(least, 0), most, max(unit for _, unit in parts), len(parts))
 
@@ -96,7 +99,7 @@ def _tense(before: str, after: str, word_before: str) -> Tense:
         return Tense.PAST if after[0] == "A" else Tense.FUTURE
     if not before or word_before in ("for", "för"):  # These mean "ago" only with "siden" or "sedan".
         return Tense.UNSTATED
-    return Tense.PAST if before[0] == "P" else Tense.FUTURE
+    return Tense.PAST if before[0] in "PW" else Tense.FUTURE
 
 
 def _parts(text: str, outline: str, start: int, end: int) -> Iterator[tuple[float, int]]:

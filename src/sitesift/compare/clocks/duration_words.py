@@ -7,13 +7,13 @@ WEEK, MONTH, YEAR = 7 * DAY, 2_629_800, 31_557_600
 
 # These may stand with no word for "ago", as in "3h".
 SHORT_UNITS = meanings({
-    1: "s sec secs sek seg сек с sn",
+    1: "s sec secs sek seg сек с sn dtk",
     MINUTE: "m min mins мин хв dk mnt",
     HOUR: "h hr hrs std ч godz tim t u sa",
-    DAY: "d j g tg д дн",
-    WEEK: "w wk wks sem wo нед tydz",
-    MONTH: "mo mos mth mths mon мес mies mnd mån md kk",
-    YEAR: "y yr yrs г",
+    DAY: "d j g gg tg dgn pv д дн",
+    WEEK: "w wk wks sem sett wo v vk нед тиж tydz tyg týd hf săpt",
+    MONTH: "mo mos mth mths mon мес mies mnd mån md mdr kk міс měs",
+    YEAR: "y yr yrs г л р",
 })  # fmt: skip
 
 UNITS = SHORT_UNITS | meanings({
@@ -82,19 +82,20 @@ PHRASES = meanings({
 })  # fmt: skip
 
 # The words around a duration, by their mark in an outline. P and A mean the past, and F and L the future,
-# standing before and after it; Q qualifies it; C connects its parts.
+# standing before and after it; W means at most so long ago; Q qualifies it; C connects its parts.
 PARTICLES = meanings({
     "P": "vor il_y_a hace há faz för for před acum",
-    "A": """ago fa geleden temu назад тому önce sedan siden sitten atrás ezelőtt yang_lalu lalu old 前
-        以前 전""",
-    "F": """in dans en dentro_de em tra fra za через om peste dalam noch nog encore quedan faltan faltam
-        mancano осталось pozostało 还有 还剩 剩余 剩餘 あと 残り""",
+    "A": """ago fa geleden temu назад тому önce sedan sen siden sitten atrás ezelőtt yang_lalu lalu old
+        前 以前 전""",
+    "F": """in over dans en dentro_de em tra fra za через om peste dalam noch nog encore quedan faltan
+        faltam mancano осталось pozostało 还有 还剩 剩余 剩餘 あと 残り""",
     "L": """left remaining to_go from_now übrig verbleibend restant restants restantes rimanenti sonra
         kaldı kvar igjen tilbage päästä kuluttua múlva 后 後 후 남음""",
-    "Q": """about around over almost nearly approx more_than less_than under etwa ca über fast mehr_als
+    "Q": """about around almost nearly approx more_than less_than under etwa ca über fast mehr_als
         weniger_als environ presque plus_de plus_d' moins_de moins_d' aproximadamente alrededor_de casi
         más_de menos_de cerca_de quase mais_de circa quasi più_di meno_di oltre ongeveer bijna meer_dan
         minder_dan około ponad prawie около почти более больше менее меньше yaklaşık ungefär omkring noin
         大约 大約 约 約 약""",
+    "W": "in_the_last in_the_past within_the_last in_den_letzten in_der_letzten en_los_últimos en_la_última",
     "C": "and und et y e i и och og ve de",
 })  # fmt: skip

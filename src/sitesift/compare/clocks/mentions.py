@@ -24,10 +24,15 @@ def rewrite_clocks(old: str, new: str, old_time: datetime, new_time: datetime) -
     for was, now in _pairs(olds, _mentions(fold(new), new_time) if olds else []):
         for first, second in product(was, now):
             if first.spelling != second.spelling and only_time_passed(first, second):
-                pieces += old[done : first.reading.start], new[second.reading.start : second.reading.end]
-                done = first.reading.end
+                pieces += old[done : first.reading.start], new[second.reading.start : _end(second)]
+                done = _end(first)
                 break
     return "".join(pieces) + old[done:]
+
+
+def _end(sighting: Sighting[Age | Stamp]) -> int:
+    """Where a time ends, with the dot of an abbreviation: "5 hr." turns into "1 day"."""
+    return sighting.reading.end + sighting.after.startswith(".")
 
 
 def _mentions(text: str, seen: datetime) -> list[_Mention]:

@@ -105,6 +105,7 @@ _PARTS: list[tuple[str, Callable[[_Fields], _Facts], bool]] = [
         False,
     ),
     (rf"{_YEAR}(?P<month>[01]\d)(?P<day>[0-3]\d)", _date, False),
+    (rf"(?<=\d{{4}} ){_HOUR}\.{_MINUTE}\.{_SECOND}", _time, False),
     (rf"{_YEAR}[-/.] ?(?P<month>[01]?\d)[-/.] ?{_DAY}", _date, False),
     (rf"(?:{_YEAR} ?[年년] ?)?(?P<month>[01]?\d) ?[月월] ?{_DAY} ?[日일号號]", _date, False),
     (r"(?P<first>\d\d?)([-/]|\. ?)(?P<second>\d\d?)\2(?P<year>20\d\d|\d\d(?!:))", _date_in_any_order, False),

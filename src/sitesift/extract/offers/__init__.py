@@ -1,10 +1,25 @@
 """The price and the stock state of a product page, with no example."""
 
+from decimal import Decimal
+
 from sitesift.document.tree import parse_html
+from sitesift.extract.offers.structured import stated_offers
+from sitesift.extract.offers.visible import Storefront
 from sitesift.model.changes import Record
 from sitesift.model.pages import Page
 
 
 def find_offer(page: Page) -> Record:
-    price = parse_html(page).select_one('[itemprop=price], meta[property$="price:amount"]')
-    return {"price": price and (price.attr("content") or price.text.strip()), "stock": None}
+    """Each value is spelled one way whatever its source, so that a change of source is no change."""
+    tree = parse_html(page)
+    offers = list(stated_offers(tree, page.address))
+    price = next((offer.price for offer in offers if offer.price), None)
+    stock = next((offer.stock for offer in offers if offer.stock), None)
+    if not (price and stock):
+        storefront = Storefront(tree)
+        price, stock = price or storefront.price(), stock or storefront.stock()
+    return {"price": _spelled(price) if price else None, "stock": stock.value if stock else None}
+
+
+def _spelled(amount: Decimal) -> str:
+    return f"{amount:.2f}" if amount >= 1 else f"{amount:.6f}".rstrip("0").ljust(4, "0")

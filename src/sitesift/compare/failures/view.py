@@ -1,0 +1,98 @@
+"""A page's words and controls, whatever part of it the watch looks at."""
+
+from collections.abc import Container, Iterator
+from functools import cached_property
+from itertools import islice
+
+from turbohtml import Element, Node, Text
+
+from sitesift.document import Document
+
+# Bot walls and the error pages of servers and proxies say less than this, in characters.
+SHORT_PAGE = 1500
+_LONGEST_HEADLINE = 150
+_UNSEEN = frozenset({"head", "title", "script", "style", "template", "noscript", "svg", "iframe", "noframes"})
+_INLINE = frozenset({"a", "b", "i", "u", "em", "strong", "span", "font", "code", "small", "big"})
+
+
+class View:
+    """Each property is worked out when first asked for: a normal page needs only the first two."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.tree = document.tree
+        self.title = (document.title or "")[:_LONGEST_HEADLINE]
+
+    @cached_property
+    def headlines(self) -> list[str]:
+        """The title and the first headings."""
+        headings = islice(self.tree.iter_elements(("h1", "h2")), 4) if self.tree else ()
+        texts = (heading.text.strip() for heading in headings)
+        return [self.title, *(text for text in texts if len(text) <= _LONGEST_HEADLINE)]
+
+    @cached_property
+    def is_short(self) -> bool:
+        shown = (block.text for block in self.document.blocks if not block.hidden)
+        return _within(shown, 2 * SHORT_PAGE) and _within(self._lines(), SHORT_PAGE)
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return list(self._lines())
+
+    @cached_property
+    def text(self) -> str:
+        return "\n".join(self.lines)
+
+    @cached_property
+    def clutter(self) -> set[Element]:
+        from sitesift.document.main_content import clutter  # Normal pages never get this far.
+
+        return set(clutter(self.tree)) if self.tree else set()
+
+    @cached_property
+    def main_lines(self) -> list[str]:
+        return list(self._lines(self.clutter))
+
+    @cached_property
+    def asks_for_password(self) -> bool:
+        """A login box in the header or a sidebar does not count."""
+        fields = self.tree.select("input[type=password i]") if self.tree else []
+        return any(self.clutter.isdisjoint(field.ancestors) for field in fields)
+
+    def has(self, selector: str) -> bool:
+        return bool(self.tree and self.tree.select_one(selector))
+
+    def _lines(self, left_out: Container[Element] = ()) -> Iterator[str]:
+        if self.tree:
+            lines = _pieces(self.tree, left_out)
+        else:
+            lines = (block.text for block in self.document.blocks)
+        return filter(None, (" ".join(line.split()) for line in lines))
+
+
+def _within(texts: Iterator[str], most: int) -> bool:
+    for text in texts:
+        if (most := most - len(text)) < 0:
+            return False
+    return True
+
+
+def _pieces(root: Node, left_out: Container[Element]) -> Iterator[str]:
+    """The visible text, cut where each block begins or ends."""
+    line: list[str] = []
+    waiting: list[Node | None] = [root]
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, Text):
+            line.append(node.data)
+        elif isinstance(node, Element) and node.tag in _INLINE:
+            waiting += reversed(node.children)
+        else:
+            yield "".join(line)
+            line.clear()
+            if node and not (isinstance(node, Element) and _is_unseen(node, left_out)):
+                waiting += [None, *reversed(node.children)]
+
+
+def _is_unseen(element: Element, left_out: Container[Element]) -> bool:
+    return element.tag in _UNSEEN or element in left_out
