@@ -1,0 +1,63 @@
+"""The flags that say how a diff is shown, and the showing."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from sitesift.cli.changes import print_changes
+from sitesift.cli.output import remark, say_json
+from sitesift.model.changes import Diff
+
+if TYPE_CHECKING:
+    from sitesift.document import Document
+
+_OUTPUT = click.Path(dir_okay=False, path_type=Path)
+
+
+@dataclass(frozen=True)
+class Views:
+    as_json: bool
+    html: Path | None
+    redline: Path | None
+    remote: bool
+
+    def show(self, found: Diff, old: "Document", new: "Document") -> int:
+        """Returns the exit status of diff(1)."""
+        if self.html or self.redline:
+            from sitesift.compare.views.report import redline_of, report_of
+
+            if self.html:
+                self.html.write_text(
+                    report_of(old, new, found.changes, remote=self.remote), "utf-8", "replace"
+                )
+            if self.redline:
+                self.redline.write_text(redline_of(old, new, found.changes), "utf-8", "replace")
+        if self.as_json:
+            say_json(found.to_json())
+        elif found:
+            print_changes(found.changes)
+        else:
+            remark("No changes.")
+        return int(bool(found))
+
+
+def view_options(command: Callable[..., int]) -> Callable[..., int]:
+    """Add the flags, and hand the command what they say as `views`."""
+
+    @click.option("--json", "as_json", is_flag=True, help="Print the changes and hashes as one JSON object.")
+    @click.option("--html", type=_OUTPUT, help="Write both pages side by side, with the changes highlighted.")
+    @click.option(
+        "--redline", type=_OUTPUT, help="Write the whole text with its changes marked, for printing."
+    )
+    @click.option(
+        "--remote", is_flag=True, help="Let the --html file load the pages' images and style sheets."
+    )
+    @wraps(command)
+    def with_views(as_json: bool, html: Path | None, redline: Path | None, remote: bool, **rest: Any) -> int:
+        return command(views=Views(as_json, html, redline, remote), **rest)
+
+    return with_views
