@@ -88,7 +88,7 @@ class _Links:
             return text
         base, targets = self._base_and_targets
         try:
-            url = urljoin(base, text) if text in targets or text.count("/") > 1 and text[0] == "/" else ""
+            url = urljoin(base, text) if text in targets or (text.count("/") > 1 and text[0] == "/") else ""
         except ValueError:
             return None
         return without_credentials(url) if url.startswith(_WEB) else None

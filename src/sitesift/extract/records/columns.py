@@ -1,0 +1,158 @@
+"""Describe the slots of a list, and know them again on another page."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+from rapidfuzz import fuzz
+from rapidfuzz.distance import LCSseq
+
+from sitesift.extract.records.sheet import Sheet, names_of
+from sitesift.extract.records.slots import Slot
+from sitesift.extract.shapes import likeness
+from sitesift.extract.spelling import fold
+
+_LEAST_SCORE = 0.5
+_SAMPLES = 3
+_LONGEST_SAMPLE = 80
+
+
+@dataclass(frozen=True)
+class Column:
+    path: str  # Of tags, from the record down.
+    position: tuple[int, ...] = ()  # Among its siblings, at each of those levels.
+    siblings: int = 0
+    names: tuple[str, ...] = ()
+    outer_names: tuple[str, ...] = ()
+    header: str = ""
+    label: str = ""
+    samples: tuple[str, ...] = ()
+    always: bool = False  # Nearly every record has it.
+
+    @classmethod
+    def of(cls, sheet: Sheet, slot: Slot, records: int) -> Self:
+        lineage = slot.lineage()
+        boxes = list(slot.members.values())
+        texts = (sheet.text(box)[:_LONGEST_SAMPLE] for box in boxes[:: max(len(boxes) // 6, 1)])
+        return cls(
+            path="/".join(each.tag for each in lineage),
+            position=tuple(each.parent.children.index(each) for each in lineage if each.parent),
+            siblings=len(slot.parent.children) if slot.parent else 0,
+            names=_usual_names(slot),
+            outer_names=tuple(name for each in lineage[1:-1] for name in _usual_names(each)),
+            header=next((each.header for each in reversed(lineage) if each.header), ""),
+            label=next((each.label for each in reversed(lineage) if each.label), ""),
+            samples=tuple(dict.fromkeys(filter(None, texts)))[:_SAMPLES],
+            always=len(boxes) >= 0.9 * records,
+        )
+
+
+class Match(NamedTuple):
+    slot: Slot
+    score: float
+
+
+def match_columns(known: Sequence[Column], sheet: Sheet, slots: Sequence[Slot]) -> dict[int, Match]:
+    """The slot of each known column that this page has. Columns that hold no field keep others off their slots."""
+    seen = [Column.of(sheet, slot, len(slots[0].members)) for slot in slots]
+    judge = _Judge(known, seen, sheet)
+    scores = [(judge.score(old, new), -i, -j) for i, old in enumerate(known) for j, new in enumerate(seen)]
+    matches: dict[int, Match] = {}
+    taken = set()
+    for score, i, j in sorted((each for each in scores if each[0] >= _LEAST_SCORE), reverse=True):
+        if -i not in matches and j not in taken:
+            matches[-i] = Match(slots[-j], score)
+            taken.add(j)
+    return matches
+
+
+class _Judge:
+    def __init__(self, known: Sequence[Column], seen: Sequence[Column], sheet: Sheet) -> None:
+        names = {name for column in known for name in column.names}
+        self._lasting = set(filter(sheet.has, names))
+        self._renamed = len(self._lasting) < 0.6 * len(names)
+        self._old_headers, self._new_headers = ({column.header for column in each} for each in (known, seen))
+        self._same_width = len(self._old_headers) == len(self._new_headers)
+
+    def score(self, old: Column, new: Column) -> float:
+        if not (old.path and new.path):
+            return float(old.path == new.path)
+        if old.label and new.label and fold(old.label) != fold(new.label):
+            return 0.0
+        header, names = self._header(old, new), self._names(old, new)
+        if header == 0 or (
+            names == 0 and not header and old.names and new.names and self._must_agree(old, new)
+        ):
+            return 0.0
+        values = max((likeness(a, b) for a in old.samples for b in new.samples), default=None)
+        evidence = [
+            (2.5, _path_likeness(old.path, new.path)),
+            (1.5, _position_likeness(old, new)),
+            (2.0, values if old.samples and new.samples else 0.3 if old.samples or new.samples else None),
+            (3.0, names),
+            (4.0, header),
+            (3.0, float(bool(old.label) == bool(new.label)) if old.label or new.label else None),
+        ]
+        weighed = [(weight, value) for weight, value in evidence if value is not None]
+        return sum(weight * value for weight, value in weighed) / sum(weight for weight, _ in weighed)
+
+    def _must_agree(self, old: Column, new: Column) -> bool:
+        """Another class means another thing, unless the classes were renamed or vary with the value."""
+        if not self._lasting.isdisjoint(new.names):
+            return True
+        return not self._renamed and not (old.always and new.always and old.position == new.position)
+
+    def _header(self, old: Column, new: Column) -> float | None:
+        if len(self._old_headers) == 1 or len(self._new_headers) == 1:
+            return None
+        if old.header == new.header:
+            return 1.0 if old.header else None
+        if (old.header and old.header in self._new_headers) or (
+            new.header and new.header in self._old_headers
+        ):
+            return 0.0
+        if fuzz.ratio(_wording(old.header), _wording(new.header)) >= 80:
+            return 0.9
+        return 0.3 if self._same_width and old.position[:2] == new.position[:2] else 0.0
+
+    def _names(self, old: Column, new: Column) -> float | None:
+        mine, theirs = set(old.names), set(new.names)
+        outer_mine, outer_theirs = set(old.outer_names), set(new.outer_names)
+        if self._renamed:
+            mine, theirs, outer_mine, outer_theirs = (
+                each & self._lasting for each in (mine, theirs, outer_mine, outer_theirs)
+            )
+        if mine and theirs and not mine & theirs:
+            return 0.0
+        pairs = [(a, b) for a, b in [(mine, theirs), (mine | outer_mine, theirs | outer_theirs)] if a or b]
+        return sum(len(a & b) / len(a | b) for a, b in pairs) / len(pairs) if pairs else None
+
+
+def _usual_names(slot: Slot) -> tuple[str, ...]:
+    boxes = list(slot.members.values())[:30]
+    counts = Counter(name for box in boxes for name in names_of(box))
+    return tuple(name for name, count in counts.items() if count > 0.6 * len(boxes))
+
+
+def _wording(header: str) -> str:
+    """Without its numbers and its sort arrow."""
+    return re.sub(r"[\W\d]", "", fold(header)) or header
+
+
+def _path_likeness(old: str, new: str) -> float:
+    mine, theirs = old.split("/"), new.split("/")
+    common: int = LCSseq.similarity(mine, theirs)
+    return 0.5 * (mine[-1] == theirs[-1]) + 0.3 * common / len(mine) + 0.2 * common / len(theirs)
+
+
+def _position_likeness(old: Column, new: Column) -> float:
+    """Added wrappers put zeros into a position, and absent neighbours move it from one end only."""
+    if old.position == new.position:
+        return 1.0
+    if list(filter(None, old.position)) == list(filter(None, new.position)):
+        return 0.9
+    if old.position[:-1] == new.position[:-1]:
+        return 0.7 if old.siblings - old.position[-1] == new.siblings - new.position[-1] else 0.3
+    return 0.4 * (old.position[-1:] == new.position[-1:])

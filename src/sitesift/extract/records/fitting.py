@@ -1,0 +1,161 @@
+"""Given the records of a page and the values of a few, find the rules that read each field."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from statistics import fmean
+from typing import NamedTuple
+
+from rapidfuzz import fuzz
+
+from sitesift.extract.outline import Box
+from sitesift.extract.records.cuts import plain
+from sitesift.extract.records.headings import Heading
+from sitesift.extract.records.layouts import Reader
+from sitesift.extract.records.places import hides
+from sitesift.extract.records.rules import Rule, is_link_to, rules_for
+from sitesift.extract.records.sheet import HEADINGS, TEXT, Sheet
+from sitesift.extract.records.slots import Slot, slots_of
+from sitesift.extract.shapes import likeness
+from sitesift.extract.spelling import Finder
+
+_RECORDS_SAMPLED = 40
+_MOST_HEADINGS = 6
+
+
+class Task(NamedTuple):
+    name: str
+    values: dict[int, list[str]]  # By the number of the record. Empty where the record lacks the field.
+    many: bool
+
+
+class Fit(NamedTuple):
+    reader: Reader
+    wrong: list[int]  # The records whose example it does not reproduce.
+
+
+class _Option(NamedTuple):
+    rule: Rule
+    slot: Slot
+    right: frozenset[int]
+    heading: Heading | None = None
+
+
+class Fitter:
+    def __init__(self, sheet: Sheet, finder: Finder, records: Sequence[Box]) -> None:
+        self._sheet, self._finder, self._records = sheet, finder, records
+        self.slots = slots_of(sheet, records)
+
+    def fit(self, task: Task) -> Fit:
+        given = {number for number, values in task.values.items() if values}
+        options = [
+            option for index, slot in enumerate(self.slots) for option in self._options(task, slot, index)
+        ]
+        reader, right = self._cover(task, options, given)
+        if missing := given - right:
+            if right and all(self._is_ditto(task, reader, number) for number in missing):
+                return Fit(replace(reader, ditto=True), [])
+            above = max(
+                self._headed(task), key=lambda each: (len(each.right), self._merit(task, each)), default=None
+            )
+            if above and len(above.right & given) > len(right):
+                return Fit(Reader((above.rule,), above.heading), sorted(given - above.right))
+        return Fit(reader, sorted(missing))
+
+    def _cover(self, task: Task, options: list[_Option], given: set[int]) -> tuple[Reader, set[int]]:
+        """The best rule; and for examples that are marked up in another way, further rules that leave the rest be."""
+        chosen: list[_Option] = []
+        right: set[int] = set()
+        while options := [option for option in options if option.right & given - right]:
+            most = max(len(option.right - right) for option in options)
+            best = max(
+                (each for each in options if len(each.right - right) == most),
+                key=lambda each: self._merit(task, each),
+            )
+            blocked = any(
+                self._read(each, number) for each in chosen for number in best.right & given - right
+            )
+            if blocked and any(self._read(best, number) and number not in best.right for number in right):
+                options.remove(best)
+                continue
+            chosen.insert(0 if blocked else len(chosen), best)
+            right |= best.right & given
+        return Reader(tuple(option.rule for option in chosen)), right
+
+    def _options(
+        self, task: Task, slot: Slot, column: int, heading: Heading | None = None
+    ) -> Iterator[_Option]:
+        rules = {
+            replace(rule, column=column): None
+            for number, values in task.values.items()
+            if values and number in slot.members
+            for rule in rules_for(self._sheet, slot.members[number], values, many=task.many)
+        }
+        for rule in rules:
+            option = _Option(rule, slot, frozenset(), heading)
+            right = (n for n, values in task.values.items() if _agree(self._read(option, n), values))
+            yield option._replace(right=frozenset(right))
+
+    def _headed(self, task: Task) -> Iterator[_Option]:
+        number, values = next((number, values) for number, values in task.values.items() if values)
+        start = self._records[number].start
+        spans = [
+            span for span in self._finder.find(values[0]) if span.box.start <= start and not span.box.is_data
+        ]
+        for span in sorted(spans, key=lambda each: -each.start)[:_MOST_HEADINGS]:
+            around = [box for box in span.box.lineage() if box is span.box or box.end <= start][:3]
+            for box in around:
+                heading = Heading.of(self._sheet, box)
+                slot = heading.slot(self._sheet, self._records)
+                own = len(set(slot.members.values())) >= 0.7 * len(self._records)
+                if not all(task.values.values()) or (
+                    own and box.tag not in HEADINGS and box.tag not in ("dt", "th", "td")
+                ):
+                    once = replace(heading, once=True)
+                    yield from self._options(task, once.slot(self._sheet, self._records), 0, once)
+                yield from self._options(task, slot, 0, heading)
+
+    def _is_ditto(self, task: Task, reader: Reader, number: int) -> bool:
+        rule = reader.rules[0]
+        option = _Option(rule, self.slots[rule.column], frozenset())
+        earlier = (values for before in range(number, -1, -1) if (values := self._read(option, before)))
+        return _agree(next(earlier, []), task.values[number])
+
+    def _read(self, option: _Option, number: int) -> list[str]:
+        box = option.slot.members.get(number)
+        return option.rule.values(self._sheet, box) if box else []
+
+    def _merit(self, task: Task, option: _Option) -> float:
+        """Among rules that read the examples equally well, how likely this one is to read the other records."""
+        rule, slot, count = option.rule, option.slot, len(self._records)
+        examples = [text for values in task.values.values() for text in values][:6]
+        readings = [self._read(option, number) for number in range(0, count, count // _RECORDS_SAMPLED + 1)]
+        alike = [max(likeness(values[0], example) for example in examples) for values in readings if values]
+        filled = len(alike) / len(readings)
+        box = next(iter(slot.members.values()))
+        lineage = slot.lineage()
+        score = rule.merit + 0.5 * fmean(alike or [0.0]) + 0.25 * filled + 0.3 * _named(task.name, slot)
+        score -= 0.2 * any(hides(next(iter(each.members.values()))) for each in lineage[1:])
+        score -= 0.06 * (box.tag == TEXT)
+        score += 0.02 * (box.tag in ("td", "th")) + 0.01 * bool(box.names) + 0.02 * bool(rule.each_name)
+        if rule.cut or rule.line is not None or rule.each:  # These are safest in the smallest box.
+            score += 0.01 * min(len(lineage), 6)
+        return score - 0.15 * (slot.parent is None and not option.heading)
+
+
+def _agree(found: list[str], typed: list[str]) -> bool:
+    found = list(dict.fromkeys(found))
+    return len(found) == len(set(typed)) and all(
+        plain(a) == plain(b) or is_link_to(a, b) for a, b in zip(found, dict.fromkeys(typed), strict=True)
+    )
+
+
+def _named(name: str, slot: Slot) -> float:
+    """Whether the page calls the slot what the user does: the field "rank" is the column "Rnk"."""
+    captions = [each.header or each.label for each in slot.lineage()]
+    captions += re.findall("[A-Za-z]{3,}", " ".join(next(iter(slot.members.values())).names))
+    best = max(
+        (fuzz.ratio(name.lower(), word.lower()) for text in captions for word in (text, *text.split())),
+        default=0,
+    )
+    return best / 100 if best >= 75 else 0.0

@@ -1,0 +1,103 @@
+"""A table as a reader sees it: which column each cell is in, and what that column is called."""
+
+from sitesift.extract.outline import Box, Outline
+
+_LEVELS_BELOW_TABLE = {"table": 0, "thead": 1, "tbody": 1, "tfoot": 1, "tr": 2, "td": 3, "th": 3}
+_WIDEST = 1000  # HTML's own limit on colspan.
+_BOLD = ("b", "strong", "th")
+
+
+def table_of(box: Box) -> Box | None:
+    if box.tag not in _LEVELS_BELOW_TABLE or box.element is None:
+        return None
+    for above, _ in zip(box.lineage(), range(_LEVELS_BELOW_TABLE[box.tag] + 1), strict=False):
+        if above.tag == "table":
+            return above
+    return None
+
+
+class Grid:
+    def __init__(self, outline: Outline, table: Box) -> None:
+        self._outline = outline
+        self.rows: dict[Box, list[Box]] = {}  # Each row's cells, with those that span down into it.
+        self.columns: dict[Box, int] = {}
+        for group in table.children:
+            self._lay_out([group] if group.tag == "tr" else group.children)
+        self.header_rows = self._header_rows()
+        self.headers = self._headers()
+
+    def header(self, cell: Box) -> str:
+        return self.headers.get(self.columns.get(cell, -1), "")
+
+    def is_header(self, row: Box) -> bool:
+        """Long tables repeat their header."""
+        if row in self.header_rows or (row.parent and row.parent.tag in ("thead", "tfoot")):
+            return True
+        return any(self._same_text(row, header) for header in self.header_rows)
+
+    def _same_text(self, first: Box, second: Box) -> bool:
+        same_size = first.end - first.start == second.end - second.start
+        return same_size and self._outline.text_of(first) == self._outline.text_of(second)
+
+    def _lay_out(self, rows: list[Box]) -> None:
+        hanging: list[
+            tuple[Box, int]
+        ] = []  # Cells from above, each with the number of rows that it has left.
+        for row in rows:
+            if row.tag != "tr":
+                continue
+            taken = {column for cell, _ in hanging for column in self._covered(cell)}
+            column = 0
+            for cell in row.children:
+                if cell.tag in ("td", "th"):
+                    while column in taken:
+                        column += 1
+                    self.columns[cell] = column
+                    column += _span(cell, "colspan") or 1
+                    hanging.append((cell, _span(cell, "rowspan") or len(rows)))
+            self.rows[row] = sorted((cell for cell, _ in hanging), key=self.columns.__getitem__)
+            hanging = [(cell, left - 1) for cell, left in hanging if left > 1][:_WIDEST]
+
+    def _covered(self, cell: Box) -> range:
+        return range(self.columns[cell], min(self.columns[cell] + (_span(cell, "colspan") or 1), _WIDEST))
+
+    def _header_rows(self) -> list[Box]:
+        """The rows at the top that name columns. A title across the whole table is passed over."""
+        rows = [row for row, cells in self.rows.items() if len(cells) > 1 or _in_head(row)]
+        found = []
+        for row in rows:
+            cells = [cell for cell in self.rows[row] if cell.end > cell.start]
+            if not (_in_head(row) or (len(cells) > 1 and all(cell.tag == "th" for cell in cells))):
+                break
+            found.append(row)
+        if not found and len(rows) > 1 and self._is_bold(rows[0]) and not self._is_bold(rows[1]):
+            return rows[:1]
+        return found
+
+    def _is_bold(self, row: Box) -> bool:
+        segments = self._outline.segments[row.start : row.end]
+        if len(segments) < 2 or any(segment.text[0].isdigit() for segment in segments):
+            return False
+        named = any("head" in name.lower() for box in (row, row.children[-1]) for name in box.names)
+        inner = (segment.box.path[len(row.path) :].split("/") for segment in segments)
+        return named or all(any(tag in _BOLD for tag in tags) for tags in inner)
+
+    def _headers(self) -> dict[int, str]:
+        """Stacked headers are joined, as in "Goals For"."""
+        stacks: dict[int, dict[str, None]] = {}
+        for row in self.header_rows:
+            if len(self.rows[row]) > 1 or len(self.header_rows) == 1:
+                for cell in self.rows[row]:
+                    text = self._outline.text_of(cell) or cell.attribute("title") or ""
+                    for column in self._covered(cell) if text else ():
+                        stacks.setdefault(column, {})[text] = None
+        return {column: " ".join(stack) for column, stack in sorted(stacks.items())}
+
+
+def _in_head(row: Box) -> bool:
+    return row.parent is not None and row.parent.tag == "thead"
+
+
+def _span(cell: Box, attribute: str) -> int:
+    text = cell.element.attr(attribute) if cell.element is not None else None
+    return int(text) if text and text.strip().isdecimal() and len(text) < 6 else 1

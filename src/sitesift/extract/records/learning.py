@@ -1,0 +1,238 @@
+"""Learn a list from a few of its records."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
+
+from sitesift.errors import InputError
+from sitesift.extract.extractor import Extractor, check_field_name
+from sitesift.extract.outline import Box, Span
+from sitesift.extract.outlining import outline_of
+from sitesift.extract.records.columns import Column
+from sitesift.extract.records.cuts import EDGES, plain
+from sitesift.extract.records.fitting import Fitter, Task
+from sitesift.extract.records.layouts import Layout, Reader, landmarks_around
+from sitesift.extract.records.patterns import Pattern, Search
+from sitesift.extract.records.places import aside_marks, hides
+from sitesift.extract.records.proposals import Runs, Spots, holds, narrowed, pattern_of, propose, settle
+from sitesift.extract.records.rules import is_link_to
+from sitesift.extract.records.sheet import Sheet
+from sitesift.extract.records.slots import Slot
+from sitesift.extract.records.wrapper import Field, Lessons, RecordsWrapper
+from sitesift.extract.spelling import Finder
+from sitesift.model.changes import Record, Value
+from sitesift.model.pages import Page
+from sitesift.model.urls import without_credentials
+
+_EXAMPLES_PLACED = 3  # These say what a record is. Any more only help to choose the rules.
+_MOST_ANCHORS = 3
+_MOST_TRIED = 8
+_MOST_COLUMNS = 80
+
+
+class _Trial(NamedTuple):
+    layout: Layout
+    records: list[Box]
+    wrong: list[tuple[str, str]]  # The fields and values that it does not reproduce.
+    inherited: int
+
+
+def learn_records(examples: Sequence[tuple[Page, list[Record]]]) -> Extractor:
+    fields: dict[str, Field] = {}
+    layouts: list[Layout] = []
+    for _, records in examples:
+        fields = _with_fields_of(records, fields)
+    for page, records in examples:
+        if any(any(record.values()) for record in records):
+            layouts += _Lesson(page, records, fields, len(layouts)).layouts()
+    if blank := [name for name, each in fields.items() if not each.example] if fields else ["field"]:
+        raise InputError(f"no example record has a value for {blank[0]!r}: give one that does")
+    return RecordsWrapper(Lessons(tuple(fields.values()), tuple(layouts)))
+
+
+def teach_records(extractor: Extractor, page: Page, records: list[Record]) -> Extractor:
+    """Add the fields that are new, and read pages like this one as its examples say."""
+    if not isinstance(extractor, RecordsWrapper) or not any(any(record.values()) for record in records):
+        raise InputError("a wrapper of records is taught by records: give the values of one or two")
+    old = extractor.lessons
+    fields = _with_fields_of(records, {each.name: each for each in old.fields})
+    lesson = _Lesson(page, records, fields, max(layout.lesson for layout in old.layouts) + 1)
+    layouts = lesson.layouts([layout.pattern for layout in old.layouts])
+    return RecordsWrapper(Lessons(tuple(fields.values()), (*layouts, *old.layouts)))
+
+
+def layout_of(
+    sheet: Sheet, pattern: Pattern, slots: Sequence[Slot], readers: dict[str, Reader], lesson: int = 0
+) -> Layout:
+    """Keeps the columns that are read, and as many of the commonest others as there is room for."""
+    records = list(slots[0].members.values())
+    used = {rule.column for reader in readers.values() for rule in reader.rules}
+    ranked = sorted(range(len(slots)), key=lambda index: (index not in used, -len(slots[index].members)))
+    kept = sorted(ranked[: max(_MOST_COLUMNS, len(used))])
+    readers = {
+        name: replace(
+            reader, rules=tuple(replace(rule, column=kept.index(rule.column)) for rule in reader.rules)
+        )
+        for name, reader in readers.items()
+    }
+    columns = tuple(Column.of(sheet, slots[index], len(records)) for index in kept)
+    return Layout(pattern, columns, readers, landmarks_around(sheet, records), lesson)
+
+
+class _Lesson:
+    """The examples of one page."""
+
+    def __init__(self, page: Page, records: list[Record], fields: dict[str, Field], number: int) -> None:
+        self._address = without_credentials(page.address)
+        self._sheet = Sheet(outline_of(page))
+        self._finder = Finder(self._sheet.outline)
+        self._fields, self._number = fields, number
+        self._examples = [record for record in records if any(record.values())]
+        self._spots = [
+            {name: self._find(name, _listed(value)) for name, value in record.items() if value}
+            for record in self._examples
+        ]
+
+    def layouts(self, known: Sequence[Pattern] = ()) -> list[Layout]:
+        everyone = list(range(len(self._examples)))
+        for pattern in known:
+            listing = Search(pattern, self._sheet).best()
+            if listing and (trial := self._try(pattern, listing.records, everyone)) and not trial.wrong:
+                return [trial.layout]
+        best = self._best(everyone)
+        if best and not best.wrong:
+            return [best.layout]
+        # The first record may be set apart from the others, in markup of its own.
+        apart = [self._best(group) for group in (everyone[:1], everyone[1:])] if everyone[1:] else [None]
+        if all(trial and not trial.wrong for trial in apart) and self._are_apart(apart):
+            return [trial.layout for trial in apart if trial]
+        where = f"on {self._address}" if self._address else "on the page"
+        if best:
+            name, value = best.wrong[0]
+            raise InputError(
+                f"{name}: {value[:80]!r} is {where}, but not with the rest of its record: check that example"
+            )
+        raise InputError(
+            f"the example records are {where}, but not as items of one list: give two neighbours"
+        )
+
+    def _are_apart(self, trials: Sequence[_Trial | None]) -> bool:
+        first, second = ({record.start for record in trial.records} if trial else set() for trial in trials)
+        return first.isdisjoint(second) and len(second) > 1
+
+    def _find(self, name: str, values: list[str]) -> list[Span]:
+        """Where the last of the values stands, once it is sure that all are on the page."""
+        spans: list[Span] = []
+        for value in values:
+            if not (
+                spans := self._finder.find(value.strip(EDGES) or value) or self._spelled_otherwise(value)
+            ):
+                raise self._finder.not_found(name, value, self._address)
+        return spans
+
+    def _spelled_otherwise(self, value: str) -> list[Span]:
+        """As a relative link, or with a footnote mark in its middle."""
+        sheet, wanted, spans = self._sheet, plain(value), []
+        for box in sheet.outline.boxes:
+            for name in ("href", "src") if "://" in value else ():
+                if is_link_to(box.attribute(name) or "", value):
+                    spans.append(Span(box, box.start, box.start, attribute=name))
+            own = (each.text for each in sheet.outline.segments[box.start : box.end] if each.box is box)
+            if box.children and box.end - box.start < 20 and plain("".join(own)) == wanted:
+                spans.append(Span(box, box.start, box.end))
+        return spans
+
+    def _best(self, group: list[int]) -> _Trial | None:
+        best = None
+        for runs in islice(self._proposals(group[:_EXAMPLES_PLACED]), _MOST_TRIED):
+            heads = [run[0] for run in runs]
+            pattern, records = settle(self._sheet, pattern_of(self._sheet, runs), heads)
+            found = [self._sheet.contents(record)[0] for record in records]
+            if set(heads) <= set(found):
+                if (narrow := narrowed(self._sheet, pattern, records, heads, list(self._fields))) != pattern:
+                    pattern, records = settle(self._sheet, narrow, heads)
+                trial = self._try(pattern, records, group, heads)
+                best = trial if trial and (best is None or _beats(trial, best)) else best
+        return best
+
+    def _proposals(self, group: list[int]) -> Iterator[Runs]:
+        """Those first in which the most values stand in their own record, or else before it."""
+        spots = [self._spots[index] for index in group]
+        distinct = {name: len({str(self._examples[index].get(name)) for index in group}) for name in spots[0]}
+        anchors = sorted(spots[0], key=lambda name: (-distinct[name], len(spots[0][name])))
+        first = min(spots[0], key=lambda name: spots[0][name][0].start)
+        anchors = list(dict.fromkeys([*anchors[:_MOST_ANCHORS], first]))
+        proposals = dict.fromkeys(runs for anchor in anchors for runs in propose(self._sheet, spots, anchor))
+        return iter(sorted(proposals, key=lambda runs: _promise(runs, spots), reverse=True))
+
+    def _try(
+        self, pattern: Pattern, records: list[Box], group: list[int], heads: Sequence[Box] = ()
+    ) -> _Trial | None:
+        sheet = self._sheet
+        runs = [sheet.contents(record) for record in records]
+        numbers = [number for head in heads for number, run in enumerate(runs) if run[0] is head]
+        for index in group[len(numbers) :]:
+            free = [number for number in range(len(runs)) if number not in numbers]
+            numbers += sorted(free, key=lambda number: -_held(runs[number], self._spots[index]))[:1]
+        if len(numbers) < len(group):
+            return None
+        fitter = Fitter(sheet, self._finder, records)
+        examples = {number: self._examples[index] for number, index in zip(numbers, group, strict=True)}
+        readers, wrong = {}, []
+        for name, field in self._fields.items():
+            values = {number: _listed(example.get(name)) for number, example in examples.items()}
+            if any(values.values()):
+                readers[name], missed = fitter.fit(Task(name, values, field.many))
+                wrong += [(name, values[number][0]) for number in missed]
+        inherited = sum(bool(reader.heading and not reader.heading.once) for reader in readers.values())
+        return _Trial(
+            layout_of(sheet, pattern, fitter.slots, readers, self._number), records, wrong, inherited
+        )
+
+
+def _promise(runs: Runs, spots: Sequence[Spots]) -> tuple[int, bool, int]:
+    head = runs[0][0]
+    placed = sum(
+        any(holds(run, span) or span.start <= run[0].start for span in spans)
+        for run, each in zip(runs, spots, strict=True)
+        for spans in each.values()
+    )
+    return placed, _in_plain_view(head), sum(map(_held, runs, spots))
+
+
+def _in_plain_view(box: Box) -> bool:
+    return not (box.is_data or aside_marks(box) or any(map(hides, box.lineage())))
+
+
+def _held(run: Sequence[Box], spots: Spots) -> int:
+    return sum(any(holds(run, span) for span in spans) for spans in spots.values())
+
+
+def _beats(trial: _Trial, best: _Trial) -> bool:
+    """More records are better, but must be many more to be worth values that stand outside them."""
+    if len(trial.wrong) != len(best.wrong):
+        return len(trial.wrong) < len(best.wrong)
+    if _in_plain_view(trial.records[0]) != _in_plain_view(best.records[0]):
+        return _in_plain_view(trial.records[0])
+    if trial.inherited >= len(trial.layout.readers):
+        return False
+    if trial.inherited < best.inherited:
+        return len(trial.records) * 1.3 > len(best.records)
+    return len(trial.records) > len(best.records) * (1.3 if trial.inherited > best.inherited else 1)
+
+
+def _with_fields_of(records: Sequence[Record], known: dict[str, Field]) -> dict[str, Field]:
+    fields = dict(known)
+    for record in records:
+        for name, value in record.items():
+            check_field_name(name)
+            old = fields.get(name, Field(name))
+            fields[name] = Field(
+                name, old.many or isinstance(value, list), old.example or "; ".join(_listed(value))[:80]
+            )
+    return fields
+
+
+def _listed(value: Value) -> list[str]:
+    return value if isinstance(value, list) else [value] if value else []

@@ -1,0 +1,203 @@
+"""Find the records of a known list on a page."""
+
+import math
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from statistics import fmean
+from typing import NamedTuple
+
+from sitesift.extract.outline import Box
+from sitesift.extract.records.places import Place, carries_on, hides, is_hidden, words_of
+from sitesift.extract.records.sheet import HEADINGS, TEXT, Sheet, names_of
+from sitesift.extract.records.traits import Traits, lasting, recall, resemblance, traits_of
+from sitesift.extract.spelling import fold
+
+_LEAST_LIKENESS = 0.5
+_VOUCHED_LIKENESS = 0.75  # For a box with the records' own class, or a row as wide as theirs.
+_MOST_CONTAINERS = 12  # Only those whose place fits best are looked into.
+_ADVERT_WORDS = frozenset({"ad", "ads", "advert", "advertisement", "adsbygoogle", "sponsored", "werbung"})
+_TOTAL = re.compile(
+    r"(?:grand |sub)?(?:totals?|totale|totaal|totalt|sum|summe|gesamt|итого|合計|合计)\b ?:?", re.I
+)
+
+
+class Listing(NamedTuple):
+    records: list[Box]
+    fit: float  # How well its place and its records agree with the pattern, from 0 to 1.
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """A record is an element, its head, and perhaps the siblings that follow it."""
+
+    tag: str
+    traits: Traits
+    place: Place  # Of the heads' parent.
+    size: int  # The most segments seen in a head.
+    length: int = 1  # The most siblings seen in a record.
+    followers: tuple[Traits, ...] = ()  # Of those later siblings that have the head's tag.
+    stride: int = 1  # Where they cannot be told from heads, every so many is a head,
+    offset: int = 0  # starting with this one.
+    captions: tuple[str, ...] = ()  # Texts of header lines that are marked up as records are.
+    section: str = ""  # If set, only the part under this heading counts.
+    rivals: tuple[Place, ...] = field(default=())  # Of other lists that look the same.
+
+    def __post_init__(self) -> None:
+        if min(self.size, self.offset) < 0 or min(self.length, self.stride) < 1:
+            raise ValueError("a pattern's sizes are out of range")
+
+
+class Search:
+    """One pattern on one page."""
+
+    def __init__(self, pattern: Pattern, sheet: Sheet) -> None:
+        self._pattern, self._sheet = pattern, sheet
+        self._traits = lasting(pattern.traits, sheet)
+        self._followers = [lasting(traits, sheet) for traits in pattern.followers]
+        self._own = {trait for trait, share in self._traits.items() if trait[0] == "&" and share > 0.85}
+        self._heads: dict[Box, dict[Box, float]] = {}
+        holders = (
+            box
+            for box in sheet.outline.boxes
+            if (box.end > box.start and not box.path.startswith("/json/")) or box.children
+        )
+        if pattern.tag != TEXT:
+            holders = (box.parent for box in sheet.outline.boxes if box.tag == pattern.tag and box.parent)
+        self.containers = list(dict.fromkeys(holders))
+
+    def best(self) -> Listing | None:
+        main = max(self.ranked(), key=lambda each: each[1] * (1 + self._size_bonus(each[0])), default=None)
+        return main and Listing(self.records(main[0]), main[1])
+
+    def ranked(self) -> list[tuple[Box, float]]:
+        """The likeliest containers that hold records, each with its fit."""
+        pattern, scores = self._pattern, dict[Place, float]()
+        fits = {}
+        for box in self.containers:
+            place = Place.of(self._sheet, box)
+            if place not in scores:
+                is_rival = place in pattern.rivals and place != pattern.place
+                scores[place] = 0.0 if is_rival else pattern.place.likeness(place, self._sheet)
+            fits[box] = scores[place]
+        found = []
+        for box in sorted(fits, key=lambda each: -fits[each]):
+            if (len(found) >= _MOST_CONTAINERS and fits[box] < fits[found[-1][0]]) or fits[box] < 0.3:
+                break
+            if heads := self.heads(box):
+                seen = 0.9 if any(map(hides, box.lineage())) else 1.0
+                found.append((box, fits[box] * seen * fmean(heads.values())))
+        return found
+
+    def records(self, main: Box) -> list[Box]:
+        return [self._sheet.bundle(run) for run in self.runs(self.parts(main))]
+
+    def parts(self, main: Box) -> list[Box]:
+        """The containers that together hold the list, in document order."""
+        parts = [box for box in self.containers if box is main or self._belongs(box, main)]
+        heads = {head for box in parts for head in self.heads(box)}
+        parts = [box for box in parts if box is main or self._own or heads.isdisjoint(box.lineage())]
+        if section := self._pattern.section:
+            return [box for box in parts if self._sheet.heading_before(box) == section] or parts
+        return parts
+
+    def runs(self, parts: list[Box]) -> list[list[Box]]:
+        runs = [run for box in parts for run in self._runs(box)]
+        return sorted(runs, key=lambda run: run[0].start)
+
+    def heads(self, container: Box) -> dict[Box, float]:
+        if container not in self._heads:
+            pattern = self._pattern
+            boxes = [box for box in self._sheet.contents(container) if self._is_eligible(box)]
+            widths = Counter(len(self._sheet.contents(box)) for box in boxes if box.tag == "tr")
+            width = widths.most_common(1)[0][0] if widths and pattern.length == 1 else None
+            scores = {box: self._likeness(box, width) for box in boxes[pattern.offset :: pattern.stride]}
+            self._heads[container] = {box: score for box, score in scores.items() if score >= _LEAST_LIKENESS}
+        return self._heads[container]
+
+    def _size_bonus(self, container: Box) -> float:
+        return 0.04 * math.log(min(len(self.heads(container)), 20))
+
+    def _is_eligible(self, box: Box) -> bool:
+        pattern, sheet = self._pattern, self._sheet
+        size = box.end - box.start
+        if box.tag != pattern.tag or size > 6 * pattern.size + 20 or (pattern.size and not size):
+            return False
+        if pattern.captions and fold(sheet.text(box)) in pattern.captions:
+            return False
+        if box.tag == "tr" and (grid := sheet.grid(box)):
+            alone = len(grid.rows[box]) == 1 and "1 cells" not in pattern.traits
+            return not (
+                alone
+                or grid.is_header(box)
+                or (_TOTAL.fullmatch(sheet.opening(box))
+                and box.end == (box.parent or box).end)
+            )
+        return True
+
+    def _likeness(self, box: Box, width: int | None) -> float:
+        found = traits_of(self._sheet, box)
+        if any(
+            words_of(trait) & _ADVERT_WORDS
+            for trait in found - self._pattern.traits.keys()
+            if trait[0] == "&"
+        ):
+            return 0.0
+        if self._followers:
+            rival = max(resemblance(traits, found) for traits in self._followers)
+            if rival > resemblance(self._traits, found):
+                return 0.0
+        score = recall(self._traits, found)
+        if (width and len(self._sheet.contents(box)) == width) or (self._own and self._own <= found):
+            return max(score, _VOUCHED_LIKENESS)
+        if self._own and self._own.isdisjoint(found):  # Not called a record, so it must be made like one.
+            inner = {trait: share for trait, share in self._traits.items() if trait[0] != "&"}
+            return _LEAST_LIKENESS if len(inner) > 2 and recall(inner, found) >= 0.8 else 0.0
+        return score
+
+    def _belongs(self, other: Box, main: Box) -> bool:
+        if other.path != main.path and not (self._own or self._pattern.place.headers):
+            return False
+        if (
+            not (heads := self.heads(other))
+            or (not self.heads(main).keys().isdisjoint(other.lineage())
+            and not self._own)
+        ):
+            return False
+        if not heads.keys().isdisjoint(main.lineage()):
+            return False
+        classes = ({name for head in each for name in names_of(head)} for each in (heads, self.heads(main)))
+        if not carries_on(self._sheet, main, other, same_class=bool(set.intersection(*classes))):
+            return False
+        return not (is_hidden(other, main) and self._restates(other, main))
+
+    def _restates(self, other: Box, main: Box) -> bool:
+        """A closed tab that lists the same things is another view of the list, and not more of it."""
+        mine, theirs = (self._subjects(box) for box in (main, other))
+        return len(mine & theirs) >= 0.6 * min(len(mine), len(theirs))
+
+    def _subjects(self, container: Box) -> set[str]:
+        segments = self._sheet.outline.segments
+        heads = self.heads(container)
+        texts = Counter(each.text for head in heads for each in segments[head.start : head.end])
+        return {text for text, count in texts.items() if count == 1 and text[0].isalpha()} or set(texts)
+
+    def _runs(self, container: Box) -> list[list[Box]]:
+        heads, length = self.heads(container), self._pattern.length
+        if length == 1:
+            return [[head] for head in heads]
+        runs: list[list[Box]] = []
+        is_open = False
+        for box in self._sheet.contents(container):
+            if box in heads:
+                runs.append([box])
+                is_open = True
+            elif is_open := is_open and len(runs[-1]) < 3 * length and not self._interrupts(box, runs[-1]):
+                runs[-1].append(box)
+        if runs:  # Nothing says where the last one ends, so it is no longer than any other.
+            del runs[-1][max([length, *map(len, runs[:-1])]) :]
+        return runs
+
+    def _interrupts(self, box: Box, run: list[Box]) -> bool:
+        """A heading that ranks above the record's own starts a new section."""
+        return box.tag in HEADINGS and len(run) > 1 and not (run[0].tag in HEADINGS and run[0].tag < box.tag)

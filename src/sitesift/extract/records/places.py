@@ -1,0 +1,126 @@
+"""Where on its page a list stands, and which other lists on that page carry it on."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Self
+
+from rapidfuzz.distance import LCSseq
+
+from sitesift.extract.outline import Box
+from sitesift.extract.records.sheet import Sheet, names_of
+from sitesift.extract.spelling import fold
+
+_ASIDE_TAGS = frozenset({"nav", "aside", "footer", "header", "select", "head", "dialog"})
+_ASIDE_WORDS = frozenset(
+    {"nav", "navbar", "navigation", "sidebar", "aside", "footer", "related", "recommended", "recommendations",
+     "similar", "popular", "trending", "breadcrumb", "breadcrumbs", "pagination", "pager", "dropdown", "cookie",
+     "legend", "filters", "facets", "submenu", "toc"}
+)  # fmt: skip
+_STATES = frozenset({"has", "with", "no", "without", "and", "is"})  # As in has-sidebar, which is no sidebar.
+_HIDING = frozenset({".hide", ".hidden", ".d-none", ".is-hidden", ".inactive"})
+_SHOWING = frozenset({".active", ".current", ".selected", ".is-active", ".show"})
+_PLAIN_WRAPPERS = frozenset({"div", "section", "span"})
+
+
+@dataclass(frozen=True)
+class Place:
+    path: str
+    names: tuple[str, ...] = ()  # Of the box and those around it.
+    headers: tuple[str, ...] = ()
+    aside: bool = False
+
+    @classmethod
+    def of(cls, sheet: Sheet, box: Box) -> Self:
+        names = {name: None for above in _below_body(box) for name in names_of(above)}
+        grid = sheet.grid(box)
+        headers = tuple(dict.fromkeys(grid.headers.values())) if grid else ()
+        return cls(box.path, tuple(names), headers, bool(aside_marks(box)))
+
+    def likeness(self, other: "Place", sheet: Sheet) -> float:
+        """How well `other`, on `sheet`, answers to this place. Added wrappers and renamed classes cost little."""
+        mine, theirs = self.path.split("/")[3:], other.path.split("/")[3:]
+        common = LCSseq.similarity(mine, theirs) + 1
+        score: float = 0.75 * common / (len(mine) + 1) + 0.25 * common / (len(theirs) + 1)
+        if lasting := [name for name in self.names if sheet.has(name)]:
+            score = 0.6 * score + 0.4 * sum(name in other.names for name in lasting) / len(lasting)
+        if self.headers or other.headers:
+            score = 0.5 * score + 0.5 * header_overlap(self.headers, other.headers)
+        return score * (1.0 if self.aside == other.aside else 0.5)
+
+
+def header_overlap(first: tuple[str, ...], second: tuple[str, ...]) -> float:
+    mine, theirs = set(map(fold, first)), set(map(fold, second))
+    return 2 * len(mine & theirs) / (len(mine) + len(theirs)) if mine or theirs else 1.0
+
+
+def carries_on(sheet: Sheet, main: Box, other: Box, *, same_class: bool) -> bool:
+    """Whether `other` is another part of the list in `main`: a row of a grid, a section, the next month.
+
+    `same_class` says that the records in the two have a class in common.
+    """
+    mine, theirs = Place.of(sheet, main), Place.of(sheet, other)
+    if header_overlap(mine.headers, theirs.headers) < 0.9 or aside_marks(main) != aside_marks(other):
+        return False
+    shared = set(main.lineage()) & set(other.lineage())
+    left, right = ([box for box in _below_body(end) if box not in shared] for end in (main, other))
+    if main.path != other.path:
+        solid = [[box.tag for box in side if box.tag not in _PLAIN_WRAPPERS] for side in (left, right)]
+        vouched = same_class or bool(mine.headers)
+        return (
+            vouched
+            and solid[0] == solid[1]
+            and abs(len(left) - len(right)) <= 2
+            and _conflicts(left[::-1], right[::-1]) < 2
+        )
+    return _conflicts(left, right) <= (same_class or bool(mine.headers)) or _headed_sections(left, right)
+
+
+def is_hidden(box: Box, beside: Box) -> bool:
+    """Whether the box is in a closed tab or otherwise out of sight, while `beside` is not."""
+    theirs = list(beside.lineage())
+    mine = [above for above in box.lineage() if above not in theirs]
+    showing = {name for above in theirs[: len(mine)] for name in above.names} & _SHOWING
+    return any(map(hides, mine)) or bool(showing - {name for above in mine for name in above.names})
+
+
+def hides(box: Box) -> bool:
+    if box.element is None:
+        return False
+    style = (box.attribute("style") or "").replace(" ", "").lower()
+    return "hidden" in box.element.attrs or "display:none" in style or not _HIDING.isdisjoint(box.names)
+
+
+def aside_marks(box: Box) -> frozenset[str]:
+    """What says that the box is beside the page's main matter."""
+    marks: set[str] = set()
+    for above in _below_body(box):
+        if above.tag == "main":
+            break
+        marks |= {above.tag} & _ASIDE_TAGS
+        marks.update(*(words & _ASIDE_WORDS for words in map(words_of, above.names) if not words & _STATES))
+    return frozenset(marks)
+
+
+@lru_cache(maxsize=4096)
+def words_of(name: str) -> frozenset[str]:
+    return frozenset(word.lower() for word in re.findall("[A-Z]?[a-z]+", name))
+
+
+def _below_body(box: Box) -> list[Box]:
+    """The classes of `html` and `body` tell of the page's state, not of a place in it."""
+    return [above for above in box.lineage() if above.tag not in ("", "html", "body")]
+
+
+def _conflicts(left: list[Box], right: list[Box]) -> int:
+    """At how many levels both sides have classes, and no word of them in common."""
+    words = ([set().union(*map(words_of, names_of(box))) for box in side] for side in (left, right))
+    return sum(bool(a and b and not a & b and a | b != {"odd", "even"}) for a, b in zip(*words, strict=False))
+
+
+def _headed_sections(left: list[Box], right: list[Box]) -> bool:
+    """Siblings built alike, and named for their subject: div.starters and div.mains."""
+    if len(left) < 2 or _conflicts(left[:-1], right[:-1]):
+        return False
+    mine, theirs = ([child.tag for child in side[-1].children] for side in (left, right))
+    return mine == theirs and len(mine) > 1

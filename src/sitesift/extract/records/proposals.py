@@ -1,0 +1,195 @@
+"""From where the values of example records stand, propose what a record is."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from sitesift.extract.outline import Box, Span
+from sitesift.extract.records.patterns import Pattern, Search
+from sitesift.extract.records.places import Place, aside_marks, hides
+from sitesift.extract.records.sheet import TEXT, Sheet, names_of
+from sitesift.extract.records.traits import resemblance, structure, traits_of, typical
+from sitesift.extract.spelling import fold
+
+Spots = dict[str, list[Span]]  # Where each value of one example occurs.
+Runs = tuple[tuple[Box, ...], ...]  # The siblings that make up each example.
+
+_LONGEST_RUN = 16
+_MOST_STARTS = 12
+_MOST_RIVALS = 8
+_ITEM_TAGS = frozenset({"li", "tr", "dt", "dd", "article", "option"})
+
+
+def propose(sheet: Sheet, examples: Sequence[Spots], anchor: str) -> Iterator[Runs]:
+    """Ways to part the examples, by where the field `anchor` stands in each. Wider records come first."""
+    first, *others = examples
+    for span in sorted(first[anchor], key=_doubt)[:_MOST_STARTS]:
+        taken = [span]
+        for spots in others:
+            options = (each for each in spots.get(anchor) or next(iter(spots.values())) if each not in taken)
+            taken += sorted(options, key=lambda each: _distance(taken[-1], each))[:1]
+        if len(taken) == len(examples):
+            yield from _levels(sheet, examples, taken)
+
+
+def holds(run: Sequence[Box], span: Span) -> bool:
+    if span.attribute:
+        return any(box in run for box in span.box.lineage())
+    return run[0].start <= span.start and span.end <= run[-1].end
+
+
+def pattern_of(sheet: Sheet, runs: Runs) -> Pattern:
+    heads = [run[0] for run in runs]
+    main = Counter(head.tag for head in reversed(heads)).most_common(1)[0][0]
+    head = next(head for head in heads if head.tag == main)
+    container = head.parent or head
+    traits = typical(sheet, heads)
+    later = [box for run in runs for box in run[1:] if box.tag == main]
+    pattern = Pattern(
+        main, traits, Place.of(sheet, container), max(h.end - h.start for h in heads), max(map(len, runs))
+    )
+    if any(structure(traits_of(sheet, box)) == structure(traits_of(sheet, head)) for box in later):
+        stride = max(sum(box.tag == main for box in run) for run in runs)
+        peers = [box for box in sheet.contents(container) if box.tag == main and box.end > box.start]
+        if (grid := sheet.grid(container)) is not None:
+            peers = [box for box in peers if not grid.is_header(box)]
+        return replace(pattern, stride=stride, offset=peers.index(head) % stride if head in peers else 0)
+    followers = {frozenset(traits_of(sheet, box)): typical(sheet, [box]) for box in later}
+    return replace(pattern, followers=tuple(followers.values())[:_LONGEST_RUN])
+
+
+def settle(sheet: Sheet, pattern: Pattern, heads: Sequence[Box]) -> tuple[Pattern, list[Box]]:
+    """Find the list that holds `heads`, and describe it by all its records and not by the examples alone."""
+    container = heads[0].parent or heads[0]
+    search = Search(pattern, sheet)
+    runs = search.runs(search.parts(container))
+    if not runs:
+        return pattern, []
+    found = [run[0] for run in runs]
+    pattern = replace(
+        pattern,
+        traits=typical(sheet, [*heads, *found[:: len(found) // 60 + 1]]),
+        size=max(head.end - head.start for head in found),
+        length=max(map(len, runs)),
+    )
+    search = Search(pattern, sheet)
+    parts = search.parts(container)
+    mine = {Place.of(sheet, box) for box in parts}
+    rivals = dict.fromkeys(Place.of(sheet, box) for box, _ in search.ranked() if box not in parts)
+    pattern = replace(
+        pattern, rivals=tuple(islice((each for each in rivals if each not in mine), _MOST_RIVALS))
+    )
+    return pattern, search.records(container)
+
+
+def narrowed(
+    sheet: Sheet, pattern: Pattern, records: list[Box], heads: Sequence[Box], names: Sequence[str]
+) -> Pattern:
+    """People give the first records of what they want. So what stands before those may not be wanted."""
+    found = [sheet.contents(record)[0] for record in records]
+    first = min(map(found.index, heads))
+    if first == 0:
+        return pattern
+    if len({head.parent for head in heads}) == 1 and found[first - 1].parent is not heads[0].parent:
+        section = sheet.heading_before(heads[0].parent or heads[0])
+        if section != sheet.heading_before(found[0].parent or found[0]) and len(heads) > 1:
+            return replace(pattern, section=section)
+    if first == 1 and is_caption_line(sheet, found, names):
+        return replace(pattern, captions=(fold(sheet.text(found[0])),))
+    return pattern
+
+
+def is_caption_line(sheet: Sheet, heads: Sequence[Box], names: Sequence[str] = ()) -> bool:
+    """Whether the first of the records is their header: words where all others have numbers, or the fields' names."""
+    first, *others = (sheet.text(head) for head in heads[:12])
+    if any(map(str.isdigit, first)) or not others:
+        return False
+    cells = {fold(each.text).rstrip(":") for each in sheet.outline.segments[heads[0].start : heads[0].end]}
+    if cells & {fold(name) for name in names}:
+        return True
+    linked = any(box.tag == "a" for box in sheet.descendants(heads[0]))
+    return len(cells) > 1 and not linked and all(any(map(str.isdigit, text)) for text in others)
+
+
+def _doubt(span: Span) -> tuple[bool, ...]:
+    unseen = span.box.is_data or bool(aside_marks(span.box)) or any(map(hides, span.box.lineage()))
+    return span.box.is_data, unseen, bool(span.attribute), bool(span.lead or span.tail)
+
+
+def _distance(before: Span, span: Span) -> tuple[float, ...]:
+    """The next example most likely stands soon after, and in the same markup."""
+    far = abs(span.start - before.start) * (1 if span.start >= before.start else 4)
+    same_tree = span.box.path == before.box.path and span.attribute == before.attribute
+    return span.box.is_data != before.box.is_data, not same_tree, bool(span.lead or span.tail), far
+
+
+def _levels(sheet: Sheet, examples: Sequence[Spots], spans: Sequence[Span]) -> Iterator[Runs]:
+    """Each level at which the spans lie in different boxes, and at which those may be records."""
+    chains = [_chain(sheet, span) for span in spans]
+    shared = Counter(box for chain in chains for box in chain)
+    chains = [[box for box in chain if shared[box] == 1] for chain in chains]
+    for level, heads in enumerate(zip(*chains, strict=False)):
+        if heads[0].tag in ("html", "body", "head", "") or (
+            heads[0].tag == TEXT and level and len(examples) > 1
+        ):
+            continue
+        widest = level == 0 and len(examples) > 1
+        if widest or _may_repeat(sheet, heads[0], alone=len(examples) == 1):
+            runs = tuple(_run(sheet, head, spots, heads) for head, spots in zip(heads, examples, strict=True))
+            yield _evened(sheet, runs)
+
+
+def _chain(sheet: Sheet, span: Span) -> list[Box]:
+    """The boxes around a span, from the outermost to its own text."""
+    chain = list(span.box.lineage())[::-1]
+    if not span.attribute:
+        chain += [box for box in sheet.contents(span.box) if box.start <= span.start < box.end][:1]
+    return chain
+
+
+def _may_repeat(sheet: Sheet, head: Box, *, alone: bool) -> bool:
+    """Whether the box is one of a series, rather than one of the parts of a record."""
+    if head.parent is None or head.tag == TEXT:
+        return False
+    if head.tag in _ITEM_TAGS:
+        return True
+    if head.tag in ("td", "th") and (head.end - head.start < 3 or Place.of(sheet, head).headers):
+        return False
+    traits = typical(sheet, [head])
+    cousins = Counter(
+        box.parent
+        for box in sheet.outline.boxes
+        if box.path == head.path
+        and names_of(box)[:1] == names_of(head)[:1]
+        and resemblance(traits, traits_of(sheet, box)) >= 0.5
+    )
+    counts = set(cousins.values())
+    return max(counts) > 1 and (alone or len(counts) > 1 or head.end - head.start > 1)
+
+
+def _run(sheet: Sheet, head: Box, spots: Spots, heads: Sequence[Box]) -> tuple[Box, ...]:
+    """The head, and as many of its siblings as hold values that it lacks."""
+    siblings = sheet.contents(head.parent) if head.parent else [head]
+    after = siblings[siblings.index(head) + 1 :][:_LONGEST_RUN] if head in siblings else []
+    after = after[: next((index for index, box in enumerate(after) if box in heads), None)]
+    inherited = sheet.contents(head) if head.tag == "tr" else []
+    length = 0
+    for spans in spots.values():
+        if not any(holds([box], span) for box in (head, *inherited) for span in spans):
+            holders = (
+                n for n in range(1, len(after) + 1) if any(holds([head, *after[:n]], span) for span in spans)
+            )
+            length = max(length, next(holders, 0))
+    return (head, *after[:length])
+
+
+def _evened(sheet: Sheet, runs: Runs) -> Runs:
+    """Where records span siblings and the examples are neighbours, the first reaches to the second."""
+    if len(runs) < 2 or max(map(len, runs)) == 1 or runs[0][0].parent is not runs[1][0].parent:
+        return runs
+    siblings = sheet.contents(runs[0][0].parent or runs[0][0])
+    if runs[0][0] not in siblings or runs[1][0] not in siblings:
+        return runs
+    between = siblings[siblings.index(runs[0][0]) : siblings.index(runs[1][0])]
+    return (tuple(between), *runs[1:]) if len(runs[0]) < len(between) < 2 * max(map(len, runs)) else runs

@@ -1,0 +1,136 @@
+"""Read one field's value out of the box that holds it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from sitesift.extract.outline import BREAK, Box
+from sitesift.extract.records.cuts import EDGES, Cut, cuts_for, plain
+from sitesift.extract.records.sheet import TEXT, Sheet, names_of
+
+_FORMATTING = ("b", "strong", "i", "em", "u", "mark", "abbr", "sub")
+_SEPARATORS = (",", ";", "|", "/", "·", "•", " - ")
+_LINK_ATTRIBUTES = ("href", "src")
+
+
+@dataclass(frozen=True)
+class Rule:
+    """With nothing set, the value is the whole text of the box."""
+
+    column: int = 0
+    attribute: str = ""
+    keep: tuple[str, ...] | None = None  # Only the box's own text, and its children with these tags.
+    line: int | None = None  # Only this line; -1 is the last.
+    each: str = ""  # A value from each element inside that has this tag, "br" for each line,
+    each_name: str = ""  # and this class.
+    cut: Cut | None = None
+    separator: str = ""  # The text is a list of values.
+
+    def values(self, sheet: Sheet, box: Box) -> list[str]:
+        texts = self.texts(sheet, box)
+        if self.cut:
+            texts = [value for text in texts if (value := self.cut.apply(text))]
+        if self.separator:
+            texts = [
+                value for text in texts for part in text.split(self.separator) if (value := part.strip(EDGES))
+            ]
+        return texts
+
+    def texts(self, sheet: Sheet, box: Box) -> list[str]:
+        if self.each == "br":
+            return _lines(sheet, box)
+        texts = (self._text(sheet, holder) for holder in self.holders(sheet, box))
+        return [text for text in texts if text]
+
+    def holders(self, sheet: Sheet, box: Box) -> list[Box]:
+        if self.each in ("", "br"):
+            return [box]
+        inside = [inner for inner in sheet.descendants(box) if inner.tag == self.each]
+        if self.each_name and sheet.has(self.each_name):
+            return [inner for inner in inside if self.each_name in inner.names]
+        return [inner for inner in inside if not any(child.tag == self.each for child in inner.children)]
+
+    @property
+    def merit(self) -> float:
+        """The less a rule assumes, the likelier it is to hold for other records."""
+        cut = 1.0 if self.cut is None else 0.98 if self.cut == Cut() else self.cut.merit
+        return (
+            cut - 0.15 * bool(self.attribute) - 0.02 * (self.keep is not None) - 0.1 * (self.line is not None)
+        )
+
+    def _text(self, sheet: Sheet, box: Box) -> str | None:
+        if self.attribute:
+            return box.attribute(self.attribute)
+        if self.line is not None:
+            lines = _lines(sheet, box)
+            return lines[self.line] if -len(lines) <= self.line < len(lines) else None
+        if self.keep is None:
+            return sheet.text(box)
+        kept = [child for child in sheet.contents(box) if child.tag in (TEXT, *self.keep)]
+        segments = [each for child in kept for each in sheet.outline.segments[child.start : child.end]]
+        return "".join(f" {each.text}" if each.gap else each.text for each in segments).lstrip()
+
+
+def rules_for(sheet: Sheet, box: Box, values: Sequence[str], *, many: bool) -> Iterator[Rule]:
+    """The rules that read `values` out of the box."""
+    wanted = list(map(plain, values))
+    for rule in _of_many(sheet, box) if many else _of_one(sheet, box, wanted[0]):
+        texts = rule.texts(sheet, box)
+        if len(texts) == len(values) and list(map(plain, texts)) == wanted:
+            yield from (rule, replace(rule, cut=Cut()))
+        elif len(texts) == 1 and rule.attribute in _LINK_ATTRIBUTES and is_link_to(texts[0], values[0]):
+            yield rule
+        elif len(texts) == len(values) and wanted[0] in plain(texts[0]):
+            yield from (replace(rule, cut=cut) for cut in cuts_for(texts[0], values[0]))
+        if many and len(texts) == 1 and not rule.attribute:
+            yield from _splitting(rule, texts[0], values)
+
+
+def is_link_to(link: str, url: str) -> bool:
+    """A browser copies a link as a whole URL, though the page may hold only its end."""
+    end = link.lstrip("./")
+    return bool(end) and "://" in url and url.endswith(end if end[0] == "?" else f"/{end}")
+
+
+def attributes_of(box: Box) -> list[str]:
+    return [name for name in box.element.attrs if name != "style"] if box.element is not None else []
+
+
+def _of_one(sheet: Sheet, box: Box, wanted: str) -> Iterator[Rule]:
+    yield Rule()
+    yield from (Rule(attribute=name) for name in attributes_of(box))
+    if not box.children:
+        return
+    texts = {child: plain(sheet.text(child)) for child in box.children}
+    inside = {child.tag for child, text in texts.items() if text and text in wanted}
+    outside = {child.tag for child, text in texts.items() if text and text not in wanted}
+    if any(child.tag == TEXT for child in sheet.contents(box)) or len(inside) > 1:
+        for tags in dict.fromkeys([frozenset(inside - outside), frozenset[str]()]):
+            yield Rule(keep=tuple(sorted(tags | {*_FORMATTING} - outside)))
+    if 1 < (count := len(_lines(sheet, box))) <= 8:
+        yield from (Rule(line=line) for line in (*range(count), -1))
+
+
+def _of_many(sheet: Sheet, box: Box) -> Iterator[Rule]:
+    yield from (Rule(), Rule(each="br"))
+    found = {
+        Rule(each=inner.tag, each_name=name, attribute=attribute): None
+        for inner in sheet.descendants(box)
+        for name in (*names_of(inner), "")
+        for attribute in ("", *attributes_of(inner))
+    }
+    yield from found
+
+
+def _splitting(rule: Rule, text: str, values: Sequence[str]) -> Iterator[Rule]:
+    for separator in _SEPARATORS:
+        if separator in text or (len(values) == 1 and separator == ","):
+            yield from (
+                replace(rule, cut=cut, separator=separator) for cut in cuts_for(text, separator.join(values))
+            )
+
+
+def _lines(sheet: Sheet, box: Box) -> list[str]:
+    segments = sheet.outline.segments
+    starts = [at for at in range(box.start, box.end) if at == box.start or segments[at].gap == BREAK]
+    return [sheet.outline.text(start, end) for start, end in pairwise([*starts, box.end])]

@@ -1,0 +1,112 @@
+"""A page being searched for records, and what has been worked out about it so far."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from sitesift.extract.outline import Box, Outline
+from sitesift.extract.records.grids import Grid, table_of
+from sitesift.extract.spelling import fold
+
+TEXT, RECORD = "#text", "#record"
+HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "caption", "summary", "legend"})
+_LONGEST_LABEL = 40
+_LABELLED = re.compile(rf"([^\W\d][^:：\d]{{0,{_LONGEST_LABEL}}})[:：](?!//)")
+
+
+class Sheet:
+    def __init__(self, outline: Outline) -> None:
+        self.outline = outline
+        self._contents: dict[Box, list[Box]] = {}
+        self._grids: dict[Box, Grid] = {}
+        self._present: dict[str, bool] = {}
+
+    def text(self, box: Box) -> str:
+        return self.outline.text_of(box)
+
+    def opening(self, box: Box) -> str:
+        return self.outline.segments[box.start].text if box.end > box.start else ""
+
+    def contents(self, box: Box) -> list[Box]:
+        """The box's children, with a box for each text between them. A row has the cells that span into it."""
+        if box not in self._contents:
+            grid = self.grid(box) if box.tag == "tr" else None
+            self._contents[box] = grid.rows[box] if grid else list(_with_texts(box))
+        return self._contents[box]
+
+    def descendants(self, box: Box) -> Iterator[Box]:
+        """The elements inside, in document order."""
+        waiting = [child for child in reversed(self.contents(box)) if child.tag != TEXT]
+        while waiting:
+            yield (inner := waiting.pop())
+            waiting += reversed(inner.children)
+
+    def bundle(self, run: list[Box]) -> Box:
+        """One box around the siblings that make up a record."""
+        record = _loose(RECORD, run[0].parent, run[0].start, run[-1].end)
+        self._contents[record] = run
+        return record
+
+    def grid(self, box: Box) -> Grid | None:
+        """Of the table that this cell, row or group of rows belongs to."""
+        if (table := table_of(box)) and table not in self._grids:
+            self._grids[table] = Grid(self.outline, table)
+        return self._grids[table] if table else None
+
+    def has(self, name: str) -> bool:
+        """Whether any element still has this class or naming attribute: a redesign renames them."""
+        if name not in self._present:
+            attribute, _, value = ("class", "", name[1:]) if name[0] == "." else name[1:-1].partition("=")
+            root = self.outline.boxes[0].element if self.outline.boxes else None
+            self._present[name] = root is not None and root.find(attrs={attribute: value}) is not None
+        return self._present[name]
+
+    def label(self, box: Box, before: Box | None) -> str:
+        """What may be a caption, in an element of its own, that stands before the box or opens it."""
+        if before and before.end - before.start == 1 and _is_caption(before, self.opening(before)):
+            return self.opening(before).rstrip(":： ")
+        if box.end > box.start and _is_caption(self.outline.segments[box.start].box, self.opening(box)):
+            return self.opening(box).rstrip(":： ")
+        return ""
+
+    def lead(self, box: Box) -> str:
+        """The words before a colon in the box's text, which may be a caption or part of a title."""
+        match = _LABELLED.match(self.opening(box))
+        return match[1].strip() if match else ""
+
+    def heading_before(self, box: Box) -> str:
+        earlier = [heading for heading in self._headings if heading.start <= box.start]
+        return fold(self.text(earlier[-1])) if earlier else ""
+
+    @cached_property
+    def _headings(self) -> list[Box]:
+        return [box for box in self.outline.boxes if box.tag in HEADINGS and box.end > box.start]
+
+
+def names_of(box: Box) -> list[str]:
+    """Without its id, which no two records share."""
+    return [name for name in box.names if name[0] != "#"]
+
+
+def _is_caption(box: Box, text: str) -> bool:
+    if len(text) > _LONGEST_LABEL or not text[0].isalpha():
+        return False
+    return text[-1] in ":：" or box.tag in ("dt", "th") or any("label" in name for name in box.names)
+
+
+def _with_texts(box: Box) -> Iterator[Box]:
+    if box.tag == TEXT:
+        return
+    at = box.start
+    for child in box.children:
+        yield from (_loose(TEXT, box, index, index + 1) for index in range(at, child.start))
+        yield child
+        at = child.end
+    yield from (_loose(TEXT, box, index, index + 1) for index in range(at, box.end))
+
+
+def _loose(tag: str, parent: Box | None, start: int, end: int) -> Box:
+    """A box that knows its parent, but is not among that parent's children."""
+    box = Box(tag, None, start)
+    box.parent, box.end, box.path = parent, end, f"{parent.path if parent else ''}/{tag}"
+    return box

@@ -1,0 +1,195 @@
+"""Align the records of one list with each other, so that boxes which play the same part share a slot."""
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from sitesift.extract.outline import Box
+from sitesift.extract.records.sheet import HEADINGS, TEXT, Sheet, names_of
+from sitesift.extract.shapes import shape_of
+
+# Tags that stand in for each other from record to record: a name with no link, a first title that is larger.
+_INTERCHANGEABLE = (frozenset({TEXT, "a", "b", "strong", "em", "i", "span", "font"}), HEADINGS)
+_LEAST_AFFINITY = 0.3
+_MOST_CHILDREN = 120  # Alignment is quadratic, and a box with more children than this holds prose.
+_MOST_KINDS = 8  # A slot is compared by the first few kinds of box that joined it.
+
+
+class Kind(NamedTuple):
+    """All that alignment knows of a box."""
+
+    tag: str
+    names: frozenset[str]
+    label: str
+    shape: str
+    inner: frozenset[str]
+
+
+@dataclass(eq=False)
+class Slot:
+    parent: "Slot | None" = None
+    members: dict[int, Box] = field(default_factory=dict)  # By the number of the record.
+    children: list["Slot"] = field(default_factory=list)
+    kinds: list[Kind] = field(default_factory=list)
+    header: str = ""
+    label: str = ""
+
+    @property
+    def tag(self) -> str:
+        return Counter(box.tag for box in self.members.values()).most_common(1)[0][0]
+
+    def lineage(self) -> list["Slot"]:
+        """From the outermost element of the record down to this slot."""
+        slots, slot = [], self
+        while slot.parent:
+            slots.append(slot)
+            slot = slot.parent
+        return slots[::-1]
+
+
+def slots_of(sheet: Sheet, records: Sequence[Box]) -> list[Slot]:
+    """Every slot, in document order. The first holds the whole records."""
+    slots, waiting = [], [Slot(members=dict(enumerate(records)))]
+    while waiting:
+        slots.append(slot := waiting.pop())
+        if slot.parent is None or any(box.children for box in slot.members.values()):
+            rows = {number: sheet.contents(box)[:_MOST_CHILDREN] for number, box in slot.members.items()}
+            slot.children = _by_column(sheet, slot, rows) or _by_alignment(sheet, slot, rows)
+            waiting += reversed(slot.children)
+    return slots
+
+
+def _by_column(sheet: Sheet, parent: Slot, rows: dict[int, list[Box]]) -> list[Slot]:
+    """A table's cells go by their header, or by their column where that is to be trusted."""
+    slots: dict[Hashable, Slot] = {}
+    even = len(set(map(len, rows.values()))) == 1
+    for number, cells in rows.items():
+        row = parent.members[number]
+        grid = sheet.grid(row) if row.tag == "tr" else None
+        if not grid or not (grid.headers or even or any(cell.attribute("colspan") for cell in cells)):
+            return []
+        seen: Counter[str] = Counter()
+        for cell in cells:
+            seen[header := grid.header(cell)] += 1
+            key = (header, seen[header]) if header else grid.columns[cell]
+            slots.setdefault(key, Slot(parent, header=header)).members[number] = cell
+    return list(slots.values())
+
+
+def _by_alignment(sheet: Sheet, parent: Slot, rows: dict[int, list[Box]]) -> list[Slot]:
+    layouts: dict[tuple[Kind, ...], list[int]] = {}
+    for number, kinds in _kinds(sheet, rows).items():
+        layouts.setdefault(kinds, []).append(number)
+    in_step = _in_step(list(layouts))
+    slots: list[Slot] = []
+    # The fullest layouts go first, so that each part has its own slot before a sparser record must choose.
+    for kinds in sorted(layouts, key=lambda each: (-len(each), -len(layouts[each]))):
+        chosen: list[Slot | None] = list(slots) if in_step and slots else _aligned(kinds, slots)
+        if parent.parent is None and slots:  # The heads were already found to be alike.
+            chosen = [slots[0], *_aligned(kinds[1:], slots[1:])]
+        at = 0
+        for index, (kind, slot) in enumerate(zip(kinds, chosen, strict=True)):
+            if slot is None:
+                slots.insert(at, slot := Slot(parent, label=kind.label))
+            at = slots.index(slot) + 1
+            if kind not in slot.kinds and len(slot.kinds) < _MOST_KINDS:
+                slot.kinds.append(kind)
+            slot.members.update((number, rows[number][index]) for number in layouts[kinds])
+    for slot in slots:
+        slot.members = dict(sorted(slot.members.items()))
+    return slots
+
+
+def _kinds(sheet: Sheet, rows: dict[int, list[Box]]) -> dict[int, tuple[Kind, ...]]:
+    labels = _labels(sheet, rows)
+    return {
+        number: tuple(
+            Kind(
+                box.tag,
+                frozenset(names_of(box)),
+                labels.get(box, ""),
+                shape_of(sheet.opening(box))[:6],
+                frozenset(name for child in box.children for name in (child.tag, *names_of(child))),
+            )
+            for box in boxes
+        )
+        for number, boxes in rows.items()
+    }
+
+
+def _labels(sheet: Sheet, rows: dict[int, list[Box]]) -> dict[Box, str]:
+    """Captions are believed where most boxes of a sort have one, and records share them: else they are data."""
+    sorts: dict[Hashable, dict[Box, str]] = {}
+    for boxes in rows.values():
+        for before, box in zip([None, *boxes], boxes, strict=False):
+            if box.end > box.start:
+                label = sheet.label(box, before) or sheet.lead(box)
+                sorts.setdefault((box.tag, *names_of(box)), {})[box] = label
+    believed = {}
+    for labels in sorts.values():
+        if len(labels) == len(rows) and all(box.children for box in labels):
+            continue  # Every record has one such block, whichever caption happens to open it.
+        counts = Counter(filter(None, labels.values()))
+        shared = sum(count for count in counts.values() if count > 1)
+        if len(rows) == 1 or (shared >= 0.5 * counts.total() and counts.total() >= 0.4 * len(labels)):
+            believed |= labels
+    return believed
+
+
+def _in_step(layouts: list[tuple[Kind, ...]]) -> bool:
+    """Whether all records have the same children, whose classes at most vary with the value (won, lost)."""
+    if len({tuple((kind.tag, kind.label) for kind in kinds) for kinds in layouts}) > 1:
+        return False
+    places: dict[frozenset[str], set[int]] = {}
+    for kinds in layouts:
+        counts = Counter(kind.names for kind in kinds)
+        for index, kind in enumerate(kinds):
+            if kind.names and counts[kind.names] == 1:
+                places.setdefault(kind.names, set()).add(index)
+    return all(len(indexes) == 1 for indexes in places.values())
+
+
+def _aligned(kinds: Sequence[Kind], slots: Sequence[Slot]) -> list[Slot | None]:
+    """The slot of each kind, by the order-keeping alignment with the greatest affinity."""
+    gains = [[max(_affinity(kind, known) for known in slot.kinds) for slot in slots] for kind in kinds]
+    best = [[0.0] * (len(slots) + 1) for _ in range(len(kinds) + 1)]
+    for i in reversed(range(len(kinds))):
+        for j in reversed(range(len(slots))):
+            best[i][j] = max(best[i + 1][j], best[i][j + 1], best[i + 1][j + 1] + gains[i][j])
+    chosen: list[Slot | None] = [None] * len(kinds)
+    i = j = 0
+    while i < len(kinds) and j < len(slots):
+        if gains[i][j] and best[i + 1][j + 1] + gains[i][j] >= best[i][j] - 1e-9:
+            chosen[i] = slots[j]
+            i, j = i + 1, j + 1
+        elif best[i][j + 1] >= best[i + 1][j]:
+            j += 1
+        else:
+            i += 1
+    for i, kind in enumerate(kinds):  # A part that names itself is the same part in any order.
+        if chosen[i] is None and (kind.names or kind.label):
+            free = (slot for slot in slots if slot not in chosen)
+            chosen[i] = next((slot for slot in free if any(kind[:3] == k[:3] for k in slot.kinds)), None)
+    return chosen
+
+
+def _affinity(kind: Kind, known: Kind) -> float:
+    if kind.label != known.label:
+        return 0.0
+    shared, inner = _overlap(kind.names, known.names), _overlap(kind.inner, known.inner)
+    if kind.names and known.names and not shared and not (len(kind.inner) > 2 and inner > 0.6):
+        return 0.0
+    if kind.tag == known.tag:
+        score = 1.0
+    elif shared or any({kind.tag, known.tag} <= tags for tags in _INTERCHANGEABLE):
+        score = 0.0
+    else:
+        return 0.0
+    score += 2 * shared + inner + bool(kind.label) - 0.4 * (bool(kind.names) != bool(known.names))
+    score += 0.6 if kind.shape == known.shape else -0.4 * (("9" in kind.shape) != ("9" in known.shape))
+    return score if score > _LEAST_AFFINITY else 0.0
+
+
+def _overlap(first: frozenset[str], second: frozenset[str]) -> float:
+    return len(first & second) / len(first | second) if first and second else 0.0

@@ -1,0 +1,116 @@
+"""A wrapper that reads a row for each record of a list."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from sitesift.errors import MismatchError
+from sitesift.extract.extractor import NOTHING, Extractor, Found, Places, Row, check_field_name
+from sitesift.extract.outline import Box
+from sitesift.extract.outlining import outline_of
+from sitesift.extract.records import stored
+from sitesift.extract.records.layouts import Cell, Layout, Table
+from sitesift.extract.records.sheet import Sheet
+from sitesift.model.pages import Page
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    many: bool = False
+    example: str = ""  # To show what the field is.
+
+
+@dataclass(frozen=True)
+class Lessons:
+    fields: tuple[Field, ...]
+    layouts: tuple[Layout, ...]  # The latest first.
+
+    def __post_init__(self) -> None:
+        for each in self.fields:
+            check_field_name(each.name)
+        if not (self.fields and self.layouts) or len({each.name for each in self.fields}) < len(self.fields):
+            raise ValueError("it needs a layout, and fields with different names")
+
+
+class RecordsWrapper(Extractor):
+    of_records = True
+
+    def __init__(self, lessons: Lessons) -> None:
+        self.lessons = lessons
+
+    @property
+    def fields(self) -> list[str]:
+        return [each.name for each in self.lessons.fields]
+
+    @property
+    def samples(self) -> dict[str, Any]:
+        return {each.name: each.example or None for each in self.lessons.fields}
+
+    def read(self, page: Page) -> list[Row]:
+        return [
+            {each.name: _found(each, row.get(each.name), fit) for each in self.lessons.fields}
+            for row, fit in self._rows(page)
+        ]
+
+    def places(self, page: Page) -> list[Places]:
+        return [
+            {name: _css_paths(row[name].boxes) if name in row else [] for name in self.fields}
+            for row, _ in self._rows(page)
+        ]
+
+    def to_json(self) -> dict[str, Any]:
+        return dict(stored.to_json(self.lessons))
+
+    def with_fields(self, names: dict[str, str]) -> Self:
+        fields = {each.name: each for each in self.lessons.fields}
+        layouts = (
+            replace(
+                layout,
+                readers={new: layout.readers[old] for old, new in names.items() if old in layout.readers},
+            )
+            for layout in self.lessons.layouts
+        )
+        renamed = tuple(replace(fields[old], name=new) for old, new in names.items())
+        return type(self)(Lessons(renamed, tuple(layout for layout in layouts if layout.readers)))
+
+    def _rows(self, page: Page) -> list[tuple[dict[str, Cell], float]]:
+        sheet = Sheet(outline_of(page))
+        tables = [(layout, table) for layout in self.lessons.layouts if (table := layout.read(sheet))]
+        if tables:
+            return _merged(tables)
+        if any(layout.is_empty_on(sheet) for layout in self.lessons.layouts):
+            return []
+        raise MismatchError(
+            "the page does not match this wrapper: its list is not there; if it should be, teach the wrapper this page"
+        )
+
+
+def _merged(tables: list[tuple[Layout, Table]]) -> list[tuple[dict[str, Cell], float]]:
+    """The records of the lesson that fits best, or was taught last. Other lessons supply the fields that it lacks."""
+    best = max(table.fit for _, table in tables)
+    main = next(layout for layout, table in tables if table.fit >= best - 0.03)
+    rows: dict[Box, tuple[dict[str, Cell], float]] = {}
+    covered: set[int] = set()
+    for layout, table in sorted(tables, key=lambda each: -len(each[1].rows)):
+        if layout.lesson == main.lesson:
+            new = {head: row for head, row in table.rows.items() if head.start not in covered}
+            rows |= {head: (row, table.fit) for head, row in new.items()}
+            covered.update(at for head in new for at in range(head.start, head.end))
+    settled = set(main.readers)
+    for layout, table in tables:
+        by_start = {head.start: row for head, row in table.rows.items()}
+        for head, (row, _) in rows.items() if layout.lesson != main.lesson else ():
+            others = table.rows.get(head) or by_start.get(head.start, {})
+            row |= {name: cell for name, cell in others.items() if name not in settled and name not in row}
+    return [rows[head] for head in sorted(rows, key=lambda head: head.start)]
+
+
+def _found(field: Field, cell: Cell | None, fit: float) -> Found:
+    if cell is None:
+        return NOTHING
+    return Found(cell.values if field.many else cell.values[0], round((cell.confidence * fit) ** 0.5, 2))
+
+
+def _css_paths(boxes: list[Box]) -> list[str]:
+    elements = (next((above for above in box.lineage() if above.element is not None), box) for box in boxes)
+    return [path for box in elements if not box.is_data and (path := box.css_path())]
