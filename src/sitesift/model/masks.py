@@ -1,6 +1,7 @@
 """Noise that was learned by fetching a page several times in a row."""
 
 from dataclasses import dataclass
+from hashlib import sha256
 
 from sitesift.model.changes import Kind
 
@@ -9,10 +10,30 @@ from sitesift.model.changes import Kind
 class Mask:
     """A span that varies by itself, known by the text on each side of it."""
 
-    id: str  # Short, and derived from the kind and the place, so users can name the mask.
     kind: Kind
     before: str
     after: str
-    values: tuple[str, ...]  # Those seen so far.
+    nth: int = 0  # Which span, where several have the same text around them.
+    reach: int  # The most characters that the span may have.
+    values: tuple[str, ...]  # Those seen so far, long ones cut short.
     volatile: bool = False  # New at every fetch. Otherwise `values` are its variants, and no other is masked.
     disabled: bool = False  # The user undid it, so it is not learned again.
+    proven_at: int = 0  # When it last varied between back-to-back fetches, in Unix time.
+    unproven_uses: int = 0  # Checks since then in which it hid something.
+    doubted: bool = False  # It stood still all through its last test.
+    told: str | None = None  # The value that the user knows, where the baseline has another.
+
+    @property
+    def id(self) -> str:
+        return sha256(ascii((self.kind.value, self.before, self.after, self.nth)).encode()).hexdigest()[:6]
+
+    @property
+    def place(self) -> str:
+        """The text around the span, on one line."""
+        around = f"{self.before[-40:]}[…]{self.after[:40]}".strip("\x02\x03\n")
+        return around.replace("\n", " ¶ ")
+
+    @property
+    def reason(self) -> str:
+        shown = ", ".join(repr(" ".join(value.split())[:40]) for value in self.values[:4])
+        return f"is new at every fetch: {shown}" if self.volatile else f"switches between {shown}"

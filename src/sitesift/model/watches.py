@@ -19,13 +19,17 @@ class PageState:
     hashes: dict[str, str] = field(default_factory=dict)  # Of the last reply that told nothing new.
     etag: str | None = None
     last_modified: str | None = None
+    stored_content: str | None = None  # The baseline's content hash.
+    stored_seen_at: int = 0  # When the server last showed exactly that content, in Unix time.
     masks: tuple[Mask, ...] = ()
-    recent: tuple[str, ...] = ()  # Marks of the last few versions, to tell a return to one of them.
+    recent: tuple[str, ...] = ()  # Marks of the last few changes, to tell one that goes back and forth.
+    pending: bool = False  # The last check saw a change, but the fetch to confirm it failed.
+    # The scope that hid differences from the baseline, if any did. A wider one must not report them as new.
+    drifted_under: dict[str, Any] | None = None
 
     def to_json(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in self.__slots__} | {
-            "masks": list(map(asdict, self.masks))
-        }
+        stated = {name: value for name in self.__slots__ if (value := getattr(self, name))}
+        return stated | {"masks": list(map(asdict, self.masks))} if self.masks else stated
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:
@@ -79,6 +83,13 @@ class Watch:
     @property
     def name(self) -> str:
         return self.options.name or self.title or without_credentials(self.url)
+
+    @property
+    def fields(self) -> Record:
+        """What the page showed when it was last read."""
+        return {
+            name: None if name in self.state.missing else value for name, value in self.state.fields.items()
+        }
 
     @property
     def broken(self) -> bool:

@@ -1,0 +1,1 @@
+"""Tell changes from noise, on the evidence of fetches made back to back."""

@@ -1,0 +1,70 @@
+"""Make a mask for a span, find it again, and say which values it may hide."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from hashlib import sha256
+from itertools import islice
+
+from sitesift.model.changes import Kind
+from sitesift.model.masks import Mask
+
+_CONTEXT_LENGTHS = (20, 40, 80, 160, 320)
+_MOST_VALUES = 20
+_MOST_VALUE_LENGTH = 200
+# Three adverts may take turns, but four values in a few fetches are a counter, an id or a large pool.
+_VALUES_TO_BE_VOLATILE = 4
+
+
+def mask_at(kind: Kind, text: str, span: slice, room: slice, values: Sequence[str]) -> Mask:
+    """A mask with the least context, taken from within `room`, that singles out `span`."""
+    for length in _CONTEXT_LENGTHS:
+        before = text[max(span.start - length, room.start) : span.start]
+        after = text[span.stop : min(span.stop + length, room.stop)]
+        mask = Mask(kind=kind, before=before, after=after, reach=_reach(values), values=())
+        if (spans := list(_spans(mask, text))) == [span]:
+            break
+    return replace(mask, nth=spans.index(span) if span in spans else 0)
+
+
+def locate(mask: Mask, text: str) -> slice | None:
+    return next(islice(_spans(mask, text), mask.nth, None), None)
+
+
+def taught(mask: Mask, values: Sequence[str]) -> Mask:
+    """The mask after its span took these values in back-to-back fetches."""
+    seen = dict.fromkeys(map(_clipped, values))
+    volatile = len(seen) >= _VALUES_TO_BE_VOLATILE
+    known = tuple(seen) if volatile else tuple(dict.fromkeys([*seen, *mask.values]))[:_MOST_VALUES]
+    return replace(
+        mask, values=known, volatile=mask.volatile or volatile, reach=max(mask.reach, _reach(values))
+    )
+
+
+def admits(mask: Mask, value: str) -> bool:
+    if _clipped(value) in mask.values:
+        return True
+    # Where only numbers or ids were seen, words such as "Sold out" are news.
+    return mask.volatile and (_is_token(value) or not all(map(_is_token, mask.values)))
+
+
+def _spans(mask: Mask, text: str) -> Iterator[slice]:
+    at = text.find(mask.before)
+    while at >= 0:
+        start = at + len(mask.before)
+        if (stop := text.find(mask.after, start, start + mask.reach + len(mask.after))) >= 0:
+            yield slice(start, stop)
+        at = text.find(mask.before, at + 1)
+
+
+def _reach(values: Sequence[str]) -> int:
+    return 3 * max(map(len, values)) + 40
+
+
+def _is_token(value: str) -> bool:
+    return len(value.split()) == 1 and (len(value) >= 16 or any(map(str.isdigit, value)))
+
+
+def _clipped(value: str) -> str:
+    if len(value) <= _MOST_VALUE_LENGTH:
+        return value
+    return f"{value[:_MOST_VALUE_LENGTH]}…{sha256(ascii(value).encode()).hexdigest()[:12]}"
