@@ -1,0 +1,1 @@
+"""One check, from the fetch to the commit. Start reading at `checker.Checker.check`."""

@@ -1,0 +1,180 @@
+"""Read the fetches of a page so far, and find what changed. All the CPU work of a check is here."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+from functools import cached_property
+
+from sitesift.compare.failures import why_failed
+from sitesift.compare.noise.hiding import Sample, without_noise
+from sitesift.compare.noise.sifting import sift
+from sitesift.compare.records import compare_records
+from sitesift.document import read
+from sitesift.document.links import assets_of
+from sitesift.errors import PageError
+from sitesift.model.changes import Change, Kind, Record
+from sitesift.model.options import Scope
+from sitesift.model.pages import Reply
+from sitesift.model.watches import PageState
+from sitesift.monitor.checking.cases import Case, Finding, StoredPage
+from sitesift.monitor.checking.fields import Movement, follows_records, read_fields, read_records
+from sitesift.rules.conditions import Facts, parse_rule
+
+
+def assess(case: Case, replies: Sequence[Reply]) -> Finding:
+    """Raise PageError if the last reply is no real page."""
+    return _Assessment(case, replies).finding()
+
+
+class _Assessment:
+    def __init__(self, case: Case, replies: Sequence[Reply]) -> None:
+        self.case = case
+        self.options = case.options
+        self.replies = replies
+        self.reply = replies[-1]
+        self.document = read(self.reply.page, self.options)
+
+    def finding(self) -> Finding:
+        looks_the_same = {**self.document.hashes, "bytes": ""} == {**self.case.page.hashes, "bytes": ""}
+        if not looks_the_same:
+            self._refuse_a_failed_page()
+        if self.case.baseline is None:
+            finding = self._first()
+        elif looks_the_same and len(self.replies) == 1 and not self.case.former_scope:
+            finding = Finding(page=self._seen(stored=False))
+        else:
+            finding = self._compared()
+        finding = self._with_fields(replace(finding, title=self.document.title, assets=self._assets()))
+        if self.options.when and (finding.hashes or finding.assets):
+            finding = replace(finding, rule_holds=parse_rule(self.options.when).holds(self._facts(finding)))
+        return finding
+
+    def _refuse_a_failed_page(self) -> None:
+        reason = why_failed(
+            self.document,
+            (lambda: self._baseline.document) if self.case.baseline else None,
+            requested_url=self.case.url,
+            browser=self.options.browser,
+            changed=self.document.hashes[Kind.CONTENT] != self.case.page.stored_content,
+        )
+        # An app shell often carries its data for search engines, and that is all that a field needs.
+        if reason and not (self.options.price and self._fields["price"]):
+            raise PageError(reason)
+
+    def _first(self) -> Finding:
+        remark = "" if self.document.matched else "the selector matches nothing yet"
+        return Finding(page=self._seen(stored=True), hashes=self.document.hashes, remark=remark)
+
+    def _compared(self) -> Finding:
+        page = self.case.page
+        samples = [self._sample(reply) for reply in self.replies]
+        sifted = sift(
+            self._baseline, samples, page.masks, page.recent, int(self.reply.fetched_at.timestamp())
+        )
+        changes = () if self._only_the_scope_changed() else tuple(sifted.changes)
+        rows = self._row_changes(self.case.baseline)
+        stored = bool(
+            sifted.changes or rows or self.case.former_scope or Movement.of(self.case.state, self._fields)
+        )
+        page = replace(self._seen(stored), masks=sifted.masks_once_stored() if stored else sifted.masks)
+        if sifted.hidden:  # The next check must not take a shortcut, or the masks would never be tested.
+            known = PageState() if stored else self.case.page
+            page = replace(page, hashes=known.hashes, etag=known.etag, last_modified=known.last_modified)
+        news = rows if self.options.follows_fields else self._wanted(changes)
+        return Finding(
+            page=page,
+            hashes=self.document.hashes if stored else None,
+            changes=rows or changes,
+            news=self._news_since(self.case.pinned) if news and self.case.pinned else news,
+            marks=tuple(sifted.marks),
+            refetches=sifted.refetches,
+        )
+
+    def _only_the_scope_changed(self) -> bool:
+        if not (scope := self.case.former_scope):
+            return False
+        old, new = (sample._replace(document=read(sample.document.page, scope)) for sample in self._ends)
+        return not self._wanted(without_noise(old, new, self.case.page.masks).changes)
+
+    def _with_fields(self, finding: Finding) -> Finding:
+        """Fields are read from the whole page, so neither a mask nor an ignored part can hide them."""
+        if Movement.of(self.case.state, self._fields) and not finding.hashes:
+            finding = replace(finding, page=self._seen(stored=True), hashes=self.document.hashes)
+        if finding.hashes and self.case.baseline and len(self.replies) == 1:
+            finding = replace(finding, refetches=max(finding.refetches, 1))
+        return replace(finding, fields=self._fields)
+
+    def _seen(self, stored: bool) -> PageState:
+        scope = None if stored else Scope.part_of(self.options).to_json()
+        return replace(
+            self.case.page,
+            hashes=self.document.hashes,
+            etag=self.reply.headers.get("etag"),
+            last_modified=self.reply.headers.get("last-modified"),
+            stored_content=self.document.hashes[Kind.CONTENT] if stored else self.case.page.stored_content,
+            pending=False,
+            drifted_under=scope or None,
+        )
+
+    def _facts(self, finding: Finding) -> Facts:
+        state, since = self.case.state, self.case.last_alerted
+        old_records = self._records_of(self.case.baseline)
+        return Facts(
+            fields=self._fields,
+            alerted_fields=state.alerted_fields or self._fields,
+            text="\n".join(block.text for block in self.document.blocks if not block.hidden),
+            changes=finding.news or self._wanted(finding.changes),
+            changes_since_alert=lambda: self._news_since(since) if since else finding.news,
+            records=[record for record in self._records if record not in old_records],
+        )
+
+    def _news_since(self, stored: StoredPage) -> tuple[Change, ...]:
+        if follows_records(self.options):
+            return self._row_changes(stored)
+        old = self._sample(stored.reply())
+        return self._wanted(without_noise(old, self._sample(self.reply), self.case.page.masks).changes)
+
+    def _wanted(self, changes: Sequence[Change]) -> tuple[Change, ...]:
+        return tuple(change for change in changes if change.kind in self.options.kinds)
+
+    def _row_changes(self, stored: StoredPage | None) -> tuple[Change, ...]:
+        return tuple(compare_records(self._records_of(stored), self._records))
+
+    def _records_of(self, stored: StoredPage | None) -> list[Record]:
+        if stored is None or not follows_records(self.options):
+            return []
+        try:
+            return read_records(self.options, stored.reply().page)
+        except PageError:  # The wrapper was replaced since, which must not alert by itself.
+            return self._records
+
+    def _assets(self) -> dict[str, Kind] | None:
+        if not self.case.asset_kinds or self.document.tree is None:
+            return None
+        scripts, styles = assets_of(self.document.tree, self.reply.page.address)
+        urls = {Kind.BEHAVIORAL: scripts, Kind.COSMETIC: styles}
+        return {url: kind for kind in self.case.asset_kinds for url in urls[kind]}
+
+    def _sample(self, reply: Reply) -> Sample:
+        same = reply.page == self.reply.page
+        return Sample(self.document if same else read(reply.page, self.options), reply.server_time)
+
+    @property
+    def _ends(self) -> tuple[Sample, Sample]:
+        return self._baseline, self._sample(self.reply)
+
+    @cached_property
+    def _baseline(self) -> Sample:
+        assert self.case.baseline
+        sample = self._sample(self.case.baseline.reply())
+        # A date that stood still for over a day is no clock, even if it was today's when it was stored.
+        seen_at = datetime.fromtimestamp(self.case.page.stored_seen_at, UTC)
+        return sample._replace(server_time=seen_at) if (seen_at - sample.server_time).days >= 1 else sample
+
+    @cached_property
+    def _fields(self) -> Record:
+        return read_fields(self.options, self.reply.page)
+
+    @cached_property
+    def _records(self) -> list[Record]:
+        return read_records(self.options, self.reply.page) if follows_records(self.options) else []

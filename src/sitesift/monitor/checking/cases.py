@@ -1,0 +1,70 @@
+"""What goes into the reading of a page, and what comes out. Both can cross to another process."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from sitesift.model.changes import Change, Kind, Record
+from sitesift.model.options import Scope, WatchOptions
+from sitesift.model.pages import Reply
+from sitesift.model.watches import PageState, WatchState
+
+
+class StoredPage:
+    """A stored version that is read only if it is needed, as it mostly is not."""
+
+    def __init__(self, version_id: int, read: Callable[[int], Reply]) -> None:
+        self.id = version_id
+        self._read = read
+        self._reply: Reply | None = None
+
+    def reply(self) -> Reply:
+        self._reply = self._reply or self._read(self.id)
+        return self._reply
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Another process has no database to read from, so the page travels along."""
+        return {"id": self.id, "_reply": self.reply()}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Case:
+    url: str
+    options: WatchOptions
+    page: PageState
+    state: WatchState = field(default_factory=WatchState)
+    baseline: StoredPage | None = None
+    pinned: StoredPage | None = None  # Only where the watch compares with it.
+    last_alerted: StoredPage | None = None  # Only where a rule may count from it.
+
+    @property
+    def asset_kinds(self) -> list[Kind]:
+        """The kinds of change asked for that can hide in the page's scripts and style sheets."""
+        return [kind for kind in (Kind.BEHAVIORAL, Kind.COSMETIC) if kind in self.options.kinds]
+
+    @property
+    def former_scope(self) -> Scope | None:
+        """The scope before an edit, if that scope let the baseline fall behind the page."""
+        if self.page.drifted_under is None:
+            return None
+        former = Scope.from_json(self.page.drifted_under)
+        return None if former == Scope.part_of(self.options) else former
+
+    @property
+    def same_bytes_suffice(self) -> bool:
+        return not (self.asset_kinds or self.former_scope)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Finding:
+    page: PageState  # As it is to be.
+    hashes: dict[str, str] | None = None  # Set when the page is to be stored as a version.
+    title: str | None = None
+    changes: tuple[Change, ...] = ()  # All of them, less noise.
+    news: tuple[Change, ...] = ()  # Those that the user asked to be told.
+    fields: Record | None = None  # None when they were not read.
+    rule_holds: bool = True
+    assets: dict[str, Kind] | None = None  # By URL.
+    remark: str = ""
+    marks: tuple[str, ...] = ()
+    refetches: int = 0  # All of this holds once that many more fetches have brought the same bytes.

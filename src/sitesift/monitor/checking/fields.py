@@ -1,0 +1,76 @@
+"""The fields and records that a watch follows, and how they moved."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from sitesift.errors import MismatchError
+from sitesift.extract import load
+from sitesift.extract.extractor import Extractor
+from sitesift.extract.offers import find_offer
+from sitesift.model.changes import Record
+from sitesift.model.options import WatchOptions
+from sitesift.model.pages import Page
+from sitesift.model.watches import WatchState
+
+_OFFER_FIELDS = ["price", "stock"]
+
+
+@lru_cache(maxsize=64)
+def _extractor(wrapper: str) -> Extractor:
+    return load(wrapper)
+
+
+def field_names(options: WatchOptions) -> list[str]:
+    learned = _extractor(options.wrapper).fields if options.wrapper else list(options.fields)
+    return list(dict.fromkeys([*(_OFFER_FIELDS if options.price else []), *learned]))
+
+
+def follows_records(options: WatchOptions) -> bool:
+    return options.wrapper is not None and _extractor(options.wrapper).of_records
+
+
+def read_records(options: WatchOptions, page: Page) -> list[Record]:
+    rows = _extractor(options.wrapper).read(page) if options.wrapper else []
+    return [{name: found.value for name, found in row.items()} for row in rows]
+
+
+def read_fields(options: WatchOptions, page: Page) -> Record:
+    fields = find_offer(page) if options.price else {}
+    if options.wrapper and not follows_records(options):
+        try:
+            fields |= read_records(options, page)[0]
+        except MismatchError:  # The page is a real one, so it is the fields that are gone.
+            fields = dict.fromkeys(field_names(options)) | fields
+    return fields
+
+
+@dataclass(frozen=True, slots=True)
+class Movement:
+    """How fields differ from what a watch knew. A field that it did not follow before is no news."""
+
+    changed: Record
+    lost: list[str]
+    back: list[str]  # With the value that they had.
+
+    @classmethod
+    def of(cls, state: WatchState, fields: Record) -> "Movement":
+        known = {name: value for name, value in fields.items() if name in state.fields}
+        return cls(
+            changed={name: value for name, value in known.items() if value not in (None, state.fields[name])},
+            lost=[name for name in _missing(state, fields) if name not in state.missing],
+            back=[name for name in state.missing if name in known and known[name] == state.fields[name]],
+        )
+
+    def __bool__(self) -> bool:
+        return bool(self.changed or self.lost or self.back)
+
+
+def remembering(state: WatchState, fields: Record) -> WatchState:
+    """A field that is gone keeps its last value, which its next one is compared with."""
+    values = {name: state.fields.get(name) if value is None else value for name, value in fields.items()}
+    alerted = {name: state.alerted_fields.get(name) or value for name, value in values.items()}
+    return replace(state, fields=values, missing=_missing(state, fields), alerted_fields=alerted)
+
+
+def _missing(state: WatchState, fields: Record) -> list[str]:
+    return [name for name, value in fields.items() if value is None and state.fields.get(name) is not None]

@@ -1,0 +1,46 @@
+"""A watch's options, with what its tags and the global defaults add."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, TypeAlias
+
+from sitesift.fetch.options import proxy_url
+from sitesift.model.addresses import AddressPolicy
+from sitesift.model.options import Defaults, WatchOptions
+from sitesift.model.watches import Watch
+from sitesift.settings import Settings
+
+EVERYTHING = ""
+# By tag: the defaults, and those of their targets that the owner named.
+AllDefaults: TypeAlias = Mapping[str, tuple[Defaults, tuple[str, ...]]]
+
+
+@dataclass(frozen=True, slots=True)
+class Terms:
+    """What applies to a watch in the end."""
+
+    options: WatchOptions
+    policy: AddressPolicy
+    trusted_targets: frozenset[str]
+
+
+def terms_of(watch: Watch, defaults: AllDefaults, settings: Settings) -> Terms:
+    """Lists add up. Of any other option the watch's own wins, then a tag's, then the global one."""
+    options, trusted = watch.options, set(watch.trusted)
+    for tag in (*options.tags, EVERYTHING):
+        if tag in defaults:
+            inherited, trusted_targets = defaults[tag]
+            options = replace(options, **_merged(options, inherited))
+            trusted.update(trusted_targets)
+    named = [watch.url] if watch.url in watch.trusted else []
+    if options.proxy and options.proxy in watch.trusted:
+        named.append(proxy_url(options.proxy, options))
+    return Terms(options, AddressPolicy.of(settings.allow_private, named), frozenset(trusted))
+
+
+def _merged(options: WatchOptions, inherited: Defaults) -> dict[str, Any]:
+    own = vars(options)
+    return {
+        name: tuple(dict.fromkeys(own[name] + value)) if isinstance(value, tuple) else own[name] or value
+        for name, value in vars(inherited).items()
+    }
