@@ -1,0 +1,67 @@
+"""The stored versions of watches: list, read, pin and compare them."""
+
+from sitesift.compare.noise.hiding import Sample, without_noise
+from sitesift.document import Document, read
+from sitesift.errors import InputError, NotFoundError
+from sitesift.model.changes import Diff
+from sitesift.model.history import Version
+from sitesift.model.pages import Reply
+from sitesift.model.watches import Watch
+from sitesift.monitor.inheritance import terms_of
+from sitesift.settings import Settings
+from sitesift.store import Store
+
+
+class Archive:
+    def __init__(self, store: Store, settings: Settings) -> None:
+        self._store = store
+        self._settings = settings
+
+    def versions(
+        self, watch: Watch, *, page_url: str | None = None, limit: int | None = None, offset: int = 0
+    ) -> list[Version]:
+        """Newest first. `page_url` picks one page of a site."""
+        return self._store.versions.of_watch(watch.id, page_url=page_url, limit=limit, offset=offset)
+
+    def version(self, watch: Watch, version_id: int | None = None) -> Version:
+        """The newest, unless one is named."""
+        if version_id is None:
+            if newest := self.versions(watch, limit=1):
+                return newest[0]
+            raise NotFoundError(f"watch {watch.id} has no version yet: run 'sitesift check {watch.id}'")
+        version = self._store.versions.get(version_id)
+        if version.watch_id != watch.id:
+            raise NotFoundError(
+                f"watch {watch.id} has no version {version_id}: 'sitesift history' lists them"
+            )
+        return version
+
+    def pair(
+        self, watch: Watch, old_id: int | None = None, new_id: int | None = None
+    ) -> tuple[Version, Version]:
+        """Two versions to compare: by default the newest, and the one of that page before it."""
+        new = self.version(watch, new_id)
+        if old_id is not None:
+            return self.version(watch, old_id), new
+        earlier = (version for version in self.versions(watch, page_url=new.page_url) if version.id < new.id)
+        if old := next(earlier, None):
+            return old, new
+        raise InputError(f"version {new.id} is the first of its page, so there is none to compare it with")
+
+    def read(self, version: Version, *, screenshot: bool = False) -> Reply:
+        """The exact bytes, with the time, the final URL and the headers."""
+        return self._store.versions.read(version.id, screenshot=screenshot)
+
+    def pin(self, version: Version, pinned: bool = True) -> None:
+        self._store.versions.pin(version.id, pinned)
+
+    def compare(self, watch: Watch, old: Version, new: Version) -> tuple[Diff, Document, Document]:
+        """The diff as a check would see it today: within the watch's scope, and less clocks and masks."""
+        options = terms_of(watch, self._store.defaults.all(), self._settings).options
+        replies = self.read(old), self.read(new)
+        before, after = (Sample(read(reply.page, options), reply.server_time) for reply in replies)
+        page = (
+            self._store.pages.states(watch.id).get(new.page_url, watch.page) if new.page_url else watch.page
+        )
+        changes = tuple(without_noise(before, after, page.masks).changes)
+        return Diff(changes, before.document.hashes, after.document.hashes), before.document, after.document

@@ -1,0 +1,102 @@
+"""Watches and their history as JSON for the command line and the API. No secret is in it."""
+
+from datetime import datetime
+from typing import Any
+
+from sitesift.fetch.steps import redacted_steps
+from sitesift.model.history import Event, Version
+from sitesift.model.masks import Mask
+from sitesift.model.notices import Letter
+from sitesift.model.options import Options
+from sitesift.model.times import timestamp
+from sitesift.model.urls import without_credentials
+from sitesift.model.watches import Watch
+from sitesift.notify.secrets import redacted
+
+HIDDEN = "(hidden)"
+_SECRETS = ("body", "auth", "proxy", "cookies")
+_TOO_LONG_TO_SHOW = {"ca": "(certificates)", "wrapper": "(a wrapper)"}
+
+
+def describe_watch(watch: Watch) -> dict[str, Any]:
+    return {
+        "id": watch.id,
+        "name": watch.name,
+        "url": watch.url,
+        "state": "paused" if watch.paused else "broken" if watch.broken else "active",
+        "tags": list(watch.options.tags),
+        "every": watch.options.every,
+        "created_at": timestamp(watch.created_at),
+        "checked_at": _time(watch.checked_at),
+        "changed_at": _time(watch.changed_at),
+        "next_check_at": None if watch.paused else timestamp(watch.next_check_at),
+        "error": watch.error,
+        "moved_to": watch.state.moved_to and without_credentials(watch.state.moved_to),
+        "fields": watch.fields,
+        "options": describe_options(watch.options),
+        "masks": [describe_mask(mask) for mask in watch.page.masks],
+    }
+
+
+def describe_options(options: Options) -> dict[str, Any]:
+    """Those that differ from their defaults."""
+    shown = options.to_json()
+    hiders: dict[str, Any] = {
+        "headers": lambda headers: dict.fromkeys(headers, HIDDEN),
+        "notify": lambda targets: [redacted(target) for target in targets],
+        "steps": lambda steps: list(redacted_steps(steps)),
+    }
+    for name, value in shown.items():
+        if name in hiders:
+            shown[name] = hiders[name](value)
+        elif name in _SECRETS or name in _TOO_LONG_TO_SHOW:
+            shown[name] = _TOO_LONG_TO_SHOW.get(name, HIDDEN)
+    return shown
+
+
+def describe_mask(mask: Mask) -> dict[str, Any]:
+    return {
+        "id": mask.id,
+        "kind": mask.kind.value,
+        "place": mask.place,
+        "reason": mask.reason,
+        "undone": mask.disabled,
+    }
+
+
+def describe_event(event: Event) -> dict[str, Any]:
+    plain = {name: getattr(event, name) for name in event.__slots__}
+    return plain | {
+        "at": timestamp(event.at),
+        "type": event.type.value,
+        "kinds": [kind.value for kind in event.kinds],
+    }
+
+
+def describe_version(version: Version) -> dict[str, Any]:
+    plain = {name: getattr(version, name) for name in version.__slots__}
+    return plain | {
+        "fetched_at": timestamp(version.fetched_at),
+        "page_url": version.page_url or None,
+        "final_url": without_credentials(version.final_url),
+        "hashes": dict(version.hashes),
+    }
+
+
+def describe_letter(letter: Letter) -> dict[str, Any]:
+    return {
+        "id": letter.id,
+        "watch_id": letter.notice.watch_id,
+        "name": letter.notice.name,
+        "summary": letter.notice.summary,
+        "at": timestamp(letter.notice.at),
+        "target": redacted(letter.target),
+        "attempts": letter.attempts,
+        "error": letter.error,
+        "held_until": _time(letter.held_until),
+        "retry_at": _time(letter.retry_at),
+    }
+
+
+def _time(moment: datetime | None) -> str | None:
+    return timestamp(moment) if moment else None
