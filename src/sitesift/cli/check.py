@@ -1,0 +1,78 @@
+"""The `check` command."""
+
+import sys
+from collections import Counter
+from typing import TYPE_CHECKING
+
+import click
+
+from sitesift.cli.changes import print_changes
+from sitesift.cli.opening import chosen_watches, open_service
+from sitesift.cli.output import remark, say, say_json
+from sitesift.cli.progress import progress_bar
+from sitesift.cli.wording import local_time
+from sitesift.compare.summary import counted
+from sitesift.model.outcomes import CheckResult
+
+if TYPE_CHECKING:
+    from sitesift.monitor.service import Service
+
+_MOST_CHANGES_SHOWN = 10
+
+
+@click.command()
+@click.argument("references", metavar="[WATCH]...", nargs=-1)
+@click.option("--all", "everything", is_flag=True, help="Every watch that is not paused, due or not.")
+@click.option("--tag", help="Every watch with this tag that is not paused.")
+@click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each watch.")
+def check(references: tuple[str, ...], everything: bool, tag: str | None, as_json: bool) -> None:
+    """Check the due (or named, or all) watches once, and try every pending notification.
+
+    The exit status is 0 if it ran, whatever it found. Run it from cron, or let `sitesift serve` do it.
+
+    \b
+    Example:
+      sitesift check --all
+    """
+    service = open_service()
+    tagged = [watch for watch in chosen_watches(service, (), tag) if not watch.paused] if tag else []
+    named = [*references, *(str(watch.id) for watch in tagged)]
+    due = service.to_check(named, everything=everything) if named or not tag else []
+    statuses: Counter[str] = Counter()
+    # On a terminal the results themselves show the progress.
+    with progress_bar("Checking", hidden=sys.stdout.isatty()) as advance:
+        for result in service.check(due, parallel=True):
+            statuses[result.status] += 1
+            if as_json:
+                say_json(result.to_json())
+            else:
+                print_result(result)
+            advance(statuses.total(), len(due))
+    if not due:
+        remark(_why_nothing(service))
+    elif len(due) > 1 and not as_json:
+        counts = ", ".join(f"{count:,} {status}" for status, count in statuses.items())
+        remark(f"Checked {statuses.total():,} watches: {counts}")
+    if failing := [letter for letter in service.outbox.pending(1000) if letter.error]:
+        undelivered = counted(len(failing), "notification")
+        remark(f"{undelivered} could not be sent and will be tried again: see 'sitesift notify pending'")
+
+
+def print_result(result: CheckResult) -> None:
+    label = "ALERT" if result.alert else result.status
+    detail = result.error or result.summary
+    say(f"{label:9} {result.id:>3}  {result.name}{': ' if detail else ''}{detail}")
+    if result.alert and not result.fields:
+        content = [change for change in result.changes if change.kind == result.kinds[0]]
+        if len(content) > 1:
+            print_changes(content[:_MOST_CHANGES_SHOWN])
+        if len(content) > _MOST_CHANGES_SHOWN:
+            say(f"… and {len(content) - _MOST_CHANGES_SHOWN:,} more: see 'sitesift compare {result.id}'")
+
+
+def _why_nothing(service: "Service") -> str:
+    if next_due := service.store.watches.next_due():
+        return f"Nothing is due until {local_time(next_due)}. To check now, add --all."
+    if service.watches.count():
+        return "Every watch is paused: see 'sitesift resume'."
+    return "There are no watches yet: start with 'sitesift add URL'."

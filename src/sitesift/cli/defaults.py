@@ -1,0 +1,47 @@
+"""The `defaults` command."""
+
+from typing import Any
+
+import click
+
+from sitesift.cli.opening import open_service
+from sitesift.cli.output import remark, say, say_json
+from sitesift.cli.watch_options import delivery_options, given_options, unset_option
+from sitesift.cli.wording import say_pairs
+
+
+@click.command()
+@click.option("--tag", help="For the watches with this tag, rather than for all.")
+@click.option("--ignore", metavar="SELECTOR", multiple=True, help="Leave this part out. Repeatable.")
+@click.option(
+    "--ignore-text", metavar="TEXT", multiple=True, help="Leave out blocks that hold it. Repeatable."
+)
+@click.option("--ignore-regex", metavar="REGEX", multiple=True, help="Cut out what it matches. Repeatable.")
+@delivery_options
+@unset_option
+@click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each tag.")
+def defaults(tag: str | None, unset: tuple[str, ...], as_json: bool, **flags: Any) -> None:
+    """Set targets and ignores for a tag, or for all watches. With no options, show them.
+
+    They add to a watch's own. A repeatable option replaces the list that was set here before.
+
+    \b
+    Example:
+      sitesift defaults --tag shops --notify ntfy://my-shops --quiet-hours 22:00-07:00
+    """
+    from sitesift.monitor.descriptions import describe_options
+
+    service = open_service()
+    if changes := given_options(flags, unset):
+        service.defaults.edit((tag or "").strip(), **changes)
+    shown = {
+        name: describe_options(value) for name, value in service.defaults.all().items() if tag in (None, name)
+    }
+    for name, options in shown.items():
+        if as_json:
+            say_json({"tag": name or None, "options": options})
+        elif options:
+            say(f"For the tag {name}:" if name else "For all watches:")
+            say_pairs({f"  {option}": value for option, value in options.items()})
+    if not any(shown.values()):
+        remark("No defaults are set.")

@@ -1,0 +1,114 @@
+"""Commands that show watches."""
+
+from typing import Any
+
+import click
+
+from sitesift.cli.opening import open_service
+from sitesift.cli.output import remark, say, say_json
+from sitesift.cli.wording import local_time, say_pairs, say_table
+from sitesift.model.options import Ignores
+from sitesift.model.watches import Watch
+
+_IGNORES = list(vars(Ignores()))
+
+
+@click.command("list")
+@click.argument("text", required=False, default="")
+@click.option("--tag", help="Only watches with this tag.")
+@click.option(
+    "--state", type=click.Choice(["active", "paused", "broken"]), help="Only watches in this state."
+)
+@click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each watch.")
+def list_watches(text: str, tag: str | None, state: Any, as_json: bool) -> None:
+    """List the watches, or those with TEXT in their name or URL.
+
+    \b
+    Example:
+      sitesift list --tag shops
+    """
+    from sitesift.monitor.descriptions import describe_watch
+
+    service = open_service()
+    watches = service.watches.search(text=text, tag=tag, state=state)
+    if as_json:
+        for watch in watches:
+            say_json(describe_watch(watch))
+    elif watches:
+        latest = service.events.latest(watch.id for watch in watches)
+        rows = (
+            describe_watch(watch)
+            | {"checked": local_time(watch.checked_at)}
+            | {"latest": watch.error or (latest[watch.id].summary if watch.id in latest else "")}
+            for watch in watches
+        )
+        tags = ["tags"] if any(watch.options.tags for watch in watches) else []
+        say_table(["id", "name", *tags, "every", "state", "checked", "latest", "url"], rows)
+    else:
+        remark(
+            "No watch matches."
+            if service.watches.count()
+            else "There are no watches yet: try 'sitesift add URL'."
+        )
+
+
+@click.command()
+@click.argument("reference", metavar="WATCH")
+@click.option("--json", "as_json", is_flag=True, help="Print it as JSON.")
+def show(reference: str, as_json: bool) -> None:
+    """Show a watch: its options, its fields, and what it ignores and why.
+
+    \b
+    Example:
+      sitesift show 'Steel kettle'
+    """
+    from sitesift.monitor.descriptions import describe_options, describe_watch
+
+    service = open_service()
+    watch = service.watches.get(reference)
+    described = describe_watch(watch)
+    defaults = service.defaults.all()
+    inherited = {tag: describe_options(defaults[tag]) for tag in (*watch.options.tags, "") if tag in defaults}
+    if as_json:
+        say_json(described | {"inherited": inherited})
+        return
+
+    own = described["options"]
+    _say_settings(_facts(watch, described) | {name: own[name] for name in own if name != "fields"})
+    sources = {f"the tag {tag}" if tag else "all watches": options for tag, options in inherited.items()}
+    for source, options in sources.items():
+        if options.keys() - _IGNORES:
+            say(f"\nSet for {source}:")
+            _say_settings(options)
+    _say_ignored(watch, {"this watch": own} | sources)
+
+
+def _say_settings(settings: dict[str, Any]) -> None:
+    say_pairs(
+        {name.replace("_", " "): value for name, value in settings.items() if value and name not in _IGNORES}
+    )
+
+
+def _say_ignored(watch: Watch, sources: dict[str, dict[str, Any]]) -> None:
+    say("\nIgnored:")
+    say("  clocks, times that only aged, tokens and other markup that means nothing")
+    for source, options in sources.items():
+        for name in _IGNORES:
+            for value in options.get(name, ()):
+                say(f"  --{name.replace('_', '-')} {value}  (set for {source})")
+    for mask in watch.page.masks:
+        say(f"  mask {mask.id}{' (undone)' if mask.disabled else ''}, {mask.kind}: {mask.place}")
+        say(f"    because it {mask.reason}")
+    if any(not mask.disabled for mask in watch.page.masks):
+        say(f"To have one reported again: sitesift unmask {watch.id} MASK")
+
+
+def _facts(watch: Watch, described: dict[str, Any]) -> dict[str, Any]:
+    return {
+        name: described[name]
+        for name in ("id", "name", "url", "state", "error", "moved_to", "fields", "every")
+    } | {
+        "last check": local_time(watch.checked_at),
+        "last change": local_time(watch.changed_at),
+        "next check": None if watch.paused else local_time(watch.next_check_at),
+    }

@@ -1,0 +1,104 @@
+"""The `notify` commands."""
+
+import click
+
+from sitesift.cli.opening import open_service
+from sitesift.cli.output import complain, remark, say, say_json
+from sitesift.cli.wording import local_time, say_table
+from sitesift.compare.summary import counted
+from sitesift.errors import DeliveryError, InputError, NotFoundError
+
+
+@click.group(no_args_is_help=False)
+def notify() -> None:
+    """Send a test, or see what is undelivered.
+
+    \b
+    Example:
+      sitesift notify test ntfy://my-topic
+    """
+
+
+@notify.command()
+@click.argument("targets", metavar="[URL]...", nargs=-1)
+@click.option("--watch", "reference", metavar="WATCH", help="Every target of this watch, inherited ones too.")
+def test(targets: tuple[str, ...], reference: str | None) -> int:
+    """Send a test message: to the URLs, to a watch's targets, or else to those of all watches.
+
+    \b
+    Example:
+      sitesift notify test --watch 3
+    """
+    from sitesift.monitor.delivery import send_test
+    from sitesift.monitor.inheritance import terms_of
+    from sitesift.notify.secrets import redacted
+
+    policies = dict.fromkeys(targets)
+    if reference:
+        service = open_service()
+        terms = terms_of(service.watches.get(reference), service.store.defaults.all(), service.settings)
+        strict = service.for_the_web().policy
+        policies |= {
+            target: None if target in terms.trusted_targets else strict for target in terms.options.notify
+        }
+    elif not targets:
+        policies = dict.fromkeys(open_service().defaults.get().notify)
+    if not policies:
+        raise InputError(
+            "there is no target to test: give a URL, or set one with 'sitesift defaults --notify URL'"
+        )
+    status = 0
+    for target, policy in policies.items():
+        try:
+            send_test(target, policy)
+        except DeliveryError as error:
+            complain(str(error))
+            status = 2
+        else:
+            say(f"Sent a test to {redacted(target)}")
+    return status
+
+
+@notify.command()
+@click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each notification.")
+def pending(as_json: bool) -> None:
+    """List the notifications that have not been delivered yet, and why. `sitesift check` tries them again.
+
+    \b
+    Example:
+      sitesift notify pending
+    """
+    from sitesift.monitor.descriptions import describe_letter
+
+    letters = open_service().outbox.pending()
+    if as_json:
+        for letter in letters:
+            say_json(describe_letter(letter))
+    elif letters:
+        rows = (
+            describe_letter(letter)
+            | {
+                "why": letter.error
+                or (f"held until {local_time(letter.held_until)}" if letter.held_until else "new")
+            }
+            for letter in letters
+        )
+        say_table(["id", "name", "summary", "target", "attempts", "why"], rows)
+    else:
+        remark("Everything has been delivered.")
+
+
+@notify.command()
+@click.argument("ids", metavar="ID...", nargs=-1, required=True, type=int)
+def discard(ids: tuple[int, ...]) -> None:
+    """Give up on pending notifications. The changes stay in the history.
+
+    \b
+    Example:
+      sitesift notify discard 12 13
+    """
+    outbox = open_service().outbox
+    if unknown := set(ids) - {letter.id for letter in outbox.pending()}:
+        raise NotFoundError(f"notification {min(unknown)} is not pending: see 'sitesift notify pending'")
+    outbox.discard(ids)
+    say(f"Discarded {counted(len(set(ids)), 'notification')}")

@@ -1,0 +1,30 @@
+"""Open the database for a command. The monitor is slow to import, so `--help` does without it."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+import click
+
+from sitesift.errors import InputError
+from sitesift.model.watches import Watch
+
+if TYPE_CHECKING:
+    from sitesift.monitor.service import Service
+
+
+def open_service() -> "Service":
+    """It is closed when the command ends."""
+    from sitesift.monitor.service import Service
+
+    return click.get_current_context().with_resource(Service.open())
+
+
+def chosen_watches(service: "Service", references: Iterable[str], tag: str | None) -> list[Watch]:
+    """Those named and those with the tag. If any is not found, the command does nothing."""
+    named = [service.watches.get(reference) for reference in references]
+    tagged = service.watches.search(tag=tag) if tag else []
+    if tag and not tagged:
+        raise InputError(f"no watch has the tag {tag!r}: 'sitesift list' shows the tags")
+    if not named and not tagged:
+        raise InputError("name a watch by its id, URL or name, or give --tag")
+    return list({watch.id: watch for watch in (*named, *tagged)}.values())

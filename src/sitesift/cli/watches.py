@@ -1,0 +1,146 @@
+"""Commands that add, change and remove watches."""
+
+from typing import Any
+
+import click
+
+from sitesift.cli.fetch_options import fetch_options
+from sitesift.cli.opening import chosen_watches, open_service
+from sitesift.cli.output import say, say_json
+from sitesift.cli.scope_options import scope_options
+from sitesift.cli.sources import report
+from sitesift.cli.watch_options import delivery_options, given_options, unset_option, watching_options
+from sitesift.errors import InputError
+from sitesift.model.options import WatchOptions
+
+watches_argument = click.argument("references", metavar="[WATCH]...", nargs=-1)
+tag_option = click.option("--tag", help="Every watch with this tag.")
+
+
+@click.command()
+@click.argument("urls", metavar="URL...", nargs=-1, required=True)
+@watching_options
+@scope_options
+@delivery_options
+@fetch_options
+@click.option("--json", "as_json", is_flag=True, help="Print each watch as a line of JSON.")
+def add(urls: tuple[str, ...], as_json: bool, fetching: dict[str, Any], **flags: Any) -> int:
+    """Start watching pages. The same URL with the same options is not added twice.
+
+    \b
+    Example:
+      sitesift add https://example.com/kettle --price --when 'price < 15' --notify ntfy://kettles
+    """
+    from sitesift.monitor.descriptions import describe_watch
+
+    options = WatchOptions.from_json(given_options(flags) | fetching)
+    additions = open_service().watches.add(urls, options)
+    for addition in additions:
+        if not (watch := addition.watch):
+            report(addition.url, str(addition.error))
+        elif as_json:
+            say_json(describe_watch(watch) | {"new": addition.new, "remarks": list(addition.remarks)})
+        else:
+            say(f"{'Added' if addition.new else 'Already there:'} watch {watch.id}: {watch.url}")
+            for line in addition.remarks:
+                say(f"  {line}")
+    return 2 if any(addition.error for addition in additions) else 0
+
+
+@click.command()
+@click.argument("references", metavar="WATCH...", nargs=-1, required=True)
+@click.option("--url", help="Watch this address instead.")
+@watching_options
+@scope_options
+@delivery_options
+@fetch_options
+@unset_option
+def edit(
+    references: tuple[str, ...],
+    url: str | None,
+    unset: tuple[str, ...],
+    fetching: dict[str, Any],
+    **flags: Any,
+) -> None:
+    """Change a watch's options. A repeatable option replaces the whole list. An edit never alerts by itself.
+
+    \b
+    Example:
+      sitesift edit 3 --every 15m --ignore .advert --unset when
+    """
+    changes = given_options(flags, unset) | fetching
+    if not changes and not url:
+        raise InputError("there is nothing to change: give an option, such as --every 15m")
+    service = open_service()
+    for watch in chosen_watches(service, references, None):
+        say(f"Edited watch {watch.id}: {service.watches.edit(watch, url, changes).name}")
+
+
+@click.command()
+@click.argument("reference", metavar="WATCH")
+@click.argument("masks", metavar="[MASK]...", nargs=-1)
+@click.option("--all", "every_mask", is_flag=True, help="Every mask of the watch.")
+@click.option("--restore", is_flag=True, help="Ignore that noise again.")
+def unmask(reference: str, masks: tuple[str, ...], every_mask: bool, restore: bool) -> None:
+    """Stop ignoring noise that a watch has learned. `sitesift show` lists its masks.
+
+    \b
+    Example:
+      sitesift unmask 3 a41f07
+    """
+    if not masks and not every_mask:
+        raise InputError(f"name a mask, or give --all: 'sitesift show {reference}' lists them")
+    service = open_service()
+    watch = service.watches.get(reference)
+    for mask_id in masks or [mask.id for mask in watch.page.masks]:
+        service.watches.undo_mask(watch, mask_id, not restore)
+        say(f"Mask {mask_id} is {'in use again' if restore else 'undone: changes there will be reported'}")
+
+
+@click.command()
+@watches_argument
+@tag_option
+def pause(references: tuple[str, ...], tag: str | None) -> None:
+    """Stop checking watches for now.
+
+    \b
+    Example:
+      sitesift pause 3 'Steel kettle'
+    """
+    _set_paused(references, tag, True)
+
+
+@click.command()
+@watches_argument
+@tag_option
+def resume(references: tuple[str, ...], tag: str | None) -> None:
+    """Check paused watches again.
+
+    \b
+    Example:
+      sitesift resume --tag shops
+    """
+    _set_paused(references, tag, False)
+
+
+@click.command()
+@watches_argument
+@tag_option
+def remove(references: tuple[str, ...], tag: str | None) -> None:
+    """Delete watches and their history. `sitesift pause` keeps both.
+
+    \b
+    Example:
+      sitesift remove https://example.com/kettle
+    """
+    service = open_service()
+    service.watches.remove(watches := chosen_watches(service, references, tag))
+    for watch in watches:
+        say(f"Removed watch {watch.id}: {watch.name}")
+
+
+def _set_paused(references: tuple[str, ...], tag: str | None, paused: bool) -> None:
+    service = open_service()
+    for watch in chosen_watches(service, references, tag):
+        service.watches.pause(watch, paused)
+        say(f"{'Paused' if paused else 'Resumed'} watch {watch.id}: {watch.name}")
