@@ -1,10 +1,19 @@
 import pytest
+from sqlalchemy import Engine, event
 
 from sitesift.store import Store
-from tests.databases import database, postgres_database, postgres_server  # noqa: F401
+from tests.store import sql_server
 
 
 @pytest.fixture
-def store(database):  # noqa: F811
+def store(database):
     with Store(database) as store:
         yield store
+
+
+@pytest.fixture(autouse=True)
+def fit_for_sql_server():
+    """Every query that any of these tests makes is also compiled for SQL Server, and checked."""
+    event.listen(Engine, "before_execute", sql_server.vet)
+    yield
+    event.remove(Engine, "before_execute", sql_server.vet)

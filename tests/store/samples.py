@@ -7,12 +7,13 @@ from datetime import UTC, datetime, timedelta
 from sitesift.model.changes import Kind
 from sitesift.model.history import Event, EventType
 from sitesift.model.notices import Letter, Notice
-from sitesift.model.options import WatchOptions
-from sitesift.model.outcomes import NewVersion, NewWatch, Outcome
+from sitesift.model.options import Defaults, WatchOptions
+from sitesift.model.outcomes import NewVersion, NewWatch, Outcome, PageUpdate
 from sitesift.model.pages import Page, Reply
-from sitesift.model.watches import Watch
+from sitesift.model.watches import PageState, Watch
+from sitesift.store import schema
 
-NOON = datetime(2026, 3, 9, 12, tzinfo=UTC)
+NOON = datetime(2024, 3, 9, 12, tzinfo=UTC)
 HOUR = timedelta(hours=1)
 DAY = timedelta(days=1)
 URL = "https://shop.example/kettle"
@@ -78,3 +79,21 @@ def everything(store):
         "defaults": store.defaults.all(),
         "shelf": store.shelf.items("notes"),
     }
+
+
+def fill(store):
+    """Put something in every table, and use up an id that no row has any more."""
+    watch_id = add(store, name="Чайник", tags=("home",), wrapper="{}", auth="me:secret").id
+    for number in range(3):
+        newest = change(store, watch_id, page(number), screenshot=b"PNG")
+    store.versions.pin(newest)
+    commit(store, watch_id, pages=(PageUpdate(URL, PageState(), version(b"")),), letters=(letter(watch_id),))
+    store.defaults.put("home", Defaults(muted=True), ())
+    store.shelf.put("notes", "key", "text")
+    store.watches.remove([add(store).id])
+    return everything(store)
+
+
+def damage(store, version_id, packed=b"garbage"):
+    with store.database.writing() as connection:
+        connection.execute(schema.versions.update().filter_by(id=version_id).values(packed=packed))

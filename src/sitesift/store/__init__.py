@@ -8,8 +8,9 @@ from typing import Self
 from sitesift.model.outcomes import Outcome
 from sitesift.store.chains import Chains
 from sitesift.store.commits import commit
+from sitesift.store.database import Database
 from sitesift.store.events import Events
-from sitesift.store.opening import open_database
+from sitesift.store.opening import make_ready
 from sitesift.store.outbox import Outbox
 from sitesift.store.pages import Pages
 from sitesift.store.shelf import Shelf, TagDefaults
@@ -21,7 +22,8 @@ class Store:
     """One database, created or upgraded as it is opened. Calls block, and any thread may make them."""
 
     def __init__(self, location: str | Path = "") -> None:
-        self.database = open_database(location)
+        self.database = Database(location)
+        make_ready(self.database)
         self.location = self.database.location  # Safe to show.
         self.dialect = self.database.dialect
         self._chains = Chains()

@@ -5,7 +5,7 @@ import time
 import zlib
 from abc import ABC, abstractmethod
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, func, select, text
 
@@ -13,6 +13,8 @@ from sitesift.errors import StoreError
 
 BUSY_SECONDS = 30
 CONNECT_SECONDS = 10
+
+Purpose = Literal["reading", "writing", "altering"]
 
 
 class Backend(ABC):
@@ -22,8 +24,8 @@ class Backend(ABC):
     def prepare(self, engine: Engine) -> None:  # noqa: B027
         """Set up a database that is now known to be ours."""
 
-    def begin(self, connection: Connection, *, writing: bool) -> None:  # noqa: B027
-        """Start a transaction, if the driver's own way will not do."""
+    @abstractmethod
+    def begin(self, connection: Connection, purpose: Purpose) -> None: ...
 
     def freeze(self, connection: Connection, tables: list[Table]) -> None:  # noqa: B027
         """Keep every other writer out of the tables until this transaction ends."""
@@ -32,11 +34,11 @@ class Backend(ABC):
         """Wait until no other writing transaction holds this name, then hold it to the end of this one."""
 
     @abstractmethod
-    def last_id(self, connection: Connection, table: Table) -> int:
+    def last_id(self, connection: Connection, table: str) -> int:
         """The highest id that was ever given out."""
 
     @abstractmethod
-    def set_last_id(self, connection: Connection, table: Table, last: int) -> None: ...
+    def set_last_id(self, connection: Connection, table: str, last: int) -> None: ...
 
 
 class Sqlite(Backend):
@@ -54,6 +56,8 @@ class Sqlite(Backend):
 
     @staticmethod
     def _configure(connection: sqlite3.Connection, _: object) -> None:
+        if connection.execute("PRAGMA page_count").fetchone() == (0,):
+            connection.execute("PRAGMA auto_vacuum = FULL")  # The file shrinks when history is dropped.
         connection.execute("PRAGMA foreign_keys = ON")
         connection.execute(
             "PRAGMA journal_size_limit = 8000000"
@@ -73,16 +77,18 @@ class Sqlite(Backend):
                 else:
                     return
 
-    def begin(self, connection: Connection, *, writing: bool) -> None:
+    def begin(self, connection: Connection, purpose: Purpose) -> None:
+        if purpose == "altering":  # A table is altered by dropping it, which would cascade.
+            driver_of(connection).execute("PRAGMA foreign_keys = OFF")
         # A reader that turns writer fails at once if another wrote meanwhile; IMMEDIATE waits its turn.
-        driver_of(connection).execute("BEGIN IMMEDIATE" if writing else "BEGIN")
+        driver_of(connection).execute("BEGIN" if purpose == "reading" else "BEGIN IMMEDIATE")
 
-    def last_id(self, connection: Connection, table: Table) -> int:
+    def last_id(self, connection: Connection, table: str) -> int:
         query = text("SELECT seq FROM sqlite_sequence WHERE name = :name")
-        return connection.scalar(query, {"name": table.name}) or 0
+        return connection.scalar(query, {"name": table}) or 0
 
-    def set_last_id(self, connection: Connection, table: Table, last: int) -> None:
-        values = {"name": table.name, "last": last}
+    def set_last_id(self, connection: Connection, table: str, last: int) -> None:
+        values = {"name": table, "last": last}
         connection.execute(text("DELETE FROM sqlite_sequence WHERE name = :name"), values)
         connection.execute(text("INSERT INTO sqlite_sequence VALUES (:name, :last)"), values)
 
@@ -92,9 +98,11 @@ class Postgres(Backend):
         defaults = {"connect_timeout": str(CONNECT_SECONDS), "client_encoding": "utf8"}
         return _server_engine(url.set(query=defaults | dict(url.query)), extra="postgres")
 
-    def begin(self, connection: Connection, *, writing: bool) -> None:
+    def begin(self, connection: Connection, purpose: Purpose) -> None:
         # A reader sees one moment, as in SQLite. A writer sees what those it waited for have written.
-        connection.execution_options(isolation_level="READ COMMITTED" if writing else "REPEATABLE READ")
+        connection.execution_options(
+            isolation_level="REPEATABLE READ" if purpose == "reading" else "READ COMMITTED"
+        )
 
     def freeze(self, connection: Connection, tables: list[Table]) -> None:
         names = ", ".join(table.name for table in tables)
@@ -103,22 +111,24 @@ class Postgres(Backend):
     def lock(self, connection: Connection, name: str) -> None:
         connection.execute(select(func.pg_advisory_xact_lock(zlib.crc32(f"sitesift {name}".encode()))))
 
-    def last_id(self, connection: Connection, table: Table) -> int:
+    def last_id(self, connection: Connection, table: str) -> int:
         query = text("SELECT pg_sequence_last_value(pg_get_serial_sequence(:name, 'id'))")
-        return connection.scalar(query, {"name": table.name}) or 0
+        return connection.scalar(query, {"name": table}) or 0
 
-    def set_last_id(self, connection: Connection, table: Table, last: int) -> None:
+    def set_last_id(self, connection: Connection, table: str, last: int) -> None:
         query = text("SELECT setval(pg_get_serial_sequence(:name, 'id'), :last)")
-        connection.execute(query, {"name": table.name, "last": last})
+        connection.execute(query, {"name": table, "last": last})
 
 
 class SqlServer(Backend):
     def engine(self, url: URL) -> Engine:
         return _server_engine(url, extra="mssql")
 
-    def begin(self, connection: Connection, *, writing: bool) -> None:
+    def begin(self, connection: Connection, purpose: Purpose) -> None:
         # SNAPSHOT would not make writers wait, but a database has it only if its owner turned it on.
-        connection.execution_options(isolation_level="READ COMMITTED" if writing else "SERIALIZABLE")
+        connection.execution_options(
+            isolation_level="SERIALIZABLE" if purpose == "reading" else "READ COMMITTED"
+        )
 
     def freeze(self, connection: Connection, tables: list[Table]) -> None:
         for table in tables:
@@ -133,15 +143,15 @@ class SqlServer(Backend):
         )
         connection.execute(statement, {"name": f"sitesift {name}"})
 
-    def last_id(self, connection: Connection, table: Table) -> int:
+    def last_id(self, connection: Connection, table: str) -> int:
         query = text(
             "SELECT CAST(last_value AS bigint) FROM sys.identity_columns WHERE object_id = OBJECT_ID(:name)"
         )
-        return connection.scalar(query, {"name": table.name}) or 0
+        return connection.scalar(query, {"name": table}) or 0
 
-    def set_last_id(self, connection: Connection, table: Table, last: int) -> None:
+    def set_last_id(self, connection: Connection, table: str, last: int) -> None:
         # A table that never held a row starts at the seed itself, and any other at one more.
-        connection.execute(text(f"DBCC CHECKIDENT ('{table.name}', RESEED, {last + 1:d}) WITH NO_INFOMSGS"))
+        connection.execute(text(f"DBCC CHECKIDENT ('{table}', RESEED, {last + 1:d}) WITH NO_INFOMSGS"))
 
 
 BACKENDS: dict[str, Backend] = {"sqlite": Sqlite(), "postgresql": Postgres(), "mssql": SqlServer()}

@@ -1,5 +1,10 @@
-"""Chains of deltas: add a version to one, and rebuild a version from one."""
+"""Chains of deltas: add a version to one, and rebuild a version from one.
 
+A version is a delta on the one before, but every eighth is a waypoint: a delta on the waypoint before,
+or now and then a full copy. So reading one of 64 versions takes 14 deltas at most, and not 63.
+"""
+
+from contextlib import suppress
 from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, select
@@ -12,23 +17,29 @@ from sitesift.store.columns import key_of
 from sitesift.store.schema import screenshots, versions
 from sitesift.store.snapshots import checksums_of, pack_hashes, to_snapshot
 
-# A delta on a 140 KB page takes about 0.03 ms to apply, so the longest chain reads in a few ms.
-# SQL Server stops a recursive query at 100 steps.
-MOST_DELTAS = 63
-MOST_CHAIN_BYTES = 64_000_000  # To rebuild for one read, which gives large pages shorter chains.
+MOST_STEPS = 7  # From a waypoint to a version.
+MOST_STRIDES = 7  # From a full copy to a waypoint.
 CACHE_BYTES = 24_000_000  # The baselines of a batch of 100 usual pages, from their check to its commit.
 
 Link = Row[*tuple[Any, ...]]  # A row of `versions` with at least these columns:
-LINK = select(versions.c["id", "sha256", "head_crc", "depth"])
+LINK = select(*versions.c["id", "sha256", "head_crc", "depth", "steps"])
 
-_BASE = LINK.where(versions.c.id == bindparam("id"), versions.c.watch_id == bindparam("watch_id"))
-_ADD = versions.insert()
-_walk = select(versions.c["id", "base_id"]).where(versions.c.id == bindparam("id")).cte(recursive=True)
+# Only a version of the same page will do, as pruning mends each page's chains on their own.
+_OF_PAGE = LINK.filter_by(watch_id=bindparam("watch_id"), page_key=bindparam("page_key"))
+_BASE = _OF_PAGE.filter_by(id=bindparam("id"))
+_WAYPOINT = _OF_PAGE.filter_by(steps=0).order_by(versions.c.id.desc()).limit(1)
+_ADD = versions.insert().returning(versions.c.id)
+_STEP = select(versions.c.packed).where(versions.c.id == bindparam("id"))
+_walk = select(*versions.c["id", "base_id"]).where(versions.c.id == bindparam("id")).cte(recursive=True)
 _walk = _walk.union_all(
     # A base is always the older of the two, so not even a damaged table sends the walk in circles.
-    select(versions.c["id", "base_id"]).where(versions.c.id == _walk.c.base_id, versions.c.id < _walk.c.id)
+    select(*versions.c["id", "base_id"]).where(versions.c.id == _walk.c.base_id, versions.c.id < _walk.c.id)
 )
 _CHAIN = select(versions.c.packed).where(versions.c.id.in_(select(_walk.c.id))).order_by(versions.c.id)
+
+
+class DamagedVersionError(StoreError):
+    """A version cannot be rebuilt to match its checksums."""
 
 
 class Chains:
@@ -48,9 +59,9 @@ class Chains:
         """Store a version, as a delta on `base_id` where that will do, and return its id."""
         reply, snapshot = new.reply, to_snapshot(new.reply)
         checksums = checksums_of(snapshot)
+        page = {"watch_id": watch_id, "page_key": key_of(page_url)}
         row = {
-            "watch_id": watch_id,
-            "page_key": key_of(page_url),
+            **page,
             "page_url": page_url,
             "fetched_at": reply.fetched_at,
             "final_url": reply.page.address,
@@ -60,45 +71,48 @@ class Chains:
             "pinned": False,
             "has_screenshot": reply.screenshot is not None,
             **checksums._asdict(),
-            **(self._as_delta(connection, watch_id, snapshot, base_id) or packing(snapshot)),
+            **self._packing(connection, snapshot, page, base_id),
         }
-        (version_id,) = connection.execute(_ADD, row).inserted_primary_key or ()
+        version_id: int = connection.execute(_ADD, row).scalar_one()
         if reply.screenshot is not None:
             connection.execute(screenshots.insert(), {"version_id": version_id, "image": reply.screenshot})
         self._cache.put(checksums, snapshot)
-        return int(version_id)
+        return version_id
 
-    def _as_delta(
-        self, connection: Connection, watch_id: int, snapshot: bytes, base_id: int | None
-    ) -> dict[str, Any] | None:
-        base = base_id and connection.execute(_BASE, {"id": base_id, "watch_id": watch_id}).first()
-        if not base or base.depth >= min(MOST_DELTAS, MOST_CHAIN_BYTES // len(snapshot)):
-            return None
-        try:
-            earlier = self.snapshot(connection, base)
-        except StoreError:  # Damage to the past must not cost the present.
-            return None
-        self._cache.drop((base.sha256, base.head_crc))
-        return packing(snapshot, base, earlier)
+    def _packing(
+        self, connection: Connection, snapshot: bytes, page: dict[str, Any], base_id: int | None
+    ) -> dict[str, Any]:
+        base = connection.execute(_BASE, {"id": base_id, **page}).first() if base_id else None
+        steps = base.steps + 1 if base else 0
+        if steps > MOST_STEPS:
+            waypoint = connection.execute(_WAYPOINT, page).first()
+            base, steps = waypoint if waypoint and waypoint.depth < MOST_STRIDES else None, 0
+        if base:
+            with suppress(DamagedVersionError):  # Damage to the past must not cost the present.
+                earlier = self.snapshot(connection, base)
+                self._cache.drop((base.sha256, base.head_crc))
+                return packing(snapshot, base, earlier) | {"steps": steps}
+        return packing(snapshot)
 
 
 def packing(snapshot: bytes, base: Link | None = None, earlier: bytes = b"") -> dict[str, Any]:
     """The columns that hold `snapshot`: a full copy, or a delta on `base`, whose snapshot is `earlier`."""
-    return {
-        "base_id": base.id if base else None,
-        "depth": base.depth + 1 if base else 0,
-        "packed": deltas.pack(snapshot, earlier),
-    }
+    place = (
+        {"base_id": base.id, "depth": base.depth + 1} if base else {"base_id": None, "depth": 0, "steps": 0}
+    )
+    return place | {"packed": deltas.pack(snapshot, earlier)}
 
 
-def rebuild(connection: Connection, link: Link) -> bytes:
-    """A version's snapshot, from what the database holds, and checked against its checksums."""
-    snapshot = b""
+def rebuild(connection: Connection, link: Link, earlier: bytes | None = None) -> bytes:
+    """A version's snapshot, checked against its checksums. With that of its base, it takes only one step."""
+    snapshot = earlier or b""
     try:
-        for packed in connection.scalars(_CHAIN, {"id": link.id}).all():
+        for packed in connection.scalars(_STEP if earlier else _CHAIN, {"id": link.id}).all():
             snapshot = deltas.unpack(packed, snapshot)
     except deltas.DamagedError:
         snapshot = b""
     if checksums_of(snapshot) != (link.sha256, link.head_crc):
-        raise StoreError(f"version {link.id} is damaged: run 'sitesift doctor', and restore a backup")
+        raise DamagedVersionError(
+            f"version {link.id} is damaged: run 'sitesift doctor', and restore a backup"
+        )
     return snapshot

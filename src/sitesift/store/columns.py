@@ -16,7 +16,7 @@ _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 # SQL Server's usual collations ignore letter case, and take all emoji for one character.
 TEXT = Text().with_variant(NVARCHAR(collation="Latin1_General_100_BIN2"), "mssql")
-BLOB = LargeBinary().with_variant(VARBINARY("max"), "mssql")  # type: ignore[arg-type]
+BLOB = LargeBinary().with_variant(VARBINARY(), "mssql")
 
 
 def binary(length: int) -> TypeEngine[bytes]:

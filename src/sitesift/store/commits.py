@@ -58,7 +58,7 @@ def _store_page(connection: Connection, chains: Chains, watch_id: int, page: Pag
     if page.version is None:
         return page.state
     version_id = chains.add(
-        connection, watch_id, page.url, page.version, page.state and page.state.version_id
+        connection, watch_id, page.url, page.version, page.state.version_id if page.state else None
     )
     return page.state and replace(page.state, version_id=version_id)
 

@@ -2,12 +2,12 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 
 from sqlalchemy import Connection
 
-from sitesift.store.backends import BACKENDS
+from sitesift.store.backends import BACKENDS, Purpose
 from sitesift.store.failures import explained
 from sitesift.store.locations import database_url, file_of, shown
 
@@ -19,9 +19,9 @@ class _Open(threading.local):
 class Database:
     """Hands out transactions. Within a writing one, a thread's further reads and writes join it."""
 
-    def __init__(self, location: str | Path) -> None:
+    def __init__(self, location: str | Path, *, shown_as: str | None = None) -> None:
         url = database_url(location)
-        self.location = shown(url)
+        self.location = shown_as or shown(url)
         self.file = file_of(url)
         self.dialect = url.get_backend_name()
         self.backend = BACKENDS[self.dialect]
@@ -30,32 +30,36 @@ class Database:
             self.engine = self.backend.engine(url)
 
     def reading(self) -> AbstractContextManager[Connection]:
-        return self._transaction(writing=False)
+        """A view of one moment."""
+        return self._transaction("reading")
+
+    def writing(self, lock: str | None = None) -> AbstractContextManager[Connection]:
+        """Writers that name the same `lock` take turns, in whichever process they are."""
+        return self._transaction("writing", lock)
 
     @contextmanager
-    def writing(self, lock: str | None = None) -> Iterator[Connection]:
-        """Writers that name the same `lock` take turns, in whichever process they are."""
-        outer = self._open.connection
-        with self._transaction(writing=True) as connection:
-            if lock:
-                self.backend.lock(connection, lock)
-            self._open.connection = connection
-            try:
+    def altering(self) -> Iterator[Connection]:
+        """A transaction in which to change the schema."""
+        try:
+            with self._transaction("altering", lock="schema") as connection:
                 yield connection
-            finally:
-                self._open.connection = outer
+        finally:
+            self.engine.dispose()  # That connection is not fit for other work.
 
     def close(self) -> None:
         """The last connection to a SQLite file moves its write-ahead log into it, and deletes the log."""
         self.engine.dispose()
 
     @contextmanager
-    def _transaction(self, *, writing: bool) -> Iterator[Connection]:
-        with explained(self.location):
-            if self._open.connection is not None:
-                yield self._open.connection
-                return
-            with self.engine.connect() as connection:
-                self.backend.begin(connection, writing=writing)
-                with connection.begin():
-                    yield connection
+    def _transaction(self, purpose: Purpose, lock: str | None = None) -> Iterator[Connection]:
+        with explained(self.location), ExitStack() as stack:
+            if (connection := self._open.connection) is None:
+                connection = stack.enter_context(self.engine.connect())
+                self.backend.begin(connection, purpose)
+                stack.enter_context(connection.begin())
+                if purpose != "reading":
+                    self._open.connection = connection
+                    stack.callback(setattr, self._open, "connection", None)
+            if lock:
+                self.backend.lock(connection, lock)
+            yield connection

@@ -1,6 +1,5 @@
 """The events of every watch's timeline, which are also the inbox."""
 
-import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TypedDict, Unpack
 
@@ -11,7 +10,7 @@ from sitesift.model.changes import Kind
 from sitesift.model.history import Event, EventType
 from sitesift.store.columns import key_of
 from sitesift.store.database import Database
-from sitesift.store.queries import chunks, paged, to_json
+from sitesift.store.queries import chunks, from_json, paged, to_json
 from sitesift.store.schema import events, tags, watches
 
 _AS_THEY_ARE = ("watch_id", "at", "summary", "alert", "old_version_id", "new_version_id")
@@ -54,7 +53,7 @@ class Events:
         """The last alert of each watch that has had one."""
         last = select(events.c.id).where(events.c.watch_id == watches.c.id, events.c.alert)
         last_ids = select(last.order_by(*_NEWEST_FIRST).limit(1).correlate(watches).scalar_subquery())
-        found = {}
+        found: dict[int, Event] = {}
         with self._database.reading() as connection:
             for chunk in chunks(watch_ids):
                 query = select(events).where(events.c.id.in_(last_ids.where(watches.c.id.in_(chunk))))
@@ -102,7 +101,7 @@ def _row(event: Event) -> dict[str, Any]:
 
 
 def _event(row: Row[*tuple[Any, ...]]) -> Event:
-    details = json.loads(row.details)
+    details = from_json(row.details)
     details["kinds"] = tuple(map(Kind, details.get("kinds", ())))
     plain = {name: getattr(row, name) for name in _AS_THEY_ARE}
     return Event(id=row.id, type=EventType(row.type), read=row.seen, **plain, **details)

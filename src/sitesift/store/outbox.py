@@ -4,7 +4,6 @@ The letters of one watch to one target stand in a line, and none is handed out w
 Digest letters have a line of their own, so a letter that is to go at once never waits for a digest.
 """
 
-import json
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from typing import Any
@@ -26,7 +25,7 @@ from sqlalchemy import (
 from sitesift.model.notices import Letter, Notice
 from sitesift.store.columns import key_of
 from sitesift.store.database import Database
-from sitesift.store.queries import chunks, paged, to_json
+from sitesift.store.queries import chunks, from_json, paged, to_json
 from sitesift.store.schema import outbox
 
 _AS_THEY_ARE = ("target", "trusted", "digest", "held_until", "retry_at", "attempts", "error")
@@ -112,7 +111,7 @@ class Outbox:
         # Each of these is set only once those after it have passed, or were waived.
         due_at = func.coalesce(*outbox.c["claimed_until", "retry_at", "held_until", "created_at"])
         with self._database.reading() as connection:
-            return connection.scalar(select(func.min(due_at)).where(~_ONE_AHEAD))
+            return connection.scalars(select(func.min(due_at)).where(~_ONE_AHEAD)).first()
 
     def _apply(self, statement: Update | Delete, ids: Iterable[int]) -> None:
         with self._database.writing(lock="outbox") as connection:
@@ -147,4 +146,4 @@ def _row(watch_id: int, letter: Letter) -> dict[str, Any]:
 
 def _letter(row: Row[*tuple[Any, ...]]) -> Letter:
     plain = {name: getattr(row, name) for name in _AS_THEY_ARE}
-    return Letter(id=row.id, notice=Notice.from_json(json.loads(row.notice)), **plain)
+    return Letter(id=row.id, notice=Notice.from_json(from_json(row.notice)), **plain)

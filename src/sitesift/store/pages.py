@@ -1,6 +1,5 @@
 """What a watch knows of addresses other than its own: its site's pages, or its page's scripts."""
 
-import json
 from collections.abc import Mapping
 
 from sqlalchemy import Connection, select
@@ -9,7 +8,7 @@ from sitesift.errors import NotFoundError
 from sitesift.model.watches import PageState
 from sitesift.store.columns import key_of
 from sitesift.store.database import Database
-from sitesift.store.queries import chunks, to_json
+from sitesift.store.queries import chunks, from_json, to_json
 from sitesift.store.schema import pages
 from sitesift.store.watch_rows import hold_watches
 
@@ -20,10 +19,10 @@ class Pages:
 
     def states(self, watch_id: int) -> dict[str, PageState]:
         """By URL, in alphabetical order."""
-        query = select(pages.c["url", "state"]).filter_by(watch_id=watch_id)
+        query = select(*pages.c["url", "state"]).filter_by(watch_id=watch_id)
         with self._database.reading() as connection:
             rows = connection.execute(query).all()
-        return {url: PageState.from_json(json.loads(state)) for url, state in sorted(rows)}
+        return {url: PageState.from_json(from_json(state)) for url, state in sorted(rows)}
 
     def put(self, watch_id: int, url: str, state: PageState | None) -> None:
         with self._database.writing() as connection:

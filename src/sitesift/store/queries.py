@@ -7,12 +7,22 @@ from typing import Any, TypeVar
 
 from sqlalchemy import Select
 
+from sitesift.errors import StoreError
 from sitesift.store.columns import LARGEST_INTEGER
 
 T = TypeVar("T")
 Query = TypeVar("Query", bound=Select[*tuple[Any, ...]])
 
 to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
+
+def from_json(text: str | bytes) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, TypeError):
+        raise StoreError(
+            "a row of the database is damaged: run 'sitesift doctor', and restore a backup"
+        ) from None
 
 
 def chunks(values: Iterable[T], size: int = 1000) -> Iterator[list[T]]:

@@ -5,7 +5,18 @@ Columns of the type TEXT hold JSON in ASCII, which carries any character through
 
 from typing import Any
 
-from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, Index, Integer, MetaData, String, Table
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    PrimaryKeyConstraint,
+    String,
+    Table,
+)
 
 from sitesift.store.columns import BLOB, KEY_BYTES, TEXT, Id, Moment, Words, binary
 
@@ -19,6 +30,8 @@ metadata = MetaData(
     }
 )
 _KEY = binary(KEY_BYTES)
+# Where a key may be null: ODBC drivers can send a null as text, which SQL Server will not take for bytes.
+_HEX_KEY = String(2 * KEY_BYTES)
 
 
 def _required(name: str, kind: Any) -> Column[Any]:
@@ -35,7 +48,7 @@ def _numbered(name: str, *parts: Column[Any] | Index) -> Table:
     return Table(name, metadata, Column("id", Id, primary_key=True), *parts, sqlite_autoincrement=True)
 
 
-wrappers = Table("wrappers", metadata, Column("key", _KEY, primary_key=True), _required("packed", BLOB))
+wrappers = Table("wrappers", metadata, Column("key", _HEX_KEY, primary_key=True), _required("packed", BLOB))
 
 watches = _numbered(
     "watches",
@@ -51,7 +64,7 @@ watches = _numbered(
     _required("fingerprint", _KEY),  # Of the URL and the options.
     _required("url", Words),
     _required("options", TEXT),  # All but the wrapper.
-    Column("wrapper_key", _KEY, ForeignKey("wrappers.key")),
+    Column("wrapper_key", _HEX_KEY, ForeignKey("wrappers.key")),
     _required("trusted", TEXT),
     Column("title", Words),
     _required("created_at", Moment),
@@ -100,6 +113,7 @@ versions = _numbered(
     _required("has_screenshot", Boolean),
     Column("base_id", Id),  # The version that this is a delta on; null for a full copy.
     _required("depth", Integer),  # At most this many deltas lie between it and a full copy.
+    _required("steps", Integer),  # Since the last waypoint, so 0 for one.
     _required("packed", BLOB),  # Last, so that SQLite lists versions without reading it.
     Index(None, "watch_id", "page_key", "id"),
 )
@@ -123,10 +137,10 @@ events = _numbered(
     Column("new_version_id", Id),
     _required("summary", Words),
     _required("details", TEXT),
-    Index(None, "at", "id"),
-    Index(None, "watch_id", "at", "id"),
-    Index(None, "alert", "at", "id"),
-    Index(None, "seen", "alert", "at", "id"),
+    # Each index holds the columns of the other filters too, so that counting reads no rows.
+    Index("ix_events_all", "at", "id", "seen", "type", "watch_id"),
+    Index("ix_events_alerts", "alert", "at", "id", "seen", "watch_id"),
+    Index("ix_events_of_watch", "watch_id", "alert", "at", "id", "seen"),
 )
 
 outbox = _numbered(
@@ -157,4 +171,9 @@ shelf = Table(
 )
 
 # Alembic's own table. Its name tells our database from that of any other program.
-stamp = Table("sitesift_revision", MetaData(), Column("version_num", String(32), primary_key=True))
+stamp = Table(
+    "sitesift_revision",
+    MetaData(),
+    Column("version_num", String(32)),
+    PrimaryKeyConstraint("version_num", name="sitesift_revision_pkc"),
+)

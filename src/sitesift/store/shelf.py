@@ -1,13 +1,11 @@
 """Texts kept by section and key, and the defaults of tags, which are kept so."""
 
-import json
-
 from sqlalchemy import select
 
 from sitesift.model.options import Defaults
 from sitesift.store.columns import key_of
 from sitesift.store.database import Database
-from sitesift.store.queries import to_json
+from sitesift.store.queries import from_json, to_json
 from sitesift.store.schema import shelf
 
 _DEFAULTS = "store.defaults"
@@ -37,7 +35,7 @@ class Shelf:
             return sorted(connection.scalars(select(shelf.c.name).filter_by(section=key_of(section))))
 
     def items(self, section: str) -> dict[str, str]:
-        query = select(shelf.c["name", "content"]).filter_by(section=key_of(section))
+        query = select(*shelf.c["name", "content"]).filter_by(section=key_of(section))
         with self._database.reading() as connection:
             rows = connection.execute(query).all()
         return {name: content.decode(errors="surrogatepass") for name, content in sorted(rows)}
@@ -55,7 +53,7 @@ class TagDefaults:
 
     def all(self) -> dict[str, tuple[Defaults, tuple[str, ...]]]:
         """By tag, where "" stands for every watch; each with those of its targets that are trusted."""
-        stored = {tag: json.loads(text) for tag, text in self._shelf.items(_DEFAULTS).items()}
+        stored = {tag: from_json(text) for tag, text in self._shelf.items(_DEFAULTS).items()}
         return {
             tag: (Defaults.from_json(data["options"]), tuple(data["trusted"])) for tag, data in stored.items()
         }

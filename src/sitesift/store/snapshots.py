@@ -4,7 +4,6 @@ The two are compressed as one, so headers that repeat from version to version co
 """
 
 import hashlib
-import json
 import re
 import zlib
 from collections.abc import Mapping
@@ -13,7 +12,7 @@ from typing import NamedTuple
 
 from sitesift.model.changes import Kind
 from sitesift.model.pages import Page, Reply
-from sitesift.store.queries import to_json
+from sitesift.store.queries import from_json, to_json
 
 _KINDS = (Kind.CONTENT.value, Kind.STRUCTURAL.value, Kind.COSMETIC.value, Kind.BEHAVIORAL.value)
 _SHA256 = re.compile("[0-9a-f]{64}")
@@ -34,7 +33,7 @@ def to_reply(
     snapshot: bytes, address: str, content_type: str, fetched_at: datetime, screenshot: bytes | None
 ) -> Reply:
     head, _, body = snapshot.partition(b"\n")
-    status, encoding, moved_to, headers = json.loads(head)
+    status, encoding, moved_to, headers = from_json(head)
     page = Page(body, address, content_type, encoding)
     return Reply(page, fetched_at, status, headers, moved_to, screenshot=screenshot)
 
@@ -55,4 +54,4 @@ def pack_hashes(hashes: Mapping[str, str]) -> bytes:
 def unpack_hashes(packed: bytes) -> dict[str, str]:
     if packed.startswith(_RAW):
         return dict(zip(_KINDS, _SHA256.findall(packed[1:].hex()), strict=True))
-    return dict(json.loads(packed))
+    return dict(from_json(packed))

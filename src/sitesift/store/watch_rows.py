@@ -12,18 +12,18 @@ from sitesift.model.options import WatchOptions
 from sitesift.model.urls import host_of, without_credentials
 from sitesift.model.watches import PageState, Watch, WatchState
 from sitesift.store.columns import key_of
-from sitesift.store.queries import chunks, locked, to_json
+from sitesift.store.queries import chunks, from_json, locked, to_json
 from sitesift.store.schema import watches
 
 _AS_THEY_ARE = (
     *("id", "revision", "url", "title", "paused", "error"),
     *("created_at", "next_check_at", "checked_at", "changed_at"),
 )
-WATCHES = select(watches.c[*_AS_THEY_ARE, "options", "trusted", "page", "state", "wrapper_key"])
+WATCHES = select(*watches.c[*_AS_THEY_ARE, "options", "trusted", "page", "state", "wrapper_key"])
 
 # Always in the order of their ids, so that two writers cannot each wait for the other.
 _HOLD = locked(
-    select(watches.c["id", "revision"])
+    select(*watches.c["id", "revision"])
     .where(watches.c.id.in_(bindparam("ids", expanding=True)))
     .order_by(watches.c.id)
 )
@@ -53,12 +53,12 @@ def checked_columns(watch: Watch) -> dict[str, Any]:
     }
 
 
-def chosen_columns(watch: Watch, wrapper_key: bytes | None) -> dict[str, Any]:
+def chosen_columns(watch: Watch, wrapper_key: str | None) -> dict[str, Any]:
     """What the user chose."""
     options = watch.options.to_json()
     options.pop("wrapper", None)
     # One that was learned from `fields` differs with the day's page, and makes no other watch of it.
-    own_wrapper = wrapper_key.hex() if wrapper_key and not watch.options.fields else None
+    own_wrapper = None if watch.options.fields else wrapper_key
     return {
         "fingerprint": key_of(json.dumps([watch.url, options, own_wrapper], sort_keys=True)),
         "url": watch.url,
@@ -78,12 +78,12 @@ def to_watch(row: Row[*tuple[Any, ...]], wrapper: str | None) -> Watch:
     return Watch(
         **dict(zip(_AS_THEY_ARE, plain, strict=True)),
         options=_options(options) if wrapper is None else replace(_options(options), wrapper=wrapper),
-        trusted=tuple(json.loads(trusted)),
-        page=PageState.from_json(json.loads(page)),
-        state=WatchState.from_json(json.loads(state)),
+        trusted=tuple(from_json(trusted)),
+        page=PageState.from_json(from_json(page)),
+        state=WatchState.from_json(from_json(state)),
     )
 
 
 @lru_cache(maxsize=256)
 def _options(text: str) -> WatchOptions:
-    return WatchOptions.from_json(json.loads(text))
+    return WatchOptions.from_json(from_json(text))

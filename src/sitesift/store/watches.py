@@ -20,7 +20,7 @@ from sitesift.store.events import add_events
 from sitesift.store.queries import chunks, paged, to_json
 from sitesift.store.schema import tags, watches
 from sitesift.store.watch_rows import WATCHES, checked_columns, chosen_columns, hold_watches, to_watch
-from sitesift.store.wrappers import Wrappers, drop_unused_wrappers, keep_wrappers
+from sitesift.store.wrappers import Wrappers, drop_unused_wrappers, keep_wrappers, wrapper_key
 
 State = Literal["paused", "broken", "active"]
 MOST_SEARCH_LENGTH = 1000  # SQL Server takes a pattern of 4,000 characters, escapes included.
@@ -108,7 +108,7 @@ class Watches:
 
     def due(self, by: datetime | None, limit: int | None = None) -> list[tuple[int, str]]:
         """The id and host of each unpaused watch that is due by then, most overdue first."""
-        query = select(watches.c["id", "host"]).where(~watches.c.paused)
+        query = select(*watches.c["id", "host"]).where(~watches.c.paused)
         if by is not None:
             query = query.where(watches.c.next_check_at <= by)
         query = paged(query.order_by(watches.c.next_check_at, watches.c.id), limit)
@@ -118,7 +118,7 @@ class Watches:
     def next_due(self) -> datetime | None:
         query = select(func.min(watches.c.next_check_at)).where(~watches.c.paused)
         with self._database.reading() as connection:
-            return connection.scalar(query)
+            return connection.scalars(query).first()
 
     def reschedule(self, times: Mapping[int, datetime]) -> None:
         """Leaves revisions alone, so a check that is under way still counts."""
@@ -132,7 +132,7 @@ class Watches:
             if hold_watches(connection, [watch.id]).get(watch.id) != watch.revision:
                 return False
             wrapper = watch.options.wrapper
-            row = chosen_columns(watch, None if wrapper is None else key_of(wrapper))
+            row = chosen_columns(watch, wrapper_key(wrapper))
             twin = _ids_by_fingerprint(connection, [row]).get(row["fingerprint"], watch.id)
             if twin != watch.id:
                 raise InputError(f"watch {twin} has that URL and those options already: edit or remove it")
@@ -147,7 +147,8 @@ class Watches:
 
     def remove(self, ids: Iterable[int]) -> None:
         """With their history and their undelivered letters."""
-        with self._database.writing(lock="watches") as connection:
+        # Deliveries take their letters in another order, and the two could wait for each other.
+        with self._database.writing(lock="watches"), self._database.writing(lock="outbox") as connection:
             for chunk in chunks(hold_watches(connection, ids)):
                 chosen = watches.c.id.in_(chunk)
                 wrapper_keys = connection.scalars(select(watches.c.wrapper_key).where(chosen)).all()

@@ -1,0 +1,104 @@
+"""Keep a database for years: back it up, restore it, check it, prune it and move it."""
+
+import json
+from contextlib import closing
+from dataclasses import asdict, dataclass
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from sitesift.errors import InputError
+from sitesift.model.times import now
+from sitesift.store import Store
+from sitesift.store.backups import SIDE_FILES, unused_name, write_backup
+from sitesift.store.copying import Progress, no_progress
+from sitesift.store.database import Database
+from sitesift.store.pruning import Pruned, prune
+from sitesift.store.restoring import copy_database, restore
+from sitesift.store.verifying import Verdict, verify
+
+__all__ = ["Pruned", "Retention", "Upkeep", "Verdict", "restore"]
+
+MOST_KEPT_DAYS = 36_500
+MOST_KEPT_VERSIONS = 1_000_000
+RETENTION_EVERY = timedelta(hours=1)
+_SECTION = "retention"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Retention:
+    """Which versions to keep. Given both numbers, a version stays if either would keep it."""
+
+    days: int = 0
+    versions: int = 1  # The newest of each page.
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.days <= MOST_KEPT_DAYS:
+            raise InputError(f"cannot keep {self.days} days: give from 0 to {MOST_KEPT_DAYS:,}")
+        if not 1 <= self.versions <= MOST_KEPT_VERSIONS:
+            raise InputError(f"cannot keep {self.versions} versions: give from 1 to {MOST_KEPT_VERSIONS:,}")
+
+
+class Upkeep:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._database = store.database
+
+    def backup(
+        self, path: Path, *, overwrite: bool = False, progress: Progress = no_progress
+    ) -> tuple[Path, Verdict]:
+        """Write one file, or a dated one in a folder. Returns its path, and how it read back."""
+        if path.is_dir():
+            path = unused_name(self._database, "backup", path)
+        elif path.exists():
+            self._vet_overwriting(path, overwrite)
+        elif not path.parent.is_dir():
+            raise InputError(f"there is no folder {path.parent}: make it, or choose another place")
+        write_backup(self._database, path, progress)
+        with closing(Database(path)) as written:
+            return path, verify(written, progress)
+
+    def verify(self, progress: Progress = no_progress) -> Verdict:
+        """Read everything, and check it against its checksums."""
+        return verify(self._database, progress)
+
+    def copy_to(self, location: str | Path, progress: Progress = no_progress) -> str:
+        """Copy all into an empty database, and return its location without the password."""
+        return copy_database(self._database, location, progress)
+
+    def prune(
+        self, retention: Retention, *, dry_run: bool = False, progress: Progress = no_progress
+    ) -> Pruned:
+        """Drop what `retention` does not keep, but never a version that is pinned or that a watch needs."""
+        before = now() - timedelta(days=retention.days)
+        return prune(
+            self._database, keep=retention.versions, before=before, dry_run=dry_run, progress=progress
+        )
+
+    def retention(self) -> Retention | None:
+        """The stored policy. With none, everything is kept."""
+        policy = self._store.shelf.get(_SECTION, "policy")
+        return Retention(**json.loads(policy)) if policy else None
+
+    def set_retention(self, retention: Retention | None) -> None:
+        with self._store.transaction():
+            self._store.shelf.remove(_SECTION)
+            if retention:
+                self._store.shelf.put(_SECTION, "policy", json.dumps(asdict(retention)))
+
+    def apply_retention(self) -> Pruned:
+        """Prune by the stored policy, unless some process did within the hour. Cheap enough to call often."""
+        retention = self.retention()
+        applied = retention and self._store.shelf.get(_SECTION, "applied_at")
+        if not retention or (applied and abs(now() - datetime.fromisoformat(applied)) < RETENTION_EVERY):
+            return Pruned()
+        self._store.shelf.put(_SECTION, "applied_at", now().isoformat())
+        return self.prune(retention)
+
+    def _vet_overwriting(self, path: Path, overwrite: bool) -> None:
+        own = self._database.file
+        if own and path.resolve() in (Path(f"{own.resolve()}{suffix}") for suffix in ("", *SIDE_FILES)):
+            raise InputError(f"{path} is the database itself: name another file")
+        if not path.is_file() or Path(f"{path}-wal").exists():
+            raise InputError(f"{path} is a database in use, or no plain file: name another")
+        if not overwrite:
+            raise InputError(f"{path} exists: name another file, or replace it with --force")

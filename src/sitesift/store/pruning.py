@@ -1,0 +1,99 @@
+"""Drop old versions, and mend the chains that ran through them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import groupby
+from operator import attrgetter
+
+from sqlalchemy import Connection, func, select
+
+from sitesift.store.chains import LINK, DamagedVersionError, Link, packing, rebuild
+from sitesift.store.copying import Progress, no_progress
+from sitesift.store.database import Database
+from sitesift.store.queries import chunks, from_json
+from sitesift.store.schema import events, pages, versions, watches
+from sitesift.store.watch_rows import hold_watches
+
+_LINKS = LINK.add_columns(*versions.c["page_key", "base_id", "fetched_at", "pinned"])
+
+
+@dataclass(frozen=True, slots=True)
+class Pruned:
+    versions: int = 0
+    damaged_watches: tuple[int, ...] = ()  # Left as they were, since what is to stay cannot be read.
+
+
+def prune(
+    database: Database,
+    *,
+    keep: int,
+    before: datetime,
+    dry_run: bool = False,
+    progress: Progress = no_progress,
+) -> Pruned:
+    """Drop versions fetched before then, but for each page's newest `keep`, and those pinned or in use."""
+    crowded = (
+        select(versions.c.watch_id)
+        .group_by(versions.c.watch_id, versions.c.page_key)
+        .having(func.count() > keep, func.min(versions.c.fetched_at) < before)
+    )
+    with database.reading() as connection:
+        watch_ids = sorted(set(connection.scalars(crowded)))
+    dropped, damaged = 0, []
+    for done, watch_id in enumerate(watch_ids, 1):
+        try:
+            with database.writing() as connection:  # A watch at a time, so that checks go on in between.
+                dropped += _prune_watch(connection, watch_id, keep, before, dry_run)
+        except DamagedVersionError:
+            damaged.append(watch_id)
+        progress(done, len(watch_ids))
+    return Pruned(dropped, tuple(damaged))
+
+
+def _prune_watch(connection: Connection, watch_id: int, keep: int, before: datetime, dry_run: bool) -> int:
+    if not hold_watches(connection, [watch_id]):
+        return 0
+    query = _LINKS.filter_by(watch_id=watch_id).order_by(versions.c.page_key, versions.c.id.desc())
+    links = {link.id: link for link in connection.execute(query)}
+    doomed = {
+        link.id
+        for _, newest_first in groupby(links.values(), attrgetter("page_key"))
+        for link in list(newest_first)[keep:]
+        if link.fetched_at < before and not link.pinned
+    } - _in_use(connection, watch_id)
+    if not dry_run:
+        for link in links.values():
+            if link.base_id in doomed and link.id not in doomed:
+                _rebase(connection, link, _nearest_kept(link, links, doomed))
+        _delete(connection, watch_id, doomed)
+    return len(doomed)
+
+
+def _in_use(connection: Connection, watch_id: int) -> set[int | None]:
+    """The baselines, and the version that the last alert told of."""
+    page, state = connection.execute(select(watches.c.page, watches.c.state).filter_by(id=watch_id)).one()
+    others = connection.scalars(select(pages.c.state).filter_by(watch_id=watch_id))
+    baselines = {from_json(text).get("version_id") for text in (page, *others)}
+    return baselines | {from_json(state).get("alerted_version_id")}
+
+
+def _nearest_kept(link: Link, links: Mapping[int, Link], doomed: set[int]) -> Link | None:
+    base_id = link.base_id
+    while base_id in doomed:
+        base_id = links[base_id].base_id
+    return links.get(base_id)
+
+
+def _rebase(connection: Connection, link: Link, base: Link | None) -> None:
+    """The new base is further up the same chain, so no chain grows longer."""
+    columns = packing(rebuild(connection, link), base, rebuild(connection, base) if base else b"")
+    connection.execute(versions.update().filter_by(id=link.id), columns)
+
+
+def _delete(connection: Connection, watch_id: int, ids: set[int]) -> None:
+    for chunk in chunks(ids):
+        for column in (events.c.old_version_id, events.c.new_version_id):
+            lose_it = events.update().filter_by(watch_id=watch_id).where(column.in_(chunk))
+            connection.execute(lose_it.values({column: None}))
+        connection.execute(versions.delete().where(versions.c.id.in_(chunk)))
