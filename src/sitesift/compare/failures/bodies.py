@@ -65,20 +65,20 @@ def is_error_data(document: Document, baseline: Callable[[], Document] | None) -
     body = document.page.body
     if len(body) > _LONGEST_ERROR_BODY:
         return False
-    if document.format == "xml":
-        return _is_xml_error(body) and not (baseline and _is_xml_error(baseline().page.body))
+    if _is_xml_error(body):
+        return not (baseline and _is_xml_error(baseline().page.body))
     fields = _fields(document)
     if not fields or not fields.keys() <= _ENVELOPE_KEYS:
         return False
     codes = (str(fields[key]) for key in fields.keys() & _STATUS_KEYS)
     failed = not _ERROR_KEYS.isdisjoint(fields) or any(re.fullmatch(r"[45]\d\d", code) for code in codes)
+    messages = (str(fields[key]) for key in fields.keys() & _MESSAGE_KEYS)
     if baseline is None:
-        messages = (str(fields[key]) for key in fields.keys() & _MESSAGE_KEYS)
         return failed or ("status" not in fields and any(any(wording.announced(text)) for text in messages))
     usual = _fields(baseline())
     if usual and usual.keys() <= _ENVELOPE_KEYS:
         return False
-    return failed or not _MESSAGE_KEYS.isdisjoint(fields)
+    return failed or any(map(wording.is_worrying, messages)) or fields.keys() - usual.keys() == {"message"}
 
 
 def _is_closed(html: bytes) -> bool:

@@ -2,21 +2,22 @@
 
 from collections.abc import Container, Iterator
 from functools import cached_property
-from itertools import islice
+from itertools import accumulate, islice
 
 from turbohtml import Element, Node, Text
 
 from sitesift.document import Document
 
-# Bot walls and the error pages of servers and proxies say less than this, in characters.
-SHORT_PAGE = 1500
+# Lengths in characters. Bot walls, and the error pages of servers and proxies, are short pages.
+FEW_WORDS, ONE_SENTENCE, FEW_SENTENCES, SHORT_PAGE = 60, 180, 500, 1500
 _LONGEST_HEADLINE = 150
+_MOST_BLOCKS_SUMMED = 300
 _UNSEEN = frozenset({"head", "title", "script", "style", "template", "noscript", "svg", "iframe", "noframes"})
 _INLINE = frozenset({"a", "b", "i", "u", "em", "strong", "span", "font", "code", "small", "big"})
 
 
 class View:
-    """Each property is worked out when first asked for: a normal page needs only the first two."""
+    """Each property is worked out when first asked for: a normal page needs few."""
 
     def __init__(self, document: Document) -> None:
         self.document = document
@@ -30,10 +31,17 @@ class View:
         texts = (heading.text.strip() for heading in headings)
         return [self.title, *(text for text in texts if len(text) <= _LONGEST_HEADLINE)]
 
+    @property
+    def first_heading(self) -> str:
+        heading = next(self.tree.iter_elements("h1"), None) if self.tree else None
+        return heading.text.strip()[:_LONGEST_HEADLINE] if heading else ""
+
     @cached_property
     def is_short(self) -> bool:
-        shown = (block.text for block in self.document.blocks if not block.hidden)
-        return _within(shown, 2 * SHORT_PAGE) and _within(self._lines(), SHORT_PAGE)
+        # The blocks settle it for most pages. They also hold alt texts and such, but only the watched part.
+        if sum(map(len, self.document.keys[:_MOST_BLOCKS_SUMMED])) > 2 * SHORT_PAGE:
+            return False
+        return all(length <= SHORT_PAGE for length in accumulate(map(len, self._lines())))
 
     @cached_property
     def lines(self) -> list[str]:
@@ -68,13 +76,6 @@ class View:
         else:
             lines = (block.text for block in self.document.blocks)
         return filter(None, (" ".join(line.split()) for line in lines))
-
-
-def _within(texts: Iterator[str], most: int) -> bool:
-    for text in texts:
-        if (most := most - len(text)) < 0:
-            return False
-    return True
 
 
 def _pieces(root: Node, left_out: Container[Element]) -> Iterator[str]:

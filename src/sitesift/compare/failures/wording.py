@@ -5,7 +5,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sitesift.compare.failures.phrases import ERROR_WORDS, FILLERS, PHRASES, REFUSALS, SIGNATURES, Trouble
+from sitesift.compare.failures.phrases import (
+    ERROR_WORDS,
+    FILLERS,
+    PHRASES,
+    REFUSALS,
+    SIGNATURES,
+    SITE_STEMS,
+    Trouble,
+)
 
 _WORD = re.compile(r"[^\W_]+")
 _UNSPACED = re.compile("[\u3040-\u9fff\uac00-\ud7af]")
@@ -19,8 +27,10 @@ _BY_WORD: dict[str, list[str]] = defaultdict(list)
 for _phrase in PHRASES:
     _BY_WORD["" if _UNSPACED.match(_phrase) else max(_phrase.split(), key=len)].append(_phrase)
 
+_KEY_WORDS = _ERROR_WORDS_AND_CODES.union(_BY_WORD, (max(words.split(), key=len) for words in SIGNATURES))
+
 # A phrase this long is not said in passing.
-_TELLING_LENGTH = 22
+_TELLING_LENGTH = 20
 
 
 class Sign(NamedTuple):
@@ -45,7 +55,7 @@ def mentioned(text: str) -> list[Sign]:
 
 def announced(text: str) -> Iterator[Sign]:
     """The phrases that are most of a clause: "Sorry, page not found", but not "Why a page is not found"."""
-    if not mentioned(text) and not has_error_word(text):
+    if not is_worrying(text):
         return
     clauses = [words for clause in _CLAUSE_END.split(text) if (words := _words(clause))]
     for words in clauses:
@@ -54,7 +64,7 @@ def announced(text: str) -> Iterator[Sign]:
             for sign in signs:
                 clause = clause.replace(sign.phrase, " ")
             rest = "".join(word for word in clause.split() if word not in FILLERS and not word.isdigit())
-            if len(rest) <= len(signs[0].phrase) * (1.5 if _UNSPACED.match(signs[0].phrase) else 0.4):
+            if len(rest) <= len(signs[0].phrase) * (1.5 if _UNSPACED.match(signs[0].phrase) else 0.3):
                 yield signs[0]
     yield from filter(None, map(_bare_error, clauses))
 
@@ -70,8 +80,21 @@ def signature(text: str) -> Sign | None:
     return next(Sign(SIGNATURES[words], certain=True) for words in _SIGNATURES if start.startswith(words))
 
 
+def is_worrying(text: str) -> bool:
+    """Whether a closer look might find a sign."""
+    words = _words(text)
+    if _KEY_WORDS.isdisjoint(words) and (text.isascii() or not _UNSPACED.search(text)):
+        return False
+    return bool(not _ERROR_WORDS_AND_CODES.isdisjoint(words) or mentioned(text) or signature(text))
+
+
 def has_error_word(text: str) -> bool:
-    return not _ERROR_WORDS_AND_CODES.isdisjoint(_words(text))
+    return not ERROR_WORDS.isdisjoint(_words(text))
+
+
+def speaks_of_the_site(text: str) -> bool:
+    lowered = text.lower()
+    return any(stem in lowered for stem in SITE_STEMS)
 
 
 def is_refusal(sign: Sign) -> bool:

@@ -16,8 +16,8 @@ def find_offer(page: Page) -> Record:
     price = next((offer.price for offer in offers if offer.price), None)
     stock = next((offer.stock for offer in offers if offer.stock), None)
     if not (price and stock):
-        storefront = Storefront(tree)
-        price, stock = price or storefront.price(), stock or storefront.stock()
+        shown = Storefront(tree).offer()
+        price, stock = price or shown.price, stock or shown.stock
     return {"price": _spelled(price) if price else None, "stock": stock.value if stock else None}
 
 

@@ -5,14 +5,14 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 from urllib.parse import parse_qsl, urlsplit
 
 import turbohtml
 from turbohtml.extract import MicrodataItem, RdfaItem
 
 from sitesift.document.values import parse_price
-from sitesift.extract.offers.stock import Stock, stock_coded
+from sitesift.extract.offers.stock import Offer, Stock, stock_coded
 
 # An item of any syntax: each property's values, under its name in lower case with no vocabulary.
 _Item: TypeAlias = dict[str, list[Any]]
@@ -23,11 +23,6 @@ _OTHER_PRICE = re.compile(
     r"list|strike|msrp|srp|regular|minimumadvertised|invoice|installment", re.IGNORECASE
 )
 _STRING_OR_SLIP = re.compile(r'("(?:[^"\\]++|\\.)*+")|/\*.*?(?:\*/|$)|//[^\n]*|,(?=\s*+[}\]])', re.DOTALL)
-
-
-class Offer(NamedTuple):
-    price: Decimal | None = None
-    stock: Stock | None = None
 
 
 def stated_offers(tree: turbohtml.Document, address: str) -> Iterator[Offer]:

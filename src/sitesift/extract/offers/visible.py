@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from decimal import Decimal
 from functools import cache
 from itertools import islice
-from math import log2
+from math import inf, log2
+from operator import itemgetter
 
 import turbohtml
 from turbohtml import Element
 
 from sitesift.document.values import parse_price
 from sitesift.extract.offers.lines import Line, visible_lines
-from sitesift.extract.offers.stock import BUY, Stock, stock_worded
+from sitesift.extract.offers.stock import BUY, Offer, Stock, stock_worded
 
 _SIGN = r"(?:[A-Z]{0,2}[$€£¥￥₹₽₴₺₩₪₫฿]|\b(?:USD|EUR|GBP|CHF|[CS]AD|AUD|NZD|[SND][EOK]K|PLN|CZK|HUF|RON|INR|JPY)\b)"
 _AMOUNT = r"(?:\d{1,3}(?:[ '’]\d{3})+|\d+)(?:[.,]\d+)*"
@@ -30,7 +31,8 @@ _OTHER_BEFORE = re.compile(
     re.IGNORECASE,
 )
 _OTHER_AFTER = re.compile(
-    r" ?(?:/ ?(?!ea|pc|st|pi|un)\w|(?:per|a|pro|par|al|por) (?:month|mo|week|monat|mois|mes|mese|mês|kg|l|\d+)|off\b"
+    r" ?(?:(?:/ ?|(?:per|a|pro|par|al|por) )(?:month|mo|mth|week|wk|monat|mois|mes|mese|mês|мес|月)\b|off\b"
+    r"|(?:/ ?|per |pro |par )\d* ?(?:kg|g|ml|l|litre|liter|oz|fl|lb|count)\b"
     r"|monthly|mtl|(?:for )?(?:shipping|delivery|postage)\b(?! incl)|versand|rabatt|cashback|or more|[mb]illion)",
     re.IGNORECASE,
 )
@@ -46,13 +48,16 @@ _OTHER_NAME = re.compile(
 )
 _OTHER_REGION = re.compile(
     r"related|recommend|similar|up.?sell|cross.?sell|carousel|accessor|recently|also|mini.?(?:cart|basket)|sponsored"
-    r"|(?:cart|basket).(?:total|drawer|summary|preview)"
+    r"|(?<!to.)(?:cart|basket).(?:total|drawer|summary|preview)"
 )
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
 
 _LONGEST_LINE = 160  # An amount or a stock word in a longer line is part of a description.
 _LONGEST_CARD = 300
-_STOCK_REACH = 80  # Lines after the product's name.
+_LONGEST_LABEL = 40
+_STOCK_REACH = 60  # Lines from the price.
+# What an unlabelled amount scores 2 lines below the name, and 30 lines below.
+_LEAST_SCORE, _LEAST_SCORE_IN_A_SHOP = -1.6, -5.0
 
 
 class Storefront:
@@ -64,45 +69,60 @@ class Storefront:
         name = self._lines[self._name_at].elements[0] if self._lines else None
         self._around_name = set(name.ancestors) if name else set()
         self._is_elsewhere = cache(self._is_other_region)
+        self._own = {
+            index: line
+            for index, line in enumerate(self._lines)
+            if len(line.text) <= _LONGEST_LINE and not self._is_of_another(line.elements[0])
+        }
 
-    def price(self) -> Decimal | None:
-        has_button = any(BUY.search(line.text.lower()) for _, line in self._own_lines())
-        least = -5.0 if has_button else -1.5
-        score, amount = max(self._scored_amounts(), key=lambda scored: scored[0], default=(least, None))
-        return amount if score > least else None
+    def offer(self) -> Offer:
+        nothing = (-inf, self._name_at, None)
+        score, price_at, amount = max(self._scored_amounts(), key=itemgetter(0), default=nothing)
+        stated = self._stated_stock(price_at, longest=_LONGEST_LINE if amount else _LONGEST_LABEL)
+        buttons = [line.elements[0] for line in self._own.values() if BUY.search(line.text.lower())]
+        # Any page may name an amount. Only a shop's is trusted when it is unlabelled or far from the name.
+        if score < (_LEAST_SCORE_IN_A_SHOP if stated or buttons else _LEAST_SCORE):
+            return Offer(None, stated)
+        can_buy = bool(buttons) and not buttons[0].closest("[disabled], [aria-disabled=true], .disabled")
+        return Offer(amount, stated or (Stock.IN if can_buy else None))
 
-    def stock(self) -> Stock | None:
-        """The first word on it after the name. Failing that, a button that works says enough."""
-        can_buy = False
-        for index, line in self._own_lines():
-            element = line.elements[0]
-            if not -3 <= index - self._name_at <= _STOCK_REACH or element.closest("label, [role=option]"):
+    def _stated_stock(self, price_at: int, longest: int) -> Stock | None:
+        """The word on it nearest to the price. One on a choice of size or colour is not the product's."""
+        for index in sorted(self._own, key=lambda index: _distance(price_at, index)):
+            line = self._own[index]
+            if _distance(price_at, index) > _STOCK_REACH:
+                break
+            if (
+                len(line.text) > longest
+                or "?" in line.text
+                or line.elements[0].closest("label, [role=option]")
+            ):
                 continue
-            if not line.text.endswith("?") and (stock := stock_worded(line.text[:60])):
+            if stock := stock_worded(line.text[: 2 * _LONGEST_LABEL]):
                 return stock
-            can_buy |= bool(BUY.search(line.text.lower())) and not element.closest("[disabled], .disabled")
-        return Stock.IN if can_buy else None
+        return None
 
-    def _own_lines(self) -> Iterator[tuple[int, Line]]:
-        for index, line in enumerate(self._lines):
-            if len(line.text) <= _LONGEST_LINE and not self._is_of_another(line.elements[0]):
-                yield index, line
-
-    def _scored_amounts(self) -> Iterator[tuple[float, Decimal]]:
-        for index, line in self._own_lines():
+    def _scored_amounts(self) -> Iterator[tuple[float, int, Decimal | None]]:
+        for index, line in self._own.items():
             done = 0
             for match in _PRICE.finditer(line.text):
-                before, done = line.text[done : match.start()], match.end()
-                if not match.start() and index and not _PRICE.search(above := self._lines[index - 1].text):
-                    before = above if len(above) <= 20 and index - 1 != self._name_at else ""
-                element = line.element_at(match.start(match.lastgroup or 0))
-                price = parse_price(match[0])
+                before = line.text[done : match.start()] if match.start() else self._label_above(index)
+                done = match.end()
+                element, price = line.element_at(match.start(match.lastgroup or 0)), parse_price(match[0])
                 if (
                     price
                     and price.amount > 0
                     and not self._is_other_amount(element, before, line.text[done:])
                 ):
-                    yield self._score(index, element, before, len(line.text) - len(match[0])), price.amount
+                    yield (
+                        self._score(index, element, before, len(line.text) - len(match[0])),
+                        index,
+                        price.amount,
+                    )
+
+    def _label_above(self, index: int) -> str:
+        above = self._lines[index - 1].text if index and index - 1 != self._name_at else ""
+        return above if len(above) <= _LONGEST_LABEL / 2 and not _PRICE.search(above) else ""
 
     def _is_other_amount(self, element: Element, before: str, after: str) -> bool:
         return bool(
@@ -114,10 +134,10 @@ class Storefront:
 
     def _score(self, index: int, element: Element, before: str, other_text: int) -> float:
         """Each point is worth halving the distance from the name."""
-        names, distance = self._own_names(element), index - self._name_at
+        names = self._own_names(element)
         is_named = bool(_PRICE_NAME.search(names) or _PRICE_LABEL.search(before))
         return (
-            -log2(1 + (distance if distance >= 0 else -4 * distance))
+            -log2(1 + _distance(self._name_at, index))
             + 2.5 * is_named
             + 1.5 * bool(_CURRENT_NAME.search(names) or element.closest("ins"))
             - 1.0 * ("regular" in f"{names} {before.lower()}")
@@ -151,6 +171,11 @@ class Storefront:
         return _is_card(part) and any(
             other and other.tag == part.tag and _is_card(other) for other in neighbours
         )
+
+
+def _distance(start: int, end: int) -> int:
+    """In lines. What belongs to something mostly comes after it."""
+    return end - start if end >= start else 4 * (start - end)
 
 
 def _is_card(part: Element) -> bool:
