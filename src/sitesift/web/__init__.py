@@ -1,0 +1,1 @@
+"""The web app and the REST API. Start at app.py."""

@@ -1,0 +1,62 @@
+"""Put the app together."""
+
+from importlib.metadata import version
+
+from fastapi import FastAPI, Response
+from fastapi.staticfiles import StaticFiles
+from starlette.types import Scope
+
+from sitesift.errors import InputError
+from sitesift.monitor.access import Sessions, Tokens
+from sitesift.monitor.service import Service
+from sitesift.web.context import Context
+from sitesift.web.guard import Guard
+from sitesift.web.location import Location
+from sitesift.web.pages import STATIC
+from sitesift.web.problems import handle_errors
+from sitesift.web.screens import login
+from sitesift.web.throttle import Throttle
+
+MOST_REQUEST_BYTES = 2_000_000  # A route for uploads states its own `max_body_size`.
+
+_SCREENS = (login,)
+
+
+def create_app(service: Service, *, host: str = "127.0.0.1") -> FastAPI:
+    """The app for a server that listens on `host`. It checks nothing by itself: see `server.serve`."""
+    context = _context(service, host)
+    app = FastAPI(
+        title="sitesift",
+        version=version("sitesift"),
+        openapi_url="/api/v1/openapi.json",
+        docs_url=None,  # Both would load scripts from a CDN.
+        redoc_url=None,
+        redirect_slashes=False,  # Behind a proxy, the redirect would name the wrong host.
+        max_body_size=MOST_REQUEST_BYTES,
+    )
+    app.state.context = context
+    app.add_middleware(Guard, context=context)
+    handle_errors(app)
+    app.mount("/static", _FingerprintedFiles(directory=STATIC))
+    for screen in _SCREENS:
+        app.include_router(screen.router, include_in_schema=False)
+    return app
+
+
+def _context(service: Service, host: str) -> Context:
+    location = Location.of(host, getattr(service.settings, "public_url", ""))
+    if location.exposed and not service.settings.password:
+        address = location.origin or host
+        raise InputError(
+            f"other machines could reach {address}, so it needs a password: set SITESIFT_PASSWORD"
+        )
+    sessions = Sessions(service) if service.settings.password else None
+    return Context(service.for_the_web(), location, Tokens(service), sessions, Throttle())
+
+
+class _FingerprintedFiles(StaticFiles):
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        response = await super().get_response(path, scope)
+        fingerprinted = scope["query_string"].startswith(b"v=")
+        response.headers["Cache-Control"] = "max-age=31536000, immutable" if fingerprinted else "no-cache"
+        return response

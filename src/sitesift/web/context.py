@@ -1,0 +1,55 @@
+"""What a route can ask for, and how it names another page."""
+
+from dataclasses import dataclass
+from typing import Annotated
+from urllib.parse import urlencode
+
+from fastapi import Depends, Request
+
+from sitesift.monitor.access import Sessions, Tokens
+from sitesift.monitor.service import Service
+from sitesift.web.location import Location
+from sitesift.web.throttle import Throttle
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    service: Service  # Under the address policy.
+    location: Location
+    tokens: Tokens
+    sessions: Sessions | None  # None without a password.
+    logins: Throttle
+
+
+def context_of(request: Request) -> Context:
+    context: Context = request.app.state.context
+    return context
+
+
+async def _service(request: Request) -> Service:
+    return context_of(request).service
+
+
+WebService = Annotated[Service, Depends(_service)]
+
+
+def link(request: Request, path: str, **query: object) -> str:
+    """The path under the app's sub-path. Parameters that are None or empty are left out."""
+    given = urlencode({name: value for name, value in query.items() if value not in (None, "")}, doseq=True)
+    return f"{context_of(request).location.prefix}{path}{'?' if given else ''}{given}"
+
+
+def full_link(request: Request, path: str, **query: object) -> str:
+    """With scheme and host, for use outside the app."""
+    origin = context_of(request).location.origin or f"{request.url.scheme}://{request.url.netloc}"
+    return origin + link(request, path, **query)
+
+
+def route_path(request: Request) -> str:
+    """The path that was asked for, less the sub-path."""
+    path: str = request.scope["path"]
+    return path.removeprefix(request.scope.get("root_path", ""))
+
+
+def from_htmx(request: Request) -> bool:
+    return "hx-request" in request.headers

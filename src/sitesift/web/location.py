@@ -1,0 +1,63 @@
+"""Where the app is reached: its host names, its sub-path, and whether others can get there."""
+
+from dataclasses import dataclass
+from ipaddress import ip_address
+from typing import Self
+from urllib.parse import quote, unquote, urlsplit
+
+from sitesift.errors import InputError
+from sitesift.model.urls import web_url
+
+_DEFAULT_PORTS = {"http": ":80", "https": ":443"}
+
+
+@dataclass(frozen=True, slots=True)
+class Location:
+    host: str  # What is listened on.
+    origin: str = ""  # Of the public URL, as a browser spells it.
+    prefix: str = ""  # The sub-path, with no slash at its end.
+
+    @classmethod
+    def of(cls, host: str, public_url: str) -> Self:
+        if not public_url:
+            return cls(host.lower())
+        try:
+            parts = urlsplit(web_url(public_url))
+            netloc = parts.netloc.rpartition("@")[2].lower().encode("idna").decode()
+        except (InputError, UnicodeError):
+            raise InputError(
+                "SITESIFT_PUBLIC_URL is no URL: give one like https://example.com/sitesift"
+            ) from None
+        origin = f"{parts.scheme}://{netloc.removesuffix(_DEFAULT_PORTS[parts.scheme])}"
+        return cls(host.lower(), origin, quote(unquote(parts.path).rstrip("/")))
+
+    @property
+    def exposed(self) -> bool:
+        """Whether other machines can reach it, directly or through a proxy."""
+        return not _is_loopback(self.host) or bool(self.origin and not _is_loopback(_name(self.origin)))
+
+    def answers_to(self, host_header: str) -> bool:
+        """DNS rebinding needs a name that a stranger controls, so addresses and local names are safe."""
+        name = _name(f"//{host_header}")
+        if name in (self.host, _name(self.origin)) or _is_loopback(name) or _is_address(name):
+            return bool(name)
+        return self.exposed and ("." not in name or name.endswith((".local", ".internal", ".home.arpa")))
+
+
+def _name(url: str) -> str:
+    try:
+        return urlsplit(url).hostname or ""
+    except ValueError:
+        return ""
+
+
+def _is_address(name: str) -> bool:
+    try:
+        ip_address(name)
+    except ValueError:
+        return False
+    return True
+
+
+def _is_loopback(name: str) -> bool:
+    return ip_address(name).is_loopback if _is_address(name) else name.rpartition(".")[2] == "localhost"

@@ -1,0 +1,93 @@
+"""Fill templates, and send the browser on after a form."""
+
+from functools import cache, partial
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote, unquote
+
+from fastapi import Request, Response
+from fastapi.responses import HTMLResponse, RedirectResponse
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from sitesift.model.times import timestamp
+from sitesift.model.urls import host_of
+from sitesift.web import wording
+from sitesift.web.context import context_of, from_htmx, link, route_path
+
+STATIC = Path(__file__).with_name("static")
+_FLASH_COOKIE = "sitesift_flash"
+_MOST_FLASH_CHARACTERS = 300  # Quoted, any script still fits a cookie.
+
+_templates = Environment(
+    loader=FileSystemLoader(Path(__file__).with_name("templates")),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_templates.filters |= {
+    "ago": wording.ago,
+    "counted": wording.counted,
+    "exact": wording.exact,
+    "sentence": wording.sentence,
+    "size": wording.size,
+    "host": host_of,
+    "timestamp": timestamp,
+}
+
+
+def page(request: Request, template: str, /, *, status: int = 200, **values: Any) -> HTMLResponse:
+    """A whole page, or a fragment for htmx."""
+    flash = "" if from_htmx(request) else unquote(request.cookies.get(_FLASH_COOKIE, ""))
+    admitted = getattr(request.state, "admitted", False)
+    html = _templates.get_template(template).render(
+        link=partial(link, request),
+        posting=partial(_posting, request),
+        static=lambda name: link(request, f"/static/{name}", v=_fingerprint(name)),
+        here=route_path(request),
+        query=dict(request.query_params),
+        flash=flash,
+        admitted=admitted,
+        can_log_out=admitted and context_of(request).sessions is not None,
+        **values,
+    )
+    response = HTMLResponse(html.encode(errors="replace"), status)
+    if flash:
+        set_cookie(request, response, _FLASH_COOKIE, "", seconds=0)
+    return response
+
+
+def go_to(request: Request, path: str, flash: str = "") -> Response:
+    """Answer a form by opening `path`, where `flash` is shown once."""
+    address = link(request, quote(path, safe="/?&=#%+"))
+    response = (
+        Response(headers={"HX-Redirect": address}) if from_htmx(request) else RedirectResponse(address, 303)
+    )
+    if flash:
+        text = quote(flash[:_MOST_FLASH_CHARACTERS], safe="", errors="replace")
+        set_cookie(request, response, _FLASH_COOKIE, text, seconds=60)
+    return response
+
+
+def local_path(path: str, otherwise: str = "/") -> str:
+    """A path that a form or a link named, if it leads to a page of ours."""
+    return path if path.startswith("/") and not path.startswith(("//", "/\\")) else otherwise
+
+
+def set_cookie(request: Request, response: Response, name: str, value: str, *, seconds: int) -> None:
+    location = context_of(request).location
+    secure = request.url.scheme == "https" or request.headers.get("origin", "").startswith("https:")
+    response.set_cookie(name, value, seconds, path=location.prefix or "/", secure=secure, httponly=True)
+
+
+def _posting(request: Request, path: str) -> Markup:
+    """The attributes of a form. Sent by htmx, a refused one keeps what was typed."""
+    return Markup('method="post" action="{0}" hx-post="{0}"').format(link(request, path))
+
+
+@cache
+def _fingerprint(name: str) -> str:
+    return sha256((STATIC / name).read_bytes()).hexdigest()[:8]

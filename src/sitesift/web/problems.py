@@ -1,0 +1,62 @@
+"""Turn errors into answers: JSON for programs, a line of text for htmx, and a page for a browser."""
+
+from collections.abc import Mapping
+from http import HTTPStatus
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse, PlainTextResponse
+from starlette.exceptions import HTTPException
+
+from sitesift.errors import InputError, NotFoundError, SitesiftError, StoreError
+from sitesift.web.context import from_htmx, route_path
+from sitesift.web.pages import page
+from sitesift.web.wording import sentence
+
+# Any other error is about a page or a target that the request named: 422.
+_STATUSES = {InputError: 400, NotFoundError: 404, StoreError: 503}
+_EXPLANATIONS = {
+    404: "there is nothing at this address: it may have been removed",
+    413: "this is more than sitesift takes in one request: send less at a time",
+}
+
+
+def handle_errors(app: FastAPI) -> None:
+    for error in (SitesiftError, HTTPException, RequestValidationError, Exception):
+        app.add_exception_handler(error, _answer)
+
+
+def is_for_programs(request: Request) -> bool:
+    return route_path(request).startswith(("/api/", "/feeds/", "/metrics", "/healthz"))
+
+
+def problem(
+    request: Request, status: int, message: str, headers: Mapping[str, str] | None = None
+) -> Response:
+    response: Response
+    if is_for_programs(request):
+        response = JSONResponse({"detail": message.encode(errors="replace").decode()}, status)
+    elif from_htmx(request):
+        response = PlainTextResponse(sentence(message).encode(errors="replace"), status)
+    else:
+        response = page(
+            request, "problem.html", status=status, title=HTTPStatus(status).phrase, message=message
+        )
+    response.headers.update(headers or {})
+    return response
+
+
+def _answer(request: Request, error: Exception) -> Response:
+    match error:
+        case SitesiftError():
+            status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 422)
+            return problem(request, status, str(error))
+        case HTTPException():
+            is_stock = error.detail in (HTTPStatus(error.status_code).phrase, "Content Too Large")
+            message = _EXPLANATIONS.get(error.status_code, error.detail) if is_stock else error.detail
+            return problem(request, error.status_code, message, error.headers)
+        case RequestValidationError():  # What was sent is not repeated: it may be a secret.
+            first = error.errors()[0]
+            name = ".".join(map(str, first["loc"][1:] or first["loc"]))
+            return problem(request, 422, f"{name}: {first['msg']}")
+    return problem(request, 500, "sitesift failed here: its log has the details, so please report them")

@@ -1,0 +1,51 @@
+"""Log in and out."""
+
+from asyncio import to_thread
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Query, Request, Response
+
+from sitesift.monitor.access import SESSION_LIFE
+from sitesift.web.context import context_of
+from sitesift.web.guard import SESSION_COOKIE
+from sitesift.web.pages import go_to, local_path, page, set_cookie
+from sitesift.web.wording import counted
+
+router = APIRouter()
+
+
+@router.get("/login")
+def login_form(request: Request, wanted: Annotated[str, Query(alias="next")] = "/") -> Response:
+    if request.state.admitted:
+        return go_to(request, local_path(wanted))
+    return page(request, "login.html", wanted=wanted, error="")
+
+
+@router.post("/login", max_body_size=20_000)
+async def log_in(
+    request: Request, password: Annotated[str, Form()] = "", wanted: Annotated[str, Form()] = "/"
+) -> Response:
+    context = context_of(request)
+    response = go_to(request, local_path(wanted))
+    if context.sessions is None:
+        return response
+    client = request.client.host if request.client else ""
+    if seconds := context.logins.admit(client):
+        error = f"Too many tries. Wait {counted(seconds, 'second')}, then try again."
+        response = page(request, "login.html", status=429, wanted=wanted, error=error)
+        response.headers["Retry-After"] = str(seconds)
+    elif secret := await to_thread(context.sessions.begin, password):
+        context.logins.forgive(client)
+        set_cookie(request, response, SESSION_COOKIE, secret, seconds=int(SESSION_LIFE.total_seconds()))
+    else:
+        response = page(request, "login.html", status=401, wanted=wanted, error="That is not the password.")
+    return response
+
+
+@router.post("/logout")
+def log_out(request: Request) -> Response:
+    if sessions := context_of(request).sessions:
+        sessions.end(request.cookies.get(SESSION_COOKIE, ""))
+    response = go_to(request, "/login")
+    set_cookie(request, response, SESSION_COOKIE, "", seconds=0)
+    return response

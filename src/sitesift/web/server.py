@@ -1,0 +1,93 @@
+"""Serve the app, with the scheduler beside it, until Ctrl-C or SIGTERM."""
+
+import errno
+import signal
+import socket
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from threading import Thread
+
+import uvicorn
+
+from sitesift.errors import InputError
+from sitesift.monitor.service import Service
+from sitesift.runners.local import running_in_background
+from sitesift.web.app import create_app
+from sitesift.web.context import Context
+
+_SECONDS_TO_FINISH_REQUESTS = 3
+
+
+def serve(
+    service: Service,
+    *,
+    host: str = "127.0.0.1",
+    port: int,
+    scheduler: bool = True,
+    ready: Callable[[str], object],
+) -> None:
+    """Blocks, in the main thread. `ready` is given the app's URL once it can be opened."""
+    server, listener, url = _prepare(service, host, port)
+    # uvicorn raises the signal again once it has stopped. SIGTERM must then let checks finish too.
+    former = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with (
+            suppress(KeyboardInterrupt),
+            listener,
+            running_in_background(service) if scheduler else nullcontext(),
+        ):
+            ready(url)
+            server.run([listener])
+    finally:
+        signal.signal(signal.SIGTERM, former)
+
+
+@contextmanager
+def serving_in_background(service: Service) -> Iterator[str]:
+    """The app alone, in a thread, on a free port of loopback. Yields the URL that it listens on."""
+    server, listener, _ = _prepare(service, "127.0.0.1", 0)
+    thread = Thread(target=server.run, args=([listener],), name="sitesift-web", daemon=True)
+    with listener:
+        thread.start()
+        try:
+            yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        finally:
+            server.should_exit = True
+            thread.join()
+
+
+def _prepare(service: Service, host: str, port: int) -> tuple[uvicorn.Server, socket.socket, str]:
+    app = create_app(service, host=host)
+    config = uvicorn.Config(
+        app,
+        log_config=None,
+        log_level="warning",
+        access_log=False,  # The URL of a feed holds its token.
+        server_header=False,
+        ws="none",
+        timeout_graceful_shutdown=_SECONDS_TO_FINISH_REQUESTS,
+    )
+    listener = _listen(host, port)
+    context: Context = app.state.context
+    name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    direct = f"http://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}"
+    return uvicorn.Server(config), listener, f"{context.location.origin or direct}{context.location.prefix}/"
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
+    except (OSError, TypeError) as error:
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
+            raise InputError(
+                f"port {port} is taken, perhaps by another sitesift: choose one with --port"
+            ) from None
+        reason = str(getattr(error, "strerror", error)).partition(" (")[0].lower()
+        raise InputError(
+            f"cannot listen on {host}, port {port} ({reason}): check --host and --port"
+        ) from None
+    # Connections inherit this. Without it, each small answer waits 40 ms for an acknowledgement.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

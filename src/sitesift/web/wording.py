@@ -1,0 +1,44 @@
+"""Times, sizes and messages as a reader would say them. Templates use these as filters."""
+
+from datetime import datetime
+
+from markupsafe import Markup
+
+from sitesift.model.times import now, timestamp
+
+_UNITS = (("day", 86400), ("hour", 3600), ("minute", 60))
+_RELATIVE_DAYS = 14
+
+
+def sentence(message: str) -> str:
+    """An error's line, with a capital and a full stop. A first word that is a name stays as it is."""
+    first = message.partition(" ")[0].rstrip(":,")
+    start = message[:1].upper() if first.isalpha() and first != "sitesift" else message[:1]
+    return start + message[1:] + ("" if message.endswith((".", "?", "!")) else ".")
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def ago(moment: datetime) -> Markup:
+    seconds = (now() - moment).total_seconds()
+    span = next(
+        (counted(round(abs(seconds) / size), unit) for unit, size in _UNITS if abs(seconds) >= size), ""
+    )
+    if abs(seconds) > _RELATIVE_DAYS * 86400:
+        words = f"{moment.day} {moment:%b %Y}"
+    elif seconds >= 0:
+        words = f"{span} ago" if span else "just now"
+    else:
+        words = f"in {span or 'under a minute'}"
+    return Markup('<time datetime="{}">{}</time>').format(timestamp(moment), words)
+
+
+def exact(moment: datetime) -> str:
+    """In UTC. The browser rewrites it in the reader's zone, where the element has `data-local`."""
+    return f"{moment.day} {moment:%b %Y, %H:%M} UTC"
+
+
+def size(count: int) -> str:
+    return f"{count / 1e6:.1f} MB" if count >= 1e6 else f"{max(count / 1e3, 1):.0f} kB"
