@@ -18,7 +18,7 @@ from sitesift.store import Store
 
 MOST_TARGETS_AT_ONCE = 32
 LETTERS_A_CLAIM = 20
-# A send is cut off after 30 s, and none starts on a claim older than RENEWAL_SECONDS. So none outlasts its claim.
+# No send outlasts its claim: it is cut off after 30 s, and an older claim than 5 s is renewed before it.
 LEASE = timedelta(seconds=45)
 RENEWAL_SECONDS = 5.0
 FIRST_RETRY = timedelta(seconds=30)

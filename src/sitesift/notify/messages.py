@@ -27,7 +27,8 @@ class Message:
 
     @property
     def body(self) -> str:
-        return "\n".join(filter(None, [self.url, "\n".join(self.lines)]))
+        text = "\n".join(self.lines)
+        return text if self.url in text.split() else "\n".join(filter(None, [self.url, text]))
 
     def cut(self, fits: Callable[["Message"], bool]) -> "Message":
         """The most that fits. Details go first, from the end, and then the end of the title."""

@@ -34,7 +34,7 @@ def scrubbed(text: str, target: str) -> str:
     spellings = {way for piece in pieces - shown for way in (piece, unquote(piece), quote(unquote(piece)))}
     for secret in sorted(filter(None, spellings), key=len, reverse=True):
         # A short piece is hidden only where it stands alone, or "to" would riddle every sentence.
-        if len(secret) >= 8:
+        if len(secret) >= 6:
             text = re.sub(re.escape(secret), "…", text, flags=re.IGNORECASE)
         elif len(secret) >= 4:
             text = re.sub(rf"(?<![A-Za-z0-9]){re.escape(secret)}(?![A-Za-z0-9])", "…", text)

@@ -8,7 +8,6 @@ from sitesift.model.history import EventType
 from sitesift.model.notices import Notice
 from sitesift.notify.connections import guarded
 from sitesift.notify.messages import digest_of
-from sitesift.notify.secrets import scrubbed
 from sitesift.notify.targets import service_for
 from sitesift.notify.templates import worded
 from sitesift.notify.webhook import post
@@ -31,5 +30,5 @@ def send(target: str, notices: Sequence[Notice], policy: AddressPolicy | None) -
                 service.send(message, about, SEND_SECONDS)
             else:
                 post(target, message, notices)
-    except (DeliveryError, InputError) as error:
-        raise DeliveryError(scrubbed(str(error), target)) from None
+    except InputError as error:
+        raise DeliveryError(str(error)) from None

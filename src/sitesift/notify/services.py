@@ -2,6 +2,8 @@
 
 import logging
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 from apprise import Apprise, AppriseAsset, NotifyBase, NotifyFormat, NotifyType
@@ -11,7 +13,7 @@ from apprise.plugins import N_MGR, url_to_dict
 from sitesift.errors import DeliveryError, InputError
 from sitesift.model.history import EventType
 from sitesift.notify.messages import Message, shortened
-from sitesift.notify.secrets import names_a_server
+from sitesift.notify.secrets import names_a_server, scrubbed
 
 CONNECT_SECONDS = 10
 SILENCE_SECONDS = 15
@@ -32,29 +34,30 @@ logging.getLogger("apprise").propagate = False
 
 
 class Service:
-    """One Apprise target. The messages of its errors are Apprise's own, and may hold secrets."""
+    """One Apprise target."""
 
     def __init__(self, url: str, *, trusted: bool) -> None:
-        asset = AppriseAsset(app_id="sitesift", app_desc="sitesift", async_mode=False)
-        try:
-            if not (parsed := url_to_dict(url)):
-                raise InputError("Apprise knows no such URL: see https://appriseit.com/services/")
-            self._name = N_MGR[parsed["schema"]].__module__.removeprefix("apprise.plugins.").partition(".")[0]
-            self._options = set(parsed.get("qsd", ()))
-            self._scheme = parsed["schema"]
-            if not trusted and (self._name in _LOCAL or self._options & _FILE_OPTIONS):
-                raise InputError("it uses this machine or its files, so add it on the command line")
-            if (plugin := Apprise.instantiate(parsed, asset, suppress_exceptions=False)) is None:
-                raise InputError("Apprise needs another package, or another system, for this service")
-        except Exception as error:  # noqa: BLE001  Each service refuses a URL in its own way.
-            raise InputError(str(error) or "Apprise cannot read it") from None
+        with _refusals_of(url):
+            parsed = url_to_dict(url)  # type: ignore[no-untyped-call]
+        if not parsed:
+            raise InputError("Apprise cannot read it: see the forms at https://appriseit.com/services/")
+        self._url, self._scheme = url, parsed["schema"]
+        self._name = N_MGR[self._scheme].__module__.removeprefix("apprise.plugins.").partition(".")[0]
+        options = set(parsed.get("qsd", ()))
+        if not trusted and (self._name in _LOCAL or options & _FILE_OPTIONS):
+            raise InputError("it uses this machine or its files, so add it on the command line")
+        with _refusals_of(url):
+            asset = AppriseAsset(app_id="sitesift", app_desc="sitesift", async_mode=False)
+            plugin = Apprise.instantiate(parsed, asset, suppress_exceptions=False)
+        if plugin is None:
+            raise InputError("Apprise needs another package, or another system, for this service")
         self._plugin: NotifyBase = plugin
         plugin.optional, plugin.retry = (
             False,
             0,
         )  # The outbox must hear of each failure: it does the retrying.
         plugin.redirects = plugin.redirects and trusted
-        if not self._options & {
+        if not options & {
             "cto",
             "rto",
         }:  # Its 4 s would take slow servers for dead, and repeat messages.
@@ -89,7 +92,8 @@ class Service:
             log_level=logging.DEBUG,
         )
         if not result:
-            raise DeliveryError(_reason([(entry.level, entry.message) for entry in result.logs()]))
+            log = [(entry.level, entry.message) for entry in result.logs()]
+            raise DeliveryError(scrubbed(_reason(log), self._url))
 
     @property
     def _format(self) -> NotifyFormat:
@@ -110,8 +114,16 @@ class Service:
         if plugin.title_maxlen <= 0 or plugin.overflow_amalgamate_title:
             markup = "" if self._format == NotifyFormat.TEXT else "<b></b>"  # Room for a heading's.
             text = f"{message.title}{markup}\r\n{text}"
-        converted = convert_between(NotifyFormat.TEXT, self._format, text)
+        converted = convert_between(NotifyFormat.TEXT, self._format, text)  # type: ignore[no-untyped-call]
         return bool(len(converted) + plugin.overflow_buffer <= plugin.body_maxlen)
+
+
+@contextmanager
+def _refusals_of(url: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # noqa: BLE001  Each service refuses a URL in its own way.
+        raise InputError(scrubbed(str(error), url) or "Apprise cannot read it") from None
 
 
 def _reason(log: list[tuple[str, str]]) -> str:

@@ -9,7 +9,6 @@ from sitesift.model.addresses import AddressPolicy
 from sitesift.model.urls import MOST_URL_LENGTH, web_url
 from sitesift.notify.connections import objection_to
 from sitesift.notify.secrets import redacted as redacted
-from sitesift.notify.secrets import scrubbed
 
 if TYPE_CHECKING:
     from sitesift.notify.services import Service
@@ -25,22 +24,31 @@ def check_target(url: str, policy: AddressPolicy | None) -> None:
     try:
         service_for(url.strip(), policy)
     except InputError as error:
-        raise InputError(f"cannot notify {redacted(url)}: {scrubbed(str(error), url)}") from None
+        raise InputError(f"cannot notify {redacted(url)}: {error}") from None
 
 
 def service_for(url: str, policy: AddressPolicy | None) -> "Service | None":
-    """The vetted Apprise service, or None for a JSON webhook. An InputError may hold secrets."""
+    """The vetted Apprise service, or None for a JSON webhook."""
     if len(url) > MOST_URL_LENGTH or "://" not in url or not url.isprintable():
         raise InputError("give one URL, such as mailto://me:PASSWORD@example.com or https://example.com/hook")
     if url.lower().startswith(("http://", "https://")) and not _CHAT_WEBHOOK.match(url):
-        parts = urlsplit(web_url(url))
-        _vet((parts.hostname or "", parts.port or (443 if parts.scheme == "https" else 80)), policy)
+        _vet(_web_server(url), policy)
         return None
     from sitesift.notify.services import Service
 
     service = Service(url, trusted=policy is None)
     _vet(service.server, policy)
     return service
+
+
+def _web_server(url: str) -> tuple[str, int]:
+    try:
+        parts = urlsplit(web_url(url))
+    except InputError:  # Its message repeats the URL.
+        raise InputError(
+            "its host or port cannot be read: write a / or # in a password as %2F or %23"
+        ) from None
+    return parts.hostname or "", parts.port or (443 if parts.scheme == "https" else 80)
 
 
 def _vet(server: tuple[str, int] | None, policy: AddressPolicy | None) -> None:

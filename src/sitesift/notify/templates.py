@@ -50,8 +50,7 @@ def worded(notices: Sequence[Notice]) -> list[Message]:
     for index, result in zip(jobs, _rendered(list(jobs.values())) if jobs else [], strict=True):
         if text := result.get("text", "").encode(errors="replace").decode().strip():
             title, *lines = text.splitlines()
-            url = messages[index].url
-            messages[index] = Message(title, tuple(line for line in lines if line.strip() != url), url)
+            messages[index] = Message(title, tuple(lines), messages[index].url)
         else:
             _log.warning(
                 "the template of watch %d failed, so the plain message is sent", notices[index].watch_id

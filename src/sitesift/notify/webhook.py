@@ -14,6 +14,7 @@ from sitesift.errors import DeliveryError
 from sitesift.model.notices import Notice
 from sitesift.model.urls import without_credentials
 from sitesift.notify.messages import Message
+from sitesift.notify.secrets import scrubbed
 
 FORMAT_VERSION = 1
 SILENCE_SECONDS = 15
@@ -36,10 +37,11 @@ def post(url: str, message: Message, notices: Sequence[Notice]) -> None:
         with opener.open(_request(url, json.dumps(payload).encode()), timeout=SILENCE_SECONDS) as reply:
             status, reason = reply.status, reply.reason
     except (OSError, HTTPException, ValueError) as error:
-        raise DeliveryError(str(error.reason if isinstance(error, URLError) else error)) from None
+        cause = error.reason if isinstance(error, URLError) else error
+        raise DeliveryError(scrubbed(str(cause), url)) from None
     if not 200 <= status < 300:
         advice = ": redirects are not followed, so give the final address" if 300 <= status < 400 else ""
-        raise DeliveryError(f"HTTP {status} {reason}{advice}")
+        raise DeliveryError(f"HTTP {status} {scrubbed(reason, url)}{advice}")
 
 
 def _event(notice: Notice) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import UTC, datetime, tzinfo
-from functools import lru_cache
+from functools import cache, lru_cache
 from reprlib import repr as brief
 from typing import Self
 from zoneinfo import ZoneInfo, available_timezones
@@ -32,10 +32,15 @@ def zone_named(name: str | None) -> tzinfo:
     try:
         return ZoneInfo(name)
     except (LookupError, ValueError, OSError):
-        for known in available_timezones():  # Reads the whole database, so only after a miss.
-            if known.lower() == name.lower():
-                return ZoneInfo(known)
+        if known := _zones_by_lower_case().get(name.lower()):
+            return ZoneInfo(known)
     raise InputError(f"{brief(name)} is not a time zone: write one such as Europe/Berlin or UTC")
+
+
+@cache
+def _zones_by_lower_case() -> dict[str, str]:
+    """Reads the whole database, so it is only for a name that missed."""
+    return {name.lower(): name for name in available_timezones()}
 
 
 def looks_like_cron(text: str) -> bool:

@@ -9,6 +9,7 @@ from typing import TypeAlias
 from sitesift.errors import InputError
 from sitesift.model.changes import Change, Kind
 from sitesift.rules.facts import Condition, Facts, Verdict
+from sitesift.rules.patterns import compiled
 
 PATTERN_SECONDS = 1.0
 
@@ -29,13 +30,8 @@ def phrase_finder(phrase: str) -> Finder:
 
 
 def pattern_finder(pattern: str) -> Finder:
-    import regex  # Slow to import, and few rules need it.
-
-    try:
-        compiled = regex.compile(pattern, regex.IGNORECASE | regex.MULTILINE)
-    except regex.error as error:
-        raise InputError(f"the pattern is not a regular expression ({error})") from None
-    return lambda text: [found[0] for found in compiled.finditer(text, timeout=PATTERN_SECONDS)]
+    expression = compiled(pattern)
+    return lambda text: [found[0] for found in expression.finditer(text, timeout=PATTERN_SECONDS)]
 
 
 def found_in(texts: Callable[[Facts], tuple[str, str]], find: Finder) -> Condition:
@@ -45,7 +41,7 @@ def found_in(texts: Callable[[Facts], tuple[str, str]], find: Finder) -> Conditi
         text, known = texts(facts)
         try:
             return bool(Counter(find(text)) - Counter(find(known) if known else ()))
-        except TimeoutError:
+        except (TimeoutError, MemoryError):
             return None
 
     return condition

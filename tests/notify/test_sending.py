@@ -1,0 +1,197 @@
+import io
+import json
+import logging
+import socket
+import time
+from urllib.parse import parse_qs
+
+import pytest
+import requests
+
+from sitesift.errors import DeliveryError
+from sitesift.model.addresses import AddressPolicy
+from sitesift.notify import sending, targets
+from sitesift.notify.sending import send
+from tests.mail import mailbox  # noqa: F401
+from tests.notify.samples import URL, added, notice
+from tests.sites import Response, Site
+
+MARKUP = "<b>x</b> *y* [z](http://other.example) @everyone"
+DISCORD = f"https://discord.com/api/webhooks/{'1' * 18}/{'a' * 60}"
+both_senders = pytest.mark.parametrize("scheme", ["http", "json"])
+
+
+def hook(site, scheme, path="/hook"):
+    return f"{scheme}://127.0.0.1:{site.port}{path}"
+
+
+@pytest.fixture
+def posted(monkeypatch):
+    """The bodies that Apprise would have sent to a service on the internet."""
+    bodies = []
+
+    def answer(session, request, **options):
+        bodies.append(request.body)
+        reply = requests.Response()
+        reply.status_code, reply._content = 200, b'{"ok": true}'
+        return reply
+
+    monkeypatch.setattr(requests.Session, "send", answer)
+    return bodies
+
+
+def test_mail_has_the_change_as_its_subject_and_page_text_as_text(mailbox):  # noqa: F811
+    send(mailbox.url, [notice(name="Kettle\r\nBcc: x@other.example", changes=(added("<b>x</b>"),))], None)
+    (mail,) = mailbox.messages
+    assert mail["Subject"] == "Kettle Bcc: x@other.example: price 19.99 → 17.49"
+    assert mail["Bcc"] is None
+    assert mail.get_content_type() == "text/plain"
+    assert mail.get_content().splitlines() == [URL, "", "+ <b>x</b>"]
+
+
+def test_html_mail_escapes_page_text(mailbox):  # noqa: F811
+    send(mailbox.url + "&format=html", [notice(changes=(added("<b>x</b>"),))], None)
+    assert "&lt;b&gt;x" in mailbox.messages[0].get_body(["html"]).get_content()
+
+
+def test_refused_mail_gives_the_servers_reason(mailbox):  # noqa: F811
+    mailbox.answer = "552 Mailbox is full"
+    with pytest.raises(DeliveryError, match="Mailbox is full"):
+        send(mailbox.url, [notice()], None)
+
+
+def test_the_webhook_gets_the_documented_json(site):
+    site["/h%C3%A4%20k"] = Response(status=204)
+    change = added(MARKUP, heading="Offers")
+    send(
+        f"http://me:p%40ss@127.0.0.1:{site.port}/hä k", [notice(changes=(change,), fields={"a": None})], None
+    )
+    (request,) = site.requests
+    assert request.headers["authorization"] == "Basic bWU6cEBzcw=="
+    assert request.headers["content-type"] == "application/json"
+    payload = json.loads(request.body)
+    assert payload.pop("message").startswith(URL)
+    assert len(payload["events"][0].pop("id")) == 32
+    assert payload == {
+        "version": 1,
+        "title": "Steel kettle: price 19.99 → 17.49",
+        "events": [
+            {
+                "watch": {"id": 1, "name": "Steel kettle", "url": URL},
+                "type": "changed",
+                "at": "2026-03-09T14:05:00Z",
+                "summary": "price 19.99 → 17.49",
+                "changes": [change.to_json()],
+                "changes_left_out": 0,
+                "fields": {"a": None},
+                "previous_fields": {},
+                "pages": {},
+            }
+        ],
+    }
+
+
+def test_an_event_keeps_its_id_when_repeated_even_in_a_digest(site):
+    site["/hook"] = "ok"
+    send(site.url("/hook"), [notice()], None)
+    send(site.url("/hook"), [notice(), notice(watch_id=2)], None)
+    alone, again, other = (event["id"] for sent in site.requests for event in json.loads(sent.body)["events"])
+    assert alone == again != other
+
+
+def test_discord_gets_its_own_json_escaped_and_cut_to_length(posted):
+    send(DISCORD, [notice(summary=MARKUP, changes=(added(MARKUP),) * 200)], None)
+    (payload,) = map(json.loads, posted)
+    assert 1900 < len(payload["content"]) <= 2000
+    assert URL in payload["content"]
+    assert r"\*y\* \[z\]" in payload["content"]
+    assert "@everyone" not in posted[0]
+
+
+def test_telegram_gets_escaped_html_in_one_message(posted):
+    send(
+        "tgram://123456789:abcdefg_hijklmnop/1234",
+        [notice(summary=MARKUP, changes=(added(MARKUP),) * 200)],
+        None,
+    )
+    (payload,) = map(json.loads, posted)
+    assert len(payload["text"]) <= 4096
+    assert "<b>x" not in payload["text"]
+    assert URL in payload["text"]
+
+
+def test_an_sms_keeps_the_change_and_the_url(posted):
+    target = f"twilio://AC{'a' * 32}:{'b' * 32}@15555550100/15555550101"
+    send(target, [notice(changes=(added("word " * 100),))], None)
+    (text,) = parse_qs(posted[0])["Body"]
+    assert len(text) <= 160
+    assert text.splitlines()[:2] == ["Steel kettle: price 19.99 → 17.49", URL]
+
+
+@both_senders
+def test_a_failure_gives_the_status_and_no_secret(site, scheme, monkeypatch):
+    log = io.StringIO()
+    monkeypatch.setattr(logging.root, "handlers", [logging.StreamHandler(log)])
+    site.fallback = Response("No such hook as SECRET", 503)
+    with pytest.raises(DeliveryError, match="503") as failure:
+        send(hook(site, scheme, "/SECRET?optional=yes"), [notice()], None)
+    assert "SECRET" not in str(failure.value) + log.getvalue()
+
+
+@pytest.mark.parametrize("target", ["http://{}/", "json://{}/", "mailto://{}?from=a@example.com"])
+def test_a_closed_port_is_named_as_the_reason(target):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        with pytest.raises(DeliveryError, match="refused"):
+            send(target.format(f"127.0.0.1:{closed.getsockname()[1]}"), [notice()], None)
+
+
+def test_a_reply_that_never_ends_is_cut_off(site, monkeypatch):
+    def drip():
+        for _ in range(200):
+            time.sleep(0.05)
+            yield b"."
+        finished.append(True)
+
+    finished = []
+    monkeypatch.setattr(sending, "SEND_SECONDS", 0.5)
+    site["/hook"] = Response(drip(), 500)
+    with pytest.raises(DeliveryError, match=r"took over 0\.5 s"):
+        send(hook(site, "json"), [notice()], None)
+    assert not finished
+
+
+@pytest.mark.parametrize(("scheme", "policy"), [("http", None), ("json", AddressPolicy.of("all"))])
+def test_a_redirect_is_a_failure_and_is_not_followed(site, scheme, policy):
+    with Site() as other:
+        site["/hook"] = Response(status=307, headers={"Location": other.url("/")})
+        with pytest.raises(DeliveryError, match="307"):
+            send(hook(site, scheme, "/hook?redirect=yes"), [notice()], policy)
+        assert not other.requests
+
+
+@pytest.mark.parametrize("target", ["http://{}/", "json://{}/", "mailto://{}?from=a@example.com"])
+def test_the_address_is_vetted_again_as_it_is_connected_to(site, target, monkeypatch):
+    monkeypatch.setattr(targets, "objection_to", lambda *_: None)  # As if the name had been public before.
+    with pytest.raises(DeliveryError, match="private address"):
+        send(target.format(f"localhost:{site.port}"), [notice()], AddressPolicy())
+    assert not site.requests
+
+
+@both_senders
+def test_an_allowed_name_is_reached_and_the_guard_ends_with_the_send(site, scheme):
+    site["/hook"] = "ok"
+    send(f"{scheme}://localhost:{site.port}/hook", [notice()], AddressPolicy.of(f"localhost:{site.port}"))
+    assert len(site.requests) == 1
+    socket.create_connection(("127.0.0.1", site.port)).close()
+
+
+@both_senders
+def test_the_environments_proxy_is_used_but_opens_no_way_to_private_hosts(site, scheme, monkeypatch):
+    with Site() as proxy:
+        proxy.fallback = Response("ok")
+        monkeypatch.setenv("http_proxy", proxy.base)
+        with pytest.raises(DeliveryError, match="private address"):
+            send(hook(site, scheme), [notice()], AddressPolicy())
+        send(hook(site, scheme), [notice()], AddressPolicy.of(f"127.0.0.1:{site.port}"))
+        assert [request.path for request in proxy.requests] == [site.url("/hook")]

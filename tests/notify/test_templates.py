@@ -1,0 +1,69 @@
+import sys
+
+import pytest
+
+from sitesift.errors import InputError
+from sitesift.model.history import EventType
+from sitesift.notify import templates
+from sitesift.notify.messages import plain_message
+from sitesift.notify.templates import check_template, worded
+from tests.notify.samples import URL, added, notice
+
+
+def test_a_template_writes_the_title_and_the_body_and_the_url_is_always_there():
+    template = "{{ name }} is {{ fields.price }}\n{% for c in changes %}{{ c.old }}{{ c.new }}{% endfor %}"
+    check_template(template)
+    first, second = worded(
+        [
+            notice(template=template, fields={"price": "17.49"}, changes=(added("Sale"),)),
+            notice(template="Look\nSee {{ url }}"),
+        ]
+    )
+    assert (first.title, first.body) == ("Steel kettle is 17.49", f"{URL}\nSale")
+    assert second.body == f"See {URL}"
+
+
+def test_a_template_may_mention_people_and_a_page_may_not():
+    title = worded([notice(template="@here {{ summary }}", summary="@everyone")])[0].title
+    assert title.startswith("@here")
+    assert "@everyone" not in title
+
+
+def test_a_template_that_fails_or_does_not_apply_gives_the_plain_message():
+    check_template("{{ 1 / fields.price|int }}")
+    notices = [
+        notice(template="{{ 1 / fields.price|int }}", fields={"price": "0"}),
+        notice(template="{{ fields.nothing }}"),
+        notice(template="Now cheaper", type=EventType.BROKEN),
+    ]
+    assert worded(notices) == list(map(plain_message, notices))
+
+
+@pytest.mark.parametrize(
+    ("template", "complaint"),
+    [
+        ("ok\n{% if %}", "line 2"),
+        ("{{ prise }}", "'prise' is unknown: choose from name"),
+        ("{{ name|shout }}", "shout"),
+        ("{{ name.__class__.__mro__ }}", "unsafe"),
+        ("{% for n in range(99999) %}{{ name }}{% endfor %}", "over 50,000 characters"),
+        pytest.param("x" * 10_001, "the limit is 10,000", id="length"),
+    ],
+)
+def test_a_bad_template_is_refused(template, complaint):
+    with pytest.raises(InputError, match=complaint):
+        check_template(template)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits a process's memory")
+def test_a_template_cannot_fill_the_memory():
+    with pytest.raises(InputError, match="too much memory"):
+        check_template("{{ (name * 10**8)|length }}")
+
+
+def test_a_template_without_end_is_stopped(monkeypatch):
+    monkeypatch.setattr(templates, "RENDER_SECONDS", 0.5)
+    endless = notice(
+        template="{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}x"
+    )
+    assert worded([endless]) == [plain_message(endless)]
