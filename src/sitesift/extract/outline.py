@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import accumulate
+from itertools import accumulate, islice, takewhile
 from typing import NamedTuple
 
 from turbohtml import Element
@@ -61,6 +61,36 @@ class Box:
     def is_data(self) -> bool:
         """Whether programs read it rather than people. Such a box is known by its key, not by its place."""
         return self.tag == "meta" or not self.path.startswith(("/html", "/text"))
+
+    @property
+    def depth(self) -> int:
+        return self.path.count("/")
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        """Its names without the id, which no other box shares."""
+        return tuple(name for name in self.names if not name.startswith("#"))
+
+    def steps(self) -> Iterator["Box"]:
+        """The lineage without the `div`s that only wrap one other box, which a redesign adds at will."""
+        yield self
+        yield from (box for box in islice(self.lineage(), 1, None) if not box.is_wrapper)
+
+    @property
+    def is_wrapper(self) -> bool:
+        only = self.children[0] if self.tag == "div" and len(self.children) == 1 else None
+        return only is not None and (only.start, only.end) == (self.start, self.end)
+
+    def with_same_text(self) -> Iterator["Box"]:
+        """This box, and those around it that hold no more text."""
+        return takewhile(lambda box: (box.start, box.end) == (self.start, self.end), self.lineage())
+
+    def descendants(self) -> Iterator["Box"]:
+        """In document order."""
+        waiting = self.children[::-1]
+        while waiting:
+            yield (box := waiting.pop())
+            waiting += reversed(box.children)
 
     def attribute(self, name: str) -> str | None:
         return None if self.element is None else " ".join((self.element.attr(name) or "").split()) or None

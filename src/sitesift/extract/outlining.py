@@ -23,7 +23,7 @@ _INLINE = frozenset(
     strike strong sub sup time tt u var wbr""".split()  # noqa: SIM905
 )
 _NOT_IN_TAGS = re.compile(r"[\s/\ud800-\udfff]")
-_TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
+_TAG = re.compile(r"</?([a-zA-Z]\w*+)[^<>]*+>")
 
 
 def outline_of(page: Page) -> Outline:
@@ -132,11 +132,15 @@ def _add_linked_data(outline: Outline, data: Any) -> None:
 
 
 def _without_markup(data: Any) -> Any:
+    """Also without sections, so that the steps of a recipe have one path whether or not they come in groups."""
     if isinstance(data, dict):
         return {key: _without_markup(value) for key, value in data.items() if not key.startswith("@")}
     if isinstance(data, list):
-        return list(map(_without_markup, data))
-    return _TAG.sub(" ", html.unescape(data)) if isinstance(data, str) else data
+        sections = (each.get("itemListElement", each) if isinstance(each, dict) else each for each in data)
+        return [_without_markup(item) for section in sections for item in _listed(section)]
+    if isinstance(data, str):
+        return html.unescape(_TAG.sub(lambda tag: "" if tag[1] in _INLINE else "\n", html.unescape(data)))
+    return data
 
 
 def _add_json(outline: Outline, key: str, data: Any, parent: Box) -> None:
@@ -157,8 +161,8 @@ def _listed(data: Any) -> list[Any]:
 
 
 def _add_text(outline: Outline, raw: str, box: Box) -> None:
-    if text := normalise(raw.encode(errors="replace").decode()):  # JSON can spell half a surrogate pair.
-        outline.segments.append(Segment(text, box))
+    lines = raw.encode(errors="replace").decode().splitlines()  # JSON can spell half a surrogate pair.
+    outline.segments += (Segment(text, box) for text in map(normalise, lines) if text)
 
 
 @contextmanager

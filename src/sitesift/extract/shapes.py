@@ -2,14 +2,17 @@
 
 import re
 from functools import lru_cache
-from unicodedata import category
 
 from rapidfuzz.distance import Indel
 
 from sitesift.align import split_words
 
 _DIGITS_OR_NOT = re.compile(r"\d+(?:[.,:']\d+)*|\D+")
-_WORDS = re.compile(r"a(?: ?a)+")
+_WORDS = re.compile(r"[^\W\d]+(?: [^\W\d]+)*")
+_CURRENCY = re.compile("[$¢-¥฿₠-⃀]")
+_PRICE = re.compile(
+    rf"[A-Z]{{0,3}} ?{_CURRENCY.pattern} ?\d[\d., ]*|\d[\d., ]* ?(?:{_CURRENCY.pattern}|[A-Z]{{3}}|kr\.?|zł|Kč)"
+)
 _DIGITS = re.compile(r"\d+")
 # The form of prose shows in its opening.
 _MOST_CHARACTERS = 80
@@ -30,15 +33,18 @@ def kind_of(token: str) -> str:
         return "9"
     if first.isalpha():
         return "a"
-    return "$" if category(first) == "Sc" else first
+    return "$" if _CURRENCY.match(first) else first
 
 
 @lru_cache(maxsize=4096)
 def shape_of(text: str) -> str:
     """Such as `$9.9` or `a: 9 a`. Any run of words is one `a`."""
-    tokens = tokens_of(text[:_MOST_CHARACTERS])
-    kinds = (_DIGITS.sub("9", token) if token[0].isdigit() else kind_of(token) for token in tokens)
-    return _WORDS.sub("a", "".join(kinds))
+    return _CURRENCY.sub("$", _DIGITS.sub("9", _WORDS.sub("a", text[:_MOST_CHARACTERS])))
+
+
+def is_price(text: str) -> bool:
+    """Whether it is an amount with a currency sign, and nothing more."""
+    return _PRICE.fullmatch(text) is not None
 
 
 def likeness(first: str, second: str) -> float:

@@ -1,6 +1,5 @@
 """Find fields with no examples: they are what differs between pages of one template."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from sitesift.errors import InputError

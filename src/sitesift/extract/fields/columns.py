@@ -8,7 +8,7 @@ from os.path import commonprefix
 
 from sitesift.extract.fields.contexts import Survey
 from sitesift.extract.outline import Span
-from sitesift.extract.shapes import has_words, kind_of, tokens_of
+from sitesift.extract.shapes import is_price
 from sitesift.extract.spelling import fold
 
 # A label ends in a sign, or is a little word such as "by". Other shared words, as in "Canon …", may be chance.
@@ -112,11 +112,6 @@ def _amounts(texts: list[str]) -> list[Sequence[tuple[int, int] | None]]:
     if all(is_price(text) for text in texts):
         return [[match.span() if match else None for match in found]]
     return []
-
-
-def is_price(text: str) -> bool:
-    kinds = [kind_of(token) for token in tokens_of(text[:30]) if not token.isspace()]
-    return "$" in kinds and "9" in kinds and len(kinds) <= 3
 
 
 def _around_shared_words(texts: list[str]) -> list[Sequence[tuple[int, int] | None]]:

@@ -67,11 +67,16 @@ class Survey:
         return self.context(self.segments[index].box, index)
 
     def position(self, box: Box) -> int:
-        """How many of its siblings before it have the same tag."""
+        """How many siblings with its tag come before it. A wrapper stands for the box that it wraps."""
+        while box.parent and box.parent.is_wrapper:
+            box = box.parent
         if box not in self._positions:
             seen: dict[str, int] = {}
             for sibling in box.parent.children if box.parent else [box]:
-                self._positions[sibling] = seen[sibling.tag] = seen.get(sibling.tag, -1) + 1
+                inner = sibling
+                while inner.is_wrapper:
+                    inner = inner.children[0]
+                self._positions[sibling] = seen[inner.tag] = seen.get(inner.tag, -1) + 1
         return self._positions[box]
 
     def worded(self, index: int, step: int, most: int) -> Iterator[int]:
@@ -94,6 +99,10 @@ class Context:
         return self.box.path.split("/")
 
     @cached_property
+    def route(self) -> list[str]:
+        return [box.tag for box in self.box.steps()]
+
+    @cached_property
     def names(self) -> dict[str, float]:
         """The names of the box and of those around it, each with a weight for how near it is."""
         names: dict[str, float] = {}
@@ -106,7 +115,7 @@ class Context:
     @cached_property
     def positions(self) -> list[int]:
         """Where the segment stands in its box, that box in its parent, and so on."""
-        boxes = islice(self.box.lineage(), 5)
+        boxes = islice(self.box.steps(), 5)
         return [min(self.index - self.box.start, 20), *map(self.survey.position, boxes)]
 
     @cached_property

@@ -1,5 +1,6 @@
 """From where a value starts, tell how far it goes, and cut it out of the words around it."""
 
+import re
 from collections.abc import Iterator
 from itertools import accumulate, islice
 from os.path import commonprefix
@@ -10,6 +11,8 @@ from sitesift.extract.outline import BREAK, Box, Outline, Span
 from sitesift.extract.shapes import has_words, kind_of, likeness, tokens_of
 
 _MOST_EDGES = 12
+_PROSE = 80
+_DECIMALS = re.compile(r"\d[.,]\d\d?")
 _MOST_SEARCHED = 1_000
 # A shorter reading of a box must be this much more like the example than the whole of it.
 _FOR_THE_WHOLE = 0.15
@@ -28,7 +31,9 @@ def cut_out(sample: Outline, example: Span, start: Context, *, open_ended: bool 
     else:
         box = counterpart_box(sample, example, start)
         ends = _ends(sample, example, page, box, start.index, open_ended)
-        extents = [Span(box, start.index, end) for end in dict.fromkeys(ends)]
+        extents = [Span(box, start.index, _past_decimals(page, end)) for end in dict.fromkeys(ends)]
+        if (example.start, example.end) == (example.box.start, example.box.end) and len(value) > _PROSE:
+            extents = [Span(box, box.start, box.end)]
     cuts = [cut for extent in extents if (cut := trim(example, value, page, extent))]
     return max(
         cuts,
@@ -72,6 +77,18 @@ def _ends(
         if following.gap == BREAK:
             yield line_end
     yield min(start + example.end - example.start, box.end)
+
+
+def _past_decimals(page: Outline, end: int) -> int:
+    """Shops set the cents in an element of their own, and leave them out of a round price."""
+    last = page.segments[end - 1].text[-1]
+    ends = range(end + 1, min(end + 2, len(page.segments)) + 1)
+    glued = (
+        each
+        for each in ends
+        if not page.segments[end].gap and _DECIMALS.fullmatch(last + page.text(end, each))
+    )
+    return next(glued, end)
 
 
 def trim(example: Span, value: str, page: Outline, extent: Span) -> Cut | None:

@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from sitesift.extract.fields.contexts import Context, Survey
 from sitesift.extract.fields.pairing import Pairing
+from sitesift.extract.fields.sales import in_the_same_role, sale_pair
 from sitesift.extract.fields.signals import Question, agreement
 from sitesift.extract.outline import Box, Span
+from sitesift.extract.shapes import likeness
 
 # With this much agreement, no wider search and no rival can do better by enough to matter.
 SURE = 0.85
@@ -47,7 +49,7 @@ def locate(pairing: Pairing, spans: tuple[Span, ...]) -> Located | None:
         return None
     if found.agreement < SURE and not span.attribute and _has_rival(pairing, spans, found):
         return None
-    return found
+    return found._replace(context=in_the_same_role(old, found.context)) if len(spans) == 1 else found
 
 
 def start_of(survey: Survey, span: Span) -> Context:
@@ -82,6 +84,10 @@ def _likely(pairing: Pairing, old: Context, page: Survey) -> Iterator[Context]:
     """What alignment suggests, and what follows the same words."""
     if (counterpart := pairing.counterpart(old.index)) is not None:
         yield page.context_at(counterpart)
+        if likeness(old.text, page.segments[counterpart].text) < 0.7:
+            yield from map(
+                page.context_at, (*page.worded(counterpart, -1, 1), *page.worded(counterpart, 1, 1))
+            )
     yield from _after_same_words(old, page)
 
 
@@ -109,6 +115,9 @@ def _possible(old: Context, other: Survey, counterpart: int | None) -> Iterator[
         for index in other.by_text.get(old.survey.segments[following].text, [])[:3]:
             indices += other.worded(index, -1, 1)
     indices += other.by_text.get(old.text, [])[:3]
+    if len(indices) < _MOST_CANDIDATES:
+        same_tag = (index for index, segment in enumerate(other.segments) if segment.box.tag == old.box.tag)
+        indices += sorted(same_tag, key=lambda index: abs(index - near))[:10]
     indices += range(len(other.segments))[max(near - 2, 0) : near + 3]
     return (context for context in map(other.context_at, indices) if not context.box.is_data)
 
@@ -137,6 +146,8 @@ def _has_rival(pairing: Pairing, spans: tuple[Span, ...], found: Located) -> boo
     """Whether what was found is more like something else on the sample: a neighbour of a value that is gone."""
     new, span = found.context, spans[0]
     rivals = [*_after_same_words(new, pairing.sample), *_possible(new, pairing.sample, span.start)]
+    if (pair := sale_pair(start_of(pairing.sample, span))) and pair[0].index == span.start:
+        rivals = [rival for rival in rivals if rival is not pair[1]]
     return any(
         agreement(Question(pairing, rival, new, bool(span.lead))) > found.agreement + RIVAL_MARGIN
         for rival in dict.fromkeys(rivals)

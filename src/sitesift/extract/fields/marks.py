@@ -2,14 +2,19 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import fmean
 from typing import NamedTuple
 
 from sitesift.extract.fields.contexts import Survey
 from sitesift.extract.fields.cutting import cut_out
-from sitesift.extract.fields.lists import Items, Run, siblings_of_one
-from sitesift.extract.fields.locating import locate
+from sitesift.extract.fields.items import Items
+from sitesift.extract.fields.locating import locate, start_of
 from sitesift.extract.fields.pairing import Pairing
+from sitesift.extract.fields.runs import Run, share_a_box
+from sitesift.extract.fields.siblings import with_siblings
 from sitesift.extract.outline import Span
+
+_MOST_UNLIKE_VALUES = 6
 
 
 class Reading(NamedTuple):
@@ -44,23 +49,34 @@ class Mark:
 
     def read(self, pairing: Pairing) -> Reading | None:
         """What stands on the paired page where this mark does on its sample."""
+        if len(self.spans) == 1:
+            return self._read_one(pairing, self.spans[0])
+        if self._list is None:
+            return _joined([each for span in self.spans if (each := self._read_one(pairing, span))])
         if not (located := locate(pairing, self.spans)):
             return None
-        page, example = pairing.page, self.spans[0]
-        if len(self.spans) > 1:
-            spans, fit = self._list.collect(located.context), 1.0
-        elif cut := cut_out(self.sample.outline, example, located.context):
-            spans, fit = siblings_of_one(self.sample, example, page, cut.span) or [cut.span], cut.fit
-        else:
+        return _reading(pairing, self._list.collect(located.context), located.agreement)
+
+    def _read_one(self, pairing: Pairing, example: Span) -> Reading | None:
+        sample = self.sample.outline
+        if not (located := locate(pairing, (example,))) or not (
+            cut := cut_out(sample, example, located.context)
+        ):
             return None
-        values = tuple(span.value(page.outline) for span in spans)
-        return Reading(values, tuple(spans), located.agreement * (0.4 + 0.6 * fit)) if spans else None
+        spans = with_siblings(sample, example, pairing.page.outline, cut.span)
+        return _reading(pairing, spans, located.agreement * (0.4 + 0.6 * cut.fit))
 
     @cached_property
-    def _list(self) -> Items | Run:
-        if len({span.box for span in self.spans}) < len(self.spans):
+    def _list(self) -> Items | Run | None:
+        """None where the values are unlike things, as the street and the town of an address are."""
+        if share_a_box(self.spans):
             return Run(self.sample.outline, self.spans)
-        return Items(self.sample, self.spans)
+        items = Items(self.sample, self.spans)
+        builds = {(span.box.path, span.box.classes) for span in self.spans}
+        if len(builds) == 1 or len(self.spans) > _MOST_UNLIKE_VALUES:
+            return items
+        found = items.collect(start_of(self.sample, self.spans[0]))
+        return items if {span.value(self.sample.outline) for span in found} == set(self.values) else None
 
 
 @dataclass(frozen=True)
@@ -68,3 +84,15 @@ class Field:
     name: str
     marks: tuple[Mark, ...]
     many: bool = False  # Whether its value is a list even where a page has only one.
+
+
+def _reading(pairing: Pairing, spans: list[Span], confidence: float) -> Reading | None:
+    values = tuple(span.value(pairing.page.outline) for span in spans)
+    return Reading(values, tuple(spans), confidence) if spans else None
+
+
+def _joined(readings: list[Reading]) -> Reading | None:
+    values = {span: value for each in readings for span, value in zip(each.spans, each.values, strict=True)}
+    if not values:
+        return None
+    return Reading(tuple(values.values()), tuple(values), fmean(each.confidence for each in readings))

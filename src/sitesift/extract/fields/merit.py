@@ -20,7 +20,7 @@ def merit(field: str, sample: Survey, spans: tuple[Span, ...]) -> float:
     context = start_of(sample, span)
     result = _set_apart(span.lead[::-1]) * _set_apart(spans[-1].tail)
     if _is_named(field, context, span):
-        result *= 2.0
+        result *= 2.5 if context.label == field.casefold().replace("_", " ") else 2.0
     if span.box.is_data:
         return result * (
             0.9 if len(spans) > 1 or len(sample.by_path[span.box.path]) == 1 or span.attribute else 0.3
@@ -30,7 +30,9 @@ def merit(field: str, sample: Survey, spans: tuple[Span, ...]) -> float:
     lineage = list(span.box.lineage())
     if any(box.tag == "h1" for box in lineage):
         result *= 2.0
-    elif context.label or (span.lead and context.inner_label):
+    elif (context.label and len(sample.by_text[sample.segments[context.previous or 0].text]) == 1) or (
+        span.lead and context.inner_label
+    ):
         result *= 1.5
     elif len(spans) == 1:
         result *= _alone(sample, span)

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from itertools import count, islice
 
-from sitesift.extract.fields.columns import Column, is_price
+from sitesift.extract.fields.columns import Column
 from sitesift.extract.fields.contexts import Survey
 from sitesift.extract.outline import Box, Span
+from sitesift.extract.shapes import is_price
 
 _WORDS = re.compile(r"[A-Z]?[a-z]+\d*|[^\W_]+")
 _MOST_WORDS = 4

@@ -2,27 +2,27 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import pairwise
 
 from sitesift.extract.fields.contexts import Survey
-from sitesift.extract.fields.lists import same_extent, separator
 from sitesift.extract.fields.merit import merit
+from sitesift.extract.fields.runs import can_be_parted, share_a_box
 from sitesift.extract.outline import Span
 from sitesift.extract.spelling import Finder
 
 _MOST_OCCURRENCES = 8
-_LONGEST_SEPARATOR = 6
 
 
 def occurrences(field: str, values: Sequence[str], sample: Survey, finder: Finder) -> list[tuple[Span, ...]]:
-    """The most promising first. A list counts as found if most of its values are."""
+    """The most promising first. A list counts as found if half of its values are."""
     each = [finder.find(value) for value in values]
     found = [(span,) for span in each[0]] if len(values) == 1 else _lists(sample, each)
-
-    def promise(spans: tuple[Span, ...]) -> float:
-        return merit(field, sample, spans)
-
-    return sorted(found, key=promise, reverse=True)[:_MOST_OCCURRENCES]
+    # Attributes such as `data-city` repeat what a page shows, for its scripts, and in many unrelated places.
+    found = [
+        spans
+        for spans in found
+        if not spans[0].attribute or spans[0].box.is_data or spans[0].attribute == "content"
+    ] or found
+    return sorted(found, key=lambda spans: -merit(field, sample, spans))[:_MOST_OCCURRENCES]
 
 
 def _lists(sample: Survey, each: list[list[Span]]) -> list[tuple[Span, ...]]:
@@ -30,7 +30,7 @@ def _lists(sample: Survey, each: list[list[Span]]) -> list[tuple[Span, ...]]:
     by_path: dict[tuple[str, str], list[list[Span]]] = defaultdict(lambda: [[] for _ in each])
     for number, spans in enumerate(each):
         for span in spans:
-            for box in same_extent(span):
+            for box in [span.box] if span.attribute else span.box.with_same_text():
                 by_path[box.path, span.attribute][number].append(span)
     lists = {
         chosen: None
@@ -39,7 +39,7 @@ def _lists(sample: Survey, each: list[list[Span]]) -> list[tuple[Span, ...]]:
         if _is_a_list(sample, chosen := _chain(seed, options))
     }
     most = max(map(len, lists), default=0)
-    if most < len(each):
+    if most < sum(map(bool, each)):
         lists = {_completed(chosen, each): None for chosen in lists if len(chosen) == most}
         most = max(map(len, lists), default=0)
     if most * 2 < len(each):
@@ -69,9 +69,8 @@ def _chain(seed: Span, options: list[list[Span]]) -> tuple[Span, ...]:
 
 def _is_a_list(sample: Survey, spans: tuple[Span, ...]) -> bool:
     """Not so where the values are merely mentioned in prose."""
-    together = [(a, b) for a, b in pairwise(spans) if a.box is b.box]
-    if together:
-        return all(len(separator(sample.outline, *pair)) <= _LONGEST_SEPARATOR for pair in together)
+    if share_a_box(spans):
+        return can_be_parted(sample.outline, spans)
     return sum(len(span.lead + span.tail) > 30 for span in spans) * 2 <= len(spans)
 
 

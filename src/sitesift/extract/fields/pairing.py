@@ -1,12 +1,14 @@
 """Two pages of one template, aligned: first by their texts, then by their markup where the texts differ."""
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Hashable
 from functools import cached_property
 
 from sitesift.align import Gap, Run, align, gaps
 from sitesift.extract.fields.contexts import Survey
 from sitesift.extract.outline import Segment
+from sitesift.extract.shapes import shape_of
 
 _LANDMARK_REACH = 4
 
@@ -73,14 +75,15 @@ class Pairing:
     def _align_markup(self, gap: Gap) -> dict[int, int]:
         old = [token for index in gap.old for token in _markup(self.sample.segments[index])]
         new = [token for index in gap.new for token in _markup(self.page.segments[index])]
-        pairs = {}
-        for run in align(old, new):
-            for step in range(run.length):
-                pairs[gap.old.start + (run.old + step) // 3] = gap.new.start + (run.new + step) // 3
-        return pairs
+        agreed = Counter(
+            ((run.old + step) // 4, (run.new + step) // 4)
+            for run in align(old, new)
+            for step in range(run.length)
+        )
+        return {gap.old[old]: gap.new[new] for (old, new), _ in reversed(agreed.most_common())}
 
 
 def _markup(segment: Segment) -> tuple[Hashable, ...]:
-    """Three tokens a segment, so that more of them agree the more alike two segments are."""
+    """Four tokens a segment, so that more of them agree the more alike two segments are."""
     box = segment.box
-    return (box.tag,), box.path, (box.tag, box.names)
+    return (box.tag,), box.path, (box.tag, box.names), (shape_of(segment.text[:20]), None)

@@ -2,10 +2,11 @@
 
 import re
 
-from sitesift.extract.fields.columns import Column, is_price
+from sitesift.extract.fields.columns import Column
 from sitesift.extract.fields.contexts import Survey
 from sitesift.extract.fields.merit import merit
 from sitesift.extract.outline import Span
+from sitesift.extract.shapes import is_price
 
 _ADDRESS = re.compile(r"https?://|/\S*$")
 

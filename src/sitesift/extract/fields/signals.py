@@ -28,6 +28,8 @@ def path(question: Question) -> float:
     _, old, new, _ = question
     if old.box.path == new.box.path:
         return 1.0
+    if old.route == new.route:
+        return 0.9
     return Indel.normalized_similarity(old.tags, new.tags) ** 2 * (0.8 if old.box.tag == new.box.tag else 0.5)
 
 
@@ -46,6 +48,8 @@ def names(question: Question) -> float | None:
         # A name that the sample lacks may be an old one renamed. One that it has elsewhere marks something else.
         if name not in old.names and name in known:
             foreign += weight * len(known[name]) ** -0.5
+    if not shared and not any(name in pairing.page.by_name for name in old.names):
+        return -0.3 if foreign else None
     total = shared + missing + foreign
     return (shared - foreign / 2) / total if total else None
 
@@ -100,7 +104,7 @@ def position(question: Question) -> float:
 def shape(question: Question) -> float | None:
     """Their texts have the same form."""
     _, old, new, _ = question
-    return likeness(old.text, new.text) if old.text else None
+    return 2 * likeness(old.text, new.text) - 1 if old.text else None
 
 
 def _same_landmark(question: Question, step: int) -> float | None:
@@ -134,4 +138,6 @@ def agreement(question: Question) -> float:
         if (strength := signal(question)) is not None:
             total += strength * weight
             weights += weight
-    return total / weights * (_STRUCK_OUT if question.new.struck != question.old.struck else 1.0)
+    old, new = question.old, question.new
+    is_other_kind = new.struck != old.struck or new.text.endswith(":") > old.text.endswith(":")
+    return total / weights * (_STRUCK_OUT if is_other_kind else 1.0)

@@ -1,12 +1,10 @@
 """Tell a page of an example's template from an error or a login page, which may share its menus and footer."""
 
 from collections.abc import Iterable, Mapping
-from functools import cached_property, reduce
 
 from sitesift.extract.fields.contexts import Survey
 from sitesift.extract.fields.marks import Field, Reading
 from sitesift.extract.fields.pairing import Pairing
-from sitesift.extract.outline import Box, common_box
 
 LEAST_KEPT = 0.4
 _LEAST_SEGMENTS = 12

@@ -1,0 +1,69 @@
+"""Many values in one box, parted by commas, line breaks or the like."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from sitesift.extract.fields.contexts import Context
+from sitesift.extract.fields.cutting import cut_out
+from sitesift.extract.outline import BREAK, SPACE, Outline, Span, common_box
+from sitesift.extract.shapes import has_words
+
+_LONGEST_SEPARATOR = 6  # Such as ", and".
+
+
+class Run:
+    def __init__(self, sample: Outline, spans: Sequence[Span]) -> None:
+        first, last = spans[0], spans[-1]
+        self._sample = sample
+        self._whole = Span(
+            common_box(first.box, last.box), first.start, last.end, first.lead, last.tail, first.attribute
+        )
+        separators = {_separator(sample, *pair) for pair in pairwise(spans)}
+        self._parting = re.compile("|".join(map(_pattern, sorted(separators, key=len, reverse=True))))
+
+    def collect(self, start: Context) -> list[Span]:
+        if not (cut := cut_out(self._sample, self._whole, start, open_ended=True)):
+            return []
+        page, span = start.survey.outline, cut.span
+        with_breaks = "".join(each.gap + each.text for each in page.segments[span.start : span.end]).lstrip()
+        text = with_breaks or span.uncut(page)
+        first, last = len(span.lead), len(text) - len(span.tail)
+        partings = [edge for match in self._parting.finditer(text, first, last) for edge in match.span()]
+        edges = [first, *partings, last]
+        parts = zip(edges[::2], edges[1::2], strict=True)
+        return [page.part(span, *part) for part in parts if has_words(text[slice(*part)])]
+
+
+def share_a_box(spans: Sequence[Span]) -> bool:
+    return len({span.box for span in spans}) < len(spans)
+
+
+def can_be_parted(sample: Outline, spans: Sequence[Span]) -> bool:
+    """Not so where values are merely mentioned in prose, or where nothing tells one from the next."""
+    separators = {_separator(sample, *pair) for pair in pairwise(spans)}
+    if SPACE in separators and any(SPACE in span.value(sample) for span in spans):
+        return False
+    return all(0 < len(each) <= _LONGEST_SEPARATOR for each in separators)
+
+
+def _separator(outline: Outline, first: Span, second: Span) -> str:
+    if first.attribute or first.end > second.start:
+        text = second.uncut(outline) if first.attribute else outline.segments[second.start].text
+        between = text[len(text) - len(first.tail) : len(second.lead) + 1].removesuffix(
+            second.value(outline)[0]
+        )
+        return between.strip() or between
+    between = f"{first.tail} {outline.text(first.end, second.start)} {second.lead}".strip()
+    return between or outline.segments[second.start].gap
+
+
+def _pattern(separator: str) -> str:
+    if separator == BREAK:
+        return BREAK
+    if separator == SPACE:
+        return r"\s"
+    if separator == ",":
+        return r"(?<!\d),|,(?!\d)"  # Not the comma in 1,5.
+    spaced = r"\s" if has_words(separator) or separator == "-" else ""
+    return f"{spaced if separator[0] != ',' else ''}{re.escape(separator)}{spaced}"

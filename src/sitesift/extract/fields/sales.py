@@ -1,0 +1,51 @@
+"""In a sale a second price appears beside the first, and often only a style sheet says which is struck out."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from sitesift.document.values import parse_price
+from sitesift.extract.fields.contexts import Context
+from sitesift.extract.outline import common_box
+from sitesift.extract.shapes import is_price, shape_of
+
+# A sale takes off less than this share. A far smaller amount beside a price is postage or an instalment.
+_MOST_REDUCTION = Decimal("0.75")
+_MOST_SEGMENTS_AROUND = 8
+
+
+def in_the_same_role(old: Context, new: Context) -> Context:
+    """`new`, or the price beside it: the lower of the two, unless `old` is the higher of two."""
+    pair = sale_pair(new)
+    if not pair:
+        return new
+    old_pair = sale_pair(old)
+    return pair[1] if old_pair and old is old_pair[1] else pair[0]
+
+
+def sale_pair(context: Context) -> tuple[Context, Context] | None:
+    """The lower and the higher price, if this is one of two that stand together with no words between."""
+    if (amount := _amount(context)) is None:
+        return None
+    others = [(other, price) for other in _beside(context) if (price := _amount(other))]
+    if len(others) != 1:
+        return None
+    ((other, price),) = others
+    low, high = sorted((amount, price))
+    if not high * (1 - _MOST_REDUCTION) < low < high:
+        return None
+    return (context, other) if amount == low else (other, context)
+
+
+def _amount(context: Context) -> Decimal | None:
+    price = parse_price(context.text) if is_price(context.text) else None
+    return price.amount if price else None
+
+
+def _beside(context: Context) -> Iterator[Context]:
+    survey = context.survey
+    for step in (-1, 1):
+        for other in map(survey.context_at, survey.worded(context.index, step, 1)):
+            box = common_box(context.box, other.box)
+            is_near = box.end - box.start <= _MOST_SEGMENTS_AROUND and box.tag not in ("tr", "ul", "tbody")
+            if is_near and not box.is_data and shape_of(other.text)[0] == shape_of(context.text)[0]:
+                yield other
