@@ -21,9 +21,7 @@ class Body:
         self._answer = answer
         self._pieces: list[bytes] = []
         self._size = 0
-        promised = answer.headers.get("content-length", "")
-        if answer.ok and promised.isdecimal() and float(promised) > MOST_PAGE_BYTES:
-            raise FetchError(TOO_LARGE)
+        check_promised_size(answer)
 
     def add(self, piece: bytes) -> bool:
         """Whether more is wanted."""
@@ -43,6 +41,11 @@ class Body:
                 raise
         answer.body = data
         return answer
+
+
+def check_promised_size(answer: Answer) -> None:
+    if answer.ok and answer.promised_size > MOST_PAGE_BYTES:
+        raise FetchError(TOO_LARGE)
 
 
 def decompress(data: bytes, coding: str) -> bytes:

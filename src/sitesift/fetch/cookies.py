@@ -14,7 +14,8 @@ MOST_COOKIES = 3000  # This and the next are what RFC 6265, section 6.1, asks a 
 MOST_COOKIE_LENGTH = 4096
 _HTTP_ONLY = "#HttpOnly_"
 _LINE = re.compile(  # Tabs, or the spaces that an editor made of them.
-    r"(\S+)\s+(true|false)\s+(/[^\t]*?)\s+(true|false)[ \t]+?(-?\d{0,20})(?:\.\d*)?[ \t]+(\S+)(?:\s+(.*))?",
+    r"(\S+)\s+(true|false)\s+(/[^\t]*?)\s+(true|false)"
+    r"(?:\s+(-?\d{1,20})(?:\.\d*)?\s+|\t\t)(\S+)(?:\s+(.*))?",
     re.IGNORECASE,
 )
 
@@ -34,7 +35,7 @@ class Cookie(NamedTuple):
 
     def is_for(self, host: str, path: str, secure: bool) -> bool:
         in_path = path == self.path or path.startswith(self.path.removesuffix("/") + "/")
-        return _covers(self.domain, host) and in_path and (secure or not self.secure)
+        return covers(self.domain, host) and in_path and (secure or not self.secure)
 
 
 class Jar:
@@ -93,7 +94,7 @@ class Jar:
                 del self._cookies[next(iter(self._cookies))]
 
 
-def _covers(domain: str, host: str) -> bool:
+def covers(domain: str, host: str) -> bool:
     return f".{host}".endswith(domain) if domain.startswith(".") else host == domain
 
 
@@ -102,7 +103,7 @@ def _domain(asked: str, host: str) -> str | None:
     asked = asked.lower().lstrip(".")
     if not asked or "." not in asked or host.rpartition(".")[2].isdigit():
         return host if asked in ("", host) else None
-    return f".{asked}" if _covers(f".{asked}", host) else None
+    return f".{asked}" if covers(f".{asked}", host) else None
 
 
 def _expiry(attributes: dict[str, str]) -> int:

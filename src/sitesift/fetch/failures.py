@@ -4,6 +4,8 @@ import os
 import re
 import socket
 import ssl
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from http.client import responses
@@ -48,13 +50,17 @@ def connection_failure(error: BaseException, host: str) -> FetchError:
     if isinstance(error, ssl.SSLError):
         return no_tls(host)
     if isinstance(error, ConnectionRefusedError):
-        return FetchError(f"{host} refused the connection: check the port, and that the server is up")
+        return refused(host)
     number = getattr(error, "errno", None)
     return no_connection(host, os.strerror(number) if number else "it closed with no reply")
 
 
 def unknown_host(host: str) -> FetchError:
     return FetchError(f"the name {host} was not found: check its spelling, and the network")
+
+
+def refused(host: str) -> FetchError:
+    return FetchError(f"{host} refused the connection: check the port, and that the server is up")
 
 
 def bad_certificate(host: str, reason: str) -> FetchError:
@@ -81,8 +87,12 @@ def timed_out(seconds: float) -> FetchError:
     return FetchError(f"the page did not arrive whole in {seconds:g} s: try later, or raise SITESIFT_TIMEOUT")
 
 
-def missing_extra(option: str, extra: str) -> FetchError:
-    return FetchError(f"{option} needs an optional package: pip install 'sitesift[{extra}]'")
+@contextmanager
+def needing_extra(option: str, extra: str) -> Iterator[None]:
+    try:
+        yield
+    except ImportError:
+        raise FetchError(f"{option} needs an optional package: pip install 'sitesift[{extra}]'") from None
 
 
 def _is_bot_wall(answer: Answer) -> bool:

@@ -1,10 +1,12 @@
 """Fetch pages politely, within limits, by whichever transport their options ask for."""
 
 import asyncio
+from contextlib import AsyncExitStack, closing
+from functools import cached_property
 from time import monotonic
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
-from sitesift.fetch.failures import timed_out
+from sitesift.fetch.failures import needing_extra, timed_out
 from sitesift.fetch.hops import Transport
 from sitesift.fetch.pacing import Pacer
 from sitesift.fetch.plain import PlainTransport
@@ -15,6 +17,9 @@ from sitesift.model.options import FetchOptions
 from sitesift.model.pages import Reply
 from sitesift.settings import Settings
 
+if TYPE_CHECKING:
+    from sitesift.fetch.browser.renderer import Renderer
+
 
 class Fetcher:
     """Belongs to one event loop. Keeps connections between fetches, but never cookies."""
@@ -24,12 +29,14 @@ class Fetcher:
         self._pacer = Pacer(settings)
         self._router = Router()
         self._plain = PlainTransport(self._router)
+        self._cleanup = AsyncExitStack()
+        self._cleanup.push_async_callback(self._plain.close)
 
     async def __aenter__(self) -> Self:
         return self
 
     async def __aexit__(self, *exception: object) -> None:
-        await self._plain.close()
+        await self._cleanup.aclose()
 
     async def fetch(
         self,
@@ -48,9 +55,12 @@ class Fetcher:
         before the host's next request. Waiting for a turn does not count against the time limit.
         """
         visit = Visit(url, options, policy, cookies)
-        visit.unless_unchanged(etag, last_modified)
         try:
-            return await self._follow(visit, self._plain, delay)
+            if options.browser:  # Never conditional: the same HTML can render other data.
+                async with self._renderer.tabs, self._pacer.turn(visit.url.raw_host or "", delay):
+                    return await self._renderer.render(visit)
+            visit.unless_unchanged(etag, last_modified)
+            return await self._follow(visit, self._curl if options.impersonate else self._plain, delay)
         except TimeoutError:
             raise timed_out(self.settings.timeout) from None
 
@@ -63,3 +73,17 @@ class Fetcher:
             seconds_left -= monotonic() - started
             if not visit.follows(answer):
                 return visit.reply(answer)
+
+    @cached_property
+    def _curl(self) -> Transport:
+        with needing_extra("--impersonate", "curl"):
+            from sitesift.fetch.curl import CurlTransport
+        return self._cleanup.enter_context(closing(CurlTransport(self._router)))
+
+    @cached_property
+    def _renderer(self) -> "Renderer":
+        with needing_extra("--browser", "browser"):
+            from sitesift.fetch.browser.renderer import Renderer
+        renderer = Renderer(self.settings, self._router, self._plain)
+        self._cleanup.push_async_callback(renderer.chromium.close)
+        return renderer

@@ -2,8 +2,9 @@
 
 from base64 import b64encode
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Protocol, Self
+from urllib.parse import urljoin
 
 from yarl import URL
 
@@ -13,6 +14,7 @@ from sitesift.model.options import FetchOptions
 from sitesift.model.urls import MOST_URL_LENGTH
 
 REDIRECTS = (301, 302, 303, 307, 308)
+_LIST_HEADERS = ("content-encoding", "cache-control", "link", "vary")
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -41,6 +43,8 @@ class Answer:
                 value = "".join(filter(str.isprintable, value))
             if name == "set-cookie":
                 answer.set_cookies.append(value)
+            elif name in _LIST_HEADERS and name in answer.headers:
+                answer.headers[name] += f", {value}"
             else:
                 answer.headers[name] = value
         return answer
@@ -48,6 +52,11 @@ class Answer:
     @property
     def ok(self) -> bool:
         return 200 <= self.status < 300
+
+    @property
+    def promised_size(self) -> int:
+        length = self.headers.get("content-length", "")
+        return int(length[:30]) if length.isdecimal() else 0
 
     @property
     def location(self) -> str | None:
@@ -58,22 +67,26 @@ class Transport(Protocol):
     async def send(self, hop: Hop) -> Answer:
         """Make one request and follow no redirect. The body comes back decompressed."""
 
-    async def close(self) -> None: ...
-
 
 def parse_url(text: str, base: URL | None = None) -> URL:
     """An http(s) URL as it goes on the wire: its host in ASCII, and no fragment."""
     what = "the redirect's target" if base else "the address"
     try:
-        url = base.join(URL(text)) if base else URL(text)
+        url = URL(text := urljoin(str(base), text) if base else text)
         if url.scheme not in ("http", "https"):
             raise FetchError(f"{what} is not http or https, and nothing else is fetched")
         if url.host and url.port and len(text) <= MOST_URL_LENGTH:
             url.host.encode("idna")  # The resolver would fail on an empty or overlong label.
-            return url.with_fragment(None)
+            return _with_own_escapes(url, text) if "%" in text else url.with_fragment(None)
     except ValueError:
         pass
     raise FetchError(f"{what} is not a valid URL")
+
+
+def _with_own_escapes(url: URL, text: str) -> URL:
+    """yarl would undo escapes that it finds needless, which breaks signed URLs and makes redirects loop."""
+    rest = URL(text.replace("%", "%25")).raw_path_qs.replace("%25", "%")
+    return URL(str(url.with_path("")).removesuffix("/") + rest, encoded=True)
 
 
 def same_channel(home: URL, url: URL) -> bool:
@@ -92,6 +105,20 @@ def own_headers(url: URL, options: FetchOptions) -> dict[str, str]:
     if authorization := basic(options.auth) if options.auth else credentials_in(url):
         headers.setdefault("Authorization", authorization)
     return headers
+
+
+def options_for_link(page_url: str, link: str, options: FetchOptions) -> FetchOptions:
+    """How to ask for a link of the page that `options` are for: no body, no steps, and secrets stay home."""
+    home, url = parse_url(page_url), parse_url(link)
+    return replace(
+        FetchOptions.part_of(options),
+        method=None,
+        body=None,
+        auth=None,
+        steps=(),
+        headers=own_headers(home, options) if same_origin(home, url) else {},
+        cookies=options.cookies if same_channel(home, url) else None,
+    )
 
 
 def credentials_in(url: URL) -> str | None:

@@ -1,13 +1,14 @@
 """Refuse options that no fetch could use, before any is tried. No message repeats a secret."""
 
-import codecs
 import re
 from urllib.parse import urlsplit
 
+from sitesift.document.decoding import decode
 from sitesift.errors import InputError
 from sitesift.fetch.cookies import Jar
 from sitesift.fetch.steps import parse_steps
 from sitesift.model.options import FetchOptions
+from sitesift.model.pages import Page
 
 METHODS = ("GET", "POST", "PUT", "PATCH")
 _HEADER_NAME = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")
@@ -31,7 +32,7 @@ def check_fetch_options(options: FetchOptions) -> None:
     if options.proxy:
         proxy_url(options.proxy, options)
     if options.encoding:
-        _check_encoding(options.encoding)
+        decode(Page(b"", encoding=options.encoding))  # It refuses a name that it does not know.
     if options.ca is not None:
         _check_certificates(options.ca)
 
@@ -68,15 +69,6 @@ def _check_header(name: str, value: str) -> None:
         raise InputError(f"the header {name} has a line break or a control character: remove it")
     if name.lower() in ("content-length", "transfer-encoding"):
         raise InputError(f"the header {name} is set for you: leave it out")
-
-
-def _check_encoding(label: str) -> None:
-    try:
-        b"a".decode(codecs.lookup(label).name, "replace")
-    except (LookupError, ValueError):
-        raise InputError(
-            f"the encoding {label!r} is unknown: give one such as utf-8 or windows-1251"
-        ) from None
 
 
 def _check_certificates(text: str) -> None:

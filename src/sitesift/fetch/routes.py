@@ -40,7 +40,7 @@ class Router:
         self._environment = getproxies_environment()
 
     async def route(self, url: URL, options: FetchOptions, policy: AddressPolicy) -> Route:
-        proxy = options.proxy or self._environments_proxy(url)
+        proxy = self.proxy_for(url, options)
         if not proxy:
             return Route(url, False, _may_be_private(url, policy))
         # The proxy makes the connection, so all that can be checked is where the name leads from here.
@@ -49,7 +49,9 @@ class Router:
         peer = URL(proxy_url(proxy, options))
         return Route(peer, True, not options.proxy or _may_be_private(peer, policy))
 
-    def _environments_proxy(self, url: URL) -> str | None:
+    def proxy_for(self, url: URL, options: FetchOptions) -> str | None:
+        if options.proxy:
+            return options.proxy
         proxy = self._environment.get(url.scheme) or self._environment.get("all")
         if not proxy or url.host in ("localhost", "127.0.0.1", "::1"):
             return None

@@ -27,12 +27,13 @@ class Visit:
         self.own_headers = own_headers(named, options)
         self.method = method_of(options)
         self.body = None if options.body is None else options.body.encode(errors="replace")
-        saved = options.cookies if cookies is None else cookies
+        # Steps must meet the same login form and banners at every check, so they never get the last jar.
+        saved = options.cookies if cookies is None or options.steps else cookies
         self.jar = Jar.parse(saved) if saved else Jar()
         self._had_cookies = bool(saved)
         self._other_jars: dict[URL, Jar] = {}
         self._validators: dict[str, str] = {}
-        self._redirects: list[int] = []
+        self._permanent = True
         self._left: list[URL] = []
 
     def unless_unchanged(self, etag: str | None, last_modified: str | None) -> None:
@@ -42,15 +43,16 @@ class Visit:
 
     def hop(self) -> Hop:
         url = self.url
-        headers = self._validators | self.headers_for(url)
+        headers = self._validators | self.body_headers() | self.headers_for(url)
         if cookies := self._jar().header(url.raw_host or "", url.raw_path, url.scheme == "https"):
             headers["Cookie"] = "; ".join(filter(None, (headers.get("Cookie"), cookies)))
-        if self.body is not None:
-            is_json = self.body.lstrip().startswith((b"{", b"["))
-            headers.setdefault(
-                "Content-Type", f"application/{'json' if is_json else 'x-www-form-urlencoded'}"
-            )
         return Hop(url, self.method, headers, self.body, self.policy, self.options)
+
+    def body_headers(self) -> dict[str, str]:
+        if self.body is None:
+            return {}
+        is_json = self.body.lstrip().startswith((b"{", b"["))
+        return {"Content-Type": "application/json" if is_json else "application/x-www-form-urlencoded"}
 
     def headers_for(self, url: URL) -> dict[str, str]:
         return self.own_headers if self.own_headers and same_origin(self.home, url) else {}
@@ -65,14 +67,14 @@ class Visit:
 
     def redirect(self, status: int, location: str) -> None:
         target = parse_url(location, self.url).with_user(None)
-        self._redirects.append(status)
+        self._permanent &= status in (301, 308)
         self._left.append(self.url)
         # Coming back to a URL is no loop yet: sites set a cookie and send the client round again.
-        if self._left.count(target) > 2 or len(self._redirects) > MOST_REDIRECTS:
+        if self._left.count(target) > 2 or len(self._left) > MOST_REDIRECTS:
             raise FetchError("the page redirects in a loop: it may need --cookies, or --browser")
         if status == 303 or (status in (301, 302) and self.method == "POST"):
             self.method, self.body = "GET", None
-        if self.body is not None and not same_origin(self.home, target):
+        if self.body is not None and not same_origin(self.url, target):
             raise FetchError(
                 f"the request's body would be sent on to {target.origin()}: use that address instead"
             )
@@ -81,19 +83,23 @@ class Visit:
         )  # The target may be another, older page than last time.
         self.url = target
 
+    def navigate(self, url: URL, method: str, body: bytes | None) -> None:
+        """The page itself goes elsewhere, by a script or a form."""
+        self.url, self.method, self.body = url, method, body
+        self._permanent, self._left = False, []
+
     def reply(self, answer: Answer) -> Reply:
         if not (answer.ok or (answer.status == 304 and self._validators)):
             raise status_failure(answer, self.options)
         if answer.status == 206 and "Range" not in self.own_headers:
             raise FetchError(CUT_OFF)
         address = str(self.url)
-        moved = self.url != self.home and bool(self._redirects) and set(self._redirects) <= {301, 308}
         return Reply(
             Page(answer.body, address, answer.headers.get("content-type", ""), self.options.encoding),
             now(),
             answer.status,
             answer.headers,
-            moved_to=address if moved else None,
+            moved_to=address if self._permanent and self.url != self.home else None,
             cookies=self.jar.text() if self._had_cookies or self.jar.cookies else None,
         )
 

@@ -1,0 +1,1 @@
+"""Render pages in Chromium, through Playwright."""

@@ -1,0 +1,125 @@
+"""Give each fetch a browser context of its own: its cookies, its gate, and nothing of any other."""
+
+import asyncio
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from playwright.async_api import Browser, BrowserContext, Error
+
+from sitesift.errors import FetchError
+from sitesift.fetch.browser.chromium import Chromium
+from sitesift.fetch.browser.gate import Gate
+from sitesift.fetch.browser.tabs import HEIGHT, WIDTH, Tab
+from sitesift.fetch.browser.traffic import Traffic
+from sitesift.fetch.cookies import Cookie, Jar
+from sitesift.fetch.hops import Transport
+from sitesift.fetch.routes import Router
+from sitesift.fetch.visits import Visit
+from sitesift.model.pages import Reply
+from sitesift.settings import Settings
+
+MOST_TABS = 4
+_CLOSE_SECONDS = 10
+_LATEST_EXPIRY = 253_402_300_799  # The end of the year 9999, past which Playwright refuses a cookie.
+_USER_AGENT = (
+    "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/{}.0.0.0 Safari/537.36"
+)
+
+
+class Renderer:
+    def __init__(self, settings: Settings, router: Router, relay: Transport) -> None:
+        self.chromium = Chromium(settings.chromium)
+        self.tabs = asyncio.Semaphore(MOST_TABS)
+        self._seconds = settings.timeout
+        self._router, self._relay = router, relay
+
+    async def render(self, visit: Visit) -> Reply:
+        browser = await self.chromium.running()  # Starting it does not count against the time limit.
+        context = None
+        try:
+            async with Gate(self._router, visit) as gate, asyncio.timeout(self._seconds):
+                context = await browser.new_context(
+                    proxy={"server": gate.address, "bypass": "<-loopback>"},
+                    viewport={"width": WIDTH, "height": HEIGHT},
+                    user_agent=visit.own_headers.get("User-Agent")
+                    or _USER_AGENT.format(browser.version.split(".")[0]),
+                    service_workers="block",
+                    accept_downloads=False,
+                )
+                return await self._read(context, visit, gate)
+        except (Error, FetchError) as error:
+            if isinstance(error, FetchError) and browser.is_connected():
+                raise
+            raise FetchError(
+                "the browser stopped while it read the page: the next check starts it anew"
+            ) from None
+        finally:
+            await self._close(browser, context)
+
+    async def _read(self, context: BrowserContext, visit: Visit, gate: Gate) -> Reply:
+        await _give_cookies(context, visit)
+        page = await context.new_page()
+        traffic = Traffic(visit, page, self._relay, self._relayed_schemes(visit))
+        reply = await Tab(page, visit, traffic, gate, self._seconds).read()
+        jar = await _take_cookies(context)
+        return replace(reply, cookies=jar.text() if jar.cookies or reply.cookies else None)
+
+    def _relayed_schemes(self, visit: Visit) -> set[str]:
+        """The requests that Chromium cannot make as they should be made."""
+        if self.chromium.is_remote:  # It cannot reach the gate from another machine.
+            return {"http", "https"}
+        schemes = {"https"} if visit.options.ca else set()  # It takes no CA for one context alone.
+        if self._router.proxy_for(
+            visit.home.with_scheme("http"), visit.options
+        ):  # Few proxies tunnel to port 80.
+            schemes.add("http")
+        return schemes
+
+    async def _close(self, browser: Browser, context: BrowserContext | None) -> None:
+        try:
+            async with asyncio.timeout(_CLOSE_SECONDS):
+                await (context or await browser.new_context()).close()
+        except (Error, TimeoutError):
+            await self.chromium.discard(browser)
+
+
+async def _give_cookies(context: BrowserContext, visit: Visit) -> None:
+    # Chromium would overwrite a Cookie header with its own.
+    for pair in visit.own_headers.pop("Cookie", "").split(";"):
+        visit.jar.receive(pair, visit.home.raw_host or "", "/")
+    if not visit.jar.cookies:
+        return
+    cookies: list[Any] = [
+        {
+            "name": cookie.name,
+            "value": cookie.value,
+            "domain": cookie.domain,
+            "path": cookie.path,
+            "secure": cookie.secure,
+            "httpOnly": cookie.http_only,
+            "expires": min(cookie.expires, _LATEST_EXPIRY) or -1,
+        }
+        for cookie in visit.jar.cookies
+    ]
+    try:
+        await context.add_cookies(cookies)
+    except Error:  # One that Chromium dislikes fails them all.
+        for cookie in cookies:
+            with suppress(Error):
+                await context.add_cookies([cookie])
+
+
+async def _take_cookies(context: BrowserContext) -> Jar:
+    return Jar(
+        Cookie(
+            c["domain"],
+            c["path"],
+            c["name"],
+            c["value"],
+            c["secure"],
+            max(int(c["expires"]), 0),
+            c["httpOnly"],
+        )
+        for c in await context.cookies()
+    )

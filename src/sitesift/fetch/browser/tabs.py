@@ -1,0 +1,144 @@
+"""Open one page in a tab, do its steps, and read what it then shows."""
+
+import asyncio
+import re
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from playwright.async_api import Error, Page, Request
+from playwright.async_api import TimeoutError as PlaywrightTimeoutError
+
+from sitesift.errors import FetchError
+from sitesift.fetch import failures
+from sitesift.fetch.bodies import CUT_OFF, TOO_LARGE
+from sitesift.fetch.browser.gate import Gate
+from sitesift.fetch.browser.settling import NOTE_TIMERS, Settling
+from sitesift.fetch.browser.traffic import Traffic
+from sitesift.fetch.hops import Answer
+from sitesift.fetch.steps import Step, parse_steps
+from sitesift.fetch.visits import Visit
+from sitesift.model import pages
+from sitesift.model.pages import MOST_PAGE_BYTES, Reply
+
+WIDTH, HEIGHT = 1280, 800
+MOST_SCREENSHOT_HEIGHT = 8000
+# Frameworks copy what is typed into the value attribute, and the page is about to be stored.
+_SERIALISE = """most => {
+  for (const input of document.querySelectorAll("input[type=password]")) input.removeAttribute("value");
+  const doctype = document.doctype ? new XMLSerializer().serializeToString(document.doctype) : "";
+  return (doctype + document.documentElement.outerHTML).slice(0, most + 1);
+}"""
+
+
+class Tab:
+    def __init__(self, page: Page, visit: Visit, traffic: Traffic, gate: Gate, seconds: float) -> None:
+        self._page, self._visit, self._traffic, self._gate = page, visit, traffic, gate
+        self._patience = seconds / 3  # For one step, or to settle: what is left must do for the rest.
+        self._settling = Settling(page)
+        page.on("requestfailed", self._request_failed)
+        page.on("crash", lambda _: traffic.end(FetchError("the page crashed the browser's tab")))
+
+    async def read(self) -> Reply:
+        """The rendered page, or the reply as it came if that is not HTML."""
+        await self._page.add_init_script(NOTE_TIMERS)
+        await self._traffic.start()
+        rendering, ending = asyncio.create_task(self._render()), self._traffic.ending
+        try:
+            either: list[asyncio.Future[Any]] = [rendering, ending]
+            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+            if not ending.done():
+                return rendering.result()
+            if isinstance(outcome := ending.result(), FetchError):
+                raise outcome
+            return self._visit.reply(outcome)
+        finally:
+            self._traffic.stop()
+            rendering.cancel()
+            await asyncio.gather(rendering, return_exceptions=True)
+
+    async def _render(self) -> Reply:
+        visit = self._visit
+        try:
+            url = f"{visit.url}#{visit.fragment}".removesuffix("#")
+            await self._page.goto(url, wait_until="domcontentloaded", timeout=0)
+        except Error as error:
+            raise self._failure(error.message) from None
+        for number, step in enumerate(parse_steps(visit.options.steps), 1):
+            if number == 1:  # Scripts have to attach their handlers first.
+                await self._settling.wait(self._patience / 2)
+            await self._do(step, number)
+        await self._settling.wait(self._patience)
+        reply = visit.reply(self._traffic.document or Answer(502))
+        markup = (await self._page.evaluate(_SERIALISE, MOST_PAGE_BYTES)).encode(errors="replace")
+        if len(markup) > MOST_PAGE_BYTES:
+            raise FetchError(TOO_LARGE)
+        page = pages.Page(markup, reply.page.address, "text/html; charset=utf-8", "utf-8")
+        return replace(reply, page=page, screenshot=await self._screenshot())
+
+    async def _do(self, step: Step, number: int) -> None:
+        document = self._traffic.document
+        if document and document.status not in (401, 403):  # Those two may well hold the login form.
+            self._visit.reply(document)
+        try:
+            await self._act(step)
+        except Error as error:  # Playwright's own message can repeat the typed text.
+            if self._page.is_closed():
+                raise
+            timed_out = isinstance(error, PlaywrightTimeoutError)
+            reason = "nothing usable matched in time" if timed_out else "it cannot be done with that selector"
+            raise FetchError(f"step {number} ({step}) failed: {reason}") from None
+
+    async def _act(self, step: Step) -> None:
+        page, timeout = self._page, self._patience * 1000
+        selector = f"xpath={step.selector}" if step.selector.startswith("/") else step.selector or "html"
+        target = page.locator(selector).filter(visible=True).first
+        match step.action, bool(step.selector):
+            case "click", _:
+                await target.click(timeout=timeout)
+            case "type", _:
+                await target.fill(step.text, timeout=timeout)
+            case "select", _:
+                await target.select_option(step.text, timeout=timeout)
+            case "wait", True:
+                await target.wait_for(timeout=timeout)
+            case "wait", False:
+                await asyncio.sleep(step.seconds)
+            case "scroll", True:
+                await target.scroll_into_view_if_needed(timeout=timeout)
+            case "scroll", False:
+                await page.evaluate("scrollTo(0, document.documentElement.scrollHeight)")
+        if step.action == "scroll":  # What it brings in must be there before the next scroll.
+            await self._settling.wait(self._patience / 2)
+
+    async def _screenshot(self) -> bytes | None:
+        with suppress(Error):  # The page matters more than its picture.
+            return await self._page.screenshot(
+                type="jpeg",
+                quality=70,
+                full_page=True,
+                clip={"x": 0, "y": 0, "width": WIDTH, "height": MOST_SCREENSHOT_HEIGHT},
+                timeout=self._patience * 500,
+            )
+        return None
+
+    def _request_failed(self, request: Request) -> None:
+        is_main = request.is_navigation_request() and request.frame is self._page.main_frame
+        if is_main and request.failure != "net::ERR_ABORTED":  # Aborted means replaced by another.
+            self._traffic.end(self._failure(request.failure or ""))
+
+    def _failure(self, said: str) -> FetchError:
+        url = self._traffic.url
+        host = str(url.host)
+        code = match[1] if (match := re.search(r"net::(ERR_\w+)", said)) else "the browser gave up"
+        if known := self._gate.failures.get((url.raw_host, url.port)):
+            return known
+        if code.startswith("ERR_CERT"):
+            return failures.bad_certificate(host, code)
+        if code.startswith("ERR_SSL"):
+            return failures.no_tls(host)
+        if code in ("ERR_CONTENT_LENGTH_MISMATCH", "ERR_INCOMPLETE_CHUNKED_ENCODING"):
+            return FetchError(CUT_OFF)
+        if code == "ERR_INVALID_AUTH_CREDENTIALS":
+            return failures.status_failure(Answer(401), self._visit.options)
+        return failures.no_connection(host, code)

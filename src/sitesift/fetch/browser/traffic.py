@@ -1,0 +1,200 @@
+"""Stand between a tab and the network, so that it keeps the same rules as the other transports.
+
+This speaks the DevTools protocol itself: Playwright's routes never see the hops of a redirect, and the
+headers that they add follow it to any host.
+"""
+
+import asyncio
+from base64 import b64decode, b64encode
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
+
+from playwright.async_api import CDPSession, Error, Page
+from yarl import URL
+
+from sitesift.document.decoding import decode
+from sitesift.errors import FetchError
+from sitesift.fetch.bodies import CUT_OFF, TOO_LARGE, Body, check_promised_size
+from sitesift.fetch.cookies import covers
+from sitesift.fetch.hops import Answer, Hop, Transport, parse_url, same_channel
+from sitesift.fetch.visits import Visit
+from sitesift.model import pages
+from sitesift.model.pages import MOST_PAGE_BYTES
+
+_Event = dict[str, Any]
+_SPENT_HEADERS = ("content-encoding", "content-length", "transfer-encoding")
+
+
+class Traffic:
+    def __init__(self, visit: Visit, page: Page, relay: Transport, relayed_schemes: set[str]) -> None:
+        """Requests with one of `relayed_schemes` are made by `relay`, and not by the browser."""
+        self.url = visit.url  # What the main frame last asked for, as Chromium spells it.
+        self.document: Answer | None = None  # The last that the main frame received.
+        self.ending: asyncio.Future[Answer | FetchError] = (
+            asyncio.Future()
+        )  # Set if there is nothing to render.
+        self._visit, self._page = visit, page
+        self._relay, self._relayed_schemes = relay, relayed_schemes
+        self._navigations = 0
+        self._redirected = False
+        self._arriving: str | None = None  # The network id of the document that Chromium is reading.
+        self._arrived_bytes = 0
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    async def start(self) -> None:
+        self._session: CDPSession = await self._page.context.new_cdp_session(self._page)
+        self._main_frame = (await self._session.send("Page.getFrameTree"))["frameTree"]["frame"]["id"]
+        self._session.on("Fetch.requestPaused", self._paused)
+        self._session.on("Network.dataReceived", self._count)
+        await self._session.send("Network.enable", {"maxTotalBufferSize": 0})
+        patterns = [{"urlPattern": "*"}, {"resourceType": "Document", "requestStage": "Response"}]
+        await self._session.send("Fetch.enable", {"patterns": patterns})
+
+    def stop(self) -> None:
+        self.end(FetchError("the tab was closed"))
+        for task in self._tasks:
+            task.cancel()
+
+    def end(self, outcome: Answer | FetchError) -> None:
+        if not self.ending.done():
+            self.ending.set_result(outcome)
+
+    def _paused(self, event: _Event) -> None:
+        task = asyncio.create_task(self._handle(event))
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+    async def _handle(self, event: _Event) -> None:
+        is_main = event["resourceType"] == "Document" and event.get("frameId") == self._main_frame
+        with suppress(Error):  # The tab may have moved on, or closed.
+            try:
+                if is_main and "responseStatusCode" in event:
+                    await self._receive_document(event)
+                elif "responseStatusCode" in event or "responseErrorReason" in event:
+                    await self._tell("continueRequest", event)
+                else:
+                    await self._send(event, is_main)
+            except FetchError as error:
+                if is_main:
+                    self.end(error)
+                await self._tell("failRequest", event, errorReason="Aborted")
+
+    async def _send(self, event: _Event, is_main: bool) -> None:
+        visit, request = self._visit, event["request"]
+        url = URL(request["url"], encoded=True).with_user(None)
+        method, body = request["method"], _body_of(request)
+        headers = {name.title(): value for name, value in request["headers"].items()}
+        additions, changes = visit.headers_for(url), dict[str, object]()
+        if is_main and self._note_navigation(url, method, body) == 1 and visit.method != "GET":
+            method, body = visit.method, visit.body
+            additions = visit.body_headers() | additions
+            changes = {"method": method, "postData": b64encode(body or b"").decode()}
+        headers |= additions
+        # Chromium attaches cookies after any change made here, so only the relay can leave one out.
+        if await self._withhold_cookies(url, headers) or url.scheme in self._relayed_schemes:
+            headers.pop("Accept-Encoding", None)
+            answer = await self._relay.send(Hop(url, method, headers, body, visit.policy, visit.options))
+            await (self._deliver_document if is_main else self._deliver)(event, answer)
+        else:
+            changes |= {"headers": _listed(headers.items())} if additions else {}
+            await self._tell("continueRequest", event, **changes)
+
+    def _note_navigation(self, url: URL, method: str, body: bytes | None) -> int:
+        """Which navigation this request is a hop of. The first is ours, and the rest are the page's."""
+        if not self._redirected:
+            self._navigations += 1
+            if self._navigations > 1:
+                self._visit.navigate(url, method, body)
+        self.url, self._redirected = url, False
+        return self._navigations
+
+    async def _withhold_cookies(self, url: URL, headers: dict[str, str]) -> bool:
+        """Keep the site's cookies from another port, and from plain http. Whether there were any."""
+        home = self._visit.home
+        if "Cookie" not in headers or same_channel(home, url):
+            return False
+        cookies = await self._page.context.cookies()
+        homes = {f"{c['name']}={c['value']}" for c in cookies if covers(c["domain"], home.raw_host or "")}
+        offered = headers.pop("Cookie").split("; ")
+        if kept := [pair for pair in offered if pair not in homes]:
+            headers["Cookie"] = "; ".join(kept)
+        return kept != offered
+
+    async def _receive_document(self, event: _Event) -> None:
+        lines = [(header["name"], header["value"]) for header in event.get("responseHeaders", ())]
+        answer = Answer.of(event["responseStatusCode"], lines)
+        if answer.location is not None:
+            self._follow(answer.status, answer.location)
+        elif answer.status == 200 and _is_html(answer) and not self._visit.options.encoding:
+            check_promised_size(answer)
+            self.document, self._arriving, self._arrived_bytes = answer, event.get("networkId"), 0
+        else:
+            await self._deliver_document(event, await self._take_body(event, answer))
+            return
+        await self._tell("continueRequest", event)
+
+    def _count(self, event: _Event) -> None:
+        if event["requestId"] == self._arriving:
+            self._arrived_bytes += event["dataLength"]
+            if self._arrived_bytes > MOST_PAGE_BYTES:
+                self.end(FetchError(TOO_LARGE))
+
+    async def _take_body(self, event: _Event, answer: Answer) -> Answer:
+        was_packed = answer.headers.pop("content-encoding", None)
+        body = Body(answer)
+        stream = await self._tell("takeResponseBodyAsStream", event)
+        while True:
+            read = await self._session.send("IO.read", {"handle": stream["stream"], "size": 1 << 20})
+            piece = b64decode(read["data"]) if read.get("base64Encoded") else read["data"].encode()
+            if not body.add(piece) or read["eof"]:
+                break
+        body.finish()
+        if answer.ok and not was_packed and len(answer.body) < answer.promised_size:
+            raise FetchError(CUT_OFF)  # The stream itself ends alike, whole or not.
+        return answer
+
+    def _follow(self, status: int, location: str) -> None:
+        self._visit.redirect(status, location)
+        self._redirected = True
+
+    async def _deliver_document(self, event: _Event, answer: Answer) -> None:
+        if answer.location is not None:
+            self._follow(answer.status, answer.location)
+        elif answer.status == 204 and self.document:
+            self._visit.navigate(parse_url(self._page.url), "GET", None)  # The tab stays where it is.
+        elif _is_html(answer) and answer.body:
+            self.document = answer
+            if self._visit.options.encoding:
+                answer.body = decode(pages.Page(answer.body, encoding=self._visit.options.encoding)).encode()
+                answer.headers["content-type"] = "text/html; charset=utf-8"
+        else:
+            self.end(answer)
+            return
+        await self._deliver(event, answer)
+
+    async def _deliver(self, event: _Event, answer: Answer) -> None:
+        lines = [(name, value) for name, value in answer.headers.items() if name not in _SPENT_HEADERS]
+        await self._tell(
+            "fulfillRequest",
+            event,
+            responseCode=answer.status,
+            responsePhrase="-",  # Chromium refuses a status that it has no phrase for.
+            responseHeaders=_listed([*lines, *(("set-cookie", line) for line in answer.set_cookies)]),
+            body=b64encode(answer.body).decode(),
+        )
+
+    async def _tell(self, command: str, event: _Event, **details: object) -> _Event:
+        return await self._session.send(f"Fetch.{command}", {"requestId": event["requestId"], **details})
+
+
+def _is_html(answer: Answer) -> bool:
+    return "html" in answer.headers.get("content-type", "text/html").partition(";")[0].lower()
+
+
+def _body_of(request: _Event) -> bytes | None:
+    return b"".join(b64decode(entry.get("bytes", "")) for entry in request.get("postDataEntries", ())) or None
+
+
+def _listed(headers: Iterable[tuple[str, str]]) -> list[dict[str, str]]:
+    return [{"name": name, "value": value} for name, value in headers]

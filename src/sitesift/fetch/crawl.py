@@ -1,0 +1,178 @@
+"""Crawl a site in parallel, by its links and sitemaps, and tell the caller what became of each URL."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from time import monotonic
+from typing import NamedTuple
+
+from sitesift.document.links import links_of
+from sitesift.document.tree import parse_html
+from sitesift.errors import FetchError, PageError
+from sitesift.fetch.bounds import is_page_under, page_url
+from sitesift.fetch.fetcher import Fetcher
+from sitesift.fetch.frontier import Frontier
+from sitesift.fetch.hops import options_for_link
+from sitesift.fetch.robots import Robots
+from sitesift.fetch.sitemaps import listed_pages
+from sitesift.model.addresses import AddressPolicy
+from sitesift.model.options import FetchOptions
+from sitesift.model.pages import Page, Reply
+
+MOST_WAIT = 60.0  # A longer Retry-After ends the crawl, which the frontier can resume.
+MOST_FAILURES_IN_A_ROW = 25
+
+
+class Fate(StrEnum):
+    FETCHED = "fetched"
+    NOT_MODIFIED = "not modified"
+    FAILED = "failed"  # Says nothing of whether the page exists.
+    GONE = "gone"  # 404 or 410.
+    MOVED = "moved"  # For good. Its target is crawled in its own right, if it is within bounds.
+    DISALLOWED = "disallowed"
+
+    @property
+    def is_page(self) -> bool:
+        """Whether the next crawl should be told of the URL, as known."""
+        return self in (Fate.FETCHED, Fate.NOT_MODIFIED, Fate.FAILED)
+
+
+class Validators(NamedTuple):
+    etag: str | None = None
+    last_modified: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Crawled:
+    url: str
+    depth: int
+    fate: Fate
+    reply: Reply | None = None
+    error: FetchError | None = None
+
+
+class Crawler:
+    def __init__(
+        self,
+        fetcher: Fetcher,
+        url: str,
+        options: FetchOptions,
+        policy: AddressPolicy,
+        *,
+        validators: Mapping[str, Validators] | None = None,
+        cookies: str | None = None,
+    ) -> None:
+        self.cookies = options.cookies if cookies is None else cookies  # Then as the start page left them.
+        self._fetcher, self._url, self._options, self._policy = fetcher, url, options, policy
+        self._validators = validators or {}
+        self._robots = Robots(fetcher, options, policy, url)
+        self._resume_at = 0.0
+        self._failures = 0
+
+    async def run(self, frontier: Frontier, on_page: Callable[[Crawled], Awaitable[None]]) -> None:
+        """Empty the frontier. Calls of `on_page` overlap, and a URL is finished once its call returns.
+
+        FetchError means that the site as a whole failed, or asked for a long pause. Then, as after any
+        interruption, the frontier can be run again.
+        """
+        settings = self._fetcher.settings
+        while batch := frontier.next_batch():
+            shared = iter(batch.items())
+            count = min(settings.host_concurrency, settings.concurrency, len(batch))
+            workers = [asyncio.create_task(self._work(shared, frontier, on_page)) for _ in range(count)]
+            try:
+                await asyncio.gather(*workers)
+            finally:
+                for worker in workers:
+                    worker.cancel()
+                await asyncio.wait(workers)
+
+    async def _work(
+        self,
+        batch: Iterator[tuple[str, int]],
+        frontier: Frontier,
+        on_page: Callable[[Crawled], Awaitable[None]],
+    ) -> None:
+        for url, depth in batch:
+            crawled = await (
+                self._begin(frontier) if url == frontier.start else self._visit(url, depth, frontier)
+            )
+            if crawled.reply and crawled.fate is Fate.FETCHED and depth < frontier.max_depth:
+                frontier.offer(_links(crawled.reply.page), depth + 1, url)
+            await on_page(crawled)
+            frontier.finish(url, is_page=crawled.fate.is_page)
+
+    async def _begin(self, frontier: Frontier) -> Crawled:
+        """The start page is asked for just as the user said, and always whole."""
+        if not await self._robots.allows(frontier.start):
+            raise FetchError(
+                "the site's robots.txt forbids crawling this address: watch single pages instead"
+            )
+        delay = await self._robots.delay(frontier.start)
+        reply = await self._fetcher.fetch(
+            self._url, self._options, self._policy, cookies=self.cookies, delay=delay
+        )
+        self.cookies = reply.cookies
+        frontier.start_led_to(reply.page.address, for_good=reply.moved_to is not None)
+        if frontier.max_depth > 0:
+            home = frontier.roots[-1]
+            async for urls in listed_pages(home, await self._robots.sitemaps(home), self._load_sitemap):
+                frontier.offer(urls, 1)
+        return Crawled(frontier.start, 0, Fate.FETCHED, reply)
+
+    async def _visit(self, url: str, depth: int, frontier: Frontier) -> Crawled:
+        if not await self._robots.allows(url):
+            return Crawled(url, depth, Fate.DISALLOWED)
+        try:
+            reply = await self._fetch_patiently(url)
+        except FetchError as error:
+            self._note_failure(error)
+            return Crawled(url, depth, Fate.GONE if error.gone else Fate.FAILED, error=error)
+        self._failures = 0
+        final = page_url(reply.page.address) or url
+        if final != url and reply.moved_to:
+            frontier.offer([final], depth, url)
+            return Crawled(url, depth, Fate.MOVED, reply)
+        if final != url and not (is_page_under(frontier.roots, final) and await self._robots.allows(final)):
+            return Crawled(url, depth, Fate.FAILED, error=FetchError("the page redirects out of the crawl"))
+        return Crawled(url, depth, Fate.NOT_MODIFIED if reply.not_modified else Fate.FETCHED, reply)
+
+    def _note_failure(self, error: FetchError) -> None:
+        is_trouble = error.status is None or error.status == 429 or error.status >= 500
+        self._failures = self._failures + 1 if is_trouble else 0
+        if (error.retry_after or 0) > MOST_WAIT or self._failures >= MOST_FAILURES_IN_A_ROW:
+            raise error
+
+    async def _fetch_patiently(self, url: str) -> Reply:
+        """Try once more after a short Retry-After, which holds back the other workers too."""
+        try:
+            return await self._fetch(url, self._options)
+        except FetchError as error:
+            if error.retry_after is None or error.retry_after > MOST_WAIT:
+                raise
+            self._resume_at = max(self._resume_at, monotonic() + error.retry_after)
+        return await self._fetch(url, self._options)
+
+    async def _load_sitemap(self, url: str) -> Page:
+        return (await self._fetch(url, replace(self._options, browser=False, encoding=None))).page
+
+    async def _fetch(self, url: str, options: FetchOptions) -> Reply:
+        await asyncio.sleep(self._resume_at - monotonic())
+        etag, last_modified = self._validators.get(url, Validators())
+        return await self._fetcher.fetch(
+            url,
+            options_for_link(self._url, url, replace(options, cookies=self.cookies)),
+            self._policy,
+            etag=etag,
+            last_modified=last_modified,
+            delay=await self._robots.delay(url),
+        )
+
+
+def _links(page: Page) -> list[str]:
+    if "html" in (page.content_type or "html").lower():
+        with suppress(PageError):
+            return links_of(parse_html(page), page.address)
+    return []

@@ -1,0 +1,118 @@
+"""The transport for sites that refuse plain clients: libcurl, with Chrome's TLS and HTTP/2 fingerprint."""
+
+import re
+import ssl
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from curl_cffi import AsyncSession, CurlECode, CurlError, CurlOpt
+from curl_cffi.curl import CURL_WRITEFUNC_ERROR
+
+from sitesift.errors import FetchError
+from sitesift.fetch import failures
+from sitesift.fetch.bodies import CUT_OFF, Body
+from sitesift.fetch.hops import Answer, Hop
+from sitesift.fetch.options import certificates_in
+from sitesift.fetch.routes import Route, Router
+
+
+class CurlTransport:
+    """Each hop has a connection of its own, pinned to addresses that the policy allowed."""
+
+    def __init__(self, router: Router) -> None:
+        self._router = router
+        self._cleanup = ExitStack()
+        self._bundles: dict[str, str] = {}
+
+    async def send(self, hop: Hop) -> Answer:
+        route = await self._router.route(hop.url, hop.options, hop.policy)
+        addresses = ",".join(f"[{ip}]" if ":" in ip else ip for ip in await route.addresses())
+        receiver = _Receiver()
+        tuning = {
+            CurlOpt.RESOLVE: [f"*:{route.peer.port}:{addresses}"],
+            CurlOpt.PROXY: str(route.peer) if route.proxied else "",
+            CurlOpt.NOPROXY: "",
+            CurlOpt.HTTP_CONTENT_DECODING: 0,
+            CurlOpt.SUPPRESS_CONNECT_HEADERS: 1,
+            CurlOpt.HEADERDATA: receiver,
+        }
+        request: dict[str, Any] = {
+            "method": hop.method,
+            "url": str(hop.url),
+            "headers": {name: value.encode() for name, value in hop.headers.items()},
+            "data": hop.body,
+            "verify": self._bundle(hop.options.ca) if hop.options.ca else True,
+            "content_callback": receiver.take,
+        }
+        try:
+            async with AsyncSession(impersonate="chrome", curl_options=tuning, timeout=0) as session:
+                await session.request(**request, allow_redirects=False, discard_cookies=True, quote=False)
+        except CurlError as error:
+            if not receiver.stopped:
+                raise _failure(error, route, str(hop.url.host)) from None
+        return receiver.finish()
+
+    def close(self) -> None:
+        self._cleanup.close()
+
+    def _bundle(self, ca: str) -> str:
+        """A file of `ca` and the system's authorities: curl-cffi takes them in no other way."""
+        if ca not in self._bundles:
+            path = Path(self._cleanup.enter_context(TemporaryDirectory()), "ca.pem")
+            system = map(
+                ssl.DER_cert_to_PEM_cert, ssl.create_default_context().get_ca_certs(binary_form=True)
+            )
+            path.write_text(certificates_in(ca) + "".join(system))
+            self._bundles[ca] = str(path)
+        return self._bundles[ca]
+
+
+class _Receiver:
+    """Takes libcurl's callbacks, through which no exception may pass."""
+
+    def __init__(self) -> None:
+        self.stopped = False
+        self._head: list[str] = []
+        self._body: Body | None = None
+        self._error: FetchError | None = None
+
+    def write(self, line: bytes) -> None:
+        if line.startswith(b"HTTP/"):  # What came before was an interim reply.
+            self._head.clear()
+        self._head.append(line.decode(errors="surrogateescape").strip())
+
+    def take(self, piece: bytes) -> int:
+        try:
+            self.stopped = not self._started().add(piece)
+        except FetchError as error:
+            self.stopped, self._error = True, error
+        return CURL_WRITEFUNC_ERROR if self.stopped else len(piece)
+
+    def finish(self) -> Answer:
+        if self._error:
+            raise self._error
+        return self._started().finish()
+
+    def _started(self) -> Body:
+        if not self._body:
+            fields = (line.partition(":") for line in self._head[1:] if line)
+            status = int(self._head[0].split()[1])
+            self._body = Body(Answer.of(status, ((name, value.strip()) for name, _, value in fields)))
+        return self._body
+
+
+def _failure(error: CurlError, route: Route, target: str) -> FetchError:
+    if refused := re.search(r"CONNECT tunnel failed, response (\d+)", str(error)):
+        return failures.proxy_refusal(int(refused[1]))
+    match error.code:
+        case CurlECode.COULDNT_CONNECT:
+            return failures.refused(route.name)
+        case CurlECode.PEER_FAILED_VERIFICATION:
+            return failures.bad_certificate(target, "it could not be verified")
+        case CurlECode.SSL_CONNECT_ERROR:
+            return failures.no_tls(target)
+        case CurlECode.PARTIAL_FILE:
+            return FetchError(CUT_OFF)
+    return failures.no_connection(route.name, f"curl error {int(error.code)}")

@@ -1,0 +1,129 @@
+"""What a crawl has still to fetch. It does no I/O, and goes to JSON and back.
+
+Pages are handed out a depth at a time, in a fixed order, so which of them fit a limit never depends on
+which replies came first.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any, Self
+
+from sitesift.fetch.bounds import family_of, is_page_under, page_url, root_of
+from sitesift.fetch.hops import parse_url
+
+MOST_REQUESTS_A_PAGE = 3  # Broken links and redirects are not pages, and must still run out.
+LEAST_FAMILY_LIMIT = 50
+
+
+@dataclass(kw_only=True)
+class Frontier:
+    start: str
+    roots: list[str]
+    max_depth: int
+    max_pages: int
+    known: dict[str, int] = field(default_factory=dict)  # Depths of pages that keep their place.
+    waiting: dict[str, int] = field(default_factory=dict)  # Depths of pages that may get one.
+    unbred: set[str] = field(default_factory=set)  # Waiting, and linked from outside their family.
+    batch: dict[str, int] = field(default_factory=dict)  # Handed out, and not finished.
+    seen: set[str] = field(default_factory=set)  # Every URL that was given a place.
+    families: dict[str, int] = field(default_factory=dict)  # How many places each has.
+    places: int = 0
+    cut: bool = False  # Whether a limit on pages left any out.
+
+    @classmethod
+    def of(
+        cls, start: str, *, max_depth: int, max_pages: int, known: Mapping[str, int] | None = None
+    ) -> Self:
+        """`known` gives the depth of each page of the last crawl. They come before any new page."""
+        start = page_url(start) or str(parse_url(start))
+        frontier = cls(start=start, roots=[root_of(start)], max_depth=max_depth, max_pages=max_pages)
+        depths = {url: max(depth, 1) for url, depth in (known or {}).items() if depth <= max_depth} | {
+            start: 0
+        }
+        frontier.cut = len(depths) > max_pages
+        for url in _in_order(depths)[:max_pages]:
+            frontier.known[url] = depths[url]
+            frontier._place(url, 1)
+        return frontier
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self) | {"seen": sorted(self.seen), "unbred": sorted(self.unbred)}
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Self:
+        return cls(**{**data, "seen": set(data["seen"]), "unbred": set(data["unbred"])})
+
+    def next_batch(self) -> dict[str, int]:
+        """URLs with their depth. Each must be finished before there are others; none means the end."""
+        self._trim()
+        while not self.batch and (self.known or self.waiting):
+            depth = min([*self.known.values(), *self.waiting.values()])
+            self.batch = {
+                url: self.known.pop(url) for url in _in_order(self.known) if self.known[url] == depth
+            }
+            self._admit(depth)
+        return dict(self.batch)
+
+    def offer(self, links: Iterable[str], depth: int, source: str = "") -> None:
+        if depth > self.max_depth:
+            return
+        family = family_of(source)
+        for url in filter(None, map(page_url, links)):
+            if url not in self.seen and (url in self.waiting or is_page_under(self.roots, url)):
+                self.waiting[url] = min(depth, self.waiting.get(url, depth))
+                if family is None or family_of(url) != family:
+                    self.unbred.add(url)
+        if len(self.waiting) > 4 * MOST_REQUESTS_A_PAGE * self.max_pages:
+            self._trim()
+
+    def finish(self, url: str, *, is_page: bool) -> None:
+        """What is no page gives its place back. One that failed is a page, or another would slip in."""
+        del self.batch[url]
+        if not is_page:
+            self._place(url, -1)
+
+    def start_led_to(self, address: str, *, for_good: bool) -> None:
+        """Take in where the start page redirects, if that is for good or is only https or www."""
+        if not (final := page_url(address)) or final == self.start:
+            return
+        self.seen.add(final)
+        (*_, host, path), (scheme, _, final_host, _) = self.roots[0].split("/", 3), final.split("/", 3)
+        if host.removeprefix("www.") == final_host.removeprefix("www."):
+            self.roots.append(f"{scheme}//{final_host}/{path}")
+        if for_good:
+            self.roots.append(root_of(final))
+
+    def _admit(self, depth: int) -> None:
+        family_limit = max(LEAST_FAMILY_LIMIT, self.max_pages // 10)
+        for url in _in_order({url: at for url, at in self.waiting.items() if at == depth}):
+            is_full = self.places >= self.max_pages or len(self.seen) >= MOST_REQUESTS_A_PAGE * self.max_pages
+            if is_full and self.batch:
+                return  # Some of the batch may give their places back.
+            if is_full or (
+                url not in self.unbred and self.families.get(family_of(url) or "", 0) >= family_limit
+            ):
+                self.cut = True
+            else:
+                self.batch[url] = depth
+                self._place(url, 1)
+            self._forget(url)
+
+    def _place(self, url: str, count: int) -> None:
+        self.seen.add(url)
+        self.places += count
+        if family := family_of(url):
+            self.families[family] = self.families.get(family, 0) + count
+
+    def _trim(self) -> None:
+        for url in _in_order(self.waiting)[MOST_REQUESTS_A_PAGE * self.max_pages :]:
+            self.cut = True
+            self._forget(url)
+
+    def _forget(self, url: str) -> None:
+        del self.waiting[url]
+        self.unbred.discard(url)
+
+
+def _in_order(depths: Mapping[str, int]) -> list[str]:
+    """The nearest and plainest first."""
+    return sorted(depths, key=lambda url: (depths[url], url.count("="), url.count("/"), len(url), url))
