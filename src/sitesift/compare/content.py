@@ -51,13 +51,10 @@ class Matching:
 
     def rearranged(self) -> Iterator[tuple[int, int]]:
         """Kept blocks whose text lies differently in their links, formatting or cells."""
-        for run in self._runs:
-            pairs = zip(
-                self.old.blocks[run.old : run.old + run.length], self.new.blocks[run.new :], strict=False
-            )
-            for offset, (old, new) in enumerate(pairs):
-                if old.marked != new.marked and old.marked and new.marked:
-                    yield run.old + offset, run.new + offset
+        old, new = self.old.blocks, self.new.blocks
+        for i, j in matches(self._runs):
+            if old[i].marked != new[j].marked and old[i].marked and new[j].marked:
+                yield i, j
 
     def _changes_of_partner(self, j: int, before: str, after: str) -> Iterator[Change]:
         if j in self.edited:
@@ -105,14 +102,14 @@ class Matching:
 
     def _may_have_moved(self, i: int, j: int) -> bool:
         old, new = self.old.blocks[i], self.new.blocks[j]
-        return old.hidden == new.hidden and not (old.owner and new.owner)
+        return (old.hidden, old.slot) == (new.hidden, new.slot) and not (old.owner and new.owner)
 
     def _take_equal_texts(self) -> dict[int, int]:
         """Blocks that stayed while their owner was renamed, or that were shown or hidden."""
         same = {}
         for gap in self._loose:
             if gap.old and gap.new:
-                runs = align([self.old.keys[i] for i in gap.old], [self.new.keys[j] for j in gap.new])
+                runs = align(_slotted(self.old, gap.old), _slotted(self.new, gap.new))
                 same |= {gap.new[j]: gap.old[i] for i, j in matches(runs)}
         return self._settle(same)
 
@@ -141,6 +138,10 @@ class Matching:
                 yield Change(
                     Op.CHANGED, Kind.CONTENT, was, now, word_spans(was, now), block.heading, True, Place(i, j)
                 )
+
+
+def _slotted(document: Document, indexes: list[int]) -> list[str]:
+    return [document.keys[at] + document.blocks[at].slot for at in indexes]
 
 
 def _running_text(document: Document, indexes: list[int]) -> str:

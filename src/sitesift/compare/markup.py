@@ -70,6 +70,12 @@ class _Comparison:
         self.new.loose = {at for _, new in self._starts for at in new}
 
     def changes(self) -> Iterator[Change]:
+        if not self.blocks.moved and not self._hash_differs(Kind.STRUCTURAL):  # Each element is where it was.
+            old, new = (side.positions[Kind.STRUCTURAL] for side in (self.old, self.new))
+            self.old.loose.difference_update(old)
+            self.new.loose.difference_update(new)
+            for i, j in zip(old, new, strict=True):
+                yield from self._differences(i, j)
         for i, j in self._pair_in_gaps(attrgetter("outline")):
             yield from self._differences(i, j)
         yield from self._moves()
@@ -156,16 +162,17 @@ class _Comparison:
 
 def markup_changes(blocks: Matching) -> list[Change]:
     changes = []
-    if blocks.old.outline != blocks.new.outline:
+    old, new = blocks.old, blocks.new
+    if old.shape != new.shape or any(old.hashes[kind] != new.hashes[kind] for kind in ASPECTS):
         comparison = _Comparison(blocks)
         changes += comparison.changes()
         explained = blocks.moved or any(change.kind is Kind.STRUCTURAL for change in changes)
-        if not explained and blocks.old.hashes[Kind.STRUCTURAL] != blocks.new.hashes[Kind.STRUCTURAL]:
+        if not explained and old.hashes[Kind.STRUCTURAL] != new.hashes[Kind.STRUCTURAL]:
             changes += comparison.renesting()
-    return changes + list(_shifted_edges(blocks, changes))
+    return changes + list(_shifted_edges(blocks, {change.kind for change in changes}))
 
 
-def _shifted_edges(blocks: Matching, known: list[Change]) -> Iterator[Change]:
+def _shifted_edges(blocks: Matching, known: set[Kind]) -> Iterator[Change]:
     """A link or a formatting element that now covers other words of the same text."""
     for i, j in blocks.rearranged():
         old, new = blocks.old.blocks[i], blocks.new.blocks[j]
@@ -174,7 +181,7 @@ def _shifted_edges(blocks: Matching, known: list[Change]) -> Iterator[Change]:
             (Kind.COSMETIC, FORMAT_EDGE, LINK_EDGE),
         ):
             was, now = (_pieces(block.marked, edge, other) for block in (old, new))
-            if len(was) == len(now) and was != now and not any(change.kind is kind for change in known):
+            if len(was) == len(now) and was != now and kind not in known:
                 yield Change(Op.MOVED, kind, old.text, new.text, None, new.heading, new.item, Place(i, j))
 
 

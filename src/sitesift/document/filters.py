@@ -1,6 +1,6 @@
 """Apply a user's texts, patterns and filters to a page's blocks."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping
 from functools import partial
 from time import monotonic
 from typing import TYPE_CHECKING, TypeAlias
@@ -14,9 +14,10 @@ if TYPE_CHECKING:
     from regex import Pattern
 
 MOST_PATTERN_SECONDS = 2.0  # For one pattern, on all of a page.
+_FORMS = "keep:REGEX, drop:REGEX, extract:REGEX, replace:REGEX=>TEXT, sort or dedupe"
 _Filter: TypeAlias = Callable[[list[Block]], list[Block]]
 # From a pattern, a block's text and the seconds left, to the texts that take the block's place.
-_Edit: TypeAlias = Callable[["Pattern[str]", str, float], Iterable[str]]
+_Edit: TypeAlias = Callable[["Pattern[str]", str, float], list[str]]
 
 
 def filters_of(scope: Scope) -> list[_Filter]:
@@ -32,9 +33,7 @@ def _parse(text: str) -> _Filter:
     name, colon, argument = text.partition(":")
     match name.strip().lower(), bool(colon):
         case "sort", False:
-            return lambda blocks: sorted(
-                (_detached(block, block.text) for block in blocks), key=_alphabetical
-            )
+            return _sort
         case "dedupe", False:
             return _deduplicate
         case "keep", True:
@@ -47,9 +46,7 @@ def _parse(text: str) -> _Filter:
             pattern, _, replacement = argument.rpartition("=>")
             _check_replacement(pattern, replacement)
             return _editing(pattern, partial(_replace, replacement))
-    raise InputError(
-        f"{text!r} is no filter: give keep:REGEX, drop:REGEX, extract:REGEX, replace:REGEX=>TEXT, sort or dedupe"
-    )
+    raise InputError(f"{text!r} is no filter: give {_FORMS}")
 
 
 def _compile(pattern: str) -> "Pattern[str]":
@@ -79,23 +76,30 @@ def _editing(pattern: str, edit: _Edit) -> _Filter:
     def apply(blocks: list[Block]) -> list[Block]:
         deadline = monotonic() + MOST_PATTERN_SECONDS
         try:
-            return [
-                _detached(block, text)
-                for block in blocks
-                for text in map(normalise, edit(compiled, block.text, max(deadline - monotonic(), 1e-6)))
-                if text
-            ]
+            texts = {
+                block.text: edit(compiled, block.text, max(deadline - monotonic(), 1e-6)) for block in blocks
+            }
         except TimeoutError:
             raise PageError(
-                f"the pattern {pattern!r} took over {MOST_PATTERN_SECONDS:g} seconds on this page: simplify it"
+                f"the pattern {pattern!r} took over {MOST_PATTERN_SECONDS:g} seconds: simplify it"
             ) from None
+        return _rewritten(blocks, texts)
 
     return apply
 
 
-def _detached(block: Block, text: str) -> Block:
-    """The block with another text, and with no trace of any text that a filter may have taken out."""
-    return block._replace(text=text, marked="", owner=None) if text != block.text or not block.slot else block
+def _rewritten(blocks: list[Block], texts: Mapping[str, list[str]]) -> list[Block]:
+    """Each block gives way to those in `texts`. No trace stays of what was taken out, not even as an owner."""
+    rewritten = []
+    for block in blocks:
+        owner = (
+            normalise(" ".join(texts[block.owner])) or None
+            if block.owner and block.owner in texts
+            else block.owner
+        )
+        for text in filter(None, map(normalise, texts[block.text])):
+            rewritten.append(block._replace(text=text, owner=owner, marked=""))
+    return rewritten
 
 
 def _keep(matching: bool, pattern: "Pattern[str]", text: str, seconds: float) -> list[str]:
@@ -114,16 +118,13 @@ def _replace(replacement: str, pattern: "Pattern[str]", text: str, seconds: floa
 
 
 def _without_text(text: str, blocks: list[Block]) -> list[Block]:
-    text = text.casefold()
-    return [
-        block._replace(owner=None) if block.owner and text in block.owner.casefold() else block
-        for block in blocks
-        if text not in block.text.casefold()
-    ]
+    unwanted = text.casefold()
+    return _rewritten(blocks, {b.text: [] if unwanted in b.text.casefold() else [b.text] for b in blocks})
 
 
-def _alphabetical(block: Block) -> tuple[str, str]:
-    return block.text.casefold(), block.text
+def _sort(blocks: list[Block]) -> list[Block]:
+    loose = (block._replace(ordered=False, owner=None, marked="") for block in blocks)
+    return sorted(loose, key=lambda block: (block.text.casefold(), block.text))
 
 
 def _deduplicate(blocks: list[Block]) -> list[Block]:

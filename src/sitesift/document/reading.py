@@ -14,7 +14,7 @@ from sitesift.document.formats.source import MalformedError, Source
 from sitesift.document.limits import check_size
 from sitesift.document.segments import ASPECTS, Block, Segments
 from sitesift.document.selectors import check_selector
-from sitesift.document.text import essence, normalise
+from sitesift.document.text import essence
 from sitesift.model.changes import Kind
 from sitesift.model.options import Scope
 from sitesift.model.pages import Page
@@ -33,10 +33,13 @@ class Document:
         self.source, self.page, self.scope, self.format = source, source.page, scope, format_name
         self.title, self.matched = segments.title, segments.matched
         self.blocks, self.marks = segments.blocks, segments.marks
-        texts = "\n".join(map(attrgetter("text"), self.blocks))
+        texts = "\n".join([block.text for block in self.blocks])
         self.keys = essence(texts).split("\n") if self.blocks else []  # What is compared of each block.
-        self.identities = list(map(_identity, self.keys, self.blocks))
-        self.outline = "".join(map(attrgetter("outline"), self.marks))
+        self.identities = [
+            _identity(key, block) if block.owner or block.slot or block.hidden else key
+            for key, block in zip(self.keys, self.blocks, strict=True)
+        ]
+        self.shape = "".join([mark.shape for mark in self.marks])  # Which elements have a look or a behavior.
         self.hashes = self._hashes()
 
     @property
@@ -60,11 +63,13 @@ class Document:
     def _hashes(self) -> dict[str, str]:
         pairs = list(zip(self.keys, self.blocks, strict=True))
         content = sorted(self.identities) + [key for key, block in pairs if block.ordered]
-        edges = normalise("\0".join([block.marked or key for key, block in pairs])).replace(" ", "")
+        edges = "\n".join([block.marked or key for key, block in pairs]).replace(" ", "")
         return {
             "content": _digest(content),
-            **{kind.value: _digest(map(attrgetter(aspect), self.marks)) for kind, aspect in ASPECTS.items()},
-            "order": _digest([edges, self.outline]),
+            "structural": _digest([mark.structure for mark in self.marks if mark.structure]),
+            "cosmetic": _digest([mark.look for mark in self.marks if mark.look]),
+            "behavioral": _digest([mark.behavior for mark in self.marks if mark.behavior]),
+            "order": _digest([edges, self.shape]),
             "bytes": sha256(self.page.body).hexdigest(),
         }
 
@@ -79,6 +84,8 @@ def read(page: Page, scope: Scope = _WHOLE_PAGE) -> Document:
             break
     for apply in filters_of(scope):
         segments.blocks = apply(segments.blocks)
+    if scope.filters:  # They make a text of the page, in which its tags have no place.
+        segments.marks = []
     return Document(source, scope, name, segments)
 
 
@@ -90,10 +97,8 @@ def check_scope(scope: Scope) -> None:
 
 
 def _identity(key: str, block: Block) -> str:
-    if block.owner or block.hidden:
-        return f"{key}\t{(block.owner or '').replace(' ', '')}\t{block.hidden}"
-    return key
+    return f"{key}\t{(block.owner or '').replace(' ', '')}\t{block.slot}\t{block.hidden}"
 
 
 def _digest(parts: Iterable[str]) -> str:
-    return sha256("\n".join(filter(None, parts)).encode(errors="replace")).hexdigest()
+    return sha256("\n".join(parts).encode(errors="replace")).hexdigest()

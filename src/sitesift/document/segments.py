@@ -9,6 +9,7 @@ from sitesift.model.changes import Kind
 
 # The field of a mark that holds each kind.
 ASPECTS = {Kind.STRUCTURAL: "structure", Kind.COSMETIC: "look", Kind.BEHAVIORAL: "behavior"}
+_SHAPES = ("", *"1234567")
 # In `Block.marked`, these stand where a link, a formatting element or a table cell begins or ends.
 LINK_EDGE, FORMAT_EDGE, CELL_EDGE = "\x01", "\x02", "\x03"
 
@@ -28,19 +29,23 @@ class Block(NamedTuple):
     end: int = 0
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Mark:
-    """What a tag means for each kind of change but content, spelled one way."""
+    """What a tag means for each kind of change but content, spelled one way. Pages share their marks."""
 
     name: str = ""  # With a slash in front for an end tag.
     structure: str = ""
     look: str = ""
     behavior: str = ""
     code: str = ""  # A script or style sheet as written. `behavior` or `look` holds its digest.
-    outline: str = field(init=False)  # All that it means, in one string.
+    shape: str = field(init=False)  # One character for which of the three it has.
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "outline", self.structure + self.look + self.behavior)
+        self.shape = _SHAPES[bool(self.structure) + 2 * bool(self.look) + 4 * bool(self.behavior)]
+
+    @property
+    def outline(self) -> str:
+        return self.structure + self.look + self.behavior
 
     def text(self, kind: Kind) -> str:
         """As a change shows it."""

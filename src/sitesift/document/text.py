@@ -13,9 +13,11 @@ _IDLE_SPACE = re.compile(rf" (?:(?![^\W{UNSPACED}])|(?<![^\W{UNSPACED}] ))")
 
 def normalise(text: str) -> str:
     """NFC, with white space collapsed and zero-width characters dropped."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
-    return " ".join(text.split())
+    text = " ".join(text.split())
+    if text.isascii():
+        return text
+    text, dropped = _INVISIBLE.subn("", text)
+    return unicodedata.normalize("NFC", " ".join(text.split()) if dropped else text)
 
 
 def essence(text: str) -> str:

@@ -27,6 +27,7 @@ _STATIC_FILE = re.compile(r"\.(?:css|m?js|png|jpe?g|gif|webp|avif|svg|ico|woff2?
 _SESSION_IN_PATH = re.compile(
     r";(?:jsessionid|phpsessid|sid)=[^/;]*|/\((?:[a-z]\(\w+\))+\)(?=/)", re.IGNORECASE
 )
+_SIGNS = re.compile("[?#;(%]")
 _PROTECTED_EMAIL = "/cdn-cgi/l/email-protection"
 
 
@@ -54,6 +55,8 @@ def revealed_email(digits: str) -> str:
 
 
 def _cleaned(url: str, *, is_file: bool) -> str:
+    if not _SIGNS.search(url):
+        return url.strip()
     url, _, fragment = url.strip().partition("#")
     path, _, query = url.partition("?")
     if ";" in path or "(" in path:

@@ -9,5 +9,6 @@ from sitesift.model.options import Scope
 
 def read(source: Source, scope: Scope) -> Segments:
     body = source.page.body
-    text = f"[{'image' if image_type(body) else 'file'}] {len(body):,} bytes, SHA-256 {sha256(body).hexdigest()[:16]}"
+    name = "image" if image_type(body) else "file"
+    text = f"[{name}] {len(body):,} bytes, SHA-256 {sha256(body).hexdigest()[:16]}"
     return Segments([Block(text, slot="file")])

@@ -1,5 +1,7 @@
 """RSS and Atom, by item."""
 
+from collections.abc import Iterator
+
 from lxml import etree
 
 from sitesift.document.formats import html, xml
@@ -10,10 +12,22 @@ from sitesift.document.urls import file_address, link_target
 from sitesift.model.options import Scope
 from sitesift.model.pages import Page
 
-# What a feed reader shows. Dates of builds and updates, counters and ids are left out.
 _BODIES = ("description", "subtitle", "summary", "content", "encoded")
-_DETAILS = ("author", "creator", "category", "price", "sale_price", "availability")
-_MEDIA = ("enclosure", "content")
+# Many feeds renew these at every build, or whenever somebody comments.
+_IDLE = (
+    "pubDate",
+    "updated",
+    "published",
+    "date",
+    "modified",
+    "guid",
+    "id",
+    "comments",
+    "commentRss",
+    "total",
+    "statistics",
+    "starRating",
+)
 
 
 def read(source: Source, scope: Scope) -> Segments:
@@ -49,7 +63,10 @@ def _link(entry: xml.Element) -> str:
 
 def _texts(entry: xml.Element, page: Page) -> list[str]:
     texts = []
-    for child in sorted(entry.iterchildren(*_BODIES, *_DETAILS, *_MEDIA), key=lambda child: str(child.tag)):
+    is_item = entry.tag in ("item", "entry")
+    for child in sorted(
+        _details(entry) if is_item else entry.iterchildren(*_BODIES), key=lambda child: str(child.tag)
+    ):
         if address := child.get("url"):
             texts.append(normalise(f"[media] {file_address(address)}"))
         elif child.tag in _BODIES:
@@ -59,6 +76,16 @@ def _texts(entry: xml.Element, page: Page) -> list[str]:
     if not texts and not _title(entry):
         texts += filter(None, [link_target(_link(entry))])
     return texts
+
+
+def _details(entry: xml.Element) -> Iterator[xml.Element]:
+    for child in entry.iterchildren(etree.Element):
+        if child.tag in _IDLE or child.tag in ("title", "link"):
+            continue
+        if len(child) and child.tag not in _BODIES and not child.get("url"):
+            yield from _details(child)
+        else:
+            yield child
 
 
 def _paragraphs(body: xml.Element, page: Page) -> list[str]:

@@ -16,10 +16,11 @@ from sitesift.model.options import Scope
 def read(source: Source, scope: Scope) -> Segments:
     tokens, matched = tokens_of(source, scope)
     if narrows(scope):
-        flow = Flow(*narrowed(tokens, everything=not scope.select))
+        texts, tags = narrowed(tokens, everything=not scope.select)
     else:
-        flow = Flow(tokens.texts, list(map(meaning_of, tokens.tags)))
-    return Segments(flow.blocks(), flow.marks, _title(tokens), matched)
+        texts, tags = tokens.texts, list(map(meaning_of, tokens.tags))
+    title = _title(tokens)
+    return Segments(Flow(texts, tags).blocks(), tags, title, matched)
 
 
 def tokens_of(source: Source, scope: Scope) -> tuple[Tokens, bool]:

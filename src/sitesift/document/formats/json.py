@@ -1,6 +1,7 @@
 """JSON, by key: a block for each value, named by its path."""
 
 import json
+import re
 from collections.abc import Iterator
 from decimal import Decimal, InvalidOperation
 from typing import Any, TypeAlias
@@ -16,6 +17,7 @@ from sitesift.model.options import Scope
 NAMING_KEYS = ("name", "title", "id", "sku", "key", "slug", "code", "symbol", "label", "url", "date")
 _Location: TypeAlias = tuple[str | int, ...]
 _MOST_PLAIN_EXPONENT = 40
+_LITERAL = re.compile(r"-?\d+(?:\.\d+)?|true|false|null|\[]|{}")  # A string that needs its quotes.
 
 
 def read(source: Source, scope: Scope) -> Segments:
@@ -103,6 +105,6 @@ def _spell(value: Any) -> str:
             return str(value)
         digits = f"{value:f}"
         return digits.rstrip("0").rstrip(".") if "." in digits else digits
-    if isinstance(value, str) and value.strip():
+    if isinstance(value, str) and value.strip() and not _LITERAL.fullmatch(value):
         return value.encode(errors="replace").decode()  # An escape can spell half a surrogate pair.
-    return json.dumps("" if isinstance(value, str) else value)
+    return json.dumps(value.strip() if isinstance(value, str) else value)

@@ -7,6 +7,7 @@ from functools import cached_property
 import turbohtml
 
 from sitesift.document.decoding import decode, is_binary
+from sitesift.document.html.vocabulary import BLOCKS, ELEMENTS
 from sitesift.document.tree import parse_markup
 from sitesift.model.pages import Page
 
@@ -18,20 +19,16 @@ _IMAGE = re.compile(
 _PROLOGUE = re.compile(r"(?:\s++|<\?[^>]*+>|<!--.*?-->)*+", re.DOTALL)
 _HTML_START = re.compile(r"<(?:!doctype\s+html|html|head|body)[\s>]", re.IGNORECASE)
 _FEED_START = re.compile(r"<(?:rss|(?:\w+:)?feed|rdf:RDF)[\s>]")
-_HTML_TAG = re.compile(
-    r"</[a-z][\w-]*>|<(?:!doctype|html|body|p|br|hr|div|li|h[1-6]|img|a|td|input|meta)[\s/>]", re.IGNORECASE
-)
+_FIRST_TAG = re.compile(r"<(?:!doctype\s+)?([\w:]+)(?![\w-])", re.IGNORECASE)
+_HTML_TAG = re.compile(r"</[a-z][\w-]*>|<(?:body|p|br|hr|div|li|h[1-6]|img|a|td|input)[\s/>]", re.IGNORECASE)
 _SUFFIX = re.compile(r"\.(\w+)(?:[?#].*)?$")
-_BY_SUFFIX = {
-    "html": "html",
-    "htm": "html",
-    "xml": "xml",
-    "csv": "csv",
-    "tsv": "csv",
-    "txt": "text",
-    "md": "text",
+# By a media type's subtype, or by a file's suffix. JSON that gets as far as its label is malformed.
+_LABELS = {
+    **dict.fromkeys(("html", "htm", "xhtml", "xhtml+xml"), "html"),
+    **dict.fromkeys(("xml", "rss", "atom"), "xml"),
+    **dict.fromkeys(("csv", "tsv", "tab-separated-values"), "csv"),
+    **dict.fromkeys(("plain", "txt", "log", "md", "markdown", "json", "js", "javascript", "css"), "text"),
 }
-_BY_SUBTYPE = {"html": "html", "xhtml+xml": "html", "csv": "csv", "tab-separated-values": "csv"}
 
 
 class MalformedError(Exception):
@@ -71,29 +68,26 @@ class Source:
             yield "feed"
         if _HTML_START.match(text, start):
             yield "html"
-        elif text.startswith("<", start) and (
-            labelled == "xml" or (not labelled and "<?xml" in text[:start])
+        first = _FIRST_TAG.match(text, start)
+        is_foreign = first and not labelled and first[1].lower() not in ELEMENTS
+        if first and (
+            labelled == "xml" or is_foreign or ("<?xml" in text[:start] and first[1].lower() not in BLOCKS)
         ):
             yield "xml"
-        elif labelled == "csv":
+            if not is_foreign or "<?xml" in text[:start]:
+                return
+        if labelled == "csv":
             yield "csv"
-        elif (labelled in ("html", None) and (text.startswith("<", start) or _HTML_TAG.search(text))) or (labelled == "html" and not text.startswith(("{", "["), start)):
+        elif (labelled in ("html", None) and (first or _HTML_TAG.search(text))) or (labelled == "html" and not text.startswith(("{", "["), start)):
             yield "html"
 
     def _labelled(self) -> str | None:
         """The format that the header or else the file's name claims."""
         subtype = self.page.content_type.partition(";")[0].partition("/")[2].strip().lower()
+        sent = _LABELS.get(subtype) or _LABELS.get(subtype.rpartition("+")[2])
         suffix = _SUFFIX.search(self.page.address)
-        named = _BY_SUFFIX.get(suffix[1].lower()) if suffix else None
-        if subtype in _BY_SUBTYPE:
-            return _BY_SUBTYPE[subtype]
-        if subtype.endswith("xml"):
-            return "xml"
-        if subtype.endswith(("plain", "json", "javascript", "css", "markdown")) or (
-            suffix and suffix[1] in ("json", "js", "css") and not subtype
-        ):
-            return named if named in ("csv", "xml") else "text"
-        return named
+        named = _LABELS.get(suffix[1].lower()) if suffix else None
+        return named if not sent or (sent == "text" and named in ("csv", "xml")) else sent
 
 
 def image_type(body: bytes) -> str | None:

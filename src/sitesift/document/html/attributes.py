@@ -5,47 +5,45 @@ from collections.abc import Mapping
 from typing import TypeAlias
 
 from sitesift.document.html import vocabulary as names
-from sitesift.document.html.code import plain_css, script_digest, style_digest
-from sitesift.document.segments import Mark
+from sitesift.document.html.code import plain_css, plain_handler, script_digest, style_digest
+from sitesift.document.html.images import sources_in
 from sitesift.document.text import normalise, squeeze
 from sitesift.document.urls import file_address, link_target
 
 Attributes: TypeAlias = Mapping[str, str]
+Aspects: TypeAlias = tuple[str, str, str]  # Structure, look and behavior.
 
+_PRESENTATION = names.FORMATTING | names.DRAWING
+_NOT_STRUCTURAL = _PRESENTATION | names.EMBEDS | names.IMPLIED
 _JAVASCRIPT_TYPES = ("", "text/javascript", "application/javascript", "application/x-javascript")
-_IDLE_IN_EMBEDS = ("id", "nonce", "title", "loading")
-_SOURCE_IN_SET = re.compile(r"[\s,]*(\S*[^\s,])(?:,+\s|\s+([^,]*)|,*$)")
+_IDLE_IN_EMBEDS = ("id", "nonce", "loading")
 
 
-def mark_of(name: str, attributes: Attributes, code: str) -> Mark:
+def aspects_of(name: str, attributes: Attributes, code: str) -> Aspects:
+    """`attributes` are in the order of their names."""
     if name == "script":
-        return _script(attributes, code)
+        return "", "", _script(attributes, code)
     if name == "style":
-        digest = style_digest(code)
-        return Mark(name, look=digest and _spell(name, _look(name, attributes)) + digest, code=code)
+        media, digest = attributes.get("media", "all"), style_digest(code)
+        return "", digest and _spell(name, {} if media == "all" else {"media": media}) + digest, ""
     if name in ("meta", "link"):
         return _about_the_page(name, attributes)
     if name == "input" and attributes.get("type", "").lower() == "hidden":
-        return Mark()
-    look, behavior = _look(name, attributes), _behavior(name, attributes)
-    is_presentation = name in names.FORMATTING or name in names.DRAWING
-    return Mark(
-        name,
-        _spell(name, _structure(name, attributes)) if is_structural(name) else "",
-        _spell(name, look) if look or is_presentation else "",
-        _spell(name, behavior) if behavior or name in names.EMBEDS else "",
+        return "", "", ""
+    structure, look, behavior = _sorted_out(name, attributes)
+    if name == "input":
+        structure += f' type="{attributes.get("type", "text").lower()}"'
+    elif name == "form" and attributes.get("method", "get").lower() != "get":
+        behavior += f' method="{attributes["method"].lower()}"'
+    return (
+        f"<{name}{structure}>" if name not in _NOT_STRUCTURAL else "",
+        f"<{name}{look}>" if look or name in _PRESENTATION else "",
+        f"<{name}{behavior}>" if behavior or name in names.EMBEDS else "",
     )
 
 
 def is_structural(name: str) -> bool:
-    return not (
-        name in names.FORMATTING or name in names.DRAWING or name in names.EMBEDS or name in names.IMPLIED
-    )
-
-
-def sources_in(source_set: str) -> list[tuple[str, str]]:
-    """The addresses in a `srcset`, each with its size."""
-    return [(address, size.strip()) for address, size in _SOURCE_IN_SET.findall(source_set)]
+    return name not in _NOT_STRUCTURAL
 
 
 def declarations(style: str) -> dict[str, str]:
@@ -54,37 +52,37 @@ def declarations(style: str) -> dict[str, str]:
 
 
 def _spell(name: str, attributes: Attributes) -> str:
-    if not attributes:
-        return f"<{name}>"
-    return f"<{name}" + "".join([f' {key}="{value}"' for key, value in sorted(attributes.items())]) + ">"
+    return f"<{name}" + "".join(f' {key}="{value}"' for key, value in attributes.items()) + ">"
 
 
-def _structure(name: str, attributes: Attributes) -> Attributes:
-    kept = {key: normalise(attributes[key]) for key in attributes.keys() & names.STRUCTURAL_ATTRIBUTES}
-    if "href" in attributes and not _is_script_link(attributes["href"]):
-        kept["href"] = link_target(attributes["href"])
-    if name == "input":
-        kept["type"] = attributes.get("type", "text").lower()
-    return kept
+def _sorted_out(name: str, attributes: Attributes) -> Aspects:
+    """Ids, data attributes and the like go nowhere: they are often generated, and nobody sees them."""
+    structure = look = behavior = ""
+    for key, value in attributes.items():
+        if key in names.COSMETIC_ATTRIBUTES:
+            if value := _look(name, key, value):
+                look += f' {key}="{value}"'
+        elif key == "href" and not _is_script_link(value):
+            structure += f' href="{link_target(value)}"'
+        elif key == "href" or key.startswith(names.HANDLER_PREFIXES):
+            behavior += f' {key}="{plain_handler(value)}"'
+        elif key in names.STRUCTURAL_ATTRIBUTES:
+            structure += f' {key}="{normalise(value)}"'
+        elif key in names.BEHAVIORAL_ATTRIBUTES or (name in names.EMBEDS and _configures_embed(key)):
+            behavior += f' {key}="{link_target(normalise(value))}"'
+    return structure, look, behavior
 
 
-def _look(name: str, attributes: Attributes) -> Attributes:
-    look = {}
-    for key in attributes.keys() & names.COSMETIC_ATTRIBUTES:
-        value = attributes[key]
-        if key == "class":
-            value = " ".join(sorted(set(value.split())))
-        elif key == "style":
-            value = _style(name, value)
-        elif key == "srcset":
-            value = ", ".join(f"{file_address(address)} {size}" for address, size in sources_in(value))
-        else:
-            value = (
-                "open" if key == "open" else file_address(value) if key == "background" else normalise(value)
-            )
-        if value:
-            look[key] = value
-    return look
+def _look(name: str, key: str, value: str) -> str:
+    if key == "class":
+        return " ".join(sorted(set(value.split())))
+    if key == "style":
+        return _style(name, value)
+    if key == "srcset":
+        return " ".join(size for _, size in sources_in(value))
+    if key in ("open", "nowrap", "noshade"):
+        return key
+    return file_address(value) if key == "background" else normalise(value)
 
 
 def _style(name: str, style: str) -> str:
@@ -98,50 +96,35 @@ def _style(name: str, style: str) -> str:
     return "; ".join(f"{key}: {value}" for key, value in sorted(rules.items()))
 
 
-def _behavior(name: str, attributes: Attributes) -> Attributes:
-    behavior = {}
-    for key, value in attributes.items():
-        if key.startswith(names.HANDLER_PREFIXES) or (key == "href" and _is_script_link(value)):
-            behavior[key] = squeeze(value).rstrip(";").replace('"', "'")
-        elif key in names.BEHAVIORAL_ATTRIBUTES or (name in names.EMBEDS and _configures_embed(key)):
-            behavior[key] = link_target(normalise(value))
-    if name == "form" and attributes.get("method", "get").lower() != "get":
-        behavior["method"] = attributes["method"].lower()
-    return behavior
-
-
 def _configures_embed(key: str) -> bool:
-    is_data = key.startswith(("data-", "aria-")) and key != "data-src"
-    return not (is_data or key in names.COSMETIC_ATTRIBUTES or key in _IDLE_IN_EMBEDS)
+    return key == "data-src" or not (key.startswith(("data-", "aria-")) or key in _IDLE_IN_EMBEDS)
 
 
 def _is_script_link(address: str) -> bool:
     return address.lstrip()[:11].lower() == "javascript:"
 
 
-def _script(attributes: Attributes, code: str) -> Mark:
+def _script(attributes: Attributes, code: str) -> str:
     # Cloudflare's Rocket Loader puts a new random prefix before the type at every request.
     media_type = re.sub(r"^[\da-f]{16,}-", "", attributes.get("type", "").strip().lower())
     kept = {} if media_type in _JAVASCRIPT_TYPES else {"type": media_type}
     if "src" in attributes:
         kept["src"] = file_address(attributes["src"])
-    return Mark("script", behavior=_spell("script", kept) + script_digest(code, media_type), code=code)
+    return _spell("script", kept) + script_digest(code, media_type)
 
 
-def _about_the_page(name: str, attributes: Attributes) -> Mark:
+def _about_the_page(name: str, attributes: Attributes) -> Aspects:
     """Most of <meta> and <link> is for machines, and much of that is tokens and build stamps."""
-    if name == "link":
-        relation, address = attributes.get("rel", "").lower().split(), attributes.get("href", "")
-        kept = {"rel": " ".join(sorted(relation))}
-        if "stylesheet" in relation or "icon" in relation:
-            return Mark(name, look=_spell(name, {**kept, "href": file_address(address)}))
-        if "canonical" in relation:
-            return Mark(name, structure=_spell(name, {**kept, "href": link_target(address)}))
-        return Mark()
-    subject = (attributes.get("name") or attributes.get("http-equiv", "")).lower()
-    spelled = _spell(name, {"name": subject, "content": normalise(attributes.get("content", ""))})
+    subject = (attributes.get("rel") or attributes.get("name") or attributes.get("http-equiv", "")).lower()
+    address, content = attributes.get("href", ""), attributes.get("content", "")
+    if "stylesheet" in subject or "icon" in subject.split():
+        return "", _spell(name, {"rel": subject, "href": file_address(address)}), ""
+    if subject == "canonical":
+        return _spell(name, {"rel": subject, "href": link_target(address)}), "", ""
     if subject in ("description", "robots"):
-        return Mark(name, structure=spelled)
+        return _spell(name, {"name": subject, "content": normalise(content)}), "", ""
     if subject in ("viewport", "theme-color"):
-        return Mark(name, look=spelled.replace(", ", ","))
-    return Mark(name, behavior=spelled) if subject == "refresh" else Mark()
+        return "", _spell(name, {"name": subject, "content": squeeze(content)}), ""
+    if subject == "refresh":
+        return "", "", _spell(name, {"http-equiv": subject, "content": link_target(squeeze(content))})
+    return "", "", ""

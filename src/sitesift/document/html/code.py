@@ -7,28 +7,34 @@ from hashlib import sha256
 from sitesift.document.text import squeeze
 from sitesift.document.urls import file_address
 
-# Each pattern begins with a fixed character, which lets the search skip to it.
-_SECRET_VALUE = re.compile(
-    r"""[:=](?:(?<=(?i:token|nonce|.csrf|.xsrf|ionid|on_id|estid|st_id).)"""
-    r"""|(?<=(?i:token|nonce|.csrf|.xsrf|ionid|on_id|estid|st_id)["'].))["'][\w+/=.:\\-]{8,}["']"""
-)
+# A pattern for each ending of a secret's name, since a search skips quickly to a fixed beginning.
+_SECRETS = {
+    ending: re.compile(rf"""{ending}["']?[:=]["'][\w+/=.:\\-]{{8,}}["']""")
+    for ending in ("oken", "OKEN", "once", "srf", "SRF", "ssionId", "ssion_id", "questId", "quest_id")
+}
 _URL_QUERY = re.compile(r"""\?[\w=&%.;+-]+(?=["')])""")
 _STRING_OR_COMMENT = re.compile(
     r"""("(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?|`[^`]*+`?|\\.)|/\*.*?(?:\*/|\Z)|//[^\n]*""",
     re.DOTALL,
 )
 _CSS_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
-_CSS_URL = re.compile(r"""url\(\s*["']?([^"')]*)["']?\s*\)""", re.IGNORECASE)
+_CSS_URL = re.compile(r"""url\(\s*["']?([^"')]*)["']?\s*\)""")
 _CSS_IDLE_SPACE = re.compile(r" (?:(?=[{};:,>!)])|(?<=[{};:,>(] ))")
 _GUARDS = ("<!--", "-->", "<![CDATA[", "]]>")
 
 
 def script_digest(code: str, media_type: str) -> str:
     """The same whatever the script's layout, comments, tokens and cache busters, or its keys' order."""
-    code = _sorted_json(code) if "json" in media_type else _without_comments(code)
-    code = _SECRET_VALUE.sub("=", squeeze(code))
-    code = _URL_QUERY.sub(lambda query: file_address(f".js{query[0]}")[3:], code)
-    return _digest(code.replace("'", '"').replace(";}", "}").rstrip(";"))
+    return _digest(plain_handler(_sorted_json(code) if "json" in media_type else _without_comments(code)))
+
+
+def plain_handler(code: str) -> str:
+    code = squeeze(code)
+    for ending, secret in _SECRETS.items():
+        if ending in code:
+            code = secret.sub(ending, code)
+    code = _URL_QUERY.sub(lambda query: file_address(f".js{query[0]}").removeprefix(".js"), code)
+    return code.replace('"', "'").replace(";}", "}").rstrip(";")
 
 
 def style_digest(css: str) -> str:
@@ -37,6 +43,7 @@ def style_digest(css: str) -> str:
 
 def plain_css(css: str) -> str:
     css = _CSS_URL.sub(lambda url: f"url({file_address(url[1])})", _CSS_COMMENT.sub("", css))
+    css = css.replace("<!--", "").replace("-->", "")
     return _CSS_IDLE_SPACE.sub("", " ".join(css.split())).replace("'", '"').replace(";}", "}")
 
 

@@ -1,17 +1,18 @@
 """Narrow a page's tokens to the part that counts, leaving each token at its index."""
 
-from html import escape
+from dataclasses import replace
 
 import turbohtml
-from turbohtml import Element, Node, Text
+from turbohtml import Element, Node, Text, escape
 
-from sitesift.document.html.tags import BLOCK_EDGE, NO_TAG, Sight, Tag, meaning_of
+from sitesift.document.html.tags import BLOCK_EDGE, Sight, Tag, meaning_of
 from sitesift.document.html.tokens import Tokens
 from sitesift.document.selectors import select_nodes
 from sitesift.model.options import Scope
 
 _SELECTED, _IGNORED = "data-sitesift-selected", "data-sitesift-ignored"
 _TEXT_HOLDER = "span"
+_BLANKS = {step: Tag(step=step) for step in (-1, 0, 1)}
 
 
 def narrows(scope: Scope) -> bool:
@@ -64,11 +65,8 @@ def narrowed(tokens: Tokens, *, everything: bool) -> tuple[list[str], list[Tag]]
         elif tag.step < 0 and len(inside) > 1:
             inside.pop()
         if ignored or not selected:
-            tags.append(
-                NO_TAG._replace(
-                    step=tag.step, zone=tag.zone if not ignored and tag.zone in ("ol", "ul") else ""
-                )
-            )
+            is_list = not ignored and tag.zone in ("ol", "ul")  # Selected items are still its items.
+            tags.append(Tag(step=tag.step, is_notable=True, zone=tag.zone) if is_list else _BLANKS[tag.step])
         else:
             tags.append(tag if outer[0] else _as_root(tag))
     return texts, tags
@@ -76,5 +74,5 @@ def narrowed(tokens: Tokens, *, everything: bool) -> tuple[list[str], list[Tag]]
 
 def _as_root(tag: Tag) -> Tag:
     """A selected element begins a block. If it is a script or hidden, its text was still asked for."""
-    flow = BLOCK_EDGE + tag.flow.removeprefix(BLOCK_EDGE) + escape(tag.mark.code)
-    return tag._replace(flow=flow, sight=Sight.FOLDED if tag.sight is Sight.HIDDEN else tag.sight)
+    flow = BLOCK_EDGE + tag.flow.removeprefix(BLOCK_EDGE) + escape(tag.code)
+    return replace(tag, flow=flow, sight=Sight.FOLDED if tag.sight is Sight.HIDDEN else tag.sight)

@@ -1,21 +1,21 @@
 """What one tag means. Pages repeat their tags, within a version and across them, so answers are kept."""
 
 import re
+from dataclasses import dataclass
 from enum import IntEnum
-from html import escape
-from typing import NamedTuple
+from functools import lru_cache
 
-from turbohtml import unescape
+from turbohtml import escape, unescape
 
 from sitesift.document.html import vocabulary as names
-from sitesift.document.html.attributes import Attributes, declarations, is_structural, mark_of, sources_in
-from sitesift.document.html.tokens import RAW_TEXT_ELEMENTS
+from sitesift.document.html.attributes import Attributes, aspects_of, declarations, is_structural
+from sitesift.document.html.images import describe_image
 from sitesift.document.segments import CELL_EDGE, FORMAT_EDGE, LINK_EDGE, Mark
-from sitesift.document.text import normalise
 from sitesift.document.urls import file_address, revealed_email
 
 BLOCK_EDGE = "\0"  # The parser lets no NUL into a text.
 LINE_BREAK = "\x04"
+BOX_END, BOX_START = "\x06", "\x07"  # Of a link or a span, which a style sheet may set apart.
 _ATTRIBUTE = re.compile(r' (.[^=]*)="([^"]*)"')
 _FOLDING = re.compile(
     r"accord|collaps|expand|toggle|fold|panel|\btab(?![a-z])|answer|faq|spoiler|more", re.IGNORECASE
@@ -34,17 +34,23 @@ class Sight(IntEnum):
     NEVER = 3
 
 
-class Tag(NamedTuple):
-    mark: Mark
+@dataclass(slots=True)
+class Tag(Mark):
+    """A mark, and what its tag means for the text around it."""
+
     step: int = 0  # 1 if it opens an element, and -1 if it closes one.
     flow: str = ""  # What stands for it in the running text, escaped as texts are.
+    is_notable: bool = False  # It may have one of the three below.
+    zone: str = ""  # Its name, if that bears on the blocks inside it.
     aside: str = ""  # A block of its own that does not interrupt the text, such as an image.
     sight: Sight = Sight.SHOWN
-    zone: str = ""  # Its name, if that bears on the blocks inside it.
 
 
-NO_TAG = Tag(Mark())
 _ZONES = names.HEADINGS | {"dt", "ol", "ul", "menu", "select", "tr", "pre", "article"}
+_NOTABLE_NAMES = (
+    _ZONES | names.CONTROLS | {"img", "video", "audio", "source", "template", "noscript", "dialog"}
+)
+_NOTABLE_ATTRIBUTES = frozenset(("hidden", "style", "disabled", "aria-disabled", "value", "data-cfemail"))
 
 
 class _Meanings(dict[str, Tag]):
@@ -66,32 +72,42 @@ meaning_of = _Meanings().__getitem__
 
 def _end_tag(name: str) -> Tag:
     if name in names.VOID:
-        return NO_TAG
+        return Tag()
     structure = f"</{name}>" if is_structural(name) else ""
-    return Tag(Mark(f"/{name}", structure), -1, " " if name in names.CELLS else _edge(name))
+    return Tag(f"/{name}", structure, step=-1, flow=" " if name in names.CELLS else _edge(name, closing=True))
 
 
 def _start_tag(source: str) -> Tag:
     head, _, rest = source.partition(">")
     name = head.partition(" ")[0]
-    attributes = dict(_ATTRIBUTE.findall(head))
+    attributes = dict(sorted(_ATTRIBUTE.findall(head)))
     if "&" in head:
         attributes = {key: unescape(value) for key, value in attributes.items()}
-    code = rest.removesuffix(f"</{name}")
-    mark = mark_of(name, attributes, code)
+    code = rest and rest.removesuffix(f"</{name}")
+    step = 0 if rest or name in names.VOID else 1
+    tag = Tag(name, *aspects_of(name, attributes, code), code, step, _edge(name))
     if name in ("xmp", "plaintext"):
-        return Tag(mark, flow=f"{BLOCK_EDGE}{escape(code)} ")
-    step = int(name not in names.VOID and name not in RAW_TEXT_ELEMENTS)
+        tag.flow = f"{BLOCK_EDGE}{escape(code)} "
+    elif name in _NOTABLE_NAMES or not _NOTABLE_ATTRIBUTES.isdisjoint(attributes):
+        _note(tag, attributes)
+    return tag
+
+
+def _note(tag: Tag, attributes: Attributes) -> None:
+    tag.is_notable = True
+    tag.zone = tag.name if tag.name in _ZONES else ""
+    tag.aside, tag.sight = _aside(tag.name, attributes), _sight(tag.name, attributes)
     if "data-cfemail" in attributes:
-        flow = escape(revealed_email(attributes["data-cfemail"]))
-        return Tag(mark, step, flow, sight=Sight.NEVER)
-    sight = _sight(name, attributes)
-    state = _control_state(name, attributes) if attributes or name == "input" else ""
-    flow = _edge(name) + (state and f" {escape(state)} ")
-    return Tag(mark, step, flow, _aside(name, attributes), sight, name if name in _ZONES else "")
+        tag.flow, tag.sight = escape(revealed_email(attributes["data-cfemail"])), Sight.NEVER
+    elif state := _control_state(tag.name, attributes):
+        tag.flow += f" {escape(state)} "
 
 
-def _edge(name: str) -> str:
+@lru_cache(maxsize=256)
+def _edge(name: str, *, closing: bool = False) -> str:
+    if name in ("a", "span"):
+        edge = LINK_EDGE if name == "a" else FORMAT_EDGE
+        return edge + BOX_END if closing else BOX_START + edge
     if name in names.BLOCKS:
         return BLOCK_EDGE
     if name in names.FORMATTING:
@@ -100,15 +116,15 @@ def _edge(name: str) -> str:
         return f" {CELL_EDGE}"
     if name == "br":
         return f" {LINE_BREAK}"
-    return LINK_EDGE if name == "a" else " " if name in names.SET_APART else ""
+    return " " if name in names.SET_APART else ""
 
 
 def _sight(name: str, attributes: Attributes) -> Sight:
     if name == "template" and "shadowrootmode" not in attributes:
         return Sight.NEVER
     hidden = "hidden" in attributes or name == "noscript" or (name == "dialog" and "open" not in attributes)
-    if "style" in attributes:
-        rules = declarations(attributes["style"].lower())
+    if "none" in (style := attributes.get("style", "").lower()) or "hidden" in style:
+        rules = declarations(style)
         hidden = (
             hidden or rules.get("display", "").startswith("none") or "hidden" in rules.get("visibility", "")
         )
@@ -154,19 +170,7 @@ def _aside(name: str, attributes: Attributes) -> str:
         return f"[numbered {' '.join(numbering)}]" if numbering else ""
     if name in ("video", "audio", "source") and attributes.get("src"):
         return f"[media] {file_address(attributes['src'])}"
-    if name == "img" or (name == "input" and attributes.get("type", "").lower() == "image"):
+    if name in ("img", "source") or (name == "input" and attributes.get("type", "").lower() == "image"):
         is_beacon = attributes.get("width") in ("0", "1") or attributes.get("height") in ("0", "1")
-        return (
-            ""
-            if is_beacon
-            else normalise(f"[image] {attributes.get('alt', '')} {_image_address(attributes)}")
-        )
+        return "" if is_beacon else describe_image(attributes)
     return ""
-
-
-def _image_address(attributes: Attributes) -> str:
-    addresses = [attributes[key].strip() for key in names.IMAGE_SOURCES if attributes.get(key)]
-    for key in names.IMAGE_SOURCE_SETS:
-        addresses += [address for address, _ in sources_in(attributes.get(key, ""))]
-    best = min(addresses, key=lambda address: address.startswith("data:"), default="")
-    return best and f"({file_address(best)})"

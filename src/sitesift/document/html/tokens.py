@@ -5,14 +5,14 @@ from Python, and it spells every tag as one string, under which its meaning can 
 """
 
 import re
-from itertools import repeat
 from typing import NamedTuple
 
 import turbohtml
 
-RAW_TEXT_ELEMENTS = ("script", "style", "iframe", "noembed", "noframes", "xmp", "plaintext")
+_RAW_TEXT_ELEMENTS = ("script", "style", "iframe", "noembed", "noframes", "xmp", "plaintext")
 # Only inside these does serialised markup hold angle brackets that belong to no tag.
-_OPAQUE = re.compile(rf"<(?:!--|\?|({'|'.join(RAW_TEXT_ELEMENTS)})(?: [^>]*)?>)")
+_OPAQUE = re.compile(rf"<(?:!--|\?|({'|'.join(_RAW_TEXT_ELEMENTS)})(?: [^>]*)?>)")
+_TAG = re.compile("<([^>]*)>")
 
 
 class Tokens(NamedTuple):
@@ -40,8 +40,11 @@ def tokenize(tree: turbohtml.Document) -> Tokens:
             plain.append("<>")
             raw.append(markup[found.start() + 1 : at - 1])
     plain.append(markup[at:])
-    pieces = "".join(plain).split(">")[:-1]
-    texts, _, tags = map(list, zip(*map(str.partition, pieces, repeat("<")), strict=True))
+    markup = "".join(plain)
+    pieces = markup.replace(">", "<").split("<")
+    if len(pieces) != 2 * markup.count(">") + 1:  # A name can hold "<", as in <a<b>.
+        pieces = _TAG.split(markup)
+    texts, tags = pieces[:-1:2], pieces[1::2]
     at = 0
     for element in raw:
         at = tags.index("", at)
