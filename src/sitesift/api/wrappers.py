@@ -103,6 +103,10 @@ def learn(
     return Wrapper(learn_from_each(loaded, tidy_examples(examples), combine=combine, records=records))
 
 
+def extractor_of(wrapper: Wrapper) -> Extractor:
+    return wrapper._extractor
+
+
 def learn_from(pages: Sequence[Page], example: Example | None, *, combine: str, records: bool) -> Extractor:
     """Learn with one example, which belongs to the first of the pages that shows it."""
     refusals = []

@@ -1,7 +1,6 @@
 """`sitesift extract`: run a wrapper on pages."""
 
 from collections.abc import Iterator
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -37,7 +36,7 @@ def extract(wrapper: Path, pages: tuple[str, ...], table: TableOutput, fetching:
 
     def readings() -> Iterator[Reading]:
         nonlocal failures
-        with progress_bar("Extracting", hidden=table.on_terminal) as advance:
+        with progress_bar("Extracting") as advance:
             for done, (address, page) in enumerate(pages_at(addresses, fetching), 1):
                 try:
                     if isinstance(page, SitesiftError):
@@ -48,9 +47,5 @@ def extract(wrapper: Path, pages: tuple[str, ...], table: TableOutput, fetching:
                     report(address, error)
                 advance(done, len(addresses))
 
-    rows = readings()
-    first = next(rows, None)
-    if first or not failures:  # Otherwise nothing came of the run, and an earlier output file stays.
-        with table.opened() as stream:
-            table.write(stream, extractor.fields, chain([first] if first else [], rows))
+    table.deliver(readings(), lambda: None if failures else extractor.fields)
     return 1 if failures else 0

@@ -63,7 +63,7 @@ def learn(
 ) -> int:
     """Write a wrapper from files, folders or URLs of one template.
 
-    With no values, the fields are what differs between the pages, or the columns of a single page's main list.
+    With no values, the fields are what differs between the pages, or the columns of one page's main list.
 
     \b
     Examples:

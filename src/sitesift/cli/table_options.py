@@ -2,10 +2,11 @@
 
 import shutil
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import wraps
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -15,7 +16,8 @@ from sitesift.api.readings import Reading, flatten
 from sitesift.cli.output import say
 from sitesift.errors import InputError
 from sitesift.tables import FORMATS, format_of, write_table
-from sitesift.tables.files import replacing
+from sitesift.tables.files import check_writable, replacing
+from sitesift.tables.terminal import table_lines
 
 _ROWS_PREVIEWED = 8
 
@@ -33,21 +35,27 @@ class TableOutput:
         return self.format in ("json", "jsonl")
 
     @property
-    def on_terminal(self) -> bool:
+    def _on_terminal(self) -> bool:
         return self.path is None and sys.stdout.isatty()
 
-    @contextmanager
-    def opened(self) -> Iterator[BinaryIO]:
-        if self.path:
-            with replacing(self.path) as stream:
-                yield stream
-        elif self.format == "xlsx" and self.on_terminal:
-            raise InputError("a workbook cannot be shown in a terminal: add -o table.xlsx")
-        else:
-            yield sys.stdout.buffer
-            sys.stdout.buffer.flush()
+    def deliver(self, readings: Iterable[Reading], fields: Callable[[], Sequence[str] | None]) -> None:
+        """Write the rows. `fields` is asked only if there are none; if it gives None, nothing is written.
 
-    def write(self, stream: BinaryIO, fields: Sequence[str], readings: Iterable[Reading]) -> None:
+        So a run in which everything failed leaves an earlier file as it was.
+        """
+        if self.format == "xlsx" and self._on_terminal:
+            raise InputError("a workbook cannot be shown in a terminal: add -o table.xlsx")
+        if self.path:
+            check_writable(self.path)
+        # Rows and a progress bar cannot share a terminal, so there the rows wait.
+        rows = iter(list(readings) if self._on_terminal else readings)
+        first = list(islice(rows, 1))
+        if names := list(first[0].data) if first else fields():
+            with replacing(self.path) if self.path else nullcontext(sys.stdout.buffer) as stream:
+                self._write(stream, names, chain(first, rows))
+                stream.flush()
+
+    def _write(self, stream: BinaryIO, fields: Sequence[str], readings: Iterable[Reading]) -> None:
         if self.nested:
             write_table(stream, self.format, Reading.__slots__, map(Reading.to_json, readings))
         else:
@@ -80,8 +88,6 @@ def table_options(command: Callable[..., int]) -> Callable[..., int]:
 
 def preview(fields: Sequence[str], readings: Sequence[Reading]) -> None:
     """The first rows, or for a few rows of many fields, a line a field."""
-    from sitesift.tables.terminal import table_lines
-
     shown = readings[:_ROWS_PREVIEWED]
     columns, rows = list(fields), [reading.data for reading in shown]
     if len(fields) > 4 and len({reading.source for reading in readings}) == len(readings) > 0:

@@ -1,5 +1,6 @@
 """`sitesift wrapper`: look into a wrapper, and change it without starting again."""
 
+import shutil
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from sitesift.cli.fetch_options import fetch_options
 from sitesift.cli.learn import examples_option, field_option, given_examples, load, save_and_preview
 from sitesift.cli.output import remark, say, say_json
 from sitesift.errors import InputError
+from sitesift.tables.terminal import table_lines
 
 _file = click.argument("file", metavar="WRAPPER", type=click.Path(path_type=Path))
 _page = click.argument("page", type=click.Path(readable=False))
@@ -29,7 +31,7 @@ def wrapper() -> None:
 @_file
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 def show(file: Path, as_json: bool) -> int:
-    """List a wrapper's fields.
+    """List a wrapper's fields, each with an example of its values.
 
     \b
     Example:
@@ -37,11 +39,13 @@ def show(file: Path, as_json: bool) -> int:
     """
     extractor = load_extractor(file)
     if as_json:
-        say_json({"kind": "records" if extractor.of_records else "fields", "fields": extractor.fields})
+        kind = "records" if extractor.of_records else "fields"
+        say_json({"kind": kind, "fields": extractor.fields, "examples": extractor.samples})
         return 0
     say(f"A row for each {'record' if extractor.of_records else 'page'}, with these fields:")
-    for name in extractor.fields:
-        say(f"  {name}")
+    rows = ({"field": name, "example": extractor.samples.get(name)} for name in extractor.fields)
+    for line in table_lines(["field", "example"], rows, shutil.get_terminal_size((120, 24)).columns):
+        say(line)
     return 0
 
 

@@ -10,11 +10,20 @@ from typing import BinaryIO
 from sitesift.errors import InputError
 
 
+def check_writable(path: Path) -> None:
+    """Catch the usual slips before long work is done for nothing."""
+    if path.is_dir():
+        raise InputError(f"{path} is a folder: name a file to write")
+    if not path.parent.is_dir():
+        raise InputError(f"cannot write {path}: there is no folder {path.parent}")
+    if path.exists() and not os.access(path, os.W_OK):
+        raise InputError(f"cannot write {path}: it is read-only; choose another name")
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A stream whose bytes take the place of `path` only if the block ends without an error."""
-    if path.is_dir():
-        raise InputError(f"{path} is a folder: name a file to write")
+    check_writable(path)
     if path.exists() and not path.is_file():  # A pipe or a device has nothing to lose.
         with path.open("wb") as stream:
             yield stream

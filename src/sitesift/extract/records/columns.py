@@ -55,7 +55,7 @@ class Match(NamedTuple):
 
 
 def match_columns(known: Sequence[Column], sheet: Sheet, slots: Sequence[Slot]) -> dict[int, Match]:
-    """The slot of each known column that this page has. Columns that hold no field keep others off their slots."""
+    """The slot of each known column on this page. Columns of no field keep the fields off their slots."""
     seen = [Column.of(sheet, slot, len(slots[0].members)) for slot in slots]
     judge = _Judge(known, seen, sheet)
     scores = [(judge.score(old, new), -i, -j) for i, old in enumerate(known) for j, new in enumerate(seen)]

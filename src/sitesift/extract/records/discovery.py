@@ -60,8 +60,8 @@ def main_lists(sheet: Sheet, *, linked: bool = False) -> Iterator[tuple[Pattern,
     worths = {key: _worth(sheet, family, linked) for key, family in families.items()}
     for key in sorted(worths, key=lambda each: -worths[each])[:_MOST_TRIED]:
         if worths[key] > 0:
-            runs = _most_typical(sheet, max(families[key], key=len))
-            pattern, records = settle(sheet, pattern_of(sheet, runs), [run[0] for run in runs])
+            models = _most_typical(sheet, max(families[key], key=len))
+            pattern, records = settle(sheet, pattern_of(sheet, models), [run[0] for run in models])
             if len(records) > 1:
                 yield pattern, records
 
@@ -106,7 +106,7 @@ def _kind(sheet: Sheet, box: Box, counts: Counter[str]) -> tuple[object, ...]:
 
 
 def _worth(sheet: Sheet, family: list[list[tuple[Box, ...]]], linked: bool) -> float:
-    """Much varied text, in many records of several parts, that are built alike and stand in the main matter."""
+    """Much varied text, in many records of several parts that are built alike, in the main matter."""
     runs = [run for series in family for run in series]
     sample, head = runs[:: len(runs) // _SAMPLED + 1], runs[0][0]
     segments = [sheet.outline.segments[run[0].start : min(run[-1].end, run[0].start + 60)] for run in sample]

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from rapidfuzz import fuzz
 
 from sitesift.extract.outline import Box
+from sitesift.extract.records.columns import Match
 from sitesift.extract.records.cuts import plain
 from sitesift.extract.records.headings import Heading
 from sitesift.extract.records.layouts import Reader
@@ -21,6 +22,7 @@ from sitesift.extract.spelling import Finder
 
 _RECORDS_SAMPLED = 40
 _MOST_HEADINGS = 6
+_STRANGE = 0.55  # A price and a name are less alike than this, and two names are more.
 
 
 class Task(NamedTuple):
@@ -62,8 +64,19 @@ class Fitter:
                 return Fit(Reader((above.rule,), above.heading), sorted(given - above.right))
         return Fit(reader, sorted(missing))
 
+    def strangers(self, task: Task, reader: Reader) -> set[int]:
+        """The records whose value is of quite another form than the examples."""
+        matches = {index: Match(slot, 1.0) for index, slot in enumerate(self.slots)}
+        examples = [text for values in task.values.values() for text in values]
+        cells = reader.cells(self._sheet, self._records, matches)
+        return {
+            number
+            for number, cell in cells.items()
+            if max(likeness(cell.values[0], example) for example in examples) < _STRANGE
+        }
+
     def _cover(self, task: Task, options: list[_Option], given: set[int]) -> tuple[Reader, set[int]]:
-        """The best rule; and for examples that are marked up in another way, further rules that leave the rest be."""
+        """The best rule, and one more for each other way in which an example is marked up."""
         chosen: list[_Option] = []
         right: set[int] = set()
         while options := [option for option in options if option.right & given - right]:
@@ -126,7 +139,7 @@ class Fitter:
         return option.rule.values(self._sheet, box) if box else []
 
     def _merit(self, task: Task, option: _Option) -> float:
-        """Among rules that read the examples equally well, how likely this one is to read the other records."""
+        """Among rules that read the examples equally well, how likely this one is to read the rest."""
         rule, slot, count = option.rule, option.slot, len(self._records)
         examples = [text for values in task.values.values() for text in values][:6]
         readings = [self._read(option, number) for number in range(0, count, count // _RECORDS_SAMPLED + 1)]

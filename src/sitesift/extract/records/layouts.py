@@ -43,6 +43,7 @@ class Reader:
     rules: tuple[Rule, ...]
     heading: Heading | None = None  # If set, the rules read this and not their columns.
     ditto: bool = False  # A record that leaves it blank means the value of the record before.
+    usual: bool = False  # Nearly every record had it.
 
     def cells(self, sheet: Sheet, records: Sequence[Box], matches: dict[int, Match]) -> dict[int, Cell]:
         above = self.heading and Match(self.heading.slot(sheet, records), 0.9)
@@ -78,51 +79,42 @@ class Layout:
             return None
         records = listing.records
         matches = match_columns(self.columns, sheet, slots_of(sheet, records))
-        fit = listing.fit * self._columns_fit(matches) * self._names_fit(sheet)
-        # The more of the page around it is familiar, the more the list itself may have changed.
-        if fit < 0.6 - 0.2 * self._kinship(sheet):
-            return None
         cells = {name: reader.cells(sheet, records, matches) for name, reader in self.readers.items()}
-        rows = {}
-        for number, record in enumerate(records):
-            row = {name: column[number] for name, column in cells.items() if number in column}
-            if any(not (self.readers[name].heading or self.readers[name].ditto) for name in row or ()) or (
-                row and self._all_inherited
-            ):
-                rows[sheet.contents(record)[0]] = row
-        return Table(rows, fit) if rows else None
+        own = [cells[name] for name, reader in self.readers.items() if not (reader.heading or reader.ditto)]
+        rows = {
+            sheet.contents(records[number])[0]: {
+                name: each[number] for name, each in cells.items() if number in each
+            }
+            for number in sorted(set().union(*(own or cells.values())))
+        }
+        fit = listing.fit * self._fields_fit(cells, len(rows)) * self._names_fit(sheet)
+        # The more of the page around it is familiar, the more the list itself may have changed.
+        # One or two records prove little, since any page has a few boxes that look like them.
+        needed = 0.6 - 0.2 * self._kinship(sheet) + 0.1 * (len(rows) < 3)
+        return Table(rows, fit) if rows and fit >= needed else None
 
     def is_empty_on(self, sheet: Sheet) -> bool:
         """Whether a page with no records is still the list's page, as when a search finds nothing."""
-        place, kinship = self.pattern.place, self._kinship(sheet)
-        if kinship >= 0.5 and any(_NOTHING_FOUND.search(each.text) for each in sheet.outline.segments):
+        place, boxes = self.pattern.place, sheet.outline.boxes
+        tables = (Place.of(sheet, box).headers for box in boxes if box.tag == "table")
+        if place.headers and any(header_overlap(place.headers, headers) >= 0.8 for headers in tables):
             return True
-        boxes = sheet.outline.boxes
-        if place.headers:
-            tables = (Place.of(sheet, box).headers for box in boxes if box.tag == "table")
-            if any(header_overlap(place.headers, headers) >= 0.8 for headers in tables):
-                return True
-        size = max(self.pattern.size, 2)
-        vacant = (box for box in boxes if box.path == place.path and box.end - box.start <= size)
-        is_named = bool(place.names) or place.path.endswith(("/ul", "/ol", "/dl", "/tbody"))
-        return (
-            kinship >= 0.5
-            and is_named
-            and any(Place.of(sheet, box) == place and not _has_form(sheet, box) for box in vacant)
-        )
+        if self._kinship(sheet) < 0.5:
+            return False
+        vacant = (box for box in boxes if box.path == place.path and box.end - box.start <= (box.tag != "p"))
+        if any(Place.of(sheet, box) == place for box in vacant):
+            return True
+        return any(_NOTHING_FOUND.search(each.text) for each in sheet.outline.segments)
 
-    @property
-    def _all_inherited(self) -> bool:
-        return all(reader.heading or reader.ditto for reader in self.readers.values())
-
-    def _columns_fit(self, matches: dict[int, Match]) -> float:
-        """By the fields that records always have. A column that a page lacks costs less than a poor match."""
-        used = {
-            reader.rules[0].column for reader in self.readers.values() if reader.rules and not reader.heading
-        }
-        usual = [index for index in used if self.columns[index].always] or list(used)
-        scores = [matches[index].score for index in usual if index in matches]
-        return fmean(scores) * (len(scores) / len(usual)) ** 0.5 if scores else float(not usual)
+    def _fields_fit(self, cells: dict[str, dict[int, Cell]], records: int) -> float:
+        """How well the fields that records nearly always have were found."""
+        usual = [name for name, reader in self.readers.items() if reader.usual] or list(self.readers)
+        present = [cells[name] for name in usual if len(cells[name]) > 0.3 * records]
+        if not present:
+            return 0.0
+        scores = (max(cell.confidence for cell in column.values()) for column in present)
+        strictness = 0.5 if self.pattern.place.headers else 1.3  # A table's columns come and go.
+        return float(fmean(scores) * (len(present) / len(usual)) ** strictness)
 
     def _names_fit(self, sheet: Sheet) -> float:
         """Classes that are all gone may mean a redesign, but may as well mean another site."""
@@ -148,7 +140,3 @@ def landmarks_around(sheet: Sheet, records: Sequence[Box]) -> tuple[str, ...]:
 
 def _landmark(text: str) -> str:
     return re.sub(r"\d+", "0", text[:60])
-
-
-def _has_form(sheet: Sheet, box: Box) -> bool:
-    return any(inner.tag in ("form", "input", "h1") for inner in sheet.descendants(box))

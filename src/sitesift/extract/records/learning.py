@@ -9,13 +9,13 @@ from sitesift.errors import InputError
 from sitesift.extract.extractor import Extractor, check_field_name
 from sitesift.extract.outline import Box, Span
 from sitesift.extract.outlining import outline_of
-from sitesift.extract.records.columns import Column
+from sitesift.extract.records.columns import Column, Match
 from sitesift.extract.records.cuts import EDGES, plain
 from sitesift.extract.records.fitting import Fitter, Task
 from sitesift.extract.records.layouts import Layout, Reader, landmarks_around
 from sitesift.extract.records.patterns import Pattern, Search
 from sitesift.extract.records.places import aside_marks, hides
-from sitesift.extract.records.proposals import Runs, Spots, holds, narrowed, pattern_of, propose, settle
+from sitesift.extract.records.proposals import Runs, Spots, held, holds, narrowed, pattern_of, propose, settle
 from sitesift.extract.records.rules import is_link_to
 from sitesift.extract.records.sheet import Sheet
 from sitesift.extract.records.slots import Slot
@@ -36,6 +36,7 @@ class _Trial(NamedTuple):
     records: list[Box]
     wrong: list[tuple[str, str]]  # The fields and values that it does not reproduce.
     inherited: int
+    worth: int  # The records whose values look like the examples, less those whose values do not.
 
 
 def learn_records(examples: Sequence[tuple[Page, list[Record]]]) -> Extractor:
@@ -70,6 +71,11 @@ def layout_of(
     used = {rule.column for reader in readers.values() for rule in reader.rules}
     ranked = sorted(range(len(slots)), key=lambda index: (index not in used, -len(slots[index].members)))
     kept = sorted(ranked[: max(_MOST_COLUMNS, len(used))])
+    matches = {index: Match(slot, 1.0) for index, slot in enumerate(slots)}
+    readers = {
+        name: replace(reader, usual=len(reader.cells(sheet, records, matches)) >= 0.9 * len(records))
+        for name, reader in readers.items()
+    }
     readers = {
         name: replace(
             reader, rules=tuple(replace(rule, column=kept.index(rule.column)) for rule in reader.rules)
@@ -174,21 +180,22 @@ class _Lesson:
         numbers = [number for head in heads for number, run in enumerate(runs) if run[0] is head]
         for index in group[len(numbers) :]:
             free = [number for number in range(len(runs)) if number not in numbers]
-            numbers += sorted(free, key=lambda number: -_held(runs[number], self._spots[index]))[:1]
+            numbers += sorted(free, key=lambda number: -held(runs[number], self._spots[index]))[:1]
         if len(numbers) < len(group):
             return None
         fitter = Fitter(sheet, self._finder, records)
         examples = {number: self._examples[index] for number, index in zip(numbers, group, strict=True)}
-        readers, wrong = {}, []
+        readers, wrong, strange = {}, [], set()
         for name, field in self._fields.items():
             values = {number: _listed(example.get(name)) for number, example in examples.items()}
             if any(values.values()):
-                readers[name], missed = fitter.fit(Task(name, values, field.many))
+                task = Task(name, values, field.many)
+                readers[name], missed = fitter.fit(task)
+                strange |= fitter.strangers(task, readers[name])
                 wrong += [(name, values[number][0]) for number in missed]
         inherited = sum(bool(reader.heading and not reader.heading.once) for reader in readers.values())
-        return _Trial(
-            layout_of(sheet, pattern, fitter.slots, readers, self._number), records, wrong, inherited
-        )
+        layout = layout_of(sheet, pattern, fitter.slots, readers, self._number)
+        return _Trial(layout, records, wrong, inherited, len(records) - 2 * len(strange))
 
 
 def _promise(runs: Runs, spots: Sequence[Spots]) -> tuple[int, bool, int]:
@@ -198,15 +205,11 @@ def _promise(runs: Runs, spots: Sequence[Spots]) -> tuple[int, bool, int]:
         for run, each in zip(runs, spots, strict=True)
         for spans in each.values()
     )
-    return placed, _in_plain_view(head), sum(map(_held, runs, spots))
+    return placed, _in_plain_view(head), sum(map(held, runs, spots))
 
 
 def _in_plain_view(box: Box) -> bool:
     return not (box.is_data or aside_marks(box) or any(map(hides, box.lineage())))
-
-
-def _held(run: Sequence[Box], spots: Spots) -> int:
-    return sum(any(holds(run, span) for span in spans) for spans in spots.values())
 
 
 def _beats(trial: _Trial, best: _Trial) -> bool:
@@ -218,8 +221,8 @@ def _beats(trial: _Trial, best: _Trial) -> bool:
     if trial.inherited >= len(trial.layout.readers):
         return False
     if trial.inherited < best.inherited:
-        return len(trial.records) * 1.3 > len(best.records)
-    return len(trial.records) > len(best.records) * (1.3 if trial.inherited > best.inherited else 1)
+        return trial.worth * 1.3 > best.worth
+    return trial.worth > max(best.worth, best.worth * (1.3 if trial.inherited > best.inherited else 1))
 
 
 def _with_fields_of(records: Sequence[Record], known: dict[str, Field]) -> dict[str, Field]:

@@ -80,7 +80,7 @@ class Search:
                 is_rival = place in pattern.rivals and place != pattern.place
                 scores[place] = 0.0 if is_rival else pattern.place.likeness(place, self._sheet)
             fits[box] = scores[place]
-        found = []
+        found: list[tuple[Box, float]] = []
         for box in sorted(fits, key=lambda each: -fits[each]):
             if (len(found) >= _MOST_CONTAINERS and fits[box] < fits[found[-1][0]]) or fits[box] < 0.3:
                 break
@@ -130,38 +130,35 @@ class Search:
             return not (
                 alone
                 or grid.is_header(box)
-                or (_TOTAL.fullmatch(sheet.opening(box))
-                and box.end == (box.parent or box).end)
+                or (_TOTAL.fullmatch(sheet.opening(box)) and box.end == (box.parent or box).end)
             )
         return True
 
     def _likeness(self, box: Box, width: int | None) -> float:
         found = traits_of(self._sheet, box)
-        if any(
-            words_of(trait) & _ADVERT_WORDS
-            for trait in found - self._pattern.traits.keys()
-            if trait[0] == "&"
-        ):
+        if self._is_advert(found) or self._is_follower(found):
             return 0.0
-        if self._followers:
-            rival = max(resemblance(traits, found) for traits in self._followers)
-            if rival > resemblance(self._traits, found):
-                return 0.0
         score = recall(self._traits, found)
         if (width and len(self._sheet.contents(box)) == width) or (self._own and self._own <= found):
             return max(score, _VOUCHED_LIKENESS)
         if self._own and self._own.isdisjoint(found):  # Not called a record, so it must be made like one.
             inner = {trait: share for trait, share in self._traits.items() if trait[0] != "&"}
-            return _LEAST_LIKENESS if len(inner) > 2 and recall(inner, found) >= 0.8 else 0.0
+            distinctive = len(inner) > 4 or (len(inner) > 2 and self._pattern.length == 1)
+            return _LEAST_LIKENESS if distinctive and recall(inner, found) >= 0.8 else 0.0
         return score
+
+    def _is_advert(self, found: set[str]) -> bool:
+        unusual = (trait for trait in found if trait[0] == "&" and trait not in self._pattern.traits)
+        return any(words_of(trait) & _ADVERT_WORDS for trait in unusual)
+
+    def _is_follower(self, found: set[str]) -> bool:
+        return any(resemblance(other, found) > resemblance(self._traits, found) for other in self._followers)
 
     def _belongs(self, other: Box, main: Box) -> bool:
         if other.path != main.path and not (self._own or self._pattern.place.headers):
             return False
-        if (
-            not (heads := self.heads(other))
-            or (not self.heads(main).keys().isdisjoint(other.lineage())
-            and not self._own)
+        if not (heads := self.heads(other)) or (
+            not self.heads(main).keys().isdisjoint(other.lineage()) and not self._own
         ):
             return False
         if not heads.keys().isdisjoint(main.lineage()):

@@ -14,8 +14,8 @@ from sitesift.extract.spelling import fold
 _ASIDE_TAGS = frozenset({"nav", "aside", "footer", "header", "select", "head", "dialog"})
 _ASIDE_WORDS = frozenset(
     {"nav", "navbar", "navigation", "sidebar", "aside", "footer", "related", "recommended", "recommendations",
-     "similar", "popular", "trending", "breadcrumb", "breadcrumbs", "pagination", "pager", "dropdown", "cookie",
-     "legend", "filters", "facets", "submenu", "toc"}
+     "similar", "popular", "trending", "breadcrumb", "breadcrumbs", "pagination", "pager", "dropdown",
+     "cookie", "legend", "filters", "facets", "submenu", "toc"}
 )  # fmt: skip
 _STATES = frozenset({"has", "with", "no", "without", "and", "is"})  # As in has-sidebar, which is no sidebar.
 _HIDING = frozenset({".hide", ".hidden", ".d-none", ".is-hidden", ".inactive"})
@@ -38,7 +38,7 @@ class Place:
         return cls(box.path, tuple(names), headers, bool(aside_marks(box)))
 
     def likeness(self, other: "Place", sheet: Sheet) -> float:
-        """How well `other`, on `sheet`, answers to this place. Added wrappers and renamed classes cost little."""
+        """How well `other` answers to this place. Added wrappers and renamed classes cost little."""
         mine, theirs = self.path.split("/")[3:], other.path.split("/")[3:]
         common = LCSseq.similarity(mine, theirs) + 1
         score: float = 0.75 * common / (len(mine) + 1) + 0.25 * common / (len(theirs) + 1)

@@ -39,6 +39,11 @@ def holds(run: Sequence[Box], span: Span) -> bool:
     return run[0].start <= span.start and span.end <= run[-1].end
 
 
+def held(run: Sequence[Box], spots: Spots) -> int:
+    """How many of an example's values stand in the run."""
+    return sum(any(holds(run, span) for span in spans) for spans in spots.values())
+
+
 def pattern_of(sheet: Sheet, runs: Runs) -> Pattern:
     heads = [run[0] for run in runs]
     main = Counter(head.tag for head in reversed(heads)).most_common(1)[0][0]
@@ -101,7 +106,7 @@ def narrowed(
 
 
 def is_caption_line(sheet: Sheet, heads: Sequence[Box], names: Sequence[str] = ()) -> bool:
-    """Whether the first of the records is their header: words where all others have numbers, or the fields' names."""
+    """Whether the first record is a header: it has the fields' names, or words where all have numbers."""
     first, *others = (sheet.text(head) for head in heads[:12])
     if any(map(str.isdigit, first)) or not others:
         return False
@@ -128,16 +133,18 @@ def _levels(sheet: Sheet, examples: Sequence[Spots], spans: Sequence[Span]) -> I
     """Each level at which the spans lie in different boxes, and at which those may be records."""
     chains = [_chain(sheet, span) for span in spans]
     shared = Counter(box for chain in chains for box in chain)
-    chains = [[box for box in chain if shared[box] == 1] for chain in chains]
-    for level, heads in enumerate(zip(*chains, strict=False)):
-        if heads[0].tag in ("html", "body", "head", "") or (
-            heads[0].tag == TEXT and level and len(examples) > 1
-        ):
-            continue
-        widest = level == 0 and len(examples) > 1
-        if widest or _may_repeat(sheet, heads[0], alone=len(examples) == 1):
-            runs = tuple(_run(sheet, head, spots, heads) for head, spots in zip(heads, examples, strict=True))
-            yield _evened(sheet, runs)
+    levels = zip(*([box for box in chain if shared[box] == 1] for chain in chains), strict=False)
+    inside = [heads for heads in levels if heads[0].tag not in ("html", "body", "head", "")]
+    if len(examples) > 1:
+        chosen = inside[:1] + [heads for heads in inside[1:] if _may_repeat(sheet, heads[0])]
+    else:  # Where nothing repeats, a lone record is the smallest element that holds all its values.
+        whole = [
+            heads for heads in inside if heads[0].tag != TEXT and held(heads, examples[0]) == len(examples[0])
+        ]
+        chosen = [heads for heads in inside if _may_repeat(sheet, heads[0])] or whole[-1:]
+    for heads in chosen:
+        runs = tuple(_run(sheet, head, spots, heads) for head, spots in zip(heads, examples, strict=True))
+        yield _evened(sheet, runs)
 
 
 def _chain(sheet: Sheet, span: Span) -> list[Box]:
@@ -148,24 +155,33 @@ def _chain(sheet: Sheet, span: Span) -> list[Box]:
     return chain
 
 
-def _may_repeat(sheet: Sheet, head: Box, *, alone: bool) -> bool:
+def _may_repeat(sheet: Sheet, head: Box) -> bool:
     """Whether the box is one of a series, rather than one of the parts of a record."""
-    if head.parent is None or head.tag == TEXT:
+    if head.parent is None or _is_captioned(sheet, head):
         return False
+    if head.tag == TEXT:
+        return sum(box.tag == "br" for box in head.parent.children) > 3
     if head.tag in _ITEM_TAGS:
         return True
     if head.tag in ("td", "th") and (head.end - head.start < 3 or Place.of(sheet, head).headers):
         return False
     traits = typical(sheet, [head])
-    cousins = Counter(
-        box.parent
+    peers = (
+        box
         for box in sheet.outline.boxes
-        if box.path == head.path
-        and names_of(box)[:1] == names_of(head)[:1]
-        and resemblance(traits, traits_of(sheet, box)) >= 0.5
+        if box.path == head.path and names_of(box)[:1] == names_of(head)[:1]
     )
+    cousins = Counter(box.parent for box in peers if resemblance(traits, traits_of(sheet, box)) >= 0.5)
     counts = set(cousins.values())
-    return max(counts) > 1 and (alone or len(counts) > 1 or head.end - head.start > 1)
+    return max(counts) > 1 and (len(cousins) == 1 or len(counts) > 1 or head.end - head.start > 1)
+
+
+def _is_captioned(sheet: Sheet, head: Box) -> bool:
+    """Whether it is a captioned line of a record: each other record has that caption too."""
+    siblings = head.parent.children if head.parent else []
+    at = siblings.index(head) if head in siblings else 0
+    label = sheet.label(head, siblings[at - 1] if at else None)
+    return bool(label) and sum(each.text.rstrip(":： ") == label for each in sheet.outline.segments) > 2
 
 
 def _run(sheet: Sheet, head: Box, spots: Spots, heads: Sequence[Box]) -> tuple[Box, ...]:

@@ -107,7 +107,7 @@ def _of_one(sheet: Sheet, box: Box, wanted: str) -> Iterator[Rule]:
     if any(child.tag == TEXT for child in sheet.contents(box)) or len(inside) > 1:
         for tags in dict.fromkeys([frozenset(inside - outside), frozenset[str]()]):
             yield Rule(keep=tuple(sorted(tags | {*_FORMATTING} - outside)))
-    if 1 < (count := len(_lines(sheet, box))) <= 8:
+    if any(child.tag == "br" for child in box.children) and (count := len(_lines(sheet, box))) <= 8:
         yield from (Rule(line=line) for line in (*range(count), -1))
 
 

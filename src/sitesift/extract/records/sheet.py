@@ -28,7 +28,7 @@ class Sheet:
         return self.outline.segments[box.start].text if box.end > box.start else ""
 
     def contents(self, box: Box) -> list[Box]:
-        """The box's children, with a box for each text between them. A row has the cells that span into it."""
+        """Its children, and a box for each text between them. A row has the cells that span into it."""
         if box not in self._contents:
             grid = self.grid(box) if box.tag == "tr" else None
             self._contents[box] = grid.rows[box] if grid else list(_with_texts(box))

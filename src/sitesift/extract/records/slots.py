@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sitesift.extract.outline import Box
+from sitesift.extract.records.places import words_of
 from sitesift.extract.records.sheet import HEADINGS, TEXT, Sheet, names_of
 from sitesift.extract.shapes import shape_of
 
@@ -107,7 +108,7 @@ def _kinds(sheet: Sheet, rows: dict[int, list[Box]]) -> dict[int, tuple[Kind, ..
         number: tuple(
             Kind(
                 box.tag,
-                frozenset(names_of(box)),
+                _own_names(sheet, box),
                 labels.get(box, ""),
                 shape_of(sheet.opening(box))[:6],
                 frozenset(name for child in box.children for name in (child.tag, *names_of(child))),
@@ -119,14 +120,14 @@ def _kinds(sheet: Sheet, rows: dict[int, list[Box]]) -> dict[int, tuple[Kind, ..
 
 
 def _labels(sheet: Sheet, rows: dict[int, list[Box]]) -> dict[Box, str]:
-    """Captions are believed where most boxes of a sort have one, and records share them: else they are data."""
+    """Captions count where many boxes of a sort have one and records share them: else they are data."""
     sorts: dict[Hashable, dict[Box, str]] = {}
     for boxes in rows.values():
         for before, box in zip([None, *boxes], boxes, strict=False):
             if box.end > box.start:
                 label = sheet.label(box, before) or sheet.lead(box)
                 sorts.setdefault((box.tag, *names_of(box)), {})[box] = label
-    believed = {}
+    believed: dict[Box, str] = {}
     for labels in sorts.values():
         if len(labels) == len(rows) and all(box.children for box in labels):
             continue  # Every record has one such block, whichever caption happens to open it.
@@ -138,16 +139,19 @@ def _labels(sheet: Sheet, rows: dict[int, list[Box]]) -> dict[Box, str]:
 
 
 def _in_step(layouts: list[tuple[Kind, ...]]) -> bool:
-    """Whether all records have the same children, whose classes at most vary with the value (won, lost)."""
+    """Whether all records have the same children, whose classes at most vary with the value."""
     if len({tuple((kind.tag, kind.label) for kind in kinds) for kinds in layouts}) > 1:
         return False
-    places: dict[frozenset[str], set[int]] = {}
-    for kinds in layouts:
-        counts = Counter(kind.names for kind in kinds)
-        for index, kind in enumerate(kinds):
-            if kind.names and counts[kind.names] == 1:
-                places.setdefault(kind.names, set()).add(index)
-    return all(len(indexes) == 1 for indexes in places.values())
+    places = [{kind.names for kind in column} - {frozenset()} for column in zip(*layouts, strict=True)]
+    varying = Counter(names for place in places if len(place) > 1 for names in place)
+    # Two classes that take turns may be two optional parts; three are hardly that.
+    return all(len(place) != 2 for place in places) and max(varying.values(), default=1) == 1
+
+
+def _own_names(sheet: Sheet, box: Box) -> frozenset[str]:
+    """Without a class that only repeats the value, as `sold-out` does."""
+    said = words_of(sheet.opening(box)[:30]) if box.end - box.start == 1 else frozenset()
+    return frozenset(name for name in names_of(box) if not (said and said <= words_of(name)))
 
 
 def _aligned(kinds: Sequence[Kind], slots: Sequence[Slot]) -> list[Slot | None]:

@@ -1,4 +1,4 @@
-"""Turn the dataclasses of a wrapper of records into JSON and back. Their field names are the stored format."""
+"""The dataclasses of a wrapper of records as JSON, and back. Their field names are the stored format."""
 
 import math
 from dataclasses import MISSING, fields, is_dataclass

@@ -81,12 +81,12 @@ class RecordsWrapper(Extractor):
         if any(layout.is_empty_on(sheet) for layout in self.lessons.layouts):
             return []
         raise MismatchError(
-            "the page does not match this wrapper: its list is not there; if it should be, teach the wrapper this page"
+            "the page does not match this wrapper: its list is not there; if it is, teach it this page"
         )
 
 
 def _merged(tables: list[tuple[Layout, Table]]) -> list[tuple[dict[str, Cell], float]]:
-    """The records of the lesson that fits best, or was taught last. Other lessons supply the fields that it lacks."""
+    """The records of the lesson that fits best, or was taught last. Others supply the fields it lacks."""
     best = max(table.fit for _, table in tables)
     main = next(layout for layout, table in tables if table.fit >= best - 0.03)
     rows: dict[Box, tuple[dict[str, Cell], float]] = {}

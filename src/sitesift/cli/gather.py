@@ -1,0 +1,107 @@
+"""`sitesift gather`: from an index page to one table."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from sitesift.api.examples import example_of_pairs
+from sitesift.api.readings import Reading
+from sitesift.api.wrappers import Wrapper, load_extractor
+from sitesift.blocking import iterate
+from sitesift.cli.fetch_options import fetch_options
+from sitesift.cli.learn import field_option
+from sitesift.cli.output import remark
+from sitesift.cli.progress import progress_bar
+from sitesift.cli.sources import refuse_to_overwrite, report
+from sitesift.cli.table_options import TableOutput, table_options
+from sitesift.errors import InputError
+from sitesift.gather import as_owner
+from sitesift.gather.journal import discard, journal_path
+from sitesift.gather.plans import MOST_ITEMS, MOST_PAGES, Plan
+from sitesift.gather.runs import Failure, Gathering
+from sitesift.model.options import FetchOptions
+from sitesift.tables.files import check_writable
+
+_FILE = click.Path(path_type=Path)
+_COUNT = click.IntRange(min=1)
+
+
+@click.command()
+@click.argument("index")
+@click.option("--wrapper", type=_FILE, metavar="FILE", help="Use this wrapper. Otherwise one is learned.")
+@click.option("--save-wrapper", type=_FILE, metavar="FILE", help="Keep the wrapper that is learned.")
+@field_option
+@click.option("--like", metavar="URL", help="Follow the links that are like this one.")
+@click.option("--records", is_flag=True, help="Take the rows from the index pages themselves.")
+@click.option(
+    "--max-pages", type=_COUNT, default=MOST_PAGES, metavar="N", help=f"Index pages to read ({MOST_PAGES})."
+)
+@click.option(
+    "--max-items", type=_COUNT, default=MOST_ITEMS, metavar="N", help=f"Links to follow ({MOST_ITEMS})."
+)
+@click.option("--restart", is_flag=True, help="Do not carry on from an interrupted run.")
+@table_options
+@fetch_options
+def gather(
+    wrapper: Path | None,
+    save_wrapper: Path | None,
+    pairs: tuple[str, ...],
+    restart: bool,
+    table: TableOutput,
+    fetching: dict[str, Any],
+    **wishes: Any,
+) -> int:
+    """Follow the item links and "next" pages of the URL INDEX, and print one table.
+
+    With a wrapper of records, the rows come from the index pages themselves. A page that fails is reported,
+    the others still come out, and the exit status is 1. Run it again to carry on after an interruption.
+
+    \b
+    Example:
+      sitesift gather https://example.com/kettles -o kettles.xlsx --save-wrapper kettles.json
+    """
+    if Path(wishes["index"][:200]).is_file():
+        raise InputError("gather follows links, so it needs a URL: for saved pages, use 'sitesift extract'")
+    refuse_to_overwrite(table.path, [wrapper, save_wrapper])
+    if save_wrapper:
+        check_writable(save_wrapper)
+    plan = Plan(
+        options=FetchOptions.from_json(fetching),
+        extractor=load_extractor(wrapper) if wrapper else None,
+        example=example_of_pairs(pairs, records=wishes["records"]),
+        **wishes,
+    )
+    if restart:
+        discard(journal_path(plan))
+    gathering = Gathering(plan, journal=journal_path(plan))
+    failures: list[Failure] = []
+    table.deliver(
+        _readings(gathering, failures),
+        lambda: gathering.extractor.fields if gathering.extractor and not failures else None,
+    )
+    if save_wrapper and gathering.extractor:
+        Wrapper(gathering.extractor).save(save_wrapper)
+    gathering.finish()
+    _conclude(gathering)
+    return 1 if failures else 0
+
+
+def _readings(gathering: Gathering, failures: list[Failure]) -> Iterator[Reading]:
+    with progress_bar("Gathering") as advance:
+        for result in iterate(as_owner(gathering, advance)):
+            if isinstance(result, Failure):
+                failures.append(result)
+                report(*result)
+            else:
+                yield result
+
+
+def _conclude(gathering: Gathering) -> None:
+    if gathering.resumed:
+        remark(f"Carried on with {gathering.resumed:,} pages of an earlier run. --restart fetches all anew.")
+    if gathering.cut_short:
+        remark(f"Stopped at {gathering.cut_short}. Raise --max-pages or --max-items for more.")
+    if gathering.worth_retrying:
+        remark("Run the same command again to fetch only the pages that failed.")

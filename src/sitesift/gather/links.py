@@ -1,0 +1,121 @@
+"""The links of an index page that matter: to its items, and to the next page."""
+
+import re
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from pathlib import PurePosixPath
+from typing import NamedTuple
+from urllib.parse import parse_qs, urljoin, urlsplit
+
+from turbohtml import Element
+
+from sitesift.document.links import base_of
+from sitesift.document.tree import parse_html
+from sitesift.model.pages import Page
+from sitesift.model.urls import host_of
+
+_NEXT = re.compile(
+    r"(?:go to )?(?:the )?(?:page |página |pagina |seite )?"
+    r"(?:next|older|(?:load|show) more|more results|weiter|vor|nächste|ältere|suivante?s?|siguientes?|"
+    r"successiv[aoi]|avanti|próxim[ao]|seguinte|volgende|nästa|neste|næste|następna|dalej|další|sonraki|"
+    r"следующая|далее|впер[её]д|次へ|次のページ|下一[页頁]|다음)"
+    r"(?: (?:\d+|page|posts|entries|results|items|seite|beiträge|página|pagina|sida|side|strona|страница))*"
+)
+_ARROWS = (
+    "›",
+    ">",
+    "→",
+    "❯",
+    "▶",
+    "»",
+    ">>",
+)  # The double ones last: beside a single one, they mean the last page.
+_NEXT_CLASS = re.compile(r"(?<![a-z])next(?![a-z])", re.IGNORECASE)
+_ASIDE = "nav, aside, footer, body > header, [class*=sidebar i]:not(body, :has(h1)), [class*=related i]"
+
+
+class IndexPage:
+    def __init__(self, page: Page) -> None:
+        self._tree = parse_html(page)
+        self._address = page.address.partition("#")[0]
+        self._base = base_of(self._tree, page.address)
+
+    def absolute(self, reference: str) -> str | None:
+        """The URL of another web page, or None."""
+        reference = reference.strip().partition("#")[0]
+        with suppress(ValueError):
+            parts = urlsplit(url := urljoin(self._base, reference))
+            if reference and parts.scheme in ("http", "https") and parts.hostname and url != self._address:
+                return url
+        return None
+
+    def links_like(self, example: str) -> list[str]:
+        """Those whose URL has the example's form; and, where that says little, its markup too."""
+        links = [(url, link) for url, link in self._links("a[href]") if _form(url) == _form(example)]
+        models = [link for url, link in links if url.rstrip("/") == example.rstrip("/")]
+        if not models or not all(link.closest(_ASIDE) for link in models):
+            links = [(url, link) for url, link in links if not link.closest(_ASIDE)]
+        if models and not _form(example).folder:
+            paths = set(map(_tag_path, models))
+            links = [(url, link) for url, link in links if _tag_path(link) in paths]
+        return list(dict.fromkeys(url for url, _ in links))
+
+    def next_page(self, number: int, passed: Collection[str]) -> str | None:
+        """The link to the page after this one, the `number`th, on the same host and not among `passed`."""
+        links = [
+            (url, link)
+            for url, link in self._links("a[href], link[rel~=next i]")
+            if host_of(url) == host_of(self._address)
+            and url not in passed
+            and not link.closest(".disabled, [aria-disabled=true]")
+        ]
+        current = self._tree.select_one(":is([class*=pag i], nav) :is([aria-current], .current, .active)")
+        shown = current.text.strip() if current else ""
+        following = str((int(shown) if shown.isdecimal() and len(shown) < 9 else number) + 1)
+        ranked = [(rank, url) for url, link in links if (rank := _rank(link, url, following)) is not None]
+        return min(ranked, key=lambda each: each[0])[1] if ranked else None
+
+    def _links(self, selector: str) -> Iterator[tuple[str, Element]]:
+        for link in self._tree.select(selector):
+            if url := self.absolute(link.attr("href") or ""):
+                yield url, link
+
+
+def _rank(link: Element, url: str, following: str) -> int | None:
+    """How plainly the link says that it leads to the next page; lower is plainer."""
+    text = " ".join(link.text.split())
+    image = link.select_one("img[alt]")
+    wordings = (text, link.attr("aria-label"), link.attr("title"), image and image.attr("alt"))
+    parent = link.parent.attr("class") if isinstance(link.parent, Element) else ""
+    signs = [
+        "next" in (link.attr("rel") or "").lower().split(),
+        any(_NEXT.fullmatch(" ".join(re.findall(r"\w+", each.lower()))) for each in wordings if each),
+        text == following and bool(link.closest("[class*=pagin i], [class*=pager i], nav")),
+        len(text) < 20 and bool(_NEXT_CLASS.search(f"{link.attr('class')} {link.attr('id')} {parent}")),
+        *(text == arrow for arrow in _ARROWS),
+        text == following and following in re.findall(r"\d+", "?".join(urlsplit(url)[2:4])),
+    ]
+    return signs.index(True) if any(signs) else None
+
+
+class _Form(NamedTuple):
+    """What the URLs of a site's items have in common: /books/emma.html is like /books/ulysses.html."""
+
+    host: str
+    folder: str  # Or the script, as in /item.php?id=7.
+    depth: int
+    ending: str
+
+
+def _form(url: str) -> _Form:
+    parts = urlsplit(url)
+    path = PurePosixPath(parts.path or "/")
+    folder = path.parts[1] if len(path.parts) > 2 else ""
+    if not folder and (keys := [key for key in parse_qs(parts.query) if not key.startswith("utm_")]):
+        folder = f"{path.name}?{keys[0]}"
+    ending = path.suffix.lower() if path.suffix[1:].isalpha() else ""
+    return _Form(parts.hostname or "", re.sub(r"\d+", "0", folder), len(path.parts), ending)
+
+
+def _tag_path(link: Element) -> tuple[str, ...]:
+    return tuple(above.tag for above in link.ancestors if isinstance(above, Element))

@@ -1,0 +1,46 @@
+"""What to gather."""
+
+from dataclasses import KW_ONLY, dataclass, field
+
+from sitesift.api.examples import Example
+from sitesift.errors import InputError
+from sitesift.extract.extractor import Extractor
+from sitesift.fetch.options import check_fetch_options
+from sitesift.model.options import FetchOptions
+from sitesift.model.urls import web_url
+
+MOST_PAGES = 50
+MOST_ITEMS = 2000
+
+
+@dataclass
+class Plan:
+    index: str = field(repr=False)  # It may hold a password.
+    _: KW_ONLY
+    options: FetchOptions = field(default_factory=FetchOptions)
+    extractor: Extractor | None = None
+    example: Example | None = None  # To learn from, where there is no extractor.
+    like: str | None = None  # An item's link.
+    records: bool = False  # The rows are on the index pages themselves.
+    max_pages: int = MOST_PAGES
+    max_items: int = MOST_ITEMS  # Of the links followed. Records are bounded by `max_pages`.
+
+    def __post_init__(self) -> None:
+        self.index = web_url(self.index)
+        check_fetch_options(self.options)
+        if min(self.max_pages, self.max_items) < 1:
+            raise InputError("the most pages and the most items must each be 1 or more")
+        if self.extractor and self.example:
+            raise InputError("give a wrapper or example values, not both")
+        if self.records and (self.like or (self.extractor and not self.extractor.of_records)):
+            raise InputError(
+                "records come from the index pages: that needs no link, and a wrapper of records"
+            )
+
+    @property
+    def reads_index(self) -> bool:
+        """With an example link, even a wrapper of records is run on the items."""
+        of_records = isinstance(self.example, list) or (
+            self.extractor is not None and self.extractor.of_records
+        )
+        return not self.like and (self.records or of_records)

@@ -1,0 +1,177 @@
+"""One run of gathering. Parsing and learning go to a thread, so that a server's loop stays free."""
+
+from asyncio import to_thread
+from collections.abc import AsyncGenerator, Callable
+from contextlib import aclosing, closing
+from pathlib import Path
+from typing import NamedTuple
+
+from sitesift.api.readings import Reading, read_rows
+from sitesift.api.wrappers import learn_from
+from sitesift.errors import FetchError, InputError, SitesiftError
+from sitesift.extract.extractor import Extractor
+from sitesift.extract.records.items import find_item_links
+from sitesift.fetch.fetcher import Fetcher
+from sitesift.gather.journal import Journal, discard
+from sitesift.gather.links import IndexPage
+from sitesift.gather.plans import Plan
+from sitesift.gather.visitor import Visitor
+from sitesift.model.addresses import AddressPolicy
+from sitesift.model.pages import Page
+from sitesift.model.urls import without_credentials
+
+PAGES_LEARNED = 5
+
+
+class Failure(NamedTuple):
+    url: str
+    error: SitesiftError
+
+
+Results = AsyncGenerator[Reading | Failure, None]
+Progress = Callable[[int, int | None], None]  # Told the pages done, and their total once that is known.
+
+
+def _ignore(done: int, total: int | None) -> None:
+    """For a run that nobody watches."""
+
+
+class Gathering:
+    """Iterate over `run`, put the rows somewhere safe, and then call `finish`."""
+
+    def __init__(self, plan: Plan, *, journal: Path | None = None) -> None:
+        self.plan = plan
+        self.extractor = plan.extractor  # The one given; or the one learned, from before the first row.
+        self.cut_short = ""  # The limit that ended the run, if one did.
+        self.resumed = 0  # Pages that an earlier run had fetched.
+        self.worth_retrying = False
+        self._journal_path = journal
+        self._progress: Progress = _ignore
+        self._items: dict[str, None] = {}
+        self._item_links: Extractor | None = None
+        self._like = ""  # The example link, as a whole URL.
+
+    async def run(self, fetcher: Fetcher, policy: AddressPolicy, progress: Progress | None = None) -> Results:
+        """Raises if the index cannot be fetched or has nothing to gather. Any other page only fails."""
+        self._progress = progress or _ignore
+        with closing(Journal(self._journal_path)) as journal:
+            visitor = Visitor(self.plan, fetcher, policy, journal)
+            try:
+                first = await visitor.index()
+            except FetchError as error:
+                message = f"{without_credentials(self.plan.index)}: {error}"
+                raise FetchError(message, status=error.status, retry_after=error.retry_after) from error
+            reads_index = await to_thread(self._prepare, first)
+            for stage in (self._walk(visitor, first, reads_index), self._visit_items(visitor)):
+                async with aclosing(stage):
+                    async for result in stage:
+                        if isinstance(result, Failure):
+                            journal.forget(result.url)  # It may have been a passing error page.
+                            self.worth_retrying |= _may_pass(result.error)
+                        yield result
+            self.resumed = visitor.resumed
+
+    def finish(self) -> None:
+        """Drop the journal, unless another run might fetch what this one could not."""
+        if not self.worth_retrying:
+            discard(self._journal_path)
+
+    def _prepare(self, first: Page) -> bool:
+        """Settle where the rows are, and return whether that is on the index pages."""
+        plan = self.plan
+        if plan.like:
+            self._like = IndexPage(first).absolute(plan.like) or ""
+        elif not plan.reads_index:
+            self._item_links = find_item_links(first)
+        if not plan.reads_index and self._links_on(first):
+            return False
+        if plan.like:
+            raise InputError(f"the index has no link like {without_credentials(plan.like)}: copy one from it")
+        if not plan.reads_index and (plan.extractor or plan.example):
+            raise InputError("found no list of links on the index: give one item's link with --like")
+        self.extractor = plan.extractor or learn_from([first], plan.example, combine="union", records=True)
+        return True
+
+    async def _walk(self, visitor: Visitor, first: Page, reads_index: bool) -> Results:
+        """Go through the index pages, for their records or for their items' links."""
+        url, passed, contents = self.plan.index, set[str](), set[int]()
+        page: Page | SitesiftError = first
+        for number in range(1, self.plan.max_pages + 1):
+            try:
+                if isinstance(page, SitesiftError):
+                    raise page
+                rows = await to_thread(self._rows_on, url, page) if reads_index else []
+                links = [] if reads_index else await to_thread(self._links_on, page)
+            except SitesiftError as error:
+                yield Failure(without_credentials(url), error)
+                return
+            # Past its end, many a site serves its first or its last page again.
+            if (content := hash(repr([links, [row.data for row in rows]]))) in contents:
+                return
+            contents.add(content)
+            passed |= {url, page.address, *links}
+            for row in rows:
+                yield row
+            self._progress(number, None)
+            following = (await to_thread(IndexPage, page)).next_page(number, passed)
+            if self._take(links, more=bool(following)) or not following:
+                return
+            if number < self.plan.max_pages:
+                url, page = following, await visitor.follow(following)
+        self.cut_short = f"the limit of {self.plan.max_pages:,} index pages"
+
+    def _take(self, links: list[str], *, more: bool) -> bool:
+        """Add the links, and return whether the limit on items has ended the walk."""
+        wanted, most = self._items | dict.fromkeys(links), self.plan.max_items
+        self._items = dict.fromkeys(list(wanted)[:most])
+        if len(wanted) + more > most:
+            self.cut_short = f"the limit of {most:,} items"
+        return bool(self.cut_short)
+
+    async def _visit_items(self, visitor: Visitor) -> Results:
+        waiting: list[tuple[str, Page]] = []  # Until there are enough to learn from.
+        done = 0
+        async with aclosing(visitor.follow_all(self._items)) as visits:
+            async for url, page in visits:
+                self._progress(done := done + 1, len(self._items))
+                if isinstance(page, SitesiftError):
+                    yield Failure(without_credentials(url), page)
+                else:
+                    waiting.append((url, page))
+                if waiting and (self.extractor or len(waiting) == PAGES_LEARNED or done == len(self._items)):
+                    for result in await to_thread(self._read_all, waiting):
+                        yield result
+                    waiting = []
+
+    def _read_all(self, pages: list[tuple[str, Page]]) -> list[Reading | Failure]:
+        if self.extractor is None:
+            if len(pages) == 1 and not self.plan.example:
+                raise InputError(
+                    "only one item could be fetched, which is too few to compare: give --field values"
+                )
+            self.extractor = learn_from(
+                [page for _, page in pages], self.plan.example, combine="union", records=False
+            )
+        results: list[Reading | Failure] = []
+        for url, page in pages:
+            try:
+                results += self._rows_on(url, page)
+            except SitesiftError as error:
+                results.append(Failure(without_credentials(url), error))
+        return results
+
+    def _rows_on(self, url: str, page: Page) -> list[Reading]:
+        return read_rows(self.extractor, page, url) if self.extractor else []
+
+    def _links_on(self, page: Page) -> list[str]:
+        index = IndexPage(page)
+        if self._like:
+            return index.links_like(self._like)
+        rows = self._item_links.read(page) if self._item_links else []
+        return [url for row in rows if (url := index.absolute(str(row["link"].value or "")))]
+
+
+def _may_pass(error: SitesiftError) -> bool:
+    return isinstance(error, FetchError) and (
+        error.status is None or error.status in (408, 429) or error.status >= 500
+    )
