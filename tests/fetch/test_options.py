@@ -133,3 +133,9 @@ def test_bad_options_are_refused_without_their_secrets(options, message):
     with pytest.raises(InputError, match=message) as raised:
         check_fetch_options(FetchOptions.from_json(options))
     assert "secret" not in str(raised.value)
+
+
+def test_a_damaged_cookie_is_refused_and_an_odd_name_is_kept():
+    assert Jar.parse("shop.test\tFALSE\t/\tFALSE\t0\tmy id\t7").header("shop.test", "/", False) == "my id=7"
+    with pytest.raises(InputError, match="line 1"):
+        Jar.parse("shop.test\tFALSE\t/\tFALSE\t4 102 444 800\tid\t7")

@@ -10,12 +10,11 @@ from typing import NamedTuple, Self
 
 from sitesift.errors import InputError
 
-MOST_COOKIES = 3000  # This and the next are what RFC 6265, section 6.1, asks a client to hold.
-MOST_COOKIE_LENGTH = 4096
+MOST_COOKIES = 3000  # What RFC 6265, section 6.1, asks a client to hold.
+MOST_COOKIE_LENGTH = 8192  # Twice what it asks, since the domain and path count here too.
 _HTTP_ONLY = "#HttpOnly_"
-_LINE = re.compile(  # Tabs, or the spaces that an editor made of them.
-    r"(\S+)\s+(true|false)\s+(/[^\t]*?)\s+(true|false)"
-    r"(?:\s+(-?\d{1,20})(?:\.\d*)?\s+|\t\t)(\S+)(?:\s+(.*))?",
+_LINE = re.compile(
+    r"(\S+)\t(true|false)\t(/[^\t]*)\t(true|false)\t(-?\d{0,20})(?:\.\d*)?\t([^\t]*)(?:\t(.*))?",
     re.IGNORECASE,
 )
 
@@ -69,10 +68,10 @@ class Jar:
         (name, equals, value), *rest = (part.partition("=") for part in set_cookie.split(";"))
         attributes = {key.strip().lower(): text.strip() for key, _, text in rest}
         domain = _domain(attributes.get("domain", ""), host)
-        if not (domain and equals and len(name.split()) == 1):
+        if not (domain and equals and name.strip()):
             return
         own_path = attributes.get("path", "")
-        if not own_path.startswith("/") or " " in own_path:
+        if not own_path.startswith("/"):
             own_path = path.rpartition("/")[0] or "/"
         secure, http_only = "secure" in attributes, "httponly" in attributes
         self._put(
@@ -84,11 +83,7 @@ class Jar:
         text = "".join((*key, cookie.value))
         if cookie.expired:
             self._cookies.pop(key, None)
-        elif (
-            cookie.name.split() == [cookie.name]
-            and len(text) <= 2 * MOST_COOKIE_LENGTH
-            and text.isprintable()
-        ):
+        elif cookie.name and len(text) <= MOST_COOKIE_LENGTH and text.isprintable():
             self._cookies[key] = cookie
             if len(self._cookies) > MOST_COOKIES:
                 del self._cookies[next(iter(self._cookies))]
@@ -118,7 +113,9 @@ def _expiry(attributes: dict[str, str]) -> int:
 
 
 def _read_line(line: str, number: int) -> Cookie:
-    match = len(line) < 4 * MOST_COOKIE_LENGTH and _LINE.fullmatch(line.removeprefix(_HTTP_ONLY))
+    bare = line.removeprefix(_HTTP_ONLY)
+    columns = bare.split("\t") if "\t" in bare else bare.split(maxsplit=6)  # Editors turn tabs into spaces.
+    match = _LINE.fullmatch("\t".join(map(str.strip, columns)))
     if not match:
         raise InputError(
             f"line {number} of the cookies is not in the cookies.txt (Netscape) format: export them so"
