@@ -127,6 +127,17 @@ def test_a_file_that_was_cut_short_is_said_to_be_damaged(tmp_path):
     assert "is damaged" in refusal(path)
 
 
+@pytest.mark.parametrize("spot", [b"me:secret", b"ON DELETE CASCADE"])
+def test_text_that_damage_has_made_undecodable_is_said_to_be_damaged_and_not_quoted(tmp_path, spot):
+    path = tmp_path / "flipped.db"
+    with Store(path) as store:
+        fill(store)
+    path.write_bytes(path.read_bytes().replace(spot, b"\xff" + spot[1:]))
+    with pytest.raises(StoreError, match="is damaged") as raised, Store(path) as store:
+        everything(store)
+    assert "secret" not in str(raised.value)
+
+
 def test_a_full_disk_is_one_line_and_loses_nothing(tmp_path):
     with Store(tmp_path / "full.db") as store:
         before = fill(store)

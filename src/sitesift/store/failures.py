@@ -10,6 +10,7 @@ from sqlalchemy.exc import SQLAlchemyError, StatementError
 from sitesift.errors import StoreError
 
 DAMAGED = "{} is damaged: run 'sitesift restore' with a sound backup"
+_NO_DATABASE = "{} is damaged, or no sitesift database: name another file, or restore a backup"
 _FULL = "the disk is full, so {} was left as it was: free some space and try again"
 _DENIED = "{} cannot be written: make the file and its folder writable, or choose another place"
 _BY_SQLITE_CODE = {
@@ -18,8 +19,6 @@ _BY_SQLITE_CODE = {
     sqlite3.SQLITE_PERM: _DENIED,
     sqlite3.SQLITE_CANTOPEN: "{} cannot be opened: it must be a file that you may write, as must its folder",
     sqlite3.SQLITE_IOERR: "the disk failed to read or write {}: see that it has space and is sound",
-    sqlite3.SQLITE_CORRUPT: DAMAGED,
-    sqlite3.SQLITE_NOTADB: "{} is damaged, or no sitesift database: name another file, or restore a backup",
     sqlite3.SQLITE_BUSY: "another program keeps {} locked: let it finish, and try again",
 }
 _POSTGRES_DISK_FULL = "53100"
@@ -33,26 +32,31 @@ class UnreadableError(StoreError):
 @contextmanager
 def explained(place: str, *others: type[Exception]) -> Iterator[None]:
     """Raise a StoreError about `place` for an error of the database, or of one of the other types."""
-    expected: tuple[type[Exception], ...] = (SQLAlchemyError, sqlite3.Error, *others)
+    expected: tuple[type[Exception], ...] = (SQLAlchemyError, sqlite3.Error, UnicodeDecodeError, *others)
     try:
         yield
     except expected as error:
         cause = error.orig if isinstance(error, StatementError) and error.orig else error
-        code = getattr(cause, "sqlite_errorcode", 0) & 0xFF
-        kind = UnreadableError if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) else StoreError
-        raise kind(_explain(cause, code, place)) from error
+        raise _explain(cause, place) from error
 
 
-def _explain(cause: BaseException, sqlite_code: int, place: str) -> str:
-    if advice := _BY_SQLITE_CODE.get(sqlite_code):
-        return advice.format(place)
-    if isinstance(cause, OSError):
-        advice = _BY_ERRNO.get(cause.errno or 0)
-        return (
-            advice.format(place) if advice else f"{place} cannot be used ({cause.strerror}): check the path"
-        )
-    if getattr(cause, "sqlstate", None) == _POSTGRES_DISK_FULL:
-        return _FULL.format(place)
+def _explain(cause: BaseException, place: str) -> StoreError:
     # Only the first line: a server's further lines may quote the row, secrets and all.
     reason = str(cause).strip().partition("\n")[0]
-    return f"the database {place} failed ({reason}): see that it is running and that SITESIFT_DB is right"
+    code = getattr(cause, "sqlite_errorcode", 0) & 0xFF
+    # Python's sqlite3 has no code for text that damage has made undecodable, and quotes that text.
+    if code == sqlite3.SQLITE_CORRUPT or isinstance(cause, UnicodeDecodeError) or "not decode" in reason:
+        return UnreadableError(DAMAGED.format(place))
+    if code == sqlite3.SQLITE_NOTADB:
+        return UnreadableError(_NO_DATABASE.format(place))
+    if code == sqlite3.SQLITE_ERROR:
+        return UnreadableError(
+            f"{place} does not have the tables that it should ({reason}): restore a backup"
+        )
+    if advice := _BY_SQLITE_CODE.get(code) or _BY_ERRNO.get(getattr(cause, "errno", 0)):
+        return StoreError(advice.format(place))
+    if getattr(cause, "sqlstate", None) == _POSTGRES_DISK_FULL:
+        return StoreError(_FULL.format(place))
+    if isinstance(cause, OSError):
+        return StoreError(f"{place} cannot be used ({cause.strerror}): check the path")
+    return StoreError(f"the database {place} failed ({reason}): see that it is running, at that address")
