@@ -79,7 +79,7 @@ def test_a_doubt_does_not_alert_when_the_answer_is_the_same_either_way():
     assert not holds("price < 15 and stock = yes", fields={"price": "Free", "stock": "no"})
 
 
-def test_a_value_that_disappears_alerts_once():
+def test_a_value_that_disappeared_alerts_and_one_that_never_was_does_not():
     assert holds("price < 15", fields={"price": None}, alerted_fields={"price": "20"})
     assert not holds("price < 15", fields={"price": None}, alerted_fields={"price": None})
 
@@ -223,6 +223,7 @@ def test_a_rule_on_a_field_that_is_not_followed_is_refused():
         ),
         ('text matches "(?(²"', "not a regular expression"),
         ('text matches "a{99999}"', "repeats too much"),
+        ('text matches "(){9999}"', "repeats too much"),
         ('text matches "((a{50}[)]){50}){50}"', "repeats too much"),
         (f'text matches "{"(" * 16}a{")+" * 16}"', "repeats too much"),
         ('text matches "((?r)(?R)*?(?1))"', "no recursion"),

@@ -48,7 +48,7 @@ def compares(name: str, comparison: Comparison, limit: Decimal) -> Condition:
     def condition(facts: Facts) -> Verdict:
         values = values_of(facts.fields, name)
         if not values and values_of(facts.alerted_fields, name):
-            return None  # It may be past the limit, where we can no longer see it. That is told once.
+            return None  # It may be past the limit, where we can no longer see it.
         return any_of(_agreed(comparison(number, limit) for number in readings(text)) for text in values)
 
     return condition

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from regex import Pattern
 
 MOST_UNROLLED = 20_000  # `regex` compiles a{1000} as 1,000 copies: 100 million of them took over 1 GB.
+_GROUP_SIZE = 10  # Even an empty group costs, and more than a letter: (){99999} took over 50 s.
 
 _PIECE = re.compile(r"\\.|\[\^?\]?(?:\\.|[^]\\])*+\]|\{([\d\s]+)(?:,[\d\s]*)?\}|\S", re.DOTALL)
 _RECURSION = re.compile(r"(?<!\\)\(\?(?:R|[+-]?\d|&|P[>&])")
@@ -31,7 +32,7 @@ def _unrolls_too_far(pattern: str) -> bool:
     last = 0  # Of what a count would repeat.
     for piece in _PIECE.finditer(pattern):
         if piece[0] == "(":
-            sizes.append(0)
+            sizes.append(_GROUP_SIZE)
             continue
         if piece[0] == ")" and len(sizes) > 1:
             last = sizes.pop()
