@@ -25,17 +25,21 @@ class Views:
     redline: Path | None
     remote: bool
 
-    def show(self, found: Diff, old: "Document", new: "Document") -> int:
+    def show(
+        self, found: Diff, old: "Document", new: "Document", labels: tuple[str, str] | None = None
+    ) -> int:
         """Returns the exit status of diff(1)."""
         if self.html or self.redline:
             from sitesift.compare.views.report import redline_of, report_of
 
             if self.html:
                 self.html.write_text(
-                    report_of(old, new, found.changes, remote=self.remote), "utf-8", "replace"
+                    report_of(old, new, found.changes, labels=labels, remote=self.remote), "utf-8", "replace"
                 )
             if self.redline:
-                self.redline.write_text(redline_of(old, new, found.changes), "utf-8", "replace")
+                self.redline.write_text(
+                    redline_of(old, new, found.changes, labels=labels), "utf-8", "replace"
+                )
         if self.as_json:
             say_json(found.to_json())
         elif found:

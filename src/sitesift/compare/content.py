@@ -68,8 +68,8 @@ class Matching:
         elif j in self._in_place:
             i, is_hidden = self._in_place[j], self.new.blocks[j].hidden
             if self.old.blocks[i].hidden != is_hidden:
-                op, place = (Op.REMOVED, (i, None)) if is_hidden else (Op.ADDED, (None, j))
-                yield self._change(op, Place(*place, before, after))
+                place = Place(i, None, before, after) if is_hidden else Place(None, j, before, after)
+                yield self._change(Op.REMOVED if is_hidden else Op.ADDED, place)
 
     def _change(self, op: Op, place: Place, kind: Kind = Kind.CONTENT) -> Change:
         old = None if place.old_index is None else self.old.blocks[place.old_index]
@@ -106,7 +106,7 @@ class Matching:
 
     def _take_equal_texts(self) -> dict[int, int]:
         """Blocks that stayed while their owner was renamed, or that were shown or hidden."""
-        same = {}
+        same: dict[int, int] = {}
         for gap in self._loose:
             if gap.old and gap.new:
                 runs = align(_slotted(self.old, gap.old), _slotted(self.new, gap.new))

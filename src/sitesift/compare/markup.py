@@ -161,7 +161,7 @@ class _Comparison:
 
 
 def markup_changes(blocks: Matching) -> list[Change]:
-    changes = []
+    changes: list[Change] = []
     old, new = blocks.old, blocks.new
     if old.shape != new.shape or any(old.hashes[kind] != new.hashes[kind] for kind in ASPECTS):
         comparison = _Comparison(blocks)

@@ -5,6 +5,7 @@ from functools import partial
 from time import monotonic
 from typing import TYPE_CHECKING, TypeAlias
 
+from sitesift.document.patterns import compiled
 from sitesift.document.segments import Block
 from sitesift.document.text import normalise
 from sitesift.errors import InputError, PageError
@@ -50,34 +51,33 @@ def _parse(text: str) -> _Filter:
 
 
 def _compile(pattern: str) -> "Pattern[str]":
-    import regex
-
     try:
-        return regex.compile(pattern)
-    except (regex.error, RecursionError, OverflowError) as error:
-        raise InputError(f"{pattern!r} is not a valid regular expression: {error}") from None
+        return compiled(pattern, flags=0)
+    except InputError as error:
+        raise InputError(f"{pattern!r}: {error}") from None
 
 
 def _check_replacement(pattern: str, replacement: str) -> None:
     import regex
 
-    compiled = _compile(pattern)
-    named = {number: f"?P<{name}>" for name, number in compiled.groupindex.items()}
-    same_groups = "".join(f"({named.get(number + 1, '')})" for number in range(compiled.groups))
+    expression = _compile(pattern)
+    named = {number: f"?P<{name}>" for name, number in expression.groupindex.items()}
+    same_groups = "".join(f"({named.get(number + 1, '')})" for number in range(expression.groups))
     try:
         regex.sub(same_groups, replacement, "", timeout=MOST_PATTERN_SECONDS)
-    except (regex.error, IndexError) as error:
+    except (regex.error, IndexError, ValueError) as error:
         raise InputError(f"{replacement!r} cannot replace {pattern!r}: {error}") from None
 
 
 def _editing(pattern: str, edit: _Edit) -> _Filter:
-    compiled = _compile(pattern)
+    expression = _compile(pattern)
 
     def apply(blocks: list[Block]) -> list[Block]:
         deadline = monotonic() + MOST_PATTERN_SECONDS
         try:
             texts = {
-                block.text: edit(compiled, block.text, max(deadline - monotonic(), 1e-6)) for block in blocks
+                block.text: edit(expression, block.text, max(deadline - monotonic(), 1e-6))
+                for block in blocks
             }
         except TimeoutError:
             raise PageError(
@@ -89,7 +89,7 @@ def _editing(pattern: str, edit: _Edit) -> _Filter:
 
 
 def _rewritten(blocks: list[Block], texts: Mapping[str, list[str]]) -> list[Block]:
-    """Each block gives way to those in `texts`. No trace stays of what was taken out, not even as an owner."""
+    """Each block gives way to those in `texts`. What was taken out does not stay as an owner either."""
     rewritten = []
     for block in blocks:
         owner = (

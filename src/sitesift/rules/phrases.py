@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import TypeAlias
 
+from sitesift.document.patterns import compiled
 from sitesift.errors import InputError
 from sitesift.model.changes import Change, Kind
 from sitesift.rules.facts import Condition, Facts, Verdict
-from sitesift.rules.patterns import compiled
 
 PATTERN_SECONDS = 1.0
 

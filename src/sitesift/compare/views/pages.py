@@ -52,6 +52,18 @@ def highlighted(
     return Views(_finished(was, old, load), _finished(now, new, load), _finished(merged, new, load))
 
 
+def selector_of(old: Document, new: Document, change: Change) -> str | None:
+    """A CSS selector for the element that holds a change: in the new page, or the old if it was removed."""
+    document, own = (old, "removed") if change.place.new_index is None else (new, "added")
+    if document.format != "html":
+        return None
+    _draw(canvas := Canvas(document), document, [change], own)
+    marked = _parsed(canvas).select_one("[data-sitesift-change]")
+    if marked and marked.tag in ("ins", "del") and isinstance(marked.parent, turbohtml.Element):
+        return marked.parent.css_path()
+    return marked.css_path() if marked else None
+
+
 def draw_merged(canvas: Canvas, old: Document, new: Document, changes: Sequence[Change]) -> None:
     """On the new page, write in what was removed."""
     runs = align(old.identities, new.identities)
@@ -87,8 +99,12 @@ def _draw(
             canvas.outline(positions[change.kind][index], highlight)
 
 
+def _parsed(canvas: Canvas) -> turbohtml.Document:
+    return turbohtml.parse(canvas.markup(), positions=False, allow_declarative_shadow_roots=False)
+
+
 def _finished(canvas: Canvas, document: Document, load: Load | None) -> str:
-    tree = turbohtml.parse(canvas.markup(), positions=False, allow_declarative_shadow_roots=False)
+    tree = _parsed(canvas)
     for highlight in tree.select('[data-sitesift-kind~="content"]'):
         _unfold(highlight)
     return sanitised(tree, document.page.address, load)

@@ -9,29 +9,29 @@ from turbohtml import Element
 from sitesift.compare.views.addresses import Load, loadable, rewrite_css
 from sitesift.compare.views.assets import asset
 from sitesift.document.html.images import image_source, image_source_set, sources_in
-from sitesift.document.html.vocabulary import BLOCKS, COSMETIC_ATTRIBUTES, DRAWING, FORMATTING, SET_APART
+from sitesift.document.html.vocabulary import (
+    BLOCKS,
+    COSMETIC_ATTRIBUTES,
+    DRAWING,
+    FORMATTING,
+    SET_APART,
+    names_in,
+)
 
-_TAGS = {
-    *nh3.ALLOWED_TAGS,
-    *BLOCKS,
-    *FORMATTING,
-    *DRAWING,
-    *SET_APART,
-    "link",
-    "picture",
-    "source",
-    "style",
-    "svg",
-}
-_TAGS -= {"html", "head", "body", "title"}
-_DROPPED = {"script", "title", "iframe", "noscript", "template", "noembed", "noframes"}
-_ATTRIBUTES = COSMETIC_ATTRIBUTES | frozenset(
-    ["alt", "checked", "colspan", "cx", "cy", "disabled", "fill-rule", "hidden", "href", "id", "label", "lang", "max", "multiple", "offset", "placeholder", "r", "rel", "reversed", "role", "rowspan", "rx", "ry", "selected", "sizes", "src", "start", "stop-color", "stroke-linecap", "stroke-width", "title", "transform", "type", "value", "viewBox", "x", "x1", "x2", "y", "y1", "y2"]
+_EXTRA_TAGS = names_in("link picture source style svg")
+_TAGS = _EXTRA_TAGS.union(nh3.ALLOWED_TAGS, BLOCKS, FORMATTING, DRAWING, SET_APART) - names_in(
+    "html head body title"
+)
+_DROPPED = names_in("script title iframe noscript template noembed noframes")
+_ATTRIBUTES = COSMETIC_ATTRIBUTES | names_in(
+    "alt checked colspan cx cy disabled fill-rule hidden href id label lang max multiple offset placeholder"
+    " r rel reversed role rowspan rx ry selected sizes src start stop-color stroke-linecap stroke-width"
+    " title transform type value viewBox x x1 x2 y y1 y2"
 )
 _ROOT_ATTRIBUTES = ("class", "id", "lang", "dir", "style", "bgcolor", "text", "data-sitesift-selector")
 _CLEANER = nh3.Cleaner(
-    tags=_TAGS,
-    clean_content_tags=_DROPPED,
+    tags=set(_TAGS),
+    clean_content_tags=set(_DROPPED),
     attributes={"*": set(_ATTRIBUTES)},
     generic_attribute_prefixes={"data-", "aria-"},
     link_rel=None,

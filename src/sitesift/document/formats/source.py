@@ -69,16 +69,17 @@ class Source:
         if _HTML_START.match(text, start):
             yield "html"
         first = _FIRST_TAG.match(text, start)
-        is_foreign = first and not labelled and first[1].lower() not in ELEMENTS
-        if first and (
-            labelled == "xml" or is_foreign or ("<?xml" in text[:start] and first[1].lower() not in BLOCKS)
-        ):
+        root, is_declared = first[1].lower() if first else None, "<?xml" in text[:start]
+        if root and (labelled == "xml" or (is_declared and root not in BLOCKS)):
             yield "xml"
-            if not is_foreign or "<?xml" in text[:start]:
-                return
+            return
+        if root and not labelled and root not in ELEMENTS:
+            yield "xml"
         if labelled == "csv":
             yield "csv"
-        elif (labelled in ("html", None) and (first or _HTML_TAG.search(text))) or (labelled == "html" and not text.startswith(("{", "["), start)):
+        elif (labelled in ("html", None) and (first or _HTML_TAG.search(text))) or (
+            labelled == "html" and not text.startswith(("{", "["), start)
+        ):
             yield "html"
 
     def _labelled(self) -> str | None:

@@ -15,13 +15,12 @@ _PIECE = re.compile(r"\\.|\[\^?\]?(?:\\.|[^]\\])*+\]|\{([\d\s]+)(?:,[\d\s]*)?\}|
 _RECURSION = re.compile(r"(?<!\\)\(\?(?:R|[+-]?\d|&|P[>&])")
 
 
-def compiled(pattern: str) -> "Pattern[str]":
-    """It ignores letter case, and ^ and $ match at each line."""
-    import regex  # Slow to import, and few rules need it.
+def compiled(pattern: str, flags: int = re.IGNORECASE | re.MULTILINE) -> "Pattern[str]":
+    import regex  # Slow to import, and few watches need it.
 
     try:
         if not _RECURSION.search(pattern) and not _unrolls_too_far(pattern):
-            return regex.compile(pattern, regex.IGNORECASE | regex.MULTILINE)
+            return regex.compile(pattern, int(flags))
     except (regex.error, ValueError, LookupError, OverflowError, RecursionError) as error:
         raise InputError(f"the pattern is not a regular expression ({str(error)[:80]!r})") from None
     raise InputError("the pattern repeats too much: lower its counts, and use no recursion")
