@@ -189,7 +189,7 @@ def test_two_revisions_each_seen_on_its_own_day_are_a_change():
 
 
 def test_clocks_are_found_all_through_a_long_text():
-    old, new = ("".join(f"Post {n}, {age} hours ago. " for n in range(500)) for age in (2, 5))
+    old, new = ("".join(f"{age} hours ago {n % 9} replies " for n in range(500)) for age in (2, 5))
     assert masked(old, new, 3 * HOUR) == new
 
 

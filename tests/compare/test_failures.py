@@ -92,7 +92,7 @@ def test_a_stand_in_fails_the_check(body, named, baseline):
 @pytest.mark.parametrize(
     "body",
     [
-        framed("<div>Sorry, something went wrong. Please try again later.</div>"),
+        framed("<div>An error occurred while we drew this. Try again later.</div>"),
         framed(f"<h1>Members only</h1>{PASSWORD}"),
         bare("Hiba", "<p>Kérjük, próbálja újra később.</p>"),
         "undefined",

@@ -67,7 +67,8 @@ def test_the_variant_that_the_address_names_wins():
         <meta itemprop="price" content="1299"><link itemprop="availability" href="https://schema.org/PreOrder">""",
         """<div vocab="https://schema.org/" typeof="Product"><div property="offers" typeof="Offer">
         <meta property="price" content="1,299.00"><link property="availability" href="https://schema.org/PreOrder">""",
-        '<meta property="product:price:amount" content="1299.0"><meta property="og:availability" content="preorder">',
+        '<meta property="product:price:amount" content="1299.0">'
+        '<meta property="og:availability" content="preorder">',
         "<h1>Steel kettle</h1><p>1.299,00 €</p><p>Jetzt vorbestellen</p>",
     ],
     ids=["microdata", "rdfa", "open graph", "visible"],

@@ -38,8 +38,9 @@ _ACCEPT = re.compile(
     re.IGNORECASE,
 )
 _COMMENT_WORD = (
-    r"(?:comments?|repl(?:y|ies)|kommentar\w*|commentaires?|coment[aá]rios?|comment[io]|reacties?|komentarz\w*"
-    r"|комментари\w+|yorum|条?评论|則?留言|件?の?コメント|댓글)"
+    r"(?:comments?|repl(?:y|ies)|kommentar\w*|commentaires?|coment[aá]rios?|comment[io]|reacties?"
+    r"|komentarz\w*|комментари\w+"
+    r"|yorum|条?评论|則?留言|件?の?コメント|댓글)"
 )
 _COMMENT_COUNT = re.compile(
     rf"\W*(?:(?:\d[\d.,]*k?|no|one)\s*{_COMMENT_WORD}|{_COMMENT_WORD}\W*\d+)\W*", re.IGNORECASE

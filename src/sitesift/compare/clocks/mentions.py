@@ -1,12 +1,15 @@
 """Pair the times that two versions of a text mention, and rewrite those that only followed the clock."""
 
-from collections import defaultdict, deque
+import re
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
 from datetime import datetime
 from itertools import product
 from typing import TypeAlias
 
-from sitesift.compare.clocks.ages import Age, find_ages
+from sitesift.compare.clocks.ages import Age, Tense, find_ages
+from sitesift.compare.clocks.calendar_words import DAYS_FROM_TODAY, MONTHS, WEEKDAYS
+from sitesift.compare.clocks.duration_words import AMOUNTS, PARTICLES, PHRASES, UNITS
 from sitesift.compare.clocks.evidence import Sighting, only_time_passed
 from sitesift.compare.clocks.outline import fold
 from sitesift.compare.clocks.stamps import Stamp, find_stamps
@@ -15,19 +18,35 @@ from sitesift.compare.clocks.stamps import Stamp, find_stamps
 _Mention: TypeAlias = list[Sighting[Age | Stamp]]
 # When the two texts mention unlike numbers of times, each is known by this many characters before it.
 _CONTEXT = 4
+_MOST_READINGS = 4
+_WORD = re.compile(r"\w+")
+_WORDS = frozenset(
+    _WORD.findall(" ".join([*MONTHS, *WEEKDAYS, *DAYS_FROM_TODAY, *UNITS, *AMOUNTS, *PHRASES, *PARTICLES]))
+)
 
 
 def rewrite_clocks(old: str, new: str, old_time: datetime, new_time: datetime) -> str:
-    olds = _mentions(fold(old), old_time)
+    old_text, new_text = fold(old), fold(new)
+    if _is_plain_edit(old_text, new_text):
+        return old
+    olds = _mentions(old_text, old_time)
     pieces: list[str] = []
     done = 0
-    for was, now in _pairs(olds, _mentions(fold(new), new_time) if olds else []):
+    for was, now in _pairs(olds, _mentions(new_text, new_time) if olds else []):
         for first, second in product(was, now):
             if first.spelling != second.spelling and only_time_passed(first, second):
                 pieces += old[done : first.reading.start], new[second.reading.start : _end(second)]
                 done = _end(first)
                 break
     return "".join(pieces) + old[done:]
+
+
+def _is_plain_edit(old: str, new: str) -> bool:
+    """Most edits touch no digit and no word of time, and need no closer look."""
+    edited = Counter(_WORD.findall(old)).items() ^ Counter(_WORD.findall(new)).items()
+    return bool(edited) and all(
+        word.isalpha() and max(word) < "\u3040" and word not in _WORDS for word, _ in edited
+    )
 
 
 def _end(sighting: Sighting[Age | Stamp]) -> int:
@@ -43,9 +62,17 @@ def _mentions(text: str, seen: datetime) -> list[_Mention]:
     for reading in readings:
         if reading.start >= end:
             mentions.append([])
+        elif len(mentions[-1]) == _MOST_READINGS or (reading.end > end and _says_ago(mentions[-1])):
+            continue
         mentions[-1].append(Sighting(reading, text, seen))
         end = max(end, reading.end)
     return mentions
+
+
+def _says_ago(mention: _Mention) -> bool:
+    """Then "2 days ago 3 replies" holds no 3rd of August, which is "ago" in Spanish."""
+    last = mention[-1].reading
+    return isinstance(last, Age) and last.tense is Tense.PAST
 
 
 def _pairs(olds: list[_Mention], news: list[_Mention]) -> Iterator[tuple[_Mention, _Mention]]:

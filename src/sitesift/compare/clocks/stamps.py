@@ -87,7 +87,7 @@ def _unix_time(fields: _Fields) -> _Facts:
 
 
 _AFTERNOON = ("下午", "晚上", "午後", "오후")
-_DAY, _MONTH, _YEAR = r"(?P<day>[0-3]?\d)", r"(?P<month>[MB]+)", r"(?P<year>(?:19|20)\d\d)"
+_DAY, _MONTH, _YEAR = r"(?P<day>[0-3]?\d)", r"(?P<month>[MB]{3,12})", r"(?P<year>(?:19|20)\d\d)"
 _ORDINAL = r"(?:st|nd|rd|th|er|º|°|\.)?"
 _HOUR = rf"(?:(?P<half_first>上午|凌晨|早上|午前|오전|{'|'.join(_AFTERNOON)}) ?)?(?P<hour>[0-2]?\d)"
 _MINUTE, _SECOND = r"(?P<minute>[0-5]\d)", r"(?P<second>[0-5]\d)"

@@ -18,6 +18,10 @@ class Trouble(Enum):
     JUNK = auto()
 
 
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 _BY_TROUBLE = {
     Trouble.BOT_WALL: """
         just a moment, one moment please, one more step, attention required, checking your browser,
@@ -154,23 +158,24 @@ PHRASES = {
 # Unlike "sign in", these are no link's words.
 REFUSALS = ("required", "unauthorized", "session", "must", "abgelaufen")
 # Without one of these, "unavailable" and "not found" may be said of what the page is about.
-SITE_STEMS = """
-    page site server service url 404 503 maint back seite wartung págin pagin sitio manten manut onderhoud stron
-    techni serwis сайт страниц сторінк технич sayfa bakım sida side sivu 页 頁 网站 網站 系统 系統 维护 維護 ページ
-    メンテナンス 페이지 점검
-""".split()
+SITE_STEMS = _words("""
+    page site server service url 404 503 maint back seite wartung págin pagin sitio manten manut
+    onderhoud stron techni serwis сайт страниц сторінк технич sayfa bakım sida side sivu 页 頁 网站 網站
+    系统 系統 维护 維護 ページ メンテナンス 페이지 점검
+""")
 # Alone or with a status code, these are the heading of an error page.
-ERROR_WORDS = frozenset(
-    """error fehler erreur erro errore fout błąd ошибка помилка hata fel feil fejl virhe chyba hiba
-    错误 錯誤 エラー 오류 oops whoops ups hoppla""".split()
-)
+ERROR_WORDS = _words("""
+    error fehler erreur erro errore fout błąd ошибка помилка hata fel feil fejl virhe chyba hiba 错误
+    錯誤 エラー 오류 oops whoops ups hoppla
+""")
 # These add nothing to a phrase: "Sorry, the page you requested was not found".
-FILLERS = ERROR_WORDS | frozenset(
-    """sorry please http status code the this that a an our your you we ll re are is was has be will to for of on
-    in it s page site website web server service file url resource product item article account requested
-    internal unexpected unknown temporarily briefly looking currently now continue required needed die diese der ein ist leider wurde seite bitte la le cette une
-    est el esta página sitio pagina de deze strona страница сайт на ведутся sayfa""".split()
-)
+FILLERS = ERROR_WORDS | _words("""
+    sorry please http status code the this that a an our your you we ll re are is was has be will to for
+    of on in it s page site website web server service file url resource product item article account
+    requested internal unexpected unknown temporarily briefly looking currently now continue required
+    needed die diese der ein ist leider wurde seite bitte la le cette une est el esta página sitio pagina
+    de deze strona страница сайт на ведутся sayfa
+""")
 
 # How pages that software writes begin. They can be long, yet no article has such a title and no menus.
 SIGNATURES = {

@@ -111,6 +111,8 @@ class Suspect:
         """When a few words replace a whole page, less is needed."""
         page = self._page
         yield from about_the_site([*wording.announced(news), *wording.telling(news)], page, news)
+        if len(news) <= ONE_SENTENCE:
+            yield from (sign for sign in wording.mentioned(news) if sign.trouble is Trouble.ERROR)
         if page.asks_for_password and not baseline.asks_for_password:
             yield Sign(Trouble.LOGIN)
         has_lost_its_frame = page.title != baseline.title and 2 * len(news) > len(page.text)

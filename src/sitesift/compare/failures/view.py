@@ -71,10 +71,7 @@ class View:
         return bool(self.tree and self.tree.select_one(selector))
 
     def _lines(self, left_out: Container[Element] = ()) -> Iterator[str]:
-        if self.tree:
-            lines = _pieces(self.tree, left_out)
-        else:
-            lines = (block.text for block in self.document.blocks)
+        lines = _pieces(self.tree, left_out) if self.tree else (block.text for block in self.document.blocks)
         return filter(None, (" ".join(line.split()) for line in lines))
 
 

@@ -157,7 +157,7 @@ def _meta_offer(tree: turbohtml.Document) -> Offer:
 
 
 def _first_amount(texts: Iterable[str]) -> Decimal | None:
-    """Shops put 0 where they have no price. The standard's decimal mark is a point; some write as they show."""
+    """Shops put 0 where they have no price. Some write it as they show it, not with the standard's point."""
     for text in map(str.strip, texts):
         if re.fullmatch(r"[0-9]{1,12}(?:\.[0-9]+)?", text):
             amount = Decimal(text)

@@ -15,17 +15,20 @@ from sitesift.document.values import parse_price
 from sitesift.extract.offers.lines import Line, visible_lines
 from sitesift.extract.offers.stock import BUY, Offer, Stock, stock_worded
 
-_SIGN = r"(?:[A-Z]{0,2}[$€£¥￥₹₽₴₺₩₪₫฿]|\b(?:USD|EUR|GBP|CHF|[CS]AD|AUD|NZD|[SND][EOK]K|PLN|CZK|HUF|RON|INR|JPY)\b)"
+_CODE = "USD|EUR|GBP|CHF|CAD|AUD|NZD|SGD|SEK|NOK|DKK|PLN|CZK|HUF|RON|TRY|INR|JPY|CNY|BRL|MXN|ZAR|AED"
+_SIGN = rf"(?:[A-Z]{{0,2}}[$€£¥￥₹₽₴₺₩₪₫฿]|\b(?:{_CODE})\b)"
 _AMOUNT = r"(?:\d{1,3}(?:[ '’]\d{3})+|\d+)(?:[.,]\d+)*"
 _PRICE = re.compile(
-    rf"(?:{_SIGN}|\b(?:kr|Rs|Rp|Fr)\b\.?) ?(?P<after>{_AMOUNT})|(?<![\d.,])(?P<before>{_AMOUNT})(?:[.,][-–])? ?"
+    rf"(?:{_SIGN}|\b(?:kr|Rs|Rp|Fr)\b\.?) ?(?P<after>{_AMOUNT})"
+    rf"|(?<![\d.,])(?P<before>{_AMOUNT})(?:[.,][-–])? ?"
     rf"(?:{_SIGN}(?!\d)|(?:kr|zł|Kč|Ft|lei|TL|руб|грн|[Ee]uros?)\b|[円元원])"
 )
 # What stands just before or after an amount that is not the price.
 _OTHER_BEFORE = re.compile(
-    r"(?:\b(?:was|save|savings?|list|retail|rrp|msrp|originally|original|compare|previous|lowest|shipping|delivery"
-    r"|postage|over|above|under|spend|subtotal|total|cart|basket|used|refurbished|club|members?|warranty|worth"
-    r"|payments of|deposit|coupon|voucher|uvp|statt|sparen|versand\w*|warenkorb|au lieu de|économisez|livraison"
+    r"(?:\b(?:was|save|savings?|list|retail|rrp|msrp|originally|original|compare|previous|lowest|shipping"
+    r"|delivery|postage|over|above|under|spend|subtotal|total|cart|basket|used|refurbished"
+    r"|club|members?|warranty|worth|payments of|deposit|coupon|voucher"
+    r"|uvp|statt|sparen|versand\w*|warenkorb|au lieu de|économisez|livraison"
     r"|dès|antes|ahorra|env[ií]o|frete|risparmi|spedizione|adviesprijs|verzend\w*|dostawa|доставка)\b"
     r"|\d ?x(?: de)?|原价|原價|定価|送料)(?: price| at| costs?| from| prix)?\W*$|(?:^|\s)[-+−] ?$",
     re.IGNORECASE,
@@ -33,7 +36,8 @@ _OTHER_BEFORE = re.compile(
 _OTHER_AFTER = re.compile(
     r" ?(?:(?:/ ?|(?:per|a|pro|par|al|por) )(?:month|mo|mth|week|wk|monat|mois|mes|mese|mês|мес|月)\b|off\b"
     r"|(?:/ ?|per |pro |par )\d* ?(?:kg|g|ml|l|litre|liter|oz|fl|lb|count)\b"
-    r"|monthly|mtl|(?:for )?(?:shipping|delivery|postage)\b(?! incl)|versand|rabatt|cashback|or more|[mb]illion)",
+    r"|monthly|mtl|(?:for )?(?:shipping|delivery|postage)\b(?! incl)|versand|rabatt|cashback|or more"
+    r"|[mb]illion)",
     re.IGNORECASE,
 )
 _PRICE_LABEL = re.compile(
