@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from sitesift.errors import InputError
 from sitesift.extract.fields.columns import Column, parts_of, without_labels
 from sitesift.extract.fields.contexts import Survey
-from sitesift.extract.fields.learning import Lesson, study
-from sitesift.extract.fields.marks import Field, Mark
+from sitesift.extract.fields.marks import Field, Mark, Tally
 from sitesift.extract.fields.naming import name_columns
 from sitesift.extract.fields.pairing import Pairing
 from sitesift.extract.fields.ranking import prominence, worth
@@ -18,7 +17,10 @@ from sitesift.model.pages import Page
 MOST_PAGES = 10
 MOST_FIELDS = 40
 _MOST_CANDIDATES = 150  # From one page.
-LEAST_CONFIDENCE = 0.5
+LEAST_CONFIDENCE = 0.55
+_MOST_TWINS = 2
+_MOST_SAMPLES = 3
+SURE = 0.8
 
 
 def find_fields(pages: Sequence[Page], combine: str) -> FieldWrapper:
@@ -39,14 +41,19 @@ def find_fields(pages: Sequence[Page], combine: str) -> FieldWrapper:
             "no value differs between these pages in a place that they share: "
             "give pages of one kind with different data, or an example value"
         )
-    named = name_columns(columns)
-    lessons = [
-        Lesson(
-            survey, {name: values for name, column in named.items() if (values := column.values.get(survey))}
-        )
-        for survey in surveys
-    ]
-    return study([Field(name, (), column.many) for name, column in named.items()], lessons)
+    return FieldWrapper(_field(name, column, surveys) for name, column in name_columns(columns).items())
+
+
+def _field(name: str, column: Column, surveys: list[Survey]) -> Field:
+    """Its marks are the column's cells on the first few pages, and those of the columns that repeat it."""
+    marks = []
+    for each in (column, *column.twins[:_MOST_TWINS]):
+        tally = Tally(right=len(each.cells) - 1, doubtful=len(column.cells) - len(each.cells))
+        pages = [
+            page for page in each.cells if each.confidences[page] >= SURE and page in surveys[:_MOST_SAMPLES]
+        ]
+        marks += (Mark(page, each.cells[page], tally) for page in pages or [each.first[0]])
+    return Field(name, tuple(marks), column.many)
 
 
 def _columns_from(sample: Survey, surveys: list[Survey], known: list[Column]) -> list[Column]:
@@ -72,8 +79,8 @@ def _columns_from(sample: Survey, surveys: list[Survey], known: list[Column]) ->
             if (reading := mark.read(pairing)) and reading.confidence >= LEAST_CONFIDENCE
         }
         cells = {sample: spans, **{page: reading.spans for page, reading in readings.items()}}
-        confidence = sum(reading.confidence for reading in readings.values()) / len(pairings)
-        columns.append(Column(cells, confidence))
+        confidences = {page: readings[page].confidence if page in readings else 0.0 for page in surveys}
+        columns.append(Column(cells, confidences | {sample: 1.0}))
     return columns
 
 

@@ -12,7 +12,7 @@ from sitesift.extract.shapes import is_price
 from sitesift.extract.spelling import fold
 
 # A label ends in a sign, or is a little word such as "by". Other shared words, as in "Canon …", may be chance.
-_LABEL = re.compile(r".*(?:[:：|·•»>]|\s[-–—])\s*|(?:(?:[a-z]+|By|From)\s+)+", re.DOTALL)
+_LABEL = re.compile(r".*(?:(?<!\d):(?!/)|[：|·•»>]|\s[-–—])\s*|(?:[Bb]y|[Ff]rom)\s", re.DOTALL)
 _TRAILER = re.compile(r"(?:\s*[|·•]|\s[-–—]\s|\s*[,:;]$).*", re.DOTALL)
 _PARTINGS = (re.compile(r"\s*[|·•]\s*|\s[-–—/]\s"), re.compile(r",\s"))
 _AMOUNT = re.compile(r"\d[\d.,\s]*\d|\d")
@@ -23,7 +23,7 @@ _LONGEST_COMPOUND = 120
 @dataclass(eq=False)
 class Column:
     cells: dict[Survey, tuple[Span, ...]]  # The first is of the page on which it was noticed.
-    confidence: float
+    confidences: dict[Survey, float]  # For every page; 0 where it has no cell.
     whole: "Column | None" = None  # The column of which this is a part.
     twins: list["Column"] = field(default_factory=list)  # Other places that say the same.
 
@@ -76,7 +76,7 @@ def without_labels(column: Column) -> Column:
     edges = [(label.end() if label else 0, len(text) - (len(trailer[0]) if trailer else 0)) for text in texts]
     if not all(text[start:end].strip() for text, (start, end) in zip(texts, edges, strict=True)):
         return column
-    return Column(column.narrowed(edges), column.confidence)
+    return Column(column.narrowed(edges), column.confidences)
 
 
 def parts_of(column: Column) -> Iterator[Column]:
@@ -85,7 +85,7 @@ def parts_of(column: Column) -> Iterator[Column]:
     if column.many or max(map(len, texts)) > _LONGEST_COMPOUND:
         return
     for edges in _split(texts) or _amounts(texts) or _around_shared_words(texts):
-        part = Column(column.narrowed(edges), column.confidence, column)
+        part = Column(column.narrowed(edges), column.confidences, column)
         if part.varies:
             yield part
 

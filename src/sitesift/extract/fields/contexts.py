@@ -51,6 +51,10 @@ class Survey:
                 found[name].append(box)
         return dict(found)
 
+    @cached_property
+    def paths_without_divs(self) -> set[str]:
+        return {path.replace("/div", "") for path in self.by_path}
+
     def resemblance(self, other: "Survey") -> float:
         """The share of their paths and texts that two pages have in common."""
         paths, texts = self.by_path.keys() & other.by_path.keys(), self.by_text.keys() & other.by_text.keys()

@@ -59,7 +59,12 @@ def start_of(survey: Survey, span: Span) -> Context:
 def _by_key(pairing, span, best):
     """Data has keys, so only what stands under the same key is considered."""
     page = pairing.page
-    boxes = [box for box in page.by_path.get(span.box.path, []) if box.names == span.box.names]
+    paths = (
+        [path for path in page.by_path if path.endswith("/meta")]
+        if span.box.tag == "meta"
+        else [span.box.path]
+    )
+    boxes = [box for path in paths for box in page.by_path.get(path, []) if box.names == span.box.names]
     if span.attribute:
         boxes = [box for box in boxes if box.attribute(span.attribute)]
     else:

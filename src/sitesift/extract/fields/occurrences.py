@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from sitesift.document.text import squeeze
 from sitesift.extract.fields.contexts import Survey
 from sitesift.extract.fields.merit import merit
 from sitesift.extract.fields.runs import can_be_parted, share_a_box
@@ -22,7 +23,16 @@ def occurrences(field: str, values: Sequence[str], sample: Survey, finder: Finde
         for spans in found
         if not spans[0].attribute or spans[0].box.is_data or spans[0].attribute == "content"
     ] or found
-    return sorted(found, key=lambda spans: -merit(field, sample, spans))[:_MOST_OCCURRENCES]
+    merits = {spans: merit(field, sample, spans) for spans in found}
+    # Where the page spells the value in several ways, the example says which is wanted.
+    spelled = set(map(squeeze, values))
+    slips = {
+        spans: sum(squeeze(span.value(sample.outline)) not in spelled for span in spans) for spans in found
+    }
+    fewest = min(slips.values(), default=0)
+    bar = 3 * max((merits[spans] for spans in found if slips[spans] == fewest), default=0)
+    found = [spans for spans in found if slips[spans] == fewest or merits[spans] > bar]
+    return sorted(found, key=lambda spans: -merits[spans])[:_MOST_OCCURRENCES]
 
 
 def _lists(sample: Survey, each: list[list[Span]]) -> list[tuple[Span, ...]]:

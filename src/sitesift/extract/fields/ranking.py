@@ -28,7 +28,9 @@ def worth(column: Column) -> float:
     if column.whole:
         own = 0.7 * worth(column.whole)
     else:
-        own = prominence(*column.first) * column.confidence
+        own = (
+            prominence(*column.first) * (sum(column.confidences.values()) - 1) / (len(column.confidences) - 1)
+        )
         texts = column.texts()
         own *= (len(set(column.folded.values())) / len(texts)) ** 0.3
         if all(map(_ADDRESS.match, texts)):

@@ -1,16 +1,18 @@
 """In a sale a second price appears beside the first, and often only a style sheet says which is struck out."""
 
+import re
 from collections.abc import Iterator
 from decimal import Decimal
 
 from sitesift.document.values import parse_price
 from sitesift.extract.fields.contexts import Context
 from sitesift.extract.outline import common_box
-from sitesift.extract.shapes import is_price, shape_of
+from sitesift.extract.shapes import is_price
 
 # A sale takes off less than this share. A far smaller amount beside a price is postage or an instalment.
 _MOST_REDUCTION = Decimal("0.75")
 _MOST_SEGMENTS_AROUND = 8
+_QUALIFIER = re.compile(r"^(?:from|now|only|was):? ", re.IGNORECASE)
 
 
 def in_the_same_role(old: Context, new: Context) -> Context:
@@ -37,7 +39,8 @@ def sale_pair(context: Context) -> tuple[Context, Context] | None:
 
 
 def _amount(context: Context) -> Decimal | None:
-    price = parse_price(context.text) if is_price(context.text) else None
+    text = _QUALIFIER.sub("", context.text)
+    price = parse_price(text) if is_price(text) else None
     return price.amount if price else None
 
 
@@ -47,5 +50,5 @@ def _beside(context: Context) -> Iterator[Context]:
         for other in map(survey.context_at, survey.worded(context.index, step, 1)):
             box = common_box(context.box, other.box)
             is_near = box.end - box.start <= _MOST_SEGMENTS_AROUND and box.tag not in ("tr", "ul", "tbody")
-            if is_near and not box.is_data and shape_of(other.text)[0] == shape_of(context.text)[0]:
+            if is_near and not box.is_data:
                 yield other

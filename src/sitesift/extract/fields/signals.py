@@ -33,6 +33,16 @@ def path(question: Question) -> float:
     return Indel.normalized_similarity(old.tags, new.tags) ** 2 * (0.8 if old.box.tag == new.box.tag else 0.5)
 
 
+def only_one(question: Question) -> float | None:
+    """Nothing else on the sample has that path, so to have it means much."""
+    pairing, old, new, _ = question
+    return (
+        1.0
+        if old.route == new.route and len(pairing.sample.by_path[old.box.path]) == 1 and old.box.tag != "div"
+        else None
+    )
+
+
 def names(question: Question) -> float | None:
     """The same classes and ids stand on them and around them. Rare ones count most."""
     pairing, old, new, _ = question
@@ -120,6 +130,7 @@ def _same_landmark(question: Question, step: int) -> float | None:
 
 WEIGHTS: dict[Callable[[Question], float | None], float] = {
     path: 1.5,
+    only_one: 1.0,
     names: 3.0,
     label: 3.0,
     before: 1.5,

@@ -10,6 +10,7 @@ from sitesift.extract.fields.contexts import Survey
 from sitesift.extract.fields.marks import Field, Mark, Reading
 from sitesift.extract.fields.merit import merit
 from sitesift.extract.fields.pairing import Pairing
+from sitesift.extract.outline import Span
 from sitesift.extract.spelling import fold
 
 LEAST_CONFIDENCE = 0.4
@@ -39,6 +40,11 @@ class Poll:
         for voter in ranked(field.name, field.marks):
             self._voters[voter.mark.sample].append(voter)
         self._has_lists = any(len(mark.spans) > 1 for mark in field.marks)
+
+    def main_place(self, sample: Survey) -> Span | None:
+        """Where the field stands on an example page; in its body, if it does."""
+        spans = [voter.mark.spans[0] for voter in self._voters.get(sample, [])]
+        return min(spans, key=lambda span: span.box.is_data or span.box.tag == "title", default=None)
 
     def decide(self, pairings: Mapping[Survey, Pairing]) -> Reading | None:
         """`pairings` has the example pages that are most like the page first."""
@@ -83,9 +89,9 @@ def _among_marks(voters: list[Voter], pairing: Pairing) -> Reading | None:
             doubt = UNCHANGED if reading.values == mark.values else 1.0
             votes.add(reading, weight * doubt * reading.confidence**POWER)
         else:
-            votes.add(None, weight * ABSENT)
+            votes.add(None, weight * ABSENT * (0.3 if mark.spans[0].box.is_data else 1))
         remaining -= weight
-        if votes.lead() > remaining:
+        if votes.lead() > 2 * remaining:
             break
     return votes.winner()
 
@@ -99,8 +105,11 @@ class _Votes:
     def add(self, reading: Reading | None, vote: float) -> None:
         key = tuple(map(_gist, reading.values)) if reading else ()
         self._totals[key] += vote
-        # Of the spellings of one value, give the one that the page shows.
-        rank = bool(reading and not reading.spans[0].box.is_data), vote
+        # Of the spellings of a number, give the one that the page shows.
+        rank = (
+            bool(reading and _NUMBER.fullmatch(reading.values[0]) and not reading.spans[0].box.is_data),
+            vote,
+        )
         if key not in self._best or rank > self._best[key][0]:
             self._best[key] = rank, reading
         self._surest[key] = max(self._surest[key], reading.confidence if reading else 0.0)

@@ -18,6 +18,8 @@ from sitesift.model.changes import Record, Value
 from sitesift.model.pages import Page
 from sitesift.model.urls import without_credentials
 
+_CLEAR = 0.6
+
 
 class FieldWrapper(Extractor):
     of_records = False
@@ -54,18 +56,19 @@ class FieldWrapper(Extractor):
 
     def pairings(self, page: Survey) -> dict[Survey, Pairing]:
         """The page paired with each example page, those most like it first."""
-        samples = list(self._templates)
+        samples = list(self._values)
         if len(samples) > 1:
             samples.sort(key=page.resemblance, reverse=True)
-        return {sample: Pairing(sample, page, self._templates[sample].values) for sample in samples}
+        return {sample: Pairing(sample, page, self._values[sample]) for sample in samples}
 
     def readings(self, pairings: dict[Survey, Pairing]) -> dict[str, Reading | None]:
         return {name: poll.decide(pairings) for name, poll in self._polls.items()}
 
     def _matched(self, page: Page) -> dict[str, Reading | None]:
-        pairings = self.pairings(Survey(outline_of(page)))
-        readings = self.readings(pairings)
-        if not any(self._templates[sample].fits(pairing, readings) for sample, pairing in pairings.items()):
+        survey = Survey(outline_of(page))
+        readings = self.readings(self.pairings(survey))
+        clear = sum(reading.confidence >= _CLEAR for reading in readings.values() if reading)
+        if not any(each.fits(survey, values_found=clear * 2 >= len(readings)) for each in self._templates):
             raise MismatchError(
                 f"{without_credentials(page.address) or 'the page'} does not match this wrapper: "
                 "it may be an error or a login page; if it is not, teach the wrapper this page"
@@ -77,9 +80,20 @@ class FieldWrapper(Extractor):
         return {name: Poll(field) for name, field in self.by_name.items()}
 
     @cached_property
-    def _templates(self) -> dict[Survey, Template]:
-        samples = dict.fromkeys(mark.sample for field in self.by_name.values() for mark in field.marks)
-        return {sample: Template(sample, self.by_name.values()) for sample in samples}
+    def _values(self) -> dict[Survey, frozenset[int]]:
+        """The example pages, each with its segments that hold values."""
+        values: dict[Survey, set[int]] = {}
+        for mark in (mark for field in self.by_name.values() for mark in field.marks):
+            segments = (index for span in mark.spans for index in range(span.start, span.end))
+            values.setdefault(mark.sample, set()).update(segments)
+        return {sample: frozenset(segments) for sample, segments in values.items()}
+
+    @cached_property
+    def _templates(self) -> list[Template]:
+        return [
+            Template(sample, [span for poll in self._polls.values() if (span := poll.main_place(sample))])
+            for sample in self._values
+        ]
 
 
 def _value(field: Field, values: tuple[str, ...]) -> Value:
