@@ -33,8 +33,8 @@ _OVERLAY = re.compile(r"banner|bar\b|pop-?up|modal|dialog|overlay|window|sdk|not
 _COMMENTS = re.compile(r"comments?-?(?:count|number|link)|(?:count|num)-?comments?")
 
 _ACCEPT = re.compile(
-    r"\b(?:ok|got it|allow|agree|acce[pt]t|ace[pi]t|akzept|akcept|zustimm|akkoord|godkänn|godta|kabul|принять)"
-    r"|同意|接受|동의",
+    r"\b(?:ok|got it|allow|agree|acce[pt]t|ace[pi]t|akzept|akcept|zustimm|akkoord|godkänn|godta|kabul"
+    r"|принять)|同意|接受|동의",
     re.IGNORECASE,
 )
 _COMMENT_WORD = (
