@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from math import prod
 from statistics import fmean, median
 
 from sitesift.errors import InputError
@@ -15,9 +16,9 @@ from sitesift.extract.records.patterns import Pattern
 from sitesift.extract.records.picking import pick_fields
 from sitesift.extract.records.places import aside_marks, hides
 from sitesift.extract.records.proposals import Runs, is_caption_line, pattern_of, settle
-from sitesift.extract.records.sheet import HEADINGS, Sheet, names_of
+from sitesift.extract.records.sheet import HEADINGS, TEXT, Sheet, names_of
 from sitesift.extract.records.slots import slots_of
-from sitesift.extract.records.traits import resemblance, traits_of, typical
+from sitesift.extract.records.traits import resemblance, structure, traits_of, typical
 from sitesift.extract.records.wrapper import Lessons, RecordsWrapper
 from sitesift.extract.spelling import fold
 from sitesift.model.pages import Page
@@ -25,7 +26,8 @@ from sitesift.model.pages import Page
 _NEVER_RECORDS = frozenset(
     {"br", "hr", "th", "option", "meta", "link", "input", "col", "thead", "tbody", "sup"}
 )
-_FULL_RECORD = 200  # Characters. More than this makes a box no more like a record, and more like a section.
+_LONGEST_RUN = 8
+_FULL_RECORD = 150  # Characters. More than this makes a box no more like a record, and more like a section.
 _SAMPLED = 12
 _MOST_TRIED = 5
 
@@ -44,7 +46,8 @@ def find_records(pages: Sequence[Page]) -> Extractor:
             if picked := pick_fields(sheet, slots, captions):
                 readers = {field.name: reader for field, reader in picked}
                 fields = tuple(field for field, _ in picked)
-                return RecordsWrapper(Lessons(fields, (layout_of(sheet, pattern, slots, readers),)))
+                if (layout := layout_of(sheet, pattern, slots, readers)).read(sheet):
+                    return RecordsWrapper(Lessons(fields, (layout,)))
     raise InputError("found no list or table: give example values with --field, or a second, similar page")
 
 
@@ -52,8 +55,11 @@ def main_lists(sheet: Sheet, *, linked: bool = False) -> Iterator[tuple[Pattern,
     """The page's lists, the likeliest first. If `linked`, only those whose records have links."""
     families: dict[object, list[list[tuple[Box, ...]]]] = {}
     for container in sheet.outline.boxes:
-        if len(container.children) > 1 and not container.path.startswith("/json/") | (
-            container.tag == "head"
+        # What a page says to programs is not its main list, unless it says nothing else.
+        if (
+            len(container.children) > 1
+            and container.tag != "head"
+            and container.is_data == sheet.outline.boxes[0].is_data
         ):
             for key, runs in _series(sheet, container):
                 families.setdefault(key, []).append(runs)
@@ -73,57 +79,98 @@ def _series(sheet: Sheet, container: Box) -> Iterator[tuple[object, list[tuple[B
     children = [
         box for box in sheet.contents(container) if not (grid and box.tag == "tr" and grid.is_header(box))
     ]
-    counts = Counter(name for box in children for name in names_of(box))
-    kinds: dict[tuple[object, ...], list[int]] = {}
-    for index, box in enumerate(children):
-        if (box.end > box.start and box.element is not None) or box.is_data:
-            kinds.setdefault(_kind(sheet, box, counts), []).append(index)
-    for kind, indexes in kinds.items():
+    for kind, indexes in _kinds(sheet, children).items():
         head = children[indexes[0]]
-        if len(indexes) < 2 or head.tag in _NEVER_RECORDS or (head.tag == "td" and head.end - head.start < 3):
-            continue
-        key = (container.path, tuple(names_of(container)[:1]), headers, kind)
-        yield key, [(children[index],) for index in indexes]
-        gaps = [after - before for before, after in pairwise(indexes)]
         if (
-            1 < (length := int(median(gaps))) <= 8
-            and fmean(abs(gap - length) <= 1 < gap for gap in gaps) >= 0.7
+            len(indexes) > 1
+            and head.tag not in _NEVER_RECORDS
+            and (head.tag != "td" or (head.end - head.start > 2 and not headers))
         ):
-            ends = [*indexes[1:], indexes[-1] + length]
-            runs = [
-                tuple(children[start : min(end, start + length + 1)])
-                for start, end in zip(indexes, ends, strict=True)
-            ]
-            if indexes[0] < length or head.tag in HEADINGS or head.tag == "dt":
+            key = (container.path, tuple(names_of(container)[:1]), headers, kind)
+            yield key, [(children[index],) for index in indexes]
+            if runs := _runs(sheet, children, indexes):
                 yield (*key, "runs"), runs
 
 
-def _kind(sheet: Sheet, box: Box, counts: Counter[str]) -> tuple[object, ...]:
-    if box.tag == "tr":
-        return box.tag, len(sheet.contents(box))
-    shared = [name for name in names_of(box) if counts[name] > 1 and name not in (".odd", ".even")]
-    return box.tag, max(shared, key=counts.__getitem__, default="")
+def _runs(sheet: Sheet, children: list[Box], indexes: list[int]) -> list[tuple[Box, ...]]:
+    """Each head with what follows it, if that is of a steady length and unlike the head."""
+    gaps = [after - before for before, after in pairwise(indexes)]
+    head, length = children[indexes[0]], int(median(gaps))
+    if not 1 < length <= _LONGEST_RUN or fmean(abs(gap - length) <= 1 for gap in gaps) < 0.7:
+        return []
+    if indexes[0] >= length and head.tag not in (*HEADINGS, "dt"):
+        return []
+    after = children[indexes[0] + 1]
+    inner = [
+        {trait for trait in structure(traits_of(sheet, box)) if trait[0] != "&"} for box in (head, after)
+    ]
+    if after.tag == head.tag and inner[0] == inner[1] and head.end - head.start > 1:  # Mere stripes.
+        return []
+    ends = [*indexes[1:], indexes[-1] + length]
+    return [
+        tuple(children[start : min(end, start + length + 1)])
+        for start, end in zip(indexes, ends, strict=True)
+    ]
+
+
+def _kinds(sheet: Sheet, siblings: Sequence[Box]) -> dict[tuple[object, ...], list[int]]:
+    """Where the siblings of each kind stand. A kind is a tag and the class that most siblings share."""
+    counts = Counter(name for box in siblings for name in names_of(box) if name not in (".odd", ".even"))
+    kinds: dict[tuple[object, ...], list[int]] = {}
+    for index, box in enumerate(siblings):
+        if box.tag != TEXT and (box.end > box.start or box.children):
+            name = max(names_of(box), key=counts.__getitem__, default="")
+            # Of many siblings each may have a class of its own; of a few, those are the parts of a page.
+            is_telling = counts[name] > 1 or (counts[name] and len(siblings) < 5)
+            cells = len(sheet.contents(box)) if box.tag == "tr" else 0
+            kinds.setdefault((box.tag, name if is_telling else "", cells), []).append(index)
+    return kinds
+
+
+def _is_section(sheet: Sheet, record: Box, repeats: Counter[str]) -> bool:
+    """Whether most of what it says is a list in its own right, of things that are not mere cells or lines."""
+
+    def said(box: Box) -> float:
+        return sum(
+            len(each.text) / (repeats[each.text] or 1) for each in sheet.outline.segments[box.start : box.end]
+        )
+
+    whole, box = said(record), record
+    while box.end - box.start > 2 and (children := sheet.contents(box)):
+        for indexes in _kinds(sheet, children).values():
+            items = [children[index] for index in indexes]
+            parts = min(item.end - item.start for item in items)
+            is_list = items[0].tag == "li" or parts >= (3 if items[0].tag in ("td", "div") else 2)
+            if len(items) > 1 and is_list and sum(map(said, items)) >= 0.7 * whole:
+                return True
+        box = max(children, key=lambda child: child.end - child.start)
+    return False
 
 
 def _worth(sheet: Sheet, family: list[list[tuple[Box, ...]]], linked: bool) -> float:
     """Much varied text, in many records of several parts that are built alike, in the main matter."""
     runs = [run for series in family for run in series]
-    sample, head = runs[:: len(runs) // _SAMPLED + 1], runs[0][0]
-    segments = [sheet.outline.segments[run[0].start : min(run[-1].end, run[0].start + 60)] for run in sample]
+    sample, head = [sheet.bundle(list(run)) for run in runs[:: len(runs) // _SAMPLED + 1]], runs[0][0]
+    segments = [sheet.outline.segments[box.start : min(box.end, box.start + 60)] for box in sample]
     repeats = Counter(text for each in segments for text in {segment.text for segment in each})
     text = fmean(min(sum(len(s.text) / repeats[s.text] for s in each), _FULL_RECORD) for each in segments)
     parts = median(len({segment.box for segment in each}) for each in segments)
-    bundles = [sheet.bundle(list(run)) for run in sample]
-    traits = typical(sheet, bundles)
-    regularity = fmean(resemblance(traits, traits_of(sheet, box)) for box in bundles)
-    worth: float = len(runs) ** 0.9 * text * regularity**2 * min(parts, 4) / 4
-    if linked:
-        worth *= max(traits.get("a", 0.0) - 0.4, 0.0)
-    if head.tag == "p" and not head.names:  # Paragraphs are prose sooner than records.
-        worth *= 0.3
-    if head.tag == "tr" and (grid := sheet.grid(head)) and grid.headers:
-        worth *= 2
-    return worth * (0.05 if aside_marks(head) else 1) * (0.2 if any(map(hides, head.lineage())) else 1)
+    traits = typical(sheet, sample)
+    sizes = sorted(box.end - box.start + 1 for box in sample)
+    regularity = fmean(resemblance(traits, traits_of(sheet, box)) for box in sample)
+    regularity *= (sizes[len(sizes) // 4] / sizes[-1 - len(sizes) // 4]) ** 0.25
+    worth: float = (len(runs) - 1) ** 0.9 * (text + 3) * regularity**2 * (min(parts, 6) + 1)
+    grid = sheet.grid(head)
+    factors = [
+        (linked, max(traits.get("a", 0.0) - 0.4, 0.0)),
+        (head.tag == "p" and not head.names, 0.15),  # Paragraphs are prose sooner than records.
+        (parts == 1 and len(family) > 1 and len(set(map(len, family))) == 1, 0.2),  # Cells of some row.
+        (head.tag == "tr" and grid and grid.headers, 2),
+        (fmean(_is_section(sheet, box, repeats) for box in sample) >= 0.5, 0.1),
+        (aside_marks(head), 0.05),
+        (any(map(hides, head.lineage())), 0.2),
+    ]
+    return worth * prod(factor for applies, factor in factors if applies)
 
 
 def _most_typical(sheet: Sheet, runs: list[tuple[Box, ...]]) -> Runs:

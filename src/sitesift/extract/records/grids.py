@@ -1,10 +1,12 @@
 """A table as a reader sees it: which column each cell is in, and what that column is called."""
 
+from itertools import takewhile
+
 from sitesift.extract.outline import Box, Outline
 
 _LEVELS_BELOW_TABLE = {"table": 0, "thead": 1, "tbody": 1, "tfoot": 1, "tr": 2, "td": 3, "th": 3}
 _WIDEST = 1000  # HTML's own limit on colspan.
-_BOLD = ("b", "strong", "th")
+_BOLD = frozenset({"b", "strong", "th"})
 
 
 def table_of(box: Box) -> Box | None:
@@ -64,30 +66,37 @@ class Grid:
     def _header_rows(self) -> list[Box]:
         """The rows at the top that name columns. A title across the whole table is passed over."""
         rows = [row for row, cells in self.rows.items() if len(cells) > 1 or _in_head(row)]
-        found = []
-        for row in rows:
-            cells = [cell for cell in self.rows[row] if cell.end > cell.start]
-            if not (_in_head(row) or (len(cells) > 1 and all(cell.tag == "th" for cell in cells))):
-                break
-            found.append(row)
-        if not found and len(rows) > 1 and self._is_bold(rows[0]) and not self._is_bold(rows[1]):
-            return rows[:1]
+        found = list(takewhile(self._is_marked_header, rows))
+        if all(_span(cell, "colspan") > 1 for row in found for cell in self.rows[row]):
+            styled = list(takewhile(self._is_bold, rows[len(found) : len(found) + 3]))
+            if len(styled) < min(3, len(rows) - len(found)):
+                return found + styled
         return found
+
+    def _is_marked_header(self, row: Box) -> bool:
+        cells = [cell for cell in self.rows[row] if cell.end > cell.start]
+        return _in_head(row) or (len(cells) > 1 and all(cell.tag == "th" for cell in cells))
 
     def _is_bold(self, row: Box) -> bool:
         segments = self._outline.segments[row.start : row.end]
-        if len(segments) < 2 or any(segment.text[0].isdigit() for segment in segments):
+        if len(segments) < 2 or not all(
+            any(map(str.isalpha, each.text)) or len(each.text) < 4 for each in segments
+        ):
             return False
-        named = any("head" in name.lower() for box in (row, row.children[-1]) for name in box.names)
+        if any("head" in name.lower() for box in (row, *row.children[-1:]) for name in box.names):
+            return True
         inner = (segment.box.path[len(row.path) :].split("/") for segment in segments)
-        return named or all(any(tag in _BOLD for tag in tags) for tags in inner)
+        return not any(each.text[0].isdigit() for each in segments) and all(
+            set(tags) & _BOLD for tags in inner
+        )
 
     def _headers(self) -> dict[int, str]:
         """Stacked headers are joined, as in "Goals For"."""
         stacks: dict[int, dict[str, None]] = {}
+        width = max(self.columns.values(), default=0) + 1
         for row in self.header_rows:
-            if len(self.rows[row]) > 1 or len(self.header_rows) == 1:
-                for cell in self.rows[row]:
+            for cell in self.rows[row]:
+                if _span(cell, "colspan") <= max(0.7 * width, 1):  # Anything wider is the table's title.
                     text = self._outline.text_of(cell) or cell.attribute("title") or ""
                     for column in self._covered(cell) if text else ():
                         stacks.setdefault(column, {})[text] = None

@@ -13,10 +13,12 @@ from sitesift.extract.records.patterns import Pattern, Search
 from sitesift.extract.records.places import Place, header_overlap
 from sitesift.extract.records.rules import Rule
 from sitesift.extract.records.sheet import Sheet
+from sitesift.extract.records.shells import shells_near, unwrapped
 from sitesift.extract.records.slots import slots_of
 from sitesift.extract.records.traits import is_name, lasting
 
 _MOST_LANDMARKS = 24
+_SURE = 0.75
 _NOTHING_FOUND = re.compile(
     r"\b(?:no|0|keine?|aucune?|sin|nessun[ao]?|nenhum[a]?|geen)\b(?: \w+)? "
     r"(?:results?|items?|matches|products?|records?|entries|ergebnisse|treffer|r[eé]sultats?|resultados?|"
@@ -65,6 +67,7 @@ class Layout:
     columns: tuple[Column, ...]
     readers: dict[str, Reader]
     landmarks: tuple[str, ...] = ()  # Texts around the list, by which its template is known.
+    shells: tuple[str, ...] = ()
     lesson: int = 0  # Layouts that were learned from one page together make one list.
 
     def __post_init__(self) -> None:
@@ -74,6 +77,13 @@ class Layout:
 
     def read(self, sheet: Sheet) -> Table | None:
         """None if the page does not have this list."""
+        table = self._read(sheet)
+        if table and table.fit > _SURE and shells_near(sheet.outline, list(table.rows)) <= set(self.shells):
+            return table
+        bare = self._read(Sheet(unwrapped(sheet.outline, self.shells)))
+        return max(filter(None, (table, bare)), key=_yield, default=None)
+
+    def _read(self, sheet: Sheet) -> Table | None:
         listing = Search(self.pattern, sheet).best()
         if not listing or not listing.records:
             return None
@@ -126,6 +136,10 @@ class Layout:
             return 0.5
         texts = {_landmark(segment.text) for segment in sheet.outline.segments}
         return sum(text in texts for text in self.landmarks) / len(self.landmarks)
+
+
+def _yield(table: Table) -> float:
+    return sum(cell.confidence for row in table.rows.values() for cell in row.values()) * table.fit**0.5
 
 
 def landmarks_around(sheet: Sheet, records: Sequence[Box]) -> tuple[str, ...]:

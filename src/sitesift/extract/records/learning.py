@@ -18,6 +18,7 @@ from sitesift.extract.records.places import aside_marks, hides
 from sitesift.extract.records.proposals import Runs, Spots, held, holds, narrowed, pattern_of, propose, settle
 from sitesift.extract.records.rules import is_link_to
 from sitesift.extract.records.sheet import Sheet
+from sitesift.extract.records.shells import shells_near
 from sitesift.extract.records.slots import Slot
 from sitesift.extract.records.wrapper import Field, Lessons, RecordsWrapper
 from sitesift.extract.spelling import Finder
@@ -83,7 +84,8 @@ def layout_of(
         for name, reader in readers.items()
     }
     columns = tuple(Column.of(sheet, slots[index], len(records)) for index in kept)
-    return Layout(pattern, columns, readers, landmarks_around(sheet, records), lesson)
+    shells = tuple(sorted(shells_near(sheet.outline, records)))
+    return Layout(pattern, columns, readers, landmarks_around(sheet, records), shells, lesson)
 
 
 class _Lesson:

@@ -3,12 +3,12 @@
 import math
 import re
 from collections import Counter
-from dataclasses import dataclass, field
-from statistics import fmean
+from dataclasses import dataclass
+from statistics import median_high
 from typing import NamedTuple
 
 from sitesift.extract.outline import Box
-from sitesift.extract.records.places import Place, carries_on, hides, is_hidden, words_of
+from sitesift.extract.records.places import Place, carries_on, header_overlap, hides, is_hidden, words_of
 from sitesift.extract.records.sheet import HEADINGS, TEXT, Sheet, names_of
 from sitesift.extract.records.traits import Traits, lasting, recall, resemblance, traits_of
 from sitesift.extract.spelling import fold
@@ -41,7 +41,8 @@ class Pattern:
     offset: int = 0  # starting with this one.
     captions: tuple[str, ...] = ()  # Texts of header lines that are marked up as records are.
     section: str = ""  # If set, only the part under this heading counts.
-    rivals: tuple[Place, ...] = field(default=())  # Of other lists that look the same.
+    rivals: tuple[Place, ...] = ()  # Of other lists that look the same.
+    alone: bool = False  # It was all in one container.
 
     def __post_init__(self) -> None:
         if min(self.size, self.offset) < 0 or min(self.length, self.stride) < 1:
@@ -57,14 +58,11 @@ class Search:
         self._followers = [lasting(traits, sheet) for traits in pattern.followers]
         self._own = {trait for trait, share in self._traits.items() if trait[0] == "&" and share > 0.85}
         self._heads: dict[Box, dict[Box, float]] = {}
-        holders = (
-            box
-            for box in sheet.outline.boxes
-            if (box.end > box.start and not box.path.startswith("/json/")) or box.children
-        )
-        if pattern.tag != TEXT:
-            holders = (box.parent for box in sheet.outline.boxes if box.tag == pattern.tag and box.parent)
-        self.containers = list(dict.fromkeys(holders))
+        if pattern.tag == TEXT:
+            parents = [segment.box for segment in sheet.outline.segments]
+        else:
+            parents = [box.parent for box in sheet.outline.boxes if box.tag == pattern.tag and box.parent]
+        self._containers = list(dict.fromkeys(parents))
 
     def best(self) -> Listing | None:
         main = max(self.ranked(), key=lambda each: each[1] * (1 + self._size_bonus(each[0])), default=None)
@@ -74,7 +72,7 @@ class Search:
         """The likeliest containers that hold records, each with its fit."""
         pattern, scores = self._pattern, dict[Place, float]()
         fits = {}
-        for box in self.containers:
+        for box in self._containers:
             place = Place.of(self._sheet, box)
             if place not in scores:
                 is_rival = place in pattern.rivals and place != pattern.place
@@ -86,7 +84,7 @@ class Search:
                 break
             if heads := self.heads(box):
                 seen = 0.9 if any(map(hides, box.lineage())) else 1.0
-                found.append((box, fits[box] * seen * fmean(heads.values())))
+                found.append((box, fits[box] * seen * median_high(heads.values())))
         return found
 
     def records(self, main: Box) -> list[Box]:
@@ -94,7 +92,7 @@ class Search:
 
     def parts(self, main: Box) -> list[Box]:
         """The containers that together hold the list, in document order."""
-        parts = [box for box in self.containers if box is main or self._belongs(box, main)]
+        parts = [box for box in self._containers if box is main or self._belongs(box, main)]
         heads = {head for box in parts for head in self.heads(box)}
         parts = [box for box in parts if box is main or self._own or heads.isdisjoint(box.lineage())]
         if section := self._pattern.section:
@@ -116,7 +114,7 @@ class Search:
         return self._heads[container]
 
     def _size_bonus(self, container: Box) -> float:
-        return 0.04 * math.log(min(len(self.heads(container)), 20))
+        return 0.06 * math.log(min(len(self.heads(container)), 20))
 
     def _is_eligible(self, box: Box) -> bool:
         pattern, sheet = self._pattern, self._sheet
@@ -155,6 +153,8 @@ class Search:
         return any(resemblance(other, found) > resemblance(self._traits, found) for other in self._followers)
 
     def _belongs(self, other: Box, main: Box) -> bool:
+        if self._pattern.alone and self._rivals_were_renamed():
+            return False
         if other.path != main.path and not (self._own or self._pattern.place.headers):
             return False
         if not (heads := self.heads(other)) or (
@@ -167,6 +167,15 @@ class Search:
         if not carries_on(self._sheet, main, other, same_class=bool(set.intersection(*classes))):
             return False
         return not (is_hidden(other, main) and self._restates(other, main))
+
+    def _rivals_were_renamed(self) -> bool:
+        """Only classes told some rivals from the list, and those classes are gone."""
+        place = self._pattern.place
+        twins = (
+            rival for rival in self._pattern.rivals if header_overlap(rival.headers, place.headers) > 0.9
+        )
+        telling = [name for rival in twins for name in {*rival.names} ^ {*place.names}]
+        return bool(telling) and not any(map(self._sheet.has, telling))
 
     def _restates(self, other: Box, main: Box) -> bool:
         """A closed tab that lists the same things is another view of the list, and not more of it."""

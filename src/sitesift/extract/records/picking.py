@@ -11,12 +11,13 @@ from sitesift.extract.records.cuts import Cut
 from sitesift.extract.records.layouts import Reader
 from sitesift.extract.records.places import hides
 from sitesift.extract.records.rules import Rule
-from sitesift.extract.records.sheet import HEADINGS, TEXT, Sheet
+from sitesift.extract.records.sheet import HEADINGS, TEXT, Sheet, names_of
 from sitesift.extract.records.slots import Slot
 from sitesift.extract.records.wrapper import Field
 from sitesift.extract.shapes import has_words
 
 MOST_FIELDS = 40
+_DEEPEST = 30
 _RAREST = 0.15  # A slot in fewer of the records is an ornament.
 _IN_PROSE = frozenset(
     {TEXT, "a", "b", "i", "em", "strong", "u", "mark", "code", "abbr", "sub", "sup", "br", "font", "span"}
@@ -25,7 +26,7 @@ _IMAGE_ATTRIBUTES = ("data-src", "src")
 # Words in class names that tell what a thing is, where most tell only how it looks.
 _MEANINGFUL = re.compile(
     r"title|name|price|date|time|author|brand|category|description|summary|snippet|rating|score|rank|location|"
-    r"address|company|status|stock|availability|tags?|year|size|colou?r|salary|comments|reviews|phone|email"
+    r"address|company|status|stock|availability|tags?|year|colou?r|salary|comments|reviews|phone|email"
 )
 
 
@@ -46,6 +47,8 @@ def pick_fields(sheet: Sheet, slots: Sequence[Slot], captions: Sequence[str]) ->
             _repeats(pick, old) for old in picks
         ):
             picks.append(pick)
+    cells = [pick.values for pick in picks if pick.slot.header]
+    picks = [pick for pick in picks if pick.slot.header or pick.values not in cells]
     texts = [pick for pick in picks if not pick.rule.attribute]
     named = (
         dict(zip((pick.slot for pick in texts), captions, strict=False))
@@ -61,40 +64,38 @@ def pick_fields(sheet: Sheet, slots: Sequence[Slot], captions: Sequence[str]) ->
     return list(fields.values())
 
 
-def _texts(sheet: Sheet, root: Slot) -> Iterator[tuple[Slot, Rule]]:
+def _texts(sheet: Sheet, slot: Slot) -> Iterator[tuple[Slot, Rule]]:
     """The largest pieces that each say one thing."""
-    waiting = list(reversed(root.children))
-    while waiting:
-        slot = waiting.pop()
-        worded = [
-            child for child in slot.children if any(box.end > box.start for box in child.members.values())
-        ]
-        usual = [child for child in worded if len(child.members) >= 0.5 * len(slot.members)]
-        if slot.parent is not root and all(map(hides, slot.members.values())):
-            continue
-        if _is_series(worded):
-            yield slot, Rule(each=worded[0].tag)
-        elif not worded or _is_prose(worded) or (slot.header and len(usual) < 2 and not _is_split(worded)):
-            yield slot, _without_label(sheet, slot)
-        elif slot.header and not _is_split(usual):
-            yield slot, Rule()
-        else:
-            waiting += reversed(slot.children)
-
-
-def _is_series(slots: list[Slot]) -> bool:
-    """Tags, authors: children of one kind, of which records have more or fewer."""
-    items = [slot for slot in slots if slot.tag != TEXT]
-    kinds = {(slot.tag, slot.label, slot.kinds[0].names if slot.kinds else slot) for slot in items}
+    worded = [child for child in slot.children if any(box.end > box.start for box in child.members.values())]
+    depth = len(slot.lineage())
+    if depth > 1 and all(map(hides, slot.members.values())):
+        return
+    series = _series(worded)
     if (
-        len(items) < 2
-        or len(kinds) > 1
-        or items[0] is not slots[0]
-        or any(len(s.children) > 1 for s in items)
+        depth
+        and series
+        and len(series) == sum(child.tag != TEXT for child in worded)
+        and series[0] is worded[0]
     ):
-        return False
-    marked = items[0].tag in ("li", "a") or bool(items[0].kinds[0].names)
-    return marked and len({len(slot.members) for slot in items}) > 1
+        yield slot, Rule() if series[0].tag == "p" else Rule(each=series[0].tag)
+    elif depth and (not worded or depth > _DEEPEST or _is_prose(worded) or _is_one_line(slot, worded)):
+        yield slot, _without_label(sheet, slot)
+    else:
+        for child in worded:
+            if child not in series or not all(map(names_of, child.members.values())):
+                yield from _texts(sheet, child)
+            elif child is series[0]:
+                yield slot, Rule(each=child.tag, each_name=names_of(next(iter(child.members.values())))[0])
+
+
+def _series(slots: list[Slot]) -> list[Slot]:
+    """Tags, authors, paragraphs: children of one kind, of which records have more or fewer."""
+    kinds: dict[object, list[Slot]] = {}
+    for slot in slots:
+        if slot.kinds and (slot.tag in ("li", "a", "p") or slot.kinds[0].names):
+            kinds.setdefault((slot.tag, slot.label, slot.kinds[0].names), []).append(slot)
+    uneven = (each for each in kinds.values() if len({len(slot.members) for slot in each}) > 1)
+    return max((each for each in uneven if each[0].tag != "p" or len(each) > 3), key=len, default=[])
 
 
 def _is_prose(slots: list[Slot]) -> bool:
@@ -113,11 +114,12 @@ def _is_prose(slots: list[Slot]) -> bool:
     )
 
 
-def _is_split(slots: list[Slot]) -> bool:
-    """Whether a cell has blocks or hidden copies in it, which must not run together."""
-    return len(slots) > 1 and any(
-        slot.tag not in _IN_PROSE or all(map(hides, slot.members.values())) for slot in slots
-    )
+def _is_one_line(slot: Slot, children: list[Slot]) -> bool:
+    """A cell, a link or a heading is one value, unless blocks or hidden copies in it would run together."""
+    if not (slot.header or slot.tag in ("a", *HEADINGS)):
+        return False
+    inline = all(child.tag in _IN_PROSE and not all(map(hides, child.members.values())) for child in children)
+    return inline and (bool(slot.header) or any(child.tag == TEXT for child in children))
 
 
 def _without_label(sheet: Sheet, slot: Slot) -> Rule:
@@ -160,7 +162,12 @@ def _name(pick: _Pick, *, first: bool) -> str:
     if pick.rule.attribute:
         kind = "link" if pick.rule.attribute == "href" else "image"
         return f"{caption} {kind}".strip()
-    return caption or _name_in_markup(lineage) or _name_by_value(pick, lineage, first=first)
+    return (
+        caption
+        or _meaning(pick.rule.each_name)
+        or _name_in_markup(lineage)
+        or _name_by_value(pick, lineage, first=first)
+    )
 
 
 def _name_in_markup(lineage: list[Slot]) -> str:
@@ -170,10 +177,14 @@ def _name_in_markup(lineage: list[Slot]) -> str:
             return box.tag
         if itemprop := box.attribute("itemprop"):
             return itemprop
-        words = re.findall("[a-z]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", " ".join(box.names)).lower())
-        if meaningful := [word for word in words if _MEANINGFUL.fullmatch(word)]:
-            return str(meaningful[-1])
+        if meaning := _meaning(" ".join(box.names)):
+            return meaning
     return ""
+
+
+def _meaning(names: str) -> str:
+    words: list[str] = re.findall("[a-z]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", names).lower())
+    return next(filter(_MEANINGFUL.fullmatch, reversed(words)), "")
 
 
 def _name_by_value(pick: _Pick, lineage: list[Slot], *, first: bool) -> str:

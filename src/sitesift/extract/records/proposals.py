@@ -83,7 +83,9 @@ def settle(sheet: Sheet, pattern: Pattern, heads: Sequence[Box]) -> tuple[Patter
     mine = {Place.of(sheet, box) for box in parts}
     rivals = dict.fromkeys(Place.of(sheet, box) for box, _ in search.ranked() if box not in parts)
     pattern = replace(
-        pattern, rivals=tuple(islice((each for each in rivals if each not in mine), _MOST_RIVALS))
+        pattern,
+        alone=len(parts) == 1,
+        rivals=tuple(islice((each for each in rivals if each not in mine), _MOST_RIVALS)),
     )
     return pattern, search.records(container)
 

@@ -1,8 +1,9 @@
 """Read one field's value out of the box that holds it."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import pairwise, product
 
 from sitesift.extract.outline import BREAK, Box
 from sitesift.extract.records.cuts import EDGES, Cut, cuts_for, plain
@@ -22,7 +23,8 @@ class Rule:
     keep: tuple[str, ...] | None = None  # Only the box's own text, and its children with these tags.
     line: int | None = None  # Only this line; -1 is the last.
     each: str = ""  # A value from each element inside that has this tag, "br" for each line,
-    each_name: str = ""  # and this class.
+    each_name: str = ""  # and this class; or, if no element has that, from all
+    each_skip: int = 0  # but the first so many.
     cut: Cut | None = None
     separator: str = ""  # The text is a list of values.
 
@@ -48,7 +50,9 @@ class Rule:
         inside = [inner for inner in sheet.descendants(box) if inner.tag == self.each]
         if self.each_name and sheet.has(self.each_name):
             return [inner for inner in inside if self.each_name in inner.names]
-        return [inner for inner in inside if not any(child.tag == self.each for child in inner.children)]
+        return [inner for inner in inside if not any(child.tag == self.each for child in inner.children)][
+            self.each_skip :
+        ]
 
     @property
     def merit(self) -> float:
@@ -113,13 +117,14 @@ def _of_one(sheet: Sheet, box: Box, wanted: str) -> Iterator[Rule]:
 
 def _of_many(sheet: Sheet, box: Box) -> Iterator[Rule]:
     yield from (Rule(), Rule(each="br"))
-    found = {
-        Rule(each=inner.tag, each_name=name, attribute=attribute): None
-        for inner in sheet.descendants(box)
-        for name in (*names_of(inner), "")
-        for attribute in ("", *attributes_of(inner))
-    }
-    yield from found
+    passed: Counter[str] = Counter()
+    named: set[tuple[str, str]] = set()
+    for inner in sheet.descendants(box):
+        names = [name for name in names_of(inner) if (inner.tag, name) not in named]
+        named.update((inner.tag, name) for name in names)
+        for name, attribute in product(names + [""] * (passed[inner.tag] < 3), ("", *attributes_of(inner))):
+            yield Rule(each=inner.tag, each_name=name, each_skip=passed[inner.tag], attribute=attribute)
+        passed[inner.tag] += 1
 
 
 def _splitting(rule: Rule, text: str, values: Sequence[str]) -> Iterator[Rule]:

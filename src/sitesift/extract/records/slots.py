@@ -149,9 +149,11 @@ def _in_step(layouts: list[tuple[Kind, ...]]) -> bool:
 
 
 def _own_names(sheet: Sheet, box: Box) -> frozenset[str]:
-    """Without a class that only repeats the value, as `sold-out` does."""
+    """Without a class that only repeats the value, as `sold-out` does; and `lead__title` is a `title`."""
+    if not (names := names_of(box)):
+        return frozenset()
     said = words_of(sheet.opening(box)[:30]) if box.end - box.start == 1 else frozenset()
-    return frozenset(name for name in names_of(box) if not (said and said <= words_of(name)))
+    return frozenset(name.rpartition("__")[2] for name in names if not (said and said <= words_of(name)))
 
 
 def _aligned(kinds: Sequence[Kind], slots: Sequence[Slot]) -> list[Slot | None]:

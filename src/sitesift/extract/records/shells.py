@@ -1,0 +1,46 @@
+"""See through the wrappers that a redesign puts around some of a list's elements and not others."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from sitesift.extract.outline import Box, Outline, Segment, common_box
+from sitesift.extract.records.sheet import HEADINGS, names_of
+
+_BLOCKS = HEADINGS | {"div", "section", "article", "p", "ul", "ol", "dl", "table", "figure"}
+
+
+def shells_near(outline: Outline, records: Sequence[Box]) -> set[str]:
+    """The kinds of shell in and around the records."""
+    around = common_box(records[0], records[-1])
+    scope = list(around.lineage())[:4][-1]
+    inside = (box for box in outline.boxes if scope.start <= box.start and box.end <= scope.end)
+    return {kind for box in (*inside, *scope.lineage()) if (kind := _shell(box))}
+
+
+def unwrapped(outline: Outline, known: Collection[str]) -> Outline:
+    """A copy without the shells that are of no `known` kind."""
+    copy = Outline()
+    copy.root.end = outline.root.end
+    twins = {outline.root: copy.root}
+    for box, parent in _with_parents(outline):
+        if (kind := _shell(box)) and kind not in known:
+            twins[box] = twins[parent]
+        else:
+            twins[box] = twin = Box(box.tag, twins[parent], box.start, box.element)
+            twin.end = box.end
+            copy.boxes.append(twin)
+    copy.segments = [Segment(each.text, twins[each.box], each.gap) for each in outline.segments]
+    return copy
+
+
+def _with_parents(outline: Outline) -> Iterator[tuple[Box, Box]]:
+    return ((box, box.parent) for box in outline.boxes if box.parent)
+
+
+def _shell(box: Box) -> str | None:
+    """A shell is a `div` that holds one block and nothing else."""
+    if box.tag != "div" or len(box.children) != 1:
+        return None
+    inner = box.children[0]
+    if inner.tag not in _BLOCKS or (inner.start, inner.end) != (box.start, box.end):
+        return None
+    return f"div{''.join(names_of(box)[:1])} {inner.tag}"
