@@ -47,6 +47,5 @@ def test_a_private_address_is_permitted_only_under_an_allowed_name():
     assert AddressPolicy.of("all").permits("other.test", "10.0.0.1", 80)
 
 
-@pytest.mark.xfail(reason="the host is taken for the keyword")
 def test_a_trusted_url_whose_host_is_called_all_allows_no_other():
     assert not AddressPolicy.of("", ["http://all/"]).permits("other.test", "10.0.0.1", 80)

@@ -14,18 +14,19 @@ _NAT64 = IPv6Network("64:ff9b::/96")
 class AddressPolicy:
     """Public addresses always; private ones only under a name that the owner allowed."""
 
-    allowed: frozenset[str] = frozenset()  # Hosts, host:port pairs, or "all".
+    allowed: frozenset[str] = frozenset()  # Hosts, and host:port pairs.
+    allows_all: bool = False
 
     @classmethod
     def of(cls, allow_private: str, trusted_urls: Iterable[str] = ()) -> Self:
         """From the setting, and the URLs that the owner named."""
-        listed = (entry.strip().lower() for entry in allow_private.split(","))
-        return cls(frozenset([*listed, *map(host_of, trusted_urls)]) - {""})
+        listed = {entry.strip().lower() for entry in allow_private.split(",")}
+        return cls(frozenset([*listed, *map(host_of, trusted_urls)]) - {""}, "all" in listed)
 
     def permits(self, host: str, address: str, port: int) -> bool:
         """Whether to connect to the IP `address`, which the name `host` led to."""
         host = host.lower()
-        return is_public(address) or not self.allowed.isdisjoint(("all", host, f"{host}:{port}"))
+        return is_public(address) or self.allows_all or not self.allowed.isdisjoint((host, f"{host}:{port}"))
 
 
 def is_public(address: str) -> bool:

@@ -84,7 +84,7 @@ def _with_proxies(policy: AddressPolicy) -> AddressPolicy:
 
     proxies = (url for scheme, url in getproxies().items() if scheme != "no")
     servers = (urlsplit(url if "//" in url else f"//{url}").netloc.rpartition("@")[2] for url in proxies)
-    return AddressPolicy(policy.allowed | {server.lower() for server in servers})
+    return AddressPolicy(policy.allowed | {server.lower() for server in servers}, policy.allows_all)
 
 
 @cache
