@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from sitesift.api.diffs import diff
     from sitesift.api.wrappers import Wrapper, learn
     from sitesift.errors import FetchError, InputError, MismatchError, NotFoundError, SitesiftError
+    from sitesift.gather import gather_rows
     from sitesift.model.changes import Change, Diff
     from sitesift.model.history import Event, Version
     from sitesift.model.outcomes import CheckResult
@@ -31,6 +32,7 @@ __all__ = [
     "Watch",
     "Wrapper",
     "diff",
+    "gather_rows",
     "learn",
 ]
 
@@ -38,6 +40,7 @@ _HOMES = {
     "api.diffs": ["diff"],
     "api.wrappers": ["Wrapper", "learn"],
     "errors": ["FetchError", "InputError", "MismatchError", "NotFoundError", "SitesiftError"],
+    "gather": ["gather_rows"],
     "model.changes": ["Change", "Diff"],
     "model.history": ["Event", "Version"],
     "model.outcomes": ["CheckResult"],

@@ -21,6 +21,7 @@ class Settings:
     timeout: float = 30.0
     allow_private: str = ""  # "all", or hosts and host:port pairs between commas.
     chromium: str = field(default="", repr=False)  # A program, or the address of a running browser.
+    public_url: str = ""  # Where people open the web app behind a reverse proxy.
     password: str = field(default="", repr=False)
 
     @classmethod

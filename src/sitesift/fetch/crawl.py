@@ -89,6 +89,10 @@ class Crawler:
                     worker.cancel()
                 await asyncio.wait(workers)
 
+    async def fetch_again(self, url: str) -> Reply:
+        """A page that was just crawled, whole."""
+        return await self._fetch(url, self._options, Validators())
+
     async def _work(
         self,
         batch: Iterator[tuple[str, int]],
@@ -158,9 +162,9 @@ class Crawler:
     async def _load_sitemap(self, url: str) -> Page:
         return (await self._fetch(url, replace(self._options, browser=False, encoding=None))).page
 
-    async def _fetch(self, url: str, options: FetchOptions) -> Reply:
+    async def _fetch(self, url: str, options: FetchOptions, validators: Validators | None = None) -> Reply:
         await asyncio.sleep(self._resume_at - monotonic())
-        etag, last_modified = self._validators.get(url, Validators())
+        etag, last_modified = validators or self._validators.get(url, Validators())
         return await self._fetcher.fetch(
             url,
             options_for_link(self._url, url, replace(options, cookies=self.cookies)),

@@ -26,6 +26,8 @@ class PageState:
     pending: bool = False  # The last check saw a change, but the fetch to confirm it failed.
     # The scope that hid differences from the baseline, if any did. A wider one must not report them as new.
     drifted_under: dict[str, Any] | None = None
+    depth: int = 0  # Of a site's page: links from the start.
+    is_file: bool = False  # A script or a style sheet.
 
     def to_json(self) -> dict[str, Any]:
         stated = {name: value for name in self.__slots__ if (value := getattr(self, name))}
@@ -50,6 +52,8 @@ class WatchState:
     moved_to: str | None = None
     cookies: str | None = field(default=None, repr=False)
     rate: dict[str, float] = field(default_factory=dict)  # The counts behind `--every auto`.
+    site: dict[str, int] = field(default_factory=dict)  # The limits and the counts of the last whole crawl.
+    crawl: dict[str, Any] = field(default_factory=dict, repr=False)  # How far an unfinished one has come.
 
     def to_json(self) -> dict[str, Any]:
         return {name: value for name in self.__slots__ if (value := getattr(self, name))}

@@ -33,6 +33,7 @@ def describe_watch(watch: Watch) -> dict[str, Any]:
         "error": watch.error,
         "moved_to": watch.state.moved_to and without_credentials(watch.state.moved_to),
         "fields": watch.fields,
+        "site": {name: watch.state.site[name] for name in ("pages", "failed")} if watch.state.site else None,
         "options": describe_options(watch.options),
         "masks": [describe_mask(mask) for mask in watch.page.masks],
     }

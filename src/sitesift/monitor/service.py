@@ -99,6 +99,7 @@ class Service:
                 dispatcher.submit(due)
             checked.set()
             await courier
+            await asyncio.to_thread(self.upkeep.apply_retention)
         except Exception:
             await results.put(None)
             raise

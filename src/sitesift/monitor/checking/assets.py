@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Mapping
-from dataclasses import replace
 from hashlib import sha256
 from itertools import islice
 
@@ -20,6 +19,7 @@ async def check_assets(
     visit: Visit, assets: Mapping[str, Kind], known: Mapping[str, PageState]
 ) -> tuple[list[Change], list[PageUpdate]]:
     """A file that the page newly loads, or no longer does, is a change of the page and not reported here."""
+    known = {url: state for url, state in known.items() if state.is_file}
     # A new cache buster is no change by itself, but is the usual sign of new content under the same name.
     bare = [url.partition("?")[0] for url in assets]
     names = {url: name if bare.count(name) == 1 else url for url, name in zip(assets, bare, strict=True)}
@@ -53,8 +53,12 @@ async def _state(visit: Visit, url: str, known: PageState | None) -> PageState |
 
 
 def _of(reply: Reply) -> PageState:
-    state = PageState(hashes={"bytes": sha256(reply.page.body).hexdigest()})
-    return replace(state, etag=reply.headers.get("etag"), last_modified=reply.headers.get("last-modified"))
+    return PageState(
+        hashes={"bytes": sha256(reply.page.body).hexdigest()},
+        etag=reply.headers.get("etag"),
+        last_modified=reply.headers.get("last-modified"),
+        is_file=True,
+    )
 
 
 def _change(kind: Kind, name: str, old_hash: str, new_hash: str) -> Change:

@@ -16,6 +16,7 @@ from sitesift.monitor.checking.commits import Committer
 from sitesift.monitor.checking.concluding import Conclusion
 from sitesift.monitor.checking.examining import examine
 from sitesift.monitor.checking.readers import Readers
+from sitesift.monitor.checking.sites import SiteCheck
 from sitesift.monitor.checking.visits import Visit
 from sitesift.monitor.inheritance import Terms
 from sitesift.settings import Settings
@@ -37,19 +38,25 @@ class Checker:
         visit = Visit(
             self._fetcher, watch.url, terms, watch.state.cookies, self._settings.confirm_delay, step_aside
         )
+        site = SiteCheck(watch, visit, self._store, self._readers) if terms.options.site else None
         try:
-            outcome, result = (await self._check_page(watch, visit)).succeeded()
-        except SitesiftError as error:
-            outcome, result = Conclusion(watch, terms, now()).failed(error)
-        except Exception as error:  # A fault of ours on one page must not stop the other watches.
-            log.debug("checking watch %d", watch.id, exc_info=True)
-            fault = PageError(f"sitesift failed on this page ({type(error).__name__}): please report it")
-            outcome, result = Conclusion(watch, terms, now()).failed(fault)
+            outcome, result = (await (site.run() if site else self._check_page(watch, visit))).succeeded()
+        except Exception as error:  # noqa: BLE001 (a fault of ours on one page must not stop the other watches)
+            outcome, result = Conclusion(site.watch if site else watch, terms, now()).failed(
+                _explained(error)
+            )
         step_aside()
-        if await self._committer.commit(outcome) or result.error:
+        if await self._committer.commit(outcome):
             return result
         # Another check or an edit came first. What this one saw is in that check, or will be in the next.
-        return replace(result, status="unchanged", alert=False, summary="", kinds=(), changes=(), pages={})
+        return CheckResult(
+            id=watch.id,
+            name=watch.name,
+            url=watch.url,
+            checked_at=now(),
+            status="unchanged",
+            fields=watch.fields,
+        )
 
     async def _check_page(self, watch: Watch, visit: Visit) -> Conclusion:
         case = await self._case(watch, visit.terms)
@@ -80,3 +87,10 @@ class Checker:
 
     def _stored(self, version_id: int | None) -> StoredPage | None:
         return StoredPage(version_id, self._store.versions.read) if version_id else None
+
+
+def _explained(error: Exception) -> SitesiftError:
+    if isinstance(error, SitesiftError):
+        return error
+    log.debug("a check failed", exc_info=error)
+    return PageError(f"sitesift failed on this page ({type(error).__name__}): please report it")

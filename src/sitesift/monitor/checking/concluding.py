@@ -83,6 +83,9 @@ class Conclusion:
             self._record(EventType.NOTE, f"the page has moved for good to {moved_to}", alert=True)
         self._remember(moved_to=reply.moved_to, cookies=reply.cookies)
 
+    def remark(self, remark: str) -> None:
+        self._report["summary"] = remark
+
     def first(self, remark: str = "") -> None:
         fields = self.watch.fields
         values = ", ".join(f"{name} {value or 'not found'}" for name, value in fields.items())

@@ -23,7 +23,7 @@ def letters_for(watch: Watch, terms: Terms, event: Event, news: Sequence[Change]
         url=watch.url,
         at=event.at,
         summary=event.summary,
-        changes=tuple(map(_tellable, news[:_MOST_CHANGES_TOLD])),
+        changes=tuple(map(tellable, news[:_MOST_CHANGES_TOLD])),
         changes_left_out=len(news[_MOST_CHANGES_TOLD:]),
         fields=event.fields,
         previous_fields=event.previous_fields,
@@ -42,7 +42,7 @@ def letters_for(watch: Watch, terms: Terms, event: Event, news: Sequence[Change]
     ]
 
 
-def _tellable(change: Change) -> Change:
+def tellable(change: Change) -> Change:
     """An edited script comes with all its code, which no message has room for."""
     if change.kind == Kind.CONTENT:
         return change
