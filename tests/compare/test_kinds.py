@@ -18,7 +18,10 @@ def pair(template, old, new):
 
 MEANINGLESS = {
     "comment": pair("<p>Ke@@ttle", "", "<!-- <p>built 12:00</p> -->"),
-    "attribute order and quoting": ("<a class='a b' href=/x title=T>x</a>", '<A TITLE="T" href="/x" class="b  a">x</A>'),
+    "attribute order and quoting": (
+        "<a class='a b' href=/x title=T>x</a>",
+        '<A TITLE="T" href="/x" class="b  a">x</A>',
+    ),
     "indentation": pair("<ul>@@<li>@@a@@</li>@@<li>b</li></ul>", "", "\n  "),
     "space between links": pair("<a href=/a>Home</a>@@<a href=/b>About</a>", "", "\n"),
     "space between spans": pair("<span>Price</span>@@<span>$</span>@@<span>5</span>", "", " "),
@@ -28,12 +31,20 @@ MEANINGLESS = {
     "invisible characters": ("<p>Donaudampfer 5 kg", "<p>Donau&shy;damp<wbr>fer\u200b 5\u202fkg\ufeff"),
     "Unicode form": pair("<p>caf@@", "é", "e\u0301"),
     "entities": pair("<p>@@", "&lt;é&amp;", "&#60;&eacute;&#x26;"),
-    "optional tags": ("<title>T</title><table><tr><td>a</table><p>b", "<!doctype html><html><head><title>T</title></head><body><table><tbody><tr><td>a</td></tr></tbody></table><p>b</p></body></html>"),
+    "optional tags": (
+        "<title>T</title><table><tr><td>a</table><p>b",
+        "<!doctype html><html><head><title>T</title></head>"
+        "<body><table><tbody><tr><td>a</td></tr></tbody></table><p>b</p></body></html>",
+    ),
     "boolean attribute": pair("<button @@>Buy</button>", "disabled", 'disabled="disabled"'),
     "default types": pair("<script @@>a()</script><style @@>p{top:0}</style>", "", 'nonce="x"'),
     "script type": pair("<script @@>a()</script>", "", 'type="text/javascript"'),
-    "script layout": pair("<script>@@</script>", "if (a) {\n  go('x'); // Now.\n}", 'if(a){/* Go. */go("x")}'),
-    "token in a script": pair('<script>app={"csrfToken": "@@", nonce: "@@"}</script>', "a8Fk29dLq0", "Zx81bQ0pp3"),
+    "script layout": pair(
+        "<script>@@</script>", "if (a) {\n  go('x'); // Now.\n}", 'if(a){/* Go. */go("x")}'
+    ),
+    "token in a script": pair(
+        '<script>app={"csrfToken": "@@", nonce: "@@"}</script>', "a8Fk29dLq0", "Zx81bQ0pp3"
+    ),
     "style sheet layout": pair("<style>@@</style>", "/* v1 */ p {\n color: red;\n}", "p{color:red}"),
     "style attribute layout": pair('<p style="@@">a', "color: red; top: 0;", "top:0;color:red"),
     "hidden input": pair('<form><input type=HIDDEN name=__VIEWSTATE value="@@"></form>', "a1", "b2"),
@@ -41,25 +52,36 @@ MEANINGLESS = {
     "hidden token": pair('<p>a<div style="display: none">request @@</div>', "81f3", "9c0d"),
     "meta token": pair('<meta name="request-id" content="@@"><p>a', "81f3", "9c0d"),
     "ids and data": pair('<label id="x@@" for="y@@" data-t="@@" aria-controls="@@">a</label>', "1", "2"),
-    "JSON-LD key order": pair('<script type="application/ld+json">@@</script>', '{"a":1,"b":"é"}', '{"b": "\\u00e9", "a": 1}'),
+    "JSON-LD key order": pair(
+        '<script type="application/ld+json">@@</script>', '{"a":1,"b":"é"}', '{"b": "\\u00e9", "a": 1}'
+    ),
     "session in a path": pair('<a href="/cart;jsessionid=@@?item=4">a</a>', "A1", "B2"),
     "session in an action": pair('<form action="/go?PHPSESSID=@@"></form>', "a1", "b2"),
     "tracking added": pair('<a href="/a@@#top">a</a>', "", "?utm_source=x&amp;fbclid=1"),
     "parameter order": pair('<a href="/a?@@">a</a>', "x=1&y=2", "y=2&x=1"),
-    "bare cache buster": pair('<script src="/a.js?@@"></script><img src="/a.png?@@">', "1714550400", "1714636800"),
+    "bare cache buster": pair(
+        '<script src="/a.js?@@"></script><img src="/a.png?@@">', "1714550400", "1714636800"
+    ),
     "cache buster in srcset": pair('<img srcset="/a.png?v=@@ 1x, /b.png?v=@@ 2x">', "1", "2"),
-    "cache buster in CSS": pair("<style>p{background:url(/a.png?v=@@)}</style><p style=\"background:url('/b.png?t=@@')\">a", "1", "2"),
+    "cache buster in CSS": pair(
+        "<style>p{background:url(/a.png?v=@@)}</style><p style=\"background:url('/b.png?t=@@')\">a", "1", "2"
+    ),
     "signed image": pair('<img src="/a?id=1&X-Amz-Signature=@@&Expires=@@">', "1", "2"),
     "lazy placeholder": pair('<img src="data:image/gif;base64,@@" data-src="/a.png">', "AA", "BB"),
     "tracking pixel": pair('<img src="/p?visit=@@" width=1 height=1>', "1", "2"),
     "e-mail key": pair('<p><span data-cfemail="@@">[email protected]</span>', "00614062", "01604163"),
     "template": pair("<template><p>@@</p></template>", "a", "b"),
     "JSON numbers": pair('{"a": @@}', "[1.50, 1e3]", "[1.5, 1000]"),
-    "XML prefixes": ('<?xml version="1.0"?><a:r xmlns:a="u"><a:x p="1" q="2">t</a:x></a:r>', "<?xml version='1.0'?>\n<r xmlns='u'>\n<x q='2' p='1'><![CDATA[t]]></x><!-- c --></r>"),
-    "RSS dates": pair(RSS.format("<lastBuildDate>@@</lastBuildDate><pubDate>@@</pubDate>" + ONE), "Mon", "Tue"),
+    "XML prefixes": (
+        '<?xml version="1.0"?><a:r xmlns:a="u"><a:x p="1" q="2">t</a:x></a:r>',
+        "<?xml version='1.0'?>\n<r xmlns='u'>\n<x q='2' p='1'><![CDATA[t]]></x><!-- c --></r>",
+    ),
+    "RSS dates": pair(
+        RSS.format("<lastBuildDate>@@</lastBuildDate><pubDate>@@</pubDate>" + ONE), "Mon", "Tue"
+    ),
     "Atom date": pair(ATOM.format("<updated>@@</updated><entry><title>a</title></entry>"), "2024", "2025"),
     "line ends": ("a\r\nb\r\n", "a\n\nb"),
-}  # fmt: skip
+}
 
 CONTENT = {
     "title": pair("<title>@@</title><p>a", "Open", "Closed"),
@@ -76,7 +98,10 @@ CONTENT = {
     "input value": pair('<input type=submit value="@@">', "Buy", "Sold out"),
     "textarea": pair("<textarea>@@</textarea>", "<b>", "<i>"),
     "checked": pair("<input type=checkbox @@> Gift", "", "checked"),
-    "selected": ("<select><option selected>S<option>M</select>", "<select><option>S<option selected>M</select>"),
+    "selected": (
+        "<select><option selected>S<option>M</select>",
+        "<select><option>S<option selected>M</select>",
+    ),
     "option disabled": pair("<select><option @@>M</select>", "", "disabled"),
     "shown by display": pair('<p style="@@">Sold out', "display:none", "display: block"),
     "shown inline": pair('<p>Desk <span style="@@">Sale</span>', "DISPLAY: NONE !important", ""),
@@ -87,15 +112,23 @@ CONTENT = {
     "hidden prose": pair(f"<div hidden>{LONG} in @@</div>", "Leeds", "York"),
     "drawn text": pair("<svg><text>@@%</text></svg>", "5", "6"),
     "pre": pair("<pre>a\n@@\nc</pre>", "b", "x"),
-    "after a script that writes one": pair("<script><!--\nw('<script></script>')\n--></script><p>@@", "a", "b"),
+    "after a script that writes one": pair(
+        "<script><!--\nw('<script></script>')\n--></script><p>@@", "a", "b"
+    ),
     "after a name with a bracket": pair("<a<b>x</a<b><p>@@", "a", "b"),
     "list start": pair("<ol @@><li>a</ol>", "", "start=4"),
     "list reversed": pair("<ol @@><li>a<li>b</ol>", "", "reversed"),
     "ranking": pair("<ol>@@</ol>", "<li>a<li>b", "<li>b<li>a"),
     "another column": pair("<table><tr><td>Mon@@</table>", "<td>x<td>", "<td><td>x"),
     "digits across cells": pair("<table><tr>@@</table>", "<td>1<td>23", "<td>12<td>3"),
-    "values swapped under terms": ("<dl><dt>Oak<dd>In stock<dt>Ash<dd>Sold out</dl>", "<dl><dt>Oak<dd>Sold out<dt>Ash<dd>In stock</dl>"),
-    "prices swapped in cards": (CARD.format("Oak", 5) + CARD.format("Ash", 6), CARD.format("Oak", 6) + CARD.format("Ash", 5)),
+    "values swapped under terms": (
+        "<dl><dt>Oak<dd>In stock<dt>Ash<dd>Sold out</dl>",
+        "<dl><dt>Oak<dd>Sold out<dt>Ash<dd>In stock</dl>",
+    ),
+    "prices swapped in cards": (
+        CARD.format("Oak", 5) + CARD.format("Ash", 6),
+        CARD.format("Oak", 6) + CARD.format("Ash", 5),
+    ),
     "e-mail address": pair('<p><span data-cfemail="@@">[email protected]</span>', "00614062", "00614063"),
     "big number": pair('{"id": 900719925474099@@}', "2", "3"),
     "long fraction": pair('{"x": 0.1000000000000000000000000000000@@}', "1", "2"),
@@ -105,12 +138,21 @@ CONTENT = {
     "JSON series": pair('{"x": @@}', "[1, 2]", "[2, 1]"),
     "JSON values swapped": ('[{"id":"a","n":1},{"id":"b","n":2}]', '[{"id":"a","n":2},{"id":"b","n":1}]'),
     "JSON values swapped, nameless": ('[{"x":1,"y":1},{"x":2,"y":2}]', '[{"x":1,"y":2},{"x":2,"y":1}]'),
-    "XML values swapped": ('<?xml version="1.0"?><r><a><n>1</n></a><b><n>2</n></b></r>', '<?xml version="1.0"?><r><a><n>2</n></a><b><n>1</n></b></r>'),
+    "XML values swapped": (
+        '<?xml version="1.0"?><r><a><n>1</n></a><b><n>2</n></b></r>',
+        '<?xml version="1.0"?><r><a><n>2</n></a><b><n>1</n></b></r>',
+    ),
     "unlabelled XML": pair('<stock><item count="@@"/></stock>', "1", "2"),
     "malformed XML": pair('<?xml version="1.0"?><r><a n="@@"></r>', "1", "2"),
-    "Atom XHTML": pair(ATOM.format('<entry><title>a</title><content type="xhtml"><div><p>@@</p></div></content></entry>'), "x", "y"),
-    "feed's own element": pair(RSS.format("<item><title>Flood</title><level>@@</level></item>"), "amber", "red"),
-}  # fmt: skip
+    "Atom XHTML": pair(
+        ATOM.format('<entry><title>a</title><content type="xhtml"><div><p>@@</p></div></content></entry>'),
+        "x",
+        "y",
+    ),
+    "feed's own element": pair(
+        RSS.format("<item><title>Flood</title><level>@@</level></item>"), "amber", "red"
+    ),
+}
 
 STRUCTURAL = {
     "wrapper with a class": ("<p>a</p>", '<div class="box"><p>a</p></div>'),
@@ -127,15 +169,26 @@ STRUCTURAL = {
     "paragraph split": pair("<p>One thing.@@Another.", " ", "<p>"),
     "paragraphs swapped": (f"<p>{LONG}<p>Call us<p>Thanks", f"<p>Thanks<p>Call us<p>{LONG}"),
     "plain list shuffled": pair("<h2>Jobs</h2><ul>@@</ul>", "<li>a<li>b<li>c", "<li>c<li>a<li>b"),
-    "boxes shuffled": pair("<h2>Jobs</h2>@@", "<div>a</div><div>b</div><div>c</div>", "<div>c</div><div>b</div><div>a</div>"),
+    "boxes shuffled": pair(
+        "<h2>Jobs</h2>@@", "<div>a</div><div>b</div><div>c</div>", "<div>c</div><div>b</div><div>a</div>"
+    ),
     "rows sorted": pair("<table>@@</table>", "<tr><td>a<td>1<tr><td>b<td>2", "<tr><td>b<td>2<tr><td>a<td>1"),
-    "cards shuffled": (CARD.format("Oak", 5) + CARD.format("Ash", 6), CARD.format("Ash", 6) + CARD.format("Oak", 5)),
-    "sections swapped": ("<h2>A</h2><p>one<p>two<h2>B</h2><p>three", "<h2>B</h2><p>three<h2>A</h2><p>one<p>two"),
-    "paragraph in another section": (f"<h2>A</h2><p>{LONG}<h2>B</h2><p>x", f"<h2>A</h2><h2>B</h2><p>x<p>{LONG}"),
+    "cards shuffled": (
+        CARD.format("Oak", 5) + CARD.format("Ash", 6),
+        CARD.format("Ash", 6) + CARD.format("Oak", 5),
+    ),
+    "sections swapped": (
+        "<h2>A</h2><p>one<p>two<h2>B</h2><p>three",
+        "<h2>B</h2><p>three<h2>A</h2><p>one<p>two",
+    ),
+    "paragraph in another section": (
+        f"<h2>A</h2><p>{LONG}<h2>B</h2><p>x",
+        f"<h2>A</h2><h2>B</h2><p>x<p>{LONG}",
+    ),
     "feed reordered": (RSS.format(ONE + TWO), RSS.format(TWO + ONE)),
     "feed's link": (RSS.format(ONE), RSS.format(ONE.replace("/1", "/9"))),
     "records reordered": ('[{"id":"a","n":1},{"id":"b","n":2}]', '[{"id":"b","n":2},{"id":"a","n":1}]'),
-}  # fmt: skip
+}
 
 COSMETIC = {
     "b to strong": ("<p><b>a</b> b", "<p><strong>a</strong> b"),
@@ -159,7 +212,9 @@ COSMETIC = {
 BEHAVIORAL = {
     "script added": pair("<p>a</p>@@", "", "<script src=/a.js></script>"),
     "script's file": pair("<script src=/@@.js></script>", "a", "b"),
-    "scripts swapped": pair("@@", "<script>a()</script><script>b()</script>", "<script>b()</script><script>a()</script>"),
+    "scripts swapped": pair(
+        "@@", "<script>a()</script><script>b()</script>", "<script>b()</script><script>a()</script>"
+    ),
     "address in a script": pair('<script>go("https://example.com/@@") // Go.</script>', "a", "b"),
     "JSON-LD": pair('<script type="application/ld+json">{"price": @@}</script>', "1", "2"),
     "handler": pair('<button onclick="@@()">a</button>', "a", "b"),
@@ -171,7 +226,7 @@ BEHAVIORAL = {
     "embed added": pair("<p>a</p>@@", "", "<embed src=/a.swf width=10>"),
     "object": pair('<object data="/@@.pdf"></object>', "a", "b"),
     "refresh": pair('<meta http-equiv=refresh content="@@">', "5", "9"),
-}  # fmt: skip
+}
 
 KINDS = {"content": CONTENT, "structural": STRUCTURAL, "cosmetic": COSMETIC, "behavioral": BEHAVIORAL}
 

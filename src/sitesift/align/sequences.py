@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from itertools import compress, count
+from itertools import chain, compress, count
 from operator import ne
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from rapidfuzz.distance import Indel
 
 # Exact edit distance is quadratic. Up to this many cells it takes about a millisecond.
 _MOST_EXACT_CELLS = 4_000_000
+_SHORT = 64
 _WINDOW = 2_000
 _MOST_ANCHOR_ROUNDS = 4
 
@@ -32,14 +33,19 @@ class Gap(NamedTuple):
 
 def align(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Run]:
     """The runs of a long common subsequence, in order. It is the longest for short sequences."""
-    head = _common_length(old, new)
-    tail = _common_length(old[head:][::-1], new[head:][::-1])
+    if len(old) + len(new) <= _SHORT:
+        return _exact(*_numbered(old, new), 0, 0)
+    head, tail = common_ends(old, new)
     old_end, new_end = len(old) - tail, len(new) - tail
-    numbers: dict[Hashable, int] = {}
-    old_numbers = [numbers.setdefault(item, len(numbers)) for item in old[head:old_end]]
-    new_numbers = [numbers.setdefault(item, len(numbers)) for item in new[head:new_end]]
-    middle = _runs(old_numbers, new_numbers, head, head, _MOST_ANCHOR_ROUNDS)
+    middle = _runs(*_numbered(old[head:old_end], new[head:new_end]), head, head, _MOST_ANCHOR_ROUNDS)
     return _joined([Run(0, 0, head), *middle, Run(old_end, new_end, tail)])
+
+
+def common_ends(old: Sequence[Hashable], new: Sequence[Hashable]) -> tuple[int, int]:
+    """How many items both begin with, and how many others both end with."""
+    most = min(len(old), len(new))
+    head = next(compress(count(), map(ne, old, new)), most)
+    return head, next(compress(range(most - head), map(ne, reversed(old), reversed(new))), most - head)
 
 
 def gaps(runs: Sequence[Run], old_length: int, new_length: int) -> Iterator[Gap]:
@@ -56,8 +62,9 @@ def matches(runs: Iterable[Run]) -> Iterator[tuple[int, int]]:
         yield from zip(range(run.old, run.old + run.length), count(run.new))
 
 
-def _common_length(old: Sequence[Hashable], new: Sequence[Hashable]) -> int:
-    return next(compress(count(), map(ne, old, new)), min(len(old), len(new)))
+def _numbered(old: Sequence[Hashable], new: Sequence[Hashable]) -> tuple[list[int], list[int]]:
+    numbers = dict(zip(chain(old, new), count()))
+    return list(map(numbers.__getitem__, old)), list(map(numbers.__getitem__, new))
 
 
 def _runs(old: list[int], new: list[int], old_at: int, new_at: int, rounds: int) -> Iterator[Run]:
@@ -78,7 +85,7 @@ def _runs(old: list[int], new: list[int], old_at: int, new_at: int, rounds: int)
 
 def _exact(old: list[int], new: list[int], old_at: int, new_at: int) -> list[Run]:
     if old == new:
-        return [Run(old_at, new_at, len(old))]
+        return [Run(old_at, new_at, len(old))] if old else []
     blocks = Indel.editops(old, new).as_matching_blocks()
     return [Run(old_at + block.a, new_at + block.b, block.size) for block in blocks if block.size]
 
@@ -94,11 +101,11 @@ def _anchors(old: list[int], new: list[int]) -> list[tuple[int, int]]:
         length = bisect_left(ends, j)
         ends[length : length + 1] = [j]
         lengths.append(length)
-    chain: list[tuple[int, int]] = []
+    longest: list[tuple[int, int]] = []
     for pair, length in zip(reversed(pairs), reversed(lengths), strict=True):
-        if length == len(ends) - 1 - len(chain):
-            chain.append(pair)
-    return chain[::-1]
+        if length == len(ends) - 1 - len(longest):
+            longest.append(pair)
+    return longest[::-1]
 
 
 def _windowed(old: list[int], new: list[int], old_at: int, new_at: int) -> Iterator[Run]:

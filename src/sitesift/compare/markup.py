@@ -96,9 +96,12 @@ class _Comparison:
         for old_tags, new_tags in self._starts:
             old = [at for at in old_tags if at in self.old.loose]
             new = [at for at in new_tags if at in self.new.loose]
-            if old and new:
-                runs = align([key(self.old.marks[at]) for at in old], [key(self.new.marks[at]) for at in new])
-                for i, j in matches(runs):
+            old_keys, new_keys = (
+                [key(self.old.marks[at]) for at in old],
+                [key(self.new.marks[at]) for at in new],
+            )
+            if not set(old_keys).isdisjoint(new_keys):
+                for i, j in matches(align(old_keys, new_keys)):
                     self.old.loose.remove(old[i])
                     self.new.loose.remove(new[j])
                     yield old[i], new[j]

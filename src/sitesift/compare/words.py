@@ -1,11 +1,11 @@
 """The second level of a comparison: the words of two blocks."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import groupby
 from operator import itemgetter
 
-from sitesift.align import Gap, align, gaps, split_words
+from sitesift.align import Gap, align, common_ends, gaps, split_words
 from sitesift.document.text import UNSPACED
 from sitesift.model.changes import Span
 
@@ -16,17 +16,11 @@ _LEAST_CONTAINED_FEATURES = 4
 
 def word_spans(old: str, new: str) -> tuple[Span, ...]:
     """Kept, removed and added pieces, however unlike the texts are."""
-    old_words, new_words = _with_spaces(old), _with_spaces(new)
-    spans: list[Span] = []
-    at = 0
-    for gap in _without_islands(gaps(align(old_words, new_words), len(old_words), len(new_words)), old_words):
-        spans.append(("kept", "".join(old_words[at : gap.old.start])))
-        removed, added = old_words[gap.old.start : gap.old.stop], new_words[gap.new.start : gap.new.stop]
-        spans += _replacement("".join(removed), "".join(added))
-        at = gap.old.stop
-    spans.append(("kept", "".join(old_words[at:])))
-    filled = (span for span in spans if span[1])
-    return tuple((op, "".join(map(itemgetter(1), group))) for op, group in groupby(filled, itemgetter(0)))
+    spans = _trimmed(split_words(old), split_words(new), _aligned)
+    joined: list[Span] = []
+    for op, group in groupby(filter(itemgetter(1), spans), itemgetter(0)):
+        joined.append((op, "".join([text for _, text in group])))
+    return tuple(joined)
 
 
 def features(text: str) -> frozenset[str]:
@@ -42,14 +36,53 @@ def likeness(old: frozenset[str], new: frozenset[str]) -> float:
     return max(dice, 0.5) if shared >= max(_LEAST_CONTAINED_FEATURES, 0.85 * fewer) else dice
 
 
-def _with_spaces(text: str) -> list[str]:
+def _trimmed(
+    old: list[str], new: list[str], middle: Callable[[list[str], list[str]], list[Span]]
+) -> list[Span]:
+    """What both begin and end with is kept, and `middle` deals with the rest."""
+    head, tail = common_ends(old, new)
+    old_end, new_end = len(old) - tail, len(new) - tail
+    between = middle(old[head:old_end], new[head:new_end])
+    return [("kept", "".join(old[:head])), *between, ("kept", "".join(old[old_end:]))]
+
+
+def _replaced(old: list[str], new: list[str]) -> list[Span]:
+    return [("removed", "".join(old)), ("added", "".join(new))]
+
+
+def _aligned(old: list[str], new: list[str]) -> list[Span]:
+    if len(old) <= 1 or len(new) <= 1:
+        return _replaced(old, new)
+    old, new = _with_spaces(old), _with_spaces(new)
+    runs = align([word.rstrip() for word in old], [word.rstrip() for word in new])
+    spans: list[Span] = []
+    i = j = 0
+    for gap in _without_islands(gaps(runs, len(old), len(new)), old):
+        spans += _kept(old[i : gap.old.start], new[j : gap.new.start])
+        i, j = gap.old.stop, gap.new.stop
+        spans += _respelled("".join(old[gap.old.start : i]), "".join(new[gap.new.start : j]))
+    return spans + _kept(old[i:], new[j:])
+
+
+def _kept(old: list[str], new: list[str]) -> list[Span]:
+    """The same words, though the spaces after them may differ."""
+    if old == new:
+        return [("kept", "".join(old))]
+    return [span for pair in zip(old, new, strict=True) for span in _respelled(*pair)]
+
+
+def _respelled(old: str, new: str) -> list[Span]:
+    return [("kept", old)] if old == new else _trimmed(split_words(old), split_words(new), _replaced)
+
+
+def _with_spaces(pieces: list[str]) -> list[str]:
     """Words, each with the space after it. Spaces on their own would match each other by chance."""
     words: list[str] = []
-    for word in split_words(text):
-        if words and word.isspace():
-            words[-1] += word
+    for piece in pieces:
+        if words and piece.isspace():
+            words[-1] += piece
         else:
-            words.append(word)
+            words.append(piece)
     return words
 
 
@@ -67,18 +100,3 @@ def _without_islands(found: Iterator[Gap], old_words: list[str]) -> list[Gap]:
 def _is_island(before: Gap, after: Gap, old_words: list[str]) -> bool:
     is_short = after.old.start - before.old.stop == 1 and len(old_words[before.old.stop]) <= len("the ")
     return is_short and all(max(len(gap.old), len(gap.new)) > 2 for gap in (before, after))
-
-
-def _replacement(old: str, new: str) -> list[Span]:
-    """What both texts begin and end with is kept, such as a word that only lost the space after it."""
-    old_words, new_words = split_words(old), split_words(new)
-    most = min(len(old_words), len(new_words))
-    head = next((at for at in range(most) if old_words[at] != new_words[at]), most)
-    tail = next((at for at in range(most - head) if old_words[~at] != new_words[~at]), most - head)
-    old_end, new_end = len(old_words) - tail, len(new_words) - tail
-    return [
-        ("kept", "".join(old_words[:head])),
-        ("removed", "".join(old_words[head:old_end])),
-        ("added", "".join(new_words[head:new_end])),
-        ("kept", "".join(old_words[old_end:])),
-    ]

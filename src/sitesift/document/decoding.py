@@ -74,7 +74,8 @@ def _unicode_form(body: bytes) -> str | None:
     # Without a mark, UTF-16 shows in its ASCII characters: every other byte is zero.
     for codec, low, high in (("utf-16-le", head[::2], head[1::2]), ("utf-16-be", head[1::2], head[::2])):
         plain = [byte for byte, upper in zip(low, high, strict=False) if not upper]
-        if len(plain) > len(low) / 4 and sum(byte in _CONTROL_BYTES for byte in plain) <= len(plain) / 20:
+        is_likely = len(plain) > len(low) / 4 or (low.startswith(b"<") and high.startswith(b"\0\0"))
+        if is_likely and sum(byte in _CONTROL_BYTES for byte in plain) <= len(plain) / 20:
             return codec
     return None
 
@@ -100,7 +101,7 @@ def _web_codec(label: str) -> str | None:
     """On the web a label means its superset: gb2312 is GBK, and latin-1 is windows-1252."""
     name = f"whatwg-{label.strip().lower()}"
     try:
-        codecs.lookup(name)
+        b"a".decode(name)
     except (LookupError, ValueError):
         return None
     return name

@@ -75,10 +75,7 @@ def _editing(pattern: str, edit: _Edit) -> _Filter:
     def apply(blocks: list[Block]) -> list[Block]:
         deadline = monotonic() + MOST_PATTERN_SECONDS
         try:
-            texts = {
-                block.text: edit(expression, block.text, max(deadline - monotonic(), 1e-6))
-                for block in blocks
-            }
+            texts = {b.text: edit(expression, b.text, max(deadline - monotonic(), 1e-6)) for b in blocks}
         except TimeoutError:
             raise PageError(
                 f"the pattern {pattern!r} took over {MOST_PATTERN_SECONDS:g} seconds: simplify it"

@@ -79,7 +79,11 @@ class Canvas:
             return
         at = self._ranges[index][0]
         name = self._tokens.tags[at].partition(" ")[0]
-        if name.startswith("/"):
+        places = self._letters(*self._ranges[index])[1] if self._offsets[index] else []
+        if self._offsets[index] < len(places):
+            at, offset = places[self._offsets[index]]
+            self._inserts[at].append((offset, markup))
+        elif name.startswith("/"):
             self._inserts[at + 1].append((0, markup))
         else:
             markup = f'<tr><td colspan="99">{markup}</td></tr>' if name == "tr" else markup

@@ -67,11 +67,17 @@ def selector_of(old: Document, new: Document, change: Change) -> str | None:
 def draw_merged(canvas: Canvas, old: Document, new: Document, changes: Sequence[Change]) -> None:
     """On the new page, write in what was removed."""
     runs = align(old.identities, new.identities)
-    successors = {i: gap.new.start for gap in gaps(runs, len(old.blocks), len(new.blocks)) for i in gap.old}
+    gap_at = {i: gap for gap in gaps(runs, len(old.blocks), len(new.blocks)) for i in gap.old}
+    passed = 0  # The blocks of the new page that earlier changes have dealt with.
     for number, change in enumerate(changes):
-        if change.kind is Kind.CONTENT and change.op is Op.REMOVED and change.place.old_index in successors:
-            markup = wrapped(change.old or "", "removed", Highlight(number, change))
-            canvas.insert_before(successors[change.place.old_index], markup)
+        i, j = change.place.old_index, change.place.new_index
+        if change.kind is not Kind.CONTENT:
+            continue
+        if j is not None:
+            passed = j + 1
+        elif i in gap_at:
+            successor = min(max(gap_at[i].new.start, passed), gap_at[i].new.stop)
+            canvas.insert_before(successor, wrapped(change.old or "", "removed", Highlight(number, change)))
     _draw(canvas, new, changes, "added", merged=True)
 
 

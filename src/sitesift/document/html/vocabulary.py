@@ -20,7 +20,7 @@ CELLS = names_in("td th")
 # Their text never runs on into the text beside them.
 SET_APART = names_in("br button desc input label meter output progress rt text textarea")
 FORMATTING = names_in(
-    "b basefont big blink center em font i mark nobr s small span strike strong sub sup tt u"
+    "b basefont big blink center em font i mark nobr s small span strike strong sub sup tt u",
 )
 DRAWING = names_in(
     "circle clipPath defs ellipse filter g line linearGradient mask path pattern polygon polyline"

@@ -1,0 +1,54 @@
+import pytest
+
+from sitesift.document.decoding import decode, decode_file
+from sitesift.errors import InputError
+from sitesift.model.pages import Page
+
+RUSSIAN = "<p>Расписание и цены городского бассейна на следующую неделю</p>"
+JAPANESE = "<p>配水管の更新工事について、申請書の受付は六月十日までとします。</p>"
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "content_type"),
+    [
+        (RUSSIAN, "utf-8", ""),
+        (RUSSIAN, "utf-8-sig", "text/html; charset=windows-1251"),
+        (RUSSIAN, "utf-8", "text/html; charset=iso-8859-1"),
+        (RUSSIAN, "cp1251", ""),
+        (RUSSIAN, "koi8-r", 'text/html; Charset="KOI8-R"'),
+        ('<meta charset="koi8-r">' + RUSSIAN, "cp1251", "text/html; charset=windows-1251"),
+        ('<!-- <meta charset="koi8-r"> -->' + " " * 2000 + "<meta charset=cp1251>Я", "cp1251", ""),
+        ('<?xml version="1.0" encoding="ISO-8859-2"?><a>ż</a>', "iso-8859-2", ""),
+        ("<meta charset=gb2312>瞭望台", "gbk", ""),
+        ("“5 €”", "cp1252", "text/plain; charset=latin1"),
+        ("café crème", "cp1252", "text/plain; charset=nonsense"),
+        (JAPANESE, "shift_jis", ""),
+        (JAPANESE, "iso-2022-jp", "text/html; charset=iso-2022-jp"),
+        ('{"a": "é"}', "utf-16", ""),
+        ('{"a": "é"}', "utf-16-le", ""),
+        ('{"a": "é"}', "utf-16-be", ""),
+        ('{"a": "é"}', "utf-32", ""),
+        (RUSSIAN, "utf-16-le", ""),
+        (JAPANESE, "utf-16-be", "text/html; charset=utf-16be"),
+    ],
+)
+def test_text_is_decoded_as_it_was_written(text, encoding, content_type):
+    assert decode(Page(text.encode(encoding), content_type=content_type)) == text
+
+
+def test_one_bad_byte_does_not_turn_utf8_into_another_encoding():
+    assert decode(Page(RUSSIAN.encode() + b"\xd0")) == RUSSIAN + "\ufffd"
+
+
+def test_a_forced_encoding_outranks_the_page():
+    assert decode(Page("<meta charset=utf-8>é".encode("cp850"), encoding="cp850")).endswith("é")
+
+
+@pytest.mark.parametrize("label", ["klingon", "base64"])
+def test_an_unknown_forced_encoding_is_named(label):
+    with pytest.raises(InputError, match=label):
+        decode(Page(b"a", encoding=label))
+
+
+def test_a_saved_file_may_have_any_line_ends():
+    assert decode_file("a\r\nb\rc".encode("utf-16")) == "a\nb\nc"
