@@ -56,6 +56,9 @@ def only_time_passed(old: Sighting[Age | Stamp], new: Sighting[Age | Stamp]) -> 
     match old.reading, new.reading:
         case Age() as was, Age() as now:
             return _aged(was, now, (new.seen - old.seen).total_seconds(), new)
+        case Age(tense=Tense.PAST) as was, Stamp(days_from_today=0, times=[], dates=[]) if was.unit < DAY:
+            # On some sites "today" lasts for 24 hours, whatever the calendar says.
+            return was.least + (new.seen - old.seen).total_seconds() <= DAY + LAG
         case Stamp() as was, Stamp() as now if _is_clock(was, now, old.seen, new):
             return True
     return _may_turn_into(old, new) and any(
