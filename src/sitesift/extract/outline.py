@@ -85,13 +85,6 @@ class Box:
         """This box, and those around it that hold no more text."""
         return takewhile(lambda box: (box.start, box.end) == (self.start, self.end), self.lineage())
 
-    def descendants(self) -> Iterator["Box"]:
-        """In document order."""
-        waiting = self.children[::-1]
-        while waiting:
-            yield (box := waiting.pop())
-            waiting += reversed(box.children)
-
     def attribute(self, name: str) -> str | None:
         return None if self.element is None else " ".join((self.element.attr(name) or "").split()) or None
 

@@ -8,7 +8,7 @@ from sitesift.extract.fields.contexts import Survey
 from sitesift.extract.fields.marks import Field, Mark, Tally
 from sitesift.extract.fields.naming import name_columns
 from sitesift.extract.fields.pairing import Pairing
-from sitesift.extract.fields.ranking import prominence, worth
+from sitesift.extract.fields.ranking import in_order, prominence, worth
 from sitesift.extract.fields.variation import candidates
 from sitesift.extract.fields.wrapper import FieldWrapper
 from sitesift.extract.outlining import outline_of
@@ -92,4 +92,4 @@ def _distinct(columns: list[Column], pages: int) -> list[Column]:
             twin.twins.append(column)
         else:
             kept.append(column)
-    return sorted(kept, key=worth, reverse=True)
+    return in_order(kept)

@@ -5,7 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from os.path import commonprefix
+from statistics import mode
+from typing import TypeAlias
 
+from sitesift.document.values import parse_date
 from sitesift.extract.fields.contexts import Survey
 from sitesift.extract.outline import Span
 from sitesift.extract.shapes import is_price
@@ -14,7 +17,11 @@ from sitesift.extract.spelling import fold
 # A label ends in a sign, or is a little word such as "by". Other shared words, as in "Canon …", may be chance.
 _LABEL = re.compile(r".*(?:(?<!\d):(?!/)|[：|·•»>]|\s[-–—])\s*|(?:[Bb]y|[Ff]rom)\s", re.DOTALL)
 _TRAILER = re.compile(r"(?:\s*[|·•]|\s[-–—]\s|\s*[,:;]$).*", re.DOTALL)
-_PARTINGS = (re.compile(r"\s*[|·•]\s*|\s[-–—/]\s"), re.compile(r",\s"))
+_BAR = re.compile(r"\s*[|·•]\s*|\s[-–—/]\s")
+_COMMA = re.compile(r",\s")
+_MOST_PAGES_AGREE = 0.8
+# Where a part stands in the text of each page, or None for a page that lacks it.
+_Edges: TypeAlias = Sequence[tuple[int, int] | None]
 _AMOUNT = re.compile(r"\d[\d.,\s]*\d|\d")
 _MOST_PARTS = 5
 _LONGEST_COMPOUND = 120
@@ -25,6 +32,7 @@ class Column:
     cells: dict[Survey, tuple[Span, ...]]  # The first is of the page on which it was noticed.
     confidences: dict[Survey, float]  # For every page; 0 where it has no cell.
     whole: "Column | None" = None  # The column of which this is a part.
+    share: float = 1.0  # How much of the whole's worth a part has.
     twins: list["Column"] = field(default_factory=list)  # Other places that say the same.
 
     @cached_property
@@ -52,12 +60,35 @@ class Column:
         return None not in (first, *others) and first not in others
 
     def repeats(self, other: "Column") -> bool:
-        return all(other.folded.get(page) == values for page, values in self.folded.items())
+        """Whether they say the same on each page that has both, and not by chance."""
+        pages = self.folded.keys() & other.folded.keys()
+        agreed = all(self.folded[page] == other.folded[page] for page in pages)
+        return agreed and len({self.folded[page] for page in pages}) > 1
+
+    def mostly_repeats(self, other: "Column") -> bool:
+        same = {values for page, values in self.folded.items() if other.folded.get(page) == values}
+        return len(same) > 1 and len(same) * 2 > len(set(self.folded.values()))
+
+    def is_item_of(self, other: "Column") -> bool:
+        return (
+            other is not self
+            and all(values <= other.folded.get(page, values) for page, values in self.folded.items())
+            and self.first[0] in other.cells
+        )
+
+    @cached_property
+    def varies_in_length(self) -> bool:
+        return len(set(map(len, self.cells.values()))) > 1
+
+    @property
+    def confidence(self) -> float:
+        """The mean over the other pages than that on which it was noticed."""
+        return (sum(self.confidences.values()) - 1) / (len(self.confidences) - 1)
 
     def texts(self) -> list[str]:
         return [values[0] for values in self.values.values()]
 
-    def narrowed(self, edges: Sequence[tuple[int, int] | None]) -> dict[Survey, tuple[Span, ...]]:
+    def narrowed(self, edges: _Edges) -> dict[Survey, tuple[Span, ...]]:
         """The cells with only a stretch of each value."""
         return {
             page: (page.outline.part(span, len(span.lead) + edge[0], len(span.lead) + edge[1]),)
@@ -84,20 +115,42 @@ def parts_of(column: Column) -> Iterator[Column]:
     texts = column.texts()
     if column.many or max(map(len, texts)) > _LONGEST_COMPOUND:
         return
-    for edges in _split(texts) or _amounts(texts) or _around_shared_words(texts):
-        part = Column(column.narrowed(edges), column.confidences, column)
-        if part.varies:
-            yield part
+    for share, split in ((0.9, _amount), (1.1, _at_bars), (0.4, _at_shared_words), (0.45, _at_commas)):
+        if parts := split(texts):
+            columns = (Column(column.narrowed(edges), column.confidences, column, share) for edges in parts)
+            yield from (part for part in columns if part.varies)
+            return
 
 
-def _split(texts: list[str]) -> list[Sequence[tuple[int, int] | None]]:
-    for parting in _PARTINGS:
-        rows = [_stretches(text, parting) for text in texts]
-        counts = [len(row) for row in rows]
-        count = max(counts, key=counts.count)
-        if 1 < count <= _MOST_PARTS and counts.count(count) >= 0.8 * len(rows):
-            return [[row[number] if len(row) == count else None for row in rows] for number in range(count)]
-    return []
+def _amount(texts: list[str]) -> list[_Edges]:
+    amounts = [_AMOUNT.search(text) if is_price(text) else None for text in texts]
+    return [[match.span() for match in amounts if match]] if all(amounts) else []
+
+
+def _at_bars(texts: list[str]) -> list[_Edges]:
+    return _split(texts, _BAR)
+
+
+def _at_commas(texts: list[str]) -> list[_Edges]:
+    return [] if parse_date(texts[0]) else _split(texts, _COMMA)
+
+
+def _at_shared_words(texts: list[str]) -> list[_Edges]:
+    """`8 March by Ann Lee` and `2 May by Bo Ek` part at `by`."""
+    words = [text.split(" ") for text in texts]
+    shared = [
+        word for word in words[0][1:-1] if word.isalpha() and all(each.count(word) == 1 for each in words)
+    ]
+    return _split(texts, re.compile(f" {shared[0]} ")) if len(shared) == 1 else []
+
+
+def _split(texts: list[str], parting: re.Pattern[str]) -> list[_Edges]:
+    rows = [_stretches(text, parting) for text in texts]
+    counts = [len(row) for row in rows]
+    count = mode(counts)
+    if not 1 < count <= _MOST_PARTS or counts.count(count) < _MOST_PAGES_AGREE * len(rows):
+        return []
+    return [[row[number] if len(row) == count else None for row in rows] for number in range(count)]
 
 
 def _stretches(text: str, parting: re.Pattern[str]) -> list[tuple[int, int]]:
@@ -105,23 +158,3 @@ def _stretches(text: str, parting: re.Pattern[str]) -> list[tuple[int, int]]:
     return [
         (start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if text[start:end].strip()
     ]
-
-
-def _amounts(texts: list[str]) -> list[Sequence[tuple[int, int] | None]]:
-    found = [_AMOUNT.search(text) for text in texts]
-    if all(is_price(text) for text in texts):
-        return [[match.span() if match else None for match in found]]
-    return []
-
-
-def _around_shared_words(texts: list[str]) -> list[Sequence[tuple[int, int] | None]]:
-    """`8 March by Ann Lee` and `2 May by Bo Ek` part at `by`."""
-    words = [text.split(" ") for text in texts]
-    shared = {word for word in words[0] if word.isalpha() and all(each.count(word) == 1 for each in words)}
-    if not shared:
-        return []
-    parting = re.compile(rf"(?<!\S)(?:{'|'.join(map(re.escape, sorted(shared)))})(?!\S)")
-    rows = [_stretches(text, parting) for text in texts]
-    if len({len(row) for row in rows}) > 1 or len(rows[0]) > 3:
-        return []
-    return list(zip(*rows, strict=True))

@@ -11,6 +11,7 @@ from sitesift.extract.shapes import has_words
 
 _LONGEST_LABEL = 40
 _INNER_LABEL = re.compile(rf"([^:：]{{1,{_LONGEST_LABEL}}})(?::\s|：)")
+_HEADINGS = frozenset({"h2", "h3", "h4", "h5", "h6"})
 _LABEL_TAGS = frozenset({"th", "dt", "label"})
 _TITLE_TAGS = frozenset({"h1", "h2", "title"})
 _STRUCK_TAGS = frozenset({"del", "s", "strike"})
@@ -54,6 +55,19 @@ class Survey:
     @cached_property
     def paths_without_divs(self) -> set[str]:
         return {path.replace("/div", "") for path in self.by_path}
+
+    @cached_property
+    def main_heading(self) -> int | None:
+        return next(
+            (box.start for box in self.outline.boxes if box.tag == "h1" and box.end > box.start), None
+        )
+
+    @cached_property
+    def title(self) -> str:
+        return " ".join(map(self.outline.text_of, self.by_path.get("/html/head/title", [])))
+
+    def is_heading(self, index: int) -> bool:
+        return any(box.tag in _HEADINGS for box in islice(self.segments[index].box.lineage(), 3))
 
     def resemblance(self, other: "Survey") -> float:
         """The share of their paths and texts that two pages have in common."""
@@ -143,6 +157,12 @@ class Context:
     @cached_property
     def words_before(self) -> str:
         return "" if self.previous is None else plain_label(self.survey.segments[self.previous].text)
+
+    @cached_property
+    def heading(self) -> str:
+        """The words before, if they are a heading below the page's own."""
+        is_heading = self.previous is not None and self.survey.is_heading(self.previous)
+        return self.words_before if is_heading and len(self.words_before) <= _LONGEST_LABEL else ""
 
     @cached_property
     def label(self) -> str:

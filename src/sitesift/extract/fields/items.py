@@ -25,6 +25,7 @@ class Items:
             _build(child) for span, box in zip(spans, boxes, strict=True) for child in _outside(span, box)
         }
         self._paths = {box.path for box in boxes}
+        self._endings = tuple({f"/{box.tag}" for box in boxes})
         container = reduce(common_box, boxes)
         self._levels = sum(step.depth > container.depth for step in boxes[0].steps())
         self._own_names = _shared([box.names for box in boxes])
@@ -63,18 +64,22 @@ class Items:
         route, reach = _route(anchor, scope), self._levels + _MOST_WIDENING
         own_names = self._own_names.intersection(anchor.names)
         names = self._names.intersection(_names_around(anchor, reach))
+        paths = [path for path in survey.by_path if path.endswith(self._endings) or path == anchor.path]
+        near = [
+            box
+            for path in paths
+            if path.startswith(scope.path)
+            for box in survey.by_path[path]
+            if scope.start <= box.start <= scope.end
+        ]
         peers: list[Box] = []
-        for box in scope.descendants():
-            is_placed = (
-                box.path in self._paths
-                or box.path == anchor.path
-                or (box.tag == anchor.tag and _route(box, scope) == route)
-            )
+        for box in sorted(near, key=lambda box: (box.start, box.depth)):
             if (
-                is_placed
-                and (box.end > box.start or self._first.attribute)
+                (box.end > box.start or self._first.attribute)
                 and not (peers and box.start < peers[-1].end)
                 and own_names.issubset(box.names)
+                and (box.path in (*self._paths, anchor.path) or _route(box, scope) == route)
+                and scope in box.lineage()
                 and names.issubset(_names_around(box, reach + 1))
                 and self._is_in_position(survey, box)
             ):

@@ -16,8 +16,8 @@ _VAGUE_KEYS = frozenset({"name", "text", "value", "url", "item"})
 # Most classes speak of looks. These words in one say what the value is.
 _MEANINGFUL = frozenset(
     """address author availability brand category city company country cuisine date description director email
-    genre ingredients instructions isbn location model name phone price publisher rating sku steps stock subtitle
-    summary tags title website year""".split()  # noqa: SIM905
+    genre ingredient ingredients instructions isbn location model name phone price publisher rating sku steps stock subtitle
+    summary tags telephone title website year""".split()  # noqa: SIM905
 )
 
 
@@ -31,6 +31,15 @@ def name_columns(columns: list[Column]) -> dict[str, Column]:
     return {name: column for column, name in names.items()}
 
 
+def best_name(column: Column) -> str:
+    return next(filter(None, map(_snake_case, _wishes(column))), "")
+
+
+def is_meaningful(name: str) -> bool:
+    """Whether it names one of the things that people most often want from a page."""
+    return not _MEANINGFUL.isdisjoint(name.split("_"))
+
+
 def _wishes(column: Column) -> Iterator[str]:
     """Names for it, the best first."""
     places = [
@@ -38,11 +47,18 @@ def _wishes(column: Column) -> Iterator[str]:
     ]
     if any(box.tag == "h1" for _, span in places for box in span.box.lineage()):
         yield "title"
-    for source in (_label, _key, _class):
+    if not column.whole and all(
+        page.main_heading is None and page.title.startswith(values[0])
+        for page, values in column.values.items()
+    ):
+        yield "title"
+    for source in (_key, _label, _class):
         yield from (source(page, span) for page, span in places)
     if all(map(is_price, column.texts())):
         yield "price"
-    if column.whole and (whole := next(filter(_snake_case, _wishes(column.whole)), None)):
+    if column.many:
+        yield from (page.context_at(span.start).heading for page, span in places if not span.box.is_data)
+    if column.whole and (whole := best_name(column.whole)):
         yield f"{whole} {'amount' if all(map(is_price, column.whole.texts())) else 'part'}"
 
 

@@ -1,14 +1,21 @@
 """Which of the things that differ between pages a person most likely wants."""
 
 import re
+from collections import Counter
+from statistics import fmean
 
 from sitesift.extract.fields.columns import Column
 from sitesift.extract.fields.contexts import Survey
 from sitesift.extract.fields.merit import merit
+from sitesift.extract.fields.naming import best_name, is_meaningful
 from sitesift.extract.outline import Span
 from sitesift.extract.shapes import is_price
 
-_ADDRESS = re.compile(r"https?://|/\S*$")
+_FOR_MACHINES = re.compile(r"https?://|/\S*$|\d{4}-\d\d-\d\dT")
+# Words of two elements with no space between them: a style sheet parts them, so they are two values.
+_RUN_TOGETHER = re.compile(r"\w\0\w")
+# At this many segments from the main heading, a value has lost half of what nearness to it gives.
+_NEAR = 60
 
 
 def prominence(sample: Survey, spans: tuple[Span, ...]) -> float:
@@ -16,25 +23,62 @@ def prominence(sample: Survey, spans: tuple[Span, ...]) -> float:
     span = spans[0]
     result = merit("", sample, tuple(each._replace(lead="", tail="") for each in spans))
     if span.box.is_data:
-        depth = span.box.path.count("/")
-        return result * (1.2 if depth <= 3 or span.attribute else 1.0 if depth == 4 else 0.5)
-    heading = next(
-        (box.start for box in sample.outline.boxes if box.tag == "h1" and box.end > box.start), span.start
-    )
-    return result * (0.5 + 0.5 / (1 + abs(span.start - heading) / 60))
+        return result * (
+            1.0 if span.box.depth <= 3 or span.attribute else 0.7 if span.box.depth == 4 else 0.4
+        )
+    if len(spans) > 1 and sample.context_at(span.start).heading:
+        result *= 1.6
+    elif (
+        len(spans) == 1
+        and len(value := span.value(sample.outline)) > 3
+        and value in sample.title
+        and span.box.tag != "title"
+    ):
+        result *= 1.5
+    if len(spans) == 1 and _RUN_TOGETHER.search(
+        "".join(each.gap + each.text + "\0" for each in sample.segments[span.start : span.end])
+    ):
+        result *= 0.4
+    title = sample.main_heading
+    return result * (0.6 + 0.4 / (1 + abs(span.start - (span.start if title is None else title)) / _NEAR))
+
+
+def in_order(columns: list[Column]) -> list[Column]:
+    """The likeliest first. One that adds little to those before it goes further back."""
+    worths: dict[Column, float] = {}
+    names: Counter[str] = Counter()
+    lists = [column for column in columns if column.varies_in_length]
+    for column in sorted(columns, key=worth, reverse=True):
+        name = best_name(column)
+        echoes = any(map(column.mostly_repeats, worths)) or any(map(column.is_item_of, lists))
+        worths[column] = worth(column) * 0.85 ** min(names[name], 4) * (0.5 if echoes else 1.0)
+        names[name] += bool(name)
+    return sorted(worths, key=worths.__getitem__, reverse=True)
 
 
 def worth(column: Column) -> float:
+    """Places that say the same, such as the title, the heading and the data, vouch for each other."""
+    own = _own_worth(column) * (1.4 if is_meaningful(best_name(column)) and not column.whole else 1.0)
+    return own * (1 + 0.25 * min(len(column.twins), 3))
+
+
+def _own_worth(column: Column) -> float:
     if column.whole:
-        own = 0.7 * worth(column.whole)
-    else:
-        own = (
-            prominence(*column.first) * (sum(column.confidences.values()) - 1) / (len(column.confidences) - 1)
-        )
-        texts = column.texts()
-        own *= (len(set(column.folded.values())) / len(texts)) ** 0.3
-        if all(map(_ADDRESS.match, texts)):
-            own *= 0.5
-        if all(map(is_price, texts)):
-            own *= 1.5
-    return own * (1 + 0.3 * min(len(column.twins), 3))
+        return column.share * _own_worth(column.whole)
+    result = prominence(*column.first) * column.confidence**0.7
+    texts = column.texts()
+    if all(map(_FOR_MACHINES.match, texts)):
+        result *= 0.5
+    if column.many:
+        return result * _list_worth(column)
+    return result * (1.4 if all(map(is_price, texts)) else 1.0)
+
+
+def _list_worth(column: Column) -> float:
+    """A list is worth most if it is of words, each said once, and not the same on every page."""
+    everywhere = frozenset.intersection(*column.folded.values())
+    values = [value for each in column.values.values() for value in each]
+    worded = fmean(sum(map(str.isalpha, value)) * 2 > len(value) for value in values)
+    distinct = sum(map(len, column.folded.values())) / len(values)
+    fresh = 1 - len(everywhere) / max(map(len, column.folded.values()))
+    return 1.3 * (0.3 + 0.7 * worded) * distinct * (0.4 + 0.6 * fresh)

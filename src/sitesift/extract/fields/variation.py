@@ -45,7 +45,7 @@ def candidates(sample: Survey, pairings: Sequence[Pairing]) -> list[tuple[Span, 
                 and len(labelled.intersection(spans)) <= 1
                 and len({span.box for span in spans}) == len(spans)
             )
-            if is_list and varying:
+            if is_list and varying and not spans[0].value(sample.outline).endswith(":"):
                 found.append(spans)
             if not is_list or _is_a_tuple(spans, pairings, sample):
                 found += ((span,) for span in varying)
@@ -72,7 +72,11 @@ def _units(sample: Survey, fixed: set[int]) -> Iterator[Span]:
             start += 1
         while end - start > 1 and not has_words(segments[start].text) and segments[start + 1].gap != GLUED:
             start += 1
-        if end - start > 1:
+        worded = [index for index in range(start, end) if len(segments[index].text) > 4]
+        is_framed = (
+            len(set(worded) - fixed) == 1 < len(worded) <= 3 and len(sample.outline.text(start, end)) < _PROSE
+        )
+        if end - start > 1 and not is_framed:
             yield Span(common_box(segments[start].box, segments[end - 1].box), start, end)
         if end - start == 1 or max(len(each.text) for each in segments[start:end]) < _PROSE:
             for index in range(start, end):
@@ -111,11 +115,7 @@ def _runs(sample: Survey, group: list[Span], fixed: set[int]) -> Iterator[tuple[
 
 
 def _is_heading(sample: Survey, index: int) -> bool:
-    segment = sample.segments[index]
-    return (
-        any(box.tag in _HEADINGS for box in islice(segment.box.lineage(), 3))
-        and len(sample.by_text[segment.text]) <= 3
-    )
+    return sample.is_heading(index) and len(sample.by_text[sample.segments[index].text]) <= 3
 
 
 def _is_a_tuple(spans: tuple[Span, ...], pairings: Sequence[Pairing], sample: Survey) -> bool:
