@@ -66,6 +66,8 @@ MEANINGLESS = {
     "cache buster in CSS": pair(
         "<style>p{background:url(/a.png?v=@@)}</style><p style=\"background:url('/b.png?t=@@')\">a", "1", "2"
     ),
+    "stamp under any name": pair('<img src="/a.png?d=@@">', "1714550400", "1714636800"),
+    "short session": pair('<a href="/a?sid=@@">a</a>', "9f2c41d7ab03", "77e0b1c5d2f4"),
     "signed image": pair('<img src="/a?id=1&X-Amz-Signature=@@&Expires=@@">', "1", "2"),
     "lazy placeholder": pair('<img src="data:image/gif;base64,@@" data-src="/a.png">', "AA", "BB"),
     "tracking pixel": pair('<img src="/p?visit=@@" width=1 height=1>', "1", "2"),
@@ -104,6 +106,7 @@ CONTENT = {
     ),
     "option disabled": pair("<select><option @@>M</select>", "", "disabled"),
     "shown by display": pair('<p style="@@">Sold out', "display:none", "display: block"),
+    "shown as a flex box": pair('<p style="display:@@">Sold out', "none", "flex"),
     "shown inline": pair('<p>Desk <span style="@@">Sale</span>', "DISPLAY: NONE !important", ""),
     "long block hidden": pair(f"<p @@>{LONG}", "", "hidden"),
     "image shown": pair("<img src=/a.png @@>", "hidden", ""),
@@ -184,6 +187,10 @@ STRUCTURAL = {
     "paragraph in another section": (
         f"<h2>A</h2><p>{LONG}<h2>B</h2><p>x",
         f"<h2>A</h2><h2>B</h2><p>x<p>{LONG}",
+    ),
+    "sentence in another section": (
+        "<h2>A</h2><p>We close at five.<h2>B</h2><p>x",
+        "<h2>A</h2><h2>B</h2><p>We close at five.<p>x",
     ),
     "feed reordered": (RSS.format(ONE + TWO), RSS.format(TWO + ONE)),
     "feed's link": (RSS.format(ONE), RSS.format(ONE.replace("/1", "/9"))),

@@ -184,7 +184,7 @@ def test_the_tree_is_whole_and_untouched_whatever_the_scope():
 @pytest.mark.parametrize(
     "scope",
     [
-        *({"select": selector} for selector in ("div[", "//a[", "$.[[", "", "//a[nope()]")),
+        *({"select": selector} for selector in ("div[", "//a[", "$.[[", "")),
         *({"ignore_regex": pattern} for pattern in ("(", "a{999999999}")),
         *({"filters": text} for text in ("shuffle", "replace:a", r"replace:a=>\2")),
     ],

@@ -76,8 +76,7 @@ class _Comparison:
             self.new.loose.difference_update(new)
             for i, j in zip(old, new, strict=True):
                 yield from self._differences(i, j)
-        for i, j in self._pair_in_gaps(attrgetter("outline")):
-            yield from self._differences(i, j)
+        self._pair_in_gaps(attrgetter("outline"))  # Equal tags that the alignment passed by.
         yield from self._moves()
         for key in (lambda mark: mark.structure or mark.outline, _element):
             for i, j in self._pair_in_gaps(key):
@@ -92,7 +91,8 @@ class _Comparison:
                 if not is_block and (text := self.new.marks[at].structure):
                     yield self._change(Op.MOVED, Kind.STRUCTURAL, None, at, both=text)
 
-    def _pair_in_gaps(self, key: Callable[[Mark], str]) -> Iterator[tuple[int, int]]:
+    def _pair_in_gaps(self, key: Callable[[Mark], str]) -> list[tuple[int, int]]:
+        pairs = []
         for old_tags, new_tags in self._starts:
             old = [at for at in old_tags if at in self.old.loose]
             new = [at for at in new_tags if at in self.new.loose]
@@ -104,7 +104,8 @@ class _Comparison:
                 for i, j in matches(align(old_keys, new_keys)):
                     self.old.loose.remove(old[i])
                     self.new.loose.remove(new[j])
-                    yield old[i], new[j]
+                    pairs.append((old[i], new[j]))
+        return pairs
 
     def _moves(self) -> Iterator[Change]:
         """A tag that left one place for another. Where blocks moved, they tell of it better."""
@@ -128,7 +129,9 @@ class _Comparison:
     def _differences(self, i: int, j: int) -> Iterator[Change]:
         for kind, aspect in ASPECTS.items():
             old, new = getattr(self.old.marks[i], aspect), getattr(self.new.marks[j], aspect)
-            if old != new:
+            # The style that shows or hides an element is part of that change of content.
+            is_toggle = kind is Kind.COSMETIC and self.old.marks[i].is_shown != self.new.marks[j].is_shown
+            if old != new and not is_toggle:
                 op = Op.CHANGED if old and new else Op.ADDED if new else Op.REMOVED
                 yield self._change(op, kind, i if old else None, j if new else None)
 

@@ -55,6 +55,10 @@ class Mark:
         return aspect
 
     @property
+    def is_shown(self) -> bool:
+        return True
+
+    @property
     def closes(self) -> bool:
         return self.name.startswith("/")
 

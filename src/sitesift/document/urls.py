@@ -19,10 +19,11 @@ _CACHE_BUSTER = (
     r"|(?:no)?cache[\w-]*|bust(?:er)?|r|rnd|rand|random|ord|itok|token|sig|exp|oh|oe|_nc_\w+"
 )
 # A short name such as `sid` may as well name a story, so its value must look like a session's too.
-_IDLE = rf"(?:{_TRACKING}|{_SESSION}|{_SIGNED})(?:=.*)?|s(?:id)?=(?=.*\d)(?=.*[a-z])[\da-z]{{24,}}|"
+_SHORT_SESSION = r"(?:sid(?==.{10})|s(?==.{24}))=(?=.*\d)(?=.*[a-z])[\da-z]+"
+_IDLE = rf"(?:{_TRACKING}|{_SESSION}|{_SIGNED})(?:=.*)?|{_SHORT_SESSION}|"
 _IDLE_IN_LINK = re.compile(_IDLE, re.IGNORECASE)
 _IDLE_IN_FILE = re.compile(rf"{_IDLE}|(?:{_CACHE_BUSTER})=.*", re.IGNORECASE)
-_BARE_STAMP = re.compile(r"(?:v?[\d.]+|(?=.*\d)[\w-]{6,})=?")
+_STAMP = re.compile(r"(?:v?[\d.]+|(?=.*\d)[\w-]{6,})=?|(?!\w*id=)[\w-]+=[\da-f]{8,}", re.IGNORECASE)
 _STATIC_FILE = re.compile(r"\.(?:css|m?js|png|jpe?g|gif|webp|avif|svg|ico|woff2?|ttf)$", re.IGNORECASE)
 _SESSION_IN_PATH = re.compile(
     r";(?:jsessionid|phpsessid|sid)=[^/;]*|/\((?:[a-z]\(\w+\))+\)(?=/)", re.IGNORECASE
@@ -67,7 +68,7 @@ def _cleaned(url: str, *, is_file: bool) -> str:
         kept = [
             part
             for part in query.split("&")
-            if not idle.fullmatch(part) and not (is_static and _BARE_STAMP.fullmatch(part))
+            if not idle.fullmatch(part) and not (is_static and _STAMP.fullmatch(part))
         ]
         query = "&".join(sorted(kept, key=lambda part: part.partition("=")[0]))
     if fragment and _IDLE_IN_LINK.fullmatch(fragment):

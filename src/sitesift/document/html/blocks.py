@@ -30,7 +30,7 @@ _INNER = f"[{LINK_EDGE}{FORMAT_EDGE}{BOX_START}{BOX_END}]"
 _TOUCHING = re.compile(rf"{BOX_END}{BOX_START}(?!{FORMAT_EDGE}+[a-zß-ÿа-я])(?={_INNER}{{1,8}}{_LETTER})")
 # Hidden text that is shorter is mostly tokens, counters and the labels of states that do not hold.
 _LEAST_HIDDEN_WORDS = 8
-# Prices, dates and states such as "Sold out" are shorter.
+# Prices, dates and states such as "Sold out" are shorter, and are no sentences.
 _MOST_VALUE_CHARACTERS = 40
 _MOST_VALUES = 6
 _PEERS = ("li", "tr", "option")
@@ -149,7 +149,7 @@ class Flow:
                 and mark.name not in _PEERS
             ):
                 room -= 1
-                if len(text) <= _MOST_VALUE_CHARACTERS:
+                if len(text) <= _MOST_VALUE_CHARACTERS and not (text.endswith(".") and text.count(" ") > 2):
                     owners[start] = label
             elif before < after or is_label:
                 label, level, room, opening = (

@@ -45,6 +45,10 @@ class Tag(Mark):
     aside: str = ""  # A block of its own that does not interrupt the text, such as an image.
     sight: Sight = Sight.SHOWN
 
+    @property
+    def is_shown(self) -> bool:
+        return self.sight is Sight.SHOWN
+
 
 _ZONES = names.HEADINGS | {"dt", "ol", "ul", "menu", "select", "tr", "pre", "article"}
 _NOTABLE_NAMES = (
