@@ -10,6 +10,7 @@ from sitesift.cli.views import Views, view_options
 from sitesift.cli.wording import local_time, say_table
 from sitesift.errors import InputError
 from sitesift.model.changes import Kind
+from sitesift.model.times import timestamp
 
 _HASH_DIGITS_SHOWN = 8
 
@@ -81,7 +82,11 @@ def compare(reference: str, old: int | None, new: int | None, views: Views) -> i
     """
     service = open_service()
     watch = service.watches.get(reference)
-    return views.show(*service.archive.compare(watch, *service.archive.pair(watch, old, new)))
+    versions = service.archive.pair(watch, old, new)
+    was, now = (
+        f"{watch.name}, version {version.id} of {timestamp(version.fetched_at)}" for version in versions
+    )
+    return views.show(*service.archive.compare(watch, *versions), labels=(was, now))
 
 
 @click.command()

@@ -1,0 +1,124 @@
+"""The `demo` command."""
+
+import os
+import shlex
+import webbrowser
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Thread
+from typing import TYPE_CHECKING
+
+import click
+
+from sitesift.cli.output import remark, say
+from sitesift.cli.serve import log_to_terminal
+
+if TYPE_CHECKING:
+    from sitesift.demo.site import Shop
+
+
+@click.command()
+@click.option(
+    "--serve", "in_the_app", is_flag=True, help="Open the web app on the shop, with a week of history."
+)
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=0,
+    metavar="N",
+    help="For --serve. By default, a free one.",
+)
+def demo(in_the_app: bool, port: int) -> None:
+    """Take a guided tour, against a small shop that is served on this machine.
+
+    It needs no network, and leaves your own watches alone.
+
+    \b
+    Example:
+      sitesift demo --serve
+    """
+    from sitesift.demo.site import open_shop
+
+    with (
+        open_shop() as shop,
+        TemporaryDirectory() as scratch,
+        chdir(scratch),
+        _settings_for(shop, Path(scratch)),
+    ):
+        if in_the_app:
+            _serve(shop, port)
+        else:
+            _tour(shop)
+
+
+def _tour(shop: "Shop") -> None:
+    _tell(f"A made-up shop is open at {shop.url}. Follow its kettle's price, and its terms of sale.")
+    _run("add", f"{shop.url}/kettle", "--field", "price=19.99")
+    _run("add", f"{shop.url}/terms")
+    _run("check")
+    _tell("A clock, a visitor counter and a form token differ at every fetch. None of them is a change.")
+    _run("check", "--all")
+    shop.day += 1
+    _tell("A day passes.")
+    _run("check", "--all")
+    _tell("Every version is kept, and any two can be compared.")
+    _run("compare", "Terms of sale")
+    _tell("Show it a value on one page, and it finds that value on others.")
+    _run("learn", f"{shop.url}/jug", "--field", "name=Milk jug", "--field", "price=9.75", "-o", "shop.json")
+    _run("extract", "shop.json", f"{shop.url}/teapot", f"{shop.url}/cezve")
+    _tell("Or show it nothing, and get the whole catalogue as a table.")
+    _run("gather", f"{shop.url}/catalogue")
+    _tell("Next: 'sitesift demo --serve' shows the web app, and 'sitesift add URL' watches a page of yours.")
+
+
+def _serve(shop: "Shop", port: int) -> None:
+    from sitesift.demo.history import SECONDS_A_DAY, days_passing, seed
+    from sitesift.monitor.service import Service
+    from sitesift.web.server import serve
+
+    def ready(url: str) -> None:
+        remark(f"The made-up shop is at {shop.url}, where a day passes every {SECONDS_A_DAY // 60} minutes.")
+        remark("Nothing here is kept. For watches of your own, run 'sitesift serve'.")
+        remark(f"sitesift is at {url} (Ctrl-C stops it)")
+        if os.isatty(2):
+            Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+
+    with Service.open() as service:
+        seed(service, shop, Path("rehearsal.db"))
+        log_to_terminal()
+        with days_passing(shop):
+            serve(service, port=port, ready=ready)
+
+
+def _tell(text: str) -> None:
+    click.secho(f"\n# {text}", bold=True, color=False if os.environ.get("NO_COLOR") else None)
+
+
+def _run(*arguments: str) -> None:
+    say(f"$ sitesift {shlex.join(arguments)}")
+    group = click.get_current_context().find_root().command
+    if group.main(arguments, "sitesift", standalone_mode=False) == 2:
+        raise click.ClickException("the tour could not go on: see the line above")
+
+
+@contextmanager
+def _settings_for(shop: "Shop", scratch: Path) -> Iterator[None]:
+    """In place of the user's own. No delays, since the shop is ours."""
+    before = dict(os.environ)
+    for name in before:
+        if name.startswith("SITESIFT_"):
+            del os.environ[name]
+    os.environ.update(
+        SITESIFT_DB=str(scratch / "demo.db"),
+        SITESIFT_ALLOW_PRIVATE=shop.address,
+        SITESIFT_HOST_DELAY="0",
+        SITESIFT_CONFIRM_DELAY="0",
+        no_proxy=",".join(filter(None, [before.get("no_proxy") or before.get("NO_PROXY"), "127.0.0.1"])),
+    )
+    try:
+        yield
+    finally:
+        os.environ.clear()
+        os.environ.update(before)

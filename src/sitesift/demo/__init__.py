@@ -1,0 +1,1 @@
+"""A small shop that changes from day to day, served on loopback, to try sitesift on."""
