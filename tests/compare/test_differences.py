@@ -149,7 +149,12 @@ def test_records_are_matched_by_name_in_any_order():
         ("<p>Price: 19.99 EUR", "<p>Price: 17.49 EUR", "Price: 19.99 → 17.49 EUR"),
         ("<p>In stock", "<p>Sold out", "In stock → Sold out"),
         ("<ul><li>a", "<ul><li>a<li>b<li>c<li>d", "3 new items"),
-        ("<p>We share data", "<p>We never share data", "We [+never] share data"),
+        ("<p>We share data", "<p>We never share data", "We +“never” share data"),
+        (
+            "<p>We never share your address.",
+            "<p>We may share your address with partners.",
+            "We “never” → “may” share your address +“with partners”.",
+        ),
         ("<p>a", "<p class=b>a", "1 cosmetic change"),
         (
             REFUNDS.format(30),

@@ -50,7 +50,7 @@ def _of_content(changes: Sequence[Change]) -> str:
         last.place.before,
         last.place.after,
     ):
-        return _arrow(first.old or "", last.new or "", _MOST_CHARACTERS // 2 - 2)
+        return " → ".join(shorten(text or "", _MOST_CHARACTERS // 2 - 2) for text in (first.old, last.new))
     edited = [change for change in changes if change.op is Op.CHANGED and change.words]
     if edited and (len(edited) == len(changes) or len(changes) <= _MOST_EDITS_SPELLED):
         more = f" (and {len(changes) - 1:,} more)" if len(changes) > 1 else ""
@@ -79,15 +79,21 @@ def _edit(words: Sequence[Span]) -> str:
             pieces.append(_context(spans[0][1], first=index == 0, last=index == len(groups) - 1))
         else:
             old, new = ("".join(text for op, text in spans if op == side) for side in ("removed", "added"))
-            pieces.append(_arrow(old, new, 2 * _CONTEXT_CHARACTERS))
+            pieces.append(_replacement(old, new))
     return " ".join("".join(pieces).split())
 
 
-def _arrow(old: str, new: str, most: int) -> str:
-    was, now = shorten(old.strip(), most), shorten(new.strip(), most)
-    if was and now:
-        return f"{was} → {now}{' ' if new.endswith(' ') else ''}"
-    return f" [+{now}] " if now else f" [−{was}] " if was else " "
+def _replacement(old: str, new: str) -> str:
+    """Words are quoted, to show how far the edit reaches. A figure needs no quotes."""
+    was, now = (shorten(text.strip(), 2 * _CONTEXT_CHARACTERS) for text in (old, new))
+    if not was and not now:
+        return " "
+    if all(" " not in text and any(map(str.isdigit, text)) for text in (was, now)):
+        spelled = f"{was} → {now}"
+    else:
+        spelled = f"“{was}” → “{now}”" if was and now else f"+“{now}”" if now else f"−“{was}”"
+    shown = new or old
+    return " " * shown.startswith(" ") + spelled + " " * shown.endswith(" ")
 
 
 def _context(text: str, *, first: bool, last: bool) -> str:
