@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import accumulate, islice, takewhile
+from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 from turbohtml import Element
@@ -74,7 +74,11 @@ class Box:
     def steps(self) -> Iterator["Box"]:
         """The lineage without the `div`s that only wrap one other box, which a redesign adds at will."""
         yield self
-        yield from (box for box in islice(self.lineage(), 1, None) if not box.is_wrapper)
+        box = self.parent
+        while box:
+            if len(box.children) > 1 or not box.is_wrapper:
+                yield box
+            box = box.parent
 
     @property
     def is_wrapper(self) -> bool:
@@ -166,3 +170,12 @@ def _names_of(element: Element) -> Iterator[str]:
             yield from (f"#{name}" for name in (element.attr("id") or "").split()[:1])
         elif attribute in _NAMING_ATTRIBUTES:
             yield f"[{attribute}={'_'.join((element.attr(attribute) or '').split())}]"
+
+
+def selector_for(name: str) -> str:
+    """The CSS selector of the elements that have one of `Box.names`."""
+    attribute, _, value = name[1:-1].partition("=")
+    if name[:1] in (".", "#"):
+        attribute, value = "class" if name[0] == "." else "id", name[1:]
+    escaped = "".join(sign if sign.isalnum() else f"\\{ord(sign):06x}" for sign in value)
+    return f'[{attribute if attribute in _NAMING_ATTRIBUTES or attribute == "id" else "class"}~="{escaped}"]'

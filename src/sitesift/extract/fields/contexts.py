@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 
-from sitesift.extract.outline import Box, Outline
+from turbohtml import Element
+
+from sitesift.extract.outline import Box, Outline, Span, selector_for
 from sitesift.extract.shapes import has_words
 
 _LONGEST_LABEL = 40
@@ -29,6 +31,7 @@ class Survey:
         self.segments = outline.segments
         self._contexts: dict[tuple[Box, int], Context] = {}
         self._positions: dict[Box, int] = {}
+        self._named: dict[str, list[Box]] = {}
 
     @cached_property
     def by_text(self) -> dict[str, list[int]]:
@@ -69,6 +72,20 @@ class Survey:
     def is_heading(self, index: int) -> bool:
         return any(box.tag in _HEADINGS for box in islice(self.segments[index].box.lineage(), 3))
 
+    def named(self, name: str) -> list[Box]:
+        """As `by_name`, but a parsed page is searched natively: reading all its names would double a read's time."""
+        root = self.outline.boxes[0].element if self.outline.boxes else None
+        if root is None or "by_name" in vars(self):
+            return self.by_name.get(name, [])
+        if name not in self._named:
+            elements = root.select(selector_for(name))
+            self._named[name] = [box for each in elements if (box := self._by_element.get(each))]
+        return self._named[name]
+
+    @cached_property
+    def _by_element(self) -> dict[Element | None, Box]:
+        return {box.element: box for box in self.outline.boxes}
+
     def resemblance(self, other: "Survey") -> float:
         """The share of their paths and texts that two pages have in common."""
         paths, texts = self.by_path.keys() & other.by_path.keys(), self.by_text.keys() & other.by_text.keys()
@@ -83,6 +100,9 @@ class Survey:
 
     def context_at(self, index: int) -> "Context":
         return self.context(self.segments[index].box, index)
+
+    def start_of(self, span: Span) -> "Context":
+        return self.context(span.box, span.start) if span.attribute else self.context_at(span.start)
 
     def position(self, box: Box) -> int:
         """How many siblings with its tag come before it. A wrapper stands for the box that it wraps."""
@@ -157,6 +177,22 @@ class Context:
     @cached_property
     def words_before(self) -> str:
         return "" if self.previous is None else plain_label(self.survey.segments[self.previous].text)
+
+    @cached_property
+    def record_name(self) -> tuple[str, ...]:
+        """In an array of data, the text that tells this key's record from the others, if there is one."""
+        survey = self.survey
+        record = next((box for box in islice(self.box.lineage(), 1, 4) if box.end - box.start > 1), None)
+        if record is None or not self.box.is_data or len(survey.by_path.get(record.path, [])) < 2:
+            return ()
+        texts = (
+            survey.segments[index].text for index in range(record.start, record.end) if index != self.index
+        )
+        return tuple(
+            islice(
+                (text for text in texts if len(survey.by_text[text]) == 1 and any(map(str.isalpha, text))), 1
+            )
+        )
 
     @cached_property
     def heading(self) -> str:

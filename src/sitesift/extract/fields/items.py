@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import reduce
-from itertools import islice
+from itertools import islice, takewhile
 
 from sitesift.extract.fields.contexts import Context, Survey
 from sitesift.extract.fields.cutting import counterpart_box, trim
@@ -25,7 +25,7 @@ class Items:
             _build(child) for span, box in zip(spans, boxes, strict=True) for child in _outside(span, box)
         }
         self._paths = {box.path for box in boxes}
-        self._endings = tuple({f"/{box.tag}" for box in boxes})
+
         container = reduce(common_box, boxes)
         self._levels = sum(step.depth > container.depth for step in boxes[0].steps())
         self._own_names = _shared([box.names for box in boxes])
@@ -64,7 +64,12 @@ class Items:
         route, reach = _route(anchor, scope), self._levels + _MOST_WIDENING
         own_names = self._own_names.intersection(anchor.names)
         names = self._names.intersection(_names_around(anchor, reach))
-        paths = [path for path in survey.by_path if path.endswith(self._endings) or path == anchor.path]
+        bare = anchor.path.replace("/div", "")
+        paths = [
+            path
+            for path in survey.by_path
+            if path in self._paths or (path.endswith(anchor.tag) and path.replace("/div", "") == bare)
+        ]
         near = [
             box
             for path in paths
@@ -151,7 +156,7 @@ def _build(box: Box) -> tuple[str, ...]:
 
 
 def _route(box: Box, scope: Box) -> list[str]:
-    return [step.tag for step in box.steps() if step.depth > scope.depth]
+    return [step.tag for step in takewhile(lambda step: len(step.path) > len(scope.path), box.steps())]
 
 
 def _names_around(box: Box, levels: int) -> list[str]:

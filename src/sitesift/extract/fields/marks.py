@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sitesift.extract.fields.contexts import Survey
 from sitesift.extract.fields.cutting import cut_out
 from sitesift.extract.fields.items import Items
-from sitesift.extract.fields.locating import locate, start_of
+from sitesift.extract.fields.locating import locate
 from sitesift.extract.fields.pairing import Pairing
 from sitesift.extract.fields.runs import Run, share_a_box
 from sitesift.extract.fields.siblings import with_siblings
@@ -75,7 +75,7 @@ class Mark:
         builds = {(span.box.path, span.box.classes) for span in self.spans}
         if len(builds) == 1 or len(self.spans) > _MOST_UNLIKE_VALUES:
             return items
-        found = items.collect(start_of(self.sample, self.spans[0]))
+        found = items.collect(self.sample.start_of(self.spans[0]))
         return items if {span.value(self.sample.outline) for span in found} == set(self.values) else None
 
 

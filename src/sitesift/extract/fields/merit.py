@@ -4,7 +4,6 @@ import re
 from itertools import islice
 
 from sitesift.extract.fields.contexts import Context, Survey
-from sitesift.extract.fields.locating import start_of
 from sitesift.extract.outline import Span
 from sitesift.extract.shapes import has_words
 
@@ -17,7 +16,7 @@ _ASIDE_NAME = re.compile(
 def merit(field: str, sample: Survey, spans: tuple[Span, ...]) -> float:
     """About 1 for a value that has an element to itself, more with good signs and less with bad ones."""
     span = spans[0]
-    context = start_of(sample, span)
+    context = sample.start_of(span)
     result = _set_apart(span.lead[::-1]) * _set_apart(spans[-1].tail)
     if _is_named(field, context, span):
         result *= 2.5 if context.label == field.casefold().replace("_", " ") else 2.0

@@ -28,7 +28,7 @@ def path(question: Question) -> float:
     _, old, new, _ = question
     if old.box.path == new.box.path:
         return 1.0
-    if old.route == new.route:
+    if old.box.tag == new.box.tag and old.route == new.route:
         return 0.9
     return Indel.normalized_similarity(old.tags, new.tags) ** 2 * (0.8 if old.box.tag == new.box.tag else 0.5)
 
@@ -36,11 +36,8 @@ def path(question: Question) -> float:
 def only_one(question: Question) -> float | None:
     """Nothing else on the sample has that path, so to have it means much."""
     pairing, old, new, _ = question
-    return (
-        1.0
-        if old.route == new.route and len(pairing.sample.by_path[old.box.path]) == 1 and old.box.tag != "div"
-        else None
-    )
+    is_alone = len(pairing.sample.by_path[old.box.path]) == 1 and old.box.tag != "div"
+    return 1.0 if is_alone and (old.box.path == new.box.path or old.route == new.route) else None
 
 
 def names(question: Question) -> float | None:
@@ -58,7 +55,7 @@ def names(question: Question) -> float | None:
         # A name that the sample lacks may be an old one renamed. One that it has elsewhere marks something else.
         if name not in old.names and name in known:
             foreign += weight * len(known[name]) ** -0.5
-    if not shared and not any(name in pairing.page.by_name for name in old.names):
+    if not shared and not any(map(pairing.page.named, old.names)):
         return -0.3 if foreign else None
     total = shared + missing + foreign
     return (shared - foreign / 2) / total if total else None
@@ -67,6 +64,8 @@ def names(question: Question) -> float | None:
 def label(question: Question) -> float | None:
     """The same label stands before both. Another label means another row of the table."""
     _, old, new, has_lead = question
+    if old.record_name and not old.box.path.startswith("/html") and old.survey.outline.boxes[0].tag != "html":
+        return 1.0 if old.record_name == new.record_name else -1.0
     if has_lead and old.inner_label:
         wanted, found = old.inner_label, new.inner_label or new.words_before
     elif old.label:
@@ -128,27 +127,32 @@ def _same_landmark(question: Question, step: int) -> float | None:
     return 1.0 if wanted[1] == found[1] else 0.5
 
 
+# The cheap and the telling come first, so that a hopeless place is given up early.
 WEIGHTS: dict[Callable[[Question], float | None], float] = {
+    alignment: 1.5,
+    label: 3.0,
+    shape: 1.5,
+    names: 3.0,
+    before: 1.5,
     path: 1.5,
     only_one: 1.0,
-    names: 3.0,
-    label: 3.0,
-    before: 1.5,
     after: 0.7,
-    alignment: 1.5,
     position: 0.7,
-    shape: 1.5,
 }
-_STRUCK_OUT = 0.5
+_ALL_WEIGHTS = sum(WEIGHTS.values())
+_OTHER_KIND = 0.5
 
 
-def agreement(question: Question) -> float:
-    """The weighted mean of the signals that have something to say."""
-    total = weights = 0.0
+def agreement(question: Question, least: float = -1.0) -> float:
+    """The weighted mean of the signals that have something to say; or `least`, once it cannot be more."""
+    total, weights = _ALL_WEIGHTS, _ALL_WEIGHTS  # As if all agreed, until each is asked.
     for signal, weight in WEIGHTS.items():
-        if (strength := signal(question)) is not None:
-            total += strength * weight
-            weights += weight
+        if (strength := signal(question)) is None:
+            total, weights = total - weight, weights - weight
+        else:
+            total -= (1 - strength) * weight
+        if total <= least * weights:
+            return least
     old, new = question.old, question.new
     is_other_kind = new.struck != old.struck or new.text.endswith(":") > old.text.endswith(":")
-    return total / weights * (_STRUCK_OUT if is_other_kind else 1.0)
+    return total / weights * (_OTHER_KIND if is_other_kind else 1.0)

@@ -1,6 +1,8 @@
 """A wrapper that reads one row from a page."""
 
-from collections.abc import Iterable
+import gc
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self
@@ -39,7 +41,8 @@ class FieldWrapper(Extractor):
         }
 
     def read(self, page: Page) -> list[Row]:
-        return [{name: _found(self.by_name[name], reading) for name, reading in self._matched(page).items()}]
+        with _collector_paused():
+            return [{name: _found(self.by_name[name], each) for name, each in self._matched(page).items()}]
 
     def places(self, page: Page) -> list[Places]:
         return [{name: _places(reading) for name, reading in self._matched(page).items()}]
@@ -107,3 +110,15 @@ def _found(field: Field, reading: Reading | None) -> Found:
 def _places(reading: Reading | None) -> list[str]:
     boxes = dict.fromkeys(span.box for span in reading.spans) if reading else {}
     return [path for box in boxes if not box.is_data and (path := box.css_path())]
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A page's boxes all die with the read. Looking for garbage among them meanwhile took 40% of its time."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
