@@ -1,5 +1,7 @@
 """Put the app together."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from importlib.metadata import version
 
 from fastapi import FastAPI, Response
@@ -8,18 +10,32 @@ from starlette.types import Scope
 
 from sitesift.errors import InputError
 from sitesift.monitor.access import Sessions, Tokens
+from sitesift.monitor.comparisons import Comparisons
+from sitesift.monitor.page_files import page_files
+from sitesift.monitor.previews import Previews
 from sitesift.monitor.service import Service
+from sitesift.web import frames
 from sitesift.web.context import Context
 from sitesift.web.guard import Guard
 from sitesift.web.location import Location
 from sitesift.web.pages import STATIC
 from sitesift.web.problems import handle_errors
-from sitesift.web.screens import login
+from sitesift.web.screens import adding, comparing, editing, inbox, login, settings, watch, watches
 from sitesift.web.throttle import Throttle
 
 MOST_REQUEST_BYTES = 2_000_000  # A route for uploads states its own `max_body_size`.
 
-_SCREENS = (login,)
+_SCREENS = (
+    inbox,
+    adding,
+    watches,
+    watch,
+    editing,
+    comparing,
+    settings,
+    frames,
+    login,
+)
 
 
 def create_app(service: Service, *, host: str = "127.0.0.1") -> FastAPI:
@@ -32,6 +48,7 @@ def create_app(service: Service, *, host: str = "127.0.0.1") -> FastAPI:
         docs_url=None,  # Both would load scripts from a CDN.
         redoc_url=None,
         redirect_slashes=False,  # Behind a proxy, the redirect would name the wrong host.
+        lifespan=_lifespan,
         max_body_size=MOST_REQUEST_BYTES,
     )
     app.state.context = context
@@ -44,14 +61,23 @@ def create_app(service: Service, *, host: str = "127.0.0.1") -> FastAPI:
 
 
 def _context(service: Service, host: str) -> Context:
-    location = Location.of(host, getattr(service.settings, "public_url", ""))
+    location = Location.of(host, service.settings.public_url)
     if location.exposed and not service.settings.password:
         address = location.origin or host
         raise InputError(
             f"other machines could reach {address}, so it needs a password: set SITESIFT_PASSWORD"
         )
     sessions = Sessions(service) if service.settings.password else None
-    return Context(service.for_the_web(), location, Tokens(service), sessions, Throttle())
+    service = service.for_the_web()
+    return Context(
+        service, location, Tokens(service), sessions, Throttle(), Previews(service), Comparisons(service)
+    )
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[dict[str, object]]:
+    async with page_files(app.state.context.service.settings) as files:
+        yield {"page_files": files}
 
 
 class _FingerprintedFiles(StaticFiles):

@@ -1,12 +1,16 @@
 """What a route can ask for, and how it names another page."""
 
-from dataclasses import dataclass
+import secrets
+from dataclasses import dataclass, field
 from typing import Annotated
 from urllib.parse import urlencode
 
 from fastapi import Depends, Request
 
+from sitesift.model.watches import Watch
 from sitesift.monitor.access import Sessions, Tokens
+from sitesift.monitor.comparisons import Comparisons
+from sitesift.monitor.previews import Previews
 from sitesift.monitor.service import Service
 from sitesift.web.location import Location
 from sitesift.web.throttle import Throttle
@@ -19,6 +23,9 @@ class Context:
     tokens: Tokens
     sessions: Sessions | None  # None without a password.
     logins: Throttle
+    previews: Previews
+    comparisons: Comparisons
+    signing_key: bytes = field(default_factory=secrets.token_bytes, repr=False)
 
 
 def context_of(request: Request) -> Context:
@@ -33,7 +40,14 @@ async def _service(request: Request) -> Service:
 WebService = Annotated[Service, Depends(_service)]
 
 
-def link(request: Request, path: str, **query: object) -> str:
+def _watch(service: WebService, watch_id: int) -> Watch:
+    return service.watches.get(watch_id)
+
+
+NamedWatch = Annotated[Watch, Depends(_watch)]  # By `watch_id` in the path.
+
+
+def link(request: Request, path: str, /, **query: object) -> str:
     """The path under the app's sub-path. Parameters that are None or empty are left out."""
     given = urlencode({name: value for name, value in query.items() if value not in (None, "")}, doseq=True)
     return f"{context_of(request).location.prefix}{path}{'?' if given else ''}{given}"

@@ -15,6 +15,7 @@ from sitesift.model.times import timestamp
 from sitesift.model.urls import host_of
 from sitesift.web import wording
 from sitesift.web.context import context_of, from_htmx, link, route_path
+from sitesift.web.headlines import headline, story_path
 
 STATIC = Path(__file__).with_name("static")
 _FLASH_COOKIE = "sitesift_flash"
@@ -34,6 +35,8 @@ _templates.filters |= {
     "exact": wording.exact,
     "sentence": wording.sentence,
     "size": wording.size,
+    "headline": headline,
+    "story_path": story_path,
     "host": host_of,
     "timestamp": timestamp,
 }
@@ -49,6 +52,7 @@ def page(request: Request, template: str, /, *, status: int = 200, **values: Any
         static=lambda name: link(request, f"/static/{name}", v=_fingerprint(name)),
         here=route_path(request),
         query=dict(request.query_params),
+        here_in_full=f"{route_path(request)}?{request.url.query}".removesuffix("?"),
         flash=flash,
         admitted=admitted,
         can_log_out=admitted and context_of(request).sessions is not None,
@@ -70,6 +74,13 @@ def go_to(request: Request, path: str, flash: str = "") -> Response:
         text = quote(flash[:_MOST_FLASH_CHARACTERS], safe="", errors="replace")
         set_cookie(request, response, _FLASH_COOKIE, text, seconds=60)
     return response
+
+
+def download(content: bytes, name: str, media_type: str) -> Response:
+    """`name` is of our own making: it is not escaped."""
+    return Response(
+        content, media_type=media_type, headers={"Content-Disposition": f'attachment; filename="{name}"'}
+    )
 
 
 def local_path(path: str, otherwise: str = "/") -> str:

@@ -16,6 +16,7 @@ function errorPlace(event) {
 }
 
 function complain(event, message) {
+  if (event.detail.elt.matches("[data-quietly]")) return;
   const place = errorPlace(event);
   if (!place) return tell(message);
   place.textContent = message;
@@ -54,7 +55,7 @@ document.addEventListener("keydown", (event) => {
   const element = document.querySelector(`[data-key~="${CSS.escape(event.key)}"]`);
   if (!element) return;
   event.preventDefault();
-  if (element.matches("input")) element.focus();
+  if (element.matches("[type=search]")) element.focus();
   else element.click();
 });
 
@@ -65,4 +66,12 @@ document.addEventListener("click", (event) => closeMenus(event.target.closest(".
 
 document.addEventListener("change", (event) => {
   if (event.target.matches("[data-submits]")) event.target.form.requestSubmit();
+});
+document.addEventListener("focusin", (event) => {
+  if (event.target.matches("[data-selects]")) event.target.select();
+});
+document.addEventListener("click", (event) => {
+  if (!event.target.closest("[data-bookmarklet]")) return;
+  event.preventDefault();
+  tell("Drag this button to your bookmarks bar, then click it on a page that you want to watch.");
 });

@@ -1,0 +1,68 @@
+"""Read the controls of templates/options.html back into options."""
+
+from dataclasses import fields
+from typing import Annotated, Any
+
+from fastapi import Depends, Request
+from starlette.datastructures import ImmutableMultiDict
+
+from sitesift.errors import InputError
+from sitesift.model.options import Options, WatchOptions
+from sitesift.monitor.descriptions import describe_options
+
+_TYPES = {option.name: option.type for option in fields(WatchOptions)}
+
+
+async def _texts(request: Request) -> ImmutableMultiDict[str, str]:
+    async with request.form(max_files=0) as form:
+        return ImmutableMultiDict(
+            [(name, str(value).replace("\r\n", "\n")) for name, value in form.multi_items()]
+        )
+
+
+Posted = Annotated[ImmutableMultiDict[str, str], Depends(_texts)]
+
+
+def shown_options(options: Options) -> dict[str, Any]:
+    """What the controls start with: every option, and no secret."""
+    return vars(type(options)()) | describe_options(options)
+
+
+def posted_options(form: Posted, before: Options) -> dict[str, Any]:
+    """The options that the form has controls for. An unticked box sends nothing, so each has a blank twin."""
+    changes = {name: _parsed(name, form.getlist(name)) for name in vars(before) if name in form}
+    if "notify" in changes:
+        targets = enumerate(getattr(before, "notify", ()))
+        kept = [target for position, target in targets if str(position) in form.getlist("kept_target")]
+        changes["notify"] = [*kept, *changes["notify"]]
+    return changes
+
+
+def _parsed(name: str, values: list[str]) -> Any:
+    kind, text = _TYPES[name], "\n".join(values)
+    lines = [line for line in text.split("\n") if line.strip()]
+    if kind is bool:
+        return bool(lines)
+    if kind == tuple[str, ...]:  # In a pattern, a space at either end means something.
+        return lines if name in ("ignore_regex", "filters") else [line.strip() for line in lines]
+    if kind == dict[str, str]:
+        return dict(_header(line, number) for number, line in enumerate(lines, 1))
+    if kind is int and lines:
+        return whole_number(name.replace("_", " "), text)
+    return (
+        (text if name in ("body", "auth", "cookies", "ca", "template") else text.strip()) if lines else None
+    )
+
+
+def whole_number(name: str, text: str) -> int:
+    digits = text.strip().replace(",", "")
+    if not (digits.isdecimal() and len(digits) < 10):
+        raise InputError(f"{name} is {text.strip()[:20]!r}: give a whole number")
+    return int(digits)
+
+
+def _header(line: str, number: int) -> tuple[str, str]:
+    name, colon, value = line.partition(":")
+    if not colon:  # The line is not quoted: it may be a secret.
+        raise InputError(f"header {number} has no colon: write each as Name: value")
+    return name.strip(), value.strip()

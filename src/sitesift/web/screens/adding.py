@@ -1,0 +1,127 @@
+"""Add a watch: look at the page, point at what matters, and start."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request, Response
+
+from sitesift.compare.failures import why_failed
+from sitesift.document import read
+from sitesift.errors import InputError, NotFoundError
+from sitesift.model.options import WatchOptions
+from sitesift.model.pages import Page
+from sitesift.model.watches import Watch
+from sitesift.monitor.on_request import check_now
+from sitesift.monitor.picking import Pick, Wish, likely_values, pick_region, pick_value, rule_for, wrapper_for
+from sitesift.monitor.retyping import unhidden
+from sitesift.monitor.service import Service
+from sitesift.notify.secrets import redacted
+from sitesift.web.context import WebService, context_of, full_link
+from sitesift.web.forms import Posted, posted_options, shown_options
+from sitesift.web.pages import go_to, page
+
+router = APIRouter(prefix="/add")
+
+
+@router.get("")
+def address_form(request: Request, url: str = "") -> Response:
+    """Any site can send the browser here, as the bookmarklet does, so nothing is fetched yet."""
+    return page(
+        request,
+        "add.html",
+        url=url,
+        options=shown_options(WatchOptions()),
+        add_url=full_link(request, "/add"),
+    )
+
+
+@router.post("")
+def look(request: Request, service: WebService, form: Posted) -> Response:
+    if not (url := form.get("url", "").strip()):
+        raise InputError("there is no address: paste that of the page to watch")
+    options = WatchOptions.from_json(posted_options(form, WatchOptions()))
+    if "unseen" in form:
+        return _start(request, service, url, options)
+    return go_to(request, f"/add/{context_of(request).previews.fetch(url, options).id}")
+
+
+@router.get("/{preview_id}")
+def picker(request: Request, service: WebService, preview_id: str) -> Response:
+    shown, watch = _looked_at(request, preview_id)
+    document = read(shown)
+    return page(
+        request,
+        "pick.html",
+        preview_id=preview_id,
+        watch=watch,
+        document=document,
+        likely=likely_values(document),
+        doubt=why_failed(document, None, requested_url=watch.url, browser=watch.options.browser),
+        options=shown_options(watch.options),
+        targets=[redacted(target) for target in service.defaults.get().notify],
+    )
+
+
+@router.post("/{preview_id}/browser")
+def look_in_a_browser(request: Request, preview_id: str) -> Response:
+    watch = _looked_at(request, preview_id)[1]
+    preview = context_of(request).previews.fetch(watch.url, watch.options.changed({"browser": True}))
+    return go_to(request, f"/add/{preview.id}")
+
+
+@router.post("/{preview_id}/picks")
+def pick(
+    request: Request,
+    preview_id: str,
+    form: Posted,
+    kind: Annotated[str, Form()] = "value",
+    text: Annotated[str, Form()] = "",
+    selector: Annotated[str, Form()] = "",
+) -> Response:
+    """One more row for the form. A value that could not be followed is refused here, while it is in view."""
+    shown = _looked_at(request, preview_id)[0]
+    if kind == "region":
+        return page(request, "pick_row.html", region=pick_region(read(shown), selector), selector=selector)
+    picked = pick_value(read(shown), text, selector, form.getlist("value_name"))
+    wrapper_for(shown, [Pick(picked.name, picked.value)])
+    return page(request, "pick_row.html", pick=picked)
+
+
+@router.post("/{preview_id}")
+def add(request: Request, service: WebService, preview_id: str, form: Posted) -> Response:
+    shown, watch = _looked_at(request, preview_id)
+    options = watch.options.changed(unhidden(watch.options, posted_options(form, watch.options)))
+    names = [name.strip() for name in form.getlist("value_name")]
+    picks = list(map(Pick, names, form.getlist("value_text"), form.getlist("value_selector")))
+    wishes = list(map(Wish, names, form.getlist("value_alert"), form.getlist("value_limit")))
+    if options.price:
+        wishes.append(Wish("price", form.get("price_alert", ""), form.get("price_limit", "")))
+    if (rule := rule_for(wishes)) and options.when:
+        rule = f"({rule}) and ({options.when})"
+    picked = {
+        "wrapper": wrapper_for(shown, picks),
+        "select": [*form.getlist("region"), *options.select],
+        "when": rule or options.when,
+    }
+    return _start(request, service, watch.url, options.changed(picked))
+
+
+def _looked_at(request: Request, preview_id: str) -> tuple[Page, Watch]:
+    preview = context_of(request).previews.get(preview_id)
+    if preview.watch is None:
+        raise NotFoundError("a file cannot be watched: give the address of its page")
+    return preview.page, preview.watch
+
+
+def _start(request: Request, service: Service, url: str, options: WatchOptions) -> Response:
+    [addition] = service.watches.add([url], options)
+    if addition.watch is None:
+        raise addition.error or InputError(url)
+    if not addition.new:
+        return go_to(request, f"/watches/{addition.watch.id}", "You are watching this already.")
+    check_now(service, [addition.watch])
+    holds = (
+        " Its rule holds already." if any("holds already" in remark for remark in addition.remarks) else ""
+    )
+    return go_to(
+        request, f"/watches/{addition.watch.id}", f"Watching. Changes will appear in the inbox.{holds}"
+    )

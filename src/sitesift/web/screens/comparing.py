@@ -1,0 +1,174 @@
+"""Look at stored versions: two compared, or one by itself. From a change, ignore or follow it."""
+
+from collections import Counter
+from dataclasses import replace
+from typing import Annotated, Literal
+from zlib import crc32
+
+from fastapi import APIRouter, Depends, Form, Request, Response
+
+from sitesift.compare.summary import summarize
+from sitesift.compare.views.excerpts import excerpt
+from sitesift.compare.views.pages import highlighted, safe_page
+from sitesift.document import read
+from sitesift.errors import InputError, NotFoundError
+from sitesift.model.changes import Change, Kind
+from sitesift.model.history import Version
+from sitesift.model.watches import Watch
+from sitesift.monitor.comparisons import Comparison
+from sitesift.monitor.on_request import check_now
+from sitesift.monitor.service import Service
+from sitesift.monitor.tuning import edit_to_follow, replay, value_to_follow, ways_to_ignore
+from sitesift.web.context import NamedWatch, WebService, context_of
+from sitesift.web.frames import framed, through_proxy
+from sitesift.web.pages import go_to, page
+
+router = APIRouter(prefix="/watches/{watch_id}")
+
+MOST_VERSIONS_OFFERED = 500
+MOST_CHANGES_LISTED = 1000  # Of each kind.
+
+
+def _shown(request: Request, watch: NamedWatch, old: int, new: int) -> Comparison:
+    return replace(context_of(request).comparisons.as_shown(watch, old, new), watch=watch)
+
+
+Shown = Annotated[Comparison, Depends(_shown)]
+
+
+def _change(comparison: Shown, number: int, mark: str) -> Change:
+    if not (0 <= number < len(comparison.changes) and _mark(comparison.changes[number]) == mark):
+        raise NotFoundError("this comparison is out of date: reload the page")
+    return comparison.changes[number]
+
+
+Chosen = Annotated[Change, Depends(_change)]
+
+
+@router.get("/compare")
+def compare(
+    request: Request,
+    service: WebService,
+    watch: NamedWatch,
+    old: int | None = None,
+    new: int | None = None,
+    view: Literal["sides", "merged", "list"] | None = None,
+) -> Response:
+    comparison = context_of(request).comparisons.fresh(watch, old, new)
+    counts: Counter[Kind] = Counter()
+    listed = []
+    for number, change in enumerate(comparison.changes):
+        counts[change.kind] += 1
+        if counts[change.kind] <= MOST_CHANGES_LISTED:
+            listed.append((number, _mark(change), change, excerpt(change)))
+    return page(
+        request,
+        "compare.html",
+        watch=watch,
+        old=comparison.old_version,
+        new=comparison.new_version,
+        versions=_offered(service, watch, comparison.old_version, comparison.new_version),
+        summary=summarize(comparison.changes),
+        listed=listed,
+        counts=counts,
+        kinds_on=[kind for kind in counts if kind in watch.options.kinds] or list(counts),
+        view=view,
+    )
+
+
+@router.get("/compare/{old}/{new}/frame")
+def compare_frame(request: Request, comparison: Shown, side: Literal["old", "new", "merged"]) -> Response:
+    load = through_proxy(request, comparison.watch.id)
+    return framed(getattr(highlighted(comparison.old, comparison.new, comparison.changes, load=load), side))
+
+
+@router.get("/compare/{old}/{new}/ignore")
+def ignore_form(
+    request: Request, service: WebService, comparison: Shown, change: Chosen, way: str = ""
+) -> Response:
+    ways = ways_to_ignore(service, comparison, change)
+    chosen = next((each for each in ways if each.value == way), ways[0] if ways else None)
+    replayed = chosen and replay(service, comparison.watch, chosen.edit_of(comparison.watch))
+    return page(
+        request, "compare_ignore.html", watch=comparison.watch, ways=ways, chosen=chosen, replayed=replayed
+    )
+
+
+@router.post("/compare/{old}/{new}/ignore")
+def ignore(
+    request: Request, service: WebService, comparison: Shown, change: Chosen, way: Annotated[str, Form()]
+) -> Response:
+    chosen = next((each for each in ways_to_ignore(service, comparison, change) if each.value == way), None)
+    if chosen is None:
+        raise NotFoundError("this comparison is out of date: reload the page")
+    watch = service.watches.edit(comparison.watch, None, chosen.edit_of(comparison.watch))
+    again = f"/watches/{watch.id}/compare?old={comparison.old_version.id}&new={comparison.new_version.id}"
+    return go_to(request, again, "That is ignored from now on. You can undo it on the watch’s page.")
+
+
+@router.get("/compare/{old}/{new}/follow")
+def follow_form(request: Request, service: WebService, comparison: Shown, change: Chosen) -> Response:
+    pick = value_to_follow(comparison, change)
+    replayed = pick and replay(service, comparison.watch, edit_to_follow(comparison, pick))
+    return page(request, "compare_follow.html", watch=comparison.watch, pick=pick, replayed=replayed)
+
+
+@router.post("/compare/{old}/{new}/follow")
+def follow(
+    request: Request,
+    service: WebService,
+    comparison: Shown,
+    change: Chosen,
+    name: Annotated[str, Form()] = "",
+) -> Response:
+    if (pick := value_to_follow(comparison, change)) is None:
+        raise InputError("this change has no value to follow: choose words that are on the newer page")
+    pick = replace(pick, name=name.strip())
+    watch = service.watches.edit(comparison.watch, None, edit_to_follow(comparison, pick))
+    check_now(service, [watch])
+    return go_to(request, f"/watches/{watch.id}", f"Following {pick.name}.")
+
+
+@router.get("/site-change")
+def site_change(request: Request, service: WebService, watch: NamedWatch, url: str, event: int) -> Response:
+    """An event of a site names its pages by URL. This leads to the version that one of them had then."""
+    at = service.events.get(event).at
+    versions = [each for each in service.archive.versions(watch, page_url=url) if each.fetched_at <= at]
+    if not versions:
+        raise NotFoundError("no version of that page is kept from that time")
+    shown = f"compare?new={versions[0].id}" if len(versions) > 1 else f"versions/{versions[0].id}"
+    return go_to(request, f"/watches/{watch.id}/{shown}")
+
+
+@router.get("/versions/{version_id}")
+def one_version(request: Request, service: WebService, watch: NamedWatch, version_id: int) -> Response:
+    version = service.archive.version(watch, version_id)
+    return page(
+        request, "version.html", watch=watch, version=version, versions=_offered(service, watch, version)
+    )
+
+
+@router.get("/versions/{version_id}/frame")
+def version_frame(request: Request, service: WebService, watch: NamedWatch, version_id: int) -> Response:
+    reply = service.archive.read(service.archive.version(watch, version_id))
+    return framed(safe_page(read(reply.page), load=through_proxy(request, watch.id)))
+
+
+@router.post("/versions/{version_id}/pin")
+def pin(
+    request: Request, service: WebService, watch: NamedWatch, version_id: int, pinned: Annotated[bool, Form()]
+) -> Response:
+    service.archive.pin(service.archive.version(watch, version_id), pinned)
+    told = "Pinned. This version is kept for good." if pinned else "No longer pinned."
+    return go_to(request, f"/watches/{watch.id}/versions/{version_id}", told)
+
+
+def _offered(service: Service, watch: Watch, *shown: Version) -> list[Version]:
+    newest = service.archive.versions(watch, page_url=shown[-1].page_url, limit=MOST_VERSIONS_OFFERED)
+    by_id = {version.id: version for version in (*newest, *shown)}
+    return [by_id[version_id] for version_id in sorted(by_id, reverse=True)]
+
+
+def _mark(change: Change) -> str:
+    """Sent along with a change's number, to be sure that the number still means that change."""
+    return f"{crc32(ascii((change.old, change.new)).encode()):x}"

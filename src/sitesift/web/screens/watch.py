@@ -1,0 +1,107 @@
+"""One watch: its values, its timeline, what it ignores, and what can be done with it."""
+
+from io import BytesIO
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Form, Request, Response
+
+from sitesift.model.options import Ignores
+from sitesift.model.times import now
+from sitesift.monitor.evidence import evidence_zip
+from sitesift.monitor.history_table import history_table
+from sitesift.monitor.inheritance import terms_of
+from sitesift.monitor.on_request import check_now
+from sitesift.monitor.series import series_of
+from sitesift.monitor.targets import try_targets_of
+from sitesift.monitor.tuning import is_restless
+from sitesift.notify.secrets import redacted
+from sitesift.tables import FORMATS, write_table
+from sitesift.web.charts import chart_of
+from sitesift.web.context import NamedWatch, WebService
+from sitesift.web.pages import download, go_to, page
+from sitesift.web.paging import PAGE_SIZE, PageNumber, Paging
+from sitesift.web.wording import counted
+
+router = APIRouter(prefix="/watches/{watch_id}")
+
+_RESULTS = {
+    "first": "Checked, and the first version is stored.",
+    "unchanged": "Checked: nothing has changed.",
+}
+
+
+@router.get("")
+def overview(request: Request, service: WebService, watch: NamedWatch, number: PageNumber = 1) -> Response:
+    paging = Paging.of(service.events.count(watch_id=watch.id), number)
+    events = service.events.search(watch_id=watch.id, limit=PAGE_SIZE, offset=paging.offset)
+    applied = terms_of(watch, service.store.defaults.all(), service.settings).options
+    series = series_of(service, watch)
+    return page(
+        request,
+        "watch.html",
+        watch=watch,
+        applied=applied,
+        targets=[redacted(target) for target in applied.notify],
+        ignores=[
+            (option, value, value in getattr(watch.options, option))
+            for option, values in Ignores.part_of(applied).to_json().items()
+            for value in values
+        ],
+        charts={name: chart_of(points, watch.checked_at or now()) for name, points in series.items()},
+        events=events,
+        paging=paging,
+        newest=service.archive.versions(watch, limit=2),
+        restless=paging.number == 1 and is_restless(watch, events),
+        is_due=watch.next_check_at <= now(),
+    )
+
+
+@router.post("/check")
+def check(request: Request, service: WebService, watch: NamedWatch) -> Response:
+    told = "The check is taking a while, and goes on. Reload to see how it ended."
+    for result in check_now(service, [watch]):
+        told = "" if result.error else _RESULTS.get(result.status, f"Changed: {result.summary}")
+    return go_to(request, f"/watches/{watch.id}", told)
+
+
+@router.post("/test")
+def send_a_test(request: Request, service: WebService, watch: NamedWatch) -> Response:
+    sent = try_targets_of(service, watch)
+    return go_to(request, f"/watches/{watch.id}", f"A test was sent to {counted(sent, 'target')}.")
+
+
+@router.post("/unignore")
+def stop_ignoring(
+    request: Request,
+    service: WebService,
+    watch: NamedWatch,
+    option: Annotated[Literal["ignore", "ignore_text", "ignore_regex"], Form()],
+    value: Annotated[str, Form()],
+) -> Response:
+    service.watches.edit(
+        watch, None, {option: [each for each in getattr(watch.options, option) if each != value]}
+    )
+    return go_to(request, f"/watches/{watch.id}", "Changes there count again from now on.")
+
+
+@router.post("/masks/{mask_id}")
+def undo_mask(
+    request: Request, service: WebService, watch: NamedWatch, mask_id: str, undone: Annotated[bool, Form()]
+) -> Response:
+    service.watches.undo_mask(watch, mask_id, undone)
+    return go_to(
+        request, f"/watches/{watch.id}", "Changes there count again." if undone else "That is ignored again."
+    )
+
+
+@router.get("/history.csv")
+def history(service: WebService, watch: NamedWatch) -> Response:
+    write_table(table := BytesIO(), "csv", *history_table(service, [watch]))
+    return download(table.getvalue(), f"watch-{watch.id}-history.csv", FORMATS["csv"].media_type)
+
+
+@router.get("/versions/{version_id}/evidence.zip")
+def evidence(service: WebService, watch: NamedWatch, version_id: int) -> Response:
+    version = service.archive.version(watch, version_id)
+    name = f"watch-{watch.id}-{version.fetched_at:%Y-%m-%dT%H%M%SZ}.zip"
+    return download(evidence_zip(service, watch, version), name, "application/zip")

@@ -1,0 +1,143 @@
+// The Compare screen: views, the filter for kinds, the current change, and linked scrolling.
+
+import { pageOf } from "./frames.js";
+
+const NARROW = "(width < 56rem)";
+const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+const [offer, bubble, dialog, position] = ["offer", "bubble", "tuning", "position"].map((id) => document.getElementById(id));
+const frames = all("iframe");
+const pages = new Map(); // By frame, once it has loaded: frames load when they are first shown.
+const shownItems = () => all(".changes > li:not([hidden])");
+const marksOf = (item, page) => all(`[data-sitesift-change~="${item.dataset.number}"]`, page);
+let current;
+let leader; // The frame that the reader is scrolling. The other follows, and must not lead back.
+
+function setView(view) {
+  document.querySelector(`[name="view"][value="${view}"]`).checked = true;
+  document.querySelector(".workbench").dataset.view = view;
+  reveal();
+}
+
+function filter() {
+  for (const { value, checked } of all(".kinds input")) {
+    all(`.changes > [data-kind="${value}"]`).forEach((item) => (item.hidden = !checked));
+    pages.forEach((page) => page.documentElement.classList.toggle(`sitesift-no-${value}`, !checked));
+  }
+  choose(current && !current.hidden ? current : shownItems()[0]);
+}
+
+function choose(item) {
+  current?.removeAttribute("aria-current");
+  current = item;
+  bubble.hidden = true;
+  offer.hidden = !item;
+  const items = shownItems();
+  position.textContent = item ? `Change ${items.indexOf(item) + 1} of ${items.length}` : "Changes";
+  if (!item) return;
+  item.setAttribute("aria-current", "true");
+  if (offer.parentElement !== item) item.append(offer);
+  all("[data-follows]").forEach((button) => (button.hidden = !("followable" in item.dataset)));
+  const list = item.closest(".body");
+  const [box, room] = [item, list].map((element) => element.getBoundingClientRect());
+  if (box.top < room.top || box.bottom > room.bottom) list.scrollTop += box.top - room.top;
+  pages.forEach((page) => {
+    all(".sitesift-current", page).forEach((mark) => mark.classList.remove("sitesift-current"));
+    marksOf(item, page).forEach((mark) => mark.classList.add("sitesift-current"));
+  });
+}
+
+/** Scroll each page to the current change, or to where it would be. */
+function reveal() {
+  leader = null;
+  const marked = frames.filter((frame) => {
+    const mark = current && pages.has(frame) && marksOf(current, pages.get(frame)).find(isVisible);
+    if (mark) frame.contentWindow.scrollBy(0, mark.getBoundingClientRect().top - frame.contentWindow.innerHeight / 3);
+    return mark;
+  });
+  const sides = marked.filter((frame) => frame.closest(".side"));
+  if (sides.length === 1) follow(sides[0]);
+}
+
+const isVisible = (element) => element.getClientRects().length > 0;
+
+/** Keep the other side level: between the changes that both pages show, in proportion. */
+function follow(frame) {
+  const [from, to] = [frame, frames[1 - frames.indexOf(frame)]].map((one) => pages.get(one));
+  if (!from || !to) return;
+  const [here, there] = [heights(from), heights(to)];
+  const pairs = [[0, 0], ...[...here].filter(([key]) => there.has(key)).map(([key, top]) => [top, there.get(key)])];
+  pairs.sort(([a], [b]) => a - b).push([from, to].map((page) => page.scrollingElement.scrollHeight));
+  const { scrollTop, scrollLeft, clientHeight } = from.scrollingElement;
+  const line = Math.min(clientHeight / 3, scrollTop);
+  const next = Math.max(1, pairs.findIndex(([top]) => top > scrollTop + line));
+  const [[a, b], [c, d]] = [pairs[next - 1], pairs[next]];
+  to.defaultView.scrollTo(scrollLeft, b + ((scrollTop + line - a) * (d - b)) / (c - a || 1) - line);
+}
+
+function heights(page) {
+  const marks = all('[data-sitesift-kind="content"]:not([data-sitesift-op="moved"])', page).filter(isVisible).reverse();
+  return new Map(marks.map((mark) => [mark.dataset.sitesiftChange, mark.getBoundingClientRect().top + page.defaultView.scrollY]));
+}
+
+function onHighlight(frame, event) {
+  bubble.hidden = true;
+  const numbers = event.target.closest("[data-sitesift-change]")?.dataset.sitesiftChange.split(" ") ?? [];
+  const item = shownItems().find(({ dataset }) => numbers.includes(dataset.number));
+  if (!item) return;
+  choose(item);
+  bubble.hidden = false;
+  const box = frame.getBoundingClientRect();
+  const zoom = box.width / frame.offsetWidth;
+  const left = box.left + event.clientX * zoom - bubble.offsetWidth / 2;
+  bubble.style.left = `${Math.max(8, Math.min(left, innerWidth - bubble.offsetWidth - 8))}px`;
+  bubble.style.top = `${Math.min(box.top + event.clientY * zoom + 16, innerHeight - bubble.offsetHeight - 8)}px`;
+}
+
+async function tune(button) {
+  if (!current || button.hidden || dialog.open) return;
+  const { number, mark } = current.dataset;
+  dialog.replaceChildren();
+  await htmx.ajax("GET", `${button.dataset.tune}?number=${number}&mark=${mark}`, { source: button, target: dialog });
+  bubble.hidden = true;
+  if (dialog.firstElementChild) dialog.showModal();
+}
+
+function goTo(item) {
+  if (!item || dialog.open) return;
+  choose(item);
+  reveal();
+  if (document.querySelector('[data-view="list"]')) item.scrollIntoView({ block: "nearest" });
+}
+
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest("button");
+  if (!button) return goTo(target.closest(".changes > li"));
+  if (button.dataset.tune) tune(button);
+  if (button.dataset.step) goTo(shownItems()[shownItems().indexOf(current) + Number(button.dataset.step)]);
+  if ("closes" in button.dataset) dialog.close();
+});
+document.addEventListener("keydown", ({ key, target }) => {
+  if (key === "Enter" && target.matches(".changes > li")) goTo(target);
+  if (key === "Escape") bubble.hidden = true;
+});
+document.addEventListener("change", ({ target }) => {
+  if (target.name === "view") setView(target.value);
+  if (target.closest(".kinds")) filter();
+});
+
+frames.forEach(async (frame) => {
+  const page = await pageOf(frame);
+  pages.set(frame, page);
+  page.addEventListener("click", (event) => onHighlight(frame, event));
+  for (const type of ["pointerover", "pointerdown", "wheel", "keydown"]) page.addEventListener(type, () => (leader = frame), true);
+  page.addEventListener("scroll", () => {
+    if (leader !== frame) return;
+    bubble.hidden = true;
+    if (frame.closest(".side")) follow(frame);
+  });
+  frame.addEventListener("load", () => leader || reveal()); // Images and styles have moved things.
+  filter();
+  reveal();
+});
+filter();
+setView(document.querySelector('[name="view"]:checked')?.value ?? (matchMedia(NARROW).matches ? "merged" : "sides"));

@@ -1,0 +1,30 @@
+// A fetched page runs no script of its own. This one reaches into its frame from outside.
+
+const SMALLEST_ZOOM = 0.5;
+
+/** The frame's document, as soon as it is parsed. The load event would wait for every image. */
+export async function pageOf(frame) {
+  const isReady = (page) => page && page.URL !== "about:blank" && page.readyState !== "loading";
+  while (!isReady(frame.contentDocument)) await new Promise((resume) => setTimeout(resume, 30));
+  const page = frame.contentDocument;
+  const styles = Object.assign(page.createElement("link"), { rel: "stylesheet", href: new URL("frame.css", import.meta.url) });
+  page.head.append(styles);
+  page.addEventListener("click", (event) => event.preventDefault());
+  page.addEventListener("keydown", (event) => {
+    const { key, ctrlKey, metaKey, altKey } = event;
+    document.body.dispatchEvent(new KeyboardEvent("keydown", { key, ctrlKey, metaKey, altKey, bubbles: true }));
+  });
+  new ResizeObserver(() => fit(frame)).observe(frame.parentElement);
+  frame.addEventListener("load", () => fit(frame));
+  // Over HTTP/1.1, slow images would hold all six connections while a form waits for one.
+  document.addEventListener("submit", (event) => event.target.matches("[data-leaves]") && frame.contentWindow.stop(), true);
+  frame.dataset.ready = "";
+  return page;
+}
+
+/** Shrink a page of fixed width until it fits. */
+function fit(frame) {
+  frame.style.removeProperty("--zoom");
+  const { clientWidth, scrollWidth } = frame.contentDocument.documentElement;
+  if (scrollWidth > clientWidth) frame.style.setProperty("--zoom", Math.max(SMALLEST_ZOOM, clientWidth / scrollWidth));
+}

@@ -1,0 +1,3 @@
+import { pageOf } from "./frames.js";
+
+pageOf(document.querySelector("iframe"));
