@@ -1,6 +1,5 @@
 """Describe the slots of a list, and know them again on another page."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from typing import NamedTuple, Self
 from rapidfuzz import fuzz
 from rapidfuzz.distance import LCSseq
 
+from sitesift.extract.records.places import wording
 from sitesift.extract.records.sheet import Sheet, names_of
 from sitesift.extract.records.slots import Slot
 from sitesift.extract.shapes import likeness
@@ -113,7 +113,7 @@ class _Judge:
             new.header and new.header in self._old_headers
         ):
             return 0.0
-        if fuzz.ratio(_wording(old.header), _wording(new.header)) >= 80:
+        if fuzz.ratio(wording(old.header), wording(new.header)) >= 80:
             return 0.9
         return 0.3 if self._same_width and old.position[:2] == new.position[:2] else 0.0
 
@@ -134,11 +134,6 @@ def _usual_names(slot: Slot) -> tuple[str, ...]:
     boxes = list(slot.members.values())[:30]
     counts = Counter(name for box in boxes for name in names_of(box))
     return tuple(name for name, count in counts.items() if count > 0.6 * len(boxes))
-
-
-def _wording(header: str) -> str:
-    """Without its numbers and its sort arrow."""
-    return re.sub(r"[\W\d]", "", fold(header)) or header
 
 
 def _path_likeness(old: str, new: str) -> float:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import accumulate, product
+from itertools import accumulate, islice, product
 
 from sitesift.extract.shapes import has_words, shape_of, tokens_of
 from sitesift.extract.spelling import fold
@@ -59,7 +59,7 @@ def cuts_for(text: str, value: str) -> Iterator[Cut]:
     if plain(text) == wanted:
         yield Cut()
         return
-    for lead, found, tail in _splits(text[:_LONGEST], wanted):
+    for lead, found, tail in islice(_splits(text[:_LONGEST], wanted), 3):
         cuts = [
             Cut(after, after_count, until, until_count, optional=optional)
             for after, until in product(_last_words(lead), _first_words(tail))
@@ -113,8 +113,10 @@ def _markers(tokens: list[str], *, backwards: bool) -> list[str]:
 
 
 def _nth(text: str, marker: str, count: int) -> int | None:
-    places = [match.start() for match in re.finditer(re.escape(marker), text)]
-    return places[count] if -len(places) <= count < len(places) else None
+    if count < 0:
+        return text.rindex(marker) if marker in text else None
+    *passed, rest = text.split(marker, count + 1)
+    return len(text) - len(rest) - len(marker) if len(passed) > count else None
 
 
 @lru_cache(maxsize=256)

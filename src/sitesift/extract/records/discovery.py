@@ -159,7 +159,9 @@ def _worth(sheet: Sheet, family: list[list[tuple[Box, ...]]], linked: bool) -> f
     sizes = sorted(box.end - box.start + 1 for box in sample)
     regularity = fmean(resemblance(traits, traits_of(sheet, box)) for box in sample)
     regularity *= (sizes[len(sizes) // 4] / sizes[-1 - len(sizes) // 4]) ** 0.25
-    worth: float = (len(runs) - 1) ** 0.9 * (text + 3) * regularity**2 * (min(parts, 6) + 1)
+    worth: float = (
+        (len(runs) - 1) ** 0.9 * (text + 3 + 30 * traits.get("img", 0)) * regularity**2 * (min(parts, 6) + 1)
+    )
     grid = sheet.grid(head)
     factors = [
         (linked, max(traits.get("a", 0.0) - 0.4, 0.0)),

@@ -21,7 +21,9 @@ from sitesift.extract.shapes import likeness
 from sitesift.extract.spelling import Finder
 
 _RECORDS_SAMPLED = 40
-_MOST_HEADINGS = 6
+_MOST_WEIGHED = 40
+_MOST_HEADINGS = 4
+_LARGEST_HEADING = 6  # Segments.
 _STRANGE = 0.55  # A price and a name are less alike than this, and two names are more.
 
 
@@ -50,16 +52,14 @@ class Fitter:
 
     def fit(self, task: Task) -> Fit:
         given = {number for number, values in task.values.items() if values}
-        options = [
-            option for index, slot in enumerate(self.slots) for option in self._options(task, slot, index)
-        ]
+        options = list(self._options_in_slots(task, cutting=False))
+        if not any(given <= option.right for option in options):
+            options += self._options_in_slots(task, cutting=True)
         reader, right = self._cover(task, options, given)
         if missing := given - right:
             if right and all(self._is_ditto(task, reader, number) for number in missing):
                 return Fit(replace(reader, ditto=True), [])
-            above = max(
-                self._headed(task), key=lambda each: (len(each.right), self._merit(task, each)), default=None
-            )
+            above = self._best(task, list(self._headed(task)), set())
             if above and len(above.right & given) > len(right):
                 return Fit(Reader((above.rule,), above.heading), sorted(given - above.right))
         return Fit(reader, sorted(missing))
@@ -79,30 +79,49 @@ class Fitter:
         """The best rule, and one more for each other way in which an example is marked up."""
         chosen: list[_Option] = []
         right: set[int] = set()
-        while options := [option for option in options if option.right & given - right]:
-            most = max(len(option.right - right) for option in options)
-            best = max(
-                (each for each in options if len(each.right - right) == most),
-                key=lambda each: self._merit(task, each),
-            )
+        while best := self._best(task, [each for each in options if each.right & given - right], right):
+            options = [each for each in options if each is not best]
             blocked = any(
                 self._read(each, number) for each in chosen for number in best.right & given - right
             )
-            if blocked and any(self._read(best, number) and number not in best.right for number in right):
-                options.remove(best)
-                continue
-            chosen.insert(0 if blocked else len(chosen), best)
-            right |= best.right & given
+            if not (blocked and any(self._read(best, number) for number in right - best.right)):
+                chosen.insert(0 if blocked else len(chosen), best)
+                right |= best.right & given
+            elif len(options) > _MOST_WEIGHED:
+                options = [each for each in options if each.slot is not best.slot]
         return Reader(tuple(option.rule for option in chosen)), right
 
+    def _best(self, task: Task, options: list[_Option], settled: set[int]) -> _Option | None:
+        most = max((len(option.right - settled) for option in options), default=0)
+        equals = [option for option in options if len(option.right - settled) == most]
+        likely = sorted(equals, key=lambda option: -option.rule.merit)[:_MOST_WEIGHED]
+        return max(likely, key=lambda option: self._merit(task, option), default=None)
+
+    def _options_in_slots(self, task: Task, *, cutting: bool) -> Iterator[_Option]:
+        for column, slot in enumerate(self.slots):
+            if not (cutting and self._has_it_deeper(task, slot)):
+                yield from self._options(task, slot, column, cutting=cutting)
+
+    def _has_it_deeper(self, task: Task, slot: Slot) -> bool:
+        """A value is cut out of the smallest element that holds it."""
+        examples = [(number, plain(values[0])) for number, values in task.values.items() if values]
+        return not task.many and any(
+            all(
+                n in child.members and text in plain(self._sheet.text(child.members[n]))
+                for n, text in examples
+            )
+            for child in slot.children
+            if child.tag != TEXT
+        )
+
     def _options(
-        self, task: Task, slot: Slot, column: int, heading: Heading | None = None
+        self, task: Task, slot: Slot, column: int, heading: Heading | None = None, *, cutting: bool = True
     ) -> Iterator[_Option]:
         rules = {
             replace(rule, column=column): None
             for number, values in task.values.items()
             if values and number in slot.members
-            for rule in rules_for(self._sheet, slot.members[number], values, many=task.many)
+            for rule in rules_for(self._sheet, slot.members[number], values, many=task.many, cutting=cutting)
         }
         for rule in rules:
             option = _Option(rule, slot, frozenset(), heading)
@@ -116,7 +135,12 @@ class Fitter:
             span for span in self._finder.find(values[0]) if span.box.start <= start and not span.box.is_data
         ]
         for span in sorted(spans, key=lambda each: -each.start)[:_MOST_HEADINGS]:
-            around = [box for box in span.box.lineage() if box is span.box or box.end <= start][:3]
+            around = [
+                box
+                for box in span.box.lineage()
+                if box.end <= start and box.end - box.start <= _LARGEST_HEADING
+            ][:3]
+            around = around or ([span.box] if span.attribute or span.end <= start else [])
             for box in around:
                 heading = Heading.of(self._sheet, box)
                 slot = heading.slot(self._sheet, self._records)
@@ -150,7 +174,7 @@ class Fitter:
         score = rule.merit + 0.5 * fmean(alike or [0.0]) + 0.25 * filled + 0.3 * _named(task.name, slot)
         score -= 0.2 * any(hides(next(iter(each.members.values()))) for each in lineage[1:])
         score -= 0.06 * (box.tag == TEXT)
-        score += 0.02 * (box.tag in ("td", "th")) + 0.01 * bool(box.names) + 0.02 * bool(rule.each_name)
+        score += 0.05 * (box.tag in ("td", "th")) + 0.01 * bool(box.names) + 0.02 * bool(rule.each_name)
         if rule.cut or rule.line is not None or rule.each:  # These are safest in the smallest box.
             score += 0.01 * min(len(lineage), 6)
         return score - 0.15 * (slot.parent is None and not option.heading)

@@ -34,7 +34,7 @@ class Cell(NamedTuple):
 
 
 class Table(NamedTuple):
-    rows: dict[Box, dict[str, Cell]]  # By the record's head.
+    rows: dict[Box, dict[str, Cell]]  # By the record's head. Empty where a record has no value of its own.
     fit: float
 
 
@@ -91,17 +91,18 @@ class Layout:
         matches = match_columns(self.columns, sheet, slots_of(sheet, records))
         cells = {name: reader.cells(sheet, records, matches) for name, reader in self.readers.items()}
         own = [cells[name] for name, reader in self.readers.items() if not (reader.heading or reader.ditto)]
+        filled = set[int]().union(*(own or cells.values()))
         rows = {
-            sheet.contents(records[number])[0]: {
-                name: each[number] for name, each in cells.items() if number in each
+            sheet.contents(record)[0]: {
+                name: each[number] for name, each in cells.items() if number in each and number in filled
             }
-            for number in sorted(set().union(*(own or cells.values())))
+            for number, record in enumerate(records)
         }
-        fit = listing.fit * self._fields_fit(cells, len(rows)) * self._names_fit(sheet)
+        fit = listing.fit * self._fields_fit(cells, len(filled)) * self._names_fit(sheet)
         # The more of the page around it is familiar, the more the list itself may have changed.
         # One or two records prove little, since any page has a few boxes that look like them.
-        needed = 0.6 - 0.2 * self._kinship(sheet) + 0.1 * (len(rows) < 3)
-        return Table(rows, fit) if rows and fit >= needed else None
+        needed = 0.6 - 0.2 * self._kinship(sheet) + 0.15 * (len(filled) < 3)
+        return Table(rows, fit) if filled and fit >= needed else None
 
     def is_empty_on(self, sheet: Sheet) -> bool:
         """Whether a page with no records is still the list's page, as when a search finds nothing."""

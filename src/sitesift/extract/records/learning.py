@@ -1,8 +1,8 @@
 """Learn a list from a few of its records."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice
+from operator import itemgetter
 from typing import NamedTuple
 
 from sitesift.errors import InputError
@@ -152,19 +152,31 @@ class _Lesson:
         return spans
 
     def _best(self, group: list[int]) -> _Trial | None:
-        best = None
-        for runs in islice(self._proposals(group[:_EXAMPLES_PLACED]), _MOST_TRIED):
+        best, bar, tried = None, (0, False), set()
+        for runs, promise in self._proposals(group[:_EXAMPLES_PLACED])[:_MOST_TRIED]:
+            if promise[:2] < bar:
+                break
             heads = [run[0] for run in runs]
-            pattern, records = settle(self._sheet, pattern_of(self._sheet, runs), heads)
-            found = [self._sheet.contents(record)[0] for record in records]
-            if set(heads) <= set(found):
-                if (narrow := narrowed(self._sheet, pattern, records, heads, list(self._fields))) != pattern:
-                    pattern, records = settle(self._sheet, narrow, heads)
+            pattern, records = self._settled(runs)
+            extents = tuple((record.start, record.end) for record in records)
+            hopeless = best and not (best.wrong or best.inherited) and len(records) <= best.worth
+            if records and not hopeless and (key := (extents, *(head.start for head in heads))) not in tried:
+                tried.add(key)
                 trial = self._try(pattern, records, group, heads)
-                best = trial if trial and (best is None or _beats(trial, best)) else best
+                if trial and (best is None or _beats(trial, best)):
+                    best, bar = trial, bar if trial.wrong else promise[:2]
         return best
 
-    def _proposals(self, group: list[int]) -> Iterator[Runs]:
+    def _settled(self, runs: Runs) -> tuple[Pattern, list[Box]]:
+        """The list that these examples belong to; no records if it would leave one of them out."""
+        sheet, heads = self._sheet, [run[0] for run in runs]
+        pattern, records = settle(sheet, pattern_of(sheet, runs), heads)
+        if not set(heads) <= {sheet.contents(record)[0] for record in records}:
+            return pattern, []
+        narrow = narrowed(sheet, pattern, records, heads, list(self._fields))
+        return (pattern, records) if narrow == pattern else settle(sheet, narrow, heads)
+
+    def _proposals(self, group: list[int]) -> list[tuple[Runs, tuple[int, bool, int]]]:
         """Those first in which the most values stand in their own record, or else before it."""
         spots = [self._spots[index] for index in group]
         distinct = {name: len({str(self._examples[index].get(name)) for index in group}) for name in spots[0]}
@@ -172,7 +184,7 @@ class _Lesson:
         first = min(spots[0], key=lambda name: spots[0][name][0].start)
         anchors = list(dict.fromkeys([*anchors[:_MOST_ANCHORS], first]))
         proposals = dict.fromkeys(runs for anchor in anchors for runs in propose(self._sheet, spots, anchor))
-        return iter(sorted(proposals, key=lambda runs: _promise(runs, spots), reverse=True))
+        return sorted(((runs, _promise(runs, spots)) for runs in proposals), key=itemgetter(1), reverse=True)
 
     def _try(
         self, pattern: Pattern, records: list[Box], group: list[int], heads: Sequence[Box] = ()

@@ -8,13 +8,23 @@ from statistics import median_high
 from typing import NamedTuple
 
 from sitesift.extract.outline import Box
-from sitesift.extract.records.places import Place, carries_on, header_overlap, hides, is_hidden, words_of
+from sitesift.extract.records.places import (
+    Place,
+    carries_on,
+    header_overlap,
+    hides,
+    is_akin,
+    is_hidden,
+    words_of,
+)
 from sitesift.extract.records.sheet import HEADINGS, TEXT, Sheet, names_of
 from sitesift.extract.records.traits import Traits, lasting, recall, resemblance, traits_of
 from sitesift.extract.spelling import fold
 
 _LEAST_LIKENESS = 0.5
 _VOUCHED_LIKENESS = 0.75  # For a box with the records' own class, or a row as wide as theirs.
+_LEAST_FIT = 0.3
+_LONG_LIST = 10  # More records than this make a container no likelier to be the list.
 _MOST_CONTAINERS = 12  # Only those whose place fits best are looked into.
 _ADVERT_WORDS = frozenset({"ad", "ads", "advert", "advertisement", "adsbygoogle", "sponsored", "werbung"})
 _TOTAL = re.compile(
@@ -68,24 +78,26 @@ class Search:
         main = max(self.ranked(), key=lambda each: each[1] * (1 + self._size_bonus(each[0])), default=None)
         return main and Listing(self.records(main[0]), main[1])
 
-    def ranked(self) -> list[tuple[Box, float]]:
+    def ranked(self, *, thorough: bool = False) -> list[tuple[Box, float]]:
         """The likeliest containers that hold records, each with its fit."""
-        pattern, scores = self._pattern, dict[Place, float]()
-        fits = {}
-        for box in self._containers:
-            place = Place.of(self._sheet, box)
-            if place not in scores:
-                is_rival = place in pattern.rivals and place != pattern.place
-                scores[place] = 0.0 if is_rival else pattern.place.likeness(place, self._sheet)
-            fits[box] = scores[place]
+        fits = self._place_fits()
         found: list[tuple[Box, float]] = []
         for box in sorted(fits, key=lambda each: -fits[each]):
-            if (len(found) >= _MOST_CONTAINERS and fits[box] < fits[found[-1][0]]) or fits[box] < 0.3:
+            if fits[box] < _LEAST_FIT or (len(found) >= _MOST_CONTAINERS and fits[box] < fits[found[-1][0]]):
                 break
             if heads := self.heads(box):
                 seen = 0.9 if any(map(hides, box.lineage())) else 1.0
                 found.append((box, fits[box] * seen * median_high(heads.values())))
+                if found[-1][1] > 0.99 and len(heads) >= _LONG_LIST and not thorough:
+                    break
         return found
+
+    def _place_fits(self) -> dict[Box, float]:
+        pattern, sheet = self._pattern, self._sheet
+        places = {box: Place.of(sheet, box) for box in self._containers}
+        fits = {place: pattern.place.likeness(place, sheet) for place in set(places.values())}
+        fits |= {rival: 0.0 for rival in pattern.rivals if rival != pattern.place}
+        return {box: fits[place] for box, place in places.items()}
 
     def records(self, main: Box) -> list[Box]:
         return [self._sheet.bundle(run) for run in self.runs(self.parts(main))]
@@ -104,17 +116,32 @@ class Search:
         return sorted(runs, key=lambda run: run[0].start)
 
     def heads(self, container: Box) -> dict[Box, float]:
+        """The container's children that begin a record, each with its likeness to one."""
         if container not in self._heads:
             pattern = self._pattern
             boxes = [box for box in self._sheet.contents(container) if self._is_eligible(box)]
-            widths = Counter(len(self._sheet.contents(box)) for box in boxes if box.tag == "tr")
-            width = widths.most_common(1)[0][0] if widths and pattern.length == 1 else None
+            width = None
+            if boxes and pattern.tag == "tr" and pattern.length == 1:
+                width, boxes = self._full_rows(boxes)
             scores = {box: self._likeness(box, width) for box in boxes[pattern.offset :: pattern.stride]}
             self._heads[container] = {box: score for box, score in scores.items() if score >= _LEAST_LIKENESS}
         return self._heads[container]
 
+    def _full_rows(self, rows: list[Box]) -> tuple[int, list[Box]]:
+        """The number of cells in a record, and the rows but for narrower ones that only add details."""
+        widths = {row: len(self._sheet.contents(row)) for row in rows}
+        counts = Counter(widths.values())
+        usual = max(counts, key=lambda n: (self._traits.get(f"{n} cells", 0) > 0.5, counts[n], n))
+
+        def is_detail(row: Box, width: int) -> bool:
+            if width >= usual or f"{width} cells" in self._traits:
+                return False
+            return hides(row) or 2 * width <= usual or counts[width] >= 0.8 * counts[usual] > 1
+
+        return usual, [row for row, width in widths.items() if not is_detail(row, width)]
+
     def _size_bonus(self, container: Box) -> float:
-        return 0.06 * math.log(min(len(self.heads(container)), 20))
+        return 0.08 * math.log(min(len(self.heads(container)), _LONG_LIST))
 
     def _is_eligible(self, box: Box) -> bool:
         pattern, sheet = self._pattern, self._sheet
@@ -123,14 +150,11 @@ class Search:
             return False
         if pattern.captions and fold(sheet.text(box)) in pattern.captions:
             return False
-        if box.tag == "tr" and (grid := sheet.grid(box)):
-            alone = len(grid.rows[box]) == 1 and "1 cells" not in pattern.traits
-            return not (
-                alone
-                or grid.is_header(box)
-                or (_TOTAL.fullmatch(sheet.opening(box)) and box.end == (box.parent or box).end)
-            )
-        return True
+        if box.tag != "tr" or not (grid := sheet.grid(box)):
+            return True
+        is_section = len(grid.rows[box]) == 1 and "1 cells" not in pattern.traits
+        is_total = box.end == (box.parent or box).end and _TOTAL.fullmatch(sheet.opening(box))
+        return not (is_section or is_total or grid.is_header(box))
 
     def _likeness(self, box: Box, width: int | None) -> float:
         found = traits_of(self._sheet, box)
@@ -153,18 +177,16 @@ class Search:
         return any(resemblance(other, found) > resemblance(self._traits, found) for other in self._followers)
 
     def _belongs(self, other: Box, main: Box) -> bool:
-        if self._pattern.alone and self._rivals_were_renamed():
-            return False
         if other.path != main.path and not (self._own or self._pattern.place.headers):
             return False
-        if not (heads := self.heads(other)) or (
-            not self.heads(main).keys().isdisjoint(other.lineage()) and not self._own
-        ):
+        if (self._pattern.alone and self._rivals_were_renamed()) or not is_akin(self._sheet, main, other):
             return False
-        if not heads.keys().isdisjoint(main.lineage()):
+        heads, known = self.heads(other), self.heads(main)
+        nested = not known.keys().isdisjoint(other.lineage()) and not self._own
+        if not heads or nested or not heads.keys().isdisjoint(main.lineage()):
             return False
-        classes = ({name for head in each for name in names_of(head)} for each in (heads, self.heads(main)))
-        if not carries_on(self._sheet, main, other, same_class=bool(set.intersection(*classes))):
+        classes = [{name for head in each for name in names_of(head)} for each in (heads, known)]
+        if not carries_on(self._sheet, main, other, same_class=bool(classes[0] & classes[1])):
             return False
         return not (is_hidden(other, main) and self._restates(other, main))
 

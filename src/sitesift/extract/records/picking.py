@@ -118,6 +118,8 @@ def _is_one_line(slot: Slot, children: list[Slot]) -> bool:
     """A cell, a link or a heading is one value, unless blocks or hidden copies in it would run together."""
     if not (slot.header or slot.tag in ("a", *HEADINGS)):
         return False
+    if slot.header and all(child.tag in (TEXT, "p") for child in children):
+        return True
     inline = all(child.tag in _IN_PROSE and not all(map(hides, child.members.values())) for child in children)
     return inline and (bool(slot.header) or any(child.tag == TEXT for child in children))
 

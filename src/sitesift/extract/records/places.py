@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import takewhile
 from typing import Self
 
 from rapidfuzz.distance import LCSseq
@@ -45,35 +46,47 @@ class Place:
         if lasting := [name for name in self.names if sheet.has(name)]:
             score = 0.6 * score + 0.4 * sum(name in other.names for name in lasting) / len(lasting)
         if self.headers or other.headers:
-            score = 0.5 * score + 0.5 * header_overlap(self.headers, other.headers)
+            as_wide = len(self.headers) == len(other.headers) and self.path == other.path
+            score = 0.5 * score + 0.5 * max(header_overlap(self.headers, other.headers), 0.3 * as_wide)
+        if ("form" in mine) != ("form" in theirs):  # As on a login page.
+            score *= 0.7
         return score * (1.0 if self.aside == other.aside else 0.5)
 
 
 def header_overlap(first: tuple[str, ...], second: tuple[str, ...]) -> float:
-    mine, theirs = set(map(fold, first)), set(map(fold, second))
-    return 2 * len(mine & theirs) / (len(mine) + len(theirs)) if mine or theirs else 1.0
+    """The first header often names the table's subject, such as its day, so it may differ alone."""
+    if len(first) == len(second) and first[1:] == second[1:]:
+        return 1.0
+    mine, theirs = set(map(wording, first)), set(map(wording, second))
+    return 2 * len(mine & theirs) / (len(mine) + len(theirs))
+
+
+def wording(header: str) -> str:
+    """Without its numbers and its sort arrow."""
+    return re.sub(r"[\W\d]", "", fold(header)) or header
+
+
+def is_akin(sheet: Sheet, main: Box, other: Box) -> bool:
+    """What two parts of one list must share: their tags but for a wrapper or two, and their headers."""
+    paths = [box.path.split("/") for box in (main, other)]
+    solid = [[tag for tag in path if tag not in _PLAIN_WRAPPERS] for path in paths]
+    if solid[0] != solid[1] or abs(len(paths[0]) - len(paths[1])) > 2:
+        return False
+    mine, theirs = Place.of(sheet, main), Place.of(sheet, other)
+    return header_overlap(mine.headers, theirs.headers) >= 0.9 and aside_marks(main) == aside_marks(other)
 
 
 def carries_on(sheet: Sheet, main: Box, other: Box, *, same_class: bool) -> bool:
-    """Whether `other` is another part of the list in `main`: a row of a grid, a section, the next month.
+    """Whether `other`, which is akin, is more of the list in `main`: a grid's next row, the next month.
 
     `same_class` says that the records in the two have a class in common.
     """
-    mine, theirs = Place.of(sheet, main), Place.of(sheet, other)
-    if header_overlap(mine.headers, theirs.headers) < 0.9 or aside_marks(main) != aside_marks(other):
-        return False
     shared = set(main.lineage()) & set(other.lineage())
     left, right = ([box for box in _below_body(end) if box not in shared] for end in (main, other))
+    vouched = same_class or bool(Place.of(sheet, main).headers)
     if main.path != other.path:
-        solid = [[box.tag for box in side if box.tag not in _PLAIN_WRAPPERS] for side in (left, right)]
-        vouched = same_class or bool(mine.headers)
-        return (
-            vouched
-            and solid[0] == solid[1]
-            and abs(len(left) - len(right)) <= 2
-            and _conflicts(left[::-1], right[::-1]) < 2
-        )
-    return _conflicts(left, right) <= (same_class or bool(mine.headers)) or _headed_sections(left, right)
+        return vouched and _conflicts(left[::-1], right[::-1]) < 2
+    return _conflicts(left, right) <= vouched or _headed_sections(left, right)
 
 
 def is_hidden(box: Box, beside: Box) -> bool:
@@ -93,13 +106,14 @@ def hides(box: Box) -> bool:
 
 def aside_marks(box: Box) -> frozenset[str]:
     """What says that the box is beside the page's main matter."""
-    marks: set[str] = set()
-    for above in _below_body(box):
-        if above.tag == "main":
-            break
-        marks |= {above.tag} & _ASIDE_TAGS
-        marks.update(*(words & _ASIDE_WORDS for words in map(words_of, above.names) if not words & _STATES))
-    return frozenset(marks)
+    around = takewhile(lambda above: above.tag != "main", _below_body(box))
+    return frozenset().union(*(_marks(above.tag, above.names) for above in around))
+
+
+@lru_cache(maxsize=4096)
+def _marks(tag: str, names: tuple[str, ...]) -> frozenset[str]:
+    said = (words & _ASIDE_WORDS for words in map(words_of, names) if not words & _STATES)
+    return (_ASIDE_TAGS & {tag}).union(*said)
 
 
 @lru_cache(maxsize=4096)

@@ -81,7 +81,9 @@ def settle(sheet: Sheet, pattern: Pattern, heads: Sequence[Box]) -> tuple[Patter
     search = Search(pattern, sheet)
     parts = search.parts(container)
     mine = {Place.of(sheet, box) for box in parts}
-    rivals = dict.fromkeys(Place.of(sheet, box) for box, _ in search.ranked() if box not in parts)
+    rivals = dict.fromkeys(
+        Place.of(sheet, box) for box, _ in search.ranked(thorough=True) if box not in parts
+    )
     pattern = replace(
         pattern,
         alone=len(parts) == 1,

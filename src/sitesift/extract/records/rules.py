@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise, product
+from itertools import accumulate, pairwise, product
 
 from sitesift.extract.outline import BREAK, Box
 from sitesift.extract.records.cuts import EDGES, Cut, cuts_for, plain
 from sitesift.extract.records.sheet import TEXT, Sheet, names_of
+from sitesift.extract.spelling import fold
 
+_MOST_JOINED = 6
 _FORMATTING = ("b", "strong", "i", "em", "u", "mark", "abbr", "sub")
 _SEPARATORS = (",", ";", "|", "/", "·", "•", " - ")
 _LINK_ATTRIBUTES = ("href", "src")
@@ -21,6 +23,7 @@ class Rule:
     column: int = 0
     attribute: str = ""
     keep: tuple[str, ...] | None = None  # Only the box's own text, and its children with these tags.
+    children: tuple[int, ...] = ()  # Only these, by their position.
     line: int | None = None  # Only this line; -1 is the last.
     each: str = ""  # A value from each element inside that has this tag, "br" for each line,
     each_name: str = ""  # and this class; or, if no element has that, from all
@@ -58,9 +61,8 @@ class Rule:
     def merit(self) -> float:
         """The less a rule assumes, the likelier it is to hold for other records."""
         cut = 1.0 if self.cut is None else 0.98 if self.cut == Cut() else self.cut.merit
-        return (
-            cut - 0.15 * bool(self.attribute) - 0.02 * (self.keep is not None) - 0.1 * (self.line is not None)
-        )
+        by_position = self.line is not None or bool(self.children)
+        return cut - 0.15 * bool(self.attribute) - 0.02 * (self.keep is not None) - 0.1 * by_position
 
     def _text(self, sheet: Sheet, box: Box) -> str | None:
         if self.attribute:
@@ -68,6 +70,9 @@ class Rule:
         if self.line is not None:
             lines = _lines(sheet, box)
             return lines[self.line] if -len(lines) <= self.line < len(lines) else None
+        if self.children:
+            run = sheet.contents(box)[min(self.children) : max(self.children) + 1]
+            return sheet.outline.text(run[0].start, run[-1].end) if run else None
         if self.keep is None:
             return sheet.text(box)
         kept = [child for child in sheet.contents(box) if child.tag in (TEXT, *self.keep)]
@@ -75,8 +80,8 @@ class Rule:
         return "".join(f" {each.text}" if each.gap else each.text for each in segments).lstrip()
 
 
-def rules_for(sheet: Sheet, box: Box, values: Sequence[str], *, many: bool) -> Iterator[Rule]:
-    """The rules that read `values` out of the box."""
+def rules_for(sheet: Sheet, box: Box, values: Sequence[str], *, many: bool, cutting: bool) -> Iterator[Rule]:
+    """The rules that read `values` out of the box; unless `cutting`, only those that take whole texts."""
     wanted = list(map(plain, values))
     for rule in _of_many(sheet, box) if many else _of_one(sheet, box, wanted[0]):
         texts = rule.texts(sheet, box)
@@ -84,9 +89,9 @@ def rules_for(sheet: Sheet, box: Box, values: Sequence[str], *, many: bool) -> I
             yield from (rule, replace(rule, cut=Cut()))
         elif len(texts) == 1 and rule.attribute in _LINK_ATTRIBUTES and is_link_to(texts[0], values[0]):
             yield rule
-        elif len(texts) == len(values) and wanted[0] in plain(texts[0]):
+        elif cutting and len(texts) == len(values) and wanted[0] in plain(texts[0]):
             yield from (replace(rule, cut=cut) for cut in cuts_for(texts[0], values[0]))
-        if many and len(texts) == 1 and not rule.attribute:
+        if cutting and many and len(texts) == 1 and not rule.attribute:
             yield from _splitting(rule, texts[0], values)
 
 
@@ -111,8 +116,19 @@ def _of_one(sheet: Sheet, box: Box, wanted: str) -> Iterator[Rule]:
     if any(child.tag == TEXT for child in sheet.contents(box)) or len(inside) > 1:
         for tags in dict.fromkeys([frozenset(inside - outside), frozenset[str]()]):
             yield Rule(keep=tuple(sorted(tags | {*_FORMATTING} - outside)))
+    yield from _of_neighbours(sheet, box, wanted)
     if any(child.tag == "br" for child in box.children) and (count := len(_lines(sheet, box))) <= 8:
         yield from (Rule(line=line) for line in (*range(count), -1))
+
+
+def _of_neighbours(sheet: Sheet, box: Box, wanted: str) -> Iterator[Rule]:
+    """A value that runs over several children, as a score does over three cells."""
+    texts = [fold(sheet.text(child)) for child in sheet.contents(box)]
+    for first, text in enumerate(texts):
+        if text and text != wanted and wanted.startswith(text):
+            joined = list(accumulate(texts[first : first + _MOST_JOINED]))
+            if wanted in joined:
+                yield Rule(children=tuple(range(first, first + joined.index(wanted) + 1)))
 
 
 def _of_many(sheet: Sheet, box: Box) -> Iterator[Rule]:

@@ -17,6 +17,7 @@ _LABELLED = re.compile(rf"([^\W\d][^:：\d]{{0,{_LONGEST_LABEL}}})[:：](?!//)")
 class Sheet:
     def __init__(self, outline: Outline) -> None:
         self.outline = outline
+        self.traits: dict[Box, set[str]] = {}
         self._contents: dict[Box, list[Box]] = {}
         self._grids: dict[Box, Grid] = {}
         self._present: dict[str, bool] = {}

@@ -62,19 +62,26 @@ def slots_of(sheet: Sheet, records: Sequence[Box]) -> list[Slot]:
 
 
 def _by_column(sheet: Sheet, parent: Slot, rows: dict[int, list[Box]]) -> list[Slot]:
-    """A table's cells go by their header, or by their column where that is to be trusted."""
+    """Cells go by their column; or by their header, where tables of several widths make one list."""
+    grids = {
+        number: grid
+        for number, row in parent.members.items()
+        if row.tag == "tr" and (grid := sheet.grid(row))
+    }
+    if len(grids) < len(rows):
+        return []
+    widths = {len(grid.headers) for grid in grids.values()}
+    spanning = (cell.attribute("colspan") for cells in rows.values() for cell in cells)
+    if widths == {0} and len(set(map(len, rows.values()))) > 1 and not any(spanning):
+        return []  # Cells are left out, and nothing says which.
     slots: dict[Hashable, Slot] = {}
-    even = len(set(map(len, rows.values()))) == 1
     for number, cells in rows.items():
-        row = parent.members[number]
-        grid = sheet.grid(row) if row.tag == "tr" else None
-        if not grid or not (grid.headers or even or any(cell.attribute("colspan") for cell in cells)):
-            return []
-        seen: Counter[str] = Counter()
         for cell in cells:
-            seen[header := grid.header(cell)] += 1
-            key = (header, seen[header]) if header else grid.columns[cell]
-            slots.setdefault(key, Slot(parent, header=header)).members[number] = cell
+            header = grids[number].header(cell)
+            key = header if header and len(widths) > 1 else grids[number].columns[cell]
+            if key not in slots:
+                slots[key] = Slot(parent, header=header)
+            slots[key].members.setdefault(number, cell)
     return list(slots.values())
 
 

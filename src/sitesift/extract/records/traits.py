@@ -18,11 +18,16 @@ _SHAPE = "starts "
 
 
 def traits_of(sheet: Sheet, box: Box) -> set[str]:
+    if box not in sheet.traits:
+        sheet.traits[box] = _traits(sheet, box)
+    return sheet.traits[box]
+
+
+def _traits(sheet: Sheet, box: Box) -> set[str]:
     found = {f"&{name}" for name in names_of(box)}
     found.add(_SHAPE + shape_of(sheet.opening(box))[:1])
-    for inner in islice(sheet.descendants(box), _MOST_INSPECTED):
-        found.add(inner.tag)
-        found.update(names_of(inner))
+    inside = list(islice(sheet.descendants(box), _MOST_INSPECTED))
+    found.update([inner.tag for inner in inside], [n for inner in inside for n in inner.names if n[0] != "#"])
     if box.tag == "tr":
         found.add(f"{len(sheet.contents(box))} cells")
     elif lead := sheet.lead(box):

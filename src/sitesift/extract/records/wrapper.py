@@ -10,6 +10,7 @@ from sitesift.extract.outlining import outline_of
 from sitesift.extract.records import stored
 from sitesift.extract.records.layouts import Cell, Layout, Table
 from sitesift.extract.records.sheet import Sheet
+from sitesift.model.changes import Record
 from sitesift.model.pages import Page
 
 
@@ -43,7 +44,7 @@ class RecordsWrapper(Extractor):
         return [each.name for each in self.lessons.fields]
 
     @property
-    def samples(self) -> dict[str, Any]:
+    def samples(self) -> Record:
         return {each.name: each.example or None for each in self.lessons.fields}
 
     def read(self, page: Page) -> list[Row]:
@@ -102,7 +103,7 @@ def _merged(tables: list[tuple[Layout, Table]]) -> list[tuple[dict[str, Cell], f
         for head, (row, _) in rows.items() if layout.lesson != main.lesson else ():
             others = table.rows.get(head) or by_start.get(head.start, {})
             row |= {name: cell for name, cell in others.items() if name not in settled and name not in row}
-    return [rows[head] for head in sorted(rows, key=lambda head: head.start)]
+    return [rows[head] for head in sorted(rows, key=lambda head: head.start) if rows[head][0]]
 
 
 def _found(field: Field, cell: Cell | None, fit: float) -> Found:

@@ -1,0 +1,144 @@
+"""Runs of gathering in the background of a server. Their rows are kept in memory, for a while."""
+
+import asyncio
+import logging
+import secrets
+import time
+from collections.abc import Iterator
+from contextlib import aclosing
+from threading import Event, Lock, Thread
+from typing import Any, Literal
+
+from sitesift.api.readings import Reading, flatten
+from sitesift.errors import InputError, NotFoundError, SitesiftError
+from sitesift.fetch.fetcher import Fetcher
+from sitesift.gather.plans import Plan
+from sitesift.gather.runs import Failure, Gathering
+from sitesift.model.addresses import AddressPolicy
+from sitesift.model.urls import without_credentials
+from sitesift.settings import Settings
+
+log = logging.getLogger(__name__)
+
+MOST_RUNNING = 2
+MOST_KEPT = 10
+MOST_INDEX_PAGES = 500
+MOST_ITEM_PAGES = 10_000
+MOST_ROWS = 20_000
+MOST_MINUTES = 120  # Time for the most items at the default pause between requests.
+_SECONDS_BETWEEN_LOOKS = 0.1
+
+JobState = Literal["running", "finished", "stopped", "failed"]
+
+
+class Job:
+    """Its own thread writes it, and any may read it."""
+
+    def __init__(self, plan: Plan, settings: Settings) -> None:
+        self.id = secrets.token_hex(12)
+        self.url = without_credentials(plan.index)
+        self.state: JobState = "running"
+        self.done = 0  # Index pages while `total` is None, and then items.
+        self.total: int | None = None
+        self.rows: list[Reading] = []
+        self.failures: list[Failure] = []
+        self.error: str | None = None
+        self._gathering = Gathering(plan)
+        self._stop = Event()
+        self._thread = Thread(
+            target=lambda: asyncio.run(self._run(settings)), name="sitesift-gather", daemon=True
+        )
+        self._thread.start()
+
+    @property
+    def fields(self) -> list[str]:
+        return self._gathering.extractor.fields if self._gathering.extractor else []
+
+    @property
+    def cut_short(self) -> str | None:
+        """The limit that ended the run, if one did."""
+        return self._gathering.cut_short or None
+
+    def table(self) -> tuple[list[str], Iterator[dict[str, Any]]]:
+        rows = self.rows.copy()
+        return flatten(self.fields, rows, parsed=False, confidence=False, source=True)
+
+    def stop(self) -> None:
+        """The rows so far are kept."""
+        self._stop.set()
+        self._thread.join()
+
+    async def _run(self, settings: Settings) -> None:
+        work = asyncio.create_task(self._collect(settings))
+        deadline = time.monotonic() + MOST_MINUTES * 60
+        while not (work.done() or self._stop.is_set() or time.monotonic() > deadline):
+            await asyncio.wait([work], timeout=_SECONDS_BETWEEN_LOOKS)
+        if work.cancel() and not self._stop.is_set():
+            self._gathering.cut_short = f"the limit of {MOST_MINUTES} minutes"
+        try:
+            await work
+        except asyncio.CancelledError:
+            pass
+        except SitesiftError as error:
+            self.error = str(error)
+        except Exception:
+            log.exception("gathering from %s failed", self.url)
+            self.error = "sitesift failed here: its log has the details, so please report them"
+        self.state = "failed" if self.error else "stopped" if self._stop.is_set() else "finished"
+
+    async def _collect(self, settings: Settings) -> None:
+        policy = AddressPolicy.of(settings.allow_private)
+        async with (
+            Fetcher(settings) as fetcher,
+            aclosing(self._gathering.run(fetcher, policy, self._advance)) as results,
+        ):
+            async for result in results:
+                if isinstance(result, Failure):
+                    self.failures.append(result)
+                elif len(self.rows) < MOST_ROWS:
+                    self.rows.append(result)
+                else:
+                    self._gathering.cut_short = f"the limit of {MOST_ROWS:,} rows"
+                    return
+
+    def _advance(self, done: int, total: int | None) -> None:
+        self.done, self.total = done, total
+
+
+class Jobs:
+    """For plans from the web app or the API: they reach private addresses only where a setting allows it."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._jobs: dict[str, Job] = {}
+        self._lock = Lock()
+
+    def start(self, plan: Plan) -> Job:
+        if plan.max_pages > MOST_INDEX_PAGES or plan.max_items > MOST_ITEM_PAGES:
+            raise InputError(
+                f"the limits here are {MOST_INDEX_PAGES} index pages and {MOST_ITEM_PAGES:,} items: "
+                "run 'sitesift gather' for more"
+            )
+        with self._lock:
+            over = [job.id for job in self._jobs.values() if job.state != "running"]
+            if len(self._jobs) - len(over) >= MOST_RUNNING:
+                raise InputError(f"{MOST_RUNNING} gatherings are running: wait for one to end, or stop it")
+            if len(self._jobs) >= MOST_KEPT:
+                del self._jobs[over[0]]
+            job = Job(plan, self._settings)
+            self._jobs[job.id] = job
+        return job
+
+    def get(self, job_id: str) -> Job:
+        if job := self._jobs.get(job_id):
+            return job
+        raise NotFoundError(f"there is no such gathering: the last {MOST_KEPT} are kept, until a restart")
+
+    def all(self) -> list[Job]:
+        """Newest first."""
+        with self._lock:
+            return list(reversed(self._jobs.values()))
+
+    def close(self) -> None:
+        for job in self.all():
+            job.stop()

@@ -1,0 +1,133 @@
+import random
+
+import pytest
+
+from sitesift import extract
+from sitesift.errors import InputError, MismatchError
+from sitesift.extract.records import learn_records
+from sitesift.model.pages import Page
+from tests.extract import redesigns
+from tests.extract.records.lists import SHAPES, learned, shown, site_page, table, values
+
+OTHER_PAGES = [
+    site_page("<h2>Sign in</h2><form><p>Name</p><input><p>Password</p><input type=password></form>"),
+    site_page("<h2>Not found</h2><p>That page is gone.</p><p>Try the search.</p>"),
+    Page.of_markup("<h1>502 Bad Gateway</h1><hr><center>nginx</center>"),
+    Page.of_markup(
+        "<table><tr><th>Team<th>Won<tr><td>Rovers<td>3<tr><td>United<td>2</table><ul><li>a<li>b</ul>"
+    ),
+    Page(b""),
+]
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_two_records_give_all_the_others(shape):
+    for seed, count in [(0, 9), (1, 14), (2, 5), (3, 2), (4, 1)]:
+        page, records = shown(shape, seed, count)
+        assert values(learned(shape), page) == records
+
+
+# Only a record with a blank cell can show what a blank means.
+@pytest.mark.parametrize("shape", sorted(SHAPES.keys() - {"blank_cells_that_mean_ditto"}))
+def test_the_examples_need_not_be_neighbours(shape):
+    page, records = shown(shape, 1, 12)
+    assert values(learned(shape, (0, 7)), page) == records
+
+
+@pytest.mark.parametrize(
+    "shape", ["cards", "grid_rows", "plain_table", "rowspans", "definition_list", "many_tags"]
+)
+def test_one_example_is_enough_where_the_markup_shows_what_a_record_is(shape):
+    page, records = shown(shape, 1, 12)
+    assert values(learned(shape, (0,)), page) == records
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_a_page_of_another_template_does_not_match(shape):
+    for page in OTHER_PAGES:
+        with pytest.raises(MismatchError, match="does not match this wrapper"):
+            learned(shape).read(page)
+
+
+@pytest.mark.parametrize(
+    ("shape", "markup"),
+    [
+        ("plain_table", table("")),
+        ("plain_table", table("<tr><td colspan=3>Nothing today")),
+        ("cards", '<div class="grid"></div>'),
+        ("cards", "<h2>Sorry</h2><p>No results for your search.</p>"),
+        ("items_without_classes", "<ul></ul>"),
+    ],
+)
+def test_a_list_with_no_records_gives_no_rows(shape, markup):
+    assert learned(shape).read(site_page(markup)) == []
+
+
+def test_a_column_that_is_gone_gives_null():
+    page = site_page(table("<tr><td>Red lamp<td>5.00 €<tr><td>Old stool<td>6.00 €", "<th>Name<th>Price"))
+    assert values(learned("plain_table"), page)[1] == {"name": "Old stool", "maker": None, "price": "6.00 €"}
+
+
+def test_records_survive_renamed_classes_and_added_wrappers():
+    right = wrong = expected = 0
+    for number, shape in enumerate(SHAPES):
+        page, records = shown(shape, 1, 10)
+        ways = (redesigns.rename_classes, redesigns.add_wrappers)
+        found = values(
+            learned(shape),
+            Page.of_markup(redesigns.redesigned(page.body.decode(), random.Random(number), ways)),
+        )
+        right += sum(record in found for record in records)
+        wrong += sum(record not in records for record in found)
+        expected += len(records)
+    assert right >= 0.95 * expected
+    assert wrong <= 0.01 * expected
+
+
+def test_a_link_may_be_given_as_the_browser_copies_it():
+    page, records = shown("cards", 0)
+    wrapper = learn_records(
+        [(page, [{"link": f"https://shop.example{each['link']}"} for each in records[:2]])]
+    )
+    assert values(wrapper, page) == [{"link": record["link"]} for record in records]
+
+
+def test_a_value_that_is_not_there_is_named_with_the_nearest_text():
+    page, records = shown("cards", 0)
+    with pytest.raises(InputError, match=f"nearest text there is '{records[0]['name']}'"):
+        learn_records([(page, [{"name": records[0]["name"] + "x"}, {"name": records[1]["name"]}])])
+
+
+def test_a_value_of_another_record_is_refused():
+    page, records = shown("cards", 0)
+    with pytest.raises(InputError, match="not with the rest of its record"):
+        learn_records([(page, [records[0] | {"price": records[5]["price"]}, records[1]])])
+
+
+def test_teaching_adds_a_field_and_another_layout():
+    page, records = shown("grid_rows", 0)
+    wrapper = extract.teach(learned("grid_rows"), page, [{"maker": shown("cards", 0)[1][0]["maker"]}])
+    assert all(row["name"] and row["maker"] for row in values(wrapper, shown("grid_rows", 2)[0]))
+    page, records = shown("plain_table", 0)
+    wrapper = extract.teach(wrapper, page, records[:2]).renamed("maker", "brand").without("price")
+    for shape in ("plain_table", "cards"):
+        page, records = shown(shape, 1)
+        assert values(wrapper, page) == [{"name": each["name"], "brand": each["maker"]} for each in records]
+
+
+def test_each_value_has_a_confidence_and_a_place():
+    page, _ = shown("cards", 1)
+    cells = [found for row in learned("cards").read(page) for found in row.values()]
+    assert all(found.confidence > 0.8 if found.value else found.confidence == 0 for found in cells)
+    assert learned("cards").places(page)[1]["price"][0].endswith("span:nth-of-type(2)")
+
+
+def test_an_array_in_a_json_page_is_a_list():
+    def page(*names):
+        items = ",".join(f'{{"name": "{name}", "stock": {len(name)}}}' for name in names)
+        return Page(f'{{"total": 3, "items": [{items}]}}'.encode(), content_type="application/json")
+
+    wrapper = learn_records(
+        [(page("Lamp", "Stool", "Radio set"), [{"n": "Lamp", "s": "4"}, {"n": "Stool", "s": "5"}])]
+    )
+    assert values(wrapper, page("Rug", "Kettle")) == [{"n": "Rug", "s": "3"}, {"n": "Kettle", "s": "6"}]
