@@ -8,11 +8,12 @@ from itertools import product
 from typing import TypeAlias
 
 from sitesift.compare.clocks.ages import Age, Tense, find_ages
-from sitesift.compare.clocks.calendar_words import DAYS_FROM_TODAY, MONTHS, WEEKDAYS
+from sitesift.compare.clocks.calendar_words import DAYS_FROM_TODAY, WEEKDAYS
 from sitesift.compare.clocks.duration_words import AMOUNTS, PARTICLES, PHRASES, UNITS
 from sitesift.compare.clocks.evidence import Sighting, only_time_passed
 from sitesift.compare.clocks.outline import fold
 from sitesift.compare.clocks.stamps import Stamp, find_stamps
+from sitesift.document.months import MONTHS
 
 # The readings of one span: 02:13:09 is a time of day, and also a countdown.
 _Mention: TypeAlias = list[Sighting[Age | Stamp]]

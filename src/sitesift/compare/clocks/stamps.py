@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta
 from typing import Any, TypeAlias
 
-from sitesift.compare.clocks.calendar_words import DAYS_FROM_TODAY, MONTHS, WEEKDAYS
+from sitesift.compare.clocks.calendar_words import DAYS_FROM_TODAY, WEEKDAYS
 from sitesift.compare.clocks.duration_words import DAY, HOUR, MINUTE
 from sitesift.compare.clocks.outline import Outliner
+from sitesift.document.months import MONTHS
 
 
 @dataclass(slots=True)
