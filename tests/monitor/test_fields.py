@@ -128,3 +128,15 @@ def test_a_pinned_version_is_what_changes_are_told_against(watched, database):
         False,
     ]
     assert watched.hook.titles()[-1] == "Clay teapot: Now 24.50 → 20.00 EUR"
+
+
+def test_a_rule_follows_each_records_own_value(watched):
+    def page(pay, *more):
+        return jobs(("Baker", pay), ("Cooper", "200 EUR"), ("Mason", "300 EUR"), *more)
+
+    watched.serve(page("100 EUR"))
+    examples = [{"job": "Baker", "pay": "100 EUR"}, {"job": "Cooper", "pay": "200 EUR"}]
+    watched.start(wrapper=sitesift.learn(page("100 EUR"), examples), when="pay rises 10%")
+
+    pages = [page("104 EUR"), page("104 EUR", ("Smith", "900 EUR")), page("111 EUR")]
+    assert [watched.check(one).alert for one in pages] == [False, False, True]

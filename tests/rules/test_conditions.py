@@ -108,8 +108,8 @@ def test_a_move_counts_from_the_last_alert(rule, old, true_of, false_of):
 def test_a_rule_on_records_must_hold_within_one_of_them():
     rule = "price < 15 and stock = yes"
     rows = [{"price": "10", "stock": "no"}, {"price": "20", "stock": "yes"}, {"price": None, "stock": "yes"}]
-    assert not holds(rule, records=rows)
-    assert holds(rule, records=[*rows, {"price": "12", "stock": "yes"}])
+    assert not holds(rule, records=[(row, row) for row in rows])
+    assert holds(rule, records=[(row, row) for row in [*rows, {"price": "12", "stock": "yes"}]])
 
 
 @pytest.mark.parametrize(

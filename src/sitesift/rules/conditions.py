@@ -34,7 +34,8 @@ class Rule:
         """True also when that cannot be told, since a missed alert costs more than a false one."""
         facts = replace(facts, changes_since_alert=cache(facts.changes_since_alert))
         if self.fields and facts.records:
-            return any(self._condition(replace(facts, fields=row)) is not False for row in facts.records)
+            by_row = (replace(facts, alerted_fields=then, fields=row) for then, row in facts.records)
+            return any(self._condition(one) is not False for one in by_row)
         return self._condition(facts) is not False
 
     def check_fields(self, followed: Collection[str]) -> None:

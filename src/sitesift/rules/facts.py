@@ -14,7 +14,8 @@ class Facts:
     text: str = ""  # The new page, a block a line.
     changes: Sequence[Change] = ()
     changes_since_alert: Callable[[], Sequence[Change]] = tuple  # Lazy: it costs a read and a diff.
-    records: Sequence[Record] = ()  # The added and changed rows of a wrapper of records.
+    # Of a wrapper of records: each added or changed row, as it was at the last alert and as it is.
+    records: Sequence[tuple[Record, Record]] = ()
 
 
 # None is "cannot tell". It stays so through `not`, and a rule that ends on it alerts.

@@ -118,15 +118,25 @@ class _Assessment:
 
     def _facts(self, finding: Finding) -> Facts:
         state, since = self.case.state, self.case.last_alerted
-        old_records = self._records_of(self.case.baseline)
         return Facts(
             fields=self._fields,
             alerted_fields=state.alerted_fields or self._fields,
             text="\n".join(block.text for block in self.document.blocks if not block.hidden),
             changes=finding.news or self._wanted(finding.changes),
             changes_since_alert=lambda: self._news_since(since) if since else finding.news,
-            records=[record for record in self._records if record not in old_records],
+            records=self._moved_records(),
         )
+
+    def _moved_records(self) -> list[tuple[Record, Record]]:
+        before, then = (
+            self._records_of(self.case.baseline),
+            self._records_of(self.case.last_alerted or self.case.baseline),
+        )
+        places = [change.place for change in compare_records(then, self._records)]
+        formerly = {place.new_index: then[place.old_index] for place in places if place.old_index is not None}
+        return [
+            (formerly.get(index, row), row) for index, row in enumerate(self._records) if row not in before
+        ]
 
     def _news_since(self, stored: StoredPage) -> tuple[Change, ...]:
         if follows_records(self.options):
