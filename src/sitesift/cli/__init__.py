@@ -1,8 +1,10 @@
 """The `sitesift` command. A command's module is imported only when that command runs."""
 
+import gc
 import os
 import sys
 from importlib import import_module
+from io import TextIOWrapper
 
 import click
 
@@ -64,6 +66,10 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> None:
+    # Reading a page makes many objects and hardly any cycles. Looking for those took a third of the time.
+    gc.set_threshold(50_000)
+    if isinstance(sys.stdout, TextIOWrapper):  # A page may hold characters that the terminal's encoding lacks.
+        sys.stdout.reconfigure(errors="replace")
     status = run(sys.argv[1:])
     try:
         sys.stdout.flush()
