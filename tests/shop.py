@@ -1,6 +1,7 @@
 """A product page, and a webhook that records what it is told."""
 
 import json
+import time
 
 from tests.sites import Response
 
@@ -19,13 +20,15 @@ def teapot(price="24.50", stock="In stock", beside="", below="", head=""):
 class Hook:
     """An Apprise JSON target on the site."""
 
-    def __init__(self, site, path="/hook"):
+    def __init__(self, site, path="/hook", seconds=0):
         self.url = site.url(path).replace("http:", "json:")
         self.status = 200
+        self.seconds = seconds
         self.messages = []
         site[path] = self._receive
 
     def _receive(self, request):
+        time.sleep(self.seconds)
         if self.status == 200:
             message = json.loads(request.body)
             self.messages.append(f"{message['title']}\n{message['message']}")
