@@ -38,8 +38,8 @@ class Column:
         texts = (sheet.text(box)[:_LONGEST_SAMPLE] for box in boxes[:: max(len(boxes) // 6, 1)])
         return cls(
             path="/".join(each.tag for each in lineage),
-            position=tuple(each.parent.children.index(each) for each in lineage if each.parent),
-            siblings=len(slot.parent.children) if slot.parent else 0,
+            position=tuple(_rank(each) for each in lineage),
+            siblings=sum(map(_is_settled, slot.parent.children)) if slot.parent else 0,
             names=_usual_names(slot),
             outer_names=tuple(name for each in lineage[1:-1] for name in _usual_names(each)),
             header=next((each.header for each in reversed(lineage) if each.header), ""),
@@ -91,6 +91,7 @@ class _Judge:
             (2.5, _path_likeness(old.path, new.path)),
             (1.5, _position_likeness(old, new)),
             (2.0, values if old.samples and new.samples else 0.3 if old.samples or new.samples else None),
+            (0.5, float(new.always) if old.always else None),
             (3.0, names),
             (4.0, header),
             (3.0, float(bool(old.label) == bool(new.label)) if old.label or new.label else None),
@@ -128,6 +129,16 @@ class _Judge:
             return 0.0
         pairs = [(a, b) for a, b in [(mine, theirs), (mine | outer_mine, theirs | outer_theirs)] if a or b]
         return sum(len(a & b) / len(a | b) for a, b in pairs) / len(pairs) if pairs else None
+
+
+def _rank(slot: Slot) -> int:
+    siblings = slot.parent.children if slot.parent else [slot]
+    return sum(map(_is_settled, siblings[: siblings.index(slot)]))
+
+
+def _is_settled(slot: Slot) -> bool:
+    """What one record of many has is a stray, and does not move its neighbours' positions."""
+    return len(slot.members) > 1 or slot.parent is None or len(slot.parent.members) < 5
 
 
 def _usual_names(slot: Slot) -> tuple[str, ...]:

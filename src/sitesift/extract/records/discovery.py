@@ -24,7 +24,7 @@ from sitesift.extract.spelling import fold
 from sitesift.model.pages import Page
 
 _NEVER_RECORDS = frozenset(
-    {"br", "hr", "th", "option", "meta", "link", "input", "col", "thead", "tbody", "sup"}
+    {"br", "hr", "dd", "th", "option", "meta", "link", "input", "col", "thead", "tbody", "sup"}
 )
 _LONGEST_RUN = 8
 _FULL_RECORD = 150  # Characters. More than this makes a box no more like a record, and more like a section.
@@ -87,16 +87,18 @@ def _series(sheet: Sheet, container: Box) -> Iterator[tuple[object, list[tuple[B
             and (head.tag != "td" or (head.end - head.start > 2 and not headers))
         ):
             key = (container.path, tuple(names_of(container)[:1]), headers, kind)
-            yield key, [(children[index],) for index in indexes]
             if runs := _runs(sheet, children, indexes):
                 yield (*key, "runs"), runs
+            yield key, [(children[index],) for index in indexes]
 
 
 def _runs(sheet: Sheet, children: list[Box], indexes: list[int]) -> list[tuple[Box, ...]]:
     """Each head with what follows it, if that is of a steady length and unlike the head."""
     gaps = [after - before for before, after in pairwise(indexes)]
     head, length = children[indexes[0]], int(median(gaps))
-    if not 1 < length <= _LONGEST_RUN or fmean(abs(gap - length) <= 1 for gap in gaps) < 0.7:
+    if head.tag == "dt":
+        length = min(max(2, *gaps), _LONGEST_RUN)
+    elif not 1 < length <= _LONGEST_RUN or fmean(abs(gap - length) <= 1 for gap in gaps) < 0.7:
         return []
     if indexes[0] >= length and head.tag not in (*HEADINGS, "dt"):
         return []

@@ -90,19 +90,28 @@ class Layout:
         records = listing.records
         matches = match_columns(self.columns, sheet, slots_of(sheet, records))
         cells = {name: reader.cells(sheet, records, matches) for name, reader in self.readers.items()}
-        own = [cells[name] for name, reader in self.readers.items() if not (reader.heading or reader.ditto)]
-        filled = set[int]().union(*(own or cells.values()))
-        rows = {
-            sheet.contents(record)[0]: {
-                name: each[number] for name, each in cells.items() if number in each and number in filled
-            }
-            for number, record in enumerate(records)
-        }
-        fit = listing.fit * self._fields_fit(cells, len(filled)) * self._names_fit(sheet)
-        # The more of the page around it is familiar, the more the list itself may have changed.
-        # One or two records prove little, since any page has a few boxes that look like them.
-        needed = 0.6 - 0.2 * self._kinship(sheet) + 0.15 * (len(filled) < 3)
-        return Table(rows, fit) if filled and fit >= needed else None
+        if not (real := self._real_records(cells)):
+            return None
+        fit = listing.fit * self._fields_fit(cells, len(real)) * self._names_fit(sheet)
+        # The more of the page around it is familiar, the more the list itself may have changed. One or two
+        # records with no headers over them prove little, since any page has a few boxes that look like them.
+        few = len(real) < 3 and not self.pattern.place.headers
+        if fit < 0.6 - 0.2 * self._kinship(sheet) + 0.15 * few:
+            return None
+        rows: dict[Box, dict[str, Cell]] = {sheet.contents(record)[0]: {} for record in records}
+        for number, row in enumerate(rows.values()):
+            if number in real:
+                row |= {name: column[number] for name, column in cells.items() if number in column}
+        return Table(rows, fit)
+
+    def _real_records(self, cells: dict[str, dict[int, Cell]]) -> set[int]:
+        """Those with a value of their own, and with at least half of the fields that records always have."""
+        own = [name for name, reader in self.readers.items() if not (reader.heading or reader.ditto)]
+        filled = set[int]().union(*(cells[name] for name in own or cells))
+        usual = [
+            cells[name] for name in own if self.readers[name].usual and len(cells[name]) > len(filled) / 2
+        ]
+        return {number for number in filled if 2 * sum(number in column for column in usual) >= len(usual)}
 
     def is_empty_on(self, sheet: Sheet) -> bool:
         """Whether a page with no records is still the list's page, as when a search finds nothing."""

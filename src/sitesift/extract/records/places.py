@@ -9,7 +9,7 @@ from typing import Self
 from rapidfuzz.distance import LCSseq
 
 from sitesift.extract.outline import Box
-from sitesift.extract.records.sheet import Sheet, names_of
+from sitesift.extract.records.sheet import HEADINGS, Sheet, names_of
 from sitesift.extract.spelling import fold
 
 _ASIDE_TAGS = frozenset({"nav", "aside", "footer", "header", "select", "head", "dialog"})
@@ -133,8 +133,8 @@ def _conflicts(left: list[Box], right: list[Box]) -> int:
 
 
 def _headed_sections(left: list[Box], right: list[Box]) -> bool:
-    """Siblings built alike, and named for their subject: div.starters and div.mains."""
+    """Siblings that each have a heading, and are named for their subject: div.starters and div.mains."""
     if len(left) < 2 or _conflicts(left[:-1], right[:-1]):
         return False
-    mine, theirs = ([child.tag for child in side[-1].children] for side in (left, right))
-    return mine == theirs and len(mine) > 1
+    mine, theirs = ({child.tag for child in side[-1].children} for side in (left, right))
+    return bool(mine & theirs & HEADINGS)
