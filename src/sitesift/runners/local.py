@@ -1,25 +1,23 @@
 """Check watches as they fall due and deliver notifications, in this process, until told to stop."""
 
 import asyncio
-import logging
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from threading import Event, Thread
 
-from sitesift.errors import StoreError
-from sitesift.model.outcomes import CheckResult
 from sitesift.model.times import now
 from sitesift.monitor.checking.dispatching import Dispatcher
 from sitesift.monitor.service import Service
-from sitesift.runners.chores import spread_backlog
+from sitesift.runners.chores import do_chores, log_result, spread_backlog
+from sitesift.runners.draining import SECONDS_TO_DRAIN, drained
+from sitesift.runners.loops import SECONDS_BETWEEN_LOOKS, repeat, rest
 
-log = logging.getLogger(__name__)
-
-_SECONDS_BETWEEN_LOOKS = 1
-_SECONDS_BETWEEN_PRUNINGS = 6 * 3600
-_SECONDS_AFTER_TROUBLE = 10
-_SECONDS_TO_DRAIN = 20
-_MOST_TAKEN_AT_ONCE = 20_000
+# These bound memory, and the cost of a look, whatever the backlog.
+_MOST_IN_HAND = 100_000
+_MOST_IN_A_LOOK = 20_000
+_MOST_OF_ONE_HOST = 1000
+_FEW_OF_ONE_HOST = 200  # A host with more in hand is passed over, so that its backlog hides no other.
 
 
 @contextmanager
@@ -32,54 +30,35 @@ def running_in_background(service: Service) -> Iterator[None]:
         yield
     finally:
         stop.set()
-        thread.join(_SECONDS_TO_DRAIN)
+        thread.join(2 * SECONDS_TO_DRAIN)
 
 
 async def run(service: Service, stop: Event) -> None:
-    await asyncio.gather(
-        _repeat(lambda: _check_until(service, stop), 0, stop),
-        _repeat(service.deliver, _SECONDS_BETWEEN_LOOKS, stop),
-        _repeat(lambda: asyncio.to_thread(service.upkeep.apply_retention), _SECONDS_BETWEEN_PRUNINGS, stop),
-    )
+    await asyncio.gather(repeat(lambda: _check_until(service, stop), 0, stop), do_chores(service, stop))
 
 
 async def _check_until(service: Service, stop: Event) -> None:
-    await asyncio.to_thread(spread_backlog, service)
-    async with service.dispatching(_log, parallel=True) as dispatcher:
+    await asyncio.to_thread(spread_backlog, service, now())
+    async with drained(service.dispatching(log_result, parallel=True)) as dispatcher:
+        taken: dict[int, str] = {}
         while not stop.is_set():
-            await _take_due(service, dispatcher)
-            await _rest(_SECONDS_BETWEEN_LOOKS, stop)
-        dispatcher.stop()
+            taken = await _take_due(service, dispatcher, taken)
+            await rest(SECONDS_BETWEEN_LOOKS, stop)
 
 
-async def _take_due(service: Service, dispatcher: Dispatcher) -> None:
-    # One that finishes during the query may be listed as due all the same.
-    busy = set(dispatcher.unfinished)
-    due = await asyncio.to_thread(service.store.watches.due, now(), len(busy) + _MOST_TAKEN_AT_ONCE)
-    dispatcher.submit(entry for entry in due if entry[0] not in busy)
-
-
-async def _log(result: CheckResult) -> None:
-    if result.error:
-        log.warning("%s: %s", result.name, result.error)
-    elif result.alert:
-        log.info("%s: %s", result.name, result.summary)
-
-
-async def _repeat(work: Callable[[], Awaitable[object]], seconds: float, stop: Event) -> None:
-    """Nothing ends the loop but `stop`: a database that is away or full is tried again."""
-    while not stop.is_set():
-        try:
-            await work()
-        except Exception as error:
-            log.error("%s; trying again shortly", error, exc_info=not isinstance(error, StoreError))
-            await _rest(_SECONDS_AFTER_TROUBLE, stop)
-        else:
-            await _rest(seconds, stop)
-
-
-async def _rest(seconds: float, stop: Event) -> None:
-    with suppress(TimeoutError):
-        async with asyncio.timeout(seconds):
-            while not stop.is_set():  # noqa: ASYNC110 (another thread sets it)
-                await asyncio.sleep(0.1)
+async def _take_due(service: Service, dispatcher: Dispatcher, taken: dict[int, str]) -> dict[int, str]:
+    """Returns the host of each watch that is then in hand."""
+    # Noted first, since one that finishes during the query may be listed as due all the same.
+    in_hand = {watch_id: taken[watch_id] for watch_id in dispatcher.unfinished}
+    if len(in_hand) > _MOST_IN_HAND:
+        return in_hand
+    counts = Counter(in_hand.values())
+    stocked = {host for host, count in counts.items() if count > _FEW_OF_ONE_HOST}
+    due = await asyncio.to_thread(service.store.backlog.oldest, now(), _MOST_IN_A_LOOK, besides=stocked)
+    fresh = {}
+    for watch_id, host in due:
+        if watch_id not in in_hand and counts[host] < _MOST_OF_ONE_HOST:
+            counts[host] += 1
+            fresh[watch_id] = host
+    dispatcher.submit(fresh.items())
+    return in_hand | fresh

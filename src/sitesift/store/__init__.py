@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Self
 
 from sitesift.model.outcomes import Outcome
+from sitesift.store.backlog import Backlog
 from sitesift.store.chains import Chains
 from sitesift.store.commits import commit
 from sitesift.store.database import Database
@@ -28,6 +29,7 @@ class Store:
         self.dialect = self.database.dialect
         self._chains = Chains()
         self.watches = Watches(self.database, self._chains)
+        self.backlog = Backlog(self.database)
         self.pages = Pages(self.database)
         self.versions = Versions(self.database, self._chains)
         self.events = Events(self.database)

@@ -13,6 +13,8 @@ from sitesift.errors import StoreError
 
 BUSY_SECONDS = 30
 CONNECT_SECONDS = 10
+# Each end notices in a minute that the other's machine is gone. By default, its locks would last two hours.
+_KEEPALIVES = {"idle": "30", "interval": "10", "count": "3"}
 
 Purpose = Literal["reading", "writing", "altering"]
 
@@ -96,7 +98,17 @@ class Sqlite(Backend):
 class Postgres(Backend):
     def engine(self, url: URL) -> Engine:
         defaults = {"connect_timeout": str(CONNECT_SECONDS), "client_encoding": "utf8"}
-        return _server_engine(url.set(query=defaults | dict(url.query)), extra="postgres")
+        defaults |= {f"keepalives_{name}": value for name, value in _KEEPALIVES.items()}
+        engine = _server_engine(url.set(query=defaults | dict(url.query)), extra="postgres")
+        event.listen(engine, "connect", self._configure)
+        return engine
+
+    @staticmethod
+    def _configure(connection: Any, _: object) -> None:
+        connection.execute(
+            "; ".join(f"SET tcp_keepalives_{name} = {value}" for name, value in _KEEPALIVES.items())
+        )
+        connection.commit()
 
     def begin(self, connection: Connection, purpose: Purpose) -> None:
         # A reader sees one moment, as in SQLite. A writer sees what those it waited for have written.

@@ -57,6 +57,7 @@ watches = _numbered(
     _required("broken", Boolean),
     _required("next_check_at", Moment),
     _required("host", Words),
+    _required("host_key", _KEY),
     # What searches read, in one letter case: databases disagree on how to fold anything but ASCII.
     _required("folded_name", Words),
     _required("folded_title", Words),
@@ -74,7 +75,8 @@ watches = _numbered(
     _required("page", TEXT),
     _required("state", TEXT),
     Index(None, "fingerprint", unique=True),
-    Index(None, "paused", "next_check_at", "id"),
+    Index(None, "paused", "next_check_at", "id", "host_key"),  # Passing over a busy host reads no rows.
+    Index(None, "host_key", "paused", "next_check_at"),
     Index(None, "broken", "paused"),
     Index(None, "wrapper_key"),
 )

@@ -59,10 +59,12 @@ def chosen_columns(watch: Watch, wrapper_key: str | None) -> dict[str, Any]:
     options.pop("wrapper", None)
     # One that was learned from `fields` differs with the day's page, and makes no other watch of it.
     own_wrapper = None if watch.options.fields else wrapper_key
+    host = host_of(watch.url)
     return {
         "fingerprint": key_of(json.dumps([watch.url, options, own_wrapper], sort_keys=True)),
         "url": watch.url,
-        "host": host_of(watch.url),
+        "host": host,
+        "host_key": key_of(host),
         "folded_url": without_credentials(watch.url).casefold(),
         "folded_name": (watch.options.name or "").casefold(),
         "options": to_json(options),

@@ -17,7 +17,12 @@ KEY = sa.LargeBinary().with_variant(sa.VARBINARY(16), "mssql")
 SHA256 = sa.LargeBinary().with_variant(sa.VARBINARY(32), "mssql")
 
 INDEXES = {
-    "watches": ["paused next_check_at id", "broken paused", "wrapper_key"],
+    "watches": [
+        "paused next_check_at id host_key",
+        "host_key paused next_check_at",
+        "broken paused",
+        "wrapper_key",
+    ],
     "tags": ["watch_id"],
     "versions": ["watch_id page_key id"],
     "outbox": ["watch_id target_key id", "target_key id"],
@@ -44,7 +49,7 @@ def _watches() -> None:
         "watches",
         "id",
         *_required(id=ID, revision=sa.BigInteger, paused=sa.Boolean, broken=sa.Boolean, next_check_at=TIME),
-        *_required(host=TEXT, folded_name=TEXT, folded_title=TEXT, folded_url=TEXT),
+        *_required(host=TEXT, host_key=KEY, folded_name=TEXT, folded_title=TEXT, folded_url=TEXT),
         *_required(fingerprint=KEY, url=TEXT, options=TEXT),
         sa.Column("wrapper_key", sa.String(32), sa.ForeignKey("wrappers.key", name="fk_watches_wrapper_key")),
         *_required(trusted=TEXT),

@@ -1,0 +1,46 @@
+"""Loops that go on through any trouble, until another thread or a signal sets their event."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from threading import Event
+
+from sitesift.errors import StoreError
+
+log = logging.getLogger(__name__)
+
+SECONDS_BETWEEN_LOOKS = 1
+_LONGEST_SECONDS_AFTER_TROUBLE = 10
+
+
+async def repeat(work: Callable[[], Awaitable[object]], seconds: float, stop: Event) -> None:
+    """A database that is away or full is tried again: soon at first, and then less often."""
+    clock, pause = asyncio.get_running_loop().time, 0.0
+    while not stop.is_set():
+        started = clock()
+        try:
+            await work()
+        except Exception as error:  # noqa: BLE001 (it is logged, and tried again)
+            complain(error)
+            went_well_for_long = clock() - started > 6 * _LONGEST_SECONDS_AFTER_TROUBLE
+            pause = 1 if went_well_for_long else min(2 * pause + 1, _LONGEST_SECONDS_AFTER_TROUBLE)
+        else:
+            pause = 0
+        await rest(pause or seconds, stop)
+
+
+async def rest(seconds: float, stop: Event) -> None:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await until(stop)
+
+
+async def until(stop: Event) -> None:
+    while not stop.is_set():  # noqa: ASYNC110 (another thread sets it)
+        await asyncio.sleep(0.1)
+
+
+def complain(error: Exception) -> None:
+    """One line for trouble with the database, and a traceback for a fault of ours."""
+    log.error("%s; trying again shortly", error, exc_info=None if isinstance(error, StoreError) else error)

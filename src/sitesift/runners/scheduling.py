@@ -1,0 +1,31 @@
+"""Queue a job for each host that has watches due. One worker does so at a time, and any can take over."""
+
+import asyncio
+from datetime import datetime
+
+from procrastinate.jobs import Job, Status
+from procrastinate.manager import JobManager
+
+from sitesift.runners.queue import SECONDS_TO_GIVE_UP
+from sitesift.store import Store
+
+TASK = "check_host"
+MOST_WAITING = 2000
+
+
+async def schedule(store: Store, jobs: JobManager, moment: datetime) -> int:
+    """Look once, and return the number of jobs queued. A host has one at most, which holds its lock."""
+    # Dropped, not retried: what a lost worker left undone is still due, and so is queued again below.
+    for job in await jobs.get_stalled_jobs(seconds_since_heartbeat=SECONDS_TO_GIVE_UP):
+        await jobs.finish_job(job, Status.ABORTED, delete_job=True)
+    present = list(await jobs.list_jobs_async(task=TASK))
+    room = MOST_WAITING - sum(job.status == Status.TODO.value for job in present)
+    busy = [job.lock for job in present if job.lock]
+    keys = await asyncio.to_thread(store.backlog.host_keys, moment, room, besides=busy)
+    if keys:
+        await jobs.batch_defer_jobs_async(list(map(_job, keys)))
+    return len(keys)
+
+
+def _job(key: str) -> Job:
+    return Job(queue="default", task_name=TASK, lock=key, queueing_lock=None, task_kwargs={"key": key})

@@ -1,0 +1,57 @@
+import threading
+from contextlib import ExitStack
+
+import pytest
+
+from sitesift.monitor.service import Service
+from tests.runners.crew import PATIENCE, Crew
+from tests.shop import teapot
+from tests.sites import Site
+
+
+@pytest.fixture
+def service(postgres_database):
+    with Service.open(postgres_database) as service:
+        yield service
+
+
+@pytest.fixture
+def crew(postgres_database, tmp_path):
+    with Crew(postgres_database, tmp_path) as crew:
+        yield crew
+
+
+@pytest.fixture
+def new_host():
+    """Each call serves the teapot's page, at every path, on one more loopback address."""
+    with ExitStack() as stack:
+        addresses = (f"127.0.0.{number}" for number in range(2, 255))
+
+        def start(page=None):
+            try:
+                site = stack.enter_context(Site(next(addresses)))
+            except OSError:
+                pytest.skip("this system has only one loopback address")
+            site.fallback = page or teapot()
+            return site
+
+        yield start
+
+
+class Gate:
+    """A page that does not arrive until the test lets it."""
+
+    def __init__(self):
+        self.reached, self.opened = threading.Event(), threading.Event()
+
+    def __call__(self, request):
+        self.reached.set()
+        self.opened.wait(2 * PATIENCE)
+        return teapot()
+
+
+@pytest.fixture
+def gate():
+    gate = Gate()
+    yield gate
+    gate.opened.set()
