@@ -1,0 +1,138 @@
+"""Move watches in from files, and out again."""
+
+import sys
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO
+
+import click
+
+from sitesift.cli.opening import chosen_watches, open_service
+from sitesift.cli.output import remark, say, say_json
+from sitesift.cli.progress import progress_bar
+from sitesift.errors import InputError
+from sitesift.tables import FORMATS, format_of, write_table
+from sitesift.tables.files import replacing
+
+if TYPE_CHECKING:
+    from sitesift.importers import Report
+
+_STANDARD = Path("-")
+
+
+@click.command("import")
+@click.argument("paths", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option("--dry-run", is_flag=True, help="Show the report, and change nothing.")
+@click.option("--json", "as_json", is_flag=True, help="Print the report as one JSON object.")
+def import_file(paths: tuple[Path, ...], dry_run: bool, as_json: bool) -> None:
+    """Bring in watches and their history, and report whatever could not be carried over.
+
+    A FILE is a backup of changedetection.io, jobs of urlwatch or webchanges, urlwatch's cache, an export of
+    Distill, bookmarks, OPML, URLs as text, CSV or xlsx, or what `sitesift export` wrote. - is standard input.
+
+    \b
+    Example:
+      sitesift import changedetection-backup.zip --dry-run
+      sitesift import urls.yaml cache.db
+    """
+    from sitesift.importers import import_files
+    from sitesift.importers.formats.urlwatch.cache import cache_beside
+    from sitesift.importers.limits import MOST_FILE_BYTES
+
+    caches = [] if any(path.suffix == ".db" for path in paths) else filter(None, map(cache_beside, paths))
+    files = {}
+    for path in (*paths, *caches):
+        with nullcontext(sys.stdin.buffer) if path == _STANDARD else path.open("rb") as stream:
+            files[str(path)] = b"".join(_chunks(stream, MOST_FILE_BYTES))
+    with progress_bar("Importing") as advance:
+        report = import_files(open_service(), files, dry_run=dry_run, progress=advance)
+    if as_json:
+        say_json(report.to_json())
+    else:
+        for line in _lines(report):
+            say(line)
+
+
+def _chunks(stream: BinaryIO, most_bytes: int) -> Iterator[bytes]:
+    """Up to just past `most_bytes`, which is enough to refuse the file."""
+    while most_bytes >= 0 and (chunk := stream.read(1 << 20)):
+        most_bytes -= len(chunk)
+        yield chunk
+
+
+def _lines(report: "Report") -> Iterator[str]:
+    yield from (f"Read {file.name} as {file.format}." for file in report.files)
+    defaults = [(f"defaults for {item.name or 'everything'}", item) for item in report.defaults]
+    items = [(item.name, item) for item in report.watches] + defaults
+    for name, item in items:
+        if item.status != "unchanged":
+            details = item.reason or ", ".join(item.changed)
+            yield f"  {item.status:8} {name}" + (f": {details}" if details else "")
+    places = defaultdict(list)  # A note that many watches share is printed once.
+    for name, notes in [(one.name, one.notes) for one in report.files] + [(n, one.notes) for n, one in items]:
+        for note in notes:
+            places[note].append(name)
+    if places:
+        yield "\nNot carried over as it was:"
+    for note, names in places.items():
+        yield f"  {note.setting}: {note.reason}\n    in {'; '.join(names)}"
+    yield (
+        f"\nA dry run, so nothing changed. Else: {report.summary}."
+        if report.dry_run
+        else f"\n{report.summary}."
+    )
+
+
+@click.command()
+@click.argument("references", metavar="[WATCH]...", nargs=-1)
+@click.option("--tag", help="Only the watches with this tag.")
+@click.option("-o", "--output", type=click.Path(path_type=Path), metavar="FILE", help="Write to a file.")
+@click.option("--secrets", is_flag=True, help="Write passwords and tokens, not ${NAME} placeholders.")
+@click.option("--history", is_flag=True, help="Write the watches' history as a table instead.")
+@click.option(
+    "--format",
+    "format_name",
+    type=click.Choice(list(FORMATS), case_sensitive=False),
+    help="Of the history. By default, what the ending of -o says; else csv.",
+)
+def export(
+    references: tuple[str, ...],
+    tag: str | None,
+    output: Path | None,
+    secrets: bool,
+    history: bool,
+    format_name: str | None,
+) -> None:
+    """Write the watches as YAML to edit, keep in git and import again; or their history as a table.
+
+    \b
+    Example:
+      sitesift export -o watches.yaml
+      sitesift export --history --tag shopping -o prices.csv
+    """
+    from sitesift.importers import export_watches
+    from sitesift.monitor.history_table import history_table
+
+    path = None if output == _STANDARD else output
+    if history:
+        format_name = format_name or (format_of(path) if path else "csv")
+        if format_name == "xlsx" and path is None and sys.stdout.isatty():
+            raise InputError("a workbook cannot be shown in a terminal: add -o history.xlsx")
+    elif format_name or (path and path.suffix.lower() in (".csv", ".jsonl", ".xlsx")):
+        raise InputError("watches are written as YAML: add --history for a table")
+    service = open_service()
+    if path and (database := service.store.database.file) and path.resolve() == database.resolve():
+        raise InputError(f"{path} is the database: write to another file")
+    watches = chosen_watches(service, references, tag) if references or tag else None
+    with replacing(path) if path else nullcontext(sys.stdout.buffer) as stream:
+        if format_name:
+            write_table(stream, format_name, *history_table(service, watches or service.watches.search()))
+        else:
+            if secrets and path and Path(stream.name).is_file():
+                Path(stream.name).chmod(0o600)
+            stream.write(export_watches(service, watches, secrets=secrets).encode())
+        stream.flush()
+    if path:
+        remark(f"Wrote {path}.")

@@ -1,0 +1,71 @@
+"""What a file asks for, in our own option names, before any of it is vetted."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from sitesift.model.changes import Record
+
+NO_EQUIVALENT = "sitesift has no such setting"
+NEVER_RUN = "it runs a command, which sitesift never does"
+
+
+class Note(NamedTuple):
+    """A setting that was not carried over as it was. It never holds the setting's value."""
+
+    setting: str
+    reason: str
+
+
+class Snapshot(NamedTuple):
+    """The text that another tool kept of a page."""
+
+    at: datetime
+    text: str
+    fields: Record | None = None
+
+
+@dataclass(kw_only=True)
+class Entry:
+    """One watch, or the defaults of one tag."""
+
+    place: str  # Such as "job 3": what to call it if it has no name.
+    url: str = ""
+    options: dict[str, Any] = field(default_factory=dict)
+    paused: bool = False
+    title: str | None = None  # The page's own.
+    key: str | None = None  # What the file's own tool knows it by.
+    cache_key: str | None = None  # What its history is under, where that is in another file.
+    history: list[Snapshot] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    unreadable: list[str] = field(default_factory=list)  # Options that it gives in a form of no use.
+    refusal: str | None = None  # Why it cannot be a watch at all.
+
+    def add(self, option: str, *items: str) -> None:
+        if items:
+            self.options.setdefault(option, []).extend(items)
+
+    def tag(self, *names: str) -> None:
+        self.add("tags", *(name.replace(",", " ") for name in names))  # A comma would make two of one.
+
+    def require(self, *alternatives: str) -> None:
+        """Alert only if one of these conditions holds, besides what is required already."""
+        if alternatives:
+            either = " or ".join(alternatives)
+            parts = self.options.get("when"), f"({either})" if len(alternatives) > 1 else either
+            self.options["when"] = " and ".join(filter(None, parts))
+
+    def note(self, setting: str, reason: str = NO_EQUIVALENT) -> None:
+        if Note(setting, reason) not in self.notes:
+            self.notes.append(Note(setting, reason))
+
+
+@dataclass
+class Contents:
+    """All that one file holds."""
+
+    format: str
+    entries: list[Entry] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    defaults: dict[str, Entry] = field(default_factory=dict)  # By tag.
+    ours: bool = False  # It says how watches are to be, so it also updates them.

@@ -1,0 +1,92 @@
+"""The files in a backup, in the old layout (all in url-watches.json) or the new (a folder for each)."""
+
+import posixpath
+import re
+from contextlib import suppress
+from typing import Any
+
+from sitesift.document.decoding import decode_file
+from sitesift.errors import InputError
+from sitesift.importers import loose
+from sitesift.importers.archives import Archive
+from sitesift.importers.entries import Entry, Snapshot
+from sitesift.importers.limits import MOST_VERSIONS, MOST_WATCHES, check_limit
+from sitesift.importers.sources import Source, load_json
+from sitesift.model.pages import MOST_PAGE_BYTES
+
+_NEW, _OLD = "changedetection.json", "url-watches.json"
+
+
+def settings_file(archive: Archive) -> str | None:
+    """An upgraded installation has both, and the old one is stale. People also zip the whole folder."""
+    found = [name for name in archive.members if posixpath.basename(name) in (_NEW, _OLD)]
+    return min(found, key=lambda name: (name.count("/"), name.endswith(_OLD)), default=None)
+
+
+class Backup:
+    def __init__(self, source: Source) -> None:
+        self._archive = source.archive
+        self._versions = 0
+        self._root, name = (
+            posixpath.split(settings_file(source.archive) or "") if source.archive else ("", "")
+        )
+        data = loose.mapping(load_json(self.text(name)) if name else source.document)
+        self.settings = loose.mapping(data.get("settings"))
+        self.application = loose.mapping(self.settings.get("application"))
+        self.requests = loose.mapping(self.settings.get("requests"))
+        self.tags = self._each(self.application.get("tags"), "tag.json")
+        watches = self._each(data.get("watching"), "watch.json")
+        check_limit(len(watches), MOST_WATCHES, "watches")
+        self.watches = dict(
+            sorted(watches.items(), key=lambda pair: loose.number(pair[1].get("date_created")))
+        )
+
+    def text(self, path: str) -> str:
+        """Empty if there is no such file."""
+        member = self._member(path)
+        return decode_file(self._archive.read(member)) if self._archive and member else ""
+
+    def json(self, path: str) -> dict[str, Any]:
+        """Empty if it is missing or damaged."""
+        text = self.text(path)
+        with suppress(InputError):
+            return loose.mapping(load_json(text))
+        return {}
+
+    def history(self, entry: Entry, uuid: str, processor: str) -> list[Snapshot]:
+        # The tool's own upgrade leaves the index of a price watch under its old name.
+        indexes = (self.text(f"{uuid}/{name}.txt") for name in (f"history-{processor}", "history"))
+        lines = list(dict.fromkeys(line for index in indexes for line in index.splitlines() if line.strip()))
+        self._versions += len(lines)
+        check_limit(self._versions, MOST_VERSIONS, "versions")
+        snapshots = []
+        for seconds, _, path in (line.strip().partition(",") for line in lines):
+            at, data = loose.moment(seconds), self._snapshot(uuid, re.split(r"[/\\]", path)[-1])
+            if at and data is not None:
+                snapshots.append(Snapshot(at, data.decode(errors="replace")))
+        if lost := len(lines) - len(snapshots):
+            entry.note("history", f"{lost:,} of its versions are missing, damaged, too large or no text")
+        return snapshots
+
+    def _snapshot(self, uuid: str, name: str) -> bytes | None:
+        plain = f"{uuid}/{name.removesuffix('.br')}"
+        if self._archive is None or not plain.endswith(".txt"):
+            return None
+        if member := self._member(f"{plain}.br"):
+            return self._archive.read_brotli(member, MOST_PAGE_BYTES)
+        if (member := self._member(plain)) and self._archive.members[member].file_size <= MOST_PAGE_BYTES:
+            return self._archive.read(member)
+        return None
+
+    def _member(self, path: str) -> str | None:
+        name = posixpath.join(self._root, path)
+        return name if self._archive and name in self._archive.members else None
+
+    def _each(self, listed: object, file_name: str) -> dict[str, dict[str, Any]]:
+        """Watches or tags by UUID: those in the settings, and those in files of their own."""
+        found = {uuid: loose.mapping(value) for uuid, value in loose.mapping(listed).items()}
+        for member in sorted(self._archive.members if self._archive else ()):
+            uuid = posixpath.basename(posixpath.dirname(member))
+            if member == posixpath.join(self._root, uuid, file_name):
+                found[uuid] = self.json(f"{uuid}/{file_name}")
+        return found

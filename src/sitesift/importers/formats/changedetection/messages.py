@@ -1,0 +1,57 @@
+"""Where a watch of changedetection.io sends its notifications, and in what words."""
+
+import re
+
+from sitesift.importers import loose
+from sitesift.importers.entries import Entry
+from sitesift.importers.formats.changedetection.layers import JINJA, Layers
+from sitesift.notify.secrets import redacted
+
+_OWN_SCHEME = re.compile(r"(?:get|post|put|patch|delete|head)s?://", re.IGNORECASE)
+_STOCK_TITLE = "ChangeDetection.io Notification - {{watch_url}}"
+_STOCK_BODY = "{{watch_url}} had a change.\n---\n{{diff}}\n---"
+_TOKEN = re.compile(r"\{\{\s*+(\w++)\s*+\}\}")
+_TOKENS = {
+    "watch_url": "{{ url }}",
+    "watch_title": "{{ name }}",
+    "diff": "{{ details }}",
+    "diff_added": "{% for change in changes if change.new %}{{ change.new }}\n{% endfor %}",
+    "diff_removed": "{% for change in changes if change.old %}{{ change.old }}\n{% endfor %}",
+}
+
+
+def translate_messages(entry: Entry, layers: Layers) -> None:
+    if layers.watch.get("notification_muted") or layers.application.get("all_muted"):
+        entry.options["muted"] = True
+    # A muted tag lends its watches nothing, and they fall back on the global targets.
+    lenders = (
+        layers.watch,
+        *(tag for tag in layers.tags if not tag.get("notification_muted")),
+        layers.application,
+    )
+    for target in next(filter(None, (loose.texts(one.get("notification_urls")) for one in lenders)), []):
+        setting = f"notification to {redacted(target)}"
+        if _OWN_SCHEME.match(target):
+            entry.note(
+                setting, "it sends the bare message, and sitesift's webhook sends JSON: add an https URL"
+            )
+        elif JINJA.search(target):
+            entry.note(setting, "its URL is a Jinja template, which sitesift does not fill in")
+        elif not target.startswith(("#", "null://")):
+            entry.add("notify", target)
+    title = _translated(entry, layers, "notification_title", _STOCK_TITLE)
+    body = _translated(entry, layers, "notification_body", _STOCK_BODY)
+    if title or body:
+        entry.options["template"] = f"{title or '{{ title }}'}\n{body or '{{ details }}'}"
+
+
+def _translated(entry: Entry, layers: Layers, name: str, stock: str) -> str | None:
+    template = loose.text(layers.first(name)).replace("\r\n", "\n").strip()
+    if template == stock:
+        return None
+    unknown = [token for token in _TOKEN.findall(template) if token not in _TOKENS]
+    if unknown or JINJA.search(_TOKEN.sub("", template)):
+        used = f"{{{{{unknown[0]}}}}}" if unknown else "Jinja logic"
+        entry.note(name, f"it uses {used}, so sitesift's own wording is sent: see --template")
+        return None
+    return _TOKEN.sub(lambda token: _TOKENS[token[1]], template)

@@ -1,0 +1,120 @@
+"""The selectors, text filters and triggers of a watch of changedetection.io."""
+
+import re
+
+from sitesift.importers import loose
+from sitesift.importers.entries import Entry
+from sitesift.importers.formats.changedetection.layers import Layers
+from sitesift.importers.formats.selectors import NOT_A_PATH, json_path, xpath
+from sitesift.rules.conditions import quote
+
+_SLASHED = re.compile(r"/(.+)/([a-z]*)", re.IGNORECASE | re.DOTALL)
+_GROUP = re.compile(r"(?<!\\)\((?!\?(?!P<))")
+_OPERATORS = {
+    "in": "contains",
+    "!in": "lacks",
+    "contains_regex": "matches",
+    "!contains_regex": "does not match",
+}
+
+
+def translate_text_rules(entry: Entry, layers: Layers) -> None:
+    # The oldest versions have one selector, under another name.
+    for option, name in (
+        ("select", "include_filters"),
+        ("select", "css_filter"),
+        ("ignore", "subtractive_selectors"),
+    ):
+        for given in layers.added_up(name):
+            if selector := _selector(given):
+                entry.add(option, selector)
+            else:
+                entry.note(f"{name} (jq)", NOT_A_PATH)
+    _filters(entry, layers)
+    entry.require(*(_condition(text, "contains", "matches") for text in layers.added_up("trigger_text")))
+    for text in layers.added_up("text_should_not_be_present"):
+        entry.require(_condition(text, "lacks", "does not match"))
+    _directions(entry, layers)
+    _conditions(entry, layers)
+
+
+def _selector(given: str) -> str | None:
+    language, _, rest = (part.strip() for part in given.partition(":"))
+    match language:
+        case "xpath" | "xpath1":
+            return xpath(rest)
+        case "json":
+            return rest if rest.startswith("$") else f"${'' if rest.startswith('[') else '.'}{rest}"
+        case "jq" | "jqraw":
+            return json_path(rest)
+    return given
+
+
+def _filters(entry: Entry, layers: Layers) -> None:
+    if kept := layers.added_up("extract_lines_containing"):
+        entry.add("filters", f"keep:(?i){'|'.join(map(re.escape, kept))}")
+    if patterns := [_pattern(text) for text in layers.added_up("extract_text")]:
+        # Each branch of (?|…) counts its groups from 1, and one without any must yield all that it matches.
+        branches = (pattern if _GROUP.search(pattern) else f"({pattern})" for pattern in patterns)
+        entry.add(
+            "filters", f"extract:{patterns[0] if len(patterns) == 1 else '(?|' + '|'.join(branches) + ')'}"
+        )
+        if any(re.search(r"^\(\?[a-z]*s|\\n", pattern) for pattern in patterns):
+            entry.note("extract_text", "a pattern is matched within one block at a time, not across lines")
+    for text in layers.added_up("ignore_text"):
+        # That tool ignores lines after it has extracted them, and `ignore_text` comes before any filter.
+        if patterns or _SLASHED.fullmatch(text):
+            entry.add("filters", f"drop:{_pattern(text)}")
+        else:
+            entry.add("ignore_text", text)
+    for name, step in (("remove_duplicate_lines", "dedupe"), ("sort_text_alphabetically", "sort")):
+        if layers.watch.get(name):
+            entry.add("filters", step)
+
+
+def _pattern(text: str) -> str:
+    """Plain text is found in any letter case, and so is a /pattern/ without flags."""
+    if not (slashed := _SLASHED.fullmatch(text)):
+        return f"(?i:{re.escape(text)})"
+    flags = "".join(flag for flag in "imsx" if flag in (slashed[2].lower() or "i"))
+    return f"(?{flags}:{slashed[1]})"
+
+
+def _condition(text: str, plain: str, by_pattern: str) -> str:
+    if not (slashed := _SLASHED.fullmatch(text)):
+        return f"text {plain} {quote(text)}"
+    return f"text {by_pattern} {quote('(?-i)' + _pattern(text) if slashed[2] else slashed[1])}"
+
+
+def _directions(entry: Entry, layers: Layers) -> None:
+    added, removed, replaced = (
+        bool(layers.watch.get(f"filter_text_{name}", True)) for name in ("added", "removed", "replaced")
+    )
+    if added != removed:
+        entry.require("additions" if added else "removals")
+    if replaced and not (added or removed):
+        entry.require("additions and removals")
+    elif (added or removed) and not replaced:
+        entry.note("filter_text_replaced", "replaced text counts as added and removed, so it alerts")
+
+
+def _conditions(entry: Entry, layers: Layers) -> None:
+    given = [
+        condition
+        for condition in map(loose.mapping, loose.items(layers.watch.get("conditions")))
+        if all(loose.text(condition.get(part)) not in ("", "None") for part in ("field", "operator", "value"))
+    ]
+    translated = [
+        f"text {_OPERATORS[operator]} {quote(loose.text(condition['value']))}"
+        for condition in given
+        if condition["field"] == "page_filtered_text" and (operator := condition["operator"]) in _OPERATORS
+    ]
+    any_will_do = layers.watch.get("conditions_match_logic") == "ANY"
+    if len(translated) < len(given):
+        entry.note(
+            "conditions", "only those on what the text contains are carried over: see --field and --when"
+        )
+        if any_will_do:  # The rest alone would hold back alerts that used to come.
+            return
+    for alternatives in [translated] if any_will_do else ([one] for one in translated):
+        entry.require(*alternatives)

@@ -1,0 +1,18 @@
+"""How much an import takes on. All of a file's history is in memory at once."""
+
+from sitesift.errors import InputError
+
+MOST_FILE_BYTES = 500_000_000
+MOST_TEXT_BYTES = 50_000_000  # Of a text file, or of one member of an archive.
+MOST_UNPACKED_BYTES = 1_000_000_000
+MOST_MEMBERS = 200_000
+MOST_VERSIONS = 200_000
+MOST_WATCHES = 50_000
+MOST_CELLS = 5_000_000
+MOST_DEPTH = 50
+MOST_ALIASED_CHARACTERS = 10_000_000
+
+
+def check_limit(amount: int, limit: int, what: str) -> None:
+    if amount > limit:
+        raise InputError(f"it has over {limit:,} {what}, which is the limit: import it in parts")

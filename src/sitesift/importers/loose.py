@@ -1,0 +1,68 @@
+"""Take values from a file that may hold anything in any place."""
+
+import math
+import re
+from datetime import UTC, datetime
+from typing import Any
+
+_FLAGS = dict.fromkeys(("true", "yes", "on", "y", "1"), True) | dict.fromkeys(
+    ("false", "no", "off", "n", "0"), False
+)
+_UNITS = {"d": 86_400, "h": 3600, "m": 60, "s": 1}
+
+
+def text(value: object) -> str:
+    """Empty for what is no text or number."""
+    return str(value) if isinstance(value, str | int | float) and not isinstance(value, bool) else ""
+
+
+def items(value: object) -> list[Any]:
+    """One value stands for a list of one."""
+    return value if isinstance(value, list) else [value] if value else []
+
+
+def texts(value: object) -> list[str]:
+    return [stripped for item in items(value) if (stripped := text(item).strip())]
+
+
+def mapping(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def pairs(value: object) -> dict[str, str]:
+    return {name.strip(): text(item) for name, item in mapping(value).items()}
+
+
+def settings(value: object) -> dict[str, Any]:
+    """A mapping whose keys were typed by hand."""
+    return {key_of(name): item for name, item in mapping(value).items()}
+
+
+def key_of(typed: str) -> str:
+    return re.sub(r"[\s_-]+", "_", typed.strip().casefold())
+
+
+def flag(value: object) -> bool | None:
+    return value if isinstance(value, bool) else _FLAGS.get(text(value).strip().casefold())
+
+
+def number(value: object) -> float:
+    """0 for what is no number."""
+    try:
+        found = float(text(value))
+    except ValueError:
+        return 0
+    return found if math.isfinite(found) else 0
+
+
+def moment(epoch_seconds: object) -> datetime | None:
+    try:
+        return datetime.fromtimestamp(seconds, UTC) if (seconds := number(epoch_seconds)) > 0 else None
+    except (OverflowError, ValueError, OSError):
+        return None
+
+
+def interval(seconds: float) -> str:
+    """In the largest unit that it is a whole number of."""
+    whole = round(max(min(seconds, 1e12), 0))
+    return next(f"{whole // size}{unit}" for unit, size in _UNITS.items() if whole % size == 0)

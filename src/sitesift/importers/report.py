@@ -1,0 +1,65 @@
+"""What an import did, or would do. No secret is in it."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeAlias, get_args
+
+from sitesift.importers.entries import Note
+
+Status: TypeAlias = Literal["added", "updated", "unchanged", "skipped"]
+
+
+@dataclass(kw_only=True)
+class Item:
+    """How one watch, or the defaults of one tag, fared."""
+
+    name: str
+    status: Status
+    id: int | None = None
+    url: str | None = None
+    paused: bool = False
+    versions: int = 0  # Those that were added.
+    changed: list[str] = field(default_factory=list)  # The settings that an update changed.
+    reason: str | None = None  # Why it was skipped.
+    notes: list[Note] = field(default_factory=list)
+
+
+@dataclass
+class FileRead:
+    name: str
+    format: str
+    notes: list[Note]
+
+
+@dataclass
+class Report:
+    dry_run: bool
+    files: list[FileRead] = field(default_factory=list)
+    watches: list[Item] = field(default_factory=list)
+    defaults: list[Item] = field(default_factory=list)  # Named by tag, or "" for everything.
+
+    @property
+    def counts(self) -> dict[str, int]:
+        statuses = Counter(item.status for item in self.watches)
+        return {status: statuses[status] for status in get_args(Status)} | {
+            "versions": sum(item.versions for item in self.watches)
+        }
+
+    @property
+    def summary(self) -> str:
+        counts = self.counts
+        parts = [f"{counts['added']:,} {'watch' if counts['added'] == 1 else 'watches'} added"]
+        if paused := sum(item.paused for item in self.watches if item.status == "added"):
+            parts[0] += f" ({paused:,} paused)"
+        if versions := counts["versions"]:
+            parts[0] += f" with {versions:,} {'version' if versions == 1 else 'versions'}"
+        parts += [f"{counts[status]:,} {status}" for status in get_args(Status)[1:] if counts[status]]
+        return ", ".join(parts)
+
+    def to_json(self) -> dict[str, Any]:
+        lists = {name: list(map(_to_json, getattr(self, name))) for name in ("files", "watches", "defaults")}
+        return {"dry_run": self.dry_run, "summary": self.summary, "counts": self.counts} | lists
+
+
+def _to_json(item: Item | FileRead) -> dict[str, Any]:
+    return vars(item) | {"notes": [note._asdict() for note in item.notes]}
