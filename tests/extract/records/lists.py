@@ -422,6 +422,111 @@ def prices_on_sale(items):
     return f"<ul>{each(items, item)}</ul>"
 
 
+@shape("group", "code", "name")
+def headings_that_are_paragraphs_too(items):
+    line = "<p><a href={link}>No. {code}</a> - {name}</p>"
+    return "".join(f"<p><strong>{name}</strong></p>{each(members, line)}" for name, members in groups(items))
+
+
+@shape("group", "name", "code")
+def a_bold_line_over_each_list(items):
+    item = "<li>{name} ({code})"
+    return "".join(
+        f"<p><b>Released: {name}</b></p><ul>{each(some, item)}</ul>" for name, some in groups(items)
+    )
+
+
+@shape("code", "name", "maker", lacking="maker")
+def a_cell_of_several_lines(items):
+    def row(i):
+        more = maybe("<br><small>{}</small>", i["maker"])
+        return f"<tr><td>{i['day']}<td><a href=x>{i['code']}</a><br>{i['name']}{more}"
+
+    return f"<table>{each(items, row)}</table>"
+
+
+@shape("name", "day", "maker", lacking="maker")
+def search_results_with_highlights_and_sublinks(items):
+    def result(i):
+        title = i["name"] if i["number"] % 3 == 1 else "<em>{}</em> {}".format(*i["name"].split())
+        links = "<ul><li><a href=/a>Reviews</a><li><a href=/b>Spares</a></ul>" * (i["number"] % 4 == 0)
+        about = f"<span>{i['day']}</span>" + maybe(" · <span>{}</span>", i["maker"])
+        return f"<li><h3><a href={i['link']}>{title}</a></h3><div>{about}</div>{links}</li>"
+
+    return f"<ol>{each(items, result)}</ol>"
+
+
+@shape("name", "price")
+def the_second_of_three_prices(items):
+    return table(each(items, "<tr><td>{number}.<td>{name}<td>1.00 € / {price} / 200.00 €"))
+
+
+@shape("name", "maker", "day", lacking="maker")
+def a_table_for_each_record(items):
+    def one(i):
+        maker = maybe("<tr><td>Maker:<td>{}", i["maker"])
+        return f"<table><tr><td>Title:<td>{i['name']}{maker}<tr><td>Filed:<td>{i['day']}</table><hr>"
+
+    return each(items, one)
+
+
+@shape("name", "code", "day")
+def labelled_rows_with_nothing_around_them(items):
+    rows = "<tr><th>Case<td>{name}<tr><th>Number<td>{code}<tr><th>Filed<td>{day}<tr><td colspan=2><hr>"
+    return f"<table>{each(items, rows)}</table>"
+
+
+@shape("name", "maker", "day", lacking="maker")
+def labelled_pairs_with_nothing_around_them(items):
+    def pairs(i):
+        return f"<dt>Title<dd>{i['name']}" + maybe("<dt>Maker<dd>{}", i["maker"]) + f"<dt>Filed<dd>{i['day']}"
+
+    return f"<dl>{each(items, pairs)}</dl>"
+
+
+@shape("name", "code")
+def options_of_a_menu(items):
+    return f"<select>{each(items, '<option value={code}>{name}')}</select>"
+
+
+@shape("name", "day", "price")
+def a_group_of_rows_for_each_record(items):
+    return f"<table>{each(items, '<tbody><tr><th colspan=2>{name}<tr><td>{day}<td>{price}</tbody>')}</table>"
+
+
+@shape("name", "price")
+def rows_whose_first_cell_is_a_header(items):
+    return table(each(items, "<tr><th>{name}<td>{maker}<td>{price}"))
+
+
+@shape("group", "name", "price")
+def a_group_named_in_an_attribute(items):
+    dish = "<div class=meal><div>{name}</div><div>{price}</div></div>"
+    return "".join(
+        f'<div data-course="{name}">{each(members, dish)}</div>' for name, members in groups(items)
+    )
+
+
+@shape("name")
+def several_dishes_in_a_cell(items):
+    rows = (f"<tr><td>{name}<td>{each(members, '<p>{name}</p>')}" for name, members in groups(items))
+    return f"<table>{''.join(rows)}</table>"
+
+
+@shape("name", "price")
+def notes_in_brackets_after_some_names(items):
+    def item(i):
+        notes = " (Gl,Ei,2)" * (i["number"] % 3 != 1)
+        return f"<li><span class=dish>{i['name']}{notes}</span><span>{i['price']}</span></li>"
+
+    return f"<ul>{each(items, item)}</ul>"
+
+
+@shape("name", "code")
+def bold_lines_parted_by_rules(items):
+    return each(items, "<b>{name}</b><br>Docket: {code}<br>Decided {day}<hr>")
+
+
 def shown(name, seed, count=9):
     markup, records = SHAPES[name](things(seed, count))
     return site_page(markup), records

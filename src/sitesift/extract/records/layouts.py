@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import sqrt
 from statistics import fmean
 from typing import NamedTuple
 
@@ -149,7 +150,7 @@ class Layout:
 
 
 def _yield(table: Table) -> float:
-    return sum(cell.confidence for row in table.rows.values() for cell in row.values()) * table.fit**0.5
+    return sum(cell.confidence for row in table.rows.values() for cell in row.values()) * sqrt(table.fit)
 
 
 def landmarks_around(sheet: Sheet, records: Sequence[Box]) -> tuple[str, ...]:

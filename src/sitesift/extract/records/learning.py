@@ -15,11 +15,22 @@ from sitesift.extract.records.fitting import Fitter, Task
 from sitesift.extract.records.layouts import Layout, Reader, landmarks_around
 from sitesift.extract.records.patterns import Pattern, Search
 from sitesift.extract.records.places import aside_marks, hides
-from sitesift.extract.records.proposals import Runs, Spots, held, holds, narrowed, pattern_of, propose, settle
+from sitesift.extract.records.proposals import (
+    Runs,
+    Spots,
+    headings_among,
+    held,
+    holds,
+    narrowed,
+    pattern_of,
+    propose,
+    settle,
+)
 from sitesift.extract.records.rules import is_link_to
 from sitesift.extract.records.sheet import Sheet
 from sitesift.extract.records.shells import shells_near
 from sitesift.extract.records.slots import Slot
+from sitesift.extract.records.traits import typical
 from sitesift.extract.records.wrapper import Field, Lessons, RecordsWrapper
 from sitesift.extract.spelling import Finder
 from sitesift.model.changes import Record, Value
@@ -152,12 +163,13 @@ class _Lesson:
         return spans
 
     def _best(self, group: list[int]) -> _Trial | None:
-        best, bar, tried = None, (0, False), set()
+        best: _Trial | None = None
+        bar, tried = (0, False), set()
         for runs, promise in self._proposals(group[:_EXAMPLES_PLACED])[:_MOST_TRIED]:
             if promise[:2] < bar:
                 break
             heads = [run[0] for run in runs]
-            pattern, records = self._settled(runs)
+            pattern, records = self._settled(runs, self._spots[group[0]])
             extents = tuple((record.start, record.end) for record in records)
             hopeless = best and not (best.wrong or best.inherited) and len(records) <= best.worth
             if records and not hopeless and (key := (extents, *(head.start for head in heads))) not in tried:
@@ -167,10 +179,12 @@ class _Lesson:
                     best, bar = trial, bar if trial.wrong else promise[:2]
         return best
 
-    def _settled(self, runs: Runs) -> tuple[Pattern, list[Box]]:
+    def _settled(self, runs: Runs, spots: Spots) -> tuple[Pattern, list[Box]]:
         """The list that these examples belong to; no records if it would leave one of them out."""
         sheet, heads = self._sheet, [run[0] for run in runs]
-        pattern, records = settle(sheet, pattern_of(sheet, runs), heads)
+        pattern = pattern_of(sheet, runs)
+        headings = (typical(sheet, [box]) for box in headings_among(sheet, runs[0], spots)[-1:])
+        pattern, records = settle(sheet, replace(pattern, followers=(*pattern.followers, *headings)), heads)
         if not set(heads) <= {sheet.contents(record)[0] for record in records}:
             return pattern, []
         narrow = narrowed(sheet, pattern, records, heads, list(self._fields))

@@ -46,7 +46,7 @@ class Pattern:
     place: Place  # Of the heads' parent.
     size: int  # The most segments seen in a head.
     length: int = 1  # The most siblings seen in a record.
-    followers: tuple[Traits, ...] = ()  # Of those later siblings that have the head's tag.
+    followers: tuple[Traits, ...] = ()  # Of the siblings that have the head's tag, and begin no record.
     stride: int = 1  # Where they cannot be told from heads, every so many is a head,
     offset: int = 0  # starting with this one.
     captions: tuple[str, ...] = ()  # Texts of header lines that are marked up as records are.

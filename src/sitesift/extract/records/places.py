@@ -21,6 +21,7 @@ _ASIDE_WORDS = frozenset(
 _STATES = frozenset({"has", "with", "no", "without", "and", "is"})  # As in has-sidebar, which is no sidebar.
 _HIDING = frozenset({".hide", ".hidden", ".d-none", ".is-hidden", ".inactive"})
 _SHOWING = frozenset({".active", ".current", ".selected", ".is-active", ".show"})
+_DECISIVE = frozenset({"form", "table"})  # No mere redesign moves a list into or out of one.
 _PLAIN_WRAPPERS = frozenset({"div", "section", "span"})
 
 
@@ -48,7 +49,7 @@ class Place:
         if self.headers or other.headers:
             as_wide = len(self.headers) == len(other.headers) and self.path == other.path
             score = 0.5 * score + 0.5 * max(header_overlap(self.headers, other.headers), 0.3 * as_wide)
-        if ("form" in mine) != ("form" in theirs):  # As on a login page.
+        if _DECISIVE & ({*mine} ^ {*theirs}):
             score *= 0.7
         return score * (1.0 if self.aside == other.aside else 0.5)
 

@@ -55,13 +55,31 @@ def pattern_of(sheet: Sheet, runs: Runs) -> Pattern:
         main, traits, Place.of(sheet, container), max(h.end - h.start for h in heads), max(map(len, runs))
     )
     if any(structure(traits_of(sheet, box)) == structure(traits_of(sheet, head)) for box in later):
-        stride = max(sum(box.tag == main for box in run) for run in runs)
+        stride = max(sum(box.tag == main and box.end > box.start for box in run) for run in runs)
         peers = [box for box in sheet.contents(container) if box.tag == main and box.end > box.start]
         if (grid := sheet.grid(container)) is not None:
             peers = [box for box in peers if not grid.is_header(box)]
         return replace(pattern, stride=stride, offset=peers.index(head) % stride if head in peers else 0)
     followers = {frozenset(traits_of(sheet, box)): typical(sheet, [box]) for box in later}
     return replace(pattern, followers=tuple(followers.values())[:_LONGEST_RUN])
+
+
+def headings_among(sheet: Sheet, run: Sequence[Box], spots: Spots) -> list[Box]:
+    """Earlier siblings that have the head's tag, but hold a value that the record inherits."""
+    head = run[0]
+    inherited = [
+        span for spans in spots.values() if not any(holds(run, each) for each in spans) for span in spans
+    ]
+    return [
+        box
+        for box in (sheet.contents(head.parent) if head.parent else [])
+        if box.tag == head.tag
+        and box.end <= head.start
+        and box.end - box.start < head.end - head.start
+        and any(holds([box], span) for span in inherited)
+        and structure(traits_of(sheet, box)) != structure(traits_of(sheet, head))
+        and box.tag != "tr"
+    ]
 
 
 def settle(sheet: Sheet, pattern: Pattern, heads: Sequence[Box]) -> tuple[Pattern, list[Box]]:

@@ -30,9 +30,16 @@ def _traits(sheet: Sheet, box: Box) -> set[str]:
     found.update([inner.tag for inner in inside], [n for inner in inside for n in inner.names if n[0] != "#"])
     if box.tag == "tr":
         found.add(f"{len(sheet.contents(box))} cells")
-    elif lead := sheet.lead(box):
-        found.add(f"says {lead}")
+    if caption := _caption(sheet, box):
+        found.add(f"says {caption}")
     return found
+
+
+def _caption(sheet: Sheet, box: Box) -> str:
+    """All that may tell one line of a record from the next."""
+    if box.tag == "dd" and box.start:
+        return sheet.outline.segments[box.start - 1].text[:40]
+    return sheet.label(box, None) if box.tag == "tr" else sheet.lead(box)
 
 
 def typical(sheet: Sheet, boxes: Sequence[Box]) -> Traits:
