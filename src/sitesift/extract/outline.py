@@ -11,6 +11,10 @@ from turbohtml import Element
 # What stands between a segment and the one before it.
 GLUED, SPACE, BREAK = "", " ", "\n"
 
+INLINE_TAGS = frozenset(
+    """a abbr b bdi bdo big cite code data del dfn em font i img ins kbd label mark nobr q s samp small span
+    strike strong sub sup time tt u var wbr""".split()  # noqa: SIM905
+)
 # Besides class and id, these say what an element is for rather than what it holds.
 _NAMING_ATTRIBUTES = frozenset(
     "itemprop property name data-testid data-test data-test-id data-qa data-cy data-automation-id".split()

@@ -14,14 +14,10 @@ from sitesift import document
 from sitesift.document.formats.source import Source
 from sitesift.document.limits import MOST_DATA_DEPTH, check_size, refusal, too_deep
 from sitesift.document.text import normalise
-from sitesift.extract.outline import BREAK, GLUED, SPACE, Box, Outline, Segment
+from sitesift.extract.outline import BREAK, GLUED, INLINE_TAGS, SPACE, Box, Outline, Segment
 from sitesift.model.pages import Page
 
 _UNSEEN = frozenset({"script", "style", "noscript", "template", "svg", "iframe"})
-_INLINE = frozenset(
-    """a abbr b bdi bdo big cite code data del dfn em font i img ins kbd label mark nobr q s samp small span
-    strike strong sub sup time tt u var wbr""".split()  # noqa: SIM905
-)
 _NOT_IN_TAGS = re.compile(r"[\s/\ud800-\udfff]")
 _TAG = re.compile(r"</?([a-zA-Z]\w*+)[^<>]*+>")
 
@@ -90,7 +86,7 @@ def _add_html(outline: Outline, root: Element) -> None:
                 else:
                     gap = gap or SPACE
             elif type(node) is Element and (tag := node.tag) not in _UNSEEN:
-                if tag not in _INLINE:
+                if tag not in INLINE_TAGS:
                     gap = BREAK
                 box = Box(tag, box, len(segments), node)
                 boxes.append(box)
@@ -100,7 +96,7 @@ def _add_html(outline: Outline, root: Element) -> None:
         else:
             if box.parent is None:
                 return
-            if box.tag not in _INLINE:
+            if box.tag not in INLINE_TAGS:
                 gap = BREAK
             box.end = len(segments)
             box, nodes = box.parent, paused.pop()
@@ -139,7 +135,7 @@ def _without_markup(data: Any) -> Any:
         sections = (each.get("itemListElement", each) if isinstance(each, dict) else each for each in data)
         return [_without_markup(item) for section in sections for item in _listed(section)]
     if isinstance(data, str):
-        return html.unescape(_TAG.sub(lambda tag: "" if tag[1] in _INLINE else "\n", html.unescape(data)))
+        return html.unescape(_TAG.sub(lambda tag: "" if tag[1] in INLINE_TAGS else "\n", html.unescape(data)))
     return data
 
 

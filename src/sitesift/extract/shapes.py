@@ -14,8 +14,7 @@ _PRICE = re.compile(
     rf"[A-Z]{{0,3}} ?{_CURRENCY.pattern} ?\d[\d., ]*|\d[\d., ]* ?(?:{_CURRENCY.pattern}|[A-Z]{{3}}|kr\.?|zł|Kč)"
 )
 _DIGITS = re.compile(r"\d+")
-# The form of prose shows in its opening.
-_MOST_CHARACTERS = 80
+PROSE = 80  # A text of this many characters is sentences rather than a name or a figure.
 
 
 def tokens_of(text: str) -> list[str]:
@@ -39,7 +38,7 @@ def kind_of(token: str) -> str:
 @lru_cache(maxsize=4096)
 def shape_of(text: str) -> str:
     """Such as `$9.9` or `a: 9 a`. Any run of words is one `a`."""
-    return _CURRENCY.sub("$", _DIGITS.sub("9", _WORDS.sub("a", text[:_MOST_CHARACTERS])))
+    return _CURRENCY.sub("$", _DIGITS.sub("9", _WORDS.sub("a", text[:PROSE])))
 
 
 def is_price(text: str) -> bool:

@@ -9,7 +9,7 @@ from sitesift.extract.fields.marks import Field, Mark, Tally
 from sitesift.extract.fields.naming import name_columns
 from sitesift.extract.fields.pairing import Pairing
 from sitesift.extract.fields.ranking import in_order, prominence, worth
-from sitesift.extract.fields.variation import candidates
+from sitesift.extract.fields.variation import Variation
 from sitesift.extract.fields.wrapper import FieldWrapper
 from sitesift.extract.outlining import outline_of
 from sitesift.model.pages import Page
@@ -66,7 +66,7 @@ def _columns_from(sample: Survey, surveys: list[Survey], known: list[Column]) ->
     }
     fresh = [
         spans
-        for spans in candidates(sample, pairings)
+        for spans in Variation(sample, pairings).candidates()
         if (spans[0].start, spans[0].end, spans[0].attribute and spans[0].box) not in taken
     ]
     fresh.sort(key=lambda spans: prominence(sample, spans), reverse=True)
@@ -92,4 +92,7 @@ def _distinct(columns: list[Column], pages: int) -> list[Column]:
             twin.twins.append(column)
         else:
             kept.append(column)
-    return in_order(kept)
+    lists = [
+        column for column in kept if column.varies_in_length and column.first[1][0].box.tag in ("li", "a")
+    ]
+    return in_order([column for column in kept if column.many or not any(map(column.is_item_of, lists))])

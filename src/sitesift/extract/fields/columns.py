@@ -22,6 +22,7 @@ _COMMA = re.compile(r",\s")
 _MOST_PAGES_AGREE = 0.8
 # Where a part stands in the text of each page, or None for a page that lacks it.
 _Edges: TypeAlias = Sequence[tuple[int, int] | None]
+_SENTENCE = re.compile(r"((?:[^\d\s]+ ){2,})(\d[\d.,]*)( \D+)")
 _AMOUNT = re.compile(r"\d[\d.,\s]*\d|\d")
 _MOST_PARTS = 5
 _LONGEST_COMPOUND = 120
@@ -53,6 +54,12 @@ class Column:
 
     @property
     def varies(self) -> bool:
+        if len(self.cells) == 1:  # A row of a table that the other pages lack.
+            page, (span, *_) = self.first
+            return (
+                bool(page.start_of(span).label)
+                and page.resemblance(next(each for each in self.confidences if each is not page)) > 0.3
+            )
         return len(set(self.folded.values())) > 1
 
     def differs_in_all(self, pages: Sequence[Survey]) -> bool:
@@ -83,7 +90,7 @@ class Column:
     @property
     def confidence(self) -> float:
         """The mean over the other pages than that on which it was noticed."""
-        return (sum(self.confidences.values()) - 1) / (len(self.confidences) - 1)
+        return max((sum(self.confidences.values()) - 1) / (len(self.confidences) - 1), 0.1)
 
     def texts(self) -> list[str]:
         return [values[0] for values in self.values.values()]
@@ -104,10 +111,19 @@ def without_labels(column: Column) -> Column:
     texts = column.texts()
     label = _LABEL.match(commonprefix(texts))
     trailer = _TRAILER.search(commonprefix([text[::-1] for text in texts])[::-1])
-    edges = [(label.end() if label else 0, len(text) - (len(trailer[0]) if trailer else 0)) for text in texts]
+    edges = _number_in_sentence(texts) or [
+        (label.end() if label else 0, len(text) - (len(trailer[0]) if trailer else 0)) for text in texts
+    ]
     if not all(text[start:end].strip() for text, (start, end) in zip(texts, edges, strict=True)):
         return column
     return Column(column.narrowed(edges), column.confidences)
+
+
+def _number_in_sentence(texts: list[str]) -> list[tuple[int, int]]:
+    """`Seen by 12 people today` is all template but for its number. A unit, as in `12 kg`, is not."""
+    matches = [match for text in texts if (match := _SENTENCE.fullmatch(text))]
+    is_one_sentence = len(matches) == len(texts) and len({match.group(1, 3) for match in matches}) == 1
+    return [match.span(2) for match in matches] if is_one_sentence else []
 
 
 def parts_of(column: Column) -> Iterator[Column]:

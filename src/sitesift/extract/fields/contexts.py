@@ -4,11 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import islice
+from itertools import islice, takewhile
 
 from turbohtml import Element
 
-from sitesift.extract.outline import Box, Outline, Span, selector_for
+from sitesift.extract.outline import INLINE_TAGS, Box, Outline, Span, selector_for
 from sitesift.extract.shapes import has_words
 
 _LONGEST_LABEL = 40
@@ -137,6 +137,10 @@ class Context:
         return self.box.path.split("/")
 
     @cached_property
+    def block_tag(self) -> str:
+        return next(tag for tag in reversed(self.tags) if tag not in INLINE_TAGS)
+
+    @cached_property
     def route(self) -> list[str]:
         return [box.tag for box in self.box.steps()]
 
@@ -180,10 +184,14 @@ class Context:
 
     @cached_property
     def record_name(self) -> tuple[str, ...]:
-        """In an array of data, the text that tells this key's record from the others, if there is one."""
+        """In an array of JSON or XML, the text that tells this key's record from the others, if there is one."""
         survey = self.survey
         record = next((box for box in islice(self.box.lineage(), 1, 4) if box.end - box.start > 1), None)
-        if record is None or not self.box.is_data or len(survey.by_path.get(record.path, [])) < 2:
+        if (
+            record is None
+            or not survey.outline.boxes[0].is_data
+            or len(survey.by_path.get(record.path, [])) < 2
+        ):
             return ()
         texts = (
             survey.segments[index].text for index in range(record.start, record.end) if index != self.index
@@ -193,6 +201,18 @@ class Context:
                 (text for text in texts if len(survey.by_text[text]) == 1 and any(map(str.isalpha, text))), 1
             )
         )
+
+    @cached_property
+    def levels_from_previous(self) -> int:
+        """How many block-level boxes start between the words before and this place."""
+        starting = takewhile(lambda box: box.start > (self.previous or 0), self.box.steps())
+        return sum(box.tag not in INLINE_TAGS for box in starting)
+
+    @cached_property
+    def section_opening(self) -> str:
+        """The first words of the innermost box that has any before this place."""
+        section = next((box for box in self.box.lineage() if box.start < self.index), None)
+        return plain_label(self.survey.segments[section.start].text) if section else ""
 
     @cached_property
     def heading(self) -> str:

@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 from sitesift.extract.fields.contexts import Context
 from sitesift.extract.outline import BREAK, Box, Outline, Span
-from sitesift.extract.shapes import has_words, kind_of, likeness, tokens_of
+from sitesift.extract.shapes import PROSE, has_words, kind_of, likeness, tokens_of
 
 _MOST_EDGES = 12
-_PROSE = 80
 _DECIMALS = re.compile(r"\d[.,]\d\d?")
 _MOST_SEARCHED = 1_000
 # A shorter reading of a box must be this much more like the example than the whole of it.
@@ -29,17 +28,25 @@ def cut_out(sample: Outline, example: Span, start: Context, *, open_ended: bool 
     if example.attribute:
         extents = [Span(start.box, start.index, start.index, attribute=example.attribute)]
     else:
-        box = counterpart_box(sample, example, start)
-        ends = _ends(sample, example, page, box, start.index, open_ended)
-        extents = [Span(box, start.index, _past_decimals(page, end)) for end in dict.fromkeys(ends)]
-        if (example.start, example.end) == (example.box.start, example.box.end) and len(value) > _PROSE:
-            extents = [Span(box, box.start, box.end)]
+        extents = _extents(sample, example, start, open_ended)
     cuts = [cut for extent in extents if (cut := trim(example, value, page, extent))]
     return max(
         cuts,
         key=lambda cut: cut.fit + likeness(value, cut.span.value(page)) + _FOR_THE_WHOLE * (cut is cuts[0]),
         default=None,
     )
+
+
+def _extents(sample: Outline, example: Span, start: Context, open_ended: bool) -> list[Span]:
+    """The runs of segments that the value may be, the likeliest first."""
+    page, box, first = start.survey.outline, counterpart_box(sample, example, start), start.index
+    if (example.start, example.end) == (example.box.start, example.box.end):
+        if len(example.value(sample)) > PROSE and not open_ended:
+            return [Span(box, box.start, box.end)]
+        if not start.label and all(each.gap != BREAK for each in page.segments[box.start + 1 : first + 1]):
+            first = box.start
+    ends = dict.fromkeys(_ends(sample, example, page, box, first, open_ended))
+    return [Span(box, first, _past_decimals(page, end)) for end in ends]
 
 
 def counterpart_box(sample: Outline, example: Span, start: Context) -> Box:

@@ -30,6 +30,8 @@ class Items:
         self._levels = sum(step.depth > container.depth for step in boxes[0].steps())
         self._own_names = _shared([box.names for box in boxes])
         self._names = _shared([_names_around(box, self._levels + _MOST_WIDENING) for box in boxes])
+        levels = islice(zip(*(box.steps() for box in boxes), strict=False), self._levels + _MOST_WIDENING)
+        self._uniform = [len({step.classes for step in steps}) == 1 for steps in levels]
         self._positions: dict[int, int] = {}
         for level, steps in enumerate(
             islice(zip(*(box.steps() for box in boxes), strict=False), self._levels)
@@ -64,6 +66,7 @@ class Items:
         route, reach = _route(anchor, scope), self._levels + _MOST_WIDENING
         own_names = self._own_names.intersection(anchor.names)
         names = self._names.intersection(_names_around(anchor, reach))
+        is_renamed = bool(self._names) and not names
         bare = anchor.path.replace("/div", "")
         paths = [
             path
@@ -87,9 +90,15 @@ class Items:
                 and scope in box.lineage()
                 and names.issubset(_names_around(box, reach + 1))
                 and self._is_in_position(survey, box)
+                and not (is_renamed and self._classes_differ(box, anchor))
             ):
                 peers.append(box)
         return peers
+
+    def _classes_differ(self, box: Box, anchor: Box) -> bool:
+        """With all classes renamed, the items must still share theirs wherever the example's did."""
+        levels = zip(self._uniform, box.steps(), anchor.steps(), strict=False)
+        return any(is_uniform and one.classes != other.classes for is_uniform, one, other in levels)
 
     def _is_in_position(self, survey: Survey, box: Box) -> bool:
         steps = enumerate(islice(box.steps(), self._levels if self._positions else 0))

@@ -79,7 +79,10 @@ def study(fields: list[Field], lessons: list[Lesson]) -> FieldWrapper:
         mistaken = _mistakes(fields, lesson)
         fields = [_marked([field], [lesson])[0] if field.name in mistaken else field for field in fields]
     for field in fields:
-        if not any(not mark.decoy for mark in field.marks):
+        given = [lesson for lesson in taught if lesson.known.get(field.name)]
+        if all(mark.decoy for mark in field.marks) or (
+            given and not any(lesson.marks(field.name) for lesson in given)
+        ):
             raise _nowhere(field.name, lessons)
     for lesson in [*lessons[:_MOST_TRIALS], *earlier]:
         fields = _tried(fields, lesson, skip=old_marks if lesson in earlier else set())
@@ -89,6 +92,7 @@ def study(fields: list[Field], lessons: list[Lesson]) -> FieldWrapper:
     ]
     for lesson in taught:
         fields = _with_decoys(fields, lesson)
+        fields = _without_contradictions(fields, lesson, {each.survey for each in earlier})
     return FieldWrapper(fields)
 
 
@@ -182,7 +186,7 @@ def _verdict(mark: Mark, reading: Reading | None, values: tuple[str, ...] | None
         return Tally(doubtful=int(reading is None or (varies and reading.values == mark.values)))
     if _agrees(reading, values):
         return Tally(right=1)
-    return Tally(wrong=1) if reading else Tally(doubtful=1)
+    return Tally(wrong=1) if reading and values else Tally(doubtful=1)
 
 
 def _with_decoys(fields: list[Field], lesson: Lesson) -> list[Field]:
@@ -191,6 +195,19 @@ def _with_decoys(fields: list[Field], lesson: Lesson) -> list[Field]:
     return [
         replace(field, marks=(*field.marks, Mark(lesson.survey, reading.spans[:1], decoy=True)))
         if (reading := mistakes.get(field.name))
+        else field
+        for field in fields
+    ]
+
+
+def _without_contradictions(fields: list[Field], lesson: Lesson, earlier: set[Survey]) -> list[Field]:
+    """Where earlier pages outvote what this one teaches, the newer word holds and they are forgotten."""
+    mistaken = _mistakes(fields, lesson) if earlier else {}
+    return [
+        replace(field, marks=marks)
+        if field.name in mistaken
+        and lesson.known[field.name]
+        and (marks := tuple(mark for mark in field.marks if mark.sample not in earlier))
         else field
         for field in fields
     ]

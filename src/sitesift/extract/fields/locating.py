@@ -7,7 +7,7 @@ from sitesift.extract.fields import candidates
 from sitesift.extract.fields.contexts import Context
 from sitesift.extract.fields.pairing import Pairing
 from sitesift.extract.fields.sales import in_the_same_role, sale_pair
-from sitesift.extract.fields.signals import Question, agreement
+from sitesift.extract.fields.signals import Labelled, Question, agreement
 from sitesift.extract.outline import Span
 
 # Levels of agreement, set on pages of 16 sites as they are, redesigned, and with values taken out.
@@ -24,58 +24,70 @@ class Located(NamedTuple):
 
 def locate(pairing: Pairing, spans: tuple[Span, ...]) -> Located | None:
     """Where the first of the spans is on the page, if it is there at all."""
-    span = spans[0]
-    old = pairing.sample.start_of(span)
-    if span.box.is_data:
-        keyed = candidates.with_same_key(pairing, span)
-        if len(keyed) == 1 == len(candidates.same_key(pairing.sample, span)) or (
-            len(spans) > 1 and len(keyed) == 1
-        ):
-            return Located(keyed[0], _PERFECT)
-        found = _best(pairing, span, keyed)
-    elif span.attribute:
-        found = _best(pairing, span, candidates.with_attribute(pairing, old, span.attribute))
-    else:
-        found = _best(pairing, span, candidates.likely(pairing, old))
-        if found is None or found.agreement < _SURE:
-            wider = candidates.possible(old, pairing.page, pairing.counterpart(old.index))
-            found = _best(pairing, span, wider, found)
-    if found is None or found.agreement < _LEAST:
-        return None
-    if found.agreement < _SURE and _has_rival(pairing, spans, found):
-        return None
-    if len(spans) > 1 or span.attribute:
+    old = pairing.sample.start_of(spans[0])
+    found = _Search(pairing, old, spans).outcome()
+    if len(spans) > 1 or spans[0].attribute:
         return found
-    return found._replace(context=in_the_same_role(old, found.context))
+    if found is None and (pair := sale_pair(old)) and old is pair[0]:
+        # When a sale ends, the price is where the old price was.
+        found = _Search(pairing, pair[1], (Span(pair[1].box, pair[1].index, pair[1].index + 1),)).outcome()
+    return found and found._replace(context=in_the_same_role(old, found.context))
 
 
-def _best(
-    pairing: Pairing, span: Span, places: Iterable[Context], best: Located | None = None
-) -> Located | None:
-    old = pairing.sample.start_of(span)
-    for new in dict.fromkeys(places):
-        least = best.agreement if best else -1.0
-        if (score := agreement(Question(pairing, old, new, bool(span.lead)), least)) > least:
-            best = Located(new, score)
-        if score >= _PERFECT:
-            break
-    return best
+class _Search:
+    def __init__(self, pairing: Pairing, old: Context, spans: tuple[Span, ...]) -> None:
+        self._pairing, self._old, self._spans = pairing, old, spans
+        self._labelled = _where_labelled(old, spans)
+
+    def outcome(self) -> Located | None:
+        found = self._best_place()
+        if found is None or found.agreement < _LEAST or (found.agreement < _SURE and self._has_rival(found)):
+            return None
+        return found
+
+    def _best_place(self) -> Located | None:
+        pairing, old, span = self._pairing, self._old, self._spans[0]
+        if span.box.is_data:
+            keyed = candidates.with_same_key(pairing, span)
+            is_only_one = len(keyed) == 1 and not (len(self._spans) == 1 and old.record_name)
+            return Located(keyed[0], _PERFECT) if is_only_one else self._best(keyed)
+        if span.attribute:
+            return self._best(candidates.with_attribute(pairing, old, span.attribute))
+        found = self._best(candidates.likely(pairing, old))
+        if found and found.agreement >= _SURE:
+            return found
+        return self._best(candidates.possible(old, pairing.page, pairing.counterpart(old.index)), found)
+
+    def _best(self, places: Iterable[Context], best: Located | None = None) -> Located | None:
+        for new in dict.fromkeys(place for place in places if place.box.is_data == self._old.box.is_data):
+            least = best.agreement if best else -1.0
+            if (score := self._agreement(self._old, new, least)) > least:
+                best = Located(new, score)
+            if score >= _PERFECT:
+                break
+        return best
+
+    def _has_rival(self, found: Located) -> bool:
+        """Whether it is more like something else on the sample: the neighbour of a value that is gone."""
+        new, sample, first, last = found.context, self._pairing.sample, self._spans[0], self._spans[-1]
+        if first.attribute:
+            own = {span.box for span in self._spans}
+            boxes = [box for box in sample.by_path.get(new.box.path, []) if box not in own]
+            rivals = [sample.context(box, box.start) for box in candidates.nearest(boxes, first.start)]
+        else:
+            near = (*candidates.after_same_words(new, sample), *candidates.possible(new, sample, first.start))
+            rivals = [rival for rival in dict.fromkeys(near) if not first.start <= rival.index < last.end]
+        least = found.agreement + _RIVAL_MARGIN
+        return any(self._agreement(rival, new, least) > least for rival in rivals)
+
+    def _agreement(self, old: Context, new: Context, least: float) -> float:
+        return agreement(Question(self._pairing, old, new, self._labelled), least)
 
 
-def _has_rival(pairing: Pairing, spans: tuple[Span, ...], found: Located) -> bool:
-    """Whether what was found is more like something else on the sample: the neighbour of a value that is gone."""
-    new, span, sample = found.context, spans[0], pairing.sample
-    if span.attribute:
-        boxes = [
-            box for box in sample.by_path.get(new.box.path, []) if all(box is not each.box for each in spans)
-        ]
-        rivals = [sample.context(box, box.start) for box in candidates.nearest(boxes, span.start)]
-    else:
-        near = (*candidates.after_same_words(new, sample), *candidates.possible(new, sample, span.start))
-        rivals = [rival for rival in dict.fromkeys(near) if not span.start <= rival.index < spans[-1].end]
-    if (pair := sale_pair(sample.start_of(span))) and pair[0].index == span.start:
-        rivals = [
-            rival for rival in rivals if rival is not pair[1]
-        ]  # When a sale ends, its old price is the price.
-    least = found.agreement + _RIVAL_MARGIN
-    return any(agreement(Question(pairing, rival, new, bool(span.lead)), least) > least for rival in rivals)
+def _where_labelled(old: Context, spans: tuple[Span, ...]) -> Labelled:
+    if len(spans) > 1 and old.previous is not None:
+        segments = old.survey.segments
+        paths_within = {each.box.path for each in segments[old.index : spans[-1].end]}
+        if old.box.is_data or segments[old.previous].box.path in paths_within - {old.box.path}:
+            return "never"  # The words before it head only the first of its groups.
+    return "within" if spans[0].lead else "before"

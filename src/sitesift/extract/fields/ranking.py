@@ -9,13 +9,14 @@ from sitesift.extract.fields.contexts import Survey
 from sitesift.extract.fields.merit import merit
 from sitesift.extract.fields.naming import best_name, is_meaningful
 from sitesift.extract.outline import Span
-from sitesift.extract.shapes import is_price
+from sitesift.extract.shapes import PROSE, is_price
 
 _FOR_MACHINES = re.compile(r"https?://|/\S*$|\d{4}-\d\d-\d\dT")
 # Words of two elements with no space between them: a style sheet parts them, so they are two values.
 _RUN_TOGETHER = re.compile(r"\w\0\w")
 # At this many segments from the main heading, a value has lost half of what nearness to it gives.
 _NEAR = 60
+_MORE_OF_THE_SAME = 0.88
 
 
 def prominence(sample: Survey, spans: tuple[Span, ...]) -> float:
@@ -46,14 +47,28 @@ def prominence(sample: Survey, spans: tuple[Span, ...]) -> float:
 def in_order(columns: list[Column]) -> list[Column]:
     """The likeliest first. One that adds little to those before it goes further back."""
     worths: dict[Column, float] = {}
-    names: Counter[str] = Counter()
+    seen: Counter[str] = Counter()
     lists = [column for column in columns if column.varies_in_length]
     for column in sorted(columns, key=worth, reverse=True):
-        name = best_name(column)
+        kinds = _kinds_of(column)
         echoes = any(map(column.mostly_repeats, worths)) or any(map(column.is_item_of, lists))
-        worths[column] = worth(column) * 0.85 ** min(names[name], 4) * (0.5 if echoes else 1.0)
-        names[name] += bool(name)
+        worths[column] = (
+            worth(column) * _MORE_OF_THE_SAME ** sum(map(seen.__getitem__, kinds)) * (0.5 if echoes else 1)
+        )
+        seen.update(kinds)
     return sorted(worths, key=worths.__getitem__, reverse=True)
+
+
+def _kinds_of(column: Column) -> list[str]:
+    """A page has a few main lists, prices and descriptions. The tenth is of something else."""
+    texts = column.texts()
+    kinds = {
+        "a list": column.many,
+        "a price": all(map(is_price, (column.whole or column).texts())),
+        "prose": not column.many and max(map(len, texts)) > PROSE,
+        best_name(column): bool(best_name(column)),
+    }
+    return [kind for kind, applies in kinds.items() if applies]
 
 
 def worth(column: Column) -> float:

@@ -4,7 +4,7 @@ Each gives up to 1 for agreement, less than 0 for evidence against, or None wher
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Indel
@@ -13,6 +13,12 @@ from sitesift.extract.fields.contexts import Context
 from sitesift.extract.fields.pairing import Pairing
 from sitesift.extract.shapes import likeness
 
+_SAME_LABEL = 85  # In percent: "Author" and "Authors".
+
+
+# Where a label of the value may stand: in its own segment too, or only in the one before.
+Labelled: TypeAlias = Literal["within", "before", "never"]
+
 
 class Question(NamedTuple):
     """Is `new`, on the page, the counterpart of `old`, on the sample?"""
@@ -20,7 +26,7 @@ class Question(NamedTuple):
     pairing: Pairing
     old: Context
     new: Context
-    has_lead: bool  # Whether the value is only the later part of its segment.
+    labelled: Labelled
 
 
 def path(question: Question) -> float:
@@ -30,14 +36,10 @@ def path(question: Question) -> float:
         return 1.0
     if old.box.tag == new.box.tag and old.route == new.route:
         return 0.9
-    return Indel.normalized_similarity(old.tags, new.tags) ** 2 * (0.8 if old.box.tag == new.box.tag else 0.5)
-
-
-def only_one(question: Question) -> float | None:
-    """Nothing else on the sample has that path, so to have it means much."""
-    pairing, old, new, _ = question
-    is_alone = len(pairing.sample.by_path[old.box.path]) == 1 and old.box.tag != "div"
-    return 1.0 if is_alone and (old.box.path == new.box.path or old.route == new.route) else None
+    alike = Indel.normalized_similarity(old.tags, new.tags) ** 2
+    if old.block_tag != new.block_tag:
+        return alike - 1
+    return alike * (0.8 if old.box.tag == new.box.tag else 0.5)
 
 
 def names(question: Question) -> float | None:
@@ -63,19 +65,23 @@ def names(question: Question) -> float | None:
 
 def label(question: Question) -> float | None:
     """The same label stands before both. Another label means another row of the table."""
-    _, old, new, has_lead = question
-    if old.record_name and not old.box.path.startswith("/html") and old.survey.outline.boxes[0].tag != "html":
+    _, old, new, labelled = question
+    if labelled == "never":
+        return None
+    if old.record_name:
         return 1.0 if old.record_name == new.record_name else -1.0
-    if has_lead and old.inner_label:
+    if labelled == "within" and old.inner_label:
         wanted, found = old.inner_label, new.inner_label or new.words_before
     elif old.label:
         wanted, found = old.label, new.words_before
     else:
         return -0.3 if new.label and new.label != old.words_before else None
     if wanted == found:
-        return 1.0
-    if wanted == new.inner_label or fuzz.ratio(wanted, found) >= 85:
-        return 0.6
+        return 1.0 if labelled == "within" or old.levels_from_previous == new.levels_from_previous else 0.5
+    if not new.label and wanted == new.section_opening:
+        return 0.5  # Something was inserted between the two.
+    if wanted == new.inner_label or fuzz.ratio(wanted, found) >= _SAME_LABEL:
+        return 0.7
     if f" {wanted} " in f" {found} " or f" {found} " in f" {wanted} ":
         return 0.0
     return -1.0 if new.label or new.inner_label else -0.3
@@ -131,12 +137,11 @@ def _same_landmark(question: Question, step: int) -> float | None:
 WEIGHTS: dict[Callable[[Question], float | None], float] = {
     alignment: 1.5,
     label: 3.0,
-    shape: 1.5,
+    shape: 2.0,
     names: 3.0,
     before: 1.5,
-    path: 1.5,
-    only_one: 1.0,
-    after: 0.7,
+    path: 2.5,
+    after: 1.0,
     position: 0.7,
 }
 _ALL_WEIGHTS = sum(WEIGHTS.values())
@@ -153,6 +158,15 @@ def agreement(question: Question, least: float = -1.0) -> float:
             total -= (1 - strength) * weight
         if total <= least * weights:
             return least
-    old, new = question.old, question.new
-    is_other_kind = new.struck != old.struck or new.text.endswith(":") > old.text.endswith(":")
-    return total / weights * (_OTHER_KIND if is_other_kind else 1.0)
+    return total / weights * (_OTHER_KIND if _is_of_other_kind(question) else 1.0)
+
+
+def _is_of_other_kind(question: Question) -> bool:
+    """Whatever else agrees, a value is not a label, a struck-out price, or the value under another label."""
+    pairing, old, new, _ = question
+    if new.struck != old.struck or new.text.endswith(":") > old.text.endswith(":"):
+        return True
+    has_own_name = any(
+        len(pairing.sample.by_name[name]) == 1 for name in old.box.names if name in new.box.names
+    )
+    return not has_own_name and label(question) == -1

@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from statistics import fmean
 
 from sitesift.extract.fields.contexts import Survey
 from sitesift.extract.outline import Box, Span
+from sitesift.extract.shapes import shape_of
 
 # On 16 sites, pages of the same template kept 0.55 or more in 98% of cases, and those with a login
 # form in place of their content at most 0.35.
@@ -13,6 +13,7 @@ _CLEARLY_KEPT = 0.45
 _BARELY_KEPT = 0.2
 # What is looked at is the innermost box around each value that has this many segments.
 _LEAST_SEGMENTS = 15
+_FORMATTING_TAGS = frozenset({"a", "b", "em", "font", "i", "strong"})
 _FRAME_TAGS = frozenset({"nav", "footer", "head"})
 
 
@@ -21,21 +22,26 @@ class Template:
 
     def __init__(self, sample: Survey, spans: Iterable[Span]) -> None:
         self._size = len(sample.segments)
-        regions = {_region(span.box) for span in spans}
+        regions = dict.fromkeys(_region(span.box) for span in spans)
         segments = [each for box in regions for each in sample.segments[box.start : box.end]]
+        content = [each for each in segments if _FRAME_TAGS.isdisjoint(each.box.path.split("/"))]
         self._texts: dict[tuple[str, tuple[str, ...]], set[str]] = defaultdict(set)
-        for each in [
-            each for each in segments if _FRAME_TAGS.isdisjoint(each.box.path.split("/"))
-        ] or segments:
-            self._texts[each.box.path, each.box.classes].add(each.text)
+        for each in content or segments:
+            box = next(box for box in each.box.lineage() if box.classes or box.tag not in _FORMATTING_TAGS)
+            self._texts[box.path, box.classes].add(each.text)
 
-    def fits(self, page: Survey, *, values_found: bool) -> bool:
-        """A page that has kept little must be of about the same size, and show most values clearly."""
-        kept = fmean(
-            [_kept(page, *kind, texts) for kind, texts in self._texts.items()] or [float(values_found)]
-        )
-        return kept >= _CLEARLY_KEPT or (
-            kept >= _BARELY_KEPT and values_found and len(page.segments) * 2 > self._size
+    def fits(self, page: Survey, clear_values: int) -> bool:
+        """A page that has kept little must be of about the same size, and show its values clearly."""
+        kept = 0.0
+        for (path, classes), texts in self._texts.items():
+            kept += _kept(page, path, classes, texts) / len(self._texts)
+            if kept >= _CLEARLY_KEPT:
+                return True
+        if not self._texts:
+            return clear_values > 0
+        shares_text = any(not page.by_text.keys().isdisjoint(texts) for texts in self._texts.values())
+        return (
+            kept >= _BARELY_KEPT and clear_values + shares_text >= 2 and len(page.segments) * 2 > self._size
         )
 
 
@@ -47,6 +53,11 @@ def _kept(page: Survey, path: str, classes: tuple[str, ...], texts: set[str]) ->
     """In full if the page has such an element or one of its texts; less for the same tags alone."""
     if not page.by_text.keys().isdisjoint(texts):
         return 1.0
-    if path in page.by_path and not path.startswith("/text"):
-        return 1.0 if any(box.classes == classes for box in page.by_path[path]) else 0.5
+    if path == "/text/line":  # Plain text has only the form of its lines to go by.
+        return float(not set(map(shape_of, texts)).isdisjoint(map(shape_of, page.by_text)))
+    boxes = page.by_path.get(path, [])
+    if any(box.classes == classes for box in boxes):
+        return 1.0
+    if any(box.classes for box in boxes):
+        return 0.5
     return 0.25 if path.replace("/div", "") in page.paths_without_divs else 0.0

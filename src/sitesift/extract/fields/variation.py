@@ -6,128 +6,130 @@ from itertools import islice, pairwise
 
 from sitesift.extract.fields.contexts import Survey
 from sitesift.extract.fields.pairing import Pairing
+from sitesift.extract.fields.runs import share_a_box
 from sitesift.extract.outline import BREAK, GLUED, Box, Span, common_box
-from sitesift.extract.shapes import has_words
+from sitesift.extract.shapes import PROSE, has_words
 
-_HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _TELLING_META = ("description]", "author]", ":image]", "price:amount]", "brand]", "time]", "[itemprop=")
 _MOST_LEVELS_APART = 7
-_PROSE = 80
+# This many things that are built alike may each mean something else, as a publisher and a date do.
 _MOST_IN_A_TUPLE = 8
+_RARE = 3
 
 
-def candidates(sample: Survey, pairings: Sequence[Pairing]) -> list[tuple[Span, ...]]:
-    """Single values, and lists of them."""
-    fixed = {index for index in range(len(sample.segments)) if all(index in each.kept for each in pairings)}
-    labels = {
-        index
-        for index, segment in enumerate(sample.segments)
-        if 2 * sum(segment.text in each.page.by_text for each in pairings) >= len(pairings)
-    }
-    groups: dict[Hashable, list[Span]] = defaultdict(list)
-    found: list[tuple[Span, ...]] = []
-    for span in _units(sample, fixed):
-        context = sample.context_at(span.start)
-        has_own_label = (
-            context.label
-            and context.previous in labels
-            and len(sample.by_text[sample.segments[context.previous].text]) <= 2
+class Variation:
+    """One page, compared with the others."""
+
+    def __init__(self, sample: Survey, pairings: Sequence[Pairing]) -> None:
+        self._sample, self._segments = sample, sample.segments
+        self._others = [pairing.page for pairing in pairings]
+        self._fixed = set.intersection(*(set(pairing.kept) for pairing in pairings))
+
+    def candidates(self) -> list[tuple[Span, ...]]:
+        """Single values, and lists of them."""
+        groups: dict[Hashable, list[Span]] = defaultdict(list)
+        for span in self._units():
+            groups[self._build_of(span)].append(span)
+        found = [each for group in groups.values() for run in self._runs(group) for each in self._in_run(run)]
+        return [*found, *((span,) for span in self._meta())]
+
+    def _in_run(self, run: tuple[Span, ...]) -> Iterator[tuple[Span, ...]]:
+        labelled = [span for span in run if self._has_own_label(span)]
+        is_list = len(run) > 1 >= len(labelled) and not share_a_box(run)
+        if is_list and self._are_labels(run):
+            return
+        if is_list and any(map(self._varying, run)):
+            yield run
+        is_tuple = len(run) <= _MOST_IN_A_TUPLE and not run[0].box.is_data
+        for span in run if is_tuple or not is_list else labelled:
+            # A line in which just one segment varies is left to that segment.
+            if (varying := self._varying(span)) > 1 or (
+                varying and (span.end - span.start == 1 or self._is_prose(span))
+            ):
+                yield (span,)
+
+    def _varying(self, span: Span) -> int:
+        return sum(index not in self._fixed for index in range(span.start, span.end))
+
+    def _is_prose(self, span: Span) -> bool:
+        return any(len(each.text) >= PROSE for each in self._segments[span.start : span.end])
+
+    def _units(self) -> Iterator[Span]:
+        """Each line without its label, and each segment of a line that is not prose."""
+        segments = self._segments
+        starts = [index for index, segment in enumerate(segments) if segment.gap == BREAK]
+        for start, end in pairwise([*starts, len(segments)]):
+            while end - start > 1 and self._is_lead_in(start):
+                start += 1
+            line = Span(common_box(segments[start].box, segments[end - 1].box), start, end)
+            if end - start > 1:
+                yield line
+            if end - start == 1 or not self._is_prose(line):
+                yield from (
+                    Span(segments[at].box, at, at + 1)
+                    for at in range(start, end)
+                    if has_words(segments[at].text)
+                )
+
+    def _is_lead_in(self, index: int) -> bool:
+        if not has_words(self._segments[index].text):
+            return self._segments[index + 1].gap != GLUED
+        return index in self._fixed and bool(self._sample.context_at(index + 1).label)
+
+    def _build_of(self, span: Span) -> Hashable:
+        """The same for the items of one list."""
+        box = span.box
+        if (box.start, box.end) != (span.start, span.end):
+            return box.path, _classes(box), span.start - box.start, span.end - span.start
+        box = next((each for each in box.with_same_text() if each.tag == "li"), box)
+        cells = tuple(self._sample.position(each) for each in islice(box.lineage(), 4) if each.tag == "td")
+        return box.path, _classes(box), cells, box.tag == "li" or (box.parent and _classes(box.parent))
+
+    def _runs(self, group: list[Span]) -> Iterator[tuple[Span, ...]]:
+        """Things that are built alike are separate lists if they stand far apart, or under other headings."""
+        run = [group[0]]
+        for previous, span in pairwise(group):
+            levels = span.box.depth - common_box(previous.box, span.box).depth
+            between = self._fixed.intersection(range(previous.end, span.start))
+            if levels > _MOST_LEVELS_APART or any(
+                self._sample.is_heading(at) and self._is_rare(at) for at in between
+            ):
+                yield tuple(run)
+                run = []
+            run.append(span)
+        yield tuple(run)
+
+    def _is_rare(self, index: int) -> bool:
+        return len(self._sample.by_text[self._segments[index].text]) <= _RARE
+
+    def _has_own_label(self, span: Span) -> bool:
+        """Whether a label that other pages have too sets it apart from things that are built like it."""
+        context = self._sample.context_at(span.start)
+        if context.label and context.previous is not None and self._is_rare(context.previous):
+            text = self._segments[context.previous].text
+            return 2 * sum(text in other.by_text for other in self._others) >= len(self._others)
+        opening = context.text[: len(context.inner_label) + 1]
+        return bool(context.inner_label) and any(
+            text.startswith(opening) for other in self._others for text in other.by_text
         )
-        if has_own_label or _shares_inner_label(context.inner_label, pairings):
-            found.append((span,))
-        groups[_build_of(sample, span)].append(span)
-    labelled = {spans[0] for spans in found}
-    for group in groups.values():
-        for spans in _runs(sample, group, fixed):
-            varying = [span for span in spans if not fixed.issuperset(range(span.start, span.end))]
-            is_list = (
-                len(spans) > 1
-                and len(labelled.intersection(spans)) <= 1
-                and len({span.box for span in spans}) == len(spans)
-            )
-            if is_list and varying and not spans[0].value(sample.outline).endswith(":"):
-                found.append(spans)
-            if not is_list or _is_a_tuple(spans, pairings, sample):
-                found += ((span,) for span in varying)
-    found += ((span,) for span in _meta(sample))
-    return [
-        spans
-        for spans in dict.fromkeys(found)
-        if spans[0].attribute or not all(fixed.issuperset(range(span.start, span.end)) for span in spans)
-    ]
 
-
-def _shares_inner_label(label: str, pairings: Sequence[Pairing]) -> bool:
-    return bool(label) and any(
-        text[: len(label) + 1].casefold() == label + ":" for each in pairings for text in each.page.by_text
-    )
-
-
-def _units(sample: Survey, fixed: set[int]) -> Iterator[Span]:
-    """Each line that reads as one value, and each segment that does."""
-    segments = sample.segments
-    starts = [index for index, segment in enumerate(segments) if segment.gap == BREAK]
-    for start, end in pairwise([*starts, len(segments)]):
-        while end - start > 1 and sample.context_at(start + 1).label and start in fixed:
-            start += 1
-        while end - start > 1 and not has_words(segments[start].text) and segments[start + 1].gap != GLUED:
-            start += 1
-        worded = [index for index in range(start, end) if len(segments[index].text) > 4]
-        is_framed = (
-            len(set(worded) - fixed) == 1 < len(worded) <= 3 and len(sample.outline.text(start, end)) < _PROSE
+    def _are_labels(self, run: tuple[Span, ...]) -> bool:
+        """Those of a table whose rows come and go. An item before another of its list labels nothing."""
+        starts = {span.start for span in run}
+        following = [span.end for span in run if span.end < len(self._segments) and span.end not in starts]
+        labels = [at for at in following if self._sample.context_at(at).label]
+        known = sum(
+            any(self._segments[at - 1].text in other.by_text for other in self._others) for at in labels
         )
-        if end - start > 1 and not is_framed:
-            yield Span(common_box(segments[start].box, segments[end - 1].box), start, end)
-        if end - start == 1 or max(len(each.text) for each in segments[start:end]) < _PROSE:
-            for index in range(start, end):
-                if has_words(segments[index].text):
-                    yield Span(segments[index].box, index, index + 1)
+        return known * 2 > len(run)
 
-
-def _build_of(sample: Survey, span: Span) -> Hashable:
-    """The same for the items of one list."""
-    box = span.box
-    if (box.start, box.end) != (span.start, span.end):
-        return box.path, _classes(box), span.start - box.start, span.end - span.start
-    same = [each for each in box.lineage() if (each.start, each.end) == (box.start, box.end)]
-    box = next((each for each in same if each.tag == "li"), box)
-    cells = tuple(sample.position(each) for each in islice(box.lineage(), 4) if each.tag == "td")
-    return box.path, _classes(box), cells, box.tag == "li" or (box.parent and _classes(box.parent))
+    def _meta(self) -> Iterator[Span]:
+        for box in self._sample.outline.boxes:
+            is_telling = box.tag == "meta" and any(key in name for name in box.names for key in _TELLING_META)
+            if is_telling and box.attribute("content"):
+                yield Span(box, box.start, box.start, attribute="content")
 
 
 def _classes(box: Box) -> tuple[str, ...]:
-    if box.tag == "li":
-        return ()
-    return tuple(name for name in box.names if not name.startswith("#"))
-
-
-def _runs(sample: Survey, group: list[Span], fixed: set[int]) -> Iterator[tuple[Span, ...]]:
-    """Things that are built alike are separate lists if they stand far apart, or under other fixed headings."""
-    run = [group[0]]
-    for previous, span in pairwise(group):
-        levels = list(span.box.lineage()).index(common_box(previous.box, span.box))
-        between = fixed.intersection(range(previous.end, span.start))
-        if levels > _MOST_LEVELS_APART or any(_is_heading(sample, index) for index in between):
-            yield tuple(run)
-            run = []
-        run.append(span)
-    yield tuple(run)
-
-
-def _is_heading(sample: Survey, index: int) -> bool:
-    return sample.is_heading(index) and len(sample.by_text[sample.segments[index].text]) <= 3
-
-
-def _is_a_tuple(spans: tuple[Span, ...], pairings: Sequence[Pairing], sample: Survey) -> bool:
-    """A few things that are built alike may each mean something else, as publisher and date do."""
-    return len(spans) <= _MOST_IN_A_TUPLE and not spans[0].box.is_data
-
-
-def _meta(sample: Survey) -> Iterator[Span]:
-    for box in sample.outline.boxes:
-        if (
-            box.tag == "meta"
-            and box.attribute("content")
-            and any(key in name for name in box.names for key in _TELLING_META)
-        ):
-            yield Span(box, box.start, box.start, attribute="content")
+    """Those of list items tell them apart (`first`, `odd`) more often than they say what they are."""
+    return () if box.tag == "li" else box.classes

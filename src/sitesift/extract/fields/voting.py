@@ -39,6 +39,7 @@ class Poll:
         self._voters: dict[Survey, list[Voter]] = defaultdict(list)
         for voter in ranked(field.name, field.marks):
             self._voters[voter.mark.sample].append(voter)
+        self._has_decoys = any(mark.decoy for mark in field.marks)
         self._has_lists = any(len(mark.spans) > 1 for mark in field.marks)
 
     def main_place(self, sample: Survey) -> Span | None:
@@ -55,8 +56,9 @@ class Poll:
                 trust = (best.tally.right + 2) / (best.tally.right + best.tally.wrong + 2)
                 if self._has_lists and len(best.spans) == 1 and not best.decoy:
                     trust *= 0.3  # A page with one value does not show how several are set.
+                trust *= 0.9 if best.decoy else 1.0
                 votes.add(None if best.decoy else reading, trust * reading.confidence**SAMPLE_POWER)
-                if reading.confidence >= _CERTAIN and trust == 1:
+                if reading.confidence >= _CERTAIN and trust == 1 and not self._has_decoys:
                     break
         reading = votes.winner()
         return reading if reading and reading.confidence >= LEAST_CONFIDENCE else None

@@ -71,7 +71,7 @@ class FieldWrapper(Extractor):
         survey = Survey(outline_of(page))
         readings = self.readings(self.pairings(survey))
         clear = sum(reading.confidence >= _CLEAR for reading in readings.values() if reading)
-        if not any(each.fits(survey, values_found=clear * 2 >= len(readings)) for each in self._templates):
+        if not any(each.fits(survey, clear if clear * 2 >= len(readings) else 0) for each in self._templates):
             raise MismatchError(
                 f"{without_credentials(page.address) or 'the page'} does not match this wrapper: "
                 "it may be an error or a login page; if it is not, teach the wrapper this page"

@@ -1,0 +1,83 @@
+"""Fields found with no examples."""
+
+import json
+
+import pytest
+
+from sitesift import extract
+from sitesift.errors import InputError
+from sitesift.model.pages import Page
+from tests.extract.pages import framed, reloaded, taught, values
+
+
+def book(title, author, price, year, tags, series=None):
+    data = json.dumps({"@type": "Book", "name": title, "isbn": f"978-{year}"})
+    rows = {"Year": year, "Format": "Paperback", "Series": series}
+    return framed(
+        f"""<h1>{title}</h1><p class="author">by {author}</p><div class="buy"><span>{price}</span></div>
+        <table>{"".join(f"<tr><th>{label}</th><td>{value}</td></tr>" for label, value in rows.items() if value)}</table>
+        <h2>Subjects</h2><ul>{"".join(f"<li>{tag}</li>" for tag in tags)}</ul>""",
+        f'<title>{title} | Corner shop</title><script type="application/ld+json">{data}</script>',
+    )
+
+
+BOOKS = [
+    book("Salt Roads", "Ann Lee", "$9.99", 1999, ["Travel", "History"]),
+    book("Winter Bees", "Bo Berg", "$9.99", 2004, ["Nature", "Essays", "Insects"], "Field Notes"),
+    book("The Long Tide", "Cy Dean", "$14.50", 2011, ["Sea"], "Harbour Tales"),
+]
+UNSEEN = book("Glass", "Di Eck", "$5.00", 2020, ["Craft", "Art"], "Makers")
+
+
+def found(pages, **options):
+    return reloaded(extract.learn(list(map(Page.of_markup, pages)), **options))
+
+
+def test_the_fields_are_what_differs_each_once_named_and_without_its_label():
+    row = values(found(BOOKS), UNSEEN)
+    assert row == {
+        "title": "Glass",
+        "author": "Di Eck",
+        "price": "$5.00",
+        "price_amount": "5.00",
+        "year": "2020",
+        "series": "Makers",
+        "subjects": ["Craft", "Art"],
+        "isbn": "978-2020",
+    }
+    assert next(iter(row)) == "title"
+
+
+def test_an_intersection_has_only_what_differs_in_all():
+    assert set(found(BOOKS, combine="intersection").fields) == {"title", "author", "year", "subjects", "isbn"}
+
+
+def test_a_field_that_one_page_has_and_the_other_lacks_is_a_difference():
+    assert values(found(BOOKS[:2]), UNSEEN)["series"] == "Makers"
+
+
+def test_a_line_of_several_values_is_also_offered_in_parts():
+    pages = [
+        framed(f"<h1>Inn</h1><p>{line}</p>") for line in ("€€ · Thai", "€ · Greek", "€€€ · Modern French")
+    ]
+    assert values(found(pages[:2]), pages[2]).keys() >= {"field_1", "field_2"}
+    assert {"€€€", "Modern French"} <= set(values(found(pages[:2]), pages[2]).values())
+
+
+def test_json_documents_give_their_keys_as_names():
+    first, second, third = (
+        json.dumps({"v": 1, "city": city, "wind": {"speed": speed}})
+        for city, speed in (("Hull", 3), ("York", 12), ("Bath", 7))
+    )
+    assert values(found([first, second]), third) == {"city": "Bath", "speed": "7"}
+
+
+def test_a_found_field_can_be_corrected():
+    corrected = taught(found(BOOKS), BOOKS[0], year="Paperback")
+    assert values(corrected, BOOKS[0])["year"] == "Paperback"
+
+
+@pytest.mark.parametrize("pages", [[BOOKS[0], BOOKS[0]], ["", ""], [BOOKS[0], '{"a": 1}']])
+def test_pages_with_no_difference_in_a_shared_place_are_refused(pages):
+    with pytest.raises(InputError, match="no value differs"):
+        found(pages)
