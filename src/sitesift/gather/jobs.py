@@ -14,6 +14,7 @@ from sitesift.errors import InputError, NotFoundError, SitesiftError
 from sitesift.fetch.fetcher import Fetcher
 from sitesift.gather.plans import Plan
 from sitesift.gather.runs import Failure, Gathering
+from sitesift.gather.sorting import sorted_by
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.urls import without_credentials
 from sitesift.settings import Settings
@@ -59,8 +60,9 @@ class Job:
         """The limit that ended the run, if one did."""
         return self._gathering.cut_short or None
 
-    def table(self) -> tuple[list[str], Iterator[dict[str, Any]]]:
-        rows = self.rows.copy()
+    def table(self, sort: str = "", descending: bool = False) -> tuple[list[str], Iterator[dict[str, Any]]]:
+        """The columns and the rows so far: as they came, or sorted by one column."""
+        rows = sorted_by(sort, self.rows.copy(), descending) if sort else self.rows.copy()
         return flatten(self.fields, rows, parsed=False, confidence=False, source=True)
 
     def stop(self) -> None:

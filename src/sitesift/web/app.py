@@ -14,13 +14,26 @@ from sitesift.monitor.comparisons import Comparisons
 from sitesift.monitor.page_files import page_files
 from sitesift.monitor.previews import Previews
 from sitesift.monitor.service import Service
-from sitesift.web import frames
+from sitesift.web import api, feeds, frames, probes
 from sitesift.web.context import Context
 from sitesift.web.guard import Guard
 from sitesift.web.location import Location
 from sitesift.web.pages import STATIC
 from sitesift.web.problems import handle_errors
-from sitesift.web.screens import adding, comparing, editing, inbox, login, settings, watch, watches
+from sitesift.web.screens import (
+    adding,
+    comparing,
+    editing,
+    extracting,
+    gathering,
+    importing,
+    inbox,
+    login,
+    settings,
+    watch,
+    watches,
+    workbench,
+)
 from sitesift.web.throttle import Throttle
 
 MOST_REQUEST_BYTES = 2_000_000  # A route for uploads states its own `max_body_size`.
@@ -32,8 +45,14 @@ _SCREENS = (
     watch,
     editing,
     comparing,
+    extracting,
+    workbench,
+    gathering,
+    importing,
     settings,
     frames,
+    feeds,
+    probes,
     login,
 )
 
@@ -57,6 +76,7 @@ def create_app(service: Service, *, host: str = "127.0.0.1") -> FastAPI:
     app.mount("/static", _FingerprintedFiles(directory=STATIC))
     for screen in _SCREENS:
         app.include_router(screen.router, include_in_schema=False)
+    app.include_router(api.router)
     return app
 
 

@@ -1,0 +1,29 @@
+"""The REST API. A module holds the routes of one resource, and the shapes that only they use."""
+
+from fastapi import APIRouter, Security
+from fastapi.security import HTTPBearer
+
+from sitesift.web.api import (
+    defaults,
+    events,
+    gatherings,
+    notifications,
+    pages,
+    transfer,
+    versions,
+    watches,
+    wrappers,
+)
+from sitesift.web.api.shapes import Problem
+
+# This only documents the token. The guard checks it.
+_TOKEN = HTTPBearer(scheme_name="token", description="Needed once a password is set.", auto_error=False)
+
+router = APIRouter(
+    prefix="/api/v1",
+    dependencies=[Security(_TOKEN)],
+    responses={"4XX": {"model": Problem, "description": "The request was refused"}},
+    generate_unique_id_function=lambda route: route.name,
+)
+for _module in (watches, versions, events, defaults, notifications, pages, wrappers, gatherings, transfer):
+    router.include_router(_module.router, tags=[_module.__name__.rpartition(".")[2]])

@@ -1,0 +1,37 @@
+"""The options that a tag, or everything, sets for its watches."""
+
+from fastapi import APIRouter
+from pydantic import Field
+
+from sitesift.model import options
+from sitesift.monitor.descriptions import describe_options
+from sitesift.monitor.retyping import unhidden
+from sitesift.monitor.stand_ins import changed_ones
+from sitesift.monitor.validation import MOST_NAME_LENGTH
+from sitesift.web.api.shapes import DefaultOptions, Listing, Sent, Window
+from sitesift.web.context import WebService
+
+router = APIRouter(prefix="/defaults")
+
+
+class Defaults(Sent):
+    tag: str | None = Field(default=None, max_length=MOST_NAME_LENGTH, description="Null for every watch.")
+    options: DefaultOptions
+
+
+@router.get("")
+def list_defaults(service: WebService, window: Window) -> Listing[Defaults]:
+    return window.listing([_described(*pair) for pair in window.cut(list(service.defaults.all().items()))])
+
+
+@router.patch("")
+def edit_defaults(service: WebService, sent: Defaults) -> Defaults:
+    """Options that are left out stay, and null takes one off. A secret sent back as it was shown is kept."""
+    tag = " ".join((sent.tag or "").split())
+    before = service.defaults.get(tag)
+    changes = unhidden(before, changed_ones(before, sent.options))
+    return _described(tag, service.defaults.edit(tag, **changes))
+
+
+def _described(tag: str, defaults: options.Defaults) -> Defaults:
+    return Defaults(tag=tag or None, options=describe_options(defaults))

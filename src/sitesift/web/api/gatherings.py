@@ -1,0 +1,100 @@
+"""Gather an index's items into one table, in the background."""
+
+from fastapi import APIRouter, Response
+from pydantic import BaseModel, Field
+
+from sitesift.api.examples import tidy_examples
+from sitesift.extract import load
+from sitesift.gather.jobs import MOST_INDEX_PAGES, MOST_ITEM_PAGES, Job, JobState
+from sitesift.gather.plans import MOST_ITEMS, MOST_PAGES, Plan
+from sitesift.model import options
+from sitesift.model.changes import Record
+from sitesift.web.api.answers import Failure, Row
+from sitesift.web.api.shapes import TABLE_FILE, AskedFormat, FetchOptions, Listing, Sent, Window
+from sitesift.web.api.wrappers import WrapperText
+from sitesift.web.downloads import table_download
+from sitesift.web.gatherings import Gatherings, NamedGathering, lifespan
+
+router = APIRouter(prefix="/gatherings", lifespan=lifespan)
+
+
+class NewGathering(Sent):
+    url: str = Field(description="Of the index page.")
+    wrapper: WrapperText | None = None
+    example: Record | list[Record] | None = Field(default=None, description="To learn a wrapper from.")
+    like: str | None = Field(default=None, description="One item's link.")
+    records: bool = Field(default=False, description="The rows are on the index pages themselves.")
+    max_pages: int = Field(default=MOST_PAGES, ge=1, le=MOST_INDEX_PAGES)
+    max_items: int = Field(default=MOST_ITEMS, ge=1, le=MOST_ITEM_PAGES)
+    options: FetchOptions = Field(default={})
+
+
+class Gathering(BaseModel):
+    id: str
+    url: str
+    state: JobState
+    done: int = Field(description="Index pages while `total` is null, and then items.")
+    total: int | None
+    fields: list[str]
+    rows: int
+    failures: list[Failure]
+    cut_short: str | None = Field(description="The limit that ended the run, if one did.")
+    error: str | None
+
+
+@router.get("")
+def list_gatherings(gatherings: Gatherings, window: Window) -> Listing[Gathering]:
+    """Newest first. They are kept in memory, so a restart forgets them."""
+    return window.listing(list(map(_described, window.cut(gatherings.all()))))
+
+
+@router.post("", status_code=202)
+def start_gathering(gatherings: Gatherings, sent: NewGathering) -> Gathering:
+    plan = Plan(
+        sent.url,
+        options=options.FetchOptions.from_json(sent.options),
+        extractor=None if sent.wrapper is None else load(sent.wrapper),
+        example=tidy_examples([sent.example])[0],
+        like=sent.like,
+        records=sent.records,
+        max_pages=sent.max_pages,
+        max_items=sent.max_items,
+    )
+    return _described(gatherings.start(plan))
+
+
+@router.get("/{gathering_id}")
+def get_gathering(job: NamedGathering) -> Gathering:
+    return _described(job)
+
+
+@router.post("/{gathering_id}/stop")
+def stop_gathering(job: NamedGathering) -> Gathering:
+    """The rows so far are kept."""
+    job.stop()
+    return _described(job)
+
+
+@router.get("/{gathering_id}/rows")
+def list_gathered_rows(job: NamedGathering, window: Window) -> Listing[Row]:
+    return window.listing([Row(**row.to_json()) for row in window.cut(job.rows)])
+
+
+@router.get("/{gathering_id}/table", **TABLE_FILE)
+def download_gathered_table(job: NamedGathering, format_name: AskedFormat = "csv") -> Response:
+    return table_download("gathered", format_name, *job.table())
+
+
+def _described(job: Job) -> Gathering:
+    return Gathering(
+        id=job.id,
+        url=job.url,
+        state=job.state,
+        done=job.done,
+        total=job.total,
+        fields=job.fields,
+        rows=len(job.rows),
+        failures=[Failure(source=url, error=str(error)) for url, error in job.failures],
+        cut_short=job.cut_short,
+        error=job.error,
+    )

@@ -1,0 +1,48 @@
+"""Notifications that have not been delivered yet, and the test of a target."""
+
+from fastapi import APIRouter
+from pydantic import Field
+
+from sitesift.errors import InputError, NotFoundError
+from sitesift.monitor.delivery import send_test
+from sitesift.monitor.descriptions import describe_letter
+from sitesift.monitor.targets import try_targets_of
+from sitesift.monitor.validation import check_targets
+from sitesift.web.api.answers import Notification
+from sitesift.web.api.shapes import Listing, Sent, Window
+from sitesift.web.context import WebService
+
+router = APIRouter(prefix="/notifications")
+
+
+class Trial(Sent):
+    """One of the two."""
+
+    target: str | None = Field(default=None, description="An Apprise URL, or the http(s) URL of a webhook.")
+    watch_id: int | None = Field(default=None, description="Every target that this watch has or inherits.")
+
+
+@router.get("")
+def list_notifications(service: WebService, window: Window) -> Listing[Notification]:
+    """Those that are held or are being tried again, oldest first."""
+    letters = window.cut(service.outbox.pending(window.offset + window.limit))
+    return window.listing([Notification(**describe_letter(letter)) for letter in letters])
+
+
+@router.post("/test", status_code=204)
+def send_test_notification(service: WebService, sent: Trial) -> None:
+    if sent.target is not None and sent.watch_id is None:
+        check_targets([sent.target], service.policy)
+        send_test(sent.target.strip(), service.policy)
+    elif sent.target is not None or sent.watch_id is None:
+        raise InputError("give either 'target' or 'watch_id'")
+    elif not try_targets_of(service, service.watches.get(sent.watch_id)):
+        raise InputError(f"watch {sent.watch_id} has no target: give it the option 'notify'")
+
+
+@router.delete("/{notification_id}", status_code=204)
+def discard_notification(service: WebService, notification_id: int) -> None:
+    """Give up on it. The change stays in the history."""
+    if all(letter.id != notification_id for letter in service.outbox.pending()):
+        raise NotFoundError(f"notification {notification_id} is not pending: it may have been delivered")
+    service.outbox.discard([notification_id])

@@ -1,0 +1,112 @@
+"""Compare, learn from and extract from pages that a request gives. Nothing is stored."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter
+from pydantic import BaseModel, Field
+
+from sitesift.api.diffs import read_both
+from sitesift.api.examples import tidy_examples
+from sitesift.api.readings import read_rows
+from sitesift.api.wrappers import learn_from_each
+from sitesift.compare.differences import compare
+from sitesift.errors import InputError, SitesiftError
+from sitesift.extract import load
+from sitesift.model import options
+from sitesift.model.changes import Record
+from sitesift.model.pages import MOST_PAGE_BYTES, Page
+from sitesift.model.urls import without_credentials
+from sitesift.monitor.given_pages import MOST_GIVEN_PAGES, fetch_pages, required
+from sitesift.monitor.service import Service
+from sitesift.web.api.answers import Diff, Failure, Row
+from sitesift.web.api.shapes import DiffOptions, FetchOptions, Sent
+from sitesift.web.api.wrappers import Wrapper, WrapperText
+from sitesift.web.context import WebService
+
+router = APIRouter(max_body_size=MOST_PAGE_BYTES)
+
+_COUNTED = Field(min_length=1, max_length=MOST_GIVEN_PAGES)
+
+
+class GivenPage(Sent):
+    """With `content` nothing is fetched, and `url` only says where the page came from."""
+
+    url: str | None = None
+    content: str | None = Field(default=None, examples=["<p>Kettle 19.99 EUR"])
+
+
+class ExamplePage(GivenPage):
+    example: Record | list[Record] | None = Field(
+        default=None, description="The values that this page shows, or a few of its records."
+    )
+
+
+class DiffRequest(Sent):
+    old: GivenPage
+    new: GivenPage
+    options: DiffOptions = Field(default={})
+
+
+class LearnRequest(Sent):
+    pages: Annotated[list[ExamplePage], _COUNTED]
+    combine: Literal["union", "intersection"] = "union"
+    records: bool = False
+    options: FetchOptions = Field(default={})
+
+
+class ExtractRequest(Sent):
+    wrapper: WrapperText
+    pages: Annotated[list[GivenPage], _COUNTED]
+    options: FetchOptions = Field(default={})
+
+
+class Extraction(BaseModel):
+    rows: list[Row]
+    failures: list[Failure]
+
+
+@router.post("/diff")
+def diff_pages(service: WebService, sent: DiffRequest) -> Diff:
+    old, new = (required(page) for _, page in _load(service, [sent.old, sent.new], sent.options))
+    scope = options.Scope.part_of(options.WatchOptions.from_json(sent.options))
+    return Diff(**compare(*read_both(old, new, scope)).to_json())
+
+
+@router.post("/learn")
+def learn_wrapper(service: WebService, sent: LearnRequest) -> Wrapper:
+    """With no example, the fields are what differs between the pages, or the columns of one page's list."""
+    pages = [required(page) for _, page in _load(service, sent.pages, sent.options)]
+    examples = tidy_examples(page.example for page in sent.pages)
+    return Wrapper.of(learn_from_each(pages, examples, combine=sent.combine, records=sent.records))
+
+
+@router.post("/extract")
+def extract_rows(service: WebService, sent: ExtractRequest) -> Extraction:
+    """A page that fails is reported, and the others still come out."""
+    extractor, found = load(sent.wrapper), Extraction(rows=[], failures=[])
+    for source, page in _load(service, sent.pages, sent.options):
+        try:
+            found.rows += [Row(**row.to_json()) for row in read_rows(extractor, required(page), source)]
+        except SitesiftError as error:
+            found.failures.append(Failure(source=source, error=str(error).removeprefix(f"{source}: ")))
+    return found
+
+
+def _load(
+    service: Service, given: Sequence[GivenPage], asked: Mapping[str, Any]
+) -> list[tuple[str, Page | SitesiftError]]:
+    """Each page with its source: its URL, or else its number."""
+    if any(page.content is None and not page.url for page in given):
+        raise InputError("a page has neither 'url' nor 'content': give one")
+    urls = [page.url for page in given if page.url and page.content is None]
+    fetched = iter(fetch_pages(service, urls, options.WatchOptions.from_json(asked)))
+    loaded: list[tuple[str, Page | SitesiftError]] = []
+    for number, page in enumerate(given, 1):
+        if page.content is None:
+            watch, result = next(fetched)
+            loaded.append((watch.url, result))
+        else:
+            source = without_credentials(page.url or f"page {number}")
+            loaded.append((source, Page.of_markup(page.content, source)))
+    return loaded

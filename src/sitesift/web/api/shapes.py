@@ -1,0 +1,87 @@
+"""What the shapes of all requests and answers are built from."""
+
+from dataclasses import fields
+from typing import Annotated, Any, Generic, TypeVar, get_args
+
+from fastapi import Depends, Query, Request, Response
+from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema, with_config
+from typing_extensions import TypedDict  # Before Python 3.12, pydantic takes no other.
+
+from sitesift.model import options
+from sitesift.tables import FORMATS
+from sitesift.web.context import link, route_path
+from sitesift.web.downloads import TableFormat
+
+MOST_ITEMS = 500
+_USUAL_ITEMS = 50
+_STRICT = ConfigDict(extra="forbid", strict=True)
+
+Item = TypeVar("Item")
+Time = Annotated[str, Field(json_schema_extra={"format": "date-time"})]
+
+
+class Sent(BaseModel):
+    """A request's body. A misspelt key is refused rather than passed over."""
+
+    model_config = _STRICT
+
+
+class Problem(BaseModel):
+    detail: str = Field(description="One line: the cause, and what to do.")
+
+
+class Listing(BaseModel, Generic[Item]):
+    items: list[Item]
+    next: str | None = Field(description="The path and query of the next page. Null on the last.")
+
+
+class _Window:
+    """The part of a list that a request asks for."""
+
+    def __init__(
+        self,
+        request: Request,
+        limit: Annotated[int, Query(ge=1, le=MOST_ITEMS)] = _USUAL_ITEMS,
+        offset: Annotated[int, Query(ge=0)] = 0,
+    ) -> None:
+        self._request = request
+        self.offset = offset
+        self.limit = limit + 1  # One more than is shown tells whether a page follows.
+
+    def cut(self, everything: list[Item]) -> list[Item]:
+        return everything[self.offset : self.offset + self.limit]
+
+    def listing(self, found: list[Item]) -> Listing[Item]:
+        """`found` holds up to `limit` items from `offset` on."""
+        shown, sent = found[: self.limit - 1], self._request.query_params
+        query: dict[str, object] = {name: sent.getlist(name) for name in sent}
+        query["offset"] = self.offset + len(shown)
+        following = link(self._request, route_path(self._request), **query)
+        return Listing(items=shown, next=following if len(found) == self.limit else None)
+
+
+Window = Annotated[_Window, Depends()]
+
+
+def file_of(*media_types: str) -> dict[str, Any]:
+    """The keywords of a route that answers with a download."""
+    content: dict[str, Any] = {media_type: {} for media_type in media_types}
+    return {"response_class": Response, "responses": {200: {"content": content, "description": "A download"}}}
+
+
+AskedFormat = Annotated[TableFormat, Query(alias="format")]
+TABLE_FILE = file_of(*(FORMATS[name].media_type for name in get_args(TableFormat)))
+
+
+def _shaped_like(name: str, *kinds: type[options.Options]) -> GetPydanticSchema:
+    """A dict of any of these options. One that is null has its default."""
+    types: dict[str, Any] = {option.name: option.type for kind in kinds for option in fields(kind)}
+    keys = {key: (list[str] if type_ == tuple[str, ...] else type_) | None for key, type_ in types.items()}
+    shape = with_config(_STRICT)(TypedDict(name, keys, total=False))  # type: ignore[operator]
+    return GetPydanticSchema(lambda _, handler: handler.generate_schema(shape))
+
+
+WatchOptions = Annotated[dict[str, Any], _shaped_like("WatchOptions", options.WatchOptions)]
+DefaultOptions = Annotated[dict[str, Any], _shaped_like("DefaultOptions", options.Defaults)]
+FetchOptions = Annotated[dict[str, Any], _shaped_like("FetchOptions", options.FetchOptions)]
+DiffOptions = Annotated[dict[str, Any], _shaped_like("DiffOptions", options.Scope, options.FetchOptions)]

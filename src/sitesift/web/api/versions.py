@@ -1,0 +1,113 @@
+"""What a watch has seen: its stored versions, their differences, and its fields over time."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Response
+from pydantic import BaseModel, Field
+
+from sitesift.errors import NotFoundError
+from sitesift.model import history
+from sitesift.model.times import timestamp
+from sitesift.monitor.descriptions import describe_version
+from sitesift.monitor.evidence import evidence_zip
+from sitesift.monitor.history_table import history_table
+from sitesift.monitor.series import series_of
+from sitesift.web.api.answers import Diff, Version
+from sitesift.web.api.shapes import TABLE_FILE, AskedFormat, Listing, Sent, Time, Window, file_of
+from sitesift.web.context import NamedWatch, WebService
+from sitesift.web.downloads import download, table_download
+
+router = APIRouter(prefix="/watches/{watch_id}")
+
+
+class VersionEdit(Sent):
+    pinned: bool
+
+
+class Point(BaseModel):
+    at: Time
+    number: float
+    text: str = Field(description="As the page spelled it.")
+
+
+class Series(BaseModel):
+    field: str
+    points: list[Point]
+
+
+def _version(service: WebService, watch: NamedWatch, version_id: int) -> history.Version:
+    return service.archive.version(watch, version_id)
+
+
+NamedVersion = Annotated[history.Version, Depends(_version)]
+
+
+@router.get("/versions")
+def list_versions(
+    service: WebService, watch: NamedWatch, window: Window, page_url: str | None = None
+) -> Listing[Version]:
+    """Newest first. `page_url` picks one page of a site."""
+    found = service.archive.versions(watch, page_url=page_url, limit=window.limit, offset=window.offset)
+    return window.listing([Version(**describe_version(version)) for version in found])
+
+
+@router.get("/versions/{version_id}")
+def get_version(version: NamedVersion) -> Version:
+    return Version(**describe_version(version))
+
+
+@router.patch("/versions/{version_id}")
+def edit_version(service: WebService, watch: NamedWatch, version: NamedVersion, sent: VersionEdit) -> Version:
+    """A pinned version is never pruned."""
+    service.archive.pin(version, sent.pinned)
+    return get_version(service.archive.version(watch, version.id))
+
+
+@router.get("/versions/{version_id}/content", **file_of("application/octet-stream"))
+def download_content(service: WebService, version: NamedVersion) -> Response:
+    """The exact bytes. Their type is the version's `content_type`."""
+    return download(service.archive.read(version).page.body, f"{_name(version)}.bin")
+
+
+@router.get("/versions/{version_id}/screenshot", **file_of("image/png", "image/jpeg"))
+def download_screenshot(service: WebService, version: NamedVersion) -> Response:
+    if not (picture := service.archive.read(version, screenshot=True).screenshot):
+        raise NotFoundError(f"version {version.id} has no screenshot: only the option 'browser' takes them")
+    kind = "png" if picture.startswith(b"\x89PNG") else "jpeg"
+    return download(picture, f"{_name(version)}.{kind}", f"image/{kind}")
+
+
+@router.get("/versions/{version_id}/evidence", **file_of("application/zip"))
+def download_evidence(service: WebService, watch: NamedWatch, version: NamedVersion) -> Response:
+    """The bytes, any screenshot, the facts of the fetch, and their checksums."""
+    return download(evidence_zip(service, watch, version), f"{_name(version)}.zip", "application/zip")
+
+
+@router.get("/diff")
+def diff_versions(
+    service: WebService, watch: NamedWatch, old: int | None = None, new: int | None = None
+) -> Diff:
+    """Between two versions, by default the last two, less what the watch ignores."""
+    return Diff(**service.archive.compare(watch, *service.archive.pair(watch, old, new))[0].to_json())
+
+
+@router.get("/series")
+def list_series(service: WebService, watch: NamedWatch, window: Window) -> Listing[Series]:
+    """For each field that has held a number, a point for each time that it moved, oldest first."""
+    found = [
+        Series(
+            field=name, points=[Point(at=timestamp(at), number=float(n), text=text) for at, n, text in points]
+        )
+        for name, points in series_of(service, watch).items()
+    ]
+    return window.listing(window.cut(found))
+
+
+@router.get("/history", **TABLE_FILE)
+def download_history(service: WebService, watch: NamedWatch, format_name: AskedFormat = "csv") -> Response:
+    """Every event, oldest first, with a column for each field."""
+    return table_download(f"watch-{watch.id}", format_name, *history_table(service, [watch]))
+
+
+def _name(version: history.Version) -> str:
+    return f"watch-{version.watch_id}-version-{version.id}"

@@ -1,0 +1,138 @@
+"""Add, find, edit, check and remove watches."""
+
+from typing import Any
+
+from fastapi import APIRouter, Response
+from pydantic import BaseModel, Field, model_validator
+
+from sitesift.errors import InputError
+from sitesift.model import options, watches
+from sitesift.monitor.descriptions import describe_watch
+from sitesift.monitor.on_request import check_now
+from sitesift.monitor.retyping import clone, edit_as_shown
+from sitesift.monitor.stand_ins import changed_ones
+from sitesift.web.api.answers import Check, State, Watch
+from sitesift.web.api.shapes import Listing, Sent, WatchOptions, Window
+from sitesift.web.context import NamedWatch, WebService
+
+router = APIRouter()
+
+
+class WatchEdit(Sent):
+    """A whole watch, as it was read, will do too: of that, only `url` and `options` count."""
+
+    url: str | None = None
+    options: WatchOptions = Field(default={}, description="Those left out stay. Null takes one off.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_what_is_only_read(cls, sent: Any) -> Any:
+        if not (isinstance(sent, dict) and "id" in sent):
+            return sent
+        read_only = AddedWatch.model_fields.keys() - cls.model_fields.keys()
+        return {key: value for key, value in sent.items() if key not in read_only}
+
+
+class NewWatch(Sent):
+    url: str = Field(examples=["https://example.com/kettle"])
+    options: WatchOptions = Field(default={})
+
+
+class AddedWatch(Watch):
+    new: bool
+    remarks: list[str]
+
+
+class MaskEdit(Sent):
+    undone: bool
+
+
+class Tag(BaseModel):
+    name: str
+    watches: int
+
+
+@router.get("/watches")
+def list_watches(
+    service: WebService, window: Window, search: str = "", tag: str | None = None, state: State | None = None
+) -> Listing[Watch]:
+    """Oldest first. `search` looks in names and URLs."""
+    found = service.watches.search(
+        text=search, tag=tag, state=state, limit=window.limit, offset=window.offset
+    )
+    return window.listing(list(map(_described, found)))
+
+
+@router.post(
+    "/watches",
+    status_code=201,
+    responses={200: {"model": AddedWatch, "description": "The same watch was there already"}},
+)
+def add_watch(service: WebService, response: Response, sent: NewWatch) -> AddedWatch:
+    wanted = options.WatchOptions.from_json(changed_ones(options.WatchOptions(), sent.options))
+    [added] = service.watches.add([sent.url], wanted)
+    if added.watch is None:
+        raise added.error or InputError(added.url)
+    response.status_code = 201 if added.new else 200
+    return AddedWatch(**describe_watch(added.watch), new=added.new, remarks=list(added.remarks))
+
+
+@router.get("/watches/{watch_id}")
+def get_watch(watch: NamedWatch) -> Watch:
+    return _described(watch)
+
+
+@router.patch("/watches/{watch_id}")
+def edit_watch(service: WebService, watch: NamedWatch, sent: WatchEdit) -> Watch:
+    """A secret that is sent back as it was shown is kept."""
+    return _described(edit_as_shown(service, watch, sent.url, changed_ones(watch.options, sent.options)))
+
+
+@router.delete("/watches/{watch_id}", status_code=204)
+def remove_watch(service: WebService, watch: NamedWatch) -> None:
+    """With all of its history."""
+    service.watches.remove([watch])
+
+
+@router.post("/watches/{watch_id}/pause")
+def pause_watch(service: WebService, watch: NamedWatch) -> Watch:
+    return _described(service.watches.pause(watch, True))
+
+
+@router.post("/watches/{watch_id}/resume")
+def resume_watch(service: WebService, watch: NamedWatch) -> Watch:
+    return _described(service.watches.pause(watch, False))
+
+
+@router.post("/watches/{watch_id}/clone", status_code=201)
+def clone_watch(service: WebService, watch: NamedWatch, sent: WatchEdit) -> Watch:
+    """A new watch with no history, which differs in what is sent: a name will do."""
+    changes = changed_ones(watch.options, sent.options)
+    if changes.get("fields"):
+        raise InputError("a clone learns no new fields: edit it afterwards, or add a new watch")
+    return _described(clone(service, watch, sent.url, changes))
+
+
+@router.post(
+    "/watches/{watch_id}/check",
+    response_model=Check,
+    responses={202: {"description": "The check is slow and goes on: its result will be among the events"}},
+)
+def check_watch(service: WebService, watch: NamedWatch) -> Check | Response:
+    results = check_now(service, [watch])
+    return Check(**results[0].to_json()) if results else Response(status_code=202)
+
+
+@router.patch("/watches/{watch_id}/masks/{mask_id}")
+def edit_mask(service: WebService, watch: NamedWatch, mask_id: str, sent: MaskEdit) -> Watch:
+    return _described(service.watches.undo_mask(watch, mask_id, sent.undone))
+
+
+@router.get("/tags")
+def list_tags(service: WebService, window: Window) -> Listing[Tag]:
+    tags = window.cut(list(service.watches.tags().items()))
+    return window.listing([Tag(name=name, watches=count) for name, count in tags])
+
+
+def _described(watch: watches.Watch) -> Watch:
+    return Watch(**describe_watch(watch))

@@ -1,0 +1,58 @@
+"""Wrappers that are saved under a name."""
+
+from typing import Annotated, Self
+
+from fastapi import APIRouter
+from pydantic import BaseModel, Field
+
+from sitesift.extract import dump, load
+from sitesift.extract.extractor import Extractor
+from sitesift.monitor.saved_wrappers import SavedWrappers
+from sitesift.web.api.shapes import Listing, Window
+from sitesift.web.context import WebService
+
+router = APIRouter(prefix="/wrappers")
+
+WrapperText = Annotated[str, Field(description="The text of a wrapper file.")]
+
+
+class WrapperFile(BaseModel):
+    """Other keys are passed over, so an answer that holds a wrapper can be sent as it is."""
+
+    wrapper: WrapperText
+
+
+class Wrapper(BaseModel):
+    fields: list[str]
+    of_records: bool
+    wrapper: WrapperText
+
+    @classmethod
+    def of(cls, extractor: Extractor, **more: str) -> Self:
+        return cls(fields=extractor.fields, of_records=extractor.of_records, wrapper=dump(extractor), **more)
+
+
+class SavedWrapper(Wrapper):
+    name: str
+
+
+@router.get("")
+def list_wrappers(service: WebService, window: Window) -> Listing[SavedWrapper]:
+    return window.listing([get_wrapper(service, name) for name in window.cut(SavedWrappers(service).names())])
+
+
+@router.get("/{name}")
+def get_wrapper(service: WebService, name: str) -> SavedWrapper:
+    return SavedWrapper.of(SavedWrappers(service).get(name), name=name)
+
+
+@router.put("/{name}")
+def save_wrapper(service: WebService, name: str, sent: WrapperFile) -> SavedWrapper:
+    """In the place of any of that name."""
+    SavedWrappers(service).put(name, extractor := load(sent.wrapper))
+    return SavedWrapper.of(extractor, name=name)
+
+
+@router.delete("/{name}", status_code=204)
+def remove_wrapper(service: WebService, name: str) -> None:
+    SavedWrappers(service).remove(name)

@@ -1,0 +1,31 @@
+"""Answers that a browser saves as a file, and never shows as a page of ours."""
+
+import re
+from collections.abc import Iterable, Sequence
+from io import BytesIO
+from typing import Literal
+from urllib.parse import quote
+
+from fastapi import Response
+
+from sitesift.tables import FORMATS, write_table
+from sitesift.tables.cells import Row
+
+TableFormat = Literal["csv", "xlsx", "json", "jsonl"]
+
+
+def download(data: bytes, name: str, media_type: str = "application/octet-stream") -> Response:
+    name = re.sub(r"[^\w.-]+", "-", name)
+    headers = {
+        "Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}",
+        "Content-Security-Policy": "sandbox; default-src 'none'",
+    }
+    return Response(data, media_type=media_type, headers=headers)
+
+
+def table_download(
+    name: str, format_name: TableFormat, columns: Sequence[str], rows: Iterable[Row]
+) -> Response:
+    """`name` gets the format's ending."""
+    write_table(buffer := BytesIO(), format_name, columns, rows)
+    return download(buffer.getvalue(), f"{name}.{format_name}", FORMATS[format_name].media_type)

@@ -1,0 +1,80 @@
+"""The inbox as an Atom feed (RFC 4287): of everything, of a tag, or of a watch."""
+
+import re
+from collections.abc import Iterator
+from uuid import NAMESPACE_URL, uuid5
+from xml.etree.ElementTree import Element, SubElement, tostring
+
+from fastapi import APIRouter, Request, Response
+
+from sitesift.model.history import Event
+from sitesift.model.times import now, timestamp
+from sitesift.model.watches import Watch
+from sitesift.tables.cells import as_text
+from sitesift.web.context import WebService, full_link
+
+router = APIRouter()
+
+MOST_ENTRIES = 100
+_MOST_PAGES_NAMED = 20
+# XML 1.0 cannot spell these, not even as references.
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+@router.get("/feeds/changes.atom")
+def changes(
+    request: Request, service: WebService, tag: str | None = None, watch: int | None = None
+) -> Response:
+    subject = tag if watch is None else service.watches.get(watch).name
+    events = service.events.search(watch_id=watch, tag=tag or None, alerts_only=True, limit=MOST_ENTRIES)
+    watches = {one.id: one for one in service.watches.get_many({event.watch_id for event in events})}
+
+    feed = Element("feed", xmlns="http://www.w3.org/2005/Atom")
+    _write(
+        feed,
+        id=full_link(request, "/feeds/changes.atom", tag=tag, watch=watch),
+        title=f"sitesift: {subject or 'all changes'}",
+        updated=timestamp(events[0].at if events else now()),
+    )
+    _write(SubElement(feed, "author"), name="sitesift")
+    SubElement(feed, "link", href=full_link(request, "/" if watch is None else f"/watches/{watch}"))
+    feed.extend(_entry(request, watches[each.watch_id], each) for each in events if each.watch_id in watches)
+    xml = _NOT_XML.sub("\ufffd", tostring(feed, encoding="unicode"))
+    return Response(f'<?xml version="1.0" encoding="utf-8"?>\n{xml}', media_type="application/atom+xml")
+
+
+def _entry(request: Request, watch: Watch, event: Event) -> Element:
+    """All of it is plain text, so a reader shows no markup of the page's."""
+    entry = Element("entry")
+    _write(
+        entry,
+        # The same wherever the app is reached, so that a move shows no entry twice.
+        id=uuid5(NAMESPACE_URL, f"sitesift:{event.id}:{event.at.timestamp()}").urn,
+        title=f"{watch.name}: {event.summary}",
+        updated=timestamp(event.at),
+        content="\n".join(_lines(watch, event)),
+    )
+    SubElement(entry, "link", href=_address(request, event))
+    SubElement(entry, "link", rel="related", href=watch.url)
+    for tag in watch.options.tags:
+        SubElement(entry, "category", term=tag)
+    return entry
+
+
+def _lines(watch: Watch, event: Event) -> Iterator[str]:
+    yield event.summary
+    yield from (f"{name}: {as_text(value)}" for name, value in event.fields.items() if value)
+    yield from (f"{what}: {url}" for what, urls in event.pages.items() for url in urls[:_MOST_PAGES_NAMED])
+    yield watch.url
+
+
+def _address(request: Request, event: Event) -> str:
+    path = f"/watches/{event.watch_id}"
+    if event.old_version_id and event.new_version_id:
+        return full_link(request, f"{path}/compare", old=event.old_version_id, new=event.new_version_id)
+    return full_link(request, path)
+
+
+def _write(parent: Element, **texts: str) -> None:
+    for name, text in texts.items():
+        SubElement(parent, name).text = text

@@ -1,0 +1,41 @@
+"""What other programs ask to learn how the app is doing."""
+
+from collections.abc import Iterator, Mapping
+
+from fastapi import APIRouter, HTTPException, Response
+
+from sitesift.errors import StoreError
+from sitesift.monitor.vitals import seconds_behind, watches_by_state
+from sitesift.web.context import WebService
+
+router = APIRouter()
+
+
+@router.get("/healthz")
+@router.head("/healthz")
+def health(service: WebService) -> dict[str, str]:
+    """Anyone may ask, so the answer names nothing."""
+    try:
+        seconds_behind(service)
+    except StoreError:
+        raise HTTPException(503, "the database does not answer: run 'sitesift doctor'") from None
+    return {"status": "ok"}
+
+
+@router.get("/metrics")
+def metrics(service: WebService) -> Response:
+    """Read from the database, so they hold for workers on other machines too."""
+    states = {f'{{state="{state}"}}': count for state, count in watches_by_state(service).items()}
+    unread = service.events.count(alerts_only=True, unread_only=True)
+    lines = [
+        *_gauge("watches", "Watches, by state.", states),
+        *_gauge("check_lag_seconds", "How late the most overdue check is.", {"": seconds_behind(service)}),
+        *_gauge("unread_alerts", "Alerts in the inbox that have not been read.", {"": unread}),
+        *_gauge("pending_notifications", "Notifications not yet delivered.", {"": service.outbox.count()}),
+    ]
+    return Response("".join(lines), media_type="text/plain; version=0.0.4")
+
+
+def _gauge(name: str, meaning: str, by_labels: Mapping[str, float]) -> Iterator[str]:
+    yield f"# HELP sitesift_{name} {meaning}\n# TYPE sitesift_{name} gauge\n"
+    yield from (f"sitesift_{name}{labels} {value}\n" for labels, value in by_labels.items())

@@ -1,0 +1,74 @@
+"""The way in to Extract: give pages or an index, and find saved wrappers and recent gatherings."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request, Response
+
+from sitesift.errors import InputError
+from sitesift.extract import dump
+from sitesift.gather.plans import Plan
+from sitesift.model.options import WatchOptions
+from sitesift.model.pages import Page
+from sitesift.monitor.given_pages import MOST_GIVEN_PAGES, fetch_pages, required
+from sitesift.monitor.saved_wrappers import SavedWrappers
+from sitesift.monitor.workbench import MOST_BENCH_BYTES, Bench
+from sitesift.web.context import WebService, context_of
+from sitesift.web.downloads import download
+from sitesift.web.forms import Posted, posted_options, shown_options
+from sitesift.web.gatherings import Gatherings
+from sitesift.web.pages import go_to, page
+from sitesift.web.screens.workbench import KeptBenches
+from sitesift.web.uploads import Uploaded
+
+router = APIRouter(prefix="/extract")
+
+
+@router.get("")
+def start(request: Request, service: WebService, gatherings: Gatherings) -> Response:
+    return page(
+        request,
+        "extract.html",
+        options=shown_options(WatchOptions()),
+        wrappers=SavedWrappers(service).names(),
+        jobs=gatherings.all(),
+        most_pages=MOST_GIVEN_PAGES,
+        most_bytes=MOST_BENCH_BYTES,
+    )
+
+
+@router.post("", max_body_size=MOST_BENCH_BYTES)
+def lay_out(request: Request, service: WebService, benches: KeptBenches, upload: Uploaded) -> Response:
+    form, previews = upload.texts, context_of(request).previews
+    urls = list(dict.fromkeys(form.get("urls", "").split()))
+    if not 0 < len(urls) + len(upload.files) <= MOST_GIVEN_PAGES:
+        raise InputError(f"give 1 to {MOST_GIVEN_PAGES} pages, as addresses or as files")
+    name = form.get("saved", "")
+    saved = SavedWrappers(service).get(name) if name else None
+    fetched = fetch_pages(service, urls, WatchOptions.from_json(posted_options(form, WatchOptions())))
+    kept = [previews.keep(required(result), watch) for watch, result in fetched]
+    kept += [previews.keep(Page(data, file_name)) for file_name, data in upload.files.items()]
+    bench = benches.keep(replace(Bench.of(kept, saved, records="records" in form), saved_as=name))
+    return go_to(request, f"/extract/pages/{bench.id}")
+
+
+@router.post("/gatherings")
+def gather(request: Request, service: WebService, gatherings: Gatherings, form: Posted) -> Response:
+    name = form.get("saved", "")
+    plan = Plan(
+        form.get("index", ""),
+        extractor=SavedWrappers(service).get(name) if name else None,
+        records="records" in form,
+    )
+    return go_to(request, f"/extract/gatherings/{gatherings.start(plan).id}")
+
+
+@router.get("/wrappers/download")
+def download_wrapper(service: WebService, name: str) -> Response:
+    return download(dump(SavedWrappers(service).get(name)).encode(), f"{name}.json", "application/json")
+
+
+@router.post("/wrappers/remove")
+def remove_wrapper(request: Request, service: WebService, wrapper: Annotated[str, Form()]) -> Response:
+    SavedWrappers(service).remove(wrapper)
+    return go_to(request, "/extract", f"Removed the wrapper “{wrapper}”.")

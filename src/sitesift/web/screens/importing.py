@@ -1,0 +1,60 @@
+"""Bring watches in from files, after a look at what would happen; and take them out."""
+
+from collections import defaultdict
+
+from fastapi import APIRouter, Request, Response
+
+from sitesift.errors import InputError
+from sitesift.importers import Report, export_watches, import_files
+from sitesift.importers.entries import Note
+from sitesift.importers.report import FileRead, Item
+from sitesift.web.context import WebService
+from sitesift.web.downloads import download
+from sitesift.web.pages import go_to, page
+from sitesift.web.uploads import MOST_IMPORT_BYTES, Uploaded
+
+router = APIRouter()
+
+_MOST_LISTED = 200
+_ATTENTION = ("skipped", "updated", "added", "unchanged")
+
+
+@router.get("/import")
+def form(request: Request, service: WebService) -> Response:
+    return page(request, "import.html", most_bytes=MOST_IMPORT_BYTES, watch_count=service.watches.count())
+
+
+@router.post("/import", max_body_size=MOST_IMPORT_BYTES)
+def bring_in(request: Request, service: WebService, upload: Uploaded) -> Response:
+    """The files are sent again with the confirmation, so that nothing is kept in between."""
+    pasted = upload.texts.get("pasted", "").strip()
+    files = upload.files | ({"the pasted text": pasted.encode(errors="replace")} if pasted else {})
+    if not files:
+        raise InputError("there is nothing to import: choose a file, or paste some addresses")
+    report = import_files(service, files, dry_run="confirmed" not in upload.texts)
+    if not report.dry_run:
+        return go_to(request, "/watches", f"Imported: {report.summary}.")
+    items = sorted([*report.watches, *report.defaults], key=lambda item: _ATTENTION.index(item.status))
+    return page(
+        request,
+        "import_report.html",
+        report=report,
+        listed=items[:_MOST_LISTED],
+        unlisted=len(items[_MOST_LISTED:]),
+        changes_something=any(item.status in ("added", "updated") or item.versions for item in items),
+        notes=_places_by_note(report),
+    )
+
+
+@router.get("/export")
+def take_out(service: WebService) -> Response:
+    return download(export_watches(service).encode(), "watches.yaml", "application/yaml")
+
+
+def _places_by_note(report: Report) -> dict[Note, list[str]]:
+    places = defaultdict(list)
+    parts: list[FileRead | Item] = [*report.files, *report.watches, *report.defaults]
+    for part in parts:
+        for note in part.notes:
+            places[note].append(part.name or "the defaults")
+    return places
