@@ -38,6 +38,10 @@ def without_secrets(url: str) -> str:
     return "".join("…" if secret else piece for piece, secret in _pieces("url", "", url))
 
 
+def is_placeholder(text: str) -> bool:
+    return bool(_PLACEHOLDER.fullmatch(text))
+
+
 def escaped(values: Mapping[str, Any]) -> dict[str, Any]:
     """`values` as they are written with their secrets in."""
     return _rewritten(values, lambda option, header, texts: list(map(_escape, texts)))

@@ -23,6 +23,8 @@ def load_documents(text: str) -> list[Any]:
     try:
         return _Builder(yaml.parse(text, _Parser)).documents()
     except yaml.MarkedYAMLError as error:  # Its own message quotes the line, which may hold a secret.
+        if "\xa0" in text:  # Text copied from a web page has these for spaces.
+            return load_documents(text.replace("\xa0", " "))
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise InputError(f"line {line} is not valid YAML ({error.problem}): {_QUOTE_IT}") from None
     except (yaml.YAMLError, UnicodeError):

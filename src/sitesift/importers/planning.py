@@ -1,23 +1,28 @@
 """Work out what each entry should become. What is slow or may fail is done here, before any write."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Any
+from urllib.parse import urlsplit
 
 from sitesift.blocking import wait_for
+from sitesift.document.text import normalise
 from sitesift.errors import InputError
 from sitesift.importers.entries import Entry
 from sitesift.importers.history import with_history
 from sitesift.importers.identities import Identities, key_from
-from sitesift.importers.placeholders import Placeholders
+from sitesift.importers.placeholders import Placeholders, is_placeholder
 from sitesift.importers.vetting import Vetter
-from sitesift.model.options import Defaults, WatchOptions
+from sitesift.model.options import Defaults, FetchOptions, WatchOptions
 from sitesift.model.outcomes import NewWatch
 from sitesift.model.urls import web_url
 from sitesift.model.watches import Watch
 from sitesift.monitor.drafts import draft
 from sitesift.monitor.service import Service
 from sitesift.monitor.validation import split_credentials
+
+_CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
 
 
 @dataclass
@@ -40,11 +45,12 @@ class Planner:
     def identify(self, entry: Entry, ours: bool) -> Plan:
         """Find the entry's watch, if it has one yet, and fill in its placeholders."""
         if not ours:
+            _clean_labels(entry.options)
             key = key_from(entry.url, entry.key or entry.options)
             return Plan(entry, ours, key, self._identities.find(key))
         key = entry.key or self._key_by_name(entry)
         stored = self._identities.find(key)
-        former = {"url": stored.url, **stored.options.to_json()} if stored else {}
+        former = {"url": stored.url, **self._reusable(stored, entry).to_json()} if stored else {}
         entry.options = self._placeholders.filled({"url": entry.url, **entry.options}, former)
         entry.url = entry.options.pop("url")
         return Plan(entry, ours, key, stored)
@@ -71,6 +77,14 @@ class Planner:
         entry.options = self._placeholders.filled(entry.options, stored.to_json())
         return self._vetter.vetted(entry, stored)
 
+    def _reusable(self, stored: Watch, entry: Entry) -> WatchOptions:
+        """What the entry may keep unsaid. An upload cannot send unseen secrets to another server."""
+        proxy = entry.options.get("proxy") or ""
+        same_route = proxy in ("", stored.options.proxy) or is_placeholder(proxy)
+        if self._service.policy is None or (same_route and _server(entry.url) == _server(stored.url)):
+            return stored.options
+        return replace(stored.options, **vars(FetchOptions()))
+
     def _key_by_name(self, entry: Entry) -> str:
         name = key_from(entry.url, entry.options.get("name"))
         self._namesakes[name] += 1
@@ -78,7 +92,7 @@ class Planner:
 
     def _watch(self, plan: Plan) -> Watch:
         entry, stored = plan.entry, plan.stored if plan.ours else None
-        former = stored.options if stored else WatchOptions()
+        former = self._reusable(stored, entry) if stored else WatchOptions()
         entry.options |= _wrapper_to_keep(entry.options, former)
         url, options = split_credentials(entry.url, self._vetter.vetted(entry, former))
         if stored and url == stored.url:  # It may be a private address that the owner named.
@@ -93,6 +107,21 @@ class Planner:
         entry.note("fields", str(drafted.error))
         entry.options |= {"fields": former.fields, "wrapper": former.wrapper}
         return self._watch(plan)
+
+
+def _server(typed: str) -> tuple[str, str] | None:
+    try:
+        return urlsplit(web_url(typed))[:2]
+    except InputError:
+        return None
+
+
+def _clean_labels(options: dict[str, Any]) -> None:
+    """Names and tags in one Unicode form, so that a search finds them, and with no control codes."""
+    if "name" in options:
+        options["name"] = normalise(_CONTROLS.sub("", options["name"]))
+    if "tags" in options:
+        options["tags"] = [normalise(_CONTROLS.sub("", tag)) for tag in options["tags"]]
 
 
 def _wrapper_to_keep(wanted: dict[str, Any], former: WatchOptions) -> dict[str, str | None]:

@@ -11,7 +11,8 @@ from sitesift.importers.archives import Archive
 from sitesift.importers.limits import MOST_FILE_BYTES, MOST_TEXT_BYTES, check_limit
 from sitesift.importers.plain_yaml import load_documents
 
-_JSON_START = re.compile(r'\s*+(?:\{\s*+["}]|\[\s*+["{\]])')
+_JSON_START = re.compile(r"""(?:\s++|(?://|#).*+|/\*[^*]*+\*/)*+(?=\{\s*+["}/]|\[\s*+["{\]])""")
+_FENCE = re.compile(r"\A\s*+```\w*+(?=\n)|^```\s*+\Z", re.MULTILINE)  # As around text copied from a chat.
 _YAML_KEY = re.compile(
     r"""^[ \t-]*+["']?(?:url|navigate|command|sitesift|watches|job_defaults|report)["']? *:(?:\s|$)""",
     re.IGNORECASE | re.MULTILINE,
@@ -38,7 +39,7 @@ class Source:
         if self.archive or self.is_database or is_binary(self.data):
             return ""
         check_limit(len(self.data), MOST_TEXT_BYTES, "bytes of text")
-        return decode_file(self.data).replace("\ufeff", "").rstrip("\x1a")
+        return _FENCE.sub("", decode_file(self.data).replace("\ufeff", "").rstrip("\x1a"))
 
     @property
     def is_markup(self) -> bool:
@@ -47,8 +48,8 @@ class Source:
     @cached_property
     def documents(self) -> list[Any]:
         """What it holds, if it is JSON or YAML."""
-        if _JSON_START.match(self.text):
-            return [load_json(self.text)]
+        if comments := _JSON_START.match(self.text):
+            return [load_json("\n" * comments[0].count("\n") + self.text[comments.end() :])]
         if _YAML_KEY.search(self.text) and not self.is_markup:
             return [document for document in load_documents(self.text) if document is not None]
         return []

@@ -45,10 +45,9 @@ def read_files(files: Mapping[str, bytes]) -> dict[str, Contents]:
 
 
 def _read(source: Source) -> Contents:
-    contents = next((known.read(source) for known in _FORMATS if known.recognises(source)), None)
-    if contents is None or not (
-        contents.ours or any(entry.url or entry.options for entry in contents.entries)
-    ):
+    known = next((module for module in _FORMATS if module.recognises(source)), None)
+    contents: Contents = known.read(source) if known else Contents("nothing")
+    if not (contents.ours or any(entry.url or entry.options for entry in contents.entries)):
         raise InputError(_UNKNOWN)
     check_limit(len(contents.entries), MOST_WATCHES, "watches")
     return contents

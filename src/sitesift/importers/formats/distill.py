@@ -9,7 +9,7 @@ from sitesift.importers.formats.selectors import xpath
 from sitesift.importers.sources import Source, load_json
 
 # Distill does not publish its format. These are the values of an active monitor of a page's text.
-_USUAL = {"state": "40", "content_type": "2"}
+_USUAL = {"state": 40, "content_type": 2}
 _KEPT_IN_ACCOUNT = ("rule", "rule_id", "rules", "actions", "macro", "macro_id", "proxy_id", "session_id")
 
 
@@ -28,7 +28,7 @@ def _entry(number: int, monitor: dict[str, Any]) -> Entry:
     entry.options["name"] = loose.text(monitor.get("name"))
     entry.tag(*loose.texts([loose.mapping(tag).get("name", tag) for tag in loose.items(monitor.get("tags"))]))
     for name, usual in _USUAL.items():
-        if loose.text(monitor.get(name, usual)) != usual:
+        if loose.number(monitor.get(name, usual)) != usual:
             entry.note(name, "the meaning of its value is not known, so this is an active watch of the page")
     for name in filter(monitor.get, _KEPT_IN_ACCOUNT):
         entry.note(name, "its format is not known: set it again with 'sitesift edit'")

@@ -54,7 +54,7 @@ def read_rows(rows: Sequence[Row], contents: Contents) -> None:
     rows = [row for row in rows[header_at + 1 :] if row.cells != header]
     filled = sorted({at for row in rows for at, cell in enumerate(row.cells) if cell} - {url_column})
     options = {at: option for at in filled if (option := option_of(_cell(header, at))) and option != "url"}
-    if not header:
+    if not any(map(option_of, header)) and sum(map(bool, header)) < 2:  # None, or only a title.
         wordy = (at for at in filled if any(_WORD.search(_cell(row.cells, at)) for row in rows))
         options = dict.fromkeys(islice(wordy, 1), "name")
     contents.entries += [_entry(row, url_column, options) for row in rows]

@@ -7,7 +7,7 @@ from io import StringIO
 from sitesift.errors import InputError
 from sitesift.importers import loose
 from sitesift.importers.entries import Contents
-from sitesift.importers.formats.table import Row, is_address, option_of, read_rows, url_likeness
+from sitesift.importers.formats.table import Row, option_of, read_rows, url_likeness
 from sitesift.importers.limits import MOST_WATCHES, check_limit
 from sitesift.importers.sources import Source
 
@@ -15,6 +15,7 @@ _SEPARATORS = "\t;,|"
 _SAMPLE_ROWS = 200
 _MARKDOWN_LINK = re.compile(r"\[([^\[\]]*+)\]\((https?://\S+)\)")
 _URL = re.compile(r"https?://[^\s<>\"]+", re.IGNORECASE)
+_MEANT_AS_URL = re.compile(r"[./]\w|localhost")  # What stands above the first such line is a title.
 _BULLET = re.compile(r"^(?:[-*•]|\d+[.)])\s+")
 _SPACE = " \t\n\xa0\u200b\u3000"
 
@@ -80,7 +81,7 @@ def _score(rows: list[Row], labelled: bool) -> tuple[int, int]:
 def _as_lines(text: str) -> list[Row]:
     lines = ((number, line.strip(_SPACE)) for number, line in enumerate(text.split("\n"), 1))
     rows = [Row(f"line {number}", _cells(line)) for number, line in lines if not line.startswith("#")]
-    first = next((at for at, row in enumerate(rows) if is_address(row.cells[0])), 0)  # Above it is a title.
+    first = next((at for at, row in enumerate(rows) if _MEANT_AS_URL.search(row.cells[0])), 0)
     return [Row("", ["url", "name", "tags"]), *rows[first:]]
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from sitesift.importers import loose
 from sitesift.importers.formats.changedetection.backup import Backup
 
-_INHERIT = (None, "", [], "system", "System default")
+_INHERIT: tuple[object, ...] = (None, "", [], "system", "System default")
 JINJA = re.compile(r"\{[{%]")
 
 
@@ -22,7 +22,7 @@ class Layers:
         self.tags = [backup.tags[key] for key in keys if key in backup.tags]
         # The oldest versions name a watch's tags in one text.
         named = [] if self.tags else loose.text(watch.get("tag")).split(",")
-        self.tag_titles = loose.texts([*(tag.get("title") for tag in self.tags), *named])
+        self.tag_titles = sorted(loose.texts([*(tag.get("title") for tag in self.tags), *named]))
 
     def first(self, name: str) -> Any:
         """The watch's value, or else a tag's, or else the global one."""
