@@ -24,6 +24,12 @@ def likely(pairing: Pairing, old: Context) -> Iterator[Context]:
                 page.context_at, (*page.worded(counterpart, -1, 1), *page.worded(counterpart, 1, 1))
             )
     yield from after_same_words(old, page)
+    if pairing.goes_by_name(old):
+        near = (
+            range(index - _MOST, index + _MOST) for index in page.by_text.get(old.record_name, [])[:_RARE]
+        )
+        cells = (page.context_at(index) for each in near for index in each if 0 <= index < len(page.segments))
+        yield from (cell for cell in cells if cell.record_name == old.record_name)
 
 
 def after_same_words(old: Context, other: Survey) -> Iterator[Context]:
@@ -70,9 +76,8 @@ def with_same_key(pairing: Pairing, span: Span) -> list[Context]:
     ]
     if len(boxes) > _MOST:
         old = pairing.sample.start_of(span)
-        landmarks = (index for text in old.record_name for index in page.by_text.get(text, [])[:1])
-        near = next(landmarks, _expected(old, page, pairing.counterpart(span.start)))
-        boxes = nearest(boxes, near)
+        named = page.by_text.get(old.record_name)
+        boxes = nearest(boxes, named[0] if named else _expected(old, page, pairing.counterpart(span.start)))
     return [page.context(box, box.start) for box in boxes]
 
 

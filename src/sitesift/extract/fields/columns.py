@@ -17,7 +17,8 @@ from sitesift.extract.spelling import fold
 # A label ends in a sign, or is a little word such as "by". Other shared words, as in "Canon …", may be chance.
 _LABEL = re.compile(r".*(?:(?<!\d):(?!/)|[：|·•»>]|\s[-–—])\s*|(?:[Bb]y|[Ff]rom)\s", re.DOTALL)
 _TRAILER = re.compile(r"(?:\s*[|·•]|\s[-–—]\s|\s*[,:;]$).*", re.DOTALL)
-_BAR = re.compile(r"\s*[|·•]\s*|\s[-–—/]\s")
+_BAR = re.compile(r"\s*[|·•]\s*")
+_DASH = re.compile(r"\s[-–—/]\s")
 _COMMA = re.compile(r",\s")
 _MOST_PAGES_AGREE = 0.8
 # Where a part stands in the text of each page, or None for a page that lacks it.
@@ -131,7 +132,13 @@ def parts_of(column: Column) -> Iterator[Column]:
     texts = column.texts()
     if column.many or max(map(len, texts)) > _LONGEST_COMPOUND:
         return
-    for share, split in ((0.9, _amount), (1.1, _at_bars), (0.4, _at_shared_words), (0.45, _at_commas)):
+    for share, split in (
+        (0.9, _amount),
+        (1.1, _at_bars),
+        (0.6, _at_dashes),
+        (0.4, _at_shared_words),
+        (0.45, _at_commas),
+    ):
         if parts := split(texts):
             columns = (Column(column.narrowed(edges), column.confidences, column, share) for edges in parts)
             yield from (part for part in columns if part.varies)
@@ -145,6 +152,10 @@ def _amount(texts: list[str]) -> list[_Edges]:
 
 def _at_bars(texts: list[str]) -> list[_Edges]:
     return _split(texts, _BAR)
+
+
+def _at_dashes(texts: list[str]) -> list[_Edges]:
+    return _split(texts, _DASH)
 
 
 def _at_commas(texts: list[str]) -> list[_Edges]:

@@ -21,6 +21,7 @@ _STRUCK_NAME = re.compile(r"(?<![a-z])(?:old|was|strike|struck|crossed|line-thro
 # The names of a box count in full, and those of each named box around it by this much less.
 _FADING = 0.6
 _MOST_NAMED_LEVELS = 5
+_MOST_CELLS = 12
 
 
 class Survey:
@@ -68,6 +69,18 @@ class Survey:
     @cached_property
     def title(self) -> str:
         return " ".join(map(self.outline.text_of, self.by_path.get("/html/head/title", [])))
+
+    def name_of(self, record: Box) -> str:
+        """The first of its texts that has letters and is nowhere else in its table or array."""
+        around = record.parent or record
+        for segment in self.segments[record.start : record.end][:_MOST_CELLS]:
+            is_word = any(map(str.isalpha, segment.text))
+            if (
+                is_word
+                and sum(around.start <= index < around.end for index in self.by_text[segment.text][:9]) == 1
+            ):
+                return segment.text
+        return ""
 
     def is_heading(self, index: int) -> bool:
         return any(box.tag in _HEADINGS for box in islice(self.segments[index].box.lineage(), 3))
@@ -183,24 +196,22 @@ class Context:
         return "" if self.previous is None else plain_label(self.survey.segments[self.previous].text)
 
     @cached_property
-    def record_name(self) -> tuple[str, ...]:
-        """In an array of JSON or XML, the text that tells this key's record from the others, if there is one."""
-        survey = self.survey
-        record = next((box for box in islice(self.box.lineage(), 1, 4) if box.end - box.start > 1), None)
-        if (
-            record is None
-            or not survey.outline.boxes[0].is_data
-            or len(survey.by_path.get(record.path, [])) < 2
-        ):
-            return ()
-        texts = (
-            survey.segments[index].text for index in range(record.start, record.end) if index != self.index
-        )
-        return tuple(
-            islice(
-                (text for text in texts if len(survey.by_text[text]) == 1 and any(map(str.isalpha, text))), 1
+    def record(self) -> Box | None:
+        """The row of a wide table, or the entry of a JSON or XML array, of which this is a cell."""
+        if self.survey.outline.boxes[0].is_data:
+            found = (box for box in islice(self.box.lineage(), 1, 4) if box.end - box.start > 1)
+        else:
+            found = (
+                box for box in islice(self.box.lineage(), 1, 4) if box.tag == "tr" and len(box.children) > 2
             )
-        )
+        record = next(found, None)
+        return record if record and len(self.survey.by_path.get(record.path, [])) > 1 else None
+
+    @cached_property
+    def record_name(self) -> str:
+        """What tells that record from the others, unless it is this cell itself."""
+        name = self.survey.name_of(self.record) if self.record else ""
+        return "" if name == self.text else name
 
     @cached_property
     def levels_from_previous(self) -> int:

@@ -49,7 +49,7 @@ class _Search:
         pairing, old, span = self._pairing, self._old, self._spans[0]
         if span.box.is_data:
             keyed = candidates.with_same_key(pairing, span)
-            is_only_one = len(keyed) == 1 and not (len(self._spans) == 1 and old.record_name)
+            is_only_one = len(keyed) == 1 and not (len(self._spans) == 1 and pairing.goes_by_name(old))
             return Located(keyed[0], _PERFECT) if is_only_one else self._best(keyed)
         if span.attribute:
             return self._best(candidates.with_attribute(pairing, old, span.attribute))

@@ -6,11 +6,12 @@ from collections.abc import Hashable
 from functools import cached_property
 
 from sitesift.align import Gap, Run, align, gaps
-from sitesift.extract.fields.contexts import Survey
-from sitesift.extract.outline import Segment
+from sitesift.extract.fields.contexts import Context, Survey
+from sitesift.extract.outline import Box, Segment
 from sitesift.extract.shapes import shape_of
 
 _LANDMARK_REACH = 4
+_MOST_RECORDS = 20
 
 
 class Pairing:
@@ -20,6 +21,7 @@ class Pairing:
         self.sample = sample
         self.page = page
         self.values = values
+        self._by_name: dict[Box, bool] = {}
         self._in_gaps: dict[int, dict[int, int]] = {}
 
     @cached_property
@@ -45,6 +47,19 @@ class Pairing:
     def gap_around(self, index: int) -> Gap | None:
         at = bisect_right(self._gaps, index, key=lambda gap: gap.old.start) - 1
         return self._gaps[at] if at >= 0 and index in self._gaps[at].old else None
+
+    def goes_by_name(self, old: Context) -> bool:
+        """Whether the page has records of the same names, as a price list does. Then a name tells its record."""
+        if not (old.record_name and old.record and old.record.parent):
+            return False
+        if old.record not in self._by_name:
+            others = [box for box in old.record.parent.children[:_MOST_RECORDS] if box.tag == old.record.tag]
+            names = [
+                self.sample.name_of(box) for box in others if box.children[:1] and box.children[0].tag != "th"
+            ]
+            shared = sum(name in self.page.by_text for name in names)
+            self._by_name[old.record] = old.record_name in self.page.by_text or shared * 3 >= len(names) > 1
+        return self._by_name[old.record]
 
     def landmark(self, survey: Survey, index: int, step: int) -> tuple[str, int] | None:
         """The nearest text before or after a segment that both pages have, and how far away it is."""

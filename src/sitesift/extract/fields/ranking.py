@@ -80,13 +80,27 @@ def worth(column: Column) -> float:
 def _own_worth(column: Column) -> float:
     if column.whole:
         return column.share * _own_worth(column.whole)
-    result = prominence(*column.first) * column.confidence**0.7
+    result = prominence(*column.first) * column.confidence**0.85
     texts = column.texts()
     if all(map(_FOR_MACHINES.match, texts)):
         result *= 0.5
     if column.many:
         return result * _list_worth(column)
+    page, (span,) = column.first
+    context = page.start_of(span)
+    if not (context.label or context.inner_label and span.lead or span.box.is_data and not span.attribute):
+        result *= _unlabelled_worth(column)
     return result * (1.4 if all(map(is_price, texts)) else 1.0)
+
+
+def _unlabelled_worth(column: Column) -> float:
+    """With no label to vouch for it, a text may be a stock phrase, or the page's subject put into one."""
+    texts = column.texts()
+    stock_words = set.intersection(*({word for word in text.split() if word.isalpha()} for text in texts))
+    is_stock_phrase = len(stock_words) >= 3 and len(stock_words) * 4 >= min(
+        len(text.split()) for text in texts
+    )
+    return float((len(set(texts)) / len(texts)) ** 0.4) * (0.55 if is_stock_phrase else 1.0)
 
 
 def _list_worth(column: Column) -> float:

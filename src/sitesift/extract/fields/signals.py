@@ -65,10 +65,10 @@ def names(question: Question) -> float | None:
 
 def label(question: Question) -> float | None:
     """The same label stands before both. Another label means another row of the table."""
-    _, old, new, labelled = question
+    pairing, old, new, labelled = question
     if labelled == "never":
         return None
-    if old.record_name:
+    if pairing.goes_by_name(old):
         return 1.0 if old.record_name == new.record_name else -1.0
     if labelled == "within" and old.inner_label:
         wanted, found = old.inner_label, new.inner_label or new.words_before
