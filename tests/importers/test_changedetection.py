@@ -5,7 +5,6 @@ import pytest
 
 from sitesift.errors import InputError
 from sitesift.importers import archives
-from sitesift.monitor.imported_text import read_alike
 from tests.importers.files import START, URL, backup, backup_members, zipped
 from tests.shop import Hook, teapot
 
@@ -99,13 +98,12 @@ def test_imported_text_is_compared_whatever_the_selectors_but_never_with_a_page(
     watch = {"url": site.url(), "include_filters": [".offer"], "ignore_text": ["seen"]}
     home.take(backup(watch, texts=["[1]\nSeen 1", "<p>2</p>\nSeen 2"]))
     home.check()
-    page, new, old = (
-        home.service.archive.read(one).page for one in home.service.archive.versions(home.watch)
-    )
-    documents = read_alike([old, new], home.watch.options)
+    archive = home.service.archive
+    page, new, old = archive.versions(home.watch)
+    _, *documents = archive.compare(home.watch, old, new)
     assert [[block.text for block in one.blocks] for one in documents] == [["[1]"], ["<p>2</p>"]]
     with pytest.raises(InputError, match="another tool's text"):
-        read_alike([new, page], home.watch.options)
+        archive.compare(home.watch, new, page)
 
 
 def test_trigger_texts_decide_what_alerts(home, site):

@@ -1,6 +1,7 @@
 """Write watches as the YAML that formats/own.py reads."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import Any
 
 import yaml
@@ -39,7 +40,7 @@ def export_watches(service: Service, watches: Sequence[Watch] | None = None, *, 
     identities = Identities(service.store, ())
     used = {EVERYTHING, *(tag for watch in chosen for tag in watch.options.tags)}
     wrappers: dict[str, str] = {}
-    with service.store.transaction():  # Names that are given to secrets are kept.
+    with nullcontext() if secrets else service.store.transaction():  # The names of secrets are kept.
         placeholders = Placeholders(service.store, {})
         hide = escaped if secrets else placeholders.hidden
         defaults = {

@@ -13,7 +13,9 @@ _UNITS = {"d": 86_400, "h": 3600, "m": 60, "s": 1}
 
 def text(value: object) -> str:
     """Empty for what is no text or number."""
-    return str(value) if isinstance(value, str | int | float) and not isinstance(value, bool) else ""
+    if isinstance(value, bool) or not isinstance(value, str | int | float):
+        return ""
+    return str(value).encode(errors="replace").decode()  # JSON can spell half a surrogate pair.
 
 
 def items(value: object) -> list[Any]:
@@ -30,7 +32,7 @@ def mapping(value: object) -> dict[str, Any]:
 
 
 def pairs(value: object) -> dict[str, str]:
-    return {name.strip(): text(item) for name, item in mapping(value).items()}
+    return {text(name).strip(): text(item) for name, item in mapping(value).items()}
 
 
 def settings(value: object) -> dict[str, Any]:

@@ -33,16 +33,19 @@ class Vetter:
             return self._checked(stored.from_json(wanted), stored)
         options = stored.from_json({})
         for name in sorted(wanted, key=lambda name: _DEPENDENT.index(name) if name in _DEPENDENT else -1):
-            before = options
+            good = []
             for part in _parts(wanted[name]):
                 try:
-                    grown = options.changed({name: _joined(getattr(options, name), part)})
-                    options = self._checked(grown, stored)
+                    self._checked(options.changed({name: part}), stored)
+                    good.append(part)
                 except InputError as error:
                     entry.note(name, str(error))
-            if options is before:
-                with suppress(InputError):
-                    options = self._checked(options.changed({name: stored.to_json().get(name)}), stored)
+            if good or wanted[name]:
+                value = _joined(good) if good else stored.to_json().get(name)
+                try:
+                    options = self._checked(options.changed({name: value}), stored)
+                except InputError as error:
+                    entry.note(name, str(error))
         return options
 
     def _deliverable(self, entry: Entry, stored: T) -> dict[str, Any]:
@@ -93,7 +96,7 @@ def _parts(value: object) -> list[Any]:
     return [[item] for item in value] if isinstance(value, list) else [value]
 
 
-def _joined(so_far: Any, part: object) -> object:
-    if isinstance(part, dict):
-        return so_far | part
-    return [*so_far, *part] if isinstance(part, list) else part
+def _joined(parts: list[Any]) -> object:
+    if isinstance(parts[0], dict):
+        return {name: item for part in parts for name, item in part.items()}
+    return [item for [item] in parts] if isinstance(parts[0], list) else parts[0]

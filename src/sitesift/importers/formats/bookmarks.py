@@ -15,6 +15,7 @@ from sitesift.monitor.validation import MOST_NAME_LENGTH
 _TAG = re.compile(r"""<(/?dl|h3|a)\b((?:"[^"]*+"|[^"<>])*+)>([^<]*+)""", re.IGNORECASE)
 _ATTRIBUTE = re.compile(r"""(?<![\w-])([\w-]++)\s*+=\s*+("[^"]*+"|'[^']*+'|\S++)""")
 _SIGNATURE = re.compile(r"NETSCAPE-Bookmark-file|<dt>\s*+<(?:a|h3)\b", re.IGNORECASE)
+_LONGEST_TITLE = 10 * MOST_NAME_LENGTH  # Enough for a name that is all entities.
 _BUILT_IN_FOLDER = ("personal_toolbar_folder", "unfiled_bookmarks_folder")
 
 
@@ -50,9 +51,10 @@ def _in_markup(markup: str) -> Iterator[_Bookmark]:
     heading = ""
     for tag, inside, text in map(re.Match.groups, _TAG.finditer(markup)):
         given = {name.lower(): _unescaped(value.strip("\"'")) for name, value in _ATTRIBUTE.findall(inside)}
+        title = unescape(text[:_LONGEST_TITLE])
         match tag.lower():
             case "h3":
-                heading = unescape(text) if given.keys().isdisjoint(_BUILT_IN_FOLDER) else ""
+                heading = title if given.keys().isdisjoint(_BUILT_IN_FOLDER) else ""
             case "dl":
                 folders.append(heading)
                 heading = ""
@@ -60,7 +62,7 @@ def _in_markup(markup: str) -> Iterator[_Bookmark]:
             case "/dl":
                 del folders[-1:]
             case _ if "href" in given:
-                yield _Bookmark(given["href"], unescape(text), folders + given.get("tags", "").split(","))
+                yield _Bookmark(given["href"], title, folders + given.get("tags", "").split(","))
 
 
 def _unescaped(attribute: str) -> str:

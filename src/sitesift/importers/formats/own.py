@@ -34,7 +34,9 @@ def read(source: Source) -> Contents:
 
     wrappers = loose.pairs(file.get("wrappers"))
     watches = enumerate(loose.items(file.get("watches")), 1)
-    by_tag = {" ".join(tag.split()): value for tag, value in loose.mapping(file.get("tags")).items()}
+    by_tag = {
+        " ".join(loose.text(tag).split()): value for tag, value in loose.mapping(file.get("tags")).items()
+    }
     if "defaults" in file:
         by_tag[EVERYTHING] = file["defaults"]
     return Contents(

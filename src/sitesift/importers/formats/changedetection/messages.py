@@ -41,6 +41,8 @@ def translate_messages(entry: Entry, layers: Layers) -> None:
             entry.add("notify", target)
     title = _translated(entry, layers, "notification_title", _STOCK_TITLE)
     body = _translated(entry, layers, "notification_body", _STOCK_BODY)
+    if body and re.search(r"</\w+>|<br", body):
+        entry.note("notification_format", "a template is sent as text, so its HTML tags will show")
     if title or body:
         entry.options["template"] = f"{title or '{{ title }}'}\n{body or '{{ details }}'}"
 

@@ -30,6 +30,8 @@ def translate_text_rules(entry: Entry, layers: Layers) -> None:
                 entry.add(option, selector)
             else:
                 entry.note(f"{name} (jq)", NOT_A_PATH)
+    if layers.watch.get("track_ldjson_price_data") == "accepted":
+        entry.options["price"] = True
     _filters(entry, layers)
     entry.require(*(_condition(text, "contains", "matches") for text in layers.added_up("trigger_text")))
     for text in layers.added_up("text_should_not_be_present"):

@@ -66,7 +66,7 @@ def _entry(number: int, job: dict[str, Any]) -> Entry:
         return entry
     entry.tag(*loose.texts(job.pop("tags", None)))
     entry.paused = loose.flag(job.pop("enabled", True)) is False
-    if loose.flag(job.pop("use_browser", False)) is not False or navigate:
+    if loose.flag(job.pop("use_browser", None) or False) is not False or navigate:
         _browse(entry, job)
     _request(entry, job)
     translate_filters(entry, job.pop("filters", None) or job.pop("filter", None))
