@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from threading import Lock
 
 from sitesift.document import Document
-from sitesift.model.changes import Change
-from sitesift.model.history import Version
+from sitesift.model.changes import Change, Kind, Op
+from sitesift.model.history import Event, Version
 from sitesift.model.watches import Watch
 from sitesift.monitor.service import Service
 
 _MOST_KEPT = 3  # Each holds two parsed pages.
+_SHORT_TEXT = 30  # Less is mostly a menu entry, a date or a label.
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,3 +45,17 @@ class Comparisons:
     def as_shown(self, watch: Watch, old_id: int, new_id: int) -> Comparison:
         """As it was last made, so that the number of a change still means what it did on the screen."""
         return self._kept.get((watch.id, old_id, new_id)) or self.fresh(watch, old_id, new_id)
+
+
+def telling_changes(service: Service, event: Event) -> list[Change]:
+    """The two changes of content that say most about an event: what came, and at some length."""
+    if not (event.old_version_id and event.new_version_id):
+        return []
+    watch = service.watches.get(event.watch_id)
+    diff = service.archive.compare(
+        watch, *service.archive.pair(watch, event.old_version_id, event.new_version_id)
+    )[0]
+    content = (change for change in diff.changes if change.kind is Kind.CONTENT)
+    return sorted(
+        content, key=lambda change: (change.op is not Op.ADDED, len(change.new or "") < _SHORT_TEXT)
+    )[:2]

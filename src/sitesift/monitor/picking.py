@@ -70,7 +70,7 @@ def likely_values(document: Document) -> Likely:
     if document.tree is None:
         return Likely()
     price, stock = (value if isinstance(value, str) else None for value in find_offer(document.page).values())
-    headings = (Pick("title", normalise(h1.text), h1.css_path()) for h1 in document.tree.select("h1"))
+    headings = (Pick("title", normalise(h1.to_text()), h1.css_path()) for h1 in document.tree.select("h1"))
     return Likely(price, stock, next((heading for heading in headings if heading.value), None))
 
 
@@ -83,7 +83,9 @@ def pick_value(document: Document, text: str, selector: str, taken: Collection[s
         raise InputError(f"a value has 1 to {MOST_PICKED_CHARACTERS:,} characters: watch more as a region")
     wish = next(_names(document, value, selector))
     numbered = (wish if number == 1 else f"{wish}_{number}" for number in count(1))
-    return Pick(next(name for name in numbered if name not in taken), value, selector)
+    name = next(name for name in numbered if name not in taken)
+    spelled = learn([document.page], [{name: value}]).samples[name]  # Raises if it cannot be followed.
+    return Pick(name, spelled if isinstance(spelled, str) else value, selector)
 
 
 def pick_region(document: Document, selector: str) -> Region:

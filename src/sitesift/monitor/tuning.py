@@ -1,6 +1,5 @@
 """From one change, the edits that would ignore or follow it, and what they would have done to past alerts."""
 
-import re
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -10,6 +9,7 @@ from typing import Any
 import turbohtml
 
 from sitesift.compare.views.pages import selector_of
+from sitesift.document.patterns import compiled
 from sitesift.document.text import normalise, shorten
 from sitesift.errors import InputError, NotFoundError, PageError
 from sitesift.model.changes import Change, Kind, Op
@@ -18,6 +18,7 @@ from sitesift.model.times import now
 from sitesift.model.watches import Watch
 from sitesift.monitor.checking.fields import field_names, follows_records, read_fields
 from sitesift.monitor.comparisons import Comparison
+from sitesift.monitor.edits import edits_in
 from sitesift.monitor.picking import Pick, pick_value, wrapper_for
 from sitesift.monitor.regions import lasting_selector, lineage
 from sitesift.monitor.service import Service
@@ -25,7 +26,7 @@ from sitesift.monitor.service import Service
 MOST_ALERTS_REPLAYED = 30
 REPLAY_SECONDS = 2.0
 _RESTLESS_ALERTS = 5  # In a day.
-_CONTEXT_CHARACTERS = 40
+_MOST_EDITS_OFFERED = 3
 _SHOWN_CHARACTERS = 70
 
 
@@ -46,29 +47,31 @@ class Replay:
     looked_at: int = 0  # The newest alerts, as many as there was time for.
 
 
-def ways_to_ignore(service: Service, comparison: Comparison, change: Change) -> list[Ignore]:
-    """The narrowest first. Each was tried, and does take this change away."""
+def ways_to_ignore(
+    service: Service, comparison: Comparison, change: Change, pointed_at: str = ""
+) -> list[Ignore]:
+    """The narrowest first. Each was tried: it takes this change or a part of it away, and adds none."""
     watch, before = comparison.watch, comparison.changes
     ways = []
-    for way in dict.fromkeys([*_by_words(comparison, change), *_by_place(comparison, change)]):
+    for way in dict.fromkeys([*_by_words(comparison, change, pointed_at), *_by_place(comparison, change)]):
         edited = _edited(watch, way.edit_of(watch))
         left = service.archive.compare(edited, comparison.old_version, comparison.new_version)[0].changes
-        if len(left) < len(before) and left.count(change) < before.count(change):
+        is_partial = way.option == "ignore_regex" and len(edits_in(change)) > 1
+        if len(left) < len(before) + is_partial and left.count(change) < before.count(change):
             ways.append(way)
     return ways
 
 
-def value_to_follow(comparison: Comparison, change: Change) -> Pick | None:
+def value_to_follow(comparison: Comparison, change: Change, pointed_at: str = "") -> Pick | None:
     """The words that came, if they are something that a watch can follow."""
-    options, index = comparison.watch.options, change.place.new_index
-    if change.kind is not Kind.CONTENT or index is None or options.site or follows_records(options):
+    options = comparison.watch.options
+    if change.kind is not Kind.CONTENT or not change.new or options.site or follows_records(options):
         return None
-    before, after = _kept_ends(change)
-    text = change.new or ""
+    # In "Out of stock" to "In stock", the value is the line. A number stands by itself.
+    numbers = (edit.new for edit in edits_in(change, pointed_at) if any(map(str.isdigit, edit.new)))
     selector = selector_of(comparison.old, comparison.new, change) or ""
     try:
-        value = text[len(before) : len(text) - len(after)].strip() or text
-        return pick_value(comparison.new, value, selector, field_names(options))
+        return pick_value(comparison.new, next(numbers, change.new), selector, field_names(options))
     except InputError:
         return None
 
@@ -89,7 +92,7 @@ def replay(service: Service, watch: Watch, edit: Mapping[str, Any]) -> Replay:
         try:
             if not _is_news(service, edited, event) and _is_news(service, watch, event):
                 found.silenced.append(event)
-        except (NotFoundError, PageError):
+        except (InputError, NotFoundError, PageError):  # Its versions are pruned, or cannot be compared.
             continue
         found.looked_at += 1
     return found
@@ -118,28 +121,13 @@ def _edited(watch: Watch, edit: Mapping[str, Any]) -> Watch:
     return replace(watch, options=watch.options.changed(edit))
 
 
-def _kept_ends(change: Change) -> tuple[str, str]:
-    """The text before the first edit of a block, and after its last."""
-    if not change.words:
-        return "", ""
-    first, last = change.words[0], change.words[-1]
-    return first[1] if first[0] == "kept" else "", last[1] if last[0] == "kept" else ""
-
-
-def _by_words(comparison: Comparison, change: Change) -> Iterator[Ignore]:
-    before, after = _kept_ends(change)
-    if change.kind is not Kind.CONTENT or not (before or after):
-        return
-    lead, tail = before[-_CONTEXT_CHARACTERS:], after[:_CONTEXT_CHARACTERS]
-    start, end = "^" * (lead == before) + _literal(lead), _literal(tail) + "$" * (tail == after)
-    pattern = f"(?<={start}).*?(?={end})"
-    # Context as thin as a currency sign would hide every price on the page.
-    if sum(bool(re.search(pattern, block.text)) for block in comparison.new.blocks) == 1:
-        yield Ignore("Only the words that changed", f"{lead}[…]{tail}", "ignore_regex", pattern)
-
-
-def _literal(text: str) -> str:
-    return re.escape(text).replace(r"\ ", " ")
+def _by_words(comparison: Comparison, change: Change, pointed_at: str) -> Iterator[Ignore]:
+    for edit in edits_in(change, pointed_at)[:_MOST_EDITS_OFFERED] if change.kind is Kind.CONTENT else ():
+        pattern = compiled(edit.pattern, 0)
+        # Context as thin as a currency sign would hide every price on the page.
+        if sum(len(pattern.findall(block.text)) for block in comparison.new.blocks) == 1:
+            words = shorten((edit.new or edit.old).strip(), _SHOWN_CHARACTERS // 2)
+            yield Ignore(f"Only where it says “{words}”", edit.in_place, "ignore_regex", edit.pattern)
 
 
 def _by_place(comparison: Comparison, change: Change) -> Iterator[Ignore]:

@@ -3,7 +3,7 @@
 from dataclasses import fields
 from typing import Annotated, Any
 
-from fastapi import Depends, Request
+from fastapi import Depends, Form, Request
 from starlette.datastructures import ImmutableMultiDict
 
 from sitesift.errors import InputError
@@ -21,6 +21,7 @@ async def _texts(request: Request) -> ImmutableMultiDict[str, str]:
 
 
 Posted = Annotated[ImmutableMultiDict[str, str], Depends(_texts)]
+Text = Annotated[str, Form()]
 
 
 def shown_options(options: Options) -> dict[str, Any]:

@@ -5,13 +5,22 @@ import re
 from markupsafe import Markup, escape
 
 from sitesift.compare.records import value_text
+from sitesift.compare.views.report import words_html
 from sitesift.document.text import shorten
-from sitesift.model.changes import Value
+from sitesift.model.changes import Change, Value
 from sitesift.model.history import Event, EventType
 from sitesift.monitor.series import amount_of
+from sitesift.web.wording import sentence
 
 _MOST_VALUE_CHARACTERS = 60
-_INSERTED, _DELETED = re.compile(r"\[\+(.+?)\]"), re.compile(r"\[−(.+?)\]")
+_ABOUT_FAILURE = (EventType.FAILED, EventType.BROKEN, EventType.RECOVERED)
+_COUNT = re.compile(r"[\d,]+ (?:new item|block|item)")
+# How compare.summary spells an edit of words.
+_MARKS = {
+    re.compile("“([^“”]+)” → “([^“”]+)”"): r"<del>\1</del><ins>\2</ins>",
+    re.compile(r"\+“([^“”]+)”"): r"<ins>\1</ins>",
+    re.compile("−“([^“”]+)”"): r"<del>\1</del>",
+}
 
 
 def headline(event: Event) -> Markup:
@@ -19,8 +28,24 @@ def headline(event: Event) -> Markup:
     moved = [name for name in after if name in before and after[name] not in (None, before[name])]
     if event.type is EventType.CHANGED and moved:
         return Markup(" ").join(_movement(name, before[name], after[name]) for name in moved)
-    text = str(escape(event.summary.removeprefix(f"{event.type}: ")))
-    return Markup(_DELETED.sub(r"<del>\1</del>", _INSERTED.sub(r"<ins>\1</ins>", text)))
+    summary = event.summary.removeprefix(f"{event.type}: ")
+    return marked(sentence(summary) if event.type in _ABOUT_FAILURE else summary)
+
+
+def marked(summary: str) -> Markup:
+    html = str(escape(summary))
+    for spelling, markup in _MARKS.items():
+        html = spelling.sub(markup, html)
+    return Markup(html)
+
+
+def words(change: Change) -> Markup:
+    return Markup(words_html(change))
+
+
+def only_counts(event: Event) -> bool:
+    """Whether its headline, such as "3 new items", leaves the reader asking which."""
+    return bool(event.old_version_id and event.new_version_id and _COUNT.match(event.summary))
 
 
 def story_path(event: Event) -> str:

@@ -13,9 +13,8 @@ from markupsafe import Markup
 
 from sitesift.model.times import timestamp
 from sitesift.model.urls import host_of
-from sitesift.web import wording
+from sitesift.web import headlines, wording
 from sitesift.web.context import context_of, from_htmx, link, route_path
-from sitesift.web.headlines import headline, story_path
 
 STATIC = Path(__file__).with_name("static")
 _FLASH_COOKIE = "sitesift_flash"
@@ -35,8 +34,11 @@ _templates.filters |= {
     "exact": wording.exact,
     "sentence": wording.sentence,
     "size": wording.size,
-    "headline": headline,
-    "story_path": story_path,
+    "headline": headlines.headline,
+    "marked": headlines.marked,
+    "only_counts": headlines.only_counts,
+    "story_path": headlines.story_path,
+    "words": headlines.words,
     "host": host_of,
     "timestamp": timestamp,
 }
@@ -74,13 +76,6 @@ def go_to(request: Request, path: str, flash: str = "") -> Response:
         text = quote(flash[:_MOST_FLASH_CHARACTERS], safe="", errors="replace")
         set_cookie(request, response, _FLASH_COOKIE, text, seconds=60)
     return response
-
-
-def download(content: bytes, name: str, media_type: str) -> Response:
-    """`name` is of our own making: it is not escaped."""
-    return Response(
-        content, media_type=media_type, headers={"Content-Disposition": f'attachment; filename="{name}"'}
-    )
 
 
 def local_path(path: str, otherwise: str = "/") -> str:

@@ -1,5 +1,6 @@
 """Times, sizes and messages as a reader would say them. Templates use these as filters."""
 
+import re
 from datetime import datetime
 
 from markupsafe import Markup
@@ -8,10 +9,23 @@ from sitesift.model.times import now, timestamp
 
 _UNITS = (("day", 86400), ("hour", 3600), ("minute", 60))
 _RELATIVE_DAYS = 14
+# Errors advise flags of the command line. Here the same options have labels.
+_CONTROLS = {
+    "auth": "User and password",
+    "browser": "Load it in a browser",
+    "ca": "Certificates to trust",
+    "cookies": "Cookies",
+    "header": "Headers",
+    "impersonate": "Connect as a browser does",
+    "proxy": "Proxy",
+    "step": "Browser steps",
+}
+_FLAGS = re.compile(rf"(?<!\S)--({'|'.join(_CONTROLS)})\b")
 
 
 def sentence(message: str) -> str:
-    """An error's line, with a capital and a full stop. A first word that is a name stays as it is."""
+    """An error's line in the app's words, with a full stop, and a capital unless it starts with a name."""
+    message = _FLAGS.sub(lambda flag: f"“{_CONTROLS[flag[1]]}”", message)
     first = message.partition(" ")[0].rstrip(":,")
     start = message[:1].upper() if first.isalpha() and first != "sitesift" else message[:1]
     return start + message[1:] + ("" if message.endswith((".", "?", "!")) else ".")

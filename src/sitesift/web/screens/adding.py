@@ -1,8 +1,6 @@
 """Add a watch: look at the page, point at what matters, and start."""
 
-from typing import Annotated
-
-from fastapi import APIRouter, Form, Request, Response
+from fastapi import APIRouter, Request, Response
 
 from sitesift.compare.failures import why_failed
 from sitesift.document import read
@@ -16,7 +14,7 @@ from sitesift.monitor.retyping import unhidden
 from sitesift.monitor.service import Service
 from sitesift.notify.secrets import redacted
 from sitesift.web.context import WebService, context_of, full_link
-from sitesift.web.forms import Posted, posted_options, shown_options
+from sitesift.web.forms import Posted, Text, posted_options, shown_options
 from sitesift.web.pages import go_to, page
 
 router = APIRouter(prefix="/add")
@@ -73,16 +71,15 @@ def pick(
     request: Request,
     preview_id: str,
     form: Posted,
-    kind: Annotated[str, Form()] = "value",
-    text: Annotated[str, Form()] = "",
-    selector: Annotated[str, Form()] = "",
+    kind: Text = "value",
+    text: Text = "",
+    selector: Text = "",
 ) -> Response:
     """One more row for the form. A value that could not be followed is refused here, while it is in view."""
     shown = _looked_at(request, preview_id)[0]
     if kind == "region":
         return page(request, "pick_row.html", region=pick_region(read(shown), selector), selector=selector)
     picked = pick_value(read(shown), text, selector, form.getlist("value_name"))
-    wrapper_for(shown, [Pick(picked.name, picked.value)])
     return page(request, "pick_row.html", pick=picked)
 
 

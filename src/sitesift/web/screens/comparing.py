@@ -8,7 +8,6 @@ from zlib import crc32
 from fastapi import APIRouter, Depends, Form, Request, Response
 
 from sitesift.compare.summary import summarize
-from sitesift.compare.views.excerpts import excerpt
 from sitesift.compare.views.pages import highlighted, safe_page
 from sitesift.document import read
 from sitesift.errors import InputError, NotFoundError
@@ -16,10 +15,12 @@ from sitesift.model.changes import Change, Kind
 from sitesift.model.history import Version
 from sitesift.model.watches import Watch
 from sitesift.monitor.comparisons import Comparison
+from sitesift.monitor.imported_text import is_imported
 from sitesift.monitor.on_request import check_now
 from sitesift.monitor.service import Service
 from sitesift.monitor.tuning import edit_to_follow, replay, value_to_follow, ways_to_ignore
 from sitesift.web.context import NamedWatch, WebService, context_of
+from sitesift.web.forms import Text
 from sitesift.web.frames import framed, through_proxy
 from sitesift.web.pages import go_to, page
 
@@ -27,6 +28,7 @@ router = APIRouter(prefix="/watches/{watch_id}")
 
 MOST_VERSIONS_OFFERED = 500
 MOST_CHANGES_LISTED = 1000  # Of each kind.
+_OUT_OF_DATE = "this comparison is out of date: reload the page"
 
 
 def _shown(request: Request, watch: NamedWatch, old: int, new: int) -> Comparison:
@@ -38,7 +40,7 @@ Shown = Annotated[Comparison, Depends(_shown)]
 
 def _change(comparison: Shown, number: int, mark: str) -> Change:
     if not (0 <= number < len(comparison.changes) and _mark(comparison.changes[number]) == mark):
-        raise NotFoundError("this comparison is out of date: reload the page")
+        raise NotFoundError(_OUT_OF_DATE)
     return comparison.changes[number]
 
 
@@ -54,13 +56,16 @@ def compare(
     new: int | None = None,
     view: Literal["sides", "merged", "list"] | None = None,
 ) -> Response:
-    comparison = context_of(request).comparisons.fresh(watch, old, new)
+    try:
+        comparison = context_of(request).comparisons.fresh(watch, old, new)
+    except InputError:  # There is nothing that it can be compared with, so it is shown by itself.
+        return go_to(request, f"/watches/{watch.id}/versions/{service.archive.version(watch, new).id}")
     counts: Counter[Kind] = Counter()
     listed = []
     for number, change in enumerate(comparison.changes):
         counts[change.kind] += 1
         if counts[change.kind] <= MOST_CHANGES_LISTED:
-            listed.append((number, _mark(change), change, excerpt(change)))
+            listed.append((number, _mark(change), change))
     return page(
         request,
         "compare.html",
@@ -84,9 +89,10 @@ def compare_frame(request: Request, comparison: Shown, side: Literal["old", "new
 
 @router.get("/compare/{old}/{new}/ignore")
 def ignore_form(
-    request: Request, service: WebService, comparison: Shown, change: Chosen, way: str = ""
+    request: Request, service: WebService, comparison: Shown, change: Chosen, words: str = "", way: str = ""
 ) -> Response:
-    ways = ways_to_ignore(service, comparison, change)
+    """`words` are those that were clicked, since one change may have several highlights."""
+    ways = ways_to_ignore(service, comparison, change, words)
     chosen = next((each for each in ways if each.value == way), ways[0] if ways else None)
     replayed = chosen and replay(service, comparison.watch, chosen.edit_of(comparison.watch))
     return page(
@@ -96,33 +102,31 @@ def ignore_form(
 
 @router.post("/compare/{old}/{new}/ignore")
 def ignore(
-    request: Request, service: WebService, comparison: Shown, change: Chosen, way: Annotated[str, Form()]
+    request: Request, service: WebService, comparison: Shown, change: Chosen, way: Text = "", words: str = ""
 ) -> Response:
-    chosen = next((each for each in ways_to_ignore(service, comparison, change) if each.value == way), None)
-    if chosen is None:
-        raise NotFoundError("this comparison is out of date: reload the page")
-    watch = service.watches.edit(comparison.watch, None, chosen.edit_of(comparison.watch))
+    ways = {each.value: each for each in ways_to_ignore(service, comparison, change, words)}
+    if way not in ways:
+        raise NotFoundError(_OUT_OF_DATE)
+    watch = service.watches.edit(comparison.watch, None, ways[way].edit_of(comparison.watch))
     again = f"/watches/{watch.id}/compare?old={comparison.old_version.id}&new={comparison.new_version.id}"
     return go_to(request, again, "That is ignored from now on. You can undo it on the watch’s page.")
 
 
 @router.get("/compare/{old}/{new}/follow")
-def follow_form(request: Request, service: WebService, comparison: Shown, change: Chosen) -> Response:
-    pick = value_to_follow(comparison, change)
+def follow_form(
+    request: Request, service: WebService, comparison: Shown, change: Chosen, words: str = ""
+) -> Response:
+    pick = value_to_follow(comparison, change, words)
     replayed = pick and replay(service, comparison.watch, edit_to_follow(comparison, pick))
     return page(request, "compare_follow.html", watch=comparison.watch, pick=pick, replayed=replayed)
 
 
 @router.post("/compare/{old}/{new}/follow")
 def follow(
-    request: Request,
-    service: WebService,
-    comparison: Shown,
-    change: Chosen,
-    name: Annotated[str, Form()] = "",
+    request: Request, service: WebService, comparison: Shown, change: Chosen, name: Text = "", words: str = ""
 ) -> Response:
-    if (pick := value_to_follow(comparison, change)) is None:
-        raise InputError("this change has no value to follow: choose words that are on the newer page")
+    if (pick := value_to_follow(comparison, change, words)) is None:
+        raise NotFoundError(_OUT_OF_DATE)
     pick = replace(pick, name=name.strip())
     watch = service.watches.edit(comparison.watch, None, edit_to_follow(comparison, pick))
     check_now(service, [watch])
@@ -133,18 +137,23 @@ def follow(
 def site_change(request: Request, service: WebService, watch: NamedWatch, url: str, event: int) -> Response:
     """An event of a site names its pages by URL. This leads to the version that one of them had then."""
     at = service.events.get(event).at
-    versions = [each for each in service.archive.versions(watch, page_url=url) if each.fetched_at <= at]
-    if not versions:
-        raise NotFoundError("no version of that page is kept from that time")
-    shown = f"compare?new={versions[0].id}" if len(versions) > 1 else f"versions/{versions[0].id}"
-    return go_to(request, f"/watches/{watch.id}/{shown}")
+    for version in service.archive.versions(watch, page_url=url):
+        if version.fetched_at <= at:
+            return go_to(request, f"/watches/{watch.id}/compare?new={version.id}")
+    raise NotFoundError("no version of that page is kept from that time")
 
 
 @router.get("/versions/{version_id}")
 def one_version(request: Request, service: WebService, watch: NamedWatch, version_id: int) -> Response:
     version = service.archive.version(watch, version_id)
+    imported = is_imported(version.content_type)
     return page(
-        request, "version.html", watch=watch, version=version, versions=_offered(service, watch, version)
+        request,
+        "version.html",
+        imported=imported,
+        watch=watch,
+        version=version,
+        versions=_offered(service, watch, version),
     )
 
 
@@ -165,7 +174,8 @@ def pin(
 
 def _offered(service: Service, watch: Watch, *shown: Version) -> list[Version]:
     newest = service.archive.versions(watch, page_url=shown[-1].page_url, limit=MOST_VERSIONS_OFFERED)
-    by_id = {version.id: version for version in (*newest, *shown)}
+    alike = (each for each in newest if is_imported(each.content_type) == is_imported(shown[-1].content_type))
+    by_id = {version.id: version for version in (*alike, *shown)}
     return [by_id[version_id] for version_id in sorted(by_id, reverse=True)]
 
 

@@ -8,6 +8,7 @@ from sitesift.model.watches import Watch
 from sitesift.monitor.on_request import check_now
 from sitesift.monitor.picking import learned_fields, with_only_fields
 from sitesift.monitor.retyping import clone, edit_as_shown
+from sitesift.monitor.stand_ins import changed_ones
 from sitesift.web.context import NamedWatch, WebService
 from sitesift.web.forms import Posted, posted_options, shown_options
 from sitesift.web.pages import go_to, page
@@ -52,4 +53,4 @@ def _form(request: Request, watch: Watch, purpose: Literal["edit", "clone"], nam
 
 def _changes(form: Posted, watch: Watch) -> dict[str, Any]:
     dropped = with_only_fields(watch.options, form.getlist("kept_field")) if "kept_field" in form else {}
-    return posted_options(form, watch.options) | dropped
+    return changed_ones(watch.options, posted_options(form, watch.options)) | dropped

@@ -1,11 +1,11 @@
 """The first page: what changed, and what needs attention."""
 
-from typing import Annotated
+from fastapi import APIRouter, Request, Response
 
-from fastapi import APIRouter, Form, Request, Response
-
+from sitesift.monitor.comparisons import telling_changes
 from sitesift.monitor.targets import targets_behind
 from sitesift.web.context import WebService
+from sitesift.web.forms import Text
 from sitesift.web.pages import go_to, local_path, page
 from sitesift.web.paging import PAGE_SIZE, PageNumber, Paging
 
@@ -46,12 +46,22 @@ def arrivals(request: Request, service: WebService, known: int) -> Response:
     return page(request, "inbox_arrivals.html", count=count)
 
 
+@router.get("/inbox/{event_id}/excerpt")
+def excerpt(request: Request, service: WebService, event_id: int) -> Response:
+    """Asked for when its story scrolls into view, since it costs a comparison."""
+    response = page(
+        request, "inbox_excerpt.html", changes=telling_changes(service, service.events.get(event_id))
+    )
+    response.headers["Cache-Control"] = "private, max-age=600"
+    return response
+
+
 @router.post("/inbox/read")
 def mark_all_read(
     request: Request,
     service: WebService,
-    tag: Annotated[str, Form()] = "",
-    back: Annotated[str, Form()] = "/",
+    tag: Text = "",
+    back: Text = "/",
 ) -> Response:
     tagged = service.events.search(alerts_only=True, unread_only=True, tag=tag) if tag else None
     service.events.mark_read(None if tagged is None else [event.id for event in tagged])

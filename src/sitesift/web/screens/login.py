@@ -3,10 +3,11 @@
 from asyncio import to_thread
 from typing import Annotated
 
-from fastapi import APIRouter, Form, Query, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 
 from sitesift.monitor.access import SESSION_LIFE
 from sitesift.web.context import context_of
+from sitesift.web.forms import Text
 from sitesift.web.guard import SESSION_COOKIE
 from sitesift.web.pages import go_to, local_path, page, set_cookie
 from sitesift.web.wording import counted
@@ -22,9 +23,7 @@ def login_form(request: Request, wanted: Annotated[str, Query(alias="next")] = "
 
 
 @router.post("/login", max_body_size=20_000)
-async def log_in(
-    request: Request, password: Annotated[str, Form()] = "", wanted: Annotated[str, Form()] = "/"
-) -> Response:
+async def log_in(request: Request, password: Text = "", wanted: Text = "/") -> Response:
     context = context_of(request)
     response = go_to(request, local_path(wanted))
     if context.sessions is None:

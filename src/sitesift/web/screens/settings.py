@@ -11,14 +11,13 @@ from sitesift.monitor.targets import add_target, remove_target, try_target
 from sitesift.monitor.upkeep import Retention
 from sitesift.notify.secrets import redacted
 from sitesift.web.context import WebService, context_of, full_link
-from sitesift.web.forms import Posted, posted_options, shown_options, whole_number
+from sitesift.web.forms import Posted, Text, posted_options, shown_options, whole_number
 from sitesift.web.pages import go_to, page
 from sitesift.web.wording import counted
 
 router = APIRouter(prefix="/settings")
 
-_MOST_LETTERS_LISTED = 20
-Text = Annotated[str, Form()]
+_MOST_LETTERS_LISTED = 6
 
 
 @router.get("")

@@ -1,6 +1,5 @@
 """One watch: its values, its timeline, what it ignores, and what can be done with it."""
 
-from io import BytesIO
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Request, Response
@@ -15,10 +14,10 @@ from sitesift.monitor.series import series_of
 from sitesift.monitor.targets import try_targets_of
 from sitesift.monitor.tuning import is_restless
 from sitesift.notify.secrets import redacted
-from sitesift.tables import FORMATS, write_table
 from sitesift.web.charts import chart_of
 from sitesift.web.context import NamedWatch, WebService
-from sitesift.web.pages import download, go_to, page
+from sitesift.web.downloads import download, table_download
+from sitesift.web.pages import go_to, page
 from sitesift.web.paging import PAGE_SIZE, PageNumber, Paging
 from sitesift.web.wording import counted
 
@@ -96,8 +95,7 @@ def undo_mask(
 
 @router.get("/history.csv")
 def history(service: WebService, watch: NamedWatch) -> Response:
-    write_table(table := BytesIO(), "csv", *history_table(service, [watch]))
-    return download(table.getvalue(), f"watch-{watch.id}-history.csv", FORMATS["csv"].media_type)
+    return table_download(f"watch-{watch.id}-history", "csv", *history_table(service, [watch]))
 
 
 @router.get("/versions/{version_id}/evidence.zip")

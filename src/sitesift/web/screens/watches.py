@@ -9,6 +9,7 @@ from sitesift.model.watches import Watch
 from sitesift.monitor.on_request import check_now
 from sitesift.monitor.service import Service
 from sitesift.web.context import WebService
+from sitesift.web.forms import Text
 from sitesift.web.pages import go_to, local_path, page
 from sitesift.web.paging import PAGE_SIZE, PageNumber, Paging
 from sitesift.web.wording import counted
@@ -59,8 +60,8 @@ def act(
     service: WebService,
     action: Annotated[Action, Form()],
     ids: Annotated[list[int] | None, Form()] = None,
-    tag: Annotated[str, Form()] = "",
-    back: Annotated[str, Form()] = "/watches",
+    tag: Text = "",
+    back: Text = "/watches",
 ) -> Response:
     if not (watches := service.watches.get_many(ids or ())):
         raise InputError("no watch is chosen: tick one or more")

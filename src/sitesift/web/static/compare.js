@@ -10,6 +10,7 @@ const pages = new Map(); // By frame, once it has loaded: frames load when they 
 const shownItems = () => all(".changes > li:not([hidden])");
 const marksOf = (item, page) => all(`[data-sitesift-change~="${item.dataset.number}"]`, page);
 let current;
+let clickedWords = "";
 let leader; // The frame that the reader is scrolling. The other follows, and must not lead back.
 
 function setView(view) {
@@ -28,6 +29,7 @@ function filter() {
 
 function choose(item) {
   current?.removeAttribute("aria-current");
+  if (item !== current) clickedWords = "";
   current = item;
   bubble.hidden = true;
   offer.hidden = !item;
@@ -81,10 +83,12 @@ function heights(page) {
 
 function onHighlight(frame, event) {
   bubble.hidden = true;
-  const numbers = event.target.closest("[data-sitesift-change]")?.dataset.sitesiftChange.split(" ") ?? [];
+  const mark = event.target.closest("[data-sitesift-change]");
+  const numbers = mark?.dataset.sitesiftChange.split(" ") ?? [];
   const item = shownItems().find(({ dataset }) => numbers.includes(dataset.number));
   if (!item) return;
   choose(item);
+  clickedWords = mark.textContent.slice(0, 200);
   bubble.hidden = false;
   const box = frame.getBoundingClientRect();
   const zoom = box.width / frame.offsetWidth;
@@ -97,7 +101,8 @@ async function tune(button) {
   if (!current || button.hidden || dialog.open) return;
   const { number, mark } = current.dataset;
   dialog.replaceChildren();
-  await htmx.ajax("GET", `${button.dataset.tune}?number=${number}&mark=${mark}`, { source: button, target: dialog });
+  const query = new URLSearchParams({ number, mark, words: clickedWords });
+  await htmx.ajax("GET", `${button.dataset.tune}?${query}`, { source: button, target: dialog });
   bubble.hidden = true;
   if (dialog.firstElementChild) dialog.showModal();
 }

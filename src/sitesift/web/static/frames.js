@@ -15,11 +15,33 @@ export async function pageOf(frame) {
     document.body.dispatchEvent(new KeyboardEvent("keydown", { key, ctrlKey, metaKey, altKey, bubbles: true }));
   });
   new ResizeObserver(() => fit(frame)).observe(frame.parentElement);
-  frame.addEventListener("load", () => fit(frame));
+  if (page.readyState === "complete") tidy(frame);
+  else frame.addEventListener("load", () => tidy(frame));
   // Over HTTP/1.1, slow images would hold all six connections while a form waits for one.
   document.addEventListener("submit", (event) => event.target.matches("[data-leaves]") && frame.contentWindow.stop(), true);
   frame.dataset.ready = "";
   return page;
+}
+
+function tidy(frame) {
+  const page = frame.contentDocument;
+  const own = [...page.querySelectorAll('link[href*="/files/"]')];
+  if (!own.some((link) => hasRules(link.sheet))) page.documentElement.classList.add("sitesift-plain");
+  // With no script to close it, a cookie banner would stay in the way for good.
+  for (const box of page.querySelectorAll("div, section, aside, dialog")) {
+    const isOverlay = frame.contentWindow.getComputedStyle(box).position === "fixed";
+    const matters = () => box.querySelector("h1, main, [data-sitesift-kind~=content]") || box.textContent.length > page.body.textContent.length / 2;
+    if (isOverlay && !matters()) box.style.setProperty("display", "none", "important");
+  }
+  fit(frame);
+}
+
+function hasRules(sheet) {
+  try {
+    return sheet.cssRules.length > 0;
+  } catch {
+    return false; // It did not load.
+  }
 }
 
 /** Shrink a page of fixed width until it fits. */

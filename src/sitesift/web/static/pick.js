@@ -7,7 +7,7 @@ const PICKED = "data-sitesift-picked";
 const form = document.getElementById("choices");
 const list = document.getElementById("picks");
 const typed = document.getElementById("typed");
-const squeezed = (text = "") => text.normalize().replace(/\s/g, "");
+const squeezed = (text = "") => text.normalize().replace(/\s/g, "").toLowerCase();
 let page;
 let pending = Promise.resolve();
 

@@ -3,7 +3,7 @@
 const SELECTOR = "data-sitesift-selector";
 const HOVERED = "data-sitesift-hovered";
 const LONGEST_CLICKED_VALUE = 300;
-const AMOUNT = /^\D{0,4}[\d\s.,'–-]+\D{0,4}$/;
+const AMOUNT = /^(?:[A-Z]{0,2}\p{Sc})?[\d\s.,'–-]+\p{Sc}?$/u;
 
 const textOf = (node) => node.textContent.replace(/\s+/g, " ").trim();
 

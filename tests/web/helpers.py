@@ -1,0 +1,38 @@
+"""Give a watch a history, and use the app's forms as a browser would."""
+
+import turbohtml
+
+from sitesift.model.options import WatchOptions
+
+
+def watch_through(service, site, /, *pages, path="/teapot", **options):
+    """Add a watch as the owner, and check it once with each page."""
+    site[path] = pages[0]
+    [addition] = service.watches.add([site.url(path)], WatchOptions.from_json(options))
+    for page in pages:
+        site[path] = page
+        check(service, addition.watch)
+    return service.watches.get(addition.watch)
+
+
+def check(service, watch):
+    [result] = service.check(service.to_check([watch]))
+    return result
+
+
+def tree_of(response):
+    assert response.status_code == 200, response.text
+    return turbohtml.parse(response.text)
+
+
+def text_of(response, selector="main"):
+    return " ".join(" ".join(element.text for element in tree_of(response).select(selector)).split())
+
+
+def submit(client, response, selector="main form", **typed):
+    """Send a form of the page with what it holds, but for the controls that are `typed`."""
+    form = tree_of(response).select_one(selector)
+    values = {}
+    for name, value in form.form_data():
+        values.setdefault(name, []).append(value)
+    return client.post(form.attr("action"), data=values | typed)
