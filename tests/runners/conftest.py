@@ -4,7 +4,7 @@ from contextlib import ExitStack
 import pytest
 
 from sitesift.monitor.service import Service
-from tests.runners.crew import PATIENCE, Crew
+from tests.runners.crew import Crew
 from tests.shop import teapot
 from tests.sites import Site
 
@@ -46,7 +46,7 @@ class Gate:
 
     def __call__(self, request):
         self.reached.set()
-        self.opened.wait(2 * PATIENCE)
+        self.opened.wait()
         return teapot()
 
 

@@ -13,17 +13,15 @@ from tests.shop import Hook, teapot
 WATCHES = int(os.environ.get("SITESIFT_TEST_WATCHES", "10000"))
 HOSTS = 8
 ONE_IN = 4  # Of the pages change.
+EACH = WATCHES // HOSTS
 LONG = PATIENCE + WATCHES / 10
 
 
-def test_every_change_is_recorded_once_and_notified(new_host, site, tmp_path):
-    changing, price = set(), "24.50"
-    hosts = [
-        new_host(lambda request: teapot(price if request.path in changing else "24.50")) for _ in range(HOSTS)
-    ]
+def test_every_change_is_recorded_once_and_notified(new_host, site, gate, tmp_path):
+    paths = [[f"/{at}/{number}/" for number in range(EACH)] for at in range(HOSTS)]
+    changing = {path for of_host in paths for path in of_host[:-1:ONE_IN]}
+    hosts = [new_host() for _ in range(HOSTS)]
     hooks = [Hook(site, f"/hook/{number}") for number in range(HOSTS)]
-    paths = [[f"/{at}/{number}/" for number in range(WATCHES // HOSTS)] for at in range(HOSTS)]
-    changing.update(path for of_host in paths for path in of_host[::ONE_IN])
 
     with (
         PostgresServer() as server,  # Its own, since it is restarted.
@@ -35,19 +33,20 @@ def test_every_change_is_recorded_once_and_notified(new_host, site, tmp_path):
             for host, hook, of_host in zip(hosts, hooks, paths, strict=True)
             for watch_id in watch(service, map(host.url, of_host), notify=[hook.url], every="1d")
         ]
-        crew.start(4, host_concurrency=4, host_delay=min(40 / WATCHES, 1))  # A round lasts 5 s at least.
+        crew.start(4, host_concurrency=4, timeout=3 * LONG)
         wait_until(lambda: nothing_due(service), LONG)
 
-        def changes():
-            return service.events.count(types=[EventType.CHANGED])
-
-        price = "19.99"
+        for host, of_host in zip(hosts, paths, strict=True):
+            host.pages = dict.fromkeys(of_host[:-1:ONE_IN], teapot("19.99"))
+            host[of_host[-1]] = gate  # However quick the machine, the run cannot end before the mayhem.
         make_due(service, ids)
-        wait_until(lambda: changes() >= len(changing) // 10, LONG)
-        crew.leader().process.kill()
-        before = changes()
-        wait_until(lambda: changes() > before, LONG)
+        wait_until(lambda: service.events.count(types=[EventType.CHANGED]) >= len(changing) // 10, LONG)
+        killed = crew.leader().process
+        killed.kill()
+        killed.wait()
+        crew.leader()
         server.restart()
+        gate.opened.set()
         wait_until(lambda: nothing_due(service) and not service.outbox.count(), LONG)
 
         assert sorted(worker.stop() for worker in crew.workers) == [-9, 0, 0, 0]

@@ -3,13 +3,16 @@ import sys
 import time
 from itertools import pairwise
 
+import pytest
 from sqlalchemy import text
 
+from sitesift.errors import StoreError
 from sitesift.monitor.service import Service
 from sitesift.monitor.upkeep import restore
 from sitesift.runners.queue import install
 from sitesift.runners.turns import SECONDS_A_TURN
-from tests.runners.crew import PATIENCE, checked, make_due, wait_until, watch
+from tests.databases import PostgresServer
+from tests.runners.crew import PATIENCE, Crew, checked, make_due, wait_until, watch
 from tests.shop import Hook, teapot
 from tests.store.samples import everything
 
@@ -44,6 +47,12 @@ def test_a_database_that_cannot_be_opened_is_one_line_without_the_password(cli, 
     ran = cli("worker")
     assert (ran.status, ran.err.count("\n")) == (2, 1)
     assert "hunter2" not in ran.err
+
+
+def test_a_postgresql_that_is_too_old_is_refused(service, monkeypatch):
+    monkeypatch.setattr("sitesift.runners.queue._OLDEST_POSTGRES", 99)
+    with pytest.raises(StoreError, match="PostgreSQL 99 or later"):
+        install(service.store)
 
 
 def test_workers_started_together_on_an_empty_database_check_notify_and_leave_no_jobs(
@@ -171,6 +180,18 @@ def test_a_frozen_worker_loses_its_hosts_and_the_schedule_and_rejoins_later(crew
     wait_until(lambda: not service.to_check())
     assert service.events.count() == 1
     assert "Traceback" not in frozen.output
+
+
+def test_sigterm_ends_a_worker_whose_database_is_away(new_host, gate, tmp_path):
+    with PostgresServer() as server, Crew(database := server.new_database(), tmp_path) as crew:
+        with Service.open(database) as service:
+            watch(service, [new_host(gate).url()])
+        [worker] = crew.start(timeout=3 * PATIENCE)
+        wait_until(gate.reached.is_set)
+        server.stop()
+        wait_until(lambda: "trying again" in worker.output)
+        assert worker.stop() == 0
+        assert "Traceback" not in worker.output
 
 
 def test_a_job_that_could_not_be_marked_done_does_not_lock_its_host_for_good(crew, service, new_host, gate):

@@ -33,7 +33,8 @@ def worker() -> None:
 
     service = open_service()
     log_to_terminal()
-    logging.getLogger("procrastinate").setLevel(logging.CRITICAL)  # It adds tracebacks to what we report.
+    for library in "procrastinate", "psycopg":  # They would repeat each failure that we report, at length.
+        logging.getLogger(library).setLevel(logging.CRITICAL)
     asyncio.run(run(service, _stop_on_a_signal()))
 
 

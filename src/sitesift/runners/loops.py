@@ -5,6 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from threading import Event
+from typing import Any
 
 from sitesift.errors import StoreError
 
@@ -16,7 +17,9 @@ _LONGEST_SECONDS_AFTER_TROUBLE = 10
 
 async def repeat(work: Callable[[], Awaitable[object]], seconds: float, stop: Event) -> None:
     """A database that is away or full is tried again: soon at first, and then less often."""
-    clock, pause = asyncio.get_running_loop().time, 0.0
+    loop = asyncio.get_running_loop()
+    loop.set_exception_handler(_on_stray_error)
+    clock, pause = loop.time, 0.0
     while not stop.is_set():
         started = clock()
         try:
@@ -44,3 +47,9 @@ async def until(stop: Event) -> None:
 def complain(error: Exception) -> None:
     """One line for trouble with the database, and a traceback for a fault of ours."""
     log.error("%s; trying again shortly", error, exc_info=None if isinstance(error, StoreError) else error)
+
+
+def _on_stray_error(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """A database that goes away fails many tasks at once. The first has been reported, and that is enough."""
+    if not isinstance(context.get("exception"), StoreError):
+        loop.default_exception_handler(context)

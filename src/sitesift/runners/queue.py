@@ -10,7 +10,9 @@ import psycopg
 from procrastinate import App, PsycopgConnector
 from procrastinate.exceptions import ConnectorException
 from procrastinate.schema import SchemaManager
+from psycopg_pool import AsyncConnectionPool
 
+from sitesift.errors import StoreError
 from sitesift.store import Store
 from sitesift.store.backends import driver_of
 from sitesift.store.failures import explained
@@ -21,6 +23,7 @@ _SCHEMA = "sitesift_queue"
 _LEAD = zlib.crc32(b"sitesift lead")
 _SECONDS_TO_REACH = 10
 _MOST_CONNECTIONS = 3
+_OLDEST_POSTGRES = 14  # The first with idle_session_timeout.
 
 
 def install(store: Store) -> None:
@@ -29,6 +32,8 @@ def install(store: Store) -> None:
     edition = hashlib.sha256(script.encode()).hexdigest()
     with _explained(store), store.database.writing(lock="queue") as connection:
         driver = driver_of(connection)
+        if driver.info.server_version < _OLDEST_POSTGRES * 10_000:
+            raise StoreError(f"workers need PostgreSQL {_OLDEST_POSTGRES} or later: upgrade {store.location}")
         found = driver.execute("SELECT obj_description(to_regnamespace(%s), 'pg_namespace')", [_SCHEMA])
         if found.fetchone() != (edition,):
             driver.execute(
@@ -67,13 +72,7 @@ async def open_queue(store: Store) -> AsyncIterator[Queue]:
         **engine.dialect.create_connect_args(engine.url)[1],
     }
     address.pop("context", None)  # SQLAlchemy's own ways with types.
-    connector = _Connector(
-        kwargs=address,
-        configure=_configure,
-        min_size=1,
-        max_size=_MOST_CONNECTIONS,
-        timeout=_SECONDS_TO_REACH,
-    )
+    connector = _Connector(pool_factory=lambda **_: _pool(address))
     with _explained(store):
         async with await psycopg.AsyncConnection.connect(**address, autocommit=True) as lifeline:
             await lifeline.execute(f"SET idle_session_timeout = '{SECONDS_TO_GIVE_UP}s'")
@@ -91,6 +90,18 @@ class _Connector(PsycopgConnector):
             await super().execute_query_async(query, **arguments)
         except ConnectorException as error:
             self.failure = error
+
+
+def _pool(address: dict[str, Any]) -> AsyncConnectionPool:
+    """Procrastinate's own tests a connection before every query. Here a failure opens a new queue anyway."""
+    return AsyncConnectionPool(
+        kwargs=address,
+        configure=_configure,
+        min_size=1,
+        max_size=_MOST_CONNECTIONS,
+        timeout=_SECONDS_TO_REACH,
+        open=False,
+    )
 
 
 async def _configure(connection: psycopg.AsyncConnection[Any]) -> None:

@@ -176,6 +176,7 @@ def driver_of(connection: Connection) -> Any:
 def _server_engine(url: URL, extra: str) -> Engine:
     try:
         # The ping finds a connection that a restart of the server has cut, and replaces it.
-        return create_engine(url, pool_pre_ping=True, hide_parameters=True)
+        # Those beyond the pool's size are closed after each use, which costs more than most queries.
+        return create_engine(url, pool_pre_ping=True, pool_size=10, max_overflow=5, hide_parameters=True)
     except ImportError:
         raise StoreError(f"this database needs its driver: pip install 'sitesift[{extra}]'") from None
