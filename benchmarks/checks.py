@@ -25,6 +25,7 @@ SCENARIOS = {
     "identical": ("a", 10, "unchanged"),
     "token": ("b", 10, "unchanged"),
     "changed": ("c", 20, "changed"),
+    "reworked": ("d", "<b>30</b>", "changed"),  # The markup differs too, so both versions are read in full.
 }
 COMMAND = [sys.executable, "-m", "sitesift"]
 ADDED_AT_ONCE = 5000

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from copy import copy
 from hashlib import sha256
 from importlib import import_module
 from itertools import compress, count
@@ -32,15 +33,22 @@ class Document:
     def __init__(self, source: Source, scope: Scope, format_name: str, segments: Segments) -> None:
         self.source, self.page, self.scope, self.format = source, source.page, scope, format_name
         self.title, self.matched = segments.title, segments.matched
-        self.blocks, self.marks = segments.blocks, segments.marks
-        texts = "\n".join([block.text for block in self.blocks])
-        self.keys = essence(texts).split("\n") if self.blocks else []  # What is compared of each block.
-        self.identities = [
-            _identity(key, block) if block.owner or block.slot or block.hidden else key
-            for key, block in zip(self.keys, self.blocks, strict=True)
-        ]
+        self.marks = segments.marks
         self.shape = "".join([mark.shape for mark in self.marks])  # Which elements have a look or a behavior.
-        self.hashes = self._hashes()
+        self.hashes = {
+            "content": "",
+            "structural": _digest([mark.structure for mark in self.marks if mark.structure]),
+            "cosmetic": _digest([mark.look for mark in self.marks if mark.look]),
+            "behavioral": _digest([mark.behavior for mark in self.marks if mark.behavior]),
+        }
+        self._take(segments.blocks)
+
+    def retouched(self, page: Page, blocks: list[Block]) -> "Document":
+        """The document of a page that has these marks, and other text."""
+        other = copy(self)
+        other.source, other.page = Source(page), page
+        other._take(blocks)
+        return other
 
     @property
     def tree(self) -> turbohtml.Document | None:
@@ -60,15 +68,18 @@ class Document:
         """For each segment of a kind other than content, the index of its mark."""
         return list(compress(count(), map(attrgetter(ASPECTS[kind]), self.marks)))
 
-    def _hashes(self) -> dict[str, str]:
-        pairs = list(zip(self.keys, self.blocks, strict=True))
-        content = sorted(self.identities) + [key for key, block in pairs if block.ordered]
+    def _take(self, blocks: list[Block]) -> None:
+        self.blocks = blocks
+        texts = "\n".join([block.text for block in blocks])
+        self.keys = essence(texts).split("\n") if blocks else []  # What is compared of each block.
+        pairs = list(zip(self.keys, blocks, strict=True))
+        self.identities = [
+            _identity(key, block) if block.owner or block.slot or block.hidden else key
+            for key, block in pairs
+        ]
         edges = "\n".join([block.marked or key for key, block in pairs]).replace(" ", "")
-        return {
-            "content": _digest(content),
-            "structural": _digest([mark.structure for mark in self.marks if mark.structure]),
-            "cosmetic": _digest([mark.look for mark in self.marks if mark.look]),
-            "behavioral": _digest([mark.behavior for mark in self.marks if mark.behavior]),
+        self.hashes = self.hashes | {
+            "content": _digest(sorted(self.identities) + [key for key, block in pairs if block.ordered]),
             "order": _digest([edges, self.shape]),
             "bytes": sha256(self.page.body).hexdigest(),
         }

@@ -11,6 +11,7 @@ from sitesift.compare.noise.sifting import sift
 from sitesift.compare.records import compare_records
 from sitesift.document import read
 from sitesift.document.links import assets_of
+from sitesift.document.retouching import read_like
 from sitesift.errors import PageError
 from sitesift.model.changes import Change, Kind, Record
 from sitesift.model.options import Scope
@@ -35,7 +36,11 @@ class _Assessment:
         self.document = read(self.reply.page, self.options)
 
     def finding(self) -> Finding:
-        looks_the_same = {**self.document.hashes, "bytes": ""} == {**self.case.page.hashes, "bytes": ""}
+        looks_the_same = all(
+            self.case.page.hashes.get(name) == digest
+            for name, digest in self.document.hashes.items()
+            if name != "bytes"
+        )
         if not looks_the_same:
             self._refuse_a_failed_page()
         if self.case.baseline is None:
@@ -44,7 +49,14 @@ class _Assessment:
             finding = Finding(page=self._seen(stored=False))
         else:
             finding = self._compared()
-        finding = self._with_fields(replace(finding, title=self.document.title, assets=self._assets()))
+        finding = self._with_fields(
+            replace(
+                finding,
+                title=self.document.title,
+                is_html=self.document.format == "html",
+                assets=self._assets(),
+            )
+        )
         if self.options.when and (finding.hashes or finding.assets):
             finding = replace(finding, rule_holds=parse_rule(self.options.when).holds(self._facts(finding)))
         return finding
@@ -167,7 +179,7 @@ class _Assessment:
 
     def _sample(self, reply: Reply) -> Sample:
         same = reply.page == self.reply.page
-        return Sample(self.document if same else read(reply.page, self.options), reply.server_time)
+        return Sample(self.document if same else read_like(reply.page, self.document), reply.server_time)
 
     @property
     def _ends(self) -> tuple[Sample, Sample]:

@@ -54,12 +54,18 @@ class Case:
     def same_bytes_suffice(self) -> bool:
         return not (self.asset_kinds or self.former_scope)
 
+    @property
+    def tokens_are_idle(self) -> bool:
+        """A selector or a field may pick out even a hidden input."""
+        return not (self.options.select or self.options.ignore or self.options.follows_fields)
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Finding:
     page: PageState  # As it is to be.
     hashes: dict[str, str] | None = None  # Set when the page is to be stored as a version.
     title: str | None = None
+    is_html: bool = False
     changes: tuple[Change, ...] = ()  # All of them, less noise.
     news: tuple[Change, ...] = ()  # Those that the user asked to be told.
     fields: Record | None = None  # None when they were not read.

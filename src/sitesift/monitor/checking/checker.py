@@ -18,6 +18,7 @@ from sitesift.monitor.checking.examining import examine
 from sitesift.monitor.checking.readers import Readers
 from sitesift.monitor.checking.sites import SiteCheck
 from sitesift.monitor.checking.visits import Visit
+from sitesift.monitor.imported_text import is_imported
 from sitesift.monitor.inheritance import Terms
 from sitesift.settings import Settings
 from sitesift.store import Store
@@ -81,7 +82,7 @@ class Checker:
             page=watch.page,
             state=watch.state,
             baseline=self._stored(watch.page.version_id),
-            pinned=self._stored(pinned.id if pinned else None),
+            pinned=self._stored(pinned.id if pinned and not is_imported(pinned.content_type) else None),
             last_alerted=self._stored(watch.state.alerted_version_id if options.when else None),
         )
 

@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from hashlib import sha256
 
+from sitesift.document.html.blanking import without_tokens
 from sitesift.errors import FetchError, PageError
 from sitesift.model.outcomes import NewVersion
 from sitesift.model.pages import Reply
@@ -18,16 +19,30 @@ async def examine(
     case: Case, reply: Reply, refetch: Callable[[], Awaitable[Reply]], readers: Readers
 ) -> tuple[Finding, NewVersion | None]:
     """Raise PageError if the reply is no real page."""
-    if reply.not_modified or (case.same_bytes_suffice and _has_known_bytes(case, reply)):
+    known = case.page.hashes if case.same_bytes_suffice else {}
+    is_known = reply.not_modified or _digest(reply.page.body) == known.get("bytes")
+    tokenless = _digest(without_tokens(reply.page.body)) if case.tokens_are_idle and not is_known else None
+    if is_known or (tokenless and tokenless == known.get("tokenless")):
         return Finding(page=_dated(_revalidated(case.page, reply), reply)), None
 
+    finding, last = await _confirmed(case, reply, refetch, readers)
+    page = finding.page if finding.page.pending else _dated(finding.page, reply)
+    if tokenless and finding.is_html and last is reply and page.hashes not in ({}, case.page.hashes):
+        page = replace(page, hashes=page.hashes | {"tokenless": tokenless})
+    return replace(finding, page=page), NewVersion(last, finding.hashes) if finding.hashes else None
+
+
+async def _confirmed(
+    case: Case, reply: Reply, refetch: Callable[[], Awaitable[Reply]], readers: Readers
+) -> tuple[Finding, Reply]:
+    """The finding, and the reply that it is about."""
     replies = [reply]
     finding = await readers.assess(case, replies)
     marks, wanted = finding.marks, finding.refetches
     while wanted:
         try:
             again = await refetch()
-            if again.page.body == replies[-1].page.body:
+            if _is_the_same(case, finding, again, replies[-1]):
                 replies, wanted = [*replies, replies[-1]], wanted - 1
             else:
                 finding = await readers.assess(case, [*replies, again])
@@ -35,15 +50,25 @@ async def examine(
         except (FetchError, PageError):
             if case.page.pending:  # Seen at two checks running is confirmation enough.
                 break
-            return Finding(page=replace(case.page, pending=True), remark="a change awaits confirmation"), None
-
+            return Finding(
+                page=replace(case.page, pending=True), remark="a change awaits confirmation"
+            ), reply
     recent = tuple(dict.fromkeys(marks + case.page.recent))[:_MOST_MARKS]
-    version = NewVersion(replies[-1], finding.hashes) if finding.hashes else None
-    return replace(finding, page=_dated(replace(finding.page, recent=recent), reply)), version
+    return replace(finding, page=replace(finding.page, recent=recent)), replies[-1]
 
 
-def _has_known_bytes(case: Case, reply: Reply) -> bool:
-    return sha256(reply.page.body).hexdigest() == case.page.hashes.get("bytes")
+def _is_the_same(case: Case, finding: Finding, one: Reply, other: Reply) -> bool:
+    if one.page.body == other.page.body:
+        return True
+    return (
+        case.tokens_are_idle
+        and finding.is_html
+        and without_tokens(one.page.body) == without_tokens(other.page.body)
+    )
+
+
+def _digest(body: bytes) -> str:
+    return sha256(body).hexdigest()
 
 
 def _dated(page: PageState, reply: Reply) -> PageState:
