@@ -45,7 +45,7 @@ def checksums_of(snapshot: bytes) -> Checksums:
 
 
 def pack_hashes(hashes: Mapping[str, str]) -> bytes:
-    by_kind = {kind: value for kind, value in hashes.items() if kind != "bytes"}
+    by_kind = {kind: value for kind, value in hashes.items() if kind in _KINDS}
     if by_kind.keys() == set(_KINDS) and all(map(_SHA256.fullmatch, by_kind.values())):
         return _RAW + bytes.fromhex("".join(by_kind[kind] for kind in _KINDS))
     return to_json(by_kind).encode()
