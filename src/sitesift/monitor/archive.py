@@ -1,12 +1,13 @@
 """The stored versions of watches: list, read, pin and compare them."""
 
 from sitesift.compare.noise.hiding import Sample, without_noise
-from sitesift.document import Document, read
+from sitesift.document import Document
 from sitesift.errors import InputError, NotFoundError
 from sitesift.model.changes import Diff
 from sitesift.model.history import Version
 from sitesift.model.pages import Reply
 from sitesift.model.watches import Watch
+from sitesift.monitor.imported_text import read_alike
 from sitesift.monitor.inheritance import terms_of
 from sitesift.settings import Settings
 from sitesift.store import Store
@@ -59,7 +60,8 @@ class Archive:
         """The diff as a check would see it today: within the watch's scope, and less clocks and masks."""
         options = terms_of(watch, self._store.defaults.all(), self._settings).options
         replies = self.read(old), self.read(new)
-        before, after = (Sample(read(reply.page, options), reply.server_time) for reply in replies)
+        documents = read_alike([reply.page for reply in replies], options)
+        before, after = map(Sample, documents, (reply.server_time for reply in replies))
         page = (
             self._store.pages.states(watch.id).get(new.page_url, watch.page) if new.page_url else watch.page
         )
