@@ -101,9 +101,8 @@ def main():
         sys.exit(f"there is no .html page with a </body> under {arguments.folder}")
 
     server = Server(pages)
-    print(
-        f"CPU ms a check, on {len(pages)} pages of {sum(map(len, pages)) / len(pages) / 1000:.0f} KB on average\n"
-    )
+    size = sum(map(len, pages)) / len(pages) / 1000
+    print(f"CPU ms a check, on {len(pages)} pages of {size:.0f} KB on average\n")
     print(f"| watches | {' | '.join(SCENARIOS)} | largest process, MB |\n{'|---' * (len(SCENARIOS) + 2)}|")
     one = measure(server, 1)
     for watches in arguments.watches:
@@ -117,9 +116,8 @@ def main():
         old, new = Path(scratch, "old.html"), Path(scratch, "new.html")
         old.write_text("<p>Tea for 4 EUR")
         new.write_text("<p>Tea for 5 EUR")
-        print(
-            f"\n--help starts in {start_up('--help'):.2f} s, a small diff in {start_up('diff', old, new):.2f} s"
-        )
+        for name, *rest in (["--help"], ["diff", old, new]):
+            print(f"\n`sitesift {name}` takes {start_up(name, *rest):.2f} s")
 
 
 if __name__ == "__main__":
