@@ -49,6 +49,9 @@ async def deliver(store: Store, settings: Settings, *, waiting_too: bool) -> int
             waiting_too = False
     finally:
         stopping.set()
+        for abandoned in rounds.values():
+            if not abandoned.cancel() and not abandoned.cancelled():
+                abandoned.exception()  # Or asyncio would print it: the one that is raised says the same.
         threads.shutdown(wait=False, cancel_futures=True)
     return delivered
 
