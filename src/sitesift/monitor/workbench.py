@@ -1,17 +1,16 @@
 """A wrapper in the making: a few pages, the fields found on them, and which of those are wanted."""
 
 import secrets
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import repeat
-from threading import Lock
 from typing import Any, Literal, Self
 from urllib.parse import urlsplit
 
 from sitesift.api.readings import Reading, flatten, read_rows
 from sitesift.api.wrappers import learn_from_each
 from sitesift.document import read
-from sitesift.errors import InputError, MismatchError, NotFoundError
+from sitesift.errors import InputError, MismatchError
 from sitesift.extract import dump, load, teach
 from sitesift.extract.extractor import Extractor, Places, check_field_name
 from sitesift.extract.spelling import fold
@@ -27,9 +26,9 @@ from sitesift.monitor.service import Service
 from sitesift.monitor.validation import MOST_NAME_LENGTH
 from sitesift.tables.cells import as_text
 
-MOST_BENCHES = 10
 MOST_BENCH_BYTES = 30_000_000
 MOST_FIELDS = 100
+MOST_ROWS_HIGHLIGHTED = 500  # Of one page. The table has them all.
 
 Combine = Literal["union", "intersection"]
 
@@ -48,7 +47,7 @@ class Sheet:
         return self.preview.watch.url if self.preview.watch else self.preview.page.address
 
     def spots(self, key: str) -> Iterator[tuple[str, str]]:
-        for row, places in zip(self.rows, self.places, strict=True):
+        for row, places in zip(self.rows[:MOST_ROWS_HIGHLIGHTED], self.places, strict=False):
             value, selectors = row.data[key], places[key]
             texts = value if isinstance(value, list) else [value or ""]
             if len(selectors) == 1:
@@ -201,32 +200,6 @@ class Bench:
         new = (Choice(key, key, found=found) for key in extractor.fields if key not in known)
         sheets = tuple(sheet.read_by(extractor) for sheet in self.sheets)
         return replace(self, sheets=sheets, extractor=extractor, choices=(*self.choices, *new))
-
-
-class Benches:
-    """Kept in memory. The oldest goes first."""
-
-    def __init__(self) -> None:
-        self._kept: dict[str, Bench] = {}
-        self._lock = Lock()
-
-    def keep(self, bench: Bench) -> Bench:
-        with self._lock:
-            self._kept[bench.id] = bench
-            if len(self._kept) > MOST_BENCHES:
-                del self._kept[next(iter(self._kept))]
-        return bench
-
-    def get(self, bench_id: str) -> Bench:
-        if bench := self._kept.get(bench_id):
-            return bench
-        raise NotFoundError("these pages have expired: give them again under Extract")
-
-    def change(self, bench_id: str, change: Callable[[Bench], Bench]) -> Bench:
-        """One at a time, so that a quick click does not undo a slow one."""
-        with self._lock:
-            bench = self._kept[bench_id] = change(self.get(bench_id))
-        return bench
 
 
 def _check_names(names: list[str]) -> None:

@@ -1,15 +1,14 @@
-"""Bring watches in from files, after a look at what would happen; and take them out."""
+"""Bring watches in from files, after a look at what would happen."""
 
 from collections import defaultdict
 
 from fastapi import APIRouter, Request, Response
 
 from sitesift.errors import InputError
-from sitesift.importers import Report, export_watches, import_files
+from sitesift.importers import Report, import_files
 from sitesift.importers.entries import Note
 from sitesift.importers.report import FileRead, Item
 from sitesift.web.context import WebService
-from sitesift.web.downloads import download
 from sitesift.web.pages import go_to, page
 from sitesift.web.uploads import MOST_IMPORT_BYTES, Uploaded
 
@@ -44,11 +43,6 @@ def bring_in(request: Request, service: WebService, upload: Uploaded) -> Respons
         changes_something=any(item.status in ("added", "updated") or item.versions for item in items),
         notes=_places_by_note(report),
     )
-
-
-@router.get("/export")
-def take_out(service: WebService) -> Response:
-    return download(export_watches(service).encode(), "watches.yaml", "application/yaml")
 
 
 def _places_by_note(report: Report) -> dict[Note, list[str]]:

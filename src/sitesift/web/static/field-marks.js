@@ -5,6 +5,13 @@ const AROUND = "data-sitesift-around"; // The value is an attribute of the eleme
 const CURRENT = "data-sitesift-current";
 const squeezed = (text) => text.normalize().replace(/\s/g, "");
 
+/** A click on words means the words, rather than the link around them. */
+function markAt(element) {
+  const shown = `:is([${STATE}="on"], [${STATE}="off"])`;
+  const ofWords = element.textContent.trim() ? element.closest(`${shown}:not([${AROUND}])`) : null;
+  return ofWords ?? (element.textContent.trim() && !element.matches(shown) ? null : element.closest(shown));
+}
+
 export class Marks {
   #page;
   #elements;
@@ -18,9 +25,8 @@ export class Marks {
     page.head.append(Object.assign(page.createElement("link"), { rel: "stylesheet", href: new URL("field-marks.css", import.meta.url) }));
 
     const hear = (event) => {
-      const mark = event.target.closest?.(`[${STATE}="on"], [${STATE}="off"]`);
+      const mark = markAt(event.target);
       if (!mark || event.button !== 0 || !page.getSelection().isCollapsed) return;
-      if (mark.hasAttribute(AROUND) && mark !== event.target && event.target.textContent.trim()) return;
       event.stopPropagation();
       clicked(this.#owners.get(mark));
     };

@@ -1,0 +1,82 @@
+from datetime import timedelta
+from xml.etree import ElementTree
+
+from sitesift.errors import StoreError
+from sitesift.model.times import now
+from sitesift.monitor.access import Reach, Tokens
+from tests.shop import Hook, teapot
+from tests.web.helpers import watch_through
+
+FEED = "/feeds/changes.atom"
+ATOM = {"": "http://www.w3.org/2005/Atom"}
+
+
+def entries(response, part="title"):
+    assert response.headers["content-type"].startswith("application/atom+xml")
+    found = ElementTree.fromstring(response.content).findall(f"entry/{part}", ATOM)
+    return [element.text or element.get("href") for element in found]
+
+
+def test_a_feed_holds_the_alerts_of_everything_a_tag_or_a_watch(client, service, site):
+    watch_through(
+        service, site, *map(teapot, ("24.50", "21.00", "19.00")), tags="tea", fields={"price": "24.50"}
+    )
+    other = watch_through(service, site, teapot("1.00"), teapot("2.00"), path="/other", name="Other")
+    assert entries(client.get(f"{FEED}?tag=tea")) == [
+        "Clay teapot: price 21.00 → 19.00",
+        "Clay teapot: price 24.50 → 21.00",
+    ]
+    assert [title[:6] for title in entries(client.get(f"{FEED}?watch={other.id}"))] == ["Other:"]
+    assert len(set(entries(client.get(FEED), "id"))) == 3
+    assert entries(client.get(f"{FEED}?tag=none")) == []
+    assert client.get(f"{FEED}?watch=99").status_code == 404
+
+
+def test_a_feed_is_valid_xml_whatever_the_page_says(client, service, site):
+    odd = "&lt;b&gt; ]]&gt; &amp; \x01\x1b\uffff"
+    watch_through(service, site, teapot("1.00"), teapot(f"2.00 {odd}"), name="<Tea> \x02", tags='"\x03')
+    [title] = entries(client.get(FEED))
+    assert title.startswith("<Tea>")
+    assert "<b> ]]> &" in title
+
+
+def test_a_feed_links_under_the_sub_path_keeps_its_ids_and_never_repeats_its_token(
+    client_with, service, site
+):
+    watch_through(service, site, teapot("1.00"), teapot("2.00"))
+    ids = entries(client_with().get(FEED), "id")
+    client = client_with(public_url="https://example.com/sift", password="a long enough password")
+    token = Tokens(service).make("reader", Reach.FEEDS)
+    assert client.get(f"/sift{FEED}").status_code == 401
+    feed = client.get(f"/sift{FEED}?token={token}")
+    assert entries(feed, "link")[0] == "https://example.com/sift/watches/1/compare?old=1&new=2"
+    assert entries(feed, "id") == ids
+    assert token not in feed.text
+
+
+def test_the_health_check_fails_with_the_database_and_names_nothing(client, service, monkeypatch):
+    def fail():
+        raise StoreError("cannot open /private/place.db")
+
+    assert client.get("/healthz").json() == {"status": "ok"}
+    monkeypatch.setattr(service.store.watches, "next_due", fail)
+    answer = client.get("/healthz")
+    assert answer.status_code == 503
+    assert "private" not in answer.text
+
+
+def test_the_metrics_count_watches_alerts_notifications_and_lag(client, service, site):
+    (hook := Hook(site)).status = 500
+    late = watch_through(service, site, teapot("1.00"), teapot("2.00"), notify=hook.url)
+    service.store.watches.reschedule({late.id: now() - timedelta(hours=1)})
+    service.watches.pause(watch_through(service, site, teapot(), path="/other"), True)
+    lines = client.get("/metrics").text.splitlines()
+    samples = {name: float(value) for name, value in (line.split() for line in lines if line[0] != "#")}
+    assert 3600 <= samples.pop("sitesift_check_lag_seconds") < 3700
+    assert samples == {
+        'sitesift_watches{state="active"}': 1,
+        'sitesift_watches{state="paused"}': 1,
+        'sitesift_watches{state="broken"}': 0,
+        "sitesift_unread_alerts": 1,
+        "sitesift_pending_notifications": 1,
+    }
