@@ -97,6 +97,18 @@ def test_gathering_shows_its_progress_and_then_a_table_that_sorts_by_value(tab, 
     assert [row[heading.index("price")] for row in rows] == prices
 
 
+def test_values_are_highlighted_in_json_too(tab, site):
+    from playwright.sync_api import expect
+
+    for name, stock_left in (("kettle", 4), ("lamp", 12)):
+        site[f"/{name}"] = f'{{"shelf": 44, "name": "{name}", "left": {stock_left}}}'
+    tab.goto("/extract")
+    tab.get_by_label("Addresses of two").fill(f"{site.url('/kettle')} {site.url('/lamp')}")
+    tab.get_by_text("Find the fields").click()
+    marked = tab.frame_locator("iframe[title='Page 1']").locator(":has(> [data-sitesift-field=on])")
+    expect(marked).to_have_text(["left: 4", "name: kettle"], timeout=15_000)
+
+
 def test_intersection_keeps_what_differs_on_every_page_and_what_was_added(client):
     bench = lay_out(client, KETTLE, LAMP, product("Old clock", "19.99"))
     client.post(f"{bench.url.path}/fields", data={"sheet": 0, "text": "Two years"})

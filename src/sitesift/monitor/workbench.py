@@ -48,8 +48,8 @@ class Sheet:
 
     def spots(self, key: str) -> Iterator[tuple[str, str]]:
         for row, places in zip(self.rows[:MOST_ROWS_HIGHLIGHTED], self.places, strict=False):
-            value, selectors = row.data[key], places[key]
-            texts = value if isinstance(value, list) else [value or ""]
+            value, selectors = row.data[key], places[key] or [""]  # JSON and text have no elements.
+            texts = value if isinstance(value, list) else [value] if value else []
             if len(selectors) == 1:
                 yield from ((selectors[0], text) for text in texts)
             else:

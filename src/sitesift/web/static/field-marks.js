@@ -36,9 +36,9 @@ export class Marks {
   /** `field` is any object that stands for the field. */
   add(field, selector, text) {
     const element = this.#elements.get(selector);
-    if (!element) return;
+    if (!element && this.#elements.size) return;
     const mark = this.#wrapped(element, text) ?? element;
-    if (this.#owners.has(mark)) return;
+    if (!mark || this.#owners.has(mark)) return;
     this.#owners.set(mark, field);
     mark.toggleAttribute(AROUND, !squeezed(mark.textContent).includes(squeezed(text)) || !mark.textContent.trim());
   }
@@ -64,14 +64,19 @@ export class Marks {
     return true;
   }
 
-  /** Where the value is part of one text, an element of its own around just those words. */
+  /**
+   * Where the value is part of one text, an element of its own around just those words. A page of JSON or
+   * plain text names no element: there it is the first place where they stand alone and are not yet marked.
+   */
   #wrapped(element, text) {
     if (!text) return null;
-    const words = new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/ /g, "\\s+"));
-    const texts = this.#page.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+    const literal = text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/ /g, "\\s+");
+    const words = new RegExp(element ? literal : `(?<!\\S)${literal}(?!\\S)`);
+    const unfit = element ? "svg, select, textarea, style" : "sitesift-mark";
+    const texts = this.#page.createTreeWalker(element ?? this.#page.body, NodeFilter.SHOW_TEXT);
     for (let node; (node = texts.nextNode()); ) {
       const found = words.exec(node.data);
-      if (!found || node.parentElement.closest("svg, select, textarea, style")) continue;
+      if (!found || node.parentElement.closest(unfit)) continue;
       const range = this.#page.createRange();
       range.setStart(node, found.index);
       range.setEnd(node, found.index + found[0].length);
