@@ -8,7 +8,7 @@ _CONTAINERS = "body, main, article, section, div"
 _BANNERS = (
     "<aside class='promo'>Gift cards from 10.00 EUR</aside>",
     "<div class='notice'><h2>Summer sale</h2><p>Everything from <span>$4.99</span> until 30 June</p></div>",
-    "<div><p>We use cookies.</p><ul><li><a href='/yes'>Accept</a></li><li><a href='/no'>Decline</a></li></ul></div>",
+    "<div><p>We use cookies.</p><ul><li><a href=/y>Accept</a></li><li><a href=/n>Decline</a></li></ul></div>",
     "<p>Call us: <b>(555) 010-0199</b></p>",
 )
 

@@ -13,9 +13,10 @@ from tests.extract.pages import framed, reloaded, taught, values
 def book(title, author, price, year, tags, series=None):
     data = json.dumps({"@type": "Book", "name": title, "isbn": f"978-{year}"})
     rows = {"Year": year, "Format": "Paperback", "Series": series}
+    table = "".join(f"<tr><th>{label}</th><td>{value}</td></tr>" for label, value in rows.items() if value)
     return framed(
         f"""<h1>{title}</h1><p class="author">by {author}</p><div class="buy"><span>{price}</span></div>
-        <table>{"".join(f"<tr><th>{label}</th><td>{value}</td></tr>" for label, value in rows.items() if value)}</table>
+        <table>{table}</table>
         <h2>Subjects</h2><ul>{"".join(f"<li>{tag}</li>" for tag in tags)}</ul>""",
         f'<title>{title} | Corner shop</title><script type="application/ld+json">{data}</script>',
     )

@@ -138,3 +138,15 @@ def test_steps_in_data_may_come_in_sections_and_hold_markup():
         "Chop & fry.",
         "Serve.",
     ]
+
+
+def test_the_values_of_a_field_may_stand_apart():
+    def page(phone, mobile):
+        return framed(
+            f"<h1>Inn</h1><p>Desk: {phone}</p><div class=more><h2>At night</h2><b>{mobile}</b></div>"
+        )
+
+    assert carried(page("555-01", "777-02"), ["555-01", "777-02"], page("555-98", "777-99")) == [
+        "555-98",
+        "777-99",
+    ]

@@ -52,8 +52,10 @@ def page_of(item, site, random):
     <main><div class=summary><{heading} class=name>{item["name"]}</{heading}>
       <p class=maker>Made by <a href=/maker>{item["maker"]}</a></p>{price.format(item["price"])}</div>
     <section class=about><h3>About</h3><p>{item["about"]}</p></section>
-    <section class=facts><h3>Details</h3><{container}>{"".join(row.format(*each) for each in rows)}</{container}></section>
-    <section class=uses><h3>Good for</h3><ul>{"".join(f"<li>{use}</li>" for use in item["uses"])}</ul></section>
+    <section class=facts><h3>Details</h3>
+      <{container}>{"".join(row.format(*each) for each in rows)}</{container}></section>
+    <section class=uses><h3>Good for</h3>
+      <ul>{"".join(f"<li>{use}</li>" for use in item["uses"])}</ul></section>
     <section class=more><h3>Others bought</h3><ul>{cards}</ul></section></main>
     <footer class=bottom><p>Free delivery from 50.00 EUR.</p><p>Returns within 30 days.</p></footer>"""
 

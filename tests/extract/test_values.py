@@ -166,10 +166,7 @@ def test_in_a_sale_the_price_is_the_one_to_pay(sale):
 
 
 def test_a_value_that_others_happen_to_share_follows_the_main_one():
-    cards = "".join(
-        f"<li><a href=/{name}>{name}</a> <span class=amount>19.99</span></li>"
-        for name in ("Cup", "Jug", "Pot")
-    )
+    cards = "".join(f"<li><a href=/{name}>{name}</a> <span class=amount>19.99</span></li>" for name in "ABC")
     old, new = (product(price=price, more=f"<ol>{cards}</ol>") for price in ("19.99", "17.49"))
     assert values(learned(old, price="19.99"), new) == {"price": "17.49"}
 

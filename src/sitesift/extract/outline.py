@@ -17,7 +17,17 @@ INLINE_TAGS = frozenset(
 )
 # Besides class and id, these say what an element is for rather than what it holds.
 _NAMING_ATTRIBUTES = frozenset(
-    "itemprop property name data-testid data-test data-test-id data-qa data-cy data-automation-id".split()
+    {
+        "itemprop",
+        "property",
+        "name",
+        "data-testid",
+        "data-test",
+        "data-test-id",
+        "data-qa",
+        "data-cy",
+        "data-automation-id",
+    }
 )
 
 

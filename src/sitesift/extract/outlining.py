@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 import turbohtml
-from turbohtml import CData, Element, Text
+from turbohtml import CData, Element, Node, Text
 
 from sitesift import document
 from sitesift.document.formats.source import Source
@@ -23,7 +23,7 @@ _TAG = re.compile(r"</?([a-zA-Z]\w*+)[^<>]*+>")
 
 
 def outline_of(page: Page) -> Outline:
-    """PageError if the page is past a limit, or has no text to read. Malformed JSON or XML is read as text."""
+    """PageError if the page is past a limit, or is not text. Malformed JSON or XML is read as text."""
     check_size(page)
     source = Source(page)
     for name in source.likely_formats():
@@ -74,7 +74,7 @@ def _add_html(outline: Outline, root: Element) -> None:
     """One loop with no recursion and few calls: most of the time of a read is spent here."""
     segments, boxes = outline.segments, outline.boxes
     box, gap = outline.root, BREAK
-    nodes = iter((root,))
+    nodes: Iterator[Node] = iter((root,))
     paused = []
     while True:
         for node in nodes:
@@ -128,7 +128,7 @@ def _add_linked_data(outline: Outline, data: Any) -> None:
 
 
 def _without_markup(data: Any) -> Any:
-    """Also without sections, so that the steps of a recipe have one path whether or not they come in groups."""
+    """Also without sections, so that a recipe's steps have one path whether or not they are grouped."""
     if isinstance(data, dict):
         return {key: _without_markup(value) for key, value in data.items() if not key.startswith("@")}
     if isinstance(data, list):

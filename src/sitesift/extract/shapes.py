@@ -1,9 +1,10 @@
 """How alike two texts are in form, whatever they say: `$1,299.00` is like `€17.49` and unlike `Sold out`."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import Indel, Prefix
 
 from sitesift.align import split_words
 
@@ -11,7 +12,8 @@ _DIGITS_OR_NOT = re.compile(r"\d+(?:[.,:']\d+)*|\D+")
 _WORDS = re.compile(r"[^\W\d]+(?: [^\W\d]+)*")
 _CURRENCY = re.compile("[$¢-¥฿₠-⃀]")
 _PRICE = re.compile(
-    rf"[A-Z]{{0,3}} ?{_CURRENCY.pattern} ?\d[\d., ]*|\d[\d., ]* ?(?:{_CURRENCY.pattern}|[A-Z]{{3}}|kr\.?|zł|Kč)"
+    rf"[A-Z]{{0,3}} ?{_CURRENCY.pattern} ?\d[\d., ]*"
+    rf"|\d[\d., ]* ?(?:{_CURRENCY.pattern}|[A-Z]{{3}}|kr\.?|zł|Kč)"
 )
 _DIGITS = re.compile(r"\d+")
 PROSE = 80  # A text of this many characters is sentences rather than a name or a figure.
@@ -19,7 +21,7 @@ PROSE = 80  # A text of this many characters is sentences rather than a name or 
 
 def tokens_of(text: str) -> list[str]:
     """The places where a value may start or end: as `split_words`, with `250g` parted into `250` and `g`."""
-    tokens = []
+    tokens: list[str] = []
     for word in split_words(text):
         tokens += [word] if len(word) == 1 or word.isalpha() else _DIGITS_OR_NOT.findall(word)
     return tokens
@@ -54,6 +56,15 @@ def likeness(first: str, second: str) -> float:
     shorter, longer = sorted((len(first), len(second)))
     length: float = (shorter / longer) ** 0.5
     return 0.6 * form + 0.4 * length
+
+
+def shared_start(texts: Sequence[str]) -> str:
+    first, last = min(texts), max(texts)
+    return first[: Prefix.similarity(first, last)]
+
+
+def shared_end(texts: Sequence[str]) -> str:
+    return shared_start([text[::-1] for text in texts])[::-1]
 
 
 def has_words(text: str) -> bool:

@@ -22,9 +22,28 @@ _LOOK_ALIKES = str.maketrans(
 _MOST_OCCURRENCES = 300
 # A long text that is this close, in percent, is the same text with a slip in the copy.
 _LONG_TEXT, _NEARLY_THE_SAME = 40, 92
+# Anything shorter is part of some link or other by chance.
+_LEAST_IN_AN_ADDRESS = 4
 _MOST_QUOTED = 80
 # These attributes say how an element looks or behaves, and are never its value.
-_NOT_VALUES = frozenset({"class", "style", "id", "for", "rel", "type", "name", "property", "itemprop"})
+_NOT_VALUES = frozenset(
+    {
+        "class",
+        "style",
+        "id",
+        "for",
+        "rel",
+        "type",
+        "name",
+        "property",
+        "itemprop",
+        "width",
+        "height",
+        "colspan",
+        "rowspan",
+        "tabindex",
+    }
+)
 
 
 def fold(text: str) -> str:
@@ -48,8 +67,9 @@ class Finder:
         for wanted in dict.fromkeys((fold(value), fold(html.unescape(value)))):
             if wanted and (spans := [*self._in_text(wanted), *self._in_attributes(wanted, whole=True)]):
                 return spans
-        wanted = fold(value)
-        return wanted and (self._nearly(wanted) or list(self._in_attributes(wanted, whole=False))) or []
+        if len(wanted := fold(value)) >= _LONG_TEXT and (spans := self._nearly(wanted)):
+            return spans
+        return list(self._in_attributes(wanted, whole=False)) if len(wanted) >= _LEAST_IN_AN_ADDRESS else []
 
     def not_found(self, field: str, value: str, address: str = "") -> InputError:
         texts = [segment.text for segment in self._outline.segments]
@@ -92,8 +112,6 @@ class Finder:
         ]
 
     def _nearly(self, wanted: str) -> list[Span]:
-        if len(wanted) < _LONG_TEXT:
-            return []
         return [
             Span(box, box.start, box.end)
             for box in self._outline.boxes

@@ -1,98 +1,84 @@
 """Find fields with no examples: they are what differs between pages of one template."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from sitesift.errors import InputError
-from sitesift.extract.fields.columns import Column, parts_of, without_labels
-from sitesift.extract.fields.contexts import Survey
+from sitesift.extract.fields.columns import Column
 from sitesift.extract.fields.marks import Field, Mark, Tally
 from sitesift.extract.fields.naming import name_columns
 from sitesift.extract.fields.pairing import Pairing
+from sitesift.extract.fields.parts import parts_of, without_labels
 from sitesift.extract.fields.ranking import in_order, prominence, worth
+from sitesift.extract.fields.surveys import Survey
 from sitesift.extract.fields.variation import Variation
 from sitesift.extract.fields.wrapper import FieldWrapper
+from sitesift.extract.outline import Span
 from sitesift.extract.outlining import outline_of
 from sitesift.model.pages import Page
 
 MOST_PAGES = 10
 MOST_FIELDS = 40
-_MOST_CANDIDATES = 150  # From one page.
-LEAST_CONFIDENCE = 0.55
-_MOST_TWINS = 2
-_MOST_SAMPLES = 3
-SURE = 0.8
+# The first page has most of what there is to find. Each of the others adds what is optional.
+_MOST_FROM_THE_FIRST, _MOST_FROM_ANOTHER = 150, 40
+_LEAST_CONFIDENCE = 0.55
+# What the wrapper keeps of a column: its clear cells on this many pages, and so for this many twins.
+_CLEAR, _MOST_SAMPLES, _MOST_TWINS = 0.8, 3, 2
 
 
 def find_fields(pages: Sequence[Page], combine: str) -> FieldWrapper:
-    """By "union" a field differs between some of the pages; by "intersection", between the first and all others."""
+    """A field differs between some pages ("union"), or between the first and all others ("intersection")."""
     surveys = [Survey(outline_of(page)) for page in pages[:MOST_PAGES]]
     columns: list[Column] = []
     for survey in surveys:
-        columns += _columns_from(survey, surveys, columns)
-    columns = [without_labels(column) for column in columns if column.varies]
-    columns = _distinct(columns, len(surveys))
-    columns = _distinct(
-        [*columns, *(part for column in columns[:MOST_FIELDS] for part in parts_of(column))], len(surveys)
-    )
+        columns += list(_columns_from(survey, surveys, columns))
+    columns = _distinct([without_labels(column) for column in columns if column.varies])
+    columns = _distinct([*columns, *(part for column in columns[:MOST_FIELDS] for part in parts_of(column))])
     if combine == "intersection":
         columns = [column for column in columns if column.differs_in_all(surveys)]
-    if not (columns := columns[:MOST_FIELDS]):
+    if not columns:
         raise InputError(
             "no value differs between these pages in a place that they share: "
             "give pages of one kind with different data, or an example value"
         )
-    return FieldWrapper(_field(name, column, surveys) for name, column in name_columns(columns).items())
+    named = name_columns(columns[:MOST_FIELDS])
+    return FieldWrapper(_field(name, column, surveys[:_MOST_SAMPLES]) for name, column in named.items())
 
 
-def _field(name: str, column: Column, surveys: list[Survey]) -> Field:
-    """Its marks are the column's cells on the first few pages, and those of the columns that repeat it."""
-    marks = []
-    for each in (column, *column.twins[:_MOST_TWINS]):
-        tally = Tally(right=len(each.cells) - 1, doubtful=len(column.cells) - len(each.cells))
-        pages = [
-            page for page in each.cells if each.confidences[page] >= SURE and page in surveys[:_MOST_SAMPLES]
-        ]
-        marks += (Mark(page, each.cells[page], tally) for page in pages or [each.first[0]])
-    return Field(name, tuple(marks), column.many)
-
-
-def _columns_from(sample: Survey, surveys: list[Survey], known: list[Column]) -> list[Column]:
+def _columns_from(sample: Survey, surveys: list[Survey], known: list[Column]) -> Iterator[Column]:
     """A column for each thing that varies on the sample, unless an earlier page has led to it."""
     pairings = [Pairing(sample, other) for other in surveys if other is not sample]
-    taken = {
-        (spans[0].start, spans[0].end, spans[0].attribute and spans[0].box)
-        for column in known
-        if (spans := column.cells.get(sample))
-    }
-    fresh = [
-        spans
-        for spans in Variation(sample, pairings).candidates()
-        if (spans[0].start, spans[0].end, spans[0].attribute and spans[0].box) not in taken
-    ]
+    taken = {_place(spans) for column in known if (spans := column.cells.get(sample))}
+    fresh = [spans for spans in Variation(sample, pairings).candidates() if _place(spans) not in taken]
     fresh.sort(key=lambda spans: prominence(sample, spans), reverse=True)
-    columns = []
-    for spans in fresh[: _MOST_CANDIDATES if not known else _MOST_CANDIDATES // 4]:
+    for spans in fresh[: _MOST_FROM_ANOTHER if known else _MOST_FROM_THE_FIRST]:
         mark = Mark(sample, spans)
-        readings = {
-            pairing.page: reading
-            for pairing in pairings
-            if (reading := mark.read(pairing)) and reading.confidence >= LEAST_CONFIDENCE
-        }
-        cells = {sample: spans, **{page: reading.spans for page, reading in readings.items()}}
-        confidences = {page: readings[page].confidence if page in readings else 0.0 for page in surveys}
-        columns.append(Column(cells, confidences | {sample: 1.0}))
-    return columns
+        cells, confidences = {sample: spans}, dict.fromkeys(surveys, 0.0) | {sample: 1.0}
+        for pairing in pairings:
+            if (reading := mark.read(pairing)) and reading.confidence >= _LEAST_CONFIDENCE:
+                cells[pairing.page], confidences[pairing.page] = reading.spans, reading.confidence
+        yield Column(cells, confidences)
 
 
-def _distinct(columns: list[Column], pages: int) -> list[Column]:
-    """The likeliest first, each having taken in those that repeat it."""
+def _place(spans: tuple[Span, ...]) -> object:
+    return spans[0].box if spans[0].attribute else (spans[0].start, spans[-1].end)
+
+
+def _distinct(columns: list[Column]) -> list[Column]:
+    """The likeliest first, each having taken in those that repeat it, and no list's items by themselves."""
+    lists = [each for each in columns if each.varies_in_length and each.first[1][0].box.tag in ("li", "a")]
     kept: list[Column] = []
     for column in sorted(columns, key=worth, reverse=True):
-        if twin := next((other for other in kept if column.repeats(other)), None):
+        if twin := next(filter(column.repeats, kept), None):
             twin.twins.append(column)
-        else:
+        elif sum(map(column.mostly_repeats, kept)) < 2 and not any(map(column.is_item_of, lists)):
             kept.append(column)
-    lists = [
-        column for column in kept if column.varies_in_length and column.first[1][0].box.tag in ("li", "a")
-    ]
-    return in_order([column for column in kept if column.many or not any(map(column.is_item_of, lists))])
+    return in_order(kept)
+
+
+def _field(name: str, column: Column, samples: list[Survey]) -> Field:
+    marks: list[Mark] = []
+    for each in (column, *column.twins[:_MOST_TWINS]):
+        tally = Tally(right=len(each.cells) - 1, doubtful=max(len(column.cells) - len(each.cells), 0))
+        pages = [page for page in each.cells if page in samples and each.confidences[page] >= _CLEAR]
+        marks += (Mark(page, each.cells[page], tally) for page in pages or [each.first[0]])
+    return Field(name, tuple(marks), column.many)

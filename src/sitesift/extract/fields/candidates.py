@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from sitesift.extract.fields.contexts import Context, Survey
+from sitesift.extract.fields.contexts import Context
 from sitesift.extract.fields.pairing import Pairing
+from sitesift.extract.fields.surveys import Survey
 from sitesift.extract.outline import Box, Span
 from sitesift.extract.shapes import likeness
 

@@ -1,32 +1,14 @@
 """A field in the making: what stands in one place on each of several pages."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from os.path import commonprefix
-from statistics import mode
-from typing import TypeAlias
 
-from sitesift.document.values import parse_date
-from sitesift.extract.fields.contexts import Survey
+from sitesift.extract.fields.surveys import Survey
 from sitesift.extract.outline import Span
-from sitesift.extract.shapes import is_price
 from sitesift.extract.spelling import fold
 
-# A label ends in a sign, or is a little word such as "by". Other shared words, as in "Canon …", may be chance.
-_LABEL = re.compile(r".*(?:(?<!\d):(?!/)|[：|·•»>]|\s[-–—])\s*|(?:[Bb]y|[Ff]rom)\s", re.DOTALL)
-_TRAILER = re.compile(r"(?:\s*[|·•]|\s[-–—]\s|\s*[,:;]$).*", re.DOTALL)
-_BAR = re.compile(r"\s*[|·•]\s*")
-_DASH = re.compile(r"\s[-–—/]\s")
-_COMMA = re.compile(r",\s")
-_MOST_PAGES_AGREE = 0.8
-# Where a part stands in the text of each page, or None for a page that lacks it.
-_Edges: TypeAlias = Sequence[tuple[int, int] | None]
-_SENTENCE = re.compile(r"((?:[^\d\s]+ ){2,})(\d[\d.,]*)( \D+)")
-_AMOUNT = re.compile(r"\d[\d.,\s]*\d|\d")
-_MOST_PARTS = 5
-_LONGEST_COMPOUND = 120
+_LEAST_RESEMBLANCE = 0.3  # Of two pages of one template.
 
 
 @dataclass(eq=False)
@@ -55,13 +37,12 @@ class Column:
 
     @property
     def varies(self) -> bool:
-        if len(self.cells) == 1:  # A row of a table that the other pages lack.
-            page, (span, *_) = self.first
-            return (
-                bool(page.start_of(span).label)
-                and page.resemblance(next(each for each in self.confidences if each is not page)) > 0.3
-            )
-        return len(set(self.folded.values())) > 1
+        if len(self.cells) > 1:
+            return len(set(self.folded.values())) > 1
+        # What only one page has is a field if it is a labelled row, and the pages are otherwise alike.
+        page, spans = self.first
+        others = (each for each in self.confidences if each is not page)
+        return bool(page.start_of(spans[0]).label) and max(map(page.resemblance, others)) > _LEAST_RESEMBLANCE
 
     def differs_in_all(self, pages: Sequence[Survey]) -> bool:
         first, *others = map(self.folded.get, pages)
@@ -74,15 +55,19 @@ class Column:
         return agreed and len({self.folded[page] for page in pages}) > 1
 
     def mostly_repeats(self, other: "Column") -> bool:
+        if self.many and other.many:
+            shared = sum(
+                len(values & other.folded.get(page, frozenset())) for page, values in self.folded.items()
+            )
+            return shared * 3 > 2 * max(sum(map(len, each.folded.values())) for each in (self, other))
         same = {values for page, values in self.folded.items() if other.folded.get(page) == values}
         return len(same) > 1 and len(same) * 2 > len(set(self.folded.values()))
 
     def is_item_of(self, other: "Column") -> bool:
-        return (
-            other is not self
-            and all(values <= other.folded.get(page, values) for page, values in self.folded.items())
-            and self.first[0] in other.cells
-        )
+        """Whether it is just one place in the other's list, with no label to tell it from the rest."""
+        page, spans = self.first
+        is_bare = not (self.many or self.whole or page.start_of(spans[0]).label)
+        return is_bare and spans[0] in other.cells.get(page, ())
 
     @cached_property
     def varies_in_length(self) -> bool:
@@ -95,93 +80,3 @@ class Column:
 
     def texts(self) -> list[str]:
         return [values[0] for values in self.values.values()]
-
-    def narrowed(self, edges: _Edges) -> dict[Survey, tuple[Span, ...]]:
-        """The cells with only a stretch of each value."""
-        return {
-            page: (page.outline.part(span, len(span.lead) + edge[0], len(span.lead) + edge[1]),)
-            for (page, (span,)), edge in zip(self.cells.items(), edges, strict=True)
-            if edge
-        }
-
-
-def without_labels(column: Column) -> Column:
-    """`Price: 19.99 | Shop` becomes `19.99` if every page says `Price:` and `| Shop`."""
-    if column.many:
-        return column
-    texts = column.texts()
-    label = _LABEL.match(commonprefix(texts))
-    trailer = _TRAILER.search(commonprefix([text[::-1] for text in texts])[::-1])
-    edges = _number_in_sentence(texts) or [
-        (label.end() if label else 0, len(text) - (len(trailer[0]) if trailer else 0)) for text in texts
-    ]
-    if not all(text[start:end].strip() for text, (start, end) in zip(texts, edges, strict=True)):
-        return column
-    return Column(column.narrowed(edges), column.confidences)
-
-
-def _number_in_sentence(texts: list[str]) -> list[tuple[int, int]]:
-    """`Seen by 12 people today` is all template but for its number. A unit, as in `12 kg`, is not."""
-    matches = [match for text in texts if (match := _SENTENCE.fullmatch(text))]
-    is_one_sentence = len(matches) == len(texts) and len({match.group(1, 3) for match in matches}) == 1
-    return [match.span(2) for match in matches] if is_one_sentence else []
-
-
-def parts_of(column: Column) -> Iterator[Column]:
-    """The street and the town of an address, the amount of a price: where every page parts it the same way."""
-    texts = column.texts()
-    if column.many or max(map(len, texts)) > _LONGEST_COMPOUND:
-        return
-    for share, split in (
-        (0.9, _amount),
-        (1.1, _at_bars),
-        (0.6, _at_dashes),
-        (0.4, _at_shared_words),
-        (0.45, _at_commas),
-    ):
-        if parts := split(texts):
-            columns = (Column(column.narrowed(edges), column.confidences, column, share) for edges in parts)
-            yield from (part for part in columns if part.varies)
-            return
-
-
-def _amount(texts: list[str]) -> list[_Edges]:
-    amounts = [_AMOUNT.search(text) if is_price(text) else None for text in texts]
-    return [[match.span() for match in amounts if match]] if all(amounts) else []
-
-
-def _at_bars(texts: list[str]) -> list[_Edges]:
-    return _split(texts, _BAR)
-
-
-def _at_dashes(texts: list[str]) -> list[_Edges]:
-    return _split(texts, _DASH)
-
-
-def _at_commas(texts: list[str]) -> list[_Edges]:
-    return [] if parse_date(texts[0]) else _split(texts, _COMMA)
-
-
-def _at_shared_words(texts: list[str]) -> list[_Edges]:
-    """`8 March by Ann Lee` and `2 May by Bo Ek` part at `by`."""
-    words = [text.split(" ") for text in texts]
-    shared = [
-        word for word in words[0][1:-1] if word.isalpha() and all(each.count(word) == 1 for each in words)
-    ]
-    return _split(texts, re.compile(f" {shared[0]} ")) if len(shared) == 1 else []
-
-
-def _split(texts: list[str], parting: re.Pattern[str]) -> list[_Edges]:
-    rows = [_stretches(text, parting) for text in texts]
-    counts = [len(row) for row in rows]
-    count = mode(counts)
-    if not 1 < count <= _MOST_PARTS or counts.count(count) < _MOST_PAGES_AGREE * len(rows):
-        return []
-    return [[row[number] if len(row) == count else None for row in rows] for number in range(count)]
-
-
-def _stretches(text: str, parting: re.Pattern[str]) -> list[tuple[int, int]]:
-    edges = [0, *(edge for match in parting.finditer(text) for edge in match.span()), len(text)]
-    return [
-        (start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if text[start:end].strip()
-    ]

@@ -3,17 +3,18 @@
 import re
 from collections.abc import Iterator
 from itertools import accumulate, islice
-from os.path import commonprefix
 from typing import NamedTuple
 
 from sitesift.extract.fields.contexts import Context
-from sitesift.extract.outline import BREAK, Box, Outline, Span
-from sitesift.extract.shapes import PROSE, has_words, kind_of, likeness, tokens_of
+from sitesift.extract.outline import BREAK, Box, Outline, Span, common_box
+from sitesift.extract.shapes import PROSE, has_words, kind_of, likeness, shared_end, tokens_of
 
 _MOST_EDGES = 12
+_NO_LEAD = 0.3  # The fit of taking it that the words before the example are missing here.
 _DECIMALS = re.compile(r"\d[.,]\d\d?")
 _MOST_SEARCHED = 1_000
-# A shorter reading of a box must be this much more like the example than the whole of it.
+# A shorter reading of a box must be this much more like the example than the whole of it, unless the
+# example is a figure: what follows one of those is seldom more of it.
 _FOR_THE_WHOLE = 0.15
 
 
@@ -30,9 +31,10 @@ def cut_out(sample: Outline, example: Span, start: Context, *, open_ended: bool 
     else:
         extents = _extents(sample, example, start, open_ended)
     cuts = [cut for extent in extents if (cut := trim(example, value, page, extent))]
+    bias = 0.0 if any(map(str.isdigit, value)) and len(value) < PROSE / 2 else _FOR_THE_WHOLE
     return max(
         cuts,
-        key=lambda cut: cut.fit + likeness(value, cut.span.value(page)) + _FOR_THE_WHOLE * (cut is cuts[0]),
+        key=lambda cut: cut.fit + likeness(value, cut.span.value(page)) + bias * (cut is cuts[0]),
         default=None,
     )
 
@@ -45,8 +47,10 @@ def _extents(sample: Outline, example: Span, start: Context, open_ended: bool) -
             return [Span(box, box.start, box.end)]
         if not start.label and all(each.gap != BREAK for each in page.segments[box.start + 1 : first + 1]):
             first = box.start
-    ends = dict.fromkeys(_ends(sample, example, page, box, first, open_ended))
-    return [Span(box, first, _past_decimals(page, end)) for end in ends]
+    ends = dict.fromkeys(
+        _past_decimals(page, end) for end in _ends(sample, example, page, box, first, open_ended)
+    )
+    return [Span(common_box(box, page.segments[end - 1].box), first, end) for end in ends]
 
 
 def counterpart_box(sample: Outline, example: Span, start: Context) -> Box:
@@ -122,25 +126,25 @@ def trim(example: Span, value: str, page: Outline, extent: Span) -> Cut | None:
 
 def _edges(lead: str, text: str) -> list[tuple[int, float]]:
     """Each offset up to which the text may be what `lead` is to the example, with how well that fits."""
-    lead = lead.rstrip()
-    if not lead:
+    if not (lead := lead.rstrip()):
         return [(0, 1.0)]
-    last = tokens_of(lead[-40:])[-1]
-    if text.startswith(lead) and not (
-        last.isalnum()
-        and text[len(lead) : len(lead) + 1].isalnum()
-        and kind_of(last) == kind_of(text[len(lead)])
-        and len(last) > 1
-    ):
-        return [(len(lead), 1.0)]
     tokens = tokens_of(text[:_MOST_SEARCHED])
-    edges = []
-    for token, edge in zip(tokens, accumulate(map(len, tokens)), strict=True):
-        if kind_of(token) == kind_of(last):
-            alike = likeness(lead, text[:edge])
-            if token == last:
-                shared = len(commonprefix([lead[::-1], text[:edge][::-1]]))
-                edges.append((edge, 0.4 + 0.3 * min(shared / 6, 1) + 0.3 * alike))
-            else:
-                edges.append((edge, (0.3 if last.isalpha() else 0.8) * alike))
-    return [*sorted(edges, key=lambda each: -each[1])[:_MOST_EDGES], (0, 0.3)]
+    ends = list(accumulate(map(len, tokens)))
+    if text.startswith(lead) and (len(lead) in ends or len(lead) > _MOST_SEARCHED):
+        return [(len(lead), 1.0)]
+    last = tokens_of(lead[-PROSE:])[-1]
+    edges = [
+        (end, _fit(lead, text[:end], same_token=token == last))
+        for token, end in zip(tokens, ends, strict=True)
+        if kind_of(token) == kind_of(last)
+    ]
+    return [*sorted(edges, key=lambda edge: -edge[1])[:_MOST_EDGES], (0, _NO_LEAD)]
+
+
+def _fit(lead: str, found: str, *, same_token: bool) -> float:
+    """Best if it ends in the same words. Another currency sign fits well, and any other word poorly."""
+    alike = likeness(lead, found)
+    if not same_token:
+        return alike * (0.3 if lead[-1].isalpha() else 0.8)
+    same_ending = len(shared_end([lead, found]))
+    return 0.4 + 0.3 * min(same_ending / 6, 1) + 0.3 * alike

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from functools import reduce
 from itertools import islice, takewhile
 
-from sitesift.extract.fields.contexts import Context, Survey
+from sitesift.extract.fields.contexts import Context
 from sitesift.extract.fields.cutting import counterpart_box, trim
+from sitesift.extract.fields.surveys import Survey
 from sitesift.extract.outline import Box, Span, common_box
 
 # A list may come in groups on other pages. This many levels above its container are searched for them.
@@ -105,7 +106,7 @@ class Items:
         return all(self._positions.get(level) in (None, survey.position(step)) for level, step in steps)
 
     def _try_position(self, level: int, steps: Sequence[Box]) -> None:
-        """Keep to one place among siblings, such as a table's second cell, if that leaves out other things."""
+        """Keep to one place among siblings, such as the second cell, if that leaves out other things."""
         positions = set(map(self._sample.position, steps))
         if len(positions) == 1 and len(set(steps)) > 1:
             before = self._sample_peers()
@@ -143,7 +144,7 @@ class Items:
 
 
 def _item_boxes(spans: Sequence[Span]) -> list[Box]:
-    """The box of each value. Where some are wrapped (`li > a`) and some not (`li`), the one that most have."""
+    """The box of each value. Where only some are wrapped, as in `li > a`, the one that most have."""
     if spans[0].attribute:
         return [span.box for span in spans]
     ((path, _),) = Counter(box.path for span in spans for box in span.box.with_same_text()).most_common(1)

@@ -5,16 +5,16 @@ from functools import cached_property
 from statistics import fmean
 from typing import NamedTuple
 
-from sitesift.extract.fields.contexts import Survey
 from sitesift.extract.fields.cutting import cut_out
 from sitesift.extract.fields.items import Items
 from sitesift.extract.fields.locating import locate
 from sitesift.extract.fields.pairing import Pairing
-from sitesift.extract.fields.runs import Run, share_a_box
+from sitesift.extract.fields.runs import Run, can_be_parted, share_a_box
 from sitesift.extract.fields.siblings import with_siblings
+from sitesift.extract.fields.surveys import Survey
 from sitesift.extract.outline import Span
 
-_MOST_UNLIKE_VALUES = 6
+MOST_UNLIKE_VALUES = 6  # More than this are a list, however they differ.
 
 
 class Reading(NamedTuple):
@@ -34,13 +34,16 @@ class Tally(NamedTuple):
         return Tally(*map(sum, zip(self, other, strict=True)))
 
 
+_UNTRIED = Tally()
+
+
 @dataclass(frozen=True, eq=False)
 class Mark:
     """One occurrence of a field's example on one page. A field has several, and they vote."""
 
     sample: Survey
     spans: tuple[Span, ...]  # One for each value.
-    tally: Tally = Tally()
+    tally: Tally = _UNTRIED
     decoy: bool = False  # The page lacks the field, and this is what was mistaken for it.
 
     @cached_property
@@ -70,10 +73,14 @@ class Mark:
     def _list(self) -> Items | Run | None:
         """None where the values are unlike things, as the street and the town of an address are."""
         if share_a_box(self.spans):
-            return Run(self.sample.outline, self.spans)
+            return (
+                Run(self.sample.outline, self.spans)
+                if can_be_parted(self.sample.outline, self.spans)
+                else None
+            )
         items = Items(self.sample, self.spans)
         builds = {(span.box.path, span.box.classes) for span in self.spans}
-        if len(builds) == 1 or len(self.spans) > _MOST_UNLIKE_VALUES:
+        if len(builds) == 1 or len(self.spans) > MOST_UNLIKE_VALUES:
             return items
         found = items.collect(self.sample.start_of(self.spans[0]))
         return items if {span.value(self.sample.outline) for span in found} == set(self.values) else None

@@ -1,9 +1,13 @@
-"""When an example occurs in several places, how likely each is to hold the field on other pages too."""
+"""When an example occurs in several places, how likely each is to hold the field on other pages too.
+
+The factors say only which way a sign points and roughly how far. They were set on pages of 16 sites.
+"""
 
 import re
 from itertools import islice
 
-from sitesift.extract.fields.contexts import Context, Survey
+from sitesift.extract.fields.contexts import Context
+from sitesift.extract.fields.surveys import Survey
 from sitesift.extract.outline import Span
 from sitesift.extract.shapes import has_words
 
@@ -11,65 +15,77 @@ _ASIDE_TAGS = frozenset({"nav", "footer", "aside", "option", "button"})
 _ASIDE_NAME = re.compile(
     r"related|recommend|similar|carousel|breadcrumb|footer|review|comment", re.IGNORECASE
 )
+_SENTENCE = 60
 
 
 def merit(field: str, sample: Survey, spans: tuple[Span, ...]) -> float:
     """About 1 for a value that has an element to itself, more with good signs and less with bad ones."""
+    bounds = _set_apart(spans[0].lead[::-1]) * _set_apart(spans[-1].tail)
+    return bounds * _called(field, sample.start_of(spans[0]), spans[0]) * standing(sample, spans)
+
+
+def standing(sample: Survey, spans: tuple[Span, ...]) -> float:
+    """How much the place looks like that of a page's own value, rather than of a passing mention."""
     span = spans[0]
-    context = sample.start_of(span)
-    result = _set_apart(span.lead[::-1]) * _set_apart(spans[-1].tail)
-    if _is_named(field, context, span):
-        result *= 2.5 if context.label == field.casefold().replace("_", " ") else 2.0
     if span.box.is_data:
-        return result * (
-            0.9 if len(spans) > 1 or len(sample.by_path[span.box.path]) == 1 or span.attribute else 0.3
-        )
-    if span.attribute:
-        result *= 0.4
-    lineage = list(span.box.lineage())
-    if any(box.tag == "h1" for box in lineage):
+        is_one_of_many = len(spans) == 1 and not span.attribute and len(sample.by_path[span.box.path]) > 1
+        return 0.3 if is_one_of_many else 0.9
+    context = sample.start_of(span)
+    result = 0.4 if span.attribute else 1.0
+    if "h1" in context.tags:
         result *= 2.0
-    elif (context.label and len(sample.by_text[sample.segments[context.previous or 0].text]) == 1) or (
-        span.lead and context.inner_label
-    ):
+    elif has_own_label(context, span):
         result *= 1.5
     elif len(spans) == 1:
         result *= _alone(sample, span)
-    if any(box.tag in _ASIDE_TAGS for box in lineage) or any(map(_ASIDE_NAME.search, context.names)):
-        result *= 0.5
-    if context.struck:
+    if (
+        context.struck
+        or not _ASIDE_TAGS.isdisjoint(context.tags)
+        or any(map(_ASIDE_NAME.search, context.names))
+    ):
         result *= 0.5
     return result * (1.0 - 0.3 * span.start / max(len(sample.segments), 1))
+
+
+def has_own_label(context: Context, span: Span) -> bool:
+    """A label that the page has many times, as in a list of offers, is no sign of the main value."""
+    if span.lead and context.inner_label:
+        return True
+    survey = context.survey
+    return bool(context.label) and len(survey.by_text[survey.segments[context.previous or 0].text]) == 1
 
 
 def _set_apart(beside: str) -> float:
     """How clearly a value ends where the text `beside` it, read outwards, begins."""
     beside = beside.strip()
     if not has_words(beside):
-        return 1.0 if not beside else 0.9
+        return 0.9 if beside else 1.0
     if not beside[0].isalnum():
-        return 0.6 if len(beside) < 60 else 0.3
-    return 0.6 if len(beside) <= 5 else 0.35 if len(beside) < 40 else 0.1
+        return 0.6 if len(beside) < _SENTENCE else 0.3
+    is_unit = len(beside) <= len("miles")
+    return 0.6 if is_unit else 0.35 if len(beside) < _SENTENCE else 0.1
 
 
-def _is_named(field: str, context: Context, span: Span) -> bool:
-    """Whether the page calls it what the user does, in its label or its markup."""
-    words = [word[:6] for word in re.findall(r"[^\W\d_]{3,}", field.casefold())]
+def _called(field: str, context: Context, span: Span) -> float:
+    """More if the page calls it what the user does, in its label or its markup."""
+    if context.label == field.casefold().replace("_", " "):
+        return 2.5
+    stems = [word[:6] for word in re.findall(r"[^\W\d_]{3,}", field.casefold())]
     near = [
         name for box in islice(span.box.lineage(), 3) for name in (box.tag, *box.names) if name != "title"
     ]
-    called = " ".join([*near, context.label, span.lead[-30:], span.attribute]).casefold()
-    return any(word in called for word in words)
+    said = " ".join([*near, context.label, span.lead[-30:], span.attribute]).casefold()
+    return 2.0 if any(stem in said for stem in stems) else 1.0
 
 
 def _alone(sample: Survey, span: Span) -> float:
     """One of many that are built alike, or a link amid prose, is likely to be there by chance."""
     box = span.box
-    outer = box.parent.names if box.parent else ()
+    outer = box.parent and box.parent.names
     alike = sum(
-        other.names == box.names and (other.parent.names if other.parent else ()) == outer
-        for other in sample.by_path[box.path]
+        each.names == box.names and (each.parent and each.parent.names) == outer
+        for each in sample.by_path[box.path]
     )
     neighbours = sample.segments[max(span.start - 1, 0) : span.end + 1]
-    in_prose = any(len(each.text) > 60 and box.parent is each.box for each in neighbours) and box.tag != "p"
+    in_prose = any(len(each.text) > _SENTENCE and each.box is box.parent for each in neighbours)
     return float(alike**-0.3) * (0.4 if in_prose else 1.0)

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import count, islice
 
 from sitesift.extract.fields.columns import Column
-from sitesift.extract.fields.contexts import Survey
+from sitesift.extract.fields.surveys import Survey
 from sitesift.extract.outline import Box, Span
-from sitesift.extract.shapes import is_price
+from sitesift.extract.shapes import is_price, shape_of
 
 _WORDS = re.compile(r"[A-Z]?[a-z]+\d*|[^\W_]+")
 _MOST_WORDS = 4
@@ -15,9 +15,11 @@ _MOST_WORDS = 4
 _VAGUE_KEYS = frozenset({"name", "text", "value", "url", "item"})
 # Most classes speak of looks. These words in one say what the value is.
 _MEANINGFUL = frozenset(
-    """address author availability brand category city company country cuisine date description director email
-    genre ingredient ingredients instructions isbn location model name phone price publisher rating sku steps stock subtitle
-    summary tags telephone title website year""".split()  # noqa: SIM905
+    """
+    address author availability brand category city code company country cuisine date description director
+    email genre ingredient ingredients instructions isbn location model name phone price publisher rating
+    sku steps stock subtitle summary tags telephone title website year
+    """.split()  # noqa: SIM905
 )
 
 
@@ -59,7 +61,8 @@ def _wishes(column: Column) -> Iterator[str]:
     if column.many:
         yield from (page.context_at(span.start).heading for page, span in places if not span.box.is_data)
     if column.whole and (whole := best_name(column.whole)):
-        yield f"{whole} {'amount' if all(map(is_price, column.whole.texts())) else 'part'}"
+        is_amount = all(shape_of(text).strip("9.,") == "" for text in column.texts())
+        yield f"{whole} {'amount' if is_amount else 'part'}"
 
 
 def _label(page: Survey, span: Span) -> str:
@@ -76,7 +79,7 @@ def _key(page: Survey, span: Span) -> str:
         is_nested = box.parent and box.parent.path.count("/") > 1 and not box.parent.tag[:1].isupper()
         return box.parent.tag if box.parent and is_nested and box.tag in _VAGUE_KEYS else box.tag
     keys = ("[itemprop=", "[property=", "[name=") if box.tag == "meta" else ("[itemprop=", "[property=")
-    names = (name for each in _near(box) for name in each.names if name.startswith(keys))
+    names = (name for each in box.with_same_text() for name in each.names if name.startswith(keys))
     return re.split("[=:]", next(names, ""))[-1]
 
 

@@ -4,13 +4,16 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from sitesift.document.text import squeeze
-from sitesift.extract.fields.contexts import Survey
+from sitesift.extract.fields.marks import MOST_UNLIKE_VALUES
 from sitesift.extract.fields.merit import merit
 from sitesift.extract.fields.runs import can_be_parted, share_a_box
+from sitesift.extract.fields.surveys import Survey
 from sitesift.extract.outline import Span
 from sitesift.extract.spelling import Finder
 
 _MOST_OCCURRENCES = 8
+_MOST_SEEDS = 4
+_AMID_PROSE = 30  # Characters around a value in its segment.
 
 
 def occurrences(field: str, values: Sequence[str], sample: Survey, finder: Finder) -> list[tuple[Span, ...]]:
@@ -18,11 +21,7 @@ def occurrences(field: str, values: Sequence[str], sample: Survey, finder: Finde
     each = [finder.find(value) for value in values]
     found = [(span,) for span in each[0]] if len(values) == 1 else _lists(sample, each)
     # Attributes such as `data-city` repeat what a page shows, for its scripts, and in many unrelated places.
-    found = [
-        spans
-        for spans in found
-        if not spans[0].attribute or spans[0].box.is_data or spans[0].attribute == "content"
-    ] or found
+    found = [spans for spans in found if spans[0].attribute in ("", "content")] or found
     merits = {spans: merit(field, sample, spans) for spans in found}
     # Where the page spells the value in several ways, the example says which is wanted.
     spelled = set(map(squeeze, values))
@@ -45,16 +44,27 @@ def _lists(sample: Survey, each: list[list[Span]]) -> list[tuple[Span, ...]]:
     lists = {
         chosen: None
         for options in by_path.values()
-        for seed in next(filter(None, options))[:4]
+        for seed in next(filter(None, options))[:_MOST_SEEDS]
         if _is_a_list(sample, chosen := _chain(seed, options))
     }
     most = max(map(len, lists), default=0)
     if most < sum(map(bool, each)):
         lists = {_completed(chosen, each): None for chosen in lists if len(chosen) == most}
         most = max(map(len, lists), default=0)
+    if most < len(each) <= MOST_UNLIKE_VALUES and (apart := _apart(sample, each)):
+        return [apart]
     if most * 2 < len(each):
         return []
     return [chosen for chosen in lists if len(chosen) == most]
+
+
+def _apart(sample: Survey, each: list[list[Span]]) -> tuple[Span, ...]:
+    """A few values that are all on the page, but in no list: the best occurrence of each."""
+    shown = [[span for span in spans if not span.attribute] for spans in each]
+    if not all(shown):
+        return ()
+    best = {max(spans, key=lambda span: merit("", sample, (span,))) for spans in shown}
+    return tuple(sorted(best, key=_place))
 
 
 def _place(span: Span) -> tuple[int, int]:
@@ -81,7 +91,7 @@ def _is_a_list(sample: Survey, spans: tuple[Span, ...]) -> bool:
     """Not so where the values are merely mentioned in prose."""
     if share_a_box(spans):
         return can_be_parted(sample.outline, spans)
-    return sum(len(span.lead + span.tail) > 30 for span in spans) * 2 <= len(spans)
+    return sum(len(span.lead + span.tail) > _AMID_PROSE for span in spans) * 2 <= len(spans)
 
 
 def _completed(chosen: tuple[Span, ...], each: list[list[Span]]) -> tuple[Span, ...]:
@@ -95,7 +105,8 @@ def _completed(chosen: tuple[Span, ...], each: list[list[Span]]) -> tuple[Span, 
                 span
                 for span in spans
                 if first.start - reach < span.start < last.end + reach
-                and not (span.lead or span.tail or span.attribute)
+                and not (span.lead or span.tail)
+                and span.attribute == first.attribute
                 and span.box.is_data == first.box.is_data
             ]
             added += near[:1]

@@ -6,7 +6,8 @@ from collections.abc import Hashable
 from functools import cached_property
 
 from sitesift.align import Gap, Run, align, gaps
-from sitesift.extract.fields.contexts import Context, Survey
+from sitesift.extract.fields.contexts import Context
+from sitesift.extract.fields.surveys import Survey
 from sitesift.extract.outline import Box, Segment
 from sitesift.extract.shapes import shape_of
 
@@ -49,7 +50,7 @@ class Pairing:
         return self._gaps[at] if at >= 0 and index in self._gaps[at].old else None
 
     def goes_by_name(self, old: Context) -> bool:
-        """Whether the page has records of the same names, as a price list does. Then a name tells its record."""
+        """Whether the page has records of the same names, as the next version of a price list does."""
         if not (old.record_name and old.record and old.record.parent):
             return False
         if old.record not in self._by_name:

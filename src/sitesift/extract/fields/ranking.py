@@ -1,106 +1,95 @@
-"""Which of the things that differ between pages a person most likely wants."""
+"""Which of the things that differ between pages a person most likely wants.
+
+As in `merit`, the factors give the direction and the rough size of each sign.
+"""
 
 import re
 from collections import Counter
+from itertools import pairwise
 from statistics import fmean
 
 from sitesift.extract.fields.columns import Column
-from sitesift.extract.fields.contexts import Survey
-from sitesift.extract.fields.merit import merit
+from sitesift.extract.fields.merit import has_own_label, standing
 from sitesift.extract.fields.naming import best_name, is_meaningful
+from sitesift.extract.fields.surveys import Survey
 from sitesift.extract.outline import Span
-from sitesift.extract.shapes import PROSE, is_price
+from sitesift.extract.shapes import PROSE, is_price, shape_of
 
-_FOR_MACHINES = re.compile(r"https?://|/\S*$|\d{4}-\d\d-\d\dT")
-# Words of two elements with no space between them: a style sheet parts them, so they are two values.
-_RUN_TOGETHER = re.compile(r"\w\0\w")
+_FOR_MACHINES = re.compile(r"https?://\S+/\S|/\S*$|\d{4}-\d\d-\d\dT")
 # At this many segments from the main heading, a value has lost half of what nearness to it gives.
 _NEAR = 60
-_MORE_OF_THE_SAME = 0.88
-
-
-def prominence(sample: Survey, spans: tuple[Span, ...]) -> float:
-    """How much a place looks like that of a main value, going by one page."""
-    span = spans[0]
-    result = merit("", sample, tuple(each._replace(lead="", tail="") for each in spans))
-    if span.box.is_data:
-        return result * (
-            1.0 if span.box.depth <= 3 or span.attribute else 0.7 if span.box.depth == 4 else 0.4
-        )
-    if len(spans) > 1 and sample.context_at(span.start).heading:
-        result *= 1.6
-    elif (
-        len(spans) == 1
-        and len(value := span.value(sample.outline)) > 3
-        and value in sample.title
-        and span.box.tag != "title"
-    ):
-        result *= 1.5
-    if len(spans) == 1 and _RUN_TOGETHER.search(
-        "".join(each.gap + each.text + "\0" for each in sample.segments[span.start : span.end])
-    ):
-        result *= 0.4
-    title = sample.main_heading
-    return result * (0.6 + 0.4 / (1 + abs(span.start - (span.start if title is None else title)) / _NEAR))
+_MORE_OF_THE_SAME = 0.87
 
 
 def in_order(columns: list[Column]) -> list[Column]:
     """The likeliest first. One that adds little to those before it goes further back."""
     worths: dict[Column, float] = {}
     seen: Counter[str] = Counter()
-    lists = [column for column in columns if column.varies_in_length]
     for column in sorted(columns, key=worth, reverse=True):
         kinds = _kinds_of(column)
-        echoes = any(map(column.mostly_repeats, worths)) or any(map(column.is_item_of, lists))
-        worths[column] = (
-            worth(column) * _MORE_OF_THE_SAME ** sum(map(seen.__getitem__, kinds)) * (0.5 if echoes else 1)
-        )
+        echo = 0.5 ** sum(map(column.mostly_repeats, worths))
+        worths[column] = worth(column) * echo * _MORE_OF_THE_SAME ** sum(seen[kind] for kind in kinds)
         seen.update(kinds)
     return sorted(worths, key=worths.__getitem__, reverse=True)
 
 
-def _kinds_of(column: Column) -> list[str]:
-    """A page has a few main lists, prices and descriptions. The tenth is of something else."""
-    texts = column.texts()
-    kinds = {
-        "a list": column.many,
-        "a price": all(map(is_price, (column.whole or column).texts())),
-        "prose": not column.many and max(map(len, texts)) > PROSE,
-        best_name(column): bool(best_name(column)),
-    }
-    return [kind for kind, applies in kinds.items() if applies]
-
-
 def worth(column: Column) -> float:
     """Places that say the same, such as the title, the heading and the data, vouch for each other."""
-    own = _own_worth(column) * (1.4 if is_meaningful(best_name(column)) and not column.whole else 1.0)
-    return own * (1 + 0.25 * min(len(column.twins), 3))
+    named = 1.4 if not column.whole and is_meaningful(best_name(column)) else 1.0
+    return max(map(_own_worth, (column, *column.twins))) * named * (1 + 0.25 * min(len(column.twins), 3))
+
+
+def prominence(sample: Survey, spans: tuple[Span, ...]) -> float:
+    """How much a place looks like that of a main value, going by one page."""
+    span = spans[0]
+    result = standing(sample, spans)
+    if span.box.is_data:
+        return result * (
+            1.0 if span.box.depth <= 3 or span.attribute else 0.7 if span.box.depth == 4 else 0.4
+        )
+    if len(spans) > 1:
+        result *= 2.0 if sample.context_at(span.start).heading else 1.0
+    else:
+        value = span.value(sample.outline)
+        result *= 1.5 if len(value) > 3 and value in sample.title and span.box.tag != "title" else 1.0
+        result *= 0.4 if _runs_together(sample, span) else 0.8 if span.end - span.start > 1 else 1.0
+    distance = 0 if sample.main_heading is None else abs(span.start - sample.main_heading)
+    return result * (0.6 + 0.4 / (1 + distance / _NEAR))
+
+
+def _runs_together(sample: Survey, span: Span) -> bool:
+    """Words of two elements with no space between: a style sheet parts them, so they are two values."""
+    segments = sample.segments[span.start : span.end]
+    return any(not b.gap and a.text[-1].isalnum() and b.text[0].isalnum() for a, b in pairwise(segments))
 
 
 def _own_worth(column: Column) -> float:
     if column.whole:
         return column.share * _own_worth(column.whole)
-    result = prominence(*column.first) * column.confidence**0.85
+    page, spans = column.first
+    result = prominence(page, spans) * float(column.confidence**0.85)
     texts = column.texts()
     if all(map(_FOR_MACHINES.match, texts)):
         result *= 0.5
     if column.many:
         return result * _list_worth(column)
-    page, (span,) = column.first
-    context = page.start_of(span)
-    if not (context.label or context.inner_label and span.lead or span.box.is_data and not span.attribute):
-        result *= _unlabelled_worth(column)
+    if has_own_label(page.start_of(spans[0]), spans[0]):
+        result *= 1.3
+    elif spans[0].attribute or not (spans[0].box.is_data or "/h1" in spans[0].box.path):
+        result *= _unlabelled_worth(texts)
     return result * (1.4 if all(map(is_price, texts)) else 1.0)
 
 
-def _unlabelled_worth(column: Column) -> float:
-    """With no label to vouch for it, a text may be a stock phrase, or the page's subject put into one."""
-    texts = column.texts()
+def _unlabelled_worth(texts: list[str]) -> float:
+    """Figures of one form, such as telephone numbers, speak for themselves. A stock phrase does not."""
+    shape = shape_of(texts[0])
+    if shape.count("9") > 1 and all(shape_of(text) == shape and len(text) < PROSE / 2 for text in texts):
+        return 1.4
     stock_words = set.intersection(*({word for word in text.split() if word.isalpha()} for text in texts))
     is_stock_phrase = len(stock_words) >= 3 and len(stock_words) * 4 >= min(
         len(text.split()) for text in texts
     )
-    return float((len(set(texts)) / len(texts)) ** 0.4) * (0.55 if is_stock_phrase else 1.0)
+    return float((len(set(texts)) / len(texts)) ** 0.3) * (0.55 if is_stock_phrase else 1.0)
 
 
 def _list_worth(column: Column) -> float:
@@ -110,4 +99,16 @@ def _list_worth(column: Column) -> float:
     worded = fmean(sum(map(str.isalpha, value)) * 2 > len(value) for value in values)
     distinct = sum(map(len, column.folded.values())) / len(values)
     fresh = 1 - len(everywhere) / max(map(len, column.folded.values()))
-    return 1.3 * (0.3 + 0.7 * worded) * distinct * (0.4 + 0.6 * fresh)
+    return 1.3 * (0.3 + 0.7 * worded) * distinct * (0.2 + 0.8 * fresh)
+
+
+def _kinds_of(column: Column) -> list[str]:
+    """A page has a few main lists, prices and descriptions. The tenth is of something else."""
+    kinds = {
+        "a list": column.many,
+        "a part": column.whole is not None,
+        "a price": all(map(is_price, (column.whole or column).texts())),
+        "prose": not column.many and max(map(len, column.texts())) > PROSE,
+    }
+    name = best_name(column)
+    return [kind for kind, applies in kinds.items() if applies] + [name] * bool(name)

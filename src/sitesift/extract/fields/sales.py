@@ -1,4 +1,4 @@
-"""In a sale a second price appears beside the first, and often only a style sheet says which is struck out."""
+"""In a sale two prices stand together, and often only a style sheet says which is struck out."""
 
 import re
 from collections.abc import Iterator

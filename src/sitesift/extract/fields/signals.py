@@ -54,7 +54,7 @@ def names(question: Question) -> float | None:
         shared += agreed * rarity
         missing += (weight - agreed) * rarity
     for name, weight in new.names.items():
-        # A name that the sample lacks may be an old one renamed. One that it has elsewhere marks something else.
+        # A name that the sample lacks may be an old one renamed. One that it has elsewhere is not.
         if name not in old.names and name in known:
             foreign += weight * len(known[name]) ** -0.5
     if not shared and not any(map(pairing.page.named, old.names)):

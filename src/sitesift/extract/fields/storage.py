@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 
 from sitesift.document.text import shorten
 from sitesift.extract.extractor import check_field_name
-from sitesift.extract.fields.contexts import Survey
 from sitesift.extract.fields.marks import Field, Mark, Tally
+from sitesift.extract.fields.surveys import Survey
 from sitesift.extract.outline import BREAK, GLUED, SPACE, Box, Outline, Segment, Span
 
 T = TypeVar("T")
@@ -106,7 +106,7 @@ def _walk(outline: Outline) -> Iterator[Box | int | None]:
 
 
 def from_json(data: dict[str, Any]) -> list[Field]:
-    """Raises a built-in error, such as KeyError or ValueError, for anything that `to_json` cannot have written."""
+    """Raises an error such as KeyError or ValueError for what `to_json` cannot have written."""
     samples = [Survey(_read_page(page)) for page in _checked(data["pages"], list)]
     fields = []
     for field in _checked(data["fields"], list):
@@ -132,7 +132,8 @@ def _read_page(page: dict[str, Any]) -> Outline:
                 _require(len(path) > 1 and not _text(step).isspace())
                 segments.append(Segment(step[len(gap) :], path[-1], gap))
             else:
-                tag, names = elements[step]
+                tag, names = elements[_count(step)]
+                _require(bool(tag))
                 path.append(StoredBox(tag, path[-1], len(segments), names))
                 outline.boxes.append(path[-1])
     for box in path:

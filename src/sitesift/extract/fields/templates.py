@@ -1,9 +1,9 @@
-"""Tell a page of an example's template from an error or a login page, which may share its menus and footer."""
+"""Tell a page of an example's template from an error or a login page with the same menus and footer."""
 
 from collections import defaultdict
 from collections.abc import Iterable
 
-from sitesift.extract.fields.contexts import Survey
+from sitesift.extract.fields.surveys import Survey
 from sitesift.extract.outline import Box, Span
 from sitesift.extract.shapes import shape_of
 

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import islice, pairwise
 
-from sitesift.extract.fields.contexts import Survey
 from sitesift.extract.fields.pairing import Pairing
 from sitesift.extract.fields.runs import share_a_box
+from sitesift.extract.fields.surveys import Survey
 from sitesift.extract.outline import BREAK, GLUED, Box, Span, common_box
 from sitesift.extract.shapes import PROSE, has_words
 
@@ -29,15 +29,15 @@ class Variation:
         """Single values, and lists of them."""
         groups: dict[Hashable, list[Span]] = defaultdict(list)
         for span in self._units():
-            groups[self._build_of(span)].append(span)
+            if not self._is_label(span):
+                groups[self._build_of(span)].append(span)
         found = [each for group in groups.values() for run in self._runs(group) for each in self._in_run(run)]
         return [*found, *((span,) for span in self._meta())]
 
     def _in_run(self, run: tuple[Span, ...]) -> Iterator[tuple[Span, ...]]:
         labelled = [span for span in run if self._has_own_label(span)]
         is_list = len(run) > 1 >= len(labelled) and not share_a_box(run)
-        if is_list and self._are_labels(run):
-            return
+
         if is_list and any(map(self._varying, run)):
             yield run
         is_tuple = len(run) <= _MOST_IN_A_TUPLE and not run[0].box.is_data
@@ -113,15 +113,13 @@ class Variation:
             text.startswith(opening) for other in self._others for text in other.by_text
         )
 
-    def _are_labels(self, run: tuple[Span, ...]) -> bool:
-        """Those of a table whose rows come and go. An item before another of its list labels nothing."""
-        starts = {span.start for span in run}
-        following = [span.end for span in run if span.end < len(self._segments) and span.end not in starts]
-        labels = [at for at in following if self._sample.context_at(at).label]
-        known = sum(
-            any(self._segments[at - 1].text in other.by_text for other in self._others) for at in labels
-        )
-        return known * 2 > len(run)
+    def _is_label(self, span: Span) -> bool:
+        """Labels differ between pages too, where the rows of a table come and go."""
+        text = self._segments[span.end - 1].text
+        if span.end - span.start > 1 or span.end == len(self._segments):
+            return False
+        is_known = any(text in other.by_text for other in self._others) or span.box.tag in ("dt", "th")
+        return text.endswith(":") or (is_known and bool(self._sample.context_at(span.end).label))
 
     def _meta(self) -> Iterator[Span]:
         for box in self._sample.outline.boxes:

@@ -10,9 +10,9 @@ from typing import Any, Self
 from sitesift.errors import MismatchError
 from sitesift.extract.extractor import NOTHING, Extractor, Found, Places, Row
 from sitesift.extract.fields import storage
-from sitesift.extract.fields.contexts import Survey
 from sitesift.extract.fields.marks import Field, Reading
 from sitesift.extract.fields.pairing import Pairing
+from sitesift.extract.fields.surveys import Survey
 from sitesift.extract.fields.templates import Template
 from sitesift.extract.fields.voting import Poll
 from sitesift.extract.outlining import outline_of
@@ -20,6 +20,7 @@ from sitesift.model.changes import Record, Value
 from sitesift.model.pages import Page
 from sitesift.model.urls import without_credentials
 
+# A value with this confidence speaks for the page being of the right template.
 _CLEAR = 0.6
 
 
@@ -64,12 +65,13 @@ class FieldWrapper(Extractor):
             samples.sort(key=page.resemblance, reverse=True)
         return {sample: Pairing(sample, page, self._values[sample]) for sample in samples}
 
-    def readings(self, pairings: dict[Survey, Pairing]) -> dict[str, Reading | None]:
+    def readings(self, page: Survey) -> dict[str, Reading | None]:
+        pairings = self.pairings(page)
         return {name: poll.decide(pairings) for name, poll in self._polls.items()}
 
     def _matched(self, page: Page) -> dict[str, Reading | None]:
         survey = Survey(outline_of(page))
-        readings = self.readings(self.pairings(survey))
+        readings = self.readings(survey)
         clear = sum(reading.confidence >= _CLEAR for reading in readings.values() if reading)
         if not any(each.fits(survey, clear if clear * 2 >= len(readings) else 0) for each in self._templates):
             raise MismatchError(
