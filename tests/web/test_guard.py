@@ -1,5 +1,6 @@
 import re
 
+import httpx
 import pytest
 from fastapi.routing import iter_route_contexts
 
@@ -155,6 +156,11 @@ def test_no_get_writes_anything_or_fetches_a_page(client, service, site):
         if method == "GET":
             assert client.get(path, params={"url": site.url("/teapot")}).status_code < 500, path
     assert (service.watches.search(), service.events.search(), len(site.requests)) == before
+
+
+def test_without_a_password_a_proxy_cannot_let_other_machines_in(app_url):
+    assert httpx.get(app_url, headers={"X-Forwarded-For": "127.0.0.1"}).status_code == 200
+    assert httpx.get(app_url, headers={"X-Forwarded-For": "192.0.2.7"}).status_code == 403
 
 
 def test_a_body_past_the_limit_is_refused(client):

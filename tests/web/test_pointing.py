@@ -37,6 +37,7 @@ def test_of_two_places_with_the_same_text_the_picked_one_is_followed(selector):
         ("<p>Seats left: <b>12</b></p>", "12", "seats_left"),
         ('<p class="product-stock"><b>Sold out</b></p>', "Sold out", "stock"),
         ("<h1><b>Clay teapot</b></h1>", "Clay teapot", "title"),
+        ("<p>24.50 EUR, and it <b>ships in 3 days</b></p>", "ships in 3 days", "value_2"),
         ("<p><b>Anything</b></p>", "Anything", "value_2"),
     ],
 )
@@ -135,6 +136,17 @@ def test_words_are_not_offered_where_their_context_fits_other_lines_too(service,
         service, site, *(teapot(below=f"<p>Cup from {n} EUR</p><p>Cup from 9 EUR</p>") for n in (3, 4))
     )
     assert [way.option for way in ways_for(service, watch)] == ["ignore"]
+
+
+def test_the_way_that_leaves_out_least_comes_first(service, site):
+    pages = (
+        teapot(below=f"<div><p>Care for it by hand, never in a machine.</p>{note}</div>")
+        for note in ("", "Closed today")
+    )
+    assert [way.option for way in ways_for(service, watch_through(service, site, *pages))] == [
+        "ignore_text",
+        "ignore",
+    ]
 
 
 def test_a_value_of_json_is_ignored_in_every_record(service, site):

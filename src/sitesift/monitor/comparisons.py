@@ -56,6 +56,9 @@ def telling_changes(service: Service, event: Event) -> list[Change]:
         watch, *service.archive.pair(watch, event.old_version_id, event.new_version_id)
     )[0]
     content = (change for change in diff.changes if change.kind is Kind.CONTENT)
-    return sorted(
-        content, key=lambda change: (change.op is not Op.ADDED, len(change.new or "") < _SHORT_TEXT)
-    )[:2]
+    by_text = {change.new or change.old or "": change for change in content}
+
+    def dullness(text: str) -> tuple[bool, ...]:
+        return text.startswith("[image]"), by_text[text].op is not Op.ADDED, len(text) < _SHORT_TEXT
+
+    return [by_text[text] for text in sorted(by_text, key=dullness)[:2]]

@@ -187,7 +187,8 @@ def _names(document: Document, value: str, selector: str) -> Iterator[str]:
     line = next((line for line in lines if value in line and line != value), "")
     if label := _LABEL.search(line.partition(value)[0][-60:]):
         yield label[1].casefold().replace(" ", "_")
-    if is_price(value) or ((price := parse_price(line[:80])) and price.currency and parse_price(value)):
+    price, number = parse_price(line[:80]), parse_price(value)
+    if is_price(value) or (price and price.currency and number and number.amount == price.amount):
         yield "price"
     for each in around:
         hints = " ".join(each.attr(key) or "" for key in ("itemprop", "class", "id")).lower()

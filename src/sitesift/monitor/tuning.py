@@ -1,5 +1,6 @@
 """From one change, the edits that would ignore or follow it, and what they would have done to past alerts."""
 
+import math
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -52,14 +53,14 @@ def ways_to_ignore(
 ) -> list[Ignore]:
     """The narrowest first. Each was tried: it takes this change or a part of it away, and adds none."""
     watch, before = comparison.watch, comparison.changes
-    ways = []
+    text_left: dict[Ignore, int] = {}
     for way in dict.fromkeys([*_by_words(comparison, change, pointed_at), *_by_place(comparison, change)]):
         edited = _edited(watch, way.edit_of(watch))
-        left = service.archive.compare(edited, comparison.old_version, comparison.new_version)[0].changes
+        diff, old, new = service.archive.compare(edited, comparison.old_version, comparison.new_version)
         is_partial = way.option == "ignore_regex" and len(edits_in(change)) > 1
-        if len(left) < len(before) + is_partial and left.count(change) < before.count(change):
-            ways.append(way)
-    return ways
+        if len(diff.changes) < len(before) + is_partial and diff.changes.count(change) < before.count(change):
+            text_left[way] = sum(len(block.text) for block in (*old.blocks, *new.blocks))
+    return sorted(text_left, key=lambda way: -math.inf if way.option == "ignore_regex" else -text_left[way])
 
 
 def value_to_follow(comparison: Comparison, change: Change, pointed_at: str = "") -> Pick | None:
@@ -150,7 +151,6 @@ def _by_element(tree: turbohtml.Document, selector: str) -> Iterator[Ignore]:
     wider = [part for part in parts if normalise(part.text) != normalise(element.text)]
     labels = ("This part of the page", "The section around it")
     for label, part in zip(labels, parts[:1] + wider[:1], strict=False):
-        selector = lasting_selector(part, tree)
-        yield Ignore(
-            label, shorten(normalise(part.to_text()), _SHOWN_CHARACTERS) or selector, "ignore", selector
-        )
+        selector, text = lasting_selector(part, tree), normalise(part.to_text())
+        extent = f" ({len(text):,} characters)" if len(text) > _SHOWN_CHARACTERS else ""
+        yield Ignore(label + extent, shorten(text, _SHOWN_CHARACTERS) or selector, "ignore", selector)

@@ -14,6 +14,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from sitesift.errors import StoreError
 from sitesift.monitor.access import Reach
 from sitesift.web.context import Context, from_htmx, link, route_path
+from sitesift.web.location import is_another_machine
 from sitesift.web.problems import is_for_programs, problem
 
 SESSION_COOKIE = "sitesift_session"
@@ -58,6 +59,11 @@ class Guard:
                 "sitesift does not answer to this host name: set SITESIFT_PUBLIC_URL to the address you use"
             )
             return PlainTextResponse(advice, 400)
+        if not self._context.sessions and request.client and is_another_machine(request.client.host):
+            advice = (
+                "a proxy passed this on from another machine, so it needs a password: set SITESIFT_PASSWORD"
+            )
+            return PlainTextResponse(advice, 403)
         if request.method not in ("GET", "HEAD") and not self._is_from_here(request):
             return problem(request, 403, "this request came from another site: reload sitesift and try again")
         try:

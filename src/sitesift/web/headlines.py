@@ -15,11 +15,11 @@ from sitesift.web.wording import sentence
 _MOST_VALUE_CHARACTERS = 60
 _ABOUT_FAILURE = (EventType.FAILED, EventType.BROKEN, EventType.RECOVERED)
 _COUNT = re.compile(r"[\d,]+ (?:new item|block|item)")
-# How compare.summary spells an edit of words.
+# How compare.summary spells an edit of words. The last may be cut short.
 _MARKS = {
     re.compile("“([^“”]+)” → “([^“”]+)”"): r"<del>\1</del><ins>\2</ins>",
-    re.compile(r"\+“([^“”]+)”"): r"<ins>\1</ins>",
-    re.compile("−“([^“”]+)”"): r"<del>\1</del>",
+    re.compile(r"\+“([^“”]+?)(?:”|(?=…[^”]*$))"): r"<ins>\1</ins>",
+    re.compile("−“([^“”]+?)(?:”|(?=…[^”]*$))"): r"<del>\1</del>",
 }
 
 

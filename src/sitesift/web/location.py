@@ -44,6 +44,10 @@ class Location:
         return self.exposed and ("." not in name or name.endswith((".local", ".internal", ".home.arpa")))
 
 
+def is_another_machine(client: str) -> bool:
+    return _is_address(client) and not _is_loopback(client)
+
+
 def _name(url: str) -> str:
     try:
         return urlsplit(url).hostname or ""

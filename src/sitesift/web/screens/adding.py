@@ -10,7 +10,6 @@ from sitesift.model.pages import Page
 from sitesift.model.watches import Watch
 from sitesift.monitor.on_request import check_now
 from sitesift.monitor.picking import Pick, Wish, likely_values, pick_region, pick_value, rule_for, wrapper_for
-from sitesift.monitor.retyping import unhidden
 from sitesift.monitor.service import Service
 from sitesift.notify.secrets import redacted
 from sitesift.web.context import WebService, context_of, full_link
@@ -86,7 +85,7 @@ def pick(
 @router.post("/{preview_id}")
 def add(request: Request, service: WebService, preview_id: str, form: Posted) -> Response:
     shown, watch = _looked_at(request, preview_id)
-    options = watch.options.changed(unhidden(watch.options, posted_options(form, watch.options)))
+    options = watch.options.changed(posted_options(form, watch.options))
     names = [name.strip() for name in form.getlist("value_name")]
     picks = list(map(Pick, names, form.getlist("value_text"), form.getlist("value_selector")))
     wishes = list(map(Wish, names, form.getlist("value_alert"), form.getlist("value_limit")))

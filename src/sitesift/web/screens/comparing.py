@@ -56,6 +56,8 @@ def compare(
     new: int | None = None,
     view: Literal["sides", "merged", "list"] | None = None,
 ) -> Response:
+    if old and new and old > new:
+        old, new = new, old
     try:
         comparison = context_of(request).comparisons.fresh(watch, old, new)
     except InputError:  # There is nothing that it can be compared with, so it is shown by itself.

@@ -35,12 +35,15 @@ document.addEventListener("htmx:responseError", (event) => {
   const ours = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
   complain(event, ours ? xhr.responseText : `The server answered ${xhr.status}. Try again in a moment.`);
 });
-document.addEventListener("htmx:sendError", (event) => complain(event, "sitesift does not answer. Is it still running?"));
+document.addEventListener("htmx:sendError", (event) =>
+  complain(event, "sitesift does not answer. Is it still running?"),
+);
 
 function localise(root) {
   for (const element of root.querySelectorAll("time[datetime], [data-time]")) {
     const local = exactly.format(new Date(element.dateTime ?? element.dataset.time));
-    if (element.matches("[data-local], [data-time]")) element.textContent = local + (element.dataset.suffix ?? "");
+    if (element.matches("[data-local], [data-time]"))
+      element.textContent = local + (element.dataset.suffix ?? "");
     else element.title = local;
   }
 }

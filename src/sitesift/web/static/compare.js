@@ -4,7 +4,9 @@ import { pageOf } from "./frames.js";
 
 const NARROW = "(width < 56rem)";
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
-const [offer, bubble, dialog, position] = ["offer", "bubble", "tuning", "position"].map((id) => document.getElementById(id));
+const [offer, bubble, dialog, position] = ["offer", "bubble", "tuning", "position"].map((id) =>
+  document.getElementById(id),
+);
 const frames = all("iframe");
 const pages = new Map(); // By frame, once it has loaded: frames load when they are first shown.
 const shownItems = () => all(".changes > li:not([hidden])");
@@ -53,7 +55,8 @@ function reveal() {
   leader = null;
   const marked = frames.filter((frame) => {
     const mark = current && pages.has(frame) && marksOf(current, pages.get(frame)).find(isVisible);
-    if (mark) frame.contentWindow.scrollBy(0, mark.getBoundingClientRect().top - frame.contentWindow.innerHeight / 3);
+    if (mark)
+      frame.contentWindow.scrollBy(0, mark.getBoundingClientRect().top - frame.contentWindow.innerHeight / 3);
     return mark;
   });
   const sides = marked.filter((frame) => frame.closest(".side"));
@@ -67,18 +70,31 @@ function follow(frame) {
   const [from, to] = [frame, frames[1 - frames.indexOf(frame)]].map((one) => pages.get(one));
   if (!from || !to) return;
   const [here, there] = [heights(from), heights(to)];
-  const pairs = [[0, 0], ...[...here].filter(([key]) => there.has(key)).map(([key, top]) => [top, there.get(key)])];
+  const pairs = [
+    [0, 0],
+    ...[...here].filter(([key]) => there.has(key)).map(([key, top]) => [top, there.get(key)]),
+  ];
   pairs.sort(([a], [b]) => a - b).push([from, to].map((page) => page.scrollingElement.scrollHeight));
   const { scrollTop, scrollLeft, clientHeight } = from.scrollingElement;
   const line = Math.min(clientHeight / 3, scrollTop);
-  const next = Math.max(1, pairs.findIndex(([top]) => top > scrollTop + line));
+  const next = Math.max(
+    1,
+    pairs.findIndex(([top]) => top > scrollTop + line),
+  );
   const [[a, b], [c, d]] = [pairs[next - 1], pairs[next]];
   to.defaultView.scrollTo(scrollLeft, b + ((scrollTop + line - a) * (d - b)) / (c - a || 1) - line);
 }
 
 function heights(page) {
-  const marks = all('[data-sitesift-kind="content"]:not([data-sitesift-op="moved"])', page).filter(isVisible).reverse();
-  return new Map(marks.map((mark) => [mark.dataset.sitesiftChange, mark.getBoundingClientRect().top + page.defaultView.scrollY]));
+  const marks = all('[data-sitesift-kind="content"]:not([data-sitesift-op="moved"])', page)
+    .filter(isVisible)
+    .reverse();
+  return new Map(
+    marks.map((mark) => [
+      mark.dataset.sitesiftChange,
+      mark.getBoundingClientRect().top + page.defaultView.scrollY,
+    ]),
+  );
 }
 
 function onHighlight(frame, event) {
@@ -134,7 +150,8 @@ frames.forEach(async (frame) => {
   const page = await pageOf(frame);
   pages.set(frame, page);
   page.addEventListener("click", (event) => onHighlight(frame, event));
-  for (const type of ["pointerover", "pointerdown", "wheel", "keydown"]) page.addEventListener(type, () => (leader = frame), true);
+  for (const type of ["pointerover", "pointerdown", "wheel", "keydown"])
+    page.addEventListener(type, () => (leader = frame), true);
   page.addEventListener("scroll", () => {
     if (leader !== frame) return;
     bubble.hidden = true;
@@ -145,4 +162,6 @@ frames.forEach(async (frame) => {
   reveal();
 });
 filter();
-setView(document.querySelector('[name="view"]:checked')?.value ?? (matchMedia(NARROW).matches ? "merged" : "sides"));
+setView(
+  document.querySelector('[name="view"]:checked')?.value ?? (matchMedia(NARROW).matches ? "merged" : "sides"),
+);

@@ -7,18 +7,27 @@ export async function pageOf(frame) {
   const isReady = (page) => page && page.URL !== "about:blank" && page.readyState !== "loading";
   while (!isReady(frame.contentDocument)) await new Promise((resume) => setTimeout(resume, 30));
   const page = frame.contentDocument;
-  const styles = Object.assign(page.createElement("link"), { rel: "stylesheet", href: new URL("frame.css", import.meta.url) });
+  const styles = Object.assign(page.createElement("link"), {
+    rel: "stylesheet",
+    href: new URL("frame.css", import.meta.url),
+  });
   page.head.append(styles);
   page.addEventListener("click", (event) => event.preventDefault());
   page.addEventListener("keydown", (event) => {
     const { key, ctrlKey, metaKey, altKey } = event;
-    document.body.dispatchEvent(new KeyboardEvent("keydown", { key, ctrlKey, metaKey, altKey, bubbles: true }));
+    document.body.dispatchEvent(
+      new KeyboardEvent("keydown", { key, ctrlKey, metaKey, altKey, bubbles: true }),
+    );
   });
   new ResizeObserver(() => fit(frame)).observe(frame.parentElement);
   if (page.readyState === "complete") tidy(frame);
   else frame.addEventListener("load", () => tidy(frame));
   // Over HTTP/1.1, slow images would hold all six connections while a form waits for one.
-  document.addEventListener("submit", (event) => event.target.matches("[data-leaves]") && frame.contentWindow.stop(), true);
+  document.addEventListener(
+    "submit",
+    (event) => event.target.matches("[data-leaves]") && frame.contentWindow.stop(),
+    true,
+  );
   frame.dataset.ready = "";
   return page;
 }
@@ -30,7 +39,9 @@ function tidy(frame) {
   // With no script to close it, a cookie banner would stay in the way for good.
   for (const box of page.querySelectorAll("div, section, aside, dialog")) {
     const isOverlay = frame.contentWindow.getComputedStyle(box).position === "fixed";
-    const matters = () => box.querySelector("h1, main, [data-sitesift-kind~=content]") || box.textContent.length > page.body.textContent.length / 2;
+    const matters = () =>
+      box.querySelector("h1, main, [data-sitesift-kind~=content]") ||
+      box.textContent.length > page.body.textContent.length / 2;
     if (isOverlay && !matters()) box.style.setProperty("display", "none", "important");
   }
   fit(frame);
@@ -48,5 +59,6 @@ function hasRules(sheet) {
 function fit(frame) {
   frame.style.removeProperty("--zoom");
   const { clientWidth, scrollWidth } = frame.contentDocument.documentElement;
-  if (scrollWidth > clientWidth) frame.style.setProperty("--zoom", Math.max(SMALLEST_ZOOM, clientWidth / scrollWidth));
+  if (scrollWidth > clientWidth)
+    frame.style.setProperty("--zoom", Math.max(SMALLEST_ZOOM, clientWidth / scrollWidth));
 }

@@ -13,9 +13,13 @@ function setUnread(story, unread) {
 }
 
 for (const story of stories) {
-  story.querySelector(".mark").addEventListener("click", () => setUnread(story, !story.classList.contains("unread")));
+  story
+    .querySelector(".mark")
+    .addEventListener("click", () => setUnread(story, !story.classList.contains("unread")));
   for (const type of ["click", "auxclick"]) {
-    story.querySelector(".headline a").addEventListener(type, (event) => event.button < 2 && setUnread(story, false));
+    story
+      .querySelector(".headline a")
+      .addEventListener(type, (event) => event.button < 2 && setUnread(story, false));
   }
 }
 

@@ -15,12 +15,16 @@ let pending = Promise.resolve();
 function pick({ kind, text, selector }) {
   pending = pending.then(async () => {
     const isSame = ({ dataset }) =>
-      dataset.kind === kind && dataset.selector === selector && (kind === "region" || squeezed(dataset.text) === squeezed(text));
+      dataset.kind === kind &&
+      dataset.selector === selector &&
+      (kind === "region" || squeezed(dataset.text) === squeezed(text));
     const twin = [...list.children].find(isSame);
     if (twin) twin.remove();
     else {
       const values = { kind, selector, text: kind === "value" ? text : "" };
-      await htmx.ajax("POST", form.dataset.picks, { source: list, target: list, swap: "beforeend", values }).catch(() => {});
+      await htmx
+        .ajax("POST", form.dataset.picks, { source: list, target: list, swap: "beforeend", values })
+        .catch(() => {});
     }
     showPicks();
   });
