@@ -58,7 +58,10 @@ class Mark:
             return _joined([each for span in self.spans if (each := self._read_one(pairing, span))])
         if not (located := locate(pairing, self.spans)):
             return None
-        return _reading(pairing, self._list.collect(located.context), located.agreement)
+        if isinstance(self._list, Items):
+            return _reading(pairing, self._list.collect(located.context), located.agreement)
+        values, spans = self._list.collect(located.context)
+        return Reading(values, spans, located.agreement) if values else None
 
     def _read_one(self, pairing: Pairing, example: Span) -> Reading | None:
         sample = self.sample.outline

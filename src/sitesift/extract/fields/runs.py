@@ -22,17 +22,15 @@ class Run:
         separators = {_separator(sample, *pair) for pair in pairwise(spans)}
         self._parting = re.compile("|".join(map(_pattern, sorted(separators, key=len, reverse=True))))
 
-    def collect(self, start: Context) -> list[Span]:
+    def collect(self, start: Context) -> tuple[tuple[str, ...], tuple[Span, ...]]:
+        """The values, and the one span that holds them all."""
         if not (cut := cut_out(self._sample, self._whole, start, open_ended=True)):
-            return []
+            return (), ()
         page, span = start.survey.outline, cut.span
         with_breaks = "".join(each.gap + each.text for each in page.segments[span.start : span.end]).lstrip()
         text = with_breaks or span.uncut(page)
-        first, last = len(span.lead), len(text) - len(span.tail)
-        partings = [edge for match in self._parting.finditer(text, first, last) for edge in match.span()]
-        edges = [first, *partings, last]
-        parts = zip(edges[::2], edges[1::2], strict=True)
-        return [page.part(span, *part) for part in parts if has_words(text[slice(*part)])]
+        parts = self._parting.split(text[len(span.lead) : len(text) - len(span.tail)])
+        return tuple(" ".join(part.split()) for part in parts if has_words(part)), (span,)
 
 
 def share_a_box(spans: Sequence[Span]) -> bool:

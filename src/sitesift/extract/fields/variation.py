@@ -36,7 +36,8 @@ class Variation:
 
     def _in_run(self, run: tuple[Span, ...]) -> Iterator[tuple[Span, ...]]:
         labelled = [span for span in run if self._has_own_label(span)]
-        is_list = len(run) > 1 >= len(labelled) and not share_a_box(run)
+        # A list may have a label at its head, and a long one a few within. A table has one for each row.
+        is_list = len(run) > 1 and not share_a_box(run) and len(set(labelled) - {run[0]}) * 10 < len(run)
 
         if is_list and any(map(self._varying, run)):
             yield run
