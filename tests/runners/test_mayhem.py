@@ -10,7 +10,7 @@ from tests.databases import PostgresServer
 from tests.runners.crew import PATIENCE, Crew, make_due, nothing_due, wait_until, watch
 from tests.shop import Hook, teapot
 
-WATCHES = int(os.environ.get("SITESIFT_TEST_WATCHES", "10000"))
+WATCHES = int(os.environ.get("SITESIFT_TEST_WATCHES", "1000"))  # 10,000 take three minutes of CPU.
 HOSTS = 8
 ONE_IN = 4  # Of the pages change.
 EACH = WATCHES // HOSTS

@@ -202,6 +202,7 @@ def test_a_job_that_could_not_be_marked_done_does_not_lock_its_host_for_good(cre
     sql(service, "INSERT INTO obstacle SELECT id FROM sitesift_queue.procrastinate_jobs")
     gate.opened.set()
     wait_until(lambda: "trying again" in worker.output)
+    assert "violates foreign key" in worker.output
     sql(service, "DROP TABLE obstacle")
     make_due(service, ids)
     wait_until(lambda: not service.to_check())

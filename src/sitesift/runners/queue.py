@@ -30,7 +30,7 @@ def install(store: Store) -> None:
     """Make the queue's tables, or make them anew if they are another Procrastinate's. Callers take turns."""
     script = SchemaManager.get_schema()
     edition = hashlib.sha256(script.encode()).hexdigest()
-    with _explained(store), store.database.writing(lock="queue") as connection:
+    with explaining(store), store.database.writing(lock="queue") as connection:
         driver = driver_of(connection)
         if driver.info.server_version < _OLDEST_POSTGRES * 10_000:
             raise StoreError(f"workers need PostgreSQL {_OLDEST_POSTGRES} or later: upgrade {store.location}")
@@ -65,7 +65,6 @@ class Queue:
 
 @asynccontextmanager
 async def open_queue(store: Store) -> AsyncIterator[Queue]:
-    """Whatever fails in the block for want of the database leaves it as a StoreError."""
     engine = store.database.engine
     address = {
         "tcp_user_timeout": _SECONDS_TO_REACH * 1000,
@@ -73,7 +72,7 @@ async def open_queue(store: Store) -> AsyncIterator[Queue]:
     }
     address.pop("context", None)  # SQLAlchemy's own ways with types.
     connector = _Connector(pool_factory=lambda **_: _pool(address))
-    with _explained(store):
+    with explaining(store):
         async with await psycopg.AsyncConnection.connect(**address, autocommit=True) as lifeline:
             await lifeline.execute(f"SET idle_session_timeout = '{SECONDS_TO_GIVE_UP}s'")
             async with App(connector=connector).open_async() as app:
@@ -110,7 +109,8 @@ async def _configure(connection: psycopg.AsyncConnection[Any]) -> None:
 
 
 @contextmanager
-def _explained(store: Store) -> Iterator[None]:
+def explaining(store: Store) -> Iterator[None]:
+    """Turn the queue's failures into StoreErrors. Procrastinate's own say nothing but for their cause."""
     with explained(store.location, psycopg.Error, ConnectorException):
         try:
             yield

@@ -10,7 +10,7 @@ from sitesift.monitor.service import Service
 from sitesift.runners.chores import do_chores, spread_backlog
 from sitesift.runners.draining import SECONDS_TO_DRAIN
 from sitesift.runners.loops import SECONDS_BETWEEN_LOOKS, repeat, rest
-from sitesift.runners.queue import SECONDS_TO_GIVE_UP, Queue, install, open_queue
+from sitesift.runners.queue import SECONDS_TO_GIVE_UP, Queue, explaining, install, open_queue
 from sitesift.runners.scheduling import TASK, schedule
 from sitesift.runners.turns import Turns
 
@@ -28,22 +28,28 @@ async def run(service: Service, stop: Event) -> None:
 
 
 async def _work_a_shift(service: Service, stop: Event) -> None:
+    """The order of the ending matters: no new jobs, then no more checks, and only then the hosts' locks."""
     turns = Turns(service)
+    tasks: list[asyncio.Task[None]] = []
     async with open_queue(service.store) as queue:
         queue.app.task(name=TASK)(turns.take)
-        tasks: list[asyncio.Task[None]] = []
         try:
             async with turns.checking():
-                tasks.append(asyncio.create_task(_take_jobs(queue)))
-                log.info("working for %s", service.store.location)
-                try:
-                    await _stand_by(service, queue, tasks, stop)
-                finally:
-                    for task in tasks:
-                        task.cancel()  # Procrastinate takes no more jobs, and waits for those that it has.
-                    await queue.step_down()  # Another schedules while this one drains.
+                await _work(service, queue, tasks, stop)
         finally:
             await asyncio.gather(*tasks, return_exceptions=True)
+
+
+async def _work(service: Service, queue: Queue, tasks: list[asyncio.Task[None]], stop: Event) -> None:
+    tasks.append(asyncio.create_task(_take_jobs(queue)))
+    log.info("working for %s", service.store.location)
+    try:
+        with explaining(service.store):
+            await _stand_by(service, queue, tasks, stop)
+    finally:
+        for task in tasks:
+            task.cancel()  # Procrastinate takes no more jobs, and waits for those that it has.
+        await queue.step_down()  # Another schedules while this one drains.
 
 
 async def _take_jobs(queue: Queue) -> None:
