@@ -6,7 +6,8 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 import sitesift
-from sitesift.monitor import benches, workbench
+from sitesift.monitor.workbench import benches
+from sitesift.monitor.workbench.bench import MOST_BENCH_BYTES
 from tests.gather.shop import ITEMS, NAMES, index_page, item_page, stock
 from tests.sites import Site
 from tests.web.helpers import check, text_of, tree_of
@@ -197,7 +198,7 @@ def test_what_cannot_be_laid_out_is_refused_with_the_reason(client, pages, told)
 
 
 def test_an_upload_past_the_limit_is_refused(client):
-    assert lay_out(client, *[b" " * (workbench.MOST_BENCH_BYTES // 2 + 1)] * 2).status_code == 413
+    assert lay_out(client, *[b" " * (MOST_BENCH_BYTES // 2 + 1)] * 2).status_code == 413
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])

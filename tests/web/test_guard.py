@@ -5,7 +5,7 @@ import pytest
 from fastapi.routing import iter_route_contexts
 
 from sitesift.errors import InputError
-from sitesift.monitor.access import Reach, Tokens
+from sitesift.monitor.remote.access import Reach, Tokens
 from sitesift.web import throttle
 from tests.shop import teapot
 from tests.web.helpers import text_of, tree_of, watch_through

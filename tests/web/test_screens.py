@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from sitesift.monitor.access import Reach, Tokens
+from sitesift.monitor.remote.access import Reach, Tokens
 from tests.shop import Hook, teapot
 from tests.sites import Response, Site
 from tests.web.helpers import check, submit, text_of, tree_of, watch_through

@@ -9,11 +9,11 @@ from fastapi.staticfiles import StaticFiles
 from starlette.types import Scope
 
 from sitesift.errors import InputError
-from sitesift.monitor.access import Sessions, Tokens
-from sitesift.monitor.comparisons import Comparisons
-from sitesift.monitor.page_files import page_files
-from sitesift.monitor.previews import Previews
+from sitesift.monitor.remote.access import Sessions, Tokens
 from sitesift.monitor.service import Service
+from sitesift.monitor.viewing.comparisons import Comparisons
+from sitesift.monitor.viewing.page_files import page_files
+from sitesift.monitor.viewing.previews import Previews
 from sitesift.web import api, feeds, frames, probes
 from sitesift.web.context import Context
 from sitesift.web.guard import Guard

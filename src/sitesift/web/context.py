@@ -8,10 +8,10 @@ from urllib.parse import urlencode
 from fastapi import Depends, Request
 
 from sitesift.model.watches import Watch
-from sitesift.monitor.access import Sessions, Tokens
-from sitesift.monitor.comparisons import Comparisons
-from sitesift.monitor.previews import Previews
+from sitesift.monitor.remote.access import Sessions, Tokens
 from sitesift.monitor.service import Service
+from sitesift.monitor.viewing.comparisons import Comparisons
+from sitesift.monitor.viewing.previews import Previews
 from sitesift.web.location import Location
 from sitesift.web.throttle import Throttle
 

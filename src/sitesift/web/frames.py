@@ -15,7 +15,7 @@ from sitesift.errors import SitesiftError
 from sitesift.model.pages import Page
 from sitesift.model.urls import MOST_URL_LENGTH
 from sitesift.model.watches import Watch
-from sitesift.monitor.page_files import PageFiles
+from sitesift.monitor.viewing.page_files import PageFiles
 from sitesift.web.context import Context, context_of, link
 
 router = APIRouter()

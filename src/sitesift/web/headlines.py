@@ -9,7 +9,7 @@ from sitesift.compare.views.report import words_html
 from sitesift.document.text import shorten
 from sitesift.model.changes import Change, Value
 from sitesift.model.history import Event, EventType
-from sitesift.monitor.series import amount_of
+from sitesift.monitor.viewing.series import amount_of
 from sitesift.web.wording import sentence
 
 _MOST_VALUE_CHARACTERS = 60

@@ -6,7 +6,7 @@ from pydantic import Field
 from sitesift.errors import InputError, NotFoundError
 from sitesift.monitor.delivery import send_test
 from sitesift.monitor.descriptions import describe_letter
-from sitesift.monitor.targets import try_targets_of
+from sitesift.monitor.remote.targets import try_targets_of
 from sitesift.monitor.validation import check_targets
 from sitesift.web.api.answers import Notification
 from sitesift.web.api.shapes import Listing, Sent, Window

@@ -17,8 +17,8 @@ from sitesift.model import options
 from sitesift.model.changes import Record
 from sitesift.model.pages import MOST_PAGE_BYTES, Page
 from sitesift.model.urls import without_credentials
-from sitesift.monitor.given_pages import MOST_GIVEN_PAGES, fetch_pages, required
 from sitesift.monitor.service import Service
+from sitesift.monitor.viewing.given_pages import MOST_GIVEN_PAGES, fetch_pages, required
 from sitesift.web.api.answers import Diff, Failure, Row
 from sitesift.web.api.shapes import DiffOptions, FetchOptions, Sent
 from sitesift.web.api.wrappers import Wrapper, WrapperText

@@ -11,7 +11,7 @@ from sitesift.model.times import timestamp
 from sitesift.monitor.descriptions import describe_version
 from sitesift.monitor.evidence import evidence_zip
 from sitesift.monitor.history_table import history_table
-from sitesift.monitor.series import series_of
+from sitesift.monitor.viewing.series import series_of
 from sitesift.web.api.answers import Diff, Version
 from sitesift.web.api.shapes import TABLE_FILE, AskedFormat, Listing, Sent, Time, Window, file_of
 from sitesift.web.context import NamedWatch, WebService

@@ -8,9 +8,9 @@ from pydantic import BaseModel, Field, model_validator
 from sitesift.errors import InputError
 from sitesift.model import options, watches
 from sitesift.monitor.descriptions import describe_watch
-from sitesift.monitor.on_request import check_now
-from sitesift.monitor.retyping import clone, edit_as_shown
-from sitesift.monitor.stand_ins import changed_ones
+from sitesift.monitor.remote.on_request import check_now
+from sitesift.monitor.remote.retyping import clone, edit_as_shown
+from sitesift.monitor.remote.stand_ins import changed_ones
 from sitesift.web.api.answers import Check, State, Watch
 from sitesift.web.api.shapes import Listing, Sent, WatchOptions, Window
 from sitesift.web.context import NamedWatch, WebService

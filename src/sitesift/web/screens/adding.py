@@ -8,8 +8,16 @@ from sitesift.errors import InputError, NotFoundError
 from sitesift.model.options import WatchOptions
 from sitesift.model.pages import Page
 from sitesift.model.watches import Watch
-from sitesift.monitor.on_request import check_now
-from sitesift.monitor.picking import Pick, Wish, likely_values, pick_region, pick_value, rule_for, wrapper_for
+from sitesift.monitor.pointing.picking import (
+    Pick,
+    Wish,
+    likely_values,
+    pick_region,
+    pick_value,
+    rule_for,
+    wrapper_for,
+)
+from sitesift.monitor.remote.on_request import check_now
 from sitesift.monitor.service import Service
 from sitesift.notify.secrets import redacted
 from sitesift.web.context import WebService, context_of, full_link

@@ -14,11 +14,11 @@ from sitesift.errors import InputError, NotFoundError
 from sitesift.model.changes import Change, Kind
 from sitesift.model.history import Version
 from sitesift.model.watches import Watch
-from sitesift.monitor.comparisons import Comparison
 from sitesift.monitor.imported_text import is_imported
-from sitesift.monitor.on_request import check_now
+from sitesift.monitor.pointing.tuning import edit_to_follow, replay, value_to_follow, ways_to_ignore
+from sitesift.monitor.remote.on_request import check_now
 from sitesift.monitor.service import Service
-from sitesift.monitor.tuning import edit_to_follow, replay, value_to_follow, ways_to_ignore
+from sitesift.monitor.viewing.comparisons import Comparison
 from sitesift.web.context import NamedWatch, WebService, context_of
 from sitesift.web.forms import Text
 from sitesift.web.frames import framed, through_proxy

@@ -5,10 +5,10 @@ from typing import Any, Literal
 from fastapi import APIRouter, Request, Response
 
 from sitesift.model.watches import Watch
-from sitesift.monitor.on_request import check_now
-from sitesift.monitor.picking import learned_fields, with_only_fields
-from sitesift.monitor.retyping import clone, edit_as_shown
-from sitesift.monitor.stand_ins import changed_ones
+from sitesift.monitor.pointing.picking import learned_fields, with_only_fields
+from sitesift.monitor.remote.on_request import check_now
+from sitesift.monitor.remote.retyping import clone, edit_as_shown
+from sitesift.monitor.remote.stand_ins import changed_ones
 from sitesift.web.context import NamedWatch, WebService
 from sitesift.web.forms import Posted, posted_options, shown_options
 from sitesift.web.pages import go_to, page

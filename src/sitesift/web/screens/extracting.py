@@ -10,9 +10,9 @@ from sitesift.extract import dump
 from sitesift.gather.plans import Plan
 from sitesift.model.options import WatchOptions
 from sitesift.model.pages import Page
-from sitesift.monitor.given_pages import MOST_GIVEN_PAGES, fetch_pages, required
-from sitesift.monitor.saved_wrappers import SavedWrappers
-from sitesift.monitor.workbench import MOST_BENCH_BYTES, Bench
+from sitesift.monitor.viewing.given_pages import MOST_GIVEN_PAGES, fetch_pages, required
+from sitesift.monitor.workbench.bench import MOST_BENCH_BYTES, Bench
+from sitesift.monitor.workbench.saved_wrappers import SavedWrappers
 from sitesift.web.context import WebService, context_of
 from sitesift.web.downloads import download
 from sitesift.web.forms import Posted, posted_options, shown_options

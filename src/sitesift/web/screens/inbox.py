@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter, Request, Response
 
-from sitesift.monitor.comparisons import telling_changes
-from sitesift.monitor.targets import targets_behind
+from sitesift.monitor.remote.targets import targets_behind
+from sitesift.monitor.viewing.comparisons import telling_changes
 from sitesift.web.context import WebService
 from sitesift.web.forms import Text
 from sitesift.web.pages import go_to, local_path, page

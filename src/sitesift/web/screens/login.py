@@ -5,7 +5,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from sitesift.monitor.access import SESSION_LIFE
+from sitesift.monitor.remote.access import SESSION_LIFE
 from sitesift.web.context import context_of
 from sitesift.web.forms import Text
 from sitesift.web.guard import SESSION_COOKIE

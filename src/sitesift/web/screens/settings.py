@@ -6,8 +6,8 @@ from urllib.parse import urlencode
 from fastapi import APIRouter, Form, Request, Response
 
 from sitesift.errors import DeliveryError, InputError
-from sitesift.monitor.access import Reach
-from sitesift.monitor.targets import add_target, remove_target, try_target
+from sitesift.monitor.remote.access import Reach
+from sitesift.monitor.remote.targets import add_target, remove_target, try_target
 from sitesift.monitor.upkeep import Retention
 from sitesift.notify.secrets import redacted
 from sitesift.web.context import WebService, context_of, full_link

@@ -9,10 +9,10 @@ from sitesift.model.times import now
 from sitesift.monitor.evidence import evidence_zip
 from sitesift.monitor.history_table import history_table
 from sitesift.monitor.inheritance import terms_of
-from sitesift.monitor.on_request import check_now
-from sitesift.monitor.series import series_of
-from sitesift.monitor.targets import try_targets_of
-from sitesift.monitor.tuning import is_restless
+from sitesift.monitor.pointing.tuning import is_restless
+from sitesift.monitor.remote.on_request import check_now
+from sitesift.monitor.remote.targets import try_targets_of
+from sitesift.monitor.viewing.series import series_of
 from sitesift.notify.secrets import redacted
 from sitesift.web.charts import chart_of
 from sitesift.web.context import NamedWatch, WebService

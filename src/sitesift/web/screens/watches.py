@@ -6,7 +6,7 @@ from fastapi import APIRouter, Form, Request, Response
 
 from sitesift.errors import InputError
 from sitesift.model.watches import Watch
-from sitesift.monitor.on_request import check_now
+from sitesift.monitor.remote.on_request import check_now
 from sitesift.monitor.service import Service
 from sitesift.web.context import WebService
 from sitesift.web.forms import Text

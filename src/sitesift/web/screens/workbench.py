@@ -9,10 +9,10 @@ from fastapi import APIRouter, Depends, FastAPI, Form, Request, Response
 
 from sitesift.extract import dump
 from sitesift.gather.plans import Plan
-from sitesift.monitor.benches import Benches
-from sitesift.monitor.on_request import check_now
-from sitesift.monitor.saved_wrappers import SavedWrappers
-from sitesift.monitor.workbench import Bench, Combine
+from sitesift.monitor.remote.on_request import check_now
+from sitesift.monitor.workbench.bench import Bench, Combine
+from sitesift.monitor.workbench.benches import Benches
+from sitesift.monitor.workbench.saved_wrappers import SavedWrappers
 from sitesift.web.context import WebService, context_of
 from sitesift.web.downloads import download, table_download
 from sitesift.web.forms import Posted

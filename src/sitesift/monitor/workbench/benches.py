@@ -4,7 +4,7 @@ from collections.abc import Callable
 from threading import Lock
 
 from sitesift.errors import NotFoundError
-from sitesift.monitor.workbench import Bench
+from sitesift.monitor.workbench.bench import Bench
 
 MOST_BENCHES = 10
 

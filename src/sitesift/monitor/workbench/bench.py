@@ -19,11 +19,11 @@ from sitesift.model.changes import Value
 from sitesift.model.options import FetchOptions
 from sitesift.model.urls import web_url
 from sitesift.model.watches import Watch
-from sitesift.monitor.picking import pick_value, wrapper_for
-from sitesift.monitor.previews import Preview
-from sitesift.monitor.saved_wrappers import SavedWrappers
+from sitesift.monitor.pointing.picking import pick_value, wrapper_for
 from sitesift.monitor.service import Service
 from sitesift.monitor.validation import MOST_NAME_LENGTH
+from sitesift.monitor.viewing.previews import Preview
+from sitesift.monitor.workbench.saved_wrappers import SavedWrappers
 from sitesift.tables.cells import as_text
 
 MOST_BENCH_BYTES = 30_000_000

@@ -21,7 +21,7 @@ from sitesift.extract.offers import find_offer
 from sitesift.extract.shapes import is_price
 from sitesift.model.options import WatchOptions
 from sitesift.model.pages import Page
-from sitesift.monitor.regions import lasting_selector, lineage
+from sitesift.monitor.pointing.regions import lasting_selector, lineage
 from sitesift.rules.conditions import quote
 
 MOST_PICKED_VALUES = 30

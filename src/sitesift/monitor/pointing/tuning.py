@@ -18,11 +18,11 @@ from sitesift.model.history import Event, EventType
 from sitesift.model.times import now
 from sitesift.model.watches import Watch
 from sitesift.monitor.checking.fields import field_names, follows_records, read_fields
-from sitesift.monitor.comparisons import Comparison
-from sitesift.monitor.edits import edits_in
-from sitesift.monitor.picking import Pick, pick_value, wrapper_for
-from sitesift.monitor.regions import lasting_selector, lineage
+from sitesift.monitor.pointing.edits import edits_in
+from sitesift.monitor.pointing.picking import Pick, pick_value, wrapper_for
+from sitesift.monitor.pointing.regions import lasting_selector, lineage
 from sitesift.monitor.service import Service
+from sitesift.monitor.viewing.comparisons import Comparison
 
 MOST_ALERTS_REPLAYED = 30
 REPLAY_SECONDS = 2.0

@@ -8,7 +8,7 @@ from sitesift.errors import InputError
 from sitesift.fetch.steps import HIDDEN as HIDDEN_TYPING
 from sitesift.model.options import Options
 from sitesift.monitor.descriptions import HIDDEN, describe_options
-from sitesift.monitor.retyping import unhidden
+from sitesift.monitor.remote.retyping import unhidden
 
 _ENDINGS = {"notify": "…", "steps": f" {HIDDEN_TYPING}"}
 

@@ -1,0 +1,1 @@
+"""What the web app shows: pages and their files, comparisons, and values over time."""

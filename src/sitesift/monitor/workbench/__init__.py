@@ -1,0 +1,1 @@
+"""Make wrappers by hand from a few pages, and keep them under a name."""
