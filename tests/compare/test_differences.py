@@ -149,11 +149,37 @@ def test_records_are_matched_by_name_in_any_order():
         ("<p>Price: 19.99 EUR", "<p>Price: 17.49 EUR", "Price: 19.99 → 17.49 EUR"),
         ("<p>In stock", "<p>Sold out", "In stock → Sold out"),
         ("<ul><li>a", "<ul><li>a<li>b<li>c<li>d", "3 new items"),
-        ("<p>We share data", "<p>We never share data", "We +“never” share data"),
+        ("<p>We share data", "<p>We never share data", "We share data → We never share data"),
+        (
+            "<p>We can ship to any address abroad",
+            "<p>We can't ship to any address abroad",
+            "We “can” → “can't” ship to any address abroad",
+        ),
+        (
+            "<p>Write to us at any time of day.",
+            "<p>Write to us at any time of day or night.",
+            "Added “or night” after “Write to us at any time of day”",
+        ),
+        (
+            "<p>We never pass on your address",
+            "<p>We pass on your address",
+            "We never pass on your address → We pass on your address",
+        ),
+        (
+            "<h2>Clay teapot</h2><p>24.50 EUR",
+            "<h2>Clay teapot</h2><p>21.00 EUR",
+            "Clay teapot: 24.50 → 21.00 EUR",
+        ),
+        ("<img src=/a.png alt=Menu>", "<img src=/b.png alt=Menu>", "Image changed: Menu"),
+        (
+            "<ul><li>Kept<li>Old story</ul>",
+            "<ul><li>The harbour reopens<li>Kept</ul>",
+            "New item: The harbour reopens (and 1 more change)",
+        ),
         (
             "<p>We never share your address.",
             "<p>We may share your address with partners.",
-            "We “never” → “may” share your address +“with partners”.",
+            "We “never share your address” → “may share your address with partners”.",
         ),
         ("<p>a", "<p class=b>a", "1 cosmetic change"),
         (

@@ -7,11 +7,8 @@ from itertools import chain, compress, count
 from operator import ne
 from typing import NamedTuple
 
-from rapidfuzz.distance import Indel
-
 # Exact edit distance is quadratic. Up to this many cells it takes about a millisecond.
 _MOST_EXACT_CELLS = 4_000_000
-_SHORT = 64
 _WINDOW = 2_000
 _MOST_ANCHOR_ROUNDS = 4
 
@@ -33,8 +30,6 @@ class Gap(NamedTuple):
 
 def align(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Run]:
     """The runs of a long common subsequence, in order. It is the longest for short sequences."""
-    if len(old) + len(new) <= _SHORT:
-        return _exact(*_numbered(old, new), 0, 0)
     head, tail = common_ends(old, new)
     old_end, new_end = len(old) - tail, len(new) - tail
     middle = _runs(*_numbered(old[head:old_end], new[head:new_end]), head, head, _MOST_ANCHOR_ROUNDS)
@@ -86,6 +81,10 @@ def _runs(old: list[int], new: list[int], old_at: int, new_at: int, rounds: int)
 def _exact(old: list[int], new: list[int], old_at: int, new_at: int) -> list[Run]:
     if old == new:
         return [Run(old_at, new_at, len(old))] if old else []
+    if set(old).isdisjoint(new):
+        return []
+    from rapidfuzz.distance import Indel  # Slow to import, and a small edit is aligned without it.
+
     blocks = Indel.editops(old, new).as_matching_blocks()
     return [Run(old_at + block.a, new_at + block.b, block.size) for block in blocks if block.size]
 

@@ -10,7 +10,8 @@ _UNSPACED = (
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0970-\u0dff"
 _THAI_MARKS = "\u0e31\u0e34-\u0e3a\u0e47-\u0e4e"
 _WORD = re.compile(
-    rf"(?:[^\W{_UNSPACED}]++|[{_MARKS}]|(?<=\d)[.,:'](?=\d))+|\s+|.[{_THAI_MARKS}]*", re.DOTALL
+    rf"(?:[^\W{_UNSPACED}]++|[{_MARKS}]|(?<=\d)[.,:](?=\d)|(?<=\w)['’](?=\w))+|\s+|.[{_THAI_MARKS}]*",
+    re.DOTALL,
 )
 
 
