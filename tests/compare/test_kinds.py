@@ -82,6 +82,26 @@ MEANINGLESS = {
         RSS.format("<lastBuildDate>@@</lastBuildDate><pubDate>@@</pubDate>" + ONE), "Mon", "Tue"
     ),
     "Atom date": pair(ATOM.format("<updated>@@</updated><entry><title>a</title></entry>"), "2024", "2025"),
+    "pixel sized in CSS": pair(
+        '<img src="/p?n=@@" style="width:1px"><img src="/q?n=@@" height=1px>', "1", "2"
+    ),
+    "ids in a drawing": pair('<svg><g fill="url(#g@@)"></g></svg>', "1", "2"),
+    "frame's name and cache buster": pair('<iframe name="f@@" src="/a?cb=@@"></iframe>', "81", "92"),
+    "nameless stamp": pair('<img src="/cam.php?@@">', "1714550400", "0.8714636800"),
+    "digest of a style sheet": pair('<link rel=stylesheet href="/a.css?id=@@">', "9f2c" * 5, "77e0" * 5),
+    "release of a script": pair('<script src="/a.js?release=@@"></script>', "1.2.3", "1.2.4"),
+    "token in a link": pair('<a href="/out?token=@@&form_key=@@">a</a>', "9f2c" * 5, "77e0" * 5),
+    "spelling of a link": pair('<a href="@@">a</a>', "/s/t?q=a+b", "/s\n/t?q=a%20b"),
+    "empty attributes": pair("<p @@>a", "", 'title="" class=""'),
+    "request id in a script": pair("<script>window.__CF$cv$params={r:'@@'}</script>", "81f3", "9c0d"),
+    "e-mail cloak": pair("<script>var addy@@ = 'a'; show('cloak@@', addy@@)</script>", "81f3", "9c0d"),
+    "entities in a feed's title": pair(
+        RSS.format("<item><title>@@</title></item>"), "<![CDATA[A &amp; B]]>", "A &amp; B"
+    ),
+    "date of a sloppy feed": pair(
+        RSS.format("<lastBuildDate>@@</lastBuildDate><item><title>A & B&nbsp;\v</title></item>"), "Mon", "Tue"
+    ),
+    "Latin-1 that claims to be UTF-8": (b"<meta charset=utf-8><p>\xa35", "<p>£5"),
     "line ends": ("a\r\nb\r\n", "a\n\nb"),
 }
 
@@ -113,6 +133,27 @@ CONTENT = {
     "details": pair("<details><summary>Fee</summary>@@ EUR</details>", "5", "6"),
     "accordion": pair("<div class=accordion-body hidden>@@ EUR</div>", "5", "6"),
     "hidden prose": pair(f"<div hidden>{LONG} in @@</div>", "Leeds", "York"),
+    "hidden sentence": pair("<div hidden><p>The fee is @@ EUR.</div>", "5", "6"),
+    "hidden, but displayed": pair('<p hidden style="display: block">@@', "Sold out", "In stock"),
+    "poster": pair('<video src=/a.mp4 poster="/@@.jpg"></video>', "a", "b"),
+    "area of a map": pair('<map><area href=/a alt="@@"></map>', "North", "South"),
+    "option's label": pair("<select><option label=@@></select>", "Red", "Blue"),
+    "text area's placeholder": pair("<textarea placeholder=@@></textarea>", "Ask", "Closed"),
+    "after XHTML's empty script": pair('<?xml version="1.0"?><html><script src="/a.js"/><p>@@</p>', "a", "b"),
+    "JSON rows regrouped": ("[[1, 2], [3]]", "[[1], [2, 3]]"),
+    "JSON values swapped under one name": pair(
+        '[{"name": "Shirt", "size": "S", "left": @@}]',
+        '1}, {"name": "Shirt", "size": "M", "left": 0',
+        '0}, {"name": "Shirt", "size": "M", "left": 1',
+    ),
+    "XML values swapped, nameless": pair(
+        '<?xml version="1.0"?><r><i><a>S</a><n>@@</n></i></r>',
+        "1</n></i><i><a>M</a><n>0",
+        "0</n></i><i><a>M</a><n>1",
+    ),
+    "attribute in XML's running text": pair(
+        '<?xml version="1.0"?><r>See <ref to="@@">this</ref></r>', "1", "2"
+    ),
     "drawn text": pair("<svg><text>@@%</text></svg>", "5", "6"),
     "pre": pair("<pre>a\n@@\nc</pre>", "b", "x"),
     "after a script that writes one": pair(
@@ -163,6 +204,15 @@ STRUCTURAL = {
     "link on other words": ("<p><a href=/t>See</a> terms", "<p>See <a href=/t>terms</a>"),
     "link's fragment": pair('<a href="/t#@@">a</a>', "one", "two"),
     "link's version": pair('<a href="/docs?v=@@">a</a>', "1", "2"),
+    "numbered session": pair('<a href="/talks?session=@@">a</a>', "12", "13"),
+    "named policy": pair('<a href="/doc?policy=@@">a</a>', "privacy", "refund"),
+    "link in a feed's text": pair(
+        RSS.format('<item><description><![CDATA[<a href="/@@">a</a>]]></description></item>'), "1", "2"
+    ),
+    "records of one name reordered": (
+        '[{"id":"a","n":1},{"id":"a","n":2}]',
+        '[{"id":"a","n":2},{"id":"a","n":1}]',
+    ),
     "short sid": pair('<a href="/story?sid=@@">a</a>', "12", "13"),
     "targets swapped": ("<a href=/1>a</a> <a href=/2>b</a>", "<a href=/2>a</a> <a href=/1>b</a>"),
     "heading level": ("<h2>a</h2>", "<h3>a</h3>"),

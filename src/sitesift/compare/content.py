@@ -102,16 +102,25 @@ class Matching:
 
     def _may_have_moved(self, i: int, j: int) -> bool:
         old, new = self.old.blocks[i], self.new.blocks[j]
-        return (old.hidden, old.slot) == (new.hidden, new.slot) and not (old.owner and new.owner)
+        is_alike = (old.hidden, old.slot, old.company) == (new.hidden, new.slot, new.company)
+        return is_alike and not (old.owner and new.owner)
 
     def _take_equal_texts(self) -> dict[int, int]:
         """Blocks that stayed while their owner was renamed, or that were shown or hidden."""
         same: dict[int, int] = {}
         for gap in self._loose:
-            if gap.old and gap.new:
+            if self._holds_the_same_records(gap):
+                pairs = zip(gap.old, gap.new, strict=True)
+                same |= {j: i for i, j in pairs if self.old.keys[i] == self.new.keys[j]}
+            elif gap.old and gap.new:
                 runs = align(_slotted(self.old, gap.old), _slotted(self.new, gap.new))
                 same |= {gap.new[j]: gap.old[i] for i, j in matches(runs)}
         return self._settle(same)
+
+    def _holds_the_same_records(self, gap: Loose) -> bool:
+        """Records with no names of their own, key for key: their values are known by position."""
+        old, new = [self.old.blocks[i] for i in gap.old], [self.new.blocks[j] for j in gap.new]
+        return any(block.company for block in old) and [one.slot for one in old] == [one.slot for one in new]
 
     def _forget_regrouped(self) -> None:
         """A paragraph that was split in two, or a text that was wrapped anew, still reads the same."""

@@ -61,7 +61,7 @@ def _features(block: Block) -> frozenset[str]:
 
 def _score(old: Block, new: Block, alike: float) -> float:
     """Above 1 for two values of the same key in the same record."""
-    if old.slot != new.slot or old.hidden != new.hidden:
+    if old.slot != new.slot or old.hidden != new.hidden or old.text == new.text:
         return 0
     if old.slot and old.owner == new.owner:
         return alike + (old.heading is not None or not old.item)

@@ -2,8 +2,7 @@
 
 import codecs
 import re
-
-from turbohtml.detect import detect  # Importing it also registers the whatwg-* codecs.
+from importlib import import_module
 
 from sitesift.errors import InputError
 from sitesift.model.pages import Page
@@ -39,7 +38,10 @@ def decode(page: Page) -> str:
             return body.decode()
         except UnicodeDecodeError:
             pass
-    return body.decode(_declared(page) or _detected(body), "replace")
+    codec = _declared(page)
+    if codec and codec.endswith(("utf-8", "utf8")) and body.decode(errors="ignore").isascii():
+        codec = "whatwg-windows-1252"  # Not one character bears the label out.
+    return body.decode(codec or _detected(body), "replace")
 
 
 def decode_file(data: bytes) -> str:
@@ -94,11 +96,14 @@ def _detected(body: bytes) -> str:
     damaged = len(body) - len(text.encode())
     if len(text) - len(text.encode("ascii", "ignore")) > 2 * damaged:
         return "utf-8"  # With a few bad bytes, as when a teaser is cut inside a character.
+    from turbohtml.detect import detect
+
     return detect(body).codec or "whatwg-windows-1252"
 
 
 def _web_codec(label: str) -> str | None:
     """On the web a label means its superset: gb2312 is GBK, and latin-1 is windows-1252."""
+    import_module("turbohtml.detect")  # It registers these codecs. A page in UTF-8 does not wait for that.
     name = f"whatwg-{label.strip().lower()}"
     try:
         b"a".decode(name)

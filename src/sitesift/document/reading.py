@@ -108,7 +108,7 @@ def check_scope(scope: Scope) -> None:
 
 
 def _identity(key: str, block: Block) -> str:
-    return f"{key}\t{(block.owner or '').replace(' ', '')}\t{block.slot}\t{block.hidden}"
+    return f"{key}\t{(block.owner or '').replace(' ', '')}\t{block.slot}\t{block.hidden}{block.company}"
 
 
 def _digest(parts: Iterable[str]) -> str:

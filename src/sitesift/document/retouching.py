@@ -46,7 +46,7 @@ def _patched_blocks(body: bytes, twin: Document) -> list[Block] | None:
 
 
 def _patch(blocks: list[Block], twin: Document, was: bytes, now: bytes) -> bool:
-    """False unless it is certain which block shows `was`, and that `now` would stand there in the same way."""
+    """False unless it is certain which block shows `was`, and that `now` would stand there alike."""
     try:
         old, new = (unescape(text.decode()) for text in (was, now))
     except UnicodeDecodeError:

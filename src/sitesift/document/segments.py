@@ -1,7 +1,8 @@
 """What every format is read into: blocks that a reader sees, and marks that stand between them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from hashlib import sha256
 from typing import NamedTuple
 
 from sitesift.document.text import normalise
@@ -27,6 +28,18 @@ class Block(NamedTuple):
     marked: str = ""
     start: int = 0  # It lies between the marks with these indexes.
     end: int = 0
+    company: str = ""  # A digest of its record's values, where no name tells that record from the next.
+
+
+def kept_together(blocks: Iterable[Block], owner: str | None) -> list[Block]:
+    """The blocks of a record that only its values tell from others, so that a swap of values shows."""
+    blocks = list(blocks)
+    texts = sorted(block.text for block in blocks if block.owner == owner and not block.company)
+    company = sha256("\n".join(texts).encode(errors="replace")).hexdigest()[:16]
+    return [
+        block._replace(company=company) if block.owner == owner and not block.company else block
+        for block in blocks
+    ]
 
 
 @dataclass(slots=True)

@@ -1,11 +1,13 @@
 """RSS and Atom, by item."""
 
+import re
 from collections.abc import Iterator
 
 from lxml import etree
+from turbohtml import escape, unescape
 
 from sitesift.document.formats import html, xml
-from sitesift.document.formats.source import Source
+from sitesift.document.formats.source import MalformedError, Source
 from sitesift.document.segments import Block, Mark, Segments
 from sitesift.document.text import normalise
 from sitesift.document.urls import file_address, link_target
@@ -28,10 +30,15 @@ _IDLE = (
     "statistics",
     "starRating",
 )
+_SLIP = re.compile(r"<!\[CDATA\[.*?(?:]]>|\Z)|(&#?\w+;|&)", re.DOTALL)
+_CONTROLS = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f]")
 
 
 def read(source: Source, scope: Scope) -> Segments:
-    root = xml.parse(source)
+    try:
+        root = xml.parse(source)
+    except MalformedError:
+        root = xml.parse(source, _mended)
     channel = next(root.iterchildren("channel"), root)
     title = _title(channel) or None
     if scope.select:
@@ -46,14 +53,21 @@ def read(source: Source, scope: Scope) -> Segments:
         place = Block("", None, item=entry is not channel, start=len(marks), end=len(marks))
         blocks += [place._replace(text=name)] if name else []
         place = place._replace(heading=name or None, owner=name or None)
-        blocks += [place._replace(text=text) for text in dict.fromkeys(_texts(entry, source.page))]
         marks.append(Mark("link", structure=f'<link href="{link_target(_link(entry))}">'))
+        blocks += [place._replace(text=text) for text in dict.fromkeys(_texts(entry, source.page, marks))]
     return Segments(blocks, marks, title)
+
+
+def _mended(markup: str) -> str:
+    """Feed readers pass over a bare `&`, HTML's entities and control characters, so many feeds have them."""
+    return _SLIP.sub(
+        lambda slip: escape(unescape(slip[1])) if slip[1] else slip[0], _CONTROLS.sub(" ", markup)
+    )
 
 
 def _title(entry: xml.Element) -> str:
     title = entry.find("title")
-    return "" if title is None else xml.text_of(title)
+    return "" if title is None else normalise(unescape(xml.text_of(title)))
 
 
 def _link(entry: xml.Element) -> str:
@@ -61,7 +75,8 @@ def _link(entry: xml.Element) -> str:
     return next((link.get("href") or xml.text_of(link) for link in links), "")
 
 
-def _texts(entry: xml.Element, page: Page) -> list[str]:
+def _texts(entry: xml.Element, page: Page, links: list[Mark]) -> list[str]:
+    """The links in its bodies are added to `links`."""
     texts = []
     is_item = entry.tag in ("item", "entry")
     for child in sorted(
@@ -70,7 +85,9 @@ def _texts(entry: xml.Element, page: Page) -> list[str]:
         if address := child.get("url"):
             texts.append(normalise(f"[media] {file_address(address)}"))
         elif child.tag in _BODIES:
-            texts += _paragraphs(child, page)
+            body = _body(child, page)
+            texts += [block.text for block in body.blocks]
+            links += [Mark("link", mark.structure) for mark in body.marks if mark.name == "a"]
         elif text := xml.text_of(child) or normalise(child.get("term", "")):
             texts.append(f"{child.tag!s}: {text}")
     if not texts and not _title(entry):
@@ -88,9 +105,8 @@ def _details(entry: xml.Element) -> Iterator[xml.Element]:
             yield child
 
 
-def _paragraphs(body: xml.Element, page: Page) -> list[str]:
+def _body(body: xml.Element, page: Page) -> Segments:
     markup = etree.tostring(body, encoding="unicode", with_tail=False) if len(body) else body.text or ""
     if body.get("type") == "text" or not ("<" in markup or "&" in markup):
-        return [text] if (text := xml.text_of(body)) else []
-    inner = Source(Page.of_markup(markup, page.address))
-    return [block.text for block in html.read(inner, Scope()).blocks]
+        return Segments([Block(text)] if (text := xml.text_of(body)) else [])
+    return html.read(Source(Page.of_markup(markup, page.address)), Scope())

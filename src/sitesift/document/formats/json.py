@@ -2,13 +2,14 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
 from decimal import Decimal, InvalidOperation
 from typing import Any, TypeAlias
 
 from sitesift.document.formats.source import MalformedError, Source
 from sitesift.document.limits import MOST_DATA_DEPTH, too_deep
-from sitesift.document.segments import Block, Segments
+from sitesift.document.segments import Block, Segments, kept_together
 from sitesift.document.selectors import json_locations
 from sitesift.document.text import normalise
 from sitesift.model.options import Scope
@@ -61,31 +62,37 @@ class _Walk:
         if location in self._ignored:
             return
         selected = selected or location in self._selected
-        if value and isinstance(value, dict | list):
-            for step, child, inner in self._children(value, location, place):
-                yield from self.blocks(child, (*location, step), inner, selected=selected)
+        if value and isinstance(value, dict):
+            for key in sorted(value):
+                inner = place._replace(slot=f"{place.slot}.{key}")
+                yield from self.blocks(value[key], (*location, key), inner, selected=selected)
+        elif value and isinstance(value, list) and not (selected and self._is_row(value, location)):
+            yield from self._items(value, location, place, selected=selected)
         elif selected and not (value == [] and place.slot == "$"):
             path = place.slot.removeprefix("$").removeprefix(".").removeprefix("[]").removeprefix(".")
             yield place._replace(text=normalise(f"{path}: {_spell(value)}" if path else _spell(value)))
 
-    def _children(
-        self, value: Any, location: _Location, place: Block
-    ) -> Iterator[tuple[str | int, Any, Block]]:
-        if isinstance(value, dict):
-            for key in sorted(value):
-                yield key, value[key], place._replace(slot=f"{place.slot}.{key}")
-            return
-        for index, child in enumerate(value):
-            name = self._name(child, (*location, index))
+    def _items(
+        self, items: list[Any], location: _Location, place: Block, *, selected: bool
+    ) -> Iterator[Block]:
+        names = [self._name(child, (*location, index)) for index, child in enumerate(items)]
+        counts = Counter(names)
+        for index, (child, name) in enumerate(zip(items, names, strict=True)):
             # Without a name to tell it by, all that sets a value apart is its position.
             inner = place._replace(
                 slot=f"{place.slot}[]", item=True, ordered=not (name or isinstance(child, str))
             )
-            yield (
-                index,
-                child,
-                inner._replace(heading=name, owner=f"{place.owner or ''}/{name}") if name else inner,
-            )
+            if name:
+                inner = inner._replace(heading=name, owner=f"{place.owner or ''}/{name}")
+            blocks = self.blocks(child, (*location, index), inner, selected=selected)
+            yield from kept_together(blocks, inner.owner) if name and counts[name] > 1 else blocks
+
+    def _is_row(self, items: list[Any], location: _Location) -> bool:
+        """An array of plain values inside an array is one block, as a table's row is."""
+        return bool(location and isinstance(location[-1], int)) and not any(
+            isinstance(item, dict | list) or (*location, index) in self._ignored
+            for index, item in enumerate(items)
+        )
 
     def _name(self, record: Any, location: _Location) -> str | None:
         if not isinstance(record, dict):
@@ -100,6 +107,8 @@ class _Walk:
 
 
 def _spell(value: Any) -> str:
+    if value and isinstance(value, list):
+        return " | ".join(map(_spell, value))
     if isinstance(value, Decimal):  # 1.50 is 1.5 and 1e3 is 1000, with no digit lost to rounding.
         if abs(value.adjusted()) > _MOST_PLAIN_EXPONENT:
             return str(value)

@@ -1,7 +1,8 @@
 """XML, by element: a block for each text or set of attributes, named by its path."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeAlias
 
 from lxml import etree
@@ -10,7 +11,7 @@ from turbohtml.convert import css_to_xpath
 from sitesift.document.formats.json import NAMING_KEYS
 from sitesift.document.formats.source import MalformedError, Source
 from sitesift.document.limits import MOST_DATA_DEPTH, too_deep
-from sitesift.document.segments import Block, Segments
+from sitesift.document.segments import Block, Segments, kept_together
 from sitesift.document.selectors import bad_selector, is_json_path, is_xpath, without_prefixes
 from sitesift.document.text import normalise
 from sitesift.model.options import Scope
@@ -25,14 +26,14 @@ def read(source: Source, scope: Scope) -> Segments:
     return read_parts(parse(source), scope)
 
 
-def parse(source: Source) -> Element:
+def parse(source: Source, mend: Callable[[str], str] = str) -> Element:
     """The root, with namespaces dropped from all names: their prefixes are a matter of spelling."""
     # Only entities that the document defines are resolved, and libxml2 bounds how far they may expand.
     parser = etree.XMLParser(
         resolve_entities="internal", no_network=True, remove_comments=True, remove_pis=True, encoding="utf-8"
     )
     try:
-        root = etree.fromstring(_DECLARATION.sub("", source.text, 1).encode(errors="replace"), parser)
+        root = etree.fromstring(mend(_DECLARATION.sub("", source.text, 1)).encode(errors="replace"), parser)
     except etree.XMLSyntaxError as error:
         if "Excessive depth" in str(error):
             raise too_deep(source.page, MOST_DATA_DEPTH) from None
@@ -103,16 +104,32 @@ def _blocks(element: Element, place: Block) -> Iterator[Block]:
     if element.tag == _DROPPED:
         return
     is_mixed = any(text and not text.isspace() for text in (element.text, *(child.tail for child in element)))
-    attributes = [f'{name}="{value}"' for name, value in sorted(element.items())]
     text = text_of(element) if is_mixed else ""
-    if text or attributes or (not len(element) and element.getparent() is not None):
-        label = " ".join([str(element.tag), *attributes])
+    if text or element.attrib or (not len(element) and element.getparent() is not None):
+        label = _label(element)
         yield place._replace(text=normalise(f"{label}: {text}" if text else label))
-    for child in () if is_mixed else element.iterchildren(etree.Element):
+    if is_mixed:
+        marked = (inner for inner in element.iterdescendants(etree.Element) if inner.attrib)
+        yield from (place._replace(text=normalise(_label(inner))) for inner in marked)
+    elif len(element):
+        yield from _children(element, place)
+
+
+def _children(element: Element, place: Block) -> Iterator[Block]:
+    named = [(child, _name(child)) for child in element.iterchildren(etree.Element)]
+    counts = Counter((child.tag, name) for child, name in named)
+    for child, name in named:
         inner = place._replace(slot=f"{place.slot}/{child.tag!s}")
-        if name := _name(child):
+        if name:
             inner = inner._replace(heading=name, item=True, owner=f"{place.owner or ''}/{name}")
-        yield from _blocks(child, inner)
+        blocks = _blocks(child, inner)
+        yield from (
+            kept_together(blocks, inner.owner) if len(child) and counts[child.tag, name] > 1 else blocks
+        )
+
+
+def _label(element: Element) -> str:
+    return " ".join([str(element.tag), *(f'{name}="{value}"' for name, value in sorted(element.items()))])
 
 
 def _name(element: Element) -> str | None:

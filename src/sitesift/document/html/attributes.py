@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import TypeAlias
 
 from sitesift.document.html import vocabulary as names
@@ -59,7 +60,9 @@ def _sorted_out(name: str, attributes: Attributes) -> Aspects:
     """Ids, data attributes and the like go nowhere: they are often generated, and nobody sees them."""
     structure = look = behavior = ""
     for key, value in attributes.items():
-        if key in names.COSMETIC_ATTRIBUTES:
+        if key == "class":
+            look += _classes(value)
+        elif key in names.COSMETIC_ATTRIBUTES:
             if value := _look(name, key, value):
                 look += f' {key}="{value}"'
         elif key == "href" and not _is_script_link(value):
@@ -67,19 +70,26 @@ def _sorted_out(name: str, attributes: Attributes) -> Aspects:
         elif key == "href" or key.startswith(names.HANDLER_PREFIXES):
             behavior += f' {key}="{plain_handler(value)}"'
         elif key in names.STRUCTURAL_ATTRIBUTES:
-            structure += f' {key}="{normalise(value)}"'
-        elif key in names.BEHAVIORAL_ATTRIBUTES or (name in names.EMBEDS and _configures_embed(key)):
+            structure += value and f' {key}="{normalise(value)}"'
+        elif key in names.BEHAVIORAL_ATTRIBUTES or (name in names.EMBEDS and _configures_embed(name, key)):
             behavior += f' {key}="{link_target(normalise(value))}"'
     return structure, look, behavior
 
 
+@lru_cache(maxsize=2048)
+def _classes(value: str) -> str:
+    """Tags that differ, as links do, mostly share their classes."""
+    classes = " ".join(sorted(set(value.split())))
+    return classes and f' class="{classes}"'
+
+
 def _look(name: str, key: str, value: str) -> str:
-    if key == "class":
-        return " ".join(sorted(set(value.split())))
     if key == "style":
         return _style(name, value)
     if key == "srcset":
         return " ".join(size for _, size in sources_in(value))
+    if value.startswith("url(#"):  # A drawing's own ids are often generated.
+        return "url"
     if key in ("open", "nowrap", "noshade"):
         return key
     return file_address(value) if key == "background" else normalise(value)
@@ -96,7 +106,9 @@ def _style(name: str, style: str) -> str:
     return "; ".join(f"{key}: {value}" for key, value in sorted(rules.items()))
 
 
-def _configures_embed(key: str) -> bool:
+def _configures_embed(name: str, key: str) -> bool:
+    if key == "name":  # A frame's is an id.
+        return name == "param"
     return key == "data-src" or not (key.startswith(("data-", "aria-")) or key in _IDLE_IN_EMBEDS)
 
 

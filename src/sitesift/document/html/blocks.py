@@ -30,6 +30,7 @@ _INNER = f"[{LINK_EDGE}{FORMAT_EDGE}{BOX_START}{BOX_END}]"
 _TOUCHING = re.compile(rf"{BOX_END}{BOX_START}(?!{FORMAT_EDGE}+[a-zß-ÿа-я])(?={_INNER}{{1,8}}{_LETTER})")
 # Hidden text that is shorter is mostly tokens, counters and the labels of states that do not hold.
 _LEAST_HIDDEN_WORDS = 8
+_LEAST_HIDDEN_SENTENCE_WORDS = 4
 # Prices, dates and states such as "Sold out" are shorter, and are no sentences.
 _MOST_VALUE_CHARACTERS = 40
 _MOST_VALUES = 6
@@ -44,7 +45,7 @@ class Flow:
         self._flows = [tag.flow for tag in tags]
         self._depths = list(accumulate([tag.step for tag in tags]))
         self._flags = [0] * len(tags)
-        self._notable = {at: tag for at, tag in enumerate(tags) if tag.is_notable}
+        self._notable = {at: tags[at] for at in compress(count(), [tag.is_notable for tag in tags])}
         self._zones = [at for at, tag in self._notable.items() if tag.zone]
         self._asides = _without_variants({at: tag for at, tag in self._notable.items() if tag.aside})
 
@@ -110,7 +111,7 @@ class Flow:
         plain = _without(marked, LINK_EDGE, FORMAT_EDGE, CELL_EDGE)
         while "  " in plain:
             plain = plain.replace("  ", " ")
-        edges = [start - 1, *[at for at, flow in enumerate(flows, start) if BLOCK_EDGE in flow], stop - 1]
+        edges = [start - 1, *compress(count(start), [BLOCK_EDGE in flow for flow in flows]), stop - 1]
         texts, with_edges = list(map(str.strip, plain.split(BLOCK_EDGE))), marked.split(BLOCK_EDGE)
         found = [(edges[n], edges[n + 1], texts[n], with_edges[n], hidden) for n in compress(count(), texts)]
         if _SPLIT in plain:
@@ -126,7 +127,7 @@ class Flow:
             under = None if is_heading else heading
             item, ordered = flags & _ITEM > 0, flags & _ORDERED > 0
             owner = owners.get(start) if marked else None
-            yield Block._make((text, under, item, ordered, hidden, owner, "", marked, start, end))
+            yield Block._make((text, under, item, ordered, hidden, owner, "", marked, start, end, ""))
             heading = text if is_heading else heading
 
     def _owners(self, found: list[_Found]) -> dict[int, str]:
@@ -193,4 +194,5 @@ def _lines(block: _Found) -> list[_Found]:
 
 
 def _is_prose(text: str) -> bool:
-    return text.count(" ") + len(re.findall(f"[{UNSPACED}]", text)) // 2 >= _LEAST_HIDDEN_WORDS - 1
+    words = 1 + text.count(" ") + (0 if text.isascii() else len(re.findall(f"[{UNSPACED}]", text)) // 2)
+    return words >= (_LEAST_HIDDEN_SENTENCE_WORDS if text[-1] in ".!?。" else _LEAST_HIDDEN_WORDS)

@@ -11,6 +11,9 @@ from sitesift.document.urls import file_address
 _SECRETS = {
     ending: re.compile(rf"""{ending}["']?[:=]["'][\w+/=.:\\-]{{8,}}["']""")
     for ending in ("oken", "OKEN", "once", "srf", "SRF", "ssionId", "ssion_id", "questId", "quest_id")
+} | {
+    "__CF$cv$params": re.compile(r"__CF\$cv\$params=\{[^{}]*\}"),  # Cloudflare's id of the request.
+    "cloak": re.compile(r"(?:cloak|addy(?:_text)?)[\da-f]{3,}"),  # Joomla's key to an e-mail address.
 }
 _URL_QUERY = re.compile(r"""\?[\w=&%.;+-]+(?=["')])""")
 _STRING_OR_COMMENT = re.compile(

@@ -9,6 +9,8 @@ from sitesift.document.urls import file_address
 # Where lazy-loading scripts keep the real address, while `src` holds a placeholder.
 _SOURCES = ("data-src", "data-lazy-src", "data-original", "data-lazy", "src")
 _SOURCE_IN_SET = re.compile(r"[\s,]*(\S*[^\s,])(?:,+\s|\s+([^,]*)|,*$)")
+_SPECKS = frozenset(("0", "1", "0px", "1px"))
+_SPECK_BY_STYLE = re.compile(r"(?<![\w-])(?:width|height): *1px")
 _SIZE_AND_TYPE = re.compile(r"(?:[-_@](?:\d+x\d*|\d+w|small|medium|large|thumb))*(?:\.\w+)*$")
 
 
@@ -20,6 +22,12 @@ def describe_image(attributes: Mapping[str, str]) -> str:
         if not address or address.startswith("data:") or not is_variant(candidate, address):
             address = candidate  # A browser prefers it.
     return normalise(f"[image] {attributes.get('alt', '')} {address and f'({file_address(address)})'}")
+
+
+def is_beacon(attributes: Mapping[str, str]) -> bool:
+    """An image of one pixel is there to count the visit."""
+    sizes = (attributes.get("width"), attributes.get("height"))
+    return not _SPECKS.isdisjoint(sizes) or bool(_SPECK_BY_STYLE.search(attributes.get("style", "")))
 
 
 def image_source(attributes: Mapping[str, str]) -> str:

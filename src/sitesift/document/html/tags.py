@@ -9,7 +9,7 @@ from turbohtml import escape, unescape
 
 from sitesift.document.html import vocabulary as names
 from sitesift.document.html.attributes import Attributes, aspects_of, declarations, is_structural
-from sitesift.document.html.images import describe_image
+from sitesift.document.html.images import describe_image, is_beacon
 from sitesift.document.segments import CELL_EDGE, FORMAT_EDGE, LINK_EDGE, Mark
 from sitesift.document.urls import file_address, revealed_email
 
@@ -52,7 +52,7 @@ class Tag(Mark):
 
 _ZONES = names.HEADINGS | {"dt", "ol", "ul", "menu", "select", "tr", "pre", "article"}
 _NOTABLE_NAMES = (
-    _ZONES | names.CONTROLS | {"img", "video", "audio", "source", "template", "noscript", "dialog"}
+    _ZONES | names.CONTROLS | {"img", "area", "video", "audio", "source", "template", "noscript", "dialog"}
 )
 _NOTABLE_ATTRIBUTES = frozenset(("hidden", "style", "disabled", "aria-disabled", "value", "data-cfemail"))
 
@@ -84,9 +84,9 @@ def _end_tag(name: str) -> Tag:
 def _start_tag(source: str) -> Tag:
     head, _, rest = source.partition(">")
     name = head.partition(" ")[0]
-    attributes = dict(sorted(_ATTRIBUTE.findall(head)))
-    if "&" in head:
-        attributes = {key: unescape(value) for key, value in attributes.items()}
+    pairs = _ATTRIBUTE.findall(head)
+    pairs.sort()
+    attributes = {key: unescape(value) for key, value in pairs} if "&" in head else dict(pairs)
     code = rest and rest.removesuffix(f"</{name}")
     step = 0 if rest or name in names.VOID else 1
     tag = Tag(name, *aspects_of(name, attributes, code), code, step, _edge(name))
@@ -127,11 +127,11 @@ def _sight(name: str, attributes: Attributes) -> Sight:
     if name == "template" and "shadowrootmode" not in attributes:
         return Sight.NEVER
     hidden = "hidden" in attributes or name == "noscript" or (name == "dialog" and "open" not in attributes)
-    if "none" in (style := attributes.get("style", "").lower()) or "hidden" in style:
-        rules = declarations(style)
-        hidden = (
-            hidden or rules.get("display", "").startswith("none") or "hidden" in rules.get("visibility", "")
-        )
+    style = attributes.get("style", "").lower()
+    if style and (hidden or "none" in style or "hidden" in style):
+        rules = declarations(style)  # They overrule the attribute.
+        hidden = rules["display"].startswith("none") if "display" in rules else hidden
+        hidden = hidden or "hidden" in rules.get("visibility", "")
     # A page that hides its whole body does so only until its scripts have loaded.
     if not hidden or name in ("html", "body"):
         return Sight.SHOWN
@@ -146,8 +146,10 @@ def _control_state(name: str, attributes: Attributes) -> str:
     states = []
     if name == "input":
         states.append(_input_value(attributes))
-    elif name == "option" and "selected" in attributes:
-        states.append("selected")
+    elif name == "textarea":
+        states.append(attributes.get("placeholder", ""))
+    elif name == "option":
+        states += [attributes.get("label", ""), "selected" * ("selected" in attributes)]
     elif name in ("progress", "meter", "optgroup"):
         states.append(attributes.get("label") or attributes.get("value", ""))
     elif name == "li" and "value" in attributes:
@@ -172,9 +174,12 @@ def _aside(name: str, attributes: Attributes) -> str:
         start = attributes.get("start", "1").strip()
         numbering = [f"from {start}"] * (start != "1") + ["downwards"] * ("reversed" in attributes)
         return f"[numbered {' '.join(numbering)}]" if numbering else ""
-    if name in ("video", "audio", "source") and attributes.get("src"):
-        return f"[media] {file_address(attributes['src'])}"
+    if name in ("video", "audio", "source"):
+        files = [file_address(attributes[key]) for key in ("src", "poster") if attributes.get(key)]
+        if files:
+            return f"[media] {' '.join(files)}"
+    if name == "area" and attributes.get("alt"):
+        return describe_image(attributes)
     if name in ("img", "source") or (name == "input" and attributes.get("type", "").lower() == "image"):
-        is_beacon = attributes.get("width") in ("0", "1") or attributes.get("height") in ("0", "1")
-        return "" if is_beacon else describe_image(attributes)
+        return "" if is_beacon(attributes) else describe_image(attributes)
     return ""

@@ -15,7 +15,7 @@ BLOCKS = HEADINGS | names_in(
     " figcaption figure footer form head header hgroup hr html legend li listing main marquee menu nav ol"
     " optgroup option p pre search section select summary table tbody tfoot thead title tr ul"
 )
-CONTROLS = names_in("input meter optgroup option progress")
+CONTROLS = names_in("input meter optgroup option progress textarea")
 CELLS = names_in("td th")
 # Their text never runs on into the text beside them.
 SET_APART = names_in("br button desc input label meter output progress rt text textarea")
