@@ -70,3 +70,15 @@ def test_a_page_with_no_list_is_refused(markup):
 def test_the_links_of_the_items_are_told_from_those_of_the_menu(shape):
     page, _ = shown(shape, 1)
     assert values(find_item_links(page), page) == [{"link": item["link"]} for item in things(1)]
+
+
+def test_the_inner_rows_of_a_grid_are_no_records():
+    card = (
+        "<div class='row product'><div class='col name'><h2>Phone {0}</h2></div><div class='col offer'>"
+        "<div class=row><div class='col price'><span>${1}</span></div><a href=/{0}>More</a></div></div></div>"
+    )
+    cards = "".join(card.format(name, 100 + number) for number, name in enumerate("ABCDEF"))
+    page = Page.of_markup(f"<main>{cards}</main>")
+    assert [(row["name"], row["price"]) for row in values(find_records([page]), page)] == [
+        (f"Phone {name}", f"${100 + number}") for number, name in enumerate("ABCDEF")
+    ]

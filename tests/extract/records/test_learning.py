@@ -115,6 +115,25 @@ def test_teaching_adds_a_field_and_another_layout():
         assert values(wrapper, page) == [{"name": each["name"], "brand": each["maker"]} for each in records]
 
 
+def books(*lines):
+    items = (f"<li><h3>Book {title}</h3>{line}</li>" for title, line in zip("ABCDE", lines, strict=False))
+    return site_page(f"<ul>{''.join(items)}</ul>")
+
+
+@pytest.mark.parametrize(
+    ("taught", "later"),
+    [("<p class=by>Unknown</p>",) * 2, ("<p class='by note'>Reprint</p>", "<p class='by note'>Signed</p>")],
+)
+def test_a_null_that_is_taught_holds_for_records_like_it(taught, later):
+    ann, bo, cy = (f"<p class=by>{name}</p>" for name in ("Ann Berg", "Bo Lind", "Cy Moe"))
+    examples = [{"title": "Book A", "author": "Ann Berg"}, {"title": "Book B", "author": "Bo Lind"}]
+    wrapper = learn_records([(books(ann, bo, cy), examples)])
+    assert all(row["author"] for row in values(wrapper, books(cy, bo, later)))
+    wrapper = extract.teach(wrapper, books(ann, taught, cy), [{"title": "Book B", "author": None}])
+    wrapper = extract.load(extract.dump(wrapper))
+    assert [row["author"] for row in values(wrapper, books(cy, bo, later))] == ["Cy Moe", "Bo Lind", None]
+
+
 def test_each_value_has_a_confidence_and_a_place():
     page, _ = shown("cards", 1)
     cells = [found for row in learned("cards").read(page) for found in row.values()]

@@ -1,6 +1,6 @@
 """A table as a reader sees it: which column each cell is in, and what that column is called."""
 
-from itertools import takewhile
+from itertools import count, takewhile
 
 from sitesift.extract.outline import Box, Outline
 
@@ -23,8 +23,10 @@ class Grid:
         self._outline = outline
         self.rows: dict[Box, list[Box]] = {}  # Each row's cells, with those that span down into it.
         self.columns: dict[Box, int] = {}
+        has_spans = table.element is not None and table.element.select_one("[colspan], [rowspan]") is not None
         for group in table.children:
-            self._lay_out([group] if group.tag == "tr" else group.children)
+            rows = [row for row in ([group] if group.tag == "tr" else group.children) if row.tag == "tr"]
+            (self._lay_out if has_spans else self._lay_out_plainly)(rows)
         self.header_rows = self._header_rows()
         self.headers = self._headers()
 
@@ -41,13 +43,15 @@ class Grid:
         same_size = first.end - first.start == second.end - second.start
         return same_size and self._outline.text_of(first) == self._outline.text_of(second)
 
-    def _lay_out(self, rows: list[Box]) -> None:
-        hanging: list[
-            tuple[Box, int]
-        ] = []  # Cells from above, each with the number of rows that it has left.
+    def _lay_out_plainly(self, rows: list[Box]) -> None:
         for row in rows:
-            if row.tag != "tr":
-                continue
+            self.rows[row] = cells = [cell for cell in row.children if cell.tag in ("td", "th")]
+            self.columns.update(zip(cells, count()))
+
+    def _lay_out(self, rows: list[Box]) -> None:
+        # Cells from above, each with the number of rows that it has left.
+        hanging: list[tuple[Box, int]] = []
+        for row in rows:
             taken = {column for cell, _ in hanging for column in self._covered(cell)}
             column = 0
             for cell in row.children:

@@ -14,7 +14,7 @@ from sitesift.extract.records.patterns import Pattern, Search
 from sitesift.extract.records.places import Place, header_overlap
 from sitesift.extract.records.rules import Rule
 from sitesift.extract.records.sheet import Sheet
-from sitesift.extract.records.shells import shells_near, unwrapped
+from sitesift.extract.records.shells import has_strange_shells, unwrapped
 from sitesift.extract.records.slots import slots_of
 from sitesift.extract.records.traits import is_name, lasting
 
@@ -79,7 +79,11 @@ class Layout:
     def read(self, sheet: Sheet) -> Table | None:
         """None if the page does not have this list."""
         table = self._read(sheet)
-        if table and table.fit > _SURE and shells_near(sheet.outline, list(table.rows)) <= set(self.shells):
+        if (
+            table
+            and table.fit > _SURE
+            and not has_strange_shells(sheet.outline, list(table.rows), self.shells)
+        ):
             return table
         bare = self._read(Sheet(unwrapped(sheet.outline, self.shells)))
         return max(filter(None, (table, bare)), key=_yield, default=None)
@@ -89,7 +93,7 @@ class Layout:
         if not listing or not listing.records:
             return None
         records = listing.records
-        matches = match_columns(self.columns, sheet, slots_of(sheet, records))
+        matches = match_columns(self.columns, sheet, slots_of(sheet, records, self._unread_headers()))
         cells = {name: reader.cells(sheet, records, matches) for name, reader in self.readers.items()}
         if not (real := self._real_records(cells)):
             return None
@@ -97,13 +101,19 @@ class Layout:
         # The more of the page around it is familiar, the more the list itself may have changed. One or two
         # records with no headers over them prove little, since any page has a few boxes that look like them.
         few = len(real) < 3 and not self.pattern.place.headers
-        if fit < 0.6 - 0.2 * self._kinship(sheet) + 0.15 * few:
+        bar = 0.6 + 0.15 * few
+        if fit < bar and fit < bar - 0.2 * self._kinship(sheet):
             return None
         rows: dict[Box, dict[str, Cell]] = {sheet.contents(record)[0]: {} for record in records}
         for number, row in enumerate(rows.values()):
             if number in real:
                 row |= {name: column[number] for name, column in cells.items() if number in column}
         return Table(rows, fit)
+
+    def _unread_headers(self) -> set[str]:
+        rules = (rule for reader in self.readers.values() if not reader.heading for rule in reader.rules)
+        read = {self.columns[rule.column].header for rule in rules}
+        return set() if "" in read else {column.header for column in self.columns} - read - {""}
 
     def _real_records(self, cells: dict[str, dict[int, Cell]]) -> set[int]:
         """Those with a value of their own, and with at least half of the fields that records always have."""

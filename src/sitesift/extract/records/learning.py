@@ -13,6 +13,7 @@ from sitesift.extract.records.columns import Column, Match
 from sitesift.extract.records.cuts import EDGES, plain
 from sitesift.extract.records.fitting import Fitter, Task
 from sitesift.extract.records.layouts import Layout, Reader, landmarks_around
+from sitesift.extract.records.nulls import with_nulls
 from sitesift.extract.records.patterns import Pattern, Search
 from sitesift.extract.records.places import aside_marks, hides
 from sitesift.extract.records.proposals import (
@@ -72,7 +73,9 @@ def teach_records(extractor: Extractor, page: Page, records: list[Record]) -> Ex
     fields = _with_fields_of(records, {each.name: each for each in old.fields})
     lesson = _Lesson(page, records, fields, max(layout.lesson for layout in old.layouts) + 1)
     layouts = lesson.layouts([layout.pattern for layout in old.layouts])
-    return RecordsWrapper(Lessons(tuple(fields.values()), (*layouts, *old.layouts)))
+    return with_nulls(
+        RecordsWrapper(Lessons(tuple(fields.values()), (*layouts, *old.layouts))), page, records
+    )
 
 
 def layout_of(
@@ -259,9 +262,8 @@ def _with_fields_of(records: Sequence[Record], known: dict[str, Field]) -> dict[
         for name, value in record.items():
             check_field_name(name)
             old = fields.get(name, Field(name))
-            fields[name] = Field(
-                name, old.many or isinstance(value, list), old.example or "; ".join(_listed(value))[:80]
-            )
+            example = old.example or "; ".join(_listed(value))[:80]
+            fields[name] = replace(old, many=old.many or isinstance(value, list), example=example)
     return fields
 
 

@@ -18,7 +18,7 @@ from sitesift.extract.records.places import (
     words_of,
 )
 from sitesift.extract.records.sheet import HEADINGS, TEXT, Sheet, names_of
-from sitesift.extract.records.traits import Traits, lasting, recall, resemblance, traits_of
+from sitesift.extract.records.traits import Traits, lasting, own_traits, recall, resemblance, traits_of
 from sitesift.extract.spelling import fold
 
 _LEAST_LIKENESS = 0.5
@@ -106,7 +106,9 @@ class Search:
         """The containers that together hold the list, in document order."""
         parts = [box for box in self._containers if box is main or self._belongs(box, main)]
         heads = {head for box in parts for head in self.heads(box)}
-        parts = [box for box in parts if box is main or self._own or heads.isdisjoint(box.lineage())]
+        parts = [
+            box for box in parts if box is main or self._may_nest(box) or heads.isdisjoint(box.lineage())
+        ]
         if section := self._pattern.section:
             return [box for box in parts if self._sheet.heading_before(box) == section] or parts
         return parts
@@ -123,7 +125,7 @@ class Search:
             width = None
             if boxes and pattern.tag == "tr" and pattern.length == 1:
                 width, boxes = self._full_rows(boxes)
-            scores = {box: self._likeness(box, width) for box in boxes[pattern.offset :: pattern.stride]}
+            scores = self._likenesses(boxes[pattern.offset :: pattern.stride], width)
             self._heads[container] = {box: score for box, score in scores.items() if score >= _LEAST_LIKENESS}
         return self._heads[container]
 
@@ -156,12 +158,30 @@ class Search:
         is_total = box.end == (box.parent or box).end and _TOTAL.fullmatch(sheet.opening(box))
         return not (is_section or is_total or grid.is_header(box))
 
-    def _likeness(self, box: Box, width: int | None) -> float:
+    def _likenesses(self, boxes: list[Box], width: int | None) -> dict[Box, float]:
+        """A box that is vouched for is a record whatever it holds, so only the first few are looked into."""
+        scores: dict[Box, float] = {}
+        sample: list[float] = []
+        for box in boxes:
+            names = own_traits(box)
+            vouched = bool(
+                (width and len(self._sheet.contents(box)) == width) or (self._own and self._own <= names)
+            )
+            if self._is_advert(names):
+                scores[box] = 0.0
+            elif vouched and len(sample) == _LONG_LIST and not self._followers:
+                scores[box] = median_high(sample)
+            else:
+                scores[box] = self._likeness(box, vouched=vouched)
+                sample += [scores[box]] * vouched
+        return scores
+
+    def _likeness(self, box: Box, *, vouched: bool) -> float:
         found = traits_of(self._sheet, box)
-        if self._is_advert(found) or self._is_follower(found):
+        if self._is_follower(found):
             return 0.0
         score = recall(self._traits, found)
-        if (width and len(self._sheet.contents(box)) == width) or (self._own and self._own <= found):
+        if vouched:
             return max(score, _VOUCHED_LIKENESS)
         if self._own and self._own.isdisjoint(found):  # Not called a record, so it must be made like one.
             inner = {trait: share for trait, share in self._traits.items() if trait[0] != "&"}
@@ -169,9 +189,8 @@ class Search:
             return _LEAST_LIKENESS if distinctive and recall(inner, found) >= 0.8 else 0.0
         return score
 
-    def _is_advert(self, found: set[str]) -> bool:
-        unusual = (trait for trait in found if trait[0] == "&" and trait not in self._pattern.traits)
-        return any(words_of(trait) & _ADVERT_WORDS for trait in unusual)
+    def _is_advert(self, names: set[str]) -> bool:
+        return any(words_of(name) & _ADVERT_WORDS for name in names if name not in self._pattern.traits)
 
     def _is_follower(self, found: set[str]) -> bool:
         return any(resemblance(other, found) > resemblance(self._traits, found) for other in self._followers)
@@ -182,13 +201,17 @@ class Search:
         if (self._pattern.alone and self._rivals_were_renamed()) or not is_akin(self._sheet, main, other):
             return False
         heads, known = self.heads(other), self.heads(main)
-        nested = not known.keys().isdisjoint(other.lineage()) and not self._own
+        nested = not known.keys().isdisjoint(other.lineage()) and not self._may_nest(other)
         if not heads or nested or not heads.keys().isdisjoint(main.lineage()):
             return False
         classes = [{name for head in each for name in names_of(head)} for each in (heads, known)]
         if not carries_on(self._sheet, main, other, same_class=bool(classes[0] & classes[1])):
             return False
         return not (is_hidden(other, main) and self._restates(other, main))
+
+    def _may_nest(self, container: Box) -> bool:
+        """Replies lie inside a comment, and have all its classes. A grid's inner rows have only some."""
+        return bool(self._own) and any(self._own <= own_traits(head) for head in self.heads(container))
 
     def _rivals_were_renamed(self) -> bool:
         """Only classes told some rivals from the list, and those classes are gone."""

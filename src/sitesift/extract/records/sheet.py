@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from typing import cast
 
 from sitesift.extract.outline import Box, Outline
 from sitesift.extract.records.grids import Grid, table_of
@@ -10,6 +11,7 @@ from sitesift.extract.spelling import fold
 
 TEXT, RECORD = "#text", "#record"
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "caption", "summary", "legend"})
+_ATTRIBUTE = re.compile("[a-z][a-z-]*")
 _LONGEST_LABEL = 40
 _LABELLED = re.compile(rf"([^\W\d][^:：\d]{{0,{_LONGEST_LABEL}}})[:：](?!//)")
 
@@ -20,7 +22,7 @@ class Sheet:
         self.traits: dict[Box, set[str]] = {}
         self._contents: dict[Box, list[Box]] = {}
         self._grids: dict[Box, Grid] = {}
-        self._present: dict[str, bool] = {}
+        self._names: dict[str, set[str]] = {}  # By attribute.
 
     def text(self, box: Box) -> str:
         return self.outline.text_of(box)
@@ -32,7 +34,7 @@ class Sheet:
         """Its children, and a box for each text between them. A row has the cells that span into it."""
         if box not in self._contents:
             grid = self.grid(box) if box.tag == "tr" else None
-            self._contents[box] = grid.rows[box] if grid else list(_with_texts(box))
+            self._contents[box] = grid.rows[box] if grid else _with_texts(box)
         return self._contents[box]
 
     def descendants(self, box: Box) -> Iterator[Box]:
@@ -56,11 +58,17 @@ class Sheet:
 
     def has(self, name: str) -> bool:
         """Whether any element still has this class or naming attribute: a redesign renames them."""
-        if name not in self._present:
-            attribute, _, value = ("class", "", name[1:]) if name[0] == "." else name[1:-1].partition("=")
-            root = self.outline.boxes[0].element if self.outline.boxes else None
-            self._present[name] = root is not None and root.find(attrs={attribute: value}) is not None
-        return self._present[name]
+        attribute, _, value = ("class", "", name[1:]) if name[0] == "." else name[1:-1].partition("=")
+        if attribute not in self._names:
+            texts = set(self._values_of(attribute))
+            spelled = texts if attribute == "class" else ("_".join(text.split()) for text in texts)
+            self._names[attribute] = set(" ".join(spelled).split())
+        return value in self._names[attribute]
+
+    def _values_of(self, attribute: str) -> list[str]:
+        root = self.outline.boxes[0].element if self.outline.boxes else None
+        is_name = _ATTRIBUTE.fullmatch(attribute)  # A damaged wrapper may hold anything.
+        return cast("list[str]", root.xpath(f"//@{attribute}")) if root is not None and is_name else []
 
     def label(self, box: Box, before: Box | None) -> str:
         """What may be a caption, in an element of its own, that stands before the box or opens it."""
@@ -86,7 +94,7 @@ class Sheet:
 
 def names_of(box: Box) -> list[str]:
     """Without its id, which no two records share."""
-    return [name for name in box.names if name[0] != "#"]
+    return [name for name in names if name[0] != "#"] if (names := box.names) else []
 
 
 def _is_caption(box: Box, text: str) -> bool:
@@ -95,15 +103,19 @@ def _is_caption(box: Box, text: str) -> bool:
     return text[-1] in ":：" or box.tag in ("dt", "th") or any("label" in name for name in box.names)
 
 
-def _with_texts(box: Box) -> Iterator[Box]:
-    if box.tag == TEXT:
-        return
-    at = box.start
+def _with_texts(box: Box) -> list[Box]:
+    contents: list[Box] = []
+    at = box.end if box.tag == TEXT else box.start
     for child in box.children:
-        yield from (_loose(TEXT, box, index, index + 1) for index in range(at, child.start))
-        yield child
+        if at < child.start:
+            contents += _texts(box, at, child.start)
+        contents.append(child)
         at = child.end
-    yield from (_loose(TEXT, box, index, index + 1) for index in range(at, box.end))
+    return contents + _texts(box, at, box.end) if at < box.end else contents
+
+
+def _texts(parent: Box, start: int, end: int) -> list[Box]:
+    return [_loose(TEXT, parent, index, index + 1) for index in range(start, end)]
 
 
 def _loose(tag: str, parent: Box | None, start: int, end: int) -> Box:

@@ -3,17 +3,21 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from sitesift.extract.outline import Box, Outline, Segment, common_box
-from sitesift.extract.records.sheet import HEADINGS, names_of
+from sitesift.extract.records.sheet import HEADINGS, TEXT, names_of
 
 _BLOCKS = HEADINGS | {"div", "section", "article", "p", "ul", "ol", "dl", "table", "figure"}
 
 
 def shells_near(outline: Outline, records: Sequence[Box]) -> set[str]:
     """The kinds of shell in and around the records."""
-    around = common_box(records[0], records[-1])
-    scope = list(around.lineage())[:4][-1]
-    inside = (box for box in outline.boxes if scope.start <= box.start and box.end <= scope.end)
-    return {kind for box in (*inside, *scope.lineage()) if (kind := _shell(box))}
+    return {kind for _, kind in _shells_near(outline, records)}
+
+
+def has_strange_shells(outline: Outline, records: Sequence[Box], known: Collection[str]) -> bool:
+    """Whether a shell of no known kind lies among the records, or may hide more of them."""
+    first, last = records[0], records[-1]
+    strange = (box for box, kind in _shells_near(outline, records) if kind not in known)
+    return any(first.start <= box.start <= last.end or _holds(box, first.tag) for box in strange)
 
 
 def unwrapped(outline: Outline, known: Collection[str]) -> Outline:
@@ -30,6 +34,17 @@ def unwrapped(outline: Outline, known: Collection[str]) -> Outline:
             copy.boxes.append(twin)
     copy.segments = [Segment(each.text, twins[each.box], each.gap) for each in outline.segments]
     return copy
+
+
+def _shells_near(outline: Outline, records: Sequence[Box]) -> Iterator[tuple[Box, str]]:
+    scope = list(common_box(records[0], records[-1]).lineage())[:4][-1]
+    divs = [box for box in outline.boxes if box.tag == "div"]
+    inside = (box for box in divs if scope.start <= box.start and box.end <= scope.end)
+    return ((box, kind) for box in (*inside, *scope.lineage()) if (kind := _shell(box)))
+
+
+def _holds(shell: Box, tag: str) -> bool:
+    return tag == TEXT or shell.element is None or shell.element.find(tag) is not None
 
 
 def _with_parents(outline: Outline) -> Iterator[tuple[Box, Box]]:

@@ -1,8 +1,9 @@
 """Align the records of one list with each other, so that boxes which play the same part share a slot."""
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from sitesift.extract.outline import Box
@@ -36,8 +37,9 @@ class Slot:
     header: str = ""
     label: str = ""
 
-    @property
+    @cached_property
     def tag(self) -> str:
+        """Asked only once all its members have joined."""
         return Counter(box.tag for box in self.members.values()).most_common(1)[0][0]
 
     def lineage(self) -> list["Slot"]:
@@ -49,11 +51,16 @@ class Slot:
         return slots[::-1]
 
 
-def slots_of(sheet: Sheet, records: Sequence[Box]) -> list[Slot]:
-    """Every slot, in document order. The first holds the whole records."""
+def slots_of(sheet: Sheet, records: Sequence[Box], unread: Collection[str] = ()) -> list[Slot]:
+    """Every slot in document order, but those inside the cells under the headers `unread`.
+
+    The first holds the whole records.
+    """
     slots, waiting = [], [Slot(members=dict(enumerate(records)))]
     while waiting:
         slots.append(slot := waiting.pop())
+        if slot.header in unread:
+            continue
         if slot.parent is None or any(box.children for box in slot.members.values()):
             rows = {number: sheet.contents(box)[:_MOST_CHILDREN] for number, box in slot.members.items()}
             slot.children = _by_column(sheet, slot, rows) or _by_alignment(sheet, slot, rows)
@@ -118,7 +125,7 @@ def _kinds(sheet: Sheet, rows: dict[int, list[Box]]) -> dict[int, tuple[Kind, ..
                 _own_names(sheet, box),
                 labels.get(box, ""),
                 shape_of(sheet.opening(box))[:6],
-                frozenset(name for child in box.children for name in (child.tag, *names_of(child))),
+                frozenset([name for child in box.children for name in (child.tag, *names_of(child))]),
             )
             for box in boxes
         )

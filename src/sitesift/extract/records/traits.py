@@ -23,8 +23,12 @@ def traits_of(sheet: Sheet, box: Box) -> set[str]:
     return sheet.traits[box]
 
 
+def own_traits(box: Box) -> set[str]:
+    return {f"&{name}" for name in names_of(box)}
+
+
 def _traits(sheet: Sheet, box: Box) -> set[str]:
-    found = {f"&{name}" for name in names_of(box)}
+    found = own_traits(box)
     found.add(_SHAPE + shape_of(sheet.opening(box))[:1])
     inside = list(islice(sheet.descendants(box), _MOST_INSPECTED))
     found.update([inner.tag for inner in inside], [n for inner in inside for n in inner.names if n[0] != "#"])

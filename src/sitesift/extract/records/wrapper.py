@@ -19,6 +19,13 @@ class Field:
     name: str
     many: bool = False
     example: str = ""  # To show what the field is.
+    wrong_texts: tuple[str, ...] = ()  # What was read where a lesson said null,
+    wrong_names: tuple[str, ...] = ()  # and the classes that set its element apart.
+
+    def refuses(self, cell: Cell) -> bool:
+        return cell.values[0] in self.wrong_texts or any(
+            name in box.names for name in self.wrong_names for box in cell.boxes
+        )
 
 
 @dataclass(frozen=True)
@@ -50,13 +57,13 @@ class RecordsWrapper(Extractor):
     def read(self, page: Page) -> list[Row]:
         return [
             {each.name: _found(each, row.get(each.name), fit) for each in self.lessons.fields}
-            for row, fit in self._rows(page)
+            for row, fit in self.rows(page)
         ]
 
     def places(self, page: Page) -> list[Places]:
         return [
             {name: _css_paths(row[name].boxes) if name in row else [] for name in self.fields}
-            for row, _ in self._rows(page)
+            for row, _ in self.rows(page)
         ]
 
     def to_json(self) -> dict[str, Any]:
@@ -74,16 +81,20 @@ class RecordsWrapper(Extractor):
         renamed = tuple(replace(fields[old], name=new) for old, new in names.items())
         return type(self)(Lessons(renamed, tuple(layout for layout in layouts if layout.readers)))
 
-    def _rows(self, page: Page) -> list[tuple[dict[str, Cell], float]]:
+    def rows(self, page: Page) -> list[tuple[dict[str, Cell], float]]:
         sheet = Sheet(outline_of(page))
         tables = [(layout, table) for layout in self.lessons.layouts if (table := layout.read(sheet))]
         if tables:
-            return _merged(tables)
+            return [(self._accepted(row), fit) for row, fit in _merged(tables)]
         if any(layout.is_empty_on(sheet) for layout in self.lessons.layouts):
             return []
         raise MismatchError(
             "the page does not match this wrapper: its list is not there; if it is, teach it this page"
         )
+
+    def _accepted(self, row: dict[str, Cell]) -> dict[str, Cell]:
+        fields = (each for each in self.lessons.fields if each.name in row)
+        return {each.name: row[each.name] for each in fields if not each.refuses(row[each.name])}
 
 
 def _merged(tables: list[tuple[Layout, Table]]) -> list[tuple[dict[str, Cell], float]]:
