@@ -7,6 +7,7 @@ import click
 from sitesift.cli.opening import open_service
 from sitesift.cli.output import remark, say, say_json
 from sitesift.cli.wording import local_time, say_pairs, say_table
+from sitesift.model.masks import Mask
 from sitesift.model.options import Ignores
 from sitesift.model.watches import Watch
 
@@ -62,11 +63,13 @@ def show(reference: str, as_json: bool) -> None:
     Example:
       sitesift show 'Steel kettle'
     """
-    from sitesift.monitor.descriptions import describe_options, describe_watch
+    from sitesift.monitor.descriptions import describe_mask, describe_options, describe_watch
 
     service = open_service()
     watch = service.watches.get(reference)
+    masks = service.watches.masks(watch)
     described = describe_watch(watch)
+    described["masks"] = list(map(describe_mask, masks))
     defaults = service.defaults.all()
     inherited = {tag: describe_options(defaults[tag]) for tag in (*watch.options.tags, "") if tag in defaults}
     if as_json:
@@ -80,7 +83,7 @@ def show(reference: str, as_json: bool) -> None:
         if options.keys() - _IGNORES:
             say(f"\nSet for {source}:")
             _say_settings(options)
-    _say_ignored(watch, {"this watch": own} | sources)
+    _say_ignored(watch, masks, {"this watch": own} | sources)
 
 
 def _say_settings(settings: dict[str, Any]) -> None:
@@ -89,17 +92,17 @@ def _say_settings(settings: dict[str, Any]) -> None:
     )
 
 
-def _say_ignored(watch: Watch, sources: dict[str, dict[str, Any]]) -> None:
+def _say_ignored(watch: Watch, masks: list[Mask], sources: dict[str, dict[str, Any]]) -> None:
     say("\nIgnored:")
     say("  clocks, times that only aged, tokens and other markup that means nothing")
     for source, options in sources.items():
         for name in _IGNORES:
             for value in options.get(name, ()):
                 say(f"  --{name.replace('_', '-')} {value}  (set for {source})")
-    for mask in watch.page.masks:
+    for mask in masks:
         say(f"  mask {mask.id}{' (undone)' if mask.disabled else ''}, {mask.kind}: {mask.place}")
         say(f"    because it {mask.reason}")
-    if any(not mask.disabled for mask in watch.page.masks):
+    if any(not mask.disabled for mask in masks):
         say(f"To have one reported again: sitesift unmask {watch.id} MASK")
 
 

@@ -92,7 +92,7 @@ def unmask(reference: str, masks: tuple[str, ...], every_mask: bool, restore: bo
         raise InputError(f"name a mask, or give --all: 'sitesift show {reference}' lists them")
     service = open_service()
     watch = service.watches.get(reference)
-    for mask_id in masks or [mask.id for mask in watch.page.masks]:
+    for mask_id in masks or [mask.id for mask in service.watches.masks(watch)]:
         service.watches.undo_mask(watch, mask_id, not restore)
         say(f"Mask {mask_id} is {'in use again' if restore else 'undone: changes there will be reported'}")
 

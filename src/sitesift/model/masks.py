@@ -17,6 +17,7 @@ class Mask:
     reach: int  # The most characters that the span may have.
     values: tuple[str, ...]  # Those seen so far, long ones cut short.
     volatile: bool = False  # New at every fetch. Otherwise `values` are its variants, and no other is masked.
+    shuffled: bool = False  # The same blocks come in any order, so only their moves are masked.
     disabled: bool = False  # The user undid it, so it is not learned again.
     proven_at: int = 0  # When it last varied between back-to-back fetches, in Unix time.
     unproven_uses: int = 0  # Checks since then in which it hid something.
@@ -35,5 +36,7 @@ class Mask:
 
     @property
     def reason(self) -> str:
+        if self.shuffled:
+            return "comes in another order at every fetch"
         shown = ", ".join(repr(" ".join(value.split())[:40]) for value in self.values[:4])
         return f"is new at every fetch: {shown}" if self.volatile else f"switches between {shown}"

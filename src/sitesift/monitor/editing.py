@@ -31,6 +31,6 @@ def edited(watch: Watch, url: str, options: WatchOptions, now: datetime) -> Watc
     return replace(watch, url=url, options=options, page=page, state=state, next_check_at=next_check_at)
 
 
-def with_mask_undone(watch: Watch, mask_id: str, undone: bool) -> Watch:
-    masks = tuple(replace(mask, disabled=undone) if mask.id == mask_id else mask for mask in watch.page.masks)
-    return replace(watch, page=replace(watch.page, masks=masks))
+def with_mask_undone(page: PageState, mask_id: str, undone: bool) -> PageState:
+    masks = tuple(replace(mask, disabled=undone) if mask.id == mask_id else mask for mask in page.masks)
+    return replace(page, masks=masks)

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 from sitesift.blocking import wait_for
 from sitesift.errors import InputError, NotFoundError, SitesiftError
 from sitesift.model.addresses import AddressPolicy
+from sitesift.model.masks import Mask
 from sitesift.model.options import WatchOptions
 from sitesift.model.outcomes import NewWatch
 from sitesift.model.times import now
@@ -141,13 +142,21 @@ class Roster:
     def remove(self, watches: Iterable[Watch]) -> None:
         self._store.watches.remove(watch.id for watch in watches)
 
+    def masks(self, watch: Watch) -> list[Mask]:
+        """Those of its page or, each once, of its site's pages."""
+        pages = self._store.pages.states(watch.id).values() if watch.options.site else [watch.page]
+        return list({mask.id: mask for page in pages for mask in page.masks}.values())
+
     def undo_mask(self, reference: Reference, mask_id: str, undone: bool) -> Watch:
         watch = self.get(reference)
-        if all(mask.id != mask_id for mask in watch.page.masks):
+        if all(mask.id != mask_id for mask in self.masks(watch)):
             raise NotFoundError(
                 f"watch {watch.id} has no mask {mask_id!r}: 'sitesift show {watch.id}' lists them"
             )
-        return self.change(watch, lambda current: with_mask_undone(current, mask_id, undone))
+        for url, page in self._store.pages.states(watch.id).items():
+            if (changed := with_mask_undone(page, mask_id, undone)) != page:
+                self._store.pages.put(watch.id, url, changed)
+        return self.change(watch, lambda one: replace(one, page=with_mask_undone(one.page, mask_id, undone)))
 
     def change(self, reference: Reference, change: Callable[[Watch], Watch]) -> Watch:
         """Apply `change` to the watch as it is now, again if a check commits in between."""

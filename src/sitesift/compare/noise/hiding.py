@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from sitesift.compare.clocks import without_clocks
 from sitesift.compare.differences import compare, word_spans
-from sitesift.compare.noise.masks import admits, locate
+from sitesift.compare.noise.masks import admits, locate, locate_loosely
 from sitesift.compare.noise.variations import joined, starts
 from sitesift.document import Document
 from sitesift.model.changes import Change, Kind, Op
@@ -31,12 +31,13 @@ class Hidden(NamedTuple):
 class Remainder:
     changes: list[Change]
     hidden: list[Hidden]
+    unfamiliar: set[Kind]  # Where a span that is known to vary has a value that its mask does not know.
 
 
 def without_noise(old: Sample, new: Sample, masks: Iterable[Mask]) -> Remainder:
     changes = compare(old.document, new.document).changes
     active = [mask for mask in masks if not mask.disabled]
-    remainder = Remainder([], [])
+    remainder = Remainder([], [], set())
     for kind in Kind:
         among = [change for change in changes if _counted_among(change, new.document) == kind]
         left, aged = _explain(
@@ -44,7 +45,7 @@ def without_noise(old: Sample, new: Sample, masks: Iterable[Mask]) -> Remainder:
         )
         if applicable := [mask for mask in active if mask.kind == kind and (left or mask.told is not None)]:
             old_segments = [aged.get(index, text) for index, text in enumerate(old.document.segments(kind))]
-            left = _masked(left, old_segments, new.document.segments(kind), applicable, remainder.hidden)
+            left = _masked(left, old_segments, new.document.segments(kind), applicable, remainder)
         remainder.changes += left
     remainder.changes.sort(key=lambda change: list(Kind).index(change.kind))
     return remainder
@@ -91,21 +92,23 @@ def _pairs(changes: list[Change]) -> Iterator[tuple[int, int]]:
 
 
 def _masked(
-    changes: list[Change], old: Sequence[str], new: Sequence[str], masks: list[Mask], hidden: list[Hidden]
+    changes: list[Change], old: Sequence[str], new: Sequence[str], masks: list[Mask], remainder: Remainder
 ) -> list[Change]:
     old_text, new_text = joined(old), joined(new)
+    old_starts, new_starts = starts(old), starts(new)
     spans = []
-    for mask in masks:
-        if (was_at := locate(mask, old_text)) and (now_at := locate(mask, new_text)):
-            was, now = old_text[was_at], new_text[now_at]
-            news = was != now or mask.told not in (None, now)
-            if news and admits(mask, now) and admits(mask, was):
-                hidden.append(Hidden(mask, was, now))
-                spans.append((was_at, now_at))
+    for mask, was_at, now_at in _differing(masks, old_text, new_text):
+        if not (admits(mask, old_text[was_at]) and admits(mask, new_text[now_at])):
+            remainder.unfamiliar.add(mask.kind)
+            continue
+        remainder.hidden.append(Hidden(mask, old_text[was_at], new_text[now_at]))
+        if mask.shuffled:
+            changes = _without_moves(changes, _touching(new_starts, now_at))
+        else:
+            spans.append((was_at, now_at))
     if not (spans := _disjoint(spans)):
         return changes
 
-    old_starts, new_starts = starts(old), starts(new)
     edits = [(was_at, new_text[now_at]) for was_at, now_at in spans]
     if _edited(old_text, edits, 0) == new_text:
         # The masks explain all the text. A block that was shown or hidden elsewhere still counts.
@@ -122,6 +125,32 @@ def _masked(
     old_gone = {None, *(index for was_at, _ in spans for index in _within(old_starts, was_at))}
     new_gone = {None, *(index for _, now_at in spans for index in _within(new_starts, now_at))}
     return [c for c in left if not (c.place.old_index in old_gone and c.place.new_index in new_gone)]
+
+
+def _differing(masks: list[Mask], old: str, new: str) -> Iterator[tuple[Mask, slice, slice]]:
+    """Each mask whose span holds something other than the user knows, with the span in both texts."""
+    places = [(mask, locate(mask, old), locate(mask, new)) for mask in masks]
+    bygone = [was_at for mask, was_at, now_at in places if was_at and not now_at]
+    for mask, was_at, now_at in places:
+        if now_at and (was_at := was_at or locate_loosely(mask, old)):
+            differs = old[was_at] != new[now_at] or mask.told not in (None, new[now_at])
+            if differs and (mask.shuffled or not any(_swallows(was_at, inner, old) for inner in bygone)):
+                yield mask, was_at, now_at
+
+
+def _swallows(span: slice, noise: slice, text: str) -> bool:
+    """Whether the span takes in a block beside known noise, as it does once that block has been removed."""
+    is_around = span.start <= noise.start and noise.stop <= span.stop
+    return is_around and text[span].count("\n") > text[noise].count("\n")
+
+
+def _without_moves(changes: list[Change], shuffled: range) -> list[Change]:
+    """Any block of a shuffled list may seem to move. In a numbered list, it must be one in the span."""
+    return [
+        c
+        for c in changes
+        if c.op != Op.MOVED or (c.kind == Kind.CONTENT and c.place.new_index not in shuffled)
+    ]
 
 
 def _disjoint(spans: list[tuple[slice, slice]]) -> list[tuple[slice, slice]]:

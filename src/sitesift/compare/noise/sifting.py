@@ -7,6 +7,7 @@ from hashlib import sha256
 from sitesift.compare.differences import word_spans
 from sitesift.compare.noise.hiding import Hidden, Sample, without_noise
 from sitesift.compare.noise.learning import MOST_MASKS, Lesson, learn
+from sitesift.compare.noise.masks import is_token
 from sitesift.model.changes import Change, Kind, Op
 from sitesift.model.masks import Mask
 
@@ -14,8 +15,6 @@ from sitesift.model.masks import Mask
 # A mask has to fail two such tests, so it lapses by bad luck about once in 16,000.
 MOST_FETCHES = 8
 _FETCHES_TO_CONFIRM = 2
-# A change that went the other way not long ago may be a variant that two fetches happened to share.
-_FETCHES_TO_CONFIRM_A_RETURN = 5
 _MOST_MARKS_A_CHECK = 8
 _USES_BETWEEN_TESTS = {Kind.CONTENT: 3, Kind.STRUCTURAL: 10, Kind.COSMETIC: 10, Kind.BEHAVIORAL: 10}
 _SECONDS_BETWEEN_TESTS = 86_400
@@ -48,7 +47,7 @@ def sift(
     remainder = without_noise(baseline, samples[-1], lesson.masks.values())
     fetches = len(samples) + lesson.fetches_to_settle
     unproven = [hidden for hidden in remainder.hidden if hidden.mask.id not in lesson.proven]
-    if any(_test_is_due(hidden.mask, now) for hidden in unproven):
+    if lesson.outgrown or any(_test_is_due(hidden, now) for hidden in unproven):
         fetches = MOST_FETCHES
     if lapsed := _age(lesson, unproven, now):
         remainder = without_noise(baseline, samples[-1], lesson.masks.values())
@@ -56,36 +55,36 @@ def sift(
 
     marks = [_mark(change) for change in remainder.changes[:_MOST_MARKS_A_CHECK]]
     if remainder.changes:
-        returned = any(mark in recent for mark in marks)
-        fetches = max(fetches, _FETCHES_TO_CONFIRM_A_RETURN if returned else _FETCHES_TO_CONFIRM)
-        if _may_have_more_variants(lesson, remainder.hidden, {change.kind for change in remainder.changes}):
-            fetches = MOST_FETCHES
+        # A change that went the other way not long ago, or one among noise that is not yet known in full,
+        # may be a variant that two fetches happened to share.
+        unsure = lesson.unsure | remainder.unfamiliar
+        is_suspect = any(mark in recent for mark in marks) or any(c.kind in unsure for c in remainder.changes)
+        fetches = max(fetches, MOST_FETCHES if is_suspect else _FETCHES_TO_CONFIRM)
     refetches = max(0, min(fetches, MOST_FETCHES) - len(samples))
     return Sifted(
         remainder.changes, _worth_keeping(lesson.masks.values(), now), remainder.hidden, marks, refetches
     )
 
 
-def _test_is_due(mask: Mask, now: int) -> bool:
-    used_up = mask.unproven_uses + 1 >= _USES_BETWEEN_TESTS[mask.kind]
+def _test_is_due(hidden: Hidden, now: int) -> bool:
+    mask = hidden.mask
+    # A mask that takes any words would take a notice beside the advert too, so it is tested at every use.
+    takes_any_words = (
+        mask.kind == Kind.CONTENT and mask.volatile and not (mask.shuffled or is_token(hidden.new))
+    )
+    used_up = takes_any_words or mask.unproven_uses + 1 >= _USES_BETWEEN_TESTS[mask.kind]
     return mask.doubted or used_up or now - mask.proven_at > _SECONDS_BETWEEN_TESTS
 
 
 def _age(lesson: Lesson, unproven: list[Hidden], now: int) -> list[Hidden]:
     """Count a use against each mask that hid a span which did not vary. Return those that lapse."""
-    for mask, _, _ in unproven:
-        if mask.doubted:
+    for hidden in unproven:
+        if (mask := hidden.mask).doubted:
             del lesson.masks[mask.id]
         else:
             uses = mask.unproven_uses + 1
-            lesson.masks[mask.id] = replace(mask, unproven_uses=uses, doubted=_test_is_due(mask, now))
+            lesson.masks[mask.id] = replace(mask, unproven_uses=uses, doubted=_test_is_due(hidden, now))
     return [hidden for hidden in unproven if hidden.mask.doubted]
-
-
-def _may_have_more_variants(lesson: Lesson, hidden: list[Hidden], kinds: set[Kind]) -> bool:
-    """Whether a span varies, but has not yet shown the value that the baseline has."""
-    unused = (lesson.masks[mask_id] for mask_id in lesson.proven - {mask.id for mask, _, _ in hidden})
-    return any(mask.kind in kinds and not mask.volatile for mask in unused)
 
 
 def _withheld(mask: Mask, value: str) -> Change:

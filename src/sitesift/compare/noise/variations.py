@@ -52,13 +52,14 @@ def _stretches(readings: Sequence[Sequence[str]]) -> Iterator[list[slice]]:
 
 
 def _bridged(stretches: list[list[slice]], words: Sequence[str]) -> list[list[slice]]:
-    """Join the stretches that only white space, or words shared by chance, keep apart."""
+    """Join the stretches that only white space, an id's hyphens, or words shared by chance keep apart."""
     varying = sum(_count(words[stretch[-1]]) for stretch in stretches)
     chance = _CHANCE_WORDS if 2 * varying > _count(words) else 0
     bridged = stretches[:1]
     for stretch in stretches[1:]:
         between = words[bridged[-1][-1].stop : stretch[-1].start]
-        if _count(between) <= chance and not any(map(str.isdigit, "".join(between))):
+        text = "".join(between)
+        if text == "-" or (_count(between) <= chance and not any(map(str.isdigit, text))):
             bridged[-1] = [slice(a.start, b.stop) for a, b in zip(bridged[-1], stretch, strict=True)]
         else:
             bridged.append(stretch)
