@@ -27,7 +27,7 @@ class Version:
 class EventType(StrEnum):
     FIRST = "first"
     CHANGED = "changed"
-    FAILED = "failed"  # Recorded when the error is not that of the check before.
+    FAILED = "failed"  # Recorded for each new error, until the watch is broken.
     BROKEN = "broken"
     RECOVERED = "recovered"
     NOTE = "note"  # A field disappeared, or the page moved.

@@ -55,6 +55,10 @@ class WatchState:
     site: dict[str, int] = field(default_factory=dict)  # The limits and the counts of the last whole crawl.
     crawl: dict[str, Any] = field(default_factory=dict, repr=False)  # How far an unfinished one has come.
 
+    @property
+    def shown_fields(self) -> Record:
+        return {name: None if name in self.missing else value for name, value in self.fields.items()}
+
     def to_json(self) -> dict[str, Any]:
         return {name: value for name in self.__slots__ if (value := getattr(self, name))}
 
@@ -91,9 +95,7 @@ class Watch:
     @property
     def fields(self) -> Record:
         """What the page showed when it was last read."""
-        return {
-            name: None if name in self.state.missing else value for name, value in self.state.fields.items()
-        }
+        return self.state.shown_fields
 
     @property
     def broken(self) -> bool:

@@ -38,6 +38,10 @@ class Rule:
             return any(self._condition(one) is not False for one in by_row)
         return self._condition(facts) is not False
 
+    def came_true(self, before: Facts, after: Facts) -> bool:
+        """For certain, on both sides."""
+        return self._condition(before) is False and self._condition(after) is True
+
     def check_fields(self, followed: Collection[str]) -> None:
         """Refuse a rule on a field that the watch does not follow: it would never alert."""
         known = set(map(field_key, followed))

@@ -32,6 +32,7 @@ def why_failed(
     requested_url: str,
     browser: bool,
     changed: bool = False,
+    shell_suffices: bool = False,
 ) -> str | None:
     """One line if this is no real page.
 
@@ -45,7 +46,7 @@ def why_failed(
         # Many a stand-in is sloppy markup, and the start of many a page looks blank.
         if sign and (trouble is None or sign.phrase):
             trouble, phrase = sign.trouble, sign.phrase
-    if trouble is None:
+    if trouble is None or (trouble is Trouble.APP_SHELL and shell_suffices):
         return None
     what, advice, advice_in_browser = _MESSAGES[trouble]
     quoted = f' ("{phrase}")' if phrase else ""

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from sitesift.compare.failures import why_failed
 from sitesift.compare.noise.hiding import Sample, without_noise
-from sitesift.compare.noise.sifting import sift
+from sitesift.compare.noise.sifting import MOST_FETCHES, sift
 from sitesift.compare.records import compare_records
 from sitesift.document import read
 from sitesift.document.links import assets_of
@@ -19,7 +19,7 @@ from sitesift.model.pages import Reply
 from sitesift.model.watches import PageState
 from sitesift.monitor.checking.cases import Case, Finding, StoredPage
 from sitesift.monitor.checking.fields import Movement, follows_records, read_fields, read_records
-from sitesift.rules.conditions import Facts, parse_rule
+from sitesift.rules.conditions import Facts, Rule, parse_rule
 
 
 def assess(case: Case, replies: Sequence[Reply]) -> Finding:
@@ -58,8 +58,15 @@ class _Assessment:
             )
         )
         if self.options.when and (finding.hashes or finding.assets):
-            finding = replace(finding, rule_holds=parse_rule(self.options.when).holds(self._facts(finding)))
+            return self._judged(finding, parse_rule(self.options.when))
         return finding
+
+    def _judged(self, finding: Finding, rule: Rule) -> Finding:
+        facts = self._facts(finding)
+        came_true = bool(self._movement.lost or self._movement.back) and rule.came_true(
+            replace(facts, fields=self.case.state.shown_fields), facts
+        )
+        return replace(finding, rule_holds=rule.holds(facts), rule_came_true=came_true)
 
     def _refuse_a_failed_page(self) -> None:
         reason = why_failed(
@@ -68,9 +75,10 @@ class _Assessment:
             requested_url=self.case.url,
             browser=self.options.browser,
             changed=self.document.hashes[Kind.CONTENT] != self.case.page.stored_content,
+            # An app shell often carries its data for search engines, and that is all that a field needs.
+            shell_suffices=self.options.price and bool(self._fields["price"]),
         )
-        # An app shell often carries its data for search engines, and that is all that a field needs.
-        if reason and not (self.options.price and self._fields["price"]):
+        if reason:
             raise PageError(reason)
 
     def _first(self) -> Finding:
@@ -85,9 +93,7 @@ class _Assessment:
         )
         changes = () if self._only_the_scope_changed() else tuple(sifted.changes)
         rows = self._row_changes(self.case.baseline)
-        stored = bool(
-            sifted.changes or rows or self.case.former_scope or Movement.of(self.case.state, self._fields)
-        )
+        stored = bool(sifted.changes or rows or self.case.former_scope or self._movement)
         page = replace(self._seen(stored), masks=sifted.masks_once_stored() if stored else sifted.masks)
         if sifted.hidden:  # The next check must not take a shortcut, or the masks would never be tested.
             known = PageState() if stored else self.case.page
@@ -110,10 +116,12 @@ class _Assessment:
 
     def _with_fields(self, finding: Finding) -> Finding:
         """Fields are read from the whole page, so neither a mask nor an ignored part can hide them."""
-        if Movement.of(self.case.state, self._fields) and not finding.hashes:
+        if self._movement and not finding.hashes:
             finding = replace(finding, page=self._seen(stored=True), hashes=self.document.hashes)
         if finding.hashes and self.case.baseline and len(self.replies) == 1:
             finding = replace(finding, refetches=max(finding.refetches, 1))
+        if self._movement.lost:  # Some pages leave a value out now and then.
+            finding = replace(finding, refetches=max(0, MOST_FETCHES - len(self.replies)))
         return replace(finding, fields=self._fields)
 
     def _seen(self, stored: bool) -> PageState:
@@ -196,6 +204,10 @@ class _Assessment:
     @cached_property
     def _fields(self) -> Record:
         return read_fields(self.options, self.reply.page)
+
+    @cached_property
+    def _movement(self) -> Movement:
+        return Movement.of(self.case.state, self._fields)
 
     @cached_property
     def _records(self) -> list[Record]:

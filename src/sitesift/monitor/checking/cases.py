@@ -70,6 +70,7 @@ class Finding:
     news: tuple[Change, ...] = ()  # Those that the user asked to be told.
     fields: Record | None = None  # None when they were not read.
     rule_holds: bool = True
+    rule_came_true: bool = False  # By a field's leaving or return.
     assets: dict[str, Kind] | None = None  # By URL.
     remark: str = ""
     marks: tuple[str, ...] = ()

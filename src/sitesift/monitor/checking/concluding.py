@@ -1,5 +1,6 @@
 """Turn what a check found into what is written and what is told. No I/O."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
@@ -43,7 +44,7 @@ class Conclusion:
         self._remember(failures=self.watch.state.failures + 1)
         if self.watch.state.failures == FAILURES_TO_BREAK:
             self._record(EventType.BROKEN, f"broken: {error}", alert=True)
-        elif self.watch.error != self._before.error:
+        elif self.watch.error != self._before.error and not self._before.broken:
             self._record(EventType.FAILED, str(error))
         self._report = {"error": self.watch.error}
         return self._close("error", error.retry_after if isinstance(error, FetchError) else None)
@@ -74,11 +75,10 @@ class Conclusion:
             self.first(finding.remark)
         elif finding.changes or finding.news or movement:
             self._tell_of(case, finding, movement)
-        for name in movement.lost:
-            self._record(EventType.NOTE, f"{name} is no longer on the page", alert=True)
-        for name in movement.back:
-            self._record(EventType.NOTE, f"{name} is back on the page, still {fields[name]}", alert=True)
-        if case.baseline and reply.moved_to and reply.moved_to != case.state.moved_to:
+        if movement.changed or not finding.rule_came_true:  # Or else the alert has said it.
+            for note in movement.notes(fields):
+                self._record(EventType.NOTE, note, alert=True)
+        if case.baseline and reply.moved_to and _place(reply.moved_to) != _place(case.state.moved_to or ""):
             moved_to = without_credentials(reply.moved_to)
             self._record(EventType.NOTE, f"the page has moved for good to {moved_to}", alert=True)
         self._remember(moved_to=reply.moved_to, cookies=reply.cookies)
@@ -104,6 +104,7 @@ class Conclusion:
         **details: Any,
     ) -> None:
         """Record a change. `details` are further attributes of its event."""
+        summary = summary.removeprefix(f"{self.watch.name}: ")  # It is always shown after the name.
         found = {*kinds, *(change.kind for change in changes)}
         kinds = tuple(kind for kind in Kind if kind in found)
         shared: dict[str, Any] = {"kinds": kinds, "pages": dict(pages or {}), "alert": alert}
@@ -114,7 +115,7 @@ class Conclusion:
 
     def _tell_of(self, case: Case, finding: Finding, movement: Movement) -> None:
         state = case.state
-        self._has_news = bool(finding.news or movement.changed)
+        self._has_news = bool(finding.news or movement.changed or finding.rule_came_true)
         alert = self._has_news and finding.rule_holds
         by_fields = summarize_fields(
             {name: state.fields[name] for name in movement.changed}, movement.changed
@@ -122,7 +123,7 @@ class Conclusion:
         by_text = summarize(finding.news or finding.changes) if finding.news or finding.changes else ""
         compared_with = case.pinned if finding.news and case.pinned else case.baseline
         self.changed(
-            by_fields if movement.changed else by_text or "a field came or went",
+            by_fields if movement.changed else "; ".join(movement.notes(self.watch.fields)) or by_text,
             finding.changes,
             alert=alert,
             news=finding.news,
@@ -173,3 +174,8 @@ class Conclusion:
             id=watch.id, name=watch.name, url=watch.url, checked_at=at, status=status, **self._report
         )
         return outcome, result
+
+
+def _place(url: str) -> str:
+    """Some redirects add a new session id each time."""
+    return re.split("[?;#]", url)[0]

@@ -6,11 +6,13 @@ from hashlib import sha256
 
 from sitesift.document.html.blanking import without_tokens
 from sitesift.errors import FetchError, PageError
+from sitesift.model.changes import Change, Kind, Op
 from sitesift.model.outcomes import NewVersion
 from sitesift.model.pages import Reply
 from sitesift.model.watches import PageState
 from sitesift.monitor.checking.cases import Case, Finding
 from sitesift.monitor.checking.readers import Readers
+from sitesift.store.chains import DamagedVersionError
 
 _MOST_MARKS = 24
 
@@ -25,7 +27,10 @@ async def examine(
     if is_known or (tokenless and tokenless == known.get("tokenless")):
         return Finding(page=_dated(_revalidated(case.page, reply), reply)), None
 
-    finding, last = await _confirmed(case, reply, refetch, readers)
+    try:
+        finding, last = await _confirmed(case, reply, refetch, readers)
+    except DamagedVersionError as damage:
+        finding, last = await _begun_again(case, reply, readers, damage), reply
     page = finding.page if finding.page.pending else _dated(finding.page, reply)
     if tokenless and finding.is_html and last is reply and page.hashes not in ({}, case.page.hashes):
         page = replace(page, hashes=page.hashes | {"tokenless": tokenless})
@@ -55,6 +60,15 @@ async def _confirmed(
             ), reply
     recent = tuple(dict.fromkeys(marks + case.page.recent))[:_MOST_MARKS]
     return replace(finding, page=replace(finding.page, recent=recent)), replies[-1]
+
+
+async def _begun_again(case: Case, reply: Reply, readers: Readers, damage: Exception) -> Finding:
+    """The page becomes the baseline. What changed cannot be shown, but that something did is told."""
+    finding = await readers.assess(replace(case, baseline=None, pinned=None, last_alerted=None), [reply])
+    if finding.page.stored_content == case.page.stored_content or finding.fields:
+        return finding
+    changes = (Change(Op.ADDED, Kind.CONTENT, None, f"The page has changed, but {damage}"),)
+    return replace(finding, changes=changes, news=changes, rule_holds=True)
 
 
 def _is_the_same(case: Case, finding: Finding, one: Reply, other: Reply) -> bool:

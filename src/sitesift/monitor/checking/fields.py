@@ -61,6 +61,12 @@ class Movement:
             back=[name for name in state.missing if name in known and known[name] == state.fields[name]],
         )
 
+    def notes(self, fields: Record) -> list[str]:
+        return [
+            *(f"{name} is no longer on the page" for name in self.lost),
+            *(f"{name} is back on the page, still {fields[name]}" for name in self.back),
+        ]
+
     def __bool__(self) -> bool:
         return bool(self.changed or self.lost or self.back)
 
