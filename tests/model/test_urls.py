@@ -9,6 +9,8 @@ from sitesift.model.urls import web_url, without_credentials
     [
         (" shop.test/kettle\n", "https://shop.test/kettle"),
         ("\ufeff//shop.test:8443", "https://shop.test:8443"),
+        ("<https://shop.test/a>", "https://shop.test/a"),
+        (' "shop.test/a" ', "https://shop.test/a"),
         ("localhost:8000/a", "http://localhost:8000/a"),
         ("[::1]:8000", "http://[::1]:8000"),
         ("http://bücher.test/a b", "http://bücher.test/a b"),
@@ -20,7 +22,16 @@ def test_a_url_is_taken_as_it_was_meant(typed, meant):
 
 @pytest.mark.parametrize(
     "typed",
-    ["", "file:///a", "javascript:buy()", "http://", "http://a b/", "ftp://ann:secret@shop.test", "a" * 8001],
+    [
+        "",
+        "file:///a",
+        "javascript:buy()",
+        "http://",
+        "http://a b/",
+        "<http://shop.test",
+        "ftp://ann:secret@shop.test",
+        "a" * 8001,
+    ],
 )
 def test_what_is_no_web_url_is_refused_without_its_secret(typed):
     with pytest.raises(InputError) as raised:

@@ -8,12 +8,16 @@ from sitesift.errors import InputError
 MOST_URL_LENGTH = 8000
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))", re.IGNORECASE)
 _CREDENTIALS = re.compile(r"(?<=://)[^/?#\s]*@")
+_WRAPPINGS = ("<>", '""', "''", "“”")  # As mail, chat and spreadsheets hand URLs over.
+_NOT_IN_A_HOST = frozenset(" <>\"'\\^|,“”")
 _LOCAL_HOST = re.compile(r"(localhost|[\d.]+|\[[\da-f:]+\])(:\d+)?([/?#]|$)", re.IGNORECASE)
 
 
 def web_url(typed: str) -> str:
     """The URL that was meant. Without a scheme it is https, or http for localhost and IP addresses."""
     url = typed.strip().strip("\ufeff\u200b").strip()
+    if url[:1] + url[-1:] in _WRAPPINGS:
+        url = url[1:-1].strip()
     if len(url) > MOST_URL_LENGTH:
         raise InputError(f"a URL has {len(url):,} characters: the limit is {MOST_URL_LENGTH:,}")
     if not _SCHEME.match(url):
@@ -21,7 +25,8 @@ def web_url(typed: str) -> str:
         url = ("http://" if _LOCAL_HOST.match(url) else "https://") + url
     try:
         parts = urlsplit(url)
-        usable = bool(parts.hostname) and parts.port != 0 and " " not in parts.netloc and url.isprintable()
+        host = parts.hostname or ""
+        usable = bool(host) and _NOT_IN_A_HOST.isdisjoint(host) and parts.port != 0 and url.isprintable()
     except ValueError:
         usable = False
     if not usable or parts.scheme not in ("http", "https"):
