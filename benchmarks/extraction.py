@@ -18,7 +18,7 @@ from sitesift.extract.extractor import Extractor
 from sitesift.model.changes import Record
 from sitesift.model.pages import Page
 
-MOST_PAGES, ROUNDS = 10, 3
+MOST_PAGES, ROUNDS = 3, 3
 
 # It runs in the peer's Python. As ours does, its time includes decoding and parsing, and is the best round's.
 AUTOSCRAPER = """
@@ -33,7 +33,7 @@ scraper.build(html=Path(first).read_text(errors="replace"), wanted_dict=wanted)
 
 def seconds(body):
     started = time.process_time()
-    scraper.get_result_exact(html=body.decode(errors="replace"), group_by_alias=True)
+    scraper.get_result(html=body.decode(errors="replace"), group_by_alias=True)  # Exact values, and lists.
     return time.process_time() - started
 
 print(json.dumps([min(seconds(Path(path).read_bytes()) for _ in range(rounds)) for path in others]))
@@ -58,13 +58,12 @@ def report_memory(wrapper: Extractor, pages: list[Page], count: int) -> None:
     for number, page in enumerate(islice(cycle(pages), count), 1):
         wrapper.read(page)
         if number in (count // 10, count):
-            print(
-                f"  peak memory after {number:,} pages: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss:,} KB"
-            )
+            peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+            print(f"  peak memory after {number:,} pages: {peak:,} KB")
 
 
 def measure(folder: Path, peer: Path | None, memory: int) -> tuple[float, float, float]:
-    """Print the folder's row, and return its mean page size and our and the peer's mean seconds."""
+    """Print the folder's row, and return its mean page size, our mean seconds and the peer's."""
     name, example = next(iter(json.loads((folder / "examples.json").read_bytes()).items()))
     first = folder / name
     others = [path for path in sorted(folder.glob("*.html")) if path != first][:MOST_PAGES]

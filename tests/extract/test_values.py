@@ -186,7 +186,7 @@ def test_a_page_with_no_example_shows_which_occurrence_is_template():
 
 
 def old_layout(name, price):
-    return f"<table><tr><td><font size=5>{name}</font></td></tr><tr><td>Costs <b>{price}</b> euro</td></tr></table>"
+    return f"<table><tr><td><font size=5>{name}</font><tr><td>Costs <b>{price}</b> euro</table>"
 
 
 def test_a_wrapper_keeps_several_layouts():

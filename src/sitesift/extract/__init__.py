@@ -17,7 +17,7 @@ Example: TypeAlias = Record | list[Record]
 def learn(
     pages: Sequence[Page], examples: Sequence[Example | None] | None = None, *, combine: str = "union"
 ) -> Extractor:
-    """`examples[i]` holds values of `pages[i]`, or some of its records. With none, fields are what differs."""
+    """`examples[i]` holds values of `pages[i]`, or some of its records. With none, what differs is used."""
     from sitesift.extract import records
     from sitesift.extract.fields.automatic import find_fields
     from sitesift.extract.fields.learning import learn_fields

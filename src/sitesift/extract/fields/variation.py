@@ -65,7 +65,7 @@ class Variation:
             line = Span(common_box(segments[start].box, segments[end - 1].box), start, end)
             if end - start > 1:
                 yield line
-            if end - start == 1 or not self._is_prose(line):
+            if end - start == 1 or "/h1" in line.box.path or not self._is_prose(line):
                 yield from (
                     Span(segments[at].box, at, at + 1)
                     for at in range(start, end)
