@@ -49,17 +49,20 @@ class Queue:
         self, app: App, connector: "_Connector", lifeline: psycopg.AsyncConnection[tuple[Any, ...]]
     ) -> None:
         self.app = app
+        self.leading = False  # True for one worker, until it ends or stops asking.
         self._connector = connector
         self._lifeline = lifeline
 
-    async def try_to_lead(self) -> bool:
-        """True for one worker, until it ends or stops asking. Raises if its jobs may be another's by now."""
+    async def try_to_take_the_lead(self) -> bool:
+        """True when it is newly gained. Raises if this worker's jobs may be another's by now."""
         if self._connector.failure:
             raise self._connector.failure
         answer = await self._lifeline.execute("SELECT pg_try_advisory_lock(%s)", [_LEAD])
-        return await answer.fetchone() == (True,)
+        led, self.leading = self.leading, await answer.fetchone() == (True,)
+        return self.leading and not led
 
     async def step_down(self) -> None:
+        self.leading = False
         await self._lifeline.close()
 
 

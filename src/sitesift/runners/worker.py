@@ -37,7 +37,15 @@ async def _work_a_shift(service: Service, stop: Event) -> None:
             async with turns.checking():
                 await _work(service, queue, tasks, stop)
         finally:
-            await asyncio.gather(*tasks, return_exceptions=True)
+            await _see_out(tasks)
+
+
+async def _see_out(tasks: list[asyncio.Task[None]]) -> None:
+    """Wait for cancelled tasks. The database driver can swallow a cancellation, so repeat it if need be."""
+    while tasks and (left := (await asyncio.wait(tasks, timeout=SECONDS_TO_GIVE_UP))[1]):
+        for task in left:
+            task.cancel()
+    await asyncio.gather(*tasks, return_exceptions=True)
 
 
 async def _work(service: Service, queue: Queue, tasks: list[asyncio.Task[None]], stop: Event) -> None:
@@ -67,10 +75,8 @@ async def _take_jobs(queue: Queue) -> None:
 
 async def _stand_by(service: Service, queue: Queue, tasks: list[asyncio.Task[None]], stop: Event) -> None:
     """Raise what any of the tasks raises, and add scheduling to them once no other worker does it."""
-    leading = False
     while not stop.is_set():
-        if await queue.try_to_lead() and not leading:
-            leading = True
+        if await queue.try_to_take_the_lead():
             tasks.append(asyncio.create_task(_lead(service, queue)))
         await rest(SECONDS_BETWEEN_LOOKS, stop)
         for task in tasks:
@@ -81,6 +87,6 @@ async def _stand_by(service: Service, queue: Queue, tasks: list[asyncio.Task[Non
 async def _lead(service: Service, queue: Queue) -> None:
     log.info("scheduling for all workers")
     await asyncio.to_thread(spread_backlog, service, now())
-    while True:
+    while queue.leading:
         await schedule(service.store, queue.app.job_manager, now())
         await asyncio.sleep(SECONDS_BETWEEN_LOOKS)
