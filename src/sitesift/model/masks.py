@@ -18,6 +18,7 @@ class Mask:
     values: tuple[str, ...]  # Those seen so far, long ones cut short.
     volatile: bool = False  # New at every fetch. Otherwise `values` are its variants, and no other is masked.
     shuffled: bool = False  # The same blocks come in any order, so only their moves are masked.
+    outgrown: bool = False  # It has come to cover text that stands still, so it hides nothing more.
     disabled: bool = False  # The user undid it, so it is not learned again.
     proven_at: int = 0  # When it last varied between back-to-back fetches, in Unix time.
     unproven_uses: int = 0  # Checks since then in which it hid something.

@@ -115,7 +115,13 @@ def _masked(
         touched = {old[index] for was_at, _ in spans for index in _touching(old_starts, was_at)}
         touched |= {new[index] for _, now_at in spans for index in _touching(new_starts, now_at)}
         content = (change for change in changes if change.kind == Kind.CONTENT and change.op != Op.MOVED)
-        return [change for change in content if touched.isdisjoint((change.old, change.new))]
+        # By index, since `old` has had its clocks respelled and a change may not have.
+        return [
+            change
+            for change in content
+            if change.new not in touched
+            and (change.place.old_index is None or old[change.place.old_index] not in touched)
+        ]
 
     inside: defaultdict[int, list[tuple[slice, str]]] = defaultdict(list)
     for span, value in edits:
@@ -129,19 +135,28 @@ def _masked(
 
 def _differing(masks: list[Mask], old: str, new: str) -> Iterator[tuple[Mask, slice, slice]]:
     """Each mask whose span holds something other than the user knows, with the span in both texts."""
-    places = [(mask, locate(mask, old), locate(mask, new)) for mask in masks]
-    bygone = [was_at for mask, was_at, now_at in places if was_at and not now_at]
-    for mask, was_at, now_at in places:
-        if now_at and (was_at := was_at or locate_loosely(mask, old)):
-            differs = old[was_at] != new[now_at] or mask.told not in (None, new[now_at])
-            if differs and (mask.shuffled or not any(_swallows(was_at, inner, old) for inner in bygone)):
-                yield mask, was_at, now_at
+    in_old = {mask: span for mask in masks if (span := locate(mask, old))}
+    in_new = {mask: span for mask in masks if not mask.outgrown and (span := locate(mask, new))}
+    noise = {mask: span for mask, span in in_old.items() if not mask.shuffled and admits(mask, old[span])}
+    for mask, now_at in in_new.items():
+        own = in_old.get(mask) or locate_loosely(mask, old)
+        # A block that came or went next to the noise changed one side of its context. The mask from before
+        # that knows how far the noise reached, where this one would take the block for part of it.
+        former = (
+            span
+            for other, span in noise.items()
+            if other.nth == mask.nth and not (own and other in in_new) and _borders(mask, own, span, old)
+        )
+        was_at = min(filter(None, [own, *former]), key=lambda span: old[span].count("\n"), default=None)
+        if was_at and (old[was_at] != new[now_at] or mask.told not in (None, new[now_at])):
+            yield mask, was_at, now_at
 
 
-def _swallows(span: slice, noise: slice, text: str) -> bool:
-    """Whether the span takes in a block beside known noise, as it does once that block has been removed."""
-    is_around = span.start <= noise.start and noise.stop <= span.stop
-    return is_around and text[span].count("\n") > text[noise].count("\n")
+def _borders(mask: Mask, own: slice | None, span: slice, text: str) -> bool:
+    """Whether `span` begins or ends where the mask's own does, or would."""
+    if own:
+        return bool(span.start == own.start or span.stop == own.stop)
+    return text.endswith(mask.before, 0, span.start) or text.startswith(mask.after, span.stop)
 
 
 def _without_moves(changes: list[Change], shuffled: range) -> list[Change]:

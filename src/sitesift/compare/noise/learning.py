@@ -21,7 +21,6 @@ class Lesson:
     masks: dict[str, Mask]  # By id.
     proven: set[str] = field(default_factory=set)
     unsure: set[Kind] = field(default_factory=set)  # Where noise was found that no mask knew.
-    outgrown: bool = False  # A mask was dropped, as it had come to cover text that stands still.
     fetches_to_settle: int = 0
 
 
@@ -51,8 +50,7 @@ def _learn_kind(lesson: Lesson, kind: Kind, readings: list[Sequence[str]], now: 
             covered.append(spans[-1])
             _weigh(lesson, mask, values, _is_a_shuffle(mask, texts, steady), now)
         elif _flips(values) > 1 and admits(mask, values[-1]) and mask.volatile:
-            del lesson.masks[mask.id]
-            lesson.outgrown = True
+            lesson.masks[mask.id] = replace(mask, outgrown=True)
 
     begins = [0, *(variation.span.stop for variation in found)]
     ends = [*(variation.span.start for variation in found[1:]), len(texts[-1])]
@@ -69,14 +67,14 @@ def _fits(mask: Mask, values: list[str], varies_throughout: bool) -> bool:
 
 
 def _is_a_shuffle(mask: Mask, texts: list[str], steady: set[str]) -> bool:
-    """Whether most blocks that pass through the span are on the page at every fetch."""
+    """Whether every block that passes through the span is on the page at every fetch."""
     lines: set[str] = set()
     for text in texts if mask.kind == Kind.CONTENT else ():
         if (span := locate(mask, text)) and text[span].strip():
             lines.update(
                 text[text.rfind("\n", 0, span.start + 1) + 1 : text.find("\n", span.stop - 1)].split("\n")
             )
-    return 2 * len(lines & steady) > len(lines)
+    return bool(lines) and lines <= steady
 
 
 def _weigh(lesson: Lesson, mask: Mask, values: list[str], shuffled: bool, now: int) -> None:
@@ -84,7 +82,7 @@ def _weigh(lesson: Lesson, mask: Mask, values: list[str], shuffled: bool, now: i
     mask = lesson.masks.get(mask.id, mask)
     if not flips or mask.disabled:
         return
-    mask = replace(mask, shuffled=shuffled)
+    mask = replace(mask, shuffled=shuffled, outgrown=False)
     is_known = mask.id in lesson.masks and all(admits(mask, value) for value in values)
     if not is_known:
         lesson.unsure.add(mask.kind)

@@ -47,7 +47,8 @@ def sift(
     remainder = without_noise(baseline, samples[-1], lesson.masks.values())
     fetches = len(samples) + lesson.fetches_to_settle
     unproven = [hidden for hidden in remainder.hidden if hidden.mask.id not in lesson.proven]
-    if lesson.outgrown or any(_test_is_due(hidden, now) for hidden in unproven):
+    outgrown = any(mask.outgrown for mask in lesson.masks.values())
+    if outgrown or any(_test_is_due(hidden, now) for hidden in unproven):
         fetches = MOST_FETCHES
     if lapsed := _age(lesson, unproven, now):
         remainder = without_noise(baseline, samples[-1], lesson.masks.values())
@@ -102,6 +103,9 @@ def _mark(change: Change) -> str:
 
 
 def _worth_keeping(masks: Iterable[Mask], now: int) -> tuple[Mask, ...]:
-    live = (mask for mask in masks if mask.disabled or mask.told or now - mask.proven_at < _SECONDS_TO_FORGET)
+    fitting = (mask for mask in masks if not mask.outgrown)
+    live = (
+        mask for mask in fitting if mask.disabled or mask.told or now - mask.proven_at < _SECONDS_TO_FORGET
+    )
     by_worth = sorted(live, key=lambda mask: (not mask.disabled, mask.kind != Kind.CONTENT, -mask.proven_at))
     return tuple(by_worth[:MOST_MASKS])
