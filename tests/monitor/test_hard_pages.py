@@ -93,3 +93,16 @@ def test_an_alert_in_quiet_hours_waits_for_their_end(watched, monkeypatch):
     watched.check()
 
     assert len(watched.hook.messages) == 1
+
+
+def test_a_retry_waits_for_the_end_of_quiet_hours(watched, monkeypatch):
+    hour = timedelta(hours=1)
+    watched.start(quiet_hours=f"{times.now() + hour:%H:%M}-{times.now() + 3 * hour:%H:%M}")
+    watched.hook.status = 503
+    assert watched.check(teapot("21.00")).alert
+    watched.hook.status = 200
+
+    for hours, messages in [(2, 0), (4, 1)]:
+        later(monkeypatch, hours=hours)
+        watched.check()
+        assert len(watched.hook.messages) == messages

@@ -26,6 +26,8 @@ class Notice:
     previous_fields: Record = field(default_factory=dict)
     pages: dict[str, list[str]] = field(default_factory=dict)
     template: str | None = None
+    quiet_hours: str | None = None  # For retries: the first try is held already.
+    timezone: str | None = None
 
     def to_json(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.__slots__} | {

@@ -12,7 +12,9 @@ from sitesift.model import times
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.history import EventType
 from sitesift.model.notices import Letter, Notice
+from sitesift.model.options import Delivery
 from sitesift.notify.secrets import redacted
+from sitesift.rules.quiet import held_until
 from sitesift.settings import Settings
 from sitesift.store import Store
 
@@ -106,10 +108,18 @@ class _Round:
             )
             if not letters:
                 return
+            letters = [letter for letter in letters if not self._held_again(letter)]
             self._claimed.update(letter.id for letter in letters)
             yield from ([letter] for letter in letters if not letter.digest)
             if digest := [letter for letter in letters if letter.digest]:
                 yield digest
+
+    def _held_again(self, letter: Letter) -> bool:
+        """Quiet hours may have begun since the letter fell due."""
+        times_set = Delivery(quiet_hours=letter.notice.quiet_hours, timezone=letter.notice.timezone)
+        if until := held_until(times_set, times.now()):
+            self._outbox.hold([letter.id], until)
+        return until is not None
 
     def _deliver(self, letters: list[Letter]) -> int:
         if self._stopping.is_set():

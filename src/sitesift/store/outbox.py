@@ -83,6 +83,9 @@ class Outbox:
             outbox.update().where(outbox.c.claimed_until.is_not(None)).values(claimed_until=until), ids
         )
 
+    def hold(self, ids: Iterable[int], until: datetime) -> None:
+        self._apply(outbox.update().values(held_until=until, claimed_until=None), ids)
+
     def delivered(self, ids: Iterable[int]) -> None:
         self._apply(outbox.delete(), ids)
 

@@ -29,6 +29,8 @@ def letters_for(watch: Watch, terms: Terms, event: Event, news: Sequence[Change]
         previous_fields=event.previous_fields,
         pages=event.pages,
         template=options.template,
+        quiet_hours=options.quiet_hours,
+        timezone=options.timezone,
     )
     return [
         Letter(
