@@ -97,6 +97,11 @@ def test_a_bad_reply_is_a_failed_check_and_leaves_the_baseline(watched, bad):
     assert watched.hook.messages == []
 
 
+def test_the_user_can_have_any_page_compared(watched):
+    watched.start(any_page=True)
+    assert watched.check(WALL).alert
+
+
 def test_a_page_that_really_shrank_alerts(watched):
     watched.start()
     watched.serve(

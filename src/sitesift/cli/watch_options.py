@@ -33,6 +33,7 @@ _WATCHING = [
     _text("--when", "RULE", "Alert only if this holds, as in 'price < 15'."),
     _texts("--kinds", "K,K", "What alerts: content (the default), structural, cosmetic, behavioral."),
     _switch("against-pinned", "Report how the page differs from its pinned version."),
+    _switch("any-page", "Compare even what looks like an error page, a wall or a login."),
     _switch("site", "Watch the pages under the URL too."),
     click.option(
         "--max-depth", type=int, metavar="N", help="Links to follow in a row on a site. Default: 5."

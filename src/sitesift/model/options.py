@@ -99,6 +99,7 @@ class WatchOptions(Scope, FetchOptions, Delivery):
     kinds: tuple[str, ...] = ("content",)
     when: str | None = None
     against_pinned: bool = False
+    any_page: bool = False  # Compare even what looks like an error page or a wall.
     fields: dict[str, str] = field(default_factory=dict)  # Example values, from which `wrapper` is learned.
     wrapper: str | None = field(default=None, repr=False)  # A wrapper file's text.
     price: bool = False

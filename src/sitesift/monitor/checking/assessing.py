@@ -41,7 +41,7 @@ class _Assessment:
             for name, digest in self.document.hashes.items()
             if name != "bytes"
         )
-        if not looks_the_same:
+        if not (looks_the_same or self.options.any_page):
             self._refuse_a_failed_page()
         if self.case.baseline is None:
             finding = self._first()
@@ -111,7 +111,8 @@ class _Assessment:
     def _only_the_scope_changed(self) -> bool:
         if not (scope := self.case.former_scope):
             return False
-        old, new = (sample._replace(document=read(sample.document.page, scope)) for sample in self._ends)
+        ends = self._baseline, self._sample(self.reply)
+        old, new = (sample._replace(document=read(sample.document.page, scope)) for sample in ends)
         return not self._wanted(without_noise(old, new, self.case.page.masks).changes)
 
     def _with_fields(self, finding: Finding) -> Finding:
@@ -148,10 +149,8 @@ class _Assessment:
         )
 
     def _moved_records(self) -> list[tuple[Record, Record]]:
-        before, then = (
-            self._records_of(self.case.baseline),
-            self._records_of(self.case.last_alerted or self.case.baseline),
-        )
+        before = self._records_of(self.case.baseline)
+        then = self._records_of(self.case.last_alerted) if self.case.last_alerted else before
         places = [change.place for change in compare_records(then, self._records)]
         formerly = {place.new_index: then[place.old_index] for place in places if place.old_index is not None}
         return [
@@ -188,10 +187,6 @@ class _Assessment:
     def _sample(self, reply: Reply) -> Sample:
         same = reply.page == self.reply.page
         return Sample(self.document if same else read_like(reply.page, self.document), reply.server_time)
-
-    @property
-    def _ends(self) -> tuple[Sample, Sample]:
-        return self._baseline, self._sample(self.reply)
 
     @cached_property
     def _baseline(self) -> Sample:
