@@ -135,6 +135,7 @@ CONTENT = {
     "hidden prose": pair(f"<div hidden>{LONG} in @@</div>", "Leeds", "York"),
     "hidden sentence": pair("<div hidden><p>The fee is @@ EUR.</div>", "5", "6"),
     "hidden, but displayed": pair('<p hidden style="display: block">@@', "Sold out", "In stock"),
+    "joined emoji": pair("<p>👩@@💻", "", "\u200d"),
     "poster": pair('<video src=/a.mp4 poster="/@@.jpg"></video>', "a", "b"),
     "area of a map": pair('<map><area href=/a alt="@@"></map>', "North", "South"),
     "option's label": pair("<select><option label=@@></select>", "Red", "Blue"),
@@ -253,6 +254,7 @@ COSMETIC = {
     "two styles in a word": pair("<p>K@@tle", "et", "<b><i>et</i></b>"),
     "bold on other words": ("<p><b>a</b> b", "<p>a <b>b</b>"),
     "bold in another block": ("<p><b>a</b><p>b", "<p>a<p><b>b</b>"),
+    "word split into spans": pair("<p>@@ rocket", "NASA", "<span>NA</span><span>SA</span>"),
     "coloured span": pair("<p>a @@", "b", '<span style="color:red">b</span>'),
     "class": pair('<div class="@@"><p>a</div>', "light", "dark"),
     "class moved": ("<ul><li class=on>a<li>b</ul>", "<ul><li>a<li class=on>b</ul>"),
@@ -261,6 +263,7 @@ COSMETIC = {
     "descendant selector": pair("<style>p@@.a{top:0}</style>", "", " "),
     "style sheet added": pair("@@<p>a", "", "<link rel=stylesheet href=/a.css>"),
     "layout by display": pair('<div style="display:@@">a</div>', "block", "flex"),
+    "style of numbering": pair("<ol type=@@><li>a</ol>", "1", "a"),
     "image size": pair("<img src=/a.png width=@@>", "10", "20"),
     "icon redrawn": pair('<svg><path d="M@@ 0"/></svg>', "1", "2"),
     "details opened": pair("<details @@><summary>a</summary>b</details>", "", "open"),
@@ -313,3 +316,9 @@ def test_a_difference_is_of_one_kind_in_both_directions(kind, name):
 )
 def test_an_edit_changes_only_the_hash_of_its_kind(kind, name):
     assert differing_hashes(diff(*KINDS[kind][name])) - {"order"} == {kind}
+
+
+def test_the_hint_for_excel_is_no_row(tmp_path):
+    (old := tmp_path / "old.csv").write_text("name,price\nJug,3\n")
+    (new := tmp_path / "new.csv").write_text("sep=;\r\nname;price\r\nJug;3\r\n")
+    assert not diff(old, new)

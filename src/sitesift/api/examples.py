@@ -34,7 +34,8 @@ def example_of_pairs(pairs: Iterable[str], *, records: bool) -> Example | None:
     """From NAME=VALUE texts. A name that comes again adds a value, or with `records` starts a record."""
     rows: list[dict[str, list[str]]] = [{}]
     for pair in pairs:
-        name, equals, value = (part.strip() for part in pair.partition("="))
+        typed_in = pair.encode(errors="surrogateescape").decode(errors="replace")  # In an ASCII locale too.
+        name, equals, value = (part.strip() for part in typed_in.partition("="))
         if not (name and equals):
             raise InputError(f"{pair!r} is not NAME=VALUE: write it as in price=19.99")
         if records and name in rows[-1]:

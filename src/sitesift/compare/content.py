@@ -6,10 +6,12 @@ from collections.abc import Callable, Iterator
 from sitesift.align import align, gaps, matches
 from sitesift.compare.pairing import Loose, edits
 from sitesift.compare.words import word_spans
-from sitesift.document import Document
+from sitesift.document import Block, Document
 from sitesift.document.segments import CELL_EDGE, FORMAT_EDGE, LINK_EDGE
 from sitesift.document.text import essence, normalise, squeeze
 from sitesift.model.changes import Change, Kind, Op, Place
+
+_SEAM = f"{FORMAT_EDGE} {FORMAT_EDGE}"
 
 
 class Matching:
@@ -127,7 +129,7 @@ class Matching:
         for gap in self._loose:
             old, new = [self.old.blocks[i] for i in gap.old], [self.new.blocks[j] for j in gap.new]
             is_plain = old and new and not any(block.hidden or block.slot for block in (*old, *new))
-            if is_plain and _running_text(self.old, gap.old) == _running_text(self.new, gap.new):
+            if is_plain and any(spell(old) == spell(new) for spell in (_running_text, _welded_text)):
                 gap.old.clear()
                 gap.new.clear()
 
@@ -153,12 +155,19 @@ def _slotted(document: Document, indexes: list[int]) -> list[str]:
     return [document.keys[at] + document.blocks[at].slot for at in indexes]
 
 
-def _running_text(document: Document, indexes: list[int]) -> str:
-    return essence(" ".join(document.keys[at] for at in indexes))
+def _running_text(blocks: list[Block]) -> str:
+    return essence(" ".join(block.text for block in blocks))
+
+
+def _welded_text(blocks: list[Block]) -> str:
+    """Spans that touch are read as two words, but may be one that was split."""
+    marked = " ".join(block.marked if _SEAM in block.marked else block.text for block in blocks)
+    return essence(normalise(_without_edges(marked.replace(_SEAM, "")).replace(CELL_EDGE, "")))
+
+
+def _without_edges(marked: str) -> str:
+    return marked.replace(LINK_EDGE, "").replace(FORMAT_EDGE, "")
 
 
 def _cells(marked: str) -> list[str]:
-    return [
-        normalise(cell)
-        for cell in marked.replace(LINK_EDGE, "").replace(FORMAT_EDGE, "").split(CELL_EDGE)[1:]
-    ]
+    return [normalise(cell) for cell in _without_edges(marked).split(CELL_EDGE)[1:]]

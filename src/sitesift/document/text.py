@@ -7,7 +7,9 @@ import unicodedata
 UNSPACED = (
     "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 )
-_INVISIBLE = re.compile("[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
+# In Persian, the Indic scripts and emoji, the two joiners are part of the spelling.
+_JOINED = "[\u0600-\u0dff\u2600-\u27bf\ufe0f\U0001f000-\U0001faff][\u200c\u200d]"
+_INVISIBLE = re.compile(f"[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff](?<!{_JOINED})")
 _IDLE_SPACE = re.compile(rf" (?:(?![^\W{UNSPACED}])|(?<![^\W{UNSPACED}] ))")
 
 

@@ -13,7 +13,10 @@ def read(source: Source, scope: Scope) -> Segments:
     if scope.select:
         return Segments([], matched=False)
     text = source.text.lstrip("\r\n")
-    delimiter = max(",;\t|", key=text.partition("\n")[0].count)
+    first, _, rest = text.partition("\n")
+    delimiter = max(",;\t|", key=first.count)
+    if first.rstrip("\r") == f"sep={delimiter}":  # A hint for Excel, and no row.
+        text = rest
     try:
         rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True))
     except csv.Error as error:

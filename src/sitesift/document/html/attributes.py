@@ -62,7 +62,7 @@ def _sorted_out(name: str, attributes: Attributes) -> Aspects:
     for key, value in attributes.items():
         if key == "class":
             look += _classes(value)
-        elif key in names.COSMETIC_ATTRIBUTES:
+        elif key in names.COSMETIC_ATTRIBUTES or (key == "type" and name in ("ol", "ul")):
             if value := _look(name, key, value):
                 look += f' {key}="{value}"'
         elif key == "href" and not _is_script_link(value):
