@@ -165,11 +165,8 @@ def test_records_are_matched_by_name_in_any_order():
             "<p>We pass on your address",
             "We never pass on your address → We pass on your address",
         ),
-        (
-            "<h2>Clay teapot</h2><p>24.50 EUR",
-            "<h2>Clay teapot</h2><p>21.00 EUR",
-            "Clay teapot: 24.50 → 21.00 EUR",
-        ),
+        ("<h1>Teapot</h1><p>Now 24.50 EUR", "<h1>Teapot</h1><p>Now 21.00 EUR", "Now 24.50 → 21.00 EUR"),
+        ("<ul><li><h2>Jug</h2><p>9.75 EUR", "<ul><li><h2>Jug</h2><p>8.50 EUR", "Jug: 9.75 → 8.50 EUR"),
         ("<img src=/a.png alt=Menu>", "<img src=/b.png alt=Menu>", "Image changed: Menu"),
         (
             "<ul><li>Kept<li>Old story</ul>",

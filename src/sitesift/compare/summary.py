@@ -47,6 +47,9 @@ def counted(number: int, noun: str) -> str:
 def _of_content(changes: list[Change]) -> str:
     """A count where only items came, went or moved. Otherwise the change that says most speaks for all."""
     changes = [change for change in changes if change.op is not Op.MOVED] or changes
+    if len({change.heading for change in changes}) == 1 and not changes[0].item:
+        # It tells no change from another, and is often the page's own name.
+        changes = [replace(change, heading=None) for change in changes]
     ops = {change.op for change in changes}
     if len(ops) == 1 and Op.CHANGED not in ops and (items := _count_items(changes)) > 1:
         return counted(items, "new item") if Op.ADDED in ops else f"{counted(items, 'item')} {changes[0].op}"
