@@ -1,5 +1,8 @@
+from threading import Event
+
 import pytest
 
+from sitesift.monitor.workbench.bench import MOST_BENCH_BYTES
 from tests.shop import Hook, teapot
 from tests.sites import Response
 from tests.web.helpers import check, watch_through
@@ -204,3 +207,35 @@ def test_no_screen_is_wider_than_a_phone(tab, service, site):
     ):
         tab.goto(f"/{screen}")
         assert tab.evaluate("document.documentElement.scrollWidth") == 360, screen
+
+
+def test_a_page_that_a_script_builds_is_loaded_in_a_browser_and_then_picked_from(tab, service, site):
+    site["/"] = f"<title>Shop</title><body><script>document.write({teapot()!r})</script>"
+    look_at(tab, site.url())
+    tab.get_by_role("button", name="Load it in a browser").click()
+    tab.frame_locator("iframe[data-ready]").get_by_text("24.50").click(timeout=60_000)
+    watch = start(tab, service)
+    assert watch.options.browser
+    assert check(service, watch).fields == {"price": "24.50"}
+
+
+def test_an_upload_past_the_limit_is_refused_in_its_form(tab):
+    tab.goto("/extract")
+    big = {"name": "big.html", "mimeType": "text/html", "buffer": b" " * (MOST_BENCH_BYTES + 1)}
+    tab.locator("[type=file]").set_input_files([big])
+    tab.locator("form:has([type=file]) .primary").click()
+    expect(tab.locator("[data-error]").first).to_contain_text("over the 30 MB that sitesift takes here")
+
+
+def test_a_frame_says_that_it_is_loading_until_its_style_sheet_is_in(tab, site):
+    def slow_sheet(request):
+        sent.wait(7)
+        return Response("h1 { color: red }", headers={"Content-Type": "text/css"})
+
+    sent = Event()
+    site["/"], site["/slow.css"] = teapot(head='<link rel="stylesheet" href="/slow.css">'), slow_sheet
+    look_at(tab, site.url())
+    frame = tab.locator("iframe[data-ready]")
+    expect(frame).to_have_css("background-color", "rgba(0, 0, 0, 0)")  # The notice is behind it.
+    sent.set()
+    expect(frame).to_have_css("background-color", "rgb(255, 255, 255)")

@@ -8,6 +8,7 @@ from sitesift.errors import InputError
 from sitesift.monitor.remote.access import Reach, Tokens
 from sitesift.web import throttle
 from tests.shop import teapot
+from tests.web.api.calls import refusal
 from tests.web.helpers import text_of, tree_of, watch_through
 
 PASSWORD = "correct horse"
@@ -163,8 +164,13 @@ def test_without_a_password_a_proxy_cannot_let_other_machines_in(app_url):
     assert httpx.get(app_url, headers={"X-Forwarded-For": "192.0.2.7"}).status_code == 403
 
 
-def test_a_body_past_the_limit_is_refused(client):
-    assert client.post("/add", data={"url": "x" * 3_000_000}).status_code == 413
+def test_a_body_past_the_limit_is_refused_in_our_own_words_even_if_its_length_is_not_given(client):
+    advice = "is over the 2 MB that sitesift takes here"
+    page = client.post("/add", data={"url": "x" * 3_000_000})
+    assert (page.status_code, advice in page.text, "Go to the inbox" in page.text) == (413, True, True)
+    for body in (b" " * 3_000_000, iter([b" " * 3_000_000])):
+        answer = client.post("/api/v1/watches", content=body, headers={"Content-Type": "application/json"})
+        assert advice in refusal(answer, 413)
 
 
 def test_pages_allow_no_inline_script_and_no_framing(client):

@@ -9,9 +9,11 @@ from sitesift.document import read
 from sitesift.errors import InputError, NotFoundError
 from sitesift.extract import load
 from sitesift.model.pages import Page
-from sitesift.monitor.pointing.picking import Pick, Wish, pick_value, rule_for, wrapper_for
+from sitesift.monitor.pointing.following import wrapper_for
+from sitesift.monitor.pointing.picking import Pick, pick_value
 from sitesift.monitor.pointing.regions import lasting_selector
 from sitesift.monitor.pointing.tuning import replay, ways_to_ignore
+from sitesift.monitor.pointing.wishes import Wish, rule_for
 from sitesift.monitor.viewing import previews
 from sitesift.monitor.viewing.comparisons import Comparisons
 from sitesift.rules.conditions import parse_rule

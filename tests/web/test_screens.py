@@ -5,6 +5,7 @@ import zipfile
 import pytest
 
 from sitesift.monitor.remote.access import Reach, Tokens
+from sitesift.web import paging
 from tests.shop import Hook, teapot
 from tests.sites import Response, Site
 from tests.web.helpers import check, submit, text_of, tree_of, watch_through
@@ -239,3 +240,22 @@ def test_how_long_history_is_kept_is_set_and_taken_off(client, service):
     assert service.upkeep.retention().days == 90
     client.post("/settings/retention", data={})
     assert service.upkeep.retention() is None
+
+
+def test_the_inbox_goes_on_to_older_alerts_and_a_page_past_its_end_is_the_first(
+    client, service, site, monkeypatch
+):
+    monkeypatch.setattr(paging, "PAGE_SIZE", 2)
+    watch_through(service, site, *(teapot(f"{price}.00") for price in (11, 12, 13, 14)))
+    first, second, beyond = (client.get("/", params={"page": number}) for number in (1, 2, 10**30))
+    assert [text_of(each, ".pager") for each in (first, second)] == ["Page 1 Older", "Newer Page 2"]
+    assert "11.00" in text_of(second, ".stories")
+    assert "11.00" not in text_of(first, ".stories")
+    assert text_of(beyond, ".stories") == text_of(first, ".stories")
+
+
+def test_a_screen_gives_no_advice_that_is_meant_for_the_command_line(client, service, site):
+    assert "There is no watch 7: it may have been removed." in client.get("/watches/7").text
+    watch_through(service, site, teapot(), price=True)
+    refused = submit(client, client.get("/watches/1/edit"), site="on").text
+    assert "“Watch the pages under this address too” compares whole pages" in refused

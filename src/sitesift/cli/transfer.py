@@ -1,7 +1,6 @@
 """Move watches in from files, and out again."""
 
 import sys
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import nullcontext
 from pathlib import Path
@@ -64,17 +63,11 @@ def _chunks(stream: BinaryIO, most_bytes: int) -> Iterator[bytes]:
 
 def _lines(report: "Report") -> Iterator[str]:
     yield from (f"Read {file.name} as {file.format}." for file in report.files)
-    defaults = [(f"defaults for {item.name or 'everything'}", item) for item in report.defaults]
-    items = [(item.name, item) for item in report.watches] + defaults
-    for name, item in items:
+    for name, item in report.items:
         if item.status != "unchanged":
             details = item.reason or ", ".join(item.changed)
             yield f"  {item.status:8} {name}" + (f": {details}" if details else "")
-    places = defaultdict(list)  # A note that many watches share is printed once.
-    for name, notes in [(one.name, one.notes) for one in report.files] + [(n, one.notes) for n, one in items]:
-        for note in notes:
-            places[note].append(name)
-    if places:
+    if places := report.places_by_note():
         yield "\nNot carried over as it was:"
     for note, names in places.items():
         yield f"  {note.setting}: {note.reason}\n    in {'; '.join(names)}"

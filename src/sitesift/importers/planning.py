@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Any
-from urllib.parse import urlsplit
 
 from sitesift.blocking import wait_for
 from sitesift.document.text import normalise
@@ -19,6 +18,7 @@ from sitesift.model.outcomes import NewWatch
 from sitesift.model.urls import web_url
 from sitesift.model.watches import Watch
 from sitesift.monitor.drafts import draft
+from sitesift.monitor.remote.trust import check_no_trust_is_borrowed, same_server
 from sitesift.monitor.service import Service
 from sitesift.monitor.validation import split_credentials
 
@@ -81,7 +81,7 @@ class Planner:
         """What the entry may keep unsaid. An upload cannot send unseen secrets to another server."""
         proxy = entry.options.get("proxy") or ""
         same_route = proxy in ("", stored.options.proxy) or is_placeholder(proxy)
-        if self._service.policy is None or (same_route and _server(entry.url) == _server(stored.url)):
+        if self._service.policy is None or (same_route and same_server(entry.url, stored.url)):
             return stored.options
         return replace(stored.options, **vars(FetchOptions()))
 
@@ -95,6 +95,8 @@ class Planner:
         former = self._reusable(stored, entry) if stored else WatchOptions()
         entry.options |= _wrapper_to_keep(entry.options, former)
         url, options = split_credentials(entry.url, self._vetter.vetted(entry, former))
+        if stored:
+            check_no_trust_is_borrowed(stored, url, options, self._service.policy)
         if stored and url == stored.url:  # It may be a private address that the owner named.
             watch = replace(stored, options=options)
         else:
@@ -107,13 +109,6 @@ class Planner:
         entry.note("fields", str(drafted.error))
         entry.options |= {"fields": former.fields, "wrapper": former.wrapper}
         return self._watch(plan)
-
-
-def _server(typed: str) -> tuple[str, str] | None:
-    try:
-        return urlsplit(web_url(typed))[:2]
-    except InputError:
-        return None
 
 
 def _clean_labels(options: dict[str, Any]) -> None:

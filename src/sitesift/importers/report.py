@@ -1,6 +1,6 @@
 """What an import did, or would do. No secret is in it."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias, get_args
 
@@ -55,6 +55,21 @@ class Report:
             parts[0] += f" with {versions:,} {'version' if versions == 1 else 'versions'}"
         parts += [f"{counts[status]:,} {status}" for status in get_args(Status)[1:] if counts[status]]
         return ", ".join(parts)
+
+    @property
+    def items(self) -> list[tuple[str, Item]]:
+        """The watches and the defaults, each with what a reader is to call it."""
+        defaults = [(f"Defaults for {item.name or 'every watch'}", item) for item in self.defaults]
+        return [(item.name, item) for item in self.watches] + defaults
+
+    def places_by_note(self) -> dict[Note, list[str]]:
+        """So that a note which many watches share is shown once."""
+        places = defaultdict(list)
+        parts: list[tuple[str, FileRead | Item]] = [*((file.name, file) for file in self.files), *self.items]
+        for name, part in parts:
+            for note in part.notes:
+                places[note].append(name)
+        return places
 
     def to_json(self) -> dict[str, Any]:
         lists = {name: list(map(_to_json, getattr(self, name))) for name in ("files", "watches", "defaults")}

@@ -1,5 +1,6 @@
 """Put the app together."""
 
+from asyncio import to_thread
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
@@ -9,12 +10,14 @@ from fastapi.staticfiles import StaticFiles
 from starlette.types import Scope
 
 from sitesift.errors import InputError
+from sitesift.gather.jobs import Jobs
 from sitesift.monitor.remote.access import Sessions, Tokens
 from sitesift.monitor.service import Service
 from sitesift.monitor.viewing.comparisons import Comparisons
 from sitesift.monitor.viewing.page_files import page_files
 from sitesift.monitor.viewing.previews import Previews
 from sitesift.web import api, feeds, frames, probes
+from sitesift.web.body_limit import BodyLimit
 from sitesift.web.context import Context
 from sitesift.web.guard import Guard
 from sitesift.web.location import Location
@@ -30,21 +33,22 @@ from sitesift.web.screens import (
     inbox,
     login,
     settings,
+    tuning,
+    versions,
     watch,
     watches,
     workbench,
 )
-from sitesift.web.throttle import Throttle
 
-MOST_REQUEST_BYTES = 2_000_000  # A route for uploads states its own `max_body_size`.
-
-_SCREENS = (
+_OUTSIDE_THE_API = (
     inbox,
     adding,
     watches,
     watch,
     editing,
     comparing,
+    tuning,
+    versions,
     extracting,
     workbench,
     gathering,
@@ -68,14 +72,14 @@ def create_app(service: Service, *, host: str = "127.0.0.1") -> FastAPI:
         redoc_url=None,
         redirect_slashes=False,  # Behind a proxy, the redirect would name the wrong host.
         lifespan=_lifespan,
-        max_body_size=MOST_REQUEST_BYTES,
     )
     app.state.context = context
+    app.add_middleware(BodyLimit)
     app.add_middleware(Guard, context=context)
     handle_errors(app)
     app.mount("/static", _FingerprintedFiles(directory=STATIC))
-    for screen in _SCREENS:
-        app.include_router(screen.router, include_in_schema=False)
+    for module in _OUTSIDE_THE_API:
+        app.include_router(module.router, include_in_schema=False)
     app.include_router(api.router)
     return app
 
@@ -90,14 +94,24 @@ def _context(service: Service, host: str) -> Context:
     sessions = Sessions(service) if service.settings.password else None
     service = service.for_the_web()
     return Context(
-        service, location, Tokens(service), sessions, Throttle(), Previews(service), Comparisons(service)
+        service,
+        location,
+        Tokens(service),
+        sessions,
+        Previews(service),
+        Comparisons(service),
+        Jobs(service.settings),
     )
 
 
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[dict[str, object]]:
-    async with page_files(app.state.context.service.settings) as files:
-        yield {"page_files": files}
+    context: Context = app.state.context
+    try:
+        async with page_files(context.service.settings) as files:
+            yield {"page_files": files}
+    finally:
+        await to_thread(context.gatherings.close)
 
 
 class _FingerprintedFiles(StaticFiles):

@@ -7,11 +7,13 @@ from urllib.parse import urlencode
 
 from fastapi import Depends, Request
 
+from sitesift.gather.jobs import Job, Jobs
 from sitesift.model.watches import Watch
 from sitesift.monitor.remote.access import Sessions, Tokens
 from sitesift.monitor.service import Service
 from sitesift.monitor.viewing.comparisons import Comparisons
 from sitesift.monitor.viewing.previews import Previews
+from sitesift.monitor.workbench.benches import Benches
 from sitesift.web.location import Location
 from sitesift.web.throttle import Throttle
 
@@ -22,9 +24,11 @@ class Context:
     location: Location
     tokens: Tokens
     sessions: Sessions | None  # None without a password.
-    logins: Throttle
     previews: Previews
     comparisons: Comparisons
+    gatherings: Jobs
+    benches: Benches = field(default_factory=Benches)
+    logins: Throttle = field(default_factory=Throttle)
     signing_key: bytes = field(default_factory=secrets.token_bytes, repr=False)
 
 
@@ -47,10 +51,24 @@ def _watch(service: WebService, watch_id: int) -> Watch:
 NamedWatch = Annotated[Watch, Depends(_watch)]  # By `watch_id` in the path.
 
 
+async def _gatherings(request: Request) -> Jobs:
+    return context_of(request).gatherings
+
+
+Gatherings = Annotated[Jobs, Depends(_gatherings)]
+
+
+async def _gathering(gatherings: Gatherings, gathering_id: str) -> Job:
+    return gatherings.get(gathering_id)
+
+
+NamedGathering = Annotated[Job, Depends(_gathering)]
+
+
 def link(request: Request, path: str, /, **query: object) -> str:
     """The path under the app's sub-path. Parameters that are None or empty are left out."""
-    given = urlencode({name: value for name, value in query.items() if value not in (None, "")}, doseq=True)
-    return f"{context_of(request).location.prefix}{path}{'?' if given else ''}{given}"
+    given = {name: value for name, value in query.items() if value not in (None, "")}
+    return context_of(request).location.prefix + (f"{path}?{urlencode(given, doseq=True)}" if given else path)
 
 
 def full_link(request: Request, path: str, **query: object) -> str:
@@ -63,6 +81,10 @@ def route_path(request: Request) -> str:
     """The path that was asked for, less the sub-path."""
     path: str = request.scope["path"]
     return path.removeprefix(request.scope.get("root_path", ""))
+
+
+def route_path_and_query(request: Request) -> str:
+    return f"{route_path(request)}?{request.url.query}".removesuffix("?")
 
 
 def from_htmx(request: Request) -> bool:

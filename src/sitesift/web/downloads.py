@@ -8,6 +8,8 @@ from urllib.parse import quote
 
 from fastapi import Response
 
+from sitesift.extract import dump
+from sitesift.extract.extractor import Extractor
 from sitesift.tables import FORMATS, write_table
 from sitesift.tables.cells import Row
 
@@ -29,3 +31,7 @@ def table_download(
     """`name` gets the format's ending."""
     write_table(buffer := BytesIO(), format_name, columns, rows)
     return download(buffer.getvalue(), f"{name}.{format_name}", FORMATS[format_name].media_type)
+
+
+def wrapper_download(name: str, wrapper: Extractor) -> Response:
+    return download(dump(wrapper).encode(), f"{name}.json", "application/json")

@@ -10,8 +10,10 @@ from fastapi import APIRouter, Request, Response
 from sitesift.model.history import Event
 from sitesift.model.times import now, timestamp
 from sitesift.model.watches import Watch
+from sitesift.monitor.viewing.stories import with_their_watches
 from sitesift.tables.cells import as_text
 from sitesift.web.context import WebService, full_link
+from sitesift.web.headlines import story_path
 
 router = APIRouter()
 
@@ -27,7 +29,6 @@ def changes(
 ) -> Response:
     subject = tag if watch is None else service.watches.get(watch).name
     events = service.events.search(watch_id=watch, tag=tag or None, alerts_only=True, limit=MOST_ENTRIES)
-    watches = {one.id: one for one in service.watches.get_many({event.watch_id for event in events})}
 
     feed = Element("feed", xmlns="http://www.w3.org/2005/Atom")
     _write(
@@ -38,12 +39,12 @@ def changes(
     )
     _write(SubElement(feed, "author"), name="sitesift")
     SubElement(feed, "link", href=full_link(request, "/" if watch is None else f"/watches/{watch}"))
-    feed.extend(_entry(request, watches[each.watch_id], each) for each in events if each.watch_id in watches)
+    feed.extend(_entry(request, *story) for story in with_their_watches(service, events))
     xml = _NOT_XML.sub("\ufffd", tostring(feed, encoding="unicode"))
     return Response(f'<?xml version="1.0" encoding="utf-8"?>\n{xml}', media_type="application/atom+xml")
 
 
-def _entry(request: Request, watch: Watch, event: Event) -> Element:
+def _entry(request: Request, event: Event, watch: Watch) -> Element:
     """All of it is plain text, so a reader shows no markup of the page's."""
     entry = Element("entry")
     _write(
@@ -54,7 +55,7 @@ def _entry(request: Request, watch: Watch, event: Event) -> Element:
         updated=timestamp(event.at),
         content="\n".join(_lines(watch, event)),
     )
-    SubElement(entry, "link", href=_address(request, event))
+    SubElement(entry, "link", href=full_link(request, story_path(event)))
     SubElement(entry, "link", rel="related", href=watch.url)
     for tag in watch.options.tags:
         SubElement(entry, "category", term=tag)
@@ -66,13 +67,6 @@ def _lines(watch: Watch, event: Event) -> Iterator[str]:
     yield from (f"{name}: {as_text(value)}" for name, value in event.fields.items() if value)
     yield from (f"{what}: {url}" for what, urls in event.pages.items() for url in urls[:_MOST_PAGES_NAMED])
     yield watch.url
-
-
-def _address(request: Request, event: Event) -> str:
-    path = f"/watches/{event.watch_id}"
-    if event.old_version_id and event.new_version_id:
-        return full_link(request, f"{path}/compare", old=event.old_version_id, new=event.new_version_id)
-    return full_link(request, path)
 
 
 def _write(parent: Element, **texts: str) -> None:

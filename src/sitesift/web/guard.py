@@ -13,7 +13,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from sitesift.errors import StoreError
 from sitesift.monitor.remote.access import Reach
-from sitesift.web.context import Context, from_htmx, link, route_path
+from sitesift.web.context import Context, from_htmx, link, route_path, route_path_and_query
 from sitesift.web.location import is_another_machine
 from sitesift.web.problems import is_for_programs, problem
 
@@ -116,6 +116,6 @@ def _ask_to_log_in(request: Request) -> Response:
         return problem(request, 401, advice, {"WWW-Authenticate": "Bearer"})
     if from_htmx(request):
         return problem(request, 401, "your session has ended: log in again in another tab, then retry here")
-    wanted = f"{route_path(request)}?{request.url.query}".removesuffix("?")
+    wanted = route_path_and_query(request)
     come_back = request.method == "GET" and wanted != "/"
     return RedirectResponse(link(request, "/login", next=wanted if come_back else None), 303)

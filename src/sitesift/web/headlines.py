@@ -27,9 +27,11 @@ def headline(event: Event) -> Markup:
     before, after = event.previous_fields, event.fields
     moved = [name for name in after if name in before and after[name] not in (None, before[name])]
     if event.type is EventType.CHANGED and moved:
-        return Markup(" ").join(_movement(name, before[name], after[name]) for name in moved)
+        return Markup(" ".join(_movement(name, before[name], after[name]) for name in moved))
     summary = event.summary.removeprefix(f"{event.type}: ")
-    return marked(sentence(summary) if event.type in _ABOUT_FAILURE else summary)
+    if event.type in _ABOUT_FAILURE:
+        return Markup('<span class="trouble">{}</span>').format(sentence(summary))
+    return marked(summary)
 
 
 def marked(summary: str) -> Markup:
@@ -54,16 +56,16 @@ def story_path(event: Event) -> str:
     return f"/watches/{event.watch_id}"
 
 
-def _movement(name: str, old: Value, new: Value) -> Markup:
-    was, now = (shorten(value_text(value), _MOST_VALUE_CHARACTERS) for value in (old, new))
-    line = Markup('<span class="moved">{} <span class="was">{} →</span> <b>{}</b>{}</span>')
-    return line.format(name, was, now, _percent(old, new))
+def _movement(name: str, old: Value, new: Value) -> str:
+    """As HTML. Markup.format is slow enough to show in the time of the inbox."""
+    was, now = (escape(shorten(value_text(value), _MOST_VALUE_CHARACTERS)) for value in (old, new))
+    percent = _percent(old, new)
+    badge = f' <span class="badge accent">{percent}</span>' if percent else ""
+    return f'<span class="moved">{escape(name)} <span class="was">{was} →</span> <b>{now}</b>{badge}</span>'
 
 
 def _percent(old: Value, new: Value) -> str:
     was, now = amount_of(old), amount_of(new)
     if not was or now is None or abs(percent := (now - was) / abs(was) * 100) < 0.5:
         return ""
-    return Markup(' <span class="badge accent">{}{:,.0f}%</span>').format(
-        "+" if percent > 0 else "−", abs(percent)
-    )
+    return f"{'+' if percent > 0 else '−'}{abs(percent):,.0f}%"

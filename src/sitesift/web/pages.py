@@ -14,7 +14,7 @@ from markupsafe import Markup
 from sitesift.model.times import timestamp
 from sitesift.model.urls import host_of
 from sitesift.web import headlines, wording
-from sitesift.web.context import context_of, from_htmx, link, route_path
+from sitesift.web.context import context_of, from_htmx, link, route_path, route_path_and_query
 
 STATIC = Path(__file__).with_name("static")
 _FLASH_COOKIE = "sitesift_flash"
@@ -48,13 +48,14 @@ def page(request: Request, template: str, /, *, status: int = 200, **values: Any
     """A whole page, or a fragment for htmx."""
     flash = "" if from_htmx(request) else unquote(request.cookies.get(_FLASH_COOKIE, ""))
     admitted = getattr(request.state, "admitted", False)
+    prefix = context_of(request).location.prefix
     html = _templates.get_template(template).render(
         link=partial(link, request),
         posting=partial(_posting, request),
-        static=lambda name: link(request, f"/static/{name}", v=_fingerprint(name)),
+        static=lambda name: prefix + _static_path(name),
         here=route_path(request),
         query=dict(request.query_params),
-        here_in_full=f"{route_path(request)}?{request.url.query}".removesuffix("?"),
+        here_in_full=route_path_and_query(request),
         flash=flash,
         admitted=admitted,
         can_log_out=admitted and context_of(request).sessions is not None,
@@ -95,5 +96,6 @@ def _posting(request: Request, path: str) -> Markup:
 
 
 @cache
-def _fingerprint(name: str) -> str:
-    return sha256((STATIC / name).read_bytes()).hexdigest()[:8]
+def _static_path(name: str) -> str:
+    """With a fingerprint, so that a browser may keep the file for good."""
+    return f"/static/{name}?v={sha256((STATIC / name).read_bytes()).hexdigest()[:8]}"

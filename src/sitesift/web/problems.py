@@ -15,10 +15,7 @@ from sitesift.web.wording import sentence
 
 # Any other error is about a page or a target that the request named: 422.
 _STATUSES = {InputError: 400, NotFoundError: 404, StoreError: 503}
-_EXPLANATIONS = {
-    404: "there is nothing at this address: it may have been removed",
-    413: "this is more than sitesift takes in one request: send less at a time",
-}
+_NOTHING_HERE = "there is nothing at this address: it may have been removed"
 
 
 def handle_errors(app: FastAPI) -> None:
@@ -52,8 +49,7 @@ def _answer(request: Request, error: Exception) -> Response:
             status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 422)
             return problem(request, status, str(error))
         case HTTPException():
-            is_stock = error.detail in (HTTPStatus(error.status_code).phrase, "Content Too Large")
-            message = _EXPLANATIONS.get(error.status_code, error.detail) if is_stock else error.detail
+            message = _NOTHING_HERE if error.status_code == HTTPStatus.NOT_FOUND else error.detail
             return problem(request, error.status_code, message, error.headers)
         case RequestValidationError():  # What was sent is not repeated: it may be a secret.
             first = error.errors()[0]

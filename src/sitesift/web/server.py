@@ -3,6 +3,7 @@
 import errno
 import signal
 import socket
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from threading import Thread
@@ -16,6 +17,9 @@ from sitesift.web.app import create_app
 from sitesift.web.context import Context
 
 _SECONDS_TO_FINISH_REQUESTS = 3
+# A request gives up the interpreter at each row that it reads, and then waits this long for a thread that is
+# reading a page. In place of Python's 5 ms, it made the inbox a fifth quicker and cost the checks nothing.
+_SECONDS_OF_A_THREADS_TURN = 0.001
 
 
 def serve(
@@ -28,6 +32,7 @@ def serve(
 ) -> None:
     """Blocks, in the main thread. `ready` is given the app's URL once it can be opened."""
     server, listener, url = _prepare(service, host, port)
+    sys.setswitchinterval(_SECONDS_OF_A_THREADS_TURN)
     # uvicorn raises the signal again once it has stopped. SIGTERM must then let checks finish too.
     former = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

@@ -15,17 +15,27 @@ _CONTROLS = {
     "browser": "Load it in a browser",
     "ca": "Certificates to trust",
     "cookies": "Cookies",
+    "every": "Check every",
+    "field": "Values to follow",
     "header": "Headers",
     "impersonate": "Connect as a browser does",
+    "kinds": "Kinds of change that alert",
+    "like": "The address of one item",
+    "price": "Price and stock",
     "proxy": "Proxy",
+    "site": "Watch the pages under this address too",
     "step": "Browser steps",
+    "template": "Message template",
+    "when": "Alert only when",
 }
 _FLAGS = re.compile(rf"(?<!\S)--({'|'.join(_CONTROLS)})\b")
+_LISTING_COMMAND = re.compile(r"'sitesift (?:list|history|show \d+)' (?:shows|lists) .*")
 
 
 def sentence(message: str) -> str:
     """An error's line in the app's words, with a full stop, and a capital unless it starts with a name."""
     message = _FLAGS.sub(lambda flag: f"“{_CONTROLS[flag[1]]}”", message)
+    message = _LISTING_COMMAND.sub("it may have been removed", message)
     first = message.partition(" ")[0].rstrip(":,")
     start = message[:1].upper() if first.isalpha() and first != "sitesift" else message[:1]
     return start + message[1:] + ("" if message.endswith((".", "?", "!")) else ".")
@@ -46,7 +56,7 @@ def ago(moment: datetime) -> Markup:
         words = f"{span} ago" if span else "just now"
     else:
         words = f"in {span or 'under a minute'}"
-    return Markup('<time datetime="{}">{}</time>').format(timestamp(moment), words)
+    return Markup(f'<time datetime="{timestamp(moment)}">{words}</time>')
 
 
 def exact(moment: datetime) -> str:
@@ -55,4 +65,4 @@ def exact(moment: datetime) -> str:
 
 
 def size(count: int) -> str:
-    return f"{count / 1e6:.1f} MB" if count >= 1e6 else f"{max(count / 1e3, 1):.0f} kB"
+    return f"{round(count / 1e6, 1):g} MB" if count >= 1e6 else f"{max(count / 1e3, 1):.0f} kB"

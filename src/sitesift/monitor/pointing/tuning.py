@@ -19,7 +19,8 @@ from sitesift.model.times import now
 from sitesift.model.watches import Watch
 from sitesift.monitor.checking.fields import field_names, follows_records, read_fields
 from sitesift.monitor.pointing.edits import edits_in
-from sitesift.monitor.pointing.picking import Pick, pick_value, wrapper_for
+from sitesift.monitor.pointing.following import wrapper_for
+from sitesift.monitor.pointing.picking import Pick, pick_value
 from sitesift.monitor.pointing.regions import lasting_selector, lineage
 from sitesift.monitor.service import Service
 from sitesift.monitor.viewing.comparisons import Comparison

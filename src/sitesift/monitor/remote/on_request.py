@@ -1,17 +1,27 @@
-"""Check watches because someone asked, without keeping them waiting for long."""
+"""Add and check watches because someone asked, without keeping them waiting for long."""
 
 import logging
 from collections.abc import Sequence
 from threading import Thread
 
-from sitesift.errors import SitesiftError
+from sitesift.errors import InputError, SitesiftError
+from sitesift.model.options import WatchOptions
 from sitesift.model.outcomes import CheckResult
 from sitesift.model.watches import Watch
+from sitesift.monitor.roster import Addition
 from sitesift.monitor.service import Service
 
 log = logging.getLogger(__name__)
 
 PATIENCE_SECONDS = 12.0
+
+
+def add_one(service: Service, url: str, options: WatchOptions) -> tuple[Watch, Addition]:
+    """A bad URL or page raises, since there is no other to go on with."""
+    [addition] = service.watches.add([url], options)
+    if addition.watch is None:
+        raise addition.error or InputError(addition.url)
+    return addition.watch, addition
 
 
 def check_now(service: Service, watches: Sequence[Watch]) -> list[CheckResult]:

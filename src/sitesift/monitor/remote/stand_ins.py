@@ -1,4 +1,4 @@
-"""Options that come back from a program, which may hold the stand-ins that were shown for secrets."""
+"""Options that come back from a form or a program, and may hold the stand-ins that were shown for secrets."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -8,9 +8,17 @@ from sitesift.errors import InputError
 from sitesift.fetch.steps import HIDDEN as HIDDEN_TYPING
 from sitesift.model.options import Options
 from sitesift.monitor.descriptions import HIDDEN, describe_options
-from sitesift.monitor.remote.retyping import unhidden
 
 _ENDINGS = {"notify": "…", "steps": f" {HIDDEN_TYPING}"}
+
+
+def unhidden(before: Options, changes: Mapping[str, Any]) -> dict[str, Any]:
+    """The changes, with whatever still reads as `describe_options` showed it put back as it was."""
+    real, shown = before.to_json(), describe_options(before)
+    return {
+        name: _restored(value, shown[name], real[name]) if shown.get(name) != real.get(name) else value
+        for name, value in changes.items()
+    }
 
 
 def changed_ones(before: Options, sent: Mapping[str, Any]) -> dict[str, Any]:
@@ -26,6 +34,22 @@ def changed_ones(before: Options, sent: Mapping[str, Any]) -> dict[str, Any]:
             if 0 < kept[item] < count and _is_stand_in(name, item):
                 raise InputError(f"{name!r} has several that read {item!r}: write those to keep in full")
     return changes
+
+
+def _restored(value: Any, shown: Any, real: Any) -> Any:
+    if value == shown:
+        return real
+    if isinstance(value, dict) and isinstance(real, dict):
+        return {name: real.get(name, item) if item == HIDDEN else item for name, item in value.items()}
+    if isinstance(value, list) and isinstance(real, list):
+        unused = list(zip(shown, real, strict=True))  # Several may read alike, and keep their order.
+        return [_take(unused, item) for item in value]
+    return value
+
+
+def _take(unused: list[tuple[str, str]], item: str) -> str:
+    at = next((at for at, (shown, _) in enumerate(unused) if shown == item), None)
+    return item if at is None else unused.pop(at)[1]
 
 
 def _items(value: Any) -> list[Any]:

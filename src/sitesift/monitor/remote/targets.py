@@ -1,6 +1,6 @@
 """The notification targets of a tag, or of everything, known by their position, since they are secret."""
 
-from sitesift.errors import NotFoundError
+from sitesift.errors import InputError, NotFoundError
 from sitesift.model.times import now
 from sitesift.model.watches import Watch
 from sitesift.monitor.delivery import send_test
@@ -31,6 +31,8 @@ def try_target(service: Service, tag: str, position: int) -> None:
 def try_targets_of(service: Service, watch: Watch) -> int:
     """Send a test to each target that the watch has or inherits, and count them."""
     terms = terms_of(watch, service.store.defaults.all(), service.settings)
+    if not terms.options.notify:
+        raise InputError(f"watch {watch.id} has no target: give one to it, to its tag or to every watch")
     for target in terms.options.notify:
         send_test(target, None if target in terms.trusted_targets else service.policy)
     return len(terms.options.notify)

@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import repeat
 from typing import Any, Literal, Self
-from urllib.parse import urlsplit
 
 from sitesift.api.readings import Reading, flatten, read_rows
 from sitesift.api.wrappers import learn_from_each
@@ -19,7 +18,9 @@ from sitesift.model.changes import Value
 from sitesift.model.options import FetchOptions
 from sitesift.model.urls import web_url
 from sitesift.model.watches import Watch
-from sitesift.monitor.pointing.picking import pick_value, wrapper_for
+from sitesift.monitor.pointing.following import wrapper_for
+from sitesift.monitor.pointing.picking import pick_value
+from sitesift.monitor.remote.trust import same_server
 from sitesift.monitor.service import Service
 from sitesift.monitor.validation import MOST_NAME_LENGTH
 from sitesift.monitor.viewing.previews import Preview
@@ -188,12 +189,9 @@ class Bench:
         look = self.sheets[0].preview.watch
         if look is None:
             return FetchOptions()
-        at_home = urlsplit(web_url(url))[:2] == urlsplit(look.url)[:2]
-        return (
-            FetchOptions.part_of(look.options)
-            if at_home
-            else options_for_link(look.url, web_url(url), look.options)
-        )
+        if same_server(url, look.url):
+            return FetchOptions.part_of(look.options)
+        return options_for_link(look.url, web_url(url), look.options)
 
     def _with(self, extractor: Extractor, *, found: bool = False) -> Self:
         known = {choice.key for choice in self.choices}

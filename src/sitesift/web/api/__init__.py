@@ -11,8 +11,10 @@ from sitesift.web.api import (
     defaults,
     events,
     gatherings,
+    ignores,
     notifications,
     pages,
+    retention,
     transfer,
     versions,
     watches,
@@ -37,5 +39,17 @@ router = APIRouter(
     responses={"4XX": {"model": Problem, "description": "The request was refused"}},
     generate_unique_id_function=lambda route: route.name,
 )
-for _module in (watches, versions, events, defaults, notifications, pages, wrappers, gatherings, transfer):
+for _module in (
+    watches,
+    versions,
+    ignores,
+    events,
+    retention,
+    defaults,
+    notifications,
+    pages,
+    wrappers,
+    gatherings,
+    transfer,
+):
     router.include_router(_module.router, tags=[_module.__name__.rpartition(".")[2]])

@@ -5,8 +5,7 @@ from pydantic import Field
 
 from sitesift.model import options
 from sitesift.monitor.descriptions import describe_options
-from sitesift.monitor.remote.retyping import unhidden
-from sitesift.monitor.remote.stand_ins import changed_ones
+from sitesift.monitor.remote.stand_ins import changed_ones, unhidden
 from sitesift.monitor.validation import MOST_NAME_LENGTH
 from sitesift.web.api.shapes import DefaultOptions, Listing, Sent, Window
 from sitesift.web.context import WebService

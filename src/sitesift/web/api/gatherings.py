@@ -12,10 +12,10 @@ from sitesift.model.changes import Record
 from sitesift.web.api.answers import Failure, Row
 from sitesift.web.api.shapes import TABLE_FILE, AskedFormat, FetchOptions, Listing, Sent, Window
 from sitesift.web.api.wrappers import WrapperText
+from sitesift.web.context import Gatherings, NamedGathering
 from sitesift.web.downloads import table_download
-from sitesift.web.gatherings import Gatherings, NamedGathering, lifespan
 
-router = APIRouter(prefix="/gatherings", lifespan=lifespan)
+router = APIRouter(prefix="/gatherings")
 
 
 class NewGathering(Sent):

@@ -1,7 +1,7 @@
 """Notifications that have not been delivered yet, and the test of a target."""
 
 from fastapi import APIRouter
-from pydantic import Field
+from pydantic import BaseModel, Field
 
 from sitesift.errors import InputError, NotFoundError
 from sitesift.monitor.delivery import send_test
@@ -22,6 +22,10 @@ class Trial(Sent):
     watch_id: int | None = Field(default=None, description="Every target that this watch has or inherits.")
 
 
+class Retried(BaseModel):
+    delivered: int
+
+
 @router.get("")
 def list_notifications(service: WebService, window: Window) -> Listing[Notification]:
     """Those that are held or are being tried again, oldest first."""
@@ -34,10 +38,16 @@ def send_test_notification(service: WebService, sent: Trial) -> None:
     if sent.target is not None and sent.watch_id is None:
         check_targets([sent.target], service.policy)
         send_test(sent.target.strip(), service.policy)
-    elif sent.target is not None or sent.watch_id is None:
+    elif sent.watch_id is not None and sent.target is None:
+        try_targets_of(service, service.watches.get(sent.watch_id))
+    else:
         raise InputError("give either 'target' or 'watch_id'")
-    elif not try_targets_of(service, service.watches.get(sent.watch_id)):
-        raise InputError(f"watch {sent.watch_id} has no target: give it the option 'notify'")
+
+
+@router.post("/retry")
+async def retry_notifications(service: WebService) -> Retried:
+    """Try now those that are waiting for their next try. Those held for a digest or quiet hours stay."""
+    return Retried(delivered=await service.deliver(waiting_too=True))
 
 
 @router.delete("/{notification_id}", status_code=204)

@@ -84,4 +84,5 @@ def _shaped_like(name: str, *kinds: type[options.Options]) -> GetPydanticSchema:
 WatchOptions = Annotated[dict[str, Any], _shaped_like("WatchOptions", options.WatchOptions)]
 DefaultOptions = Annotated[dict[str, Any], _shaped_like("DefaultOptions", options.Defaults)]
 FetchOptions = Annotated[dict[str, Any], _shaped_like("FetchOptions", options.FetchOptions)]
+ScopeOptions = Annotated[dict[str, Any], _shaped_like("ScopeOptions", options.Scope)]
 DiffOptions = Annotated[dict[str, Any], _shaped_like("DiffOptions", options.Scope, options.FetchOptions)]

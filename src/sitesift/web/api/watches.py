@@ -7,10 +7,11 @@ from pydantic import BaseModel, Field, model_validator
 
 from sitesift.errors import InputError
 from sitesift.model import options, watches
-from sitesift.monitor.descriptions import describe_watch
-from sitesift.monitor.remote.on_request import check_now
+from sitesift.monitor.descriptions import describe_mask, describe_watch
+from sitesift.monitor.remote.on_request import add_one, check_now
 from sitesift.monitor.remote.retyping import clone, edit_as_shown
 from sitesift.monitor.remote.stand_ins import changed_ones
+from sitesift.monitor.service import Service
 from sitesift.web.api.answers import Check, State, Watch
 from sitesift.web.api.shapes import Listing, Sent, WatchOptions, Window
 from sitesift.web.context import NamedWatch, WebService
@@ -60,7 +61,7 @@ def list_watches(
     found = service.watches.search(
         text=search, tag=tag, state=state, limit=window.limit, offset=window.offset
     )
-    return window.listing(list(map(_described, found)))
+    return window.listing([_described(service, watch) for watch in found])
 
 
 @router.post(
@@ -70,22 +71,22 @@ def list_watches(
 )
 def add_watch(service: WebService, response: Response, sent: NewWatch) -> AddedWatch:
     wanted = options.WatchOptions.from_json(changed_ones(options.WatchOptions(), sent.options))
-    [added] = service.watches.add([sent.url], wanted)
-    if added.watch is None:
-        raise added.error or InputError(added.url)
+    watch, added = add_one(service, sent.url, wanted)
     response.status_code = 201 if added.new else 200
-    return AddedWatch(**describe_watch(added.watch), new=added.new, remarks=list(added.remarks))
+    return AddedWatch(**describe_watch(watch), new=added.new, remarks=list(added.remarks))
 
 
 @router.get("/watches/{watch_id}")
-def get_watch(watch: NamedWatch) -> Watch:
-    return _described(watch)
+def get_watch(service: WebService, watch: NamedWatch) -> Watch:
+    return _described(service, watch)
 
 
 @router.patch("/watches/{watch_id}")
 def edit_watch(service: WebService, watch: NamedWatch, sent: WatchEdit) -> Watch:
     """A secret that is sent back as it was shown is kept."""
-    return _described(edit_as_shown(service, watch, sent.url, changed_ones(watch.options, sent.options)))
+    return _described(
+        service, edit_as_shown(service, watch, sent.url, changed_ones(watch.options, sent.options))
+    )
 
 
 @router.delete("/watches/{watch_id}", status_code=204)
@@ -96,12 +97,12 @@ def remove_watch(service: WebService, watch: NamedWatch) -> None:
 
 @router.post("/watches/{watch_id}/pause")
 def pause_watch(service: WebService, watch: NamedWatch) -> Watch:
-    return _described(service.watches.pause(watch, True))
+    return _described(service, service.watches.pause(watch, True))
 
 
 @router.post("/watches/{watch_id}/resume")
 def resume_watch(service: WebService, watch: NamedWatch) -> Watch:
-    return _described(service.watches.pause(watch, False))
+    return _described(service, service.watches.pause(watch, False))
 
 
 @router.post("/watches/{watch_id}/clone", status_code=201)
@@ -110,7 +111,7 @@ def clone_watch(service: WebService, watch: NamedWatch, sent: WatchEdit) -> Watc
     changes = changed_ones(watch.options, sent.options)
     if changes.get("fields"):
         raise InputError("a clone learns no new fields: edit it afterwards, or add a new watch")
-    return _described(clone(service, watch, sent.url, changes))
+    return _described(service, clone(service, watch, sent.url, changes))
 
 
 @router.post(
@@ -125,7 +126,7 @@ def check_watch(service: WebService, watch: NamedWatch) -> Check | Response:
 
 @router.patch("/watches/{watch_id}/masks/{mask_id}")
 def edit_mask(service: WebService, watch: NamedWatch, mask_id: str, sent: MaskEdit) -> Watch:
-    return _described(service.watches.undo_mask(watch, mask_id, sent.undone))
+    return _described(service, service.watches.undo_mask(watch, mask_id, sent.undone))
 
 
 @router.get("/tags")
@@ -134,5 +135,6 @@ def list_tags(service: WebService, window: Window) -> Listing[Tag]:
     return window.listing([Tag(name=name, watches=count) for name, count in tags])
 
 
-def _described(watch: watches.Watch) -> Watch:
-    return Watch(**describe_watch(watch))
+def _described(service: Service, watch: watches.Watch) -> Watch:
+    masks = list(map(describe_mask, service.watches.masks(watch)))  # Of a site's other pages too.
+    return Watch(**describe_watch(watch) | {"masks": masks})

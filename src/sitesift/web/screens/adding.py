@@ -8,16 +8,10 @@ from sitesift.errors import InputError, NotFoundError
 from sitesift.model.options import WatchOptions
 from sitesift.model.pages import Page
 from sitesift.model.watches import Watch
-from sitesift.monitor.pointing.picking import (
-    Pick,
-    Wish,
-    likely_values,
-    pick_region,
-    pick_value,
-    rule_for,
-    wrapper_for,
-)
-from sitesift.monitor.remote.on_request import check_now
+from sitesift.monitor.pointing.following import wrapper_for
+from sitesift.monitor.pointing.picking import Pick, likely_values, pick_region, pick_value
+from sitesift.monitor.pointing.wishes import Wish, rule_for
+from sitesift.monitor.remote.on_request import add_one, check_now
 from sitesift.monitor.service import Service
 from sitesift.notify.secrets import redacted
 from sitesift.web.context import WebService, context_of, full_link
@@ -117,15 +111,10 @@ def _looked_at(request: Request, preview_id: str) -> tuple[Page, Watch]:
 
 
 def _start(request: Request, service: Service, url: str, options: WatchOptions) -> Response:
-    [addition] = service.watches.add([url], options)
-    if addition.watch is None:
-        raise addition.error or InputError(url)
+    watch, addition = add_one(service, url, options)
     if not addition.new:
-        return go_to(request, f"/watches/{addition.watch.id}", "You are watching this already.")
-    check_now(service, [addition.watch])
-    holds = (
-        " Its rule holds already." if any("holds already" in remark for remark in addition.remarks) else ""
-    )
-    return go_to(
-        request, f"/watches/{addition.watch.id}", f"Watching. Changes will appear in the inbox.{holds}"
-    )
+        return go_to(request, f"/watches/{watch.id}", "You are watching this already.")
+    check_now(service, [watch])
+    holds = any("holds already" in remark for remark in addition.remarks)
+    told = "Watching. Changes will appear in the inbox." + (" Its rule holds already." if holds else "")
+    return go_to(request, f"/watches/{watch.id}", told)

@@ -5,7 +5,7 @@ from typing import Any, Literal
 from fastapi import APIRouter, Request, Response
 
 from sitesift.model.watches import Watch
-from sitesift.monitor.pointing.picking import learned_fields, with_only_fields
+from sitesift.monitor.pointing.following import learned_fields, with_only_fields
 from sitesift.monitor.remote.on_request import check_now
 from sitesift.monitor.remote.retyping import clone, edit_as_shown
 from sitesift.monitor.remote.stand_ins import changed_ones

@@ -6,19 +6,16 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response
 
 from sitesift.errors import InputError
-from sitesift.extract import dump
 from sitesift.gather.plans import Plan
 from sitesift.model.options import WatchOptions
 from sitesift.model.pages import Page
 from sitesift.monitor.viewing.given_pages import MOST_GIVEN_PAGES, fetch_pages, required
 from sitesift.monitor.workbench.bench import MOST_BENCH_BYTES, Bench
 from sitesift.monitor.workbench.saved_wrappers import SavedWrappers
-from sitesift.web.context import WebService, context_of
-from sitesift.web.downloads import download
+from sitesift.web.context import Gatherings, WebService, context_of
+from sitesift.web.downloads import wrapper_download
 from sitesift.web.forms import Posted, posted_options, shown_options
-from sitesift.web.gatherings import Gatherings
 from sitesift.web.pages import go_to, page
-from sitesift.web.screens.workbench import KeptBenches
 from sitesift.web.uploads import Uploaded
 
 router = APIRouter(prefix="/extract")
@@ -38,7 +35,7 @@ def start(request: Request, service: WebService, gatherings: Gatherings) -> Resp
 
 
 @router.post("", max_body_size=MOST_BENCH_BYTES)
-def lay_out(request: Request, service: WebService, benches: KeptBenches, upload: Uploaded) -> Response:
+def lay_out(request: Request, service: WebService, upload: Uploaded) -> Response:
     form, previews = upload.texts, context_of(request).previews
     urls = list(dict.fromkeys(form.get("urls", "").split()))
     if not 0 < len(urls) + len(upload.files) <= MOST_GIVEN_PAGES:
@@ -48,7 +45,9 @@ def lay_out(request: Request, service: WebService, benches: KeptBenches, upload:
     fetched = fetch_pages(service, urls, WatchOptions.from_json(posted_options(form, WatchOptions())))
     kept = [previews.keep(required(result), watch) for watch, result in fetched]
     kept += [previews.keep(Page(data, file_name)) for file_name, data in upload.files.items()]
-    bench = benches.keep(replace(Bench.of(kept, saved, records="records" in form), saved_as=name))
+    bench = context_of(request).benches.keep(
+        replace(Bench.of(kept, saved, records="records" in form), saved_as=name)
+    )
     return go_to(request, f"/extract/pages/{bench.id}")
 
 
@@ -58,6 +57,7 @@ def gather(request: Request, service: WebService, gatherings: Gatherings, form: 
     plan = Plan(
         form.get("index", ""),
         extractor=SavedWrappers(service).get(name) if name else None,
+        like=form.get("like", "").strip() or None,
         records="records" in form,
     )
     return go_to(request, f"/extract/gatherings/{gatherings.start(plan).id}")
@@ -65,7 +65,7 @@ def gather(request: Request, service: WebService, gatherings: Gatherings, form: 
 
 @router.get("/wrappers/download")
 def download_wrapper(service: WebService, name: str) -> Response:
-    return download(dump(SavedWrappers(service).get(name)).encode(), f"{name}.json", "application/json")
+    return wrapper_download(name, SavedWrappers(service).get(name))
 
 
 @router.post("/wrappers/remove")

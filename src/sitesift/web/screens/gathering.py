@@ -6,8 +6,8 @@ from typing import Literal
 from fastapi import APIRouter, Request, Response
 
 from sitesift.model.urls import host_of
+from sitesift.web.context import NamedGathering
 from sitesift.web.downloads import table_download
-from sitesift.web.gatherings import NamedGathering
 from sitesift.web.pages import go_to, page
 from sitesift.web.paging import PAGE_SIZE, PageNumber, Paging
 

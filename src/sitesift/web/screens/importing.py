@@ -1,13 +1,9 @@
 """Bring watches in from files, after a look at what would happen."""
 
-from collections import defaultdict
-
 from fastapi import APIRouter, Request, Response
 
 from sitesift.errors import InputError
-from sitesift.importers import Report, import_files
-from sitesift.importers.entries import Note
-from sitesift.importers.report import FileRead, Item
+from sitesift.importers import import_files
 from sitesift.web.context import WebService
 from sitesift.web.pages import go_to, page
 from sitesift.web.uploads import MOST_IMPORT_BYTES, Uploaded
@@ -33,22 +29,13 @@ def bring_in(request: Request, service: WebService, upload: Uploaded) -> Respons
     report = import_files(service, files, dry_run="confirmed" not in upload.texts)
     if not report.dry_run:
         return go_to(request, "/watches", f"Imported: {report.summary}.")
-    items = sorted([*report.watches, *report.defaults], key=lambda item: _ATTENTION.index(item.status))
+    items = sorted(report.items, key=lambda named: _ATTENTION.index(named[1].status))
     return page(
         request,
         "import_report.html",
         report=report,
         listed=items[:_MOST_LISTED],
         unlisted=len(items[_MOST_LISTED:]),
-        changes_something=any(item.status in ("added", "updated") or item.versions for item in items),
-        notes=_places_by_note(report),
+        changes_something=any(item.status in ("added", "updated") or item.versions for _, item in items),
+        notes=report.places_by_note(),
     )
-
-
-def _places_by_note(report: Report) -> dict[Note, list[str]]:
-    places = defaultdict(list)
-    parts: list[FileRead | Item] = [*report.files, *report.watches, *report.defaults]
-    for part in parts:
-        for note in part.notes:
-            places[note].append(part.name or "the defaults")
-    return places

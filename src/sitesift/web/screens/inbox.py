@@ -1,13 +1,15 @@
 """The first page: what changed, and what needs attention."""
 
+from functools import partial
+
 from fastapi import APIRouter, Request, Response
 
 from sitesift.monitor.remote.targets import targets_behind
-from sitesift.monitor.viewing.comparisons import telling_changes
+from sitesift.monitor.viewing.stories import telling_changes, with_their_watches
 from sitesift.web.context import WebService
 from sitesift.web.forms import Text
 from sitesift.web.pages import go_to, local_path, page
-from sitesift.web.paging import PAGE_SIZE, PageNumber, Paging
+from sitesift.web.paging import PageNumber, Paging
 
 router = APIRouter()
 
@@ -18,15 +20,12 @@ _MOST_BROKEN_NAMED = 3
 def inbox(
     request: Request, service: WebService, unread: bool = False, tag: str = "", number: PageNumber = 1
 ) -> Response:
-    paging = Paging.of(service.events.count(alerts_only=True, unread_only=unread, tag=tag or None), number)
-    events = service.events.search(
-        alerts_only=True, unread_only=unread, tag=tag or None, limit=PAGE_SIZE, offset=paging.offset
-    )
-    watches = {watch.id: watch for watch in service.watches.get_many({event.watch_id for event in events})}
+    search = partial(service.events.search, alerts_only=True, unread_only=unread, tag=tag or None)
+    paging, events = Paging.uncounted(search, number)
     return page(
         request,
         "inbox.html",
-        stories=[(event, watches[event.watch_id]) for event in events if event.watch_id in watches],
+        stories=with_their_watches(service, events),
         paging=paging,
         unread=unread,
         unread_count=service.events.count(alerts_only=True, unread_only=True),
@@ -57,12 +56,7 @@ def excerpt(request: Request, service: WebService, event_id: int) -> Response:
 
 
 @router.post("/inbox/read")
-def mark_all_read(
-    request: Request,
-    service: WebService,
-    tag: Text = "",
-    back: Text = "/",
-) -> Response:
+def mark_all_read(request: Request, service: WebService, tag: Text = "", back: Text = "/") -> Response:
     tagged = service.events.search(alerts_only=True, unread_only=True, tag=tag) if tag else None
     service.events.mark_read(None if tagged is None else [event.id for event in tagged])
     return go_to(request, local_path(back))

@@ -6,7 +6,6 @@ from fastapi import APIRouter, Form, Request, Response
 
 from sitesift.model.options import Ignores
 from sitesift.model.times import now
-from sitesift.monitor.evidence import evidence_zip
 from sitesift.monitor.history_table import history_table
 from sitesift.monitor.inheritance import terms_of
 from sitesift.monitor.pointing.tuning import is_restless
@@ -16,7 +15,7 @@ from sitesift.monitor.viewing.series import series_of
 from sitesift.notify.secrets import redacted
 from sitesift.web.charts import chart_of
 from sitesift.web.context import NamedWatch, WebService
-from sitesift.web.downloads import download, table_download
+from sitesift.web.downloads import table_download
 from sitesift.web.pages import go_to, page
 from sitesift.web.paging import PAGE_SIZE, PageNumber, Paging
 from sitesift.web.wording import counted
@@ -46,6 +45,7 @@ def overview(request: Request, service: WebService, watch: NamedWatch, number: P
             for option, values in Ignores.part_of(applied).to_json().items()
             for value in values
         ],
+        masks=service.watches.masks(watch),
         charts={name: chart_of(points, watch.checked_at or now()) for name, points in series.items()},
         events=events,
         paging=paging,
@@ -96,10 +96,3 @@ def undo_mask(
 @router.get("/history.csv")
 def history(service: WebService, watch: NamedWatch) -> Response:
     return table_download(f"watch-{watch.id}-history", "csv", *history_table(service, [watch]))
-
-
-@router.get("/versions/{version_id}/evidence.zip")
-def evidence(service: WebService, watch: NamedWatch, version_id: int) -> Response:
-    version = service.archive.version(watch, version_id)
-    name = f"watch-{watch.id}-{version.fetched_at:%Y-%m-%dT%H%M%SZ}.zip"
-    return download(evidence_zip(service, watch, version), name, "application/zip")

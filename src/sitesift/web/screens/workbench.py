@@ -1,38 +1,27 @@
 """Pages side by side, with their fields: choose and name those, and put the wrapper to use."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from itertools import islice
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Depends, FastAPI, Form, Request, Response
+from fastapi import APIRouter, Depends, Form, Request, Response
 
-from sitesift.extract import dump
 from sitesift.gather.plans import Plan
 from sitesift.monitor.remote.on_request import check_now
 from sitesift.monitor.workbench.bench import Bench, Combine
 from sitesift.monitor.workbench.benches import Benches
 from sitesift.monitor.workbench.saved_wrappers import SavedWrappers
-from sitesift.web.context import WebService, context_of
-from sitesift.web.downloads import download, table_download
-from sitesift.web.forms import Posted
-from sitesift.web.gatherings import Gatherings
+from sitesift.web.context import Gatherings, WebService, context_of
+from sitesift.web.downloads import table_download, wrapper_download
+from sitesift.web.forms import Posted, Text
 from sitesift.web.pages import go_to, page
 from sitesift.web.paging import PAGE_SIZE
 from sitesift.web.wording import counted
 
 File = Literal["table.csv", "table.xlsx", "wrapper.json"]
-Text = Annotated[str, Form()]
-
-
-@asynccontextmanager
-async def _lifespan(app: FastAPI) -> AsyncIterator[dict[str, Benches]]:
-    yield {"benches": Benches()}
 
 
 async def _benches(request: Request) -> Benches:
-    benches: Benches = request.state.benches
-    return benches
+    return context_of(request).benches
 
 
 KeptBenches = Annotated[Benches, Depends(_benches)]
@@ -47,7 +36,7 @@ def _as_posted(benches: KeptBenches, bench_id: str, form: Posted) -> Bench:
 
 AsPosted = Annotated[Bench, Depends(_as_posted)]
 
-router = APIRouter(prefix="/extract/pages/{bench_id}", lifespan=_lifespan)
+router = APIRouter(prefix="/extract/pages/{bench_id}")
 
 
 @router.get("")
@@ -85,7 +74,7 @@ def start_download(request: Request, bench: AsPosted, file: Annotated[File, Form
 @router.get("/wrapper.json")
 def wrapper_file(benches: KeptBenches, bench_id: str) -> Response:
     bench = benches.get(bench_id)
-    return download(dump(bench.wrapper()).encode(), f"{bench.saved_as or 'wrapper'}.json", "application/json")
+    return wrapper_download(bench.saved_as or "wrapper", bench.wrapper())
 
 
 @router.get("/table.{ending}")

@@ -5,8 +5,13 @@ const SMALLEST_ZOOM = 0.5;
 /** The frame's document, as soon as it is parsed. The load event would wait for every image. */
 export async function pageOf(frame) {
   const isReady = (page) => page && page.URL !== "about:blank" && page.readyState !== "loading";
-  while (!isReady(frame.contentDocument)) await new Promise((resume) => setTimeout(resume, 30));
+  await until(() => isReady(frame.contentDocument));
   const page = frame.contentDocument;
+  // Nothing is drawn before the style sheets are in, and until then the frame says that it is loading.
+  const sheets = [...page.querySelectorAll("link[rel~=stylesheet][href]")];
+  until(() => page.readyState === "complete" || sheets.every(({ sheet }) => sheet)).then(
+    () => (frame.dataset.drawn = ""),
+  );
   const styles = Object.assign(page.createElement("link"), {
     rel: "stylesheet",
     href: new URL("frame.css", import.meta.url),
@@ -30,6 +35,10 @@ export async function pageOf(frame) {
   );
   frame.dataset.ready = "";
   return page;
+}
+
+async function until(holds) {
+  while (!holds()) await new Promise((resume) => setTimeout(resume, 30));
 }
 
 function tidy(frame) {

@@ -1,0 +1,31 @@
+"""How long versions are kept."""
+
+from fastapi import APIRouter
+from pydantic import Field
+
+from sitesift.monitor import upkeep
+from sitesift.web.api.shapes import Sent
+from sitesift.web.context import WebService
+
+router = APIRouter(prefix="/retention")
+
+
+class Retention(Sent):
+    """A version stays if either number keeps it. With both null, every version does."""
+
+    days: int | None = None
+    versions: int | None = Field(default=None, description="The newest of each page.")
+
+
+@router.get("")
+def get_retention(service: WebService) -> Retention:
+    kept = service.upkeep.retention()
+    return Retention(days=kept.days or None, versions=kept.versions) if kept else Retention()
+
+
+@router.put("")
+def set_retention(service: WebService, sent: Retention) -> Retention:
+    """Versions beyond it are dropped for good within the hour, unless they are pinned."""
+    given = sent.model_dump(exclude_none=True)
+    service.upkeep.set_retention(upkeep.Retention(**given) if given else None)
+    return get_retention(service)

@@ -1,0 +1,64 @@
+"""One stored version by itself: look at it, pin it, or download it as evidence."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request, Response
+
+from sitesift.compare.views.pages import safe_page
+from sitesift.document import read
+from sitesift.model.history import Version
+from sitesift.model.watches import Watch
+from sitesift.monitor.evidence import evidence_zip
+from sitesift.monitor.imported_text import is_imported
+from sitesift.monitor.service import Service
+from sitesift.web.context import NamedWatch, WebService
+from sitesift.web.downloads import download
+from sitesift.web.frames import framed, through_proxy
+from sitesift.web.pages import go_to, page
+
+router = APIRouter(prefix="/watches/{watch_id}")
+
+MOST_VERSIONS_OFFERED = 500
+
+
+@router.get("/versions/{version_id}")
+def one_version(request: Request, service: WebService, watch: NamedWatch, version_id: int) -> Response:
+    version = service.archive.version(watch, version_id)
+    imported = is_imported(version.content_type)
+    return page(
+        request,
+        "version.html",
+        imported=imported,
+        watch=watch,
+        version=version,
+        versions=offered_beside(service, watch, version),
+    )
+
+
+@router.get("/versions/{version_id}/frame")
+def version_frame(request: Request, service: WebService, watch: NamedWatch, version_id: int) -> Response:
+    reply = service.archive.read(service.archive.version(watch, version_id))
+    return framed(safe_page(read(reply.page), load=through_proxy(request, watch.id)))
+
+
+@router.post("/versions/{version_id}/pin")
+def pin(
+    request: Request, service: WebService, watch: NamedWatch, version_id: int, pinned: Annotated[bool, Form()]
+) -> Response:
+    service.archive.pin(service.archive.version(watch, version_id), pinned)
+    told = "Pinned. This version is kept for good." if pinned else "No longer pinned."
+    return go_to(request, f"/watches/{watch.id}/versions/{version_id}", told)
+
+
+@router.get("/versions/{version_id}/evidence.zip")
+def evidence(service: WebService, watch: NamedWatch, version_id: int) -> Response:
+    version = service.archive.version(watch, version_id)
+    name = f"watch-{watch.id}-{version.fetched_at:%Y-%m-%dT%H%M%SZ}.zip"
+    return download(evidence_zip(service, watch, version), name, "application/zip")
+
+
+def offered_beside(service: Service, watch: Watch, *shown: Version) -> list[Version]:
+    newest = service.archive.versions(watch, page_url=shown[-1].page_url, limit=MOST_VERSIONS_OFFERED)
+    alike = (each for each in newest if is_imported(each.content_type) == is_imported(shown[-1].content_type))
+    by_id = {version.id: version for version in (*alike, *shown)}
+    return [by_id[version_id] for version_id in sorted(by_id, reverse=True)]
