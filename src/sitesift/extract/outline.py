@@ -1,8 +1,9 @@
 """A page as extraction sees it: a flat sequence of text segments, each inside a tree of boxes."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Iterator, Set
+from functools import cached_property
 from itertools import accumulate, takewhile
 from typing import NamedTuple
 
@@ -90,7 +91,7 @@ class Box:
         yield self
         box = self.parent
         while box:
-            if len(box.children) > 1 or not box.is_wrapper:
+            if not box.is_wrapper:
                 yield box
             box = box.parent
 
@@ -110,20 +111,65 @@ class Box:
         return None if self.element is None else self.element.css_path()
 
 
-@dataclass(slots=True)
 class Segment:
-    text: str  # Never empty; NFC, with white space collapsed.
-    box: Box  # The innermost one.
-    gap: str = BREAK
+    __slots__ = ("box", "gap", "text")
+
+    def __init__(self, text: str, box: Box, gap: str = BREAK) -> None:
+        self.text = text  # Never empty; NFC, with white space collapsed.
+        self.box = box  # The innermost one.
+        self.gap = gap
 
 
-@dataclass(slots=True)
 class Outline:
     """Under the root stands `html`, `json`, `xml` or `text`. After `html`, its JSON-LD follows as `json`."""
 
-    root: Box = field(default_factory=lambda: Box("", None, 0))
-    segments: list[Segment] = field(default_factory=list)
-    boxes: list[Box] = field(default_factory=list)  # In document order, without the root.
+    def __init__(self) -> None:
+        self.root = Box("", None, 0)
+        self.segments: list[Segment] = []
+        self._added: list[Box] = []
+
+    def add(self, box: Box) -> None:
+        self._added.append(box)
+
+    @property
+    def boxes(self) -> list[Box]:
+        """In document order, without the root. The look-ups below are quicker than going through them."""
+        return self._added
+
+    def at(self, path: str) -> list[Box]:
+        return self._by_path.get(path, [])
+
+    @property
+    def paths(self) -> Set[str]:
+        return self._by_path.keys()
+
+    def paths_to(self, tag: str) -> list[str]:
+        ending = f"/{tag}"
+        return [path for path in self._by_path if path.endswith(ending)]
+
+    def paths_like(self, box: Box) -> list[str]:
+        """Those that are the box's own but for their `div`s, which a redesign adds at will."""
+        bare = box.path.replace("/div", "")
+        return [path for path in self.paths_to(box.tag) if path.replace("/div", "") == bare]
+
+    def named(self, name: str, most: int) -> list[Box]:
+        """The first boxes that have this among their `names`."""
+        return self.by_name.get(name, [])[:most]
+
+    @cached_property
+    def by_name(self) -> dict[str, list[Box]]:
+        found = defaultdict(list)
+        for box in self.boxes:
+            for name in box.names:
+                found[name].append(box)
+        return dict(found)
+
+    @cached_property
+    def _by_path(self) -> dict[str, list[Box]]:
+        found = defaultdict(list)
+        for box in self._added:
+            found[box.path].append(box)
+        return dict(found)
 
     def text(self, start: int, end: int) -> str:
         """What the segments from `start` up to `end` say, on one line."""

@@ -8,16 +8,16 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 import turbohtml
-from turbohtml import CData, Element, Node, Text
+from turbohtml import CData, Element, Text
 
 from sitesift import document
 from sitesift.document.formats.source import Source
 from sitesift.document.limits import MOST_DATA_DEPTH, check_size, refusal, too_deep
 from sitesift.document.text import normalise
-from sitesift.extract.outline import BREAK, GLUED, INLINE_TAGS, SPACE, Box, Outline, Segment
+from sitesift.extract.elements import HtmlOutline
+from sitesift.extract.outline import INLINE_TAGS, Box, Outline, Segment
 from sitesift.model.pages import Page
 
-_UNSEEN = frozenset({"script", "style", "noscript", "template", "svg", "iframe"})
 _NOT_IN_TAGS = re.compile(r"[\s/\ud800-\udfff]")
 _TAG = re.compile(r"</?([a-zA-Z]\w*+)[^<>]*+>")
 
@@ -27,9 +27,8 @@ def outline_of(page: Page) -> Outline:
     check_size(page)
     source = Source(page)
     for name in source.likely_formats():
-        outline = Outline()
         try:
-            _READERS.get(name, _read_lines)(outline, source)
+            outline = _READERS.get(name, _read_lines)(source)
         except (json.JSONDecodeError, turbohtml.HTMLParseError):
             continue
         except RecursionError:
@@ -39,25 +38,31 @@ def outline_of(page: Page) -> Outline:
     return outline
 
 
-def _read_html(outline: Outline, source: Source) -> None:
-    if source.tree.root is not None:
-        _add_html(outline, source.tree.root)
-    for script in source.tree.select('script[type="application/ld+json" i]'):
+def _read_html(source: Source) -> Outline:
+    scripts = [script.text for script in source.tree.select('script[type="application/ld+json" i]')]
+    outline = Outline() if source.tree.root is None else HtmlOutline(source.tree.root)
+    for script in scripts:
         with suppress(json.JSONDecodeError, RecursionError):
-            _add_linked_data(outline, _parse_json(script.text))
+            _add_linked_data(outline, _parse_json(script))
+    return outline
 
 
-def _read_json(outline: Outline, source: Source) -> None:
+def _read_json(source: Source) -> Outline:
+    outline = Outline()
     _add_json(outline, "json", _parse_json(source.text), outline.root)
+    return outline
 
 
-def _read_xml(outline: Outline, source: Source) -> None:
+def _read_xml(source: Source) -> Outline:
+    outline = Outline()
     if (root := turbohtml.parse_xml(source.text.lstrip()).root) is not None:
         with _opened(outline, "xml", outline.root) as box:
             _add_xml(outline, root, box)
+    return outline
 
 
-def _read_lines(outline: Outline, source: Source) -> None:
+def _read_lines(source: Source) -> Outline:
+    outline = Outline()
     read = document.read(source.page)
     if read.format == "binary":
         raise refusal(source.page, "is not text, so it has no values to extract")
@@ -65,41 +70,10 @@ def _read_lines(outline: Outline, source: Source) -> None:
         for block in read.blocks:
             with _opened(outline, "line", whole) as line:
                 _add_text(outline, block.text, line)
+    return outline
 
 
 _READERS = {"html": _read_html, "json": _read_json, "xml": _read_xml, "feed": _read_xml}
-
-
-def _add_html(outline: Outline, root: Element) -> None:
-    """One loop with no recursion and few calls: most of the time of a read is spent here."""
-    segments, boxes = outline.segments, outline.boxes
-    box, gap = outline.root, BREAK
-    nodes: Iterator[Node] = iter((root,))
-    paused = []
-    while True:
-        for node in nodes:
-            if type(node) is Text:
-                raw = node.data
-                if not raw.isspace() and (text := normalise(raw)):
-                    segments.append(Segment(text, box, gap or (SPACE if raw[0].isspace() else GLUED)))
-                    gap = SPACE if raw[-1].isspace() else GLUED
-                else:
-                    gap = gap or SPACE
-            elif type(node) is Element and (tag := node.tag) not in _UNSEEN:
-                if tag not in INLINE_TAGS:
-                    gap = BREAK
-                box = Box(tag, box, len(segments), node)
-                boxes.append(box)
-                paused.append(nodes)
-                nodes = iter(node)
-                break
-        else:
-            if box.parent is None:
-                return
-            if box.tag not in INLINE_TAGS:
-                gap = BREAK
-            box.end = len(segments)
-            box, nodes = box.parent, paused.pop()
 
 
 def _add_xml(outline: Outline, element: Element, parent: Box) -> None:
@@ -166,7 +140,7 @@ def _opened(outline: Outline, tag: str, parent: Box, element: Element | None = N
     if parent.path.count("/") > MOST_DATA_DEPTH:
         raise RecursionError
     box = Box(_NOT_IN_TAGS.sub("_", tag) or "_", parent, len(outline.segments), element)
-    outline.boxes.append(box)
+    outline.add(box)
     try:
         yield box
     finally:

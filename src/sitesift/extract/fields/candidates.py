@@ -56,7 +56,8 @@ def possible(old: Context, other: Survey, counterpart: int | None) -> Iterator[C
 
 def with_attribute(pairing: Pairing, old: Context, attribute: str) -> Iterator[Context]:
     page = pairing.page
-    boxes = [box for box in page.outline.boxes if box.tag == old.box.tag and box.attribute(attribute)]
+    paths = page.outline.paths_to(old.box.tag)
+    boxes = [box for path in paths for box in page.outline.at(path) if box.attribute(attribute)]
     same_path = [box for box in boxes if box.path == old.box.path]
     same_names = [box for box in boxes if box.names == old.box.names]
     near = _expected(old, page, pairing.counterpart(old.index))
@@ -83,12 +84,8 @@ def with_same_key(pairing: Pairing, span: Span) -> list[Context]:
 
 
 def same_key(survey: Survey, span: Span) -> list[Box]:
-    paths = (
-        [path for path in survey.by_path if path.endswith("/meta")]
-        if span.box.tag == "meta"
-        else [span.box.path]
-    )
-    return [box for path in paths for box in survey.by_path.get(path, []) if box.names == span.box.names]
+    paths = survey.outline.paths_to("meta") if span.box.tag == "meta" else [span.box.path]
+    return [box for path in paths for box in survey.outline.at(path) if box.names == span.box.names]
 
 
 def nearest(boxes: list[Box], index: int) -> list[Box]:
@@ -105,13 +102,9 @@ def _expected(old: Context, other: Survey, counterpart: int | None) -> int:
 
 def _with_same_markup(old: Context, other: Survey, near: int) -> list[int]:
     """The same path; or after a redesign, when nothing has that, the same path but for its `div`s."""
-    boxes = other.by_path.get(old.box.path, [])
-    if len(boxes) < len(old.survey.by_path[old.box.path]):
-        bare = old.box.path.replace("/div", "")
-        paths = (
-            path for path in other.by_path if path.endswith(old.box.tag) and path.replace("/div", "") == bare
-        )
-        boxes = [box for path in paths for box in other.by_path[path]]
+    boxes = other.outline.at(old.box.path)
+    if len(boxes) < len(old.survey.outline.at(old.box.path)):
+        boxes = [box for path in other.outline.paths_like(old.box) for box in other.outline.at(path)]
     boxes = [box for box in boxes if box.end > box.start]
     indices = [index for box in nearest(boxes, near) for index in _starts_in(box, other)]
     return sorted(indices, key=lambda index: abs(index - near))[:_MOST]
@@ -124,7 +117,7 @@ def _starts_in(box: Box, survey: Survey) -> Iterator[int]:
 
 def _with_same_name(old: Context, other: Survey) -> Iterator[int]:
     for name in islice(old.names, _RARE):
-        if len(boxes := other.named(name)) <= _RARE:
+        if len(boxes := other.outline.named(name, _RARE + 1)) <= _RARE:
             yield from (index for box in boxes for index in range(box.start, box.end)[:_RARE])
 
 

@@ -83,14 +83,14 @@ class Context:
     @cached_property
     def record(self) -> Box | None:
         """The row of a wide table, or the entry of a JSON or XML array, of which this is a cell."""
-        if self.survey.outline.boxes[0].is_data:
+        if self.survey.outline.root.children[0].is_data:
             found = (box for box in islice(self.box.lineage(), 1, 4) if box.end - box.start > 1)
         else:
             found = (
                 box for box in islice(self.box.lineage(), 1, 4) if box.tag == "tr" and len(box.children) > 2
             )
         record = next(found, None)
-        return record if record and len(self.survey.by_path.get(record.path, [])) > 1 else None
+        return record if record and len(self.survey.outline.at(record.path)) > 1 else None
 
     @cached_property
     def record_name(self) -> str:

@@ -68,17 +68,12 @@ class Items:
         own_names = self._own_names.intersection(anchor.names)
         names = self._names.intersection(_names_around(anchor, reach))
         is_renamed = bool(self._names) and not names
-        bare = anchor.path.replace("/div", "")
-        paths = [
-            path
-            for path in survey.by_path
-            if path in self._paths or (path.endswith(anchor.tag) and path.replace("/div", "") == bare)
-        ]
+        paths = sorted({*self._paths, *survey.outline.paths_like(anchor)})
         near = [
             box
             for path in paths
             if path.startswith(scope.path)
-            for box in survey.by_path[path]
+            for box in survey.outline.at(path)
             if scope.start <= box.start <= scope.end
         ]
         peers: list[Box] = []

@@ -38,6 +38,7 @@ class _Search:
     def __init__(self, pairing: Pairing, old: Context, spans: tuple[Span, ...]) -> None:
         self._pairing, self._old, self._spans = pairing, old, spans
         self._labelled = _where_labelled(old, spans)
+        self._compared: set[Context] = set()
 
     def outcome(self) -> Located | None:
         found = self._best_place()
@@ -59,7 +60,11 @@ class _Search:
         return self._best(candidates.possible(old, pairing.page, pairing.counterpart(old.index)), found)
 
     def _best(self, places: Iterable[Context], best: Located | None = None) -> Located | None:
-        for new in dict.fromkeys(place for place in places if place.box.is_data == self._old.box.is_data):
+        """Takes the places one by one, as it often needs only the first. None is compared twice."""
+        for new in places:
+            if new in self._compared or new.box.is_data != self._old.box.is_data:
+                continue
+            self._compared.add(new)
             least = best.agreement if best else -1.0
             if (score := self._agreement(self._old, new, least)) > least:
                 best = Located(new, score)
@@ -72,7 +77,7 @@ class _Search:
         new, sample, first, last = found.context, self._pairing.sample, self._spans[0], self._spans[-1]
         if first.attribute:
             own = {span.box for span in self._spans}
-            boxes = [box for box in sample.by_path.get(new.box.path, []) if box not in own]
+            boxes = [box for box in sample.outline.at(new.box.path) if box not in own]
             rivals = [sample.context(box, box.start) for box in candidates.nearest(boxes, first.start)]
         else:
             near = (*candidates.after_same_words(new, sample), *candidates.possible(new, sample, first.start))

@@ -28,7 +28,7 @@ def standing(sample: Survey, spans: tuple[Span, ...]) -> float:
     """How much the place looks like that of a page's own value, rather than of a passing mention."""
     span = spans[0]
     if span.box.is_data:
-        is_one_of_many = len(spans) == 1 and not span.attribute and len(sample.by_path[span.box.path]) > 1
+        is_one_of_many = len(spans) == 1 and not span.attribute and len(sample.outline.at(span.box.path)) > 1
         return 0.3 if is_one_of_many else 0.9
     context = sample.start_of(span)
     result = 0.4 if span.attribute else 1.0
@@ -84,7 +84,7 @@ def _alone(sample: Survey, span: Span) -> float:
     outer = box.parent and box.parent.names
     alike = sum(
         each.names == box.names and (each.parent and each.parent.names) == outer
-        for each in sample.by_path[box.path]
+        for each in sample.outline.at(box.path)
     )
     neighbours = sample.segments[max(span.start - 1, 0) : span.end + 1]
     in_prose = any(len(each.text) > _SENTENCE and each.box is box.parent for each in neighbours)

@@ -4,8 +4,9 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Hashable
 from functools import cached_property
+from operator import attrgetter
 
-from sitesift.align import Gap, Run, align, gaps
+from sitesift.align import Gap, Run, align, matches
 from sitesift.extract.fields.contexts import Context
 from sitesift.extract.fields.surveys import Survey
 from sitesift.extract.outline import Box, Segment
@@ -25,29 +26,32 @@ class Pairing:
         self._by_name: dict[Box, bool] = {}
         self._in_gaps: dict[int, dict[int, int]] = {}
 
-    @cached_property
-    def kept(self) -> dict[int, int]:
-        """The template: each segment of the sample that the page has too, with where the page has it."""
-        pairs = ((run.old + step, run.new + step) for run in self._runs for step in range(run.length))
-        return dict(pairs)
+    def kept(self) -> set[int]:
+        """The template: the segments of the sample that the page has too."""
+        return {old for old, _ in matches(self._runs)}
 
-    @cached_property
-    def kept_from(self) -> dict[int, int]:
-        return {new: old for old, new in self.kept.items()}
+    def is_kept(self, index: int) -> bool:
+        """Whether this segment of the page is of the template."""
+        run = self._runs[bisect_right(self._runs, index, key=attrgetter("new")) - 1]
+        return index < run.new + run.length
 
     def counterpart(self, index: int) -> int | None:
         """The segment of the page that stands where this one of the sample does."""
-        if index in self.kept:
-            return self.kept[index]
-        if (gap := self.gap_around(index)) is None:
+        if index >= len(self.sample.segments):
             return None
+        if (gap := self.gap_around(index)) is None:
+            run = self._runs[bisect_right(self._runs, index, key=attrgetter("old")) - 1]
+            return run.new + index - run.old
         if gap.old.start not in self._in_gaps:
             self._in_gaps[gap.old.start] = self._align_markup(gap)
         return self._in_gaps[gap.old.start].get(index)
 
     def gap_around(self, index: int) -> Gap | None:
-        at = bisect_right(self._gaps, index, key=lambda gap: gap.old.start) - 1
-        return self._gaps[at] if at >= 0 and index in self._gaps[at].old else None
+        """None if this segment of the sample is of the template."""
+        at = bisect_right(self._runs, index, hi=len(self._runs) - 1, key=attrgetter("old"))
+        before, after = self._runs[at - 1], self._runs[at]
+        old = range(before.old + before.length, after.old)
+        return Gap(old, range(before.new + before.length, after.new)) if index in old else None
 
     def goes_by_name(self, old: Context) -> bool:
         """Whether the page has records of the same names, as the next version of a price list does."""
@@ -77,16 +81,12 @@ class Pairing:
 
     @cached_property
     def _runs(self) -> list[Run]:
+        """With an empty one at each end, so that every gap lies between two."""
         old: list[Hashable] = [segment.text for segment in self.sample.segments]
         for index in self.values:
             old[index] = index
-        return align(old, [segment.text for segment in self.page.segments])
-
-    @cached_property
-    def _gaps(self) -> list[Gap]:
-        return [
-            gap for gap in gaps(self._runs, len(self.sample.segments), len(self.page.segments)) if gap.old
-        ]
+        new = [segment.text for segment in self.page.segments]
+        return [Run(0, 0, 0), *align(old, new), Run(len(old), len(new), 0)]
 
     def _align_markup(self, gap: Gap) -> dict[int, int]:
         old = [token for index in gap.old for token in _markup(self.sample.segments[index])]

@@ -33,12 +33,12 @@ def _row(outline: Outline, box: Box) -> list[Box]:
 def _next_in_row(outline: Outline, box: Box, siblings: Iterable[Box]) -> Iterator[Box]:
     """Siblings that are built alike, with no more than a comma or an `and` between them."""
     for sibling in siblings:
-        first, second = sorted((box, sibling), key=lambda each: each.start)
-        between = outline.text(first.end, second.start)
         if (sibling.tag, sibling.names) != (box.tag, box.names):
-            if has_words(outline.text_of(sibling)):
+            if any(has_words(outline.segments[at].text) for at in range(sibling.start, sibling.end)):
                 return
             continue
+        first, second = sorted((box, sibling), key=lambda each: each.start)
+        between = outline.text(first.end, second.start)
         if has_words(between) and between.strip(" ,") not in _CONNECTIVES:
             return
         is_inline = outline.segments[second.start].gap != BREAK

@@ -45,7 +45,7 @@ def path(question: Question) -> float:
 def names(question: Question) -> float | None:
     """The same classes and ids stand on them and around them. Rare ones count most."""
     pairing, old, new, _ = question
-    known = pairing.sample.by_name
+    known = pairing.sample.outline.by_name
     shared = missing = foreign = 0.0
     for name, weight in old.names.items():
         rarity = len(known[name]) ** -0.5
@@ -57,7 +57,7 @@ def names(question: Question) -> float | None:
         # A name that the sample lacks may be an old one renamed. One that it has elsewhere is not.
         if name not in old.names and name in known:
             foreign += weight * len(known[name]) ** -0.5
-    if not shared and not any(map(pairing.page.named, old.names)):
+    if not shared and not any(pairing.page.outline.named(name, 1) for name in old.names):
         return -0.3 if foreign else None
     total = shared + missing + foreign
     return (shared - foreign / 2) / total if total else None
@@ -102,7 +102,7 @@ def alignment(question: Question) -> float:
     pairing, old, new, _ = question
     if pairing.counterpart(old.index) == new.index:
         return 1.0
-    if new.index in pairing.kept_from and new.text != old.text:
+    if pairing.is_kept(new.index) and new.text != old.text:
         return -1.0
     gap = pairing.gap_around(old.index)
     return 0.4 if gap and new.index in gap.new else 0.0
@@ -167,6 +167,6 @@ def _is_of_other_kind(question: Question) -> bool:
     if new.struck != old.struck or new.text.endswith(":") > old.text.endswith(":"):
         return True
     has_own_name = any(
-        len(pairing.sample.by_name[name]) == 1 for name in old.box.names if name in new.box.names
+        len(pairing.sample.outline.by_name[name]) == 1 for name in old.box.names if name in new.box.names
     )
     return not has_own_name and label(question) == -1

@@ -135,7 +135,7 @@ def _read_page(page: dict[str, Any]) -> Outline:
                 tag, names = elements[_count(step)]
                 _require(bool(tag))
                 path.append(StoredBox(tag, path[-1], len(segments), names))
-                outline.boxes.append(path[-1])
+                outline.add(path[-1])
     for box in path:
         box.end = len(segments)
     return outline

@@ -32,15 +32,15 @@ class Template:
 
     def fits(self, page: Survey, clear_values: int) -> bool:
         """A page that has kept little must be of about the same size, and show its values clearly."""
-        kept = 0.0
-        for (path, classes), texts in self._texts.items():
-            kept += _kept(page, path, classes, texts) / len(self._texts)
-            if kept >= _CLEARLY_KEPT:
-                return True
         if not self._texts:
             return clear_values > 0
-        shares_text = any(not page.by_text.keys().isdisjoint(texts) for texts in self._texts.values())
-        return (
+        reworded = [kind for kind, texts in self._texts.items() if page.by_text.keys().isdisjoint(texts)]
+        kept = 1 - len(reworded) / len(self._texts)
+        shares_text = kept > 0
+        for path, classes in reworded:
+            if kept < _CLEARLY_KEPT:
+                kept += _kept(page, path, classes, self._texts[path, classes]) / len(self._texts)
+        return kept >= _CLEARLY_KEPT or (
             kept >= _BARELY_KEPT and clear_values + shares_text >= 2 and len(page.segments) * 2 > self._size
         )
 
@@ -50,12 +50,10 @@ def _region(box: Box) -> Box:
 
 
 def _kept(page: Survey, path: str, classes: tuple[str, ...], texts: set[str]) -> float:
-    """In full if the page has such an element or one of its texts; less for the same tags alone."""
-    if not page.by_text.keys().isdisjoint(texts):
-        return 1.0
+    """In full if the page has such an element; less for the same tags alone."""
     if path == "/text/line":  # Plain text has only the form of its lines to go by.
         return float(not set(map(shape_of, texts)).isdisjoint(map(shape_of, page.by_text)))
-    boxes = page.by_path.get(path, [])
+    boxes = page.outline.at(path)
     if any(box.classes == classes for box in boxes):
         return 1.0
     if any(box.classes for box in boxes):

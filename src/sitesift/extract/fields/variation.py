@@ -23,7 +23,7 @@ class Variation:
     def __init__(self, sample: Survey, pairings: Sequence[Pairing]) -> None:
         self._sample, self._segments = sample, sample.segments
         self._others = [pairing.page for pairing in pairings]
-        self._fixed = set.intersection(*(set(pairing.kept) for pairing in pairings))
+        self._fixed = set.intersection(*(pairing.kept() for pairing in pairings))
 
     def candidates(self) -> list[tuple[Span, ...]]:
         """Single values, and lists of them."""

@@ -116,7 +116,7 @@ def _places(reading: Reading | None) -> list[str]:
 
 @contextmanager
 def _collector_paused() -> Iterator[None]:
-    """A page's boxes all die with the read. Looking for garbage among them meanwhile took 40% of its time."""
+    """A page's boxes all die with the read, so looking for garbage among them meanwhile is a waste."""
     was_running = gc.isenabled()
     gc.disable()
     try:

@@ -1,0 +1,50 @@
+import pytest
+
+from sitesift import extract
+from sitesift.extract.outlining import outline_of
+from sitesift.model.pages import Page
+
+
+def outlined(markup):
+    return outline_of(Page(f"<!doctype html>{markup}".encode()))
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ("<p>a<b>b</b>c", "\nabc"),
+        ("<p>a <b>b</b><i> c</i>", "\na b c"),
+        ("<p><b>a</b> <img><b>b</b>", "\na b"),
+        ("<p>a<br>b", "\na\nb"),
+        ("<div><p><b>a</b></p>b<p><b>c</b></div>", "\na\nb\nc"),
+        ("<span>a<b><div></div></b></span>b", "\na\nb"),
+        ("<p>a<script>x</script><!-- y --><svg><text>z</text></svg>b", "\nab"),
+        ("<p>a<b>\u200b</b>b", "\na b"),
+    ],
+)
+def test_segments_are_parted_as_a_browser_parts_them(markup, text):
+    assert "".join(each.gap + each.text for each in outlined(markup).segments) == text
+
+
+def test_a_box_is_the_same_however_it_is_reached():
+    outline = outlined("<div><p>a</p><o:p class=x>b<i>c</i></o:p><hr></div>d")
+    (box,) = outline.at("/html/body/div/o:p")
+    assert (box.start, box.end) == (1, 3)
+    assert outline.named(".x", 5) == [box] == [outline.segments[1].box] == box.parent.children[1:2]
+    assert [outline.text_of(each) for each in outline.boxes[3:]] == ["a bc", "a", "bc", "c", ""]
+
+
+def test_linked_data_follows_the_page():
+    outline = outlined('<script type="application/ld+json">{"@type": "Book", "title": "b"}</script><p>a')
+    assert [each.box.path for each in outline.segments] == ["/html/body/p", "/json/Book/title"]
+    assert outline.text_of(outline.at("/html")[0]) == "a"
+    assert outline.paths_to("title") == ["/json/Book/title"]
+
+
+@pytest.mark.parametrize("opening", ["<div>", "<b><div>"])
+def test_a_value_is_read_at_the_greatest_depth(opening):
+    def page(price):
+        return Page(f"<html><h1>Tea</h1>{opening * (600 // opening.count('<'))}<p>Price: {price}".encode())
+
+    wrapper = extract.learn([page("4.50")], [{"price": "4.50"}])
+    assert wrapper.read(page("7.25"))[0]["price"].value == "7.25"
