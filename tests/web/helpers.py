@@ -1,6 +1,9 @@
 """Give a watch a history, and use the app's forms as a browser would."""
 
+import re
+
 import turbohtml
+from fastapi.routing import iter_route_contexts
 
 from sitesift.model.options import WatchOptions
 
@@ -36,3 +39,9 @@ def submit(client, response, selector="main form", **typed):
     for name, value in form.form_data():
         values.setdefault(name, []).append(value)
     return client.post(form.attr("action"), data=values | typed)
+
+
+def every_route(client):
+    for route in iter_route_contexts(client.app.routes):
+        for method in route.methods or ():
+            yield method, re.sub(r"\{.*?\}", "1", route.path)

@@ -2,22 +2,15 @@ import re
 
 import httpx
 import pytest
-from fastapi.routing import iter_route_contexts
 
 from sitesift.errors import InputError
 from sitesift.monitor.remote.access import Reach, Tokens
 from sitesift.web import throttle
 from tests.shop import teapot
 from tests.web.api.calls import refusal
-from tests.web.helpers import text_of, tree_of, watch_through
+from tests.web.helpers import every_route, text_of, tree_of, watch_through
 
 PASSWORD = "correct horse"
-
-
-def every_route(client):
-    for route in iter_route_contexts(client.app.routes):
-        for method in route.methods or ():
-            yield method, re.sub(r"\{.*?\}", "1", route.path)
 
 
 def log_in(client, password=PASSWORD, **form):

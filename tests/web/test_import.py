@@ -1,3 +1,4 @@
+from tests.importers.files import backup
 from tests.shop import teapot
 from tests.sites import Site
 from tests.web.helpers import text_of, tree_of, watch_through
@@ -40,3 +41,15 @@ def test_the_export_is_offered_holds_no_secret_and_changes_nothing_when_imported
     assert site.url("/teapot") in exported
     assert "sesame" not in exported
     assert "nothing new" in client.post("/import", files={"files": ("watches.yaml", exported)}).text
+
+
+def test_imported_text_is_compared_but_offers_no_value_to_follow(client, service):
+    files = {"files": ("backup.zip", backup({"title": "Tea"}, texts=["It costs 10 EUR", "It costs 12 EUR"]))}
+    client.post("/import", files=files, data={"confirmed": "yes"})
+    [change] = tree_of(client.get("/watches/1/compare")).select(".changes > li")
+    assert change.attr("data-followable") is None
+    asked = {"number": 0, "mark": change.attr("data-mark")}
+    assert (
+        client.post("/watches/1/compare/1/2/follow", params=asked, data={"name": "price"}).status_code == 404
+    )
+    assert service.watches.get(1).options.wrapper is None

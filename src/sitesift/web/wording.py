@@ -36,6 +36,7 @@ def sentence(message: str) -> str:
     """An error's line in the app's words, with a full stop, and a capital unless it starts with a name."""
     message = _FLAGS.sub(lambda flag: f"“{_CONTROLS[flag[1]]}”", message)
     message = _LISTING_COMMAND.sub("it may have been removed", message)
+    message = message.replace("with 'sitesift defaults --notify'", "under Settings")
     first = message.partition(" ")[0].rstrip(":,")
     start = message[:1].upper() if first.isalpha() and first != "sitesift" else message[:1]
     return start + message[1:] + ("" if message.endswith((".", "?", "!")) else ".")

@@ -1,9 +1,14 @@
+from base64 import b64encode
+from io import BytesIO
+from zipfile import ZipFile
+
 import pytest
 
 from sitesift.model.options import WatchOptions
 from tests.shop import teapot
+from tests.sites import Response
 from tests.web.api.calls import API, refusal
-from tests.web.helpers import watch_through
+from tests.web.helpers import check, every_route, watch_through
 
 
 @pytest.fixture
@@ -96,3 +101,24 @@ def test_an_edited_export_does_not_send_secrets_to_another_server(client, servic
     moved = client.get(f"{API}/export").text.replace(watch.url, "https://elsewhere.test/")
     client.post(f"{API}/import", files={"files": ("watches.yaml", moved)})
     assert [each.url for each in service.watches.search() if each.options.auth] == [watch.url]
+
+
+def test_no_screen_feed_download_or_answer_shows_a_secret(client, service, site, secrets):
+    site.fallback = Response("Sorry", 500)  # The targets fail, so that the outbox has errors to show.
+    service.defaults.edit(notify=[site.url("/sesame-3")])
+    plain = {name: secrets[name] for name in ("auth", "body", "headers", "cookies", "notify")}
+    watch = watch_through(service, site, teapot(), teapot("19.60"), **plain)
+    service.watches.edit(watch, None, {"proxy": secrets["proxy"]})
+    assert check(service, watch).error
+    service.watches.edit(watch, None, secrets)
+    assert service.outbox.count() == 3
+
+    answers = [client.get(path) for method, path in every_route(client) if method == "GET"]
+    answers += [client.post(path) for path in ("/watches/1/test", "/settings/targets/0/test")]
+    assert sum(answer.status_code == 200 for answer in answers) > 30
+    for answer in answers:
+        shown = answer.content
+        if answer.headers["content-type"] == "application/zip":
+            shown = b"".join(map((files := ZipFile(BytesIO(shown))).read, files.namelist()))
+        assert b"sesame" not in shown, answer.url
+        assert b64encode(b"ann:sesame") not in shown, answer.url

@@ -18,6 +18,7 @@ from sitesift.model.history import Event, EventType
 from sitesift.model.times import now
 from sitesift.model.watches import Watch
 from sitesift.monitor.checking.fields import field_names, follows_records, read_fields
+from sitesift.monitor.imported_text import is_imported
 from sitesift.monitor.pointing.edits import edits_in
 from sitesift.monitor.pointing.following import wrapper_for
 from sitesift.monitor.pointing.picking import Pick, pick_value
@@ -68,6 +69,8 @@ def value_to_follow(comparison: Comparison, change: Change, pointed_at: str = ""
     """The words that came, if they are something that a watch can follow."""
     options = comparison.watch.options
     if change.kind is not Kind.CONTENT or not change.new or options.site or follows_records(options):
+        return None
+    if is_imported(comparison.new_version.content_type):  # A wrapper of that text would fit no page.
         return None
     # In "Out of stock" to "In stock", the value is the line. A number stands by itself.
     numbers = (edit.new for edit in edits_in(change, pointed_at) if any(map(str.isdigit, edit.new)))

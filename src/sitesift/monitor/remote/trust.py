@@ -29,8 +29,10 @@ def check_no_trust_is_borrowed(
     if not (policy and watch.trusted):
         return
     before = watch.options
-    if options.proxy not in (None, before.proxy) and _is_private(
-        proxy_url(options.proxy or "", options), policy
+    if (
+        options.proxy
+        and options.proxy != before.proxy
+        and _is_private(proxy_url(options.proxy, options), policy)
     ):
         raise InputError(f"the proxy is a private address: {_ADVICE}")
     if url != watch.url:

@@ -137,4 +137,4 @@ def list_tags(service: WebService, window: Window) -> Listing[Tag]:
 
 def _described(service: Service, watch: watches.Watch) -> Watch:
     masks = list(map(describe_mask, service.watches.masks(watch)))  # Of a site's other pages too.
-    return Watch(**describe_watch(watch) | {"masks": masks})
+    return Watch.model_validate(describe_watch(watch) | {"masks": masks})

@@ -11,6 +11,7 @@ from sitesift.compare.summary import summarize
 from sitesift.compare.views.pages import highlighted
 from sitesift.errors import InputError, NotFoundError
 from sitesift.model.changes import Change, Kind
+from sitesift.monitor.imported_text import is_imported
 from sitesift.monitor.viewing.comparisons import Comparison
 from sitesift.web.context import NamedWatch, WebService, context_of
 from sitesift.web.frames import framed, through_proxy
@@ -62,6 +63,7 @@ def compare(
         counts=counts,
         kinds_on=[kind for kind in counts if kind in watch.options.kinds] or list(counts),
         view=view,
+        imported=is_imported(comparison.new_version.content_type),
     )
 
 

@@ -3,6 +3,7 @@
 const TOAST_MILLISECONDS = 6000;
 const toast = document.getElementById("toast");
 const exactly = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const toTheSecond = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
 let toastTimer;
 
 function tell(message) {
@@ -39,9 +40,17 @@ document.addEventListener("htmx:sendError", (event) =>
   complain(event, "sitesift does not answer. Is it still running?"),
 );
 
+/** Two versions of one minute would read alike in a list. */
+function sharesItsMinute({ dataset, previousElementSibling, nextElementSibling }) {
+  const minute = dataset.time?.slice(0, 16);
+  const neighbours = [previousElementSibling, nextElementSibling];
+  return minute && neighbours.some((one) => one?.dataset.time?.startsWith(minute));
+}
+
 function localise(root) {
   for (const element of root.querySelectorAll("time[datetime], [data-time]")) {
-    const local = exactly.format(new Date(element.dateTime ?? element.dataset.time));
+    const style = sharesItsMinute(element) ? toTheSecond : exactly;
+    const local = style.format(new Date(element.dateTime ?? element.dataset.time));
     if (element.matches("[data-local], [data-time]"))
       element.textContent = local + (element.dataset.suffix ?? "");
     else element.title = local;
