@@ -59,7 +59,7 @@ def run(arguments, environment):
     return statuses, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
-def measure(server, watches):
+def measure(server, watches, scenarios):
     with tempfile.TemporaryDirectory() as scratch:
         environment = os.environ | {
             "SITESIFT_DB": f"{scratch}/benchmark.db",
@@ -71,7 +71,8 @@ def measure(server, watches):
         for start in range(0, watches, ADDED_AT_ONCE):
             run(["add", "--json", *urls[start : start + ADDED_AT_ONCE]], environment)
         costs = {}
-        for server.scenario, (_, _, expected) in SCENARIOS.items():
+        for server.scenario in scenarios:
+            expected = SCENARIOS[server.scenario][2]
             statuses, *costs[server.scenario] = run(["check", "--all", "--json"], environment)
             if statuses != {expected: watches}:
                 sys.exit(f"{server.scenario}: expected all {expected}, got {dict(statuses)}")
@@ -93,7 +94,9 @@ def main():
     )
     parser.add_argument("folder", type=Path)
     parser.add_argument("--watches", type=int, nargs="+", default=[300])
+    parser.add_argument("--up-to", choices=SCENARIOS, default="reworked", help="the last scenario to run")
     arguments = parser.parse_args()
+    scenarios = list(SCENARIOS)[: list(SCENARIOS).index(arguments.up_to) + 1]
     pages = [
         page for path in sorted(arguments.folder.rglob("*.html")) if b"</body>" in (page := path.read_bytes())
     ]
@@ -103,11 +106,11 @@ def main():
     server = Server(pages)
     size = sum(map(len, pages)) / len(pages) / 1000
     print(f"CPU ms a check, on {len(pages)} pages of {size:.0f} KB on average\n")
-    print(f"| watches | {' | '.join(SCENARIOS)} | largest process, MB |\n{'|---' * (len(SCENARIOS) + 2)}|")
-    one = measure(server, 1)
+    print(f"| watches | {' | '.join(scenarios)} | largest process, MB |\n{'|---' * (len(scenarios) + 2)}|")
+    one = measure(server, 1, scenarios)
     for watches in arguments.watches:
-        costs = measure(server, watches)
-        cells = (f"{1000 * (costs[name][0] - one[name][0]) / (watches - 1):.2f}" for name in SCENARIOS)
+        costs = measure(server, watches, scenarios)
+        cells = (f"{1000 * (costs[name][0] - one[name][0]) / (watches - 1):.2f}" for name in scenarios)
         print(
             f"| {watches:,} | {' | '.join(cells)} | {max(mb for _, mb in costs.values()):.0f} |", flush=True
         )

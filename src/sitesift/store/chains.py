@@ -19,7 +19,7 @@ from sitesift.store.snapshots import checksums_of, pack_hashes, to_snapshot
 
 MOST_STEPS = 7  # From a waypoint to a version.
 MOST_STRIDES = 7  # From a full copy to a waypoint.
-CACHE_BYTES = 24_000_000  # The baselines of a batch of 100 usual pages, from their check to its commit.
+CACHE_BYTES = 8_000_000  # The baselines of some 50 usual pages, from their check to its commit.
 
 Link = Row[*tuple[Any, ...]]  # A row of `versions` with at least these columns:
 LINK = select(*versions.c["id", "sha256", "head_crc", "depth", "steps"])
