@@ -1,0 +1,67 @@
+"""A database, or a backup, of each released format opens whole. Never make a fixture again: add one."""
+
+import shutil
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+
+import pytest
+
+from sitesift.monitor.service import Service
+from sitesift.monitor.upkeep import restore
+from tests.shop import teapot
+
+FIXTURES = sorted((Path(__file__).parent / "fixtures").glob("database-*.db"))
+
+
+@pytest.fixture(params=FIXTURES, ids=lambda path: path.stem)
+def released(request, tmp_path):
+    return Path(shutil.copy(request.param, tmp_path / "released.db"))
+
+
+def assert_whole(service):
+    by_field, whole_page, site = service.watches.search()
+    newest, oldest = service.archive.versions(whole_page)
+    [letter] = service.outbox.pending()
+
+    assert service.upkeep.verify().problems == ()
+    assert (by_field.fields, by_field.options.when) == ({"price": "21.00"}, "price drops 5%")
+    assert (newest.pinned, b"24.50" in service.archive.read(oldest).page.body) == (True, True)
+    assert (site.paused, len(service.archive.versions(site))) == (True, 2)
+    assert (
+        service.events.search(watch_id=by_field.id)[0].summary
+        == letter.notice.summary
+        == "price 24.50 → 21.00"
+    )
+    assert service.defaults.get("pots").ignore_text == ("postage",)
+    assert service.upkeep.retention().days == 36_500
+
+
+def test_it_opens(released):
+    with Service.open(released) as service:
+        assert_whole(service)
+
+
+def test_it_restores(released, database):
+    restore(released, database)
+    with Service.open(database) as service:
+        assert_whole(service)
+
+
+def test_its_watches_carry_on_with_their_wrappers_and_masks(released, site):
+    price, views, url = "21.00", count(500), site.url("/teapot")
+    site["/teapot"] = lambda _: teapot(price, below=f"<p>Visitor number {next(views)}</p>")
+    with Service.open(released) as service:
+        service.outbox.discard(letter.id for letter in service.outbox.pending())
+        for watch_id in (1, 2):  # Off the ports that they were made with.
+            service.watches.edit(watch_id, None, {"notify": None})
+            service.watches.change(watch_id, lambda watch: replace(watch, url=url, trusted=(url,)))
+
+        def alerts():
+            return sorted(
+                result.summary for result in service.check(service.to_check([1, 2])) if result.alert
+            )
+
+        assert alerts() == []
+        price = "19.00"
+        assert alerts() == ["Now 21.00 → 19.00 EUR", "price 21.00 → 19.00"]
