@@ -82,3 +82,31 @@ def test_a_found_field_can_be_corrected():
 def test_pages_with_no_difference_in_a_shared_place_are_refused(pages):
     with pytest.raises(InputError, match="no value differs"):
         found(pages)
+
+
+def recipe(name, steps, description="Good."):
+    data = {"@type": "Recipe", "name": name, "description": description, "recipeInstructions": steps}
+    return framed(f"<h1>{name}</h1>", f'<script type="application/ld+json">{json.dumps(data)}</script>')
+
+
+def test_a_list_is_still_one_where_an_item_has_a_label():
+    def steps(food):
+        verbs = ("Wash", "Peel", "Chop", "Boil", "Mash")
+        return [*(f"{verb} the {food}." for verb in verbs), f"To serve: salt the {food}."]
+
+    wrapper = found([recipe(food, steps(food)) for food in ("leeks", "beets")])
+    assert values(wrapper, recipe("yams", steps("yams")))["recipe_instructions"] == steps("yams")
+
+
+def test_a_string_of_several_lines_is_one_value():
+    wrapper = found([recipe("Soup", [], "Hot.\nThick and green."), recipe("Pie", [], "Sweet.\nRound.")])
+    row = values(wrapper, recipe("Tea", [], "Black.\nStrong.\nNo milk."))
+    assert row == {"title": "Tea", "description": "Black. Strong. No milk."}
+
+
+def test_a_label_that_every_advert_repeats_makes_no_fields():
+    def page(title, first):
+        adverts = "".join(f"<li>Club price: ${first + number}.99</li>" for number in range(12))
+        return framed(f"<h1>{title}</h1><ul>{adverts}</ul>")
+
+    assert len(found([page("Salt Roads", 10), page("Winter Bees", 30)]).fields) == 2

@@ -68,9 +68,7 @@ class Context:
 
     @cached_property
     def inner_label(self) -> str:
-        """The `weight` of a segment that says `Weight: 2 kg`."""
-        match = _INNER_LABEL.match(self.text)
-        return plain_label(match[1]) if match else ""
+        return inner_label_of(self.text)
 
     @cached_property
     def previous(self) -> int | None:
@@ -130,6 +128,12 @@ class Context:
             if box.tag in _LABEL_TAGS or _heads_a_row(box, self.index, self.words_before):
                 return self.words_before
         return ""
+
+
+def inner_label_of(text: str) -> str:
+    """The `weight` of `Weight: 2 kg`."""
+    match = _INNER_LABEL.match(text)
+    return plain_label(match[1]) if match else ""
 
 
 def plain_label(text: str) -> str:

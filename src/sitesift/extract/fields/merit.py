@@ -16,6 +16,7 @@ _ASIDE_NAME = re.compile(
     r"related|recommend|similar|carousel|breadcrumb|footer|review|comment", re.IGNORECASE
 )
 _SENTENCE = 60
+_MOST_REPEATS = 3  # Pages say some things again, in a summary or for small screens.
 
 
 def merit(field: str, sample: Survey, spans: tuple[Span, ...]) -> float:
@@ -49,9 +50,9 @@ def standing(sample: Survey, spans: tuple[Span, ...]) -> float:
 
 def has_own_label(context: Context, span: Span) -> bool:
     """A label that the page has many times, as in a list of offers, is no sign of the main value."""
-    if span.lead and context.inner_label:
-        return True
     survey = context.survey
+    if span.lead and context.inner_label:
+        return survey.inner_labels[context.inner_label] <= _MOST_REPEATS
     return bool(context.label) and len(survey.by_text[survey.segments[context.previous or 0].text]) == 1
 
 

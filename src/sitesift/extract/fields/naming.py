@@ -42,6 +42,12 @@ def is_meaningful(name: str) -> bool:
     return not _MEANINGFUL.isdisjoint(name.split("_"))
 
 
+def telling_key(box: Box) -> Box:
+    """The key that says what a value of JSON is: `author` rather than the `name` within it."""
+    is_nested = box.parent and box.parent.depth > 1 and not box.parent.tag[:1].isupper()
+    return box.parent if box.parent and is_nested and box.tag in _VAGUE_KEYS else box
+
+
 def _wishes(column: Column) -> Iterator[str]:
     """Names for it, the best first."""
     places = [
@@ -76,8 +82,7 @@ def _key(page: Survey, span: Span) -> str:
     """From JSON-LD, microdata or Open Graph."""
     box = span.box
     if box.is_data and box.tag != "meta":
-        is_nested = box.parent and box.parent.path.count("/") > 1 and not box.parent.tag[:1].isupper()
-        return box.parent.tag if box.parent and is_nested and box.tag in _VAGUE_KEYS else box.tag
+        return telling_key(box).tag
     keys = ("[itemprop=", "[property=", "[name=") if box.tag == "meta" else ("[itemprop=", "[property=")
     names = (name for each in box.with_same_text() for name in each.names if name.startswith(keys))
     return re.split("[=:]", next(names, ""))[-1]

@@ -21,7 +21,7 @@ _MOST_PAGES_AGREE = 0.8
 # Where a part stands in the text of each page, or None for a page that lacks it.
 _Edges: TypeAlias = Sequence[tuple[int, int] | None]
 _SENTENCE = re.compile(r"((?:[^\d\s]+ ){2,})(\d[\d.,]*)( \D+)")
-_QUANTITY = re.compile(r"(\d[\d.,]*) ?([^\d\s.,][^\d\s]{0,6})")
+_QUANTITY = re.compile(r"(\d(?:[\d.,]*\d)?) ?([^\d\s.,][^\d\s]{0,6})")
 _AMOUNT = re.compile(r"\d[\d.,\s]*\d|\d")
 _MOST_PARTS = 5
 _LONGEST_COMPOUND = 120

@@ -10,26 +10,31 @@ from statistics import fmean
 
 from sitesift.extract.fields.columns import Column
 from sitesift.extract.fields.merit import has_own_label, standing
-from sitesift.extract.fields.naming import best_name, is_meaningful
+from sitesift.extract.fields.naming import best_name, is_meaningful, telling_key
 from sitesift.extract.fields.surveys import Survey
 from sitesift.extract.outline import Span
 from sitesift.extract.shapes import PROSE, is_price, shape_of
 
 _FOR_MACHINES = re.compile(r"https?://\S+/\S|/\S*$|\d{4}-\d\d-\d\dT")
+_LABELLED = re.compile(r"[^:\d]{1,30}:(?:$|\s.{,30}$)")
 # At this many segments from the main heading, a value has lost half of what nearness to it gives.
 _NEAR = 60
-_MORE_OF_THE_SAME = 0.87
+_MORE_OF_THE_SAME, _NAMESAKE = 0.87, 0.75
+_LONGEST_PHRASE = 30  # In words. Any two paragraphs have many little words in common.
 
 
 def in_order(columns: list[Column]) -> list[Column]:
     """The likeliest first. One that adds little to those before it goes further back."""
     worths: dict[Column, float] = {}
     seen: Counter[str] = Counter()
+    names: Counter[str] = Counter()
     for column in sorted(columns, key=worth, reverse=True):
-        kinds = _kinds_of(column)
+        kinds, name = _kinds_of(column), best_name(column)
         echo = 0.5 ** sum(map(column.mostly_repeats, worths))
-        worths[column] = worth(column) * echo * _MORE_OF_THE_SAME ** sum(seen[kind] for kind in kinds)
+        novelty = _MORE_OF_THE_SAME ** sum(seen[kind] for kind in kinds) * _NAMESAKE ** names[name]
+        worths[column] = worth(column) * echo * novelty
         seen.update(kinds)
+        names[name] += bool(name)
     return sorted(worths, key=worths.__getitem__, reverse=True)
 
 
@@ -44,13 +49,13 @@ def prominence(sample: Survey, spans: tuple[Span, ...]) -> float:
     span = spans[0]
     result = standing(sample, spans)
     if span.box.is_data:
-        return result * (
-            1.0 if span.box.depth <= 3 or span.attribute else 0.7 if span.box.depth == 4 else 0.4
-        )
+        depth = telling_key(span.box).depth
+        return result * (1.0 if depth <= 3 or span.attribute else 0.7 if depth == 4 else 0.4)
     if len(spans) > 1:
         result *= 2.0 if sample.context_at(span.start).heading else 1.0
     else:
-        value = span.value(sample.outline)
+        value, context = span.value(sample.outline), sample.context_at(span.start)
+        result *= 1.5 if context.heading and not has_own_label(context, span) else 1.0
         result *= 1.5 if len(value) > 3 and value in sample.title and span.box.tag != "title" else 1.0
         result *= 0.4 if _runs_together(sample, span) else 0.8 if span.end - span.start > 1 else 1.0
     distance = 0 if sample.main_heading is None else abs(span.start - sample.main_heading)
@@ -86,9 +91,8 @@ def _unlabelled_worth(texts: list[str]) -> float:
     if shape.count("9") > 1 and all(shape_of(text) == shape and len(text) < PROSE / 2 for text in texts):
         return 1.4
     stock_words = set.intersection(*({word for word in text.split() if word.isalpha()} for text in texts))
-    is_stock_phrase = len(stock_words) >= 3 and len(stock_words) * 4 >= min(
-        len(text.split()) for text in texts
-    )
+    fewest_words = min(len(text.split()) for text in texts)
+    is_stock_phrase = len(stock_words) >= 3 and fewest_words <= min(len(stock_words) * 4, _LONGEST_PHRASE)
     return float((len(set(texts)) / len(texts)) ** 0.3) * (0.55 if is_stock_phrase else 1.0)
 
 
@@ -99,7 +103,9 @@ def _list_worth(column: Column) -> float:
     worded = fmean(sum(map(str.isalpha, value)) * 2 > len(value) for value in values)
     distinct = sum(map(len, column.folded.values())) / len(values)
     fresh = 1 - len(everywhere) / max(map(len, column.folded.values()))
-    return 1.3 * (0.3 + 0.7 * worded) * distinct * (0.2 + 0.8 * fresh)
+    # The rows of a table, or their labels, are no list: each row is a field of its own.
+    is_table = sum(bool(_LABELLED.match(value)) for value in values) * 2 >= len(values)
+    return (0.4 if is_table else 1.3) * (0.3 + 0.7 * worded) * distinct * (0.2 + 0.8 * fresh)
 
 
 def _kinds_of(column: Column) -> list[str]:
@@ -110,5 +116,4 @@ def _kinds_of(column: Column) -> list[str]:
         "a price": all(map(is_price, (column.whole or column).texts())),
         "prose": not column.many and max(map(len, column.texts())) > PROSE,
     }
-    name = best_name(column)
-    return [kind for kind, applies in kinds.items() if applies] + [name] * bool(name)
+    return [kind for kind, applies in kinds.items() if applies]

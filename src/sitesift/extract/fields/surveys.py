@@ -1,11 +1,11 @@
 """A page's outline with the look-ups that matching needs."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Set
 from functools import cached_property
 from itertools import islice
 
-from sitesift.extract.fields.contexts import Context
+from sitesift.extract.fields.contexts import Context, inner_label_of
 from sitesift.extract.outline import Box, Outline, Span
 from sitesift.extract.shapes import has_words
 
@@ -28,6 +28,10 @@ class Survey:
         for index, segment in enumerate(self.segments):
             found[segment.text].append(index)
         return dict(found)
+
+    @cached_property
+    def inner_labels(self) -> Counter[str]:
+        return Counter(inner_label_of(segment.text) for segment in self.segments)
 
     @cached_property
     def paths_without_divs(self) -> set[str]:

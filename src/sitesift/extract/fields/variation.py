@@ -14,6 +14,7 @@ _TELLING_META = ("description]", "author]", ":image]", "price:amount]", "brand]"
 _MOST_LEVELS_APART = 7
 # This many things that are built alike may each mean something else, as a publisher and a date do.
 _MOST_IN_A_TUPLE = 8
+_FEW_LABELLED, _MOST_LABELLED = 0.1, 0.25
 _RARE = 3
 
 
@@ -36,16 +37,17 @@ class Variation:
 
     def _in_run(self, run: tuple[Span, ...]) -> Iterator[tuple[Span, ...]]:
         labelled = [span for span in run if self._has_own_label(span)]
-        # A list may have a label at its head, and a long one a few within. A table has one for each row.
-        is_list = len(run) > 1 and not share_a_box(run) and len(set(labelled) - {run[0]}) * 10 < len(run)
-
-        if is_list and any(map(self._varying, run)):
+        # A list may have a label at its head, and a few within, as in "To serve:". A table has many.
+        # What lies between the two is offered both ways.
+        share = len(set(labelled) - {run[0]}) / len(run)
+        can_be_list = len(run) > 1 and not share_a_box(run) and share < _MOST_LABELLED
+        if can_be_list and any(map(self._varying, run)):
             yield run
         is_tuple = len(run) <= _MOST_IN_A_TUPLE and not run[0].box.is_data
-        for span in run if is_tuple or not is_list else labelled:
+        for span in labelled if can_be_list and share < _FEW_LABELLED and not is_tuple else run:
             # A line in which just one segment varies is left to that segment.
             if (varying := self._varying(span)) > 1 or (
-                varying and (span.end - span.start == 1 or self._is_prose(span))
+                varying and (span.end - span.start == 1 or span.box.is_data or self._is_prose(span))
             ):
                 yield (span,)
 
@@ -58,8 +60,12 @@ class Variation:
     def _units(self) -> Iterator[Span]:
         """Each line without its label, and each segment of a line that is not prose."""
         segments = self._segments
-        starts = [index for index, segment in enumerate(segments) if segment.gap == BREAK]
+        starts = [index for index in range(len(segments)) if self._starts_a_line(index)]
         for start, end in pairwise([*starts, len(segments)]):
+            if segments[start].box.is_data:
+                if has_words(self._sample.outline.text(start, end)):
+                    yield Span(segments[start].box, start, end)
+                continue
             while end - start > 1 and self._is_lead_in(start):
                 start += 1
             line = Span(common_box(segments[start].box, segments[end - 1].box), start, end)
@@ -71,6 +77,12 @@ class Variation:
                     for at in range(start, end)
                     if has_words(segments[at].text)
                 )
+
+    def _starts_a_line(self, index: int) -> bool:
+        """A string of JSON is one value, however many lines it has."""
+        segment = self._segments[index]
+        goes_on = index > 0 and segment.box.is_data and self._segments[index - 1].box is segment.box
+        return segment.gap == BREAK and not goes_on
 
     def _is_lead_in(self, index: int) -> bool:
         if not has_words(self._segments[index].text):
@@ -109,10 +121,9 @@ class Variation:
         if context.label and context.previous is not None and self._is_rare(context.previous):
             text = self._segments[context.previous].text
             return 2 * sum(text in other.by_text for other in self._others) >= len(self._others)
-        opening = context.text[: len(context.inner_label) + 1]
-        return bool(context.inner_label) and any(
-            text.startswith(opening) for other in self._others for text in other.by_text
-        )
+        label = context.inner_label
+        is_rare = bool(label) and self._sample.inner_labels[label] <= _RARE
+        return is_rare and any(label in other.inner_labels for other in self._others)
 
     def _is_label(self, span: Span) -> bool:
         """Labels differ between pages too, where the rows of a table come and go."""
