@@ -19,7 +19,8 @@ PINNED = Path(__file__).with_name("surface.txt")
 # Of these values only what docs/python.md lists is public.
 ATTRIBUTES = {
     "Change": "op kind old new words heading item to_json",
-    "CheckResult": "id name url checked_at status alert summary kinds changes fields previous_fields pages error to_json",
+    "CheckResult": "id name url checked_at status alert summary kinds changes fields previous_fields "
+    "pages error to_json",
     "Diff": "changes kinds to_json",
     "Event": "id at type summary alert kinds old_version_id new_version_id fields previous_fields pages",
     "Version": "id page_url fetched_at final_url content_type size hashes pinned",

@@ -78,6 +78,12 @@ def test_trouble_is_one_line(cli, arguments):
     assert (ran.status, ran.out, ran.err.count("\n")) == (2, "", 1)
 
 
+@pytest.mark.parametrize("group", [(), ("wrapper",), ("notify",)])
+def test_a_group_alone_lists_its_commands(cli, group):
+    ran = cli(*group)
+    assert (ran.status, ran.out.startswith("Usage:")) == (0, True)
+
+
 def test_options_are_edited_and_unset(cli, url):
     cli("add", url, "--tag", "pots", "--select", "main", "--mute")
     cli("edit", url, "--every", "5m", "--unset", "tag", "--select", "", "--unmute")

@@ -50,7 +50,10 @@ def sitesift() -> None:
 def run(arguments: list[str]) -> int:
     """Run a command line and return its exit status. Trouble is one line, never a traceback."""
     try:
-        return sitesift.main(arguments or ["--help"], "sitesift", standalone_mode=False) or 0
+        return sitesift.main(arguments, "sitesift", standalone_mode=False) or 0
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+        return 0
     except click.UsageError as error:
         command = error.ctx.command_path if error.ctx else "sitesift"
         complain(f"{error.format_message()} See '{command} --help'.")
@@ -68,7 +71,7 @@ def run(arguments: list[str]) -> int:
 def main() -> None:
     # Reading a page makes many objects and hardly any cycles. Looking for those took a third of the time.
     gc.set_threshold(50_000)
-    if isinstance(sys.stdout, TextIOWrapper):  # A page may hold characters that the terminal's encoding lacks.
+    if isinstance(sys.stdout, TextIOWrapper):  # A page may hold characters that its encoding lacks.
         sys.stdout.reconfigure(errors="replace")
     status = run(sys.argv[1:])
     try:

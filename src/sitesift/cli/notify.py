@@ -9,7 +9,7 @@ from sitesift.compare.summary import counted
 from sitesift.errors import DeliveryError, InputError, NotFoundError
 
 
-@click.group(no_args_is_help=False)
+@click.group()
 def notify() -> None:
     """Send a test, or see what is undelivered.
 
