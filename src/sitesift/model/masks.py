@@ -1,5 +1,6 @@
 """Noise that was learned by fetching a page several times in a row."""
 
+import re
 from dataclasses import dataclass
 from hashlib import sha256
 
@@ -32,7 +33,9 @@ class Mask:
     @property
     def place(self) -> str:
         """The text around the span, on one line."""
-        around = f"{self.before[-40:]}[…]{self.after[:40]}".strip("\x02\x03\n")
+        # Context is cut by length, so its outer words may be partial.
+        before, after = re.sub(r"^\w+ ", "", self.before[-40:]), re.sub(r" \w+$", "", self.after[:40])
+        around = f"{before}[…]{after}".strip("\x02\x03\n ")
         return around.replace("\n", " ¶ ")
 
     @property
