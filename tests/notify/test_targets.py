@@ -5,8 +5,8 @@ import pytest
 
 from sitesift.errors import InputError
 from sitesift.model.addresses import AddressPolicy
-from sitesift.notify.secrets import scrubbed
-from sitesift.notify.targets import check_target, redacted
+from sitesift.notify.secrets import redacted, scrubbed
+from sitesift.notify.targets import check_target
 
 
 @pytest.mark.parametrize(
@@ -86,7 +86,8 @@ def test_only_the_owner_may_use_this_machine_and_its_files(target, tmp_path):
 def test_showing_targets_and_checking_a_webhook_do_not_load_apprise():
     code = """
 import sys, sitesift.monitor.delivery
-from sitesift.notify.targets import check_target, redacted
+from sitesift.notify.secrets import redacted
+from sitesift.notify.targets import check_target
 check_target("https://hooks.example/", None), redacted("tgram://1:a/2")
 print({"apprise", "jinja2", "requests"} & sys.modules.keys())
 """

@@ -1,13 +1,12 @@
 """Print changes for a person to read, in colour on a terminal."""
 
-import os
 from collections.abc import Iterable
 from itertools import groupby
 from operator import attrgetter
 
 import click
 
-from sitesift.cli.output import printable
+from sitesift.cli.output import printable, say_styled
 from sitesift.compare.summary import counted
 from sitesift.compare.views.excerpts import excerpt
 from sitesift.model.changes import Change, Op, Span
@@ -32,7 +31,7 @@ def print_changes(changes: Iterable[Change]) -> None:
                 lines.append(click.style(f"@ {printable(heading)}", dim=True))
             lines += map(_line, under)
     if lines:
-        click.echo("\n".join(lines[1:]), color=False if os.environ.get("NO_COLOR") else None)
+        say_styled("\n".join(lines[1:]))
 
 
 def _line(change: Change) -> str:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from sitesift.cli.output import remark, say
+from sitesift.cli.output import remark, say, say_styled
 from sitesift.cli.serve import log_to_terminal
 
 if TYPE_CHECKING:
@@ -93,7 +93,7 @@ def _serve(shop: "Shop", port: int) -> None:
 
 
 def _tell(text: str) -> None:
-    click.secho(f"\n# {text}", bold=True, color=False if os.environ.get("NO_COLOR") else None)
+    say_styled(click.style(f"\n# {text}", bold=True))
 
 
 def _run(*arguments: str) -> None:

@@ -1,6 +1,7 @@
 """Write to the terminal. Results go to standard output, and all else to standard error."""
 
 import json
+import os
 import re
 
 import click
@@ -15,6 +16,11 @@ def printable(text: str) -> str:
 
 def say(text: str = "") -> None:
     click.echo(printable(text))
+
+
+def say_styled(text: str) -> None:
+    """Keeps its escape codes on a terminal, so make any text from a page printable first."""
+    click.echo(text, color=False if os.environ.get("NO_COLOR") else None)
 
 
 def remark(text: str) -> None:

@@ -1,4 +1,4 @@
-"""Times, counts and tables in words for a reader at a terminal."""
+"""Times, tables and lists in words for a reader at a terminal."""
 
 import shutil
 import sys

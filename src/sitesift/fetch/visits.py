@@ -78,9 +78,8 @@ class Visit:
             raise FetchError(
                 f"the request's body would be sent on to {target.origin()}: use that address instead"
             )
-        self._validators.pop(
-            "If-Modified-Since", None
-        )  # The target may be another, older page than last time.
+        # The target may be another, older page than last time.
+        self._validators.pop("If-Modified-Since", None)
         self.url = target
 
     def navigate(self, url: URL, method: str, body: bytes | None) -> None:

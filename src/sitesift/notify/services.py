@@ -52,15 +52,10 @@ class Service:
         if plugin is None:
             raise InputError("Apprise needs another package, or another system, for this service")
         self._plugin: NotifyBase = plugin
-        plugin.optional, plugin.retry = (
-            False,
-            0,
-        )  # The outbox must hear of each failure: it does the retrying.
+        # The outbox must hear of each failure: it does the retrying.
+        plugin.optional, plugin.retry = False, 0
         plugin.redirects = plugin.redirects and trusted
-        if not options & {
-            "cto",
-            "rto",
-        }:  # Its 4 s would take slow servers for dead, and repeat messages.
+        if not options & {"cto", "rto"}:  # Its 4 s would take slow servers for dead, and repeat messages.
             plugin.socket_connect_timeout, plugin.socket_read_timeout = CONNECT_SECONDS, SILENCE_SECONDS
 
     @property

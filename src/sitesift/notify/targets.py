@@ -8,7 +8,7 @@ from sitesift.errors import InputError
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.urls import MOST_URL_LENGTH, web_url
 from sitesift.notify.connections import objection_to
-from sitesift.notify.secrets import redacted as redacted
+from sitesift.notify.secrets import redacted
 
 if TYPE_CHECKING:
     from sitesift.notify.services import Service

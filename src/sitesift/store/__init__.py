@@ -26,7 +26,6 @@ class Store:
         self.database = Database(location)
         make_ready(self.database)
         self.location = self.database.location  # Safe to show.
-        self.dialect = self.database.dialect
         self._chains = Chains()
         self.watches = Watches(self.database, self._chains)
         self.backlog = Backlog(self.database)

@@ -61,9 +61,8 @@ class Sqlite(Backend):
         if connection.execute("PRAGMA page_count").fetchone() == (0,):
             connection.execute("PRAGMA auto_vacuum = FULL")  # The file shrinks when history is dropped.
         connection.execute("PRAGMA foreign_keys = ON")
-        connection.execute(
-            "PRAGMA journal_size_limit = 8000000"
-        )  # Else the log stays as large as it ever was.
+        # Else the log stays as large as it ever was.
+        connection.execute("PRAGMA journal_size_limit = 8000000")
 
     def prepare(self, engine: Engine) -> None:
         # Two processes that switch to WAL at once are told "busy" without the usual wait.
