@@ -86,7 +86,7 @@ def test_a_group_alone_lists_its_commands(cli, group):
 
 def test_options_are_edited_and_unset(cli, url):
     cli("add", url, "--tag", "pots", "--select", "main", "--mute")
-    cli("edit", url, "--every", "5m", "--unset", "tag", "--select", "", "--unmute")
+    cli("edit", url, "--every", "5m", "--unset", "tag", "--select", "", "--unset", "mute")
     assert lines(cli("show", "1", "--json"))[0]["options"] == {"every": "5m"}
 
 
@@ -184,6 +184,15 @@ def test_a_version_is_pinned_and_unpinned(cli):
     assert pins() == [True, False]
     cli("pin", "1", "--remove")
     assert pins() == [False, False]
+    assert cli("pin", "1", "--remove").status == 2
+
+
+@pytest.mark.usefixtures("changed")
+@pytest.mark.parametrize("command", ["compare 1 --html", "compare 1 --redline", "export -o"])
+def test_no_output_takes_the_place_of_a_database(cli, tmp_path, command):
+    ran = cli(*command.split(), tmp_path / "sitesift.db")
+    assert (ran.status, "is a database" in ran.err) == (2, True)
+    assert len(lines(cli("history", "1", "--json"))) == 2
 
 
 def test_a_test_message_reaches_a_watchs_own_and_inherited_targets(cli, site, url):

@@ -49,7 +49,7 @@ def check(references: tuple[str, ...], everything: bool, tag: str | None, as_jso
                 print_result(result)
             advance(statuses.total(), len(due))
     if not due:
-        remark(_why_nothing(service))
+        remark(f"Every watch with the tag {tag} is paused." if tag else _why_nothing(service))
     elif len(due) > 1 and not as_json:
         counts = ", ".join(f"{count:,} {status}" for status, count in statuses.items())
         remark(f"Checked {statuses.total():,} watches: {counts}")

@@ -31,9 +31,9 @@ def defaults(tag: str | None, unset: tuple[str, ...], as_json: bool, **flags: An
     """
     from sitesift.monitor.descriptions import describe_options
 
-    service = open_service()
+    service, tag = open_service(), tag and tag.strip()
     if changes := given_options(flags, unset):
-        service.defaults.edit((tag or "").strip(), **changes)
+        service.defaults.edit(tag or "", **changes)
     shown = {
         name: describe_options(value) for name, value in service.defaults.all().items() if tag in (None, name)
     }

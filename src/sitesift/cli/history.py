@@ -133,6 +133,8 @@ def pin(reference: str, version_id: int | None, remove: bool) -> None:
     watch = service.watches.get(reference)
     if remove and version_id is None:
         version_id = next((version.id for version in service.archive.versions(watch) if version.pinned), None)
+        if version_id is None:
+            raise InputError(f"watch {watch.id} has no pinned version")
     version = service.archive.version(watch, version_id)
     service.archive.pin(version, not remove)
     say(f"{'Unpinned' if remove else 'Pinned'} version {version.id} of {watch.name}")

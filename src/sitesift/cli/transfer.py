@@ -116,8 +116,6 @@ def export(
     elif format_name or (path and path.suffix.lower() in (".csv", ".jsonl", ".xlsx")):
         raise InputError("watches are written as YAML: add --history for a table")
     service = open_service()
-    if path and (database := service.store.database.file) and path.resolve() == database.resolve():
-        raise InputError(f"{path} is the database: write to another file")
     watches = chosen_watches(service, references, tag) if references or tag else None
     with replacing(path) if path else nullcontext(sys.stdout.buffer) as stream:
         if format_name:

@@ -11,6 +11,7 @@ import click
 from sitesift.cli.changes import print_changes
 from sitesift.cli.output import remark, say_json
 from sitesift.model.changes import Diff
+from sitesift.tables.files import replacing
 
 if TYPE_CHECKING:
     from sitesift.document import Document
@@ -33,13 +34,9 @@ class Views:
             from sitesift.compare.views.report import redline_of, report_of
 
             if self.html:
-                self.html.write_text(
-                    report_of(old, new, found.changes, labels=labels, remote=self.remote), "utf-8", "replace"
-                )
+                _write(self.html, report_of(old, new, found.changes, labels=labels, remote=self.remote))
             if self.redline:
-                self.redline.write_text(
-                    redline_of(old, new, found.changes, labels=labels), "utf-8", "replace"
-                )
+                _write(self.redline, redline_of(old, new, found.changes, labels=labels))
         if self.as_json:
             say_json(found.to_json())
         elif found:
@@ -65,3 +62,8 @@ def view_options(command: Callable[..., int]) -> Callable[..., int]:
         return command(views=Views(as_json, html, redline, remote), **rest)
 
     return with_views
+
+
+def _write(path: Path, text: str) -> None:
+    with replacing(path) as stream:
+        stream.write(text.encode(errors="replace"))

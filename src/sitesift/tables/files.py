@@ -9,6 +9,8 @@ from typing import BinaryIO
 
 from sitesift.errors import InputError
 
+_SQLITE_HEADER = b"SQLite format 3\0"
+
 
 def check_writable(path: Path) -> None:
     """Catch the usual slips before long work is done for nothing."""
@@ -18,6 +20,8 @@ def check_writable(path: Path) -> None:
         raise InputError(f"cannot write {path}: there is no folder {path.parent}")
     if path.exists() and not os.access(path, os.W_OK):
         raise InputError(f"cannot write {path}: it is read-only; choose another name")
+    if _is_a_database(path):
+        raise InputError(f"{path} is a database: write to another file")
 
 
 @contextmanager
@@ -41,6 +45,13 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     finally:
         if draft.exists():
             draft.unlink()
+
+
+def _is_a_database(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER
 
 
 def _created(draft: Path, shown: Path) -> BinaryIO:
