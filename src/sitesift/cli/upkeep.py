@@ -9,6 +9,7 @@ import click
 
 from sitesift.cli.output import complain, remark, say
 from sitesift.cli.progress import progress_bar
+from sitesift.compare.summary import counted
 from sitesift.errors import InputError
 from sitesift.settings import Settings
 
@@ -35,7 +36,8 @@ def backup(file: Path, force: bool) -> int:
     if verdict.problems:
         complain(f"the backup is too damaged to restore: {verdict.problems[0]}; run 'sitesift doctor'")
         return 1
-    remark(f"Backed up and verified {_count(verdict.watches, 'watch', 'es')} and {_count(verdict.versions)}.")
+    watches, versions = counted(verdict.watches, "watch", "watches"), counted(verdict.versions, "version")
+    remark(f"Backed up and verified {watches} and {versions}.")
     return 0
 
 
@@ -115,8 +117,8 @@ def _prune(upkeep: "Upkeep", retention: "Retention", dry_run: bool) -> int:
         pruned = upkeep.prune(retention, dry_run=dry_run, progress=advance)
     kept = f"each page's newest {retention.versions:,}"
     if retention.days:
-        kept += f" and those of the last {_count(retention.days, 'day')}"
-    say(f"{'Would drop' if dry_run else 'Dropped'} {_count(pruned.versions)}, keeping {kept}.")
+        kept += f" and those of the last {counted(retention.days, 'day')}"
+    say(f"{'Would drop' if dry_run else 'Dropped'} {counted(pruned.versions, 'version')}, keeping {kept}.")
     for watch_id in pruned.damaged_watches:
         complain(f"watch {watch_id} was left as it is, as a version of it is damaged: run 'sitesift doctor'")
     return 1 if pruned.damaged_watches else 0
@@ -129,7 +131,3 @@ def _upkeep() -> Iterator["Upkeep"]:
 
     with Store(Settings.from_environment().db) as store:
         yield Upkeep(store)
-
-
-def _count(number: int, noun: str = "version", plural: str = "s") -> str:
-    return f"{number:,} {noun}{plural * (number != 1)}"

@@ -11,6 +11,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from sitesift.compare.summary import counted
 from sitesift.model.times import timestamp
 from sitesift.model.urls import host_of
 from sitesift.web import headlines, wording
@@ -30,7 +31,7 @@ _templates = Environment(
 )
 _templates.filters |= {
     "ago": wording.ago,
-    "counted": wording.counted,
+    "counted": counted,
     "exact": wording.exact,
     "sentence": wording.sentence,
     "size": wording.size,

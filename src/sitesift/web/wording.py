@@ -5,6 +5,7 @@ from datetime import datetime
 
 from markupsafe import Markup
 
+from sitesift.compare.summary import counted
 from sitesift.model.times import now, timestamp
 
 _UNITS = (("day", 86400), ("hour", 3600), ("minute", 60))
@@ -40,10 +41,6 @@ def sentence(message: str) -> str:
     first = message.partition(" ")[0].rstrip(":,")
     start = message[:1].upper() if first.isalpha() and first != "sitesift" else message[:1]
     return start + message[1:] + ("" if message.endswith((".", "?", "!")) else ".")
-
-
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def ago(moment: datetime) -> Markup:

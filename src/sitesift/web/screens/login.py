@@ -5,12 +5,12 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
+from sitesift.compare.summary import counted
 from sitesift.monitor.remote.access import SESSION_LIFE
 from sitesift.web.context import context_of
 from sitesift.web.forms import Text
 from sitesift.web.guard import SESSION_COOKIE
 from sitesift.web.pages import go_to, local_path, page, set_cookie
-from sitesift.web.wording import counted
 
 router = APIRouter()
 

@@ -5,6 +5,7 @@ from urllib.parse import urlencode
 
 from fastapi import APIRouter, Form, Request, Response
 
+from sitesift.compare.summary import counted
 from sitesift.errors import DeliveryError, InputError
 from sitesift.monitor.remote.access import Reach
 from sitesift.monitor.remote.targets import add_target, remove_target, try_target
@@ -13,7 +14,6 @@ from sitesift.notify.secrets import redacted
 from sitesift.web.context import WebService, context_of, full_link
 from sitesift.web.forms import Posted, Text, posted_options, shown_options, whole_number
 from sitesift.web.pages import go_to, page
-from sitesift.web.wording import counted
 
 router = APIRouter(prefix="/settings")
 

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Request, Response
 
+from sitesift.compare.summary import counted
 from sitesift.model.options import Ignores
 from sitesift.model.times import now
 from sitesift.monitor.history_table import history_table
@@ -18,7 +19,6 @@ from sitesift.web.context import NamedWatch, WebService
 from sitesift.web.downloads import table_download
 from sitesift.web.pages import go_to, page
 from sitesift.web.paging import PAGE_SIZE, PageNumber, Paging
-from sitesift.web.wording import counted
 
 router = APIRouter(prefix="/watches/{watch_id}")
 

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Request, Response
 
+from sitesift.compare.summary import counted
 from sitesift.errors import InputError
 from sitesift.model.watches import Watch
 from sitesift.monitor.remote.on_request import check_now
@@ -12,7 +13,6 @@ from sitesift.web.context import WebService
 from sitesift.web.forms import Text
 from sitesift.web.pages import go_to, local_path, page
 from sitesift.web.paging import PAGE_SIZE, PageNumber, Paging
-from sitesift.web.wording import counted
 
 router = APIRouter(prefix="/watches")
 

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, Form, Request, Response
 
+from sitesift.compare.summary import counted
 from sitesift.gather.plans import Plan
 from sitesift.monitor.remote.on_request import check_now
 from sitesift.monitor.workbench.bench import Bench, Combine
@@ -15,7 +16,6 @@ from sitesift.web.downloads import table_download, wrapper_download
 from sitesift.web.forms import Posted, Text
 from sitesift.web.pages import go_to, page
 from sitesift.web.paging import PAGE_SIZE
-from sitesift.web.wording import counted
 
 File = Literal["table.csv", "table.xlsx", "wrapper.json"]
 
