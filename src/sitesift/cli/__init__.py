@@ -78,4 +78,5 @@ def main() -> None:
         sys.stdout.flush()
     except BrokenPipeError:  # The reader has left, and Python would flush again on its way out.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    gc.freeze()  # Else Python searches all that is left for cycles on its way out, for a tenth of a second.
     sys.exit(status)

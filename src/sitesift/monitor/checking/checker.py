@@ -27,12 +27,14 @@ log = logging.getLogger(__name__)
 
 
 class Checker:
-    def __init__(self, store: Store, settings: Settings, fetcher: Fetcher, readers: Readers) -> None:
+    def __init__(
+        self, store: Store, settings: Settings, fetcher: Fetcher, readers: Readers, committer: Committer
+    ) -> None:
         self._store = store
         self._settings = settings
         self._fetcher = fetcher
         self._readers = readers
-        self._committer = Committer(store)
+        self._committer = committer
 
     async def check(self, watch: Watch, terms: Terms, step_aside: Callable[[], None]) -> CheckResult:
         """Whatever a page does becomes a result. Only a database that cannot be written raises."""

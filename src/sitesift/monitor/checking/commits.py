@@ -1,8 +1,10 @@
 """Commit outcomes in batches, since a transaction costs more than a check that found nothing."""
 
 import asyncio
+from functools import partial
 
 from sitesift.model.outcomes import Outcome
+from sitesift.monitor.checking.turns import Turns
 from sitesift.store import Store
 
 _MOST_IN_A_BATCH = 100
@@ -10,8 +12,8 @@ _SECONDS_TO_FILL = 0.03
 
 
 class Committer:
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, store: Store, turns: Turns) -> None:
+        self._store, self._turns = store, turns
         self._waiting: list[tuple[Outcome, asyncio.Future[bool]]] = []
         self._writer: asyncio.Task[None] | None = None
 
@@ -29,7 +31,7 @@ class Committer:
                 await asyncio.sleep(_SECONDS_TO_FILL)
             batch, self._waiting = self._waiting[:_MOST_IN_A_BATCH], self._waiting[_MOST_IN_A_BATCH:]
             try:
-                verdicts = await asyncio.to_thread(self._store.commit, [outcome for outcome, _ in batch])
+                verdicts = await self._store_all([outcome for outcome, _ in batch])
             except Exception as error:  # noqa: BLE001 (each waiting check raises it)
                 for _, written in batch:
                     if not written.cancelled():
@@ -38,3 +40,8 @@ class Committer:
                 for (_, written), verdict in zip(batch, verdicts, strict=True):
                     if not written.cancelled():
                         written.set_result(verdict)
+
+    async def _store_all(self, outcomes: list[Outcome]) -> list[bool]:
+        """Writing to a file is CPU work. Writing to a server is mostly waiting, which needs no turn."""
+        job = partial(self._store.commit, outcomes)
+        return await (self._turns.run(job) if self._store.database.file else asyncio.to_thread(job))

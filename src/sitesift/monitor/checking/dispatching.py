@@ -10,7 +10,9 @@ from sitesift.fetch.fetcher import Fetcher
 from sitesift.model.outcomes import CheckResult
 from sitesift.model.watches import Watch
 from sitesift.monitor.checking.checker import Checker
+from sitesift.monitor.checking.commits import Committer
 from sitesift.monitor.checking.readers import Readers
+from sitesift.monitor.checking.turns import Turns
 from sitesift.monitor.inheritance import AllDefaults, terms_of
 from sitesift.settings import Settings
 from sitesift.store import Store
@@ -28,15 +30,17 @@ async def dispatching(
     store: Store, settings: Settings, report: Report, *, parallel: bool = False
 ) -> AsyncIterator["Dispatcher"]:
     """Leaving the block waits for every check that was submitted."""
-    readers = Readers(parallel=parallel)
+    turns = Turns()
+    readers = Readers(turns, parallel=parallel)
     try:
         async with Fetcher(settings) as fetcher, asyncio.TaskGroup() as tasks:
-            checker = Checker(store, settings, fetcher, readers)
+            checker = Checker(store, settings, fetcher, readers, Committer(store, turns))
             yield Dispatcher(store, settings, checker, readers, tasks, report)
     except ExceptionGroup as errors:  # One failure, such as a full disk, fails every check in flight alike.
         raise errors.exceptions[0] from None
     finally:
         readers.close()
+        turns.close()
 
 
 class Dispatcher:
