@@ -194,6 +194,14 @@ def test_clocks_are_found_all_through_a_long_text():
     assert masked(old, new, 3 * HOUR) == new
 
 
+def test_clocks_far_apart_are_masked_though_dates_were_added_between_them():
+    notes = [f"note {number} was filed under lamps and shades. " for number in range(300)]
+    old = f"posted 2 hours ago {''.join(notes)} posted 1 hour ago"
+    notes.insert(150, "posted 9 hours ago ")
+    new = f"posted 5 hours ago {''.join(notes)} posted 4 hours ago"
+    assert masked(old, new, 3 * HOUR) == new.replace("posted 9 hours ago ", "")
+
+
 WORDS = "0 3 12 31 2026 9999999999 : . / - , an may mar ago in h days 年 月 日 前 周一 İ ² ٣ now today"
 PIECES = st.sampled_from([*WORDS.split(), " "])
 

@@ -75,7 +75,8 @@ class _Comparison:
             self.old.loose.difference_update(old)
             self.new.loose.difference_update(new)
             for i, j in zip(old, new, strict=True):
-                yield from self._differences(i, j)
+                if self.old.marks[i] is not self.new.marks[j]:
+                    yield from self._differences(i, j)
         self._pair_in_gaps(attrgetter("outline"))  # Equal tags that the alignment passed by.
         yield from self._moves()
         for key in (lambda mark: mark.structure or mark.outline, _element):
