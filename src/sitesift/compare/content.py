@@ -32,6 +32,7 @@ class Matching:
             if edit.moved:
                 self.moved[edit.new] = edit.old
         self._settle(self.edited)
+        self.rearranged = list(self._rearranged())
 
     def changes(self) -> Iterator[Change]:
         """In the order of the page."""
@@ -51,12 +52,15 @@ class Matching:
                 yield self._change(Op.REMOVED, Place(i, None, before, after))
         yield from self._shifted_cells()
 
-    def rearranged(self) -> Iterator[tuple[int, int]]:
+    def _rearranged(self) -> Iterator[tuple[int, int]]:
         """Kept blocks whose text lies differently in their links, formatting or cells."""
-        old, new = self.old.blocks, self.new.blocks
-        for i, j in matches(self._runs):
-            if old[i].marked != new[j].marked and old[i].marked and new[j].marked:
-                yield i, j
+        old, new = ([block.marked for block in side.blocks] for side in (self.old, self.new))
+        edited = (
+            run
+            for run in self._runs
+            if old[run.old : run.old + run.length] != new[run.new : run.new + run.length]
+        )
+        return ((i, j) for i, j in matches(edited) if old[i] != new[j] and old[i] and new[j])
 
     def _changes_of_partner(self, j: int, before: str, after: str) -> Iterator[Change]:
         if j in self.edited:
@@ -142,7 +146,7 @@ class Matching:
 
     def _shifted_cells(self) -> Iterator[Change]:
         """A value that went to another column leaves its row's text as it was."""
-        for i, j in self.rearranged():
+        for i, j in self.rearranged:
             old, new = _cells(self.old.blocks[i].marked), _cells(self.new.blocks[j].marked)
             if len(old) == len(new) and list(map(squeeze, old)) != list(map(squeeze, new)):
                 was, now, block = normalise(" | ".join(old)), normalise(" | ".join(new)), self.new.blocks[j]

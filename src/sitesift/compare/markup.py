@@ -181,7 +181,7 @@ def markup_changes(blocks: Matching) -> list[Change]:
 
 def _shifted_edges(blocks: Matching, known: set[Kind]) -> Iterator[Change]:
     """A link or a formatting element that now covers other words of the same text."""
-    for i, j in blocks.rearranged():
+    for i, j in blocks.rearranged:
         old, new = blocks.old.blocks[i], blocks.new.blocks[j]
         for kind, edge, other in (
             (Kind.STRUCTURAL, LINK_EDGE, FORMAT_EDGE),

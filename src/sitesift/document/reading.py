@@ -1,6 +1,6 @@
 """Read a page into a document: its segments, and a hash for each kind of change."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
 from hashlib import sha256
@@ -35,19 +35,25 @@ class Document:
         self.title, self.matched = segments.title, segments.matched
         self.marks = segments.marks
         self.shape = "".join([mark.shape for mark in self.marks])  # Which elements have a look or a behavior.
+        self.blocks = segments.blocks
+        self.keys = _keys(self.blocks)  # What is compared of each block.
+        self.identities = _identities(self.keys, self.blocks)
         self.hashes = {
             "content": "",
             "structural": _digest([mark.structure for mark in self.marks if mark.structure]),
             "cosmetic": _digest([mark.look for mark in self.marks if mark.look]),
             "behavioral": _digest([mark.behavior for mark in self.marks if mark.behavior]),
-        }
-        self._take(segments.blocks)
+        } | self._hashes_of_text()
 
-    def retouched(self, page: Page, blocks: list[Block]) -> "Document":
-        """The document of a page that has these marks, and other text."""
+    def retouched(self, page: Page, edits: Mapping[int, Block]) -> "Document":
+        """The document of a page that differs from this one only in the blocks with these indexes."""
         other = copy(self)
         other.source, other.page = Source(page), page
-        other._take(blocks)
+        other.blocks, other.keys, other.identities = [*self.blocks], [*self.keys], [*self.identities]
+        keys = _keys([*edits.values()])
+        for at, key, identity in zip(edits, keys, _identities(keys, edits.values()), strict=True):
+            other.blocks[at], other.keys[at], other.identities[at] = edits[at], key, identity
+        other.hashes = self.hashes | other._hashes_of_text()
         return other
 
     @property
@@ -68,20 +74,13 @@ class Document:
         """For each segment of a kind other than content, the index of its mark."""
         return list(compress(count(), map(attrgetter(ASPECTS[kind]), self.marks)))
 
-    def _take(self, blocks: list[Block]) -> None:
-        self.blocks = blocks
-        texts = "\n".join([block.text for block in blocks])
-        self.keys = essence(texts).split("\n") if blocks else []  # What is compared of each block.
-        pairs = list(zip(self.keys, blocks, strict=True))
-        self.identities = [
-            _identity(key, block) if block.owner or block.slot or block.hidden else key
-            for key, block in pairs
-        ]
-        edges = "\n".join([block.marked or key for key, block in pairs]).replace(" ", "")
-        self.hashes = self.hashes | {
-            "content": _digest(sorted(self.identities) + [key for key, block in pairs if block.ordered]),
-            "order": _digest([edges, self.shape]),
-            "bytes": sha256(self.page.body).hexdigest(),
+    def _hashes_of_text(self) -> dict[str, str]:
+        numbered = compress(self.keys, map(attrgetter("ordered"), self.blocks))
+        edged = [block.marked or key for key, block in zip(self.keys, self.blocks, strict=True)]
+        return {
+            "content": _digest([*sorted(self.identities), *numbered]),
+            "order": _digest(["\n".join(edged).replace(" ", ""), self.shape]),
+            "bytes": self.page.digest,
         }
 
 
@@ -107,8 +106,17 @@ def check_scope(scope: Scope) -> None:
     filters_of(scope)
 
 
-def _identity(key: str, block: Block) -> str:
-    return f"{key}\t{(block.owner or '').replace(' ', '')}\t{block.slot}\t{block.hidden}{block.company}"
+def _keys(blocks: Sequence[Block]) -> list[str]:
+    return essence("\n".join([block.text for block in blocks])).split("\n") if blocks else []
+
+
+def _identities(keys: Iterable[str], blocks: Iterable[Block]) -> list[str]:
+    return [
+        f"{key}\t{(block.owner or '').replace(' ', '')}\t{block.slot}\t{block.hidden}{block.company}"
+        if block.owner or block.slot or block.hidden
+        else key
+        for key, block in zip(keys, blocks, strict=True)
+    ]
 
 
 def _digest(parts: Iterable[str]) -> str:

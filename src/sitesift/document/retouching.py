@@ -4,8 +4,9 @@ That is the usual change: a figure, a date or a sentence. In any doubt the page 
 """
 
 from itertools import compress, count
-from operator import ne
+from operator import attrgetter, ne
 
+from rapidfuzz.distance import Postfix, Prefix
 from turbohtml import unescape
 
 from sitesift.document.html.blanking import without_tokens
@@ -22,30 +23,39 @@ def read_like(page: Page, twin: Document) -> Document:
     """As `read(page, twin.scope)`."""
     comparable = (page.content_type, page.encoding) == (twin.page.content_type, twin.page.encoding)
     if comparable and twin.format == "html" and Scope.part_of(twin.scope) == Scope():
-        blocks = _patched_blocks(page.body, twin)
-        if blocks is not None:
-            return twin.retouched(page, blocks)
+        edits = _edits(page.body, twin)
+        if edits is not None:
+            return twin.retouched(page, edits)
     return read(page, twin.scope)
 
 
-def _patched_blocks(body: bytes, twin: Document) -> list[Block] | None:
-    pieces, twins = body.split(b"<"), twin.page.body.split(b"<")  # Each is a tag and the text after it.
+def _edits(body: bytes, twin: Document) -> dict[int, Block] | None:
+    pieces, twins = _pieces_between_common_ends(body, twin.page.body)
     if len(pieces) != len(twins):
         return None
     differing = list(compress(count(), map(ne, pieces, twins)))
     if len(differing) > _MOST_PIECES:
         return None
-    blocks = list(twin.blocks)
+    edits: dict[int, Block] = {}
     for at in differing:
         (tag, _, text), (twin_tag, _, twin_text) = (
             without_tokens(b"<" + some[at]).partition(b">") for some in (pieces, twins)
         )
-        if tag != twin_tag or (text != twin_text and not _patch(blocks, twin, twin_text, text)):
+        if tag != twin_tag or (text != twin_text and not _patch(edits, twin, twin_text, text)):
             return None
-    return blocks
+    return edits
 
 
-def _patch(blocks: list[Block], twin: Document, was: bytes, now: bytes) -> bool:
+def _pieces_between_common_ends(one: bytes, other: bytes) -> tuple[list[bytes], list[bytes]]:
+    """Each piece is a tag and the text after it."""
+    start = one.rfind(b"<", 0, Prefix.similarity(one, other)) + 1
+    one, other = one[start:], other[start:]
+    end = one.find(b"<", len(one) - Postfix.similarity(one, other))
+    tail = 0 if end < 0 else len(one) - end
+    return one[: len(one) - tail].split(b"<"), other[: len(other) - tail].split(b"<")
+
+
+def _patch(edits: dict[int, Block], twin: Document, was: bytes, now: bytes) -> bool:
     """False unless it is certain which block shows `was`, and that `now` would stand there alike."""
     try:
         old, new = (unescape(text.decode()) for text in (was, now))
@@ -56,14 +66,14 @@ def _patch(blocks: list[Block], twin: Document, was: bytes, now: bytes) -> bool:
     old, new = normalise(old), normalise(new)
     if not (old and new and same_edges and is_plain) or twin.page.body.count(was.strip()) != 1:
         return False
-    holders = [at for at, block in enumerate(blocks) if old in block.marked]
+    holders = [at for at, block in enumerate(twin.blocks) if old in block.marked]
     if len(holders) != 1:
         return False
-    block = blocks[holders[0]]
-    names_others = any(block.text in (other.heading, other.owner) for other in blocks)
+    block = edits.get(holders[0], twin.blocks[holders[0]])
+    names_others = any(block.text in map(attrgetter(role), twin.blocks) for role in ("heading", "owner"))
     if names_others or block.hidden or block.text == twin.title or block.text.count(old) != 1:
         return False
-    blocks[holders[0]] = block._replace(
+    edits[holders[0]] = block._replace(
         text=block.text.replace(old, new), marked=block.marked.replace(old, new)
     )
     return True

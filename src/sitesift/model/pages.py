@@ -3,11 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import cached_property
+from hashlib import sha256
 
 MOST_PAGE_BYTES = 20_000_000
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Page:
     body: bytes = field(repr=False)
     address: str = ""  # The URL after redirects, or a file's path.
@@ -19,6 +21,11 @@ class Page:
         if isinstance(markup, bytes):
             return cls(markup, address)
         return cls(markup.encode(errors="replace"), address, encoding="utf-8")
+
+    @cached_property
+    def digest(self) -> str:
+        """The SHA-256 of the body."""
+        return sha256(self.body).hexdigest()
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,7 +20,7 @@ def evidence_files(service: Service, watch: Watch, version: Version) -> dict[str
     page_name = f"page{mimetypes.guess_extension(media_type) or '.bin'}"
     facts = {
         "file": page_name,
-        "sha256": sha256(reply.page.body).hexdigest(),
+        "sha256": reply.page.digest,
         "size": len(reply.page.body),
         "url": version.page_url or watch.url,
         "final_url": without_credentials(reply.page.address),

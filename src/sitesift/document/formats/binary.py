@@ -1,6 +1,5 @@
 """Any other file, by its hash."""
 
-from hashlib import sha256
 
 from sitesift.document.formats.source import Source, image_type
 from sitesift.document.segments import Block, Segments
@@ -10,5 +9,5 @@ from sitesift.model.options import Scope
 def read(source: Source, scope: Scope) -> Segments:
     body = source.page.body
     name = "image" if image_type(body) else "file"
-    text = f"[{name}] {len(body):,} bytes, SHA-256 {sha256(body).hexdigest()[:16]}"
+    text = f"[{name}] {len(body):,} bytes, SHA-256 {source.page.digest[:16]}"
     return Segments([Block(text, slot="file")])

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Mapping
-from hashlib import sha256
 from itertools import islice
 
 from sitesift.errors import FetchError
@@ -54,7 +53,7 @@ async def _state(visit: Visit, url: str, known: PageState | None) -> PageState |
 
 def _of(reply: Reply) -> PageState:
     return PageState(
-        hashes={"bytes": sha256(reply.page.body).hexdigest()},
+        hashes={"bytes": reply.page.digest},
         etag=reply.headers.get("etag"),
         last_modified=reply.headers.get("last-modified"),
         is_file=True,

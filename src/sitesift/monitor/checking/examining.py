@@ -8,7 +8,7 @@ from sitesift.document.html.blanking import without_tokens
 from sitesift.errors import FetchError, PageError
 from sitesift.model.changes import Change, Kind, Op
 from sitesift.model.outcomes import NewVersion
-from sitesift.model.pages import Reply
+from sitesift.model.pages import Page, Reply
 from sitesift.model.watches import PageState
 from sitesift.monitor.checking.cases import Case, Finding
 from sitesift.monitor.checking.readers import Readers
@@ -22,8 +22,8 @@ async def examine(
 ) -> tuple[Finding, NewVersion | None]:
     """Raise PageError if the reply is no real page."""
     known = case.page.hashes if case.same_bytes_suffice else {}
-    is_known = reply.not_modified or _digest(reply.page.body) == known.get("bytes")
-    tokenless = _digest(without_tokens(reply.page.body)) if case.tokens_are_idle and not is_known else None
+    is_known = reply.not_modified or reply.page.digest == known.get("bytes")
+    tokenless = _tokenless(reply.page) if case.tokens_are_idle and not is_known else None
     if is_known or (tokenless and tokenless == known.get("tokenless")):
         return Finding(page=_dated(_revalidated(case.page, reply), reply)), None
 
@@ -81,8 +81,8 @@ def _is_the_same(case: Case, finding: Finding, one: Reply, other: Reply) -> bool
     )
 
 
-def _digest(body: bytes) -> str:
-    return sha256(body).hexdigest()
+def _tokenless(page: Page) -> str:
+    return sha256(without_tokens(page.body)).hexdigest()
 
 
 def _dated(page: PageState, reply: Reply) -> PageState:
