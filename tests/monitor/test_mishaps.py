@@ -90,3 +90,12 @@ def test_a_rule_can_wait_for_a_field_to_go(watched):
 
     assert [watched.check(teapot("21.00", stock="")).alert for _ in range(2)] == [True, False]
     assert watched.hook.titles() == ["Clay teapot: stock is no longer on the page"]
+
+
+def test_a_damaged_first_version_is_still_listed(watched, database):
+    watched.start()
+    with closing(sqlite3.connect(database)) as connection, connection:
+        connection.execute("UPDATE versions SET packed = x'00'")
+
+    with Monitor(database) as monitor:
+        assert [list(version.hashes) for version in monitor.versions(watched.id)] == [["bytes"]]

@@ -36,15 +36,16 @@ def history(reference: str, only_versions: bool, limit: int | None, as_json: boo
     service = open_service()
     watch = service.watches.get(reference)
     versions = {version.id: version for version in service.archive.versions(watch)}
+    hashed = service.archive.hashed
     if only_versions:
-        entries = [describe_version(version) for version in list(versions.values())[:limit]]
+        entries = [describe_version(hashed(version)) for version in list(versions.values())[:limit]]
         columns = ["version", "time", "size", *Kind, "bytes", "pinned", *["page_url"] * watch.options.site]
         times = [version.fetched_at for version in versions.values()]
     else:
         events = service.events.search(watch_id=watch.id, limit=limit)
         stored = (versions.get(event.new_version_id or 0) for event in events)
         entries = [
-            describe_event(event) | {"hashes": dict(version.hashes) if version else {}}
+            describe_event(event) | {"hashes": dict(hashed(version).hashes) if version else {}}
             for event, version in zip(events, stored, strict=True)
         ]
         columns = ["version", "time", "type", "alert", "kinds", "content", "summary"]

@@ -1,8 +1,7 @@
 """Read a page into a document: its segments, and a hash for each kind of change."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from copy import copy
 from hashlib import sha256
 from importlib import import_module
 from itertools import compress, count
@@ -35,26 +34,23 @@ class Document:
         self.title, self.matched = segments.title, segments.matched
         self.marks = segments.marks
         self.shape = "".join([mark.shape for mark in self.marks])  # Which elements have a look or a behavior.
-        self.blocks = segments.blocks
-        self.keys = _keys(self.blocks)  # What is compared of each block.
-        self.identities = _identities(self.keys, self.blocks)
+        self.blocks = blocks = segments.blocks
+        texts = "\n".join([block.text for block in blocks])
+        self.keys = essence(texts).split("\n") if blocks else []  # What is compared of each block.
+        pairs = list(zip(self.keys, blocks, strict=True))
+        self.identities = [
+            _identity(key, block) if block.owner or block.slot or block.hidden else key
+            for key, block in pairs
+        ]
+        edges = "\n".join([block.marked or key for key, block in pairs]).replace(" ", "")
         self.hashes = {
-            "content": "",
+            "content": _digest(sorted(self.identities) + [key for key, block in pairs if block.ordered]),
             "structural": _digest([mark.structure for mark in self.marks if mark.structure]),
             "cosmetic": _digest([mark.look for mark in self.marks if mark.look]),
             "behavioral": _digest([mark.behavior for mark in self.marks if mark.behavior]),
-        } | self._hashes_of_text()
-
-    def retouched(self, page: Page, edits: Mapping[int, Block]) -> "Document":
-        """The document of a page that differs from this one only in the blocks with these indexes."""
-        other = copy(self)
-        other.source, other.page = Source(page), page
-        other.blocks, other.keys, other.identities = [*self.blocks], [*self.keys], [*self.identities]
-        keys = _keys([*edits.values()])
-        for at, key, identity in zip(edits, keys, _identities(keys, edits.values()), strict=True):
-            other.blocks[at], other.keys[at], other.identities[at] = edits[at], key, identity
-        other.hashes = self.hashes | other._hashes_of_text()
-        return other
+            "order": _digest([edges, self.shape]),
+            "bytes": self.page.digest,
+        }
 
     @property
     def tree(self) -> turbohtml.Document | None:
@@ -74,20 +70,15 @@ class Document:
         """For each segment of a kind other than content, the index of its mark."""
         return list(compress(count(), map(attrgetter(ASPECTS[kind]), self.marks)))
 
-    def _hashes_of_text(self) -> dict[str, str]:
-        numbered = compress(self.keys, map(attrgetter("ordered"), self.blocks))
-        edged = [block.marked or key for key, block in zip(self.keys, self.blocks, strict=True)]
-        return {
-            "content": _digest([*sorted(self.identities), *numbered]),
-            "order": _digest(["\n".join(edged).replace(" ", ""), self.shape]),
-            "bytes": self.page.digest,
-        }
-
 
 def read(page: Page, scope: Scope = _WHOLE_PAGE) -> Document:
     """PageError if the page is past a limit. Malformed JSON, XML or CSV is read as text."""
-    check_size(page)
-    source = Source(page)
+    return read_source(Source(page), scope)
+
+
+def read_source(source: Source, scope: Scope) -> Document:
+    """As `read`, for a page that may have been parsed already."""
+    check_size(source.page)
     for name in source.likely_formats():
         with suppress(MalformedError):
             segments: Segments = import_module(f"sitesift.document.formats.{name}").read(source, scope)
@@ -106,17 +97,8 @@ def check_scope(scope: Scope) -> None:
     filters_of(scope)
 
 
-def _keys(blocks: Sequence[Block]) -> list[str]:
-    return essence("\n".join([block.text for block in blocks])).split("\n") if blocks else []
-
-
-def _identities(keys: Iterable[str], blocks: Iterable[Block]) -> list[str]:
-    return [
-        f"{key}\t{(block.owner or '').replace(' ', '')}\t{block.slot}\t{block.hidden}{block.company}"
-        if block.owner or block.slot or block.hidden
-        else key
-        for key, block in zip(keys, blocks, strict=True)
-    ]
+def _identity(key: str, block: Block) -> str:
+    return f"{key}\t{(block.owner or '').replace(' ', '')}\t{block.slot}\t{block.hidden}{block.company}"
 
 
 def _digest(parts: Iterable[str]) -> str:

@@ -19,7 +19,7 @@ class PageState:
     hashes: dict[str, str] = field(default_factory=dict)  # Of the last reply that told nothing new.
     etag: str | None = None
     last_modified: str | None = None
-    stored_content: str | None = None  # The baseline's content hash.
+    stored_content: str | None = None  # The baseline's content hash, or until that is known, its bytes'.
     stored_seen_at: int = 0  # When the server last showed exactly that content, in Unix time.
     masks: tuple[Mask, ...] = ()
     recent: tuple[str, ...] = ()  # Marks of the last few changes, to tell one that goes back and forth.
@@ -28,6 +28,11 @@ class PageState:
     drifted_under: dict[str, Any] | None = None
     depth: int = 0  # Of a site's page: links from the start.
     is_file: bool = False  # A script or a style sheet.
+
+    @property
+    def shows_baseline(self) -> bool:
+        """Whether the page had exactly the baseline's content when it was last read."""
+        return self.stored_content is not None and self.stored_content == self.hashes.get("content")
 
     def to_json(self) -> dict[str, Any]:
         stated = {name: value for name in self.__slots__ if (value := getattr(self, name))}

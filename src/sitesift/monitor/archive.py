@@ -1,9 +1,12 @@
 """The stored versions of watches: list, read, pin and compare them."""
 
+from contextlib import suppress
+from dataclasses import replace
+
 from sitesift.compare.noise.hiding import Sample, without_noise
-from sitesift.document import Document
-from sitesift.errors import InputError, NotFoundError
-from sitesift.model.changes import Diff
+from sitesift.document import Document, read
+from sitesift.errors import InputError, NotFoundError, SitesiftError
+from sitesift.model.changes import Diff, Kind
 from sitesift.model.history import Version
 from sitesift.model.pages import Reply
 from sitesift.model.watches import Watch
@@ -52,6 +55,15 @@ class Archive:
     def read(self, version: Version, *, screenshot: bool = False) -> Reply:
         """The exact bytes, with the time, the final URL and the headers."""
         return self._store.versions.read(version.id, screenshot=screenshot)
+
+    def hashed(self, version: Version) -> Version:
+        """With its hashes by kind, which a check that read only an excerpt has left to be worked out."""
+        if Kind.CONTENT not in version.hashes:
+            with suppress(SitesiftError):  # A damaged version must still be listed.
+                hashes = read(self.read(version).page).hashes
+                version = replace(version, hashes={name: hashes[name] for name in (*map(str, Kind), "bytes")})
+                self._store.versions.set_hashes(version.id, version.hashes)
+        return version
 
     def pin(self, version: Version, pinned: bool = True) -> None:
         self._store.versions.pin(version.id, pinned)

@@ -74,7 +74,8 @@ class Monitor:
 
     def versions(self, watch: Reference) -> list[Version]:
         """Newest first."""
-        return self._service.archive.versions(self.get(watch))
+        archive = self._service.archive
+        return list(map(archive.hashed, archive.versions(self.get(watch))))
 
     def read(self, watch: Reference, version: int | None = None) -> bytes:
         """The exact bytes of a version: the newest, unless an id is given."""

@@ -1,5 +1,6 @@
 """The stored versions of pages."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, select
@@ -12,7 +13,7 @@ from sitesift.store.columns import key_of
 from sitesift.store.database import Database
 from sitesift.store.queries import paged
 from sitesift.store.schema import screenshots, versions
-from sitesift.store.snapshots import to_reply, unpack_hashes
+from sitesift.store.snapshots import pack_hashes, to_reply, unpack_hashes
 from sitesift.store.watch_rows import hold_watches
 
 _LISTED = select(*(column for column in versions.c if column.name != "packed"))
@@ -54,6 +55,10 @@ class Versions:
             hold_watches(connection, [_row(connection, version_id).watch_id])  # As pruning does.
             _row(connection, version_id)  # It may have been pruned during the wait.
             connection.execute(versions.update().filter_by(id=version_id).values(pinned=pinned))
+
+    def set_hashes(self, version_id: int, hashes: Mapping[str, str]) -> None:
+        with self._database.writing() as connection:
+            connection.execute(versions.update().filter_by(id=version_id).values(hashes=pack_hashes(hashes)))
 
     def pinned(self, watch_id: int) -> Version | None:
         """The newest pinned version of the watch's own page."""

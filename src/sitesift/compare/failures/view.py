@@ -82,12 +82,14 @@ def _pieces(root: Node, left_out: Container[Element]) -> Iterator[str]:
     while waiting:
         node = waiting.pop()
         if isinstance(node, Text):
-            line.append(node.data)
+            if line or not node.data.isspace():
+                line.append(node.data)
         elif isinstance(node, Element) and node.tag in _INLINE:
             waiting += reversed(node.children)
         else:
-            yield "".join(line)
-            line.clear()
+            if line:
+                yield "".join(line)
+                line.clear()
             if node and not (isinstance(node, Element) and _is_unseen(node, left_out)):
                 waiting += [None, *reversed(node.children)]
 

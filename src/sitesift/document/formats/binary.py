@@ -1,6 +1,5 @@
 """Any other file, by its hash."""
 
-
 from sitesift.document.formats.source import Source, image_type
 from sitesift.document.segments import Block, Segments
 from sitesift.model.options import Scope

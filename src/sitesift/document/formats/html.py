@@ -15,12 +15,15 @@ from sitesift.model.options import Scope
 
 def read(source: Source, scope: Scope) -> Segments:
     tokens, matched = tokens_of(source, scope)
-    if narrows(scope):
-        texts, tags = narrowed(tokens, everything=not scope.select)
-    else:
-        texts, tags = tokens.texts, list(map(meaning_of, tokens.tags))
-    title = _title(tokens)
-    return Segments(Flow(texts, tags).blocks(), tags, title, matched)
+    if not narrows(scope):
+        return segments_of(tokens)
+    texts, tags = narrowed(tokens, everything=not scope.select)
+    return Segments(Flow(texts, tags).blocks(), tags, _title(tokens), matched)
+
+
+def segments_of(tokens: Tokens) -> Segments:
+    title, tags = _title(tokens), list(map(meaning_of, tokens.tags))
+    return Segments(Flow(tokens.texts, tags).blocks(), tags, title)
 
 
 def tokens_of(source: Source, scope: Scope) -> tuple[Tokens, bool]:

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import turbohtml
 
-_RAW_TEXT_ELEMENTS = ("script", "style", "iframe", "noembed", "noframes", "xmp", "plaintext")
+RAW_TEXT_ELEMENTS = ("script", "style", "iframe", "noembed", "noframes", "xmp", "plaintext")
 # Only inside these does serialised markup hold angle brackets that belong to no tag.
-_OPAQUE = re.compile(rf"<(?:!--|\?|({'|'.join(_RAW_TEXT_ELEMENTS)})(?: [^>]*)?>)")
+_OPAQUE = re.compile(rf"<(?:!--|\?|({'|'.join(RAW_TEXT_ELEMENTS)})(?: [^>]*)?>)")
 _TAG = re.compile("<([^>]*)>")
 
 
@@ -29,7 +29,11 @@ class Tokens(NamedTuple):
 
 
 def tokenize(tree: turbohtml.Document) -> Tokens:
-    markup = tree.root.html if tree.root else "<html></html>"
+    return split_markup(tree.root.html if tree.root else "<html></html>")
+
+
+def split_markup(markup: str) -> Tokens:
+    """`markup` is as a tree serialises, with every end tag and every escape in place."""
     plain: list[str] = []
     raw: list[str] = []
     at = 0

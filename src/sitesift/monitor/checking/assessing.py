@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import UTC, datetime
 from functools import cached_property
 
 from sitesift.compare.failures import why_failed
@@ -10,30 +9,37 @@ from sitesift.compare.noise.hiding import Sample, without_noise
 from sitesift.compare.noise.sifting import MOST_FETCHES, sift
 from sitesift.compare.records import compare_records
 from sitesift.document import read
+from sitesift.document.formats.source import Source
 from sitesift.document.links import assets_of
-from sitesift.document.retouching import read_like
+from sitesift.document.reading import read_source
 from sitesift.errors import PageError
 from sitesift.model.changes import Change, Kind, Record
-from sitesift.model.options import Scope
 from sitesift.model.pages import Reply
 from sitesift.model.watches import PageState
 from sitesift.monitor.checking.cases import Case, Finding, StoredPage
 from sitesift.monitor.checking.fields import Movement, follows_records, read_fields, read_records
+from sitesift.monitor.checking.glancing import glance
 from sitesift.rules.conditions import Facts, Rule, parse_rule
 
 
 def assess(case: Case, replies: Sequence[Reply]) -> Finding:
     """Raise PageError if the last reply is no real page."""
-    return _Assessment(case, replies).finding()
+    source, baseline = Source(replies[-1].page), None
+    if len(replies) == 1 and case.excerpts_suffice:
+        baseline = Source(case.baseline.reply().page) if case.baseline else None
+        if finding := glance(case, replies[0], source, baseline):
+            return finding
+    return _Assessment(case, replies, source, baseline).finding()
 
 
 class _Assessment:
-    def __init__(self, case: Case, replies: Sequence[Reply]) -> None:
+    def __init__(self, case: Case, replies: Sequence[Reply], source: Source, baseline: Source | None) -> None:
         self.case = case
         self.options = case.options
         self.replies = replies
         self.reply = replies[-1]
-        self.document = read(self.reply.page, self.options)
+        self.document = read_source(source, self.options)
+        self._parsed_baseline = baseline
 
     def finding(self) -> Finding:
         looks_the_same = all(
@@ -86,6 +92,7 @@ class _Assessment:
         return Finding(page=self._seen(stored=True), hashes=self.document.hashes, remark=remark)
 
     def _compared(self) -> Finding:
+        self.case = self.case.with_hash_of(self._baseline.document)
         page = self.case.page
         samples = [self._sample(reply) for reply in self.replies]
         sifted = sift(
@@ -98,7 +105,7 @@ class _Assessment:
         if sifted.hidden:  # The next check must not take a shortcut, or the masks would never be tested.
             known = PageState() if stored else self.case.page
             page = replace(page, hashes=known.hashes, etag=known.etag, last_modified=known.last_modified)
-        news = rows if self.options.follows_fields else self._wanted(changes)
+        news = rows if self.options.follows_fields else self.case.wanted(changes)
         return Finding(
             page=page,
             hashes=self.document.hashes if stored else None,
@@ -113,7 +120,7 @@ class _Assessment:
             return False
         ends = self._baseline, self._sample(self.reply)
         old, new = (sample._replace(document=read(sample.document.page, scope)) for sample in ends)
-        return not self._wanted(without_noise(old, new, self.case.page.masks).changes)
+        return not self.case.wanted(without_noise(old, new, self.case.page.masks).changes)
 
     def _with_fields(self, finding: Finding) -> Finding:
         """Fields are read from the whole page, so neither a mask nor an ignored part can hide them."""
@@ -126,16 +133,7 @@ class _Assessment:
         return replace(finding, fields=self._fields)
 
     def _seen(self, stored: bool) -> PageState:
-        scope = None if stored else Scope.part_of(self.options).to_json()
-        return replace(
-            self.case.page,
-            hashes=self.document.hashes,
-            etag=self.reply.headers.get("etag"),
-            last_modified=self.reply.headers.get("last-modified"),
-            stored_content=self.document.hashes[Kind.CONTENT] if stored else self.case.page.stored_content,
-            pending=False,
-            drifted_under=scope or None,
-        )
+        return self.case.after(self.reply, self.document.hashes, stored=stored)
 
     def _facts(self, finding: Finding) -> Facts:
         state, since = self.case.state, self.case.last_alerted
@@ -143,7 +141,7 @@ class _Assessment:
             fields=self._fields,
             alerted_fields=state.alerted_fields or self._fields,
             text="\n".join(block.text for block in self.document.blocks if not block.hidden),
-            changes=finding.news or self._wanted(finding.changes),
+            changes=finding.news or self.case.wanted(finding.changes),
             changes_since_alert=lambda: self._news_since(since) if since else finding.news,
             records=self._moved_records(),
         )
@@ -161,10 +159,7 @@ class _Assessment:
         if follows_records(self.options):
             return self._row_changes(stored)
         old = self._sample(stored.reply())
-        return self._wanted(without_noise(old, self._sample(self.reply), self.case.page.masks).changes)
-
-    def _wanted(self, changes: Sequence[Change]) -> tuple[Change, ...]:
-        return tuple(change for change in changes if change.kind in self.options.kinds)
+        return self.case.wanted(without_noise(old, self._sample(self.reply), self.case.page.masks).changes)
 
     def _row_changes(self, stored: StoredPage | None) -> tuple[Change, ...]:
         return tuple(compare_records(self._records_of(stored), self._records))
@@ -186,15 +181,13 @@ class _Assessment:
 
     def _sample(self, reply: Reply) -> Sample:
         same = reply.page == self.reply.page
-        return Sample(self.document if same else read_like(reply.page, self.document), reply.server_time)
+        return Sample(self.document if same else read(reply.page, self.options), reply.server_time)
 
     @cached_property
     def _baseline(self) -> Sample:
         assert self.case.baseline
-        sample = self._sample(self.case.baseline.reply())
-        # A date that stood still for over a day is no clock, even if it was today's when it was stored.
-        seen_at = datetime.fromtimestamp(self.case.page.stored_seen_at, UTC)
-        return sample._replace(server_time=seen_at) if (seen_at - sample.server_time).days >= 1 else sample
+        source = self._parsed_baseline or Source(self.case.baseline.reply().page)
+        return Sample(read_source(source, self.options), self.case.baseline_time())
 
     @cached_property
     def _fields(self) -> Record:

@@ -1,9 +1,11 @@
 """What goes into the reading of a page, and what comes out. Both can cross to another process."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from typing import Any, Self
 
+from sitesift.document import Document
 from sitesift.model.changes import Change, Kind, Record
 from sitesift.model.options import Scope, WatchOptions
 from sitesift.model.pages import Reply
@@ -58,6 +60,52 @@ class Case:
     def tokens_are_idle(self) -> bool:
         """A selector or a field may pick out even a hidden input."""
         return not (self.options.select or self.options.ignore or self.options.follows_fields)
+
+    @property
+    def excerpts_suffice(self) -> bool:
+        """Whether to ask only if the text differs from the baseline's. All else needs the whole page."""
+        options, page = self.options, self.page
+        is_up_to_date = page.shows_baseline if self.baseline else not page.stored_content
+        is_plain = options.kinds == (Kind.CONTENT,) and Scope.part_of(options) == Scope()
+        return (is_up_to_date and is_plain) and not (
+            page.masks
+            or page.drifted_under
+            or self.pinned
+            or options.follows_fields
+            or options.when
+            or options.site
+        )
+
+    def baseline_time(self) -> datetime:
+        """A date that stood still for over a day is no clock, even if it was today's when it was stored."""
+        assert self.baseline
+        stored_at = self.baseline.reply().server_time
+        seen_at = datetime.fromtimestamp(self.page.stored_seen_at, UTC)
+        return seen_at if (seen_at - stored_at).days >= 1 else stored_at
+
+    def with_hash_of(self, baseline: Document) -> Self:
+        """Put the baseline's content hash wherever that of its bytes stood in for it."""
+        page, content = self.page, baseline.hashes[Kind.CONTENT]
+        if page.stored_content != baseline.page.digest:
+            return self
+        hashes = page.hashes | {"content": content} if page.shows_baseline else page.hashes
+        return replace(self, page=replace(page, hashes=hashes, stored_content=content))
+
+    def wanted(self, changes: Iterable[Change]) -> tuple[Change, ...]:
+        return tuple(change for change in changes if change.kind in self.options.kinds)
+
+    def after(self, reply: Reply, hashes: dict[str, str], *, stored: bool) -> PageState:
+        """The page's state once this reply is dealt with."""
+        scope = None if stored else Scope.part_of(self.options).to_json()
+        return replace(
+            self.page,
+            hashes=hashes,
+            etag=reply.headers.get("etag"),
+            last_modified=reply.headers.get("last-modified"),
+            stored_content=hashes[Kind.CONTENT] if stored else self.page.stored_content,
+            pending=False,
+            drifted_under=scope or None,
+        )
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -65,7 +65,7 @@ async def _confirmed(
 async def _begun_again(case: Case, reply: Reply, readers: Readers, damage: Exception) -> Finding:
     """The page becomes the baseline. What changed cannot be shown, but that something did is told."""
     finding = await readers.assess(replace(case, baseline=None, pinned=None, last_alerted=None), [reply])
-    if finding.page.stored_content == case.page.stored_content or finding.fields:
+    if case.page.stored_content in (finding.page.stored_content, reply.page.digest) or finding.fields:
         return finding
     changes = (Change(Op.ADDED, Kind.CONTENT, None, f"The page has changed, but {damage}"),)
     return replace(finding, changes=changes, news=changes, rule_holds=True)
@@ -86,8 +86,7 @@ def _tokenless(page: Page) -> str:
 
 
 def _dated(page: PageState, reply: Reply) -> PageState:
-    as_stored = page.stored_content == page.hashes.get("content")
-    return replace(page, stored_seen_at=int(reply.server_time.timestamp())) if as_stored else page
+    return replace(page, stored_seen_at=int(reply.server_time.timestamp())) if page.shows_baseline else page
 
 
 def _revalidated(page: PageState, reply: Reply) -> PageState:

@@ -48,19 +48,19 @@ def list_versions(
 ) -> Listing[Version]:
     """Newest first. `page_url` picks one page of a site."""
     found = service.archive.versions(watch, page_url=page_url, limit=window.limit, offset=window.offset)
-    return window.listing([Version(**describe_version(version)) for version in found])
+    return window.listing([get_version(service, version) for version in found])
 
 
 @router.get("/versions/{version_id}")
-def get_version(version: NamedVersion) -> Version:
-    return Version(**describe_version(version))
+def get_version(service: WebService, version: NamedVersion) -> Version:
+    return Version(**describe_version(service.archive.hashed(version)))
 
 
 @router.patch("/versions/{version_id}")
 def edit_version(service: WebService, watch: NamedWatch, version: NamedVersion, sent: VersionEdit) -> Version:
     """A pinned version is never pruned."""
     service.archive.pin(version, sent.pinned)
-    return get_version(service.archive.version(watch, version.id))
+    return get_version(service, service.archive.version(watch, version.id))
 
 
 @router.get("/versions/{version_id}/content", **file_of("application/octet-stream"))
