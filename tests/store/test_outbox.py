@@ -18,14 +18,13 @@ def claim(store, at=NOON, **how):
 def test_a_letter_stays_until_it_is_delivered_and_comes_again_when_its_lease_ends(store):
     given = letter(add(store).id, "a", trusted=True)
     [letter_id] = post(store, given)
-    assert store.outbox.next_due() == NOON
     assert store.outbox.claim(NOON, HOUR) == [replace(given, id=letter_id)]
     assert claim(store, waiting_too=True) == ""
     store.outbox.renew([letter_id], NOON + 2 * HOUR)
-    assert (claim(store, NOON + HOUR), store.outbox.next_due()) == ("", NOON + 2 * HOUR)
+    assert claim(store, NOON + HOUR) == ""
     assert claim(store, NOON + 2 * HOUR) == "a"
     store.outbox.delivered([letter_id])
-    assert (store.outbox.count(), store.outbox.next_due()) == (0, None)
+    assert store.outbox.count() == 0
 
 
 def test_a_failed_letter_waits_for_its_retry_unless_the_waiting_are_asked_for(store):
@@ -34,14 +33,14 @@ def test_a_failed_letter_waits_for_its_retry_unless_the_waiting_are_asked_for(st
     store.outbox.failed(ids, "refused", NOON + DAY)
     store.outbox.renew(ids, NOON + 9 * DAY)  # Too late: the claim was given up.
     [waiting] = store.outbox.pending()
-    assert (waiting.attempts, waiting.error, store.outbox.next_due()) == (1, "refused", NOON + DAY)
+    assert (waiting.attempts, waiting.error, waiting.retry_at) == (1, "refused", NOON + DAY)
     assert (claim(store), claim(store, waiting_too=True)) == ("", "a")
 
 
 def test_a_held_letter_is_never_claimed_early(store):
     post(store, letter(add(store).id, "a", held_until=NOON + DAY))
     assert (claim(store, waiting_too=True), store.outbox.targets(NOON, waiting_too=True)) == ("", [])
-    assert claim(store, store.outbox.next_due()) == "a"
+    assert claim(store, NOON + DAY) == "a"
 
 
 def test_no_letter_overtakes_an_earlier_one_of_its_watch_and_target(store):
@@ -52,7 +51,7 @@ def test_no_letter_overtakes_an_earlier_one_of_its_watch_and_target(store):
     assert (claim(store, limit=1), claim(store)) == ("a", "cd")
     store.outbox.discard(ids[2:])
     store.outbox.failed(ids[:1], "refused", NOON + DAY)
-    assert (claim(store), store.outbox.next_due()) == ("", NOON + DAY)
+    assert claim(store) == ""
     assert claim(store, NOON + DAY) == "ab"
 
 

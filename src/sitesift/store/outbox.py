@@ -109,13 +109,6 @@ class Outbox:
         with self._database.reading() as connection:
             return connection.execute(select(func.count()).select_from(outbox)).scalar_one()
 
-    def next_due(self) -> datetime | None:
-        """When a letter can next be claimed, which may be in the past. None if there are no letters."""
-        # Each of these is set only once those after it have passed, or were waived.
-        due_at = func.coalesce(*outbox.c["claimed_until", "retry_at", "held_until", "created_at"])
-        with self._database.reading() as connection:
-            return connection.scalars(select(func.min(due_at)).where(~_ONE_AHEAD)).first()
-
     def _apply(self, statement: Update | Delete, ids: Iterable[int]) -> None:
         with self._database.writing(lock="outbox") as connection:
             for chunk in chunks(ids):
