@@ -28,6 +28,12 @@ def names(ran):
     return [line["data"]["name"] for line in lines(ran)]
 
 
+def test_one_file_is_not_given_both_the_table_and_the_wrapper(cli, site, tmp_path):
+    ran = cli("gather", stock(site), "-o", tmp_path / "shop.json", "--save-wrapper", tmp_path / "shop.json")
+    assert (ran.status, site.requests) == (2, [])
+    assert "name two files" in ran.err
+
+
 def test_with_no_wrapper_every_item_of_every_page_comes_out_with_its_source(cli, site, tmp_path):
     ran = cli("gather", stock(site), "--format", "jsonl", "--save-wrapper", tmp_path / "shop.json")
     assert (ran.status, ran.err) == (0, "")

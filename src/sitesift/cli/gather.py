@@ -64,8 +64,10 @@ def gather(
     """
     if Path(wishes["index"][:200]).is_file():
         raise InputError("gather follows links, so it needs a URL: for saved pages, use 'sitesift extract'")
-    refuse_to_overwrite(table.path, [wrapper, save_wrapper])
+    refuse_to_overwrite(table.path, [wrapper])
     if save_wrapper:
+        if table.path and table.path.resolve() == save_wrapper.resolve():
+            raise InputError(f"{save_wrapper} cannot hold both the table and the wrapper: name two files")
         check_writable(save_wrapper)
     plan = Plan(
         options=FetchOptions.from_json(fetching),
