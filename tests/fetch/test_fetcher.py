@@ -114,6 +114,13 @@ def test_the_environments_proxy_is_used_unless_it_exempts_the_host(monkeypatch, 
     assert len(site.requests) == 3
 
 
+def test_a_proxy_in_the_environment_that_cannot_be_used_fails_the_fetch(monkeypatch, site):
+    monkeypatch.setenv("http_proxy", "socks5://127.0.0.1:1080")
+    monkeypatch.setenv("no_proxy", "direct.test")
+    with Client() as client, pytest.raises(FetchError, match=r"in the environment .* SOCKS"):
+        client.fetch(f"http://shop.test:{site.port}/")
+
+
 def test_connections_are_not_kept_to_every_host(site):
     site["/"] = "ok"
     with Client() as client:

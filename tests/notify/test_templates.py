@@ -61,6 +61,12 @@ def test_a_template_cannot_fill_the_memory():
         check_template("{{ (name * 10**8)|length }}")
 
 
+def test_a_broken_python_is_not_blamed_on_the_template(monkeypatch, tmp_path):
+    monkeypatch.setenv("PYTHONHOME", str(tmp_path))
+    with pytest.raises(InputError, match="Python failed"):
+        check_template("{{ name }}")
+
+
 def test_a_template_without_end_is_stopped(monkeypatch):
     monkeypatch.setattr(templates, "RENDER_SECONDS", 0.5)
     endless = notice(

@@ -8,7 +8,7 @@ from urllib.request import getproxies_environment, proxy_bypass_environment  # t
 
 from yarl import URL
 
-from sitesift.errors import FetchError
+from sitesift.errors import FetchError, InputError
 from sitesift.fetch.failures import unknown_host
 from sitesift.fetch.options import proxy_url
 from sitesift.model.addresses import AddressPolicy, is_public
@@ -46,7 +46,10 @@ class Router:
         # The proxy makes the connection, so all that can be checked is where the name leads from here.
         if not _may_be_private(url, policy) and not all(map(is_public, await _resolve(url))):
             raise private_address(str(url.host))
-        peer = URL(proxy_url(proxy, options))
+        try:
+            peer = URL(proxy_url(proxy, options))
+        except InputError as error:  # A watch's own proxy was vetted when it was given.
+            raise FetchError(f"the proxy in the environment will not do: {error}") from None
         return Route(peer, True, not options.proxy or _may_be_private(peer, policy))
 
     def proxy_for(self, url: URL, options: FetchOptions) -> str | None:

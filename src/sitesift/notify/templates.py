@@ -83,8 +83,10 @@ def _rendered(jobs: Sequence[tuple[str, dict[str, Any]]]) -> list[dict[str, str]
         done = subprocess.run(
             command, input=json.dumps(jobs).encode(), capture_output=True, timeout=RENDER_SECONDS, check=True
         )
-    except subprocess.SubprocessError:
-        return [{"error": "it takes too long"}] * len(jobs)
+    except subprocess.SubprocessError as error:
+        # Its limit on CPU time ends it by a signal, and so with no status of its own.
+        crashed = isinstance(error, subprocess.CalledProcessError) and error.returncode > 0
+        return [{"error": "Python failed to run it" if crashed else "it takes too long"}] * len(jobs)
     except OSError as error:
         return [{"error": f"Python could not be started for it ({error.strerror})"}] * len(jobs)
     results: list[dict[str, str]] = json.loads(done.stdout)
