@@ -25,7 +25,7 @@ SCENARIOS = {
     "identical": ("a", 10, "unchanged"),
     "token": ("b", 10, "unchanged"),
     "changed": ("c", 20, "changed"),
-    "reworked": ("d", "<b>30</b>", "changed"),  # The markup differs too, so both versions are read in full.
+    "reworked": ("d", "<b>30</b>", "changed"),  # The markup differs too.
 }
 COMMAND = [sys.executable, "-m", "sitesift"]
 ADDED_AT_ONCE = 5000
@@ -59,7 +59,7 @@ def run(arguments, environment):
     return statuses, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
-def measure(server, watches, scenarios):
+def measure(server, watches, scenarios, options):
     with tempfile.TemporaryDirectory() as scratch:
         environment = os.environ | {
             "SITESIFT_DB": f"{scratch}/benchmark.db",
@@ -69,7 +69,7 @@ def measure(server, watches, scenarios):
         }
         urls = [f"{server.url}/{number}" for number in range(watches)]
         for start in range(0, watches, ADDED_AT_ONCE):
-            run(["add", "--json", *urls[start : start + ADDED_AT_ONCE]], environment)
+            run(["add", "--json", *options, *urls[start : start + ADDED_AT_ONCE]], environment)
         costs = {}
         for server.scenario in scenarios:
             expected = SCENARIOS[server.scenario][2]
@@ -95,7 +95,9 @@ def main():
     parser.add_argument("folder", type=Path)
     parser.add_argument("--watches", type=int, nargs="+", default=[300])
     parser.add_argument("--up-to", choices=SCENARIOS, default="reworked", help="the last scenario to run")
+    parser.add_argument("--in-full", action="store_true", help="ignore a part, so that no shortcut applies")
     arguments = parser.parse_args()
+    options = ["--ignore", "aside"] if arguments.in_full else []
     scenarios = list(SCENARIOS)[: list(SCENARIOS).index(arguments.up_to) + 1]
     pages = [
         page for path in sorted(arguments.folder.rglob("*.html")) if b"</body>" in (page := path.read_bytes())
@@ -107,9 +109,9 @@ def main():
     size = sum(map(len, pages)) / len(pages) / 1000
     print(f"CPU ms a check, on {len(pages)} pages of {size:.0f} KB on average\n")
     print(f"| watches | {' | '.join(scenarios)} | largest process, MB |\n{'|---' * (len(scenarios) + 2)}|")
-    one = measure(server, 1, scenarios)
+    one = measure(server, 1, scenarios, options)
     for watches in arguments.watches:
-        costs = measure(server, watches, scenarios)
+        costs = measure(server, watches, scenarios, options)
         cells = (f"{1000 * (costs[name][0] - one[name][0]) / (watches - 1):.2f}" for name in scenarios)
         print(
             f"| {watches:,} | {' | '.join(cells)} | {max(mb for _, mb in costs.values()):.0f} |", flush=True
