@@ -78,8 +78,16 @@ def test_markup_that_means_nothing_is_no_change():
         (page("<p>Water</p>"), page("<p>Keys</p>").replace("<title>Allotments</title>", "")),
         (page("<p>Water</p>"), "<title>Service unavailable</title><h1>Service unavailable</h1>"),
         (page("<p>Water</p>"), page("<p>Water</p>")[:-200]),
+        (
+            page("<p>Open daily from nine</p><div><script>ad()</script></div><p></p>"),
+            page("<p>Open daily</p><div><script>ad()</script></div><p>from nine</p>"),
+        ),
+        (
+            page("<p>Open daily</p><div><img src=/a.png></div><p>from nine</p>"),
+            page("<p>Open daily from nine</p><div><img src=/a.png></div><p></p>"),
+        ),
     ],
-    ids=["moved text", "moved script", "rewritten", "no title", "error page", "cut off"],
+    ids=["moved text", "moved script", "rewritten", "no title", "error page", "cut off", "split", "joined"],
 )
 def test_what_needs_the_whole_page_is_left_to_a_full_reading(old, new):
     assert glanced(old, new) is None
@@ -130,6 +138,17 @@ def test_versions_that_were_never_read_in_full_are_listed_with_their_hashes(watc
     for _ in ("worked out", "stored"):
         listed = [version.hashes for version in watched.monitor.versions(watched.id)]
         assert listed == [{name: hashes[name] for name in hashes.keys() - {"order"}} for hashes in expected]
+
+
+def test_an_error_page_that_repeats_the_menu_is_refused(watched):
+    menu = "".join(f"<li>Seeds and bulbs of family {number}</li>" for number in range(80))
+    head = f"<title>Allotments</title><script>{'dig();' * 3000}</script>"
+    frame = f"{head}<h1>Allotments</h1><nav>{menu}</nav><main>{{}}</main></html>"
+    watched.serve(frame.format(RULES))
+    watched.start()
+
+    gone = frame.format(f"<h2>Page not found</h2><ul>{menu}</ul>")
+    assert "not-found page" in watched.check(gone).error
 
 
 def test_a_clock_that_a_cache_then_holds_still_is_no_change(watched):

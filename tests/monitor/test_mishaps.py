@@ -7,6 +7,7 @@ from contextlib import closing
 import pytest
 
 from sitesift import Monitor
+from sitesift.store import backends
 from tests.monitor.conftest import Watched
 from tests.shop import teapot
 from tests.sites import Response
@@ -99,3 +100,11 @@ def test_a_damaged_first_version_is_still_listed(watched, database):
 
     with Monitor(database) as monitor:
         assert [list(version.hashes) for version in monitor.versions(watched.id)] == [["bytes"]]
+
+
+def test_versions_are_listed_with_their_hashes_while_another_program_writes(watched, database, monkeypatch):
+    watched.start()
+    monkeypatch.setattr(backends, "BUSY_SECONDS", 3600)  # So that a wait cannot go unnoticed.
+    with Monitor(database) as monitor, closing(sqlite3.connect(database)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        assert "content" in monitor.versions(watched.id)[0].hashes

@@ -19,11 +19,11 @@ def with_turns(scenario):
 
 def test_each_job_gets_its_own_result_or_error():
     async def scenario(turns):
-        jobs = [partial(int, "1"), [].pop, partial(int, "3")]
+        jobs = [partial(int, "1"), [].pop, iter(()).__next__, partial(int, "2")]
         return await asyncio.gather(*map(turns.run, jobs), return_exceptions=True)
 
-    one, error, three = with_turns(scenario)
-    assert (one, type(error), three) == (1, IndexError, 3)
+    one, *errors, two = with_turns(scenario)
+    assert (one, list(map(type, errors)), two) == (1, [IndexError, RuntimeError], 2)
 
 
 def test_a_long_job_holds_up_neither_those_before_it_nor_those_behind():

@@ -29,6 +29,8 @@ class Document:
     which is all that differs when something only moved. Pages that agree in those five do not differ.
     """
 
+    is_whole = True
+
     def __init__(self, source: Source, scope: Scope, format_name: str, segments: Segments) -> None:
         self.source, self.page, self.scope, self.format = source, source.page, scope, format_name
         self.title, self.matched = segments.title, segments.matched

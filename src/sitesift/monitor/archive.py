@@ -59,10 +59,10 @@ class Archive:
     def hashed(self, version: Version) -> Version:
         """With its hashes by kind, which a check that read only an excerpt has left to be worked out."""
         if Kind.CONTENT not in version.hashes:
-            with suppress(SitesiftError):  # A damaged version must still be listed.
+            with suppress(SitesiftError):  # Neither damage nor a locked database may stop a listing.
                 hashes = read(self.read(version).page).hashes
                 version = replace(version, hashes={name: hashes[name] for name in (*map(str, Kind), "bytes")})
-                self._store.versions.set_hashes(version.id, version.hashes)
+                self._store.versions.note_hashes(version.id, version.hashes)
         return version
 
     def pin(self, version: Version, pinned: bool = True) -> None:

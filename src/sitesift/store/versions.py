@@ -56,8 +56,10 @@ class Versions:
             _row(connection, version_id)  # It may have been pruned during the wait.
             connection.execute(versions.update().filter_by(id=version_id).values(pinned=pinned))
 
-    def set_hashes(self, version_id: int, hashes: Mapping[str, str]) -> None:
-        with self._database.writing() as connection:
+    def note_hashes(self, version_id: int, hashes: Mapping[str, str]) -> None:
+        """StoreError at once if a file is being written, since a reader that turns writer never waits."""
+        with self._database.reading() as connection:
+            _row(connection, version_id)
             connection.execute(versions.update().filter_by(id=version_id).values(hashes=pack_hashes(hashes)))
 
     def pinned(self, watch_id: int) -> Version | None:

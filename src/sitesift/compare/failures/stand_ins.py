@@ -59,11 +59,12 @@ class Suspect:
         )
 
     def _has_worrying_news(self) -> bool:
-        known = set(self._read_baseline().keys) if self._read_baseline else set()
-        news = list(filterfalse(known.__contains__, self._page.document.keys))
-        if _length(news) > SHORT_PAGE:
+        document, before = self._page.document, self._read_baseline().keys if self._read_baseline else []
+        news = list(filterfalse(set(before).__contains__, document.keys))
+        # What is new to an excerpt may only repeat a part that was left out, such as a menu.
+        if document.is_whole and _length(news) > SHORT_PAGE:
             return False
-        has_shrunk = len(self._page.document.keys) < len(known)
+        has_shrunk = len(document.keys) < len(before)
         return wording.is_worrying("\n".join(news)) or (
             has_shrunk and self._page.has("input[type=password i]")
         )

@@ -1,7 +1,7 @@
 """Shorten two versions of a page to what differs, and the context that gives it its meaning.
 
 That context is the elements around a difference, the rest of its block, and the heading before it.
-A numbered stand-in takes the place of everything else, so that a move past it still shows.
+A numbered placeholder takes the place of everything else, so that a move past it still shows.
 """
 
 from collections.abc import Iterator, Sequence
@@ -15,11 +15,12 @@ from sitesift.document.html.tags import meaning_of
 from sitesift.document.html.tokens import RAW_TEXT_ELEMENTS
 from sitesift.document.html.vocabulary import BLOCKS, HEADINGS
 
-STAND_IN = "sitesift-left-out"
-# A part of one of these does not read as it does in the whole.
+LEFT_OUT = "sitesift-left-out"
+# These are read as a whole: a heading names what follows, a row is one block, and the others hold no prose.
 _INDIVISIBLE = HEADINGS.union(RAW_TEXT_ELEMENTS, ("pre", "template", "textarea", "title", "tr"))
 _SILENT = frozenset(("link", "meta", "script", "style"))
 _MOST_DEPTH = 64  # Each level compares all that is below it.
+_MOST_HEADINGS_TRIED = 20  # Of one element. Each costs a walk up to it.
 
 
 def abridged(old: Element, new: Element, most_characters: int) -> tuple[str, str] | None:
@@ -63,14 +64,13 @@ class _Abridger:
         if first is None:
             return self._inline(shared)
         end = next(at for at in range(len(shared), first, -1) if _begins_a_block(shared[at - 1]))
-        left_out, number = shared[first:end], next(self._numbers)
-        text = f"{STAND_IN} {number}" * any(node.text.strip() for node in left_out)
-        stand_in = f"<div>{_stand_in(number)}{_last_heading(left_out)}{text}</div>"
-        return self._inline(shared[:first]) + stand_in + self._inline(shared[end:])
+        number, heading = next(self._numbers), _last_heading(shared[first:end])
+        placeholder = f"<div>{_placeholder(number)}{heading}{LEFT_OUT} {number}</div>"
+        return self._inline(shared[:first]) + placeholder + self._inline(shared[end:])
 
     def _inline(self, shared: Sequence[Node]) -> str:
         heard = [node for node in shared if not (isinstance(node, Element) and node.tag in _SILENT)]
-        return _markup(heard) + (_stand_in(next(self._numbers)) if len(heard) < len(shared) else "")
+        return _markup(heard) + (_placeholder(next(self._numbers)) if len(heard) < len(shared) else "")
 
 
 def _shared_runs(old: Sequence[Node], new: Sequence[Node]) -> list[tuple[int, int, int]]:
@@ -86,7 +86,7 @@ def _shared_runs(old: Sequence[Node], new: Sequence[Node]) -> list[tuple[int, in
 
 def _last_heading(nodes: Sequence[Node]) -> str:
     for node in reversed(nodes):
-        for heading in reversed([*node.iter_elements(HEADINGS, include_self=True)]):
+        for heading in [*node.iter_elements(HEADINGS, include_self=True)][::-1][:_MOST_HEADINGS_TRIED]:
             if heading.text.strip() and _is_shown_within(heading, node.parent):
                 return heading.html
     return ""
@@ -112,9 +112,9 @@ def _begins_a_block(node: Node) -> bool:
     return isinstance(node, Element) and node.tag in BLOCKS and meaning_of(_start_tag(node)).is_shown
 
 
-def _stand_in(number: int) -> str:
+def _placeholder(number: int) -> str:
     """It has a structure, a look and a behavior, and no bearing on the text."""
-    return f'<{STAND_IN} class="{number}" onclick="{number}" title="{number}"></{STAND_IN}>'
+    return f'<{LEFT_OUT} class="{number}" onclick="{number}" title="{number}"></{LEFT_OUT}>'
 
 
 def _start_tag(element: Element) -> str:

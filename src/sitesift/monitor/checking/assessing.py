@@ -18,7 +18,7 @@ from sitesift.model.pages import Reply
 from sitesift.model.watches import PageState
 from sitesift.monitor.checking.cases import Case, Finding, StoredPage
 from sitesift.monitor.checking.fields import Movement, follows_records, read_fields, read_records
-from sitesift.monitor.checking.glancing import glance
+from sitesift.monitor.checking.glancing import glance, with_content_hash
 from sitesift.rules.conditions import Facts, Rule, parse_rule
 
 
@@ -92,7 +92,6 @@ class _Assessment:
         return Finding(page=self._seen(stored=True), hashes=self.document.hashes, remark=remark)
 
     def _compared(self) -> Finding:
-        self.case = self.case.with_hash_of(self._baseline.document)
         page = self.case.page
         samples = [self._sample(reply) for reply in self.replies]
         sifted = sift(
@@ -107,7 +106,7 @@ class _Assessment:
             page = replace(page, hashes=known.hashes, etag=known.etag, last_modified=known.last_modified)
         news = rows if self.options.follows_fields else self.case.wanted(changes)
         return Finding(
-            page=page,
+            page=with_content_hash(page, self._baseline.document),
             hashes=self.document.hashes if stored else None,
             changes=rows or changes,
             news=self._news_since(self.case.pinned) if news and self.case.pinned else news,

@@ -3,9 +3,8 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
-from typing import Any, Self
+from typing import Any
 
-from sitesift.document import Document
 from sitesift.model.changes import Change, Kind, Record
 from sitesift.model.options import Scope, WatchOptions
 from sitesift.model.pages import Reply
@@ -63,18 +62,15 @@ class Case:
 
     @property
     def excerpts_suffice(self) -> bool:
-        """Whether to ask only if the text differs from the baseline's. All else needs the whole page."""
+        """Whether all that matters is how the page's text differs from the baseline's."""
         options, page = self.options, self.page
-        is_up_to_date = page.shows_baseline if self.baseline else not page.stored_content
-        is_plain = options.kinds == (Kind.CONTENT,) and Scope.part_of(options) == Scope()
-        return (is_up_to_date and is_plain) and not (
-            page.masks
-            or page.drifted_under
-            or self.pinned
-            or options.follows_fields
-            or options.when
-            or options.site
+        asks_for_more = (
+            options.kinds != (Kind.CONTENT,) or options.follows_fields or options.when or self.pinned
         )
+        leaves_out = Scope.part_of(options) != Scope() or page.masks or page.drifted_under
+        # The page has moved on from its baseline, or that is damaged. A site has too many to hash on demand.
+        needs_hashes = options.site or (not page.shows_baseline if self.baseline else page.stored_content)
+        return not (asks_for_more or leaves_out or needs_hashes)
 
     def baseline_time(self) -> datetime:
         """A date that stood still for over a day is no clock, even if it was today's when it was stored."""
@@ -82,14 +78,6 @@ class Case:
         stored_at = self.baseline.reply().server_time
         seen_at = datetime.fromtimestamp(self.page.stored_seen_at, UTC)
         return seen_at if (seen_at - stored_at).days >= 1 else stored_at
-
-    def with_hash_of(self, baseline: Document) -> Self:
-        """Put the baseline's content hash wherever that of its bytes stood in for it."""
-        page, content = self.page, baseline.hashes[Kind.CONTENT]
-        if page.stored_content != baseline.page.digest:
-            return self
-        hashes = page.hashes | {"content": content} if page.shows_baseline else page.hashes
-        return replace(self, page=replace(page, hashes=hashes, stored_content=content))
 
     def wanted(self, changes: Iterable[Change]) -> tuple[Change, ...]:
         return tuple(change for change in changes if change.kind in self.options.kinds)

@@ -63,11 +63,11 @@ async def _confirmed(
 
 
 async def _begun_again(case: Case, reply: Reply, readers: Readers, damage: Exception) -> Finding:
-    """The page becomes the baseline. What changed cannot be shown, but that something did is told."""
+    """The page becomes the baseline. What changed cannot be shown, so that it may have is told."""
     finding = await readers.assess(replace(case, baseline=None, pinned=None, last_alerted=None), [reply])
     if case.page.stored_content in (finding.page.stored_content, reply.page.digest) or finding.fields:
         return finding
-    changes = (Change(Op.ADDED, Kind.CONTENT, None, f"The page has changed, but {damage}"),)
+    changes = (Change(Op.ADDED, Kind.CONTENT, None, f"The page may have changed, but {damage}"),)
     return replace(finding, changes=changes, news=changes, rule_holds=True)
 
 

@@ -12,9 +12,11 @@ from sitesift.compare.noise.sifting import sift
 from sitesift.document import Document
 from sitesift.document.excerpts import read_differences, read_title
 from sitesift.document.formats.source import Source
-from sitesift.document.html.abridging import STAND_IN
-from sitesift.model.changes import Change, Op
+from sitesift.document.html.abridging import LEFT_OUT
+from sitesift.document.text import squeeze
+from sitesift.model.changes import Change, Kind, Op
 from sitesift.model.pages import Reply
+from sitesift.model.watches import PageState
 from sitesift.monitor.checking.cases import Case, Finding
 
 
@@ -35,7 +37,7 @@ def glance(case: Case, reply: Reply, source: Source, baseline: Source | None) ->
     if not sifted.changes:
         # Where a clock runs in the text, the next check needs the hashes of this page and not the baseline's.
         return _unchanged(case, reply, new) if old.hashes["content"] == new.hashes["content"] else None
-    if _may_be_moves(sifted.changes):
+    if _may_be_rearranged(sifted.changes):
         return None
     return replace(
         _stored(case, reply, new),
@@ -46,18 +48,31 @@ def glance(case: Case, reply: Reply, source: Source, baseline: Source | None) ->
     )
 
 
+def with_content_hash(page: PageState, baseline: Document) -> PageState:
+    """A glance names the baseline's content by the hash of its bytes. Once it has been read, mend that."""
+    if page.stored_content != baseline.page.digest:
+        return page
+    content = baseline.hashes["content"]
+    hashes = page.hashes | {"content": content} if page.shows_baseline else page.hashes
+    return replace(page, hashes=hashes, stored_content=content)
+
+
 def _is_real(case: Case, new: Document, old: Document | None) -> bool:
     baseline = (lambda: old) if old else None
-    return not why_failed(new, baseline, requested_url=case.url, browser=case.options.browser, changed=True)
+    return not why_failed(
+        new, baseline, requested_url=case.url, browser=case.options.browser, changed=bool(baseline)
+    )
 
 
-def _may_be_moves(changes: Sequence[Change]) -> bool:
-    """What moved, and whether that matters, depends on all that lies between."""
+def _may_be_rearranged(changes: Sequence[Change]) -> bool:
+    """Whether something moved, or a text was split or joined, depends on all that lies between."""
     left, came = ({change.old for change in changes} - {None}), {change.new for change in changes}
+    texts = [(change.old or "", change.new or "") for change in changes if change.kind is Kind.CONTENT]
     return (
         any(change.op is Op.MOVED for change in changes)
+        or any(LEFT_OUT in text for text in left | came if text)
         or not left.isdisjoint(came)
-        or any(STAND_IN in text for text in left | came if text)
+        or len({squeeze("".join(side)) for side in zip(*texts, strict=True)}) == 1
     )
 
 

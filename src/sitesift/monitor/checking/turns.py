@@ -7,11 +7,11 @@ and sockets let go of the interpreter at every call, so a commit beside a reader
 import asyncio
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from functools import partial
+from dataclasses import dataclass, field
 from time import monotonic
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
 
@@ -20,51 +20,58 @@ _TURN_SECONDS = 0.05
 _PATIENCE_SECONDS = 0.25
 
 
+@dataclass
+class _Job(Generic[T]):
+    work: Callable[[], T]
+    outcome: Future[T] = field(default_factory=Future)
+    handed_back: asyncio.Event = field(default_factory=asyncio.Event)
+
+    def do(self) -> None:
+        if self.outcome.set_running_or_notify_cancel():
+            try:
+                self.outcome.set_result(self.work())
+            except BaseException as error:  # noqa: BLE001 (whoever waits for the job gets it)
+                self.outcome.set_exception(error)
+
+
 class Turns:
     """Belongs to one event loop."""
 
     def __init__(self) -> None:
         self._threads = ThreadPoolExecutor(2, "sitesift-turns")
-        self._waiting: deque[tuple[Callable[[], Any], asyncio.Future[Any]]] = deque()
-        self._finished: deque[tuple[asyncio.Future[Any], Callable[[], None]]] = deque()
-        self._caller: asyncio.Task[None] | None = None
+        self._waiting: deque[_Job[Any]] = deque()
+        self._finished: deque[_Job[Any]] = deque()
+        self._dispatcher: asyncio.Task[None] | None = None
 
-    async def run(self, job: Callable[[], T]) -> T:
-        result: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        self._waiting.append((job, result))
-        if self._caller is None or self._caller.done():
-            self._caller = asyncio.create_task(self._call_turns())
-        return await result
+    async def run(self, work: Callable[[], T]) -> T:
+        self._waiting.append(job := _Job(work))
+        if self._dispatcher is None or self._dispatcher.done():
+            self._dispatcher = asyncio.create_task(self._dispatch())
+        try:
+            await job.handed_back.wait()
+        finally:
+            job.outcome.cancel()  # Unless it has begun.
+        return job.outcome.result()
 
     def close(self) -> None:
         self._waiting.clear()
         self._threads.shutdown(cancel_futures=True)
 
-    async def _call_turns(self) -> None:
+    async def _dispatch(self) -> None:
         while self._waiting:
             turn = asyncio.get_running_loop().run_in_executor(self._threads, self._take_turn)
             await asyncio.wait([turn], timeout=_PATIENCE_SECONDS)
             self._hand_back()
-            turn.add_done_callback(self._hand_back)
+            turn.add_done_callback(lambda _: self._hand_back())  # It may have outlasted our patience.
 
     def _take_turn(self) -> None:
         end = monotonic() + _TURN_SECONDS
         with suppress(IndexError):  # None is left.
             while monotonic() < end:
-                job, result = self._waiting.popleft()
-                if not result.cancelled():
-                    self._finished.append((result, _settling(result, job)))
+                job = self._waiting.popleft()
+                job.do()
+                self._finished.append(job)
 
-    def _hand_back(self, _: object = None) -> None:
+    def _hand_back(self) -> None:
         while self._finished:
-            result, settle = self._finished.popleft()
-            if not result.cancelled():
-                settle()
-
-
-def _settling(result: asyncio.Future[T], job: Callable[[], T]) -> Callable[[], None]:
-    """Do the job, and return what gives `result` its outcome. Only the loop's thread may call that."""
-    try:
-        return partial(result.set_result, job())
-    except Exception as error:  # noqa: BLE001 (whoever awaits the result gets it)
-        return partial(result.set_exception, error)
+            self._finished.popleft().handed_back.set()
