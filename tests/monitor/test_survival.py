@@ -76,7 +76,7 @@ def test_a_large_batch_is_read_in_other_processes(monitor, database, site, monke
     monitor.check()
     site.fallback = teapot("21.00")
     monkeypatch.setattr(readers, "_PAGES_WORTH_PROCESSES", 4)
-    monkeypatch.setattr("sitesift.monitor.checking.assessing.read", None)  # Only in this process.
+    monkeypatch.setattr("sitesift.monitor.checking.assessing.Source", None)  # Only in this process.
 
     with Service.open(database) as service:
         results = list(service.check(service.to_check(everything=True), parallel=True))

@@ -37,7 +37,8 @@ class Readers:
 
     async def assess(self, case: Case, replies: Sequence[Reply]) -> Finding:
         job, processes = partial(assess, case, replies), self._processes
-        if not processes:
+        # Sending a page to a process costs more than a first look at it.
+        if not processes or (case.excerpts_suffice and not case.baseline):
             return await self._turns.run(job)
         try:
             return await asyncio.get_running_loop().run_in_executor(processes, job)
