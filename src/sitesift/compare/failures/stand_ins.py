@@ -14,6 +14,7 @@ from sitesift.document import Document
 
 _LONGEST_WALL = 5000  # Characters: consent and login pages can be wordy.
 _SHORTEST_PAGE = 15  # Less than this, with no title, is a program's "null" or "undefined".
+_COLLAPSE = 3  # A page has collapsed if it lost this many times as much text as it gained.
 
 _LOGIN_ADDRESS = re.compile(
     r"(?:^|[/._])(?:(?:wp-|service)?log[-_]?[io]n|sign[-_]?[io]n|sso|o?auth[n2]?|authorize|authwall|saml2?"
@@ -95,16 +96,18 @@ class Suspect:
         signs = [sign for sign in signs if sign.trouble not in usual]
         if any(sign.certain for sign in signs):
             return signs[0]
-        shown, known = set(page.lines), set(baseline.lines)
-        news = [line for line in page.lines if line not in known]
+        shown, news = set(page.lines), _missing(page.lines, set(baseline.lines))
         if _length(news) > _LONGEST_WALL:
             return None
-        lost = _length([line for line in baseline.main_lines if line not in shown])
+        # Finding the main lines is slow, and is needless if neither a sign nor a collapse is in question.
+        if not signs and _COLLAPSE * _length(news) > _length(_missing(baseline.lines, shown)):
+            return None
+        lost = _length(_missing(baseline.main_lines, shown))
         if 2 * lost < _length(baseline.main_lines) or not lost:
             return None
         if page.title == baseline.title and self._is_status_page(baseline):
             usual |= {Trouble.ERROR, Trouble.MAINTENANCE}
-        if _length(news) <= SHORT_PAGE and 3 * _length(news) <= lost:
+        if _length(news) <= SHORT_PAGE and _COLLAPSE * _length(news) <= lost:
             signs += self._signs_of_a_collapse(baseline, "\n".join(news))
         return next((sign for sign in signs if sign.trouble not in usual and self._holds(sign, news)), None)
 
@@ -148,6 +151,10 @@ class Suspect:
 def _place(url: str) -> str:
     parts = urlsplit(url.lower())
     return f"{parts.hostname}{parts.path}"
+
+
+def _missing(lines: list[str], others: set[str]) -> list[str]:
+    return [line for line in lines if line not in others]
 
 
 def _length(lines: list[str]) -> int:
