@@ -98,6 +98,13 @@ def test_versions_are_listed_newest_first_and_the_newest_pinned_is_known(store):
     assert store.versions.pinned(watch_id).id == first
 
 
+def test_hashes_that_are_noted_later_are_kept(store):
+    version_id = change(store, add(store).id, page(1))
+    hashes = version(page(2)).hashes
+    store.versions.note_hashes(version_id, hashes)
+    assert store.versions.get(version_id).hashes == hashes | {"bytes": hashlib.sha256(page(1)).hexdigest()}
+
+
 def test_the_cache_forgets_what_was_used_longest_ago_and_takes_nothing_larger_than_itself():
     cache = SizedCache(2500)
     cache.put("a", b"a" * 1000)

@@ -65,12 +65,12 @@ class _Abridger:
             return self._inline(shared)
         end = next(at for at in range(len(shared), first, -1) if _begins_a_block(shared[at - 1]))
         number, heading = next(self._numbers), _last_heading(shared[first:end])
-        placeholder = f"<div>{_placeholder(number)}{heading}{LEFT_OUT} {number}</div>"
+        placeholder = f"<div>{_marker(number)}{heading}{LEFT_OUT} {number}</div>"
         return self._inline(shared[:first]) + placeholder + self._inline(shared[end:])
 
     def _inline(self, shared: Sequence[Node]) -> str:
         heard = [node for node in shared if not (isinstance(node, Element) and node.tag in _SILENT)]
-        return _markup(heard) + (_placeholder(next(self._numbers)) if len(heard) < len(shared) else "")
+        return _markup(heard) + (_marker(next(self._numbers)) if len(heard) < len(shared) else "")
 
 
 def _shared_runs(old: Sequence[Node], new: Sequence[Node]) -> list[tuple[int, int, int]]:
@@ -112,7 +112,7 @@ def _begins_a_block(node: Node) -> bool:
     return isinstance(node, Element) and node.tag in BLOCKS and meaning_of(_start_tag(node)).is_shown
 
 
-def _placeholder(number: int) -> str:
+def _marker(number: int) -> str:
     """It has a structure, a look and a behavior, and no bearing on the text."""
     return f'<{LEFT_OUT} class="{number}" onclick="{number}" title="{number}"></{LEFT_OUT}>'
 

@@ -21,7 +21,7 @@ from sitesift.monitor.checking.cases import Case, Finding
 
 
 def glance(case: Case, reply: Reply, source: Source, baseline: Source | None) -> Finding | None:
-    """`source` is the reply's page, and `baseline` the case's."""
+    """The caller holds the sources of both pages, so that a full assessment need not parse them again."""
     if baseline is None:
         title = read_title(source)
         return _stored(case, reply, title) if title and _is_real(case, title, None) else None
