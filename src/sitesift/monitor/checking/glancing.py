@@ -6,13 +6,13 @@ A page that is not read in full has no hashes by kind yet. `Archive.hashed` adds
 from collections.abc import Sequence
 from dataclasses import replace
 
+from sitesift.compare.abridging import LEFT_OUT
+from sitesift.compare.excerpts import read_differences, read_title
 from sitesift.compare.failures import why_failed
 from sitesift.compare.noise.hiding import Sample
 from sitesift.compare.noise.sifting import sift
 from sitesift.document import Document
-from sitesift.document.excerpts import read_differences, read_title
 from sitesift.document.formats.source import Source
-from sitesift.document.html.abridging import LEFT_OUT
 from sitesift.document.text import squeeze
 from sitesift.model.changes import Change, Kind, Op
 from sitesift.model.pages import Reply

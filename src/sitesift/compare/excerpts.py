@@ -1,8 +1,8 @@
 """Read only a part of an HTML page: its title, or what sets it apart from another version."""
 
+from sitesift.compare.abridging import abridged
 from sitesift.document.formats.html import segments_of
 from sitesift.document.formats.source import Source
-from sitesift.document.html.abridging import abridged
 from sitesift.document.html.tokens import split_markup
 from sitesift.document.limits import check_size
 from sitesift.document.reading import Document
