@@ -2,10 +2,12 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import chain, compress, count
 from operator import ne
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
+
+T = TypeVar("T")
 
 # Exact edit distance is quadratic. Up to this many cells it takes about a millisecond.
 _MOST_EXACT_CELLS = 4_000_000
@@ -36,11 +38,11 @@ def align(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Run]:
     return _joined([Run(0, 0, head), *middle, Run(old_end, new_end, tail)])
 
 
-def common_ends(old: Sequence[Hashable], new: Sequence[Hashable]) -> tuple[int, int]:
+def common_ends(old: Sequence[T], new: Sequence[T], differ: Callable[[T, T], bool] = ne) -> tuple[int, int]:
     """How many items both begin with, and how many others both end with."""
     most = min(len(old), len(new))
-    head = next(compress(count(), map(ne, old, new)), most)
-    return head, next(compress(range(most - head), map(ne, reversed(old), reversed(new))), most - head)
+    head = next(compress(count(), map(differ, old, new)), most)
+    return head, next(compress(range(most - head), map(differ, reversed(old), reversed(new))), most - head)
 
 
 def gaps(runs: Sequence[Run], old_length: int, new_length: int) -> Iterator[Gap]:

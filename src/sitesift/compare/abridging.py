@@ -10,7 +10,7 @@ from typing import TypeGuard
 
 from turbohtml import Element, Namespace, Node, escape
 
-from sitesift.align import align
+from sitesift.align import align, common_ends
 from sitesift.document.html.tags import meaning_of
 from sitesift.document.html.tokens import RAW_TEXT_ELEMENTS
 from sitesift.document.html.vocabulary import BLOCKS, HEADINGS
@@ -75,9 +75,7 @@ class _Abridger:
 
 def _shared_runs(old: Sequence[Node], new: Sequence[Node]) -> list[tuple[int, int, int]]:
     """Where each begins in both, and its length. The ends are found without spelling out any node."""
-    most = min(len(old), len(new))
-    head = next((at for at in range(most) if not old[at].equals(new[at])), most)
-    tail = next((at for at in range(most - head) if not old[~at].equals(new[~at])), most - head)
+    head, tail = common_ends(old, new, lambda was, now: not was.equals(now))
     was, now = old[head : len(old) - tail], new[head : len(new) - tail]
     between = align(*([node.html for node in side] for side in (was, now))) if len(was) * len(now) > 1 else []
     runs = [(head + run.old, head + run.new, run.length) for run in between]

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import filterfalse
 from urllib.parse import urlsplit
 
 from sitesift.compare.failures import wording
@@ -61,7 +60,7 @@ class Suspect:
 
     def _has_worrying_news(self) -> bool:
         document, before = self._page.document, self._read_baseline().keys if self._read_baseline else []
-        news = list(filterfalse(set(before).__contains__, document.keys))
+        news = _missing(document.keys, set(before))
         # What is new to an excerpt may only repeat a part that was left out, such as a menu.
         if document.is_whole and _length(news) > SHORT_PAGE:
             return False
