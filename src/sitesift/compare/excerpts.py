@@ -16,26 +16,26 @@ class Excerpt(Document):
 
     is_whole = False
 
-    def __init__(self, source: Source, segments: Segments) -> None:
+    def __init__(self, source: Source, title: str, segments: Segments) -> None:
         super().__init__(source, Scope(), "html", segments)
-        self.title = _title(source)
+        self.title = title
 
 
 def read_title(source: Source) -> Excerpt | None:
     """None unless the page is HTML with a title."""
     title = _title(source)
-    return Excerpt(source, Segments([Block(title)])) if title else None
+    return Excerpt(source, title, Segments([Block(title)])) if title else None
 
 
 def read_differences(old: Source, new: Source) -> tuple[Excerpt, Excerpt] | None:
     """None unless both are HTML with a title, and mostly alike."""
-    if not (_title(new) and _title(old) and old.tree.root and new.tree.root):
+    if not ((new_title := _title(new)) and (old_title := _title(old)) and old.tree.root and new.tree.root):
         return None
     markup = abridged(old.tree.root, new.tree.root, (len(old.text) + len(new.text)) // 2)
     if markup is None:
         return None
     was, now = (segments_of(split_markup(part)) for part in markup)
-    return Excerpt(old, was), Excerpt(new, now)
+    return Excerpt(old, old_title, was), Excerpt(new, new_title, now)
 
 
 def _title(source: Source) -> str | None:

@@ -178,15 +178,16 @@ class _Assessment:
         urls = {Kind.BEHAVIORAL: scripts, Kind.COSMETIC: styles}
         return {url: kind for kind in self.case.asset_kinds for url in urls[kind]}
 
-    def _sample(self, reply: Reply) -> Sample:
+    def _sample(self, reply: Reply, parsed: Source | None = None) -> Sample:
         same = reply.page == self.reply.page
-        return Sample(self.document if same else read(reply.page, self.options), reply.server_time)
+        document = self.document if same else read_source(parsed or Source(reply.page), self.options)
+        return Sample(document, reply.server_time)
 
     @cached_property
     def _baseline(self) -> Sample:
         assert self.case.baseline
-        source = self._parsed_baseline or Source(self.case.baseline.reply().page)
-        return Sample(read_source(source, self.options), self.case.baseline_time())
+        sample = self._sample(self.case.baseline.reply(), self._parsed_baseline)
+        return sample._replace(server_time=self.case.baseline_time())
 
     @cached_property
     def _fields(self) -> Record:
