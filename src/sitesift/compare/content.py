@@ -54,13 +54,10 @@ class Matching:
 
     def _rearranged(self) -> Iterator[tuple[int, int]]:
         """Kept blocks whose text lies differently in their links, formatting or cells."""
-        old, new = ([block.marked for block in side.blocks] for side in (self.old, self.new))
-        edited = (
-            run
-            for run in self._runs
-            if old[run.old : run.old + run.length] != new[run.new : run.new + run.length]
-        )
-        return ((i, j) for i, j in matches(edited) if old[i] != new[j] and old[i] and new[j])
+        old, new = self.old.blocks, self.new.blocks
+        for i, j in matches(self._runs):
+            if old[i].marked != new[j].marked and old[i].marked and new[j].marked:
+                yield i, j
 
     def _changes_of_partner(self, j: int, before: str, after: str) -> Iterator[Change]:
         if j in self.edited:
