@@ -2,6 +2,7 @@ import os
 import shutil
 import signal
 import subprocess
+import time
 
 import pytest
 
@@ -120,6 +121,29 @@ def test_one_browser_serves_many_checks_and_is_restarted_if_it_dies(shared_clien
         shared_client.fetch(site.url("/fatal"), browser=True)
     assert b"alive" in shared_client.fetch(site.url(), browser=True).page.body
     assert shared_client.run(process_id()) != first
+
+
+def in_pieces(*pieces):
+    for piece in pieces:
+        yield piece.encode()
+        time.sleep(0.1)  # Long enough for the browser to draw what it has.
+
+
+def test_a_page_that_is_slow_to_lay_out_is_still_found_too_large(fetch, site):
+    narrow = '<body style="columns: 20; overflow-wrap: anywhere">'
+    site["/"] = lambda request: Response(in_pieces(narrow, *["a b " * 250_000] * 100))
+    with pytest.raises(FetchError, match="larger than"):
+        fetch(site.url(), browser=True)
+
+
+def test_a_long_page_is_shown_to_its_scripts_and_to_steps(fetch, site):
+    report = "<script>document.title += price.innerText + (price.offsetHeight > 0)</script>"
+    start = "<script>var scheduler = 'ours'</script><p id=price>19.99<p>"
+    site["/"] = lambda request: Response(
+        in_pieces(start, "Word after word. " * 40_000, report, report, "<p id=end>End")
+    )
+    reply = fetch(site.url(), browser=True, steps=("click #end",))
+    assert b"<title>19.99true19.99true</title>" in reply.page.body
 
 
 def test_a_page_that_hangs_its_tab_runs_out_of_time(site):

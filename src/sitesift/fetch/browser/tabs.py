@@ -23,6 +23,20 @@ from sitesift.model.pages import MOST_PAGE_BYTES, Reply
 
 WIDTH, HEIGHT = 1280, 800
 MOST_SCREENSHOT_HEIGHT = 8000
+# A tab takes in no bytes while it lays out text, so a page past the size limit would run out of time before
+# it was found too large. Until a long page has arrived, its body sits out each frame. It is back before the
+# page's next script runs, and an animation leaves no trace in the markup.
+_DEFER_LAYOUT = """if (window === top) {
+  const {requestAnimationFrame, scheduler} = window;  // Pages take these names for their own.
+  requestAnimationFrame(function beforeFrame() {
+    if (document.readyState !== "loading") return;
+    requestAnimationFrame(beforeFrame);
+    if (document.all.length > 20_000 || document.body?.textContent.length > 500_000) {
+      const pause = document.body?.animate({contentVisibility: ["hidden", "hidden"]}, {fill: "forwards"});
+      scheduler.postTask(() => pause?.cancel(), {priority: "user-blocking"});
+    }
+  });
+}"""
 # Frameworks copy what is typed into the value attribute, and the page is about to be stored.
 _SERIALISE = """most => {
   for (const input of document.querySelectorAll("input[type=password]")) input.removeAttribute("value");
@@ -42,6 +56,7 @@ class Tab:
     async def read(self) -> Reply:
         """The rendered page, or the reply as it came if that is not HTML."""
         await self._page.add_init_script(NOTE_TIMERS)
+        await self._page.add_init_script(_DEFER_LAYOUT)
         await self._traffic.start()
         rendering, ending = asyncio.create_task(self._render()), self._traffic.ending
         try:
