@@ -1,3 +1,4 @@
+import asyncio
 import os
 import shutil
 import signal
@@ -8,6 +9,7 @@ import pytest
 
 from sitesift.errors import FetchError
 from sitesift.fetch.browser.chromium import FLAGS, PROGRAMS
+from sitesift.fetch.browser.gate import Gate
 from sitesift.fetch.browser.status import browser_version
 from sitesift.model.addresses import AddressPolicy
 from sitesift.settings import Settings
@@ -82,6 +84,19 @@ def test_secrets_do_not_reach_the_hosts_of_a_pages_parts(fetch, site, other):
     fetch(site.url(), browser=True, auth="ann:secret", headers={"X-Key": "secret", "Cookie": "a=secret"})
     assert {request.path for request in other.requests} == {"/image", "/redirected"}
     assert not any({"authorization", "x-key", "cookie"} & each.headers.keys() for each in other.requests)
+
+
+def test_a_bad_certificate_does_not_make_the_browser_call_home(fetch, secure, looked_up, monkeypatch):
+    close = Gate.__aexit__
+
+    async def close_late(gate, *exception):  # As on a busy machine.
+        await asyncio.sleep(1)
+        await close(gate, *exception)
+
+    monkeypatch.setattr(Gate, "__aexit__", close_late)
+    with pytest.raises(FetchError, match="not trusted"):
+        fetch(f"https://shop.test:{secure.port}/", browser=True)
+    assert set(looked_up) == {"shop.test"}
 
 
 def test_a_challenge_that_reloads_the_page_is_waited_out(fetch, site):

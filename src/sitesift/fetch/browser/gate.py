@@ -14,13 +14,15 @@ from yarl import URL
 
 from sitesift.errors import FetchError
 from sitesift.fetch.failures import connection_failure, proxy_refusal
-from sitesift.fetch.hops import credentials_in, parse_url
+from sitesift.fetch.hops import credentials_in, parse_url, same_origin
 from sitesift.fetch.plain import trusting
 from sitesift.fetch.routes import Route, Router
 from sitesift.fetch.visits import Visit
 
 _Stream = tuple[asyncio.StreamReader, asyncio.StreamWriter]
 _GRANTED, _DENIED = (bytes([5, code, 0, 1, 0, 0, 0, 0, 0, 0]) for code in (0, 2))
+# After a TLS error Chromium looks for a captive portal here, through the page's proxy. No flag stops it.
+_PORTAL_PROBE = URL("http://connectivitycheck.gstatic.com")
 
 
 class Gate:
@@ -59,6 +61,8 @@ class Gate:
             await asyncio.gather(_pump(reader, far_writer), _pump(far_reader, writer))
 
     async def _connect(self, target: URL) -> _Stream:
+        if same_origin(target, _PORTAL_PROBE) and not same_origin(target, self._visit.home):
+            raise FetchError(f"the browser does not load {target}, which only tests for a captive portal")
         options = self._visit.options
         route = await self._router.route(target, options, self._visit.policy)
         try:
