@@ -13,13 +13,13 @@ from datetime import UTC, datetime, timedelta
 from itertools import pairwise
 from pathlib import Path
 
+from sitesift.check.detect import assess
+from sitesift.check.inputs import Case, StoredPage
 from sitesift.document.html import tags
 from sitesift.errors import PageError
 from sitesift.model.options import WatchOptions
 from sitesift.model.pages import Page, Reply
 from sitesift.model.watches import PageState
-from sitesift.monitor.checking.assessing import assess
-from sitesift.monitor.checking.cases import Case, StoredPage
 
 URL = "https://example.com/"
 # A watch whose page has drifted from its baseline is always read in full.

@@ -23,10 +23,10 @@ from sqlalchemy import text
 
 from sitesift.model.options import WatchOptions
 from sitesift.model.times import now
-from sitesift.monitor.service import Service
-from sitesift.runners.chores import spread_backlog
+from sitesift.runners.periodic_tasks import spread_backlog
 from sitesift.runners.queue import open_queue
 from sitesift.runners.scheduling import schedule
+from sitesift.service import Service
 from sitesift.store import schema
 
 sys.path.append(str(Path(__file__).parents[1]))

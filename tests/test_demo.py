@@ -4,7 +4,7 @@ from datetime import timedelta
 from sitesift.demo.history import seed
 from sitesift.demo.site import open_shop
 from sitesift.model.times import now
-from sitesift.monitor.service import Service
+from sitesift.service import Service
 
 
 def test_the_tour_shows_an_alert_and_a_table_and_leaves_nothing(cli, tmp_path):

@@ -11,7 +11,7 @@ import click
 import sitesift
 from sitesift.cli import sitesift as root_command
 from sitesift.model.options import WatchOptions
-from sitesift.monitor.service import Service
+from sitesift.service import Service
 from sitesift.settings import Settings
 from sitesift.web.app import create_app
 

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from sitesift.api.diffs import diff
+    from sitesift.api.gathering import gather_rows
+    from sitesift.api.monitor import Monitor
     from sitesift.api.wrappers import Wrapper, learn
     from sitesift.errors import FetchError, InputError, MismatchError, NotFoundError, SitesiftError
-    from sitesift.gather import gather_rows
     from sitesift.model.changes import Change, Diff
     from sitesift.model.history import Event, Version
     from sitesift.model.outcomes import CheckResult
     from sitesift.model.watches import Watch
-    from sitesift.monitor.facade import Monitor
 
 __all__ = [
     "Change",
@@ -40,12 +40,12 @@ _HOMES = {
     "api.diffs": ["diff"],
     "api.wrappers": ["Wrapper", "learn"],
     "errors": ["FetchError", "InputError", "MismatchError", "NotFoundError", "SitesiftError"],
-    "gather": ["gather_rows"],
+    "api.gathering": ["gather_rows"],
     "model.changes": ["Change", "Diff"],
     "model.history": ["Event", "Version"],
     "model.outcomes": ["CheckResult"],
     "model.watches": ["Watch"],
-    "monitor.facade": ["Monitor"],
+    "api.monitor": ["Monitor"],
 }
 
 if not TYPE_CHECKING:  # Or type checkers would accept any name at all.

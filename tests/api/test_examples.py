@@ -1,4 +1,4 @@
-from sitesift.api.examples import example_of_pairs
+from sitesift.extract.examples import example_of_pairs
 
 
 def test_a_value_typed_in_an_ascii_locale_keeps_its_accents():

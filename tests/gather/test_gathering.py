@@ -4,10 +4,11 @@ from contextlib import aclosing
 
 import pytest
 
+from sitesift.api.gathering import gather_rows
 from sitesift.api.wrappers import Wrapper, learn
 from sitesift.errors import FetchError
 from sitesift.fetch.fetcher import Fetcher
-from sitesift.gather import as_owner, gather_rows, journal
+from sitesift.gather import as_owner, journal
 from sitesift.gather.links import IndexPage
 from sitesift.gather.plans import Plan
 from sitesift.gather.runs import Gathering

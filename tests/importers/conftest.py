@@ -1,7 +1,7 @@
 import pytest
 
 from sitesift.importers import import_files
-from sitesift.monitor.service import Service
+from sitesift.service import Service
 
 
 class Home:

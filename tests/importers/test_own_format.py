@@ -7,7 +7,7 @@ import pytest
 from sitesift.errors import InputError, StoreError
 from sitesift.importers import export_watches, import_files
 from sitesift.model.options import WatchOptions
-from sitesift.monitor.service import Service
+from sitesift.service import Service
 from tests.importers.files import URL, backup
 from tests.shop import teapot
 

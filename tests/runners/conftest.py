@@ -3,8 +3,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from sitesift.monitor.service import Service
-from tests.runners.crew import Crew
+from sitesift.service import Service
+from tests.runners.processes import Crew
 from tests.shop import teapot
 from tests.sites import Site
 

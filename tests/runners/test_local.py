@@ -7,11 +7,11 @@ import pytest
 
 from sitesift.errors import StoreError
 from sitesift.model.times import now
-from sitesift.monitor.service import Service
-from sitesift.monitor.upkeep import Retention
-from sitesift.runners import chores, draining, local
+from sitesift.runners import draining, local, periodic_tasks
 from sitesift.runners.local import running_in_background
-from tests.runners.crew import PATIENCE, checked, make_due, nothing_due, wait_until, watch
+from sitesift.service import Service
+from sitesift.service.maintenance import Retention
+from tests.runners.processes import PATIENCE, checked, make_due, nothing_due, wait_until, watch
 from tests.shop import Hook, teapot
 
 HOUR = timedelta(hours=1)
@@ -92,7 +92,7 @@ def test_old_versions_are_dropped_by_the_stored_policy(service, site):
 
 
 def test_after_downtime_only_the_end_of_the_backlog_is_spread(service, site, monkeypatch):
-    monkeypatch.setattr(chores, "MOST_SPREAD", 4)
+    monkeypatch.setattr(periodic_tasks, "MOST_SPREAD", 4)
     site.fallback = teapot()
     *late, just_due = watch(service, [site.url(f"/{number}") for number in range(6)], every="1h")
     check_now(service)
@@ -100,7 +100,7 @@ def test_after_downtime_only_the_end_of_the_backlog_is_spread(service, site, mon
     make_due(service, [*late, unchecked], ago=HOUR)
     make_due(service, [just_due])
 
-    chores.spread_backlog(service, moment := now())
+    periodic_tasks.spread_backlog(service, moment := now())
     waits = {found.id: (found.next_check_at - moment).total_seconds() for found in service.watches.search()}
     assert [waits[watch_id] for watch_id in late[2:]] == [0, 1, 2]
     assert max(waits[watch_id] for watch_id in [*late[:2], unchecked, just_due]) < 0

@@ -7,12 +7,12 @@ import pytest
 from sqlalchemy import text
 
 from sitesift.errors import StoreError
-from sitesift.monitor.service import Service
-from sitesift.monitor.upkeep import restore
+from sitesift.runners.host_jobs import SECONDS_A_TURN
 from sitesift.runners.queue import install
-from sitesift.runners.turns import SECONDS_A_TURN
+from sitesift.service import Service
+from sitesift.service.maintenance import restore
 from tests.databases import PostgresServer
-from tests.runners.crew import PATIENCE, Crew, checked, make_due, wait_until, watch
+from tests.runners.processes import PATIENCE, Crew, checked, make_due, wait_until, watch
 from tests.shop import Hook, teapot
 from tests.store.samples import everything
 

@@ -7,7 +7,7 @@ import pytest
 
 from sitesift.errors import InputError, SitesiftError, StoreError
 from sitesift.model.watches import PageState
-from sitesift.monitor.upkeep import Upkeep, Verdict, restore
+from sitesift.service.maintenance import Upkeep, Verdict, restore
 from sitesift.store import Store, schema
 from tests.store.samples import add, change, damage, edit, everything, fill, page
 

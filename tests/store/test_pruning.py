@@ -9,8 +9,8 @@ from sitesift.errors import InputError
 from sitesift.model.outcomes import PageUpdate
 from sitesift.model.times import now
 from sitesift.model.watches import PageState, WatchState
-from sitesift.monitor import upkeep
-from sitesift.monitor.upkeep import Pruned, Retention, Upkeep
+from sitesift.service import maintenance
+from sitesift.service.maintenance import Pruned, Retention, Upkeep
 from sitesift.store import Store, chains
 from tests.store.samples import DAY, HOUR, URL, add, change, commit, damage, edit, everything, page, version
 
@@ -95,7 +95,7 @@ def test_the_saved_policy_is_applied_at_most_once_an_hour(store, monkeypatch):
     change(store, watch_id, page(9))
     before = everything(store)
     assert (Upkeep(store).apply_retention(), everything(store)) == (Pruned(0), before)
-    monkeypatch.setattr(upkeep, "now", lambda: now() + HOUR)
+    monkeypatch.setattr(maintenance, "now", lambda: now() + HOUR)
     assert Upkeep(store).apply_retention() == Pruned(1)
 
 

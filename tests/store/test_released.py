@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from sitesift.monitor.service import Service
-from sitesift.monitor.upkeep import restore
+from sitesift.service import Service
+from sitesift.service.maintenance import restore
 from tests.shop import teapot
 
 FIXTURES = sorted((Path(__file__).parent / "fixtures").glob("database-*.db"))

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import pytest
 from fastapi.testclient import TestClient
 
-from sitesift.monitor.service import Service
+from sitesift.service import Service
 from sitesift.settings import Settings
 from sitesift.web.app import create_app
 from sitesift.web.server import serving_in_background

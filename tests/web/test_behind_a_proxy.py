@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from sitesift.monitor.service import Service
+from sitesift.service import Service
 from sitesift.web.server import serving_in_background
 from tests.shop import teapot
 from tests.sites import Response, Site

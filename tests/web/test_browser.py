@@ -2,7 +2,7 @@ from threading import Event
 
 import pytest
 
-from sitesift.monitor.workbench.bench import MOST_BENCH_BYTES
+from sitesift.web.workbench.draft import MOST_BENCH_BYTES
 from tests.shop import Hook, teapot
 from tests.sites import Response
 from tests.web.helpers import check, watch_through

@@ -4,7 +4,7 @@ import httpx
 import pytest
 
 from sitesift.errors import InputError
-from sitesift.monitor.remote.access import Reach, Tokens
+from sitesift.service.access import Reach, Tokens
 from sitesift.web import throttle
 from tests.shop import teapot
 from tests.web.api.calls import refusal

@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from sitesift.monitor.remote.access import Reach, Tokens
+from sitesift.service.access import Reach, Tokens
 from sitesift.web import paging
 from tests.shop import Hook, teapot
 from tests.sites import Response, Site

@@ -1,1 +1,1 @@
-"""What `import sitesift` offers, apart from the monitor."""
+"""What `import sitesift` offers."""

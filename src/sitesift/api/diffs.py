@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from sitesift.api.pages import as_page
-from sitesift.compare.differences import compare
+from sitesift.diffing import compare
 from sitesift.document import Document, check_scope, read
 from sitesift.document.formats.source import image_type
 from sitesift.document.limits import refusal

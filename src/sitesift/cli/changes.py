@@ -7,9 +7,9 @@ from operator import attrgetter
 import click
 
 from sitesift.cli.output import printable, say_styled
-from sitesift.compare.summary import counted
-from sitesift.compare.views.excerpts import excerpt
 from sitesift.model.changes import Change, Op, Span
+from sitesift.render.excerpts import excerpt
+from sitesift.render.summary import counted
 
 _SIGNS = {
     Op.ADDED: ("+", "green"),

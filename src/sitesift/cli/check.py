@@ -11,11 +11,11 @@ from sitesift.cli.opening import chosen_watches, open_service
 from sitesift.cli.output import remark, say, say_json
 from sitesift.cli.progress import progress_bar
 from sitesift.cli.wording import local_time
-from sitesift.compare.summary import counted
 from sitesift.model.outcomes import CheckResult
+from sitesift.render.summary import counted
 
 if TYPE_CHECKING:
-    from sitesift.monitor.service import Service
+    from sitesift.service import Service
 
 _MOST_CHANGES_SHOWN = 10
 

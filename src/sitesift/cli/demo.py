@@ -75,7 +75,7 @@ def _tour(shop: "Shop") -> None:
 
 def _serve(shop: "Shop", port: int) -> None:
     from sitesift.demo.history import SECONDS_A_DAY, days_passing, seed
-    from sitesift.monitor.service import Service
+    from sitesift.service import Service
     from sitesift.web.server import serve
 
     def ready(url: str) -> None:

@@ -30,7 +30,7 @@ def diff(old: str, new: str, *, views: Views, fetching: dict[str, Any], **parts:
       sitesift diff saved.html https://example.com/terms --html changes.html
     """
     from sitesift.api.diffs import read_both
-    from sitesift.compare.differences import compare
+    from sitesift.diffing import compare
     from sitesift.document import check_scope
 
     check_scope(scope := Scope.from_json(parts))

@@ -6,13 +6,13 @@ from typing import Any
 
 import click
 
-from sitesift.api.readings import Reading, read_rows
 from sitesift.api.wrappers import load_extractor
 from sitesift.cli.fetch_options import fetch_options
 from sitesift.cli.progress import progress_bar
 from sitesift.cli.sources import addresses_of, pages_at, refuse_to_overwrite, report
 from sitesift.cli.table_options import TableOutput, table_options
 from sitesift.errors import SitesiftError
+from sitesift.extract.rows import Reading, read_rows
 
 
 @click.command()

@@ -6,8 +6,6 @@ from typing import Any
 
 import click
 
-from sitesift.api.examples import example_of_pairs
-from sitesift.api.readings import Reading
 from sitesift.api.wrappers import Wrapper, load_extractor
 from sitesift.blocking import iterate
 from sitesift.cli.fetch_options import fetch_options
@@ -17,6 +15,8 @@ from sitesift.cli.progress import progress_bar
 from sitesift.cli.sources import refuse_to_overwrite, report
 from sitesift.cli.table_options import TableOutput, table_options
 from sitesift.errors import InputError
+from sitesift.extract.examples import example_of_pairs
+from sitesift.extract.rows import Reading
 from sitesift.gather import as_owner
 from sitesift.gather.journal import discard, journal_path
 from sitesift.gather.plans import MOST_ITEMS, MOST_PAGES, Plan

@@ -31,7 +31,7 @@ def history(reference: str, only_versions: bool, limit: int | None, as_json: boo
     Example:
       sitesift history 3 --limit 10
     """
-    from sitesift.monitor.descriptions import describe_event, describe_version
+    from sitesift.service.serializers import describe_event, describe_version
 
     service = open_service()
     watch = service.watches.get(reference)
@@ -101,7 +101,7 @@ def evidence(reference: str, version_id: int | None, output: Path | None) -> Non
     Example:
       sitesift evidence 3 12 -o terms-in-march
     """
-    from sitesift.monitor.evidence import evidence_files, evidence_zip
+    from sitesift.service.evidence import evidence_files, evidence_zip
 
     service = open_service()
     watch = service.watches.get(reference)

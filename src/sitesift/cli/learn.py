@@ -6,15 +6,17 @@ from typing import Any
 
 import click
 
-from sitesift.api.examples import Example, example_of_pairs, page_named, read_examples
-from sitesift.api.readings import read_rows
-from sitesift.api.wrappers import Wrapper, learn_from, learn_from_each
+from sitesift.api.example_files import page_named, read_examples
+from sitesift.api.wrappers import Wrapper
 from sitesift.cli.fetch_options import fetch_options
 from sitesift.cli.output import complain, remark
 from sitesift.cli.sources import addresses_of, pages_at, refuse_to_overwrite, report
 from sitesift.cli.table_options import preview
 from sitesift.errors import InputError, PageError, SitesiftError
+from sitesift.extract.examples import Example, example_of_pairs
 from sitesift.extract.extractor import Extractor
+from sitesift.extract.learning import learn_from, learn_from_each
+from sitesift.extract.rows import read_rows
 from sitesift.model.pages import Page
 from sitesift.model.urls import without_credentials
 

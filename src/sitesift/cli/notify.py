@@ -5,8 +5,8 @@ import click
 from sitesift.cli.opening import open_service
 from sitesift.cli.output import complain, remark, say, say_json
 from sitesift.cli.wording import local_time, say_table
-from sitesift.compare.summary import counted
 from sitesift.errors import DeliveryError, InputError, NotFoundError
+from sitesift.render.summary import counted
 
 
 @click.group()
@@ -29,8 +29,8 @@ def test(targets: tuple[str, ...], reference: str | None) -> int:
     Example:
       sitesift notify test --watch 3
     """
-    from sitesift.monitor.delivery import send_test
-    from sitesift.monitor.inheritance import terms_of
+    from sitesift.check.options import terms_of
+    from sitesift.engine.delivery import send_test
     from sitesift.notify.secrets import redacted
 
     policies = dict.fromkeys(targets)
@@ -68,7 +68,7 @@ def pending(as_json: bool) -> None:
     Example:
       sitesift notify pending
     """
-    from sitesift.monitor.descriptions import describe_letter
+    from sitesift.service.serializers import describe_letter
 
     letters = open_service().outbox.pending()
     if as_json:

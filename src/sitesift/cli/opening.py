@@ -9,12 +9,12 @@ from sitesift.errors import InputError
 from sitesift.model.watches import Watch
 
 if TYPE_CHECKING:
-    from sitesift.monitor.service import Service
+    from sitesift.service import Service
 
 
 def open_service() -> "Service":
     """It is closed when the command ends."""
-    from sitesift.monitor.service import Service
+    from sitesift.service import Service
 
     return click.get_current_context().with_resource(Service.open())
 

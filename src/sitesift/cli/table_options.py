@@ -12,9 +12,9 @@ from typing import Any, BinaryIO
 
 import click
 
-from sitesift.api.readings import Reading, flatten
 from sitesift.cli.output import say
 from sitesift.errors import InputError
+from sitesift.extract.rows import Reading, flatten
 from sitesift.tables import FORMATS, format_of, write_table
 from sitesift.tables.files import check_writable, replacing
 from sitesift.tables.terminal import table_lines

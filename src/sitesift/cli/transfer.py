@@ -106,7 +106,7 @@ def export(
       sitesift export --history --tag shopping -o prices.csv
     """
     from sitesift.importers import export_watches
-    from sitesift.monitor.history_table import history_table
+    from sitesift.service.history_table import history_table
 
     path = None if output == _STANDARD else output
     if history:

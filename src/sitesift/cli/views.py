@@ -31,7 +31,7 @@ class Views:
     ) -> int:
         """Returns the exit status of diff(1)."""
         if self.html or self.redline:
-            from sitesift.compare.views.report import redline_of, report_of
+            from sitesift.render.report import redline_of, report_of
 
             if self.html:
                 _write(self.html, report_of(old, new, found.changes, labels=labels, remote=self.remote))

@@ -6,11 +6,12 @@ from typing import Any
 
 import click
 
-from sitesift.api.wrappers import Wrapper, load_extractor, teach
+from sitesift.api.wrappers import Wrapper, load_extractor
 from sitesift.cli.fetch_options import fetch_options
 from sitesift.cli.learn import examples_option, field_option, given_examples, load, save_and_preview
 from sitesift.cli.output import remark, say, say_json
 from sitesift.errors import InputError
+from sitesift.extract.learning import teach
 from sitesift.tables.terminal import table_lines
 
 _file = click.argument("file", metavar="WRAPPER", type=click.Path(path_type=Path))

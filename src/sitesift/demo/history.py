@@ -13,7 +13,7 @@ from sitesift.model.options import WatchOptions
 from sitesift.model.outcomes import NewVersion, NewWatch
 from sitesift.model.times import now
 from sitesift.model.watches import Watch
-from sitesift.monitor.service import Service
+from sitesift.service import Service
 
 SECONDS_A_DAY = 120
 _WATCHES = {

@@ -5,7 +5,7 @@ import zlib
 from contextlib import suppress
 
 from sitesift.errors import FetchError
-from sitesift.fetch.hops import Answer
+from sitesift.fetch.transport import Answer
 from sitesift.model.pages import MOST_PAGE_BYTES
 
 CUT_OFF = "the reply was cut off before its end: try again later"

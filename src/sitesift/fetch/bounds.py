@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from sitesift.document.urls import link_target
 from sitesift.errors import FetchError
-from sitesift.fetch.hops import parse_url
+from sitesift.fetch.transport import parse_url
 
 MOST_LINK_LENGTH = 2000
 _NOT_A_PAGE = re.compile(

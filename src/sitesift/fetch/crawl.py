@@ -14,9 +14,9 @@ from sitesift.errors import FetchError, PageError
 from sitesift.fetch.bounds import is_page_under, page_url
 from sitesift.fetch.fetcher import Fetcher
 from sitesift.fetch.frontier import Frontier
-from sitesift.fetch.hops import options_for_link
 from sitesift.fetch.robots import Robots
 from sitesift.fetch.sitemaps import listed_pages
+from sitesift.fetch.transport import options_for_link
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.options import FetchOptions
 from sitesift.model.pages import Page, Reply

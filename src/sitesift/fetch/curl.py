@@ -13,9 +13,9 @@ from curl_cffi.curl import CURL_WRITEFUNC_ERROR
 from sitesift.errors import FetchError
 from sitesift.fetch import failures
 from sitesift.fetch.bodies import CUT_OFF, Body
-from sitesift.fetch.hops import Answer, Hop
 from sitesift.fetch.options import certificates_in
 from sitesift.fetch.routes import Route, Router
+from sitesift.fetch.transport import Answer, Hop
 
 
 class CurlTransport:

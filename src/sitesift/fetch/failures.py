@@ -11,7 +11,7 @@ from email.utils import parsedate_to_datetime
 from http.client import responses
 
 from sitesift.errors import FetchError
-from sitesift.fetch.hops import Answer
+from sitesift.fetch.transport import Answer
 from sitesift.model.options import FetchOptions
 from sitesift.model.times import now
 

@@ -7,11 +7,11 @@ from time import monotonic
 from typing import TYPE_CHECKING, Self
 
 from sitesift.fetch.failures import needing_extra, timed_out
-from sitesift.fetch.hops import Transport
 from sitesift.fetch.pacing import Pacer
 from sitesift.fetch.plain import PlainTransport
+from sitesift.fetch.redirects import Visit
 from sitesift.fetch.routes import Router
-from sitesift.fetch.visits import Visit
+from sitesift.fetch.transport import Transport
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.options import FetchOptions
 from sitesift.model.pages import Reply

@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
 from sitesift.fetch.bounds import family_of, is_page_under, page_url, root_of
-from sitesift.fetch.hops import parse_url
+from sitesift.fetch.transport import parse_url
 
 MOST_REQUESTS_A_PAGE = 3  # Broken links and redirects are not pages, and must still run out.
 LEAST_FAMILY_LIMIT = 50

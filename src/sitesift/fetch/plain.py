@@ -11,9 +11,9 @@ from aiohappyeyeballs import AddrInfoType
 from sitesift.errors import FetchError
 from sitesift.fetch.bodies import CUT_OFF, Body
 from sitesift.fetch.failures import connection_failure, no_connection, proxy_refusal
-from sitesift.fetch.hops import Answer, Hop
 from sitesift.fetch.options import certificates_in
 from sitesift.fetch.routes import Route, Router, private_address
+from sitesift.fetch.transport import Answer, Hop
 from sitesift.model.addresses import is_public
 
 _HEADERS = {

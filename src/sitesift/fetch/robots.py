@@ -8,7 +8,7 @@ from protego import Protego
 from sitesift.document.decoding import decode
 from sitesift.errors import FetchError
 from sitesift.fetch.fetcher import Fetcher
-from sitesift.fetch.hops import options_for_link, parse_url
+from sitesift.fetch.transport import options_for_link, parse_url
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.options import FetchOptions
 

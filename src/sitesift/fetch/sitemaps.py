@@ -8,7 +8,7 @@ from dataclasses import replace
 from sitesift.document.links import Sitemap, read_sitemap
 from sitesift.errors import FetchError
 from sitesift.fetch.bodies import decompress
-from sitesift.fetch.hops import parse_url
+from sitesift.fetch.transport import parse_url
 from sitesift.model.pages import Page
 
 MOST_SITEMAPS = 50

@@ -9,8 +9,8 @@ from contextlib import aclosing
 from threading import Event, Lock, Thread
 from typing import Any, Literal
 
-from sitesift.api.readings import Reading, flatten
 from sitesift.errors import InputError, NotFoundError, SitesiftError
+from sitesift.extract.rows import Reading, flatten
 from sitesift.fetch.fetcher import Fetcher
 from sitesift.gather.plans import Plan
 from sitesift.gather.runs import Failure, Gathering

@@ -2,8 +2,8 @@
 
 from dataclasses import KW_ONLY, dataclass, field
 
-from sitesift.api.examples import Example
 from sitesift.errors import InputError
+from sitesift.extract.examples import Example
 from sitesift.extract.extractor import Extractor
 from sitesift.fetch.options import check_fetch_options
 from sitesift.model.options import FetchOptions

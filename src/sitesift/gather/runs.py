@@ -6,11 +6,11 @@ from contextlib import aclosing, closing
 from pathlib import Path
 from typing import NamedTuple
 
-from sitesift.api.readings import Reading, read_rows
-from sitesift.api.wrappers import learn_from
 from sitesift.errors import FetchError, InputError, SitesiftError
 from sitesift.extract.extractor import Extractor
+from sitesift.extract.learning import learn_from
 from sitesift.extract.records.items import find_item_links
+from sitesift.extract.rows import Reading, read_rows
 from sitesift.fetch.fetcher import Fetcher
 from sitesift.gather.journal import Journal, discard
 from sitesift.gather.links import IndexPage

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from sitesift.api.readings import Reading
+from sitesift.extract.rows import Reading
 from sitesift.tables.cells import as_text
 
 _DIGITS = re.compile(r"\d+")

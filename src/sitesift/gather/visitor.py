@@ -7,8 +7,8 @@ from itertools import islice
 
 from sitesift.errors import PageError, SitesiftError
 from sitesift.fetch.fetcher import Fetcher
-from sitesift.fetch.hops import options_for_link
 from sitesift.fetch.robots import Robots
+from sitesift.fetch.transport import options_for_link
 from sitesift.gather.journal import Journal
 from sitesift.gather.plans import Plan
 from sitesift.model.addresses import AddressPolicy

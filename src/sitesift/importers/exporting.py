@@ -6,12 +6,12 @@ from typing import Any
 
 import yaml
 
+from sitesift.check.options import EVERYTHING
 from sitesift.importers.formats.own import FORMAT_VERSION
 from sitesift.importers.identities import Identities, key_from
 from sitesift.importers.placeholders import Placeholders, escaped
 from sitesift.model.watches import Watch
-from sitesift.monitor.inheritance import EVERYTHING
-from sitesift.monitor.service import Service
+from sitesift.service import Service
 
 _HEADING = """\
 # Edit this file, then run: sitesift import FILE

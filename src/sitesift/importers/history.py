@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sitesift.compare.differences import compare
-from sitesift.compare.summary import summarize, summarize_fields
+from sitesift.diffing import compare
+from sitesift.document.imported import imported_page, read_imported
 from sitesift.errors import PageError
 from sitesift.importers.entries import Snapshot
 from sitesift.model.changes import Kind
@@ -13,7 +13,7 @@ from sitesift.model.options import Scope
 from sitesift.model.outcomes import NewVersion, NewWatch
 from sitesift.model.pages import Reply
 from sitesift.model.watches import Watch
-from sitesift.monitor.imported_text import imported_page, read_imported
+from sitesift.render.summary import summarize, summarize_fields
 
 
 def with_history(watch: Watch, snapshots: Sequence[Snapshot]) -> NewWatch:

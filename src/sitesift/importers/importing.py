@@ -12,7 +12,7 @@ from sitesift.importers.placeholders import Placeholders
 from sitesift.importers.planning import Plan, Planner
 from sitesift.importers.report import FileRead, Report
 from sitesift.importers.writing import write_defaults, write_watches
-from sitesift.monitor.service import Service
+from sitesift.service import Service
 
 _NAMES_SHOWN = 8
 

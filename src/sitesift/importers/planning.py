@@ -17,10 +17,10 @@ from sitesift.model.options import Defaults, FetchOptions, WatchOptions
 from sitesift.model.outcomes import NewWatch
 from sitesift.model.urls import web_url
 from sitesift.model.watches import Watch
-from sitesift.monitor.drafts import draft
-from sitesift.monitor.remote.trust import check_no_trust_is_borrowed, same_server
-from sitesift.monitor.service import Service
-from sitesift.monitor.validation import split_credentials
+from sitesift.service import Service
+from sitesift.service.drafts import draft
+from sitesift.service.trust import check_no_trust_is_borrowed, same_server
+from sitesift.service.validation import split_credentials
 
 _CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
 

@@ -10,9 +10,9 @@ from sitesift.fetch.options import proxy_url
 from sitesift.importers.entries import Entry
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.options import Defaults, WatchOptions
-from sitesift.monitor.validation import check_address, check_defaults, check_options, tidied
 from sitesift.notify.targets import check_target
 from sitesift.notify.templates import check_template
+from sitesift.service.validation import check_address, check_defaults, check_options, tidied
 
 T = TypeVar("T", WatchOptions, Defaults)
 

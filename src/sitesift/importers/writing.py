@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from sitesift.document.imported import is_imported
 from sitesift.errors import InputError, NotFoundError
 from sitesift.importers.entries import Entry
 from sitesift.importers.identities import Identities
@@ -12,9 +13,8 @@ from sitesift.importers.report import Item, Status
 from sitesift.model.options import Defaults, Options
 from sitesift.model.urls import without_credentials
 from sitesift.model.watches import Watch
-from sitesift.monitor.imported_text import is_imported
-from sitesift.monitor.service import Service
-from sitesift.monitor.validation import MOST_NAME_LENGTH
+from sitesift.service import Service
+from sitesift.service.validation import MOST_NAME_LENGTH
 
 _TOGETHER = {"fields", "wrapper"}  # Given one alone, an edit would learn or drop the other.
 

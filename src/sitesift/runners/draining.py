@@ -5,7 +5,7 @@ import logging
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 
-from sitesift.monitor.checking.dispatching import Dispatcher
+from sitesift.engine.dispatcher import Dispatcher
 
 log = logging.getLogger(__name__)
 

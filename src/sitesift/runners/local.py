@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Event, Thread
 
+from sitesift.engine.dispatcher import Dispatcher
 from sitesift.model.times import now
-from sitesift.monitor.checking.dispatching import Dispatcher
-from sitesift.monitor.service import Service
-from sitesift.runners.chores import do_chores, log_result, spread_backlog
 from sitesift.runners.draining import SECONDS_TO_DRAIN, drained
 from sitesift.runners.loops import SECONDS_BETWEEN_LOOKS, repeat, rest
+from sitesift.runners.periodic_tasks import do_chores, log_result, spread_backlog
+from sitesift.service import Service
 
 # These bound memory, and the cost of a look, whatever the backlog.
 _MOST_IN_HAND = 100_000

@@ -6,13 +6,13 @@ from threading import Event
 
 from sitesift.errors import StoreError
 from sitesift.model.times import now
-from sitesift.monitor.service import Service
-from sitesift.runners.chores import do_chores, spread_backlog
 from sitesift.runners.draining import SECONDS_TO_DRAIN
+from sitesift.runners.host_jobs import Turns
 from sitesift.runners.loops import SECONDS_BETWEEN_LOOKS, repeat, rest
+from sitesift.runners.periodic_tasks import do_chores, spread_backlog
 from sitesift.runners.queue import SECONDS_TO_GIVE_UP, Queue, explaining, install, open_queue
 from sitesift.runners.scheduling import TASK, schedule
-from sitesift.runners.turns import Turns
+from sitesift.service import Service
 
 log = logging.getLogger(__name__)
 

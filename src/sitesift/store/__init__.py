@@ -11,10 +11,10 @@ from sitesift.store.chains import Chains
 from sitesift.store.commits import commit
 from sitesift.store.database import Database
 from sitesift.store.events import Events
+from sitesift.store.key_values import Shelf, TagDefaults
 from sitesift.store.opening import make_ready
 from sitesift.store.outbox import Outbox
 from sitesift.store.pages import Pages
-from sitesift.store.shelf import Shelf, TagDefaults
 from sitesift.store.versions import Versions
 from sitesift.store.watches import Watches
 

@@ -11,17 +11,17 @@ from starlette.types import Scope
 
 from sitesift.errors import InputError
 from sitesift.gather.jobs import Jobs
-from sitesift.monitor.remote.access import Sessions, Tokens
-from sitesift.monitor.service import Service
-from sitesift.monitor.viewing.comparisons import Comparisons
-from sitesift.monitor.viewing.page_files import page_files
-from sitesift.monitor.viewing.previews import Previews
+from sitesift.service import Service
+from sitesift.service.access import Sessions, Tokens
+from sitesift.service.page_files import page_files
 from sitesift.web import api, feeds, frames, probes
 from sitesift.web.body_limit import BodyLimit
+from sitesift.web.comparisons import Comparisons
 from sitesift.web.context import Context
 from sitesift.web.guard import Guard
 from sitesift.web.location import Location
 from sitesift.web.pages import STATIC
+from sitesift.web.previews import Previews
 from sitesift.web.problems import handle_errors
 from sitesift.web.screens import (
     adding,

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-from sitesift.monitor.viewing.series import Point
+from sitesift.service.series import Point
 
 _TOP, _BOTTOM = 8, 92
 

@@ -9,13 +9,13 @@ from fastapi import Depends, Request
 
 from sitesift.gather.jobs import Job, Jobs
 from sitesift.model.watches import Watch
-from sitesift.monitor.remote.access import Sessions, Tokens
-from sitesift.monitor.service import Service
-from sitesift.monitor.viewing.comparisons import Comparisons
-from sitesift.monitor.viewing.previews import Previews
-from sitesift.monitor.workbench.benches import Benches
+from sitesift.service import Service
+from sitesift.service.access import Sessions, Tokens
+from sitesift.web.comparisons import Comparisons
 from sitesift.web.location import Location
+from sitesift.web.previews import Previews
 from sitesift.web.throttle import Throttle
+from sitesift.web.workbench.drafts import Benches
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,7 @@ from fastapi import APIRouter, Request, Response
 from sitesift.model.history import Event
 from sitesift.model.times import now, timestamp
 from sitesift.model.watches import Watch
-from sitesift.monitor.viewing.stories import with_their_watches
+from sitesift.service.inbox_items import with_their_watches
 from sitesift.tables.cells import as_text
 from sitesift.web.context import WebService, full_link
 from sitesift.web.headlines import story_path

@@ -7,15 +7,15 @@ from base64 import urlsafe_b64decode, urlsafe_b64encode
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse
 
-from sitesift.compare.views.addresses import Load, rewrite_css
-from sitesift.compare.views.pages import safe_page
 from sitesift.document import read
 from sitesift.document.decoding import decode
 from sitesift.errors import SitesiftError
 from sitesift.model.pages import Page
 from sitesift.model.urls import MOST_URL_LENGTH
 from sitesift.model.watches import Watch
-from sitesift.monitor.viewing.page_files import PageFiles
+from sitesift.render.addresses import Load, rewrite_css
+from sitesift.render.pages import safe_page
+from sitesift.service.page_files import PageFiles
 from sitesift.web.context import Context, context_of, link
 
 router = APIRouter()
@@ -36,7 +36,7 @@ _OPAQUE = ("image/", "font/", "application/font", "application/x-font", "applica
 
 
 def framed(html: str) -> HTMLResponse:
-    """The answer for a frame. `html` comes from compare.views, which has sanitised it."""
+    """The answer for a frame. `html` comes from render, which has sanitised it."""
     return HTMLResponse(html.encode(errors="replace"), headers={"Content-Security-Policy": _PAGE_POLICY})
 
 

@@ -12,7 +12,7 @@ from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from sitesift.errors import StoreError
-from sitesift.monitor.remote.access import Reach
+from sitesift.service.access import Reach
 from sitesift.web.context import Context, from_htmx, link, route_path, route_path_and_query
 from sitesift.web.location import is_another_machine
 from sitesift.web.problems import is_for_programs, problem

@@ -4,12 +4,12 @@ import re
 
 from markupsafe import Markup, escape
 
-from sitesift.compare.records import value_text
-from sitesift.compare.views.report import words_html
+from sitesift.diffing.records import value_text
 from sitesift.document.text import shorten
 from sitesift.model.changes import Change, Value
 from sitesift.model.history import Event, EventType
-from sitesift.monitor.viewing.series import amount_of
+from sitesift.render.report import words_html
+from sitesift.service.series import amount_of
 from sitesift.web.wording import sentence
 
 _MOST_VALUE_CHARACTERS = 60

@@ -11,9 +11,9 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from sitesift.compare.summary import counted
 from sitesift.model.times import timestamp
 from sitesift.model.urls import host_of
+from sitesift.render.summary import counted
 from sitesift.web import headlines, wording
 from sitesift.web.context import context_of, from_htmx, link, route_path, route_path_and_query
 

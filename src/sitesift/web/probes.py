@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from fastapi import APIRouter, HTTPException, Response
 
 from sitesift.errors import StoreError
-from sitesift.monitor.remote.vitals import seconds_behind, watches_by_state
+from sitesift.service.metrics import seconds_behind, watches_by_state
 from sitesift.web.context import WebService
 
 router = APIRouter()

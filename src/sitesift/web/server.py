@@ -11,8 +11,8 @@ from threading import Thread
 import uvicorn
 
 from sitesift.errors import InputError
-from sitesift.monitor.service import Service
 from sitesift.runners.local import running_in_background
+from sitesift.service import Service
 from sitesift.web.app import create_app
 from sitesift.web.context import Context
 

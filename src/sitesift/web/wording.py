@@ -5,8 +5,8 @@ from datetime import datetime
 
 from markupsafe import Markup
 
-from sitesift.compare.summary import counted
 from sitesift.model.times import now, timestamp
+from sitesift.render.summary import counted
 
 _UNITS = (("day", 86400), ("hour", 3600), ("minute", 60))
 _RELATIVE_DAYS = 14

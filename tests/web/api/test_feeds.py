@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 
 from sitesift.errors import StoreError
 from sitesift.model.times import now
-from sitesift.monitor.remote.access import Reach, Tokens
+from sitesift.service.access import Reach, Tokens
 from tests.shop import Hook, teapot
 from tests.web.helpers import watch_through
 

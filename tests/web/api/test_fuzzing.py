@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from schemathesis import GenerationMode
 
 from sitesift.extract import load
-from sitesift.monitor.workbench.saved_wrappers import SavedWrappers
+from sitesift.service.wrappers import SavedWrappers
 from tests.shop import teapot
 from tests.sites import Site
 from tests.web.api.calls import API

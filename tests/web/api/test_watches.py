@@ -11,8 +11,8 @@ from sitesift.importers import import_files
 from sitesift.model.options import WatchOptions
 from sitesift.model.outcomes import NewVersion, NewWatch
 from sitesift.model.pages import Page, Reply
-from sitesift.monitor.remote import on_request
-from sitesift.monitor.remote.access import Reach, Tokens
+from sitesift.service import on_request
+from sitesift.service.access import Reach, Tokens
 from tests.shop import Hook, teapot
 from tests.sites import Site
 from tests.web.api.calls import API, refusal

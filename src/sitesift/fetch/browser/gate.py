@@ -14,10 +14,10 @@ from yarl import URL
 
 from sitesift.errors import FetchError
 from sitesift.fetch.failures import connection_failure, proxy_refusal
-from sitesift.fetch.hops import credentials_in, parse_url, same_origin
 from sitesift.fetch.plain import trusting
+from sitesift.fetch.redirects import Visit
 from sitesift.fetch.routes import Route, Router
-from sitesift.fetch.visits import Visit
+from sitesift.fetch.transport import credentials_in, parse_url, same_origin
 
 _Stream = tuple[asyncio.StreamReader, asyncio.StreamWriter]
 _GRANTED, _DENIED = (bytes([5, code, 0, 1, 0, 0, 0, 0, 0, 0]) for code in (0, 2))

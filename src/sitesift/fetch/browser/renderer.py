@@ -13,9 +13,9 @@ from sitesift.fetch.browser.gate import Gate
 from sitesift.fetch.browser.tabs import HEIGHT, WIDTH, Tab
 from sitesift.fetch.browser.traffic import Traffic
 from sitesift.fetch.cookies import Cookie, Jar
-from sitesift.fetch.hops import Transport
+from sitesift.fetch.redirects import Visit
 from sitesift.fetch.routes import Router
-from sitesift.fetch.visits import Visit
+from sitesift.fetch.transport import Transport
 from sitesift.model.pages import Reply
 from sitesift.settings import Settings
 

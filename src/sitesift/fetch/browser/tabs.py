@@ -15,9 +15,9 @@ from sitesift.fetch.bodies import CUT_OFF, TOO_LARGE
 from sitesift.fetch.browser.gate import Gate
 from sitesift.fetch.browser.settling import NOTE_TIMERS, Settling
 from sitesift.fetch.browser.traffic import Traffic
-from sitesift.fetch.hops import Answer
+from sitesift.fetch.redirects import Visit
 from sitesift.fetch.steps import Step, parse_steps
-from sitesift.fetch.visits import Visit
+from sitesift.fetch.transport import Answer
 from sitesift.model import pages
 from sitesift.model.pages import MOST_PAGE_BYTES, Reply
 

@@ -17,8 +17,8 @@ from sitesift.document.decoding import decode
 from sitesift.errors import FetchError
 from sitesift.fetch.bodies import CUT_OFF, TOO_LARGE, Body, check_promised_size
 from sitesift.fetch.cookies import covers
-from sitesift.fetch.hops import Answer, Hop, Transport, parse_url, same_channel
-from sitesift.fetch.visits import Visit
+from sitesift.fetch.redirects import Visit
+from sitesift.fetch.transport import Answer, Hop, Transport, parse_url, same_channel
 from sitesift.model import pages
 from sitesift.model.pages import MOST_PAGE_BYTES
 

@@ -9,7 +9,7 @@ from sitesift.importers import loose
 from sitesift.importers.entries import Contents, Entry
 from sitesift.importers.limits import MOST_DEPTH, check_limit
 from sitesift.importers.sources import Source
-from sitesift.monitor.validation import MOST_NAME_LENGTH
+from sitesift.service.validation import MOST_NAME_LENGTH
 
 # The format leaves tags open on purpose, and a parser of HTML would nest its folders wrongly.
 _TAG = re.compile(r"""<(/?dl|h3|a)\b((?:"[^"]*+"|[^"<>])*+)>([^<]*+)""", re.IGNORECASE)

@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from sitesift.check.options import EVERYTHING
 from sitesift.errors import InputError
 from sitesift.importers import loose
 from sitesift.importers.entries import Contents, Entry, Note
@@ -10,7 +11,6 @@ from sitesift.importers.formats.typed_options import set_option
 from sitesift.importers.identities import ID_LENGTH
 from sitesift.importers.sources import Source
 from sitesift.model.options import Defaults
-from sitesift.monitor.inheritance import EVERYTHING
 
 FORMAT_VERSION = 1
 _SECTIONS = ("sitesift", "defaults", "tags", "watches", "wrappers")

@@ -4,9 +4,9 @@ from fastapi import APIRouter
 from pydantic import Field
 
 from sitesift.model import options
-from sitesift.monitor.descriptions import describe_options
-from sitesift.monitor.remote.stand_ins import changed_ones, unhidden
-from sitesift.monitor.validation import MOST_NAME_LENGTH
+from sitesift.service.redaction import changed_ones, unhidden
+from sitesift.service.serializers import describe_options
+from sitesift.service.validation import MOST_NAME_LENGTH
 from sitesift.web.api.shapes import DefaultOptions, Listing, Sent, Window
 from sitesift.web.context import WebService
 

@@ -3,8 +3,8 @@
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
-from sitesift.api.examples import tidy_examples
 from sitesift.extract import load
+from sitesift.extract.examples import tidy_examples
 from sitesift.gather.jobs import MOST_INDEX_PAGES, MOST_ITEM_PAGES, Job, JobState
 from sitesift.gather.plans import MOST_ITEMS, MOST_PAGES, Plan
 from sitesift.model import options

@@ -7,11 +7,11 @@ from pydantic import BaseModel, Field
 
 from sitesift.document import check_scope
 from sitesift.errors import NotFoundError
-from sitesift.monitor.descriptions import describe_event
-from sitesift.monitor.pointing.tuning import replay, ways_to_ignore
+from sitesift.service.serializers import describe_event
 from sitesift.web.api.answers import Event
 from sitesift.web.api.shapes import Listing, ScopeOptions, Sent, Window
 from sitesift.web.context import NamedWatch, WebService, context_of
+from sitesift.web.picker.tuning import replay, ways_to_ignore
 
 router = APIRouter(prefix="/watches/{watch_id}")
 

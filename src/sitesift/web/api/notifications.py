@@ -3,11 +3,11 @@
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
+from sitesift.engine.delivery import send_test
 from sitesift.errors import InputError, NotFoundError
-from sitesift.monitor.delivery import send_test
-from sitesift.monitor.descriptions import describe_letter
-from sitesift.monitor.remote.targets import try_targets_of
-from sitesift.monitor.validation import check_targets
+from sitesift.service.serializers import describe_letter
+from sitesift.service.targets import try_targets_of
+from sitesift.service.validation import check_targets
 from sitesift.web.api.answers import Notification
 from sitesift.web.api.shapes import Listing, Sent, Window
 from sitesift.web.context import WebService

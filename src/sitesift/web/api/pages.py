@@ -7,18 +7,18 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from sitesift.api.diffs import read_both
-from sitesift.api.examples import tidy_examples
-from sitesift.api.readings import read_rows
-from sitesift.api.wrappers import learn_from_each
-from sitesift.compare.differences import compare
+from sitesift.diffing import compare
 from sitesift.errors import InputError, SitesiftError
 from sitesift.extract import load
+from sitesift.extract.examples import tidy_examples
+from sitesift.extract.learning import learn_from_each
+from sitesift.extract.rows import read_rows
 from sitesift.model import options
 from sitesift.model.changes import Record
 from sitesift.model.pages import MOST_PAGE_BYTES, Page
 from sitesift.model.urls import without_credentials
-from sitesift.monitor.service import Service
-from sitesift.monitor.viewing.given_pages import MOST_GIVEN_PAGES, fetch_pages, required
+from sitesift.service import Service
+from sitesift.service.given_pages import MOST_GIVEN_PAGES, fetch_pages, required
 from sitesift.web.api.answers import Diff, Failure, Row
 from sitesift.web.api.shapes import DiffOptions, FetchOptions, Sent
 from sitesift.web.api.wrappers import Wrapper, WrapperText

@@ -8,10 +8,10 @@ from pydantic import BaseModel, Field
 from sitesift.errors import NotFoundError
 from sitesift.model import history
 from sitesift.model.times import timestamp
-from sitesift.monitor.descriptions import describe_version
-from sitesift.monitor.evidence import evidence_zip
-from sitesift.monitor.history_table import history_table
-from sitesift.monitor.viewing.series import series_of
+from sitesift.service.evidence import evidence_zip
+from sitesift.service.history_table import history_table
+from sitesift.service.serializers import describe_version
+from sitesift.service.series import series_of
 from sitesift.web.api.answers import Diff, Version
 from sitesift.web.api.shapes import TABLE_FILE, AskedFormat, Listing, Sent, Time, Window, file_of
 from sitesift.web.context import NamedWatch, WebService

@@ -7,11 +7,11 @@ from pydantic import BaseModel, Field, model_validator
 
 from sitesift.errors import InputError
 from sitesift.model import options, watches
-from sitesift.monitor.descriptions import describe_mask, describe_watch
-from sitesift.monitor.remote.on_request import add_one, check_now
-from sitesift.monitor.remote.retyping import clone, edit_as_shown
-from sitesift.monitor.remote.stand_ins import changed_ones
-from sitesift.monitor.service import Service
+from sitesift.service import Service
+from sitesift.service.on_request import add_one, check_now
+from sitesift.service.redacted_edits import clone, edit_as_shown
+from sitesift.service.redaction import changed_ones
+from sitesift.service.serializers import describe_mask, describe_watch
 from sitesift.web.api.answers import Check, State, Watch
 from sitesift.web.api.shapes import Listing, Sent, WatchOptions, Window
 from sitesift.web.context import NamedWatch, WebService

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from sitesift.extract import dump, load
 from sitesift.extract.extractor import Extractor
-from sitesift.monitor.workbench.saved_wrappers import SavedWrappers
+from sitesift.service.wrappers import SavedWrappers
 from sitesift.web.api.shapes import Listing, Window
 from sitesift.web.context import WebService
 

@@ -2,21 +2,21 @@
 
 from fastapi import APIRouter, Request, Response
 
-from sitesift.compare.failures import why_failed
 from sitesift.document import read
 from sitesift.errors import InputError, NotFoundError
 from sitesift.model.options import WatchOptions
 from sitesift.model.pages import Page
 from sitesift.model.watches import Watch
-from sitesift.monitor.pointing.following import wrapper_for
-from sitesift.monitor.pointing.picking import Pick, likely_values, pick_region, pick_value
-from sitesift.monitor.pointing.wishes import Wish, rule_for
-from sitesift.monitor.remote.on_request import add_one, check_now
-from sitesift.monitor.service import Service
+from sitesift.noise.soft_errors import why_failed
 from sitesift.notify.secrets import redacted
+from sitesift.service import Service
+from sitesift.service.on_request import add_one, check_now
 from sitesift.web.context import WebService, context_of, full_link
 from sitesift.web.forms import Posted, Text, posted_options, shown_options
 from sitesift.web.pages import go_to, page
+from sitesift.web.picker.conditions import Wish, rule_for
+from sitesift.web.picker.following import wrapper_for
+from sitesift.web.picker.picking import Pick, likely_values, pick_region, pick_value
 
 router = APIRouter(prefix="/add")
 

@@ -7,12 +7,12 @@ from zlib import crc32
 
 from fastapi import APIRouter, Depends, Request, Response
 
-from sitesift.compare.summary import summarize
-from sitesift.compare.views.pages import highlighted
+from sitesift.document.imported import is_imported
 from sitesift.errors import InputError, NotFoundError
 from sitesift.model.changes import Change, Kind
-from sitesift.monitor.imported_text import is_imported
-from sitesift.monitor.viewing.comparisons import Comparison
+from sitesift.render.pages import highlighted
+from sitesift.render.summary import summarize
+from sitesift.web.comparisons import Comparison
 from sitesift.web.context import NamedWatch, WebService, context_of
 from sitesift.web.frames import framed, through_proxy
 from sitesift.web.pages import go_to, page

@@ -5,13 +5,13 @@ from typing import Any, Literal
 from fastapi import APIRouter, Request, Response
 
 from sitesift.model.watches import Watch
-from sitesift.monitor.pointing.following import learned_fields, with_only_fields
-from sitesift.monitor.remote.on_request import check_now
-from sitesift.monitor.remote.retyping import clone, edit_as_shown
-from sitesift.monitor.remote.stand_ins import changed_ones
+from sitesift.service.on_request import check_now
+from sitesift.service.redacted_edits import clone, edit_as_shown
+from sitesift.service.redaction import changed_ones
 from sitesift.web.context import NamedWatch, WebService
 from sitesift.web.forms import Posted, posted_options, shown_options
 from sitesift.web.pages import go_to, page
+from sitesift.web.picker.following import learned_fields, with_only_fields
 
 router = APIRouter(prefix="/watches/{watch_id}")
 

@@ -9,14 +9,14 @@ from sitesift.errors import InputError
 from sitesift.gather.plans import Plan
 from sitesift.model.options import WatchOptions
 from sitesift.model.pages import Page
-from sitesift.monitor.viewing.given_pages import MOST_GIVEN_PAGES, fetch_pages, required
-from sitesift.monitor.workbench.bench import MOST_BENCH_BYTES, Bench
-from sitesift.monitor.workbench.saved_wrappers import SavedWrappers
+from sitesift.service.given_pages import MOST_GIVEN_PAGES, fetch_pages, required
+from sitesift.service.wrappers import SavedWrappers
 from sitesift.web.context import Gatherings, WebService, context_of
 from sitesift.web.downloads import wrapper_download
 from sitesift.web.forms import Posted, posted_options, shown_options
 from sitesift.web.pages import go_to, page
 from sitesift.web.uploads import Uploaded
+from sitesift.web.workbench.draft import MOST_BENCH_BYTES, Bench
 
 router = APIRouter(prefix="/extract")
 

@@ -4,8 +4,8 @@ from functools import partial
 
 from fastapi import APIRouter, Request, Response
 
-from sitesift.monitor.remote.targets import targets_behind
-from sitesift.monitor.viewing.stories import telling_changes, with_their_watches
+from sitesift.service.inbox_items import telling_changes, with_their_watches
+from sitesift.service.targets import targets_behind
 from sitesift.web.context import WebService
 from sitesift.web.forms import Text
 from sitesift.web.pages import go_to, local_path, page

@@ -5,8 +5,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from sitesift.compare.summary import counted
-from sitesift.monitor.remote.access import SESSION_LIFE
+from sitesift.render.summary import counted
+from sitesift.service.access import SESSION_LIFE
 from sitesift.web.context import context_of
 from sitesift.web.forms import Text
 from sitesift.web.guard import SESSION_COOKIE

@@ -5,12 +5,12 @@ from urllib.parse import urlencode
 
 from fastapi import APIRouter, Form, Request, Response
 
-from sitesift.compare.summary import counted
 from sitesift.errors import DeliveryError, InputError
-from sitesift.monitor.remote.access import Reach
-from sitesift.monitor.remote.targets import add_target, remove_target, try_target
-from sitesift.monitor.upkeep import Retention
 from sitesift.notify.secrets import redacted
+from sitesift.render.summary import counted
+from sitesift.service.access import Reach
+from sitesift.service.maintenance import Retention
+from sitesift.service.targets import add_target, remove_target, try_target
 from sitesift.web.context import WebService, context_of, full_link
 from sitesift.web.forms import Posted, Text, posted_options, shown_options, whole_number
 from sitesift.web.pages import go_to, page

@@ -7,11 +7,11 @@ from fastapi import APIRouter, Depends, Request, Response
 
 from sitesift.errors import NotFoundError
 from sitesift.model.changes import Change
-from sitesift.monitor.pointing.tuning import edit_to_follow, replay, value_to_follow, ways_to_ignore
-from sitesift.monitor.remote.on_request import check_now
+from sitesift.service.on_request import check_now
 from sitesift.web.context import WebService
 from sitesift.web.forms import Text
 from sitesift.web.pages import go_to, page
+from sitesift.web.picker.tuning import edit_to_follow, replay, value_to_follow, ways_to_ignore
 from sitesift.web.screens.comparing import Shown, mark_of
 
 router = APIRouter(prefix="/watches/{watch_id}")

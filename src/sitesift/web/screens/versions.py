@@ -4,13 +4,13 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 
-from sitesift.compare.views.pages import safe_page
 from sitesift.document import read
+from sitesift.document.imported import is_imported
 from sitesift.model.history import Version
 from sitesift.model.watches import Watch
-from sitesift.monitor.evidence import evidence_zip
-from sitesift.monitor.imported_text import is_imported
-from sitesift.monitor.service import Service
+from sitesift.render.pages import safe_page
+from sitesift.service import Service
+from sitesift.service.evidence import evidence_zip
 from sitesift.web.context import NamedWatch, WebService
 from sitesift.web.downloads import download
 from sitesift.web.frames import framed, through_proxy

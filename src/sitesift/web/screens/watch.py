@@ -4,21 +4,21 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Request, Response
 
-from sitesift.compare.summary import counted
+from sitesift.check.options import terms_of
 from sitesift.model.options import Ignores
 from sitesift.model.times import now
-from sitesift.monitor.history_table import history_table
-from sitesift.monitor.inheritance import terms_of
-from sitesift.monitor.pointing.tuning import is_restless
-from sitesift.monitor.remote.on_request import check_now
-from sitesift.monitor.remote.targets import try_targets_of
-from sitesift.monitor.viewing.series import series_of
 from sitesift.notify.secrets import redacted
+from sitesift.render.summary import counted
+from sitesift.service.history_table import history_table
+from sitesift.service.on_request import check_now
+from sitesift.service.series import series_of
+from sitesift.service.targets import try_targets_of
 from sitesift.web.charts import chart_of
 from sitesift.web.context import NamedWatch, WebService
 from sitesift.web.downloads import table_download
 from sitesift.web.pages import go_to, page
 from sitesift.web.paging import PAGE_SIZE, PageNumber, Paging
+from sitesift.web.picker.tuning import is_restless
 
 router = APIRouter(prefix="/watches/{watch_id}")
 

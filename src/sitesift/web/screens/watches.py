@@ -4,11 +4,11 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Request, Response
 
-from sitesift.compare.summary import counted
 from sitesift.errors import InputError
 from sitesift.model.watches import Watch
-from sitesift.monitor.remote.on_request import check_now
-from sitesift.monitor.service import Service
+from sitesift.render.summary import counted
+from sitesift.service import Service
+from sitesift.service.on_request import check_now
 from sitesift.web.context import WebService
 from sitesift.web.forms import Text
 from sitesift.web.pages import go_to, local_path, page

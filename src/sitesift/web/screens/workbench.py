@@ -5,17 +5,17 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, Form, Request, Response
 
-from sitesift.compare.summary import counted
 from sitesift.gather.plans import Plan
-from sitesift.monitor.remote.on_request import check_now
-from sitesift.monitor.workbench.bench import Bench, Combine
-from sitesift.monitor.workbench.benches import Benches
-from sitesift.monitor.workbench.saved_wrappers import SavedWrappers
+from sitesift.render.summary import counted
+from sitesift.service.on_request import check_now
+from sitesift.service.wrappers import SavedWrappers
 from sitesift.web.context import Gatherings, WebService, context_of
 from sitesift.web.downloads import table_download, wrapper_download
 from sitesift.web.forms import Posted, Text
 from sitesift.web.pages import go_to, page
 from sitesift.web.paging import PAGE_SIZE
+from sitesift.web.workbench.draft import Bench, Combine
+from sitesift.web.workbench.drafts import Benches
 
 File = Literal["table.csv", "table.xlsx", "wrapper.json"]
 

@@ -1,0 +1,58 @@
+"""Gather a catalogue into rows, from Python."""
+
+from typing import Any
+from warnings import warn
+
+from sitesift.api.wrappers import Fields, Wrapper, extractor_of
+from sitesift.blocking import iterate
+from sitesift.extract.examples import tidy_examples
+from sitesift.extract.rows import Reading, flatten
+from sitesift.gather import as_owner
+from sitesift.gather.journal import journal_path
+from sitesift.gather.plans import MOST_ITEMS, MOST_PAGES, Plan
+from sitesift.gather.runs import Failure, Gathering
+from sitesift.model.options import FetchOptions
+
+
+def gather_rows(
+    index: str,
+    wrapper: Wrapper | None = None,
+    *,
+    fields: Fields | None = None,
+    like: str | None = None,
+    records: bool = False,
+    max_pages: int = MOST_PAGES,
+    max_items: int = MOST_ITEMS,
+    parsed: bool = False,
+    confidence: bool = False,
+    **fetching: Any,
+) -> list[dict[str, Any]]:
+    """A row for each item that the page at `index` and its "next" pages link to, with its `source`.
+
+    With a wrapper of records, or with `records`, the rows are those of the index pages themselves. With no
+    wrapper, one is learned: from `fields`, the values of one of the first items, or else from what differs.
+    `like` is an example of an item's link. A page that fails gives a warning and no row. If the call is
+    interrupted, the same call carries on where it stopped. Further options are those of fetching.
+    """
+    plan = Plan(
+        index,
+        options=FetchOptions.from_json(fetching),
+        extractor=extractor_of(wrapper) if wrapper else None,
+        example=tidy_examples([fields])[0],
+        like=like,
+        records=records,
+        max_pages=max_pages,
+        max_items=max_items,
+    )
+    gathering = Gathering(plan, journal=journal_path(plan))
+    readings: list[Reading] = []
+    for result in iterate(as_owner(gathering)):
+        if isinstance(result, Failure):
+            warn(f"{result.url}: {result.error}", stacklevel=2)
+        else:
+            readings.append(result)
+    if gathering.cut_short:
+        warn(f"stopped at {gathering.cut_short}: raise it to gather more", stacklevel=2)
+    gathering.finish()
+    names = gathering.extractor.fields if gathering.extractor else []
+    return list(flatten(names, readings, parsed=parsed, confidence=confidence, source=True)[1])

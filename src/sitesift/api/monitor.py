@@ -1,0 +1,104 @@
+"""The public face of watching: a few methods that will keep working."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, Self
+
+from sitesift.api.wrappers import Wrapper
+from sitesift.model.changes import Diff
+from sitesift.model.history import Event, Version
+from sitesift.model.options import WatchOptions
+from sitesift.model.outcomes import CheckResult
+from sitesift.model.watches import Watch
+from sitesift.service import Service
+from sitesift.service.watches import Reference
+
+
+class Monitor:
+    """The watches in one database: a SQLite file or a database URL, by default that of `SITESIFT_DB`.
+
+    Name a watch by its id, its URL, its name, or a `Watch`.
+    """
+
+    def __init__(self, database: str | Path | None = None) -> None:
+        self._service = Service.open(database)
+
+    def add(
+        self,
+        url: str,
+        *,
+        every: str | None = None,
+        fields: Mapping[str, str] | None = None,
+        wrapper: Wrapper | Path | None = None,
+        price: bool = False,
+        when: str | None = None,
+        notify: str | Sequence[str] = (),
+        **options: Any,
+    ) -> Watch:
+        """Add a watch with the options of `sitesift add`, or return the one that has them already."""
+        options.update(every=every, fields=fields, wrapper=wrapper, price=price, when=when, notify=notify)
+        [addition] = self._service.watches.add([url], WatchOptions.from_json(_with_wrapper_text(options)))
+        if addition.error:
+            raise addition.error
+        assert addition.watch
+        return addition.watch
+
+    def watches(self, *, tag: str | None = None) -> list[Watch]:
+        return self._service.watches.search(tag=tag)
+
+    def get(self, watch: Reference) -> Watch:
+        return self._service.watches.get(watch)
+
+    def edit(self, watch: Reference, *, url: str | None = None, **options: Any) -> Watch:
+        """Set the options that are given. None puts one back to its default."""
+        return self._service.watches.edit(watch, url, _with_wrapper_text(options))
+
+    def pause(self, watch: Reference) -> Watch:
+        return self._service.watches.pause(watch, True)
+
+    def resume(self, watch: Reference) -> Watch:
+        return self._service.watches.pause(watch, False)
+
+    def remove(self, watch: Reference) -> None:
+        """Delete a watch with its history."""
+        self._service.watches.remove([self.get(watch)])
+
+    def check(self, *watches: Reference, all: bool = False) -> list[CheckResult]:  # noqa: A002
+        """Check the due (or named, or all) watches once, and try every pending notification."""
+        results = self._service.check(self._service.to_check(watches, everything=all))
+        return sorted(results, key=lambda result: result.id)
+
+    def history(self, watch: Reference) -> list[Event]:
+        """Newest first."""
+        return self._service.events.search(watch_id=self.get(watch).id)
+
+    def versions(self, watch: Reference) -> list[Version]:
+        """Newest first."""
+        archive = self._service.archive
+        return list(map(archive.hashed, archive.versions(self.get(watch))))
+
+    def read(self, watch: Reference, version: int | None = None) -> bytes:
+        """The exact bytes of a version: the newest, unless an id is given."""
+        archive = self._service.archive
+        return archive.read(archive.version(self.get(watch), version)).page.body
+
+    def diff(self, watch: Reference, old: int | None = None, new: int | None = None) -> Diff:
+        """Compare two versions by id, less what the watch ignores. By default, the last two."""
+        archive, found = self._service.archive, self.get(watch)
+        return archive.compare(found, *archive.pair(found, old, new))[0]
+
+    def close(self) -> None:
+        self._service.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _with_wrapper_text(options: dict[str, Any]) -> dict[str, Any]:
+    wrapper = options.get("wrapper")
+    if isinstance(wrapper, Path) or (isinstance(wrapper, str) and not wrapper.lstrip().startswith("{")):
+        wrapper = Wrapper.load(wrapper)
+    return options | {"wrapper": wrapper.dumps()} if isinstance(wrapper, Wrapper) else options

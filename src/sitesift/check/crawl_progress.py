@@ -1,0 +1,91 @@
+"""What a crawl has found so far, and which of it belongs to the site's template. No I/O."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from hashlib import sha256
+from typing import Any
+
+from sitesift.check.messages import tellable
+from sitesift.model.changes import Change, Kind
+from sitesift.render.summary import counted, summarize
+
+_MOST_CHANGES_A_PAGE = 200
+_FIRST_EXAMPLES = 20  # Past these, a page is quoted only for an edit that no other shows.
+_MOST_EXAMPLES = 100
+_LEAST_PAGES_OF_A_TEMPLATE = 3
+
+
+@dataclass(frozen=True, slots=True)
+class SiteNews:
+    summary: str
+    changes: list[Change]
+    pages: dict[str, list[str]]
+
+
+@dataclass
+class Tally:
+    """Made of JSON values only, so that it can be stored as it is."""
+
+    pages: int = 0
+    failed: int = 0
+    added: list[str] = field(default_factory=list)
+    removed: list[str] = field(default_factory=list)
+    edits: dict[str, list[str]] = field(default_factory=dict)  # By URL: the signatures of its news.
+    examples: dict[str, list[dict[str, Any]]] = field(default_factory=dict)  # Those changes, for some URLs.
+    kinds: list[str] = field(default_factory=list)  # Of all changes, news or not.
+    files: dict[str, str] = field(default_factory=dict)  # The scripts and style sheets, with their kinds.
+
+    def note(self, url: str, changes: Sequence[Change], news: Sequence[Change]) -> None:
+        self.kinds = sorted({*self.kinds, *(change.kind.value for change in changes)})
+        if news := news[:_MOST_CHANGES_A_PAGE]:
+            seen = {signature for known in self.examples for signature in self.edits[known]}
+            self.edits[url] = [_signature(change) for change in news]
+            if len(self.examples) < _FIRST_EXAMPLES or (
+                len(self.examples) < _MOST_EXAMPLES and {*self.edits[url]} - seen
+            ):
+                self.examples[url] = [tellable(change).to_json() for change in news]
+
+    def news(self, of_files: Sequence[Change]) -> SiteNews:
+        """An edit that half the pages share is the template's, and is told once."""
+        spread = Counter(signature for signatures in self.edits.values() for signature in set(signatures))
+        least = max(_LEAST_PAGES_OF_A_TEMPLATE, self.pages / 2)
+        shared = {signature: count for signature, count in spread.items() if count >= least}
+        pages = {
+            "added": sorted(self.added),
+            "removed": sorted(self.removed),
+            "changed": sorted(
+                url for url, signatures in self.edits.items() if set(signatures) - shared.keys()
+            ),
+        }
+        examples = [
+            (
+                signature,
+                replace(Change.from_json(example), heading="On most pages" if signature in shared else url),
+            )
+            for url in sorted(self.examples)
+            for signature, example in zip(self.edits[url], self.examples[url], strict=True)
+        ]
+        template = list({signature: change for signature, change in examples if signature in shared}.values())
+        changes = [
+            *template,
+            *of_files,
+            *(change for signature, change in examples if signature not in shared),
+        ]
+
+        parts = [f"{counted(len(urls), 'page')} {what}" for what, urls in pages.items() if urls]
+        if shared:
+            parts.append(f"on {counted(max(shared.values()), 'page')}: {summarize(template)}")
+        if of_files:
+            parts.append(f"{counted(len(of_files), 'file')} changed")
+        return SiteNews(", ".join(parts), changes, {what: urls for what, urls in pages.items() if urls})
+
+    @property
+    def all_kinds(self) -> list[Kind]:
+        return [*map(Kind, self.kinds), *[Kind.CONTENT] * bool(self.added or self.removed)]
+
+
+def _signature(change: Change) -> str:
+    """Of the edited words alone, since a template's line may also hold each page's own name."""
+    edit = [span for span in change.words if span[0] != "kept"] if change.words else (change.old, change.new)
+    return sha256(ascii((change.op.value, change.kind.value, edit)).encode()).hexdigest()[:12]

@@ -1,0 +1,87 @@
+"""Settle the usual check from an excerpt of the page. In any doubt, leave it to a full assessment.
+
+A page that is not read in full has no hashes by kind yet. `Archive.hashed` adds them when they are asked for.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sitesift.check.inputs import Case, Finding
+from sitesift.diffing.abridging import LEFT_OUT
+from sitesift.diffing.excerpts import read_differences, read_title
+from sitesift.document import Document
+from sitesift.document.formats.source import Source
+from sitesift.document.text import squeeze
+from sitesift.model.changes import Change, Kind, Op
+from sitesift.model.pages import Reply
+from sitesift.model.watches import PageState
+from sitesift.noise.filtering import sift
+from sitesift.noise.masking import Sample
+from sitesift.noise.soft_errors import why_failed
+
+
+def glance(case: Case, reply: Reply, source: Source, baseline: Source | None) -> Finding | None:
+    """The caller holds the sources of both pages, so that a full assessment need not parse them again."""
+    if baseline is None:
+        title = read_title(source)
+        return _stored(case, reply, title) if title and _is_real(case, title, None) else None
+    if not (excerpts := read_differences(baseline, source)):
+        return None
+    old, new = excerpts
+    if new.same_as(old):
+        return _unchanged(case, reply, new)
+    if not _is_real(case, new, old):
+        return None
+    was, now = Sample(old, case.baseline_time()), Sample(new, reply.server_time)
+    sifted = sift(was, [now], (), case.page.recent, int(reply.fetched_at.timestamp()))
+    if not sifted.changes:
+        # Where a clock runs in the text, the next check needs the hashes of this page and not the baseline's.
+        return _unchanged(case, reply, new) if old.hashes["content"] == new.hashes["content"] else None
+    if _may_be_rearranged(sifted.changes):
+        return None
+    return replace(
+        _stored(case, reply, new),
+        changes=tuple(sifted.changes),
+        news=case.wanted(sifted.changes),
+        marks=tuple(sifted.marks),
+        refetches=sifted.refetches,
+    )
+
+
+def with_content_hash(page: PageState, baseline: Document) -> PageState:
+    """A glance names the baseline's content by the hash of its bytes. Once it has been read, mend that."""
+    if page.stored_content != baseline.page.digest:
+        return page
+    content = baseline.hashes["content"]
+    hashes = page.hashes | {"content": content} if page.shows_baseline else page.hashes
+    return replace(page, hashes=hashes, stored_content=content)
+
+
+def _is_real(case: Case, new: Document, old: Document | None) -> bool:
+    baseline = (lambda: old) if old else None
+    return not why_failed(
+        new, baseline, requested_url=case.url, browser=case.options.browser, changed=bool(baseline)
+    )
+
+
+def _may_be_rearranged(changes: Sequence[Change]) -> bool:
+    """Whether something moved, or a text was split or joined, depends on all that lies between."""
+    left, came = ({change.old for change in changes} - {None}), {change.new for change in changes}
+    texts = [(change.old or "", change.new or "") for change in changes if change.kind is Kind.CONTENT]
+    return (
+        any(change.op is Op.MOVED for change in changes)
+        or any(LEFT_OUT in text for text in left | came if text)
+        or not left.isdisjoint(came)
+        or len({squeeze("".join(side)) for side in zip(*texts, strict=True)}) == 1
+    )
+
+
+def _stored(case: Case, reply: Reply, excerpt: Document) -> Finding:
+    hashes = {"bytes": reply.page.digest}
+    page = case.after(reply, hashes | {"content": reply.page.digest}, stored=True)
+    return Finding(page=page, hashes=hashes, title=excerpt.title, is_html=True)
+
+
+def _unchanged(case: Case, reply: Reply, excerpt: Document) -> Finding:
+    hashes = {"bytes": reply.page.digest, "content": case.page.hashes["content"]}
+    return Finding(page=case.after(reply, hashes, stored=False), title=excerpt.title, is_html=True)

@@ -1,0 +1,181 @@
+"""Turn what a check found into what is written and what is told. No I/O."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
+from typing import Any, Literal
+
+from sitesift.check.fields import Movement, remembering
+from sitesift.check.inputs import Case, Finding
+from sitesift.check.messages import letters_for
+from sitesift.check.options import Terms
+from sitesift.errors import FetchError, SitesiftError
+from sitesift.model.changes import Change, Kind
+from sitesift.model.history import Event, EventType
+from sitesift.model.notices import Letter
+from sitesift.model.outcomes import CheckResult, NewVersion, Outcome, PageUpdate
+from sitesift.model.pages import Reply
+from sitesift.model.urls import without_credentials
+from sitesift.model.watches import FAILURES_TO_BREAK, Watch
+from sitesift.render.summary import summarize, summarize_fields
+from sitesift.rules.schedule import next_check, observed
+
+_WAIT_TO_CONFIRM = timedelta(minutes=5)
+
+
+class Conclusion:
+    """Collects the outcome of one check. Call `failed`, or else `found` or `changed` and then `succeeded`."""
+
+    def __init__(self, watch: Watch, terms: Terms, at: datetime) -> None:
+        self._before = watch
+        self._terms = terms
+        self._at = at
+        self._events: list[Event] = []
+        self._letters: list[Letter] = []
+        self._report: dict[str, Any] = {}
+        self._version: NewVersion | None = None
+        self._has_news = False
+        self.watch = replace(watch, checked_at=at, error=None)
+        self.pages: Sequence[PageUpdate] = ()
+
+    def failed(self, error: SitesiftError) -> tuple[Outcome, CheckResult]:
+        self.watch = replace(self.watch, error=str(error))
+        self._remember(failures=self.watch.state.failures + 1)
+        if self.watch.state.failures == FAILURES_TO_BREAK:
+            self._record(EventType.BROKEN, f"broken: {error}", alert=True)
+        elif self.watch.error != self._before.error and not self._before.broken:
+            self._record(EventType.FAILED, str(error))
+        self._report = {"error": self.watch.error}
+        return self._close("error", error.retry_after if isinstance(error, FetchError) else None)
+
+    def succeeded(self) -> tuple[Outcome, CheckResult]:
+        before = self._before
+        if before.broken:
+            self._record(EventType.RECOVERED, "recovered: the page can be checked again", alert=True)
+        self._remember(failures=0)
+        if before.checked_at and not before.error:
+            self._remember(rate=observed(before.state.rate, self._at - before.checked_at, self._has_news))
+        types = {event.type for event in self._events}
+        if EventType.CHANGED in types:
+            return self._close("changed")
+        return self._close("first" if EventType.FIRST in types or not before.checked_at else "unchanged")
+
+    def found(self, case: Case, finding: Finding, version: NewVersion | None, reply: Reply) -> None:
+        self._version = version
+        self.watch = replace(self.watch, page=finding.page, title=finding.title or self.watch.title)
+        previous = self.watch.fields
+        movement = Movement.of(case.state, finding.fields or {})
+        if finding.fields is not None:
+            self.watch = replace(self.watch, state=remembering(case.state, finding.fields))
+        fields = self.watch.fields
+        self._report = {"fields": fields, "previous_fields": previous, "summary": finding.remark}
+
+        if case.baseline is None:
+            self.first(finding.remark)
+        elif finding.changes or finding.news or movement:
+            self._tell_of(case, finding, movement)
+        if movement.changed or not finding.rule_came_true:  # Or else the alert has said it.
+            for note in movement.notes(fields):
+                self._record(EventType.NOTE, note, alert=True)
+        if case.baseline and reply.moved_to and _place(reply.moved_to) != _place(case.state.moved_to or ""):
+            moved_to = without_credentials(reply.moved_to)
+            self._record(EventType.NOTE, f"the page has moved for good to {moved_to}", alert=True)
+        self._remember(moved_to=reply.moved_to, cookies=reply.cookies)
+
+    def remark(self, remark: str) -> None:
+        self._report["summary"] = remark
+
+    def first(self, remark: str = "") -> None:
+        fields = self.watch.fields
+        values = ", ".join(f"{name} {value or 'not found'}" for name, value in fields.items())
+        self._report["summary"] = "; ".join(filter(None, [values, remark]))
+        self._record(EventType.FIRST, self._report["summary"] or "first version", fields=fields)
+
+    def changed(
+        self,
+        summary: str,
+        changes: Sequence[Change],
+        *,
+        alert: bool,
+        news: Sequence[Change] = (),
+        kinds: Sequence[Kind] = (),
+        pages: Mapping[str, list[str]] | None = None,
+        **details: Any,
+    ) -> None:
+        """Record a change. `details` are further attributes of its event."""
+        summary = summary.removeprefix(f"{self.watch.name}: ")  # It is always shown after the name.
+        found = {*kinds, *(change.kind for change in changes)}
+        kinds = tuple(kind for kind in Kind if kind in found)
+        shared: dict[str, Any] = {"kinds": kinds, "pages": dict(pages or {}), "alert": alert}
+        self._report |= shared | {"summary": summary, "changes": tuple(changes)}
+        self._has_news = self._has_news or alert or bool(news)
+        self.watch = replace(self.watch, changed_at=self._at)
+        self._record(EventType.CHANGED, summary, news, **shared, **details)
+
+    def _tell_of(self, case: Case, finding: Finding, movement: Movement) -> None:
+        state = case.state
+        self._has_news = bool(finding.news or movement.changed or finding.rule_came_true)
+        alert = self._has_news and finding.rule_holds
+        by_fields = summarize_fields(
+            {name: state.fields[name] for name in movement.changed}, movement.changed
+        )
+        by_text = summarize(finding.news or finding.changes) if finding.news or finding.changes else ""
+        compared_with = case.pinned if finding.news and case.pinned else case.baseline
+        self.changed(
+            by_fields if movement.changed else "; ".join(movement.notes(self.watch.fields)) or by_text,
+            finding.changes,
+            alert=alert,
+            news=finding.news,
+            kinds=[Kind.CONTENT] if movement else [],
+            old_version_id=compared_with.id if compared_with and self._version else None,
+            fields=self.watch.fields,
+            previous_fields=state.fields,
+        )
+        self._report["previous_fields"] = state.fields
+        if alert:
+            self._remember(alerted_fields=self.watch.state.fields, alerted_version_id=None)
+        elif case.options.when:
+            self._remember(alerted_version_id=state.alerted_version_id or case.page.version_id)
+
+    def _remember(self, **state: Any) -> None:
+        self.watch = replace(self.watch, state=replace(self.watch.state, **state))
+
+    def _record(self, type_: EventType, summary: str, news: Sequence[Change] = (), **details: Any) -> None:
+        event = Event(watch_id=self.watch.id, at=self._at, type=type_, summary=summary, **details)
+        self._events.append(event)
+        if event.alert and not self._terms.options.muted:
+            self._letters += letters_for(self.watch, self._terms, event, news)
+
+    def _close(
+        self, status: Literal["first", "unchanged", "changed", "error"], retry_after: float | None = None
+    ) -> tuple[Outcome, CheckResult]:
+        watch, options, at = self.watch, self._terms.options, self._at
+        rate, failures = watch.state.rate, watch.state.failures
+        due = next_check(
+            options.every,
+            options.timezone,
+            at,
+            watch_id=watch.id,
+            rate=rate,
+            failures=failures,
+            retry_after=retry_after,
+        )
+        if watch.page.pending and not failures:
+            due = min(due, at + _WAIT_TO_CONFIRM)
+        outcome = Outcome(
+            watch=replace(watch, next_check_at=due),
+            version=self._version,
+            pages=tuple(self.pages),
+            events=tuple(self._events),
+            letters=tuple(self._letters),
+        )
+        result = CheckResult(
+            id=watch.id, name=watch.name, url=watch.url, checked_at=at, status=status, **self._report
+        )
+        return outcome, result
+
+
+def _place(url: str) -> str:
+    """Some redirects add a new session id each time."""
+    return re.split("[?;#]", url)[0]

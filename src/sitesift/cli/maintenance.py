@@ -1,0 +1,133 @@
+"""The commands that look after the database: backup, restore, prune and copy-db."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from sitesift.cli.output import complain, remark, say
+from sitesift.cli.progress import progress_bar
+from sitesift.errors import InputError
+from sitesift.render.summary import counted
+from sitesift.settings import Settings
+
+if TYPE_CHECKING:
+    from sitesift.service.maintenance import Retention, Upkeep
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path), default=".")
+@click.option("--force", is_flag=True, help="Replace FILE if it exists.")
+def backup(file: Path, force: bool) -> int:
+    """Copy everything into one file, even while the server runs, and print its name.
+
+    A folder, which by default is this one, gets a file named after the time. The backup holds your
+    passwords and cookies, so only you can read it. The exit is 1 if it turns out to hold damage.
+
+    \b
+    Example:
+      sitesift backup monday.db
+    """
+    with _open_maintenance() as maintenance, progress_bar("Backing up") as advance:
+        path, verdict = maintenance.backup(file, overwrite=force, progress=advance)
+    say(str(path))
+    if verdict.problems:
+        complain(f"the backup is too damaged to restore: {verdict.problems[0]}; run 'sitesift doctor'")
+        return 1
+    watches, versions = counted(verdict.watches, "watch", "watches"), counted(verdict.versions, "version")
+    remark(f"Backed up and verified {watches} and {versions}.")
+    return 0
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+def restore(file: Path) -> None:
+    """Verify a backup, then put it in the database's place. What was there is kept in a file.
+
+    Stop the server and any workers first.
+
+    \b
+    Example:
+      sitesift restore monday.db
+    """
+    from sitesift.service import maintenance
+
+    with progress_bar("Restoring") as advance:
+        kept = maintenance.restore(file, Settings.from_environment().db, advance)
+    say(f"Restored {file}." + (f" What it replaced is kept in {kept}" if kept else ""))
+
+
+@click.command()
+@click.option("--keep-days", type=int, metavar="N", help="Keep the versions of the last N days.")
+@click.option("--keep-versions", type=int, metavar="N", help="Keep the newest N versions of each page.")
+@click.option("--save", is_flag=True, help="Also prune so from now on, as checks run.")
+@click.option("--forget", is_flag=True, help="Forget the saved policy, and drop nothing.")
+@click.option("--dry-run", is_flag=True, help="Only say how many versions would go.")
+def prune(keep_days: int | None, keep_versions: int | None, save: bool, forget: bool, dry_run: bool) -> int:
+    """Drop old versions. With no numbers given, those of the saved policy apply.
+
+    Given both numbers, a version stays if either keeps it. Pinned versions and those that a watch
+    compares with always stay, as do the words of every change.
+
+    \b
+    Example:
+      sitesift prune --keep-days 90 --keep-versions 10 --save
+    """
+    from sitesift.service.maintenance import Retention
+
+    given = {name: n for name, n in (("days", keep_days), ("versions", keep_versions)) if n is not None}
+    if forget and (given or save or dry_run):
+        raise click.UsageError("--forget takes no other option.", click.get_current_context())
+    with _open_maintenance() as maintenance:
+        if forget:
+            maintenance.set_retention(None)
+            say("Every version is kept from now on.")
+            return 0
+        retention = Retention(**given) if given else maintenance.retention()
+        if retention is None:
+            raise InputError("no policy is saved: say what to keep with --keep-days or --keep-versions")
+        if save and not dry_run:
+            maintenance.set_retention(retention)
+            remark("The policy is saved, and applies as checks run.")
+        return _prune(maintenance, retention, dry_run)
+
+
+@click.command("copy-db")
+@click.argument("target")
+def copy_db(target: str) -> None:
+    """Copy the whole database into an empty one, given as a URL or a file. The original stays as it is.
+
+    Stop the server first: what it writes during the copy is left behind.
+
+    \b
+    Example:
+      sitesift copy-db postgresql://sitesift@db.example.com/sitesift
+    """
+    if not target.strip():
+        raise InputError("the target is blank: give a database's URL, or a file")
+    with _open_maintenance() as maintenance, progress_bar("Copying") as advance:
+        location = maintenance.copy_to(target, advance)
+    say(f"Copied everything to {location}. Set SITESIFT_DB to use it.")
+
+
+def _prune(maintenance: "Upkeep", retention: "Retention", dry_run: bool) -> int:
+    with progress_bar("Pruning") as advance:
+        pruned = maintenance.prune(retention, dry_run=dry_run, progress=advance)
+    kept = f"each page's newest {retention.versions:,}"
+    if retention.days:
+        kept += f" and those of the last {counted(retention.days, 'day')}"
+    say(f"{'Would drop' if dry_run else 'Dropped'} {counted(pruned.versions, 'version')}, keeping {kept}.")
+    for watch_id in pruned.damaged_watches:
+        complain(f"watch {watch_id} was left as it is, as a version of it is damaged: run 'sitesift doctor'")
+    return 1 if pruned.damaged_watches else 0
+
+
+@contextmanager
+def _open_maintenance() -> Iterator["Upkeep"]:
+    from sitesift.service.maintenance import Upkeep
+    from sitesift.store import Store
+
+    with Store(Settings.from_environment().db) as store:
+        yield Upkeep(store)

@@ -1,1 +1,0 @@
-"""Find, sift, sum up and show the changes between two documents."""

@@ -1,0 +1,174 @@
+"""The first level of a comparison: which blocks were kept, moved, edited, removed and added."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterator
+
+from sitesift.align import align, gaps, matches
+from sitesift.diffing.pairing import Loose, edits
+from sitesift.diffing.words import word_spans
+from sitesift.document import Block, Document
+from sitesift.document.segments import CELL_EDGE, FORMAT_EDGE, LINK_EDGE
+from sitesift.document.text import essence, normalise, squeeze
+from sitesift.model.changes import Change, Kind, Op, Place
+
+_SEAM = f"{FORMAT_EDGE} {FORMAT_EDGE}"
+
+
+class Matching:
+    """The fate of every block of two documents."""
+
+    def __init__(self, old: Document, new: Document) -> None:
+        self.old, self.new = old, new
+        self._runs = align(old.identities, new.identities)
+        self._gaps = list(gaps(self._runs, len(old.blocks), len(new.blocks)))
+        self._loose = [Loose(list(gap.old), list(gap.new)) for gap in self._gaps]
+        self.moved = self._take_moves(old.identities, new.identities, lambda i, j: True)
+        self._in_place = self._take_equal_texts()
+        self.moved |= self._take_moves(old.keys, new.keys, self._may_have_moved)
+        self._forget_regrouped()
+        self.edited: dict[int, int] = {}  # Like `moved`, from the new index to the old.
+        for edit in edits(old.blocks, new.blocks, self._loose):
+            self.edited[edit.new] = edit.old
+            if edit.moved:
+                self.moved[edit.new] = edit.old
+        self._settle(self.edited)
+        self.rearranged = list(self._rearranged())
+
+    def changes(self) -> Iterator[Change]:
+        """In the order of the page."""
+        for gap, loose in zip(self._gaps, self._loose, strict=True):
+            before = self.new.blocks[gap.new.start - 1].text if gap.new.start else ""
+            after = self.new.blocks[gap.new.stop].text if gap.new.stop < len(self.new.blocks) else ""
+            removed, added = deque(loose.old), set(loose.new)
+            for j in gap.new:
+                limit = gap.old.stop if j in added else -1 if j in self.moved else self.edited.get(j, -1)
+                while removed and removed[0] < limit:
+                    yield self._change(Op.REMOVED, Place(removed.popleft(), None, before, after))
+                if j in added:
+                    yield self._change(Op.ADDED, Place(None, j, before, after))
+                else:
+                    yield from self._changes_of_partner(j, before, after)
+            for i in removed:
+                yield self._change(Op.REMOVED, Place(i, None, before, after))
+        yield from self._shifted_cells()
+
+    def _rearranged(self) -> Iterator[tuple[int, int]]:
+        """Kept blocks whose text lies differently in their links, formatting or cells."""
+        old, new = self.old.blocks, self.new.blocks
+        for i, j in matches(self._runs):
+            if old[i].marked != new[j].marked and old[i].marked and new[j].marked:
+                yield i, j
+
+    def _changes_of_partner(self, j: int, before: str, after: str) -> Iterator[Change]:
+        if j in self.edited:
+            yield self._change(Op.CHANGED, Place(self.edited[j], j, before, after))
+        if j in self.moved:
+            i = self.moved[j]
+            kind = (
+                Kind.CONTENT if self.old.blocks[i].ordered and self.new.blocks[j].ordered else Kind.STRUCTURAL
+            )
+            yield self._change(Op.MOVED, Place(i, j, before, after), kind)
+        elif j in self._in_place:
+            i, is_hidden = self._in_place[j], self.new.blocks[j].hidden
+            if self.old.blocks[i].hidden != is_hidden:
+                place = Place(i, None, before, after) if is_hidden else Place(None, j, before, after)
+                yield self._change(Op.REMOVED if is_hidden else Op.ADDED, place)
+
+    def _change(self, op: Op, place: Place, kind: Kind = Kind.CONTENT) -> Change:
+        old = None if place.old_index is None else self.old.blocks[place.old_index]
+        new = None if place.new_index is None else self.new.blocks[place.new_index]
+        block = new or old
+        assert block
+        words = word_spans(old.text, new.text) if op is Op.CHANGED and old and new else None
+        return Change(
+            op,
+            kind,
+            old.text if old else None,
+            new.text if new else None,
+            words,
+            block.heading,
+            block.item,
+            place,
+        )
+
+    def _take_moves(
+        self, old: list[str], new: list[str], allowed: Callable[[int, int], bool]
+    ) -> dict[int, int]:
+        waiting: defaultdict[str, deque[int]] = defaultdict(deque)
+        for i in (i for gap in self._loose for i in gap.old):
+            waiting[old[i]].append(i)
+        moved = {}
+        for j in (j for gap in self._loose for j in gap.new):
+            if (twins := waiting.get(new[j])) and allowed(twins[0], j):
+                moved[j] = twins.popleft()
+        return self._settle(moved)
+
+    def _may_have_moved(self, i: int, j: int) -> bool:
+        old, new = self.old.blocks[i], self.new.blocks[j]
+        is_alike = (old.hidden, old.slot, old.company) == (new.hidden, new.slot, new.company)
+        return is_alike and not (old.owner and new.owner)
+
+    def _take_equal_texts(self) -> dict[int, int]:
+        """Blocks that stayed while their owner was renamed, or that were shown or hidden."""
+        same: dict[int, int] = {}
+        for gap in self._loose:
+            if self._holds_the_same_records(gap):
+                pairs = zip(gap.old, gap.new, strict=True)
+                same |= {j: i for i, j in pairs if self.old.keys[i] == self.new.keys[j]}
+            elif gap.old and gap.new:
+                runs = align(_slotted(self.old, gap.old), _slotted(self.new, gap.new))
+                same |= {gap.new[j]: gap.old[i] for i, j in matches(runs)}
+        return self._settle(same)
+
+    def _holds_the_same_records(self, gap: Loose) -> bool:
+        """Records with no names of their own, key for key: their values are known by position."""
+        old, new = [self.old.blocks[i] for i in gap.old], [self.new.blocks[j] for j in gap.new]
+        return any(block.company for block in old) and [one.slot for one in old] == [one.slot for one in new]
+
+    def _forget_regrouped(self) -> None:
+        """A paragraph that was split in two, or a text that was wrapped anew, still reads the same."""
+        for gap in self._loose:
+            old, new = [self.old.blocks[i] for i in gap.old], [self.new.blocks[j] for j in gap.new]
+            is_plain = old and new and not any(block.hidden or block.slot for block in (*old, *new))
+            if is_plain and any(spell(old) == spell(new) for spell in (_running_text, _welded_text)):
+                gap.old.clear()
+                gap.new.clear()
+
+    def _settle(self, partners: dict[int, int]) -> dict[int, int]:
+        if taken := set(partners.values()):
+            for gap in self._loose:
+                gap.old[:] = [i for i in gap.old if i not in taken]
+                gap.new[:] = [j for j in gap.new if j not in partners]
+        return partners
+
+    def _shifted_cells(self) -> Iterator[Change]:
+        """A value that went to another column leaves its row's text as it was."""
+        for i, j in self.rearranged:
+            old, new = _cells(self.old.blocks[i].marked), _cells(self.new.blocks[j].marked)
+            if len(old) == len(new) and list(map(squeeze, old)) != list(map(squeeze, new)):
+                was, now, block = normalise(" | ".join(old)), normalise(" | ".join(new)), self.new.blocks[j]
+                yield Change(
+                    Op.CHANGED, Kind.CONTENT, was, now, word_spans(was, now), block.heading, True, Place(i, j)
+                )
+
+
+def _slotted(document: Document, indexes: list[int]) -> list[str]:
+    return [document.keys[at] + document.blocks[at].slot for at in indexes]
+
+
+def _running_text(blocks: list[Block]) -> str:
+    return essence(" ".join(block.text for block in blocks))
+
+
+def _welded_text(blocks: list[Block]) -> str:
+    """Spans that touch are read as two words, but may be one that was split."""
+    marked = " ".join(block.marked if _SEAM in block.marked else block.text for block in blocks)
+    return essence(normalise(_without_edges(marked.replace(_SEAM, "")).replace(CELL_EDGE, "")))
+
+
+def _without_edges(marked: str) -> str:
+    return marked.replace(LINK_EDGE, "").replace(FORMAT_EDGE, "")
+
+
+def _cells(marked: str) -> list[str]:
+    return [normalise(cell) for cell in _without_edges(marked).split(CELL_EDGE)[1:]]

@@ -1,0 +1,1 @@
+"""Run checks: fetch, confirm, commit and deliver. One check starts at `checker.Checker.check`."""

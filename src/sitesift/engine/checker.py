@@ -1,0 +1,99 @@
+"""One check of one watch. The command line, the scheduler and the workers all run this."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from dataclasses import replace
+
+from sitesift.check.inputs import Case, StoredPage
+from sitesift.check.options import Terms
+from sitesift.check.outcome import Conclusion
+from sitesift.document.imported import is_imported
+from sitesift.engine.assets import check_assets
+from sitesift.engine.commits import Committer
+from sitesift.engine.confirm import examine
+from sitesift.engine.detector_pool import Readers
+from sitesift.engine.session import Visit
+from sitesift.engine.sites import SiteCheck
+from sitesift.errors import PageError, SitesiftError
+from sitesift.fetch.fetcher import Fetcher
+from sitesift.model.outcomes import CheckResult
+from sitesift.model.times import now
+from sitesift.model.watches import Watch
+from sitesift.settings import Settings
+from sitesift.store import Store
+
+log = logging.getLogger(__name__)
+
+
+class Checker:
+    def __init__(
+        self, store: Store, settings: Settings, fetcher: Fetcher, readers: Readers, committer: Committer
+    ) -> None:
+        self._store = store
+        self._settings = settings
+        self._fetcher = fetcher
+        self._readers = readers
+        self._committer = committer
+
+    async def check(self, watch: Watch, terms: Terms, step_aside: Callable[[], None]) -> CheckResult:
+        """Whatever a page does becomes a result. Only a database that cannot be written raises."""
+        visit = Visit(
+            self._fetcher, watch.url, terms, watch.state.cookies, self._settings.confirm_delay, step_aside
+        )
+        site = SiteCheck(watch, visit, self._store, self._readers) if terms.options.site else None
+        try:
+            outcome, result = (await (site.run() if site else self._check_page(watch, visit))).succeeded()
+        except Exception as error:  # noqa: BLE001 (a fault of ours on one page must not stop the other watches)
+            outcome, result = Conclusion(site.watch if site else watch, terms, now()).failed(
+                _explained(error)
+            )
+        step_aside()
+        if await self._committer.commit(outcome):
+            return result
+        # Another check or an edit came first. What this one saw is in that check, or will be in the next.
+        return CheckResult(
+            id=watch.id,
+            name=watch.name,
+            url=watch.url,
+            checked_at=now(),
+            status="unchanged",
+            fields=watch.fields,
+        )
+
+    async def _check_page(self, watch: Watch, visit: Visit) -> Conclusion:
+        case = await self._case(watch, visit.terms)
+        reply = await visit.fetch(case.page if case.same_bytes_suffice else None)
+        finding, version = await examine(case, reply, visit.fetch_again, self._readers)
+        conclusion = Conclusion(watch, visit.terms, now())
+        if finding.assets is not None:
+            known = await asyncio.to_thread(self._store.pages.states, watch.id)
+            changes, conclusion.pages = await check_assets(visit, finding.assets, known)
+            finding = replace(finding, changes=(*finding.changes, *changes), news=(*finding.news, *changes))
+        conclusion.found(case, finding, version, replace(reply, cookies=visit.cookies))
+        return conclusion
+
+    async def _case(self, watch: Watch, terms: Terms) -> Case:
+        options = terms.options
+        pinned = (
+            await asyncio.to_thread(self._store.versions.pinned, watch.id) if options.against_pinned else None
+        )
+        return Case(
+            url=watch.url,
+            options=options,
+            page=watch.page,
+            state=watch.state,
+            baseline=self._stored(watch.page.version_id),
+            pinned=self._stored(pinned.id if pinned and not is_imported(pinned.content_type) else None),
+            last_alerted=self._stored(watch.state.alerted_version_id if options.when else None),
+        )
+
+    def _stored(self, version_id: int | None) -> StoredPage | None:
+        return StoredPage(version_id, self._store.versions.read) if version_id else None
+
+
+def _explained(error: Exception) -> SitesiftError:
+    if isinstance(error, SitesiftError):
+        return error
+    log.debug("a check failed", exc_info=error)
+    return PageError(f"sitesift failed on this page ({type(error).__name__}): please report it")

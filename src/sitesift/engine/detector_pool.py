@@ -1,0 +1,69 @@
+"""Assess pages away from the event loop: in a thread, and on every core once there is enough to do."""
+
+import asyncio
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Sequence
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from functools import partial
+
+from sitesift.check.detect import assess
+from sitesift.check.inputs import Case, Finding
+from sitesift.engine.executor import Turns
+from sitesift.errors import PageError
+from sitesift.model.pages import Reply
+
+# A process takes about as long to start as 100 pages take to read, and some 50 MB.
+_PAGES_WORTH_PROCESSES = 1000
+_MOST_PROCESSES = 8
+
+
+class Readers:
+    def __init__(self, turns: Turns, *, parallel: bool) -> None:
+        self._turns = turns
+        self._cores = min(os.cpu_count() or 1, _MOST_PROCESSES) if parallel else 1
+        self._processes: ProcessPoolExecutor | None = None
+
+    def expect(self, pages: int) -> None:
+        """Size up to a backlog of this many pages. Processes start only when there is a page to read."""
+        if pages >= _PAGES_WORTH_PROCESSES and self._cores > 1 and not self._processes:
+            # A fork would copy the locks that other threads hold.
+            spawning = multiprocessing.get_context("spawn")
+            self._processes = ProcessPoolExecutor(self._cores, spawning, _follow_the_parent)
+        elif not pages:
+            self._dismiss_processes()
+
+    async def assess(self, case: Case, replies: Sequence[Reply]) -> Finding:
+        job, processes = partial(assess, case, replies), self._processes
+        # Sending a page to a process costs more than a first look at it.
+        if not processes or (case.excerpts_suffice and not case.baseline):
+            return await self._turns.run(job)
+        try:
+            return await asyncio.get_running_loop().run_in_executor(processes, job)
+        except BrokenExecutor:
+            if processes is self._processes:
+                self._dismiss_processes()
+            raise PageError("the process that was reading this page was killed") from None
+
+    def close(self) -> None:
+        if self._processes:
+            self._processes.shutdown(cancel_futures=True)
+
+    def _dismiss_processes(self) -> None:
+        if self._processes:
+            self._processes.shutdown(wait=False)
+            self._processes = None
+
+
+def _follow_the_parent() -> None:
+    """Leave Ctrl-C to the parent, and end when it does, however it does."""
+
+    def wait() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=wait, daemon=True).start()

@@ -1,0 +1,117 @@
+"""Run many checks at once, a lane for each host, so that a slow host holds up no other."""
+
+import asyncio
+from collections import deque
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from contextlib import asynccontextmanager
+from functools import cache
+
+from sitesift.check.options import AllDefaults, terms_of
+from sitesift.engine.checker import Checker
+from sitesift.engine.commits import Committer
+from sitesift.engine.detector_pool import Readers
+from sitesift.engine.executor import Turns
+from sitesift.fetch.fetcher import Fetcher
+from sitesift.model.outcomes import CheckResult
+from sitesift.model.watches import Watch
+from sitesift.settings import Settings
+from sitesift.store import Store
+
+# These bound memory: each check that has begun may hold a page or two.
+_MOST_LANES = 128
+_MOST_BEGUN = 400
+_LOADED_AT_ONCE = 50
+
+Report = Callable[[CheckResult], Awaitable[None]]
+
+
+@asynccontextmanager
+async def dispatching(
+    store: Store, settings: Settings, report: Report, *, parallel: bool = False
+) -> AsyncIterator["Dispatcher"]:
+    """Leaving the block waits for every check that was submitted."""
+    turns = Turns()
+    readers = Readers(turns, parallel=parallel)
+    try:
+        async with Fetcher(settings) as fetcher, asyncio.TaskGroup() as tasks:
+            checker = Checker(store, settings, fetcher, readers, Committer(store, turns))
+            yield Dispatcher(store, settings, checker, readers, tasks, report)
+    except ExceptionGroup as errors:  # One failure, such as a full disk, fails every check in flight alike.
+        raise errors.exceptions[0] from None
+    finally:
+        readers.close()
+        turns.close()
+
+
+class Dispatcher:
+    def __init__(
+        self,
+        store: Store,
+        settings: Settings,
+        checker: Checker,
+        readers: Readers,
+        tasks: asyncio.TaskGroup,
+        report: Report,
+    ) -> None:
+        self._store = store
+        self._settings = settings
+        self._checker = checker
+        self._readers = readers
+        self._tasks = tasks
+        self._report = report
+        self._queues: dict[str, deque[int]] = {}  # By host.
+        self._hosts_waiting: deque[str] = deque()
+        self._lanes = 0
+        self._stopping = False
+        self._begun = asyncio.Semaphore(_MOST_BEGUN)
+        self.unfinished: set[int] = set()
+
+    def submit(self, due: Iterable[tuple[int, str]]) -> None:
+        """Take watches as (id, host). One that is queued or being checked is not taken twice."""
+        for watch_id, host in due:
+            if watch_id not in self.unfinished:
+                self.unfinished.add(watch_id)
+                if host not in self._queues:
+                    self._queues[host] = deque()
+                    self._hosts_waiting.append(host)
+                self._queues[host].append(watch_id)
+        self._readers.expect(len(self.unfinished))
+        for _ in range(min(len(self._hosts_waiting), _MOST_LANES - self._lanes)):
+            self._lanes += 1
+            self._tasks.create_task(self._run_lane())
+
+    def stop(self) -> None:
+        """Let the checks that have begun finish, and begin no more. The other watches stay due."""
+        self._stopping = True
+        self._hosts_waiting.clear()
+
+    async def _run_lane(self) -> None:
+        while self._hosts_waiting:
+            host = self._hosts_waiting.popleft()
+            await self._drain(self._queues[host])
+            del self._queues[host]
+        self._lanes -= 1
+
+    async def _drain(self, queue: deque[int]) -> None:
+        # One more than may be fetching, so that the host is kept busy while a page is being read.
+        turns = asyncio.Semaphore(self._settings.host_concurrency + 1)
+        while queue and not self._stopping:
+            ids = [queue.popleft() for _ in range(min(len(queue), _LOADED_AT_ONCE))]
+            watches, defaults = await asyncio.to_thread(self._load, ids)
+            self.unfinished -= set(ids) - {watch.id for watch in watches}  # Removed while they were queued.
+            for watch in watches:
+                await turns.acquire()
+                if self._stopping:
+                    return
+                await self._begun.acquire()
+                # `cache` makes a second call do nothing, so the turn is given up exactly once.
+                self._tasks.create_task(self._check(watch, defaults, cache(turns.release)))
+
+    def _load(self, ids: list[int]) -> tuple[list[Watch], AllDefaults]:
+        return self._store.watches.get_many(ids), self._store.defaults.all()
+
+    async def _check(self, watch: Watch, defaults: AllDefaults, step_aside: Callable[[], None]) -> None:
+        terms = terms_of(watch, defaults, self._settings)
+        await self._report(await self._checker.check(watch, terms, step_aside))
+        self._begun.release()
+        self.unfinished.discard(watch.id)

@@ -1,0 +1,184 @@
+"""One check of a whole site: a crawl in which each page is examined as a single watch's would be."""
+
+import asyncio
+from copy import deepcopy
+from dataclasses import replace
+from functools import partial
+from time import monotonic
+
+from sitesift.check.crawl_progress import Tally
+from sitesift.check.inputs import Case, StoredPage
+from sitesift.check.outcome import Conclusion
+from sitesift.engine.assets import check_assets
+from sitesift.engine.confirm import examine
+from sitesift.engine.detector_pool import Readers
+from sitesift.engine.session import Visit
+from sitesift.errors import FetchError, PageError, SitesiftError
+from sitesift.fetch.crawl import Crawled, Crawler, Fate, Validators
+from sitesift.fetch.frontier import Frontier
+from sitesift.model.changes import Kind
+from sitesift.model.outcomes import Outcome, PageUpdate
+from sitesift.model.pages import Reply
+from sitesift.model.times import now
+from sitesift.model.watches import PageState, Watch
+from sitesift.render.summary import counted
+from sitesift.store import Store
+
+_SECONDS_BETWEEN_SAVES = 5
+_MOST_UNSAVED_PAGES = 200
+
+
+class SiteCheck:
+    """Pages are saved as the crawl goes, each time with the tally, so an interruption loses no news."""
+
+    def __init__(self, watch: Watch, visit: Visit, store: Store, readers: Readers) -> None:
+        self.watch = watch  # As last saved.
+        self._visit, self._store, self._readers = visit, store, readers
+        self._options = options = visit.terms.options
+        self._limits = {"max_depth": options.max_depth, "max_pages": options.max_pages}
+        self._is_first = not watch.state.site
+        # Pages that an edit of the limits brings into view are not new.
+        self._same_limits = self._limits.items() <= watch.state.site.items()
+        self._tally = Tally(**deepcopy(watch.state.crawl.get("tally", {})))
+        self._unsaved: list[PageUpdate] = []
+        self._saved_at = monotonic()
+        self._saving = asyncio.Lock()
+
+    async def run(self) -> Conclusion:
+        self._states = await asyncio.to_thread(self._store.pages.states, self.watch.id)
+        if self._is_first and not self.watch.state.crawl:  # Whatever is there is from before an edit.
+            self._unsaved, self._states = [PageUpdate(url, None) for url in self._states], {}
+        self._frontier = self._open_frontier()
+        self._crawler = self._new_crawler()
+        try:
+            await self._crawler.run(self._frontier, self._on_page)
+        except SitesiftError:
+            await self._save()
+            raise
+        return await self._conclude()
+
+    def _open_frontier(self) -> Frontier:
+        if saved := self.watch.state.crawl.get("frontier"):
+            if self._limits.items() <= saved.items():
+                return Frontier.from_json(saved)
+            self._tally.pages = self._tally.failed = 0
+        known = {url: state.depth for url, state in self._states.items() if not state.is_file}
+        options = self._options
+        return Frontier.of(
+            self.watch.url, max_depth=options.max_depth, max_pages=options.max_pages, known=known
+        )
+
+    def _new_crawler(self) -> Crawler:
+        validators = {
+            url: Validators(state.etag, state.last_modified)
+            for url, state in self._states.items()
+            if self._same_limits and self._case(url).same_bytes_suffice
+        }
+        visit = self._visit
+        return Crawler(
+            visit.fetcher,
+            visit.url,
+            self._options,
+            visit.terms.policy,
+            validators=validators,
+            cookies=visit.cookies,
+        )
+
+    async def _on_page(self, crawled: Crawled) -> None:
+        # Saving first, while this page is not yet in the tally, keeps the tally in step with the frontier.
+        overdue = monotonic() - self._saved_at > _SECONDS_BETWEEN_SAVES
+        if (overdue or len(self._unsaved) >= _MOST_UNSAVED_PAGES) and not self._saving.locked():
+            # When another page ends the crawl, a commit under way must still be taken note of.
+            await asyncio.shield(self._save())
+        known = self._states.get(crawled.url)
+        if crawled.reply and crawled.fate.is_page:
+            await self._examine(crawled, crawled.reply)
+        elif crawled.fate is Fate.FAILED or (
+            known and crawled.fate is Fate.GONE and await self._is_back(crawled.url)
+        ):
+            self._note_failure(crawled)
+        elif known:
+            self._unsaved.append(PageUpdate(crawled.url, None))
+            if known.version_id and crawled.fate is not Fate.DISALLOWED:
+                self._tally.removed.append(crawled.url)
+
+    async def _examine(self, crawled: Crawled, reply: Reply) -> None:
+        url, case, is_start = crawled.url, self._case(crawled.url), crawled.url == self._frontier.start
+        # The host's own pace spaces the fetches. A pause on top would stretch a large site to hours.
+        refetch = self._visit.fetch if is_start else partial(self._crawler.fetch_again, url)
+        try:
+            finding, version = await examine(case, reply, refetch, self._readers)
+        except PageError:
+            if is_start:
+                raise
+            self._note_failure(crawled)
+            return
+        if is_start and finding.title:
+            self.watch = replace(self.watch, title=finding.title)
+        page = replace(finding.page, depth=crawled.depth)
+        if version or replace(page, stored_seen_at=case.page.stored_seen_at) != case.page:
+            self._unsaved.append(PageUpdate(url, page, version))
+        if case.baseline is None and self._is_new(url):
+            self._tally.added.append(url)
+        self._tally.pages += 1
+        self._tally.note(url, finding.changes, finding.news if finding.rule_holds else ())
+        self._tally.files |= finding.assets or {}
+
+    def _note_failure(self, crawled: Crawled) -> None:
+        self._tally.failed += 1
+        if crawled.url not in self._states:  # If it is new, that is told once it can be read.
+            state = PageState(depth=crawled.depth, pending=self._is_new(crawled.url))
+            self._unsaved.append(PageUpdate(crawled.url, state))
+
+    def _is_new(self, url: str) -> bool:
+        return self._states[url].pending if url in self._states else self._same_limits
+
+    async def _is_back(self, url: str) -> bool:
+        """A page is removed only if it is gone twice running."""
+        try:
+            await self._crawler.fetch_again(url)
+        except FetchError as error:
+            return not error.gone
+        return True
+
+    def _case(self, url: str) -> Case:
+        page = self._states.get(url, PageState())
+        baseline = StoredPage(page.version_id, self._store.versions.read) if page.version_id else None
+        return Case(url=url, options=self._options, page=page, baseline=baseline)
+
+    async def _save(self) -> None:
+        async with self._saving:
+            crawl = {"frontier": self._frontier.to_json(), "tally": deepcopy(vars(self._tally))}
+            watch = replace(self.watch, state=replace(self.watch.state, crawl=crawl))
+            pages, self._unsaved = tuple(self._unsaved), []
+            [written] = await asyncio.to_thread(self._store.commit, [Outcome(watch=watch, pages=pages)])
+            if not written:
+                raise PageError("the watch was edited, or is being checked elsewhere")
+            self.watch = replace(self.watch, state=watch.state, revision=watch.revision + 1)
+            self._saved_at = monotonic()
+
+    async def _conclude(self) -> Conclusion:
+        tally = self._tally
+        files = {url: Kind(tally.files[url]) for url in sorted(tally.files)}
+        of_files, file_updates = await check_assets(self._visit, files, self._states)
+        site = self._limits | {"pages": tally.pages, "failed": tally.failed}
+        state = replace(self.watch.state, site=site, crawl={}, cookies=self._crawler.cookies)
+        conclusion = Conclusion(replace(self.watch, state=state), self._visit.terms, now())
+        conclusion.pages = [*self._unsaved, *file_updates]
+
+        extent = counted(tally.pages, "page") + (
+            f", and {tally.failed:,} that failed" if tally.failed else ""
+        )
+        extent += "; the page limit left others out" if self._frontier.cut else ""
+        news = tally.news(of_files)
+        if self._is_first:
+            conclusion.first(extent)
+        elif news.summary or tally.kinds:
+            summary = news.summary or f"{' and '.join(tally.kinds)} changes"
+            alert = bool(news.summary)
+            conclusion.changed(
+                summary, news.changes, alert=alert, news=news.changes, kinds=tally.all_kinds, pages=news.pages
+            )
+        else:
+            conclusion.remark(extent)
+        return conclusion

@@ -1,0 +1,109 @@
+"""One fetch from its first request to its last redirect: what each hop carries, and what comes of it."""
+
+from yarl import URL
+
+from sitesift.errors import FetchError
+from sitesift.fetch.bodies import CUT_OFF
+from sitesift.fetch.cookies import Jar
+from sitesift.fetch.failures import status_failure
+from sitesift.fetch.options import method_of
+from sitesift.fetch.transport import Answer, Hop, own_headers, parse_url, same_channel, same_origin
+from sitesift.model.addresses import AddressPolicy
+from sitesift.model.options import FetchOptions
+from sitesift.model.pages import Page, Reply
+from sitesift.model.times import now
+
+MOST_REDIRECTS = 20  # As in the Fetch standard.
+
+
+class Visit:
+    """Does no I/O: send `hop()`, hand the answer to `follows`, and repeat while it says so."""
+
+    def __init__(self, url: str, options: FetchOptions, policy: AddressPolicy, cookies: str | None) -> None:
+        named = parse_url(url)
+        self.options, self.policy = options, policy
+        self.home = self.url = named.with_user(None)
+        self.fragment = url.partition("#")[2]  # Only a browser has a use for it.
+        self.own_headers = own_headers(named, options)
+        self.method = method_of(options)
+        self.body = None if options.body is None else options.body.encode(errors="replace")
+        # Steps must meet the same login form and banners at every check, so they never get the last jar.
+        saved = options.cookies if cookies is None or options.steps else cookies
+        self.jar = Jar.parse(saved) if saved else Jar()
+        self._had_cookies = bool(saved)
+        self._other_jars: dict[URL, Jar] = {}
+        self._validators: dict[str, str] = {}
+        self._permanent = True
+        self._left: list[URL] = []
+
+    def unless_unchanged(self, etag: str | None, last_modified: str | None) -> None:
+        if self.method == "GET":
+            given = {"If-None-Match": etag, "If-Modified-Since": last_modified}
+            self._validators = {name: value for name, value in given.items() if value}
+
+    def hop(self) -> Hop:
+        url = self.url
+        headers = self._validators | self.body_headers() | self.headers_for(url)
+        if cookies := self._jar().header(url.raw_host or "", url.raw_path, url.scheme == "https"):
+            headers["Cookie"] = "; ".join(filter(None, (headers.get("Cookie"), cookies)))
+        return Hop(url, self.method, headers, self.body, self.policy, self.options)
+
+    def body_headers(self) -> dict[str, str]:
+        if self.body is None:
+            return {}
+        is_json = self.body.lstrip().startswith((b"{", b"["))
+        return {"Content-Type": "application/json" if is_json else "application/x-www-form-urlencoded"}
+
+    def headers_for(self, url: URL) -> dict[str, str]:
+        return self.own_headers if self.own_headers and same_origin(self.home, url) else {}
+
+    def follows(self, answer: Answer) -> bool:
+        for line in answer.set_cookies:
+            self._jar().receive(line, self.url.raw_host or "", self.url.raw_path)
+        if answer.location is None:
+            return False
+        self.redirect(answer.status, answer.location)
+        return True
+
+    def redirect(self, status: int, location: str) -> None:
+        target = parse_url(location, self.url).with_user(None)
+        self._permanent &= status in (301, 308)
+        self._left.append(self.url)
+        # Coming back to a URL is no loop yet: sites set a cookie and send the client round again.
+        if self._left.count(target) > 2 or len(self._left) > MOST_REDIRECTS:
+            raise FetchError("the page redirects in a loop: it may need --cookies, or --browser")
+        if status == 303 or (status in (301, 302) and self.method == "POST"):
+            self.method, self.body = "GET", None
+        if self.body is not None and not same_origin(self.url, target):
+            raise FetchError(
+                f"the request's body would be sent on to {target.origin()}: use that address instead"
+            )
+        # The target may be another, older page than last time.
+        self._validators.pop("If-Modified-Since", None)
+        self.url = target
+
+    def navigate(self, url: URL, method: str, body: bytes | None) -> None:
+        """The page itself goes elsewhere, by a script or a form."""
+        self.url, self.method, self.body = url, method, body
+        self._permanent, self._left = False, []
+
+    def reply(self, answer: Answer) -> Reply:
+        if not (answer.ok or (answer.status == 304 and self._validators)):
+            raise status_failure(answer, self.options)
+        if answer.status == 206 and "Range" not in self.own_headers:
+            raise FetchError(CUT_OFF)
+        address = str(self.url)
+        return Reply(
+            Page(answer.body, address, answer.headers.get("content-type", ""), self.options.encoding),
+            now(),
+            answer.status,
+            answer.headers,
+            moved_to=address if self._permanent and self.url != self.home else None,
+            cookies=self.jar.text() if self._had_cookies or self.jar.cookies else None,
+        )
+
+    def _jar(self) -> Jar:
+        """Cookies know no ports, so another port or plain http gets an empty jar that is not kept."""
+        if self.url is self.home or same_channel(self.home, self.url):
+            return self.jar
+        return self._other_jars.setdefault(self.url.origin(), Jar())

@@ -1,0 +1,50 @@
+"""Tell a clock, or a relative time or countdown that only aged, from a change."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from rapidfuzz.distance import Postfix, Prefix
+
+# The longest stamp, and the words around it that say what it is for, fit in this many characters.
+_MARGIN = 120
+_LONGEST_UNCUT = 8 * _MARGIN
+_EIGHTHS_TO_CUT_AT = (4, 3, 5, 2, 6)
+
+
+def without_clocks(old: str, new: str, old_time: datetime, new_time: datetime) -> str:
+    """`old`, with each span that differs only because time passed rewritten as `new` spells it.
+
+    The texts are two versions of one block, and the times are those at which the server sent them.
+    """
+    if old == new:
+        return old
+    # Compiling the patterns takes longer than a whole check, and most checks find no change.
+    from sitesift.noise.clocks.mentions import rewrite_clocks
+
+    return "".join(
+        was if was == now else rewrite_clocks(was, now, old_time, new_time) for was, now in _pieces(old, new)
+    )
+
+
+def _pieces(old: str, new: str) -> Iterator[tuple[str, str]]:
+    """Both texts, cut so that what they share is set apart. A script may be long, and its edits few."""
+    start = max(Prefix.similarity(old, new) - _MARGIN, 0)
+    tail = max(Postfix.similarity(old[start:], new[start:]) - _MARGIN, 0)
+    was, now = old[start : len(old) - tail], new[start : len(new) - tail]
+    yield old[:start], new[:start]
+    if cut := _cut(was, now):
+        yield from _pieces(was[: cut[0]], now[: cut[1]])
+        yield from _pieces(was[cut[0] :], now[cut[1] :])
+    else:
+        yield was, now
+    yield old[len(old) - tail :], new[len(new) - tail :]
+
+
+def _cut(old: str, new: str) -> tuple[int, int] | None:
+    """The middle of a stretch that each text has once, with a margin on both sides."""
+    for eighths in _EIGHTHS_TO_CUT_AT if len(old) > _LONGEST_UNCUT else ():
+        at = len(old) * eighths // 8
+        stretch = old[at - _MARGIN : at + _MARGIN]
+        if old.count(stretch) == 1 == new.count(stretch):
+            return at, new.index(stretch) + _MARGIN
+    return None

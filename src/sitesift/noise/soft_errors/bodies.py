@@ -1,0 +1,115 @@
+"""Recognise a body that was cut off, is not of the page's kind, or only reports an error as data."""
+
+import json
+import re
+from collections.abc import Callable
+from typing import Any
+
+from sitesift.document import Document
+from sitesift.noise.soft_errors import wording
+
+_TAIL = 2048  # A PDF's end marker is within its last 1,024 bytes; trailers after HTML are seldom longer.
+_LONGEST_ERROR_BODY = 4096
+_CONTAINER = re.compile(rb"<(/?)(div|main|article|section|table|ul|ol|form|head|script|style)[\s>]")
+_OPEN_TAG_AT_END = re.compile(rb"<[a-z/][^<>]*$")
+_XML_ERROR = re.compile(
+    rb"\s*(?:<\?xml[^>]*>\s*)?<(?:\w+:)?(?:error(?:s|response)?\b|envelope\b.*:fault>)", re.S
+)
+_ERROR_KEYS = frozenset(
+    {"error", "errors", "errormessage", "errorcode", "errmsg", "errcode", "exception", "fault"}
+)
+_STATUS_KEYS = frozenset({"status", "statuscode", "code", "httpstatus", "cod"})
+_MESSAGE_KEYS = frozenset({"message", "msg", "detail", "title", "description", "reason", "errordescription"})
+_ENVELOPE_KEYS = frozenset(
+    {
+        "success",
+        "ok",
+        "type",
+        "path",
+        "timestamp",
+        "requestid",
+        "traceid",
+        "instance",
+        "documentationurl",
+        "meta",
+    }
+).union(_ERROR_KEYS, _STATUS_KEYS, _MESSAGE_KEYS)
+
+
+def is_cut_off(document: Document, baseline: Callable[[], Document] | None) -> bool:
+    body = document.page.body
+    if document.format == "html":
+        return not _is_closed(body) and _html_stops_midway(body, baseline)
+    if body.startswith(b"%PDF-"):
+        return b"%%EOF" not in body[-_TAIL:] and (
+            baseline is None or b"%%EOF" in baseline().page.body[-_TAIL:]
+        )
+    # JSON and XML that do not parse are read as text.
+    if document.format != "text" or not body[:_TAIL].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(
+        (b"{", b"[", b"<")
+    ):
+        return False
+    if baseline is None:
+        return "json" in document.page.content_type and not body.rstrip().endswith((b"}", b"]"))
+    return baseline().format in ("json", "xml", "feed")
+
+
+def is_junk(document: Document, baseline: Callable[[], Document] | None) -> bool:
+    if document.format != "binary":
+        return False
+    return baseline().format != "binary" if baseline else "html" in document.page.content_type
+
+
+def is_error_data(document: Document, baseline: Callable[[], Document] | None) -> bool:
+    """An API that reports its own health uses the same words, but keeps its fields."""
+    body = document.page.body
+    if len(body) > _LONGEST_ERROR_BODY:
+        return False
+    if _is_xml_error(body):
+        return not (baseline and _is_xml_error(baseline().page.body))
+    fields = _fields(document)
+    if not fields or not fields.keys() <= _ENVELOPE_KEYS:
+        return False
+    codes = (str(fields[key]) for key in fields.keys() & _STATUS_KEYS)
+    failed = not _ERROR_KEYS.isdisjoint(fields) or any(re.fullmatch(r"[45]\d\d", code) for code in codes)
+    messages = (str(fields[key]) for key in fields.keys() & _MESSAGE_KEYS)
+    if baseline is None:
+        return failed or ("status" not in fields and any(any(wording.announced(text)) for text in messages))
+    usual = _fields(baseline())
+    if usual and usual.keys() <= _ENVELOPE_KEYS:
+        return False
+    return failed or any(map(wording.is_worrying, messages)) or fields.keys() - usual.keys() == {"message"}
+
+
+def _is_closed(html: bytes) -> bool:
+    tails = (html[-length:].lower() for length in (64, _TAIL, len(html) // 5 + 1))
+    return any(b"</html" in tail or b"</body" in tail for tail in tails)
+
+
+def _html_stops_midway(html: bytes, baseline: Callable[[], Document] | None) -> bool:
+    """End tags are optional, so their absence alone proves nothing."""
+    lowered = html.lower().rstrip()
+    if baseline is None:
+        return b"<html" in lowered[:_TAIL] and bool(_OPEN_TAG_AT_END.search(lowered[-_TAIL:]))
+    still_open = sum(-1 if slash else 1 for slash, _ in _CONTAINER.findall(lowered))
+    ends_in_text = not lowered.endswith(b">") and b"<html" in lowered[:_TAIL]
+    whole = baseline().page.body
+    return _is_closed(whole) and (still_open > 0 or ends_in_text or _lost_its_end(html, whole))
+
+
+def _lost_its_end(html: bytes, whole: bytes) -> bool:
+    return whole.startswith(html) and len(whole) - len(html) > len(b"\r\n</body>\r\n</html>\r\n")
+
+
+def _is_xml_error(body: bytes) -> bool:
+    return bool(_XML_ERROR.match(body[:_LONGEST_ERROR_BODY].lower()))
+
+
+def _fields(document: Document) -> dict[str, Any]:
+    """The members of a JSON object that hold something, under one spelling of their names."""
+    try:
+        data = json.loads(document.page.body) if document.format == "json" else None
+    except ValueError:
+        return {}
+    members = data.items() if isinstance(data, dict) else ()
+    return {re.sub("[_-]", "", name.lower()): value for name, value in members if value and value != "0"}

@@ -1,0 +1,129 @@
+"""Whole pages as safe HTML: on their own, or with their changes highlighted in place.
+
+Show each in a sandboxed frame. A highlight has the attributes `data-sitesift-change` (the indexes of its
+changes), `data-sitesift-kind` and `data-sitesift-op`. The class `sitesift-no-KIND` on the root element
+turns a kind's highlights off.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import turbohtml
+
+from sitesift.align import align, gaps
+from sitesift.document import Document
+from sitesift.document.segments import ASPECTS
+from sitesift.document.tree import parse_html
+from sitesift.model.changes import Change, Kind, Op
+from sitesift.render.addresses import Load
+from sitesift.render.canvas import Canvas, Highlight, disowned, wrapped
+from sitesift.render.excerpts import spans_of
+from sitesift.render.sanitising import sanitised
+
+
+class Views(NamedTuple):
+    old: str
+    new: str
+    merged: str
+
+
+def safe_page(document: Document, *, load: Load | None = None, selectors: bool = False) -> str:
+    """Nothing loads but through `load`. With `selectors`, each element has `data-sitesift-selector`."""
+    if document.format != "html":
+        return _finished(Canvas(document), document, load)
+    tree = parse_html(document.page)
+    elements = list(tree.iter_elements())
+    for element in elements:
+        for name in [name for name in element.attrs if disowned(f" {name}") != f" {name}"]:
+            del element.attrs[name]
+        if selectors:
+            element.attrs["data-sitesift-selector"] = element.css_path()
+    return sanitised(tree, document.page.address, load)
+
+
+def highlighted(
+    old: Document, new: Document, changes: Sequence[Change], *, load: Load | None = None
+) -> Views:
+    """`changes` are some or all of `compare(old, new)`, with their places."""
+    was, now, merged = Canvas(old), Canvas(new), Canvas(new)
+    _draw(was, old, changes, "removed")
+    _draw(now, new, changes, "added")
+    draw_merged(merged, old, new, changes)
+    return Views(_finished(was, old, load), _finished(now, new, load), _finished(merged, new, load))
+
+
+def selector_of(old: Document, new: Document, change: Change) -> str | None:
+    """A CSS selector for the element that holds a change: in the new page, or the old if it was removed."""
+    document, own = (old, "removed") if change.place.new_index is None else (new, "added")
+    if document.format != "html":
+        return None
+    _draw(canvas := Canvas(document), document, [change], own)
+    marked = _parsed(canvas).select_one("[data-sitesift-change]")
+    if marked and marked.tag in ("ins", "del") and isinstance(marked.parent, turbohtml.Element):
+        return marked.parent.css_path()
+    return marked.css_path() if marked else None
+
+
+def draw_merged(canvas: Canvas, old: Document, new: Document, changes: Sequence[Change]) -> None:
+    """On the new page, write in what was removed."""
+    runs = align(old.identities, new.identities)
+    gap_at = {i: gap for gap in gaps(runs, len(old.blocks), len(new.blocks)) for i in gap.old}
+    passed = 0  # The blocks of the new page that earlier changes have dealt with.
+    for number, change in enumerate(changes):
+        i, j = change.place.old_index, change.place.new_index
+        if change.kind is not Kind.CONTENT:
+            continue
+        if j is not None:
+            passed = j + 1
+        elif i in gap_at:
+            successor = min(max(gap_at[i].new.start, passed), gap_at[i].new.stop)
+            canvas.insert_before(successor, wrapped(change.old or "", "removed", Highlight(number, change)))
+    _draw(canvas, new, changes, "added", merged=True)
+
+
+def _draw(
+    canvas: Canvas, document: Document, changes: Sequence[Change], own: str, *, merged: bool = False
+) -> None:
+    positions = {kind: document.positions(kind) for kind in ASPECTS}
+    for number, change in enumerate(changes):
+        highlight = Highlight(number, change)
+        index, text = (
+            (change.place.new_index, change.new) if own == "added" else (change.place.old_index, change.old)
+        )
+        if index is None:
+            continue
+        is_block = index < len(document.blocks) and (
+            change.kind is Kind.CONTENT or document.blocks[index].text == text
+        )
+        if is_block and change.op is Op.MOVED:
+            canvas.outline_block(index, highlight)
+        elif is_block:
+            spans = [span for span in spans_of(change) if merged or span[0] in ("kept", own)]
+            if any(op != "kept" for op, _ in spans):
+                canvas.paint(index, spans, highlight, own=own)
+        elif canvas.has_marks and index < len(positions.get(change.kind, ())):
+            canvas.outline(positions[change.kind][index], highlight)
+
+
+def _parsed(canvas: Canvas) -> turbohtml.Document:
+    return turbohtml.parse(canvas.markup(), positions=False, allow_declarative_shadow_roots=False)
+
+
+def _finished(canvas: Canvas, document: Document, load: Load | None) -> str:
+    tree = _parsed(canvas)
+    for highlight in tree.select('[data-sitesift-kind~="content"]'):
+        _unfold(highlight)
+    return sanitised(tree, document.page.address, load)
+
+
+def _unfold(highlight: turbohtml.Element) -> None:
+    """A change in folded-away text is no use unseen."""
+    for element in highlight.ancestors:
+        if isinstance(element, turbohtml.Element):
+            if element.tag == "details":
+                element.attrs["open"] = ""
+            elif "hidden" in element.attrs or "display:none" in (element.attr("style") or "").replace(
+                " ", ""
+            ):
+                element.attrs.pop("hidden", None)
+                element.attrs["style"] = f"{element.attr('style', '')};display:revert!important"

@@ -1,0 +1,152 @@
+"""Say in one short line what changed."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from sitesift.diffing.records import value_text
+from sitesift.document.text import shorten
+from sitesift.model.changes import Change, Kind, Op, Record, Span
+
+_MOST_CHARACTERS = 120
+_CONTEXT_CHARACTERS = 30
+_QUOTED_CHARACTERS = 50
+_TELLING_CHARACTERS = 30  # A change of more text than this is no more worth telling first.
+_WORD = re.compile(r"[^\W\d]{4}")  # Longer than a currency or a unit.
+_IMAGE = re.compile(r"\[image\] ?(.*?) ?(\([^()]*\))?")
+
+
+def summarize(changes: Iterable[Change]) -> str:
+    """Such as "Price: 19.99 → 17.49 EUR" or "3 new items". Content, where any changed, speaks for all."""
+    changes = list(changes)
+    content = [change for change in changes if change.kind is Kind.CONTENT]
+    if not content:
+        kinds = Counter(change.kind for change in changes)
+        return ", ".join(counted(number, f"{kind} change") for kind, number in kinds.items()) or "No change"
+    return _of_content(content)
+
+
+def summarize_fields(old: Record, new: Record) -> str:
+    """Such as "price 19.99 → 17.49"."""
+    changed = [name for name in {**new, **old} if old.get(name) != new.get(name)]
+    sides = [
+        [shorten(value_text(record.get(name)), 2 * _CONTEXT_CHARACTERS) for record in (old, new)]
+        for name in changed
+    ]
+    return (
+        ", ".join(f"{name} {was} → {now}" for name, (was, now) in zip(changed, sides, strict=True))
+        or "No change"
+    )
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def _of_content(changes: list[Change]) -> str:
+    """A count where only items came, went or moved. Otherwise the change that says most speaks for all."""
+    changes = [change for change in changes if change.op is not Op.MOVED] or changes
+    if len({change.heading for change in changes}) == 1 and not changes[0].item:
+        # It tells no change from another, and is often the page's own name.
+        changes = [replace(change, heading=None) for change in changes]
+    ops = {change.op for change in changes}
+    if len(ops) == 1 and Op.CHANGED not in ops and (items := _count_items(changes)) > 1:
+        return counted(items, "new item") if Op.ADDED in ops else f"{counted(items, 'item')} {changes[0].op}"
+    if _is_replacement(changes):
+        return _told(replace(changes[1], op=Op.CHANGED, old=changes[0].old), _MOST_CHARACTERS)
+    more = f" (and {counted(len(changes) - 1, 'more change')})" if changes[1:] else ""
+    return _told(max(changes, key=_worth), _MOST_CHARACTERS - len(more)) + more
+
+
+def _count_items(changes: Sequence[Change]) -> int:
+    """The title of an entry is the heading of its other blocks, so they count as one item."""
+    texts = {change.new or change.old for change in changes}
+    are_items = all(change.item for change in changes)
+    return sum(change.heading not in texts for change in changes) if are_items else 0
+
+
+def _is_replacement(changes: Sequence[Change]) -> bool:
+    neighbours = {(change.place.before, change.place.after) for change in changes}
+    return [change.op for change in changes] == [Op.REMOVED, Op.ADDED] and len(neighbours) == 1
+
+
+def _worth(change: Change) -> float:
+    """Text that is new says more than text that went, and either says more than an image's address."""
+    text = change.new or change.old or ""
+    if _IMAGE.fullmatch(text):
+        return 0
+    if change.words:  # A figure is short, but is often the whole point.
+        edited = "".join(piece for op, piece in change.words if op != "kept")
+        return _TELLING_CHARACTERS if _is_figure(edited) else min(len(edited), _TELLING_CHARACTERS)
+    return min(len(text), _TELLING_CHARACTERS + 1) / (1 if change.new else 2)
+
+
+def _told(change: Change, room: int) -> str:
+    old, new = change.old or "", change.new or ""
+    images = [_IMAGE.fullmatch(text) for text in (old, new) if text]
+    if all(images) and (image := images[-1]):
+        line = ": ".join(filter(None, (f"Image {change.op}", image[1])))
+    elif change.op is not Op.CHANGED:
+        is_new_item = change.op is Op.ADDED and change.item
+        line = f"{'New item' if is_new_item else change.op.capitalize()}: {new or old}"
+    else:
+        line = _edit(old, new, change.words or ())
+        if change.heading and not _WORD.search(line):
+            line = f"{shorten(change.heading, _QUOTED_CHARACTERS)}: {line}"
+    return shorten(line, room)
+
+
+def _edit(old: str, new: str, words: Sequence[Span]) -> str:
+    """One arrow, from what the edited stretch said to what it says now."""
+    whole = f"{shorten(old, _QUOTED_CHARACTERS)} → {shorten(new, _QUOTED_CHARACTERS)}"
+    if not (stretch := _edited_stretch(words)):
+        return whole
+    was, now = (_side(words[stretch.start : stretch.stop], without) for without in ("added", "removed"))
+    head, tail = _side(words[: stretch.start], "removed"), _side(words[stretch.stop :], "removed")
+    before, after = _last_words(head), _first_words(tail)
+    if _is_figure(was) and _is_figure(now):
+        return f"{before}{was} → {now}{after}"
+    if max(len(old), len(new)) <= _CONTEXT_CHARACTERS or not (head or tail):
+        return whole
+    if was.strip() and now.strip():
+        return f"{before}{_quoted(was)} → {_quoted(now)}{after}"
+    where = f"after {_quoted(before)}" if len(before) >= len(after) else f"before {_quoted(after)}"
+    return f"Added {_quoted(now)} {where}" if now.strip() else f"Removed {_quoted(was)} {where}"
+
+
+def _quoted(text: str) -> str:
+    return f"“{shorten(text.strip(), _QUOTED_CHARACTERS)}”"
+
+
+def _edited_stretch(words: Sequence[Span]) -> range:
+    """The spans from the first edit on, as far as the last that can be quoted with it."""
+    edits = [at for at, (op, text) in enumerate(words) if op != "kept" and text.strip()]
+    if not edits:
+        return range(0)
+    start = stop = edits[0]
+    for at in edits:
+        sizes = (len(_side(words[start : at + 1], without)) for without in ("added", "removed"))
+        if at > stop and max(sizes) > _QUOTED_CHARACTERS:
+            break
+        stop = at + 1
+    # What was removed is never told without what took its place.
+    return range(start, stop + (stop < len(words) and words[stop][0] == "added"))
+
+
+def _side(words: Sequence[Span], without: str) -> str:
+    return "".join(text for op, text in words if op != without)
+
+
+def _is_figure(text: str) -> bool:
+    return " " not in text and any(map(str.isdigit, text))
+
+
+def _first_words(text: str) -> str:
+    cut = text[:_CONTEXT_CHARACTERS]
+    return text if cut == text else f"{cut.rpartition(' ')[0] or cut}…"
+
+
+def _last_words(text: str) -> str:
+    cut = text[-_CONTEXT_CHARACTERS:]
+    return text if cut == text else f"…{cut.partition(' ')[2] or cut}"

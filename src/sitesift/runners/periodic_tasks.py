@@ -1,0 +1,64 @@
+"""What every kind of runner does beside checking."""
+
+import asyncio
+import logging
+from contextlib import suppress
+from datetime import datetime, timedelta
+from threading import Event, Thread
+
+from sitesift.model.outcomes import CheckResult
+from sitesift.rules.schedule import spread
+from sitesift.runners.loops import SECONDS_BETWEEN_LOOKS, complain, repeat, until
+from sitesift.service import Service
+
+log = logging.getLogger(__name__)
+
+MOST_SPREAD = 10_000
+_LATE_AFTER_DOWNTIME = timedelta(minutes=1)  # A mere restart makes no watch later than this.
+_LOADED_AT_ONCE = 1000
+_SECONDS_BETWEEN_PRUNINGS = 600  # Most find that some process has pruned within the hour.
+
+
+async def do_chores(service: Service, stop: Event) -> None:
+    """Deliver and prune until `stop`. Any number of processes may, at once."""
+    # At exit Python waits for a pool's threads, and pruning may take long. It is safe to cut off.
+    Thread(target=_prune_until, args=(service, stop), name="sitesift-pruning", daemon=True).start()
+    deliveries = asyncio.create_task(repeat(service.deliver, SECONDS_BETWEEN_LOOKS, stop))
+    try:
+        await until(stop)
+    finally:
+        deliveries.cancel()  # A message that is on its way still arrives, and the others stay in the outbox.
+        with suppress(asyncio.CancelledError):
+            await deliveries
+
+
+def spread_backlog(service: Service, moment: datetime) -> None:
+    """After downtime everything is overdue. Checked all at once, it would stay bunched for good.
+
+    Of a larger backlog only the end is moved. The rest is spread by the time that it takes to check.
+    """
+    store = service.store
+    ids = [watch_id for watch_id, _ in store.backlog.newest(moment - _LATE_AFTER_DOWNTIME, MOST_SPREAD)]
+    overdue = [
+        (watch.id, watch.options.every)
+        for start in range(0, len(ids), _LOADED_AT_ONCE)
+        for watch in store.watches.get_many(ids[start : start + _LOADED_AT_ONCE])
+        if watch.checked_at
+    ]
+    store.watches.reschedule(spread(overdue, moment))
+
+
+async def log_result(result: CheckResult) -> None:
+    if result.error:
+        log.warning("%s: %s", result.name, result.error)
+    elif result.alert:
+        log.info("%s: %s", result.name, result.summary)
+
+
+def _prune_until(service: Service, stop: Event) -> None:
+    while not stop.is_set():
+        try:
+            service.upkeep.apply_retention()
+        except Exception as error:  # noqa: BLE001 (it is logged, and tried again)
+            complain(error)
+        stop.wait(_SECONDS_BETWEEN_PRUNINGS)

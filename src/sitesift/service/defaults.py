@@ -1,0 +1,33 @@
+"""Targets and ignores that apply to every watch with a tag, or to all."""
+
+from typing import Any
+
+from sitesift.check.options import EVERYTHING
+from sitesift.model.addresses import AddressPolicy
+from sitesift.model.options import Defaults
+from sitesift.service.validation import check_defaults, check_targets
+from sitesift.store import Store
+
+
+class TagDefaults:
+    def __init__(self, store: Store, policy: AddressPolicy | None) -> None:
+        self._store = store
+        self._policy = policy
+
+    def all(self) -> dict[str, Defaults]:
+        """By tag. Those for everything are under the empty one."""
+        return {tag: defaults for tag, (defaults, _) in self._store.defaults.all().items()}
+
+    def get(self, tag: str = EVERYTHING) -> Defaults:
+        return self.all().get(tag, Defaults())
+
+    def edit(self, tag: str = EVERYTHING, /, **changes: Any) -> Defaults:
+        """Set the options that are given. None takes one off."""
+        before, trusted = self._store.defaults.all().get(tag, (Defaults(), ()))
+        defaults = before.changed(changes)
+        check_defaults(defaults)
+        check_targets((target for target in defaults.notify if target not in before.notify), self._policy)
+        owner_named = self._policy is None and "notify" in changes
+        kept = tuple(target for target in defaults.notify if owner_named or target in trusted)
+        self._store.defaults.put(tag, defaults, kept)
+        return defaults

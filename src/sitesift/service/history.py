@@ -1,0 +1,81 @@
+"""The stored versions of watches: list, read, pin and compare them."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from sitesift.check.options import terms_of
+from sitesift.document import Document, read
+from sitesift.document.imported import read_alike
+from sitesift.errors import InputError, NotFoundError, SitesiftError
+from sitesift.model.changes import Diff, Kind
+from sitesift.model.history import Version
+from sitesift.model.pages import Reply
+from sitesift.model.watches import Watch
+from sitesift.noise.masking import Sample, without_noise
+from sitesift.settings import Settings
+from sitesift.store import Store
+
+
+class Archive:
+    def __init__(self, store: Store, settings: Settings) -> None:
+        self._store = store
+        self._settings = settings
+
+    def versions(
+        self, watch: Watch, *, page_url: str | None = None, limit: int | None = None, offset: int = 0
+    ) -> list[Version]:
+        """Newest first. `page_url` picks one page of a site."""
+        return self._store.versions.of_watch(watch.id, page_url=page_url, limit=limit, offset=offset)
+
+    def version(self, watch: Watch, version_id: int | None = None) -> Version:
+        """The newest, unless one is named."""
+        if version_id is None:
+            if newest := self.versions(watch, limit=1):
+                return newest[0]
+            raise NotFoundError(f"watch {watch.id} has no version yet: run 'sitesift check {watch.id}'")
+        version = self._store.versions.get(version_id)
+        if version.watch_id != watch.id:
+            raise NotFoundError(
+                f"watch {watch.id} has no version {version_id}: 'sitesift history' lists them"
+            )
+        return version
+
+    def pair(
+        self, watch: Watch, old_id: int | None = None, new_id: int | None = None
+    ) -> tuple[Version, Version]:
+        """Two versions to compare: by default the newest, and the one of that page before it."""
+        new = self.version(watch, new_id)
+        if old_id is not None:
+            return self.version(watch, old_id), new
+        earlier = (version for version in self.versions(watch, page_url=new.page_url) if version.id < new.id)
+        if old := next(earlier, None):
+            return old, new
+        raise InputError(f"version {new.id} is the first of its page, so there is none to compare it with")
+
+    def read(self, version: Version, *, screenshot: bool = False) -> Reply:
+        """The exact bytes, with the time, the final URL and the headers."""
+        return self._store.versions.read(version.id, screenshot=screenshot)
+
+    def hashed(self, version: Version) -> Version:
+        """With its hashes by kind, which a check that read only an excerpt has left to be worked out."""
+        if Kind.CONTENT not in version.hashes:
+            with suppress(SitesiftError):  # Neither damage nor a locked database may stop a listing.
+                hashes = read(self.read(version).page).hashes
+                version = replace(version, hashes={name: hashes[name] for name in (*map(str, Kind), "bytes")})
+                self._store.versions.note_hashes(version.id, version.hashes)
+        return version
+
+    def pin(self, version: Version, pinned: bool = True) -> None:
+        self._store.versions.pin(version.id, pinned)
+
+    def compare(self, watch: Watch, old: Version, new: Version) -> tuple[Diff, Document, Document]:
+        """The diff as a check would see it today: within the watch's scope, and less clocks and masks."""
+        options = terms_of(watch, self._store.defaults.all(), self._settings).options
+        replies = self.read(old), self.read(new)
+        documents = read_alike([reply.page for reply in replies], options)
+        before, after = map(Sample, documents, (reply.server_time for reply in replies))
+        page = (
+            self._store.pages.states(watch.id).get(new.page_url, watch.page) if new.page_url else watch.page
+        )
+        changes = tuple(without_noise(before, after, page.masks).changes)
+        return Diff(changes, before.document.hashes, after.document.hashes), before.document, after.document

@@ -1,0 +1,102 @@
+"""Refuse bad options when they are given, rather than at some later check."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+from urllib.parse import unquote, urlsplit
+
+from sitesift.check.fields import field_names
+from sitesift.document import check_scope
+from sitesift.errors import InputError
+from sitesift.fetch.options import check_fetch_options
+from sitesift.model.addresses import AddressPolicy
+from sitesift.model.changes import Kind
+from sitesift.model.options import Defaults, Delivery, Scope, WatchOptions
+from sitesift.model.urls import web_url, without_credentials
+from sitesift.notify.targets import check_target
+from sitesift.notify.templates import check_template
+from sitesift.rules.conditions import parse_rule
+from sitesift.rules.quiet import check_delivery_times
+from sitesift.rules.schedule import check_schedule
+
+MOST_NAME_LENGTH = 200
+MOST_SITE_PAGES = 100_000
+
+
+def tidied(options: WatchOptions) -> WatchOptions:
+    """One spelling for what people type in several, so that twins are recognised."""
+    kinds = {kind.casefold().replace("our", "or") for kind in _split(options.kinds)}
+    if unknown := sorted(kinds - set(Kind)):
+        raise InputError(f"{unknown[0]!r} is no kind of change: choose from {', '.join(Kind)}")
+    return replace(
+        options,
+        name=" ".join((options.name or "").split()) or None,
+        tags=tuple(_split(options.tags)),
+        every=options.every.strip(),
+        kinds=tuple(kind.value for kind in Kind if kind in kinds) or WatchOptions.kinds,
+        when=(options.when or "").strip() or None,
+        notify=tuple(dict.fromkeys(target.strip() for target in options.notify)),
+    )
+
+
+def split_credentials(typed: str, options: WatchOptions) -> tuple[str, WatchOptions]:
+    """Move a URL's user and password into the options, where they are kept out of sight."""
+    parts = urlsplit(url := web_url(typed))
+    if (parts.username or parts.password) and options.auth is None:
+        options = replace(options, auth=unquote(f"{parts.username or ''}:{parts.password or ''}"))
+    return url.replace(parts.netloc, parts.netloc.rpartition("@")[2], 1), options
+
+
+def check_options(options: WatchOptions) -> None:
+    """All but the notification targets, which depend on who names them."""
+    check_scope(options)
+    check_fetch_options(options)
+    check_schedule(options.every, options.timezone)
+    _check_delivery(options)
+    if any(len(name) > MOST_NAME_LENGTH for name in (options.name or "", *options.tags)):
+        raise InputError(f"a name or a tag is too long: the limit is {MOST_NAME_LENGTH} characters")
+    if not (0 < options.max_pages <= MOST_SITE_PAGES and options.max_depth >= 0):
+        raise InputError(f"a site may have 1 to {MOST_SITE_PAGES:,} pages, and a depth of 0 or more")
+    if options.site and (options.follows_fields or options.against_pinned):
+        raise InputError(
+            "--site compares whole pages with their last versions: watch fields or a pin on one page"
+        )
+    names = field_names(options)  # This also refuses a damaged wrapper.
+    if options.when:
+        parse_rule(options.when).check_fields(names)
+
+
+def check_defaults(defaults: Defaults) -> None:
+    check_scope(
+        Scope(ignore=defaults.ignore, ignore_text=defaults.ignore_text, ignore_regex=defaults.ignore_regex)
+    )
+    _check_delivery(defaults)
+
+
+def check_targets(targets: Iterable[str], policy: AddressPolicy | None) -> None:
+    for target in targets:
+        check_target(target, policy)
+
+
+def check_address(url: str, policy: AddressPolicy) -> None:
+    """Refuse what is plainly private at once. Names are vetted when they are connected to."""
+    parts = urlsplit(url)
+    host, port = parts.hostname or "", parts.port or (443 if parts.scheme == "https" else 80)
+    permitted = True
+    with suppress(ValueError):
+        permitted = policy.permits(host, "127.0.0.1" if host == "localhost" else host, port)
+    if not permitted:
+        raise InputError(
+            f"{without_credentials(url)} is a private address: add it with 'sitesift add', "
+            "or list its host in SITESIFT_ALLOW_PRIVATE"
+        )
+
+
+def _check_delivery(delivery: Delivery) -> None:
+    check_delivery_times(delivery)
+    if delivery.template:
+        check_template(delivery.template)
+
+
+def _split(lists: Iterable[str]) -> Iterable[str]:
+    return dict.fromkeys(filter(None, (" ".join(item.split()) for text in lists for item in text.split(","))))

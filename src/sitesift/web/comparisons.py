@@ -1,0 +1,40 @@
+"""Two stored versions of a watch, compared once for all the requests that show them."""
+
+from dataclasses import dataclass
+
+from sitesift.document import Document
+from sitesift.model.changes import Change
+from sitesift.model.history import Version
+from sitesift.model.watches import Watch
+from sitesift.service import Service
+from sitesift.web.recent import Recent
+
+_MOST_KEPT = 3  # Each holds two parsed pages.
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    watch: Watch
+    old_version: Version
+    new_version: Version
+    changes: tuple[Change, ...]
+    old: Document
+    new: Document
+
+
+class Comparisons:
+    def __init__(self, service: Service) -> None:
+        self._archive = service.archive
+        self._recent = Recent[Comparison](lambda kept: len(kept) > _MOST_KEPT)
+
+    def fresh(self, watch: Watch, old_id: int | None, new_id: int | None) -> Comparison:
+        """Under the watch's options and masks as they are now."""
+        old, new = self._archive.pair(watch, old_id, new_id)
+        diff, before, after = self._archive.compare(watch, old, new)
+        return self._recent.keep(
+            (watch.id, old.id, new.id), Comparison(watch, old, new, diff.changes, before, after)
+        )
+
+    def as_shown(self, watch: Watch, old_id: int, new_id: int) -> Comparison:
+        """As it was last made, so that the number of a change still means what it did on the screen."""
+        return self._recent.get((watch.id, old_id, new_id)) or self.fresh(watch, old_id, new_id)

@@ -1,0 +1,86 @@
+"""Make the wrapper that follows picked values, and take fields out of it again."""
+
+import re
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from turbohtml import Text
+
+from sitesift.document.text import normalise
+from sitesift.document.tree import parse_html
+from sitesift.errors import InputError, MismatchError
+from sitesift.extract import dump, learn, load, teach
+from sitesift.extract.extractor import Extractor, check_field_name
+from sitesift.model.options import WatchOptions
+from sitesift.model.pages import Page
+from sitesift.web.picker.picking import Pick, element_at
+
+MOST_PICKED_VALUES = 30
+_OTHER_DIGITS = str.maketrans("123456789", "234567891")
+
+
+def wrapper_for(page: Page, picks: Sequence[Pick], known: str | None = None) -> str | None:
+    """A wrapper that follows the picked values, and the fields of the `known` one."""
+    if len(picks) > MOST_PICKED_VALUES:
+        raise InputError(f"{len(picks)} values are picked: the limit is {MOST_PICKED_VALUES}")
+    extractor = load(known) if known else None
+    if extractor and extractor.of_records:
+        raise InputError("this watch follows a list of records: add fields to its wrapper under Extract")
+    for pick in picks:
+        check_field_name(pick.name)
+        if extractor and pick.name in extractor.fields:
+            raise InputError(f"two values are named {pick.name!r}: give each a name of its own")
+        extractor = _following(extractor, page, pick)
+    return dump(extractor) if extractor else None
+
+
+def learned_fields(options: WatchOptions) -> list[str]:
+    return load(options.wrapper).fields if options.wrapper else []
+
+
+def with_only_fields(options: WatchOptions, kept: Collection[str]) -> dict[str, Any]:
+    """The edit that drops the wrapper's other fields."""
+    names = {name: name for name in learned_fields(options) if name in kept}
+    if not options.wrapper or list(names) == learned_fields(options):
+        return {}
+    return {"wrapper": dump(load(options.wrapper).with_fields(names)) if names else None, "fields": None}
+
+
+def _following(known: Extractor | None, page: Page, pick: Pick) -> Extractor:
+    """The same text may stand in several places. Changing the picked one shows which is being followed."""
+
+    def taught(example: Page, value: str) -> Extractor:
+        return teach(known, example, {pick.name: value}) if known else learn([example], [{pick.name: value}])
+
+    plain = taught(page, pick.value)
+    altered = _altered(page, pick)
+    if altered is None or _reads(plain, pick.name, *altered):
+        return plain
+    try:
+        exact = taught(*altered)
+    except InputError:
+        return plain
+    return exact if _reads(exact, pick.name, page, pick.value) else plain
+
+
+def _altered(page: Page, pick: Pick) -> tuple[Page, str] | None:
+    """The page with another value of the same form in the picked place, and that value."""
+    if not pick.selector or not (element := element_at(tree := parse_html(page), pick.selector)):
+        return None
+    texts = [node for node in element.descendants if isinstance(node, Text)]
+    other = pick.value.translate(_OTHER_DIGITS)
+    if whole := next((text for text in texts if pick.value in normalise(text.data)), None):
+        other += "x" * (other == pick.value)
+        whole.data = re.sub(r"\s+", " ", whole.data).replace(pick.value, other, 1)
+    else:  # As where a price has its cents in an element of their own.
+        for text in texts:
+            text.data = text.data.translate(_OTHER_DIGITS)
+    return Page.of_markup(tree.html, page.address), other
+
+
+def _reads(extractor: Extractor, name: str, page: Page, value: str) -> bool:
+    try:
+        found = extractor.read(page)[0][name].value
+    except MismatchError:
+        return False
+    return isinstance(found, str) and found.replace(" ", "") == value.replace(" ", "")

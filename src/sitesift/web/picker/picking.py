@@ -1,0 +1,98 @@
+"""What someone pointed at on a page: a value, with a name that suits it, or a region."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from itertools import count
+
+import turbohtml
+from turbohtml import Element
+
+from sitesift.document import Document
+from sitesift.document.selectors import select_nodes
+from sitesift.document.text import normalise, shorten
+from sitesift.document.values import parse_price
+from sitesift.errors import InputError
+from sitesift.extract import learn
+from sitesift.extract.offers import find_offer
+from sitesift.extract.shapes import is_price
+from sitesift.web.picker.regions import lasting_selector, lineage
+
+MOST_PICKED_CHARACTERS = 2000
+TELLING_NAMES = re.compile(r"price|stock|availability|title|rating|status|version|date|author|count")
+_LABEL = re.compile(r"([^\W\d_]+(?: [^\W\d_]+){0,2}) ?[:：] ?$")
+
+
+@dataclass(frozen=True, slots=True)
+class Pick:
+    name: str
+    value: str
+    selector: str = ""  # Of the element that was pointed at, where the page has elements.
+
+    @property
+    def is_number(self) -> bool:
+        return parse_price(self.value) is not None
+
+
+@dataclass(frozen=True, slots=True)
+class Region:
+    selector: str
+    text: str  # How it starts.
+
+
+@dataclass(frozen=True, slots=True)
+class Likely:
+    """Values that can be offered without being pointed at."""
+
+    price: str | None = None
+    stock: str | None = None
+    title: Pick | None = None
+
+
+def likely_values(document: Document) -> Likely:
+    if document.tree is None:
+        return Likely()
+    price, stock = (value if isinstance(value, str) else None for value in find_offer(document.page).values())
+    headings = (Pick("title", normalise(h1.to_text()), h1.css_path()) for h1 in document.tree.select("h1"))
+    return Likely(price, stock, next((heading for heading in headings if heading.value), None))
+
+
+def pick_value(document: Document, text: str, selector: str, taken: Collection[str]) -> Pick:
+    """The value under a name that suits it, and that is not `taken`."""
+    value = normalise(text)
+    if document.format == "json" and any(block.text == value for block in document.blocks):
+        value = value.partition(": ")[2] or value  # A whole line starts with its key.
+    if not 0 < len(value) <= MOST_PICKED_CHARACTERS:
+        raise InputError(f"a value has 1 to {MOST_PICKED_CHARACTERS:,} characters: watch more as a region")
+    wish = next(_names(document, value, selector))
+    numbered = (wish if number == 1 else f"{wish}_{number}" for number in count(1))
+    name = next(name for name in numbered if name not in taken)
+    spelled = learn([document.page], [{name: value}]).samples[name]  # Raises if it cannot be followed.
+    return Pick(name, spelled if isinstance(spelled, str) else value, selector)
+
+
+def pick_region(document: Document, selector: str) -> Region:
+    if document.tree is None or not (element := element_at(document.tree, selector)):
+        raise InputError("that is no part of the page: click another")
+    return Region(lasting_selector(element, document.tree), shorten(normalise(element.to_text()), 90))
+
+
+def _names(document: Document, value: str, selector: str) -> Iterator[str]:
+    """The best first."""
+    element = element_at(document.tree, selector) if document.tree and selector else None
+    around = lineage(element)[:3] if element else []
+    lines = [normalise(each.text) for each in around] or [block.text for block in document.blocks]
+    line = next((line for line in lines if value in line and line != value), "")
+    if label := _LABEL.search(line.partition(value)[0][-60:]):
+        yield label[1].casefold().replace(" ", "_")
+    price, number = parse_price(line[:80]), parse_price(value)
+    if is_price(value) or (price and price.currency and number and number.amount == price.amount):
+        yield "price"
+    for each in around:
+        hints = " ".join(each.attr(key) or "" for key in ("itemprop", "class", "id")).lower()
+        yield from ["title"] if each.tag == "h1" else TELLING_NAMES.findall(hints)
+    yield "value"
+
+
+def element_at(tree: turbohtml.Document, selector: str) -> Element | None:
+    return next((node for node in select_nodes(tree, [selector]) if isinstance(node, Element)), None)

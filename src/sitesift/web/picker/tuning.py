@@ -1,0 +1,160 @@
+"""From one change, the edits that would ignore or follow it, and what they would have done to past alerts."""
+
+import math
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import timedelta
+from typing import Any
+
+import turbohtml
+
+from sitesift.check.fields import field_names, follows_records, read_fields
+from sitesift.document.imported import is_imported
+from sitesift.document.patterns import compiled
+from sitesift.document.text import normalise, shorten
+from sitesift.errors import InputError, NotFoundError, PageError
+from sitesift.model.changes import Change, Kind, Op
+from sitesift.model.history import Event, EventType
+from sitesift.model.times import now
+from sitesift.model.watches import Watch
+from sitesift.render.pages import selector_of
+from sitesift.service import Service
+from sitesift.web.comparisons import Comparison
+from sitesift.web.picker.edits import edits_in
+from sitesift.web.picker.following import wrapper_for
+from sitesift.web.picker.picking import Pick, pick_value
+from sitesift.web.picker.regions import lasting_selector, lineage
+
+MOST_ALERTS_REPLAYED = 30
+REPLAY_SECONDS = 2.0
+_RESTLESS_ALERTS = 5  # In a day.
+_MOST_EDITS_OFFERED = 3
+_SHOWN_CHARACTERS = 70
+
+
+@dataclass(frozen=True, slots=True)
+class Ignore:
+    label: str
+    shown: str  # What it leaves out, in the page's words.
+    option: str
+    value: str
+
+    def edit_of(self, watch: Watch) -> dict[str, Any]:
+        return {self.option: list(dict.fromkeys([*getattr(watch.options, self.option), self.value]))}
+
+
+@dataclass(slots=True)
+class Replay:
+    silenced: list[Event] = field(default_factory=list)
+    looked_at: int = 0  # The newest alerts, as many as there was time for.
+
+
+def ways_to_ignore(
+    service: Service, comparison: Comparison, change: Change, pointed_at: str = ""
+) -> list[Ignore]:
+    """The narrowest first. Each was tried: it takes this change or a part of it away, and adds none."""
+    watch, before = comparison.watch, comparison.changes
+    text_left: dict[Ignore, int] = {}
+    for way in dict.fromkeys([*_by_words(comparison, change, pointed_at), *_by_place(comparison, change)]):
+        edited = _edited(watch, way.edit_of(watch))
+        diff, old, new = service.archive.compare(edited, comparison.old_version, comparison.new_version)
+        is_partial = way.option == "ignore_regex" and len(edits_in(change)) > 1
+        if len(diff.changes) < len(before) + is_partial and diff.changes.count(change) < before.count(change):
+            text_left[way] = sum(len(block.text) for block in (*old.blocks, *new.blocks))
+    return sorted(text_left, key=lambda way: -math.inf if way.option == "ignore_regex" else -text_left[way])
+
+
+def value_to_follow(comparison: Comparison, change: Change, pointed_at: str = "") -> Pick | None:
+    """The words that came, if they are something that a watch can follow."""
+    options = comparison.watch.options
+    if change.kind is not Kind.CONTENT or not change.new or options.site or follows_records(options):
+        return None
+    if is_imported(comparison.new_version.content_type):  # A wrapper of that text would fit no page.
+        return None
+    # In "Out of stock" to "In stock", the value is the line. A number stands by itself.
+    numbers = (edit.new for edit in edits_in(change, pointed_at) if any(map(str.isdigit, edit.new)))
+    selector = selector_of(comparison.old, comparison.new, change) or ""
+    try:
+        return pick_value(comparison.new, next(numbers, change.new), selector, field_names(options))
+    except InputError:
+        return None
+
+
+def edit_to_follow(comparison: Comparison, pick: Pick) -> dict[str, Any]:
+    return {"wrapper": wrapper_for(comparison.new.page, [pick], comparison.watch.options.wrapper)}
+
+
+def replay(service: Service, watch: Watch, edit: Mapping[str, Any]) -> Replay:
+    """Which of the watch's last alerts it would not have raised, had it been edited so."""
+    edited, found = _edited(watch, edit), Replay()
+    deadline = time.monotonic() + REPLAY_SECONDS
+    for event in service.events.search(
+        watch_id=watch.id, alerts_only=True, types=[EventType.CHANGED], limit=MOST_ALERTS_REPLAYED
+    ):
+        if time.monotonic() > deadline:
+            break
+        try:
+            if not _is_news(service, edited, event) and _is_news(service, watch, event):
+                found.silenced.append(event)
+        except (InputError, NotFoundError, PageError):  # Its versions are pruned, or cannot be compared.
+            continue
+        found.looked_at += 1
+    return found
+
+
+def is_restless(watch: Watch, newest_events: Sequence[Event]) -> bool:
+    """Whether a page alerts so often that a part of it may be noise. That earns advice, never a mask."""
+    alerts = [event.at for event in newest_events if event.alert and event.type is EventType.CHANGED]
+    often = len(alerts) >= _RESTLESS_ALERTS and now() - alerts[_RESTLESS_ALERTS - 1] < timedelta(days=1)
+    return often and not (watch.options.follows_fields or watch.options.site)
+
+
+def _is_news(service: Service, watch: Watch, event: Event) -> bool:
+    if event.old_version_id is None or event.new_version_id is None:
+        raise NotFoundError("the versions of this alert are not kept")
+    versions = service.archive.pair(watch, event.old_version_id, event.new_version_id)
+    if follows_records(watch.options):
+        return True  # Records are read from the whole page, whatever is ignored.
+    if watch.options.follows_fields:
+        old, new = (read_fields(watch.options, service.archive.read(version).page) for version in versions)
+        return old != new
+    return any(kind in watch.options.kinds for kind in service.archive.compare(watch, *versions)[0].kinds)
+
+
+def _edited(watch: Watch, edit: Mapping[str, Any]) -> Watch:
+    return replace(watch, options=watch.options.changed(edit))
+
+
+def _by_words(comparison: Comparison, change: Change, pointed_at: str) -> Iterator[Ignore]:
+    for edit in edits_in(change, pointed_at)[:_MOST_EDITS_OFFERED] if change.kind is Kind.CONTENT else ():
+        pattern = compiled(edit.pattern, 0)
+        # Context as thin as a currency sign would hide every price on the page.
+        if sum(len(pattern.findall(block.text)) for block in comparison.new.blocks) == 1:
+            words = shorten((edit.new or edit.old).strip(), _SHOWN_CHARACTERS // 2)
+            yield Ignore(f"Only where it says “{words}”", edit.in_place, "ignore_regex", edit.pattern)
+
+
+def _by_place(comparison: Comparison, change: Change) -> Iterator[Ignore]:
+    came = change.place.new_index is not None
+    document = comparison.new if came else comparison.old
+    text = (change.new if came else change.old) or ""
+    if document.tree and (selector := selector_of(comparison.old, comparison.new, change)):
+        yield from _by_element(document.tree, selector)
+    elif document.format == "json" and change.kind is Kind.CONTENT:
+        slot = document.blocks[(change.place.new_index if came else change.place.old_index) or 0].slot
+        yield Ignore("This value, in every record", slot, "ignore", slot.replace("[]", "[*]"))
+    if change.kind is Kind.CONTENT and change.op is not Op.CHANGED:
+        yield Ignore("This text, wherever it stands", shorten(text, _SHOWN_CHARACTERS), "ignore_text", text)
+
+
+def _by_element(tree: turbohtml.Document, selector: str) -> Iterator[Ignore]:
+    if not (element := tree.select_one(selector)):
+        return
+    parts = [part for part in lineage(element) if part.tag not in ("html", "head", "body", "main")]
+    wider = [part for part in parts if normalise(part.text) != normalise(element.text)]
+    labels = ("This part of the page", "The section around it")
+    for label, part in zip(labels, parts[:1] + wider[:1], strict=False):
+        selector, text = lasting_selector(part, tree), normalise(part.to_text())
+        extent = f" ({len(text):,} characters)" if len(text) > _SHOWN_CHARACTERS else ""
+        yield Ignore(label + extent, shorten(text, _SHOWN_CHARACTERS) or selector, "ignore", selector)

@@ -1,0 +1,47 @@
+"""Pages that someone is looking at before there is a watch. They are kept in memory, for a while."""
+
+import secrets
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from sitesift.errors import NotFoundError
+from sitesift.model.options import WatchOptions
+from sitesift.model.pages import Page
+from sitesift.model.watches import Watch
+from sitesift.service import Service
+from sitesift.service.given_pages import fetch_pages, required
+from sitesift.web.recent import Recent
+
+MOST_PREVIEWS = 100
+MOST_PREVIEW_BYTES = 100_000_000  # Of all together. The oldest go first.
+
+
+@dataclass(frozen=True, slots=True)
+class Preview:
+    page: Page
+    watch: Watch | None = None  # Not stored: it holds the URL and how it was asked for. None for a file.
+    id: str = field(default_factory=lambda: secrets.token_hex(12))
+
+
+class Previews:
+    def __init__(self, service: Service) -> None:
+        self._service = service
+        self._recent = Recent(_too_many)
+
+    def fetch(self, url: str, options: WatchOptions) -> Preview:
+        """Under the service's address policy, as a watch with these options would."""
+        [(watch, page)] = fetch_pages(self._service, [url], options)
+        return self.keep(required(page), watch)
+
+    def keep(self, page: Page, watch: Watch | None = None) -> Preview:
+        preview = Preview(page, watch)
+        return self._recent.keep(preview.id, preview)
+
+    def get(self, preview_id: str) -> Preview:
+        if preview := self._recent.get(preview_id):
+            return preview
+        raise NotFoundError("this look at the page has expired: give its address again")
+
+
+def _too_many(previews: Collection[Preview]) -> bool:
+    return len(previews) > MOST_PREVIEWS or sum(len(each.page.body) for each in previews) > MOST_PREVIEW_BYTES

@@ -1,0 +1,211 @@
+"""A wrapper in the making: a few pages, the fields found on them, and which of those are wanted."""
+
+import secrets
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import repeat
+from typing import Any, Literal, Self
+
+from sitesift.document import read
+from sitesift.errors import InputError, MismatchError
+from sitesift.extract import dump, load, teach
+from sitesift.extract.extractor import Extractor, Places, check_field_name
+from sitesift.extract.learning import learn_from_each
+from sitesift.extract.rows import Reading, flatten, read_rows
+from sitesift.extract.spelling import fold
+from sitesift.fetch.transport import options_for_link
+from sitesift.model.changes import Value
+from sitesift.model.options import FetchOptions
+from sitesift.model.urls import web_url
+from sitesift.model.watches import Watch
+from sitesift.service import Service
+from sitesift.service.trust import same_server
+from sitesift.service.validation import MOST_NAME_LENGTH
+from sitesift.service.wrappers import SavedWrappers
+from sitesift.tables.cells import as_text
+from sitesift.web.picker.following import wrapper_for
+from sitesift.web.picker.picking import pick_value
+from sitesift.web.previews import Preview
+
+MOST_BENCH_BYTES = 30_000_000
+MOST_FIELDS = 100
+MOST_ROWS_HIGHLIGHTED = 500  # Of one page. The table has them all.
+
+Combine = Literal["union", "intersection"]
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    """A page, with what every field reads on it."""
+
+    preview: Preview
+    rows: Sequence[Reading] = ()
+    places: Sequence[Places] = ()
+    problem: str | None = None
+
+    @property
+    def source(self) -> str:
+        return self.preview.watch.url if self.preview.watch else self.preview.page.address
+
+    def spots(self, key: str) -> Iterator[tuple[str, str]]:
+        for row, places in zip(self.rows[:MOST_ROWS_HIGHLIGHTED], self.places, strict=False):
+            value, selectors = row.data[key], places[key] or [""]  # JSON and text have no elements.
+            texts = value if isinstance(value, list) else [value] if value else []
+            if len(selectors) == 1:
+                yield from ((selectors[0], text) for text in texts)
+            else:
+                yield from zip(selectors, texts if len(texts) == len(selectors) else repeat(""), strict=False)
+
+    def read_by(self, extractor: Extractor) -> "Sheet":
+        page = self.preview.page
+        try:
+            return Sheet(
+                self.preview, read_rows(extractor, page, self.source, parse=False), extractor.places(page)
+            )
+        except MismatchError:
+            return Sheet(self.preview, problem="this page is of another kind than the rest")
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    key: str  # The field's name in the bench's extractor, which never changes.
+    name: str
+    on: bool = True
+    found: bool = False  # It came from comparing the pages, rather than from a person.
+
+
+@dataclass(frozen=True, slots=True)
+class Bench:
+    """Never changes. Turning fields off, naming and combining them reads no page again."""
+
+    sheets: tuple[Sheet, ...]
+    extractor: Extractor | None = None  # Of every field, on or off.
+    choices: tuple[Choice, ...] = ()
+    combine: Combine = "union"
+    saved_as: str = ""  # The saved wrapper that it may replace.
+    id: str = field(default_factory=lambda: secrets.token_hex(12))
+
+    @classmethod
+    def of(
+        cls, previews: Sequence[Preview], saved: Extractor | None = None, *, records: bool = False
+    ) -> Self:
+        """Pages in which nothing is found are laid out all the same, to be clicked."""
+        bench, pages = cls(tuple(map(Sheet, previews))), [preview.page for preview in previews]
+        if sum(len(page.body) for page in pages) > MOST_BENCH_BYTES:
+            raise InputError(f"these pages have over {MOST_BENCH_BYTES // 10**6} MB together: give fewer")
+        for page in pages:
+            if read(page).format in ("binary", "pdf"):
+                raise InputError(f"{page.address} is no web page: give HTML, JSON, XML or text")
+        try:
+            extractor = saved or learn_from_each(pages, [], combine="union", records=records)
+        except InputError:
+            return bench
+        return bench._with(extractor, found=not (saved or extractor.of_records))
+
+    @property
+    def of_records(self) -> bool:
+        return bool(self.extractor and self.extractor.of_records)
+
+    @property
+    def offered(self) -> list[Choice]:
+        return [each for each in self.choices if self.combine == "union" or self.is_in_intersection(each)]
+
+    @property
+    def names(self) -> dict[str, str]:
+        """Of the wanted fields, by key."""
+        return {choice.key: choice.name for choice in self.offered if choice.on}
+
+    def is_in_intersection(self, choice: Choice) -> bool:
+        """Whether every page has it, and differs in it from the first. What a person added always is."""
+        first, *others = (
+            fold(as_text(sheet.rows[0].data[choice.key])) if sheet.rows else "" for sheet in self.sheets
+        )
+        return not choice.found or (all((first, *others)) and first not in others)
+
+    def spots(self, key: str) -> list[tuple[int, str, str]]:
+        """Where a field's values stand: each as the number of its page, a selector, and its text."""
+        return [(number, *spot) for number, sheet in enumerate(self.sheets) for spot in sheet.spots(key)]
+
+    def sample(self, key: str) -> Value:
+        return next((row.data[key] for sheet in self.sheets for row in sheet.rows if row.data[key]), None)
+
+    def chosen(self, names: Mapping[str, str], on: Collection[str], combine: Combine) -> Self:
+        """With the fields that are keys of `names` so named, and on only if they are in `on`."""
+        choices = tuple(
+            replace(each, name=" ".join(names[each.key].split()), on=each.key in on)
+            if each.key in names
+            else each
+            for each in self.choices
+        )
+        bench = replace(self, choices=choices, combine=combine)
+        _check_names(list(bench.names.values()))
+        return bench
+
+    def with_value(self, sheet: int, text: str, selector: str) -> Self:
+        """With a field for the value that was pointed at. In a list, that is a column."""
+        if not 0 <= sheet < len(self.sheets):
+            raise InputError("there is no such page here: reload")
+        if len(self.choices) >= MOST_FIELDS:
+            raise InputError(f"there are {MOST_FIELDS} fields already, which is the limit here")
+        page = self.sheets[sheet].preview.page
+        taken = {name for choice in self.choices for name in (choice.key, choice.name)}
+        pick = pick_value(read(page), text, selector, taken)
+        if self.extractor and self.of_records:
+            return self._with(teach(self.extractor, page, [{pick.name: pick.value}]))
+        known = dump(self.extractor) if self.extractor else None
+        return self._with(load(wrapper_for(page, [pick], known) or ""))
+
+    def wrapper(self) -> Extractor:
+        if not (self.extractor and (names := self.names)):
+            raise InputError("no field is on: click a value on a page")
+        return self.extractor.with_fields(names)
+
+    def table(self) -> tuple[list[str], Iterator[dict[str, Any]]]:
+        names = self.names
+        rows = (
+            Reading(row.source, {name: row.data[key] for key, name in names.items()}, {}, {})
+            for sheet in self.sheets
+            for row in sheet.rows
+        )
+        return flatten(list(names.values()), rows, parsed=False, confidence=False, source=True)
+
+    def saved(self, wrappers: SavedWrappers, name: str) -> Self:
+        if name != self.saved_as and name in wrappers.names():
+            raise InputError(f"another wrapper is saved as {name!r}: choose another name, or remove that one")
+        wrappers.put(name, self.wrapper())
+        return replace(self, saved_as=name)
+
+    def watched(self, service: Service, every: str) -> list[Watch]:
+        """A watch with the wrapper for each page that has an address, and that the wrapper reads."""
+        looks = [sheet.preview.watch for sheet in self.sheets if sheet.preview.watch and not sheet.problem]
+        if not looks:
+            raise InputError("a file cannot be watched: give the address of its page")
+        changes = {"wrapper": dump(self.wrapper()), "every": every}
+        added = (service.watches.add([look.url], look.options.changed(changes))[0] for look in looks)
+        return [addition.watch for addition in added if addition.watch]
+
+    def fetching_for(self, url: str) -> FetchOptions:
+        """As the pages were fetched. Their secrets go to no other site."""
+        look = self.sheets[0].preview.watch
+        if look is None:
+            return FetchOptions()
+        if same_server(url, look.url):
+            return FetchOptions.part_of(look.options)
+        return options_for_link(look.url, web_url(url), look.options)
+
+    def _with(self, extractor: Extractor, *, found: bool = False) -> Self:
+        known = {choice.key for choice in self.choices}
+        new = (Choice(key, key, found=found) for key in extractor.fields if key not in known)
+        sheets = tuple(sheet.read_by(extractor) for sheet in self.sheets)
+        return replace(self, sheets=sheets, extractor=extractor, choices=(*self.choices, *new))
+
+
+def _check_names(names: list[str]) -> None:
+    for number, name in enumerate(names):
+        if not 0 < len(name) <= MOST_NAME_LENGTH:
+            raise InputError(
+                f"a field's name has 1 to {MOST_NAME_LENGTH} characters: give a word such as price"
+            )
+        check_field_name(name)
+        if name.casefold() in map(str.casefold, names[:number]):
+            raise InputError(f"two fields are named {name!r}: give each a name of its own")
