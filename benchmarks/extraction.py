@@ -18,7 +18,7 @@ from sitesift.extract.extractor import Extractor
 from sitesift.model.changes import Record
 from sitesift.model.pages import Page
 
-MOST_PAGES, ROUNDS = 3, 3
+MAX_PAGES, ROUNDS = 3, 3
 
 # It runs in the peer's Python. As ours does, its time includes decoding and parsing, and is the best round's.
 AUTOSCRAPER = """
@@ -66,7 +66,7 @@ def measure(folder: Path, peer: Path | None, memory: int) -> tuple[float, float,
     """Print the folder's row, and return its mean page size, our mean seconds and the peer's."""
     name, example = next(iter(json.loads((folder / "examples.json").read_bytes()).items()))
     first = folder / name
-    others = [path for path in sorted(folder.glob("*.html")) if path != first][:MOST_PAGES]
+    others = [path for path in sorted(folder.glob("*.html")) if path != first][:MAX_PAGES]
     pages = [Page(path.read_bytes()) for path in others]
     wrapper = extract.load(extract.dump(extract.learn([Page(first.read_bytes())], [example])))
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from aiohttp import web
 
-from sitesift.fetch.crawl import Crawled, Crawler
+from sitesift.fetch.crawl import Crawler, CrawlResult
 from sitesift.fetch.fetcher import Fetcher
 from sitesift.fetch.frontier import Frontier
 from sitesift.model.addresses import AddressPolicy
@@ -50,7 +50,7 @@ async def fetch_cost(base: str) -> float:
 async def crawl_time(base: str, at_once: int) -> float:
     url, found = f"{base}/site/0.html", []
 
-    async def on_page(crawled: Crawled) -> None:
+    async def on_page(crawled: CrawlResult) -> None:
         found.append(crawled.reply is not None)
 
     async with Fetcher(Settings(host_delay=0, host_concurrency=at_once)) as fetcher:

@@ -13,12 +13,12 @@ from datetime import UTC, datetime, timedelta
 from itertools import pairwise
 from pathlib import Path
 
-from sitesift.check.detect import assess
-from sitesift.check.inputs import Case, StoredPage
+from sitesift.check.detect import detect
+from sitesift.check.inputs import CheckInput, StoredPage
 from sitesift.document.html import tags
 from sitesift.errors import PageError
 from sitesift.model.options import WatchOptions
-from sitesift.model.pages import Page, Reply
+from sitesift.model.pages import FetchResult, Page
 from sitesift.model.watches import PageState
 
 URL = "https://example.com/"
@@ -32,15 +32,15 @@ STATES = {
 def steps(folder):
     start = datetime(2026, 1, 1, tzinfo=UTC)
     pages = [Page(path.read_bytes(), URL, "text/html") for path in sorted(folder.glob("*.html"))]
-    replies = [Reply(page, start + timedelta(days=day)) for day, page in enumerate(pages)]
+    replies = [FetchResult(page, start + timedelta(days=day)) for day, page in enumerate(pages)]
     return [(old, new) for old, new in pairwise(replies) if old.page != new.page]
 
 
 def assessed(state, old, new):
-    case = Case(url=URL, options=WatchOptions(), page=state, baseline=StoredPage(1, lambda _: old))
+    case = CheckInput(url=URL, options=WatchOptions(), page=state, baseline=StoredPage(1, lambda _: old))
     tags.meaning_of.__self__.clear()
     with suppress(PageError):
-        return assess(case, [new])
+        return detect(case, [new])
     return None
 
 

@@ -32,7 +32,7 @@ from sitesift.store import schema
 sys.path.append(str(Path(__file__).parents[1]))
 from tests.databases import PostgresServer
 
-MOST_PAGES = 60
+MAX_PAGES = 60
 SHARED_HOSTS, LONE_HOSTS = 16, 400
 NOTES = {"same": "", "token": "<!-- {} -->", "changed": "<p>This is edition {} of the page.</p>"}
 CROWD_HOSTS = 1900  # Few enough for the queue to hold them all, which makes the worst case possible.
@@ -237,7 +237,7 @@ def main() -> None:
     parser.add_argument("--table", type=int, default=1_000_000, help="watches in the table")
     arguments = parser.parse_args()
     files = sorted(arguments.folder.rglob("*.htm*")) or sys.exit(f"no .html files in {arguments.folder}")
-    pages = [file.read_bytes() for file in files[:: max(len(files) // MOST_PAGES, 1)][:MOST_PAGES]]
+    pages = [file.read_bytes() for file in files[:: max(len(files) // MAX_PAGES, 1)][:MAX_PAGES]]
     with DurableServer() as server:
         bench = Bench(server, pages)
         with bench.service:

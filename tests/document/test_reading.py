@@ -6,7 +6,7 @@ import pytest
 from sitesift.document import check_scope, filters, read
 from sitesift.errors import InputError, PageError
 from sitesift.model.options import Scope
-from sitesift.model.pages import MOST_PAGE_BYTES, Page
+from sitesift.model.pages import MAX_PAGE_BYTES, Page
 
 SHOP = """<title>Shop</title><nav><a href=/>Home</a></nav>
 <main><h1>Kettle</h1><p>Now <span class=price data-cents=1999>19.99</span> EUR<p class=ad>Buy socks
@@ -128,7 +128,7 @@ def test_xml_entities_reach_no_file(tmp_path):
         "[" * 100_000,
         '<?xml version="1.0"?>' + "<r>" * 220 + "</r>" * 220,
         '<?xml version="1.0"?>' + "<r>" * 9000 + "</r>" * 9000,
-        " " * (MOST_PAGE_BYTES + 1),
+        " " * (MAX_PAGE_BYTES + 1),
     ],
     ids=len,
 )
@@ -196,6 +196,6 @@ def test_a_bad_scope_is_refused_before_any_page_is_read(scope):
 
 
 def test_a_slow_pattern_is_stopped(monkeypatch):
-    monkeypatch.setattr(filters, "MOST_PATTERN_SECONDS", 0.02)
+    monkeypatch.setattr(filters, "MAX_PATTERN_SECONDS", 0.02)
     with pytest.raises(PageError, match="simplify"):
         texts("a" * 60 + "!", ignore_regex="(a|aa)+$")

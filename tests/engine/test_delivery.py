@@ -32,8 +32,10 @@ def hook(site):
 
 def queue(store, target, *summaries, watch=0, trusted=True, **details):
     watch_id = samples.add(store, f"{samples.URL}/{watch}").id
-    letters = (samples.letter(watch_id, summary, target, trusted=trusted, **details) for summary in summaries)
-    samples.commit(store, watch_id, letters=tuple(letters))
+    messages = (
+        samples.message(watch_id, summary, target, trusted=trusted, **details) for summary in summaries
+    )
+    samples.commit(store, watch_id, messages=tuple(messages))
 
 
 def run(store, waiting_too=False, **settings):
@@ -50,7 +52,7 @@ async def until(condition):
             await asyncio.sleep(0.01)
 
 
-def test_letters_arrive_once_and_in_order(store, site, hook, mailbox):  # noqa: F811
+def test_messages_arrive_once_and_in_order(store, site, hook, mailbox):  # noqa: F811
     summaries = [str(n) for n in range(45)]
     queue(store, hook, *summaries)
     queue(store, mailbox.url, "cheaper")
@@ -64,9 +66,9 @@ def test_a_failed_target_is_retried_on_its_own(store, site, hook, mailbox):  # n
     queue(store, hook, "a")
     queue(store, mailbox.url, "a")
     assert run(store) == 1
-    (letter,) = store.outbox.pending()
-    assert (letter.attempts, letter.retry_at > times.now()) == (1, True)
-    assert "Try later" in letter.error
+    (message,) = store.outbox.pending()
+    assert (message.attempts, message.retry_at > times.now()) == (1, True)
+    assert "Try later" in message.error
     mailbox.answer = "250 OK"
     assert (run(store), run(store, waiting_too=True)) == (0, 1)
     assert (heard(site), len(mailbox.messages)) == (["a"], 1)
@@ -76,7 +78,7 @@ def test_retries_back_off_and_never_end():
     assert [retry_delay(n).total_seconds() for n in (0, 1, 2, 7, 10**6)] == [30, 60, 120, 3600, 3600]
 
 
-def test_a_refused_letter_holds_back_only_its_own_watch(store, site, hook):
+def test_a_refused_message_holds_back_only_its_own_watch(store, site, hook):
     site["/hook"] = lambda request: Response(status=400 if b"poison" in request.body else 200)
     queue(store, hook, "poison", "behind it")
     queue(store, hook, "other", watch=1)
@@ -90,11 +92,11 @@ def test_a_target_that_refuses_everything_is_not_hammered(store, site, hook):
     for watch in range(30):
         queue(store, hook, "a", watch=watch)
     run(store, waiting_too=True)
-    assert len(site.requests) == delivery.MOST_FAILURES_IN_A_ROW
-    assert {(letter.attempts, "429" in letter.error) for letter in store.outbox.pending()} == {(1, True)}
+    assert len(site.requests) == delivery.MAX_FAILURES_IN_A_ROW
+    assert {(message.attempts, "429" in message.error) for message in store.outbox.pending()} == {(1, True)}
 
 
-def test_after_one_time_out_a_targets_other_letters_wait(store, site, hook, monkeypatch):
+def test_after_one_time_out_a_targets_other_messages_wait(store, site, hook, monkeypatch):
     monkeypatch.setattr(webhook, "SILENCE_SECONDS", 0.3)
     monkeypatch.setattr(delivery, "SLOW_FAILURE_SECONDS", 0.2)
     site["/hook"] = lambda request: time.sleep(2) or "late"
@@ -102,10 +104,10 @@ def test_after_one_time_out_a_targets_other_letters_wait(store, site, hook, monk
         queue(store, hook, "a", watch=watch)
     assert run(store) == 0
     assert len(site.requests) == 1
-    assert [letter.error for letter in store.outbox.pending()] == ["timed out"] * 3
+    assert [message.error for message in store.outbox.pending()] == ["timed out"] * 3
 
 
-def test_a_slow_target_holds_up_no_other_not_even_later_letters(store, site, hook):
+def test_a_slow_target_holds_up_no_other_not_even_later_messages(store, site, hook):
     release = threading.Event()
     site["/slow"] = lambda request: release.wait(10) and "ok"
     queue(store, site.url("/slow"), "slow")
@@ -150,7 +152,7 @@ def test_a_killed_processs_claims_run_out_within_a_minute(store, hook, monkeypat
     assert delivery.LEASE.total_seconds() > sending.SEND_SECONDS + delivery.RENEWAL_SECONDS
 
 
-def test_stopping_finishes_the_letter_in_hand_and_frees_the_rest(store, site, hook):
+def test_stopping_finishes_the_message_in_hand_and_frees_the_rest(store, site, hook):
     release = threading.Event()
     site["/hook"] = lambda request: release.wait(10) and "ok"
     queue(store, hook, "a", "b")
@@ -168,7 +170,7 @@ def test_stopping_finishes_the_letter_in_hand_and_frees_the_rest(store, site, ho
     assert heard(site) == ["a", "b"]
 
 
-def test_a_digest_is_one_message_and_held_letters_wait(store, site, hook):
+def test_a_digest_is_one_message_and_held_messages_wait(store, site, hook):
     queue(store, hook, *map(str, range(25)), digest=True)
     queue(store, hook, "other", watch=1, digest=True)
     queue(store, hook, "tomorrow", watch=2, held_until=times.now() + timedelta(days=1))
@@ -183,7 +185,7 @@ def test_a_target_that_the_owner_did_not_name_is_held_to_the_policy(store, site,
     assert run(store, waiting_too=True, allow_private="127.0.0.1") == 1
 
 
-def test_a_fault_in_sending_loses_no_letter_and_shows_no_secret(store, hook, monkeypatch):
+def test_a_fault_in_sending_loses_no_message_and_shows_no_secret(store, hook, monkeypatch):
     monkeypatch.setattr(sending, "send", lambda target, *_: {}[target])
     queue(store, hook, "a")
     assert run(store) == 0

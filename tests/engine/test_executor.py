@@ -5,12 +5,12 @@ from functools import partial
 
 import pytest
 
-from sitesift.engine.executor import Turns
+from sitesift.engine.executor import BatchingExecutor
 
 
 def with_turns(scenario):
     async def main():
-        with closing(Turns()) as turns:
+        with closing(BatchingExecutor()) as turns:
             async with asyncio.timeout(30):
                 return await scenario(turns)
 

@@ -120,7 +120,7 @@ def test_a_wrapper_of_records_reports_rows(watched):
 def test_a_pinned_version_is_what_changes_are_told_against(watched, database):
     watched.start(against_pinned=True)
     with Service.open(database) as service:
-        service.archive.pin(service.archive.version(watched.watch))
+        service.history.pin(service.history.version(watched.watch))
 
     assert [watched.check(teapot(price)).alert for price in ("21.00", "20.00", "24.50")] == [
         True,

@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 
 import sitesift
 from sitesift.check.glancing import glance
-from sitesift.check.inputs import Case, StoredPage
+from sitesift.check.inputs import CheckInput, StoredPage
 from sitesift.diffing import compare
 from sitesift.document import read
 from sitesift.document.formats.source import Source
 from sitesift.model.options import WatchOptions
-from sitesift.model.pages import Page, Reply
+from sitesift.model.pages import FetchResult, Page
 from sitesift.model.watches import PageState
 from tests.sites import Response
 
@@ -27,9 +27,9 @@ def page(body, head=""):
 
 
 def glanced(old, new):
-    before, reply = (Reply(Page.of_markup(markup), MARCH) for markup in (old, new))
+    before, reply = (FetchResult(Page.of_markup(markup), MARCH) for markup in (old, new))
     state = PageState(hashes={"content": "known"}, stored_content="known")
-    case = Case(url="", options=WatchOptions(), page=state, baseline=StoredPage(1, lambda _: before))
+    case = CheckInput(url="", options=WatchOptions(), page=state, baseline=StoredPage(1, lambda _: before))
     return glance(case, reply, Source(reply.page), Source(before.page))
 
 

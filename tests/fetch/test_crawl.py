@@ -8,9 +8,9 @@ import pytest
 
 from sitesift.errors import FetchError
 from sitesift.fetch.bounds import page_url
-from sitesift.fetch.crawl import Crawler, Fate, Validators
+from sitesift.fetch.crawl import Crawler, CrawlStatus, Validators
 from sitesift.fetch.frontier import Frontier
-from sitesift.fetch.robots import MOST_CRAWL_DELAY, Robots
+from sitesift.fetch.robots import MAX_CRAWL_DELAY, Robots
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.options import FetchOptions
 from tests.fetch.clients import ANYWHERE, redirect
@@ -76,12 +76,12 @@ def test_each_url_has_its_fate_and_a_failure_is_never_gone(crawl, site, other):
     site["/down"] = Response("", 500)
     known = ["/same", "/down", "/removed", "/unlinked"]
     assert crawl(known=known, validators={site.url("/same"): Validators("1")}) == {
-        **dict.fromkeys(["/", "/new", "/new-name", "/unlinked"], Fate.FETCHED),
-        **dict.fromkeys(["/down", "/members"], Fate.FAILED),
-        "/same": Fate.NOT_MODIFIED,
-        "/removed": Fate.GONE,
-        "/old-name": Fate.MOVED,
-        "/private": Fate.DISALLOWED,
+        **dict.fromkeys(["/", "/new", "/new-name", "/unlinked"], CrawlStatus.FETCHED),
+        **dict.fromkeys(["/down", "/members"], CrawlStatus.FAILED),
+        "/same": CrawlStatus.NOT_MODIFIED,
+        "/removed": CrawlStatus.GONE,
+        "/old-name": CrawlStatus.MOVED,
+        "/private": CrawlStatus.DISALLOWED,
     }
     assert not site.hits("/private")
 
@@ -158,7 +158,7 @@ def test_a_long_retry_after_ends_the_crawl_and_it_resumes_from_json(crawl, site)
 def test_a_short_retry_after_is_waited_out(crawl, site):
     replies = iter([Response("", 503, {"Retry-After": "0"}), linking()])
     site["/"], site["/a"] = linking("/a"), lambda request: next(replies)
-    assert crawl()["/a"] is Fate.FETCHED
+    assert crawl()["/a"] is CrawlStatus.FETCHED
 
 
 def test_a_site_in_trouble_is_left_alone_and_the_next_run_goes_further(crawl, site):
@@ -184,7 +184,7 @@ def test_nothing_is_crawled_against_robots_or_without_knowing_them(crawl, site, 
 def test_a_crawl_delay_is_kept_within_reason(shared_client, site):
     site["/robots.txt"] = "\ufeffUser-agent: *\r\nCrawl-delay: 86400\r\n"
     robots = Robots(shared_client.fetcher, FetchOptions(), ANYWHERE)
-    assert shared_client.run(robots.delay(site.url())) == MOST_CRAWL_DELAY
+    assert shared_client.run(robots.delay(site.url())) == MAX_CRAWL_DELAY
 
 
 def test_a_start_that_redirects_to_www_is_crawled_there(shared_client, site):

@@ -14,7 +14,7 @@ from sitesift.fetch.bodies import decompress
 from sitesift.fetch.pacing import Pacer
 from sitesift.fetch.sources import load_pages
 from sitesift.model.options import FetchOptions
-from sitesift.model.pages import MOST_PAGE_BYTES
+from sitesift.model.pages import MAX_PAGE_BYTES
 from sitesift.settings import Settings
 from tests.fetch.clients import Client, Proxy, redirect
 from tests.sites import Response
@@ -53,12 +53,12 @@ def test_a_compressed_page_is_read_whole_or_not_at_all(fetch, site, coding):
 
 @pytest.mark.parametrize("coding", PACKERS)
 def test_a_bomb_is_refused_in_bounded_memory(coding):
-    bomb = PACKERS[coding](bytes(8 * MOST_PAGE_BYTES))
+    bomb = PACKERS[coding](bytes(8 * MAX_PAGE_BYTES))
     tracemalloc.start()
     try:
         with pytest.raises(FetchError, match="larger than"):
             decompress(bomb, coding)
-        assert tracemalloc.get_traced_memory()[1] < 4 * MOST_PAGE_BYTES
+        assert tracemalloc.get_traced_memory()[1] < 4 * MAX_PAGE_BYTES
     finally:
         tracemalloc.stop()
 
@@ -167,7 +167,7 @@ def test_idle_hosts_are_forgotten():
 
 def test_files_and_urls_load_in_order_and_one_failure_stops_no_other(site, tmp_path):
     (tmp_path / "a.html").write_text("file")
-    (tmp_path / "big.html").write_bytes(bytes(MOST_PAGE_BYTES + 1))
+    (tmp_path / "big.html").write_bytes(bytes(MAX_PAGE_BYTES + 1))
     site["/slow"], site["/quick"] = lambda request: time.sleep(0.1) or "slow", "quick"
     file, big, missing = (str(tmp_path / name) for name in ("a.html", "big.html", "missing"))
     addresses = [

@@ -7,7 +7,7 @@ from sitesift.cli.fetch_options import fetch_options
 from sitesift.errors import InputError
 from sitesift.fetch.cookies import Jar
 from sitesift.fetch.options import check_fetch_options
-from sitesift.fetch.steps import Step, parse_steps, redacted_steps
+from sitesift.fetch.steps import BrowserStep, parse_steps, redacted_steps
 from sitesift.model.options import FetchOptions
 
 SAVED = (
@@ -90,14 +90,14 @@ def test_a_jar_reads_back_whatever_a_server_sets(lines):
 @pytest.mark.parametrize(
     ("line", "step"),
     [
-        ("Click  nav a.more ", Step("click", "nav a.more")),
-        ("click 'text=Log in'", Step("click", "text=Log in")),
-        ("type '#form input' it's a \\secret", Step("type", "#form input", "it's a \\secret")),
-        ('type input[title="Your name"] " Ann "', Step("type", 'input[title="Your name"]', " Ann ")),
-        ("select #size Extra large", Step("select", "#size", "Extra large")),
-        ("scroll", Step("scroll")),
-        ("wait 500ms", Step("wait", seconds=0.5)),
-        ("wait .price", Step("wait", ".price")),
+        ("Click  nav a.more ", BrowserStep("click", "nav a.more")),
+        ("click 'text=Log in'", BrowserStep("click", "text=Log in")),
+        ("type '#form input' it's a \\secret", BrowserStep("type", "#form input", "it's a \\secret")),
+        ('type input[title="Your name"] " Ann "', BrowserStep("type", 'input[title="Your name"]', " Ann ")),
+        ("select #size Extra large", BrowserStep("select", "#size", "Extra large")),
+        ("scroll", BrowserStep("scroll")),
+        ("wait 500ms", BrowserStep("wait", seconds=0.5)),
+        ("wait .price", BrowserStep("wait", ".price")),
     ],
 )
 def test_steps_are_parsed(line, step):

@@ -8,7 +8,7 @@ import pytest
 
 from sitesift.errors import FetchError
 from sitesift.model.addresses import AddressPolicy
-from sitesift.model.pages import MOST_PAGE_BYTES
+from sitesift.model.pages import MAX_PAGE_BYTES
 from tests.fetch.clients import Client, Proxy, redirect
 from tests.sites import Response
 
@@ -138,7 +138,7 @@ FAILURES = {
     "cut off": lambda: Response(iter([b"<p>half"]), headers={"Content-Length": "5000"}),
     "limit of 20 MB$": lambda: Response(iter([b"<p>"]), headers={"Content-Length": str(10**10)}),
     "larger than": lambda: Response(
-        gzip.compress(b"a" * (MOST_PAGE_BYTES + 1), 1), headers={"Content-Encoding": "gzip"}
+        gzip.compress(b"a" * (MAX_PAGE_BYTES + 1), 1), headers={"Content-Encoding": "gzip"}
     ),
 }
 

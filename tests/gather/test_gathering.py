@@ -10,7 +10,7 @@ from sitesift.errors import FetchError
 from sitesift.fetch.fetcher import Fetcher
 from sitesift.gather import as_owner, journal
 from sitesift.gather.links import IndexPage
-from sitesift.gather.plans import Plan
+from sitesift.gather.plans import GatherPlan
 from sitesift.gather.runs import Gathering
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.pages import Page
@@ -99,7 +99,7 @@ def test_pages_that_fail_or_are_barred_are_reported_and_the_rest_come_out(cli, s
 
 
 def test_an_interrupted_run_carries_on_without_fetching_again(cli, site):
-    plan = Plan(stock(site), example={"name": NAMES[0]})
+    plan = GatherPlan(stock(site), example={"name": NAMES[0]})
 
     async def interrupted():
         async with aclosing(as_owner(Gathering(plan, journal=journal.journal_path(plan)))) as results:
@@ -124,7 +124,7 @@ def test_after_an_outage_only_what_failed_is_fetched_again(cli, site, monkeypatc
 
 
 def test_a_damaged_journal_costs_nothing_but_time(site):
-    path = journal.journal_path(Plan(stock(site)))
+    path = journal.journal_path(GatherPlan(stock(site)))
     path.parent.mkdir(parents=True)
     path.write_text("not a database" * 20)
     assert [row["name"] for row in gather_rows(site.url("/list"), fields={"name": NAMES[0]})] == NAMES
@@ -153,7 +153,7 @@ def test_the_core_reports_progress_and_keeps_to_its_policy(site):
 
     async def run(policy):
         async with Fetcher(Settings(host_delay=0)) as fetcher:
-            gathering = Gathering(Plan(stock(site), example={"name": NAMES[0]}))
+            gathering = Gathering(GatherPlan(stock(site), example={"name": NAMES[0]}))
             return [row async for row in gathering.run(fetcher, policy, lambda *step: told.append(step))]
 
     with pytest.raises(FetchError):

@@ -62,8 +62,8 @@ def test_the_stale_file_of_an_upgraded_install_is_passed_over_in_a_zipped_folder
 @pytest.mark.parametrize("old", [True, False])
 def test_history_becomes_versions_and_events_that_are_no_alerts(home, old):
     home.take(backup({}, texts=["Tea 5 EUR", LONG, "Tea 5 EUR"], old=old))
-    versions = home.service.archive.versions(home.watch)[::-1]
-    assert [home.service.archive.read(one).page.body.decode() for one in versions] == [
+    versions = home.service.history.versions(home.watch)[::-1]
+    assert [home.service.history.read(one).page.body.decode() for one in versions] == [
         "Tea 5 EUR",
         LONG,
         "Tea 5 EUR",
@@ -98,7 +98,7 @@ def test_imported_text_is_compared_whatever_the_selectors_but_never_with_a_page(
     watch = {"url": site.url(), "include_filters": [".offer"], "ignore_text": ["seen"]}
     home.take(backup(watch, texts=["[1]\nSeen 1", "<p>2</p>\nSeen 2"]))
     home.check()
-    archive = home.service.archive
+    archive = home.service.history
     page, new, old = archive.versions(home.watch)
     _, *documents = archive.compare(home.watch, old, new)
     assert [[block.text for block in one.blocks] for one in documents] == [["[1]"], ["<p>2</p>"]]
@@ -213,7 +213,7 @@ def test_a_damaged_or_enormous_version_is_left_out(home, packed):
 
 @pytest.mark.parametrize(
     ("limit", "words"),
-    [("MOST_MEMBERS", "members"), ("MOST_TEXT_BYTES", "one member"), ("MOST_UNPACKED_BYTES", "unpacked")],
+    [("MAX_MEMBERS", "members"), ("MAX_TEXT_BYTES", "one member"), ("MAX_UNPACKED_BYTES", "unpacked")],
 )
 def test_an_archive_past_a_limit_is_refused(home, monkeypatch, limit, words):
     monkeypatch.setattr(archives, limit, 2)

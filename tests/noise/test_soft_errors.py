@@ -6,7 +6,7 @@ import pytest
 from sitesift.document import read
 from sitesift.model.options import Scope
 from sitesift.model.pages import Page
-from sitesift.noise.soft_errors import why_failed
+from sitesift.noise.soft_errors import soft_error
 
 URL = "https://shop.example/kettle"
 MENU = "".join(f'<a href="/{n}">Department number {n}</a> ' for n in range(120))
@@ -38,7 +38,7 @@ def document(body, address=URL, content_type="text/html", **scope):
 def verdict(body, baseline=SHOP, *, url=URL, reached=None, browser=False, content_type="text/html", **scope):
     earlier = baseline and (lambda: document(baseline, url, content_type, **scope))
     page = document(body, reached or url, content_type, **scope)
-    return why_failed(page, earlier, requested_url=url, browser=browser, changed=bool(baseline))
+    return soft_error(page, earlier, requested_url=url, browser=browser, changed=bool(baseline))
 
 
 STAND_INS = [
@@ -169,7 +169,7 @@ def test_the_whole_page_is_judged_whatever_part_is_watched():
 
 
 def test_a_normal_page_never_costs_a_read_of_the_baseline():
-    assert why_failed(document(SHOP), pytest.fail, requested_url=URL, browser=False) is None
+    assert soft_error(document(SHOP), pytest.fail, requested_url=URL, browser=False) is None
 
 
 def test_a_page_that_never_had_end_tags_is_not_cut_off():

@@ -57,7 +57,7 @@ def test_every_change_is_recorded_once_and_notified(new_host, site, gate, tmp_pa
             [(EventType.FIRST, path) for path in path_of.values()]
             + [(EventType.CHANGED, path) for path in changing]
         )
-        assert service.upkeep.verify().versions == len(ids) + len(changing)
+        assert service.maintenance.verify().versions == len(ids) + len(changing)
     assert {path_in(message) for hook in hooks for message in hook.messages} == changing
 
 

@@ -45,7 +45,7 @@ def test_a_watch_is_checked_each_time_it_falls_due_and_its_change_is_delivered(s
 def test_a_stuck_host_whose_backlog_fills_a_whole_look_holds_up_no_other(
     service, new_host, gate, monkeypatch
 ):
-    monkeypatch.setattr(local, "_MOST_IN_A_LOOK", 250)
+    monkeypatch.setattr(local, "_MAX_IN_A_LOOK", 250)
     stuck = new_host(gate)
     watch(service, [stuck.url(f"/{number}") for number in range(300)])
     ids = watch(service, [new_host().url()])
@@ -86,13 +86,13 @@ def test_old_versions_are_dropped_by_the_stored_policy(service, site):
     for price in ("1.00", "2.00", "3.00"):
         site.fallback = teapot(price)
         check_now(service)
-    service.upkeep.set_retention(Retention(versions=1))
+    service.maintenance.set_retention(Retention(versions=1))
     with running_in_background(service):
         wait_until(lambda: len(service.store.versions.of_watch(watch_id)) == 1)
 
 
 def test_after_downtime_only_the_end_of_the_backlog_is_spread(service, site, monkeypatch):
-    monkeypatch.setattr(periodic_tasks, "MOST_SPREAD", 4)
+    monkeypatch.setattr(periodic_tasks, "MAX_SPREAD", 4)
     site.fallback = teapot()
     *late, just_due = watch(service, [site.url(f"/{number}") for number in range(6)], every="1h")
     check_now(service)

@@ -46,7 +46,7 @@ def test_one_look_gives_each_due_host_one_job_however_long_the_backlogs_before_i
 
 
 def test_a_full_queue_holds_the_hosts_that_have_waited_longest(store, monkeypatch):
-    monkeypatch.setattr(scheduling, "MOST_WAITING", 2)
+    monkeypatch.setattr(scheduling, "MAX_WAITING", 2)
     for late, host in enumerate(["a.example", "b.example", "c.example"]):
         add(store, host, next_check_at=NOON - late * SECOND)
     assert looks(store, 2) == [["c.example", "b.example"]] * 2

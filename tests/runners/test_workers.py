@@ -224,14 +224,14 @@ def test_backup_restore_and_copying_pass_over_the_queue(crew, service, postgres_
     [worker] = crew.start()
     wait_until(lambda: checked(service, ids))
     before = everything(service.store)
-    backup, verdict = service.upkeep.backup(tmp_path / "backup.db")
+    backup, verdict = service.maintenance.backup(tmp_path / "backup.db")
     assert not verdict.problems
     assert worker.stop() == 0
 
     other = postgres_server.new_database()
     with Service.open(other) as copy:
         install(copy.store)
-        service.upkeep.copy_to(other)
+        service.maintenance.copy_to(other)
         assert everything(copy.store) == before
         copy.store.watches.remove(ids)
         restore(backup, other)

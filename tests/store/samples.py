@@ -6,10 +6,10 @@ from datetime import UTC, datetime, timedelta
 
 from sitesift.model.changes import Kind
 from sitesift.model.history import Event, EventType
-from sitesift.model.notices import Letter, Notice
+from sitesift.model.notices import Notice, OutboxMessage
 from sitesift.model.options import Defaults, WatchOptions
 from sitesift.model.outcomes import NewVersion, NewWatch, Outcome, PageUpdate
-from sitesift.model.pages import Page, Reply
+from sitesift.model.pages import FetchResult, Page
 from sitesift.model.watches import PageState, Watch
 from sitesift.store import schema
 
@@ -34,18 +34,18 @@ def page(number):
 
 def version(body, at=NOON, **details):
     hashes = {kind.value: hashlib.sha256(kind.encode() + body).hexdigest() for kind in Kind}
-    return NewVersion(Reply(Page(body, URL, "text/html"), at, **details), hashes)
+    return NewVersion(FetchResult(Page(body, URL, "text/html"), at, **details), hashes)
 
 
 def event(watch_id, summary="changed", at=NOON, **details):
     return Event(watch_id=watch_id, at=at, summary=summary, **{"type": EventType.CHANGED} | details)
 
 
-def letter(watch_id, summary="changed", target="json://hooks.example", **details):
+def message(watch_id, summary="changed", target="json://hooks.example", **details):
     notice = Notice(
         type=EventType.CHANGED, watch_id=watch_id, name="Kettle", url=URL, at=NOON, summary=summary
     )
-    return Letter(notice=notice, target=target, **details)
+    return OutboxMessage(notice=notice, target=target, **details)
 
 
 def commit(store, watch_id, **parts):
@@ -75,9 +75,9 @@ def everything(store):
         "pages": [store.pages.states(watch.id) for watch in watches],
         "versions": [(kept, store.versions.read(kept.id, screenshot=True)) for kept in versions],
         "events": store.events.search(),
-        "letters": store.outbox.pending(),
+        "messages": store.outbox.pending(),
         "defaults": store.defaults.all(),
-        "shelf": store.shelf.items("notes"),
+        "shelf": store.key_values.items("notes"),
     }
 
 
@@ -87,9 +87,11 @@ def fill(store):
     for number in range(3):
         newest = change(store, watch_id, page(number), screenshot=b"PNG")
     store.versions.pin(newest)
-    commit(store, watch_id, pages=(PageUpdate(URL, PageState(), version(b"")),), letters=(letter(watch_id),))
+    commit(
+        store, watch_id, pages=(PageUpdate(URL, PageState(), version(b"")),), messages=(message(watch_id),)
+    )
     store.defaults.put("home", Defaults(muted=True), ())
-    store.shelf.put("notes", "key", "text")
+    store.key_values.put("notes", "key", "text")
     store.watches.remove([add(store).id])
     return everything(store)
 

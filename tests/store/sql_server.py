@@ -5,7 +5,7 @@ import re
 from sqlalchemy import Delete, Insert, Select, Update
 from sqlalchemy.dialects.mssql.mssqlpython import MSDialect_mssqlpython
 
-MOST_PARAMETERS = 2100
+MAX_PARAMETERS = 2100
 _FOREIGN = re.compile(
     r"\b(LIMIT|RETURNING|RECURSIVE|ILIKE|true|false|ON CONFLICT|SKIP LOCKED)\b|\|\||\(WITH "
 )
@@ -29,7 +29,7 @@ def as_sql(statement, values):
     compiled = statement.compile(dialect=_DIALECT, column_keys=list(values))
     expanded = compiled.construct_expanded_state(values)
     sql = " ".join(expanded.statement.split())
-    assert len(expanded.parameters) <= MOST_PARAMETERS, sql
+    assert len(expanded.parameters) <= MAX_PARAMETERS, sql
     assert not _FOREIGN.search(sql), sql
     assert not _BARE_COLUMN.search(sql), sql
     assert "FOR UPDATE" not in str(statement) or "UPDLOCK" in sql, sql

@@ -7,7 +7,7 @@ import pytest
 
 from sitesift.errors import InputError, SitesiftError, StoreError
 from sitesift.model.watches import PageState
-from sitesift.service.maintenance import Upkeep, Verdict, restore
+from sitesift.service.maintenance import IntegrityReport, Maintenance, restore
 from sitesift.store import Store, schema
 from tests.store.samples import add, change, damage, edit, everything, fill, page
 
@@ -16,7 +16,7 @@ from tests.store.samples import add, change, damage, edit, everything, fill, pag
 def backup(tmp_path):
     with Store(tmp_path / "origin.db") as origin:
         fill(origin)
-        return Upkeep(origin).backup(tmp_path / "50% #1.db")[0]
+        return Maintenance(origin).backup(tmp_path / "50% #1.db")[0]
 
 
 def held_by(location):
@@ -27,8 +27,8 @@ def held_by(location):
 def test_a_backup_is_one_private_file_that_holds_everything(store, tmp_path):
     before = fill(store)
     (folder := tmp_path / "backups").mkdir()
-    path, verdict = Upkeep(store).backup(folder)
-    assert verdict == Verdict(watches=1, versions=4, problems=())
+    path, verdict = Maintenance(store).backup(folder)
+    assert verdict == IntegrityReport(watches=1, versions=4, problems=())
     assert list(folder.iterdir()) == [path]
     assert os.name != "posix" or path.stat().st_mode & 0o777 == 0o600
     assert held_by(path) == before
@@ -45,7 +45,7 @@ def test_a_backup_taken_while_checks_are_written_is_of_one_moment(store, tmp_pat
     with ThreadPoolExecutor(1) as pool:
         checking = pool.submit(check_on)
         try:
-            backups = [Upkeep(store).backup(tmp_path) for _ in range(3)]
+            backups = [Maintenance(store).backup(tmp_path) for _ in range(3)]
         finally:
             done.set()
         checking.result()
@@ -66,11 +66,11 @@ def test_a_backup_replaces_a_file_only_if_told_to_and_never_a_database_in_use(tm
             "no/c": "no folder",
         }.items():
             with pytest.raises(InputError, match=cause):
-                Upkeep(store).backup(tmp_path / name, overwrite=True)
+                Maintenance(store).backup(tmp_path / name, overwrite=True)
         with pytest.raises(InputError, match="exists"):
-            Upkeep(store).backup(old)
+            Maintenance(store).backup(old)
         assert old.read_text() == "precious"
-        assert Upkeep(store).backup(old, overwrite=True)[1].watches == 1
+        assert Maintenance(store).backup(old, overwrite=True)[1].watches == 1
 
 
 def test_restoring_keeps_what_it_replaces_and_gives_no_id_out_again(store, database, backup):
@@ -148,24 +148,24 @@ def test_a_restore_that_is_interrupted_changes_nothing(store, database, backup):
 
 def test_a_database_is_copied_whole_with_its_sequences_but_only_into_an_empty_one(database, backup):
     with Store(backup) as origin:
-        Upkeep(origin).copy_to(database)
+        Maintenance(origin).copy_to(database)
         with Store(database) as copy:
             assert everything(copy) == everything(origin)
             assert add(copy).id > 2  # That of the removed watch.
             assert change(copy, 1, page(9)) > 4
         for target in (database, backup):
             with pytest.raises(InputError, match="not empty"):
-                Upkeep(origin).copy_to(target)
+                Maintenance(origin).copy_to(target)
 
 
 def test_verifying_names_each_kind_of_damage(store):
     fill(store)
-    assert Upkeep(store).verify() == Verdict(1, 4, ())
+    assert Maintenance(store).verify() == IntegrityReport(1, 4, ())
     damage(store, 2)
     edit(store, 1, page=PageState(version_id=99))
     with store.database.writing() as connection:
         connection.execute(schema.wrappers.update().values(packed=b"garbage"))
-    assert Upkeep(store).verify().problems == (
+    assert Maintenance(store).verify().problems == (
         "version 99, a baseline of watch 1, is missing",
         "the wrapper of watch 1 is damaged",
         "version 2 of watch 1 does not match its checksum",
@@ -173,6 +173,6 @@ def test_verifying_names_each_kind_of_damage(store):
     )
     with store.database.writing() as connection:
         connection.execute(schema.events.update().filter_by(id=1).values(details="{"))
-    assert Upkeep(store).verify().problems == ("a row of events (id 1) is malformed",)
+    assert Maintenance(store).verify().problems == ("a row of events (id 1) is malformed",)
     with pytest.raises(StoreError, match="damaged"):
         store.events.get(1)

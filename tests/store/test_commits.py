@@ -17,16 +17,16 @@ from tests.store.samples import (
     edit,
     event,
     everything,
-    letter,
+    message,
     page,
     version,
 )
 
 
-def test_a_check_writes_its_version_events_and_letters_together(store):
+def test_a_check_writes_its_version_events_and_messages_together(store):
     watch_id = add(store).id
     events = (event(watch_id, type=EventType.RECOVERED), event(watch_id))
-    after = commit(store, watch_id, version=version(page(1)), events=events, letters=(letter(watch_id),))
+    after = commit(store, watch_id, version=version(page(1)), events=events, messages=(message(watch_id),))
     assert after.revision == 1
     assert store.versions.read(after.page.version_id).page.body == page(1)
     assert [told.new_version_id for told in store.events.search()] == [after.page.version_id, None]
@@ -47,11 +47,11 @@ def test_a_check_of_a_watch_that_moved_on_writes_nothing_and_the_rest_of_the_bat
     edit(store, edited.id, paused=True)
     store.watches.remove([removed.id])
     outcomes = [
-        Outcome(watch=read, version=version(page(1)), events=(event(read.id),), letters=(letter(read.id),))
+        Outcome(watch=read, version=version(page(1)), events=(event(read.id),), messages=(message(read.id),))
         for read in (edited, removed, sound, sound)
     ]
     assert store.commit(outcomes) == [False, False, True, False]
-    assert [len(everything(store)[part]) for part in ("versions", "events", "letters")] == [1, 1, 1]
+    assert [len(everything(store)[part]) for part in ("versions", "events", "messages")] == [1, 1, 1]
     assert store.commit([]) == []
 
 
@@ -76,7 +76,7 @@ def test_characters_that_a_database_refuses_do_not_break_a_commit(store):
         version=version(b"\x00\xff", headers={"etag": odd}),
         pages=(PageUpdate(odd, PageState(), version(b"")),),
         events=(event(read.id, odd, fields={odd: odd}),),
-        letters=(letter(read.id, odd),),
+        messages=(message(read.id, odd),),
     )
     assert store.commit([outcome]) == [True]
     after, [told] = store.watches.get(read.id), store.events.search()
@@ -104,7 +104,7 @@ def test_a_transaction_that_fails_leaves_nothing_even_in_the_cache(store, databa
         with store.transaction():
             add(store, name="other")
             change(store, watch_id, b"never stored " * 99)
-            store.shelf.put("notes", "a", "b")
+            store.key_values.put("notes", "a", "b")
             raise KeyError
 
     with pytest.raises(KeyError):

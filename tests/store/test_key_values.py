@@ -11,19 +11,19 @@ def test_the_shelf_keeps_any_text_by_section_and_key(store):
         ("a", "X", ""),
         ("b", long_key, "2"),
     ]:
-        store.shelf.put(section, key, text)
-    assert store.shelf.items("a") == {"X": "", "x": "\x00\ud800"}
-    assert (store.shelf.get("a", "X"), store.shelf.get("b", "x")) == ("", None)
-    store.shelf.remove("a", "x")
-    assert store.shelf.keys("a") == ["X"]
-    store.shelf.remove("a")
-    assert (store.shelf.keys("a"), store.shelf.keys("b")) == ([], [long_key])
+        store.key_values.put(section, key, text)
+    assert store.key_values.items("a") == {"X": "", "x": "\x00\ud800"}
+    assert (store.key_values.get("a", "X"), store.key_values.get("b", "x")) == ("", None)
+    store.key_values.remove("a", "x")
+    assert store.key_values.keys("a") == ["X"]
+    store.key_values.remove("a")
+    assert (store.key_values.keys("a"), store.key_values.keys("b")) == ([], [long_key])
 
 
 def test_many_may_put_the_same_key_at_once(store):
     with ThreadPoolExecutor(4) as pool:
-        list(pool.map(lambda text: store.shelf.put("a", "x", text), "123456789"))
-    assert store.shelf.keys("a") == ["x"]
+        list(pool.map(lambda text: store.key_values.put("a", "x", text), "123456789"))
+    assert store.key_values.keys("a") == ["x"]
 
 
 def test_defaults_are_kept_by_tag_until_they_set_nothing(store):

@@ -78,7 +78,7 @@ def test_several_processes_may_create_one_database_at_once_and_none_loads_alembi
         from sitesift.store import Store
         print(flush=True), sys.stdin.read()
         with Store(sys.argv[1]) as store:
-            store.shelf.put("notes", sys.argv[2], str("alembic" in sys.modules))"""
+            store.key_values.put("notes", sys.argv[2], str("alembic" in sys.modules))"""
     children = [python(code, database, name) for name in "abc"]
     for child in children:
         child.stdout.readline()
@@ -86,7 +86,7 @@ def test_several_processes_may_create_one_database_at_once_and_none_loads_alembi
         child.stdin.close()
     assert [child.wait() for child in children] == [0, 0, 0]
     with Store(database) as store:
-        assert store.shelf.items("notes") == dict.fromkeys("abc", "False")
+        assert store.key_values.items("notes") == dict.fromkeys("abc", "False")
 
 
 def test_a_database_from_a_newer_version_is_refused_untouched(store, database):
@@ -161,7 +161,7 @@ def test_a_read_only_folder_is_one_line(tmp_path):
             os.setuid(65534)
         for name in ("old.db", "new.db"):
             try:
-                Store(Path(sys.argv[1], name)).shelf.put("notes", "a", "b")
+                Store(Path(sys.argv[1], name)).key_values.put("notes", "a", "b")
             except StoreError as error:
                 print(error)"""
     with tempfile.TemporaryDirectory() as name:  # Unlike tmp_path, within reach of any user.

@@ -21,20 +21,20 @@ def released(request, tmp_path):
 
 def assert_whole(service):
     by_field, whole_page, site = service.watches.search()
-    newest, oldest = service.archive.versions(whole_page)
-    [letter] = service.outbox.pending()
+    newest, oldest = service.history.versions(whole_page)
+    [message] = service.outbox.pending()
 
-    assert service.upkeep.verify().problems == ()
+    assert service.maintenance.verify().problems == ()
     assert (by_field.fields, by_field.options.when) == ({"price": "21.00"}, "price drops 5%")
-    assert (newest.pinned, b"24.50" in service.archive.read(oldest).page.body) == (True, True)
-    assert (site.paused, len(service.archive.versions(site))) == (True, 2)
+    assert (newest.pinned, b"24.50" in service.history.read(oldest).page.body) == (True, True)
+    assert (site.paused, len(service.history.versions(site))) == (True, 2)
     assert (
         service.events.search(watch_id=by_field.id)[0].summary
-        == letter.notice.summary
+        == message.notice.summary
         == "price 24.50 → 21.00"
     )
     assert service.defaults.get("pots").ignore_text == ("postage",)
-    assert service.upkeep.retention().days == 36_500
+    assert service.maintenance.retention().days == 36_500
 
 
 def test_it_opens(released):
@@ -52,7 +52,7 @@ def test_its_watches_carry_on_with_their_wrappers_and_masks(released, site):
     price, views, url = "21.00", count(500), site.url("/teapot")
     site["/teapot"] = lambda _: teapot(price, below=f"<p>Visitor number {next(views)}</p>")
     with Service.open(released) as service:
-        service.outbox.discard(letter.id for letter in service.outbox.pending())
+        service.outbox.discard(message.id for message in service.outbox.pending())
         for watch_id in (1, 2):  # Off the ports that they were made with.
             service.watches.edit(watch_id, None, {"notify": None})
             service.watches.change(watch_id, lambda watch: replace(watch, url=url, trusted=(url,)))

@@ -16,8 +16,8 @@ from sitesift.store.schema import watches
 from tests.store.sql_server import as_sql, dialect
 
 TABLES = schema.metadata.sorted_tables
-MOST_KEY_BYTES = 900
-MOST_RECURSION = 100
+MAX_KEY_BYTES = 900
+MAX_RECURSION = 100
 
 
 def type_of(column):
@@ -54,7 +54,7 @@ def test_every_key_fits_an_index_and_no_unique_one_can_be_null():
         for key in (table.primary_key, *table.indexes):
             sizes = [re.search(r"\((\w+)\)|$", type_of(column))[1] or "8" for column in key.columns]
             assert "max" not in sizes
-            assert sum(map(int, sizes)) <= MOST_KEY_BYTES
+            assert sum(map(int, sizes)) <= MAX_KEY_BYTES
             # SQL Server lets a unique index hold only one null.
             assert not (getattr(key, "unique", True) and any(column.nullable for column in key.columns))
 
@@ -74,7 +74,7 @@ def test_a_deletion_cascades_to_each_table_by_one_path_at_most():
 
 
 def test_the_longest_chain_is_within_the_limit_on_recursion():
-    assert chains.MOST_STEPS + chains.MOST_STRIDES < MOST_RECURSION
+    assert chains.MAX_STEPS + chains.MAX_STRIDES < MAX_RECURSION
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from sqlalchemy import select
 
 from sitesift.errors import StoreError
 from sitesift.model.outcomes import NewVersion
-from sitesift.model.pages import Page, Reply
+from sitesift.model.pages import FetchResult, Page
 from sitesift.store import Store, chains, deltas, schema
 from sitesift.store.cache import SizedCache
 from tests.store.samples import NOON, URL, add, change, commit, damage, page, version
@@ -24,8 +24,8 @@ def stored(store, column):
 @settings(max_examples=15, suppress_health_check=list(HealthCheck))
 @given(edits=st.lists(splices, max_size=10))
 def test_every_version_reads_back_byte_for_byte(store, database, monkeypatch, edits):
-    monkeypatch.setattr(chains, "MOST_STEPS", 2)
-    monkeypatch.setattr(chains, "MOST_STRIDES", 1)
+    monkeypatch.setattr(chains, "MAX_STEPS", 2)
+    monkeypatch.setattr(chains, "MAX_STRIDES", 1)
     watch_id, body, bodies = add(store).id, page(0), {}
     for start, length, text in edits:
         body = body[:start] + text + body[start + length :]
@@ -37,10 +37,10 @@ def test_every_version_reads_back_byte_for_byte(store, database, monkeypatch, ed
 def test_a_reply_reads_back_whole_but_for_its_cookies_and_its_screenshot_only_if_asked(store):
     fetched = Page(b"\ncaf\xe9\n", URL, "text/html; charset=latin-1", "cp1252")
     plain = (fetched, NOON, 203, {"date": "Mon", "x-odd": "a\nb"}, "https://moved.example/")
-    new = NewVersion(Reply(*plain, cookies="session", screenshot=b"PNG"), {})
+    new = NewVersion(FetchResult(*plain, cookies="session", screenshot=b"PNG"), {})
     version_id = commit(store, add(store).id, version=new).page.version_id
-    assert store.versions.read(version_id) == Reply(*plain)
-    assert store.versions.read(version_id, screenshot=True) == Reply(*plain, screenshot=b"PNG")
+    assert store.versions.read(version_id) == FetchResult(*plain)
+    assert store.versions.read(version_id, screenshot=True) == FetchResult(*plain, screenshot=b"PNG")
     assert store.versions.get(version_id).has_screenshot
 
 

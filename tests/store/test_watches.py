@@ -20,7 +20,7 @@ from tests.store.samples import (
     commit,
     edit,
     event,
-    letter,
+    message,
     page,
     version,
     watch,
@@ -171,7 +171,7 @@ def test_an_edit_may_not_make_a_watch_the_twin_of_another(store):
 def test_a_removed_watch_leaves_nothing_and_its_id_is_not_given_again(store):
     doomed = add(store, tags=("home",), wrapper="{}")
     change(store, doomed.id, page(1), screenshot=b"PNG")
-    commit(store, doomed.id, letters=(letter(doomed.id),))
+    commit(store, doomed.id, messages=(message(doomed.id),))
     store.pages.put(doomed.id, URL, PageState())
     store.watches.remove([doomed.id, 999])
     assert {rows_of(store, table) for table in schema.metadata.sorted_tables} == {0}

@@ -79,7 +79,7 @@ def test_text_stays_as_it_is_in_a_workbook(text):
 
 
 def test_a_workbook_refuses_more_rows_than_it_holds(monkeypatch):
-    monkeypatch.setattr(workbook, "MOST_ROWS", 1)
+    monkeypatch.setattr(workbook, "MAX_ROWS", 1)
     with pytest.raises(InputError, match="use csv"):
         written("xlsx")
 

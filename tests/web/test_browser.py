@@ -2,7 +2,7 @@ from threading import Event
 
 import pytest
 
-from sitesift.web.workbench.draft import MOST_BENCH_BYTES
+from sitesift.web.workbench.draft import MAX_DRAFT_BYTES
 from tests.shop import Hook, teapot
 from tests.sites import Response
 from tests.web.helpers import check, watch_through
@@ -221,7 +221,7 @@ def test_a_page_that_a_script_builds_is_loaded_in_a_browser_and_then_picked_from
 
 def test_an_upload_past_the_limit_is_refused_in_its_form(tab):
     tab.goto("/extract")
-    big = {"name": "big.html", "mimeType": "text/html", "buffer": b" " * (MOST_BENCH_BYTES + 1)}
+    big = {"name": "big.html", "mimeType": "text/html", "buffer": b" " * (MAX_DRAFT_BYTES + 1)}
     tab.locator("[type=file]").set_input_files([big])
     tab.locator("form:has([type=file]) .primary").click()
     expect(tab.locator("[data-error]").first).to_contain_text("over the 30 MB that sitesift takes here")

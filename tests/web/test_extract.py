@@ -7,7 +7,7 @@ from python_calamine import CalamineWorkbook
 
 import sitesift
 from sitesift.web.workbench import drafts
-from sitesift.web.workbench.draft import MOST_BENCH_BYTES
+from sitesift.web.workbench.draft import MAX_DRAFT_BYTES
 from tests.gather.shop import ITEMS, NAMES, index_page, item_page, stock
 from tests.sites import Site
 from tests.web.helpers import check, text_of, tree_of
@@ -198,7 +198,7 @@ def test_what_cannot_be_laid_out_is_refused_with_the_reason(client, pages, told)
 
 
 def test_an_upload_past_the_limit_is_refused(client):
-    assert lay_out(client, *[b" " * (MOST_BENCH_BYTES // 2 + 1)] * 2).status_code == 413
+    assert lay_out(client, *[b" " * (MAX_DRAFT_BYTES // 2 + 1)] * 2).status_code == 413
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
@@ -211,6 +211,6 @@ def test_saved_pages_are_read_in_any_usual_encoding(client, encoding):
 def test_a_private_address_is_refused_and_old_pages_expire(client, monkeypatch):
     with Site() as private:
         assert "private address" in lay_out(client, urls=private.url()).text
-    monkeypatch.setattr(drafts, "MOST_BENCHES", 1)
+    monkeypatch.setattr(drafts, "MAX_DRAFTS", 1)
     old, _ = (lay_out(client, KETTLE, LAMP) for _ in range(2))
     assert "expired" in client.get(old.url).text

@@ -4,7 +4,7 @@ import httpx
 import pytest
 
 from sitesift.errors import InputError
-from sitesift.service.access import Reach, Tokens
+from sitesift.service.access import Tokens, TokenScope
 from sitesift.web import throttle
 from tests.shop import teapot
 from tests.web.api.calls import refusal
@@ -45,7 +45,7 @@ def test_a_login_leads_back_to_the_page_that_was_wanted_and_never_to_another_sit
 
 def test_guesses_are_limited_and_even_the_right_one_then_waits(client_with, monkeypatch):
     client = client_with(password=PASSWORD)
-    assert [log_in(client, "guess").status_code for _ in range(throttle.MOST_TRIES)] == [401] * 5
+    assert [log_in(client, "guess").status_code for _ in range(throttle.MAX_TRIES)] == [401] * 5
     refused = log_in(client)
     assert refused.status_code == 429
     assert 0 < int(refused.headers["retry-after"]) <= 60
@@ -55,8 +55,8 @@ def test_guesses_are_limited_and_even_the_right_one_then_waits(client_with, monk
 
 def test_guesses_from_many_addresses_are_limited_together():
     logins = throttle.Throttle()
-    waits = [logins.admit(f"client {number}") for number in range(throttle.MOST_TRIES_OF_EVERYONE + 1)]
-    assert [bool(wait) for wait in waits] == [False] * throttle.MOST_TRIES_OF_EVERYONE + [True]
+    waits = [logins.admit(f"client {number}") for number in range(throttle.MAX_TRIES_OF_EVERYONE + 1)]
+    assert [bool(wait) for wait in waits] == [False] * throttle.MAX_TRIES_OF_EVERYONE + [True]
 
 
 def test_a_session_outlives_a_restart_but_not_a_new_password_or_a_logout(client_with):
@@ -76,7 +76,7 @@ def test_a_session_outlives_a_restart_but_not_a_new_password_or_a_logout(client_
 
 def test_no_password_session_or_token_is_stored_as_it_is(client_with, service, tmp_path):
     session = log_in(client_with(password=PASSWORD)).cookies["sitesift_session"]
-    token = Tokens(service).make("a script", Reach.API)
+    token = Tokens(service).make("a script", TokenScope.API)
     stored = b"".join(file.read_bytes() for file in tmp_path.glob("sitesift.db*"))
     assert b"a script" in stored
     assert not any(secret.encode() in stored for secret in (PASSWORD, session, token))
@@ -84,7 +84,7 @@ def test_no_password_session_or_token_is_stored_as_it_is(client_with, service, t
 
 def test_a_token_opens_only_what_it_is_for(client_with, service):
     client = client_with(password=PASSWORD)
-    api, feeds = (Tokens(service).make(reach, reach) for reach in Reach)
+    api, feeds = (Tokens(service).make(reach, reach) for reach in TokenScope)
 
     def opens(path, token=""):
         answer = client.get(
@@ -98,7 +98,7 @@ def test_a_token_opens_only_what_it_is_for(client_with, service):
     assert not opens("/metrics", feeds)
     assert not opens(f"/api/v1/openapi.json?token={api}")
     assert not opens("/settings", api)
-    Tokens(service).revoke(next(token.id for token in Tokens(service).all() if token.reach is Reach.API))
+    Tokens(service).revoke(next(token.id for token in Tokens(service).all() if token.reach is TokenScope.API))
     assert not opens("/api/v1/openapi.json", api)
 
 

@@ -12,7 +12,7 @@ from sitesift.model.pages import Page
 from sitesift.rules.conditions import parse_rule
 from sitesift.web import previews
 from sitesift.web.comparisons import Comparisons
-from sitesift.web.picker.conditions import Wish, rule_for
+from sitesift.web.picker.conditions import AlertCondition, rule_for
 from sitesift.web.picker.following import wrapper_for
 from sitesift.web.picker.picking import Pick, pick_value
 from sitesift.web.picker.regions import lasting_selector
@@ -55,11 +55,14 @@ def test_a_line_of_json_is_picked_as_its_value():
 @pytest.mark.parametrize(
     ("wishes", "rule"),
     [
-        ([Wish("price", "any", "")], None),
-        ([Wish("price", "below", "1.299,00 €")], "price < 1299.00"),
-        ([Wish("price", "drops", ""), Wish('my "size"', "any", "")], 'price drops or "my ""size""" changes'),
-        ([Wish("weight", "above", "1,250.125")], '"weight" > 1250.125'),
-        ([Wish("rate", "below", "0,125")], '"rate" < 0.125'),
+        ([AlertCondition("price", "any", "")], None),
+        ([AlertCondition("price", "below", "1.299,00 €")], "price < 1299.00"),
+        (
+            [AlertCondition("price", "drops", ""), AlertCondition('my "size"', "any", "")],
+            'price drops or "my ""size""" changes',
+        ),
+        ([AlertCondition("weight", "above", "1,250.125")], '"weight" > 1250.125'),
+        ([AlertCondition("rate", "below", "0,125")], '"rate" < 0.125'),
     ],
 )
 def test_wishes_become_a_rule(wishes, rule):
@@ -69,7 +72,7 @@ def test_wishes_become_a_rule(wishes, rule):
 
 def test_a_limit_that_is_no_number_is_refused():
     with pytest.raises(InputError, match="plain number"):
-        rule_for([Wish("price", "below", "cheap")])
+        rule_for([AlertCondition("price", "below", "cheap")])
 
 
 @pytest.mark.parametrize(
@@ -88,7 +91,7 @@ def test_a_region_is_named_by_what_is_likely_to_last(markup, selector):
 
 
 def test_the_oldest_previews_make_room(service, monkeypatch):
-    monkeypatch.setattr(previews, "MOST_PREVIEW_BYTES", 25)
+    monkeypatch.setattr(previews, "MAX_PREVIEW_BYTES", 25)
     kept = previews.Previews(service)
     first, second, _ = (kept.keep(Page(b"0123456789")) for _ in range(3))
     assert kept.get(second.id) == second

@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from sitesift.service.access import Reach, Tokens
+from sitesift.service.access import Tokens, TokenScope
 from sitesift.web import paging
 from tests.shop import Hook, teapot
 from tests.sites import Response, Site
@@ -124,7 +124,7 @@ def test_a_changed_page_of_a_site_leads_to_its_comparison(client, service, site)
 def test_a_first_version_is_shown_by_itself_and_can_be_pinned(client, service, site):
     watch = watch_through(service, site, teapot())
     submit(client, client.get("/watches/1/compare"), "[action$=pin]")
-    assert service.archive.version(watch).pinned
+    assert service.history.version(watch).pinned
 
 
 @pytest.fixture
@@ -183,7 +183,7 @@ def test_a_clone_keeps_the_secrets_and_the_trust_but_not_the_history(client_with
         set(secretive.trusted),
         None,
     )
-    assert len(service.archive.versions(clone)) == 1
+    assert len(service.history.versions(clone)) == 1
 
 
 @pytest.mark.parametrize(
@@ -227,19 +227,19 @@ def test_a_private_target_is_refused(client, service):
 def test_a_token_is_shown_once(client, service):
     made = client.post("/settings/tokens", data={"name": "My reader", "reach": "feeds"})
     secret = re.search(r"changes\.atom\?token=([\w-]+)", made.text)[1]
-    assert Tokens(service).opens(secret, Reach.FEEDS)
+    assert Tokens(service).opens(secret, TokenScope.FEEDS)
     settings = client.get("/settings")
     assert "My reader" in settings.text
     assert secret not in settings.text
     submit(client, settings, "[action$=revoke]")
-    assert not Tokens(service).opens(secret, Reach.FEEDS)
+    assert not Tokens(service).opens(secret, TokenScope.FEEDS)
 
 
 def test_how_long_history_is_kept_is_set_and_taken_off(client, service):
     client.post("/settings/retention", data={"days": " 90 ", "versions": ""})
-    assert service.upkeep.retention().days == 90
+    assert service.maintenance.retention().days == 90
     client.post("/settings/retention", data={})
-    assert service.upkeep.retention() is None
+    assert service.maintenance.retention() is None
 
 
 def test_the_inbox_goes_on_to_older_alerts_and_a_page_past_its_end_is_the_first(

@@ -10,9 +10,9 @@ from typing import NamedTuple, TypeVar
 T = TypeVar("T")
 
 # Exact edit distance is quadratic. Up to this many cells it takes about a millisecond.
-_MOST_EXACT_CELLS = 4_000_000
+_MAX_EXACT_CELLS = 4_000_000
 _WINDOW = 2_000
-_MOST_ANCHOR_ROUNDS = 4
+_MAX_ANCHOR_ROUNDS = 4
 
 
 class Run(NamedTuple):
@@ -34,7 +34,7 @@ def align(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Run]:
     """The runs of a long common subsequence, in order. It is the longest for short sequences."""
     head, tail = common_ends(old, new)
     old_end, new_end = len(old) - tail, len(new) - tail
-    middle = _runs(*_numbered(old[head:old_end], new[head:new_end]), head, head, _MOST_ANCHOR_ROUNDS)
+    middle = _runs(*_numbered(old[head:old_end], new[head:new_end]), head, head, _MAX_ANCHOR_ROUNDS)
     return _joined([Run(0, 0, head), *middle, Run(old_end, new_end, tail)])
 
 
@@ -67,7 +67,7 @@ def _numbered(old: Sequence[Hashable], new: Sequence[Hashable]) -> tuple[list[in
 def _runs(old: list[int], new: list[int], old_at: int, new_at: int, rounds: int) -> Iterator[Run]:
     if not old or not new:
         return
-    if len(old) * len(new) <= _MOST_EXACT_CELLS:
+    if len(old) * len(new) <= _MAX_EXACT_CELLS:
         yield from _exact(old, new, old_at, new_at)
     elif rounds and (anchors := _anchors(old, new)):
         i = j = 0

@@ -6,11 +6,11 @@ from warnings import warn
 from sitesift.api.wrappers import Fields, Wrapper, extractor_of
 from sitesift.blocking import iterate
 from sitesift.extract.examples import tidy_examples
-from sitesift.extract.rows import Reading, flatten
+from sitesift.extract.rows import ExtractedRow, flatten
 from sitesift.gather import as_owner
 from sitesift.gather.journal import journal_path
-from sitesift.gather.plans import MOST_ITEMS, MOST_PAGES, Plan
-from sitesift.gather.runs import Failure, Gathering
+from sitesift.gather.plans import MAX_ITEMS, MAX_PAGES, GatherPlan
+from sitesift.gather.runs import Gathering, PageFailure
 from sitesift.model.options import FetchOptions
 
 
@@ -21,8 +21,8 @@ def gather_rows(
     fields: Fields | None = None,
     like: str | None = None,
     records: bool = False,
-    max_pages: int = MOST_PAGES,
-    max_items: int = MOST_ITEMS,
+    max_pages: int = MAX_PAGES,
+    max_items: int = MAX_ITEMS,
     parsed: bool = False,
     confidence: bool = False,
     **fetching: Any,
@@ -34,7 +34,7 @@ def gather_rows(
     `like` is an example of an item's link. A page that fails gives a warning and no row. If the call is
     interrupted, the same call carries on where it stopped. Further options are those of fetching.
     """
-    plan = Plan(
+    plan = GatherPlan(
         index,
         options=FetchOptions.from_json(fetching),
         extractor=extractor_of(wrapper) if wrapper else None,
@@ -45,9 +45,9 @@ def gather_rows(
         max_items=max_items,
     )
     gathering = Gathering(plan, journal=journal_path(plan))
-    readings: list[Reading] = []
+    readings: list[ExtractedRow] = []
     for result in iterate(as_owner(gathering)):
-        if isinstance(result, Failure):
+        if isinstance(result, PageFailure):
             warn(f"{result.url}: {result.error}", stacklevel=2)
         else:
             readings.append(result)

@@ -6,25 +6,25 @@ from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from typing import Any
 
-from sitesift.check.messages import tellable
+from sitesift.check.messages import abbreviated
 from sitesift.model.changes import Change, Kind
 from sitesift.render.summary import counted, summarize
 
-_MOST_CHANGES_A_PAGE = 200
+_MAX_CHANGES_A_PAGE = 200
 _FIRST_EXAMPLES = 20  # Past these, a page is quoted only for an edit that no other shows.
-_MOST_EXAMPLES = 100
-_LEAST_PAGES_OF_A_TEMPLATE = 3
+_MAX_EXAMPLES = 100
+_MIN_PAGES_OF_A_TEMPLATE = 3
 
 
 @dataclass(frozen=True, slots=True)
-class SiteNews:
+class SiteChanges:
     summary: str
     changes: list[Change]
     pages: dict[str, list[str]]
 
 
 @dataclass
-class Tally:
+class CrawlProgress:
     """Made of JSON values only, so that it can be stored as it is."""
 
     pages: int = 0
@@ -38,18 +38,18 @@ class Tally:
 
     def note(self, url: str, changes: Sequence[Change], news: Sequence[Change]) -> None:
         self.kinds = sorted({*self.kinds, *(change.kind.value for change in changes)})
-        if news := news[:_MOST_CHANGES_A_PAGE]:
+        if news := news[:_MAX_CHANGES_A_PAGE]:
             seen = {signature for known in self.examples for signature in self.edits[known]}
             self.edits[url] = [_signature(change) for change in news]
             if len(self.examples) < _FIRST_EXAMPLES or (
-                len(self.examples) < _MOST_EXAMPLES and {*self.edits[url]} - seen
+                len(self.examples) < _MAX_EXAMPLES and {*self.edits[url]} - seen
             ):
-                self.examples[url] = [tellable(change).to_json() for change in news]
+                self.examples[url] = [abbreviated(change).to_json() for change in news]
 
-    def news(self, of_files: Sequence[Change]) -> SiteNews:
+    def news(self, of_files: Sequence[Change]) -> SiteChanges:
         """An edit that half the pages share is the template's, and is told once."""
         spread = Counter(signature for signatures in self.edits.values() for signature in set(signatures))
-        least = max(_LEAST_PAGES_OF_A_TEMPLATE, self.pages / 2)
+        least = max(_MIN_PAGES_OF_A_TEMPLATE, self.pages / 2)
         shared = {signature: count for signature, count in spread.items() if count >= least}
         pages = {
             "added": sorted(self.added),
@@ -78,7 +78,7 @@ class Tally:
             parts.append(f"on {counted(max(shared.values()), 'page')}: {summarize(template)}")
         if of_files:
             parts.append(f"{counted(len(of_files), 'file')} changed")
-        return SiteNews(", ".join(parts), changes, {what: urls for what, urls in pages.items() if urls})
+        return SiteChanges(", ".join(parts), changes, {what: urls for what, urls in pages.items() if urls})
 
     @property
     def all_kinds(self) -> list[Kind]:

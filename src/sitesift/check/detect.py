@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from sitesift.check.fields import Movement, follows_records, read_fields, read_records
+from sitesift.check.fields import FieldChanges, follows_records, read_fields, read_records
 from sitesift.check.glancing import glance, with_content_hash
-from sitesift.check.inputs import Case, Finding, StoredPage
+from sitesift.check.inputs import CheckInput, Detection, StoredPage
 from sitesift.diffing.records import compare_records
 from sitesift.document import read
 from sitesift.document.formats.source import Source
@@ -14,15 +14,15 @@ from sitesift.document.links import assets_of
 from sitesift.document.reading import read_source
 from sitesift.errors import PageError
 from sitesift.model.changes import Change, Kind, Record
-from sitesift.model.pages import Reply
+from sitesift.model.pages import FetchResult
 from sitesift.model.watches import PageState
-from sitesift.noise.filtering import MOST_FETCHES, sift
+from sitesift.noise.filtering import MAX_FETCHES, filter_noise
 from sitesift.noise.masking import Sample, without_noise
-from sitesift.noise.soft_errors import why_failed
+from sitesift.noise.soft_errors import soft_error
 from sitesift.rules.conditions import Facts, Rule, parse_rule
 
 
-def assess(case: Case, replies: Sequence[Reply]) -> Finding:
+def detect(case: CheckInput, replies: Sequence[FetchResult]) -> Detection:
     """Raise PageError if the last reply is no real page."""
     source, baseline = Source(replies[-1].page), None
     if len(replies) == 1 and case.excerpts_suffice:
@@ -33,7 +33,9 @@ def assess(case: Case, replies: Sequence[Reply]) -> Finding:
 
 
 class _Assessment:
-    def __init__(self, case: Case, replies: Sequence[Reply], source: Source, baseline: Source | None) -> None:
+    def __init__(
+        self, case: CheckInput, replies: Sequence[FetchResult], source: Source, baseline: Source | None
+    ) -> None:
         self.case = case
         self.options = case.options
         self.replies = replies
@@ -41,7 +43,7 @@ class _Assessment:
         self.document = read_source(source, self.options)
         self._parsed_baseline = baseline
 
-    def finding(self) -> Finding:
+    def finding(self) -> Detection:
         looks_the_same = all(
             self.case.page.hashes.get(name) == digest
             for name, digest in self.document.hashes.items()
@@ -52,7 +54,7 @@ class _Assessment:
         if self.case.baseline is None:
             finding = self._first()
         elif looks_the_same and len(self.replies) == 1 and not self.case.former_scope:
-            finding = Finding(page=self._seen(stored=False))
+            finding = Detection(page=self._seen(stored=False))
         else:
             finding = self._compared()
         finding = self._with_fields(
@@ -67,7 +69,7 @@ class _Assessment:
             return self._judged(finding, parse_rule(self.options.when))
         return finding
 
-    def _judged(self, finding: Finding, rule: Rule) -> Finding:
+    def _judged(self, finding: Detection, rule: Rule) -> Detection:
         facts = self._facts(finding)
         came_true = bool(self._movement.lost or self._movement.back) and rule.came_true(
             replace(facts, fields=self.case.state.shown_fields), facts
@@ -75,7 +77,7 @@ class _Assessment:
         return replace(finding, rule_holds=rule.holds(facts), rule_came_true=came_true)
 
     def _refuse_a_failed_page(self) -> None:
-        reason = why_failed(
+        reason = soft_error(
             self.document,
             (lambda: self._baseline.document) if self.case.baseline else None,
             requested_url=self.case.url,
@@ -87,14 +89,14 @@ class _Assessment:
         if reason:
             raise PageError(reason)
 
-    def _first(self) -> Finding:
+    def _first(self) -> Detection:
         remark = "" if self.document.matched else "the selector matches nothing yet"
-        return Finding(page=self._seen(stored=True), hashes=self.document.hashes, remark=remark)
+        return Detection(page=self._seen(stored=True), hashes=self.document.hashes, remark=remark)
 
-    def _compared(self) -> Finding:
+    def _compared(self) -> Detection:
         page = self.case.page
         samples = [self._sample(reply) for reply in self.replies]
-        sifted = sift(
+        sifted = filter_noise(
             self._baseline, samples, page.masks, page.recent, int(self.reply.fetched_at.timestamp())
         )
         changes = () if self._only_the_scope_changed() else tuple(sifted.changes)
@@ -105,7 +107,7 @@ class _Assessment:
             known = PageState() if stored else self.case.page
             page = replace(page, hashes=known.hashes, etag=known.etag, last_modified=known.last_modified)
         news = rows if self.options.follows_fields else self.case.wanted(changes)
-        return Finding(
+        return Detection(
             page=with_content_hash(page, self._baseline.document),
             hashes=self.document.hashes if stored else None,
             changes=rows or changes,
@@ -121,20 +123,20 @@ class _Assessment:
         old, new = (sample._replace(document=read(sample.document.page, scope)) for sample in ends)
         return not self.case.wanted(without_noise(old, new, self.case.page.masks).changes)
 
-    def _with_fields(self, finding: Finding) -> Finding:
+    def _with_fields(self, finding: Detection) -> Detection:
         """Fields are read from the whole page, so neither a mask nor an ignored part can hide them."""
         if self._movement and not finding.hashes:
             finding = replace(finding, page=self._seen(stored=True), hashes=self.document.hashes)
         if finding.hashes and self.case.baseline and len(self.replies) == 1:
             finding = replace(finding, refetches=max(finding.refetches, 1))
         if self._movement.lost:  # Some pages leave a value out now and then.
-            finding = replace(finding, refetches=max(0, MOST_FETCHES - len(self.replies)))
+            finding = replace(finding, refetches=max(0, MAX_FETCHES - len(self.replies)))
         return replace(finding, fields=self._fields)
 
     def _seen(self, stored: bool) -> PageState:
         return self.case.after(self.reply, self.document.hashes, stored=stored)
 
-    def _facts(self, finding: Finding) -> Facts:
+    def _facts(self, finding: Detection) -> Facts:
         state, since = self.case.state, self.case.last_alerted
         return Facts(
             fields=self._fields,
@@ -178,7 +180,7 @@ class _Assessment:
         urls = {Kind.BEHAVIORAL: scripts, Kind.COSMETIC: styles}
         return {url: kind for kind in self.case.asset_kinds for url in urls[kind]}
 
-    def _sample(self, reply: Reply, parsed: Source | None = None) -> Sample:
+    def _sample(self, reply: FetchResult, parsed: Source | None = None) -> Sample:
         same = reply.page == self.reply.page
         document = self.document if same else read_source(parsed or Source(reply.page), self.options)
         return Sample(document, reply.server_time)
@@ -194,8 +196,8 @@ class _Assessment:
         return read_fields(self.options, self.reply.page)
 
     @cached_property
-    def _movement(self) -> Movement:
-        return Movement.of(self.case.state, self._fields)
+    def _movement(self) -> FieldChanges:
+        return FieldChanges.of(self.case.state, self._fields)
 
     @cached_property
     def _records(self) -> list[Record]:

@@ -45,7 +45,7 @@ def read_fields(options: WatchOptions, page: Page) -> Record:
 
 
 @dataclass(frozen=True, slots=True)
-class Movement:
+class FieldChanges:
     """How fields differ from what a watch knew. A field that it did not follow before is no news."""
 
     changed: Record
@@ -53,7 +53,7 @@ class Movement:
     back: list[str]  # With the value that they had.
 
     @classmethod
-    def of(cls, state: WatchState, fields: Record) -> "Movement":
+    def of(cls, state: WatchState, fields: Record) -> "FieldChanges":
         known = {name: value for name, value in fields.items() if name in state.fields}
         return cls(
             changed={name: value for name, value in known.items() if value not in (None, state.fields[name])},

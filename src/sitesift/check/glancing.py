@@ -6,21 +6,21 @@ A page that is not read in full has no hashes by kind yet. `Archive.hashed` adds
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sitesift.check.inputs import Case, Finding
+from sitesift.check.inputs import CheckInput, Detection
 from sitesift.diffing.abridging import LEFT_OUT
 from sitesift.diffing.excerpts import read_differences, read_title
 from sitesift.document import Document
 from sitesift.document.formats.source import Source
 from sitesift.document.text import squeeze
 from sitesift.model.changes import Change, Kind, Op
-from sitesift.model.pages import Reply
+from sitesift.model.pages import FetchResult
 from sitesift.model.watches import PageState
-from sitesift.noise.filtering import sift
+from sitesift.noise.filtering import filter_noise
 from sitesift.noise.masking import Sample
-from sitesift.noise.soft_errors import why_failed
+from sitesift.noise.soft_errors import soft_error
 
 
-def glance(case: Case, reply: Reply, source: Source, baseline: Source | None) -> Finding | None:
+def glance(case: CheckInput, reply: FetchResult, source: Source, baseline: Source | None) -> Detection | None:
     """The caller holds the sources of both pages, so that a full assessment need not parse them again."""
     if baseline is None:
         title = read_title(source)
@@ -33,7 +33,7 @@ def glance(case: Case, reply: Reply, source: Source, baseline: Source | None) ->
     if not _is_real(case, new, old):
         return None
     was, now = Sample(old, case.baseline_time()), Sample(new, reply.server_time)
-    sifted = sift(was, [now], (), case.page.recent, int(reply.fetched_at.timestamp()))
+    sifted = filter_noise(was, [now], (), case.page.recent, int(reply.fetched_at.timestamp()))
     if not sifted.changes:
         # Where a clock runs in the text, the next check needs the hashes of this page and not the baseline's.
         return _unchanged(case, reply, new) if old.hashes["content"] == new.hashes["content"] else None
@@ -57,9 +57,9 @@ def with_content_hash(page: PageState, baseline: Document) -> PageState:
     return replace(page, hashes=hashes, stored_content=content)
 
 
-def _is_real(case: Case, new: Document, old: Document | None) -> bool:
+def _is_real(case: CheckInput, new: Document, old: Document | None) -> bool:
     baseline = (lambda: old) if old else None
-    return not why_failed(
+    return not soft_error(
         new, baseline, requested_url=case.url, browser=case.options.browser, changed=bool(baseline)
     )
 
@@ -76,12 +76,12 @@ def _may_be_rearranged(changes: Sequence[Change]) -> bool:
     )
 
 
-def _stored(case: Case, reply: Reply, excerpt: Document) -> Finding:
+def _stored(case: CheckInput, reply: FetchResult, excerpt: Document) -> Detection:
     hashes = {"bytes": reply.page.digest}
     page = case.after(reply, hashes | {"content": reply.page.digest}, stored=True)
-    return Finding(page=page, hashes=hashes, title=excerpt.title, is_html=True)
+    return Detection(page=page, hashes=hashes, title=excerpt.title, is_html=True)
 
 
-def _unchanged(case: Case, reply: Reply, excerpt: Document) -> Finding:
+def _unchanged(case: CheckInput, reply: FetchResult, excerpt: Document) -> Detection:
     hashes = {"bytes": reply.page.digest, "content": case.page.hashes["content"]}
-    return Finding(page=case.after(reply, hashes, stored=False), title=excerpt.title, is_html=True)
+    return Detection(page=case.after(reply, hashes, stored=False), title=excerpt.title, is_html=True)

@@ -7,19 +7,19 @@ from typing import Any
 
 from sitesift.model.changes import Change, Kind, Record
 from sitesift.model.options import Scope, WatchOptions
-from sitesift.model.pages import Reply
+from sitesift.model.pages import FetchResult
 from sitesift.model.watches import PageState, WatchState
 
 
 class StoredPage:
     """A stored version that is read only if it is needed, as it mostly is not."""
 
-    def __init__(self, version_id: int, read: Callable[[int], Reply]) -> None:
+    def __init__(self, version_id: int, read: Callable[[int], FetchResult]) -> None:
         self.id = version_id
         self._read = read
-        self._reply: Reply | None = None
+        self._reply: FetchResult | None = None
 
-    def reply(self) -> Reply:
+    def reply(self) -> FetchResult:
         self._reply = self._reply or self._read(self.id)
         return self._reply
 
@@ -29,7 +29,7 @@ class StoredPage:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Case:
+class CheckInput:
     url: str
     options: WatchOptions
     page: PageState
@@ -82,7 +82,7 @@ class Case:
     def wanted(self, changes: Iterable[Change]) -> tuple[Change, ...]:
         return tuple(change for change in changes if change.kind in self.options.kinds)
 
-    def after(self, reply: Reply, hashes: dict[str, str], *, stored: bool) -> PageState:
+    def after(self, reply: FetchResult, hashes: dict[str, str], *, stored: bool) -> PageState:
         """The page's state once this reply is dealt with."""
         scope = None if stored else Scope.part_of(self.options).to_json()
         return replace(
@@ -97,7 +97,7 @@ class Case:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Finding:
+class Detection:
     page: PageState  # As it is to be.
     hashes: dict[str, str] | None = None  # Set when the page is to be stored as a version.
     title: str | None = None

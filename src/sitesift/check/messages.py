@@ -3,18 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sitesift.check.options import Terms
+from sitesift.check.options import EffectiveOptions
 from sitesift.model.changes import Change, Kind
 from sitesift.model.history import Event
-from sitesift.model.notices import Letter, Notice
+from sitesift.model.notices import Notice, OutboxMessage
 from sitesift.model.watches import Watch
 from sitesift.render.excerpts import excerpt
 from sitesift.rules.quiet import held_until
 
-_MOST_CHANGES_TOLD = 50
+_MAX_CHANGES_TOLD = 50
 
 
-def letters_for(watch: Watch, terms: Terms, event: Event, news: Sequence[Change]) -> list[Letter]:
+def messages_for(
+    watch: Watch, terms: EffectiveOptions, event: Event, news: Sequence[Change]
+) -> list[OutboxMessage]:
     options = terms.options
     notice = Notice(
         type=event.type,
@@ -23,8 +25,8 @@ def letters_for(watch: Watch, terms: Terms, event: Event, news: Sequence[Change]
         url=watch.url,
         at=event.at,
         summary=event.summary,
-        changes=tuple(map(tellable, news[:_MOST_CHANGES_TOLD])),
-        changes_left_out=len(news[_MOST_CHANGES_TOLD:]),
+        changes=tuple(map(abbreviated, news[:_MAX_CHANGES_TOLD])),
+        changes_left_out=len(news[_MAX_CHANGES_TOLD:]),
         fields=event.fields,
         previous_fields=event.previous_fields,
         pages=event.pages,
@@ -33,7 +35,7 @@ def letters_for(watch: Watch, terms: Terms, event: Event, news: Sequence[Change]
         timezone=options.timezone,
     )
     return [
-        Letter(
+        OutboxMessage(
             notice=notice,
             target=target,
             trusted=target in terms.trusted_targets,
@@ -44,7 +46,7 @@ def letters_for(watch: Watch, terms: Terms, event: Event, news: Sequence[Change]
     ]
 
 
-def tellable(change: Change) -> Change:
+def abbreviated(change: Change) -> Change:
     """An edited script comes with all its code, which no message has room for."""
     if change.kind == Kind.CONTENT:
         return change

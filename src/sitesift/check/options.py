@@ -16,7 +16,7 @@ AllDefaults: TypeAlias = Mapping[str, tuple[Defaults, tuple[str, ...]]]
 
 
 @dataclass(frozen=True, slots=True)
-class Terms:
+class EffectiveOptions:
     """What applies to a watch in the end."""
 
     options: WatchOptions
@@ -24,7 +24,7 @@ class Terms:
     trusted_targets: frozenset[str]
 
 
-def terms_of(watch: Watch, defaults: AllDefaults, settings: Settings) -> Terms:
+def effective_options(watch: Watch, defaults: AllDefaults, settings: Settings) -> EffectiveOptions:
     """Lists add up. Of any other option the watch's own wins, then a tag's, then the global one."""
     options, trusted = watch.options, set(watch.trusted)
     for tag in (*options.tags, EVERYTHING):
@@ -35,7 +35,7 @@ def terms_of(watch: Watch, defaults: AllDefaults, settings: Settings) -> Terms:
     named = [watch.url] if watch.url in watch.trusted else []
     if options.proxy and options.proxy in watch.trusted:
         named.append(proxy_url(options.proxy, options))
-    return Terms(options, AddressPolicy.of(settings.allow_private, named), frozenset(trusted))
+    return EffectiveOptions(options, AddressPolicy.of(settings.allow_private, named), frozenset(trusted))
 
 
 def _merged(options: WatchOptions, inherited: Defaults) -> dict[str, Any]:

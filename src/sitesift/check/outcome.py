@@ -6,16 +6,16 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any, Literal
 
-from sitesift.check.fields import Movement, remembering
-from sitesift.check.inputs import Case, Finding
-from sitesift.check.messages import letters_for
-from sitesift.check.options import Terms
+from sitesift.check.fields import FieldChanges, remembering
+from sitesift.check.inputs import CheckInput, Detection
+from sitesift.check.messages import messages_for
+from sitesift.check.options import EffectiveOptions
 from sitesift.errors import FetchError, SitesiftError
 from sitesift.model.changes import Change, Kind
 from sitesift.model.history import Event, EventType
-from sitesift.model.notices import Letter
+from sitesift.model.notices import OutboxMessage
 from sitesift.model.outcomes import CheckResult, NewVersion, Outcome, PageUpdate
-from sitesift.model.pages import Reply
+from sitesift.model.pages import FetchResult
 from sitesift.model.urls import without_credentials
 from sitesift.model.watches import FAILURES_TO_BREAK, Watch
 from sitesift.render.summary import summarize, summarize_fields
@@ -24,15 +24,15 @@ from sitesift.rules.schedule import next_check, observed
 _WAIT_TO_CONFIRM = timedelta(minutes=5)
 
 
-class Conclusion:
+class OutcomeBuilder:
     """Collects the outcome of one check. Call `failed`, or else `found` or `changed` and then `succeeded`."""
 
-    def __init__(self, watch: Watch, terms: Terms, at: datetime) -> None:
+    def __init__(self, watch: Watch, terms: EffectiveOptions, at: datetime) -> None:
         self._before = watch
         self._terms = terms
         self._at = at
         self._events: list[Event] = []
-        self._letters: list[Letter] = []
+        self._messages: list[OutboxMessage] = []
         self._report: dict[str, Any] = {}
         self._version: NewVersion | None = None
         self._has_news = False
@@ -61,11 +61,13 @@ class Conclusion:
             return self._close("changed")
         return self._close("first" if EventType.FIRST in types or not before.checked_at else "unchanged")
 
-    def found(self, case: Case, finding: Finding, version: NewVersion | None, reply: Reply) -> None:
+    def found(
+        self, case: CheckInput, finding: Detection, version: NewVersion | None, reply: FetchResult
+    ) -> None:
         self._version = version
         self.watch = replace(self.watch, page=finding.page, title=finding.title or self.watch.title)
         previous = self.watch.fields
-        movement = Movement.of(case.state, finding.fields or {})
+        movement = FieldChanges.of(case.state, finding.fields or {})
         if finding.fields is not None:
             self.watch = replace(self.watch, state=remembering(case.state, finding.fields))
         fields = self.watch.fields
@@ -113,7 +115,7 @@ class Conclusion:
         self.watch = replace(self.watch, changed_at=self._at)
         self._record(EventType.CHANGED, summary, news, **shared, **details)
 
-    def _tell_of(self, case: Case, finding: Finding, movement: Movement) -> None:
+    def _tell_of(self, case: CheckInput, finding: Detection, movement: FieldChanges) -> None:
         state = case.state
         self._has_news = bool(finding.news or movement.changed or finding.rule_came_true)
         alert = self._has_news and finding.rule_holds
@@ -145,7 +147,7 @@ class Conclusion:
         event = Event(watch_id=self.watch.id, at=self._at, type=type_, summary=summary, **details)
         self._events.append(event)
         if event.alert and not self._terms.options.muted:
-            self._letters += letters_for(self.watch, self._terms, event, news)
+            self._messages += messages_for(self.watch, self._terms, event, news)
 
     def _close(
         self, status: Literal["first", "unchanged", "changed", "error"], retry_after: float | None = None
@@ -168,7 +170,7 @@ class Conclusion:
             version=self._version,
             pages=tuple(self.pages),
             events=tuple(self._events),
-            letters=tuple(self._letters),
+            messages=tuple(self._messages),
         )
         result = CheckResult(
             id=watch.id, name=watch.name, url=watch.url, checked_at=at, status=status, **self._report

@@ -17,7 +17,7 @@ from sitesift.render.summary import counted
 if TYPE_CHECKING:
     from sitesift.service import Service
 
-_MOST_CHANGES_SHOWN = 10
+_MAX_CHANGES_SHOWN = 10
 
 
 @click.command()
@@ -53,7 +53,7 @@ def check(references: tuple[str, ...], everything: bool, tag: str | None, as_jso
     elif len(due) > 1 and not as_json:
         counts = ", ".join(f"{count:,} {status}" for status, count in statuses.items())
         remark(f"Checked {statuses.total():,} watches: {counts}")
-    if failing := [letter for letter in service.outbox.pending(1000) if letter.error]:
+    if failing := [message for message in service.outbox.pending(1000) if message.error]:
         undelivered = counted(len(failing), "notification")
         remark(f"{undelivered} could not be sent and will be tried again: see 'sitesift notify pending'")
 
@@ -65,9 +65,9 @@ def print_result(result: CheckResult) -> None:
     if result.alert and not result.fields:
         content = [change for change in result.changes if change.kind == result.kinds[0]]
         if len(content) > 1:
-            print_changes(content[:_MOST_CHANGES_SHOWN])
-        if len(content) > _MOST_CHANGES_SHOWN:
-            say(f"… and {len(content) - _MOST_CHANGES_SHOWN:,} more: see 'sitesift compare {result.id}'")
+            print_changes(content[:_MAX_CHANGES_SHOWN])
+        if len(content) > _MAX_CHANGES_SHOWN:
+            say(f"… and {len(content) - _MAX_CHANGES_SHOWN:,} more: see 'sitesift compare {result.id}'")
 
 
 def _why_nothing(service: "Service") -> str:

@@ -7,7 +7,7 @@ import click
 from sitesift.cli.fetch_options import fetch_options
 from sitesift.cli.scope_options import scope_options
 from sitesift.cli.sources import pages_at, refuse_to_overwrite
-from sitesift.cli.views import Views, view_options
+from sitesift.cli.views import DiffOutput, view_options
 from sitesift.errors import SitesiftError
 from sitesift.model.options import Scope
 from sitesift.model.pages import Page
@@ -20,7 +20,7 @@ from sitesift.model.urls import without_credentials
 @view_options
 @scope_options
 @fetch_options
-def diff(old: str, new: str, *, views: Views, fetching: dict[str, Any], **parts: Any) -> int:
+def diff(old: str, new: str, *, views: DiffOutput, fetching: dict[str, Any], **parts: Any) -> int:
     """Show what differs between two pages, each a file or a URL.
 
     The exit status is 0 if they are the same, 1 if they differ, and 2 on trouble.

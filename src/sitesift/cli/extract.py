@@ -12,7 +12,7 @@ from sitesift.cli.progress import progress_bar
 from sitesift.cli.sources import addresses_of, pages_at, refuse_to_overwrite, report
 from sitesift.cli.table_options import TableOutput, table_options
 from sitesift.errors import SitesiftError
-from sitesift.extract.rows import Reading, read_rows
+from sitesift.extract.rows import ExtractedRow, read_rows
 
 
 @click.command()
@@ -34,7 +34,7 @@ def extract(wrapper: Path, pages: tuple[str, ...], table: TableOutput, fetching:
     refuse_to_overwrite(table.path, [wrapper, *addresses])
     failures = 0
 
-    def readings() -> Iterator[Reading]:
+    def readings() -> Iterator[ExtractedRow]:
         nonlocal failures
         with progress_bar("Extracting") as advance:
             for done, (address, page) in enumerate(pages_at(addresses, fetching), 1):

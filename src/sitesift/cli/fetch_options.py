@@ -10,7 +10,7 @@ import click
 from sitesift.errors import InputError
 
 T = TypeVar("T")
-MOST_FILE_BYTES = 2_000_000
+MAX_FILE_BYTES = 2_000_000
 
 _FLAGS: dict[str, tuple[str, dict[str, Any]]] = {
     "headers": (
@@ -78,7 +78,7 @@ def _text_of(path: str) -> str:
     from sitesift.document.decoding import decode_file
 
     with Path(path).expanduser().open("rb") as file:
-        data = file.read(MOST_FILE_BYTES + 1)
-    if len(data) > MOST_FILE_BYTES:
-        raise InputError(f"{path} is larger than the limit of {MOST_FILE_BYTES // 1_000_000} MB")
+        data = file.read(MAX_FILE_BYTES + 1)
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"{path} is larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB")
     return decode_file(data)

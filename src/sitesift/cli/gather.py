@@ -16,11 +16,11 @@ from sitesift.cli.sources import refuse_to_overwrite, report
 from sitesift.cli.table_options import TableOutput, table_options
 from sitesift.errors import InputError
 from sitesift.extract.examples import example_of_pairs
-from sitesift.extract.rows import Reading
+from sitesift.extract.rows import ExtractedRow
 from sitesift.gather import as_owner
 from sitesift.gather.journal import discard, journal_path
-from sitesift.gather.plans import MOST_ITEMS, MOST_PAGES, Plan
-from sitesift.gather.runs import Failure, Gathering
+from sitesift.gather.plans import MAX_ITEMS, MAX_PAGES, GatherPlan
+from sitesift.gather.runs import Gathering, PageFailure
 from sitesift.model.options import FetchOptions
 from sitesift.tables.files import check_writable
 
@@ -36,10 +36,10 @@ _COUNT = click.IntRange(min=1)
 @click.option("--like", metavar="URL", help="Follow the links that are like this one.")
 @click.option("--records", is_flag=True, help="Take the rows from the index pages themselves.")
 @click.option(
-    "--max-pages", type=_COUNT, default=MOST_PAGES, metavar="N", help=f"Index pages to read ({MOST_PAGES})."
+    "--max-pages", type=_COUNT, default=MAX_PAGES, metavar="N", help=f"Index pages to read ({MAX_PAGES})."
 )
 @click.option(
-    "--max-items", type=_COUNT, default=MOST_ITEMS, metavar="N", help=f"Links to follow ({MOST_ITEMS})."
+    "--max-items", type=_COUNT, default=MAX_ITEMS, metavar="N", help=f"Links to follow ({MAX_ITEMS})."
 )
 @click.option("--restart", is_flag=True, help="Do not carry on from an interrupted run.")
 @table_options
@@ -69,7 +69,7 @@ def gather(
         if table.path and table.path.resolve() == save_wrapper.resolve():
             raise InputError(f"{save_wrapper} cannot hold both the table and the wrapper: name two files")
         check_writable(save_wrapper)
-    plan = Plan(
+    plan = GatherPlan(
         options=FetchOptions.from_json(fetching),
         extractor=load_extractor(wrapper) if wrapper else None,
         example=example_of_pairs(pairs, records=wishes["records"]),
@@ -78,7 +78,7 @@ def gather(
     if restart:
         discard(journal_path(plan))
     gathering = Gathering(plan, journal=journal_path(plan))
-    failures: list[Failure] = []
+    failures: list[PageFailure] = []
     table.deliver(
         _readings(gathering, failures),
         lambda: gathering.extractor.fields if gathering.extractor and not failures else None,
@@ -90,10 +90,10 @@ def gather(
     return 1 if failures else 0
 
 
-def _readings(gathering: Gathering, failures: list[Failure]) -> Iterator[Reading]:
+def _readings(gathering: Gathering, failures: list[PageFailure]) -> Iterator[ExtractedRow]:
     with progress_bar("Gathering") as advance:
         for result in iterate(as_owner(gathering, advance)):
-            if isinstance(result, Failure):
+            if isinstance(result, PageFailure):
                 failures.append(result)
                 report(*result)
             else:

@@ -6,7 +6,7 @@ import click
 
 from sitesift.cli.opening import open_service
 from sitesift.cli.output import remark, say, say_json
-from sitesift.cli.views import Views, view_options
+from sitesift.cli.views import DiffOutput, view_options
 from sitesift.cli.wording import local_time, say_table
 from sitesift.errors import InputError
 from sitesift.model.changes import Kind
@@ -35,8 +35,8 @@ def history(reference: str, only_versions: bool, limit: int | None, as_json: boo
 
     service = open_service()
     watch = service.watches.get(reference)
-    versions = {version.id: version for version in service.archive.versions(watch)}
-    hashed = service.archive.hashed
+    versions = {version.id: version for version in service.history.versions(watch)}
+    hashed = service.history.hashed
     if only_versions:
         entries = [describe_version(hashed(version)) for version in list(versions.values())[:limit]]
         columns = ["version", "time", "size", *Kind, "bytes", "pinned", *["page_url"] * watch.options.site]
@@ -71,7 +71,7 @@ def history(reference: str, only_versions: bool, limit: int | None, as_json: boo
 @click.argument("old", type=int, required=False)
 @click.argument("new", type=int, required=False)
 @view_options
-def compare(reference: str, old: int | None, new: int | None, views: Views) -> int:
+def compare(reference: str, old: int | None, new: int | None, views: DiffOutput) -> int:
     """Show what differs between two stored versions, less what the watch ignores.
 
     OLD and NEW are version numbers from `sitesift history`: by default, the last two.
@@ -83,11 +83,11 @@ def compare(reference: str, old: int | None, new: int | None, views: Views) -> i
     """
     service = open_service()
     watch = service.watches.get(reference)
-    versions = service.archive.pair(watch, old, new)
+    versions = service.history.pair(watch, old, new)
     was, now = (
         f"{watch.name}, version {version.id} of {timestamp(version.fetched_at)}" for version in versions
     )
-    return views.show(*service.archive.compare(watch, *versions), labels=(was, now))
+    return views.show(*service.history.compare(watch, *versions), labels=(was, now))
 
 
 @click.command()
@@ -105,7 +105,7 @@ def evidence(reference: str, version_id: int | None, output: Path | None) -> Non
 
     service = open_service()
     watch = service.watches.get(reference)
-    version = service.archive.version(watch, version_id)
+    version = service.history.version(watch, version_id)
     output = output or Path(f"watch-{watch.id}-version-{version.id}")
     if output.exists() and not (output.is_dir() and not any(output.iterdir())):
         raise InputError(f"{output} exists already: name a new folder or .zip file with -o")
@@ -133,9 +133,9 @@ def pin(reference: str, version_id: int | None, remove: bool) -> None:
     service = open_service()
     watch = service.watches.get(reference)
     if remove and version_id is None:
-        version_id = next((version.id for version in service.archive.versions(watch) if version.pinned), None)
+        version_id = next((version.id for version in service.history.versions(watch) if version.pinned), None)
         if version_id is None:
             raise InputError(f"watch {watch.id} has no pinned version")
-    version = service.archive.version(watch, version_id)
-    service.archive.pin(version, not remove)
+    version = service.history.version(watch, version_id)
+    service.history.pin(version, not remove)
     say(f"{'Unpinned' if remove else 'Pinned'} version {version.id} of {watch.name}")

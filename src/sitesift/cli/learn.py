@@ -20,7 +20,7 @@ from sitesift.extract.rows import read_rows
 from sitesift.model.pages import Page
 from sitesift.model.urls import without_credentials
 
-MOST_PAGES_LEARNED = 20  # Besides those with examples. Each is held in memory while the wrapper is learned.
+MAX_PAGES_LEARNED = 20  # Besides those with examples. Each is held in memory while the wrapper is learned.
 
 field_option = click.option(
     "--field", "pairs", metavar="NAME=VALUE", multiple=True, help="A value as the page shows it. Repeatable."
@@ -77,9 +77,9 @@ def learn(
     refuse_to_overwrite(output, [examples_file, *addresses])
     example, examples = given_examples(pairs, examples_file, addresses, records=records)
     others = [address for address in dict.fromkeys(addresses) if address not in examples]
-    if len(others) > MOST_PAGES_LEARNED:
-        remark(f"Learning from the first {MOST_PAGES_LEARNED} of {len(others):,} pages.")
-    wanted = [*examples, *others[:MOST_PAGES_LEARNED]]
+    if len(others) > MAX_PAGES_LEARNED:
+        remark(f"Learning from the first {MAX_PAGES_LEARNED} of {len(others):,} pages.")
+    wanted = [*examples, *others[:MAX_PAGES_LEARNED]]
     loaded = load(wanted, fetching, needed=list(examples) or wanted[: bool(example)])
     if examples:
         each = list(map(examples.get, loaded))

@@ -14,7 +14,7 @@ from sitesift.render.summary import counted
 from sitesift.settings import Settings
 
 if TYPE_CHECKING:
-    from sitesift.service.maintenance import Retention, Upkeep
+    from sitesift.service.maintenance import Maintenance, Retention
 
 
 @click.command()
@@ -112,7 +112,7 @@ def copy_db(target: str) -> None:
     say(f"Copied everything to {location}. Set SITESIFT_DB to use it.")
 
 
-def _prune(maintenance: "Upkeep", retention: "Retention", dry_run: bool) -> int:
+def _prune(maintenance: "Maintenance", retention: "Retention", dry_run: bool) -> int:
     with progress_bar("Pruning") as advance:
         pruned = maintenance.prune(retention, dry_run=dry_run, progress=advance)
     kept = f"each page's newest {retention.versions:,}"
@@ -125,9 +125,9 @@ def _prune(maintenance: "Upkeep", retention: "Retention", dry_run: bool) -> int:
 
 
 @contextmanager
-def _open_maintenance() -> Iterator["Upkeep"]:
-    from sitesift.service.maintenance import Upkeep
+def _open_maintenance() -> Iterator["Maintenance"]:
+    from sitesift.service.maintenance import Maintenance
     from sitesift.store import Store
 
     with Store(Settings.from_environment().db) as store:
-        yield Upkeep(store)
+        yield Maintenance(store)

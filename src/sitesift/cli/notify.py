@@ -29,14 +29,16 @@ def test(targets: tuple[str, ...], reference: str | None) -> int:
     Example:
       sitesift notify test --watch 3
     """
-    from sitesift.check.options import terms_of
+    from sitesift.check.options import effective_options
     from sitesift.engine.delivery import send_test
     from sitesift.notify.secrets import redacted
 
     policies = dict.fromkeys(targets)
     if reference:
         service = open_service()
-        terms = terms_of(service.watches.get(reference), service.store.defaults.all(), service.settings)
+        terms = effective_options(
+            service.watches.get(reference), service.store.defaults.all(), service.settings
+        )
         strict = service.for_the_web().policy
         policies |= {
             target: None if target in terms.trusted_targets else strict for target in terms.options.notify
@@ -68,20 +70,20 @@ def pending(as_json: bool) -> None:
     Example:
       sitesift notify pending
     """
-    from sitesift.service.serializers import describe_letter
+    from sitesift.service.serializers import describe_message
 
-    letters = open_service().outbox.pending()
+    messages = open_service().outbox.pending()
     if as_json:
-        for letter in letters:
-            say_json(describe_letter(letter))
-    elif letters:
+        for message in messages:
+            say_json(describe_message(message))
+    elif messages:
         rows = (
-            describe_letter(letter)
+            describe_message(message)
             | {
-                "why": letter.error
-                or (f"held until {local_time(letter.held_until)}" if letter.held_until else "new")
+                "why": message.error
+                or (f"held until {local_time(message.held_until)}" if message.held_until else "new")
             }
-            for letter in letters
+            for message in messages
         )
         say_table(["id", "name", "summary", "target", "attempts", "why"], rows)
     else:
@@ -98,7 +100,7 @@ def discard(ids: tuple[int, ...]) -> None:
       sitesift notify discard 12 13
     """
     outbox = open_service().outbox
-    if unknown := set(ids) - {letter.id for letter in outbox.pending()}:
+    if unknown := set(ids) - {message.id for message in outbox.pending()}:
         raise NotFoundError(f"notification {min(unknown)} is not pending: see 'sitesift notify pending'")
     outbox.discard(ids)
     say(f"Discarded {counted(len(set(ids)), 'notification')}")

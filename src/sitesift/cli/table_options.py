@@ -14,7 +14,7 @@ import click
 
 from sitesift.cli.output import say
 from sitesift.errors import InputError
-from sitesift.extract.rows import Reading, flatten
+from sitesift.extract.rows import ExtractedRow, flatten
 from sitesift.tables import FORMATS, format_of, write_table
 from sitesift.tables.files import check_writable, replacing
 from sitesift.tables.terminal import table_lines
@@ -38,7 +38,7 @@ class TableOutput:
     def _on_terminal(self) -> bool:
         return self.path is None and sys.stdout.isatty()
 
-    def deliver(self, readings: Iterable[Reading], fields: Callable[[], Sequence[str] | None]) -> None:
+    def deliver(self, readings: Iterable[ExtractedRow], fields: Callable[[], Sequence[str] | None]) -> None:
         """Write the rows. `fields` is asked only if there are none; if it gives None, nothing is written.
 
         So a run in which everything failed leaves an earlier file as it was.
@@ -55,9 +55,9 @@ class TableOutput:
                 self._write(stream, names, chain(first, rows))
                 stream.flush()
 
-    def _write(self, stream: BinaryIO, fields: Sequence[str], readings: Iterable[Reading]) -> None:
+    def _write(self, stream: BinaryIO, fields: Sequence[str], readings: Iterable[ExtractedRow]) -> None:
         if self.nested:
-            write_table(stream, self.format, Reading.__slots__, map(Reading.to_json, readings))
+            write_table(stream, self.format, ExtractedRow.__slots__, map(ExtractedRow.to_json, readings))
         else:
             table = flatten(fields, readings, parsed=self.parsed, confidence=self.confidence, source=True)
             write_table(stream, self.format, *table)
@@ -86,7 +86,7 @@ def table_options(command: Callable[..., int]) -> Callable[..., int]:
     return with_table
 
 
-def preview(fields: Sequence[str], readings: Sequence[Reading]) -> None:
+def preview(fields: Sequence[str], readings: Sequence[ExtractedRow]) -> None:
     """The first rows, or for a few rows of many fields, a line a field."""
     shown = readings[:_ROWS_PREVIEWED]
     columns, rows = list(fields), [reading.data for reading in shown]

@@ -38,13 +38,13 @@ def import_file(paths: tuple[Path, ...], dry_run: bool, as_json: bool) -> None:
     """
     from sitesift.importers import import_files
     from sitesift.importers.formats.urlwatch.cache import cache_beside
-    from sitesift.importers.limits import MOST_FILE_BYTES
+    from sitesift.importers.limits import MAX_FILE_BYTES
 
     caches = [] if any(path.suffix == ".db" for path in paths) else filter(None, map(cache_beside, paths))
     files = {}
     for path in (*paths, *caches):
         with nullcontext(sys.stdin.buffer) if path == _STANDARD else path.open("rb") as stream:
-            files[str(path)] = b"".join(_chunks(stream, MOST_FILE_BYTES))
+            files[str(path)] = b"".join(_chunks(stream, MAX_FILE_BYTES))
     with progress_bar("Importing") as advance:
         report = import_files(open_service(), files, dry_run=dry_run, progress=advance)
     if as_json:

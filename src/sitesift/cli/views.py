@@ -20,7 +20,7 @@ _OUTPUT = click.Path(dir_okay=False, path_type=Path)
 
 
 @dataclass(frozen=True)
-class Views:
+class DiffOutput:
     as_json: bool
     html: Path | None
     redline: Path | None
@@ -59,7 +59,7 @@ def view_options(command: Callable[..., int]) -> Callable[..., int]:
     )
     @wraps(command)
     def with_views(as_json: bool, html: Path | None, redline: Path | None, remote: bool, **rest: Any) -> int:
-        return command(views=Views(as_json, html, redline, remote), **rest)
+        return command(views=DiffOutput(as_json, html, redline, remote), **rest)
 
     return with_views
 

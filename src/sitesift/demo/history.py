@@ -60,11 +60,11 @@ def _backdated(rehearsal: Service, watch: Watch, ends: list[datetime]) -> NewWat
     def earlier(moment: datetime) -> datetime:
         return moment - timedelta(days=sum(moment <= end for end in ends[:-1]))
 
-    versions = rehearsal.archive.versions(watch)[::-1]
+    versions = rehearsal.history.versions(watch)[::-1]
     positions: dict[int | None, int] = {version.id: position for position, version in enumerate(versions)}
     history = tuple(
         NewVersion(
-            replace(rehearsal.archive.read(version), fetched_at=earlier(version.fetched_at)),
+            replace(rehearsal.history.read(version), fetched_at=earlier(version.fetched_at)),
             {**version.hashes},
         )
         for version in versions

@@ -19,8 +19,8 @@ LEFT_OUT = "sitesift-left-out"
 # These are read as a whole: a heading names what follows, a row is one block, and the others hold no prose.
 _INDIVISIBLE = HEADINGS.union(RAW_TEXT_ELEMENTS, ("pre", "template", "textarea", "title", "tr"))
 _SILENT = frozenset(("link", "meta", "script", "style"))
-_MOST_DEPTH = 64  # Each level compares all that is below it.
-_MOST_HEADINGS_TRIED = 20  # Of one element. Each costs a walk up to it.
+_MAX_DEPTH = 64  # Each level compares all that is below it.
+_MAX_HEADINGS_TRIED = 20  # Of one element. Each costs a walk up to it.
 
 
 def abridged(old: Element, new: Element, most_characters: int) -> tuple[str, str] | None:
@@ -41,7 +41,7 @@ class _Abridger:
         self._numbers = count()
 
     def within(self, old: Node, new: Node, depth: int) -> Iterator[tuple[str, str]]:
-        if depth < _MOST_DEPTH and _is_divisible(old) and _is_divisible(new) and _open_alike(old, new):
+        if depth < _MAX_DEPTH and _is_divisible(old) and _is_divisible(new) and _open_alike(old, new):
             yield _twice(f"<{_start_tag(old)}>")
             yield from self._among(old.children, new.children, depth + 1)
             yield _twice(f"</{old.tag}>")
@@ -84,7 +84,7 @@ def _shared_runs(old: Sequence[Node], new: Sequence[Node]) -> list[tuple[int, in
 
 def _last_heading(nodes: Sequence[Node]) -> str:
     for node in reversed(nodes):
-        for heading in [*node.iter_elements(HEADINGS, include_self=True)][::-1][:_MOST_HEADINGS_TRIED]:
+        for heading in [*node.iter_elements(HEADINGS, include_self=True)][::-1][:_MAX_HEADINGS_TRIED]:
             if heading.text.strip() and _is_shown_within(heading, node.parent):
                 return heading.html
     return ""

@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
 
 from sitesift.align import align, gaps, matches
-from sitesift.diffing.pairing import Loose, edits
+from sitesift.diffing.pairing import Unpaired, edits
 from sitesift.diffing.words import word_spans
 from sitesift.document import Block, Document
 from sitesift.document.segments import CELL_EDGE, FORMAT_EDGE, LINK_EDGE
@@ -21,7 +21,7 @@ class Matching:
         self.old, self.new = old, new
         self._runs = align(old.identities, new.identities)
         self._gaps = list(gaps(self._runs, len(old.blocks), len(new.blocks)))
-        self._loose = [Loose(list(gap.old), list(gap.new)) for gap in self._gaps]
+        self._loose = [Unpaired(list(gap.old), list(gap.new)) for gap in self._gaps]
         self.moved = self._take_moves(old.identities, new.identities, lambda i, j: True)
         self._in_place = self._take_equal_texts()
         self.moved |= self._take_moves(old.keys, new.keys, self._may_have_moved)
@@ -105,8 +105,12 @@ class Matching:
 
     def _may_have_moved(self, i: int, j: int) -> bool:
         old, new = self.old.blocks[i], self.new.blocks[j]
-        is_alike = (old.hidden, old.slot, old.company) == (new.hidden, new.slot, new.company)
-        return is_alike and not (old.owner and new.owner)
+        is_alike = (old.hidden, old.field_key, old.record_digest) == (
+            new.hidden,
+            new.field_key,
+            new.record_digest,
+        )
+        return is_alike and not (old.record_key and new.record_key)
 
     def _take_equal_texts(self) -> dict[int, int]:
         """Blocks that stayed while their owner was renamed, or that were shown or hidden."""
@@ -120,16 +124,18 @@ class Matching:
                 same |= {gap.new[j]: gap.old[i] for i, j in matches(runs)}
         return self._settle(same)
 
-    def _holds_the_same_records(self, gap: Loose) -> bool:
+    def _holds_the_same_records(self, gap: Unpaired) -> bool:
         """Records with no names of their own, key for key: their values are known by position."""
         old, new = [self.old.blocks[i] for i in gap.old], [self.new.blocks[j] for j in gap.new]
-        return any(block.company for block in old) and [one.slot for one in old] == [one.slot for one in new]
+        return any(block.record_digest for block in old) and [one.field_key for one in old] == [
+            one.field_key for one in new
+        ]
 
     def _forget_regrouped(self) -> None:
         """A paragraph that was split in two, or a text that was wrapped anew, still reads the same."""
         for gap in self._loose:
             old, new = [self.old.blocks[i] for i in gap.old], [self.new.blocks[j] for j in gap.new]
-            is_plain = old and new and not any(block.hidden or block.slot for block in (*old, *new))
+            is_plain = old and new and not any(block.hidden or block.field_key for block in (*old, *new))
             if is_plain and any(spell(old) == spell(new) for spell in (_running_text, _welded_text)):
                 gap.old.clear()
                 gap.new.clear()
@@ -153,7 +159,7 @@ class Matching:
 
 
 def _slotted(document: Document, indexes: list[int]) -> list[str]:
-    return [document.keys[at] + document.blocks[at].slot for at in indexes]
+    return [document.keys[at] + document.blocks[at].field_key for at in indexes]
 
 
 def _running_text(blocks: list[Block]) -> str:

@@ -10,27 +10,27 @@ from sitesift.diffing.words import features, likeness
 from sitesift.document import Block
 
 # Unrelated paragraphs of real pages share up to about a third of their words.
-_LEAST_LIKENESS = 0.45
+_MIN_LIKENESS = 0.45
 # Far apart, it takes more to believe that one block is the other.
-_LEAST_MOVED_LIKENESS = 0.7
-_LEAST_MOVED_FEATURES = 5
-_MOST_PAIRS_A_GAP = 900
+_MIN_MOVED_LIKENESS = 0.7
+_MIN_MOVED_FEATURES = 5
+_MAX_PAIRS_A_GAP = 900
 
 
-class Loose(NamedTuple):
+class Unpaired(NamedTuple):
     """The indexes of one gap's blocks that have no partner yet."""
 
     old: list[int]
     new: list[int]
 
 
-class Edit(NamedTuple):
+class EditedPair(NamedTuple):
     old: int
     new: int
     moved: bool
 
 
-def edits(old: Sequence[Block], new: Sequence[Block], gaps: Sequence[Loose]) -> Iterator[Edit]:
+def edits(old: Sequence[Block], new: Sequence[Block], gaps: Sequence[Unpaired]) -> Iterator[EditedPair]:
     """Pairs of like blocks, the likest first. Each block is tried against a bounded number of others."""
     old_gaps = {at: number for number, gap in enumerate(gaps) for at in gap.old}
     new_gaps = {at: number for number, gap in enumerate(gaps) for at in gap.new}
@@ -40,7 +40,7 @@ def edits(old: Sequence[Block], new: Sequence[Block], gaps: Sequence[Loose]) -> 
     new_words = {at: _features(new[at]) for at in new_gaps}
     ranked = []
     for i, j in {*chain.from_iterable(map(_neighbours, gaps)), *_sharing_a_rare_word(old_words, new_words)}:
-        if (score := _score(old[i], new[j], likeness(old_words[i], new_words[j]))) >= _LEAST_LIKENESS:
+        if (score := _score(old[i], new[j], likeness(old_words[i], new_words[j]))) >= _MIN_LIKENESS:
             gap = gaps[old_gaps[i]]
             offset = abs(i - gap.old[0] - j + gaps[new_gaps[j]].new[0])
             ranked.append((old_gaps[i] != new_gaps[j], -score, offset, i, j))
@@ -48,28 +48,28 @@ def edits(old: Sequence[Block], new: Sequence[Block], gaps: Sequence[Loose]) -> 
     for apart, cost, _, i, j in sorted(ranked):
         if i in old_words and j in new_words:
             moved = apart or not _insert_in_order(in_order[old_gaps[i]], i, j)
-            is_long = min(len(old_words[i]), len(new_words[j])) >= _LEAST_MOVED_FEATURES
-            if not moved or -cost > 1 or (is_long and -cost >= _LEAST_MOVED_LIKENESS):
+            is_long = min(len(old_words[i]), len(new_words[j])) >= _MIN_MOVED_FEATURES
+            if not moved or -cost > 1 or (is_long and -cost >= _MIN_MOVED_LIKENESS):
                 del old_words[i], new_words[j]
-                yield Edit(i, j, moved)
+                yield EditedPair(i, j, moved)
 
 
 def _features(block: Block) -> frozenset[str]:
     found = features(block.text)
-    return found | {f"{block.owner}\t{block.slot}"} if block.slot else found
+    return found | {f"{block.record_key}\t{block.field_key}"} if block.field_key else found
 
 
 def _score(old: Block, new: Block, alike: float) -> float:
     """Above 1 for two values of the same key in the same record."""
-    if old.slot != new.slot or old.hidden != new.hidden or old.text == new.text:
+    if old.field_key != new.field_key or old.hidden != new.hidden or old.text == new.text:
         return 0
-    if old.slot and old.owner == new.owner:
+    if old.field_key and old.record_key == new.record_key:
         return alike + (old.heading is not None or not old.item)
-    return alike / 2 if old.slot else alike
+    return alike / 2 if old.field_key else alike
 
 
-def _neighbours(gap: Loose) -> Iterator[tuple[int, int]]:
-    if len(gap.old) * len(gap.new) <= _MOST_PAIRS_A_GAP:
+def _neighbours(gap: Unpaired) -> Iterator[tuple[int, int]]:
+    if len(gap.old) * len(gap.new) <= _MAX_PAIRS_A_GAP:
         return product(gap.old, gap.new)
     return chain(zip(gap.old, gap.new, strict=False), zip(reversed(gap.old), reversed(gap.new), strict=False))
 

@@ -11,7 +11,7 @@ from sitesift.model.changes import Span
 
 _FEATURE = re.compile(rf"(?=([{UNSPACED}]{{2}}))|(\d+(?:[.,:]\d+)*|[^\W\d{UNSPACED}]+)")
 _DIGIT = re.compile(r"\d")
-_LEAST_CONTAINED_FEATURES = 4
+_MIN_CONTAINED_FEATURES = 4
 
 
 def word_spans(old: str, new: str) -> tuple[Span, ...]:
@@ -33,7 +33,7 @@ def likeness(old: frozenset[str], new: frozenset[str]) -> float:
     """From 0 to 1: Dice's coefficient, raised where one text was only extended or cut."""
     shared, fewer = len(old & new), min(len(old), len(new))
     dice = 2 * shared / (len(old) + len(new) or 1)
-    return max(dice, 0.5) if shared >= max(_LEAST_CONTAINED_FEATURES, 0.85 * fewer) else dice
+    return max(dice, 0.5) if shared >= max(_MIN_CONTAINED_FEATURES, 0.85 * fewer) else dice
 
 
 def _trimmed(

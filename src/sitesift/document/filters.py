@@ -14,7 +14,7 @@ from sitesift.model.options import Scope
 if TYPE_CHECKING:
     from regex import Pattern
 
-MOST_PATTERN_SECONDS = 2.0  # For one pattern, on all of a page.
+MAX_PATTERN_SECONDS = 2.0  # For one pattern, on all of a page.
 _FORMS = "keep:REGEX, drop:REGEX, extract:REGEX, replace:REGEX=>TEXT, sort or dedupe"
 _Filter: TypeAlias = Callable[[list[Block]], list[Block]]
 # From a pattern, a block's text and the seconds left, to the texts that take the block's place.
@@ -64,7 +64,7 @@ def _check_replacement(pattern: str, replacement: str) -> None:
     named = {number: f"?P<{name}>" for name, number in expression.groupindex.items()}
     same_groups = "".join(f"({named.get(number + 1, '')})" for number in range(expression.groups))
     try:
-        regex.sub(same_groups, replacement, "", timeout=MOST_PATTERN_SECONDS)
+        regex.sub(same_groups, replacement, "", timeout=MAX_PATTERN_SECONDS)
     except (regex.error, IndexError, ValueError) as error:
         raise InputError(f"{replacement!r} cannot replace {pattern!r}: {error}") from None
 
@@ -73,12 +73,12 @@ def _editing(pattern: str, edit: _Edit) -> _Filter:
     expression = _compile(pattern)
 
     def apply(blocks: list[Block]) -> list[Block]:
-        deadline = monotonic() + MOST_PATTERN_SECONDS
+        deadline = monotonic() + MAX_PATTERN_SECONDS
         try:
             texts = {b.text: edit(expression, b.text, max(deadline - monotonic(), 1e-6)) for b in blocks}
         except TimeoutError:
             raise PageError(
-                f"the pattern {pattern!r} took over {MOST_PATTERN_SECONDS:g} seconds: simplify it"
+                f"the pattern {pattern!r} took over {MAX_PATTERN_SECONDS:g} seconds: simplify it"
             ) from None
         return _rewritten(blocks, texts)
 
@@ -90,12 +90,12 @@ def _rewritten(blocks: list[Block], texts: Mapping[str, list[str]]) -> list[Bloc
     rewritten = []
     for block in blocks:
         owner = (
-            normalise(" ".join(texts[block.owner])) or None
-            if block.owner and block.owner in texts
-            else block.owner
+            normalise(" ".join(texts[block.record_key])) or None
+            if block.record_key and block.record_key in texts
+            else block.record_key
         )
         for text in filter(None, map(normalise, texts[block.text])):
-            rewritten.append(block._replace(text=text, owner=owner, marked=""))
+            rewritten.append(block._replace(text=text, record_key=owner, marked=""))
     return rewritten
 
 
@@ -120,7 +120,7 @@ def _without_text(text: str, blocks: list[Block]) -> list[Block]:
 
 
 def _sort(blocks: list[Block]) -> list[Block]:
-    loose = (block._replace(ordered=False, owner=None, marked="") for block in blocks)
+    loose = (block._replace(ordered=False, record_key=None, marked="") for block in blocks)
     return sorted(loose, key=lambda block: (block.text.casefold(), block.text))
 
 

@@ -1,14 +1,14 @@
 """Refuse pages far past anything real."""
 
 from sitesift.errors import PageError
-from sitesift.model.pages import MOST_PAGE_BYTES, Page
+from sitesift.model.pages import MAX_PAGE_BYTES, Page
 from sitesift.model.urls import without_credentials
 
-MOST_DATA_DEPTH = 200  # Of JSON and XML.
+MAX_DATA_DEPTH = 200  # Of JSON and XML.
 # Browsers set whatever lies deeper than 512 levels side by side. A page that forgets to close a tag in
 # each of its rows gets there, so only a great many such elements are refused.
 HTML_DEPTH = 512
-MOST_TOO_DEEP_ELEMENTS = 5_000
+MAX_TOO_DEEP_ELEMENTS = 5_000
 
 
 def refusal(page: Page, cause: str) -> PageError:
@@ -20,5 +20,5 @@ def too_deep(page: Page, levels: int) -> PageError:
 
 
 def check_size(page: Page) -> None:
-    if len(page.body) > MOST_PAGE_BYTES:
-        raise refusal(page, f"is larger than the limit of {MOST_PAGE_BYTES // 1_000_000} MB")
+    if len(page.body) > MAX_PAGE_BYTES:
+        raise refusal(page, f"is larger than the limit of {MAX_PAGE_BYTES // 1_000_000} MB")

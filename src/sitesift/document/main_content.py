@@ -50,7 +50,7 @@ _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[_-]+")
 # Characters outside links. Share bars and lists of links have a heading and little more.
 _CAPTION = 60
 _LONGEST_MENU_ENTRY = 25
-_FEWEST_MENU_ENTRIES = 5
+_MIN_MENU_ENTRIES = 5
 _SHORTEST_ARTICLE = 500
 
 
@@ -110,7 +110,7 @@ class _Layout:
         if part in self.title_path or self._prose[part] > _CAPTION:
             return False
         links = len(part.select("a[href]"))
-        return links >= _FEWEST_MENU_ENTRIES and self._linked[part] <= links * _LONGEST_MENU_ENTRY
+        return links >= _MIN_MENU_ENTRIES and self._linked[part] <= links * _LONGEST_MENU_ENTRY
 
     def _is_mostly_links(self, part: Element) -> bool:
         if self._prose[part] > _CAPTION:
@@ -133,7 +133,7 @@ def _is_cookie_banner(part: Element, names: str) -> bool:
         return True
     labels = (control.attr("value") or control.text.strip() for control in part.select("button, a, input"))
     asks = any(len(label) <= _LONGEST_MENU_ENTRY and _ACCEPT.search(label) for label in labels)
-    return asks and len(part.select("p")) < _FEWEST_MENU_ENTRIES
+    return asks and len(part.select("p")) < _MIN_MENU_ENTRIES
 
 
 def _outermost(root: Element, is_wanted: Callable[[Element], bool]) -> Iterator[Element]:

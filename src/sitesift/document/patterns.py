@@ -8,7 +8,7 @@ from sitesift.errors import InputError
 if TYPE_CHECKING:
     from regex import Pattern
 
-MOST_UNROLLED = 20_000  # `regex` compiles a{1000} as 1,000 copies: 100 million of them took over 1 GB.
+MAX_UNROLLED = 20_000  # `regex` compiles a{1000} as 1,000 copies: 100 million of them took over 1 GB.
 _GROUP_SIZE = 10  # Even an empty group costs, and more than a letter: (){99999} took over 50 s.
 
 _PIECE = re.compile(r"\\.|\[\^?\]?(?:\\.|[^]\\])*+\]|\{([\d\s]+)(?:,[\d\s]*)?\}|\S", re.DOTALL)
@@ -40,6 +40,6 @@ def _unrolls_too_far(pattern: str) -> bool:
         elif piece[0] != "+":  # One or more is a copy and a loop.
             last = 1
         sizes[-1] += last
-        if sizes[-1] > MOST_UNROLLED:
+        if sizes[-1] > MAX_UNROLLED:
             return True
     return False

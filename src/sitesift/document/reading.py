@@ -41,7 +41,7 @@ class Document:
         self.keys = essence(texts).split("\n") if blocks else []  # What is compared of each block.
         pairs = list(zip(self.keys, blocks, strict=True))
         self.identities = [
-            _identity(key, block) if block.owner or block.slot or block.hidden else key
+            _identity(key, block) if block.record_key or block.field_key or block.hidden else key
             for key, block in pairs
         ]
         edges = "\n".join([block.marked or key for key, block in pairs]).replace(" ", "")
@@ -100,7 +100,8 @@ def check_scope(scope: Scope) -> None:
 
 
 def _identity(key: str, block: Block) -> str:
-    return f"{key}\t{(block.owner or '').replace(' ', '')}\t{block.slot}\t{block.hidden}{block.company}"
+    record_key = (block.record_key or "").replace(" ", "")
+    return f"{key}\t{record_key}\t{block.field_key}\t{block.hidden}{block.record_digest}"
 
 
 def _digest(parts: Iterable[str]) -> str:

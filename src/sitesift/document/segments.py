@@ -23,21 +23,25 @@ class Block(NamedTuple):
     item: bool = False  # It is (part of) a list item, a table row, a feed entry or a record.
     ordered: bool = False  # Its position means something, as in a numbered list.
     hidden: bool = False  # It is folded away.
-    owner: str | None = None  # What it is a value of. Under another owner, the same text is another value.
-    slot: str = ""  # Which of its owner's values it is, such as a JSON key.
+    record_key: str | None = (
+        None  # What it is a value of. Under another owner, the same text is another value.
+    )
+    field_key: str = ""  # Which of its owner's values it is, such as a JSON key.
     marked: str = ""
     start: int = 0  # It lies between the marks with these indexes.
     end: int = 0
-    company: str = ""  # A digest of its record's values, where no name tells that record from the next.
+    record_digest: str = ""  # A digest of its record's values, where no name tells that record from the next.
 
 
 def kept_together(blocks: Iterable[Block], owner: str | None) -> list[Block]:
     """The blocks of a record that only its values tell from others, so that a swap of values shows."""
     blocks = list(blocks)
-    texts = sorted(block.text for block in blocks if block.owner == owner and not block.company)
-    company = sha256("\n".join(texts).encode(errors="replace")).hexdigest()[:16]
+    texts = sorted(block.text for block in blocks if block.record_key == owner and not block.record_digest)
+    record_digest = sha256("\n".join(texts).encode(errors="replace")).hexdigest()[:16]
     return [
-        block._replace(company=company) if block.owner == owner and not block.company else block
+        block._replace(record_digest=record_digest)
+        if block.record_key == owner and not block.record_digest
+        else block
         for block in blocks
     ]
 

@@ -4,25 +4,25 @@ import asyncio
 from collections.abc import Mapping
 from itertools import islice
 
-from sitesift.engine.session import Visit
+from sitesift.engine.session import CheckSession
 from sitesift.errors import FetchError
 from sitesift.model.changes import Change, Kind, Op
 from sitesift.model.outcomes import PageUpdate
-from sitesift.model.pages import Reply
+from sitesift.model.pages import FetchResult
 from sitesift.model.watches import PageState
 
-MOST_ASSETS = 50
+MAX_ASSETS = 50
 
 
 async def check_assets(
-    visit: Visit, assets: Mapping[str, Kind], known: Mapping[str, PageState]
+    visit: CheckSession, assets: Mapping[str, Kind], known: Mapping[str, PageState]
 ) -> tuple[list[Change], list[PageUpdate]]:
     """A file that the page newly loads, or no longer does, is a change of the page and not reported here."""
     known = {url: state for url, state in known.items() if state.is_file}
     # A new cache buster is no change by itself, but is the usual sign of new content under the same name.
     bare = [url.partition("?")[0] for url in assets]
     names = {url: name if bare.count(name) == 1 else url for url, name in zip(assets, bare, strict=True)}
-    names = dict(islice(names.items(), MOST_ASSETS))
+    names = dict(islice(names.items(), MAX_ASSETS))
     states = await asyncio.gather(*(_state(visit, url, known.get(name)) for url, name in names.items()))
 
     changes, updates = [], [PageUpdate(name, None) for name in known.keys() - names.values()]
@@ -35,7 +35,7 @@ async def check_assets(
     return changes, updates
 
 
-async def _state(visit: Visit, url: str, known: PageState | None) -> PageState | None:
+async def _state(visit: CheckSession, url: str, known: PageState | None) -> PageState | None:
     """None where there is nothing to go by: the file failed, or differs from one fetch to the next."""
     try:
         reply = await visit.fetch_file(url, known if known and "?" not in url else PageState())
@@ -51,7 +51,7 @@ async def _state(visit: Visit, url: str, known: PageState | None) -> PageState |
     return state
 
 
-def _of(reply: Reply) -> PageState:
+def _of(reply: FetchResult) -> PageState:
     return PageState(
         hashes={"bytes": reply.page.digest},
         etag=reply.headers.get("etag"),

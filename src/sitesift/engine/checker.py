@@ -5,15 +5,15 @@ import logging
 from collections.abc import Callable
 from dataclasses import replace
 
-from sitesift.check.inputs import Case, StoredPage
-from sitesift.check.options import Terms
-from sitesift.check.outcome import Conclusion
+from sitesift.check.inputs import CheckInput, StoredPage
+from sitesift.check.options import EffectiveOptions
+from sitesift.check.outcome import OutcomeBuilder
 from sitesift.document.imported import is_imported
 from sitesift.engine.assets import check_assets
 from sitesift.engine.commits import Committer
-from sitesift.engine.confirm import examine
-from sitesift.engine.detector_pool import Readers
-from sitesift.engine.session import Visit
+from sitesift.engine.confirm import detect_and_confirm
+from sitesift.engine.detector_pool import DetectorPool
+from sitesift.engine.session import CheckSession
 from sitesift.engine.sites import SiteCheck
 from sitesift.errors import PageError, SitesiftError
 from sitesift.fetch.fetcher import Fetcher
@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 
 class Checker:
     def __init__(
-        self, store: Store, settings: Settings, fetcher: Fetcher, readers: Readers, committer: Committer
+        self, store: Store, settings: Settings, fetcher: Fetcher, readers: DetectorPool, committer: Committer
     ) -> None:
         self._store = store
         self._settings = settings
@@ -36,16 +36,18 @@ class Checker:
         self._readers = readers
         self._committer = committer
 
-    async def check(self, watch: Watch, terms: Terms, step_aside: Callable[[], None]) -> CheckResult:
+    async def check(
+        self, watch: Watch, terms: EffectiveOptions, step_aside: Callable[[], None]
+    ) -> CheckResult:
         """Whatever a page does becomes a result. Only a database that cannot be written raises."""
-        visit = Visit(
+        visit = CheckSession(
             self._fetcher, watch.url, terms, watch.state.cookies, self._settings.confirm_delay, step_aside
         )
         site = SiteCheck(watch, visit, self._store, self._readers) if terms.options.site else None
         try:
             outcome, result = (await (site.run() if site else self._check_page(watch, visit))).succeeded()
         except Exception as error:  # noqa: BLE001 (a fault of ours on one page must not stop the other watches)
-            outcome, result = Conclusion(site.watch if site else watch, terms, now()).failed(
+            outcome, result = OutcomeBuilder(site.watch if site else watch, terms, now()).failed(
                 _explained(error)
             )
         step_aside()
@@ -61,11 +63,11 @@ class Checker:
             fields=watch.fields,
         )
 
-    async def _check_page(self, watch: Watch, visit: Visit) -> Conclusion:
+    async def _check_page(self, watch: Watch, visit: CheckSession) -> OutcomeBuilder:
         case = await self._case(watch, visit.terms)
         reply = await visit.fetch(case.page if case.same_bytes_suffice else None)
-        finding, version = await examine(case, reply, visit.fetch_again, self._readers)
-        conclusion = Conclusion(watch, visit.terms, now())
+        finding, version = await detect_and_confirm(case, reply, visit.fetch_again, self._readers)
+        conclusion = OutcomeBuilder(watch, visit.terms, now())
         if finding.assets is not None:
             known = await asyncio.to_thread(self._store.pages.states, watch.id)
             changes, conclusion.pages = await check_assets(visit, finding.assets, known)
@@ -73,12 +75,12 @@ class Checker:
         conclusion.found(case, finding, version, replace(reply, cookies=visit.cookies))
         return conclusion
 
-    async def _case(self, watch: Watch, terms: Terms) -> Case:
+    async def _case(self, watch: Watch, terms: EffectiveOptions) -> CheckInput:
         options = terms.options
         pinned = (
             await asyncio.to_thread(self._store.versions.pinned, watch.id) if options.against_pinned else None
         )
-        return Case(
+        return CheckInput(
             url=watch.url,
             options=options,
             page=watch.page,

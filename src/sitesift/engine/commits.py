@@ -3,16 +3,16 @@
 import asyncio
 from functools import partial
 
-from sitesift.engine.executor import Turns
+from sitesift.engine.executor import BatchingExecutor
 from sitesift.model.outcomes import Outcome
 from sitesift.store import Store
 
-_MOST_IN_A_BATCH = 100
+_MAX_IN_A_BATCH = 100
 _SECONDS_TO_FILL = 0.03
 
 
 class Committer:
-    def __init__(self, store: Store, turns: Turns) -> None:
+    def __init__(self, store: Store, turns: BatchingExecutor) -> None:
         self._store, self._turns = store, turns
         self._waiting: list[tuple[Outcome, asyncio.Future[bool]]] = []
         self._writer: asyncio.Task[None] | None = None
@@ -27,9 +27,9 @@ class Committer:
 
     async def _write(self) -> None:
         while self._waiting:
-            if len(self._waiting) < _MOST_IN_A_BATCH:
+            if len(self._waiting) < _MAX_IN_A_BATCH:
                 await asyncio.sleep(_SECONDS_TO_FILL)
-            batch, self._waiting = self._waiting[:_MOST_IN_A_BATCH], self._waiting[_MOST_IN_A_BATCH:]
+            batch, self._waiting = self._waiting[:_MAX_IN_A_BATCH], self._waiting[_MAX_IN_A_BATCH:]
             try:
                 verdicts = await self._store_all([outcome for outcome, _ in batch])
             except Exception as error:  # noqa: BLE001 (each waiting check raises it)

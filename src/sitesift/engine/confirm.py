@@ -4,28 +4,28 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from hashlib import sha256
 
-from sitesift.check.inputs import Case, Finding
+from sitesift.check.inputs import CheckInput, Detection
 from sitesift.document.html.blanking import without_tokens
-from sitesift.engine.detector_pool import Readers
+from sitesift.engine.detector_pool import DetectorPool
 from sitesift.errors import FetchError, PageError
 from sitesift.model.changes import Change, Kind, Op
 from sitesift.model.outcomes import NewVersion
-from sitesift.model.pages import Page, Reply
+from sitesift.model.pages import FetchResult, Page
 from sitesift.model.watches import PageState
 from sitesift.store.chains import DamagedVersionError
 
-_MOST_MARKS = 24
+_MAX_MARKS = 24
 
 
-async def examine(
-    case: Case, reply: Reply, refetch: Callable[[], Awaitable[Reply]], readers: Readers
-) -> tuple[Finding, NewVersion | None]:
+async def detect_and_confirm(
+    case: CheckInput, reply: FetchResult, refetch: Callable[[], Awaitable[FetchResult]], readers: DetectorPool
+) -> tuple[Detection, NewVersion | None]:
     """Raise PageError if the reply is no real page."""
     known = case.page.hashes if case.same_bytes_suffice else {}
     is_known = reply.not_modified or reply.page.digest == known.get("bytes")
     tokenless = _tokenless(reply.page) if case.tokens_are_idle and not is_known else None
     if is_known or (tokenless and tokenless == known.get("tokenless")):
-        return Finding(page=_dated(_revalidated(case.page, reply), reply)), None
+        return Detection(page=_dated(_revalidated(case.page, reply), reply)), None
 
     try:
         finding, last = await _confirmed(case, reply, refetch, readers)
@@ -38,11 +38,11 @@ async def examine(
 
 
 async def _confirmed(
-    case: Case, reply: Reply, refetch: Callable[[], Awaitable[Reply]], readers: Readers
-) -> tuple[Finding, Reply]:
+    case: CheckInput, reply: FetchResult, refetch: Callable[[], Awaitable[FetchResult]], readers: DetectorPool
+) -> tuple[Detection, FetchResult]:
     """The finding, and the reply that it is about."""
     replies = [reply]
-    finding = await readers.assess(case, replies)
+    finding = await readers.detect(case, replies)
     marks, wanted = finding.marks, finding.refetches
     while wanted:
         try:
@@ -50,28 +50,30 @@ async def _confirmed(
             if _is_the_same(case, finding, again, replies[-1]):
                 replies, wanted = [*replies, replies[-1]], wanted - 1
             else:
-                finding = await readers.assess(case, [*replies, again])
+                finding = await readers.detect(case, [*replies, again])
                 replies, wanted, marks = [*replies, again], finding.refetches, finding.marks + marks
         except (FetchError, PageError):
             if case.page.pending:  # Seen at two checks running is confirmation enough.
                 break
-            return Finding(
+            return Detection(
                 page=replace(case.page, pending=True), remark="a change awaits confirmation"
             ), reply
-    recent = tuple(dict.fromkeys(marks + case.page.recent))[:_MOST_MARKS]
+    recent = tuple(dict.fromkeys(marks + case.page.recent))[:_MAX_MARKS]
     return replace(finding, page=replace(finding.page, recent=recent)), replies[-1]
 
 
-async def _begun_again(case: Case, reply: Reply, readers: Readers, damage: Exception) -> Finding:
+async def _begun_again(
+    case: CheckInput, reply: FetchResult, readers: DetectorPool, damage: Exception
+) -> Detection:
     """The page becomes the baseline. What changed cannot be shown, so that it may have is told."""
-    finding = await readers.assess(replace(case, baseline=None, pinned=None, last_alerted=None), [reply])
+    finding = await readers.detect(replace(case, baseline=None, pinned=None, last_alerted=None), [reply])
     if case.page.stored_content in (finding.page.stored_content, reply.page.digest) or finding.fields:
         return finding
     changes = (Change(Op.ADDED, Kind.CONTENT, None, f"The page may have changed, but {damage}"),)
     return replace(finding, changes=changes, news=changes, rule_holds=True)
 
 
-def _is_the_same(case: Case, finding: Finding, one: Reply, other: Reply) -> bool:
+def _is_the_same(case: CheckInput, finding: Detection, one: FetchResult, other: FetchResult) -> bool:
     if one.page.body == other.page.body:
         return True
     return (
@@ -85,11 +87,11 @@ def _tokenless(page: Page) -> str:
     return sha256(without_tokens(page.body)).hexdigest()
 
 
-def _dated(page: PageState, reply: Reply) -> PageState:
+def _dated(page: PageState, reply: FetchResult) -> PageState:
     return replace(page, stored_seen_at=int(reply.server_time.timestamp())) if page.shows_baseline else page
 
 
-def _revalidated(page: PageState, reply: Reply) -> PageState:
+def _revalidated(page: PageState, reply: FetchResult) -> PageState:
     if reply.not_modified:
         return replace(page, pending=False)
     headers = reply.headers

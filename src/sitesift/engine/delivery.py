@@ -1,4 +1,4 @@
-"""Empty the outbox. Each target has a thread of its own, and a letter leaves only once it has arrived."""
+"""Empty the outbox. Each target has a thread of its own, and a message leaves only once it has arrived."""
 
 import asyncio
 import threading
@@ -11,31 +11,31 @@ from sitesift.errors import DeliveryError
 from sitesift.model import times
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.history import EventType
-from sitesift.model.notices import Letter, Notice
+from sitesift.model.notices import Notice, OutboxMessage
 from sitesift.model.options import Delivery
 from sitesift.notify.secrets import redacted
 from sitesift.rules.quiet import held_until
 from sitesift.settings import Settings
 from sitesift.store import Store
 
-MOST_TARGETS_AT_ONCE = 32
-LETTERS_A_CLAIM = 20
+MAX_TARGETS_AT_ONCE = 32
+MESSAGES_A_CLAIM = 20
 # No send outlasts its claim: it is cut off after 30 s, and an older claim than 5 s is renewed before it.
 LEASE = timedelta(seconds=45)
 RENEWAL_SECONDS = 5.0
 FIRST_RETRY = timedelta(seconds=30)
 LONGEST_RETRY = timedelta(hours=1)
-# A quick refusal may concern one letter only. A slow failure, or several in a row, means the target is down.
+# A quick refusal may concern one message only. A slow failure, or several in a row, means the target is down.
 SLOW_FAILURE_SECONDS = 2.0
-MOST_FAILURES_IN_A_ROW = 5
+MAX_FAILURES_IN_A_ROW = 5
 _LOOK_AGAIN_SECONDS = 1.0
 
 
 async def deliver(store: Store, settings: Settings, *, waiting_too: bool) -> int:
-    """Try the letters that are due, or with `waiting_too` all that are not held. Returns how many arrived."""
+    """Try the due messages, or with `waiting_too` all that are not held. Returns how many arrived."""
     targets = await asyncio.to_thread(store.outbox.targets, times.now(), waiting_too=waiting_too)
     policy = AddressPolicy.of(settings.allow_private)
-    threads = ThreadPoolExecutor(MOST_TARGETS_AT_ONCE, thread_name_prefix="sitesift-delivery")
+    threads = ThreadPoolExecutor(MAX_TARGETS_AT_ONCE, thread_name_prefix="sitesift-delivery")
     stopping = threading.Event()
     rounds: dict[str, asyncio.Future[int]] = {}
     delivered = 0
@@ -46,7 +46,7 @@ async def deliver(store: Store, settings: Settings, *, waiting_too: bool) -> int
                 rounds[target] = asyncio.wrap_future(threads.submit(work, waiting_too))
             await asyncio.wait(rounds.values(), timeout=_LOOK_AGAIN_SECONDS)
             delivered += sum(rounds.pop(target).result() for target in list(rounds) if rounds[target].done())
-            # While a slow target is being served, letters for the others keep coming.
+            # While a slow target is being served, messages for the others keep coming.
             targets = await asyncio.to_thread(store.outbox.targets, times.now()) if rounds else []
             waiting_too = False
     finally:
@@ -77,7 +77,7 @@ def retry_delay(attempts: int) -> timedelta:
 
 
 class _Round:
-    """One pass over one target's letters, oldest first."""
+    """One pass over one target's messages, oldest first."""
 
     def __init__(self, store: Store, target: str, policy: AddressPolicy, stopping: threading.Event) -> None:
         self._outbox = store.outbox
@@ -86,49 +86,50 @@ class _Round:
         self._stopping = stopping
         self._claimed: set[int] = set()
         self._renewed_at = time.monotonic()
-        # Failed letters stay claimed until the end, or the next claim would bring them back.
+        # Failed messages stay claimed until the end, or the next claim would bring them back.
         self._failed: dict[tuple[str, timedelta], list[int]] = {}
-        self._errors: dict[int, str] = {}  # By watch, whose later letters must not overtake.
+        self._errors: dict[int, str] = {}  # By watch, whose later messages must not overtake.
         self._failures_in_a_row = 0
         self._outage: str | None = None
 
     def run(self, waiting_too: bool) -> int:
         try:
-            return sum(self._deliver(letters) for letters in self._messages(waiting_too))
+            return sum(self._deliver(messages) for messages in self._batches(waiting_too))
         finally:
             now = times.now()
             for (error, delay), ids in self._failed.items():
                 self._outbox.failed(ids, error, now + delay)
 
-    def _messages(self, waiting_too: bool) -> Iterator[list[Letter]]:
-        """The letters of each message: one, or all of a digest."""
+    def _batches(self, waiting_too: bool) -> Iterator[list[OutboxMessage]]:
+        """What is sent together: one message, or all of a digest."""
         while not self._stopping.is_set():
-            letters = self._outbox.claim(
-                times.now(), LEASE, waiting_too=waiting_too, limit=LETTERS_A_CLAIM, target=self._target
+            messages = self._outbox.claim(
+                times.now(), LEASE, waiting_too=waiting_too, limit=MESSAGES_A_CLAIM, target=self._target
             )
-            if not letters:
+            if not messages:
                 return
-            letters = [letter for letter in letters if not self._held_again(letter)]
-            self._claimed.update(letter.id for letter in letters)
-            yield from ([letter] for letter in letters if not letter.digest)
-            if digest := [letter for letter in letters if letter.digest]:
+            messages = [message for message in messages if not self._held_again(message)]
+            self._claimed.update(message.id for message in messages)
+            yield from ([message] for message in messages if not message.digest)
+            if digest := [message for message in messages if message.digest]:
                 yield digest
 
-    def _held_again(self, letter: Letter) -> bool:
-        """Quiet hours may have begun since the letter fell due."""
-        times_set = Delivery(quiet_hours=letter.notice.quiet_hours, timezone=letter.notice.timezone)
+    def _held_again(self, message: OutboxMessage) -> bool:
+        """Quiet hours may have begun since the message fell due."""
+        times_set = Delivery(quiet_hours=message.notice.quiet_hours, timezone=message.notice.timezone)
         if until := held_until(times_set, times.now()):
-            self._outbox.hold([letter.id], until)
+            self._outbox.hold([message.id], until)
         return until is not None
 
-    def _deliver(self, letters: list[Letter]) -> int:
+    def _deliver(self, messages: list[OutboxMessage]) -> int:
         if self._stopping.is_set():
-            self._outbox.renew([letter.id for letter in letters], times.now())  # Free for the next process.
+            # Free for the next process.
+            self._outbox.renew([message.id for message in messages], times.now())
             return 0
         self._keep_claims()
-        ids, first = [letter.id for letter in letters], letters[0]
+        ids, first = [message.id for message in messages], messages[0]
         ahead = None if first.digest else self._errors.get(first.notice.watch_id)
-        if error := self._outage or ahead or self._send(letters):
+        if error := self._outage or ahead or self._send(messages):
             self._errors[first.notice.watch_id] = error
             self._failed.setdefault((error, retry_delay(first.attempts)), []).extend(ids)
             return 0
@@ -136,13 +137,13 @@ class _Round:
         self._claimed.difference_update(ids)
         return len(ids)
 
-    def _send(self, letters: list[Letter]) -> str | None:
-        policy = None if any(letter.trusted for letter in letters) else self._policy
+    def _send(self, messages: list[OutboxMessage]) -> str | None:
+        policy = None if any(message.trusted for message in messages) else self._policy
         started = time.monotonic()
-        error = _attempt(self._target, [letter.notice for letter in letters], policy)
+        error = _attempt(self._target, [message.notice for message in messages], policy)
         self._failures_in_a_row = self._failures_in_a_row + 1 if error else 0
         slow = time.monotonic() - started > SLOW_FAILURE_SECONDS
-        if slow or self._failures_in_a_row >= MOST_FAILURES_IN_A_ROW:
+        if slow or self._failures_in_a_row >= MAX_FAILURES_IN_A_ROW:
             self._outage = error
         return error
 
@@ -160,6 +161,6 @@ def _attempt(target: str, notices: Sequence[Notice], policy: AddressPolicy | Non
         send(target, notices, policy)
     except DeliveryError as error:
         return str(error) or "the target gave no reason"
-    except Exception as error:  # noqa: BLE001  A fault with one letter must not strand the rest.
+    except Exception as error:  # noqa: BLE001  A fault with one message must not strand the rest.
         return f"unexpected {type(error).__name__}"  # Its message might hold the target's secrets.
     return None

@@ -9,21 +9,21 @@ from collections.abc import Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from functools import partial
 
-from sitesift.check.detect import assess
-from sitesift.check.inputs import Case, Finding
-from sitesift.engine.executor import Turns
+from sitesift.check.detect import detect
+from sitesift.check.inputs import CheckInput, Detection
+from sitesift.engine.executor import BatchingExecutor
 from sitesift.errors import PageError
-from sitesift.model.pages import Reply
+from sitesift.model.pages import FetchResult
 
 # A process takes about as long to start as 100 pages take to read, and some 50 MB.
 _PAGES_WORTH_PROCESSES = 1000
-_MOST_PROCESSES = 8
+_MAX_PROCESSES = 8
 
 
-class Readers:
-    def __init__(self, turns: Turns, *, parallel: bool) -> None:
+class DetectorPool:
+    def __init__(self, turns: BatchingExecutor, *, parallel: bool) -> None:
         self._turns = turns
-        self._cores = min(os.cpu_count() or 1, _MOST_PROCESSES) if parallel else 1
+        self._cores = min(os.cpu_count() or 1, _MAX_PROCESSES) if parallel else 1
         self._processes: ProcessPoolExecutor | None = None
 
     def expect(self, pages: int) -> None:
@@ -35,8 +35,8 @@ class Readers:
         elif not pages:
             self._dismiss_processes()
 
-    async def assess(self, case: Case, replies: Sequence[Reply]) -> Finding:
-        job, processes = partial(assess, case, replies), self._processes
+    async def detect(self, case: CheckInput, replies: Sequence[FetchResult]) -> Detection:
+        job, processes = partial(detect, case, replies), self._processes
         # Sending a page to a process costs more than a first look at it.
         if not processes or (case.excerpts_suffice and not case.baseline):
             return await self._turns.run(job)

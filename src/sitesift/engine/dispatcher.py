@@ -6,11 +6,11 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import asynccontextmanager
 from functools import cache
 
-from sitesift.check.options import AllDefaults, terms_of
+from sitesift.check.options import AllDefaults, effective_options
 from sitesift.engine.checker import Checker
 from sitesift.engine.commits import Committer
-from sitesift.engine.detector_pool import Readers
-from sitesift.engine.executor import Turns
+from sitesift.engine.detector_pool import DetectorPool
+from sitesift.engine.executor import BatchingExecutor
 from sitesift.fetch.fetcher import Fetcher
 from sitesift.model.outcomes import CheckResult
 from sitesift.model.watches import Watch
@@ -18,8 +18,8 @@ from sitesift.settings import Settings
 from sitesift.store import Store
 
 # These bound memory: each check that has begun may hold a page or two.
-_MOST_LANES = 128
-_MOST_BEGUN = 400
+_MAX_LANES = 128
+_MAX_BEGUN = 400
 _LOADED_AT_ONCE = 50
 
 Report = Callable[[CheckResult], Awaitable[None]]
@@ -30,8 +30,8 @@ async def dispatching(
     store: Store, settings: Settings, report: Report, *, parallel: bool = False
 ) -> AsyncIterator["Dispatcher"]:
     """Leaving the block waits for every check that was submitted."""
-    turns = Turns()
-    readers = Readers(turns, parallel=parallel)
+    turns = BatchingExecutor()
+    readers = DetectorPool(turns, parallel=parallel)
     try:
         async with Fetcher(settings) as fetcher, asyncio.TaskGroup() as tasks:
             checker = Checker(store, settings, fetcher, readers, Committer(store, turns))
@@ -49,7 +49,7 @@ class Dispatcher:
         store: Store,
         settings: Settings,
         checker: Checker,
-        readers: Readers,
+        readers: DetectorPool,
         tasks: asyncio.TaskGroup,
         report: Report,
     ) -> None:
@@ -63,7 +63,7 @@ class Dispatcher:
         self._hosts_waiting: deque[str] = deque()
         self._lanes = 0
         self._stopping = False
-        self._begun = asyncio.Semaphore(_MOST_BEGUN)
+        self._begun = asyncio.Semaphore(_MAX_BEGUN)
         self.unfinished: set[int] = set()
 
     def submit(self, due: Iterable[tuple[int, str]]) -> None:
@@ -76,7 +76,7 @@ class Dispatcher:
                     self._hosts_waiting.append(host)
                 self._queues[host].append(watch_id)
         self._readers.expect(len(self.unfinished))
-        for _ in range(min(len(self._hosts_waiting), _MOST_LANES - self._lanes)):
+        for _ in range(min(len(self._hosts_waiting), _MAX_LANES - self._lanes)):
             self._lanes += 1
             self._tasks.create_task(self._run_lane())
 
@@ -111,7 +111,7 @@ class Dispatcher:
         return self._store.watches.get_many(ids), self._store.defaults.all()
 
     async def _check(self, watch: Watch, defaults: AllDefaults, step_aside: Callable[[], None]) -> None:
-        terms = terms_of(watch, defaults, self._settings)
+        terms = effective_options(watch, defaults, self._settings)
         await self._report(await self._checker.check(watch, terms, step_aside))
         self._begun.release()
         self.unfinished.discard(watch.id)

@@ -21,7 +21,7 @@ _PATIENCE_SECONDS = 0.25
 
 
 @dataclass
-class _Job(Generic[T]):
+class _WorkItem(Generic[T]):
     work: Callable[[], T]
     outcome: Future[T] = field(default_factory=Future)
     handed_back: asyncio.Event = field(default_factory=asyncio.Event)
@@ -34,17 +34,17 @@ class _Job(Generic[T]):
                 self.outcome.set_exception(error)
 
 
-class Turns:
+class BatchingExecutor:
     """Belongs to one event loop."""
 
     def __init__(self) -> None:
         self._threads = ThreadPoolExecutor(2, "sitesift-turns")
-        self._waiting: deque[_Job[Any]] = deque()
-        self._finished: deque[_Job[Any]] = deque()
+        self._waiting: deque[_WorkItem[Any]] = deque()
+        self._finished: deque[_WorkItem[Any]] = deque()
         self._dispatcher: asyncio.Task[None] | None = None
 
     async def run(self, work: Callable[[], T]) -> T:
-        self._waiting.append(job := _Job(work))
+        self._waiting.append(job := _WorkItem(work))
         if self._dispatcher is None or self._dispatcher.done():
             self._dispatcher = asyncio.create_task(self._dispatch())
         try:

@@ -4,33 +4,33 @@ import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from sitesift.check.options import Terms
+from sitesift.check.options import EffectiveOptions
 from sitesift.fetch.fetcher import Fetcher
 from sitesift.fetch.transport import options_for_link
 from sitesift.model.options import FetchOptions
-from sitesift.model.pages import Reply
+from sitesift.model.pages import FetchResult
 from sitesift.model.watches import PageState
 
 
 @dataclass
-class Visit:
+class CheckSession:
     fetcher: Fetcher
     url: str
-    terms: Terms
+    terms: EffectiveOptions
     cookies: str | None = None
     confirm_delay: float = 0
     step_aside: Callable[[], None] = lambda: None  # Lets other checks go ahead while this one waits.
 
-    async def fetch(self, known: PageState | None = None) -> Reply:
+    async def fetch(self, known: PageState | None = None) -> FetchResult:
         reply = await self._get(self.url, self.terms.options, known or PageState())
         self.cookies = reply.cookies
         return reply
 
-    async def fetch_again(self) -> Reply:
+    async def fetch_again(self) -> FetchResult:
         await self.pause()
         return await self.fetch()
 
-    async def fetch_file(self, url: str, known: PageState) -> Reply:
+    async def fetch_file(self, url: str, known: PageState) -> FetchResult:
         options = options_for_link(self.url, url, self.terms.options)
         return await self._get(url, replace(options, browser=False, steps=()), known)
 
@@ -39,7 +39,7 @@ class Visit:
             self.step_aside()
             await asyncio.sleep(self.confirm_delay)
 
-    async def _get(self, url: str, options: FetchOptions, known: PageState) -> Reply:
+    async def _get(self, url: str, options: FetchOptions, known: PageState) -> FetchResult:
         return await self.fetcher.fetch(
             url,
             options,

@@ -6,32 +6,32 @@ from dataclasses import replace
 from functools import partial
 from time import monotonic
 
-from sitesift.check.crawl_progress import Tally
-from sitesift.check.inputs import Case, StoredPage
-from sitesift.check.outcome import Conclusion
+from sitesift.check.crawl_progress import CrawlProgress
+from sitesift.check.inputs import CheckInput, StoredPage
+from sitesift.check.outcome import OutcomeBuilder
 from sitesift.engine.assets import check_assets
-from sitesift.engine.confirm import examine
-from sitesift.engine.detector_pool import Readers
-from sitesift.engine.session import Visit
+from sitesift.engine.confirm import detect_and_confirm
+from sitesift.engine.detector_pool import DetectorPool
+from sitesift.engine.session import CheckSession
 from sitesift.errors import FetchError, PageError, SitesiftError
-from sitesift.fetch.crawl import Crawled, Crawler, Fate, Validators
+from sitesift.fetch.crawl import Crawler, CrawlResult, CrawlStatus, Validators
 from sitesift.fetch.frontier import Frontier
 from sitesift.model.changes import Kind
 from sitesift.model.outcomes import Outcome, PageUpdate
-from sitesift.model.pages import Reply
+from sitesift.model.pages import FetchResult
 from sitesift.model.times import now
 from sitesift.model.watches import PageState, Watch
 from sitesift.render.summary import counted
 from sitesift.store import Store
 
 _SECONDS_BETWEEN_SAVES = 5
-_MOST_UNSAVED_PAGES = 200
+_MAX_UNSAVED_PAGES = 200
 
 
 class SiteCheck:
     """Pages are saved as the crawl goes, each time with the tally, so an interruption loses no news."""
 
-    def __init__(self, watch: Watch, visit: Visit, store: Store, readers: Readers) -> None:
+    def __init__(self, watch: Watch, visit: CheckSession, store: Store, readers: DetectorPool) -> None:
         self.watch = watch  # As last saved.
         self._visit, self._store, self._readers = visit, store, readers
         self._options = options = visit.terms.options
@@ -39,12 +39,12 @@ class SiteCheck:
         self._is_first = not watch.state.site
         # Pages that an edit of the limits brings into view are not new.
         self._same_limits = self._limits.items() <= watch.state.site.items()
-        self._tally = Tally(**deepcopy(watch.state.crawl.get("tally", {})))
+        self._tally = CrawlProgress(**deepcopy(watch.state.crawl.get("tally", {})))
         self._unsaved: list[PageUpdate] = []
         self._saved_at = monotonic()
         self._saving = asyncio.Lock()
 
-    async def run(self) -> Conclusion:
+    async def run(self) -> OutcomeBuilder:
         self._states = await asyncio.to_thread(self._store.pages.states, self.watch.id)
         if self._is_first and not self.watch.state.crawl:  # Whatever is there is from before an edit.
             self._unsaved, self._states = [PageUpdate(url, None) for url in self._states], {}
@@ -84,30 +84,30 @@ class SiteCheck:
             cookies=visit.cookies,
         )
 
-    async def _on_page(self, crawled: Crawled) -> None:
+    async def _on_page(self, crawled: CrawlResult) -> None:
         # Saving first, while this page is not yet in the tally, keeps the tally in step with the frontier.
         overdue = monotonic() - self._saved_at > _SECONDS_BETWEEN_SAVES
-        if (overdue or len(self._unsaved) >= _MOST_UNSAVED_PAGES) and not self._saving.locked():
+        if (overdue or len(self._unsaved) >= _MAX_UNSAVED_PAGES) and not self._saving.locked():
             # When another page ends the crawl, a commit under way must still be taken note of.
             await asyncio.shield(self._save())
         known = self._states.get(crawled.url)
         if crawled.reply and crawled.fate.is_page:
             await self._examine(crawled, crawled.reply)
-        elif crawled.fate is Fate.FAILED or (
-            known and crawled.fate is Fate.GONE and await self._is_back(crawled.url)
+        elif crawled.fate is CrawlStatus.FAILED or (
+            known and crawled.fate is CrawlStatus.GONE and await self._is_back(crawled.url)
         ):
             self._note_failure(crawled)
         elif known:
             self._unsaved.append(PageUpdate(crawled.url, None))
-            if known.version_id and crawled.fate is not Fate.DISALLOWED:
+            if known.version_id and crawled.fate is not CrawlStatus.DISALLOWED:
                 self._tally.removed.append(crawled.url)
 
-    async def _examine(self, crawled: Crawled, reply: Reply) -> None:
+    async def _examine(self, crawled: CrawlResult, reply: FetchResult) -> None:
         url, case, is_start = crawled.url, self._case(crawled.url), crawled.url == self._frontier.start
         # The host's own pace spaces the fetches. A pause on top would stretch a large site to hours.
         refetch = self._visit.fetch if is_start else partial(self._crawler.fetch_again, url)
         try:
-            finding, version = await examine(case, reply, refetch, self._readers)
+            finding, version = await detect_and_confirm(case, reply, refetch, self._readers)
         except PageError:
             if is_start:
                 raise
@@ -124,7 +124,7 @@ class SiteCheck:
         self._tally.note(url, finding.changes, finding.news if finding.rule_holds else ())
         self._tally.files |= finding.assets or {}
 
-    def _note_failure(self, crawled: Crawled) -> None:
+    def _note_failure(self, crawled: CrawlResult) -> None:
         self._tally.failed += 1
         if crawled.url not in self._states:  # If it is new, that is told once it can be read.
             state = PageState(depth=crawled.depth, pending=self._is_new(crawled.url))
@@ -141,10 +141,10 @@ class SiteCheck:
             return not error.gone
         return True
 
-    def _case(self, url: str) -> Case:
+    def _case(self, url: str) -> CheckInput:
         page = self._states.get(url, PageState())
         baseline = StoredPage(page.version_id, self._store.versions.read) if page.version_id else None
-        return Case(url=url, options=self._options, page=page, baseline=baseline)
+        return CheckInput(url=url, options=self._options, page=page, baseline=baseline)
 
     async def _save(self) -> None:
         async with self._saving:
@@ -157,13 +157,13 @@ class SiteCheck:
             self.watch = replace(self.watch, state=watch.state, revision=watch.revision + 1)
             self._saved_at = monotonic()
 
-    async def _conclude(self) -> Conclusion:
+    async def _conclude(self) -> OutcomeBuilder:
         tally = self._tally
         files = {url: Kind(tally.files[url]) for url in sorted(tally.files)}
         of_files, file_updates = await check_assets(self._visit, files, self._states)
         site = self._limits | {"pages": tally.pages, "failed": tally.failed}
         state = replace(self.watch.state, site=site, crawl={}, cookies=self._crawler.cookies)
-        conclusion = Conclusion(replace(self.watch, state=state), self._visit.terms, now())
+        conclusion = OutcomeBuilder(replace(self.watch, state=state), self._visit.terms, now())
         conclusion.pages = [*self._unsaved, *file_updates]
 
         extent = counted(tally.pages, "page") + (

@@ -7,15 +7,16 @@ from collections import defaultdict
 from functools import cached_property
 from typing import cast
 
-from turbohtml import Element, Node, Text
+from turbohtml import Element, Text
+from turbohtml import Node as DomNode
 
 from sitesift.document.text import normalise
-from sitesift.extract.outline import BREAK, GLUED, INLINE_TAGS, SPACE, Box, Outline, Segment, selector_for
+from sitesift.extract.outline import BREAK, GLUED, INLINE_TAGS, SPACE, Node, PageTree, TextRun, selector_for
 
 _UNSEEN = "script, style, noscript, template, svg, iframe"
 
 
-class HtmlOutline(Outline):
+class HtmlOutline(PageTree):
     """Takes what is never seen out of the tree that it is given."""
 
     def __init__(self, html: Element) -> None:
@@ -29,10 +30,10 @@ class HtmlOutline(Outline):
         self.root.children.append(tree.box(html))
 
     @cached_property
-    def boxes(self) -> list[Box]:
+    def boxes(self) -> list[Node]:
         return [*map(self._tree.box, self._html.iter_elements(include_self=True)), *self._added]
 
-    def at(self, path: str) -> list[Box]:
+    def at(self, path: str) -> list[Node]:
         elements = self._with_tag(path.rpartition("/")[2]).get(path)
         return list(map(self._tree.box, elements)) if elements else super().at(path)
 
@@ -43,7 +44,7 @@ class HtmlOutline(Outline):
     def paths(self) -> set[str]:
         return {*map(self._tree.path, self._html.iter_elements(include_self=True)), *self._by_path}
 
-    def named(self, name: str, most: int) -> list[Box]:
+    def named(self, name: str, most: int) -> list[Node]:
         if name not in self._by_name:
             self._by_name[name] = self._html.select(selector_for(name))
         return list(map(self._tree.box, self._by_name[name][:most]))
@@ -60,18 +61,18 @@ class HtmlOutline(Outline):
 class _Tree:
     """Knows how many segments come before each node. All else about a node follows from that."""
 
-    def __init__(self, html: Element, root: Box) -> None:
+    def __init__(self, html: Element, root: Node) -> None:
         texts: dict[Text, str] = {}
-        starts: dict[Node | None, int] = {html: 0}
+        starts: dict[DomNode | None, int] = {html: 0}
         for node in html.descendants:
             starts[node] = len(texts)
             if type(node) is Text and not (raw := node.data).isspace() and (text := normalise(raw)):
                 texts[node] = text
         self.texts, self.starts = texts, starts
-        self._boxes: dict[Node | None, Box] = {html.parent: root}
-        self._paths: dict[Node | None, str] = {html.parent: ""}
+        self._boxes: dict[DomNode | None, Node] = {html.parent: root}
+        self._paths: dict[DomNode | None, str] = {html.parent: ""}
 
-    def box(self, element: Element) -> Box:
+    def box(self, element: Element) -> Node:
         if (box := self._boxes.get(element)) is None:
             # Threads share a wrapper's pages, and must all get the same box.
             box = self._boxes.setdefault(element, _ElementBox(element, self.box(_parent(element)), self))
@@ -83,12 +84,12 @@ class _Tree:
         return path
 
 
-class _ElementBox(Box):
+class _ElementBox(Node):
     __slots__ = ("__dict__", "_tree")
     element: Element
 
-    def __init__(self, element: Element, parent: Box, tree: _Tree) -> None:
-        # Box.__init__ would add it to its parent's children, which are made later or never.
+    def __init__(self, element: Element, parent: Node, tree: _Tree) -> None:
+        # Node.__init__ would add it to its parent's children, which are made later or never.
         self.element, self.parent, self._tree, self._names = element, parent, tree, None
         self.tag = tag = element.tag
         self.path = f"{parent.path}/{tag}"
@@ -96,18 +97,18 @@ class _ElementBox(Box):
         self.end = tree.starts.get(element.next_sibling, parent.end)
 
     @cached_property
-    def children(self) -> list[Box]:  # type: ignore[override]
+    def children(self) -> list[Node]:  # type: ignore[override]
         return [self._tree.box(node) for node in self.element if type(node) is Element]
 
 
-class _TextSegment(Segment):
+class _TextSegment(TextRun):
     __slots__ = ("__dict__", "_node", "_tree")
 
     def __init__(self, text: str, node: Text, tree: _Tree) -> None:
         self.text, self._node, self._tree = text, node, tree
 
     @cached_property
-    def box(self) -> Box:  # type: ignore[override]
+    def box(self) -> Node:  # type: ignore[override]
         return self._tree.box(_parent(self._node))
 
     @cached_property
@@ -128,11 +129,11 @@ class _TextSegment(Segment):
         return BREAK
 
 
-def _block_around(box: Box) -> Box:
+def _block_around(box: Node) -> Node:
     while box.tag in INLINE_TAGS and box.parent:
         box = box.parent
     return box
 
 
-def _parent(node: Node) -> Element:
+def _parent(node: DomNode) -> Element:
     return cast(Element, node.parent)

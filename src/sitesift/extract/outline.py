@@ -32,7 +32,7 @@ _NAMING_ATTRIBUTES = frozenset(
 )
 
 
-class Box:
+class Node:
     """An element, or a key of JSON data. It holds the segments from `start` up to `end`."""
 
     __slots__ = ("_names", "children", "element", "end", "parent", "path", "start", "tag")
@@ -40,7 +40,7 @@ class Box:
     def __init__(
         self,
         tag: str,
-        parent: "Box | None",
+        parent: "Node | None",
         start: int,
         element: Element | None = None,
         names: tuple[str, ...] | None = None,
@@ -49,7 +49,7 @@ class Box:
         self.parent = parent
         self.path: str = f"{parent.path}/{tag}" if parent else tag  # Such as "/html/body/p/span".
         self.start = self.end = start
-        self.children: list[Box] = []
+        self.children: list[Node] = []
         self.element = element  # None in JSON, plain text and a wrapper's stored pages.
         self._names = names
         if parent:
@@ -65,9 +65,9 @@ class Box:
             self._names = tuple(_names_of(self.element)) if self.element is not None else ()
         return self._names
 
-    def lineage(self) -> Iterator["Box"]:
+    def lineage(self) -> Iterator["Node"]:
         """This box, its parent, and so on up to the root."""
-        box: Box | None = self
+        box: Node | None = self
         while box:
             yield box
             box = box.parent
@@ -86,7 +86,7 @@ class Box:
         """Its names without the id, which no other box shares."""
         return tuple(name for name in self.names if not name.startswith("#"))
 
-    def steps(self) -> Iterator["Box"]:
+    def steps(self) -> Iterator["Node"]:
         """The lineage without the `div`s that only wrap one other box, which a redesign adds at will."""
         yield self
         box = self.parent
@@ -100,7 +100,7 @@ class Box:
         only = self.children[0] if self.tag == "div" and len(self.children) == 1 else None
         return only is not None and (only.start, only.end) == (self.start, self.end)
 
-    def with_same_text(self) -> Iterator["Box"]:
+    def with_same_text(self) -> Iterator["Node"]:
         """This box, and those around it that hold no more text."""
         return takewhile(lambda box: (box.start, box.end) == (self.start, self.end), self.lineage())
 
@@ -111,32 +111,32 @@ class Box:
         return None if self.element is None else self.element.css_path()
 
 
-class Segment:
+class TextRun:
     __slots__ = ("box", "gap", "text")
 
-    def __init__(self, text: str, box: Box, gap: str = BREAK) -> None:
+    def __init__(self, text: str, box: Node, gap: str = BREAK) -> None:
         self.text = text  # Never empty; NFC, with white space collapsed.
         self.box = box  # The innermost one.
         self.gap = gap
 
 
-class Outline:
+class PageTree:
     """Under the root stands `html`, `json`, `xml` or `text`. After `html`, its JSON-LD follows as `json`."""
 
     def __init__(self) -> None:
-        self.root = Box("", None, 0)
-        self.segments: list[Segment] = []
-        self._added: list[Box] = []
+        self.root = Node("", None, 0)
+        self.segments: list[TextRun] = []
+        self._added: list[Node] = []
 
-    def add(self, box: Box) -> None:
+    def add(self, box: Node) -> None:
         self._added.append(box)
 
     @property
-    def boxes(self) -> list[Box]:
+    def boxes(self) -> list[Node]:
         """In document order, without the root. The look-ups below are quicker than going through them."""
         return self._added
 
-    def at(self, path: str) -> list[Box]:
+    def at(self, path: str) -> list[Node]:
         return self._by_path.get(path, [])
 
     @property
@@ -147,17 +147,17 @@ class Outline:
         ending = f"/{tag}"
         return [path for path in self._by_path if path.endswith(ending)]
 
-    def paths_like(self, box: Box) -> list[str]:
+    def paths_like(self, box: Node) -> list[str]:
         """Those that are the box's own but for their `div`s, which a redesign adds at will."""
         bare = box.path.replace("/div", "")
         return [path for path in self.paths_to(box.tag) if path.replace("/div", "") == bare]
 
-    def named(self, name: str, most: int) -> list[Box]:
+    def named(self, name: str, most: int) -> list[Node]:
         """The first boxes that have this among their `names`."""
         return self.by_name.get(name, [])[:most]
 
     @cached_property
-    def by_name(self) -> dict[str, list[Box]]:
+    def by_name(self) -> dict[str, list[Node]]:
         found = defaultdict(list)
         for box in self.boxes:
             for name in box.names:
@@ -165,7 +165,7 @@ class Outline:
         return dict(found)
 
     @cached_property
-    def _by_path(self) -> dict[str, list[Box]]:
+    def _by_path(self) -> dict[str, list[Node]]:
         found = defaultdict(list)
         for box in self._added:
             found[box.path].append(box)
@@ -176,10 +176,10 @@ class Outline:
         pieces = [f" {each.text}" if each.gap else each.text for each in self.segments[start:end]]
         return "".join(pieces).lstrip()
 
-    def text_of(self, box: Box) -> str:
+    def text_of(self, box: Node) -> str:
         return self.text(box.start, box.end)
 
-    def part(self, span: "Span", start: int, end: int) -> "Span":
+    def part(self, span: "ValueSpan", start: int, end: int) -> "ValueSpan":
         """The span of the characters from `start` up to `end` of a span's uncut text."""
         text = span.uncut(self)
         start += len(text[start:end]) - len(text[start:end].lstrip())
@@ -192,31 +192,31 @@ class Outline:
         )[1:]
         first, last = bisect_right(ends, start), bisect_left(ends, end)
         lead, tail = text[ends[first] - len(segments[first].text) : start], text[end : ends[last]]
-        box = common_box(segments[first].box, segments[last].box)
-        return Span(box, span.start + first, span.start + last + 1, lead, tail)
+        box = common_ancestor(segments[first].box, segments[last].box)
+        return ValueSpan(box, span.start + first, span.start + last + 1, lead, tail)
 
 
-class Span(NamedTuple):
+class ValueSpan(NamedTuple):
     """Where one value stands: the segments from `start` up to `end`, or else an attribute of the box."""
 
-    box: Box  # The innermost one that holds it all.
+    box: Node  # The innermost one that holds it all.
     start: int
     end: int
     lead: str = ""  # What its first segment says before the value,
     tail: str = ""  # and what its last says after.
     attribute: str = ""
 
-    def value(self, outline: Outline) -> str:
+    def value(self, outline: PageTree) -> str:
         text = self.uncut(outline)
         return text[len(self.lead) : len(text) - len(self.tail)].strip()
 
-    def uncut(self, outline: Outline) -> str:
+    def uncut(self, outline: PageTree) -> str:
         if self.attribute:
             return self.box.attribute(self.attribute) or ""
         return outline.text(self.start, self.end)
 
 
-def common_box(first: Box, second: Box) -> Box:
+def common_ancestor(first: Node, second: Node) -> Node:
     """The innermost box that is, or holds, each of the two."""
     around_first = set(first.lineage())
     return next(box for box in second.lineage() if box in around_first)
@@ -233,7 +233,7 @@ def _names_of(element: Element) -> Iterator[str]:
 
 
 def selector_for(name: str) -> str:
-    """The CSS selector of the elements that have one of `Box.names`."""
+    """The CSS selector of the elements that have one of `Node.names`."""
     attribute, _, value = name[1:-1].partition("=")
     if name[:1] in (".", "#"):
         attribute, value = "class" if name[0] == "." else "id", name[1:]

@@ -12,17 +12,17 @@ from turbohtml import CData, Element, Text
 
 from sitesift import document
 from sitesift.document.formats.source import Source
-from sitesift.document.limits import MOST_DATA_DEPTH, check_size, refusal, too_deep
+from sitesift.document.limits import MAX_DATA_DEPTH, check_size, refusal, too_deep
 from sitesift.document.text import normalise
 from sitesift.extract.elements import HtmlOutline
-from sitesift.extract.outline import INLINE_TAGS, Box, Outline, Segment
+from sitesift.extract.outline import INLINE_TAGS, Node, PageTree, TextRun
 from sitesift.model.pages import Page
 
 _NOT_IN_TAGS = re.compile(r"[\s/\ud800-\udfff]")
 _TAG = re.compile(r"</?([a-zA-Z]\w*+)[^<>]*+>")
 
 
-def outline_of(page: Page) -> Outline:
+def outline_of(page: Page) -> PageTree:
     """PageError if the page is past a limit, or is not text. Malformed JSON or XML is read as text."""
     check_size(page)
     source = Source(page)
@@ -32,37 +32,37 @@ def outline_of(page: Page) -> Outline:
         except (json.JSONDecodeError, turbohtml.HTMLParseError):
             continue
         except RecursionError:
-            raise too_deep(page, MOST_DATA_DEPTH) from None
+            raise too_deep(page, MAX_DATA_DEPTH) from None
         break
     outline.root.end = len(outline.segments)
     return outline
 
 
-def _read_html(source: Source) -> Outline:
+def _read_html(source: Source) -> PageTree:
     scripts = [script.text for script in source.tree.select('script[type="application/ld+json" i]')]
-    outline = Outline() if source.tree.root is None else HtmlOutline(source.tree.root)
+    outline = PageTree() if source.tree.root is None else HtmlOutline(source.tree.root)
     for script in scripts:
         with suppress(json.JSONDecodeError, RecursionError):
             _add_linked_data(outline, _parse_json(script))
     return outline
 
 
-def _read_json(source: Source) -> Outline:
-    outline = Outline()
+def _read_json(source: Source) -> PageTree:
+    outline = PageTree()
     _add_json(outline, "json", _parse_json(source.text), outline.root)
     return outline
 
 
-def _read_xml(source: Source) -> Outline:
-    outline = Outline()
+def _read_xml(source: Source) -> PageTree:
+    outline = PageTree()
     if (root := turbohtml.parse_xml(source.text.lstrip()).root) is not None:
         with _opened(outline, "xml", outline.root) as box:
             _add_xml(outline, root, box)
     return outline
 
 
-def _read_lines(source: Source) -> Outline:
-    outline = Outline()
+def _read_lines(source: Source) -> PageTree:
+    outline = PageTree()
     read = document.read(source.page)
     if read.format == "binary":
         raise refusal(source.page, "is not text, so it has no values to extract")
@@ -76,7 +76,7 @@ def _read_lines(source: Source) -> Outline:
 _READERS = {"html": _read_html, "json": _read_json, "xml": _read_xml, "feed": _read_xml}
 
 
-def _add_xml(outline: Outline, element: Element, parent: Box) -> None:
+def _add_xml(outline: PageTree, element: Element, parent: Node) -> None:
     with _opened(outline, element.tag, parent, element) as box:
         for node in element:
             if isinstance(node, Element):
@@ -90,7 +90,7 @@ def _parse_json(text: str) -> Any:
     return json.loads(text, parse_float=str, parse_int=str, parse_constant=str, strict=False)
 
 
-def _add_linked_data(outline: Outline, data: Any) -> None:
+def _add_linked_data(outline: PageTree, data: Any) -> None:
     """Each thing that JSON-LD describes stands under its type, as in /json/Product/offers/price."""
     for thing in _listed(data):
         if isinstance(thing, dict) and "@graph" in thing:
@@ -113,7 +113,7 @@ def _without_markup(data: Any) -> Any:
     return data
 
 
-def _add_json(outline: Outline, key: str, data: Any, parent: Box) -> None:
+def _add_json(outline: PageTree, key: str, data: Any, parent: Node) -> None:
     """An array repeats its key, as XML would, so that one value and several have the same path."""
     for item in _listed(data):
         with _opened(outline, key, parent) as box:
@@ -130,16 +130,16 @@ def _listed(data: Any) -> list[Any]:
     return data if isinstance(data, list) else [data]
 
 
-def _add_text(outline: Outline, raw: str, box: Box) -> None:
+def _add_text(outline: PageTree, raw: str, box: Node) -> None:
     lines = raw.encode(errors="replace").decode().splitlines()  # JSON can spell half a surrogate pair.
-    outline.segments += (Segment(text, box) for text in map(normalise, lines) if text)
+    outline.segments += (TextRun(text, box) for text in map(normalise, lines) if text)
 
 
 @contextmanager
-def _opened(outline: Outline, tag: str, parent: Box, element: Element | None = None) -> Iterator[Box]:
-    if parent.path.count("/") > MOST_DATA_DEPTH:
+def _opened(outline: PageTree, tag: str, parent: Node, element: Element | None = None) -> Iterator[Node]:
+    if parent.path.count("/") > MAX_DATA_DEPTH:
         raise RecursionError
-    box = Box(_NOT_IN_TAGS.sub("_", tag) or "_", parent, len(outline.segments), element)
+    box = Node(_NOT_IN_TAGS.sub("_", tag) or "_", parent, len(outline.segments), element)
     outline.add(box)
     try:
         yield box

@@ -26,7 +26,7 @@ _WEB = ("http://", "https://")
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class ExtractedRow:
     source: str
     data: Record
     confidence: dict[str, float]
@@ -36,10 +36,12 @@ class Reading:
         return {name: getattr(self, name) for name in self.__slots__}
 
 
-def read_rows(extractor: Extractor, page: Page, source: str = "", *, parse: bool = True) -> list[Reading]:
+def read_rows(
+    extractor: Extractor, page: Page, source: str = "", *, parse: bool = True
+) -> list[ExtractedRow]:
     links = _Links(page)
     return [
-        Reading(
+        ExtractedRow(
             without_credentials(source),
             {name: found.value for name, found in row.items()},
             {name: round(found.confidence, 2) for name, found in row.items()},
@@ -50,7 +52,7 @@ def read_rows(extractor: Extractor, page: Page, source: str = "", *, parse: bool
 
 
 def flatten(
-    fields: Sequence[str], readings: Iterable[Reading], *, parsed: bool, confidence: bool, source: bool
+    fields: Sequence[str], readings: Iterable[ExtractedRow], *, parsed: bool, confidence: bool, source: bool
 ) -> tuple[list[str], Iterator[dict[str, Any]]]:
     """The columns and rows of a flat table, in which `price.number` stands beside `price`."""
     readings = iter(readings)
@@ -64,7 +66,7 @@ def flatten(
         parts = [part for part in _PARTS if (name, part) in seen] + ["confidence"] * confidence
         columns += [name, *(f"{name}.{part}" for part in parts if f"{name}.{part}" not in fields)]
 
-    def flat(reading: Reading) -> dict[str, Any]:
+    def flat(reading: ExtractedRow) -> dict[str, Any]:
         cells: dict[str, Any] = {origin: reading.source}
         cells |= {f"{name}.confidence": level for name, level in reading.confidence.items()}
         for name, values in reading.parsed.items():

@@ -11,7 +11,7 @@ from rapidfuzz import fuzz, process
 
 from sitesift.document.text import shorten
 from sitesift.errors import InputError
-from sitesift.extract.outline import Box, Outline, Span, common_box
+from sitesift.extract.outline import Node, PageTree, ValueSpan, common_ancestor
 from sitesift.extract.shapes import tokens_of
 from sitesift.model.urls import without_credentials
 
@@ -19,12 +19,12 @@ _LOOK_ALIKES = str.maketrans(
     "‘’‚′´`“”„‐‑‒–—−⁄", "''''''\"\"\"------/", "\u00ad\u200b\u200c\u200d\u2060\ufeff"
 )
 # A value such as "1" is everywhere. Real values occur far less often than this.
-_MOST_OCCURRENCES = 300
+_MAX_OCCURRENCES = 300
 # A long text that is this close, in percent, is the same text with a slip in the copy.
 _LONG_TEXT, _NEARLY_THE_SAME = 40, 92
 # Anything shorter is part of some link or other by chance.
-_LEAST_IN_AN_ADDRESS = 4
-_MOST_QUOTED = 80
+_MIN_IN_AN_ADDRESS = 4
+_MAX_QUOTED = 80
 # These attributes say how an element looks or behaves, and are never its value.
 _NOT_VALUES = frozenset(
     {
@@ -56,20 +56,20 @@ def fold(text: str) -> str:
 class Finder:
     """Searches one page."""
 
-    def __init__(self, outline: Outline) -> None:
+    def __init__(self, outline: PageTree) -> None:
         self._outline = outline
         folded = [fold(segment.text) for segment in outline.segments]
         self._text = "".join(folded)
         self._starts = list(accumulate(map(len, folded), initial=0))
 
-    def find(self, value: str) -> list[Span]:
+    def find(self, value: str) -> list[ValueSpan]:
         """Each place where the value stands as whole words, in text or in an attribute."""
         for wanted in dict.fromkeys((fold(value), fold(html.unescape(value)))):
             if wanted and (spans := [*self._in_text(wanted), *self._in_attributes(wanted, whole=True)]):
                 return spans
         if len(wanted := fold(value)) >= _LONG_TEXT and (spans := self._nearly(wanted)):
             return spans
-        return list(self._in_attributes(wanted, whole=False)) if len(wanted) >= _LEAST_IN_AN_ADDRESS else []
+        return list(self._in_attributes(wanted, whole=False)) if len(wanted) >= _MIN_IN_AN_ADDRESS else []
 
     def not_found(self, field: str, value: str, address: str = "") -> InputError:
         texts = [segment.text for segment in self._outline.segments]
@@ -78,31 +78,31 @@ class Finder:
         page = without_credentials(address) or "the page"
         return InputError(f"{field}: {_quoted(value)} is not on {page}; {advice}")
 
-    def _in_text(self, wanted: str) -> Iterator[Span]:
+    def _in_text(self, wanted: str) -> Iterator[ValueSpan]:
         spans = (self._span(at, at + len(wanted)) for at in _offsets(self._text, wanted))
-        return islice(filter(None, spans), _MOST_OCCURRENCES)
+        return islice(filter(None, spans), _MAX_OCCURRENCES)
 
-    def _span(self, start: int, end: int) -> Span | None:
+    def _span(self, start: int, end: int) -> ValueSpan | None:
         first, last = bisect_right(self._starts, start) - 1, bisect_left(self._starts, end) - 1
         opening, closing = self._outline.segments[first], self._outline.segments[last]
         lead = _unfolded(opening.text, start - self._starts[first])
         stop = _unfolded(closing.text, end - self._starts[last])
         if lead is None or stop is None:
             return None
-        box = common_box(opening.box, closing.box)
-        return Span(box, first, last + 1, opening.text[:lead], closing.text[stop:])
+        box = common_ancestor(opening.box, closing.box)
+        return ValueSpan(box, first, last + 1, opening.text[:lead], closing.text[stop:])
 
-    def _in_attributes(self, wanted: str, *, whole: bool) -> Iterator[Span]:
+    def _in_attributes(self, wanted: str, *, whole: bool) -> Iterator[ValueSpan]:
         for box, name, text, folded in self._attributes:
             if folded == wanted:
-                yield Span(box, box.start, box.start, attribute=name)
+                yield ValueSpan(box, box.start, box.start, attribute=name)
             elif not whole and (at := folded.find(wanted)) >= 0:
                 lead, stop = _unfolded(text, at), _unfolded(text, at + len(wanted))
                 if lead is not None and stop is not None:
-                    yield Span(box, box.start, box.start, text[:lead], text[stop:], name)
+                    yield ValueSpan(box, box.start, box.start, text[:lead], text[stop:], name)
 
     @cached_property
-    def _attributes(self) -> list[tuple[Box, str, str, str]]:
+    def _attributes(self) -> list[tuple[Node, str, str, str]]:
         return [
             (box, name, text, fold(text))
             for box in self._outline.boxes
@@ -111,9 +111,9 @@ class Finder:
             if name not in _NOT_VALUES and (text := box.attribute(name))
         ]
 
-    def _nearly(self, wanted: str) -> list[Span]:
+    def _nearly(self, wanted: str) -> list[ValueSpan]:
         return [
-            Span(box, box.start, box.end)
+            ValueSpan(box, box.start, box.end)
             for box in self._outline.boxes
             if not any(child.end - child.start == box.end - box.start for child in box.children)
             and len(wanted) / 2 < self._starts[box.end] - self._starts[box.start] < len(wanted) * 2
@@ -150,4 +150,4 @@ def _closeness(value: str, text: str, **_: object) -> float:
 
 
 def _quoted(text: str) -> str:
-    return repr(shorten(text, _MOST_QUOTED))
+    return repr(shorten(text, _MAX_QUOTED))

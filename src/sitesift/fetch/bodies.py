@@ -5,19 +5,19 @@ import zlib
 from contextlib import suppress
 
 from sitesift.errors import FetchError
-from sitesift.fetch.transport import Answer
-from sitesift.model.pages import MOST_PAGE_BYTES
+from sitesift.fetch.transport import Response
+from sitesift.model.pages import MAX_PAGE_BYTES
 
 CUT_OFF = "the reply was cut off before its end: try again later"
-TOO_LARGE = f"the page is larger than the limit of {MOST_PAGE_BYTES // 1_000_000} MB"
+TOO_LARGE = f"the page is larger than the limit of {MAX_PAGE_BYTES // 1_000_000} MB"
 _DAMAGED = "the reply's compression is damaged: try the header 'Accept-Encoding: identity'"
-_MOST_ERROR_BYTES = 65_536  # An error's body only serves to recognise a bot wall.
+_MAX_ERROR_BYTES = 65_536  # An error's body only serves to recognise a bot wall.
 
 
 class Body:
     """The body of one answer as it arrives."""
 
-    def __init__(self, answer: Answer) -> None:
+    def __init__(self, answer: Response) -> None:
         self._answer = answer
         self._pieces: list[bytes] = []
         self._size = 0
@@ -26,12 +26,12 @@ class Body:
     def add(self, piece: bytes) -> bool:
         """Whether more is wanted."""
         self._size += len(piece)
-        if self._size > MOST_PAGE_BYTES:
+        if self._size > MAX_PAGE_BYTES:
             raise FetchError(TOO_LARGE)
         self._pieces.append(piece)
-        return self._answer.ok or self._size < _MOST_ERROR_BYTES
+        return self._answer.ok or self._size < _MAX_ERROR_BYTES
 
-    def finish(self) -> Answer:
+    def finish(self) -> Response:
         answer, data = self._answer, b"".join(self._pieces)
         try:
             for coding in reversed(answer.headers.get("content-encoding", "").lower().split(",")[:3]):
@@ -43,8 +43,8 @@ class Body:
         return answer
 
 
-def check_promised_size(answer: Answer) -> None:
-    if answer.ok and answer.promised_size > MOST_PAGE_BYTES:
+def check_promised_size(answer: Response) -> None:
+    if answer.ok and answer.promised_size > MAX_PAGE_BYTES:
         raise FetchError(TOO_LARGE)
 
 
@@ -55,8 +55,8 @@ def decompress(data: bytes, coding: str) -> bytes:
         return data
     whole = bytearray()
     for _ in range(1000):  # Gzip and zstd allow several members in a row.
-        part, ended, data = unpack(data, MOST_PAGE_BYTES + 1 - len(whole))
-        if len(whole) + len(part) > MOST_PAGE_BYTES:
+        part, ended, data = unpack(data, MAX_PAGE_BYTES + 1 - len(whole))
+        if len(whole) + len(part) > MAX_PAGE_BYTES:
             raise FetchError(TOO_LARGE)
         if not ended:
             raise FetchError(CUT_OFF)

@@ -8,7 +8,7 @@ from sitesift.document.urls import link_target
 from sitesift.errors import FetchError
 from sitesift.fetch.transport import parse_url
 
-MOST_LINK_LENGTH = 2000
+MAX_LINK_LENGTH = 2000
 _NOT_A_PAGE = re.compile(
     r"\.(?:png|jpe?g|gif|webp|avif|svg|ico|bmp|tiff?|css|m?js|woff2?|ttf|otf|eot|mp[34]|m4[av]|web[am]|og[gv]|wav"
     r"|avi|mov|mkv|flac|zip|t?gz|bz2|xz|zst|7z|rar|tar|iso|dmg|exe|msi|apk|deb|rpm|whl|jar)$",
@@ -39,7 +39,7 @@ def root_of(url: str) -> str:
 
 def is_page_under(roots: list[str], url: str) -> bool:
     address = url.partition("?")[0]
-    if len(url) > MOST_LINK_LENGTH or not f"{address}/".startswith(tuple(roots)):
+    if len(url) > MAX_LINK_LENGTH or not f"{address}/".startswith(tuple(roots)):
         return False
     # A relative link on a page that is served at any path makes /a/b/a/b/a/b and so on for ever.
     names = Counter(name for name in address.split("/")[3:] if name and not name.isdigit())

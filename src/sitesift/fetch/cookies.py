@@ -10,8 +10,8 @@ from typing import NamedTuple, Self
 
 from sitesift.errors import InputError
 
-MOST_COOKIES = 3000  # What RFC 6265, section 6.1, asks a client to hold.
-MOST_COOKIE_LENGTH = 8192  # Twice what it asks, since the domain and path count here too.
+MAX_COOKIES = 3000  # What RFC 6265, section 6.1, asks a client to hold.
+MAX_COOKIE_LENGTH = 8192  # Twice what it asks, since the domain and path count here too.
 _HTTP_ONLY = "#HttpOnly_"
 _LINE = re.compile(
     r"(\S+)\t(true|false)\t(/[^\t]*)\t(true|false)\t(-?\d{0,20})(?:\.\d*)?\t([^\t]*)(?:\t(.*))?",
@@ -83,9 +83,9 @@ class Jar:
         text = "".join((*key, cookie.value))
         if cookie.expired:
             self._cookies.pop(key, None)
-        elif cookie.name and len(text) <= MOST_COOKIE_LENGTH and text.isprintable():
+        elif cookie.name and len(text) <= MAX_COOKIE_LENGTH and text.isprintable():
             self._cookies[key] = cookie
-            if len(self._cookies) > MOST_COOKIES:
+            if len(self._cookies) > MAX_COOKIES:
                 del self._cookies[next(iter(self._cookies))]
 
 

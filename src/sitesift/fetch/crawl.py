@@ -19,13 +19,13 @@ from sitesift.fetch.sitemaps import listed_pages
 from sitesift.fetch.transport import options_for_link
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.options import FetchOptions
-from sitesift.model.pages import Page, Reply
+from sitesift.model.pages import FetchResult, Page
 
-MOST_WAIT = 60.0  # A longer Retry-After ends the crawl, which the frontier can resume.
-MOST_FAILURES_IN_A_ROW = 25
+MAX_WAIT = 60.0  # A longer Retry-After ends the crawl, which the frontier can resume.
+MAX_FAILURES_IN_A_ROW = 25
 
 
-class Fate(StrEnum):
+class CrawlStatus(StrEnum):
     FETCHED = "fetched"
     NOT_MODIFIED = "not modified"
     FAILED = "failed"  # Says nothing of whether the page exists.
@@ -36,7 +36,7 @@ class Fate(StrEnum):
     @property
     def is_page(self) -> bool:
         """Whether the next crawl should be told of the URL, as known."""
-        return self in (Fate.FETCHED, Fate.NOT_MODIFIED, Fate.FAILED)
+        return self in (CrawlStatus.FETCHED, CrawlStatus.NOT_MODIFIED, CrawlStatus.FAILED)
 
 
 class Validators(NamedTuple):
@@ -45,11 +45,11 @@ class Validators(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Crawled:
+class CrawlResult:
     url: str
     depth: int
-    fate: Fate
-    reply: Reply | None = None
+    fate: CrawlStatus
+    reply: FetchResult | None = None
     error: FetchError | None = None
 
 
@@ -71,7 +71,7 @@ class Crawler:
         self._resume_at = 0.0
         self._failures = 0
 
-    async def run(self, frontier: Frontier, on_page: Callable[[Crawled], Awaitable[None]]) -> None:
+    async def run(self, frontier: Frontier, on_page: Callable[[CrawlResult], Awaitable[None]]) -> None:
         """Empty the frontier. Calls of `on_page` overlap, and a URL is finished once its call returns.
 
         FetchError means that the site as a whole failed, or asked for a long pause. Then, as after any
@@ -89,7 +89,7 @@ class Crawler:
                     worker.cancel()
                 await asyncio.wait(workers)
 
-    async def fetch_again(self, url: str) -> Reply:
+    async def fetch_again(self, url: str) -> FetchResult:
         """A page that was just crawled, whole."""
         return await self._fetch(url, self._options, Validators())
 
@@ -97,18 +97,18 @@ class Crawler:
         self,
         batch: Iterator[tuple[str, int]],
         frontier: Frontier,
-        on_page: Callable[[Crawled], Awaitable[None]],
+        on_page: Callable[[CrawlResult], Awaitable[None]],
     ) -> None:
         for url, depth in batch:
             crawled = await (
                 self._begin(frontier) if url == frontier.start else self._visit(url, depth, frontier)
             )
-            if crawled.reply and crawled.fate is Fate.FETCHED and depth < frontier.max_depth:
+            if crawled.reply and crawled.fate is CrawlStatus.FETCHED and depth < frontier.max_depth:
                 frontier.offer(_links(crawled.reply.page), depth + 1, url)
             await on_page(crawled)
             frontier.finish(url, is_page=crawled.fate.is_page)
 
-    async def _begin(self, frontier: Frontier) -> Crawled:
+    async def _begin(self, frontier: Frontier) -> CrawlResult:
         """The start page is asked for just as the user said, and always whole."""
         if not await self._robots.allows(frontier.start):
             raise FetchError(
@@ -124,37 +124,43 @@ class Crawler:
             home = frontier.roots[-1]
             async for urls in listed_pages(home, await self._robots.sitemaps(home), self._load_sitemap):
                 frontier.offer(urls, 1)
-        return Crawled(frontier.start, 0, Fate.FETCHED, reply)
+        return CrawlResult(frontier.start, 0, CrawlStatus.FETCHED, reply)
 
-    async def _visit(self, url: str, depth: int, frontier: Frontier) -> Crawled:
+    async def _visit(self, url: str, depth: int, frontier: Frontier) -> CrawlResult:
         if not await self._robots.allows(url):
-            return Crawled(url, depth, Fate.DISALLOWED)
+            return CrawlResult(url, depth, CrawlStatus.DISALLOWED)
         try:
             reply = await self._fetch_patiently(url)
         except FetchError as error:
             self._note_failure(error)
-            return Crawled(url, depth, Fate.GONE if error.gone else Fate.FAILED, error=error)
+            return CrawlResult(
+                url, depth, CrawlStatus.GONE if error.gone else CrawlStatus.FAILED, error=error
+            )
         self._failures = 0
         final = page_url(reply.page.address) or url
         if final != url and reply.moved_to:
             frontier.offer([final], depth, url)
-            return Crawled(url, depth, Fate.MOVED, reply)
+            return CrawlResult(url, depth, CrawlStatus.MOVED, reply)
         if final != url and not (is_page_under(frontier.roots, final) and await self._robots.allows(final)):
-            return Crawled(url, depth, Fate.FAILED, error=FetchError("the page redirects out of the crawl"))
-        return Crawled(url, depth, Fate.NOT_MODIFIED if reply.not_modified else Fate.FETCHED, reply)
+            return CrawlResult(
+                url, depth, CrawlStatus.FAILED, error=FetchError("the page redirects out of the crawl")
+            )
+        return CrawlResult(
+            url, depth, CrawlStatus.NOT_MODIFIED if reply.not_modified else CrawlStatus.FETCHED, reply
+        )
 
     def _note_failure(self, error: FetchError) -> None:
         is_trouble = error.status is None or error.status == 429 or error.status >= 500
         self._failures = self._failures + 1 if is_trouble else 0
-        if (error.retry_after or 0) > MOST_WAIT or self._failures >= MOST_FAILURES_IN_A_ROW:
+        if (error.retry_after or 0) > MAX_WAIT or self._failures >= MAX_FAILURES_IN_A_ROW:
             raise error
 
-    async def _fetch_patiently(self, url: str) -> Reply:
+    async def _fetch_patiently(self, url: str) -> FetchResult:
         """Try once more after a short Retry-After, which holds back the other workers too."""
         try:
             return await self._fetch(url, self._options)
         except FetchError as error:
-            if error.retry_after is None or error.retry_after > MOST_WAIT:
+            if error.retry_after is None or error.retry_after > MAX_WAIT:
                 raise
             self._resume_at = max(self._resume_at, monotonic() + error.retry_after)
         return await self._fetch(url, self._options)
@@ -162,7 +168,9 @@ class Crawler:
     async def _load_sitemap(self, url: str) -> Page:
         return (await self._fetch(url, replace(self._options, browser=False, encoding=None))).page
 
-    async def _fetch(self, url: str, options: FetchOptions, validators: Validators | None = None) -> Reply:
+    async def _fetch(
+        self, url: str, options: FetchOptions, validators: Validators | None = None
+    ) -> FetchResult:
         await asyncio.sleep(self._resume_at - monotonic())
         etag, last_modified = validators or self._validators.get(url, Validators())
         return await self._fetcher.fetch(

@@ -15,7 +15,7 @@ from sitesift.fetch import failures
 from sitesift.fetch.bodies import CUT_OFF, Body
 from sitesift.fetch.options import certificates_in
 from sitesift.fetch.routes import Route, Router
-from sitesift.fetch.transport import Answer, Hop
+from sitesift.fetch.transport import Request, Response
 
 
 class CurlTransport:
@@ -26,7 +26,7 @@ class CurlTransport:
         self._cleanup = ExitStack()
         self._bundles: dict[str, str] = {}
 
-    async def send(self, hop: Hop) -> Answer:
+    async def send(self, hop: Request) -> Response:
         route = await self._router.route(hop.url, hop.options, hop.policy)
         addresses = ",".join(f"[{ip}]" if ":" in ip else ip for ip in await route.addresses())
         receiver = _Receiver()
@@ -90,7 +90,7 @@ class _Receiver:
             self.stopped, self._error = True, error
         return CURL_WRITEFUNC_ERROR if self.stopped else len(piece)
 
-    def finish(self) -> Answer:
+    def finish(self) -> Response:
         if self._error:
             raise self._error
         return self._started().finish()
@@ -99,7 +99,7 @@ class _Receiver:
         if not self._body:
             fields = (line.partition(":") for line in self._head[1:] if line)
             status = int(self._head[0].split()[1])
-            self._body = Body(Answer.of(status, ((name, value.strip()) for name, _, value in fields)))
+            self._body = Body(Response.of(status, ((name, value.strip()) for name, _, value in fields)))
         return self._body
 
 

@@ -11,11 +11,11 @@ from email.utils import parsedate_to_datetime
 from http.client import responses
 
 from sitesift.errors import FetchError
-from sitesift.fetch.transport import Answer
+from sitesift.fetch.transport import Response
 from sitesift.model.options import FetchOptions
 from sitesift.model.times import now
 
-MOST_RETRY_AFTER = 86_400.0
+MAX_RETRY_AFTER = 86_400.0
 _WALL_HEADERS = ("cf-mitigated", "x-datadome", "x-amzn-waf-action", "x-kpsdk-ct")
 _WALL_WORDS = re.compile(
     rb"captcha|just a moment|checking your browser|enable javascript|are (you )?(a )?(human|robot)"
@@ -29,7 +29,7 @@ _ADVICE = {
 }
 
 
-def status_failure(answer: Answer, options: FetchOptions) -> FetchError:
+def status_failure(answer: Response, options: FetchOptions) -> FetchError:
     status = answer.status
     said = f"HTTP {status} {responses.get(status, '')}".strip()
     if status in (404, 410):
@@ -95,7 +95,7 @@ def needing_extra(option: str, extra: str) -> Iterator[None]:
         raise FetchError(f"{option} needs an optional package: pip install 'sitesift[{extra}]'") from None
 
 
-def _is_bot_wall(answer: Answer) -> bool:
+def _is_bot_wall(answer: Response) -> bool:
     if answer.status not in (429, 503):
         return answer.status == 403
     return any(name in answer.headers for name in _WALL_HEADERS) or bool(_WALL_WORDS.search(answer.body))
@@ -110,11 +110,11 @@ def _stronger_option(options: FetchOptions) -> str:
 def _retry_after(headers: dict[str, str]) -> float | None:
     value = headers.get("retry-after", "").strip()
     if value.isdecimal():
-        return min(float(value), MOST_RETRY_AFTER)
+        return min(float(value), MAX_RETRY_AFTER)
     if not (then := http_date(value)):
         return None
     seconds = (then - (http_date(headers.get("date", "")) or now())).total_seconds()
-    return min(max(seconds, 0), MOST_RETRY_AFTER)
+    return min(max(seconds, 0), MAX_RETRY_AFTER)
 
 
 def http_date(text: str) -> datetime | None:

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Self
 from sitesift.fetch.failures import needing_extra, timed_out
 from sitesift.fetch.pacing import Pacer
 from sitesift.fetch.plain import PlainTransport
-from sitesift.fetch.redirects import Visit
+from sitesift.fetch.redirects import RedirectChain
 from sitesift.fetch.routes import Router
 from sitesift.fetch.transport import Transport
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.options import FetchOptions
-from sitesift.model.pages import Reply
+from sitesift.model.pages import FetchResult
 from sitesift.settings import Settings
 
 if TYPE_CHECKING:
@@ -48,13 +48,13 @@ class Fetcher:
         last_modified: str | None = None,
         cookies: str | None = None,
         delay: float = 0,
-    ) -> Reply:
+    ) -> FetchResult:
         """A whole 2xx reply or a 304, or else FetchError.
 
         `cookies` is the jar of the last fetch, and wins over the options'. `delay` lengthens the pause
         before the host's next request. Waiting for a turn does not count against the time limit.
         """
-        visit = Visit(url, options, policy, cookies)
+        visit = RedirectChain(url, options, policy, cookies)
         try:
             if options.browser:  # Never conditional: the same HTML can render other data.
                 async with self._renderer.tabs, self._pacer.turn(visit.url.raw_host or "", delay):
@@ -64,7 +64,7 @@ class Fetcher:
         except TimeoutError:
             raise timed_out(self.settings.timeout) from None
 
-    async def _follow(self, visit: Visit, transport: Transport, delay: float) -> Reply:
+    async def _follow(self, visit: RedirectChain, transport: Transport, delay: float) -> FetchResult:
         seconds_left = self.settings.timeout
         while True:
             async with self._pacer.turn(visit.url.raw_host or "", delay), asyncio.timeout(seconds_left):

@@ -11,8 +11,8 @@ from typing import Any, Self
 from sitesift.fetch.bounds import family_of, is_page_under, page_url, root_of
 from sitesift.fetch.transport import parse_url
 
-MOST_REQUESTS_A_PAGE = 3  # Broken links and redirects are not pages, and must still run out.
-LEAST_FAMILY_LIMIT = 50
+MAX_REQUESTS_A_PAGE = 3  # Broken links and redirects are not pages, and must still run out.
+MIN_FAMILY_LIMIT = 50
 
 
 @dataclass(kw_only=True)
@@ -73,7 +73,7 @@ class Frontier:
                 self.waiting[url] = min(depth, self.waiting.get(url, depth))
                 if family is None or family_of(url) != family:
                     self.unbred.add(url)
-        if len(self.waiting) > 4 * MOST_REQUESTS_A_PAGE * self.max_pages:
+        if len(self.waiting) > 4 * MAX_REQUESTS_A_PAGE * self.max_pages:
             self._trim()
 
     def finish(self, url: str, *, is_page: bool) -> None:
@@ -94,9 +94,9 @@ class Frontier:
             self.roots.append(root_of(final))
 
     def _admit(self, depth: int) -> None:
-        family_limit = max(LEAST_FAMILY_LIMIT, self.max_pages // 10)
+        family_limit = max(MIN_FAMILY_LIMIT, self.max_pages // 10)
         for url in _in_order({url: at for url, at in self.waiting.items() if at == depth}):
-            is_full = self.places >= self.max_pages or len(self.seen) >= MOST_REQUESTS_A_PAGE * self.max_pages
+            is_full = self.places >= self.max_pages or len(self.seen) >= MAX_REQUESTS_A_PAGE * self.max_pages
             if is_full and self.batch:
                 return  # Some of the batch may give their places back.
             if is_full or (
@@ -115,7 +115,7 @@ class Frontier:
             self.families[family] = self.families.get(family, 0) + count
 
     def _trim(self) -> None:
-        for url in _in_order(self.waiting)[MOST_REQUESTS_A_PAGE * self.max_pages :]:
+        for url in _in_order(self.waiting)[MAX_REQUESTS_A_PAGE * self.max_pages :]:
             self.cut = True
             self._forget(url)
 

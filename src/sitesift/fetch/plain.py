@@ -13,7 +13,7 @@ from sitesift.fetch.bodies import CUT_OFF, Body
 from sitesift.fetch.failures import connection_failure, no_connection, proxy_refusal
 from sitesift.fetch.options import certificates_in
 from sitesift.fetch.routes import Route, Router, private_address
-from sitesift.fetch.transport import Answer, Hop
+from sitesift.fetch.transport import Request, Response
 from sitesift.model.addresses import is_public
 
 _HEADERS = {
@@ -21,10 +21,10 @@ _HEADERS = {
     "Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8",
     "Accept-Encoding": "gzip, deflate, br, zstd",
 }
-_MOST_HEADER_BYTES = 65_536  # Content-Security-Policy lines outgrow aiohttp's 8 KB.
+_MAX_HEADER_BYTES = 65_536  # Content-Security-Policy lines outgrow aiohttp's 8 KB.
 _KEEP_SECONDS = 15.0
 # aiohttp does not bound idle connections, and a process often may open only 256 or 1,024 files.
-_MOST_KEPT_ORIGINS = 48
+_MAX_KEPT_ORIGINS = 48
 
 
 class PlainTransport:
@@ -33,7 +33,7 @@ class PlainTransport:
         self._sessions: dict[tuple[bool, bool], aiohttp.ClientSession] = {}
         self._kept: dict[tuple[str | None, int | None], float] = {}  # Least recently used first.
 
-    async def send(self, hop: Hop) -> Answer:
+    async def send(self, hop: Request) -> Response:
         route = await self._router.route(hop.url, hop.options, hop.policy)
         try:
             async with self._session(route.may_be_private, self._keeps(hop)).request(
@@ -45,7 +45,7 @@ class PlainTransport:
                 proxy=route.peer if route.proxied else None,
                 ssl=trusting(hop.options.ca) if hop.options.ca else True,
             ) as response:
-                answer = Answer.of(response.status, response.headers.items())
+                answer = Response.of(response.status, response.headers.items())
                 body = Body(answer)
                 while not answer.location and (piece := await response.content.readany()) and body.add(piece):
                     pass
@@ -71,14 +71,14 @@ class PlainTransport:
                 cookie_jar=aiohttp.DummyCookieJar(),
                 timeout=aiohttp.ClientTimeout(),
                 auto_decompress=False,  # It would take half a gzip stream for a whole one.
-                max_line_size=_MOST_HEADER_BYTES,
-                max_field_size=_MOST_HEADER_BYTES,
+                max_line_size=_MAX_HEADER_BYTES,
+                max_field_size=_MAX_HEADER_BYTES,
             )
         return self._sessions[may_be_private, keep]
 
-    def _keeps(self, hop: Hop) -> bool:
+    def _keeps(self, hop: Request) -> bool:
         origin, moment = (hop.url.raw_host, hop.url.port), monotonic()
-        if self._kept.pop(origin, None) is None and len(self._kept) >= _MOST_KEPT_ORIGINS:
+        if self._kept.pop(origin, None) is None and len(self._kept) >= _MAX_KEPT_ORIGINS:
             oldest = next(iter(self._kept))
             if moment - self._kept[oldest] < _KEEP_SECONDS:
                 return False

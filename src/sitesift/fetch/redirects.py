@@ -7,16 +7,16 @@ from sitesift.fetch.bodies import CUT_OFF
 from sitesift.fetch.cookies import Jar
 from sitesift.fetch.failures import status_failure
 from sitesift.fetch.options import method_of
-from sitesift.fetch.transport import Answer, Hop, own_headers, parse_url, same_channel, same_origin
+from sitesift.fetch.transport import Request, Response, own_headers, parse_url, same_channel, same_origin
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.options import FetchOptions
-from sitesift.model.pages import Page, Reply
+from sitesift.model.pages import FetchResult, Page
 from sitesift.model.times import now
 
-MOST_REDIRECTS = 20  # As in the Fetch standard.
+MAX_REDIRECTS = 20  # As in the Fetch standard.
 
 
-class Visit:
+class RedirectChain:
     """Does no I/O: send `hop()`, hand the answer to `follows`, and repeat while it says so."""
 
     def __init__(self, url: str, options: FetchOptions, policy: AddressPolicy, cookies: str | None) -> None:
@@ -41,12 +41,12 @@ class Visit:
             given = {"If-None-Match": etag, "If-Modified-Since": last_modified}
             self._validators = {name: value for name, value in given.items() if value}
 
-    def hop(self) -> Hop:
+    def hop(self) -> Request:
         url = self.url
         headers = self._validators | self.body_headers() | self.headers_for(url)
         if cookies := self._jar().header(url.raw_host or "", url.raw_path, url.scheme == "https"):
             headers["Cookie"] = "; ".join(filter(None, (headers.get("Cookie"), cookies)))
-        return Hop(url, self.method, headers, self.body, self.policy, self.options)
+        return Request(url, self.method, headers, self.body, self.policy, self.options)
 
     def body_headers(self) -> dict[str, str]:
         if self.body is None:
@@ -57,7 +57,7 @@ class Visit:
     def headers_for(self, url: URL) -> dict[str, str]:
         return self.own_headers if self.own_headers and same_origin(self.home, url) else {}
 
-    def follows(self, answer: Answer) -> bool:
+    def follows(self, answer: Response) -> bool:
         for line in answer.set_cookies:
             self._jar().receive(line, self.url.raw_host or "", self.url.raw_path)
         if answer.location is None:
@@ -70,7 +70,7 @@ class Visit:
         self._permanent &= status in (301, 308)
         self._left.append(self.url)
         # Coming back to a URL is no loop yet: sites set a cookie and send the client round again.
-        if self._left.count(target) > 2 or len(self._left) > MOST_REDIRECTS:
+        if self._left.count(target) > 2 or len(self._left) > MAX_REDIRECTS:
             raise FetchError("the page redirects in a loop: it may need --cookies, or --browser")
         if status == 303 or (status in (301, 302) and self.method == "POST"):
             self.method, self.body = "GET", None
@@ -87,13 +87,13 @@ class Visit:
         self.url, self.method, self.body = url, method, body
         self._permanent, self._left = False, []
 
-    def reply(self, answer: Answer) -> Reply:
+    def reply(self, answer: Response) -> FetchResult:
         if not (answer.ok or (answer.status == 304 and self._validators)):
             raise status_failure(answer, self.options)
         if answer.status == 206 and "Range" not in self.own_headers:
             raise FetchError(CUT_OFF)
         address = str(self.url)
-        return Reply(
+        return FetchResult(
             Page(answer.body, address, answer.headers.get("content-type", ""), self.options.encoding),
             now(),
             answer.status,

@@ -13,8 +13,8 @@ from sitesift.model.addresses import AddressPolicy
 from sitesift.model.options import FetchOptions
 
 AGENT = "sitesift"
-MOST_CRAWL_DELAY = 10.0  # At this pace 2,000 pages already take over five hours.
-MOST_ROBOTS_BYTES = 512_000  # What the RFC asks a crawler to read.
+MAX_CRAWL_DELAY = 10.0  # At this pace 2,000 pages already take over five hours.
+MAX_ROBOTS_BYTES = 512_000  # What the RFC asks a crawler to read.
 
 
 class Robots:
@@ -33,7 +33,7 @@ class Robots:
 
     async def delay(self, url: str) -> float:
         asked = (await self._rules(url)).crawl_delay(AGENT) or 0
-        return min(asked, MOST_CRAWL_DELAY) if asked > 0 else 0
+        return min(asked, MAX_CRAWL_DELAY) if asked > 0 else 0
 
     async def sitemaps(self, url: str) -> list[str]:
         return list((await self._rules(url)).sitemaps)
@@ -58,4 +58,4 @@ class Robots:
             # No file means no rules. A server in trouble means that the rules are unknown.
             is_absent = error.status is not None and error.status < 500 and error.status != 429
             return Protego() if is_absent else error
-        return Protego.parse(decode(replace(page, body=page.body[:MOST_ROBOTS_BYTES])))
+        return Protego.parse(decode(replace(page, body=page.body[:MAX_ROBOTS_BYTES])))

@@ -11,7 +11,7 @@ from sitesift.fetch.bodies import decompress
 from sitesift.fetch.transport import parse_url
 from sitesift.model.pages import Page
 
-MOST_SITEMAPS = 50
+MAX_SITEMAPS = 50
 _AT_ONCE = 4  # Each can hold 50,000 URLs.
 
 
@@ -20,7 +20,7 @@ async def listed_pages(
 ) -> AsyncIterator[list[str]]:
     """The URLs of each sitemap in turn. One that cannot be read lists nothing."""
     base = parse_url(home)
-    waiting = list(dict.fromkeys([*named, str(base.origin() / "sitemap.xml")]))[:MOST_SITEMAPS]
+    waiting = list(dict.fromkeys([*named, str(base.origin() / "sitemap.xml")]))[:MAX_SITEMAPS]
     seen = set(waiting)
 
     async def read(address: str) -> Sitemap:
@@ -34,6 +34,6 @@ async def listed_pages(
         batch, waiting = waiting[:_AT_ONCE], waiting[_AT_ONCE:]
         for sitemap in await asyncio.gather(*map(read, batch)):
             yield sitemap.pages
-            more = [url for url in sitemap.sitemaps if url not in seen][: MOST_SITEMAPS - len(seen)]
+            more = [url for url in sitemap.sitemaps if url not in seen][: MAX_SITEMAPS - len(seen)]
             seen.update(more)
             waiting += more

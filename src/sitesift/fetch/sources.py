@@ -12,7 +12,7 @@ from sitesift.errors import InputError, PageError, SitesiftError
 from sitesift.fetch.options import check_fetch_options, proxy_url
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.options import FetchOptions
-from sitesift.model.pages import MOST_PAGE_BYTES, Page
+from sitesift.model.pages import MAX_PAGE_BYTES, Page
 from sitesift.model.urls import web_url
 from sitesift.settings import Settings
 
@@ -85,11 +85,11 @@ async def _load(address: str, options: FetchOptions, fetcher: "Fetcher") -> Load
 def _read(path: str, options: FetchOptions) -> Page | SitesiftError:
     try:
         with Path(path).open("rb") as file:
-            body = file.read(MOST_PAGE_BYTES + 1)
+            body = file.read(MAX_PAGE_BYTES + 1)
     except FileNotFoundError:
         return InputError("no such file: check the path, or start a URL with https://")
     except (OSError, ValueError) as error:
         return InputError(f"the file cannot be read: {getattr(error, 'strerror', error)}")
-    if len(body) > MOST_PAGE_BYTES:
-        return PageError(f"the file is larger than the limit of {MOST_PAGE_BYTES // 1_000_000} MB")
+    if len(body) > MAX_PAGE_BYTES:
+        return PageError(f"the file is larger than the limit of {MAX_PAGE_BYTES // 1_000_000} MB")
     return Page(body, path, encoding=options.encoding)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from sitesift.errors import InputError
 
-MOST_STEPS = 50
+MAX_STEPS = 50
 HIDDEN = "***"
 _FORMS = {
     "click": "click SELECTOR",
@@ -22,7 +22,7 @@ _SELECTOR_AND_TEXT = re.compile(r"""("[^"]*"|'[^']*'|(?!["'])(?:\[[^\]]*\]|[^\s\
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class BrowserStep:
     action: str
     selector: str = ""
     text: str = field(default="", repr=False)
@@ -36,10 +36,10 @@ class Step:
         return " ".join(filter(None, (self.action, selector, text, seconds)))
 
 
-def parse_steps(lines: Iterable[str]) -> list[Step]:
+def parse_steps(lines: Iterable[str]) -> list[BrowserStep]:
     steps = [_parse(line, number) for number, line in enumerate(lines, 1)]
-    if len(steps) > MOST_STEPS:
-        raise InputError(f"there are {len(steps)} steps: the limit is {MOST_STEPS}")
+    if len(steps) > MAX_STEPS:
+        raise InputError(f"there are {len(steps)} steps: the limit is {MAX_STEPS}")
     return steps
 
 
@@ -48,7 +48,7 @@ def redacted_steps(lines: Iterable[str]) -> list[str]:
     return list(map(str, parse_steps(lines)))
 
 
-def _parse(line: str, number: int) -> Step:
+def _parse(line: str, number: int) -> BrowserStep:
     # A bad line is never quoted back: any part of it could be the password.
     word, rest = [*line.strip().split(maxsplit=1), "", ""][:2]
     action = word.lower()
@@ -56,11 +56,11 @@ def _parse(line: str, number: int) -> Step:
         raise InputError(f"step {number} has no known action: start it with one of {', '.join(_FORMS)}")
     if action in ("type", "select"):
         if match := _SELECTOR_AND_TEXT.fullmatch(rest):
-            return Step(action, _unquoted(match[1]), _unquoted(match[2]))
+            return BrowserStep(action, _unquoted(match[1]), _unquoted(match[2]))
     elif action == "wait" and (match := _SECONDS.fullmatch(rest)):
-        return Step(action, seconds=float(match[1]) / (1000 if match[2] == "ms" else 1))
+        return BrowserStep(action, seconds=float(match[1]) / (1000 if match[2] == "ms" else 1))
     elif _unquoted(rest) or action == "scroll":
-        return Step(action, _unquoted(rest))
+        return BrowserStep(action, _unquoted(rest))
     raise InputError(f"step {number} is incomplete: write {_FORMS[action]}, and quote a selector with spaces")
 
 

@@ -11,14 +11,14 @@ from yarl import URL
 from sitesift.errors import FetchError
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.options import FetchOptions
-from sitesift.model.urls import MOST_URL_LENGTH
+from sitesift.model.urls import MAX_URL_LENGTH
 
 REDIRECTS = (301, 302, 303, 307, 308)
 _LIST_HEADERS = ("content-encoding", "cache-control", "link", "vary")
 
 
 @dataclass(frozen=True, slots=True, repr=False)
-class Hop:
+class Request:
     url: URL
     method: str
     headers: dict[str, str]
@@ -28,7 +28,7 @@ class Hop:
 
 
 @dataclass(slots=True, repr=False)
-class Answer:
+class Response:
     status: int
     headers: dict[str, str] = field(default_factory=dict)  # Names in lower case.
     set_cookies: list[str] = field(default_factory=list)
@@ -64,7 +64,7 @@ class Answer:
 
 
 class Transport(Protocol):
-    async def send(self, hop: Hop) -> Answer:
+    async def send(self, hop: Request) -> Response:
         """Make one request and follow no redirect. The body comes back decompressed."""
 
 
@@ -75,7 +75,7 @@ def parse_url(text: str, base: URL | None = None) -> URL:
         url = URL(text := urljoin(str(base), text) if base else text)
         if url.scheme not in ("http", "https"):
             raise FetchError(f"{what} is not http or https, and nothing else is fetched")
-        if url.host and url.port and len(text) <= MOST_URL_LENGTH:
+        if url.host and url.port and len(text) <= MAX_URL_LENGTH:
             url.host.encode("idna")  # The resolver would fail on an empty or overlong label.
             return _with_own_escapes(url, text) if "%" in text else url.with_fragment(None)
     except ValueError:

@@ -10,10 +10,10 @@ from threading import Event, Lock, Thread
 from typing import Any, Literal
 
 from sitesift.errors import InputError, NotFoundError, SitesiftError
-from sitesift.extract.rows import Reading, flatten
+from sitesift.extract.rows import ExtractedRow, flatten
 from sitesift.fetch.fetcher import Fetcher
-from sitesift.gather.plans import Plan
-from sitesift.gather.runs import Failure, Gathering
+from sitesift.gather.plans import GatherPlan
+from sitesift.gather.runs import Gathering, PageFailure
 from sitesift.gather.sorting import sorted_by
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.urls import without_credentials
@@ -21,28 +21,28 @@ from sitesift.settings import Settings
 
 log = logging.getLogger(__name__)
 
-MOST_RUNNING = 2
-MOST_KEPT = 10
-MOST_INDEX_PAGES = 500
-MOST_ITEM_PAGES = 10_000
-MOST_ROWS = 20_000
-MOST_MINUTES = 120  # Time for the most items at the default pause between requests.
+MAX_RUNNING = 2
+MAX_KEPT = 10
+MAX_INDEX_PAGES = 500
+MAX_ITEM_PAGES = 10_000
+MAX_ROWS = 20_000
+MAX_MINUTES = 120  # Time for the most items at the default pause between requests.
 _SECONDS_BETWEEN_LOOKS = 0.1
 
 JobState = Literal["running", "finished", "stopped", "failed"]
 
 
-class Job:
+class GatherJob:
     """Its own thread writes it, and any may read it."""
 
-    def __init__(self, plan: Plan, settings: Settings) -> None:
+    def __init__(self, plan: GatherPlan, settings: Settings) -> None:
         self.id = secrets.token_hex(12)
         self.url = without_credentials(plan.index)
         self.state: JobState = "running"
         self.done = 0  # Index pages while `total` is None, and then items.
         self.total: int | None = None
-        self.rows: list[Reading] = []
-        self.failures: list[Failure] = []
+        self.rows: list[ExtractedRow] = []
+        self.failures: list[PageFailure] = []
         self.error: str | None = None
         self._gathering = Gathering(plan)
         self._stop = Event()
@@ -72,11 +72,11 @@ class Job:
 
     async def _run(self, settings: Settings) -> None:
         work = asyncio.create_task(self._collect(settings))
-        deadline = time.monotonic() + MOST_MINUTES * 60
+        deadline = time.monotonic() + MAX_MINUTES * 60
         while not (work.done() or self._stop.is_set() or time.monotonic() > deadline):
             await asyncio.wait([work], timeout=_SECONDS_BETWEEN_LOOKS)
         if work.cancel() and not self._stop.is_set():
-            self._gathering.cut_short = f"the limit of {MOST_MINUTES} minutes"
+            self._gathering.cut_short = f"the limit of {MAX_MINUTES} minutes"
         try:
             await work
         except asyncio.CancelledError:
@@ -95,48 +95,48 @@ class Job:
             aclosing(self._gathering.run(fetcher, policy, self._advance)) as results,
         ):
             async for result in results:
-                if isinstance(result, Failure):
+                if isinstance(result, PageFailure):
                     self.failures.append(result)
-                elif len(self.rows) < MOST_ROWS:
+                elif len(self.rows) < MAX_ROWS:
                     self.rows.append(result)
                 else:
-                    self._gathering.cut_short = f"the limit of {MOST_ROWS:,} rows"
+                    self._gathering.cut_short = f"the limit of {MAX_ROWS:,} rows"
                     return
 
     def _advance(self, done: int, total: int | None) -> None:
         self.done, self.total = done, total
 
 
-class Jobs:
+class GatherJobs:
     """For plans from the web app or the API: they reach private addresses only where a setting allows it."""
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._jobs: dict[str, Job] = {}
+        self._jobs: dict[str, GatherJob] = {}
         self._lock = Lock()
 
-    def start(self, plan: Plan) -> Job:
-        if plan.max_pages > MOST_INDEX_PAGES or plan.max_items > MOST_ITEM_PAGES:
+    def start(self, plan: GatherPlan) -> GatherJob:
+        if plan.max_pages > MAX_INDEX_PAGES or plan.max_items > MAX_ITEM_PAGES:
             raise InputError(
-                f"the limits here are {MOST_INDEX_PAGES} index pages and {MOST_ITEM_PAGES:,} items: "
+                f"the limits here are {MAX_INDEX_PAGES} index pages and {MAX_ITEM_PAGES:,} items: "
                 "run 'sitesift gather' for more"
             )
         with self._lock:
             over = [job.id for job in self._jobs.values() if job.state != "running"]
-            if len(self._jobs) - len(over) >= MOST_RUNNING:
-                raise InputError(f"{MOST_RUNNING} gatherings are running: wait for one to end, or stop it")
-            if len(self._jobs) >= MOST_KEPT:
+            if len(self._jobs) - len(over) >= MAX_RUNNING:
+                raise InputError(f"{MAX_RUNNING} gatherings are running: wait for one to end, or stop it")
+            if len(self._jobs) >= MAX_KEPT:
                 del self._jobs[over[0]]
-            job = Job(plan, self._settings)
+            job = GatherJob(plan, self._settings)
             self._jobs[job.id] = job
         return job
 
-    def get(self, job_id: str) -> Job:
+    def get(self, job_id: str) -> GatherJob:
         if job := self._jobs.get(job_id):
             return job
-        raise NotFoundError(f"there is no such gathering: the last {MOST_KEPT} are kept, until a restart")
+        raise NotFoundError(f"there is no such gathering: the last {MAX_KEPT} are kept, until a restart")
 
-    def all(self) -> list[Job]:
+    def all(self) -> list[GatherJob]:
         """Newest first."""
         with self._lock:
             return list(reversed(self._jobs.values()))

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from sitesift.gather.plans import Plan
+from sitesift.gather.plans import GatherPlan
 from sitesift.model.pages import Page
 from sitesift.model.urls import without_credentials
 
@@ -18,7 +18,7 @@ FRESH_FOR = 24 * 3600  # Seconds. Older pages would put stale values among new o
 _UNUSABLE = (sqlite3.Error, OSError, zlib.error)
 
 
-def journal_path(plan: Plan) -> Path:
+def journal_path(plan: GatherPlan) -> Path:
     """One for each index and way of asking for it: the pages are good for any wrapper."""
     key = json.dumps([plan.index, plan.options.to_json()], sort_keys=True)
     return user_cache_path("sitesift") / "gather" / f"{sha256(key.encode()).hexdigest()[:32]}.db"

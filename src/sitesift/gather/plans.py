@@ -9,12 +9,12 @@ from sitesift.fetch.options import check_fetch_options
 from sitesift.model.options import FetchOptions
 from sitesift.model.urls import web_url
 
-MOST_PAGES = 50
-MOST_ITEMS = 2000
+MAX_PAGES = 50
+MAX_ITEMS = 2000
 
 
 @dataclass
-class Plan:
+class GatherPlan:
     index: str = field(repr=False)  # It may hold a password.
     _: KW_ONLY
     options: FetchOptions = field(default_factory=FetchOptions)
@@ -22,8 +22,8 @@ class Plan:
     example: Example | None = None  # To learn from, where there is no extractor.
     like: str | None = None  # An item's link.
     records: bool = False  # The rows are on the index pages themselves.
-    max_pages: int = MOST_PAGES
-    max_items: int = MOST_ITEMS  # Of the links followed. Records are bounded by `max_pages`.
+    max_pages: int = MAX_PAGES
+    max_items: int = MAX_ITEMS  # Of the links followed. Records are bounded by `max_pages`.
 
     def __post_init__(self) -> None:
         self.index = web_url(self.index)

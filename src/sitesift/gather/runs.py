@@ -10,12 +10,12 @@ from sitesift.errors import FetchError, InputError, SitesiftError
 from sitesift.extract.extractor import Extractor
 from sitesift.extract.learning import learn_from
 from sitesift.extract.records.items import find_item_links
-from sitesift.extract.rows import Reading, read_rows
+from sitesift.extract.rows import ExtractedRow, read_rows
 from sitesift.fetch.fetcher import Fetcher
 from sitesift.gather.journal import Journal, discard
 from sitesift.gather.links import IndexPage
-from sitesift.gather.plans import Plan
-from sitesift.gather.visitor import Visitor
+from sitesift.gather.plans import GatherPlan
+from sitesift.gather.visitor import PageLoader
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.pages import Page
 from sitesift.model.urls import without_credentials
@@ -23,12 +23,12 @@ from sitesift.model.urls import without_credentials
 PAGES_LEARNED = 5
 
 
-class Failure(NamedTuple):
+class PageFailure(NamedTuple):
     url: str
     error: SitesiftError
 
 
-Results = AsyncGenerator[Reading | Failure, None]
+Results = AsyncGenerator[ExtractedRow | PageFailure, None]
 Progress = Callable[[int, int | None], None]  # Told the pages done, and their total once that is known.
 
 
@@ -39,7 +39,7 @@ def _ignore(done: int, total: int | None) -> None:
 class Gathering:
     """Iterate over `run`, put the rows somewhere safe, and then call `finish`."""
 
-    def __init__(self, plan: Plan, *, journal: Path | None = None) -> None:
+    def __init__(self, plan: GatherPlan, *, journal: Path | None = None) -> None:
         self.plan = plan
         self.extractor = plan.extractor  # The one given; or the one learned, from before the first row.
         self.cut_short = ""  # The limit that ended the run, if one did.
@@ -55,7 +55,7 @@ class Gathering:
         """Raises if the index cannot be fetched or has nothing to gather. Any other page only fails."""
         self._progress = progress or _ignore
         with closing(Journal(self._journal_path)) as journal:
-            visitor = Visitor(self.plan, fetcher, policy, journal)
+            visitor = PageLoader(self.plan, fetcher, policy, journal)
             try:
                 first = await visitor.index()
             except FetchError as error:
@@ -65,7 +65,7 @@ class Gathering:
             for stage in (self._walk(visitor, first, reads_index), self._visit_items(visitor)):
                 async with aclosing(stage):
                     async for result in stage:
-                        if isinstance(result, Failure):
+                        if isinstance(result, PageFailure):
                             journal.forget(result.url)  # It may have been a passing error page.
                             self.worth_retrying |= _may_pass(result.error)
                         yield result
@@ -92,7 +92,7 @@ class Gathering:
         self.extractor = plan.extractor or learn_from([first], plan.example, combine="union", records=True)
         return True
 
-    async def _walk(self, visitor: Visitor, first: Page, reads_index: bool) -> Results:
+    async def _walk(self, visitor: PageLoader, first: Page, reads_index: bool) -> Results:
         """Go through the index pages, for their records or for their items' links."""
         url, passed, contents = self.plan.index, set[str](), set[int]()
         page: Page | SitesiftError = first
@@ -103,7 +103,7 @@ class Gathering:
                 rows = await to_thread(self._rows_on, url, page) if reads_index else []
                 links = [] if reads_index else await to_thread(self._links_on, page)
             except SitesiftError as error:
-                yield Failure(without_credentials(url), error)
+                yield PageFailure(without_credentials(url), error)
                 return
             # Past its end, many a site serves its first or its last page again.
             if (content := hash(repr([links, [row.data for row in rows]]))) in contents:
@@ -128,14 +128,14 @@ class Gathering:
             self.cut_short = f"the limit of {most:,} items"
         return bool(self.cut_short)
 
-    async def _visit_items(self, visitor: Visitor) -> Results:
+    async def _visit_items(self, visitor: PageLoader) -> Results:
         waiting: list[tuple[str, Page]] = []  # Until there are enough to learn from.
         done = 0
         async with aclosing(visitor.follow_all(self._items)) as visits:
             async for url, page in visits:
                 self._progress(done := done + 1, len(self._items))
                 if isinstance(page, SitesiftError):
-                    yield Failure(without_credentials(url), page)
+                    yield PageFailure(without_credentials(url), page)
                 else:
                     waiting.append((url, page))
                 if waiting and (self.extractor or len(waiting) == PAGES_LEARNED or done == len(self._items)):
@@ -143,7 +143,7 @@ class Gathering:
                         yield result
                     waiting = []
 
-    def _read_all(self, pages: list[tuple[str, Page]]) -> list[Reading | Failure]:
+    def _read_all(self, pages: list[tuple[str, Page]]) -> list[ExtractedRow | PageFailure]:
         if self.extractor is None:
             if len(pages) == 1 and not self.plan.example:
                 raise InputError(
@@ -152,15 +152,15 @@ class Gathering:
             self.extractor = learn_from(
                 [page for _, page in pages], self.plan.example, combine="union", records=False
             )
-        results: list[Reading | Failure] = []
+        results: list[ExtractedRow | PageFailure] = []
         for url, page in pages:
             try:
                 results += self._rows_on(url, page)
             except SitesiftError as error:
-                results.append(Failure(without_credentials(url), error))
+                results.append(PageFailure(without_credentials(url), error))
         return results
 
-    def _rows_on(self, url: str, page: Page) -> list[Reading]:
+    def _rows_on(self, url: str, page: Page) -> list[ExtractedRow]:
         return read_rows(self.extractor, page, url) if self.extractor else []
 
     def _links_on(self, page: Page) -> list[str]:

@@ -4,20 +4,20 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from sitesift.extract.rows import Reading
+from sitesift.extract.rows import ExtractedRow
 from sitesift.tables.cells import as_text
 
 _DIGITS = re.compile(r"\d+")
 
 
-def sorted_by(column: str, rows: Sequence[Reading], descending: bool) -> list[Reading]:
+def sorted_by(column: str, rows: Sequence[ExtractedRow], descending: bool) -> list[ExtractedRow]:
     """A column that is no field is that of the sources."""
     filled = [row for row in rows if row.data.get(column, row.source)]
     empty = [row for row in rows if not row.data.get(column, row.source)]
     return sorted(filled, key=lambda row: _key(column, row), reverse=descending) + empty
 
 
-def _key(column: str, row: Reading) -> tuple[int, Any]:
+def _key(column: str, row: ExtractedRow) -> tuple[int, Any]:
     parsed = row.parsed.get(column, {})
     for rank, part in enumerate(("number", "date")):
         if parsed.get(part) is not None and not isinstance(parsed[part], list):

@@ -10,14 +10,14 @@ from sitesift.fetch.fetcher import Fetcher
 from sitesift.fetch.robots import Robots
 from sitesift.fetch.transport import options_for_link
 from sitesift.gather.journal import Journal
-from sitesift.gather.plans import Plan
+from sitesift.gather.plans import GatherPlan
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.pages import Page
 from sitesift.model.urls import host_of, without_credentials
 
 
-class Visitor:
-    def __init__(self, plan: Plan, fetcher: Fetcher, policy: AddressPolicy, journal: Journal) -> None:
+class PageLoader:
+    def __init__(self, plan: GatherPlan, fetcher: Fetcher, policy: AddressPolicy, journal: Journal) -> None:
         self._plan, self._fetcher, self._policy, self._journal = plan, fetcher, policy, journal
         self._robots = Robots(fetcher, plan.options, policy, home=plan.index)
         self._cookies: str | None = None  # A site may keep its place in a list in a session.

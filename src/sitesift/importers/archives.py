@@ -7,16 +7,16 @@ from io import BytesIO
 import brotli  # type: ignore[import-untyped]
 
 from sitesift.errors import InputError
-from sitesift.importers.limits import MOST_MEMBERS, MOST_TEXT_BYTES, MOST_UNPACKED_BYTES, check_limit
+from sitesift.importers.limits import MAX_MEMBERS, MAX_TEXT_BYTES, MAX_UNPACKED_BYTES, check_limit
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OverflowError, RuntimeError, ValueError)
 _DAMAGED = "the archive is damaged or locked with a password: make a new one"
 
 
-class Archive:
+class ZipReader:
     def __init__(self, data: bytes) -> None:
         # Counted by their headers, since opening the archive builds an object for each.
-        check_limit(data.count(b"PK\x01\x02"), MOST_MEMBERS, "members")
+        check_limit(data.count(b"PK\x01\x02"), MAX_MEMBERS, "members")
         try:
             self._zip = zipfile.ZipFile(BytesIO(data))
         except _DAMAGE:
@@ -26,7 +26,7 @@ class Archive:
 
     def read(self, name: str) -> bytes:
         member = self.members[name]
-        check_limit(member.file_size, MOST_TEXT_BYTES, "bytes in one member")
+        check_limit(member.file_size, MAX_TEXT_BYTES, "bytes in one member")
         self._count(member.file_size)
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # Others know no bound.
             raise InputError("the archive is packed in an unusual way: make it again as a plain zip file")
@@ -49,4 +49,4 @@ class Archive:
 
     def _count(self, size: int) -> None:
         self._unpacked += size
-        check_limit(self._unpacked, MOST_UNPACKED_BYTES, "bytes when unpacked")
+        check_limit(self._unpacked, MAX_UNPACKED_BYTES, "bytes when unpacked")

@@ -11,7 +11,7 @@ from sitesift.model.changes import Kind
 from sitesift.model.history import Event, EventType
 from sitesift.model.options import Scope
 from sitesift.model.outcomes import NewVersion, NewWatch
-from sitesift.model.pages import Reply
+from sitesift.model.pages import FetchResult
 from sitesift.model.watches import Watch
 from sitesift.render.summary import summarize, summarize_fields
 
@@ -50,7 +50,7 @@ def _with_history(watch: Watch, snapshots: Sequence[Snapshot], scope: Scope) -> 
                 previous_fields=previous,
             )
             watch = replace(watch, changed_at=at)
-        versions.append(NewVersion(Reply(document.page, at), document.hashes))
+        versions.append(NewVersion(FetchResult(document.page, at), document.hashes))
         events.append(event)
         before = document
     return NewWatch(watch, tuple(versions), events=tuple(events))

@@ -18,10 +18,10 @@ def key_from(*facts: object) -> str:
 
 class Identities:
     def __init__(self, store: Store, watches: Iterable[Watch]) -> None:
-        self._shelf = store.shelf
-        self._brought = store.shelf.items(_BROUGHT_IDS)
+        self._key_values = store.key_values
+        self._brought = store.key_values.items(_BROUGHT_IDS)
         by_mark = {_birthmark(watch): watch for watch in watches}
-        marks = store.shelf.items(_ORIGINS) | {
+        marks = store.key_values.items(_ORIGINS) | {
             key: mark for mark, key in self._brought.items() if mark in by_mark
         }
         self._known = {key: by_mark[mark] for key, mark in marks.items() if mark in by_mark} | by_mark
@@ -35,9 +35,9 @@ class Identities:
 
     def remember(self, key: str, watch: Watch, *, as_its_id: bool) -> None:
         if as_its_id:
-            self._shelf.put(_BROUGHT_IDS, _birthmark(watch), key)
+            self._key_values.put(_BROUGHT_IDS, _birthmark(watch), key)
         else:
-            self._shelf.put(_ORIGINS, key, _birthmark(watch))
+            self._key_values.put(_ORIGINS, key, _birthmark(watch))
 
 
 def _birthmark(watch: Watch) -> str:

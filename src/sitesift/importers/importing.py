@@ -9,7 +9,7 @@ from sitesift.errors import InputError
 from sitesift.importers.formats import read_files
 from sitesift.importers.identities import Identities
 from sitesift.importers.placeholders import Placeholders
-from sitesift.importers.planning import Plan, Planner
+from sitesift.importers.planning import ImportPlan, Planner
 from sitesift.importers.report import FileRead, Report
 from sitesift.importers.writing import write_defaults, write_watches
 from sitesift.service import Service
@@ -55,7 +55,7 @@ def import_files(
     return report
 
 
-def _refuse_shared_ids(plans: Sequence[Plan]) -> None:
+def _refuse_shared_ids(plans: Sequence[ImportPlan]) -> None:
     uses = Counter(plan.entry.key for plan in plans if plan.ours and plan.entry.key)
     if shared := [key for key, times in uses.items() if times > 1]:
         raise InputError(f"several watches have the id {shared[0]}: take the id off each copy")

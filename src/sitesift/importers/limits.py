@@ -2,15 +2,15 @@
 
 from sitesift.errors import InputError
 
-MOST_FILE_BYTES = 500_000_000
-MOST_TEXT_BYTES = 50_000_000  # Of a text file, or of one member of an archive.
-MOST_UNPACKED_BYTES = 1_000_000_000
-MOST_MEMBERS = 200_000
-MOST_VERSIONS = 200_000
-MOST_WATCHES = 50_000
-MOST_CELLS = 5_000_000
-MOST_DEPTH = 50
-MOST_ALIASED_CHARACTERS = 10_000_000
+MAX_FILE_BYTES = 500_000_000
+MAX_TEXT_BYTES = 50_000_000  # Of a text file, or of one member of an archive.
+MAX_UNPACKED_BYTES = 1_000_000_000
+MAX_MEMBERS = 200_000
+MAX_VERSIONS = 200_000
+MAX_WATCHES = 50_000
+MAX_CELLS = 5_000_000
+MAX_DEPTH = 50
+MAX_ALIASED_CHARACTERS = 10_000_000
 
 
 def check_limit(amount: int, limit: int, what: str) -> None:

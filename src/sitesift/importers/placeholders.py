@@ -51,9 +51,9 @@ class Placeholders:
     """A secret keeps its name for good, and has one name however many watches use it."""
 
     def __init__(self, store: Store, environment: Mapping[str, str]) -> None:
-        self._shelf = store.shelf
+        self._key_values = store.key_values
         self._environment = environment
-        self._digests = store.shelf.items(_NAMES)
+        self._digests = store.key_values.items(_NAMES)
         self._names = {digest: name for name, digest in self._digests.items()}
         self._new: dict[str, str] = {}
         self.unset: dict[str, None] = {}  # The names that `filled` found no value for, in order.
@@ -67,7 +67,7 @@ class Placeholders:
 
     def save(self) -> None:
         for name, digest in self._new.items():
-            self._shelf.put(_NAMES, name, digest)
+            self._key_values.put(_NAMES, name, digest)
 
     def _hide(self, option: str, header: str, text: str) -> str:
         stem = re.sub(r"[^A-Z0-9]+", "_", (f"header {header}" if header else option).upper())

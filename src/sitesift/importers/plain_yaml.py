@@ -6,7 +6,7 @@ from typing import Any
 import yaml
 
 from sitesift.errors import InputError
-from sitesift.importers.limits import MOST_ALIASED_CHARACTERS, MOST_DEPTH, check_limit
+from sitesift.importers.limits import MAX_ALIASED_CHARACTERS, MAX_DEPTH, check_limit
 from sitesift.importers.loose import items, mapping
 
 _Parser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -44,7 +44,7 @@ class _Builder:
     def _node(self, event: yaml.NodeEvent, depth: int) -> Any:
         if isinstance(event, yaml.AliasEvent):
             return self._alias(event)
-        check_limit(depth, MOST_DEPTH, "levels of nesting")
+        check_limit(depth, MAX_DEPTH, "levels of nesting")
         if (tag := getattr(event, "tag", None)) and (tag.startswith("!") or "python" in tag):
             raise _bad(event, f"a YAML tag cannot be imported: {_QUOTE_IT}")
         start = self._weight
@@ -84,7 +84,7 @@ class _Builder:
         value, weight = self._anchors[event.anchor]
         self._weight += weight
         self._aliased += weight
-        check_limit(self._aliased, MOST_ALIASED_CHARACTERS, "characters repeated by aliases")
+        check_limit(self._aliased, MAX_ALIASED_CHARACTERS, "characters repeated by aliases")
         return value
 
 

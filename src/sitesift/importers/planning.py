@@ -12,7 +12,7 @@ from sitesift.importers.entries import Entry
 from sitesift.importers.history import with_history
 from sitesift.importers.identities import Identities, key_from
 from sitesift.importers.placeholders import Placeholders, is_placeholder
-from sitesift.importers.vetting import Vetter
+from sitesift.importers.vetting import SettingsValidator
 from sitesift.model.options import Defaults, FetchOptions, WatchOptions
 from sitesift.model.outcomes import NewWatch
 from sitesift.model.urls import web_url
@@ -26,7 +26,7 @@ _CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
 
 
 @dataclass
-class Plan:
+class ImportPlan:
     entry: Entry
     ours: bool
     key: str
@@ -39,23 +39,23 @@ class Planner:
         self._service = service
         self._identities = identities
         self._placeholders = placeholders
-        self._vetter = Vetter(service.policy)
+        self._vetter = SettingsValidator(service.policy)
         self._namesakes: Counter[str] = Counter()
 
-    def identify(self, entry: Entry, ours: bool) -> Plan:
+    def identify(self, entry: Entry, ours: bool) -> ImportPlan:
         """Find the entry's watch, if it has one yet, and fill in its placeholders."""
         if not ours:
             _clean_labels(entry.options)
             key = key_from(entry.url, entry.key or entry.options)
-            return Plan(entry, ours, key, self._identities.find(key))
+            return ImportPlan(entry, ours, key, self._identities.find(key))
         key = entry.key or self._key_by_name(entry)
         stored = self._identities.find(key)
         former = {"url": stored.url, **self._reusable(stored, entry).to_json()} if stored else {}
         entry.options = self._placeholders.filled({"url": entry.url, **entry.options}, former)
         entry.url = entry.options.pop("url")
-        return Plan(entry, ours, key, stored)
+        return ImportPlan(entry, ours, key, stored)
 
-    def complete(self, plan: Plan) -> None:
+    def complete(self, plan: ImportPlan) -> None:
         entry, stored = plan.entry, plan.stored
         if entry.refusal:
             return
@@ -90,7 +90,7 @@ class Planner:
         self._namesakes[name] += 1
         return key_from(name, self._namesakes[name])
 
-    def _watch(self, plan: Plan) -> Watch:
+    def _watch(self, plan: ImportPlan) -> Watch:
         entry, stored = plan.entry, plan.stored if plan.ours else None
         former = self._reusable(stored, entry) if stored else WatchOptions()
         entry.options |= _wrapper_to_keep(entry.options, former)

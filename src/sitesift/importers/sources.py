@@ -7,8 +7,8 @@ from typing import Any
 
 from sitesift.document.decoding import decode_file, is_binary
 from sitesift.errors import InputError
-from sitesift.importers.archives import Archive
-from sitesift.importers.limits import MOST_FILE_BYTES, MOST_TEXT_BYTES, check_limit
+from sitesift.importers.archives import ZipReader
+from sitesift.importers.limits import MAX_FILE_BYTES, MAX_TEXT_BYTES, check_limit
 from sitesift.importers.plain_yaml import load_documents
 
 _JSON_START = re.compile(r"""(?:\s++|(?://|#).*+|/\*[^*]*+\*/)*+(?=\{\s*+["}/]|\[\s*+["{\]])""")
@@ -19,15 +19,15 @@ _YAML_KEY = re.compile(
 )
 
 
-class Source:
+class ImportFile:
     def __init__(self, name: str, data: bytes) -> None:
-        check_limit(len(data), MOST_FILE_BYTES, "bytes")
+        check_limit(len(data), MAX_FILE_BYTES, "bytes")
         self.name = name
         self.data = data
 
     @cached_property
-    def archive(self) -> Archive | None:
-        return Archive(self.data) if self.data.startswith(b"PK\x03\x04") else None
+    def archive(self) -> ZipReader | None:
+        return ZipReader(self.data) if self.data.startswith(b"PK\x03\x04") else None
 
     @property
     def is_database(self) -> bool:
@@ -38,7 +38,7 @@ class Source:
         """Empty if it is no text file."""
         if self.archive or self.is_database or is_binary(self.data):
             return ""
-        check_limit(len(self.data), MOST_TEXT_BYTES, "bytes of text")
+        check_limit(len(self.data), MAX_TEXT_BYTES, "bytes of text")
         return _FENCE.sub("", decode_file(self.data).replace("\ufeff", "").rstrip("\x1a"))
 
     @property

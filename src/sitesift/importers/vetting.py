@@ -20,7 +20,7 @@ T = TypeVar("T", WatchOptions, Defaults)
 _DEPENDENT = ("impersonate", "proxy", "steps", "site", "when")
 
 
-class Vetter:
+class SettingsValidator:
     def __init__(self, policy: AddressPolicy | None) -> None:
         self._policy = policy
         # A template starts a process and a target may ask a name server, and many watches share them.

@@ -8,18 +8,18 @@ from sitesift.errors import InputError, NotFoundError
 from sitesift.importers.entries import Entry
 from sitesift.importers.identities import Identities
 from sitesift.importers.placeholders import without_secrets
-from sitesift.importers.planning import Plan
+from sitesift.importers.planning import ImportPlan
 from sitesift.importers.report import Item, Status
 from sitesift.model.options import Defaults, Options
 from sitesift.model.urls import without_credentials
 from sitesift.model.watches import Watch
 from sitesift.service import Service
-from sitesift.service.validation import MOST_NAME_LENGTH
+from sitesift.service.validation import MAX_NAME_LENGTH
 
 _TOGETHER = {"fields", "wrapper"}  # Given one alone, an edit would learn or drop the other.
 
 
-def write_watches(service: Service, identities: Identities, plans: Sequence[Plan]) -> list[Item]:
+def write_watches(service: Service, identities: Identities, plans: Sequence[ImportPlan]) -> list[Item]:
     # Updates come first: a new watch may take over the URL and options that an old one gives up.
     updates = {
         position: _update(service, plan, plan.stored, plan.new.watch)
@@ -54,7 +54,7 @@ def write_defaults(service: Service, tag: str, entry: Entry, wanted: Defaults) -
     return Item(name=tag, status=status, changed=list(changes), notes=entry.notes)
 
 
-def _update(service: Service, plan: Plan, stored: Watch, wanted: Watch) -> Item:
+def _update(service: Service, plan: ImportPlan, stored: Watch, wanted: Watch) -> Item:
     changes = _changes(stored.options, wanted.options)
     changed = _differences(stored, wanted)
     if changes.keys() & _TOGETHER:
@@ -74,7 +74,7 @@ def _left_alone(service: Service, entry: Entry, stored: Watch, wanted: Watch) ->
     for name in _differences(stored, wanted):
         if name != "wrapper" or not stored.options.fields:
             entry.note(name, "the watch is here already with another value, which it keeps")
-    if entry.history and not any(is_imported(one.content_type) for one in service.archive.versions(stored)):
+    if entry.history and not any(is_imported(one.content_type) for one in service.history.versions(stored)):
         entry.note("history", "it comes only with a new watch: remove this one, and import again")
     return _item(entry, stored, "unchanged")
 
@@ -98,7 +98,7 @@ def _item(entry: Entry, watch: Watch, status: Status, **details: Any) -> Item:
 def _skipped(entry: Entry) -> Item:
     name = entry.options.get("name")
     shown = (
-        f"{without_secrets(without_credentials(name))[:MOST_NAME_LENGTH]} ({entry.place})"
+        f"{without_secrets(without_credentials(name))[:MAX_NAME_LENGTH]} ({entry.place})"
         if name
         else entry.place
     )

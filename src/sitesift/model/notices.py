@@ -47,14 +47,14 @@ class Notice:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Letter:
+class OutboxMessage:
     """One notice on its way to one target. It leaves the outbox only once it is delivered."""
 
     id: int = 0  # 0 until it is stored.
     notice: Notice
     target: str = field(repr=False)
     trusted: bool = False  # The owner named the target, so it may be private.
-    digest: bool = False  # It goes in one message with the target's other digest letters.
+    digest: bool = False  # It is sent together with the target's other digest messages.
     held_until: datetime | None = None  # By quiet hours or a digest.
     retry_at: datetime | None = None
     attempts: int = 0

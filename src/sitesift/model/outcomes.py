@@ -6,15 +6,15 @@ from typing import Any, Literal
 
 from sitesift.model.changes import Change, Kind, Record
 from sitesift.model.history import Event
-from sitesift.model.notices import Letter
-from sitesift.model.pages import Reply
+from sitesift.model.notices import OutboxMessage
+from sitesift.model.pages import FetchResult
 from sitesift.model.times import timestamp
 from sitesift.model.watches import PageState, Watch
 
 
 @dataclass(frozen=True, slots=True)
 class NewVersion:
-    reply: Reply
+    reply: FetchResult
     hashes: dict[str, str]  # SHA-256 by kind. The store adds that of the bytes.
 
 
@@ -39,7 +39,7 @@ class Outcome:
     version: NewVersion | None = None
     pages: tuple[PageUpdate, ...] = ()
     events: tuple[Event, ...] = ()
-    letters: tuple[Letter, ...] = ()
+    messages: tuple[OutboxMessage, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from functools import cached_property
 from hashlib import sha256
 
-MOST_PAGE_BYTES = 20_000_000
+MAX_PAGE_BYTES = 20_000_000
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Page:
 
 
 @dataclass(frozen=True, slots=True)
-class Reply:
+class FetchResult:
     """A fetch that worked: a page, or word that the page is as it was."""
 
     page: Page

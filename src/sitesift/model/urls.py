@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 from sitesift.errors import InputError
 
-MOST_URL_LENGTH = 8000
+MAX_URL_LENGTH = 8000
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))", re.IGNORECASE)
 _CREDENTIALS = re.compile(r"(?<=://)[^/?#\s]*@")
 _WRAPPINGS = ("<>", '""', "''", "“”")  # As mail, chat and spreadsheets hand URLs over.
@@ -18,8 +18,8 @@ def web_url(typed: str) -> str:
     url = typed.strip().strip("\ufeff\u200b").strip()
     if url[:1] + url[-1:] in _WRAPPINGS:
         url = url[1:-1].strip()
-    if len(url) > MOST_URL_LENGTH:
-        raise InputError(f"a URL has {len(url):,} characters: the limit is {MOST_URL_LENGTH:,}")
+    if len(url) > MAX_URL_LENGTH:
+        raise InputError(f"a URL has {len(url):,} characters: the limit is {MAX_URL_LENGTH:,}")
     if not _SCHEME.match(url):
         url = url.removeprefix("//")
         url = ("http://" if _LOCAL_HOST.match(url) else "https://") + url

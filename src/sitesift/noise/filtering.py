@@ -7,27 +7,27 @@ from hashlib import sha256
 from sitesift.diffing import word_spans
 from sitesift.model.changes import Change, Kind, Op
 from sitesift.model.masks import Mask
-from sitesift.noise.learning import MOST_MASKS, Lesson, learn
-from sitesift.noise.masking import Hidden, Sample, without_noise
+from sitesift.noise.learning import MAX_MASKS, MaskUpdate, learn
+from sitesift.noise.masking import MaskedSpan, Sample, without_noise
 from sitesift.noise.masks import is_token
 
 # A page that picks one of two variants at random shows the same one 8 times with odds of 1 in 128.
 # A mask has to fail two such tests, so it lapses by bad luck about once in 16,000.
-MOST_FETCHES = 8
+MAX_FETCHES = 8
 _FETCHES_TO_CONFIRM = 2
-_MOST_MARKS_A_CHECK = 8
+_MAX_MARKS_A_CHECK = 8
 _USES_BETWEEN_TESTS = {Kind.CONTENT: 3, Kind.STRUCTURAL: 10, Kind.COSMETIC: 10, Kind.BEHAVIORAL: 10}
 _SECONDS_BETWEEN_TESTS = 86_400
 _SECONDS_TO_FORGET = 60 * 86_400
 
 
 @dataclass(frozen=True)
-class Sifted:
+class NoiseResult:
     """What holds if `refetches` more fetches bring the last one's bytes again. If one does not, sift anew."""
 
     changes: list[Change]
     masks: tuple[Mask, ...]
-    hidden: list[Hidden]
+    hidden: list[MaskedSpan]
     marks: list[str]
     refetches: int
 
@@ -40,34 +40,34 @@ class Sifted:
         )
 
 
-def sift(
+def filter_noise(
     baseline: Sample, samples: Sequence[Sample], masks: Sequence[Mask], recent: Collection[str], now: int
-) -> Sifted:
+) -> NoiseResult:
     lesson = learn([sample.document for sample in samples], masks, now)
     remainder = without_noise(baseline, samples[-1], lesson.masks.values())
     fetches = len(samples) + lesson.fetches_to_settle
     unproven = [hidden for hidden in remainder.hidden if hidden.mask.id not in lesson.proven]
     outgrown = any(mask.outgrown for mask in lesson.masks.values())
     if outgrown or any(_test_is_due(hidden, now) for hidden in unproven):
-        fetches = MOST_FETCHES
+        fetches = MAX_FETCHES
     if lapsed := _age(lesson, unproven, now):
         remainder = without_noise(baseline, samples[-1], lesson.masks.values())
         remainder.changes += [_withheld(mask, new) for mask, old, new in lapsed if old == new]
 
-    marks = [_mark(change) for change in remainder.changes[:_MOST_MARKS_A_CHECK]]
+    marks = [_mark(change) for change in remainder.changes[:_MAX_MARKS_A_CHECK]]
     if remainder.changes:
         # A change that went the other way not long ago, or one among noise that is not yet known in full,
         # may be a variant that two fetches happened to share.
         unsure = lesson.unsure | remainder.unfamiliar
         is_suspect = any(mark in recent for mark in marks) or any(c.kind in unsure for c in remainder.changes)
-        fetches = max(fetches, MOST_FETCHES if is_suspect else _FETCHES_TO_CONFIRM)
-    refetches = max(0, min(fetches, MOST_FETCHES) - len(samples))
-    return Sifted(
+        fetches = max(fetches, MAX_FETCHES if is_suspect else _FETCHES_TO_CONFIRM)
+    refetches = max(0, min(fetches, MAX_FETCHES) - len(samples))
+    return NoiseResult(
         remainder.changes, _worth_keeping(lesson.masks.values(), now), remainder.hidden, marks, refetches
     )
 
 
-def _test_is_due(hidden: Hidden, now: int) -> bool:
+def _test_is_due(hidden: MaskedSpan, now: int) -> bool:
     mask = hidden.mask
     # A mask that takes any words would take a notice beside the advert too, so it is tested at every use.
     takes_any_words = (
@@ -77,7 +77,7 @@ def _test_is_due(hidden: Hidden, now: int) -> bool:
     return mask.doubted or used_up or now - mask.proven_at > _SECONDS_BETWEEN_TESTS
 
 
-def _age(lesson: Lesson, unproven: list[Hidden], now: int) -> list[Hidden]:
+def _age(lesson: MaskUpdate, unproven: list[MaskedSpan], now: int) -> list[MaskedSpan]:
     """Count a use against each mask that hid a span which did not vary. Return those that lapse."""
     for hidden in unproven:
         if (mask := hidden.mask).doubted:
@@ -108,4 +108,4 @@ def _worth_keeping(masks: Iterable[Mask], now: int) -> tuple[Mask, ...]:
         mask for mask in fitting if mask.disabled or mask.told or now - mask.proven_at < _SECONDS_TO_FORGET
     )
     by_worth = sorted(live, key=lambda mask: (not mask.disabled, mask.kind != Kind.CONTENT, -mask.proven_at))
-    return tuple(by_worth[:MOST_MASKS])
+    return tuple(by_worth[:MAX_MASKS])

@@ -11,21 +11,21 @@ from sitesift.model.masks import Mask
 from sitesift.noise.masks import admits, is_token, locate, mask_at, taught
 from sitesift.noise.variations import joined, variations
 
-MOST_MASKS = 300
+MAX_MASKS = 300
 # One difference may be a real change caught in the act. It counts as such once it has stood this long.
 _FETCHES_TO_SETTLE = 3
 
 
 @dataclass
-class Lesson:
+class MaskUpdate:
     masks: dict[str, Mask]  # By id.
     proven: set[str] = field(default_factory=set)
     unsure: set[Kind] = field(default_factory=set)  # Where noise was found that no mask knew.
     fetches_to_settle: int = 0
 
 
-def learn(samples: Sequence[Document], masks: Sequence[Mask], now: int) -> Lesson:
-    lesson = Lesson({mask.id: mask for mask in masks})
+def learn(samples: Sequence[Document], masks: Sequence[Mask], now: int) -> MaskUpdate:
+    lesson = MaskUpdate({mask.id: mask for mask in masks})
     if all(sample.same_as(samples[0]) for sample in samples):
         return lesson
     for kind in Kind:
@@ -35,9 +35,9 @@ def learn(samples: Sequence[Document], masks: Sequence[Mask], now: int) -> Lesso
     return lesson
 
 
-def _learn_kind(lesson: Lesson, kind: Kind, readings: list[Sequence[str]], now: int) -> None:
+def _learn_kind(lesson: MaskUpdate, kind: Kind, readings: list[Sequence[str]], now: int) -> None:
     texts = [joined(reading) for reading in readings]
-    found = list(variations(readings))[:MOST_MASKS]
+    found = list(variations(readings))[:MAX_MASKS]
     counts = [Counter(reading).items() for reading in readings]
     steady = {line for line, _ in set(counts[0]).intersection(*counts)}
     covered = []
@@ -77,7 +77,7 @@ def _is_a_shuffle(mask: Mask, texts: list[str], steady: set[str]) -> bool:
     return bool(lines) and lines <= steady
 
 
-def _weigh(lesson: Lesson, mask: Mask, values: list[str], shuffled: bool, now: int) -> None:
+def _weigh(lesson: MaskUpdate, mask: Mask, values: list[str], shuffled: bool, now: int) -> None:
     flips = _flips(values)
     mask = lesson.masks.get(mask.id, mask)
     if not flips or mask.disabled:

@@ -21,23 +21,23 @@ class Sample(NamedTuple):
     server_time: datetime
 
 
-class Hidden(NamedTuple):
+class MaskedSpan(NamedTuple):
     mask: Mask
     old: str
     new: str
 
 
 @dataclass
-class Remainder:
+class FilteredDiff:
     changes: list[Change]
-    hidden: list[Hidden]
+    hidden: list[MaskedSpan]
     unfamiliar: set[Kind]  # Where a span that is known to vary has a value that its mask does not know.
 
 
-def without_noise(old: Sample, new: Sample, masks: Iterable[Mask]) -> Remainder:
+def without_noise(old: Sample, new: Sample, masks: Iterable[Mask]) -> FilteredDiff:
     changes = compare(old.document, new.document).changes
     active = [mask for mask in masks if not mask.disabled]
-    remainder = Remainder([], [], set())
+    remainder = FilteredDiff([], [], set())
     for kind in Kind:
         among = [change for change in changes if _counted_among(change, new.document) == kind]
         left, aged = _explain(
@@ -92,7 +92,7 @@ def _pairs(changes: list[Change]) -> Iterator[tuple[int, int]]:
 
 
 def _masked(
-    changes: list[Change], old: Sequence[str], new: Sequence[str], masks: list[Mask], remainder: Remainder
+    changes: list[Change], old: Sequence[str], new: Sequence[str], masks: list[Mask], remainder: FilteredDiff
 ) -> list[Change]:
     old_text, new_text = joined(old), joined(new)
     old_starts, new_starts = starts(old), starts(new)
@@ -101,7 +101,7 @@ def _masked(
         if not (admits(mask, old_text[was_at]) and admits(mask, new_text[now_at])):
             remainder.unfamiliar.add(mask.kind)
             continue
-        remainder.hidden.append(Hidden(mask, old_text[was_at], new_text[now_at]))
+        remainder.hidden.append(MaskedSpan(mask, old_text[was_at], new_text[now_at]))
         if mask.shuffled:
             changes = _without_moves(changes, _touching(new_starts, now_at))
         else:

@@ -10,8 +10,8 @@ from sitesift.model.changes import Kind
 from sitesift.model.masks import Mask
 
 _CONTEXT_LENGTHS = (20, 40, 80, 160, 320)
-_MOST_VALUES = 20
-_MOST_VALUE_LENGTH = 200
+_MAX_VALUES = 20
+_MAX_VALUE_LENGTH = 200
 # Three adverts may take turns, but four values in a few fetches are a counter, an id or a large pool.
 _VALUES_TO_BE_VOLATILE = 4
 _ZEROS = str.maketrans("123456789", "0" * 9)
@@ -55,7 +55,7 @@ def taught(mask: Mask, values: Sequence[str]) -> Mask:
     """The mask after its span took these values in back-to-back fetches."""
     seen = dict.fromkeys(map(_clipped, values))
     volatile = len(seen) >= _VALUES_TO_BE_VOLATILE
-    known = tuple(seen) if volatile else tuple(dict.fromkeys([*seen, *mask.values]))[:_MOST_VALUES]
+    known = tuple(seen) if volatile else tuple(dict.fromkeys([*seen, *mask.values]))[:_MAX_VALUES]
     return replace(
         mask, values=known, volatile=mask.volatile or volatile, reach=max(mask.reach, _reach(values))
     )
@@ -105,6 +105,6 @@ def _reach(values: Sequence[str]) -> int:
 
 
 def _clipped(value: str) -> str:
-    if len(value) <= _MOST_VALUE_LENGTH:
+    if len(value) <= _MAX_VALUE_LENGTH:
         return value
-    return f"{value[:_MOST_VALUE_LENGTH]}…{sha256(ascii(value).encode()).hexdigest()[:12]}"
+    return f"{value[:_MAX_VALUE_LENGTH]}…{sha256(ascii(value).encode()).hexdigest()[:12]}"

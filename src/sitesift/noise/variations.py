@@ -10,7 +10,7 @@ from sitesift.align import align, split_words
 _CHANCE_WORDS = 2
 
 
-class Variation(NamedTuple):
+class VaryingSpan(NamedTuple):
     span: slice  # In the last reading's `joined` text.
     values: list[str]  # One for each reading.
 
@@ -25,7 +25,7 @@ def starts(segments: Sequence[str]) -> list[int]:
     return list(accumulate((len(segment) + 1 for segment in segments), initial=2))
 
 
-def variations(readings: Sequence[Sequence[str]]) -> Iterator[Variation]:
+def variations(readings: Sequence[Sequence[str]]) -> Iterator[VaryingSpan]:
     offsets = starts(readings[-1])
     for stretch in _stretches(readings):
         lines = (reading[part] for reading, part in zip(readings, stretch, strict=True))
@@ -33,7 +33,7 @@ def variations(readings: Sequence[Sequence[str]]) -> Iterator[Variation]:
         word_offsets = list(accumulate(map(len, words[-1]), initial=offsets[stretch[-1].start]))
         for parts in _bridged(list(_stretches(words)), words[-1]):
             span = slice(word_offsets[parts[-1].start], word_offsets[parts[-1].stop])
-            yield Variation(span, ["".join(some[part]) for some, part in zip(words, parts, strict=True)])
+            yield VaryingSpan(span, ["".join(some[part]) for some, part in zip(words, parts, strict=True)])
 
 
 def _stretches(readings: Sequence[Sequence[str]]) -> Iterator[list[slice]]:

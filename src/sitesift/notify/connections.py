@@ -20,7 +20,7 @@ from sitesift.model.addresses import AddressPolicy
 
 
 @dataclass
-class _Guard:
+class _ConnectionGuard:
     policy: AddressPolicy | None
     name: str = ""  # The host that was last looked up, which is how the policy knows it.
     sockets: list[socket.socket] = field(default_factory=list)
@@ -43,14 +43,14 @@ class _Guard:
                 sock.shutdown(socket.SHUT_RDWR)
 
 
-_current: ContextVar[_Guard | None] = ContextVar("guard", default=None)
+_current: ContextVar[_ConnectionGuard | None] = ContextVar("guard", default=None)
 
 
 @contextmanager
 def guarded(policy: AddressPolicy | None, seconds: float) -> Iterator[None]:
     """Concerns only the code inside it. A DeliveryError that the guard brought about gets its true cause."""
     _listen()
-    guard = _Guard(policy and _with_proxies(policy))
+    guard = _ConnectionGuard(policy and _with_proxies(policy))
     timer = threading.Timer(seconds, guard.cut_off, [seconds])
     timer.daemon = True
     token = _current.set(guard)

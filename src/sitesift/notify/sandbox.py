@@ -13,8 +13,8 @@ from jinja2 import TemplateSyntaxError, UndefinedError, meta
 from jinja2.sandbox import SandboxedEnvironment
 
 CPU_SECONDS = 2
-MOST_MEMORY = 512 * 2**20
-MOST_OUTPUT_CHARACTERS = 50_000
+MAX_MEMORY = 512 * 2**20
+MAX_OUTPUT_CHARACTERS = 50_000
 
 _JINJA = SandboxedEnvironment(trim_blocks=True, finalize=lambda value: "" if value is None else value)
 
@@ -25,8 +25,8 @@ def render(source: str, values: dict[str, Any]) -> str:
     text = ""
     for piece in _JINJA.from_string(source).generate(values):
         text += piece
-        if len(text) > MOST_OUTPUT_CHARACTERS:
-            raise BufferError(f"it writes over {MOST_OUTPUT_CHARACTERS:,} characters")
+        if len(text) > MAX_OUTPUT_CHARACTERS:
+            raise BufferError(f"it writes over {MAX_OUTPUT_CHARACTERS:,} characters")
     return text
 
 
@@ -48,7 +48,7 @@ def main() -> None:
     if sys.platform != "win32":
         import resource
 
-        for limit, most in (resource.RLIMIT_CPU, CPU_SECONDS), (resource.RLIMIT_AS, MOST_MEMORY):
+        for limit, most in (resource.RLIMIT_CPU, CPU_SECONDS), (resource.RLIMIT_AS, MAX_MEMORY):
             with suppress(ValueError, OSError):  # macOS has no limit on memory.
                 resource.setrlimit(limit, (most, most))
     json.dump([attempt(source, values) for source, values in json.load(sys.stdin)], sys.stdout)

@@ -33,7 +33,7 @@ logging.getLogger("apprise").setLevel(logging.DEBUG)
 logging.getLogger("apprise").propagate = False
 
 
-class Service:
+class AppriseTarget:
     """One Apprise target."""
 
     def __init__(self, url: str, *, trusted: bool) -> None:

@@ -6,12 +6,12 @@ from urllib.parse import urlsplit
 
 from sitesift.errors import InputError
 from sitesift.model.addresses import AddressPolicy
-from sitesift.model.urls import MOST_URL_LENGTH, web_url
+from sitesift.model.urls import MAX_URL_LENGTH, web_url
 from sitesift.notify.connections import objection_to
 from sitesift.notify.secrets import redacted
 
 if TYPE_CHECKING:
-    from sitesift.notify.services import Service
+    from sitesift.notify.services import AppriseTarget
 
 # People paste these as the chat gives them. Each wants a JSON of its own, which Apprise knows.
 _CHAT_WEBHOOK = re.compile(
@@ -27,16 +27,16 @@ def check_target(url: str, policy: AddressPolicy | None) -> None:
         raise InputError(f"cannot notify {redacted(url)}: {error}") from None
 
 
-def service_for(url: str, policy: AddressPolicy | None) -> "Service | None":
+def service_for(url: str, policy: AddressPolicy | None) -> "AppriseTarget | None":
     """The vetted Apprise service, or None for a JSON webhook."""
-    if len(url) > MOST_URL_LENGTH or "://" not in url or not url.isprintable():
+    if len(url) > MAX_URL_LENGTH or "://" not in url or not url.isprintable():
         raise InputError("give one URL, such as mailto://me:PASSWORD@example.com or https://example.com/hook")
     if url.lower().startswith(("http://", "https://")) and not _CHAT_WEBHOOK.match(url):
         _vet(_web_server(url), policy)
         return None
-    from sitesift.notify.services import Service
+    from sitesift.notify.services import AppriseTarget
 
-    service = Service(url, trusted=policy is None)
+    service = AppriseTarget(url, trusted=policy is None)
     _vet(service.server, policy)
     return service
 

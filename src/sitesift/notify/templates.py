@@ -15,17 +15,15 @@ from sitesift.model.history import EventType
 from sitesift.model.notices import Notice
 from sitesift.notify.messages import Message, inert, plain_message, shortened
 
-MOST_TEMPLATE_CHARACTERS = 10_000
+MAX_TEMPLATE_CHARACTERS = 10_000
 RENDER_SECONDS = 10
 
 _log = logging.getLogger(__name__)
 
 
 def check_template(text: str) -> None:
-    if len(text) > MOST_TEMPLATE_CHARACTERS:
-        raise InputError(
-            f"a template has {len(text):,} characters: the limit is {MOST_TEMPLATE_CHARACTERS:,}"
-        )
+    if len(text) > MAX_TEMPLATE_CHARACTERS:
+        raise InputError(f"a template has {len(text):,} characters: the limit is {MAX_TEMPLATE_CHARACTERS:,}")
     sample = Notice(
         type=EventType.CHANGED,
         watch_id=1,

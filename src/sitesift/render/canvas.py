@@ -172,7 +172,7 @@ def _lines(document: Document) -> Iterator[tuple[str, str, bool]]:
     headings = {block.heading for block in document.blocks}
     current = None
     for block in document.blocks:
-        if block.slot and block.heading and block.heading != current:
+        if block.field_key and block.heading and block.heading != current:
             yield block.heading, "h3", False
         current = block.heading
-        yield block.text, "h3" if block.text in headings and not block.slot else "p", True
+        yield block.text, "h3" if block.text in headings and not block.field_key else "p", True

@@ -4,17 +4,17 @@ from sitesift.document.text import shorten
 from sitesift.model.changes import Change, Kind, Op, Span
 
 _CONTEXT_CHARACTERS = 100
-_MOST_CODE_CHARACTERS = 300
-_MOST_CODE_SPANS = 24
+_MAX_CODE_CHARACTERS = 300
+_MAX_CODE_SPANS = 24
 
 
 def excerpt(change: Change) -> list[Span]:
     """Long unchanged stretches are cut short, and so is code. Changed content never is."""
     spans = spans_of(change)
     if change.kind is not Kind.CONTENT:
-        if len(spans) > _MOST_CODE_SPANS:
-            spans = [*spans[:_MOST_CODE_SPANS], ("kept", " …")]
-        spans = [(op, text if op == "kept" else shorten(text, _MOST_CODE_CHARACTERS)) for op, text in spans]
+        if len(spans) > _MAX_CODE_SPANS:
+            spans = [*spans[:_MAX_CODE_SPANS], ("kept", " …")]
+        spans = [(op, text if op == "kept" else shorten(text, _MAX_CODE_CHARACTERS)) for op, text in spans]
     last = len(spans) - 1
     return [
         (op, _cut(text, head=index > 0 or not last, tail=index < last) if op == "kept" else text)

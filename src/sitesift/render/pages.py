@@ -21,7 +21,7 @@ from sitesift.render.excerpts import spans_of
 from sitesift.render.sanitising import sanitised
 
 
-class Views(NamedTuple):
+class RenderedPages(NamedTuple):
     old: str
     new: str
     merged: str
@@ -43,13 +43,13 @@ def safe_page(document: Document, *, load: Load | None = None, selectors: bool =
 
 def highlighted(
     old: Document, new: Document, changes: Sequence[Change], *, load: Load | None = None
-) -> Views:
+) -> RenderedPages:
     """`changes` are some or all of `compare(old, new)`, with their places."""
     was, now, merged = Canvas(old), Canvas(new), Canvas(new)
     _draw(was, old, changes, "removed")
     _draw(now, new, changes, "added")
     draw_merged(merged, old, new, changes)
-    return Views(_finished(was, old, load), _finished(now, new, load), _finished(merged, new, load))
+    return RenderedPages(_finished(was, old, load), _finished(now, new, load), _finished(merged, new, load))
 
 
 def selector_of(old: Document, new: Document, change: Change) -> str | None:

@@ -9,7 +9,7 @@ from sitesift.diffing.records import value_text
 from sitesift.document.text import shorten
 from sitesift.model.changes import Change, Kind, Op, Record, Span
 
-_MOST_CHARACTERS = 120
+_MAX_CHARACTERS = 120
 _CONTEXT_CHARACTERS = 30
 _QUOTED_CHARACTERS = 50
 _TELLING_CHARACTERS = 30  # A change of more text than this is no more worth telling first.
@@ -54,9 +54,9 @@ def _of_content(changes: list[Change]) -> str:
     if len(ops) == 1 and Op.CHANGED not in ops and (items := _count_items(changes)) > 1:
         return counted(items, "new item") if Op.ADDED in ops else f"{counted(items, 'item')} {changes[0].op}"
     if _is_replacement(changes):
-        return _told(replace(changes[1], op=Op.CHANGED, old=changes[0].old), _MOST_CHARACTERS)
+        return _told(replace(changes[1], op=Op.CHANGED, old=changes[0].old), _MAX_CHARACTERS)
     more = f" (and {counted(len(changes) - 1, 'more change')})" if changes[1:] else ""
-    return _told(max(changes, key=_worth), _MOST_CHARACTERS - len(more)) + more
+    return _told(max(changes, key=_worth), _MAX_CHARACTERS - len(more)) + more
 
 
 def _count_items(changes: Sequence[Change]) -> int:

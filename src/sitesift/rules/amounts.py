@@ -16,7 +16,7 @@ Comparison: TypeAlias = Callable[[Decimal, Decimal], bool]
 _TWO_WAYS = re.compile(r"(?<![\d.,])(\d{1,3})[.,](\d{3})(?![.,]?\d)")
 
 
-class Step(NamedTuple):
+class Threshold(NamedTuple):
     """How far a value must move."""
 
     amount: Decimal
@@ -58,7 +58,7 @@ def equals(name: str, text: str) -> Condition:
     return lambda facts: folded(text) in map(folded, values_of(facts.fields, name) or [""])
 
 
-def moves(name: str, direction: int, step: Step | None) -> Condition:
+def moves(name: str, direction: int, step: Threshold | None) -> Condition:
     """`direction` is -1 for down, 1 for up and 0 for either."""
 
     def far_enough(old: Decimal, new: Decimal) -> bool:

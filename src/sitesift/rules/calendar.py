@@ -12,7 +12,7 @@ from cronsim import CronSim, CronSimError
 
 from sitesift.errors import InputError
 
-_MOST_CRON_CHARACTERS = 500
+_MAX_CRON_CHARACTERS = 500
 _CRON = re.compile(r"@|(?:[\d*][\d*,/-]* ){2}\S")
 _NICKNAMES = {
     "@hourly": "0 * * * *",
@@ -56,8 +56,8 @@ class Cron:
     def parse(cls, text: str, zone: tzinfo) -> Self:
         line = _NICKNAMES.get(text.strip().lower(), text)
         problem = "it needs five fields"
-        if len(line) > _MOST_CRON_CHARACTERS:
-            problem = f"over {_MOST_CRON_CHARACTERS} characters"
+        if len(line) > _MAX_CRON_CHARACTERS:
+            problem = f"over {_MAX_CRON_CHARACTERS} characters"
         elif len(line.split()) == 5:
             try:
                 next(CronSim(line, datetime(2000, 1, 1, tzinfo=UTC)))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from sitesift.errors import InputError
 from sitesift.rules import amounts, phrases, shapes
 from sitesift.rules.facts import Condition, negated
-from sitesift.rules.tokens import Token
+from sitesift.rules.tokens import RuleToken
 
 
 class Clause(NamedTuple):
@@ -75,7 +75,7 @@ _STEP = re.compile(r"(?:by )?(?:(more than |over |> )|at least |>= )?(.*?)( ?%| 
 _NUMBER = re.compile(r"-?(?:[^\w\s]|[A-Z]{1,2}\$|[A-Z]{3} )? ?-?[\d.,][\d.,'’ ]*+(?:[^\w\s]|[^\W\d]+)?")
 
 
-def read_clause(tokens: Sequence[Token]) -> Clause:
+def read_clause(tokens: Sequence[RuleToken]) -> Clause:
     if shape := _SHAPES.get(_words(tokens)):
         return Clause(shape)
     subject, verb, rest = _split(tokens)
@@ -85,7 +85,7 @@ def read_clause(tokens: Sequence[Token]) -> Clause:
     return _read(subject, verb, rest)
 
 
-def _split(tokens: Sequence[Token]) -> tuple[Sequence[Token], str, Sequence[Token]]:
+def _split(tokens: Sequence[RuleToken]) -> tuple[Sequence[RuleToken], str, Sequence[RuleToken]]:
     """Cut at the first verb, in its longest spelling. A first word is a name, unless it looks for text."""
     for start in range(len(tokens)):
         for end in range(min(start + 3, len(tokens)), start, -1):
@@ -98,7 +98,7 @@ def _split(tokens: Sequence[Token]) -> tuple[Sequence[Token], str, Sequence[Toke
     )
 
 
-def _read(subject: Sequence[Token], verb: str, rest: Sequence[Token]) -> Clause:
+def _read(subject: Sequence[RuleToken], verb: str, rest: Sequence[RuleToken]) -> Clause:
     if not rest and verb not in _DIRECTIONS:
         raise InputError(f"nothing follows {verb}: add {'a number' if verb in _ORDERS else 'a text'}")
     if texts := _TEXTS.get(_words(subject).removeprefix("the ").removesuffix(" text")):
@@ -114,7 +114,7 @@ def _read(subject: Sequence[Token], verb: str, rest: Sequence[Token]) -> Clause:
     return Clause(_on_field(name, verb, rest), name)
 
 
-def _on_field(name: str, verb: str, rest: Sequence[Token]) -> Condition:
+def _on_field(name: str, verb: str, rest: Sequence[RuleToken]) -> Condition:
     if verb in _DIRECTIONS:
         return amounts.moves(name, _DIRECTIONS[verb], _step(_text(rest)) if rest else None)
     text = _operand(rest)
@@ -128,9 +128,9 @@ def _on_field(name: str, verb: str, rest: Sequence[Token]) -> Condition:
     return amounts.equals(name, "" if _words(rest) in ("empty", "missing") else text)
 
 
-def _step(text: str) -> amounts.Step:
+def _step(text: str) -> amounts.Threshold:
     exceeded, amount, percent = _STEP.findall(text)[0]
-    return amounts.Step(abs(_number(amount)), bool(percent), operator.gt if exceeded else operator.ge)
+    return amounts.Threshold(abs(_number(amount)), bool(percent), operator.gt if exceeded else operator.ge)
 
 
 def _number(text: str) -> Decimal:
@@ -142,17 +142,17 @@ def _number(text: str) -> Decimal:
     raise InputError(f"{brief(text)} is not a number: write one such as 15 or 14.99")
 
 
-def _operand(tokens: Sequence[Token]) -> str:
+def _operand(tokens: Sequence[RuleToken]) -> str:
     """One quoted text, or plain words."""
     if len(tokens) > 1 and any(t.quoted or (t.word in _VERBS and not t.word.isalpha()) for t in tokens):
         raise InputError(f"{brief(_text(tokens))} is more than one thing: put and or or between conditions")
     return _text(tokens)
 
 
-def _text(tokens: Sequence[Token]) -> str:
+def _text(tokens: Sequence[RuleToken]) -> str:
     return " ".join(token.text for token in tokens)
 
 
-def _words(tokens: Sequence[Token]) -> str:
+def _words(tokens: Sequence[RuleToken]) -> str:
     """The tokens as the grammar sees them, in which a quoted text matches nothing."""
     return " ".join(token.word or '"' for token in tokens)

@@ -16,11 +16,11 @@ from sitesift.rules.amounts import field_key
 from sitesift.rules.clauses import read_clause
 from sitesift.rules.facts import Condition, all_of, any_of, negated
 from sitesift.rules.facts import Facts as Facts
-from sitesift.rules.tokens import Token, tokenize
+from sitesift.rules.tokens import RuleToken, tokenize
 from sitesift.rules.tokens import quote as quote
 
-MOST_RULE_CHARACTERS = 10_000
-MOST_NESTING = 20
+MAX_RULE_CHARACTERS = 10_000
+MAX_NESTING = 20
 
 _AND, _OR = ("and", "&&"), ("or", "||")
 
@@ -55,8 +55,8 @@ class Rule:
 
 @lru_cache(maxsize=1024)
 def parse_rule(text: str) -> Rule:
-    if len(text) > MOST_RULE_CHARACTERS:
-        raise InputError(f"a rule has {len(text):,} characters: the limit is {MOST_RULE_CHARACTERS:,}")
+    if len(text) > MAX_RULE_CHARACTERS:
+        raise InputError(f"a rule has {len(text):,} characters: the limit is {MAX_RULE_CHARACTERS:,}")
     try:
         return _Parser(tokenize(text)).rule()
     except InputError as error:
@@ -66,7 +66,7 @@ def parse_rule(text: str) -> Rule:
 
 
 class _Parser:
-    def __init__(self, tokens: list[Token]) -> None:
+    def __init__(self, tokens: list[RuleToken]) -> None:
         self._tokens = deque(tokens)
         self._fields: list[str] = []
 
@@ -90,8 +90,8 @@ class _Parser:
         return lambda facts: all_of(part(facts) for part in parts)
 
     def _single(self, depth: int) -> Condition:
-        if depth > MOST_NESTING:
-            raise InputError(f"the nesting is over {MOST_NESTING} deep: use fewer parentheses")
+        if depth > MAX_NESTING:
+            raise InputError(f"the nesting is over {MAX_NESTING} deep: use fewer parentheses")
         if self._take("not"):
             return negated(self._single(depth + 1))
         if not self._take("("):
@@ -112,5 +112,5 @@ class _Parser:
             self._fields.append(field)
         return condition
 
-    def _take(self, *words: str) -> Token | None:
+    def _take(self, *words: str) -> RuleToken | None:
         return self._tokens.popleft() if self._tokens and self._tokens[0].word in words else None

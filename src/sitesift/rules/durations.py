@@ -8,7 +8,7 @@ from sitesift.errors import InputError
 
 SHORTEST = timedelta(seconds=1)
 LONGEST = timedelta(days=366)
-_MOST_CHARACTERS = 100
+_MAX_CHARACTERS = 100
 
 _UNITS = {
     name: seconds
@@ -28,7 +28,7 @@ _PART = re.compile(r"(\d++(?:\.\d++|,\d\d?+)?|\.\d++) ?([a-z]++),? ?(?:and )?")
 
 
 def parse_duration(text: str) -> timedelta:
-    seconds = _seconds(text) if len(text) <= _MOST_CHARACTERS else None
+    seconds = _seconds(text) if len(text) <= _MAX_CHARACTERS else None
     if seconds is None:
         raise InputError(f"{brief(text)} is not a length of time: write one such as 90s, 1h30m or 2 days")
     if not SHORTEST.total_seconds() <= seconds <= LONGEST.total_seconds():

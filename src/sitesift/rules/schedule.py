@@ -17,9 +17,9 @@ from sitesift.rules.rates import observed as observed
 
 AUTO_BOUNDS = "5m-1d"
 JITTER = 0.1  # Of the interval, either way.
-MOST_JITTER_SECONDS = 300
+MAX_JITTER_SECONDS = 300
 FIRST_RETRY = timedelta(minutes=15)
-MOST_DOUBLINGS = 3
+MAX_DOUBLINGS = 3
 LONGEST_BACK_OFF = timedelta(hours=6)
 LONGEST_RETRY_AFTER = timedelta(days=1)
 LONGEST_SPREAD = timedelta(minutes=15)
@@ -34,7 +34,7 @@ class _Interval:
 
     def wait(self, rate: Mapping[str, float], luck: float) -> timedelta:
         seconds = self.shortest if self.shortest == self.longest else self._bounded(best_interval(rate))
-        seconds += luck * min(seconds * JITTER, MOST_JITTER_SECONDS)
+        seconds += luck * min(seconds * JITTER, MAX_JITTER_SECONDS)
         return timedelta(seconds=seconds if self.shortest == self.longest else self._bounded(seconds))
 
     def _bounded(self, seconds: float) -> float:
@@ -86,7 +86,7 @@ def spread(overdue: Sequence[tuple[int, str]], now: datetime) -> dict[int, datet
 
 def _back_off(usual: timedelta, failures: int) -> timedelta:
     """What a broken watch waits on top of its usual wait."""
-    doublings = min(failures - FAILURES_TO_BREAK + 1, MOST_DOUBLINGS)
+    doublings = min(failures - FAILURES_TO_BREAK + 1, MAX_DOUBLINGS)
     return max(min(usual * (1 << doublings), LONGEST_BACK_OFF) - usual, timedelta())
 
 

@@ -12,7 +12,7 @@ _BARE = re.compile(
 )
 
 
-class Token(NamedTuple):
+class RuleToken(NamedTuple):
     text: str
     quoted: bool = False
 
@@ -27,7 +27,7 @@ def quote(text: str) -> str:
     return '"' + text.replace('"', '""') + '"'
 
 
-def tokenize(rule: str) -> list[Token]:
+def tokenize(rule: str) -> list[RuleToken]:
     tokens = []
     rest = rule
     while rest := rest.lstrip():
@@ -37,10 +37,10 @@ def tokenize(rule: str) -> list[Token]:
             found = re.match(rf".((?:[^{closing}]|{closing[0] * 2}{apostrophe})*+)[{closing}]", rest)
             if not found:
                 raise InputError(f"the quote {rest[0]} is never closed")
-            tokens.append(Token(found[1].replace(closing[0] * 2, closing[0]), quoted=True))
+            tokens.append(RuleToken(found[1].replace(closing[0] * 2, closing[0]), quoted=True))
         else:
             found = _BARE.match(rest)
             assert found, "whatever opens no quote is a sign or starts a word"
-            tokens.append(Token(found[0]))
+            tokens.append(RuleToken(found[0]))
         rest = rest[found.end() :]
     return tokens

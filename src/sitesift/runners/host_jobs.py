@@ -20,19 +20,19 @@ LARGEST_BATCH = 500
 
 
 @dataclass
-class _Turn:
+class _HostBatch:
     key: str
     in_hand: set[int] = field(default_factory=set)
     done: asyncio.Event = field(default_factory=asyncio.Event)
 
 
-class Turns:
+class HostBatchJob:
     def __init__(self, service: Service) -> None:
         self._service = service
         self._delay = service.settings.host_delay
         self._batch = max(1, min(int(SECONDS_A_TURN / (self._delay or 1e-9)), LARGEST_BATCH))
         self._dispatcher: Dispatcher | None = None  # None while no check may begin.
-        self._turn_of: dict[int, _Turn] = {}  # By watch.
+        self._turn_of: dict[int, _HostBatch] = {}  # By watch.
 
     @asynccontextmanager
     async def checking(self) -> AsyncIterator[None]:
@@ -49,7 +49,7 @@ class Turns:
 
     async def take(self, key: str) -> None:
         """The job. It returns only when another worker may send this host a request at once."""
-        turn, ends = _Turn(key), monotonic() + SECONDS_A_TURN
+        turn, ends = _HostBatch(key), monotonic() + SECONDS_A_TURN
         await self._top_up(turn)
         while turn.in_hand:
             with suppress(TimeoutError):
@@ -58,7 +58,7 @@ class Turns:
                 await self._top_up(turn, only_beside_a_crawl=monotonic() > ends)
         await asyncio.sleep(self._delay)
 
-    async def _top_up(self, turn: _Turn, *, only_beside_a_crawl: bool = False) -> None:
+    async def _top_up(self, turn: _HostBatch, *, only_beside_a_crawl: bool = False) -> None:
         # Noted first, since one that finishes during the query may be listed as due all the same.
         known = self._still_in_hand(turn)
         if not self._dispatcher or len(known) > self._batch // 2 + 1:
@@ -77,7 +77,7 @@ class Turns:
                 self._turn_of[watch_id] = turn
             self._dispatcher.submit(due)
 
-    def _still_in_hand(self, turn: _Turn) -> set[int]:
+    def _still_in_hand(self, turn: _HostBatch) -> set[int]:
         if self._dispatcher:
             for removed in turn.in_hand - self._dispatcher.unfinished:  # Those have no result.
                 self._finish(removed)

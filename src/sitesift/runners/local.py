@@ -14,9 +14,9 @@ from sitesift.runners.periodic_tasks import do_chores, log_result, spread_backlo
 from sitesift.service import Service
 
 # These bound memory, and the cost of a look, whatever the backlog.
-_MOST_IN_HAND = 100_000
-_MOST_IN_A_LOOK = 20_000
-_MOST_OF_ONE_HOST = 1000
+_MAX_IN_HAND = 100_000
+_MAX_IN_A_LOOK = 20_000
+_MAX_OF_ONE_HOST = 1000
 _FEW_OF_ONE_HOST = 200  # A host with more in hand is passed over, so that its backlog hides no other.
 
 
@@ -50,14 +50,14 @@ async def _take_due(service: Service, dispatcher: Dispatcher, taken: dict[int, s
     """Returns the host of each watch that is then in hand."""
     # Noted first, since one that finishes during the query may be listed as due all the same.
     in_hand = {watch_id: taken[watch_id] for watch_id in dispatcher.unfinished}
-    if len(in_hand) > _MOST_IN_HAND:
+    if len(in_hand) > _MAX_IN_HAND:
         return in_hand
     counts = Counter(in_hand.values())
     stocked = {host for host, count in counts.items() if count > _FEW_OF_ONE_HOST}
-    due = await asyncio.to_thread(service.store.backlog.oldest, now(), _MOST_IN_A_LOOK, besides=stocked)
+    due = await asyncio.to_thread(service.store.backlog.oldest, now(), _MAX_IN_A_LOOK, besides=stocked)
     fresh = {}
     for watch_id, host in due:
-        if watch_id not in in_hand and counts[host] < _MOST_OF_ONE_HOST:
+        if watch_id not in in_hand and counts[host] < _MAX_OF_ONE_HOST:
             counts[host] += 1
             fresh[watch_id] = host
     dispatcher.submit(fresh.items())

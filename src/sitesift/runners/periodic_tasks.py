@@ -13,7 +13,7 @@ from sitesift.service import Service
 
 log = logging.getLogger(__name__)
 
-MOST_SPREAD = 10_000
+MAX_SPREAD = 10_000
 _LATE_AFTER_DOWNTIME = timedelta(minutes=1)  # A mere restart makes no watch later than this.
 _LOADED_AT_ONCE = 1000
 _SECONDS_BETWEEN_PRUNINGS = 600  # Most find that some process has pruned within the hour.
@@ -38,7 +38,7 @@ def spread_backlog(service: Service, moment: datetime) -> None:
     Of a larger backlog only the end is moved. The rest is spread by the time that it takes to check.
     """
     store = service.store
-    ids = [watch_id for watch_id, _ in store.backlog.newest(moment - _LATE_AFTER_DOWNTIME, MOST_SPREAD)]
+    ids = [watch_id for watch_id, _ in store.backlog.newest(moment - _LATE_AFTER_DOWNTIME, MAX_SPREAD)]
     overdue = [
         (watch.id, watch.options.every)
         for start in range(0, len(ids), _LOADED_AT_ONCE)
@@ -58,7 +58,7 @@ async def log_result(result: CheckResult) -> None:
 def _prune_until(service: Service, stop: Event) -> None:
     while not stop.is_set():
         try:
-            service.upkeep.apply_retention()
+            service.maintenance.apply_retention()
         except Exception as error:  # noqa: BLE001 (it is logged, and tried again)
             complain(error)
         stop.wait(_SECONDS_BETWEEN_PRUNINGS)

@@ -22,7 +22,7 @@ SECONDS_TO_GIVE_UP = 15  # On a worker that has not been heard from.
 _SCHEMA = "sitesift_queue"
 _LEAD = zlib.crc32(b"sitesift lead")
 _SECONDS_TO_REACH = 10
-_MOST_CONNECTIONS = 3
+_MAX_CONNECTIONS = 3
 _OLDEST_POSTGRES = 14  # The first with idle_session_timeout.
 
 
@@ -100,7 +100,7 @@ def _pool(address: dict[str, Any]) -> AsyncConnectionPool:
         kwargs=address,
         configure=_configure,
         min_size=1,
-        max_size=_MOST_CONNECTIONS,
+        max_size=_MAX_CONNECTIONS,
         timeout=_SECONDS_TO_REACH,
         open=False,
     )

@@ -10,7 +10,7 @@ from sitesift.runners.queue import SECONDS_TO_GIVE_UP
 from sitesift.store import Store
 
 TASK = "check_host"
-MOST_WAITING = 2000
+MAX_WAITING = 2000
 
 
 async def schedule(store: Store, jobs: JobManager, moment: datetime) -> int:
@@ -19,7 +19,7 @@ async def schedule(store: Store, jobs: JobManager, moment: datetime) -> int:
     for job in await jobs.get_stalled_jobs(seconds_since_heartbeat=SECONDS_TO_GIVE_UP):
         await jobs.finish_job(job, Status.ABORTED, delete_job=True)
     present = list(await jobs.list_jobs_async(task=TASK))
-    room = MOST_WAITING - sum(job.status == Status.TODO.value for job in present)
+    room = MAX_WAITING - sum(job.status == Status.TODO.value for job in present)
     busy = [job.lock for job in present if job.lock]
     keys = await asyncio.to_thread(store.backlog.host_keys, moment, room, besides=busy)
     if keys:

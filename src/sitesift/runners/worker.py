@@ -7,7 +7,7 @@ from threading import Event
 from sitesift.errors import StoreError
 from sitesift.model.times import now
 from sitesift.runners.draining import SECONDS_TO_DRAIN
-from sitesift.runners.host_jobs import Turns
+from sitesift.runners.host_jobs import HostBatchJob
 from sitesift.runners.loops import SECONDS_BETWEEN_LOOKS, repeat, rest
 from sitesift.runners.periodic_tasks import do_chores, spread_backlog
 from sitesift.runners.queue import SECONDS_TO_GIVE_UP, Queue, explaining, install, open_queue
@@ -16,7 +16,7 @@ from sitesift.service import Service
 
 log = logging.getLogger(__name__)
 
-MOST_HOSTS_AT_ONCE = 128  # As many as a dispatcher has lanes.
+MAX_HOSTS_AT_ONCE = 128  # As many as a dispatcher has lanes.
 # Heartbeats end when draining begins, so one gap and the draining must fit in SECONDS_TO_GIVE_UP.
 _SECONDS_BETWEEN_HEARTBEATS = 2
 
@@ -29,7 +29,7 @@ async def run(service: Service, stop: Event) -> None:
 
 async def _work_a_shift(service: Service, stop: Event) -> None:
     """The order of the ending matters: no new jobs, then no more checks, and only then the hosts' locks."""
-    turns = Turns(service)
+    turns = HostBatchJob(service)
     tasks: list[asyncio.Task[None]] = []
     async with open_queue(service.store) as queue:
         queue.app.task(name=TASK)(turns.take)
@@ -62,7 +62,7 @@ async def _work(service: Service, queue: Queue, tasks: list[asyncio.Task[None]],
 
 async def _take_jobs(queue: Queue) -> None:
     await queue.app.run_worker_async(
-        concurrency=MOST_HOSTS_AT_ONCE,
+        concurrency=MAX_HOSTS_AT_ONCE,
         delete_jobs="always",
         install_signal_handlers=False,
         fetch_job_polling_interval=SECONDS_BETWEEN_LOOKS,

@@ -13,10 +13,10 @@ from sitesift.model.addresses import AddressPolicy
 from sitesift.model.outcomes import CheckResult
 from sitesift.model.times import now
 from sitesift.model.urls import host_of
-from sitesift.service.defaults import TagDefaults
-from sitesift.service.history import Archive
-from sitesift.service.maintenance import Upkeep
-from sitesift.service.watches import Reference, Roster
+from sitesift.service.defaults import DefaultsManager
+from sitesift.service.history import History
+from sitesift.service.maintenance import Maintenance
+from sitesift.service.watches import Reference, WatchManager
 from sitesift.settings import Settings
 from sitesift.store import Store
 
@@ -30,12 +30,12 @@ class Service:
         self.store = store
         self.settings = settings
         self.policy = policy  # Limits the addresses that may be named. The owner has none.
-        self.watches = Roster(store, settings, policy)
-        self.defaults = TagDefaults(store, policy)
-        self.archive = Archive(store, settings)
+        self.watches = WatchManager(store, settings, policy)
+        self.defaults = DefaultsManager(store, policy)
+        self.history = History(store, settings)
         self.events = store.events
         self.outbox = store.outbox
-        self.upkeep = Upkeep(store)
+        self.maintenance = Maintenance(store)
 
     @classmethod
     def open(cls, database: str | Path | None = None, settings: Settings | None = None) -> Self:
@@ -99,7 +99,7 @@ class Service:
                 dispatcher.submit(due)
             checked.set()
             await courier
-            await asyncio.to_thread(self.upkeep.apply_retention)
+            await asyncio.to_thread(self.maintenance.apply_retention)
         except Exception:
             await results.put(None)
             raise

@@ -12,13 +12,13 @@ from unicodedata import normalize
 from sitesift.errors import InputError, NotFoundError
 from sitesift.model.times import now, timestamp
 from sitesift.service import Service
-from sitesift.service.validation import MOST_NAME_LENGTH
+from sitesift.service.validation import MAX_NAME_LENGTH
 
 SESSION_LIFE = timedelta(days=30)
 _PASSWORD, _SESSIONS, _TOKENS = "access.password", "access.sessions", "access.tokens"
 
 
-class Reach(StrEnum):
+class TokenScope(StrEnum):
     """What a token opens."""
 
     API = "api"  # The API, the metrics and the feeds.
@@ -29,68 +29,66 @@ class Reach(StrEnum):
 class Token:
     id: str  # The hash of the secret, which is shown once and never kept.
     name: str
-    reach: Reach
+    reach: TokenScope
     created_at: datetime
 
 
 class Tokens:
     def __init__(self, service: Service) -> None:
-        self._shelf = service.store.shelf
+        self._key_values = service.store.key_values
 
-    def make(self, name: str, reach: Reach) -> str:
+    def make(self, name: str, reach: TokenScope) -> str:
         """Returns the secret."""
-        if not 0 < len(name := " ".join(name.split())) <= MOST_NAME_LENGTH:
-            raise InputError(
-                f"a token needs a name of 1 to {MOST_NAME_LENGTH} characters: say what it is for"
-            )
+        if not 0 < len(name := " ".join(name.split())) <= MAX_NAME_LENGTH:
+            raise InputError(f"a token needs a name of 1 to {MAX_NAME_LENGTH} characters: say what it is for")
         secret = f"sitesift_{secrets.token_urlsafe(32)}"
         facts = {"name": name, "reach": reach, "created_at": timestamp(now())}
-        self._shelf.put(_TOKENS, _digest(secret), json.dumps(facts))
+        self._key_values.put(_TOKENS, _digest(secret), json.dumps(facts))
         return secret
 
     def all(self) -> list[Token]:
-        tokens = (_token(*item) for item in self._shelf.items(_TOKENS).items())
+        tokens = (_token(*item) for item in self._key_values.items(_TOKENS).items())
         return sorted(tokens, key=lambda token: token.created_at)
 
-    def opens(self, secret: str, reach: Reach) -> bool:
-        stored = self._shelf.get(_TOKENS, key := _digest(secret))
-        return stored is not None and _token(key, stored).reach in (reach, Reach.API)
+    def opens(self, secret: str, reach: TokenScope) -> bool:
+        stored = self._key_values.get(_TOKENS, key := _digest(secret))
+        return stored is not None and _token(key, stored).reach in (reach, TokenScope.API)
 
     def revoke(self, token_id: str) -> None:
-        if self._shelf.get(_TOKENS, token_id) is None:
+        if self._key_values.get(_TOKENS, token_id) is None:
             raise NotFoundError("there is no such token: it may have been revoked already")
-        self._shelf.remove(_TOKENS, token_id)
+        self._key_values.remove(_TOKENS, token_id)
 
 
 class Sessions:
     """Logins with the password of the settings. All of them end when it is changed."""
 
     def __init__(self, service: Service) -> None:
-        self._shelf = service.store.shelf
-        self._hashed = self._shelf.get(_PASSWORD, "scrypt") or ""
+        self._key_values = service.store.key_values
+        self._hashed = self._key_values.get(_PASSWORD, "scrypt") or ""
         if not self._hashed or not self._is_password(service.settings.password):
             self._hashed = _scrypt(service.settings.password, secrets.token_hex(16))
             with service.store.transaction():
-                self._shelf.remove(_SESSIONS)
-                self._shelf.put(_PASSWORD, "scrypt", self._hashed)
+                self._key_values.remove(_SESSIONS)
+                self._key_values.put(_PASSWORD, "scrypt", self._hashed)
 
     def begin(self, password: str) -> str | None:
         """The secret of a new session, or None for a wrong password."""
         if not self._is_password(password):
             return None
-        for key, ends_at in self._shelf.items(_SESSIONS).items():
+        for key, ends_at in self._key_values.items(_SESSIONS).items():
             if datetime.fromisoformat(ends_at) <= now():
-                self._shelf.remove(_SESSIONS, key)
+                self._key_values.remove(_SESSIONS, key)
         secret = secrets.token_urlsafe(32)
-        self._shelf.put(_SESSIONS, _digest(secret), timestamp(now() + SESSION_LIFE))
+        self._key_values.put(_SESSIONS, _digest(secret), timestamp(now() + SESSION_LIFE))
         return secret
 
     def is_open(self, secret: str) -> bool:
-        ends_at = self._shelf.get(_SESSIONS, _digest(secret))
+        ends_at = self._key_values.get(_SESSIONS, _digest(secret))
         return ends_at is not None and now() < datetime.fromisoformat(ends_at)
 
     def end(self, secret: str) -> None:
-        self._shelf.remove(_SESSIONS, _digest(secret))
+        self._key_values.remove(_SESSIONS, _digest(secret))
 
     def _is_password(self, password: str) -> bool:
         return hmac.compare_digest(_scrypt(password, self._hashed.partition("$")[0]), self._hashed)
@@ -109,4 +107,4 @@ def _digest(secret: str) -> str:
 
 def _token(key: str, stored: str) -> Token:
     facts = json.loads(stored)
-    return Token(key, facts["name"], Reach(facts["reach"]), datetime.fromisoformat(facts["created_at"]))
+    return Token(key, facts["name"], TokenScope(facts["reach"]), datetime.fromisoformat(facts["created_at"]))

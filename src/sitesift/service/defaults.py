@@ -9,7 +9,7 @@ from sitesift.service.validation import check_defaults, check_targets
 from sitesift.store import Store
 
 
-class TagDefaults:
+class DefaultsManager:
     def __init__(self, store: Store, policy: AddressPolicy | None) -> None:
         self._store = store
         self._policy = policy

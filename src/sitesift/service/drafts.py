@@ -4,34 +4,34 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from sitesift.check.detect import assess
+from sitesift.check.detect import detect
 from sitesift.check.fields import read_fields
-from sitesift.check.inputs import Case
-from sitesift.check.options import AllDefaults, Terms, terms_of
-from sitesift.check.outcome import Conclusion
-from sitesift.engine.session import Visit
+from sitesift.check.inputs import CheckInput
+from sitesift.check.options import AllDefaults, EffectiveOptions, effective_options
+from sitesift.check.outcome import OutcomeBuilder
+from sitesift.engine.session import CheckSession
 from sitesift.errors import InputError, SitesiftError
 from sitesift.extract import dump, learn, load, teach
 from sitesift.fetch.fetcher import Fetcher
 from sitesift.model.outcomes import NewVersion, NewWatch
-from sitesift.model.pages import Page, Reply
+from sitesift.model.pages import FetchResult, Page
 from sitesift.model.watches import Watch
 from sitesift.settings import Settings
 
 
 @dataclass
-class Draft:
+class WatchDraft:
     new: NewWatch
     remarks: list[str] = field(default_factory=list)
     error: SitesiftError | None = None
 
 
-async def draft(watches: Sequence[Watch], defaults: AllDefaults, settings: Settings) -> list[Draft]:
+async def draft(watches: Sequence[Watch], defaults: AllDefaults, settings: Settings) -> list[WatchDraft]:
     """Learn wrappers from example values, and keep each page as its watch's first version.
 
     The watches have the same options. One whose page lacks the example values borrows a wrapper from another.
     """
-    terms = [terms_of(watch, defaults, settings) for watch in watches]
+    terms = [effective_options(watch, defaults, settings) for watch in watches]
     async with Fetcher(settings) as fetcher:
         replies = await asyncio.gather(*(_fetch(fetcher, *pair) for pair in zip(watches, terms, strict=True)))
     wrappers = [_learned(watch, reply) for watch, reply in zip(watches, replies, strict=True)]
@@ -40,22 +40,22 @@ async def draft(watches: Sequence[Watch], defaults: AllDefaults, settings: Setti
     drafts = []
     for watch, reply, wrapper in zip(watches, replies, wrappers, strict=True):
         if isinstance(wrapper, SitesiftError) and not (spare and _fits(spare, watch, reply)):
-            drafts.append(Draft(NewWatch(watch), error=wrapper))
+            drafts.append(WatchDraft(NewWatch(watch), error=wrapper))
         else:
             options = replace(watch.options, wrapper=spare if isinstance(wrapper, SitesiftError) else wrapper)
             watch = replace(watch, options=options)
-            drafts.append(_begun(watch, terms_of(watch, defaults, settings), reply))
+            drafts.append(_begun(watch, effective_options(watch, defaults, settings), reply))
     return drafts
 
 
-async def _fetch(fetcher: Fetcher, watch: Watch, terms: Terms) -> Reply | SitesiftError:
+async def _fetch(fetcher: Fetcher, watch: Watch, terms: EffectiveOptions) -> FetchResult | SitesiftError:
     try:
-        return await Visit(fetcher, watch.url, terms, watch.state.cookies).fetch()
+        return await CheckSession(fetcher, watch.url, terms, watch.state.cookies).fetch()
     except SitesiftError as error:
         return error
 
 
-def _learned(watch: Watch, reply: Reply | SitesiftError) -> str | SitesiftError | None:
+def _learned(watch: Watch, reply: FetchResult | SitesiftError) -> str | SitesiftError | None:
     if not watch.options.fields:
         return watch.options.wrapper
     if isinstance(reply, SitesiftError):
@@ -78,24 +78,24 @@ def _wrapper_for(watch: Watch, page: Page) -> str:
     return dump(teach(extractor, page, dict(options.fields)))
 
 
-def _fits(wrapper: str, watch: Watch, reply: Reply | SitesiftError) -> bool:
+def _fits(wrapper: str, watch: Watch, reply: FetchResult | SitesiftError) -> bool:
     options = replace(watch.options, wrapper=wrapper, price=False)
     try:
-        return isinstance(reply, Reply) and any(read_fields(options, reply.page).values())
+        return isinstance(reply, FetchResult) and any(read_fields(options, reply.page).values())
     except SitesiftError:
         return False
 
 
-def _begun(watch: Watch, terms: Terms, reply: Reply | SitesiftError) -> Draft:
-    case = Case(url=watch.url, options=terms.options, page=replace(watch.page, version_id=None))
+def _begun(watch: Watch, terms: EffectiveOptions, reply: FetchResult | SitesiftError) -> WatchDraft:
+    case = CheckInput(url=watch.url, options=terms.options, page=replace(watch.page, version_id=None))
     try:
         if isinstance(reply, SitesiftError):
             raise reply
-        finding = assess(case, [reply])
+        finding = detect(case, [reply])
     except SitesiftError as error:
-        return Draft(NewWatch(watch), [f"the page could not be read just now: {error}"])
+        return WatchDraft(NewWatch(watch), [f"the page could not be read just now: {error}"])
 
-    conclusion = Conclusion(watch, terms, reply.fetched_at)
+    conclusion = OutcomeBuilder(watch, terms, reply.fetched_at)
     version = NewVersion(reply, finding.hashes or {})
     conclusion.found(case, finding, version, reply)
     outcome, result = conclusion.succeeded()
@@ -107,4 +107,4 @@ def _begun(watch: Watch, terms: Terms, reply: Reply | SitesiftError) -> Draft:
     # It has not been checked yet, so it stays due.
     begun = replace(outcome.watch, checked_at=None, next_check_at=watch.next_check_at)
     events = tuple(replace(event, new_version_id=0) for event in outcome.events)
-    return Draft(NewWatch(begun, (version,), has_baseline=True, events=events), remarks)
+    return WatchDraft(NewWatch(begun, (version,), has_baseline=True, events=events), remarks)

@@ -15,7 +15,7 @@ from sitesift.service import Service
 
 def evidence_files(service: Service, watch: Watch, version: Version) -> dict[str, bytes]:
     """By name: the page's exact bytes, any screenshot, the facts of the fetch, and the checksums of those."""
-    reply = service.archive.read(version, screenshot=True)
+    reply = service.history.read(version, screenshot=True)
     media_type = reply.page.content_type.partition(";")[0].strip().lower()
     page_name = f"page{mimetypes.guess_extension(media_type) or '.bin'}"
     facts = {

@@ -3,20 +3,20 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from sitesift.check.options import terms_of
+from sitesift.check.options import effective_options
 from sitesift.document import Document, read
 from sitesift.document.imported import read_alike
 from sitesift.errors import InputError, NotFoundError, SitesiftError
 from sitesift.model.changes import Diff, Kind
 from sitesift.model.history import Version
-from sitesift.model.pages import Reply
+from sitesift.model.pages import FetchResult
 from sitesift.model.watches import Watch
 from sitesift.noise.masking import Sample, without_noise
 from sitesift.settings import Settings
 from sitesift.store import Store
 
 
-class Archive:
+class History:
     def __init__(self, store: Store, settings: Settings) -> None:
         self._store = store
         self._settings = settings
@@ -52,7 +52,7 @@ class Archive:
             return old, new
         raise InputError(f"version {new.id} is the first of its page, so there is none to compare it with")
 
-    def read(self, version: Version, *, screenshot: bool = False) -> Reply:
+    def read(self, version: Version, *, screenshot: bool = False) -> FetchResult:
         """The exact bytes, with the time, the final URL and the headers."""
         return self._store.versions.read(version.id, screenshot=screenshot)
 
@@ -70,7 +70,7 @@ class Archive:
 
     def compare(self, watch: Watch, old: Version, new: Version) -> tuple[Diff, Document, Document]:
         """The diff as a check would see it today: within the watch's scope, and less clocks and masks."""
-        options = terms_of(watch, self._store.defaults.all(), self._settings).options
+        options = effective_options(watch, self._store.defaults.all(), self._settings).options
         replies = self.read(old), self.read(new)
         documents = read_alike([reply.page for reply in replies], options)
         before, after = map(Sample, documents, (reply.server_time for reply in replies))

@@ -21,8 +21,8 @@ def telling_changes(service: Service, event: Event) -> list[Change]:
     if not (event.old_version_id and event.new_version_id):
         return []
     watch = service.watches.get(event.watch_id)
-    diff = service.archive.compare(
-        watch, *service.archive.pair(watch, event.old_version_id, event.new_version_id)
+    diff = service.history.compare(
+        watch, *service.history.pair(watch, event.old_version_id, event.new_version_id)
     )[0]
     content = (change for change in diff.changes if change.kind is Kind.CONTENT)
     by_text = {change.new or change.old or "": change for change in content}

@@ -14,12 +14,12 @@ from sitesift.store.copying import Progress, no_progress
 from sitesift.store.database import Database
 from sitesift.store.pruning import Pruned, prune
 from sitesift.store.restoring import copy_database, restore
-from sitesift.store.verifying import Verdict, verify
+from sitesift.store.verifying import IntegrityReport, verify
 
-__all__ = ["Pruned", "Retention", "Upkeep", "Verdict", "restore"]
+__all__ = ["IntegrityReport", "Maintenance", "Pruned", "Retention", "restore"]
 
-MOST_KEPT_DAYS = 36_500
-MOST_KEPT_VERSIONS = 1_000_000
+MAX_KEPT_DAYS = 36_500
+MAX_KEPT_VERSIONS = 1_000_000
 RETENTION_EVERY = timedelta(hours=1)
 _SECTION = "retention"
 
@@ -32,20 +32,20 @@ class Retention:
     versions: int = 1  # The newest of each page.
 
     def __post_init__(self) -> None:
-        if not 0 <= self.days <= MOST_KEPT_DAYS:
-            raise InputError(f"cannot keep {self.days} days: give from 0 to {MOST_KEPT_DAYS:,}")
-        if not 1 <= self.versions <= MOST_KEPT_VERSIONS:
-            raise InputError(f"cannot keep {self.versions} versions: give from 1 to {MOST_KEPT_VERSIONS:,}")
+        if not 0 <= self.days <= MAX_KEPT_DAYS:
+            raise InputError(f"cannot keep {self.days} days: give from 0 to {MAX_KEPT_DAYS:,}")
+        if not 1 <= self.versions <= MAX_KEPT_VERSIONS:
+            raise InputError(f"cannot keep {self.versions} versions: give from 1 to {MAX_KEPT_VERSIONS:,}")
 
 
-class Upkeep:
+class Maintenance:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._database = store.database
 
     def backup(
         self, path: Path, *, overwrite: bool = False, progress: Progress = no_progress
-    ) -> tuple[Path, Verdict]:
+    ) -> tuple[Path, IntegrityReport]:
         """Write one file, or a dated one in a folder. Returns its path, and how it read back."""
         if path.is_dir():
             path = unused_name(self._database, "backup", path)
@@ -57,7 +57,7 @@ class Upkeep:
         with closing(Database(path)) as written:
             return path, verify(written, progress)
 
-    def verify(self, progress: Progress = no_progress) -> Verdict:
+    def verify(self, progress: Progress = no_progress) -> IntegrityReport:
         """Read everything, and check it against its checksums."""
         return verify(self._database, progress)
 
@@ -76,22 +76,22 @@ class Upkeep:
 
     def retention(self) -> Retention | None:
         """The stored policy. With none, everything is kept."""
-        policy = self._store.shelf.get(_SECTION, "policy")
+        policy = self._store.key_values.get(_SECTION, "policy")
         return Retention(**json.loads(policy)) if policy else None
 
     def set_retention(self, retention: Retention | None) -> None:
         with self._store.transaction():
-            self._store.shelf.remove(_SECTION)
+            self._store.key_values.remove(_SECTION)
             if retention:
-                self._store.shelf.put(_SECTION, "policy", json.dumps(asdict(retention)))
+                self._store.key_values.put(_SECTION, "policy", json.dumps(asdict(retention)))
 
     def apply_retention(self) -> Pruned:
         """Prune by the stored policy, unless some process did within the hour. Cheap enough to call often."""
         retention = self.retention()
-        applied = retention and self._store.shelf.get(_SECTION, "applied_at")
+        applied = retention and self._store.key_values.get(_SECTION, "applied_at")
         if not retention or (applied and abs(now() - datetime.fromisoformat(applied)) < RETENTION_EVERY):
             return Pruned()
-        self._store.shelf.put(_SECTION, "applied_at", now().isoformat())
+        self._store.key_values.put(_SECTION, "applied_at", now().isoformat())
         return self.prune(retention)
 
     def _vet_overwriting(self, path: Path, overwrite: bool) -> None:

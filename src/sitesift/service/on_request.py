@@ -9,14 +9,14 @@ from sitesift.model.options import WatchOptions
 from sitesift.model.outcomes import CheckResult
 from sitesift.model.watches import Watch
 from sitesift.service import Service
-from sitesift.service.watches import Addition
+from sitesift.service.watches import AddResult
 
 log = logging.getLogger(__name__)
 
 PATIENCE_SECONDS = 12.0
 
 
-def add_one(service: Service, url: str, options: WatchOptions) -> tuple[Watch, Addition]:
+def add_one(service: Service, url: str, options: WatchOptions) -> tuple[Watch, AddResult]:
     """A bad URL or page raises, since there is no other to go on with."""
     [addition] = service.watches.add([url], options)
     if addition.watch is None:

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
 
-from sitesift.check.options import terms_of
+from sitesift.check.options import effective_options
 from sitesift.fetch.fetcher import Fetcher
 from sitesift.fetch.transport import options_for_link
 from sitesift.model.addresses import AddressPolicy
@@ -27,7 +27,7 @@ class PageFiles:
         options, policy = FetchOptions(), AddressPolicy.of(settings.allow_private)
         if watch:
             options = replace(options_for_link(watch.url, url, watch.options), browser=False, encoding=None)
-            policy = terms_of(watch, {}, settings).policy
+            policy = effective_options(watch, {}, settings).policy
         return (await self._fetcher.fetch(url, options, policy)).page
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from sitesift.fetch.steps import redacted_steps
 from sitesift.model.history import Event, Version
 from sitesift.model.masks import Mask
-from sitesift.model.notices import Letter
+from sitesift.model.notices import OutboxMessage
 from sitesift.model.options import Options
 from sitesift.model.times import timestamp
 from sitesift.model.urls import without_credentials
@@ -84,18 +84,18 @@ def describe_version(version: Version) -> dict[str, Any]:
     }
 
 
-def describe_letter(letter: Letter) -> dict[str, Any]:
+def describe_message(message: OutboxMessage) -> dict[str, Any]:
     return {
-        "id": letter.id,
-        "watch_id": letter.notice.watch_id,
-        "name": letter.notice.name,
-        "summary": letter.notice.summary,
-        "at": timestamp(letter.notice.at),
-        "target": redacted(letter.target),
-        "attempts": letter.attempts,
-        "error": letter.error,
-        "held_until": _time(letter.held_until),
-        "retry_at": _time(letter.retry_at),
+        "id": message.id,
+        "watch_id": message.notice.watch_id,
+        "name": message.notice.name,
+        "summary": message.notice.summary,
+        "at": timestamp(message.notice.at),
+        "target": redacted(message.target),
+        "attempts": message.attempts,
+        "error": message.error,
+        "held_until": _time(message.held_until),
+        "retry_at": _time(message.retry_at),
     }
 
 

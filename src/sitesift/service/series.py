@@ -10,7 +10,7 @@ from sitesift.model.history import EventType
 from sitesift.model.watches import Watch
 from sitesift.service import Service
 
-MOST_EVENTS_CHARTED = 1000
+MAX_EVENTS_CHARTED = 1000
 
 
 class Point(NamedTuple):
@@ -29,7 +29,7 @@ def series_of(service: Service, watch: Watch) -> dict[str, list[Point]]:
     if not watch.fields:
         return {}
     types = [EventType.FIRST, EventType.CHANGED]
-    events = service.events.search(watch_id=watch.id, types=types, limit=MOST_EVENTS_CHARTED)
+    events = service.events.search(watch_id=watch.id, types=types, limit=MAX_EVENTS_CHARTED)
     readings = [(event.at, event.fields) for event in reversed(events)]
     series: dict[str, list[Point]] = {}
     for at, fields in [*readings, (watch.checked_at or watch.created_at, watch.fields)]:

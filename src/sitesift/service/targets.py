@@ -1,6 +1,6 @@
 """The notification targets of a tag, or of everything, known by their position, since they are secret."""
 
-from sitesift.check.options import terms_of
+from sitesift.check.options import effective_options
 from sitesift.engine.delivery import send_test
 from sitesift.errors import InputError, NotFoundError
 from sitesift.model.times import now
@@ -30,7 +30,7 @@ def try_target(service: Service, tag: str, position: int) -> None:
 
 def try_targets_of(service: Service, watch: Watch) -> int:
     """Send a test to each target that the watch has or inherits, and count them."""
-    terms = terms_of(watch, service.store.defaults.all(), service.settings)
+    terms = effective_options(watch, service.store.defaults.all(), service.settings)
     if not terms.options.notify:
         raise InputError(f"watch {watch.id} has no target: give one to it, to its tag or to every watch")
     for target in terms.options.notify:

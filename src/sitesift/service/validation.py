@@ -19,8 +19,8 @@ from sitesift.rules.conditions import parse_rule
 from sitesift.rules.quiet import check_delivery_times
 from sitesift.rules.schedule import check_schedule
 
-MOST_NAME_LENGTH = 200
-MOST_SITE_PAGES = 100_000
+MAX_NAME_LENGTH = 200
+MAX_SITE_PAGES = 100_000
 
 
 def tidied(options: WatchOptions) -> WatchOptions:
@@ -53,10 +53,10 @@ def check_options(options: WatchOptions) -> None:
     check_fetch_options(options)
     check_schedule(options.every, options.timezone)
     _check_delivery(options)
-    if any(len(name) > MOST_NAME_LENGTH for name in (options.name or "", *options.tags)):
-        raise InputError(f"a name or a tag is too long: the limit is {MOST_NAME_LENGTH} characters")
-    if not (0 < options.max_pages <= MOST_SITE_PAGES and options.max_depth >= 0):
-        raise InputError(f"a site may have 1 to {MOST_SITE_PAGES:,} pages, and a depth of 0 or more")
+    if any(len(name) > MAX_NAME_LENGTH for name in (options.name or "", *options.tags)):
+        raise InputError(f"a name or a tag is too long: the limit is {MAX_NAME_LENGTH} characters")
+    if not (0 < options.max_pages <= MAX_SITE_PAGES and options.max_depth >= 0):
+        raise InputError(f"a site may have 1 to {MAX_SITE_PAGES:,} pages, and a depth of 0 or more")
     if options.site and (options.follows_fields or options.against_pinned):
         raise InputError(
             "--site compares whole pages with their last versions: watch fields or a pin on one page"

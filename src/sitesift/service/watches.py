@@ -13,7 +13,7 @@ from sitesift.model.outcomes import NewWatch
 from sitesift.model.times import now
 from sitesift.model.urls import without_credentials
 from sitesift.model.watches import Watch
-from sitesift.service.drafts import Draft, draft
+from sitesift.service.drafts import WatchDraft, draft
 from sitesift.service.editing import edited, with_mask_undone
 from sitesift.service.validation import check_address, check_options, check_targets, split_credentials, tidied
 from sitesift.settings import Settings
@@ -26,7 +26,7 @@ _DRAFTED_AT_ONCE = 100
 
 
 @dataclass(frozen=True, slots=True)
-class Addition:
+class AddResult:
     """How adding one URL went. It has a watch or an error."""
 
     url: str
@@ -36,7 +36,7 @@ class Addition:
     error: SitesiftError | None = None
 
 
-class Roster:
+class WatchManager:
     def __init__(self, store: Store, settings: Settings, policy: AddressPolicy | None) -> None:
         """`policy` limits the addresses that may be named. The owner has none."""
         self._store = store
@@ -47,20 +47,20 @@ class Roster:
         self.tags = store.watches.tags
         self.get_many = store.watches.get_many
 
-    def add(self, urls: Iterable[str], options: WatchOptions) -> list[Addition]:
+    def add(self, urls: Iterable[str], options: WatchOptions) -> list[AddResult]:
         """Bad options raise. A bad URL or page is reported in its place, and stops no other."""
         self.vet(options := tidied(options))
         urls = list(urls)
-        additions: dict[int, Addition] = {}
+        additions: dict[int, AddResult] = {}
         watches: dict[int, Watch] = {}
         for position, url in enumerate(urls):
             try:
                 watch = self.unstored(url, options)
             except InputError as error:
-                additions[position] = Addition(without_credentials(url), error=error)
+                additions[position] = AddResult(without_credentials(url), error=error)
                 continue
             if twin := self._twin(watch):
-                additions[position] = Addition(watch.url, twin)
+                additions[position] = AddResult(watch.url, twin)
             else:
                 watches[position] = watch
 
@@ -69,7 +69,7 @@ class Roster:
         stored = dict(zip(good, self._store.watches.add([one.new for one in good.values()]), strict=True))
         for position, one in drafts.items():
             kept, new = stored.get(position, (None, False))
-            additions[position] = Addition(
+            additions[position] = AddResult(
                 one.new.watch.url, kept, new, one.remarks if new else (), one.error
             )
         return [additions[position] for position in range(len(urls))]
@@ -173,9 +173,9 @@ class Roster:
         wanted = replace(watch.options, wrapper=None)
         return next((other for other in same_url if replace(other.options, wrapper=None) == wanted), None)
 
-    def _drafts(self, watches: list[Watch], options: WatchOptions) -> list[Draft]:
+    def _drafts(self, watches: list[Watch], options: WatchOptions) -> list[WatchDraft]:
         if options.site or not (options.fields or options.price or options.when):
-            return [Draft(NewWatch(watch)) for watch in watches]
+            return [WatchDraft(NewWatch(watch)) for watch in watches]
         defaults = self._store.defaults.all()
         batches = (
             watches[start : start + _DRAFTED_AT_ONCE] for start in range(0, len(watches), _DRAFTED_AT_ONCE)

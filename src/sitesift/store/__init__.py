@@ -10,13 +10,13 @@ from sitesift.store.backlog import Backlog
 from sitesift.store.chains import Chains
 from sitesift.store.commits import commit
 from sitesift.store.database import Database
-from sitesift.store.events import Events
-from sitesift.store.key_values import Shelf, TagDefaults
+from sitesift.store.events import EventStore
+from sitesift.store.key_values import DefaultsStore, KeyValueStore
 from sitesift.store.opening import make_ready
 from sitesift.store.outbox import Outbox
-from sitesift.store.pages import Pages
-from sitesift.store.versions import Versions
-from sitesift.store.watches import Watches
+from sitesift.store.pages import PageStore
+from sitesift.store.versions import VersionStore
+from sitesift.store.watches import WatchStore
 
 
 class Store:
@@ -27,14 +27,14 @@ class Store:
         make_ready(self.database)
         self.location = self.database.location  # Safe to show.
         self._chains = Chains()
-        self.watches = Watches(self.database, self._chains)
+        self.watches = WatchStore(self.database, self._chains)
         self.backlog = Backlog(self.database)
-        self.pages = Pages(self.database)
-        self.versions = Versions(self.database, self._chains)
-        self.events = Events(self.database)
+        self.pages = PageStore(self.database)
+        self.versions = VersionStore(self.database, self._chains)
+        self.events = EventStore(self.database)
         self.outbox = Outbox(self.database)
-        self.shelf = Shelf(self.database)
-        self.defaults = TagDefaults(self.shelf)
+        self.key_values = KeyValueStore(self.database)
+        self.defaults = DefaultsStore(self.key_values)
 
     def commit(self, outcomes: Sequence[Outcome]) -> list[bool]:
         """Write checks in one transaction. False for one whose watch is gone, or was written meanwhile."""

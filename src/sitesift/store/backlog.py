@@ -9,7 +9,7 @@ from sitesift.store.columns import key_of
 from sitesift.store.database import Database
 from sitesift.store.schema import watches
 
-MOST_HOSTS_LEFT_OUT = 1000  # Each is a parameter, of which SQL Server takes 2,100.
+MAX_HOSTS_LEFT_OUT = 1000  # Each is a parameter, of which SQL Server takes 2,100.
 _ROWS_AT_ONCE = 500
 
 _IS_DUE = ~watches.c.paused, watches.c.next_check_at <= bindparam("by")
@@ -34,7 +34,7 @@ class Backlog:
 
     def oldest(self, by: datetime, limit: int, *, besides: Collection[str] = ()) -> list[tuple[int, str]]:
         """The most overdue first, less those on the hosts named in `besides`."""
-        keys = [key_of(host) for host in besides][:MOST_HOSTS_LEFT_OUT]
+        keys = [key_of(host) for host in besides][:MAX_HOSTS_LEFT_OUT]
         query = _DUE.where(watches.c.host_key.not_in(keys)) if keys else _DUE
         return self._read(query.order_by(*_IN_LINE).limit(limit), by=by)
 

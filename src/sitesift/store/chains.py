@@ -17,8 +17,8 @@ from sitesift.store.columns import key_of
 from sitesift.store.schema import screenshots, versions
 from sitesift.store.snapshots import checksums_of, pack_hashes, to_snapshot
 
-MOST_STEPS = 7  # From a waypoint to a version.
-MOST_STRIDES = 7  # From a full copy to a waypoint.
+MAX_STEPS = 7  # From a waypoint to a version.
+MAX_STRIDES = 7  # From a full copy to a waypoint.
 CACHE_BYTES = 8_000_000  # The baselines of some 50 usual pages, from their check to its commit.
 
 Link = Row[*tuple[Any, ...]]  # A row of `versions` with at least these columns:
@@ -84,9 +84,9 @@ class Chains:
     ) -> dict[str, Any]:
         base = connection.execute(_BASE, {"id": base_id, **page}).first() if base_id else None
         steps = base.steps + 1 if base else 0
-        if steps > MOST_STEPS:
+        if steps > MAX_STEPS:
             waypoint = connection.execute(_WAYPOINT, page).first()
-            base, steps = waypoint if waypoint and waypoint.depth < MOST_STRIDES else None, 0
+            base, steps = waypoint if waypoint and waypoint.depth < MAX_STRIDES else None, 0
         if base:
             with suppress(DamagedVersionError):  # Damage to the past must not cost the present.
                 earlier = self.snapshot(connection, base)

@@ -43,7 +43,7 @@ class Id(TypeDecorator[int]):
         return value if value is None or abs(value) <= LARGEST_INTEGER else -1
 
 
-class Words(TypeDecorator[str]):
+class SafeText(TypeDecorator[str]):
     """Text from a page or a user. A character that cannot be stored becomes U+FFFD."""
 
     impl = TEXT
@@ -53,7 +53,7 @@ class Words(TypeDecorator[str]):
         return value and storable(value)
 
 
-class Moment(TypeDecorator[datetime]):
+class Timestamp(TypeDecorator[datetime]):
     """A time in UTC, as microseconds since 1970."""
 
     impl = BigInteger

@@ -10,7 +10,7 @@ from sitesift.model.outcomes import Outcome, PageUpdate
 from sitesift.model.watches import PageState
 from sitesift.store.chains import Chains
 from sitesift.store.events import add_events
-from sitesift.store.outbox import add_letters
+from sitesift.store.outbox import add_messages
 from sitesift.store.pages import put_states
 from sitesift.store.schema import watches
 from sitesift.store.watch_rows import checked_columns, hold_watches
@@ -34,7 +34,9 @@ def commit(connection: Connection, chains: Chains, outcomes: Sequence[Outcome]) 
     if rows:
         connection.execute(_UPDATE, rows)
     add_events(connection, [event for outcome in written for event in outcome.events])
-    add_letters(connection, [(outcome.watch.id, letter) for outcome in written for letter in outcome.letters])
+    add_messages(
+        connection, [(outcome.watch.id, message) for outcome in written for message in outcome.messages]
+    )
     return accepted
 
 

@@ -26,7 +26,7 @@ class EventFilters(TypedDict, total=False):
     types: Sequence[EventType]
 
 
-class Events:
+class EventStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 

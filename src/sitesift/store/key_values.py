@@ -11,7 +11,7 @@ from sitesift.store.schema import shelf
 _DEFAULTS = "store.defaults"
 
 
-class Shelf:
+class KeyValueStore:
     """Sections whose names start with "store." are the store's own."""
 
     def __init__(self, database: Database) -> None:
@@ -47,13 +47,13 @@ class Shelf:
             connection.execute(statement if key is None else statement.filter_by(key=key_of(key)))
 
 
-class TagDefaults:
-    def __init__(self, shelf: Shelf) -> None:
-        self._shelf = shelf
+class DefaultsStore:
+    def __init__(self, key_values: KeyValueStore) -> None:
+        self._key_values = key_values
 
     def all(self) -> dict[str, tuple[Defaults, tuple[str, ...]]]:
         """By tag, where "" stands for every watch; each with those of its targets that are trusted."""
-        stored = {tag: from_json(text) for tag, text in self._shelf.items(_DEFAULTS).items()}
+        stored = {tag: from_json(text) for tag, text in self._key_values.items(_DEFAULTS).items()}
         return {
             tag: (Defaults.from_json(data["options"]), tuple(data["trusted"])) for tag, data in stored.items()
         }
@@ -61,6 +61,6 @@ class TagDefaults:
     def put(self, tag: str, defaults: Defaults, trusted: tuple[str, ...] = ()) -> None:
         """Defaults that set nothing are forgotten."""
         if options := defaults.to_json():
-            self._shelf.put(_DEFAULTS, tag, to_json({"options": options, "trusted": trusted}))
+            self._key_values.put(_DEFAULTS, tag, to_json({"options": options, "trusted": trusted}))
         else:
-            self._shelf.remove(_DEFAULTS, tag)
+            self._key_values.remove(_DEFAULTS, tag)

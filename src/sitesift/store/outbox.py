@@ -1,7 +1,7 @@
-"""Letters that wait to be delivered.
+"""Messages that wait to be delivered.
 
-The letters of one watch to one target stand in a line, and none is handed out while one before it is not.
-Digest letters have a line of their own, so a letter that is to go at once never waits for a digest.
+The messages of one watch to one target stand in a line, and none is handed out while one before it is not.
+Digest messages have a line of their own, so a message that is to go at once never waits for a digest.
 """
 
 from collections.abc import Iterable, Sequence
@@ -22,7 +22,7 @@ from sqlalchemy import (
     select,
 )
 
-from sitesift.model.notices import Letter, Notice
+from sitesift.model.notices import Notice, OutboxMessage
 from sitesift.store.columns import key_of
 from sitesift.store.database import Database
 from sitesift.store.queries import chunks, from_json, paged, to_json
@@ -44,7 +44,7 @@ class Outbox:
         self._database = database
 
     def targets(self, now: datetime, *, waiting_too: bool = False) -> list[str]:
-        """Those that have letters to claim, the longest waiting first."""
+        """Those that have messages to claim, the longest waiting first."""
         firsts = (
             select(func.min(outbox.c.id)).where(_claimable(now, waiting_too)).group_by(outbox.c.target_key)
         )
@@ -60,10 +60,10 @@ class Outbox:
         waiting_too: bool = False,
         limit: int | None = None,
         target: str | None = None,
-    ) -> list[Letter]:
-        """Take due letters, oldest first, which nobody else gets until the lease ends.
+    ) -> list[OutboxMessage]:
+        """Take due messages, oldest first, which nobody else gets until the lease ends.
 
-        `waiting_too` takes those before their `retry_at` as well. With one digest letter come all that are
+        `waiting_too` takes those before their `retry_at` as well. With one digest message come all that are
         due for its target, even past the limit.
         """
         due = _OLDEST_FIRST.where(_claimable(now, waiting_too))
@@ -75,7 +75,7 @@ class Outbox:
                 digests = due.where(outbox.c.digest, outbox.c.target_key.in_(targets))
                 rows |= {row.id: row for row in connection.execute(digests)}
             self._apply(outbox.update().values(claimed_until=now + lease, retry_at=None), rows)
-        return [_letter(rows[letter_id]) for letter_id in sorted(rows)]
+        return [_message(rows[message_id]) for message_id in sorted(rows)]
 
     def renew(self, ids: Iterable[int], until: datetime) -> None:
         """Extend the lease of those that are still claimed."""
@@ -100,10 +100,10 @@ class Outbox:
         }
         self._apply(outbox.update().values(values), ids)
 
-    def pending(self, limit: int | None = None) -> list[Letter]:
+    def pending(self, limit: int | None = None) -> list[OutboxMessage]:
         """All that are undelivered, oldest first."""
         with self._database.reading() as connection:
-            return list(map(_letter, connection.execute(paged(_OLDEST_FIRST, limit))))
+            return list(map(_message, connection.execute(paged(_OLDEST_FIRST, limit))))
 
     def count(self) -> int:
         with self._database.reading() as connection:
@@ -115,10 +115,10 @@ class Outbox:
                 connection.execute(statement.where(outbox.c.id.in_(chunk)))
 
 
-def add_letters(connection: Connection, letters: Sequence[tuple[int, Letter]]) -> None:
-    """Queue each letter under the id of its watch."""
-    if letters:
-        connection.execute(outbox.insert(), [_row(watch_id, letter) for watch_id, letter in letters])
+def add_messages(connection: Connection, messages: Sequence[tuple[int, OutboxMessage]]) -> None:
+    """Queue each message under the id of its watch."""
+    if messages:
+        connection.execute(outbox.insert(), [_row(watch_id, message) for watch_id, message in messages])
 
 
 def _claimable(now: datetime, waiting_too: bool) -> ColumnElement[bool]:
@@ -131,15 +131,15 @@ def _ready(table: FromClause, now: datetime, waiting_too: bool) -> ColumnElement
     return and_(*(or_(table.c[name].is_(None), table.c[name] <= now) for name in times))
 
 
-def _row(watch_id: int, letter: Letter) -> dict[str, Any]:
-    return {name: getattr(letter, name) for name in _AS_THEY_ARE} | {
+def _row(watch_id: int, message: OutboxMessage) -> dict[str, Any]:
+    return {name: getattr(message, name) for name in _AS_THEY_ARE} | {
         "watch_id": watch_id,
-        "target_key": key_of(letter.target),
-        "created_at": letter.notice.at,
-        "notice": to_json(letter.notice.to_json()),
+        "target_key": key_of(message.target),
+        "created_at": message.notice.at,
+        "notice": to_json(message.notice.to_json()),
     }
 
 
-def _letter(row: Row[*tuple[Any, ...]]) -> Letter:
+def _message(row: Row[*tuple[Any, ...]]) -> OutboxMessage:
     plain = {name: getattr(row, name) for name in _AS_THEY_ARE}
-    return Letter(id=row.id, notice=Notice.from_json(from_json(row.notice)), **plain)
+    return OutboxMessage(id=row.id, notice=Notice.from_json(from_json(row.notice)), **plain)

@@ -13,7 +13,7 @@ from sitesift.store.schema import pages
 from sitesift.store.watch_rows import hold_watches
 
 
-class Pages:
+class PageStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 

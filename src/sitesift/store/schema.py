@@ -18,7 +18,7 @@ from sqlalchemy import (
     Table,
 )
 
-from sitesift.store.columns import BLOB, KEY_BYTES, TEXT, Id, Moment, Words, binary
+from sitesift.store.columns import BLOB, KEY_BYTES, TEXT, Id, SafeText, Timestamp, binary
 
 REVISION = "0001"
 
@@ -55,23 +55,23 @@ watches = _numbered(
     _required("revision", BigInteger),
     _required("paused", Boolean),
     _required("broken", Boolean),
-    _required("next_check_at", Moment),
-    _required("host", Words),
+    _required("next_check_at", Timestamp),
+    _required("host", SafeText),
     _required("host_key", _KEY),
     # What searches read, in one letter case: databases disagree on how to fold anything but ASCII.
-    _required("folded_name", Words),
-    _required("folded_title", Words),
-    _required("folded_url", Words),
+    _required("folded_name", SafeText),
+    _required("folded_title", SafeText),
+    _required("folded_url", SafeText),
     _required("fingerprint", _KEY),  # Of the URL and the options.
-    _required("url", Words),
+    _required("url", SafeText),
     _required("options", TEXT),  # All but the wrapper.
     Column("wrapper_key", _HEX_KEY, ForeignKey("wrappers.key")),
     _required("trusted", TEXT),
-    Column("title", Words),
-    _required("created_at", Moment),
-    Column("checked_at", Moment),
-    Column("changed_at", Moment),
-    Column("error", Words),
+    Column("title", SafeText),
+    _required("created_at", Timestamp),
+    Column("checked_at", Timestamp),
+    Column("changed_at", Timestamp),
+    Column("error", SafeText),
     _required("page", TEXT),
     _required("state", TEXT),
     Index(None, "fingerprint", unique=True),
@@ -86,7 +86,7 @@ tags = Table(
     metadata,
     Column("key", _KEY, primary_key=True),
     _owner(primary_key=True),
-    _required("tag", Words),
+    _required("tag", SafeText),
     Index(None, "watch_id"),
 )
 
@@ -95,7 +95,7 @@ pages = Table(
     metadata,
     _owner(primary_key=True),
     Column("key", _KEY, primary_key=True),
-    _required("url", Words),
+    _required("url", SafeText),
     _required("state", TEXT),
 )
 
@@ -103,10 +103,10 @@ versions = _numbered(
     "versions",
     _owner(),
     _required("page_key", _KEY),
-    _required("page_url", Words),
-    _required("fetched_at", Moment),
-    _required("final_url", Words),
-    _required("content_type", Words),
+    _required("page_url", SafeText),
+    _required("fetched_at", Timestamp),
+    _required("final_url", SafeText),
+    _required("content_type", SafeText),
     _required("size", Integer),
     _required("sha256", binary(32)),
     _required("head_crc", BigInteger),
@@ -130,14 +130,14 @@ screenshots = Table(
 events = _numbered(
     "events",
     _owner(),
-    _required("at", Moment),
+    _required("at", Timestamp),
     _required("type", String(16)),
     _required("alert", Boolean),
     _required("seen", Boolean),
     # No foreign keys: SQL Server refuses a second path along which a deletion could cascade.
     Column("old_version_id", Id),
     Column("new_version_id", Id),
-    _required("summary", Words),
+    _required("summary", SafeText),
     _required("details", TEXT),
     # Each index holds the columns of the other filters too, so that counting reads no rows.
     Index("ix_events_all", "at", "id", "seen", "type", "watch_id"),
@@ -150,14 +150,14 @@ outbox = _numbered(
     _owner(),
     _required("target_key", _KEY),
     _required("digest", Boolean),
-    _required("created_at", Moment),
-    Column("held_until", Moment),
-    Column("retry_at", Moment),
-    Column("claimed_until", Moment),
+    _required("created_at", Timestamp),
+    Column("held_until", Timestamp),
+    Column("retry_at", Timestamp),
+    Column("claimed_until", Timestamp),
     _required("attempts", Integer),
     _required("trusted", Boolean),
-    _required("target", Words),
-    Column("error", Words),
+    _required("target", SafeText),
+    Column("error", SafeText),
     _required("notice", TEXT),
     Index(None, "watch_id", "target_key", "id"),
     Index(None, "target_key", "id"),
@@ -168,7 +168,7 @@ shelf = Table(
     metadata,
     Column("section", _KEY, primary_key=True),
     Column("key", _KEY, primary_key=True),
-    _required("name", Words),
+    _required("name", SafeText),
     _required("content", BLOB),
 )
 

@@ -11,7 +11,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from sitesift.model.changes import Kind
-from sitesift.model.pages import Page, Reply
+from sitesift.model.pages import FetchResult, Page
 from sitesift.store.queries import from_json, to_json
 
 _KINDS = (Kind.CONTENT.value, Kind.STRUCTURAL.value, Kind.COSMETIC.value, Kind.BEHAVIORAL.value)
@@ -24,18 +24,18 @@ class Checksums(NamedTuple):
     head_crc: int
 
 
-def to_snapshot(reply: Reply) -> bytes:
+def to_snapshot(reply: FetchResult) -> bytes:
     head = to_json([reply.status, reply.page.encoding, reply.moved_to, dict(reply.headers)])
     return b"\n".join((head.encode(), reply.page.body))
 
 
 def to_reply(
     snapshot: bytes, address: str, content_type: str, fetched_at: datetime, screenshot: bytes | None
-) -> Reply:
+) -> FetchResult:
     head, _, body = snapshot.partition(b"\n")
     status, encoding, moved_to, headers = from_json(head)
     page = Page(body, address, content_type, encoding)
-    return Reply(page, fetched_at, status, headers, moved_to, screenshot=screenshot)
+    return FetchResult(page, fetched_at, status, headers, moved_to, screenshot=screenshot)
 
 
 def checksums_of(snapshot: bytes) -> Checksums:

@@ -20,13 +20,13 @@ _STREAMED = {"yield_per": 100}
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
+class IntegrityReport:
     watches: int
     versions: int
     problems: tuple[str, ...]  # A line each. With none, the database is sound.
 
 
-def verify(database: Database, progress: Progress = no_progress) -> Verdict:
+def verify(database: Database, progress: Progress = no_progress) -> IntegrityReport:
     """Check the file's structure, every row's JSON, every baseline's presence and every checksum."""
     try:
         with database.reading() as connection:
@@ -37,9 +37,9 @@ def verify(database: Database, progress: Progress = no_progress) -> Verdict:
                 problems += _missing_baselines(connection)
                 problems += _damaged_wrappers(connection)
                 problems += _damaged_versions(connection, total, progress)
-            return Verdict(count_rows(connection, [watches]), total, tuple(problems))
+            return IntegrityReport(count_rows(connection, [watches]), total, tuple(problems))
     except UnreadableError:
-        return Verdict(0, 0, ("the file is malformed",))
+        return IntegrityReport(0, 0, ("the file is malformed",))
 
 
 def _file_problems(connection: Connection) -> Iterator[str]:

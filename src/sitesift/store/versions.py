@@ -7,7 +7,7 @@ from sqlalchemy import Connection, Row, bindparam, select
 
 from sitesift.errors import NotFoundError
 from sitesift.model.history import Version
-from sitesift.model.pages import Reply
+from sitesift.model.pages import FetchResult
 from sitesift.store.chains import Chains
 from sitesift.store.columns import key_of
 from sitesift.store.database import Database
@@ -21,7 +21,7 @@ _BY_ID = _LISTED.where(versions.c.id == bindparam("id"))
 _NEWEST_FIRST = _LISTED.order_by(versions.c.id.desc())
 
 
-class Versions:
+class VersionStore:
     def __init__(self, database: Database, chains: Chains) -> None:
         self._database = database
         self._chains = chains
@@ -30,7 +30,7 @@ class Versions:
         with self._database.reading() as connection:
             return _version(_row(connection, version_id))
 
-    def read(self, version_id: int, *, screenshot: bool = False) -> Reply:
+    def read(self, version_id: int, *, screenshot: bool = False) -> FetchResult:
         """The reply as it came, less its cookies, and checked against its checksum."""
         picture = None
         with self._database.reading() as connection:

@@ -20,10 +20,10 @@ from sitesift.store.events import add_events
 from sitesift.store.queries import chunks, paged, to_json
 from sitesift.store.schema import tags, watches
 from sitesift.store.watch_rows import WATCHES, checked_columns, chosen_columns, hold_watches, to_watch
-from sitesift.store.wrappers import Wrappers, drop_unused_wrappers, keep_wrappers, wrapper_key
+from sitesift.store.wrappers import WrapperStore, drop_unused_wrappers, keep_wrappers, wrapper_key
 
 State = Literal["paused", "broken", "active"]
-MOST_SEARCH_LENGTH = 1000  # SQL Server takes a pattern of 4,000 characters, escapes included.
+MAX_SEARCH_LENGTH = 1000  # SQL Server takes a pattern of 4,000 characters, escapes included.
 
 _STATES = {
     "paused": and_(watches.c.paused),
@@ -34,11 +34,11 @@ _BY_IDS = WATCHES.where(watches.c.id.in_(bindparam("ids", expanding=True)))
 _RESCHEDULE = watches.update().where(watches.c.id == bindparam("watch_id"))
 
 
-class Watches:
+class WatchStore:
     def __init__(self, database: Database, chains: Chains) -> None:
         self._database = database
         self._chains = chains
-        self._wrappers = Wrappers()
+        self._wrappers = WrapperStore()
 
     def add(self, new: Sequence[NewWatch]) -> list[tuple[Watch, bool]]:
         """Each watch as it is stored, and False if one with its URL and options was there already."""
@@ -146,8 +146,8 @@ class Watches:
             return True
 
     def remove(self, ids: Iterable[int]) -> None:
-        """With their history and their undelivered letters."""
-        # Deliveries take their letters in another order, and the two could wait for each other.
+        """With their history and their undelivered messages."""
+        # Deliveries take their messages in another order, and the two could wait for each other.
         with self._database.writing(lock="watches"), self._database.writing(lock="outbox") as connection:
             for chunk in chunks(hold_watches(connection, ids)):
                 chosen = watches.c.id.in_(chunk)
@@ -203,7 +203,7 @@ class Watches:
 
 
 def _filters(text: str, tag: str | None, state: State | None) -> Iterable[ColumnElement[bool]]:
-    if text := text.strip().casefold()[:MOST_SEARCH_LENGTH]:
+    if text := text.strip().casefold()[:MAX_SEARCH_LENGTH]:
         pattern = "%" + re.sub(r"[%_\[!]", r"!\g<0>", text) + "%"  # [ is a wildcard in SQL Server.
         columns = watches.c["folded_name", "folded_title", "folded_url"]
         yield or_(*(column.like(pattern, escape="!") for column in columns))

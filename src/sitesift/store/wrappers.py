@@ -14,7 +14,7 @@ from sitesift.store.schema import watches, wrappers
 CACHE_BYTES = 16_000_000
 
 
-class Wrappers:
+class WrapperStore:
     def __init__(self) -> None:
         self._cache: SizedCache[str] = SizedCache(CACHE_BYTES)
 

@@ -12,17 +12,17 @@ from sitesift.errors import InputError
 from sitesift.tables.cells import Row, as_text
 
 # The format's own limits.
-MOST_ROWS = 1_048_575
-MOST_COLUMNS = 16_384
-MOST_CHARACTERS = 32_767
+MAX_ROWS = 1_048_575
+MAX_COLUMNS = 16_384
+MAX_CHARACTERS = 32_767
 _FIRST_DATE = date(1900, 3, 1)
 
 _WIDEST_COLUMN = 60
 
 
 def write(stream: BinaryIO, columns: Sequence[str], rows: Iterable[Row]) -> None:
-    if len(columns) > MOST_COLUMNS:
-        raise InputError(f"a spreadsheet holds {MOST_COLUMNS:,} columns: use another format")
+    if len(columns) > MAX_COLUMNS:
+        raise InputError(f"a spreadsheet holds {MAX_COLUMNS:,} columns: use another format")
     options = {"constant_memory": True, "use_zip64": True, "default_date_format": "yyyy-mm-dd"}
     with TemporaryDirectory() as scratch, Workbook(stream, options | {"tmpdir": scratch}) as book:
         sheet = book.add_worksheet()
@@ -31,8 +31,8 @@ def write(stream: BinaryIO, columns: Sequence[str], rows: Iterable[Row]) -> None
         widths = [_put(sheet, 0, at, name) for at, name in enumerate(columns)]
         count = 0
         for count, row in enumerate(rows, 1):
-            if count > MOST_ROWS:
-                raise InputError(f"a spreadsheet holds {MOST_ROWS:,} rows: use csv or jsonl")
+            if count > MAX_ROWS:
+                raise InputError(f"a spreadsheet holds {MAX_ROWS:,} rows: use csv or jsonl")
             for at, name in enumerate(columns):
                 widths[at] = max(widths[at], _put(sheet, count, at, row.get(name)))
         for at, width in enumerate(widths):
@@ -44,8 +44,8 @@ def write(stream: BinaryIO, columns: Sequence[str], rows: Iterable[Row]) -> None
 def _put(sheet: Any, row: int, column: int, value: object) -> int:
     """Write one cell, and return its width in characters."""
     text = as_text(value)
-    if len(text) > MOST_CHARACTERS:
-        text = text[: MOST_CHARACTERS - 1] + "…"
+    if len(text) > MAX_CHARACTERS:
+        text = text[: MAX_CHARACTERS - 1] + "…"
     if isinstance(value, int | float | Decimal) and not isinstance(value, bool) and _fits(value):
         sheet.write_number(row, column, value)
     elif isinstance(value, date) and not isinstance(value, datetime) and value >= _FIRST_DATE:

@@ -10,15 +10,15 @@ from fastapi.staticfiles import StaticFiles
 from starlette.types import Scope
 
 from sitesift.errors import InputError
-from sitesift.gather.jobs import Jobs
+from sitesift.gather.jobs import GatherJobs
 from sitesift.service import Service
 from sitesift.service.access import Sessions, Tokens
 from sitesift.service.page_files import page_files
 from sitesift.web import api, feeds, frames, probes
 from sitesift.web.body_limit import BodyLimit
 from sitesift.web.comparisons import Comparisons
-from sitesift.web.context import Context
-from sitesift.web.guard import Guard
+from sitesift.web.context import AppContext
+from sitesift.web.guard import RequestGuard
 from sitesift.web.location import Location
 from sitesift.web.pages import STATIC
 from sitesift.web.previews import Previews
@@ -75,7 +75,7 @@ def create_app(service: Service, *, host: str = "127.0.0.1") -> FastAPI:
     )
     app.state.context = context
     app.add_middleware(BodyLimit)
-    app.add_middleware(Guard, context=context)
+    app.add_middleware(RequestGuard, context=context)
     handle_errors(app)
     app.mount("/static", _FingerprintedFiles(directory=STATIC))
     for module in _OUTSIDE_THE_API:
@@ -84,7 +84,7 @@ def create_app(service: Service, *, host: str = "127.0.0.1") -> FastAPI:
     return app
 
 
-def _context(service: Service, host: str) -> Context:
+def _context(service: Service, host: str) -> AppContext:
     location = Location.of(host, service.settings.public_url)
     if location.exposed and not service.settings.password:
         address = location.origin or host
@@ -93,20 +93,20 @@ def _context(service: Service, host: str) -> Context:
         )
     sessions = Sessions(service) if service.settings.password else None
     service = service.for_the_web()
-    return Context(
+    return AppContext(
         service,
         location,
         Tokens(service),
         sessions,
         Previews(service),
         Comparisons(service),
-        Jobs(service.settings),
+        GatherJobs(service.settings),
     )
 
 
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[dict[str, object]]:
-    context: Context = app.state.context
+    context: AppContext = app.state.context
     try:
         async with page_files(context.service.settings) as files:
             yield {"page_files": files}

@@ -9,14 +9,14 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from sitesift.web.problems import problem
 from sitesift.web.wording import size
 
-MOST_REQUEST_BYTES = 2_000_000  # A route for uploads states its own `max_body_size`.
+MAX_REQUEST_BYTES = 2_000_000  # A route for uploads states its own `max_body_size`.
 
 
 class BodyLimit:
     """Wraps Starlette's, which answers with bare text whatever a handler of errors says."""
 
     def __init__(self, app: ASGIApp) -> None:
-        self._app = RequestBodyLimitMiddleware(app, MOST_REQUEST_BYTES)
+        self._app = RequestBodyLimitMiddleware(app, MAX_REQUEST_BYTES)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         limit = 0

@@ -9,7 +9,7 @@ from sitesift.service.series import Point
 _TOP, _BOTTOM = 8, 92
 
 
-class Step(NamedTuple):
+class ChartStep(NamedTuple):
     point: Point
     x: float
     y: float
@@ -19,7 +19,7 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Chart:
-    steps: list[Step]
+    steps: list[ChartStep]
     lowest: Point
     highest: Point
     end: datetime
@@ -32,4 +32,6 @@ def chart_of(points: list[Point], until: datetime) -> Chart:
     xs = [round(100 * (point.at - start).total_seconds() / seconds, 2) for point in points]
     heights = [float((point.amount - lowest.amount) / spread) if spread else 0.5 for point in points]
     ys = [round(_BOTTOM - height * (_BOTTOM - _TOP), 2) for height in heights]
-    return Chart(list(map(Step, points, xs, ys, [*xs[1:], 100], [*ys[1:], ys[-1]])), lowest, highest, end)
+    return Chart(
+        list(map(ChartStep, points, xs, ys, [*xs[1:], 100], [*ys[1:], ys[-1]])), lowest, highest, end
+    )

@@ -9,7 +9,7 @@ from sitesift.model.watches import Watch
 from sitesift.service import Service
 from sitesift.web.recent import Recent
 
-_MOST_KEPT = 3  # Each holds two parsed pages.
+_MAX_KEPT = 3  # Each holds two parsed pages.
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,8 +24,8 @@ class Comparison:
 
 class Comparisons:
     def __init__(self, service: Service) -> None:
-        self._archive = service.archive
-        self._recent = Recent[Comparison](lambda kept: len(kept) > _MOST_KEPT)
+        self._archive = service.history
+        self._recent = Recent[Comparison](lambda kept: len(kept) > _MAX_KEPT)
 
     def fresh(self, watch: Watch, old_id: int | None, new_id: int | None) -> Comparison:
         """Under the watch's options and masks as they are now."""

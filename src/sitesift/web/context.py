@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 
 from fastapi import Depends, Request
 
-from sitesift.gather.jobs import Job, Jobs
+from sitesift.gather.jobs import GatherJob, GatherJobs
 from sitesift.model.watches import Watch
 from sitesift.service import Service
 from sitesift.service.access import Sessions, Tokens
@@ -15,25 +15,25 @@ from sitesift.web.comparisons import Comparisons
 from sitesift.web.location import Location
 from sitesift.web.previews import Previews
 from sitesift.web.throttle import Throttle
-from sitesift.web.workbench.drafts import Benches
+from sitesift.web.workbench.drafts import WrapperDrafts
 
 
 @dataclass(frozen=True, slots=True)
-class Context:
+class AppContext:
     service: Service  # Under the address policy.
     location: Location
     tokens: Tokens
     sessions: Sessions | None  # None without a password.
     previews: Previews
     comparisons: Comparisons
-    gatherings: Jobs
-    benches: Benches = field(default_factory=Benches)
+    gatherings: GatherJobs
+    benches: WrapperDrafts = field(default_factory=WrapperDrafts)
     logins: Throttle = field(default_factory=Throttle)
     signing_key: bytes = field(default_factory=secrets.token_bytes, repr=False)
 
 
-def context_of(request: Request) -> Context:
-    context: Context = request.app.state.context
+def context_of(request: Request) -> AppContext:
+    context: AppContext = request.app.state.context
     return context
 
 
@@ -51,18 +51,18 @@ def _watch(service: WebService, watch_id: int) -> Watch:
 NamedWatch = Annotated[Watch, Depends(_watch)]  # By `watch_id` in the path.
 
 
-async def _gatherings(request: Request) -> Jobs:
+async def _gatherings(request: Request) -> GatherJobs:
     return context_of(request).gatherings
 
 
-Gatherings = Annotated[Jobs, Depends(_gatherings)]
+Gatherings = Annotated[GatherJobs, Depends(_gatherings)]
 
 
-async def _gathering(gatherings: Gatherings, gathering_id: str) -> Job:
+async def _gathering(gatherings: Gatherings, gathering_id: str) -> GatherJob:
     return gatherings.get(gathering_id)
 
 
-NamedGathering = Annotated[Job, Depends(_gathering)]
+NamedGathering = Annotated[GatherJob, Depends(_gathering)]
 
 
 def link(request: Request, path: str, /, **query: object) -> str:

@@ -17,8 +17,8 @@ from sitesift.web.headlines import story_path
 
 router = APIRouter()
 
-MOST_ENTRIES = 100
-_MOST_PAGES_NAMED = 20
+MAX_ENTRIES = 100
+_MAX_PAGES_NAMED = 20
 # XML 1.0 cannot spell these, not even as references.
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -28,7 +28,7 @@ def changes(
     request: Request, service: WebService, tag: str | None = None, watch: int | None = None
 ) -> Response:
     subject = tag if watch is None else service.watches.get(watch).name
-    events = service.events.search(watch_id=watch, tag=tag or None, alerts_only=True, limit=MOST_ENTRIES)
+    events = service.events.search(watch_id=watch, tag=tag or None, alerts_only=True, limit=MAX_ENTRIES)
 
     feed = Element("feed", xmlns="http://www.w3.org/2005/Atom")
     _write(
@@ -65,7 +65,7 @@ def _entry(request: Request, event: Event, watch: Watch) -> Element:
 def _lines(watch: Watch, event: Event) -> Iterator[str]:
     yield event.summary
     yield from (f"{name}: {as_text(value)}" for name, value in event.fields.items() if value)
-    yield from (f"{what}: {url}" for what, urls in event.pages.items() for url in urls[:_MOST_PAGES_NAMED])
+    yield from (f"{what}: {url}" for what, urls in event.pages.items() for url in urls[:_MAX_PAGES_NAMED])
     yield watch.url
 
 

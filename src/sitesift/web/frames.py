@@ -11,12 +11,12 @@ from sitesift.document import read
 from sitesift.document.decoding import decode
 from sitesift.errors import SitesiftError
 from sitesift.model.pages import Page
-from sitesift.model.urls import MOST_URL_LENGTH
+from sitesift.model.urls import MAX_URL_LENGTH
 from sitesift.model.watches import Watch
 from sitesift.render.addresses import Load, rewrite_css
 from sitesift.render.pages import safe_page
 from sitesift.service.page_files import PageFiles
-from sitesift.web.context import Context, context_of, link
+from sitesift.web.context import AppContext, context_of, link
 
 router = APIRouter()
 
@@ -45,7 +45,7 @@ def through_proxy(request: Request, owner: int | str) -> Load:
     key, source = context_of(request).signing_key, f"w{owner}" if isinstance(owner, int) else f"p{owner}"
 
     def load(url: str) -> str | None:
-        if len(url) > MOST_URL_LENGTH:
+        if len(url) > MAX_URL_LENGTH:
             return None
         packed = urlsafe_b64encode(f"{source} {url}".encode(errors="replace")).decode()
         return link(request, f"/files/{_signature(key, packed)}/{packed}")
@@ -76,7 +76,7 @@ async def page_file(request: Request, signature: str, packed: str) -> Response:
     return await to_thread(_harmless, file, through_proxy(request, owner))
 
 
-def _watch_of(context: Context, owner: int | str) -> Watch | None:
+def _watch_of(context: AppContext, owner: int | str) -> Watch | None:
     return context.service.watches.get(owner) if isinstance(owner, int) else context.previews.get(owner).watch
 
 

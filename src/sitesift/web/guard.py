@@ -12,14 +12,14 @@ from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from sitesift.errors import StoreError
-from sitesift.service.access import Reach
-from sitesift.web.context import Context, from_htmx, link, route_path, route_path_and_query
+from sitesift.service.access import TokenScope
+from sitesift.web.context import AppContext, from_htmx, link, route_path, route_path_and_query
 from sitesift.web.location import is_another_machine
 from sitesift.web.problems import is_for_programs, problem
 
 SESSION_COOKIE = "sitesift_session"
 _PUBLIC = ("/login", "/healthz", "/static")
-_OPENED_BY_TOKENS = {"/api": Reach.API, "/metrics": Reach.API, "/feeds": Reach.FEEDS}
+_OPENED_BY_TOKENS = {"/api": TokenScope.API, "/metrics": TokenScope.API, "/feeds": TokenScope.FEEDS}
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -33,8 +33,8 @@ _HEADERS = {
 }
 
 
-class Guard:
-    def __init__(self, app: ASGIApp, context: Context) -> None:
+class RequestGuard:
+    def __init__(self, app: ASGIApp, context: AppContext) -> None:
         self._app = app
         self._context = context
 
@@ -93,7 +93,7 @@ class Guard:
         reach = next((reach for top, reach in _OPENED_BY_TOKENS.items() if _is_under(top, path)), None)
         scheme, _, secret = request.headers.get("authorization", "").partition(" ")
         if scheme.lower() != "bearer":  # Feed readers can only be given a URL.
-            secret = request.query_params.get("token", "") if reach is Reach.FEEDS else ""
+            secret = request.query_params.get("token", "") if reach is TokenScope.FEEDS else ""
         return bool(reach and secret and self._context.tokens.opens(secret.strip(), reach))
 
 

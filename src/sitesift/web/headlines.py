@@ -12,7 +12,7 @@ from sitesift.render.report import words_html
 from sitesift.service.series import amount_of
 from sitesift.web.wording import sentence
 
-_MOST_VALUE_CHARACTERS = 60
+_MAX_VALUE_CHARACTERS = 60
 _ABOUT_FAILURE = (EventType.FAILED, EventType.BROKEN, EventType.RECOVERED)
 _COUNT = re.compile(r"[\d,]+ (?:new item|block|item)")
 # How compare.summary spells an edit of words. The last may be cut short.
@@ -58,7 +58,7 @@ def story_path(event: Event) -> str:
 
 def _movement(name: str, old: Value, new: Value) -> str:
     """As HTML. Markup.format is slow enough to show in the time of the inbox."""
-    was, now = (escape(shorten(value_text(value), _MOST_VALUE_CHARACTERS)) for value in (old, new))
+    was, now = (escape(shorten(value_text(value), _MAX_VALUE_CHARACTERS)) for value in (old, new))
     percent = _percent(old, new)
     badge = f' <span class="badge accent">{percent}</span>' if percent else ""
     return f'<span class="moved">{escape(name)} <span class="was">{was} →</span> <b>{now}</b>{badge}</span>'

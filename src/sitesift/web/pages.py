@@ -19,7 +19,7 @@ from sitesift.web.context import context_of, from_htmx, link, route_path, route_
 
 STATIC = Path(__file__).with_name("static")
 _FLASH_COOKIE = "sitesift_flash"
-_MOST_FLASH_CHARACTERS = 300  # Quoted, any script still fits a cookie.
+_MAX_FLASH_CHARACTERS = 300  # Quoted, any script still fits a cookie.
 
 _templates = Environment(
     loader=FileSystemLoader(Path(__file__).with_name("templates")),
@@ -75,7 +75,7 @@ def go_to(request: Request, path: str, flash: str = "") -> Response:
         Response(headers={"HX-Redirect": address}) if from_htmx(request) else RedirectResponse(address, 303)
     )
     if flash:
-        text = quote(flash[:_MOST_FLASH_CHARACTERS], safe="", errors="replace")
+        text = quote(flash[:_MAX_FLASH_CHARACTERS], safe="", errors="replace")
         set_cookie(request, response, _FLASH_COOKIE, text, seconds=60)
     return response
 

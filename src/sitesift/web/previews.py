@@ -12,8 +12,8 @@ from sitesift.service import Service
 from sitesift.service.given_pages import fetch_pages, required
 from sitesift.web.recent import Recent
 
-MOST_PREVIEWS = 100
-MOST_PREVIEW_BYTES = 100_000_000  # Of all together. The oldest go first.
+MAX_PREVIEWS = 100
+MAX_PREVIEW_BYTES = 100_000_000  # Of all together. The oldest go first.
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,4 +44,4 @@ class Previews:
 
 
 def _too_many(previews: Collection[Preview]) -> bool:
-    return len(previews) > MOST_PREVIEWS or sum(len(each.page.body) for each in previews) > MOST_PREVIEW_BYTES
+    return len(previews) > MAX_PREVIEWS or sum(len(each.page.body) for each in previews) > MAX_PREVIEW_BYTES

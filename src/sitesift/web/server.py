@@ -14,7 +14,7 @@ from sitesift.errors import InputError
 from sitesift.runners.local import running_in_background
 from sitesift.service import Service
 from sitesift.web.app import create_app
-from sitesift.web.context import Context
+from sitesift.web.context import AppContext
 
 _SECONDS_TO_FINISH_REQUESTS = 3
 # A request gives up the interpreter at each row that it reads, and then waits this long for a thread that is
@@ -73,7 +73,7 @@ def _prepare(service: Service, host: str, port: int) -> tuple[uvicorn.Server, so
         timeout_graceful_shutdown=_SECONDS_TO_FINISH_REQUESTS,
     )
     listener = _listen(host, port)
-    context: Context = app.state.context
+    context: AppContext = app.state.context
     name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     direct = f"http://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}"
     return uvicorn.Server(config), listener, f"{context.location.origin or direct}{context.location.prefix}/"

@@ -4,9 +4,9 @@ import math
 import time
 from collections import deque
 
-MOST_TRIES = 5
+MAX_TRIES = 5
 # Bounds a guesser with many addresses. People who are logged in, and tokens, are not affected.
-MOST_TRIES_OF_EVERYONE = 30
+MAX_TRIES_OF_EVERYONE = 30
 WINDOW_SECONDS = 60
 
 
@@ -22,10 +22,10 @@ class Throttle:
         while self._tries and self._tries[0][0] <= moment - WINDOW_SECONDS:
             self._tries.popleft()
         own = [at for at, who in self._tries if who == client]
-        if len(own) < MOST_TRIES and len(self._tries) < MOST_TRIES_OF_EVERYONE:
+        if len(own) < MAX_TRIES and len(self._tries) < MAX_TRIES_OF_EVERYONE:
             self._tries.append((moment, client))
             return 0
-        oldest = own[0] if len(own) >= MOST_TRIES else self._tries[0][0]
+        oldest = own[0] if len(own) >= MAX_TRIES else self._tries[0][0]
         return math.ceil(oldest + WINDOW_SECONDS - moment)
 
     def forgive(self, client: str) -> None:

@@ -8,7 +8,7 @@ from typing import Annotated
 from fastapi import Depends, Request
 from starlette.datastructures import ImmutableMultiDict, UploadFile
 
-MOST_IMPORT_BYTES = 200_000_000  # A backup of another tool holds its history.
+MAX_IMPORT_BYTES = 200_000_000  # A backup of another tool holds its history.
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 
 from sitesift.errors import StoreError
 from sitesift.model.times import now
-from sitesift.service.access import Reach, Tokens
+from sitesift.service.access import Tokens, TokenScope
 from tests.shop import Hook, teapot
 from tests.web.helpers import watch_through
 
@@ -46,7 +46,7 @@ def test_a_feed_links_under_the_sub_path_keeps_its_ids_and_never_repeats_its_tok
     watch_through(service, site, teapot("1.00"), teapot("2.00"))
     ids = entries(client_with().get(FEED), "id")
     client = client_with(public_url="https://example.com/sift", password="a long enough password")
-    token = Tokens(service).make("reader", Reach.FEEDS)
+    token = Tokens(service).make("reader", TokenScope.FEEDS)
     assert client.get(f"/sift{FEED}").status_code == 401
     feed = client.get(f"/sift{FEED}?token={token}")
     assert entries(feed, "link")[0] == "https://example.com/sift/watches/1/compare?old=1&new=2"

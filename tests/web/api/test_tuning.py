@@ -43,4 +43,4 @@ def test_retention_is_set_read_and_taken_off(client, service):
     )
     assert "cannot keep 0 versions" in refusal(client.put(path, json={"versions": 0}), 400)
     assert client.put(path, json={}).json() == {"days": None, "versions": None}
-    assert service.upkeep.retention() is None
+    assert service.maintenance.retention() is None

@@ -10,9 +10,9 @@ from threading import Event
 from sitesift.importers import import_files
 from sitesift.model.options import WatchOptions
 from sitesift.model.outcomes import NewVersion, NewWatch
-from sitesift.model.pages import Page, Reply
+from sitesift.model.pages import FetchResult, Page
 from sitesift.service import on_request
-from sitesift.service.access import Reach, Tokens
+from sitesift.service.access import Tokens, TokenScope
 from tests.shop import Hook, teapot
 from tests.sites import Site
 from tests.web.api.calls import API, refusal
@@ -108,7 +108,7 @@ def test_following_next_gives_each_item_once_under_a_sub_path(client_with, servi
 def test_a_token_opens_the_api_once_there_is_a_password(client_with, service):
     client = client_with(password="a long enough password")
     assert client.get(f"{API}/tags").status_code == 401
-    token = Tokens(service).make("script", Reach.API)
+    token = Tokens(service).make("script", TokenScope.API)
     assert client.get(f"{API}/tags", headers={"Authorization": f"Bearer {token}"}).json() == {
         "items": [],
         "next": None,
@@ -183,9 +183,9 @@ def test_a_version_downloads_as_its_exact_bytes_and_never_as_a_page(client, serv
 
 def test_a_screenshot_downloads_as_an_image(client, service, site):
     picture, watch = b"\x89PNG and so on", service.watches.unstored(site.url(), WatchOptions())
-    reply = Reply(Page.of_markup(teapot()), watch.created_at, screenshot=picture)
+    reply = FetchResult(Page.of_markup(teapot()), watch.created_at, screenshot=picture)
     [(watch, _)] = service.store.watches.add([NewWatch(watch, (NewVersion(reply, {}),))])
-    answer = client.get(f"{API}/watches/{watch.id}/versions/{service.archive.version(watch).id}/screenshot")
+    answer = client.get(f"{API}/watches/{watch.id}/versions/{service.history.version(watch).id}/screenshot")
     assert (answer.content, answer.headers["content-type"]) == (picture, "image/png")
 
 

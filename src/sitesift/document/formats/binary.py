@@ -9,4 +9,4 @@ def read(source: Source, scope: Scope) -> Segments:
     body = source.page.body
     name = "image" if image_type(body) else "file"
     text = f"[{name}] {len(body):,} bytes, SHA-256 {source.page.digest[:16]}"
-    return Segments([Block(text, slot="file")])
+    return Segments([Block(text, field_key="file")])

@@ -52,7 +52,7 @@ def read(source: Source, scope: Scope) -> Segments:
         name = _title(entry)
         place = Block("", None, item=entry is not channel, start=len(marks), end=len(marks))
         blocks += [place._replace(text=name)] if name else []
-        place = place._replace(heading=name or None, owner=name or None)
+        place = place._replace(heading=name or None, record_key=name or None)
         marks.append(Mark("link", structure=f'<link href="{link_target(_link(entry))}">'))
         blocks += [place._replace(text=text) for text in dict.fromkeys(_texts(entry, source.page, marks))]
     return Segments(blocks, marks, title)

@@ -8,7 +8,7 @@ from decimal import Decimal, InvalidOperation
 from typing import Any, TypeAlias
 
 from sitesift.document.formats.source import MalformedError, Source
-from sitesift.document.limits import MOST_DATA_DEPTH, too_deep
+from sitesift.document.limits import MAX_DATA_DEPTH, too_deep
 from sitesift.document.segments import Block, Segments, kept_together
 from sitesift.document.selectors import json_locations
 from sitesift.document.text import normalise
@@ -17,7 +17,7 @@ from sitesift.model.options import Scope
 # What names a record, best first. Records are matched by name, wherever they stand in their array.
 NAMING_KEYS = ("name", "title", "id", "sku", "key", "slug", "code", "symbol", "label", "url", "date")
 _Location: TypeAlias = tuple[str | int, ...]
-_MOST_PLAIN_EXPONENT = 40
+_MAX_PLAIN_EXPONENT = 40
 _LITERAL = re.compile(r"-?\d+(?:\.\d+)?|true|false|null|\[]|{}")  # A string that needs its quotes.
 
 
@@ -26,9 +26,9 @@ def read(source: Source, scope: Scope) -> Segments:
         data = _load(source.text)
         selected = set(json_locations(data, scope.select))
         walk = _Walk(selected if scope.select else {()}, set(json_locations(data, scope.ignore)))
-        blocks = list(walk.blocks(data, (), Block("", slot="$"), selected=False))
+        blocks = list(walk.blocks(data, (), Block("", field_key="$"), selected=False))
     except RecursionError:
-        raise too_deep(source.page, MOST_DATA_DEPTH) from None
+        raise too_deep(source.page, MAX_DATA_DEPTH) from None
     return Segments(blocks, matched=bool(selected) or not scope.select)
 
 
@@ -57,19 +57,19 @@ class _Walk:
 
     def blocks(self, value: Any, location: _Location, place: Block, *, selected: bool) -> Iterator[Block]:
         """`place` is the block that `value` would be, but for its text."""
-        if len(location) > MOST_DATA_DEPTH:
+        if len(location) > MAX_DATA_DEPTH:
             raise RecursionError
         if location in self._ignored:
             return
         selected = selected or location in self._selected
         if value and isinstance(value, dict):
             for key in sorted(value):
-                inner = place._replace(slot=f"{place.slot}.{key}")
+                inner = place._replace(field_key=f"{place.field_key}.{key}")
                 yield from self.blocks(value[key], (*location, key), inner, selected=selected)
         elif value and isinstance(value, list) and not (selected and self._is_row(value, location)):
             yield from self._items(value, location, place, selected=selected)
-        elif selected and not (value == [] and place.slot == "$"):
-            path = place.slot.removeprefix("$").removeprefix(".").removeprefix("[]").removeprefix(".")
+        elif selected and not (value == [] and place.field_key == "$"):
+            path = place.field_key.removeprefix("$").removeprefix(".").removeprefix("[]").removeprefix(".")
             yield place._replace(text=normalise(f"{path}: {_spell(value)}" if path else _spell(value)))
 
     def _items(
@@ -80,12 +80,12 @@ class _Walk:
         for index, (child, name) in enumerate(zip(items, names, strict=True)):
             # Without a name to tell it by, all that sets a value apart is its position.
             inner = place._replace(
-                slot=f"{place.slot}[]", item=True, ordered=not (name or isinstance(child, str))
+                field_key=f"{place.field_key}[]", item=True, ordered=not (name or isinstance(child, str))
             )
             if name:
-                inner = inner._replace(heading=name, owner=f"{place.owner or ''}/{name}")
+                inner = inner._replace(heading=name, record_key=f"{place.record_key or ''}/{name}")
             blocks = self.blocks(child, (*location, index), inner, selected=selected)
-            yield from kept_together(blocks, inner.owner) if name and counts[name] > 1 else blocks
+            yield from kept_together(blocks, inner.record_key) if name and counts[name] > 1 else blocks
 
     def _is_row(self, items: list[Any], location: _Location) -> bool:
         """An array of plain values inside an array is one block, as a table's row is."""
@@ -110,7 +110,7 @@ def _spell(value: Any) -> str:
     if value and isinstance(value, list):
         return " | ".join(map(_spell, value))
     if isinstance(value, Decimal):  # 1.50 is 1.5 and 1e3 is 1000, with no digit lost to rounding.
-        if abs(value.adjusted()) > _MOST_PLAIN_EXPONENT:
+        if abs(value.adjusted()) > _MAX_PLAIN_EXPONENT:
             return str(value)
         digits = f"{value:f}"
         return digits.rstrip("0").rstrip(".") if "." in digits else digits

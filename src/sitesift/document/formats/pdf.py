@@ -12,7 +12,7 @@ from sitesift.document.segments import Segments
 from sitesift.model.options import Scope
 from sitesift.model.pages import Page
 
-MOST_PDF_PAGES = 5_000
+MAX_PDF_PAGES = 5_000
 _SCAN_PIXELS = 600
 _PDFIUM = Lock()  # The library is not thread-safe, even across documents.
 
@@ -32,8 +32,8 @@ def _contents(page: Page) -> tuple[str, str]:
         raise refusal(page, "is a PDF: to read those, run pip install 'sitesift[pdf]'") from None
     try:
         with closing(pypdfium2.PdfDocument(page.body)) as document:
-            if len(document) > MOST_PDF_PAGES:
-                raise refusal(page, f"has more than {MOST_PDF_PAGES:,} pages, which is the limit")
+            if len(document) > MAX_PDF_PAGES:
+                raise refusal(page, f"has more than {MAX_PDF_PAGES:,} pages, which is the limit")
             return "\n".join(map(_text_of, document)), document.get_metadata_value("Title")
     except pypdfium2.PdfiumError:
         raise refusal(page, "is a PDF that cannot be opened: it is damaged, cut off or locked") from None

@@ -10,7 +10,7 @@ from turbohtml.convert import css_to_xpath
 
 from sitesift.document.formats.json import NAMING_KEYS
 from sitesift.document.formats.source import MalformedError, Source
-from sitesift.document.limits import MOST_DATA_DEPTH, too_deep
+from sitesift.document.limits import MAX_DATA_DEPTH, too_deep
 from sitesift.document.segments import Block, Segments, kept_together
 from sitesift.document.selectors import bad_selector, is_json_path, is_xpath, without_prefixes
 from sitesift.document.text import normalise
@@ -36,10 +36,10 @@ def parse(source: Source, mend: Callable[[str], str] = str) -> Element:
         root = etree.fromstring(mend(_DECLARATION.sub("", source.text, 1)).encode(errors="replace"), parser)
     except etree.XMLSyntaxError as error:
         if "Excessive depth" in str(error):
-            raise too_deep(source.page, MOST_DATA_DEPTH) from None
+            raise too_deep(source.page, MAX_DATA_DEPTH) from None
         raise MalformedError from error
-    if root.xpath(f"boolean({'/*' * (MOST_DATA_DEPTH + 1)})"):
-        raise too_deep(source.page, MOST_DATA_DEPTH)
+    if root.xpath(f"boolean({'/*' * (MAX_DATA_DEPTH + 1)})"):
+        raise too_deep(source.page, MAX_DATA_DEPTH)
     for element in root.iter(etree.Element):
         element.tag = str(element.tag).rpartition("}")[2]
         for name in [str(name) for name in element.attrib if "}" in str(name)]:
@@ -55,7 +55,7 @@ def read_parts(root: Element, scope: Scope) -> Segments:
         if not isinstance(part, Element):
             blocks += [Block(text)] if (text := normalise(str(part))) else []
         else:
-            blocks += _blocks(part, Block("", slot=str(part.tag)))
+            blocks += _blocks(part, Block("", field_key=str(part.tag)))
     return Segments(blocks, matched=bool(selected))
 
 
@@ -119,12 +119,12 @@ def _children(element: Element, place: Block) -> Iterator[Block]:
     named = [(child, _name(child)) for child in element.iterchildren(etree.Element)]
     counts = Counter((child.tag, name) for child, name in named)
     for child, name in named:
-        inner = place._replace(slot=f"{place.slot}/{child.tag!s}")
+        inner = place._replace(field_key=f"{place.field_key}/{child.tag!s}")
         if name:
-            inner = inner._replace(heading=name, item=True, owner=f"{place.owner or ''}/{name}")
+            inner = inner._replace(heading=name, item=True, record_key=f"{place.record_key or ''}/{name}")
         blocks = _blocks(child, inner)
         yield from (
-            kept_together(blocks, inner.owner) if len(child) and counts[child.tag, name] > 1 else blocks
+            kept_together(blocks, inner.record_key) if len(child) and counts[child.tag, name] > 1 else blocks
         )
 
 

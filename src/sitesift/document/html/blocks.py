@@ -29,11 +29,11 @@ _INNER = f"[{LINK_EDGE}{FORMAT_EDGE}{BOX_START}{BOX_END}]"
 # Only a small letter in a span is taken to continue a word, since editors split words so.
 _TOUCHING = re.compile(rf"{BOX_END}{BOX_START}(?!{FORMAT_EDGE}+[a-zß-ÿа-я])(?={_INNER}{{1,8}}{_LETTER})")
 # Hidden text that is shorter is mostly tokens, counters and the labels of states that do not hold.
-_LEAST_HIDDEN_WORDS = 8
-_LEAST_HIDDEN_SENTENCE_WORDS = 4
+_MIN_HIDDEN_WORDS = 8
+_MIN_HIDDEN_SENTENCE_WORDS = 4
 # Prices, dates and states such as "Sold out" are shorter, and are no sentences.
-_MOST_VALUE_CHARACTERS = 40
-_MOST_VALUES = 6
+_MAX_VALUE_CHARACTERS = 40
+_MAX_VALUES = 6
 _PEERS = ("li", "tr", "option")
 
 
@@ -150,13 +150,13 @@ class Flow:
                 and mark.name not in _PEERS
             ):
                 room -= 1
-                if len(text) <= _MOST_VALUE_CHARACTERS and not (text.endswith(".") and text.count(" ") > 2):
+                if len(text) <= _MAX_VALUE_CHARACTERS and not (text.endswith(".") and text.count(" ") > 2):
                     owners[start] = label
             elif before < after or is_label:
                 label, level, room, opening = (
                     text,
                     after,
-                    _MOST_VALUES if before < after else 1,
+                    _MAX_VALUES if before < after else 1,
                     (mark.name, mark.look),
                 )
             else:
@@ -195,4 +195,4 @@ def _lines(block: _Found) -> list[_Found]:
 
 def _is_prose(text: str) -> bool:
     words = 1 + text.count(" ") + (0 if text.isascii() else len(re.findall(f"[{UNSPACED}]", text)) // 2)
-    return words >= (_LEAST_HIDDEN_SENTENCE_WORDS if text[-1] in ".!?。" else _LEAST_HIDDEN_WORDS)
+    return words >= (_MIN_HIDDEN_SENTENCE_WORDS if text[-1] in ".!?。" else _MIN_HIDDEN_WORDS)

@@ -21,7 +21,7 @@ _FOLDING = re.compile(
     r"accord|collaps|expand|toggle|fold|panel|\btab(?![a-z])|answer|faq|spoiler|more", re.IGNORECASE
 )
 # About 200 pages' worth of tags and scripts, and 40 MB.
-_MOST_REMEMBERED_CHARACTERS = 16_000_000
+_MAX_REMEMBERED_CHARACTERS = 16_000_000
 _CHARACTERS_PER_ENTRY = 200
 
 
@@ -64,7 +64,7 @@ class _Meanings(dict[str, Tag]):
 
     def __missing__(self, source: str) -> Tag:
         self.characters += len(source) + _CHARACTERS_PER_ENTRY
-        if self.characters > _MOST_REMEMBERED_CHARACTERS:
+        if self.characters > _MAX_REMEMBERED_CHARACTERS:
             self.clear()
             self.characters = 0
         tag = self[source] = _end_tag(source[1:]) if source.startswith("/") else _start_tag(source)

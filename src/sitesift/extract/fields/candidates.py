@@ -5,8 +5,8 @@ from itertools import islice
 
 from sitesift.extract.fields.contexts import Context
 from sitesift.extract.fields.pairing import Pairing
-from sitesift.extract.fields.surveys import Survey
-from sitesift.extract.outline import Box, Span
+from sitesift.extract.fields.surveys import PageIndex
+from sitesift.extract.outline import Node, ValueSpan
 from sitesift.extract.shapes import likeness
 
 # Of the places that one clue points to, the nearest this many are compared. More gained nothing on 16 sites.
@@ -33,7 +33,7 @@ def likely(pairing: Pairing, old: Context) -> Iterator[Context]:
         yield from (cell for cell in cells if cell.record_name == old.record_name)
 
 
-def after_same_words(old: Context, other: Survey) -> Iterator[Context]:
+def after_same_words(old: Context, other: PageIndex) -> Iterator[Context]:
     if old.previous is None:
         return
     for index in other.by_text.get(old.survey.segments[old.previous].text, [])[:_MOST]:
@@ -42,7 +42,7 @@ def after_same_words(old: Context, other: Survey) -> Iterator[Context]:
             yield other.context_at(as_far)
 
 
-def possible(old: Context, other: Survey, counterpart: int | None) -> Iterator[Context]:
+def possible(old: Context, other: PageIndex, counterpart: int | None) -> Iterator[Context]:
     """Whatever has anything in common with it."""
     near = _expected(old, other, counterpart)
     indices = (
@@ -68,7 +68,7 @@ def with_attribute(pairing: Pairing, old: Context, attribute: str) -> Iterator[C
     )
 
 
-def with_same_key(pairing: Pairing, span: Span) -> list[Context]:
+def with_same_key(pairing: Pairing, span: ValueSpan) -> list[Context]:
     """Data has keys, so nothing else is considered. In a long array, the words around a key tell which."""
     page = pairing.page
     boxes = [
@@ -83,16 +83,16 @@ def with_same_key(pairing: Pairing, span: Span) -> list[Context]:
     return [page.context(box, box.start) for box in boxes]
 
 
-def same_key(survey: Survey, span: Span) -> list[Box]:
+def same_key(survey: PageIndex, span: ValueSpan) -> list[Node]:
     paths = survey.outline.paths_to("meta") if span.box.tag == "meta" else [span.box.path]
     return [box for path in paths for box in survey.outline.at(path) if box.names == span.box.names]
 
 
-def nearest(boxes: list[Box], index: int) -> list[Box]:
+def nearest(boxes: list[Node], index: int) -> list[Node]:
     return sorted(boxes, key=lambda box: abs(box.start - index))[:_MOST]
 
 
-def _expected(old: Context, other: Survey, counterpart: int | None) -> int:
+def _expected(old: Context, other: PageIndex, counterpart: int | None) -> int:
     return (
         old.index * len(other.segments) // max(len(old.survey.segments), 1)
         if counterpart is None
@@ -100,7 +100,7 @@ def _expected(old: Context, other: Survey, counterpart: int | None) -> int:
     )
 
 
-def _with_same_markup(old: Context, other: Survey, near: int) -> list[int]:
+def _with_same_markup(old: Context, other: PageIndex, near: int) -> list[int]:
     """The same path; or after a redesign, when nothing has that, the same path but for its `div`s."""
     boxes = other.outline.at(old.box.path)
     if len(boxes) < len(old.survey.outline.at(old.box.path)):
@@ -110,18 +110,18 @@ def _with_same_markup(old: Context, other: Survey, near: int) -> list[int]:
     return sorted(indices, key=lambda index: abs(index - near))[:_MOST]
 
 
-def _starts_in(box: Box, survey: Survey) -> Iterator[int]:
+def _starts_in(box: Node, survey: PageIndex) -> Iterator[int]:
     yield box.start
     yield from (index for index in range(box.start + 1, box.end) if survey.segments[index].box is box)
 
 
-def _with_same_name(old: Context, other: Survey) -> Iterator[int]:
+def _with_same_name(old: Context, other: PageIndex) -> Iterator[int]:
     for name in islice(old.names, _RARE):
         if len(boxes := other.outline.named(name, _RARE + 1)) <= _RARE:
             yield from (index for box in boxes for index in range(box.start, box.end)[:_RARE])
 
 
-def _with_same_words(old: Context, other: Survey) -> Iterator[int]:
+def _with_same_words(old: Context, other: PageIndex) -> Iterator[int]:
     """The same text, the same label at its start, or the same text after it."""
     yield from other.by_text.get(old.text, [])[:_RARE]
     if old.inner_label:

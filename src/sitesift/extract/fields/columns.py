@@ -4,31 +4,31 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from sitesift.extract.fields.surveys import Survey
-from sitesift.extract.outline import Span
+from sitesift.extract.fields.surveys import PageIndex
+from sitesift.extract.outline import ValueSpan
 from sitesift.extract.spelling import fold
 
-_LEAST_RESEMBLANCE = 0.3  # Of two pages of one template.
+_MIN_RESEMBLANCE = 0.3  # Of two pages of one template.
 
 
 @dataclass(eq=False)
 class Column:
-    cells: dict[Survey, tuple[Span, ...]]  # The first is of the page on which it was noticed.
-    confidences: dict[Survey, float]  # For every page; 0 where it has no cell.
+    cells: dict[PageIndex, tuple[ValueSpan, ...]]  # The first is of the page on which it was noticed.
+    confidences: dict[PageIndex, float]  # For every page; 0 where it has no cell.
     whole: "Column | None" = None  # The column of which this is a part.
     share: float = 1.0  # How much of the whole's worth a part has.
     twins: list["Column"] = field(default_factory=list)  # Other places that say the same.
 
     @cached_property
-    def values(self) -> dict[Survey, tuple[str, ...]]:
+    def values(self) -> dict[PageIndex, tuple[str, ...]]:
         return {page: tuple(span.value(page.outline) for span in spans) for page, spans in self.cells.items()}
 
     @cached_property
-    def folded(self) -> dict[Survey, frozenset[str]]:
+    def folded(self) -> dict[PageIndex, frozenset[str]]:
         return {page: frozenset(map(fold, values)) for page, values in self.values.items()}
 
     @property
-    def first(self) -> tuple[Survey, tuple[Span, ...]]:
+    def first(self) -> tuple[PageIndex, tuple[ValueSpan, ...]]:
         return next(iter(self.cells.items()))
 
     @property
@@ -42,9 +42,9 @@ class Column:
         # What only one page has is a field if it is a labelled row, and the pages are otherwise alike.
         page, spans = self.first
         others = (each for each in self.confidences if each is not page)
-        return bool(page.start_of(spans[0]).label) and max(map(page.resemblance, others)) > _LEAST_RESEMBLANCE
+        return bool(page.start_of(spans[0]).label) and max(map(page.resemblance, others)) > _MIN_RESEMBLANCE
 
-    def differs_in_all(self, pages: Sequence[Survey]) -> bool:
+    def differs_in_all(self, pages: Sequence[PageIndex]) -> bool:
         first, *others = map(self.folded.get, pages)
         return None not in (first, *others) and first not in others
 

@@ -5,10 +5,10 @@ from functools import cached_property
 from itertools import islice, takewhile
 from typing import TYPE_CHECKING
 
-from sitesift.extract.outline import INLINE_TAGS, Box
+from sitesift.extract.outline import INLINE_TAGS, Node
 
 if TYPE_CHECKING:
-    from sitesift.extract.fields.surveys import Survey
+    from sitesift.extract.fields.surveys import PageIndex
 
 _LONGEST_LABEL = 40
 _INNER_LABEL = re.compile(rf"([^:：]{{1,{_LONGEST_LABEL}}})(?::\s|：)")
@@ -18,13 +18,13 @@ _STRUCK_TAGS = frozenset({"del", "s", "strike"})
 _STRUCK_NAME = re.compile(r"(?<![a-z])(?:old|was|strike|struck|crossed|line-through)", re.IGNORECASE)
 # The names of a box count in full, and those of each named box around it by this much less.
 _FADING = 0.6
-_MOST_NAMED_LEVELS = 5
+_MAX_NAMED_LEVELS = 5
 
 
 class Context:
     """A place where a value may start: a segment in its box, or a box with an attribute."""
 
-    def __init__(self, survey: "Survey", box: Box, index: int) -> None:
+    def __init__(self, survey: "PageIndex", box: Node, index: int) -> None:
         self.survey = survey
         self.box = box
         self.index = index
@@ -47,7 +47,7 @@ class Context:
         """The names of the box and of those around it, each with a weight for how near it is."""
         names: dict[str, float] = {}
         named = (box for box in self.box.lineage() if box.names and box.tag not in ("body", "html"))
-        for level, box in enumerate(islice(named, _MOST_NAMED_LEVELS)):
+        for level, box in enumerate(islice(named, _MAX_NAMED_LEVELS)):
             for name in box.names:
                 names.setdefault(name, _FADING**level / len(box.names) ** 0.5)
         return names
@@ -79,7 +79,7 @@ class Context:
         return "" if self.previous is None else plain_label(self.survey.segments[self.previous].text)
 
     @cached_property
-    def record(self) -> Box | None:
+    def record(self) -> Node | None:
         """The row of a wide table, or the entry of a JSON or XML array, of which this is a cell."""
         if self.survey.outline.root.children[0].is_data:
             found = (box for box in islice(self.box.lineage(), 1, 4) if box.end - box.start > 1)
@@ -140,7 +140,7 @@ def plain_label(text: str) -> str:
     return text.strip(" :：").casefold()
 
 
-def _heads_a_row(box: Box, index: int, words: str) -> bool:
+def _heads_a_row(box: Node, index: int, words: str) -> bool:
     """Whether the box is the first of two cells, in one of several rows that are built alike."""
     row = box.parent
     if not (row and row.parent and row.start == box.start and index < row.end) or any(
@@ -157,6 +157,6 @@ def _heads_a_row(box: Box, index: int, words: str) -> bool:
     )
 
 
-def _opens_like(row: Box, head: Box) -> bool:
+def _opens_like(row: Node, head: Node) -> bool:
     first = next((cell for cell in row.children if cell.end > cell.start), None)
     return first is not None and (first.start, first.tag, first.names) == (row.start, head.tag, head.names)

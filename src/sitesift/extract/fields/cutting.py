@@ -6,28 +6,28 @@ from itertools import accumulate, islice
 from typing import NamedTuple
 
 from sitesift.extract.fields.contexts import Context
-from sitesift.extract.outline import BREAK, Box, Outline, Span, common_box
+from sitesift.extract.outline import BREAK, Node, PageTree, ValueSpan, common_ancestor
 from sitesift.extract.shapes import PROSE, has_words, kind_of, likeness, shared_end, tokens_of
 
-_MOST_EDGES = 12
+_MAX_EDGES = 12
 _NO_LEAD = 0.3  # The fit of taking it that the words before the example are missing here.
 _DECIMALS = re.compile(r"\d[.,]\d\d?")
-_MOST_SEARCHED = 1_000
+_MAX_SEARCHED = 1_000
 # A shorter reading of a box must be this much more like the example than the whole of it, unless the
 # example is a figure: what follows one of those is seldom more of it.
 _FOR_THE_WHOLE = 0.15
 
 
 class Cut(NamedTuple):
-    span: Span
+    span: ValueSpan
     fit: float  # How well the words around it agree with those around the example, from 0 to 1.
 
 
-def cut_out(sample: Outline, example: Span, start: Context, *, open_ended: bool = False) -> Cut | None:
+def cut_out(sample: PageTree, example: ValueSpan, start: Context, *, open_ended: bool = False) -> Cut | None:
     """The value at `start`. If `open_ended`, it may have any number of lines."""
     page, value = start.survey.outline, example.value(sample)
     if example.attribute:
-        extents = [Span(start.box, start.index, start.index, attribute=example.attribute)]
+        extents = [ValueSpan(start.box, start.index, start.index, attribute=example.attribute)]
     else:
         extents = _extents(sample, example, start, open_ended)
     cuts = [cut for extent in extents if (cut := trim(example, value, page, extent))]
@@ -39,21 +39,21 @@ def cut_out(sample: Outline, example: Span, start: Context, *, open_ended: bool 
     )
 
 
-def _extents(sample: Outline, example: Span, start: Context, open_ended: bool) -> list[Span]:
+def _extents(sample: PageTree, example: ValueSpan, start: Context, open_ended: bool) -> list[ValueSpan]:
     """The runs of segments that the value may be, the likeliest first."""
     page, box, first = start.survey.outline, counterpart_box(sample, example, start), start.index
     if (example.start, example.end) == (example.box.start, example.box.end):
         if len(example.value(sample)) > PROSE and not open_ended:
-            return [Span(box, box.start, box.end)]
+            return [ValueSpan(box, box.start, box.end)]
         if not start.label and all(each.gap != BREAK for each in page.segments[box.start + 1 : first + 1]):
             first = box.start
     ends = dict.fromkeys(
         _past_decimals(page, end) for end in _ends(sample, example, page, box, first, open_ended)
     )
-    return [Span(common_box(box, page.segments[end - 1].box), first, end) for end in ends]
+    return [ValueSpan(common_ancestor(box, page.segments[end - 1].box), first, end) for end in ends]
 
 
-def counterpart_box(sample: Outline, example: Span, start: Context) -> Box:
+def counterpart_box(sample: PageTree, example: ValueSpan, start: Context) -> Node:
     """The box around `start` that corresponds to the example's."""
     boxes = []
     for box in start.box.lineage():
@@ -68,7 +68,7 @@ def counterpart_box(sample: Outline, example: Span, start: Context) -> Box:
 
 
 def _ends(
-    sample: Outline, example: Span, page: Outline, box: Box, start: int, open_ended: bool
+    sample: PageTree, example: ValueSpan, page: PageTree, box: Node, start: int, open_ended: bool
 ) -> Iterator[int]:
     """Where the value may end, the likeliest first."""
     lines = 1 + sum(each.gap == BREAK for each in sample.segments[example.start + 1 : example.end])
@@ -90,7 +90,7 @@ def _ends(
     yield min(start + example.end - example.start, box.end)
 
 
-def _past_decimals(page: Outline, end: int) -> int:
+def _past_decimals(page: PageTree, end: int) -> int:
     """Shops set the cents in an element of their own, and leave them out of a round price."""
     last = page.segments[end - 1].text[-1]
     ends = range(end + 1, min(end + 2, len(page.segments)) + 1)
@@ -102,7 +102,7 @@ def _past_decimals(page: Outline, end: int) -> int:
     return next(glued, end)
 
 
-def trim(example: Span, value: str, page: Outline, extent: Span) -> Cut | None:
+def trim(example: ValueSpan, value: str, page: PageTree, extent: ValueSpan) -> Cut | None:
     """The second level of alignment: take off the words that stand where the example's lead and tail do."""
     text = extent.uncut(page)
     starts = _edges(example.lead, text)
@@ -128,9 +128,9 @@ def _edges(lead: str, text: str) -> list[tuple[int, float]]:
     """Each offset up to which the text may be what `lead` is to the example, with how well that fits."""
     if not (lead := lead.rstrip()):
         return [(0, 1.0)]
-    tokens = tokens_of(text[:_MOST_SEARCHED])
+    tokens = tokens_of(text[:_MAX_SEARCHED])
     ends = list(accumulate(map(len, tokens)))
-    if text.startswith(lead) and (len(lead) in ends or len(lead) > _MOST_SEARCHED):
+    if text.startswith(lead) and (len(lead) in ends or len(lead) > _MAX_SEARCHED):
         return [(len(lead), 1.0)]
     last = tokens_of(lead[-PROSE:])[-1]
     edges = [
@@ -138,7 +138,7 @@ def _edges(lead: str, text: str) -> list[tuple[int, float]]:
         for token, end in zip(tokens, ends, strict=True)
         if kind_of(token) == kind_of(last)
     ]
-    return [*sorted(edges, key=lambda edge: -edge[1])[:_MOST_EDGES], (0, _NO_LEAD)]
+    return [*sorted(edges, key=lambda edge: -edge[1])[:_MAX_EDGES], (0, _NO_LEAD)]
 
 
 def _fit(lead: str, found: str, *, same_token: bool) -> float:

@@ -7,7 +7,7 @@ from sitesift.errors import InputError
 from sitesift.extract.extractor import check_field_name
 from sitesift.extract.fields.lessons import Known, Lesson, lessons_in
 from sitesift.extract.fields.marks import Field, Mark, Reading, Tally
-from sitesift.extract.fields.surveys import Survey
+from sitesift.extract.fields.surveys import PageIndex
 from sitesift.extract.fields.voting import ranked
 from sitesift.extract.fields.wrapper import FieldWrapper
 from sitesift.extract.outlining import outline_of
@@ -18,7 +18,7 @@ from sitesift.model.pages import Page
 # Beyond this many example pages, one is kept only for the fields that the others get wrong on it.
 _PAGES_ALWAYS_KEPT = 3
 # Marks are tried out on this many pages. More cost time and teach little.
-_MOST_TRIALS = 12
+_MAX_TRIALS = 12
 
 
 def learn_fields(
@@ -27,10 +27,10 @@ def learn_fields(
     """Mark each value on its page, and try the marks on the other pages. `base` is a wrapper to add to."""
     given = [(page, example) for page, example in zip(pages, examples, strict=True) if example]
     others = [(page, None) for page, example in zip(pages, examples, strict=True) if not example][
-        :_MOST_TRIALS
+        :_MAX_TRIALS
     ]
     lessons = [
-        Lesson(Survey(outline_of(page)), _known(each), page.address) for page, each in (*given, *others)
+        Lesson(PageIndex(outline_of(page)), _known(each), page.address) for page, each in (*given, *others)
     ]
     taught = lessons[: len(given)]
 
@@ -39,9 +39,9 @@ def learn_fields(
         fields = list(map(lesson.superseding, fields))
     earlier = [each for each in lessons_in(fields) if all(each.survey is not new.survey for new in taught)]
     fields = _marked(fields, taught)
-    for lesson in lessons[:_MOST_TRIALS]:
+    for lesson in lessons[:_MAX_TRIALS]:
         fields = _tried(fields, lesson, {each.survey for each in (*earlier, *lessons)})
-    for lesson in earlier[:_MOST_TRIALS]:
+    for lesson in earlier[:_MAX_TRIALS]:
         fields = _tried(fields, lesson, {each.survey for each in taught})
     fields = [replace(field, marks=tuple(voter.mark for voter in ranked(field))) for field in fields]
     for lesson in taught:
@@ -90,7 +90,7 @@ def _mistakes(fields: list[Field], lesson: Lesson) -> dict[str, Reading | None]:
     return {name: reading for name, reading in readings.items() if not lesson.agrees(name, reading)}
 
 
-def _tried(fields: list[Field], lesson: Lesson, samples: Collection[Survey]) -> list[Field]:
+def _tried(fields: list[Field], lesson: Lesson, samples: Collection[PageIndex]) -> list[Field]:
     """The fields, with a tally of how their marks on `samples` fare on the lesson's page."""
     pairings = FieldWrapper(fields).pairings(lesson.survey)
     tried = []
@@ -119,7 +119,7 @@ def _tallies(name: str, readings: dict[Mark, Reading | None], lesson: Lesson) ->
     return {mark: tally(mark, reading) for mark, reading in readings.items()}
 
 
-def _corrected(fields: list[Field], lesson: Lesson, earlier: Collection[Survey]) -> list[Field]:
+def _corrected(fields: list[Field], lesson: Lesson, earlier: Collection[PageIndex]) -> list[Field]:
     """Make the fields read the lesson's page as it teaches, where they still do not."""
     mistakes = _mistakes([field for field in fields if earlier or not lesson.known.get(field.name)], lesson)
 

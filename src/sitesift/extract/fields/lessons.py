@@ -10,7 +10,7 @@ from sitesift.errors import InputError
 from sitesift.extract.fields.marks import Field, Mark, Reading
 from sitesift.extract.fields.occurrences import occurrences
 from sitesift.extract.fields.storage import LONGEST_TEXT
-from sitesift.extract.fields.surveys import Survey
+from sitesift.extract.fields.surveys import PageIndex
 from sitesift.extract.spelling import Finder, fold
 
 # The values of each field that is known for a page: none where the page lacks it.
@@ -20,7 +20,7 @@ _NEARLY_ALL = 0.9  # Of a list's values: one slip in a long example does not mak
 
 
 class Lesson:
-    def __init__(self, survey: Survey, known: Known, address: str = "") -> None:
+    def __init__(self, survey: PageIndex, known: Known, address: str = "") -> None:
         self.survey = survey
         self.known = known
         self._address = address
@@ -60,7 +60,7 @@ class Lesson:
                 marks.append(moved if moved.values == mark.values else mark)
         return replace(field, marks=tuple(marks))
 
-    def _is_same_page(self, stored: Survey) -> bool:
+    def _is_same_page(self, stored: PageIndex) -> bool:
         pages = stored.outline, self.survey.outline
         if len(stored.segments) != len(self.survey.segments):
             return False
@@ -77,7 +77,7 @@ class Lesson:
 
 def lessons_in(fields: Iterable[Field]) -> list[Lesson]:
     """The pages that the fields were learned from."""
-    known: dict[Survey, Known] = {}
+    known: dict[PageIndex, Known] = {}
     for field in fields:
         for mark in field.marks:
             known.setdefault(mark.sample, {}).setdefault(field.name, () if mark.decoy else mark.values)

@@ -8,7 +8,7 @@ from sitesift.extract.fields.contexts import Context
 from sitesift.extract.fields.pairing import Pairing
 from sitesift.extract.fields.sales import in_the_same_role, sale_pair
 from sitesift.extract.fields.signals import Labelled, Question, agreement
-from sitesift.extract.outline import Span
+from sitesift.extract.outline import ValueSpan
 
 # Levels of agreement, set on pages of 16 sites as they are, redesigned, and with values taken out.
 _PERFECT = 0.95  # Nothing else need be looked at.
@@ -22,7 +22,7 @@ class Located(NamedTuple):
     agreement: float
 
 
-def locate(pairing: Pairing, spans: tuple[Span, ...]) -> Located | None:
+def locate(pairing: Pairing, spans: tuple[ValueSpan, ...]) -> Located | None:
     """Where the first of the spans is on the page, if it is there at all."""
     old = pairing.sample.start_of(spans[0])
     found = _Search(pairing, old, spans).outcome()
@@ -30,12 +30,14 @@ def locate(pairing: Pairing, spans: tuple[Span, ...]) -> Located | None:
         return found
     if found is None and (pair := sale_pair(old)) and old is pair[0]:
         # When a sale ends, the price is where the old price was.
-        found = _Search(pairing, pair[1], (Span(pair[1].box, pair[1].index, pair[1].index + 1),)).outcome()
+        found = _Search(
+            pairing, pair[1], (ValueSpan(pair[1].box, pair[1].index, pair[1].index + 1),)
+        ).outcome()
     return found and found._replace(context=in_the_same_role(old, found.context))
 
 
 class _Search:
-    def __init__(self, pairing: Pairing, old: Context, spans: tuple[Span, ...]) -> None:
+    def __init__(self, pairing: Pairing, old: Context, spans: tuple[ValueSpan, ...]) -> None:
         self._pairing, self._old, self._spans = pairing, old, spans
         self._labelled = _where_labelled(old, spans)
         self._compared: set[Context] = set()
@@ -89,7 +91,7 @@ class _Search:
         return agreement(Question(self._pairing, old, new, self._labelled), least)
 
 
-def _where_labelled(old: Context, spans: tuple[Span, ...]) -> Labelled:
+def _where_labelled(old: Context, spans: tuple[ValueSpan, ...]) -> Labelled:
     if len(spans) > 1 and old.previous is not None:
         segments = old.survey.segments
         paths_within = {each.box.path for each in segments[old.index : spans[-1].end]}

@@ -11,15 +11,15 @@ from sitesift.extract.fields.locating import locate
 from sitesift.extract.fields.pairing import Pairing
 from sitesift.extract.fields.runs import Run, can_be_parted, share_a_box
 from sitesift.extract.fields.siblings import with_siblings
-from sitesift.extract.fields.surveys import Survey
-from sitesift.extract.outline import Span
+from sitesift.extract.fields.surveys import PageIndex
+from sitesift.extract.outline import ValueSpan
 
-MOST_UNLIKE_VALUES = 6  # More than this are a list, however they differ.
+MAX_UNLIKE_VALUES = 6  # More than this are a list, however they differ.
 
 
 class Reading(NamedTuple):
     values: tuple[str, ...]
-    spans: tuple[Span, ...]
+    spans: tuple[ValueSpan, ...]
     confidence: float
 
 
@@ -41,8 +41,8 @@ _UNTRIED = Tally()
 class Mark:
     """One occurrence of a field's example on one page. A field has several, and they vote."""
 
-    sample: Survey
-    spans: tuple[Span, ...]  # One for each value.
+    sample: PageIndex
+    spans: tuple[ValueSpan, ...]  # One for each value.
     tally: Tally = _UNTRIED
     decoy: bool = False  # The page lacks the field, and this is what was mistaken for it.
 
@@ -63,7 +63,7 @@ class Mark:
         values, spans = self._list.collect(located.context)
         return Reading(values, spans, located.agreement) if values else None
 
-    def _read_one(self, pairing: Pairing, example: Span) -> Reading | None:
+    def _read_one(self, pairing: Pairing, example: ValueSpan) -> Reading | None:
         sample = self.sample.outline
         if not (located := locate(pairing, (example,))) or not (
             cut := cut_out(sample, example, located.context)
@@ -83,7 +83,7 @@ class Mark:
             )
         items = Items(self.sample, self.spans)
         builds = {(span.box.path, span.box.classes) for span in self.spans}
-        if len(builds) == 1 or len(self.spans) > MOST_UNLIKE_VALUES:
+        if len(builds) == 1 or len(self.spans) > MAX_UNLIKE_VALUES:
             return items
         found = items.collect(self.sample.start_of(self.spans[0]))
         return items if {span.value(self.sample.outline) for span in found} == set(self.values) else None
@@ -96,7 +96,7 @@ class Field:
     many: bool = False  # Whether its value is a list even where a page has only one.
 
 
-def _reading(pairing: Pairing, spans: list[Span], confidence: float) -> Reading | None:
+def _reading(pairing: Pairing, spans: list[ValueSpan], confidence: float) -> Reading | None:
     values = tuple(span.value(pairing.page.outline) for span in spans)
     return Reading(values, tuple(spans), confidence) if spans else None
 

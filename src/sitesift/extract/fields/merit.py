@@ -7,8 +7,8 @@ import re
 from itertools import islice
 
 from sitesift.extract.fields.contexts import Context
-from sitesift.extract.fields.surveys import Survey
-from sitesift.extract.outline import Span
+from sitesift.extract.fields.surveys import PageIndex
+from sitesift.extract.outline import ValueSpan
 from sitesift.extract.shapes import has_words
 
 _ASIDE_TAGS = frozenset({"nav", "footer", "aside", "option", "button"})
@@ -16,16 +16,16 @@ _ASIDE_NAME = re.compile(
     r"related|recommend|similar|carousel|breadcrumb|footer|review|comment", re.IGNORECASE
 )
 _SENTENCE = 60
-_MOST_REPEATS = 3  # Pages say some things again, in a summary or for small screens.
+_MAX_REPEATS = 3  # Pages say some things again, in a summary or for small screens.
 
 
-def merit(field: str, sample: Survey, spans: tuple[Span, ...]) -> float:
+def merit(field: str, sample: PageIndex, spans: tuple[ValueSpan, ...]) -> float:
     """About 1 for a value that has an element to itself, more with good signs and less with bad ones."""
     bounds = _set_apart(spans[0].lead[::-1]) * _set_apart(spans[-1].tail)
     return bounds * _called(field, sample.start_of(spans[0]), spans[0]) * standing(sample, spans)
 
 
-def standing(sample: Survey, spans: tuple[Span, ...]) -> float:
+def standing(sample: PageIndex, spans: tuple[ValueSpan, ...]) -> float:
     """How much the place looks like that of a page's own value, rather than of a passing mention."""
     span = spans[0]
     if span.box.is_data:
@@ -48,11 +48,11 @@ def standing(sample: Survey, spans: tuple[Span, ...]) -> float:
     return result * (1.0 - 0.3 * span.start / max(len(sample.segments), 1))
 
 
-def has_own_label(context: Context, span: Span) -> bool:
+def has_own_label(context: Context, span: ValueSpan) -> bool:
     """A label that the page has many times, as in a list of offers, is no sign of the main value."""
     survey = context.survey
     if span.lead and context.inner_label:
-        return survey.inner_labels[context.inner_label] <= _MOST_REPEATS
+        return survey.inner_labels[context.inner_label] <= _MAX_REPEATS
     return bool(context.label) and len(survey.by_text[survey.segments[context.previous or 0].text]) == 1
 
 
@@ -67,7 +67,7 @@ def _set_apart(beside: str) -> float:
     return 0.6 if is_unit else 0.35 if len(beside) < _SENTENCE else 0.1
 
 
-def _called(field: str, context: Context, span: Span) -> float:
+def _called(field: str, context: Context, span: ValueSpan) -> float:
     """More if the page calls it what the user does, in its label or its markup."""
     if context.label == field.casefold().replace("_", " "):
         return 2.5
@@ -79,7 +79,7 @@ def _called(field: str, context: Context, span: Span) -> float:
     return 2.0 if any(stem in said for stem in stems) else 1.0
 
 
-def _alone(sample: Survey, span: Span) -> float:
+def _alone(sample: PageIndex, span: ValueSpan) -> float:
     """One of many that are built alike, or a link amid prose, is likely to be there by chance."""
     box = span.box
     outer = box.parent and box.parent.names

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from itertools import count, islice
 
 from sitesift.extract.fields.columns import Column
-from sitesift.extract.fields.surveys import Survey
-from sitesift.extract.outline import Box, Span
+from sitesift.extract.fields.surveys import PageIndex
+from sitesift.extract.outline import Node, ValueSpan
 from sitesift.extract.shapes import is_price, shape_of
 
 _WORDS = re.compile(r"[A-Z]?[a-z]+\d*|[^\W_]+")
-_MOST_WORDS = 4
+_MAX_WORDS = 4
 # Keys that say little by themselves: the key above them says whose they are.
 _VAGUE_KEYS = frozenset({"name", "text", "value", "url", "item"})
 # Most classes speak of looks. These words in one say what the value is.
@@ -42,7 +42,7 @@ def is_meaningful(name: str) -> bool:
     return not _MEANINGFUL.isdisjoint(name.split("_"))
 
 
-def telling_key(box: Box) -> Box:
+def telling_key(box: Node) -> Node:
     """The key that says what a value of JSON is: `author` rather than the `name` within it."""
     is_nested = box.parent and box.parent.depth > 1 and not box.parent.tag[:1].isupper()
     return box.parent if box.parent and is_nested and box.tag in _VAGUE_KEYS else box
@@ -71,14 +71,14 @@ def _wishes(column: Column) -> Iterator[str]:
         yield f"{whole} {'amount' if is_amount else 'part'}"
 
 
-def _label(page: Survey, span: Span) -> str:
+def _label(page: PageIndex, span: ValueSpan) -> str:
     if span.box.is_data:
         return ""
     context = page.context_at(span.start)
     return (context.inner_label if span.lead else "") or context.label
 
 
-def _key(page: Survey, span: Span) -> str:
+def _key(page: PageIndex, span: ValueSpan) -> str:
     """From JSON-LD, microdata or Open Graph."""
     box = span.box
     if box.is_data and box.tag != "meta":
@@ -88,7 +88,7 @@ def _key(page: Survey, span: Span) -> str:
     return re.split("[=:]", next(names, ""))[-1]
 
 
-def _class(page: Survey, span: Span) -> str:
+def _class(page: PageIndex, span: ValueSpan) -> str:
     if span.box.tag == "title":
         return "page title"
     words = (
@@ -100,10 +100,10 @@ def _class(page: Survey, span: Span) -> str:
     return next((word for word in words if word in _MEANINGFUL), "")
 
 
-def _near(box: Box) -> Iterator[Box]:
+def _near(box: Node) -> Iterator[Node]:
     return islice(box.lineage(), 3)
 
 
 def _snake_case(text: str) -> str:
     words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text))
-    return "_".join(words).casefold() if len(words) <= _MOST_WORDS and any(map(str.isalpha, text)) else ""
+    return "_".join(words).casefold() if len(words) <= _MAX_WORDS and any(map(str.isalpha, text)) else ""

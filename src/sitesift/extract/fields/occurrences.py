@@ -4,19 +4,21 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from sitesift.document.text import squeeze
-from sitesift.extract.fields.marks import MOST_UNLIKE_VALUES
+from sitesift.extract.fields.marks import MAX_UNLIKE_VALUES
 from sitesift.extract.fields.merit import merit
 from sitesift.extract.fields.runs import can_be_parted, share_a_box
-from sitesift.extract.fields.surveys import Survey
-from sitesift.extract.outline import Span
+from sitesift.extract.fields.surveys import PageIndex
+from sitesift.extract.outline import ValueSpan
 from sitesift.extract.spelling import Finder
 
-_MOST_OCCURRENCES = 8
-_MOST_SEEDS = 4
+_MAX_OCCURRENCES = 8
+_MAX_SEEDS = 4
 _AMID_PROSE = 30  # Characters around a value in its segment.
 
 
-def occurrences(field: str, values: Sequence[str], sample: Survey, finder: Finder) -> list[tuple[Span, ...]]:
+def occurrences(
+    field: str, values: Sequence[str], sample: PageIndex, finder: Finder
+) -> list[tuple[ValueSpan, ...]]:
     """The most promising first. A list counts as found if half of its values are."""
     each = [finder.find(value) for value in values]
     found = [(span,) for span in each[0]] if len(values) == 1 else _lists(sample, each)
@@ -31,12 +33,12 @@ def occurrences(field: str, values: Sequence[str], sample: Survey, finder: Finde
     fewest = min(slips.values(), default=0)
     bar = 3 * max((merits[spans] for spans in found if slips[spans] == fewest), default=0)
     found = [spans for spans in found if slips[spans] == fewest or merits[spans] > bar]
-    return sorted(found, key=lambda spans: -merits[spans])[:_MOST_OCCURRENCES]
+    return sorted(found, key=lambda spans: -merits[spans])[:_MAX_OCCURRENCES]
 
 
-def _lists(sample: Survey, each: list[list[Span]]) -> list[tuple[Span, ...]]:
+def _lists(sample: PageIndex, each: list[list[ValueSpan]]) -> list[tuple[ValueSpan, ...]]:
     """Choose an occurrence of each value, such that the chosen ones are built alike and stand together."""
-    by_path: dict[tuple[str, str], list[list[Span]]] = defaultdict(lambda: [[] for _ in each])
+    by_path: dict[tuple[str, str], list[list[ValueSpan]]] = defaultdict(lambda: [[] for _ in each])
     for number, spans in enumerate(each):
         for span in spans:
             for box in [span.box] if span.attribute else span.box.with_same_text():
@@ -44,21 +46,21 @@ def _lists(sample: Survey, each: list[list[Span]]) -> list[tuple[Span, ...]]:
     lists = {
         chosen: None
         for options in by_path.values()
-        for seed in next(filter(None, options))[:_MOST_SEEDS]
+        for seed in next(filter(None, options))[:_MAX_SEEDS]
         if _is_a_list(sample, chosen := _chain(seed, options))
     }
     most = max(map(len, lists), default=0)
     if most < sum(map(bool, each)):
         lists = {_completed(chosen, each): None for chosen in lists if len(chosen) == most}
         most = max(map(len, lists), default=0)
-    if most < len(each) <= MOST_UNLIKE_VALUES and (apart := _apart(sample, each)):
+    if most < len(each) <= MAX_UNLIKE_VALUES and (apart := _apart(sample, each)):
         return [apart]
     if most * 2 < len(each):
         return []
     return [chosen for chosen in lists if len(chosen) == most]
 
 
-def _apart(sample: Survey, each: list[list[Span]]) -> tuple[Span, ...]:
+def _apart(sample: PageIndex, each: list[list[ValueSpan]]) -> tuple[ValueSpan, ...]:
     """A few values that are all on the page, but in no list: the best occurrence of each."""
     shown = [[span for span in spans if not span.attribute] for spans in each]
     if not all(shown):
@@ -67,17 +69,17 @@ def _apart(sample: Survey, each: list[list[Span]]) -> tuple[Span, ...]:
     return tuple(sorted(best, key=_place))
 
 
-def _place(span: Span) -> tuple[int, int]:
+def _place(span: ValueSpan) -> tuple[int, int]:
     return span.start, len(span.lead)
 
 
-def _chain(seed: Span, options: list[list[Span]]) -> tuple[Span, ...]:
+def _chain(seed: ValueSpan, options: list[list[ValueSpan]]) -> tuple[ValueSpan, ...]:
     """From the seed on, take for each value its nearest occurrence, a bare one before one amid words."""
     chosen = [seed]
     for spans in list(filter(None, options))[1:]:
         last = chosen[-1]
 
-        def distance(span: Span, last: Span = last) -> tuple[bool, bool, int]:
+        def distance(span: ValueSpan, last: ValueSpan = last) -> tuple[bool, bool, int]:
             amid_words = (
                 span.box is not last.box and len(span.lead + span.tail) > len(seed.lead + seed.tail) + 3
             )
@@ -87,14 +89,14 @@ def _chain(seed: Span, options: list[list[Span]]) -> tuple[Span, ...]:
     return tuple(sorted(dict.fromkeys(chosen), key=_place))
 
 
-def _is_a_list(sample: Survey, spans: tuple[Span, ...]) -> bool:
+def _is_a_list(sample: PageIndex, spans: tuple[ValueSpan, ...]) -> bool:
     """Not so where the values are merely mentioned in prose."""
     if share_a_box(spans):
         return can_be_parted(sample.outline, spans)
     return sum(len(span.lead + span.tail) > _AMID_PROSE for span in spans) * 2 <= len(spans)
 
 
-def _completed(chosen: tuple[Span, ...], each: list[list[Span]]) -> tuple[Span, ...]:
+def _completed(chosen: tuple[ValueSpan, ...], each: list[list[ValueSpan]]) -> tuple[ValueSpan, ...]:
     """Add the values that stand near the others in other markup, as those of a nested group do."""
     first, last = chosen[0], chosen[-1]
     reach = last.end - first.start + 20

@@ -8,22 +8,22 @@ from operator import attrgetter
 
 from sitesift.align import Gap, Run, align, matches
 from sitesift.extract.fields.contexts import Context
-from sitesift.extract.fields.surveys import Survey
-from sitesift.extract.outline import Box, Segment
+from sitesift.extract.fields.surveys import PageIndex
+from sitesift.extract.outline import Node, TextRun
 from sitesift.extract.shapes import shape_of
 
 _LANDMARK_REACH = 4
-_MOST_RECORDS = 20
+_MAX_RECORDS = 20
 
 
 class Pairing:
     """`sample` is an example page, in which the segments `values` are data even where `page` has them too."""
 
-    def __init__(self, sample: Survey, page: Survey, values: frozenset[int] = frozenset()) -> None:
+    def __init__(self, sample: PageIndex, page: PageIndex, values: frozenset[int] = frozenset()) -> None:
         self.sample = sample
         self.page = page
         self.values = values
-        self._by_name: dict[Box, bool] = {}
+        self._by_name: dict[Node, bool] = {}
         self._in_gaps: dict[int, dict[int, int]] = {}
 
     def kept(self) -> set[int]:
@@ -58,7 +58,7 @@ class Pairing:
         if not (old.record_name and old.record and old.record.parent):
             return False
         if old.record not in self._by_name:
-            others = [box for box in old.record.parent.children[:_MOST_RECORDS] if box.tag == old.record.tag]
+            others = [box for box in old.record.parent.children[:_MAX_RECORDS] if box.tag == old.record.tag]
             names = [
                 self.sample.name_of(box) for box in others if box.children[:1] and box.children[0].tag != "th"
             ]
@@ -66,7 +66,7 @@ class Pairing:
             self._by_name[old.record] = old.record_name in self.page.by_text or shared * 3 >= len(names) > 1
         return self._by_name[old.record]
 
-    def landmark(self, survey: Survey, index: int, step: int) -> tuple[str, int] | None:
+    def landmark(self, survey: PageIndex, index: int, step: int) -> tuple[str, int] | None:
         """The nearest text before or after a segment that both pages have, and how far away it is."""
         other = self.page if survey is self.sample else self.sample
         for distance, near in enumerate(survey.worded(index, step, _LANDMARK_REACH)):
@@ -99,7 +99,7 @@ class Pairing:
         return {gap.old[old]: gap.new[new] for (old, new), _ in reversed(agreed.most_common())}
 
 
-def _markup(segment: Segment) -> tuple[Hashable, ...]:
+def _markup(segment: TextRun) -> tuple[Hashable, ...]:
     """Four tokens a segment, so that more of them agree the more alike two segments are."""
     box = segment.box
     return (box.tag,), box.path, (box.tag, box.names), (shape_of(segment.text[:20]), None)

@@ -7,8 +7,8 @@ from typing import TypeAlias
 
 from sitesift.document.values import parse_date
 from sitesift.extract.fields.columns import Column
-from sitesift.extract.fields.surveys import Survey
-from sitesift.extract.outline import Span
+from sitesift.extract.fields.surveys import PageIndex
+from sitesift.extract.outline import ValueSpan
 from sitesift.extract.shapes import is_price, shared_end, shared_start
 
 # A label ends in a sign, or is a little word such as "by". Other shared words may be chance.
@@ -17,13 +17,13 @@ _TRAILER = re.compile(r"(?:\s*[|·•]|\s[-–—]\s|\s*[,:;]$).*", re.DOTALL)
 _BAR = re.compile(r"\s*[|·•]\s*")
 _DASH = re.compile(r"\s[-–—/]\s")
 _COMMA = re.compile(r",\s")
-_MOST_PAGES_AGREE = 0.8
+_MAX_PAGES_AGREE = 0.8
 # Where a part stands in the text of each page, or None for a page that lacks it.
 _Edges: TypeAlias = Sequence[tuple[int, int] | None]
 _SENTENCE = re.compile(r"((?:[^\d\s]+ ){2,})(\d[\d.,]*)( \D+)")
 _QUANTITY = re.compile(r"(\d(?:[\d.,]*\d)?) ?([^\d\s.,][^\d\s]{0,6})")
 _AMOUNT = re.compile(r"\d[\d.,\s]*\d|\d")
-_MOST_PARTS = 5
+_MAX_PARTS = 5
 _LONGEST_COMPOUND = 120
 
 
@@ -106,7 +106,7 @@ def _split(texts: list[str], parting: re.Pattern[str]) -> list[_Edges]:
     rows = [_stretches(text, parting) for text in texts]
     counts = [len(row) for row in rows]
     count = mode(counts)
-    if not 1 < count <= _MOST_PARTS or counts.count(count) < _MOST_PAGES_AGREE * len(rows):
+    if not 1 < count <= _MAX_PARTS or counts.count(count) < _MAX_PAGES_AGREE * len(rows):
         return []
     return [[row[number] if len(row) == count else None for row in rows] for number in range(count)]
 
@@ -118,7 +118,7 @@ def _stretches(text: str, parting: re.Pattern[str]) -> list[tuple[int, int]]:
     ]
 
 
-def _narrowed(column: Column, edges: _Edges) -> dict[Survey, tuple[Span, ...]]:
+def _narrowed(column: Column, edges: _Edges) -> dict[PageIndex, tuple[ValueSpan, ...]]:
     """The column's cells with only a stretch of each value."""
     return {
         page: (page.outline.part(span, len(span.lead) + edge[0], len(span.lead) + edge[1]),)

@@ -11,8 +11,8 @@ from statistics import fmean
 from sitesift.extract.fields.columns import Column
 from sitesift.extract.fields.merit import has_own_label, standing
 from sitesift.extract.fields.naming import best_name, is_meaningful, telling_key
-from sitesift.extract.fields.surveys import Survey
-from sitesift.extract.outline import Span
+from sitesift.extract.fields.surveys import PageIndex
+from sitesift.extract.outline import ValueSpan
 from sitesift.extract.shapes import PROSE, is_price, shape_of
 
 _FOR_MACHINES = re.compile(r"https?://\S+/\S|/\S*$|\d{4}-\d\d-\d\dT")
@@ -44,7 +44,7 @@ def worth(column: Column) -> float:
     return max(map(_own_worth, (column, *column.twins))) * named * (1 + 0.25 * min(len(column.twins), 3))
 
 
-def prominence(sample: Survey, spans: tuple[Span, ...]) -> float:
+def prominence(sample: PageIndex, spans: tuple[ValueSpan, ...]) -> float:
     """How much a place looks like that of a main value, going by one page."""
     span = spans[0]
     result = standing(sample, spans)
@@ -62,7 +62,7 @@ def prominence(sample: Survey, spans: tuple[Span, ...]) -> float:
     return result * (0.6 + 0.4 / (1 + distance / _NEAR))
 
 
-def _runs_together(sample: Survey, span: Span) -> bool:
+def _runs_together(sample: PageIndex, span: ValueSpan) -> bool:
     """Words of two elements with no space between: a style sheet parts them, so they are two values."""
     segments = sample.segments[span.start : span.end]
     return any(not b.gap and a.text[-1].isalnum() and b.text[0].isalnum() for a, b in pairwise(segments))

@@ -6,23 +6,28 @@ from itertools import pairwise
 
 from sitesift.extract.fields.contexts import Context
 from sitesift.extract.fields.cutting import cut_out
-from sitesift.extract.outline import BREAK, SPACE, Outline, Span, common_box
+from sitesift.extract.outline import BREAK, SPACE, PageTree, ValueSpan, common_ancestor
 from sitesift.extract.shapes import has_words
 
 _LONGEST_SEPARATOR = 6  # Such as ", and".
 
 
 class Run:
-    def __init__(self, sample: Outline, spans: Sequence[Span]) -> None:
+    def __init__(self, sample: PageTree, spans: Sequence[ValueSpan]) -> None:
         first, last = spans[0], spans[-1]
         self._sample = sample
-        self._whole = Span(
-            common_box(first.box, last.box), first.start, last.end, first.lead, last.tail, first.attribute
+        self._whole = ValueSpan(
+            common_ancestor(first.box, last.box),
+            first.start,
+            last.end,
+            first.lead,
+            last.tail,
+            first.attribute,
         )
         separators = {_separator(sample, *pair) for pair in pairwise(spans)}
         self._parting = re.compile("|".join(map(_pattern, sorted(separators, key=len, reverse=True))))
 
-    def collect(self, start: Context) -> tuple[tuple[str, ...], tuple[Span, ...]]:
+    def collect(self, start: Context) -> tuple[tuple[str, ...], tuple[ValueSpan, ...]]:
         """The values, and the one span that holds them all."""
         if not (cut := cut_out(self._sample, self._whole, start, open_ended=True)):
             return (), ()
@@ -33,11 +38,11 @@ class Run:
         return tuple(" ".join(part.split()) for part in parts if has_words(part)), (span,)
 
 
-def share_a_box(spans: Sequence[Span]) -> bool:
+def share_a_box(spans: Sequence[ValueSpan]) -> bool:
     return len({span.box for span in spans}) < len(spans)
 
 
-def can_be_parted(sample: Outline, spans: Sequence[Span]) -> bool:
+def can_be_parted(sample: PageTree, spans: Sequence[ValueSpan]) -> bool:
     """Not so where values are merely mentioned in prose, or where nothing tells one from the next."""
     separators = {_separator(sample, *pair) for pair in pairwise(spans)}
     if SPACE in separators and any(SPACE in span.value(sample) for span in spans):
@@ -45,7 +50,7 @@ def can_be_parted(sample: Outline, spans: Sequence[Span]) -> bool:
     return all(0 < len(each) <= _LONGEST_SEPARATOR for each in separators)
 
 
-def _separator(outline: Outline, first: Span, second: Span) -> str:
+def _separator(outline: PageTree, first: ValueSpan, second: ValueSpan) -> str:
     if first.attribute or first.end > second.start:
         text = second.uncut(outline) if first.attribute else outline.segments[second.start].text
         between = text[len(text) - len(first.tail) : len(second.lead) + 1].removesuffix(

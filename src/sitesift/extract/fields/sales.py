@@ -6,12 +6,12 @@ from decimal import Decimal
 
 from sitesift.document.values import parse_price
 from sitesift.extract.fields.contexts import Context
-from sitesift.extract.outline import common_box
+from sitesift.extract.outline import common_ancestor
 from sitesift.extract.shapes import is_price
 
 # A sale takes off less than this share. A far smaller amount beside a price is postage or an instalment.
-_MOST_REDUCTION = Decimal("0.75")
-_MOST_SEGMENTS_AROUND = 8
+_MAX_REDUCTION = Decimal("0.75")
+_MAX_SEGMENTS_AROUND = 8
 _QUALIFIER = re.compile(r"^(?:from|now|only|was):? ", re.IGNORECASE)
 
 
@@ -33,7 +33,7 @@ def sale_pair(context: Context) -> tuple[Context, Context] | None:
         return None
     ((other, price),) = others
     low, high = sorted((amount, price))
-    if not high * (1 - _MOST_REDUCTION) < low < high:
+    if not high * (1 - _MAX_REDUCTION) < low < high:
         return None
     return (context, other) if amount == low else (other, context)
 
@@ -48,7 +48,7 @@ def _beside(context: Context) -> Iterator[Context]:
     survey = context.survey
     for step in (-1, 1):
         for other in map(survey.context_at, survey.worded(context.index, step, 1)):
-            box = common_box(context.box, other.box)
-            is_near = box.end - box.start <= _MOST_SEGMENTS_AROUND and box.tag not in ("tr", "ul", "tbody")
+            box = common_ancestor(context.box, other.box)
+            is_near = box.end - box.start <= _MAX_SEGMENTS_AROUND and box.tag not in ("tr", "ul", "tbody")
             if is_near and not box.is_data:
                 yield other

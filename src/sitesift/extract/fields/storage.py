@@ -10,22 +10,22 @@ from typing import Any, TypeVar
 from sitesift.document.text import shorten
 from sitesift.extract.extractor import check_field_name
 from sitesift.extract.fields.marks import Field, Mark, Tally
-from sitesift.extract.fields.surveys import Survey
-from sitesift.extract.outline import BREAK, GLUED, SPACE, Box, Outline, Segment, Span
+from sitesift.extract.fields.surveys import PageIndex
+from sitesift.extract.outline import BREAK, GLUED, SPACE, Node, PageTree, TextRun, ValueSpan
 
 T = TypeVar("T")
 
 # Of a text that is no value, this much is enough to tell a label or a shape.
 LONGEST_TEXT = 100
-_MOST_DEPTH = 1_000
+_MAX_DEPTH = 1_000
 
 
-class StoredBox(Box):
+class StoredBox(Node):
     """It has only the attributes that hold values."""
 
     __slots__ = ("attributes",)
 
-    def __init__(self, tag: str, parent: Box, start: int, names: tuple[str, ...]) -> None:
+    def __init__(self, tag: str, parent: Node, start: int, names: tuple[str, ...]) -> None:
         super().__init__(tag, parent, start, None, names)
         self.attributes: dict[str, str] = {}
 
@@ -34,7 +34,7 @@ class StoredBox(Box):
 
 
 def to_json(fields: Sequence[Field]) -> dict[str, Any]:
-    spans: dict[Survey, list[Span]] = {}
+    spans: dict[PageIndex, list[ValueSpan]] = {}
     for field in fields:
         for mark in field.marks:
             spans.setdefault(mark.sample, []).extend(mark.spans)
@@ -53,30 +53,30 @@ def to_json(fields: Sequence[Field]) -> dict[str, Any]:
     }
 
 
-def _mark(mark: Mark, pages: dict[Survey, int], boxes: dict[Box, int]) -> dict[str, Any]:
+def _mark(mark: Mark, pages: dict[PageIndex, int], boxes: dict[Node, int]) -> dict[str, Any]:
     spans = [_span(span, mark.sample.outline, boxes[span.box]) for span in mark.spans]
     evidence = {**mark.tally._asdict(), "decoy": mark.decoy}
     return {"page": pages[mark.sample], **{key: each for key, each in evidence.items() if each}, "at": spans}
 
 
-def _span(span: Span, outline: Outline, box: int) -> dict[str, Any]:
+def _span(span: ValueSpan, outline: PageTree, box: int) -> dict[str, Any]:
     words = {"lead": span.lead, "value": _between(span, outline), "tail": span.tail}
     place = {"attribute": span.attribute} if span.attribute else {"segments": [span.start, span.end]}
     return {**{key: text for key, text in words.items() if text}, "element": box, **place}
 
 
-def _between(span: Span, outline: Outline) -> str:
+def _between(span: ValueSpan, outline: PageTree) -> str:
     text = span.uncut(outline)
     return text[len(span.lead) : len(text) - len(span.tail)]
 
 
-def _page(outline: Outline, marked: list[Span]) -> dict[str, Any]:
+def _page(outline: PageTree, marked: list[ValueSpan]) -> dict[str, Any]:
     whole = {index for span in marked for index in range(span.start, span.end)}
     elements: dict[str, int] = {}
     rows: list[list[int | str]] = []
     row: list[int | str] = [0]
     for step in _walk(outline):
-        if isinstance(step, Box):
+        if isinstance(step, Node):
             row.append(elements.setdefault(" ".join((step.tag, *step.names)), len(elements)))
         elif step is not None:
             segment = outline.segments[step]
@@ -92,7 +92,7 @@ def _page(outline: Outline, marked: list[Span]) -> dict[str, Any]:
     return {"elements": list(elements), "outline": rows}
 
 
-def _walk(outline: Outline) -> Iterator[Box | int | None]:
+def _walk(outline: PageTree) -> Iterator[Node | int | None]:
     """In document order: a box as it starts, the index of a segment, and None as a box ends."""
     at, path = 0, [outline.root]
     for box in (*outline.boxes, None):
@@ -107,7 +107,7 @@ def _walk(outline: Outline) -> Iterator[Box | int | None]:
 
 def from_json(data: dict[str, Any]) -> list[Field]:
     """Raises an error such as KeyError or ValueError for what `to_json` cannot have written."""
-    samples = [Survey(_read_page(page)) for page in _checked(data["pages"], list)]
+    samples = [PageIndex(_read_page(page)) for page in _checked(data["pages"], list)]
     fields = []
     for field in _checked(data["fields"], list):
         check_field_name(field["name"])
@@ -118,19 +118,19 @@ def from_json(data: dict[str, Any]) -> list[Field]:
     return fields
 
 
-def _read_page(page: dict[str, Any]) -> Outline:
+def _read_page(page: dict[str, Any]) -> PageTree:
     elements = [(tag, tuple(names)) for tag, *names in (_text(each).split(" ") for each in page["elements"])]
-    outline = Outline()
+    outline = PageTree()
     segments, path = outline.segments, [outline.root]
     for ended, *rest in page["outline"]:
-        _require(0 <= ended < len(path) < _MOST_DEPTH and len(rest) < _MOST_DEPTH)
+        _require(0 <= ended < len(path) < _MAX_DEPTH and len(rest) < _MAX_DEPTH)
         for _ in range(ended):
             path.pop().end = len(segments)
         for step in rest:
             if isinstance(step, str):
                 gap = step[0] if step[0] in (BREAK, SPACE) else GLUED
                 _require(len(path) > 1 and not _text(step).isspace())
-                segments.append(Segment(step[len(gap) :], path[-1], gap))
+                segments.append(TextRun(step[len(gap) :], path[-1], gap))
             else:
                 tag, names = elements[_count(step)]
                 _require(bool(tag))
@@ -141,7 +141,7 @@ def _read_page(page: dict[str, Any]) -> Outline:
     return outline
 
 
-def _read_mark(mark: dict[str, Any], samples: list[Survey]) -> Mark:
+def _read_mark(mark: dict[str, Any], samples: list[PageIndex]) -> Mark:
     sample = samples[_count(mark["page"])]
     spans = tuple(_read_span(span, sample.outline) for span in _checked(mark["at"], list))
     _require(len({span.attribute for span in spans}) == 1)
@@ -150,16 +150,16 @@ def _read_mark(mark: dict[str, Any], samples: list[Survey]) -> Mark:
     return Mark(sample, spans, tally, _checked(mark.get("decoy", False), bool))
 
 
-def _read_span(data: dict[str, Any], outline: Outline) -> Span:
+def _read_span(data: dict[str, Any], outline: PageTree) -> ValueSpan:
     box = outline.boxes[_count(data["element"])]
     lead, value, tail = _text(data.get("lead", "")), _text(data["value"]), _text(data.get("tail", ""))
     if "attribute" in data and isinstance(box, StoredBox):
-        span = Span(box, box.start, box.start, lead, tail, _text(data["attribute"]))
+        span = ValueSpan(box, box.start, box.start, lead, tail, _text(data["attribute"]))
         box.attributes[span.attribute] = lead + value + tail
     else:
         start, end = map(_count, data["segments"])
         _require(box.start <= start < end <= box.end)
-        span = Span(box, start, end, lead, tail)
+        span = ValueSpan(box, start, end, lead, tail)
     _require(bool(value.strip()) and span.uncut(outline) == lead + value + tail)
     return span
 

@@ -6,21 +6,21 @@ from functools import cached_property
 from itertools import islice
 
 from sitesift.extract.fields.contexts import Context, inner_label_of
-from sitesift.extract.outline import Box, Outline, Span
+from sitesift.extract.outline import Node, PageTree, ValueSpan
 from sitesift.extract.shapes import has_words
 
 _HEADINGS = frozenset({"h2", "h3", "h4", "h5", "h6"})
-_MOST_CELLS = 12
+_MAX_CELLS = 12
 
 
-class Survey:
+class PageIndex:
     """Each look-up is made when first asked for."""
 
-    def __init__(self, outline: Outline) -> None:
+    def __init__(self, outline: PageTree) -> None:
         self.outline = outline
         self.segments = outline.segments
-        self._contexts: dict[tuple[Box, int], Context] = {}
-        self._positions: dict[Box, int] = {}
+        self._contexts: dict[tuple[Node, int], Context] = {}
+        self._positions: dict[Node, int] = {}
 
     @cached_property
     def by_text(self) -> dict[str, list[int]]:
@@ -47,10 +47,10 @@ class Survey:
     def title(self) -> str:
         return " ".join(map(self.outline.text_of, self.outline.at("/html/head/title")))
 
-    def name_of(self, record: Box) -> str:
+    def name_of(self, record: Node) -> str:
         """The first of its texts that has letters and is nowhere else in its table or array."""
         around = record.parent or record
-        for segment in self.segments[record.start : record.end][:_MOST_CELLS]:
+        for segment in self.segments[record.start : record.end][:_MAX_CELLS]:
             is_word = any(map(str.isalpha, segment.text))
             if (
                 is_word
@@ -62,14 +62,14 @@ class Survey:
     def is_heading(self, index: int) -> bool:
         return any(box.tag in _HEADINGS for box in islice(self.segments[index].box.lineage(), 3))
 
-    def resemblance(self, other: "Survey") -> float:
+    def resemblance(self, other: "PageIndex") -> float:
         """The share of their paths and texts that two pages have in common."""
         return (
             _share_in_common(self.outline.paths, other.outline.paths)
             + _share_in_common(self.by_text.keys(), other.by_text.keys())
         ) / 2
 
-    def context(self, box: Box, index: int) -> Context:
+    def context(self, box: Node, index: int) -> Context:
         if (box, index) not in self._contexts:
             self._contexts[box, index] = Context(self, box, index)
         return self._contexts[box, index]
@@ -77,10 +77,10 @@ class Survey:
     def context_at(self, index: int) -> Context:
         return self.context(self.segments[index].box, index)
 
-    def start_of(self, span: Span) -> Context:
+    def start_of(self, span: ValueSpan) -> Context:
         return self.context(span.box, span.start) if span.attribute else self.context_at(span.start)
 
-    def position(self, box: Box) -> int:
+    def position(self, box: Node) -> int:
         """How many siblings with its tag come before it. A wrapper stands for the box that it wraps."""
         while box.parent and box.parent.is_wrapper:
             box = box.parent

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from sitesift.extract.fields.surveys import Survey
-from sitesift.extract.outline import Box, Span
+from sitesift.extract.fields.surveys import PageIndex
+from sitesift.extract.outline import Node, ValueSpan
 from sitesift.extract.shapes import shape_of
 
 # On 16 sites, pages of the same template kept 0.55 or more in 98% of cases, and those with a login
@@ -12,7 +12,7 @@ from sitesift.extract.shapes import shape_of
 _CLEARLY_KEPT = 0.45
 _BARELY_KEPT = 0.2
 # What is looked at is the innermost box around each value that has this many segments.
-_LEAST_SEGMENTS = 15
+_MIN_SEGMENTS = 15
 _FORMATTING_TAGS = frozenset({"a", "b", "em", "font", "i", "strong"})
 _FRAME_TAGS = frozenset({"nav", "footer", "head"})
 
@@ -20,7 +20,7 @@ _FRAME_TAGS = frozenset({"nav", "footer", "head"})
 class Template:
     """The kinds of element that stand around the values of an example page, and what they say."""
 
-    def __init__(self, sample: Survey, spans: Iterable[Span]) -> None:
+    def __init__(self, sample: PageIndex, spans: Iterable[ValueSpan]) -> None:
         self._size = len(sample.segments)
         regions = dict.fromkeys(_region(span.box) for span in spans)
         segments = [each for box in regions for each in sample.segments[box.start : box.end]]
@@ -30,7 +30,7 @@ class Template:
             box = next(box for box in each.box.lineage() if box.classes or box.tag not in _FORMATTING_TAGS)
             self._texts[box.path, box.classes].add(each.text)
 
-    def fits(self, page: Survey, clear_values: int) -> bool:
+    def fits(self, page: PageIndex, clear_values: int) -> bool:
         """A page that has kept little must be of about the same size, and show its values clearly."""
         if not self._texts:
             return clear_values > 0
@@ -45,11 +45,11 @@ class Template:
         )
 
 
-def _region(box: Box) -> Box:
-    return next(each for each in box.lineage() if each.end - each.start >= _LEAST_SEGMENTS or each.depth <= 1)
+def _region(box: Node) -> Node:
+    return next(each for each in box.lineage() if each.end - each.start >= _MIN_SEGMENTS or each.depth <= 1)
 
 
-def _kept(page: Survey, path: str, classes: tuple[str, ...], texts: set[str]) -> float:
+def _kept(page: PageIndex, path: str, classes: tuple[str, ...], texts: set[str]) -> float:
     """In full if the page has such an element; less for the same tags alone."""
     if path == "/text/line":  # Plain text has only the form of its lines to go by.
         return float(not set(map(shape_of, texts)).isdisjoint(map(shape_of, page.by_text)))

@@ -6,44 +6,44 @@ from itertools import islice, pairwise
 
 from sitesift.extract.fields.pairing import Pairing
 from sitesift.extract.fields.runs import share_a_box
-from sitesift.extract.fields.surveys import Survey
-from sitesift.extract.outline import BREAK, GLUED, Box, Span, common_box
+from sitesift.extract.fields.surveys import PageIndex
+from sitesift.extract.outline import BREAK, GLUED, Node, ValueSpan, common_ancestor
 from sitesift.extract.shapes import PROSE, has_words
 
 _TELLING_META = ("description]", "author]", ":image]", "price:amount]", "brand]", "time]", "[itemprop=")
-_MOST_LEVELS_APART = 7
+_MAX_LEVELS_APART = 7
 # This many things that are built alike may each mean something else, as a publisher and a date do.
-_MOST_IN_A_TUPLE = 8
-_FEW_LABELLED, _MOST_LABELLED = 0.1, 0.25
+_MAX_IN_A_TUPLE = 8
+_FEW_LABELLED, _MAX_LABELLED = 0.1, 0.25
 _RARE = 3
 
 
 class Variation:
     """One page, compared with the others."""
 
-    def __init__(self, sample: Survey, pairings: Sequence[Pairing]) -> None:
+    def __init__(self, sample: PageIndex, pairings: Sequence[Pairing]) -> None:
         self._sample, self._segments = sample, sample.segments
         self._others = [pairing.page for pairing in pairings]
         self._fixed = set.intersection(*(pairing.kept() for pairing in pairings))
 
-    def candidates(self) -> list[tuple[Span, ...]]:
+    def candidates(self) -> list[tuple[ValueSpan, ...]]:
         """Single values, and lists of them."""
-        groups: dict[Hashable, list[Span]] = defaultdict(list)
+        groups: dict[Hashable, list[ValueSpan]] = defaultdict(list)
         for span in self._units():
             if not self._is_label(span):
                 groups[self._build_of(span)].append(span)
         found = [each for group in groups.values() for run in self._runs(group) for each in self._in_run(run)]
         return [*found, *((span,) for span in self._meta())]
 
-    def _in_run(self, run: tuple[Span, ...]) -> Iterator[tuple[Span, ...]]:
+    def _in_run(self, run: tuple[ValueSpan, ...]) -> Iterator[tuple[ValueSpan, ...]]:
         labelled = [span for span in run if self._has_own_label(span)]
         # A list may have a label at its head, and a few within, as in "To serve:". A table has many.
         # What lies between the two is offered both ways.
         share = len(set(labelled) - {run[0]}) / len(run)
-        can_be_list = len(run) > 1 and not share_a_box(run) and share < _MOST_LABELLED
+        can_be_list = len(run) > 1 and not share_a_box(run) and share < _MAX_LABELLED
         if can_be_list and any(map(self._varying, run)):
             yield run
-        is_tuple = len(run) <= _MOST_IN_A_TUPLE and not run[0].box.is_data
+        is_tuple = len(run) <= _MAX_IN_A_TUPLE and not run[0].box.is_data
         for span in labelled if can_be_list and share < _FEW_LABELLED and not is_tuple else run:
             # A line in which just one segment varies is left to that segment.
             if (varying := self._varying(span)) > 1 or (
@@ -51,29 +51,29 @@ class Variation:
             ):
                 yield (span,)
 
-    def _varying(self, span: Span) -> int:
+    def _varying(self, span: ValueSpan) -> int:
         return sum(index not in self._fixed for index in range(span.start, span.end))
 
-    def _is_prose(self, span: Span) -> bool:
+    def _is_prose(self, span: ValueSpan) -> bool:
         return any(len(each.text) >= PROSE for each in self._segments[span.start : span.end])
 
-    def _units(self) -> Iterator[Span]:
+    def _units(self) -> Iterator[ValueSpan]:
         """Each line without its label, and each segment of a line that is not prose."""
         segments = self._segments
         starts = [index for index in range(len(segments)) if self._starts_a_line(index)]
         for start, end in pairwise([*starts, len(segments)]):
             if segments[start].box.is_data:
                 if has_words(self._sample.outline.text(start, end)):
-                    yield Span(segments[start].box, start, end)
+                    yield ValueSpan(segments[start].box, start, end)
                 continue
             while end - start > 1 and self._is_lead_in(start):
                 start += 1
-            line = Span(common_box(segments[start].box, segments[end - 1].box), start, end)
+            line = ValueSpan(common_ancestor(segments[start].box, segments[end - 1].box), start, end)
             if end - start > 1:
                 yield line
             if end - start == 1 or "/h1" in line.box.path or not self._is_prose(line):
                 yield from (
-                    Span(segments[at].box, at, at + 1)
+                    ValueSpan(segments[at].box, at, at + 1)
                     for at in range(start, end)
                     if has_words(segments[at].text)
                 )
@@ -89,7 +89,7 @@ class Variation:
             return self._segments[index + 1].gap != GLUED
         return index in self._fixed and bool(self._sample.context_at(index + 1).label)
 
-    def _build_of(self, span: Span) -> Hashable:
+    def _build_of(self, span: ValueSpan) -> Hashable:
         """The same for the items of one list."""
         box = span.box
         if (box.start, box.end) != (span.start, span.end):
@@ -98,13 +98,13 @@ class Variation:
         cells = tuple(self._sample.position(each) for each in islice(box.lineage(), 4) if each.tag == "td")
         return box.path, _classes(box), cells, box.tag == "li" or (box.parent and _classes(box.parent))
 
-    def _runs(self, group: list[Span]) -> Iterator[tuple[Span, ...]]:
+    def _runs(self, group: list[ValueSpan]) -> Iterator[tuple[ValueSpan, ...]]:
         """Things that are built alike are separate lists if they stand far apart, or under other headings."""
         run = [group[0]]
         for previous, span in pairwise(group):
-            levels = span.box.depth - common_box(previous.box, span.box).depth
+            levels = span.box.depth - common_ancestor(previous.box, span.box).depth
             between = self._fixed.intersection(range(previous.end, span.start))
-            if levels > _MOST_LEVELS_APART or any(
+            if levels > _MAX_LEVELS_APART or any(
                 self._sample.is_heading(at) and self._is_rare(at) for at in between
             ):
                 yield tuple(run)
@@ -115,7 +115,7 @@ class Variation:
     def _is_rare(self, index: int) -> bool:
         return len(self._sample.by_text[self._segments[index].text]) <= _RARE
 
-    def _has_own_label(self, span: Span) -> bool:
+    def _has_own_label(self, span: ValueSpan) -> bool:
         """Whether a label that other pages have too sets it apart from things that are built like it."""
         context = self._sample.context_at(span.start)
         if context.label and context.previous is not None and self._is_rare(context.previous):
@@ -125,7 +125,7 @@ class Variation:
         is_rare = bool(label) and self._sample.inner_labels[label] <= _RARE
         return is_rare and any(label in other.inner_labels for other in self._others)
 
-    def _is_label(self, span: Span) -> bool:
+    def _is_label(self, span: ValueSpan) -> bool:
         """Labels differ between pages too, where the rows of a table come and go."""
         text = self._segments[span.end - 1].text
         if span.end - span.start > 1 or span.end == len(self._segments):
@@ -133,13 +133,13 @@ class Variation:
         is_known = any(text in other.by_text for other in self._others) or span.box.tag in ("dt", "th")
         return text.endswith(":") or (is_known and bool(self._sample.context_at(span.end).label))
 
-    def _meta(self) -> Iterator[Span]:
+    def _meta(self) -> Iterator[ValueSpan]:
         for box in self._sample.outline.boxes:
             is_telling = box.tag == "meta" and any(key in name for name in box.names for key in _TELLING_META)
             if is_telling and box.attribute("content"):
-                yield Span(box, box.start, box.start, attribute="content")
+                yield ValueSpan(box, box.start, box.start, attribute="content")
 
 
-def _classes(box: Box) -> tuple[str, ...]:
+def _classes(box: Node) -> tuple[str, ...]:
     """Those of list items tell them apart (`first`, `odd`) more often than they say what they are."""
     return () if box.tag == "li" else box.classes

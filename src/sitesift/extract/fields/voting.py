@@ -12,11 +12,11 @@ from sitesift.document.values import parse_number
 from sitesift.extract.fields.marks import Field, Mark, Reading
 from sitesift.extract.fields.merit import merit
 from sitesift.extract.fields.pairing import Pairing
-from sitesift.extract.fields.surveys import Survey
-from sitesift.extract.outline import Span
+from sitesift.extract.fields.surveys import PageIndex
+from sitesift.extract.outline import ValueSpan
 from sitesift.extract.spelling import fold
 
-LEAST_CONFIDENCE = 0.4
+MIN_CONFIDENCE = 0.4
 _CERTAIN = 0.85  # With this confidence from one example page, the others are not asked.
 # A vote counts by this power of its confidence, so that one close match outweighs several loose ones.
 _AMONG_MARKS, _AMONG_PAGES = 3, 6
@@ -27,7 +27,7 @@ _ABSENT, _ABSENT_FROM_DATA = 0.15, 0.05
 _UNCHANGED = 0.6
 # Each further mark of a page counts less, and far less if it is built like one before it.
 _FURTHER, _ECHO = 0.8, 0.25
-_LEAST_SHARE = 0.08
+_MIN_SHARE = 0.08
 _NUMBER = re.compile(r"\d[\d., ]{0,15}")
 
 _Key: TypeAlias = tuple[str, ...]  # The gist of each value; empty for null.
@@ -42,18 +42,18 @@ class Poll:
     """The voters of one field."""
 
     def __init__(self, field: Field) -> None:
-        self._voters: dict[Survey, list[Voter]] = defaultdict(list)
+        self._voters: dict[PageIndex, list[Voter]] = defaultdict(list)
         for voter in ranked(field):
             self._voters[voter.mark.sample].append(voter)
         self._has_decoys = any(mark.decoy for mark in field.marks)
         self._has_lists = any(len(mark.spans) > 1 for mark in field.marks)
 
-    def main_place(self, sample: Survey) -> Span | None:
+    def main_place(self, sample: PageIndex) -> ValueSpan | None:
         """Where the field stands on an example page; in its body, if it does."""
         spans = [voter.mark.spans[0] for voter in self._voters.get(sample, [])]
         return min(spans, key=lambda span: span.box.is_data or span.box.tag == "title", default=None)
 
-    def decide(self, pairings: Mapping[Survey, Pairing]) -> Reading | None:
+    def decide(self, pairings: Mapping[PageIndex, Pairing]) -> Reading | None:
         """`pairings` has the example pages that are most like the page first."""
         votes = _Votes()
         for sample, pairing in pairings.items():
@@ -64,7 +64,7 @@ class Poll:
                 if reading.confidence >= _CERTAIN and trust == 1 and not self._has_decoys:
                     break
         reading = votes.winner()
-        return reading if reading and reading.confidence >= LEAST_CONFIDENCE else None
+        return reading if reading and reading.confidence >= MIN_CONFIDENCE else None
 
     def _trust_in(self, mark: Mark) -> float:
         if mark.decoy:
@@ -84,7 +84,7 @@ def ranked(field: Field) -> list[Voter]:
         voters.append(Voter(mark, weight * _ECHO ** seen[build] * _FURTHER ** seen[mark.sample]))
         seen.update((build, mark.sample))
     best = {voter.mark.sample: voter.weight for voter in reversed(voters)}
-    return _weightiest_first(each for each in voters if each.weight >= best[each.mark.sample] * _LEAST_SHARE)
+    return _weightiest_first(each for each in voters if each.weight >= best[each.mark.sample] * _MIN_SHARE)
 
 
 def _weightiest_first(voters: Iterable[Voter]) -> list[Voter]:

@@ -12,7 +12,7 @@ from sitesift.extract.extractor import NOTHING, Extractor, Found, Places, Row
 from sitesift.extract.fields import storage
 from sitesift.extract.fields.marks import Field, Reading
 from sitesift.extract.fields.pairing import Pairing
-from sitesift.extract.fields.surveys import Survey
+from sitesift.extract.fields.surveys import PageIndex
 from sitesift.extract.fields.templates import Template
 from sitesift.extract.fields.voting import Poll
 from sitesift.extract.outlining import outline_of
@@ -58,19 +58,19 @@ class FieldWrapper(Extractor):
     def from_json(cls, data: dict[str, Any]) -> Self:
         return cls(storage.from_json(data))
 
-    def pairings(self, page: Survey) -> dict[Survey, Pairing]:
+    def pairings(self, page: PageIndex) -> dict[PageIndex, Pairing]:
         """The page paired with each example page, those most like it first."""
         samples = list(self._values)
         if len(samples) > 1:
             samples.sort(key=page.resemblance, reverse=True)
         return {sample: Pairing(sample, page, self._values[sample]) for sample in samples}
 
-    def readings(self, page: Survey) -> dict[str, Reading | None]:
+    def readings(self, page: PageIndex) -> dict[str, Reading | None]:
         pairings = self.pairings(page)
         return {name: poll.decide(pairings) for name, poll in self._polls.items()}
 
     def _matched(self, page: Page) -> dict[str, Reading | None]:
-        survey = Survey(outline_of(page))
+        survey = PageIndex(outline_of(page))
         readings = self.readings(survey)
         clear = sum(reading.confidence >= _CLEAR for reading in readings.values() if reading)
         if not any(each.fits(survey, clear if clear * 2 >= len(readings) else 0) for each in self._templates):
@@ -85,9 +85,9 @@ class FieldWrapper(Extractor):
         return {name: Poll(field) for name, field in self.by_name.items()}
 
     @cached_property
-    def _values(self) -> dict[Survey, frozenset[int]]:
+    def _values(self) -> dict[PageIndex, frozenset[int]]:
         """The example pages, each with its segments that hold values."""
-        values: dict[Survey, set[int]] = {}
+        values: dict[PageIndex, set[int]] = {}
         for mark in (mark for field in self.by_name.values() for mark in field.marks):
             segments = (index for span in mark.spans for index in range(span.start, span.end))
             values.setdefault(mark.sample, set()).update(segments)

@@ -61,7 +61,7 @@ _LONGEST_CARD = 300
 _LONGEST_LABEL = 40
 _STOCK_REACH = 60  # Lines from the price.
 # What an unlabelled amount scores 2 lines below the name, and 30 lines below.
-_LEAST_SCORE, _LEAST_SCORE_IN_A_SHOP = -1.6, -5.0
+_MIN_SCORE, _MIN_SCORE_IN_A_SHOP = -1.6, -5.0
 
 
 class Storefront:
@@ -85,7 +85,7 @@ class Storefront:
         stated = self._stated_stock(price_at, longest=_LONGEST_LINE if amount else _LONGEST_LABEL)
         buttons = [line.elements[0] for line in self._own.values() if BUY.search(line.text.lower())]
         # Any page may name an amount. Only a shop's is trusted when it is unlabelled or far from the name.
-        if score < (_LEAST_SCORE_IN_A_SHOP if stated or buttons else _LEAST_SCORE):
+        if score < (_MIN_SCORE_IN_A_SHOP if stated or buttons else _MIN_SCORE):
             return Offer(None, stated)
         can_buy = bool(buttons) and not buttons[0].closest("[disabled], [aria-disabled=true], .disabled")
         return Offer(amount, stated or (Stock.IN if can_buy else None))

@@ -9,12 +9,12 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import LCSseq
 
 from sitesift.extract.records.places import wording
-from sitesift.extract.records.sheet import Sheet, names_of
+from sitesift.extract.records.sheet import RecordIndex, names_of
 from sitesift.extract.records.slots import Slot
 from sitesift.extract.shapes import likeness
 from sitesift.extract.spelling import fold
 
-_LEAST_SCORE = 0.5
+_MIN_SCORE = 0.5
 _SAMPLES = 3
 _LONGEST_SAMPLE = 80
 
@@ -32,7 +32,7 @@ class Column:
     always: bool = False  # Nearly every record has it.
 
     @classmethod
-    def of(cls, sheet: Sheet, slot: Slot, records: int) -> Self:
+    def of(cls, sheet: RecordIndex, slot: Slot, records: int) -> Self:
         lineage = slot.lineage()
         boxes = list(slot.members.values())
         texts = (sheet.text(box)[:_LONGEST_SAMPLE] for box in boxes[:: max(len(boxes) // 6, 1)])
@@ -54,14 +54,14 @@ class Match(NamedTuple):
     score: float
 
 
-def match_columns(known: Sequence[Column], sheet: Sheet, slots: Sequence[Slot]) -> dict[int, Match]:
+def match_columns(known: Sequence[Column], sheet: RecordIndex, slots: Sequence[Slot]) -> dict[int, Match]:
     """The slot of each known column on this page. Columns of no field keep the fields off their slots."""
     seen = [Column.of(sheet, slot, len(slots[0].members)) for slot in slots]
     judge = _Judge(known, seen, sheet)
     scores = [(judge.score(old, new), -i, -j) for i, old in enumerate(known) for j, new in enumerate(seen)]
     matches: dict[int, Match] = {}
     taken = set()
-    for score, i, j in sorted((each for each in scores if each[0] >= _LEAST_SCORE), reverse=True):
+    for score, i, j in sorted((each for each in scores if each[0] >= _MIN_SCORE), reverse=True):
         if -i not in matches and j not in taken:
             matches[-i] = Match(slots[-j], score)
             taken.add(j)
@@ -69,7 +69,7 @@ def match_columns(known: Sequence[Column], sheet: Sheet, slots: Sequence[Slot]) 
 
 
 class _Judge:
-    def __init__(self, known: Sequence[Column], seen: Sequence[Column], sheet: Sheet) -> None:
+    def __init__(self, known: Sequence[Column], seen: Sequence[Column], sheet: RecordIndex) -> None:
         names = {name for column in known for name in column.names}
         self._lasting = set(filter(sheet.has, names))
         self._renamed = len(self._lasting) < 0.6 * len(names)

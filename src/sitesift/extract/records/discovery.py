@@ -9,14 +9,14 @@ from statistics import fmean, median
 
 from sitesift.errors import InputError
 from sitesift.extract.extractor import Extractor
-from sitesift.extract.outline import Box
+from sitesift.extract.outline import Node
 from sitesift.extract.outlining import outline_of
 from sitesift.extract.records.learning import layout_of
 from sitesift.extract.records.patterns import Pattern
 from sitesift.extract.records.picking import pick_fields
 from sitesift.extract.records.places import aside_marks, hides
 from sitesift.extract.records.proposals import Runs, is_caption_line, pattern_of, settle
-from sitesift.extract.records.sheet import HEADINGS, TEXT, Sheet, names_of
+from sitesift.extract.records.sheet import HEADINGS, TEXT, RecordIndex, names_of
 from sitesift.extract.records.slots import slots_of
 from sitesift.extract.records.traits import resemblance, structure, traits_of, typical
 from sitesift.extract.records.wrapper import Lessons, RecordsWrapper
@@ -29,13 +29,13 @@ _NEVER_RECORDS = frozenset(
 _LONGEST_RUN = 8
 _FULL_RECORD = 150  # Characters. More than this makes a box no more like a record, and more like a section.
 _SAMPLED = 12
-_MOST_TRIED = 5
+_MAX_TRIED = 5
 
 
 def find_records(pages: Sequence[Page]) -> Extractor:
     """From the first of the pages that has a list."""
     for page in pages:
-        sheet = Sheet(outline_of(page))
+        sheet = RecordIndex(outline_of(page))
         for pattern, records in main_lists(sheet):
             captions = []
             if len(records) > 3 and not pattern.place.headers and is_caption_line(sheet, records):
@@ -51,9 +51,9 @@ def find_records(pages: Sequence[Page]) -> Extractor:
     raise InputError("found no list or table: give example values with --field, or a second, similar page")
 
 
-def main_lists(sheet: Sheet, *, linked: bool = False) -> Iterator[tuple[Pattern, list[Box]]]:
+def main_lists(sheet: RecordIndex, *, linked: bool = False) -> Iterator[tuple[Pattern, list[Node]]]:
     """The page's lists, the likeliest first. If `linked`, only those whose records have links."""
-    families: dict[object, list[list[tuple[Box, ...]]]] = {}
+    families: dict[object, list[list[tuple[Node, ...]]]] = {}
     for container in sheet.outline.boxes:
         # What a page says to programs is not its main list, unless it says nothing else.
         if (
@@ -64,7 +64,7 @@ def main_lists(sheet: Sheet, *, linked: bool = False) -> Iterator[tuple[Pattern,
             for key, runs in _series(sheet, container):
                 families.setdefault(key, []).append(runs)
     worths = {key: _worth(sheet, family, linked) for key, family in families.items()}
-    for key in sorted(worths, key=lambda each: -worths[each])[:_MOST_TRIED]:
+    for key in sorted(worths, key=lambda each: -worths[each])[:_MAX_TRIED]:
         if worths[key] > 0:
             models = _most_typical(sheet, max(families[key], key=len))
             pattern, records = settle(sheet, pattern_of(sheet, models), [run[0] for run in models])
@@ -72,7 +72,7 @@ def main_lists(sheet: Sheet, *, linked: bool = False) -> Iterator[tuple[Pattern,
                 yield pattern, records
 
 
-def _series(sheet: Sheet, container: Box) -> Iterator[tuple[object, list[tuple[Box, ...]]]]:
+def _series(sheet: RecordIndex, container: Node) -> Iterator[tuple[object, list[tuple[Node, ...]]]]:
     """Each kind of child that repeats: alone, and with the siblings that regularly follow it."""
     grid = sheet.grid(container)
     headers = tuple(grid.headers.values()) if grid else ()
@@ -92,7 +92,7 @@ def _series(sheet: Sheet, container: Box) -> Iterator[tuple[object, list[tuple[B
             yield key, [(children[index],) for index in indexes]
 
 
-def _runs(sheet: Sheet, children: list[Box], indexes: list[int]) -> list[tuple[Box, ...]]:
+def _runs(sheet: RecordIndex, children: list[Node], indexes: list[int]) -> list[tuple[Node, ...]]:
     """Each head with what follows it, if that is of a steady length and unlike the head."""
     gaps = [after - before for before, after in pairwise(indexes)]
     head, length = children[indexes[0]], int(median(gaps))
@@ -115,7 +115,7 @@ def _runs(sheet: Sheet, children: list[Box], indexes: list[int]) -> list[tuple[B
     ]
 
 
-def _kinds(sheet: Sheet, siblings: Sequence[Box]) -> dict[tuple[object, ...], list[int]]:
+def _kinds(sheet: RecordIndex, siblings: Sequence[Node]) -> dict[tuple[object, ...], list[int]]:
     """Where the siblings of each kind stand. A kind is a tag and the class that most siblings share."""
     counts = Counter(name for box in siblings for name in names_of(box) if name not in (".odd", ".even"))
     kinds: dict[tuple[object, ...], list[int]] = {}
@@ -129,10 +129,10 @@ def _kinds(sheet: Sheet, siblings: Sequence[Box]) -> dict[tuple[object, ...], li
     return kinds
 
 
-def _is_section(sheet: Sheet, record: Box, repeats: Counter[str]) -> bool:
+def _is_section(sheet: RecordIndex, record: Node, repeats: Counter[str]) -> bool:
     """Whether most of what it says is a list in its own right, of things that are not mere cells or lines."""
 
-    def said(box: Box) -> float:
+    def said(box: Node) -> float:
         return sum(
             len(each.text) / (repeats[each.text] or 1) for each in sheet.outline.segments[box.start : box.end]
         )
@@ -149,7 +149,7 @@ def _is_section(sheet: Sheet, record: Box, repeats: Counter[str]) -> bool:
     return False
 
 
-def _worth(sheet: Sheet, family: list[list[tuple[Box, ...]]], linked: bool) -> float:
+def _worth(sheet: RecordIndex, family: list[list[tuple[Node, ...]]], linked: bool) -> float:
     """Much varied text, in many records of several parts that are built alike, in the main matter."""
     runs = [run for series in family for run in series]
     sample, head = [sheet.bundle(list(run)) for run in runs[:: len(runs) // _SAMPLED + 1]], runs[0][0]
@@ -177,7 +177,7 @@ def _worth(sheet: Sheet, family: list[list[tuple[Box, ...]]], linked: bool) -> f
     return worth * prod(factor for applies, factor in factors if applies)
 
 
-def _most_typical(sheet: Sheet, runs: list[tuple[Box, ...]]) -> Runs:
+def _most_typical(sheet: RecordIndex, runs: list[tuple[Node, ...]]) -> Runs:
     sample = runs[: 2 * _SAMPLED]
     traits = typical(sheet, [run[0] for run in sample])
     return tuple(sorted(sample, key=lambda run: -resemblance(traits, traits_of(sheet, run[0])))[:_SAMPLED])

@@ -8,21 +8,21 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
-from sitesift.extract.outline import Box
+from sitesift.extract.outline import Node
 from sitesift.extract.records.columns import Match
 from sitesift.extract.records.cuts import plain
 from sitesift.extract.records.headings import Heading
 from sitesift.extract.records.layouts import Reader
 from sitesift.extract.records.places import hides
 from sitesift.extract.records.rules import Rule, is_link_to, rules_for
-from sitesift.extract.records.sheet import HEADINGS, TEXT, Sheet
+from sitesift.extract.records.sheet import HEADINGS, TEXT, RecordIndex
 from sitesift.extract.records.slots import Slot, slots_of
 from sitesift.extract.shapes import likeness
 from sitesift.extract.spelling import Finder
 
 _RECORDS_SAMPLED = 40
-_MOST_WEIGHED = 40
-_MOST_HEADINGS = 4
+_MAX_WEIGHED = 40
+_MAX_HEADINGS = 4
 _LARGEST_HEADING = 6  # Segments.
 _STRANGE = 0.55  # A price and a name are less alike than this, and two names are more.
 
@@ -46,7 +46,7 @@ class _Option(NamedTuple):
 
 
 class Fitter:
-    def __init__(self, sheet: Sheet, finder: Finder, records: Sequence[Box]) -> None:
+    def __init__(self, sheet: RecordIndex, finder: Finder, records: Sequence[Node]) -> None:
         self._sheet, self._finder, self._records = sheet, finder, records
         self.slots = slots_of(sheet, records)
 
@@ -87,14 +87,14 @@ class Fitter:
             if not (blocked and any(self._read(best, number) for number in right - best.right)):
                 chosen.insert(0 if blocked else len(chosen), best)
                 right |= best.right & given
-            elif len(options) > _MOST_WEIGHED:
+            elif len(options) > _MAX_WEIGHED:
                 options = [each for each in options if each.slot is not best.slot]
         return Reader(tuple(option.rule for option in chosen)), right
 
     def _best(self, task: Task, options: list[_Option], settled: set[int]) -> _Option | None:
         most = max((len(option.right - settled) for option in options), default=0)
         equals = [option for option in options if len(option.right - settled) == most]
-        likely = sorted(equals, key=lambda option: -option.rule.merit)[:_MOST_WEIGHED]
+        likely = sorted(equals, key=lambda option: -option.rule.merit)[:_MAX_WEIGHED]
         return max(likely, key=lambda option: self._merit(task, option), default=None)
 
     def _options_in_slots(self, task: Task, *, cutting: bool) -> Iterator[_Option]:
@@ -134,7 +134,7 @@ class Fitter:
         spans = [
             span for span in self._finder.find(values[0]) if span.box.start <= start and not span.box.is_data
         ]
-        for span in sorted(spans, key=lambda each: -each.start)[:_MOST_HEADINGS]:
+        for span in sorted(spans, key=lambda each: -each.start)[:_MAX_HEADINGS]:
             around = [
                 box
                 for box in span.box.lineage()

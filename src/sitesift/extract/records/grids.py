@@ -2,14 +2,14 @@
 
 from itertools import count, takewhile
 
-from sitesift.extract.outline import Box, Outline
+from sitesift.extract.outline import Node, PageTree
 
 _LEVELS_BELOW_TABLE = {"table": 0, "thead": 1, "tbody": 1, "tfoot": 1, "tr": 2, "td": 3, "th": 3}
 _WIDEST = 1000  # HTML's own limit on colspan.
 _BOLD = frozenset({"b", "strong", "th"})
 
 
-def table_of(box: Box) -> Box | None:
+def table_of(box: Node) -> Node | None:
     if box.tag not in _LEVELS_BELOW_TABLE or box.element is None:
         return None
     for above, _ in zip(box.lineage(), range(_LEVELS_BELOW_TABLE[box.tag] + 1), strict=False):
@@ -19,10 +19,10 @@ def table_of(box: Box) -> Box | None:
 
 
 class Grid:
-    def __init__(self, outline: Outline, table: Box) -> None:
+    def __init__(self, outline: PageTree, table: Node) -> None:
         self._outline = outline
-        self.rows: dict[Box, list[Box]] = {}  # Each row's cells, with those that span down into it.
-        self.columns: dict[Box, int] = {}
+        self.rows: dict[Node, list[Node]] = {}  # Each row's cells, with those that span down into it.
+        self.columns: dict[Node, int] = {}
         has_spans = table.element is not None and table.element.select_one("[colspan], [rowspan]") is not None
         for group in table.children:
             rows = [row for row in ([group] if group.tag == "tr" else group.children) if row.tag == "tr"]
@@ -30,27 +30,27 @@ class Grid:
         self.header_rows = self._header_rows()
         self.headers = self._headers()
 
-    def header(self, cell: Box) -> str:
+    def header(self, cell: Node) -> str:
         return self.headers.get(self.columns.get(cell, -1), "")
 
-    def is_header(self, row: Box) -> bool:
+    def is_header(self, row: Node) -> bool:
         """Long tables repeat their header."""
         if row in self.header_rows or (row.parent and row.parent.tag in ("thead", "tfoot")):
             return True
         return any(self._same_text(row, header) for header in self.header_rows)
 
-    def _same_text(self, first: Box, second: Box) -> bool:
+    def _same_text(self, first: Node, second: Node) -> bool:
         same_size = first.end - first.start == second.end - second.start
         return same_size and self._outline.text_of(first) == self._outline.text_of(second)
 
-    def _lay_out_plainly(self, rows: list[Box]) -> None:
+    def _lay_out_plainly(self, rows: list[Node]) -> None:
         for row in rows:
             self.rows[row] = cells = [cell for cell in row.children if cell.tag in ("td", "th")]
             self.columns.update(zip(cells, count()))
 
-    def _lay_out(self, rows: list[Box]) -> None:
+    def _lay_out(self, rows: list[Node]) -> None:
         # Cells from above, each with the number of rows that it has left.
-        hanging: list[tuple[Box, int]] = []
+        hanging: list[tuple[Node, int]] = []
         for row in rows:
             taken = {column for cell, _ in hanging for column in self._covered(cell)}
             column = 0
@@ -64,10 +64,10 @@ class Grid:
             self.rows[row] = sorted((cell for cell, _ in hanging), key=self.columns.__getitem__)
             hanging = [(cell, left - 1) for cell, left in hanging if left > 1][:_WIDEST]
 
-    def _covered(self, cell: Box) -> range:
+    def _covered(self, cell: Node) -> range:
         return range(self.columns[cell], min(self.columns[cell] + (_span(cell, "colspan") or 1), _WIDEST))
 
-    def _header_rows(self) -> list[Box]:
+    def _header_rows(self) -> list[Node]:
         """The rows at the top that name columns. A title across the whole table is passed over."""
         rows = [row for row, cells in self.rows.items() if len(cells) > 1 or _in_head(row)]
         found = list(takewhile(self._is_marked_header, rows))
@@ -77,11 +77,11 @@ class Grid:
                 return found + styled
         return found
 
-    def _is_marked_header(self, row: Box) -> bool:
+    def _is_marked_header(self, row: Node) -> bool:
         cells = [cell for cell in self.rows[row] if cell.end > cell.start]
         return _in_head(row) or (len(cells) > 1 and all(cell.tag == "th" for cell in cells))
 
-    def _is_bold(self, row: Box) -> bool:
+    def _is_bold(self, row: Node) -> bool:
         segments = self._outline.segments[row.start : row.end]
         if len(segments) < 2 or not all(
             any(map(str.isalpha, each.text)) or len(each.text) < 4 for each in segments
@@ -107,10 +107,10 @@ class Grid:
         return {column: " ".join(stack) for column, stack in sorted(stacks.items())}
 
 
-def _in_head(row: Box) -> bool:
+def _in_head(row: Node) -> bool:
     return row.parent is not None and row.parent.tag == "thead"
 
 
-def _span(cell: Box, attribute: str) -> int:
+def _span(cell: Node, attribute: str) -> int:
     text = cell.element.attr(attribute) if cell.element is not None else None
     return int(text) if text and text.strip().isdecimal() and len(text) < 6 else 1

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Self
 
-from sitesift.extract.outline import Box
+from sitesift.extract.outline import Node
 from sitesift.extract.records.places import Place
-from sitesift.extract.records.sheet import TEXT, Sheet, names_of
+from sitesift.extract.records.sheet import TEXT, RecordIndex, names_of
 from sitesift.extract.records.slots import Slot
 
-_LEAST_LIKENESS = 0.6
+_MIN_LIKENESS = 0.6
 
 
 @dataclass(frozen=True)
@@ -23,10 +23,10 @@ class Heading:
     once: bool = False  # It belongs to the next record alone.
 
     @classmethod
-    def of(cls, sheet: Sheet, box: Box, *, once: bool = False) -> Self:
+    def of(cls, sheet: RecordIndex, box: Node, *, once: bool = False) -> Self:
         return cls(box.tag, Place.of(sheet, box), tuple(names_of(box)), _cells(box), once)
 
-    def slot(self, sheet: Sheet, records: Sequence[Box]) -> Slot:
+    def slot(self, sheet: RecordIndex, records: Sequence[Node]) -> Slot:
         """For each record, the nearest such heading before it, within the same section."""
         starts = [record.start for record in records]
         headings = self._boxes(sheet, records)
@@ -39,7 +39,7 @@ class Heading:
                 slot.members[number] = heading
         return slot
 
-    def _boxes(self, sheet: Sheet, records: Sequence[Box]) -> list[Box]:
+    def _boxes(self, sheet: RecordIndex, records: Sequence[Node]) -> list[Node]:
         heads = {sheet.contents(record)[0] for record in records}
         lasting = {name for name in self.names if sheet.has(name)}
         scores = {
@@ -52,14 +52,14 @@ class Heading:
             and heads.isdisjoint(box.lineage())
         }
         best = max(scores.values(), default=0.0)
-        paths = {box.path for box, score in scores.items() if score >= max(best - 0.02, _LEAST_LIKENESS)}
+        paths = {box.path for box, score in scores.items() if score >= max(best - 0.02, _MIN_LIKENESS)}
         return [box for box, score in scores.items() if box.path in paths and score >= best - 0.25]
 
 
-def _holds_any(box: Box, starts: Sequence[int]) -> bool:
+def _holds_any(box: Node, starts: Sequence[int]) -> bool:
     return bisect_left(starts, box.start) < bisect_left(starts, box.end)
 
 
-def _cells(box: Box) -> int:
+def _cells(box: Node) -> int:
     row = next((above for above, _ in zip(box.lineage(), range(4), strict=False) if above.tag == "tr"), None)
     return len(row.children) if row else 0

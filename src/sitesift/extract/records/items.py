@@ -8,7 +8,7 @@ from sitesift.extract.records.discovery import main_lists
 from sitesift.extract.records.layouts import Reader
 from sitesift.extract.records.learning import layout_of
 from sitesift.extract.records.rules import Rule
-from sitesift.extract.records.sheet import HEADINGS, Sheet
+from sitesift.extract.records.sheet import HEADINGS, RecordIndex
 from sitesift.extract.records.slots import Slot, slots_of
 from sitesift.extract.records.wrapper import Field, Lessons, RecordsWrapper
 from sitesift.model.pages import Page
@@ -18,7 +18,7 @@ _NO_PAGE = ("#", "javascript:", "mailto:", "tel:")
 
 def find_item_links(page: Page) -> Extractor | None:
     """A wrapper with the one field `link`."""
-    sheet = Sheet(outline_of(page))
+    sheet = RecordIndex(outline_of(page))
     for pattern, records in main_lists(sheet, linked=True):
         slots = slots_of(sheet, records)
         links = {index: _targets(slot) for index, slot in enumerate(slots) if slot.tag == "a"}
@@ -38,7 +38,7 @@ def _targets(slot: Slot) -> set[str]:
     return {target.partition("#")[0] for target in targets if not target.lower().startswith(_NO_PAGE)}
 
 
-def _prominence(sheet: Sheet, slot: Slot) -> float:
+def _prominence(sheet: RecordIndex, slot: Slot) -> float:
     """An item's link is its title: a heading, or words that differ from record to record, and come early."""
     texts = [sheet.text(box) for box in slot.members.values()]
     around = [*slot.lineage(), *slot.children]

@@ -7,18 +7,18 @@ from math import sqrt
 from statistics import fmean
 from typing import NamedTuple
 
-from sitesift.extract.outline import Box
+from sitesift.extract.outline import Node
 from sitesift.extract.records.columns import Column, Match, match_columns
 from sitesift.extract.records.headings import Heading
 from sitesift.extract.records.patterns import Pattern, Search
 from sitesift.extract.records.places import Place, header_overlap
 from sitesift.extract.records.rules import Rule
-from sitesift.extract.records.sheet import Sheet
+from sitesift.extract.records.sheet import RecordIndex
 from sitesift.extract.records.shells import has_strange_shells, unwrapped
 from sitesift.extract.records.slots import slots_of
 from sitesift.extract.records.traits import is_name, lasting
 
-_MOST_LANDMARKS = 24
+_MAX_LANDMARKS = 24
 _SURE = 0.75
 _NOTHING_FOUND = re.compile(
     r"\b(?:no|0|keine?|aucune?|sin|nessun[ao]?|nenhum[a]?|geen)\b(?: \w+)? "
@@ -30,12 +30,12 @@ _NOTHING_FOUND = re.compile(
 
 class Cell(NamedTuple):
     values: list[str]
-    boxes: list[Box]
+    boxes: list[Node]
     confidence: float
 
 
 class Table(NamedTuple):
-    rows: dict[Box, dict[str, Cell]]  # By the record's head. Empty where a record has no value of its own.
+    rows: dict[Node, dict[str, Cell]]  # By the record's head. Empty where a record has no value of its own.
     fit: float
 
 
@@ -48,7 +48,9 @@ class Reader:
     ditto: bool = False  # A record that leaves it blank means the value of the record before.
     usual: bool = False  # Nearly every record had it.
 
-    def cells(self, sheet: Sheet, records: Sequence[Box], matches: dict[int, Match]) -> dict[int, Cell]:
+    def cells(
+        self, sheet: RecordIndex, records: Sequence[Node], matches: dict[int, Match]
+    ) -> dict[int, Cell]:
         above = self.heading and Match(self.heading.slot(sheet, records), 0.9)
         cells: dict[int, Cell] = {}
         for rule in self.rules:
@@ -76,7 +78,7 @@ class Layout:
         if not all(0 <= rule.column < len(self.columns) for rule in rules):
             raise ValueError("a rule reads a column that is not there")
 
-    def read(self, sheet: Sheet) -> Table | None:
+    def read(self, sheet: RecordIndex) -> Table | None:
         """None if the page does not have this list."""
         table = self._read(sheet)
         if (
@@ -85,10 +87,10 @@ class Layout:
             and not has_strange_shells(sheet.outline, list(table.rows), self.shells)
         ):
             return table
-        bare = self._read(Sheet(unwrapped(sheet.outline, self.shells)))
+        bare = self._read(RecordIndex(unwrapped(sheet.outline, self.shells)))
         return max(filter(None, (table, bare)), key=_yield, default=None)
 
-    def _read(self, sheet: Sheet) -> Table | None:
+    def _read(self, sheet: RecordIndex) -> Table | None:
         listing = Search(self.pattern, sheet).best()
         if not listing or not listing.records:
             return None
@@ -104,7 +106,7 @@ class Layout:
         bar = 0.6 + 0.15 * few
         if fit < bar and fit < bar - 0.2 * self._kinship(sheet):
             return None
-        rows: dict[Box, dict[str, Cell]] = {sheet.contents(record)[0]: {} for record in records}
+        rows: dict[Node, dict[str, Cell]] = {sheet.contents(record)[0]: {} for record in records}
         for number, row in enumerate(rows.values()):
             if number in real:
                 row |= {name: column[number] for name, column in cells.items() if number in column}
@@ -124,7 +126,7 @@ class Layout:
         ]
         return {number for number in filled if 2 * sum(number in column for column in usual) >= len(usual)}
 
-    def is_empty_on(self, sheet: Sheet) -> bool:
+    def is_empty_on(self, sheet: RecordIndex) -> bool:
         """Whether a page with no records is still the list's page, as when a search finds nothing."""
         place, boxes = self.pattern.place, sheet.outline.boxes
         tables = (Place.of(sheet, box).headers for box in boxes if box.tag == "table")
@@ -147,12 +149,12 @@ class Layout:
         strictness = 0.5 if self.pattern.place.headers else 1.3  # A table's columns come and go.
         return float(fmean(scores) * (len(present) / len(usual)) ** strictness)
 
-    def _names_fit(self, sheet: Sheet) -> float:
+    def _names_fit(self, sheet: RecordIndex) -> float:
         """Classes that are all gone may mean a redesign, but may as well mean another site."""
         traits = self.pattern.traits
         return 0.85 if any(map(is_name, traits)) and not any(map(is_name, lasting(traits, sheet))) else 1.0
 
-    def _kinship(self, sheet: Sheet) -> float:
+    def _kinship(self, sheet: RecordIndex) -> float:
         if not self.landmarks:
             return 0.5
         texts = {_landmark(segment.text) for segment in sheet.outline.segments}
@@ -163,14 +165,14 @@ def _yield(table: Table) -> float:
     return sum(cell.confidence for row in table.rows.values() for cell in row.values()) * sqrt(table.fit)
 
 
-def landmarks_around(sheet: Sheet, records: Sequence[Box]) -> tuple[str, ...]:
+def landmarks_around(sheet: RecordIndex, records: Sequence[Node]) -> tuple[str, ...]:
     segments = sheet.outline.segments
     outside = [
         each for each in (*segments[: records[0].start], *segments[records[-1].end :]) if not each.box.is_data
     ]
     texts = list(dict.fromkeys(_landmark(each.text) for each in outside if 3 <= len(each.text) <= 40))
     texts = [text for text in texts if any(map(str.isalpha, text))]
-    return tuple(texts[:: len(texts) // _MOST_LANDMARKS + 1])
+    return tuple(texts[:: len(texts) // _MAX_LANDMARKS + 1])
 
 
 def _landmark(text: str) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sitesift.errors import InputError
 from sitesift.extract.extractor import Extractor, check_field_name
-from sitesift.extract.outline import Box, Span
+from sitesift.extract.outline import Node, ValueSpan
 from sitesift.extract.outlining import outline_of
 from sitesift.extract.records.columns import Column, Match
 from sitesift.extract.records.cuts import EDGES, plain
@@ -28,7 +28,7 @@ from sitesift.extract.records.proposals import (
     settle,
 )
 from sitesift.extract.records.rules import is_link_to
-from sitesift.extract.records.sheet import Sheet
+from sitesift.extract.records.sheet import RecordIndex
 from sitesift.extract.records.shells import shells_near
 from sitesift.extract.records.slots import Slot
 from sitesift.extract.records.traits import typical
@@ -39,14 +39,14 @@ from sitesift.model.pages import Page
 from sitesift.model.urls import without_credentials
 
 _EXAMPLES_PLACED = 3  # These say what a record is. Any more only help to choose the rules.
-_MOST_ANCHORS = 3
-_MOST_TRIED = 8
-_MOST_COLUMNS = 80
+_MAX_ANCHORS = 3
+_MAX_TRIED = 8
+_MAX_COLUMNS = 80
 
 
 class _Trial(NamedTuple):
     layout: Layout
-    records: list[Box]
+    records: list[Node]
     wrong: list[tuple[str, str]]  # The fields and values that it does not reproduce.
     inherited: int
     worth: int  # The records whose values look like the examples, less those whose values do not.
@@ -79,13 +79,13 @@ def teach_records(extractor: Extractor, page: Page, records: list[Record]) -> Ex
 
 
 def layout_of(
-    sheet: Sheet, pattern: Pattern, slots: Sequence[Slot], readers: dict[str, Reader], lesson: int = 0
+    sheet: RecordIndex, pattern: Pattern, slots: Sequence[Slot], readers: dict[str, Reader], lesson: int = 0
 ) -> Layout:
     """Keeps the columns that are read, and as many of the commonest others as there is room for."""
     records = list(slots[0].members.values())
     used = {rule.column for reader in readers.values() for rule in reader.rules}
     ranked = sorted(range(len(slots)), key=lambda index: (index not in used, -len(slots[index].members)))
-    kept = sorted(ranked[: max(_MOST_COLUMNS, len(used))])
+    kept = sorted(ranked[: max(_MAX_COLUMNS, len(used))])
     matches = {index: Match(slot, 1.0) for index, slot in enumerate(slots)}
     readers = {
         name: replace(reader, usual=len(reader.cells(sheet, records, matches)) >= 0.9 * len(records))
@@ -107,7 +107,7 @@ class _Lesson:
 
     def __init__(self, page: Page, records: list[Record], fields: dict[str, Field], number: int) -> None:
         self._address = without_credentials(page.address)
-        self._sheet = Sheet(outline_of(page))
+        self._sheet = RecordIndex(outline_of(page))
         self._finder = Finder(self._sheet.outline)
         self._fields, self._number = fields, number
         self._examples = [record for record in records if any(record.values())]
@@ -143,9 +143,9 @@ class _Lesson:
         first, second = ({record.start for record in trial.records} if trial else set() for trial in trials)
         return first.isdisjoint(second) and len(second) > 1
 
-    def _find(self, name: str, values: list[str]) -> list[Span]:
+    def _find(self, name: str, values: list[str]) -> list[ValueSpan]:
         """Where the last of the values stands, once it is sure that all are on the page."""
-        spans: list[Span] = []
+        spans: list[ValueSpan] = []
         for value in values:
             if not (
                 spans := self._finder.find(value.strip(EDGES) or value) or self._spelled_otherwise(value)
@@ -153,22 +153,22 @@ class _Lesson:
                 raise self._finder.not_found(name, value, self._address)
         return spans
 
-    def _spelled_otherwise(self, value: str) -> list[Span]:
+    def _spelled_otherwise(self, value: str) -> list[ValueSpan]:
         """As a relative link, or with a footnote mark in its middle."""
         sheet, wanted, spans = self._sheet, plain(value), []
         for box in sheet.outline.boxes:
             for name in ("href", "src") if "://" in value else ():
                 if is_link_to(box.attribute(name) or "", value):
-                    spans.append(Span(box, box.start, box.start, attribute=name))
+                    spans.append(ValueSpan(box, box.start, box.start, attribute=name))
             own = (each.text for each in sheet.outline.segments[box.start : box.end] if each.box is box)
             if box.children and box.end - box.start < 20 and plain("".join(own)) == wanted:
-                spans.append(Span(box, box.start, box.end))
+                spans.append(ValueSpan(box, box.start, box.end))
         return spans
 
     def _best(self, group: list[int]) -> _Trial | None:
         best: _Trial | None = None
         bar, tried = (0, False), set()
-        for runs, promise in self._proposals(group[:_EXAMPLES_PLACED])[:_MOST_TRIED]:
+        for runs, promise in self._proposals(group[:_EXAMPLES_PLACED])[:_MAX_TRIED]:
             if promise[:2] < bar:
                 break
             heads = [run[0] for run in runs]
@@ -182,7 +182,7 @@ class _Lesson:
                     best, bar = trial, bar if trial.wrong else promise[:2]
         return best
 
-    def _settled(self, runs: Runs, spots: Spots) -> tuple[Pattern, list[Box]]:
+    def _settled(self, runs: Runs, spots: Spots) -> tuple[Pattern, list[Node]]:
         """The list that these examples belong to; no records if it would leave one of them out."""
         sheet, heads = self._sheet, [run[0] for run in runs]
         pattern = pattern_of(sheet, runs)
@@ -199,12 +199,12 @@ class _Lesson:
         distinct = {name: len({str(self._examples[index].get(name)) for index in group}) for name in spots[0]}
         anchors = sorted(spots[0], key=lambda name: (-distinct[name], len(spots[0][name])))
         first = min(spots[0], key=lambda name: spots[0][name][0].start)
-        anchors = list(dict.fromkeys([*anchors[:_MOST_ANCHORS], first]))
+        anchors = list(dict.fromkeys([*anchors[:_MAX_ANCHORS], first]))
         proposals = dict.fromkeys(runs for anchor in anchors for runs in propose(self._sheet, spots, anchor))
         return sorted(((runs, _promise(runs, spots)) for runs in proposals), key=itemgetter(1), reverse=True)
 
     def _try(
-        self, pattern: Pattern, records: list[Box], group: list[int], heads: Sequence[Box] = ()
+        self, pattern: Pattern, records: list[Node], group: list[int], heads: Sequence[Node] = ()
     ) -> _Trial | None:
         sheet = self._sheet
         runs = [sheet.contents(record) for record in records]
@@ -239,7 +239,7 @@ def _promise(runs: Runs, spots: Sequence[Spots]) -> tuple[int, bool, int]:
     return placed, _in_plain_view(head), sum(map(held, runs, spots))
 
 
-def _in_plain_view(box: Box) -> bool:
+def _in_plain_view(box: Node) -> bool:
     return not (box.is_data or aside_marks(box) or any(map(hides, box.lineage())))
 
 

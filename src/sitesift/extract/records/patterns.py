@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from statistics import median_high
 from typing import NamedTuple
 
-from sitesift.extract.outline import Box
+from sitesift.extract.outline import Node
 from sitesift.extract.records.places import (
     Place,
     carries_on,
@@ -17,15 +17,15 @@ from sitesift.extract.records.places import (
     is_hidden,
     words_of,
 )
-from sitesift.extract.records.sheet import HEADINGS, TEXT, Sheet, names_of
+from sitesift.extract.records.sheet import HEADINGS, TEXT, RecordIndex, names_of
 from sitesift.extract.records.traits import Traits, lasting, own_traits, recall, resemblance, traits_of
 from sitesift.extract.spelling import fold
 
-_LEAST_LIKENESS = 0.5
+_MIN_LIKENESS = 0.5
 _VOUCHED_LIKENESS = 0.75  # For a box with the records' own class, or a row as wide as theirs.
-_LEAST_FIT = 0.3
+_MIN_FIT = 0.3
 _LONG_LIST = 10  # More records than this make a container no likelier to be the list.
-_MOST_CONTAINERS = 12  # Only those whose place fits best are looked into.
+_MAX_CONTAINERS = 12  # Only those whose place fits best are looked into.
 _ADVERT_WORDS = frozenset({"ad", "ads", "advert", "advertisement", "adsbygoogle", "sponsored", "werbung"})
 _TOTAL = re.compile(
     r"(?:grand |sub)?(?:totals?|totale|totaal|totalt|sum|summe|gesamt|итого|合計|合计)\b ?:?", re.I
@@ -33,7 +33,7 @@ _TOTAL = re.compile(
 
 
 class Listing(NamedTuple):
-    records: list[Box]
+    records: list[Node]
     fit: float  # How well its place and its records agree with the pattern, from 0 to 1.
 
 
@@ -62,12 +62,12 @@ class Pattern:
 class Search:
     """One pattern on one page."""
 
-    def __init__(self, pattern: Pattern, sheet: Sheet) -> None:
+    def __init__(self, pattern: Pattern, sheet: RecordIndex) -> None:
         self._pattern, self._sheet = pattern, sheet
         self._traits = lasting(pattern.traits, sheet)
         self._followers = [lasting(traits, sheet) for traits in pattern.followers]
         self._own = {trait for trait, share in self._traits.items() if trait[0] == "&" and share > 0.85}
-        self._heads: dict[Box, dict[Box, float]] = {}
+        self._heads: dict[Node, dict[Node, float]] = {}
         if pattern.tag == TEXT:
             parents = [segment.box for segment in sheet.outline.segments]
         else:
@@ -78,12 +78,12 @@ class Search:
         main = max(self.ranked(), key=lambda each: each[1] * (1 + self._size_bonus(each[0])), default=None)
         return main and Listing(self.records(main[0]), main[1])
 
-    def ranked(self, *, thorough: bool = False) -> list[tuple[Box, float]]:
+    def ranked(self, *, thorough: bool = False) -> list[tuple[Node, float]]:
         """The likeliest containers that hold records, each with its fit."""
         fits = self._place_fits()
-        found: list[tuple[Box, float]] = []
+        found: list[tuple[Node, float]] = []
         for box in sorted(fits, key=lambda each: -fits[each]):
-            if fits[box] < _LEAST_FIT or (len(found) >= _MOST_CONTAINERS and fits[box] < fits[found[-1][0]]):
+            if fits[box] < _MIN_FIT or (len(found) >= _MAX_CONTAINERS and fits[box] < fits[found[-1][0]]):
                 break
             if heads := self.heads(box):
                 seen = 0.9 if any(map(hides, box.lineage())) else 1.0
@@ -92,17 +92,17 @@ class Search:
                     break
         return found
 
-    def _place_fits(self) -> dict[Box, float]:
+    def _place_fits(self) -> dict[Node, float]:
         pattern, sheet = self._pattern, self._sheet
         places = {box: Place.of(sheet, box) for box in self._containers}
         fits = {place: pattern.place.likeness(place, sheet) for place in set(places.values())}
         fits |= {rival: 0.0 for rival in pattern.rivals if rival != pattern.place}
         return {box: fits[place] for box, place in places.items()}
 
-    def records(self, main: Box) -> list[Box]:
+    def records(self, main: Node) -> list[Node]:
         return [self._sheet.bundle(run) for run in self.runs(self.parts(main))]
 
-    def parts(self, main: Box) -> list[Box]:
+    def parts(self, main: Node) -> list[Node]:
         """The containers that together hold the list, in document order."""
         parts = [box for box in self._containers if box is main or self._belongs(box, main)]
         heads = {head for box in parts for head in self.heads(box)}
@@ -113,11 +113,11 @@ class Search:
             return [box for box in parts if self._sheet.heading_before(box) == section] or parts
         return parts
 
-    def runs(self, parts: list[Box]) -> list[list[Box]]:
+    def runs(self, parts: list[Node]) -> list[list[Node]]:
         runs = [run for box in parts for run in self._runs(box)]
         return sorted(runs, key=lambda run: run[0].start)
 
-    def heads(self, container: Box) -> dict[Box, float]:
+    def heads(self, container: Node) -> dict[Node, float]:
         """The container's children that begin a record, each with its likeness to one."""
         if container not in self._heads:
             pattern = self._pattern
@@ -126,26 +126,26 @@ class Search:
             if boxes and pattern.tag == "tr" and pattern.length == 1:
                 width, boxes = self._full_rows(boxes)
             scores = self._likenesses(boxes[pattern.offset :: pattern.stride], width)
-            self._heads[container] = {box: score for box, score in scores.items() if score >= _LEAST_LIKENESS}
+            self._heads[container] = {box: score for box, score in scores.items() if score >= _MIN_LIKENESS}
         return self._heads[container]
 
-    def _full_rows(self, rows: list[Box]) -> tuple[int, list[Box]]:
+    def _full_rows(self, rows: list[Node]) -> tuple[int, list[Node]]:
         """The number of cells in a record, and the rows but for narrower ones that only add details."""
         widths = {row: len(self._sheet.contents(row)) for row in rows}
         counts = Counter(widths.values())
         usual = max(counts, key=lambda n: (self._traits.get(f"{n} cells", 0) > 0.5, counts[n], n))
 
-        def is_detail(row: Box, width: int) -> bool:
+        def is_detail(row: Node, width: int) -> bool:
             if width >= usual or f"{width} cells" in self._traits:
                 return False
             return hides(row) or 2 * width <= usual or counts[width] >= 0.8 * counts[usual] > 1
 
         return usual, [row for row, width in widths.items() if not is_detail(row, width)]
 
-    def _size_bonus(self, container: Box) -> float:
+    def _size_bonus(self, container: Node) -> float:
         return 0.08 * math.log(min(len(self.heads(container)), _LONG_LIST))
 
-    def _is_eligible(self, box: Box) -> bool:
+    def _is_eligible(self, box: Node) -> bool:
         pattern, sheet = self._pattern, self._sheet
         size = box.end - box.start
         if box.tag != pattern.tag or size > 6 * pattern.size + 20 or (pattern.size and not size):
@@ -158,9 +158,9 @@ class Search:
         is_total = box.end == (box.parent or box).end and _TOTAL.fullmatch(sheet.opening(box))
         return not (is_section or is_total or grid.is_header(box))
 
-    def _likenesses(self, boxes: list[Box], width: int | None) -> dict[Box, float]:
+    def _likenesses(self, boxes: list[Node], width: int | None) -> dict[Node, float]:
         """A box that is vouched for is a record whatever it holds, so only the first few are looked into."""
-        scores: dict[Box, float] = {}
+        scores: dict[Node, float] = {}
         sample: list[float] = []
         for box in boxes:
             names = own_traits(box)
@@ -176,7 +176,7 @@ class Search:
                 sample += [scores[box]] * vouched
         return scores
 
-    def _likeness(self, box: Box, *, vouched: bool) -> float:
+    def _likeness(self, box: Node, *, vouched: bool) -> float:
         found = traits_of(self._sheet, box)
         if self._is_follower(found):
             return 0.0
@@ -186,7 +186,7 @@ class Search:
         if self._own and self._own.isdisjoint(found):  # Not called a record, so it must be made like one.
             inner = {trait: share for trait, share in self._traits.items() if trait[0] != "&"}
             distinctive = len(inner) > 4 or (len(inner) > 2 and self._pattern.length == 1)
-            return _LEAST_LIKENESS if distinctive and recall(inner, found) >= 0.8 else 0.0
+            return _MIN_LIKENESS if distinctive and recall(inner, found) >= 0.8 else 0.0
         return score
 
     def _is_advert(self, names: set[str]) -> bool:
@@ -195,7 +195,7 @@ class Search:
     def _is_follower(self, found: set[str]) -> bool:
         return any(resemblance(other, found) > resemblance(self._traits, found) for other in self._followers)
 
-    def _belongs(self, other: Box, main: Box) -> bool:
+    def _belongs(self, other: Node, main: Node) -> bool:
         if other.path != main.path and not (self._own or self._pattern.place.headers):
             return False
         if (self._pattern.alone and self._rivals_were_renamed()) or not is_akin(self._sheet, main, other):
@@ -209,7 +209,7 @@ class Search:
             return False
         return not (is_hidden(other, main) and self._restates(other, main))
 
-    def _may_nest(self, container: Box) -> bool:
+    def _may_nest(self, container: Node) -> bool:
         """Replies lie inside a comment, and have all its classes. A grid's inner rows have only some."""
         return bool(self._own) and any(self._own <= own_traits(head) for head in self.heads(container))
 
@@ -222,22 +222,22 @@ class Search:
         telling = [name for rival in twins for name in {*rival.names} ^ {*place.names}]
         return bool(telling) and not any(map(self._sheet.has, telling))
 
-    def _restates(self, other: Box, main: Box) -> bool:
+    def _restates(self, other: Node, main: Node) -> bool:
         """A closed tab that lists the same things is another view of the list, and not more of it."""
         mine, theirs = (self._subjects(box) for box in (main, other))
         return len(mine & theirs) >= 0.6 * min(len(mine), len(theirs))
 
-    def _subjects(self, container: Box) -> set[str]:
+    def _subjects(self, container: Node) -> set[str]:
         segments = self._sheet.outline.segments
         heads = self.heads(container)
         texts = Counter(each.text for head in heads for each in segments[head.start : head.end])
         return {text for text, count in texts.items() if count == 1 and text[0].isalpha()} or set(texts)
 
-    def _runs(self, container: Box) -> list[list[Box]]:
+    def _runs(self, container: Node) -> list[list[Node]]:
         heads, length = self.heads(container), self._pattern.length
         if length == 1:
             return [[head] for head in heads]
-        runs: list[list[Box]] = []
+        runs: list[list[Node]] = []
         is_open = False
         for box in self._sheet.contents(container):
             if box in heads:
@@ -249,6 +249,6 @@ class Search:
             del runs[-1][max([length, *map(len, runs[:-1])]) :]
         return runs
 
-    def _interrupts(self, box: Box, run: list[Box]) -> bool:
+    def _interrupts(self, box: Node, run: list[Node]) -> bool:
         """A heading that ranks above the record's own starts a new section."""
         return box.tag in HEADINGS and len(run) > 1 and not (run[0].tag in HEADINGS and run[0].tag < box.tag)

@@ -11,12 +11,12 @@ from sitesift.extract.records.cuts import Cut
 from sitesift.extract.records.layouts import Reader
 from sitesift.extract.records.places import hides
 from sitesift.extract.records.rules import Rule
-from sitesift.extract.records.sheet import HEADINGS, TEXT, Sheet, names_of
+from sitesift.extract.records.sheet import HEADINGS, TEXT, RecordIndex, names_of
 from sitesift.extract.records.slots import Slot
 from sitesift.extract.records.wrapper import Field
 from sitesift.extract.shapes import has_words
 
-MOST_FIELDS = 40
+MAX_FIELDS = 40
 _DEEPEST = 30
 _RAREST = 0.15  # A slot in fewer of the records is an ornament.
 _IN_PROSE = frozenset(
@@ -36,7 +36,9 @@ class _Pick(NamedTuple):
     values: dict[int, list[str]]
 
 
-def pick_fields(sheet: Sheet, slots: Sequence[Slot], captions: Sequence[str]) -> list[tuple[Field, Reader]]:
+def pick_fields(
+    sheet: RecordIndex, slots: Sequence[Slot], captions: Sequence[str]
+) -> list[tuple[Field, Reader]]:
     """`captions` are the texts of a header line that is not marked up as one."""
     count, columns = len(slots[0].members), {slot: index for index, slot in enumerate(slots)}
     picks: list[_Pick] = []
@@ -56,7 +58,7 @@ def pick_fields(sheet: Sheet, slots: Sequence[Slot], captions: Sequence[str]) ->
         else {}
     )
     fields: dict[str, tuple[Field, Reader]] = {}
-    for number, pick in enumerate(picks[:MOST_FIELDS], 1):
+    for number, pick in enumerate(picks[:MAX_FIELDS], 1):
         caption = "" if pick.rule.attribute else named.get(pick.slot, "")
         name = _unused(caption or _name(pick, first=not fields) or f"field_{number}", fields)
         example = "; ".join(next(iter(pick.values.values()), []))[:80]
@@ -64,7 +66,7 @@ def pick_fields(sheet: Sheet, slots: Sequence[Slot], captions: Sequence[str]) ->
     return list(fields.values())
 
 
-def _texts(sheet: Sheet, slot: Slot) -> Iterator[tuple[Slot, Rule]]:
+def _texts(sheet: RecordIndex, slot: Slot) -> Iterator[tuple[Slot, Rule]]:
     """The largest pieces that each say one thing."""
     worded = [child for child in slot.children if any(box.end > box.start for box in child.members.values())]
     depth = len(slot.lineage())
@@ -124,7 +126,7 @@ def _is_one_line(slot: Slot, children: list[Slot]) -> bool:
     return inline and (bool(slot.header) or any(child.tag == TEXT for child in children))
 
 
-def _without_label(sheet: Sheet, slot: Slot) -> Rule:
+def _without_label(sheet: RecordIndex, slot: Slot) -> Rule:
     labelled = slot.label and all(sheet.lead(box) == slot.label for box in slot.members.values())
     return Rule(cut=Cut(after=":") if labelled else Cut() if slot.tag == TEXT else None)
 

@@ -8,8 +8,8 @@ from typing import Self
 
 from rapidfuzz.distance import LCSseq
 
-from sitesift.extract.outline import Box
-from sitesift.extract.records.sheet import HEADINGS, Sheet, names_of
+from sitesift.extract.outline import Node
+from sitesift.extract.records.sheet import HEADINGS, RecordIndex, names_of
 from sitesift.extract.spelling import fold
 
 _ASIDE_TAGS = frozenset({"nav", "aside", "footer", "header", "select", "head", "dialog"})
@@ -33,13 +33,13 @@ class Place:
     aside: bool = False
 
     @classmethod
-    def of(cls, sheet: Sheet, box: Box) -> Self:
+    def of(cls, sheet: RecordIndex, box: Node) -> Self:
         names = {name: None for above in _below_body(box) for name in names_of(above)}
         grid = sheet.grid(box)
         headers = tuple(dict.fromkeys(grid.headers.values())) if grid else ()
         return cls(box.path, tuple(names), headers, bool(aside_marks(box)))
 
-    def likeness(self, other: "Place", sheet: Sheet) -> float:
+    def likeness(self, other: "Place", sheet: RecordIndex) -> float:
         """How well `other` answers to this place. Added wrappers and renamed classes cost little."""
         mine, theirs = self.path.split("/")[3:], other.path.split("/")[3:]
         common = LCSseq.similarity(mine, theirs) + 1
@@ -67,7 +67,7 @@ def wording(header: str) -> str:
     return re.sub(r"[\W\d]", "", fold(header)) or header
 
 
-def is_akin(sheet: Sheet, main: Box, other: Box) -> bool:
+def is_akin(sheet: RecordIndex, main: Node, other: Node) -> bool:
     """What two parts of one list must share: their tags but for a wrapper or two, and their headers."""
     paths = [box.path.split("/") for box in (main, other)]
     solid = [[tag for tag in path if tag not in _PLAIN_WRAPPERS] for path in paths]
@@ -77,7 +77,7 @@ def is_akin(sheet: Sheet, main: Box, other: Box) -> bool:
     return header_overlap(mine.headers, theirs.headers) >= 0.9 and aside_marks(main) == aside_marks(other)
 
 
-def carries_on(sheet: Sheet, main: Box, other: Box, *, same_class: bool) -> bool:
+def carries_on(sheet: RecordIndex, main: Node, other: Node, *, same_class: bool) -> bool:
     """Whether `other`, which is akin, is more of the list in `main`: a grid's next row, the next month.
 
     `same_class` says that the records in the two have a class in common.
@@ -90,7 +90,7 @@ def carries_on(sheet: Sheet, main: Box, other: Box, *, same_class: bool) -> bool
     return _conflicts(left, right) <= vouched or _headed_sections(left, right)
 
 
-def is_hidden(box: Box, beside: Box) -> bool:
+def is_hidden(box: Node, beside: Node) -> bool:
     """Whether the box is in a closed tab or otherwise out of sight, while `beside` is not."""
     theirs = list(beside.lineage())
     mine = [above for above in box.lineage() if above not in theirs]
@@ -98,14 +98,14 @@ def is_hidden(box: Box, beside: Box) -> bool:
     return any(map(hides, mine)) or bool(showing - {name for above in mine for name in above.names})
 
 
-def hides(box: Box) -> bool:
+def hides(box: Node) -> bool:
     if box.element is None:
         return False
     style = (box.attribute("style") or "").replace(" ", "").lower()
     return "hidden" in box.element.attrs or "display:none" in style or not _HIDING.isdisjoint(box.names)
 
 
-def aside_marks(box: Box) -> frozenset[str]:
+def aside_marks(box: Node) -> frozenset[str]:
     """What says that the box is beside the page's main matter."""
     around = takewhile(lambda above: above.tag != "main", _below_body(box))
     return frozenset().union(*(_marks(above.tag, above.names) for above in around))
@@ -122,18 +122,18 @@ def words_of(name: str) -> frozenset[str]:
     return frozenset(word.lower() for word in re.findall("[A-Z]?[a-z]+", name))
 
 
-def _below_body(box: Box) -> list[Box]:
+def _below_body(box: Node) -> list[Node]:
     """The classes of `html` and `body` tell of the page's state, not of a place in it."""
     return [above for above in box.lineage() if above.tag not in ("", "html", "body")]
 
 
-def _conflicts(left: list[Box], right: list[Box]) -> int:
+def _conflicts(left: list[Node], right: list[Node]) -> int:
     """At how many levels both sides have classes, and no word of them in common."""
     words = ([set().union(*map(words_of, names_of(box))) for box in side] for side in (left, right))
     return sum(bool(a and b and not a & b and a | b != {"odd", "even"}) for a, b in zip(*words, strict=False))
 
 
-def _headed_sections(left: list[Box], right: list[Box]) -> bool:
+def _headed_sections(left: list[Node], right: list[Node]) -> bool:
     """Siblings that each have a heading, and are named for their subject: div.starters and div.mains."""
     if len(left) < 2 or _conflicts(left[:-1], right[:-1]):
         return False

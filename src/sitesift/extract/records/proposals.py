@@ -5,26 +5,26 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from sitesift.extract.outline import Box, Span
+from sitesift.extract.outline import Node, ValueSpan
 from sitesift.extract.records.patterns import Pattern, Search
 from sitesift.extract.records.places import Place, aside_marks, hides
-from sitesift.extract.records.sheet import TEXT, Sheet, names_of
+from sitesift.extract.records.sheet import TEXT, RecordIndex, names_of
 from sitesift.extract.records.traits import resemblance, structure, traits_of, typical
 from sitesift.extract.spelling import fold
 
-Spots = dict[str, list[Span]]  # Where each value of one example occurs.
-Runs = tuple[tuple[Box, ...], ...]  # The siblings that make up each example.
+Spots = dict[str, list[ValueSpan]]  # Where each value of one example occurs.
+Runs = tuple[tuple[Node, ...], ...]  # The siblings that make up each example.
 
 _LONGEST_RUN = 16
-_MOST_STARTS = 12
-_MOST_RIVALS = 8
+_MAX_STARTS = 12
+_MAX_RIVALS = 8
 _ITEM_TAGS = frozenset({"li", "tr", "dt", "dd", "article", "option"})
 
 
-def propose(sheet: Sheet, examples: Sequence[Spots], anchor: str) -> Iterator[Runs]:
+def propose(sheet: RecordIndex, examples: Sequence[Spots], anchor: str) -> Iterator[Runs]:
     """Ways to part the examples, by where the field `anchor` stands in each. Wider records come first."""
     first, *others = examples
-    for span in sorted(first[anchor], key=_doubt)[:_MOST_STARTS]:
+    for span in sorted(first[anchor], key=_doubt)[:_MAX_STARTS]:
         taken = [span]
         for spots in others:
             options = (each for each in spots.get(anchor) or next(iter(spots.values())) if each not in taken)
@@ -33,18 +33,18 @@ def propose(sheet: Sheet, examples: Sequence[Spots], anchor: str) -> Iterator[Ru
             yield from _levels(sheet, examples, taken)
 
 
-def holds(run: Sequence[Box], span: Span) -> bool:
+def holds(run: Sequence[Node], span: ValueSpan) -> bool:
     if span.attribute:
         return any(box in run for box in span.box.lineage())
     return run[0].start <= span.start and span.end <= run[-1].end
 
 
-def held(run: Sequence[Box], spots: Spots) -> int:
+def held(run: Sequence[Node], spots: Spots) -> int:
     """How many of an example's values stand in the run."""
     return sum(any(holds(run, span) for span in spans) for spans in spots.values())
 
 
-def pattern_of(sheet: Sheet, runs: Runs) -> Pattern:
+def pattern_of(sheet: RecordIndex, runs: Runs) -> Pattern:
     heads = [run[0] for run in runs]
     main = Counter(head.tag for head in reversed(heads)).most_common(1)[0][0]
     head = next(head for head in heads if head.tag == main)
@@ -64,7 +64,7 @@ def pattern_of(sheet: Sheet, runs: Runs) -> Pattern:
     return replace(pattern, followers=tuple(followers.values())[:_LONGEST_RUN])
 
 
-def headings_among(sheet: Sheet, run: Sequence[Box], spots: Spots) -> list[Box]:
+def headings_among(sheet: RecordIndex, run: Sequence[Node], spots: Spots) -> list[Node]:
     """Earlier siblings that have the head's tag, but hold a value that the record inherits."""
     head = run[0]
     inherited = [
@@ -82,7 +82,7 @@ def headings_among(sheet: Sheet, run: Sequence[Box], spots: Spots) -> list[Box]:
     ]
 
 
-def settle(sheet: Sheet, pattern: Pattern, heads: Sequence[Box]) -> tuple[Pattern, list[Box]]:
+def settle(sheet: RecordIndex, pattern: Pattern, heads: Sequence[Node]) -> tuple[Pattern, list[Node]]:
     """Find the list that holds `heads`, and describe it by all its records and not by the examples alone."""
     container = heads[0].parent or heads[0]
     search = Search(pattern, sheet)
@@ -105,13 +105,13 @@ def settle(sheet: Sheet, pattern: Pattern, heads: Sequence[Box]) -> tuple[Patter
     pattern = replace(
         pattern,
         alone=len(parts) == 1,
-        rivals=tuple(islice((each for each in rivals if each not in mine), _MOST_RIVALS)),
+        rivals=tuple(islice((each for each in rivals if each not in mine), _MAX_RIVALS)),
     )
     return pattern, search.records(container)
 
 
 def narrowed(
-    sheet: Sheet, pattern: Pattern, records: list[Box], heads: Sequence[Box], names: Sequence[str]
+    sheet: RecordIndex, pattern: Pattern, records: list[Node], heads: Sequence[Node], names: Sequence[str]
 ) -> Pattern:
     """People give the first records of what they want. So what stands before those may not be wanted."""
     found = [sheet.contents(record)[0] for record in records]
@@ -127,7 +127,7 @@ def narrowed(
     return pattern
 
 
-def is_caption_line(sheet: Sheet, heads: Sequence[Box], names: Sequence[str] = ()) -> bool:
+def is_caption_line(sheet: RecordIndex, heads: Sequence[Node], names: Sequence[str] = ()) -> bool:
     """Whether the first record is a header: it has the fields' names, or words where all have numbers."""
     first, *others = (sheet.text(head) for head in heads[:12])
     if any(map(str.isdigit, first)) or not others:
@@ -139,19 +139,19 @@ def is_caption_line(sheet: Sheet, heads: Sequence[Box], names: Sequence[str] = (
     return len(cells) > 1 and not linked and all(any(map(str.isdigit, text)) for text in others)
 
 
-def _doubt(span: Span) -> tuple[bool, ...]:
+def _doubt(span: ValueSpan) -> tuple[bool, ...]:
     unseen = span.box.is_data or bool(aside_marks(span.box)) or any(map(hides, span.box.lineage()))
     return span.box.is_data, unseen, bool(span.attribute), bool(span.lead or span.tail)
 
 
-def _distance(before: Span, span: Span) -> tuple[float, ...]:
+def _distance(before: ValueSpan, span: ValueSpan) -> tuple[float, ...]:
     """The next example most likely stands soon after, and in the same markup."""
     far = abs(span.start - before.start) * (1 if span.start >= before.start else 4)
     same_tree = span.box.path == before.box.path and span.attribute == before.attribute
     return span.box.is_data != before.box.is_data, not same_tree, bool(span.lead or span.tail), far
 
 
-def _levels(sheet: Sheet, examples: Sequence[Spots], spans: Sequence[Span]) -> Iterator[Runs]:
+def _levels(sheet: RecordIndex, examples: Sequence[Spots], spans: Sequence[ValueSpan]) -> Iterator[Runs]:
     """Each level at which the spans lie in different boxes, and at which those may be records."""
     chains = [_chain(sheet, span) for span in spans]
     shared = Counter(box for chain in chains for box in chain)
@@ -169,7 +169,7 @@ def _levels(sheet: Sheet, examples: Sequence[Spots], spans: Sequence[Span]) -> I
         yield _evened(sheet, runs)
 
 
-def _chain(sheet: Sheet, span: Span) -> list[Box]:
+def _chain(sheet: RecordIndex, span: ValueSpan) -> list[Node]:
     """The boxes around a span, from the outermost to its own text."""
     chain = list(span.box.lineage())[::-1]
     if not span.attribute:
@@ -177,7 +177,7 @@ def _chain(sheet: Sheet, span: Span) -> list[Box]:
     return chain
 
 
-def _may_repeat(sheet: Sheet, head: Box) -> bool:
+def _may_repeat(sheet: RecordIndex, head: Node) -> bool:
     """Whether the box is one of a series, rather than one of the parts of a record."""
     if head.parent is None or _is_captioned(sheet, head):
         return False
@@ -198,7 +198,7 @@ def _may_repeat(sheet: Sheet, head: Box) -> bool:
     return max(counts) > 1 and (len(cousins) == 1 or len(counts) > 1 or head.end - head.start > 1)
 
 
-def _is_captioned(sheet: Sheet, head: Box) -> bool:
+def _is_captioned(sheet: RecordIndex, head: Node) -> bool:
     """Whether it is a captioned line of a record: each other record has that caption too."""
     siblings = head.parent.children if head.parent else []
     at = siblings.index(head) if head in siblings else 0
@@ -206,7 +206,7 @@ def _is_captioned(sheet: Sheet, head: Box) -> bool:
     return bool(label) and sum(each.text.rstrip(":： ") == label for each in sheet.outline.segments) > 2
 
 
-def _run(sheet: Sheet, head: Box, spots: Spots, heads: Sequence[Box]) -> tuple[Box, ...]:
+def _run(sheet: RecordIndex, head: Node, spots: Spots, heads: Sequence[Node]) -> tuple[Node, ...]:
     """The head, and as many of its siblings as hold values that it lacks."""
     siblings = sheet.contents(head.parent) if head.parent else [head]
     after = siblings[siblings.index(head) + 1 :][:_LONGEST_RUN] if head in siblings else []
@@ -222,7 +222,7 @@ def _run(sheet: Sheet, head: Box, spots: Spots, heads: Sequence[Box]) -> tuple[B
     return (head, *after[:length])
 
 
-def _evened(sheet: Sheet, runs: Runs) -> Runs:
+def _evened(sheet: RecordIndex, runs: Runs) -> Runs:
     """Where records span siblings and the examples are neighbours, the first reaches to the second."""
     if len(runs) < 2 or max(map(len, runs)) == 1 or runs[0][0].parent is not runs[1][0].parent:
         return runs

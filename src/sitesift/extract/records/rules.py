@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise, product
 
-from sitesift.extract.outline import BREAK, Box
+from sitesift.extract.outline import BREAK, Node
 from sitesift.extract.records.cuts import EDGES, Cut, cuts_for, plain
-from sitesift.extract.records.sheet import TEXT, Sheet, names_of
+from sitesift.extract.records.sheet import TEXT, RecordIndex, names_of
 from sitesift.extract.spelling import fold
 
-_MOST_JOINED = 6
+_MAX_JOINED = 6
 _FORMATTING = ("b", "strong", "i", "em", "u", "mark", "abbr", "sub")
 _SEPARATORS = (",", ";", "|", "/", "·", "•", " - ")
 _LINK_ATTRIBUTES = ("href", "src")
@@ -31,7 +31,7 @@ class Rule:
     cut: Cut | None = None
     separator: str = ""  # The text is a list of values.
 
-    def values(self, sheet: Sheet, box: Box) -> list[str]:
+    def values(self, sheet: RecordIndex, box: Node) -> list[str]:
         texts = self.texts(sheet, box)
         if self.cut:
             texts = [value for text in texts if (value := self.cut.apply(text))]
@@ -41,13 +41,13 @@ class Rule:
             ]
         return texts
 
-    def texts(self, sheet: Sheet, box: Box) -> list[str]:
+    def texts(self, sheet: RecordIndex, box: Node) -> list[str]:
         if self.each == "br":
             return _lines(sheet, box)
         texts = (self._text(sheet, holder) for holder in self.holders(sheet, box))
         return [text for text in texts if text]
 
-    def holders(self, sheet: Sheet, box: Box) -> list[Box]:
+    def holders(self, sheet: RecordIndex, box: Node) -> list[Node]:
         if self.each in ("", "br"):
             return [box]
         inside = [inner for inner in sheet.descendants(box) if inner.tag == self.each]
@@ -64,7 +64,7 @@ class Rule:
         by_position = self.line is not None or bool(self.children)
         return cut - 0.15 * bool(self.attribute) - 0.02 * (self.keep is not None) - 0.1 * by_position
 
-    def _text(self, sheet: Sheet, box: Box) -> str | None:
+    def _text(self, sheet: RecordIndex, box: Node) -> str | None:
         if self.attribute:
             return box.attribute(self.attribute)
         if self.line is not None:
@@ -80,7 +80,9 @@ class Rule:
         return "".join(f" {each.text}" if each.gap else each.text for each in segments).lstrip()
 
 
-def rules_for(sheet: Sheet, box: Box, values: Sequence[str], *, many: bool, cutting: bool) -> Iterator[Rule]:
+def rules_for(
+    sheet: RecordIndex, box: Node, values: Sequence[str], *, many: bool, cutting: bool
+) -> Iterator[Rule]:
     """The rules that read `values` out of the box; unless `cutting`, only those that take whole texts."""
     wanted = list(map(plain, values))
     for rule in _of_many(sheet, box) if many else _of_one(sheet, box, wanted[0]):
@@ -101,11 +103,11 @@ def is_link_to(link: str, url: str) -> bool:
     return bool(end) and "://" in url and url.endswith(end if end[0] == "?" else f"/{end}")
 
 
-def attributes_of(box: Box) -> list[str]:
+def attributes_of(box: Node) -> list[str]:
     return [name for name in box.element.attrs if name != "style"] if box.element is not None else []
 
 
-def _of_one(sheet: Sheet, box: Box, wanted: str) -> Iterator[Rule]:
+def _of_one(sheet: RecordIndex, box: Node, wanted: str) -> Iterator[Rule]:
     yield Rule()
     yield from (Rule(attribute=name) for name in attributes_of(box))
     if not box.children:
@@ -121,17 +123,17 @@ def _of_one(sheet: Sheet, box: Box, wanted: str) -> Iterator[Rule]:
         yield from (Rule(line=line) for line in (*range(count), -1))
 
 
-def _of_neighbours(sheet: Sheet, box: Box, wanted: str) -> Iterator[Rule]:
+def _of_neighbours(sheet: RecordIndex, box: Node, wanted: str) -> Iterator[Rule]:
     """A value that runs over several children, as a score does over three cells."""
     texts = [fold(sheet.text(child)) for child in sheet.contents(box)]
     for first, text in enumerate(texts):
         if text and text != wanted and wanted.startswith(text):
-            joined = list(accumulate(texts[first : first + _MOST_JOINED]))
+            joined = list(accumulate(texts[first : first + _MAX_JOINED]))
             if wanted in joined:
                 yield Rule(children=tuple(range(first, first + joined.index(wanted) + 1)))
 
 
-def _of_many(sheet: Sheet, box: Box) -> Iterator[Rule]:
+def _of_many(sheet: RecordIndex, box: Node) -> Iterator[Rule]:
     yield from (Rule(), Rule(each="br"))
     passed: Counter[str] = Counter()
     named: set[tuple[str, str]] = set()
@@ -151,7 +153,7 @@ def _splitting(rule: Rule, text: str, values: Sequence[str]) -> Iterator[Rule]:
             )
 
 
-def _lines(sheet: Sheet, box: Box) -> list[str]:
+def _lines(sheet: RecordIndex, box: Node) -> list[str]:
     segments = sheet.outline.segments
     starts = [at for at in range(box.start, box.end) if at == box.start or segments[at].gap == BREAK]
     return [sheet.outline.text(start, end) for start, end in pairwise([*starts, box.end])]

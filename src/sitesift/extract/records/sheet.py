@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import cast
 
-from sitesift.extract.outline import Box, Outline
+from sitesift.extract.outline import Node, PageTree
 from sitesift.extract.records.grids import Grid, table_of
 from sitesift.extract.spelling import fold
 
@@ -16,41 +16,41 @@ _LONGEST_LABEL = 40
 _LABELLED = re.compile(rf"([^\W\d][^:：\d]{{0,{_LONGEST_LABEL}}})[:：](?!//)")
 
 
-class Sheet:
-    def __init__(self, outline: Outline) -> None:
+class RecordIndex:
+    def __init__(self, outline: PageTree) -> None:
         self.outline = outline
-        self.traits: dict[Box, set[str]] = {}
-        self._contents: dict[Box, list[Box]] = {}
-        self._grids: dict[Box, Grid] = {}
+        self.traits: dict[Node, set[str]] = {}
+        self._contents: dict[Node, list[Node]] = {}
+        self._grids: dict[Node, Grid] = {}
         self._names: dict[str, set[str]] = {}  # By attribute.
 
-    def text(self, box: Box) -> str:
+    def text(self, box: Node) -> str:
         return self.outline.text_of(box)
 
-    def opening(self, box: Box) -> str:
+    def opening(self, box: Node) -> str:
         return self.outline.segments[box.start].text if box.end > box.start else ""
 
-    def contents(self, box: Box) -> list[Box]:
+    def contents(self, box: Node) -> list[Node]:
         """Its children, and a box for each text between them. A row has the cells that span into it."""
         if box not in self._contents:
             grid = self.grid(box) if box.tag == "tr" else None
             self._contents[box] = grid.rows[box] if grid else _with_texts(box)
         return self._contents[box]
 
-    def descendants(self, box: Box) -> Iterator[Box]:
+    def descendants(self, box: Node) -> Iterator[Node]:
         """The elements inside, in document order."""
         waiting = [child for child in reversed(self.contents(box)) if child.tag != TEXT]
         while waiting:
             yield (inner := waiting.pop())
             waiting += reversed(inner.children)
 
-    def bundle(self, run: list[Box]) -> Box:
+    def bundle(self, run: list[Node]) -> Node:
         """One box around the siblings that make up a record."""
         record = _loose(RECORD, run[0].parent, run[0].start, run[-1].end)
         self._contents[record] = run
         return record
 
-    def grid(self, box: Box) -> Grid | None:
+    def grid(self, box: Node) -> Grid | None:
         """Of the table that this cell, row or group of rows belongs to."""
         if (table := table_of(box)) and table not in self._grids:
             self._grids[table] = Grid(self.outline, table)
@@ -70,7 +70,7 @@ class Sheet:
         is_name = _ATTRIBUTE.fullmatch(attribute)  # A damaged wrapper may hold anything.
         return cast("list[str]", root.xpath(f"//@{attribute}")) if root is not None and is_name else []
 
-    def label(self, box: Box, before: Box | None) -> str:
+    def label(self, box: Node, before: Node | None) -> str:
         """What may be a caption, in an element of its own, that stands before the box or opens it."""
         if before and before.end - before.start == 1 and _is_caption(before, self.opening(before)):
             return self.opening(before).rstrip(":： ")
@@ -78,33 +78,33 @@ class Sheet:
             return self.opening(box).rstrip(":： ")
         return ""
 
-    def lead(self, box: Box) -> str:
+    def lead(self, box: Node) -> str:
         """The words before a colon in the box's text, which may be a caption or part of a title."""
         match = _LABELLED.match(self.opening(box))
         return match[1].strip() if match else ""
 
-    def heading_before(self, box: Box) -> str:
+    def heading_before(self, box: Node) -> str:
         earlier = [heading for heading in self._headings if heading.start <= box.start]
         return fold(self.text(earlier[-1])) if earlier else ""
 
     @cached_property
-    def _headings(self) -> list[Box]:
+    def _headings(self) -> list[Node]:
         return [box for box in self.outline.boxes if box.tag in HEADINGS and box.end > box.start]
 
 
-def names_of(box: Box) -> list[str]:
+def names_of(box: Node) -> list[str]:
     """Without its id, which no two records share."""
     return [name for name in names if name[0] != "#"] if (names := box.names) else []
 
 
-def _is_caption(box: Box, text: str) -> bool:
+def _is_caption(box: Node, text: str) -> bool:
     if len(text) > _LONGEST_LABEL or not text[0].isalpha():
         return False
     return text[-1] in ":：" or box.tag in ("dt", "th") or any("label" in name for name in box.names)
 
 
-def _with_texts(box: Box) -> list[Box]:
-    contents: list[Box] = []
+def _with_texts(box: Node) -> list[Node]:
+    contents: list[Node] = []
     at = box.end if box.tag == TEXT else box.start
     for child in box.children:
         if at < child.start:
@@ -114,12 +114,12 @@ def _with_texts(box: Box) -> list[Box]:
     return contents + _texts(box, at, box.end) if at < box.end else contents
 
 
-def _texts(parent: Box, start: int, end: int) -> list[Box]:
+def _texts(parent: Node, start: int, end: int) -> list[Node]:
     return [_loose(TEXT, parent, index, index + 1) for index in range(start, end)]
 
 
-def _loose(tag: str, parent: Box | None, start: int, end: int) -> Box:
+def _loose(tag: str, parent: Node | None, start: int, end: int) -> Node:
     """A box that knows its parent, but is not among that parent's children."""
-    box = Box(tag, None, start)
+    box = Node(tag, None, start)
     box.parent, box.end, box.path = parent, end, f"{parent.path if parent else ''}/{tag}"
     return box

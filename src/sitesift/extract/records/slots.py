@@ -6,16 +6,16 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from sitesift.extract.outline import Box
+from sitesift.extract.outline import Node
 from sitesift.extract.records.places import words_of
-from sitesift.extract.records.sheet import HEADINGS, TEXT, Sheet, names_of
+from sitesift.extract.records.sheet import HEADINGS, TEXT, RecordIndex, names_of
 from sitesift.extract.shapes import shape_of
 
 # Tags that stand in for each other from record to record: a name with no link, a first title that is larger.
 _INTERCHANGEABLE = (frozenset({TEXT, "a", "b", "strong", "em", "i", "span", "font"}), HEADINGS)
-_LEAST_AFFINITY = 0.3
-_MOST_CHILDREN = 120  # Alignment is quadratic, and a box with more children than this holds prose.
-_MOST_KINDS = 8  # A slot is compared by the first few kinds of box that joined it.
+_MIN_AFFINITY = 0.3
+_MAX_CHILDREN = 120  # Alignment is quadratic, and a box with more children than this holds prose.
+_MAX_KINDS = 8  # A slot is compared by the first few kinds of box that joined it.
 
 
 class Kind(NamedTuple):
@@ -31,7 +31,7 @@ class Kind(NamedTuple):
 @dataclass(eq=False)
 class Slot:
     parent: "Slot | None" = None
-    members: dict[int, Box] = field(default_factory=dict)  # By the number of the record.
+    members: dict[int, Node] = field(default_factory=dict)  # By the number of the record.
     children: list["Slot"] = field(default_factory=list)
     kinds: list[Kind] = field(default_factory=list)
     header: str = ""
@@ -51,7 +51,7 @@ class Slot:
         return slots[::-1]
 
 
-def slots_of(sheet: Sheet, records: Sequence[Box], unread: Collection[str] = ()) -> list[Slot]:
+def slots_of(sheet: RecordIndex, records: Sequence[Node], unread: Collection[str] = ()) -> list[Slot]:
     """Every slot in document order, but those inside the cells under the headers `unread`.
 
     The first holds the whole records.
@@ -62,13 +62,13 @@ def slots_of(sheet: Sheet, records: Sequence[Box], unread: Collection[str] = ())
         if slot.header in unread:
             continue
         if slot.parent is None or any(box.children for box in slot.members.values()):
-            rows = {number: sheet.contents(box)[:_MOST_CHILDREN] for number, box in slot.members.items()}
+            rows = {number: sheet.contents(box)[:_MAX_CHILDREN] for number, box in slot.members.items()}
             slot.children = _by_column(sheet, slot, rows) or _by_alignment(sheet, slot, rows)
             waiting += reversed(slot.children)
     return slots
 
 
-def _by_column(sheet: Sheet, parent: Slot, rows: dict[int, list[Box]]) -> list[Slot]:
+def _by_column(sheet: RecordIndex, parent: Slot, rows: dict[int, list[Node]]) -> list[Slot]:
     """Cells go by their column; or by their header, where tables of several widths make one list."""
     grids = {
         number: grid
@@ -92,7 +92,7 @@ def _by_column(sheet: Sheet, parent: Slot, rows: dict[int, list[Box]]) -> list[S
     return list(slots.values())
 
 
-def _by_alignment(sheet: Sheet, parent: Slot, rows: dict[int, list[Box]]) -> list[Slot]:
+def _by_alignment(sheet: RecordIndex, parent: Slot, rows: dict[int, list[Node]]) -> list[Slot]:
     layouts: dict[tuple[Kind, ...], list[int]] = {}
     for number, kinds in _kinds(sheet, rows).items():
         layouts.setdefault(kinds, []).append(number)
@@ -108,7 +108,7 @@ def _by_alignment(sheet: Sheet, parent: Slot, rows: dict[int, list[Box]]) -> lis
             if slot is None:
                 slots.insert(at, slot := Slot(parent, label=kind.label))
             at = slots.index(slot) + 1
-            if kind not in slot.kinds and len(slot.kinds) < _MOST_KINDS:
+            if kind not in slot.kinds and len(slot.kinds) < _MAX_KINDS:
                 slot.kinds.append(kind)
             slot.members.update((number, rows[number][index]) for number in layouts[kinds])
     for slot in slots:
@@ -116,7 +116,7 @@ def _by_alignment(sheet: Sheet, parent: Slot, rows: dict[int, list[Box]]) -> lis
     return slots
 
 
-def _kinds(sheet: Sheet, rows: dict[int, list[Box]]) -> dict[int, tuple[Kind, ...]]:
+def _kinds(sheet: RecordIndex, rows: dict[int, list[Node]]) -> dict[int, tuple[Kind, ...]]:
     labels = _labels(sheet, rows)
     return {
         number: tuple(
@@ -133,15 +133,15 @@ def _kinds(sheet: Sheet, rows: dict[int, list[Box]]) -> dict[int, tuple[Kind, ..
     }
 
 
-def _labels(sheet: Sheet, rows: dict[int, list[Box]]) -> dict[Box, str]:
+def _labels(sheet: RecordIndex, rows: dict[int, list[Node]]) -> dict[Node, str]:
     """Captions count where many boxes of a sort have one and records share them: else they are data."""
-    sorts: dict[Hashable, dict[Box, str]] = {}
+    sorts: dict[Hashable, dict[Node, str]] = {}
     for boxes in rows.values():
         for before, box in zip([None, *boxes], boxes, strict=False):
             if box.end > box.start:
                 label = sheet.label(box, before) or sheet.lead(box)
                 sorts.setdefault((box.tag, *names_of(box)), {})[box] = label
-    believed: dict[Box, str] = {}
+    believed: dict[Node, str] = {}
     for labels in sorts.values():
         if len(labels) == len(rows) and all(box.children for box in labels):
             continue  # Every record has one such block, whichever caption happens to open it.
@@ -162,7 +162,7 @@ def _in_step(layouts: list[tuple[Kind, ...]]) -> bool:
     return all(len(place) != 2 for place in places) and max(varying.values(), default=1) == 1
 
 
-def _own_names(sheet: Sheet, box: Box) -> frozenset[str]:
+def _own_names(sheet: RecordIndex, box: Node) -> frozenset[str]:
     """Without a class that only repeats the value, as `sold-out` does; and `lead__title` is a `title`."""
     if not (names := names_of(box)):
         return frozenset()
@@ -208,7 +208,7 @@ def _affinity(kind: Kind, known: Kind) -> float:
         return 0.0
     score += 2 * shared + inner + bool(kind.label) - 0.4 * (bool(kind.names) != bool(known.names))
     score += 0.6 if kind.shape == known.shape else -0.4 * (("9" in kind.shape) != ("9" in known.shape))
-    return score if score > _LEAST_AFFINITY else 0.0
+    return score if score > _MIN_AFFINITY else 0.0
 
 
 def _overlap(first: frozenset[str], second: frozenset[str]) -> float:

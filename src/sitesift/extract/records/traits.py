@@ -5,32 +5,32 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import TypeAlias
 
-from sitesift.extract.outline import Box
-from sitesift.extract.records.sheet import Sheet, names_of
+from sitesift.extract.outline import Node
+from sitesift.extract.records.sheet import RecordIndex, names_of
 from sitesift.extract.shapes import shape_of
 
 # Each trait, with the share of the records that have it. Names of the element itself start with "&".
 Traits: TypeAlias = dict[str, float]
 
-_MOST_INSPECTED = 150  # Elements of one record.
+_MAX_INSPECTED = 150  # Elements of one record.
 _RAREST = 0.25
 _SHAPE = "starts "
 
 
-def traits_of(sheet: Sheet, box: Box) -> set[str]:
+def traits_of(sheet: RecordIndex, box: Node) -> set[str]:
     if box not in sheet.traits:
         sheet.traits[box] = _traits(sheet, box)
     return sheet.traits[box]
 
 
-def own_traits(box: Box) -> set[str]:
+def own_traits(box: Node) -> set[str]:
     return {f"&{name}" for name in names_of(box)}
 
 
-def _traits(sheet: Sheet, box: Box) -> set[str]:
+def _traits(sheet: RecordIndex, box: Node) -> set[str]:
     found = own_traits(box)
     found.add(_SHAPE + shape_of(sheet.opening(box))[:1])
-    inside = list(islice(sheet.descendants(box), _MOST_INSPECTED))
+    inside = list(islice(sheet.descendants(box), _MAX_INSPECTED))
     found.update([inner.tag for inner in inside], [n for inner in inside for n in inner.names if n[0] != "#"])
     if box.tag == "tr":
         found.add(f"{len(sheet.contents(box))} cells")
@@ -39,20 +39,20 @@ def _traits(sheet: Sheet, box: Box) -> set[str]:
     return found
 
 
-def _caption(sheet: Sheet, box: Box) -> str:
+def _caption(sheet: RecordIndex, box: Node) -> str:
     """All that may tell one line of a record from the next."""
     if box.tag == "dd" and box.start:
         return sheet.outline.segments[box.start - 1].text[:40]
     return sheet.label(box, None) if box.tag == "tr" else sheet.lead(box)
 
 
-def typical(sheet: Sheet, boxes: Sequence[Box]) -> Traits:
+def typical(sheet: RecordIndex, boxes: Sequence[Node]) -> Traits:
     counts = Counter(trait for box in boxes for trait in traits_of(sheet, box))
     shares = {trait: round(count / len(boxes), 2) for trait, count in sorted(counts.items())}
     return {trait: share for trait, share in shares.items() if share >= _RAREST}
 
 
-def lasting(traits: Traits, sheet: Sheet) -> Traits:
+def lasting(traits: Traits, sheet: RecordIndex) -> Traits:
     """Without the names that this page no longer uses."""
     return {
         trait: share for trait, share in traits.items() if not is_name(trait) or sheet.has(trait.lstrip("&"))

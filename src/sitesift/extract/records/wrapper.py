@@ -5,11 +5,11 @@ from typing import Any, Self
 
 from sitesift.errors import MismatchError
 from sitesift.extract.extractor import NOTHING, Extractor, Found, Places, Row, check_field_name
-from sitesift.extract.outline import Box
+from sitesift.extract.outline import Node
 from sitesift.extract.outlining import outline_of
 from sitesift.extract.records import stored
 from sitesift.extract.records.layouts import Cell, Layout, Table
-from sitesift.extract.records.sheet import Sheet
+from sitesift.extract.records.sheet import RecordIndex
 from sitesift.model.changes import Record
 from sitesift.model.pages import Page
 
@@ -82,7 +82,7 @@ class RecordsWrapper(Extractor):
         return type(self)(Lessons(renamed, tuple(layout for layout in layouts if layout.readers)))
 
     def rows(self, page: Page) -> list[tuple[dict[str, Cell], float]]:
-        sheet = Sheet(outline_of(page))
+        sheet = RecordIndex(outline_of(page))
         tables = [(layout, table) for layout in self.lessons.layouts if (table := layout.read(sheet))]
         if tables:
             return [(self._accepted(row), fit) for row, fit in _merged(tables)]
@@ -101,7 +101,7 @@ def _merged(tables: list[tuple[Layout, Table]]) -> list[tuple[dict[str, Cell], f
     """The records of the lesson that fits best, or was taught last. Others supply the fields it lacks."""
     best = max(table.fit for _, table in tables)
     main = next(layout for layout, table in tables if table.fit >= best - 0.03)
-    rows: dict[Box, tuple[dict[str, Cell], float]] = {}
+    rows: dict[Node, tuple[dict[str, Cell], float]] = {}
     covered: set[int] = set()
     for layout, table in sorted(tables, key=lambda each: -len(each[1].rows)):
         if layout.lesson == main.lesson:
@@ -123,6 +123,6 @@ def _found(field: Field, cell: Cell | None, fit: float) -> Found:
     return Found(cell.values if field.many else cell.values[0], round((cell.confidence * fit) ** 0.5, 2))
 
 
-def _css_paths(boxes: list[Box]) -> list[str]:
+def _css_paths(boxes: list[Node]) -> list[str]:
     elements = (next((above for above in box.lineage() if above.element is not None), box) for box in boxes)
     return [path for box in elements if not box.is_data and (path := box.css_path())]

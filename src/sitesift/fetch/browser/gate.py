@@ -15,7 +15,7 @@ from yarl import URL
 from sitesift.errors import FetchError
 from sitesift.fetch.failures import connection_failure, proxy_refusal
 from sitesift.fetch.plain import trusting
-from sitesift.fetch.redirects import Visit
+from sitesift.fetch.redirects import RedirectChain
 from sitesift.fetch.routes import Route, Router
 from sitesift.fetch.transport import credentials_in, parse_url, same_origin
 
@@ -26,7 +26,7 @@ _PORTAL_PROBE = URL("http://connectivitycheck.gstatic.com")
 
 
 class Gate:
-    def __init__(self, router: Router, visit: Visit) -> None:
+    def __init__(self, router: Router, visit: RedirectChain) -> None:
         self.failures: dict[tuple[str | None, int | None], FetchError] = {}  # By host and port.
         self._router, self._visit = router, visit
         self._tunnels: set[asyncio.Task[None]] = set()

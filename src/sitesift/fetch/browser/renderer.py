@@ -13,13 +13,13 @@ from sitesift.fetch.browser.gate import Gate
 from sitesift.fetch.browser.tabs import HEIGHT, WIDTH, Tab
 from sitesift.fetch.browser.traffic import Traffic
 from sitesift.fetch.cookies import Cookie, Jar
-from sitesift.fetch.redirects import Visit
+from sitesift.fetch.redirects import RedirectChain
 from sitesift.fetch.routes import Router
 from sitesift.fetch.transport import Transport
-from sitesift.model.pages import Reply
+from sitesift.model.pages import FetchResult
 from sitesift.settings import Settings
 
-MOST_TABS = 4
+MAX_TABS = 4
 _CLOSE_SECONDS = 10
 _LATEST_EXPIRY = 253_402_300_799  # The end of the year 9999, past which Playwright refuses a cookie.
 _USER_AGENT = (
@@ -30,11 +30,11 @@ _USER_AGENT = (
 class Renderer:
     def __init__(self, settings: Settings, router: Router, relay: Transport) -> None:
         self.chromium = Chromium(settings.chromium)
-        self.tabs = asyncio.Semaphore(MOST_TABS)
+        self.tabs = asyncio.Semaphore(MAX_TABS)
         self._seconds = settings.timeout
         self._router, self._relay = router, relay
 
-    async def render(self, visit: Visit) -> Reply:
+    async def render(self, visit: RedirectChain) -> FetchResult:
         browser = await self.chromium.running()  # Starting it does not count against the time limit.
         context = None
         try:
@@ -57,7 +57,7 @@ class Renderer:
         finally:
             await self._close(browser, context)
 
-    async def _read(self, context: BrowserContext, visit: Visit, gate: Gate) -> Reply:
+    async def _read(self, context: BrowserContext, visit: RedirectChain, gate: Gate) -> FetchResult:
         await _give_cookies(context, visit)
         page = await context.new_page()
         traffic = Traffic(visit, page, self._relay, self._relayed_schemes(visit))
@@ -65,7 +65,7 @@ class Renderer:
         jar = await _take_cookies(context)
         return replace(reply, cookies=jar.text() if jar.cookies or reply.cookies else None)
 
-    def _relayed_schemes(self, visit: Visit) -> set[str]:
+    def _relayed_schemes(self, visit: RedirectChain) -> set[str]:
         """The requests that Chromium cannot make as they should be made."""
         if self.chromium.is_remote:  # It cannot reach the gate from another machine.
             return {"http", "https"}
@@ -84,7 +84,7 @@ class Renderer:
             await self.chromium.discard(browser)
 
 
-async def _give_cookies(context: BrowserContext, visit: Visit) -> None:
+async def _give_cookies(context: BrowserContext, visit: RedirectChain) -> None:
     # Chromium would overwrite a Cookie header with its own.
     for pair in visit.own_headers.pop("Cookie", "").split(";"):
         visit.jar.receive(pair, visit.home.raw_host or "", "/")

@@ -15,14 +15,14 @@ from sitesift.fetch.bodies import CUT_OFF, TOO_LARGE
 from sitesift.fetch.browser.gate import Gate
 from sitesift.fetch.browser.settling import NOTE_TIMERS, Settling
 from sitesift.fetch.browser.traffic import Traffic
-from sitesift.fetch.redirects import Visit
-from sitesift.fetch.steps import Step, parse_steps
-from sitesift.fetch.transport import Answer
+from sitesift.fetch.redirects import RedirectChain
+from sitesift.fetch.steps import BrowserStep, parse_steps
+from sitesift.fetch.transport import Response
 from sitesift.model import pages
-from sitesift.model.pages import MOST_PAGE_BYTES, Reply
+from sitesift.model.pages import MAX_PAGE_BYTES, FetchResult
 
 WIDTH, HEIGHT = 1280, 800
-MOST_SCREENSHOT_HEIGHT = 8000
+MAX_SCREENSHOT_HEIGHT = 8000
 # A tab takes in no bytes while it lays out text, so a page past the size limit would run out of time before
 # it was found too large. Until a long page has arrived, its body sits out each frame. It is back before the
 # page's next script runs, and an animation leaves no trace in the markup.
@@ -46,14 +46,16 @@ _SERIALISE = """most => {
 
 
 class Tab:
-    def __init__(self, page: Page, visit: Visit, traffic: Traffic, gate: Gate, seconds: float) -> None:
+    def __init__(
+        self, page: Page, visit: RedirectChain, traffic: Traffic, gate: Gate, seconds: float
+    ) -> None:
         self._page, self._visit, self._traffic, self._gate = page, visit, traffic, gate
         self._patience = seconds / 3  # For one step, or to settle: what is left must do for the rest.
         self._settling = Settling(page)
         page.on("requestfailed", self._request_failed)
         page.on("crash", lambda _: traffic.end(FetchError("the page crashed the browser's tab")))
 
-    async def read(self) -> Reply:
+    async def read(self) -> FetchResult:
         """The rendered page, or the reply as it came if that is not HTML."""
         await self._page.add_init_script(NOTE_TIMERS)
         await self._page.add_init_script(_DEFER_LAYOUT)
@@ -72,7 +74,7 @@ class Tab:
             rendering.cancel()
             await asyncio.gather(rendering, return_exceptions=True)
 
-    async def _render(self) -> Reply:
+    async def _render(self) -> FetchResult:
         visit = self._visit
         try:
             url = f"{visit.url}#{visit.fragment}".removesuffix("#")
@@ -84,14 +86,14 @@ class Tab:
                 await self._settling.wait(self._patience / 2)
             await self._do(step, number)
         await self._settling.wait(self._patience)
-        reply = visit.reply(self._traffic.document or Answer(502))
-        markup = (await self._page.evaluate(_SERIALISE, MOST_PAGE_BYTES)).encode(errors="replace")
-        if len(markup) > MOST_PAGE_BYTES:
+        reply = visit.reply(self._traffic.document or Response(502))
+        markup = (await self._page.evaluate(_SERIALISE, MAX_PAGE_BYTES)).encode(errors="replace")
+        if len(markup) > MAX_PAGE_BYTES:
             raise FetchError(TOO_LARGE)
         page = pages.Page(markup, reply.page.address, "text/html; charset=utf-8", "utf-8")
         return replace(reply, page=page, screenshot=await self._screenshot())
 
-    async def _do(self, step: Step, number: int) -> None:
+    async def _do(self, step: BrowserStep, number: int) -> None:
         document = self._traffic.document
         if document and document.status not in (401, 403):  # Those two may well hold the login form.
             self._visit.reply(document)
@@ -104,7 +106,7 @@ class Tab:
             reason = "nothing usable matched in time" if timed_out else "it cannot be done with that selector"
             raise FetchError(f"step {number} ({step}) failed: {reason}") from None
 
-    async def _act(self, step: Step) -> None:
+    async def _act(self, step: BrowserStep) -> None:
         page, timeout = self._page, self._patience * 1000
         selector = f"xpath={step.selector}" if step.selector.startswith("/") else step.selector or "html"
         target = page.locator(selector).filter(visible=True).first
@@ -132,7 +134,7 @@ class Tab:
                 type="jpeg",
                 quality=70,
                 full_page=True,
-                clip={"x": 0, "y": 0, "width": WIDTH, "height": MOST_SCREENSHOT_HEIGHT},
+                clip={"x": 0, "y": 0, "width": WIDTH, "height": MAX_SCREENSHOT_HEIGHT},
                 timeout=self._patience * 500,
             )
         return None
@@ -155,5 +157,5 @@ class Tab:
         if code in ("ERR_CONTENT_LENGTH_MISMATCH", "ERR_INCOMPLETE_CHUNKED_ENCODING"):
             return FetchError(CUT_OFF)
         if code == "ERR_INVALID_AUTH_CREDENTIALS":
-            return failures.status_failure(Answer(401), self._visit.options)
+            return failures.status_failure(Response(401), self._visit.options)
         return failures.no_connection(host, code)

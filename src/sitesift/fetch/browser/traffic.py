@@ -17,21 +17,21 @@ from sitesift.document.decoding import decode
 from sitesift.errors import FetchError
 from sitesift.fetch.bodies import CUT_OFF, TOO_LARGE, Body, check_promised_size
 from sitesift.fetch.cookies import covers
-from sitesift.fetch.redirects import Visit
-from sitesift.fetch.transport import Answer, Hop, Transport, parse_url, same_channel
+from sitesift.fetch.redirects import RedirectChain
+from sitesift.fetch.transport import Request, Response, Transport, parse_url, same_channel
 from sitesift.model import pages
-from sitesift.model.pages import MOST_PAGE_BYTES
+from sitesift.model.pages import MAX_PAGE_BYTES
 
 _Event = dict[str, Any]
 _SPENT_HEADERS = ("content-encoding", "content-length", "transfer-encoding")
 
 
 class Traffic:
-    def __init__(self, visit: Visit, page: Page, relay: Transport, relayed_schemes: set[str]) -> None:
+    def __init__(self, visit: RedirectChain, page: Page, relay: Transport, relayed_schemes: set[str]) -> None:
         """Requests with one of `relayed_schemes` are made by `relay`, and not by the browser."""
         self.url = visit.url  # What the main frame last asked for, as Chromium spells it.
-        self.document: Answer | None = None  # The last that the main frame received.
-        self.ending: asyncio.Future[Answer | FetchError] = (
+        self.document: Response | None = None  # The last that the main frame received.
+        self.ending: asyncio.Future[Response | FetchError] = (
             asyncio.Future()
         )  # Set if there is nothing to render.
         self._visit, self._page = visit, page
@@ -56,7 +56,7 @@ class Traffic:
         for task in self._tasks:
             task.cancel()
 
-    def end(self, outcome: Answer | FetchError) -> None:
+    def end(self, outcome: Response | FetchError) -> None:
         if not self.ending.done():
             self.ending.set_result(outcome)
 
@@ -94,7 +94,7 @@ class Traffic:
         # Chromium attaches cookies after any change made here, so only the relay can leave one out.
         if await self._withhold_cookies(url, headers) or url.scheme in self._relayed_schemes:
             headers.pop("Accept-Encoding", None)
-            answer = await self._relay.send(Hop(url, method, headers, body, visit.policy, visit.options))
+            answer = await self._relay.send(Request(url, method, headers, body, visit.policy, visit.options))
             await (self._deliver_document if is_main else self._deliver)(event, answer)
         else:
             changes |= {"headers": _listed(headers.items())} if additions else {}
@@ -123,7 +123,7 @@ class Traffic:
 
     async def _receive_document(self, event: _Event) -> None:
         lines = [(header["name"], header["value"]) for header in event.get("responseHeaders", ())]
-        answer = Answer.of(event["responseStatusCode"], lines)
+        answer = Response.of(event["responseStatusCode"], lines)
         if answer.location is not None:
             self._follow(answer.status, answer.location)
         elif answer.status == 200 and _is_html(answer) and not self._visit.options.encoding:
@@ -137,10 +137,10 @@ class Traffic:
     def _count(self, event: _Event) -> None:
         if event["requestId"] == self._arriving:
             self._arrived_bytes += event["dataLength"]
-            if self._arrived_bytes > MOST_PAGE_BYTES:
+            if self._arrived_bytes > MAX_PAGE_BYTES:
                 self.end(FetchError(TOO_LARGE))
 
-    async def _take_body(self, event: _Event, answer: Answer) -> Answer:
+    async def _take_body(self, event: _Event, answer: Response) -> Response:
         was_packed = answer.headers.pop("content-encoding", None)
         body = Body(answer)
         stream = await self._tell("takeResponseBodyAsStream", event)
@@ -158,7 +158,7 @@ class Traffic:
         self._visit.redirect(status, location)
         self._redirected = True
 
-    async def _deliver_document(self, event: _Event, answer: Answer) -> None:
+    async def _deliver_document(self, event: _Event, answer: Response) -> None:
         if answer.location is not None:
             self._follow(answer.status, answer.location)
         elif answer.status == 204 and self.document:
@@ -173,7 +173,7 @@ class Traffic:
             return
         await self._deliver(event, answer)
 
-    async def _deliver(self, event: _Event, answer: Answer) -> None:
+    async def _deliver(self, event: _Event, answer: Response) -> None:
         lines = [(name, value) for name, value in answer.headers.items() if name not in _SPENT_HEADERS]
         await self._tell(
             "fulfillRequest",
@@ -188,7 +188,7 @@ class Traffic:
         return await self._session.send(f"Fetch.{command}", {"requestId": event["requestId"], **details})
 
 
-def _is_html(answer: Answer) -> bool:
+def _is_html(answer: Response) -> bool:
     return "html" in answer.headers.get("content-type", "text/html").partition(";")[0].lower()
 
 

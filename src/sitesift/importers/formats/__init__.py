@@ -16,8 +16,8 @@ from sitesift.importers.formats import (
     workbook,
 )
 from sitesift.importers.formats.urlwatch.cache import add_history
-from sitesift.importers.limits import MOST_WATCHES, check_limit
-from sitesift.importers.sources import Source
+from sitesift.importers.limits import MAX_WATCHES, check_limit
+from sitesift.importers.sources import ImportFile
 
 # A list of URLs is last, since almost any text passes for one.
 _FORMATS = (changedetection, workbook, own, distill, opml, bookmarks, urlwatch, url_list)
@@ -33,7 +33,7 @@ def read_files(files: Mapping[str, bytes]) -> dict[str, Contents]:
     caches = []
     for name, data in files.items():
         with _naming(name):
-            if (source := Source(name, data)).is_database:
+            if (source := ImportFile(name, data)).is_database:
                 caches.append(source)
             else:
                 read[name] = _read(source)
@@ -44,12 +44,12 @@ def read_files(files: Mapping[str, bytes]) -> dict[str, Contents]:
     return read
 
 
-def _read(source: Source) -> Contents:
+def _read(source: ImportFile) -> Contents:
     known = next((module for module in _FORMATS if module.recognises(source)), None)
     contents: Contents = known.read(source) if known else Contents("nothing")
     if not (contents.ours or any(entry.url or entry.options for entry in contents.entries)):
         raise InputError(_UNKNOWN)
-    check_limit(len(contents.entries), MOST_WATCHES, "watches")
+    check_limit(len(contents.entries), MAX_WATCHES, "watches")
     return contents
 
 

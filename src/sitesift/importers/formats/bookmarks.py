@@ -7,15 +7,15 @@ from typing import Any, NamedTuple
 
 from sitesift.importers import loose
 from sitesift.importers.entries import Contents, Entry
-from sitesift.importers.limits import MOST_DEPTH, check_limit
-from sitesift.importers.sources import Source
-from sitesift.service.validation import MOST_NAME_LENGTH
+from sitesift.importers.limits import MAX_DEPTH, check_limit
+from sitesift.importers.sources import ImportFile
+from sitesift.service.validation import MAX_NAME_LENGTH
 
 # The format leaves tags open on purpose, and a parser of HTML would nest its folders wrongly.
 _TAG = re.compile(r"""<(/?dl|h3|a)\b((?:"[^"]*+"|[^"<>])*+)>([^<]*+)""", re.IGNORECASE)
 _ATTRIBUTE = re.compile(r"""(?<![\w-])([\w-]++)\s*+=\s*+("[^"]*+"|'[^']*+'|\S++)""")
 _SIGNATURE = re.compile(r"NETSCAPE-Bookmark-file|<dt>\s*+<(?:a|h3)\b", re.IGNORECASE)
-_LONGEST_TITLE = 10 * MOST_NAME_LENGTH  # Enough for a name that is all entities.
+_LONGEST_TITLE = 10 * MAX_NAME_LENGTH  # Enough for a name that is all entities.
 _BUILT_IN_FOLDER = ("personal_toolbar_folder", "unfiled_bookmarks_folder")
 
 
@@ -25,13 +25,13 @@ class _Bookmark(NamedTuple):
     tags: list[str]
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: ImportFile) -> bool:
     if source.is_markup:
         return bool(_SIGNATURE.search(source.text))
     return not loose.mapping(source.document).keys().isdisjoint(("roots", "children"))
 
 
-def read(source: Source) -> Contents:
+def read(source: ImportFile) -> Contents:
     if source.is_markup:
         found = _in_markup(source.text)
     else:
@@ -40,7 +40,7 @@ def read(source: Source) -> Contents:
         found = (bookmark for top in tops for bookmark in _in_tree(top, [], 0))
     entries: dict[str, Entry] = {}  # A page that is in several folders is one watch.
     for number, (url, title, tags) in enumerate(found, 1):
-        name = " ".join(title.split())[:MOST_NAME_LENGTH]
+        name = " ".join(title.split())[:MAX_NAME_LENGTH]
         entry = Entry(place=f"bookmark {number}", url=url.strip(), options={"name": name})
         entries.setdefault(entry.url, entry).tag(*tags)
     return Contents("bookmarks", list(entries.values()))
@@ -58,7 +58,7 @@ def _in_markup(markup: str) -> Iterator[_Bookmark]:
             case "dl":
                 folders.append(heading)
                 heading = ""
-                check_limit(len(folders), MOST_DEPTH, "levels of folders")
+                check_limit(len(folders), MAX_DEPTH, "levels of folders")
             case "/dl":
                 del folders[-1:]
             case _ if "href" in given:
@@ -71,7 +71,7 @@ def _unescaped(attribute: str) -> str:
 
 
 def _in_tree(node: dict[str, Any], folders: list[str], depth: int) -> Iterator[_Bookmark]:
-    check_limit(depth, MOST_DEPTH, "levels of folders")
+    check_limit(depth, MAX_DEPTH, "levels of folders")
     title = loose.text(node.get("name") or node.get("title"))
     if url := loose.text(node.get("url") or node.get("uri")):
         yield _Bookmark(url, title, folders + loose.text(node.get("tags")).split(","))

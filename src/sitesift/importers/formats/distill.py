@@ -6,19 +6,19 @@ from sitesift.errors import InputError
 from sitesift.importers import loose
 from sitesift.importers.entries import Contents, Entry
 from sitesift.importers.formats.selectors import xpath
-from sitesift.importers.sources import Source, load_json
+from sitesift.importers.sources import ImportFile, load_json
 
 # Distill does not publish its format. These are the values of an active monitor of a page's text.
 _USUAL = {"state": 40, "content_type": 2}
 _KEPT_IN_ACCOUNT = ("rule", "rule_id", "rules", "actions", "macro", "macro_id", "proxy_id", "session_id")
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: ImportFile) -> bool:
     monitors = loose.items(loose.mapping(source.document).get("data"))
     return any("uri" in loose.mapping(monitor) for monitor in monitors)
 
 
-def read(source: Source) -> Contents:
+def read(source: ImportFile) -> Contents:
     monitors = enumerate(loose.items(source.document["data"]), 1)
     return Contents("Distill", [_entry(number, loose.mapping(monitor)) for number, monitor in monitors])
 

@@ -7,7 +7,7 @@ from sitesift.document.formats.source import MalformedError
 from sitesift.document.formats.source import Source as PageSource
 from sitesift.errors import InputError, PageError
 from sitesift.importers.entries import Contents, Entry
-from sitesift.importers.sources import Source
+from sitesift.importers.sources import ImportFile
 from sitesift.model.pages import Page
 
 # Many exporters leave the & of a URL as it is.
@@ -15,11 +15,11 @@ _BARE_AMPERSAND = re.compile(r"&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[0-9a-fA-F]+);)
 _START = re.compile(r"<opml[\s>]", re.IGNORECASE)
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: ImportFile) -> bool:
     return source.is_markup and bool(_START.search(source.text, 0, 10_000))
 
 
-def read(source: Source) -> Contents:
+def read(source: ImportFile) -> Contents:
     try:
         root = xml.parse(PageSource(Page.of_markup(_BARE_AMPERSAND.sub("&amp;", source.text.strip()))))
     except (MalformedError, PageError) as error:

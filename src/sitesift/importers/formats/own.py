@@ -9,7 +9,7 @@ from sitesift.importers import loose
 from sitesift.importers.entries import Contents, Entry, Note
 from sitesift.importers.formats.typed_options import set_option
 from sitesift.importers.identities import ID_LENGTH
-from sitesift.importers.sources import Source
+from sitesift.importers.sources import ImportFile
 from sitesift.model.options import Defaults
 
 FORMAT_VERSION = 1
@@ -17,11 +17,11 @@ _SECTIONS = ("sitesift", "defaults", "tags", "watches", "wrappers")
 _ID = re.compile(f"[0-9a-f]{{{ID_LENGTH}}}")
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: ImportFile) -> bool:
     return not loose.settings(source.document).keys().isdisjoint(("sitesift", "watches"))
 
 
-def read(source: Source) -> Contents:
+def read(source: ImportFile) -> Contents:
     file = loose.settings(source.document)
     if len(source.documents) > 1:
         raise InputError("it holds several YAML documents: import each as a file of its own")

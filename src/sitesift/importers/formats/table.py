@@ -15,7 +15,7 @@ _WITHOUT_SCHEME = re.compile(
     r"(?:localhost|\d{1,3}(?:\.\d{1,3}){3}|(?:[\w-]++\.)++(?:xn--[\w-]++|[^\W\d_]{2,}+))(?::\d+)?(?:[/?#]\S*)?"
 )
 _WORD = re.compile(r"[^\W\d]")
-_MOST_TITLE_ROWS = 20
+_MAX_TITLE_ROWS = 20
 _SYNONYMS = {
     "url": "urls uri link links address web_address website site_url page_url href",
     "name": "title label",
@@ -93,7 +93,7 @@ def _layout(rows: Sequence[Row]) -> tuple[int, int | None]:
         )
     if not scores:
         return -1, None
-    for index, row in enumerate(rows[:_MOST_TITLE_ROWS]):
+    for index, row in enumerate(rows[:_MAX_TITLE_ROWS]):
         named = [
             column for column, cell in enumerate(row.cells) if option_of(cell) == "url" and scores[column]
         ]

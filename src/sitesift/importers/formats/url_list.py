@@ -8,8 +8,8 @@ from sitesift.errors import InputError
 from sitesift.importers import loose
 from sitesift.importers.entries import Contents
 from sitesift.importers.formats.table import Row, option_of, read_rows, url_likeness
-from sitesift.importers.limits import MOST_WATCHES, check_limit
-from sitesift.importers.sources import Source
+from sitesift.importers.limits import MAX_WATCHES, check_limit
+from sitesift.importers.sources import ImportFile
 
 _SEPARATORS = "\t;,|"
 _SAMPLE_ROWS = 200
@@ -20,22 +20,22 @@ _BULLET = re.compile(r"^(?:[-*•]|\d+[.)])\s+")
 _SPACE = " \t\n\xa0\u200b\u3000"
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: ImportFile) -> bool:
     return isinstance(source.document, list) or not (source.documents or source.is_markup)
 
 
-def read(source: Source) -> Contents:
+def read(source: ImportFile) -> Contents:
     contents = Contents("a list of URLs")
     if source.documents:
         rows = [Row(f"item {at}", [loose.text(url).strip()]) for at, url in enumerate(source.document, 1)]
     else:
-        check_limit(source.text.count("\n"), 4 * MOST_WATCHES, "lines")
+        check_limit(source.text.count("\n"), 4 * MAX_WATCHES, "lines")
         rows = _as_table(source) or _as_lines(source.text)
     read_rows(rows, contents)
     return contents
 
 
-def _as_table(source: Source) -> list[Row] | None:
+def _as_table(source: ImportFile) -> list[Row] | None:
     """None if it is no table: commas and semicolons are also common inside URLs."""
     tables = [_split(source.text, separator) for separator in _SEPARATORS if separator in source.text]
     labelled = source.name.lower().endswith((".csv", ".tsv"))

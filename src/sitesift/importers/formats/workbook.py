@@ -8,11 +8,11 @@ from lxml import etree
 
 from sitesift.errors import InputError
 from sitesift.importers import loose
-from sitesift.importers.archives import Archive
+from sitesift.importers.archives import ZipReader
 from sitesift.importers.entries import Contents, Note
 from sitesift.importers.formats.table import Row, option_of, read_rows, url_likeness
-from sitesift.importers.limits import MOST_CELLS, check_limit
-from sitesift.importers.sources import Source
+from sitesift.importers.limits import MAX_CELLS, check_limit
+from sitesift.importers.sources import ImportFile
 
 _WORKBOOK = "xl/workbook.xml"
 _REFERENCE = re.compile(r"\$?([A-Za-z]{1,7})\$?(\d{1,12})")
@@ -21,11 +21,11 @@ _DAMAGED = "the workbook is damaged: open it, and save it again"
 _Links = dict[tuple[int, int], str]  # By row and column, from 0.
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: ImportFile) -> bool:
     return source.archive is not None and _WORKBOOK in source.archive.members
 
 
-def read(source: Source) -> Contents:
+def read(source: ImportFile) -> Contents:
     from python_calamine import CalamineError, CalamineWorkbook
 
     assert source.archive
@@ -73,11 +73,11 @@ def _with_links(rows: list[list[str]], links: _Links) -> list[list[str]]:
     return rows
 
 
-def _links_by_sheet(archive: Archive) -> dict[str, _Links]:
+def _links_by_sheet(archive: ZipReader) -> dict[str, _Links]:
     """Calamine gives no links, and takes sizes on trust: each part is looked at here first."""
     for name in archive.members:
         declared = re.search(rb"uniqueCount\s*=\s*[\"']\+?(\d{1,30})", archive.read(name))
-        check_limit(int(declared[1]) if declared else 0, MOST_CELLS, "cells")
+        check_limit(int(declared[1]) if declared else 0, MAX_CELLS, "cells")
     paths = _relations(archive, _WORKBOOK)
     links = {}
     for sheet in _parse(archive, _WORKBOOK).iter("{*}sheet"):
@@ -98,7 +98,7 @@ def _check_area(sheet: etree._Element) -> None:
             height, column = max(height, at_row + 1), max(column, at_column) + 1
             if len(cell):  # Else it is only styled.
                 width = max(width, column)
-                check_limit(height * width, MOST_CELLS, "cells, counting empty ones")
+                check_limit(height * width, MAX_CELLS, "cells, counting empty ones")
 
 
 def _links(sheet: etree._Element, targets: dict[str, str]) -> _Links:
@@ -123,14 +123,14 @@ def _relation_id(element: etree._Element) -> str:
     return next((str(value) for name, value in element.attrib.items() if str(name).endswith("}id")), "")
 
 
-def _relations(archive: Archive, part: str) -> dict[str, str]:
+def _relations(archive: ZipReader, part: str) -> dict[str, str]:
     folder, name = posixpath.split(part)
     if (path := f"{folder}/_rels/{name}.rels") not in archive.members:
         return {}
     return {one.get("Id", ""): one.get("Target", "") for one in _parse(archive, path).iter("{*}Relationship")}
 
 
-def _parse(archive: Archive, name: str) -> etree._Element:
+def _parse(archive: ZipReader, name: str) -> etree._Element:
     try:
         return etree.fromstring(archive.read(name), etree.XMLParser(resolve_entities=False, no_network=True))
     except (KeyError, etree.XMLSyntaxError):

@@ -19,7 +19,7 @@ from sitesift.noise.clocks.stamps import Stamp, find_stamps
 _Mention: TypeAlias = list[Sighting[Age | Stamp]]
 # When the two texts mention unlike numbers of times, each is known by this many characters before it.
 _CONTEXT = 4
-_MOST_READINGS = 4
+_MAX_READINGS = 4
 _WORD = re.compile(r"\w+")
 _WORDS = frozenset(
     _WORD.findall(" ".join([*MONTHS, *WEEKDAYS, *DAYS_FROM_TODAY, *UNITS, *AMOUNTS, *PHRASES, *PARTICLES]))
@@ -63,7 +63,7 @@ def _mentions(text: str, seen: datetime) -> list[_Mention]:
     for reading in readings:
         if reading.start >= end:
             mentions.append([])
-        elif len(mentions[-1]) == _MOST_READINGS or (reading.end > end and _says_ago(mentions[-1])):
+        elif len(mentions[-1]) == _MAX_READINGS or (reading.end > end and _says_ago(mentions[-1])):
             continue
         mentions[-1].append(Sighting(reading, text, seen))
         end = max(end, reading.end)

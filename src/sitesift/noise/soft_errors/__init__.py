@@ -6,7 +6,7 @@ from functools import cache
 from sitesift.document import Document
 from sitesift.noise.soft_errors.bodies import is_cut_off, is_error_data, is_junk
 from sitesift.noise.soft_errors.phrases import Trouble
-from sitesift.noise.soft_errors.stand_ins import Suspect
+from sitesift.noise.soft_errors.stand_ins import SoftErrorDetector
 
 # What the server sent, what to do about it, and what to do instead if the browser is in use already.
 _MESSAGES = {
@@ -25,7 +25,7 @@ _MESSAGES = {
 }
 
 
-def why_failed(
+def soft_error(
     document: Document,
     baseline: Callable[[], Document] | None,
     *,
@@ -42,7 +42,7 @@ def why_failed(
     baseline = cache(baseline) if baseline else None
     trouble, phrase = _trouble_with_the_body(document, baseline), ""
     if trouble in (None, Trouble.CUT_OFF) and document.format in ("html", "text"):
-        sign = Suspect(document, baseline, requested_url).sign(changed=changed)
+        sign = SoftErrorDetector(document, baseline, requested_url).sign(changed=changed)
         # Many a stand-in is sloppy markup, and the start of many a page looks blank.
         if sign and (trouble is None or sign.phrase):
             trouble, phrase = sign.trouble, sign.phrase

@@ -30,7 +30,7 @@ _WALL_ADDRESSES = (
 _STATUS_PAGE = re.compile(r"status|uptime|incident|outage|health|operational|störungen|статус|状态|稼働")
 
 
-class Suspect:
+class SoftErrorDetector:
     """A page, and the evidence on whether it is the one that was asked for."""
 
     def __init__(

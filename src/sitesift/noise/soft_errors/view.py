@@ -11,7 +11,7 @@ from sitesift.document import Document
 # Lengths in characters. Bot walls, and the error pages of servers and proxies, are short pages.
 FEW_WORDS, ONE_SENTENCE, FEW_SENTENCES, SHORT_PAGE = 60, 180, 500, 1500
 _LONGEST_HEADLINE = 150
-_MOST_BLOCKS_SUMMED = 300
+_MAX_BLOCKS_SUMMED = 300
 _UNSEEN = frozenset({"head", "title", "script", "style", "template", "noscript", "svg", "iframe", "noframes"})
 _INLINE = frozenset({"a", "b", "i", "u", "em", "strong", "span", "font", "code", "small", "big"})
 
@@ -39,7 +39,7 @@ class View:
     @cached_property
     def is_short(self) -> bool:
         # The blocks settle it for most pages. They also hold alt texts and such, but only the watched part.
-        if sum(map(len, self.document.keys[:_MOST_BLOCKS_SUMMED])) > 2 * SHORT_PAGE:
+        if sum(map(len, self.document.keys[:_MAX_BLOCKS_SUMMED])) > 2 * SHORT_PAGE:
             return False
         return all(length <= SHORT_PAGE for length in accumulate(map(len, self._lines())))
 

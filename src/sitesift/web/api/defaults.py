@@ -6,7 +6,7 @@ from pydantic import Field
 from sitesift.model import options
 from sitesift.service.redaction import changed_ones, unhidden
 from sitesift.service.serializers import describe_options
-from sitesift.service.validation import MOST_NAME_LENGTH
+from sitesift.service.validation import MAX_NAME_LENGTH
 from sitesift.web.api.shapes import DefaultOptions, Listing, Sent, Window
 from sitesift.web.context import WebService
 
@@ -14,7 +14,7 @@ router = APIRouter(prefix="/defaults")
 
 
 class Defaults(Sent):
-    tag: str | None = Field(default=None, max_length=MOST_NAME_LENGTH, description="Null for every watch.")
+    tag: str | None = Field(default=None, max_length=MAX_NAME_LENGTH, description="Null for every watch.")
     options: DefaultOptions
 
 

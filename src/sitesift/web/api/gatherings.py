@@ -5,8 +5,8 @@ from pydantic import BaseModel, Field
 
 from sitesift.extract import load
 from sitesift.extract.examples import tidy_examples
-from sitesift.gather.jobs import MOST_INDEX_PAGES, MOST_ITEM_PAGES, Job, JobState
-from sitesift.gather.plans import MOST_ITEMS, MOST_PAGES, Plan
+from sitesift.gather.jobs import MAX_INDEX_PAGES, MAX_ITEM_PAGES, GatherJob, JobState
+from sitesift.gather.plans import MAX_ITEMS, MAX_PAGES, GatherPlan
 from sitesift.model import options
 from sitesift.model.changes import Record
 from sitesift.web.api.answers import Failure, Row
@@ -24,8 +24,8 @@ class NewGathering(Sent):
     example: Record | list[Record] | None = Field(default=None, description="To learn a wrapper from.")
     like: str | None = Field(default=None, description="One item's link.")
     records: bool = Field(default=False, description="The rows are on the index pages themselves.")
-    max_pages: int = Field(default=MOST_PAGES, ge=1, le=MOST_INDEX_PAGES)
-    max_items: int = Field(default=MOST_ITEMS, ge=1, le=MOST_ITEM_PAGES)
+    max_pages: int = Field(default=MAX_PAGES, ge=1, le=MAX_INDEX_PAGES)
+    max_items: int = Field(default=MAX_ITEMS, ge=1, le=MAX_ITEM_PAGES)
     options: FetchOptions = Field(default={})
 
 
@@ -50,7 +50,7 @@ def list_gatherings(gatherings: Gatherings, window: Window) -> Listing[Gathering
 
 @router.post("", status_code=202)
 def start_gathering(gatherings: Gatherings, sent: NewGathering) -> Gathering:
-    plan = Plan(
+    plan = GatherPlan(
         sent.url,
         options=options.FetchOptions.from_json(sent.options),
         extractor=None if sent.wrapper is None else load(sent.wrapper),
@@ -85,7 +85,7 @@ def download_gathered_table(job: NamedGathering, format_name: AskedFormat = "csv
     return table_download("gathered", format_name, *job.table())
 
 
-def _described(job: Job) -> Gathering:
+def _described(job: GatherJob) -> Gathering:
     return Gathering(
         id=job.id,
         url=job.url,

@@ -5,7 +5,7 @@ from pydantic import BaseModel, Field
 
 from sitesift.engine.delivery import send_test
 from sitesift.errors import InputError, NotFoundError
-from sitesift.service.serializers import describe_letter
+from sitesift.service.serializers import describe_message
 from sitesift.service.targets import try_targets_of
 from sitesift.service.validation import check_targets
 from sitesift.web.api.answers import Notification
@@ -29,8 +29,8 @@ class Retried(BaseModel):
 @router.get("")
 def list_notifications(service: WebService, window: Window) -> Listing[Notification]:
     """Those that are held or are being tried again, oldest first."""
-    letters = window.cut(service.outbox.pending(window.offset + window.limit))
-    return window.listing([Notification(**describe_letter(letter)) for letter in letters])
+    messages = window.cut(service.outbox.pending(window.offset + window.limit))
+    return window.listing([Notification(**describe_message(message)) for message in messages])
 
 
 @router.post("/test", status_code=204)
@@ -53,6 +53,6 @@ async def retry_notifications(service: WebService) -> Retried:
 @router.delete("/{notification_id}", status_code=204)
 def discard_notification(service: WebService, notification_id: int) -> None:
     """Give up on it. The change stays in the history."""
-    if all(letter.id != notification_id for letter in service.outbox.pending()):
+    if all(message.id != notification_id for message in service.outbox.pending()):
         raise NotFoundError(f"notification {notification_id} is not pending: it may have been delivered")
     service.outbox.discard([notification_id])

@@ -15,18 +15,18 @@ from sitesift.extract.learning import learn_from_each
 from sitesift.extract.rows import read_rows
 from sitesift.model import options
 from sitesift.model.changes import Record
-from sitesift.model.pages import MOST_PAGE_BYTES, Page
+from sitesift.model.pages import MAX_PAGE_BYTES, Page
 from sitesift.model.urls import without_credentials
 from sitesift.service import Service
-from sitesift.service.given_pages import MOST_GIVEN_PAGES, fetch_pages, required
+from sitesift.service.given_pages import MAX_GIVEN_PAGES, fetch_pages, required
 from sitesift.web.api.answers import Diff, Failure, Row
 from sitesift.web.api.shapes import DiffOptions, FetchOptions, Sent
 from sitesift.web.api.wrappers import Wrapper, WrapperText
 from sitesift.web.context import WebService
 
-router = APIRouter(max_body_size=MOST_PAGE_BYTES)
+router = APIRouter(max_body_size=MAX_PAGE_BYTES)
 
-_COUNTED = Field(min_length=1, max_length=MOST_GIVEN_PAGES)
+_COUNTED = Field(min_length=1, max_length=MAX_GIVEN_PAGES)
 
 
 class GivenPage(Sent):

@@ -19,7 +19,7 @@ class Retention(Sent):
 
 @router.get("")
 def get_retention(service: WebService) -> Retention:
-    kept = service.upkeep.retention()
+    kept = service.maintenance.retention()
     return Retention(days=kept.days or None, versions=kept.versions) if kept else Retention()
 
 
@@ -27,5 +27,5 @@ def get_retention(service: WebService) -> Retention:
 def set_retention(service: WebService, sent: Retention) -> Retention:
     """Versions beyond it are dropped for good within the hour, unless they are pinned."""
     given = sent.model_dump(exclude_none=True)
-    service.upkeep.set_retention(maintenance.Retention(**given) if given else None)
+    service.maintenance.set_retention(maintenance.Retention(**given) if given else None)
     return get_retention(service)

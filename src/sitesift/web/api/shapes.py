@@ -12,7 +12,7 @@ from sitesift.tables import FORMATS
 from sitesift.web.context import link, route_path
 from sitesift.web.downloads import TableFormat
 
-MOST_ITEMS = 500
+MAX_ITEMS = 500
 _USUAL_ITEMS = 50
 _STRICT = ConfigDict(extra="forbid", strict=True)
 
@@ -41,7 +41,7 @@ class _Window:
     def __init__(
         self,
         request: Request,
-        limit: Annotated[int, Query(ge=1, le=MOST_ITEMS)] = _USUAL_ITEMS,
+        limit: Annotated[int, Query(ge=1, le=MAX_ITEMS)] = _USUAL_ITEMS,
         offset: Annotated[int, Query(ge=0)] = 0,
     ) -> None:
         self._request = request

@@ -10,7 +10,7 @@ from sitesift.importers.report import Status
 from sitesift.web.api.shapes import file_of
 from sitesift.web.context import WebService
 from sitesift.web.downloads import download
-from sitesift.web.uploads import MOST_IMPORT_BYTES, read_files
+from sitesift.web.uploads import MAX_IMPORT_BYTES, read_files
 
 router = APIRouter()
 
@@ -49,7 +49,7 @@ class ImportReport(BaseModel):
     defaults: list[ImportedItem]
 
 
-@router.post("/import", max_body_size=MOST_IMPORT_BYTES)
+@router.post("/import", max_body_size=MAX_IMPORT_BYTES)
 async def import_watches(service: WebService, files: list[UploadFile], dry_run: bool = False) -> ImportReport:
     """From sitesift's own YAML or another tool's files. If it is refused, nothing has changed."""
     report = await to_thread(importers.import_files, service, await read_files(files), dry_run=dry_run)

@@ -36,7 +36,7 @@ class Series(BaseModel):
 
 
 def _version(service: WebService, watch: NamedWatch, version_id: int) -> history.Version:
-    return service.archive.version(watch, version_id)
+    return service.history.version(watch, version_id)
 
 
 NamedVersion = Annotated[history.Version, Depends(_version)]
@@ -47,31 +47,31 @@ def list_versions(
     service: WebService, watch: NamedWatch, window: Window, page_url: str | None = None
 ) -> Listing[Version]:
     """Newest first. `page_url` picks one page of a site."""
-    found = service.archive.versions(watch, page_url=page_url, limit=window.limit, offset=window.offset)
+    found = service.history.versions(watch, page_url=page_url, limit=window.limit, offset=window.offset)
     return window.listing([get_version(service, version) for version in found])
 
 
 @router.get("/versions/{version_id}")
 def get_version(service: WebService, version: NamedVersion) -> Version:
-    return Version(**describe_version(service.archive.hashed(version)))
+    return Version(**describe_version(service.history.hashed(version)))
 
 
 @router.patch("/versions/{version_id}")
 def edit_version(service: WebService, watch: NamedWatch, version: NamedVersion, sent: VersionEdit) -> Version:
     """A pinned version is never pruned."""
-    service.archive.pin(version, sent.pinned)
-    return get_version(service, service.archive.version(watch, version.id))
+    service.history.pin(version, sent.pinned)
+    return get_version(service, service.history.version(watch, version.id))
 
 
 @router.get("/versions/{version_id}/content", **file_of("application/octet-stream"))
 def download_content(service: WebService, version: NamedVersion) -> Response:
     """The exact bytes. Their type is the version's `content_type`."""
-    return download(service.archive.read(version).page.body, f"{_name(version)}.bin")
+    return download(service.history.read(version).page.body, f"{_name(version)}.bin")
 
 
 @router.get("/versions/{version_id}/screenshot", **file_of("image/png", "image/jpeg"))
 def download_screenshot(service: WebService, version: NamedVersion) -> Response:
-    if not (picture := service.archive.read(version, screenshot=True).screenshot):
+    if not (picture := service.history.read(version, screenshot=True).screenshot):
         raise NotFoundError(f"version {version.id} has no screenshot: only the option 'browser' takes them")
     kind = "png" if picture.startswith(b"\x89PNG") else "jpeg"
     return download(picture, f"{_name(version)}.{kind}", f"image/{kind}")
@@ -88,7 +88,7 @@ def diff_versions(
     service: WebService, watch: NamedWatch, old: int | None = None, new: int | None = None
 ) -> Diff:
     """Between two versions, by default the last two, less what the watch ignores."""
-    return Diff(**service.archive.compare(watch, *service.archive.pair(watch, old, new))[0].to_json())
+    return Diff(**service.history.compare(watch, *service.history.pair(watch, old, new))[0].to_json())
 
 
 @router.get("/series")

@@ -11,7 +11,7 @@ from sitesift.web.picker.picking import TELLING_NAMES
 _VERBS = {"drops": "drops", "rises": "rises", "below": "<", "above": ">"}
 
 
-class Wish(NamedTuple):
+class AlertCondition(NamedTuple):
     """When a value should alert."""
 
     name: str
@@ -19,14 +19,14 @@ class Wish(NamedTuple):
     limit: str
 
 
-def rule_for(wishes: Sequence[Wish]) -> str | None:
+def rule_for(wishes: Sequence[AlertCondition]) -> str | None:
     """None where every change should alert."""
     if not any(wish.alert in _VERBS for wish in wishes):
         return None
     return " or ".join(map(_clause, wishes))
 
 
-def _clause(wish: Wish) -> str:
+def _clause(wish: AlertCondition) -> str:
     subject = wish.name if TELLING_NAMES.fullmatch(wish.name) else quote(wish.name)
     if wish.alert not in ("below", "above"):
         return f"{subject} {_VERBS.get(wish.alert, 'changes')}"

@@ -10,7 +10,7 @@ _CONTEXT_CHARACTERS = 40
 _NUMBER = r"\d+(?:[.,:]\d+)*"
 
 
-class Edit(NamedTuple):
+class WordEdit(NamedTuple):
     old: str
     new: str
     before: str  # The text that both versions have on each side of it.
@@ -32,7 +32,7 @@ class Edit(NamedTuple):
         return f"(?<={start}){_NUMBER if is_number else '.*?'}(?={end})"
 
 
-def edits_in(change: Change, pointed_at: str = "") -> list[Edit]:
+def edits_in(change: Change, pointed_at: str = "") -> list[WordEdit]:
     """In order, but with the one that holds the words `pointed_at` first."""
     runs = [list(spans) for _, spans in groupby(change.words or (), lambda span: span[0] == "kept")]
 
@@ -40,7 +40,7 @@ def edits_in(change: Change, pointed_at: str = "") -> list[Edit]:
         return "".join(piece for op, piece in runs[at] if op == wanted) if 0 <= at < len(runs) else ""
 
     edits = [
-        Edit(
+        WordEdit(
             text(at, "removed"),
             text(at, "added"),
             text(at - 1, "kept"),

@@ -15,14 +15,14 @@ from sitesift.model.options import WatchOptions
 from sitesift.model.pages import Page
 from sitesift.web.picker.picking import Pick, element_at
 
-MOST_PICKED_VALUES = 30
+MAX_PICKED_VALUES = 30
 _OTHER_DIGITS = str.maketrans("123456789", "234567891")
 
 
 def wrapper_for(page: Page, picks: Sequence[Pick], known: str | None = None) -> str | None:
     """A wrapper that follows the picked values, and the fields of the `known` one."""
-    if len(picks) > MOST_PICKED_VALUES:
-        raise InputError(f"{len(picks)} values are picked: the limit is {MOST_PICKED_VALUES}")
+    if len(picks) > MAX_PICKED_VALUES:
+        raise InputError(f"{len(picks)} values are picked: the limit is {MAX_PICKED_VALUES}")
     extractor = load(known) if known else None
     if extractor and extractor.of_records:
         raise InputError("this watch follows a list of records: add fields to its wrapper under Extract")

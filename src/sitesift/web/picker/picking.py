@@ -18,7 +18,7 @@ from sitesift.extract.offers import find_offer
 from sitesift.extract.shapes import is_price
 from sitesift.web.picker.regions import lasting_selector, lineage
 
-MOST_PICKED_CHARACTERS = 2000
+MAX_PICKED_CHARACTERS = 2000
 TELLING_NAMES = re.compile(r"price|stock|availability|title|rating|status|version|date|author|count")
 _LABEL = re.compile(r"([^\W\d_]+(?: [^\W\d_]+){0,2}) ?[:：] ?$")
 
@@ -62,8 +62,8 @@ def pick_value(document: Document, text: str, selector: str, taken: Collection[s
     value = normalise(text)
     if document.format == "json" and any(block.text == value for block in document.blocks):
         value = value.partition(": ")[2] or value  # A whole line starts with its key.
-    if not 0 < len(value) <= MOST_PICKED_CHARACTERS:
-        raise InputError(f"a value has 1 to {MOST_PICKED_CHARACTERS:,} characters: watch more as a region")
+    if not 0 < len(value) <= MAX_PICKED_CHARACTERS:
+        raise InputError(f"a value has 1 to {MAX_PICKED_CHARACTERS:,} characters: watch more as a region")
     wish = next(_names(document, value, selector))
     numbered = (wish if number == 1 else f"{wish}_{number}" for number in count(1))
     name = next(name for name in numbered if name not in taken)

@@ -26,10 +26,10 @@ from sitesift.web.picker.following import wrapper_for
 from sitesift.web.picker.picking import Pick, pick_value
 from sitesift.web.picker.regions import lasting_selector, lineage
 
-MOST_ALERTS_REPLAYED = 30
+MAX_ALERTS_REPLAYED = 30
 REPLAY_SECONDS = 2.0
 _RESTLESS_ALERTS = 5  # In a day.
-_MOST_EDITS_OFFERED = 3
+_MAX_EDITS_OFFERED = 3
 _SHOWN_CHARACTERS = 70
 
 
@@ -58,7 +58,7 @@ def ways_to_ignore(
     text_left: dict[Ignore, int] = {}
     for way in dict.fromkeys([*_by_words(comparison, change, pointed_at), *_by_place(comparison, change)]):
         edited = _edited(watch, way.edit_of(watch))
-        diff, old, new = service.archive.compare(edited, comparison.old_version, comparison.new_version)
+        diff, old, new = service.history.compare(edited, comparison.old_version, comparison.new_version)
         is_partial = way.option == "ignore_regex" and len(edits_in(change)) > 1
         if len(diff.changes) < len(before) + is_partial and diff.changes.count(change) < before.count(change):
             text_left[way] = sum(len(block.text) for block in (*old.blocks, *new.blocks))
@@ -90,7 +90,7 @@ def replay(service: Service, watch: Watch, edit: Mapping[str, Any]) -> Replay:
     edited, found = _edited(watch, edit), Replay()
     deadline = time.monotonic() + REPLAY_SECONDS
     for event in service.events.search(
-        watch_id=watch.id, alerts_only=True, types=[EventType.CHANGED], limit=MOST_ALERTS_REPLAYED
+        watch_id=watch.id, alerts_only=True, types=[EventType.CHANGED], limit=MAX_ALERTS_REPLAYED
     ):
         if time.monotonic() > deadline:
             break
@@ -113,13 +113,13 @@ def is_restless(watch: Watch, newest_events: Sequence[Event]) -> bool:
 def _is_news(service: Service, watch: Watch, event: Event) -> bool:
     if event.old_version_id is None or event.new_version_id is None:
         raise NotFoundError("the versions of this alert are not kept")
-    versions = service.archive.pair(watch, event.old_version_id, event.new_version_id)
+    versions = service.history.pair(watch, event.old_version_id, event.new_version_id)
     if follows_records(watch.options):
         return True  # Records are read from the whole page, whatever is ignored.
     if watch.options.follows_fields:
-        old, new = (read_fields(watch.options, service.archive.read(version).page) for version in versions)
+        old, new = (read_fields(watch.options, service.history.read(version).page) for version in versions)
         return old != new
-    return any(kind in watch.options.kinds for kind in service.archive.compare(watch, *versions)[0].kinds)
+    return any(kind in watch.options.kinds for kind in service.history.compare(watch, *versions)[0].kinds)
 
 
 def _edited(watch: Watch, edit: Mapping[str, Any]) -> Watch:
@@ -127,7 +127,7 @@ def _edited(watch: Watch, edit: Mapping[str, Any]) -> Watch:
 
 
 def _by_words(comparison: Comparison, change: Change, pointed_at: str) -> Iterator[Ignore]:
-    for edit in edits_in(change, pointed_at)[:_MOST_EDITS_OFFERED] if change.kind is Kind.CONTENT else ():
+    for edit in edits_in(change, pointed_at)[:_MAX_EDITS_OFFERED] if change.kind is Kind.CONTENT else ():
         pattern = compiled(edit.pattern, 0)
         # Context as thin as a currency sign would hide every price on the page.
         if sum(len(pattern.findall(block.text)) for block in comparison.new.blocks) == 1:
@@ -142,7 +142,7 @@ def _by_place(comparison: Comparison, change: Change) -> Iterator[Ignore]:
     if document.tree and (selector := selector_of(comparison.old, comparison.new, change)):
         yield from _by_element(document.tree, selector)
     elif document.format == "json" and change.kind is Kind.CONTENT:
-        slot = document.blocks[(change.place.new_index if came else change.place.old_index) or 0].slot
+        slot = document.blocks[(change.place.new_index if came else change.place.old_index) or 0].field_key
         yield Ignore("This value, in every record", slot, "ignore", slot.replace("[]", "[*]"))
     if change.kind is Kind.CONTENT and change.op is not Op.CHANGED:
         yield Ignore("This text, wherever it stands", shorten(text, _SHOWN_CHARACTERS), "ignore_text", text)

@@ -7,14 +7,14 @@ from sitesift.errors import InputError, NotFoundError
 from sitesift.model.options import WatchOptions
 from sitesift.model.pages import Page
 from sitesift.model.watches import Watch
-from sitesift.noise.soft_errors import why_failed
+from sitesift.noise.soft_errors import soft_error
 from sitesift.notify.secrets import redacted
 from sitesift.service import Service
 from sitesift.service.on_request import add_one, check_now
 from sitesift.web.context import WebService, context_of, full_link
 from sitesift.web.forms import Posted, Text, posted_options, shown_options
 from sitesift.web.pages import go_to, page
-from sitesift.web.picker.conditions import Wish, rule_for
+from sitesift.web.picker.conditions import AlertCondition, rule_for
 from sitesift.web.picker.following import wrapper_for
 from sitesift.web.picker.picking import Pick, likely_values, pick_region, pick_value
 
@@ -54,7 +54,7 @@ def picker(request: Request, service: WebService, preview_id: str) -> Response:
         watch=watch,
         document=document,
         likely=likely_values(document),
-        doubt=why_failed(document, None, requested_url=watch.url, browser=watch.options.browser),
+        doubt=soft_error(document, None, requested_url=watch.url, browser=watch.options.browser),
         options=shown_options(watch.options),
         targets=[redacted(target) for target in service.defaults.get().notify],
     )
@@ -90,9 +90,9 @@ def add(request: Request, service: WebService, preview_id: str, form: Posted) ->
     options = watch.options.changed(posted_options(form, watch.options))
     names = [name.strip() for name in form.getlist("value_name")]
     picks = list(map(Pick, names, form.getlist("value_text"), form.getlist("value_selector")))
-    wishes = list(map(Wish, names, form.getlist("value_alert"), form.getlist("value_limit")))
+    wishes = list(map(AlertCondition, names, form.getlist("value_alert"), form.getlist("value_limit")))
     if options.price:
-        wishes.append(Wish("price", form.get("price_alert", ""), form.get("price_limit", "")))
+        wishes.append(AlertCondition("price", form.get("price_alert", ""), form.get("price_limit", "")))
     if (rule := rule_for(wishes)) and options.when:
         rule = f"({rule}) and ({options.when})"
     picked = {

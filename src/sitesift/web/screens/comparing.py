@@ -20,7 +20,7 @@ from sitesift.web.screens.versions import offered_beside
 
 router = APIRouter(prefix="/watches/{watch_id}")
 
-MOST_CHANGES_LISTED = 1000  # Of each kind.
+MAX_CHANGES_LISTED = 1000  # Of each kind.
 
 
 def _shown(request: Request, watch: NamedWatch, old: int, new: int) -> Comparison:
@@ -44,12 +44,12 @@ def compare(
     try:
         comparison = context_of(request).comparisons.fresh(watch, old, new)
     except InputError:  # There is nothing that it can be compared with, so it is shown by itself.
-        return go_to(request, f"/watches/{watch.id}/versions/{service.archive.version(watch, new).id}")
+        return go_to(request, f"/watches/{watch.id}/versions/{service.history.version(watch, new).id}")
     counts: Counter[Kind] = Counter()
     listed = []
     for number, change in enumerate(comparison.changes):
         counts[change.kind] += 1
-        if counts[change.kind] <= MOST_CHANGES_LISTED:
+        if counts[change.kind] <= MAX_CHANGES_LISTED:
             listed.append((number, mark_of(change), change))
     return page(
         request,
@@ -77,7 +77,7 @@ def compare_frame(request: Request, comparison: Shown, side: Literal["old", "new
 def site_change(request: Request, service: WebService, watch: NamedWatch, url: str, event: int) -> Response:
     """An event of a site names its pages by URL. This leads to the version that one of them had then."""
     at = service.events.get(event).at
-    for version in service.archive.versions(watch, page_url=url):
+    for version in service.history.versions(watch, page_url=url):
         if version.fetched_at <= at:
             return go_to(request, f"/watches/{watch.id}/compare?new={version.id}")
     raise NotFoundError("no version of that page is kept from that time")

@@ -6,17 +6,17 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response
 
 from sitesift.errors import InputError
-from sitesift.gather.plans import Plan
+from sitesift.gather.plans import GatherPlan
 from sitesift.model.options import WatchOptions
 from sitesift.model.pages import Page
-from sitesift.service.given_pages import MOST_GIVEN_PAGES, fetch_pages, required
+from sitesift.service.given_pages import MAX_GIVEN_PAGES, fetch_pages, required
 from sitesift.service.wrappers import SavedWrappers
 from sitesift.web.context import Gatherings, WebService, context_of
 from sitesift.web.downloads import wrapper_download
 from sitesift.web.forms import Posted, posted_options, shown_options
 from sitesift.web.pages import go_to, page
 from sitesift.web.uploads import Uploaded
-from sitesift.web.workbench.draft import MOST_BENCH_BYTES, Bench
+from sitesift.web.workbench.draft import MAX_DRAFT_BYTES, WrapperDraft
 
 router = APIRouter(prefix="/extract")
 
@@ -29,24 +29,24 @@ def start(request: Request, service: WebService, gatherings: Gatherings) -> Resp
         options=shown_options(WatchOptions()),
         wrappers=SavedWrappers(service).names(),
         jobs=gatherings.all(),
-        most_pages=MOST_GIVEN_PAGES,
-        most_bytes=MOST_BENCH_BYTES,
+        most_pages=MAX_GIVEN_PAGES,
+        most_bytes=MAX_DRAFT_BYTES,
     )
 
 
-@router.post("", max_body_size=MOST_BENCH_BYTES)
+@router.post("", max_body_size=MAX_DRAFT_BYTES)
 def lay_out(request: Request, service: WebService, upload: Uploaded) -> Response:
     form, previews = upload.texts, context_of(request).previews
     urls = list(dict.fromkeys(form.get("urls", "").split()))
-    if not 0 < len(urls) + len(upload.files) <= MOST_GIVEN_PAGES:
-        raise InputError(f"give 1 to {MOST_GIVEN_PAGES} pages, as addresses or as files")
+    if not 0 < len(urls) + len(upload.files) <= MAX_GIVEN_PAGES:
+        raise InputError(f"give 1 to {MAX_GIVEN_PAGES} pages, as addresses or as files")
     name = form.get("saved", "")
     saved = SavedWrappers(service).get(name) if name else None
     fetched = fetch_pages(service, urls, WatchOptions.from_json(posted_options(form, WatchOptions())))
     kept = [previews.keep(required(result), watch) for watch, result in fetched]
     kept += [previews.keep(Page(data, file_name)) for file_name, data in upload.files.items()]
     bench = context_of(request).benches.keep(
-        replace(Bench.of(kept, saved, records="records" in form), saved_as=name)
+        replace(WrapperDraft.of(kept, saved, records="records" in form), saved_as=name)
     )
     return go_to(request, f"/extract/pages/{bench.id}")
 
@@ -54,7 +54,7 @@ def lay_out(request: Request, service: WebService, upload: Uploaded) -> Response
 @router.post("/gatherings")
 def gather(request: Request, service: WebService, gatherings: Gatherings, form: Posted) -> Response:
     name = form.get("saved", "")
-    plan = Plan(
+    plan = GatherPlan(
         form.get("index", ""),
         extractor=SavedWrappers(service).get(name) if name else None,
         like=form.get("like", "").strip() or None,

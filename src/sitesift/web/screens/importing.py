@@ -6,20 +6,20 @@ from sitesift.errors import InputError
 from sitesift.importers import import_files
 from sitesift.web.context import WebService
 from sitesift.web.pages import go_to, page
-from sitesift.web.uploads import MOST_IMPORT_BYTES, Uploaded
+from sitesift.web.uploads import MAX_IMPORT_BYTES, Uploaded
 
 router = APIRouter()
 
-_MOST_LISTED = 200
+_MAX_LISTED = 200
 _ATTENTION = ("skipped", "updated", "added", "unchanged")
 
 
 @router.get("/import")
 def form(request: Request, service: WebService) -> Response:
-    return page(request, "import.html", most_bytes=MOST_IMPORT_BYTES, watch_count=service.watches.count())
+    return page(request, "import.html", most_bytes=MAX_IMPORT_BYTES, watch_count=service.watches.count())
 
 
-@router.post("/import", max_body_size=MOST_IMPORT_BYTES)
+@router.post("/import", max_body_size=MAX_IMPORT_BYTES)
 def bring_in(request: Request, service: WebService, upload: Uploaded) -> Response:
     """The files are sent again with the confirmation, so that nothing is kept in between."""
     pasted = upload.texts.get("pasted", "").strip()
@@ -34,8 +34,8 @@ def bring_in(request: Request, service: WebService, upload: Uploaded) -> Respons
         request,
         "import_report.html",
         report=report,
-        listed=items[:_MOST_LISTED],
-        unlisted=len(items[_MOST_LISTED:]),
+        listed=items[:_MAX_LISTED],
+        unlisted=len(items[_MAX_LISTED:]),
         changes_something=any(item.status in ("added", "updated") or item.versions for _, item in items),
         notes=report.places_by_note(),
     )

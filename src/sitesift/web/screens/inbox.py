@@ -13,7 +13,7 @@ from sitesift.web.paging import PageNumber, Paging
 
 router = APIRouter()
 
-_MOST_BROKEN_NAMED = 3
+_MAX_BROKEN_NAMED = 3
 
 
 @router.get("/")
@@ -32,7 +32,7 @@ def inbox(
         tag=tag,
         tags=service.watches.tags(),
         watch_count=service.watches.count(),
-        broken=service.watches.search(state="broken", limit=_MOST_BROKEN_NAMED),
+        broken=service.watches.search(state="broken", limit=_MAX_BROKEN_NAMED),
         broken_count=service.watches.count(state="broken"),
         behind=targets_behind(service),
     )

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Form, Request, Response
 from sitesift.errors import DeliveryError, InputError
 from sitesift.notify.secrets import redacted
 from sitesift.render.summary import counted
-from sitesift.service.access import Reach
+from sitesift.service.access import TokenScope
 from sitesift.service.maintenance import Retention
 from sitesift.service.targets import add_target, remove_target, try_target
 from sitesift.web.context import WebService, context_of, full_link
@@ -17,7 +17,7 @@ from sitesift.web.pages import go_to, page
 
 router = APIRouter(prefix="/settings")
 
-_MOST_LETTERS_LISTED = 6
+_MAX_MESSAGES_LISTED = 6
 
 
 @router.get("")
@@ -29,11 +29,11 @@ def settings(request: Request, service: WebService, tag: str = "") -> Response:
         tag=tag,
         tags=sorted({*service.watches.tags(), *defaults, tag} - {""}),
         options=shown_options(service.defaults.get(tag)),
-        letters=[
-            (letter, redacted(letter.target)) for letter in service.outbox.pending(_MOST_LETTERS_LISTED)
+        messages=[
+            (message, redacted(message.target)) for message in service.outbox.pending(_MAX_MESSAGES_LISTED)
         ],
-        letter_count=service.outbox.count(),
-        retention=service.upkeep.retention(),
+        message_count=service.outbox.count(),
+        retention=service.maintenance.retention(),
         tokens=context_of(request).tokens.all(),
         add_url=full_link(request, "/add"),
     )
@@ -73,9 +73,9 @@ async def retry(request: Request, service: WebService) -> Response:
     raise DeliveryError("nothing could be delivered just now: sitesift keeps trying")
 
 
-@router.post("/outbox/{letter_id}/discard")
-def discard(request: Request, service: WebService, letter_id: int) -> Response:
-    service.outbox.discard([letter_id])
+@router.post("/outbox/{message_id}/discard")
+def discard(request: Request, service: WebService, message_id: int) -> Response:
+    service.outbox.discard([message_id])
     return _back(request, "", "That notification will not be sent.")
 
 
@@ -86,18 +86,18 @@ def save_retention(request: Request, service: WebService, days: Text = "", versi
         for name, text in (("days", days), ("versions", versions))
         if text.strip()
     }
-    service.upkeep.set_retention(Retention(**given) if given else None)
+    service.maintenance.set_retention(Retention(**given) if given else None)
     return _back(
         request, "", "Saved. Older versions will be dropped." if given else "Saved. Every version is kept."
     )
 
 
 @router.post("/tokens")
-def make_token(request: Request, reach: Annotated[Reach, Form()], name: Text = "") -> Response:
+def make_token(request: Request, reach: Annotated[TokenScope, Form()], name: Text = "") -> Response:
     """The one answer that holds the secret."""
     tokens = context_of(request).tokens
     secret = tokens.make(name, reach)
-    feed = full_link(request, "/feeds/changes.atom", token=secret) if reach is Reach.FEEDS else ""
+    feed = full_link(request, "/feeds/changes.atom", token=secret) if reach is TokenScope.FEEDS else ""
     return page(request, "settings_tokens.html", tokens=tokens.all(), secret=secret, feed=feed)
 
 

@@ -18,12 +18,12 @@ from sitesift.web.pages import go_to, page
 
 router = APIRouter(prefix="/watches/{watch_id}")
 
-MOST_VERSIONS_OFFERED = 500
+MAX_VERSIONS_OFFERED = 500
 
 
 @router.get("/versions/{version_id}")
 def one_version(request: Request, service: WebService, watch: NamedWatch, version_id: int) -> Response:
-    version = service.archive.version(watch, version_id)
+    version = service.history.version(watch, version_id)
     imported = is_imported(version.content_type)
     return page(
         request,
@@ -37,7 +37,7 @@ def one_version(request: Request, service: WebService, watch: NamedWatch, versio
 
 @router.get("/versions/{version_id}/frame")
 def version_frame(request: Request, service: WebService, watch: NamedWatch, version_id: int) -> Response:
-    reply = service.archive.read(service.archive.version(watch, version_id))
+    reply = service.history.read(service.history.version(watch, version_id))
     return framed(safe_page(read(reply.page), load=through_proxy(request, watch.id)))
 
 
@@ -45,20 +45,20 @@ def version_frame(request: Request, service: WebService, watch: NamedWatch, vers
 def pin(
     request: Request, service: WebService, watch: NamedWatch, version_id: int, pinned: Annotated[bool, Form()]
 ) -> Response:
-    service.archive.pin(service.archive.version(watch, version_id), pinned)
+    service.history.pin(service.history.version(watch, version_id), pinned)
     told = "Pinned. This version is kept for good." if pinned else "No longer pinned."
     return go_to(request, f"/watches/{watch.id}/versions/{version_id}", told)
 
 
 @router.get("/versions/{version_id}/evidence.zip")
 def evidence(service: WebService, watch: NamedWatch, version_id: int) -> Response:
-    version = service.archive.version(watch, version_id)
+    version = service.history.version(watch, version_id)
     name = f"watch-{watch.id}-{version.fetched_at:%Y-%m-%dT%H%M%SZ}.zip"
     return download(evidence_zip(service, watch, version), name, "application/zip")
 
 
 def offered_beside(service: Service, watch: Watch, *shown: Version) -> list[Version]:
-    newest = service.archive.versions(watch, page_url=shown[-1].page_url, limit=MOST_VERSIONS_OFFERED)
+    newest = service.history.versions(watch, page_url=shown[-1].page_url, limit=MAX_VERSIONS_OFFERED)
     alike = (each for each in newest if is_imported(each.content_type) == is_imported(shown[-1].content_type))
     by_id = {version.id: version for version in (*alike, *shown)}
     return [by_id[version_id] for version_id in sorted(by_id, reverse=True)]

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Request, Response
 
-from sitesift.check.options import terms_of
+from sitesift.check.options import effective_options
 from sitesift.model.options import Ignores
 from sitesift.model.times import now
 from sitesift.notify.secrets import redacted
@@ -32,7 +32,7 @@ _RESULTS = {
 def overview(request: Request, service: WebService, watch: NamedWatch, number: PageNumber = 1) -> Response:
     paging = Paging.of(service.events.count(watch_id=watch.id), number)
     events = service.events.search(watch_id=watch.id, limit=PAGE_SIZE, offset=paging.offset)
-    applied = terms_of(watch, service.store.defaults.all(), service.settings).options
+    applied = effective_options(watch, service.store.defaults.all(), service.settings).options
     series = series_of(service, watch)
     return page(
         request,
@@ -49,7 +49,7 @@ def overview(request: Request, service: WebService, watch: NamedWatch, number: P
         charts={name: chart_of(points, watch.checked_at or now()) for name, points in series.items()},
         events=events,
         paging=paging,
-        newest=service.archive.versions(watch, limit=2),
+        newest=service.history.versions(watch, limit=2),
         restless=paging.number == 1 and is_restless(watch, events),
         is_due=watch.next_check_at <= now(),
     )

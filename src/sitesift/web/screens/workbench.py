@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, Form, Request, Response
 
-from sitesift.gather.plans import Plan
+from sitesift.gather.plans import GatherPlan
 from sitesift.render.summary import counted
 from sitesift.service.on_request import check_now
 from sitesift.service.wrappers import SavedWrappers
@@ -14,27 +14,27 @@ from sitesift.web.downloads import table_download, wrapper_download
 from sitesift.web.forms import Posted, Text
 from sitesift.web.pages import go_to, page
 from sitesift.web.paging import PAGE_SIZE
-from sitesift.web.workbench.draft import Bench, Combine
-from sitesift.web.workbench.drafts import Benches
+from sitesift.web.workbench.draft import Combine, WrapperDraft
+from sitesift.web.workbench.drafts import WrapperDrafts
 
 File = Literal["table.csv", "table.xlsx", "wrapper.json"]
 
 
-async def _benches(request: Request) -> Benches:
+async def _benches(request: Request) -> WrapperDrafts:
     return context_of(request).benches
 
 
-KeptBenches = Annotated[Benches, Depends(_benches)]
+KeptBenches = Annotated[WrapperDrafts, Depends(_benches)]
 
 
-def _as_posted(benches: KeptBenches, bench_id: str, form: Posted) -> Bench:
+def _as_posted(benches: KeptBenches, bench_id: str, form: Posted) -> WrapperDraft:
     """Every form here sends the fields along, so that it acts on what the screen shows."""
     names = dict(zip(form.getlist("key"), form.getlist("name"), strict=False))
     combine: Combine = "intersection" if form.get("combine") == "intersection" else "union"
     return benches.change(bench_id, lambda bench: bench.chosen(names, form.getlist("on"), combine))
 
 
-AsPosted = Annotated[Bench, Depends(_as_posted)]
+AsPosted = Annotated[WrapperDraft, Depends(_as_posted)]
 
 router = APIRouter(prefix="/extract/pages/{bench_id}")
 
@@ -106,13 +106,13 @@ def watch_pages(request: Request, service: WebService, bench: AsPosted, every: T
 def gather(
     request: Request, gatherings: Gatherings, bench: AsPosted, index: Text = "", like: Text = ""
 ) -> Response:
-    plan = Plan(
+    plan = GatherPlan(
         index, options=bench.fetching_for(index), extractor=bench.wrapper(), like=like.strip() or None
     )
     return go_to(request, f"/extract/gatherings/{gatherings.start(plan).id}")
 
 
-def _table(bench: Bench) -> dict[str, Any]:
+def _table(bench: WrapperDraft) -> dict[str, Any]:
     columns, rows = bench.table()
     total = sum(len(sheet.rows) for sheet in bench.sheets)
     return {"columns": columns, "rows": list(islice(rows, PAGE_SIZE)), "total": total}

@@ -11,7 +11,7 @@ from sitesift.errors import InputError, MismatchError
 from sitesift.extract import dump, load, teach
 from sitesift.extract.extractor import Extractor, Places, check_field_name
 from sitesift.extract.learning import learn_from_each
-from sitesift.extract.rows import Reading, flatten, read_rows
+from sitesift.extract.rows import ExtractedRow, flatten, read_rows
 from sitesift.extract.spelling import fold
 from sitesift.fetch.transport import options_for_link
 from sitesift.model.changes import Value
@@ -20,26 +20,26 @@ from sitesift.model.urls import web_url
 from sitesift.model.watches import Watch
 from sitesift.service import Service
 from sitesift.service.trust import same_server
-from sitesift.service.validation import MOST_NAME_LENGTH
+from sitesift.service.validation import MAX_NAME_LENGTH
 from sitesift.service.wrappers import SavedWrappers
 from sitesift.tables.cells import as_text
 from sitesift.web.picker.following import wrapper_for
 from sitesift.web.picker.picking import pick_value
 from sitesift.web.previews import Preview
 
-MOST_BENCH_BYTES = 30_000_000
-MOST_FIELDS = 100
-MOST_ROWS_HIGHLIGHTED = 500  # Of one page. The table has them all.
+MAX_DRAFT_BYTES = 30_000_000
+MAX_FIELDS = 100
+MAX_ROWS_HIGHLIGHTED = 500  # Of one page. The table has them all.
 
 Combine = Literal["union", "intersection"]
 
 
 @dataclass(frozen=True, slots=True)
-class Sheet:
+class DraftPage:
     """A page, with what every field reads on it."""
 
     preview: Preview
-    rows: Sequence[Reading] = ()
+    rows: Sequence[ExtractedRow] = ()
     places: Sequence[Places] = ()
     problem: str | None = None
 
@@ -48,7 +48,7 @@ class Sheet:
         return self.preview.watch.url if self.preview.watch else self.preview.page.address
 
     def spots(self, key: str) -> Iterator[tuple[str, str]]:
-        for row, places in zip(self.rows[:MOST_ROWS_HIGHLIGHTED], self.places, strict=False):
+        for row, places in zip(self.rows[:MAX_ROWS_HIGHLIGHTED], self.places, strict=False):
             value, selectors = row.data[key], places[key] or [""]  # JSON and text have no elements.
             texts = value if isinstance(value, list) else [value] if value else []
             if len(selectors) == 1:
@@ -56,14 +56,14 @@ class Sheet:
             else:
                 yield from zip(selectors, texts if len(texts) == len(selectors) else repeat(""), strict=False)
 
-    def read_by(self, extractor: Extractor) -> "Sheet":
+    def read_by(self, extractor: Extractor) -> "DraftPage":
         page = self.preview.page
         try:
-            return Sheet(
+            return DraftPage(
                 self.preview, read_rows(extractor, page, self.source, parse=False), extractor.places(page)
             )
         except MismatchError:
-            return Sheet(self.preview, problem="this page is of another kind than the rest")
+            return DraftPage(self.preview, problem="this page is of another kind than the rest")
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,10 +75,10 @@ class Choice:
 
 
 @dataclass(frozen=True, slots=True)
-class Bench:
+class WrapperDraft:
     """Never changes. Turning fields off, naming and combining them reads no page again."""
 
-    sheets: tuple[Sheet, ...]
+    sheets: tuple[DraftPage, ...]
     extractor: Extractor | None = None  # Of every field, on or off.
     choices: tuple[Choice, ...] = ()
     combine: Combine = "union"
@@ -90,9 +90,9 @@ class Bench:
         cls, previews: Sequence[Preview], saved: Extractor | None = None, *, records: bool = False
     ) -> Self:
         """Pages in which nothing is found are laid out all the same, to be clicked."""
-        bench, pages = cls(tuple(map(Sheet, previews))), [preview.page for preview in previews]
-        if sum(len(page.body) for page in pages) > MOST_BENCH_BYTES:
-            raise InputError(f"these pages have over {MOST_BENCH_BYTES // 10**6} MB together: give fewer")
+        bench, pages = cls(tuple(map(DraftPage, previews))), [preview.page for preview in previews]
+        if sum(len(page.body) for page in pages) > MAX_DRAFT_BYTES:
+            raise InputError(f"these pages have over {MAX_DRAFT_BYTES // 10**6} MB together: give fewer")
         for page in pages:
             if read(page).format in ("binary", "pdf"):
                 raise InputError(f"{page.address} is no web page: give HTML, JSON, XML or text")
@@ -145,8 +145,8 @@ class Bench:
         """With a field for the value that was pointed at. In a list, that is a column."""
         if not 0 <= sheet < len(self.sheets):
             raise InputError("there is no such page here: reload")
-        if len(self.choices) >= MOST_FIELDS:
-            raise InputError(f"there are {MOST_FIELDS} fields already, which is the limit here")
+        if len(self.choices) >= MAX_FIELDS:
+            raise InputError(f"there are {MAX_FIELDS} fields already, which is the limit here")
         page = self.sheets[sheet].preview.page
         taken = {name for choice in self.choices for name in (choice.key, choice.name)}
         pick = pick_value(read(page), text, selector, taken)
@@ -163,7 +163,7 @@ class Bench:
     def table(self) -> tuple[list[str], Iterator[dict[str, Any]]]:
         names = self.names
         rows = (
-            Reading(row.source, {name: row.data[key] for key, name in names.items()}, {}, {})
+            ExtractedRow(row.source, {name: row.data[key] for key, name in names.items()}, {}, {})
             for sheet in self.sheets
             for row in sheet.rows
         )
@@ -202,9 +202,9 @@ class Bench:
 
 def _check_names(names: list[str]) -> None:
     for number, name in enumerate(names):
-        if not 0 < len(name) <= MOST_NAME_LENGTH:
+        if not 0 < len(name) <= MAX_NAME_LENGTH:
             raise InputError(
-                f"a field's name has 1 to {MOST_NAME_LENGTH} characters: give a word such as price"
+                f"a field's name has 1 to {MAX_NAME_LENGTH} characters: give a word such as price"
             )
         check_field_name(name)
         if name.casefold() in map(str.casefold, names[:number]):

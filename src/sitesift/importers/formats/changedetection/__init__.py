@@ -8,7 +8,7 @@ from sitesift.importers.formats.changedetection.messages import translate_messag
 from sitesift.importers.formats.changedetection.prices import translate_price, with_offer
 from sitesift.importers.formats.changedetection.requests import translate_request
 from sitesift.importers.formats.changedetection.texts import translate_text_rules
-from sitesift.importers.sources import Source
+from sitesift.importers.sources import ImportFile
 
 _SECONDS = {"weeks": 604_800, "days": 86_400, "hours": 3600, "minutes": 60, "seconds": 1}
 # Settings that are off unless someone chose them: of a watch, a tag, or the whole installation.
@@ -27,7 +27,7 @@ _LEFT_BEHIND = {
 }
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: ImportFile) -> bool:
     return (
         bool(settings_file(source.archive))
         if source.archive
@@ -35,7 +35,7 @@ def recognises(source: Source) -> bool:
     )
 
 
-def read(source: Source) -> Contents:
+def read(source: ImportFile) -> Contents:
     backup = Backup(source)
     contents = Contents("changedetection.io")
     used = set()

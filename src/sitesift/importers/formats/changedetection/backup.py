@@ -8,23 +8,23 @@ from typing import Any
 from sitesift.document.decoding import decode_file
 from sitesift.errors import InputError
 from sitesift.importers import loose
-from sitesift.importers.archives import Archive
+from sitesift.importers.archives import ZipReader
 from sitesift.importers.entries import Entry, Snapshot
-from sitesift.importers.limits import MOST_VERSIONS, MOST_WATCHES, check_limit
-from sitesift.importers.sources import Source, load_json
-from sitesift.model.pages import MOST_PAGE_BYTES
+from sitesift.importers.limits import MAX_VERSIONS, MAX_WATCHES, check_limit
+from sitesift.importers.sources import ImportFile, load_json
+from sitesift.model.pages import MAX_PAGE_BYTES
 
 _NEW, _OLD = "changedetection.json", "url-watches.json"
 
 
-def settings_file(archive: Archive) -> str | None:
+def settings_file(archive: ZipReader) -> str | None:
     """An upgraded installation has both, and the old one is stale. People also zip the whole folder."""
     found = [name for name in archive.members if posixpath.basename(name) in (_NEW, _OLD)]
     return min(found, key=lambda name: (name.count("/"), name.endswith(_OLD)), default=None)
 
 
 class Backup:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: ImportFile) -> None:
         self._archive = source.archive
         self._versions = 0
         self._root, name = (
@@ -36,7 +36,7 @@ class Backup:
         self.requests = loose.mapping(self.settings.get("requests"))
         self.tags = self._each(self.application.get("tags"), "tag.json")
         watches = self._each(data.get("watching"), "watch.json")
-        check_limit(len(watches), MOST_WATCHES, "watches")
+        check_limit(len(watches), MAX_WATCHES, "watches")
         self.watches = dict(
             sorted(watches.items(), key=lambda pair: loose.number(pair[1].get("date_created")))
         )
@@ -58,7 +58,7 @@ class Backup:
         indexes = (self.text(f"{uuid}/{name}.txt") for name in (f"history-{processor}", "history"))
         lines = list(dict.fromkeys(line for index in indexes for line in index.splitlines() if line.strip()))
         self._versions += len(lines)
-        check_limit(self._versions, MOST_VERSIONS, "versions")
+        check_limit(self._versions, MAX_VERSIONS, "versions")
         snapshots = []
         for seconds, _, path in (line.strip().partition(",") for line in lines):
             at, data = loose.moment(seconds), self._snapshot(uuid, re.split(r"[/\\]", path)[-1])
@@ -73,8 +73,8 @@ class Backup:
         if self._archive is None or not plain.endswith(".txt"):
             return None
         if member := self._member(f"{plain}.br"):
-            return self._archive.read_brotli(member, MOST_PAGE_BYTES)
-        if (member := self._member(plain)) and self._archive.members[member].file_size <= MOST_PAGE_BYTES:
+            return self._archive.read_brotli(member, MAX_PAGE_BYTES)
+        if (member := self._member(plain)) and self._archive.members[member].file_size <= MAX_PAGE_BYTES:
             return self._archive.read(member)
         return None
 

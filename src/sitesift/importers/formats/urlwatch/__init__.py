@@ -11,7 +11,7 @@ from sitesift.importers import loose
 from sitesift.importers.entries import NEVER_RUN, NO_EQUIVALENT, Contents, Entry, Note
 from sitesift.importers.formats.urlwatch.filters import translate_diff_filters, translate_filters
 from sitesift.importers.plain_yaml import Unquoted
-from sitesift.importers.sources import Source
+from sitesift.importers.sources import ImportFile
 
 NAMES = ("urlwatch", "webchanges")
 _ONLY_IN_WEBCHANGES = ("filters", "diff_filters", "use_browser", "differ", "additions_only", "data_as_json")
@@ -35,7 +35,7 @@ _REASONS = {
 }
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: ImportFile) -> bool:
     keys = {key for job in _jobs(source) for key in job}
     if not keys.isdisjoint(("url", "navigate", "command")):
         return True
@@ -44,13 +44,13 @@ def recognises(source: Source) -> bool:
     return False
 
 
-def read(source: Source) -> Contents:
+def read(source: ImportFile) -> Contents:
     jobs = _jobs(source)
     forked = any(key in job for job in jobs for key in _ONLY_IN_WEBCHANGES)
     return Contents(NAMES[forked], [_entry(number, job) for number, job in enumerate(jobs, 1)], [_ELSEWHERE])
 
 
-def _jobs(source: Source) -> list[dict[str, Any]]:
+def _jobs(source: ImportFile) -> list[dict[str, Any]]:
     return [loose.settings(job) for document in source.documents for job in loose.items(document)]
 
 

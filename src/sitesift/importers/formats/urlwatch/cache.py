@@ -12,8 +12,8 @@ from platformdirs import user_cache_path, user_config_path
 from sitesift.errors import InputError
 from sitesift.importers import loose
 from sitesift.importers.entries import Contents, Entry, Note, Snapshot
-from sitesift.importers.limits import MOST_UNPACKED_BYTES, MOST_VERSIONS, check_limit
-from sitesift.model.pages import MOST_PAGE_BYTES
+from sitesift.importers.limits import MAX_UNPACKED_BYTES, MAX_VERSIONS, check_limit
+from sitesift.model.pages import MAX_PAGE_BYTES
 
 # A failed check has tries, and repeats the text before it.
 _GOOD_CHECKS = """
@@ -63,10 +63,10 @@ def _snapshots(data: bytes) -> Iterator[tuple[str, Snapshot | None]]:
             _check_tables({name for (name,) in database.execute(_TABLES)})
             for count, (key, seconds, value) in enumerate(database.execute(_GOOD_CHECKS), 1):
                 text = value.decode(errors="replace") if isinstance(value, bytes) else str(value)
-                check_limit(count, MOST_VERSIONS, "versions")
-                check_limit(size := size + len(text), MOST_UNPACKED_BYTES, "bytes of history")
+                check_limit(count, MAX_VERSIONS, "versions")
+                check_limit(size := size + len(text), MAX_UNPACKED_BYTES, "bytes of history")
                 at = loose.moment(seconds)
-                yield str(key), Snapshot(at, text) if at and len(text) <= MOST_PAGE_BYTES else None
+                yield str(key), Snapshot(at, text) if at and len(text) <= MAX_PAGE_BYTES else None
     except (sqlite3.Error, UnicodeError, MemoryError):
         raise InputError("the database is damaged: import the file of jobs without it") from None
 

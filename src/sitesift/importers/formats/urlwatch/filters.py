@@ -31,7 +31,7 @@ _LINES = {"grep": "keep", "grepi": "drop", "keep_lines_containing": "keep", "del
 _DIFF_LINES = re.compile(r"\^(?:\[@?\\?([+-])@?\]|\\?([+-]))")
 
 
-class _Step(NamedTuple):
+class _FilterStep(NamedTuple):
     name: str
     value: str  # What it is given with no key.
     options: dict[str, Any]
@@ -69,7 +69,7 @@ def translate_diff_filters(entry: Entry, pipeline: object) -> None:
             entry.note(f"diff_filter {step.name}", reason)
 
 
-def _steps(pipeline: object) -> list[_Step]:
+def _steps(pipeline: object) -> list[_FilterStep]:
     if isinstance(pipeline, str):  # The old form: a:x,b,c
         pipeline = [dict([part.partition(":")[::2]]) for part in pipeline.split(",")]
     steps = []
@@ -77,11 +77,11 @@ def _steps(pipeline: object) -> list[_Step]:
         for name, value in (step if isinstance(step, dict) else {loose.text(step): None}).items():
             # What follows a comma inside a command is no name, and may be a secret.
             known = loose.key_of(name) if re.fullmatch(r"\s*[\w.-]{1,30}\s*", name) else "without a name"
-            steps.append(_Step(known, loose.text(value), loose.settings(value)))
+            steps.append(_FilterStep(known, loose.text(value), loose.settings(value)))
     return steps
 
 
-def _select(entry: Entry, step: _Step) -> str | None:
+def _select(entry: Entry, step: _FilterStep) -> str | None:
     if step.name in _BY_ATTRIBUTE:
         value = step.get(step.name.rpartition("_")[2])
         selector = _BY_ATTRIBUTE[step.name].format(re.sub(r'["\\]', r"\\\g<0>", value))
@@ -103,7 +103,7 @@ def _select(entry: Entry, step: _Step) -> str | None:
     return None
 
 
-def _edit(entry: Entry, step: _Step) -> str | None:
+def _edit(entry: Entry, step: _FilterStep) -> str | None:
     replacement = loose.text(step.options.get("repl"))
     match step.name:
         case "sort" if not step.options.get("separator"):
