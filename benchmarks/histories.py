@@ -15,7 +15,7 @@ from pathlib import Path
 
 from sitesift.check.detect import detect
 from sitesift.check.inputs import CheckInput, StoredPage
-from sitesift.document.html import tags
+from sitesift.document.html import tags_ as tags
 from sitesift.errors import PageError
 from sitesift.model.options import WatchOptions
 from sitesift.model.pages import FetchResult, Page

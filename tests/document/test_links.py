@@ -1,7 +1,7 @@
 import pytest
 
+from sitesift.document.dom import parse_html
 from sitesift.document.links import assets_of, links_of, read_sitemap
-from sitesift.document.tree import parse_html
 from sitesift.model.pages import Page
 
 TREE = parse_html(

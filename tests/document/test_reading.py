@@ -178,7 +178,7 @@ def test_what_is_ignored_changes_no_hash(scope):
 def test_the_tree_is_whole_and_untouched_whatever_the_scope():
     narrow = read(Page.of_markup(SHOP), Scope(select=(".missing",), ignore=("nav",)))
     assert not narrow.matched
-    assert narrow.tree.html == read(Page.of_markup(SHOP)).tree.html
+    assert narrow.dom.html == read(Page.of_markup(SHOP)).dom.html
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from sitesift.check.glancing import glance
 from sitesift.check.inputs import CheckInput, StoredPage
 from sitesift.diffing import compare
 from sitesift.document import read
-from sitesift.document.formats.source import Source
+from sitesift.document.parsed import ParsedPage
 from sitesift.model.options import WatchOptions
 from sitesift.model.pages import FetchResult, Page
 from sitesift.model.watches import PageState
@@ -30,7 +30,7 @@ def glanced(old, new):
     before, reply = (FetchResult(Page.of_markup(markup), MARCH) for markup in (old, new))
     state = PageState(hashes={"content": "known"}, stored_content="known")
     case = CheckInput(url="", options=WatchOptions(), page=state, baseline=StoredPage(1, lambda _: before))
-    return glance(case, reply, Source(reply.page), Source(before.page))
+    return glance(case, reply, ParsedPage(reply.page), ParsedPage(before.page))
 
 
 def in_full(old, new):

@@ -53,7 +53,7 @@ def test_each_element_can_carry_its_selector_in_the_original_page():
         "<script></script><div><iframe></iframe><p>a</p><my-box><p>b</p></my-box><p>c</p></div>"
     )
     shown = turbohtml.parse(safe_page(original, selectors=True)).select("p")
-    picked = [[found.text for found in original.tree.select(p.attr("data-sitesift-selector"))] for p in shown]
+    picked = [[found.text for found in original.dom.select(p.attr("data-sitesift-selector"))] for p in shown]
     assert picked == [["a"], ["b"], ["c"]]
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from sitesift.api.pages import as_page
 from sitesift.diffing import compare
 from sitesift.document import Document, check_scope, read
-from sitesift.document.formats.source import image_type
 from sitesift.document.limits import refusal
+from sitesift.document.parsed import image_type
 from sitesift.errors import InputError
 from sitesift.model.changes import Diff
 from sitesift.model.options import Scope

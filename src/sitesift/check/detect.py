@@ -9,8 +9,8 @@ from sitesift.check.glancing import glance, with_content_hash
 from sitesift.check.inputs import CheckInput, Detection, StoredPage
 from sitesift.diffing.records import compare_records
 from sitesift.document import read
-from sitesift.document.formats.source import Source
 from sitesift.document.links import assets_of
+from sitesift.document.parsed import ParsedPage
 from sitesift.document.reading import read_source
 from sitesift.errors import PageError
 from sitesift.model.changes import Change, Kind, Record
@@ -24,9 +24,9 @@ from sitesift.rules.conditions import Facts, Rule, parse_rule
 
 def detect(case: CheckInput, replies: Sequence[FetchResult]) -> Detection:
     """Raise PageError if the last reply is no real page."""
-    source, baseline = Source(replies[-1].page), None
+    source, baseline = ParsedPage(replies[-1].page), None
     if len(replies) == 1 and case.excerpts_suffice:
-        baseline = Source(case.baseline.reply().page) if case.baseline else None
+        baseline = ParsedPage(case.baseline.reply().page) if case.baseline else None
         if finding := glance(case, replies[0], source, baseline):
             return finding
     return _Assessment(case, replies, source, baseline).finding()
@@ -34,7 +34,11 @@ def detect(case: CheckInput, replies: Sequence[FetchResult]) -> Detection:
 
 class _Assessment:
     def __init__(
-        self, case: CheckInput, replies: Sequence[FetchResult], source: Source, baseline: Source | None
+        self,
+        case: CheckInput,
+        replies: Sequence[FetchResult],
+        source: ParsedPage,
+        baseline: ParsedPage | None,
     ) -> None:
         self.case = case
         self.options = case.options
@@ -174,15 +178,15 @@ class _Assessment:
             return self._records
 
     def _assets(self) -> dict[str, Kind] | None:
-        if not self.case.asset_kinds or self.document.tree is None:
+        if not self.case.asset_kinds or self.document.dom is None:
             return None
-        scripts, styles = assets_of(self.document.tree, self.reply.page.address)
+        scripts, styles = assets_of(self.document.dom, self.reply.page.address)
         urls = {Kind.BEHAVIORAL: scripts, Kind.COSMETIC: styles}
         return {url: kind for kind in self.case.asset_kinds for url in urls[kind]}
 
-    def _sample(self, reply: FetchResult, parsed: Source | None = None) -> Sample:
+    def _sample(self, reply: FetchResult, parsed: ParsedPage | None = None) -> Sample:
         same = reply.page == self.reply.page
-        document = self.document if same else read_source(parsed or Source(reply.page), self.options)
+        document = self.document if same else read_source(parsed or ParsedPage(reply.page), self.options)
         return Sample(document, reply.server_time)
 
     @cached_property

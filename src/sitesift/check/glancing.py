@@ -10,7 +10,7 @@ from sitesift.check.inputs import CheckInput, Detection
 from sitesift.diffing.abridging import LEFT_OUT
 from sitesift.diffing.excerpts import read_differences, read_title
 from sitesift.document import Document
-from sitesift.document.formats.source import Source
+from sitesift.document.parsed import ParsedPage
 from sitesift.document.text import squeeze
 from sitesift.model.changes import Change, Kind, Op
 from sitesift.model.pages import FetchResult
@@ -20,7 +20,9 @@ from sitesift.noise.masking import Sample
 from sitesift.noise.soft_errors import soft_error
 
 
-def glance(case: CheckInput, reply: FetchResult, source: Source, baseline: Source | None) -> Detection | None:
+def glance(
+    case: CheckInput, reply: FetchResult, source: ParsedPage, baseline: ParsedPage | None
+) -> Detection | None:
     """The caller holds the sources of both pages, so that a full assessment need not parse them again."""
     if baseline is None:
         title = read_title(source)

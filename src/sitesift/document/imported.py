@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from sitesift.document import Document, read
 from sitesift.document.filters import filters_of
-from sitesift.document.formats.source import Source
 from sitesift.document.formats.text import by_line
+from sitesift.document.parsed import ParsedPage
 from sitesift.errors import InputError
 from sitesift.model.options import Scope
 from sitesift.model.pages import Page
@@ -26,7 +26,7 @@ def read_imported(page: Page, scope: Scope) -> Document:
     """By line. It was selected and rewritten already, so of `scope` only what leaves text out applies."""
     drops = tuple(step for step in scope.filters if step.startswith("drop:"))
     scope = replace(Scope.part_of(scope), select=(), filters=drops)
-    source = Source(page)
+    source = ParsedPage(page)
     segments = by_line(source.text, scope)
     for apply in filters_of(scope):
         segments.blocks = apply(segments.blocks)

@@ -10,8 +10,8 @@ from operator import attrgetter
 import turbohtml
 
 from sitesift.document.filters import filters_of
-from sitesift.document.formats.source import MalformedError, Source
 from sitesift.document.limits import check_size
+from sitesift.document.parsed import MalformedError, ParsedPage
 from sitesift.document.segments import ASPECTS, Block, Segments
 from sitesift.document.selectors import check_selector
 from sitesift.document.text import essence
@@ -31,7 +31,7 @@ class Document:
 
     is_whole = True
 
-    def __init__(self, source: Source, scope: Scope, format_name: str, segments: Segments) -> None:
+    def __init__(self, source: ParsedPage, scope: Scope, format_name: str, segments: Segments) -> None:
         self.source, self.page, self.scope, self.format = source, source.page, scope, format_name
         self.title, self.matched = segments.title, segments.matched
         self.marks = segments.marks
@@ -55,9 +55,9 @@ class Document:
         }
 
     @property
-    def tree(self) -> turbohtml.Document | None:
+    def dom(self) -> turbohtml.Document | None:
         """The whole page's tree, whatever the scope."""
-        return self.source.tree if self.format == "html" else None
+        return self.source.dom if self.format == "html" else None
 
     def same_as(self, other: "Document") -> bool:
         return all(digest == other.hashes[name] for name, digest in self.hashes.items() if name != "bytes")
@@ -75,10 +75,10 @@ class Document:
 
 def read(page: Page, scope: Scope = _WHOLE_PAGE) -> Document:
     """PageError if the page is past a limit. Malformed JSON, XML or CSV is read as text."""
-    return read_source(Source(page), scope)
+    return read_source(ParsedPage(page), scope)
 
 
-def read_source(source: Source, scope: Scope) -> Document:
+def read_source(source: ParsedPage, scope: Scope) -> Document:
     """As `read`, for a page that may have been parsed already."""
     check_size(source.page)
     for name in source.likely_formats():

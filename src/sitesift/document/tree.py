@@ -1,29 +1,241 @@
-"""Build a page's HTML tree by the WHATWG rules."""
+"""A page as extraction sees it: a flat sequence of text segments, each inside a tree of boxes."""
 
-import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Set
+from functools import cached_property
+from itertools import accumulate, takewhile
+from typing import NamedTuple
 
-import turbohtml
+from turbohtml import Element
 
-from sitesift.document.decoding import decode
-from sitesift.document.limits import HTML_DEPTH, MAX_TOO_DEEP_ELEMENTS, check_size, too_deep
-from sitesift.model.pages import Page
+# What stands between a segment and the one before it.
+GLUED, SPACE, BREAK = "", " ", "\n"
 
-# The parser puts nothing deeper than browsers do, so it stays quick and the excess collects at that level.
-_TOO_DEEP = turbohtml.XPath(f"count({'/*' * HTML_DEPTH}) > {MAX_TOO_DEEP_ELEMENTS}")
-# XHTML may close these in their start tag. Read as HTML, they would swallow the rest of the page.
-_SELF_CLOSED = r"<(script|style|title|textarea|iframe)(\s[^<>]*)?/>"
+INLINE_TAGS = frozenset(
+    """a abbr b bdi bdo big cite code data del dfn em font i img ins kbd label mark nobr q s samp small span
+    strike strong sub sup time tt u var wbr""".split()  # noqa: SIM905
+)
+# Besides class and id, these say what an element is for rather than what it holds.
+_NAMING_ATTRIBUTES = frozenset(
+    {
+        "itemprop",
+        "property",
+        "name",
+        "data-testid",
+        "data-test",
+        "data-test-id",
+        "data-qa",
+        "data-cy",
+        "data-automation-id",
+    }
+)
 
 
-def parse_html(page: Page) -> turbohtml.Document:
-    check_size(page)
-    return parse_markup(decode(page), page)
+class Node:
+    """An element, or a key of JSON data. It holds the segments from `start` up to `end`."""
+
+    __slots__ = ("_names", "children", "element", "end", "parent", "path", "start", "tag")
+
+    def __init__(
+        self,
+        tag: str,
+        parent: "Node | None",
+        start: int,
+        element: Element | None = None,
+        names: tuple[str, ...] | None = None,
+    ) -> None:
+        self.tag = tag
+        self.parent = parent
+        self.path: str = f"{parent.path}/{tag}" if parent else tag  # Such as "/html/body/p/span".
+        self.start = self.end = start
+        self.children: list[Node] = []
+        self.element = element  # None in JSON, plain text and a wrapper's stored pages.
+        self._names = names
+        if parent:
+            parent.children.append(self)
+
+    def __repr__(self) -> str:
+        return f"<{self.path}{''.join(self.names)} {self.start}:{self.end}>"
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Such as ".amount", "#price" and "[itemprop=price]". Read on demand: few boxes are ever asked."""
+        if self._names is None:
+            self._names = tuple(_names_of(self.element)) if self.element is not None else ()
+        return self._names
+
+    def lineage(self) -> Iterator["Node"]:
+        """This box, its parent, and so on up to the root."""
+        box: Node | None = self
+        while box:
+            yield box
+            box = box.parent
+
+    @property
+    def is_data(self) -> bool:
+        """Whether programs read it rather than people. Such a box is known by its key, not by its place."""
+        return self.tag == "meta" or not self.path.startswith(("/html", "/text"))
+
+    @property
+    def depth(self) -> int:
+        return self.path.count("/")
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        """Its names without the id, which no other box shares."""
+        return tuple(name for name in self.names if not name.startswith("#"))
+
+    def steps(self) -> Iterator["Node"]:
+        """The lineage without the `div`s that only wrap one other box, which a redesign adds at will."""
+        yield self
+        box = self.parent
+        while box:
+            if not box.is_wrapper:
+                yield box
+            box = box.parent
+
+    @property
+    def is_wrapper(self) -> bool:
+        only = self.children[0] if self.tag == "div" and len(self.children) == 1 else None
+        return only is not None and (only.start, only.end) == (self.start, self.end)
+
+    def with_same_text(self) -> Iterator["Node"]:
+        """This box, and those around it that hold no more text."""
+        return takewhile(lambda box: (box.start, box.end) == (self.start, self.end), self.lineage())
+
+    def attribute(self, name: str) -> str | None:
+        return None if self.element is None else " ".join((self.element.attr(name) or "").split()) or None
+
+    def css_path(self) -> str | None:
+        return None if self.element is None else self.element.css_path()
 
 
-def parse_markup(markup: str, page: Page) -> turbohtml.Document:
-    """The tree of `markup`, which is the text of `page` or a part of it."""
-    if markup.startswith("<?xml") or "xhtml" in page.content_type or page.address.endswith(".xhtml"):
-        markup = re.sub(_SELF_CLOSED, r"<\1\2></\1>", markup)
-    tree = turbohtml.parse(markup, positions=False, allow_declarative_shadow_roots=False)
-    if markup.count("<") > MAX_TOO_DEEP_ELEMENTS and _TOO_DEEP(tree):
-        raise too_deep(page, HTML_DEPTH)
-    return tree
+class TextRun:
+    __slots__ = ("box", "gap", "text")
+
+    def __init__(self, text: str, box: Node, gap: str = BREAK) -> None:
+        self.text = text  # Never empty; NFC, with white space collapsed.
+        self.box = box  # The innermost one.
+        self.gap = gap
+
+
+class PageTree:
+    """Under the root stands `html`, `json`, `xml` or `text`. After `html`, its JSON-LD follows as `json`."""
+
+    def __init__(self) -> None:
+        self.root = Node("", None, 0)
+        self.segments: list[TextRun] = []
+        self._added: list[Node] = []
+
+    def add(self, box: Node) -> None:
+        self._added.append(box)
+
+    @property
+    def boxes(self) -> list[Node]:
+        """In document order, without the root. The look-ups below are quicker than going through them."""
+        return self._added
+
+    def at(self, path: str) -> list[Node]:
+        return self._by_path.get(path, [])
+
+    @property
+    def paths(self) -> Set[str]:
+        return self._by_path.keys()
+
+    def paths_to(self, tag: str) -> list[str]:
+        ending = f"/{tag}"
+        return [path for path in self._by_path if path.endswith(ending)]
+
+    def paths_like(self, box: Node) -> list[str]:
+        """Those that are the box's own but for their `div`s, which a redesign adds at will."""
+        bare = box.path.replace("/div", "")
+        return [path for path in self.paths_to(box.tag) if path.replace("/div", "") == bare]
+
+    def named(self, name: str, most: int) -> list[Node]:
+        """The first boxes that have this among their `names`."""
+        return self.by_name.get(name, [])[:most]
+
+    @cached_property
+    def by_name(self) -> dict[str, list[Node]]:
+        found = defaultdict(list)
+        for box in self.boxes:
+            for name in box.names:
+                found[name].append(box)
+        return dict(found)
+
+    @cached_property
+    def _by_path(self) -> dict[str, list[Node]]:
+        found = defaultdict(list)
+        for box in self._added:
+            found[box.path].append(box)
+        return dict(found)
+
+    def text(self, start: int, end: int) -> str:
+        """What the segments from `start` up to `end` say, on one line."""
+        pieces = [f" {each.text}" if each.gap else each.text for each in self.segments[start:end]]
+        return "".join(pieces).lstrip()
+
+    def text_of(self, box: Node) -> str:
+        return self.text(box.start, box.end)
+
+    def part(self, span: "ValueSpan", start: int, end: int) -> "ValueSpan":
+        """The span of the characters from `start` up to `end` of a span's uncut text."""
+        text = span.uncut(self)
+        start += len(text[start:end]) - len(text[start:end].lstrip())
+        end = start + len(text[start:end].rstrip())
+        if span.attribute:
+            return span._replace(lead=text[:start], tail=text[end:])
+        segments = self.segments[span.start : span.end]
+        ends = list(
+            accumulate((len(each.gap + each.text) for each in segments), initial=-len(segments[0].gap))
+        )[1:]
+        first, last = bisect_right(ends, start), bisect_left(ends, end)
+        lead, tail = text[ends[first] - len(segments[first].text) : start], text[end : ends[last]]
+        box = common_ancestor(segments[first].box, segments[last].box)
+        return ValueSpan(box, span.start + first, span.start + last + 1, lead, tail)
+
+
+class ValueSpan(NamedTuple):
+    """Where one value stands: the segments from `start` up to `end`, or else an attribute of the box."""
+
+    box: Node  # The innermost one that holds it all.
+    start: int
+    end: int
+    lead: str = ""  # What its first segment says before the value,
+    tail: str = ""  # and what its last says after.
+    attribute: str = ""
+
+    def value(self, outline: PageTree) -> str:
+        text = self.uncut(outline)
+        return text[len(self.lead) : len(text) - len(self.tail)].strip()
+
+    def uncut(self, outline: PageTree) -> str:
+        if self.attribute:
+            return self.box.attribute(self.attribute) or ""
+        return outline.text(self.start, self.end)
+
+
+def common_ancestor(first: Node, second: Node) -> Node:
+    """The innermost box that is, or holds, each of the two."""
+    around_first = set(first.lineage())
+    return next(box for box in second.lineage() if box in around_first)
+
+
+def _names_of(element: Element) -> Iterator[str]:
+    for attribute in element.attrs:
+        if attribute == "class":
+            yield from (f".{name}" for name in (element.attr("class") or "").split())
+        elif attribute == "id":
+            yield from (f"#{name}" for name in (element.attr("id") or "").split()[:1])
+        elif attribute in _NAMING_ATTRIBUTES:
+            yield f"[{attribute}={'_'.join((element.attr(attribute) or '').split())}]"
+
+
+def selector_for(name: str) -> str:
+    """The CSS selector of the elements that have one of `Node.names`."""
+    attribute, _, value = name[1:-1].partition("=")
+    if name[:1] in (".", "#"):
+        attribute, value = "class" if name[0] == "." else "id", name[1:]
+    escaped = "".join(sign if sign.isalnum() else f"\\{ord(sign):06x}" for sign in value)
+    return f'[{attribute if attribute in _NAMING_ATTRIBUTES or attribute == "id" else "class"}~="{escaped}"]'

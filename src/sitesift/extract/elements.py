@@ -11,7 +11,7 @@ from turbohtml import Element, Text
 from turbohtml import Node as DomNode
 
 from sitesift.document.text import normalise
-from sitesift.extract.outline import BREAK, GLUED, INLINE_TAGS, SPACE, Node, PageTree, TextRun, selector_for
+from sitesift.document.tree import BREAK, GLUED, INLINE_TAGS, SPACE, Node, PageTree, TextRun, selector_for
 
 _UNSEEN = "script, style, noscript, template, svg, iframe"
 

@@ -11,11 +11,11 @@ import turbohtml
 from turbohtml import CData, Element, Text
 
 from sitesift import document
-from sitesift.document.formats.source import Source
 from sitesift.document.limits import MAX_DATA_DEPTH, check_size, refusal, too_deep
+from sitesift.document.parsed import ParsedPage
 from sitesift.document.text import normalise
+from sitesift.document.tree import INLINE_TAGS, Node, PageTree, TextRun
 from sitesift.extract.elements import HtmlOutline
-from sitesift.extract.outline import INLINE_TAGS, Node, PageTree, TextRun
 from sitesift.model.pages import Page
 
 _NOT_IN_TAGS = re.compile(r"[\s/\ud800-\udfff]")
@@ -25,7 +25,7 @@ _TAG = re.compile(r"</?([a-zA-Z]\w*+)[^<>]*+>")
 def outline_of(page: Page) -> PageTree:
     """PageError if the page is past a limit, or is not text. Malformed JSON or XML is read as text."""
     check_size(page)
-    source = Source(page)
+    source = ParsedPage(page)
     for name in source.likely_formats():
         try:
             outline = _READERS.get(name, _read_lines)(source)
@@ -38,22 +38,22 @@ def outline_of(page: Page) -> PageTree:
     return outline
 
 
-def _read_html(source: Source) -> PageTree:
-    scripts = [script.text for script in source.tree.select('script[type="application/ld+json" i]')]
-    outline = PageTree() if source.tree.root is None else HtmlOutline(source.tree.root)
+def _read_html(source: ParsedPage) -> PageTree:
+    scripts = [script.text for script in source.dom.select('script[type="application/ld+json" i]')]
+    outline = PageTree() if source.dom.root is None else HtmlOutline(source.dom.root)
     for script in scripts:
         with suppress(json.JSONDecodeError, RecursionError):
             _add_linked_data(outline, _parse_json(script))
     return outline
 
 
-def _read_json(source: Source) -> PageTree:
+def _read_json(source: ParsedPage) -> PageTree:
     outline = PageTree()
     _add_json(outline, "json", _parse_json(source.text), outline.root)
     return outline
 
 
-def _read_xml(source: Source) -> PageTree:
+def _read_xml(source: ParsedPage) -> PageTree:
     outline = PageTree()
     if (root := turbohtml.parse_xml(source.text.lstrip()).root) is not None:
         with _opened(outline, "xml", outline.root) as box:
@@ -61,7 +61,7 @@ def _read_xml(source: Source) -> PageTree:
     return outline
 
 
-def _read_lines(source: Source) -> PageTree:
+def _read_lines(source: ParsedPage) -> PageTree:
     outline = PageTree()
     read = document.read(source.page)
     if read.format == "binary":

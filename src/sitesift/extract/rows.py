@@ -9,7 +9,7 @@ from itertools import chain, islice
 from typing import Any, TypeAlias
 from urllib.parse import urljoin
 
-from sitesift.document.tree import parse_html
+from sitesift.document.dom import parse_html
 from sitesift.document.values import parse_date, parse_number, parse_price
 from sitesift.extract.extractor import Extractor
 from sitesift.model.changes import Record, Value

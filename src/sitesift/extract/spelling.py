@@ -10,8 +10,8 @@ from unicodedata import normalize
 from rapidfuzz import fuzz, process
 
 from sitesift.document.text import shorten
+from sitesift.document.tree import Node, PageTree, ValueSpan, common_ancestor
 from sitesift.errors import InputError
-from sitesift.extract.outline import Node, PageTree, ValueSpan, common_ancestor
 from sitesift.extract.shapes import tokens_of
 from sitesift.model.urls import without_credentials
 

@@ -8,8 +8,8 @@ from enum import StrEnum
 from time import monotonic
 from typing import NamedTuple
 
+from sitesift.document.dom import parse_html
 from sitesift.document.links import links_of
-from sitesift.document.tree import parse_html
 from sitesift.errors import FetchError, PageError
 from sitesift.fetch.bounds import is_page_under, page_url
 from sitesift.fetch.fetcher import Fetcher

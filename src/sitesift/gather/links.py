@@ -9,8 +9,8 @@ from urllib.parse import parse_qs, urljoin, urlsplit
 
 from turbohtml import Element
 
+from sitesift.document.dom import parse_html
 from sitesift.document.links import base_of
-from sitesift.document.tree import parse_html
 from sitesift.model.pages import Page
 from sitesift.model.urls import host_of
 

@@ -13,8 +13,8 @@ from turbohtml import unescape
 from sitesift.align import align, matches
 from sitesift.document import Document
 from sitesift.document.formats.html import tokens_of
-from sitesift.document.formats.source import image_type
 from sitesift.document.html.tokens import Tokens
+from sitesift.document.parsed import image_type
 from sitesift.document.text import squeeze
 from sitesift.model.changes import Change, Span
 

@@ -12,8 +12,8 @@ import turbohtml
 
 from sitesift.align import align, gaps
 from sitesift.document import Document
+from sitesift.document.dom import parse_html
 from sitesift.document.segments import ASPECTS
-from sitesift.document.tree import parse_html
 from sitesift.model.changes import Change, Kind, Op
 from sitesift.render.addresses import Load
 from sitesift.render.canvas import Canvas, Highlight, disowned, wrapped

@@ -3,13 +3,13 @@
 import csv
 import io
 
-from sitesift.document.formats.source import MalformedError, Source
+from sitesift.document.parsed import MalformedError, ParsedPage
 from sitesift.document.segments import Block, Segments
 from sitesift.document.text import normalise
 from sitesift.model.options import Scope
 
 
-def read(source: Source, scope: Scope) -> Segments:
+def read(source: ParsedPage, scope: Scope) -> Segments:
     if scope.select:
         return Segments([], matched=False)
     text = source.text.lstrip("\r\n")

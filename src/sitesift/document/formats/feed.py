@@ -7,7 +7,7 @@ from lxml import etree
 from turbohtml import escape, unescape
 
 from sitesift.document.formats import html, xml
-from sitesift.document.formats.source import MalformedError, Source
+from sitesift.document.parsed import MalformedError, ParsedPage
 from sitesift.document.segments import Block, Mark, Segments
 from sitesift.document.text import normalise
 from sitesift.document.urls import file_address, link_target
@@ -34,7 +34,7 @@ _SLIP = re.compile(r"<!\[CDATA\[.*?(?:]]>|\Z)|(&#?\w+;|&)", re.DOTALL)
 _CONTROLS = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f]")
 
 
-def read(source: Source, scope: Scope) -> Segments:
+def read(source: ParsedPage, scope: Scope) -> Segments:
     try:
         root = xml.parse(source)
     except MalformedError:
@@ -109,4 +109,4 @@ def _body(body: xml.Element, page: Page) -> Segments:
     markup = etree.tostring(body, encoding="unicode", with_tail=False) if len(body) else body.text or ""
     if body.get("type") == "text" or not ("<" in markup or "&" in markup):
         return Segments([Block(text)] if (text := xml.text_of(body)) else [])
-    return html.read(Source(Page.of_markup(markup, page.address)), Scope())
+    return html.read(ParsedPage(Page.of_markup(markup, page.address)), Scope())

@@ -2,18 +2,18 @@
 
 import turbohtml
 
-from sitesift.document.formats.source import Source
+from sitesift.document.dom import parse_markup
 from sitesift.document.html.blocks import Flow
 from sitesift.document.html.scope import flag_parts, narrowed, narrows
 from sitesift.document.html.tags import meaning_of
 from sitesift.document.html.tokens import Tokens, tokenize
+from sitesift.document.parsed import ParsedPage
 from sitesift.document.segments import Segments
 from sitesift.document.text import normalise
-from sitesift.document.tree import parse_markup
 from sitesift.model.options import Scope
 
 
-def read(source: Source, scope: Scope) -> Segments:
+def read(source: ParsedPage, scope: Scope) -> Segments:
     tokens, matched = tokens_of(source, scope)
     if not narrows(scope):
         return segments_of(tokens)
@@ -26,10 +26,10 @@ def segments_of(tokens: Tokens) -> Segments:
     return Segments(Flow(tokens.texts, tags).blocks(), tags, title)
 
 
-def tokens_of(source: Source, scope: Scope) -> tuple[Tokens, bool]:
+def tokens_of(source: ParsedPage, scope: Scope) -> tuple[Tokens, bool]:
     """The whole page's tokens, to which the blocks' indexes refer, and whether the scope found its part."""
     if not narrows(scope):
-        return tokenize(source.tree), True
+        return tokenize(source.dom), True
     tree = parse_markup(source.text, source.page)  # A tree of its own, since flagging changes it.
     matched = flag_parts(tree, scope)
     return tokenize(tree), matched

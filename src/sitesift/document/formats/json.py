@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from decimal import Decimal, InvalidOperation
 from typing import Any, TypeAlias
 
-from sitesift.document.formats.source import MalformedError, Source
 from sitesift.document.limits import MAX_DATA_DEPTH, too_deep
+from sitesift.document.parsed import MalformedError, ParsedPage
 from sitesift.document.segments import Block, Segments, kept_together
 from sitesift.document.selectors import json_locations
 from sitesift.document.text import normalise
@@ -21,7 +21,7 @@ _MAX_PLAIN_EXPONENT = 40
 _LITERAL = re.compile(r"-?\d+(?:\.\d+)?|true|false|null|\[]|{}")  # A string that needs its quotes.
 
 
-def read(source: Source, scope: Scope) -> Segments:
+def read(source: ParsedPage, scope: Scope) -> Segments:
     try:
         data = _load(source.text)
         selected = set(json_locations(data, scope.select))

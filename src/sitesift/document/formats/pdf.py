@@ -5,9 +5,9 @@ from hashlib import sha256
 from threading import Lock
 from typing import Any
 
-from sitesift.document.formats.source import Source
 from sitesift.document.formats.text import by_line
 from sitesift.document.limits import refusal
+from sitesift.document.parsed import ParsedPage
 from sitesift.document.segments import Segments
 from sitesift.model.options import Scope
 from sitesift.model.pages import Page
@@ -17,7 +17,7 @@ _SCAN_PIXELS = 600
 _PDFIUM = Lock()  # The library is not thread-safe, even across documents.
 
 
-def read(source: Source, scope: Scope) -> Segments:
+def read(source: ParsedPage, scope: Scope) -> Segments:
     with _PDFIUM:
         text, title = _contents(source.page)
     segments = by_line(text, scope)

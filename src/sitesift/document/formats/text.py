@@ -1,12 +1,12 @@
 """Plain text, by line."""
 
-from sitesift.document.formats.source import Source
+from sitesift.document.parsed import ParsedPage
 from sitesift.document.segments import Block, Segments
 from sitesift.document.text import normalise
 from sitesift.model.options import Scope
 
 
-def read(source: Source, scope: Scope) -> Segments:
+def read(source: ParsedPage, scope: Scope) -> Segments:
     return by_line(source.text, scope)
 
 

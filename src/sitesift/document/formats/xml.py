@@ -9,8 +9,8 @@ from lxml import etree
 from turbohtml.convert import css_to_xpath
 
 from sitesift.document.formats.json import NAMING_KEYS
-from sitesift.document.formats.source import MalformedError, Source
 from sitesift.document.limits import MAX_DATA_DEPTH, too_deep
+from sitesift.document.parsed import MalformedError, ParsedPage
 from sitesift.document.segments import Block, Segments, kept_together
 from sitesift.document.selectors import bad_selector, is_json_path, is_xpath, without_prefixes
 from sitesift.document.text import normalise
@@ -22,11 +22,11 @@ _NAMES = (*NAMING_KEYS, "loc", "guid")
 _DROPPED = "sitesift-dropped"
 
 
-def read(source: Source, scope: Scope) -> Segments:
+def read(source: ParsedPage, scope: Scope) -> Segments:
     return read_parts(parse(source), scope)
 
 
-def parse(source: Source, mend: Callable[[str], str] = str) -> Element:
+def parse(source: ParsedPage, mend: Callable[[str], str] = str) -> Element:
     """The root, with namespaces dropped from all names: their prefixes are a matter of spelling."""
     # Only entities that the document defines are resolved, and libxml2 bounds how far they may expand.
     parser = etree.XMLParser(

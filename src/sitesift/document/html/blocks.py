@@ -14,7 +14,8 @@ from typing import TypeAlias
 from turbohtml import unescape
 
 from sitesift.document.html.images import is_variant
-from sitesift.document.html.tags import BLOCK_EDGE, BOX_END, BOX_START, LINE_BREAK, Sight, Tag
+from sitesift.document.html.tags import BLOCK_EDGE, BOX_END, BOX_START, LINE_BREAK, Tag
+from sitesift.document.html.visibility import Visibility
 from sitesift.document.segments import CELL_EDGE, FORMAT_EDGE, LINK_EDGE, Block
 from sitesift.document.text import UNSPACED, normalise
 
@@ -54,8 +55,8 @@ class Flow:
             self._enter_zone(at, following)
         found = []
         for at, tag in reversed(self._notable.items()):  # Inner ones first, out of those around them.
-            if tag.sight:
-                found += self._take_unseen(at, tag.sight)
+            if tag.visibility:
+                found += self._take_unseen(at, tag.visibility)
         found += self._gather(0, len(self._tags), self._asides)
         found.sort(key=itemgetter(0))
         return list(self._in_context(found))
@@ -91,16 +92,16 @@ class Flow:
             self._flows[at + 1 : end] = [flow.replace(BLOCK_EDGE, " ") for flow in inner]
         return True
 
-    def _take_unseen(self, at: int, sight: Sight) -> list[_Found]:
+    def _take_unseen(self, at: int, visibility: Visibility) -> list[_Found]:
         end = self._end(at)
         inside = slice(bisect_left(self._asides, at), bisect_right(self._asides, end))
-        asides = self._asides[inside] if sight is Sight.FOLDED else []
-        found = [] if sight is Sight.NEVER else self._gather(at + 1, end + 1, asides, hidden=True)
+        asides = self._asides[inside] if visibility is Visibility.FOLDED else []
+        found = [] if visibility is Visibility.NEVER else self._gather(at + 1, end + 1, asides, hidden=True)
         del self._asides[inside]
-        if sight is not Sight.NEVER:
+        if visibility is not Visibility.NEVER:
             self._flows[at] = ""
         self._texts[at + 1 : end + 1] = self._flows[at + 1 : end + 1] = [""] * (end - at)
-        return [block for block in found if sight is Sight.FOLDED or _is_prose(block[2])]
+        return [block for block in found if visibility is Visibility.FOLDED or _is_prose(block[2])]
 
     def _gather(self, start: int, stop: int, asides: list[int], *, hidden: bool = False) -> list[_Found]:
         flows = self._flows[start:stop]

@@ -5,8 +5,9 @@ from dataclasses import replace
 import turbohtml
 from turbohtml import Element, Node, Text, escape
 
-from sitesift.document.html.tags import BLOCK_EDGE, Sight, Tag, meaning_of
+from sitesift.document.html.tags import BLOCK_EDGE, Tag, meaning_of
 from sitesift.document.html.tokens import Tokens
+from sitesift.document.html.visibility import Visibility
 from sitesift.document.selectors import select_nodes
 from sitesift.model.options import Scope
 
@@ -75,4 +76,8 @@ def narrowed(tokens: Tokens, *, everything: bool) -> tuple[list[str], list[Tag]]
 def _as_root(tag: Tag) -> Tag:
     """A selected element begins a block. If it is a script or hidden, its text was still asked for."""
     flow = BLOCK_EDGE + tag.flow.removeprefix(BLOCK_EDGE) + escape(tag.code)
-    return replace(tag, flow=flow, sight=Sight.FOLDED if tag.sight is Sight.HIDDEN else tag.sight)
+    return replace(
+        tag,
+        flow=flow,
+        visibility=Visibility.FOLDED if tag.visibility is Visibility.HIDDEN else tag.visibility,
+    )

@@ -2,14 +2,14 @@
 
 import re
 from dataclasses import dataclass
-from enum import IntEnum
 from functools import lru_cache
 
 from turbohtml import escape, unescape
 
 from sitesift.document.html import vocabulary as names
-from sitesift.document.html.attributes import Attributes, aspects_of, declarations, is_structural
+from sitesift.document.html.attributes import Attributes, aspects_of, is_structural
 from sitesift.document.html.images import describe_image, is_beacon
+from sitesift.document.html.visibility import Visibility, visibility_of
 from sitesift.document.segments import CELL_EDGE, FORMAT_EDGE, LINK_EDGE, Mark
 from sitesift.document.urls import file_address, revealed_email
 
@@ -17,21 +17,9 @@ BLOCK_EDGE = "\0"  # The parser lets no NUL into a text.
 LINE_BREAK = "\x04"
 BOX_END, BOX_START = "\x06", "\x07"  # Of a link or a span, which a style sheet may set apart.
 _ATTRIBUTE = re.compile(r' (.[^=]*)="([^"]*)"')
-_FOLDING = re.compile(
-    r"accord|collaps|expand|toggle|fold|panel|\btab(?![a-z])|answer|faq|spoiler|more", re.IGNORECASE
-)
 # About 200 pages' worth of tags and scripts, and 40 MB.
 _MAX_REMEMBERED_CHARACTERS = 16_000_000
 _CHARACTERS_PER_ENTRY = 200
-
-
-class Sight(IntEnum):
-    """Whether a reader sees what an element holds."""
-
-    SHOWN = 0
-    FOLDED = 1  # After a click.
-    HIDDEN = 2  # After a script has acted, if ever.
-    NEVER = 3
 
 
 @dataclass(slots=True)
@@ -43,11 +31,11 @@ class Tag(Mark):
     is_notable: bool = False  # It may have one of the three below.
     zone: str = ""  # Its name, if that bears on the blocks inside it.
     aside: str = ""  # A block of its own that does not interrupt the text, such as an image.
-    sight: Sight = Sight.SHOWN
+    visibility: Visibility = Visibility.SHOWN
 
     @property
     def is_shown(self) -> bool:
-        return self.sight is Sight.SHOWN
+        return self.visibility is Visibility.SHOWN
 
 
 _ZONES = names.HEADINGS | {"dt", "ol", "ul", "menu", "select", "tr", "pre", "article"}
@@ -100,9 +88,9 @@ def _start_tag(source: str) -> Tag:
 def _note(tag: Tag, attributes: Attributes) -> None:
     tag.is_notable = True
     tag.zone = tag.name if tag.name in _ZONES else ""
-    tag.aside, tag.sight = _aside(tag.name, attributes), _sight(tag.name, attributes)
+    tag.aside, tag.visibility = _aside(tag.name, attributes), visibility_of(tag.name, attributes)
     if "data-cfemail" in attributes:
-        tag.flow, tag.sight = escape(revealed_email(attributes["data-cfemail"])), Sight.NEVER
+        tag.flow, tag.visibility = escape(revealed_email(attributes["data-cfemail"])), Visibility.NEVER
     elif state := _control_state(tag.name, attributes):
         tag.flow += f" {escape(state)} "
 
@@ -121,25 +109,6 @@ def _edge(name: str, *, closing: bool = False) -> str:
     if name == "br":
         return f" {LINE_BREAK}"
     return " " if name in names.SET_APART else ""
-
-
-def _sight(name: str, attributes: Attributes) -> Sight:
-    if name == "template" and "shadowrootmode" not in attributes:
-        return Sight.NEVER
-    hidden = "hidden" in attributes or name == "noscript" or (name == "dialog" and "open" not in attributes)
-    style = attributes.get("style", "").lower()
-    if style and (hidden or "none" in style or "hidden" in style):
-        rules = declarations(style)  # They overrule the attribute.
-        hidden = rules["display"].startswith("none") if "display" in rules else hidden
-        hidden = hidden or "hidden" in rules.get("visibility", "")
-    # A page that hides its whole body does so only until its scripts have loaded.
-    if not hidden or name in ("html", "body"):
-        return Sight.SHOWN
-    hints = " ".join(attributes.get(key, "") for key in ("class", "id", "role"))
-    folded = (
-        attributes.get("hidden") == "until-found" or "aria-labelledby" in attributes or _FOLDING.search(hints)
-    )
-    return Sight.FOLDED if folded else Sight.HIDDEN
 
 
 def _control_state(name: str, attributes: Attributes) -> str:

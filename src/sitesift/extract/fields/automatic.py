@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from sitesift.document.tree import ValueSpan
 from sitesift.errors import InputError
 from sitesift.extract.fields.columns import Column
 from sitesift.extract.fields.marks import Field, Mark, Tally
@@ -12,7 +13,6 @@ from sitesift.extract.fields.ranking import in_order, prominence, worth
 from sitesift.extract.fields.surveys import PageIndex
 from sitesift.extract.fields.variation import Variation
 from sitesift.extract.fields.wrapper import FieldWrapper
-from sitesift.extract.outline import ValueSpan
 from sitesift.extract.outlining import outline_of
 from sitesift.model.pages import Page
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from sitesift.document.tree import ValueSpan
 from sitesift.extract.fields.surveys import PageIndex
-from sitesift.extract.outline import ValueSpan
 from sitesift.extract.spelling import fold
 
 _MIN_RESEMBLANCE = 0.3  # Of two pages of one template.

@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import islice, takewhile
 from typing import TYPE_CHECKING
 
-from sitesift.extract.outline import INLINE_TAGS, Node
+from sitesift.document.tree import INLINE_TAGS, Node
 
 if TYPE_CHECKING:
     from sitesift.extract.fields.surveys import PageIndex

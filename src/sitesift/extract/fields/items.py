@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from functools import reduce
 from itertools import islice, takewhile
 
+from sitesift.document.tree import Node, ValueSpan, common_ancestor
 from sitesift.extract.fields.contexts import Context
 from sitesift.extract.fields.cutting import counterpart_box, trim
 from sitesift.extract.fields.surveys import PageIndex
-from sitesift.extract.outline import Node, ValueSpan, common_ancestor
 
 # A list may come in groups on other pages. This many levels above its container are searched for them.
 _MAX_WIDENING = 3

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from sitesift.document.tree import ValueSpan
 from sitesift.extract.fields import candidates
 from sitesift.extract.fields.contexts import Context
 from sitesift.extract.fields.pairing import Pairing
 from sitesift.extract.fields.sales import in_the_same_role, sale_pair
 from sitesift.extract.fields.signals import Labelled, Question, agreement
-from sitesift.extract.outline import ValueSpan
 
 # Levels of agreement, set on pages of 16 sites as they are, redesigned, and with values taken out.
 _PERFECT = 0.95  # Nothing else need be looked at.

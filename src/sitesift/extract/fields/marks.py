@@ -5,6 +5,7 @@ from functools import cached_property
 from statistics import fmean
 from typing import NamedTuple
 
+from sitesift.document.tree import ValueSpan
 from sitesift.extract.fields.cutting import cut_out
 from sitesift.extract.fields.items import Items
 from sitesift.extract.fields.locating import locate
@@ -12,7 +13,6 @@ from sitesift.extract.fields.pairing import Pairing
 from sitesift.extract.fields.runs import Run, can_be_parted, share_a_box
 from sitesift.extract.fields.siblings import with_siblings
 from sitesift.extract.fields.surveys import PageIndex
-from sitesift.extract.outline import ValueSpan
 
 MAX_UNLIKE_VALUES = 6  # More than this are a list, however they differ.
 

@@ -6,9 +6,9 @@ The factors say only which way a sign points and roughly how far. They were set 
 import re
 from itertools import islice
 
+from sitesift.document.tree import ValueSpan
 from sitesift.extract.fields.contexts import Context
 from sitesift.extract.fields.surveys import PageIndex
-from sitesift.extract.outline import ValueSpan
 from sitesift.extract.shapes import has_words
 
 _ASIDE_TAGS = frozenset({"nav", "footer", "aside", "option", "button"})

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import count, islice
 
+from sitesift.document.tree import Node, ValueSpan
 from sitesift.extract.fields.columns import Column
 from sitesift.extract.fields.surveys import PageIndex
-from sitesift.extract.outline import Node, ValueSpan
 from sitesift.extract.shapes import is_price, shape_of
 
 _WORDS = re.compile(r"[A-Z]?[a-z]+\d*|[^\W_]+")

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from sitesift.document.text import squeeze
+from sitesift.document.tree import ValueSpan
 from sitesift.extract.fields.marks import MAX_UNLIKE_VALUES
 from sitesift.extract.fields.merit import merit
 from sitesift.extract.fields.runs import can_be_parted, share_a_box
 from sitesift.extract.fields.surveys import PageIndex
-from sitesift.extract.outline import ValueSpan
 from sitesift.extract.spelling import Finder
 
 _MAX_OCCURRENCES = 8

@@ -8,11 +8,11 @@ from collections import Counter
 from itertools import pairwise
 from statistics import fmean
 
+from sitesift.document.tree import ValueSpan
 from sitesift.extract.fields.columns import Column
 from sitesift.extract.fields.merit import has_own_label, standing
 from sitesift.extract.fields.naming import best_name, is_meaningful, telling_key
 from sitesift.extract.fields.surveys import PageIndex
-from sitesift.extract.outline import ValueSpan
 from sitesift.extract.shapes import PROSE, is_price, shape_of
 
 _FOR_MACHINES = re.compile(r"https?://\S+/\S|/\S*$|\d{4}-\d\d-\d\dT")

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from sitesift.document.tree import BREAK, SPACE, PageTree, ValueSpan, common_ancestor
 from sitesift.extract.fields.contexts import Context
 from sitesift.extract.fields.cutting import cut_out
-from sitesift.extract.outline import BREAK, SPACE, PageTree, ValueSpan, common_ancestor
 from sitesift.extract.shapes import has_words
 
 _LONGEST_SEPARATOR = 6  # Such as ", and".

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from sitesift.extract.outline import BREAK, Node, PageTree, ValueSpan
+from sitesift.document.tree import BREAK, Node, PageTree, ValueSpan
 from sitesift.extract.shapes import has_words, likeness
 
 _CONNECTIVES = frozenset({"and", "e", "en", "et", "i", "och", "og", "und", "y"})

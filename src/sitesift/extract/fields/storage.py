@@ -8,10 +8,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any, TypeVar
 
 from sitesift.document.text import shorten
+from sitesift.document.tree import BREAK, GLUED, SPACE, Node, PageTree, TextRun, ValueSpan
 from sitesift.extract.extractor import check_field_name
 from sitesift.extract.fields.marks import Field, Mark, Tally
 from sitesift.extract.fields.surveys import PageIndex
-from sitesift.extract.outline import BREAK, GLUED, SPACE, Node, PageTree, TextRun, ValueSpan
 
 T = TypeVar("T")
 

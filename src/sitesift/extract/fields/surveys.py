@@ -5,8 +5,8 @@ from collections.abc import Iterator, Set
 from functools import cached_property
 from itertools import islice
 
+from sitesift.document.tree import Node, PageTree, ValueSpan
 from sitesift.extract.fields.contexts import Context, inner_label_of
-from sitesift.extract.outline import Node, PageTree, ValueSpan
 from sitesift.extract.shapes import has_words
 
 _HEADINGS = frozenset({"h2", "h3", "h4", "h5", "h6"})

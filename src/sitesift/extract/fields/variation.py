@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import islice, pairwise
 
+from sitesift.document.tree import BREAK, GLUED, Node, ValueSpan, common_ancestor
 from sitesift.extract.fields.pairing import Pairing
 from sitesift.extract.fields.runs import share_a_box
 from sitesift.extract.fields.surveys import PageIndex
-from sitesift.extract.outline import BREAK, GLUED, Node, ValueSpan, common_ancestor
 from sitesift.extract.shapes import PROSE, has_words
 
 _TELLING_META = ("description]", "author]", ":image]", "price:amount]", "brand]", "time]", "[itemprop=")

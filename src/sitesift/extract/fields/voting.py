@@ -8,12 +8,12 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping
 from typing import NamedTuple, TypeAlias
 
+from sitesift.document.tree import ValueSpan
 from sitesift.document.values import parse_number
 from sitesift.extract.fields.marks import Field, Mark, Reading
 from sitesift.extract.fields.merit import merit
 from sitesift.extract.fields.pairing import Pairing
 from sitesift.extract.fields.surveys import PageIndex
-from sitesift.extract.outline import ValueSpan
 from sitesift.extract.spelling import fold
 
 MIN_CONFIDENCE = 0.4

@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from sitesift.document.tree import parse_html
+from sitesift.document.dom import parse_html
 from sitesift.extract.offers.structured import stated_offers
 from sitesift.extract.offers.visible import Storefront
 from sitesift.model.changes import Record

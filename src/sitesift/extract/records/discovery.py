@@ -7,9 +7,9 @@ from itertools import pairwise
 from math import prod
 from statistics import fmean, median
 
+from sitesift.document.tree import Node
 from sitesift.errors import InputError
 from sitesift.extract.extractor import Extractor
-from sitesift.extract.outline import Node
 from sitesift.extract.outlining import outline_of
 from sitesift.extract.records.learning import layout_of
 from sitesift.extract.records.patterns import Pattern

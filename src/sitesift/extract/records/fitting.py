@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
-from sitesift.extract.outline import Node
+from sitesift.document.tree import Node
 from sitesift.extract.records.columns import Match
 from sitesift.extract.records.cuts import plain
 from sitesift.extract.records.headings import Heading

@@ -2,7 +2,7 @@
 
 from itertools import count, takewhile
 
-from sitesift.extract.outline import Node, PageTree
+from sitesift.document.tree import Node, PageTree
 
 _LEVELS_BELOW_TABLE = {"table": 0, "thead": 1, "tbody": 1, "tfoot": 1, "tr": 2, "td": 3, "th": 3}
 _WIDEST = 1000  # HTML's own limit on colspan.

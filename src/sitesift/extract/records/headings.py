@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Self
 
-from sitesift.extract.outline import Node
+from sitesift.document.tree import Node
 from sitesift.extract.records.places import Place
 from sitesift.extract.records.sheet import TEXT, RecordIndex, names_of
 from sitesift.extract.records.slots import Slot

@@ -7,7 +7,7 @@ from math import sqrt
 from statistics import fmean
 from typing import NamedTuple
 
-from sitesift.extract.outline import Node
+from sitesift.document.tree import Node
 from sitesift.extract.records.columns import Column, Match, match_columns
 from sitesift.extract.records.headings import Heading
 from sitesift.extract.records.patterns import Pattern, Search

@@ -5,9 +5,9 @@ from dataclasses import replace
 from operator import itemgetter
 from typing import NamedTuple
 
+from sitesift.document.tree import Node, ValueSpan
 from sitesift.errors import InputError
 from sitesift.extract.extractor import Extractor, check_field_name
-from sitesift.extract.outline import Node, ValueSpan
 from sitesift.extract.outlining import outline_of
 from sitesift.extract.records.columns import Column, Match
 from sitesift.extract.records.cuts import EDGES, plain

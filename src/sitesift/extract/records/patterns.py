@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from statistics import median_high
 from typing import NamedTuple
 
-from sitesift.extract.outline import Node
+from sitesift.document.tree import Node
 from sitesift.extract.records.places import (
     Place,
     carries_on,

@@ -8,7 +8,7 @@ from typing import Self
 
 from rapidfuzz.distance import LCSseq
 
-from sitesift.extract.outline import Node
+from sitesift.document.tree import Node
 from sitesift.extract.records.sheet import HEADINGS, RecordIndex, names_of
 from sitesift.extract.spelling import fold
 

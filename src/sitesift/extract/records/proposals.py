@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from sitesift.extract.outline import Node, ValueSpan
+from sitesift.document.tree import Node, ValueSpan
 from sitesift.extract.records.patterns import Pattern, Search
 from sitesift.extract.records.places import Place, aside_marks, hides
 from sitesift.extract.records.sheet import TEXT, RecordIndex, names_of

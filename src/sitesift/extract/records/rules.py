@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise, product
 
-from sitesift.extract.outline import BREAK, Node
+from sitesift.document.tree import BREAK, Node
 from sitesift.extract.records.cuts import EDGES, Cut, cuts_for, plain
 from sitesift.extract.records.sheet import TEXT, RecordIndex, names_of
 from sitesift.extract.spelling import fold

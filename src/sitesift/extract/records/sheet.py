@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import cast
 
-from sitesift.extract.outline import Node, PageTree
+from sitesift.document.tree import Node, PageTree
 from sitesift.extract.records.grids import Grid, table_of
 from sitesift.extract.spelling import fold
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from sitesift.extract.outline import Node, PageTree, TextRun, common_ancestor
+from sitesift.document.tree import Node, PageTree, TextRun, common_ancestor
 from sitesift.extract.records.sheet import HEADINGS, TEXT, names_of
 
 _BLOCKS = HEADINGS | {"div", "section", "article", "p", "ul", "ol", "dl", "table", "figure"}

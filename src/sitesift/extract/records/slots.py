@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from sitesift.extract.outline import Node
+from sitesift.document.tree import Node
 from sitesift.extract.records.places import words_of
 from sitesift.extract.records.sheet import HEADINGS, TEXT, RecordIndex, names_of
 from sitesift.extract.shapes import shape_of

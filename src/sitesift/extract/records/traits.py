@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import TypeAlias
 
-from sitesift.extract.outline import Node
+from sitesift.document.tree import Node
 from sitesift.extract.records.sheet import RecordIndex, names_of
 from sitesift.extract.shapes import shape_of
 

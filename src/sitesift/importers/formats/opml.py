@@ -3,8 +3,7 @@
 import re
 
 from sitesift.document.formats import xml
-from sitesift.document.formats.source import MalformedError
-from sitesift.document.formats.source import Source as PageSource
+from sitesift.document.parsed import MalformedError, ParsedPage
 from sitesift.errors import InputError, PageError
 from sitesift.importers.entries import Contents, Entry
 from sitesift.importers.sources import ImportFile
@@ -21,7 +20,7 @@ def recognises(source: ImportFile) -> bool:
 
 def read(source: ImportFile) -> Contents:
     try:
-        root = xml.parse(PageSource(Page.of_markup(_BARE_AMPERSAND.sub("&amp;", source.text.strip()))))
+        root = xml.parse(ParsedPage(Page.of_markup(_BARE_AMPERSAND.sub("&amp;", source.text.strip()))))
     except (MalformedError, PageError) as error:
         line = getattr(error.__cause__, "lineno", None)
         raise InputError(f"its XML is broken{f' at line {line}' if line else ''}: export it again") from None

@@ -16,7 +16,7 @@ _MEDIA = "img, video, audio, canvas, svg, object, embed, frame, iframe, input:no
 
 def signs_of(page: View) -> Iterator[Sign]:
     """Those that name the trouble best come first."""
-    if page.is_short and page.tree:
+    if page.is_short and page.dom:
         yield from _in_the_markup(page)
     for text in (*page.headlines[:2], *(block.text for block in page.document.blocks[:1])):
         if (sign := wording.signature(text)) and not page.has("nav, article"):
@@ -25,7 +25,7 @@ def signs_of(page: View) -> Iterator[Sign]:
     if page.is_short and len(page.text) <= FEW_SENTENCES:
         said = [*wording.telling(page.text), *wording.announced("\n".join(page.main_lines[:2]))]
         yield from about_the_site(said, page, page.text)
-    if page.is_short and page.tree and not page.text and not page.has(f":is({_MEDIA}):not(noscript *)"):
+    if page.is_short and page.dom and not page.text and not page.has(f":is({_MEDIA}):not(noscript *)"):
         yield Sign(Trouble.APP_SHELL if page.has("script") else Trouble.BLANK, certain=True)
 
 
@@ -53,5 +53,5 @@ def _in_the_markup(page: View) -> Iterator[Sign]:
 
 def _refreshes_to_another(page: View) -> bool:
     address = page.document.page.address
-    refresh = page.tree.meta_refresh(address) if page.tree else None
+    refresh = page.dom.meta_refresh(address) if page.dom else None
     return bool(refresh and refresh[0] <= _LONGEST_REDIRECT_DELAY and refresh[1] != address)

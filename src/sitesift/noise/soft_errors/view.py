@@ -21,19 +21,19 @@ class View:
 
     def __init__(self, document: Document) -> None:
         self.document = document
-        self.tree = document.tree
+        self.dom = document.dom
         self.title = (document.title or "")[:_LONGEST_HEADLINE]
 
     @cached_property
     def headlines(self) -> list[str]:
         """The title and the first headings."""
-        headings = islice(self.tree.iter_elements(("h1", "h2")), 4) if self.tree else ()
+        headings = islice(self.dom.iter_elements(("h1", "h2")), 4) if self.dom else ()
         texts = (heading.text.strip() for heading in headings)
         return [self.title, *(text for text in texts if len(text) <= _LONGEST_HEADLINE)]
 
     @property
     def first_heading(self) -> str:
-        heading = next(self.tree.iter_elements("h1"), None) if self.tree else None
+        heading = next(self.dom.iter_elements("h1"), None) if self.dom else None
         return heading.text.strip()[:_LONGEST_HEADLINE] if heading else ""
 
     @cached_property
@@ -55,7 +55,7 @@ class View:
     def clutter(self) -> set[Element]:
         from sitesift.document.main_content import clutter  # Normal pages never get this far.
 
-        return set(clutter(self.tree)) if self.tree else set()
+        return set(clutter(self.dom)) if self.dom else set()
 
     @cached_property
     def main_lines(self) -> list[str]:
@@ -64,14 +64,14 @@ class View:
     @cached_property
     def asks_for_password(self) -> bool:
         """A login box in the header or a sidebar does not count."""
-        fields = self.tree.select("input[type=password i]") if self.tree else []
+        fields = self.dom.select("input[type=password i]") if self.dom else []
         return any(self.clutter.isdisjoint(field.ancestors) for field in fields)
 
     def has(self, selector: str) -> bool:
-        return bool(self.tree and self.tree.select_one(selector))
+        return bool(self.dom and self.dom.select_one(selector))
 
     def _lines(self, left_out: Container[Element] = ()) -> Iterator[str]:
-        lines = _pieces(self.tree, left_out) if self.tree else (block.text for block in self.document.blocks)
+        lines = _pieces(self.dom, left_out) if self.dom else (block.text for block in self.document.blocks)
         return filter(None, (" ".join(line.split()) for line in lines))
 
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from turbohtml import Text
 
+from sitesift.document.dom import parse_html
 from sitesift.document.text import normalise
-from sitesift.document.tree import parse_html
 from sitesift.errors import InputError, MismatchError
 from sitesift.extract import dump, learn, load, teach
 from sitesift.extract.extractor import Extractor, check_field_name

@@ -50,10 +50,10 @@ class Likely:
 
 
 def likely_values(document: Document) -> Likely:
-    if document.tree is None:
+    if document.dom is None:
         return Likely()
     price, stock = (value if isinstance(value, str) else None for value in find_offer(document.page).values())
-    headings = (Pick("title", normalise(h1.to_text()), h1.css_path()) for h1 in document.tree.select("h1"))
+    headings = (Pick("title", normalise(h1.to_text()), h1.css_path()) for h1 in document.dom.select("h1"))
     return Likely(price, stock, next((heading for heading in headings if heading.value), None))
 
 
@@ -72,14 +72,14 @@ def pick_value(document: Document, text: str, selector: str, taken: Collection[s
 
 
 def pick_region(document: Document, selector: str) -> Region:
-    if document.tree is None or not (element := element_at(document.tree, selector)):
+    if document.dom is None or not (element := element_at(document.dom, selector)):
         raise InputError("that is no part of the page: click another")
-    return Region(lasting_selector(element, document.tree), shorten(normalise(element.to_text()), 90))
+    return Region(lasting_selector(element, document.dom), shorten(normalise(element.to_text()), 90))
 
 
 def _names(document: Document, value: str, selector: str) -> Iterator[str]:
     """The best first."""
-    element = element_at(document.tree, selector) if document.tree and selector else None
+    element = element_at(document.dom, selector) if document.dom and selector else None
     around = lineage(element)[:3] if element else []
     lines = [normalise(each.text) for each in around] or [block.text for block in document.blocks]
     line = next((line for line in lines if value in line and line != value), "")

@@ -139,8 +139,8 @@ def _by_place(comparison: Comparison, change: Change) -> Iterator[Ignore]:
     came = change.place.new_index is not None
     document = comparison.new if came else comparison.old
     text = (change.new if came else change.old) or ""
-    if document.tree and (selector := selector_of(comparison.old, comparison.new, change)):
-        yield from _by_element(document.tree, selector)
+    if document.dom and (selector := selector_of(comparison.old, comparison.new, change)):
+        yield from _by_element(document.dom, selector)
     elif document.format == "json" and change.kind is Kind.CONTENT:
         slot = document.blocks[(change.place.new_index if came else change.place.old_index) or 0].field_key
         yield Ignore("This value, in every record", slot, "ignore", slot.replace("[]", "[*]"))

@@ -7,8 +7,8 @@ from functools import cached_property
 import turbohtml
 
 from sitesift.document.decoding import decode, is_binary
+from sitesift.document.dom import parse_markup
 from sitesift.document.html.vocabulary import BLOCKS, ELEMENTS
-from sitesift.document.tree import parse_markup
 from sitesift.model.pages import Page
 
 _IMAGE = re.compile(
@@ -35,7 +35,7 @@ class MalformedError(Exception):
     """The page is not of the format that was tried."""
 
 
-class Source:
+class ParsedPage:
     def __init__(self, page: Page) -> None:
         self.page = page
 
@@ -44,7 +44,7 @@ class Source:
         return decode(self.page)
 
     @cached_property
-    def tree(self) -> turbohtml.Document:
+    def dom(self) -> turbohtml.Document:
         return parse_markup(self.text, self.page)
 
     def likely_formats(self) -> Iterator[str]:
