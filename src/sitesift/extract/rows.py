@@ -10,8 +10,8 @@ from typing import Any, TypeAlias
 from urllib.parse import urljoin
 
 from sitesift.document.dom import parse_html
-from sitesift.document.values import parse_date, parse_number, parse_price
 from sitesift.extract.extractor import Extractor
+from sitesift.lexicon.values import parse_date, parse_number, parse_price
 from sitesift.model.changes import Record, Value
 from sitesift.model.pages import Page
 from sitesift.model.urls import without_credentials

@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import product
 from typing import NamedTuple, TypeAlias
 
-from sitesift.document.values import parse_price
+from sitesift.lexicon.values import parse_price
 from sitesift.model.changes import Record
 from sitesift.rules.facts import Condition, Facts, Verdict, any_of
 from sitesift.rules.phrases import folded

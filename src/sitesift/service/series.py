@@ -4,7 +4,7 @@ from datetime import datetime
 from decimal import Decimal
 from typing import NamedTuple
 
-from sitesift.document.values import parse_price
+from sitesift.lexicon.values import parse_price
 from sitesift.model.changes import Value
 from sitesift.model.history import EventType
 from sitesift.model.watches import Watch

@@ -7,7 +7,7 @@ from hashlib import sha256
 from html import escape
 from typing import BinaryIO
 
-from sitesift.document.values import parse_date, parse_price
+from sitesift.lexicon.values import parse_date, parse_price
 from sitesift.tables.cells import Row, as_text
 
 _STYLE = """

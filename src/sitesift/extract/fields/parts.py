@@ -6,10 +6,10 @@ from statistics import mode
 from typing import TypeAlias
 
 from sitesift.document.tree import ValueSpan
-from sitesift.document.values import parse_date
 from sitesift.extract.fields.columns import Column
 from sitesift.extract.fields.surveys import PageIndex
 from sitesift.extract.shapes import is_price, shared_end, shared_start
+from sitesift.lexicon.values import parse_date
 
 # A label ends in a sign, or is a little word such as "by". Other shared words may be chance.
 _LABEL = re.compile(r".*(?:(?<!\d):(?!/)|[：|·•»>]|\s[-–—])\s*|(?:[Bb]y|[Ff]rom)\s", re.DOTALL)

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from sitesift.document.tree import common_ancestor
-from sitesift.document.values import parse_price
 from sitesift.extract.fields.contexts import Context
 from sitesift.extract.shapes import is_price
+from sitesift.lexicon.values import parse_price
 
 # A sale takes off less than this share. A far smaller amount beside a price is postage or an instalment.
 _MAX_REDUCTION = Decimal("0.75")

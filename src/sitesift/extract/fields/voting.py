@@ -9,12 +9,12 @@ from collections.abc import Hashable, Iterable, Mapping
 from typing import NamedTuple, TypeAlias
 
 from sitesift.document.tree import ValueSpan
-from sitesift.document.values import parse_number
 from sitesift.extract.fields.marks import Field, Mark, Reading
 from sitesift.extract.fields.merit import merit
 from sitesift.extract.fields.pairing import Pairing
 from sitesift.extract.fields.surveys import PageIndex
 from sitesift.extract.spelling import fold
+from sitesift.lexicon.values import parse_number
 
 MIN_CONFIDENCE = 0.4
 _CERTAIN = 0.85  # With this confidence from one example page, the others are not asked.

@@ -11,8 +11,8 @@ from urllib.parse import parse_qsl, urlsplit
 import turbohtml
 from turbohtml.extract import MicrodataItem, RdfaItem
 
-from sitesift.document.values import parse_price
 from sitesift.extract.offers.stock import Offer, Stock, stock_coded
+from sitesift.lexicon.values import parse_price
 
 # An item of any syntax: each property's values, under its name in lower case with no vocabulary.
 _Item: TypeAlias = dict[str, list[Any]]

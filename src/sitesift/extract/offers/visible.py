@@ -11,9 +11,9 @@ from operator import itemgetter
 import turbohtml
 from turbohtml import Element
 
-from sitesift.document.values import parse_price
 from sitesift.extract.offers.lines import Line, visible_lines
 from sitesift.extract.offers.stock import BUY, Offer, Stock, stock_worded
+from sitesift.lexicon.values import parse_price
 
 _CODE = "USD|EUR|GBP|CHF|CAD|AUD|NZD|SGD|SEK|NOK|DKK|PLN|CZK|HUF|RON|TRY|INR|JPY|CNY|BRL|MXN|ZAR|AED"
 _SIGN = rf"(?:[A-Z]{{0,2}}[$€£¥￥₹₽₴₺₩₪₫฿]|\b(?:{_CODE})\b)"

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from sitesift.document.values import parse_date, parse_price
 from sitesift.extract.records.cuts import Cut
 from sitesift.extract.records.layouts import Reader
 from sitesift.extract.records.places import hides
@@ -15,6 +14,7 @@ from sitesift.extract.records.sheet import HEADINGS, TEXT, RecordIndex, names_of
 from sitesift.extract.records.slots import Slot
 from sitesift.extract.records.wrapper import Field
 from sitesift.extract.shapes import has_words
+from sitesift.lexicon.values import parse_date, parse_price
 
 MAX_FIELDS = 40
 _DEEPEST = 30

@@ -7,7 +7,7 @@ from datetime import datetime
 from itertools import product
 from typing import TypeAlias
 
-from sitesift.document.months import MONTHS
+from sitesift.lexicon.months import MONTHS
 from sitesift.noise.clocks.ages import Age, Tense, find_ages
 from sitesift.noise.clocks.calendar_words import DAYS_FROM_TODAY, WEEKDAYS
 from sitesift.noise.clocks.duration_words import AMOUNTS, PARTICLES, PHRASES, UNITS

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta
 from typing import Any, TypeAlias
 
-from sitesift.document.months import MONTHS
+from sitesift.lexicon.months import MONTHS
 from sitesift.noise.clocks.calendar_words import DAYS_FROM_TODAY, WEEKDAYS
 from sitesift.noise.clocks.duration_words import DAY, HOUR, MINUTE
 from sitesift.noise.clocks.outline import Outliner

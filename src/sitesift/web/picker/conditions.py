@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sitesift.document.values import parse_price
 from sitesift.errors import InputError
+from sitesift.lexicon.values import parse_price
 from sitesift.rules.conditions import quote
 from sitesift.web.picker.picking import TELLING_NAMES
 

@@ -11,11 +11,11 @@ from turbohtml import Element
 from sitesift.document import Document
 from sitesift.document.selectors import select_nodes
 from sitesift.document.text import normalise, shorten
-from sitesift.document.values import parse_price
 from sitesift.errors import InputError
 from sitesift.extract import learn
 from sitesift.extract.offers import find_offer
 from sitesift.extract.shapes import is_price
+from sitesift.lexicon.values import parse_price
 from sitesift.web.picker.regions import lasting_selector, lineage
 
 MAX_PICKED_CHARACTERS = 2000

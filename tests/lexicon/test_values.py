@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sitesift.document.values import Price, parse_date, parse_number, parse_price
+from sitesift.lexicon.values import Price, parse_date, parse_number, parse_price
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-from sitesift.document.months import month_named
+from sitesift.lexicon.months import month_named
 
 LONGEST_VALUE = 300  # Longer text is prose, in which a lone number is not "the" value.
 

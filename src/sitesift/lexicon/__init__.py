@@ -1,0 +1,1 @@
+"""Words, numbers, prices and dates in many languages."""
