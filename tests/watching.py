@@ -1,12 +1,35 @@
+from datetime import timedelta
+
 import pytest
 
 from sitesift import Monitor
+from sitesift.model.times import now
+from sitesift.service import Service
 from tests.shop import Hook, teapot
 
 
+class ShiftedClock:
+    """The real time, plus an offset that a test may set."""
+
+    offset = timedelta()
+
+    def __call__(self):
+        return now() + self.offset
+
+
+class MonitorWithClock(Monitor):
+    def __init__(self, database, clock):
+        self._service = Service.open(database, clock=clock)
+
+
 @pytest.fixture
-def monitor(database):
-    with Monitor(database) as monitor:
+def clock():
+    return ShiftedClock()
+
+
+@pytest.fixture
+def monitor(database, clock):
+    with MonitorWithClock(database, clock) as monitor:
         yield monitor
 
 

@@ -38,8 +38,8 @@ def queue(store, target, *summaries, watch=0, trusted=True, **details):
     samples.commit(store, watch_id, messages=tuple(messages))
 
 
-def run(store, waiting_too=False, **settings):
-    return asyncio.run(deliver(store, Settings(**settings), waiting_too=waiting_too))
+def run(store, clock=times.now, waiting_too=False, **settings):
+    return asyncio.run(deliver(store, Settings(**settings), clock, waiting_too=waiting_too))
 
 
 def heard(site, path="/hook"):
@@ -114,7 +114,7 @@ def test_a_slow_target_holds_up_no_other_not_even_later_messages(store, site, ho
     queue(store, hook, "first")
 
     async def scenario():
-        delivering = asyncio.create_task(deliver(store, Settings(), waiting_too=False))
+        delivering = asyncio.create_task(deliver(store, Settings(), times.now, waiting_too=False))
         await until(lambda: store.outbox.count() == 1)
         queue(store, hook, "later")
         await until(lambda: heard(site) == ["first", "later"])
@@ -142,13 +142,11 @@ def test_two_at_once_repeat_nothing_though_the_round_outlasts_a_lease(
     assert sorted(heard(site)) == [f"{watch:02}" for watch in range(20)]
 
 
-def test_a_killed_processs_claims_run_out_within_a_minute(store, hook, monkeypatch):
+def test_a_killed_processs_claims_run_out_within_a_minute(store, hook):
     queue(store, hook, "a")
     store.outbox.claim(times.now(), delivery.LEASE)
     assert run(store, waiting_too=True) == 0
-    later = times.now() + timedelta(seconds=60)
-    monkeypatch.setattr(times, "now", lambda: later)
-    assert run(store) == 1
+    assert run(store, clock=lambda: times.now() + timedelta(seconds=60)) == 1
     assert delivery.LEASE.total_seconds() > sending.SEND_SECONDS + delivery.RENEWAL_SECONDS
 
 
@@ -158,7 +156,7 @@ def test_stopping_finishes_the_message_in_hand_and_frees_the_rest(store, site, h
     queue(store, hook, "a", "b")
 
     async def scenario():
-        delivering = asyncio.create_task(deliver(store, Settings(), waiting_too=False))
+        delivering = asyncio.create_task(deliver(store, Settings(), times.now, waiting_too=False))
         await until(lambda: site.requests)
         delivering.cancel()
         await asyncio.wait([delivering])

@@ -1,10 +1,9 @@
 """Each kind of page and option, through a whole check."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 
 import pytest
 
-from sitesift.model import times
 from tests.document.test_reading import pdf
 from tests.fetch.test_browser import LOGIN, SHOP
 from tests.shop import teapot
@@ -66,16 +65,12 @@ def test_a_narrowed_watch_passes_over_the_footer(watched, narrowed):
     assert watched.check(teapot("21.00")).summary == "Now 24.50 → 21.00 EUR"
 
 
-def later(monkeypatch, **delay):
-    monkeypatch.setattr(times, "now", lambda: datetime.now(UTC) + timedelta(**delay))
-
-
-def test_a_digest_gathers_the_alerts_of_several_checks(watched, monkeypatch):
-    watched.start(digest=f"{times.now() + timedelta(hours=1):%H:%M}")
+def test_a_digest_gathers_the_alerts_of_several_checks(watched, clock):
+    watched.start(digest=f"{clock() + timedelta(hours=1):%H:%M}")
     assert [watched.check(teapot(price)).alert for price in ("21.00", "19.00")] == [True, True]
     assert watched.hook.messages == []
 
-    later(monkeypatch, hours=2)
+    clock.offset = timedelta(hours=2)
     watched.check()
 
     [message] = watched.hook.messages
@@ -83,26 +78,26 @@ def test_a_digest_gathers_the_alerts_of_several_checks(watched, monkeypatch):
     assert "21.00 → 19.00" in message
 
 
-def test_an_alert_in_quiet_hours_waits_for_their_end(watched, monkeypatch):
+def test_an_alert_in_quiet_hours_waits_for_their_end(watched, clock):
     hour = timedelta(hours=1)
-    watched.start(quiet_hours=f"{times.now() - hour:%H:%M}-{times.now() + hour:%H:%M}")
+    watched.start(quiet_hours=f"{clock() - hour:%H:%M}-{clock() + hour:%H:%M}")
     assert watched.check(teapot("21.00")).alert
     assert watched.hook.messages == []
 
-    later(monkeypatch, hours=2)
+    clock.offset = timedelta(hours=2)
     watched.check()
 
     assert len(watched.hook.messages) == 1
 
 
-def test_a_retry_waits_for_the_end_of_quiet_hours(watched, monkeypatch):
+def test_a_retry_waits_for_the_end_of_quiet_hours(watched, clock):
     hour = timedelta(hours=1)
-    watched.start(quiet_hours=f"{times.now() + hour:%H:%M}-{times.now() + 3 * hour:%H:%M}")
+    watched.start(quiet_hours=f"{clock() + hour:%H:%M}-{clock() + 3 * hour:%H:%M}")
     watched.hook.status = 503
     assert watched.check(teapot("21.00")).alert
     watched.hook.status = 200
 
     for hours, messages in [(2, 0), (4, 1)]:
-        later(monkeypatch, hours=hours)
+        clock.offset = timedelta(hours=hours)
         watched.check()
         assert len(watched.hook.messages) == messages

@@ -9,7 +9,6 @@ from sitesift.errors import InputError
 from sitesift.model.outcomes import PageUpdate
 from sitesift.model.times import now
 from sitesift.model.watches import PageState, WatchState
-from sitesift.service import maintenance
 from sitesift.service.maintenance import Maintenance, Pruned, Retention
 from sitesift.store import Store, chains
 from tests.store.samples import DAY, HOUR, URL, add, change, commit, damage, edit, everything, page, version
@@ -87,7 +86,7 @@ def test_a_watch_with_a_damaged_chain_is_left_alone_and_the_others_are_pruned(st
     assert kept(store, damaged) == ids
 
 
-def test_the_saved_policy_is_applied_at_most_once_an_hour(store, monkeypatch):
+def test_the_saved_policy_is_applied_at_most_once_an_hour(store):
     watch_id, _ = daily_history(store, 4)
     assert Maintenance(store).apply_retention() == Pruned(0)
     Maintenance(store).set_retention(Retention(versions=2))
@@ -95,8 +94,7 @@ def test_the_saved_policy_is_applied_at_most_once_an_hour(store, monkeypatch):
     change(store, watch_id, page(9))
     before = everything(store)
     assert (Maintenance(store).apply_retention(), everything(store)) == (Pruned(0), before)
-    monkeypatch.setattr(maintenance, "now", lambda: now() + HOUR)
-    assert Maintenance(store).apply_retention() == Pruned(1)
+    assert Maintenance(store, lambda: now() + HOUR).apply_retention() == Pruned(1)
 
 
 def test_pruning_gives_the_space_back(tmp_path):

@@ -11,7 +11,6 @@ from sitesift.demo.pages import LAST_DAY
 from sitesift.demo.site import Shop
 from sitesift.model.options import WatchOptions
 from sitesift.model.outcomes import NewVersion, NewWatch
-from sitesift.model.times import now
 from sitesift.model.watches import Watch
 from sitesift.service import Service
 
@@ -28,16 +27,16 @@ _WATCHES = {
 
 def seed(service: Service, shop: Shop, scratch: Path) -> None:
     ends = []  # Of each day's checks.
-    with Service.open(scratch, service.settings) as rehearsal:
+    with Service.open(scratch, service.settings, service.clock) as rehearsal:
         for path, options in _WATCHES.items():
             rehearsal.watches.add([shop.url + path], options)
         for shop.day in range(LAST_DAY + 1):
             list(rehearsal.check(rehearsal.to_check(everything=True)))
-            ends.append(now())
+            ends.append(service.clock())
         service.store.watches.add(
             [_backdated(rehearsal, watch, ends) for watch in rehearsal.watches.search()]
         )
-    older = [event.id for event in service.events.search() if now() - event.at > timedelta(days=2)]
+    older = [event.id for event in service.events.search() if service.clock() - event.at > timedelta(days=2)]
     service.events.mark_read(older)
 
 

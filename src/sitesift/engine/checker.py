@@ -18,7 +18,7 @@ from sitesift.engine.sites import SiteCheck
 from sitesift.errors import PageError, SitesiftError
 from sitesift.fetch.fetcher import Fetcher
 from sitesift.model.outcomes import CheckResult
-from sitesift.model.times import now
+from sitesift.model.times import Clock
 from sitesift.model.watches import Watch
 from sitesift.settings import Settings
 from sitesift.store import Store
@@ -28,10 +28,17 @@ log = logging.getLogger(__name__)
 
 class Checker:
     def __init__(
-        self, store: Store, settings: Settings, fetcher: Fetcher, readers: DetectorPool, committer: Committer
+        self,
+        store: Store,
+        settings: Settings,
+        clock: Clock,
+        fetcher: Fetcher,
+        readers: DetectorPool,
+        committer: Committer,
     ) -> None:
         self._store = store
         self._settings = settings
+        self._clock = clock
         self._fetcher = fetcher
         self._readers = readers
         self._committer = committer
@@ -43,11 +50,13 @@ class Checker:
         visit = CheckSession(
             self._fetcher, watch.url, terms, watch.state.cookies, self._settings.confirm_delay, step_aside
         )
-        site = SiteCheck(watch, visit, self._store, self._readers) if terms.options.site else None
+        site = (
+            SiteCheck(watch, visit, self._store, self._readers, self._clock) if terms.options.site else None
+        )
         try:
             outcome, result = (await (site.run() if site else self._check_page(watch, visit))).succeeded()
         except Exception as error:  # noqa: BLE001 (a fault of ours on one page must not stop the other watches)
-            outcome, result = OutcomeBuilder(site.watch if site else watch, terms, now()).failed(
+            outcome, result = OutcomeBuilder(site.watch if site else watch, terms, self._clock()).failed(
                 _explained(error)
             )
         step_aside()
@@ -58,7 +67,7 @@ class Checker:
             id=watch.id,
             name=watch.name,
             url=watch.url,
-            checked_at=now(),
+            checked_at=self._clock(),
             status="unchanged",
             fields=watch.fields,
         )
@@ -67,7 +76,7 @@ class Checker:
         case = await self._case(watch, visit.terms)
         reply = await visit.fetch(case.page if case.same_bytes_suffice else None)
         finding, version = await detect_and_confirm(case, reply, visit.fetch_again, self._readers)
-        conclusion = OutcomeBuilder(watch, visit.terms, now())
+        conclusion = OutcomeBuilder(watch, visit.terms, self._clock())
         if finding.assets is not None:
             known = await asyncio.to_thread(self._store.pages.states, watch.id)
             changes, conclusion.pages = await check_assets(visit, finding.assets, known)

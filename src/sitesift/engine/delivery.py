@@ -8,11 +8,11 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 from sitesift.errors import DeliveryError
-from sitesift.model import times
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.history import EventType
 from sitesift.model.notices import Notice, OutboxMessage
 from sitesift.model.options import Delivery
+from sitesift.model.times import Clock, now
 from sitesift.notify.secrets import redacted
 from sitesift.rules.quiet import held_until
 from sitesift.settings import Settings
@@ -31,9 +31,9 @@ MAX_FAILURES_IN_A_ROW = 5
 _LOOK_AGAIN_SECONDS = 1.0
 
 
-async def deliver(store: Store, settings: Settings, *, waiting_too: bool) -> int:
+async def deliver(store: Store, settings: Settings, clock: Clock, *, waiting_too: bool) -> int:
     """Try the due messages, or with `waiting_too` all that are not held. Returns how many arrived."""
-    targets = await asyncio.to_thread(store.outbox.targets, times.now(), waiting_too=waiting_too)
+    targets = await asyncio.to_thread(store.outbox.targets, clock(), waiting_too=waiting_too)
     policy = AddressPolicy.of(settings.allow_private)
     threads = ThreadPoolExecutor(MAX_TARGETS_AT_ONCE, thread_name_prefix="sitesift-delivery")
     stopping = threading.Event()
@@ -42,12 +42,12 @@ async def deliver(store: Store, settings: Settings, *, waiting_too: bool) -> int
     try:
         while targets or rounds:
             for target in (target for target in targets if target not in rounds):
-                work = _Round(store, target, policy, stopping).run
+                work = _Round(store, clock, target, policy, stopping).run
                 rounds[target] = asyncio.wrap_future(threads.submit(work, waiting_too))
             await asyncio.wait(rounds.values(), timeout=_LOOK_AGAIN_SECONDS)
             delivered += sum(rounds.pop(target).result() for target in list(rounds) if rounds[target].done())
             # While a slow target is being served, messages for the others keep coming.
-            targets = await asyncio.to_thread(store.outbox.targets, times.now()) if rounds else []
+            targets = await asyncio.to_thread(store.outbox.targets, clock()) if rounds else []
             waiting_too = False
     finally:
         stopping.set()
@@ -58,13 +58,13 @@ async def deliver(store: Store, settings: Settings, *, waiting_too: bool) -> int
     return delivered
 
 
-def send_test(target: str, policy: AddressPolicy | None) -> None:
+def send_test(target: str, policy: AddressPolicy | None, clock: Clock = now) -> None:
     notice = Notice(
         type=EventType.NOTE,
         watch_id=0,
         name="sitesift",
         url="",
-        at=times.now(),
+        at=clock(),
         summary="this is a test, and notifications reach you here",
     )
     if error := _attempt(target, [notice], policy):
@@ -79,8 +79,11 @@ def retry_delay(attempts: int) -> timedelta:
 class _Round:
     """One pass over one target's messages, oldest first."""
 
-    def __init__(self, store: Store, target: str, policy: AddressPolicy, stopping: threading.Event) -> None:
+    def __init__(
+        self, store: Store, clock: Clock, target: str, policy: AddressPolicy, stopping: threading.Event
+    ) -> None:
         self._outbox = store.outbox
+        self._clock = clock
         self._target = target
         self._policy = policy
         self._stopping = stopping
@@ -96,15 +99,14 @@ class _Round:
         try:
             return sum(self._deliver(messages) for messages in self._batches(waiting_too))
         finally:
-            now = times.now()
             for (error, delay), ids in self._failed.items():
-                self._outbox.failed(ids, error, now + delay)
+                self._outbox.failed(ids, error, self._clock() + delay)
 
     def _batches(self, waiting_too: bool) -> Iterator[list[OutboxMessage]]:
         """What is sent together: one message, or all of a digest."""
         while not self._stopping.is_set():
             messages = self._outbox.claim(
-                times.now(), LEASE, waiting_too=waiting_too, limit=MESSAGES_A_CLAIM, target=self._target
+                self._clock(), LEASE, waiting_too=waiting_too, limit=MESSAGES_A_CLAIM, target=self._target
             )
             if not messages:
                 return
@@ -117,14 +119,14 @@ class _Round:
     def _held_again(self, message: OutboxMessage) -> bool:
         """Quiet hours may have begun since the message fell due."""
         times_set = Delivery(quiet_hours=message.notice.quiet_hours, timezone=message.notice.timezone)
-        if until := held_until(times_set, times.now()):
+        if until := held_until(times_set, self._clock()):
             self._outbox.hold([message.id], until)
         return until is not None
 
     def _deliver(self, messages: list[OutboxMessage]) -> int:
         if self._stopping.is_set():
             # Free for the next process.
-            self._outbox.renew([message.id for message in messages], times.now())
+            self._outbox.renew([message.id for message in messages], self._clock())
             return 0
         self._keep_claims()
         ids, first = [message.id for message in messages], messages[0]
@@ -150,7 +152,7 @@ class _Round:
     def _keep_claims(self) -> None:
         if time.monotonic() - self._renewed_at > RENEWAL_SECONDS:
             self._renewed_at = time.monotonic()
-            self._outbox.renew(self._claimed, times.now() + LEASE)
+            self._outbox.renew(self._claimed, self._clock() + LEASE)
 
 
 def _attempt(target: str, notices: Sequence[Notice], policy: AddressPolicy | None) -> str | None:

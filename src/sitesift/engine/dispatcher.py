@@ -13,6 +13,7 @@ from sitesift.engine.detector_pool import DetectorPool
 from sitesift.engine.executor import BatchingExecutor
 from sitesift.fetch.fetcher import Fetcher
 from sitesift.model.outcomes import CheckResult
+from sitesift.model.times import Clock
 from sitesift.model.watches import Watch
 from sitesift.settings import Settings
 from sitesift.store import Store
@@ -27,14 +28,14 @@ Report = Callable[[CheckResult], Awaitable[None]]
 
 @asynccontextmanager
 async def dispatching(
-    store: Store, settings: Settings, report: Report, *, parallel: bool = False
+    store: Store, settings: Settings, clock: Clock, report: Report, *, parallel: bool = False
 ) -> AsyncIterator["Dispatcher"]:
     """Leaving the block waits for every check that was submitted."""
     turns = BatchingExecutor()
     readers = DetectorPool(turns, parallel=parallel)
     try:
-        async with Fetcher(settings) as fetcher, asyncio.TaskGroup() as tasks:
-            checker = Checker(store, settings, fetcher, readers, Committer(store, turns))
+        async with Fetcher(settings, clock) as fetcher, asyncio.TaskGroup() as tasks:
+            checker = Checker(store, settings, clock, fetcher, readers, Committer(store, turns))
             yield Dispatcher(store, settings, checker, readers, tasks, report)
     except ExceptionGroup as errors:  # One failure, such as a full disk, fails every check in flight alike.
         raise errors.exceptions[0] from None

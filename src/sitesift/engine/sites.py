@@ -19,7 +19,7 @@ from sitesift.fetch.frontier import Frontier
 from sitesift.model.changes import Kind
 from sitesift.model.outcomes import Outcome, PageUpdate
 from sitesift.model.pages import FetchResult
-from sitesift.model.times import now
+from sitesift.model.times import Clock
 from sitesift.model.watches import PageState, Watch
 from sitesift.render.summary import counted
 from sitesift.store import Store
@@ -31,9 +31,12 @@ _MAX_UNSAVED_PAGES = 200
 class SiteCheck:
     """Pages are saved as the crawl goes, each time with the tally, so an interruption loses no news."""
 
-    def __init__(self, watch: Watch, visit: CheckSession, store: Store, readers: DetectorPool) -> None:
+    def __init__(
+        self, watch: Watch, visit: CheckSession, store: Store, readers: DetectorPool, clock: Clock
+    ) -> None:
         self.watch = watch  # As last saved.
         self._visit, self._store, self._readers = visit, store, readers
+        self._clock = clock
         self._options = options = visit.terms.options
         self._limits = {"max_depth": options.max_depth, "max_pages": options.max_pages}
         self._is_first = not watch.state.site
@@ -163,7 +166,7 @@ class SiteCheck:
         of_files, file_updates = await check_assets(self._visit, files, self._states)
         site = self._limits | {"pages": tally.pages, "failed": tally.failed}
         state = replace(self.watch.state, site=site, crawl={}, cookies=self._crawler.cookies)
-        conclusion = OutcomeBuilder(replace(self.watch, state=state), self._visit.terms, now())
+        conclusion = OutcomeBuilder(replace(self.watch, state=state), self._visit.terms, self._clock())
         conclusion.pages = [*self._unsaved, *file_updates]
 
         extent = counted(tally.pages, "page") + (

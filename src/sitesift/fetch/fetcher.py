@@ -15,6 +15,7 @@ from sitesift.fetch.transport import Transport
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.options import FetchOptions
 from sitesift.model.pages import FetchResult
+from sitesift.model.times import Clock, now
 from sitesift.settings import Settings
 
 if TYPE_CHECKING:
@@ -24,8 +25,9 @@ if TYPE_CHECKING:
 class Fetcher:
     """Belongs to one event loop. Keeps connections between fetches, but never cookies."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, clock: Clock = now) -> None:
         self.settings = settings
+        self._clock = clock
         self._pacer = Pacer(settings)
         self._router = Router()
         self._plain = PlainTransport(self._router)
@@ -54,7 +56,7 @@ class Fetcher:
         `cookies` is the jar of the last fetch, and wins over the options'. `delay` lengthens the pause
         before the host's next request. Waiting for a turn does not count against the time limit.
         """
-        visit = RedirectChain(url, options, policy, cookies)
+        visit = RedirectChain(url, options, policy, cookies, self._clock)
         try:
             if options.browser:  # Never conditional: the same HTML can render other data.
                 async with self._renderer.tabs, self._pacer.turn(visit.url.raw_host or "", delay):

@@ -11,7 +11,7 @@ from sitesift.fetch.transport import Request, Response, own_headers, parse_url, 
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.options import FetchOptions
 from sitesift.model.pages import FetchResult, Page
-from sitesift.model.times import now
+from sitesift.model.times import Clock
 
 MAX_REDIRECTS = 20  # As in the Fetch standard.
 
@@ -19,7 +19,9 @@ MAX_REDIRECTS = 20  # As in the Fetch standard.
 class RedirectChain:
     """Does no I/O: send `hop()`, hand the answer to `follows`, and repeat while it says so."""
 
-    def __init__(self, url: str, options: FetchOptions, policy: AddressPolicy, cookies: str | None) -> None:
+    def __init__(
+        self, url: str, options: FetchOptions, policy: AddressPolicy, cookies: str | None, clock: Clock
+    ) -> None:
         named = parse_url(url)
         self.options, self.policy = options, policy
         self.home = self.url = named.with_user(None)
@@ -30,6 +32,7 @@ class RedirectChain:
         # Steps must meet the same login form and banners at every check, so they never get the last jar.
         saved = options.cookies if cookies is None or options.steps else cookies
         self.jar = Jar.parse(saved) if saved else Jar()
+        self._clock = clock
         self._had_cookies = bool(saved)
         self._other_jars: dict[URL, Jar] = {}
         self._validators: dict[str, str] = {}
@@ -95,7 +98,7 @@ class RedirectChain:
         address = str(self.url)
         return FetchResult(
             Page(answer.body, address, answer.headers.get("content-type", ""), self.options.encoding),
-            now(),
+            self._clock(),
             answer.status,
             answer.headers,
             moved_to=address if self._permanent and self.url != self.home else None,

@@ -103,7 +103,9 @@ class Planner:
             watch = self._service.watches.unstored(url, options)
         if not options.fields or options.wrapper:
             return watch
-        [drafted] = wait_for(draft([watch], self._service.store.defaults.all(), self._service.settings))
+        [drafted] = wait_for(
+            draft([watch], self._service.store.defaults.all(), self._service.settings, self._service.clock)
+        )
         if drafted.error is None:
             return replace(watch, options=drafted.new.watch.options)
         entry.note("fields", str(drafted.error))

@@ -1,9 +1,14 @@
-"""One way to read the clock, and one way to write a time."""
+"""The clock, and the one way to write a time."""
 
+from collections.abc import Callable
 from datetime import UTC, datetime
+from typing import TypeAlias
+
+Clock: TypeAlias = Callable[[], datetime]
 
 
 def now() -> datetime:
+    """The real clock. Code that decides by the time is handed a `Clock`, with this one as the default."""
     return datetime.now(UTC)
 
 

@@ -8,7 +8,6 @@ from time import monotonic
 
 from sitesift.engine.dispatcher import Dispatcher
 from sitesift.model.outcomes import CheckResult
-from sitesift.model.times import now
 from sitesift.runners.draining import drained
 from sitesift.runners.loops import SECONDS_BETWEEN_LOOKS, complain
 from sitesift.runners.periodic_tasks import log_result
@@ -88,7 +87,7 @@ class HostBatchJob:
         # A crawl may keep the lock for many minutes, and the host's other watches must not wait for it.
         if only_beside_a_crawl and not any(watch.options.site for watch in store.watches.get_many(in_hand)):
             return []
-        return store.backlog.of_host(key, now(), self._batch + len(in_hand))
+        return store.backlog.of_host(key, self._service.clock(), self._batch + len(in_hand))
 
     async def _report(self, result: CheckResult) -> None:
         await log_result(result)

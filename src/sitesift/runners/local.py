@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from threading import Event, Thread
 
 from sitesift.engine.dispatcher import Dispatcher
-from sitesift.model.times import now
 from sitesift.runners.draining import SECONDS_TO_DRAIN, drained
 from sitesift.runners.loops import SECONDS_BETWEEN_LOOKS, repeat, rest
 from sitesift.runners.periodic_tasks import do_chores, log_result, spread_backlog
@@ -38,7 +37,7 @@ async def run(service: Service, stop: Event) -> None:
 
 
 async def _check_until(service: Service, stop: Event) -> None:
-    await asyncio.to_thread(spread_backlog, service, now())
+    await asyncio.to_thread(spread_backlog, service, service.clock())
     async with drained(service.dispatching(log_result, parallel=True)) as dispatcher:
         taken: dict[int, str] = {}
         while not stop.is_set():
@@ -54,7 +53,9 @@ async def _take_due(service: Service, dispatcher: Dispatcher, taken: dict[int, s
         return in_hand
     counts = Counter(in_hand.values())
     stocked = {host for host, count in counts.items() if count > _FEW_OF_ONE_HOST}
-    due = await asyncio.to_thread(service.store.backlog.oldest, now(), _MAX_IN_A_LOOK, besides=stocked)
+    due = await asyncio.to_thread(
+        service.store.backlog.oldest, service.clock(), _MAX_IN_A_LOOK, besides=stocked
+    )
     fresh = {}
     for watch_id, host in due:
         if watch_id not in in_hand and counts[host] < _MAX_OF_ONE_HOST:

@@ -5,7 +5,6 @@ import logging
 from threading import Event
 
 from sitesift.errors import StoreError
-from sitesift.model.times import now
 from sitesift.runners.draining import SECONDS_TO_DRAIN
 from sitesift.runners.host_jobs import HostBatchJob
 from sitesift.runners.loops import SECONDS_BETWEEN_LOOKS, repeat, rest
@@ -86,7 +85,7 @@ async def _stand_by(service: Service, queue: Queue, tasks: list[asyncio.Task[Non
 
 async def _lead(service: Service, queue: Queue) -> None:
     log.info("scheduling for all workers")
-    await asyncio.to_thread(spread_backlog, service, now())
+    await asyncio.to_thread(spread_backlog, service, service.clock())
     while queue.leading:
-        await schedule(service.store, queue.app.job_manager, now())
+        await schedule(service.store, queue.app.job_manager, service.clock())
         await asyncio.sleep(SECONDS_BETWEEN_LOOKS)

@@ -11,7 +11,7 @@ from sitesift.engine.delivery import deliver
 from sitesift.engine.dispatcher import Dispatcher, Report, dispatching
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.outcomes import CheckResult
-from sitesift.model.times import now
+from sitesift.model.times import Clock, now
 from sitesift.model.urls import host_of
 from sitesift.service.defaults import DefaultsManager
 from sitesift.service.history import History
@@ -26,25 +26,32 @@ _SECONDS_BETWEEN_DELIVERIES = 5
 class Service:
     """Calls block, unless they are async, and any thread may make them."""
 
-    def __init__(self, store: Store, settings: Settings, policy: AddressPolicy | None = None) -> None:
+    def __init__(
+        self, store: Store, settings: Settings, clock: Clock = now, policy: AddressPolicy | None = None
+    ) -> None:
         self.store = store
         self.settings = settings
+        self.clock = clock
         self.policy = policy  # Limits the addresses that may be named. The owner has none.
-        self.watches = WatchManager(store, settings, policy)
+        self.watches = WatchManager(store, settings, clock, policy)
         self.defaults = DefaultsManager(store, policy)
         self.history = History(store, settings)
         self.events = store.events
         self.outbox = store.outbox
-        self.maintenance = Maintenance(store)
+        self.maintenance = Maintenance(store, clock)
 
     @classmethod
-    def open(cls, database: str | Path | None = None, settings: Settings | None = None) -> Self:
+    def open(
+        cls, database: str | Path | None = None, settings: Settings | None = None, clock: Clock = now
+    ) -> Self:
         settings = settings or Settings.from_environment()
-        return cls(Store(settings.db if database is None else database), settings)
+        return cls(Store(settings.db if database is None else database), settings, clock)
 
     def for_the_web(self) -> Self:
         """The same watches, for someone who may name private addresses only where a setting allows it."""
-        return type(self)(self.store, self.settings, AddressPolicy.of(self.settings.allow_private))
+        return type(self)(
+            self.store, self.settings, self.clock, AddressPolicy.of(self.settings.allow_private)
+        )
 
     def to_check(
         self, references: Iterable[Reference] = (), *, everything: bool = False
@@ -53,7 +60,7 @@ class Service:
         named = [watch for reference in references for watch in self.watches.find(reference)]
         if named:
             return list({watch.id: host_of(watch.url) for watch in named}.items())
-        return self.store.watches.due(None if everything else now())
+        return self.store.watches.due(None if everything else self.clock())
 
     def check(self, due: list[tuple[int, str]], *, parallel: bool = False) -> Iterator[CheckResult]:
         """Check once, yielding results as they come, and try every pending notification.
@@ -65,10 +72,10 @@ class Service:
     def dispatching(
         self, report: Report, *, parallel: bool = False
     ) -> AbstractAsyncContextManager[Dispatcher]:
-        return dispatching(self.store, self.settings, report, parallel=parallel)
+        return dispatching(self.store, self.settings, self.clock, report, parallel=parallel)
 
     async def deliver(self, *, waiting_too: bool = False) -> int:
-        return await deliver(self.store, self.settings, waiting_too=waiting_too)
+        return await deliver(self.store, self.settings, self.clock, waiting_too=waiting_too)
 
     def close(self) -> None:
         self.store.close()

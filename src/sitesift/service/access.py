@@ -10,7 +10,7 @@ from enum import StrEnum
 from unicodedata import normalize
 
 from sitesift.errors import InputError, NotFoundError
-from sitesift.model.times import now, timestamp
+from sitesift.model.times import timestamp
 from sitesift.service import Service
 from sitesift.service.validation import MAX_NAME_LENGTH
 
@@ -36,13 +36,14 @@ class Token:
 class Tokens:
     def __init__(self, service: Service) -> None:
         self._key_values = service.store.key_values
+        self._clock = service.clock
 
     def make(self, name: str, reach: TokenScope) -> str:
         """Returns the secret."""
         if not 0 < len(name := " ".join(name.split())) <= MAX_NAME_LENGTH:
             raise InputError(f"a token needs a name of 1 to {MAX_NAME_LENGTH} characters: say what it is for")
         secret = f"sitesift_{secrets.token_urlsafe(32)}"
-        facts = {"name": name, "reach": reach, "created_at": timestamp(now())}
+        facts = {"name": name, "reach": reach, "created_at": timestamp(self._clock())}
         self._key_values.put(_TOKENS, _digest(secret), json.dumps(facts))
         return secret
 
@@ -65,6 +66,7 @@ class Sessions:
 
     def __init__(self, service: Service) -> None:
         self._key_values = service.store.key_values
+        self._clock = service.clock
         self._hashed = self._key_values.get(_PASSWORD, "scrypt") or ""
         if not self._hashed or not self._is_password(service.settings.password):
             self._hashed = _scrypt(service.settings.password, secrets.token_hex(16))
@@ -77,15 +79,15 @@ class Sessions:
         if not self._is_password(password):
             return None
         for key, ends_at in self._key_values.items(_SESSIONS).items():
-            if datetime.fromisoformat(ends_at) <= now():
+            if datetime.fromisoformat(ends_at) <= self._clock():
                 self._key_values.remove(_SESSIONS, key)
         secret = secrets.token_urlsafe(32)
-        self._key_values.put(_SESSIONS, _digest(secret), timestamp(now() + SESSION_LIFE))
+        self._key_values.put(_SESSIONS, _digest(secret), timestamp(self._clock() + SESSION_LIFE))
         return secret
 
     def is_open(self, secret: str) -> bool:
         ends_at = self._key_values.get(_SESSIONS, _digest(secret))
-        return ends_at is not None and now() < datetime.fromisoformat(ends_at)
+        return ends_at is not None and self._clock() < datetime.fromisoformat(ends_at)
 
     def end(self, secret: str) -> None:
         self._key_values.remove(_SESSIONS, _digest(secret))

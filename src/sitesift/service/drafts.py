@@ -15,6 +15,7 @@ from sitesift.extract import dump, learn, load, teach
 from sitesift.fetch.fetcher import Fetcher
 from sitesift.model.outcomes import NewVersion, NewWatch
 from sitesift.model.pages import FetchResult, Page
+from sitesift.model.times import Clock
 from sitesift.model.watches import Watch
 from sitesift.settings import Settings
 
@@ -26,13 +27,15 @@ class WatchDraft:
     error: SitesiftError | None = None
 
 
-async def draft(watches: Sequence[Watch], defaults: AllDefaults, settings: Settings) -> list[WatchDraft]:
+async def draft(
+    watches: Sequence[Watch], defaults: AllDefaults, settings: Settings, clock: Clock
+) -> list[WatchDraft]:
     """Learn wrappers from example values, and keep each page as its watch's first version.
 
     The watches have the same options. One whose page lacks the example values borrows a wrapper from another.
     """
     terms = [effective_options(watch, defaults, settings) for watch in watches]
-    async with Fetcher(settings) as fetcher:
+    async with Fetcher(settings, clock) as fetcher:
         replies = await asyncio.gather(*(_fetch(fetcher, *pair) for pair in zip(watches, terms, strict=True)))
     wrappers = [_learned(watch, reply) for watch, reply in zip(watches, replies, strict=True)]
     spare = next((wrapper for wrapper in wrappers if isinstance(wrapper, str)), None)

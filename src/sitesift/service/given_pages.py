@@ -35,7 +35,7 @@ def required(page: Page | SitesiftError) -> Page:
 
 
 async def _fetch_all(service: Service, watches: Sequence[Watch]) -> list[FetchedPage]:
-    async with Fetcher(service.settings) as fetcher:
+    async with Fetcher(service.settings, service.clock) as fetcher:
         return await asyncio.gather(*(_fetch(fetcher, watch) for watch in watches))
 
 

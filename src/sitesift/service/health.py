@@ -11,7 +11,6 @@ from typing import Literal, NamedTuple
 
 from sitesift.errors import SitesiftError
 from sitesift.fetch.browser.status import browser_version
-from sitesift.model.times import now
 from sitesift.render.summary import counted
 from sitesift.service import Service
 from sitesift.settings import Settings
@@ -82,7 +81,7 @@ def _storage(service: Service, progress: Progress) -> Iterator[Diagnostic]:
 def _activity(service: Service) -> Iterator[Diagnostic]:
     if broken := service.watches.count(state="broken"):
         yield Diagnostic("watches", "note", f"{broken:,} broken: see 'sitesift list --state broken'")
-    if (due := service.store.watches.next_due()) and now() - due > _LONGEST_OVERDUE:
+    if (due := service.store.watches.next_due()) and service.clock() - due > _LONGEST_OVERDUE:
         yield Diagnostic(
             "schedule", "note", "checks are overdue: run 'sitesift serve', or 'sitesift check' from cron"
         )

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from sitesift.errors import InputError
-from sitesift.model.times import now
+from sitesift.model.times import Clock, now
 from sitesift.store import Store
 from sitesift.store.backups import SIDE_FILES, unused_name, write_backup
 from sitesift.store.copying import Progress, no_progress
@@ -39,8 +39,9 @@ class Retention:
 
 
 class Maintenance:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, clock: Clock = now) -> None:
         self._store = store
+        self._clock = clock
         self._database = store.database
 
     def backup(
@@ -69,7 +70,7 @@ class Maintenance:
         self, retention: Retention, *, dry_run: bool = False, progress: Progress = no_progress
     ) -> Pruned:
         """Drop what `retention` does not keep, but never a version that is pinned or that a watch needs."""
-        before = now() - timedelta(days=retention.days)
+        before = self._clock() - timedelta(days=retention.days)
         return prune(
             self._database, keep=retention.versions, before=before, dry_run=dry_run, progress=progress
         )
@@ -89,9 +90,11 @@ class Maintenance:
         """Prune by the stored policy, unless some process did within the hour. Cheap enough to call often."""
         retention = self.retention()
         applied = retention and self._store.key_values.get(_SECTION, "applied_at")
-        if not retention or (applied and abs(now() - datetime.fromisoformat(applied)) < RETENTION_EVERY):
+        if not retention or (
+            applied and abs(self._clock() - datetime.fromisoformat(applied)) < RETENTION_EVERY
+        ):
             return Pruned()
-        self._store.key_values.put(_SECTION, "applied_at", now().isoformat())
+        self._store.key_values.put(_SECTION, "applied_at", self._clock().isoformat())
         return self.prune(retention)
 
     def _vet_overwriting(self, path: Path, overwrite: bool) -> None:

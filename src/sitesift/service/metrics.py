@@ -1,6 +1,5 @@
 """The few numbers that tell whether watching is keeping up."""
 
-from sitesift.model.times import now
 from sitesift.service import Service
 from sitesift.store.watches import State
 
@@ -14,4 +13,4 @@ def watches_by_state(service: Service) -> dict[State, int]:
 def seconds_behind(service: Service) -> float:
     """How long the most overdue watch has been waiting for its check."""
     due_at = service.store.watches.next_due()
-    return max(0.0, (now() - due_at).total_seconds()) if due_at else 0.0
+    return max(0.0, (service.clock() - due_at).total_seconds()) if due_at else 0.0

@@ -6,7 +6,6 @@ from typing import Any
 
 from sitesift.errors import InputError
 from sitesift.model.outcomes import NewWatch
-from sitesift.model.times import now
 from sitesift.model.watches import Watch
 from sitesift.service import Service
 from sitesift.service.redaction import unhidden
@@ -29,7 +28,7 @@ def clone(service: Service, watch: Watch, url: str | None, changes: Mapping[str,
     url, options = split_credentials(url or watch.url, options)
     service.watches.vet(options, watch.options.notify)
     if url == watch.url:
-        copy = Watch(url=url, options=options, created_at=now(), next_check_at=now())
+        copy = Watch(url=url, options=options, created_at=service.clock(), next_check_at=service.clock())
     else:
         copy = service.watches.unstored(url, options)
     kept = (address for address in watch.trusted if address in (url, options.proxy, *options.notify))

@@ -3,7 +3,6 @@
 from sitesift.check.options import effective_options
 from sitesift.engine.delivery import send_test
 from sitesift.errors import InputError, NotFoundError
-from sitesift.model.times import now
 from sitesift.model.watches import Watch
 from sitesift.notify.secrets import redacted
 from sitesift.service import Service
@@ -25,7 +24,9 @@ def remove_target(service: Service, tag: str, position: int) -> None:
 def try_target(service: Service, tag: str, position: int) -> None:
     """Send a test. DeliveryError says why it did not arrive."""
     target = _target(service, tag, position)
-    send_test(target, None if target in service.store.defaults.all()[tag][1] else service.policy)
+    send_test(
+        target, None if target in service.store.defaults.all()[tag][1] else service.policy, service.clock()
+    )
 
 
 def try_targets_of(service: Service, watch: Watch) -> int:
@@ -34,13 +35,13 @@ def try_targets_of(service: Service, watch: Watch) -> int:
     if not terms.options.notify:
         raise InputError(f"watch {watch.id} has no target: give one to it, to its tag or to every watch")
     for target in terms.options.notify:
-        send_test(target, None if target in terms.trusted_targets else service.policy)
+        send_test(target, None if target in terms.trusted_targets else service.policy, service.clock)
     return len(terms.options.notify)
 
 
 def targets_behind(service: Service) -> list[str]:
     """Those with messages that should have arrived by now, safe to show."""
-    return list(dict.fromkeys(map(redacted, service.outbox.targets(now(), waiting_too=True))))
+    return list(dict.fromkeys(map(redacted, service.outbox.targets(service.clock(), waiting_too=True))))
 
 
 def _target(service: Service, tag: str, position: int) -> str:

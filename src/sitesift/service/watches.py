@@ -10,7 +10,7 @@ from sitesift.model.addresses import AddressPolicy
 from sitesift.model.masks import Mask
 from sitesift.model.options import WatchOptions
 from sitesift.model.outcomes import NewWatch
-from sitesift.model.times import now
+from sitesift.model.times import Clock
 from sitesift.model.urls import without_credentials
 from sitesift.model.watches import Watch
 from sitesift.service.drafts import WatchDraft, draft
@@ -37,10 +37,11 @@ class AddResult:
 
 
 class WatchManager:
-    def __init__(self, store: Store, settings: Settings, policy: AddressPolicy | None) -> None:
+    def __init__(self, store: Store, settings: Settings, clock: Clock, policy: AddressPolicy | None) -> None:
         """`policy` limits the addresses that may be named. The owner has none."""
         self._store = store
         self._settings = settings
+        self._clock = clock
         self._policy = policy
         self.search = store.watches.search
         self.count = store.watches.count
@@ -84,7 +85,8 @@ class WatchManager:
         if self._policy:
             check_address(url, self._policy)
         trusted = () if self._policy else _addresses(url, options)
-        return Watch(url=url, options=options, trusted=trusted, created_at=now(), next_check_at=now())
+        now = self._clock()
+        return Watch(url=url, options=options, trusted=trusted, created_at=now, next_check_at=now)
 
     def get(self, reference: Reference) -> Watch:
         if not isinstance(reference, str):
@@ -133,7 +135,7 @@ class WatchManager:
                 replace(before, url=new_url, options=options, trusted=trusted)
             )
         return self.change(
-            before, lambda watch: replace(edited(watch, new_url, options, now()), trusted=trusted)
+            before, lambda watch: replace(edited(watch, new_url, options, self._clock()), trusted=trusted)
         )
 
     def pause(self, reference: Reference, paused: bool) -> Watch:
@@ -180,7 +182,9 @@ class WatchManager:
         batches = (
             watches[start : start + _DRAFTED_AT_ONCE] for start in range(0, len(watches), _DRAFTED_AT_ONCE)
         )
-        return [one for batch in batches for one in wait_for(draft(batch, defaults, self._settings))]
+        return [
+            one for batch in batches for one in wait_for(draft(batch, defaults, self._settings, self._clock))
+        ]
 
     def _with_learned_wrapper(self, watch: Watch) -> WatchOptions:
         [one] = self._drafts([watch], watch.options)

@@ -6,7 +6,6 @@ from fastapi import APIRouter, Form, Request, Response
 
 from sitesift.check.options import effective_options
 from sitesift.model.options import Ignores
-from sitesift.model.times import now
 from sitesift.notify.secrets import redacted
 from sitesift.render.summary import counted
 from sitesift.service.history_table import history_table
@@ -46,12 +45,14 @@ def overview(request: Request, service: WebService, watch: NamedWatch, number: P
             for value in values
         ],
         masks=service.watches.masks(watch),
-        charts={name: chart_of(points, watch.checked_at or now()) for name, points in series.items()},
+        charts={
+            name: chart_of(points, watch.checked_at or service.clock()) for name, points in series.items()
+        },
         events=events,
         paging=paging,
         newest=service.history.versions(watch, limit=2),
         restless=paging.number == 1 and is_restless(watch, events),
-        is_due=watch.next_check_at <= now(),
+        is_due=watch.next_check_at <= service.clock(),
     )
 
 
