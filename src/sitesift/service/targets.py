@@ -25,7 +25,7 @@ def try_target(service: Service, tag: str, position: int) -> None:
     """Send a test. DeliveryError says why it did not arrive."""
     target = _target(service, tag, position)
     send_test(
-        target, None if target in service.store.defaults.all()[tag][1] else service.policy, service.clock()
+        target, None if target in service.store.defaults.all()[tag][1] else service.policy, service.clock
     )
 
 
