@@ -5,7 +5,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sitesift.lexicon.values import Price, parse_date, parse_number, parse_price
+from sitesift.lexicon.values import (
+    Price,
+    find_prices,
+    is_price,
+    parse_date,
+    parse_number,
+    parse_price,
+    possible_amounts,
+)
 
 
 @pytest.mark.parametrize(
@@ -113,3 +121,34 @@ def test_any_text_gives_a_finite_number_or_none(text):
     parse_date(text)
     price = parse_price(text)
     assert price is None or price.amount.is_finite()
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("Was $24.99, now $19.99 for 2", [("$24.99", "24.99"), ("$19.99", "19.99")]),
+        ("ab 1.299,- € oder CHF 1'350.00", [("1.299,- €", "1.299"), ("CHF 1'350.00", "1'350.00")]),
+        ("3 szt. za 49,90 zł", [("49,90 zł", "49,90")]),
+        ("税込1,980円です", [("1,980円", "1,980")]),
+        ("TOP 10 of 2026, 5 kroner, 12¢/oz", []),
+    ],
+)
+def test_prices_are_found_with_their_spans(text, found):
+    matches = list(find_prices(text))
+    assert [(text[each.start : each.end], text[slice(*each.digits)]) for each in matches] == found
+    assert all(each.price for each in matches)
+
+
+@pytest.mark.parametrize("text", ["$5", "US $5.00", "1 299,00 €", "12EUR", "USD 12", "99 kr.", "450 Kč"])
+def test_an_amount_with_its_currency_is_a_price(text):
+    assert is_price(text)
+
+
+@pytest.mark.parametrize("text", ["5", "12 PCS", "from $5", "$5 to $9", "€"])
+def test_less_or_more_than_that_is_no_price(text):
+    assert not is_price(text)
+
+
+def test_an_ambiguous_number_has_both_amounts():
+    assert possible_amounts("1.299") == [Decimal(1299), Decimal("1.299")]
+    assert possible_amounts("Free") == []

@@ -9,27 +9,15 @@ from urllib.parse import parse_qs, urljoin, urlsplit
 
 from turbohtml import Element
 
+from sitesift import lexicon
 from sitesift.document.dom import parse_html
 from sitesift.document.links import base_of
 from sitesift.model.pages import Page
 from sitesift.model.urls import host_of
 
-_NEXT = re.compile(
-    r"(?:go to )?(?:the )?(?:page |página |pagina |seite )?"
-    r"(?:next|older|(?:load|show) more|more results|weiter|vor|nächste|ältere|suivante?s?|siguientes?|"
-    r"successiv[aoi]|avanti|próxim[ao]|seguinte|volgende|nästa|neste|næste|następna|dalej|další|sonraki|"
-    r"следующая|далее|впер[её]д|次へ|次のページ|下一[页頁]|다음)"
-    r"(?: (?:\d+|page|posts|entries|results|items|seite|beiträge|página|pagina|sida|side|strona|страница))*"
-)
-_ARROWS = (
-    "›",
-    ">",
-    "→",
-    "❯",
-    "▶",
-    "»",
-    ">>",
-)  # The double ones last: beside a single one, they mean the last page.
+_NEXT = r"(?:<next_page.before> )*<next_page.link>(?: (?:\d+|<next_page.after>))*"
+# The double ones come last: beside a single one, they mean the last page.
+_ARROWS = ("›", ">", "→", "❯", "▶", "»", ">>")
 _NEXT_CLASS = re.compile(r"(?<![a-z])next(?![a-z])", re.IGNORECASE)
 _ASIDE = "nav, aside, footer, body > header, [class*=sidebar i]:not(body, :has(h1)), [class*=related i]"
 
@@ -87,9 +75,10 @@ def _rank(link: Element, url: str, following: str) -> int | None:
     image = link.select_one("img[alt]")
     wordings = (text, link.attr("aria-label"), link.attr("title"), image and image.attr("alt"))
     parent = link.parent.attr("class") if isinstance(link.parent, Element) else ""
+    says_next = lexicon.pattern(_NEXT).fullmatch
     signs = [
         "next" in (link.attr("rel") or "").lower().split(),
-        any(_NEXT.fullmatch(" ".join(re.findall(r"\w+", each.lower()))) for each in wordings if each),
+        any(says_next(" ".join(re.findall(r"\w+", each.lower()))) for each in wordings if each),
         text == following and bool(link.closest("[class*=pagin i], [class*=pager i], nav")),
         len(text) < 20 and bool(_NEXT_CLASS.search(f"{link.attr('class')} {link.attr('id')} {parent}")),
         *(text == arrow for arrow in _ARROWS),

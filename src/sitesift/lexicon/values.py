@@ -8,27 +8,41 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
+from sitesift import lexicon
 from sitesift.lexicon.months import month_named
 
-LONGEST_VALUE = 300  # Longer text is prose, in which a lone number is not "the" value.
+MAX_VALUE_LENGTH = 300  # Longer text is prose, in which a lone number is not "the" value.
 
-_NUMBER = re.compile(r"(?:\d{1,3}(?:[ '’]\d{3})+(?!\d)|\d+|(?<![\w.,])(?=\.\d))(?:[.,]\d+)*")
+CURRENCY_SIGN = "[$¢-¥฿₠-⃀￥]"  # As a regular expression.
+
+_DIGITS = r"(?:\d{1,3}(?:[ '’]\d{3})+(?!\d)|\d+)"
+_NUMBER = re.compile(rf"(?:{_DIGITS}|(?<![\w.,])(?=\.\d))(?:[.,]\d+)*")
+_QUANTITY = re.compile(r"-?(?:[^\w\s]|[A-Z]{1,2}\$|[A-Z]{3} )? ?-?[\d.,][\d.,'’ ]*+(?:[^\w\s]|[^\W\d]+)?")
+_TWO_WAYS = re.compile(r"(?<![\d.,])(\d{1,3})[.,](\d{3})(?![.,]?\d)")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:(?:_\d{3})+|(?:_\d\d)+_\d{3})")  # By threes, or as in India.
 _SIGN_BEFORE = re.compile(r"((?:[^\W\d]{1,3}\.?)?[^\w\s.,:;()+-]|[^\W\d]+\.?)( ?)-?$")
 _SIGN_AFTER = re.compile(r"(?:[.,]-+)? ?([^\W\d]+\$?|[^\w\s.,:;()+-])")
 _MINUS = re.compile(r"(?:^|[\s(:])-$")
 _RANGE = re.compile(r" ?- ?\d")
-_MULTIPLIER = re.compile(
-    r"(?:[kKMB]|bn)\b| ?(?:[mb]illion|[Mm]io\b|[Mm]rd\b|[Mm]illi[oa]|thousand|[万萬億亿])"
+_MULTIPLIER = r"(?:[kKMB]|bn)\b| ?<number.multiplier>"
+
+# Codes that are also common words, such as ALL, TOP and CUP, are left out.
+_ISO_CODES = (
+    "USD|EUR|GBP|CHF|CAD|AUD|NZD|SGD|SEK|NOK|DKK|PLN|CZK|HUF|RON|TRY|INR|JPY|CNY|BRL|MXN|ZAR|AED|ARS|BDT|BGN"
+    "|BHD|CLP|COP|EGP|HKD|IDR|ILS|ISK|JOD|KES|KRW|KWD|KZT|MYR|NGN|OMR|PKR|QAR|RMB|RSD|RUB|SAR|THB|TWD|UAH|VND"
+)
+_CURRENCY = rf"(?:[A-Z]{{0,2}}{CURRENCY_SIGN}|(?<![^\W\d])(?:{_ISO_CODES})(?![^\W\d]))"
+_PRICE = (
+    rf"(?:{_CURRENCY}|\b<currency.before>\b\.?) ?(?P<after_sign>{_DIGITS}(?:[.,]\d+)*)"
+    rf"|(?<![\d.,])(?P<before_sign>{_DIGITS}(?:[.,]\d+)*)(?:[.,][-–])? ?"
+    rf"(?:{_CURRENCY}(?!\d)|<currency.after>\b)"
 )
 
 # Signs that stand for one currency only. Others, such as $ and kr, are given as written.
 _CODES = {
-    "€": "EUR", "euro": "EUR", "euros": "EUR", "£": "GBP", "US$": "USD", "CA$": "CAD", "C$": "CAD",
-    "A$": "AUD", "AU$": "AUD", "NZ$": "NZD", "HK$": "HKD", "NT$": "TWD", "R$": "BRL", "₹": "INR",
-    "₽": "RUB", "руб": "RUB", "₴": "UAH", "грн": "UAH", "₺": "TRY", "zł": "PLN", "kč": "CZK",
-    "₩": "KRW", "원": "KRW", "円": "JPY", "元": "元", "₪": "ILS", "₫": "VND", "฿": "THB", "rp": "IDR",
-    "eur": "EUR", "usd": "USD", "gbp": "GBP",
+    "€": "EUR", "£": "GBP", "US$": "USD", "CA$": "CAD", "C$": "CAD", "A$": "AUD", "AU$": "AUD", "NZ$": "NZD",
+    "HK$": "HKD", "NT$": "TWD", "R$": "BRL", "₹": "INR", "₽": "RUB", "₴": "UAH", "₺": "TRY", "₩": "KRW",
+    "元": "元", "₪": "ILS", "₫": "VND", "฿": "THB", "eur": "EUR", "usd": "USD", "gbp": "GBP",
 }  # fmt: skip
 _WITHOUT_CENTS = {"JPY", "¥", "KRW", "VND", "IDR", "CLP", "ISK", "HUF"}
 _WITH_THOUSANDTHS = {"BHD", "IQD", "JOD", "KWD", "LYD", "OMR", "TND", "BTC", "₿"}
@@ -50,6 +64,40 @@ class Price(NamedTuple):
     currency: str | None  # An ISO 4217 code where the text settles it; else the sign as written.
 
 
+class PriceMatch(NamedTuple):
+    """An amount with its currency, and where it stands in a text."""
+
+    start: int
+    end: int
+    digits: tuple[int, int]  # The span of the amount alone.
+    price: Price | None  # None if the amount reads two ways.
+
+
+def find_prices(text: str) -> Iterator[PriceMatch]:
+    """Each amount that stands by a currency, in order."""
+    for match in lexicon.pattern(_PRICE).finditer(text):
+        if "¢" not in match[0]:  # Cents are not in the unit of the page's other prices.
+            yield PriceMatch(*match.span(), match.span(match.lastgroup or 0), parse_price(match[0]))
+
+
+def is_price(text: str) -> bool:
+    """Whether `text` is an amount with its currency, and nothing more: `$5`, `US $5` or `5 kr.`."""
+    return bool(lexicon.pattern(rf"(?:[A-Z]{{1,3}} )?(?:{_PRICE})[., ]*").fullmatch(text))
+
+
+def is_quantity(text: str) -> bool:
+    """Whether `text` is one number with at most a currency or a unit: `-5`, `$5` or `5 kg`."""
+    return bool(_QUANTITY.fullmatch(text))
+
+
+def possible_amounts(text: str) -> list[Decimal]:
+    """What the number in `text` may be. `1.299` has two readings, and "Free" has none."""
+    if price := parse_price(text):
+        return [price.amount]
+    prices = [parse_price(_TWO_WAYS.sub(spelling, text)) for spelling in (r"\1\2", r"\1.\g<2>0")]
+    return [price.amount for price in prices if price] if all(prices) else []
+
+
 def parse_number(text: str) -> Decimal | None:
     """The one number in `text`. `1,299` and `1.299` give None: each reads both ways."""
     prices = list(_prices(text))
@@ -69,7 +117,7 @@ def parse_date(text: str) -> date | None:
 
 
 def _plain(text: str) -> str:
-    if len(text) > LONGEST_VALUE:
+    if len(text) > MAX_VALUE_LENGTH:
         return ""
     return " ".join(unicodedata.normalize("NFKC", text).replace("−", "-").replace("–", "-").split())
 
@@ -88,7 +136,8 @@ def _prices(text: str, *, with_currency: bool = False) -> Iterator[Price | None]
             groups = _grouping_marks(currency, ".") if currency else ""
             negative = _MINUS.search(before)
         if currency or not with_currency:
-            partial = _MULTIPLIER.match(after) or _RANGE.match(after) or _RANGE.match(before[::-1])
+            is_multiplied = after and lexicon.pattern(_MULTIPLIER).match(after)
+            partial = is_multiplied or _RANGE.match(after) or _RANGE.match(before[::-1])
             amount = None if partial else _amount(number[0], groups)
             yield None if amount is None else Price(-amount if negative else amount, currency)
 
@@ -96,7 +145,11 @@ def _prices(text: str, *, with_currency: bool = False) -> Iterator[Price | None]
 @lru_cache(maxsize=1024)
 def _currency(sign: str) -> str | None:
     sign = sign.rstrip(".")
-    if code := _CODES.get(sign) or _CODES.get(sign.lower()):
+    if (
+        code := _CODES.get(sign)
+        or _CODES.get(sign.lower())
+        or lexicon.meanings("currency.code").get(sign.lower())
+    ):
         return code
     if len(sign) == 1:  # A lone letter is more often a unit than a currency.
         return sign if unicodedata.category(sign) == "Sc" else None

@@ -1,19 +1,16 @@
 """Conditions on a field's value: what it is, and how far it has moved since the last alert."""
 
-import re
 from collections.abc import Callable, Iterable
 from decimal import Decimal
 from itertools import product
 from typing import NamedTuple, TypeAlias
 
-from sitesift.lexicon.values import parse_price
+from sitesift.lexicon.values import possible_amounts
 from sitesift.model.changes import Record
 from sitesift.rules.facts import Condition, Facts, Verdict, any_of
 from sitesift.rules.phrases import folded
 
 Comparison: TypeAlias = Callable[[Decimal, Decimal], bool]
-
-_TWO_WAYS = re.compile(r"(?<![\d.,])(\d{1,3})[.,](\d{3})(?![.,]?\d)")
 
 
 class Threshold(NamedTuple):
@@ -36,20 +33,14 @@ def field_key(name: str) -> str:
     return folded(name.replace("_", " "))
 
 
-def readings(text: str) -> list[Decimal]:
-    """The number in `text`. `1.299` has two readings, and "Free" has none."""
-    if price := parse_price(text):
-        return [price.amount]
-    prices = [parse_price(_TWO_WAYS.sub(spelling, text)) for spelling in (r"\1\2", r"\1.\g<2>0")]
-    return [price.amount for price in prices if price] if all(prices) else []
-
-
 def compares(name: str, comparison: Comparison, limit: Decimal) -> Condition:
     def condition(facts: Facts) -> Verdict:
         values = values_of(facts.fields, name)
         if not values and values_of(facts.alerted_fields, name):
             return None  # It may be past the limit, where we can no longer see it.
-        return any_of(_agreed(comparison(number, limit) for number in readings(text)) for text in values)
+        return any_of(
+            _agreed(comparison(number, limit) for number in possible_amounts(text)) for text in values
+        )
 
     return condition
 
@@ -71,7 +62,7 @@ def moves(name: str, direction: int, step: Threshold | None) -> Condition:
         old, new = ("\n".join(values_of(record, name)) for record in (facts.alerted_fields, facts.fields))
         if old == new or not (direction or step):
             return old != new
-        olds, news = readings(old), readings(new)
+        olds, news = possible_amounts(old), possible_amounts(new)
         # A page that spells both values alike means both alike.
         pairs = zip(olds, news, strict=True) if len(olds) == len(news) else product(olds, news)
         return _agreed(far_enough(*pair) for pair in pairs)

@@ -8,6 +8,7 @@ from reprlib import repr as brief
 from typing import NamedTuple
 
 from sitesift.errors import InputError
+from sitesift.lexicon.values import is_quantity, possible_amounts
 from sitesift.rules import amounts, phrases, shapes
 from sitesift.rules.facts import Condition, negated
 from sitesift.rules.tokens import RuleToken
@@ -72,7 +73,6 @@ _SHAPES = {
 _UNITS = _spellings({"words": "word", "characters": "character, chars", "lines": "line", "%": "percent"})
 _SIZE = re.compile(r"(.*\d) ?(%|[a-z]+)")
 _STEP = re.compile(r"(?:by )?(?:(more than |over |> )|at least |>= )?(.*?)( ?%| percent)?$", re.I | re.S)
-_NUMBER = re.compile(r"-?(?:[^\w\s]|[A-Z]{1,2}\$|[A-Z]{3} )? ?-?[\d.,][\d.,'’ ]*+(?:[^\w\s]|[^\W\d]+)?")
 
 
 def read_clause(tokens: Sequence[RuleToken]) -> Clause:
@@ -123,7 +123,7 @@ def _on_field(name: str, verb: str, rest: Sequence[RuleToken]) -> Condition:
         return phrases.found_in(lambda facts: ("\n".join(amounts.values_of(facts.fields, name)), ""), find)
     if verb in _ORDERS:
         return amounts.compares(name, _ORDERS[verb], _number(text))
-    if not rest[0].quoted and _NUMBER.fullmatch(text) and len(amounts.readings(text)) == 1:
+    if not rest[0].quoted and is_quantity(text) and len(possible_amounts(text)) == 1:
         return amounts.compares(name, operator.eq, _number(text))
     return amounts.equals(name, "" if _words(rest) in ("empty", "missing") else text)
 
@@ -134,7 +134,7 @@ def _step(text: str) -> amounts.Threshold:
 
 
 def _number(text: str) -> Decimal:
-    match amounts.readings(text) if _NUMBER.fullmatch(text) else []:
+    match possible_amounts(text) if is_quantity(text) else []:
         case [number]:
             return number
         case [whole, fraction]:
