@@ -27,18 +27,18 @@ def test_segments_are_parted_as_a_browser_parts_them(markup, text):
 
 
 def test_a_box_is_the_same_however_it_is_reached():
-    outline = outlined("<div><p>a</p><o:p class=x>b<i>c</i></o:p><hr></div>d")
-    (box,) = outline.at("/html/body/div/o:p")
-    assert (box.start, box.end) == (1, 3)
-    assert outline.named(".x", 5) == [box] == [outline.segments[1].box] == box.parent.children[1:2]
-    assert [outline.text_of(each) for each in outline.boxes[3:]] == ["a bc", "a", "bc", "c", ""]
+    tree = outlined("<div><p>a</p><o:p class=x>b<i>c</i></o:p><hr></div>d")
+    (node,) = tree.at("/html/body/div/o:p")
+    assert (node.start, node.end) == (1, 3)
+    assert tree.named(".x", 5) == [node] == [tree.segments[1].node] == node.parent.children[1:2]
+    assert [tree.text_of(each) for each in tree.nodes[3:]] == ["a bc", "a", "bc", "c", ""]
 
 
 def test_linked_data_follows_the_page():
-    outline = outlined('<script type="application/ld+json">{"@type": "Book", "title": "b"}</script><p>a')
-    assert [each.box.path for each in outline.segments] == ["/html/body/p", "/json/Book/title"]
-    assert outline.text_of(outline.at("/html")[0]) == "a"
-    assert outline.paths_to("title") == ["/json/Book/title"]
+    tree = outlined('<script type="application/ld+json">{"@type": "Book", "title": "b"}</script><p>a')
+    assert [each.node.path for each in tree.segments] == ["/html/body/p", "/json/Book/title"]
+    assert tree.text_of(tree.at("/html")[0]) == "a"
+    assert tree.paths_to("title") == ["/json/Book/title"]
 
 
 @pytest.mark.parametrize("opening", ["<div>", "<b><div>"])

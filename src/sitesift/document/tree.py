@@ -1,4 +1,4 @@
-"""A page as extraction sees it: a flat sequence of text segments, each inside a tree of boxes."""
+"""A page as extraction sees it: a flat sequence of text segments, each inside a tree of nodes."""
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
@@ -60,21 +60,21 @@ class Node:
 
     @property
     def names(self) -> tuple[str, ...]:
-        """Such as ".amount", "#price" and "[itemprop=price]". Read on demand: few boxes are ever asked."""
+        """Such as ".amount", "#price" and "[itemprop=price]". Read on demand: few nodes are ever asked."""
         if self._names is None:
             self._names = tuple(_names_of(self.element)) if self.element is not None else ()
         return self._names
 
     def lineage(self) -> Iterator["Node"]:
-        """This box, its parent, and so on up to the root."""
-        box: Node | None = self
-        while box:
-            yield box
-            box = box.parent
+        """This node, its parent, and so on up to the root."""
+        node: Node | None = self
+        while node:
+            yield node
+            node = node.parent
 
     @property
     def is_data(self) -> bool:
-        """Whether programs read it rather than people. Such a box is known by its key, not by its place."""
+        """Whether programs read it rather than people. Such a node is known by its key, not by its place."""
         return self.tag == "meta" or not self.path.startswith(("/html", "/text"))
 
     @property
@@ -83,17 +83,17 @@ class Node:
 
     @property
     def classes(self) -> tuple[str, ...]:
-        """Its names without the id, which no other box shares."""
+        """Its names without the id, which no other node shares."""
         return tuple(name for name in self.names if not name.startswith("#"))
 
     def steps(self) -> Iterator["Node"]:
-        """The lineage without the `div`s that only wrap one other box, which a redesign adds at will."""
+        """The lineage without the `div`s that only wrap one other node, which a redesign adds at will."""
         yield self
-        box = self.parent
-        while box:
-            if not box.is_wrapper:
-                yield box
-            box = box.parent
+        node = self.parent
+        while node:
+            if not node.is_wrapper:
+                yield node
+            node = node.parent
 
     @property
     def is_wrapper(self) -> bool:
@@ -101,8 +101,8 @@ class Node:
         return only is not None and (only.start, only.end) == (self.start, self.end)
 
     def with_same_text(self) -> Iterator["Node"]:
-        """This box, and those around it that hold no more text."""
-        return takewhile(lambda box: (box.start, box.end) == (self.start, self.end), self.lineage())
+        """This node, and those around it that hold no more text."""
+        return takewhile(lambda node: (node.start, node.end) == (self.start, self.end), self.lineage())
 
     def attribute(self, name: str) -> str | None:
         return None if self.element is None else " ".join((self.element.attr(name) or "").split()) or None
@@ -114,9 +114,9 @@ class Node:
 class TextRun:
     __slots__ = ("box", "gap", "text")
 
-    def __init__(self, text: str, box: Node, gap: str = BREAK) -> None:
+    def __init__(self, text: str, node: Node, gap: str = BREAK) -> None:
         self.text = text  # Never empty; NFC, with white space collapsed.
-        self.box = box  # The innermost one.
+        self.node = node  # The innermost one.
         self.gap = gap
 
 
@@ -128,11 +128,11 @@ class PageTree:
         self.segments: list[TextRun] = []
         self._added: list[Node] = []
 
-    def add(self, box: Node) -> None:
-        self._added.append(box)
+    def add(self, node: Node) -> None:
+        self._added.append(node)
 
     @property
-    def boxes(self) -> list[Node]:
+    def nodes(self) -> list[Node]:
         """In document order, without the root. The look-ups below are quicker than going through them."""
         return self._added
 
@@ -147,28 +147,28 @@ class PageTree:
         ending = f"/{tag}"
         return [path for path in self._by_path if path.endswith(ending)]
 
-    def paths_like(self, box: Node) -> list[str]:
-        """Those that are the box's own but for their `div`s, which a redesign adds at will."""
-        bare = box.path.replace("/div", "")
-        return [path for path in self.paths_to(box.tag) if path.replace("/div", "") == bare]
+    def paths_like(self, node: Node) -> list[str]:
+        """Those that are the node's own but for their `div`s, which a redesign adds at will."""
+        bare = node.path.replace("/div", "")
+        return [path for path in self.paths_to(node.tag) if path.replace("/div", "") == bare]
 
     def named(self, name: str, most: int) -> list[Node]:
-        """The first boxes that have this among their `names`."""
+        """The first nodes that have this among their `names`."""
         return self.by_name.get(name, [])[:most]
 
     @cached_property
     def by_name(self) -> dict[str, list[Node]]:
         found = defaultdict(list)
-        for box in self.boxes:
-            for name in box.names:
-                found[name].append(box)
+        for node in self.nodes:
+            for name in node.names:
+                found[name].append(node)
         return dict(found)
 
     @cached_property
     def _by_path(self) -> dict[str, list[Node]]:
         found = defaultdict(list)
-        for box in self._added:
-            found[box.path].append(box)
+        for node in self._added:
+            found[node.path].append(node)
         return dict(found)
 
     def text(self, start: int, end: int) -> str:
@@ -176,8 +176,8 @@ class PageTree:
         pieces = [f" {each.text}" if each.gap else each.text for each in self.segments[start:end]]
         return "".join(pieces).lstrip()
 
-    def text_of(self, box: Node) -> str:
-        return self.text(box.start, box.end)
+    def text_of(self, node: Node) -> str:
+        return self.text(node.start, node.end)
 
     def part(self, span: "ValueSpan", start: int, end: int) -> "ValueSpan":
         """The span of the characters from `start` up to `end` of a span's uncut text."""
@@ -192,34 +192,34 @@ class PageTree:
         )[1:]
         first, last = bisect_right(ends, start), bisect_left(ends, end)
         lead, tail = text[ends[first] - len(segments[first].text) : start], text[end : ends[last]]
-        box = common_ancestor(segments[first].box, segments[last].box)
-        return ValueSpan(box, span.start + first, span.start + last + 1, lead, tail)
+        node = common_ancestor(segments[first].node, segments[last].node)
+        return ValueSpan(node, span.start + first, span.start + last + 1, lead, tail)
 
 
 class ValueSpan(NamedTuple):
-    """Where one value stands: the segments from `start` up to `end`, or else an attribute of the box."""
+    """Where one value stands: the segments from `start` up to `end`, or else an attribute of the node."""
 
-    box: Node  # The innermost one that holds it all.
+    node: Node  # The innermost one that holds it all.
     start: int
     end: int
     lead: str = ""  # What its first segment says before the value,
     tail: str = ""  # and what its last says after.
     attribute: str = ""
 
-    def value(self, outline: PageTree) -> str:
-        text = self.uncut(outline)
+    def value(self, tree: PageTree) -> str:
+        text = self.uncut(tree)
         return text[len(self.lead) : len(text) - len(self.tail)].strip()
 
-    def uncut(self, outline: PageTree) -> str:
+    def uncut(self, tree: PageTree) -> str:
         if self.attribute:
-            return self.box.attribute(self.attribute) or ""
-        return outline.text(self.start, self.end)
+            return self.node.attribute(self.attribute) or ""
+        return tree.text(self.start, self.end)
 
 
 def common_ancestor(first: Node, second: Node) -> Node:
-    """The innermost box that is, or holds, each of the two."""
+    """The innermost node that is, or holds, each of the two."""
     around_first = set(first.lineage())
-    return next(box for box in second.lineage() if box in around_first)
+    return next(node for node in second.lineage() if node in around_first)
 
 
 def _names_of(element: Element) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""The outline of an HTML page, whose boxes are made only as they are asked for.
+"""The outline of an HTML page, whose nodes are made only as they are asked for.
 
 A wrapper looks at a few places on a page, and a box for every element took longer than all the looking.
 """
@@ -30,7 +30,7 @@ class HtmlOutline(PageTree):
         self.root.children.append(tree.box(html))
 
     @cached_property
-    def boxes(self) -> list[Node]:
+    def nodes(self) -> list[Node]:
         return [*map(self._tree.box, self._html.iter_elements(include_self=True)), *self._added]
 
     def at(self, path: str) -> list[Node]:
@@ -108,14 +108,14 @@ class _TextSegment(TextRun):
         self.text, self._node, self._tree = text, node, tree
 
     @cached_property
-    def box(self) -> Node:  # type: ignore[override]
+    def node(self) -> Node:  # type: ignore[override]
         return self._tree.box(_parent(self._node))
 
     @cached_property
     def gap(self) -> str:  # type: ignore[override]
         """A break if a block starts or ends since the segment before; else a space, if there is any."""
         tree, index = self._tree, self._tree.starts[self._node]
-        if _block_around(self.box).start == index:
+        if _block_around(self.node).start == index:
             return BREAK
         gap = SPACE if self._node.data[0].isspace() else GLUED
         for node in self._node.preceding:

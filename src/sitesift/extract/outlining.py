@@ -1,4 +1,4 @@
-"""Build the outline of a page, whatever its format."""
+"""Build the tree of a page, whatever its format."""
 
 import html
 import json
@@ -28,61 +28,61 @@ def outline_of(page: Page) -> PageTree:
     source = ParsedPage(page)
     for name in source.likely_formats():
         try:
-            outline = _READERS.get(name, _read_lines)(source)
+            tree = _READERS.get(name, _read_lines)(source)
         except (json.JSONDecodeError, turbohtml.HTMLParseError):
             continue
         except RecursionError:
             raise too_deep(page, MAX_DATA_DEPTH) from None
         break
-    outline.root.end = len(outline.segments)
-    return outline
+    tree.root.end = len(tree.segments)
+    return tree
 
 
 def _read_html(source: ParsedPage) -> PageTree:
     scripts = [script.text for script in source.dom.select('script[type="application/ld+json" i]')]
-    outline = PageTree() if source.dom.root is None else HtmlOutline(source.dom.root)
+    tree = PageTree() if source.dom.root is None else HtmlOutline(source.dom.root)
     for script in scripts:
         with suppress(json.JSONDecodeError, RecursionError):
-            _add_linked_data(outline, _parse_json(script))
-    return outline
+            _add_linked_data(tree, _parse_json(script))
+    return tree
 
 
 def _read_json(source: ParsedPage) -> PageTree:
-    outline = PageTree()
-    _add_json(outline, "json", _parse_json(source.text), outline.root)
-    return outline
+    tree = PageTree()
+    _add_json(tree, "json", _parse_json(source.text), tree.root)
+    return tree
 
 
 def _read_xml(source: ParsedPage) -> PageTree:
-    outline = PageTree()
+    tree = PageTree()
     if (root := turbohtml.parse_xml(source.text.lstrip()).root) is not None:
-        with _opened(outline, "xml", outline.root) as box:
-            _add_xml(outline, root, box)
-    return outline
+        with _opened(tree, "xml", tree.root) as node:
+            _add_xml(tree, root, node)
+    return tree
 
 
 def _read_lines(source: ParsedPage) -> PageTree:
-    outline = PageTree()
+    tree = PageTree()
     read = document.read(source.page)
     if read.format == "binary":
         raise refusal(source.page, "is not text, so it has no values to extract")
-    with _opened(outline, "text", outline.root) as whole:
+    with _opened(tree, "text", tree.root) as whole:
         for block in read.blocks:
-            with _opened(outline, "line", whole) as line:
-                _add_text(outline, block.text, line)
-    return outline
+            with _opened(tree, "line", whole) as line:
+                _add_text(tree, block.text, line)
+    return tree
 
 
 _READERS = {"html": _read_html, "json": _read_json, "xml": _read_xml, "feed": _read_xml}
 
 
-def _add_xml(outline: PageTree, element: Element, parent: Node) -> None:
-    with _opened(outline, element.tag, parent, element) as box:
-        for node in element:
-            if isinstance(node, Element):
-                _add_xml(outline, node, box)
-            elif isinstance(node, Text | CData):
-                _add_text(outline, node.data, box)
+def _add_xml(tree: PageTree, element: Element, parent: Node) -> None:
+    with _opened(tree, element.tag, parent, element) as node:
+        for child in element:
+            if isinstance(child, Element):
+                _add_xml(tree, child, node)
+            elif isinstance(child, Text | CData):
+                _add_text(tree, child.data, node)
 
 
 def _parse_json(text: str) -> Any:
@@ -90,15 +90,15 @@ def _parse_json(text: str) -> Any:
     return json.loads(text, parse_float=str, parse_int=str, parse_constant=str, strict=False)
 
 
-def _add_linked_data(outline: PageTree, data: Any) -> None:
+def _add_linked_data(tree: PageTree, data: Any) -> None:
     """Each thing that JSON-LD describes stands under its type, as in /json/Product/offers/price."""
     for thing in _listed(data):
         if isinstance(thing, dict) and "@graph" in thing:
-            _add_linked_data(outline, thing["@graph"])
+            _add_linked_data(tree, thing["@graph"])
         elif isinstance(thing, dict):
             kind = next(iter(_listed(thing.get("@type", []))), "Thing")
-            with _opened(outline, "json", outline.root) as box:
-                _add_json(outline, str(kind).rpartition("/")[2], _without_markup(thing), box)
+            with _opened(tree, "json", tree.root) as node:
+                _add_json(tree, str(kind).rpartition("/")[2], _without_markup(thing), node)
 
 
 def _without_markup(data: Any) -> Any:
@@ -113,35 +113,35 @@ def _without_markup(data: Any) -> Any:
     return data
 
 
-def _add_json(outline: PageTree, key: str, data: Any, parent: Node) -> None:
+def _add_json(tree: PageTree, key: str, data: Any, parent: Node) -> None:
     """An array repeats its key, as XML would, so that one value and several have the same path."""
     for item in _listed(data):
-        with _opened(outline, key, parent) as box:
+        with _opened(tree, key, parent) as node:
             if isinstance(item, dict):
                 for inner_key, value in item.items():
-                    _add_json(outline, inner_key, value, box)
+                    _add_json(tree, inner_key, value, node)
             elif isinstance(item, list):
-                _add_json(outline, "item", item, box)
+                _add_json(tree, "item", item, node)
             elif item is not None:
-                _add_text(outline, item if isinstance(item, str) else json.dumps(item), box)
+                _add_text(tree, item if isinstance(item, str) else json.dumps(item), node)
 
 
 def _listed(data: Any) -> list[Any]:
     return data if isinstance(data, list) else [data]
 
 
-def _add_text(outline: PageTree, raw: str, box: Node) -> None:
+def _add_text(tree: PageTree, raw: str, node: Node) -> None:
     lines = raw.encode(errors="replace").decode().splitlines()  # JSON can spell half a surrogate pair.
-    outline.segments += (TextRun(text, box) for text in map(normalise, lines) if text)
+    tree.segments += (TextRun(text, node) for text in map(normalise, lines) if text)
 
 
 @contextmanager
-def _opened(outline: PageTree, tag: str, parent: Node, element: Element | None = None) -> Iterator[Node]:
+def _opened(tree: PageTree, tag: str, parent: Node, element: Element | None = None) -> Iterator[Node]:
     if parent.path.count("/") > MAX_DATA_DEPTH:
         raise RecursionError
-    box = Node(_NOT_IN_TAGS.sub("_", tag) or "_", parent, len(outline.segments), element)
-    outline.add(box)
+    node = Node(_NOT_IN_TAGS.sub("_", tag) or "_", parent, len(tree.segments), element)
+    tree.add(node)
     try:
-        yield box
+        yield node
     finally:
-        box.end = len(outline.segments)
+        node.end = len(tree.segments)

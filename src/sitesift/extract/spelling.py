@@ -56,9 +56,9 @@ def fold(text: str) -> str:
 class Finder:
     """Searches one page."""
 
-    def __init__(self, outline: PageTree) -> None:
-        self._outline = outline
-        folded = [fold(segment.text) for segment in outline.segments]
+    def __init__(self, tree: PageTree) -> None:
+        self._tree = tree
+        folded = [fold(segment.text) for segment in tree.segments]
         self._text = "".join(folded)
         self._starts = list(accumulate(map(len, folded), initial=0))
 
@@ -72,7 +72,7 @@ class Finder:
         return list(self._in_attributes(wanted, whole=False)) if len(wanted) >= _MIN_IN_AN_ADDRESS else []
 
     def not_found(self, field: str, value: str, address: str = "") -> InputError:
-        texts = [segment.text for segment in self._outline.segments]
+        texts = [segment.text for segment in self._tree.segments]
         nearest = process.extractOne(value[:1000], texts, scorer=_closeness)
         advice = f"the nearest text there is {_quoted(nearest[0])}" if nearest else "it has no text at all"
         page = without_credentials(address) or "the page"
@@ -84,40 +84,40 @@ class Finder:
 
     def _span(self, start: int, end: int) -> ValueSpan | None:
         first, last = bisect_right(self._starts, start) - 1, bisect_left(self._starts, end) - 1
-        opening, closing = self._outline.segments[first], self._outline.segments[last]
+        opening, closing = self._tree.segments[first], self._tree.segments[last]
         lead = _unfolded(opening.text, start - self._starts[first])
         stop = _unfolded(closing.text, end - self._starts[last])
         if lead is None or stop is None:
             return None
-        box = common_ancestor(opening.box, closing.box)
-        return ValueSpan(box, first, last + 1, opening.text[:lead], closing.text[stop:])
+        node = common_ancestor(opening.node, closing.node)
+        return ValueSpan(node, first, last + 1, opening.text[:lead], closing.text[stop:])
 
     def _in_attributes(self, wanted: str, *, whole: bool) -> Iterator[ValueSpan]:
-        for box, name, text, folded in self._attributes:
+        for node, name, text, folded in self._attributes:
             if folded == wanted:
-                yield ValueSpan(box, box.start, box.start, attribute=name)
+                yield ValueSpan(node, node.start, node.start, attribute=name)
             elif not whole and (at := folded.find(wanted)) >= 0:
                 lead, stop = _unfolded(text, at), _unfolded(text, at + len(wanted))
                 if lead is not None and stop is not None:
-                    yield ValueSpan(box, box.start, box.start, text[:lead], text[stop:], name)
+                    yield ValueSpan(node, node.start, node.start, text[:lead], text[stop:], name)
 
     @cached_property
     def _attributes(self) -> list[tuple[Node, str, str, str]]:
         return [
-            (box, name, text, fold(text))
-            for box in self._outline.boxes
-            if box.element is not None
-            for name in box.element.attrs
-            if name not in _NOT_VALUES and (text := box.attribute(name))
+            (node, name, text, fold(text))
+            for node in self._tree.nodes
+            if node.element is not None
+            for name in node.element.attrs
+            if name not in _NOT_VALUES and (text := node.attribute(name))
         ]
 
     def _nearly(self, wanted: str) -> list[ValueSpan]:
         return [
-            ValueSpan(box, box.start, box.end)
-            for box in self._outline.boxes
-            if not any(child.end - child.start == box.end - box.start for child in box.children)
-            and len(wanted) / 2 < self._starts[box.end] - self._starts[box.start] < len(wanted) * 2
-            and fuzz.ratio(wanted, self._text[self._starts[box.start] : self._starts[box.end]])
+            ValueSpan(node, node.start, node.end)
+            for node in self._tree.nodes
+            if not any(child.end - child.start == node.end - node.start for child in node.children)
+            and len(wanted) / 2 < self._starts[node.end] - self._starts[node.start] < len(wanted) * 2
+            and fuzz.ratio(wanted, self._text[self._starts[node.start] : self._starts[node.end]])
             >= _NEARLY_THE_SAME
         ]
 

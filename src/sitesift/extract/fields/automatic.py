@@ -25,34 +25,34 @@ _MIN_CONFIDENCE = 0.55
 _CLEAR, _MAX_SAMPLES, _MAX_TWINS = 0.8, 3, 2
 
 
-def find_fields(pages: Sequence[Page], combine: str) -> FieldWrapper:
+def find_fields(sources: Sequence[Page], combine: str) -> FieldWrapper:
     """A field differs between some pages ("union"), or between the first and all others ("intersection")."""
-    surveys = [PageIndex(outline_of(page)) for page in pages[:MAX_PAGES]]
+    pages = [PageIndex(outline_of(source)) for source in sources[:MAX_PAGES]]
     columns: list[Column] = []
-    for survey in surveys:
-        columns += list(_columns_from(survey, surveys, columns))
+    for page in pages:
+        columns += list(_columns_from(page, pages, columns))
     columns = _distinct([without_labels(column) for column in columns if column.varies])
     columns = _distinct([*columns, *(part for column in columns[:MAX_FIELDS] for part in parts_of(column))])
     if combine == "intersection":
-        columns = [column for column in columns if column.differs_in_all(surveys)]
+        columns = [column for column in columns if column.differs_in_all(pages)]
     if not columns:
         raise InputError(
             "no value differs between these pages in a place that they share: "
             "give pages of one kind with different data, or an example value"
         )
     named = name_columns(columns[:MAX_FIELDS])
-    return FieldWrapper(_field(name, column, surveys[:_MAX_SAMPLES]) for name, column in named.items())
+    return FieldWrapper(_field(name, column, pages[:_MAX_SAMPLES]) for name, column in named.items())
 
 
-def _columns_from(sample: PageIndex, surveys: list[PageIndex], known: list[Column]) -> Iterator[Column]:
+def _columns_from(sample: PageIndex, pages: list[PageIndex], known: list[Column]) -> Iterator[Column]:
     """A column for each thing that varies on the sample, unless an earlier page has led to it."""
-    pairings = [Pairing(sample, other) for other in surveys if other is not sample]
+    pairings = [Pairing(sample, other) for other in pages if other is not sample]
     taken = {_place(spans) for column in known if (spans := column.cells.get(sample))}
     fresh = [spans for spans in Variation(sample, pairings).candidates() if _place(spans) not in taken]
     fresh.sort(key=lambda spans: prominence(sample, spans), reverse=True)
     for spans in fresh[: _MAX_FROM_ANOTHER if known else _MAX_FROM_THE_FIRST]:
         mark = Mark(sample, spans)
-        cells, confidences = {sample: spans}, dict.fromkeys(surveys, 0.0) | {sample: 1.0}
+        cells, confidences = {sample: spans}, dict.fromkeys(pages, 0.0) | {sample: 1.0}
         for pairing in pairings:
             if (reading := mark.read(pairing)) and reading.confidence >= _MIN_CONFIDENCE:
                 cells[pairing.page], confidences[pairing.page] = reading.spans, reading.confidence
@@ -60,12 +60,12 @@ def _columns_from(sample: PageIndex, surveys: list[PageIndex], known: list[Colum
 
 
 def _place(spans: tuple[ValueSpan, ...]) -> object:
-    return spans[0].box if spans[0].attribute else (spans[0].start, spans[-1].end)
+    return spans[0].node if spans[0].attribute else (spans[0].start, spans[-1].end)
 
 
 def _distinct(columns: list[Column]) -> list[Column]:
     """The likeliest first, each having taken in those that repeat it, and no list's items by themselves."""
-    lists = [each for each in columns if each.varies_in_length and each.first[1][0].box.tag in ("li", "a")]
+    lists = [each for each in columns if each.varies_in_length and each.first[1][0].node.tag in ("li", "a")]
     kept: list[Column] = []
     for column in sorted(columns, key=worth, reverse=True):
         if twin := next(filter(column.repeats, kept), None):

@@ -36,7 +36,7 @@ def likely(pairing: Pairing, old: Context) -> Iterator[Context]:
 def after_same_words(old: Context, other: PageIndex) -> Iterator[Context]:
     if old.previous is None:
         return
-    for index in other.by_text.get(old.survey.segments[old.previous].text, [])[:_MOST]:
+    for index in other.by_text.get(old.page.segments[old.previous].text, [])[:_MOST]:
         yield from map(other.context_at, other.worded(index, 1, 1))
         if (as_far := index + old.index - old.previous) < len(other.segments):
             yield other.context_at(as_far)
@@ -51,50 +51,50 @@ def possible(old: Context, other: PageIndex, counterpart: int | None) -> Iterato
         *_with_same_words(old, other),
         *range(len(other.segments))[max(near - 2, 0) : near + 3],
     )
-    return (context for context in map(other.context_at, indices) if context.box.is_data == old.box.is_data)
+    return (context for context in map(other.context_at, indices) if context.node.is_data == old.node.is_data)
 
 
 def with_attribute(pairing: Pairing, old: Context, attribute: str) -> Iterator[Context]:
     page = pairing.page
-    paths = page.outline.paths_to(old.box.tag)
-    boxes = [box for path in paths for box in page.outline.at(path) if box.attribute(attribute)]
-    same_path = [box for box in boxes if box.path == old.box.path]
-    same_names = [box for box in boxes if box.names == old.box.names]
+    paths = page.tree.paths_to(old.node.tag)
+    nodes = [node for path in paths for node in page.tree.at(path) if node.attribute(attribute)]
+    same_path = [node for node in nodes if node.path == old.node.path]
+    same_names = [node for node in nodes if node.names == old.node.names]
     near = _expected(old, page, pairing.counterpart(old.index))
     return (
-        page.context(box, box.start)
-        for group in (same_names, same_path, boxes)
-        for box in nearest(group, near)
+        page.context(node, node.start)
+        for group in (same_names, same_path, nodes)
+        for node in nearest(group, near)
     )
 
 
 def with_same_key(pairing: Pairing, span: ValueSpan) -> list[Context]:
     """Data has keys, so nothing else is considered. In a long array, the words around a key tell which."""
     page = pairing.page
-    boxes = [
-        box
-        for box in same_key(page, span)
-        if (box.attribute(span.attribute) if span.attribute else box.end > box.start)
+    nodes = [
+        node
+        for node in same_key(page, span)
+        if (node.attribute(span.attribute) if span.attribute else node.end > node.start)
     ]
-    if len(boxes) > _MOST:
+    if len(nodes) > _MOST:
         old = pairing.sample.start_of(span)
         named = page.by_text.get(old.record_name)
-        boxes = nearest(boxes, named[0] if named else _expected(old, page, pairing.counterpart(span.start)))
-    return [page.context(box, box.start) for box in boxes]
+        nodes = nearest(nodes, named[0] if named else _expected(old, page, pairing.counterpart(span.start)))
+    return [page.context(node, node.start) for node in nodes]
 
 
-def same_key(survey: PageIndex, span: ValueSpan) -> list[Node]:
-    paths = survey.outline.paths_to("meta") if span.box.tag == "meta" else [span.box.path]
-    return [box for path in paths for box in survey.outline.at(path) if box.names == span.box.names]
+def same_key(page: PageIndex, span: ValueSpan) -> list[Node]:
+    paths = page.tree.paths_to("meta") if span.node.tag == "meta" else [span.node.path]
+    return [node for path in paths for node in page.tree.at(path) if node.names == span.node.names]
 
 
-def nearest(boxes: list[Node], index: int) -> list[Node]:
-    return sorted(boxes, key=lambda box: abs(box.start - index))[:_MOST]
+def nearest(nodes: list[Node], index: int) -> list[Node]:
+    return sorted(nodes, key=lambda node: abs(node.start - index))[:_MOST]
 
 
 def _expected(old: Context, other: PageIndex, counterpart: int | None) -> int:
     return (
-        old.index * len(other.segments) // max(len(old.survey.segments), 1)
+        old.index * len(other.segments) // max(len(old.page.segments), 1)
         if counterpart is None
         else counterpart
     )
@@ -102,23 +102,23 @@ def _expected(old: Context, other: PageIndex, counterpart: int | None) -> int:
 
 def _with_same_markup(old: Context, other: PageIndex, near: int) -> list[int]:
     """The same path; or after a redesign, when nothing has that, the same path but for its `div`s."""
-    boxes = other.outline.at(old.box.path)
-    if len(boxes) < len(old.survey.outline.at(old.box.path)):
-        boxes = [box for path in other.outline.paths_like(old.box) for box in other.outline.at(path)]
-    boxes = [box for box in boxes if box.end > box.start]
-    indices = [index for box in nearest(boxes, near) for index in _starts_in(box, other)]
+    nodes = other.tree.at(old.node.path)
+    if len(nodes) < len(old.page.tree.at(old.node.path)):
+        nodes = [node for path in other.tree.paths_like(old.node) for node in other.tree.at(path)]
+    nodes = [node for node in nodes if node.end > node.start]
+    indices = [index for node in nearest(nodes, near) for index in _starts_in(node, other)]
     return sorted(indices, key=lambda index: abs(index - near))[:_MOST]
 
 
-def _starts_in(box: Node, survey: PageIndex) -> Iterator[int]:
-    yield box.start
-    yield from (index for index in range(box.start + 1, box.end) if survey.segments[index].box is box)
+def _starts_in(node: Node, page: PageIndex) -> Iterator[int]:
+    yield node.start
+    yield from (index for index in range(node.start + 1, node.end) if page.segments[index].node is node)
 
 
 def _with_same_name(old: Context, other: PageIndex) -> Iterator[int]:
     for name in islice(old.names, _RARE):
-        if len(boxes := other.outline.named(name, _RARE + 1)) <= _RARE:
-            yield from (index for box in boxes for index in range(box.start, box.end)[:_RARE])
+        if len(nodes := other.tree.named(name, _RARE + 1)) <= _RARE:
+            yield from (index for node in nodes for index in range(node.start, node.end)[:_RARE])
 
 
 def _with_same_words(old: Context, other: PageIndex) -> Iterator[int]:
@@ -129,6 +129,6 @@ def _with_same_words(old: Context, other: PageIndex) -> Iterator[int]:
         yield from islice(
             (index for index, each in enumerate(other.segments) if each.text.startswith(opening)), _MOST
         )
-    for following in old.survey.worded(old.index, 1, 1):
-        for index in other.by_text.get(old.survey.segments[following].text, [])[:_RARE]:
+    for following in old.page.worded(old.index, 1, 1):
+        for index in other.by_text.get(old.page.segments[following].text, [])[:_RARE]:
             yield from other.worded(index, -1, 1)

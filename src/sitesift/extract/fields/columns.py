@@ -21,7 +21,7 @@ class Column:
 
     @cached_property
     def values(self) -> dict[PageIndex, tuple[str, ...]]:
-        return {page: tuple(span.value(page.outline) for span in spans) for page, spans in self.cells.items()}
+        return {page: tuple(span.value(page.tree) for span in spans) for page, spans in self.cells.items()}
 
     @cached_property
     def folded(self) -> dict[PageIndex, frozenset[str]]:

@@ -13,7 +13,7 @@ _MAX_EDGES = 12
 _NO_LEAD = 0.3  # The fit of taking it that the words before the example are missing here.
 _DECIMALS = re.compile(r"\d[.,]\d\d?")
 _MAX_SEARCHED = 1_000
-# A shorter reading of a box must be this much more like the example than the whole of it, unless the
+# A shorter reading of a node must be this much more like the example than the whole of it, unless the
 # example is a figure: what follows one of those is seldom more of it.
 _FOR_THE_WHOLE = 0.15
 
@@ -25,9 +25,9 @@ class Cut(NamedTuple):
 
 def cut_out(sample: PageTree, example: ValueSpan, start: Context, *, open_ended: bool = False) -> Cut | None:
     """The value at `start`. If `open_ended`, it may have any number of lines."""
-    page, value = start.survey.outline, example.value(sample)
+    page, value = start.page.tree, example.value(sample)
     if example.attribute:
-        extents = [ValueSpan(start.box, start.index, start.index, attribute=example.attribute)]
+        extents = [ValueSpan(start.node, start.index, start.index, attribute=example.attribute)]
     else:
         extents = _extents(sample, example, start, open_ended)
     cuts = [cut for extent in extents if (cut := trim(example, value, page, extent))]
@@ -41,53 +41,53 @@ def cut_out(sample: PageTree, example: ValueSpan, start: Context, *, open_ended:
 
 def _extents(sample: PageTree, example: ValueSpan, start: Context, open_ended: bool) -> list[ValueSpan]:
     """The runs of segments that the value may be, the likeliest first."""
-    page, box, first = start.survey.outline, counterpart_box(sample, example, start), start.index
-    if (example.start, example.end) == (example.box.start, example.box.end):
+    page, node, first = start.page.tree, counterpart_node(sample, example, start), start.index
+    if (example.start, example.end) == (example.node.start, example.node.end):
         if len(example.value(sample)) > PROSE and not open_ended:
-            return [ValueSpan(box, box.start, box.end)]
-        if not start.label and all(each.gap != BREAK for each in page.segments[box.start + 1 : first + 1]):
-            first = box.start
+            return [ValueSpan(node, node.start, node.end)]
+        if not start.label and all(each.gap != BREAK for each in page.segments[node.start + 1 : first + 1]):
+            first = node.start
     ends = dict.fromkeys(
-        _past_decimals(page, end) for end in _ends(sample, example, page, box, first, open_ended)
+        _past_decimals(page, end) for end in _ends(sample, example, page, node, first, open_ended)
     )
-    return [ValueSpan(common_ancestor(box, page.segments[end - 1].box), first, end) for end in ends]
+    return [ValueSpan(common_ancestor(node, page.segments[end - 1].node), first, end) for end in ends]
 
 
-def counterpart_box(sample: PageTree, example: ValueSpan, start: Context) -> Node:
-    """The box around `start` that corresponds to the example's."""
-    boxes = []
-    for box in start.box.lineage():
-        boxes.append(box)
-        if box.start < start.index:
+def counterpart_node(sample: PageTree, example: ValueSpan, start: Context) -> Node:
+    """The node around `start` that corresponds to the example's."""
+    nodes = []
+    for node in start.node.lineage():
+        nodes.append(node)
+        if node.start < start.index:
             break
-    wanted = example.box
-    levels = list(sample.segments[example.start].box.lineage()).index(wanted)
-    same_path = (box for box in boxes if box.path == wanted.path)
-    same_kind = (box for box in boxes[: levels + 3] if (box.tag, box.names) == (wanted.tag, wanted.names))
-    return next(same_path, None) or next(same_kind, None) or boxes[min(levels, len(boxes) - 1)]
+    wanted = example.node
+    levels = list(sample.segments[example.start].node.lineage()).index(wanted)
+    same_path = (node for node in nodes if node.path == wanted.path)
+    same_kind = (node for node in nodes[: levels + 3] if (node.tag, node.names) == (wanted.tag, wanted.names))
+    return next(same_path, None) or next(same_kind, None) or nodes[min(levels, len(nodes) - 1)]
 
 
 def _ends(
-    sample: PageTree, example: ValueSpan, page: PageTree, box: Node, start: int, open_ended: bool
+    sample: PageTree, example: ValueSpan, page: PageTree, node: Node, start: int, open_ended: bool
 ) -> Iterator[int]:
     """Where the value may end, the likeliest first."""
     lines = 1 + sum(each.gap == BREAK for each in sample.segments[example.start + 1 : example.end])
-    breaks = [index for index in range(start + 1, box.end) if page.segments[index].gap == BREAK]
-    line_end = breaks[lines - 1] if lines <= len(breaks) else box.end
-    if example.end == example.box.end:
-        if example.start == example.box.start or lines > 1:
-            yield box.end
+    breaks = [index for index in range(start + 1, node.end) if page.segments[index].gap == BREAK]
+    line_end = breaks[lines - 1] if lines <= len(breaks) else node.end
+    if example.end == example.node.end:
+        if example.start == example.node.start or lines > 1:
+            yield node.end
         if open_ended:
-            yield box.end
+            yield node.end
             return
         yield line_end
     else:
         following = sample.segments[example.end]
-        reach = range(start + 1, box.end if open_ended or lines > 1 else line_end)
+        reach = range(start + 1, node.end if open_ended or lines > 1 else line_end)
         yield from islice((index for index in reach if page.segments[index].text == following.text), 1)
         if following.gap == BREAK:
             yield line_end
-    yield min(start + example.end - example.start, box.end)
+    yield min(start + example.end - example.start, node.end)
 
 
 def _past_decimals(page: PageTree, end: int) -> int:

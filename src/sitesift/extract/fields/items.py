@@ -1,4 +1,4 @@
-"""Many values that each have a box of their own, built like the others."""
+"""Many values that each have a node of their own, built like the others."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from itertools import islice, takewhile
 
 from sitesift.document.tree import Node, ValueSpan, common_ancestor
 from sitesift.extract.fields.contexts import Context
-from sitesift.extract.fields.cutting import counterpart_box, trim
+from sitesift.extract.fields.cutting import counterpart_node, trim
 from sitesift.extract.fields.surveys import PageIndex
 
 # A list may come in groups on other pages. This many levels above its container are searched for them.
@@ -15,92 +15,94 @@ _MAX_WIDENING = 3
 
 
 class Items:
-    """Learns from an example list which boxes are its items, and which only look so."""
+    """Learns from an example list which nodes are its items, and which only look so."""
 
     def __init__(self, sample: PageIndex, spans: Sequence[ValueSpan]) -> None:
         self._sample = sample
-        self._boxes = boxes = _item_boxes(spans)
-        self._first = spans[0]._replace(box=boxes[0])
+        self._nodes = nodes = _item_nodes(spans)
+        self._first = spans[0]._replace(node=nodes[0])
         self._typical = _most_typical(spans)
         self._trimmings = {
-            _build(child) for span, box in zip(spans, boxes, strict=True) for child in _outside(span, box)
+            _build(child) for span, node in zip(spans, nodes, strict=True) for child in _outside(span, node)
         }
-        self._paths = {box.path for box in boxes}
+        self._paths = {node.path for node in nodes}
 
-        container = reduce(common_ancestor, boxes)
-        self._levels = sum(step.depth > container.depth for step in boxes[0].steps())
-        self._own_names = _shared([box.names for box in boxes])
-        self._names = _shared([_names_around(box, self._levels + _MAX_WIDENING) for box in boxes])
-        levels = islice(zip(*(box.steps() for box in boxes), strict=False), self._levels + _MAX_WIDENING)
+        container = reduce(common_ancestor, nodes)
+        self._levels = sum(step.depth > container.depth for step in nodes[0].steps())
+        self._own_names = _shared([node.names for node in nodes])
+        self._names = _shared([_names_around(node, self._levels + _MAX_WIDENING) for node in nodes])
+        levels = islice(zip(*(node.steps() for node in nodes), strict=False), self._levels + _MAX_WIDENING)
         self._uniform = [len({step.classes for step in steps}) == 1 for steps in levels]
         self._positions: dict[int, int] = {}
         for level, steps in enumerate(
-            islice(zip(*(box.steps() for box in boxes), strict=False), self._levels)
+            islice(zip(*(node.steps() for node in nodes), strict=False), self._levels)
         ):
             self._try_position(level, steps)
         self._fences = self._find_fences()
         self._widen()
 
     def collect(self, start: Context) -> list[ValueSpan]:
-        page = start.survey
+        page = start.page
         if name := self._first.attribute:
-            boxes = self._fenced(page, start.box)
+            nodes = self._fenced(page, start.node)
             return [
-                ValueSpan(box, box.start, box.start, attribute=name) for box in boxes if box.attribute(name)
+                ValueSpan(node, node.start, node.start, attribute=name)
+                for node in nodes
+                if node.attribute(name)
             ]
-        anchor = counterpart_box(self._sample.outline, self._first, start)
-        return [span for box in self._fenced(page, anchor) if (span := self._value_in(page, box))]
+        anchor = counterpart_node(self._sample.tree, self._first, start)
+        return [span for node in self._fenced(page, anchor) if (span := self._value_in(page, node))]
 
-    def _value_in(self, page: PageIndex, box: Node) -> ValueSpan | None:
-        """The item's text, without the number, tick box or note that the example left out."""
-        start, end = box.start, box.end
-        trimmings = [child for child in box.children if _build(child) in self._trimmings]
+    def _value_in(self, page: PageIndex, node: Node) -> ValueSpan | None:
+        """The item's text, without the number, tick node or note that the example left out."""
+        start, end = node.start, node.end
+        trimmings = [child for child in node.children if _build(child) in self._trimmings]
         for child in trimmings:
             start = child.end if child.start == start and child.end < end else start
         for child in reversed(trimmings):
             end = child.start if child.end == end and child.start > start else end
         example = self._typical
-        cut = trim(example, example.value(self._sample.outline), page.outline, ValueSpan(box, start, end))
+        cut = trim(example, example.value(self._sample.tree), page.tree, ValueSpan(node, start, end))
         return cut.span if cut else None
 
-    def _peers(self, survey: PageIndex, anchor: Node) -> list[Node]:
-        """The boxes near the anchor that are built as the items of the example are."""
+    def _peers(self, page: PageIndex, anchor: Node) -> list[Node]:
+        """The nodes near the anchor that are built as the items of the example are."""
         *_, scope = islice(anchor.steps(), self._levels + 1)
         route, reach = _route(anchor, scope), self._levels + _MAX_WIDENING
         own_names = self._own_names.intersection(anchor.names)
         names = self._names.intersection(_names_around(anchor, reach))
         is_renamed = bool(self._names) and not names
-        paths = sorted({*self._paths, *survey.outline.paths_like(anchor)})
+        paths = sorted({*self._paths, *page.tree.paths_like(anchor)})
         near = [
-            box
+            node
             for path in paths
             if path.startswith(scope.path)
-            for box in survey.outline.at(path)
-            if scope.start <= box.start <= scope.end
+            for node in page.tree.at(path)
+            if scope.start <= node.start <= scope.end
         ]
         peers: list[Node] = []
-        for box in sorted(near, key=lambda box: (box.start, box.depth)):
+        for node in sorted(near, key=lambda node: (node.start, node.depth)):
             if (
-                (box.end > box.start or self._first.attribute)
-                and not (peers and box.start < peers[-1].end)
-                and own_names.issubset(box.names)
-                and (box.path in (*self._paths, anchor.path) or _route(box, scope) == route)
-                and scope in box.lineage()
-                and names.issubset(_names_around(box, reach + 1))
-                and self._is_in_position(survey, box)
-                and not (is_renamed and self._classes_differ(box, anchor))
+                (node.end > node.start or self._first.attribute)
+                and not (peers and node.start < peers[-1].end)
+                and own_names.issubset(node.names)
+                and (node.path in (*self._paths, anchor.path) or _route(node, scope) == route)
+                and scope in node.lineage()
+                and names.issubset(_names_around(node, reach + 1))
+                and self._is_in_position(page, node)
+                and not (is_renamed and self._classes_differ(node, anchor))
             ):
-                peers.append(box)
+                peers.append(node)
         return peers
 
-    def _classes_differ(self, box: Node, anchor: Node) -> bool:
+    def _classes_differ(self, node: Node, anchor: Node) -> bool:
         """With all classes renamed, the items must still share theirs wherever the example's did."""
-        levels = zip(self._uniform, box.steps(), anchor.steps(), strict=False)
+        levels = zip(self._uniform, node.steps(), anchor.steps(), strict=False)
         return any(is_uniform and one.classes != other.classes for is_uniform, one, other in levels)
 
-    def _is_in_position(self, survey: PageIndex, box: Node) -> bool:
-        steps = enumerate(islice(box.steps(), self._levels if self._positions else 0))
-        return all(self._positions.get(level) in (None, survey.position(step)) for level, step in steps)
+    def _is_in_position(self, page: PageIndex, node: Node) -> bool:
+        steps = enumerate(islice(node.steps(), self._levels if self._positions else 0))
+        return all(self._positions.get(level) in (None, page.position(step)) for level, step in steps)
 
     def _try_position(self, level: int, steps: Sequence[Node]) -> None:
         """Keep to one place among siblings, such as the second cell, if that leaves out other things."""
@@ -113,14 +115,14 @@ class Items:
 
     def _find_fences(self) -> set[str]:
         """The texts, such as the next heading, that part the list from others built the same way."""
-        first, last, peers = self._boxes[0], self._boxes[-1], self._sample_peers()
-        previous = max((box.end for box in peers if box.start < first.start), default=first.start)
-        following = min((box.start for box in peers if box.start > last.start), default=last.end)
+        first, last, peers = self._nodes[0], self._nodes[-1], self._sample_peers()
+        previous = max((node.end for node in peers if node.start < first.start), default=first.start)
+        following = min((node.start for node in peers if node.start > last.start), default=last.end)
         segments = self._sample.segments
         inside = segments[first.start : last.end]
         outside = [*segments[previous : first.start], *segments[last.end : following]]
-        paths = {each.box.path for each in inside}
-        return {each.text for each in outside if each.box.path not in paths} - {each.text for each in inside}
+        paths = {each.node.path for each in inside}
+        return {each.text for each in outside if each.node.path not in paths} - {each.text for each in inside}
 
     def _widen(self) -> None:
         count = len(self._sample_peers())
@@ -131,22 +133,22 @@ class Items:
                 return
 
     def _sample_peers(self) -> list[Node]:
-        return self._peers(self._sample, self._boxes[0])
+        return self._peers(self._sample, self._nodes[0])
 
     def _fenced(self, page: PageIndex, anchor: Node) -> list[Node]:
         fences = [index for text in self._fences for index in page.by_text.get(text, [])]
         start = max((index for index in fences if index < anchor.start), default=-1)
         end = min((index for index in fences if index > anchor.start), default=len(page.segments) + 1)
-        return [box for box in self._peers(page, anchor) if start < box.start < end]
+        return [node for node in self._peers(page, anchor) if start < node.start < end]
 
 
-def _item_boxes(spans: Sequence[ValueSpan]) -> list[Node]:
-    """The box of each value. Where only some are wrapped, as in `li > a`, the one that most have."""
+def _item_nodes(spans: Sequence[ValueSpan]) -> list[Node]:
+    """The node of each value. Where only some are wrapped, as in `li > a`, the one that most have."""
     if spans[0].attribute:
-        return [span.box for span in spans]
-    ((path, _),) = Counter(box.path for span in spans for box in span.box.with_same_text()).most_common(1)
-    boxes = [next((box for box in span.box.lineage() if box.path == path), span.box) for span in spans]
-    return boxes if len(set(boxes)) == len(boxes) else [span.box for span in spans]
+        return [span.node for span in spans]
+    ((path, _),) = Counter(node.path for span in spans for node in span.node.with_same_text()).most_common(1)
+    nodes = [next((node for node in span.node.lineage() if node.path == path), span.node) for span in spans]
+    return nodes if len(set(nodes)) == len(nodes) else [span.node for span in spans]
 
 
 def _most_typical(spans: Sequence[ValueSpan]) -> ValueSpan:
@@ -154,21 +156,21 @@ def _most_typical(spans: Sequence[ValueSpan]) -> ValueSpan:
     return sorted(spans, key=lambda span: len(span.lead + span.tail))[len(spans) // 2]
 
 
-def _outside(span: ValueSpan, box: Node) -> list[Node]:
-    return [child for child in box.children if child.end <= span.start or child.start >= span.end]
+def _outside(span: ValueSpan, node: Node) -> list[Node]:
+    return [child for child in node.children if child.end <= span.start or child.start >= span.end]
 
 
-def _build(box: Node) -> tuple[str, ...]:
-    return box.tag, *box.classes
+def _build(node: Node) -> tuple[str, ...]:
+    return node.tag, *node.classes
 
 
-def _route(box: Node, scope: Node) -> list[str]:
-    return [step.tag for step in takewhile(lambda step: len(step.path) > len(scope.path), box.steps())]
+def _route(node: Node, scope: Node) -> list[str]:
+    return [step.tag for step in takewhile(lambda step: len(step.path) > len(scope.path), node.steps())]
 
 
-def _names_around(box: Node, levels: int) -> list[str]:
-    *_, top = islice(box.steps(), levels + 1)
-    return [name for each in islice(box.lineage(), box.depth - top.depth) for name in each.names]
+def _names_around(node: Node, levels: int) -> list[str]:
+    *_, top = islice(node.steps(), levels + 1)
+    return [name for each in islice(node.lineage(), node.depth - top.depth) for name in each.names]
 
 
 def _shared(names: Sequence[Sequence[str]]) -> frozenset[str]:

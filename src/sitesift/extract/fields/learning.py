@@ -37,15 +37,15 @@ def learn_fields(
     fields = _declared(base.by_name.values() if base else (), (example for _, example in given))
     for lesson in taught:
         fields = list(map(lesson.superseding, fields))
-    earlier = [each for each in lessons_in(fields) if all(each.survey is not new.survey for new in taught)]
+    earlier = [each for each in lessons_in(fields) if all(each.page is not new.page for new in taught)]
     fields = _marked(fields, taught)
     for lesson in lessons[:_MAX_TRIALS]:
-        fields = _tried(fields, lesson, {each.survey for each in (*earlier, *lessons)})
+        fields = _tried(fields, lesson, {each.page for each in (*earlier, *lessons)})
     for lesson in earlier[:_MAX_TRIALS]:
-        fields = _tried(fields, lesson, {each.survey for each in taught})
+        fields = _tried(fields, lesson, {each.page for each in taught})
     fields = [replace(field, marks=tuple(voter.mark for voter in ranked(field))) for field in fields]
     for lesson in taught:
-        fields = _corrected(fields, lesson, {each.survey for each in earlier})
+        fields = _corrected(fields, lesson, {each.page for each in earlier})
     return FieldWrapper(fields)
 
 
@@ -86,16 +86,16 @@ def _marked(fields: list[Field], lessons: list[Lesson]) -> list[Field]:
 def _mistakes(fields: list[Field], lesson: Lesson) -> dict[str, Reading | None]:
     """What the fields read on the lesson's page, where that is not what it teaches."""
     wrapper = FieldWrapper(field for field in fields if field.name in lesson.known)
-    readings = wrapper.readings(lesson.survey)
+    readings = wrapper.readings(lesson.page)
     return {name: reading for name, reading in readings.items() if not lesson.agrees(name, reading)}
 
 
 def _tried(fields: list[Field], lesson: Lesson, samples: Collection[PageIndex]) -> list[Field]:
     """The fields, with a tally of how their marks on `samples` fare on the lesson's page."""
-    pairings = FieldWrapper(fields).pairings(lesson.survey)
+    pairings = FieldWrapper(fields).pairings(lesson.page)
     tried = []
     for field in fields:
-        marks = (mark for mark in field.marks if mark.sample in samples and mark.sample is not lesson.survey)
+        marks = (mark for mark in field.marks if mark.sample in samples and mark.sample is not lesson.page)
         readings = {mark: mark.read(pairings[mark.sample]) for mark in marks if not mark.decoy}
         tallies = _tallies(field.name, readings, lesson)
         marks = (
@@ -125,7 +125,7 @@ def _corrected(fields: list[Field], lesson: Lesson, earlier: Collection[PageInde
 
     def corrected(field: Field, reading: Reading | None) -> Field:
         if reading and not lesson.known[field.name]:
-            return replace(field, marks=(*field.marks, Mark(lesson.survey, reading.spans[:1], decoy=True)))
+            return replace(field, marks=(*field.marks, Mark(lesson.page, reading.spans[:1], decoy=True)))
         # Earlier pages contradict this one. The newer word holds.
         return replace(field, marks=tuple(mark for mark in field.marks if mark.sample not in earlier))
 

@@ -20,8 +20,8 @@ _NEARLY_ALL = 0.9  # Of a list's values: one slip in a long example does not mak
 
 
 class Lesson:
-    def __init__(self, survey: PageIndex, known: Known, address: str = "") -> None:
-        self.survey = survey
+    def __init__(self, page: PageIndex, known: Known, address: str = "") -> None:
+        self.page = page
         self.known = known
         self._address = address
         self._marks: dict[str, list[Mark]] = {}
@@ -30,8 +30,8 @@ class Lesson:
         """A mark for each likely occurrence of the field's value."""
         if name not in self._marks:
             values = self.known.get(name)
-            found = occurrences(name, values, self.survey, self._finder) if values else []
-            self._marks[name] = [Mark(self.survey, spans) for spans in found]
+            found = occurrences(name, values, self.page, self._finder) if values else []
+            self._marks[name] = [Mark(self.page, spans) for spans in found]
         return self._marks[name]
 
     def agrees(self, name: str, reading: Reading | None) -> bool:
@@ -54,25 +54,25 @@ class Lesson:
             if not self._is_same_page(mark.sample):
                 marks.append(mark)
             elif field.name not in self.known:
-                boxes = dict(zip(mark.sample.outline.boxes, self.survey.outline.boxes, strict=True))
-                spans = tuple(span._replace(box=boxes[span.box]) for span in mark.spans)
-                moved = replace(mark, sample=self.survey, spans=spans)
+                nodes = dict(zip(mark.sample.tree.nodes, self.page.tree.nodes, strict=True))
+                spans = tuple(span._replace(node=nodes[span.node]) for span in mark.spans)
+                moved = replace(mark, sample=self.page, spans=spans)
                 marks.append(moved if moved.values == mark.values else mark)
         return replace(field, marks=tuple(marks))
 
     def _is_same_page(self, stored: PageIndex) -> bool:
-        pages = stored.outline, self.survey.outline
-        if len(stored.segments) != len(self.survey.segments):
+        pages = stored.tree, self.page.tree
+        if len(stored.segments) != len(self.page.segments):
             return False
-        old_boxes, new_boxes = ([(box.path, box.start, box.end) for box in page.boxes] for page in pages)
-        texts = zip(stored.segments, self.survey.segments, strict=True)
-        return old_boxes == new_boxes and all(
+        old_nodes, new_nodes = ([(node.path, node.start, node.end) for node in page.nodes] for page in pages)
+        texts = zip(stored.segments, self.page.segments, strict=True)
+        return old_nodes == new_nodes and all(
             a.text in (b.text, shorten(b.text, LONGEST_TEXT)) for a, b in texts
         )
 
     @cached_property
     def _finder(self) -> Finder:
-        return Finder(self.survey.outline)
+        return Finder(self.page.tree)
 
 
 def lessons_in(fields: Iterable[Field]) -> list[Lesson]:

@@ -31,7 +31,7 @@ def locate(pairing: Pairing, spans: tuple[ValueSpan, ...]) -> Located | None:
     if found is None and (pair := sale_pair(old)) and old is pair[0]:
         # When a sale ends, the price is where the old price was.
         found = _Search(
-            pairing, pair[1], (ValueSpan(pair[1].box, pair[1].index, pair[1].index + 1),)
+            pairing, pair[1], (ValueSpan(pair[1].node, pair[1].index, pair[1].index + 1),)
         ).outcome()
     return found and found._replace(context=in_the_same_role(old, found.context))
 
@@ -50,7 +50,7 @@ class _Search:
 
     def _best_place(self) -> Located | None:
         pairing, old, span = self._pairing, self._old, self._spans[0]
-        if span.box.is_data:
+        if span.node.is_data:
             keyed = candidates.with_same_key(pairing, span)
             is_only_one = len(keyed) == 1 and not (len(self._spans) == 1 and pairing.goes_by_name(old))
             return Located(keyed[0], _PERFECT) if is_only_one else self._best(keyed)
@@ -64,7 +64,7 @@ class _Search:
     def _best(self, places: Iterable[Context], best: Located | None = None) -> Located | None:
         """Takes the places one by one, as it often needs only the first. None is compared twice."""
         for new in places:
-            if new in self._compared or new.box.is_data != self._old.box.is_data:
+            if new in self._compared or new.node.is_data != self._old.node.is_data:
                 continue
             self._compared.add(new)
             least = best.agreement if best else -1.0
@@ -78,9 +78,9 @@ class _Search:
         """Whether it is more like something else on the sample: the neighbour of a value that is gone."""
         new, sample, first, last = found.context, self._pairing.sample, self._spans[0], self._spans[-1]
         if first.attribute:
-            own = {span.box for span in self._spans}
-            boxes = [box for box in sample.outline.at(new.box.path) if box not in own]
-            rivals = [sample.context(box, box.start) for box in candidates.nearest(boxes, first.start)]
+            own = {span.node for span in self._spans}
+            nodes = [node for node in sample.tree.at(new.node.path) if node not in own]
+            rivals = [sample.context(node, node.start) for node in candidates.nearest(nodes, first.start)]
         else:
             near = (*candidates.after_same_words(new, sample), *candidates.possible(new, sample, first.start))
             rivals = [rival for rival in dict.fromkeys(near) if not first.start <= rival.index < last.end]
@@ -93,8 +93,8 @@ class _Search:
 
 def _where_labelled(old: Context, spans: tuple[ValueSpan, ...]) -> Labelled:
     if len(spans) > 1 and old.previous is not None:
-        segments = old.survey.segments
-        paths_within = {each.box.path for each in segments[old.index : spans[-1].end]}
-        if old.box.is_data or segments[old.previous].box.path in paths_within - {old.box.path}:
+        segments = old.page.segments
+        paths_within = {each.node.path for each in segments[old.index : spans[-1].end]}
+        if old.node.is_data or segments[old.previous].node.path in paths_within - {old.node.path}:
             return "never"  # The words before it head only the first of its groups.
     return "within" if spans[0].lead else "before"

@@ -10,7 +10,7 @@ from sitesift.extract.fields.cutting import cut_out
 from sitesift.extract.fields.items import Items
 from sitesift.extract.fields.locating import locate
 from sitesift.extract.fields.pairing import Pairing
-from sitesift.extract.fields.runs import Run, can_be_parted, share_a_box
+from sitesift.extract.fields.runs import Run, can_be_parted, share_a_node
 from sitesift.extract.fields.siblings import with_siblings
 from sitesift.extract.fields.surveys import PageIndex
 
@@ -48,7 +48,7 @@ class Mark:
 
     @cached_property
     def values(self) -> tuple[str, ...]:
-        return tuple(span.value(self.sample.outline) for span in self.spans)
+        return tuple(span.value(self.sample.tree) for span in self.spans)
 
     def read(self, pairing: Pairing) -> Reading | None:
         """What stands on the paired page where this mark does on its sample."""
@@ -64,29 +64,25 @@ class Mark:
         return Reading(values, spans, located.agreement) if values else None
 
     def _read_one(self, pairing: Pairing, example: ValueSpan) -> Reading | None:
-        sample = self.sample.outline
+        sample = self.sample.tree
         if not (located := locate(pairing, (example,))) or not (
             cut := cut_out(sample, example, located.context)
         ):
             return None
-        spans = with_siblings(sample, example, pairing.page.outline, cut.span)
+        spans = with_siblings(sample, example, pairing.page.tree, cut.span)
         return _reading(pairing, spans, located.agreement * (0.4 + 0.6 * cut.fit))
 
     @cached_property
     def _list(self) -> Items | Run | None:
         """None where the values are unlike things, as the street and the town of an address are."""
-        if share_a_box(self.spans):
-            return (
-                Run(self.sample.outline, self.spans)
-                if can_be_parted(self.sample.outline, self.spans)
-                else None
-            )
+        if share_a_node(self.spans):
+            return Run(self.sample.tree, self.spans) if can_be_parted(self.sample.tree, self.spans) else None
         items = Items(self.sample, self.spans)
-        builds = {(span.box.path, span.box.classes) for span in self.spans}
+        builds = {(span.node.path, span.node.classes) for span in self.spans}
         if len(builds) == 1 or len(self.spans) > MAX_UNLIKE_VALUES:
             return items
         found = items.collect(self.sample.start_of(self.spans[0]))
-        return items if {span.value(self.sample.outline) for span in found} == set(self.values) else None
+        return items if {span.value(self.sample.tree) for span in found} == set(self.values) else None
 
 
 @dataclass(frozen=True)
@@ -97,7 +93,7 @@ class Field:
 
 
 def _reading(pairing: Pairing, spans: list[ValueSpan], confidence: float) -> Reading | None:
-    values = tuple(span.value(pairing.page.outline) for span in spans)
+    values = tuple(span.value(pairing.page.tree) for span in spans)
     return Reading(values, tuple(spans), confidence) if spans else None
 
 

@@ -28,8 +28,8 @@ def merit(field: str, sample: PageIndex, spans: tuple[ValueSpan, ...]) -> float:
 def standing(sample: PageIndex, spans: tuple[ValueSpan, ...]) -> float:
     """How much the place looks like that of a page's own value, rather than of a passing mention."""
     span = spans[0]
-    if span.box.is_data:
-        is_one_of_many = len(spans) == 1 and not span.attribute and len(sample.outline.at(span.box.path)) > 1
+    if span.node.is_data:
+        is_one_of_many = len(spans) == 1 and not span.attribute and len(sample.tree.at(span.node.path)) > 1
         return 0.3 if is_one_of_many else 0.9
     context = sample.start_of(span)
     result = 0.4 if span.attribute else 1.0
@@ -50,10 +50,10 @@ def standing(sample: PageIndex, spans: tuple[ValueSpan, ...]) -> float:
 
 def has_own_label(context: Context, span: ValueSpan) -> bool:
     """A label that the page has many times, as in a list of offers, is no sign of the main value."""
-    survey = context.survey
+    page = context.page
     if span.lead and context.inner_label:
-        return survey.inner_labels[context.inner_label] <= _MAX_REPEATS
-    return bool(context.label) and len(survey.by_text[survey.segments[context.previous or 0].text]) == 1
+        return page.inner_labels[context.inner_label] <= _MAX_REPEATS
+    return bool(context.label) and len(page.by_text[page.segments[context.previous or 0].text]) == 1
 
 
 def _set_apart(beside: str) -> float:
@@ -73,7 +73,7 @@ def _called(field: str, context: Context, span: ValueSpan) -> float:
         return 2.5
     stems = [word[:6] for word in re.findall(r"[^\W\d_]{3,}", field.casefold())]
     near = [
-        name for box in islice(span.box.lineage(), 3) for name in (box.tag, *box.names) if name != "title"
+        name for node in islice(span.node.lineage(), 3) for name in (node.tag, *node.names) if name != "title"
     ]
     said = " ".join([*near, context.label, span.lead[-30:], span.attribute]).casefold()
     return 2.0 if any(stem in said for stem in stems) else 1.0
@@ -81,12 +81,12 @@ def _called(field: str, context: Context, span: ValueSpan) -> float:
 
 def _alone(sample: PageIndex, span: ValueSpan) -> float:
     """One of many that are built alike, or a link amid prose, is likely to be there by chance."""
-    box = span.box
-    outer = box.parent and box.parent.names
+    node = span.node
+    outer = node.parent and node.parent.names
     alike = sum(
-        each.names == box.names and (each.parent and each.parent.names) == outer
-        for each in sample.outline.at(box.path)
+        each.names == node.names and (each.parent and each.parent.names) == outer
+        for each in sample.tree.at(node.path)
     )
     neighbours = sample.segments[max(span.start - 1, 0) : span.end + 1]
-    in_prose = any(len(each.text) > _SENTENCE and each.box is box.parent for each in neighbours)
+    in_prose = any(len(each.text) > _SENTENCE and each.node is node.parent for each in neighbours)
     return float(alike**-0.3) * (0.4 if in_prose else 1.0)

@@ -42,10 +42,10 @@ def is_meaningful(name: str) -> bool:
     return not _MEANINGFUL.isdisjoint(name.split("_"))
 
 
-def telling_key(box: Node) -> Node:
+def telling_key(node: Node) -> Node:
     """The key that says what a value of JSON is: `author` rather than the `name` within it."""
-    is_nested = box.parent and box.parent.depth > 1 and not box.parent.tag[:1].isupper()
-    return box.parent if box.parent and is_nested and box.tag in _VAGUE_KEYS else box
+    is_nested = node.parent and node.parent.depth > 1 and not node.parent.tag[:1].isupper()
+    return node.parent if node.parent and is_nested and node.tag in _VAGUE_KEYS else node
 
 
 def _wishes(column: Column) -> Iterator[str]:
@@ -53,7 +53,7 @@ def _wishes(column: Column) -> Iterator[str]:
     places = [
         (page, spans[0]) for each in (column, *column.twins) if not each.whole for page, spans in [each.first]
     ]
-    if any(box.tag == "h1" for _, span in places for box in span.box.lineage()):
+    if any(node.tag == "h1" for _, span in places for node in span.node.lineage()):
         yield "title"
     if not column.whole and all(
         page.main_heading is None and page.title.startswith(values[0])
@@ -65,14 +65,14 @@ def _wishes(column: Column) -> Iterator[str]:
     if all(map(is_price, column.texts())):
         yield "price"
     if column.many:
-        yield from (page.context_at(span.start).heading for page, span in places if not span.box.is_data)
+        yield from (page.context_at(span.start).heading for page, span in places if not span.node.is_data)
     if column.whole and (whole := best_name(column.whole)):
         is_amount = all(shape_of(text).strip("9.,") == "" for text in column.texts())
         yield f"{whole} {'amount' if is_amount else 'part'}"
 
 
 def _label(page: PageIndex, span: ValueSpan) -> str:
-    if span.box.is_data:
+    if span.node.is_data:
         return ""
     context = page.context_at(span.start)
     return (context.inner_label if span.lead else "") or context.label
@@ -80,28 +80,28 @@ def _label(page: PageIndex, span: ValueSpan) -> str:
 
 def _key(page: PageIndex, span: ValueSpan) -> str:
     """From JSON-LD, microdata or Open Graph."""
-    box = span.box
-    if box.is_data and box.tag != "meta":
-        return telling_key(box).tag
-    keys = ("[itemprop=", "[property=", "[name=") if box.tag == "meta" else ("[itemprop=", "[property=")
-    names = (name for each in box.with_same_text() for name in each.names if name.startswith(keys))
+    node = span.node
+    if node.is_data and node.tag != "meta":
+        return telling_key(node).tag
+    keys = ("[itemprop=", "[property=", "[name=") if node.tag == "meta" else ("[itemprop=", "[property=")
+    names = (name for each in node.with_same_text() for name in each.names if name.startswith(keys))
     return re.split("[=:]", next(names, ""))[-1]
 
 
 def _class(page: PageIndex, span: ValueSpan) -> str:
-    if span.box.tag == "title":
+    if span.node.tag == "title":
         return "page title"
     words = (
         word.lower()
-        for box in _near(span.box)
-        for name in box.names
+        for node in _near(span.node)
+        for name in node.names
         for word in reversed(_WORDS.findall(name))
     )
     return next((word for word in words if word in _MEANINGFUL), "")
 
 
-def _near(box: Node) -> Iterator[Node]:
-    return islice(box.lineage(), 3)
+def _near(node: Node) -> Iterator[Node]:
+    return islice(node.lineage(), 3)
 
 
 def _snake_case(text: str) -> str:

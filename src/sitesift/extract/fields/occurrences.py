@@ -7,7 +7,7 @@ from sitesift.document.text import squeeze
 from sitesift.document.tree import ValueSpan
 from sitesift.extract.fields.marks import MAX_UNLIKE_VALUES
 from sitesift.extract.fields.merit import merit
-from sitesift.extract.fields.runs import can_be_parted, share_a_box
+from sitesift.extract.fields.runs import can_be_parted, share_a_node
 from sitesift.extract.fields.surveys import PageIndex
 from sitesift.extract.spelling import Finder
 
@@ -27,9 +27,7 @@ def occurrences(
     merits = {spans: merit(field, sample, spans) for spans in found}
     # Where the page spells the value in several ways, the example says which is wanted.
     spelled = set(map(squeeze, values))
-    slips = {
-        spans: sum(squeeze(span.value(sample.outline)) not in spelled for span in spans) for spans in found
-    }
+    slips = {spans: sum(squeeze(span.value(sample.tree)) not in spelled for span in spans) for spans in found}
     fewest = min(slips.values(), default=0)
     bar = 3 * max((merits[spans] for spans in found if slips[spans] == fewest), default=0)
     found = [spans for spans in found if slips[spans] == fewest or merits[spans] > bar]
@@ -41,8 +39,8 @@ def _lists(sample: PageIndex, each: list[list[ValueSpan]]) -> list[tuple[ValueSp
     by_path: dict[tuple[str, str], list[list[ValueSpan]]] = defaultdict(lambda: [[] for _ in each])
     for number, spans in enumerate(each):
         for span in spans:
-            for box in [span.box] if span.attribute else span.box.with_same_text():
-                by_path[box.path, span.attribute][number].append(span)
+            for node in [span.node] if span.attribute else span.node.with_same_text():
+                by_path[node.path, span.attribute][number].append(span)
     lists = {
         chosen: None
         for options in by_path.values()
@@ -81,7 +79,7 @@ def _chain(seed: ValueSpan, options: list[list[ValueSpan]]) -> tuple[ValueSpan, 
 
         def distance(span: ValueSpan, last: ValueSpan = last) -> tuple[bool, bool, int]:
             amid_words = (
-                span.box is not last.box and len(span.lead + span.tail) > len(seed.lead + seed.tail) + 3
+                span.node is not last.node and len(span.lead + span.tail) > len(seed.lead + seed.tail) + 3
             )
             return amid_words, _place(span) <= _place(last), abs(span.start - last.start)
 
@@ -91,8 +89,8 @@ def _chain(seed: ValueSpan, options: list[list[ValueSpan]]) -> tuple[ValueSpan, 
 
 def _is_a_list(sample: PageIndex, spans: tuple[ValueSpan, ...]) -> bool:
     """Not so where the values are merely mentioned in prose."""
-    if share_a_box(spans):
-        return can_be_parted(sample.outline, spans)
+    if share_a_node(spans):
+        return can_be_parted(sample.tree, spans)
     return sum(len(span.lead + span.tail) > _AMID_PROSE for span in spans) * 2 <= len(spans)
 
 
@@ -109,7 +107,7 @@ def _completed(chosen: tuple[ValueSpan, ...], each: list[list[ValueSpan]]) -> tu
                 if first.start - reach < span.start < last.end + reach
                 and not (span.lead or span.tail)
                 and span.attribute == first.attribute
-                and span.box.is_data == first.box.is_data
+                and span.node.is_data == first.node.is_data
             ]
             added += near[:1]
     return tuple(sorted((*chosen, *added), key=_place))

@@ -58,19 +58,23 @@ class Pairing:
         if not (old.record_name and old.record and old.record.parent):
             return False
         if old.record not in self._by_name:
-            others = [box for box in old.record.parent.children[:_MAX_RECORDS] if box.tag == old.record.tag]
+            others = [
+                node for node in old.record.parent.children[:_MAX_RECORDS] if node.tag == old.record.tag
+            ]
             names = [
-                self.sample.name_of(box) for box in others if box.children[:1] and box.children[0].tag != "th"
+                self.sample.name_of(node)
+                for node in others
+                if node.children[:1] and node.children[0].tag != "th"
             ]
             shared = sum(name in self.page.by_text for name in names)
             self._by_name[old.record] = old.record_name in self.page.by_text or shared * 3 >= len(names) > 1
         return self._by_name[old.record]
 
-    def landmark(self, survey: PageIndex, index: int, step: int) -> tuple[str, int] | None:
+    def landmark(self, page: PageIndex, index: int, step: int) -> tuple[str, int] | None:
         """The nearest text before or after a segment that both pages have, and how far away it is."""
-        other = self.page if survey is self.sample else self.sample
-        for distance, near in enumerate(survey.worded(index, step, _LANDMARK_REACH)):
-            text = survey.segments[near].text
+        other = self.page if page is self.sample else self.sample
+        for distance, near in enumerate(page.worded(index, step, _LANDMARK_REACH)):
+            text = page.segments[near].text
             if text in other.by_text and text not in self._value_texts:
                 return text, distance
         return None
@@ -101,5 +105,5 @@ class Pairing:
 
 def _markup(segment: TextRun) -> tuple[Hashable, ...]:
     """Four tokens a segment, so that more of them agree the more alike two segments are."""
-    box = segment.box
-    return (box.tag,), box.path, (box.tag, box.names), (shape_of(segment.text[:20]), None)
+    node = segment.node
+    return (node.tag,), node.path, (node.tag, node.names), (shape_of(segment.text[:20]), None)

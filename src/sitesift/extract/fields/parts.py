@@ -121,7 +121,7 @@ def _stretches(text: str, parting: re.Pattern[str]) -> list[tuple[int, int]]:
 def _narrowed(column: Column, edges: _Edges) -> dict[PageIndex, tuple[ValueSpan, ...]]:
     """The column's cells with only a stretch of each value."""
     return {
-        page: (page.outline.part(span, len(span.lead) + edge[0], len(span.lead) + edge[1]),)
+        page: (page.tree.part(span, len(span.lead) + edge[0], len(span.lead) + edge[1]),)
         for (page, (span,)), edge in zip(column.cells.items(), edges, strict=True)
         if edge
     }

@@ -48,22 +48,22 @@ def prominence(sample: PageIndex, spans: tuple[ValueSpan, ...]) -> float:
     """How much a place looks like that of a main value, going by one page."""
     span = spans[0]
     result = standing(sample, spans)
-    if span.box.is_data:
-        depth = telling_key(span.box).depth
+    if span.node.is_data:
+        depth = telling_key(span.node).depth
         return result * (1.0 if depth <= 3 or span.attribute else 0.7 if depth == 4 else 0.4)
     if len(spans) > 1:
         result *= 2.0 if sample.context_at(span.start).heading else 1.0
     else:
-        value, context = span.value(sample.outline), sample.context_at(span.start)
+        value, context = span.value(sample.tree), sample.context_at(span.start)
         result *= 1.5 if context.heading and not has_own_label(context, span) else 1.0
-        result *= 1.5 if len(value) > 3 and value in sample.title and span.box.tag != "title" else 1.0
+        result *= 1.5 if len(value) > 3 and value in sample.title and span.node.tag != "title" else 1.0
         result *= 0.4 if _runs_together(sample, span) else 0.8 if span.end - span.start > 1 else 1.0
     distance = 0 if sample.main_heading is None else abs(span.start - sample.main_heading)
     return result * (0.6 + 0.4 / (1 + distance / _NEAR))
 
 
 def _runs_together(sample: PageIndex, span: ValueSpan) -> bool:
-    """Words of two elements with no space between: a style sheet parts them, so they are two values."""
+    """Words of two elements with no space between: a style page parts them, so they are two values."""
     segments = sample.segments[span.start : span.end]
     return any(not b.gap and a.text[-1].isalnum() and b.text[0].isalnum() for a, b in pairwise(segments))
 
@@ -80,7 +80,7 @@ def _own_worth(column: Column) -> float:
         return result * _list_worth(column)
     if has_own_label(page.start_of(spans[0]), spans[0]):
         result *= 1.3
-    elif spans[0].attribute or not (spans[0].box.is_data or "/h1" in spans[0].box.path):
+    elif spans[0].attribute or not (spans[0].node.is_data or "/h1" in spans[0].node.path):
         result *= _unlabelled_worth(texts)
     return result * (1.4 if all(map(is_price, texts)) else 1.0)
 

@@ -1,4 +1,4 @@
-"""Many values in one box, parted by commas, line breaks or the like."""
+"""Many values in one node, parted by commas, line breaks or the like."""
 
 import re
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ class Run:
         first, last = spans[0], spans[-1]
         self._sample = sample
         self._whole = ValueSpan(
-            common_ancestor(first.box, last.box),
+            common_ancestor(first.node, last.node),
             first.start,
             last.end,
             first.lead,
@@ -31,15 +31,15 @@ class Run:
         """The values, and the one span that holds them all."""
         if not (cut := cut_out(self._sample, self._whole, start, open_ended=True)):
             return (), ()
-        page, span = start.survey.outline, cut.span
+        page, span = start.page.tree, cut.span
         with_breaks = "".join(each.gap + each.text for each in page.segments[span.start : span.end]).lstrip()
         text = with_breaks or span.uncut(page)
         parts = self._parting.split(text[len(span.lead) : len(text) - len(span.tail)])
         return tuple(" ".join(part.split()) for part in parts if has_words(part)), (span,)
 
 
-def share_a_box(spans: Sequence[ValueSpan]) -> bool:
-    return len({span.box for span in spans}) < len(spans)
+def share_a_node(spans: Sequence[ValueSpan]) -> bool:
+    return len({span.node for span in spans}) < len(spans)
 
 
 def can_be_parted(sample: PageTree, spans: Sequence[ValueSpan]) -> bool:
@@ -50,15 +50,13 @@ def can_be_parted(sample: PageTree, spans: Sequence[ValueSpan]) -> bool:
     return all(0 < len(each) <= _LONGEST_SEPARATOR for each in separators)
 
 
-def _separator(outline: PageTree, first: ValueSpan, second: ValueSpan) -> str:
+def _separator(tree: PageTree, first: ValueSpan, second: ValueSpan) -> str:
     if first.attribute or first.end > second.start:
-        text = second.uncut(outline) if first.attribute else outline.segments[second.start].text
-        between = text[len(text) - len(first.tail) : len(second.lead) + 1].removesuffix(
-            second.value(outline)[0]
-        )
+        text = second.uncut(tree) if first.attribute else tree.segments[second.start].text
+        between = text[len(text) - len(first.tail) : len(second.lead) + 1].removesuffix(second.value(tree)[0])
         return between.strip() or between
-    between = f"{first.tail} {outline.text(first.end, second.start)} {second.lead}".strip()
-    return between or outline.segments[second.start].gap
+    between = f"{first.tail} {tree.text(first.end, second.start)} {second.lead}".strip()
+    return between or tree.segments[second.start].gap
 
 
 def _pattern(separator: str) -> str:

@@ -1,4 +1,4 @@
-"""In a sale two prices stand together, and often only a style sheet says which is struck out."""
+"""In a sale two prices stand together, and often only a style page says which is struck out."""
 
 import re
 from collections.abc import Iterator
@@ -45,10 +45,10 @@ def _amount(context: Context) -> Decimal | None:
 
 
 def _beside(context: Context) -> Iterator[Context]:
-    survey = context.survey
+    page = context.page
     for step in (-1, 1):
-        for other in map(survey.context_at, survey.worded(context.index, step, 1)):
-            box = common_ancestor(context.box, other.box)
-            is_near = box.end - box.start <= _MAX_SEGMENTS_AROUND and box.tag not in ("tr", "ul", "tbody")
-            if is_near and not box.is_data:
+        for other in map(page.context_at, page.worded(context.index, step, 1)):
+            node = common_ancestor(context.node, other.node)
+            is_near = node.end - node.start <= _MAX_SEGMENTS_AROUND and node.tag not in ("tr", "ul", "tbody")
+            if is_near and not node.is_data:
                 yield other

@@ -32,20 +32,20 @@ class Question(NamedTuple):
 def path(question: Question) -> float:
     """The same tags lead to both. An added wrapper costs little."""
     _, old, new, _ = question
-    if old.box.path == new.box.path:
+    if old.node.path == new.node.path:
         return 1.0
-    if old.box.tag == new.box.tag and old.route == new.route:
+    if old.node.tag == new.node.tag and old.route == new.route:
         return 0.9
     alike = Indel.normalized_similarity(old.tags, new.tags) ** 2
     if old.block_tag != new.block_tag:
         return alike - 1
-    return alike * (0.8 if old.box.tag == new.box.tag else 0.5)
+    return alike * (0.8 if old.node.tag == new.node.tag else 0.5)
 
 
 def names(question: Question) -> float | None:
     """The same classes and ids stand on them and around them. Rare ones count most."""
     pairing, old, new, _ = question
-    known = pairing.sample.outline.by_name
+    known = pairing.sample.tree.by_name
     shared = missing = foreign = 0.0
     for name, weight in old.names.items():
         rarity = len(known[name]) ** -0.5
@@ -57,7 +57,7 @@ def names(question: Question) -> float | None:
         # A name that the sample lacks may be an old one renamed. One that it has elsewhere is not.
         if name not in old.names and name in known:
             foreign += weight * len(known[name]) ** -0.5
-    if not shared and not any(pairing.page.outline.named(name, 1) for name in old.names):
+    if not shared and not any(pairing.page.tree.named(name, 1) for name in old.names):
         return -0.3 if foreign else None
     total = shared + missing + foreign
     return (shared - foreign / 2) / total if total else None
@@ -167,6 +167,6 @@ def _is_of_other_kind(question: Question) -> bool:
     if new.struck != old.struck or new.text.endswith(":") > old.text.endswith(":"):
         return True
     has_own_name = any(
-        len(pairing.sample.outline.by_name[name]) == 1 for name in old.box.names if name in new.box.names
+        len(pairing.sample.tree.by_name[name]) == 1 for name in old.node.names if name in new.node.names
     )
     return not has_own_name and label(question) == -1

@@ -1,6 +1,6 @@
 """Fields as JSON. What is stored is evidence, the example pages and the marks on them, and never a weight.
 
-A page is a list of `elements`, each a tag with its names, and an `outline` with a row for each segment:
+A page is a list of `elements`, each a tag with its names, and an `tree` with a row for each segment:
 how many elements end before it, the numbers of those that start, and its text after the gap before it.
 """
 
@@ -20,7 +20,7 @@ LONGEST_TEXT = 100
 _MAX_DEPTH = 1_000
 
 
-class StoredBox(Node):
+class StoredNode(Node):
     """It has only the attributes that hold values."""
 
     __slots__ = ("attributes",)
@@ -39,47 +39,47 @@ def to_json(fields: Sequence[Field]) -> dict[str, Any]:
         for mark in field.marks:
             spans.setdefault(mark.sample, []).extend(mark.spans)
     pages = {sample: number for number, sample in enumerate(spans)}
-    boxes = {box: number for sample in pages for number, box in enumerate(sample.outline.boxes)}
+    nodes = {node: number for sample in pages for number, node in enumerate(sample.tree.nodes)}
     return {
         "fields": [
             {
                 "name": field.name,
                 "many": field.many,
-                "marks": [_mark(each, pages, boxes) for each in field.marks],
+                "marks": [_mark(each, pages, nodes) for each in field.marks],
             }
             for field in fields
         ],
-        "pages": [_page(sample.outline, marked) for sample, marked in spans.items()],
+        "pages": [_page(sample.tree, marked) for sample, marked in spans.items()],
     }
 
 
-def _mark(mark: Mark, pages: dict[PageIndex, int], boxes: dict[Node, int]) -> dict[str, Any]:
-    spans = [_span(span, mark.sample.outline, boxes[span.box]) for span in mark.spans]
+def _mark(mark: Mark, pages: dict[PageIndex, int], nodes: dict[Node, int]) -> dict[str, Any]:
+    spans = [_span(span, mark.sample.tree, nodes[span.node]) for span in mark.spans]
     evidence = {**mark.tally._asdict(), "decoy": mark.decoy}
     return {"page": pages[mark.sample], **{key: each for key, each in evidence.items() if each}, "at": spans}
 
 
-def _span(span: ValueSpan, outline: PageTree, box: int) -> dict[str, Any]:
-    words = {"lead": span.lead, "value": _between(span, outline), "tail": span.tail}
+def _span(span: ValueSpan, tree: PageTree, node: int) -> dict[str, Any]:
+    words = {"lead": span.lead, "value": _between(span, tree), "tail": span.tail}
     place = {"attribute": span.attribute} if span.attribute else {"segments": [span.start, span.end]}
-    return {**{key: text for key, text in words.items() if text}, "element": box, **place}
+    return {**{key: text for key, text in words.items() if text}, "element": node, **place}
 
 
-def _between(span: ValueSpan, outline: PageTree) -> str:
-    text = span.uncut(outline)
+def _between(span: ValueSpan, tree: PageTree) -> str:
+    text = span.uncut(tree)
     return text[len(span.lead) : len(text) - len(span.tail)]
 
 
-def _page(outline: PageTree, marked: list[ValueSpan]) -> dict[str, Any]:
+def _page(tree: PageTree, marked: list[ValueSpan]) -> dict[str, Any]:
     whole = {index for span in marked for index in range(span.start, span.end)}
     elements: dict[str, int] = {}
     rows: list[list[int | str]] = []
     row: list[int | str] = [0]
-    for step in _walk(outline):
+    for step in _walk(tree):
         if isinstance(step, Node):
             row.append(elements.setdefault(" ".join((step.tag, *step.names)), len(elements)))
         elif step is not None:
-            segment = outline.segments[step]
+            segment = tree.segments[step]
             rows.append(
                 [*row, segment.gap + (segment.text if step in whole else shorten(segment.text, LONGEST_TEXT))]
             )
@@ -92,17 +92,17 @@ def _page(outline: PageTree, marked: list[ValueSpan]) -> dict[str, Any]:
     return {"elements": list(elements), "outline": rows}
 
 
-def _walk(outline: PageTree) -> Iterator[Node | int | None]:
-    """In document order: a box as it starts, the index of a segment, and None as a box ends."""
-    at, path = 0, [outline.root]
-    for box in (*outline.boxes, None):
-        while path[-1] is not (box.parent if box else outline.root):
+def _walk(tree: PageTree) -> Iterator[Node | int | None]:
+    """In document order: a node as it starts, the index of a segment, and None as a node ends."""
+    at, path = 0, [tree.root]
+    for node in (*tree.nodes, None):
+        while path[-1] is not (node.parent if node else tree.root):
             yield from range(at, at := path.pop().end)
             yield None
-        if box:
-            yield from range(at, at := box.start)
-            yield box
-            path.append(box)
+        if node:
+            yield from range(at, at := node.start)
+            yield node
+            path.append(node)
 
 
 def from_json(data: dict[str, Any]) -> list[Field]:
@@ -120,8 +120,8 @@ def from_json(data: dict[str, Any]) -> list[Field]:
 
 def _read_page(page: dict[str, Any]) -> PageTree:
     elements = [(tag, tuple(names)) for tag, *names in (_text(each).split(" ") for each in page["elements"])]
-    outline = PageTree()
-    segments, path = outline.segments, [outline.root]
+    tree = PageTree()
+    segments, path = tree.segments, [tree.root]
     for ended, *rest in page["outline"]:
         _require(0 <= ended < len(path) < _MAX_DEPTH and len(rest) < _MAX_DEPTH)
         for _ in range(ended):
@@ -134,33 +134,33 @@ def _read_page(page: dict[str, Any]) -> PageTree:
             else:
                 tag, names = elements[_count(step)]
                 _require(bool(tag))
-                path.append(StoredBox(tag, path[-1], len(segments), names))
-                outline.add(path[-1])
-    for box in path:
-        box.end = len(segments)
-    return outline
+                path.append(StoredNode(tag, path[-1], len(segments), names))
+                tree.add(path[-1])
+    for node in path:
+        node.end = len(segments)
+    return tree
 
 
 def _read_mark(mark: dict[str, Any], samples: list[PageIndex]) -> Mark:
     sample = samples[_count(mark["page"])]
-    spans = tuple(_read_span(span, sample.outline) for span in _checked(mark["at"], list))
+    spans = tuple(_read_span(span, sample.tree) for span in _checked(mark["at"], list))
     _require(len({span.attribute for span in spans}) == 1)
     _require([span.start for span in spans] == sorted(span.start for span in spans))
     tally = Tally(*(_count(mark.get(key, 0)) for key in Tally._fields))
     return Mark(sample, spans, tally, _checked(mark.get("decoy", False), bool))
 
 
-def _read_span(data: dict[str, Any], outline: PageTree) -> ValueSpan:
-    box = outline.boxes[_count(data["element"])]
+def _read_span(data: dict[str, Any], tree: PageTree) -> ValueSpan:
+    node = tree.nodes[_count(data["element"])]
     lead, value, tail = _text(data.get("lead", "")), _text(data["value"]), _text(data.get("tail", ""))
-    if "attribute" in data and isinstance(box, StoredBox):
-        span = ValueSpan(box, box.start, box.start, lead, tail, _text(data["attribute"]))
-        box.attributes[span.attribute] = lead + value + tail
+    if "attribute" in data and isinstance(node, StoredNode):
+        span = ValueSpan(node, node.start, node.start, lead, tail, _text(data["attribute"]))
+        node.attributes[span.attribute] = lead + value + tail
     else:
         start, end = map(_count, data["segments"])
-        _require(box.start <= start < end <= box.end)
-        span = ValueSpan(box, start, end, lead, tail)
-    _require(bool(value.strip()) and span.uncut(outline) == lead + value + tail)
+        _require(node.start <= start < end <= node.end)
+        span = ValueSpan(node, start, end, lead, tail)
+    _require(bool(value.strip()) and span.uncut(tree) == lead + value + tail)
     return span
 
 

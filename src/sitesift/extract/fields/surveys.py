@@ -1,4 +1,4 @@
-"""A page's outline with the look-ups that matching needs."""
+"""A page's tree with the look-ups that matching needs."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Set
@@ -16,9 +16,9 @@ _MAX_CELLS = 12
 class PageIndex:
     """Each look-up is made when first asked for."""
 
-    def __init__(self, outline: PageTree) -> None:
-        self.outline = outline
-        self.segments = outline.segments
+    def __init__(self, tree: PageTree) -> None:
+        self.tree = tree
+        self.segments = tree.segments
         self._contexts: dict[tuple[Node, int], Context] = {}
         self._positions: dict[Node, int] = {}
 
@@ -35,17 +35,17 @@ class PageIndex:
 
     @cached_property
     def paths_without_divs(self) -> set[str]:
-        return {path.replace("/div", "") for path in self.outline.paths}
+        return {path.replace("/div", "") for path in self.tree.paths}
 
     @cached_property
     def main_heading(self) -> int | None:
         return next(
-            (box.start for box in self.outline.boxes if box.tag == "h1" and box.end > box.start), None
+            (node.start for node in self.tree.nodes if node.tag == "h1" and node.end > node.start), None
         )
 
     @cached_property
     def title(self) -> str:
-        return " ".join(map(self.outline.text_of, self.outline.at("/html/head/title")))
+        return " ".join(map(self.tree.text_of, self.tree.at("/html/head/title")))
 
     def name_of(self, record: Node) -> str:
         """The first of its texts that has letters and is nowhere else in its table or array."""
@@ -60,38 +60,38 @@ class PageIndex:
         return ""
 
     def is_heading(self, index: int) -> bool:
-        return any(box.tag in _HEADINGS for box in islice(self.segments[index].box.lineage(), 3))
+        return any(node.tag in _HEADINGS for node in islice(self.segments[index].node.lineage(), 3))
 
     def resemblance(self, other: "PageIndex") -> float:
         """The share of their paths and texts that two pages have in common."""
         return (
-            _share_in_common(self.outline.paths, other.outline.paths)
+            _share_in_common(self.tree.paths, other.tree.paths)
             + _share_in_common(self.by_text.keys(), other.by_text.keys())
         ) / 2
 
-    def context(self, box: Node, index: int) -> Context:
-        if (box, index) not in self._contexts:
-            self._contexts[box, index] = Context(self, box, index)
-        return self._contexts[box, index]
+    def context(self, node: Node, index: int) -> Context:
+        if (node, index) not in self._contexts:
+            self._contexts[node, index] = Context(self, node, index)
+        return self._contexts[node, index]
 
     def context_at(self, index: int) -> Context:
-        return self.context(self.segments[index].box, index)
+        return self.context(self.segments[index].node, index)
 
     def start_of(self, span: ValueSpan) -> Context:
-        return self.context(span.box, span.start) if span.attribute else self.context_at(span.start)
+        return self.context(span.node, span.start) if span.attribute else self.context_at(span.start)
 
-    def position(self, box: Node) -> int:
-        """How many siblings with its tag come before it. A wrapper stands for the box that it wraps."""
-        while box.parent and box.parent.is_wrapper:
-            box = box.parent
-        if box not in self._positions:
+    def position(self, node: Node) -> int:
+        """How many siblings with its tag come before it. A wrapper stands for the node that it wraps."""
+        while node.parent and node.parent.is_wrapper:
+            node = node.parent
+        if node not in self._positions:
             seen: dict[str, int] = {}
-            for sibling in box.parent.children if box.parent else [box]:
+            for sibling in node.parent.children if node.parent else [node]:
                 inner = sibling
                 while inner.is_wrapper:
                     inner = inner.children[0]
                 self._positions[sibling] = seen[inner.tag] = seen.get(inner.tag, -1) + 1
-        return self._positions[box]
+        return self._positions[node]
 
     def worded(self, index: int, step: int, most: int) -> Iterator[int]:
         """The segments before `index` (step -1) or after it (step 1), without those of mere punctuation."""

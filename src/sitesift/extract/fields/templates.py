@@ -11,7 +11,7 @@ from sitesift.extract.shapes import shape_of
 # form in place of their content at most 0.35.
 _CLEARLY_KEPT = 0.45
 _BARELY_KEPT = 0.2
-# What is looked at is the innermost box around each value that has this many segments.
+# What is looked at is the innermost node around each value that has this many segments.
 _MIN_SEGMENTS = 15
 _FORMATTING_TAGS = frozenset({"a", "b", "em", "font", "i", "strong"})
 _FRAME_TAGS = frozenset({"nav", "footer", "head"})
@@ -22,13 +22,15 @@ class Template:
 
     def __init__(self, sample: PageIndex, spans: Iterable[ValueSpan]) -> None:
         self._size = len(sample.segments)
-        regions = dict.fromkeys(_region(span.box) for span in spans)
-        segments = [each for box in regions for each in sample.segments[box.start : box.end]]
-        content = [each for each in segments if _FRAME_TAGS.isdisjoint(each.box.path.split("/"))]
+        regions = dict.fromkeys(_region(span.node) for span in spans)
+        segments = [each for node in regions for each in sample.segments[node.start : node.end]]
+        content = [each for each in segments if _FRAME_TAGS.isdisjoint(each.node.path.split("/"))]
         self._texts: dict[tuple[str, tuple[str, ...]], set[str]] = defaultdict(set)
         for each in content or segments:
-            box = next(box for box in each.box.lineage() if box.classes or box.tag not in _FORMATTING_TAGS)
-            self._texts[box.path, box.classes].add(each.text)
+            node = next(
+                node for node in each.node.lineage() if node.classes or node.tag not in _FORMATTING_TAGS
+            )
+            self._texts[node.path, node.classes].add(each.text)
 
     def fits(self, page: PageIndex, clear_values: int) -> bool:
         """A page that has kept little must be of about the same size, and show its values clearly."""
@@ -45,17 +47,17 @@ class Template:
         )
 
 
-def _region(box: Node) -> Node:
-    return next(each for each in box.lineage() if each.end - each.start >= _MIN_SEGMENTS or each.depth <= 1)
+def _region(node: Node) -> Node:
+    return next(each for each in node.lineage() if each.end - each.start >= _MIN_SEGMENTS or each.depth <= 1)
 
 
 def _kept(page: PageIndex, path: str, classes: tuple[str, ...], texts: set[str]) -> float:
     """In full if the page has such an element; less for the same tags alone."""
     if path == "/text/line":  # Plain text has only the form of its lines to go by.
         return float(not set(map(shape_of, texts)).isdisjoint(map(shape_of, page.by_text)))
-    boxes = page.outline.at(path)
-    if any(box.classes == classes for box in boxes):
+    nodes = page.tree.at(path)
+    if any(node.classes == classes for node in nodes):
         return 1.0
-    if any(box.classes for box in boxes):
+    if any(node.classes for node in nodes):
         return 0.5
     return 0.25 if path.replace("/div", "") in page.paths_without_divs else 0.0

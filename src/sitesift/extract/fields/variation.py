@@ -6,7 +6,7 @@ from itertools import islice, pairwise
 
 from sitesift.document.tree import BREAK, GLUED, Node, ValueSpan, common_ancestor
 from sitesift.extract.fields.pairing import Pairing
-from sitesift.extract.fields.runs import share_a_box
+from sitesift.extract.fields.runs import share_a_node
 from sitesift.extract.fields.surveys import PageIndex
 from sitesift.extract.shapes import PROSE, has_words
 
@@ -40,14 +40,14 @@ class Variation:
         # A list may have a label at its head, and a few within, as in "To serve:". A table has many.
         # What lies between the two is offered both ways.
         share = len(set(labelled) - {run[0]}) / len(run)
-        can_be_list = len(run) > 1 and not share_a_box(run) and share < _MAX_LABELLED
+        can_be_list = len(run) > 1 and not share_a_node(run) and share < _MAX_LABELLED
         if can_be_list and any(map(self._varying, run)):
             yield run
-        is_tuple = len(run) <= _MAX_IN_A_TUPLE and not run[0].box.is_data
+        is_tuple = len(run) <= _MAX_IN_A_TUPLE and not run[0].node.is_data
         for span in labelled if can_be_list and share < _FEW_LABELLED and not is_tuple else run:
             # A line in which just one segment varies is left to that segment.
             if (varying := self._varying(span)) > 1 or (
-                varying and (span.end - span.start == 1 or span.box.is_data or self._is_prose(span))
+                varying and (span.end - span.start == 1 or span.node.is_data or self._is_prose(span))
             ):
                 yield (span,)
 
@@ -62,18 +62,18 @@ class Variation:
         segments = self._segments
         starts = [index for index in range(len(segments)) if self._starts_a_line(index)]
         for start, end in pairwise([*starts, len(segments)]):
-            if segments[start].box.is_data:
-                if has_words(self._sample.outline.text(start, end)):
-                    yield ValueSpan(segments[start].box, start, end)
+            if segments[start].node.is_data:
+                if has_words(self._sample.tree.text(start, end)):
+                    yield ValueSpan(segments[start].node, start, end)
                 continue
             while end - start > 1 and self._is_lead_in(start):
                 start += 1
-            line = ValueSpan(common_ancestor(segments[start].box, segments[end - 1].box), start, end)
+            line = ValueSpan(common_ancestor(segments[start].node, segments[end - 1].node), start, end)
             if end - start > 1:
                 yield line
-            if end - start == 1 or "/h1" in line.box.path or not self._is_prose(line):
+            if end - start == 1 or "/h1" in line.node.path or not self._is_prose(line):
                 yield from (
-                    ValueSpan(segments[at].box, at, at + 1)
+                    ValueSpan(segments[at].node, at, at + 1)
                     for at in range(start, end)
                     if has_words(segments[at].text)
                 )
@@ -81,7 +81,7 @@ class Variation:
     def _starts_a_line(self, index: int) -> bool:
         """A string of JSON is one value, however many lines it has."""
         segment = self._segments[index]
-        goes_on = index > 0 and segment.box.is_data and self._segments[index - 1].box is segment.box
+        goes_on = index > 0 and segment.node.is_data and self._segments[index - 1].node is segment.node
         return segment.gap == BREAK and not goes_on
 
     def _is_lead_in(self, index: int) -> bool:
@@ -91,18 +91,18 @@ class Variation:
 
     def _build_of(self, span: ValueSpan) -> Hashable:
         """The same for the items of one list."""
-        box = span.box
-        if (box.start, box.end) != (span.start, span.end):
-            return box.path, _classes(box), span.start - box.start, span.end - span.start
-        box = next((each for each in box.with_same_text() if each.tag == "li"), box)
-        cells = tuple(self._sample.position(each) for each in islice(box.lineage(), 4) if each.tag == "td")
-        return box.path, _classes(box), cells, box.tag == "li" or (box.parent and _classes(box.parent))
+        node = span.node
+        if (node.start, node.end) != (span.start, span.end):
+            return node.path, _classes(node), span.start - node.start, span.end - span.start
+        node = next((each for each in node.with_same_text() if each.tag == "li"), node)
+        cells = tuple(self._sample.position(each) for each in islice(node.lineage(), 4) if each.tag == "td")
+        return node.path, _classes(node), cells, node.tag == "li" or (node.parent and _classes(node.parent))
 
     def _runs(self, group: list[ValueSpan]) -> Iterator[tuple[ValueSpan, ...]]:
         """Things that are built alike are separate lists if they stand far apart, or under other headings."""
         run = [group[0]]
         for previous, span in pairwise(group):
-            levels = span.box.depth - common_ancestor(previous.box, span.box).depth
+            levels = span.node.depth - common_ancestor(previous.node, span.node).depth
             between = self._fixed.intersection(range(previous.end, span.start))
             if levels > _MAX_LEVELS_APART or any(
                 self._sample.is_heading(at) and self._is_rare(at) for at in between
@@ -130,16 +130,18 @@ class Variation:
         text = self._segments[span.end - 1].text
         if span.end - span.start > 1 or span.end == len(self._segments):
             return False
-        is_known = any(text in other.by_text for other in self._others) or span.box.tag in ("dt", "th")
+        is_known = any(text in other.by_text for other in self._others) or span.node.tag in ("dt", "th")
         return text.endswith(":") or (is_known and bool(self._sample.context_at(span.end).label))
 
     def _meta(self) -> Iterator[ValueSpan]:
-        for box in self._sample.outline.boxes:
-            is_telling = box.tag == "meta" and any(key in name for name in box.names for key in _TELLING_META)
-            if is_telling and box.attribute("content"):
-                yield ValueSpan(box, box.start, box.start, attribute="content")
+        for node in self._sample.tree.nodes:
+            is_telling = node.tag == "meta" and any(
+                key in name for name in node.names for key in _TELLING_META
+            )
+            if is_telling and node.attribute("content"):
+                yield ValueSpan(node, node.start, node.start, attribute="content")
 
 
-def _classes(box: Node) -> tuple[str, ...]:
+def _classes(node: Node) -> tuple[str, ...]:
     """Those of list items tell them apart (`first`, `odd`) more often than they say what they are."""
-    return () if box.tag == "li" else box.classes
+    return () if node.tag == "li" else node.classes

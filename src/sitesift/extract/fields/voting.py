@@ -51,7 +51,7 @@ class Poll:
     def main_place(self, sample: PageIndex) -> ValueSpan | None:
         """Where the field stands on an example page; in its body, if it does."""
         spans = [voter.mark.spans[0] for voter in self._voters.get(sample, [])]
-        return min(spans, key=lambda span: span.box.is_data or span.box.tag == "title", default=None)
+        return min(spans, key=lambda span: span.node.is_data or span.node.tag == "title", default=None)
 
     def decide(self, pairings: Mapping[PageIndex, Pairing]) -> Reading | None:
         """`pairings` has the example pages that are most like the page first."""
@@ -80,7 +80,7 @@ def ranked(field: Field) -> list[Voter]:
     seen: Counter[Hashable] = Counter()
     for mark, weight in _weightiest_first(Voter(mark, _weight(field.name, mark)) for mark in field.marks):
         span = mark.spans[0]
-        build = mark.sample, span.box.tag if span.attribute else span.box.path
+        build = mark.sample, span.node.tag if span.attribute else span.node.path
         voters.append(Voter(mark, weight * _ECHO ** seen[build] * _FURTHER ** seen[mark.sample]))
         seen.update((build, mark.sample))
     best = {voter.mark.sample: voter.weight for voter in reversed(voters)}
@@ -106,7 +106,7 @@ def _among_marks(voters: list[Voter], pairing: Pairing) -> Reading | None:
             doubt = _UNCHANGED if reading.values == mark.values else 1.0
             votes.add(reading, weight * doubt * reading.confidence**_AMONG_MARKS)
         else:
-            votes.add(None, weight * (_ABSENT_FROM_DATA if mark.spans[0].box.is_data else _ABSENT))
+            votes.add(None, weight * (_ABSENT_FROM_DATA if mark.spans[0].node.is_data else _ABSENT))
         remaining -= weight
         if votes.lead() > 2 * remaining:
             break
@@ -152,4 +152,4 @@ def _gist(value: str) -> str:
 
 
 def _is_a_shown_number(reading: Reading) -> bool:
-    return bool(_NUMBER.fullmatch(reading.values[0])) and not reading.spans[0].box.is_data
+    return bool(_NUMBER.fullmatch(reading.values[0])) and not reading.spans[0].node.is_data

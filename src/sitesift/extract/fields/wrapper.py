@@ -69,13 +69,13 @@ class FieldWrapper(Extractor):
         pairings = self.pairings(page)
         return {name: poll.decide(pairings) for name, poll in self._polls.items()}
 
-    def _matched(self, page: Page) -> dict[str, Reading | None]:
-        survey = PageIndex(outline_of(page))
-        readings = self.readings(survey)
+    def _matched(self, source: Page) -> dict[str, Reading | None]:
+        page = PageIndex(outline_of(source))
+        readings = self.readings(page)
         clear = sum(reading.confidence >= _CLEAR for reading in readings.values() if reading)
-        if not any(each.fits(survey, clear if clear * 2 >= len(readings) else 0) for each in self._templates):
+        if not any(each.fits(page, clear if clear * 2 >= len(readings) else 0) for each in self._templates):
             raise MismatchError(
-                f"{without_credentials(page.address) or 'the page'} does not match this wrapper: "
+                f"{without_credentials(source.address) or 'the page'} does not match this wrapper: "
                 "it may be an error or a login page; if it is not, teach the wrapper this page"
             )
         return readings
@@ -110,13 +110,13 @@ def _found(field: Field, reading: Reading | None) -> Found:
 
 
 def _places(reading: Reading | None) -> list[str]:
-    boxes = dict.fromkeys(span.box for span in reading.spans) if reading else {}
-    return [path for box in boxes if not box.is_data and (path := box.css_path())]
+    nodes = dict.fromkeys(span.node for span in reading.spans) if reading else {}
+    return [path for node in nodes if not node.is_data and (path := node.css_path())]
 
 
 @contextmanager
 def _collector_paused() -> Iterator[None]:
-    """A page's boxes all die with the read, so looking for garbage among them meanwhile is a waste."""
+    """A page's nodes all die with the read, so looking for garbage among them meanwhile is a waste."""
     was_running = gc.isenabled()
     gc.disable()
     try:

@@ -32,10 +32,10 @@ class Column:
     always: bool = False  # Nearly every record has it.
 
     @classmethod
-    def of(cls, sheet: RecordIndex, slot: Slot, records: int) -> Self:
+    def of(cls, page: RecordIndex, slot: Slot, records: int) -> Self:
         lineage = slot.lineage()
-        boxes = list(slot.members.values())
-        texts = (sheet.text(box)[:_LONGEST_SAMPLE] for box in boxes[:: max(len(boxes) // 6, 1)])
+        nodes = list(slot.members.values())
+        texts = (page.text(node)[:_LONGEST_SAMPLE] for node in nodes[:: max(len(nodes) // 6, 1)])
         return cls(
             path="/".join(each.tag for each in lineage),
             position=tuple(_rank(each) for each in lineage),
@@ -45,7 +45,7 @@ class Column:
             header=next((each.header for each in reversed(lineage) if each.header), ""),
             label=next((each.label for each in reversed(lineage) if each.label), ""),
             samples=tuple(dict.fromkeys(filter(None, texts)))[:_SAMPLES],
-            always=len(boxes) >= 0.9 * records,
+            always=len(nodes) >= 0.9 * records,
         )
 
 
@@ -54,10 +54,10 @@ class Match(NamedTuple):
     score: float
 
 
-def match_columns(known: Sequence[Column], sheet: RecordIndex, slots: Sequence[Slot]) -> dict[int, Match]:
+def match_columns(known: Sequence[Column], page: RecordIndex, slots: Sequence[Slot]) -> dict[int, Match]:
     """The slot of each known column on this page. Columns of no field keep the fields off their slots."""
-    seen = [Column.of(sheet, slot, len(slots[0].members)) for slot in slots]
-    judge = _Judge(known, seen, sheet)
+    seen = [Column.of(page, slot, len(slots[0].members)) for slot in slots]
+    judge = _Judge(known, seen, page)
     scores = [(judge.score(old, new), -i, -j) for i, old in enumerate(known) for j, new in enumerate(seen)]
     matches: dict[int, Match] = {}
     taken = set()
@@ -69,9 +69,9 @@ def match_columns(known: Sequence[Column], sheet: RecordIndex, slots: Sequence[S
 
 
 class _Judge:
-    def __init__(self, known: Sequence[Column], seen: Sequence[Column], sheet: RecordIndex) -> None:
+    def __init__(self, known: Sequence[Column], seen: Sequence[Column], page: RecordIndex) -> None:
         names = {name for column in known for name in column.names}
-        self._lasting = set(filter(sheet.has, names))
+        self._lasting = set(filter(page.has, names))
         self._renamed = len(self._lasting) < 0.6 * len(names)
         self._old_headers, self._new_headers = ({column.header for column in each} for each in (known, seen))
         self._same_width = len(self._old_headers) == len(self._new_headers)
@@ -142,9 +142,9 @@ def _is_settled(slot: Slot) -> bool:
 
 
 def _usual_names(slot: Slot) -> tuple[str, ...]:
-    boxes = list(slot.members.values())[:30]
-    counts = Counter(name for box in boxes for name in names_of(box))
-    return tuple(name for name, count in counts.items() if count > 0.6 * len(boxes))
+    nodes = list(slot.members.values())[:30]
+    counts = Counter(name for node in nodes for name in names_of(node))
+    return tuple(name for name, count in counts.items() if count > 0.6 * len(nodes))
 
 
 def _path_likeness(old: str, new: str) -> float:

@@ -27,59 +27,58 @@ _NEVER_RECORDS = frozenset(
     {"br", "hr", "dd", "th", "option", "meta", "link", "input", "col", "thead", "tbody", "sup"}
 )
 _LONGEST_RUN = 8
-_FULL_RECORD = 150  # Characters. More than this makes a box no more like a record, and more like a section.
+_FULL_RECORD = 150  # Characters. More than this makes a node no more like a record, and more like a section.
 _SAMPLED = 12
 _MAX_TRIED = 5
 
 
-def find_records(pages: Sequence[Page]) -> Extractor:
+def find_records(sources: Sequence[Page]) -> Extractor:
     """From the first of the pages that has a list."""
-    for page in pages:
-        sheet = RecordIndex(outline_of(page))
-        for pattern, records in main_lists(sheet):
+    for page in (RecordIndex(outline_of(source)) for source in sources):
+        for pattern, records in main_lists(page):
             captions = []
-            if len(records) > 3 and not pattern.place.headers and is_caption_line(sheet, records):
+            if len(records) > 3 and not pattern.place.headers and is_caption_line(page, records):
                 line, *records = records
-                pattern = replace(pattern, captions=(fold(sheet.text(line)),))
-                captions = [each.text for each in sheet.outline.segments[line.start : line.end]]
-            slots = slots_of(sheet, records)
-            if picked := pick_fields(sheet, slots, captions):
+                pattern = replace(pattern, captions=(fold(page.text(line)),))
+                captions = [each.text for each in page.tree.segments[line.start : line.end]]
+            slots = slots_of(page, records)
+            if picked := pick_fields(page, slots, captions):
                 readers = {field.name: reader for field, reader in picked}
                 fields = tuple(field for field, _ in picked)
-                if (layout := layout_of(sheet, pattern, slots, readers)).read(sheet):
+                if (layout := layout_of(page, pattern, slots, readers)).read(page):
                     return RecordsWrapper(Lessons(fields, (layout,)))
     raise InputError("found no list or table: give example values with --field, or a second, similar page")
 
 
-def main_lists(sheet: RecordIndex, *, linked: bool = False) -> Iterator[tuple[Pattern, list[Node]]]:
+def main_lists(page: RecordIndex, *, linked: bool = False) -> Iterator[tuple[Pattern, list[Node]]]:
     """The page's lists, the likeliest first. If `linked`, only those whose records have links."""
     families: dict[object, list[list[tuple[Node, ...]]]] = {}
-    for container in sheet.outline.boxes:
+    for container in page.tree.nodes:
         # What a page says to programs is not its main list, unless it says nothing else.
         if (
             len(container.children) > 1
             and container.tag != "head"
-            and container.is_data == sheet.outline.boxes[0].is_data
+            and container.is_data == page.tree.nodes[0].is_data
         ):
-            for key, runs in _series(sheet, container):
+            for key, runs in _series(page, container):
                 families.setdefault(key, []).append(runs)
-    worths = {key: _worth(sheet, family, linked) for key, family in families.items()}
+    worths = {key: _worth(page, family, linked) for key, family in families.items()}
     for key in sorted(worths, key=lambda each: -worths[each])[:_MAX_TRIED]:
         if worths[key] > 0:
-            models = _most_typical(sheet, max(families[key], key=len))
-            pattern, records = settle(sheet, pattern_of(sheet, models), [run[0] for run in models])
+            models = _most_typical(page, max(families[key], key=len))
+            pattern, records = settle(page, pattern_of(page, models), [run[0] for run in models])
             if len(records) > 1:
                 yield pattern, records
 
 
-def _series(sheet: RecordIndex, container: Node) -> Iterator[tuple[object, list[tuple[Node, ...]]]]:
+def _series(page: RecordIndex, container: Node) -> Iterator[tuple[object, list[tuple[Node, ...]]]]:
     """Each kind of child that repeats: alone, and with the siblings that regularly follow it."""
-    grid = sheet.grid(container)
+    grid = page.grid(container)
     headers = tuple(grid.headers.values()) if grid else ()
     children = [
-        box for box in sheet.contents(container) if not (grid and box.tag == "tr" and grid.is_header(box))
+        node for node in page.contents(container) if not (grid and node.tag == "tr" and grid.is_header(node))
     ]
-    for kind, indexes in _kinds(sheet, children).items():
+    for kind, indexes in _kinds(page, children).items():
         head = children[indexes[0]]
         if (
             len(indexes) > 1
@@ -87,12 +86,12 @@ def _series(sheet: RecordIndex, container: Node) -> Iterator[tuple[object, list[
             and (head.tag != "td" or (head.end - head.start > 2 and not headers))
         ):
             key = (container.path, tuple(names_of(container)[:1]), headers, kind)
-            if runs := _runs(sheet, children, indexes):
+            if runs := _runs(page, children, indexes):
                 yield (*key, "runs"), runs
             yield key, [(children[index],) for index in indexes]
 
 
-def _runs(sheet: RecordIndex, children: list[Node], indexes: list[int]) -> list[tuple[Node, ...]]:
+def _runs(page: RecordIndex, children: list[Node], indexes: list[int]) -> list[tuple[Node, ...]]:
     """Each head with what follows it, if that is of a steady length and unlike the head."""
     gaps = [after - before for before, after in pairwise(indexes)]
     head, length = children[indexes[0]], int(median(gaps))
@@ -104,7 +103,7 @@ def _runs(sheet: RecordIndex, children: list[Node], indexes: list[int]) -> list[
         return []
     after = children[indexes[0] + 1]
     inner = [
-        {trait for trait in structure(traits_of(sheet, box)) if trait[0] != "&"} for box in (head, after)
+        {trait for trait in structure(traits_of(page, node)) if trait[0] != "&"} for node in (head, after)
     ]
     if after.tag == head.tag and inner[0] == inner[1] and head.end - head.start > 1:  # Mere stripes.
         return []
@@ -115,69 +114,69 @@ def _runs(sheet: RecordIndex, children: list[Node], indexes: list[int]) -> list[
     ]
 
 
-def _kinds(sheet: RecordIndex, siblings: Sequence[Node]) -> dict[tuple[object, ...], list[int]]:
+def _kinds(page: RecordIndex, siblings: Sequence[Node]) -> dict[tuple[object, ...], list[int]]:
     """Where the siblings of each kind stand. A kind is a tag and the class that most siblings share."""
-    counts = Counter(name for box in siblings for name in names_of(box) if name not in (".odd", ".even"))
+    counts = Counter(name for node in siblings for name in names_of(node) if name not in (".odd", ".even"))
     kinds: dict[tuple[object, ...], list[int]] = {}
-    for index, box in enumerate(siblings):
-        if box.tag != TEXT and (box.end > box.start or box.children):
-            name = max(names_of(box), key=counts.__getitem__, default="")
+    for index, node in enumerate(siblings):
+        if node.tag != TEXT and (node.end > node.start or node.children):
+            name = max(names_of(node), key=counts.__getitem__, default="")
             # Of many siblings each may have a class of its own; of a few, those are the parts of a page.
             is_telling = counts[name] > 1 or (counts[name] and len(siblings) < 5)
-            cells = len(sheet.contents(box)) if box.tag == "tr" else 0
-            kinds.setdefault((box.tag, name if is_telling else "", cells), []).append(index)
+            cells = len(page.contents(node)) if node.tag == "tr" else 0
+            kinds.setdefault((node.tag, name if is_telling else "", cells), []).append(index)
     return kinds
 
 
-def _is_section(sheet: RecordIndex, record: Node, repeats: Counter[str]) -> bool:
+def _is_section(page: RecordIndex, record: Node, repeats: Counter[str]) -> bool:
     """Whether most of what it says is a list in its own right, of things that are not mere cells or lines."""
 
-    def said(box: Node) -> float:
+    def said(node: Node) -> float:
         return sum(
-            len(each.text) / (repeats[each.text] or 1) for each in sheet.outline.segments[box.start : box.end]
+            len(each.text) / (repeats[each.text] or 1) for each in page.tree.segments[node.start : node.end]
         )
 
-    whole, box = said(record), record
-    while box.end - box.start > 2 and (children := sheet.contents(box)):
-        for indexes in _kinds(sheet, children).values():
+    whole, node = said(record), record
+    while node.end - node.start > 2 and (children := page.contents(node)):
+        for indexes in _kinds(page, children).values():
             items = [children[index] for index in indexes]
             parts = min(item.end - item.start for item in items)
             is_list = items[0].tag == "li" or parts >= (3 if items[0].tag in ("td", "div") else 2)
             if len(items) > 1 and is_list and sum(map(said, items)) >= 0.7 * whole:
                 return True
-        box = max(children, key=lambda child: child.end - child.start)
+        node = max(children, key=lambda child: child.end - child.start)
     return False
 
 
-def _worth(sheet: RecordIndex, family: list[list[tuple[Node, ...]]], linked: bool) -> float:
+def _worth(page: RecordIndex, family: list[list[tuple[Node, ...]]], linked: bool) -> float:
     """Much varied text, in many records of several parts that are built alike, in the main matter."""
     runs = [run for series in family for run in series]
-    sample, head = [sheet.bundle(list(run)) for run in runs[:: len(runs) // _SAMPLED + 1]], runs[0][0]
-    segments = [sheet.outline.segments[box.start : min(box.end, box.start + 60)] for box in sample]
+    sample, head = [page.bundle(list(run)) for run in runs[:: len(runs) // _SAMPLED + 1]], runs[0][0]
+    segments = [page.tree.segments[node.start : min(node.end, node.start + 60)] for node in sample]
     repeats = Counter(text for each in segments for text in {segment.text for segment in each})
     text = fmean(min(sum(len(s.text) / repeats[s.text] for s in each), _FULL_RECORD) for each in segments)
-    parts = median(len({segment.box for segment in each}) for each in segments)
-    traits = typical(sheet, sample)
-    sizes = sorted(box.end - box.start + 1 for box in sample)
-    regularity = fmean(resemblance(traits, traits_of(sheet, box)) for box in sample)
+    parts = median(len({segment.node for segment in each}) for each in segments)
+    traits = typical(page, sample)
+    sizes = sorted(node.end - node.start + 1 for node in sample)
+    regularity = fmean(resemblance(traits, traits_of(page, node)) for node in sample)
     regularity *= (sizes[len(sizes) // 4] / sizes[-1 - len(sizes) // 4]) ** 0.25
     worth: float = (
         (len(runs) - 1) ** 0.9 * (text + 3 + 30 * traits.get("img", 0)) * regularity**2 * (min(parts, 6) + 1)
     )
-    grid = sheet.grid(head)
+    grid = page.grid(head)
     factors = [
         (linked, max(traits.get("a", 0.0) - 0.4, 0.0)),
         (head.tag == "p" and not head.names, 0.15),  # Paragraphs are prose sooner than records.
         (parts == 1 and len(family) > 1 and len(set(map(len, family))) == 1, 0.2),  # Cells of some row.
         (head.tag == "tr" and grid and grid.headers, 2),
-        (fmean(_is_section(sheet, box, repeats) for box in sample) >= 0.5, 0.1),
+        (fmean(_is_section(page, node, repeats) for node in sample) >= 0.5, 0.1),
         (aside_marks(head), 0.05),
         (any(map(hides, head.lineage())), 0.2),
     ]
     return worth * prod(factor for applies, factor in factors if applies)
 
 
-def _most_typical(sheet: RecordIndex, runs: list[tuple[Node, ...]]) -> Runs:
+def _most_typical(page: RecordIndex, runs: list[tuple[Node, ...]]) -> Runs:
     sample = runs[: 2 * _SAMPLED]
-    traits = typical(sheet, [run[0] for run in sample])
-    return tuple(sorted(sample, key=lambda run: -resemblance(traits, traits_of(sheet, run[0])))[:_SAMPLED])
+    traits = typical(page, [run[0] for run in sample])
+    return tuple(sorted(sample, key=lambda run: -resemblance(traits, traits_of(page, run[0])))[:_SAMPLED])

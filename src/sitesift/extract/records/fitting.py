@@ -46,9 +46,9 @@ class _Option(NamedTuple):
 
 
 class Fitter:
-    def __init__(self, sheet: RecordIndex, finder: Finder, records: Sequence[Node]) -> None:
-        self._sheet, self._finder, self._records = sheet, finder, records
-        self.slots = slots_of(sheet, records)
+    def __init__(self, page: RecordIndex, finder: Finder, records: Sequence[Node]) -> None:
+        self._page, self._finder, self._records = page, finder, records
+        self.slots = slots_of(page, records)
 
     def fit(self, task: Task) -> Fit:
         given = {number for number, values in task.values.items() if values}
@@ -68,7 +68,7 @@ class Fitter:
         """The records whose value is of quite another form than the examples."""
         matches = {index: Match(slot, 1.0) for index, slot in enumerate(self.slots)}
         examples = [text for values in task.values.values() for text in values]
-        cells = reader.cells(self._sheet, self._records, matches)
+        cells = reader.cells(self._page, self._records, matches)
         return {
             number
             for number, cell in cells.items()
@@ -107,7 +107,7 @@ class Fitter:
         examples = [(number, plain(values[0])) for number, values in task.values.items() if values]
         return not task.many and any(
             all(
-                n in child.members and text in plain(self._sheet.text(child.members[n]))
+                n in child.members and text in plain(self._page.text(child.members[n]))
                 for n, text in examples
             )
             for child in slot.children
@@ -121,7 +121,7 @@ class Fitter:
             replace(rule, column=column): None
             for number, values in task.values.items()
             if values and number in slot.members
-            for rule in rules_for(self._sheet, slot.members[number], values, many=task.many, cutting=cutting)
+            for rule in rules_for(self._page, slot.members[number], values, many=task.many, cutting=cutting)
         }
         for rule in rules:
             option = _Option(rule, slot, frozenset(), heading)
@@ -132,24 +132,26 @@ class Fitter:
         number, values = next((number, values) for number, values in task.values.items() if values)
         start = self._records[number].start
         spans = [
-            span for span in self._finder.find(values[0]) if span.box.start <= start and not span.box.is_data
+            span
+            for span in self._finder.find(values[0])
+            if span.node.start <= start and not span.node.is_data
         ]
         for span in sorted(spans, key=lambda each: -each.start)[:_MAX_HEADINGS]:
             around = [
-                box
-                for box in span.box.lineage()
-                if box.end <= start and box.end - box.start <= _LARGEST_HEADING
+                node
+                for node in span.node.lineage()
+                if node.end <= start and node.end - node.start <= _LARGEST_HEADING
             ][:3]
-            around = around or ([span.box] if span.attribute or span.end <= start else [])
-            for box in around:
-                heading = Heading.of(self._sheet, box)
-                slot = heading.slot(self._sheet, self._records)
+            around = around or ([span.node] if span.attribute or span.end <= start else [])
+            for node in around:
+                heading = Heading.of(self._page, node)
+                slot = heading.slot(self._page, self._records)
                 own = len(set(slot.members.values())) >= 0.7 * len(self._records)
                 if not all(task.values.values()) or (
-                    own and box.tag not in HEADINGS and box.tag not in ("dt", "th", "td")
+                    own and node.tag not in HEADINGS and node.tag not in ("dt", "th", "td")
                 ):
                     once = replace(heading, once=True)
-                    yield from self._options(task, once.slot(self._sheet, self._records), 0, once)
+                    yield from self._options(task, once.slot(self._page, self._records), 0, once)
                 yield from self._options(task, slot, 0, heading)
 
     def _is_ditto(self, task: Task, reader: Reader, number: int) -> bool:
@@ -159,8 +161,8 @@ class Fitter:
         return _agree(next(earlier, []), task.values[number])
 
     def _read(self, option: _Option, number: int) -> list[str]:
-        box = option.slot.members.get(number)
-        return option.rule.values(self._sheet, box) if box else []
+        node = option.slot.members.get(number)
+        return option.rule.values(self._page, node) if node else []
 
     def _merit(self, task: Task, option: _Option) -> float:
         """Among rules that read the examples equally well, how likely this one is to read the rest."""
@@ -169,13 +171,13 @@ class Fitter:
         readings = [self._read(option, number) for number in range(0, count, count // _RECORDS_SAMPLED + 1)]
         alike = [max(likeness(values[0], example) for example in examples) for values in readings if values]
         filled = len(alike) / len(readings)
-        box = next(iter(slot.members.values()))
+        node = next(iter(slot.members.values()))
         lineage = slot.lineage()
         score = rule.merit + 0.5 * fmean(alike or [0.0]) + 0.25 * filled + 0.3 * _named(task.name, slot)
         score -= 0.2 * any(hides(next(iter(each.members.values()))) for each in lineage[1:])
-        score -= 0.06 * (box.tag == TEXT)
-        score += 0.05 * (box.tag in ("td", "th")) + 0.01 * bool(box.names) + 0.02 * bool(rule.each_name)
-        if rule.cut or rule.line is not None or rule.each:  # These are safest in the smallest box.
+        score -= 0.06 * (node.tag == TEXT)
+        score += 0.05 * (node.tag in ("td", "th")) + 0.01 * bool(node.names) + 0.02 * bool(rule.each_name)
+        if rule.cut or rule.line is not None or rule.each:  # These are safest in the smallest node.
             score += 0.01 * min(len(lineage), 6)
         return score - 0.15 * (slot.parent is None and not option.heading)
 

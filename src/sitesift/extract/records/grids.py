@@ -9,18 +9,18 @@ _WIDEST = 1000  # HTML's own limit on colspan.
 _BOLD = frozenset({"b", "strong", "th"})
 
 
-def table_of(box: Node) -> Node | None:
-    if box.tag not in _LEVELS_BELOW_TABLE or box.element is None:
+def table_of(node: Node) -> Node | None:
+    if node.tag not in _LEVELS_BELOW_TABLE or node.element is None:
         return None
-    for above, _ in zip(box.lineage(), range(_LEVELS_BELOW_TABLE[box.tag] + 1), strict=False):
+    for above, _ in zip(node.lineage(), range(_LEVELS_BELOW_TABLE[node.tag] + 1), strict=False):
         if above.tag == "table":
             return above
     return None
 
 
 class Grid:
-    def __init__(self, outline: PageTree, table: Node) -> None:
-        self._outline = outline
+    def __init__(self, tree: PageTree, table: Node) -> None:
+        self._tree = tree
         self.rows: dict[Node, list[Node]] = {}  # Each row's cells, with those that span down into it.
         self.columns: dict[Node, int] = {}
         has_spans = table.element is not None and table.element.select_one("[colspan], [rowspan]") is not None
@@ -41,7 +41,7 @@ class Grid:
 
     def _same_text(self, first: Node, second: Node) -> bool:
         same_size = first.end - first.start == second.end - second.start
-        return same_size and self._outline.text_of(first) == self._outline.text_of(second)
+        return same_size and self._tree.text_of(first) == self._tree.text_of(second)
 
     def _lay_out_plainly(self, rows: list[Node]) -> None:
         for row in rows:
@@ -82,14 +82,14 @@ class Grid:
         return _in_head(row) or (len(cells) > 1 and all(cell.tag == "th" for cell in cells))
 
     def _is_bold(self, row: Node) -> bool:
-        segments = self._outline.segments[row.start : row.end]
+        segments = self._tree.segments[row.start : row.end]
         if len(segments) < 2 or not all(
             any(map(str.isalpha, each.text)) or len(each.text) < 4 for each in segments
         ):
             return False
-        if any("head" in name.lower() for box in (row, *row.children[-1:]) for name in box.names):
+        if any("head" in name.lower() for node in (row, *row.children[-1:]) for name in node.names):
             return True
-        inner = (segment.box.path[len(row.path) :].split("/") for segment in segments)
+        inner = (segment.node.path[len(row.path) :].split("/") for segment in segments)
         return not any(each.text[0].isdigit() for each in segments) and all(
             set(tags) & _BOLD for tags in inner
         )
@@ -101,7 +101,7 @@ class Grid:
         for row in self.header_rows:
             for cell in self.rows[row]:
                 if _span(cell, "colspan") <= max(0.7 * width, 1):  # Anything wider is the table's title.
-                    text = self._outline.text_of(cell) or cell.attribute("title") or ""
+                    text = self._tree.text_of(cell) or cell.attribute("title") or ""
                     for column in self._covered(cell) if text else ():
                         stacks.setdefault(column, {})[text] = None
         return {column: " ".join(stack) for column, stack in sorted(stacks.items())}

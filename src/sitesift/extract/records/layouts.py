@@ -30,7 +30,7 @@ _NOTHING_FOUND = re.compile(
 
 class Cell(NamedTuple):
     values: list[str]
-    boxes: list[Node]
+    nodes: list[Node]
     confidence: float
 
 
@@ -48,16 +48,14 @@ class Reader:
     ditto: bool = False  # A record that leaves it blank means the value of the record before.
     usual: bool = False  # Nearly every record had it.
 
-    def cells(
-        self, sheet: RecordIndex, records: Sequence[Node], matches: dict[int, Match]
-    ) -> dict[int, Cell]:
-        above = self.heading and Match(self.heading.slot(sheet, records), 0.9)
+    def cells(self, page: RecordIndex, records: Sequence[Node], matches: dict[int, Match]) -> dict[int, Cell]:
+        above = self.heading and Match(self.heading.slot(page, records), 0.9)
         cells: dict[int, Cell] = {}
         for rule in self.rules:
             if match := above or matches.get(rule.column):
-                for number, box in match.slot.members.items():
-                    if number not in cells and (values := rule.values(sheet, box)):
-                        cells[number] = Cell(values, rule.holders(sheet, box), match.score)
+                for number, node in match.slot.members.items():
+                    if number not in cells and (values := rule.values(page, node)):
+                        cells[number] = Cell(values, rule.holders(page, node), match.score)
         for number in range(1, len(records)) if self.ditto else ():
             if number not in cells and number - 1 in cells:
                 cells[number] = cells[number - 1]
@@ -78,35 +76,31 @@ class Layout:
         if not all(0 <= rule.column < len(self.columns) for rule in rules):
             raise ValueError("a rule reads a column that is not there")
 
-    def read(self, sheet: RecordIndex) -> Table | None:
+    def read(self, page: RecordIndex) -> Table | None:
         """None if the page does not have this list."""
-        table = self._read(sheet)
-        if (
-            table
-            and table.fit > _SURE
-            and not has_strange_shells(sheet.outline, list(table.rows), self.shells)
-        ):
+        table = self._read(page)
+        if table and table.fit > _SURE and not has_strange_shells(page.tree, list(table.rows), self.shells):
             return table
-        bare = self._read(RecordIndex(unwrapped(sheet.outline, self.shells)))
+        bare = self._read(RecordIndex(unwrapped(page.tree, self.shells)))
         return max(filter(None, (table, bare)), key=_yield, default=None)
 
-    def _read(self, sheet: RecordIndex) -> Table | None:
-        listing = Search(self.pattern, sheet).best()
+    def _read(self, page: RecordIndex) -> Table | None:
+        listing = Search(self.pattern, page).best()
         if not listing or not listing.records:
             return None
         records = listing.records
-        matches = match_columns(self.columns, sheet, slots_of(sheet, records, self._unread_headers()))
-        cells = {name: reader.cells(sheet, records, matches) for name, reader in self.readers.items()}
+        matches = match_columns(self.columns, page, slots_of(page, records, self._unread_headers()))
+        cells = {name: reader.cells(page, records, matches) for name, reader in self.readers.items()}
         if not (real := self._real_records(cells)):
             return None
-        fit = listing.fit * self._fields_fit(cells, len(real)) * self._names_fit(sheet)
+        fit = listing.fit * self._fields_fit(cells, len(real)) * self._names_fit(page)
         # The more of the page around it is familiar, the more the list itself may have changed. One or two
-        # records with no headers over them prove little, since any page has a few boxes that look like them.
+        # records with no headers over them prove little, since any page has a few nodes that look like them.
         few = len(real) < 3 and not self.pattern.place.headers
         bar = 0.6 + 0.15 * few
-        if fit < bar and fit < bar - 0.2 * self._kinship(sheet):
+        if fit < bar and fit < bar - 0.2 * self._kinship(page):
             return None
-        rows: dict[Node, dict[str, Cell]] = {sheet.contents(record)[0]: {} for record in records}
+        rows: dict[Node, dict[str, Cell]] = {page.contents(record)[0]: {} for record in records}
         for number, row in enumerate(rows.values()):
             if number in real:
                 row |= {name: column[number] for name, column in cells.items() if number in column}
@@ -126,18 +120,20 @@ class Layout:
         ]
         return {number for number in filled if 2 * sum(number in column for column in usual) >= len(usual)}
 
-    def is_empty_on(self, sheet: RecordIndex) -> bool:
+    def is_empty_on(self, page: RecordIndex) -> bool:
         """Whether a page with no records is still the list's page, as when a search finds nothing."""
-        place, boxes = self.pattern.place, sheet.outline.boxes
-        tables = (Place.of(sheet, box).headers for box in boxes if box.tag == "table")
+        place, nodes = self.pattern.place, page.tree.nodes
+        tables = (Place.of(page, node).headers for node in nodes if node.tag == "table")
         if place.headers and any(header_overlap(place.headers, headers) >= 0.8 for headers in tables):
             return True
-        if self._kinship(sheet) < 0.5:
+        if self._kinship(page) < 0.5:
             return False
-        vacant = (box for box in boxes if box.path == place.path and box.end - box.start <= (box.tag != "p"))
-        if any(Place.of(sheet, box) == place for box in vacant):
+        vacant = (
+            node for node in nodes if node.path == place.path and node.end - node.start <= (node.tag != "p")
+        )
+        if any(Place.of(page, node) == place for node in vacant):
             return True
-        return any(_NOTHING_FOUND.search(each.text) for each in sheet.outline.segments)
+        return any(_NOTHING_FOUND.search(each.text) for each in page.tree.segments)
 
     def _fields_fit(self, cells: dict[str, dict[int, Cell]], records: int) -> float:
         """How well the fields that records nearly always have were found."""
@@ -149,15 +145,15 @@ class Layout:
         strictness = 0.5 if self.pattern.place.headers else 1.3  # A table's columns come and go.
         return float(fmean(scores) * (len(present) / len(usual)) ** strictness)
 
-    def _names_fit(self, sheet: RecordIndex) -> float:
+    def _names_fit(self, page: RecordIndex) -> float:
         """Classes that are all gone may mean a redesign, but may as well mean another site."""
         traits = self.pattern.traits
-        return 0.85 if any(map(is_name, traits)) and not any(map(is_name, lasting(traits, sheet))) else 1.0
+        return 0.85 if any(map(is_name, traits)) and not any(map(is_name, lasting(traits, page))) else 1.0
 
-    def _kinship(self, sheet: RecordIndex) -> float:
+    def _kinship(self, page: RecordIndex) -> float:
         if not self.landmarks:
             return 0.5
-        texts = {_landmark(segment.text) for segment in sheet.outline.segments}
+        texts = {_landmark(segment.text) for segment in page.tree.segments}
         return sum(text in texts for text in self.landmarks) / len(self.landmarks)
 
 
@@ -165,10 +161,12 @@ def _yield(table: Table) -> float:
     return sum(cell.confidence for row in table.rows.values() for cell in row.values()) * sqrt(table.fit)
 
 
-def landmarks_around(sheet: RecordIndex, records: Sequence[Node]) -> tuple[str, ...]:
-    segments = sheet.outline.segments
+def landmarks_around(page: RecordIndex, records: Sequence[Node]) -> tuple[str, ...]:
+    segments = page.tree.segments
     outside = [
-        each for each in (*segments[: records[0].start], *segments[records[-1].end :]) if not each.box.is_data
+        each
+        for each in (*segments[: records[0].start], *segments[records[-1].end :])
+        if not each.node.is_data
     ]
     texts = list(dict.fromkeys(_landmark(each.text) for each in outside if 3 <= len(each.text) <= 40))
     texts = [text for text in texts if any(map(str.isalpha, text))]

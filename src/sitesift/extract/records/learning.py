@@ -79,7 +79,7 @@ def teach_records(extractor: Extractor, page: Page, records: list[Record]) -> Ex
 
 
 def layout_of(
-    sheet: RecordIndex, pattern: Pattern, slots: Sequence[Slot], readers: dict[str, Reader], lesson: int = 0
+    page: RecordIndex, pattern: Pattern, slots: Sequence[Slot], readers: dict[str, Reader], lesson: int = 0
 ) -> Layout:
     """Keeps the columns that are read, and as many of the commonest others as there is room for."""
     records = list(slots[0].members.values())
@@ -88,7 +88,7 @@ def layout_of(
     kept = sorted(ranked[: max(_MAX_COLUMNS, len(used))])
     matches = {index: Match(slot, 1.0) for index, slot in enumerate(slots)}
     readers = {
-        name: replace(reader, usual=len(reader.cells(sheet, records, matches)) >= 0.9 * len(records))
+        name: replace(reader, usual=len(reader.cells(page, records, matches)) >= 0.9 * len(records))
         for name, reader in readers.items()
     }
     readers = {
@@ -97,9 +97,9 @@ def layout_of(
         )
         for name, reader in readers.items()
     }
-    columns = tuple(Column.of(sheet, slots[index], len(records)) for index in kept)
-    shells = tuple(sorted(shells_near(sheet.outline, records)))
-    return Layout(pattern, columns, readers, landmarks_around(sheet, records), shells, lesson)
+    columns = tuple(Column.of(page, slots[index], len(records)) for index in kept)
+    shells = tuple(sorted(shells_near(page.tree, records)))
+    return Layout(pattern, columns, readers, landmarks_around(page, records), shells, lesson)
 
 
 class _Lesson:
@@ -107,8 +107,8 @@ class _Lesson:
 
     def __init__(self, page: Page, records: list[Record], fields: dict[str, Field], number: int) -> None:
         self._address = without_credentials(page.address)
-        self._sheet = RecordIndex(outline_of(page))
-        self._finder = Finder(self._sheet.outline)
+        self._page = RecordIndex(outline_of(page))
+        self._finder = Finder(self._page.tree)
         self._fields, self._number = fields, number
         self._examples = [record for record in records if any(record.values())]
         self._spots = [
@@ -119,7 +119,7 @@ class _Lesson:
     def layouts(self, known: Sequence[Pattern] = ()) -> list[Layout]:
         everyone = list(range(len(self._examples)))
         for pattern in known:
-            listing = Search(pattern, self._sheet).best()
+            listing = Search(pattern, self._page).best()
             if listing and (trial := self._try(pattern, listing.records, everyone)) and not trial.wrong:
                 return [trial.layout]
         best = self._best(everyone)
@@ -155,14 +155,14 @@ class _Lesson:
 
     def _spelled_otherwise(self, value: str) -> list[ValueSpan]:
         """As a relative link, or with a footnote mark in its middle."""
-        sheet, wanted, spans = self._sheet, plain(value), []
-        for box in sheet.outline.boxes:
+        page, wanted, spans = self._page, plain(value), []
+        for node in page.tree.nodes:
             for name in ("href", "src") if "://" in value else ():
-                if is_link_to(box.attribute(name) or "", value):
-                    spans.append(ValueSpan(box, box.start, box.start, attribute=name))
-            own = (each.text for each in sheet.outline.segments[box.start : box.end] if each.box is box)
-            if box.children and box.end - box.start < 20 and plain("".join(own)) == wanted:
-                spans.append(ValueSpan(box, box.start, box.end))
+                if is_link_to(node.attribute(name) or "", value):
+                    spans.append(ValueSpan(node, node.start, node.start, attribute=name))
+            own = (each.text for each in page.tree.segments[node.start : node.end] if each.node is node)
+            if node.children and node.end - node.start < 20 and plain("".join(own)) == wanted:
+                spans.append(ValueSpan(node, node.start, node.end))
         return spans
 
     def _best(self, group: list[int]) -> _Trial | None:
@@ -184,14 +184,14 @@ class _Lesson:
 
     def _settled(self, runs: Runs, spots: Spots) -> tuple[Pattern, list[Node]]:
         """The list that these examples belong to; no records if it would leave one of them out."""
-        sheet, heads = self._sheet, [run[0] for run in runs]
-        pattern = pattern_of(sheet, runs)
-        headings = (typical(sheet, [box]) for box in headings_among(sheet, runs[0], spots)[-1:])
-        pattern, records = settle(sheet, replace(pattern, followers=(*pattern.followers, *headings)), heads)
-        if not set(heads) <= {sheet.contents(record)[0] for record in records}:
+        page, heads = self._page, [run[0] for run in runs]
+        pattern = pattern_of(page, runs)
+        headings = (typical(page, [node]) for node in headings_among(page, runs[0], spots)[-1:])
+        pattern, records = settle(page, replace(pattern, followers=(*pattern.followers, *headings)), heads)
+        if not set(heads) <= {page.contents(record)[0] for record in records}:
             return pattern, []
-        narrow = narrowed(sheet, pattern, records, heads, list(self._fields))
-        return (pattern, records) if narrow == pattern else settle(sheet, narrow, heads)
+        narrow = narrowed(page, pattern, records, heads, list(self._fields))
+        return (pattern, records) if narrow == pattern else settle(page, narrow, heads)
 
     def _proposals(self, group: list[int]) -> list[tuple[Runs, tuple[int, bool, int]]]:
         """Those first in which the most values stand in their own record, or else before it."""
@@ -200,21 +200,21 @@ class _Lesson:
         anchors = sorted(spots[0], key=lambda name: (-distinct[name], len(spots[0][name])))
         first = min(spots[0], key=lambda name: spots[0][name][0].start)
         anchors = list(dict.fromkeys([*anchors[:_MAX_ANCHORS], first]))
-        proposals = dict.fromkeys(runs for anchor in anchors for runs in propose(self._sheet, spots, anchor))
+        proposals = dict.fromkeys(runs for anchor in anchors for runs in propose(self._page, spots, anchor))
         return sorted(((runs, _promise(runs, spots)) for runs in proposals), key=itemgetter(1), reverse=True)
 
     def _try(
         self, pattern: Pattern, records: list[Node], group: list[int], heads: Sequence[Node] = ()
     ) -> _Trial | None:
-        sheet = self._sheet
-        runs = [sheet.contents(record) for record in records]
+        page = self._page
+        runs = [page.contents(record) for record in records]
         numbers = [number for head in heads for number, run in enumerate(runs) if run[0] is head]
         for index in group[len(numbers) :]:
             free = [number for number in range(len(runs)) if number not in numbers]
             numbers += sorted(free, key=lambda number: -held(runs[number], self._spots[index]))[:1]
         if len(numbers) < len(group):
             return None
-        fitter = Fitter(sheet, self._finder, records)
+        fitter = Fitter(page, self._finder, records)
         examples = {number: self._examples[index] for number, index in zip(numbers, group, strict=True)}
         readers, wrong, strange = {}, [], set()
         for name, field in self._fields.items():
@@ -225,7 +225,7 @@ class _Lesson:
                 strange |= fitter.strangers(task, readers[name])
                 wrong += [(name, values[number][0]) for number in missed]
         inherited = sum(bool(reader.heading and not reader.heading.once) for reader in readers.values())
-        layout = layout_of(sheet, pattern, fitter.slots, readers, self._number)
+        layout = layout_of(page, pattern, fitter.slots, readers, self._number)
         return _Trial(layout, records, wrong, inherited, len(records) - 2 * len(strange))
 
 
@@ -239,8 +239,8 @@ def _promise(runs: Runs, spots: Sequence[Spots]) -> tuple[int, bool, int]:
     return placed, _in_plain_view(head), sum(map(held, runs, spots))
 
 
-def _in_plain_view(box: Node) -> bool:
-    return not (box.is_data or aside_marks(box) or any(map(hides, box.lineage())))
+def _in_plain_view(node: Node) -> bool:
+    return not (node.is_data or aside_marks(node) or any(map(hides, node.lineage())))
 
 
 def _beats(trial: _Trial, best: _Trial) -> bool:

@@ -22,7 +22,7 @@ from sitesift.extract.records.traits import Traits, lasting, own_traits, recall,
 from sitesift.extract.spelling import fold
 
 _MIN_LIKENESS = 0.5
-_VOUCHED_LIKENESS = 0.75  # For a box with the records' own class, or a row as wide as theirs.
+_VOUCHED_LIKENESS = 0.75  # For a node with the records' own class, or a row as wide as theirs.
 _MIN_FIT = 0.3
 _LONG_LIST = 10  # More records than this make a container no likelier to be the list.
 _MAX_CONTAINERS = 12  # Only those whose place fits best are looked into.
@@ -62,16 +62,16 @@ class Pattern:
 class Search:
     """One pattern on one page."""
 
-    def __init__(self, pattern: Pattern, sheet: RecordIndex) -> None:
-        self._pattern, self._sheet = pattern, sheet
-        self._traits = lasting(pattern.traits, sheet)
-        self._followers = [lasting(traits, sheet) for traits in pattern.followers]
+    def __init__(self, pattern: Pattern, page: RecordIndex) -> None:
+        self._pattern, self._page = pattern, page
+        self._traits = lasting(pattern.traits, page)
+        self._followers = [lasting(traits, page) for traits in pattern.followers]
         self._own = {trait for trait, share in self._traits.items() if trait[0] == "&" and share > 0.85}
         self._heads: dict[Node, dict[Node, float]] = {}
         if pattern.tag == TEXT:
-            parents = [segment.box for segment in sheet.outline.segments]
+            parents = [segment.node for segment in page.tree.segments]
         else:
-            parents = [box.parent for box in sheet.outline.boxes if box.tag == pattern.tag and box.parent]
+            parents = [node.parent for node in page.tree.nodes if node.tag == pattern.tag and node.parent]
         self._containers = list(dict.fromkeys(parents))
 
     def best(self) -> Listing | None:
@@ -82,56 +82,56 @@ class Search:
         """The likeliest containers that hold records, each with its fit."""
         fits = self._place_fits()
         found: list[tuple[Node, float]] = []
-        for box in sorted(fits, key=lambda each: -fits[each]):
-            if fits[box] < _MIN_FIT or (len(found) >= _MAX_CONTAINERS and fits[box] < fits[found[-1][0]]):
+        for node in sorted(fits, key=lambda each: -fits[each]):
+            if fits[node] < _MIN_FIT or (len(found) >= _MAX_CONTAINERS and fits[node] < fits[found[-1][0]]):
                 break
-            if heads := self.heads(box):
-                seen = 0.9 if any(map(hides, box.lineage())) else 1.0
-                found.append((box, fits[box] * seen * median_high(heads.values())))
+            if heads := self.heads(node):
+                seen = 0.9 if any(map(hides, node.lineage())) else 1.0
+                found.append((node, fits[node] * seen * median_high(heads.values())))
                 if found[-1][1] > 0.99 and len(heads) >= _LONG_LIST and not thorough:
                     break
         return found
 
     def _place_fits(self) -> dict[Node, float]:
-        pattern, sheet = self._pattern, self._sheet
-        places = {box: Place.of(sheet, box) for box in self._containers}
-        fits = {place: pattern.place.likeness(place, sheet) for place in set(places.values())}
+        pattern, page = self._pattern, self._page
+        places = {node: Place.of(page, node) for node in self._containers}
+        fits = {place: pattern.place.likeness(place, page) for place in set(places.values())}
         fits |= {rival: 0.0 for rival in pattern.rivals if rival != pattern.place}
-        return {box: fits[place] for box, place in places.items()}
+        return {node: fits[place] for node, place in places.items()}
 
     def records(self, main: Node) -> list[Node]:
-        return [self._sheet.bundle(run) for run in self.runs(self.parts(main))]
+        return [self._page.bundle(run) for run in self.runs(self.parts(main))]
 
     def parts(self, main: Node) -> list[Node]:
         """The containers that together hold the list, in document order."""
-        parts = [box for box in self._containers if box is main or self._belongs(box, main)]
-        heads = {head for box in parts for head in self.heads(box)}
+        parts = [node for node in self._containers if node is main or self._belongs(node, main)]
+        heads = {head for node in parts for head in self.heads(node)}
         parts = [
-            box for box in parts if box is main or self._may_nest(box) or heads.isdisjoint(box.lineage())
+            node for node in parts if node is main or self._may_nest(node) or heads.isdisjoint(node.lineage())
         ]
         if section := self._pattern.section:
-            return [box for box in parts if self._sheet.heading_before(box) == section] or parts
+            return [node for node in parts if self._page.heading_before(node) == section] or parts
         return parts
 
     def runs(self, parts: list[Node]) -> list[list[Node]]:
-        runs = [run for box in parts for run in self._runs(box)]
+        runs = [run for node in parts for run in self._runs(node)]
         return sorted(runs, key=lambda run: run[0].start)
 
     def heads(self, container: Node) -> dict[Node, float]:
         """The container's children that begin a record, each with its likeness to one."""
         if container not in self._heads:
             pattern = self._pattern
-            boxes = [box for box in self._sheet.contents(container) if self._is_eligible(box)]
+            nodes = [node for node in self._page.contents(container) if self._is_eligible(node)]
             width = None
-            if boxes and pattern.tag == "tr" and pattern.length == 1:
-                width, boxes = self._full_rows(boxes)
-            scores = self._likenesses(boxes[pattern.offset :: pattern.stride], width)
-            self._heads[container] = {box: score for box, score in scores.items() if score >= _MIN_LIKENESS}
+            if nodes and pattern.tag == "tr" and pattern.length == 1:
+                width, nodes = self._full_rows(nodes)
+            scores = self._likenesses(nodes[pattern.offset :: pattern.stride], width)
+            self._heads[container] = {node: score for node, score in scores.items() if score >= _MIN_LIKENESS}
         return self._heads[container]
 
     def _full_rows(self, rows: list[Node]) -> tuple[int, list[Node]]:
         """The number of cells in a record, and the rows but for narrower ones that only add details."""
-        widths = {row: len(self._sheet.contents(row)) for row in rows}
+        widths = {row: len(self._page.contents(row)) for row in rows}
         counts = Counter(widths.values())
         usual = max(counts, key=lambda n: (self._traits.get(f"{n} cells", 0) > 0.5, counts[n], n))
 
@@ -145,39 +145,39 @@ class Search:
     def _size_bonus(self, container: Node) -> float:
         return 0.08 * math.log(min(len(self.heads(container)), _LONG_LIST))
 
-    def _is_eligible(self, box: Node) -> bool:
-        pattern, sheet = self._pattern, self._sheet
-        size = box.end - box.start
-        if box.tag != pattern.tag or size > 6 * pattern.size + 20 or (pattern.size and not size):
+    def _is_eligible(self, node: Node) -> bool:
+        pattern, page = self._pattern, self._page
+        size = node.end - node.start
+        if node.tag != pattern.tag or size > 6 * pattern.size + 20 or (pattern.size and not size):
             return False
-        if pattern.captions and fold(sheet.text(box)) in pattern.captions:
+        if pattern.captions and fold(page.text(node)) in pattern.captions:
             return False
-        if box.tag != "tr" or not (grid := sheet.grid(box)):
+        if node.tag != "tr" or not (grid := page.grid(node)):
             return True
-        is_section = len(grid.rows[box]) == 1 and "1 cells" not in pattern.traits
-        is_total = box.end == (box.parent or box).end and _TOTAL.fullmatch(sheet.opening(box))
-        return not (is_section or is_total or grid.is_header(box))
+        is_section = len(grid.rows[node]) == 1 and "1 cells" not in pattern.traits
+        is_total = node.end == (node.parent or node).end and _TOTAL.fullmatch(page.opening(node))
+        return not (is_section or is_total or grid.is_header(node))
 
-    def _likenesses(self, boxes: list[Node], width: int | None) -> dict[Node, float]:
-        """A box that is vouched for is a record whatever it holds, so only the first few are looked into."""
+    def _likenesses(self, nodes: list[Node], width: int | None) -> dict[Node, float]:
+        """A node that is vouched for is a record whatever it holds, so only the first few are looked into."""
         scores: dict[Node, float] = {}
         sample: list[float] = []
-        for box in boxes:
-            names = own_traits(box)
+        for node in nodes:
+            names = own_traits(node)
             vouched = bool(
-                (width and len(self._sheet.contents(box)) == width) or (self._own and self._own <= names)
+                (width and len(self._page.contents(node)) == width) or (self._own and self._own <= names)
             )
             if self._is_advert(names):
-                scores[box] = 0.0
+                scores[node] = 0.0
             elif vouched and len(sample) == _LONG_LIST and not self._followers:
-                scores[box] = median_high(sample)
+                scores[node] = median_high(sample)
             else:
-                scores[box] = self._likeness(box, vouched=vouched)
-                sample += [scores[box]] * vouched
+                scores[node] = self._likeness(node, vouched=vouched)
+                sample += [scores[node]] * vouched
         return scores
 
-    def _likeness(self, box: Node, *, vouched: bool) -> float:
-        found = traits_of(self._sheet, box)
+    def _likeness(self, node: Node, *, vouched: bool) -> float:
+        found = traits_of(self._page, node)
         if self._is_follower(found):
             return 0.0
         score = recall(self._traits, found)
@@ -198,14 +198,14 @@ class Search:
     def _belongs(self, other: Node, main: Node) -> bool:
         if other.path != main.path and not (self._own or self._pattern.place.headers):
             return False
-        if (self._pattern.alone and self._rivals_were_renamed()) or not is_akin(self._sheet, main, other):
+        if (self._pattern.alone and self._rivals_were_renamed()) or not is_akin(self._page, main, other):
             return False
         heads, known = self.heads(other), self.heads(main)
         nested = not known.keys().isdisjoint(other.lineage()) and not self._may_nest(other)
         if not heads or nested or not heads.keys().isdisjoint(main.lineage()):
             return False
         classes = [{name for head in each for name in names_of(head)} for each in (heads, known)]
-        if not carries_on(self._sheet, main, other, same_class=bool(classes[0] & classes[1])):
+        if not carries_on(self._page, main, other, same_class=bool(classes[0] & classes[1])):
             return False
         return not (is_hidden(other, main) and self._restates(other, main))
 
@@ -220,15 +220,15 @@ class Search:
             rival for rival in self._pattern.rivals if header_overlap(rival.headers, place.headers) > 0.9
         )
         telling = [name for rival in twins for name in {*rival.names} ^ {*place.names}]
-        return bool(telling) and not any(map(self._sheet.has, telling))
+        return bool(telling) and not any(map(self._page.has, telling))
 
     def _restates(self, other: Node, main: Node) -> bool:
         """A closed tab that lists the same things is another view of the list, and not more of it."""
-        mine, theirs = (self._subjects(box) for box in (main, other))
+        mine, theirs = (self._subjects(node) for node in (main, other))
         return len(mine & theirs) >= 0.6 * min(len(mine), len(theirs))
 
     def _subjects(self, container: Node) -> set[str]:
-        segments = self._sheet.outline.segments
+        segments = self._page.tree.segments
         heads = self.heads(container)
         texts = Counter(each.text for head in heads for each in segments[head.start : head.end])
         return {text for text, count in texts.items() if count == 1 and text[0].isalpha()} or set(texts)
@@ -239,16 +239,18 @@ class Search:
             return [[head] for head in heads]
         runs: list[list[Node]] = []
         is_open = False
-        for box in self._sheet.contents(container):
-            if box in heads:
-                runs.append([box])
+        for node in self._page.contents(container):
+            if node in heads:
+                runs.append([node])
                 is_open = True
-            elif is_open := is_open and len(runs[-1]) < 3 * length and not self._interrupts(box, runs[-1]):
-                runs[-1].append(box)
+            elif is_open := is_open and len(runs[-1]) < 3 * length and not self._interrupts(node, runs[-1]):
+                runs[-1].append(node)
         if runs:  # Nothing says where the last one ends, so it is no longer than any other.
             del runs[-1][max([length, *map(len, runs[:-1])]) :]
         return runs
 
-    def _interrupts(self, box: Node, run: list[Node]) -> bool:
+    def _interrupts(self, node: Node, run: list[Node]) -> bool:
         """A heading that ranks above the record's own starts a new section."""
-        return box.tag in HEADINGS and len(run) > 1 and not (run[0].tag in HEADINGS and run[0].tag < box.tag)
+        return (
+            node.tag in HEADINGS and len(run) > 1 and not (run[0].tag in HEADINGS and run[0].tag < node.tag)
+        )

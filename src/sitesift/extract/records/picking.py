@@ -37,13 +37,15 @@ class _Pick(NamedTuple):
 
 
 def pick_fields(
-    sheet: RecordIndex, slots: Sequence[Slot], captions: Sequence[str]
+    page: RecordIndex, slots: Sequence[Slot], captions: Sequence[str]
 ) -> list[tuple[Field, Reader]]:
     """`captions` are the texts of a header line that is not marked up as one."""
     count, columns = len(slots[0].members), {slot: index for index, slot in enumerate(slots)}
     picks: list[_Pick] = []
-    for slot, rule in (*_texts(sheet, slots[0]), *_addresses(slots)):
-        values = {number: found for number, box in slot.members.items() if (found := rule.values(sheet, box))}
+    for slot, rule in (*_texts(page, slots[0]), *_addresses(slots)):
+        values = {
+            number: found for number, node in slot.members.items() if (found := rule.values(page, node))
+        }
         pick = _Pick(slot, replace(rule, column=columns[slot]), values)
         if _tells_something(pick, count, always=bool(captions)) and not any(
             _repeats(pick, old) for old in picks
@@ -66,9 +68,11 @@ def pick_fields(
     return list(fields.values())
 
 
-def _texts(sheet: RecordIndex, slot: Slot) -> Iterator[tuple[Slot, Rule]]:
+def _texts(page: RecordIndex, slot: Slot) -> Iterator[tuple[Slot, Rule]]:
     """The largest pieces that each say one thing."""
-    worded = [child for child in slot.children if any(box.end > box.start for box in child.members.values())]
+    worded = [
+        child for child in slot.children if any(node.end > node.start for node in child.members.values())
+    ]
     depth = len(slot.lineage())
     if depth > 1 and all(map(hides, slot.members.values())):
         return
@@ -81,11 +85,11 @@ def _texts(sheet: RecordIndex, slot: Slot) -> Iterator[tuple[Slot, Rule]]:
     ):
         yield slot, Rule() if series[0].tag == "p" else Rule(each=series[0].tag)
     elif depth and (not worded or depth > _DEEPEST or _is_prose(worded) or _is_one_line(slot, worded)):
-        yield slot, _without_label(sheet, slot)
+        yield slot, _without_label(page, slot)
     else:
         for child in worded:
             if child not in series or not all(map(names_of, child.members.values())):
-                yield from _texts(sheet, child)
+                yield from _texts(page, child)
             elif child is series[0]:
                 yield slot, Rule(each=child.tag, each_name=names_of(next(iter(child.members.values())))[0])
 
@@ -126,19 +130,21 @@ def _is_one_line(slot: Slot, children: list[Slot]) -> bool:
     return inline and (bool(slot.header) or any(child.tag == TEXT for child in children))
 
 
-def _without_label(sheet: RecordIndex, slot: Slot) -> Rule:
-    labelled = slot.label and all(sheet.lead(box) == slot.label for box in slot.members.values())
+def _without_label(page: RecordIndex, slot: Slot) -> Rule:
+    labelled = slot.label and all(page.lead(node) == slot.label for node in slot.members.values())
     return Rule(cut=Cut(after=":") if labelled else Cut() if slot.tag == TEXT else None)
 
 
 def _addresses(slots: Sequence[Slot]) -> Iterator[tuple[Slot, Rule]]:
     for slot in slots:
-        box = next(iter(slot.members.values()))
-        if slot.tag == "a" and not (box.attribute("href") or "#").startswith(("#", "javascript:")):
+        node = next(iter(slot.members.values()))
+        if slot.tag == "a" and not (node.attribute("href") or "#").startswith(("#", "javascript:")):
             yield slot, Rule(attribute="href")
         elif slot.tag == "img":
             usable = (
-                name for name in _IMAGE_ATTRIBUTES if not (box.attribute(name) or "data:").startswith("data:")
+                name
+                for name in _IMAGE_ATTRIBUTES
+                if not (node.attribute(name) or "data:").startswith("data:")
             )
             yield from ((slot, Rule(attribute=name)) for name in list(usable)[:1])
 
@@ -176,12 +182,12 @@ def _name(pick: _Pick, *, first: bool) -> str:
 
 def _name_in_markup(lineage: list[Slot]) -> str:
     for slot in lineage[:-1][:3] or lineage:
-        box = next(iter(slot.members.values()))
-        if box.is_data and box.tag != TEXT:
-            return box.tag
-        if itemprop := box.attribute("itemprop"):
+        node = next(iter(slot.members.values()))
+        if node.is_data and node.tag != TEXT:
+            return node.tag
+        if itemprop := node.attribute("itemprop"):
             return itemprop
-        if meaning := _meaning(" ".join(box.names)):
+        if meaning := _meaning(" ".join(node.names)):
             return meaning
     return ""
 

@@ -28,23 +28,23 @@ _PLAIN_WRAPPERS = frozenset({"div", "section", "span"})
 @dataclass(frozen=True)
 class Place:
     path: str
-    names: tuple[str, ...] = ()  # Of the box and those around it.
+    names: tuple[str, ...] = ()  # Of the node and those around it.
     headers: tuple[str, ...] = ()
     aside: bool = False
 
     @classmethod
-    def of(cls, sheet: RecordIndex, box: Node) -> Self:
-        names = {name: None for above in _below_body(box) for name in names_of(above)}
-        grid = sheet.grid(box)
+    def of(cls, page: RecordIndex, node: Node) -> Self:
+        names = {name: None for above in _below_body(node) for name in names_of(above)}
+        grid = page.grid(node)
         headers = tuple(dict.fromkeys(grid.headers.values())) if grid else ()
-        return cls(box.path, tuple(names), headers, bool(aside_marks(box)))
+        return cls(node.path, tuple(names), headers, bool(aside_marks(node)))
 
-    def likeness(self, other: "Place", sheet: RecordIndex) -> float:
+    def likeness(self, other: "Place", page: RecordIndex) -> float:
         """How well `other` answers to this place. Added wrappers and renamed classes cost little."""
         mine, theirs = self.path.split("/")[3:], other.path.split("/")[3:]
         common = LCSseq.similarity(mine, theirs) + 1
         score: float = 0.75 * common / (len(mine) + 1) + 0.25 * common / (len(theirs) + 1)
-        if lasting := [name for name in self.names if sheet.has(name)]:
+        if lasting := [name for name in self.names if page.has(name)]:
             score = 0.6 * score + 0.4 * sum(name in other.names for name in lasting) / len(lasting)
         if self.headers or other.headers:
             as_wide = len(self.headers) == len(other.headers) and self.path == other.path
@@ -67,47 +67,47 @@ def wording(header: str) -> str:
     return re.sub(r"[\W\d]", "", fold(header)) or header
 
 
-def is_akin(sheet: RecordIndex, main: Node, other: Node) -> bool:
+def is_akin(page: RecordIndex, main: Node, other: Node) -> bool:
     """What two parts of one list must share: their tags but for a wrapper or two, and their headers."""
-    paths = [box.path.split("/") for box in (main, other)]
+    paths = [node.path.split("/") for node in (main, other)]
     solid = [[tag for tag in path if tag not in _PLAIN_WRAPPERS] for path in paths]
     if solid[0] != solid[1] or abs(len(paths[0]) - len(paths[1])) > 2:
         return False
-    mine, theirs = Place.of(sheet, main), Place.of(sheet, other)
+    mine, theirs = Place.of(page, main), Place.of(page, other)
     return header_overlap(mine.headers, theirs.headers) >= 0.9 and aside_marks(main) == aside_marks(other)
 
 
-def carries_on(sheet: RecordIndex, main: Node, other: Node, *, same_class: bool) -> bool:
+def carries_on(page: RecordIndex, main: Node, other: Node, *, same_class: bool) -> bool:
     """Whether `other`, which is akin, is more of the list in `main`: a grid's next row, the next month.
 
     `same_class` says that the records in the two have a class in common.
     """
     shared = set(main.lineage()) & set(other.lineage())
-    left, right = ([box for box in _below_body(end) if box not in shared] for end in (main, other))
-    vouched = same_class or bool(Place.of(sheet, main).headers)
+    left, right = ([node for node in _below_body(end) if node not in shared] for end in (main, other))
+    vouched = same_class or bool(Place.of(page, main).headers)
     if main.path != other.path:
         return vouched and _conflicts(left[::-1], right[::-1]) < 2
     return _conflicts(left, right) <= vouched or _headed_sections(left, right)
 
 
-def is_hidden(box: Node, beside: Node) -> bool:
-    """Whether the box is in a closed tab or otherwise out of sight, while `beside` is not."""
+def is_hidden(node: Node, beside: Node) -> bool:
+    """Whether the node is in a closed tab or otherwise out of sight, while `beside` is not."""
     theirs = list(beside.lineage())
-    mine = [above for above in box.lineage() if above not in theirs]
+    mine = [above for above in node.lineage() if above not in theirs]
     showing = {name for above in theirs[: len(mine)] for name in above.names} & _SHOWING
     return any(map(hides, mine)) or bool(showing - {name for above in mine for name in above.names})
 
 
-def hides(box: Node) -> bool:
-    if box.element is None:
+def hides(node: Node) -> bool:
+    if node.element is None:
         return False
-    style = (box.attribute("style") or "").replace(" ", "").lower()
-    return "hidden" in box.element.attrs or "display:none" in style or not _HIDING.isdisjoint(box.names)
+    style = (node.attribute("style") or "").replace(" ", "").lower()
+    return "hidden" in node.element.attrs or "display:none" in style or not _HIDING.isdisjoint(node.names)
 
 
-def aside_marks(box: Node) -> frozenset[str]:
-    """What says that the box is beside the page's main matter."""
-    around = takewhile(lambda above: above.tag != "main", _below_body(box))
+def aside_marks(node: Node) -> frozenset[str]:
+    """What says that the node is beside the page's main matter."""
+    around = takewhile(lambda above: above.tag != "main", _below_body(node))
     return frozenset().union(*(_marks(above.tag, above.names) for above in around))
 
 
@@ -122,14 +122,14 @@ def words_of(name: str) -> frozenset[str]:
     return frozenset(word.lower() for word in re.findall("[A-Z]?[a-z]+", name))
 
 
-def _below_body(box: Node) -> list[Node]:
+def _below_body(node: Node) -> list[Node]:
     """The classes of `html` and `body` tell of the page's state, not of a place in it."""
-    return [above for above in box.lineage() if above.tag not in ("", "html", "body")]
+    return [above for above in node.lineage() if above.tag not in ("", "html", "body")]
 
 
 def _conflicts(left: list[Node], right: list[Node]) -> int:
     """At how many levels both sides have classes, and no word of them in common."""
-    words = ([set().union(*map(words_of, names_of(box))) for box in side] for side in (left, right))
+    words = ([set().union(*map(words_of, names_of(node))) for node in side] for side in (left, right))
     return sum(bool(a and b and not a & b and a | b != {"odd", "even"}) for a, b in zip(*words, strict=False))
 
 

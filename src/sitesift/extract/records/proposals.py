@@ -21,7 +21,7 @@ _MAX_RIVALS = 8
 _ITEM_TAGS = frozenset({"li", "tr", "dt", "dd", "article", "option"})
 
 
-def propose(sheet: RecordIndex, examples: Sequence[Spots], anchor: str) -> Iterator[Runs]:
+def propose(page: RecordIndex, examples: Sequence[Spots], anchor: str) -> Iterator[Runs]:
     """Ways to part the examples, by where the field `anchor` stands in each. Wider records come first."""
     first, *others = examples
     for span in sorted(first[anchor], key=_doubt)[:_MAX_STARTS]:
@@ -30,12 +30,12 @@ def propose(sheet: RecordIndex, examples: Sequence[Spots], anchor: str) -> Itera
             options = (each for each in spots.get(anchor) or next(iter(spots.values())) if each not in taken)
             taken += sorted(options, key=lambda each: _distance(taken[-1], each))[:1]
         if len(taken) == len(examples):
-            yield from _levels(sheet, examples, taken)
+            yield from _levels(page, examples, taken)
 
 
 def holds(run: Sequence[Node], span: ValueSpan) -> bool:
     if span.attribute:
-        return any(box in run for box in span.box.lineage())
+        return any(node in run for node in span.node.lineage())
     return run[0].start <= span.start and span.end <= run[-1].end
 
 
@@ -44,63 +44,63 @@ def held(run: Sequence[Node], spots: Spots) -> int:
     return sum(any(holds(run, span) for span in spans) for spans in spots.values())
 
 
-def pattern_of(sheet: RecordIndex, runs: Runs) -> Pattern:
+def pattern_of(page: RecordIndex, runs: Runs) -> Pattern:
     heads = [run[0] for run in runs]
     main = Counter(head.tag for head in reversed(heads)).most_common(1)[0][0]
     head = next(head for head in heads if head.tag == main)
     container = head.parent or head
-    traits = typical(sheet, heads)
-    later = [box for run in runs for box in run[1:] if box.tag == main]
+    traits = typical(page, heads)
+    later = [node for run in runs for node in run[1:] if node.tag == main]
     pattern = Pattern(
-        main, traits, Place.of(sheet, container), max(h.end - h.start for h in heads), max(map(len, runs))
+        main, traits, Place.of(page, container), max(h.end - h.start for h in heads), max(map(len, runs))
     )
-    if any(structure(traits_of(sheet, box)) == structure(traits_of(sheet, head)) for box in later):
-        stride = max(sum(box.tag == main and box.end > box.start for box in run) for run in runs)
-        peers = [box for box in sheet.contents(container) if box.tag == main and box.end > box.start]
-        if (grid := sheet.grid(container)) is not None:
-            peers = [box for box in peers if not grid.is_header(box)]
+    if any(structure(traits_of(page, node)) == structure(traits_of(page, head)) for node in later):
+        stride = max(sum(node.tag == main and node.end > node.start for node in run) for run in runs)
+        peers = [node for node in page.contents(container) if node.tag == main and node.end > node.start]
+        if (grid := page.grid(container)) is not None:
+            peers = [node for node in peers if not grid.is_header(node)]
         return replace(pattern, stride=stride, offset=peers.index(head) % stride if head in peers else 0)
-    followers = {frozenset(traits_of(sheet, box)): typical(sheet, [box]) for box in later}
+    followers = {frozenset(traits_of(page, node)): typical(page, [node]) for node in later}
     return replace(pattern, followers=tuple(followers.values())[:_LONGEST_RUN])
 
 
-def headings_among(sheet: RecordIndex, run: Sequence[Node], spots: Spots) -> list[Node]:
+def headings_among(page: RecordIndex, run: Sequence[Node], spots: Spots) -> list[Node]:
     """Earlier siblings that have the head's tag, but hold a value that the record inherits."""
     head = run[0]
     inherited = [
         span for spans in spots.values() if not any(holds(run, each) for each in spans) for span in spans
     ]
     return [
-        box
-        for box in (sheet.contents(head.parent) if head.parent else [])
-        if box.tag == head.tag
-        and box.end <= head.start
-        and box.end - box.start < head.end - head.start
-        and any(holds([box], span) for span in inherited)
-        and structure(traits_of(sheet, box)) != structure(traits_of(sheet, head))
-        and box.tag != "tr"
+        node
+        for node in (page.contents(head.parent) if head.parent else [])
+        if node.tag == head.tag
+        and node.end <= head.start
+        and node.end - node.start < head.end - head.start
+        and any(holds([node], span) for span in inherited)
+        and structure(traits_of(page, node)) != structure(traits_of(page, head))
+        and node.tag != "tr"
     ]
 
 
-def settle(sheet: RecordIndex, pattern: Pattern, heads: Sequence[Node]) -> tuple[Pattern, list[Node]]:
+def settle(page: RecordIndex, pattern: Pattern, heads: Sequence[Node]) -> tuple[Pattern, list[Node]]:
     """Find the list that holds `heads`, and describe it by all its records and not by the examples alone."""
     container = heads[0].parent or heads[0]
-    search = Search(pattern, sheet)
+    search = Search(pattern, page)
     runs = search.runs(search.parts(container))
     if not runs:
         return pattern, []
     found = [run[0] for run in runs]
     pattern = replace(
         pattern,
-        traits=typical(sheet, [*heads, *found[:: len(found) // 60 + 1]]),
+        traits=typical(page, [*heads, *found[:: len(found) // 60 + 1]]),
         size=max(head.end - head.start for head in found),
         length=max(map(len, runs)),
     )
-    search = Search(pattern, sheet)
+    search = Search(pattern, page)
     parts = search.parts(container)
-    mine = {Place.of(sheet, box) for box in parts}
+    mine = {Place.of(page, node) for node in parts}
     rivals = dict.fromkeys(
-        Place.of(sheet, box) for box, _ in search.ranked(thorough=True) if box not in parts
+        Place.of(page, node) for node, _ in search.ranked(thorough=True) if node not in parts
     )
     pattern = replace(
         pattern,
@@ -111,110 +111,110 @@ def settle(sheet: RecordIndex, pattern: Pattern, heads: Sequence[Node]) -> tuple
 
 
 def narrowed(
-    sheet: RecordIndex, pattern: Pattern, records: list[Node], heads: Sequence[Node], names: Sequence[str]
+    page: RecordIndex, pattern: Pattern, records: list[Node], heads: Sequence[Node], names: Sequence[str]
 ) -> Pattern:
     """People give the first records of what they want. So what stands before those may not be wanted."""
-    found = [sheet.contents(record)[0] for record in records]
+    found = [page.contents(record)[0] for record in records]
     first = min(map(found.index, heads))
     if first == 0:
         return pattern
     if len({head.parent for head in heads}) == 1 and found[first - 1].parent is not heads[0].parent:
-        section = sheet.heading_before(heads[0].parent or heads[0])
-        if section != sheet.heading_before(found[0].parent or found[0]) and len(heads) > 1:
+        section = page.heading_before(heads[0].parent or heads[0])
+        if section != page.heading_before(found[0].parent or found[0]) and len(heads) > 1:
             return replace(pattern, section=section)
-    if first == 1 and is_caption_line(sheet, found, names):
-        return replace(pattern, captions=(fold(sheet.text(found[0])),))
+    if first == 1 and is_caption_line(page, found, names):
+        return replace(pattern, captions=(fold(page.text(found[0])),))
     return pattern
 
 
-def is_caption_line(sheet: RecordIndex, heads: Sequence[Node], names: Sequence[str] = ()) -> bool:
+def is_caption_line(page: RecordIndex, heads: Sequence[Node], names: Sequence[str] = ()) -> bool:
     """Whether the first record is a header: it has the fields' names, or words where all have numbers."""
-    first, *others = (sheet.text(head) for head in heads[:12])
+    first, *others = (page.text(head) for head in heads[:12])
     if any(map(str.isdigit, first)) or not others:
         return False
-    cells = {fold(each.text).rstrip(":") for each in sheet.outline.segments[heads[0].start : heads[0].end]}
+    cells = {fold(each.text).rstrip(":") for each in page.tree.segments[heads[0].start : heads[0].end]}
     if cells & {fold(name) for name in names}:
         return True
-    linked = any(box.tag == "a" for box in sheet.descendants(heads[0]))
+    linked = any(node.tag == "a" for node in page.descendants(heads[0]))
     return len(cells) > 1 and not linked and all(any(map(str.isdigit, text)) for text in others)
 
 
 def _doubt(span: ValueSpan) -> tuple[bool, ...]:
-    unseen = span.box.is_data or bool(aside_marks(span.box)) or any(map(hides, span.box.lineage()))
-    return span.box.is_data, unseen, bool(span.attribute), bool(span.lead or span.tail)
+    unseen = span.node.is_data or bool(aside_marks(span.node)) or any(map(hides, span.node.lineage()))
+    return span.node.is_data, unseen, bool(span.attribute), bool(span.lead or span.tail)
 
 
 def _distance(before: ValueSpan, span: ValueSpan) -> tuple[float, ...]:
     """The next example most likely stands soon after, and in the same markup."""
     far = abs(span.start - before.start) * (1 if span.start >= before.start else 4)
-    same_tree = span.box.path == before.box.path and span.attribute == before.attribute
-    return span.box.is_data != before.box.is_data, not same_tree, bool(span.lead or span.tail), far
+    same_tree = span.node.path == before.node.path and span.attribute == before.attribute
+    return span.node.is_data != before.node.is_data, not same_tree, bool(span.lead or span.tail), far
 
 
-def _levels(sheet: RecordIndex, examples: Sequence[Spots], spans: Sequence[ValueSpan]) -> Iterator[Runs]:
-    """Each level at which the spans lie in different boxes, and at which those may be records."""
-    chains = [_chain(sheet, span) for span in spans]
-    shared = Counter(box for chain in chains for box in chain)
-    levels = zip(*([box for box in chain if shared[box] == 1] for chain in chains), strict=False)
+def _levels(page: RecordIndex, examples: Sequence[Spots], spans: Sequence[ValueSpan]) -> Iterator[Runs]:
+    """Each level at which the spans lie in different nodes, and at which those may be records."""
+    chains = [_chain(page, span) for span in spans]
+    shared = Counter(node for chain in chains for node in chain)
+    levels = zip(*([node for node in chain if shared[node] == 1] for chain in chains), strict=False)
     inside = [heads for heads in levels if heads[0].tag not in ("html", "body", "head", "")]
     if len(examples) > 1:
-        chosen = inside[:1] + [heads for heads in inside[1:] if _may_repeat(sheet, heads[0])]
+        chosen = inside[:1] + [heads for heads in inside[1:] if _may_repeat(page, heads[0])]
     else:  # Where nothing repeats, a lone record is the smallest element that holds all its values.
         whole = [
             heads for heads in inside if heads[0].tag != TEXT and held(heads, examples[0]) == len(examples[0])
         ]
-        chosen = [heads for heads in inside if _may_repeat(sheet, heads[0])] or whole[-1:]
+        chosen = [heads for heads in inside if _may_repeat(page, heads[0])] or whole[-1:]
     for heads in chosen:
-        runs = tuple(_run(sheet, head, spots, heads) for head, spots in zip(heads, examples, strict=True))
-        yield _evened(sheet, runs)
+        runs = tuple(_run(page, head, spots, heads) for head, spots in zip(heads, examples, strict=True))
+        yield _evened(page, runs)
 
 
-def _chain(sheet: RecordIndex, span: ValueSpan) -> list[Node]:
-    """The boxes around a span, from the outermost to its own text."""
-    chain = list(span.box.lineage())[::-1]
+def _chain(page: RecordIndex, span: ValueSpan) -> list[Node]:
+    """The nodes around a span, from the outermost to its own text."""
+    chain = list(span.node.lineage())[::-1]
     if not span.attribute:
-        chain += [box for box in sheet.contents(span.box) if box.start <= span.start < box.end][:1]
+        chain += [node for node in page.contents(span.node) if node.start <= span.start < node.end][:1]
     return chain
 
 
-def _may_repeat(sheet: RecordIndex, head: Node) -> bool:
-    """Whether the box is one of a series, rather than one of the parts of a record."""
-    if head.parent is None or _is_captioned(sheet, head):
+def _may_repeat(page: RecordIndex, head: Node) -> bool:
+    """Whether the node is one of a series, rather than one of the parts of a record."""
+    if head.parent is None or _is_captioned(page, head):
         return False
     if head.tag == TEXT:
-        return sum(box.tag == "br" for box in head.parent.children) > 3
+        return sum(node.tag == "br" for node in head.parent.children) > 3
     if head.tag in _ITEM_TAGS:
         return True
-    if head.tag in ("td", "th") and (head.end - head.start < 3 or Place.of(sheet, head).headers):
+    if head.tag in ("td", "th") and (head.end - head.start < 3 or Place.of(page, head).headers):
         return False
-    traits = typical(sheet, [head])
+    traits = typical(page, [head])
     peers = (
-        box
-        for box in sheet.outline.boxes
-        if box.path == head.path and names_of(box)[:1] == names_of(head)[:1]
+        node
+        for node in page.tree.nodes
+        if node.path == head.path and names_of(node)[:1] == names_of(head)[:1]
     )
-    cousins = Counter(box.parent for box in peers if resemblance(traits, traits_of(sheet, box)) >= 0.5)
+    cousins = Counter(node.parent for node in peers if resemblance(traits, traits_of(page, node)) >= 0.5)
     counts = set(cousins.values())
     return max(counts) > 1 and (len(cousins) == 1 or len(counts) > 1 or head.end - head.start > 1)
 
 
-def _is_captioned(sheet: RecordIndex, head: Node) -> bool:
+def _is_captioned(page: RecordIndex, head: Node) -> bool:
     """Whether it is a captioned line of a record: each other record has that caption too."""
     siblings = head.parent.children if head.parent else []
     at = siblings.index(head) if head in siblings else 0
-    label = sheet.label(head, siblings[at - 1] if at else None)
-    return bool(label) and sum(each.text.rstrip(":： ") == label for each in sheet.outline.segments) > 2
+    label = page.label(head, siblings[at - 1] if at else None)
+    return bool(label) and sum(each.text.rstrip(":： ") == label for each in page.tree.segments) > 2
 
 
-def _run(sheet: RecordIndex, head: Node, spots: Spots, heads: Sequence[Node]) -> tuple[Node, ...]:
+def _run(page: RecordIndex, head: Node, spots: Spots, heads: Sequence[Node]) -> tuple[Node, ...]:
     """The head, and as many of its siblings as hold values that it lacks."""
-    siblings = sheet.contents(head.parent) if head.parent else [head]
+    siblings = page.contents(head.parent) if head.parent else [head]
     after = siblings[siblings.index(head) + 1 :][:_LONGEST_RUN] if head in siblings else []
-    after = after[: next((index for index, box in enumerate(after) if box in heads), None)]
-    inherited = sheet.contents(head) if head.tag == "tr" else []
+    after = after[: next((index for index, node in enumerate(after) if node in heads), None)]
+    inherited = page.contents(head) if head.tag == "tr" else []
     length = 0
     for spans in spots.values():
-        if not any(holds([box], span) for box in (head, *inherited) for span in spans):
+        if not any(holds([node], span) for node in (head, *inherited) for span in spans):
             holders = (
                 n for n in range(1, len(after) + 1) if any(holds([head, *after[:n]], span) for span in spans)
             )
@@ -222,11 +222,11 @@ def _run(sheet: RecordIndex, head: Node, spots: Spots, heads: Sequence[Node]) ->
     return (head, *after[:length])
 
 
-def _evened(sheet: RecordIndex, runs: Runs) -> Runs:
+def _evened(page: RecordIndex, runs: Runs) -> Runs:
     """Where records span siblings and the examples are neighbours, the first reaches to the second."""
     if len(runs) < 2 or max(map(len, runs)) == 1 or runs[0][0].parent is not runs[1][0].parent:
         return runs
-    siblings = sheet.contents(runs[0][0].parent or runs[0][0])
+    siblings = page.contents(runs[0][0].parent or runs[0][0])
     if runs[0][0] not in siblings or runs[1][0] not in siblings:
         return runs
     between = siblings[siblings.index(runs[0][0]) : siblings.index(runs[1][0])]

@@ -1,4 +1,4 @@
-"""Read one field's value out of the box that holds it."""
+"""Read one field's value out of the node that holds it."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -18,11 +18,11 @@ _LINK_ATTRIBUTES = ("href", "src")
 
 @dataclass(frozen=True)
 class Rule:
-    """With nothing set, the value is the whole text of the box."""
+    """With nothing set, the value is the whole text of the node."""
 
     column: int = 0
     attribute: str = ""
-    keep: tuple[str, ...] | None = None  # Only the box's own text, and its children with these tags.
+    keep: tuple[str, ...] | None = None  # Only the node's own text, and its children with these tags.
     children: tuple[int, ...] = ()  # Only these, by their position.
     line: int | None = None  # Only this line; -1 is the last.
     each: str = ""  # A value from each element inside that has this tag, "br" for each line,
@@ -31,8 +31,8 @@ class Rule:
     cut: Cut | None = None
     separator: str = ""  # The text is a list of values.
 
-    def values(self, sheet: RecordIndex, box: Node) -> list[str]:
-        texts = self.texts(sheet, box)
+    def values(self, page: RecordIndex, node: Node) -> list[str]:
+        texts = self.texts(page, node)
         if self.cut:
             texts = [value for text in texts if (value := self.cut.apply(text))]
         if self.separator:
@@ -41,17 +41,17 @@ class Rule:
             ]
         return texts
 
-    def texts(self, sheet: RecordIndex, box: Node) -> list[str]:
+    def texts(self, page: RecordIndex, node: Node) -> list[str]:
         if self.each == "br":
-            return _lines(sheet, box)
-        texts = (self._text(sheet, holder) for holder in self.holders(sheet, box))
+            return _lines(page, node)
+        texts = (self._text(page, holder) for holder in self.holders(page, node))
         return [text for text in texts if text]
 
-    def holders(self, sheet: RecordIndex, box: Node) -> list[Node]:
+    def holders(self, page: RecordIndex, node: Node) -> list[Node]:
         if self.each in ("", "br"):
-            return [box]
-        inside = [inner for inner in sheet.descendants(box) if inner.tag == self.each]
-        if self.each_name and sheet.has(self.each_name):
+            return [node]
+        inside = [inner for inner in page.descendants(node) if inner.tag == self.each]
+        if self.each_name and page.has(self.each_name):
             return [inner for inner in inside if self.each_name in inner.names]
         return [inner for inner in inside if not any(child.tag == self.each for child in inner.children)][
             self.each_skip :
@@ -64,29 +64,29 @@ class Rule:
         by_position = self.line is not None or bool(self.children)
         return cut - 0.15 * bool(self.attribute) - 0.02 * (self.keep is not None) - 0.1 * by_position
 
-    def _text(self, sheet: RecordIndex, box: Node) -> str | None:
+    def _text(self, page: RecordIndex, node: Node) -> str | None:
         if self.attribute:
-            return box.attribute(self.attribute)
+            return node.attribute(self.attribute)
         if self.line is not None:
-            lines = _lines(sheet, box)
+            lines = _lines(page, node)
             return lines[self.line] if -len(lines) <= self.line < len(lines) else None
         if self.children:
-            run = sheet.contents(box)[min(self.children) : max(self.children) + 1]
-            return sheet.outline.text(run[0].start, run[-1].end) if run else None
+            run = page.contents(node)[min(self.children) : max(self.children) + 1]
+            return page.tree.text(run[0].start, run[-1].end) if run else None
         if self.keep is None:
-            return sheet.text(box)
-        kept = [child for child in sheet.contents(box) if child.tag in (TEXT, *self.keep)]
-        segments = [each for child in kept for each in sheet.outline.segments[child.start : child.end]]
+            return page.text(node)
+        kept = [child for child in page.contents(node) if child.tag in (TEXT, *self.keep)]
+        segments = [each for child in kept for each in page.tree.segments[child.start : child.end]]
         return "".join(f" {each.text}" if each.gap else each.text for each in segments).lstrip()
 
 
 def rules_for(
-    sheet: RecordIndex, box: Node, values: Sequence[str], *, many: bool, cutting: bool
+    page: RecordIndex, node: Node, values: Sequence[str], *, many: bool, cutting: bool
 ) -> Iterator[Rule]:
-    """The rules that read `values` out of the box; unless `cutting`, only those that take whole texts."""
+    """The rules that read `values` out of the node; unless `cutting`, only those that take whole texts."""
     wanted = list(map(plain, values))
-    for rule in _of_many(sheet, box) if many else _of_one(sheet, box, wanted[0]):
-        texts = rule.texts(sheet, box)
+    for rule in _of_many(page, node) if many else _of_one(page, node, wanted[0]):
+        texts = rule.texts(page, node)
         if len(texts) == len(values) and list(map(plain, texts)) == wanted:
             yield from (rule, replace(rule, cut=Cut()))
         elif len(texts) == 1 and rule.attribute in _LINK_ATTRIBUTES and is_link_to(texts[0], values[0]):
@@ -103,29 +103,29 @@ def is_link_to(link: str, url: str) -> bool:
     return bool(end) and "://" in url and url.endswith(end if end[0] == "?" else f"/{end}")
 
 
-def attributes_of(box: Node) -> list[str]:
-    return [name for name in box.element.attrs if name != "style"] if box.element is not None else []
+def attributes_of(node: Node) -> list[str]:
+    return [name for name in node.element.attrs if name != "style"] if node.element is not None else []
 
 
-def _of_one(sheet: RecordIndex, box: Node, wanted: str) -> Iterator[Rule]:
+def _of_one(page: RecordIndex, node: Node, wanted: str) -> Iterator[Rule]:
     yield Rule()
-    yield from (Rule(attribute=name) for name in attributes_of(box))
-    if not box.children:
+    yield from (Rule(attribute=name) for name in attributes_of(node))
+    if not node.children:
         return
-    texts = {child: plain(sheet.text(child)) for child in box.children}
+    texts = {child: plain(page.text(child)) for child in node.children}
     inside = {child.tag for child, text in texts.items() if text and text in wanted}
     outside = {child.tag for child, text in texts.items() if text and text not in wanted}
-    if any(child.tag == TEXT for child in sheet.contents(box)) or len(inside) > 1:
+    if any(child.tag == TEXT for child in page.contents(node)) or len(inside) > 1:
         for tags in dict.fromkeys([frozenset(inside - outside), frozenset[str]()]):
             yield Rule(keep=tuple(sorted(tags | {*_FORMATTING} - outside)))
-    yield from _of_neighbours(sheet, box, wanted)
-    if any(child.tag == "br" for child in box.children) and (count := len(_lines(sheet, box))) <= 8:
+    yield from _of_neighbours(page, node, wanted)
+    if any(child.tag == "br" for child in node.children) and (count := len(_lines(page, node))) <= 8:
         yield from (Rule(line=line) for line in (*range(count), -1))
 
 
-def _of_neighbours(sheet: RecordIndex, box: Node, wanted: str) -> Iterator[Rule]:
+def _of_neighbours(page: RecordIndex, node: Node, wanted: str) -> Iterator[Rule]:
     """A value that runs over several children, as a score does over three cells."""
-    texts = [fold(sheet.text(child)) for child in sheet.contents(box)]
+    texts = [fold(page.text(child)) for child in page.contents(node)]
     for first, text in enumerate(texts):
         if text and text != wanted and wanted.startswith(text):
             joined = list(accumulate(texts[first : first + _MAX_JOINED]))
@@ -133,11 +133,11 @@ def _of_neighbours(sheet: RecordIndex, box: Node, wanted: str) -> Iterator[Rule]
                 yield Rule(children=tuple(range(first, first + joined.index(wanted) + 1)))
 
 
-def _of_many(sheet: RecordIndex, box: Node) -> Iterator[Rule]:
+def _of_many(page: RecordIndex, node: Node) -> Iterator[Rule]:
     yield from (Rule(), Rule(each="br"))
     passed: Counter[str] = Counter()
     named: set[tuple[str, str]] = set()
-    for inner in sheet.descendants(box):
+    for inner in page.descendants(node):
         names = [name for name in names_of(inner) if (inner.tag, name) not in named]
         named.update((inner.tag, name) for name in names)
         for name, attribute in product(names + [""] * (passed[inner.tag] < 3), ("", *attributes_of(inner))):
@@ -153,7 +153,7 @@ def _splitting(rule: Rule, text: str, values: Sequence[str]) -> Iterator[Rule]:
             )
 
 
-def _lines(sheet: RecordIndex, box: Node) -> list[str]:
-    segments = sheet.outline.segments
-    starts = [at for at in range(box.start, box.end) if at == box.start or segments[at].gap == BREAK]
-    return [sheet.outline.text(start, end) for start, end in pairwise([*starts, box.end])]
+def _lines(page: RecordIndex, node: Node) -> list[str]:
+    segments = page.tree.segments
+    starts = [at for at in range(node.start, node.end) if at == node.start or segments[at].gap == BREAK]
+    return [page.tree.text(start, end) for start, end in pairwise([*starts, node.end])]

@@ -17,43 +17,43 @@ _LABELLED = re.compile(rf"([^\W\d][^:：\d]{{0,{_LONGEST_LABEL}}})[:：](?!//)")
 
 
 class RecordIndex:
-    def __init__(self, outline: PageTree) -> None:
-        self.outline = outline
+    def __init__(self, tree: PageTree) -> None:
+        self.tree = tree
         self.traits: dict[Node, set[str]] = {}
         self._contents: dict[Node, list[Node]] = {}
         self._grids: dict[Node, Grid] = {}
         self._names: dict[str, set[str]] = {}  # By attribute.
 
-    def text(self, box: Node) -> str:
-        return self.outline.text_of(box)
+    def text(self, node: Node) -> str:
+        return self.tree.text_of(node)
 
-    def opening(self, box: Node) -> str:
-        return self.outline.segments[box.start].text if box.end > box.start else ""
+    def opening(self, node: Node) -> str:
+        return self.tree.segments[node.start].text if node.end > node.start else ""
 
-    def contents(self, box: Node) -> list[Node]:
-        """Its children, and a box for each text between them. A row has the cells that span into it."""
-        if box not in self._contents:
-            grid = self.grid(box) if box.tag == "tr" else None
-            self._contents[box] = grid.rows[box] if grid else _with_texts(box)
-        return self._contents[box]
+    def contents(self, node: Node) -> list[Node]:
+        """Its children, and a node for each text between them. A row has the cells that span into it."""
+        if node not in self._contents:
+            grid = self.grid(node) if node.tag == "tr" else None
+            self._contents[node] = grid.rows[node] if grid else _with_texts(node)
+        return self._contents[node]
 
-    def descendants(self, box: Node) -> Iterator[Node]:
+    def descendants(self, node: Node) -> Iterator[Node]:
         """The elements inside, in document order."""
-        waiting = [child for child in reversed(self.contents(box)) if child.tag != TEXT]
+        waiting = [child for child in reversed(self.contents(node)) if child.tag != TEXT]
         while waiting:
             yield (inner := waiting.pop())
             waiting += reversed(inner.children)
 
     def bundle(self, run: list[Node]) -> Node:
-        """One box around the siblings that make up a record."""
+        """One node around the siblings that make up a record."""
         record = _loose(RECORD, run[0].parent, run[0].start, run[-1].end)
         self._contents[record] = run
         return record
 
-    def grid(self, box: Node) -> Grid | None:
+    def grid(self, node: Node) -> Grid | None:
         """Of the table that this cell, row or group of rows belongs to."""
-        if (table := table_of(box)) and table not in self._grids:
-            self._grids[table] = Grid(self.outline, table)
+        if (table := table_of(node)) and table not in self._grids:
+            self._grids[table] = Grid(self.tree, table)
         return self._grids[table] if table else None
 
     def has(self, name: str) -> bool:
@@ -66,52 +66,52 @@ class RecordIndex:
         return value in self._names[attribute]
 
     def _values_of(self, attribute: str) -> list[str]:
-        root = self.outline.boxes[0].element if self.outline.boxes else None
+        root = self.tree.nodes[0].element if self.tree.nodes else None
         is_name = _ATTRIBUTE.fullmatch(attribute)  # A damaged wrapper may hold anything.
         return cast("list[str]", root.xpath(f"//@{attribute}")) if root is not None and is_name else []
 
-    def label(self, box: Node, before: Node | None) -> str:
-        """What may be a caption, in an element of its own, that stands before the box or opens it."""
+    def label(self, node: Node, before: Node | None) -> str:
+        """What may be a caption, in an element of its own, that stands before the node or opens it."""
         if before and before.end - before.start == 1 and _is_caption(before, self.opening(before)):
             return self.opening(before).rstrip(":： ")
-        if box.end > box.start and _is_caption(self.outline.segments[box.start].box, self.opening(box)):
-            return self.opening(box).rstrip(":： ")
+        if node.end > node.start and _is_caption(self.tree.segments[node.start].node, self.opening(node)):
+            return self.opening(node).rstrip(":： ")
         return ""
 
-    def lead(self, box: Node) -> str:
-        """The words before a colon in the box's text, which may be a caption or part of a title."""
-        match = _LABELLED.match(self.opening(box))
+    def lead(self, node: Node) -> str:
+        """The words before a colon in the node's text, which may be a caption or part of a title."""
+        match = _LABELLED.match(self.opening(node))
         return match[1].strip() if match else ""
 
-    def heading_before(self, box: Node) -> str:
-        earlier = [heading for heading in self._headings if heading.start <= box.start]
+    def heading_before(self, node: Node) -> str:
+        earlier = [heading for heading in self._headings if heading.start <= node.start]
         return fold(self.text(earlier[-1])) if earlier else ""
 
     @cached_property
     def _headings(self) -> list[Node]:
-        return [box for box in self.outline.boxes if box.tag in HEADINGS and box.end > box.start]
+        return [node for node in self.tree.nodes if node.tag in HEADINGS and node.end > node.start]
 
 
-def names_of(box: Node) -> list[str]:
+def names_of(node: Node) -> list[str]:
     """Without its id, which no two records share."""
-    return [name for name in names if name[0] != "#"] if (names := box.names) else []
+    return [name for name in names if name[0] != "#"] if (names := node.names) else []
 
 
-def _is_caption(box: Node, text: str) -> bool:
+def _is_caption(node: Node, text: str) -> bool:
     if len(text) > _LONGEST_LABEL or not text[0].isalpha():
         return False
-    return text[-1] in ":：" or box.tag in ("dt", "th") or any("label" in name for name in box.names)
+    return text[-1] in ":：" or node.tag in ("dt", "th") or any("label" in name for name in node.names)
 
 
-def _with_texts(box: Node) -> list[Node]:
+def _with_texts(node: Node) -> list[Node]:
     contents: list[Node] = []
-    at = box.end if box.tag == TEXT else box.start
-    for child in box.children:
+    at = node.end if node.tag == TEXT else node.start
+    for child in node.children:
         if at < child.start:
-            contents += _texts(box, at, child.start)
+            contents += _texts(node, at, child.start)
         contents.append(child)
         at = child.end
-    return contents + _texts(box, at, box.end) if at < box.end else contents
+    return contents + _texts(node, at, node.end) if at < node.end else contents
 
 
 def _texts(parent: Node, start: int, end: int) -> list[Node]:
@@ -119,7 +119,7 @@ def _texts(parent: Node, start: int, end: int) -> list[Node]:
 
 
 def _loose(tag: str, parent: Node | None, start: int, end: int) -> Node:
-    """A box that knows its parent, but is not among that parent's children."""
-    box = Node(tag, None, start)
-    box.parent, box.end, box.path = parent, end, f"{parent.path if parent else ''}/{tag}"
-    return box
+    """A node that knows its parent, but is not among that parent's children."""
+    node = Node(tag, None, start)
+    node.parent, node.end, node.path = parent, end, f"{parent.path if parent else ''}/{tag}"
+    return node

@@ -8,54 +8,54 @@ from sitesift.extract.records.sheet import HEADINGS, TEXT, names_of
 _BLOCKS = HEADINGS | {"div", "section", "article", "p", "ul", "ol", "dl", "table", "figure"}
 
 
-def shells_near(outline: PageTree, records: Sequence[Node]) -> set[str]:
+def shells_near(tree: PageTree, records: Sequence[Node]) -> set[str]:
     """The kinds of shell in and around the records."""
-    return {kind for _, kind in _shells_near(outline, records)}
+    return {kind for _, kind in _shells_near(tree, records)}
 
 
-def has_strange_shells(outline: PageTree, records: Sequence[Node], known: Collection[str]) -> bool:
+def has_strange_shells(tree: PageTree, records: Sequence[Node], known: Collection[str]) -> bool:
     """Whether a shell of no known kind lies among the records, or may hide more of them."""
     first, last = records[0], records[-1]
-    strange = (box for box, kind in _shells_near(outline, records) if kind not in known)
-    return any(first.start <= box.start <= last.end or _holds(box, first.tag) for box in strange)
+    strange = (node for node, kind in _shells_near(tree, records) if kind not in known)
+    return any(first.start <= node.start <= last.end or _holds(node, first.tag) for node in strange)
 
 
-def unwrapped(outline: PageTree, known: Collection[str]) -> PageTree:
+def unwrapped(tree: PageTree, known: Collection[str]) -> PageTree:
     """A copy without the shells that are of no `known` kind."""
     copy = PageTree()
-    copy.root.end = outline.root.end
-    twins = {outline.root: copy.root}
-    for box, parent in _with_parents(outline):
-        if (kind := _shell(box)) and kind not in known:
-            twins[box] = twins[parent]
+    copy.root.end = tree.root.end
+    twins = {tree.root: copy.root}
+    for node, parent in _with_parents(tree):
+        if (kind := _shell(node)) and kind not in known:
+            twins[node] = twins[parent]
         else:
-            twins[box] = twin = Node(box.tag, twins[parent], box.start, box.element)
-            twin.end = box.end
-            copy.boxes.append(twin)
-    copy.segments = [TextRun(each.text, twins[each.box], each.gap) for each in outline.segments]
+            twins[node] = twin = Node(node.tag, twins[parent], node.start, node.element)
+            twin.end = node.end
+            copy.nodes.append(twin)
+    copy.segments = [TextRun(each.text, twins[each.node], each.gap) for each in tree.segments]
     return copy
 
 
-def _shells_near(outline: PageTree, records: Sequence[Node]) -> Iterator[tuple[Node, str]]:
+def _shells_near(tree: PageTree, records: Sequence[Node]) -> Iterator[tuple[Node, str]]:
     scope = list(common_ancestor(records[0], records[-1]).lineage())[:4][-1]
-    divs = [box for box in outline.boxes if box.tag == "div"]
-    inside = (box for box in divs if scope.start <= box.start and box.end <= scope.end)
-    return ((box, kind) for box in (*inside, *scope.lineage()) if (kind := _shell(box)))
+    divs = [node for node in tree.nodes if node.tag == "div"]
+    inside = (node for node in divs if scope.start <= node.start and node.end <= scope.end)
+    return ((node, kind) for node in (*inside, *scope.lineage()) if (kind := _shell(node)))
 
 
 def _holds(shell: Node, tag: str) -> bool:
     return tag == TEXT or shell.element is None or shell.element.find(tag) is not None
 
 
-def _with_parents(outline: PageTree) -> Iterator[tuple[Node, Node]]:
-    return ((box, box.parent) for box in outline.boxes if box.parent)
+def _with_parents(tree: PageTree) -> Iterator[tuple[Node, Node]]:
+    return ((node, node.parent) for node in tree.nodes if node.parent)
 
 
-def _shell(box: Node) -> str | None:
+def _shell(node: Node) -> str | None:
     """A shell is a `div` that holds one block and nothing else."""
-    if box.tag != "div" or len(box.children) != 1:
+    if node.tag != "div" or len(node.children) != 1:
         return None
-    inner = box.children[0]
-    if inner.tag not in _BLOCKS or (inner.start, inner.end) != (box.start, box.end):
+    inner = node.children[0]
+    if inner.tag not in _BLOCKS or (inner.start, inner.end) != (node.start, node.end):
         return None
-    return f"div{''.join(names_of(box)[:1])} {inner.tag}"
+    return f"div{''.join(names_of(node)[:1])} {inner.tag}"

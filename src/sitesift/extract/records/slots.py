@@ -1,4 +1,4 @@
-"""Align the records of one list with each other, so that boxes which play the same part share a slot."""
+"""Align the records of one list with each other, so that nodes which play the same part share a slot."""
 
 from collections import Counter
 from collections.abc import Collection, Hashable, Sequence
@@ -14,12 +14,12 @@ from sitesift.extract.shapes import shape_of
 # Tags that stand in for each other from record to record: a name with no link, a first title that is larger.
 _INTERCHANGEABLE = (frozenset({TEXT, "a", "b", "strong", "em", "i", "span", "font"}), HEADINGS)
 _MIN_AFFINITY = 0.3
-_MAX_CHILDREN = 120  # Alignment is quadratic, and a box with more children than this holds prose.
-_MAX_KINDS = 8  # A slot is compared by the first few kinds of box that joined it.
+_MAX_CHILDREN = 120  # Alignment is quadratic, and a node with more children than this holds prose.
+_MAX_KINDS = 8  # A slot is compared by the first few kinds of node that joined it.
 
 
 class Kind(NamedTuple):
-    """All that alignment knows of a box."""
+    """All that alignment knows of a node."""
 
     tag: str
     names: frozenset[str]
@@ -40,7 +40,7 @@ class Slot:
     @cached_property
     def tag(self) -> str:
         """Asked only once all its members have joined."""
-        return Counter(box.tag for box in self.members.values()).most_common(1)[0][0]
+        return Counter(node.tag for node in self.members.values()).most_common(1)[0][0]
 
     def lineage(self) -> list["Slot"]:
         """From the outermost element of the record down to this slot."""
@@ -51,7 +51,7 @@ class Slot:
         return slots[::-1]
 
 
-def slots_of(sheet: RecordIndex, records: Sequence[Node], unread: Collection[str] = ()) -> list[Slot]:
+def slots_of(page: RecordIndex, records: Sequence[Node], unread: Collection[str] = ()) -> list[Slot]:
     """Every slot in document order, but those inside the cells under the headers `unread`.
 
     The first holds the whole records.
@@ -61,19 +61,17 @@ def slots_of(sheet: RecordIndex, records: Sequence[Node], unread: Collection[str
         slots.append(slot := waiting.pop())
         if slot.header in unread:
             continue
-        if slot.parent is None or any(box.children for box in slot.members.values()):
-            rows = {number: sheet.contents(box)[:_MAX_CHILDREN] for number, box in slot.members.items()}
-            slot.children = _by_column(sheet, slot, rows) or _by_alignment(sheet, slot, rows)
+        if slot.parent is None or any(node.children for node in slot.members.values()):
+            rows = {number: page.contents(node)[:_MAX_CHILDREN] for number, node in slot.members.items()}
+            slot.children = _by_column(page, slot, rows) or _by_alignment(page, slot, rows)
             waiting += reversed(slot.children)
     return slots
 
 
-def _by_column(sheet: RecordIndex, parent: Slot, rows: dict[int, list[Node]]) -> list[Slot]:
+def _by_column(page: RecordIndex, parent: Slot, rows: dict[int, list[Node]]) -> list[Slot]:
     """Cells go by their column; or by their header, where tables of several widths make one list."""
     grids = {
-        number: grid
-        for number, row in parent.members.items()
-        if row.tag == "tr" and (grid := sheet.grid(row))
+        number: grid for number, row in parent.members.items() if row.tag == "tr" and (grid := page.grid(row))
     }
     if len(grids) < len(rows):
         return []
@@ -92,9 +90,9 @@ def _by_column(sheet: RecordIndex, parent: Slot, rows: dict[int, list[Node]]) ->
     return list(slots.values())
 
 
-def _by_alignment(sheet: RecordIndex, parent: Slot, rows: dict[int, list[Node]]) -> list[Slot]:
+def _by_alignment(page: RecordIndex, parent: Slot, rows: dict[int, list[Node]]) -> list[Slot]:
     layouts: dict[tuple[Kind, ...], list[int]] = {}
-    for number, kinds in _kinds(sheet, rows).items():
+    for number, kinds in _kinds(page, rows).items():
         layouts.setdefault(kinds, []).append(number)
     in_step = _in_step(list(layouts))
     slots: list[Slot] = []
@@ -116,34 +114,34 @@ def _by_alignment(sheet: RecordIndex, parent: Slot, rows: dict[int, list[Node]])
     return slots
 
 
-def _kinds(sheet: RecordIndex, rows: dict[int, list[Node]]) -> dict[int, tuple[Kind, ...]]:
-    labels = _labels(sheet, rows)
+def _kinds(page: RecordIndex, rows: dict[int, list[Node]]) -> dict[int, tuple[Kind, ...]]:
+    labels = _labels(page, rows)
     return {
         number: tuple(
             Kind(
-                box.tag,
-                _own_names(sheet, box),
-                labels.get(box, ""),
-                shape_of(sheet.opening(box))[:6],
-                frozenset([name for child in box.children for name in (child.tag, *names_of(child))]),
+                node.tag,
+                _own_names(page, node),
+                labels.get(node, ""),
+                shape_of(page.opening(node))[:6],
+                frozenset([name for child in node.children for name in (child.tag, *names_of(child))]),
             )
-            for box in boxes
+            for node in nodes
         )
-        for number, boxes in rows.items()
+        for number, nodes in rows.items()
     }
 
 
-def _labels(sheet: RecordIndex, rows: dict[int, list[Node]]) -> dict[Node, str]:
-    """Captions count where many boxes of a sort have one and records share them: else they are data."""
+def _labels(page: RecordIndex, rows: dict[int, list[Node]]) -> dict[Node, str]:
+    """Captions count where many nodes of a sort have one and records share them: else they are data."""
     sorts: dict[Hashable, dict[Node, str]] = {}
-    for boxes in rows.values():
-        for before, box in zip([None, *boxes], boxes, strict=False):
-            if box.end > box.start:
-                label = sheet.label(box, before) or sheet.lead(box)
-                sorts.setdefault((box.tag, *names_of(box)), {})[box] = label
+    for nodes in rows.values():
+        for before, node in zip([None, *nodes], nodes, strict=False):
+            if node.end > node.start:
+                label = page.label(node, before) or page.lead(node)
+                sorts.setdefault((node.tag, *names_of(node)), {})[node] = label
     believed: dict[Node, str] = {}
     for labels in sorts.values():
-        if len(labels) == len(rows) and all(box.children for box in labels):
+        if len(labels) == len(rows) and all(node.children for node in labels):
             continue  # Every record has one such block, whichever caption happens to open it.
         counts = Counter(filter(None, labels.values()))
         shared = sum(count for count in counts.values() if count > 1)
@@ -162,11 +160,11 @@ def _in_step(layouts: list[tuple[Kind, ...]]) -> bool:
     return all(len(place) != 2 for place in places) and max(varying.values(), default=1) == 1
 
 
-def _own_names(sheet: RecordIndex, box: Node) -> frozenset[str]:
+def _own_names(page: RecordIndex, node: Node) -> frozenset[str]:
     """Without a class that only repeats the value, as `sold-out` does; and `lead__title` is a `title`."""
-    if not (names := names_of(box)):
+    if not (names := names_of(node)):
         return frozenset()
-    said = words_of(sheet.opening(box)[:30]) if box.end - box.start == 1 else frozenset()
+    said = words_of(page.opening(node)[:30]) if node.end - node.start == 1 else frozenset()
     return frozenset(name.rpartition("__")[2] for name in names if not (said and said <= words_of(name)))
 
 

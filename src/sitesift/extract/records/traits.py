@@ -17,45 +17,45 @@ _RAREST = 0.25
 _SHAPE = "starts "
 
 
-def traits_of(sheet: RecordIndex, box: Node) -> set[str]:
-    if box not in sheet.traits:
-        sheet.traits[box] = _traits(sheet, box)
-    return sheet.traits[box]
+def traits_of(page: RecordIndex, node: Node) -> set[str]:
+    if node not in page.traits:
+        page.traits[node] = _traits(page, node)
+    return page.traits[node]
 
 
-def own_traits(box: Node) -> set[str]:
-    return {f"&{name}" for name in names_of(box)}
+def own_traits(node: Node) -> set[str]:
+    return {f"&{name}" for name in names_of(node)}
 
 
-def _traits(sheet: RecordIndex, box: Node) -> set[str]:
-    found = own_traits(box)
-    found.add(_SHAPE + shape_of(sheet.opening(box))[:1])
-    inside = list(islice(sheet.descendants(box), _MAX_INSPECTED))
+def _traits(page: RecordIndex, node: Node) -> set[str]:
+    found = own_traits(node)
+    found.add(_SHAPE + shape_of(page.opening(node))[:1])
+    inside = list(islice(page.descendants(node), _MAX_INSPECTED))
     found.update([inner.tag for inner in inside], [n for inner in inside for n in inner.names if n[0] != "#"])
-    if box.tag == "tr":
-        found.add(f"{len(sheet.contents(box))} cells")
-    if caption := _caption(sheet, box):
+    if node.tag == "tr":
+        found.add(f"{len(page.contents(node))} cells")
+    if caption := _caption(page, node):
         found.add(f"says {caption}")
     return found
 
 
-def _caption(sheet: RecordIndex, box: Node) -> str:
+def _caption(page: RecordIndex, node: Node) -> str:
     """All that may tell one line of a record from the next."""
-    if box.tag == "dd" and box.start:
-        return sheet.outline.segments[box.start - 1].text[:40]
-    return sheet.label(box, None) if box.tag == "tr" else sheet.lead(box)
+    if node.tag == "dd" and node.start:
+        return page.tree.segments[node.start - 1].text[:40]
+    return page.label(node, None) if node.tag == "tr" else page.lead(node)
 
 
-def typical(sheet: RecordIndex, boxes: Sequence[Node]) -> Traits:
-    counts = Counter(trait for box in boxes for trait in traits_of(sheet, box))
-    shares = {trait: round(count / len(boxes), 2) for trait, count in sorted(counts.items())}
+def typical(page: RecordIndex, nodes: Sequence[Node]) -> Traits:
+    counts = Counter(trait for node in nodes for trait in traits_of(page, node))
+    shares = {trait: round(count / len(nodes), 2) for trait, count in sorted(counts.items())}
     return {trait: share for trait, share in shares.items() if share >= _RAREST}
 
 
-def lasting(traits: Traits, sheet: RecordIndex) -> Traits:
+def lasting(traits: Traits, page: RecordIndex) -> Traits:
     """Without the names that this page no longer uses."""
     return {
-        trait: share for trait, share in traits.items() if not is_name(trait) or sheet.has(trait.lstrip("&"))
+        trait: share for trait, share in traits.items() if not is_name(trait) or page.has(trait.lstrip("&"))
     }
 
 

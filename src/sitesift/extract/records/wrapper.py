@@ -24,7 +24,7 @@ class Field:
 
     def refuses(self, cell: Cell) -> bool:
         return cell.values[0] in self.wrong_texts or any(
-            name in box.names for name in self.wrong_names for box in cell.boxes
+            name in node.names for name in self.wrong_names for node in cell.nodes
         )
 
 
@@ -62,7 +62,7 @@ class RecordsWrapper(Extractor):
 
     def places(self, page: Page) -> list[Places]:
         return [
-            {name: _css_paths(row[name].boxes) if name in row else [] for name in self.fields}
+            {name: _css_paths(row[name].nodes) if name in row else [] for name in self.fields}
             for row, _ in self.rows(page)
         ]
 
@@ -81,12 +81,12 @@ class RecordsWrapper(Extractor):
         renamed = tuple(replace(fields[old], name=new) for old, new in names.items())
         return type(self)(Lessons(renamed, tuple(layout for layout in layouts if layout.readers)))
 
-    def rows(self, page: Page) -> list[tuple[dict[str, Cell], float]]:
-        sheet = RecordIndex(outline_of(page))
-        tables = [(layout, table) for layout in self.lessons.layouts if (table := layout.read(sheet))]
+    def rows(self, source: Page) -> list[tuple[dict[str, Cell], float]]:
+        page = RecordIndex(outline_of(source))
+        tables = [(layout, table) for layout in self.lessons.layouts if (table := layout.read(page))]
         if tables:
             return [(self._accepted(row), fit) for row, fit in _merged(tables)]
-        if any(layout.is_empty_on(sheet) for layout in self.lessons.layouts):
+        if any(layout.is_empty_on(page) for layout in self.lessons.layouts):
             return []
         raise MismatchError(
             "the page does not match this wrapper: its list is not there; if it is, teach it this page"
@@ -123,6 +123,8 @@ def _found(field: Field, cell: Cell | None, fit: float) -> Found:
     return Found(cell.values if field.many else cell.values[0], round((cell.confidence * fit) ** 0.5, 2))
 
 
-def _css_paths(boxes: list[Node]) -> list[str]:
-    elements = (next((above for above in box.lineage() if above.element is not None), box) for box in boxes)
-    return [path for box in elements if not box.is_data and (path := box.css_path())]
+def _css_paths(nodes: list[Node]) -> list[str]:
+    elements = (
+        next((above for above in node.lineage() if above.element is not None), node) for node in nodes
+    )
+    return [path for node in elements if not node.is_data and (path := node.css_path())]
