@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from sitesift.document.tree import ValueSpan
+from sitesift.document.tree_building import outline_of
 from sitesift.errors import InputError
 from sitesift.extract.fields.columns import Column
 from sitesift.extract.fields.marks import Field, Mark, Tally
@@ -13,7 +14,6 @@ from sitesift.extract.fields.ranking import in_order, prominence, worth
 from sitesift.extract.fields.surveys import PageIndex
 from sitesift.extract.fields.variation import Variation
 from sitesift.extract.fields.wrapper import FieldWrapper
-from sitesift.extract.outlining import outline_of
 from sitesift.model.pages import Page
 
 MAX_PAGES = 10

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
+from sitesift.document.tree_building import outline_of
 from sitesift.errors import InputError
 from sitesift.extract.extractor import check_field_name
 from sitesift.extract.fields.lessons import Known, Lesson, lessons_in
@@ -10,7 +11,6 @@ from sitesift.extract.fields.marks import Field, Mark, Reading, Tally
 from sitesift.extract.fields.surveys import PageIndex
 from sitesift.extract.fields.voting import ranked
 from sitesift.extract.fields.wrapper import FieldWrapper
-from sitesift.extract.outlining import outline_of
 from sitesift.extract.spelling import fold
 from sitesift.model.changes import Record
 from sitesift.model.pages import Page

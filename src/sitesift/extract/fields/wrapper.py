@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self
 
+from sitesift.document.tree_building import outline_of
 from sitesift.errors import MismatchError
 from sitesift.extract.extractor import NOTHING, Extractor, Found, Places, Row
 from sitesift.extract.fields import storage
@@ -15,7 +16,6 @@ from sitesift.extract.fields.pairing import Pairing
 from sitesift.extract.fields.surveys import PageIndex
 from sitesift.extract.fields.templates import Template
 from sitesift.extract.fields.voting import Poll
-from sitesift.extract.outlining import outline_of
 from sitesift.model.changes import Record, Value
 from sitesift.model.pages import Page
 from sitesift.model.urls import without_credentials

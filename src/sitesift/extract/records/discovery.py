@@ -8,9 +8,9 @@ from math import prod
 from statistics import fmean, median
 
 from sitesift.document.tree import Node
+from sitesift.document.tree_building import outline_of
 from sitesift.errors import InputError
 from sitesift.extract.extractor import Extractor
-from sitesift.extract.outlining import outline_of
 from sitesift.extract.records.learning import layout_of
 from sitesift.extract.records.patterns import Pattern
 from sitesift.extract.records.picking import pick_fields

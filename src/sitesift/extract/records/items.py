@@ -2,8 +2,8 @@
 
 from statistics import fmean
 
+from sitesift.document.tree_building import outline_of
 from sitesift.extract.extractor import Extractor
-from sitesift.extract.outlining import outline_of
 from sitesift.extract.records.discovery import main_lists
 from sitesift.extract.records.layouts import Reader
 from sitesift.extract.records.learning import layout_of

@@ -6,9 +6,9 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from sitesift.document.tree import Node, ValueSpan
+from sitesift.document.tree_building import outline_of
 from sitesift.errors import InputError
 from sitesift.extract.extractor import Extractor, check_field_name
-from sitesift.extract.outlining import outline_of
 from sitesift.extract.records.columns import Column, Match
 from sitesift.extract.records.cuts import EDGES, plain
 from sitesift.extract.records.fitting import Fitter, Task

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from sitesift.document.tree import Node
+from sitesift.document.tree_building import outline_of
 from sitesift.errors import MismatchError
 from sitesift.extract.extractor import NOTHING, Extractor, Found, Places, Row, check_field_name
-from sitesift.extract.outlining import outline_of
 from sitesift.extract.records import stored
 from sitesift.extract.records.layouts import Cell, Layout, Table
 from sitesift.extract.records.sheet import RecordIndex

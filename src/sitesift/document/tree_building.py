@@ -11,11 +11,11 @@ import turbohtml
 from turbohtml import CData, Element, Text
 
 from sitesift import document
+from sitesift.document.html.tree import HtmlOutline
 from sitesift.document.limits import MAX_DATA_DEPTH, check_size, refusal, too_deep
 from sitesift.document.parsed import ParsedPage
 from sitesift.document.text import normalise
 from sitesift.document.tree import INLINE_TAGS, Node, PageTree, TextRun
-from sitesift.extract.elements import HtmlOutline
 from sitesift.model.pages import Page
 
 _NOT_IN_TAGS = re.compile(r"[\s/\ud800-\udfff]")

@@ -1,7 +1,7 @@
 import pytest
 
 from sitesift import extract
-from sitesift.extract.outlining import outline_of
+from sitesift.document.tree_building import outline_of
 from sitesift.model.pages import Page
 
 
