@@ -14,6 +14,7 @@ from pathlib import Path
 from statistics import mean
 
 from sitesift import extract
+from sitesift.document.parsed import ParsedPage
 from sitesift.extract.extractor import Extractor
 from sitesift.model.changes import Record
 from sitesift.model.pages import Page
@@ -42,7 +43,7 @@ print(json.dumps([min(seconds(Path(path).read_bytes()) for _ in range(rounds)) f
 
 def seconds_for(wrapper: Extractor, page: Page) -> float:
     started = time.process_time()
-    wrapper.read(page)
+    wrapper.read(ParsedPage(page))
     return time.process_time() - started
 
 
@@ -56,7 +57,7 @@ def peer_seconds(python: Path, first: Path, example: Record, others: list[Path])
 
 def report_memory(wrapper: Extractor, pages: list[Page], count: int) -> None:
     for number, page in enumerate(islice(cycle(pages), count), 1):
-        wrapper.read(page)
+        wrapper.read(ParsedPage(page))
         if number in (count // 10, count):
             peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
             print(f"  peak memory after {number:,} pages: {peak:,} KB")
@@ -68,7 +69,7 @@ def measure(folder: Path, peer: Path | None, memory: int) -> tuple[float, float,
     first = folder / name
     others = [path for path in sorted(folder.glob("*.html")) if path != first][:MAX_PAGES]
     pages = [Page(path.read_bytes()) for path in others]
-    wrapper = extract.load(extract.dump(extract.learn([Page(first.read_bytes())], [example])))
+    wrapper = extract.load(extract.dump(extract.learn([ParsedPage(Page(first.read_bytes()))], [example])))
 
     size = mean(len(page.body) for page in pages) / 1000
     ours = mean(min(seconds_for(wrapper, page) for _ in range(ROUNDS)) for page in pages)

@@ -122,7 +122,7 @@ def test_a_bad_file_of_examples_is_named_with_its_fault(cli, tmp_path, text, cau
 
 def test_records_can_be_given_on_the_command_line(cli, tmp_path):
     page, records = shown("grid_rows", 0)
-    (tmp_path / "list.html").write_bytes(page.body)
+    (tmp_path / "list.html").write_bytes(page.page.body)
     flags = [
         part for record in records[:2] for pair in record.items() for part in ("--field", "=".join(pair))
     ]

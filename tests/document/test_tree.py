@@ -1,12 +1,12 @@
 import pytest
 
 from sitesift import extract
-from sitesift.document.tree_building import outline_of
+from sitesift.document.parsed import ParsedPage
 from sitesift.model.pages import Page
 
 
-def outlined(markup):
-    return outline_of(Page(f"<!doctype html>{markup}".encode()))
+def tree_of(markup):
+    return ParsedPage(Page.of_markup(f"<!doctype html>{markup}")).tree
 
 
 @pytest.mark.parametrize(
@@ -23,11 +23,11 @@ def outlined(markup):
     ],
 )
 def test_segments_are_parted_as_a_browser_parts_them(markup, text):
-    assert "".join(each.gap + each.text for each in outlined(markup).segments) == text
+    assert "".join(each.gap + each.text for each in tree_of(markup).segments) == text
 
 
-def test_a_box_is_the_same_however_it_is_reached():
-    tree = outlined("<div><p>a</p><o:p class=x>b<i>c</i></o:p><hr></div>d")
+def test_a_node_is_the_same_however_it_is_reached():
+    tree = tree_of("<div><p>a</p><o:p class=x>b<i>c</i></o:p><hr></div>d")
     (node,) = tree.at("/html/body/div/o:p")
     assert (node.start, node.end) == (1, 3)
     assert tree.named(".x", 5) == [node] == [tree.segments[1].node] == node.parent.children[1:2]
@@ -35,7 +35,7 @@ def test_a_box_is_the_same_however_it_is_reached():
 
 
 def test_linked_data_follows_the_page():
-    tree = outlined('<script type="application/ld+json">{"@type": "Book", "title": "b"}</script><p>a')
+    tree = tree_of('<script type="application/ld+json">{"@type": "Book", "title": "b"}</script><p>a')
     assert [each.node.path for each in tree.segments] == ["/html/body/p", "/json/Book/title"]
     assert tree.text_of(tree.at("/html")[0]) == "a"
     assert tree.paths_to("title") == ["/json/Book/title"]
@@ -44,7 +44,9 @@ def test_linked_data_follows_the_page():
 @pytest.mark.parametrize("opening", ["<div>", "<b><div>"])
 def test_a_value_is_read_at_the_greatest_depth(opening):
     def page(price):
-        return Page(f"<html><h1>Tea</h1>{opening * (600 // opening.count('<'))}<p>Price: {price}".encode())
+        return ParsedPage(
+            Page(f"<html><h1>Tea</h1>{opening * (600 // opening.count('<'))}<p>Price: {price}".encode())
+        )
 
     wrapper = extract.learn([page("4.50")], [{"price": "4.50"}])
     assert wrapper.read(page("7.25"))[0]["price"].value == "7.25"

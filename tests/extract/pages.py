@@ -1,7 +1,12 @@
 """Small pages of one made-up shop, and short ways to learn from them and read them."""
 
 from sitesift import extract
+from sitesift.document.parsed import ParsedPage
 from sitesift.model.pages import Page
+
+
+def parsed(markup, url=""):
+    return ParsedPage(Page.of_markup(markup, url))
 
 
 def framed(main, head="<title>Corner shop</title>"):
@@ -27,11 +32,11 @@ def learned(markup, /, **example):
 
 def learned_from(*lessons):
     pages, examples = zip(*lessons, strict=True)
-    return reloaded(extract.learn(list(map(Page.of_markup, pages)), examples))
+    return reloaded(extract.learn(list(map(parsed, pages)), examples))
 
 
 def taught(wrapper, markup, /, **example):
-    return reloaded(extract.teach(wrapper, Page.of_markup(markup), example))
+    return reloaded(extract.teach(wrapper, parsed(markup), example))
 
 
 def reloaded(wrapper):
@@ -39,7 +44,7 @@ def reloaded(wrapper):
 
 
 def values(wrapper, markup):
-    (row,) = wrapper.read(Page.of_markup(markup))
+    (row,) = wrapper.read(parsed(markup))
     return {name: found.value for name, found in row.items()}
 
 

@@ -6,8 +6,7 @@ import pytest
 
 from sitesift import extract
 from sitesift.errors import InputError
-from sitesift.model.pages import Page
-from tests.extract.pages import framed, reloaded, taught, values
+from tests.extract.pages import framed, parsed, reloaded, taught, values
 
 
 def book(title, author, price, year, tags, series=None):
@@ -31,7 +30,7 @@ UNSEEN = book("Glass", "Di Eck", "$5.00", 2020, ["Craft", "Art"], "Makers")
 
 
 def found(pages, **options):
-    return reloaded(extract.learn(list(map(Page.of_markup, pages)), **options))
+    return reloaded(extract.learn(list(map(parsed, pages)), **options))
 
 
 def test_the_fields_are_what_differs_each_once_named_and_without_its_label():

@@ -6,8 +6,7 @@ import pytest
 
 from sitesift import extract
 from sitesift.errors import InputError
-from sitesift.model.pages import Page
-from tests.extract.pages import framed, learned, learned_from, product, taught, values
+from tests.extract.pages import framed, learned, learned_from, parsed, product, taught, values
 
 TRAY = product("Oak tray", "9.00", "Sold out")
 
@@ -35,7 +34,7 @@ def test_renaming_and_dropping_leave_the_old_wrapper_as_it_was(wrapper):
         (lambda each: each.renamed("name", "a\nb"), "cannot name a field"),
         (lambda each: each.without("name").without("price"), "only field"),
         (lambda each: taught(each, TRAY, price="90.0"), "'90.0' is not on the page"),
-        (lambda each: extract.teach(each, Page.of_markup(TRAY), [{"name": "Oak tray"}]), "one row a page"),
+        (lambda each: extract.teach(each, parsed(TRAY), [{"name": "Oak tray"}]), "one row a page"),
     ],
 )
 def test_an_edit_that_cannot_be_made_says_why(wrapper, edit, message):

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from sitesift.extract.offers import find_offer
-from sitesift.model.pages import Page
+from tests.extract.pages import parsed
 
 URL = "https://shop.example/kettle"
 BUY = "<button>Add to basket</button>"
@@ -11,7 +11,7 @@ BUY = "<button>Add to basket</button>"
 
 def offer_in(body, head="", url=URL):
     markup = f"<html><head><title>Steel kettle | Acme</title>{head}</head><body>{body}</body></html>"
-    return tuple(find_offer(Page.of_markup(markup, url)).values())
+    return tuple(find_offer(parsed(markup, url)).values())
 
 
 def json_ld(data):

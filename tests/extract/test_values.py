@@ -5,9 +5,10 @@ import json
 import pytest
 import turbohtml
 
+from sitesift.document.parsed import ParsedPage
 from sitesift.errors import InputError, MismatchError, PageError
 from sitesift.model.pages import Page
-from tests.extract.pages import carried, framed, learned, learned_from, product, values
+from tests.extract.pages import carried, framed, learned, learned_from, parsed, product, values
 
 
 def test_fields_come_back_in_the_order_given():
@@ -242,14 +243,14 @@ def test_a_value_is_less_sure_where_less_is_as_it_was():
     wrapper = learned(product(), price="19.99")
     usual = product(price="17.49")
     changed = usual.replace("Price:", "").replace("span", "b")
-    (sure,), (unsure,) = (wrapper.read(Page.of_markup(page)) for page in (usual, changed))
+    (sure,), (unsure,) = (wrapper.read(parsed(page)) for page in (usual, changed))
     assert unsure["price"].value == "17.49"
     assert 0 < unsure["price"].confidence < sure["price"].confidence <= 1
 
 
 def test_places_point_to_the_elements_that_show_the_values():
     page = product("Oak tray", "9.00", stock="")
-    (places,) = learned(product(), price="19.99", stock="In stock").places(Page.of_markup(page))
+    (places,) = learned(product(), price="19.99", stock="In stock").places(parsed(page))
     assert places["stock"] == []
     assert [turbohtml.parse(page).select_one(path).text for path in places["price"]] == ["9.00"]
 
@@ -279,4 +280,4 @@ def test_a_slip_on_one_page_is_forgiven_when_another_teaches_the_field():
 )
 def test_a_page_that_cannot_be_outlined_is_refused(body, message):
     with pytest.raises(PageError, match=message):
-        learned(product(), price="19.99").read(Page(body))
+        learned(product(), price="19.99").read(ParsedPage(Page(body)))

@@ -9,8 +9,7 @@ import pytest
 
 from sitesift import extract
 from sitesift.errors import InputError, MismatchError
-from sitesift.model.pages import Page
-from tests.extract.pages import learned, product, values
+from tests.extract.pages import learned, parsed, product, values
 
 # Written by release 0.1. Never write it again: it stands for the files that users have.
 RELEASED = (Path(__file__).parent / "fixtures" / "fields-version-1.json").read_text("utf-8")
@@ -36,15 +35,15 @@ def test_a_file_of_the_first_release_still_reads_pages():
 
 
 def test_a_wrapper_that_is_saved_and_loaded_is_the_same():
-    wrapper = extract.learn([Page.of_markup(TRAY), Page.of_markup(product())])
+    wrapper = extract.learn([parsed(TRAY), parsed(product())])
     text = extract.dump(wrapper)
-    page = Page.of_markup(product("Jug", "4.00"))
+    page = parsed(product("Jug", "4.00"))
     assert extract.dump(extract.load(text)) == text
     assert extract.load(text).read(page) == wrapper.read(page)
 
 
 def test_the_file_shows_each_example_and_holds_only_the_start_of_other_long_texts():
-    page = Page.of_markup(product("Café", more=f"<p>{'Many words. ' * 500}</p>"))
+    page = parsed(product("Café", more=f"<p>{'Many words. ' * 500}</p>"))
     text = extract.dump(extract.learn([page], [{"name": "Café"}]))
     assert '"value": "Café"' in text
     assert len(text) < 2_000

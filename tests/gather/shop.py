@@ -10,11 +10,11 @@ def item_page(item):
     return site_page(
         '<h2 class="name">{name}</h2><p>Price: <span class="price">{price}</span></p>'
         '<p>Code: <span class="code">{code}</span></p>'.format_map(item)
-    ).body
+    ).page.body
 
 
 def index_page(items, pager=""):
-    return site_page(f'<div class="grid">{each(items, card)}</div>{pager}').body
+    return site_page(f'<div class="grid">{each(items, card)}</div>{pager}').page.body
 
 
 def stock(site, pager='<a href="/list?page={}">Next »</a>'):

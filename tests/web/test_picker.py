@@ -6,6 +6,7 @@ import pytest
 import turbohtml
 
 from sitesift.document import read
+from sitesift.document.parsed import ParsedPage
 from sitesift.errors import InputError, NotFoundError
 from sitesift.extract import load
 from sitesift.model.pages import Page
@@ -29,7 +30,7 @@ def test_of_two_places_with_the_same_text_the_picked_one_is_followed(selector):
 
     wrapper = load(wrapper_for(page("24.50", "24.50"), [Pick("price", "24.50", selector)]))
     values = {".amount": "19.00", "aside b": "7.25"}
-    assert wrapper.read(page(*values.values()))[0]["price"].value == values[selector]
+    assert wrapper.read(ParsedPage(page(*values.values())))[0]["price"].value == values[selector]
 
 
 @pytest.mark.parametrize(

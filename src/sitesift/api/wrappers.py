@@ -9,10 +9,10 @@ from typing import Any, Literal, Self, TypeAlias
 from sitesift import extract
 from sitesift.api.pages import as_page, read_file
 from sitesift.document.decoding import decode_file
+from sitesift.document.parsed import ParsedPage
 from sitesift.errors import InputError
 from sitesift.extract.examples import tidy_examples
 from sitesift.extract.extractor import Extractor
-from sitesift.extract.learning import learn_from, learn_from_each, teach
 from sitesift.extract.rows import flatten, read_rows
 from sitesift.tables.files import replacing
 
@@ -48,7 +48,7 @@ class Wrapper:
         resolved against `url`. `confidence` adds `price.confidence`, from 0 to 1.
         """
         loaded = replace(as_page(page), address=url) if url else as_page(page)
-        readings = read_rows(self._extractor, loaded, parse=parsed)
+        readings = read_rows(self._extractor, ParsedPage(loaded), parse=parsed)
         return list(flatten(self.fields, readings, parsed=parsed, confidence=confidence, source=False)[1])
 
     def rename(self, old: str, new: str) -> Self:
@@ -59,7 +59,9 @@ class Wrapper:
 
     def teach(self, page: Source, fields: Fields) -> Self:
         """Add the fields that are new, and learn from `page` where the known ones stand on it."""
-        return type(self)(teach(self._extractor, as_page(page), tidy_examples([fields])[0]))
+        return type(self)(
+            extract.teach(self._extractor, ParsedPage(as_page(page)), tidy_examples([fields])[0])
+        )
 
     def dumps(self) -> str:
         """The text of the wrapper's file."""
@@ -93,14 +95,17 @@ def learn(
     any of them, or with `combine="intersection"` in all. With one page, or with `records`, they are the
     columns of the main list.
     """
-    loaded = [as_page(page) for page in ([pages] if isinstance(pages, str | bytes | Path) else pages)]
+    given = [pages] if isinstance(pages, str | bytes | Path) else pages
+    loaded = [ParsedPage(as_page(page)) for page in given]
     if fields is not None and examples is not None:
         raise InputError("give fields or examples, not both")
     if examples is None:
-        return Wrapper(learn_from(loaded, tidy_examples([fields])[0], combine=combine, records=records))
+        return Wrapper(
+            extract.learn_from(loaded, tidy_examples([fields])[0], combine=combine, records=records)
+        )
     if isinstance(examples, Mapping) or len(examples) != len(loaded):
         raise InputError("examples should be a list with an entry for each page: None where there is none")
-    return Wrapper(learn_from_each(loaded, tidy_examples(examples), combine=combine, records=records))
+    return Wrapper(extract.learn(loaded, tidy_examples(examples), combine=combine, records=records))
 
 
 def extractor_of(wrapper: Wrapper) -> Extractor:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from sitesift.document.parsed import ParsedPage
 from sitesift.errors import MismatchError
 from sitesift.extract import load
 from sitesift.extract.extractor import Extractor
@@ -30,12 +31,12 @@ def follows_records(options: WatchOptions) -> bool:
 
 
 def read_records(options: WatchOptions, page: Page) -> list[Record]:
-    rows = _extractor(options.wrapper).read(page) if options.wrapper else []
+    rows = _extractor(options.wrapper).read(ParsedPage(page)) if options.wrapper else []
     return [{name: found.value for name, found in row.items()} for row in rows]
 
 
 def read_fields(options: WatchOptions, page: Page) -> Record:
-    fields = find_offer(page) if options.price else {}
+    fields = find_offer(ParsedPage(page)) if options.price else {}
     if options.wrapper and not follows_records(options):
         try:
             fields |= read_records(options, page)[0]

@@ -11,6 +11,7 @@ from sitesift.cli.fetch_options import fetch_options
 from sitesift.cli.progress import progress_bar
 from sitesift.cli.sources import addresses_of, pages_at, refuse_to_overwrite, report
 from sitesift.cli.table_options import TableOutput, table_options
+from sitesift.document.parsed import ParsedPage
 from sitesift.errors import SitesiftError
 from sitesift.extract.rows import ExtractedRow, read_rows
 
@@ -41,7 +42,9 @@ def extract(wrapper: Path, pages: tuple[str, ...], table: TableOutput, fetching:
                 try:
                     if isinstance(page, SitesiftError):
                         raise page
-                    yield from read_rows(extractor, page, address, parse=table.nested or table.parsed)
+                    yield from read_rows(
+                        extractor, ParsedPage(page), address, parse=table.nested or table.parsed
+                    )
                 except SitesiftError as error:
                     failures += 1
                     report(address, error)

@@ -6,18 +6,18 @@ from typing import Any
 
 import click
 
+from sitesift import extract
 from sitesift.api.example_files import page_named, read_examples
 from sitesift.api.wrappers import Wrapper
 from sitesift.cli.fetch_options import fetch_options
 from sitesift.cli.output import complain, remark
 from sitesift.cli.sources import addresses_of, pages_at, refuse_to_overwrite, report
 from sitesift.cli.table_options import preview
+from sitesift.document.parsed import ParsedPage
 from sitesift.errors import InputError, PageError, SitesiftError
 from sitesift.extract.examples import Example, example_of_pairs
 from sitesift.extract.extractor import Extractor
-from sitesift.extract.learning import learn_from, learn_from_each
 from sitesift.extract.rows import read_rows
-from sitesift.model.pages import Page
 from sitesift.model.urls import without_credentials
 
 MAX_PAGES_LEARNED = 20  # Besides those with examples. Each is held in memory while the wrapper is learned.
@@ -83,9 +83,9 @@ def learn(
     loaded = load(wanted, fetching, needed=list(examples) or wanted[: bool(example)])
     if examples:
         each = list(map(examples.get, loaded))
-        extractor = learn_from_each(list(loaded.values()), each, combine=combine, records=records)
+        extractor = extract.learn(list(loaded.values()), each, combine=combine, records=records)
     else:
-        extractor = learn_from(list(loaded.values()), example, combine=combine, records=records)
+        extractor = extract.learn_from(list(loaded.values()), example, combine=combine, records=records)
     save_and_preview(extractor, output, loaded)
     return 0 if len(loaded) == len(wanted) else 1
 
@@ -111,12 +111,14 @@ def given_examples(
     return None, examples
 
 
-def load(addresses: Sequence[str], fetching: dict[str, Any], *, needed: Sequence[str]) -> dict[str, Page]:
+def load(
+    addresses: Sequence[str], fetching: dict[str, Any], *, needed: Sequence[str]
+) -> dict[str, ParsedPage]:
     """The pages that could be read. Others are reported, unless they are `needed` or nothing is left."""
     loaded = {}
     for done, (address, page) in enumerate(pages_at(addresses, fetching), 1):
         if not isinstance(page, SitesiftError):
-            loaded[address] = page
+            loaded[address] = ParsedPage(page)
         elif address in needed or (done == len(addresses) and not loaded):
             raise InputError(f"{without_credentials(address)}: {page}") from page
         else:
@@ -124,7 +126,7 @@ def load(addresses: Sequence[str], fetching: dict[str, Any], *, needed: Sequence
     return loaded
 
 
-def save_and_preview(extractor: Extractor, path: Path, pages: dict[str, Page]) -> None:
+def save_and_preview(extractor: Extractor, path: Path, pages: dict[str, ParsedPage]) -> None:
     Wrapper(extractor).save(path)
     readings = []
     for address, page in pages.items():

@@ -1,12 +1,17 @@
-"""Build a page's HTML tree by the WHATWG rules."""
+"""Parse HTML by the WHATWG rules. Other packages take the parser's types from here."""
 
 import re
 
 import turbohtml
+from turbohtml import Document as Dom
+from turbohtml import Element, Text
+from turbohtml import Node as DomNode
 
 from sitesift.document.decoding import decode
 from sitesift.document.limits import HTML_DEPTH, MAX_TOO_DEEP_ELEMENTS, check_size, too_deep
 from sitesift.model.pages import Page
+
+__all__ = ["Dom", "DomNode", "Element", "Text", "lineage", "parse_html", "parse_markup"]
 
 # The parser puts nothing deeper than browsers do, so it stays quick and the excess collects at that level.
 _TOO_DEEP = turbohtml.XPath(f"count({'/*' * HTML_DEPTH}) > {MAX_TOO_DEEP_ELEMENTS}")
@@ -14,12 +19,12 @@ _TOO_DEEP = turbohtml.XPath(f"count({'/*' * HTML_DEPTH}) > {MAX_TOO_DEEP_ELEMENT
 _SELF_CLOSED = r"<(script|style|title|textarea|iframe)(\s[^<>]*)?/>"
 
 
-def parse_html(page: Page) -> turbohtml.Document:
+def parse_html(page: Page) -> Dom:
     check_size(page)
     return parse_markup(decode(page), page)
 
 
-def parse_markup(markup: str, page: Page) -> turbohtml.Document:
+def parse_markup(markup: str, page: Page) -> Dom:
     """The tree of `markup`, which is the text of `page` or a part of it."""
     if markup.startswith("<?xml") or "xhtml" in page.content_type or page.address.endswith(".xhtml"):
         markup = re.sub(_SELF_CLOSED, r"<\1\2></\1>", markup)
@@ -27,3 +32,8 @@ def parse_markup(markup: str, page: Page) -> turbohtml.Document:
     if markup.count("<") > MAX_TOO_DEEP_ELEMENTS and _TOO_DEEP(tree):
         raise too_deep(page, HTML_DEPTH)
     return tree
+
+
+def lineage(element: Element) -> list[Element]:
+    """The element, its parent, and so on up to the root element."""
+    return [element, *(node for node in element.ancestors if isinstance(node, Element))]

@@ -1,15 +1,19 @@
-"""A page on its way to being read, and which format it seems to have."""
+"""The page model: a page, parsed once for the diff, the extractor, the price finder and the picker."""
 
 import re
 from collections.abc import Iterator
 from functools import cached_property
-
-import turbohtml
+from typing import TYPE_CHECKING
 
 from sitesift.document.decoding import decode, is_binary
-from sitesift.document.dom import parse_markup
+from sitesift.document.dom import Dom, parse_markup
 from sitesift.document.html.vocabulary import BLOCKS, ELEMENTS
+from sitesift.document.limits import check_size
 from sitesift.model.pages import Page
+
+if TYPE_CHECKING:  # Imported on first use, so that a plain diff starts quickly.
+    from sitesift.document.embedded import EmbeddedData
+    from sitesift.document.tree import PageTree
 
 _IMAGE = re.compile(
     rb"(?P<png>\x89PNG\r\n)|(?P<jpeg>\xff\xd8\xff)|(?P<gif>GIF8[79]a)|(?P<webp>RIFF....WEBP)"
@@ -36,6 +40,8 @@ class MalformedError(Exception):
 
 
 class ParsedPage:
+    """Each view of the page is made on first use. All readers share them, so none may change them."""
+
     def __init__(self, page: Page) -> None:
         self.page = page
 
@@ -44,8 +50,29 @@ class ParsedPage:
         return decode(self.page)
 
     @cached_property
-    def dom(self) -> turbohtml.Document:
+    def dom(self) -> Dom:
+        check_size(self.page)
         return parse_markup(self.text, self.page)
+
+    @cached_property
+    def embedded(self) -> "EmbeddedData":
+        from sitesift.document.embedded import EmbeddedData
+
+        return EmbeddedData(self.dom)
+
+    @cached_property
+    def tree(self) -> "PageTree":
+        """PageError if the page is past a limit, or is not text. Malformed JSON or XML is read as text."""
+        from sitesift.document.tree_building import build_tree
+
+        return build_tree(self)
+
+    @cached_property
+    def html_tree(self) -> "PageTree":
+        """The tree of the page read as HTML, whichever format it seems to have."""
+        from sitesift.document.tree_building import build_html_tree
+
+        return build_html_tree(self)
 
     def likely_formats(self) -> Iterator[str]:
         """The formats to try, in order. Servers mislabel often, so the bytes have the first word."""

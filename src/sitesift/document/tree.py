@@ -1,4 +1,4 @@
-"""A page as extraction sees it: a flat sequence of text segments, each inside a tree of nodes."""
+"""A page of any format as a tree of nodes over a flat sequence of text segments."""
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
@@ -7,15 +7,11 @@ from functools import cached_property
 from itertools import accumulate, takewhile
 from typing import NamedTuple
 
-from turbohtml import Element
+from sitesift.document.dom import Element
 
 # What stands between a segment and the one before it.
 GLUED, SPACE, BREAK = "", " ", "\n"
 
-INLINE_TAGS = frozenset(
-    """a abbr b bdi bdo big cite code data del dfn em font i img ins kbd label mark nobr q s samp small span
-    strike strong sub sup time tt u var wbr""".split()  # noqa: SIM905
-)
 # Besides class and id, these say what an element is for rather than what it holds.
 _NAMING_ATTRIBUTES = frozenset(
     {
@@ -112,7 +108,7 @@ class Node:
 
 
 class TextRun:
-    __slots__ = ("box", "gap", "text")
+    __slots__ = ("gap", "node", "text")
 
     def __init__(self, text: str, node: Node, gap: str = BREAK) -> None:
         self.text = text  # Never empty; NFC, with white space collapsed.

@@ -1,55 +1,53 @@
-"""Build the tree of a page, whatever its format."""
+"""Build the `PageTree` of a page, whatever its format."""
 
 import html
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from operator import attrgetter
 from typing import Any
 
 import turbohtml
 from turbohtml import CData, Element, Text
 
-from sitesift import document
-from sitesift.document.html.tree import HtmlOutline
+from sitesift.document.embedded import parse_json
+from sitesift.document.html.tree import HtmlTree
+from sitesift.document.html.vocabulary import INLINE
 from sitesift.document.limits import MAX_DATA_DEPTH, check_size, refusal, too_deep
 from sitesift.document.parsed import ParsedPage
+from sitesift.document.reading import read_source
 from sitesift.document.text import normalise
-from sitesift.document.tree import INLINE_TAGS, Node, PageTree, TextRun
-from sitesift.model.pages import Page
+from sitesift.document.tree import Node, PageTree, TextRun
+from sitesift.model.options import Scope
 
 _NOT_IN_TAGS = re.compile(r"[\s/\ud800-\udfff]")
 _TAG = re.compile(r"</?([a-zA-Z]\w*+)[^<>]*+>")
 
 
-def outline_of(page: Page) -> PageTree:
-    """PageError if the page is past a limit, or is not text. Malformed JSON or XML is read as text."""
-    check_size(page)
-    source = ParsedPage(page)
+def build_tree(source: ParsedPage) -> PageTree:
+    check_size(source.page)
     for name in source.likely_formats():
         try:
-            tree = _READERS.get(name, _read_lines)(source)
+            return _READERS.get(name, _read_lines)(source)
         except (json.JSONDecodeError, turbohtml.HTMLParseError):
             continue
         except RecursionError:
-            raise too_deep(page, MAX_DATA_DEPTH) from None
-        break
-    tree.root.end = len(tree.segments)
-    return tree
+            raise too_deep(source.page, MAX_DATA_DEPTH) from None
+    raise AssertionError("the last format is text or binary, which cannot be malformed")
 
 
-def _read_html(source: ParsedPage) -> PageTree:
-    scripts = [script.text for script in source.dom.select('script[type="application/ld+json" i]')]
-    tree = PageTree() if source.dom.root is None else HtmlOutline(source.dom.root)
-    for script in scripts:
-        with suppress(json.JSONDecodeError, RecursionError):
-            _add_linked_data(tree, _parse_json(script))
+def build_html_tree(source: ParsedPage) -> PageTree:
+    tree = PageTree() if source.dom.root is None else HtmlTree(source.dom.root)
+    for data in source.embedded.json_ld:
+        with suppress(RecursionError):
+            _add_linked_data(tree, data)
     return tree
 
 
 def _read_json(source: ParsedPage) -> PageTree:
     tree = PageTree()
-    _add_json(tree, "json", _parse_json(source.text), tree.root)
+    _add_json(tree, "json", parse_json(source.text), tree.root)
     return tree
 
 
@@ -63,7 +61,7 @@ def _read_xml(source: ParsedPage) -> PageTree:
 
 def _read_lines(source: ParsedPage) -> PageTree:
     tree = PageTree()
-    read = document.read(source.page)
+    read = read_source(source, Scope())
     if read.format == "binary":
         raise refusal(source.page, "is not text, so it has no values to extract")
     with _opened(tree, "text", tree.root) as whole:
@@ -73,7 +71,12 @@ def _read_lines(source: ParsedPage) -> PageTree:
     return tree
 
 
-_READERS = {"html": _read_html, "json": _read_json, "xml": _read_xml, "feed": _read_xml}
+_READERS: dict[str, Callable[[ParsedPage], PageTree]] = {
+    "html": attrgetter("html_tree"),
+    "json": _read_json,
+    "xml": _read_xml,
+    "feed": _read_xml,
+}
 
 
 def _add_xml(tree: PageTree, element: Element, parent: Node) -> None:
@@ -83,11 +86,6 @@ def _add_xml(tree: PageTree, element: Element, parent: Node) -> None:
                 _add_xml(tree, child, node)
             elif isinstance(child, Text | CData):
                 _add_text(tree, child.data, node)
-
-
-def _parse_json(text: str) -> Any:
-    """Numbers stay as the page spells them: 19.90 is not 19.9."""
-    return json.loads(text, parse_float=str, parse_int=str, parse_constant=str, strict=False)
 
 
 def _add_linked_data(tree: PageTree, data: Any) -> None:
@@ -102,14 +100,14 @@ def _add_linked_data(tree: PageTree, data: Any) -> None:
 
 
 def _without_markup(data: Any) -> Any:
-    """Also without sections, so that a recipe's steps have one path whether or not they are grouped."""
+    """Drop HTML tags and `@` keys, and flatten sections so that a recipe's steps always have one path."""
     if isinstance(data, dict):
         return {key: _without_markup(value) for key, value in data.items() if not key.startswith("@")}
     if isinstance(data, list):
         sections = (each.get("itemListElement", each) if isinstance(each, dict) else each for each in data)
         return [_without_markup(item) for section in sections for item in _listed(section)]
     if isinstance(data, str):
-        return html.unescape(_TAG.sub(lambda tag: "" if tag[1] in INLINE_TAGS else "\n", html.unescape(data)))
+        return html.unescape(_TAG.sub(lambda tag: "" if tag[1] in INLINE else "\n", html.unescape(data)))
     return data
 
 
@@ -144,4 +142,4 @@ def _opened(tree: PageTree, tag: str, parent: Node, element: Element | None = No
     try:
         yield node
     finally:
-        node.end = len(tree.segments)
+        node.end = tree.root.end = len(tree.segments)

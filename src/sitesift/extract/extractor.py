@@ -3,9 +3,9 @@
 from abc import ABC, abstractmethod
 from typing import Any, NamedTuple, Self, TypeAlias
 
+from sitesift.document.parsed import ParsedPage
 from sitesift.errors import InputError
 from sitesift.model.changes import Record, Value
-from sitesift.model.pages import Page
 
 
 class Found(NamedTuple):
@@ -35,11 +35,11 @@ class Extractor(ABC):
         return dict.fromkeys(self.fields)
 
     @abstractmethod
-    def read(self, page: Page) -> list[Row]:
+    def read(self, page: ParsedPage) -> list[Row]:
         """The page's rows, each with every field. MismatchError if the page is of another template."""
 
     @abstractmethod
-    def places(self, page: Page) -> list[Places]:
+    def places(self, page: ParsedPage) -> list[Places]:
         """Where the values of each row stand. A value that no element shows has no place."""
 
     @abstractmethod

@@ -1,46 +1,75 @@
-"""Learn a wrapper from examples in any of the forms that users give them."""
+"""Learn a wrapper of fields or of records, whichever the examples call for.
+
+The learners are imported on first use, since most commands need neither.
+"""
 
 from collections.abc import Sequence
-from typing import Any
 
-from sitesift import extract
+from sitesift.document.parsed import ParsedPage
 from sitesift.errors import InputError
 from sitesift.extract.examples import Example
 from sitesift.extract.extractor import Extractor
-from sitesift.model.pages import Page
+from sitesift.model.changes import Record
 
 
-def learn_from(pages: Sequence[Page], example: Example | None, *, combine: str, records: bool) -> Extractor:
+def learn(
+    pages: Sequence[ParsedPage],
+    examples: Sequence[Example | None] = (),
+    *,
+    combine: str = "union",
+    records: bool = False,
+) -> Extractor:
+    """`examples[i]` holds values of `pages[i]`, or some of its records. With none, what differs is used."""
+    from sitesift.extract.fields.automatic import find_fields
+    from sitesift.extract.fields.learning import learn_fields
+    from sitesift.extract.records import find_records, learn_records
+
+    if not pages:
+        raise InputError("there is no page to learn from: give at least one")
+    if combine not in ("union", "intersection"):
+        raise InputError(f"combine is {combine!r}: give union or intersection")
+    if not any(examples):
+        return find_records(pages) if records or len(pages) == 1 else find_fields(pages, combine)
+    if len(examples) != len(pages):
+        raise InputError(
+            f"there are {len(pages)} pages and {len(examples)} examples: give one a page, or None"
+        )
+    if records or all(isinstance(example, list) for example in examples if example):
+        pairs = zip(pages, examples, strict=True)
+        return learn_records([(page, _as_records(example)) for page, example in pairs if example])
+    if any(isinstance(example, list) for example in examples if example):
+        raise InputError("some examples are lists of records and some are not: give one kind")
+    return learn_fields(pages, [example if isinstance(example, dict) else None for example in examples])
+
+
+def learn_from(
+    pages: Sequence[ParsedPage], example: Example | None, *, combine: str = "union", records: bool = False
+) -> Extractor:
     """Learn with one example, which belongs to the first of the pages that shows it."""
-    refusals = []
+    errors = []
     for owner in range(len(pages) if example and pages else 1):
         examples = [example if index == owner else None for index in range(len(pages))]
         try:
-            return learn_from_each(pages, examples, combine=combine, records=records)
+            return learn(pages, examples, combine=combine, records=records)
         except InputError as error:
-            refusals.append(error)
-    raise refusals[0]
+            errors.append(error)
+    raise errors[0]
 
 
-def learn_from_each(
-    pages: Sequence[Page], examples: Sequence[Example | None], *, combine: Any, records: bool
-) -> Extractor:
-    if not pages:
-        raise InputError("there is no page to learn from: give at least one")
-    if not any(examples):
-        if records:
-            from sitesift.extract.records import find_records
+def teach(extractor: Extractor, page: ParsedPage, example: Example | None) -> Extractor:
+    """The extractor with the example's new fields added, and its known ones corrected by this page."""
+    from sitesift.extract.fields.learning import learn_fields
+    from sitesift.extract.fields.wrapper import FieldWrapper
+    from sitesift.extract.records import teach_records
 
-            return find_records(pages)
-        return extract.learn(pages, combine=combine)
-    if records:
-        examples = [[example] if isinstance(example, dict) else example for example in examples]
-    return extract.learn(pages, examples, combine=combine)
-
-
-def teach(extractor: Extractor, page: Page, example: Example | None) -> Extractor:
     if not example:
         raise InputError("there is nothing to teach: give a field and its value on the page")
-    if extractor.of_records and isinstance(example, dict):
-        example = [example]
-    return extract.teach(extractor, page, example)
+    if not isinstance(extractor, FieldWrapper):
+        return teach_records(extractor, page, _as_records(example))
+    if isinstance(example, list):
+        raise InputError("this wrapper reads one row a page: give one value for each field, not records")
+    return learn_fields([page], [example], extractor)
+
+
+def _as_records(example: Example) -> list[Record]:
+    return example if isinstance(example, list) else [example]

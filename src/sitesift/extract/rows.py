@@ -9,11 +9,10 @@ from itertools import chain, islice
 from typing import Any, TypeAlias
 from urllib.parse import urljoin
 
-from sitesift.document.dom import parse_html
+from sitesift.document.parsed import ParsedPage
 from sitesift.extract.extractor import Extractor
 from sitesift.lexicon.values import parse_date, parse_number, parse_price
 from sitesift.model.changes import Record, Value
-from sitesift.model.pages import Page
 from sitesift.model.urls import without_credentials
 
 Parsed: TypeAlias = dict[str, Any]  # Some of `_PARTS`; for a field of many values, a list under each.
@@ -37,7 +36,7 @@ class ExtractedRow:
 
 
 def read_rows(
-    extractor: Extractor, page: Page, source: str = "", *, parse: bool = True
+    extractor: Extractor, page: ParsedPage, source: str = "", *, parse: bool = True
 ) -> list[ExtractedRow]:
     links = _Links(page)
     return [
@@ -78,9 +77,9 @@ def flatten(
 
 
 class _Links:
-    """Tells a page's addresses from its other text. It parses the page only if a value could be one."""
+    """Tells the values that are URLs from other text, and makes them absolute."""
 
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: ParsedPage) -> None:
         self._page = page
 
     def absolute(self, text: str) -> str | None:
@@ -97,7 +96,7 @@ class _Links:
 
     @cached_property
     def _base_and_targets(self) -> tuple[str, set[str]]:
-        tree, address = parse_html(self._page), self._page.address
+        tree, address = self._page.dom, self._page.page.address
         if not address.startswith(_WEB):  # A saved page may still say where it came from.
             canonical = tree.select_one("link[rel=canonical][href]")
             address = (canonical.attr("href") or "") if canonical else ""

@@ -6,6 +6,7 @@ from contextlib import aclosing, closing
 from pathlib import Path
 from typing import NamedTuple
 
+from sitesift.document.parsed import ParsedPage
 from sitesift.errors import FetchError, InputError, SitesiftError
 from sitesift.extract.extractor import Extractor
 from sitesift.extract.learning import learn_from
@@ -82,14 +83,14 @@ class Gathering:
         if plan.like:
             self._like = IndexPage(first).absolute(plan.like) or ""
         elif not plan.reads_index:
-            self._item_links = find_item_links(first)
+            self._item_links = find_item_links(ParsedPage(first))
         if not plan.reads_index and self._links_on(first):
             return False
         if plan.like:
             raise InputError(f"the index has no link like {without_credentials(plan.like)}: copy one from it")
         if not plan.reads_index and (plan.extractor or plan.example):
             raise InputError("found no list of links on the index: give one item's link with --like")
-        self.extractor = plan.extractor or learn_from([first], plan.example, combine="union", records=True)
+        self.extractor = plan.extractor or learn_from([ParsedPage(first)], plan.example, records=True)
         return True
 
     async def _walk(self, visitor: PageLoader, first: Page, reads_index: bool) -> Results:
@@ -149,9 +150,7 @@ class Gathering:
                 raise InputError(
                     "only one item could be fetched, which is too few to compare: give --field values"
                 )
-            self.extractor = learn_from(
-                [page for _, page in pages], self.plan.example, combine="union", records=False
-            )
+            self.extractor = learn_from([ParsedPage(page) for _, page in pages], self.plan.example)
         results: list[ExtractedRow | PageFailure] = []
         for url, page in pages:
             try:
@@ -161,13 +160,13 @@ class Gathering:
         return results
 
     def _rows_on(self, url: str, page: Page) -> list[ExtractedRow]:
-        return read_rows(self.extractor, page, url) if self.extractor else []
+        return read_rows(self.extractor, ParsedPage(page), url) if self.extractor else []
 
     def _links_on(self, page: Page) -> list[str]:
         index = IndexPage(page)
         if self._like:
             return index.links_like(self._like)
-        rows = self._item_links.read(page) if self._item_links else []
+        rows = self._item_links.read(ParsedPage(page)) if self._item_links else []
         return [url for row in rows if (url := index.absolute(str(row["link"].value or "")))]
 
 

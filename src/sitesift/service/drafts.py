@@ -9,6 +9,7 @@ from sitesift.check.fields import read_fields
 from sitesift.check.inputs import CheckInput
 from sitesift.check.options import AllDefaults, EffectiveOptions, effective_options
 from sitesift.check.outcome import OutcomeBuilder
+from sitesift.document.parsed import ParsedPage
 from sitesift.engine.session import CheckSession
 from sitesift.errors import InputError, SitesiftError
 from sitesift.extract import dump, learn, load, teach
@@ -72,13 +73,13 @@ def _learned(watch: Watch, reply: FetchResult | SitesiftError) -> str | Sitesift
 def _wrapper_for(watch: Watch, page: Page) -> str:
     options = watch.options
     if options.wrapper is None:
-        return dump(learn([page], [dict(options.fields)]))
+        return dump(learn([ParsedPage(page)], [dict(options.fields)]))
     extractor = load(options.wrapper)
     if extractor.of_records:
         raise InputError(
             "a wrapper of records takes no further fields here: teach it with 'sitesift wrapper'"
         )
-    return dump(teach(extractor, page, dict(options.fields)))
+    return dump(teach(extractor, ParsedPage(page), dict(options.fields)))
 
 
 def _fits(wrapper: str, watch: Watch, reply: FetchResult | SitesiftError) -> bool:

@@ -5,7 +5,7 @@ from functools import cache
 
 from sitesift import extract
 from sitesift.extract.records import learn_records
-from sitesift.model.pages import Page
+from tests.extract.pages import parsed
 
 ADJECTIVES = ["Steel", "Red", "Quiet", "Old", "Tiny", "Grand", "Swift", "Plain", "Smoked", "Nordic"]
 NOUNS = ["kettle", "lamp", "stew", "chair", "radio", "salad", "clock", "tart", "stool", "broth"]
@@ -37,7 +37,7 @@ def things(seed, count=9):
 
 def site_page(main):
     menu = "".join(f'<li><a href="/{word}">{word}</a></li>' for word in ("Home", "Shop", "About us", "Help"))
-    return Page.of_markup(
+    return parsed(
         f'<!doctype html><title>Corner shop</title><div class="top"><ul>{menu}</ul></div>'
         f'<div class="page"><h1>Catalogue</h1><div class="content">{main}</div></div>'
         "<footer><p>Open daily</p><p>Terms of use</p></footer>",

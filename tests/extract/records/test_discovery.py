@@ -3,7 +3,7 @@ import pytest
 from sitesift.errors import InputError
 from sitesift.extract.records import find_records
 from sitesift.extract.records.items import find_item_links
-from sitesift.model.pages import Page
+from tests.extract.pages import parsed
 from tests.extract.records.lists import shown, things, values
 
 FOUND_WHOLE = [
@@ -53,14 +53,14 @@ def test_fields_are_named_by_headers_labels_or_markup(shape, names):
 def test_stacked_headers_are_joined():
     head = "<tr><th colspan=4>League<tr><th rowspan=2>Team<th colspan=2>Goals<th rowspan=2>Pts"
     head += "<tr><th>For<th>Against"
-    page = Page.of_markup(f"<table>{head}<tr><td>Rovers<td>3<td>1<td>6<tr><td>United<td>2<td>5<td>0</table>")
+    page = parsed(f"<table>{head}<tr><td>Rovers<td>3<td>1<td>6<tr><td>United<td>2<td>5<td>0</table>")
     assert find_records([page]).fields == ["Team", "Goals For", "Goals Against", "Pts"]
 
 
 @pytest.mark.parametrize("markup", ["", "<h1>Hello</h1><p>Just one line.</p>"])
 def test_a_page_with_no_list_is_refused(markup):
     with pytest.raises(InputError, match="no list or table"):
-        find_records([Page.of_markup(markup)])
+        find_records([parsed(markup)])
 
 
 @pytest.mark.parametrize(
@@ -78,7 +78,7 @@ def test_the_inner_rows_of_a_grid_are_no_records():
         "<div class=row><div class='col price'><span>${1}</span></div><a href=/{0}>More</a></div></div></div>"
     )
     cards = "".join(card.format(name, 100 + number) for number, name in enumerate("ABCDEF"))
-    page = Page.of_markup(f"<main>{cards}</main>")
+    page = parsed(f"<main>{cards}</main>")
     assert [(row["name"], row["price"]) for row in values(find_records([page]), page)] == [
         (f"Phone {name}", f"${100 + number}") for number, name in enumerate("ABCDEF")
     ]

@@ -3,20 +3,20 @@ import random
 import pytest
 
 from sitesift import extract
+from sitesift.document.parsed import ParsedPage
 from sitesift.errors import InputError, MismatchError
 from sitesift.extract.records import learn_records
 from sitesift.model.pages import Page
 from tests.extract import redesigns
+from tests.extract.pages import parsed
 from tests.extract.records.lists import SHAPES, learned, shown, site_page, table, values
 
 OTHER_PAGES = [
     site_page("<h2>Sign in</h2><form><p>Name</p><input><p>Password</p><input type=password></form>"),
     site_page("<h2>Not found</h2><p>That page is gone.</p><p>Try the search.</p>"),
-    Page.of_markup("<h1>502 Bad Gateway</h1><hr><center>nginx</center>"),
-    Page.of_markup(
-        "<table><tr><th>Team<th>Won<tr><td>Rovers<td>3<tr><td>United<td>2</table><ul><li>a<li>b</ul>"
-    ),
-    Page(b""),
+    parsed("<h1>502 Bad Gateway</h1><hr><center>nginx</center>"),
+    parsed("<table><tr><th>Team<th>Won<tr><td>Rovers<td>3<tr><td>United<td>2</table><ul><li>a<li>b</ul>"),
+    ParsedPage(Page(b"")),
 ]
 
 
@@ -75,7 +75,7 @@ def test_records_survive_renamed_classes_and_added_wrappers():
         ways = (redesigns.rename_classes, redesigns.add_wrappers)
         found = values(
             learned(shape),
-            Page.of_markup(redesigns.redesigned(page.body.decode(), random.Random(number), ways)),
+            parsed(redesigns.redesigned(page.text, random.Random(number), ways)),
         )
         right += sum(record in found for record in records)
         wrong += sum(record not in records for record in found)
@@ -144,7 +144,9 @@ def test_each_value_has_a_confidence_and_a_place():
 def test_an_array_in_a_json_page_is_a_list():
     def page(*names):
         items = ",".join(f'{{"name": "{name}", "stock": {len(name)}}}' for name in names)
-        return Page(f'{{"total": 3, "items": [{items}]}}'.encode(), content_type="application/json")
+        return ParsedPage(
+            Page(f'{{"total": 3, "items": [{items}]}}'.encode(), content_type="application/json")
+        )
 
     wrapper = learn_records(
         [(page("Lamp", "Stool", "Radio set"), [{"n": "Lamp", "s": "4"}, {"n": "Stool", "s": "5"}])]

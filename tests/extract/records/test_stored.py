@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sitesift import extract
+from sitesift.document.parsed import ParsedPage
 from sitesift.errors import InputError, MismatchError
 from sitesift.model.pages import Page
 from tests.extract.records.lists import values
@@ -13,7 +14,7 @@ from tests.extract.records.lists import values
 # Written by the first release. Never regenerate them: later releases must read them as they are.
 FIXTURES = Path(__file__).parent / "fixtures"
 STORED = (FIXTURES / "menu-v1.json").read_text("utf-8")
-PAGE = Page((FIXTURES / "menu.html").read_bytes())
+PAGE = ParsedPage(Page((FIXTURES / "menu.html").read_bytes()))
 
 
 def test_a_wrapper_of_the_first_format_still_reads_its_page():

@@ -1,139 +1,163 @@
-"""The outline of an HTML page, whose nodes are made only as they are asked for.
+"""The `PageTree` of an HTML page.
 
-A wrapper looks at a few places on a page, and a box for every element took longer than all the looking.
+Its nodes are made on first use: a wrapper looks at a few places on a page, and making a node for every
+element takes longer than all the looking.
 """
 
+import sys
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import cast
 
-from turbohtml import Element, Text
-from turbohtml import Node as DomNode
-
+from sitesift.document.dom import DomNode, Element, Text
+from sitesift.document.html.vocabulary import INLINE, UNSEEN
 from sitesift.document.text import normalise
-from sitesift.document.tree import BREAK, GLUED, INLINE_TAGS, SPACE, Node, PageTree, TextRun, selector_for
+from sitesift.document.tree import BREAK, GLUED, SPACE, Node, PageTree, TextRun, selector_for
 
-_UNSEEN = "script, style, noscript, template, svg, iframe"
+_LEFT_OUT = UNSEEN - {"head", "title"}  # The title and the `meta` elements hold values.
 
 
-class HtmlOutline(PageTree):
-    """Takes what is never seen out of the tree that it is given."""
-
+class HtmlTree(PageTree):
     def __init__(self, html: Element) -> None:
         super().__init__()
-        self._html = html.remove(_UNSEEN)
-        self._tree = tree = _Tree(html, self.root)
+        self._html = html
         self._by_tag: dict[str, dict[str, list[Element]]] = {}
         self._by_name: dict[str, list[Element]] = {}
-        self.segments += [_TextSegment(text, node, tree) for node, text in tree.texts.items()]
+        self._nodes: dict[DomNode | None, Node] = {html.parent: self.root}
+        self._paths: dict[DomNode | None, str] = {html.parent: ""}
+        # How many segments come before each element and text. What is left out has no entry.
+        self.starts: dict[DomNode, int] = {html: 0}
+        rest: Iterator[DomNode] | None = html.descendants
+        while rest:
+            rest = self._read(rest)
         self.root.end = len(self.segments)
-        self.root.children.append(tree.box(html))
+        self.root.children.append(self.node(html))
+
+    def _read(self, dom_nodes: Iterator[DomNode]) -> Iterator[DomNode] | None:
+        """Read up to an element that is left out, and return what follows that element."""
+        segments, starts = self.segments, self.starts
+        count = len(segments)
+        for dom_node in dom_nodes:
+            if type(dom_node) is Element:
+                if dom_node.tag in _LEFT_OUT:
+                    return dom_node.following
+                starts[dom_node] = count
+            elif type(dom_node) is Text:
+                starts[dom_node] = count
+                if not (raw := dom_node.data).isspace() and (text := normalise(raw)):
+                    segments.append(_LazyTextRun(text, dom_node, self))
+                    count += 1
+        return None
+
+    def node(self, element: Element) -> Node:
+        if (node := self._nodes.get(element)) is None:
+            # Threads share a wrapper's pages, and must all get the same node.
+            node = self._nodes.setdefault(element, _LazyNode(element, self.node(_parent(element)), self))
+        return node
 
     @cached_property
     def nodes(self) -> list[Node]:
-        return [*map(self._tree.box, self._html.iter_elements(include_self=True)), *self._added]
+        return [*map(self.node, self._kept(self._html.iter_elements(include_self=True))), *self._added]
 
     def at(self, path: str) -> list[Node]:
         elements = self._with_tag(path.rpartition("/")[2]).get(path)
-        return list(map(self._tree.box, elements)) if elements else super().at(path)
+        return list(map(self.node, elements)) if elements else super().at(path)
 
     def paths_to(self, tag: str) -> list[str]:
         return [*self._with_tag(tag), *super().paths_to(tag)]
 
     @cached_property
     def paths(self) -> set[str]:
-        return {*map(self._tree.path, self._html.iter_elements(include_self=True)), *self._by_path}
+        return {*map(self._path, self._kept(self._html.iter_elements(include_self=True))), *self._by_path}
 
     def named(self, name: str, most: int) -> list[Node]:
         if name not in self._by_name:
-            self._by_name[name] = self._html.select(selector_for(name))
-        return list(map(self._tree.box, self._by_name[name][:most]))
+            self._by_name[name] = list(self._kept(self._html.select(selector_for(name))))
+        return list(map(self.node, self._by_name[name][:most]))
+
+    def _kept(self, elements: Iterable[Element]) -> Iterator[Element]:
+        return filter(self.starts.__contains__, elements)
 
     def _with_tag(self, tag: str) -> dict[str, list[Element]]:
         if tag not in self._by_tag:
             by_path = defaultdict(list)
-            for element in self._html.iter_elements(tag, include_self=True):
-                by_path[self._tree.path(element)].append(element)
+            for element in self._kept(self._html.iter_elements(tag, include_self=True)):
+                by_path[self._path(element)].append(element)
             self._by_tag[tag] = by_path
         return self._by_tag[tag]
 
-
-class _Tree:
-    """Knows how many segments come before each node. All else about a node follows from that."""
-
-    def __init__(self, html: Element, root: Node) -> None:
-        texts: dict[Text, str] = {}
-        starts: dict[DomNode | None, int] = {html: 0}
-        for node in html.descendants:
-            starts[node] = len(texts)
-            if type(node) is Text and not (raw := node.data).isspace() and (text := normalise(raw)):
-                texts[node] = text
-        self.texts, self.starts = texts, starts
-        self._boxes: dict[DomNode | None, Node] = {html.parent: root}
-        self._paths: dict[DomNode | None, str] = {html.parent: ""}
-
-    def box(self, element: Element) -> Node:
-        if (box := self._boxes.get(element)) is None:
-            # Threads share a wrapper's pages, and must all get the same box.
-            box = self._boxes.setdefault(element, _ElementBox(element, self.box(_parent(element)), self))
-        return box
-
-    def path(self, element: Element) -> str:
+    def _path(self, element: Element) -> str:
         if (path := self._paths.get(element)) is None:
-            path = self._paths[element] = f"{self.path(_parent(element))}/{element.tag}"
+            path = self._paths[element] = f"{self._path(_parent(element))}/{element.tag}"
         return path
 
 
-class _ElementBox(Node):
-    __slots__ = ("__dict__", "_tree")
+class _LazyNode(Node):
+    __slots__ = ("_children", "_tree")
     element: Element
 
-    def __init__(self, element: Element, parent: Node, tree: _Tree) -> None:
+    def __init__(self, element: Element, parent: Node, tree: HtmlTree) -> None:
         # Node.__init__ would add it to its parent's children, which are made later or never.
         self.element, self.parent, self._tree, self._names = element, parent, tree, None
-        self.tag = tag = element.tag
-        self.path = f"{parent.path}/{tag}"
+        self._children: list[Node] | None = None
+        self.tag = tag = sys.intern(element.tag)
+        self.path = sys.intern(f"{parent.path}/{tag}")
         self.start = tree.starts[element]
-        self.end = tree.starts.get(element.next_sibling, parent.end)
+        following = element.next_sibling
+        while following is not None and following not in tree.starts:
+            following = following.next_sibling
+        self.end = parent.end if following is None else tree.starts[following]
 
-    @cached_property
+    @property
     def children(self) -> list[Node]:  # type: ignore[override]
-        return [self._tree.box(node) for node in self.element if type(node) is Element]
+        if self._children is None:
+            tree = self._tree
+            self._children = [
+                tree.node(child) for child in self.element if type(child) is Element and child in tree.starts
+            ]
+        return self._children
 
 
-class _TextSegment(TextRun):
-    __slots__ = ("__dict__", "_node", "_tree")
+class _LazyTextRun(TextRun):
+    __slots__ = ("_dom_text", "_gap", "_tree")
 
-    def __init__(self, text: str, node: Text, tree: _Tree) -> None:
-        self.text, self._node, self._tree = text, node, tree
+    def __init__(self, text: str, dom_text: Text, tree: HtmlTree) -> None:
+        self.text, self._dom_text, self._tree = text, dom_text, tree
+        self._gap: str | None = None
 
-    @cached_property
+    @property
     def node(self) -> Node:  # type: ignore[override]
-        return self._tree.box(_parent(self._node))
+        return self._tree.node(_parent(self._dom_text))
 
-    @cached_property
+    @property
     def gap(self) -> str:  # type: ignore[override]
+        if self._gap is None:
+            self._gap = self._find_gap()
+        return self._gap
+
+    def _find_gap(self) -> str:
         """A break if a block starts or ends since the segment before; else a space, if there is any."""
-        tree, index = self._tree, self._tree.starts[self._node]
+        tree, index = self._tree, self._tree.starts[self._dom_text]
         if _block_around(self.node).start == index:
             return BREAK
-        gap = SPACE if self._node.data[0].isspace() else GLUED
-        for node in self._node.preceding:
-            if type(node) is Element and node.tag not in INLINE_TAGS:
+        gap = SPACE if self._dom_text.data[0].isspace() else GLUED
+        for before in filter(tree.starts.__contains__, self._dom_text.preceding):
+            if type(before) is Element and before.tag not in INLINE:
                 break
-            if type(node) is Text:
-                if node in tree.texts:
-                    has_ended = _block_around(tree.box(_parent(node))).end == index
-                    return BREAK if has_ended else SPACE if node.data[-1].isspace() else gap
+            if type(before) is Text:
+                if tree.starts[before] < index:  # It is the segment before.
+                    has_ended = _block_around(tree.node(_parent(before))).end == index
+                    return BREAK if has_ended else SPACE if before.data[-1].isspace() else gap
                 gap = SPACE
         return BREAK
 
 
-def _block_around(box: Node) -> Node:
-    while box.tag in INLINE_TAGS and box.parent:
-        box = box.parent
-    return box
+def _block_around(node: Node) -> Node:
+    while node.tag in INLINE and node.parent:
+        node = node.parent
+    return node
 
 
-def _parent(node: DomNode) -> Element:
-    return cast(Element, node.parent)
+def _parent(dom_node: DomNode) -> Element:
+    return cast(Element, dom_node.parent)

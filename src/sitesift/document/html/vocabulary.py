@@ -15,6 +15,14 @@ BLOCKS = HEADINGS | names_in(
     " figcaption figure footer form head header hgroup hr html legend li listing main marquee menu nav ol"
     " optgroup option p pre search section select summary table tbody tfoot thead title tr ul"
 )
+# Text flows through these without a break.
+INLINE = names_in(
+    "a abbr b bdi bdo big cite code data del dfn em font i img ins kbd label mark nobr q s samp small span"
+    " strike strong sub sup time tt u var wbr"
+)
+# What these hold is not shown as text of the page.
+UNSEEN = names_in("head iframe noembed noframes noscript script style svg template title")
+STRUCK = names_in("del s strike")
 CONTROLS = names_in("input meter optgroup option progress textarea")
 CELLS = names_in("td th")
 # Their text never runs on into the text beside them.

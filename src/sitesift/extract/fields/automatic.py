@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from sitesift.document.parsed import ParsedPage
 from sitesift.document.tree import ValueSpan
-from sitesift.document.tree_building import outline_of
 from sitesift.errors import InputError
 from sitesift.extract.fields.columns import Column
 from sitesift.extract.fields.marks import Field, Mark, Tally
@@ -14,7 +14,6 @@ from sitesift.extract.fields.ranking import in_order, prominence, worth
 from sitesift.extract.fields.surveys import PageIndex
 from sitesift.extract.fields.variation import Variation
 from sitesift.extract.fields.wrapper import FieldWrapper
-from sitesift.model.pages import Page
 
 MAX_PAGES = 10
 MAX_FIELDS = 40
@@ -25,9 +24,9 @@ _MIN_CONFIDENCE = 0.55
 _CLEAR, _MAX_SAMPLES, _MAX_TWINS = 0.8, 3, 2
 
 
-def find_fields(sources: Sequence[Page], combine: str) -> FieldWrapper:
+def find_fields(sources: Sequence[ParsedPage], combine: str) -> FieldWrapper:
     """A field differs between some pages ("union"), or between the first and all others ("intersection")."""
-    pages = [PageIndex(outline_of(source)) for source in sources[:MAX_PAGES]]
+    pages = [PageIndex(source.tree) for source in sources[:MAX_PAGES]]
     columns: list[Column] = []
     for page in pages:
         columns += list(_columns_from(page, pages, columns))

@@ -5,7 +5,8 @@ from functools import cached_property
 from itertools import islice, takewhile
 from typing import TYPE_CHECKING
 
-from sitesift.document.tree import INLINE_TAGS, Node
+from sitesift.document.html.vocabulary import INLINE
+from sitesift.document.tree import Node
 
 if TYPE_CHECKING:
     from sitesift.extract.fields.surveys import PageIndex
@@ -36,7 +37,7 @@ class Context:
 
     @cached_property
     def block_tag(self) -> str:
-        return next(tag for tag in reversed(self.tags) if tag not in INLINE_TAGS)
+        return next(tag for tag in reversed(self.tags) if tag not in INLINE)
 
     @cached_property
     def route(self) -> list[str]:
@@ -102,7 +103,7 @@ class Context:
     def levels_from_previous(self) -> int:
         """How many block-level nodes start between the words before and this place."""
         starting = takewhile(lambda node: node.start > (self.previous or 0), self.node.steps())
-        return sum(node.tag not in INLINE_TAGS for node in starting)
+        return sum(node.tag not in INLINE for node in starting)
 
     @cached_property
     def section_opening(self) -> str:

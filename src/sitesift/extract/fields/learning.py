@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
-from sitesift.document.tree_building import outline_of
+from sitesift.document.parsed import ParsedPage
 from sitesift.errors import InputError
 from sitesift.extract.extractor import check_field_name
 from sitesift.extract.fields.lessons import Known, Lesson, lessons_in
@@ -13,7 +13,6 @@ from sitesift.extract.fields.voting import ranked
 from sitesift.extract.fields.wrapper import FieldWrapper
 from sitesift.extract.spelling import fold
 from sitesift.model.changes import Record
-from sitesift.model.pages import Page
 
 # Beyond this many example pages, one is kept only for the fields that the others get wrong on it.
 _PAGES_ALWAYS_KEPT = 3
@@ -22,7 +21,7 @@ _MAX_TRIALS = 12
 
 
 def learn_fields(
-    pages: Sequence[Page], examples: Sequence[Record | None], base: FieldWrapper | None = None
+    pages: Sequence[ParsedPage], examples: Sequence[Record | None], base: FieldWrapper | None = None
 ) -> FieldWrapper:
     """Mark each value on its page, and try the marks on the other pages. `base` is a wrapper to add to."""
     given = [(page, example) for page, example in zip(pages, examples, strict=True) if example]
@@ -30,7 +29,7 @@ def learn_fields(
         :_MAX_TRIALS
     ]
     lessons = [
-        Lesson(PageIndex(outline_of(page)), _known(each), page.address) for page, each in (*given, *others)
+        Lesson(PageIndex(page.tree), _known(each), page.page.address) for page, each in (*given, *others)
     ]
     taught = lessons[: len(given)]
 

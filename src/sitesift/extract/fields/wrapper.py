@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self
 
-from sitesift.document.tree_building import outline_of
+from sitesift.document.parsed import ParsedPage
 from sitesift.errors import MismatchError
 from sitesift.extract.extractor import NOTHING, Extractor, Found, Places, Row
 from sitesift.extract.fields import storage
@@ -17,7 +17,6 @@ from sitesift.extract.fields.surveys import PageIndex
 from sitesift.extract.fields.templates import Template
 from sitesift.extract.fields.voting import Poll
 from sitesift.model.changes import Record, Value
-from sitesift.model.pages import Page
 from sitesift.model.urls import without_credentials
 
 # A value with this confidence speaks for the page being of the right template.
@@ -41,11 +40,11 @@ class FieldWrapper(Extractor):
             for name, field in self.by_name.items()
         }
 
-    def read(self, page: Page) -> list[Row]:
+    def read(self, page: ParsedPage) -> list[Row]:
         with _collector_paused():
             return [{name: _found(self.by_name[name], each) for name, each in self._matched(page).items()}]
 
-    def places(self, page: Page) -> list[Places]:
+    def places(self, page: ParsedPage) -> list[Places]:
         return [{name: _places(reading) for name, reading in self._matched(page).items()}]
 
     def with_fields(self, names: dict[str, str]) -> Self:
@@ -69,13 +68,13 @@ class FieldWrapper(Extractor):
         pairings = self.pairings(page)
         return {name: poll.decide(pairings) for name, poll in self._polls.items()}
 
-    def _matched(self, source: Page) -> dict[str, Reading | None]:
-        page = PageIndex(outline_of(source))
+    def _matched(self, source: ParsedPage) -> dict[str, Reading | None]:
+        page = PageIndex(source.tree)
         readings = self.readings(page)
         clear = sum(reading.confidence >= _CLEAR for reading in readings.values() if reading)
         if not any(each.fits(page, clear if clear * 2 >= len(readings) else 0) for each in self._templates):
             raise MismatchError(
-                f"{without_credentials(source.address) or 'the page'} does not match this wrapper: "
+                f"{without_credentials(source.page.address) or 'the page'} does not match this wrapper: "
                 "it may be an error or a login page; if it is not, teach the wrapper this page"
             )
         return readings

@@ -2,21 +2,19 @@
 
 from decimal import Decimal
 
-from sitesift.document.dom import parse_html
+from sitesift.document.parsed import ParsedPage
 from sitesift.extract.offers.structured import stated_offers
 from sitesift.extract.offers.visible import Storefront
 from sitesift.model.changes import Record
-from sitesift.model.pages import Page
 
 
-def find_offer(page: Page) -> Record:
+def find_offer(page: ParsedPage) -> Record:
     """Each value is spelled one way whatever its source, so that a change of source is no change."""
-    tree = parse_html(page)
-    offers = list(stated_offers(tree, page.address))
+    offers = list(stated_offers(page))
     price = next((offer.price for offer in offers if offer.price), None)
     stock = next((offer.stock for offer in offers if offer.stock), None)
     if not (price and stock):
-        shown = Storefront(tree).offer()
+        shown = Storefront(page.dom).offer()
         price, stock = price or shown.price, stock or shown.stock
     return {"price": _spelled(price) if price else None, "stock": stock.value if stock else None}
 

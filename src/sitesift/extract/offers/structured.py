@@ -1,16 +1,13 @@
 """The offer that a page states for machines: in JSON-LD, microdata, RDFa or Open Graph."""
 
 import html
-import json
 import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from typing import Any, TypeAlias
 from urllib.parse import parse_qsl, urlsplit
 
-import turbohtml
-from turbohtml.extract import MicrodataItem, RdfaItem
-
+from sitesift.document.parsed import ParsedPage
 from sitesift.extract.offers.stock import Offer, Stock, stock_coded
 from sitesift.lexicon.values import parse_price
 
@@ -22,39 +19,21 @@ _LEADS_TO_THE_PRODUCT = ("graph", "mainentity", "about", "object", "itemreviewed
 _OTHER_PRICE = re.compile(
     r"list|strike|msrp|srp|regular|minimumadvertised|invoice|installment", re.IGNORECASE
 )
-_STRING_OR_SLIP = re.compile(r'("(?:[^"\\]++|\\.)*+")|/\*.*?(?:\*/|$)|//[^\n]*|,(?=\s*+[}\]])', re.DOTALL)
 
 
-def stated_offers(tree: turbohtml.Document, address: str) -> Iterator[Offer]:
+def stated_offers(source: ParsedPage) -> Iterator[Offer]:
     """What each syntax says of the page's own product, the most trusted first."""
-    title = " ".join(part.text for part in tree.select("title, h1")).casefold()
-    for read in _json_ld, turbohtml.Document.microdata, turbohtml.Document.rdfa:
-        items = _Items(_plain(list(read(tree))))
+    data, address = source.embedded, source.page.address
+    title = " ".join(part.text for part in source.dom.select("title, h1")).casefold()
+    for values in data.json_ld, data.microdata, data.rdfa:
+        items = _Items(_plain(values))
         if product := _own_product(list(items.products()), title, address):
             yield _best(items.offers(product), address)
-    yield _meta_offer(tree)
-
-
-def _json_ld(tree: turbohtml.Document) -> Iterator[object]:
-    """Hand-made templates leave comments, trailing commas, raw line ends and several values in a row."""
-    decoder = json.JSONDecoder(strict=False)
-    for script in tree.select('script[type*="ld+json" i]'):
-        text = script.text if '"' in script.text else html.unescape(script.text)
-        text = _STRING_OR_SLIP.sub(lambda found: found[1] or "", text).replace("<![CDATA[", "")
-        text = re.sub(r'\\(["\\/bfnrtu])|\\', lambda found: found[0] if found[1] else "", text)
-        end = 0
-        while start := re.compile(r"[{\[]").search(text, end):
-            try:
-                value, end = decoder.raw_decode(text, start.start())
-            except (ValueError, RecursionError):
-                break
-            yield value
+    yield _meta_offer(data.meta)
 
 
 def _plain(value: object, depth: int = 0) -> list[Any]:
     """A value of any syntax as a list of items and texts."""
-    if isinstance(value, MicrodataItem | RdfaItem):
-        value = {**value.properties, "type": value.type}
     if depth > _DEEPEST or value is None:
         return []
     if isinstance(value, list):
@@ -143,14 +122,10 @@ def _price(offer: _Item) -> Decimal | None:
     return _first_amount([_text(offer, "price"), _text(offer, "lowprice"), *current])
 
 
-def _meta_offer(tree: turbohtml.Document) -> Offer:
-    meta = {
-        (tag.attr("property") or tag.attr("name") or "").lower(): tag for tag in tree.select("meta[content]")
-    }
-
+def _meta_offer(meta: dict[str, str]) -> Offer:
     def contents(*names: str) -> list[str]:
-        tags = (meta.get(f"{prefix}:{name}") for name in names for prefix in ("product", "og", "og:product"))
-        return [tag.attr("content") or "" for tag in tags if tag]
+        keys = (f"{prefix}:{name}" for name in names for prefix in ("product", "og", "og:product"))
+        return [meta[key] for key in keys if key in meta]
 
     stock = next(filter(None, map(stock_coded, contents("availability"))), None)
     return Offer(_first_amount(contents("sale_price:amount", "price:amount")), stock)

@@ -7,8 +7,8 @@ from itertools import pairwise
 from math import prod
 from statistics import fmean, median
 
+from sitesift.document.parsed import ParsedPage
 from sitesift.document.tree import Node
-from sitesift.document.tree_building import outline_of
 from sitesift.errors import InputError
 from sitesift.extract.extractor import Extractor
 from sitesift.extract.records.learning import layout_of
@@ -21,7 +21,6 @@ from sitesift.extract.records.slots import slots_of
 from sitesift.extract.records.traits import resemblance, structure, traits_of, typical
 from sitesift.extract.records.wrapper import Lessons, RecordsWrapper
 from sitesift.extract.spelling import fold
-from sitesift.model.pages import Page
 
 _NEVER_RECORDS = frozenset(
     {"br", "hr", "dd", "th", "option", "meta", "link", "input", "col", "thead", "tbody", "sup"}
@@ -32,9 +31,9 @@ _SAMPLED = 12
 _MAX_TRIED = 5
 
 
-def find_records(sources: Sequence[Page]) -> Extractor:
+def find_records(sources: Sequence[ParsedPage]) -> Extractor:
     """From the first of the pages that has a list."""
-    for page in (RecordIndex(outline_of(source)) for source in sources):
+    for page in (RecordIndex(source.tree) for source in sources):
         for pattern, records in main_lists(page):
             captions = []
             if len(records) > 3 and not pattern.place.headers and is_caption_line(page, records):

@@ -2,7 +2,7 @@
 
 from statistics import fmean
 
-from sitesift.document.tree_building import outline_of
+from sitesift.document.parsed import ParsedPage
 from sitesift.extract.extractor import Extractor
 from sitesift.extract.records.discovery import main_lists
 from sitesift.extract.records.layouts import Reader
@@ -11,14 +11,13 @@ from sitesift.extract.records.rules import Rule
 from sitesift.extract.records.sheet import HEADINGS, RecordIndex
 from sitesift.extract.records.slots import Slot, slots_of
 from sitesift.extract.records.wrapper import Field, Lessons, RecordsWrapper
-from sitesift.model.pages import Page
 
 _NO_PAGE = ("#", "javascript:", "mailto:", "tel:")
 
 
-def find_item_links(source: Page) -> Extractor | None:
+def find_item_links(source: ParsedPage) -> Extractor | None:
     """A wrapper with the one field `link`."""
-    page = RecordIndex(outline_of(source))
+    page = RecordIndex(source.tree)
     for pattern, records in main_lists(page, linked=True):
         slots = slots_of(page, records)
         links = {index: _targets(slot) for index, slot in enumerate(slots) if slot.tag == "a"}

@@ -5,8 +5,8 @@ from dataclasses import replace
 from operator import itemgetter
 from typing import NamedTuple
 
+from sitesift.document.parsed import ParsedPage
 from sitesift.document.tree import Node, ValueSpan
-from sitesift.document.tree_building import outline_of
 from sitesift.errors import InputError
 from sitesift.extract.extractor import Extractor, check_field_name
 from sitesift.extract.records.columns import Column, Match
@@ -35,7 +35,6 @@ from sitesift.extract.records.traits import typical
 from sitesift.extract.records.wrapper import Field, Lessons, RecordsWrapper
 from sitesift.extract.spelling import Finder
 from sitesift.model.changes import Record, Value
-from sitesift.model.pages import Page
 from sitesift.model.urls import without_credentials
 
 _EXAMPLES_PLACED = 3  # These say what a record is. Any more only help to choose the rules.
@@ -52,7 +51,7 @@ class _Trial(NamedTuple):
     worth: int  # The records whose values look like the examples, less those whose values do not.
 
 
-def learn_records(examples: Sequence[tuple[Page, list[Record]]]) -> Extractor:
+def learn_records(examples: Sequence[tuple[ParsedPage, list[Record]]]) -> Extractor:
     fields: dict[str, Field] = {}
     layouts: list[Layout] = []
     for _, records in examples:
@@ -65,7 +64,7 @@ def learn_records(examples: Sequence[tuple[Page, list[Record]]]) -> Extractor:
     return RecordsWrapper(Lessons(tuple(fields.values()), tuple(layouts)))
 
 
-def teach_records(extractor: Extractor, page: Page, records: list[Record]) -> Extractor:
+def teach_records(extractor: Extractor, page: ParsedPage, records: list[Record]) -> Extractor:
     """Add the fields that are new, and read pages like this one as its examples say."""
     if not isinstance(extractor, RecordsWrapper) or not any(any(record.values()) for record in records):
         raise InputError("a wrapper of records is taught by records: give the values of one or two")
@@ -105,9 +104,11 @@ def layout_of(
 class _Lesson:
     """The examples of one page."""
 
-    def __init__(self, page: Page, records: list[Record], fields: dict[str, Field], number: int) -> None:
-        self._address = without_credentials(page.address)
-        self._page = RecordIndex(outline_of(page))
+    def __init__(
+        self, page: ParsedPage, records: list[Record], fields: dict[str, Field], number: int
+    ) -> None:
+        self._address = without_credentials(page.page.address)
+        self._page = RecordIndex(page.tree)
         self._finder = Finder(self._page.tree)
         self._fields, self._number = fields, number
         self._examples = [record for record in records if any(record.values())]

@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
+from sitesift.document.parsed import ParsedPage
 from sitesift.extract.records.cuts import plain
 from sitesift.extract.records.layouts import Cell, Layout
 from sitesift.extract.records.sheet import names_of
 from sitesift.extract.records.wrapper import Field, Lessons, RecordsWrapper
 from sitesift.model.changes import Record
-from sitesift.model.pages import Page
 
 
-def with_nulls(wrapper: RecordsWrapper, page: Page, records: list[Record]) -> RecordsWrapper:
+def with_nulls(wrapper: RecordsWrapper, page: ParsedPage, records: list[Record]) -> RecordsWrapper:
     """The other records may well have the field, so only what looks like the mistake is refused."""
     rows = [row for row, _ in wrapper.rows(page)]
     fields = {field.name: field for field in wrapper.lessons.fields}

@@ -3,15 +3,14 @@
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
+from sitesift.document.parsed import ParsedPage
 from sitesift.document.tree import Node
-from sitesift.document.tree_building import outline_of
 from sitesift.errors import MismatchError
 from sitesift.extract.extractor import NOTHING, Extractor, Found, Places, Row, check_field_name
 from sitesift.extract.records import stored
 from sitesift.extract.records.layouts import Cell, Layout, Table
 from sitesift.extract.records.sheet import RecordIndex
 from sitesift.model.changes import Record
-from sitesift.model.pages import Page
 
 
 @dataclass(frozen=True)
@@ -54,13 +53,13 @@ class RecordsWrapper(Extractor):
     def samples(self) -> Record:
         return {each.name: each.example or None for each in self.lessons.fields}
 
-    def read(self, page: Page) -> list[Row]:
+    def read(self, page: ParsedPage) -> list[Row]:
         return [
             {each.name: _found(each, row.get(each.name), fit) for each in self.lessons.fields}
             for row, fit in self.rows(page)
         ]
 
-    def places(self, page: Page) -> list[Places]:
+    def places(self, page: ParsedPage) -> list[Places]:
         return [
             {name: _css_paths(row[name].nodes) if name in row else [] for name in self.fields}
             for row, _ in self.rows(page)
@@ -81,8 +80,8 @@ class RecordsWrapper(Extractor):
         renamed = tuple(replace(fields[old], name=new) for old, new in names.items())
         return type(self)(Lessons(renamed, tuple(layout for layout in layouts if layout.readers)))
 
-    def rows(self, source: Page) -> list[tuple[dict[str, Cell], float]]:
-        page = RecordIndex(outline_of(source))
+    def rows(self, source: ParsedPage) -> list[tuple[dict[str, Cell], float]]:
+        page = RecordIndex(source.tree)
         tables = [(layout, table) for layout in self.lessons.layouts if (table := layout.read(page))]
         if tables:
             return [(self._accepted(row), fit) for row, fit in _merged(tables)]

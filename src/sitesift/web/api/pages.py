@@ -6,12 +6,12 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
+from sitesift import extract
 from sitesift.api.diffs import read_both
 from sitesift.diffing import compare
+from sitesift.document.parsed import ParsedPage
 from sitesift.errors import InputError, SitesiftError
-from sitesift.extract import load
 from sitesift.extract.examples import tidy_examples
-from sitesift.extract.learning import learn_from_each
 from sitesift.extract.rows import read_rows
 from sitesift.model import options
 from sitesift.model.changes import Record
@@ -78,16 +78,20 @@ def learn_wrapper(service: WebService, sent: LearnRequest) -> Wrapper:
     """With no example, the fields are what differs between the pages, or the columns of one page's list."""
     pages = [required(page) for _, page in _load(service, sent.pages, sent.options)]
     examples = tidy_examples(page.example for page in sent.pages)
-    return Wrapper.of(learn_from_each(pages, examples, combine=sent.combine, records=sent.records))
+    return Wrapper.of(
+        extract.learn(list(map(ParsedPage, pages)), examples, combine=sent.combine, records=sent.records)
+    )
 
 
 @router.post("/extract")
 def extract_rows(service: WebService, sent: ExtractRequest) -> Extraction:
     """A page that fails is reported, and the others still come out."""
-    extractor, found = load(sent.wrapper), Extraction(rows=[], failures=[])
+    extractor, found = extract.load(sent.wrapper), Extraction(rows=[], failures=[])
     for source, page in _load(service, sent.pages, sent.options):
         try:
-            found.rows += [Row(**row.to_json()) for row in read_rows(extractor, required(page), source)]
+            found.rows += [
+                Row(**row.to_json()) for row in read_rows(extractor, ParsedPage(required(page)), source)
+            ]
         except SitesiftError as error:
             found.failures.append(Failure(source=source, error=str(error).removeprefix(f"{source}: ")))
     return found

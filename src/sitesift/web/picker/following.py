@@ -4,9 +4,8 @@ import re
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from turbohtml import Text
-
-from sitesift.document.dom import parse_html
+from sitesift.document.dom import Text, parse_html
+from sitesift.document.parsed import ParsedPage
 from sitesift.document.text import normalise
 from sitesift.errors import InputError, MismatchError
 from sitesift.extract import dump, learn, load, teach
@@ -26,11 +25,12 @@ def wrapper_for(page: Page, picks: Sequence[Pick], known: str | None = None) -> 
     extractor = load(known) if known else None
     if extractor and extractor.of_records:
         raise InputError("this watch follows a list of records: add fields to its wrapper under Extract")
+    source = ParsedPage(page)
     for pick in picks:
         check_field_name(pick.name)
         if extractor and pick.name in extractor.fields:
             raise InputError(f"two values are named {pick.name!r}: give each a name of its own")
-        extractor = _following(extractor, page, pick)
+        extractor = _following(extractor, source, pick)
     return dump(extractor) if extractor else None
 
 
@@ -46,14 +46,14 @@ def with_only_fields(options: WatchOptions, kept: Collection[str]) -> dict[str, 
     return {"wrapper": dump(load(options.wrapper).with_fields(names)) if names else None, "fields": None}
 
 
-def _following(known: Extractor | None, page: Page, pick: Pick) -> Extractor:
+def _following(known: Extractor | None, page: ParsedPage, pick: Pick) -> Extractor:
     """The same text may stand in several places. Changing the picked one shows which is being followed."""
 
-    def taught(example: Page, value: str) -> Extractor:
+    def taught(example: ParsedPage, value: str) -> Extractor:
         return teach(known, example, {pick.name: value}) if known else learn([example], [{pick.name: value}])
 
     plain = taught(page, pick.value)
-    altered = _altered(page, pick)
+    altered = _altered(page.page, pick)
     if altered is None or _reads(plain, pick.name, *altered):
         return plain
     try:
@@ -63,8 +63,9 @@ def _following(known: Extractor | None, page: Page, pick: Pick) -> Extractor:
     return exact if _reads(exact, pick.name, page, pick.value) else plain
 
 
-def _altered(page: Page, pick: Pick) -> tuple[Page, str] | None:
+def _altered(page: Page, pick: Pick) -> tuple[ParsedPage, str] | None:
     """The page with another value of the same form in the picked place, and that value."""
+    # A parse of its own, since the shared one must not change.
     if not pick.selector or not (element := element_at(tree := parse_html(page), pick.selector)):
         return None
     texts = [node for node in element.descendants if isinstance(node, Text)]
@@ -75,10 +76,10 @@ def _altered(page: Page, pick: Pick) -> tuple[Page, str] | None:
     else:  # As where a price has its cents in an element of their own.
         for text in texts:
             text.data = text.data.translate(_OTHER_DIGITS)
-    return Page.of_markup(tree.html, page.address), other
+    return ParsedPage(Page.of_markup(tree.html, page.address)), other
 
 
-def _reads(extractor: Extractor, name: str, page: Page, value: str) -> bool:
+def _reads(extractor: Extractor, name: str, page: ParsedPage, value: str) -> bool:
     try:
         found = extractor.read(page)[0][name].value
     except MismatchError:

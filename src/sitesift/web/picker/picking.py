@@ -5,10 +5,8 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import count
 
-import turbohtml
-from turbohtml import Element
-
 from sitesift.document import Document
+from sitesift.document.dom import Dom, Element, lineage
 from sitesift.document.selectors import select_nodes
 from sitesift.document.text import normalise, shorten
 from sitesift.errors import InputError
@@ -16,7 +14,7 @@ from sitesift.extract import learn
 from sitesift.extract.offers import find_offer
 from sitesift.extract.shapes import is_price
 from sitesift.lexicon.values import parse_price
-from sitesift.web.picker.regions import lasting_selector, lineage
+from sitesift.web.picker.regions import lasting_selector
 
 MAX_PICKED_CHARACTERS = 2000
 TELLING_NAMES = re.compile(r"price|stock|availability|title|rating|status|version|date|author|count")
@@ -52,7 +50,9 @@ class Likely:
 def likely_values(document: Document) -> Likely:
     if document.dom is None:
         return Likely()
-    price, stock = (value if isinstance(value, str) else None for value in find_offer(document.page).values())
+    price, stock = (
+        value if isinstance(value, str) else None for value in find_offer(document.source).values()
+    )
     headings = (Pick("title", normalise(h1.to_text()), h1.css_path()) for h1 in document.dom.select("h1"))
     return Likely(price, stock, next((heading for heading in headings if heading.value), None))
 
@@ -67,7 +67,7 @@ def pick_value(document: Document, text: str, selector: str, taken: Collection[s
     wish = next(_names(document, value, selector))
     numbered = (wish if number == 1 else f"{wish}_{number}" for number in count(1))
     name = next(name for name in numbered if name not in taken)
-    spelled = learn([document.page], [{name: value}]).samples[name]  # Raises if it cannot be followed.
+    spelled = learn([document.source], [{name: value}]).samples[name]  # Raises if it cannot be followed.
     return Pick(name, spelled if isinstance(spelled, str) else value, selector)
 
 
@@ -94,5 +94,5 @@ def _names(document: Document, value: str, selector: str) -> Iterator[str]:
     yield "value"
 
 
-def element_at(tree: turbohtml.Document, selector: str) -> Element | None:
+def element_at(tree: Dom, selector: str) -> Element | None:
     return next((node for node in select_nodes(tree, [selector]) if isinstance(node, Element)), None)

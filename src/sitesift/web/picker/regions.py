@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 
-import turbohtml
-from turbohtml import Element
+from sitesift.document.dom import Dom, Element, lineage
 
 # Build tools put digits, underscores and runs of capitals in the names that they change at every release.
 _LASTING_NAME = re.compile(r"(?!css-|sc-|jsx-|is-|active$)[A-Za-z][a-z]+(?:(?:-{1,2}|__?|[A-Z])[a-z]+)*\d?")
@@ -13,7 +12,7 @@ _LANDMARKS = frozenset(
 )
 
 
-def lasting_selector(element: Element, tree: turbohtml.Document) -> str:
+def lasting_selector(element: Element, tree: Dom) -> str:
     """It selects this element alone: by a name where there is one, and else by its place under one."""
     steps: list[str] = []
     for current in lineage(element):
@@ -22,10 +21,6 @@ def lasting_selector(element: Element, tree: turbohtml.Document) -> str:
                 return selector
         steps.insert(0, _step(current))
     return element.css_path()
-
-
-def lineage(element: Element) -> list[Element]:
-    return [element, *(node for node in element.ancestors if isinstance(node, Element))]
 
 
 def _names(element: Element) -> Iterator[str]:

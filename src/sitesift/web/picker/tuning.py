@@ -10,6 +10,7 @@ from typing import Any
 import turbohtml
 
 from sitesift.check.fields import field_names, follows_records, read_fields
+from sitesift.document.dom import lineage
 from sitesift.document.imported import is_imported
 from sitesift.document.patterns import compiled
 from sitesift.document.text import normalise, shorten
@@ -24,7 +25,7 @@ from sitesift.web.comparisons import Comparison
 from sitesift.web.picker.edits import edits_in
 from sitesift.web.picker.following import wrapper_for
 from sitesift.web.picker.picking import Pick, pick_value
-from sitesift.web.picker.regions import lasting_selector, lineage
+from sitesift.web.picker.regions import lasting_selector
 
 MAX_ALERTS_REPLAYED = 30
 REPLAY_SECONDS = 2.0

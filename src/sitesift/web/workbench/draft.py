@@ -7,10 +7,10 @@ from itertools import repeat
 from typing import Any, Literal, Self
 
 from sitesift.document import read
+from sitesift.document.parsed import ParsedPage
 from sitesift.errors import InputError, MismatchError
-from sitesift.extract import dump, load, teach
+from sitesift.extract import dump, learn, load, teach
 from sitesift.extract.extractor import Extractor, Places, check_field_name
-from sitesift.extract.learning import learn_from_each
 from sitesift.extract.rows import ExtractedRow, flatten, read_rows
 from sitesift.extract.spelling import fold
 from sitesift.fetch.transport import options_for_link
@@ -57,7 +57,7 @@ class DraftPage:
                 yield from zip(selectors, texts if len(texts) == len(selectors) else repeat(""), strict=False)
 
     def read_by(self, extractor: Extractor) -> "DraftPage":
-        page = self.preview.page
+        page = ParsedPage(self.preview.page)
         try:
             return DraftPage(
                 self.preview, read_rows(extractor, page, self.source, parse=False), extractor.places(page)
@@ -97,7 +97,7 @@ class WrapperDraft:
             if read(page).format in ("binary", "pdf"):
                 raise InputError(f"{page.address} is no web page: give HTML, JSON, XML or text")
         try:
-            extractor = saved or learn_from_each(pages, [], combine="union", records=records)
+            extractor = saved or learn(list(map(ParsedPage, pages)), records=records)
         except InputError:
             return bench
         return bench._with(extractor, found=not (saved or extractor.of_records))
@@ -151,7 +151,7 @@ class WrapperDraft:
         taken = {name for choice in self.choices for name in (choice.key, choice.name)}
         pick = pick_value(read(page), text, selector, taken)
         if self.extractor and self.of_records:
-            return self._with(teach(self.extractor, page, [{pick.name: pick.value}]))
+            return self._with(teach(self.extractor, ParsedPage(page), [{pick.name: pick.value}]))
         known = dump(self.extractor) if self.extractor else None
         return self._with(load(wrapper_for(page, [pick], known) or ""))
 
