@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from sitesift.errors import InputError
 from sitesift.lexicon.values import is_quantity, possible_amounts
-from sitesift.rules import amounts, phrases, shapes
-from sitesift.rules.facts import Condition, negated
+from sitesift.rules import change_conditions, field_conditions, text_conditions
 from sitesift.rules.tokens import RuleToken
+from sitesift.rules.verdicts import Condition, negated
 
 
 class Clause(NamedTuple):
@@ -52,23 +52,23 @@ _VERBS = (
     )
 )
 _NEGATIONS = {"!=": "=", "lacks": "contains", "does not match": "matches"}
-_FINDERS = {"contains": phrases.phrase_finder, "matches": phrases.pattern_finder}
+_FINDERS = {"contains": text_conditions.phrase_finder, "matches": text_conditions.pattern_finder}
 _DIRECTIONS = {"drops": -1, "rises": 1, "changes": 0}
 _TEXTS = {
-    "": phrases.page_text,
-    "text": phrases.page_text,
-    "page": phrases.page_text,
-    "added": phrases.added_text,
-    "removed": phrases.removed_text,
+    "": text_conditions.page_text,
+    "text": text_conditions.page_text,
+    "page": text_conditions.page_text,
+    "added": text_conditions.added_text,
+    "removed": text_conditions.removed_text,
 }
-_SHAPES = {
-    "only additions": shapes.only_additions,
-    "only removals": shapes.only_removals,
-    "additions": shapes.additions,
-    "removals": shapes.removals,
-    "new items": shapes.new_items,
-    "only new items": shapes.new_items,
-    "removed items": shapes.removed_items,
+_CHANGE_CONDITIONS = {
+    "only additions": change_conditions.only_additions,
+    "only removals": change_conditions.only_removals,
+    "additions": change_conditions.additions,
+    "removals": change_conditions.removals,
+    "new items": change_conditions.new_items,
+    "only new items": change_conditions.new_items,
+    "removed items": change_conditions.removed_items,
 }
 _UNITS = _spellings({"words": "word", "characters": "character, chars", "lines": "line", "%": "percent"})
 _SIZE = re.compile(r"(.*\d) ?(%|[a-z]+)")
@@ -76,8 +76,8 @@ _STEP = re.compile(r"(?:by )?(?:(more than |over |> )|at least |>= )?(.*?)( ?%| 
 
 
 def read_clause(tokens: Sequence[RuleToken]) -> Clause:
-    if shape := _SHAPES.get(_words(tokens)):
-        return Clause(shape)
+    if condition := _CHANGE_CONDITIONS.get(_words(tokens)):
+        return Clause(condition)
     subject, verb, rest = _split(tokens)
     if verb in _NEGATIONS:
         condition, name = _read(subject, _NEGATIONS[verb], rest)
@@ -106,31 +106,35 @@ def _read(subject: Sequence[RuleToken], verb: str, rest: Sequence[RuleToken]) ->
             raise InputError(
                 f"after {_text(subject)}, write contains, lacks or matches; or quote a field's name"
             )
-        return Clause(phrases.found_in(texts, _FINDERS[verb](_operand(rest))))
+        return Clause(text_conditions.found_in(texts, _FINDERS[verb](_operand(rest))))
     measure = _SIZE.fullmatch(_words(rest))
     if _words(subject) == "size" and verb in _ORDERS and measure and measure[2] in _UNITS:
-        return Clause(shapes.size(_ORDERS[verb], _number(measure[1]), _UNITS[measure[2]]))
+        return Clause(change_conditions.size(_ORDERS[verb], _number(measure[1]), _UNITS[measure[2]]))
     name = _operand(subject[1:] if len(subject) > 1 and subject[0].word == "the" else subject)
     return Clause(_on_field(name, verb, rest), name)
 
 
 def _on_field(name: str, verb: str, rest: Sequence[RuleToken]) -> Condition:
     if verb in _DIRECTIONS:
-        return amounts.moves(name, _DIRECTIONS[verb], _step(_text(rest)) if rest else None)
+        return field_conditions.moves(name, _DIRECTIONS[verb], _step(_text(rest)) if rest else None)
     text = _operand(rest)
     if verb in _FINDERS:
         find = _FINDERS[verb](text)
-        return phrases.found_in(lambda facts: ("\n".join(amounts.values_of(facts.fields, name)), ""), find)
+        return text_conditions.found_in(
+            lambda facts: ("\n".join(field_conditions.values_of(facts.fields, name)), ""), find
+        )
     if verb in _ORDERS:
-        return amounts.compares(name, _ORDERS[verb], _number(text))
+        return field_conditions.compares(name, _ORDERS[verb], _number(text))
     if not rest[0].quoted and is_quantity(text) and len(possible_amounts(text)) == 1:
-        return amounts.compares(name, operator.eq, _number(text))
-    return amounts.equals(name, "" if _words(rest) in ("empty", "missing") else text)
+        return field_conditions.compares(name, operator.eq, _number(text))
+    return field_conditions.equals(name, "" if _words(rest) in ("empty", "missing") else text)
 
 
-def _step(text: str) -> amounts.Threshold:
+def _step(text: str) -> field_conditions.Threshold:
     exceeded, amount, percent = _STEP.findall(text)[0]
-    return amounts.Threshold(abs(_number(amount)), bool(percent), operator.gt if exceeded else operator.ge)
+    return field_conditions.Threshold(
+        abs(_number(amount)), bool(percent), operator.gt if exceeded else operator.ge
+    )
 
 
 def _number(text: str) -> Decimal:

@@ -12,12 +12,12 @@ from functools import cache, lru_cache
 from reprlib import Repr
 
 from sitesift.errors import InputError
-from sitesift.rules.amounts import field_key
 from sitesift.rules.clauses import read_clause
-from sitesift.rules.facts import Condition, all_of, any_of, negated
-from sitesift.rules.facts import Facts as Facts
+from sitesift.rules.field_conditions import field_key
 from sitesift.rules.tokens import RuleToken, tokenize
 from sitesift.rules.tokens import quote as quote
+from sitesift.rules.verdicts import Condition, all_of, any_of, negated
+from sitesift.rules.verdicts import Facts as Facts
 
 MAX_RULE_CHARACTERS = 10_000
 MAX_NESTING = 20

@@ -6,8 +6,8 @@ from reprlib import repr as brief
 
 from sitesift.errors import InputError
 
-SHORTEST = timedelta(seconds=1)
-LONGEST = timedelta(days=366)
+MIN_DURATION = timedelta(seconds=1)
+MAX_DURATION = timedelta(days=366)
 _MAX_CHARACTERS = 100
 
 _UNITS = {
@@ -31,8 +31,8 @@ def parse_duration(text: str) -> timedelta:
     seconds = _seconds(text) if len(text) <= _MAX_CHARACTERS else None
     if seconds is None:
         raise InputError(f"{brief(text)} is not a length of time: write one such as 90s, 1h30m or 2 days")
-    if not SHORTEST.total_seconds() <= seconds <= LONGEST.total_seconds():
-        raise InputError(f"{brief(text)} is out of range: give from 1 second to {LONGEST.days} days")
+    if not MIN_DURATION.total_seconds() <= seconds <= MAX_DURATION.total_seconds():
+        raise InputError(f"{brief(text)} is out of range: give from 1 second to {MAX_DURATION.days} days")
     return timedelta(seconds=seconds)
 
 

@@ -7,7 +7,7 @@ from reprlib import repr as brief
 from sitesift.errors import InputError
 from sitesift.model import times
 from sitesift.model.options import Delivery
-from sitesift.rules.calendar import Cron, looks_like_cron, zone_named
+from sitesift.rules.cron import Cron, looks_like_cron, zone_named
 from sitesift.rules.durations import parse_duration
 
 _TIME = re.compile(r"(\d\d?)(?:[:.](\d\d))? ?([ap]m)?")

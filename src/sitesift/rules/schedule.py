@@ -10,7 +10,7 @@ from reprlib import repr as brief
 
 from sitesift.errors import InputError
 from sitesift.model.watches import FAILURES_TO_BREAK
-from sitesift.rules.calendar import Cron, looks_like_cron, zone_named
+from sitesift.rules.cron import Cron, looks_like_cron, zone_named
 from sitesift.rules.durations import parse_duration
 from sitesift.rules.rates import best_interval
 from sitesift.rules.rates import observed as observed
@@ -20,9 +20,9 @@ JITTER = 0.1  # Of the interval, either way.
 MAX_JITTER_SECONDS = 300
 FIRST_RETRY = timedelta(minutes=15)
 MAX_DOUBLINGS = 3
-LONGEST_BACK_OFF = timedelta(hours=6)
-LONGEST_RETRY_AFTER = timedelta(days=1)
-LONGEST_SPREAD = timedelta(minutes=15)
+MAX_BACK_OFF = timedelta(hours=6)
+MAX_RETRY_AFTER = timedelta(days=1)
+MAX_SPREAD = timedelta(minutes=15)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,9 +32,9 @@ class _Interval:
     shortest: float
     longest: float
 
-    def wait(self, rate: Mapping[str, float], luck: float) -> timedelta:
+    def wait(self, rate: Mapping[str, float], jitter: float) -> timedelta:
         seconds = self.shortest if self.shortest == self.longest else self._bounded(best_interval(rate))
-        seconds += luck * min(seconds * JITTER, MAX_JITTER_SECONDS)
+        seconds += jitter * min(seconds * JITTER, MAX_JITTER_SECONDS)
         return timedelta(seconds=seconds if self.shortest == self.longest else self._bounded(seconds))
 
     def _bounded(self, seconds: float) -> float:
@@ -61,7 +61,7 @@ def next_check(
     def after(moment: datetime) -> datetime:
         if isinstance(schedule, Cron):
             return schedule.after(moment)
-        return moment + schedule.wait(rate, _luck(watch_id, now))
+        return moment + schedule.wait(rate, _jitter(watch_id, now))
 
     due = after(now)
     if failures >= FAILURES_TO_BREAK:
@@ -69,13 +69,13 @@ def next_check(
     elif failures:  # Find out soon whether it is an outage: a weekly watch must not take three weeks.
         due = min(due, now + FIRST_RETRY * failures)
     if retry_after and retry_after > 0:
-        due = max(due, now + timedelta(seconds=min(retry_after, LONGEST_RETRY_AFTER.total_seconds())))
+        due = max(due, now + timedelta(seconds=min(retry_after, MAX_RETRY_AFTER.total_seconds())))
     return due
 
 
 def spread(overdue: Sequence[tuple[int, str]], now: datetime) -> dict[int, datetime]:
     """New times for a backlog of (id, every): about one a second, and each within its own interval."""
-    window = min(timedelta(seconds=len(overdue)), LONGEST_SPREAD)
+    window = min(timedelta(seconds=len(overdue)), MAX_SPREAD)
     times = {}
     for position, (watch_id, every) in enumerate(overdue):
         schedule = _parse(every, None)
@@ -87,10 +87,10 @@ def spread(overdue: Sequence[tuple[int, str]], now: datetime) -> dict[int, datet
 def _back_off(usual: timedelta, failures: int) -> timedelta:
     """What a broken watch waits on top of its usual wait."""
     doublings = min(failures - FAILURES_TO_BREAK + 1, MAX_DOUBLINGS)
-    return max(min(usual * (1 << doublings), LONGEST_BACK_OFF) - usual, timedelta())
+    return max(min(usual * (1 << doublings), MAX_BACK_OFF) - usual, timedelta())
 
 
-def _luck(watch_id: int, now: datetime) -> float:
+def _jitter(watch_id: int, now: datetime) -> float:
     """From -1 to 1. It scatters like chance, yet the same check always gives the same answer."""
     return zlib.crc32(b"%d %f" % (watch_id, now.timestamp())) / 2**31 - 1
 

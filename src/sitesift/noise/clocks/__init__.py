@@ -7,7 +7,7 @@ from rapidfuzz.distance import Postfix, Prefix
 
 # The longest stamp, and the words around it that say what it is for, fit in this many characters.
 _MARGIN = 120
-_LONGEST_UNCUT = 8 * _MARGIN
+_MAX_UNCUT = 8 * _MARGIN
 _EIGHTHS_TO_CUT_AT = (4, 3, 5, 2, 6)
 
 
@@ -19,7 +19,7 @@ def without_clocks(old: str, new: str, old_time: datetime, new_time: datetime) -
     if old == new:
         return old
     # Compiling the patterns takes longer than a whole check, and most checks find no change.
-    from sitesift.noise.clocks.mentions import rewrite_clocks
+    from sitesift.noise.clocks.rewriting import rewrite_clocks
 
     return "".join(
         was if was == now else rewrite_clocks(was, now, old_time, new_time) for was, now in _pieces(old, new)
@@ -42,7 +42,7 @@ def _pieces(old: str, new: str) -> Iterator[tuple[str, str]]:
 
 def _cut(old: str, new: str) -> tuple[int, int] | None:
     """The middle of a stretch that each text has once, with a margin on both sides."""
-    for eighths in _EIGHTHS_TO_CUT_AT if len(old) > _LONGEST_UNCUT else ():
+    for eighths in _EIGHTHS_TO_CUT_AT if len(old) > _MAX_UNCUT else ():
         at = len(old) * eighths // 8
         stretch = old[at - _MARGIN : at + _MARGIN]
         if old.count(stretch) == 1 == new.count(stretch):

@@ -1,6 +1,6 @@
 """The names of weekdays and nearby days, in lower case. An underscore stands for a space."""
 
-from sitesift.noise.clocks.outline import meanings
+from sitesift.noise.clocks.tagging import meanings
 
 WEEKDAYS = meanings({
     0: """monday mon montag mo lundi lun lunes segunda-feira segunda seg lunedì maandag ma poniedziałek

@@ -1,6 +1,6 @@
 """The words of relative times, in lower case. An underscore stands for a space."""
 
-from sitesift.noise.clocks.outline import meanings
+from sitesift.noise.clocks.tagging import meanings
 
 MINUTE, HOUR, DAY = 60, 3600, 86_400
 WEEK, MONTH, YEAR = 7 * DAY, 2_629_800, 31_557_600

@@ -8,15 +8,15 @@ from itertools import product
 from typing import TypeAlias
 
 from sitesift.lexicon.months import MONTHS
-from sitesift.noise.clocks.ages import Age, Tense, find_ages
 from sitesift.noise.clocks.calendar_words import DAYS_FROM_TODAY, WEEKDAYS
 from sitesift.noise.clocks.duration_words import AMOUNTS, PARTICLES, PHRASES, UNITS
-from sitesift.noise.clocks.evidence import Sighting, only_time_passed
-from sitesift.noise.clocks.outline import fold
-from sitesift.noise.clocks.stamps import Stamp, find_stamps
+from sitesift.noise.clocks.elapsed import TimeMention, only_time_passed
+from sitesift.noise.clocks.relative_times import RelativeTime, Tense, find_relative_times
+from sitesift.noise.clocks.tagging import fold
+from sitesift.noise.clocks.timestamps import Timestamp, find_timestamps
 
 # The readings of one span: 02:13:09 is a time of day, and also a countdown.
-_Mention: TypeAlias = list[Sighting[Age | Stamp]]
+_Readings: TypeAlias = list[TimeMention[RelativeTime | Timestamp]]
 # When the two texts mention unlike numbers of times, each is known by this many characters before it.
 _CONTEXT = 4
 _MAX_READINGS = 4
@@ -50,37 +50,37 @@ def _is_plain_edit(old: str, new: str) -> bool:
     )
 
 
-def _end(sighting: Sighting[Age | Stamp]) -> int:
+def _end(sighting: TimeMention[RelativeTime | Timestamp]) -> int:
     """Where a time ends, with the dot of an abbreviation: "5 hr." turns into "1 day"."""
     return sighting.reading.end + sighting.after.startswith(".")
 
 
-def _mentions(text: str, seen: datetime) -> list[_Mention]:
-    readings: list[Age | Stamp] = [*find_ages(text), *find_stamps(text)]
+def _mentions(text: str, seen: datetime) -> list[_Readings]:
+    readings: list[RelativeTime | Timestamp] = [*find_relative_times(text), *find_timestamps(text)]
     readings.sort(key=lambda reading: reading.start)
-    mentions: list[_Mention] = []
+    mentions: list[_Readings] = []
     end = 0
     for reading in readings:
         if reading.start >= end:
             mentions.append([])
         elif len(mentions[-1]) == _MAX_READINGS or (reading.end > end and _says_ago(mentions[-1])):
             continue
-        mentions[-1].append(Sighting(reading, text, seen))
+        mentions[-1].append(TimeMention(reading, text, seen))
         end = max(end, reading.end)
     return mentions
 
 
-def _says_ago(mention: _Mention) -> bool:
+def _says_ago(mention: _Readings) -> bool:
     """Then "2 days ago 3 replies" holds no 3rd of August, which is "ago" in Spanish."""
     last = mention[-1].reading
-    return isinstance(last, Age) and last.tense is Tense.PAST
+    return isinstance(last, RelativeTime) and last.tense is Tense.PAST
 
 
-def _pairs(olds: list[_Mention], news: list[_Mention]) -> Iterator[tuple[_Mention, _Mention]]:
+def _pairs(olds: list[_Readings], news: list[_Readings]) -> Iterator[tuple[_Readings, _Readings]]:
     if len(olds) == len(news):
         yield from zip(olds, news, strict=True)
         return
-    waiting: dict[tuple[str, str], deque[_Mention]] = defaultdict(deque)
+    waiting: dict[tuple[str, str], deque[_Readings]] = defaultdict(deque)
     for mention in news:
         waiting[_context(mention)].append(mention)
     for mention in olds:
@@ -88,5 +88,5 @@ def _pairs(olds: list[_Mention], news: list[_Mention]) -> Iterator[tuple[_Mentio
             yield mention, alike.popleft()
 
 
-def _context(mention: _Mention) -> tuple[str, str]:
+def _context(mention: _Readings) -> tuple[str, str]:
     return mention[0].before[-_CONTEXT:], mention[-1].after[:1]

@@ -15,7 +15,7 @@ from sitesift.noise.clocks.duration_words import (
     SHORT_UNITS,
     UNITS,
 )
-from sitesift.noise.clocks.outline import Outliner
+from sitesift.noise.clocks.tagging import WordTagger
 
 
 class Tense(Enum):
@@ -25,7 +25,7 @@ class Tense(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Age:
+class RelativeTime:
     """How far from now something is. Lengths are in seconds."""
 
     start: int
@@ -43,7 +43,7 @@ def _marked(mark: str) -> list[str]:
 
 
 # "An" is both one and a French year, and so on: a later mark wins, and the patterns allow for either.
-_outline = Outliner(
+_outline = WordTagger(
     {mark: _marked(mark) for mark in "CQPAFLW"}
     | {"N": AMOUNTS, "U": UNITS, "X": AMOUNTS.keys() & UNITS.keys(), "J": PHRASES}
     | {"G": AMOUNTS.keys() & _marked("F"), "K": AMOUNTS.keys() & _marked("C"), "V": ["y"]}
@@ -61,19 +61,19 @@ _AGE = re.compile(
 )
 
 
-def find_ages(text: str) -> Iterator[Age]:
+def find_relative_times(text: str) -> Iterator[RelativeTime]:
     """The durations of a folded text, in order."""
     outline = _outline(text)
     for match in _AGE.finditer(outline):
         if match["phrase"]:
             unit, least, most = PHRASES.get(text[slice(*match.span())], (1, 0, 0))
             stated = 0 if unit == 1 else (least + most) / 2 * unit
-            yield Age(*match.span(), Tense.PAST, stated, least * unit, most * unit, unit)
+            yield RelativeTime(*match.span(), Tense.PAST, stated, least * unit, most * unit, unit)
         elif age := _age(text, match):
             yield age
 
 
-def _age(text: str, match: re.Match[str]) -> Age | None:
+def _age(text: str, match: re.Match[str]) -> RelativeTime | None:
     tense = _tense(match["before"] or "", match["after"] or "", text[slice(*match.span("before"))])
     start, end = match.span("duration")
     parts = list(_parts(text, match.string, start, end))
@@ -91,7 +91,7 @@ def _age(text: str, match: re.Match[str]) -> Age | None:
     if is_window:
         least = 0
     span = (start, end) if tense is Tense.UNSTATED else match.span()
-    return Age(*span, tense, stated, max(least, 0), most, max(unit for _, unit in parts), len(parts))
+    return RelativeTime(*span, tense, stated, max(least, 0), most, max(unit for _, unit in parts), len(parts))
 
 
 def _tense(before: str, after: str, word_before: str) -> Tense:

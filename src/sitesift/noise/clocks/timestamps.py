@@ -10,11 +10,11 @@ from typing import Any, TypeAlias
 from sitesift.lexicon.months import MONTHS
 from sitesift.noise.clocks.calendar_words import DAYS_FROM_TODAY, WEEKDAYS
 from sitesift.noise.clocks.duration_words import DAY, HOUR, MINUTE
-from sitesift.noise.clocks.outline import Outliner
+from sitesift.noise.clocks.tagging import WordTagger
 
 
 @dataclass(slots=True)
-class Stamp:
+class Timestamp:
     """A run of a date, a weekday and a time of day, any of which may be missing."""
 
     start: int
@@ -25,7 +25,7 @@ class Stamp:
     year: int | None = None  # One that stands apart from the date.
     weekday: int | None = None
     days_from_today: int | None = None
-    doubtful: bool = False  # Alone, 14.05 is more likely a price, and 3/5 a rating.
+    ambiguous: bool = False  # Alone, 14.05 is more likely a price, and 3/5 a rating.
 
     @property
     def names_a_day(self) -> bool:
@@ -53,25 +53,25 @@ class Stamp:
 
 
 _Fields: TypeAlias = dict[str, str]
-_Facts: TypeAlias = dict[str, Any]
+_Attributes: TypeAlias = dict[str, Any]
 
 
 def _year(digits: str | None) -> int | None:
     return int(digits) + 2000 * (len(digits) == 2) if digits else None
 
 
-def _date(fields: _Fields) -> _Facts:
+def _date(fields: _Fields) -> _Attributes:
     month = MONTHS.get(fields["month"]) or int(fields["month"])
     return {"dates": [(_year(fields.get("year")), month, int(fields["day"]))]}
 
 
-def _date_in_any_order(fields: _Fields) -> _Facts:
+def _date_in_any_order(fields: _Fields) -> _Attributes:
     first, second, last = int(fields["first"]), int(fields["second"]), fields.get("year", "")
     dates = [(_year(last), second, first), (_year(last), first, second)]
     return {"dates": [*dates, (2000 + first, second, int(last))] if len(last) == 2 else dates}
 
 
-def _time(fields: _Fields) -> _Facts:
+def _time(fields: _Fields) -> _Attributes:
     hour, half = int(fields["hour"]), fields.get("half") or fields.get("half_first")
     if half:
         hours = [hour % 12 + 12 * (half[0] == "p" or half in _AFTERNOON)]
@@ -81,7 +81,7 @@ def _time(fields: _Fields) -> _Facts:
     return {"times": [(hour * HOUR + rest) % DAY for hour in hours], "has_seconds": "second" in fields}
 
 
-def _unix_time(fields: _Fields) -> _Facts:
+def _unix_time(fields: _Fields) -> _Attributes:
     moment = datetime.fromtimestamp(int(fields["unix"]), UTC)
     dates = [(moment.year, moment.month, moment.day)]
     return {"dates": dates, "times": [int(fields["unix"]) % DAY], "has_seconds": True}
@@ -97,8 +97,8 @@ _HALF = r"(?: ?(?P<half>[ap](?:m|\. ?m\.))(?![a-z]))?"
 _ZONE = r"(?: ?(?:z|utc|gmt|[ecmpb][sd]t|a[ecwk][sd]t|nz[sd]t|[cew]es?t|mes?z)\b)?(?: ?[+-]\d\d:?[034][05])?"
 _ALONE = r"(?![:.,]?\d)"
 
-# Patterns over an outline, the surest first; each with its reader and whether it is doubtful.
-_PARTS: list[tuple[str, Callable[[_Fields], _Facts], bool]] = [
+# Patterns over an outline, the surest first; each with its reader and whether it is ambiguous.
+_PARTS: list[tuple[str, Callable[[_Fields], _Attributes], bool]] = [
     (r"(?P<unix>[12]\d{9})(?:\d{3}|\d{6}|\.\d+)?", _unix_time, False),
     (
         rf"{_YEAR}(?P<month>[01]\d)(?P<day>[0-3]\d)[t_-]?(?P<hour>[0-2]\d){_MINUTE}{_SECOND}?",
@@ -127,25 +127,29 @@ _PARTS: list[tuple[str, Callable[[_Fields], _Facts], bool]] = [
     (r"(?P<word>W+|B+)", lambda fields: {"weekday": WEEKDAYS[fields["word"]]}, True),
     (_YEAR, lambda fields: {"year": int(fields["year"])}, True),
 ]
-_PATTERNS = [(re.compile(rf"(?<!\d){part}(?<!\d(?=\d))"), read, doubtful) for part, read, doubtful in _PARTS]
+_PATTERNS = [
+    (re.compile(rf"(?<!\d){part}(?<!\d(?=\d))"), read, ambiguous) for part, read, ambiguous in _PARTS
+]
 # What may stand between the parts of one stamp: punctuation and a word or two, as in "2026 г. в 14:05".
 _JOINT = re.compile(r"[^\w#]{0,3}(?:[^\W\d]{1,4}[^\w#]{0,3}){0,2}")
-_outline = Outliner({"M": MONTHS, "W": WEEKDAYS, "B": MONTHS.keys() & WEEKDAYS.keys(), "D": DAYS_FROM_TODAY})
+_outline = WordTagger(
+    {"M": MONTHS, "W": WEEKDAYS, "B": MONTHS.keys() & WEEKDAYS.keys(), "D": DAYS_FROM_TODAY}
+)
 
 
-def find_stamps(text: str) -> list[Stamp]:
+def find_timestamps(text: str) -> list[Timestamp]:
     """The stamps of a folded text, in order."""
-    runs: list[tuple[int, int, _Facts]] = []
+    runs: list[tuple[int, int, _Attributes]] = []
     for start, end, facts in sorted(_parts(text), key=lambda part: part[0]):
         if runs and _continues(runs[-1][2], text[runs[-1][1] : start], facts):
             start, _, earlier = runs.pop()
-            facts = earlier | facts | {"doubtful": False}
+            facts = earlier | facts | {"ambiguous": False}
         runs.append((start, end, facts))
-    return [Stamp(start, end, **facts) for start, end, facts in runs]
+    return [Timestamp(start, end, **facts) for start, end, facts in runs]
 
 
-def _continues(earlier: _Facts, gap: str, later: _Facts) -> bool:
-    if earlier.keys() & later.keys() != {"doubtful"} or len(gap) > 12 or not _JOINT.fullmatch(gap):
+def _continues(earlier: _Attributes, gap: str, later: _Attributes) -> bool:
+    if earlier.keys() & later.keys() != {"ambiguous"} or len(gap) > 12 or not _JOINT.fullmatch(gap):
         return False
     if "year" in earlier or "year" in later:  # Only as in "Mon Mar 9 14:05:00 UTC 2026".
         return "year" in later and {"dates", "times"} <= earlier.keys() and gap == " "
@@ -153,12 +157,12 @@ def _continues(earlier: _Facts, gap: str, later: _Facts) -> bool:
     return "weekday" not in later or not gap.strip(" ,.()")
 
 
-def _parts(text: str) -> Iterator[tuple[int, int, _Facts]]:
+def _parts(text: str) -> Iterator[tuple[int, int, _Attributes]]:
     outline = _outline(text)
-    for pattern, read, doubtful in _PATTERNS:
+    for pattern, read, ambiguous in _PATTERNS:
         if matches := list(pattern.finditer(outline)):
             outline = pattern.sub(lambda match: "#" * len(match[0]), outline)
         for match in matches:
             fields = {name: text[slice(*match.span(name))] for name, got in match.groupdict().items() if got}
             with suppress(KeyError, ValueError):  # Two known words in a row, with no space between.
-                yield *match.span(), read(fields) | {"doubtful": doubtful}
+                yield *match.span(), read(fields) | {"ambiguous": ambiguous}

@@ -23,7 +23,7 @@ def fold(text: str) -> str:
     return text.replace("İ", "i").lower().replace("’", "'").replace("（", "(").replace("）", ")")
 
 
-class Outliner:
+class WordTagger:
     """Overwrites each known word of a folded text with its mark, a capital: "9 march" is "9 MMMMM"."""
 
     def __init__(self, words_by_mark: Mapping[str, Iterable[str]]) -> None:

@@ -9,9 +9,9 @@ from typing import TypeAlias
 from sitesift.document.patterns import compiled
 from sitesift.errors import InputError
 from sitesift.model.changes import Change, Kind
-from sitesift.rules.facts import Condition, Facts, Verdict
+from sitesift.rules.verdicts import Condition, Facts, Verdict
 
-PATTERN_SECONDS = 1.0
+MAX_PATTERN_SECONDS = 1.0
 
 Finder: TypeAlias = Callable[[str], list[str]]  # Every match in a text. TimeoutError if it takes too long.
 
@@ -31,7 +31,7 @@ def phrase_finder(phrase: str) -> Finder:
 
 def pattern_finder(pattern: str) -> Finder:
     expression = compiled(pattern)
-    return lambda text: [found[0] for found in expression.finditer(text, timeout=PATTERN_SECONDS)]
+    return lambda text: [found[0] for found in expression.finditer(text, timeout=MAX_PATTERN_SECONDS)]
 
 
 def found_in(texts: Callable[[Facts], tuple[str, str]], find: Finder) -> Condition:
@@ -53,7 +53,7 @@ def page_text(facts: Facts) -> tuple[str, str]:
 
 def added_text(facts: Facts) -> tuple[str, str]:
     """Whole blocks, not the added words: "Out of stock" to "In stock" adds the phrase, but one word."""
-    changes = telling(facts.changes)
+    changes = relevant_changes(facts.changes)
     return "\n".join(c.new for c in changes if c.new), "\n".join(c.old for c in changes if c.old)
 
 
@@ -62,7 +62,7 @@ def removed_text(facts: Facts) -> tuple[str, str]:
     return old, new
 
 
-def telling(changes: Sequence[Change]) -> Sequence[Change]:
+def relevant_changes(changes: Sequence[Change]) -> Sequence[Change]:
     """The changes of content, without the markup that came with them; or all, if content did not change."""
     return [change for change in changes if change.kind is Kind.CONTENT] or changes
 

@@ -4,9 +4,9 @@ import re
 from decimal import Decimal
 
 from sitesift.model.changes import Change, Kind, Op
-from sitesift.rules.amounts import Comparison
-from sitesift.rules.facts import Condition, Facts
-from sitesift.rules.phrases import telling
+from sitesift.rules.field_conditions import Comparison
+from sitesift.rules.text_conditions import relevant_changes
+from sitesift.rules.verdicts import Condition, Facts
 
 # Chinese and Japanese have no spaces, so each of their characters counts as a word.
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\s\u3040-\u30ff\u3400-\u9fff]+")
@@ -29,11 +29,11 @@ def removals(facts: Facts) -> bool:
 
 
 def new_items(facts: Facts) -> bool:
-    return any(change.item and change.op is Op.ADDED for change in telling(facts.changes))
+    return any(change.item and change.op is Op.ADDED for change in relevant_changes(facts.changes))
 
 
 def removed_items(facts: Facts) -> bool:
-    return any(change.item and change.op is Op.REMOVED for change in telling(facts.changes))
+    return any(change.item and change.op is Op.REMOVED for change in relevant_changes(facts.changes))
 
 
 def size(comparison: Comparison, limit: Decimal, unit: str) -> Condition:
@@ -46,27 +46,29 @@ def size(comparison: Comparison, limit: Decimal, unit: str) -> Condition:
 
     def condition(facts: Facts) -> bool:
         changes = (change for change in facts.changes_since_alert() if change.kind is Kind.CONTENT)
-        sides = [(measure(came), measure(went)) for came, went in map(_came_and_went, changes)]
+        sides = [(measure(added), measure(removed)) for added, removed in map(_added_and_removed, changes)]
         changed = Decimal(sum(map(max, sides)))
         if unit != "%":
             return comparison(changed, limit)
-        before = measure(facts.text) - sum(came - went for came, went in sides)
+        before = measure(facts.text) - sum(added - removed for added, removed in sides)
         return comparison(changed * 100 / max(before, 1), limit)
 
     return condition
 
 
 def _directions(facts: Facts) -> tuple[bool, bool]:
-    """Whether any text came, and whether any went."""
-    sides = [_came_and_went(change) for change in telling(facts.changes) if change.op is not Op.MOVED]
-    return any(came for came, _ in sides), any(went for _, went in sides)
+    """Whether any text was added, and whether any was removed."""
+    sides = [
+        _added_and_removed(change) for change in relevant_changes(facts.changes) if change.op is not Op.MOVED
+    ]
+    return any(added for added, _ in sides), any(removed for _, removed in sides)
 
 
-def _came_and_went(change: Change) -> tuple[str, str]:
+def _added_and_removed(change: Change) -> tuple[str, str]:
     if change.words is None:
         return change.new or "", change.old or ""
-    came, went = (
+    added, removed = (
         " ".join(text.strip() for op, text in change.words if op == side).strip()
         for side in ("added", "removed")
     )
-    return came, went
+    return added, removed

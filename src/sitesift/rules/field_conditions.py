@@ -7,8 +7,8 @@ from typing import NamedTuple, TypeAlias
 
 from sitesift.lexicon.values import possible_amounts
 from sitesift.model.changes import Record
-from sitesift.rules.facts import Condition, Facts, Verdict, any_of
-from sitesift.rules.phrases import folded
+from sitesift.rules.text_conditions import folded
+from sitesift.rules.verdicts import Condition, Facts, Verdict, any_of
 
 Comparison: TypeAlias = Callable[[Decimal, Decimal], bool]
 
