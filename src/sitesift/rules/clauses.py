@@ -76,8 +76,8 @@ _STEP = re.compile(r"(?:by )?(?:(more than |over |> )|at least |>= )?(.*?)( ?%| 
 
 
 def read_clause(tokens: Sequence[RuleToken]) -> Clause:
-    if condition := _CHANGE_CONDITIONS.get(_words(tokens)):
-        return Clause(condition)
+    if on_change := _CHANGE_CONDITIONS.get(_words(tokens)):
+        return Clause(on_change)
     subject, verb, rest = _split(tokens)
     if verb in _NEGATIONS:
         condition, name = _read(subject, _NEGATIONS[verb], rest)
