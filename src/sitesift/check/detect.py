@@ -11,7 +11,7 @@ from sitesift.diffing.records import compare_records
 from sitesift.document import read
 from sitesift.document.links import assets_of
 from sitesift.document.parsed import ParsedPage
-from sitesift.document.reading import read_source
+from sitesift.document.reading import read_parsed
 from sitesift.errors import PageError
 from sitesift.model.changes import Change, Kind, Record
 from sitesift.model.pages import FetchResult
@@ -22,71 +22,71 @@ from sitesift.noise.soft_errors import soft_error
 from sitesift.rules.conditions import Facts, Rule, parse_rule
 
 
-def detect(case: CheckInput, replies: Sequence[FetchResult]) -> Detection:
-    """Raise PageError if the last reply is no real page."""
-    source, baseline = ParsedPage(replies[-1].page), None
-    if len(replies) == 1 and case.excerpts_suffice:
-        baseline = ParsedPage(case.baseline.reply().page) if case.baseline else None
-        if finding := glance(case, replies[0], source, baseline):
-            return finding
-    return _Assessment(case, replies, source, baseline).finding()
+def detect(check: CheckInput, fetches: Sequence[FetchResult]) -> Detection:
+    """Raise PageError if the last fetch brought no real page."""
+    source, baseline = ParsedPage(fetches[-1].page), None
+    if len(fetches) == 1 and check.excerpts_suffice:
+        baseline = ParsedPage(check.baseline.fetched().page) if check.baseline else None
+        if detection := glance(check, fetches[0], source, baseline):
+            return detection
+    return _Assessment(check, fetches, source, baseline).detection()
 
 
 class _Assessment:
     def __init__(
         self,
-        case: CheckInput,
-        replies: Sequence[FetchResult],
+        check: CheckInput,
+        fetches: Sequence[FetchResult],
         source: ParsedPage,
         baseline: ParsedPage | None,
     ) -> None:
-        self.case = case
-        self.options = case.options
-        self.replies = replies
-        self.reply = replies[-1]
-        self.document = read_source(source, self.options)
+        self.check = check
+        self.options = check.options
+        self.fetches = fetches
+        self.fetched = fetches[-1]
+        self.document = read_parsed(source, self.options)
         self._parsed_baseline = baseline
 
-    def finding(self) -> Detection:
+    def detection(self) -> Detection:
         looks_the_same = all(
-            self.case.page.hashes.get(name) == digest
+            self.check.page.hashes.get(name) == digest
             for name, digest in self.document.hashes.items()
             if name != "bytes"
         )
         if not (looks_the_same or self.options.any_page):
             self._refuse_a_failed_page()
-        if self.case.baseline is None:
-            finding = self._first()
-        elif looks_the_same and len(self.replies) == 1 and not self.case.former_scope:
-            finding = Detection(page=self._seen(stored=False))
+        if self.check.baseline is None:
+            detection = self._first()
+        elif looks_the_same and len(self.fetches) == 1 and not self.check.former_scope:
+            detection = Detection(page=self._seen(stored=False))
         else:
-            finding = self._compared()
-        finding = self._with_fields(
+            detection = self._compared()
+        detection = self._with_fields(
             replace(
-                finding,
+                detection,
                 title=self.document.title,
                 is_html=self.document.format == "html",
                 assets=self._assets(),
             )
         )
-        if self.options.when and (finding.hashes or finding.assets):
-            return self._judged(finding, parse_rule(self.options.when))
-        return finding
+        if self.options.when and (detection.hashes or detection.assets):
+            return self._judged(detection, parse_rule(self.options.when))
+        return detection
 
-    def _judged(self, finding: Detection, rule: Rule) -> Detection:
-        facts = self._facts(finding)
+    def _judged(self, detection: Detection, rule: Rule) -> Detection:
+        facts = self._facts(detection)
         came_true = bool(self._movement.lost or self._movement.back) and rule.came_true(
-            replace(facts, fields=self.case.state.shown_fields), facts
+            replace(facts, fields=self.check.state.shown_fields), facts
         )
-        return replace(finding, rule_holds=rule.holds(facts), rule_came_true=came_true)
+        return replace(detection, rule_holds=rule.holds(facts), rule_came_true=came_true)
 
     def _refuse_a_failed_page(self) -> None:
         reason = soft_error(
             self.document,
-            (lambda: self._baseline.document) if self.case.baseline else None,
-            requested_url=self.case.url,
+            (lambda: self._baseline.document) if self.check.baseline else None,
+            requested_url=self.check.url,
             browser=self.options.browser,
-            changed=self.document.hashes[Kind.CONTENT] != self.case.page.stored_content,
+            changed=self.document.hashes[Kind.CONTENT] != self.check.page.stored_content,
             # An app shell often carries its data for search engines, and that is all that a field needs.
             shell_suffices=self.options.price and bool(self._fields["price"]),
         )
@@ -98,62 +98,62 @@ class _Assessment:
         return Detection(page=self._seen(stored=True), hashes=self.document.hashes, remark=remark)
 
     def _compared(self) -> Detection:
-        page = self.case.page
-        samples = [self._sample(reply) for reply in self.replies]
+        page = self.check.page
+        samples = [self._sample(fetched) for fetched in self.fetches]
         sifted = filter_noise(
-            self._baseline, samples, page.masks, page.recent, int(self.reply.fetched_at.timestamp())
+            self._baseline, samples, page.masks, page.recent, int(self.fetched.fetched_at.timestamp())
         )
         changes = () if self._only_the_scope_changed() else tuple(sifted.changes)
-        rows = self._row_changes(self.case.baseline)
-        stored = bool(sifted.changes or rows or self.case.former_scope or self._movement)
+        rows = self._row_changes(self.check.baseline)
+        stored = bool(sifted.changes or rows or self.check.former_scope or self._movement)
         page = replace(self._seen(stored), masks=sifted.masks_once_stored() if stored else sifted.masks)
         if sifted.hidden:  # The next check must not take a shortcut, or the masks would never be tested.
-            known = PageState() if stored else self.case.page
+            known = PageState() if stored else self.check.page
             page = replace(page, hashes=known.hashes, etag=known.etag, last_modified=known.last_modified)
-        news = rows if self.options.follows_fields else self.case.wanted(changes)
+        news = rows if self.options.follows_fields else self.check.wanted(changes)
         return Detection(
             page=with_content_hash(page, self._baseline.document),
             hashes=self.document.hashes if stored else None,
             changes=rows or changes,
-            news=self._news_since(self.case.pinned) if news and self.case.pinned else news,
-            marks=tuple(sifted.marks),
+            news=self._news_since(self.check.pinned) if news and self.check.pinned else news,
+            signatures=tuple(sifted.signatures),
             refetches=sifted.refetches,
         )
 
     def _only_the_scope_changed(self) -> bool:
-        if not (scope := self.case.former_scope):
+        if not (scope := self.check.former_scope):
             return False
-        ends = self._baseline, self._sample(self.reply)
+        ends = self._baseline, self._sample(self.fetched)
         old, new = (sample._replace(document=read(sample.document.page, scope)) for sample in ends)
-        return not self.case.wanted(without_noise(old, new, self.case.page.masks).changes)
+        return not self.check.wanted(without_noise(old, new, self.check.page.masks).changes)
 
-    def _with_fields(self, finding: Detection) -> Detection:
+    def _with_fields(self, detection: Detection) -> Detection:
         """Fields are read from the whole page, so neither a mask nor an ignored part can hide them."""
-        if self._movement and not finding.hashes:
-            finding = replace(finding, page=self._seen(stored=True), hashes=self.document.hashes)
-        if finding.hashes and self.case.baseline and len(self.replies) == 1:
-            finding = replace(finding, refetches=max(finding.refetches, 1))
+        if self._movement and not detection.hashes:
+            detection = replace(detection, page=self._seen(stored=True), hashes=self.document.hashes)
+        if detection.hashes and self.check.baseline and len(self.fetches) == 1:
+            detection = replace(detection, refetches=max(detection.refetches, 1))
         if self._movement.lost:  # Some pages leave a value out now and then.
-            finding = replace(finding, refetches=max(0, MAX_FETCHES - len(self.replies)))
-        return replace(finding, fields=self._fields)
+            detection = replace(detection, refetches=max(0, MAX_FETCHES - len(self.fetches)))
+        return replace(detection, fields=self._fields)
 
     def _seen(self, stored: bool) -> PageState:
-        return self.case.after(self.reply, self.document.hashes, stored=stored)
+        return self.check.after(self.fetched, self.document.hashes, stored=stored)
 
-    def _facts(self, finding: Detection) -> Facts:
-        state, since = self.case.state, self.case.last_alerted
+    def _facts(self, detection: Detection) -> Facts:
+        state, since = self.check.state, self.check.last_alerted
         return Facts(
             fields=self._fields,
             alerted_fields=state.alerted_fields or self._fields,
             text="\n".join(block.text for block in self.document.blocks if not block.hidden),
-            changes=finding.news or self.case.wanted(finding.changes),
-            changes_since_alert=lambda: self._news_since(since) if since else finding.news,
+            changes=detection.news or self.check.wanted(detection.changes),
+            changes_since_alert=lambda: self._news_since(since) if since else detection.news,
             records=self._moved_records(),
         )
 
     def _moved_records(self) -> list[tuple[Record, Record]]:
-        before = self._records_of(self.case.baseline)
-        then = self._records_of(self.case.last_alerted) if self.case.last_alerted else before
+        before = self._records_of(self.check.baseline)
+        then = self._records_of(self.check.last_alerted) if self.check.last_alerted else before
         places = [change.place for change in compare_records(then, self._records)]
         formerly = {place.new_index: then[place.old_index] for place in places if place.old_index is not None}
         return [
@@ -163,8 +163,10 @@ class _Assessment:
     def _news_since(self, stored: StoredPage) -> tuple[Change, ...]:
         if follows_records(self.options):
             return self._row_changes(stored)
-        old = self._sample(stored.reply())
-        return self.case.wanted(without_noise(old, self._sample(self.reply), self.case.page.masks).changes)
+        old = self._sample(stored.fetched())
+        return self.check.wanted(
+            without_noise(old, self._sample(self.fetched), self.check.page.masks).changes
+        )
 
     def _row_changes(self, stored: StoredPage | None) -> tuple[Change, ...]:
         return tuple(compare_records(self._records_of(stored), self._records))
@@ -173,36 +175,36 @@ class _Assessment:
         if stored is None or not follows_records(self.options):
             return []
         try:
-            return read_records(self.options, stored.reply().page)
+            return read_records(self.options, stored.fetched().page)
         except PageError:  # The wrapper was replaced since, which must not alert by itself.
             return self._records
 
     def _assets(self) -> dict[str, Kind] | None:
-        if not self.case.asset_kinds or self.document.dom is None:
+        if not self.check.asset_kinds or self.document.dom is None:
             return None
-        scripts, styles = assets_of(self.document.dom, self.reply.page.address)
+        scripts, styles = assets_of(self.document.dom, self.fetched.page.address)
         urls = {Kind.BEHAVIORAL: scripts, Kind.COSMETIC: styles}
-        return {url: kind for kind in self.case.asset_kinds for url in urls[kind]}
+        return {url: kind for kind in self.check.asset_kinds for url in urls[kind]}
 
-    def _sample(self, reply: FetchResult, parsed: ParsedPage | None = None) -> Sample:
-        same = reply.page == self.reply.page
-        document = self.document if same else read_source(parsed or ParsedPage(reply.page), self.options)
-        return Sample(document, reply.server_time)
+    def _sample(self, fetched: FetchResult, parsed: ParsedPage | None = None) -> Sample:
+        same = fetched.page == self.fetched.page
+        document = self.document if same else read_parsed(parsed or ParsedPage(fetched.page), self.options)
+        return Sample(document, fetched.server_time)
 
     @cached_property
     def _baseline(self) -> Sample:
-        assert self.case.baseline
-        sample = self._sample(self.case.baseline.reply(), self._parsed_baseline)
-        return sample._replace(server_time=self.case.baseline_time())
+        assert self.check.baseline
+        sample = self._sample(self.check.baseline.fetched(), self._parsed_baseline)
+        return sample._replace(server_time=self.check.baseline_time())
 
     @cached_property
     def _fields(self) -> Record:
-        return read_fields(self.options, self.reply.page)
+        return read_fields(self.options, self.fetched.page)
 
     @cached_property
     def _movement(self) -> FieldChanges:
-        return FieldChanges.of(self.case.state, self._fields)
+        return FieldChanges.of(self.check.state, self._fields)
 
     @cached_property
     def _records(self) -> list[Record]:
-        return read_records(self.options, self.reply.page) if follows_records(self.options) else []
+        return read_records(self.options, self.fetched.page) if follows_records(self.options) else []

@@ -21,31 +21,31 @@ from sitesift.noise.soft_errors import soft_error
 
 
 def glance(
-    case: CheckInput, reply: FetchResult, source: ParsedPage, baseline: ParsedPage | None
+    check: CheckInput, fetched: FetchResult, source: ParsedPage, baseline: ParsedPage | None
 ) -> Detection | None:
     """The caller holds the sources of both pages, so that a full assessment need not parse them again."""
     if baseline is None:
         title = read_title(source)
-        return _stored(case, reply, title) if title and _is_real(case, title, None) else None
+        return _stored(check, fetched, title) if title and _is_real(check, title, None) else None
     if not (excerpts := read_differences(baseline, source)):
         return None
     old, new = excerpts
     if new.same_as(old):
-        return _unchanged(case, reply, new)
-    if not _is_real(case, new, old):
+        return _unchanged(check, fetched, new)
+    if not _is_real(check, new, old):
         return None
-    was, now = Sample(old, case.baseline_time()), Sample(new, reply.server_time)
-    sifted = filter_noise(was, [now], (), case.page.recent, int(reply.fetched_at.timestamp()))
+    was, now = Sample(old, check.baseline_time()), Sample(new, fetched.server_time)
+    sifted = filter_noise(was, [now], (), check.page.recent, int(fetched.fetched_at.timestamp()))
     if not sifted.changes:
         # Where a clock runs in the text, the next check needs the hashes of this page and not the baseline's.
-        return _unchanged(case, reply, new) if old.hashes["content"] == new.hashes["content"] else None
+        return _unchanged(check, fetched, new) if old.hashes["content"] == new.hashes["content"] else None
     if _may_be_rearranged(sifted.changes):
         return None
     return replace(
-        _stored(case, reply, new),
+        _stored(check, fetched, new),
         changes=tuple(sifted.changes),
-        news=case.wanted(sifted.changes),
-        marks=tuple(sifted.marks),
+        news=check.wanted(sifted.changes),
+        signatures=tuple(sifted.signatures),
         refetches=sifted.refetches,
     )
 
@@ -59,10 +59,10 @@ def with_content_hash(page: PageState, baseline: Document) -> PageState:
     return replace(page, hashes=hashes, stored_content=content)
 
 
-def _is_real(case: CheckInput, new: Document, old: Document | None) -> bool:
+def _is_real(check: CheckInput, new: Document, old: Document | None) -> bool:
     baseline = (lambda: old) if old else None
     return not soft_error(
-        new, baseline, requested_url=case.url, browser=case.options.browser, changed=bool(baseline)
+        new, baseline, requested_url=check.url, browser=check.options.browser, changed=bool(baseline)
     )
 
 
@@ -78,12 +78,12 @@ def _may_be_rearranged(changes: Sequence[Change]) -> bool:
     )
 
 
-def _stored(case: CheckInput, reply: FetchResult, excerpt: Document) -> Detection:
-    hashes = {"bytes": reply.page.digest}
-    page = case.after(reply, hashes | {"content": reply.page.digest}, stored=True)
+def _stored(check: CheckInput, fetched: FetchResult, excerpt: Document) -> Detection:
+    hashes = {"bytes": fetched.page.digest}
+    page = check.after(fetched, hashes | {"content": fetched.page.digest}, stored=True)
     return Detection(page=page, hashes=hashes, title=excerpt.title, is_html=True)
 
 
-def _unchanged(case: CheckInput, reply: FetchResult, excerpt: Document) -> Detection:
-    hashes = {"bytes": reply.page.digest, "content": case.page.hashes["content"]}
-    return Detection(page=case.after(reply, hashes, stored=False), title=excerpt.title, is_html=True)
+def _unchanged(check: CheckInput, fetched: FetchResult, excerpt: Document) -> Detection:
+    hashes = {"bytes": fetched.page.digest, "content": check.page.hashes["content"]}
+    return Detection(page=check.after(fetched, hashes, stored=False), title=excerpt.title, is_html=True)

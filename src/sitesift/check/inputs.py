@@ -19,13 +19,13 @@ class StoredPage:
         self._read = read
         self._reply: FetchResult | None = None
 
-    def reply(self) -> FetchResult:
+    def fetched(self) -> FetchResult:
         self._reply = self._reply or self._read(self.id)
         return self._reply
 
     def __getstate__(self) -> dict[str, Any]:
         """Another process has no database to read from, so the page travels along."""
-        return {"id": self.id, "_reply": self.reply()}
+        return {"id": self.id, "_reply": self.fetched()}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -75,21 +75,21 @@ class CheckInput:
     def baseline_time(self) -> datetime:
         """A date that stood still for over a day is no clock, even if it was today's when it was stored."""
         assert self.baseline
-        stored_at = self.baseline.reply().server_time
+        stored_at = self.baseline.fetched().server_time
         seen_at = datetime.fromtimestamp(self.page.stored_seen_at, UTC)
         return seen_at if (seen_at - stored_at).days >= 1 else stored_at
 
     def wanted(self, changes: Iterable[Change]) -> tuple[Change, ...]:
         return tuple(change for change in changes if change.kind in self.options.kinds)
 
-    def after(self, reply: FetchResult, hashes: dict[str, str], *, stored: bool) -> PageState:
-        """The page's state once this reply is dealt with."""
+    def after(self, fetched: FetchResult, hashes: dict[str, str], *, stored: bool) -> PageState:
+        """The page's state once this fetch is dealt with."""
         scope = None if stored else Scope.part_of(self.options).to_json()
         return replace(
             self.page,
             hashes=hashes,
-            etag=reply.headers.get("etag"),
-            last_modified=reply.headers.get("last-modified"),
+            etag=fetched.headers.get("etag"),
+            last_modified=fetched.headers.get("last-modified"),
             stored_content=hashes[Kind.CONTENT] if stored else self.page.stored_content,
             pending=False,
             drifted_under=scope or None,
@@ -109,5 +109,5 @@ class Detection:
     rule_came_true: bool = False  # By a field's leaving or return.
     assets: dict[str, Kind] | None = None  # By URL.
     remark: str = ""
-    marks: tuple[str, ...] = ()
+    signatures: tuple[str, ...] = ()
     refetches: int = 0  # All of this holds once that many more fetches have brought the same bytes.

@@ -15,9 +15,9 @@ _MAX_CHANGES_TOLD = 50
 
 
 def messages_for(
-    watch: Watch, terms: EffectiveOptions, event: Event, news: Sequence[Change]
+    watch: Watch, effective: EffectiveOptions, event: Event, news: Sequence[Change]
 ) -> list[OutboxMessage]:
-    options = terms.options
+    options = effective.options
     notice = Notice(
         type=event.type,
         watch_id=watch.id,
@@ -38,7 +38,7 @@ def messages_for(
         OutboxMessage(
             notice=notice,
             target=target,
-            trusted=target in terms.trusted_targets,
+            trusted=target in effective.trusted_targets,
             digest=options.digest is not None,
             held_until=held_until(options, event.at),
         )

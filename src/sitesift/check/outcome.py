@@ -27,9 +27,9 @@ _WAIT_TO_CONFIRM = timedelta(minutes=5)
 class OutcomeBuilder:
     """Collects the outcome of one check. Call `failed`, or else `found` or `changed` and then `succeeded`."""
 
-    def __init__(self, watch: Watch, terms: EffectiveOptions, at: datetime) -> None:
+    def __init__(self, watch: Watch, effective: EffectiveOptions, at: datetime) -> None:
         self._before = watch
-        self._terms = terms
+        self._effective = effective
         self._at = at
         self._events: list[Event] = []
         self._messages: list[OutboxMessage] = []
@@ -62,28 +62,32 @@ class OutcomeBuilder:
         return self._close("first" if EventType.FIRST in types or not before.checked_at else "unchanged")
 
     def found(
-        self, case: CheckInput, finding: Detection, version: NewVersion | None, reply: FetchResult
+        self, check: CheckInput, detection: Detection, version: NewVersion | None, fetched: FetchResult
     ) -> None:
         self._version = version
-        self.watch = replace(self.watch, page=finding.page, title=finding.title or self.watch.title)
+        self.watch = replace(self.watch, page=detection.page, title=detection.title or self.watch.title)
         previous = self.watch.fields
-        movement = FieldChanges.of(case.state, finding.fields or {})
-        if finding.fields is not None:
-            self.watch = replace(self.watch, state=remembering(case.state, finding.fields))
+        field_changes = FieldChanges.of(check.state, detection.fields or {})
+        if detection.fields is not None:
+            self.watch = replace(self.watch, state=remembering(check.state, detection.fields))
         fields = self.watch.fields
-        self._report = {"fields": fields, "previous_fields": previous, "summary": finding.remark}
+        self._report = {"fields": fields, "previous_fields": previous, "summary": detection.remark}
 
-        if case.baseline is None:
-            self.first(finding.remark)
-        elif finding.changes or finding.news or movement:
-            self._tell_of(case, finding, movement)
-        if movement.changed or not finding.rule_came_true:  # Or else the alert has said it.
-            for note in movement.notes(fields):
+        if check.baseline is None:
+            self.first(detection.remark)
+        elif detection.changes or detection.news or field_changes:
+            self._tell_of(check, detection, field_changes)
+        if field_changes.changed or not detection.rule_came_true:  # Or else the alert has said it.
+            for note in field_changes.notes(fields):
                 self._record(EventType.NOTE, note, alert=True)
-        if case.baseline and reply.moved_to and _place(reply.moved_to) != _place(case.state.moved_to or ""):
-            moved_to = without_credentials(reply.moved_to)
+        if (
+            check.baseline
+            and fetched.moved_to
+            and _place(fetched.moved_to) != _place(check.state.moved_to or "")
+        ):
+            moved_to = without_credentials(fetched.moved_to)
             self._record(EventType.NOTE, f"the page has moved for good to {moved_to}", alert=True)
-        self._remember(moved_to=reply.moved_to, cookies=reply.cookies)
+        self._remember(moved_to=fetched.moved_to, cookies=fetched.cookies)
 
     def remark(self, remark: str) -> None:
         self._report["summary"] = remark
@@ -115,21 +119,25 @@ class OutcomeBuilder:
         self.watch = replace(self.watch, changed_at=self._at)
         self._record(EventType.CHANGED, summary, news, **shared, **details)
 
-    def _tell_of(self, case: CheckInput, finding: Detection, movement: FieldChanges) -> None:
-        state = case.state
-        self._has_news = bool(finding.news or movement.changed or finding.rule_came_true)
-        alert = self._has_news and finding.rule_holds
+    def _tell_of(self, check: CheckInput, detection: Detection, field_changes: FieldChanges) -> None:
+        state = check.state
+        self._has_news = bool(detection.news or field_changes.changed or detection.rule_came_true)
+        alert = self._has_news and detection.rule_holds
         by_fields = summarize_fields(
-            {name: state.fields[name] for name in movement.changed}, movement.changed
+            {name: state.fields[name] for name in field_changes.changed}, field_changes.changed
         )
-        by_text = summarize(finding.news or finding.changes) if finding.news or finding.changes else ""
-        compared_with = case.pinned if finding.news and case.pinned else case.baseline
+        by_text = (
+            summarize(detection.news or detection.changes) if detection.news or detection.changes else ""
+        )
+        compared_with = check.pinned if detection.news and check.pinned else check.baseline
         self.changed(
-            by_fields if movement.changed else "; ".join(movement.notes(self.watch.fields)) or by_text,
-            finding.changes,
+            by_fields
+            if field_changes.changed
+            else "; ".join(field_changes.notes(self.watch.fields)) or by_text,
+            detection.changes,
             alert=alert,
-            news=finding.news,
-            kinds=[Kind.CONTENT] if movement else [],
+            news=detection.news,
+            kinds=[Kind.CONTENT] if field_changes else [],
             old_version_id=compared_with.id if compared_with and self._version else None,
             fields=self.watch.fields,
             previous_fields=state.fields,
@@ -137,8 +145,8 @@ class OutcomeBuilder:
         self._report["previous_fields"] = state.fields
         if alert:
             self._remember(alerted_fields=self.watch.state.fields, alerted_version_id=None)
-        elif case.options.when:
-            self._remember(alerted_version_id=state.alerted_version_id or case.page.version_id)
+        elif check.options.when:
+            self._remember(alerted_version_id=state.alerted_version_id or check.page.version_id)
 
     def _remember(self, **state: Any) -> None:
         self.watch = replace(self.watch, state=replace(self.watch.state, **state))
@@ -146,13 +154,13 @@ class OutcomeBuilder:
     def _record(self, type_: EventType, summary: str, news: Sequence[Change] = (), **details: Any) -> None:
         event = Event(watch_id=self.watch.id, at=self._at, type=type_, summary=summary, **details)
         self._events.append(event)
-        if event.alert and not self._terms.options.muted:
-            self._messages += messages_for(self.watch, self._terms, event, news)
+        if event.alert and not self._effective.options.muted:
+            self._messages += messages_for(self.watch, self._effective, event, news)
 
     def _close(
         self, status: Literal["first", "unchanged", "changed", "error"], retry_after: float | None = None
     ) -> tuple[Outcome, CheckResult]:
-        watch, options, at = self.watch, self._terms.options, self._at
+        watch, options, at = self.watch, self._effective.options, self._at
         rate, failures = watch.state.rate, watch.state.failures
         due = next_check(
             options.every,

@@ -1,6 +1,6 @@
 """Compare two documents."""
 
-from sitesift.diffing.content import Matching
+from sitesift.diffing.content import BlockMatching
 from sitesift.diffing.markup import markup_changes
 from sitesift.diffing.words import word_spans
 from sitesift.document import Document
@@ -17,7 +17,7 @@ def compare(old: Document, new: Document) -> Diff:
     """
     changes: list[Change] = []
     if not old.same_as(new):
-        blocks = Matching(old, new)
+        blocks = BlockMatching(old, new)
         changes += blocks.changes()
         changes += markup_changes(blocks)
     return Diff(

@@ -14,7 +14,7 @@ from sitesift.model.changes import Change, Kind, Op, Place
 _SEAM = f"{FORMAT_EDGE} {FORMAT_EDGE}"
 
 
-class Matching:
+class BlockMatching:
     """The fate of every block of two documents."""
 
     def __init__(self, old: Document, new: Document) -> None:

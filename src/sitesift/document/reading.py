@@ -34,8 +34,8 @@ class Document:
     def __init__(self, source: ParsedPage, scope: Scope, format_name: str, segments: Segments) -> None:
         self.source, self.page, self.scope, self.format = source, source.page, scope, format_name
         self.title, self.matched = segments.title, segments.matched
-        self.marks = segments.marks
-        self.shape = "".join([mark.shape for mark in self.marks])  # Which elements have a look or a behavior.
+        self.tags = segments.tags
+        self.shape = "".join([tag.shape for tag in self.tags])  # Which elements have a look or a behavior.
         self.blocks = blocks = segments.blocks
         texts = "\n".join([block.text for block in blocks])
         self.keys = essence(texts).split("\n") if blocks else []  # What is compared of each block.
@@ -47,9 +47,9 @@ class Document:
         edges = "\n".join([block.marked or key for key, block in pairs]).replace(" ", "")
         self.hashes = {
             "content": _digest(sorted(self.identities) + [key for key, block in pairs if block.ordered]),
-            "structural": _digest([mark.structure for mark in self.marks if mark.structure]),
-            "cosmetic": _digest([mark.look for mark in self.marks if mark.look]),
-            "behavioral": _digest([mark.behavior for mark in self.marks if mark.behavior]),
+            "structural": _digest([tag.structure for tag in self.tags if tag.structure]),
+            "cosmetic": _digest([tag.look for tag in self.tags if tag.look]),
+            "behavioral": _digest([tag.behavior for tag in self.tags if tag.behavior]),
             "order": _digest([edges, self.shape]),
             "bytes": self.page.digest,
         }
@@ -66,19 +66,19 @@ class Document:
         """The texts that the places of this kind's changes count."""
         if kind is Kind.CONTENT:
             return [block.text for block in self.blocks]
-        return [self.marks[at].text(kind) for at in self.positions(kind)]
+        return [self.tags[at].text(kind) for at in self.positions(kind)]
 
     def positions(self, kind: Kind) -> list[int]:
-        """For each segment of a kind other than content, the index of its mark."""
-        return list(compress(count(), map(attrgetter(ASPECTS[kind]), self.marks)))
+        """For each segment of a kind other than content, the index of its tag."""
+        return list(compress(count(), map(attrgetter(ASPECTS[kind]), self.tags)))
 
 
 def read(page: Page, scope: Scope = _WHOLE_PAGE) -> Document:
     """PageError if the page is past a limit. Malformed JSON, XML or CSV is read as text."""
-    return read_source(ParsedPage(page), scope)
+    return read_parsed(ParsedPage(page), scope)
 
 
-def read_source(source: ParsedPage, scope: Scope) -> Document:
+def read_parsed(source: ParsedPage, scope: Scope) -> Document:
     """As `read`, for a page that may have been parsed already."""
     check_size(source.page)
     for name in source.likely_formats():
@@ -88,7 +88,7 @@ def read_source(source: ParsedPage, scope: Scope) -> Document:
     for apply in filters_of(scope):
         segments.blocks = apply(segments.blocks)
     if scope.filters:  # They make a text of the page, in which its tags have no place.
-        segments.marks = []
+        segments.tags = []
     return Document(source, scope, name, segments)
 
 

@@ -1,4 +1,4 @@
-"""What every format is read into: blocks that a reader sees, and marks that stand between them."""
+"""What every format is read into: blocks that a reader sees, and tags that stand between them."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sitesift.document.text import normalise
 from sitesift.model.changes import Kind
 
-# The field of a mark that holds each kind.
+# The field of a tag that holds each kind.
 ASPECTS = {Kind.STRUCTURAL: "structure", Kind.COSMETIC: "look", Kind.BEHAVIORAL: "behavior"}
 _SHAPES = ("", *"1234567")
 # In `Block.marked`, these stand where a link, a formatting element or a table cell begins or ends.
@@ -28,7 +28,7 @@ class Block(NamedTuple):
     )
     field_key: str = ""  # Which of its owner's values it is, such as a JSON key.
     marked: str = ""
-    start: int = 0  # It lies between the marks with these indexes.
+    start: int = 0  # It lies between the tags with these indexes.
     end: int = 0
     record_digest: str = ""  # A digest of its record's values, where no name tells that record from the next.
 
@@ -47,8 +47,8 @@ def kept_together(blocks: Iterable[Block], owner: str | None) -> list[Block]:
 
 
 @dataclass(slots=True)
-class Mark:
-    """What a tag means for each kind of change but content, spelled one way. Pages share their marks."""
+class Tag:
+    """What a tag means for each kind of change but content, spelled one way. Pages share their tags."""
 
     name: str = ""  # With a slash in front for an end tag.
     structure: str = ""
@@ -83,6 +83,6 @@ class Mark:
 @dataclass(slots=True)
 class Segments:
     blocks: list[Block]
-    marks: Sequence[Mark] = field(default_factory=list)
+    tags: Sequence[Tag] = field(default_factory=list)
     title: str | None = None
     matched: bool = True  # False when the selectors found nothing.

@@ -16,7 +16,7 @@ from sitesift.document.html.tree import HtmlTree
 from sitesift.document.html.vocabulary import INLINE
 from sitesift.document.limits import MAX_DATA_DEPTH, check_size, refusal, too_deep
 from sitesift.document.parsed import ParsedPage
-from sitesift.document.reading import read_source
+from sitesift.document.reading import read_parsed
 from sitesift.document.text import normalise
 from sitesift.document.tree import Node, PageTree, TextRun
 from sitesift.model.options import Scope
@@ -61,7 +61,7 @@ def _read_xml(source: ParsedPage) -> PageTree:
 
 def _read_lines(source: ParsedPage) -> PageTree:
     tree = PageTree()
-    read = read_source(source, Scope())
+    read = read_parsed(source, Scope())
     if read.format == "binary":
         raise refusal(source.page, "is not text, so it has no values to extract")
     with _opened(tree, "text", tree.root) as whole:

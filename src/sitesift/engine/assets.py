@@ -15,7 +15,7 @@ MAX_ASSETS = 50
 
 
 async def check_assets(
-    visit: CheckSession, assets: Mapping[str, Kind], known: Mapping[str, PageState]
+    session: CheckSession, assets: Mapping[str, Kind], known: Mapping[str, PageState]
 ) -> tuple[list[Change], list[PageUpdate]]:
     """A file that the page newly loads, or no longer does, is a change of the page and not reported here."""
     known = {url: state for url, state in known.items() if state.is_file}
@@ -23,7 +23,7 @@ async def check_assets(
     bare = [url.partition("?")[0] for url in assets]
     names = {url: name if bare.count(name) == 1 else url for url, name in zip(assets, bare, strict=True)}
     names = dict(islice(names.items(), MAX_ASSETS))
-    states = await asyncio.gather(*(_state(visit, url, known.get(name)) for url, name in names.items()))
+    states = await asyncio.gather(*(_state(session, url, known.get(name)) for url, name in names.items()))
 
     changes, updates = [], [PageUpdate(name, None) for name in known.keys() - names.values()]
     for (url, name), state in zip(names.items(), states, strict=True):
@@ -35,27 +35,27 @@ async def check_assets(
     return changes, updates
 
 
-async def _state(visit: CheckSession, url: str, known: PageState | None) -> PageState | None:
+async def _state(session: CheckSession, url: str, known: PageState | None) -> PageState | None:
     """None where there is nothing to go by: the file failed, or differs from one fetch to the next."""
     try:
-        reply = await visit.fetch_file(url, known if known and "?" not in url else PageState())
-        if reply.not_modified:
+        fetched = await session.fetch_file(url, known if known and "?" not in url else PageState())
+        if fetched.not_modified:
             return known
-        state = _of(reply)
+        state = _of(fetched)
         if known and known.hashes != state.hashes:
-            await visit.pause()
-            if _of(await visit.fetch_file(url, PageState())).hashes != state.hashes:
+            await session.pause()
+            if _of(await session.fetch_file(url, PageState())).hashes != state.hashes:
                 return None
     except FetchError:
         return None
     return state
 
 
-def _of(reply: FetchResult) -> PageState:
+def _of(fetched: FetchResult) -> PageState:
     return PageState(
-        hashes={"bytes": reply.page.digest},
-        etag=reply.headers.get("etag"),
-        last_modified=reply.headers.get("last-modified"),
+        hashes={"bytes": fetched.page.digest},
+        etag=fetched.headers.get("etag"),
+        last_modified=fetched.headers.get("last-modified"),
         is_file=True,
     )
 

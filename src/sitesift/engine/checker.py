@@ -33,30 +33,32 @@ class Checker:
         settings: Settings,
         clock: Clock,
         fetcher: Fetcher,
-        readers: DetectorPool,
+        detectors: DetectorPool,
         committer: Committer,
     ) -> None:
         self._store = store
         self._settings = settings
         self._clock = clock
         self._fetcher = fetcher
-        self._readers = readers
+        self._detectors = detectors
         self._committer = committer
 
     async def check(
-        self, watch: Watch, terms: EffectiveOptions, step_aside: Callable[[], None]
+        self, watch: Watch, effective: EffectiveOptions, step_aside: Callable[[], None]
     ) -> CheckResult:
         """Whatever a page does becomes a result. Only a database that cannot be written raises."""
-        visit = CheckSession(
-            self._fetcher, watch.url, terms, watch.state.cookies, self._settings.confirm_delay, step_aside
+        session = CheckSession(
+            self._fetcher, watch.url, effective, watch.state.cookies, self._settings.confirm_delay, step_aside
         )
         site = (
-            SiteCheck(watch, visit, self._store, self._readers, self._clock) if terms.options.site else None
+            SiteCheck(watch, session, self._store, self._detectors, self._clock)
+            if effective.options.site
+            else None
         )
         try:
-            outcome, result = (await (site.run() if site else self._check_page(watch, visit))).succeeded()
+            outcome, result = (await (site.run() if site else self._check_page(watch, session))).succeeded()
         except Exception as error:  # noqa: BLE001 (a fault of ours on one page must not stop the other watches)
-            outcome, result = OutcomeBuilder(site.watch if site else watch, terms, self._clock()).failed(
+            outcome, result = OutcomeBuilder(site.watch if site else watch, effective, self._clock()).failed(
                 _explained(error)
             )
         step_aside()
@@ -72,20 +74,22 @@ class Checker:
             fields=watch.fields,
         )
 
-    async def _check_page(self, watch: Watch, visit: CheckSession) -> OutcomeBuilder:
-        case = await self._case(watch, visit.terms)
-        reply = await visit.fetch(case.page if case.same_bytes_suffice else None)
-        finding, version = await detect_and_confirm(case, reply, visit.fetch_again, self._readers)
-        conclusion = OutcomeBuilder(watch, visit.terms, self._clock())
-        if finding.assets is not None:
+    async def _check_page(self, watch: Watch, session: CheckSession) -> OutcomeBuilder:
+        check = await self._input(watch, session.effective)
+        fetched = await session.fetch(check.page if check.same_bytes_suffice else None)
+        detection, version = await detect_and_confirm(check, fetched, session.fetch_again, self._detectors)
+        builder = OutcomeBuilder(watch, session.effective, self._clock())
+        if detection.assets is not None:
             known = await asyncio.to_thread(self._store.pages.states, watch.id)
-            changes, conclusion.pages = await check_assets(visit, finding.assets, known)
-            finding = replace(finding, changes=(*finding.changes, *changes), news=(*finding.news, *changes))
-        conclusion.found(case, finding, version, replace(reply, cookies=visit.cookies))
-        return conclusion
+            changes, builder.pages = await check_assets(session, detection.assets, known)
+            detection = replace(
+                detection, changes=(*detection.changes, *changes), news=(*detection.news, *changes)
+            )
+        builder.found(check, detection, version, replace(fetched, cookies=session.cookies))
+        return builder
 
-    async def _case(self, watch: Watch, terms: EffectiveOptions) -> CheckInput:
-        options = terms.options
+    async def _input(self, watch: Watch, effective: EffectiveOptions) -> CheckInput:
+        options = effective.options
         pinned = (
             await asyncio.to_thread(self._store.versions.pinned, watch.id) if options.against_pinned else None
         )

@@ -1,4 +1,4 @@
-"""Take a fetched page to a finding, fetching it again as often as that needs."""
+"""Take a fetched page to a detection, fetching it again as often as that needs."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
@@ -14,71 +14,83 @@ from sitesift.model.pages import FetchResult, Page
 from sitesift.model.watches import PageState
 from sitesift.store.chains import DamagedVersionError
 
-_MAX_MARKS = 24
+_MAX_SIGNATURES = 24
 
 
 async def detect_and_confirm(
-    case: CheckInput, reply: FetchResult, refetch: Callable[[], Awaitable[FetchResult]], readers: DetectorPool
+    check: CheckInput,
+    fetched: FetchResult,
+    refetch: Callable[[], Awaitable[FetchResult]],
+    detectors: DetectorPool,
 ) -> tuple[Detection, NewVersion | None]:
-    """Raise PageError if the reply is no real page."""
-    known = case.page.hashes if case.same_bytes_suffice else {}
-    is_known = reply.not_modified or reply.page.digest == known.get("bytes")
-    tokenless = _tokenless(reply.page) if case.tokens_are_idle and not is_known else None
+    """Raise PageError if the fetch brought no real page."""
+    known = check.page.hashes if check.same_bytes_suffice else {}
+    is_known = fetched.not_modified or fetched.page.digest == known.get("bytes")
+    tokenless = _tokenless(fetched.page) if check.tokens_are_idle and not is_known else None
     if is_known or (tokenless and tokenless == known.get("tokenless")):
-        return Detection(page=_dated(_revalidated(case.page, reply), reply)), None
+        return Detection(page=_dated(_revalidated(check.page, fetched), fetched)), None
 
     try:
-        finding, last = await _confirmed(case, reply, refetch, readers)
+        detection, last = await _confirmed(check, fetched, refetch, detectors)
     except DamagedVersionError as damage:
-        finding, last = await _begun_again(case, reply, readers, damage), reply
-    page = finding.page if finding.page.pending else _dated(finding.page, reply)
-    if tokenless and finding.is_html and last is reply and page.hashes not in ({}, case.page.hashes):
+        detection, last = await _begun_again(check, fetched, detectors, damage), fetched
+    page = detection.page if detection.page.pending else _dated(detection.page, fetched)
+    if tokenless and detection.is_html and last is fetched and page.hashes not in ({}, check.page.hashes):
         page = replace(page, hashes=page.hashes | {"tokenless": tokenless})
-    return replace(finding, page=page), NewVersion(last, finding.hashes) if finding.hashes else None
+    return replace(detection, page=page), NewVersion(last, detection.hashes) if detection.hashes else None
 
 
 async def _confirmed(
-    case: CheckInput, reply: FetchResult, refetch: Callable[[], Awaitable[FetchResult]], readers: DetectorPool
+    check: CheckInput,
+    fetched: FetchResult,
+    refetch: Callable[[], Awaitable[FetchResult]],
+    detectors: DetectorPool,
 ) -> tuple[Detection, FetchResult]:
-    """The finding, and the reply that it is about."""
-    replies = [reply]
-    finding = await readers.detect(case, replies)
-    marks, wanted = finding.marks, finding.refetches
+    """The detection, and the fetch that it is about."""
+    fetches = [fetched]
+    detection = await detectors.detect(check, fetches)
+    signatures, wanted = detection.signatures, detection.refetches
     while wanted:
         try:
             again = await refetch()
-            if _is_the_same(case, finding, again, replies[-1]):
-                replies, wanted = [*replies, replies[-1]], wanted - 1
+            if _is_the_same(check, detection, again, fetches[-1]):
+                fetches, wanted = [*fetches, fetches[-1]], wanted - 1
             else:
-                finding = await readers.detect(case, [*replies, again])
-                replies, wanted, marks = [*replies, again], finding.refetches, finding.marks + marks
+                detection = await detectors.detect(check, [*fetches, again])
+                fetches, wanted, signatures = (
+                    [*fetches, again],
+                    detection.refetches,
+                    detection.signatures + signatures,
+                )
         except (FetchError, PageError):
-            if case.page.pending:  # Seen at two checks running is confirmation enough.
+            if check.page.pending:  # Seen at two checks running is confirmation enough.
                 break
             return Detection(
-                page=replace(case.page, pending=True), remark="a change awaits confirmation"
-            ), reply
-    recent = tuple(dict.fromkeys(marks + case.page.recent))[:_MAX_MARKS]
-    return replace(finding, page=replace(finding.page, recent=recent)), replies[-1]
+                page=replace(check.page, pending=True), remark="a change awaits confirmation"
+            ), fetched
+    recent = tuple(dict.fromkeys(signatures + check.page.recent))[:_MAX_SIGNATURES]
+    return replace(detection, page=replace(detection.page, recent=recent)), fetches[-1]
 
 
 async def _begun_again(
-    case: CheckInput, reply: FetchResult, readers: DetectorPool, damage: Exception
+    check: CheckInput, fetched: FetchResult, detectors: DetectorPool, damage: Exception
 ) -> Detection:
     """The page becomes the baseline. What changed cannot be shown, so that it may have is told."""
-    finding = await readers.detect(replace(case, baseline=None, pinned=None, last_alerted=None), [reply])
-    if case.page.stored_content in (finding.page.stored_content, reply.page.digest) or finding.fields:
-        return finding
+    detection = await detectors.detect(
+        replace(check, baseline=None, pinned=None, last_alerted=None), [fetched]
+    )
+    if check.page.stored_content in (detection.page.stored_content, fetched.page.digest) or detection.fields:
+        return detection
     changes = (Change(Op.ADDED, Kind.CONTENT, None, f"The page may have changed, but {damage}"),)
-    return replace(finding, changes=changes, news=changes, rule_holds=True)
+    return replace(detection, changes=changes, news=changes, rule_holds=True)
 
 
-def _is_the_same(case: CheckInput, finding: Detection, one: FetchResult, other: FetchResult) -> bool:
+def _is_the_same(check: CheckInput, detection: Detection, one: FetchResult, other: FetchResult) -> bool:
     if one.page.body == other.page.body:
         return True
     return (
-        case.tokens_are_idle
-        and finding.is_html
+        check.tokens_are_idle
+        and detection.is_html
         and without_tokens(one.page.body) == without_tokens(other.page.body)
     )
 
@@ -87,12 +99,12 @@ def _tokenless(page: Page) -> str:
     return sha256(without_tokens(page.body)).hexdigest()
 
 
-def _dated(page: PageState, reply: FetchResult) -> PageState:
-    return replace(page, stored_seen_at=int(reply.server_time.timestamp())) if page.shows_baseline else page
+def _dated(page: PageState, fetched: FetchResult) -> PageState:
+    return replace(page, stored_seen_at=int(fetched.server_time.timestamp())) if page.shows_baseline else page
 
 
-def _revalidated(page: PageState, reply: FetchResult) -> PageState:
-    if reply.not_modified:
+def _revalidated(page: PageState, fetched: FetchResult) -> PageState:
+    if fetched.not_modified:
         return replace(page, pending=False)
-    headers = reply.headers
+    headers = fetched.headers
     return replace(page, etag=headers.get("etag"), last_modified=headers.get("last-modified"), pending=False)

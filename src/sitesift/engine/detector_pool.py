@@ -35,10 +35,10 @@ class DetectorPool:
         elif not pages:
             self._dismiss_processes()
 
-    async def detect(self, case: CheckInput, replies: Sequence[FetchResult]) -> Detection:
-        job, processes = partial(detect, case, replies), self._processes
+    async def detect(self, check: CheckInput, fetches: Sequence[FetchResult]) -> Detection:
+        job, processes = partial(detect, check, fetches), self._processes
         # Sending a page to a process costs more than a first look at it.
-        if not processes or (case.excerpts_suffice and not case.baseline):
+        if not processes or (check.excerpts_suffice and not check.baseline):
             return await self._turns.run(job)
         try:
             return await asyncio.get_running_loop().run_in_executor(processes, job)

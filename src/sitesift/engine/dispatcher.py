@@ -32,15 +32,15 @@ async def dispatching(
 ) -> AsyncIterator["Dispatcher"]:
     """Leaving the block waits for every check that was submitted."""
     turns = BatchingExecutor()
-    readers = DetectorPool(turns, parallel=parallel)
+    detectors = DetectorPool(turns, parallel=parallel)
     try:
         async with Fetcher(settings, clock) as fetcher, asyncio.TaskGroup() as tasks:
-            checker = Checker(store, settings, clock, fetcher, readers, Committer(store, turns))
-            yield Dispatcher(store, settings, checker, readers, tasks, report)
+            checker = Checker(store, settings, clock, fetcher, detectors, Committer(store, turns))
+            yield Dispatcher(store, settings, checker, detectors, tasks, report)
     except ExceptionGroup as errors:  # One failure, such as a full disk, fails every check in flight alike.
         raise errors.exceptions[0] from None
     finally:
-        readers.close()
+        detectors.close()
         turns.close()
 
 
@@ -50,14 +50,14 @@ class Dispatcher:
         store: Store,
         settings: Settings,
         checker: Checker,
-        readers: DetectorPool,
+        detectors: DetectorPool,
         tasks: asyncio.TaskGroup,
         report: Report,
     ) -> None:
         self._store = store
         self._settings = settings
         self._checker = checker
-        self._readers = readers
+        self._detectors = detectors
         self._tasks = tasks
         self._report = report
         self._queues: dict[str, deque[int]] = {}  # By host.
@@ -76,7 +76,7 @@ class Dispatcher:
                     self._queues[host] = deque()
                     self._hosts_waiting.append(host)
                 self._queues[host].append(watch_id)
-        self._readers.expect(len(self.unfinished))
+        self._detectors.expect(len(self.unfinished))
         for _ in range(min(len(self._hosts_waiting), _MAX_LANES - self._lanes)):
             self._lanes += 1
             self._tasks.create_task(self._run_lane())
@@ -112,7 +112,7 @@ class Dispatcher:
         return self._store.watches.get_many(ids), self._store.defaults.all()
 
     async def _check(self, watch: Watch, defaults: AllDefaults, step_aside: Callable[[], None]) -> None:
-        terms = effective_options(watch, defaults, self._settings)
-        await self._report(await self._checker.check(watch, terms, step_aside))
+        effective = effective_options(watch, defaults, self._settings)
+        await self._report(await self._checker.check(watch, effective, step_aside))
         self._begun.release()
         self.unfinished.discard(watch.id)

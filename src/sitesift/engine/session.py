@@ -16,22 +16,22 @@ from sitesift.model.watches import PageState
 class CheckSession:
     fetcher: Fetcher
     url: str
-    terms: EffectiveOptions
+    effective: EffectiveOptions
     cookies: str | None = None
     confirm_delay: float = 0
     step_aside: Callable[[], None] = lambda: None  # Lets other checks go ahead while this one waits.
 
     async def fetch(self, known: PageState | None = None) -> FetchResult:
-        reply = await self._get(self.url, self.terms.options, known or PageState())
-        self.cookies = reply.cookies
-        return reply
+        fetched = await self._get(self.url, self.effective.options, known or PageState())
+        self.cookies = fetched.cookies
+        return fetched
 
     async def fetch_again(self) -> FetchResult:
         await self.pause()
         return await self.fetch()
 
     async def fetch_file(self, url: str, known: PageState) -> FetchResult:
-        options = options_for_link(self.url, url, self.terms.options)
+        options = options_for_link(self.url, url, self.effective.options)
         return await self._get(url, replace(options, browser=False, steps=()), known)
 
     async def pause(self) -> None:
@@ -43,7 +43,7 @@ class CheckSession:
         return await self.fetcher.fetch(
             url,
             options,
-            self.terms.policy,
+            self.effective.policy,
             etag=known.etag,
             last_modified=known.last_modified,
             cookies=self.cookies,

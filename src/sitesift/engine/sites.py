@@ -29,20 +29,20 @@ _MAX_UNSAVED_PAGES = 200
 
 
 class SiteCheck:
-    """Pages are saved as the crawl goes, each time with the tally, so an interruption loses no news."""
+    """Pages are saved as the crawl goes, each time with the progress, so an interruption loses no news."""
 
     def __init__(
-        self, watch: Watch, visit: CheckSession, store: Store, readers: DetectorPool, clock: Clock
+        self, watch: Watch, session: CheckSession, store: Store, detectors: DetectorPool, clock: Clock
     ) -> None:
         self.watch = watch  # As last saved.
-        self._visit, self._store, self._readers = visit, store, readers
+        self._session, self._store, self._detectors = session, store, detectors
         self._clock = clock
-        self._options = options = visit.terms.options
+        self._options = options = session.effective.options
         self._limits = {"max_depth": options.max_depth, "max_pages": options.max_pages}
         self._is_first = not watch.state.site
         # Pages that an edit of the limits brings into view are not new.
         self._same_limits = self._limits.items() <= watch.state.site.items()
-        self._tally = CrawlProgress(**deepcopy(watch.state.crawl.get("tally", {})))
+        self._progress = CrawlProgress(**deepcopy(watch.state.crawl.get("tally", {})))
         self._unsaved: list[PageUpdate] = []
         self._saved_at = monotonic()
         self._saving = asyncio.Lock()
@@ -64,7 +64,7 @@ class SiteCheck:
         if saved := self.watch.state.crawl.get("frontier"):
             if self._limits.items() <= saved.items():
                 return Frontier.from_json(saved)
-            self._tally.pages = self._tally.failed = 0
+            self._progress.pages = self._progress.failed = 0
         known = {url: state.depth for url, state in self._states.items() if not state.is_file}
         options = self._options
         return Frontier.of(
@@ -75,20 +75,20 @@ class SiteCheck:
         validators = {
             url: Validators(state.etag, state.last_modified)
             for url, state in self._states.items()
-            if self._same_limits and self._case(url).same_bytes_suffice
+            if self._same_limits and self._input(url).same_bytes_suffice
         }
-        visit = self._visit
+        session = self._session
         return Crawler(
-            visit.fetcher,
-            visit.url,
+            session.fetcher,
+            session.url,
             self._options,
-            visit.terms.policy,
+            session.effective.policy,
             validators=validators,
-            cookies=visit.cookies,
+            cookies=session.cookies,
         )
 
     async def _on_page(self, crawled: CrawlResult) -> None:
-        # Saving first, while this page is not yet in the tally, keeps the tally in step with the frontier.
+        # Saving before this page is counted keeps the progress in step with the frontier.
         overdue = monotonic() - self._saved_at > _SECONDS_BETWEEN_SAVES
         if (overdue or len(self._unsaved) >= _MAX_UNSAVED_PAGES) and not self._saving.locked():
             # When another page ends the crawl, a commit under way must still be taken note of.
@@ -103,32 +103,32 @@ class SiteCheck:
         elif known:
             self._unsaved.append(PageUpdate(crawled.url, None))
             if known.version_id and crawled.fate is not CrawlStatus.DISALLOWED:
-                self._tally.removed.append(crawled.url)
+                self._progress.removed.append(crawled.url)
 
-    async def _examine(self, crawled: CrawlResult, reply: FetchResult) -> None:
-        url, case, is_start = crawled.url, self._case(crawled.url), crawled.url == self._frontier.start
+    async def _examine(self, crawled: CrawlResult, fetched: FetchResult) -> None:
+        url, check, is_start = crawled.url, self._input(crawled.url), crawled.url == self._frontier.start
         # The host's own pace spaces the fetches. A pause on top would stretch a large site to hours.
-        refetch = self._visit.fetch if is_start else partial(self._crawler.fetch_again, url)
+        refetch = self._session.fetch if is_start else partial(self._crawler.fetch_again, url)
         try:
-            finding, version = await detect_and_confirm(case, reply, refetch, self._readers)
+            detection, version = await detect_and_confirm(check, fetched, refetch, self._detectors)
         except PageError:
             if is_start:
                 raise
             self._note_failure(crawled)
             return
-        if is_start and finding.title:
-            self.watch = replace(self.watch, title=finding.title)
-        page = replace(finding.page, depth=crawled.depth)
-        if version or replace(page, stored_seen_at=case.page.stored_seen_at) != case.page:
+        if is_start and detection.title:
+            self.watch = replace(self.watch, title=detection.title)
+        page = replace(detection.page, depth=crawled.depth)
+        if version or replace(page, stored_seen_at=check.page.stored_seen_at) != check.page:
             self._unsaved.append(PageUpdate(url, page, version))
-        if case.baseline is None and self._is_new(url):
-            self._tally.added.append(url)
-        self._tally.pages += 1
-        self._tally.note(url, finding.changes, finding.news if finding.rule_holds else ())
-        self._tally.files |= finding.assets or {}
+        if check.baseline is None and self._is_new(url):
+            self._progress.added.append(url)
+        self._progress.pages += 1
+        self._progress.note(url, detection.changes, detection.news if detection.rule_holds else ())
+        self._progress.files |= detection.assets or {}
 
     def _note_failure(self, crawled: CrawlResult) -> None:
-        self._tally.failed += 1
+        self._progress.failed += 1
         if crawled.url not in self._states:  # If it is new, that is told once it can be read.
             state = PageState(depth=crawled.depth, pending=self._is_new(crawled.url))
             self._unsaved.append(PageUpdate(crawled.url, state))
@@ -144,14 +144,14 @@ class SiteCheck:
             return not error.gone
         return True
 
-    def _case(self, url: str) -> CheckInput:
+    def _input(self, url: str) -> CheckInput:
         page = self._states.get(url, PageState())
         baseline = StoredPage(page.version_id, self._store.versions.read) if page.version_id else None
         return CheckInput(url=url, options=self._options, page=page, baseline=baseline)
 
     async def _save(self) -> None:
         async with self._saving:
-            crawl = {"frontier": self._frontier.to_json(), "tally": deepcopy(vars(self._tally))}
+            crawl = {"frontier": self._frontier.to_json(), "tally": deepcopy(vars(self._progress))}
             watch = replace(self.watch, state=replace(self.watch.state, crawl=crawl))
             pages, self._unsaved = tuple(self._unsaved), []
             [written] = await asyncio.to_thread(self._store.commit, [Outcome(watch=watch, pages=pages)])
@@ -161,27 +161,32 @@ class SiteCheck:
             self._saved_at = monotonic()
 
     async def _conclude(self) -> OutcomeBuilder:
-        tally = self._tally
-        files = {url: Kind(tally.files[url]) for url in sorted(tally.files)}
-        of_files, file_updates = await check_assets(self._visit, files, self._states)
-        site = self._limits | {"pages": tally.pages, "failed": tally.failed}
+        progress = self._progress
+        files = {url: Kind(progress.files[url]) for url in sorted(progress.files)}
+        of_files, file_updates = await check_assets(self._session, files, self._states)
+        site = self._limits | {"pages": progress.pages, "failed": progress.failed}
         state = replace(self.watch.state, site=site, crawl={}, cookies=self._crawler.cookies)
-        conclusion = OutcomeBuilder(replace(self.watch, state=state), self._visit.terms, self._clock())
-        conclusion.pages = [*self._unsaved, *file_updates]
+        builder = OutcomeBuilder(replace(self.watch, state=state), self._session.effective, self._clock())
+        builder.pages = [*self._unsaved, *file_updates]
 
-        extent = counted(tally.pages, "page") + (
-            f", and {tally.failed:,} that failed" if tally.failed else ""
+        extent = counted(progress.pages, "page") + (
+            f", and {progress.failed:,} that failed" if progress.failed else ""
         )
         extent += "; the page limit left others out" if self._frontier.cut else ""
-        news = tally.news(of_files)
+        news = progress.news(of_files)
         if self._is_first:
-            conclusion.first(extent)
-        elif news.summary or tally.kinds:
-            summary = news.summary or f"{' and '.join(tally.kinds)} changes"
+            builder.first(extent)
+        elif news.summary or progress.kinds:
+            summary = news.summary or f"{' and '.join(progress.kinds)} changes"
             alert = bool(news.summary)
-            conclusion.changed(
-                summary, news.changes, alert=alert, news=news.changes, kinds=tally.all_kinds, pages=news.pages
+            builder.changed(
+                summary,
+                news.changes,
+                alert=alert,
+                news=news.changes,
+                kinds=progress.all_kinds,
+                pages=news.pages,
             )
         else:
-            conclusion.remark(extent)
-        return conclusion
+            builder.remark(extent)
+        return builder

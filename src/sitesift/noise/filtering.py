@@ -15,7 +15,7 @@ from sitesift.noise.masks import is_token
 # A mask has to fail two such tests, so it lapses by bad luck about once in 16,000.
 MAX_FETCHES = 8
 _FETCHES_TO_CONFIRM = 2
-_MAX_MARKS_A_CHECK = 8
+_MAX_SIGNATURES_A_CHECK = 8
 _USES_BETWEEN_TESTS = {Kind.CONTENT: 3, Kind.STRUCTURAL: 10, Kind.COSMETIC: 10, Kind.BEHAVIORAL: 10}
 _SECONDS_BETWEEN_TESTS = 86_400
 _SECONDS_TO_FORGET = 60 * 86_400
@@ -28,7 +28,7 @@ class NoiseResult:
     changes: list[Change]
     masks: tuple[Mask, ...]
     hidden: list[MaskedSpan]
-    marks: list[str]
+    signatures: list[str]
     refetches: int
 
     def masks_once_stored(self) -> tuple[Mask, ...]:
@@ -43,27 +43,29 @@ class NoiseResult:
 def filter_noise(
     baseline: Sample, samples: Sequence[Sample], masks: Sequence[Mask], recent: Collection[str], now: int
 ) -> NoiseResult:
-    lesson = learn([sample.document for sample in samples], masks, now)
-    remainder = without_noise(baseline, samples[-1], lesson.masks.values())
-    fetches = len(samples) + lesson.fetches_to_settle
-    unproven = [hidden for hidden in remainder.hidden if hidden.mask.id not in lesson.proven]
-    outgrown = any(mask.outgrown for mask in lesson.masks.values())
+    update = learn([sample.document for sample in samples], masks, now)
+    filtered = without_noise(baseline, samples[-1], update.masks.values())
+    fetches = len(samples) + update.fetches_to_settle
+    unproven = [hidden for hidden in filtered.hidden if hidden.mask.id not in update.proven]
+    outgrown = any(mask.outgrown for mask in update.masks.values())
     if outgrown or any(_test_is_due(hidden, now) for hidden in unproven):
         fetches = MAX_FETCHES
-    if lapsed := _age(lesson, unproven, now):
-        remainder = without_noise(baseline, samples[-1], lesson.masks.values())
-        remainder.changes += [_withheld(mask, new) for mask, old, new in lapsed if old == new]
+    if lapsed := _age(update, unproven, now):
+        filtered = without_noise(baseline, samples[-1], update.masks.values())
+        filtered.changes += [_withheld(mask, new) for mask, old, new in lapsed if old == new]
 
-    marks = [_mark(change) for change in remainder.changes[:_MAX_MARKS_A_CHECK]]
-    if remainder.changes:
+    signatures = [_signature(change) for change in filtered.changes[:_MAX_SIGNATURES_A_CHECK]]
+    if filtered.changes:
         # A change that went the other way not long ago, or one among noise that is not yet known in full,
         # may be a variant that two fetches happened to share.
-        unsure = lesson.unsure | remainder.unfamiliar
-        is_suspect = any(mark in recent for mark in marks) or any(c.kind in unsure for c in remainder.changes)
+        unsure = update.unsure | filtered.unfamiliar
+        is_suspect = any(signature in recent for signature in signatures) or any(
+            c.kind in unsure for c in filtered.changes
+        )
         fetches = max(fetches, MAX_FETCHES if is_suspect else _FETCHES_TO_CONFIRM)
     refetches = max(0, min(fetches, MAX_FETCHES) - len(samples))
     return NoiseResult(
-        remainder.changes, _worth_keeping(lesson.masks.values(), now), remainder.hidden, marks, refetches
+        filtered.changes, _worth_keeping(update.masks.values(), now), filtered.hidden, signatures, refetches
     )
 
 
@@ -77,14 +79,14 @@ def _test_is_due(hidden: MaskedSpan, now: int) -> bool:
     return mask.doubted or used_up or now - mask.proven_at > _SECONDS_BETWEEN_TESTS
 
 
-def _age(lesson: MaskUpdate, unproven: list[MaskedSpan], now: int) -> list[MaskedSpan]:
+def _age(update: MaskUpdate, unproven: list[MaskedSpan], now: int) -> list[MaskedSpan]:
     """Count a use against each mask that hid a span which did not vary. Return those that lapse."""
     for hidden in unproven:
         if (mask := hidden.mask).doubted:
-            del lesson.masks[mask.id]
+            del update.masks[mask.id]
         else:
             uses = mask.unproven_uses + 1
-            lesson.masks[mask.id] = replace(mask, unproven_uses=uses, doubted=_test_is_due(hidden, now))
+            update.masks[mask.id] = replace(mask, unproven_uses=uses, doubted=_test_is_due(hidden, now))
     return [hidden for hidden in unproven if hidden.mask.doubted]
 
 
@@ -97,7 +99,7 @@ def _withheld(mask: Mask, value: str) -> Change:
     return Change(Op.CHANGED, mask.kind, old, new, word_spans(old, new))
 
 
-def _mark(change: Change) -> str:
+def _signature(change: Change) -> str:
     """The same for a change and its reverse."""
     return sha256(ascii(sorted([change.old or "", change.new or ""])).encode()).hexdigest()[:8]
 

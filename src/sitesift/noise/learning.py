@@ -25,39 +25,39 @@ class MaskUpdate:
 
 
 def learn(samples: Sequence[Document], masks: Sequence[Mask], now: int) -> MaskUpdate:
-    lesson = MaskUpdate({mask.id: mask for mask in masks})
+    update = MaskUpdate({mask.id: mask for mask in masks})
     if all(sample.same_as(samples[0]) for sample in samples):
-        return lesson
+        return update
     for kind in Kind:
         readings = [sample.segments(kind) for sample in samples]
         if any(reading != readings[0] for reading in readings):
-            _learn_kind(lesson, kind, readings, now)
-    return lesson
+            _learn_kind(update, kind, readings, now)
+    return update
 
 
-def _learn_kind(lesson: MaskUpdate, kind: Kind, readings: list[Sequence[str]], now: int) -> None:
+def _learn_kind(update: MaskUpdate, kind: Kind, readings: list[Sequence[str]], now: int) -> None:
     texts = [joined(reading) for reading in readings]
     found = list(variations(readings))[:MAX_MASKS]
     counts = [Counter(reading).items() for reading in readings]
     steady = {line for line, _ in set(counts[0]).intersection(*counts)}
     covered = []
-    for mask in [mask for mask in lesson.masks.values() if mask.kind == kind]:
+    for mask in [mask for mask in update.masks.values() if mask.kind == kind]:
         spans = [span for text in texts if (span := locate(mask, text))]
         if len(spans) < len(texts):
             continue
         values = [text[span] for text, span in zip(texts, spans, strict=True)]
         if _fits(mask, values, any(variation.span == spans[-1] for variation in found)):
             covered.append(spans[-1])
-            _weigh(lesson, mask, values, _is_a_shuffle(mask, texts, steady), now)
+            _weigh(update, mask, values, _is_a_shuffle(mask, texts, steady), now)
         elif _flips(values) > 1 and admits(mask, values[-1]) and mask.volatile:
-            lesson.masks[mask.id] = replace(mask, outgrown=True)
+            update.masks[mask.id] = replace(mask, outgrown=True)
 
     begins = [0, *(variation.span.stop for variation in found)]
     ends = [*(variation.span.start for variation in found[1:]), len(texts[-1])]
     for (span, values), begin, end in zip(found, begins, ends, strict=False):
         if not any(known.start <= span.start and span.stop <= known.stop for known in covered):
             mask = mask_at(kind, texts[-1], span, slice(begin, end), values)
-            _weigh(lesson, mask, values, _is_a_shuffle(mask, texts, steady), now)
+            _weigh(update, mask, values, _is_a_shuffle(mask, texts, steady), now)
 
 
 def _fits(mask: Mask, values: list[str], varies_throughout: bool) -> bool:
@@ -77,22 +77,22 @@ def _is_a_shuffle(mask: Mask, texts: list[str], steady: set[str]) -> bool:
     return bool(lines) and lines <= steady
 
 
-def _weigh(lesson: MaskUpdate, mask: Mask, values: list[str], shuffled: bool, now: int) -> None:
+def _weigh(update: MaskUpdate, mask: Mask, values: list[str], shuffled: bool, now: int) -> None:
     flips = _flips(values)
-    mask = lesson.masks.get(mask.id, mask)
+    mask = update.masks.get(mask.id, mask)
     if not flips or mask.disabled:
         return
     mask = replace(mask, shuffled=shuffled, outgrown=False)
-    is_known = mask.id in lesson.masks and all(admits(mask, value) for value in values)
+    is_known = mask.id in update.masks and all(admits(mask, value) for value in values)
     if not is_known:
-        lesson.unsure.add(mask.kind)
+        update.unsure.add(mask.kind)
     if flips > 1 or is_known:
         mask = mask if flips == 1 else taught(mask, values)
-        lesson.masks[mask.id] = replace(mask, proven_at=now, unproven_uses=0, doubted=False)
-        lesson.proven.add(mask.id)
+        update.masks[mask.id] = replace(mask, proven_at=now, unproven_uses=0, doubted=False)
+        update.proven.add(mask.id)
     else:
         stood = sum(1 for _ in takewhile(values[-1].__eq__, reversed(values)))
-        lesson.fetches_to_settle = max(lesson.fetches_to_settle, _FETCHES_TO_SETTLE - stood)
+        update.fetches_to_settle = max(update.fetches_to_settle, _FETCHES_TO_SETTLE - stood)
 
 
 def _flips(values: list[str]) -> int:

@@ -37,7 +37,7 @@ class FilteredDiff:
 def without_noise(old: Sample, new: Sample, masks: Iterable[Mask]) -> FilteredDiff:
     changes = compare(old.document, new.document).changes
     active = [mask for mask in masks if not mask.disabled]
-    remainder = FilteredDiff([], [], set())
+    filtered = FilteredDiff([], [], set())
     for kind in Kind:
         among = [change for change in changes if _counted_among(change, new.document) == kind]
         left, aged = _explain(
@@ -45,10 +45,10 @@ def without_noise(old: Sample, new: Sample, masks: Iterable[Mask]) -> FilteredDi
         )
         if applicable := [mask for mask in active if mask.kind == kind and (left or mask.told is not None)]:
             old_segments = [aged.get(index, text) for index, text in enumerate(old.document.segments(kind))]
-            left = _masked(left, old_segments, new.document.segments(kind), applicable, remainder)
-        remainder.changes += left
-    remainder.changes.sort(key=lambda change: list(Kind).index(change.kind))
-    return remainder
+            left = _masked(left, old_segments, new.document.segments(kind), applicable, filtered)
+        filtered.changes += left
+    filtered.changes.sort(key=lambda change: list(Kind).index(change.kind))
+    return filtered
 
 
 def _counted_among(change: Change, new: Document) -> Kind:
@@ -92,16 +92,16 @@ def _pairs(changes: list[Change]) -> Iterator[tuple[int, int]]:
 
 
 def _masked(
-    changes: list[Change], old: Sequence[str], new: Sequence[str], masks: list[Mask], remainder: FilteredDiff
+    changes: list[Change], old: Sequence[str], new: Sequence[str], masks: list[Mask], filtered: FilteredDiff
 ) -> list[Change]:
     old_text, new_text = joined(old), joined(new)
     old_starts, new_starts = starts(old), starts(new)
     spans = []
     for mask, was_at, now_at in _differing(masks, old_text, new_text):
         if not (admits(mask, old_text[was_at]) and admits(mask, new_text[now_at])):
-            remainder.unfamiliar.add(mask.kind)
+            filtered.unfamiliar.add(mask.kind)
             continue
-        remainder.hidden.append(MaskedSpan(mask, old_text[was_at], new_text[now_at]))
+        filtered.hidden.append(MaskedSpan(mask, old_text[was_at], new_text[now_at]))
         if mask.shuffled:
             changes = _without_moves(changes, _touching(new_starts, now_at))
         else:

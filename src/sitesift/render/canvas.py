@@ -30,8 +30,8 @@ class Highlight(NamedTuple):
 class Canvas:
     def __init__(self, document: Document, *, text_only: bool = False) -> None:
         """Shows an HTML page as it is. Any other document, or with `text_only` any, is a list of blocks."""
-        self.has_marks = document.format == "html" and not text_only
-        if self.has_marks:
+        self.has_tags = document.format == "html" and not text_only
+        if self.has_tags:
             self._tokens = tokens_of(document.source, document.scope)[0]
             self._ranges = [(block.start, block.end) for block in document.blocks]
         else:

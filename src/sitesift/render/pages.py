@@ -101,7 +101,7 @@ def _draw(
             spans = [span for span in spans_of(change) if merged or span[0] in ("kept", own)]
             if any(op != "kept" for op, _ in spans):
                 canvas.paint(index, spans, highlight, own=own)
-        elif canvas.has_marks and index < len(positions.get(change.kind, ())):
+        elif canvas.has_tags and index < len(positions.get(change.kind, ())):
             canvas.outline(positions[change.kind][index], highlight)
 
 

@@ -8,7 +8,7 @@ from turbohtml import escape, unescape
 
 from sitesift.document.formats import html, xml
 from sitesift.document.parsed import MalformedError, ParsedPage
-from sitesift.document.segments import Block, Mark, Segments
+from sitesift.document.segments import Block, Segments, Tag
 from sitesift.document.text import normalise
 from sitesift.document.urls import file_address, link_target
 from sitesift.model.options import Scope
@@ -47,15 +47,15 @@ def read(source: ParsedPage, scope: Scope) -> Segments:
         return segments
     xml.drop(root, scope.ignore)
     blocks: list[Block] = []
-    marks: list[Mark] = []
+    tags: list[Tag] = []
     for entry in (channel, *root.iter("item", "entry")):
         name = _title(entry)
-        place = Block("", None, item=entry is not channel, start=len(marks), end=len(marks))
+        place = Block("", None, item=entry is not channel, start=len(tags), end=len(tags))
         blocks += [place._replace(text=name)] if name else []
         place = place._replace(heading=name or None, record_key=name or None)
-        marks.append(Mark("link", structure=f'<link href="{link_target(_link(entry))}">'))
-        blocks += [place._replace(text=text) for text in dict.fromkeys(_texts(entry, source.page, marks))]
-    return Segments(blocks, marks, title)
+        tags.append(Tag("link", structure=f'<link href="{link_target(_link(entry))}">'))
+        blocks += [place._replace(text=text) for text in dict.fromkeys(_texts(entry, source.page, tags))]
+    return Segments(blocks, tags, title)
 
 
 def _mended(markup: str) -> str:
@@ -75,7 +75,7 @@ def _link(entry: xml.Element) -> str:
     return next((link.get("href") or xml.text_of(link) for link in links), "")
 
 
-def _texts(entry: xml.Element, page: Page, links: list[Mark]) -> list[str]:
+def _texts(entry: xml.Element, page: Page, links: list[Tag]) -> list[str]:
     """The links in its bodies are added to `links`."""
     texts = []
     is_item = entry.tag in ("item", "entry")
@@ -87,7 +87,7 @@ def _texts(entry: xml.Element, page: Page, links: list[Mark]) -> list[str]:
         elif child.tag in _BODIES:
             body = _body(child, page)
             texts += [block.text for block in body.blocks]
-            links += [Mark("link", mark.structure) for mark in body.marks if mark.name == "a"]
+            links += [Tag("link", tag.structure) for tag in body.tags if tag.name == "a"]
         elif text := xml.text_of(child) or normalise(child.get("term", "")):
             texts.append(f"{child.tag!s}: {text}")
     if not texts and not _title(entry):

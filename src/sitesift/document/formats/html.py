@@ -3,7 +3,7 @@
 import turbohtml
 
 from sitesift.document.dom import parse_markup
-from sitesift.document.html.blocks import Flow
+from sitesift.document.html.blocks import BlockBuilder
 from sitesift.document.html.scope import flag_parts, narrowed, narrows
 from sitesift.document.html.tags import meaning_of
 from sitesift.document.html.tokens import Tokens, tokenize
@@ -18,12 +18,12 @@ def read(source: ParsedPage, scope: Scope) -> Segments:
     if not narrows(scope):
         return segments_of(tokens)
     texts, tags = narrowed(tokens, everything=not scope.select)
-    return Segments(Flow(texts, tags).blocks(), tags, _title(tokens), matched)
+    return Segments(BlockBuilder(texts, tags).blocks(), tags, _title(tokens), matched)
 
 
 def segments_of(tokens: Tokens) -> Segments:
     title, tags = _title(tokens), list(map(meaning_of, tokens.tags))
-    return Segments(Flow(tokens.texts, tags).blocks(), tags, title)
+    return Segments(BlockBuilder(tokens.texts, tags).blocks(), tags, title)
 
 
 def tokens_of(source: ParsedPage, scope: Scope) -> tuple[Tokens, bool]:

@@ -14,7 +14,7 @@ from typing import TypeAlias
 from turbohtml import unescape
 
 from sitesift.document.html.images import is_variant
-from sitesift.document.html.tags import BLOCK_EDGE, BOX_END, BOX_START, LINE_BREAK, Tag
+from sitesift.document.html.tags import BLOCK_EDGE, BOX_END, BOX_START, LINE_BREAK, TagRole
 from sitesift.document.html.visibility import Visibility
 from sitesift.document.segments import CELL_EDGE, FORMAT_EDGE, LINK_EDGE, Block
 from sitesift.document.text import UNSPACED, normalise
@@ -38,10 +38,10 @@ _MAX_VALUES = 6
 _PEERS = ("li", "tr", "option")
 
 
-class Flow:
+class BlockBuilder:
     """The tags of a page and the texts before them. It changes the lists that it is given."""
 
-    def __init__(self, texts: list[str], tags: Sequence[Tag]) -> None:
+    def __init__(self, texts: list[str], tags: Sequence[TagRole]) -> None:
         self._texts, self._tags = texts, tags
         self._flows = [tag.flow for tag in tags]
         self._depths = list(accumulate([tag.step for tag in tags]))
@@ -165,7 +165,7 @@ class Flow:
         return owners
 
 
-def _without_variants(asides: dict[int, Tag]) -> list[int]:
+def _without_variants(asides: dict[int, TagRole]) -> list[int]:
     """A <source> mostly offers the <img> after it in another size or format."""
     kept, image = [], ""
     for at, tag in reversed(asides.items()):

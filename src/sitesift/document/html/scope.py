@@ -5,7 +5,7 @@ from dataclasses import replace
 import turbohtml
 from turbohtml import Element, Node, Text, escape
 
-from sitesift.document.html.tags import BLOCK_EDGE, Tag, meaning_of
+from sitesift.document.html.tags import BLOCK_EDGE, TagRole, meaning_of
 from sitesift.document.html.tokens import Tokens
 from sitesift.document.html.visibility import Visibility
 from sitesift.document.selectors import select_nodes
@@ -13,7 +13,7 @@ from sitesift.model.options import Scope
 
 _SELECTED, _IGNORED = "data-sitesift-selected", "data-sitesift-ignored"
 _TEXT_HOLDER = "span"
-_BLANKS = {step: Tag(step=step) for step in (-1, 0, 1)}
+_BLANKS = {step: TagRole(step=step) for step in (-1, 0, 1)}
 
 
 def narrows(scope: Scope) -> bool:
@@ -48,7 +48,7 @@ def _element_for(node: Node | str, tree: turbohtml.Document, flag: str) -> Eleme
     return tree.root if node == tree else node if isinstance(node, Element) else None
 
 
-def narrowed(tokens: Tokens, *, everything: bool) -> tuple[list[str], list[Tag]]:
+def narrowed(tokens: Tokens, *, everything: bool) -> tuple[list[str], list[TagRole]]:
     """Blank all that is ignored, and unless `everything` counts, all that is not selected."""
     texts, tags = [], []
     inside = [(everything, False)]  # For each open element: is it selected, and is it ignored?
@@ -67,13 +67,15 @@ def narrowed(tokens: Tokens, *, everything: bool) -> tuple[list[str], list[Tag]]
             inside.pop()
         if ignored or not selected:
             is_list = not ignored and tag.zone in ("ol", "ul")  # Selected items are still its items.
-            tags.append(Tag(step=tag.step, is_notable=True, zone=tag.zone) if is_list else _BLANKS[tag.step])
+            tags.append(
+                TagRole(step=tag.step, is_notable=True, zone=tag.zone) if is_list else _BLANKS[tag.step]
+            )
         else:
             tags.append(tag if outer[0] else _as_root(tag))
     return texts, tags
 
 
-def _as_root(tag: Tag) -> Tag:
+def _as_root(tag: TagRole) -> TagRole:
     """A selected element begins a block. If it is a script or hidden, its text was still asked for."""
     flow = BLOCK_EDGE + tag.flow.removeprefix(BLOCK_EDGE) + escape(tag.code)
     return replace(

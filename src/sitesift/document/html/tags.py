@@ -10,7 +10,7 @@ from sitesift.document.html import vocabulary as names
 from sitesift.document.html.attributes import Attributes, aspects_of, is_structural
 from sitesift.document.html.images import describe_image, is_beacon
 from sitesift.document.html.visibility import Visibility, visibility_of
-from sitesift.document.segments import CELL_EDGE, FORMAT_EDGE, LINK_EDGE, Mark
+from sitesift.document.segments import CELL_EDGE, FORMAT_EDGE, LINK_EDGE, Tag
 from sitesift.document.urls import file_address, revealed_email
 
 BLOCK_EDGE = "\0"  # The parser lets no NUL into a text.
@@ -23,7 +23,7 @@ _CHARACTERS_PER_ENTRY = 200
 
 
 @dataclass(slots=True)
-class Tag(Mark):
+class TagRole(Tag):
     """A mark, and what its tag means for the text around it."""
 
     step: int = 0  # 1 if it opens an element, and -1 if it closes one.
@@ -45,12 +45,12 @@ _NOTABLE_NAMES = (
 _NOTABLE_ATTRIBUTES = frozenset(("hidden", "style", "disabled", "aria-disabled", "value", "data-cfemail"))
 
 
-class _Meanings(dict[str, Tag]):
+class _Meanings(dict[str, TagRole]):
     """Quicker than functools.lru_cache, and bounded by size, since one script can have a megabyte."""
 
     characters = 0
 
-    def __missing__(self, source: str) -> Tag:
+    def __missing__(self, source: str) -> TagRole:
         self.characters += len(source) + _CHARACTERS_PER_ENTRY
         if self.characters > _MAX_REMEMBERED_CHARACTERS:
             self.clear()
@@ -62,14 +62,16 @@ class _Meanings(dict[str, Tag]):
 meaning_of = _Meanings().__getitem__
 
 
-def _end_tag(name: str) -> Tag:
+def _end_tag(name: str) -> TagRole:
     if name in names.VOID:
-        return Tag()
+        return TagRole()
     structure = f"</{name}>" if is_structural(name) else ""
-    return Tag(f"/{name}", structure, step=-1, flow=" " if name in names.CELLS else _edge(name, closing=True))
+    return TagRole(
+        f"/{name}", structure, step=-1, flow=" " if name in names.CELLS else _edge(name, closing=True)
+    )
 
 
-def _start_tag(source: str) -> Tag:
+def _start_tag(source: str) -> TagRole:
     head, _, rest = source.partition(">")
     name = head.partition(" ")[0]
     pairs = _ATTRIBUTE.findall(head)
@@ -77,7 +79,7 @@ def _start_tag(source: str) -> Tag:
     attributes = {key: unescape(value) for key, value in pairs} if "&" in head else dict(pairs)
     code = rest and rest.removesuffix(f"</{name}")
     step = 0 if rest or name in names.VOID else 1
-    tag = Tag(name, *aspects_of(name, attributes, code), code, step, _edge(name))
+    tag = TagRole(name, *aspects_of(name, attributes, code), code, step, _edge(name))
     if name in ("xmp", "plaintext"):
         tag.flow = f"{BLOCK_EDGE}{escape(code)} "
     elif name in _NOTABLE_NAMES or not _NOTABLE_ATTRIBUTES.isdisjoint(attributes):
@@ -85,7 +87,7 @@ def _start_tag(source: str) -> Tag:
     return tag
 
 
-def _note(tag: Tag, attributes: Attributes) -> None:
+def _note(tag: TagRole, attributes: Attributes) -> None:
     tag.is_notable = True
     tag.zone = tag.name if tag.name in _ZONES else ""
     tag.aside, tag.visibility = _aside(tag.name, attributes), visibility_of(tag.name, attributes)
