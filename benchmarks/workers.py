@@ -27,6 +27,7 @@ from sitesift.runners.periodic_tasks import spread_backlog
 from sitesift.runners.queue import open_queue
 from sitesift.runners.scheduling import schedule
 from sitesift.service import Service
+from sitesift.service.internal import store_of
 from sitesift.store import schema
 
 sys.path.append(str(Path(__file__).parents[1]))
@@ -107,7 +108,7 @@ class Bench:
         return [added.watch.id for added in self.service.watches.add(urls, WatchOptions(every="1h"))]
 
     def sql(self, statement: str, **values: object):
-        with self.service.store.database.engine.connect() as connection:
+        with store_of(self.service).database.engine.connect() as connection:
             result = connection.execution_options(isolation_level="AUTOCOMMIT").execute(
                 text(statement), values
             )
@@ -141,7 +142,7 @@ class Bench:
 
     def round(self, ids: list[int]) -> str:
         """Check these once. The time is from the first result to the last, so without the wait for a look."""
-        store, pids = self.service.store, [worker.pid for worker in self.workers]
+        store, pids = store_of(self.service), [worker.pid for worker in self.workers]
         store.watches.reschedule(dict.fromkeys(ids, now()))
         before = cpu_seconds(pids), cpu_seconds(self.server.pids())
         while store.watches.due(now(), 1):
@@ -168,7 +169,7 @@ class Bench:
         }
         names = [column.name for column in schema.watches.c if column.name != "id"]
         values = ", ".join(own.get(name, name) for name in names)
-        engine = self.service.store.database.engine
+        engine = store_of(self.service).database.engine
         for index in schema.watches.indexes:  # Far quicker to build afterwards.
             index.drop(engine)
         self.sql(
@@ -198,7 +199,7 @@ def measure_checks(bench: Bench) -> None:
 
 async def look(bench: Bench, moment: datetime, *, again: bool = False) -> str:
     """The median of five looks: each at an empty queue, or `again` at one that has all due hosts."""
-    store, seconds = bench.service.store, []
+    store, seconds = store_of(bench.service), []
     async with open_queue(store) as queue:
         for _ in range(5):
             if not again:

@@ -13,6 +13,7 @@ import pytest
 from sitesift.engine import detector_pool
 from sitesift.model.times import now
 from sitesift.service import Service
+from sitesift.service.internal import store_of
 from tests.shop import Hook, teapot
 from tests.sites import Response
 
@@ -40,7 +41,7 @@ def test_no_alert_is_lost_when_checks_are_killed(monitor, database, site, monkey
     kill_when(lambda: len(site.requests) >= 40)
     kill_when(lambda: len(hook.messages) >= 5)
     with Service.open(database) as service:  # Rather than wait for the dead processes' claims to run out.
-        service.outbox.renew([message.id for message in service.outbox.pending()], now())
+        store_of(service).outbox.renew([message.id for message in store_of(service).outbox.pending()], now())
     monitor.check(all=True)
 
     assert all(any(path in message for message in hook.messages) for path in PATHS)

@@ -8,6 +8,7 @@ from sitesift.errors import InputError, StoreError
 from sitesift.importers import export_watches, import_files
 from sitesift.model.options import WatchOptions
 from sitesift.service import Service
+from sitesift.service.internal import store_of
 from tests.importers.files import URL, backup
 from tests.shop import teapot
 
@@ -210,7 +211,7 @@ def test_an_import_that_fails_at_its_last_write_changes_nothing(home, monkeypatc
     def full(*_):
         raise StoreError("the disk is full")
 
-    monkeypatch.setattr(home.service.store.defaults, "put", full)
+    monkeypatch.setattr(store_of(home.service).defaults, "put", full)
     with pytest.raises(StoreError):
         home.take(entry("every: 1h") + "defaults: {muted: true}")
     assert home.watches == []

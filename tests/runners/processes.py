@@ -8,6 +8,7 @@ from datetime import timedelta
 
 from sitesift.model.options import WatchOptions
 from sitesift.model.times import now
+from sitesift.service.internal import store_of
 
 PATIENCE = 120  # Seconds. Only a test that fails waits so long.
 
@@ -26,7 +27,7 @@ def watch(service, urls, **options):
 
 
 def make_due(service, ids, ago=timedelta()):
-    service.store.watches.reschedule(dict.fromkeys(ids, now() - ago))
+    store_of(service).watches.reschedule(dict.fromkeys(ids, now() - ago))
 
 
 def checked(service, ids):
@@ -34,7 +35,7 @@ def checked(service, ids):
 
 
 def nothing_due(service):
-    return not service.store.watches.due(now(), 1)
+    return not store_of(service).watches.due(now(), 1)
 
 
 class Worker:

@@ -47,7 +47,7 @@ def test_every_change_is_recorded_once_and_notified(new_host, site, gate, tmp_pa
         crew.leader()
         server.restart()
         gate.opened.set()
-        wait_until(lambda: nothing_due(service) and not service.outbox.count(), LONG)
+        wait_until(lambda: nothing_due(service) and not service.notifications.count(), LONG)
 
         assert sorted(worker.stop() for worker in crew.workers) == [-9, 0, 0, 0]
         assert not any("Traceback" in worker.output for worker in crew.workers)

@@ -10,6 +10,7 @@ from sitesift.model.times import now
 from sitesift.runners import draining, local, periodic_tasks
 from sitesift.runners.local import running_in_background
 from sitesift.service import Service
+from sitesift.service.internal import store_of
 from sitesift.service.maintenance import Retention
 from tests.runners.processes import PATIENCE, checked, make_due, nothing_due, wait_until, watch
 from tests.shop import Hook, teapot
@@ -38,7 +39,7 @@ def test_a_watch_is_checked_each_time_it_falls_due_and_its_change_is_delivered(s
         assert len(site.hits("/teapot")) == 1
         site["/teapot"] = teapot("19.99")
         make_due(service, ids)
-        wait_until(lambda: hook.messages and not service.outbox.count())
+        wait_until(lambda: hook.messages and not service.notifications.count())
     assert ["19.99" in message for message in hook.messages] == [True]
 
 
@@ -57,13 +58,13 @@ def test_a_stuck_host_whose_backlog_fills_a_whole_look_holds_up_no_other(
 
 
 def test_the_loop_goes_on_after_the_database_fails(service, site, monkeypatch, caplog):
-    site.fallback, commit = teapot(), service.store.commit
+    site.fallback, commit = teapot(), store_of(service).commit
 
     def fail_once(outcomes):
-        monkeypatch.setattr(service.store, "commit", commit)
+        monkeypatch.setattr(store_of(service), "commit", commit)
         raise StoreError("the disk is full")
 
-    monkeypatch.setattr(service.store, "commit", fail_once)
+    monkeypatch.setattr(store_of(service), "commit", fail_once)
     ids = watch(service, [site.url()])
     with running_in_background(service):
         wait_until(lambda: checked(service, ids))
@@ -88,7 +89,7 @@ def test_old_versions_are_dropped_by_the_stored_policy(service, site):
         check_now(service)
     service.maintenance.set_retention(Retention(versions=1))
     with running_in_background(service):
-        wait_until(lambda: len(service.store.versions.of_watch(watch_id)) == 1)
+        wait_until(lambda: len(store_of(service).versions.of_watch(watch_id)) == 1)
 
 
 def test_after_downtime_only_the_end_of_the_backlog_is_spread(service, site, monkeypatch):

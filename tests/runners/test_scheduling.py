@@ -7,6 +7,7 @@ import pytest
 from sitesift.model.outcomes import NewWatch
 from sitesift.runners import scheduling
 from sitesift.runners.queue import install, open_queue
+from sitesift.service.internal import store_of
 from sitesift.store import backlog
 from tests.store.samples import NOON, watch
 
@@ -33,7 +34,7 @@ def looks(store, count):
 
 @pytest.fixture
 def store(service):
-    return service.store
+    return store_of(service)
 
 
 def test_one_look_gives_each_due_host_one_job_however_long_the_backlogs_before_it(store):

@@ -9,8 +9,8 @@ from sqlalchemy import text
 from sitesift.errors import StoreError
 from sitesift.runners.host_jobs import SECONDS_A_TURN
 from sitesift.runners.queue import install
-from sitesift.service import Service
-from sitesift.service.maintenance import restore
+from sitesift.service import Service, restore
+from sitesift.service.internal import store_of
 from tests.databases import PostgresServer
 from tests.runners.processes import PATIENCE, Crew, checked, make_due, wait_until, watch
 from tests.shop import Hook, teapot
@@ -18,7 +18,7 @@ from tests.store.samples import everything
 
 
 def sql(service, statement):
-    with service.store.database.writing() as connection:
+    with store_of(service).database.writing() as connection:
         result = connection.execute(text(statement))
         return result.scalar() if result.returns_rows else None
 
@@ -52,7 +52,7 @@ def test_a_database_that_cannot_be_opened_is_one_line_without_the_password(cli, 
 def test_a_postgresql_that_is_too_old_is_refused(service, monkeypatch):
     monkeypatch.setattr("sitesift.runners.queue._OLDEST_POSTGRES", 99)
     with pytest.raises(StoreError, match="PostgreSQL 99 or later"):
-        install(service.store)
+        install(store_of(service))
 
 
 def test_workers_started_together_on_an_empty_database_check_notify_and_leave_no_jobs(
@@ -65,7 +65,7 @@ def test_workers_started_together_on_an_empty_database_check_notify_and_leave_no
         wait_until(lambda: checked(service, ids))
         site["/teapot"] = teapot("19.99")
         make_due(service, ids)
-        wait_until(lambda: hook.messages and not service.outbox.count() and not rows(service, "jobs"))
+        wait_until(lambda: hook.messages and not service.notifications.count() and not rows(service, "jobs"))
         assert sum(worker.has_led for worker in workers) == 1
         assert [worker.stop() for worker in workers] == [0, 0, 0]
         assert [rows(service, table) for table in ("jobs", "events", "workers")] == [0, 0, 0]
@@ -131,7 +131,7 @@ def test_a_watch_removed_while_it_waits_does_not_keep_its_host_locked(crew, serv
     ids = watch(service, [host.url(f"/{number}") for number in range(80)])
     crew.start(timeout=3 * PATIENCE, host_concurrency=2)
     wait_until(gate.reached.is_set)
-    service.store.watches.remove(ids[1:])
+    store_of(service).watches.remove(ids[1:])
     gate.opened.set()
     wait_until(lambda: checked(service, ids[:1]) and not rows(service, "jobs"))
 
@@ -209,12 +209,12 @@ def test_a_job_that_could_not_be_marked_done_does_not_lock_its_host_for_good(cre
 
 
 def test_the_queue_is_made_anew_only_for_another_procrastinate(service):
-    install(service.store)
+    install(store_of(service))
     sql(service, "INSERT INTO sitesift_queue.procrastinate_workers DEFAULT VALUES")
-    install(service.store)
+    install(store_of(service))
     assert rows(service, "workers") == 1
     sql(service, "COMMENT ON SCHEMA sitesift_queue IS 'older'")
-    install(service.store)
+    install(store_of(service))
     assert rows(service, "workers") == 0
 
 
@@ -223,7 +223,7 @@ def test_backup_restore_and_copying_pass_over_the_queue(crew, service, postgres_
     ids = watch(service, [site.url()])
     [worker] = crew.start()
     wait_until(lambda: checked(service, ids))
-    before = everything(service.store)
+    before = everything(store_of(service))
     backup, verdict = service.maintenance.backup(tmp_path / "backup.db")
     assert not verdict.problems
     assert worker.stop() == 0

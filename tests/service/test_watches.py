@@ -5,6 +5,7 @@ import pytest
 from sitesift import InputError, NotFoundError
 from sitesift.model.options import WatchOptions
 from sitesift.service import Service
+from sitesift.settings import Settings
 from tests.shop import Hook, teapot
 from tests.sites import Response
 
@@ -139,8 +140,11 @@ def test_the_web_may_not_name_a_private_address(service, site):
         web.watches.edit(owned.watch, None, {"notify": Hook(site).url})
 
 
-def test_an_edit_from_the_web_keeps_the_owners_trust_and_adds_none(service, site):
+def test_an_edit_from_the_web_keeps_the_owners_trust_and_adds_none(database, site):
     site["/"] = teapot()
-    [owned] = service.watches.add([site.url()], WatchOptions(notify=(Hook(site).url,)))
-    edited = service.for_the_web().watches.edit(owned.watch, None, {"name": "Pot", "proxy": "127.0.0.2:9"})
+    with Service.open(database, Settings(allow_private="127.0.0.2")) as service:
+        [owned] = service.watches.add([site.url()], WatchOptions(notify=(Hook(site).url,)))
+        edited = service.for_the_web().watches.edit(
+            owned.watch, None, {"name": "Pot", "proxy": "127.0.0.2:9"}
+        )
     assert edited.trusted == owned.watch.trusted

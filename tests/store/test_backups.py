@@ -7,8 +7,9 @@ import pytest
 
 from sitesift.errors import InputError, SitesiftError, StoreError
 from sitesift.model.watches import PageState
-from sitesift.service.maintenance import IntegrityReport, Maintenance, restore
+from sitesift.service import Maintenance, restore
 from sitesift.store import Store, schema
+from sitesift.store.verifying import IntegrityReport
 from tests.store.samples import add, change, damage, edit, everything, fill, page
 
 

@@ -7,7 +7,7 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import inspect
 
 from sitesift.errors import StoreError
-from sitesift.service.maintenance import restore
+from sitesift.service import restore
 from sitesift.store import Store, revisions, schema
 from sitesift.store.database import Database
 from tests.databases import drop_our_tables

@@ -9,8 +9,9 @@ from sitesift.errors import InputError
 from sitesift.model.outcomes import PageUpdate
 from sitesift.model.times import now
 from sitesift.model.watches import PageState, WatchState
-from sitesift.service.maintenance import Maintenance, Pruned, Retention
+from sitesift.service import Maintenance, Retention
 from sitesift.store import Store, chains
+from sitesift.store.pruning import Pruned
 from tests.store.samples import DAY, HOUR, URL, add, change, commit, damage, edit, everything, page, version
 
 

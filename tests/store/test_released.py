@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from sitesift.service import Service
-from sitesift.service.maintenance import restore
+from sitesift.service import Service, restore
+from sitesift.service.internal import store_of
 from tests.shop import teapot
 
 FIXTURES = sorted((Path(__file__).parent / "fixtures").glob("database-*.db"))
@@ -22,7 +22,7 @@ def released(request, tmp_path):
 def assert_whole(service):
     by_field, whole_page, site = service.watches.search()
     newest, oldest = service.history.versions(whole_page)
-    [message] = service.outbox.pending()
+    [message] = store_of(service).outbox.pending()
 
     assert service.maintenance.verify().problems == ()
     assert (by_field.fields, by_field.options.when) == ({"price": "21.00"}, "price drops 5%")
@@ -52,10 +52,10 @@ def test_its_watches_carry_on_with_their_wrappers_and_masks(released, site):
     price, views, url = "21.00", count(500), site.url("/teapot")
     site["/teapot"] = lambda _: teapot(price, below=f"<p>Visitor number {next(views)}</p>")
     with Service.open(released) as service:
-        service.outbox.discard(message.id for message in service.outbox.pending())
+        store_of(service).outbox.discard(message.id for message in store_of(service).outbox.pending())
         for watch_id in (1, 2):  # Off the ports that they were made with.
             service.watches.edit(watch_id, None, {"notify": None})
-            service.watches.change(watch_id, lambda watch: replace(watch, url=url, trusted=(url,)))
+            store_of(service).watches.update(replace(service.watches.get(watch_id), url=url, trusted=(url,)))
 
         def alerts():
             return sorted(

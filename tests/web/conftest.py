@@ -7,6 +7,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from sitesift.service import Service
+from sitesift.service.internal import store_of
 from sitesift.settings import Settings
 from sitesift.web.app import create_app
 from sitesift.web.server import serving_in_background
@@ -29,7 +30,7 @@ def client_with(service):
     with ExitStack() as stack:
 
         def make(host="127.0.0.1", **settings):
-            app = create_app(Service(service.store, replace(service.settings, **settings)), host=host)
+            app = create_app(Service(store_of(service), replace(service.settings, **settings)), host=host)
             return stack.enter_context(TestClient(app, base_url=_ORIGIN, headers={"Origin": _ORIGIN}))
 
         yield make

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from sitesift.service import Service
+from sitesift.service.internal import store_of
 from sitesift.web.server import serving_in_background
 from tests.shop import teapot
 from tests.sites import Response, Site
@@ -33,7 +34,7 @@ def passed_on(request, to):
 def app_url(service):
     with Site() as proxy:
         settings = replace(service.settings, password=PASSWORD, public_url=proxy.url(PREFIX))
-        with serving_in_background(Service(service.store, settings)) as direct:
+        with serving_in_background(Service(store_of(service), settings)) as direct:
             proxy.fallback = lambda request: passed_on(request, direct)
             yield proxy.url(f"{PREFIX}/")
     assert [each.path for each in proxy.requests if not each.path.startswith(f"{PREFIX}/")] == []
@@ -96,4 +97,4 @@ def test_open_an_alert_and_ignore_its_change_with_the_keyboard_alone(tab, servic
     expect(tab.get_by_text("Nothing differs")).to_be_visible()
     site["/teapot"] = page(21)
     assert not check(service, watch).alert
-    assert service.events.count(alerts_only=True, unread_only=True) == 0
+    assert service.events.count_unread() == 0

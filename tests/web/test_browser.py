@@ -78,7 +78,7 @@ def test_add_by_clicking_then_a_change_then_ignore_it_and_no_further_alert(tab, 
 
     site["/teapot"] = page(21)
     assert not check(service, watch).alert
-    assert service.events.count(alerts_only=True, unread_only=True) == 0
+    assert service.events.count_unread() == 0
     site["/teapot"] = page(22, "19.60")
     assert check(service, watch).alert
 

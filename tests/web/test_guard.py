@@ -4,7 +4,7 @@ import httpx
 import pytest
 
 from sitesift.errors import InputError
-from sitesift.service.access import Tokens, TokenScope
+from sitesift.service import TokenScope
 from sitesift.web import throttle
 from tests.shop import teapot
 from tests.web.api.calls import refusal
@@ -76,7 +76,7 @@ def test_a_session_outlives_a_restart_but_not_a_new_password_or_a_logout(client_
 
 def test_no_password_session_or_token_is_stored_as_it_is(client_with, service, tmp_path):
     session = log_in(client_with(password=PASSWORD)).cookies["sitesift_session"]
-    token = Tokens(service).make("a script", TokenScope.API)
+    token = service.tokens.make("a script", TokenScope.API)
     stored = b"".join(file.read_bytes() for file in tmp_path.glob("sitesift.db*"))
     assert b"a script" in stored
     assert not any(secret.encode() in stored for secret in (PASSWORD, session, token))
@@ -84,7 +84,7 @@ def test_no_password_session_or_token_is_stored_as_it_is(client_with, service, t
 
 def test_a_token_opens_only_what_it_is_for(client_with, service):
     client = client_with(password=PASSWORD)
-    api, feeds = (Tokens(service).make(reach, reach) for reach in TokenScope)
+    api, feeds = (service.tokens.make(reach, reach) for reach in TokenScope)
 
     def opens(path, token=""):
         answer = client.get(
@@ -98,7 +98,7 @@ def test_a_token_opens_only_what_it_is_for(client_with, service):
     assert not opens("/metrics", feeds)
     assert not opens(f"/api/v1/openapi.json?token={api}")
     assert not opens("/settings", api)
-    Tokens(service).revoke(next(token.id for token in Tokens(service).all() if token.reach is TokenScope.API))
+    service.tokens.revoke(next(token.id for token in service.tokens.all() if token.reach is TokenScope.API))
     assert not opens("/api/v1/openapi.json", api)
 
 

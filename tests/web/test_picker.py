@@ -17,7 +17,7 @@ from sitesift.web.picker.conditions import AlertCondition, rule_for
 from sitesift.web.picker.following import wrapper_for
 from sitesift.web.picker.picking import Pick, pick_value
 from sitesift.web.picker.regions import lasting_selector
-from sitesift.web.picker.tuning import replay, ways_to_ignore
+from sitesift.web.picker.tuning import ways_to_ignore
 from tests.shop import teapot
 from tests.sites import Response
 from tests.web.helpers import check, submit, text_of, tree_of, watch_through
@@ -113,7 +113,7 @@ def test_ignoring_words_silences_their_alerts_and_not_the_price_beside_them(serv
         service, site, page("24.50", 3), page("24.50", 8), page("21.00", 8), page("21.00", 5)
     )
     edit = ways_for(service, watch)[0].edit_of(watch)
-    replayed = replay(service, watch, edit)
+    replayed = service.events.replay(watch, edit)
     assert (len(replayed.silenced), replayed.looked_at) == (2, 3)
 
     service.watches.edit(watch, None, edit)
@@ -169,7 +169,7 @@ def test_a_script_that_changed_can_be_ignored(service, site):
         service, site, *(teapot(below=f"<script>go({n})</script>") for n in (1, 2)), kinds=["behavioral"]
     )
     [way] = ways_for(service, watch, "behavioral")
-    assert len(replay(service, watch, way.edit_of(watch)).silenced) == 1
+    assert len(service.events.replay(watch, way.edit_of(watch)).silenced) == 1
 
 
 def test_following_a_change_makes_it_the_only_thing_that_alerts(client, service, site):

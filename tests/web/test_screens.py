@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from sitesift.service.access import Tokens, TokenScope
+from sitesift.service import TokenScope
 from sitesift.web import paging
 from tests.shop import Hook, teapot
 from tests.sites import Response, Site
@@ -227,12 +227,12 @@ def test_a_private_target_is_refused(client, service):
 def test_a_token_is_shown_once(client, service):
     made = client.post("/settings/tokens", data={"name": "My reader", "reach": "feeds"})
     secret = re.search(r"changes\.atom\?token=([\w-]+)", made.text)[1]
-    assert Tokens(service).opens(secret, TokenScope.FEEDS)
+    assert service.tokens.opens(secret, TokenScope.FEEDS)
     settings = client.get("/settings")
     assert "My reader" in settings.text
     assert secret not in settings.text
     submit(client, settings, "[action$=revoke]")
-    assert not Tokens(service).opens(secret, TokenScope.FEEDS)
+    assert not service.tokens.opens(secret, TokenScope.FEEDS)
 
 
 def test_how_long_history_is_kept_is_set_and_taken_off(client, service):

@@ -10,8 +10,7 @@ from sitesift.model.history import Event, Version
 from sitesift.model.options import WatchOptions
 from sitesift.model.outcomes import CheckResult
 from sitesift.model.watches import Watch
-from sitesift.service import Service
-from sitesift.service.watches import Reference
+from sitesift.service import Reference, Service
 
 
 class Monitor:
@@ -37,11 +36,7 @@ class Monitor:
     ) -> Watch:
         """Add a watch with the options of `sitesift add`, or return the one that has them already."""
         options.update(every=every, fields=fields, wrapper=wrapper, price=price, when=when, notify=notify)
-        [addition] = self._service.watches.add([url], WatchOptions.from_json(_with_wrapper_text(options)))
-        if addition.error:
-            raise addition.error
-        assert addition.watch
-        return addition.watch
+        return self._service.watches.add_one(url, WatchOptions.from_json(_with_wrapper_text(options)))[0]
 
     def watches(self, *, tag: str | None = None) -> list[Watch]:
         return self._service.watches.search(tag=tag)

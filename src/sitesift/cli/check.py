@@ -53,8 +53,8 @@ def check(references: tuple[str, ...], everything: bool, tag: str | None, as_jso
     elif len(due) > 1 and not as_json:
         counts = ", ".join(f"{count:,} {status}" for status, count in statuses.items())
         remark(f"Checked {statuses.total():,} watches: {counts}")
-    if failing := [message for message in service.outbox.pending(1000) if message.error]:
-        undelivered = counted(len(failing), "notification")
+    if failing := service.notifications.count_failed():
+        undelivered = counted(failing, "notification")
         remark(f"{undelivered} could not be sent and will be tried again: see 'sitesift notify pending'")
 
 
@@ -71,7 +71,7 @@ def print_result(result: CheckResult) -> None:
 
 
 def _why_nothing(service: "Service") -> str:
-    if next_due := service.store.watches.next_due():
+    if next_due := service.watches.next_due():
         return f"Nothing is due until {local_time(next_due)}. To check now, add --all."
     if service.watches.count():
         return "Every watch is paused: see 'sitesift resume'."

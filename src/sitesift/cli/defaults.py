@@ -29,7 +29,7 @@ def defaults(tag: str | None, unset: tuple[str, ...], as_json: bool, **flags: An
     Example:
       sitesift defaults --tag shops --notify ntfy://my-shops --quiet-hours 22:00-07:00
     """
-    from sitesift.service.serializers import describe_options
+    from sitesift.service import describe_options
 
     service, tag = open_service(), tag and tag.strip()
     if changes := given_options(flags, unset):

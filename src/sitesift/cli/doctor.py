@@ -17,7 +17,7 @@ def doctor(as_json: bool) -> int:
     Example:
       sitesift doctor
     """
-    from sitesift.service.health import diagnose
+    from sitesift.service import diagnose
 
     with progress_bar("Verifying") as advance:
         symptoms = list(diagnose(advance))

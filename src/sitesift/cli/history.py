@@ -31,7 +31,7 @@ def history(reference: str, only_versions: bool, limit: int | None, as_json: boo
     Example:
       sitesift history 3 --limit 10
     """
-    from sitesift.service.serializers import describe_event, describe_version
+    from sitesift.service import describe_event, describe_version
 
     service = open_service()
     watch = service.watches.get(reference)
@@ -101,7 +101,6 @@ def evidence(reference: str, version_id: int | None, output: Path | None) -> Non
     Example:
       sitesift evidence 3 12 -o terms-in-march
     """
-    from sitesift.service.evidence import evidence_files, evidence_zip
 
     service = open_service()
     watch = service.watches.get(reference)
@@ -110,9 +109,9 @@ def evidence(reference: str, version_id: int | None, output: Path | None) -> Non
     if output.exists() and not (output.is_dir() and not any(output.iterdir())):
         raise InputError(f"{output} exists already: name a new folder or .zip file with -o")
     if output.suffix.lower() == ".zip":
-        output.write_bytes(evidence_zip(service, watch, version))
+        output.write_bytes(service.evidence.zip(watch, version))
     else:
-        files = evidence_files(service, watch, version)
+        files = service.evidence.files(watch, version)
         output.mkdir(parents=True, exist_ok=True)
         for name, data in files.items():
             (output / name).write_bytes(data)

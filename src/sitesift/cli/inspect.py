@@ -28,7 +28,7 @@ def list_watches(text: str, tag: str | None, state: Any, as_json: bool) -> None:
     Example:
       sitesift list --tag shops
     """
-    from sitesift.service.serializers import describe_watch
+    from sitesift.service import describe_watch
 
     service = open_service()
     watches = service.watches.search(text=text, tag=tag, state=state)
@@ -63,7 +63,7 @@ def show(reference: str, as_json: bool) -> None:
     Example:
       sitesift show 'Steel kettle'
     """
-    from sitesift.service.serializers import describe_mask, describe_options, describe_watch
+    from sitesift.service import describe_mask, describe_options, describe_watch
 
     service = open_service()
     watch = service.watches.get(reference)

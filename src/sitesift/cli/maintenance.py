@@ -1,12 +1,11 @@
 """The commands that look after the database: backup, restore, prune and copy-db."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from sitesift.cli.opening import open_service
 from sitesift.cli.output import complain, remark, say
 from sitesift.cli.progress import progress_bar
 from sitesift.errors import InputError
@@ -14,7 +13,7 @@ from sitesift.render.summary import counted
 from sitesift.settings import Settings
 
 if TYPE_CHECKING:
-    from sitesift.service.maintenance import Maintenance, Retention
+    from sitesift.service import Maintenance, Retention
 
 
 @click.command()
@@ -30,7 +29,8 @@ def backup(file: Path, force: bool) -> int:
     Example:
       sitesift backup monday.db
     """
-    with _open_maintenance() as maintenance, progress_bar("Backing up") as advance:
+    maintenance = open_service().maintenance
+    with progress_bar("Backing up") as advance:
         path, verdict = maintenance.backup(file, overwrite=force, progress=advance)
     say(str(path))
     if verdict.problems:
@@ -52,10 +52,10 @@ def restore(file: Path) -> None:
     Example:
       sitesift restore monday.db
     """
-    from sitesift.service import maintenance
+    from sitesift import service
 
     with progress_bar("Restoring") as advance:
-        kept = maintenance.restore(file, Settings.from_environment().db, advance)
+        kept = service.restore(file, Settings.from_environment().db, advance)
     say(f"Restored {file}." + (f" What it replaced is kept in {kept}" if kept else ""))
 
 
@@ -75,23 +75,23 @@ def prune(keep_days: int | None, keep_versions: int | None, save: bool, forget: 
     Example:
       sitesift prune --keep-days 90 --keep-versions 10 --save
     """
-    from sitesift.service.maintenance import Retention
+    from sitesift.service import Retention
 
     given = {name: n for name, n in (("days", keep_days), ("versions", keep_versions)) if n is not None}
     if forget and (given or save or dry_run):
         raise click.UsageError("--forget takes no other option.", click.get_current_context())
-    with _open_maintenance() as maintenance:
-        if forget:
-            maintenance.set_retention(None)
-            say("Every version is kept from now on.")
-            return 0
-        retention = Retention(**given) if given else maintenance.retention()
-        if retention is None:
-            raise InputError("no policy is saved: say what to keep with --keep-days or --keep-versions")
-        if save and not dry_run:
-            maintenance.set_retention(retention)
-            remark("The policy is saved, and applies as checks run.")
-        return _prune(maintenance, retention, dry_run)
+    maintenance = open_service().maintenance
+    if forget:
+        maintenance.set_retention(None)
+        say("Every version is kept from now on.")
+        return 0
+    retention = Retention(**given) if given else maintenance.retention()
+    if retention is None:
+        raise InputError("no policy is saved: say what to keep with --keep-days or --keep-versions")
+    if save and not dry_run:
+        maintenance.set_retention(retention)
+        remark("The policy is saved, and applies as checks run.")
+    return _prune(maintenance, retention, dry_run)
 
 
 @click.command("copy-db")
@@ -107,7 +107,8 @@ def copy_db(target: str) -> None:
     """
     if not target.strip():
         raise InputError("the target is blank: give a database's URL, or a file")
-    with _open_maintenance() as maintenance, progress_bar("Copying") as advance:
+    maintenance = open_service().maintenance
+    with progress_bar("Copying") as advance:
         location = maintenance.copy_to(target, advance)
     say(f"Copied everything to {location}. Set SITESIFT_DB to use it.")
 
@@ -122,12 +123,3 @@ def _prune(maintenance: "Maintenance", retention: "Retention", dry_run: bool) ->
     for watch_id in pruned.damaged_watches:
         complain(f"watch {watch_id} was left as it is, as a version of it is damaged: run 'sitesift doctor'")
     return 1 if pruned.damaged_watches else 0
-
-
-@contextmanager
-def _open_maintenance() -> Iterator["Maintenance"]:
-    from sitesift.service.maintenance import Maintenance
-    from sitesift.store import Store
-
-    with Store(Settings.from_environment().db) as store:
-        yield Maintenance(store)

@@ -20,44 +20,34 @@ def notify() -> None:
 
 
 @notify.command()
-@click.argument("targets", metavar="[URL]...", nargs=-1)
+@click.argument("urls", metavar="[URL]...", nargs=-1)
 @click.option("--watch", "reference", metavar="WATCH", help="Every target of this watch, inherited ones too.")
-def test(targets: tuple[str, ...], reference: str | None) -> int:
+def test(urls: tuple[str, ...], reference: str | None) -> int:
     """Send a test message: to the URLs, to a watch's targets, or else to those of all watches.
 
     \b
     Example:
       sitesift notify test --watch 3
     """
-    from sitesift.check.options import effective_options
-    from sitesift.engine.delivery import send_test
-    from sitesift.notify.secrets import redacted
-
-    policies = dict.fromkeys(targets)
+    service = open_service()
+    targets = list(map(service.notifications.target, urls))
     if reference:
-        service = open_service()
-        terms = effective_options(
-            service.watches.get(reference), service.store.defaults.all(), service.settings
-        )
-        strict = service.for_the_web().policy
-        policies |= {
-            target: None if target in terms.trusted_targets else strict for target in terms.options.notify
-        }
-    elif not targets:
-        policies = dict.fromkeys(open_service().defaults.get().notify)
-    if not policies:
+        targets += service.notifications.targets_of(service.watches.get(reference))
+    elif not urls:
+        targets = service.notifications.default_targets()
+    if not targets:
         raise InputError(
             "there is no target to test: give a URL, or set one with 'sitesift defaults --notify URL'"
         )
     status = 0
-    for target, policy in policies.items():
+    for target in dict.fromkeys(targets):
         try:
-            send_test(target, policy)
+            target.send_test()
         except DeliveryError as error:
             complain(str(error))
             status = 2
         else:
-            say(f"Sent a test to {redacted(target)}")
+            say(f"Sent a test to {target}")
     return status
 
 
@@ -70,9 +60,9 @@ def pending(as_json: bool) -> None:
     Example:
       sitesift notify pending
     """
-    from sitesift.service.serializers import describe_message
+    from sitesift.service import describe_message
 
-    messages = open_service().outbox.pending()
+    messages = open_service().notifications.pending()
     if as_json:
         for message in messages:
             say_json(describe_message(message))
@@ -99,8 +89,8 @@ def discard(ids: tuple[int, ...]) -> None:
     Example:
       sitesift notify discard 12 13
     """
-    outbox = open_service().outbox
-    if unknown := set(ids) - {message.id for message in outbox.pending()}:
+    notifications = open_service().notifications
+    if unknown := set(ids) - {message.id for message in notifications.pending()}:
         raise NotFoundError(f"notification {min(unknown)} is not pending: see 'sitesift notify pending'")
-    outbox.discard(ids)
+    notifications.discard(ids)
     say(f"Discarded {counted(len(set(ids)), 'notification')}")

@@ -106,7 +106,6 @@ def export(
       sitesift export --history --tag shopping -o prices.csv
     """
     from sitesift.importers import export_watches
-    from sitesift.service.history_table import history_table
 
     path = None if output == _STANDARD else output
     if history:
@@ -119,7 +118,7 @@ def export(
     watches = chosen_watches(service, references, tag) if references or tag else None
     with replacing(path) if path else nullcontext(sys.stdout.buffer) as stream:
         if format_name:
-            write_table(stream, format_name, *history_table(service, watches or service.watches.search()))
+            write_table(stream, format_name, *service.events.table(watches or service.watches.search()))
         else:
             if secrets and path and Path(stream.name).is_file():
                 Path(stream.name).chmod(0o600)

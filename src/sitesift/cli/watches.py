@@ -31,7 +31,7 @@ def add(urls: tuple[str, ...], as_json: bool, fetching: dict[str, Any], **flags:
     Example:
       sitesift add https://example.com/kettle --price --when 'price < 15' --notify ntfy://kettles
     """
-    from sitesift.service.serializers import describe_watch
+    from sitesift.service import describe_watch
 
     options = WatchOptions.from_json(given_options(flags) | fetching)
     additions = open_service().watches.add(urls, options)

@@ -2,14 +2,12 @@
 
 import logging
 import signal
-from importlib.util import find_spec
 from threading import Event
 
 import click
 
 from sitesift.cli.opening import open_service
 from sitesift.cli.serve import log_to_terminal
-from sitesift.errors import InputError
 from sitesift.settings import Settings
 
 _STOP_SIGNALS = signal.SIGINT, signal.SIGTERM
@@ -28,7 +26,9 @@ def worker() -> None:
     """
     import asyncio
 
-    _require_postgres()
+    from sitesift.runners import require_postgres
+
+    require_postgres(Settings.from_environment().db)
     from sitesift.runners.worker import run
 
     service = open_service()
@@ -36,18 +36,6 @@ def worker() -> None:
     for library in "procrastinate", "psycopg":  # They would repeat each failure that we report, at length.
         logging.getLogger(library).setLevel(logging.CRITICAL)
     asyncio.run(run(service, _stop_on_a_signal()))
-
-
-def _require_postgres() -> None:
-    from sitesift.store.locations import database_url
-
-    if database_url(Settings.from_environment().db).get_backend_name() != "postgresql":
-        raise InputError(
-            "workers need PostgreSQL: set SITESIFT_DB to a postgresql:// URL ('sitesift copy-db' moves your "
-            "watches there), or run 'sitesift serve', which checks by itself"
-        )
-    if not all(map(find_spec, ("procrastinate", "psycopg"))):
-        raise InputError("workers need an optional package: pip install 'sitesift[postgres]'")
 
 
 def _stop_on_a_signal() -> Event:

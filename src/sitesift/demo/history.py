@@ -13,6 +13,7 @@ from sitesift.model.options import WatchOptions
 from sitesift.model.outcomes import NewVersion, NewWatch
 from sitesift.model.watches import Watch
 from sitesift.service import Service
+from sitesift.service.internal import store_of
 
 SECONDS_A_DAY = 120
 _WATCHES = {
@@ -33,7 +34,7 @@ def seed(service: Service, shop: Shop, scratch: Path) -> None:
         for shop.day in range(LAST_DAY + 1):
             list(rehearsal.check(rehearsal.to_check(everything=True)))
             ends.append(service.clock())
-        service.store.watches.add(
+        store_of(service).watches.add(
             [_backdated(rehearsal, watch, ends) for watch in rehearsal.watches.search()]
         )
     older = [event.id for event in service.events.search() if service.clock() - event.at > timedelta(days=2)]

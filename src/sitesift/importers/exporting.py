@@ -12,6 +12,7 @@ from sitesift.importers.identities import Identities, key_from
 from sitesift.importers.placeholders import Placeholders, escaped
 from sitesift.model.watches import Watch
 from sitesift.service import Service
+from sitesift.service.internal import store_of
 
 _HEADING = """\
 # Edit this file, then run: sitesift import FILE
@@ -37,11 +38,11 @@ _Dumper.add_representer(str, _Dumper.represent_str)
 def export_watches(service: Service, watches: Sequence[Watch] | None = None, *, secrets: bool = False) -> str:
     """All watches and defaults, or some watches and the defaults that apply to them."""
     chosen = service.watches.search() if watches is None else sorted(watches, key=lambda watch: watch.id)
-    identities = Identities(service.store, ())
+    identities = Identities(store_of(service), ())
     used = {EVERYTHING, *(tag for watch in chosen for tag in watch.options.tags)}
     wrappers: dict[str, str] = {}
-    with nullcontext() if secrets else service.store.transaction():  # The names of secrets are kept.
-        placeholders = Placeholders(service.store, {})
+    with nullcontext() if secrets else service.transaction():  # The names of secrets are kept.
+        placeholders = Placeholders(store_of(service), {})
         hide = escaped if secrets else placeholders.hidden
         defaults = {
             tag: hide(options.to_json())

@@ -13,6 +13,7 @@ from sitesift.importers.planning import ImportPlan, Planner
 from sitesift.importers.report import FileRead, Report
 from sitesift.importers.writing import write_defaults, write_watches
 from sitesift.service import Service
+from sitesift.service.internal import store_of
 
 _NAMES_SHOWN = 8
 
@@ -30,9 +31,9 @@ def import_files(
 ) -> Report:
     """Import `files`, given by name. If it raises, nothing has changed."""
     read = read_files(files)
-    identities = Identities(service.store, service.watches.search())
+    identities = Identities(store_of(service), service.watches.search())
     # Whoever uploads a file must not get at the server's environment.
-    placeholders = Placeholders(service.store, {} if service.policy else os.environ)
+    placeholders = Placeholders(store_of(service), {} if service.policy else os.environ)
     planner = Planner(service, identities, placeholders)
     plans = [planner.identify(entry, one.ours) for one in read.values() for entry in one.entries]
     _refuse_shared_ids(plans)
@@ -44,7 +45,7 @@ def import_files(
         progress(done, len(plans))
 
     report = Report(dry_run, [FileRead(name, one.format, one.notes) for name, one in read.items()])
-    with suppress(_RehearsedError), service.store.transaction():
+    with suppress(_RehearsedError), service.transaction():
         report.watches = write_watches(service, identities, plans)
         report.defaults = [write_defaults(service, tag, entries[tag], defaults[tag]) for tag in entries]
         placeholders.save()

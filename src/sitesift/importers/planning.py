@@ -19,6 +19,7 @@ from sitesift.model.urls import web_url
 from sitesift.model.watches import Watch
 from sitesift.service import Service
 from sitesift.service.drafts import draft
+from sitesift.service.internal import store_of
 from sitesift.service.trust import check_no_trust_is_borrowed, same_server
 from sitesift.service.validation import split_credentials
 
@@ -100,11 +101,13 @@ class Planner:
         if stored and url == stored.url:  # It may be a private address that the owner named.
             watch = replace(stored, options=options)
         else:
-            watch = self._service.watches.unstored(url, options)
+            watch = self._service.watches.build(url, options)
         if not options.fields or options.wrapper:
             return watch
         [drafted] = wait_for(
-            draft([watch], self._service.store.defaults.all(), self._service.settings, self._service.clock)
+            draft(
+                [watch], store_of(self._service).defaults.all(), self._service.settings, self._service.clock
+            )
         )
         if drafted.error is None:
             return replace(watch, options=drafted.new.watch.options)

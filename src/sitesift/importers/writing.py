@@ -14,6 +14,8 @@ from sitesift.model.options import Defaults, Options
 from sitesift.model.urls import without_credentials
 from sitesift.model.watches import Watch
 from sitesift.service import Service
+from sitesift.service.internal import store_of
+from sitesift.service.trust import SENT_TO_THE_SITE
 from sitesift.service.validation import MAX_NAME_LENGTH
 
 _TOGETHER = {"fields", "wrapper"}  # Given one alone, an edit would learn or drop the other.
@@ -26,7 +28,7 @@ def write_watches(service: Service, identities: Identities, plans: Sequence[Impo
         for position, plan in enumerate(plans)
         if plan.new and plan.stored and plan.ours
     }
-    added = iter(service.store.watches.add([plan.new for plan in plans if plan.new and not plan.stored]))
+    added = iter(store_of(service).watches.add([plan.new for plan in plans if plan.new and not plan.stored]))
     items = []
     for position, plan in enumerate(plans):
         if plan.new is None:
@@ -61,6 +63,8 @@ def _update(service: Service, plan: ImportPlan, stored: Watch, wanted: Watch) ->
         changes |= {name: getattr(wanted.options, name) for name in _TOGETHER}
     try:
         if changes or wanted.url != stored.url:
+            # The plan holds no secret that the file may not send, so they count as given in full.
+            changes |= {name: getattr(wanted.options, name) for name in SENT_TO_THE_SITE}
             stored = service.watches.edit(stored, wanted.url if wanted.url != stored.url else None, changes)
         if wanted.paused != stored.paused:
             stored = service.watches.pause(stored, wanted.paused)

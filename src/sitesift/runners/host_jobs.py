@@ -12,6 +12,7 @@ from sitesift.runners.draining import drained
 from sitesift.runners.loops import SECONDS_BETWEEN_LOOKS, complain
 from sitesift.runners.periodic_tasks import log_result
 from sitesift.service import Service
+from sitesift.service.internal import store_of
 
 # The host then stands idle until the next look, so shorter turns would waste more of its time.
 SECONDS_A_TURN = 15
@@ -83,7 +84,7 @@ class HostBatchJob:
         return set(turn.in_hand)
 
     def _due(self, key: str, in_hand: set[int], only_beside_a_crawl: bool) -> list[tuple[int, str]]:
-        store = self._service.store
+        store = store_of(self._service)
         # A crawl may keep the lock for many minutes, and the host's other watches must not wait for it.
         if only_beside_a_crawl and not any(watch.options.site for watch in store.watches.get_many(in_hand)):
             return []

@@ -11,6 +11,7 @@ from sitesift.runners.draining import SECONDS_TO_DRAIN, drained
 from sitesift.runners.loops import SECONDS_BETWEEN_LOOKS, repeat, rest
 from sitesift.runners.periodic_tasks import do_chores, log_result, spread_backlog
 from sitesift.service import Service
+from sitesift.service.internal import store_of
 
 # These bound memory, and the cost of a look, whatever the backlog.
 _MAX_IN_HAND = 100_000
@@ -54,7 +55,7 @@ async def _take_due(service: Service, dispatcher: Dispatcher, taken: dict[int, s
     counts = Counter(in_hand.values())
     stocked = {host for host, count in counts.items() if count > _FEW_OF_ONE_HOST}
     due = await asyncio.to_thread(
-        service.store.backlog.oldest, service.clock(), _MAX_IN_A_LOOK, besides=stocked
+        store_of(service).backlog.oldest, service.clock(), _MAX_IN_A_LOOK, besides=stocked
     )
     fresh = {}
     for watch_id, host in due:

@@ -10,6 +10,7 @@ from sitesift.model.outcomes import CheckResult
 from sitesift.rules.schedule import spread
 from sitesift.runners.loops import SECONDS_BETWEEN_LOOKS, complain, repeat, until
 from sitesift.service import Service
+from sitesift.service.internal import store_of
 
 log = logging.getLogger(__name__)
 
@@ -23,7 +24,7 @@ async def do_chores(service: Service, stop: Event) -> None:
     """Deliver and prune until `stop`. Any number of processes may, at once."""
     # At exit Python waits for a pool's threads, and pruning may take long. It is safe to cut off.
     Thread(target=_prune_until, args=(service, stop), name="sitesift-pruning", daemon=True).start()
-    deliveries = asyncio.create_task(repeat(service.deliver, SECONDS_BETWEEN_LOOKS, stop))
+    deliveries = asyncio.create_task(repeat(service.notifications.deliver, SECONDS_BETWEEN_LOOKS, stop))
     try:
         await until(stop)
     finally:
@@ -37,7 +38,7 @@ def spread_backlog(service: Service, moment: datetime) -> None:
 
     Of a larger backlog only the end is moved. The rest is spread by the time that it takes to check.
     """
-    store = service.store
+    store = store_of(service)
     ids = [watch_id for watch_id, _ in store.backlog.newest(moment - _LATE_AFTER_DOWNTIME, MAX_SPREAD)]
     overdue = [
         (watch.id, watch.options.every)

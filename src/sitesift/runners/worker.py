@@ -12,6 +12,7 @@ from sitesift.runners.periodic_tasks import do_chores, spread_backlog
 from sitesift.runners.queue import SECONDS_TO_GIVE_UP, Queue, explaining, install, open_queue
 from sitesift.runners.scheduling import TASK, schedule
 from sitesift.service import Service
+from sitesift.service.internal import store_of
 
 log = logging.getLogger(__name__)
 
@@ -22,7 +23,7 @@ _SECONDS_BETWEEN_HEARTBEATS = 2
 
 async def run(service: Service, stop: Event) -> None:
     """Only a failure to start raises. Later trouble ends a shift, and the next starts afresh."""
-    await asyncio.to_thread(install, service.store)
+    await asyncio.to_thread(install, store_of(service))
     await asyncio.gather(repeat(lambda: _work_a_shift(service, stop), 0, stop), do_chores(service, stop))
 
 
@@ -30,7 +31,7 @@ async def _work_a_shift(service: Service, stop: Event) -> None:
     """The order of the ending matters: no new jobs, then no more checks, and only then the hosts' locks."""
     turns = HostBatchJob(service)
     tasks: list[asyncio.Task[None]] = []
-    async with open_queue(service.store) as queue:
+    async with open_queue(store_of(service)) as queue:
         queue.app.task(name=TASK)(turns.take)
         try:
             async with turns.checking():
@@ -49,9 +50,9 @@ async def _see_out(tasks: list[asyncio.Task[None]]) -> None:
 
 async def _work(service: Service, queue: Queue, tasks: list[asyncio.Task[None]], stop: Event) -> None:
     tasks.append(asyncio.create_task(_take_jobs(queue)))
-    log.info("working for %s", service.store.location)
+    log.info("working for %s", store_of(service).location)
     try:
-        with explaining(service.store):
+        with explaining(store_of(service)):
             await _stand_by(service, queue, tasks, stop)
     finally:
         for task in tasks:
@@ -87,5 +88,5 @@ async def _lead(service: Service, queue: Queue) -> None:
     log.info("scheduling for all workers")
     await asyncio.to_thread(spread_backlog, service, service.clock())
     while queue.leading:
-        await schedule(service.store, queue.app.job_manager, service.clock())
+        await schedule(store_of(service), queue.app.job_manager, service.clock())
         await asyncio.sleep(SECONDS_BETWEEN_LOOKS)

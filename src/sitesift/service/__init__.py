@@ -1,25 +1,85 @@
-"""The one way in to watches, which the command line, the web app and the workers share."""
+"""The one way in to watches, which the command line, the web app, Python callers and the workers share.
+
+Front ends import from this package alone, never from its modules, and never see the store.
+"""
 
 import asyncio
-from collections.abc import AsyncGenerator, Iterable, Iterator
+import logging
+from collections.abc import AsyncGenerator, Iterable, Iterator, Sequence
 from contextlib import AbstractAsyncContextManager, suppress
 from pathlib import Path
-from typing import Self
+from threading import Thread
+from typing import TYPE_CHECKING, Self
 
 from sitesift.blocking import iterate
-from sitesift.engine.delivery import deliver
-from sitesift.engine.dispatcher import Dispatcher, Report, dispatching
+from sitesift.check.fields import field_names, follows_records
+from sitesift.errors import SitesiftError
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.outcomes import CheckResult
 from sitesift.model.times import Clock, now
 from sitesift.model.urls import host_of
+from sitesift.model.watches import Watch
+from sitesift.service.access import SESSION_LIFE, Sessions, Tokens, TokenScope
 from sitesift.service.defaults import DefaultsManager
+from sitesift.service.events import Events, SeriesPoint, amount_of
+from sitesift.service.evidence import Evidence
+from sitesift.service.health import diagnose
 from sitesift.service.history import History
-from sitesift.service.maintenance import Maintenance
+from sitesift.service.maintenance import Maintenance, Retention
+from sitesift.service.notifications import Notifications, Target
+from sitesift.service.pages import MAX_GIVEN_PAGES, FetchFile, PageFetcher, required
+from sitesift.service.redaction import changed_options, describe_options
+from sitesift.service.serializers import (
+    describe_event,
+    describe_mask,
+    describe_message,
+    describe_version,
+    describe_watch,
+)
+from sitesift.service.validation import MAX_NAME_LENGTH
 from sitesift.service.watches import Reference, WatchManager
+from sitesift.service.wrappers import SavedWrappers
 from sitesift.settings import Settings
 from sitesift.store import Store
+from sitesift.store.restoring import restore
+from sitesift.store.watches import State
 
+if TYPE_CHECKING:
+    from sitesift.engine.dispatcher import Dispatcher, Report
+
+__all__ = [
+    "MAX_GIVEN_PAGES",
+    "MAX_NAME_LENGTH",
+    "SESSION_LIFE",
+    "FetchFile",
+    "Maintenance",
+    "Reference",
+    "Retention",
+    "SavedWrappers",
+    "SeriesPoint",
+    "Service",
+    "Sessions",
+    "State",
+    "Target",
+    "TokenScope",
+    "amount_of",
+    "changed_options",
+    "describe_event",
+    "describe_mask",
+    "describe_message",
+    "describe_options",
+    "describe_version",
+    "describe_watch",
+    "diagnose",
+    "field_names",
+    "follows_records",
+    "required",
+    "restore",
+]
+
+log = logging.getLogger(__name__)
+
+MAX_WAIT_SECONDS = 12.0  # For a check that someone asked for in the web app.
 _SECONDS_BETWEEN_DELIVERIES = 5
 
 
@@ -29,16 +89,21 @@ class Service:
     def __init__(
         self, store: Store, settings: Settings, clock: Clock = now, policy: AddressPolicy | None = None
     ) -> None:
-        self.store = store
+        self._store = store
         self.settings = settings
         self.clock = clock
         self.policy = policy  # Limits the addresses that may be named. The owner has none.
         self.watches = WatchManager(store, settings, clock, policy)
         self.defaults = DefaultsManager(store, policy)
         self.history = History(store, settings)
-        self.events = store.events
-        self.outbox = store.outbox
+        self.evidence = Evidence(self.history)
+        self.events = Events(store, self.history)
+        self.notifications = Notifications(store, settings, clock, policy)
+        self.pages = PageFetcher(settings, clock, self.watches)
+        self.wrappers = SavedWrappers(store)
+        self.tokens = Tokens(store, clock)
         self.maintenance = Maintenance(store, clock)
+        self.transaction = store.transaction
 
     @classmethod
     def open(
@@ -48,10 +113,14 @@ class Service:
         return cls(Store(settings.db if database is None else database), settings, clock)
 
     def for_the_web(self) -> Self:
-        """The same watches, for someone who may name private addresses only where a setting allows it."""
+        """The same watches for someone other than the owner, held to the address policy and `trust`."""
         return type(self)(
-            self.store, self.settings, self.clock, AddressPolicy.of(self.settings.allow_private)
+            self._store, self.settings, self.clock, AddressPolicy.of(self.settings.allow_private)
         )
+
+    def open_sessions(self) -> Sessions | None:
+        """The logins of the web app, or None if no password is set."""
+        return Sessions(self._store, self.clock, self.settings.password) if self.settings.password else None
 
     def to_check(
         self, references: Iterable[Reference] = (), *, everything: bool = False
@@ -60,7 +129,7 @@ class Service:
         named = [watch for reference in references for watch in self.watches.find(reference)]
         if named:
             return list({watch.id: host_of(watch.url) for watch in named}.items())
-        return self.store.watches.due(None if everything else self.clock())
+        return self._store.watches.due(None if everything else self.clock())
 
     def check(self, due: list[tuple[int, str]], *, parallel: bool = False) -> Iterator[CheckResult]:
         """Check once, yielding results as they come, and try every pending notification.
@@ -69,16 +138,32 @@ class Service:
         """
         return iterate(self._results(due, parallel))
 
-    def dispatching(
-        self, report: Report, *, parallel: bool = False
-    ) -> AbstractAsyncContextManager[Dispatcher]:
-        return dispatching(self.store, self.settings, self.clock, report, parallel=parallel)
+    def check_now(self, watches: Sequence[Watch]) -> list[CheckResult]:
+        """The results that come within MAX_WAIT_SECONDS. Slower checks go on in the background."""
+        results: list[CheckResult] = []
 
-    async def deliver(self, *, waiting_too: bool = False) -> int:
-        return await deliver(self.store, self.settings, self.clock, waiting_too=waiting_too)
+        def run() -> None:
+            try:
+                for result in self.check(self.to_check(watches)):
+                    results.append(result)
+            except SitesiftError as error:
+                log.error("%s", error)
+
+        if watches:
+            thread = Thread(target=run, name="sitesift-check", daemon=True)
+            thread.start()
+            thread.join(MAX_WAIT_SECONDS)
+        return list(results)
+
+    def dispatching(
+        self, report: "Report", *, parallel: bool = False
+    ) -> AbstractAsyncContextManager["Dispatcher"]:
+        from sitesift.engine.dispatcher import dispatching  # Slow to import, and often nothing is due.
+
+        return dispatching(self._store, self.settings, self.clock, report, parallel=parallel)
 
     def close(self) -> None:
-        self.store.close()
+        self._store.close()
 
     def __enter__(self) -> Self:
         return self
@@ -100,18 +185,19 @@ class Service:
         self, due: list[tuple[int, str]], results: asyncio.Queue[CheckResult | None], parallel: bool
     ) -> None:
         checked = asyncio.Event()
-        courier = asyncio.create_task(self._deliver_until(checked))
+        deliveries = asyncio.create_task(self._deliver_until(checked))
         try:
-            async with self.dispatching(results.put, parallel=parallel) as dispatcher:
-                dispatcher.submit(due)
+            if due:
+                async with self.dispatching(results.put, parallel=parallel) as dispatcher:
+                    dispatcher.submit(due)
             checked.set()
-            await courier
+            await deliveries
             await asyncio.to_thread(self.maintenance.apply_retention)
         except Exception:
             await results.put(None)
             raise
         finally:
-            courier.cancel()
+            deliveries.cancel()
         await results.put(None)
 
     async def _deliver_until(self, checked: asyncio.Event) -> None:
@@ -120,6 +206,6 @@ class Service:
             with suppress(TimeoutError):
                 await asyncio.wait_for(checked.wait(), _SECONDS_BETWEEN_DELIVERIES)
             last_round = checked.is_set()
-            await self.deliver(waiting_too=last_round)
+            await self.notifications.deliver(waiting_too=last_round)
             if last_round:
                 return

@@ -10,9 +10,9 @@ from enum import StrEnum
 from unicodedata import normalize
 
 from sitesift.errors import InputError, NotFoundError
-from sitesift.model.times import timestamp
-from sitesift.service import Service
+from sitesift.model.times import Clock, timestamp
 from sitesift.service.validation import MAX_NAME_LENGTH
+from sitesift.store import Store
 
 SESSION_LIFE = timedelta(days=30)
 _PASSWORD, _SESSIONS, _TOKENS = "access.password", "access.sessions", "access.tokens"
@@ -34,9 +34,9 @@ class Token:
 
 
 class Tokens:
-    def __init__(self, service: Service) -> None:
-        self._key_values = service.store.key_values
-        self._clock = service.clock
+    def __init__(self, store: Store, clock: Clock) -> None:
+        self._key_values = store.key_values
+        self._clock = clock
 
     def make(self, name: str, reach: TokenScope) -> str:
         """Returns the secret."""
@@ -64,13 +64,13 @@ class Tokens:
 class Sessions:
     """Logins with the password of the settings. All of them end when it is changed."""
 
-    def __init__(self, service: Service) -> None:
-        self._key_values = service.store.key_values
-        self._clock = service.clock
+    def __init__(self, store: Store, clock: Clock, password: str) -> None:
+        self._key_values = store.key_values
+        self._clock = clock
         self._hashed = self._key_values.get(_PASSWORD, "scrypt") or ""
-        if not self._hashed or not self._is_password(service.settings.password):
-            self._hashed = _scrypt(service.settings.password, secrets.token_hex(16))
-            with service.store.transaction():
+        if not self._hashed or not self._is_password(password):
+            self._hashed = _scrypt(password, secrets.token_hex(16))
+            with store.transaction():
                 self._key_values.remove(_SESSIONS)
                 self._key_values.put(_PASSWORD, "scrypt", self._hashed)
 

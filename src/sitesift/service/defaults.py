@@ -1,10 +1,12 @@
 """Targets and ignores that apply to every watch with a tag, or to all."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from sitesift.check.options import EVERYTHING
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.options import Defaults
+from sitesift.service.redaction import restore_secrets
 from sitesift.service.validation import check_defaults, check_targets
 from sitesift.store import Store
 
@@ -15,14 +17,23 @@ class DefaultsManager:
         self._policy = policy
 
     def all(self) -> dict[str, Defaults]:
-        """By tag. Those for everything are under the empty one."""
+        """By tag. The defaults for all watches are under the empty tag."""
         return {tag: defaults for tag, (defaults, _) in self._store.defaults.all().items()}
 
     def get(self, tag: str = EVERYTHING) -> Defaults:
         return self.all().get(tag, Defaults())
 
     def edit(self, tag: str = EVERYTHING, /, **changes: Any) -> Defaults:
-        """Set the options that are given. None takes one off."""
+        """Set the options that are given. None unsets one. From the web, a placeholder keeps its secret."""
+        return self._apply(tag, restore_secrets(self.get(tag), changes) if self._policy else changes)
+
+    def add_target(self, tag: str, url: str) -> None:
+        self._apply(tag, {"notify": list(dict.fromkeys([*self.get(tag).notify, url.strip()]))})
+
+    def remove_target(self, tag: str, position: int) -> None:
+        self._apply(tag, {"notify": [url for at, url in enumerate(self.get(tag).notify) if at != position]})
+
+    def _apply(self, tag: str, changes: Mapping[str, Any]) -> Defaults:
         before, trusted = self._store.defaults.all().get(tag, (Defaults(), ()))
         defaults = before.changed(changes)
         check_defaults(defaults)

@@ -10,10 +10,12 @@ from importlib.util import find_spec
 from typing import Literal, NamedTuple
 
 from sitesift.errors import SitesiftError
-from sitesift.fetch.browser.status import browser_version
+from sitesift.model.times import Clock, now
 from sitesift.render.summary import counted
-from sitesift.service import Service
+from sitesift.service.maintenance import Maintenance
+from sitesift.service.notifications import Notifications
 from sitesift.settings import Settings
+from sitesift.store import Store
 from sitesift.store.copying import Progress
 
 _MIN_FREE_BYTES = 100_000_000
@@ -27,7 +29,10 @@ class Diagnostic(NamedTuple):
     detail: str
 
 
-def diagnose(progress: Progress) -> Iterator[Diagnostic]:
+def diagnose(progress: Progress, clock: Clock = now) -> Iterator[Diagnostic]:
+    """Opens the settings and the database itself, since a failure to open them is a finding too."""
+    from sitesift.fetch.browser.status import browser_version
+
     try:
         settings = Settings.from_environment()
     except SitesiftError as error:
@@ -36,10 +41,10 @@ def diagnose(progress: Progress) -> Iterator[Diagnostic]:
     yield from list(_misspelt_settings(os.environ)) or [Diagnostic("settings", "ok", "all can be read")]
     needs_browser = False
     try:
-        with Service.open(settings=settings) as service:
-            yield from _storage(service, progress)
-            yield from _activity(service)
-            needs_browser = any(watch.options.browser for watch in service.watches.search())
+        with Store(settings.db) as store:
+            yield from _storage(store, progress)
+            yield from _activity(store, settings, clock)
+            needs_browser = any(watch.options.browser for watch in store.watches.search())
     except SitesiftError as error:
         yield Diagnostic("database", "problem", str(error))
     try:
@@ -61,16 +66,16 @@ def _misspelt_settings(environment: Mapping[str, str]) -> Iterator[Diagnostic]:
             )
 
 
-def _storage(service: Service, progress: Progress) -> Iterator[Diagnostic]:
-    with service.store.transaction():  # Opening only reads, and would not show a database that is read-only.
-        service.store.key_values.put("doctor", "probe", "")
-        service.store.key_values.remove("doctor")
-    yield Diagnostic("database", "ok", f"{service.store.location} can be read and written")
-    if (file := service.store.database.file) and (free := shutil.disk_usage(file).free) < _MIN_FREE_BYTES:
+def _storage(store: Store, progress: Progress) -> Iterator[Diagnostic]:
+    with store.transaction():  # Opening only reads, and would not show a database that is read-only.
+        store.key_values.put("doctor", "probe", "")
+        store.key_values.remove("doctor")
+    yield Diagnostic("database", "ok", f"{store.location} can be read and written")
+    if (file := store.database.file) and (free := shutil.disk_usage(file).free) < _MIN_FREE_BYTES:
         yield Diagnostic(
             "disk", "problem", f"only {free // 1_000_000} MB are free: make room, or see 'sitesift prune'"
         )
-    verdict = service.maintenance.verify(progress)
+    verdict = Maintenance(store).verify(progress)
     yield from (Diagnostic("versions", "problem", problem) for problem in verdict.problems)
     if not verdict.problems:
         yield Diagnostic(
@@ -78,12 +83,12 @@ def _storage(service: Service, progress: Progress) -> Iterator[Diagnostic]:
         )
 
 
-def _activity(service: Service) -> Iterator[Diagnostic]:
-    if broken := service.watches.count(state="broken"):
+def _activity(store: Store, settings: Settings, clock: Clock) -> Iterator[Diagnostic]:
+    if broken := store.watches.count(state="broken"):
         yield Diagnostic("watches", "note", f"{broken:,} broken: see 'sitesift list --state broken'")
-    if (due := service.store.watches.next_due()) and service.clock() - due > _LONGEST_OVERDUE:
+    if (due := store.watches.next_due()) and clock() - due > _LONGEST_OVERDUE:
         yield Diagnostic(
             "schedule", "note", "checks are overdue: run 'sitesift serve', or 'sitesift check' from cron"
         )
-    if failing := sum(bool(message.error) for message in service.outbox.pending(1000)):
+    if failing := Notifications(store, settings, clock, None).count_failed():
         yield Diagnostic("notifications", "note", f"{failing:,} undelivered: see 'sitesift notify pending'")

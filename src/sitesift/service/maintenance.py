@@ -13,10 +13,8 @@ from sitesift.store.backups import SIDE_FILES, unused_name, write_backup
 from sitesift.store.copying import Progress, no_progress
 from sitesift.store.database import Database
 from sitesift.store.pruning import Pruned, prune
-from sitesift.store.restoring import copy_database, restore
+from sitesift.store.restoring import copy_database
 from sitesift.store.verifying import IntegrityReport, verify
-
-__all__ = ["IntegrityReport", "Maintenance", "Pruned", "Retention", "restore"]
 
 MAX_KEPT_DAYS = 36_500
 MAX_KEPT_VERSIONS = 1_000_000

@@ -1,4 +1,4 @@
-"""Options that come back from a form or a program, and may hold the stand-ins that were shown for secrets."""
+"""Show options with placeholders for their secrets, and put the secrets back when the options return."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -6,34 +6,52 @@ from typing import Any
 
 from sitesift.errors import InputError
 from sitesift.fetch.steps import HIDDEN as HIDDEN_TYPING
+from sitesift.fetch.steps import redacted_steps
 from sitesift.model.options import Options
-from sitesift.service.serializers import HIDDEN, describe_options
+from sitesift.notify.secrets import redacted
 
+HIDDEN = "(hidden)"
+_REDACTORS: dict[str, Any] = {
+    **dict.fromkeys(("body", "auth", "proxy", "cookies"), lambda _: HIDDEN),
+    "headers": lambda headers: dict.fromkeys(headers, HIDDEN),
+    "notify": lambda targets: list(map(redacted, targets)),
+    "steps": lambda steps: list(redacted_steps(steps)),
+    # These two are no secrets, but are too long to show.
+    "ca": lambda _: "(certificates)",
+    "wrapper": lambda _: "(a wrapper)",
+}
+# How a redacted item ends, in the options that are lists.
 _ENDINGS = {"notify": "…", "steps": f" {HIDDEN_TYPING}"}
 
 
-def unhidden(before: Options, changes: Mapping[str, Any]) -> dict[str, Any]:
-    """The changes, with whatever still reads as `describe_options` showed it put back as it was."""
+def describe_options(options: Options) -> dict[str, Any]:
+    """The options that differ from their defaults, as JSON, with a placeholder for each secret."""
+    values = options.to_json()
+    return values | {name: redact(values[name]) for name, redact in _REDACTORS.items() if name in values}
+
+
+def changed_options(before: Options, sent: Mapping[str, Any]) -> dict[str, Any]:
+    """The options in `sent` that differ from what `describe_options` shows for `before`."""
+    shown = describe_options(before)
+    return {name: value for name, value in sent.items() if name not in shown or value != shown[name]}
+
+
+def restore_secrets(before: Options, changes: Mapping[str, Any]) -> dict[str, Any]:
+    """`changes`, with each placeholder replaced by the one secret of `before` that it stands for."""
     real, shown = before.to_json(), describe_options(before)
-    return {
+    restored = {
         name: _restored(value, shown[name], real[name]) if shown.get(name) != real.get(name) else value
         for name, value in changes.items()
     }
-
-
-def changed_ones(before: Options, sent: Mapping[str, Any]) -> dict[str, Any]:
-    """Those that are not just as they were shown. Each stand-in in them is for one stored secret."""
-    shown = describe_options(before)
-    changes = {name: value for name, value in sent.items() if name not in shown or value != shown[name]}
-    for name, value in unhidden(before, changes).items():
-        if any(_is_stand_in(name, item) for item in _items(value)):
+    for name, value in restored.items():
+        if any(_is_placeholder(name, item) for item in _items(value)):
             raise InputError(f"the option {name!r} stands for a secret that is not stored: give it in full")
     for name in _ENDINGS:
         kept = Counter(_items(changes.get(name)))
         for item, count in Counter(shown.get(name, ())).items():
-            if 0 < kept[item] < count and _is_stand_in(name, item):
+            if 0 < kept[item] < count and _is_placeholder(name, item):
                 raise InputError(f"{name!r} has several that read {item!r}: write those to keep in full")
-    return changes
+    return restored
 
 
 def _restored(value: Any, shown: Any, real: Any) -> Any:
@@ -56,5 +74,5 @@ def _items(value: Any) -> list[Any]:
     return list(value.values()) if isinstance(value, dict) else value if isinstance(value, list) else [value]
 
 
-def _is_stand_in(name: str, item: object) -> bool:
+def _is_placeholder(name: str, item: object) -> bool:
     return item == HIDDEN or (name in _ENDINGS and str(item).endswith(_ENDINGS[name]))

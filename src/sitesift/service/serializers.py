@@ -3,19 +3,13 @@
 from datetime import datetime
 from typing import Any
 
-from sitesift.fetch.steps import redacted_steps
 from sitesift.model.history import Event, Version
 from sitesift.model.masks import Mask
 from sitesift.model.notices import OutboxMessage
-from sitesift.model.options import Options
 from sitesift.model.times import timestamp
 from sitesift.model.urls import without_credentials
 from sitesift.model.watches import Watch
-from sitesift.notify.secrets import redacted
-
-HIDDEN = "(hidden)"
-_SECRETS = ("body", "auth", "proxy", "cookies")
-_TOO_LONG_TO_SHOW = {"ca": "(certificates)", "wrapper": "(a wrapper)"}
+from sitesift.service.redaction import describe_options
 
 
 def describe_watch(watch: Watch) -> dict[str, Any]:
@@ -37,22 +31,6 @@ def describe_watch(watch: Watch) -> dict[str, Any]:
         "options": describe_options(watch.options),
         "masks": [describe_mask(mask) for mask in watch.page.masks],
     }
-
-
-def describe_options(options: Options) -> dict[str, Any]:
-    """Those that differ from their defaults."""
-    shown = options.to_json()
-    hiders: dict[str, Any] = {
-        "headers": lambda headers: dict.fromkeys(headers, HIDDEN),
-        "notify": lambda targets: [redacted(target) for target in targets],
-        "steps": lambda steps: list(redacted_steps(steps)),
-    }
-    for name, value in shown.items():
-        if name in hiders:
-            shown[name] = hiders[name](value)
-        elif name in _SECRETS or name in _TOO_LONG_TO_SHOW:
-            shown[name] = _TOO_LONG_TO_SHOW.get(name, HIDDEN)
-    return shown
 
 
 def describe_mask(mask: Mask) -> dict[str, Any]:
@@ -85,13 +63,14 @@ def describe_version(version: Version) -> dict[str, Any]:
 
 
 def describe_message(message: OutboxMessage) -> dict[str, Any]:
+    """For a message from `Notifications.pending`, whose target is redacted."""
     return {
         "id": message.id,
         "watch_id": message.notice.watch_id,
         "name": message.notice.name,
         "summary": message.notice.summary,
         "at": timestamp(message.notice.at),
-        "target": redacted(message.target),
+        "target": message.target,
         "attempts": message.attempts,
         "error": message.error,
         "held_until": _time(message.held_until),

@@ -1,5 +1,11 @@
-"""What the owner entrusted to a watch, a secret or a private address, serves only what the owner asked."""
+"""The rules for edits made through the web.
 
+The owner, at the command line or in Python, may give a watch secrets and private addresses. Nobody else may
+turn those to another use.
+"""
+
+from collections.abc import Mapping
+from typing import Any
 from urllib.parse import urlsplit
 
 from sitesift.errors import InputError
@@ -9,9 +15,12 @@ from sitesift.model.options import FetchOptions
 from sitesift.model.urls import web_url
 from sitesift.model.watches import Watch
 from sitesift.notify.connections import objection_to
+from sitesift.service.redaction import describe_options, restore_secrets
+from sitesift.service.validation import split_credentials
 
-# With these, a look at a page becomes another request: one that writes, or is for another site of that host.
-_MAKE_THE_REQUEST = ("method", "body", "headers", "steps")
+SENT_TO_THE_SITE = ("auth", "body", "cookies", "headers", "steps")
+# Changing these can make a request write something, or reach another site on the same host.
+_REQUEST_OPTIONS = ("method", "body", "headers", "steps")
 _ADVICE = "use 'sitesift edit', or list its host in SITESIFT_ALLOW_PRIVATE"
 
 
@@ -20,6 +29,22 @@ def same_server(typed: str, url: str) -> bool:
         return urlsplit(web_url(typed))[:2] == urlsplit(url)[:2]
     except InputError:
         return False
+
+
+def checked_edit(
+    watch: Watch, url: str | None, changes: Mapping[str, Any], policy: AddressPolicy
+) -> dict[str, Any]:
+    """`changes` with their secrets restored. Raises if the edit would misuse a secret or a trusted host."""
+    before = watch.options
+    restored = restore_secrets(before, changes)
+    url, after = split_credentials(url or watch.url, before)[0], before.changed(restored)
+    check_no_trust_is_borrowed(watch, url, after, policy)
+    if not (same_server(url, watch.url) and after.proxy in (None, before.proxy)):
+        # Pointing a watch at a server of one's own would be a way to read its secrets.
+        typed = before.changed({**describe_options(before), **changes})
+        if kept := [name for name in SENT_TO_THE_SITE if getattr(typed, name) != getattr(after, name)]:
+            raise InputError(f"the watch's hidden {kept[0]} would go to another server: retype or clear it")
+    return restored
 
 
 def check_no_trust_is_borrowed(
@@ -40,7 +65,7 @@ def check_no_trust_is_borrowed(
             raise InputError(f"the new address is private: {_ADVICE}")
         return
     changed = [
-        name for name in _MAKE_THE_REQUEST if (new := getattr(options, name)) and new != getattr(before, name)
+        name for name in _REQUEST_OPTIONS if (new := getattr(options, name)) and new != getattr(before, name)
     ]
     if changed and url in watch.trusted and _is_private(url, policy):
         raise InputError(f"this address is private, so its {changed[0]} cannot be changed here: {_ADVICE}")

@@ -2,27 +2,33 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, TypeAlias
+from datetime import datetime
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from sitesift.blocking import wait_for
+from sitesift.check.options import effective_options
 from sitesift.errors import InputError, NotFoundError, SitesiftError
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.masks import Mask
-from sitesift.model.options import WatchOptions
+from sitesift.model.options import FetchOptions, WatchOptions
 from sitesift.model.outcomes import NewWatch
 from sitesift.model.times import Clock
 from sitesift.model.urls import without_credentials
-from sitesift.model.watches import Watch
-from sitesift.service.drafts import WatchDraft, draft
-from sitesift.service.editing import edited, with_mask_undone
+from sitesift.model.watches import PageState, Watch, WatchState
+from sitesift.service.redaction import restore_secrets
+from sitesift.service.trust import checked_edit
 from sitesift.service.validation import check_address, check_options, check_targets, split_credentials, tidied
 from sitesift.settings import Settings
 from sitesift.store import Store
+
+if TYPE_CHECKING:
+    from sitesift.service.drafts import WatchDraft
 
 # A watch itself, or its id, URL or name.
 Reference: TypeAlias = Watch | int | str
 
 _DRAFTED_AT_ONCE = 100
+_FIELD_OPTIONS = ("fields", "wrapper", "price")
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,16 +53,21 @@ class WatchManager:
         self.count = store.watches.count
         self.tags = store.watches.tags
         self.get_many = store.watches.get_many
+        self.next_due = store.watches.next_due
 
     def add(self, urls: Iterable[str], options: WatchOptions) -> list[AddResult]:
         """Bad options raise. A bad URL or page is reported in its place, and stops no other."""
-        self.vet(options := tidied(options))
+        if self._policy:
+            restore_secrets(
+                WatchOptions(), options.to_json()
+            )  # Refuses placeholders: no secret is stored yet.
+        self.validate(options := tidied(options))
         urls = list(urls)
         additions: dict[int, AddResult] = {}
         watches: dict[int, Watch] = {}
         for position, url in enumerate(urls):
             try:
-                watch = self.unstored(url, options)
+                watch = self.build(url, options)
             except InputError as error:
                 additions[position] = AddResult(without_credentials(url), error=error)
                 continue
@@ -75,12 +86,36 @@ class WatchManager:
             )
         return [additions[position] for position in range(len(urls))]
 
-    def vet(self, options: WatchOptions, known_targets: Sequence[str] = ()) -> None:
+    def add_one(self, url: str, options: WatchOptions) -> tuple[Watch, AddResult]:
+        """Like `add`, but a bad URL or page raises too."""
+        [result] = self.add([url], options)
+        if result.watch is None:
+            raise result.error or InputError(result.url)
+        return result.watch, result
+
+    def clone(self, watch: Watch, url: str | None, changes: Mapping[str, Any]) -> Watch:
+        """An edited copy with no history. What the owner trusted in the original stays trusted."""
+        options = tidied(watch.options.changed(self._permitted(watch, url, changes)))
+        url, options = split_credentials(url or watch.url, options)
+        self.validate(options, watch.options.notify)
+        if url == watch.url:
+            copy = Watch(url=url, options=options, created_at=self._clock(), next_check_at=self._clock())
+        else:
+            copy = self.build(url, options)
+        kept = (address for address in watch.trusted if address in _addresses(url, options))
+        [(stored, is_new)] = self._store.watches.add(
+            [NewWatch(replace(copy, trusted=(*copy.trusted, *kept)))]
+        )
+        if not is_new:
+            raise InputError(f"watch {stored.id} has that URL and those options already: change something")
+        return stored
+
+    def validate(self, options: WatchOptions, known_targets: Sequence[str] = ()) -> None:
         check_options(options)
         check_targets((target for target in options.notify if target not in known_targets), self._policy)
 
-    def unstored(self, url: str, options: WatchOptions) -> Watch:
-        """A watch that is due now, for options that have been vetted."""
+    def build(self, url: str, options: WatchOptions) -> Watch:
+        """A watch that is not stored yet and is due now. Validate the options first."""
         url, options = split_credentials(url, options)
         if self._policy:
             check_address(url, self._policy)
@@ -108,8 +143,9 @@ class WatchManager:
         )
 
     def edit(self, reference: Reference, url: str | None, changes: Mapping[str, Any]) -> Watch:
+        """Set the URL and the options that are given. None puts an option back to its default."""
         before = self.get(reference)
-        changes = dict(changes)
+        changes = self._permitted(before, url, changes)
         relearn = (
             "fields" in changes
             and "wrapper" not in changes
@@ -120,7 +156,7 @@ class WatchManager:
         elif "wrapper" in changes and changes["wrapper"] != before.options.wrapper:
             changes.setdefault("fields", None)
         new_url, options = split_credentials(url or before.url, tidied(before.options.changed(changes)))
-        self.vet(options, before.options.notify)
+        self.validate(options, before.options.notify)
         if self._policy and new_url != before.url:
             check_address(new_url, self._policy)
 
@@ -134,15 +170,24 @@ class WatchManager:
             options = self._with_learned_wrapper(
                 replace(before, url=new_url, options=options, trusted=trusted)
             )
-        return self.change(
-            before, lambda watch: replace(edited(watch, new_url, options, self._clock()), trusted=trusted)
+        return self._update(
+            before, lambda watch: replace(_edited(watch, new_url, options, self._clock()), trusted=trusted)
         )
 
     def pause(self, reference: Reference, paused: bool) -> Watch:
-        return self.change(reference, lambda watch: replace(watch, paused=paused))
+        return self._update(reference, lambda watch: replace(watch, paused=paused))
 
     def remove(self, watches: Iterable[Watch]) -> None:
         self._store.watches.remove(watch.id for watch in watches)
+
+    def effective_options(self, watch: Watch) -> WatchOptions:
+        """The watch's options, with what its tags and the global defaults add."""
+        return effective_options(watch, self._store.defaults.all(), self._settings).options
+
+    def seconds_overdue(self) -> float:
+        """How long the most overdue watch has been waiting for its check."""
+        due_at = self._store.watches.next_due()
+        return max(0.0, (self._clock() - due_at).total_seconds()) if due_at else 0.0
 
     def masks(self, watch: Watch) -> list[Mask]:
         """Those of its page or, each once, of its site's pages."""
@@ -156,11 +201,17 @@ class WatchManager:
                 f"watch {watch.id} has no mask {mask_id!r}: 'sitesift show {watch.id}' lists them"
             )
         for url, page in self._store.pages.states(watch.id).items():
-            if (changed := with_mask_undone(page, mask_id, undone)) != page:
+            if (changed := _with_mask_undone(page, mask_id, undone)) != page:
                 self._store.pages.put(watch.id, url, changed)
-        return self.change(watch, lambda one: replace(one, page=with_mask_undone(one.page, mask_id, undone)))
+        return self._update(
+            watch, lambda one: replace(one, page=_with_mask_undone(one.page, mask_id, undone))
+        )
 
-    def change(self, reference: Reference, change: Callable[[Watch], Watch]) -> Watch:
+    def _permitted(self, watch: Watch, url: str | None, changes: Mapping[str, Any]) -> dict[str, Any]:
+        """The owner may change anything. An edit from the web must pass the rules of trust."""
+        return checked_edit(watch, url, changes, self._policy) if self._policy else dict(changes)
+
+    def _update(self, reference: Reference, change: Callable[[Watch], Watch]) -> Watch:
         """Apply `change` to the watch as it is now, again if a check commits in between."""
         watch = self.get(reference)
         while not self._store.watches.update(change(watch)):
@@ -175,7 +226,9 @@ class WatchManager:
         wanted = replace(watch.options, wrapper=None)
         return next((other for other in same_url if replace(other.options, wrapper=None) == wanted), None)
 
-    def _drafts(self, watches: list[Watch], options: WatchOptions) -> list[WatchDraft]:
+    def _drafts(self, watches: list[Watch], options: WatchOptions) -> list["WatchDraft"]:
+        from sitesift.service.drafts import WatchDraft, draft  # Slow to import, and only edits need it.
+
         if options.site or not (options.fields or options.price or options.when):
             return [WatchDraft(NewWatch(watch)) for watch in watches]
         defaults = self._store.defaults.all()
@@ -195,3 +248,31 @@ class WatchManager:
 
 def _addresses(url: str, options: WatchOptions) -> tuple[str, ...]:
     return tuple(filter(None, (url, options.proxy, *(target.strip() for target in options.notify))))
+
+
+def _edited(watch: Watch, url: str, options: WatchOptions, now: datetime) -> Watch:
+    """The watch with its new URL and options, less any state that would make the edit look like a change."""
+    old = watch.options
+    changed = {name for name, value in vars(options).items() if value != getattr(old, name)}
+    asked_otherwise = FetchOptions.part_of(old) != FetchOptions.part_of(options)
+    page, state = watch.page, watch.state
+
+    # A failing watch is being repaired, and what changed while it failed is still news.
+    if url != watch.url or "site" in changed or (asked_otherwise and not state.failures):
+        page, state = PageState(), WatchState(failures=state.failures, cookies=state.cookies, rate=state.rate)
+    elif not changed.isdisjoint(_FIELD_OPTIONS):
+        page = replace(page, hashes={}, etag=None, last_modified=None)
+        state = replace(state, fields={}, missing=[], alerted_fields={})
+    if url != watch.url or "cookies" in changed:
+        state = replace(state, cookies=None)
+    if "when" in changed:
+        state = replace(state, alerted_version_id=None)
+
+    due_now = (page, state) != (watch.page, watch.state) or asked_otherwise or changed & {"every", "timezone"}
+    next_check_at = now if due_now else watch.next_check_at
+    return replace(watch, url=url, options=options, page=page, state=state, next_check_at=next_check_at)
+
+
+def _with_mask_undone(page: PageState, mask_id: str, undone: bool) -> PageState:
+    masks = tuple(replace(mask, disabled=undone) if mask.id == mask_id else mask for mask in page.masks)
+    return replace(page, masks=masks)

@@ -3,15 +3,15 @@
 from sitesift.errors import InputError, NotFoundError
 from sitesift.extract import dump, load
 from sitesift.extract.extractor import Extractor
-from sitesift.service import Service
 from sitesift.service.validation import MAX_NAME_LENGTH
+from sitesift.store import Store
 
 _SECTION = "wrappers"
 
 
 class SavedWrappers:
-    def __init__(self, service: Service) -> None:
-        self._key_values = service.store.key_values
+    def __init__(self, store: Store) -> None:
+        self._key_values = store.key_values
 
     def names(self) -> list[str]:
         return self._key_values.keys(_SECTION)

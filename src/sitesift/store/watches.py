@@ -22,7 +22,7 @@ from sitesift.store.schema import tags, watches
 from sitesift.store.watch_rows import WATCHES, checked_columns, chosen_columns, hold_watches, to_watch
 from sitesift.store.wrappers import WrapperStore, drop_unused_wrappers, keep_wrappers, wrapper_key
 
-State = Literal["paused", "broken", "active"]
+State = Literal["active", "paused", "broken"]
 MAX_SEARCH_LENGTH = 1000  # SQL Server takes a pattern of 4,000 characters, escapes included.
 
 _STATES = {

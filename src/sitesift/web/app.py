@@ -12,8 +12,6 @@ from starlette.types import Scope
 from sitesift.errors import InputError
 from sitesift.gather.jobs import GatherJobs
 from sitesift.service import Service
-from sitesift.service.access import Sessions, Tokens
-from sitesift.service.page_files import page_files
 from sitesift.web import api, feeds, frames, probes
 from sitesift.web.body_limit import BodyLimit
 from sitesift.web.comparisons import Comparisons
@@ -91,13 +89,11 @@ def _context(service: Service, host: str) -> AppContext:
         raise InputError(
             f"other machines could reach {address}, so it needs a password: set SITESIFT_PASSWORD"
         )
-    sessions = Sessions(service) if service.settings.password else None
     service = service.for_the_web()
     return AppContext(
         service,
         location,
-        Tokens(service),
-        sessions,
+        service.open_sessions(),
         Previews(service),
         Comparisons(service),
         GatherJobs(service.settings),
@@ -108,8 +104,8 @@ def _context(service: Service, host: str) -> AppContext:
 async def _lifespan(app: FastAPI) -> AsyncIterator[dict[str, object]]:
     context: AppContext = app.state.context
     try:
-        async with page_files(context.service.settings) as files:
-            yield {"page_files": files}
+        async with context.service.pages.file_fetcher() as fetch_file:
+            yield {"fetch_file": fetch_file}
     finally:
         await to_thread(context.gatherings.close)
 

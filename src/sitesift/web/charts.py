@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-from sitesift.service.series import Point
+from sitesift.service import SeriesPoint
 
 _TOP, _BOTTOM = 8, 92
 
 
 class ChartStep(NamedTuple):
-    point: Point
+    point: SeriesPoint
     x: float
     y: float
     until_x: float  # The value held up to here,
@@ -20,12 +20,12 @@ class ChartStep(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Chart:
     steps: list[ChartStep]
-    lowest: Point
-    highest: Point
+    lowest: SeriesPoint
+    highest: SeriesPoint
     end: datetime
 
 
-def chart_of(points: list[Point], until: datetime) -> Chart:
+def chart_of(points: list[SeriesPoint], until: datetime) -> Chart:
     start, end = points[0].at, max(until, points[-1].at)
     lowest, highest = (pick(points, key=lambda point: point.amount) for pick in (min, max))
     seconds, spread = (end - start).total_seconds() or 1, highest.amount - lowest.amount

@@ -9,8 +9,7 @@ from fastapi import Depends, Request
 
 from sitesift.gather.jobs import GatherJob, GatherJobs
 from sitesift.model.watches import Watch
-from sitesift.service import Service
-from sitesift.service.access import Sessions, Tokens
+from sitesift.service import Service, Sessions
 from sitesift.web.comparisons import Comparisons
 from sitesift.web.location import Location
 from sitesift.web.previews import Previews
@@ -22,7 +21,6 @@ from sitesift.web.workbench.drafts import WrapperDrafts
 class AppContext:
     service: Service  # Under the address policy.
     location: Location
-    tokens: Tokens
     sessions: Sessions | None  # None without a password.
     previews: Previews
     comparisons: Comparisons

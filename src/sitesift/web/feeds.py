@@ -8,9 +8,8 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 from fastapi import APIRouter, Request, Response
 
 from sitesift.model.history import Event
-from sitesift.model.times import now, timestamp
+from sitesift.model.times import timestamp
 from sitesift.model.watches import Watch
-from sitesift.service.inbox_items import with_their_watches
 from sitesift.tables.cells import as_text
 from sitesift.web.context import WebService, full_link
 from sitesift.web.headlines import story_path
@@ -35,11 +34,11 @@ def changes(
         feed,
         id=full_link(request, "/feeds/changes.atom", tag=tag, watch=watch),
         title=f"sitesift: {subject or 'all changes'}",
-        updated=timestamp(events[0].at if events else now()),
+        updated=timestamp(events[0].at if events else service.clock()),
     )
     _write(SubElement(feed, "author"), name="sitesift")
     SubElement(feed, "link", href=full_link(request, "/" if watch is None else f"/watches/{watch}"))
-    feed.extend(_entry(request, *story) for story in with_their_watches(service, events))
+    feed.extend(_entry(request, *story) for story in service.events.with_watches(events))
     xml = _NOT_XML.sub("\ufffd", tostring(feed, encoding="unicode"))
     return Response(f'<?xml version="1.0" encoding="utf-8"?>\n{xml}', media_type="application/atom+xml")
 

@@ -8,7 +8,7 @@ from starlette.datastructures import ImmutableMultiDict
 
 from sitesift.errors import InputError
 from sitesift.model.options import Options, WatchOptions
-from sitesift.service.serializers import describe_options
+from sitesift.service import describe_options
 
 _TYPES = {option.name: option.type for option in fields(WatchOptions)}
 

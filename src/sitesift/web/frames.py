@@ -15,7 +15,7 @@ from sitesift.model.urls import MAX_URL_LENGTH
 from sitesift.model.watches import Watch
 from sitesift.render.addresses import Load, rewrite_css
 from sitesift.render.pages import safe_page
-from sitesift.service.page_files import PageFiles
+from sitesift.service import FetchFile
 from sitesift.web.context import AppContext, context_of, link
 
 router = APIRouter()
@@ -68,9 +68,9 @@ async def page_file(request: Request, signature: str, packed: str) -> Response:
         raise HTTPException(403, "only a page that sitesift is showing can load this: reload that page")
     source, _, url = urlsafe_b64decode(packed).decode().partition(" ")
     owner = int(source[1:]) if source.startswith("w") else source[1:]
-    files: PageFiles = request.state.page_files
+    fetch_file: FetchFile = request.state.fetch_file
     try:
-        file = await files.fetch(url, await to_thread(_watch_of, context, owner))
+        file = await fetch_file(url, await to_thread(_watch_of, context, owner))
     except SitesiftError:
         return Response(status_code=404, headers={"Cache-Control": "private, max-age=60"})
     return await to_thread(_harmless, file, through_proxy(request, owner))

@@ -12,7 +12,7 @@ from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from sitesift.errors import StoreError
-from sitesift.service.access import TokenScope
+from sitesift.service import TokenScope
 from sitesift.web.context import AppContext, from_htmx, link, route_path, route_path_and_query
 from sitesift.web.location import is_another_machine
 from sitesift.web.problems import is_for_programs, problem
@@ -94,7 +94,7 @@ class RequestGuard:
         scheme, _, secret = request.headers.get("authorization", "").partition(" ")
         if scheme.lower() != "bearer":  # Feed readers can only be given a URL.
             secret = request.query_params.get("token", "") if reach is TokenScope.FEEDS else ""
-        return bool(reach and secret and self._context.tokens.opens(secret.strip(), reach))
+        return bool(reach and secret and self._context.service.tokens.opens(secret.strip(), reach))
 
 
 def _put_under(prefix: str, scope: Scope) -> None:

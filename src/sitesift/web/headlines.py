@@ -9,7 +9,7 @@ from sitesift.document.text import shorten
 from sitesift.model.changes import Change, Value
 from sitesift.model.history import Event, EventType
 from sitesift.render.report import words_html
-from sitesift.service.series import amount_of
+from sitesift.service import amount_of
 from sitesift.web.wording import sentence
 
 _MAX_VALUE_CHARACTERS = 60

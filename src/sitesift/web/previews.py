@@ -8,8 +8,7 @@ from sitesift.errors import NotFoundError
 from sitesift.model.options import WatchOptions
 from sitesift.model.pages import Page
 from sitesift.model.watches import Watch
-from sitesift.service import Service
-from sitesift.service.given_pages import fetch_pages, required
+from sitesift.service import Service, required
 from sitesift.web.recent import Recent
 
 MAX_PREVIEWS = 100
@@ -30,7 +29,7 @@ class Previews:
 
     def fetch(self, url: str, options: WatchOptions) -> Preview:
         """Under the service's address policy, as a watch with these options would."""
-        [(watch, page)] = fetch_pages(self._service, [url], options)
+        [(watch, page)] = self._service.pages.fetch([url], options)
         return self.keep(required(page), watch)
 
     def keep(self, page: Page, watch: Watch | None = None) -> Preview:

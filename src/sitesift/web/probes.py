@@ -1,11 +1,12 @@
 """What other programs ask to learn how the app is doing."""
 
 from collections.abc import Iterator, Mapping
+from typing import get_args
 
 from fastapi import APIRouter, HTTPException, Response
 
 from sitesift.errors import StoreError
-from sitesift.service.metrics import seconds_behind, watches_by_state
+from sitesift.service import State
 from sitesift.web.context import WebService
 
 router = APIRouter()
@@ -16,7 +17,7 @@ router = APIRouter()
 def health(service: WebService) -> dict[str, str]:
     """Anyone may ask, so the answer names nothing."""
     try:
-        seconds_behind(service)
+        service.watches.seconds_overdue()
     except StoreError:
         raise HTTPException(503, "the database does not answer: run 'sitesift doctor'") from None
     return {"status": "ok"}
@@ -25,13 +26,19 @@ def health(service: WebService) -> dict[str, str]:
 @router.get("/metrics")
 def metrics(service: WebService) -> Response:
     """Read from the database, so they hold for workers on other machines too."""
-    states = {f'{{state="{state}"}}': count for state, count in watches_by_state(service).items()}
-    unread = service.events.count(alerts_only=True, unread_only=True)
+    states = {f'{{state="{state}"}}': service.watches.count(state=state) for state in get_args(State)}
+    unread = service.events.count_unread()
     lines = [
         *_gauge("watches", "Watches, by state.", states),
-        *_gauge("check_lag_seconds", "How late the most overdue check is.", {"": seconds_behind(service)}),
+        *_gauge(
+            "check_lag_seconds",
+            "How late the most overdue check is.",
+            {"": service.watches.seconds_overdue()},
+        ),
         *_gauge("unread_alerts", "Alerts in the inbox that have not been read.", {"": unread}),
-        *_gauge("pending_notifications", "Notifications not yet delivered.", {"": service.outbox.count()}),
+        *_gauge(
+            "pending_notifications", "Notifications not yet delivered.", {"": service.notifications.count()}
+        ),
     ]
     return Response("".join(lines), media_type="text/plain; version=0.0.4")
 

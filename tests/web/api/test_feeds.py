@@ -3,7 +3,8 @@ from xml.etree import ElementTree
 
 from sitesift.errors import StoreError
 from sitesift.model.times import now
-from sitesift.service.access import Tokens, TokenScope
+from sitesift.service import TokenScope
+from sitesift.service.internal import store_of
 from tests.shop import Hook, teapot
 from tests.web.helpers import watch_through
 
@@ -46,7 +47,7 @@ def test_a_feed_links_under_the_sub_path_keeps_its_ids_and_never_repeats_its_tok
     watch_through(service, site, teapot("1.00"), teapot("2.00"))
     ids = entries(client_with().get(FEED), "id")
     client = client_with(public_url="https://example.com/sift", password="a long enough password")
-    token = Tokens(service).make("reader", TokenScope.FEEDS)
+    token = service.tokens.make("reader", TokenScope.FEEDS)
     assert client.get(f"/sift{FEED}").status_code == 401
     feed = client.get(f"/sift{FEED}?token={token}")
     assert entries(feed, "link")[0] == "https://example.com/sift/watches/1/compare?old=1&new=2"
@@ -59,7 +60,7 @@ def test_the_health_check_fails_with_the_database_and_names_nothing(client, serv
         raise StoreError("cannot open /private/place.db")
 
     assert client.get("/healthz").json() == {"status": "ok"}
-    monkeypatch.setattr(service.store.watches, "next_due", fail)
+    monkeypatch.setattr(store_of(service).watches, "next_due", fail)
     answer = client.get("/healthz")
     assert answer.status_code == 503
     assert "private" not in answer.text
@@ -68,7 +69,7 @@ def test_the_health_check_fails_with_the_database_and_names_nothing(client, serv
 def test_the_metrics_count_watches_alerts_notifications_and_lag(client, service, site):
     (hook := Hook(site)).status = 500
     late = watch_through(service, site, teapot("1.00"), teapot("2.00"), notify=hook.url)
-    service.store.watches.reschedule({late.id: now() - timedelta(hours=1)})
+    store_of(service).watches.reschedule({late.id: now() - timedelta(hours=1)})
     service.watches.pause(watch_through(service, site, teapot(), path="/other"), True)
     lines = client.get("/metrics").text.splitlines()
     samples = {name: float(value) for name, value in (line.split() for line in lines if line[0] != "#")}

@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from schemathesis import GenerationMode
 
 from sitesift.extract import load
-from sitesift.service.wrappers import SavedWrappers
 from tests.shop import teapot
 from tests.sites import Site
 from tests.web.api.calls import API
@@ -29,7 +28,7 @@ def test_the_fence_around_these_tests_holds(site):
 def test_no_made_up_request_causes_a_server_error(client, service, site):
     schema = schemathesis.openapi.from_dict(client.get(f"{API}/openapi.json").json())
     watch = watch_through(service, site, teapot("24.50"), teapot("19.00"), fields={"price": "24.50"})
-    SavedWrappers(service).put("teapots", load(watch.options.wrapper))
+    service.wrappers.put("teapots", load(watch.options.wrapper))
     # Made-up ids and addresses would seldom get past the first check.
     real = {"watch_id": watch.id, "version_id": 2, "event_id": 1, "name": "teapots"}
     real |= {"url": watch.url, "wrapper": watch.options.wrapper}

@@ -111,7 +111,7 @@ def test_no_screen_feed_download_or_answer_shows_a_secret(client, service, site,
     service.watches.edit(watch, None, {"proxy": secrets["proxy"]})
     assert check(service, watch).error
     service.watches.edit(watch, None, secrets)
-    assert service.outbox.count() == 3
+    assert service.notifications.count() == 3
 
     answers = [client.get(path) for method, path in every_route(client) if method == "GET"]
     answers += [client.post(path) for path in ("/watches/1/test", "/settings/targets/0/test")]

@@ -11,8 +11,8 @@ from sitesift.importers import import_files
 from sitesift.model.options import WatchOptions
 from sitesift.model.outcomes import NewVersion, NewWatch
 from sitesift.model.pages import FetchResult, Page
-from sitesift.service import on_request
-from sitesift.service.access import Tokens, TokenScope
+from sitesift.service import TokenScope
+from sitesift.service.internal import store_of
 from tests.shop import Hook, teapot
 from tests.sites import Site
 from tests.web.api.calls import API, refusal
@@ -108,7 +108,7 @@ def test_following_next_gives_each_item_once_under_a_sub_path(client_with, servi
 def test_a_token_opens_the_api_once_there_is_a_password(client_with, service):
     client = client_with(password="a long enough password")
     assert client.get(f"{API}/tags").status_code == 401
-    token = Tokens(service).make("script", TokenScope.API)
+    token = service.tokens.make("script", TokenScope.API)
     assert client.get(f"{API}/tags", headers={"Authorization": f"Bearer {token}"}).json() == {
         "items": [],
         "next": None,
@@ -128,7 +128,7 @@ def test_a_private_address_is_refused_wherever_it_is_named(client):
 
 def test_a_slow_check_answers_202(client, service, site, monkeypatch):
     watch = watch_through(service, site, teapot("24.50"))
-    monkeypatch.setattr(on_request, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr("sitesift.service.MAX_WAIT_SECONDS", 0)
     released = Event()
     site["/teapot"] = lambda _: released.wait(20) and teapot("19.00")
     assert client.post(f"{API}/watches/{watch.id}/check").status_code == 202
@@ -182,9 +182,9 @@ def test_a_version_downloads_as_its_exact_bytes_and_never_as_a_page(client, serv
 
 
 def test_a_screenshot_downloads_as_an_image(client, service, site):
-    picture, watch = b"\x89PNG and so on", service.watches.unstored(site.url(), WatchOptions())
+    picture, watch = b"\x89PNG and so on", service.watches.build(site.url(), WatchOptions())
     reply = FetchResult(Page.of_markup(teapot()), watch.created_at, screenshot=picture)
-    [(watch, _)] = service.store.watches.add([NewWatch(watch, (NewVersion(reply, {}),))])
+    [(watch, _)] = store_of(service).watches.add([NewWatch(watch, (NewVersion(reply, {}),))])
     answer = client.get(f"{API}/watches/{watch.id}/versions/{service.history.version(watch).id}/screenshot")
     assert (answer.content, answer.headers["content-type"]) == (picture, "image/png")
 

@@ -6,9 +6,9 @@ from pydantic import BaseModel, Field
 
 from sitesift.model.changes import Kind, Op, Record, Span
 from sitesift.model.history import EventType
+from sitesift.service import State
 from sitesift.web.api.shapes import Time, WatchOptions
 
-State = Literal["active", "paused", "broken"]
 Hashes = dict[str, str]
 
 

@@ -4,9 +4,7 @@ from fastapi import APIRouter
 from pydantic import Field
 
 from sitesift.model import options
-from sitesift.service.redaction import changed_ones, unhidden
-from sitesift.service.serializers import describe_options
-from sitesift.service.validation import MAX_NAME_LENGTH
+from sitesift.service import MAX_NAME_LENGTH, describe_options
 from sitesift.web.api.shapes import DefaultOptions, Listing, Sent, Window
 from sitesift.web.context import WebService
 
@@ -27,9 +25,7 @@ def list_defaults(service: WebService, window: Window) -> Listing[Defaults]:
 def edit_defaults(service: WebService, sent: Defaults) -> Defaults:
     """Options that are left out stay, and null takes one off. A secret sent back as it was shown is kept."""
     tag = " ".join((sent.tag or "").split())
-    before = service.defaults.get(tag)
-    changes = unhidden(before, changed_ones(before, sent.options))
-    return _described(tag, service.defaults.edit(tag, **changes))
+    return _described(tag, service.defaults.edit(tag, **sent.options))
 
 
 def _described(tag: str, defaults: options.Defaults) -> Defaults:

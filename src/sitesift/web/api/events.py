@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 
 from sitesift.model.history import EventType
-from sitesift.service.serializers import describe_event
+from sitesift.service import describe_event
 from sitesift.web.api.answers import Event
 from sitesift.web.api.shapes import Listing, Sent, Window
 from sitesift.web.context import WebService

@@ -7,11 +7,11 @@ from pydantic import BaseModel, Field
 
 from sitesift.document import check_scope
 from sitesift.errors import NotFoundError
-from sitesift.service.serializers import describe_event
+from sitesift.service import describe_event
 from sitesift.web.api.answers import Event
 from sitesift.web.api.shapes import Listing, ScopeOptions, Sent, Window
 from sitesift.web.context import NamedWatch, WebService, context_of
-from sitesift.web.picker.tuning import replay, ways_to_ignore
+from sitesift.web.picker.tuning import ways_to_ignore
 
 router = APIRouter(prefix="/watches/{watch_id}")
 
@@ -19,7 +19,7 @@ router = APIRouter(prefix="/watches/{watch_id}")
 class Ignore(BaseModel):
     label: str
     hides: str = Field(description="What it leaves out, in the page's words.")
-    options: ScopeOptions = Field(description="To replay, or to edit the watch with.")
+    options: ScopeOptions = Field(description="To or to edit the watch with.")
 
 
 class ReplayRequest(Sent):
@@ -55,7 +55,7 @@ def list_ways_to_ignore(
 def replay_alerts(service: WebService, watch: NamedWatch, sent: ReplayRequest) -> Replay:
     """Which of the watch's last alerts it would not have raised with these options."""
     check_scope(watch.options.changed(sent.options))
-    found = replay(service, watch, sent.options)
+    found = service.events.replay(watch, sent.options)
     return Replay(
         looked_at=found.looked_at, silenced=[Event(**describe_event(each)) for each in found.silenced]
     )

@@ -3,11 +3,8 @@
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from sitesift.engine.delivery import send_test
 from sitesift.errors import InputError, NotFoundError
-from sitesift.service.serializers import describe_message
-from sitesift.service.targets import try_targets_of
-from sitesift.service.validation import check_targets
+from sitesift.service import describe_message
 from sitesift.web.api.answers import Notification
 from sitesift.web.api.shapes import Listing, Sent, Window
 from sitesift.web.context import WebService
@@ -29,17 +26,16 @@ class Retried(BaseModel):
 @router.get("")
 def list_notifications(service: WebService, window: Window) -> Listing[Notification]:
     """Those that are held or are being tried again, oldest first."""
-    messages = window.cut(service.outbox.pending(window.offset + window.limit))
+    messages = window.cut(service.notifications.pending(window.offset + window.limit))
     return window.listing([Notification(**describe_message(message)) for message in messages])
 
 
 @router.post("/test", status_code=204)
 def send_test_notification(service: WebService, sent: Trial) -> None:
     if sent.target is not None and sent.watch_id is None:
-        check_targets([sent.target], service.policy)
-        send_test(sent.target.strip(), service.policy)
+        service.notifications.target(sent.target).send_test()
     elif sent.watch_id is not None and sent.target is None:
-        try_targets_of(service, service.watches.get(sent.watch_id))
+        service.notifications.test_targets_of(service.watches.get(sent.watch_id))
     else:
         raise InputError("give either 'target' or 'watch_id'")
 
@@ -47,12 +43,12 @@ def send_test_notification(service: WebService, sent: Trial) -> None:
 @router.post("/retry")
 async def retry_notifications(service: WebService) -> Retried:
     """Try now those that are waiting for their next try. Those held for a digest or quiet hours stay."""
-    return Retried(delivered=await service.deliver(waiting_too=True))
+    return Retried(delivered=await service.notifications.deliver(waiting_too=True))
 
 
 @router.delete("/{notification_id}", status_code=204)
 def discard_notification(service: WebService, notification_id: int) -> None:
     """Give up on it. The change stays in the history."""
-    if all(message.id != notification_id for message in service.outbox.pending()):
+    if all(message.id != notification_id for message in service.notifications.pending()):
         raise NotFoundError(f"notification {notification_id} is not pending: it may have been delivered")
-    service.outbox.discard([notification_id])
+    service.notifications.discard([notification_id])

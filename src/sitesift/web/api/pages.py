@@ -17,8 +17,7 @@ from sitesift.model import options
 from sitesift.model.changes import Record
 from sitesift.model.pages import MAX_PAGE_BYTES, Page
 from sitesift.model.urls import without_credentials
-from sitesift.service import Service
-from sitesift.service.given_pages import MAX_GIVEN_PAGES, fetch_pages, required
+from sitesift.service import MAX_GIVEN_PAGES, Service, required
 from sitesift.web.api.answers import Diff, Failure, Row
 from sitesift.web.api.shapes import DiffOptions, FetchOptions, Sent
 from sitesift.web.api.wrappers import Wrapper, WrapperText
@@ -104,7 +103,7 @@ def _load(
     if any(page.content is None and not page.url for page in given):
         raise InputError("a page has neither 'url' nor 'content': give one")
     urls = [page.url for page in given if page.url and page.content is None]
-    fetched = iter(fetch_pages(service, urls, options.WatchOptions.from_json(asked)))
+    fetched = iter(service.pages.fetch(urls, options.WatchOptions.from_json(asked)))
     loaded: list[tuple[str, Page | SitesiftError]] = []
     for number, page in enumerate(given, 1):
         if page.content is None:

@@ -3,7 +3,7 @@
 from fastapi import APIRouter
 from pydantic import Field
 
-from sitesift.service import maintenance
+from sitesift.service import Retention as RetentionPolicy
 from sitesift.web.api.shapes import Sent
 from sitesift.web.context import WebService
 
@@ -27,5 +27,5 @@ def get_retention(service: WebService) -> Retention:
 def set_retention(service: WebService, sent: Retention) -> Retention:
     """Versions beyond it are dropped for good within the hour, unless they are pinned."""
     given = sent.model_dump(exclude_none=True)
-    service.maintenance.set_retention(maintenance.Retention(**given) if given else None)
+    service.maintenance.set_retention(RetentionPolicy(**given) if given else None)
     return get_retention(service)

@@ -8,10 +8,7 @@ from pydantic import BaseModel, Field
 from sitesift.errors import NotFoundError
 from sitesift.model import history
 from sitesift.model.times import timestamp
-from sitesift.service.evidence import evidence_zip
-from sitesift.service.history_table import history_table
-from sitesift.service.serializers import describe_version
-from sitesift.service.series import series_of
+from sitesift.service import describe_version
 from sitesift.web.api.answers import Diff, Version
 from sitesift.web.api.shapes import TABLE_FILE, AskedFormat, Listing, Sent, Time, Window, file_of
 from sitesift.web.context import NamedWatch, WebService
@@ -80,7 +77,7 @@ def download_screenshot(service: WebService, version: NamedVersion) -> Response:
 @router.get("/versions/{version_id}/evidence", **file_of("application/zip"))
 def download_evidence(service: WebService, watch: NamedWatch, version: NamedVersion) -> Response:
     """The bytes, any screenshot, the facts of the fetch, and their checksums."""
-    return download(evidence_zip(service, watch, version), f"{_name(version)}.zip", "application/zip")
+    return download(service.evidence.zip(watch, version), f"{_name(version)}.zip", "application/zip")
 
 
 @router.get("/diff")
@@ -98,7 +95,7 @@ def list_series(service: WebService, watch: NamedWatch, window: Window) -> Listi
         Series(
             field=name, points=[Point(at=timestamp(at), number=float(n), text=text) for at, n, text in points]
         )
-        for name, points in series_of(service, watch).items()
+        for name, points in service.events.series(watch).items()
     ]
     return window.listing(window.cut(found))
 
@@ -106,7 +103,7 @@ def list_series(service: WebService, watch: NamedWatch, window: Window) -> Listi
 @router.get("/history", **TABLE_FILE)
 def download_history(service: WebService, watch: NamedWatch, format_name: AskedFormat = "csv") -> Response:
     """Every event, oldest first, with a column for each field."""
-    return table_download(f"watch-{watch.id}", format_name, *history_table(service, [watch]))
+    return table_download(f"watch-{watch.id}", format_name, *service.events.table([watch]))
 
 
 def _name(version: history.Version) -> str:

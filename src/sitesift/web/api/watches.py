@@ -7,12 +7,8 @@ from pydantic import BaseModel, Field, model_validator
 
 from sitesift.errors import InputError
 from sitesift.model import options, watches
-from sitesift.service import Service
-from sitesift.service.on_request import add_one, check_now
-from sitesift.service.redacted_edits import clone, edit_as_shown
-from sitesift.service.redaction import changed_ones
-from sitesift.service.serializers import describe_mask, describe_watch
-from sitesift.web.api.answers import Check, State, Watch
+from sitesift.service import Service, State, changed_options, describe_mask, describe_watch
+from sitesift.web.api.answers import Check, Watch
 from sitesift.web.api.shapes import Listing, Sent, WatchOptions, Window
 from sitesift.web.context import NamedWatch, WebService
 
@@ -70,8 +66,7 @@ def list_watches(
     responses={200: {"model": AddedWatch, "description": "The same watch was there already"}},
 )
 def add_watch(service: WebService, response: Response, sent: NewWatch) -> AddedWatch:
-    wanted = options.WatchOptions.from_json(changed_ones(options.WatchOptions(), sent.options))
-    watch, added = add_one(service, sent.url, wanted)
+    watch, added = service.watches.add_one(sent.url, options.WatchOptions.from_json(sent.options))
     response.status_code = 201 if added.new else 200
     return AddedWatch(**describe_watch(watch), new=added.new, remarks=list(added.remarks))
 
@@ -85,7 +80,7 @@ def get_watch(service: WebService, watch: NamedWatch) -> Watch:
 def edit_watch(service: WebService, watch: NamedWatch, sent: WatchEdit) -> Watch:
     """A secret that is sent back as it was shown is kept."""
     return _described(
-        service, edit_as_shown(service, watch, sent.url, changed_ones(watch.options, sent.options))
+        service, service.watches.edit(watch, sent.url, changed_options(watch.options, sent.options))
     )
 
 
@@ -108,10 +103,10 @@ def resume_watch(service: WebService, watch: NamedWatch) -> Watch:
 @router.post("/watches/{watch_id}/clone", status_code=201)
 def clone_watch(service: WebService, watch: NamedWatch, sent: WatchEdit) -> Watch:
     """A new watch with no history, which differs in what is sent: a name will do."""
-    changes = changed_ones(watch.options, sent.options)
+    changes = changed_options(watch.options, sent.options)
     if changes.get("fields"):
         raise InputError("a clone learns no new fields: edit it afterwards, or add a new watch")
-    return _described(service, clone(service, watch, sent.url, changes))
+    return _described(service, service.watches.clone(watch, sent.url, changes))
 
 
 @router.post(
@@ -120,7 +115,7 @@ def clone_watch(service: WebService, watch: NamedWatch, sent: WatchEdit) -> Watc
     responses={202: {"description": "The check is slow and goes on: its result will be among the events"}},
 )
 def check_watch(service: WebService, watch: NamedWatch) -> Check | Response:
-    results = check_now(service, [watch])
+    results = service.check_now([watch])
     return Check(**results[0].to_json()) if results else Response(status_code=202)
 
 

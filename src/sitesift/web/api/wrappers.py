@@ -7,7 +7,6 @@ from pydantic import BaseModel, Field
 
 from sitesift.extract import dump, load
 from sitesift.extract.extractor import Extractor
-from sitesift.service.wrappers import SavedWrappers
 from sitesift.web.api.shapes import Listing, Window
 from sitesift.web.context import WebService
 
@@ -38,21 +37,21 @@ class SavedWrapper(Wrapper):
 
 @router.get("")
 def list_wrappers(service: WebService, window: Window) -> Listing[SavedWrapper]:
-    return window.listing([get_wrapper(service, name) for name in window.cut(SavedWrappers(service).names())])
+    return window.listing([get_wrapper(service, name) for name in window.cut(service.wrappers.names())])
 
 
 @router.get("/{name}")
 def get_wrapper(service: WebService, name: str) -> SavedWrapper:
-    return SavedWrapper.of(SavedWrappers(service).get(name), name=name)
+    return SavedWrapper.of(service.wrappers.get(name), name=name)
 
 
 @router.put("/{name}")
 def save_wrapper(service: WebService, name: str, sent: WrapperFile) -> SavedWrapper:
     """In the place of any of that name."""
-    SavedWrappers(service).put(name, extractor := load(sent.wrapper))
+    service.wrappers.put(name, extractor := load(sent.wrapper))
     return SavedWrapper.of(extractor, name=name)
 
 
 @router.delete("/{name}", status_code=204)
 def remove_wrapper(service: WebService, name: str) -> None:
-    SavedWrappers(service).remove(name)
+    service.wrappers.remove(name)

@@ -1,34 +1,27 @@
 """From one change, the edits that would ignore or follow it, and what they would have done to past alerts."""
 
 import math
-import time
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from datetime import timedelta
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
 from typing import Any
 
-import turbohtml
-
-from sitesift.check.fields import field_names, follows_records, read_fields
-from sitesift.document.dom import lineage
+from sitesift.document.dom import Dom, lineage
 from sitesift.document.imported import is_imported
 from sitesift.document.patterns import compiled
 from sitesift.document.text import normalise, shorten
-from sitesift.errors import InputError, NotFoundError, PageError
+from sitesift.errors import InputError
 from sitesift.model.changes import Change, Kind, Op
 from sitesift.model.history import Event, EventType
-from sitesift.model.times import now
 from sitesift.model.watches import Watch
 from sitesift.render.pages import selector_of
-from sitesift.service import Service
+from sitesift.service import Service, field_names, follows_records
 from sitesift.web.comparisons import Comparison
 from sitesift.web.picker.edits import edits_in
 from sitesift.web.picker.following import wrapper_for
 from sitesift.web.picker.picking import Pick, pick_value
 from sitesift.web.picker.regions import lasting_selector
 
-MAX_ALERTS_REPLAYED = 30
-REPLAY_SECONDS = 2.0
 _RESTLESS_ALERTS = 5  # In a day.
 _MAX_EDITS_OFFERED = 3
 _SHOWN_CHARACTERS = 70
@@ -45,12 +38,6 @@ class Ignore:
         return {self.option: list(dict.fromkeys([*getattr(watch.options, self.option), self.value]))}
 
 
-@dataclass(slots=True)
-class Replay:
-    silenced: list[Event] = field(default_factory=list)
-    looked_at: int = 0  # The newest alerts, as many as there was time for.
-
-
 def ways_to_ignore(
     service: Service, comparison: Comparison, change: Change, pointed_at: str = ""
 ) -> list[Ignore]:
@@ -58,7 +45,7 @@ def ways_to_ignore(
     watch, before = comparison.watch, comparison.changes
     text_left: dict[Ignore, int] = {}
     for way in dict.fromkeys([*_by_words(comparison, change, pointed_at), *_by_place(comparison, change)]):
-        edited = _edited(watch, way.edit_of(watch))
+        edited = replace(watch, options=watch.options.changed(way.edit_of(watch)))
         diff, old, new = service.history.compare(edited, comparison.old_version, comparison.new_version)
         is_partial = way.option == "ignore_regex" and len(edits_in(change)) > 1
         if len(diff.changes) < len(before) + is_partial and diff.changes.count(change) < before.count(change):
@@ -86,45 +73,11 @@ def edit_to_follow(comparison: Comparison, pick: Pick) -> dict[str, Any]:
     return {"wrapper": wrapper_for(comparison.new.page, [pick], comparison.watch.options.wrapper)}
 
 
-def replay(service: Service, watch: Watch, edit: Mapping[str, Any]) -> Replay:
-    """Which of the watch's last alerts it would not have raised, had it been edited so."""
-    edited, found = _edited(watch, edit), Replay()
-    deadline = time.monotonic() + REPLAY_SECONDS
-    for event in service.events.search(
-        watch_id=watch.id, alerts_only=True, types=[EventType.CHANGED], limit=MAX_ALERTS_REPLAYED
-    ):
-        if time.monotonic() > deadline:
-            break
-        try:
-            if not _is_news(service, edited, event) and _is_news(service, watch, event):
-                found.silenced.append(event)
-        except (InputError, NotFoundError, PageError):  # Its versions are pruned, or cannot be compared.
-            continue
-        found.looked_at += 1
-    return found
-
-
-def is_restless(watch: Watch, newest_events: Sequence[Event]) -> bool:
+def is_restless(watch: Watch, newest_events: Sequence[Event], now: datetime) -> bool:
     """Whether a page alerts so often that a part of it may be noise. That earns advice, never a mask."""
     alerts = [event.at for event in newest_events if event.alert and event.type is EventType.CHANGED]
-    often = len(alerts) >= _RESTLESS_ALERTS and now() - alerts[_RESTLESS_ALERTS - 1] < timedelta(days=1)
+    often = len(alerts) >= _RESTLESS_ALERTS and now - alerts[_RESTLESS_ALERTS - 1] < timedelta(days=1)
     return often and not (watch.options.follows_fields or watch.options.site)
-
-
-def _is_news(service: Service, watch: Watch, event: Event) -> bool:
-    if event.old_version_id is None or event.new_version_id is None:
-        raise NotFoundError("the versions of this alert are not kept")
-    versions = service.history.pair(watch, event.old_version_id, event.new_version_id)
-    if follows_records(watch.options):
-        return True  # Records are read from the whole page, whatever is ignored.
-    if watch.options.follows_fields:
-        old, new = (read_fields(watch.options, service.history.read(version).page) for version in versions)
-        return old != new
-    return any(kind in watch.options.kinds for kind in service.history.compare(watch, *versions)[0].kinds)
-
-
-def _edited(watch: Watch, edit: Mapping[str, Any]) -> Watch:
-    return replace(watch, options=watch.options.changed(edit))
 
 
 def _by_words(comparison: Comparison, change: Change, pointed_at: str) -> Iterator[Ignore]:
@@ -149,7 +102,7 @@ def _by_place(comparison: Comparison, change: Change) -> Iterator[Ignore]:
         yield Ignore("This text, wherever it stands", shorten(text, _SHOWN_CHARACTERS), "ignore_text", text)
 
 
-def _by_element(tree: turbohtml.Document, selector: str) -> Iterator[Ignore]:
+def _by_element(tree: Dom, selector: str) -> Iterator[Ignore]:
     if not (element := tree.select_one(selector)):
         return
     parts = [part for part in lineage(element) if part.tag not in ("html", "head", "body", "main")]

@@ -8,9 +8,7 @@ from sitesift.model.options import WatchOptions
 from sitesift.model.pages import Page
 from sitesift.model.watches import Watch
 from sitesift.noise.soft_errors import soft_error
-from sitesift.notify.secrets import redacted
 from sitesift.service import Service
-from sitesift.service.on_request import add_one, check_now
 from sitesift.web.context import WebService, context_of, full_link
 from sitesift.web.forms import Posted, Text, posted_options, shown_options
 from sitesift.web.pages import go_to, page
@@ -56,7 +54,7 @@ def picker(request: Request, service: WebService, preview_id: str) -> Response:
         likely=likely_values(document),
         doubt=soft_error(document, None, requested_url=watch.url, browser=watch.options.browser),
         options=shown_options(watch.options),
-        targets=[redacted(target) for target in service.defaults.get().notify],
+        targets=service.notifications.default_targets(),
     )
 
 
@@ -111,10 +109,10 @@ def _looked_at(request: Request, preview_id: str) -> tuple[Page, Watch]:
 
 
 def _start(request: Request, service: Service, url: str, options: WatchOptions) -> Response:
-    watch, addition = add_one(service, url, options)
+    watch, addition = service.watches.add_one(url, options)
     if not addition.new:
         return go_to(request, f"/watches/{watch.id}", "You are watching this already.")
-    check_now(service, [watch])
+    service.check_now([watch])
     holds = any("holds already" in remark for remark in addition.remarks)
     told = "Watching. Changes will appear in the inbox." + (" Its rule holds already." if holds else "")
     return go_to(request, f"/watches/{watch.id}", told)

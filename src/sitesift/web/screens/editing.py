@@ -5,9 +5,7 @@ from typing import Any, Literal
 from fastapi import APIRouter, Request, Response
 
 from sitesift.model.watches import Watch
-from sitesift.service.on_request import check_now
-from sitesift.service.redacted_edits import clone, edit_as_shown
-from sitesift.service.redaction import changed_ones
+from sitesift.service import changed_options
 from sitesift.web.context import NamedWatch, WebService
 from sitesift.web.forms import Posted, posted_options, shown_options
 from sitesift.web.pages import go_to, page
@@ -23,7 +21,7 @@ def edit_form(request: Request, watch: NamedWatch) -> Response:
 
 @router.post("/edit")
 def edit(request: Request, service: WebService, watch: NamedWatch, form: Posted) -> Response:
-    edit_as_shown(service, watch, form.get("url"), _changes(form, watch))
+    service.watches.edit(watch, form.get("url"), _changes(form, watch))
     return go_to(request, f"/watches/{watch.id}", "Saved.")
 
 
@@ -34,8 +32,8 @@ def clone_form(request: Request, watch: NamedWatch) -> Response:
 
 @router.post("/clone")
 def add_clone(request: Request, service: WebService, watch: NamedWatch, form: Posted) -> Response:
-    copy = clone(service, watch, form.get("url"), _changes(form, watch))
-    check_now(service, [copy])
+    copy = service.watches.clone(watch, form.get("url"), _changes(form, watch))
+    service.check_now([copy])
     return go_to(request, f"/watches/{copy.id}", "Cloned. This is the new watch.")
 
 
@@ -53,4 +51,4 @@ def _form(request: Request, watch: Watch, purpose: Literal["edit", "clone"], nam
 
 def _changes(form: Posted, watch: Watch) -> dict[str, Any]:
     dropped = with_only_fields(watch.options, form.getlist("kept_field")) if "kept_field" in form else {}
-    return changed_ones(watch.options, posted_options(form, watch.options)) | dropped
+    return changed_options(watch.options, posted_options(form, watch.options)) | dropped

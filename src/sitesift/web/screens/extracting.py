@@ -9,8 +9,7 @@ from sitesift.errors import InputError
 from sitesift.gather.plans import GatherPlan
 from sitesift.model.options import WatchOptions
 from sitesift.model.pages import Page
-from sitesift.service.given_pages import MAX_GIVEN_PAGES, fetch_pages, required
-from sitesift.service.wrappers import SavedWrappers
+from sitesift.service import MAX_GIVEN_PAGES, required
 from sitesift.web.context import Gatherings, WebService, context_of
 from sitesift.web.downloads import wrapper_download
 from sitesift.web.forms import Posted, posted_options, shown_options
@@ -27,7 +26,7 @@ def start(request: Request, service: WebService, gatherings: Gatherings) -> Resp
         request,
         "extract.html",
         options=shown_options(WatchOptions()),
-        wrappers=SavedWrappers(service).names(),
+        wrappers=service.wrappers.names(),
         jobs=gatherings.all(),
         most_pages=MAX_GIVEN_PAGES,
         most_bytes=MAX_DRAFT_BYTES,
@@ -41,8 +40,8 @@ def lay_out(request: Request, service: WebService, upload: Uploaded) -> Response
     if not 0 < len(urls) + len(upload.files) <= MAX_GIVEN_PAGES:
         raise InputError(f"give 1 to {MAX_GIVEN_PAGES} pages, as addresses or as files")
     name = form.get("saved", "")
-    saved = SavedWrappers(service).get(name) if name else None
-    fetched = fetch_pages(service, urls, WatchOptions.from_json(posted_options(form, WatchOptions())))
+    saved = service.wrappers.get(name) if name else None
+    fetched = service.pages.fetch(urls, WatchOptions.from_json(posted_options(form, WatchOptions())))
     kept = [previews.keep(required(result), watch) for watch, result in fetched]
     kept += [previews.keep(Page(data, file_name)) for file_name, data in upload.files.items()]
     bench = context_of(request).benches.keep(
@@ -56,7 +55,7 @@ def gather(request: Request, service: WebService, gatherings: Gatherings, form: 
     name = form.get("saved", "")
     plan = GatherPlan(
         form.get("index", ""),
-        extractor=SavedWrappers(service).get(name) if name else None,
+        extractor=service.wrappers.get(name) if name else None,
         like=form.get("like", "").strip() or None,
         records="records" in form,
     )
@@ -65,10 +64,10 @@ def gather(request: Request, service: WebService, gatherings: Gatherings, form: 
 
 @router.get("/wrappers/download")
 def download_wrapper(service: WebService, name: str) -> Response:
-    return wrapper_download(name, SavedWrappers(service).get(name))
+    return wrapper_download(name, service.wrappers.get(name))
 
 
 @router.post("/wrappers/remove")
 def remove_wrapper(request: Request, service: WebService, wrapper: Annotated[str, Form()]) -> Response:
-    SavedWrappers(service).remove(wrapper)
+    service.wrappers.remove(wrapper)
     return go_to(request, "/extract", f"Removed the wrapper “{wrapper}”.")

@@ -4,8 +4,6 @@ from functools import partial
 
 from fastapi import APIRouter, Request, Response
 
-from sitesift.service.inbox_items import telling_changes, with_their_watches
-from sitesift.service.targets import targets_behind
 from sitesift.web.context import WebService
 from sitesift.web.forms import Text
 from sitesift.web.pages import go_to, local_path, page
@@ -25,23 +23,23 @@ def inbox(
     return page(
         request,
         "inbox.html",
-        stories=with_their_watches(service, events),
+        stories=service.events.with_watches(events),
         paging=paging,
         unread=unread,
-        unread_count=service.events.count(alerts_only=True, unread_only=True),
+        unread_count=service.events.count_unread(),
         tag=tag,
         tags=service.watches.tags(),
         watch_count=service.watches.count(),
         broken=service.watches.search(state="broken", limit=_MAX_BROKEN_NAMED),
         broken_count=service.watches.count(state="broken"),
-        behind=targets_behind(service),
+        behind=service.notifications.overdue_targets(),
     )
 
 
 @router.get("/inbox/arrivals")
 def arrivals(request: Request, service: WebService, known: int) -> Response:
     """The inbox asks now and then. It does not redraw itself under someone who is reading it."""
-    count = service.events.count(alerts_only=True, unread_only=True) - known
+    count = service.events.count_unread() - known
     return page(request, "inbox_arrivals.html", count=count)
 
 
@@ -49,7 +47,7 @@ def arrivals(request: Request, service: WebService, known: int) -> Response:
 def excerpt(request: Request, service: WebService, event_id: int) -> Response:
     """Asked for when its story scrolls into view, since it costs a comparison."""
     response = page(
-        request, "inbox_excerpt.html", changes=telling_changes(service, service.events.get(event_id))
+        request, "inbox_excerpt.html", changes=service.events.excerpt(service.events.get(event_id))
     )
     response.headers["Cache-Control"] = "private, max-age=600"
     return response

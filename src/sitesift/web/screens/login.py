@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 
 from sitesift.render.summary import counted
-from sitesift.service.access import SESSION_LIFE
+from sitesift.service import SESSION_LIFE
 from sitesift.web.context import context_of
 from sitesift.web.forms import Text
 from sitesift.web.guard import SESSION_COOKIE

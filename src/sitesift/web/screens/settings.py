@@ -5,13 +5,10 @@ from urllib.parse import urlencode
 
 from fastapi import APIRouter, Form, Request, Response
 
-from sitesift.errors import DeliveryError, InputError
-from sitesift.notify.secrets import redacted
+from sitesift.errors import DeliveryError, InputError, NotFoundError
 from sitesift.render.summary import counted
-from sitesift.service.access import TokenScope
-from sitesift.service.maintenance import Retention
-from sitesift.service.targets import add_target, remove_target, try_target
-from sitesift.web.context import WebService, context_of, full_link
+from sitesift.service import Retention, Service, Target, TokenScope
+from sitesift.web.context import WebService, full_link
 from sitesift.web.forms import Posted, Text, posted_options, shown_options, whole_number
 from sitesift.web.pages import go_to, page
 
@@ -29,12 +26,10 @@ def settings(request: Request, service: WebService, tag: str = "") -> Response:
         tag=tag,
         tags=sorted({*service.watches.tags(), *defaults, tag} - {""}),
         options=shown_options(service.defaults.get(tag)),
-        messages=[
-            (message, redacted(message.target)) for message in service.outbox.pending(_MAX_MESSAGES_LISTED)
-        ],
-        message_count=service.outbox.count(),
+        messages=service.notifications.pending(_MAX_MESSAGES_LISTED),
+        message_count=service.notifications.count(),
         retention=service.maintenance.retention(),
-        tokens=context_of(request).tokens.all(),
+        tokens=service.tokens.all(),
         add_url=full_link(request, "/add"),
     )
 
@@ -43,19 +38,20 @@ def settings(request: Request, service: WebService, tag: str = "") -> Response:
 def add(request: Request, service: WebService, tag: Text = "", target: Text = "") -> Response:
     if not target.strip():
         raise InputError("there is no target: give a URL such as ntfy://my-topic")
-    add_target(service, tag, target)
+    service.defaults.add_target(tag, target)
     return _back(request, tag, "The target is added. Send it a test to be sure.")
 
 
 @router.post("/targets/{position}/test")
 def send_a_test(request: Request, service: WebService, position: int, tag: Text = "") -> Response:
-    try_target(service, tag, position)
+    _target(service, tag, position).send_test()
     return _back(request, tag, "The test was delivered.")
 
 
 @router.post("/targets/{position}/remove")
 def remove(request: Request, service: WebService, position: int, tag: Text = "") -> Response:
-    remove_target(service, tag, position)
+    _target(service, tag, position)
+    service.defaults.remove_target(tag, position)
     return _back(request, tag, "The target is removed.")
 
 
@@ -68,14 +64,14 @@ def save_defaults(request: Request, service: WebService, form: Posted) -> Respon
 
 @router.post("/outbox/retry")
 async def retry(request: Request, service: WebService) -> Response:
-    if delivered := await service.deliver(waiting_too=True):
+    if delivered := await service.notifications.deliver(waiting_too=True):
         return _back(request, "", f"Delivered {counted(delivered, 'notification')}.")
     raise DeliveryError("nothing could be delivered just now: sitesift keeps trying")
 
 
 @router.post("/outbox/{message_id}/discard")
 def discard(request: Request, service: WebService, message_id: int) -> Response:
-    service.outbox.discard([message_id])
+    service.notifications.discard([message_id])
     return _back(request, "", "That notification will not be sent.")
 
 
@@ -93,18 +89,27 @@ def save_retention(request: Request, service: WebService, days: Text = "", versi
 
 
 @router.post("/tokens")
-def make_token(request: Request, reach: Annotated[TokenScope, Form()], name: Text = "") -> Response:
+def make_token(
+    request: Request, service: WebService, reach: Annotated[TokenScope, Form()], name: Text = ""
+) -> Response:
     """The one answer that holds the secret."""
-    tokens = context_of(request).tokens
-    secret = tokens.make(name, reach)
+    secret = service.tokens.make(name, reach)
     feed = full_link(request, "/feeds/changes.atom", token=secret) if reach is TokenScope.FEEDS else ""
-    return page(request, "settings_tokens.html", tokens=tokens.all(), secret=secret, feed=feed)
+    return page(request, "settings_tokens.html", tokens=service.tokens.all(), secret=secret, feed=feed)
 
 
 @router.post("/tokens/{token_id}/revoke")
-def revoke_token(request: Request, token_id: str) -> Response:
-    context_of(request).tokens.revoke(token_id)
+def revoke_token(request: Request, service: WebService, token_id: str) -> Response:
+    service.tokens.revoke(token_id)
     return _back(request, "", "The token no longer works.")
+
+
+def _target(service: Service, tag: str, position: int) -> Target:
+    """Forms name a target by its position, since its URL is secret."""
+    targets = service.notifications.default_targets(tag)
+    if not 0 <= position < len(targets):
+        raise NotFoundError("that target is gone: reload the page")
+    return targets[position]
 
 
 def _back(request: Request, tag: str, told: str) -> Response:

@@ -7,11 +7,10 @@ from fastapi import APIRouter, Depends, Request, Response
 
 from sitesift.errors import NotFoundError
 from sitesift.model.changes import Change
-from sitesift.service.on_request import check_now
 from sitesift.web.context import WebService
 from sitesift.web.forms import Text
 from sitesift.web.pages import go_to, page
-from sitesift.web.picker.tuning import edit_to_follow, replay, value_to_follow, ways_to_ignore
+from sitesift.web.picker.tuning import edit_to_follow, value_to_follow, ways_to_ignore
 from sitesift.web.screens.comparing import Shown, mark_of
 
 router = APIRouter(prefix="/watches/{watch_id}")
@@ -35,7 +34,7 @@ def ignore_form(
     """`words` are those that were clicked, since one change may have several highlights."""
     ways = ways_to_ignore(service, comparison, change, words)
     chosen = next((each for each in ways if each.value == way), ways[0] if ways else None)
-    replayed = chosen and replay(service, comparison.watch, chosen.edit_of(comparison.watch))
+    replayed = chosen and service.events.replay(comparison.watch, chosen.edit_of(comparison.watch))
     return page(
         request, "compare_ignore.html", watch=comparison.watch, ways=ways, chosen=chosen, replayed=replayed
     )
@@ -58,7 +57,7 @@ def follow_form(
     request: Request, service: WebService, comparison: Shown, change: Chosen, words: str = ""
 ) -> Response:
     pick = value_to_follow(comparison, change, words)
-    replayed = pick and replay(service, comparison.watch, edit_to_follow(comparison, pick))
+    replayed = pick and service.events.replay(comparison.watch, edit_to_follow(comparison, pick))
     return page(request, "compare_follow.html", watch=comparison.watch, pick=pick, replayed=replayed)
 
 
@@ -70,5 +69,5 @@ def follow(
         raise NotFoundError(_OUT_OF_DATE)
     pick = replace(pick, name=name.strip())
     watch = service.watches.edit(comparison.watch, None, edit_to_follow(comparison, pick))
-    check_now(service, [watch])
+    service.check_now([watch])
     return go_to(request, f"/watches/{watch.id}", f"Following {pick.name}.")

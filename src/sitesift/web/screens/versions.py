@@ -10,7 +10,6 @@ from sitesift.model.history import Version
 from sitesift.model.watches import Watch
 from sitesift.render.pages import safe_page
 from sitesift.service import Service
-from sitesift.service.evidence import evidence_zip
 from sitesift.web.context import NamedWatch, WebService
 from sitesift.web.downloads import download
 from sitesift.web.frames import framed, through_proxy
@@ -54,7 +53,7 @@ def pin(
 def evidence(service: WebService, watch: NamedWatch, version_id: int) -> Response:
     version = service.history.version(watch, version_id)
     name = f"watch-{watch.id}-{version.fetched_at:%Y-%m-%dT%H%M%SZ}.zip"
-    return download(evidence_zip(service, watch, version), name, "application/zip")
+    return download(service.evidence.zip(watch, version), name, "application/zip")
 
 
 def offered_beside(service: Service, watch: Watch, *shown: Version) -> list[Version]:

@@ -4,14 +4,8 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Request, Response
 
-from sitesift.check.options import effective_options
 from sitesift.model.options import Ignores
-from sitesift.notify.secrets import redacted
 from sitesift.render.summary import counted
-from sitesift.service.history_table import history_table
-from sitesift.service.on_request import check_now
-from sitesift.service.series import series_of
-from sitesift.service.targets import try_targets_of
 from sitesift.web.charts import chart_of
 from sitesift.web.context import NamedWatch, WebService
 from sitesift.web.downloads import table_download
@@ -31,14 +25,14 @@ _RESULTS = {
 def overview(request: Request, service: WebService, watch: NamedWatch, number: PageNumber = 1) -> Response:
     paging = Paging.of(service.events.count(watch_id=watch.id), number)
     events = service.events.search(watch_id=watch.id, limit=PAGE_SIZE, offset=paging.offset)
-    applied = effective_options(watch, service.store.defaults.all(), service.settings).options
-    series = series_of(service, watch)
+    applied = service.watches.effective_options(watch)
+    series = service.events.series(watch)
     return page(
         request,
         "watch.html",
         watch=watch,
         applied=applied,
-        targets=[redacted(target) for target in applied.notify],
+        targets=service.notifications.targets_of(watch),
         ignores=[
             (option, value, value in getattr(watch.options, option))
             for option, values in Ignores.part_of(applied).to_json().items()
@@ -51,7 +45,7 @@ def overview(request: Request, service: WebService, watch: NamedWatch, number: P
         events=events,
         paging=paging,
         newest=service.history.versions(watch, limit=2),
-        restless=paging.number == 1 and is_restless(watch, events),
+        restless=paging.number == 1 and is_restless(watch, events, service.clock()),
         is_due=watch.next_check_at <= service.clock(),
     )
 
@@ -59,14 +53,14 @@ def overview(request: Request, service: WebService, watch: NamedWatch, number: P
 @router.post("/check")
 def check(request: Request, service: WebService, watch: NamedWatch) -> Response:
     told = "The check is taking a while, and goes on. Reload to see how it ended."
-    for result in check_now(service, [watch]):
+    for result in service.check_now([watch]):
         told = "" if result.error else _RESULTS.get(result.status, f"Changed: {result.summary}")
     return go_to(request, f"/watches/{watch.id}", told)
 
 
 @router.post("/test")
 def send_a_test(request: Request, service: WebService, watch: NamedWatch) -> Response:
-    sent = try_targets_of(service, watch)
+    sent = service.notifications.test_targets_of(watch)
     return go_to(request, f"/watches/{watch.id}", f"A test was sent to {counted(sent, 'target')}.")
 
 
@@ -96,4 +90,4 @@ def undo_mask(
 
 @router.get("/history.csv")
 def history(service: WebService, watch: NamedWatch) -> Response:
-    return table_download(f"watch-{watch.id}-history", "csv", *history_table(service, [watch]))
+    return table_download(f"watch-{watch.id}-history", "csv", *service.events.table([watch]))

@@ -8,7 +8,6 @@ from sitesift.errors import InputError
 from sitesift.model.watches import Watch
 from sitesift.render.summary import counted
 from sitesift.service import Service
-from sitesift.service.on_request import check_now
 from sitesift.web.context import WebService
 from sitesift.web.forms import Text
 from sitesift.web.pages import go_to, local_path, page
@@ -69,7 +68,7 @@ def act(
         raise InputError("there is no tag: type one beside the button")
     if action == "check":
         return go_to(request, local_path(back), _checked(service, watches))
-    with service.store.transaction():
+    with service.transaction():
         for watch in watches:
             _apply(service, watch, action, tag.strip())
     which = f"“{watches[0].name}”" if len(watches) == 1 else counted(len(watches), "watch", "watches")
@@ -77,7 +76,7 @@ def act(
 
 
 def _checked(service: Service, watches: list[Watch]) -> str:
-    statuses = [result.status for result in check_now(service, watches)]
+    statuses = [result.status for result in service.check_now(watches)]
     found = f"{statuses.count('changed')} changed, {statuses.count('error')} failed"
     rest = " The others are still being checked." if len(statuses) < len(watches) else ""
     return f"Checked {counted(len(statuses), 'watch', 'watches')}: {found}.{rest}"

@@ -7,8 +7,6 @@ from fastapi import APIRouter, Depends, Form, Request, Response
 
 from sitesift.gather.plans import GatherPlan
 from sitesift.render.summary import counted
-from sitesift.service.on_request import check_now
-from sitesift.service.wrappers import SavedWrappers
 from sitesift.web.context import Gatherings, WebService, context_of
 from sitesift.web.downloads import table_download, wrapper_download
 from sitesift.web.forms import Posted, Text
@@ -88,14 +86,14 @@ def save(
     request: Request, service: WebService, benches: KeptBenches, bench: AsPosted, title: Text = ""
 ) -> Response:
     name = " ".join(title.split())
-    benches.change(bench.id, lambda current: current.saved(SavedWrappers(service), name))
+    benches.change(bench.id, lambda current: current.saved(service.wrappers, name))
     return go_to(request, f"/extract/pages/{bench.id}", f"Saved as “{name}”. It is listed under Extract.")
 
 
 @router.post("/watch")
 def watch_pages(request: Request, service: WebService, bench: AsPosted, every: Text = "1h") -> Response:
     watches = bench.watched(service, every)
-    check_now(service, watches)
+    service.check_now(watches)
     path = f"/watches/{watches[0].id}" if len(watches) == 1 else "/watches"
     return go_to(
         request, path, f"Watching {counted(len(watches), 'page')}. Changes will appear in the inbox."
@@ -104,10 +102,18 @@ def watch_pages(request: Request, service: WebService, bench: AsPosted, every: T
 
 @router.post("/gather")
 def gather(
-    request: Request, gatherings: Gatherings, bench: AsPosted, index: Text = "", like: Text = ""
+    request: Request,
+    service: WebService,
+    gatherings: Gatherings,
+    bench: AsPosted,
+    index: Text = "",
+    like: Text = "",
 ) -> Response:
     plan = GatherPlan(
-        index, options=bench.fetching_for(index), extractor=bench.wrapper(), like=like.strip() or None
+        index,
+        options=bench.fetch_options(service, index),
+        extractor=bench.wrapper(),
+        like=like.strip() or None,
     )
     return go_to(request, f"/extract/gatherings/{gatherings.start(plan).id}")
 

@@ -13,15 +13,10 @@ from sitesift.extract import dump, learn, load, teach
 from sitesift.extract.extractor import Extractor, Places, check_field_name
 from sitesift.extract.rows import ExtractedRow, flatten, read_rows
 from sitesift.extract.spelling import fold
-from sitesift.fetch.transport import options_for_link
 from sitesift.model.changes import Value
 from sitesift.model.options import FetchOptions
-from sitesift.model.urls import web_url
 from sitesift.model.watches import Watch
-from sitesift.service import Service
-from sitesift.service.trust import same_server
-from sitesift.service.validation import MAX_NAME_LENGTH
-from sitesift.service.wrappers import SavedWrappers
+from sitesift.service import MAX_NAME_LENGTH, SavedWrappers, Service
 from sitesift.tables.cells import as_text
 from sitesift.web.picker.following import wrapper_for
 from sitesift.web.picker.picking import pick_value
@@ -184,14 +179,10 @@ class WrapperDraft:
         added = (service.watches.add([look.url], look.options.changed(changes))[0] for look in looks)
         return [addition.watch for addition in added if addition.watch]
 
-    def fetching_for(self, url: str) -> FetchOptions:
-        """As the pages were fetched. Their secrets go to no other site."""
-        look = self.sheets[0].preview.watch
-        if look is None:
-            return FetchOptions()
-        if same_server(url, look.url):
-            return FetchOptions.part_of(look.options)
-        return options_for_link(look.url, web_url(url), look.options)
+    def fetch_options(self, service: Service, url: str) -> FetchOptions:
+        """How to fetch `url` in the way that these pages were fetched."""
+        watch = self.sheets[0].preview.watch
+        return service.pages.options_for(url, watch) if watch else FetchOptions()
 
     def _with(self, extractor: Extractor, *, found: bool = False) -> Self:
         known = {choice.key for choice in self.choices}

@@ -1,0 +1,160 @@
+"""What has happened to watches. Every read of events passes through here: timelines, the inbox and tables."""
+
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from decimal import Decimal
+from typing import Any, NamedTuple, Unpack
+
+from sitesift.check.fields import follows_records, read_fields
+from sitesift.errors import InputError, NotFoundError, PageError
+from sitesift.lexicon.values import parse_price
+from sitesift.model.changes import Change, Kind, Op, Value
+from sitesift.model.history import Event, EventType
+from sitesift.model.times import timestamp
+from sitesift.model.watches import Watch
+from sitesift.service.history import History
+from sitesift.store import Store
+from sitesift.store.events import EventFilters
+
+MAX_EVENTS_CHARTED = 1000
+MAX_ALERTS_REPLAYED = 30
+MAX_REPLAY_SECONDS = 2.0
+_MIN_EXCERPT_LENGTH = 30  # Shorter text is mostly a menu entry, a date or a label.
+_COLUMNS = ("watch", "name", "url", "at", "type", "alert", "kinds", "summary", "version")
+
+
+class SeriesPoint(NamedTuple):
+    at: datetime
+    amount: Decimal
+    text: str  # As the page spelled it.
+
+
+@dataclass(slots=True)
+class ReplayResult:
+    silenced: list[Event] = field(default_factory=list)
+    looked_at: int = 0  # How many of the newest alerts there was time for.
+
+
+class Events:
+    """`search`, `get` and `latest` read the store, and the other methods build on them."""
+
+    def __init__(self, store: Store, history: History) -> None:
+        self._store = store
+        self._history = history
+        self.count = store.events.count
+        self.mark_read = store.events.mark_read
+
+    def search(
+        self, *, limit: int | None = None, offset: int = 0, **filters: Unpack[EventFilters]
+    ) -> list[Event]:
+        """Newest first."""
+        return self._store.events.search(limit=limit, offset=offset, **filters)
+
+    def get(self, event_id: int) -> Event:
+        return self._store.events.get(event_id)
+
+    def latest(self, watch_ids: Iterable[int]) -> dict[int, Event]:
+        """The last alert of each watch that has had one."""
+        return self._store.events.latest(watch_ids)
+
+    def count_unread(self) -> int:
+        return self.count(alerts_only=True, unread_only=True)
+
+    def with_watches(self, events: Sequence[Event]) -> list[tuple[Event, Watch]]:
+        """Each event with its watch. Events of a watch that has just been removed are left out."""
+        found = self._store.watches.get_many({event.watch_id for event in events})
+        watches = {watch.id: watch for watch in found}
+        return [(event, watches[event.watch_id]) for event in events if event.watch_id in watches]
+
+    def excerpt(self, event: Event) -> list[Change]:
+        """The two content changes that describe an event best: text over images, added and long first."""
+        if not (event.old_version_id and event.new_version_id):
+            return []
+        watch = self._store.watches.get(event.watch_id)
+        versions = self._history.pair(watch, event.old_version_id, event.new_version_id)
+        changes = self._history.compare(watch, *versions)[0].changes
+        by_text = {
+            change.new or change.old or "": change for change in changes if change.kind is Kind.CONTENT
+        }
+
+        def rank(text: str) -> tuple[bool, ...]:
+            return (
+                text.startswith("[image]"),
+                by_text[text].op is not Op.ADDED,
+                len(text) < _MIN_EXCERPT_LENGTH,
+            )
+
+        return [by_text[text] for text in sorted(by_text, key=rank)[:2]]
+
+    def table(self, watches: Sequence[Watch]) -> tuple[list[str], Iterator[dict[str, Any]]]:
+        """Columns and rows for the events of `watches`, oldest first, with a column for each field."""
+        names = dict.fromkeys(name for watch in watches for name in watch.fields)
+        field_columns = {name: f"field {name}" if name in _COLUMNS else name for name in names}
+        rows = (
+            {
+                "watch": watch.id,
+                "name": watch.name,
+                "url": watch.url,
+                "at": timestamp(event.at),
+                "type": event.type.value,
+                "alert": event.alert,
+                "kinds": [kind.value for kind in event.kinds],
+                "summary": event.summary,
+                "version": event.new_version_id,
+            }
+            | {column: event.fields.get(name) for name, column in field_columns.items()}
+            for watch in watches
+            for event in reversed(self.search(watch_id=watch.id))
+        )
+        return [*_COLUMNS, *field_columns.values()], rows
+
+    def series(self, watch: Watch) -> dict[str, list[SeriesPoint]]:
+        """For each field that has held a number, a point for each time that it moved, oldest first."""
+        if not watch.fields:
+            return {}
+        types = [EventType.FIRST, EventType.CHANGED]
+        events = self.search(watch_id=watch.id, types=types, limit=MAX_EVENTS_CHARTED)
+        past = [(event.at, event.fields) for event in reversed(events)]
+        series: dict[str, list[SeriesPoint]] = {}
+        for at, fields in [*past, (watch.checked_at or watch.created_at, watch.fields)]:
+            for name in watch.fields:
+                amount = amount_of(fields.get(name))
+                if amount is not None and (name not in series or series[name][-1].amount != amount):
+                    series.setdefault(name, []).append(SeriesPoint(at, amount, str(fields[name])))
+        return series
+
+    def replay(self, watch: Watch, changes: Mapping[str, Any]) -> ReplayResult:
+        """Which of the watch's last alerts it would not have raised with these changes to its options."""
+        edited, result = replace(watch, options=watch.options.changed(changes)), ReplayResult()
+        deadline = time.monotonic() + MAX_REPLAY_SECONDS
+        for event in self.search(
+            watch_id=watch.id, alerts_only=True, types=[EventType.CHANGED], limit=MAX_ALERTS_REPLAYED
+        ):
+            if time.monotonic() > deadline:
+                break
+            try:
+                if not self._would_alert(edited, event) and self._would_alert(watch, event):
+                    result.silenced.append(event)
+            except (InputError, NotFoundError, PageError):  # Its versions are pruned, or cannot be compared.
+                continue
+            result.looked_at += 1
+        return result
+
+    def _would_alert(self, watch: Watch, event: Event) -> bool:
+        if event.old_version_id is None or event.new_version_id is None:
+            raise NotFoundError("the versions of this alert are not kept")
+        versions = self._history.pair(watch, event.old_version_id, event.new_version_id)
+        if follows_records(watch.options):
+            return True  # Records are read from the whole page, whatever is ignored.
+        if watch.options.follows_fields:
+            old, new = (read_fields(watch.options, self._history.read(version).page) for version in versions)
+            return old != new
+        return any(kind in watch.options.kinds for kind in self._history.compare(watch, *versions)[0].kinds)
+
+
+def amount_of(value: Value) -> Decimal | None:
+    """The number that a field's value spells, if it spells one."""
+    price = parse_price(value) if isinstance(value, str) else None
+    return price.amount if price else None

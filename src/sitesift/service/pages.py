@@ -1,0 +1,101 @@
+"""Fetch pages that belong to no stored watch, and the images, fonts and style sheets of a shown page."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+
+from sitesift.blocking import wait_for
+from sitesift.check.options import effective_options
+from sitesift.errors import FetchError, SitesiftError
+from sitesift.fetch.transport import options_for_link
+from sitesift.model.addresses import AddressPolicy
+from sitesift.model.options import FetchOptions, WatchOptions
+from sitesift.model.pages import Page
+from sitesift.model.times import Clock
+from sitesift.model.urls import web_url
+from sitesift.model.watches import Watch
+from sitesift.service.trust import same_server
+from sitesift.service.watches import WatchManager
+from sitesift.settings import Settings
+
+if TYPE_CHECKING:
+    from sitesift.fetch.fetcher import Fetcher
+
+MAX_GIVEN_PAGES = 10  # As many as automatic fields are learned from.
+MAX_FILE_SECONDS = 8.0  # A style sheet that hangs keeps its page blank until then.
+_MAX_FILES_AT_ONCE = 6  # From one host, as browsers do.
+
+# Fetches the file at a URL for the page of a watch, or with None for an uploaded page.
+FetchFile: TypeAlias = Callable[[str, Watch | None], Awaitable[Page]]
+
+
+class FetchedPage(NamedTuple):
+    watch: Watch  # Not stored: it holds the URL and how it was asked for.
+    page: Page | SitesiftError
+
+
+class PageFetcher:
+    def __init__(self, settings: Settings, clock: Clock, watches: WatchManager) -> None:
+        self._settings = settings
+        self._clock = clock
+        self._watches = watches
+
+    def fetch(self, urls: Sequence[str], options: WatchOptions) -> list[FetchedPage]:
+        """Fetch as watches with these options would. A bad URL raises, and a failed fetch is returned."""
+        self._watches.validate(options)
+        watches = [self._watches.build(url, options) for url in urls]
+        return wait_for(self._fetch_all(watches)) if watches else []
+
+    def options_for(self, url: str, watch: Watch) -> FetchOptions:
+        """How to fetch `url` in the way of `watch`, whose secrets go to no other server."""
+        if same_server(url, watch.url):
+            return FetchOptions.part_of(watch.options)
+        return options_for_link(watch.url, web_url(url), watch.options)
+
+    @asynccontextmanager
+    async def file_fetcher(self) -> AsyncIterator[FetchFile]:
+        """A file is fetched through its watch's proxy, if it has one, and under its address policy."""
+
+        async def fetch_file(url: str, watch: Watch | None) -> Page:
+            options = FetchOptions()
+            if watch:
+                options = replace(
+                    options_for_link(watch.url, url, watch.options), browser=False, encoding=None
+                )
+            return (await fetcher.fetch(url, options, self._policy_of(watch))).page
+
+        timeout = min(self._settings.timeout, MAX_FILE_SECONDS)
+        async with self._fetcher(
+            replace(self._settings, host_delay=0, host_concurrency=_MAX_FILES_AT_ONCE, timeout=timeout)
+        ) as fetcher:
+            yield fetch_file
+
+    async def _fetch_all(self, watches: Sequence[Watch]) -> list[FetchedPage]:
+        async def fetch(watch: Watch) -> FetchedPage:
+            try:
+                result = await fetcher.fetch(watch.url, watch.options, self._policy_of(watch))
+            except SitesiftError as error:
+                return FetchedPage(watch, FetchError(f"{watch.url}: {error}"))
+            return FetchedPage(watch, result.page)
+
+        async with self._fetcher(self._settings) as fetcher:
+            return await asyncio.gather(*map(fetch, watches))
+
+    def _fetcher(self, settings: Settings) -> "Fetcher":
+        from sitesift.fetch.fetcher import Fetcher  # Slow to import, and most commands fetch nothing.
+
+        return Fetcher(settings, self._clock)
+
+    def _policy_of(self, watch: Watch | None) -> AddressPolicy:
+        if watch is None:
+            return AddressPolicy.of(self._settings.allow_private)
+        return effective_options(watch, {}, self._settings).policy
+
+
+def required(page: Page | SitesiftError) -> Page:
+    """The page, or else its error is raised."""
+    if isinstance(page, SitesiftError):
+        raise page
+    return page
