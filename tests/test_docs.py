@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from sitesift.cli.catalogue import COMMANDS
+from sitesift.cli.commands import COMMANDS
 from sitesift.demo.pages import page_at
 from sitesift.demo.site import open_shop
 from sitesift.settings import Settings

@@ -4,7 +4,7 @@ from contextlib import ExitStack
 import pytest
 
 from sitesift.service import Service
-from tests.runners.processes import Crew
+from tests.runners.processes import WorkerPool
 from tests.shop import teapot
 from tests.sites import Site
 
@@ -16,9 +16,9 @@ def service(postgres_database):
 
 
 @pytest.fixture
-def crew(postgres_database, tmp_path):
-    with Crew(postgres_database, tmp_path) as crew:
-        yield crew
+def pool(postgres_database, tmp_path):
+    with WorkerPool(postgres_database, tmp_path) as pool:
+        yield pool
 
 
 @pytest.fixture

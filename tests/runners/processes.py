@@ -10,10 +10,10 @@ from sitesift.model.options import WatchOptions
 from sitesift.model.times import now
 from sitesift.service.internal import store_of
 
-PATIENCE = 120  # Seconds. Only a test that fails waits so long.
+TIMEOUT = 120  # Seconds. Only a test that fails waits so long.
 
 
-def wait_until(condition, seconds=PATIENCE):
+def wait_until(condition, seconds=TIMEOUT):
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, "it never happened"
@@ -67,10 +67,10 @@ class Worker:
     def stop(self):
         """Send SIGTERM, and return the exit status."""
         self.process.terminate()
-        return self.process.wait(PATIENCE)
+        return self.process.wait(TIMEOUT)
 
 
-class Crew:
+class WorkerPool:
     """As a context manager it leaves no worker running, and shows what each said if the test fails."""
 
     def __init__(self, database, folder):

@@ -7,14 +7,14 @@ from collections import Counter
 from sitesift.model.history import EventType
 from sitesift.service import Service
 from tests.databases import PostgresServer
-from tests.runners.processes import PATIENCE, Crew, make_due, nothing_due, wait_until, watch
+from tests.runners.processes import TIMEOUT, WorkerPool, make_due, nothing_due, wait_until, watch
 from tests.shop import Hook, teapot
 
 WATCHES = int(os.environ.get("SITESIFT_TEST_WATCHES", "1000"))  # 10,000 take three minutes of CPU.
 HOSTS = 8
 ONE_IN = 4  # Of the pages change.
 EACH = WATCHES // HOSTS
-LONG = PATIENCE + WATCHES / 10
+LONG = TIMEOUT + WATCHES / 10
 
 
 def test_every_change_is_recorded_once_and_notified(new_host, site, gate, tmp_path):
@@ -26,14 +26,14 @@ def test_every_change_is_recorded_once_and_notified(new_host, site, gate, tmp_pa
     with (
         PostgresServer() as server,  # Its own, since it is restarted.
         Service.open(database := server.new_database()) as service,
-        Crew(database, tmp_path) as crew,
+        WorkerPool(database, tmp_path) as pool,
     ):
         ids = [
             watch_id
             for host, hook, of_host in zip(hosts, hooks, paths, strict=True)
             for watch_id in watch(service, map(host.url, of_host), notify=[hook.url], every="1d")
         ]
-        crew.start(4, host_concurrency=4, timeout=3 * LONG)
+        pool.start(4, host_concurrency=4, timeout=3 * LONG)
         wait_until(lambda: nothing_due(service), LONG)
 
         for host, of_host in zip(hosts, paths, strict=True):
@@ -41,16 +41,16 @@ def test_every_change_is_recorded_once_and_notified(new_host, site, gate, tmp_pa
             host[of_host[-1]] = gate  # However quick the machine, the run cannot end before the mayhem.
         make_due(service, ids)
         wait_until(lambda: service.events.count(types=[EventType.CHANGED]) >= len(changing) // 10, LONG)
-        killed = crew.leader().process
+        killed = pool.leader().process
         killed.kill()
         killed.wait()
-        crew.leader()
+        pool.leader()
         server.restart()
         gate.opened.set()
         wait_until(lambda: nothing_due(service) and not service.notifications.count(), LONG)
 
-        assert sorted(worker.stop() for worker in crew.workers) == [-9, 0, 0, 0]
-        assert not any("Traceback" in worker.output for worker in crew.workers)
+        assert sorted(worker.stop() for worker in pool.workers) == [-9, 0, 0, 0]
+        assert not any("Traceback" in worker.output for worker in pool.workers)
         path_of = {found.id: path_in(found.url) for found in service.watches.search()}
         recorded = Counter((event.type, path_of[event.watch_id]) for event in service.events.search())
         assert recorded == Counter(

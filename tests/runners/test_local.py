@@ -12,7 +12,7 @@ from sitesift.runners.local import running_in_background
 from sitesift.service import Service
 from sitesift.service.internal import store_of
 from sitesift.service.maintenance import Retention
-from tests.runners.processes import PATIENCE, checked, make_due, nothing_due, wait_until, watch
+from tests.runners.processes import TIMEOUT, checked, make_due, nothing_due, wait_until, watch
 from tests.shop import Hook, teapot
 
 HOUR = timedelta(hours=1)
@@ -20,9 +20,9 @@ HOUR = timedelta(hours=1)
 
 @pytest.fixture
 def service(database, monkeypatch):
-    monkeypatch.setenv("SITESIFT_TIMEOUT", str(3 * PATIENCE))
+    monkeypatch.setenv("SITESIFT_TIMEOUT", str(3 * TIMEOUT))
     monkeypatch.setenv("SITESIFT_HOST_CONCURRENCY", "2")
-    monkeypatch.setattr(local, "SECONDS_BETWEEN_LOOKS", 0.1)
+    monkeypatch.setattr(local, "POLL_SECONDS", 0.1)
     with Service.open(database) as service:
         yield service
 
@@ -46,7 +46,7 @@ def test_a_watch_is_checked_each_time_it_falls_due_and_its_change_is_delivered(s
 def test_a_stuck_host_whose_backlog_fills_a_whole_look_holds_up_no_other(
     service, new_host, gate, monkeypatch
 ):
-    monkeypatch.setattr(local, "_MAX_IN_A_LOOK", 250)
+    monkeypatch.setattr(local, "_MAX_PER_POLL", 250)
     stuck = new_host(gate)
     watch(service, [stuck.url(f"/{number}") for number in range(300)])
     ids = watch(service, [new_host().url()])
@@ -74,7 +74,7 @@ def test_the_loop_goes_on_after_the_database_fails(service, site, monkeypatch, c
 
 
 def test_stopping_cuts_off_a_check_that_will_not_end_and_leaves_it_due(service, new_host, gate, monkeypatch):
-    monkeypatch.setattr(draining, "SECONDS_TO_DRAIN", 0.1)
+    monkeypatch.setattr(draining, "DRAIN_SECONDS", 0.1)
     watch(service, [new_host(gate).url()])
     with running_in_background(service):
         wait_until(gate.reached.is_set)

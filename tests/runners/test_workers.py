@@ -7,12 +7,12 @@ import pytest
 from sqlalchemy import text
 
 from sitesift.errors import StoreError
-from sitesift.runners.host_jobs import SECONDS_A_TURN
+from sitesift.runners.host_jobs import JOB_SECONDS
 from sitesift.runners.queue import install
 from sitesift.service import Service, restore
 from sitesift.service.internal import store_of
 from tests.databases import PostgresServer
-from tests.runners.processes import PATIENCE, Crew, checked, make_due, wait_until, watch
+from tests.runners.processes import TIMEOUT, WorkerPool, checked, make_due, wait_until, watch
 from tests.shop import Hook, teapot
 from tests.store.samples import everything
 
@@ -50,15 +50,15 @@ def test_a_database_that_cannot_be_opened_is_one_line_without_the_password(cli, 
 
 
 def test_a_postgresql_that_is_too_old_is_refused(service, monkeypatch):
-    monkeypatch.setattr("sitesift.runners.queue._OLDEST_POSTGRES", 99)
+    monkeypatch.setattr("sitesift.runners.queue._MIN_POSTGRES_VERSION", 99)
     with pytest.raises(StoreError, match="PostgreSQL 99 or later"):
         install(store_of(service))
 
 
 def test_workers_started_together_on_an_empty_database_check_notify_and_leave_no_jobs(
-    crew, postgres_database, site
+    pool, postgres_database, site
 ):
-    workers = crew.start(3)
+    workers = pool.start(3)
     site["/teapot"], hook = teapot(), Hook(site)
     with Service.open(postgres_database) as service:
         ids = watch(service, [site.url("/teapot")], notify=[hook.url])
@@ -74,10 +74,10 @@ def test_workers_started_together_on_an_empty_database_check_notify_and_leave_no
     assert not any("again" in worker.output for worker in workers)
 
 
-def test_the_delay_holds_from_one_turn_to_the_next_whichever_worker_has_it(crew, service, new_host):
+def test_the_delay_holds_from_one_job_to_the_next_whichever_worker_has_it(pool, service, new_host):
     arrivals = []
     host = new_host(lambda request: arrivals.append(time.monotonic()) or teapot())
-    crew.start(3, host_delay=4)  # Longer than the gap between turns, which would otherwise hide its loss.
+    pool.start(3, host_delay=4)  # Longer than the gap between jobs, which would otherwise hide its loss.
     for number in range(4):
         ids = watch(service, [host.url(f"/{number}")])
         wait_until(lambda ids=ids: checked(service, ids))
@@ -85,7 +85,7 @@ def test_the_delay_holds_from_one_turn_to_the_next_whichever_worker_has_it(crew,
     assert min(later - earlier for earlier, later in pairwise(arrivals)) > 3
 
 
-def test_no_host_has_more_requests_in_flight_than_allowed(crew, service, new_host):
+def test_no_host_has_more_requests_in_flight_than_allowed(pool, service, new_host):
     in_flight, counts = [], []
 
     def slow(request):
@@ -96,29 +96,29 @@ def test_no_host_has_more_requests_in_flight_than_allowed(crew, service, new_hos
         return teapot()
 
     host = new_host(slow)
-    crew.start(3, host_concurrency=2)
+    pool.start(3, host_concurrency=2)
     ids = watch(service, [host.url(f"/{number}") for number in range(80)])
     wait_until(lambda: checked(service, ids))
     assert (len(counts), max(counts)) == (80, 2)
 
 
-def test_a_stuck_host_with_a_long_backlog_holds_up_no_other(crew, service, new_host, gate):
+def test_a_stuck_host_with_a_long_backlog_holds_up_no_other(pool, service, new_host, gate):
     stuck, quick = new_host(gate), new_host()
     watch(service, [stuck.url(f"/{number}") for number in range(3000)])
-    crew.start(timeout=3 * PATIENCE)
+    pool.start(timeout=3 * TIMEOUT)
     wait_until(gate.reached.is_set)
     ids = watch(service, [quick.url()])
     wait_until(lambda: checked(service, ids))
     wait_until(lambda: rows(service, "jobs") == 1)
 
 
-def test_a_crawl_that_outlasts_its_turn_holds_up_no_other_watch_of_its_host(crew, service, new_host, gate):
+def test_a_crawl_that_outlasts_its_job_holds_up_no_other_watch_of_its_host(pool, service, new_host, gate):
     host = new_host()
     host["/shop/"], host["/shop/more"] = teapot(below='<a href="more">More</a>'), gate
     crawl = watch(service, [host.url("/shop/")], site=True)
-    crew.start(timeout=3 * PATIENCE)
+    pool.start(timeout=3 * TIMEOUT)
     wait_until(gate.reached.is_set)
-    time.sleep(SECONDS_A_TURN + 2)
+    time.sleep(JOB_SECONDS + 2)
     ids = watch(service, [host.url("/teapot")])
     wait_until(lambda: checked(service, ids))
     gate.opened.set()
@@ -126,25 +126,25 @@ def test_a_crawl_that_outlasts_its_turn_holds_up_no_other_watch_of_its_host(crew
     assert len(host.hits("/shop/more")) == 1
 
 
-def test_a_watch_removed_while_it_waits_does_not_keep_its_host_locked(crew, service, new_host, gate):
+def test_a_watch_removed_while_it_waits_does_not_keep_its_host_locked(pool, service, new_host, gate):
     host = new_host(gate)
     ids = watch(service, [host.url(f"/{number}") for number in range(80)])
-    crew.start(timeout=3 * PATIENCE, host_concurrency=2)
+    pool.start(timeout=3 * TIMEOUT, host_concurrency=2)
     wait_until(gate.reached.is_set)
     store_of(service).watches.remove(ids[1:])
     gate.opened.set()
     wait_until(lambda: checked(service, ids[:1]) and not rows(service, "jobs"))
 
 
-def test_sigterm_lets_begun_checks_finish_and_leaves_the_others_due(crew, service, new_host, gate):
+def test_sigterm_lets_begun_checks_finish_and_leaves_the_others_due(pool, service, new_host, gate):
     host = new_host(gate)
     ids = watch(service, [host.url(f"/{number}") for number in range(40)])
-    [worker] = crew.start(timeout=3 * PATIENCE, host_concurrency=2)
+    [worker] = pool.start(timeout=3 * TIMEOUT, host_concurrency=2)
     wait_until(gate.reached.is_set)
     worker.process.terminate()
     wait_until(lambda: "stopping" in worker.output)
     gate.opened.set()
-    assert worker.process.wait(PATIENCE) == 0
+    assert worker.process.wait(TIMEOUT) == 0
     done = [found for found in service.watches.get_many(ids) if found.checked_at]
     assert 0 < len(done) == len(host.requests) <= 3
     assert not any(found.error for found in done)
@@ -152,26 +152,26 @@ def test_sigterm_lets_begun_checks_finish_and_leaves_the_others_due(crew, servic
     assert rows(service, "jobs") == rows(service, "workers") == 0
 
 
-def test_a_check_that_will_not_end_is_cut_off_and_another_worker_makes_it(crew, service, new_host, gate):
+def test_a_check_that_will_not_end_is_cut_off_and_another_worker_makes_it(pool, service, new_host, gate):
     host = new_host(gate)
     ids = watch(service, [host.url()])
-    [first] = crew.start(timeout=3 * PATIENCE)
+    [first] = pool.start(timeout=3 * TIMEOUT)
     wait_until(gate.reached.is_set)
-    crew.start()
+    pool.start()
     host.fallback = teapot()
     assert first.stop() == 0
     wait_until(lambda: checked(service, ids))
     assert service.watches.get(ids[0]).error is None
 
 
-def test_a_frozen_worker_loses_its_hosts_and_the_schedule_and_rejoins_later(crew, service, new_host, gate):
+def test_a_frozen_worker_loses_its_hosts_and_the_schedule_and_rejoins_later(pool, service, new_host, gate):
     host = new_host(gate)
     ids = watch(service, [host.url()])
-    [frozen] = crew.start(timeout=3 * PATIENCE)
+    [frozen] = pool.start(timeout=3 * TIMEOUT)
     wait_until(gate.reached.is_set)
     frozen.process.send_signal(signal.SIGSTOP)
     host.fallback = teapot()
-    [other] = crew.start()
+    [other] = pool.start()
     wait_until(lambda: checked(service, ids))
     frozen.process.send_signal(signal.SIGCONT)
     gate.opened.set()
@@ -183,10 +183,10 @@ def test_a_frozen_worker_loses_its_hosts_and_the_schedule_and_rejoins_later(crew
 
 
 def test_sigterm_ends_a_worker_whose_database_is_away(new_host, gate, tmp_path):
-    with PostgresServer() as server, Crew(database := server.new_database(), tmp_path) as crew:
+    with PostgresServer() as server, WorkerPool(database := server.new_database(), tmp_path) as pool:
         with Service.open(database) as service:
             watch(service, [new_host(gate).url()])
-        [worker] = crew.start(timeout=3 * PATIENCE)
+        [worker] = pool.start(timeout=3 * TIMEOUT)
         wait_until(gate.reached.is_set)
         server.stop()
         wait_until(lambda: "trying again" in worker.output)
@@ -194,8 +194,8 @@ def test_sigterm_ends_a_worker_whose_database_is_away(new_host, gate, tmp_path):
         assert "Traceback" not in worker.output
 
 
-def test_a_job_that_could_not_be_marked_done_does_not_lock_its_host_for_good(crew, service, new_host, gate):
-    [worker] = crew.start()
+def test_a_job_that_could_not_be_marked_done_does_not_lock_its_host_for_good(pool, service, new_host, gate):
+    [worker] = pool.start()
     sql(service, "CREATE TABLE obstacle (job bigint REFERENCES sitesift_queue.procrastinate_jobs)")
     ids = watch(service, [new_host(gate).url()])
     wait_until(gate.reached.is_set)
@@ -218,14 +218,14 @@ def test_the_queue_is_made_anew_only_for_another_procrastinate(service):
     assert rows(service, "workers") == 0
 
 
-def test_backup_restore_and_copying_pass_over_the_queue(crew, service, postgres_server, site, tmp_path):
+def test_backup_restore_and_copying_pass_over_the_queue(pool, service, postgres_server, site, tmp_path):
     site.fallback = teapot()
     ids = watch(service, [site.url()])
-    [worker] = crew.start()
+    [worker] = pool.start()
     wait_until(lambda: checked(service, ids))
     before = everything(store_of(service))
-    backup, verdict = service.maintenance.backup(tmp_path / "backup.db")
-    assert not verdict.problems
+    backup, report = service.maintenance.backup(tmp_path / "backup.db")
+    assert not report.problems
     assert worker.stop() == 0
 
     other = postgres_server.new_database()

@@ -130,8 +130,8 @@ def test_tags_and_global_defaults_add_to_a_watch(watched, service):
 
 def test_the_web_may_not_name_a_private_address(service, site):
     web = service.for_the_web()
-    [addition] = web.watches.add([site.url()], WatchOptions())
-    assert "private" in str(addition.error)
+    [result] = web.watches.add([site.url()], WatchOptions())
+    assert "private" in str(result.error)
 
     [owned] = service.watches.add([site.url()], WatchOptions())
     with pytest.raises(InputError, match="private"):

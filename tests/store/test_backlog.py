@@ -12,5 +12,5 @@ def test_the_backlog_is_read_from_either_end_and_by_host(store):
 
     assert store.backlog.oldest(NOON, 2) == line[:2]
     assert store.backlog.newest(NOON, 2) == line[1:]
-    assert store.backlog.oldest(NOON, 9, besides={"a.example"}) == [line[1]]
+    assert store.backlog.oldest(NOON, 9, excluding={"a.example"}) == [line[1]]
     assert store.backlog.of_host(key_of("a.example").hex(), NOON, 9) == line[::2]

@@ -28,8 +28,8 @@ def held_by(location):
 def test_a_backup_is_one_private_file_that_holds_everything(store, tmp_path):
     before = fill(store)
     (folder := tmp_path / "backups").mkdir()
-    path, verdict = Maintenance(store).backup(folder)
-    assert verdict == IntegrityReport(watches=1, versions=4, problems=())
+    path, report = Maintenance(store).backup(folder)
+    assert report == IntegrityReport(watches=1, versions=4, problems=())
     assert list(folder.iterdir()) == [path]
     assert os.name != "posix" or path.stat().st_mode & 0o777 == 0o600
     assert held_by(path) == before
@@ -50,9 +50,9 @@ def test_a_backup_taken_while_checks_are_written_is_of_one_moment(store, tmp_pat
         finally:
             done.set()
         checking.result()
-    for path, verdict in backups:
+    for path, report in backups:
         held = held_by(path)
-        assert verdict.problems == ()
+        assert report.problems == ()
         assert held["watches"][0].revision == len(held["versions"]) == len(held["events"])
 
 

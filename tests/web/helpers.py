@@ -11,11 +11,11 @@ from sitesift.model.options import WatchOptions
 def watch_through(service, site, /, *pages, path="/teapot", **options):
     """Add a watch as the owner, and check it once with each page."""
     site[path] = pages[0]
-    [addition] = service.watches.add([site.url(path)], WatchOptions.from_json(options))
+    [added] = service.watches.add([site.url(path)], WatchOptions.from_json(options))
     for page in pages:
         site[path] = page
-        check(service, addition.watch)
-    return service.watches.get(addition.watch)
+        check(service, added.watch)
+    return service.watches.get(added.watch)
 
 
 def check(service, watch):

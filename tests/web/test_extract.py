@@ -28,9 +28,9 @@ def lay_out(client, *pages, **typed):
     return client.post("/extract", data=typed, files=files or None)
 
 
-def table_of(client, bench):
+def table_of(client, draft):
     return list(
-        csv.DictReader(io.StringIO(client.get(f"{bench.url.path}/table.csv").content.decode("utf-8-sig")))
+        csv.DictReader(io.StringIO(client.get(f"{draft.url.path}/table.csv").content.decode("utf-8-sig")))
     )
 
 
@@ -111,29 +111,29 @@ def test_values_are_highlighted_in_json_too(tab, site):
 
 
 def test_intersection_keeps_what_differs_on_every_page_and_what_was_added(client):
-    bench = lay_out(client, KETTLE, LAMP, product("Old clock", "19.99"))
-    client.post(f"{bench.url.path}/fields", data={"sheet": 0, "text": "Two years"})
-    assert list(table_of(client, bench)[2].values()) == ["2.html", "Old clock", "19.99", "Two years"]
-    client.post(bench.url.path, data={"combine": "intersection"})
-    assert list(table_of(client, bench)[2].values()) == ["2.html", "Old clock", "Two years"]
+    draft = lay_out(client, KETTLE, LAMP, product("Old clock", "19.99"))
+    client.post(f"{draft.url.path}/fields", data={"page": 0, "text": "Two years"})
+    assert list(table_of(client, draft)[2].values()) == ["2.html", "Old clock", "19.99", "Two years"]
+    client.post(draft.url.path, data={"combine": "intersection"})
+    assert list(table_of(client, draft)[2].values()) == ["2.html", "Old clock", "Two years"]
 
 
 def test_one_list_page_gives_a_row_for_each_item_and_a_click_adds_a_column(client):
-    bench = lay_out(client, index_page(ITEMS))
-    before = table_of(client, bench)
+    draft = lay_out(client, index_page(ITEMS))
+    before = table_of(client, draft)
     assert all(name in row.values() for name, row in zip(NAMES, before, strict=True))
-    client.post(f"{bench.url.path}/fields", data={"sheet": 0, "text": ITEMS[1]["price"][:-2]})
-    after = table_of(client, bench)
+    client.post(f"{draft.url.path}/fields", data={"page": 0, "text": ITEMS[1]["price"][:-2]})
+    after = table_of(client, draft)
     assert [row.popitem()[1] for row in after] == [item["price"][:-2] for item in ITEMS]
     assert after == before
 
 
 def test_pages_that_do_not_differ_are_shown_to_be_clicked(client):
-    bench = lay_out(client, KETTLE, KETTLE)
-    assert "No value differs" in text_of(bench)
-    assert "No field is on" in client.post(f"{bench.url.path}/download", data={"file": "table.csv"}).text
-    client.post(f"{bench.url.path}/fields", data={"sheet": 1, "text": "19.99"})
-    assert [row["price"] for row in table_of(client, bench)] == ["19.99"] * 2
+    draft = lay_out(client, KETTLE, KETTLE)
+    assert "No value differs" in text_of(draft)
+    assert "No field is on" in client.post(f"{draft.url.path}/download", data={"file": "table.csv"}).text
+    client.post(f"{draft.url.path}/fields", data={"page": 1, "text": "19.99"})
+    assert [row["price"] for row in table_of(client, draft)] == ["19.99"] * 2
 
 
 def test_a_saved_wrapper_is_used_again_and_never_replaced_by_accident(client):
@@ -142,19 +142,19 @@ def test_a_saved_wrapper_is_used_again_and_never_replaced_by_accident(client):
         "Another wrapper"
         in client.post(f"{lay_out(client, KETTLE, LAMP).url.path}/save", data={"title": "Shop"}).text
     )
-    bench = lay_out(client, product("Old clock", "3.20"), "<h2>Please log in</h2><form></form>", saved="Shop")
-    assert [row["price"] for row in table_of(client, bench)] == ["3.20"]
-    assert "another kind" in text_of(bench, ".pages")
-    assert "Saved as" in text_of(client.post(f"{bench.url.path}/save", data={"title": "Shop"}))
+    draft = lay_out(client, product("Old clock", "3.20"), "<h2>Please log in</h2><form></form>", saved="Shop")
+    assert [row["price"] for row in table_of(client, draft)] == ["3.20"]
+    assert "another kind" in text_of(draft, ".pages")
+    assert "Saved as" in text_of(client.post(f"{draft.url.path}/save", data={"title": "Shop"}))
     assert "price" in sitesift.Wrapper.loads(client.get("/extract/wrappers/download?name=Shop").text).fields
     assert "Saved wrappers" not in text_of(client.post("/extract/wrappers/remove", data={"wrapper": "Shop"}))
 
 
 def test_the_pages_are_watched_with_the_chosen_fields_and_as_they_were_fetched(client, service, site):
     site["/kettle"], site["/lamp"] = KETTLE, LAMP
-    bench = lay_out(client, urls=f"{site.url('/kettle')}\r\n\r\n {site.url('/lamp')}", auth="ann:sesame")
-    keys = [each.attr("value") for each in tree_of(bench).select("[name=key]")]
-    client.post(f"{bench.url.path}/watch", data={"key": keys, "name": keys, "on": "price", "every": "1d"})
+    draft = lay_out(client, urls=f"{site.url('/kettle')}\r\n\r\n {site.url('/lamp')}", auth="ann:sesame")
+    keys = [each.attr("value") for each in tree_of(draft).select("[name=key]")]
+    client.post(f"{draft.url.path}/watch", data={"key": keys, "name": keys, "on": "price", "every": "1d"})
     kettle, lamp = service.watches.search()
     assert (kettle.fields, lamp.options.every, lamp.options.auth) == (
         {"price": "19.99"},
@@ -175,16 +175,16 @@ def test_text_from_pages_and_file_names_stays_text(client):
 
 
 def test_the_links_of_the_screen_stay_under_a_sub_path(client_with):
-    bench = client_with(public_url="http://127.0.0.1/sift").post(
+    draft = client_with(public_url="http://127.0.0.1/sift").post(
         "/sift/extract", files=[("files", ("a", KETTLE)), ("files", ("b", LAMP))]
     )
     names = ("href", "src", "action", "hx-post", "data-adds")
-    links = [each.attr(name) for name in names for each in tree_of(bench).select(f"[{name}]")]
+    links = [each.attr(name) for name in names for each in tree_of(draft).select(f"[{name}]")]
     assert [link for link in links if not link.startswith(("/sift/", "#"))] == []
 
 
 @pytest.mark.parametrize(
-    ("pages", "told"),
+    ("pages", "message"),
     [
         ([], "Give 1 to 10 pages"),
         ([KETTLE] * 11, "Give 1 to 10 pages"),
@@ -192,9 +192,9 @@ def test_the_links_of_the_screen_stay_under_a_sub_path(client_with):
     ],
     ids=["none", "many", "binary"],
 )
-def test_what_cannot_be_laid_out_is_refused_with_the_reason(client, pages, told):
+def test_what_cannot_be_laid_out_is_refused_with_the_reason(client, pages, message):
     answer = lay_out(client, *pages)
-    assert (answer.status_code, told in answer.text) == (400, True)
+    assert (answer.status_code, message in answer.text) == (400, True)
 
 
 def test_an_upload_past_the_limit_is_refused(client):
@@ -204,8 +204,8 @@ def test_an_upload_past_the_limit_is_refused(client):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_saved_pages_are_read_in_any_usual_encoding(client, encoding):
     names = ["Théière émaillée", "Crème brûlée"]
-    bench = lay_out(client, *(product(name, "1.00").replace("\n", "\r\n").encode(encoding) for name in names))
-    assert [list(row.values())[1] for row in table_of(client, bench)] == names
+    draft = lay_out(client, *(product(name, "1.00").replace("\n", "\r\n").encode(encoding) for name in names))
+    assert [list(row.values())[1] for row in table_of(client, draft)] == names
 
 
 def test_a_private_address_is_refused_and_old_pages_expire(client, monkeypatch):

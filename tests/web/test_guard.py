@@ -55,8 +55,8 @@ def test_guesses_are_limited_and_even_the_right_one_then_waits(client_with, monk
 
 def test_guesses_from_many_addresses_are_limited_together():
     logins = throttle.Throttle()
-    waits = [logins.admit(f"client {number}") for number in range(throttle.MAX_TRIES_OF_EVERYONE + 1)]
-    assert [bool(wait) for wait in waits] == [False] * throttle.MAX_TRIES_OF_EVERYONE + [True]
+    waits = [logins.admit(f"client {number}") for number in range(throttle.MAX_TRIES_IN_ALL + 1)]
+    assert [bool(wait) for wait in waits] == [False] * throttle.MAX_TRIES_IN_ALL + [True]
 
 
 def test_a_session_outlives_a_restart_but_not_a_new_password_or_a_logout(client_with):
@@ -84,22 +84,22 @@ def test_no_password_session_or_token_is_stored_as_it_is(client_with, service, t
 
 def test_a_token_opens_only_what_it_is_for(client_with, service):
     client = client_with(password=PASSWORD)
-    api, feeds = (service.tokens.make(reach, reach) for reach in TokenScope)
+    api, feeds = (service.tokens.make(scope, scope) for scope in TokenScope)
 
-    def opens(path, token=""):
+    def grants(path, token=""):
         answer = client.get(
             path, headers={"Authorization": f"Bearer {token}"} if token else {}, follow_redirects=False
         )
         return answer.status_code not in (303, 401)
 
-    assert opens("/api/v1/openapi.json", api)
-    assert opens(f"/feeds/changes.atom?token={feeds}")
-    assert not opens("/api/v1/openapi.json", feeds)
-    assert not opens("/metrics", feeds)
-    assert not opens(f"/api/v1/openapi.json?token={api}")
-    assert not opens("/settings", api)
-    service.tokens.revoke(next(token.id for token in service.tokens.all() if token.reach is TokenScope.API))
-    assert not opens("/api/v1/openapi.json", api)
+    assert grants("/api/v1/openapi.json", api)
+    assert grants(f"/feeds/changes.atom?token={feeds}")
+    assert not grants("/api/v1/openapi.json", feeds)
+    assert not grants("/metrics", feeds)
+    assert not grants(f"/api/v1/openapi.json?token={api}")
+    assert not grants("/settings", api)
+    service.tokens.revoke(next(token.id for token in service.tokens.all() if token.scope is TokenScope.API))
+    assert not grants("/api/v1/openapi.json", api)
 
 
 @pytest.mark.parametrize("exposure", [{"host": "0.0.0.0"}, {"public_url": "https://watch.example"}])

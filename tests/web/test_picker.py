@@ -17,7 +17,7 @@ from sitesift.web.picker.conditions import AlertCondition, rule_for
 from sitesift.web.picker.following import wrapper_for
 from sitesift.web.picker.picking import Pick, pick_value
 from sitesift.web.picker.regions import lasting_selector
-from sitesift.web.picker.tuning import ways_to_ignore
+from sitesift.web.picker.tuning import ignores_for
 from tests.shop import teapot
 from tests.sites import Response
 from tests.web.helpers import check, submit, text_of, tree_of, watch_through
@@ -54,7 +54,7 @@ def test_a_line_of_json_is_picked_as_its_value():
 
 
 @pytest.mark.parametrize(
-    ("wishes", "rule"),
+    ("conditions", "rule"),
     [
         ([AlertCondition("price", "any", "")], None),
         ([AlertCondition("price", "below", "1.299,00 €")], "price < 1299.00"),
@@ -66,9 +66,9 @@ def test_a_line_of_json_is_picked_as_its_value():
         ([AlertCondition("rate", "below", "0,125")], '"rate" < 0.125'),
     ],
 )
-def test_wishes_become_a_rule(wishes, rule):
-    assert rule_for(wishes) == rule
-    assert rule is None or parse_rule(rule).fields == tuple(wish.name for wish in wishes)
+def test_conditions_become_a_rule(conditions, rule):
+    assert rule_for(conditions) == rule
+    assert rule is None or parse_rule(rule).fields == tuple(condition.name for condition in conditions)
 
 
 def test_a_limit_that_is_no_number_is_refused():
@@ -102,7 +102,7 @@ def test_the_oldest_previews_make_room(service, monkeypatch):
 
 def ways_for(service, watch, kind="content"):
     comparison = Comparisons(service).fresh(watch, None, None)
-    return ways_to_ignore(service, comparison, next(each for each in comparison.changes if each.kind == kind))
+    return ignores_for(service, comparison, next(each for each in comparison.changes if each.kind == kind))
 
 
 def test_ignoring_words_silences_their_alerts_and_not_the_price_beside_them(service, site):
@@ -130,7 +130,7 @@ def test_of_two_edits_in_a_line_the_clicked_one_is_ignored_and_the_other_still_s
         teapot("21.00", beside="(8 people are looking)"),
     )
     comparison = Comparisons(service).fresh(watch, None, None)
-    way = ways_to_ignore(service, comparison, comparison.changes[0], "8")[0]
+    way = ignores_for(service, comparison, comparison.changes[0], "8")[0]
     [left] = (
         Comparisons(service).fresh(service.watches.edit(watch, None, way.edit_of(watch)), None, None).changes
     )

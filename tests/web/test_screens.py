@@ -225,14 +225,14 @@ def test_a_private_target_is_refused(client, service):
 
 
 def test_a_token_is_shown_once(client, service):
-    made = client.post("/settings/tokens", data={"name": "My reader", "reach": "feeds"})
+    made = client.post("/settings/tokens", data={"name": "My reader", "scope": "feeds"})
     secret = re.search(r"changes\.atom\?token=([\w-]+)", made.text)[1]
-    assert service.tokens.opens(secret, TokenScope.FEEDS)
+    assert service.tokens.grants(secret, TokenScope.FEEDS)
     settings = client.get("/settings")
     assert "My reader" in settings.text
     assert secret not in settings.text
     submit(client, settings, "[action$=revoke]")
-    assert not service.tokens.opens(secret, TokenScope.FEEDS)
+    assert not service.tokens.grants(secret, TokenScope.FEEDS)
 
 
 def test_how_long_history_is_kept_is_set_and_taken_off(client, service):
@@ -249,9 +249,9 @@ def test_the_inbox_goes_on_to_older_alerts_and_a_page_past_its_end_is_the_first(
     watch_through(service, site, *(teapot(f"{price}.00") for price in (11, 12, 13, 14)))
     first, second, beyond = (client.get("/", params={"page": number}) for number in (1, 2, 10**30))
     assert [text_of(each, ".pager") for each in (first, second)] == ["Page 1 Older", "Newer Page 2"]
-    assert "11.00" in text_of(second, ".stories")
-    assert "11.00" not in text_of(first, ".stories")
-    assert text_of(beyond, ".stories") == text_of(first, ".stories")
+    assert "11.00" in text_of(second, ".inbox-items")
+    assert "11.00" not in text_of(first, ".inbox-items")
+    assert text_of(beyond, ".inbox-items") == text_of(first, ".inbox-items")
 
 
 def test_a_screen_gives_no_advice_that_is_meant_for_the_command_line(client, service, site):

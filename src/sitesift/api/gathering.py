@@ -45,14 +45,14 @@ def gather_rows(
         max_items=max_items,
     )
     gathering = Gathering(plan, journal=journal_path(plan))
-    readings: list[ExtractedRow] = []
+    rows: list[ExtractedRow] = []
     for result in iterate(as_owner(gathering)):
         if isinstance(result, PageFailure):
             warn(f"{result.url}: {result.error}", stacklevel=2)
         else:
-            readings.append(result)
+            rows.append(result)
     if gathering.cut_short:
         warn(f"stopped at {gathering.cut_short}: raise it to gather more", stacklevel=2)
     gathering.finish()
     names = gathering.extractor.fields if gathering.extractor else []
-    return list(flatten(names, readings, parsed=parsed, confidence=confidence, source=True)[1])
+    return list(flatten(names, rows, parsed=parsed, confidence=confidence, source=True)[1])

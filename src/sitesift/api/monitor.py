@@ -69,18 +69,18 @@ class Monitor:
 
     def versions(self, watch: Reference) -> list[Version]:
         """Newest first."""
-        archive = self._service.history
-        return list(map(archive.hashed, archive.versions(self.get(watch))))
+        history = self._service.history
+        return list(map(history.hashed, history.versions(self.get(watch))))
 
     def read(self, watch: Reference, version: int | None = None) -> bytes:
         """The exact bytes of a version: the newest, unless an id is given."""
-        archive = self._service.history
-        return archive.read(archive.version(self.get(watch), version)).page.body
+        history = self._service.history
+        return history.read(history.version(self.get(watch), version)).page.body
 
     def diff(self, watch: Reference, old: int | None = None, new: int | None = None) -> Diff:
         """Compare two versions by id, less what the watch ignores. By default, the last two."""
-        archive, found = self._service.history, self.get(watch)
-        return archive.compare(found, *archive.pair(found, old, new))[0]
+        history, found = self._service.history, self.get(watch)
+        return history.compare(found, *history.pair(found, old, new))[0]
 
     def close(self) -> None:
         self._service.close()

@@ -48,8 +48,8 @@ class Wrapper:
         resolved against `url`. `confidence` adds `price.confidence`, from 0 to 1.
         """
         loaded = replace(as_page(page), address=url) if url else as_page(page)
-        readings = read_rows(self._extractor, ParsedPage(loaded), parse=parsed)
-        return list(flatten(self.fields, readings, parsed=parsed, confidence=confidence, source=False)[1])
+        rows = read_rows(self._extractor, ParsedPage(loaded), parse=parsed)
+        return list(flatten(self.fields, rows, parsed=parsed, confidence=confidence, source=False)[1])
 
     def rename(self, old: str, new: str) -> Self:
         return type(self)(self._extractor.renamed(old, new))

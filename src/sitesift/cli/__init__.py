@@ -8,12 +8,12 @@ from io import TextIOWrapper
 
 import click
 
-from sitesift.cli.catalogue import COMMANDS, SECTIONS
-from sitesift.cli.output import complain
+from sitesift.cli.commands import COMMANDS, SECTIONS
+from sitesift.cli.output import echo_error
 from sitesift.errors import SitesiftError
 
-TROUBLE = 2
-INTERRUPTED = 130
+EXIT_ERROR = 2
+EXIT_INTERRUPTED = 130
 
 
 class _LazyGroup(click.Group):
@@ -56,16 +56,16 @@ def run(arguments: list[str]) -> int:
         return 0
     except click.UsageError as error:
         command = error.ctx.command_path if error.ctx else "sitesift"
-        complain(f"{error.format_message()} See '{command} --help'.")
+        echo_error(f"{error.format_message()} See '{command} --help'.")
     except click.ClickException as error:
-        complain(error.format_message())
+        echo_error(error.format_message())
     except SitesiftError as error:
-        complain(str(error))
+        echo_error(str(error))
     except click.Abort:
-        return INTERRUPTED
+        return EXIT_INTERRUPTED
     except OSError as error:
-        complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
-    return TROUBLE
+        echo_error(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    return EXIT_ERROR
 
 
 def main() -> None:

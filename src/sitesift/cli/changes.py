@@ -6,7 +6,7 @@ from operator import attrgetter
 
 import click
 
-from sitesift.cli.output import printable, say_styled
+from sitesift.cli.output import echo_styled, printable
 from sitesift.model.changes import Change, Op, Span
 from sitesift.render.excerpts import excerpt
 from sitesift.render.summary import counted
@@ -21,7 +21,7 @@ _SIGNS = {
 _WORD_STYLES = {"removed": ("[-{}-]", "red"), "added": ("{{+{}+}}", "green")}
 
 
-def print_changes(changes: Iterable[Change]) -> None:
+def echo_changes(changes: Iterable[Change]) -> None:
     lines = []
     for kind, group in groupby(changes, attrgetter("kind")):
         of_kind = list(group)
@@ -31,7 +31,7 @@ def print_changes(changes: Iterable[Change]) -> None:
                 lines.append(click.style(f"@ {printable(heading)}", dim=True))
             lines += map(_line, under)
     if lines:
-        say_styled("\n".join(lines[1:]))
+        echo_styled("\n".join(lines[1:]))
 
 
 def _line(change: Change) -> str:

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from sitesift.cli.changes import print_changes
-from sitesift.cli.opening import chosen_watches, open_service
-from sitesift.cli.output import remark, say, say_json
+from sitesift.cli.changes import echo_changes
+from sitesift.cli.database import open_service, selected_watches
+from sitesift.cli.formatting import local_time
+from sitesift.cli.output import echo, echo_json, echo_note
 from sitesift.cli.progress import progress_bar
-from sitesift.cli.wording import local_time
 from sitesift.model.outcomes import CheckResult
 from sitesift.render.summary import counted
 
@@ -35,7 +35,7 @@ def check(references: tuple[str, ...], everything: bool, tag: str | None, as_jso
       sitesift check --all
     """
     service = open_service()
-    tagged = [watch for watch in chosen_watches(service, (), tag) if not watch.paused] if tag else []
+    tagged = [watch for watch in selected_watches(service, (), tag) if not watch.paused] if tag else []
     named = [*references, *(str(watch.id) for watch in tagged)]
     due = service.to_check(named, everything=everything) if named or not tag else []
     statuses: Counter[str] = Counter()
@@ -44,30 +44,30 @@ def check(references: tuple[str, ...], everything: bool, tag: str | None, as_jso
         for result in service.check(due, parallel=True):
             statuses[result.status] += 1
             if as_json:
-                say_json(result.to_json())
+                echo_json(result.to_json())
             else:
-                print_result(result)
+                echo_result(result)
             advance(statuses.total(), len(due))
     if not due:
-        remark(f"Every watch with the tag {tag} is paused." if tag else _why_nothing(service))
+        echo_note(f"Every watch with the tag {tag} is paused." if tag else _why_nothing(service))
     elif len(due) > 1 and not as_json:
         counts = ", ".join(f"{count:,} {status}" for status, count in statuses.items())
-        remark(f"Checked {statuses.total():,} watches: {counts}")
+        echo_note(f"Checked {statuses.total():,} watches: {counts}")
     if failing := service.notifications.count_failed():
         undelivered = counted(failing, "notification")
-        remark(f"{undelivered} could not be sent and will be tried again: see 'sitesift notify pending'")
+        echo_note(f"{undelivered} could not be sent and will be tried again: see 'sitesift notify pending'")
 
 
-def print_result(result: CheckResult) -> None:
+def echo_result(result: CheckResult) -> None:
     label = "ALERT" if result.alert else result.status
     detail = result.error or result.summary
-    say(f"{label:9} {result.id:>3}  {result.name}{': ' if detail else ''}{detail}")
+    echo(f"{label:9} {result.id:>3}  {result.name}{': ' if detail else ''}{detail}")
     if result.alert and not result.fields:
         content = [change for change in result.changes if change.kind == result.kinds[0]]
         if len(content) > 1:
-            print_changes(content[:_MAX_CHANGES_SHOWN])
+            echo_changes(content[:_MAX_CHANGES_SHOWN])
         if len(content) > _MAX_CHANGES_SHOWN:
-            say(f"… and {len(content) - _MAX_CHANGES_SHOWN:,} more: see 'sitesift compare {result.id}'")
+            echo(f"… and {len(content) - _MAX_CHANGES_SHOWN:,} more: see 'sitesift compare {result.id}'")
 
 
 def _why_nothing(service: "Service") -> str:

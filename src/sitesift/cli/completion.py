@@ -3,7 +3,7 @@
 import click
 from click.shell_completion import get_completion_class
 
-from sitesift.cli.output import say
+from sitesift.cli.output import echo
 
 
 @click.command()
@@ -18,4 +18,4 @@ def completion(context: click.Context, shell: str) -> None:
     """
     completer = get_completion_class(shell)
     assert completer
-    say(completer(context.find_root().command, {}, "sitesift", "_SITESIFT_COMPLETE").source())
+    echo(completer(context.find_root().command, {}, "sitesift", "_SITESIFT_COMPLETE").source())

@@ -4,10 +4,10 @@ from typing import Any
 
 import click
 
-from sitesift.cli.opening import open_service
-from sitesift.cli.output import remark, say, say_json
+from sitesift.cli.database import open_service
+from sitesift.cli.formatting import echo_pairs
+from sitesift.cli.output import echo, echo_json, echo_note
 from sitesift.cli.watch_options import delivery_options, given_options, unset_option
-from sitesift.cli.wording import say_pairs
 
 
 @click.command()
@@ -39,9 +39,9 @@ def defaults(tag: str | None, unset: tuple[str, ...], as_json: bool, **flags: An
     }
     for name, options in shown.items():
         if as_json:
-            say_json({"tag": name or None, "options": options})
+            echo_json({"tag": name or None, "options": options})
         elif options:
-            say(f"For the tag {name}:" if name else "For all watches:")
-            say_pairs({f"  {option}": value for option, value in options.items()})
+            echo(f"For the tag {name}:" if name else "For all watches:")
+            echo_pairs({f"  {option}": value for option, value in options.items()})
     if not any(shown.values()):
-        remark("No defaults are set.")
+        echo_note("No defaults are set.")

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from sitesift.cli.output import remark, say, say_styled
+from sitesift.cli.output import echo, echo_note, echo_styled
 from sitesift.cli.serve import log_to_terminal
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     metavar="N",
     help="For --serve. By default, a free one.",
 )
-def demo(in_the_app: bool, port: int) -> None:
+def demo(serve_app: bool, port: int) -> None:
     """Take a guided tour, against a small shop that is served on this machine.
 
     It needs no network, and leaves your own watches alone.
@@ -47,30 +47,32 @@ def demo(in_the_app: bool, port: int) -> None:
         chdir(scratch),
         _settings_for(shop, Path(scratch)),
     ):
-        if in_the_app:
+        if serve_app:
             _serve(shop, port)
         else:
             _tour(shop)
 
 
 def _tour(shop: "Shop") -> None:
-    _tell(f"A made-up shop is open at {shop.url}. Follow its kettle's price, and its terms of sale.")
+    _narrate(f"A made-up shop is open at {shop.url}. Follow its kettle's price, and its terms of sale.")
     _run("add", f"{shop.url}/kettle", "--field", "price=19.99")
     _run("add", f"{shop.url}/terms")
     _run("check")
-    _tell("A clock, a visitor counter and a form token differ at every fetch. None of them is a change.")
+    _narrate("A clock, a visitor counter and a form token differ at every fetch. None of them is a change.")
     _run("check", "--all")
     shop.day += 1
-    _tell("A day passes.")
+    _narrate("A day passes.")
     _run("check", "--all")
-    _tell("Every version is kept, and any two can be compared.")
+    _narrate("Every version is kept, and any two can be compared.")
     _run("compare", "Terms of sale")
-    _tell("Show it a value on one page, and it finds that value on others.")
+    _narrate("Show it a value on one page, and it finds that value on others.")
     _run("learn", f"{shop.url}/jug", "--field", "name=Milk jug", "--field", "price=9.75", "-o", "shop.json")
     _run("extract", "shop.json", f"{shop.url}/teapot", f"{shop.url}/cezve")
-    _tell("Or show it nothing, and get the whole catalogue as a table.")
+    _narrate("Or show it nothing, and get the whole catalogue as a table.")
     _run("gather", f"{shop.url}/catalogue")
-    _tell("Next: 'sitesift demo --serve' shows the web app, and 'sitesift add URL' watches a page of yours.")
+    _narrate(
+        "Next: 'sitesift demo --serve' shows the web app, and 'sitesift add URL' watches a page of yours."
+    )
 
 
 def _serve(shop: "Shop", port: int) -> None:
@@ -79,9 +81,11 @@ def _serve(shop: "Shop", port: int) -> None:
     from sitesift.web.server import serve
 
     def ready(url: str) -> None:
-        remark(f"The made-up shop is at {shop.url}, where a day passes every {SECONDS_A_DAY // 60} minutes.")
-        remark("Nothing here is kept. For watches of your own, run 'sitesift serve'.")
-        remark(f"sitesift is at {url} (Ctrl-C stops it)")
+        echo_note(
+            f"The made-up shop is at {shop.url}, where a day passes every {SECONDS_A_DAY // 60} minutes."
+        )
+        echo_note("Nothing here is kept. For watches of your own, run 'sitesift serve'.")
+        echo_note(f"sitesift is at {url} (Ctrl-C stops it)")
         if os.isatty(2):
             Thread(target=webbrowser.open, args=(url,), daemon=True).start()
 
@@ -92,12 +96,12 @@ def _serve(shop: "Shop", port: int) -> None:
             serve(service, port=port, ready=ready)
 
 
-def _tell(text: str) -> None:
-    say_styled(click.style(f"\n# {text}", bold=True))
+def _narrate(text: str) -> None:
+    echo_styled(click.style(f"\n# {text}", bold=True))
 
 
 def _run(*arguments: str) -> None:
-    say(f"$ sitesift {shlex.join(arguments)}")
+    echo(f"$ sitesift {shlex.join(arguments)}")
     group = click.get_current_context().find_root().command
     if group.main(arguments, "sitesift", standalone_mode=False) == 2:
         raise click.ClickException("the tour could not go on: see the line above")

@@ -2,7 +2,7 @@
 
 import click
 
-from sitesift.cli.output import say, say_json
+from sitesift.cli.output import echo, echo_json
 from sitesift.cli.progress import progress_bar
 
 
@@ -20,10 +20,10 @@ def doctor(as_json: bool) -> int:
     from sitesift.service import diagnose
 
     with progress_bar("Verifying") as advance:
-        symptoms = list(diagnose(advance))
-    for symptom in symptoms:
+        diagnostics = list(diagnose(advance))
+    for diagnostic in diagnostics:
         if as_json:
-            say_json(symptom._asdict())
+            echo_json(diagnostic._asdict())
         else:
-            say(f"{symptom.status:8}{symptom.subject:14}{symptom.detail}")
-    return int(any(symptom.status == "problem" for symptom in symptoms))
+            echo(f"{diagnostic.status:8}{diagnostic.subject:14}{diagnostic.detail}")
+    return int(any(diagnostic.status == "problem" for diagnostic in diagnostics))

@@ -35,7 +35,7 @@ def extract(wrapper: Path, pages: tuple[str, ...], table: TableOutput, fetching:
     refuse_to_overwrite(table.path, [wrapper, *addresses])
     failures = 0
 
-    def readings() -> Iterator[ExtractedRow]:
+    def rows() -> Iterator[ExtractedRow]:
         nonlocal failures
         with progress_bar("Extracting") as advance:
             for done, (address, page) in enumerate(pages_at(addresses, fetching), 1):
@@ -50,5 +50,5 @@ def extract(wrapper: Path, pages: tuple[str, ...], table: TableOutput, fetching:
                     report(address, error)
                 advance(done, len(addresses))
 
-    table.deliver(readings(), lambda: None if failures else extractor.fields)
+    table.write(rows(), lambda: None if failures else extractor.fields)
     return 1 if failures else 0

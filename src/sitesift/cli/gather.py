@@ -10,7 +10,7 @@ from sitesift.api.wrappers import Wrapper, load_extractor
 from sitesift.blocking import iterate
 from sitesift.cli.fetch_options import fetch_options
 from sitesift.cli.learn import field_option
-from sitesift.cli.output import remark
+from sitesift.cli.output import echo_note
 from sitesift.cli.progress import progress_bar
 from sitesift.cli.sources import refuse_to_overwrite, report
 from sitesift.cli.table_options import TableOutput, table_options
@@ -51,7 +51,7 @@ def gather(
     restart: bool,
     table: TableOutput,
     fetching: dict[str, Any],
-    **wishes: Any,
+    **plan_options: Any,
 ) -> int:
     """Follow the item links and "next" pages of the URL INDEX, and print one table.
 
@@ -62,7 +62,7 @@ def gather(
     Example:
       sitesift gather https://example.com/kettles -o kettles.xlsx --save-wrapper kettles.json
     """
-    if Path(wishes["index"][:200]).is_file():
+    if Path(plan_options["index"][:200]).is_file():
         raise InputError("gather follows links, so it needs a URL: for saved pages, use 'sitesift extract'")
     refuse_to_overwrite(table.path, [wrapper])
     if save_wrapper:
@@ -72,25 +72,25 @@ def gather(
     plan = GatherPlan(
         options=FetchOptions.from_json(fetching),
         extractor=load_extractor(wrapper) if wrapper else None,
-        example=example_of_pairs(pairs, records=wishes["records"]),
-        **wishes,
+        example=example_of_pairs(pairs, records=plan_options["records"]),
+        **plan_options,
     )
     if restart:
         discard(journal_path(plan))
     gathering = Gathering(plan, journal=journal_path(plan))
     failures: list[PageFailure] = []
-    table.deliver(
-        _readings(gathering, failures),
+    table.write(
+        _rows(gathering, failures),
         lambda: gathering.extractor.fields if gathering.extractor and not failures else None,
     )
     if save_wrapper and gathering.extractor:
         Wrapper(gathering.extractor).save(save_wrapper)
     gathering.finish()
-    _conclude(gathering)
+    _echo_notes(gathering)
     return 1 if failures else 0
 
 
-def _readings(gathering: Gathering, failures: list[PageFailure]) -> Iterator[ExtractedRow]:
+def _rows(gathering: Gathering, failures: list[PageFailure]) -> Iterator[ExtractedRow]:
     with progress_bar("Gathering") as advance:
         for result in iterate(as_owner(gathering, advance)):
             if isinstance(result, PageFailure):
@@ -100,10 +100,12 @@ def _readings(gathering: Gathering, failures: list[PageFailure]) -> Iterator[Ext
                 yield result
 
 
-def _conclude(gathering: Gathering) -> None:
+def _echo_notes(gathering: Gathering) -> None:
     if gathering.resumed:
-        remark(f"Carried on with {gathering.resumed:,} pages of an earlier run. --restart fetches all anew.")
+        echo_note(
+            f"Carried on with {gathering.resumed:,} pages of an earlier run. --restart fetches all anew."
+        )
     if gathering.cut_short:
-        remark(f"Stopped at {gathering.cut_short}. Raise --max-pages or --max-items for more.")
+        echo_note(f"Stopped at {gathering.cut_short}. Raise --max-pages or --max-items for more.")
     if gathering.worth_retrying:
-        remark("Run the same command again to fetch only the pages that failed.")
+        echo_note("Run the same command again to fetch only the pages that failed.")

@@ -4,15 +4,15 @@ from pathlib import Path
 
 import click
 
-from sitesift.cli.opening import open_service
-from sitesift.cli.output import remark, say, say_json
-from sitesift.cli.views import DiffOutput, view_options
-from sitesift.cli.wording import local_time, say_table
+from sitesift.cli.database import open_service
+from sitesift.cli.diff_options import DiffOutput, diff_options
+from sitesift.cli.formatting import echo_table, local_time
+from sitesift.cli.output import echo, echo_json, echo_note
 from sitesift.errors import InputError
 from sitesift.model.changes import Kind
 from sitesift.model.times import timestamp
 
-_HASH_DIGITS_SHOWN = 8
+_SHORT_HASH_LENGTH = 8
 
 watch_argument = click.argument("reference", metavar="WATCH")
 
@@ -53,25 +53,25 @@ def history(reference: str, only_versions: bool, limit: int | None, as_json: boo
 
     if as_json:
         for entry in reversed(entries):
-            say_json(entry)
+            echo_json(entry)
     elif entries:
         rows = [
             {name: "yes" if value is True else value or "" for name, value in entry.items()}
-            | {name: digest[:_HASH_DIGITS_SHOWN] for name, digest in entry["hashes"].items()}
+            | {name: digest[:_SHORT_HASH_LENGTH] for name, digest in entry["hashes"].items()}
             | {"version": entry.get("new_version_id", entry["id"]), "time": local_time(time)}
             for entry, time in zip(entries, times, strict=False)
         ]
-        say_table(columns, reversed(rows))
+        echo_table(columns, reversed(rows))
     else:
-        remark(f"Watch {watch.id} has no history yet: try 'sitesift check {watch.id}'.")
+        echo_note(f"Watch {watch.id} has no history yet: try 'sitesift check {watch.id}'.")
 
 
 @click.command()
 @watch_argument
 @click.argument("old", type=int, required=False)
 @click.argument("new", type=int, required=False)
-@view_options
-def compare(reference: str, old: int | None, new: int | None, views: DiffOutput) -> int:
+@diff_options
+def compare(reference: str, old: int | None, new: int | None, diff_output: DiffOutput) -> int:
     """Show what differs between two stored versions, less what the watch ignores.
 
     OLD and NEW are version numbers from `sitesift history`: by default, the last two.
@@ -87,7 +87,7 @@ def compare(reference: str, old: int | None, new: int | None, views: DiffOutput)
     was, now = (
         f"{watch.name}, version {version.id} of {timestamp(version.fetched_at)}" for version in versions
     )
-    return views.show(*service.history.compare(watch, *versions), labels=(was, now))
+    return diff_output.show(*service.history.compare(watch, *versions), labels=(was, now))
 
 
 @click.command()
@@ -115,7 +115,7 @@ def evidence(reference: str, version_id: int | None, output: Path | None) -> Non
         output.mkdir(parents=True, exist_ok=True)
         for name, data in files.items():
             (output / name).write_bytes(data)
-    say(f"Wrote version {version.id} to {output}. Its SHA-256 is {version.hashes['bytes']}")
+    echo(f"Wrote version {version.id} to {output}. Its SHA-256 is {version.hashes['bytes']}")
 
 
 @click.command()
@@ -137,4 +137,4 @@ def pin(reference: str, version_id: int | None, remove: bool) -> None:
             raise InputError(f"watch {watch.id} has no pinned version")
     version = service.history.version(watch, version_id)
     service.history.pin(version, not remove)
-    say(f"{'Unpinned' if remove else 'Pinned'} version {version.id} of {watch.name}")
+    echo(f"{'Unpinned' if remove else 'Pinned'} version {version.id} of {watch.name}")

@@ -4,9 +4,9 @@ from typing import Any
 
 import click
 
-from sitesift.cli.opening import open_service
-from sitesift.cli.output import remark, say, say_json
-from sitesift.cli.wording import local_time, say_pairs, say_table
+from sitesift.cli.database import open_service
+from sitesift.cli.formatting import echo_pairs, echo_table, local_time
+from sitesift.cli.output import echo, echo_json, echo_note
 from sitesift.model.masks import Mask
 from sitesift.model.options import Ignores
 from sitesift.model.watches import Watch
@@ -34,7 +34,7 @@ def list_watches(text: str, tag: str | None, state: Any, as_json: bool) -> None:
     watches = service.watches.search(text=text, tag=tag, state=state)
     if as_json:
         for watch in watches:
-            say_json(describe_watch(watch))
+            echo_json(describe_watch(watch))
     elif watches:
         latest = service.events.latest(watch.id for watch in watches)
         rows = (
@@ -44,9 +44,9 @@ def list_watches(text: str, tag: str | None, state: Any, as_json: bool) -> None:
             for watch in watches
         )
         tags = ["tags"] if any(watch.options.tags for watch in watches) else []
-        say_table(["id", "name", *tags, "every", "state", "checked", "latest", "url"], rows)
+        echo_table(["id", "name", *tags, "every", "state", "checked", "latest", "url"], rows)
     else:
-        remark(
+        echo_note(
             "No watch matches."
             if service.watches.count()
             else "There are no watches yet: try 'sitesift add URL'."
@@ -73,40 +73,40 @@ def show(reference: str, as_json: bool) -> None:
     defaults = service.defaults.all()
     inherited = {tag: describe_options(defaults[tag]) for tag in (*watch.options.tags, "") if tag in defaults}
     if as_json:
-        say_json(described | {"inherited": inherited})
+        echo_json(described | {"inherited": inherited})
         return
 
     own = described["options"]
-    _say_settings(_facts(watch, described) | {name: own[name] for name in own if name != "fields"})
+    _echo_settings(_overview(watch, described) | {name: own[name] for name in own if name != "fields"})
     sources = {f"the tag {tag}" if tag else "all watches": options for tag, options in inherited.items()}
     for source, options in sources.items():
         if options.keys() - _IGNORES:
-            say(f"\nSet for {source}:")
-            _say_settings(options)
-    _say_ignored(watch, masks, {"this watch": own} | sources)
+            echo(f"\nSet for {source}:")
+            _echo_settings(options)
+    _echo_ignored(watch, masks, {"this watch": own} | sources)
 
 
-def _say_settings(settings: dict[str, Any]) -> None:
-    say_pairs(
+def _echo_settings(settings: dict[str, Any]) -> None:
+    echo_pairs(
         {name.replace("_", " "): value for name, value in settings.items() if value and name not in _IGNORES}
     )
 
 
-def _say_ignored(watch: Watch, masks: list[Mask], sources: dict[str, dict[str, Any]]) -> None:
-    say("\nIgnored:")
-    say("  clocks, times that only aged, tokens and other markup that means nothing")
+def _echo_ignored(watch: Watch, masks: list[Mask], sources: dict[str, dict[str, Any]]) -> None:
+    echo("\nIgnored:")
+    echo("  clocks, times that only aged, tokens and other markup that means nothing")
     for source, options in sources.items():
         for name in _IGNORES:
             for value in options.get(name, ()):
-                say(f"  --{name.replace('_', '-')} {value}  (set for {source})")
+                echo(f"  --{name.replace('_', '-')} {value}  (set for {source})")
     for mask in masks:
-        say(f"  mask {mask.id}{' (undone)' if mask.disabled else ''}, {mask.kind}: {mask.place}")
-        say(f"    because it {mask.reason}")
+        echo(f"  mask {mask.id}{' (undone)' if mask.disabled else ''}, {mask.kind}: {mask.place}")
+        echo(f"    because it {mask.reason}")
     if any(not mask.disabled for mask in masks):
-        say(f"To have one reported again: sitesift unmask {watch.id} MASK")
+        echo(f"To have one reported again: sitesift unmask {watch.id} MASK")
 
 
-def _facts(watch: Watch, described: dict[str, Any]) -> dict[str, Any]:
+def _overview(watch: Watch, described: dict[str, Any]) -> dict[str, Any]:
     return {
         name: described[name]
         for name in ("id", "name", "url", "state", "error", "moved_to", "fields", "every")

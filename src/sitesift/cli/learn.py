@@ -10,7 +10,7 @@ from sitesift import extract
 from sitesift.api.example_files import page_named, read_examples
 from sitesift.api.wrappers import Wrapper
 from sitesift.cli.fetch_options import fetch_options
-from sitesift.cli.output import complain, remark
+from sitesift.cli.output import echo_error, echo_note
 from sitesift.cli.sources import addresses_of, pages_at, refuse_to_overwrite, report
 from sitesift.cli.table_options import preview
 from sitesift.document.parsed import ParsedPage
@@ -78,7 +78,7 @@ def learn(
     example, examples = given_examples(pairs, examples_file, addresses, records=records)
     others = [address for address in dict.fromkeys(addresses) if address not in examples]
     if len(others) > MAX_PAGES_LEARNED:
-        remark(f"Learning from the first {MAX_PAGES_LEARNED} of {len(others):,} pages.")
+        echo_note(f"Learning from the first {MAX_PAGES_LEARNED} of {len(others):,} pages.")
     wanted = [*examples, *others[:MAX_PAGES_LEARNED]]
     loaded = load(wanted, fetching, needed=list(examples) or wanted[: bool(example)])
     if examples:
@@ -101,13 +101,13 @@ def given_examples(
     given = {key: example for key, example in read_examples(file).items() if example}
     named = {key: page_named(key, addresses, file.parent) for key in given}
     examples = {address: given[key] for key, address in named.items() if address}
-    strangers = without_credentials(", ".join(key for key, address in named.items() if not address)[:200])
+    unknown = without_credentials(", ".join(key for key, address in named.items() if not address)[:200])
     if not examples:
-        raise InputError(f"{file} has no values for these pages: it has them for {strangers or 'none'}")
+        raise InputError(f"{file} has no values for these pages: it has them for {unknown or 'none'}")
     if len(examples) < sum(map(bool, named.values())):
         raise InputError(f"{file} names one page in two ways: keep one entry for each page")
-    if strangers:
-        complain(f"{file} also names pages that were not given, which are left out: {strangers}")
+    if unknown:
+        echo_error(f"{file} also names pages that were not given, which are left out: {unknown}")
     return None, examples
 
 
@@ -128,11 +128,11 @@ def load(
 
 def save_and_preview(extractor: Extractor, path: Path, pages: dict[str, ParsedPage]) -> None:
     Wrapper(extractor).save(path)
-    readings = []
+    rows = []
     for address, page in pages.items():
         try:
-            readings += read_rows(extractor, page, address, parse=False)
+            rows += read_rows(extractor, page, address, parse=False)
         except PageError as error:
             report(address, error)
-    preview(extractor.fields, readings)
-    remark(f"Wrote {path}. Run it with: sitesift extract {path} PAGE...")
+    preview(extractor.fields, rows)
+    echo_note(f"Wrote {path}. Run it with: sitesift extract {path} PAGE...")

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from sitesift.cli.opening import open_service
-from sitesift.cli.output import complain, remark, say
+from sitesift.cli.database import open_service
+from sitesift.cli.output import echo, echo_error, echo_note
 from sitesift.cli.progress import progress_bar
 from sitesift.errors import InputError
 from sitesift.render.summary import counted
@@ -31,13 +31,13 @@ def backup(file: Path, force: bool) -> int:
     """
     maintenance = open_service().maintenance
     with progress_bar("Backing up") as advance:
-        path, verdict = maintenance.backup(file, overwrite=force, progress=advance)
-    say(str(path))
-    if verdict.problems:
-        complain(f"the backup is too damaged to restore: {verdict.problems[0]}; run 'sitesift doctor'")
+        path, report = maintenance.backup(file, overwrite=force, progress=advance)
+    echo(str(path))
+    if report.problems:
+        echo_error(f"the backup is too damaged to restore: {report.problems[0]}; run 'sitesift doctor'")
         return 1
-    watches, versions = counted(verdict.watches, "watch", "watches"), counted(verdict.versions, "version")
-    remark(f"Backed up and verified {watches} and {versions}.")
+    watches, versions = counted(report.watches, "watch", "watches"), counted(report.versions, "version")
+    echo_note(f"Backed up and verified {watches} and {versions}.")
     return 0
 
 
@@ -56,7 +56,7 @@ def restore(file: Path) -> None:
 
     with progress_bar("Restoring") as advance:
         kept = service.restore(file, Settings.from_environment().db, advance)
-    say(f"Restored {file}." + (f" What it replaced is kept in {kept}" if kept else ""))
+    echo(f"Restored {file}." + (f" What it replaced is kept in {kept}" if kept else ""))
 
 
 @click.command()
@@ -83,14 +83,14 @@ def prune(keep_days: int | None, keep_versions: int | None, save: bool, forget: 
     maintenance = open_service().maintenance
     if forget:
         maintenance.set_retention(None)
-        say("Every version is kept from now on.")
+        echo("Every version is kept from now on.")
         return 0
     retention = Retention(**given) if given else maintenance.retention()
     if retention is None:
         raise InputError("no policy is saved: say what to keep with --keep-days or --keep-versions")
     if save and not dry_run:
         maintenance.set_retention(retention)
-        remark("The policy is saved, and applies as checks run.")
+        echo_note("The policy is saved, and applies as checks run.")
     return _prune(maintenance, retention, dry_run)
 
 
@@ -110,7 +110,7 @@ def copy_db(target: str) -> None:
     maintenance = open_service().maintenance
     with progress_bar("Copying") as advance:
         location = maintenance.copy_to(target, advance)
-    say(f"Copied everything to {location}. Set SITESIFT_DB to use it.")
+    echo(f"Copied everything to {location}. Set SITESIFT_DB to use it.")
 
 
 def _prune(maintenance: "Maintenance", retention: "Retention", dry_run: bool) -> int:
@@ -119,7 +119,9 @@ def _prune(maintenance: "Maintenance", retention: "Retention", dry_run: bool) ->
     kept = f"each page's newest {retention.versions:,}"
     if retention.days:
         kept += f" and those of the last {counted(retention.days, 'day')}"
-    say(f"{'Would drop' if dry_run else 'Dropped'} {counted(pruned.versions, 'version')}, keeping {kept}.")
+    echo(f"{'Would drop' if dry_run else 'Dropped'} {counted(pruned.versions, 'version')}, keeping {kept}.")
     for watch_id in pruned.damaged_watches:
-        complain(f"watch {watch_id} was left as it is, as a version of it is damaged: run 'sitesift doctor'")
+        echo_error(
+            f"watch {watch_id} was left as it is, as a version of it is damaged: run 'sitesift doctor'"
+        )
     return 1 if pruned.damaged_watches else 0

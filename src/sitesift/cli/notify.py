@@ -2,9 +2,9 @@
 
 import click
 
-from sitesift.cli.opening import open_service
-from sitesift.cli.output import complain, remark, say, say_json
-from sitesift.cli.wording import local_time, say_table
+from sitesift.cli.database import open_service
+from sitesift.cli.formatting import echo_table, local_time
+from sitesift.cli.output import echo, echo_error, echo_json, echo_note
 from sitesift.errors import DeliveryError, InputError, NotFoundError
 from sitesift.render.summary import counted
 
@@ -44,10 +44,10 @@ def test(urls: tuple[str, ...], reference: str | None) -> int:
         try:
             target.send_test()
         except DeliveryError as error:
-            complain(str(error))
+            echo_error(str(error))
             status = 2
         else:
-            say(f"Sent a test to {target}")
+            echo(f"Sent a test to {target}")
     return status
 
 
@@ -65,7 +65,7 @@ def pending(as_json: bool) -> None:
     messages = open_service().notifications.pending()
     if as_json:
         for message in messages:
-            say_json(describe_message(message))
+            echo_json(describe_message(message))
     elif messages:
         rows = (
             describe_message(message)
@@ -75,9 +75,9 @@ def pending(as_json: bool) -> None:
             }
             for message in messages
         )
-        say_table(["id", "name", "summary", "target", "attempts", "why"], rows)
+        echo_table(["id", "name", "summary", "target", "attempts", "why"], rows)
     else:
-        remark("Everything has been delivered.")
+        echo_note("Everything has been delivered.")
 
 
 @notify.command()
@@ -93,4 +93,4 @@ def discard(ids: tuple[int, ...]) -> None:
     if unknown := set(ids) - {message.id for message in notifications.pending()}:
         raise NotFoundError(f"notification {min(unknown)} is not pending: see 'sitesift notify pending'")
     notifications.discard(ids)
-    say(f"Discarded {counted(len(set(ids)), 'notification')}")
+    echo(f"Discarded {counted(len(set(ids)), 'notification')}")

@@ -14,23 +14,23 @@ def printable(text: str) -> str:
     return _CONTROLS.sub("", text)
 
 
-def say(text: str = "") -> None:
+def echo(text: str = "") -> None:
     click.echo(printable(text))
 
 
-def say_styled(text: str) -> None:
+def echo_styled(text: str) -> None:
     """Keeps its escape codes on a terminal, so make any text from a page printable first."""
     click.echo(text, color=False if os.environ.get("NO_COLOR") else None)
 
 
-def remark(text: str) -> None:
+def echo_note(text: str) -> None:
     click.echo(printable(text), err=True)
 
 
-def complain(message: str) -> None:
-    remark(f"sitesift: {' '.join(message.split())}")
+def echo_error(message: str) -> None:
+    echo_note(f"sitesift: {' '.join(message.split())}")
 
 
-def say_json(value: object) -> None:
+def echo_json(value: object) -> None:
     """One line of UTF-8, whatever the terminal's encoding."""
     click.echo(json.dumps(value, ensure_ascii=False).encode(errors="backslashreplace"))

@@ -6,8 +6,8 @@ from threading import Thread
 
 import click
 
-from sitesift.cli.opening import open_service
-from sitesift.cli.output import printable, remark
+from sitesift.cli.database import open_service
+from sitesift.cli.output import echo_note, printable
 
 DEFAULT_PORT = 8470
 
@@ -38,7 +38,7 @@ def serve(host: str, port: int, open_browser: bool, no_scheduler: bool) -> None:
     from sitesift.web import server
 
     def ready(url: str) -> None:
-        remark(f"sitesift is at {url} (Ctrl-C stops it)")
+        echo_note(f"sitesift is at {url} (Ctrl-C stops it)")
         if open_browser:  # A browser in the terminal would wait for the server, and the server for it.
             Thread(target=webbrowser.open, args=(url,), daemon=True).start()
 

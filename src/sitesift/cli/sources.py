@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from sitesift.cli.output import complain
+from sitesift.cli.output import echo_error
 from sitesift.errors import InputError, SitesiftError
 from sitesift.fetch.sources import load_pages
 from sitesift.model.options import FetchOptions
@@ -35,10 +35,10 @@ def pages_at(
     return load_pages(addresses, FetchOptions.from_json(fetching), Settings.from_environment())
 
 
-def report(address: str, trouble: SitesiftError | str) -> None:
+def report(address: str, error: SitesiftError | str) -> None:
     """One line about a page that failed, which names it once."""
     address = without_credentials(address)
-    complain(str(trouble) if address in str(trouble) else f"{address}: {trouble}")
+    echo_error(str(error) if address in str(error) else f"{address}: {error}")
 
 
 def refuse_to_overwrite(output: Path | None, inputs: Iterable[str | Path | None]) -> None:

@@ -12,14 +12,14 @@ from typing import Any, BinaryIO
 
 import click
 
-from sitesift.cli.output import say
+from sitesift.cli.output import echo
 from sitesift.errors import InputError
 from sitesift.extract.rows import ExtractedRow, flatten
 from sitesift.tables import FORMATS, format_of, write_table
 from sitesift.tables.files import check_writable, replacing
 from sitesift.tables.terminal import table_lines
 
-_ROWS_PREVIEWED = 8
+_MAX_PREVIEW_ROWS = 8
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class TableOutput:
     def _on_terminal(self) -> bool:
         return self.path is None and sys.stdout.isatty()
 
-    def deliver(self, readings: Iterable[ExtractedRow], fields: Callable[[], Sequence[str] | None]) -> None:
+    def write(self, rows: Iterable[ExtractedRow], fields: Callable[[], Sequence[str] | None]) -> None:
         """Write the rows. `fields` is asked only if there are none; if it gives None, nothing is written.
 
         So a run in which everything failed leaves an earlier file as it was.
@@ -48,18 +48,18 @@ class TableOutput:
         if self.path:
             check_writable(self.path)
         # Rows and a progress bar cannot share a terminal, so there the rows wait.
-        rows = iter(list(readings) if self._on_terminal else readings)
+        rows = iter(list(rows) if self._on_terminal else rows)
         first = list(islice(rows, 1))
         if names := list(first[0].data) if first else fields():
             with replacing(self.path) if self.path else nullcontext(sys.stdout.buffer) as stream:
                 self._write(stream, names, chain(first, rows))
                 stream.flush()
 
-    def _write(self, stream: BinaryIO, fields: Sequence[str], readings: Iterable[ExtractedRow]) -> None:
+    def _write(self, stream: BinaryIO, fields: Sequence[str], rows: Iterable[ExtractedRow]) -> None:
         if self.nested:
-            write_table(stream, self.format, ExtractedRow.__slots__, map(ExtractedRow.to_json, readings))
+            write_table(stream, self.format, ExtractedRow.__slots__, map(ExtractedRow.to_json, rows))
         else:
-            table = flatten(fields, readings, parsed=self.parsed, confidence=self.confidence, source=True)
+            table = flatten(fields, rows, parsed=self.parsed, confidence=self.confidence, source=True)
             write_table(stream, self.format, *table)
 
 
@@ -86,16 +86,16 @@ def table_options(command: Callable[..., int]) -> Callable[..., int]:
     return with_table
 
 
-def preview(fields: Sequence[str], readings: Sequence[ExtractedRow]) -> None:
+def preview(fields: Sequence[str], rows: Sequence[ExtractedRow]) -> None:
     """The first rows, or for a few rows of many fields, a line a field."""
-    shown = readings[:_ROWS_PREVIEWED]
-    columns, rows = list(fields), [reading.data for reading in shown]
-    if len(fields) > 4 and len({reading.source for reading in readings}) == len(readings) > 0:
-        pages = {f"page {number}": reading.data for number, reading in enumerate(shown[:3], 1)}
+    shown = rows[:_MAX_PREVIEW_ROWS]
+    columns, cells = list(fields), [row.data for row in shown]
+    if len(fields) > 4 and len({row.source for row in rows}) == len(rows) > 0:
+        pages = {f"page {number}": row.data for number, row in enumerate(shown[:3], 1)}
         columns = ["field", *pages]
-        rows = [{"field": name} | {page: data[name] for page, data in pages.items()} for name in fields]
+        cells = [{"field": name} | {page: data[name] for page, data in pages.items()} for name in fields]
         shown = shown[:3]
-    for line in table_lines(columns, rows, shutil.get_terminal_size((120, 24)).columns):
-        say(line)
-    if len(readings) > len(shown):
-        say(f"… and {len(readings) - len(shown):,} more")
+    for line in table_lines(columns, cells, shutil.get_terminal_size((120, 24)).columns):
+        echo(line)
+    if len(rows) > len(shown):
+        echo(f"… and {len(rows) - len(shown):,} more")

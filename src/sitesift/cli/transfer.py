@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, BinaryIO
 
 import click
 
-from sitesift.cli.opening import chosen_watches, open_service
-from sitesift.cli.output import remark, say, say_json
+from sitesift.cli.database import open_service, selected_watches
+from sitesift.cli.output import echo, echo_json, echo_note
 from sitesift.cli.progress import progress_bar
 from sitesift.errors import InputError
 from sitesift.tables import FORMATS, format_of, write_table
@@ -18,7 +18,7 @@ from sitesift.tables.files import replacing
 if TYPE_CHECKING:
     from sitesift.importers import Report
 
-_STANDARD = Path("-")
+_STANDARD_STREAM = Path("-")
 
 
 @click.command("import")
@@ -43,21 +43,21 @@ def import_file(paths: tuple[Path, ...], dry_run: bool, as_json: bool) -> None:
     caches = [] if any(path.suffix == ".db" for path in paths) else filter(None, map(cache_beside, paths))
     files = {}
     for path in (*paths, *caches):
-        with nullcontext(sys.stdin.buffer) if path == _STANDARD else path.open("rb") as stream:
+        with nullcontext(sys.stdin.buffer) if path == _STANDARD_STREAM else path.open("rb") as stream:
             files[str(path)] = b"".join(_chunks(stream, MAX_FILE_BYTES))
     with progress_bar("Importing") as advance:
         report = import_files(open_service(), files, dry_run=dry_run, progress=advance)
     if as_json:
-        say_json(report.to_json())
+        echo_json(report.to_json())
     else:
         for line in _lines(report):
-            say(line)
+            echo(line)
 
 
-def _chunks(stream: BinaryIO, most_bytes: int) -> Iterator[bytes]:
+def _chunks(stream: BinaryIO, max_bytes: int) -> Iterator[bytes]:
     """Up to just past `most_bytes`, which is enough to refuse the file."""
-    while most_bytes >= 0 and (chunk := stream.read(1 << 20)):
-        most_bytes -= len(chunk)
+    while max_bytes >= 0 and (chunk := stream.read(1 << 20)):
+        max_bytes -= len(chunk)
         yield chunk
 
 
@@ -107,7 +107,7 @@ def export(
     """
     from sitesift.importers import export_watches
 
-    path = None if output == _STANDARD else output
+    path = None if output == _STANDARD_STREAM else output
     if history:
         format_name = format_name or (format_of(path) if path else "csv")
         if format_name == "xlsx" and path is None and sys.stdout.isatty():
@@ -115,7 +115,7 @@ def export(
     elif format_name or (path and path.suffix.lower() in (".csv", ".jsonl", ".xlsx")):
         raise InputError("watches are written as YAML: add --history for a table")
     service = open_service()
-    watches = chosen_watches(service, references, tag) if references or tag else None
+    watches = selected_watches(service, references, tag) if references or tag else None
     with replacing(path) if path else nullcontext(sys.stdout.buffer) as stream:
         if format_name:
             write_table(stream, format_name, *service.events.table(watches or service.watches.search()))
@@ -125,4 +125,4 @@ def export(
             stream.write(export_watches(service, watches, secrets=secrets).encode())
         stream.flush()
     if path:
-        remark(f"Wrote {path}.")
+        echo_note(f"Wrote {path}.")

@@ -4,9 +4,9 @@ from typing import Any
 
 import click
 
+from sitesift.cli.database import open_service, selected_watches
 from sitesift.cli.fetch_options import fetch_options
-from sitesift.cli.opening import chosen_watches, open_service
-from sitesift.cli.output import say, say_json
+from sitesift.cli.output import echo, echo_json
 from sitesift.cli.scope_options import scope_options
 from sitesift.cli.sources import report
 from sitesift.cli.watch_options import delivery_options, given_options, unset_option, watching_options
@@ -34,17 +34,17 @@ def add(urls: tuple[str, ...], as_json: bool, fetching: dict[str, Any], **flags:
     from sitesift.service import describe_watch
 
     options = WatchOptions.from_json(given_options(flags) | fetching)
-    additions = open_service().watches.add(urls, options)
-    for addition in additions:
-        if not (watch := addition.watch):
-            report(addition.url, str(addition.error))
+    results = open_service().watches.add(urls, options)
+    for result in results:
+        if not (watch := result.watch):
+            report(result.url, str(result.error))
         elif as_json:
-            say_json(describe_watch(watch) | {"new": addition.new, "remarks": list(addition.remarks)})
+            echo_json(describe_watch(watch) | {"new": result.new, "remarks": list(result.remarks)})
         else:
-            say(f"{'Added' if addition.new else 'Already there:'} watch {watch.id}: {watch.url}")
-            for line in addition.remarks:
-                say(f"  {line}")
-    return 2 if any(addition.error for addition in additions) else 0
+            echo(f"{'Added' if result.new else 'Already there:'} watch {watch.id}: {watch.url}")
+            for line in result.remarks:
+                echo(f"  {line}")
+    return 2 if any(result.error for result in results) else 0
 
 
 @click.command()
@@ -72,8 +72,8 @@ def edit(
     if not changes and not url:
         raise InputError("there is nothing to change: give an option, such as --every 15m")
     service = open_service()
-    for watch in chosen_watches(service, references, None):
-        say(f"Edited watch {watch.id}: {service.watches.edit(watch, url, changes).name}")
+    for watch in selected_watches(service, references, None):
+        echo(f"Edited watch {watch.id}: {service.watches.edit(watch, url, changes).name}")
 
 
 @click.command()
@@ -94,7 +94,7 @@ def unmask(reference: str, masks: tuple[str, ...], every_mask: bool, restore: bo
     watch = service.watches.get(reference)
     for mask_id in masks or [mask.id for mask in service.watches.masks(watch)]:
         service.watches.undo_mask(watch, mask_id, not restore)
-        say(f"Mask {mask_id} is {'in use again' if restore else 'undone: changes there will be reported'}")
+        echo(f"Mask {mask_id} is {'in use again' if restore else 'undone: changes there will be reported'}")
 
 
 @click.command()
@@ -134,13 +134,13 @@ def remove(references: tuple[str, ...], tag: str | None) -> None:
       sitesift remove https://example.com/kettle
     """
     service = open_service()
-    service.watches.remove(watches := chosen_watches(service, references, tag))
+    service.watches.remove(watches := selected_watches(service, references, tag))
     for watch in watches:
-        say(f"Removed watch {watch.id}: {watch.name}")
+        echo(f"Removed watch {watch.id}: {watch.name}")
 
 
 def _set_paused(references: tuple[str, ...], tag: str | None, paused: bool) -> None:
     service = open_service()
-    for watch in chosen_watches(service, references, tag):
+    for watch in selected_watches(service, references, tag):
         service.watches.pause(watch, paused)
-        say(f"{'Paused' if paused else 'Resumed'} watch {watch.id}: {watch.name}")
+        echo(f"{'Paused' if paused else 'Resumed'} watch {watch.id}: {watch.name}")

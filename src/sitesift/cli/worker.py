@@ -6,7 +6,7 @@ from threading import Event
 
 import click
 
-from sitesift.cli.opening import open_service
+from sitesift.cli.database import open_service
 from sitesift.cli.serve import log_to_terminal
 from sitesift.settings import Settings
 

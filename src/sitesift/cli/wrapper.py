@@ -9,7 +9,7 @@ import click
 from sitesift.api.wrappers import Wrapper, load_extractor
 from sitesift.cli.fetch_options import fetch_options
 from sitesift.cli.learn import examples_option, field_option, given_examples, load, save_and_preview
-from sitesift.cli.output import remark, say, say_json
+from sitesift.cli.output import echo, echo_json, echo_note
 from sitesift.errors import InputError
 from sitesift.extract.learning import teach
 from sitesift.tables.terminal import table_lines
@@ -41,12 +41,12 @@ def show(file: Path, as_json: bool) -> int:
     extractor = load_extractor(file)
     if as_json:
         kind = "records" if extractor.of_records else "fields"
-        say_json({"kind": kind, "fields": extractor.fields, "examples": extractor.samples})
+        echo_json({"kind": kind, "fields": extractor.fields, "examples": extractor.samples})
         return 0
-    say(f"A row for each {'record' if extractor.of_records else 'page'}, with these fields:")
+    echo(f"A row for each {'record' if extractor.of_records else 'page'}, with these fields:")
     rows = ({"field": name, "example": extractor.samples.get(name)} for name in extractor.fields)
     for line in table_lines(["field", "example"], rows, shutil.get_terminal_size((120, 24)).columns):
-        say(line)
+        echo(line)
     return 0
 
 
@@ -140,5 +140,5 @@ def _teach(
 
 def _save(edited: Wrapper, file: Path) -> int:
     edited.save(file)
-    remark(f"Wrote {file}, with the fields {', '.join(edited.fields)}.")
+    echo_note(f"Wrote {file}, with the fields {', '.join(edited.fields)}.")
     return 0

@@ -19,16 +19,16 @@ from sitesift.settings import Settings
 from sitesift.store import Store
 
 MAX_TARGETS_AT_ONCE = 32
-MESSAGES_A_CLAIM = 20
+MAX_MESSAGES_PER_CLAIM = 20
 # No send outlasts its claim: it is cut off after 30 s, and an older claim than 5 s is renewed before it.
 LEASE = timedelta(seconds=45)
 RENEWAL_SECONDS = 5.0
-FIRST_RETRY = timedelta(seconds=30)
-LONGEST_RETRY = timedelta(hours=1)
+MIN_RETRY_DELAY = timedelta(seconds=30)
+MAX_RETRY_DELAY = timedelta(hours=1)
 # A quick refusal may concern one message only. A slow failure, or several in a row, means the target is down.
 SLOW_FAILURE_SECONDS = 2.0
 MAX_FAILURES_IN_A_ROW = 5
-_LOOK_AGAIN_SECONDS = 1.0
+_POLL_SECONDS = 1.0
 
 
 async def deliver(store: Store, settings: Settings, clock: Clock, *, waiting_too: bool) -> int:
@@ -37,21 +37,23 @@ async def deliver(store: Store, settings: Settings, clock: Clock, *, waiting_too
     policy = AddressPolicy.of(settings.allow_private)
     threads = ThreadPoolExecutor(MAX_TARGETS_AT_ONCE, thread_name_prefix="sitesift-delivery")
     stopping = threading.Event()
-    rounds: dict[str, asyncio.Future[int]] = {}
+    running: dict[str, asyncio.Future[int]] = {}
     delivered = 0
     try:
-        while targets or rounds:
-            for target in (target for target in targets if target not in rounds):
-                work = _Round(store, clock, target, policy, stopping).run
-                rounds[target] = asyncio.wrap_future(threads.submit(work, waiting_too))
-            await asyncio.wait(rounds.values(), timeout=_LOOK_AGAIN_SECONDS)
-            delivered += sum(rounds.pop(target).result() for target in list(rounds) if rounds[target].done())
+        while targets or running:
+            for target in (target for target in targets if target not in running):
+                work = _TargetDelivery(store, clock, target, policy, stopping).run
+                running[target] = asyncio.wrap_future(threads.submit(work, waiting_too))
+            await asyncio.wait(running.values(), timeout=_POLL_SECONDS)
+            delivered += sum(
+                running.pop(target).result() for target in list(running) if running[target].done()
+            )
             # While a slow target is being served, messages for the others keep coming.
-            targets = await asyncio.to_thread(store.outbox.targets, clock()) if rounds else []
+            targets = await asyncio.to_thread(store.outbox.targets, clock()) if running else []
             waiting_too = False
     finally:
         stopping.set()
-        for abandoned in rounds.values():
+        for abandoned in running.values():
             if not abandoned.cancel() and not abandoned.cancelled():
                 abandoned.exception()  # Or asyncio would print it: the one that is raised says the same.
         threads.shutdown(wait=False, cancel_futures=True)
@@ -73,10 +75,10 @@ def send_test(target: str, policy: AddressPolicy | None, clock: Clock = now) -> 
 
 def retry_delay(attempts: int) -> timedelta:
     """The wait after a failure, given the attempts before it. There is always another try."""
-    return min(FIRST_RETRY * (1 << min(attempts, 20)), LONGEST_RETRY)
+    return min(MIN_RETRY_DELAY * (1 << min(attempts, 20)), MAX_RETRY_DELAY)
 
 
-class _Round:
+class _TargetDelivery:
     """One pass over one target's messages, oldest first."""
 
     def __init__(
@@ -106,7 +108,11 @@ class _Round:
         """What is sent together: one message, or all of a digest."""
         while not self._stopping.is_set():
             messages = self._outbox.claim(
-                self._clock(), LEASE, waiting_too=waiting_too, limit=MESSAGES_A_CLAIM, target=self._target
+                self._clock(),
+                LEASE,
+                waiting_too=waiting_too,
+                limit=MAX_MESSAGES_PER_CLAIM,
+                target=self._target,
             )
             if not messages:
                 return
@@ -118,8 +124,8 @@ class _Round:
 
     def _held_again(self, message: OutboxMessage) -> bool:
         """Quiet hours may have begun since the message fell due."""
-        times_set = Delivery(quiet_hours=message.notice.quiet_hours, timezone=message.notice.timezone)
-        if until := held_until(times_set, self._clock()):
+        quiet_hours = Delivery(quiet_hours=message.notice.quiet_hours, timezone=message.notice.timezone)
+        if until := held_until(quiet_hours, self._clock()):
             self._outbox.hold([message.id], until)
         return until is not None
 

@@ -9,7 +9,7 @@ from sitesift.engine.dispatcher import Dispatcher
 
 log = logging.getLogger(__name__)
 
-SECONDS_TO_DRAIN = 10
+DRAIN_SECONDS = 10
 
 
 @asynccontextmanager
@@ -22,7 +22,7 @@ async def drained(dispatching: AbstractAsyncContextManager[Dispatcher]) -> Async
             dispatcher.stop()
             if dispatcher.unfinished:
                 log.info("stopping once the checks under way are done")
-            limit.reschedule(asyncio.get_running_loop().time() + SECONDS_TO_DRAIN)
+            limit.reschedule(asyncio.get_running_loop().time() + DRAIN_SECONDS)
     except TimeoutError:
         if not limit.expired():
             raise

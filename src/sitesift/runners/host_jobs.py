@@ -9,20 +9,20 @@ from time import monotonic
 from sitesift.engine.dispatcher import Dispatcher
 from sitesift.model.outcomes import CheckResult
 from sitesift.runners.draining import drained
-from sitesift.runners.loops import SECONDS_BETWEEN_LOOKS, complain
+from sitesift.runners.loops import POLL_SECONDS, log_retry
 from sitesift.runners.periodic_tasks import log_result
 from sitesift.service import Service
 from sitesift.service.internal import store_of
 
 # The host then stands idle until the next look, so shorter turns would waste more of its time.
-SECONDS_A_TURN = 15
-LARGEST_BATCH = 500
+JOB_SECONDS = 15
+MAX_BATCH_SIZE = 500
 
 
 @dataclass
 class _HostBatch:
     key: str
-    in_hand: set[int] = field(default_factory=set)
+    pending: set[int] = field(default_factory=set)
     done: asyncio.Event = field(default_factory=asyncio.Event)
 
 
@@ -30,9 +30,9 @@ class HostBatchJob:
     def __init__(self, service: Service) -> None:
         self._service = service
         self._delay = service.settings.host_delay
-        self._batch = max(1, min(int(SECONDS_A_TURN / (self._delay or 1e-9)), LARGEST_BATCH))
+        self._batch_size = max(1, min(int(JOB_SECONDS / (self._delay or 1e-9)), MAX_BATCH_SIZE))
         self._dispatcher: Dispatcher | None = None  # None while no check may begin.
-        self._turn_of: dict[int, _HostBatch] = {}  # By watch.
+        self._batch_of: dict[int, _HostBatch] = {}  # By watch.
 
     @asynccontextmanager
     async def checking(self) -> AsyncIterator[None]:
@@ -44,58 +44,58 @@ class HostBatchJob:
                 finally:
                     self._dispatcher = None
         finally:
-            for watch_id in list(self._turn_of):
+            for watch_id in list(self._batch_of):
                 self._finish(watch_id)
 
-    async def take(self, key: str) -> None:
+    async def run(self, key: str) -> None:
         """The job. It returns only when another worker may send this host a request at once."""
-        turn, ends = _HostBatch(key), monotonic() + SECONDS_A_TURN
-        await self._top_up(turn)
-        while turn.in_hand:
+        batch, ends = _HostBatch(key), monotonic() + JOB_SECONDS
+        await self._top_up(batch)
+        while batch.pending:
             with suppress(TimeoutError):
-                await asyncio.wait_for(turn.done.wait(), SECONDS_BETWEEN_LOOKS)
-            if turn.in_hand:
-                await self._top_up(turn, only_beside_a_crawl=monotonic() > ends)
+                await asyncio.wait_for(batch.done.wait(), POLL_SECONDS)
+            if batch.pending:
+                await self._top_up(batch, only_during_crawl=monotonic() > ends)
         await asyncio.sleep(self._delay)
 
-    async def _top_up(self, turn: _HostBatch, *, only_beside_a_crawl: bool = False) -> None:
+    async def _top_up(self, batch: _HostBatch, *, only_during_crawl: bool = False) -> None:
         # Noted first, since one that finishes during the query may be listed as due all the same.
-        known = self._still_in_hand(turn)
-        if not self._dispatcher or len(known) > self._batch // 2 + 1:
+        known = self._still_pending(batch)
+        if not self._dispatcher or len(known) > self._batch_size // 2 + 1:
             return
         try:
-            due = await asyncio.to_thread(self._due, turn.key, known, only_beside_a_crawl)
+            due = await asyncio.to_thread(self._due, batch.key, known, only_during_crawl)
         except Exception as error:  # noqa: BLE001 (the checks in hand must not lose the host's lock)
-            complain(error)
+            log_retry(error)
             return
         if self._dispatcher:
             # One whose URL was edited may be in the hands of its former host's turn.
-            due = [entry for entry in due if entry[0] not in known and entry[0] not in self._turn_of]
+            due = [entry for entry in due if entry[0] not in known and entry[0] not in self._batch_of]
             for watch_id, _ in due:
-                turn.in_hand.add(watch_id)
-                turn.done.clear()
-                self._turn_of[watch_id] = turn
+                batch.pending.add(watch_id)
+                batch.done.clear()
+                self._batch_of[watch_id] = batch
             self._dispatcher.submit(due)
 
-    def _still_in_hand(self, turn: _HostBatch) -> set[int]:
+    def _still_pending(self, batch: _HostBatch) -> set[int]:
         if self._dispatcher:
-            for removed in turn.in_hand - self._dispatcher.unfinished:  # Those have no result.
+            for removed in batch.pending - self._dispatcher.unfinished:  # Those have no result.
                 self._finish(removed)
-        return set(turn.in_hand)
+        return set(batch.pending)
 
-    def _due(self, key: str, in_hand: set[int], only_beside_a_crawl: bool) -> list[tuple[int, str]]:
+    def _due(self, key: str, pending: set[int], only_during_crawl: bool) -> list[tuple[int, str]]:
         store = store_of(self._service)
         # A crawl may keep the lock for many minutes, and the host's other watches must not wait for it.
-        if only_beside_a_crawl and not any(watch.options.site for watch in store.watches.get_many(in_hand)):
+        if only_during_crawl and not any(watch.options.site for watch in store.watches.get_many(pending)):
             return []
-        return store.backlog.of_host(key, self._service.clock(), self._batch + len(in_hand))
+        return store.backlog.of_host(key, self._service.clock(), self._batch_size + len(pending))
 
     async def _report(self, result: CheckResult) -> None:
         await log_result(result)
         self._finish(result.id)
 
     def _finish(self, watch_id: int) -> None:
-        turn = self._turn_of.pop(watch_id)
-        turn.in_hand.remove(watch_id)
-        if not turn.in_hand:
-            turn.done.set()
+        batch = self._batch_of.pop(watch_id)
+        batch.pending.remove(watch_id)
+        if not batch.pending:
+            batch.done.set()

@@ -11,8 +11,8 @@ from sitesift.errors import StoreError
 
 log = logging.getLogger(__name__)
 
-SECONDS_BETWEEN_LOOKS = 1
-_LONGEST_SECONDS_AFTER_TROUBLE = 10
+POLL_SECONDS = 1
+_MAX_BACKOFF_SECONDS = 10
 
 
 async def repeat(work: Callable[[], Awaitable[object]], seconds: float, stop: Event) -> None:
@@ -25,26 +25,26 @@ async def repeat(work: Callable[[], Awaitable[object]], seconds: float, stop: Ev
         try:
             await work()
         except Exception as error:  # noqa: BLE001 (it is logged, and tried again)
-            complain(error)
-            went_well_for_long = clock() - started > 6 * _LONGEST_SECONDS_AFTER_TROUBLE
-            pause = 1 if went_well_for_long else min(2 * pause + 1, _LONGEST_SECONDS_AFTER_TROUBLE)
+            log_retry(error)
+            went_well_for_long = clock() - started > 6 * _MAX_BACKOFF_SECONDS
+            pause = 1 if went_well_for_long else min(2 * pause + 1, _MAX_BACKOFF_SECONDS)
         else:
             pause = 0
-        await rest(pause or seconds, stop)
+        await sleep_unless_stopped(pause or seconds, stop)
 
 
-async def rest(seconds: float, stop: Event) -> None:
+async def sleep_unless_stopped(seconds: float, stop: Event) -> None:
     with suppress(TimeoutError):
         async with asyncio.timeout(seconds):
-            await until(stop)
+            await wait_for_stop(stop)
 
 
-async def until(stop: Event) -> None:
+async def wait_for_stop(stop: Event) -> None:
     while not stop.is_set():  # noqa: ASYNC110 (another thread sets it)
         await asyncio.sleep(0.1)
 
 
-def complain(error: Exception) -> None:
+def log_retry(error: Exception) -> None:
     """One line for trouble with the database, and a traceback for a fault of ours."""
     log.error("%s; trying again shortly", error, exc_info=None if isinstance(error, StoreError) else error)
 

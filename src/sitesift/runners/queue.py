@@ -15,30 +15,32 @@ from psycopg_pool import AsyncConnectionPool
 from sitesift.errors import StoreError
 from sitesift.store import Store
 from sitesift.store.backends import driver_of
-from sitesift.store.failures import explained
+from sitesift.store.errors import translate_errors
 
-SECONDS_TO_GIVE_UP = 15  # On a worker that has not been heard from.
+STALLED_SECONDS = 15  # On a worker that has not been heard from.
 # Apart from our tables, and from those of any other program that uses Procrastinate in this database.
 _SCHEMA = "sitesift_queue"
-_LEAD = zlib.crc32(b"sitesift lead")
-_SECONDS_TO_REACH = 10
+_LEADER_LOCK = zlib.crc32(b"sitesift lead")
+_CONNECT_SECONDS = 10
 _MAX_CONNECTIONS = 3
-_OLDEST_POSTGRES = 14  # The first with idle_session_timeout.
+_MIN_POSTGRES_VERSION = 14  # The first with idle_session_timeout.
 
 
 def install(store: Store) -> None:
     """Make the queue's tables, or make them anew if they are another Procrastinate's. Callers take turns."""
     script = SchemaManager.get_schema()
-    edition = hashlib.sha256(script.encode()).hexdigest()
-    with explaining(store), store.database.writing(lock="queue") as connection:
+    digest = hashlib.sha256(script.encode()).hexdigest()
+    with translate_queue_errors(store), store.database.writing(lock="queue") as connection:
         driver = driver_of(connection)
-        if driver.info.server_version < _OLDEST_POSTGRES * 10_000:
-            raise StoreError(f"workers need PostgreSQL {_OLDEST_POSTGRES} or later: upgrade {store.location}")
+        if driver.info.server_version < _MIN_POSTGRES_VERSION * 10_000:
+            raise StoreError(
+                f"workers need PostgreSQL {_MIN_POSTGRES_VERSION} or later: upgrade {store.location}"
+            )
         found = driver.execute("SELECT obj_description(to_regnamespace(%s), 'pg_namespace')", [_SCHEMA])
-        if found.fetchone() != (edition,):
+        if found.fetchone() != (digest,):
             driver.execute(
                 f"DROP SCHEMA IF EXISTS {_SCHEMA} CASCADE; CREATE SCHEMA {_SCHEMA};"
-                f"COMMENT ON SCHEMA {_SCHEMA} IS '{edition}'; SET LOCAL search_path = {_SCHEMA}; {script}"
+                f"COMMENT ON SCHEMA {_SCHEMA} IS '{digest}'; SET LOCAL search_path = {_SCHEMA}; {script}"
             )
 
 
@@ -46,40 +48,40 @@ class Queue:
     """One worker's connections to the queue. After any failure, open another."""
 
     def __init__(
-        self, app: App, connector: "_Connector", lifeline: psycopg.AsyncConnection[tuple[Any, ...]]
+        self, app: App, connector: "_Connector", lock_connection: psycopg.AsyncConnection[tuple[Any, ...]]
     ) -> None:
         self.app = app
         self.leading = False  # True for one worker, until it ends or stops asking.
         self._connector = connector
-        self._lifeline = lifeline
+        self._lock_connection = lock_connection
 
-    async def try_to_take_the_lead(self) -> bool:
+    async def try_to_lead(self) -> bool:
         """True when it is newly gained. Raises if this worker's jobs may be another's by now."""
         if self._connector.failure:
             raise self._connector.failure
-        answer = await self._lifeline.execute("SELECT pg_try_advisory_lock(%s)", [_LEAD])
-        led, self.leading = self.leading, await answer.fetchone() == (True,)
+        cursor = await self._lock_connection.execute("SELECT pg_try_advisory_lock(%s)", [_LEADER_LOCK])
+        led, self.leading = self.leading, await cursor.fetchone() == (True,)
         return self.leading and not led
 
     async def step_down(self) -> None:
         self.leading = False
-        await self._lifeline.close()
+        await self._lock_connection.close()
 
 
 @asynccontextmanager
 async def open_queue(store: Store) -> AsyncIterator[Queue]:
     engine = store.database.engine
     address = {
-        "tcp_user_timeout": _SECONDS_TO_REACH * 1000,
+        "tcp_user_timeout": _CONNECT_SECONDS * 1000,
         **engine.dialect.create_connect_args(engine.url)[1],
     }
     address.pop("context", None)  # SQLAlchemy's own ways with types.
     connector = _Connector(pool_factory=lambda **_: _pool(address))
-    with explaining(store):
-        async with await psycopg.AsyncConnection.connect(**address, autocommit=True) as lifeline:
-            await lifeline.execute(f"SET idle_session_timeout = '{SECONDS_TO_GIVE_UP}s'")
+    with translate_queue_errors(store):
+        async with await psycopg.AsyncConnection.connect(**address, autocommit=True) as lock_connection:
+            await lock_connection.execute(f"SET idle_session_timeout = '{STALLED_SECONDS}s'")
             async with App(connector=connector).open_async() as app:
-                yield Queue(app, connector, lifeline)
+                yield Queue(app, connector, lock_connection)
 
 
 class _Connector(PsycopgConnector):
@@ -101,7 +103,7 @@ def _pool(address: dict[str, Any]) -> AsyncConnectionPool:
         configure=_configure,
         min_size=1,
         max_size=_MAX_CONNECTIONS,
-        timeout=_SECONDS_TO_REACH,
+        timeout=_CONNECT_SECONDS,
         open=False,
     )
 
@@ -112,9 +114,9 @@ async def _configure(connection: psycopg.AsyncConnection[Any]) -> None:
 
 
 @contextmanager
-def explaining(store: Store) -> Iterator[None]:
+def translate_queue_errors(store: Store) -> Iterator[None]:
     """Turn the queue's failures into StoreErrors. Procrastinate's own say nothing but for their cause."""
-    with explained(store.location, psycopg.Error, ConnectorException):
+    with translate_errors(store.location, psycopg.Error, ConnectorException):
         try:
             yield
         except ConnectorException as error:

@@ -6,7 +6,7 @@ from datetime import datetime
 from procrastinate.jobs import Job, Status
 from procrastinate.manager import JobManager
 
-from sitesift.runners.queue import SECONDS_TO_GIVE_UP
+from sitesift.runners.queue import STALLED_SECONDS
 from sitesift.store import Store
 
 TASK = "check_host"
@@ -16,12 +16,12 @@ MAX_WAITING = 2000
 async def schedule(store: Store, jobs: JobManager, moment: datetime) -> int:
     """Look once, and return the number of jobs queued. A host has one at most, which holds its lock."""
     # Dropped, not retried: what a lost worker left undone is still due, and so is queued again below.
-    for job in await jobs.get_stalled_jobs(seconds_since_heartbeat=SECONDS_TO_GIVE_UP):
+    for job in await jobs.get_stalled_jobs(seconds_since_heartbeat=STALLED_SECONDS):
         await jobs.finish_job(job, Status.ABORTED, delete_job=True)
     present = list(await jobs.list_jobs_async(task=TASK))
     room = MAX_WAITING - sum(job.status == Status.TODO.value for job in present)
     busy = [job.lock for job in present if job.lock]
-    keys = await asyncio.to_thread(store.backlog.host_keys, moment, room, besides=busy)
+    keys = await asyncio.to_thread(store.backlog.host_keys, moment, room, excluding=busy)
     if keys:
         await jobs.batch_defer_jobs_async(list(map(_job, keys)))
     return len(keys)

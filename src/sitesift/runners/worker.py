@@ -5,11 +5,11 @@ import logging
 from threading import Event
 
 from sitesift.errors import StoreError
-from sitesift.runners.draining import SECONDS_TO_DRAIN
+from sitesift.runners.draining import DRAIN_SECONDS
 from sitesift.runners.host_jobs import HostBatchJob
-from sitesift.runners.loops import SECONDS_BETWEEN_LOOKS, repeat, rest
-from sitesift.runners.periodic_tasks import do_chores, spread_backlog
-from sitesift.runners.queue import SECONDS_TO_GIVE_UP, Queue, explaining, install, open_queue
+from sitesift.runners.loops import POLL_SECONDS, repeat, sleep_unless_stopped
+from sitesift.runners.periodic_tasks import run_periodic_tasks, spread_backlog
+from sitesift.runners.queue import STALLED_SECONDS, Queue, install, open_queue, translate_queue_errors
 from sitesift.runners.scheduling import TASK, schedule
 from sitesift.service import Service
 from sitesift.service.internal import store_of
@@ -24,25 +24,27 @@ _SECONDS_BETWEEN_HEARTBEATS = 2
 async def run(service: Service, stop: Event) -> None:
     """Only a failure to start raises. Later trouble ends a shift, and the next starts afresh."""
     await asyncio.to_thread(install, store_of(service))
-    await asyncio.gather(repeat(lambda: _work_a_shift(service, stop), 0, stop), do_chores(service, stop))
+    await asyncio.gather(
+        repeat(lambda: _work_until_failure(service, stop), 0, stop), run_periodic_tasks(service, stop)
+    )
 
 
-async def _work_a_shift(service: Service, stop: Event) -> None:
+async def _work_until_failure(service: Service, stop: Event) -> None:
     """The order of the ending matters: no new jobs, then no more checks, and only then the hosts' locks."""
-    turns = HostBatchJob(service)
+    job = HostBatchJob(service)
     tasks: list[asyncio.Task[None]] = []
     async with open_queue(store_of(service)) as queue:
-        queue.app.task(name=TASK)(turns.take)
+        queue.app.task(name=TASK)(job.run)
         try:
-            async with turns.checking():
+            async with job.checking():
                 await _work(service, queue, tasks, stop)
         finally:
-            await _see_out(tasks)
+            await _await_cancelled(tasks)
 
 
-async def _see_out(tasks: list[asyncio.Task[None]]) -> None:
+async def _await_cancelled(tasks: list[asyncio.Task[None]]) -> None:
     """Wait for cancelled tasks. The database driver can swallow a cancellation, so repeat it if need be."""
-    while tasks and (left := (await asyncio.wait(tasks, timeout=SECONDS_TO_GIVE_UP))[1]):
+    while tasks and (left := (await asyncio.wait(tasks, timeout=STALLED_SECONDS))[1]):
         for task in left:
             task.cancel()
     await asyncio.gather(*tasks, return_exceptions=True)
@@ -52,8 +54,8 @@ async def _work(service: Service, queue: Queue, tasks: list[asyncio.Task[None]],
     tasks.append(asyncio.create_task(_take_jobs(queue)))
     log.info("working for %s", store_of(service).location)
     try:
-        with explaining(store_of(service)):
-            await _stand_by(service, queue, tasks, stop)
+        with translate_queue_errors(store_of(service)):
+            await _supervise(service, queue, tasks, stop)
     finally:
         for task in tasks:
             task.cancel()  # Procrastinate takes no more jobs, and waits for those that it has.
@@ -65,20 +67,20 @@ async def _take_jobs(queue: Queue) -> None:
         concurrency=MAX_HOSTS_AT_ONCE,
         delete_jobs="always",
         install_signal_handlers=False,
-        fetch_job_polling_interval=SECONDS_BETWEEN_LOOKS,
+        fetch_job_polling_interval=POLL_SECONDS,
         update_heartbeat_interval=_SECONDS_BETWEEN_HEARTBEATS,
-        stalled_worker_timeout=SECONDS_TO_GIVE_UP,
-        shutdown_graceful_timeout=SECONDS_TO_DRAIN + _SECONDS_BETWEEN_HEARTBEATS,
+        stalled_worker_timeout=STALLED_SECONDS,
+        shutdown_graceful_timeout=DRAIN_SECONDS + _SECONDS_BETWEEN_HEARTBEATS,
     )
     raise StoreError("the connection to the queue was lost")
 
 
-async def _stand_by(service: Service, queue: Queue, tasks: list[asyncio.Task[None]], stop: Event) -> None:
+async def _supervise(service: Service, queue: Queue, tasks: list[asyncio.Task[None]], stop: Event) -> None:
     """Raise what any of the tasks raises, and add scheduling to them once no other worker does it."""
     while not stop.is_set():
-        if await queue.try_to_take_the_lead():
+        if await queue.try_to_lead():
             tasks.append(asyncio.create_task(_lead(service, queue)))
-        await rest(SECONDS_BETWEEN_LOOKS, stop)
+        await sleep_unless_stopped(POLL_SECONDS, stop)
         for task in tasks:
             if task.done():
                 task.result()
@@ -89,4 +91,4 @@ async def _lead(service: Service, queue: Queue) -> None:
     await asyncio.to_thread(spread_backlog, service, service.clock())
     while queue.leading:
         await schedule(store_of(service), queue.app.job_manager, service.clock())
-        await asyncio.sleep(SECONDS_BETWEEN_LOOKS)
+        await asyncio.sleep(POLL_SECONDS)

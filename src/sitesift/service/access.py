@@ -29,7 +29,7 @@ class TokenScope(StrEnum):
 class Token:
     id: str  # The hash of the secret, which is shown once and never kept.
     name: str
-    reach: TokenScope
+    scope: TokenScope
     created_at: datetime
 
 
@@ -38,12 +38,12 @@ class Tokens:
         self._key_values = store.key_values
         self._clock = clock
 
-    def make(self, name: str, reach: TokenScope) -> str:
+    def make(self, name: str, scope: TokenScope) -> str:
         """Returns the secret."""
         if not 0 < len(name := " ".join(name.split())) <= MAX_NAME_LENGTH:
             raise InputError(f"a token needs a name of 1 to {MAX_NAME_LENGTH} characters: say what it is for")
         secret = f"sitesift_{secrets.token_urlsafe(32)}"
-        facts = {"name": name, "reach": reach, "created_at": timestamp(self._clock())}
+        facts = {"name": name, "reach": scope, "created_at": timestamp(self._clock())}
         self._key_values.put(_TOKENS, _digest(secret), json.dumps(facts))
         return secret
 
@@ -51,9 +51,9 @@ class Tokens:
         tokens = (_token(*item) for item in self._key_values.items(_TOKENS).items())
         return sorted(tokens, key=lambda token: token.created_at)
 
-    def opens(self, secret: str, reach: TokenScope) -> bool:
+    def grants(self, secret: str, scope: TokenScope) -> bool:
         stored = self._key_values.get(_TOKENS, key := _digest(secret))
-        return stored is not None and _token(key, stored).reach in (reach, TokenScope.API)
+        return stored is not None and _token(key, stored).scope in (scope, TokenScope.API)
 
     def revoke(self, token_id: str) -> None:
         if self._key_values.get(_TOKENS, token_id) is None:

@@ -19,7 +19,7 @@ from sitesift.store import Store
 from sitesift.store.copying import Progress
 
 _MIN_FREE_BYTES = 100_000_000
-_LONGEST_OVERDUE = timedelta(hours=1)
+_MAX_OVERDUE = timedelta(hours=1)
 _EXTRAS = {"curl": "curl_cffi", "pdf": "pypdfium2", "postgres": "procrastinate"}
 
 
@@ -75,18 +75,18 @@ def _storage(store: Store, progress: Progress) -> Iterator[Diagnostic]:
         yield Diagnostic(
             "disk", "problem", f"only {free // 1_000_000} MB are free: make room, or see 'sitesift prune'"
         )
-    verdict = Maintenance(store).verify(progress)
-    yield from (Diagnostic("versions", "problem", problem) for problem in verdict.problems)
-    if not verdict.problems:
+    report = Maintenance(store).verify(progress)
+    yield from (Diagnostic("versions", "problem", problem) for problem in report.problems)
+    if not report.problems:
         yield Diagnostic(
-            "versions", "ok", f"{counted(verdict.versions, 'version')}, each true to its checksum"
+            "versions", "ok", f"{counted(report.versions, 'version')}, each true to its checksum"
         )
 
 
 def _activity(store: Store, settings: Settings, clock: Clock) -> Iterator[Diagnostic]:
     if broken := store.watches.count(state="broken"):
         yield Diagnostic("watches", "note", f"{broken:,} broken: see 'sitesift list --state broken'")
-    if (due := store.watches.next_due()) and clock() - due > _LONGEST_OVERDUE:
+    if (due := store.watches.next_due()) and clock() - due > _MAX_OVERDUE:
         yield Diagnostic(
             "schedule", "note", "checks are overdue: run 'sitesift serve', or 'sitesift check' from cron"
         )

@@ -18,7 +18,7 @@ from sitesift.store.verifying import IntegrityReport, verify
 
 MAX_KEPT_DAYS = 36_500
 MAX_KEPT_VERSIONS = 1_000_000
-RETENTION_EVERY = timedelta(hours=1)
+RETENTION_INTERVAL = timedelta(hours=1)
 _SECTION = "retention"
 
 
@@ -49,7 +49,7 @@ class Maintenance:
         if path.is_dir():
             path = unused_name(self._database, "backup", path)
         elif path.exists():
-            self._vet_overwriting(path, overwrite)
+            self._check_overwriting(path, overwrite)
         elif not path.parent.is_dir():
             raise InputError(f"there is no folder {path.parent}: make it, or choose another place")
         write_backup(self._database, path, progress)
@@ -89,13 +89,13 @@ class Maintenance:
         retention = self.retention()
         applied = retention and self._store.key_values.get(_SECTION, "applied_at")
         if not retention or (
-            applied and abs(self._clock() - datetime.fromisoformat(applied)) < RETENTION_EVERY
+            applied and abs(self._clock() - datetime.fromisoformat(applied)) < RETENTION_INTERVAL
         ):
             return Pruned()
         self._store.key_values.put(_SECTION, "applied_at", self._clock().isoformat())
         return self.prune(retention)
 
-    def _vet_overwriting(self, path: Path, overwrite: bool) -> None:
+    def _check_overwriting(self, path: Path, overwrite: bool) -> None:
         own = self._database.file
         if own and path.resolve() in (Path(f"{own.resolve()}{suffix}") for suffix in ("", *SIDE_FILES)):
             raise InputError(f"{path} is the database itself: name another file")

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 # A watch itself, or its id, URL or name.
 Reference: TypeAlias = Watch | int | str
 
-_DRAFTED_AT_ONCE = 100
+_DRAFT_BATCH_SIZE = 100
 _FIELD_OPTIONS = ("fields", "wrapper", "price")
 
 
@@ -63,16 +63,16 @@ class WatchManager:
             )  # Refuses placeholders: no secret is stored yet.
         self.validate(options := tidied(options))
         urls = list(urls)
-        additions: dict[int, AddResult] = {}
+        results: dict[int, AddResult] = {}
         watches: dict[int, Watch] = {}
         for position, url in enumerate(urls):
             try:
                 watch = self.build(url, options)
             except InputError as error:
-                additions[position] = AddResult(without_credentials(url), error=error)
+                results[position] = AddResult(without_credentials(url), error=error)
                 continue
-            if twin := self._twin(watch):
-                additions[position] = AddResult(watch.url, twin)
+            if duplicate := self._duplicate(watch):
+                results[position] = AddResult(watch.url, duplicate)
             else:
                 watches[position] = watch
 
@@ -81,10 +81,8 @@ class WatchManager:
         stored = dict(zip(good, self._store.watches.add([one.new for one in good.values()]), strict=True))
         for position, one in drafts.items():
             kept, new = stored.get(position, (None, False))
-            additions[position] = AddResult(
-                one.new.watch.url, kept, new, one.remarks if new else (), one.error
-            )
-        return [additions[position] for position in range(len(urls))]
+            results[position] = AddResult(one.new.watch.url, kept, new, one.remarks if new else (), one.error)
+        return [results[position] for position in range(len(urls))]
 
     def add_one(self, url: str, options: WatchOptions) -> tuple[Watch, AddResult]:
         """Like `add`, but a bad URL or page raises too."""
@@ -218,7 +216,7 @@ class WatchManager:
             watch = self.get(watch)
         return self.get(watch)
 
-    def _twin(self, watch: Watch) -> Watch | None:
+    def _duplicate(self, watch: Watch) -> Watch | None:
         """The store finds twins too, but by then the example values may have left the page."""
         if not watch.options.fields:
             return None
@@ -233,7 +231,7 @@ class WatchManager:
             return [WatchDraft(NewWatch(watch)) for watch in watches]
         defaults = self._store.defaults.all()
         batches = (
-            watches[start : start + _DRAFTED_AT_ONCE] for start in range(0, len(watches), _DRAFTED_AT_ONCE)
+            watches[start : start + _DRAFT_BATCH_SIZE] for start in range(0, len(watches), _DRAFT_BATCH_SIZE)
         )
         return [
             one for batch in batches for one in wait_for(draft(batch, defaults, self._settings, self._clock))
@@ -254,11 +252,11 @@ def _edited(watch: Watch, url: str, options: WatchOptions, now: datetime) -> Wat
     """The watch with its new URL and options, less any state that would make the edit look like a change."""
     old = watch.options
     changed = {name for name, value in vars(options).items() if value != getattr(old, name)}
-    asked_otherwise = FetchOptions.part_of(old) != FetchOptions.part_of(options)
+    fetch_changed = FetchOptions.part_of(old) != FetchOptions.part_of(options)
     page, state = watch.page, watch.state
 
     # A failing watch is being repaired, and what changed while it failed is still news.
-    if url != watch.url or "site" in changed or (asked_otherwise and not state.failures):
+    if url != watch.url or "site" in changed or (fetch_changed and not state.failures):
         page, state = PageState(), WatchState(failures=state.failures, cookies=state.cookies, rate=state.rate)
     elif not changed.isdisjoint(_FIELD_OPTIONS):
         page = replace(page, hashes={}, etag=None, last_modified=None)
@@ -268,7 +266,7 @@ def _edited(watch: Watch, url: str, options: WatchOptions, now: datetime) -> Wat
     if "when" in changed:
         state = replace(state, alerted_version_id=None)
 
-    due_now = (page, state) != (watch.page, watch.state) or asked_otherwise or changed & {"every", "timezone"}
+    due_now = (page, state) != (watch.page, watch.state) or fetch_changed or changed & {"every", "timezone"}
     next_check_at = now if due_now else watch.next_check_at
     return replace(watch, url=url, options=options, page=page, state=state, next_check_at=next_check_at)
 

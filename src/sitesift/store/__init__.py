@@ -7,12 +7,12 @@ from typing import Self
 
 from sitesift.model.outcomes import Outcome
 from sitesift.store.backlog import Backlog
+from sitesift.store.bootstrap import bootstrap
 from sitesift.store.chains import Chains
 from sitesift.store.commits import commit
 from sitesift.store.database import Database
 from sitesift.store.events import EventStore
 from sitesift.store.key_values import DefaultsStore, KeyValueStore
-from sitesift.store.opening import make_ready
 from sitesift.store.outbox import Outbox
 from sitesift.store.pages import PageStore
 from sitesift.store.versions import VersionStore
@@ -24,7 +24,7 @@ class Store:
 
     def __init__(self, location: str | Path = "") -> None:
         self.database = Database(location)
-        make_ready(self.database)
+        bootstrap(self.database)
         self.location = self.database.location  # Safe to show.
         self._chains = Chains()
         self.watches = WatchStore(self.database, self._chains)

@@ -13,15 +13,15 @@ MAX_HOSTS_LEFT_OUT = 1000  # Each is a parameter, of which SQL Server takes 2,10
 _ROWS_AT_ONCE = 500
 
 _IS_DUE = ~watches.c.paused, watches.c.next_check_at <= bindparam("by")
-_IN_LINE = watches.c.next_check_at, watches.c.id
+_DUE_ORDER = watches.c.next_check_at, watches.c.id
 _DUE = select(*watches.c["id", "host"]).where(*_IS_DUE)
 _OF_HOST = _DUE.where(watches.c.host_key == bindparam("key")).order_by(watches.c.next_check_at)
 # PostgreSQL looks a subquery's rows up in a hash table, but may walk through a list for each row.
 _LEFT_OUT = select(func.unnest(bindparam("keys", type_=ARRAY(LargeBinary))))
 _OF_OTHER_HOSTS = (
-    select(watches.c.host_key, *_IN_LINE)
+    select(watches.c.host_key, *_DUE_ORDER)
     .where(*_IS_DUE, watches.c.host_key.not_in(_LEFT_OUT))
-    .order_by(*_IN_LINE)
+    .order_by(*_DUE_ORDER)
     .limit(_ROWS_AT_ONCE)
 )
 
@@ -32,23 +32,23 @@ class Backlog:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def oldest(self, by: datetime, limit: int, *, besides: Collection[str] = ()) -> list[tuple[int, str]]:
+    def oldest(self, by: datetime, limit: int, *, excluding: Collection[str] = ()) -> list[tuple[int, str]]:
         """The most overdue first, less those on the hosts named in `besides`."""
-        keys = [key_of(host) for host in besides][:MAX_HOSTS_LEFT_OUT]
+        keys = [key_of(host) for host in excluding][:MAX_HOSTS_LEFT_OUT]
         query = _DUE.where(watches.c.host_key.not_in(keys)) if keys else _DUE
-        return self._read(query.order_by(*_IN_LINE).limit(limit), by=by)
+        return self._read(query.order_by(*_DUE_ORDER).limit(limit), by=by)
 
     def newest(self, by: datetime, limit: int) -> list[tuple[int, str]]:
         """The last `limit` to have fallen due, in the order that they did."""
-        return self._read(_DUE.order_by(*(column.desc() for column in _IN_LINE)).limit(limit), by=by)[::-1]
+        return self._read(_DUE.order_by(*(column.desc() for column in _DUE_ORDER)).limit(limit), by=by)[::-1]
 
     def of_host(self, key: str, by: datetime, limit: int) -> list[tuple[int, str]]:
         """The most overdue first."""
         return self._read(_OF_HOST.limit(limit), by=by, key=bytes.fromhex(key))
 
-    def host_keys(self, by: datetime, limit: int, *, besides: Collection[str] = ()) -> list[str]:
+    def host_keys(self, by: datetime, limit: int, *, excluding: Collection[str] = ()) -> list[str]:
         """Those of the hosts that have a watch due, the longest waiting first. For PostgreSQL only."""
-        left_out = list(map(bytes.fromhex, besides))
+        left_out = list(map(bytes.fromhex, excluding))
         found: dict[bytes, None] = {}
         query = _OF_OTHER_HOSTS
         with self._database.reading() as connection:
@@ -57,7 +57,7 @@ class Backlog:
                 found |= dict.fromkeys(row.host_key for row in rows)
                 if len(rows) < _ROWS_AT_ONCE:
                     break
-                query = _OF_OTHER_HOSTS.where(tuple_(*_IN_LINE) > tuple(rows[-1][1:]))
+                query = _OF_OTHER_HOSTS.where(tuple_(*_DUE_ORDER) > tuple(rows[-1][1:]))
         return [key.hex() for key in found][:limit]
 
     def _read(self, query: Select[int, str], **values: object) -> list[tuple[int, str]]:

@@ -12,7 +12,7 @@ from sitesift.store import schema
 from sitesift.store.backends import driver_of
 from sitesift.store.copying import Progress, copy_rows, no_progress
 from sitesift.store.database import Database
-from sitesift.store.failures import explained
+from sitesift.store.errors import translate_errors
 from sitesift.store.locations import data_folder
 from sitesift.store.revisions import create_tables, migrate, revision_of
 
@@ -21,14 +21,14 @@ SIDE_FILES = ("-wal", "-shm", "-journal")  # What SQLite adds to a database's na
 
 def write_backup(database: Database, path: Path, progress: Progress = no_progress) -> None:
     """The file appears whole or not at all, and only its owner can read it."""
-    with explained(str(path), OSError), draft_in(path.parent) as draft:
+    with translate_errors(str(path), OSError), temporary_file_in(path.parent) as temporary:
         if database.file:
-            _vacuum_into(database, draft, path)
+            _vacuum_into(database, temporary, path)
         else:
-            _copy_into(database, draft, path, progress)
-        with draft.open("rb+") as written:
+            _copy_into(database, temporary, path, progress)
+        with temporary.open("rb+") as written:
             os.fsync(written.fileno())
-        draft.replace(path)
+        temporary.replace(path)
 
 
 def keep_copy(database: Database, reason: str) -> Path:
@@ -40,39 +40,39 @@ def keep_copy(database: Database, reason: str) -> Path:
 def unused_name(database: Database, reason: str, folder: Path | None = None) -> Path:
     """Such as sitesift.before-upgrade-20260309-140500.db, by default in the database's own folder."""
     stem = f"{database.file.stem if database.file else 'sitesift'}.{reason}-{now():%Y%m%d-%H%M%S}"
-    path = (folder or home_of(database)) / f"{stem}.db"
+    path = (folder or folder_of(database)) / f"{stem}.db"
     while path.exists():
         path = path.with_stem(f"{stem}-{os.urandom(2).hex()}")
     return path
 
 
-def home_of(database: Database) -> Path:
+def folder_of(database: Database) -> Path:
     return database.file.resolve().parent if database.file else data_folder()
 
 
 @contextmanager
-def draft_in(folder: Path) -> Iterator[Path]:
+def temporary_file_in(folder: Path) -> Iterator[Path]:
     """An empty private file, which is gone afterwards unless it was renamed."""
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    draft = folder / f".sitesift-{os.urandom(6).hex()}.part"
-    draft.touch(mode=0o600, exist_ok=False)
+    temporary = folder / f".sitesift-{os.urandom(6).hex()}.part"
+    temporary.touch(mode=0o600, exist_ok=False)
     try:
-        yield draft
+        yield temporary
     finally:
         for suffix in ("", *SIDE_FILES):
-            Path(f"{draft}{suffix}").unlink(missing_ok=True)
+            Path(f"{temporary}{suffix}").unlink(missing_ok=True)
 
 
-def _vacuum_into(database: Database, draft: Path, path: Path) -> None:
+def _vacuum_into(database: Database, temporary: Path, path: Path) -> None:
     # On a connection of its own, as VACUUM cannot run inside a transaction.
-    with explained(f"{database.location} or its copy {path}"), database.engine.connect() as connection:
-        driver_of(connection).execute("VACUUM INTO ?", [str(draft)])
+    with translate_errors(f"{database.location} or its copy {path}"), database.engine.connect() as connection:
+        driver_of(connection).execute("VACUUM INTO ?", [str(temporary)])
 
 
-def _copy_into(database: Database, draft: Path, path: Path, progress: Progress) -> None:
+def _copy_into(database: Database, temporary: Path, path: Path, progress: Progress) -> None:
     with (
         database.reading() as source,
-        closing(Database(draft, shown_as=f"{database.location} or its copy {path}")) as copy,
+        closing(Database(temporary, shown_as=f"{database.location} or its copy {path}")) as copy,
         copy.altering() as target,
     ):
         revision = revision_of(source, database.location) or schema.REVISION

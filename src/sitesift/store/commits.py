@@ -13,13 +13,13 @@ from sitesift.store.events import add_events
 from sitesift.store.outbox import add_messages
 from sitesift.store.pages import put_states
 from sitesift.store.schema import watches
-from sitesift.store.watch_rows import checked_columns, hold_watches
+from sitesift.store.watch_rows import checked_columns, lock_watches
 
 _UPDATE = watches.update().where(watches.c.id == bindparam("watch_id"))
 
 
 def commit(connection: Connection, chains: Chains, outcomes: Sequence[Outcome]) -> list[bool]:
-    revisions = hold_watches(connection, (outcome.watch.id for outcome in outcomes))
+    revisions = lock_watches(connection, (outcome.watch.id for outcome in outcomes))
     accepted, written = [], []
     for outcome in outcomes:
         accepted.append(revisions.get(outcome.watch.id) == outcome.watch.revision)

@@ -8,11 +8,11 @@ from pathlib import Path
 from sqlalchemy import Connection
 
 from sitesift.store.backends import BACKENDS, Purpose
-from sitesift.store.failures import explained
-from sitesift.store.locations import database_url, file_of, shown
+from sitesift.store.errors import translate_errors
+from sitesift.store.locations import database_url, file_of, redacted_location
 
 
-class _Open(threading.local):
+class _ThreadState(threading.local):
     connection: Connection | None = None  # Of this thread's writing transaction.
 
 
@@ -21,12 +21,12 @@ class Database:
 
     def __init__(self, location: str | Path, *, shown_as: str | None = None) -> None:
         url = database_url(location)
-        self.location = shown_as or shown(url)
+        self.location = shown_as or redacted_location(url)
         self.file = file_of(url)
         self.dialect = url.get_backend_name()
         self.backend = BACKENDS[self.dialect]
-        self._open = _Open()
-        with explained(self.location, OSError, ValueError):
+        self._open = _ThreadState()
+        with translate_errors(self.location, OSError, ValueError):
             self.engine = self.backend.engine(url)
 
     def reading(self) -> AbstractContextManager[Connection]:
@@ -52,7 +52,7 @@ class Database:
 
     @contextmanager
     def _transaction(self, purpose: Purpose, lock: str | None = None) -> Iterator[Connection]:
-        with explained(self.location), ExitStack() as stack:
+        with translate_errors(self.location), ExitStack() as stack:
             if (connection := self._open.connection) is None:
                 connection = stack.enter_context(self.engine.connect())
                 self.backend.begin(connection, purpose)

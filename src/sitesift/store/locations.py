@@ -53,7 +53,7 @@ def file_of(url: URL) -> Path | None:
     return Path(url.database or "") if url.drivername == "sqlite" else None
 
 
-def shown(url: URL) -> str:
+def redacted_location(url: URL) -> str:
     """Without the password, and without the query, which can hold one too."""
     bare = URL.create(url.get_backend_name(), url.username, None, url.host, url.port, url.database)
     return str(file_of(url) or bare)

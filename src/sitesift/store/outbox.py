@@ -28,7 +28,7 @@ from sitesift.store.database import Database
 from sitesift.store.queries import chunks, from_json, paged, to_json
 from sitesift.store.schema import outbox
 
-_AS_THEY_ARE = ("target", "trusted", "digest", "held_until", "retry_at", "attempts", "error")
+_PLAIN_COLUMNS = ("target", "trusted", "digest", "held_until", "retry_at", "attempts", "error")
 _OLDEST_FIRST = select(outbox).order_by(outbox.c.id)
 _earlier = outbox.alias("earlier")
 _ONE_AHEAD = exists().where(
@@ -132,7 +132,7 @@ def _ready(table: FromClause, now: datetime, waiting_too: bool) -> ColumnElement
 
 
 def _row(watch_id: int, message: OutboxMessage) -> dict[str, Any]:
-    return {name: getattr(message, name) for name in _AS_THEY_ARE} | {
+    return {name: getattr(message, name) for name in _PLAIN_COLUMNS} | {
         "watch_id": watch_id,
         "target_key": key_of(message.target),
         "created_at": message.notice.at,
@@ -141,5 +141,5 @@ def _row(watch_id: int, message: OutboxMessage) -> dict[str, Any]:
 
 
 def _message(row: Row[*tuple[Any, ...]]) -> OutboxMessage:
-    plain = {name: getattr(row, name) for name in _AS_THEY_ARE}
+    plain = {name: getattr(row, name) for name in _PLAIN_COLUMNS}
     return OutboxMessage(id=row.id, notice=Notice.from_json(from_json(row.notice)), **plain)

@@ -10,7 +10,7 @@ from sitesift.store.columns import key_of
 from sitesift.store.database import Database
 from sitesift.store.queries import chunks, from_json, to_json
 from sitesift.store.schema import pages
-from sitesift.store.watch_rows import hold_watches
+from sitesift.store.watch_rows import lock_watches
 
 
 class PageStore:
@@ -26,7 +26,7 @@ class PageStore:
 
     def put(self, watch_id: int, url: str, state: PageState | None) -> None:
         with self._database.writing() as connection:
-            if not hold_watches(connection, [watch_id]):
+            if not lock_watches(connection, [watch_id]):
                 raise NotFoundError(f"there is no watch {watch_id}: 'sitesift list' shows them all")
             put_states(connection, watch_id, {url: state})
 

@@ -13,7 +13,7 @@ from sitesift.store.copying import Progress, no_progress
 from sitesift.store.database import Database
 from sitesift.store.queries import chunks, from_json
 from sitesift.store.schema import events, pages, versions, watches
-from sitesift.store.watch_rows import hold_watches
+from sitesift.store.watch_rows import lock_watches
 
 _LINKS = LINK.add_columns(*versions.c["page_key", "base_id", "fetched_at", "pinned"])
 
@@ -33,13 +33,13 @@ def prune(
     progress: Progress = no_progress,
 ) -> Pruned:
     """Drop versions fetched before then, but for each page's newest `keep`, and those pinned or in use."""
-    crowded = (
+    prunable = (
         select(versions.c.watch_id)
         .group_by(versions.c.watch_id, versions.c.page_key)
         .having(func.count() > keep, func.min(versions.c.fetched_at) < before)
     )
     with database.reading() as connection:
-        watch_ids = sorted(set(connection.scalars(crowded)))
+        watch_ids = sorted(set(connection.scalars(prunable)))
     dropped, damaged = 0, []
     for done, watch_id in enumerate(watch_ids, 1):
         try:
@@ -52,11 +52,11 @@ def prune(
 
 
 def _prune_watch(connection: Connection, watch_id: int, keep: int, before: datetime, dry_run: bool) -> int:
-    if not hold_watches(connection, [watch_id]):
+    if not lock_watches(connection, [watch_id]):
         return 0
     query = _LINKS.filter_by(watch_id=watch_id).order_by(versions.c.page_key, versions.c.id.desc())
     links = {link.id: link for link in connection.execute(query)}
-    doomed = {
+    dropped = {
         link.id
         for _, newest_first in groupby(links.values(), attrgetter("page_key"))
         for link in list(newest_first)[keep:]
@@ -64,10 +64,10 @@ def _prune_watch(connection: Connection, watch_id: int, keep: int, before: datet
     } - _in_use(connection, watch_id)
     if not dry_run:
         for link in links.values():
-            if link.base_id in doomed and link.id not in doomed:
-                _rebase(connection, link, _nearest_kept(link, links, doomed))
-        _delete(connection, watch_id, doomed)
-    return len(doomed)
+            if link.base_id in dropped and link.id not in dropped:
+                _rebase(connection, link, _nearest_kept(link, links, dropped))
+        _delete(connection, watch_id, dropped)
+    return len(dropped)
 
 
 def _in_use(connection: Connection, watch_id: int) -> set[int | None]:
@@ -78,9 +78,9 @@ def _in_use(connection: Connection, watch_id: int) -> set[int | None]:
     return baselines | {from_json(state).get("alerted_version_id")}
 
 
-def _nearest_kept(link: Link, links: Mapping[int, Link], doomed: set[int]) -> Link | None:
+def _nearest_kept(link: Link, links: Mapping[int, Link], dropped: set[int]) -> Link | None:
     base_id = link.base_id
-    while base_id in doomed:
+    while base_id in dropped:
         base_id = links[base_id].base_id
     return links.get(base_id)
 
@@ -94,6 +94,6 @@ def _rebase(connection: Connection, link: Link, base: Link | None) -> None:
 def _delete(connection: Connection, watch_id: int, ids: set[int]) -> None:
     for chunk in chunks(ids):
         for column in (events.c.old_version_id, events.c.new_version_id):
-            lose_it = events.update().filter_by(watch_id=watch_id).where(column.in_(chunk))
-            connection.execute(lose_it.values({column: None}))
+            referring = events.update().filter_by(watch_id=watch_id).where(column.in_(chunk))
+            connection.execute(referring.values({column: None}))
         connection.execute(versions.delete().where(versions.c.id.in_(chunk)))

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from sqlalchemy import Select
 
 from sitesift.errors import StoreError
-from sitesift.store.columns import LARGEST_INTEGER
+from sitesift.store.columns import MAX_INTEGER
 
 T = TypeVar("T")
 Query = TypeVar("Query", bound=Select[*tuple[Any, ...]])
@@ -33,7 +33,7 @@ def chunks(values: Iterable[T], size: int = 1000) -> Iterator[list[T]]:
 
 
 def paged(query: Query, limit: int | None, offset: int = 0) -> Query:
-    most = LARGEST_INTEGER // 2  # A database may add the two.
+    most = MAX_INTEGER // 2  # A database may add the two.
     if limit is not None:
         query = query.limit(max(0, min(limit, most)))
     return query.offset(min(offset, most)) if offset > 0 else query

@@ -8,11 +8,11 @@ from sqlalchemy import Connection
 
 from sitesift.errors import InputError, StoreError
 from sitesift.store import schema
-from sitesift.store.backups import SIDE_FILES, draft_in, home_of, keep_copy, unused_name
+from sitesift.store.backups import SIDE_FILES, folder_of, keep_copy, temporary_file_in, unused_name
+from sitesift.store.bootstrap import bootstrap
 from sitesift.store.copying import Progress, copy_rows, count_rows, no_progress
 from sitesift.store.database import Database
-from sitesift.store.failures import DAMAGED, UnreadableError, explained
-from sitesift.store.opening import make_ready
+from sitesift.store.errors import DAMAGED, UnreadableError, translate_errors
 from sitesift.store.revisions import migrate, revision_of
 from sitesift.store.verifying import verify
 
@@ -21,7 +21,7 @@ def copy_database(source: Database, location: str | Path, progress: Progress = n
     """Copy all into an empty database, in one transaction, and return its location as it may be shown."""
     tables = schema.metadata.sorted_tables
     with closing(Database(location)) as target:
-        make_ready(target)
+        bootstrap(target)
         with target.writing() as connection:
             target.backend.freeze(connection, tables)
             if count_rows(connection, tables):
@@ -36,34 +36,34 @@ def restore(backup: Path, location: str | Path = "", progress: Progress = no_pro
         raise InputError(f"{backup} is not a file: name one that 'sitesift backup' wrote")
     with (
         closing(Database(location)) as target,
-        explained(target.location, OSError),
-        draft_in(home_of(target)) as draft,
-        closing(Database(draft, shown_as=str(backup))) as source,
+        translate_errors(target.location, OSError),
+        temporary_file_in(folder_of(target)) as temporary,
+        closing(Database(temporary, shown_as=str(backup))) as source,
     ):
         if target.file and target.file.exists() and target.file.samefile(backup):
             raise InputError(f"{backup} is the database itself: name a backup of it")
-        _copy_file(backup, draft)
-        _vet(source, progress)
+        _copy_file(backup, temporary)
+        _migrate_and_verify(source, progress)
         try:
             return _replace_rows(source, target, progress)
         except UnreadableError:
             if target.file is None:
                 raise
             source.close()
-            return _replace_file(draft, target, target.file)
+            return _replace_file(temporary, target, target.file)
 
 
-def _copy_file(backup: Path, draft: Path) -> None:
+def _copy_file(backup: Path, temporary: Path) -> None:
     """An old backup has to be migrated, and that is done to a copy."""
     with (
-        explained(str(backup)),
+        translate_errors(str(backup)),
         closing(sqlite3.connect(f"{backup.absolute().as_uri()}?mode=ro", uri=True)) as original,
-        closing(sqlite3.connect(draft)) as copy,
+        closing(sqlite3.connect(temporary)) as copy,
     ):
         original.backup(copy)
 
 
-def _vet(source: Database, progress: Progress) -> None:
+def _migrate_and_verify(source: Database, progress: Progress) -> None:
     with source.altering() as connection:
         revision = revision_of(connection, source.location)
         if revision is None:
@@ -77,7 +77,7 @@ def _vet(source: Database, progress: Progress) -> None:
 def _replace_rows(source: Database, target: Database, progress: Progress) -> Path | None:
     """In one transaction, so that other processes see all of the old or all of the new."""
     tables = schema.metadata.sorted_tables
-    make_ready(target)
+    bootstrap(target)
     if target.file and verify(target).problems:
         raise UnreadableError(DAMAGED.format(target.location))
     with target.writing() as connection:
@@ -91,11 +91,11 @@ def _replace_rows(source: Database, target: Database, progress: Progress) -> Pat
 
 def _fill(connection: Connection, source: Database, target: Database, progress: Progress) -> None:
     # Inside the source's transaction, the target's errors would be taken for the source's.
-    with source.reading() as original, explained(f"{source.location} or its copy {target.location}"):
+    with source.reading() as original, translate_errors(f"{source.location} or its copy {target.location}"):
         copy_rows(original, connection, schema.metadata.sorted_tables, progress)
 
 
-def _replace_file(draft: Path, target: Database, file: Path) -> Path:
+def _replace_file(temporary: Path, target: Database, file: Path) -> Path:
     """Set aside a file that cannot be read, with its log, in case more can be saved from it."""
     target.close()
     file = file.resolve()
@@ -103,5 +103,5 @@ def _replace_file(draft: Path, target: Database, file: Path) -> Path:
     for suffix in (*SIDE_FILES, ""):
         if (part := Path(f"{file}{suffix}")).exists():
             part.replace(f"{kept}{suffix}")
-    draft.replace(file)
+    temporary.replace(file)
     return kept

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, inspect, select
 from sitesift.errors import StoreError
 from sitesift.store import schema
 from sitesift.store.backends import BACKENDS
-from sitesift.store.failures import DAMAGED, UnreadableError
+from sitesift.store.errors import DAMAGED, UnreadableError
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 

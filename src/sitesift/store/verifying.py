@@ -11,7 +11,7 @@ from sitesift.store.chains import LINK, rebuild
 from sitesift.store.columns import TEXT
 from sitesift.store.copying import Progress, count_rows, no_progress
 from sitesift.store.database import Database
-from sitesift.store.failures import UnreadableError
+from sitesift.store.errors import UnreadableError
 from sitesift.store.queries import from_json
 from sitesift.store.schema import pages, versions, watches, wrappers
 from sitesift.store.wrappers import read_wrapper

@@ -14,7 +14,7 @@ from sitesift.store.database import Database
 from sitesift.store.queries import paged
 from sitesift.store.schema import screenshots, versions
 from sitesift.store.snapshots import pack_hashes, to_reply, unpack_hashes
-from sitesift.store.watch_rows import hold_watches
+from sitesift.store.watch_rows import lock_watches
 
 _LISTED = select(*(column for column in versions.c if column.name != "packed"))
 _BY_ID = _LISTED.where(versions.c.id == bindparam("id"))
@@ -52,7 +52,7 @@ class VersionStore:
 
     def pin(self, version_id: int, pinned: bool = True) -> None:
         with self._database.writing() as connection:
-            hold_watches(connection, [_row(connection, version_id).watch_id])  # As pruning does.
+            lock_watches(connection, [_row(connection, version_id).watch_id])  # As pruning does.
             _row(connection, version_id)  # It may have been pruned during the wait.
             connection.execute(versions.update().filter_by(id=version_id).values(pinned=pinned))
 

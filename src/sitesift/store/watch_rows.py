@@ -15,26 +15,26 @@ from sitesift.store.columns import key_of
 from sitesift.store.queries import chunks, from_json, locked, to_json
 from sitesift.store.schema import watches
 
-_AS_THEY_ARE = (
+_PLAIN_COLUMNS = (
     *("id", "revision", "url", "title", "paused", "error"),
     *("created_at", "next_check_at", "checked_at", "changed_at"),
 )
-WATCHES = select(*watches.c[*_AS_THEY_ARE, "options", "trusted", "page", "state", "wrapper_key"])
+WATCHES = select(*watches.c[*_PLAIN_COLUMNS, "options", "trusted", "page", "state", "wrapper_key"])
 
 # Always in the order of their ids, so that two writers cannot each wait for the other.
-_HOLD = locked(
+_LOCK = locked(
     select(*watches.c["id", "revision"])
     .where(watches.c.id.in_(bindparam("ids", expanding=True)))
     .order_by(watches.c.id)
 )
 
 
-def hold_watches(connection: Connection, ids: Iterable[int]) -> dict[int, int]:
+def lock_watches(connection: Connection, ids: Iterable[int]) -> dict[int, int]:
     """Keep other writers from these watches until the transaction ends, and return their revisions."""
     return {
         watch_id: revision
         for chunk in chunks(sorted(set(ids)))
-        for watch_id, revision in connection.execute(_HOLD, {"ids": chunk}).all()
+        for watch_id, revision in connection.execute(_LOCK, {"ids": chunk}).all()
     }
 
 
@@ -78,7 +78,7 @@ def chosen_columns(watch: Watch, wrapper_key: str | None) -> dict[str, Any]:
 def to_watch(row: Row[*tuple[Any, ...]], wrapper: str | None) -> Watch:
     *plain, options, trusted, page, state, _ = row
     return Watch(
-        **dict(zip(_AS_THEY_ARE, plain, strict=True)),
+        **dict(zip(_PLAIN_COLUMNS, plain, strict=True)),
         options=_options(options) if wrapper is None else replace(_options(options), wrapper=wrapper),
         trusted=tuple(from_json(trusted)),
         page=PageState.from_json(from_json(page)),

@@ -19,7 +19,7 @@ from sitesift.store.database import Database
 from sitesift.store.events import add_events
 from sitesift.store.queries import chunks, paged, to_json
 from sitesift.store.schema import tags, watches
-from sitesift.store.watch_rows import WATCHES, checked_columns, chosen_columns, hold_watches, to_watch
+from sitesift.store.watch_rows import WATCHES, checked_columns, chosen_columns, lock_watches, to_watch
 from sitesift.store.wrappers import WrapperStore, drop_unused_wrappers, keep_wrappers, wrapper_key
 
 State = Literal["active", "paused", "broken"]
@@ -129,13 +129,15 @@ class WatchStore:
     def update(self, watch: Watch) -> bool:
         """Write the whole watch. False if it is gone, or was written since it was read."""
         with self._database.writing(lock="watches") as connection:
-            if hold_watches(connection, [watch.id]).get(watch.id) != watch.revision:
+            if lock_watches(connection, [watch.id]).get(watch.id) != watch.revision:
                 return False
             wrapper = watch.options.wrapper
             row = chosen_columns(watch, wrapper_key(wrapper))
-            twin = _ids_by_fingerprint(connection, [row]).get(row["fingerprint"], watch.id)
-            if twin != watch.id:
-                raise InputError(f"watch {twin} has that URL and those options already: edit or remove it")
+            duplicate = _ids_by_fingerprint(connection, [row]).get(row["fingerprint"], watch.id)
+            if duplicate != watch.id:
+                raise InputError(
+                    f"watch {duplicate} has that URL and those options already: edit or remove it"
+                )
             former_wrapper = connection.scalar(select(watches.c.wrapper_key).filter_by(id=watch.id))
             keep_wrappers(connection, [wrapper])
             row |= checked_columns(watch) | {"revision": watch.revision + 1}
@@ -149,7 +151,7 @@ class WatchStore:
         """With their history and their undelivered messages."""
         # Deliveries take their messages in another order, and the two could wait for each other.
         with self._database.writing(lock="watches"), self._database.writing(lock="outbox") as connection:
-            for chunk in chunks(hold_watches(connection, ids)):
+            for chunk in chunks(lock_watches(connection, ids)):
                 chosen = watches.c.id.in_(chunk)
                 wrapper_keys = connection.scalars(select(watches.c.wrapper_key).where(chosen)).all()
                 connection.execute(watches.delete().where(chosen))

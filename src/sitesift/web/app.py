@@ -12,15 +12,14 @@ from starlette.types import Scope
 from sitesift.errors import InputError
 from sitesift.gather.jobs import GatherJobs
 from sitesift.service import Service
-from sitesift.web import api, feeds, frames, probes
+from sitesift.web import api, feeds, frames, monitoring
 from sitesift.web.body_limit import BodyLimit
 from sitesift.web.comparisons import Comparisons
 from sitesift.web.context import AppContext
+from sitesift.web.errors import handle_errors
 from sitesift.web.guard import RequestGuard
 from sitesift.web.location import Location
-from sitesift.web.pages import STATIC
 from sitesift.web.previews import Previews
-from sitesift.web.problems import handle_errors
 from sitesift.web.screens import (
     adding,
     comparing,
@@ -37,6 +36,7 @@ from sitesift.web.screens import (
     watches,
     workbench,
 )
+from sitesift.web.templating import STATIC
 
 _OUTSIDE_THE_API = (
     inbox,
@@ -54,7 +54,7 @@ _OUTSIDE_THE_API = (
     settings,
     frames,
     feeds,
-    probes,
+    monitoring,
     login,
 )
 

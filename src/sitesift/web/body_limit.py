@@ -6,8 +6,8 @@ from fastapi import Request
 from starlette.middleware.body_limit import MAX_BODY_SIZE_SCOPE_KEY, RequestBodyLimitMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from sitesift.web.problems import problem
-from sitesift.web.wording import size
+from sitesift.web.errors import problem
+from sitesift.web.formatting import size
 
 MAX_REQUEST_BYTES = 2_000_000  # A route for uploads states its own `max_body_size`.
 

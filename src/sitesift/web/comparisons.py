@@ -7,7 +7,7 @@ from sitesift.model.changes import Change
 from sitesift.model.history import Version
 from sitesift.model.watches import Watch
 from sitesift.service import Service
-from sitesift.web.recent import Recent
+from sitesift.web.cache import BoundedCache
 
 _MAX_KEPT = 3  # Each holds two parsed pages.
 
@@ -24,17 +24,17 @@ class Comparison:
 
 class Comparisons:
     def __init__(self, service: Service) -> None:
-        self._archive = service.history
-        self._recent = Recent[Comparison](lambda kept: len(kept) > _MAX_KEPT)
+        self._history = service.history
+        self._cache = BoundedCache[Comparison](lambda kept: len(kept) > _MAX_KEPT)
 
     def fresh(self, watch: Watch, old_id: int | None, new_id: int | None) -> Comparison:
         """Under the watch's options and masks as they are now."""
-        old, new = self._archive.pair(watch, old_id, new_id)
-        diff, before, after = self._archive.compare(watch, old, new)
-        return self._recent.keep(
+        old, new = self._history.pair(watch, old_id, new_id)
+        diff, before, after = self._history.compare(watch, old, new)
+        return self._cache.keep(
             (watch.id, old.id, new.id), Comparison(watch, old, new, diff.changes, before, after)
         )
 
     def as_shown(self, watch: Watch, old_id: int, new_id: int) -> Comparison:
         """As it was last made, so that the number of a change still means what it did on the screen."""
-        return self._recent.get((watch.id, old_id, new_id)) or self.fresh(watch, old_id, new_id)
+        return self._cache.get((watch.id, old_id, new_id)) or self.fresh(watch, old_id, new_id)

@@ -12,7 +12,7 @@ from sitesift.model.times import timestamp
 from sitesift.model.watches import Watch
 from sitesift.tables.cells import as_text
 from sitesift.web.context import WebService, full_link
-from sitesift.web.headlines import story_path
+from sitesift.web.headlines import event_path
 
 router = APIRouter()
 
@@ -38,7 +38,7 @@ def changes(
     )
     _write(SubElement(feed, "author"), name="sitesift")
     SubElement(feed, "link", href=full_link(request, "/" if watch is None else f"/watches/{watch}"))
-    feed.extend(_entry(request, *story) for story in service.events.with_watches(events))
+    feed.extend(_entry(request, *item) for item in service.events.with_watches(events))
     xml = _NOT_XML.sub("\ufffd", tostring(feed, encoding="unicode"))
     return Response(f'<?xml version="1.0" encoding="utf-8"?>\n{xml}', media_type="application/atom+xml")
 
@@ -54,7 +54,7 @@ def _entry(request: Request, event: Event, watch: Watch) -> Element:
         updated=timestamp(event.at),
         content="\n".join(_lines(watch, event)),
     )
-    SubElement(entry, "link", href=full_link(request, story_path(event)))
+    SubElement(entry, "link", href=full_link(request, event_path(event)))
     SubElement(entry, "link", rel="related", href=watch.url)
     for tag in watch.options.tags:
         SubElement(entry, "category", term=tag)

@@ -20,7 +20,7 @@ async def _texts(request: Request) -> ImmutableMultiDict[str, str]:
         )
 
 
-Posted = Annotated[ImmutableMultiDict[str, str], Depends(_texts)]
+PostedForm = Annotated[ImmutableMultiDict[str, str], Depends(_texts)]
 Text = Annotated[str, Form()]
 
 
@@ -29,7 +29,7 @@ def shown_options(options: Options) -> dict[str, Any]:
     return vars(type(options)()) | describe_options(options)
 
 
-def posted_options(form: Posted, before: Options) -> dict[str, Any]:
+def posted_options(form: PostedForm, before: Options) -> dict[str, Any]:
     """The options that the form has controls for. An unticked box sends nothing, so each has a blank twin."""
     changes = {name: _parsed(name, form.getlist(name)) for name in vars(before) if name in form}
     if "notify" in changes:

@@ -73,14 +73,14 @@ async def page_file(request: Request, signature: str, packed: str) -> Response:
         file = await fetch_file(url, await to_thread(_watch_of, context, owner))
     except SitesiftError:
         return Response(status_code=404, headers={"Cache-Control": "private, max-age=60"})
-    return await to_thread(_harmless, file, through_proxy(request, owner))
+    return await to_thread(_file_response, file, through_proxy(request, owner))
 
 
 def _watch_of(context: AppContext, owner: int | str) -> Watch | None:
     return context.service.watches.get(owner) if isinstance(owner, int) else context.previews.get(owner).watch
 
 
-def _harmless(file: Page, load: Load) -> Response:
+def _file_response(file: Page, load: Load) -> Response:
     """Under a type of our choosing, none of which a browser runs or shows as a page."""
     media_type = file.content_type.partition(";")[0].strip().lower()
     if media_type == "text/css":

@@ -14,12 +14,12 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from sitesift.errors import StoreError
 from sitesift.service import TokenScope
 from sitesift.web.context import AppContext, from_htmx, link, route_path, route_path_and_query
+from sitesift.web.errors import is_api_request, problem
 from sitesift.web.location import is_another_machine
-from sitesift.web.problems import is_for_programs, problem
 
 SESSION_COOKIE = "sitesift_session"
 _PUBLIC = ("/login", "/healthz", "/static")
-_OPENED_BY_TOKENS = {"/api": TokenScope.API, "/metrics": TokenScope.API, "/feeds": TokenScope.FEEDS}
+_TOKEN_SCOPES = {"/api": TokenScope.API, "/metrics": TokenScope.API, "/feeds": TokenScope.FEEDS}
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -50,8 +50,8 @@ class RequestGuard:
             await send(message)
 
         _put_under(unquote(self._context.location.prefix), scope)
-        answer = await self._refusal(Request(scope)) or self._app
-        return await answer(scope, receive, send_with_headers)
+        respond = await self._refusal(Request(scope)) or self._app
+        return await respond(scope, receive, send_with_headers)
 
     async def _refusal(self, request: Request) -> Response | None:
         if not self._context.location.answers_to(request.headers.get("host", "")):
@@ -64,17 +64,19 @@ class RequestGuard:
                 "a proxy passed this on from another machine, so it needs a password: set SITESIFT_PASSWORD"
             )
             return PlainTextResponse(advice, 403)
-        if request.method not in ("GET", "HEAD") and not self._is_from_here(request):
+        if request.method not in ("GET", "HEAD") and not self._is_same_origin(request):
             return problem(request, 403, "this request came from another site: reload sitesift and try again")
         try:
-            request.state.admitted = not self._context.sessions or await to_thread(self._is_known, request)
+            request.state.admitted = not self._context.sessions or await to_thread(
+                self._is_authenticated, request
+            )
         except StoreError:
             request.state.admitted = False
         if request.state.admitted or any(_is_under(path, route_path(request)) for path in _PUBLIC):
             return None
         return _ask_to_log_in(request)
 
-    def _is_from_here(self, request: Request) -> bool:
+    def _is_same_origin(self, request: Request) -> bool:
         """Browsers say who made a request, in headers that no page can set."""
         if site := request.headers.get("sec-fetch-site"):
             return site in ("same-origin", "none")
@@ -83,18 +85,22 @@ class RequestGuard:
                 origin == self._context.location.origin
                 or origin.partition("://")[2] == request.headers["host"]
             )
-        return is_for_programs(request)
+        return is_api_request(request)
 
-    def _is_known(self, request: Request) -> bool:
+    def _is_authenticated(self, request: Request) -> bool:
         sessions, session = self._context.sessions, request.cookies.get(SESSION_COOKIE)
         if sessions and session and sessions.is_open(session):
             return True
         path = route_path(request)
-        reach = next((reach for top, reach in _OPENED_BY_TOKENS.items() if _is_under(top, path)), None)
+        token_scope = next(
+            (token_scope for top, token_scope in _TOKEN_SCOPES.items() if _is_under(top, path)), None
+        )
         scheme, _, secret = request.headers.get("authorization", "").partition(" ")
         if scheme.lower() != "bearer":  # Feed readers can only be given a URL.
-            secret = request.query_params.get("token", "") if reach is TokenScope.FEEDS else ""
-        return bool(reach and secret and self._context.service.tokens.opens(secret.strip(), reach))
+            secret = request.query_params.get("token", "") if token_scope is TokenScope.FEEDS else ""
+        return bool(
+            token_scope and secret and self._context.service.tokens.grants(secret.strip(), token_scope)
+        )
 
 
 def _put_under(prefix: str, scope: Scope) -> None:
@@ -111,7 +117,7 @@ def _is_under(top: str, path: str) -> bool:
 
 
 def _ask_to_log_in(request: Request) -> Response:
-    if is_for_programs(request):
+    if is_api_request(request):
         advice = "this needs a token: make one under Settings, and send it as 'Authorization: Bearer TOKEN'"
         return problem(request, 401, advice, {"WWW-Authenticate": "Bearer"})
     if from_htmx(request):

@@ -10,7 +10,7 @@ from sitesift.model.changes import Change, Value
 from sitesift.model.history import Event, EventType
 from sitesift.render.report import words_html
 from sitesift.service import amount_of
-from sitesift.web.wording import sentence
+from sitesift.web.formatting import sentence
 
 _MAX_VALUE_CHARACTERS = 60
 _ABOUT_FAILURE = (EventType.FAILED, EventType.BROKEN, EventType.RECOVERED)
@@ -50,7 +50,7 @@ def only_counts(event: Event) -> bool:
     return bool(event.old_version_id and event.new_version_id and _COUNT.match(event.summary))
 
 
-def story_path(event: Event) -> str:
+def event_path(event: Event) -> str:
     if event.old_version_id and event.new_version_id:
         return f"/watches/{event.watch_id}/compare?old={event.old_version_id}&new={event.new_version_id}"
     return f"/watches/{event.watch_id}"

@@ -9,7 +9,7 @@ from sitesift.model.options import WatchOptions
 from sitesift.model.pages import Page
 from sitesift.model.watches import Watch
 from sitesift.service import Service, required
-from sitesift.web.recent import Recent
+from sitesift.web.cache import BoundedCache
 
 MAX_PREVIEWS = 100
 MAX_PREVIEW_BYTES = 100_000_000  # Of all together. The oldest go first.
@@ -25,7 +25,7 @@ class Preview:
 class Previews:
     def __init__(self, service: Service) -> None:
         self._service = service
-        self._recent = Recent(_too_many)
+        self._cache = BoundedCache(_too_many)
 
     def fetch(self, url: str, options: WatchOptions) -> Preview:
         """Under the service's address policy, as a watch with these options would."""
@@ -34,10 +34,10 @@ class Previews:
 
     def keep(self, page: Page, watch: Watch | None = None) -> Preview:
         preview = Preview(page, watch)
-        return self._recent.keep(preview.id, preview)
+        return self._cache.keep(preview.id, preview)
 
     def get(self, preview_id: str) -> Preview:
-        if preview := self._recent.get(preview_id):
+        if preview := self._cache.get(preview_id):
             return preview
         raise NotFoundError("this look at the page has expired: give its address again")
 

@@ -16,10 +16,10 @@ from sitesift.service import Service
 from sitesift.web.app import create_app
 from sitesift.web.context import AppContext
 
-_SECONDS_TO_FINISH_REQUESTS = 3
+_SHUTDOWN_SECONDS = 3
 # A request gives up the interpreter at each row that it reads, and then waits this long for a thread that is
 # reading a page. In place of Python's 5 ms, it made the inbox a fifth quicker and cost the checks nothing.
-_SECONDS_OF_A_THREADS_TURN = 0.001
+_SWITCH_INTERVAL_SECONDS = 0.001
 
 
 def serve(
@@ -32,7 +32,7 @@ def serve(
 ) -> None:
     """Blocks, in the main thread. `ready` is given the app's URL once it can be opened."""
     server, listener, url = _prepare(service, host, port)
-    sys.setswitchinterval(_SECONDS_OF_A_THREADS_TURN)
+    sys.setswitchinterval(_SWITCH_INTERVAL_SECONDS)
     # uvicorn raises the signal again once it has stopped. SIGTERM must then let checks finish too.
     former = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
@@ -70,7 +70,7 @@ def _prepare(service: Service, host: str, port: int) -> tuple[uvicorn.Server, so
         access_log=False,  # The URL of a feed holds its token.
         server_header=False,
         ws="none",
-        timeout_graceful_shutdown=_SECONDS_TO_FINISH_REQUESTS,
+        timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
     )
     listener = _listen(host, port)
     context: AppContext = app.state.context

@@ -6,7 +6,7 @@ from collections import deque
 
 MAX_TRIES = 5
 # Bounds a guesser with many addresses. People who are logged in, and tokens, are not affected.
-MAX_TRIES_OF_EVERYONE = 30
+MAX_TRIES_IN_ALL = 30
 WINDOW_SECONDS = 60
 
 
@@ -22,7 +22,7 @@ class Throttle:
         while self._tries and self._tries[0][0] <= moment - WINDOW_SECONDS:
             self._tries.popleft()
         own = [at for at, who in self._tries if who == client]
-        if len(own) < MAX_TRIES and len(self._tries) < MAX_TRIES_OF_EVERYONE:
+        if len(own) < MAX_TRIES and len(self._tries) < MAX_TRIES_IN_ALL:
             self._tries.append((moment, client))
             return 0
         oldest = own[0] if len(own) >= MAX_TRIES else self._tries[0][0]

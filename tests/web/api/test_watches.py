@@ -183,8 +183,8 @@ def test_a_version_downloads_as_its_exact_bytes_and_never_as_a_page(client, serv
 
 def test_a_screenshot_downloads_as_an_image(client, service, site):
     picture, watch = b"\x89PNG and so on", service.watches.build(site.url(), WatchOptions())
-    reply = FetchResult(Page.of_markup(teapot()), watch.created_at, screenshot=picture)
-    [(watch, _)] = store_of(service).watches.add([NewWatch(watch, (NewVersion(reply, {}),))])
+    result = FetchResult(Page.of_markup(teapot()), watch.created_at, screenshot=picture)
+    [(watch, _)] = store_of(service).watches.add([NewWatch(watch, (NewVersion(result, {}),))])
     answer = client.get(f"{API}/watches/{watch.id}/versions/{service.history.version(watch).id}/screenshot")
     assert (answer.content, answer.headers["content-type"]) == (picture, "image/png")
 

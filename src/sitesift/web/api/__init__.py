@@ -20,7 +20,7 @@ from sitesift.web.api import (
     watches,
     wrappers,
 )
-from sitesift.web.api.shapes import Problem
+from sitesift.web.api.models import Problem
 
 # This only documents the token. The guard checks it.
 _TOKEN = HTTPBearer(scheme_name="token", description="Needed once a password is set.", auto_error=False)

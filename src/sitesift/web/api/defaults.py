@@ -5,27 +5,29 @@ from pydantic import Field
 
 from sitesift.model import options
 from sitesift.service import MAX_NAME_LENGTH, describe_options
-from sitesift.web.api.shapes import DefaultOptions, Listing, Sent, Window
+from sitesift.web.api.models import DefaultOptions, Listing, Pagination, RequestBody
 from sitesift.web.context import WebService
 
 router = APIRouter(prefix="/defaults")
 
 
-class Defaults(Sent):
+class Defaults(RequestBody):
     tag: str | None = Field(default=None, max_length=MAX_NAME_LENGTH, description="Null for every watch.")
     options: DefaultOptions
 
 
 @router.get("")
-def list_defaults(service: WebService, window: Window) -> Listing[Defaults]:
-    return window.listing([_described(*pair) for pair in window.cut(list(service.defaults.all().items()))])
+def list_defaults(service: WebService, pagination: Pagination) -> Listing[Defaults]:
+    return pagination.listing(
+        [_described(*pair) for pair in pagination.cut(list(service.defaults.all().items()))]
+    )
 
 
 @router.patch("")
-def edit_defaults(service: WebService, sent: Defaults) -> Defaults:
+def edit_defaults(service: WebService, body: Defaults) -> Defaults:
     """Options that are left out stay, and null takes one off. A secret sent back as it was shown is kept."""
-    tag = " ".join((sent.tag or "").split())
-    return _described(tag, service.defaults.edit(tag, **sent.options))
+    tag = " ".join((body.tag or "").split())
+    return _described(tag, service.defaults.edit(tag, **body.options))
 
 
 def _described(tag: str, defaults: options.Defaults) -> Defaults:

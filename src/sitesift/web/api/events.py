@@ -6,21 +6,21 @@ from fastapi import APIRouter, Query
 
 from sitesift.model.history import EventType
 from sitesift.service import describe_event
-from sitesift.web.api.answers import Event
-from sitesift.web.api.shapes import Listing, Sent, Window
+from sitesift.web.api.models import Listing, Pagination, RequestBody
+from sitesift.web.api.responses import Event
 from sitesift.web.context import WebService
 
 router = APIRouter(prefix="/events")
 
 
-class EventEdit(Sent):
+class EventEdit(RequestBody):
     read: bool
 
 
 @router.get("")
 def list_events(
     service: WebService,
-    window: Window,
+    pagination: Pagination,
     types: Annotated[list[EventType], Query(alias="type", default_factory=list)],
     watch: int | None = None,
     tag: str | None = None,
@@ -34,10 +34,10 @@ def list_events(
         types=types,
         alerts_only=alerts,
         unread_only=unread,
-        limit=window.limit,
-        offset=window.offset,
+        limit=pagination.limit,
+        offset=pagination.offset,
     )
-    return window.listing([Event(**describe_event(event)) for event in found])
+    return pagination.listing([Event(**describe_event(event)) for event in found])
 
 
 @router.post("/read-all", status_code=204)
@@ -51,6 +51,6 @@ def get_event(service: WebService, event_id: int) -> Event:
 
 
 @router.patch("/{event_id}")
-def edit_event(service: WebService, event_id: int, sent: EventEdit) -> Event:
-    service.events.mark_read([event_id], sent.read)
+def edit_event(service: WebService, event_id: int, body: EventEdit) -> Event:
+    service.events.mark_read([event_id], body.read)
     return get_event(service, event_id)

@@ -9,8 +9,8 @@ from sitesift.gather.jobs import MAX_INDEX_PAGES, MAX_ITEM_PAGES, GatherJob, Job
 from sitesift.gather.plans import MAX_ITEMS, MAX_PAGES, GatherPlan
 from sitesift.model import options
 from sitesift.model.changes import Record
-from sitesift.web.api.answers import Failure, Row
-from sitesift.web.api.shapes import TABLE_FILE, AskedFormat, FetchOptions, Listing, Sent, Window
+from sitesift.web.api.models import TABLE_FILE, AskedFormat, FetchOptions, Listing, Pagination, RequestBody
+from sitesift.web.api.responses import Failure, Row
 from sitesift.web.api.wrappers import WrapperText
 from sitesift.web.context import Gatherings, NamedGathering
 from sitesift.web.downloads import table_download
@@ -18,7 +18,7 @@ from sitesift.web.downloads import table_download
 router = APIRouter(prefix="/gatherings")
 
 
-class NewGathering(Sent):
+class NewGathering(RequestBody):
     url: str = Field(description="Of the index page.")
     wrapper: WrapperText | None = None
     example: Record | list[Record] | None = Field(default=None, description="To learn a wrapper from.")
@@ -43,22 +43,22 @@ class Gathering(BaseModel):
 
 
 @router.get("")
-def list_gatherings(gatherings: Gatherings, window: Window) -> Listing[Gathering]:
+def list_gatherings(gatherings: Gatherings, pagination: Pagination) -> Listing[Gathering]:
     """Newest first. They are kept in memory, so a restart forgets them."""
-    return window.listing(list(map(_described, window.cut(gatherings.all()))))
+    return pagination.listing(list(map(_described, pagination.cut(gatherings.all()))))
 
 
 @router.post("", status_code=202)
-def start_gathering(gatherings: Gatherings, sent: NewGathering) -> Gathering:
+def start_gathering(gatherings: Gatherings, body: NewGathering) -> Gathering:
     plan = GatherPlan(
-        sent.url,
-        options=options.FetchOptions.from_json(sent.options),
-        extractor=None if sent.wrapper is None else load(sent.wrapper),
-        example=tidy_examples([sent.example])[0],
-        like=sent.like,
-        records=sent.records,
-        max_pages=sent.max_pages,
-        max_items=sent.max_items,
+        body.url,
+        options=options.FetchOptions.from_json(body.options),
+        extractor=None if body.wrapper is None else load(body.wrapper),
+        example=tidy_examples([body.example])[0],
+        like=body.like,
+        records=body.records,
+        max_pages=body.max_pages,
+        max_items=body.max_items,
     )
     return _described(gatherings.start(plan))
 
@@ -76,8 +76,8 @@ def stop_gathering(job: NamedGathering) -> Gathering:
 
 
 @router.get("/{gathering_id}/rows")
-def list_gathered_rows(job: NamedGathering, window: Window) -> Listing[Row]:
-    return window.listing([Row(**row.to_json()) for row in window.cut(job.rows)])
+def list_gathered_rows(job: NamedGathering, pagination: Pagination) -> Listing[Row]:
+    return pagination.listing([Row(**row.to_json()) for row in pagination.cut(job.rows)])
 
 
 @router.get("/{gathering_id}/table", **TABLE_FILE)

@@ -8,10 +8,10 @@ from pydantic import BaseModel, Field
 from sitesift.document import check_scope
 from sitesift.errors import NotFoundError
 from sitesift.service import describe_event
-from sitesift.web.api.answers import Event
-from sitesift.web.api.shapes import Listing, ScopeOptions, Sent, Window
+from sitesift.web.api.models import Listing, Pagination, RequestBody, ScopeOptions
+from sitesift.web.api.responses import Event
 from sitesift.web.context import NamedWatch, WebService, context_of
-from sitesift.web.picker.tuning import ways_to_ignore
+from sitesift.web.picker.tuning import ignores_for
 
 router = APIRouter(prefix="/watches/{watch_id}")
 
@@ -22,7 +22,7 @@ class Ignore(BaseModel):
     options: ScopeOptions = Field(description="To or to edit the watch with.")
 
 
-class ReplayRequest(Sent):
+class ReplayRequest(RequestBody):
     options: ScopeOptions
 
 
@@ -36,7 +36,7 @@ def list_ways_to_ignore(
     request: Request,
     service: WebService,
     watch: NamedWatch,
-    window: Window,
+    pagination: Pagination,
     change: Annotated[int, Query(ge=0, description="Its position in the diff's `changes`.")],
     old: int | None = None,
     new: int | None = None,
@@ -45,17 +45,17 @@ def list_ways_to_ignore(
     comparison = context_of(request).comparisons.fresh(watch, old, new)
     if change >= len(comparison.changes):
         raise NotFoundError(f"these versions have no change {change}: the first in their diff is 0")
-    ways = window.cut(ways_to_ignore(service, comparison, comparison.changes[change]))
-    return window.listing(
-        [Ignore(label=way.label, hides=way.shown, options=way.edit_of(watch)) for way in ways]
+    ignores = pagination.cut(ignores_for(service, comparison, comparison.changes[change]))
+    return pagination.listing(
+        [Ignore(label=ignore.label, hides=ignore.shown, options=ignore.edit_of(watch)) for ignore in ignores]
     )
 
 
 @router.post("/replay")
-def replay_alerts(service: WebService, watch: NamedWatch, sent: ReplayRequest) -> Replay:
+def replay_alerts(service: WebService, watch: NamedWatch, body: ReplayRequest) -> Replay:
     """Which of the watch's last alerts it would not have raised with these options."""
-    check_scope(watch.options.changed(sent.options))
-    found = service.events.replay(watch, sent.options)
+    check_scope(watch.options.changed(body.options))
+    found = service.events.replay(watch, body.options)
     return Replay(
         looked_at=found.looked_at, silenced=[Event(**describe_event(each)) for each in found.silenced]
     )

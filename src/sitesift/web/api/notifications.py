@@ -5,14 +5,14 @@ from pydantic import BaseModel, Field
 
 from sitesift.errors import InputError, NotFoundError
 from sitesift.service import describe_message
-from sitesift.web.api.answers import Notification
-from sitesift.web.api.shapes import Listing, Sent, Window
+from sitesift.web.api.models import Listing, Pagination, RequestBody
+from sitesift.web.api.responses import Notification
 from sitesift.web.context import WebService
 
 router = APIRouter(prefix="/notifications")
 
 
-class Trial(Sent):
+class Trial(RequestBody):
     """One of the two."""
 
     target: str | None = Field(default=None, description="An Apprise URL, or the http(s) URL of a webhook.")
@@ -24,18 +24,18 @@ class Retried(BaseModel):
 
 
 @router.get("")
-def list_notifications(service: WebService, window: Window) -> Listing[Notification]:
+def list_notifications(service: WebService, pagination: Pagination) -> Listing[Notification]:
     """Those that are held or are being tried again, oldest first."""
-    messages = window.cut(service.notifications.pending(window.offset + window.limit))
-    return window.listing([Notification(**describe_message(message)) for message in messages])
+    messages = pagination.cut(service.notifications.pending(pagination.offset + pagination.limit))
+    return pagination.listing([Notification(**describe_message(message)) for message in messages])
 
 
 @router.post("/test", status_code=204)
-def send_test_notification(service: WebService, sent: Trial) -> None:
-    if sent.target is not None and sent.watch_id is None:
-        service.notifications.target(sent.target).send_test()
-    elif sent.watch_id is not None and sent.target is None:
-        service.notifications.test_targets_of(service.watches.get(sent.watch_id))
+def send_test_notification(service: WebService, body: Trial) -> None:
+    if body.target is not None and body.watch_id is None:
+        service.notifications.target(body.target).send_test()
+    elif body.watch_id is not None and body.target is None:
+        service.notifications.test_targets_of(service.watches.get(body.watch_id))
     else:
         raise InputError("give either 'target' or 'watch_id'")
 

@@ -18,8 +18,8 @@ from sitesift.model.changes import Record
 from sitesift.model.pages import MAX_PAGE_BYTES, Page
 from sitesift.model.urls import without_credentials
 from sitesift.service import MAX_GIVEN_PAGES, Service, required
-from sitesift.web.api.answers import Diff, Failure, Row
-from sitesift.web.api.shapes import DiffOptions, FetchOptions, Sent
+from sitesift.web.api.models import DiffOptions, FetchOptions, RequestBody
+from sitesift.web.api.responses import Diff, Failure, Row
 from sitesift.web.api.wrappers import Wrapper, WrapperText
 from sitesift.web.context import WebService
 
@@ -28,7 +28,7 @@ router = APIRouter(max_body_size=MAX_PAGE_BYTES)
 _COUNTED = Field(min_length=1, max_length=MAX_GIVEN_PAGES)
 
 
-class GivenPage(Sent):
+class GivenPage(RequestBody):
     """With `content` nothing is fetched, and `url` only says where the page came from."""
 
     url: str | None = None
@@ -41,20 +41,20 @@ class ExamplePage(GivenPage):
     )
 
 
-class DiffRequest(Sent):
+class DiffRequest(RequestBody):
     old: GivenPage
     new: GivenPage
     options: DiffOptions = Field(default={})
 
 
-class LearnRequest(Sent):
+class LearnRequest(RequestBody):
     pages: Annotated[list[ExamplePage], _COUNTED]
     combine: Literal["union", "intersection"] = "union"
     records: bool = False
     options: FetchOptions = Field(default={})
 
 
-class ExtractRequest(Sent):
+class ExtractRequest(RequestBody):
     wrapper: WrapperText
     pages: Annotated[list[GivenPage], _COUNTED]
     options: FetchOptions = Field(default={})
@@ -66,27 +66,27 @@ class Extraction(BaseModel):
 
 
 @router.post("/diff")
-def diff_pages(service: WebService, sent: DiffRequest) -> Diff:
-    old, new = (required(page) for _, page in _load(service, [sent.old, sent.new], sent.options))
-    scope = options.Scope.part_of(options.WatchOptions.from_json(sent.options))
+def diff_pages(service: WebService, body: DiffRequest) -> Diff:
+    old, new = (required(page) for _, page in _load(service, [body.old, body.new], body.options))
+    scope = options.Scope.part_of(options.WatchOptions.from_json(body.options))
     return Diff(**compare(*read_both(old, new, scope)).to_json())
 
 
 @router.post("/learn")
-def learn_wrapper(service: WebService, sent: LearnRequest) -> Wrapper:
+def learn_wrapper(service: WebService, body: LearnRequest) -> Wrapper:
     """With no example, the fields are what differs between the pages, or the columns of one page's list."""
-    pages = [required(page) for _, page in _load(service, sent.pages, sent.options)]
-    examples = tidy_examples(page.example for page in sent.pages)
+    pages = [required(page) for _, page in _load(service, body.pages, body.options)]
+    examples = tidy_examples(page.example for page in body.pages)
     return Wrapper.of(
-        extract.learn(list(map(ParsedPage, pages)), examples, combine=sent.combine, records=sent.records)
+        extract.learn(list(map(ParsedPage, pages)), examples, combine=body.combine, records=body.records)
     )
 
 
 @router.post("/extract")
-def extract_rows(service: WebService, sent: ExtractRequest) -> Extraction:
+def extract_rows(service: WebService, body: ExtractRequest) -> Extraction:
     """A page that fails is reported, and the others still come out."""
-    extractor, found = extract.load(sent.wrapper), Extraction(rows=[], failures=[])
-    for source, page in _load(service, sent.pages, sent.options):
+    extractor, found = extract.load(body.wrapper), Extraction(rows=[], failures=[])
+    for source, page in _load(service, body.pages, body.options):
         try:
             found.rows += [
                 Row(**row.to_json()) for row in read_rows(extractor, ParsedPage(required(page)), source)

@@ -4,13 +4,13 @@ from fastapi import APIRouter
 from pydantic import Field
 
 from sitesift.service import Retention as RetentionPolicy
-from sitesift.web.api.shapes import Sent
+from sitesift.web.api.models import RequestBody
 from sitesift.web.context import WebService
 
 router = APIRouter(prefix="/retention")
 
 
-class Retention(Sent):
+class Retention(RequestBody):
     """A version stays if either number keeps it. With both null, every version does."""
 
     days: int | None = None
@@ -24,8 +24,8 @@ def get_retention(service: WebService) -> Retention:
 
 
 @router.put("")
-def set_retention(service: WebService, sent: Retention) -> Retention:
+def set_retention(service: WebService, body: Retention) -> Retention:
     """Versions beyond it are dropped for good within the hour, unless they are pinned."""
-    given = sent.model_dump(exclude_none=True)
+    given = body.model_dump(exclude_none=True)
     service.maintenance.set_retention(RetentionPolicy(**given) if given else None)
     return get_retention(service)

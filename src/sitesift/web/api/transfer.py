@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from sitesift import importers
 from sitesift.importers.report import Status
-from sitesift.web.api.shapes import file_of
+from sitesift.web.api.models import file_of
 from sitesift.web.context import WebService
 from sitesift.web.downloads import download
 from sitesift.web.uploads import MAX_IMPORT_BYTES, read_files

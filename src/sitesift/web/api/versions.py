@@ -9,15 +9,15 @@ from sitesift.errors import NotFoundError
 from sitesift.model import history
 from sitesift.model.times import timestamp
 from sitesift.service import describe_version
-from sitesift.web.api.answers import Diff, Version
-from sitesift.web.api.shapes import TABLE_FILE, AskedFormat, Listing, Sent, Time, Window, file_of
+from sitesift.web.api.models import TABLE_FILE, AskedFormat, Listing, Pagination, RequestBody, Time, file_of
+from sitesift.web.api.responses import Diff, Version
 from sitesift.web.context import NamedWatch, WebService
 from sitesift.web.downloads import download, table_download
 
 router = APIRouter(prefix="/watches/{watch_id}")
 
 
-class VersionEdit(Sent):
+class VersionEdit(RequestBody):
     pinned: bool
 
 
@@ -41,11 +41,13 @@ NamedVersion = Annotated[history.Version, Depends(_version)]
 
 @router.get("/versions")
 def list_versions(
-    service: WebService, watch: NamedWatch, window: Window, page_url: str | None = None
+    service: WebService, watch: NamedWatch, pagination: Pagination, page_url: str | None = None
 ) -> Listing[Version]:
     """Newest first. `page_url` picks one page of a site."""
-    found = service.history.versions(watch, page_url=page_url, limit=window.limit, offset=window.offset)
-    return window.listing([get_version(service, version) for version in found])
+    found = service.history.versions(
+        watch, page_url=page_url, limit=pagination.limit, offset=pagination.offset
+    )
+    return pagination.listing([get_version(service, version) for version in found])
 
 
 @router.get("/versions/{version_id}")
@@ -54,9 +56,9 @@ def get_version(service: WebService, version: NamedVersion) -> Version:
 
 
 @router.patch("/versions/{version_id}")
-def edit_version(service: WebService, watch: NamedWatch, version: NamedVersion, sent: VersionEdit) -> Version:
+def edit_version(service: WebService, watch: NamedWatch, version: NamedVersion, body: VersionEdit) -> Version:
     """A pinned version is never pruned."""
-    service.history.pin(version, sent.pinned)
+    service.history.pin(version, body.pinned)
     return get_version(service, service.history.version(watch, version.id))
 
 
@@ -89,7 +91,7 @@ def diff_versions(
 
 
 @router.get("/series")
-def list_series(service: WebService, watch: NamedWatch, window: Window) -> Listing[Series]:
+def list_series(service: WebService, watch: NamedWatch, pagination: Pagination) -> Listing[Series]:
     """For each field that has held a number, a point for each time that it moved, oldest first."""
     found = [
         Series(
@@ -97,7 +99,7 @@ def list_series(service: WebService, watch: NamedWatch, window: Window) -> Listi
         )
         for name, points in service.events.series(watch).items()
     ]
-    return window.listing(window.cut(found))
+    return pagination.listing(pagination.cut(found))
 
 
 @router.get("/history", **TABLE_FILE)

@@ -8,14 +8,14 @@ from pydantic import BaseModel, Field, model_validator
 from sitesift.errors import InputError
 from sitesift.model import options, watches
 from sitesift.service import Service, State, changed_options, describe_mask, describe_watch
-from sitesift.web.api.answers import Check, Watch
-from sitesift.web.api.shapes import Listing, Sent, WatchOptions, Window
+from sitesift.web.api.models import Listing, Pagination, RequestBody, WatchOptions
+from sitesift.web.api.responses import Check, Watch
 from sitesift.web.context import NamedWatch, WebService
 
 router = APIRouter()
 
 
-class WatchEdit(Sent):
+class WatchEdit(RequestBody):
     """A whole watch, as it was read, will do too: of that, only `url` and `options` count."""
 
     url: str | None = None
@@ -23,14 +23,14 @@ class WatchEdit(Sent):
 
     @model_validator(mode="before")
     @classmethod
-    def _without_what_is_only_read(cls, sent: Any) -> Any:
-        if not (isinstance(sent, dict) and "id" in sent):
-            return sent
+    def _without_what_is_only_read(cls, body: Any) -> Any:
+        if not (isinstance(body, dict) and "id" in body):
+            return body
         read_only = AddedWatch.model_fields.keys() - cls.model_fields.keys()
-        return {key: value for key, value in sent.items() if key not in read_only}
+        return {key: value for key, value in body.items() if key not in read_only}
 
 
-class NewWatch(Sent):
+class NewWatch(RequestBody):
     url: str = Field(examples=["https://example.com/kettle"])
     options: WatchOptions = Field(default={})
 
@@ -40,7 +40,7 @@ class AddedWatch(Watch):
     remarks: list[str]
 
 
-class MaskEdit(Sent):
+class MaskEdit(RequestBody):
     undone: bool
 
 
@@ -51,13 +51,17 @@ class Tag(BaseModel):
 
 @router.get("/watches")
 def list_watches(
-    service: WebService, window: Window, search: str = "", tag: str | None = None, state: State | None = None
+    service: WebService,
+    pagination: Pagination,
+    search: str = "",
+    tag: str | None = None,
+    state: State | None = None,
 ) -> Listing[Watch]:
     """Oldest first. `search` looks in names and URLs."""
     found = service.watches.search(
-        text=search, tag=tag, state=state, limit=window.limit, offset=window.offset
+        text=search, tag=tag, state=state, limit=pagination.limit, offset=pagination.offset
     )
-    return window.listing([_described(service, watch) for watch in found])
+    return pagination.listing([_described(service, watch) for watch in found])
 
 
 @router.post(
@@ -65,8 +69,8 @@ def list_watches(
     status_code=201,
     responses={200: {"model": AddedWatch, "description": "The same watch was there already"}},
 )
-def add_watch(service: WebService, response: Response, sent: NewWatch) -> AddedWatch:
-    watch, added = service.watches.add_one(sent.url, options.WatchOptions.from_json(sent.options))
+def add_watch(service: WebService, response: Response, body: NewWatch) -> AddedWatch:
+    watch, added = service.watches.add_one(body.url, options.WatchOptions.from_json(body.options))
     response.status_code = 201 if added.new else 200
     return AddedWatch(**describe_watch(watch), new=added.new, remarks=list(added.remarks))
 
@@ -77,10 +81,10 @@ def get_watch(service: WebService, watch: NamedWatch) -> Watch:
 
 
 @router.patch("/watches/{watch_id}")
-def edit_watch(service: WebService, watch: NamedWatch, sent: WatchEdit) -> Watch:
+def edit_watch(service: WebService, watch: NamedWatch, body: WatchEdit) -> Watch:
     """A secret that is sent back as it was shown is kept."""
     return _described(
-        service, service.watches.edit(watch, sent.url, changed_options(watch.options, sent.options))
+        service, service.watches.edit(watch, body.url, changed_options(watch.options, body.options))
     )
 
 
@@ -101,12 +105,12 @@ def resume_watch(service: WebService, watch: NamedWatch) -> Watch:
 
 
 @router.post("/watches/{watch_id}/clone", status_code=201)
-def clone_watch(service: WebService, watch: NamedWatch, sent: WatchEdit) -> Watch:
+def clone_watch(service: WebService, watch: NamedWatch, body: WatchEdit) -> Watch:
     """A new watch with no history, which differs in what is sent: a name will do."""
-    changes = changed_options(watch.options, sent.options)
+    changes = changed_options(watch.options, body.options)
     if changes.get("fields"):
         raise InputError("a clone learns no new fields: edit it afterwards, or add a new watch")
-    return _described(service, service.watches.clone(watch, sent.url, changes))
+    return _described(service, service.watches.clone(watch, body.url, changes))
 
 
 @router.post(
@@ -120,14 +124,14 @@ def check_watch(service: WebService, watch: NamedWatch) -> Check | Response:
 
 
 @router.patch("/watches/{watch_id}/masks/{mask_id}")
-def edit_mask(service: WebService, watch: NamedWatch, mask_id: str, sent: MaskEdit) -> Watch:
-    return _described(service, service.watches.undo_mask(watch, mask_id, sent.undone))
+def edit_mask(service: WebService, watch: NamedWatch, mask_id: str, body: MaskEdit) -> Watch:
+    return _described(service, service.watches.undo_mask(watch, mask_id, body.undone))
 
 
 @router.get("/tags")
-def list_tags(service: WebService, window: Window) -> Listing[Tag]:
-    tags = window.cut(list(service.watches.tags().items()))
-    return window.listing([Tag(name=name, watches=count) for name, count in tags])
+def list_tags(service: WebService, pagination: Pagination) -> Listing[Tag]:
+    tags = pagination.cut(list(service.watches.tags().items()))
+    return pagination.listing([Tag(name=name, watches=count) for name, count in tags])
 
 
 def _described(service: Service, watch: watches.Watch) -> Watch:

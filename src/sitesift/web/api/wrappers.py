@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from sitesift.extract import dump, load
 from sitesift.extract.extractor import Extractor
-from sitesift.web.api.shapes import Listing, Window
+from sitesift.web.api.models import Listing, Pagination
 from sitesift.web.context import WebService
 
 router = APIRouter(prefix="/wrappers")
@@ -36,8 +36,10 @@ class SavedWrapper(Wrapper):
 
 
 @router.get("")
-def list_wrappers(service: WebService, window: Window) -> Listing[SavedWrapper]:
-    return window.listing([get_wrapper(service, name) for name in window.cut(service.wrappers.names())])
+def list_wrappers(service: WebService, pagination: Pagination) -> Listing[SavedWrapper]:
+    return pagination.listing(
+        [get_wrapper(service, name) for name in pagination.cut(service.wrappers.names())]
+    )
 
 
 @router.get("/{name}")
@@ -46,9 +48,9 @@ def get_wrapper(service: WebService, name: str) -> SavedWrapper:
 
 
 @router.put("/{name}")
-def save_wrapper(service: WebService, name: str, sent: WrapperFile) -> SavedWrapper:
+def save_wrapper(service: WebService, name: str, body: WrapperFile) -> SavedWrapper:
     """In the place of any of that name."""
-    service.wrappers.put(name, extractor := load(sent.wrapper))
+    service.wrappers.put(name, extractor := load(body.wrapper))
     return SavedWrapper.of(extractor, name=name)
 
 

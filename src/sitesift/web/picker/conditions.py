@@ -19,19 +19,20 @@ class AlertCondition(NamedTuple):
     limit: str
 
 
-def rule_for(wishes: Sequence[AlertCondition]) -> str | None:
+def rule_for(conditions: Sequence[AlertCondition]) -> str | None:
     """None where every change should alert."""
-    if not any(wish.alert in _VERBS for wish in wishes):
+    if not any(condition.alert in _VERBS for condition in conditions):
         return None
-    return " or ".join(map(_clause, wishes))
+    return " or ".join(map(_clause, conditions))
 
 
-def _clause(wish: AlertCondition) -> str:
-    subject = wish.name if TELLING_NAMES.fullmatch(wish.name) else quote(wish.name)
-    if wish.alert not in ("below", "above"):
-        return f"{subject} {_VERBS.get(wish.alert, 'changes')}"
-    if (limit := parse_price(wish.limit)) is None:
+def _clause(condition: AlertCondition) -> str:
+    subject = condition.name if TELLING_NAMES.fullmatch(condition.name) else quote(condition.name)
+    if condition.alert not in ("below", "above"):
+        return f"{subject} {_VERBS.get(condition.alert, 'changes')}"
+    if (limit := parse_price(condition.limit)) is None:
         raise InputError(
-            f"the limit for {wish.name} is {wish.limit!r}: give a plain number, such as 1299 or 19.99"
+            f"the limit for {condition.name} is {condition.limit!r}: "
+            "give a plain number, such as 1299 or 19.99"
         )
-    return f"{subject} {_VERBS[wish.alert]} {limit.amount:f}"
+    return f"{subject} {_VERBS[condition.alert]} {limit.amount:f}"

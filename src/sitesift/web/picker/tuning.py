@@ -22,9 +22,9 @@ from sitesift.web.picker.following import wrapper_for
 from sitesift.web.picker.picking import Pick, pick_value
 from sitesift.web.picker.regions import lasting_selector
 
-_RESTLESS_ALERTS = 5  # In a day.
+_MIN_FREQUENT_ALERTS = 5  # In a day.
 _MAX_EDITS_OFFERED = 3
-_SHOWN_CHARACTERS = 70
+_MAX_SHOWN_CHARACTERS = 70
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,19 +38,21 @@ class Ignore:
         return {self.option: list(dict.fromkeys([*getattr(watch.options, self.option), self.value]))}
 
 
-def ways_to_ignore(
+def ignores_for(
     service: Service, comparison: Comparison, change: Change, pointed_at: str = ""
 ) -> list[Ignore]:
     """The narrowest first. Each was tried: it takes this change or a part of it away, and adds none."""
     watch, before = comparison.watch, comparison.changes
     text_left: dict[Ignore, int] = {}
-    for way in dict.fromkeys([*_by_words(comparison, change, pointed_at), *_by_place(comparison, change)]):
-        edited = replace(watch, options=watch.options.changed(way.edit_of(watch)))
+    for ignore in dict.fromkeys([*_by_words(comparison, change, pointed_at), *_by_place(comparison, change)]):
+        edited = replace(watch, options=watch.options.changed(ignore.edit_of(watch)))
         diff, old, new = service.history.compare(edited, comparison.old_version, comparison.new_version)
-        is_partial = way.option == "ignore_regex" and len(edits_in(change)) > 1
+        is_partial = ignore.option == "ignore_regex" and len(edits_in(change)) > 1
         if len(diff.changes) < len(before) + is_partial and diff.changes.count(change) < before.count(change):
-            text_left[way] = sum(len(block.text) for block in (*old.blocks, *new.blocks))
-    return sorted(text_left, key=lambda way: -math.inf if way.option == "ignore_regex" else -text_left[way])
+            text_left[ignore] = sum(len(block.text) for block in (*old.blocks, *new.blocks))
+    return sorted(
+        text_left, key=lambda ignore: -math.inf if ignore.option == "ignore_regex" else -text_left[ignore]
+    )
 
 
 def value_to_follow(comparison: Comparison, change: Change, pointed_at: str = "") -> Pick | None:
@@ -73,10 +75,10 @@ def edit_to_follow(comparison: Comparison, pick: Pick) -> dict[str, Any]:
     return {"wrapper": wrapper_for(comparison.new.page, [pick], comparison.watch.options.wrapper)}
 
 
-def is_restless(watch: Watch, newest_events: Sequence[Event], now: datetime) -> bool:
+def alerts_often(watch: Watch, newest_events: Sequence[Event], now: datetime) -> bool:
     """Whether a page alerts so often that a part of it may be noise. That earns advice, never a mask."""
     alerts = [event.at for event in newest_events if event.alert and event.type is EventType.CHANGED]
-    often = len(alerts) >= _RESTLESS_ALERTS and now - alerts[_RESTLESS_ALERTS - 1] < timedelta(days=1)
+    often = len(alerts) >= _MIN_FREQUENT_ALERTS and now - alerts[_MIN_FREQUENT_ALERTS - 1] < timedelta(days=1)
     return often and not (watch.options.follows_fields or watch.options.site)
 
 
@@ -85,7 +87,7 @@ def _by_words(comparison: Comparison, change: Change, pointed_at: str) -> Iterat
         pattern = compiled(edit.pattern, 0)
         # Context as thin as a currency sign would hide every price on the page.
         if sum(len(pattern.findall(block.text)) for block in comparison.new.blocks) == 1:
-            words = shorten((edit.new or edit.old).strip(), _SHOWN_CHARACTERS // 2)
+            words = shorten((edit.new or edit.old).strip(), _MAX_SHOWN_CHARACTERS // 2)
             yield Ignore(f"Only where it says “{words}”", edit.in_place, "ignore_regex", edit.pattern)
 
 
@@ -99,7 +101,9 @@ def _by_place(comparison: Comparison, change: Change) -> Iterator[Ignore]:
         slot = document.blocks[(change.place.new_index if came else change.place.old_index) or 0].field_key
         yield Ignore("This value, in every record", slot, "ignore", slot.replace("[]", "[*]"))
     if change.kind is Kind.CONTENT and change.op is not Op.CHANGED:
-        yield Ignore("This text, wherever it stands", shorten(text, _SHOWN_CHARACTERS), "ignore_text", text)
+        yield Ignore(
+            "This text, wherever it stands", shorten(text, _MAX_SHOWN_CHARACTERS), "ignore_text", text
+        )
 
 
 def _by_element(tree: Dom, selector: str) -> Iterator[Ignore]:
@@ -110,5 +114,5 @@ def _by_element(tree: Dom, selector: str) -> Iterator[Ignore]:
     labels = ("This part of the page", "The section around it")
     for label, part in zip(labels, parts[:1] + wider[:1], strict=False):
         selector, text = lasting_selector(part, tree), normalise(part.to_text())
-        extent = f" ({len(text):,} characters)" if len(text) > _SHOWN_CHARACTERS else ""
-        yield Ignore(label + extent, shorten(text, _SHOWN_CHARACTERS) or selector, "ignore", selector)
+        extent = f" ({len(text):,} characters)" if len(text) > _MAX_SHOWN_CHARACTERS else ""
+        yield Ignore(label + extent, shorten(text, _MAX_SHOWN_CHARACTERS) or selector, "ignore", selector)

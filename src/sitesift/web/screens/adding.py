@@ -10,11 +10,11 @@ from sitesift.model.watches import Watch
 from sitesift.noise.soft_errors import soft_error
 from sitesift.service import Service
 from sitesift.web.context import WebService, context_of, full_link
-from sitesift.web.forms import Posted, Text, posted_options, shown_options
-from sitesift.web.pages import go_to, page
+from sitesift.web.forms import PostedForm, Text, posted_options, shown_options
 from sitesift.web.picker.conditions import AlertCondition, rule_for
 from sitesift.web.picker.following import wrapper_for
 from sitesift.web.picker.picking import Pick, likely_values, pick_region, pick_value
+from sitesift.web.templating import page, redirect
 
 router = APIRouter(prefix="/add")
 
@@ -32,19 +32,19 @@ def address_form(request: Request, url: str = "") -> Response:
 
 
 @router.post("")
-def look(request: Request, service: WebService, form: Posted) -> Response:
+def preview_page(request: Request, service: WebService, form: PostedForm) -> Response:
     if not (url := form.get("url", "").strip()):
         raise InputError("there is no address: paste that of the page to watch")
     options = WatchOptions.from_json(posted_options(form, WatchOptions()))
     if "unseen" in form:
         return _start(request, service, url, options)
-    return go_to(request, f"/add/{context_of(request).previews.fetch(url, options).id}")
+    return redirect(request, f"/add/{context_of(request).previews.fetch(url, options).id}")
 
 
 @router.get("/{preview_id}")
 def picker(request: Request, service: WebService, preview_id: str) -> Response:
-    shown, watch = _looked_at(request, preview_id)
-    document = read(shown)
+    fetched, watch = _previewed(request, preview_id)
+    document = read(fetched)
     return page(
         request,
         "pick.html",
@@ -52,56 +52,56 @@ def picker(request: Request, service: WebService, preview_id: str) -> Response:
         watch=watch,
         document=document,
         likely=likely_values(document),
-        doubt=soft_error(document, None, requested_url=watch.url, browser=watch.options.browser),
+        soft_error_reason=soft_error(document, None, requested_url=watch.url, browser=watch.options.browser),
         options=shown_options(watch.options),
         targets=service.notifications.default_targets(),
     )
 
 
 @router.post("/{preview_id}/browser")
-def look_in_a_browser(request: Request, preview_id: str) -> Response:
-    watch = _looked_at(request, preview_id)[1]
+def preview_in_browser(request: Request, preview_id: str) -> Response:
+    watch = _previewed(request, preview_id)[1]
     preview = context_of(request).previews.fetch(watch.url, watch.options.changed({"browser": True}))
-    return go_to(request, f"/add/{preview.id}")
+    return redirect(request, f"/add/{preview.id}")
 
 
 @router.post("/{preview_id}/picks")
 def pick(
     request: Request,
     preview_id: str,
-    form: Posted,
+    form: PostedForm,
     kind: Text = "value",
     text: Text = "",
     selector: Text = "",
 ) -> Response:
     """One more row for the form. A value that could not be followed is refused here, while it is in view."""
-    shown = _looked_at(request, preview_id)[0]
+    fetched = _previewed(request, preview_id)[0]
     if kind == "region":
-        return page(request, "pick_row.html", region=pick_region(read(shown), selector), selector=selector)
-    picked = pick_value(read(shown), text, selector, form.getlist("value_name"))
+        return page(request, "pick_row.html", region=pick_region(read(fetched), selector), selector=selector)
+    picked = pick_value(read(fetched), text, selector, form.getlist("value_name"))
     return page(request, "pick_row.html", pick=picked)
 
 
 @router.post("/{preview_id}")
-def add(request: Request, service: WebService, preview_id: str, form: Posted) -> Response:
-    shown, watch = _looked_at(request, preview_id)
+def add(request: Request, service: WebService, preview_id: str, form: PostedForm) -> Response:
+    fetched, watch = _previewed(request, preview_id)
     options = watch.options.changed(posted_options(form, watch.options))
     names = [name.strip() for name in form.getlist("value_name")]
     picks = list(map(Pick, names, form.getlist("value_text"), form.getlist("value_selector")))
-    wishes = list(map(AlertCondition, names, form.getlist("value_alert"), form.getlist("value_limit")))
+    conditions = list(map(AlertCondition, names, form.getlist("value_alert"), form.getlist("value_limit")))
     if options.price:
-        wishes.append(AlertCondition("price", form.get("price_alert", ""), form.get("price_limit", "")))
-    if (rule := rule_for(wishes)) and options.when:
+        conditions.append(AlertCondition("price", form.get("price_alert", ""), form.get("price_limit", "")))
+    if (rule := rule_for(conditions)) and options.when:
         rule = f"({rule}) and ({options.when})"
     picked = {
-        "wrapper": wrapper_for(shown, picks),
+        "wrapper": wrapper_for(fetched, picks),
         "select": [*form.getlist("region"), *options.select],
         "when": rule or options.when,
     }
     return _start(request, service, watch.url, options.changed(picked))
 
 
-def _looked_at(request: Request, preview_id: str) -> tuple[Page, Watch]:
+def _previewed(request: Request, preview_id: str) -> tuple[Page, Watch]:
     preview = context_of(request).previews.get(preview_id)
     if preview.watch is None:
         raise NotFoundError("a file cannot be watched: give the address of its page")
@@ -109,10 +109,10 @@ def _looked_at(request: Request, preview_id: str) -> tuple[Page, Watch]:
 
 
 def _start(request: Request, service: Service, url: str, options: WatchOptions) -> Response:
-    watch, addition = service.watches.add_one(url, options)
-    if not addition.new:
-        return go_to(request, f"/watches/{watch.id}", "You are watching this already.")
+    watch, added = service.watches.add_one(url, options)
+    if not added.new:
+        return redirect(request, f"/watches/{watch.id}", "You are watching this already.")
     service.check_now([watch])
-    holds = any("holds already" in remark for remark in addition.remarks)
-    told = "Watching. Changes will appear in the inbox." + (" Its rule holds already." if holds else "")
-    return go_to(request, f"/watches/{watch.id}", told)
+    holds = any("holds already" in remark for remark in added.remarks)
+    message = "Watching. Changes will appear in the inbox." + (" Its rule holds already." if holds else "")
+    return redirect(request, f"/watches/{watch.id}", message)

@@ -15,8 +15,8 @@ from sitesift.render.summary import summarize
 from sitesift.web.comparisons import Comparison
 from sitesift.web.context import NamedWatch, WebService, context_of
 from sitesift.web.frames import framed, through_proxy
-from sitesift.web.pages import go_to, page
-from sitesift.web.screens.versions import offered_beside
+from sitesift.web.screens.versions import version_choices
+from sitesift.web.templating import page, redirect
 
 router = APIRouter(prefix="/watches/{watch_id}")
 
@@ -27,7 +27,7 @@ def _shown(request: Request, watch: NamedWatch, old: int, new: int) -> Compariso
     return replace(context_of(request).comparisons.as_shown(watch, old, new), watch=watch)
 
 
-Shown = Annotated[Comparison, Depends(_shown)]
+ShownComparison = Annotated[Comparison, Depends(_shown)]
 
 
 @router.get("/compare")
@@ -44,20 +44,20 @@ def compare(
     try:
         comparison = context_of(request).comparisons.fresh(watch, old, new)
     except InputError:  # There is nothing that it can be compared with, so it is shown by itself.
-        return go_to(request, f"/watches/{watch.id}/versions/{service.history.version(watch, new).id}")
+        return redirect(request, f"/watches/{watch.id}/versions/{service.history.version(watch, new).id}")
     counts: Counter[Kind] = Counter()
     listed = []
     for number, change in enumerate(comparison.changes):
         counts[change.kind] += 1
         if counts[change.kind] <= MAX_CHANGES_LISTED:
-            listed.append((number, mark_of(change), change))
+            listed.append((number, checksum_of(change), change))
     return page(
         request,
         "compare.html",
         watch=watch,
         old=comparison.old_version,
         new=comparison.new_version,
-        versions=offered_beside(service, watch, comparison.old_version, comparison.new_version),
+        versions=version_choices(service, watch, comparison.old_version, comparison.new_version),
         summary=summarize(comparison.changes),
         listed=listed,
         counts=counts,
@@ -68,7 +68,9 @@ def compare(
 
 
 @router.get("/compare/{old}/{new}/frame")
-def compare_frame(request: Request, comparison: Shown, side: Literal["old", "new", "merged"]) -> Response:
+def compare_frame(
+    request: Request, comparison: ShownComparison, side: Literal["old", "new", "merged"]
+) -> Response:
     load = through_proxy(request, comparison.watch.id)
     return framed(getattr(highlighted(comparison.old, comparison.new, comparison.changes, load=load), side))
 
@@ -79,10 +81,10 @@ def site_change(request: Request, service: WebService, watch: NamedWatch, url: s
     at = service.events.get(event).at
     for version in service.history.versions(watch, page_url=url):
         if version.fetched_at <= at:
-            return go_to(request, f"/watches/{watch.id}/compare?new={version.id}")
+            return redirect(request, f"/watches/{watch.id}/compare?new={version.id}")
     raise NotFoundError("no version of that page is kept from that time")
 
 
-def mark_of(change: Change) -> str:
+def checksum_of(change: Change) -> str:
     """Sent along with a change's number, to be sure that the number still means that change."""
     return f"{crc32(ascii((change.old, change.new)).encode()):x}"

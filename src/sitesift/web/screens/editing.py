@@ -7,9 +7,9 @@ from fastapi import APIRouter, Request, Response
 from sitesift.model.watches import Watch
 from sitesift.service import changed_options
 from sitesift.web.context import NamedWatch, WebService
-from sitesift.web.forms import Posted, posted_options, shown_options
-from sitesift.web.pages import go_to, page
+from sitesift.web.forms import PostedForm, posted_options, shown_options
 from sitesift.web.picker.following import learned_fields, with_only_fields
+from sitesift.web.templating import page, redirect
 
 router = APIRouter(prefix="/watches/{watch_id}")
 
@@ -20,9 +20,9 @@ def edit_form(request: Request, watch: NamedWatch) -> Response:
 
 
 @router.post("/edit")
-def edit(request: Request, service: WebService, watch: NamedWatch, form: Posted) -> Response:
+def edit(request: Request, service: WebService, watch: NamedWatch, form: PostedForm) -> Response:
     service.watches.edit(watch, form.get("url"), _changes(form, watch))
-    return go_to(request, f"/watches/{watch.id}", "Saved.")
+    return redirect(request, f"/watches/{watch.id}", "Saved.")
 
 
 @router.get("/clone")
@@ -31,10 +31,10 @@ def clone_form(request: Request, watch: NamedWatch) -> Response:
 
 
 @router.post("/clone")
-def add_clone(request: Request, service: WebService, watch: NamedWatch, form: Posted) -> Response:
+def add_clone(request: Request, service: WebService, watch: NamedWatch, form: PostedForm) -> Response:
     copy = service.watches.clone(watch, form.get("url"), _changes(form, watch))
     service.check_now([copy])
-    return go_to(request, f"/watches/{copy.id}", "Cloned. This is the new watch.")
+    return redirect(request, f"/watches/{copy.id}", "Cloned. This is the new watch.")
 
 
 def _form(request: Request, watch: Watch, purpose: Literal["edit", "clone"], name: str | None) -> Response:
@@ -49,6 +49,6 @@ def _form(request: Request, watch: Watch, purpose: Literal["edit", "clone"], nam
     )
 
 
-def _changes(form: Posted, watch: Watch) -> dict[str, Any]:
+def _changes(form: PostedForm, watch: Watch) -> dict[str, Any]:
     dropped = with_only_fields(watch.options, form.getlist("kept_field")) if "kept_field" in form else {}
     return changed_options(watch.options, posted_options(form, watch.options)) | dropped

@@ -12,8 +12,8 @@ from sitesift.model.pages import Page
 from sitesift.service import MAX_GIVEN_PAGES, required
 from sitesift.web.context import Gatherings, WebService, context_of
 from sitesift.web.downloads import wrapper_download
-from sitesift.web.forms import Posted, posted_options, shown_options
-from sitesift.web.pages import go_to, page
+from sitesift.web.forms import PostedForm, posted_options, shown_options
+from sitesift.web.templating import page, redirect
 from sitesift.web.uploads import Uploaded
 from sitesift.web.workbench.draft import MAX_DRAFT_BYTES, WrapperDraft
 
@@ -28,13 +28,13 @@ def start(request: Request, service: WebService, gatherings: Gatherings) -> Resp
         options=shown_options(WatchOptions()),
         wrappers=service.wrappers.names(),
         jobs=gatherings.all(),
-        most_pages=MAX_GIVEN_PAGES,
-        most_bytes=MAX_DRAFT_BYTES,
+        max_pages=MAX_GIVEN_PAGES,
+        max_bytes=MAX_DRAFT_BYTES,
     )
 
 
 @router.post("", max_body_size=MAX_DRAFT_BYTES)
-def lay_out(request: Request, service: WebService, upload: Uploaded) -> Response:
+def open_workbench(request: Request, service: WebService, upload: Uploaded) -> Response:
     form, previews = upload.texts, context_of(request).previews
     urls = list(dict.fromkeys(form.get("urls", "").split()))
     if not 0 < len(urls) + len(upload.files) <= MAX_GIVEN_PAGES:
@@ -44,14 +44,14 @@ def lay_out(request: Request, service: WebService, upload: Uploaded) -> Response
     fetched = service.pages.fetch(urls, WatchOptions.from_json(posted_options(form, WatchOptions())))
     kept = [previews.keep(required(result), watch) for watch, result in fetched]
     kept += [previews.keep(Page(data, file_name)) for file_name, data in upload.files.items()]
-    bench = context_of(request).benches.keep(
+    draft = context_of(request).drafts.keep(
         replace(WrapperDraft.of(kept, saved, records="records" in form), saved_as=name)
     )
-    return go_to(request, f"/extract/pages/{bench.id}")
+    return redirect(request, f"/extract/pages/{draft.id}")
 
 
 @router.post("/gatherings")
-def gather(request: Request, service: WebService, gatherings: Gatherings, form: Posted) -> Response:
+def gather(request: Request, service: WebService, gatherings: Gatherings, form: PostedForm) -> Response:
     name = form.get("saved", "")
     plan = GatherPlan(
         form.get("index", ""),
@@ -59,7 +59,7 @@ def gather(request: Request, service: WebService, gatherings: Gatherings, form: 
         like=form.get("like", "").strip() or None,
         records="records" in form,
     )
-    return go_to(request, f"/extract/gatherings/{gatherings.start(plan).id}")
+    return redirect(request, f"/extract/gatherings/{gatherings.start(plan).id}")
 
 
 @router.get("/wrappers/download")
@@ -70,4 +70,4 @@ def download_wrapper(service: WebService, name: str) -> Response:
 @router.post("/wrappers/remove")
 def remove_wrapper(request: Request, service: WebService, wrapper: Annotated[str, Form()]) -> Response:
     service.wrappers.remove(wrapper)
-    return go_to(request, "/extract", f"Removed the wrapper “{wrapper}”.")
+    return redirect(request, "/extract", f"Removed the wrapper “{wrapper}”.")

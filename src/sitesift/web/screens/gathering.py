@@ -8,8 +8,8 @@ from fastapi import APIRouter, Request, Response
 from sitesift.model.urls import host_of
 from sitesift.web.context import NamedGathering
 from sitesift.web.downloads import table_download
-from sitesift.web.pages import go_to, page
 from sitesift.web.paging import PAGE_SIZE, PageNumber, Paging
+from sitesift.web.templating import page, redirect
 
 router = APIRouter(prefix="/extract/gatherings/{gathering_id}")
 
@@ -40,7 +40,7 @@ def show(
 @router.post("/stop")
 def stop(request: Request, job: NamedGathering) -> Response:
     job.stop()
-    return go_to(request, f"/extract/gatherings/{job.id}")
+    return redirect(request, f"/extract/gatherings/{job.id}")
 
 
 @router.get("/table.{ending}")

@@ -5,22 +5,22 @@ from fastapi import APIRouter, Request, Response
 from sitesift.errors import InputError
 from sitesift.importers import import_files
 from sitesift.web.context import WebService
-from sitesift.web.pages import go_to, page
+from sitesift.web.templating import page, redirect
 from sitesift.web.uploads import MAX_IMPORT_BYTES, Uploaded
 
 router = APIRouter()
 
 _MAX_LISTED = 200
-_ATTENTION = ("skipped", "updated", "added", "unchanged")
+_STATUS_ORDER = ("skipped", "updated", "added", "unchanged")
 
 
 @router.get("/import")
 def form(request: Request, service: WebService) -> Response:
-    return page(request, "import.html", most_bytes=MAX_IMPORT_BYTES, watch_count=service.watches.count())
+    return page(request, "import.html", max_bytes=MAX_IMPORT_BYTES, watch_count=service.watches.count())
 
 
 @router.post("/import", max_body_size=MAX_IMPORT_BYTES)
-def bring_in(request: Request, service: WebService, upload: Uploaded) -> Response:
+def run_import(request: Request, service: WebService, upload: Uploaded) -> Response:
     """The files are sent again with the confirmation, so that nothing is kept in between."""
     pasted = upload.texts.get("pasted", "").strip()
     files = upload.files | ({"the pasted text": pasted.encode(errors="replace")} if pasted else {})
@@ -28,8 +28,8 @@ def bring_in(request: Request, service: WebService, upload: Uploaded) -> Respons
         raise InputError("there is nothing to import: choose a file, or paste some addresses")
     report = import_files(service, files, dry_run="confirmed" not in upload.texts)
     if not report.dry_run:
-        return go_to(request, "/watches", f"Imported: {report.summary}.")
-    items = sorted(report.items, key=lambda named: _ATTENTION.index(named[1].status))
+        return redirect(request, "/watches", f"Imported: {report.summary}.")
+    items = sorted(report.items, key=lambda named: _STATUS_ORDER.index(named[1].status))
     return page(
         request,
         "import_report.html",

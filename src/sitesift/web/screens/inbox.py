@@ -6,8 +6,8 @@ from fastapi import APIRouter, Request, Response
 
 from sitesift.web.context import WebService
 from sitesift.web.forms import Text
-from sitesift.web.pages import go_to, local_path, page
 from sitesift.web.paging import PageNumber, Paging
+from sitesift.web.templating import local_path, page, redirect
 
 router = APIRouter()
 
@@ -23,7 +23,7 @@ def inbox(
     return page(
         request,
         "inbox.html",
-        stories=service.events.with_watches(events),
+        inbox_items=service.events.with_watches(events),
         paging=paging,
         unread=unread,
         unread_count=service.events.count_unread(),
@@ -57,7 +57,7 @@ def excerpt(request: Request, service: WebService, event_id: int) -> Response:
 def mark_all_read(request: Request, service: WebService, tag: Text = "", back: Text = "/") -> Response:
     tagged = service.events.search(alerts_only=True, unread_only=True, tag=tag) if tag else None
     service.events.mark_read(None if tagged is None else [event.id for event in tagged])
-    return go_to(request, local_path(back))
+    return redirect(request, local_path(back))
 
 
 @router.post("/inbox/{event_id}", status_code=204)

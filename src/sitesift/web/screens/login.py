@@ -10,7 +10,7 @@ from sitesift.service import SESSION_LIFE
 from sitesift.web.context import context_of
 from sitesift.web.forms import Text
 from sitesift.web.guard import SESSION_COOKIE
-from sitesift.web.pages import go_to, local_path, page, set_cookie
+from sitesift.web.templating import local_path, page, redirect, set_cookie
 
 router = APIRouter()
 
@@ -18,14 +18,14 @@ router = APIRouter()
 @router.get("/login")
 def login_form(request: Request, wanted: Annotated[str, Query(alias="next")] = "/") -> Response:
     if request.state.admitted:
-        return go_to(request, local_path(wanted))
+        return redirect(request, local_path(wanted))
     return page(request, "login.html", wanted=wanted, error="")
 
 
 @router.post("/login", max_body_size=20_000)
 async def log_in(request: Request, password: Text = "", wanted: Text = "/") -> Response:
     context = context_of(request)
-    response = go_to(request, local_path(wanted))
+    response = redirect(request, local_path(wanted))
     if context.sessions is None:
         return response
     client = request.client.host if request.client else ""
@@ -45,6 +45,6 @@ async def log_in(request: Request, password: Text = "", wanted: Text = "/") -> R
 def log_out(request: Request) -> Response:
     if sessions := context_of(request).sessions:
         sessions.end(request.cookies.get(SESSION_COOKIE, ""))
-    response = go_to(request, "/login")
+    response = redirect(request, "/login")
     set_cookie(request, response, SESSION_COOKIE, "", seconds=0)
     return response

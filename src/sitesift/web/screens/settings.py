@@ -9,8 +9,8 @@ from sitesift.errors import DeliveryError, InputError, NotFoundError
 from sitesift.render.summary import counted
 from sitesift.service import Retention, Service, Target, TokenScope
 from sitesift.web.context import WebService, full_link
-from sitesift.web.forms import Posted, Text, posted_options, shown_options, whole_number
-from sitesift.web.pages import go_to, page
+from sitesift.web.forms import PostedForm, Text, posted_options, shown_options, whole_number
+from sitesift.web.templating import page, redirect
 
 router = APIRouter(prefix="/settings")
 
@@ -43,7 +43,7 @@ def add(request: Request, service: WebService, tag: Text = "", target: Text = ""
 
 
 @router.post("/targets/{position}/test")
-def send_a_test(request: Request, service: WebService, position: int, tag: Text = "") -> Response:
+def send_test(request: Request, service: WebService, position: int, tag: Text = "") -> Response:
     _target(service, tag, position).send_test()
     return _back(request, tag, "The test was delivered.")
 
@@ -56,7 +56,7 @@ def remove(request: Request, service: WebService, position: int, tag: Text = "")
 
 
 @router.post("/defaults")
-def save_defaults(request: Request, service: WebService, form: Posted) -> Response:
+def save_defaults(request: Request, service: WebService, form: PostedForm) -> Response:
     tag = form.get("tag", "")
     service.defaults.edit(tag, **posted_options(form, service.defaults.get(tag)))
     return _back(request, tag, "Saved.")
@@ -90,11 +90,11 @@ def save_retention(request: Request, service: WebService, days: Text = "", versi
 
 @router.post("/tokens")
 def make_token(
-    request: Request, service: WebService, reach: Annotated[TokenScope, Form()], name: Text = ""
+    request: Request, service: WebService, scope: Annotated[TokenScope, Form()], name: Text = ""
 ) -> Response:
     """The one answer that holds the secret."""
-    secret = service.tokens.make(name, reach)
-    feed = full_link(request, "/feeds/changes.atom", token=secret) if reach is TokenScope.FEEDS else ""
+    secret = service.tokens.make(name, scope)
+    feed = full_link(request, "/feeds/changes.atom", token=secret) if scope is TokenScope.FEEDS else ""
     return page(request, "settings_tokens.html", tokens=service.tokens.all(), secret=secret, feed=feed)
 
 
@@ -112,5 +112,5 @@ def _target(service: Service, tag: str, position: int) -> Target:
     return targets[position]
 
 
-def _back(request: Request, tag: str, told: str) -> Response:
-    return go_to(request, f"/settings?{urlencode({'tag': tag})}" if tag else "/settings", told)
+def _back(request: Request, tag: str, message: str) -> Response:
+    return redirect(request, f"/settings?{urlencode({'tag': tag})}" if tag else "/settings", message)

@@ -13,7 +13,7 @@ from sitesift.service import Service
 from sitesift.web.context import NamedWatch, WebService
 from sitesift.web.downloads import download
 from sitesift.web.frames import framed, through_proxy
-from sitesift.web.pages import go_to, page
+from sitesift.web.templating import page, redirect
 
 router = APIRouter(prefix="/watches/{watch_id}")
 
@@ -30,14 +30,14 @@ def one_version(request: Request, service: WebService, watch: NamedWatch, versio
         imported=imported,
         watch=watch,
         version=version,
-        versions=offered_beside(service, watch, version),
+        versions=version_choices(service, watch, version),
     )
 
 
 @router.get("/versions/{version_id}/frame")
 def version_frame(request: Request, service: WebService, watch: NamedWatch, version_id: int) -> Response:
-    reply = service.history.read(service.history.version(watch, version_id))
-    return framed(safe_page(read(reply.page), load=through_proxy(request, watch.id)))
+    result = service.history.read(service.history.version(watch, version_id))
+    return framed(safe_page(read(result.page), load=through_proxy(request, watch.id)))
 
 
 @router.post("/versions/{version_id}/pin")
@@ -45,8 +45,8 @@ def pin(
     request: Request, service: WebService, watch: NamedWatch, version_id: int, pinned: Annotated[bool, Form()]
 ) -> Response:
     service.history.pin(service.history.version(watch, version_id), pinned)
-    told = "Pinned. This version is kept for good." if pinned else "No longer pinned."
-    return go_to(request, f"/watches/{watch.id}/versions/{version_id}", told)
+    message = "Pinned. This version is kept for good." if pinned else "No longer pinned."
+    return redirect(request, f"/watches/{watch.id}/versions/{version_id}", message)
 
 
 @router.get("/versions/{version_id}/evidence.zip")
@@ -56,7 +56,7 @@ def evidence(service: WebService, watch: NamedWatch, version_id: int) -> Respons
     return download(service.evidence.zip(watch, version), name, "application/zip")
 
 
-def offered_beside(service: Service, watch: Watch, *shown: Version) -> list[Version]:
+def version_choices(service: Service, watch: Watch, *shown: Version) -> list[Version]:
     newest = service.history.versions(watch, page_url=shown[-1].page_url, limit=MAX_VERSIONS_OFFERED)
     alike = (each for each in newest if is_imported(each.content_type) == is_imported(shown[-1].content_type))
     by_id = {version.id: version for version in (*alike, *shown)}

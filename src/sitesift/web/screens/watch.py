@@ -9,9 +9,9 @@ from sitesift.render.summary import counted
 from sitesift.web.charts import chart_of
 from sitesift.web.context import NamedWatch, WebService
 from sitesift.web.downloads import table_download
-from sitesift.web.pages import go_to, page
 from sitesift.web.paging import PAGE_SIZE, PageNumber, Paging
-from sitesift.web.picker.tuning import is_restless
+from sitesift.web.picker.tuning import alerts_often
+from sitesift.web.templating import page, redirect
 
 router = APIRouter(prefix="/watches/{watch_id}")
 
@@ -45,23 +45,23 @@ def overview(request: Request, service: WebService, watch: NamedWatch, number: P
         events=events,
         paging=paging,
         newest=service.history.versions(watch, limit=2),
-        restless=paging.number == 1 and is_restless(watch, events, service.clock()),
+        alerts_often=paging.number == 1 and alerts_often(watch, events, service.clock()),
         is_due=watch.next_check_at <= service.clock(),
     )
 
 
 @router.post("/check")
 def check(request: Request, service: WebService, watch: NamedWatch) -> Response:
-    told = "The check is taking a while, and goes on. Reload to see how it ended."
+    message = "The check is taking a while, and goes on. Reload to see how it ended."
     for result in service.check_now([watch]):
-        told = "" if result.error else _RESULTS.get(result.status, f"Changed: {result.summary}")
-    return go_to(request, f"/watches/{watch.id}", told)
+        message = "" if result.error else _RESULTS.get(result.status, f"Changed: {result.summary}")
+    return redirect(request, f"/watches/{watch.id}", message)
 
 
 @router.post("/test")
-def send_a_test(request: Request, service: WebService, watch: NamedWatch) -> Response:
+def send_test(request: Request, service: WebService, watch: NamedWatch) -> Response:
     sent = service.notifications.test_targets_of(watch)
-    return go_to(request, f"/watches/{watch.id}", f"A test was sent to {counted(sent, 'target')}.")
+    return redirect(request, f"/watches/{watch.id}", f"A test was sent to {counted(sent, 'target')}.")
 
 
 @router.post("/unignore")
@@ -75,7 +75,7 @@ def stop_ignoring(
     service.watches.edit(
         watch, None, {option: [each for each in getattr(watch.options, option) if each != value]}
     )
-    return go_to(request, f"/watches/{watch.id}", "Changes there count again from now on.")
+    return redirect(request, f"/watches/{watch.id}", "Changes there count again from now on.")
 
 
 @router.post("/masks/{mask_id}")
@@ -83,7 +83,7 @@ def undo_mask(
     request: Request, service: WebService, watch: NamedWatch, mask_id: str, undone: Annotated[bool, Form()]
 ) -> Response:
     service.watches.undo_mask(watch, mask_id, undone)
-    return go_to(
+    return redirect(
         request, f"/watches/{watch.id}", "Changes there count again." if undone else "That is ignored again."
     )
 

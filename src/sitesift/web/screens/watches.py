@@ -10,8 +10,8 @@ from sitesift.render.summary import counted
 from sitesift.service import Service
 from sitesift.web.context import WebService
 from sitesift.web.forms import Text
-from sitesift.web.pages import go_to, local_path, page
 from sitesift.web.paging import PAGE_SIZE, PageNumber, Paging
+from sitesift.web.templating import local_path, page, redirect
 
 router = APIRouter(prefix="/watches")
 
@@ -67,12 +67,12 @@ def act(
     if action in ("tag", "untag") and not tag.strip():
         raise InputError("there is no tag: type one beside the button")
     if action == "check":
-        return go_to(request, local_path(back), _checked(service, watches))
+        return redirect(request, local_path(back), _checked(service, watches))
     with service.transaction():
         for watch in watches:
             _apply(service, watch, action, tag.strip())
     which = f"“{watches[0].name}”" if len(watches) == 1 else counted(len(watches), "watch", "watches")
-    return go_to(request, local_path(back), f"{_DONE[action]} {which}.")
+    return redirect(request, local_path(back), f"{_DONE[action]} {which}.")
 
 
 def _checked(service: Service, watches: list[Watch]) -> str:

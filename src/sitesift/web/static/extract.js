@@ -7,7 +7,7 @@ import { listenForPicks } from "./picking.js";
 const form = document.getElementById("fields");
 const list = document.getElementById("choices");
 const typed = document.getElementById("typed");
-const sheets = new Map(); // The marks of each page that has loaded, by its number.
+const marksByPage = new Map(); // The marks of each page that has loaded, by its number.
 let pending = Promise.resolve();
 
 const boxOf = (row) => row.querySelector('[name="on"]');
@@ -20,12 +20,12 @@ function look(row) {
 
 function paint() {
   const looks = new Map([...list.children].map((row) => [row, look(row)]));
-  for (const marks of sheets.values()) marks.paint((row) => looks.get(row));
+  for (const marks of marksByPage.values()) marks.paint((row) => looks.get(row));
 }
 
-function mark(row, numbers = [...sheets.keys()]) {
-  for (const [number, selector, text] of JSON.parse(row.dataset.spots)) {
-    if (numbers.includes(number)) sheets.get(number).add(row, selector, text);
+function mark(row, numbers = [...marksByPage.keys()]) {
+  for (const [number, selector, text] of JSON.parse(row.dataset.locations)) {
+    if (numbers.includes(number)) marksByPage.get(number).add(row, selector, text);
   }
 }
 
@@ -40,10 +40,10 @@ function toggle(row) {
 }
 
 /** One at a time, so that each is named knowing the others. */
-function add(sheet, text, selector = "") {
+function add(number, text, selector = "") {
   pending = pending.then(async () => {
     const last = list.lastElementChild;
-    const request = { source: list, target: list, swap: "beforeend", values: { sheet, text, selector } };
+    const request = { source: list, target: list, swap: "beforeend", values: { page: number, text, selector } };
     form.setAttribute("aria-busy", "true");
     await htmx.ajax("POST", form.dataset.adds, request).catch(() => {});
     form.removeAttribute("aria-busy");
@@ -66,7 +66,7 @@ form.addEventListener("click", ({ target }) => {
   for (const row of list.children) boxOf(row).checked = target.dataset.turns === "on";
   changed();
 });
-list.addEventListener("focusin", ({ target }) => sheets.forEach((marks) => marks.point(target.closest("li"))));
+list.addEventListener("focusin", ({ target }) => marksByPage.forEach((marks) => marks.point(target.closest("li"))));
 typed.addEventListener("input", (event) => event.stopPropagation());
 typed.addEventListener("keydown", (event) => event.key === "Enter" && addTyped());
 // A download straight after a click must hold that click's field.
@@ -78,7 +78,7 @@ document.querySelector(".uses").addEventListener("htmx:confirm", (event) => {
 document.querySelectorAll("iframe").forEach(async (frame, number) => {
   const page = await pageOf(frame);
   const marks = new Marks(page, toggle);
-  sheets.set(number, marks);
+  marksByPage.set(number, marks);
   for (const row of list.children) mark(row, [number]);
   paint();
   [...list.children].some((row) => marks.point(row));

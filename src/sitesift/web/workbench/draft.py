@@ -42,7 +42,7 @@ class DraftPage:
     def source(self) -> str:
         return self.preview.watch.url if self.preview.watch else self.preview.page.address
 
-    def spots(self, key: str) -> Iterator[tuple[str, str]]:
+    def locations(self, key: str) -> Iterator[tuple[str, str]]:
         for row, places in zip(self.rows[:MAX_ROWS_HIGHLIGHTED], self.places, strict=False):
             value, selectors = row.data[key], places[key] or [""]  # JSON and text have no elements.
             texts = value if isinstance(value, list) else [value] if value else []
@@ -73,7 +73,7 @@ class Choice:
 class WrapperDraft:
     """Never changes. Turning fields off, naming and combining them reads no page again."""
 
-    sheets: tuple[DraftPage, ...]
+    pages: tuple[DraftPage, ...]
     extractor: Extractor | None = None  # Of every field, on or off.
     choices: tuple[Choice, ...] = ()
     combine: Combine = "union"
@@ -85,7 +85,7 @@ class WrapperDraft:
         cls, previews: Sequence[Preview], saved: Extractor | None = None, *, records: bool = False
     ) -> Self:
         """Pages in which nothing is found are laid out all the same, to be clicked."""
-        bench, pages = cls(tuple(map(DraftPage, previews))), [preview.page for preview in previews]
+        draft, pages = cls(tuple(map(DraftPage, previews))), [preview.page for preview in previews]
         if sum(len(page.body) for page in pages) > MAX_DRAFT_BYTES:
             raise InputError(f"these pages have over {MAX_DRAFT_BYTES // 10**6} MB together: give fewer")
         for page in pages:
@@ -94,8 +94,8 @@ class WrapperDraft:
         try:
             extractor = saved or learn(list(map(ParsedPage, pages)), records=records)
         except InputError:
-            return bench
-        return bench._with(extractor, found=not (saved or extractor.of_records))
+            return draft
+        return draft._with(extractor, found=not (saved or extractor.of_records))
 
     @property
     def of_records(self) -> bool:
@@ -113,16 +113,16 @@ class WrapperDraft:
     def is_in_intersection(self, choice: Choice) -> bool:
         """Whether every page has it, and differs in it from the first. What a person added always is."""
         first, *others = (
-            fold(as_text(sheet.rows[0].data[choice.key])) if sheet.rows else "" for sheet in self.sheets
+            fold(as_text(page.rows[0].data[choice.key])) if page.rows else "" for page in self.pages
         )
         return not choice.found or (all((first, *others)) and first not in others)
 
-    def spots(self, key: str) -> list[tuple[int, str, str]]:
+    def locations(self, key: str) -> list[tuple[int, str, str]]:
         """Where a field's values stand: each as the number of its page, a selector, and its text."""
-        return [(number, *spot) for number, sheet in enumerate(self.sheets) for spot in sheet.spots(key)]
+        return [(number, *spot) for number, page in enumerate(self.pages) for spot in page.locations(key)]
 
     def sample(self, key: str) -> Value:
-        return next((row.data[key] for sheet in self.sheets for row in sheet.rows if row.data[key]), None)
+        return next((row.data[key] for page in self.pages for row in page.rows if row.data[key]), None)
 
     def chosen(self, names: Mapping[str, str], on: Collection[str], combine: Combine) -> Self:
         """With the fields that are keys of `names` so named, and on only if they are in `on`."""
@@ -132,17 +132,17 @@ class WrapperDraft:
             else each
             for each in self.choices
         )
-        bench = replace(self, choices=choices, combine=combine)
-        _check_names(list(bench.names.values()))
-        return bench
+        draft = replace(self, choices=choices, combine=combine)
+        _check_names(list(draft.names.values()))
+        return draft
 
-    def with_value(self, sheet: int, text: str, selector: str) -> Self:
+    def with_value(self, number: int, text: str, selector: str) -> Self:
         """With a field for the value that was pointed at. In a list, that is a column."""
-        if not 0 <= sheet < len(self.sheets):
+        if not 0 <= number < len(self.pages):
             raise InputError("there is no such page here: reload")
         if len(self.choices) >= MAX_FIELDS:
             raise InputError(f"there are {MAX_FIELDS} fields already, which is the limit here")
-        page = self.sheets[sheet].preview.page
+        page = self.pages[number].preview.page
         taken = {name for choice in self.choices for name in (choice.key, choice.name)}
         pick = pick_value(read(page), text, selector, taken)
         if self.extractor and self.of_records:
@@ -159,8 +159,8 @@ class WrapperDraft:
         names = self.names
         rows = (
             ExtractedRow(row.source, {name: row.data[key] for key, name in names.items()}, {}, {})
-            for sheet in self.sheets
-            for row in sheet.rows
+            for page in self.pages
+            for row in page.rows
         )
         return flatten(list(names.values()), rows, parsed=False, confidence=False, source=True)
 
@@ -172,23 +172,23 @@ class WrapperDraft:
 
     def watched(self, service: Service, every: str) -> list[Watch]:
         """A watch with the wrapper for each page that has an address, and that the wrapper reads."""
-        looks = [sheet.preview.watch for sheet in self.sheets if sheet.preview.watch and not sheet.problem]
-        if not looks:
+        previewed = [page.preview.watch for page in self.pages if page.preview.watch and not page.problem]
+        if not previewed:
             raise InputError("a file cannot be watched: give the address of its page")
         changes = {"wrapper": dump(self.wrapper()), "every": every}
-        added = (service.watches.add([look.url], look.options.changed(changes))[0] for look in looks)
-        return [addition.watch for addition in added if addition.watch]
+        added = (service.watches.add([watch.url], watch.options.changed(changes))[0] for watch in previewed)
+        return [added.watch for added in added if added.watch]
 
     def fetch_options(self, service: Service, url: str) -> FetchOptions:
         """How to fetch `url` in the way that these pages were fetched."""
-        watch = self.sheets[0].preview.watch
+        watch = self.pages[0].preview.watch
         return service.pages.options_for(url, watch) if watch else FetchOptions()
 
     def _with(self, extractor: Extractor, *, found: bool = False) -> Self:
         known = {choice.key for choice in self.choices}
         new = (Choice(key, key, found=found) for key in extractor.fields if key not in known)
-        sheets = tuple(sheet.read_by(extractor) for sheet in self.sheets)
-        return replace(self, sheets=sheets, extractor=extractor, choices=(*self.choices, *new))
+        pages = tuple(page.read_by(extractor) for page in self.pages)
+        return replace(self, pages=pages, extractor=extractor, choices=(*self.choices, *new))
 
 
 def _check_names(names: list[str]) -> None:

@@ -10,8 +10,8 @@ from starlette.exceptions import HTTPException
 
 from sitesift.errors import InputError, NotFoundError, SitesiftError, StoreError
 from sitesift.web.context import from_htmx, route_path
-from sitesift.web.pages import page
-from sitesift.web.wording import sentence
+from sitesift.web.formatting import sentence
+from sitesift.web.templating import page
 
 # Any other error is about a page or a target that the request named: 422.
 _STATUSES = {InputError: 400, NotFoundError: 404, StoreError: 503}
@@ -23,7 +23,7 @@ def handle_errors(app: FastAPI) -> None:
         app.add_exception_handler(error, _answer)
 
 
-def is_for_programs(request: Request) -> bool:
+def is_api_request(request: Request) -> bool:
     return route_path(request).startswith(("/api/", "/feeds/", "/metrics", "/healthz"))
 
 
@@ -31,7 +31,7 @@ def problem(
     request: Request, status: int, message: str, headers: Mapping[str, str] | None = None
 ) -> Response:
     response: Response
-    if is_for_programs(request):
+    if is_api_request(request):
         response = JSONResponse({"detail": message.encode(errors="replace").decode()}, status)
     elif from_htmx(request):
         response = PlainTextResponse(sentence(message).encode(errors="replace"), status)

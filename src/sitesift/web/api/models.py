@@ -13,14 +13,14 @@ from sitesift.web.context import link, route_path
 from sitesift.web.downloads import TableFormat
 
 MAX_ITEMS = 500
-_USUAL_ITEMS = 50
+_DEFAULT_LIMIT = 50
 _STRICT = ConfigDict(extra="forbid", strict=True)
 
 Item = TypeVar("Item")
 Time = Annotated[str, Field(json_schema_extra={"format": "date-time"})]
 
 
-class Sent(BaseModel):
+class RequestBody(BaseModel):
     """A request's body. A misspelt key is refused rather than passed over."""
 
     model_config = _STRICT
@@ -35,13 +35,13 @@ class Listing(BaseModel, Generic[Item]):
     next: str | None = Field(description="The path and query of the next page. Null on the last.")
 
 
-class _Window:
+class _Pagination:
     """The part of a list that a request asks for."""
 
     def __init__(
         self,
         request: Request,
-        limit: Annotated[int, Query(ge=1, le=MAX_ITEMS)] = _USUAL_ITEMS,
+        limit: Annotated[int, Query(ge=1, le=MAX_ITEMS)] = _DEFAULT_LIMIT,
         offset: Annotated[int, Query(ge=0)] = 0,
     ) -> None:
         self._request = request
@@ -60,7 +60,7 @@ class _Window:
         return Listing(items=shown, next=following if len(found) == self.limit else None)
 
 
-Window = Annotated[_Window, Depends()]
+Pagination = Annotated[_Pagination, Depends()]
 
 
 def file_of(*media_types: str) -> dict[str, Any]:
@@ -73,7 +73,7 @@ AskedFormat = Annotated[TableFormat, Query(alias="format")]
 TABLE_FILE = file_of(*(FORMATS[name].media_type for name in get_args(TableFormat)))
 
 
-def _shaped_like(name: str, *kinds: type[options.Options]) -> GetPydanticSchema:
+def _options_schema(name: str, *kinds: type[options.Options]) -> GetPydanticSchema:
     """A dict of any of these options. One that is null has its default."""
     types: dict[str, Any] = {option.name: option.type for kind in kinds for option in fields(kind)}
     keys = {key: (list[str] if type_ == tuple[str, ...] else type_) | None for key, type_ in types.items()}
@@ -81,8 +81,8 @@ def _shaped_like(name: str, *kinds: type[options.Options]) -> GetPydanticSchema:
     return GetPydanticSchema(lambda _, handler: handler.generate_schema(shape))
 
 
-WatchOptions = Annotated[dict[str, Any], _shaped_like("WatchOptions", options.WatchOptions)]
-DefaultOptions = Annotated[dict[str, Any], _shaped_like("DefaultOptions", options.Defaults)]
-FetchOptions = Annotated[dict[str, Any], _shaped_like("FetchOptions", options.FetchOptions)]
-ScopeOptions = Annotated[dict[str, Any], _shaped_like("ScopeOptions", options.Scope)]
-DiffOptions = Annotated[dict[str, Any], _shaped_like("DiffOptions", options.Scope, options.FetchOptions)]
+WatchOptions = Annotated[dict[str, Any], _options_schema("WatchOptions", options.WatchOptions)]
+DefaultOptions = Annotated[dict[str, Any], _options_schema("DefaultOptions", options.Defaults)]
+FetchOptions = Annotated[dict[str, Any], _options_schema("FetchOptions", options.FetchOptions)]
+ScopeOptions = Annotated[dict[str, Any], _options_schema("ScopeOptions", options.Scope)]
+DiffOptions = Annotated[dict[str, Any], _options_schema("DiffOptions", options.Scope, options.FetchOptions)]

@@ -19,7 +19,7 @@ def open_service() -> "Service":
     return click.get_current_context().with_resource(Service.open())
 
 
-def chosen_watches(service: "Service", references: Iterable[str], tag: str | None) -> list[Watch]:
+def selected_watches(service: "Service", references: Iterable[str], tag: str | None) -> list[Watch]:
     """Those named and those with the tag. If any is not found, the command does nothing."""
     named = [service.watches.get(reference) for reference in references]
     tagged = service.watches.search(tag=tag) if tag else []

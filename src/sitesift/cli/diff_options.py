@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from sitesift.cli.changes import print_changes
-from sitesift.cli.output import remark, say_json
+from sitesift.cli.changes import echo_changes
+from sitesift.cli.output import echo_json, echo_note
 from sitesift.model.changes import Diff
 from sitesift.tables.files import replacing
 
@@ -38,15 +38,15 @@ class DiffOutput:
             if self.redline:
                 _write(self.redline, redline_of(old, new, found.changes, labels=labels))
         if self.as_json:
-            say_json(found.to_json())
+            echo_json(found.to_json())
         elif found:
-            print_changes(found.changes)
+            echo_changes(found.changes)
         else:
-            remark("No changes.")
+            echo_note("No changes.")
         return int(bool(found))
 
 
-def view_options(command: Callable[..., int]) -> Callable[..., int]:
+def diff_options(command: Callable[..., int]) -> Callable[..., int]:
     """Add the flags, and hand the command what they say as `views`."""
 
     @click.option("--json", "as_json", is_flag=True, help="Print the changes and hashes as one JSON object.")
@@ -58,10 +58,10 @@ def view_options(command: Callable[..., int]) -> Callable[..., int]:
         "--remote", is_flag=True, help="Let the --html file load the pages' images and style sheets."
     )
     @wraps(command)
-    def with_views(as_json: bool, html: Path | None, redline: Path | None, remote: bool, **rest: Any) -> int:
-        return command(views=DiffOutput(as_json, html, redline, remote), **rest)
+    def with_output(as_json: bool, html: Path | None, redline: Path | None, remote: bool, **rest: Any) -> int:
+        return command(diff_output=DiffOutput(as_json, html, redline, remote), **rest)
 
-    return with_views
+    return with_output
 
 
 def _write(path: Path, text: str) -> None:

@@ -5,11 +5,11 @@ from sqlalchemy import Connection
 from sitesift.store import schema
 from sitesift.store.backups import keep_copy
 from sitesift.store.database import Database
-from sitesift.store.failures import explained
+from sitesift.store.errors import translate_errors
 from sitesift.store.revisions import create_tables, migrate, revision_of
 
 
-def make_ready(database: Database) -> None:
+def bootstrap(database: Database) -> None:
     """Any number of processes may do this at once. On an error the database is closed, and as it was."""
     try:
         with database.reading() as connection:
@@ -17,7 +17,7 @@ def make_ready(database: Database) -> None:
         if revision != schema.REVISION:
             with database.altering() as connection:
                 _create_or_upgrade(database, connection)
-        with explained(database.location):
+        with translate_errors(database.location):
             database.backend.prepare(database.engine)
     except BaseException:
         database.close()

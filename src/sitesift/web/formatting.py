@@ -9,7 +9,7 @@ from sitesift.model.times import now, timestamp
 from sitesift.render.summary import counted
 
 _UNITS = (("day", 86400), ("hour", 3600), ("minute", 60))
-_RELATIVE_DAYS = 14
+_MAX_RELATIVE_DAYS = 14
 # Errors advise flags of the command line. Here the same options have labels.
 _CONTROLS = {
     "auth": "User and password",
@@ -48,7 +48,7 @@ def ago(moment: datetime) -> Markup:
     span = next(
         (counted(round(abs(seconds) / size), unit) for unit, size in _UNITS if abs(seconds) >= size), ""
     )
-    if abs(seconds) > _RELATIVE_DAYS * 86400:
+    if abs(seconds) > _MAX_RELATIVE_DAYS * 86400:
         words = f"{moment.day} {moment:%b %Y}"
     elif seconds >= 0:
         words = f"{span} ago" if span else "just now"

@@ -14,7 +14,7 @@ from markupsafe import Markup
 from sitesift.model.times import timestamp
 from sitesift.model.urls import host_of
 from sitesift.render.summary import counted
-from sitesift.web import headlines, wording
+from sitesift.web import formatting, headlines
 from sitesift.web.context import context_of, from_htmx, link, route_path, route_path_and_query
 
 STATIC = Path(__file__).with_name("static")
@@ -30,15 +30,15 @@ _templates = Environment(
     auto_reload=False,
 )
 _templates.filters |= {
-    "ago": wording.ago,
+    "ago": formatting.ago,
     "counted": counted,
-    "exact": wording.exact,
-    "sentence": wording.sentence,
-    "size": wording.size,
+    "exact": formatting.exact,
+    "sentence": formatting.sentence,
+    "size": formatting.size,
     "headline": headlines.headline,
     "marked": headlines.marked,
     "only_counts": headlines.only_counts,
-    "story_path": headlines.story_path,
+    "event_path": headlines.event_path,
     "words": headlines.words,
     "host": host_of,
     "timestamp": timestamp,
@@ -68,7 +68,7 @@ def page(request: Request, template: str, /, *, status: int = 200, **values: Any
     return response
 
 
-def go_to(request: Request, path: str, flash: str = "") -> Response:
+def redirect(request: Request, path: str, flash: str = "") -> Response:
     """Answer a form by opening `path`, where `flash` is shown once."""
     address = link(request, quote(path, safe="/?&=#%+"))
     response = (

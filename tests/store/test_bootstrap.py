@@ -11,7 +11,7 @@ from sqlalchemy import text
 
 from sitesift.errors import StoreError
 from sitesift.store import Store, backends, schema
-from sitesift.store.locations import database_url, shown
+from sitesift.store.locations import database_url, redacted_location
 from tests.store.samples import add, change, everything, fill, page
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions and limits")
@@ -50,7 +50,10 @@ def test_a_file_may_have_any_name_and_a_folder_that_is_yet_to_be_made(tmp_path):
 @pytest.mark.parametrize("scheme", ["postgres", "postgresql", "PostgreSQL", "postgresql+psycopg"])
 def test_every_spelling_of_postgresql_means_psycopg_and_is_shown_without_secrets(scheme):
     url = database_url(f"{scheme}://me:secret@db.example:5433/watches?password=secret")
-    assert (url.drivername, shown(url)) == ("postgresql+psycopg", "postgresql://me@db.example:5433/watches")
+    assert (url.drivername, redacted_location(url)) == (
+        "postgresql+psycopg",
+        "postgresql://me@db.example:5433/watches",
+    )
 
 
 @pytest.mark.parametrize(

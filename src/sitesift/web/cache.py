@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 Item = TypeVar("Item")
 
 
-class Recent(Generic[Item]):
+class BoundedCache(Generic[Item]):
     def __init__(self, too_many: Callable[[Collection[Item]], bool]) -> None:
         self._too_many = too_many
         self._kept: dict[Hashable, Item] = {}

@@ -30,17 +30,17 @@ class UnreadableError(StoreError):
 
 
 @contextmanager
-def explained(place: str, *others: type[Exception]) -> Iterator[None]:
+def translate_errors(place: str, *others: type[Exception]) -> Iterator[None]:
     """Raise a StoreError about `place` for an error of the database, or of one of the other types."""
     expected: tuple[type[Exception], ...] = (SQLAlchemyError, sqlite3.Error, UnicodeDecodeError, *others)
     try:
         yield
     except expected as error:
         cause = error.orig if isinstance(error, StatementError) and error.orig else error
-        raise _explain(cause, place) from error
+        raise _translate(cause, place) from error
 
 
-def _explain(cause: BaseException, place: str) -> StoreError:
+def _translate(cause: BaseException, place: str) -> StoreError:
     # Only the first line: a server's further lines may quote the row, secrets and all.
     reason = str(cause).strip().partition("\n")[0]
     code = getattr(cause, "sqlite_errorcode", 0) & 0xFF

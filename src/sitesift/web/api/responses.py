@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 from sitesift.model.changes import Kind, Op, Record, Span
 from sitesift.model.history import EventType
 from sitesift.service import State
-from sitesift.web.api.shapes import Time, WatchOptions
+from sitesift.web.api.models import Time, WatchOptions
 
 Hashes = dict[str, str]
 
