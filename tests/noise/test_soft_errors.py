@@ -1,12 +1,15 @@
 import json
 import random
+import re
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from sitesift.document import read
 from sitesift.model.options import Scope
 from sitesift.model.pages import Page
-from sitesift.noise.soft_errors import soft_error
+from sitesift.noise.soft_errors import soft_error, wording
 
 URL = "https://shop.example/kettle"
 MENU = "".join(f'<a href="/{n}">Department number {n}</a> ' for n in range(120))
@@ -206,3 +209,9 @@ def test_data_that_stops_midway_is_cut_off(whole, content_type):
 )
 def test_json_fails_only_when_an_error_replaces_the_data(body, baseline, fails):
     assert bool(verdict(json.dumps(body), json.dumps(baseline), content_type="application/json")) == fails
+
+
+@settings(derandomize=True)
+@given(st.text() | st.text("aé_-’ 页²\n"))
+def test_words_are_the_runs_of_letters_and_digits(text):
+    assert wording._words(text) == re.findall(r"[^\W_]+", text.lower())

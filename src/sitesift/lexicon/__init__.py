@@ -1,8 +1,8 @@
 r"""Words, numbers, prices and dates in many languages.
 
-Each language has a file of words under `languages/`, whose README lists the topics. A page's language is
-not known, so every function here gives the words of all languages. The files are read at the first call:
-call where the words are used, never at import. The results are cached.
+Each language has hand-kept words under `languages/`, whose README lists the topics, and words of time that
+are generated under `cldr/`. A page's language is not known, so every function here gives the words of all
+languages. The files are read at the first call: call where the words are used, never at import.
 
     "und" in lexicon.words("list.conjunction")
     lexicon.meanings("currency.code")["zł"]  # "PLN": the last part of the topic that holds the word.
@@ -11,6 +11,7 @@ call where the words are used, never at import. The results are cached.
 `lexicon.values` reads numbers, prices and dates.
 """
 
+import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -18,21 +19,25 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from sitesift.lexicon.folding import fold
+
 _FOLDER = Path(__file__).parent
+_HEADER = re.compile(r"\n(\[\w+\])\n")
 _PLACEHOLDER = re.compile(r"(\\b)?<(\w+\.[\w.]+)>(\\b)?")
 
 
 @cache
 def words(topic: str) -> tuple[str, ...]:
-    """The words or phrases that are listed under a topic."""
-    entries = (entry.strip() for entry in ",".join(_topics()[topic]).split(","))
-    return tuple(dict.fromkeys(entries))
+    """The words or phrases that are listed under a topic. Words of time are folded, to match folded text."""
+    listed = ",".join(_topics(topic.partition(".")[0])[topic])
+    entries = (fold(listed) if topic.startswith("time.") else listed).split(",")
+    return tuple(dict.fromkeys(map(str.strip, entries)))
 
 
 @cache
 def meanings(group: str) -> dict[str, str]:
     """Each word of the topics `group.*`, with the last part of its topic's name."""
-    topics = (topic for topic in _topics() if topic.startswith(f"{group}."))
+    topics = (topic for topic in _topics(group.partition(".")[0]) if topic.startswith(f"{group}."))
     return {word: topic.rpartition(".")[2] for topic in topics for word in words(topic)}
 
 
@@ -53,18 +58,29 @@ def _alternatives(placeholder: re.Match[str]) -> str:
 
 
 @cache
-def _topics() -> dict[str, list[str]]:
-    """The comma-separated lists of each topic, one for each language that has it."""
+def _topics(table: str) -> dict[str, list[str]]:
+    """For each topic of a table, such as `price`, the comma-separated list of each language that has it."""
     import tomllib  # Most commands read no words, and need not import it.
 
+    # Every check needs one table or two. Parsing them all would take several times as long.
+    languages = [tomllib.loads(sections.get(f"[{table}]", "")) for sections in _sections()]
+    if table == "time":
+        languages += [json.loads(file.read_bytes()) for file in sorted(_FOLDER.glob("cldr/*.json"))]
     topics = defaultdict(list)
-    for file in sorted(_FOLDER.glob("languages/*.toml")):
-        for topic, entries in _flattened(tomllib.loads(file.read_text("utf-8"))):
+    for language in languages:
+        for topic, entries in _flattened(language, f"{table}."):
             topics[topic].append(entries)
     return dict(topics)
 
 
-def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+@cache
+def _sections() -> list[dict[str, str]]:
+    """For each language, the text under each header of its file."""
+    files = [_HEADER.split(file.read_text("utf-8")) for file in sorted(_FOLDER.glob("languages/*.toml"))]
+    return [dict(zip(parts[1::2], parts[2::2], strict=True)) for parts in files]
+
+
+def _flattened(table: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, str]]:
     for key, value in table.items():
         if isinstance(value, str):
             yield prefix + key, value

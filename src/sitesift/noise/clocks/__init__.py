@@ -5,7 +5,7 @@ from datetime import datetime
 
 from rapidfuzz.distance import Postfix, Prefix
 
-# The longest stamp, and the words around it that say what it is for, fit in this many characters.
+# The longest timestamp, and the words around it that say what it is for, fit in this many characters.
 _MARGIN = 120
 _MAX_UNCUT = 8 * _MARGIN
 _EIGHTHS_TO_CUT_AT = (4, 3, 5, 2, 6)
@@ -18,7 +18,7 @@ def without_clocks(old: str, new: str, old_time: datetime, new_time: datetime) -
     """
     if old == new:
         return old
-    # Compiling the patterns takes longer than a whole check, and most checks find no change.
+    # Loading the words of time takes longer than a whole check, and most checks find no change.
     from sitesift.noise.clocks.rewriting import rewrite_clocks
 
     return "".join(

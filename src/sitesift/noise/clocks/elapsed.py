@@ -1,36 +1,40 @@
 """Decide whether two spellings of a time differ only because time passed."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from datetime import datetime, time, timedelta
-from typing import Generic, TypeVar
+from datetime import datetime, time, timedelta, timezone
+from functools import lru_cache
+from zoneinfo import ZoneInfo
 
-from sitesift.noise.clocks import cues
-from sitesift.noise.clocks.duration_words import DAY, HOUR, MINUTE, SHORT_UNITS
-from sitesift.noise.clocks.relative_times import RelativeTime, Tense
+from sitesift import lexicon
+from sitesift.noise.clocks.relative_times import DAY, HOUR, MINUTE, SHORT_UNITS, RelativeTime, Tense
 from sitesift.noise.clocks.timestamps import Timestamp
-from sitesift.noise.clocks.zones import local_times
 
 # A cache may serve a page that was made this long before its Date header: 1 to 10 minutes is common.
-LAG = 10 * MINUTE
-# The machine that makes a page and the one that dates the reply may disagree by this much.
-SKEW = 90
-# A stamp "last updated <today>" is taken for a clock only between versions this close: see `_may_show_today`.
+MAX_LAG = 10 * MINUTE
+# The machine that makes a page and the one that dates the response may disagree by this much.
+MAX_SKEW = 90
+# "Last updated <today>" is taken for a clock only between versions this close: see `_may_show_today`.
 MAX_RESTAMP_INTERVAL = timedelta(days=31)
 _CUE_REACH = 40
 _SEPARATORS = "·•|–—-(),/"
 
-_Reading = TypeVar("_Reading", bound=RelativeTime | Timestamp, covariant=True)
+_FIXED_HOURS = (*range(-11, 14), 3.5, 4.5, 5.5, 5.75, 6.5, 9.5)
+# One place for each pairing of an offset with a rule for summer time.
+_WITH_SUMMER_TIME = (
+    *("America/" + city for city in ("Anchorage", "Los_Angeles", "Denver", "Chicago", "New_York", "Halifax")),
+    *("America/St_Johns", "America/Santiago", "Europe/London", "Europe/Berlin", "Europe/Helsinki"),
+    *("Africa/Cairo", "Asia/Jerusalem", "Australia/Adelaide", "Australia/Sydney", "Pacific/Auckland"),
+)
 
 
-@dataclass(frozen=True, slots=True)
-class TimeMention(Generic[_Reading]):
-    """A time as one version spells it."""
+@dataclass(slots=True)
+class TimeMention:
+    """A time in one version of a page, with the text around it."""
 
-    reading: _Reading
-    text: str  # All of the folded text around it.
-    seen: datetime
+    reading: RelativeTime | Timestamp
+    text: str  # Folded.
+    seen: datetime  # When the server sent that version.
 
     @property
     def spelling(self) -> str:
@@ -46,99 +50,130 @@ class TimeMention(Generic[_Reading]):
 
     @property
     def stands_apart(self) -> bool:
+        """Whether it is no part of a sentence."""
         return self.before.rstrip()[-1:] in _SEPARATORS and self.after.lstrip(" .")[:1] in _SEPARATORS
 
-    def near(self, cue: re.Pattern[str]) -> bool:
-        return bool(cue.search(self.before + self.spelling + self.after))
+    def near(self, cue: str) -> bool:
+        """Whether a word nearby tells what the time is for. The lexicon lists them under `time.cue`."""
+        return bool(lexicon.pattern(f"<time.cue.{cue}>").search(self.before + self.spelling + self.after))
 
 
-def only_time_passed(
-    old: TimeMention[RelativeTime | Timestamp], new: TimeMention[RelativeTime | Timestamp]
-) -> bool:
-    match old.reading, new.reading:
-        case RelativeTime() as was, RelativeTime() as now:
-            return _aged(was, now, (new.seen - old.seen).total_seconds(), new)
-        case RelativeTime(tense=Tense.PAST) as was, Timestamp(days_from_today=0, times=[], dates=[]) if (
-            was.unit < DAY
-        ):
-            # On some sites "today" lasts for 24 hours, whatever the calendar says.
-            return was.least + (new.seen - old.seen).total_seconds() <= DAY + LAG
-        case Timestamp() as was, Timestamp() as now if _is_clock(was, now, old.seen, new):
+def only_time_passed(old: TimeMention, new: TimeMention) -> bool:
+    was, now, passed = old.reading, new.reading, (new.seen - old.seen).total_seconds()
+    if isinstance(now, RelativeTime):
+        if isinstance(was, RelativeTime):
+            return _aged(was, now, passed, new)
+    elif isinstance(was, Timestamp):
+        if _is_clock(was, now, old.seen, new):
             return True
+    elif (
+        was.tense is Tense.PAST
+        and was.unit < DAY
+        and now.days_from_today == 0
+        and not (now.times or now.dates)
+    ):
+        # On some sites "today" lasts for 24 hours, whatever the calendar says.
+        return was.least + passed <= DAY + MAX_LAG
     return _may_turn_into(old, new) and any(
         start < other_end and other_start < end
-        for then, now in local_times(old.seen, new.seen)
-        for start, end in _moments(old.reading, then)
-        for other_start, other_end in _moments(new.reading, now)
+        for then, later in _local_times(old.seen, new.seen)
+        for start, end in _moments(was, then)
+        for other_start, other_end in _moments(now, later)
     )
 
 
-def _is_clock(
-    was: Timestamp, now: Timestamp, old_time: datetime, new: TimeMention[RelativeTime | Timestamp]
-) -> bool:
+@lru_cache(maxsize=8)
+def _local_times(old_time: datetime, new_time: datetime) -> list[tuple[datetime, datetime]]:
+    """The two moments in each time zone that a page's clock may be in."""
+    offsets = {(timedelta(hours=hours),) * 2 for hours in _FIXED_HOURS}
+    for zone in map(_zone, _WITH_SUMMER_TIME):
+        then, now = old_time.astimezone(zone).utcoffset(), new_time.astimezone(zone).utcoffset()
+        offsets.add((then or timedelta(), now or timedelta()))
+    return [
+        (old_time.astimezone(timezone(then)), new_time.astimezone(timezone(now))) for then, now in offsets
+    ]
+
+
+_zone = lru_cache(ZoneInfo)  # ZoneInfo itself keeps only eight, and would read the others' files again.
+
+
+def _is_clock(was: Timestamp, now: Timestamp, old_time: datetime, new: TimeMention) -> bool:
+    """Whether both show the time or the date at which their page was sent."""
     if (bool(was.times), bool(was.dates)) != (bool(now.times), bool(now.dates)):
         return False
-    if now.times and _may_show_the_time(was, now, new) and _follow(was, now, old_time, new.seen):
+    if not (_is_dated_near(was, old_time) and _is_dated_near(now, new.seen)):
+        return False
+    if now.times and _may_show_the_time(was, now, new) and _follow_the_clock(was, now, old_time, new.seen):
         return True
-    if now.times and not (now.dates and new.near(cues.PRESENT)):
+    if now.times and not (now.dates and new.near("present")):
         return False
     # A time that says it is the page's making may lag by any cache's lifetime, so only its date is tested.
     was, now = replace(was, times=[]), replace(now, times=[])
-    return _may_show_today(now, new.seen - old_time, new) and _follow(was, now, old_time, new.seen)
+    return _may_show_today(now, new.seen - old_time, new) and _follow_the_clock(was, now, old_time, new.seen)
 
 
-def _may_show_the_time(was: Timestamp, now: Timestamp, new: TimeMention[RelativeTime | Timestamp]) -> bool:
+def _is_dated_near(stamp: Timestamp, seen: datetime) -> bool:
+    """False if no time zone can have that date. Most dates are so, and this spares trying each zone."""
+    days = (seen.date() + timedelta(shift) for shift in range(-2, 3))
+    return not (stamp.dates or stamp.year) or any(stamp.has_date(day) for day in days)
+
+
+def _may_show_the_time(was: Timestamp, now: Timestamp, new: TimeMention) -> bool:
     if now.ambiguous:
-        return new.near(cues.TIME_OF_DAY) or new.near(cues.PRESENT)
+        return new.near("time_of_day") or new.near("present")
     # Opening hours and meetings are at round times, and so are many checks: agreeing then proves little.
     is_round = not now.has_seconds and was.times[0] % (15 * MINUTE) == now.times[0] % (15 * MINUTE) == 0
-    return not is_round or new.near(cues.PRESENT) or new.near(cues.REVISED) or not (new.before or new.after)
+    return not is_round or new.near("present") or new.near("revised") or not (new.before or new.after)
 
 
-def _may_show_today(stamp: Timestamp, passed: timedelta, new: TimeMention[RelativeTime | Timestamp]) -> bool:
+def _may_show_today(stamp: Timestamp, passed: timedelta, new: TimeMention) -> bool:
     if not stamp.dates and stamp.weekday is None:
-        return stamp.year is not None and new.near(cues.COPYRIGHT)
-    if new.near(cues.PRESENT):
+        return stamp.year is not None and new.near("copyright")
+    if new.near("present"):
         return True
     if stamp.ambiguous:
         return stamp.weekday is not None and not (new.before or new.after)
     # A page that is checked often is seen on the very day of each revision, so a true date of revision is
     # today's in both versions too. Between close versions, a real edit shows elsewhere on the page.
-    return not new.near(cues.BINDING) and (passed <= MAX_RESTAMP_INTERVAL or not new.near(cues.REVISED))
+    return not new.near("binding") and (passed <= MAX_RESTAMP_INTERVAL or not new.near("revised"))
 
 
-def _follow(was: Timestamp, now: Timestamp, old_time: datetime, new_time: datetime) -> bool:
-    return any(_shows(was, then) and _shows(now, later) for then, later in local_times(old_time, new_time))
+def _follow_the_clock(was: Timestamp, now: Timestamp, old_time: datetime, new_time: datetime) -> bool:
+    return any(_shows(was, then) and _shows(now, later) for then, later in _local_times(old_time, new_time))
 
 
 def _shows(stamp: Timestamp, local: datetime) -> bool:
     if stamp.times:
         clock = local.hour * HOUR + local.minute * MINUTE + local.second
-        lags = [(clock - shown + SKEW) % DAY - SKEW for shown in stamp.times]
+        lags = [(clock - shown + MAX_SKEW) % DAY - MAX_SKEW for shown in stamp.times]
     else:
-        lags = [-SKEW, LAG]
-    made = (local - timedelta(seconds=lag) for lag in lags if lag <= LAG + MINUTE)
+        lags = [-MAX_SKEW, MAX_LAG]
+    made = (local - timedelta(seconds=lag) for lag in lags if lag <= MAX_LAG + MINUTE)
     return any(stamp.fits(moment.date(), moment.date()) for moment in made)
 
 
-def _aged(
-    was: RelativeTime, now: RelativeTime, passed: float, new: TimeMention[RelativeTime | Timestamp]
-) -> bool:
+def _aged(was: RelativeTime, now: RelativeTime, passed: float, new: TimeMention) -> bool:
+    """Whether an age grew, or a countdown fell, by the time that passed."""
     if was.tense is Tense.PAST and now.tense is not Tense.FUTURE and was.stated == 0:
-        was = replace(was, tense=now.tense)  # "now", then "3m".
+        was = was._replace(tense=now.tense)  # "now", then "3m".
     if was.tense is not now.tense:
         return False
     if now.tense is Tense.PAST:
-        return _grew(was, now, passed, LAG)
-    if new.near(cues.LEAD_TIME) and now.parts == 1 and not new.near(cues.ORDER_BY):
+        return _grew(was, now, passed, MAX_LAG)
+    fell = _grew(now, was, passed, MAX_LAG) or (
+        new.spelling.count(":") == 1 and _grew(_as_minutes(now), _as_minutes(was), passed, MAX_LAG)
+    )
+    if not fell and not _grew(was, now, passed, MAX_SKEW):
         return False
-    if now.tense is Tense.FUTURE or new.near(cues.COUNTDOWN):
-        return any(_grew(*pair, passed, LAG) for pair in ((now, was), _as_minutes(now, was, new.spelling)))
+    if new.near("lead_time") and now.parts == 1 and not new.near("order_by"):
+        return False
+    if now.tense is Tense.FUTURE or new.near("countdown"):
+        return fell
     # Nothing says that this is a time from now, and most durations are not: ask for more.
     if max(was.parts, now.parts) > 1 and (":" not in new.spelling or now.parts > 2):
-        return _grew(was, now, passed, SKEW) or _grew(now, was, passed, SKEW)
+        return _grew(was, now, passed, MAX_SKEW) or _grew(now, was, passed, MAX_SKEW)
     is_short = new.spelling.lstrip("0123456789 ") in SHORT_UNITS
-    return is_short and (new.stands_apart or new.near(cues.REVISED)) and _grew(was, now, passed, SKEW)
+    return is_short and (new.stands_apart or new.near("revised")) and _grew(was, now, passed, MAX_SKEW)
 
 
 def _grew(shorter: RelativeTime, longer: RelativeTime, by: float, slack: float) -> bool:
@@ -149,21 +184,12 @@ def _grew(shorter: RelativeTime, longer: RelativeTime, by: float, slack: float) 
     )
 
 
-def _as_minutes(
-    first: RelativeTime, second: RelativeTime, spelling: str
-) -> tuple[RelativeTime, RelativeTime]:
-    """The other reading of a countdown such as 13:09."""
-    scale = 60 if spelling.count(":") == 1 else 1
-    first, second = (
-        replace(age, stated=age.stated / scale, least=age.least / scale, most=age.most / scale)
-        for age in (first, second)
-    )
-    return first, second
+def _as_minutes(hours: RelativeTime) -> RelativeTime:
+    """A countdown such as 13:09, read as minutes and seconds."""
+    return hours._replace(stated=hours.stated / 60, least=hours.least / 60, most=hours.most / 60)
 
 
-def _may_turn_into(
-    old: TimeMention[RelativeTime | Timestamp], new: TimeMention[RelativeTime | Timestamp]
-) -> bool:
+def _may_turn_into(old: TimeMention, new: TimeMention) -> bool:
     """Whether sites respell a fixed moment this way as it recedes or nears. The other way is a reset."""
     match old.reading, new.reading:
         case RelativeTime() as age, Timestamp() as stamp:
@@ -173,7 +199,7 @@ def _may_turn_into(
             return is_relative and not is_reset and (not stamp.ambiguous or stamp.weekday is not None)
         case Timestamp() as stamp, RelativeTime() as age:
             if age.tense is Tense.FUTURE:
-                return stamp.names_a_day and not new.near(cues.LEAD_TIME)
+                return stamp.names_a_day and not new.near("lead_time")
             return age.tense is Tense.PAST and age.unit >= DAY and not stamp.dates and stamp.year is None
         case Timestamp() as was, Timestamp() as now:
             if was.year or now.year or (was.dates and (now.dates or (now.days_from_today or 0) < 0)):
@@ -192,6 +218,6 @@ def _moments(reading: RelativeTime | Timestamp, local: datetime) -> Iterator[tup
             if not reading.times:
                 yield midnight, midnight + DAY
     elif reading.tense is Tense.FUTURE:
-        yield now + reading.least - LAG, now + reading.most
+        yield now + reading.least - MAX_LAG, now + reading.most
     else:
-        yield now - reading.most - LAG, now - reading.least
+        yield now - reading.most - MAX_LAG, now - reading.least

@@ -4,89 +4,113 @@ import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
 from datetime import datetime
+from functools import cache
 from itertools import product
+from operator import attrgetter
 from typing import TypeAlias
 
-from sitesift.lexicon.months import MONTHS
-from sitesift.noise.clocks.calendar_words import DAYS_FROM_TODAY, WEEKDAYS
-from sitesift.noise.clocks.duration_words import AMOUNTS, PARTICLES, PHRASES, UNITS
+from sitesift import lexicon
+from sitesift.lexicon.folding import fold, original_offsets
 from sitesift.noise.clocks.elapsed import TimeMention, only_time_passed
 from sitesift.noise.clocks.relative_times import RelativeTime, Tense, find_relative_times
-from sitesift.noise.clocks.tagging import fold
+from sitesift.noise.clocks.tagging import TokenizedText
 from sitesift.noise.clocks.timestamps import Timestamp, find_timestamps
 
 # The readings of one span: 02:13:09 is a time of day, and also a countdown.
-_Readings: TypeAlias = list[TimeMention[RelativeTime | Timestamp]]
+_Readings: TypeAlias = list[RelativeTime | Timestamp]
 # When the two texts mention unlike numbers of times, each is known by this many characters before it.
 _CONTEXT = 4
 _MAX_READINGS = 4
 _WORD = re.compile(r"\w+")
-_WORDS = frozenset(
-    _WORD.findall(" ".join([*MONTHS, *WEEKDAYS, *DAYS_FROM_TODAY, *UNITS, *AMOUNTS, *PHRASES, *PARTICLES]))
-)
 
 
 def rewrite_clocks(old: str, new: str, old_time: datetime, new_time: datetime) -> str:
+    """As `without_clocks`, for two texts that are read whole."""
     old_text, new_text = fold(old), fold(new)
-    if _is_plain_edit(old_text, new_text):
+    clocks = list(_clocks(old_text, new_text, old_time, new_time))
+    if not clocks or _is_plain_edit(old_text, new_text):
         return old
-    olds = _mentions(old_text, old_time)
+    old_at, new_at = original_offsets(old), original_offsets(new)
     pieces: list[str] = []
     done = 0
-    for was, now in _pairs(olds, _mentions(new_text, new_time) if olds else []):
-        for first, second in product(was, now):
-            if first.spelling != second.spelling and only_time_passed(first, second):
-                pieces += old[done : first.reading.start], new[second.reading.start : _end(second)]
-                done = _end(first)
-                break
+    for was, now in clocks:
+        pieces += old[done : old_at[was.reading.start]], new[new_at[now.reading.start] : new_at[_end(now)]]
+        done = old_at[_end(was)]
     return "".join(pieces) + old[done:]
 
 
+def _clocks(
+    old: str, new: str, old_time: datetime, new_time: datetime
+) -> Iterator[tuple[TimeMention, TimeMention]]:
+    """The times that are spelled differently only because time passed, in order."""
+    for olds, news in _pairs(old, new):
+        for first, second in product(olds, news):
+            if old[first.start : first.end] != new[second.start : second.end]:
+                was, now = TimeMention(first, old, old_time), TimeMention(second, new, new_time)
+                if only_time_passed(was, now):
+                    yield was, now
+                    break
+
+
 def _is_plain_edit(old: str, new: str) -> bool:
-    """Most edits touch no digit and no word of time, and need no closer look."""
+    """Whether the edit touches no digit and no word of time. Then no clock made it."""
     edited = Counter(_WORD.findall(old)).items() ^ Counter(_WORD.findall(new)).items()
     return bool(edited) and all(
-        word.isalpha() and max(word) < "\u3040" and word not in _WORDS for word, _ in edited
+        word.isalpha() and max(word) < "\u0e00" and word not in _time_words() for word, _ in edited
     )
 
 
-def _end(sighting: TimeMention[RelativeTime | Timestamp]) -> int:
+@cache
+def _time_words() -> set[str]:
+    groups = ("month", "weekday", "day", "unit", "short_unit", "one", "two", "amount", "phrase", "particle")
+    return set(
+        _WORD.findall(" ".join(word for group in groups for word in lexicon.meanings(f"time.{group}")))
+    )
+
+
+def _end(mention: TimeMention) -> int:
     """Where a time ends, with the dot of an abbreviation: "5 hr." turns into "1 day"."""
-    return sighting.reading.end + sighting.after.startswith(".")
+    return mention.reading.end + mention.after.startswith(".")
 
 
-def _mentions(text: str, seen: datetime) -> list[_Readings]:
-    readings: list[RelativeTime | Timestamp] = [*find_relative_times(text), *find_timestamps(text)]
-    readings.sort(key=lambda reading: reading.start)
-    mentions: list[_Readings] = []
-    end = 0
-    for reading in readings:
-        if reading.start >= end:
-            mentions.append([])
-        elif len(mentions[-1]) == _MAX_READINGS or (reading.end > end and _says_ago(mentions[-1])):
-            continue
-        mentions[-1].append(TimeMention(reading, text, seen))
-        end = max(end, reading.end)
-    return mentions
-
-
-def _says_ago(mention: _Readings) -> bool:
-    """Then "2 days ago 3 replies" holds no 3rd of August, which is "ago" in Spanish."""
-    last = mention[-1].reading
-    return isinstance(last, RelativeTime) and last.tense is Tense.PAST
-
-
-def _pairs(olds: list[_Readings], news: list[_Readings]) -> Iterator[tuple[_Readings, _Readings]]:
+def _pairs(old: str, new: str) -> Iterator[tuple[_Readings, _Readings]]:
+    """Each time of the old text, with the one that took its place."""
+    shorter, longer = sorted((old, new), key=len)
+    if not (found := _times(shorter)):
+        return
+    olds, news = (found, _times(longer)) if shorter is old else (_times(longer), found)
     if len(olds) == len(news):
         yield from zip(olds, news, strict=True)
         return
     waiting: dict[tuple[str, str], deque[_Readings]] = defaultdict(deque)
-    for mention in news:
-        waiting[_context(mention)].append(mention)
-    for mention in olds:
-        if alike := waiting[_context(mention)]:
-            yield mention, alike.popleft()
+    for readings in news:
+        waiting[_context(new, readings)].append(readings)
+    for readings in olds:
+        if alike := waiting.get(_context(old, readings)):
+            yield readings, alike.popleft()
 
 
-def _context(mention: _Readings) -> tuple[str, str]:
-    return mention[0].before[-_CONTEXT:], mention[-1].after[:1]
+def _context(text: str, readings: _Readings) -> tuple[str, str]:
+    start, end = readings[0].start, readings[-1].end
+    return text[max(start - _CONTEXT, 0) : start], text[end : end + 1]
+
+
+def _times(text: str) -> list[_Readings]:
+    """The times that a folded text mentions, in order. Readings that overlap are of one time."""
+    source = TokenizedText(text)
+    found: _Readings = [*find_relative_times(source), *find_timestamps(source)]
+    times: list[_Readings] = []
+    end = 0
+    for reading in sorted(found, key=attrgetter("start")):
+        if reading.start >= end:
+            times.append([])
+        elif len(times[-1]) == _MAX_READINGS or (reading.end > end and _says_ago(times[-1][-1])):
+            continue
+        times[-1].append(reading)
+        end = max(end, reading.end)
+    return times
+
+
+def _says_ago(reading: RelativeTime | Timestamp) -> bool:
+    """If so, "2 days ago 3 replies" holds no 3rd of August, which is "ago" in Spanish."""
+    return isinstance(reading, RelativeTime) and reading.tense is Tense.PAST

@@ -1,39 +1,58 @@
-"""Reduce a text to the kinds of its words, so that one pattern serves every language."""
+"""Replace the words of time in a text by tags, so that one pattern serves every language."""
 
 import re
-from collections.abc import Iterable, Mapping
-from typing import TypeVar
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 
-_Meaning = TypeVar("_Meaning")
-# Scripts that put no space between words, or none before a particle.
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_LETTER = rf"[^\W\d_{_UNSPACED}]"
+from sitesift.lexicon.folding import LETTER
 
-
-def meanings(words_by_meaning: Mapping[_Meaning, str]) -> dict[str, _Meaning]:
-    return {
-        word.replace("_", " "): meaning
-        for meaning, words in words_by_meaning.items()
-        for word in words.split()
-    }
+# A word, or one character of a script that puts no spaces between words.
+TOKEN = re.compile(rf"({LETTER}+|[^\x00-\x7f])")
+_MID_WORD = re.compile(rf"(?<={LETTER}){LETTER}|(?<=\d)\d")
 
 
-def fold(text: str) -> str:
-    """Lower case and plain punctuation, with every character left at its index."""
-    return text.replace("İ", "i").lower().replace("’", "'").replace("（", "(").replace("）", ")")
+class TokenizedText:
+    """A folded text, split once for all the taggers."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.parts = TOKEN.split(text)  # The tokens and what stands between them, in order.
+        self.tokens = set(self.parts[1::2])
 
 
 class WordTagger:
-    """Overwrites each known word of a folded text with its mark, a capital: "9 march" is "9 MMMMM"."""
+    """Overwrites each known word of a folded text with its tag, a capital: "9 march" is "9 MMMMM".
 
-    def __init__(self, words_by_mark: Mapping[str, Iterable[str]]) -> None:
-        self._marks = {word: mark * len(word) for mark, words in words_by_mark.items() for word in words}
-        # A plain word is looked up. Only phrases, and words that no space sets apart, must be spelled out.
-        spelled = [word for word in self._marks if not word.isalpha() or word[0] >= "\u3040"]
-        spelled.sort(key=len, reverse=True)
-        closed = [re.escape(word) for word in spelled if word[-1].isalpha() and word[-1] < "\u3040"]
-        unclosed = [re.escape(word) for word in spelled if not word[-1].isalpha() or word[-1] >= "\u3040"]
-        self._word = re.compile(f"(?:{'|'.join(closed)})(?!{_LETTER})|{'|'.join(unclosed)}|{_LETTER}+")
+    Every character keeps its index. A word that is listed under several tags gets the last.
+    """
 
-    def __call__(self, text: str) -> str:
-        return self._word.sub(lambda word: self._marks.get(word[0], word[0]), text)
+    def __init__(self, words_by_tag: Mapping[str, Iterable[str]]) -> None:
+        self._tags = {word: tag * len(word) for tag, words in words_by_tag.items() for word in words}
+        # A text is searched only for the phrases whose longest token it has.
+        self._phrases: dict[str, list[str]] = defaultdict(list)
+        for word in self._tags:
+            if (tokens := TOKEN.findall(word)) != [word]:
+                self._phrases[max(tokens, key=len)].append(word)
+
+    def __call__(self, source: TokenizedText) -> str:
+        text, parts, tokens = source.text, source.parts, source.tokens
+        tagged = "".join(map(self._tags.get, parts, parts)) if self._tags.keys() & tokens else text
+        pieces, done = [], 0
+        for start, end in sorted(self._phrase_spans(text, tokens), key=lambda span: (span[0], -span[1])):
+            if start >= done:
+                pieces += [tagged[done:start], self._tags[text[start:end]]]
+                done = end
+        return "".join(pieces) + tagged[done:]
+
+    def _phrase_spans(self, text: str, tokens: set[str]) -> Iterator[tuple[int, int]]:
+        for token in self._phrases.keys() & tokens:
+            for phrase in self._phrases[token]:
+                start = -1
+                while (start := text.find(phrase, start + 1)) >= 0:
+                    if is_whole(text, start, start + len(phrase)):
+                        yield start, start + len(phrase)
+
+
+def is_whole(text: str, start: int, end: int) -> bool:
+    """Whether a span cuts no word and no number."""
+    return not (_MID_WORD.match(text, start) or _MID_WORD.match(text, end))

@@ -5,12 +5,28 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta
-from typing import Any, TypeAlias
+from functools import cache
+from typing import Any, NamedTuple, TypeAlias
 
-from sitesift.lexicon.months import MONTHS
-from sitesift.noise.clocks.calendar_words import DAYS_FROM_TODAY, WEEKDAYS
-from sitesift.noise.clocks.duration_words import DAY, HOUR, MINUTE
-from sitesift.noise.clocks.tagging import WordTagger
+from sitesift import lexicon
+from sitesift.noise.clocks.relative_times import DAY, HOUR, MINUTE
+from sitesift.noise.clocks.tagging import TokenizedText, WordTagger
+
+_MONTHS, _SOLAR_MONTHS = lexicon.meanings("time.month"), lexicon.meanings("time.solar_month")
+_WEEKDAYS, _NEARBY_DAYS = lexicon.meanings("time.weekday"), lexicon.meanings("time.day")
+_AM, _PM = lexicon.words("time.period.am"), lexicon.words("time.period.pm")
+_tag = WordTagger(
+    {
+        "H": lexicon.meanings("time.period"),
+        "M": _MONTHS | _SOLAR_MONTHS,
+        "W": _WEEKDAYS,
+        "B": _MONTHS.keys() & _WEEKDAYS,  # "Mar" is both.
+        "D": _NEARBY_DAYS,
+    }
+)
+_BUDDHIST_ERA = 543  # Thai years are this far ahead.
+_SOLAR_YEARS = range(1390, 1450)  # Of Iran's calendar.
+_SOLAR_EPOCH = date(622, 3, 20)
 
 
 @dataclass(slots=True)
@@ -31,11 +47,14 @@ class Timestamp:
     def names_a_day(self) -> bool:
         return bool(self.dates) or self.days_from_today is not None
 
+    def has_date(self, day: date) -> bool:
+        """Whether its dates and its year, if any, allow `day`."""
+        is_listed = (day.year, day.month, day.day) in self.dates or (None, day.month, day.day) in self.dates
+        return (is_listed or not self.dates) and self.year in (None, day.year)
+
     def fits(self, day: date, today: date) -> bool:
-        dated = (year in (None, day.year) and (m, d) == (day.month, day.day) for year, m, d in self.dates)
         return (
-            (not self.dates or any(dated))
-            and self.year in (None, day.year)
+            self.has_date(day)
             and self.weekday in (None, day.weekday())
             and self.days_from_today in (None, (day - today).days)
         )
@@ -57,12 +76,22 @@ _Attributes: TypeAlias = dict[str, Any]
 
 
 def _year(digits: str | None) -> int | None:
-    return int(digits) + 2000 * (len(digits) == 2) if digits else None
+    if not digits:
+        return None
+    return int(digits) + 2000 if len(digits) == 2 else int(digits) - _BUDDHIST_ERA * digits.startswith("25")
 
 
 def _date(fields: _Fields) -> _Attributes:
-    month = MONTHS.get(fields["month"]) or int(fields["month"])
-    return {"dates": [(_year(fields.get("year")), month, int(fields["day"]))]}
+    year, month, day = _year(fields.get("year")), fields["month"], int(fields["day"])
+    if year and year in _SOLAR_YEARS:
+        return {"dates": [_from_solar(year, int(_SOLAR_MONTHS.get(month, month)), day)]}
+    return {"dates": [(year, int(_MONTHS.get(month, month)), day)]}
+
+
+def _from_solar(year: int, month: int, day: int) -> tuple[int, int, int]:
+    """A Solar Hijri date as a Gregorian one. Six months have 31 days, and 8 years in 33 are leap years."""
+    days = 365 * (year - 1) + (8 * year + 21) // 33 + 30 * (month - 1) + min(month - 1, 6) + day
+    return (_SOLAR_EPOCH + timedelta(days)).timetuple()[:3]
 
 
 def _date_in_any_order(fields: _Fields) -> _Attributes:
@@ -72,13 +101,19 @@ def _date_in_any_order(fields: _Fields) -> _Attributes:
 
 
 def _time(fields: _Fields) -> _Attributes:
-    hour, half = int(fields["hour"]), fields.get("half") or fields.get("half_first")
-    if half:
-        hours = [hour % 12 + 12 * (half[0] == "p" or half in _AFTERNOON)]
+    hour, period = int(fields["hour"]), fields.get("period") or fields.get("period_first")
+    if letter := fields.get("am_or_pm"):
+        hours = [hour % 12 + 12 * (letter == "p")]
+    elif period in _AM or period in _PM:
+        hours = [hour % 12 + 12 * (period not in _AM)]
     else:
         hours = [hour, (hour + 12) % 24] if hour <= 12 and fields["hour"][0] != "0" else [hour]
     rest = int(fields["minute"]) * MINUTE + int(fields.get("second", 0))
     return {"times": [(hour * HOUR + rest) % DAY for hour in hours], "has_seconds": "second" in fields}
+
+
+def _weekday(fields: _Fields) -> _Attributes:
+    return {"weekday": int(_WEEKDAYS[fields["word"]]) - 1}
 
 
 def _unix_time(fields: _Fields) -> _Attributes:
@@ -87,65 +122,84 @@ def _unix_time(fields: _Fields) -> _Attributes:
     return {"dates": dates, "times": [int(fields["unix"]) % DAY], "has_seconds": True}
 
 
-_AFTERNOON = ("下午", "晚上", "午後", "오후")
-_DAY, _MONTH, _YEAR = r"(?P<day>[0-3]?\d)", r"(?P<month>[MB]{3,12})", r"(?P<year>(?:19|20)\d\d)"
-_ORDINAL = r"(?:st|nd|rd|th|er|º|°|\.)?"
-_HOUR = rf"(?:(?P<half_first>上午|凌晨|早上|午前|오전|{'|'.join(_AFTERNOON)}) ?)?(?P<hour>[0-2]?\d)"
+_DAY, _MONTH = r"(?P<day>[0-3]?\d)", r"(?P<month>[MB]{2,12})"
+_YEAR = r"(?P<year>(?:19|20)\d\d)"
+_ANY_YEAR = r"(?P<year>(?:19|20)\d\d|25[5-9]\d|139\d|14[0-4]\d)"  # Also in the Thai or the Iranian calendar.
+_HOUR = r"(?:(?<!H)(?P<period_first>H+) ?)?(?P<hour>[0-2]?\d)"
+_DIGITS_ONLY = rf"{_YEAR}(?P<month>[01]\d)(?P<day>[0-3]\d)"
+_FIRST, _NEXT, _SIXTY = r"(?P<first>\d\d?)", r"(?P<second>\d\d?)", r"[0-5]?\d"
 _MINUTE, _SECOND = r"(?P<minute>[0-5]\d)", r"(?P<second>[0-5]\d)"
-_HALF = r"(?: ?(?P<half>[ap](?:m|\. ?m\.))(?![a-z]))?"
-# Part of the stamp, since its name changes with summer time.
+_PERIOD = r"(?: ?(?:(?P<am_or_pm>[ap])(?:m|\. ?m\.)(?![a-z])|(?P<period>H+)\.?))?"
+# Part of the timestamp, since its name changes with summer time.
 _ZONE = r"(?: ?(?:z|utc|gmt|[ecmpb][sd]t|a[ecwk][sd]t|nz[sd]t|[cew]es?t|mes?z)\b)?(?: ?[+-]\d\d:?[034][05])?"
 _ALONE = r"(?![:.,]?\d)"
 
-# Patterns over an outline, the surest first; each with its reader and whether it is ambiguous.
-_PARTS: list[tuple[str, Callable[[_Fields], _Attributes], bool]] = [
-    (r"(?P<unix>[12]\d{9})(?:\d{3}|\d{6}|\.\d+)?", _unix_time, False),
-    (
-        rf"{_YEAR}(?P<month>[01]\d)(?P<day>[0-3]\d)[t_-]?(?P<hour>[0-2]\d){_MINUTE}{_SECOND}?",
-        lambda fields: _date(fields) | _time(fields),
-        False,
-    ),
-    (rf"{_YEAR}(?P<month>[01]\d)(?P<day>[0-3]\d)", _date, False),
-    (rf"(?<=\d{{4}} ){_HOUR}\.{_MINUTE}\.{_SECOND}", _time, False),
-    (rf"{_YEAR}[-/.] ?(?P<month>[01]?\d)[-/.] ?{_DAY}", _date, False),
-    (rf"(?:{_YEAR} ?[年년] ?)?(?P<month>[01]?\d) ?[月월] ?{_DAY} ?[日일号號]", _date, False),
-    (r"(?P<first>\d\d?)([-/]|\. ?)(?P<second>\d\d?)\2(?P<year>20\d\d|\d\d(?!:))", _date_in_any_order, False),
-    (rf"{_HOUR}[:：]{_MINUTE}(?:[:：]{_SECOND}(?:[.,]\d+)?)?{_HALF}{_ZONE}", _time, False),
-    (
-        rf"{_HOUR} ?[时時点點시] ?(?P<minute>[0-5]?\d) ?[分분](?: ?(?P<second>[0-5]?\d) ?[秒초])?",
-        _time,
-        False,
-    ),
-    (rf"{_HOUR}(?:h| h ){_MINUTE}(?! ?m)", _time, False),
-    (rf"{_YEAR}(?:\. |-){_MONTH}\.?[ -]{_DAY}", _date, False),
-    (rf"{_DAY}{_ORDINAL}[ /-]?(?:de |of )?{_MONTH}(?:\.?,?[ /-]?(?:del? )?{_YEAR}|[/-]\d\d)?", _date, False),
-    (rf"{_MONTH}\.?[ /-]?{_DAY}(?:st|nd|rd|th)?(?:,?[ /-]?{_YEAR})?{_ALONE}", _date, False),
-    (r"(?P<first>\d\d?)\.(?P<second>\d\d?)\.(?!\d)", _date_in_any_order, True),
-    (rf"{_HOUR}\.{_MINUTE}(?:\.{_SECOND})?{_HALF}{_ZONE}", _time, True),
-    (r"(?P<first>\d\d?)[/-](?P<second>\d\d?)", _date_in_any_order, True),
-    (r"(?P<word>D+)", lambda fields: {"days_from_today": DAYS_FROM_TODAY[fields["word"]]}, False),
-    (r"(?P<word>W+|B+)", lambda fields: {"weekday": WEEKDAYS[fields["word"]]}, True),
-    (_YEAR, lambda fields: {"year": int(fields["year"])}, True),
-]
-_PATTERNS = [
-    (re.compile(rf"(?<!\d){part}(?<!\d(?=\d))"), read, ambiguous) for part, read, ambiguous in _PARTS
-]
-# What may stand between the parts of one stamp: punctuation and a word or two, as in "2026 г. в 14:05".
-_JOINT = re.compile(r"[^\w#]{0,3}(?:[^\W\d]{1,4}[^\w#]{0,3}){0,2}")
-_outline = WordTagger(
-    {"M": MONTHS, "W": WEEKDAYS, "B": MONTHS.keys() & WEEKDAYS.keys(), "D": DAYS_FROM_TODAY}
+
+# Every part of a timestamp holds an anchor. These are far quicker to search for than the parts themselves.
+_ANCHOR = re.compile(
+    r"[\dMBWD](?:(?<=[MB])(?P<month>[MB]*)|(?<=[WD])(?P<name>[WD]*)|(?<=[12])(?=(?P<year>\d{3}))"
+    r"|(?=(?P<sign>[-/]\d|\. ?\d[\d.])|(?P<colon>(?:[:：h]| h )[0-5]\d)|(?P<unit> ?[月월时時点點시])))"
 )
+_REACH = 32  # A part reaches at most this far from its anchors.
 
 
-def find_timestamps(text: str) -> list[Timestamp]:
-    """The stamps of a folded text, in order."""
+class _Part(NamedTuple):
+    """One way to write a date, a time of day or the name of a day."""
+
+    anchor: str  # A group of `_ANCHOR` that every match holds.
+    pattern: str  # Over tagged text.
+    read: Callable[[_Fields], _Attributes]
+    ambiguous: bool = False
+
+
+# The surest come first.
+_PARTS = [
+    _Part("year", r"(?P<unix>[12]\d{9})(?:\d{3}|\d{6}|\.\d+)?", _unix_time),
+    _Part(
+        "year", rf"{_DIGITS_ONLY}[t_-]?(?P<hour>[0-2]\d){_MINUTE}{_SECOND}?", lambda f: _date(f) | _time(f)
+    ),
+    _Part("year", _DIGITS_ONLY, _date),
+    _Part("sign", rf"(?<=\d{{4}} ){_HOUR}\.{_MINUTE}\.{_SECOND}", _time),
+    _Part("year", rf"{_ANY_YEAR}[-/.] ?(?P<month>[01]?\d)[-/.] ?{_DAY}", _date),
+    _Part("unit", rf"(?:{_YEAR} ?[年년] ?)?(?P<month>[01]?\d) ?[月월] ?{_DAY} ?[日일号號]", _date),
+    _Part("sign", rf"{_FIRST}([-/]|\. ?){_NEXT}\2(?P<year>20\d\d|25[5-9]\d|\d\d(?!:))", _date_in_any_order),
+    _Part("colon", rf"{_HOUR}[:：]{_MINUTE}(?:[:：]{_SECOND}(?:[.,]\d+)?)?{_PERIOD}{_ZONE}", _time),
+    _Part(
+        "unit",
+        rf"{_HOUR} ?[时時点點시] ?(?P<minute>{_SIXTY}) ?[分분](?: ?(?P<second>{_SIXTY}) ?[秒초])?",
+        _time,
+    ),
+    _Part("colon", rf"{_HOUR}(?:h| h ){_MINUTE}(?! ?m)", _time),
+    _Part("month", rf"{_YEAR}(?:\. |-){_MONTH}\.?[ -]{_DAY}", _date),
+    _Part(
+        "month",
+        rf"{_DAY}(?:<time.ordinal>|\.)?[ /-]?(?:<time.before_month> )?{_MONTH}"
+        rf"(?:\.?,?[ /-]?(?:<time.before_year>\.? )?{_ANY_YEAR}|[/-]\d\d)?",
+        _date,
+    ),
+    _Part("month", rf"{_MONTH}\.?[ /-]?{_DAY}<time.ordinal>?(?:,?[ /-]?{_YEAR})?{_ALONE}", _date),
+    _Part("sign", rf"{_FIRST}\.{_NEXT}\.(?!\d)", _date_in_any_order, ambiguous=True),
+    _Part("sign", rf"{_HOUR}\.{_MINUTE}(?:\.{_SECOND})?{_PERIOD}{_ZONE}", _time, ambiguous=True),
+    _Part("sign", rf"{_FIRST}[/-]{_NEXT}", _date_in_any_order, ambiguous=True),
+    _Part("name", r"(?P<word>D+)", lambda fields: {"days_from_today": int(_NEARBY_DAYS[fields["word"]])}),
+    _Part("name", r"(?P<word>W+)", _weekday, ambiguous=True),
+    _Part("month", r"(?P<word>B+)", _weekday, ambiguous=True),
+    _Part("year", _YEAR, lambda fields: {"year": int(fields["year"])}, ambiguous=True),
+]
+# What may stand between the parts of one timestamp: punctuation and a word or two, as in "2026 г. в 14:05".
+_JOINT = re.compile(r"[^\w#]{0,3}(?:[^\W\d]{1,4}[^\w#]{0,3}){0,2}")
+
+
+def find_timestamps(source: TokenizedText) -> list[Timestamp]:
+    """The timestamps of a text, in order."""
+    text = source.text
     runs: list[tuple[int, int, _Attributes]] = []
-    for start, end, facts in sorted(_parts(text), key=lambda part: part[0]):
-        if runs and _continues(runs[-1][2], text[runs[-1][1] : start], facts):
+    for start, end, attributes in sorted(_parts(text, _tag(source)), key=lambda part: part[0]):
+        if runs and _continues(runs[-1][2], text[runs[-1][1] : start], attributes):
             start, _, earlier = runs.pop()
-            facts = earlier | facts | {"ambiguous": False}
-        runs.append((start, end, facts))
-    return [Timestamp(start, end, **facts) for start, end, facts in runs]
+            attributes = earlier | attributes | {"ambiguous": False}
+        runs.append((start, end, attributes))
+    return [Timestamp(start, end, **attributes) for start, end, attributes in runs]
 
 
 def _continues(earlier: _Attributes, gap: str, later: _Attributes) -> bool:
@@ -157,12 +211,37 @@ def _continues(earlier: _Attributes, gap: str, later: _Attributes) -> bool:
     return "weekday" not in later or not gap.strip(" ,.()")
 
 
-def _parts(text: str) -> Iterator[tuple[int, int, _Attributes]]:
-    outline = _outline(text)
-    for pattern, read, ambiguous in _PATTERNS:
-        if matches := list(pattern.finditer(outline)):
-            outline = pattern.sub(lambda match: "#" * len(match[0]), outline)
-        for match in matches:
-            fields = {name: text[slice(*match.span(name))] for name, got in match.groupdict().items() if got}
-            with suppress(KeyError, ValueError):  # Two known words in a row, with no space between.
-                yield *match.span(), read(fields) | {"ambiguous": ambiguous}
+def _parts(text: str, tagged: str) -> Iterator[tuple[int, int, _Attributes]]:
+    """Each date, time of day and name of a day, with its span."""
+    for start, end, anchors in _windows(tagged):
+        window = tagged[start:end]
+        for pattern, part in _patterns(frozenset(anchors)):
+            if not pattern.search(window):
+                continue
+            for match in pattern.finditer(window):
+                spans = ((name, *match.span(name)) for name, got in match.groupdict().items() if got)
+                fields = {name: text[start + first : start + last] for name, first, last in spans}
+                with suppress(KeyError, ValueError):  # Two known words in a row, with no space between.
+                    attributes = part.read(fields) | {"ambiguous": part.ambiguous}
+                    yield start + match.start(), start + match.end(), attributes
+            window = pattern.sub(lambda match: "#" * len(match[0]), window)
+
+
+def _windows(tagged: str) -> Iterator[tuple[int, int, set[str | None]]]:
+    """The spans that can hold a timestamp, each with the kinds of anchor in it."""
+    start = end = 0
+    anchors: set[str | None] = set()
+    for anchor in _ANCHOR.finditer(tagged):
+        if anchor.start() - _REACH > end:
+            yield start, end, anchors
+            start, anchors = anchor.start() - _REACH, set()
+        anchors.add(anchor.lastgroup)
+        end = anchor.end() + _REACH
+    yield start, end, anchors
+
+
+@cache
+def _patterns(anchors: frozenset[str | None]) -> list[tuple[re.Pattern[str], _Part]]:
+    """The parts that these anchors allow. No match starts or ends within a number."""
+    allowed = (part for part in _PARTS if part.anchor in anchors)
+    return [(lexicon.pattern(rf"(?=[\dA-Z])(?<!\d){part.pattern}(?<!\d(?=\d))"), part) for part in allowed]

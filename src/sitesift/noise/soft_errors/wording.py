@@ -1,56 +1,37 @@
-"""Find the phrases of failed pages in a text, and weigh how much of it they are."""
+"""Find the phrases of error pages and walls in a text, and weigh how much of the text they are."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
-from sitesift.noise.soft_errors.phrases import (
-    ERROR_WORDS,
-    FILLERS,
-    PHRASES,
-    REFUSALS,
-    SIGNATURES,
-    SITE_STEMS,
-    Trouble,
-)
+from sitesift import lexicon
+from sitesift.noise.soft_errors.phrases import Trouble
 
-_WORD = re.compile(r"[^\W_]+")
+_NON_ASCII_PUNCTUATION = re.compile(r"[^\x00-\x7f](?<!\w)")
+_ASCII_PUNCTUATION_TO_SPACE = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
 _UNSPACED = re.compile("[\u3040-\u9fff\uac00-\ud7af]")
 _CLAUSE_END = re.compile(r"[|:!?·•»–—…。，！：｜\n]|[.,](?:\s|$)|\s-+\s|(?<![ -~])[-_]")
-_CODES = frozenset(map(str, [*range(400, 411), 429, 451, *range(500, 510), *range(520, 531)]))
-_ERROR_WORDS_AND_CODES = ERROR_WORDS | _CODES
-_SIGNATURES = tuple(SIGNATURES)
-
-# A text is searched only for the phrases whose longest word it has: that keeps normal pages cheap.
-_BY_WORD: dict[str, list[str]] = defaultdict(list)
-for _phrase in PHRASES:
-    _BY_WORD["" if _UNSPACED.match(_phrase) else max(_phrase.split(), key=len)].append(_phrase)
-
-_KEY_WORDS = _ERROR_WORDS_AND_CODES.union(_BY_WORD, (max(words.split(), key=len) for words in SIGNATURES))
-
-# A phrase this long is not said in passing.
-_TELLING_LENGTH = 20
+_STATUS_CODES = frozenset(map(str, [*range(400, 411), 429, 451, *range(500, 510), *range(520, 531)]))
+# A phrase of this many bytes is not said in passing.
+_MIN_TELLING_BYTES = 20
+_MAX_SIGNATURE_LENGTH = 40
 
 
 class Sign(NamedTuple):
+    """Evidence that a page is a soft error."""
+
     trouble: Trouble
     phrase: str = ""  # Our own words, never the page's, so it is safe to show.
-    certain: bool = False  # However much else the page says.
+    certain: bool = False  # It holds however much else the page says.
 
 
 def mentioned(text: str) -> list[Sign]:
     """The phrases anywhere in `text`, the longest first."""
-    words = _words(text)
-    spaced = f" {' '.join(words)} "
-    found = [
-        phrase for word in _BY_WORD.keys() & words for phrase in _BY_WORD[word] if f" {phrase} " in spaced
-    ]
-    if not text.isascii() and _UNSPACED.search(text):
-        found += (phrase for phrase in _BY_WORD[""] if phrase in spaced)
-    return [
-        Sign(PHRASES[phrase], phrase) for phrase in sorted(found, key=lambda phrase: (-len(phrase), phrase))
-    ]
+    troubles = lexicon.meanings("soft_error.phrases")
+    found = sorted(_phrases_in(_words(text)), key=lambda phrase: (-len(phrase), phrase))
+    return [Sign(Trouble[troubles[phrase].upper()], phrase) for phrase in found]
 
 
 def announced(text: str) -> Iterator[Sign]:
@@ -63,55 +44,91 @@ def announced(text: str) -> Iterator[Sign]:
         if signs := mentioned(clause):
             for sign in signs:
                 clause = clause.replace(sign.phrase, " ")
-            rest = "".join(word for word in clause.split() if word not in FILLERS and not word.isdigit())
+            rest = "".join(word for word in clause.split() if word not in _fillers() and not word.isdigit())
             if len(rest) <= len(signs[0].phrase) * (1.5 if _UNSPACED.match(signs[0].phrase) else 0.3):
                 yield signs[0]
     yield from filter(None, map(_bare_error, clauses))
 
 
 def telling(text: str) -> list[Sign]:
-    return [sign for sign in mentioned(text) if len(sign.phrase.encode()) >= _TELLING_LENGTH]
+    """The phrases in `text` that are too long to be there by chance."""
+    return [sign for sign in mentioned(text) if len(sign.phrase.encode()) >= _MIN_TELLING_BYTES]
 
 
 def signature(text: str) -> Sign | None:
-    start = " ".join(_words(text[:40]))
-    if not start.startswith(_SIGNATURES):
-        return None
-    return next(Sign(SIGNATURES[words], certain=True) for words in _SIGNATURES if start.startswith(words))
+    """The sign, if `text` begins as a server's or a framework's own page does."""
+    start = " ".join(_words(text[:_MAX_SIGNATURE_LENGTH]))
+    for words, trouble in lexicon.meanings("soft_error.signature").items():
+        if start.startswith(words):
+            return Sign(Trouble[trouble.upper()], certain=True)
+    return None
 
 
 def is_worrying(text: str) -> bool:
-    """Whether a closer look might find a sign."""
+    """Whether `text` has any phrase, error word or status code, and so deserves a closer look."""
     words = _words(text)
-    if _KEY_WORDS.isdisjoint(words) and (text.isascii() or not _UNSPACED.search(text)):
-        return False
-    return bool(not _ERROR_WORDS_AND_CODES.isdisjoint(words) or mentioned(text) or signature(text))
+    has_error = not (_STATUS_CODES | _error_words()).isdisjoint(words)
+    return has_error or any(_phrases_in(words)) or signature(text) is not None
 
 
 def has_error_word(text: str) -> bool:
-    return not ERROR_WORDS.isdisjoint(_words(text))
+    return not _error_words().isdisjoint(_words(text))
 
 
 def speaks_of_the_site(text: str) -> bool:
+    """If not, "unavailable" and "not found" may be said of what the page is about."""
     lowered = text.lower()
-    return any(stem in lowered for stem in SITE_STEMS)
+    return any(stem in lowered for stem in ("404", "503", *lexicon.words("soft_error.site")))
 
 
 def is_refusal(sign: Sign) -> bool:
-    return any(word in sign.phrase.split() for word in REFUSALS)
+    """Whether a login phrase turns the visitor away, as "session expired" does and "sign in" does not."""
+    return any(word in sign.phrase.split() for word in lexicon.words("soft_error.refusal"))
 
 
 def _bare_error(words: list[str]) -> Sign | None:
-    """A clause such as "Error", "Error 503" or "404"."""
-    codes = [word for word in words if word in _CODES]
-    if not all(word in FILLERS or word in codes for word in words):
+    """The sign of a clause such as "Error", "Error 503" or "404"."""
+    codes = [word for word in words if word in _STATUS_CODES]
+    if not all(word in _fillers() or word in codes for word in words):
         return None
     if "404" in codes:
         return Sign(Trouble.NOT_FOUND, "404")
-    if not ERROR_WORDS.isdisjoint(words) or {"403", "502", "503", "504"} & set(codes):
+    if not _error_words().isdisjoint(words) or {"403", "502", "503", "504"} & set(codes):
         return Sign(Trouble.ERROR, " ".join(["error", *codes[:1]]))
     return None
 
 
+def _phrases_in(words: list[str]) -> Iterator[str]:
+    """Only the phrases whose words are all there are searched for, which keeps normal pages cheap."""
+    distinct, spaced, by_word = set(words), f" {' '.join(words)} ", _phrases_by_word()
+    for word in by_word.keys() & distinct:
+        for phrase in by_word[word]:
+            if distinct.issuperset(phrase.split()) and f" {phrase} " in spaced:
+                yield phrase
+    if not spaced.isascii() and _UNSPACED.search(spaced):
+        yield from (phrase for phrase in by_word[""] if phrase in spaced)
+
+
+@cache
+def _phrases_by_word() -> dict[str, list[str]]:
+    """By their longest word. Those of scripts without spaces are under the empty string."""
+    phrases = defaultdict(list)
+    for phrase in lexicon.meanings("soft_error.phrases"):
+        phrases["" if _UNSPACED.match(phrase) else max(phrase.split(), key=len)].append(phrase)
+    return phrases
+
+
+@cache
+def _error_words() -> frozenset[str]:
+    return frozenset(lexicon.words("soft_error.error"))
+
+
+@cache
+def _fillers() -> frozenset[str]:
+    return _error_words().union(lexicon.words("soft_error.filler"))
+
+
 def _words(text: str) -> list[str]:
-    return _WORD.findall(text.lower())
+    """The runs of letters and digits, in lower case. A regular expression takes several times as long."""
+    lowered = text.lower() if text.isascii() else _NON_ASCII_PUNCTUATION.sub(" ", text.lower())
+    return lowered.encode().translate(_ASCII_PUNCTUATION_TO_SPACE).decode().split()
