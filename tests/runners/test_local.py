@@ -7,7 +7,7 @@ import pytest
 
 from sitesift.errors import StoreError
 from sitesift.model.times import now
-from sitesift.runners import draining, local, periodic_tasks
+from sitesift.runners import local, loops, periodic_tasks
 from sitesift.runners.local import running_in_background
 from sitesift.service import Service
 from sitesift.service.internal import store_of
@@ -74,7 +74,7 @@ def test_the_loop_goes_on_after_the_database_fails(service, site, monkeypatch, c
 
 
 def test_stopping_cuts_off_a_check_that_will_not_end_and_leaves_it_due(service, new_host, gate, monkeypatch):
-    monkeypatch.setattr(draining, "DRAIN_SECONDS", 0.1)
+    monkeypatch.setattr(loops, "DRAIN_SECONDS", 0.1)
     watch(service, [new_host(gate).url()])
     with running_in_background(service):
         wait_until(gate.reached.is_set)

@@ -2,7 +2,7 @@ from threading import Event
 
 import pytest
 
-from sitesift.web.workbench.draft import MAX_DRAFT_BYTES
+from sitesift.web.wrapper_drafts import MAX_DRAFT_BYTES
 from tests.shop import Hook, teapot
 from tests.sites import Response
 from tests.web.helpers import check, watch_through

@@ -6,8 +6,8 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 import sitesift
-from sitesift.web.workbench import drafts
-from sitesift.web.workbench.draft import MAX_DRAFT_BYTES
+from sitesift.web import wrapper_drafts
+from sitesift.web.wrapper_drafts import MAX_DRAFT_BYTES
 from tests.gather.shop import ITEMS, NAMES, index_page, item_page, stock
 from tests.sites import Site
 from tests.web.helpers import check, text_of, tree_of
@@ -211,6 +211,6 @@ def test_saved_pages_are_read_in_any_usual_encoding(client, encoding):
 def test_a_private_address_is_refused_and_old_pages_expire(client, monkeypatch):
     with Site() as private:
         assert "private address" in lay_out(client, urls=private.url()).text
-    monkeypatch.setattr(drafts, "MAX_DRAFTS", 1)
+    monkeypatch.setattr(wrapper_drafts, "MAX_DRAFTS", 1)
     old, _ = (lay_out(client, KETTLE, LAMP) for _ in range(2))
     assert "expired" in client.get(old.url).text

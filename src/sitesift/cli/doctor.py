@@ -2,8 +2,7 @@
 
 import click
 
-from sitesift.cli.output import echo, echo_json
-from sitesift.cli.progress import progress_bar
+from sitesift.cli.output import echo, echo_json, progress_bar
 
 
 @click.command()

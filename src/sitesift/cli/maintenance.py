@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from sitesift.cli.database import open_service
-from sitesift.cli.output import echo, echo_error, echo_note
-from sitesift.cli.progress import progress_bar
+from sitesift.cli.output import echo, echo_error, echo_note, progress_bar
 from sitesift.errors import InputError
 from sitesift.render.summary import counted
 from sitesift.settings import Settings

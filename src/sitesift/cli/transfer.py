@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, BinaryIO
 import click
 
 from sitesift.cli.database import open_service, selected_watches
-from sitesift.cli.output import echo, echo_json, echo_note
-from sitesift.cli.progress import progress_bar
+from sitesift.cli.output import echo, echo_json, echo_note, progress_bar
 from sitesift.errors import InputError
 from sitesift.tables import FORMATS, format_of, write_table
 from sitesift.tables.files import replacing

@@ -2,15 +2,17 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from threading import Event
 from typing import Any
 
+from sitesift.engine.dispatcher import Dispatcher
 from sitesift.errors import StoreError
 
 log = logging.getLogger(__name__)
 
+DRAIN_SECONDS = 10
 POLL_SECONDS = 1
 _MAX_BACKOFF_SECONDS = 10
 
@@ -53,3 +55,19 @@ def _on_stray_error(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) ->
     """A database that goes away fails many tasks at once. The first has been reported, and that is enough."""
     if not isinstance(context.get("exception"), StoreError):
         loop.default_exception_handler(context)
+
+
+@asynccontextmanager
+async def drained(dispatching: AbstractAsyncContextManager[Dispatcher]) -> AsyncIterator[Dispatcher]:
+    """Leaving the block begins no more checks, and gives those under way a while. The others stay due."""
+    limit = asyncio.timeout(None)
+    try:
+        async with limit, dispatching as dispatcher:
+            yield dispatcher
+            dispatcher.stop()
+            if dispatcher.unfinished:
+                log.info("stopping once the checks under way are done")
+            limit.reschedule(asyncio.get_running_loop().time() + DRAIN_SECONDS)
+    except TimeoutError:
+        if not limit.expired():
+            raise

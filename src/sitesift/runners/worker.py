@@ -5,9 +5,8 @@ import logging
 from threading import Event
 
 from sitesift.errors import StoreError
-from sitesift.runners.draining import DRAIN_SECONDS
 from sitesift.runners.host_jobs import HostBatchJob
-from sitesift.runners.loops import POLL_SECONDS, repeat, sleep_unless_stopped
+from sitesift.runners.loops import DRAIN_SECONDS, POLL_SECONDS, repeat, sleep_unless_stopped
 from sitesift.runners.periodic_tasks import run_periodic_tasks, spread_backlog
 from sitesift.runners.queue import STALLED_SECONDS, Queue, install, open_queue, translate_queue_errors
 from sitesift.runners.scheduling import TASK, schedule

@@ -14,7 +14,7 @@ from sitesift.web.comparisons import Comparisons
 from sitesift.web.location import Location
 from sitesift.web.previews import Previews
 from sitesift.web.throttle import Throttle
-from sitesift.web.workbench.drafts import WrapperDrafts
+from sitesift.web.wrapper_drafts import WrapperDrafts
 
 
 @dataclass(frozen=True, slots=True)

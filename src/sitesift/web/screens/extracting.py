@@ -15,7 +15,7 @@ from sitesift.web.downloads import wrapper_download
 from sitesift.web.forms import PostedForm, posted_options, shown_options
 from sitesift.web.templating import page, redirect
 from sitesift.web.uploads import Uploaded
-from sitesift.web.workbench.draft import MAX_DRAFT_BYTES, WrapperDraft
+from sitesift.web.wrapper_drafts import MAX_DRAFT_BYTES, WrapperDraft
 
 router = APIRouter(prefix="/extract")
 

@@ -12,8 +12,7 @@ from sitesift.web.downloads import table_download, wrapper_download
 from sitesift.web.forms import PostedForm, Text
 from sitesift.web.paging import PAGE_SIZE
 from sitesift.web.templating import page, redirect
-from sitesift.web.workbench.draft import Combine, WrapperDraft
-from sitesift.web.workbench.drafts import WrapperDrafts
+from sitesift.web.wrapper_drafts import Combine, WrapperDraft, WrapperDrafts
 
 File = Literal["table.csv", "table.xlsx", "wrapper.json"]
 

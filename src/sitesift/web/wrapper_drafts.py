@@ -1,14 +1,15 @@
 """A wrapper in the making: a few pages, the fields found on them, and which of those are wanted."""
 
 import secrets
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import repeat
+from threading import Lock
 from typing import Any, Literal, Self
 
 from sitesift.document import read
 from sitesift.document.parsed import ParsedPage
-from sitesift.errors import InputError, MismatchError
+from sitesift.errors import InputError, MismatchError, NotFoundError
 from sitesift.extract import dump, learn, load, teach
 from sitesift.extract.extractor import Extractor, Places, check_field_name
 from sitesift.extract.rows import ExtractedRow, flatten, read_rows
@@ -18,10 +19,12 @@ from sitesift.model.options import FetchOptions
 from sitesift.model.watches import Watch
 from sitesift.service import MAX_NAME_LENGTH, SavedWrappers, Service
 from sitesift.tables.cells import as_text
+from sitesift.web.cache import BoundedCache
 from sitesift.web.picker.following import wrapper_for
 from sitesift.web.picker.picking import pick_value
 from sitesift.web.previews import Preview
 
+MAX_DRAFTS = 10
 MAX_DRAFT_BYTES = 30_000_000
 MAX_FIELDS = 100
 MAX_ROWS_HIGHLIGHTED = 500  # Of one page. The table has them all.
@@ -200,3 +203,22 @@ def _check_names(names: list[str]) -> None:
         check_field_name(name)
         if name.casefold() in map(str.casefold, names[:number]):
             raise InputError(f"two fields are named {name!r}: give each a name of its own")
+
+
+class WrapperDrafts:
+    def __init__(self) -> None:
+        self._cache = BoundedCache[WrapperDraft](lambda kept: len(kept) > MAX_DRAFTS)
+        self._changing = Lock()
+
+    def keep(self, draft: WrapperDraft) -> WrapperDraft:
+        return self._cache.keep(draft.id, draft)
+
+    def get(self, draft_id: str) -> WrapperDraft:
+        if draft := self._cache.get(draft_id):
+            return draft
+        raise NotFoundError("these pages have expired: give them again under Extract")
+
+    def change(self, draft_id: str, change: Callable[[WrapperDraft], WrapperDraft]) -> WrapperDraft:
+        """One at a time, so that a quick click does not undo a slow one."""
+        with self._changing:
+            return self.keep(change(self.get(draft_id)))

@@ -1,1 +1,0 @@
-"""Make wrappers by hand from a few pages, and keep them under a name."""
