@@ -19,9 +19,9 @@ def test_the_tour_shows_an_alert_and_a_table_and_leaves_nothing(cli, tmp_path):
     assert dict(os.environ) == environment
 
 
-def test_the_app_starts_with_a_week_of_history_and_no_false_alert(tmp_path):
+def test_the_app_starts_with_a_week_of_history_and_no_false_alert():
     with open_shop() as shop, Service.open() as service:
-        seed(service, shop, tmp_path / "rehearsal.db")
+        seed(service, shop)
         alerts = service.events.search(alerts_only=True)
 
         assert now() - alerts[-1].at > timedelta(days=4)

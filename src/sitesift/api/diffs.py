@@ -38,7 +38,7 @@ def diff(
 
 
 def read_both(old: Page, new: Page, scope: Scope) -> tuple[Document, Document]:
-    """Two documents whose comparison says something."""
+    """Read both pages. Raises for a binary file, or for a selector that matches in neither."""
     check_scope(scope)
     documents = read(old, scope), read(new, scope)
     for document in documents:

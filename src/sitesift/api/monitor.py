@@ -1,4 +1,4 @@
-"""The public face of watching: a few methods that will keep working."""
+"""`Monitor`, the public Python API for watches."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""The public face of extraction: `learn`, and the `Wrapper` that it returns."""
+"""The public Python API for extraction: `learn`, and the `Wrapper` that it returns."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace

@@ -48,7 +48,7 @@ def sitesift() -> None:
 
 
 def run(arguments: list[str]) -> int:
-    """Run a command line and return its exit status. Trouble is one line, never a traceback."""
+    """Run a command line and return its exit status. An error is one line, never a traceback."""
     try:
         return sitesift.main(arguments, "sitesift", standalone_mode=False) or 0
     except click.exceptions.NoArgsIsHelpError as error:

@@ -1,4 +1,4 @@
-"""Open the database for a command. The monitor is slow to import, so `--help` does without it."""
+"""Open the database for a command. The service is slow to import, so `--help` does without it."""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
@@ -13,14 +13,14 @@ if TYPE_CHECKING:
 
 
 def open_service() -> "Service":
-    """It is closed when the command ends."""
+    """Open the service, which is closed when the command ends."""
     from sitesift.service import Service
 
     return click.get_current_context().with_resource(Service.open())
 
 
 def selected_watches(service: "Service", references: Iterable[str], tag: str | None) -> list[Watch]:
-    """Those named and those with the tag. If any is not found, the command does nothing."""
+    """The named watches and those with the tag. Raises if any is not found, before a command acts."""
     named = [service.watches.get(reference) for reference in references]
     tagged = service.watches.search(tag=tag) if tag else []
     if tag and not tagged:

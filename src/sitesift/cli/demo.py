@@ -90,7 +90,7 @@ def _serve(shop: "Shop", port: int) -> None:
             Thread(target=webbrowser.open, args=(url,), daemon=True).start()
 
     with Service.open() as service:
-        seed(service, shop, Path("rehearsal.db"))
+        seed(service, shop)
         log_to_terminal()
         with days_passing(shop):
             serve(service, port=port, ready=ready)
@@ -109,7 +109,7 @@ def _run(*arguments: str) -> None:
 
 @contextmanager
 def _settings_for(shop: "Shop", scratch: Path) -> Iterator[None]:
-    """In place of the user's own. No delays, since the shop is ours."""
+    """Replace the user's settings with the demo's. There are no delays, since the shop is ours."""
     before = dict(os.environ)
     for name in before:
         if name.startswith("SITESIFT_"):

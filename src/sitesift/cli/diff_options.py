@@ -1,4 +1,4 @@
-"""The flags that say how a diff is shown, and the showing."""
+"""The flags that choose a diff's output, and the writing of that output."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ class DiffOutput:
     def show(
         self, found: Diff, old: "Document", new: "Document", labels: tuple[str, str] | None = None
     ) -> int:
-        """Returns the exit status of diff(1)."""
+        """Print or write the diff, and return the exit status of diff(1)."""
         if self.html or self.redline:
             from sitesift.render.report import redline_of, report_of
 
@@ -47,7 +47,7 @@ class DiffOutput:
 
 
 def diff_options(command: Callable[..., int]) -> Callable[..., int]:
-    """Add the flags, and hand the command what they say as `views`."""
+    """Add the flags, and pass their values to the command as `diff_output`."""
 
     @click.option("--json", "as_json", is_flag=True, help="Print the changes and hashes as one JSON object.")
     @click.option("--html", type=_OUTPUT, help="Write both pages side by side, with the changes highlighted.")

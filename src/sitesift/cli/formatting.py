@@ -1,4 +1,4 @@
-"""Times, tables and lists in words for a reader at a terminal."""
+"""Format times, tables and lists for a terminal."""
 
 import shutil
 import sys

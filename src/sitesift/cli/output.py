@@ -22,7 +22,7 @@ def echo(text: str = "") -> None:
 
 
 def echo_styled(text: str) -> None:
-    """Keeps its escape codes on a terminal, so make any text from a page printable first."""
+    """Print text with its escape codes. Pass any text from a page through `printable` first."""
     click.echo(text, color=False if os.environ.get("NO_COLOR") else None)
 
 

@@ -49,7 +49,7 @@ def serve(host: str, port: int, open_browser: bool, no_scheduler: bool) -> None:
 
 
 def log_to_terminal() -> None:
-    """Alerts and trouble, a line each. Libraries stay quiet below errors: their lines may hold secrets."""
+    """Log alerts and errors, a line each. Libraries log only errors: their other lines may hold secrets."""
     handler = logging.StreamHandler()
     handler.setFormatter(_Printable("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
     logging.basicConfig(level=logging.ERROR, handlers=[handler])

@@ -17,7 +17,7 @@ _PAGE_ENDINGS = (".html", ".htm", ".xhtml", ".shtml")
 
 
 def addresses_of(arguments: Iterable[str]) -> list[str]:
-    """The arguments, with the pages in each folder in its place."""
+    """The arguments, with each folder replaced by the pages in it."""
     addresses = []
     for argument in arguments:
         if not os.path.isdir(argument):  # noqa: PTH112 - Path.is_dir raises on a long URL.

@@ -1,4 +1,4 @@
-"""The flags that say how and where a table of rows is written, and the writing."""
+"""The flags that say how and where a table of rows is written, and the writing of that table."""
 
 import shutil
 import sys
@@ -31,7 +31,7 @@ class TableOutput:
 
     @property
     def nested(self) -> bool:
-        """JSON always has the confidences and parsed values, under keys of their own."""
+        """Whether the format is JSON, which always has confidences and parsed values under their own keys."""
         return self.format in ("json", "jsonl")
 
     @property
@@ -64,7 +64,7 @@ class TableOutput:
 
 
 def table_options(command: Callable[..., int]) -> Callable[..., int]:
-    """Add the flags, and hand the command what they say as `table`."""
+    """Add the flags, and pass their values to the command as `table`."""
 
     @click.option(
         "--format",

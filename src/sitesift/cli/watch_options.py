@@ -78,7 +78,7 @@ def given_options(flags: Mapping[str, Any], unset: Iterable[str] = ()) -> dict[s
 
 
 def _option_name(flag: str) -> str:
-    """Flags that take one item at a time are singular, and their options plural."""
+    """The option that a flag sets. A flag that takes one item is singular, and its option plural."""
     name = flag.lstrip("-").replace("-", "_")
     name = "muted" if name == "mute" else name
     return f"{name}s" if name in ("tag", "field", "filter", "header", "step") else name

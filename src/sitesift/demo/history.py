@@ -1,17 +1,13 @@
-"""Give the demo a week of history: real checks of the shop's days, moved back in time."""
+"""Give the demo a week of history: real checks of the shop, by a clock that is set back."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from datetime import datetime, timedelta
-from pathlib import Path
 from threading import Event, Thread
 
 from sitesift.demo.pages import LAST_DAY
 from sitesift.demo.site import Shop
 from sitesift.model.options import WatchOptions
-from sitesift.model.outcomes import NewVersion, NewWatch
-from sitesift.model.watches import Watch
 from sitesift.service import Service
 from sitesift.service.internal import store_of
 
@@ -26,19 +22,19 @@ _WATCHES = {
 }
 
 
-def seed(service: Service, shop: Shop, scratch: Path) -> None:
-    ends = []  # Of each day's checks.
-    with Service.open(scratch, service.settings, service.clock) as rehearsal:
-        for path, options in _WATCHES.items():
-            rehearsal.watches.add([shop.url + path], options)
-        for shop.day in range(LAST_DAY + 1):
-            list(rehearsal.check(rehearsal.to_check(everything=True)))
-            ends.append(service.clock())
-        store_of(service).watches.add(
-            [_backdated(rehearsal, watch, ends) for watch in rehearsal.watches.search()]
-        )
-    older = [event.id for event in service.events.search() if service.clock() - event.at > timedelta(days=2)]
-    service.events.mark_read(older)
+def seed(service: Service, shop: Shop) -> None:
+    """Add the demo's watches, and check them on each of the shop's days. The last day is today."""
+
+    def shop_clock() -> datetime:
+        return service.clock() - timedelta(days=LAST_DAY - shop.day)
+
+    past = Service(store_of(service), service.settings, shop_clock)
+    for path, options in _WATCHES.items():
+        past.watches.add([shop.url + path], options)
+    for shop.day in range(LAST_DAY + 1):
+        list(past.check(past.to_check(everything=True)))
+    read_until = service.clock() - timedelta(days=2)
+    service.events.mark_read(event.id for event in service.events.search() if event.at < read_until)
 
 
 @contextmanager
@@ -54,30 +50,3 @@ def days_passing(shop: Shop) -> Iterator[None]:
         yield
     finally:
         closed.set()
-
-
-def _backdated(rehearsal: Service, watch: Watch, ends: list[datetime]) -> NewWatch:
-    def earlier(moment: datetime) -> datetime:
-        return moment - timedelta(days=sum(moment <= end for end in ends[:-1]))
-
-    versions = rehearsal.history.versions(watch)[::-1]
-    positions: dict[int | None, int] = {version.id: position for position, version in enumerate(versions)}
-    history = tuple(
-        NewVersion(
-            replace(rehearsal.history.read(version), fetched_at=earlier(version.fetched_at)),
-            {**version.hashes},
-        )
-        for version in versions
-    )
-    events = tuple(
-        replace(
-            event,
-            at=earlier(event.at),
-            old_version_id=positions.get(event.old_version_id),
-            new_version_id=positions.get(event.new_version_id),
-        )
-        for event in reversed(rehearsal.events.search(watch_id=watch.id))
-    )
-    changed_at = watch.changed_at and earlier(watch.changed_at)
-    watch = replace(watch, created_at=earlier(watch.created_at), changed_at=changed_at)
-    return NewWatch(watch, history, has_baseline=True, events=events)

@@ -12,7 +12,7 @@ from sitesift.demo.pages import PRODUCTS, page_at, picture_of
 
 
 class Shop(ThreadingHTTPServer):
-    """Its pages are those of `day`."""
+    """The demo's web server. It serves the shop's pages as they are on `day`."""
 
     def __init__(self) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)

@@ -1,4 +1,4 @@
-"""Empty the outbox. Each target has a thread of its own, and a message leaves only once it has arrived."""
+"""Send the outbox's messages, with a thread for each target. A message is deleted once it has arrived."""
 
 import asyncio
 import threading
@@ -105,7 +105,7 @@ class _TargetDelivery:
                 self._outbox.failed(ids, error, self._clock() + delay)
 
     def _batches(self, waiting_too: bool) -> Iterator[list[OutboxMessage]]:
-        """What is sent together: one message, or all of a digest."""
+        """Claim the messages, and yield those that are sent together: one alone, or a whole digest."""
         while not self._stopping.is_set():
             messages = self._outbox.claim(
                 self._clock(),
@@ -123,7 +123,7 @@ class _TargetDelivery:
                 yield digest
 
     def _held_again(self, message: OutboxMessage) -> bool:
-        """Quiet hours may have begun since the message fell due."""
+        """Hold the message if quiet hours have begun since it fell due, and say whether they have."""
         quiet_hours = Delivery(quiet_hours=message.notice.quiet_hours, timezone=message.notice.timezone)
         if until := held_until(quiet_hours, self._clock()):
             self._outbox.hold([message.id], until)

@@ -1,4 +1,4 @@
-"""A worker's turn with one host: check a batch of its due watches, while no other worker may."""
+"""A worker's job: check a batch of one host's due watches, while holding that host's lock."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -13,7 +13,7 @@ from sitesift.runners.periodic_tasks import log_result
 from sitesift.service import Service
 from sitesift.service.internal import store_of
 
-# The host then stands idle until the next look, so shorter turns would waste more of its time.
+# After a job its host is idle until the next poll, so shorter jobs would waste more of its time.
 JOB_SECONDS = 15
 MAX_BATCH_SIZE = 500
 
@@ -35,7 +35,7 @@ class HostBatchJob:
 
     @asynccontextmanager
     async def checking(self) -> AsyncIterator[None]:
-        """Turns begin checks only within this block, and end no sooner than their checks do."""
+        """Jobs begin checks only within this block. A job ends no sooner than its checks do."""
         try:
             async with drained(self._service.dispatching(self._report)) as self._dispatcher:
                 try:
@@ -47,7 +47,7 @@ class HostBatchJob:
                 self._finish(watch_id)
 
     async def run(self, key: str) -> None:
-        """The job. It returns only when another worker may send this host a request at once."""
+        """Check the host with this key, then wait out the host delay so that another worker may go on."""
         batch, ends = _HostBatch(key), monotonic() + JOB_SECONDS
         await self._top_up(batch)
         while batch.pending:
@@ -58,17 +58,17 @@ class HostBatchJob:
         await asyncio.sleep(self._delay)
 
     async def _top_up(self, batch: _HostBatch, *, only_during_crawl: bool = False) -> None:
-        # Noted first, since one that finishes during the query may be listed as due all the same.
+        # Read before the query, which may list a watch as due although its check has just finished.
         known = self._still_pending(batch)
         if not self._dispatcher or len(known) > self._batch_size // 2 + 1:
             return
         try:
             due = await asyncio.to_thread(self._due, batch.key, known, only_during_crawl)
-        except Exception as error:  # noqa: BLE001 (the checks in hand must not lose the host's lock)
+        except Exception as error:  # noqa: BLE001 (the running checks must not lose the host's lock)
             log_retry(error)
             return
         if self._dispatcher:
-            # One whose URL was edited may be in the hands of its former host's turn.
+            # A watch whose URL was edited may still be in its former host's batch.
             due = [entry for entry in due if entry[0] not in known and entry[0] not in self._batch_of]
             for watch_id, _ in due:
                 batch.pending.add(watch_id)
@@ -78,7 +78,7 @@ class HostBatchJob:
 
     def _still_pending(self, batch: _HostBatch) -> set[int]:
         if self._dispatcher:
-            for removed in batch.pending - self._dispatcher.unfinished:  # Those have no result.
+            for removed in batch.pending - self._dispatcher.unfinished:  # Deleted, so never reported.
                 self._finish(removed)
         return set(batch.pending)
 

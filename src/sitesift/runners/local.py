@@ -12,16 +12,16 @@ from sitesift.runners.periodic_tasks import log_result, run_periodic_tasks, spre
 from sitesift.service import Service
 from sitesift.service.internal import store_of
 
-# These bound memory, and the cost of a look, whatever the backlog.
+# These bound memory, and the cost of a poll, whatever the backlog.
 _MAX_PENDING = 100_000
 _MAX_PER_POLL = 20_000
 _MAX_PENDING_PER_HOST = 1000
-_BUSY_HOST_PENDING = 200  # A host with more in hand is passed over, so that its backlog hides no other.
+_BUSY_HOST_PENDING = 200  # A host with more is left out of the query, so that its backlog hides no other.
 
 
 @contextmanager
 def running_in_background(service: Service) -> Iterator[None]:
-    """In a thread with an event loop of its own, so that checks never keep a web request waiting."""
+    """Run in a thread with its own event loop, so that checks never keep a web request waiting."""
     stop = Event()
     thread = Thread(target=lambda: asyncio.run(run(service, stop)), name="sitesift-scheduler", daemon=True)
     thread.start()
@@ -48,8 +48,8 @@ async def _check_until(service: Service, stop: Event) -> None:
 
 
 async def _take_due(service: Service, dispatcher: Dispatcher, taken: dict[int, str]) -> dict[int, str]:
-    """Returns the host of each watch that is then in hand."""
-    # Noted first, since one that finishes during the query may be listed as due all the same.
+    """Submit the due watches. Returns the host of each watch that is queued or being checked, by id."""
+    # Read before the query, which may list a watch as due although its check has just finished.
     pending = {watch_id: taken[watch_id] for watch_id in dispatcher.unfinished}
     if len(pending) > _MAX_PENDING:
         return pending

@@ -1,4 +1,4 @@
-"""Loops that go on through any trouble, until another thread or a signal sets their event."""
+"""Loops that survive errors and stop on an event, and the graceful end of a run of checks."""
 
 import asyncio
 import logging
@@ -18,7 +18,7 @@ _MAX_BACKOFF_SECONDS = 10
 
 
 async def repeat(work: Callable[[], Awaitable[object]], seconds: float, stop: Event) -> None:
-    """A database that is away or full is tried again: soon at first, and then less often."""
+    """Run `work` every so many seconds until `stop` is set. After an error, log it and back off."""
     loop = asyncio.get_running_loop()
     loop.set_exception_handler(_on_stray_error)
     clock, pause = loop.time, 0.0
@@ -47,7 +47,7 @@ async def wait_for_stop(stop: Event) -> None:
 
 
 def log_retry(error: Exception) -> None:
-    """One line for trouble with the database, and a traceback for a fault of ours."""
+    """Log one line for a database error, and a traceback for any other."""
     log.error("%s; trying again shortly", error, exc_info=None if isinstance(error, StoreError) else error)
 
 
@@ -59,7 +59,7 @@ def _on_stray_error(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) ->
 
 @asynccontextmanager
 async def drained(dispatching: AbstractAsyncContextManager[Dispatcher]) -> AsyncIterator[Dispatcher]:
-    """Leaving the block begins no more checks, and gives those under way a while. The others stay due."""
+    """On exit, begin no more checks and give running ones DRAIN_SECONDS. The other watches stay due."""
     limit = asyncio.timeout(None)
     try:
         async with limit, dispatching as dispatcher:

@@ -1,4 +1,4 @@
-"""What every kind of runner does beside checking."""
+"""What every runner does besides checking: deliver, prune, log results and spread a backlog."""
 
 import asyncio
 import logging
@@ -34,7 +34,7 @@ async def run_periodic_tasks(service: Service, stop: Event) -> None:
 
 
 def spread_backlog(service: Service, moment: datetime) -> None:
-    """After downtime everything is overdue. Checked all at once, it would stay bunched for good.
+    """Reschedule the watches that downtime left overdue. Checked at once, they would stay bunched.
 
     Of a larger backlog only the end is moved. The rest is spread by the time that it takes to check.
     """

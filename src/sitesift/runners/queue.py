@@ -1,4 +1,4 @@
-"""Procrastinate, set up for our database. Its jobs only say whose turn it is, so none is worth keeping."""
+"""Procrastinate, set up for our database. A job only names a host to check, so none is worth keeping."""
 
 import hashlib
 import zlib
@@ -17,7 +17,7 @@ from sitesift.store import Store
 from sitesift.store.backends import driver_of
 from sitesift.store.errors import translate_errors
 
-STALLED_SECONDS = 15  # On a worker that has not been heard from.
+STALLED_SECONDS = 15  # A worker that is silent for this long is taken for dead.
 # Apart from our tables, and from those of any other program that uses Procrastinate in this database.
 _SCHEMA = "sitesift_queue"
 _LEADER_LOCK = zlib.crc32(b"sitesift lead")
@@ -27,7 +27,7 @@ _MIN_POSTGRES_VERSION = 14  # The first with idle_session_timeout.
 
 
 def install(store: Store) -> None:
-    """Make the queue's tables, or make them anew if they are another Procrastinate's. Callers take turns."""
+    """Create the queue's tables, or recreate them if another version of Procrastinate made them."""
     script = SchemaManager.get_schema()
     digest = hashlib.sha256(script.encode()).hexdigest()
     with translate_queue_errors(store), store.database.writing(lock="queue") as connection:
@@ -56,7 +56,7 @@ class Queue:
         self._lock_connection = lock_connection
 
     async def try_to_lead(self) -> bool:
-        """True when it is newly gained. Raises if this worker's jobs may be another's by now."""
+        """True if this worker has just become the leader. Raises if it may have lost its jobs to another."""
         if self._connector.failure:
             raise self._connector.failure
         cursor = await self._lock_connection.execute("SELECT pg_try_advisory_lock(%s)", [_LEADER_LOCK])
@@ -85,7 +85,7 @@ async def open_queue(store: Store) -> AsyncIterator[Queue]:
 
 
 class _Connector(PsycopgConnector):
-    """Procrastinate carries on when it fails to mark a job as done, and that job then keeps its lock."""
+    """Records failed queries. Procrastinate ignores a failure to mark a job done, which stays locked."""
 
     failure: ConnectorException | None = None
 
@@ -97,7 +97,7 @@ class _Connector(PsycopgConnector):
 
 
 def _pool(address: dict[str, Any]) -> AsyncConnectionPool:
-    """Procrastinate's own tests a connection before every query. Here a failure opens a new queue anyway."""
+    """A pool without Procrastinate's test before every query: after a failure we reconnect anyway."""
     return AsyncConnectionPool(
         kwargs=address,
         configure=_configure,
@@ -115,7 +115,7 @@ async def _configure(connection: psycopg.AsyncConnection[Any]) -> None:
 
 @contextmanager
 def translate_queue_errors(store: Store) -> Iterator[None]:
-    """Turn the queue's failures into StoreErrors. Procrastinate's own say nothing but for their cause."""
+    """Turn the queue's failures into StoreErrors. Procrastinate keeps the reason in `__cause__`."""
     with translate_errors(store.location, psycopg.Error, ConnectorException):
         try:
             yield

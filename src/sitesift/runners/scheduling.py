@@ -14,7 +14,7 @@ MAX_WAITING = 2000
 
 
 async def schedule(store: Store, jobs: JobManager, moment: datetime) -> int:
-    """Look once, and return the number of jobs queued. A host has one at most, which holds its lock."""
+    """Queue a job for each due host that has none, and return their number. A job holds its host's lock."""
     # Dropped, not retried: what a lost worker left undone is still due, and so is queued again below.
     for job in await jobs.get_stalled_jobs(seconds_since_heartbeat=STALLED_SECONDS):
         await jobs.finish_job(job, Status.ABORTED, delete_job=True)

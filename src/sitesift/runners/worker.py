@@ -16,12 +16,12 @@ from sitesift.service.internal import store_of
 log = logging.getLogger(__name__)
 
 MAX_HOSTS_AT_ONCE = 128  # As many as a dispatcher has lanes.
-# Heartbeats end when draining begins, so one gap and the draining must fit in SECONDS_TO_GIVE_UP.
+# Heartbeats end when draining begins, so one gap and the draining must fit in STALLED_SECONDS.
 _SECONDS_BETWEEN_HEARTBEATS = 2
 
 
 async def run(service: Service, stop: Event) -> None:
-    """Only a failure to start raises. Later trouble ends a shift, and the next starts afresh."""
+    """Work until `stop` is set. Only a failure to start raises: after a later one the worker reconnects."""
     await asyncio.to_thread(install, store_of(service))
     await asyncio.gather(
         repeat(lambda: _work_until_failure(service, stop), 0, stop), run_periodic_tasks(service, stop)
@@ -29,7 +29,7 @@ async def run(service: Service, stop: Event) -> None:
 
 
 async def _work_until_failure(service: Service, stop: Event) -> None:
-    """The order of the ending matters: no new jobs, then no more checks, and only then the hosts' locks."""
+    """Shuts down in order: take no new jobs, finish the checks, and only then release the hosts' locks."""
     job = HostBatchJob(service)
     tasks: list[asyncio.Task[None]] = []
     async with open_queue(store_of(service)) as queue:
@@ -75,7 +75,7 @@ async def _take_jobs(queue: Queue) -> None:
 
 
 async def _supervise(service: Service, queue: Queue, tasks: list[asyncio.Task[None]], stop: Event) -> None:
-    """Raise what any of the tasks raises, and add scheduling to them once no other worker does it."""
+    """Raise what any task raises, and start the scheduling task if this worker becomes the leader."""
     while not stop.is_set():
         if await queue.try_to_lead():
             tasks.append(asyncio.create_task(_lead(service, queue)))

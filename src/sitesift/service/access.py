@@ -1,4 +1,4 @@
-"""Who may come in: the password, sessions and tokens. Only their hashes are stored."""
+"""Authentication: the password, sessions and tokens. Only their hashes are stored."""
 
 import hashlib
 import hmac
@@ -19,7 +19,7 @@ _PASSWORD, _SESSIONS, _TOKENS = "access.password", "access.sessions", "access.to
 
 
 class TokenScope(StrEnum):
-    """What a token opens."""
+    """What a token grants access to."""
 
     API = "api"  # The API, the metrics and the feeds.
     FEEDS = "feeds"
@@ -39,7 +39,7 @@ class Tokens:
         self._clock = clock
 
     def make(self, name: str, scope: TokenScope) -> str:
-        """Returns the secret."""
+        """Store a new token, and return its secret."""
         if not 0 < len(name := " ".join(name.split())) <= MAX_NAME_LENGTH:
             raise InputError(f"a token needs a name of 1 to {MAX_NAME_LENGTH} characters: say what it is for")
         secret = f"sitesift_{secrets.token_urlsafe(32)}"
@@ -103,7 +103,7 @@ def _scrypt(password: str, salt: str) -> str:
 
 
 def _digest(secret: str) -> str:
-    """These secrets are random and long, so a slow hash would add nothing."""
+    """The stored form of a token or session. They are random and long, so a fast hash is enough."""
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 

@@ -56,7 +56,7 @@ def diagnose(progress: Progress, clock: Clock = now) -> Iterator[Diagnostic]:
 
 
 def _misspelt_settings(environment: Mapping[str, str]) -> Iterator[Diagnostic]:
-    """Other names are left alone: exports use them for secrets."""
+    """Variables whose names are close to a setting's. Others are fine: exports use them for secrets."""
     known = [setting.name.upper() for setting in fields(Settings)]
     for variable in environment:
         name = variable.removeprefix("SITESIFT_")

@@ -45,7 +45,7 @@ class Maintenance:
     def backup(
         self, path: Path, *, overwrite: bool = False, progress: Progress = no_progress
     ) -> tuple[Path, IntegrityReport]:
-        """Write one file, or a dated one in a folder. Returns its path, and how it read back."""
+        """Write one file, or a dated one in a folder. Returns its path, and its verification."""
         if path.is_dir():
             path = unused_name(self._database, "backup", path)
         elif path.exists():

@@ -50,7 +50,7 @@ def checked_edit(
 def check_no_trust_is_borrowed(
     watch: Watch, url: str, options: FetchOptions, policy: AddressPolicy | None
 ) -> None:
-    """Refuse an edit that needs the owner's trust: a watch may connect to any port of a host that has it."""
+    """Refuse an edit that would send a new request to a private host that only the owner may name."""
     if not (policy and watch.trusted):
         return
     before = watch.options

@@ -24,7 +24,7 @@ MAX_SITE_PAGES = 100_000
 
 
 def tidied(options: WatchOptions) -> WatchOptions:
-    """One spelling for what people type in several, so that twins are recognised."""
+    """The options in one canonical spelling, so that duplicate watches are recognised."""
     kinds = {kind.casefold().replace("our", "or") for kind in _split(options.kinds)}
     if unknown := sorted(kinds - set(Kind)):
         raise InputError(f"{unknown[0]!r} is no kind of change: choose from {', '.join(Kind)}")
@@ -48,7 +48,7 @@ def split_credentials(typed: str, options: WatchOptions) -> tuple[str, WatchOpti
 
 
 def check_options(options: WatchOptions) -> None:
-    """All but the notification targets, which depend on who names them."""
+    """Raise for any bad option. Targets are checked apart, since what is allowed depends on who asks."""
     check_scope(options)
     check_fetch_options(options)
     check_schedule(options.every, options.timezone)
@@ -79,7 +79,7 @@ def check_targets(targets: Iterable[str], policy: AddressPolicy | None) -> None:
 
 
 def check_address(url: str, policy: AddressPolicy) -> None:
-    """Refuse what is plainly private at once. Names are vetted when they are connected to."""
+    """Refuse a private IP address or localhost. Other host names are checked at each connection."""
     parts = urlsplit(url)
     host, port = parts.hostname or "", parts.port or (443 if parts.scheme == "https" else 80)
     permitted = True

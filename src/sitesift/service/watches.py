@@ -33,7 +33,7 @@ _FIELD_OPTIONS = ("fields", "wrapper", "price")
 
 @dataclass(frozen=True, slots=True)
 class AddResult:
-    """How adding one URL went. It has a watch or an error."""
+    """The result of adding one URL: a watch or an error."""
 
     url: str
     watch: Watch | None = None
@@ -56,7 +56,7 @@ class WatchManager:
         self.next_due = store.watches.next_due
 
     def add(self, urls: Iterable[str], options: WatchOptions) -> list[AddResult]:
-        """Bad options raise. A bad URL or page is reported in its place, and stops no other."""
+        """Add a watch for each URL. Bad options raise, but a bad URL or page fails only its own result."""
         if self._policy:
             restore_secrets(
                 WatchOptions(), options.to_json()
@@ -131,7 +131,7 @@ class WatchManager:
         return found[0]
 
     def find(self, reference: Reference) -> list[Watch]:
-        """A URL or a name may fit several watches."""
+        """The watches that a reference fits: a URL or a name may fit several. Raises if there is none."""
         if not isinstance(reference, str):
             return [self.get(reference)]
         if found := self._store.watches.find(reference):
@@ -188,7 +188,7 @@ class WatchManager:
         return max(0.0, (self._clock() - due_at).total_seconds()) if due_at else 0.0
 
     def masks(self, watch: Watch) -> list[Mask]:
-        """Those of its page or, each once, of its site's pages."""
+        """The masks of the watch's page, or the distinct masks of its site's pages."""
         pages = self._store.pages.states(watch.id).values() if watch.options.site else [watch.page]
         return list({mask.id: mask for page in pages for mask in page.masks}.values())
 
@@ -217,7 +217,7 @@ class WatchManager:
         return self.get(watch)
 
     def _duplicate(self, watch: Watch) -> Watch | None:
-        """The store finds twins too, but by then the example values may have left the page."""
+        """A stored watch with this URL and these example values, which may have left the page since."""
         if not watch.options.fields:
             return None
         same_url = (other for other in self._store.watches.find(watch.url) if other.url == watch.url)

@@ -20,7 +20,7 @@ class SavedWrappers:
         return load(self._text(name))
 
     def put(self, name: str, extractor: Extractor) -> None:
-        """In the place of any of that name. Watches keep copies of their own."""
+        """Save a wrapper, replacing any of that name. Watches keep their own copies."""
         # The name is one step of a URL's path.
         if not (name.strip(". ") and len(name) <= MAX_NAME_LENGTH and name.isprintable()) or "/" in name:
             raise InputError(f"a wrapper's name has 1 to {MAX_NAME_LENGTH} characters, and no slash")

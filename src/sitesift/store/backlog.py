@@ -33,7 +33,7 @@ class Backlog:
         self._database = database
 
     def oldest(self, by: datetime, limit: int, *, excluding: Collection[str] = ()) -> list[tuple[int, str]]:
-        """The most overdue first, less those on the hosts named in `besides`."""
+        """The most overdue first, less those on the hosts named in `excluding`."""
         keys = [key_of(host) for host in excluding][:MAX_HOSTS_LEFT_OUT]
         query = _DUE.where(watches.c.host_key.not_in(keys)) if keys else _DUE
         return self._read(query.order_by(*_DUE_ORDER).limit(limit), by=by)
@@ -47,7 +47,7 @@ class Backlog:
         return self._read(_OF_HOST.limit(limit), by=by, key=bytes.fromhex(key))
 
     def host_keys(self, by: datetime, limit: int, *, excluding: Collection[str] = ()) -> list[str]:
-        """Those of the hosts that have a watch due, the longest waiting first. For PostgreSQL only."""
+        """The keys of the hosts that have a watch due, the longest waiting first. For PostgreSQL only."""
         left_out = list(map(bytes.fromhex, excluding))
         found: dict[bytes, None] = {}
         query = _OF_OTHER_HOSTS

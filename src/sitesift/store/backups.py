@@ -1,4 +1,4 @@
-"""Backups. Whatever the dialect, a backup is one SQLite database, of one moment."""
+"""Backups. Whatever the dialect, a backup is a consistent snapshot in one SQLite file."""
 
 import os
 from collections.abc import Iterator
@@ -20,7 +20,7 @@ SIDE_FILES = ("-wal", "-shm", "-journal")  # What SQLite adds to a database's na
 
 
 def write_backup(database: Database, path: Path, progress: Progress = no_progress) -> None:
-    """The file appears whole or not at all, and only its owner can read it."""
+    """Write a backup atomically, to a file that only its owner can read."""
     with translate_errors(str(path), OSError), temporary_file_in(path.parent) as temporary:
         if database.file:
             _vacuum_into(database, temporary, path)
@@ -38,7 +38,7 @@ def keep_copy(database: Database, reason: str) -> Path:
 
 
 def unused_name(database: Database, reason: str, folder: Path | None = None) -> Path:
-    """Such as sitesift.before-upgrade-20260309-140500.db, by default in the database's own folder."""
+    """A free path such as sitesift.before-upgrade-20260309-140500.db, by default beside the database."""
     stem = f"{database.file.stem if database.file else 'sitesift'}.{reason}-{now():%Y%m%d-%H%M%S}"
     path = (folder or folder_of(database)) / f"{stem}.db"
     while path.exists():

@@ -10,7 +10,7 @@ from sitesift.store.revisions import create_tables, migrate, revision_of
 
 
 def bootstrap(database: Database) -> None:
-    """Any number of processes may do this at once. On an error the database is closed, and as it was."""
+    """Create or upgrade the tables, safely beside other processes. On an error, close it unchanged."""
     try:
         with database.reading() as connection:
             revision = revision_of(connection, database.location)

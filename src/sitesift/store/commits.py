@@ -41,7 +41,7 @@ def commit(connection: Connection, chains: Chains, outcomes: Sequence[Outcome]) 
 
 
 def _store_pages(connection: Connection, chains: Chains, outcome: Outcome) -> Outcome:
-    """Store the new versions, and return the outcome with the id of its own in place."""
+    """Store the new versions, and return the outcome with the id of its new version filled in."""
     watch = outcome.watch
     if outcome.pages:
         states = {page.url: _store_page(connection, chains, watch.id, page) for page in outcome.pages}

@@ -21,7 +21,7 @@ def count_rows(connection: Connection, tables: Sequence[Table]) -> int:
 def copy_rows(
     source: Connection, target: Connection, tables: Sequence[Table], progress: Progress = no_progress
 ) -> None:
-    """Into empty tables, given parents first. Ids stay, and none that either side gave out comes again."""
+    """Fill empty tables, given parents first. Rows keep their ids, and no id is ever used twice."""
     done, total = 0, count_rows(source, tables)
     for table in tables:
         with source.execute(select(table).execution_options(yield_per=_ROWS_AT_ONCE)) as result:

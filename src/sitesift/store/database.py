@@ -30,11 +30,11 @@ class Database:
             self.engine = self.backend.engine(url)
 
     def reading(self) -> AbstractContextManager[Connection]:
-        """A view of one moment."""
+        """A read transaction, which sees one consistent snapshot."""
         return self._transaction("reading")
 
     def writing(self, lock: str | None = None) -> AbstractContextManager[Connection]:
-        """Writers that name the same `lock` take turns, in whichever process they are."""
+        """A write transaction. Those that name the same `lock` run one at a time, across processes."""
         return self._transaction("writing", lock)
 
     @contextmanager
@@ -47,7 +47,7 @@ class Database:
             self.engine.dispose()  # That connection is not fit for other work.
 
     def close(self) -> None:
-        """The last connection to a SQLite file moves its write-ahead log into it, and deletes the log."""
+        """Close all connections. On SQLite, the last one checkpoints and deletes the write-ahead log."""
         self.engine.dispose()
 
     @contextmanager

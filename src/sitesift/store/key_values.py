@@ -1,4 +1,4 @@
-"""Texts kept by section and key, and the defaults of tags, which are kept so."""
+"""A store of texts by section and key, and the defaults of tags, which are kept in it."""
 
 from sqlalchemy import select
 
@@ -41,7 +41,7 @@ class KeyValueStore:
         return {name: content.decode(errors="surrogatepass") for name, content in sorted(rows)}
 
     def remove(self, section: str, key: str | None = None) -> None:
-        """One text, or with no key the whole section."""
+        """Delete one text, or with no key the whole section."""
         statement = shelf.delete().filter_by(section=key_of(section))
         with self._database.writing() as connection:
             connection.execute(statement if key is None else statement.filter_by(key=key_of(key)))

@@ -54,7 +54,7 @@ def file_of(url: URL) -> Path | None:
 
 
 def redacted_location(url: URL) -> str:
-    """Without the password, and without the query, which can hold one too."""
+    """The file or URL without its password, and without its query, which can hold one too."""
     bare = URL.create(url.get_backend_name(), url.username, None, url.host, url.port, url.database)
     return str(file_of(url) or bare)
 

@@ -1,7 +1,7 @@
 """Messages that wait to be delivered.
 
-The messages of one watch to one target stand in a line, and none is handed out while one before it is not.
-Digest messages have a line of their own, so a message that is to go at once never waits for a digest.
+The messages of one watch to one target form a queue: none can be claimed unless all before it can.
+Digest messages have a queue of their own, so a message that is to go at once never waits for a digest.
 """
 
 from collections.abc import Iterable, Sequence
@@ -44,7 +44,7 @@ class Outbox:
         self._database = database
 
     def targets(self, now: datetime, *, waiting_too: bool = False) -> list[str]:
-        """Those that have messages to claim, the longest waiting first."""
+        """The targets that have messages to claim, the longest waiting first."""
         firsts = (
             select(func.min(outbox.c.id)).where(_claimable(now, waiting_too)).group_by(outbox.c.target_key)
         )
@@ -101,7 +101,7 @@ class Outbox:
         self._apply(outbox.update().values(values), ids)
 
     def pending(self, limit: int | None = None) -> list[OutboxMessage]:
-        """All that are undelivered, oldest first."""
+        """The undelivered messages, oldest first."""
         with self._database.reading() as connection:
             return list(map(_message, connection.execute(paged(_OLDEST_FIRST, limit))))
 

@@ -32,7 +32,7 @@ class PageStore:
 
 
 def put_states(connection: Connection, watch_id: int, states: Mapping[str, PageState | None]) -> None:
-    """None forgets a page. The caller holds the watch."""
+    """Store page states by URL. None deletes one. The caller must have locked the watch."""
     by_key = {key_of(url): (url, state) for url, state in states.items()}
     for keys in chunks(by_key):
         connection.execute(pages.delete().filter_by(watch_id=watch_id).where(pages.c.key.in_(keys)))

@@ -1,4 +1,4 @@
-"""Drop old versions, and mend the chains that ran through them."""
+"""Drop old versions, and rebase the deltas that depended on them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -86,7 +86,7 @@ def _nearest_kept(link: Link, links: Mapping[int, Link], dropped: set[int]) -> L
 
 
 def _rebase(connection: Connection, link: Link, base: Link | None) -> None:
-    """The new base is further up the same chain, so no chain grows longer."""
+    """Store a version as a delta on `base`, which is further up its chain, so no chain grows longer."""
     columns = packing(rebuild(connection, link), base, rebuild(connection, base) if base else b"")
     connection.execute(versions.update().filter_by(id=link.id), columns)
 

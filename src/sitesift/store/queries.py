@@ -40,7 +40,7 @@ def paged(query: Query, limit: int | None, offset: int = 0) -> Query:
 
 
 def locked(query: Query) -> Query:
-    """Hold the rows that are read until the transaction ends. SQLite's writer holds the whole file."""
+    """Lock the rows that are read until the transaction ends. SQLite's writer locks the whole file."""
     # SQL Server's dialect drops FOR UPDATE without a word.
     return query.with_for_update(key_share=True).with_hint(
         query.get_final_froms()[0], "WITH (UPDLOCK, ROWLOCK)", "mssql"

@@ -54,7 +54,7 @@ def restore(backup: Path, location: str | Path = "", progress: Progress = no_pro
 
 
 def _copy_file(backup: Path, temporary: Path) -> None:
-    """An old backup has to be migrated, and that is done to a copy."""
+    """Copy a backup, so that migrating it leaves the original as it is."""
     with (
         translate_errors(str(backup)),
         closing(sqlite3.connect(f"{backup.absolute().as_uri()}?mode=ro", uri=True)) as original,
@@ -75,7 +75,7 @@ def _migrate_and_verify(source: Database, progress: Progress) -> None:
 
 
 def _replace_rows(source: Database, target: Database, progress: Progress) -> Path | None:
-    """In one transaction, so that other processes see all of the old or all of the new."""
+    """Replace every row in one transaction, so that other processes see all of the old or of the new."""
     tables = schema.metadata.sorted_tables
     bootstrap(target)
     if target.file and verify(target).problems:

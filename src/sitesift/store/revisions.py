@@ -15,7 +15,7 @@ MIGRATIONS = Path(__file__).with_name("migrations")
 
 
 def revision_of(connection: Connection, place: str) -> str | None:
-    """None if there are no tables of ours yet. A StoreError if this version must leave the database alone."""
+    """The schema's revision, or None with no tables of ours. Raises for a foreign or a newer database."""
     names = set(inspect(connection).get_table_names())
     if schema.stamp.name not in names:
         # A server's database may be shared, as it is with the task queue. A file is one program's.
@@ -32,7 +32,7 @@ def revision_of(connection: Connection, place: str) -> str | None:
 
 
 def create_tables(connection: Connection) -> None:
-    """What the migrations would make, without the time that Alembic takes to load."""
+    """Create the tables that the migrations would, without the time that Alembic takes to load."""
     schema.metadata.create_all(connection, checkfirst=False)
     schema.stamp.create(connection)
     connection.execute(schema.stamp.insert().values(version_num=schema.REVISION))
@@ -52,7 +52,7 @@ def migrate(connection: Connection, revision: str) -> None:
 
 @contextmanager
 def _counters_kept(connection: Connection) -> Iterator[None]:
-    """SQLite alters a table by making it anew, and so would forget the ids of rows that were removed."""
+    """Preserve SQLite's id counters, which are lost when a migration recreates a table."""
     backend, counted = BACKENDS["sqlite"], inspect(connection).has_table("sqlite_sequence")
     last_ids = connection.exec_driver_sql("SELECT name, seq FROM sqlite_sequence").all() if counted else []
     yield

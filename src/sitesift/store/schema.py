@@ -1,4 +1,4 @@
-"""The tables as they are now. Every change here needs a migration, and a new REVISION.
+"""The current tables. Every change here needs a migration, and a new REVISION.
 
 Columns of the type TEXT hold JSON in ASCII, which carries any character through any database.
 """

@@ -39,7 +39,7 @@ def lock_watches(connection: Connection, ids: Iterable[int]) -> dict[int, int]:
 
 
 def checked_columns(watch: Watch) -> dict[str, Any]:
-    """What a check may change."""
+    """The columns that a check may change."""
     return {
         "title": watch.title,
         "folded_title": (watch.title or "").casefold(),
@@ -54,10 +54,10 @@ def checked_columns(watch: Watch) -> dict[str, Any]:
 
 
 def chosen_columns(watch: Watch, wrapper_key: str | None) -> dict[str, Any]:
-    """What the user chose."""
+    """The columns that hold what the user chose."""
     options = watch.options.to_json()
     options.pop("wrapper", None)
-    # One that was learned from `fields` differs with the day's page, and makes no other watch of it.
+    # A wrapper learned from `fields` varies with the page, so it does not tell one watch from another.
     own_wrapper = None if watch.options.fields else wrapper_key
     host = host_of(watch.url)
     return {

@@ -41,7 +41,7 @@ class WatchStore:
         self._wrappers = WrapperStore()
 
     def add(self, new: Sequence[NewWatch]) -> list[tuple[Watch, bool]]:
-        """Each watch as it is stored, and False if one with its URL and options was there already."""
+        """Add watches. Returns each as stored, with False if one with its URL and options was there."""
         with self._database.writing(lock="watches") as connection:
             return [pair for chunk in chunks(new) for pair in self._add(connection, chunk)]
 
@@ -51,7 +51,7 @@ class WatchStore:
         raise NotFoundError(f"there is no watch {watch_id}: 'sitesift list' shows them all")
 
     def get_many(self, ids: Iterable[int]) -> list[Watch]:
-        """In the order asked for, less any that are gone."""
+        """The watches in the order of `ids`, less any that are gone."""
         ids = list(ids)
         with self._database.reading() as connection:
             found = {
@@ -121,7 +121,7 @@ class WatchStore:
             return connection.scalars(query).first()
 
     def reschedule(self, times: Mapping[int, datetime]) -> None:
-        """Leaves revisions alone, so a check that is under way still counts."""
+        """Set the times of next checks. Revisions stay, so a check that is under way can still commit."""
         if rows := [{"watch_id": watch_id, "next_check_at": times[watch_id]} for watch_id in sorted(times)]:
             with self._database.writing() as connection:
                 connection.execute(_RESCHEDULE, rows)
@@ -148,7 +148,7 @@ class WatchStore:
             return True
 
     def remove(self, ids: Iterable[int]) -> None:
-        """With their history and their undelivered messages."""
+        """Delete watches, with their history and their undelivered messages."""
         # Deliveries take their messages in another order, and the two could wait for each other.
         with self._database.writing(lock="watches"), self._database.writing(lock="outbox") as connection:
             for chunk in chunks(lock_watches(connection, ids)):

@@ -41,7 +41,7 @@ def read_wrapper(connection: Connection, key: str) -> str:
 
 
 def keep_wrappers(connection: Connection, texts: Iterable[str | None]) -> dict[str | None, str | None]:
-    """Store those that are new, and return the key of each."""
+    """Store the wrappers that are new, and return the key of each."""
     keys: dict[str | None, str | None] = {None: None}
     for text in texts:
         if text is not None and text not in keys:

@@ -1,4 +1,4 @@
-"""Put the app together."""
+"""Build the FastAPI app from its routers and middleware."""
 
 from asyncio import to_thread
 from collections.abc import AsyncIterator

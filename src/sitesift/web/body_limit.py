@@ -1,4 +1,4 @@
-"""Refuse a body that is too large, in our own words."""
+"""Refuse a request body that is too large, with the app's usual error response."""
 
 from http import HTTPStatus
 
@@ -13,7 +13,7 @@ MAX_REQUEST_BYTES = 2_000_000  # A route for uploads states its own `max_body_si
 
 
 class BodyLimit:
-    """Wraps Starlette's, which answers with bare text whatever a handler of errors says."""
+    """Wraps Starlette's limit, which responds with bare text and bypasses the error handlers."""
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = RequestBodyLimitMiddleware(app, MAX_REQUEST_BYTES)

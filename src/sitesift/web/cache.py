@@ -1,4 +1,4 @@
-"""Keep the latest few of something in memory, for requests that come in any thread."""
+"""A thread-safe cache in memory, which drops its oldest items while it has too many."""
 
 from collections.abc import Callable, Collection, Hashable
 from threading import Lock
@@ -14,7 +14,7 @@ class BoundedCache(Generic[Item]):
         self._lock = Lock()
 
     def keep(self, key: Hashable, item: Item) -> Item:
-        """Those that were kept longest ago make room."""
+        """Store an item as the newest, and return it."""
         with self._lock:
             self._kept.pop(key, None)
             self._kept[key] = item

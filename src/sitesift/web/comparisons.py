@@ -28,7 +28,7 @@ class Comparisons:
         self._cache = BoundedCache[Comparison](lambda kept: len(kept) > _MAX_KEPT)
 
     def fresh(self, watch: Watch, old_id: int | None, new_id: int | None) -> Comparison:
-        """Under the watch's options and masks as they are now."""
+        """Compare two versions under the watch's current options and masks, and cache the result."""
         old, new = self._history.pair(watch, old_id, new_id)
         diff, before, after = self._history.compare(watch, old, new)
         return self._cache.keep(
@@ -36,5 +36,5 @@ class Comparisons:
         )
 
     def as_shown(self, watch: Watch, old_id: int, new_id: int) -> Comparison:
-        """As it was last made, so that the number of a change still means what it did on the screen."""
+        """The cached comparison if there is one, so that a change keeps the number it had on the screen."""
         return self._cache.get((watch.id, old_id, new_id)) or self.fresh(watch, old_id, new_id)

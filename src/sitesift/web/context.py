@@ -1,4 +1,4 @@
-"""What a route can ask for, and how it names another page."""
+"""The app's shared state, the dependencies that routes declare, and links between pages."""
 
 import secrets
 from dataclasses import dataclass, field
@@ -70,7 +70,7 @@ def link(request: Request, path: str, /, **query: object) -> str:
 
 
 def full_link(request: Request, path: str, **query: object) -> str:
-    """With scheme and host, for use outside the app."""
+    """An absolute URL, for use outside the app."""
     origin = context_of(request).location.origin or f"{request.url.scheme}://{request.url.netloc}"
     return origin + link(request, path, **query)
 

@@ -1,4 +1,4 @@
-"""Answers that a browser saves as a file, and never shows as a page of ours."""
+"""Responses that a browser saves as a file, and never shows as a page of the app."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -28,7 +28,7 @@ def download(data: bytes, name: str, media_type: str = "application/octet-stream
 def table_download(
     name: str, format_name: TableFormat, columns: Sequence[str], rows: Iterable[Row]
 ) -> Response:
-    """`name` gets the format's ending."""
+    """A table as a file called `name`, plus the format's extension."""
     write_table(buffer := BytesIO(), format_name, columns, rows)
     return download(buffer.getvalue(), f"{name}.{format_name}", FORMATS[format_name].media_type)
 

@@ -1,4 +1,4 @@
-"""Turn errors into answers: JSON for programs, a line of text for htmx, and a page for a browser."""
+"""Turn errors into responses: JSON for programs, a line of text for htmx, and a page for a browser."""
 
 from collections.abc import Mapping
 from http import HTTPStatus

@@ -44,7 +44,7 @@ def changes(
 
 
 def _entry(request: Request, event: Event, watch: Watch) -> Element:
-    """All of it is plain text, so a reader shows no markup of the page's."""
+    """An event as an Atom entry. It is all plain text, so a feed reader shows no markup from the page."""
     entry = Element("entry")
     _write(
         entry,

@@ -34,7 +34,7 @@ _LISTING_COMMAND = re.compile(r"'sitesift (?:list|history|show \d+)' (?:shows|li
 
 
 def sentence(message: str) -> str:
-    """An error's line in the app's words, with a full stop, and a capital unless it starts with a name."""
+    """An error message as a sentence, which names the app's controls in place of command-line flags."""
     message = _FLAGS.sub(lambda flag: f"“{_CONTROLS[flag[1]]}”", message)
     message = _LISTING_COMMAND.sub("it may have been removed", message)
     message = message.replace("with 'sitesift defaults --notify'", "under Settings")
@@ -58,7 +58,7 @@ def ago(moment: datetime) -> Markup:
 
 
 def exact(moment: datetime) -> str:
-    """In UTC. The browser rewrites it in the reader's zone, where the element has `data-local`."""
+    """A date and time in UTC. The browser rewrites it in the reader's zone, under `data-local`."""
     return f"{moment.day} {moment:%b %Y, %H:%M} UTC"
 
 

@@ -25,12 +25,12 @@ Text = Annotated[str, Form()]
 
 
 def shown_options(options: Options) -> dict[str, Any]:
-    """What the controls start with: every option, and no secret."""
+    """The initial values of the controls: every option, with placeholders for secrets."""
     return vars(type(options)()) | describe_options(options)
 
 
 def posted_options(form: PostedForm, before: Options) -> dict[str, Any]:
-    """The options that the form has controls for. An unticked box sends nothing, so each has a blank twin."""
+    """The options that the form sent. An unticked box sends nothing, so each has a blank hidden input."""
     changes = {name: _parsed(name, form.getlist(name)) for name in vars(before) if name in form}
     if "notify" in changes:
         targets = enumerate(getattr(before, "notify", ()))

@@ -36,12 +36,12 @@ _OPAQUE = ("image/", "font/", "application/font", "application/x-font", "applica
 
 
 def framed(html: str) -> HTMLResponse:
-    """The answer for a frame. `html` comes from render, which has sanitised it."""
+    """The response for a frame. `html` comes from render, which has sanitised it."""
     return HTMLResponse(html.encode(errors="replace"), headers={"Content-Security-Policy": _PAGE_POLICY})
 
 
 def through_proxy(request: Request, owner: int | str) -> Load:
-    """How a page loads its files. `owner` is the id of its watch, or of its preview."""
+    """A function from a file's URL to its signed proxy URL. `owner` is a watch's id, or a preview's."""
     key, source = context_of(request).signing_key, f"w{owner}" if isinstance(owner, int) else f"p{owner}"
 
     def load(url: str) -> str | None:
@@ -55,7 +55,7 @@ def through_proxy(request: Request, owner: int | str) -> Load:
 
 @router.get("/previews/{preview_id}")
 def preview_frame(request: Request, preview_id: str) -> Response:
-    """Each element has its selector, for picking.js."""
+    """A previewed page, in which each element carries its selector for picking.js."""
     page = context_of(request).previews.get(preview_id).page
     return framed(safe_page(read(page), load=through_proxy(request, preview_id), selectors=True))
 
@@ -81,7 +81,7 @@ def _watch_of(context: AppContext, owner: int | str) -> Watch | None:
 
 
 def _file_response(file: Page, load: Load) -> Response:
-    """Under a type of our choosing, none of which a browser runs or shows as a page."""
+    """Serve a file under a media type that a browser neither runs nor shows as a page, or else 404."""
     media_type = file.content_type.partition(";")[0].strip().lower()
     if media_type == "text/css":
         css = rewrite_css(decode(file), file.address, load)

@@ -77,7 +77,7 @@ class RequestGuard:
         return _ask_to_log_in(request)
 
     def _is_same_origin(self, request: Request) -> bool:
-        """Browsers say who made a request, in headers that no page can set."""
+        """Whether the request came from the app itself, judged by headers that no page can set."""
         if site := request.headers.get("sec-fetch-site"):
             return site in ("same-origin", "none")
         if origin := request.headers.get("origin"):
@@ -104,7 +104,7 @@ class RequestGuard:
 
 
 def _put_under(prefix: str, scope: Scope) -> None:
-    """Some proxies pass the sub-path on, and some take it off."""
+    """Make the path start with the sub-path, which some proxies pass on and others strip."""
     if not _is_under(prefix, scope["path"]):
         scope["path"] = prefix + scope["path"]
     elif scope["path"] == prefix:

@@ -1,4 +1,4 @@
-"""An event as a line of news, and the page that tells the rest."""
+"""Template filters for an event: its one-line headline, and the path of the page with its details."""
 
 import re
 
@@ -15,7 +15,7 @@ from sitesift.web.formatting import sentence
 _MAX_VALUE_CHARACTERS = 60
 _ABOUT_FAILURE = (EventType.FAILED, EventType.BROKEN, EventType.RECOVERED)
 _COUNT = re.compile(r"[\d,]+ (?:new item|block|item)")
-# How compare.summary spells an edit of words. The last may be cut short.
+# How render.summary spells an edit of words. The last may be cut short.
 _MARKS = {
     re.compile("“([^“”]+)” → “([^“”]+)”"): r"<del>\1</del><ins>\2</ins>",
     re.compile(r"\+“([^“”]+?)(?:”|(?=…[^”]*$))"): r"<ins>\1</ins>",
@@ -46,7 +46,7 @@ def words(change: Change) -> Markup:
 
 
 def only_counts(event: Event) -> bool:
-    """Whether its headline, such as "3 new items", leaves the reader asking which."""
+    """Whether the headline is a mere count, such as "3 new items", and so needs an excerpt."""
     return bool(event.old_version_id and event.new_version_id and _COUNT.match(event.summary))
 
 
@@ -57,7 +57,7 @@ def event_path(event: Event) -> str:
 
 
 def _movement(name: str, old: Value, new: Value) -> str:
-    """As HTML. Markup.format is slow enough to show in the time of the inbox."""
+    """A field's old and new value as HTML. Markup.format would slow the inbox measurably."""
     was, now = (escape(shorten(value_text(value), _MAX_VALUE_CHARACTERS)) for value in (old, new))
     percent = _percent(old, new)
     badge = f' <span class="badge accent">{percent}</span>' if percent else ""

@@ -37,7 +37,7 @@ class Location:
         return not _is_loopback(self.host) or bool(self.origin and not _is_loopback(_name(self.origin)))
 
     def answers_to(self, host_header: str) -> bool:
-        """DNS rebinding needs a name that a stranger controls, so addresses and local names are safe."""
+        """Whether to serve this Host. Addresses and local names are safe: rebinding needs a public name."""
         name = _name(f"//{host_header}")
         if name in (self.host, _name(self.origin)) or _is_loopback(name) or _is_address(name):
             return bool(name)

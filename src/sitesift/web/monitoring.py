@@ -1,4 +1,4 @@
-"""What other programs ask to learn how the app is doing."""
+"""The health check and the Prometheus metrics."""
 
 from collections.abc import Iterator, Mapping
 from typing import get_args
@@ -15,7 +15,7 @@ router = APIRouter()
 @router.get("/healthz")
 @router.head("/healthz")
 def health(service: WebService) -> dict[str, str]:
-    """Anyone may ask, so the answer names nothing."""
+    """Needs no login, so the response gives no details."""
     try:
         service.watches.seconds_overdue()
     except StoreError:
@@ -25,7 +25,7 @@ def health(service: WebService) -> dict[str, str]:
 
 @router.get("/metrics")
 def metrics(service: WebService) -> Response:
-    """Read from the database, so they hold for workers on other machines too."""
+    """The metrics come from the database, so they cover workers on other machines too."""
     states = {f'{{state="{state}"}}': service.watches.count(state=state) for state in get_args(State)}
     unread = service.events.count_unread()
     lines = [

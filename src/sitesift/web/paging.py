@@ -21,14 +21,14 @@ class Paging:
 
     @classmethod
     def of(cls, total: int, wanted: int) -> Self:
-        """A page past the end is the last one, as when its items were just removed."""
+        """Paging for a list of known length. A page past the end becomes the last one."""
         pages = max(1, -(-total // PAGE_SIZE))
         number = min(max(wanted, 1), pages)
         return cls(number, number < pages, total, pages)
 
     @classmethod
     def uncounted(cls, search: Callable[..., list[Item]], wanted: int) -> tuple[Self, list[Item]]:
-        """For a list that only grows, and so gets slow to count. A page past its end is the first."""
+        """Paging and items for a list that is too long to count. A page past the end becomes the first."""
         number = max(wanted, 1)
         found = search(limit=PAGE_SIZE + 1, offset=(number - 1) * PAGE_SIZE)
         if not found and number > 1:

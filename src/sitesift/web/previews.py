@@ -28,7 +28,7 @@ class Previews:
         self._cache = BoundedCache(_too_many)
 
     def fetch(self, url: str, options: WatchOptions) -> Preview:
-        """Under the service's address policy, as a watch with these options would."""
+        """Fetch and keep a page as a watch with these options would, under the address policy."""
         [(watch, page)] = self._service.pages.fetch([url], options)
         return self.keep(required(page), watch)
 

@@ -93,6 +93,6 @@ def _listen(host: str, port: int) -> socket.socket:
         raise InputError(
             f"cannot listen on {host}, port {port} ({reason}): check --host and --port"
         ) from None
-    # Connections inherit this. Without it, each small answer waits 40 ms for an acknowledgement.
+    # Connections inherit this. Without it, each small response waits 40 ms for an acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

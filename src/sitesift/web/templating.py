@@ -1,4 +1,4 @@
-"""Fill templates, and send the browser on after a form."""
+"""Render templates, and redirect after a form."""
 
 from functools import cache, partial
 from hashlib import sha256
@@ -69,7 +69,7 @@ def page(request: Request, template: str, /, *, status: int = 200, **values: Any
 
 
 def redirect(request: Request, path: str, flash: str = "") -> Response:
-    """Answer a form by opening `path`, where `flash` is shown once."""
+    """Redirect a form to `path`, where `flash` is shown once."""
     address = link(request, quote(path, safe="/?&=#%+"))
     response = (
         Response(headers={"HX-Redirect": address}) if from_htmx(request) else RedirectResponse(address, 303)
@@ -98,5 +98,5 @@ def _posting(request: Request, path: str) -> Markup:
 
 @cache
 def _static_path(name: str) -> str:
-    """With a fingerprint, so that a browser may keep the file for good."""
+    """A static file's path with a hash of its content, so that a browser may cache it for good."""
     return f"/static/{name}?v={sha256((STATIC / name).read_bytes()).hexdigest()[:8]}"

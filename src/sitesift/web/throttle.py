@@ -11,7 +11,7 @@ WINDOW_SECONDS = 60
 
 
 class Throttle:
-    """Belongs to the event loop. A try counts from its start, so that guesses made at once count too."""
+    """Limits login tries, on the event loop only. A try counts from its start, so parallel ones count."""
 
     def __init__(self) -> None:
         self._tries: deque[tuple[float, str]] = deque()

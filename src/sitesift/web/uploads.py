@@ -18,7 +18,7 @@ class Upload:
 
 
 async def read_files(uploads: Iterable[UploadFile]) -> dict[str, bytes]:
-    """By name, less any folders. A name that comes again gets a number."""
+    """The files' contents by base name. A repeated name gets a number."""
     files: dict[str, bytes] = {}
     for number, upload in enumerate(uploads, 1):
         path = PureWindowsPath(upload.filename or "file")

@@ -66,7 +66,7 @@ class DraftPage:
 
 @dataclass(frozen=True, slots=True)
 class Choice:
-    key: str  # The field's name in the bench's extractor, which never changes.
+    key: str  # The field's name in the draft's extractor, which never changes.
     name: str
     on: bool = True
     found: bool = False  # It came from comparing the pages, rather than from a person.
@@ -74,7 +74,7 @@ class Choice:
 
 @dataclass(frozen=True, slots=True)
 class WrapperDraft:
-    """Never changes. Turning fields off, naming and combining them reads no page again."""
+    """An immutable draft. Turning fields off, naming them and combining them reads no page again."""
 
     pages: tuple[DraftPage, ...]
     extractor: Extractor | None = None  # Of every field, on or off.
@@ -87,7 +87,7 @@ class WrapperDraft:
     def of(
         cls, previews: Sequence[Preview], saved: Extractor | None = None, *, records: bool = False
     ) -> Self:
-        """Pages in which nothing is found are laid out all the same, to be clicked."""
+        """A draft with the saved wrapper's fields or automatic ones, or with none if none is found."""
         draft, pages = cls(tuple(map(DraftPage, previews))), [preview.page for preview in previews]
         if sum(len(page.body) for page in pages) > MAX_DRAFT_BYTES:
             raise InputError(f"these pages have over {MAX_DRAFT_BYTES // 10**6} MB together: give fewer")
@@ -110,7 +110,7 @@ class WrapperDraft:
 
     @property
     def names(self) -> dict[str, str]:
-        """Of the wanted fields, by key."""
+        """The names of the fields that are on, by key."""
         return {choice.key: choice.name for choice in self.offered if choice.on}
 
     def is_in_intersection(self, choice: Choice) -> bool:
@@ -128,7 +128,7 @@ class WrapperDraft:
         return next((row.data[key] for page in self.pages for row in page.rows if row.data[key]), None)
 
     def chosen(self, names: Mapping[str, str], on: Collection[str], combine: Combine) -> Self:
-        """With the fields that are keys of `names` so named, and on only if they are in `on`."""
+        """A copy in which the fields in `names` are renamed, and are on only if they are in `on`."""
         choices = tuple(
             replace(each, name=" ".join(names[each.key].split()), on=each.key in on)
             if each.key in names
@@ -140,7 +140,7 @@ class WrapperDraft:
         return draft
 
     def with_value(self, number: int, text: str, selector: str) -> Self:
-        """With a field for the value that was pointed at. In a list, that is a column."""
+        """A copy with a field for the value that was picked on a page. In a list, that is a column."""
         if not 0 <= number < len(self.pages):
             raise InputError("there is no such page here: reload")
         if len(self.choices) >= MAX_FIELDS:
@@ -219,6 +219,6 @@ class WrapperDrafts:
         raise NotFoundError("these pages have expired: give them again under Extract")
 
     def change(self, draft_id: str, change: Callable[[WrapperDraft], WrapperDraft]) -> WrapperDraft:
-        """One at a time, so that a quick click does not undo a slow one."""
+        """Apply `change` under a lock, so that a quick click does not undo a slow one."""
         with self._changing:
             return self.keep(change(self.get(draft_id)))

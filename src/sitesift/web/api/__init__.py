@@ -1,4 +1,4 @@
-"""The REST API. A module holds the routes of one resource, and the shapes that only they use."""
+"""The REST API. A module holds the routes of one resource, and the models that only they use."""
 
 import json
 from typing import Any

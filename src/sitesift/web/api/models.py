@@ -1,4 +1,4 @@
-"""What the shapes of all requests and answers are built from."""
+"""The base models, pagination and option schemas that all routes build on."""
 
 from dataclasses import fields
 from typing import Annotated, Any, Generic, TypeVar, get_args
@@ -64,7 +64,7 @@ Pagination = Annotated[_Pagination, Depends()]
 
 
 def file_of(*media_types: str) -> dict[str, Any]:
-    """The keywords of a route that answers with a download."""
+    """The keyword arguments that document a route as a download."""
     content: dict[str, Any] = {media_type: {} for media_type in media_types}
     return {"response_class": Response, "responses": {200: {"content": content, "description": "A download"}}}
 

@@ -1,4 +1,4 @@
-"""The shapes of what the command line prints too. The values come from where its JSON does."""
+"""Response models that several routes share. The command line prints the same JSON."""
 
 from typing import Any, Literal
 

@@ -20,7 +20,7 @@ class AlertCondition(NamedTuple):
 
 
 def rule_for(conditions: Sequence[AlertCondition]) -> str | None:
-    """None where every change should alert."""
+    """The rule for these conditions, or None if every change should alert."""
     if not any(condition.alert in _VERBS for condition in conditions):
         return None
     return " or ".join(map(_clause, conditions))

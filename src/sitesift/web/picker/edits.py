@@ -24,7 +24,7 @@ class WordEdit(NamedTuple):
 
     @property
     def pattern(self) -> str:
-        """It goes on matching when numbers near it move. Where a number changed, it takes only a number."""
+        """A regex for this edit, whatever the numbers near it. If a number changed, it matches only one."""
         lead, tail = self.before[-_CONTEXT_CHARACTERS:], self.after[:_CONTEXT_CHARACTERS]
         start = "^" * (self.starts_block and lead == self.before) + _loosely(lead)
         end = _loosely(tail) + "$" * (self.ends_block and tail == self.after)
@@ -33,7 +33,7 @@ class WordEdit(NamedTuple):
 
 
 def edits_in(change: Change, pointed_at: str = "") -> list[WordEdit]:
-    """In order, but with the one that holds the words `pointed_at` first."""
+    """The change's edits in order, except that the one with the words `pointed_at` comes first."""
     runs = [list(spans) for _, spans in groupby(change.words or (), lambda span: span[0] == "kept")]
 
     def text(at: int, wanted: str) -> str:

@@ -1,4 +1,4 @@
-"""From one change, the edits that would ignore or follow it, and what they would have done to past alerts."""
+"""The edits of a watch that would ignore one change, or follow its value."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -41,7 +41,7 @@ class Ignore:
 def ignores_for(
     service: Service, comparison: Comparison, change: Change, pointed_at: str = ""
 ) -> list[Ignore]:
-    """The narrowest first. Each was tried: it takes this change or a part of it away, and adds none."""
+    """The ignores that remove this change, or a part of it, and add no other. The narrowest is first."""
     watch, before = comparison.watch, comparison.changes
     text_left: dict[Ignore, int] = {}
     for ignore in dict.fromkeys([*_by_words(comparison, change, pointed_at), *_by_place(comparison, change)]):
@@ -56,7 +56,7 @@ def ignores_for(
 
 
 def value_to_follow(comparison: Comparison, change: Change, pointed_at: str = "") -> Pick | None:
-    """The words that came, if they are something that a watch can follow."""
+    """The change's new value, if a watch can follow it as a field."""
     options = comparison.watch.options
     if change.kind is not Kind.CONTENT or not change.new or options.site or follows_records(options):
         return None
@@ -76,7 +76,7 @@ def edit_to_follow(comparison: Comparison, pick: Pick) -> dict[str, Any]:
 
 
 def alerts_often(watch: Watch, newest_events: Sequence[Event], now: datetime) -> bool:
-    """Whether a page alerts so often that a part of it may be noise. That earns advice, never a mask."""
+    """Whether a page alerts so often that a part of it may be noise. The screen only advises."""
     alerts = [event.at for event in newest_events if event.alert and event.type is EventType.CHANGED]
     often = len(alerts) >= _MIN_FREQUENT_ALERTS and now - alerts[_MIN_FREQUENT_ALERTS - 1] < timedelta(days=1)
     return often and not (watch.options.follows_fields or watch.options.site)

@@ -1,1 +1,1 @@
-"""One module for each screen: its routes, which call the monitor and fill a template."""
+"""One module for each screen: its routes, which call the service and render a template."""

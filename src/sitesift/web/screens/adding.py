@@ -21,7 +21,7 @@ router = APIRouter(prefix="/add")
 
 @router.get("")
 def address_form(request: Request, url: str = "") -> Response:
-    """Any site can send the browser here, as the bookmarklet does, so nothing is fetched yet."""
+    """The form for a URL. It fetches nothing, since any site can link here, as the bookmarklet does."""
     return page(
         request,
         "add.html",
@@ -74,7 +74,7 @@ def pick(
     text: Text = "",
     selector: Text = "",
 ) -> Response:
-    """One more row for the form. A value that could not be followed is refused here, while it is in view."""
+    """The form's row for a picked value or region. A value that cannot be followed is refused at once."""
     fetched = _previewed(request, preview_id)[0]
     if kind == "region":
         return page(request, "pick_row.html", region=pick_region(read(fetched), selector), selector=selector)

@@ -77,7 +77,7 @@ def compare_frame(
 
 @router.get("/site-change")
 def site_change(request: Request, service: WebService, watch: NamedWatch, url: str, event: int) -> Response:
-    """An event of a site names its pages by URL. This leads to the version that one of them had then."""
+    """Redirect to the comparison for one page of a site, at the time of an event that names its URL."""
     at = service.events.get(event).at
     for version in service.history.versions(watch, page_url=url):
         if version.fetched_at <= at:
@@ -86,5 +86,5 @@ def site_change(request: Request, service: WebService, watch: NamedWatch, url: s
 
 
 def checksum_of(change: Change) -> str:
-    """Sent along with a change's number, to be sure that the number still means that change."""
+    """A checksum that is sent with a change's number, to detect that the numbering is out of date."""
     return f"{crc32(ascii((change.old, change.new)).encode()):x}"

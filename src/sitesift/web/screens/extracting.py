@@ -1,4 +1,4 @@
-"""The way in to Extract: give pages or an index, and find saved wrappers and recent gatherings."""
+"""The Extract screen: give pages or an index, and find saved wrappers and recent gatherings."""
 
 from dataclasses import replace
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""Bring watches in from files, after a look at what would happen."""
+"""Import watches from files, after a dry run."""
 
 from fastapi import APIRouter, Request, Response
 

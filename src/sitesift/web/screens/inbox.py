@@ -38,14 +38,14 @@ def inbox(
 
 @router.get("/inbox/arrivals")
 def arrivals(request: Request, service: WebService, known: int) -> Response:
-    """The inbox asks now and then. It does not redraw itself under someone who is reading it."""
+    """The number of new alerts, which the inbox polls for so as not to redraw while it is being read."""
     count = service.events.count_unread() - known
     return page(request, "inbox_arrivals.html", count=count)
 
 
 @router.get("/inbox/{event_id}/excerpt")
 def excerpt(request: Request, service: WebService, event_id: int) -> Response:
-    """Asked for when its story scrolls into view, since it costs a comparison."""
+    """An inbox item's excerpt, loaded when the item scrolls into view, since it costs a comparison."""
     response = page(
         request, "inbox_excerpt.html", changes=service.events.excerpt(service.events.get(event_id))
     )

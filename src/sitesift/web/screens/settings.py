@@ -92,7 +92,7 @@ def save_retention(request: Request, service: WebService, days: Text = "", versi
 def make_token(
     request: Request, service: WebService, scope: Annotated[TokenScope, Form()], name: Text = ""
 ) -> Response:
-    """The one answer that holds the secret."""
+    """Make a token. This is the only response that ever holds its secret."""
     secret = service.tokens.make(name, scope)
     feed = full_link(request, "/feeds/changes.atom", token=secret) if scope is TokenScope.FEEDS else ""
     return page(request, "settings_tokens.html", tokens=service.tokens.all(), secret=secret, feed=feed)

@@ -25,7 +25,7 @@ Drafts = Annotated[WrapperDrafts, Depends(_drafts)]
 
 
 def _posted_draft(drafts: Drafts, draft_id: str, form: PostedForm) -> WrapperDraft:
-    """Every form here sends the fields along, so that it acts on what the screen shows."""
+    """The draft with the posted choice of fields. Every form sends it, so as to act on what is shown."""
     names = dict(zip(form.getlist("key"), form.getlist("name"), strict=False))
     combine: Combine = "intersection" if form.get("combine") == "intersection" else "union"
     return drafts.change(draft_id, lambda draft: draft.chosen(names, form.getlist("on"), combine))
