@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.option(
-    "--serve", "in_the_app", is_flag=True, help="Open the web app on the shop, with a week of history."
+    "--serve", "serve_app", is_flag=True, help="Open the web app on the shop, with a week of history."
 )
 @click.option(
     "--port",
