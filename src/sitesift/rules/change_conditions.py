@@ -37,7 +37,7 @@ def removed_items(facts: Facts) -> bool:
 
 
 def size(comparison: Comparison, limit: Decimal, unit: str) -> Condition:
-    """`unit` is words, characters, lines or %. What was replaced counts once, by its longer side."""
+    """A condition on how much changed, in words, characters, lines or %. An edit counts its longer side."""
 
     def measure(text: str) -> int:
         if unit == "lines":

@@ -86,7 +86,7 @@ def read_clause(tokens: Sequence[RuleToken]) -> Clause:
 
 
 def _split(tokens: Sequence[RuleToken]) -> tuple[Sequence[RuleToken], str, Sequence[RuleToken]]:
-    """Cut at the first verb, in its longest spelling. A first word is a name, unless it looks for text."""
+    """The subject, the first verb in its longest spelling, and the rest. Only a search needs no subject."""
     for start in range(len(tokens)):
         for end in range(min(start + 3, len(tokens)), start, -1):
             verb = _VERBS.get(_words(tokens[start:end]))

@@ -27,11 +27,13 @@ _AND, _OR = ("and", "&&"), ("or", "||")
 
 @dataclass(frozen=True, slots=True)
 class Rule:
+    """A parsed rule."""
+
     fields: tuple[str, ...]  # The names that it uses, as they were typed.
     _condition: Condition
 
     def holds(self, facts: Facts) -> bool:
-        """True also when that cannot be told, since a missed alert costs more than a false one."""
+        """Whether to alert. True also when unknown, since a missed alert costs more than a false one."""
         facts = replace(facts, changes_since_alert=cache(facts.changes_since_alert))
         if self.fields and facts.records:
             by_row = (replace(facts, alerted_fields=then, fields=row) for then, row in facts.records)
@@ -39,7 +41,7 @@ class Rule:
         return self._condition(facts) is not False
 
     def came_true(self, before: Facts, after: Facts) -> bool:
-        """For certain, on both sides."""
+        """Whether the rule was certainly false before, and is certainly true after."""
         return self._condition(before) is False and self._condition(after) is True
 
     def check_fields(self, followed: Collection[str]) -> None:
@@ -66,6 +68,8 @@ def parse_rule(text: str) -> Rule:
 
 
 class _Parser:
+    """Recursive descent over the grammar above."""
+
     def __init__(self, tokens: list[RuleToken]) -> None:
         self._tokens = deque(tokens)
         self._fields: list[str] = []

@@ -39,7 +39,7 @@ def compares(name: str, comparison: Comparison, limit: Decimal) -> Condition:
         if not values and values_of(facts.alerted_fields, name):
             return None  # It may be past the limit, where we can no longer see it.
         return any_of(
-            _agreed(comparison(number, limit) for number in possible_amounts(text)) for text in values
+            _unanimous(comparison(number, limit) for number in possible_amounts(text)) for text in values
         )
 
     return condition
@@ -50,7 +50,7 @@ def equals(name: str, text: str) -> Condition:
 
 
 def moves(name: str, direction: int, step: Threshold | None) -> Condition:
-    """`direction` is -1 for down, 1 for up and 0 for either."""
+    """The condition that a field moved since the last alert: -1 for down, 1 for up and 0 for either."""
 
     def far_enough(old: Decimal, new: Decimal) -> bool:
         distance = (new - old) * direction if direction else abs(new - old)
@@ -63,13 +63,14 @@ def moves(name: str, direction: int, step: Threshold | None) -> Condition:
         if old == new or not (direction or step):
             return old != new
         olds, news = possible_amounts(old), possible_amounts(new)
-        # A page that spells both values alike means both alike.
+        # If both values are ambiguous, the page means them in the same way.
         pairs = zip(olds, news, strict=True) if len(olds) == len(news) else product(olds, news)
-        return _agreed(far_enough(*pair) for pair in pairs)
+        return _unanimous(far_enough(*pair) for pair in pairs)
 
     return condition
 
 
-def _agreed(verdicts: Iterable[bool]) -> Verdict:
+def _unanimous(verdicts: Iterable[bool]) -> Verdict:
+    """The verdict that every reading of a number gives, or else unknown."""
     distinct = set(verdicts)
     return distinct.pop() if len(distinct) == 1 else None

@@ -16,7 +16,7 @@ from sitesift.rules.rates import best_interval
 from sitesift.rules.rates import observed as observed
 
 AUTO_BOUNDS = "5m-1d"
-JITTER = 0.1  # Of the interval, either way.
+MAX_JITTER_SHARE = 0.1  # Of the interval, either way.
 MAX_JITTER_SECONDS = 300
 FIRST_RETRY = timedelta(minutes=15)
 MAX_DOUBLINGS = 3
@@ -34,7 +34,7 @@ class _Interval:
 
     def wait(self, rate: Mapping[str, float], jitter: float) -> timedelta:
         seconds = self.shortest if self.shortest == self.longest else self._bounded(best_interval(rate))
-        seconds += jitter * min(seconds * JITTER, MAX_JITTER_SECONDS)
+        seconds += jitter * min(seconds * MAX_JITTER_SHARE, MAX_JITTER_SECONDS)
         return timedelta(seconds=seconds if self.shortest == self.longest else self._bounded(seconds))
 
     def _bounded(self, seconds: float) -> float:
@@ -55,7 +55,10 @@ def next_check(
     failures: int = 0,
     retry_after: float | None = None,
 ) -> datetime:
-    """`failures` counts those in a row, this check included. `retry_after` is the server's, in seconds."""
+    """When to check next.
+
+    `failures` counts those in a row, this check included. `retry_after` is the server's, in seconds.
+    """
     schedule = _parse(every, timezone)
 
     def after(moment: datetime) -> datetime:
@@ -91,7 +94,7 @@ def _back_off(usual: timedelta, failures: int) -> timedelta:
 
 
 def _jitter(watch_id: int, now: datetime) -> float:
-    """From -1 to 1. It scatters like chance, yet the same check always gives the same answer."""
+    """A pseudo-random number from -1 to 1, which is always the same for the same check."""
     return zlib.crc32(b"%d %f" % (watch_id, now.timestamp())) / 2**31 - 1
 
 

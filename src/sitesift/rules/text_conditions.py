@@ -1,4 +1,4 @@
-"""Conditions on words: is a phrase or a pattern in the page, in a field, or in what came or went."""
+"""Conditions on words: is a phrase or a pattern in the page, in a field, or in added or removed text."""
 
 import unicodedata
 from collections import Counter
@@ -19,7 +19,7 @@ _PLAIN_MARKS = str.maketrans("‘’“”„–—", '\'\'"""--', "\u00ad\u200b
 
 
 def folded(text: str) -> str:
-    """Without the differences that nobody means: letter case, spacing, and the shape of quotes and dashes."""
+    """`text` for comparing, with one letter case, single spaces, and plain quotes and dashes."""
     return " ".join(unicodedata.normalize("NFKC", text).translate(_PLAIN_MARKS).casefold().split())
 
 
@@ -35,7 +35,7 @@ def pattern_finder(pattern: str) -> Finder:
 
 
 def found_in(texts: Callable[[Facts], tuple[str, str]], find: Finder) -> Condition:
-    """`texts` gives where to look, and a text whose matches do not count."""
+    """The condition that `find` matches. `texts` gives where to search, and a text of matches to ignore."""
 
     def condition(facts: Facts) -> Verdict:
         text, known = texts(facts)
@@ -52,7 +52,10 @@ def page_text(facts: Facts) -> tuple[str, str]:
 
 
 def added_text(facts: Facts) -> tuple[str, str]:
-    """Whole blocks, not the added words: "Out of stock" to "In stock" adds the phrase, but one word."""
+    """The new and the old text of the changed blocks.
+
+    They are whole, since an edit from "Out of stock" to "In stock" adds that phrase by changing one word.
+    """
     changes = relevant_changes(facts.changes)
     return "\n".join(c.new for c in changes if c.new), "\n".join(c.old for c in changes if c.old)
 

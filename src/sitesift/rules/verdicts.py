@@ -1,4 +1,4 @@
-"""What a rule is asked about, and the three answers that it can give."""
+"""What a rule is evaluated on, and its three-valued logic: true, false, or unknown."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -9,6 +9,8 @@ from sitesift.model.changes import Change, Record
 
 @dataclass(frozen=True, slots=True)
 class Facts:
+    """All that a rule can refer to: the fields, the text and the changes of one check."""
+
     fields: Record = field(default_factory=dict)
     alerted_fields: Record = field(default_factory=dict)  # As of the last alert, or else the first check.
     text: str = ""  # The new page, a block a line.
@@ -18,7 +20,7 @@ class Facts:
     records: Sequence[tuple[Record, Record]] = ()
 
 
-# None is "cannot tell". It stays so through `not`, and a rule that ends on it alerts.
+# None is "unknown". It stays so through `not`, and a rule whose result is unknown alerts.
 Verdict: TypeAlias = bool | None
 Condition: TypeAlias = Callable[[Facts], Verdict]
 
