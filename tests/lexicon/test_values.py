@@ -152,3 +152,8 @@ def test_less_or_more_than_that_is_no_price(text):
 def test_an_ambiguous_number_has_both_amounts():
     assert possible_amounts("1.299") == [Decimal(1299), Decimal("1.299")]
     assert possible_amounts("Free") == []
+
+
+def test_a_month_is_known_in_any_language_but_a_buddhist_year_is_not_taken_for_ours():
+    assert parse_date("9 Μαρτίου 2026") == date(2026, 3, 9)
+    assert parse_date("9 เมษายน 2569") is None

@@ -1,15 +1,15 @@
-"""Read numbers, prices and dates out of a page's text. What could mean two things gives None."""
+"""Read numbers, prices and dates out of a page's text. A text that reads two ways gives None."""
 
 import re
 import unicodedata
 from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from sitesift import lexicon
-from sitesift.lexicon.months import month_named
+from sitesift.lexicon.folding import fold
 
 MAX_VALUE_LENGTH = 300  # Longer text is prose, in which a lone number is not "the" value.
 
@@ -50,12 +50,12 @@ _WITH_DECIMAL_POINT = {"$", "USD", "GBP", "AUD", "NZD", "HKD", "TWD", "INR", "CN
 
 _YEAR_FIRST = re.compile(r"(?<!\d)(\d{4}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?)(?!\d)")
 _YEAR_LAST = re.compile(r"(?<![\d.])(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4})(?!\d)")
-_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|o|°)?"
+_DAY = r"(?P<day>\d\d?)(?:<time.ordinal>|o)?"  # NFKC turns º into o.
 _MONTH = r"(?P<month>[^\W\d]{3,})\.?"
-_YEAR = r"(?P<year>\d{4})(?!\d)"
-_NAMED = (
-    re.compile(rf"(?<!\d){_DAY}\.?[ -]?(?:de |of )?{_MONTH},?[ -]?(?:del? )?{_YEAR}"),
-    re.compile(rf"\b{_MONTH} {_DAY},? {_YEAR}"),
+_YEAR = r"(?P<year>(?!25)\d{4})(?!\d)"  # 2569 is a year of the Thai calendar.
+_WITH_MONTH_NAME = (
+    rf"(?<!\d){_DAY}\.?[ -]?(?:<time.before_month> )?{_MONTH},?[ -]?(?:<time.before_year> )?{_YEAR}",
+    rf"\b{_MONTH} {_DAY},? {_YEAR}",
 )
 
 
@@ -169,6 +169,7 @@ def _grouping_marks(currency: str, otherwise: str) -> str:
 
 
 def _amount(digits: str, grouping_marks: str) -> Decimal | None:
+    """The number, or None if its marks are misplaced or could be either decimal or grouping."""
     digits = re.sub("[ '’]", "_", digits)
     marks = re.findall("[.,]", digits)
     whole, fraction = digits, ""
@@ -190,9 +191,9 @@ def _dates(text: str) -> Iterator[date | None]:
         if mark != ".":
             readings.add(_date(int(year), int(first), int(second)))
         yield from readings - {None} or {None}
-    for pattern in _NAMED:
+    for pattern in map(lexicon.pattern, _WITH_MONTH_NAME):
         for match in pattern.finditer(text):
-            if number := month_named(match["month"]):
+            if number := _month_named(match["month"]):
                 yield _date(int(match["year"]), number, int(match["day"]))
 
 
@@ -201,3 +202,22 @@ def _date(year: int, month: int, day: int) -> date | None:
         return date(year, month, day)
     except ValueError:
         return None
+
+
+@lru_cache(maxsize=1024)
+def _month_named(word: str) -> int | None:
+    """The month that `word` names or abbreviates, unless it could be two, as the French "jui" could."""
+    if exact := lexicon.meanings("time.month").get(fold(word)):
+        return int(exact)
+    start = _unaccented(word)
+    months = {number for name, number in _unaccented_months() if name.startswith(start)}
+    return int(months.pop()) if len(months) == 1 else None
+
+
+@cache
+def _unaccented_months() -> list[tuple[str, str]]:
+    return [(_unaccented(name), number) for name, number in lexicon.meanings("time.month").items()]
+
+
+def _unaccented(text: str) -> str:
+    return "".join(c for c in unicodedata.normalize("NFD", text.casefold()) if not unicodedata.combining(c))
