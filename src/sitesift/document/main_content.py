@@ -6,14 +6,20 @@ lose clauses, and would pick another part after a small edit.
 
 import re
 from collections import Counter
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from itertools import takewhile
 
-import turbohtml
-from turbohtml import Element, Node, Text
+from sitesift import lexicon
+from sitesift.document.dom import Dom, DomNode, Element, Text, lineage
+from sitesift.document.html.visibility import hyphenated
+from sitesift.document.html.vocabulary import UNSEEN
 
-_UNSEEN = frozenset({"head", "script", "style", "template", "noscript", "svg"})
+_NO_PARTS = UNSEEN - {"iframe", "title"}  # Those two are compared, so they may have to be left out.
 _RUNNING_TEXT = frozenset({"p", "h1", "h2", "h3", "h4", "h5", "h6", "a", "span", "li", "dt", "dd", "tr"})
+_CONTROLS = frozenset({"a", "button", "select"})
 _CONTENT = "main, article, [role=main], [role=article]"
+_TELLING_TAGS = frozenset({"nav", "aside", "header", "footer", "dialog"})
 _LANDMARKS = frozenset({"navigation", "banner", "contentinfo", "search", "menubar"})
 
 # Patterns over one class name or id, spelled as lower-case words between hyphens.
@@ -32,51 +38,43 @@ _CONSENT = re.compile(r"cookie|consent|gdpr|\bcmp\b|onetrust|didomi|usercentrics
 _OVERLAY = re.compile(r"banner|bar\b|pop-?up|modal|dialog|overlay|window|sdk|notification")
 _COMMENTS = re.compile(r"comments?-?(?:count|number|link)|(?:count|num)-?comments?")
 
-_ACCEPT = re.compile(
-    r"\b(?:ok|got it|allow|agree|acce[pt]t|ace[pi]t|akzept|akcept|zustimm|akkoord|godkänn|godta|kabul"
-    r"|принять)|同意|接受|동의",
-    re.IGNORECASE,
+_TELLING_NAME = re.compile(
+    "|".join(pattern.pattern for pattern in (_FRAME, _SIDEBAR, _LINKS, _PROMOTION, _CONSENT, _COMMENTS))
 )
-_COMMENT_WORD = (
-    r"(?:comments?|repl(?:y|ies)|kommentar\w*|commentaires?|coment[aá]rios?|comment[io]|reacties?"
-    r"|komentarz\w*|комментари\w+"
-    r"|yorum|条?评论|則?留言|件?の?コメント|댓글)"
-)
-_COMMENT_COUNT = re.compile(
-    rf"\W*(?:(?:\d[\d.,]*k?|no|one)\s*{_COMMENT_WORD}|{_COMMENT_WORD}\W*\d+)\W*", re.IGNORECASE
-)
-_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[_-]+")
+
+_ACCEPT = r"\b<page.accept>"
+_COMMENT_COUNT = r"\W*(?:(?:\d[\d.,]*k?|<page.comment_count>)\s*<page.comments>|<page.comments>\W*\d+)\W*"
 
 # Characters outside links. Share bars and lists of links have a heading and little more.
-_CAPTION = 60
-_LONGEST_MENU_ENTRY = 25
+_MAX_CAPTION = 60
+_MAX_MENU_ENTRY = 25
 _MIN_MENU_ENTRIES = 5
-_SHORTEST_ARTICLE = 500
+_MIN_ARTICLE = 500
 
 
-def clutter(tree: turbohtml.Document) -> list[Element]:
+def clutter(dom: Dom) -> list[Element]:
     """The outermost parts of a page that are not its main content."""
-    body = tree.select_one("body")
+    body = dom.select_one("body")
     if body is None:
         return []
     layout = _Layout(body)
-    marked = list(_outermost(body, layout.is_clutter))
-    prose, _ = _text_lengths(body, set(marked))
+    marked = _without_inner(filter(layout.is_clutter, layout.candidates()))
+    prose = layout.prose_without(marked)
     mains = [main for main in body.select("main, [role=main]") if 2 * prose[main] > prose[body]]
     if mains:
         around = [part for part in _beside(mains[0]) if part not in layout.title_path]
     else:
         beside = _beside(_article(body, prose))
         around = [menu for part in beside for menu in _outermost(part, layout.is_menu)]
-    found = dict.fromkeys([*marked, *around])
-    return [part for part in found if not any(ancestor in found for ancestor in part.ancestors)]
+    return _without_inner([*marked, *around])
 
 
 class _Layout:
     """Judges the parts of one page by their tags, their names and how much of their text is links."""
 
     def __init__(self, body: Element) -> None:
-        self._prose, self._linked = _text_lengths(body, ())
+        self._parts = _seen_elements(body)
+        self._measure(body)
         self._all_prose = self._prose[body]
         titles = (h1 for h1 in body.select("h1") if not h1.closest("nav, aside, footer, dialog"))
         title = body.select_one(f":is({_CONTENT}) h1") or max(
@@ -85,14 +83,59 @@ class _Layout:
         self.title_path = {title, *title.ancestors} if title and self._prose[title] else set()
         self._around_main = {part for main in body.select("main, [role=main]") for part in main.ancestors}
 
+    def _measure(self, body: Element) -> None:
+        """Count the characters under each element: those outside links, and those inside."""
+        prose: Counter[DomNode | None] = Counter()
+        linked: Counter[DomNode | None] = Counter()
+        self._short_texts: list[Text] = []
+        for text in body.descendants:
+            if type(text) is not Text or (data := text.data).isspace():
+                continue
+            if (length := len(" ".join(data.split()))) <= _MAX_MENU_ENTRY:
+                self._short_texts.append(text)
+            prose[text.parent] += length
+        for part in reversed(self._parts):
+            if part in prose:
+                own, in_links, tag = prose[part], linked.get(part, 0), part.tag
+                if tag in _CONTROLS and _is_link(part):
+                    prose[part], linked[part] = own, in_links = 0, own + in_links
+                prose[part.parent] += own
+                if in_links:
+                    linked[part.parent] += in_links
+        self._prose, self._linked = prose, linked
+
+    def candidates(self) -> Iterator[Element]:
+        """In the page's order, the few parts that have anything by which `is_clutter` could hold."""
+        comments = lexicon.pattern("<page.comments>", re.IGNORECASE)
+        texts = (text for text in self._short_texts if comments.search(text.data))
+        around_comments = {part for text in texts for part in text.ancestors}
+        for part in self._parts[1:]:
+            attribute = part.attr
+            if (
+                _is_telling(attribute("class"))
+                or _is_telling(attribute("id"))
+                or attribute("role")
+                or part.tag in _TELLING_TAGS
+                or part in around_comments
+                or (attribute("href") or "").endswith("#comments")
+            ):
+                yield part
+
+    def prose_without(self, parts: list[Element]) -> Counter[DomNode | None]:
+        """The characters outside links under each element, once these parts are taken away."""
+        prose = self._prose.copy()
+        for part in parts:
+            for outer in takewhile(lambda outer: not _is_link(outer), lineage(part)):
+                prose[outer] -= self._prose[part]
+        return prose
+
     def is_clutter(self, part: Element) -> bool:
         if part in self.title_path or part in self._around_main:
             return False
-        named = f"{part.attr('class') or ''} {part.attr('id') or ''}"
-        names = _WORD_BREAK.sub("-", named).lower()
+        names = hyphenated(f"{part.attr('class') or ''} {part.attr('id') or ''}")
         if self._is_comment_count(part, names) or _is_cookie_banner(part, names):
             return True
-        if part.tag in _RUNNING_TEXT or self._prose[part] > max(self._all_prose / 2, _CAPTION):
+        if part.tag in _RUNNING_TEXT or self._prose[part] > max(self._all_prose / 2, _MAX_CAPTION):
             return False
         if part.tag == "nav" or part.attr("role") in _LANDMARKS or any(map(_PROMOTION.match, names.split())):
             return True
@@ -107,21 +150,22 @@ class _Layout:
 
     def is_menu(self, part: Element) -> bool:
         """Whether a part that nothing names is a row of short links."""
-        if part in self.title_path or self._prose[part] > _CAPTION:
+        if part in self.title_path or self._prose[part] > _MAX_CAPTION:
             return False
         links = len(part.select("a[href]"))
-        return links >= _MIN_MENU_ENTRIES and self._linked[part] <= links * _LONGEST_MENU_ENTRY
+        return links >= _MIN_MENU_ENTRIES and self._linked[part] <= links * _MAX_MENU_ENTRY
 
     def _is_mostly_links(self, part: Element) -> bool:
-        if self._prose[part] > _CAPTION:
+        if self._prose[part] > _MAX_CAPTION:
             return self._linked[part] > self._prose[part]
         return not part.select_one("p, td") or self._linked[part] > self._prose[part]
 
     def _is_comment_count(self, part: Element, names: str) -> bool:
-        if not 0 < self._prose[part] + self._linked[part] <= _LONGEST_MENU_ENTRY:
+        if not 0 < self._prose[part] + self._linked[part] <= _MAX_MENU_ENTRY:
             return False
         is_named = _COMMENTS.search(names) or (part.attr("href") or "").endswith("#comments")
-        return bool(is_named or _COMMENT_COUNT.fullmatch(part.text.strip()[: 2 * _CAPTION]))
+        count = lexicon.pattern(_COMMENT_COUNT, re.IGNORECASE)
+        return bool(is_named or count.fullmatch(part.text.strip()[: 2 * _MAX_CAPTION]))
 
 
 def _is_cookie_banner(part: Element, names: str) -> bool:
@@ -131,9 +175,33 @@ def _is_cookie_banner(part: Element, names: str) -> bool:
         return False
     if is_dialog or any(_CONSENT.search(name) and _OVERLAY.search(name) for name in names.split()):
         return True
-    labels = (control.attr("value") or control.text.strip() for control in part.select("button, a, input"))
-    asks = any(len(label) <= _LONGEST_MENU_ENTRY and _ACCEPT.search(label) for label in labels)
+    controls = part.select("button, a, input:not([type=hidden i])")
+    labels = (control.attr("value") or control.text.strip() for control in controls)
+    accept = lexicon.pattern(_ACCEPT, re.IGNORECASE)
+    asks = any(len(label) <= _MAX_MENU_ENTRY and accept.search(label) for label in labels)
     return asks and len(part.select("p")) < _MIN_MENU_ENTRIES
+
+
+@lru_cache(maxsize=8192)
+def _is_telling(names: str | None) -> bool:
+    return any(map(_TELLING_NAME.search, hyphenated(names or "").split()))
+
+
+def _is_link(part: Element) -> bool:
+    return part.tag in _CONTROLS and (part.tag != "a" or bool(part.attr("href")))
+
+
+def _seen_elements(body: Element) -> list[Element]:
+    """In the page's order, from the body on."""
+    unseen = {
+        part for root in body.iter_elements(_NO_PARTS) for part in root.iter_elements(include_self=True)
+    }
+    return [part for part in body.iter_elements(include_self=True) if part not in unseen]
+
+
+def _without_inner(parts: Iterable[Element]) -> list[Element]:
+    found = dict.fromkeys(parts)
+    return [part for part in found if found.keys().isdisjoint(part.ancestors)]
 
 
 def _outermost(root: Element, is_wanted: Callable[[Element], bool]) -> Iterator[Element]:
@@ -146,8 +214,8 @@ def _outermost(root: Element, is_wanted: Callable[[Element], bool]) -> Iterator[
             waiting += reversed(_children(part))
 
 
-def _children(part: Node) -> list[Element]:
-    return [child for child in part if isinstance(child, Element) and child.tag not in _UNSEEN]
+def _children(part: DomNode) -> list[Element]:
+    return [child for child in part if isinstance(child, Element) and child.tag not in _NO_PARTS]
 
 
 def _beside(core: Element) -> Iterator[Element]:
@@ -157,29 +225,12 @@ def _beside(core: Element) -> Iterator[Element]:
         core = core.parent
 
 
-def _article(body: Element, prose: Counter[Node]) -> Element:
+def _article(body: Element, prose: Counter[DomNode | None]) -> Element:
     """The innermost container of most of the prose; the body, if the page is too short to tell."""
     core = body
-    while prose[body] >= _SHORTEST_ARTICLE:
+    while prose[body] >= _MIN_ARTICLE:
         largest = max(_children(core), key=prose.__getitem__, default=None)
         if largest is None or largest.tag in _RUNNING_TEXT - {"tr"} or prose[largest] < 0.7 * prose[body]:
             break
         core = largest
     return core
-
-
-def _text_lengths(body: Element, left_out: Container[Element]) -> tuple[Counter[Node], Counter[Node]]:
-    """The characters under each element: those outside links, and those inside."""
-    prose: Counter[Node] = Counter()
-    linked: Counter[Node] = Counter()
-    parts = [body]
-    for part in parts:
-        parts += (child for child in _children(part) if child not in left_out)
-    for part in reversed(parts):
-        prose[part] += sum(len(" ".join(child.data.split())) for child in part if isinstance(child, Text))
-        if part.tag in ("button", "select") or (part.tag == "a" and part.attr("href")):
-            linked[part] += prose.pop(part)
-        if parent := part.parent:
-            prose[parent] += prose[part]
-            linked[parent] += linked[part]
-    return prose, linked
