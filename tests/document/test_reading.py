@@ -2,8 +2,11 @@ import random
 import sys
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from sitesift.document import check_scope, filters, read
+from sitesift.document.text import normalise
 from sitesift.errors import InputError, PageError
 from sitesift.model.options import Scope
 from sitesift.model.pages import MAX_PAGE_BYTES, Page
@@ -199,3 +202,18 @@ def test_a_slow_pattern_is_stopped(monkeypatch):
     monkeypatch.setattr(filters, "MAX_PATTERN_SECONDS", 0.02)
     with pytest.raises(PageError, match="simplify"):
         texts("a" * 60 + "!", ignore_regex="(a|aa)+$")
+
+
+@given(st.text(st.sampled_from([*(space for space in map(chr, range(0x3001)) if space.isspace()), "a", "é"])))
+def test_a_long_text_is_normalised_as_its_parts_are(text):
+    assert normalise(f"{text} " * 2000) == " ".join([normalise(text)] * 2000).strip()
+
+
+@pytest.mark.parametrize("markup", ["<a<script>Tea", "<p <style>Tea", "<a<!-->Tea"])
+def test_a_name_may_hold_what_looks_like_a_tag(markup):
+    assert [block.text for block in read(Page.of_markup(f"<html>{markup}")).blocks] == ["Tea"]
+
+
+def test_a_line_break_in_a_media_address_stays_within_its_block():
+    document = read(Page.of_markup('<video src="/a%0Ab.mp4"></video><p>Tea'))
+    assert document.keys == ["[media]/a b.mp4", "Tea"]

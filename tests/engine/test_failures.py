@@ -99,7 +99,7 @@ def test_a_damaged_first_version_is_still_listed(watched, database):
         connection.execute("UPDATE versions SET packed = x'00'")
 
     with Monitor(database) as monitor:
-        assert [list(version.hashes) for version in monitor.versions(watched.id)] == [["bytes"]]
+        assert [list(version.hashes) for version in monitor.versions(watched.id)] == [["content", "bytes"]]
 
 
 def test_versions_are_listed_with_their_hashes_while_another_program_writes(watched, database, monkeypatch):
@@ -107,4 +107,4 @@ def test_versions_are_listed_with_their_hashes_while_another_program_writes(watc
     monkeypatch.setattr(backends, "BUSY_SECONDS", 3600)  # So that a wait cannot go unnoticed.
     with Monitor(database) as monitor, closing(sqlite3.connect(database)) as other:
         other.execute("BEGIN IMMEDIATE")
-        assert "content" in monitor.versions(watched.id)[0].hashes
+        assert "structural" in monitor.versions(watched.id)[0].hashes

@@ -77,7 +77,7 @@ def test_a_large_batch_is_read_in_other_processes(monitor, database, site, monke
     monitor.check()
     site.fallback = teapot("21.00")
     monkeypatch.setattr(detector_pool, "_PAGES_WORTH_PROCESSES", 4)
-    monkeypatch.setattr("sitesift.check.detect.ParsedPage", None)  # Only in this process.
+    monkeypatch.setattr("sitesift.check.detect.PageReader", None)  # Only in this process.
 
     with Service.open(database) as service:
         results = list(service.check(service.to_check(everything=True), parallel=True))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sitesift.api.pages import as_page
 from sitesift.diffing import compare
-from sitesift.document import Document, check_scope, read
+from sitesift.document import Document, check_scope, read_versions
 from sitesift.document.limits import refusal
 from sitesift.document.parsed import image_type
 from sitesift.errors import InputError
@@ -40,7 +40,7 @@ def diff(
 def read_both(old: Page, new: Page, scope: Scope) -> tuple[Document, Document]:
     """Read both pages. Raises for a binary file, or for a selector that matches in neither."""
     check_scope(scope)
-    documents = read(old, scope), read(new, scope)
+    before, after = documents = read_versions([old, new], scope)
     for document in documents:
         if document.format == "binary" and not image_type(document.page.body):
             raise refusal(
@@ -48,4 +48,4 @@ def read_both(old: Page, new: Page, scope: Scope) -> tuple[Document, Document]:
             )
     if not any(document.matched for document in documents):
         raise InputError(f"{' or '.join(map(repr, scope.select))} selects nothing in either page: check it")
-    return documents
+    return before, after

@@ -65,7 +65,8 @@ class Monitor:
 
     def history(self, watch: Reference) -> list[Event]:
         """Newest first."""
-        return self._service.events.search(watch_id=self.get(watch).id)
+        events = self._service.events
+        return list(map(events.completed, events.search(watch_id=self.get(watch).id)))
 
     def versions(self, watch: Reference) -> list[Version]:
         """Newest first."""

@@ -1,210 +1,173 @@
-"""Read the fetches of a page so far, and find what changed. All the CPU work of a check is here."""
+"""Find what changed on a page. All the CPU work of a check is here, and none of its I/O.
+
+parse → error page? → detect (text, records, fields) → drop noise → rule
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
 
-from sitesift.check.fields import FieldChanges, follows_records, read_fields, read_records
-from sitesift.check.glancing import glance, with_content_hash
+from sitesift.check.fields import FieldChanges, follows_records, read_fields
 from sitesift.check.inputs import CheckInput, Detection, StoredPage
+from sitesift.check.reader import PageReader
 from sitesift.diffing.records import compare_records
-from sitesift.document import read
+from sitesift.document import Document
 from sitesift.document.links import assets_of
-from sitesift.document.parsed import ParsedPage
 from sitesift.document.reading import read_parsed
 from sitesift.errors import PageError
 from sitesift.model.changes import Change, Kind, Record
 from sitesift.model.pages import FetchResult
 from sitesift.model.watches import PageState
-from sitesift.noise.filtering import MAX_FETCHES, filter_noise
-from sitesift.noise.masking import Sample, without_noise
+from sitesift.noise.filtering import FETCHES_TO_CONFIRM, MAX_FETCHES, filter_noise
+from sitesift.noise.masking import FilteredDiff
 from sitesift.noise.soft_errors import soft_error
-from sitesift.rules.conditions import Facts, Rule, parse_rule
+from sitesift.rules.conditions import Facts, parse_rule
 
 
 def detect(check: CheckInput, fetches: Sequence[FetchResult]) -> Detection:
-    """Raise PageError if the last fetch brought no real page."""
-    source, baseline = ParsedPage(fetches[-1].page), None
-    if len(fetches) == 1 and check.excerpts_suffice:
-        baseline = ParsedPage(check.baseline.fetched().page) if check.baseline else None
-        if detection := glance(check, fetches[0], source, baseline):
-            return detection
-    return _Assessment(check, fetches, source, baseline).detection()
+    """What the last of a check's fetches so far shows. PageError if it brought no real page."""
+    pages = PageReader(check, fetches[-1])
+    document = pages.latest.document
+    fields = read_fields(check.options, document.source)
+    field_changes = FieldChanges.of(check.state, fields)
+
+    # The page may differ from the baseline by a clock, and yet be as the last check saw it.
+    is_as_last_seen = document.has_hashes(check.page.hashes)
+    if not (is_as_last_seen or check.options.any_page):
+        _refuse_soft_error(check, pages, fields)
+
+    if check.baseline is None:
+        remark = "" if document.matched else "the selector matches nothing yet"
+        detection = replace(_seen(check, fetches[-1], document, store=True), remark=remark)
+    elif is_as_last_seen and len(fetches) == 1 and not (check.former_scope or field_changes):
+        detection = _seen(check, fetches[-1], document, store=False)
+    else:
+        detection = _compared(check, pages, fetches, field_changes)
+
+    detection = replace(detection, fields=fields, assets=_assets(check, document))
+    return _with_rule_applied(check, pages, detection, field_changes)
 
 
-class _Assessment:
-    def __init__(
-        self,
-        check: CheckInput,
-        fetches: Sequence[FetchResult],
-        source: ParsedPage,
-        baseline: ParsedPage | None,
-    ) -> None:
-        self.check = check
-        self.options = check.options
-        self.fetches = fetches
-        self.fetched = fetches[-1]
-        self.document = read_parsed(source, self.options)
-        self._parsed_baseline = baseline
+def _refuse_soft_error(check: CheckInput, pages: PageReader, fields: Record) -> None:
+    document = pages.latest.document
+    reason = soft_error(
+        document,
+        (lambda: pages.baseline.document) if check.baseline else None,
+        requested_url=check.url,
+        browser=check.options.browser,
+        changed=document.content_hash != check.page.stored_content,
+        # An app shell often carries its data for search engines, and that is all that a field needs.
+        shell_suffices=check.options.price and bool(fields["price"]),
+    )
+    if reason:
+        raise PageError(reason)
 
-    def detection(self) -> Detection:
-        looks_the_same = all(
-            self.check.page.hashes.get(name) == digest
-            for name, digest in self.document.hashes.items()
-            if name != "bytes"
-        )
-        if not (looks_the_same or self.options.any_page):
-            self._refuse_a_failed_page()
-        if self.check.baseline is None:
-            detection = self._first()
-        elif looks_the_same and len(self.fetches) == 1 and not self.check.former_scope:
-            detection = Detection(page=self._seen(stored=False))
-        else:
-            detection = self._compared()
-        detection = self._with_fields(
-            replace(
-                detection,
-                title=self.document.title,
-                is_html=self.document.format == "html",
-                assets=self._assets(),
-            )
-        )
-        if self.options.when and (detection.hashes or detection.assets):
-            return self._judged(detection, parse_rule(self.options.when))
+
+def _compared(
+    check: CheckInput, pages: PageReader, fetches: Sequence[FetchResult], field_changes: FieldChanges
+) -> Detection:
+    """Run the detectors against the baseline, and say how many more fetches must confirm what they find."""
+    now = int(fetches[-1].fetched_at.timestamp())
+    samples = list(map(pages.sample, fetches))
+    text = filter_noise(pages.baseline, samples, check.page, check.reported_kinds, now)
+    rows = _record_changes(pages, check.baseline)
+    store = bool(text.diff or rows or field_changes or check.former_scope)
+
+    if not store:
+        check = replace(check, page=check.page.rehashed(pages.baseline.document.content_hash))
+    detection = _seen(check, fetches[-1], pages.latest.document, store=store)
+    page = replace(detection.page, masks=text.masks_once_stored() if store else text.masks)
+    if text.diff.hidden:  # The next check must get past the gate, or the masks would never be tested.
+        known = PageState() if store else check.page
+        page = replace(page, hashes=known.hashes, etag=known.etag, last_modified=known.last_modified)
+
+    counts = bool(text.diff) and not _only_the_scope_changed(check, pages)
+    changes = text.diff.changes(list(Kind) if check.details else check.reported_kinds) if counts else ()
+    # Fields and records are read from the whole page, so neither a mask nor an ignored part can hide them.
+    news = rows if check.options.follows_fields else check.wanted(changes)
+
+    # Some pages leave a value out now and then, so a field's loss takes the most fetches.
+    needed = MAX_FETCHES if field_changes.lost else FETCHES_TO_CONFIRM if store else 1
+    return replace(
+        detection,
+        page=page,
+        changes=rows or changes,
+        is_partial=counts and not (rows or check.details),
+        news=_news_since(check, pages, check.pinned) if news and check.pinned else news,
+        signatures=tuple(text.signatures),
+        refetches=max(text.refetches, needed - len(fetches)),
+    )
+
+
+def _seen(check: CheckInput, fetched: FetchResult, document: Document, *, store: bool) -> Detection:
+    """The detection of no change, for a page that does or does not become the baseline."""
+    # The next check can compare with a stored page itself, so its other hashes wait until they are listed.
+    # A site has too many versions for that.
+    hashes = (
+        {"content": document.content_hash, "bytes": document.page.digest}
+        if store and not check.options.site
+        else document.hashes
+    )
+    return Detection(
+        page=check.after(fetched, hashes, stored=store),
+        hashes=hashes if store else None,
+        title=document.title,
+        is_html=document.format == "html",
+    )
+
+
+def _only_the_scope_changed(check: CheckInput, pages: PageReader) -> bool:
+    """Whether an edit of the watch brought into view what had changed, unwatched, before it."""
+    if not (scope := check.former_scope):
+        return False
+    ends = pages.baseline, pages.latest
+    old, new = (end._replace(document=read_parsed(end.document.source, scope)) for end in ends)
+    return not FilteredDiff(old, new, check.page.masks).changes(check.options.kinds)
+
+
+def _record_changes(pages: PageReader, since: StoredPage | None) -> tuple[Change, ...]:
+    return tuple(compare_records(pages.records_of(since), pages.records))
+
+
+def _news_since(check: CheckInput, pages: PageReader, since: StoredPage) -> tuple[Change, ...]:
+    """The changes that the user asked for, counted from a version before the baseline."""
+    if follows_records(check.options):
+        return _record_changes(pages, since)
+    diff = FilteredDiff(pages.sample(since.fetched()), pages.latest, check.page.masks)
+    return diff.changes(check.options.kinds)
+
+
+def _assets(check: CheckInput, document: Document) -> dict[str, Kind] | None:
+    """The scripts and style sheets that the watch's kinds of change need fetched."""
+    if not check.asset_kinds or document.dom is None:
+        return None
+    scripts, styles = assets_of(document.dom, document.page.address)
+    urls = {Kind.BEHAVIORAL: scripts, Kind.COSMETIC: styles}
+    return {url: kind for kind in check.asset_kinds for url in urls[kind]}
+
+
+def _with_rule_applied(
+    check: CheckInput, pages: PageReader, detection: Detection, field_changes: FieldChanges
+) -> Detection:
+    if not (check.options.when and (detection.hashes or detection.assets)):
         return detection
+    rule, fields, since = parse_rule(check.options.when), detection.fields or {}, check.last_alerted
+    facts = Facts(
+        fields=fields,
+        alerted_fields=check.state.alerted_fields or fields,
+        text="\n".join(block.text for block in pages.latest.document.blocks if not block.hidden),
+        changes=detection.news or check.wanted(detection.changes),
+        changes_since_alert=lambda: _news_since(check, pages, since) if since else detection.news,
+        records=_changed_records(check, pages),
+    )
+    came_true = bool(field_changes.lost or field_changes.back) and rule.came_true(
+        replace(facts, fields=check.state.shown_fields), facts
+    )
+    return replace(detection, rule_holds=rule.holds(facts), rule_came_true=came_true)
 
-    def _judged(self, detection: Detection, rule: Rule) -> Detection:
-        facts = self._facts(detection)
-        came_true = bool(self._movement.lost or self._movement.back) and rule.came_true(
-            replace(facts, fields=self.check.state.shown_fields), facts
-        )
-        return replace(detection, rule_holds=rule.holds(facts), rule_came_true=came_true)
 
-    def _refuse_a_failed_page(self) -> None:
-        reason = soft_error(
-            self.document,
-            (lambda: self._baseline.document) if self.check.baseline else None,
-            requested_url=self.check.url,
-            browser=self.options.browser,
-            changed=self.document.hashes[Kind.CONTENT] != self.check.page.stored_content,
-            # An app shell often carries its data for search engines, and that is all that a field needs.
-            shell_suffices=self.options.price and bool(self._fields["price"]),
-        )
-        if reason:
-            raise PageError(reason)
-
-    def _first(self) -> Detection:
-        remark = "" if self.document.matched else "the selector matches nothing yet"
-        return Detection(page=self._seen(stored=True), hashes=self.document.hashes, remark=remark)
-
-    def _compared(self) -> Detection:
-        page = self.check.page
-        samples = [self._sample(fetched) for fetched in self.fetches]
-        sifted = filter_noise(
-            self._baseline, samples, page.masks, page.recent, int(self.fetched.fetched_at.timestamp())
-        )
-        changes = () if self._only_the_scope_changed() else tuple(sifted.changes)
-        rows = self._row_changes(self.check.baseline)
-        stored = bool(sifted.changes or rows or self.check.former_scope or self._movement)
-        page = replace(self._seen(stored), masks=sifted.masks_once_stored() if stored else sifted.masks)
-        if sifted.hidden:  # The next check must not take a shortcut, or the masks would never be tested.
-            known = PageState() if stored else self.check.page
-            page = replace(page, hashes=known.hashes, etag=known.etag, last_modified=known.last_modified)
-        news = rows if self.options.follows_fields else self.check.wanted(changes)
-        return Detection(
-            page=with_content_hash(page, self._baseline.document),
-            hashes=self.document.hashes if stored else None,
-            changes=rows or changes,
-            news=self._news_since(self.check.pinned) if news and self.check.pinned else news,
-            signatures=tuple(sifted.signatures),
-            refetches=sifted.refetches,
-        )
-
-    def _only_the_scope_changed(self) -> bool:
-        if not (scope := self.check.former_scope):
-            return False
-        ends = self._baseline, self._sample(self.fetched)
-        old, new = (sample._replace(document=read(sample.document.page, scope)) for sample in ends)
-        return not self.check.wanted(without_noise(old, new, self.check.page.masks).changes)
-
-    def _with_fields(self, detection: Detection) -> Detection:
-        """Fields are read from the whole page, so neither a mask nor an ignored part can hide them."""
-        if self._movement and not detection.hashes:
-            detection = replace(detection, page=self._seen(stored=True), hashes=self.document.hashes)
-        if detection.hashes and self.check.baseline and len(self.fetches) == 1:
-            detection = replace(detection, refetches=max(detection.refetches, 1))
-        if self._movement.lost:  # Some pages leave a value out now and then.
-            detection = replace(detection, refetches=max(0, MAX_FETCHES - len(self.fetches)))
-        return replace(detection, fields=self._fields)
-
-    def _seen(self, stored: bool) -> PageState:
-        return self.check.after(self.fetched, self.document.hashes, stored=stored)
-
-    def _facts(self, detection: Detection) -> Facts:
-        state, since = self.check.state, self.check.last_alerted
-        return Facts(
-            fields=self._fields,
-            alerted_fields=state.alerted_fields or self._fields,
-            text="\n".join(block.text for block in self.document.blocks if not block.hidden),
-            changes=detection.news or self.check.wanted(detection.changes),
-            changes_since_alert=lambda: self._news_since(since) if since else detection.news,
-            records=self._moved_records(),
-        )
-
-    def _moved_records(self) -> list[tuple[Record, Record]]:
-        before = self._records_of(self.check.baseline)
-        then = self._records_of(self.check.last_alerted) if self.check.last_alerted else before
-        places = [change.place for change in compare_records(then, self._records)]
-        formerly = {place.new_index: then[place.old_index] for place in places if place.old_index is not None}
-        return [
-            (formerly.get(index, row), row) for index, row in enumerate(self._records) if row not in before
-        ]
-
-    def _news_since(self, stored: StoredPage) -> tuple[Change, ...]:
-        if follows_records(self.options):
-            return self._row_changes(stored)
-        old = self._sample(stored.fetched())
-        return self.check.wanted(
-            without_noise(old, self._sample(self.fetched), self.check.page.masks).changes
-        )
-
-    def _row_changes(self, stored: StoredPage | None) -> tuple[Change, ...]:
-        return tuple(compare_records(self._records_of(stored), self._records))
-
-    def _records_of(self, stored: StoredPage | None) -> list[Record]:
-        if stored is None or not follows_records(self.options):
-            return []
-        try:
-            return read_records(self.options, stored.fetched().page)
-        except PageError:  # The wrapper was replaced since, which must not alert by itself.
-            return self._records
-
-    def _assets(self) -> dict[str, Kind] | None:
-        if not self.check.asset_kinds or self.document.dom is None:
-            return None
-        scripts, styles = assets_of(self.document.dom, self.fetched.page.address)
-        urls = {Kind.BEHAVIORAL: scripts, Kind.COSMETIC: styles}
-        return {url: kind for kind in self.check.asset_kinds for url in urls[kind]}
-
-    def _sample(self, fetched: FetchResult, parsed: ParsedPage | None = None) -> Sample:
-        same = fetched.page == self.fetched.page
-        document = self.document if same else read_parsed(parsed or ParsedPage(fetched.page), self.options)
-        return Sample(document, fetched.server_time)
-
-    @cached_property
-    def _baseline(self) -> Sample:
-        assert self.check.baseline
-        sample = self._sample(self.check.baseline.fetched(), self._parsed_baseline)
-        return sample._replace(server_time=self.check.baseline_time())
-
-    @cached_property
-    def _fields(self) -> Record:
-        return read_fields(self.options, self.fetched.page)
-
-    @cached_property
-    def _movement(self) -> FieldChanges:
-        return FieldChanges.of(self.check.state, self._fields)
-
-    @cached_property
-    def _records(self) -> list[Record]:
-        return read_records(self.options, self.fetched.page) if follows_records(self.options) else []
+def _changed_records(check: CheckInput, pages: PageReader) -> list[tuple[Record, Record]]:
+    """Each record that is new or changed since the baseline: as it was at the last alert, and as it is."""
+    before, then = pages.records_of(check.baseline), pages.records_of(check.last_alerted or check.baseline)
+    places = [change.place for change in compare_records(then, pages.records)]
+    formerly = {place.new_index: then[place.old_index] for place in places if place.old_index is not None}
+    return [(formerly.get(index, row), row) for index, row in enumerate(pages.records) if row not in before]

@@ -10,7 +10,6 @@ from sitesift.extract.extractor import Extractor
 from sitesift.extract.offers import find_offer
 from sitesift.model.changes import Record
 from sitesift.model.options import WatchOptions
-from sitesift.model.pages import Page
 from sitesift.model.watches import WatchState
 
 _OFFER_FIELDS = ["price", "stock"]
@@ -30,13 +29,13 @@ def follows_records(options: WatchOptions) -> bool:
     return options.wrapper is not None and _extractor(options.wrapper).of_records
 
 
-def read_records(options: WatchOptions, page: Page) -> list[Record]:
-    rows = _extractor(options.wrapper).read(ParsedPage(page)) if options.wrapper else []
+def read_records(options: WatchOptions, page: ParsedPage) -> list[Record]:
+    rows = _extractor(options.wrapper).read(page) if options.wrapper else []
     return [{name: found.value for name, found in row.items()} for row in rows]
 
 
-def read_fields(options: WatchOptions, page: Page) -> Record:
-    fields = find_offer(ParsedPage(page)) if options.price else {}
+def read_fields(options: WatchOptions, page: ParsedPage) -> Record:
+    fields = find_offer(page) if options.price else {}
     if options.wrapper and not follows_records(options):
         try:
             fields |= read_records(options, page)[0]

@@ -1,4 +1,4 @@
-"""What goes into the reading of a page, and what comes out. Both can cross to another process."""
+"""What goes into `detect`, and what comes out. Both can cross to another process."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
@@ -30,6 +30,8 @@ class StoredPage:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class CheckInput:
+    """What is known of a page before it is fetched, and what the watch asks of it."""
+
     url: str
     options: WatchOptions
     page: PageState
@@ -37,6 +39,7 @@ class CheckInput:
     baseline: StoredPage | None = None
     pinned: StoredPage | None = None  # Only where the watch compares with it.
     last_alerted: StoredPage | None = None  # Only where a rule may count from it.
+    details: bool = False  # Work out the changes of every kind, and not only those of `reported_kinds`.
 
     @property
     def asset_kinds(self) -> list[Kind]:
@@ -56,21 +59,9 @@ class CheckInput:
         return not (self.asset_kinds or self.former_scope)
 
     @property
-    def tokens_are_idle(self) -> bool:
-        """A selector or a field may pick out even a hidden input."""
-        return not (self.options.select or self.options.ignore or self.options.follows_fields)
-
-    @property
-    def excerpts_suffice(self) -> bool:
-        """Whether all that matters is how the page's text differs from the baseline's."""
-        options, page = self.options, self.page
-        asks_for_more = (
-            options.kinds != (Kind.CONTENT,) or options.follows_fields or options.when or self.pinned
-        )
-        leaves_out = Scope.part_of(options) != Scope() or page.masks or page.drifted_under
-        # The page has moved on from its baseline, or that is damaged. A site has too many to hash on demand.
-        needs_hashes = options.site or (not page.shows_baseline if self.baseline else page.stored_content)
-        return not (asks_for_more or leaves_out or needs_hashes)
+    def reported_kinds(self) -> list[Kind]:
+        """The kinds of change that are always worked out: those that alert, and content for the summary."""
+        return [kind for kind in Kind if kind is Kind.CONTENT or kind in self.options.kinds]
 
     def baseline_time(self) -> datetime:
         """A date that stood still for over a day is no clock, even if it was today's when it was stored."""
@@ -98,11 +89,14 @@ class CheckInput:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Detection:
+    """What a check found on a page."""
+
     page: PageState  # As it is to be.
     hashes: dict[str, str] | None = None  # Set when the page is to be stored as a version.
     title: str | None = None
     is_html: bool = False
-    changes: tuple[Change, ...] = ()  # All of them, less noise.
+    changes: tuple[Change, ...] = ()  # Less noise.
+    is_partial: bool = False  # The page changed, and `changes` has only `CheckInput.reported_kinds`.
     news: tuple[Change, ...] = ()  # Those that the user asked to be told.
     fields: Record | None = None  # None when they were not read.
     rule_holds: bool = True

@@ -18,7 +18,7 @@ from sitesift.model.outcomes import CheckResult, NewVersion, Outcome, PageUpdate
 from sitesift.model.pages import FetchResult
 from sitesift.model.urls import without_credentials
 from sitesift.model.watches import FAILURES_TO_BREAK, Watch
-from sitesift.render.summary import summarize, summarize_fields
+from sitesift.render.summary import MARKUP_CHANGED, summarize, summarize_fields
 from sitesift.rules.schedule import next_check, observed
 
 _WAIT_TO_CONFIRM = timedelta(minutes=5)
@@ -75,8 +75,8 @@ class OutcomeBuilder:
 
         if check.baseline is None:
             self.first(detection.remark)
-        elif detection.changes or detection.news or field_changes:
-            self._tell_of(check, detection, field_changes)
+        elif detection.changes or detection.is_partial or detection.news or field_changes:
+            self._record_change(check, detection, field_changes)
         if field_changes.changed or not detection.rule_came_true:  # Or else the alert has said it.
             for note in field_changes.notes(fields):
                 self._record(EventType.NOTE, note, alert=True)
@@ -119,16 +119,15 @@ class OutcomeBuilder:
         self.watch = replace(self.watch, changed_at=self._at)
         self._record(EventType.CHANGED, summary, news, **shared, **details)
 
-    def _tell_of(self, check: CheckInput, detection: Detection, field_changes: FieldChanges) -> None:
+    def _record_change(self, check: CheckInput, detection: Detection, field_changes: FieldChanges) -> None:
         state = check.state
         self._has_news = bool(detection.news or field_changes.changed or detection.rule_came_true)
         alert = self._has_news and detection.rule_holds
         by_fields = summarize_fields(
             {name: state.fields[name] for name in field_changes.changed}, field_changes.changed
         )
-        by_text = (
-            summarize(detection.news or detection.changes) if detection.news or detection.changes else ""
-        )
+        changes = detection.news or detection.changes
+        by_text = summarize(changes) if changes else MARKUP_CHANGED
         compared_with = check.pinned if detection.news and check.pinned else check.baseline
         self.changed(
             by_fields
@@ -138,6 +137,7 @@ class OutcomeBuilder:
             alert=alert,
             news=detection.news,
             kinds=[Kind.CONTENT] if field_changes else [],
+            is_partial=detection.is_partial,
             old_version_id=compared_with.id if compared_with and self._version else None,
             fields=self.watch.fields,
             previous_fields=state.fields,

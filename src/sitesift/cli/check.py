@@ -40,7 +40,7 @@ def check(references: tuple[str, ...], everything: bool, tag: str | None, as_jso
     statuses: Counter[str] = Counter()
     # On a terminal the results themselves show the progress.
     with progress_bar("Checking", hidden=sys.stdout.isatty()) as advance:
-        for result in service.check(due, parallel=True):
+        for result in service.check(due, parallel=True, details=as_json):
             statuses[result.status] += 1
             if as_json:
                 echo_json(result.to_json())

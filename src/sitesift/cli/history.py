@@ -42,7 +42,7 @@ def history(reference: str, only_versions: bool, limit: int | None, as_json: boo
         columns = ["version", "time", "size", *Kind, "bytes", "pinned", *["page_url"] * watch.options.site]
         times = [version.fetched_at for version in versions.values()]
     else:
-        events = service.events.search(watch_id=watch.id, limit=limit)
+        events = list(map(service.events.completed, service.events.search(watch_id=watch.id, limit=limit)))
         stored = (versions.get(event.new_version_id or 0) for event in events)
         entries = [
             describe_event(event) | {"hashes": dict(hashed(version).hashes) if version else {}}

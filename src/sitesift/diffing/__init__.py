@@ -1,25 +1,78 @@
-"""Compare two documents."""
+"""Find the changes between two documents. (The name `diff` is taken by the public function.)"""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
 
 from sitesift.diffing.content import BlockMatching
-from sitesift.diffing.markup import markup_changes
+from sitesift.diffing.markup import differing_aspects, shifted_edges, tag_changes
 from sitesift.diffing.words import word_spans
 from sitesift.document import Document
-from sitesift.model.changes import Change, Diff, Kind
-
-__all__ = ["compare", "word_spans"]
+from sitesift.model.changes import Change, Diff, Kind, Op
 
 
 def compare(old: Document, new: Document) -> Diff:
-    """The changes from `old` to `new`, kind by kind.
+    """All changes from `old` to `new`, kind by kind."""
+    comparison = Comparison(old, new)
+    changes = by_kind([*comparison.of_blocks, *comparison.of_tags, *comparison.of_edges])
+    return Diff(tuple(map(with_words, changes)), old.hashes, new.hashes)
 
-    A place counts among `Document.segments` of the change's kind. Only where a whole block moved does
-    it count among the blocks, whatever the kind.
+
+class Comparison:
+    """The changes between two documents, in groups that are each worked out when first asked for.
+
+    They lack their words, which `with_words` adds to those that someone will see.
     """
-    changes: list[Change] = []
-    if not old.same_as(new):
-        blocks = BlockMatching(old, new)
-        changes += blocks.changes()
-        changes += markup_changes(blocks)
-    return Diff(
-        tuple(change for kind in Kind for change in changes if change.kind is kind), old.hashes, new.hashes
-    )
+
+    def __init__(self, old: Document, new: Document) -> None:
+        self.old, self.new = old, new
+
+    def among(self, kind: Kind) -> list[Change]:
+        """The changes whose places count among `Document.segments(kind)`.
+
+        Those of content include the moves of whole blocks, though most such moves are structural.
+        """
+        if kind is Kind.CONTENT:
+            return [*self.of_blocks, *self.of_edges]
+        return [change for change in self.of_tags if change.kind is kind]
+
+    @cached_property
+    def of_blocks(self) -> list[Change]:
+        return list(self._matching.changes()) if self._matching else []
+
+    @cached_property
+    def of_tags(self) -> list[Change]:
+        return tag_changes(self._matching, self._aspects) if self._matching and self._aspects else []
+
+    @cached_property
+    def of_edges(self) -> list[Change]:
+        """Links and formatting that cover other words than they did, unless a tag's change says as much."""
+        shifts = shifted_edges(self._matching) if self._matching else ()
+        return [shift for shift in shifts if all(change.kind is not shift.kind for change in self.of_tags)]
+
+    @cached_property
+    def _matching(self) -> BlockMatching | None:
+        """None if the documents have the same hashes, which is found out without computing most of them."""
+        old, new = self.old, self.new
+        has_same_text = set(old.keys) == set(new.keys) and old.content_hash == new.content_hash
+        return (
+            None
+            if has_same_text and old.layout == new.layout and not self._aspects
+            else BlockMatching(old, new)
+        )
+
+    @cached_property
+    def _aspects(self) -> set[str]:
+        return differing_aspects(self.old, self.new)
+
+
+def by_kind(changes: Iterable[Change]) -> list[Change]:
+    kinds = list(Kind)
+    return sorted(changes, key=lambda change: kinds.index(change.kind))
+
+
+def with_words(change: Change) -> Change:
+    """The change with its second level: the words that were kept, removed and added."""
+    if change.op is Op.CHANGED and change.old and change.new:
+        return replace(change, words=word_spans(change.old, change.new))
+    return change

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 
 from sitesift.align import align, gaps, matches
 from sitesift.diffing.pairing import Unpaired, edits
-from sitesift.diffing.words import word_spans
 from sitesift.document import Block, Document
 from sitesift.document.segments import CELL_EDGE, FORMAT_EDGE, LINK_EDGE
 from sitesift.document.text import essence, normalise, squeeze
@@ -79,17 +78,8 @@ class BlockMatching:
         new = None if place.new_index is None else self.new.blocks[place.new_index]
         block = new or old
         assert block
-        words = word_spans(old.text, new.text) if op is Op.CHANGED and old and new else None
-        return Change(
-            op,
-            kind,
-            old.text if old else None,
-            new.text if new else None,
-            words,
-            block.heading,
-            block.item,
-            place,
-        )
+        was, now = old.text if old else None, new.text if new else None
+        return Change(op, kind, was, now, None, block.heading, block.item, place)
 
     def _take_moves(
         self, old: list[str], new: list[str], allowed: Callable[[int, int], bool]
@@ -153,9 +143,7 @@ class BlockMatching:
             old, new = _cells(self.old.blocks[i].marked), _cells(self.new.blocks[j].marked)
             if len(old) == len(new) and list(map(squeeze, old)) != list(map(squeeze, new)):
                 was, now, block = normalise(" | ".join(old)), normalise(" | ".join(new)), self.new.blocks[j]
-                yield Change(
-                    Op.CHANGED, Kind.CONTENT, was, now, word_spans(was, now), block.heading, True, Place(i, j)
-                )
+                yield Change(Op.CHANGED, Kind.CONTENT, was, now, None, block.heading, True, Place(i, j))
 
 
 def _slotted(document: Document, indexes: list[int]) -> list[str]:

@@ -4,15 +4,14 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from itertools import compress, count
+from itertools import repeat
 from operator import attrgetter
 
-from sitesift.align import align, gaps, matches
+from sitesift.align import align, common_ends, gaps, matches
 from sitesift.diffing.content import BlockMatching
-from sitesift.diffing.words import word_spans
 from sitesift.document import Document
 from sitesift.document.html.vocabulary import FORMATTING, VOID
-from sitesift.document.segments import ASPECTS, CELL_EDGE, FORMAT_EDGE, LINK_EDGE, Block, Tag
+from sitesift.document.segments import ASPECTS, CELL_EDGE, FORMAT_EDGE, LINK_EDGE, Block, Tag, aspects
 from sitesift.document.text import normalise, squeeze
 from sitesift.model.changes import Change, Kind, Op, Place
 
@@ -22,11 +21,10 @@ class _Side:
 
     def __init__(self, document: Document) -> None:
         self.document, self.tags = document, document.tags
-        outlines = list(map(attrgetter("outline"), self.tags))
-        items = [(at, 0, outlines[at]) for at in compress(count(), outlines)]
-        self.items = sorted(
-            items + [(block.start, 1, key) for block, key in zip(document.blocks, document.keys, strict=True)]
-        )
+        # Each is the index of a tag, whether it stands for the block that begins there, and what is compared.
+        self.items = [(at, False, tag.outline) for at, tag in enumerate(self.tags) if tag.outline]
+        self.items += zip([block.start for block in document.blocks], repeat(True), document.keys)
+        self.items.sort()
         self.positions = {kind: document.positions(kind) for kind in ASPECTS}
         self.loose: set[int] = set()
 
@@ -61,7 +59,10 @@ class _Side:
 
 
 class _TagMatching:
-    def __init__(self, blocks: BlockMatching) -> None:
+    """The fate of every start tag of two documents."""
+
+    def __init__(self, blocks: BlockMatching, differing: set[str]) -> None:
+        self._differing = differing
         self.blocks, self.old, self.new = blocks, _Side(blocks.old), _Side(blocks.new)
         old_keys, new_keys = ([key for _, _, key in side.items] for side in (self.old, self.new))
         self._gaps = list(gaps(align(old_keys, new_keys), len(old_keys), len(new_keys)))
@@ -70,7 +71,7 @@ class _TagMatching:
         self.new.loose = {at for _, new in self._starts for at in new}
 
     def changes(self) -> Iterator[Change]:
-        if not self.blocks.moved and not self._hash_differs(Kind.STRUCTURAL):  # Each element is where it was.
+        if not self.blocks.moved and not self._differs(Kind.STRUCTURAL):  # Each element is where it was.
             old, new = (side.positions[Kind.STRUCTURAL] for side in (self.old, self.new))
             self.old.loose.difference_update(old)
             self.new.loose.difference_update(new)
@@ -121,11 +122,11 @@ class _TagMatching:
                 self.old.loose.remove(i := twins.popleft())
                 self.new.loose.remove(j)
                 kind = _main_kind(tag)
-                if not self.blocks.moved and (kind is Kind.COSMETIC or self._hash_differs(kind)):
+                if not self.blocks.moved and (kind is Kind.COSMETIC or self._differs(kind)):
                     yield self._change(Op.MOVED, kind, i, j)
 
-    def _hash_differs(self, kind: Kind) -> bool:
-        return self.old.document.hashes[kind] != self.new.document.hashes[kind]
+    def _differs(self, kind: Kind) -> bool:
+        return ASPECTS[kind] in self._differing
 
     def _differences(self, i: int, j: int) -> Iterator[Change]:
         for kind, aspect in ASPECTS.items():
@@ -146,7 +147,7 @@ class _TagMatching:
                     kinds.append(Kind.STRUCTURAL)
             elif not tag.behavior and not self._came_with_its_element(side, at):
                 kinds.append(Kind.COSMETIC)
-            for kind in filter(self._hash_differs, kinds):
+            for kind in filter(self._differs, kinds):
                 yield self._change(op, kind, *((at, None) if op is Op.REMOVED else (None, at)))
 
     def _came_with_its_element(self, side: _Side, at: int) -> bool:
@@ -162,24 +163,31 @@ class _TagMatching:
         new = both if j is None else self.new.tags[j].text(kind)
         side, at = (self.old, i or 0) if j is None else (self.new, j)
         block = side.block_at(at)
-        words = word_spans(old, new) if op is Op.CHANGED and old and new else None
         place = Place(self.old.index(kind, i), self.new.index(kind, j), *side.neighbours(kind, at))
-        return Change(op, kind, old, new, words, block.heading if block else None, place=place)
+        return Change(op, kind, old, new, None, block.heading if block else None, place=place)
 
 
-def markup_changes(blocks: BlockMatching) -> list[Change]:
-    changes: list[Change] = []
-    old, new = blocks.old, blocks.new
-    if old.shape != new.shape or any(old.hashes[kind] != new.hashes[kind] for kind in ASPECTS):
-        comparison = _TagMatching(blocks)
-        changes += comparison.changes()
-        explained = blocks.moved or any(change.kind is Kind.STRUCTURAL for change in changes)
-        if not explained and old.hashes[Kind.STRUCTURAL] != new.hashes[Kind.STRUCTURAL]:
-            changes += comparison.renesting()
-    return changes + list(_shifted_edges(blocks, {change.kind for change in changes}))
+def differing_aspects(old: Document, new: Document) -> set[str]:
+    """In which of structure, look, behavior and shape the tags differ. Those at both ends need no reading."""
+    head, tail = common_ends(old.tag_sources, new.tag_sources) if old.format == new.format else (0, 0)
+    was, now = (
+        list(map(side.parse_tag, side.tag_sources[head : len(side.tag_sources) - tail]))
+        for side in (old, new)
+    )
+    return {name for name in (*ASPECTS.values(), "shape") if aspects(was, name) != aspects(now, name)}
 
 
-def _shifted_edges(blocks: BlockMatching, known: set[Kind]) -> Iterator[Change]:
+def tag_changes(blocks: BlockMatching, differing: set[str]) -> list[Change]:
+    """`differing` is what `differing_aspects` gave."""
+    matching = _TagMatching(blocks, differing)
+    changes = list(matching.changes())
+    explained = blocks.moved or any(change.kind is Kind.STRUCTURAL for change in changes)
+    if not explained and ASPECTS[Kind.STRUCTURAL] in differing:
+        changes += matching.renesting()
+    return changes
+
+
+def shifted_edges(blocks: BlockMatching) -> Iterator[Change]:
     """A link or a formatting element that now covers other words of the same text."""
     for i, j in blocks.rearranged:
         old, new = blocks.old.blocks[i], blocks.new.blocks[j]
@@ -188,7 +196,7 @@ def _shifted_edges(blocks: BlockMatching, known: set[Kind]) -> Iterator[Change]:
             (Kind.COSMETIC, FORMAT_EDGE, LINK_EDGE),
         ):
             was, now = (_pieces(block.marked, edge, other) for block in (old, new))
-            if len(was) == len(now) and was != now and kind not in known:
+            if len(was) == len(now) and was != now:
                 yield Change(Op.MOVED, kind, old.text, new.text, None, new.heading, new.item, Place(i, j))
 
 

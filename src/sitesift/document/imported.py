@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sitesift.document import Document, read
+from sitesift.document import Document, read_versions
 from sitesift.document.filters import filters_of
 from sitesift.document.formats.text import by_line
 from sitesift.document.parsed import ParsedPage
@@ -41,4 +41,4 @@ def read_alike(pages: Sequence[Page], scope: Scope) -> list[Document]:
             "one version is another tool's text and the other a fetched page: "
             "compare two from before the import, or two from after it"
         )
-    return [(read_imported if any(imported) else read)(page, scope) for page in pages]
+    return [read_imported(page, scope) for page in pages] if any(imported) else read_versions(pages, scope)

@@ -9,6 +9,7 @@ from sitesift.document.decoding import decode, is_binary
 from sitesift.document.dom import Dom, parse_markup
 from sitesift.document.html.vocabulary import BLOCKS, ELEMENTS
 from sitesift.document.limits import check_size
+from sitesift.document.memo import TextCache
 from sitesift.model.pages import Page
 
 if TYPE_CHECKING:  # Imported on first use, so that a plain diff starts quickly.
@@ -42,8 +43,10 @@ class MalformedError(Exception):
 class ParsedPage:
     """Each view of the page is made on first use. All readers share them, so none may change them."""
 
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: Page, *, like: "ParsedPage | None" = None) -> None:
+        """`like` is another version of the page. A block that both have is then read only once."""
         self.page = page
+        self.text_cache: TextCache = like.text_cache if like else TextCache()
 
     @cached_property
     def text(self) -> str:

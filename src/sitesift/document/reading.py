@@ -1,7 +1,8 @@
 """Read a page into a document: its segments, and a hash for each kind of change."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from functools import cached_property
 from hashlib import sha256
 from importlib import import_module
 from itertools import compress, count
@@ -11,8 +12,9 @@ import turbohtml
 
 from sitesift.document.filters import filters_of
 from sitesift.document.limits import check_size
+from sitesift.document.memo import map_in_batches
 from sitesift.document.parsed import MalformedError, ParsedPage
-from sitesift.document.segments import ASPECTS, Block, Segments
+from sitesift.document.segments import ASPECTS, Block, Segments, Tag, aspects
 from sitesift.document.selectors import check_selector
 from sitesift.document.text import essence
 from sitesift.model.changes import Kind
@@ -29,38 +31,55 @@ class Document:
     which is all that differs when something only moved. Pages that agree in those five do not differ.
     """
 
-    is_whole = True
-
     def __init__(self, source: ParsedPage, scope: Scope, format_name: str, segments: Segments) -> None:
         self.source, self.page, self.scope, self.format = source, source.page, scope, format_name
         self.title, self.matched = segments.title, segments.matched
-        self.tags = segments.tags
-        self.shape = "".join([tag.shape for tag in self.tags])  # Which elements have a look or a behavior.
-        self.blocks = blocks = segments.blocks
-        texts = "\n".join([block.text for block in blocks])
-        self.keys = essence(texts).split("\n") if blocks else []  # What is compared of each block.
-        pairs = list(zip(self.keys, blocks, strict=True))
+        self.tag_sources, self.parse_tag = segments.tag_sources, segments.parse_tag
+        self.blocks = segments.blocks
+        # What is compared of each block: its text alone, and its text in its record.
+        self.keys = map_in_batches(_keys, [block.text for block in self.blocks], source.text_cache.keys)
         self.identities = [
             _identity(key, block) if block.record_key or block.field_key or block.hidden else key
-            for key, block in pairs
+            for key, block in zip(self.keys, self.blocks, strict=True)
         ]
-        edges = "\n".join([block.marked or key for key, block in pairs]).replace(" ", "")
-        self.hashes = {
-            "content": _digest(sorted(self.identities) + [key for key, block in pairs if block.ordered]),
-            "structural": _digest([tag.structure for tag in self.tags if tag.structure]),
-            "cosmetic": _digest([tag.look for tag in self.tags if tag.look]),
-            "behavioral": _digest([tag.behavior for tag in self.tags if tag.behavior]),
-            "order": _digest([edges, self.shape]),
+
+    @cached_property
+    def tags(self) -> list[Tag]:
+        return list(map(self.parse_tag, self.tag_sources))
+
+    @cached_property
+    def content_hash(self) -> str:
+        ordered = compress(self.keys, [block.ordered for block in self.blocks])
+        return _digest([*sorted(self.identities), *ordered])
+
+    @cached_property
+    def hashes(self) -> dict[str, str]:
+        return {
+            "content": self.content_hash,
+            **{kind.value: _digest(aspects(self.tags, aspect)) for kind, aspect in ASPECTS.items()},
+            "order": _digest([self.layout, "".join(aspects(self.tags, "shape"))]),
             "bytes": self.page.digest,
         }
+
+    @property
+    def layout(self) -> str:
+        """The blocks in their order, with where their links, formatting and cells begin and end."""
+        marked = [block.marked or key for key, block in zip(self.keys, self.blocks, strict=True)]
+        return "\n".join(marked).replace(" ", "")
 
     @property
     def dom(self) -> turbohtml.Document | None:
         """The whole page's tree, whatever the scope."""
         return self.source.dom if self.format == "html" else None
 
+    def has_hashes(self, hashes: Mapping[str, str]) -> bool:
+        """Whether a page with these hashes does not differ from this one. False if some are lacking."""
+        if hashes.get("content") != self.content_hash or "order" not in hashes:
+            return False
+        return all(digest == hashes.get(name) for name, digest in self.hashes.items() if name != "bytes")
+
     def same_as(self, other: "Document") -> bool:
-        return all(digest == other.hashes[name] for name, digest in self.hashes.items() if name != "bytes")
+        return self is other or self.has_hashes(other.hashes)
 
     def segments(self, kind: Kind) -> Sequence[str]:
         """The texts that the places of this kind's changes count."""
@@ -88,8 +107,14 @@ def read_parsed(source: ParsedPage, scope: Scope) -> Document:
     for apply in filters_of(scope):
         segments.blocks = apply(segments.blocks)
     if scope.filters:  # They make a text of the page, in which its tags have no place.
-        segments.tags = []
+        segments.tag_sources = ()
     return Document(source, scope, name, segments)
+
+
+def read_versions(pages: Sequence[Page], scope: Scope) -> list[Document]:
+    """As `read`, for versions of one page. The blocks that they share are read once."""
+    first = ParsedPage(pages[0])
+    return [read_parsed(ParsedPage(page, like=first), scope) for page in pages]
 
 
 def check_scope(scope: Scope) -> None:
@@ -97,6 +122,10 @@ def check_scope(scope: Scope) -> None:
     for selector in (*scope.select, *scope.ignore):
         check_selector(selector)
     filters_of(scope)
+
+
+def _keys(texts: list[str]) -> list[str]:
+    return essence("\n".join(texts)).split("\n")
 
 
 def _identity(key: str, block: Block) -> str:

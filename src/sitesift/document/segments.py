@@ -1,8 +1,9 @@
 """What every format is read into: blocks that a reader sees, and tags that stand between them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
+from operator import attrgetter
 from typing import NamedTuple
 
 from sitesift.document.text import normalise
@@ -23,24 +24,24 @@ class Block(NamedTuple):
     item: bool = False  # It is (part of) a list item, a table row, a feed entry or a record.
     ordered: bool = False  # Its position means something, as in a numbered list.
     hidden: bool = False  # It is folded away.
-    record_key: str | None = (
-        None  # What it is a value of. Under another owner, the same text is another value.
-    )
-    field_key: str = ""  # Which of its owner's values it is, such as a JSON key.
-    marked: str = ""
+    record_key: str | None = None  # What it is a value of. Under another, the same text is another value.
+    field_key: str = ""  # Which of its record's values it is, such as a JSON key.
+    marked: str = ""  # The text with the edges above.
     start: int = 0  # It lies between the tags with these indexes.
     end: int = 0
     record_digest: str = ""  # A digest of its record's values, where no name tells that record from the next.
 
 
-def kept_together(blocks: Iterable[Block], owner: str | None) -> list[Block]:
-    """The blocks of a record that only its values tell from others, so that a swap of values shows."""
+def with_record_digest(blocks: Iterable[Block], record_key: str | None) -> list[Block]:
+    """Tie together the blocks of a record that has no name, so that values which swap records show."""
     blocks = list(blocks)
-    texts = sorted(block.text for block in blocks if block.record_key == owner and not block.record_digest)
+    texts = sorted(
+        block.text for block in blocks if block.record_key == record_key and not block.record_digest
+    )
     record_digest = sha256("\n".join(texts).encode(errors="replace")).hexdigest()[:16]
     return [
         block._replace(record_digest=record_digest)
-        if block.record_key == owner and not block.record_digest
+        if block.record_key == record_key and not block.record_digest
         else block
         for block in blocks
     ]
@@ -48,21 +49,20 @@ def kept_together(blocks: Iterable[Block], owner: str | None) -> list[Block]:
 
 @dataclass(slots=True)
 class Tag:
-    """What a tag means for each kind of change but content, spelled one way. Pages share their tags."""
+    """What a tag means for each kind of change but content, spelled one way. Pages share these."""
 
     name: str = ""  # With a slash in front for an end tag.
     structure: str = ""
     look: str = ""
     behavior: str = ""
     code: str = ""  # A script or style sheet as written. `behavior` or `look` holds its digest.
+    is_shown: bool = True
     shape: str = field(init=False)  # One character for which of the three it has.
+    outline: str = field(init=False)  # All three.
 
     def __post_init__(self) -> None:
         self.shape = _SHAPES[bool(self.structure) + 2 * bool(self.look) + 4 * bool(self.behavior)]
-
-    @property
-    def outline(self) -> str:
-        return self.structure + self.look + self.behavior
+        self.outline = self.structure + self.look + self.behavior
 
     def text(self, kind: Kind) -> str:
         """As a change shows it."""
@@ -72,17 +72,19 @@ class Tag:
         return aspect
 
     @property
-    def is_shown(self) -> bool:
-        return True
-
-    @property
     def closes(self) -> bool:
         return self.name.startswith("/")
+
+
+def aspects(tags: Iterable[Tag], aspect: str) -> list[str]:
+    """One field of each tag, where that is not empty."""
+    return list(filter(None, map(attrgetter(aspect), tags)))
 
 
 @dataclass(slots=True)
 class Segments:
     blocks: list[Block]
-    tags: Sequence[Tag] = field(default_factory=list)
+    tag_sources: Sequence[str] = ()  # The markup of each tag. Most checks need the meaning of few or none.
     title: str | None = None
     matched: bool = True  # False when the selectors found nothing.
+    parse_tag: Callable[[str], Tag] = Tag

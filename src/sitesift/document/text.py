@@ -10,21 +10,37 @@ UNSPACED = (
 # In Persian, the Indic scripts and emoji, the two joiners are part of the spelling.
 _JOINED = "[\u0600-\u0dff\u2600-\u27bf\ufe0f\U0001f000-\U0001faff][\u200c\u200d]"
 _INVISIBLE = re.compile(f"[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff](?<!{_JOINED})")
-_IDLE_SPACE = re.compile(rf" (?:(?![^\W{UNSPACED}])|(?<![^\W{UNSPACED}] ))")
+_LONG_TEXT = 2000
+# All that `str.split` splits at, but for the plain space.
+_OTHER_SPACES = "\t\n\v\f\r\x1c\x1d\x1e\x1f\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(
+    map(chr, range(0x2000, 0x200B))
+)
+_SPACES = re.compile("  +")
+_LETTER = rf"[^\W{UNSPACED}]"
+_IDLE_SPACE = re.compile(rf" (?!(?<={_LETTER} ){_LETTER})")
+_IDLE_SPACE_IN_ASCII = re.compile(r" (?!(?<=\w )\w)", re.ASCII)  # The same, and quicker.
 
 
 def normalise(text: str) -> str:
     """NFC, with white space collapsed and zero-width characters dropped."""
-    text = " ".join(text.split())
+    text = _collapsed(text)
     if text.isascii():
         return text
     text, dropped = _INVISIBLE.subn("", text)
-    return unicodedata.normalize("NFC", " ".join(text.split()) if dropped else text)
+    return unicodedata.normalize("NFC", _collapsed(text) if dropped else text)
+
+
+def _collapsed(text: str) -> str:
+    if len(text) < _LONG_TEXT:
+        return " ".join(text.split())
+    for space in _OTHER_SPACES:  # The same, without making a string of each word.
+        text = text.replace(space, " ")
+    return _SPACES.sub(" ", text).strip()
 
 
 def essence(text: str) -> str:
     """Normalised text less the spaces that part no two words, as in `$ 5` or in wrapped Japanese."""
-    return _IDLE_SPACE.sub("", text)
+    return (_IDLE_SPACE_IN_ASCII if text.isascii() else _IDLE_SPACE).sub("", text)
 
 
 def squeeze(text: str) -> str:

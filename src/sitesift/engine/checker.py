@@ -1,4 +1,7 @@
-"""One check of one watch. The command line, the scheduler and the workers all run this."""
+"""One check of one watch. The command line, the scheduler and the workers all run this.
+
+fetch → identical? → detect → confirm (`confirm.py`) → outcome → commit
+"""
 
 import asyncio
 import logging
@@ -10,9 +13,9 @@ from sitesift.check.options import EffectiveOptions
 from sitesift.check.outcome import OutcomeBuilder
 from sitesift.document.imported import is_imported
 from sitesift.engine.assets import check_assets
-from sitesift.engine.commits import Committer
+from sitesift.engine.commits import LOST_RACE, Committer
 from sitesift.engine.confirm import detect_and_confirm
-from sitesift.engine.detector_pool import DetectorPool
+from sitesift.engine.detector_pool import DetectorPool, is_large
 from sitesift.engine.session import CheckSession
 from sitesift.engine.sites import SiteCheck
 from sitesift.errors import PageError, SitesiftError
@@ -35,6 +38,8 @@ class Checker:
         fetcher: Fetcher,
         detectors: DetectorPool,
         committer: Committer,
+        *,
+        details: bool,
     ) -> None:
         self._store = store
         self._settings = settings
@@ -42,13 +47,19 @@ class Checker:
         self._fetcher = fetcher
         self._detectors = detectors
         self._committer = committer
+        self._details = details
 
     async def check(
-        self, watch: Watch, effective: EffectiveOptions, step_aside: Callable[[], None]
+        self, watch: Watch, effective: EffectiveOptions, release_slot: Callable[[], None]
     ) -> CheckResult:
         """Whatever a page does becomes a result. Only a database that cannot be written raises."""
         session = CheckSession(
-            self._fetcher, watch.url, effective, watch.state.cookies, self._settings.confirm_delay, step_aside
+            self._fetcher,
+            watch.url,
+            effective,
+            watch.state.cookies,
+            self._settings.confirm_delay,
+            release_slot,
         )
         site = (
             SiteCheck(watch, session, self._store, self._detectors, self._clock)
@@ -61,22 +72,25 @@ class Checker:
             outcome, result = OutcomeBuilder(site.watch if site else watch, effective, self._clock()).failed(
                 _explained(error)
             )
-        step_aside()
+        release_slot()
         if await self._committer.commit(outcome):
             return result
-        # Another check or an edit came first. What this one saw is in that check, or will be in the next.
+        # Nothing is lost: what this check saw is in the other's result, or will be in the next.
         return CheckResult(
             id=watch.id,
             name=watch.name,
             url=watch.url,
             checked_at=self._clock(),
-            status="unchanged",
+            status="error",
+            error=LOST_RACE,
             fields=watch.fields,
         )
 
     async def _check_page(self, watch: Watch, session: CheckSession) -> OutcomeBuilder:
         check = await self._input(watch, session.effective)
         fetched = await session.fetch(check.page if check.same_bytes_suffice else None)
+        if is_large(fetched.page):
+            session.release_slot()
         detection, version = await detect_and_confirm(check, fetched, session.fetch_again, self._detectors)
         builder = OutcomeBuilder(watch, session.effective, self._clock())
         if detection.assets is not None:
@@ -101,6 +115,8 @@ class Checker:
             baseline=self._stored(watch.page.version_id),
             pinned=self._stored(pinned.id if pinned and not is_imported(pinned.content_type) else None),
             last_alerted=self._stored(watch.state.alerted_version_id if options.when else None),
+            # An event that names a pinned version could not be completed later from the versions it names.
+            details=self._details or pinned is not None,
         )
 
     def _stored(self, version_id: int | None) -> StoredPage | None:

@@ -7,13 +7,15 @@ from sitesift.engine.executor import BatchingExecutor
 from sitesift.model.outcomes import Outcome
 from sitesift.store import Store
 
+LOST_RACE = "this check was not recorded, as the watch was edited or checked elsewhere meanwhile: check again"
+
 _MAX_IN_A_BATCH = 100
 _SECONDS_TO_FILL = 0.03
 
 
 class Committer:
-    def __init__(self, store: Store, turns: BatchingExecutor) -> None:
-        self._store, self._turns = store, turns
+    def __init__(self, store: Store, executor: BatchingExecutor) -> None:
+        self._store, self._executor = store, executor
         self._waiting: list[tuple[Outcome, asyncio.Future[bool]]] = []
         self._writer: asyncio.Task[None] | None = None
 
@@ -31,17 +33,17 @@ class Committer:
                 await asyncio.sleep(_SECONDS_TO_FILL)
             batch, self._waiting = self._waiting[:_MAX_IN_A_BATCH], self._waiting[_MAX_IN_A_BATCH:]
             try:
-                verdicts = await self._store_all([outcome for outcome, _ in batch])
+                results = await self._store_all([outcome for outcome, _ in batch])
             except Exception as error:  # noqa: BLE001 (each waiting check raises it)
                 for _, written in batch:
                     if not written.cancelled():
                         written.set_exception(error)
             else:
-                for (_, written), verdict in zip(batch, verdicts, strict=True):
+                for (_, written), is_written in zip(batch, results, strict=True):
                     if not written.cancelled():
-                        written.set_result(verdict)
+                        written.set_result(is_written)
 
     async def _store_all(self, outcomes: list[Outcome]) -> list[bool]:
-        """Writing to a file is CPU work. Writing to a server is mostly waiting, which needs no turn."""
+        """Writing to a file is CPU work. Writing to a server is mostly waiting, so it need not queue."""
         job = partial(self._store.commit, outcomes)
-        return await (self._turns.run(job) if self._store.database.file else asyncio.to_thread(job))
+        return await (self._executor.run(job) if self._store.database.file else asyncio.to_thread(job))

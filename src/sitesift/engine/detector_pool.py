@@ -1,4 +1,4 @@
-"""Assess pages away from the event loop: in a thread, and on every core once there is enough to do."""
+"""Run `detect` away from the event loop: in a thread, and on every core once there is enough to do."""
 
 import asyncio
 import multiprocessing
@@ -6,23 +6,32 @@ import os
 import signal
 import threading
 from collections.abc import Sequence
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
 
 from sitesift.check.detect import detect
 from sitesift.check.inputs import CheckInput, Detection
 from sitesift.engine.executor import BatchingExecutor
 from sitesift.errors import PageError
-from sitesift.model.pages import FetchResult
+from sitesift.model.pages import FetchResult, Page
 
 # A process takes about as long to start as 100 pages take to read, and some 50 MB.
 _PAGES_WORTH_PROCESSES = 1000
 _MAX_PROCESSES = 8
+_LARGE_PAGE_BYTES = 2_000_000  # Two versions of such a page take about a quarter of a second to compare.
+_LARGE_PAGES_AT_ONCE = 2  # Each may take hundreds of megabytes.
+
+
+def is_large(page: Page) -> bool:
+    return len(page.body) > _LARGE_PAGE_BYTES
 
 
 class DetectorPool:
-    def __init__(self, turns: BatchingExecutor, *, parallel: bool) -> None:
-        self._turns = turns
+    """Large pages have threads of their own, so that no other page and no commit queues behind one."""
+
+    def __init__(self, executor: BatchingExecutor, *, parallel: bool) -> None:
+        self._executor = executor
+        self._for_large_pages = ThreadPoolExecutor(_LARGE_PAGES_AT_ONCE, "sitesift-large-pages")
         self._cores = min(os.cpu_count() or 1, _MAX_PROCESSES) if parallel else 1
         self._processes: ProcessPoolExecutor | None = None
 
@@ -37,9 +46,10 @@ class DetectorPool:
 
     async def detect(self, check: CheckInput, fetches: Sequence[FetchResult]) -> Detection:
         job, processes = partial(detect, check, fetches), self._processes
-        # Sending a page to a process costs more than a first look at it.
-        if not processes or (check.excerpts_suffice and not check.baseline):
-            return await self._turns.run(job)
+        if is_large(fetches[-1].page):
+            return await asyncio.get_running_loop().run_in_executor(self._for_large_pages, job)
+        if not processes:
+            return await self._executor.run(job)
         try:
             return await asyncio.get_running_loop().run_in_executor(processes, job)
         except BrokenExecutor:
@@ -48,6 +58,7 @@ class DetectorPool:
             raise PageError("the process that was reading this page was killed") from None
 
     def close(self) -> None:
+        self._for_large_pages.shutdown(cancel_futures=True)
         if self._processes:
             self._processes.shutdown(cancel_futures=True)
 

@@ -28,23 +28,27 @@ Report = Callable[[CheckResult], Awaitable[None]]
 
 @asynccontextmanager
 async def dispatching(
-    store: Store, settings: Settings, clock: Clock, report: Report, *, parallel: bool = False
+    store: Store, settings: Settings, clock: Clock, report: Report, *, parallel: bool, details: bool
 ) -> AsyncIterator["Dispatcher"]:
     """Leaving the block waits for every check that was submitted."""
-    turns = BatchingExecutor()
-    detectors = DetectorPool(turns, parallel=parallel)
+    executor = BatchingExecutor()
+    detectors = DetectorPool(executor, parallel=parallel)
     try:
         async with Fetcher(settings, clock) as fetcher, asyncio.TaskGroup() as tasks:
-            checker = Checker(store, settings, clock, fetcher, detectors, Committer(store, turns))
+            checker = Checker(
+                store, settings, clock, fetcher, detectors, Committer(store, executor), details=details
+            )
             yield Dispatcher(store, settings, checker, detectors, tasks, report)
     except ExceptionGroup as errors:  # One failure, such as a full disk, fails every check in flight alike.
         raise errors.exceptions[0] from None
     finally:
         detectors.close()
-        turns.close()
+        executor.close()
 
 
 class Dispatcher:
+    """Queues watches by host, and starts their checks as each host has room."""
+
     def __init__(
         self,
         store: Store,
@@ -95,24 +99,24 @@ class Dispatcher:
 
     async def _drain(self, queue: deque[int]) -> None:
         # One more than may be fetching, so that the host is kept busy while a page is being read.
-        turns = asyncio.Semaphore(self._settings.host_concurrency + 1)
+        slots = asyncio.Semaphore(self._settings.host_concurrency + 1)
         while queue and not self._stopping:
             ids = [queue.popleft() for _ in range(min(len(queue), _LOADED_AT_ONCE))]
             watches, defaults = await asyncio.to_thread(self._load, ids)
             self.unfinished -= set(ids) - {watch.id for watch in watches}  # Removed while they were queued.
             for watch in watches:
-                await turns.acquire()
+                await slots.acquire()
                 if self._stopping:
                     return
                 await self._begun.acquire()
-                # `cache` makes a second call do nothing, so the turn is given up exactly once.
-                self._tasks.create_task(self._check(watch, defaults, cache(turns.release)))
+                # `cache` makes a second call do nothing, so the slot is given up exactly once.
+                self._tasks.create_task(self._check(watch, defaults, cache(slots.release)))
 
     def _load(self, ids: list[int]) -> tuple[list[Watch], AllDefaults]:
         return self._store.watches.get_many(ids), self._store.defaults.all()
 
-    async def _check(self, watch: Watch, defaults: AllDefaults, step_aside: Callable[[], None]) -> None:
+    async def _check(self, watch: Watch, defaults: AllDefaults, release_slot: Callable[[], None]) -> None:
         effective = effective_options(watch, defaults, self._settings)
-        await self._report(await self._checker.check(watch, effective, step_aside))
+        await self._report(await self._checker.check(watch, effective, release_slot))
         self._begun.release()
         self.unfinished.discard(watch.id)

@@ -1,6 +1,6 @@
 """Do CPU work in a thread, one job after another, and hand the results back in batches.
 
-Threads that run together share one core's worth of Python, and pay for each change of hands. SQLite, zstd
+Threads that run together share one core's worth of Python, and pay for each switch. SQLite, zstd
 and sockets let go of the interpreter at every call, so a commit beside a reader would crawl.
 """
 
@@ -15,9 +15,10 @@ from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
 
-_TURN_SECONDS = 0.05
-# After this, the jobs behind a long one go ahead in a second thread: one enormous page holds up no other.
-_PATIENCE_SECONDS = 0.25
+_BATCH_SECONDS = 0.05
+# After this, the jobs behind a slow one go ahead in another thread.
+_MAX_WAIT_SECONDS = 0.25
+_MAX_THREADS = 8
 
 
 @dataclass
@@ -38,7 +39,7 @@ class BatchingExecutor:
     """Belongs to one event loop."""
 
     def __init__(self) -> None:
-        self._threads = ThreadPoolExecutor(2, "sitesift-turns")
+        self._threads = ThreadPoolExecutor(_MAX_THREADS, "sitesift-executor")
         self._waiting: deque[_WorkItem[Any]] = deque()
         self._finished: deque[_WorkItem[Any]] = deque()
         self._dispatcher: asyncio.Task[None] | None = None
@@ -59,13 +60,13 @@ class BatchingExecutor:
 
     async def _dispatch(self) -> None:
         while self._waiting:
-            turn = asyncio.get_running_loop().run_in_executor(self._threads, self._take_turn)
-            await asyncio.wait([turn], timeout=_PATIENCE_SECONDS)
+            batch = asyncio.get_running_loop().run_in_executor(self._threads, self._run_batch)
+            await asyncio.wait([batch], timeout=_MAX_WAIT_SECONDS)
             self._hand_back()
-            turn.add_done_callback(lambda _: self._hand_back())  # It may have outlasted our patience.
+            batch.add_done_callback(lambda _: self._hand_back())  # It may have outlasted the wait.
 
-    def _take_turn(self) -> None:
-        end = monotonic() + _TURN_SECONDS
+    def _run_batch(self) -> None:
+        end = monotonic() + _BATCH_SECONDS
         with suppress(IndexError):  # None is left.
             while monotonic() < end:
                 job = self._waiting.popleft()

@@ -19,7 +19,7 @@ class CheckSession:
     effective: EffectiveOptions
     cookies: str | None = None
     confirm_delay: float = 0
-    step_aside: Callable[[], None] = lambda: None  # Lets other checks go ahead while this one waits.
+    release_slot: Callable[[], None] = lambda: None  # Lets other checks go ahead while this one waits.
 
     async def fetch(self, known: PageState | None = None) -> FetchResult:
         fetched = await self._get(self.url, self.effective.options, known or PageState())
@@ -36,7 +36,7 @@ class CheckSession:
 
     async def pause(self) -> None:
         if self.confirm_delay:
-            self.step_aside()
+            self.release_slot()
             await asyncio.sleep(self.confirm_delay)
 
     async def _get(self, url: str, options: FetchOptions, known: PageState) -> FetchResult:

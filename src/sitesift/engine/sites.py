@@ -10,6 +10,7 @@ from sitesift.check.crawl_progress import CrawlProgress
 from sitesift.check.inputs import CheckInput, StoredPage
 from sitesift.check.outcome import OutcomeBuilder
 from sitesift.engine.assets import check_assets
+from sitesift.engine.commits import LOST_RACE
 from sitesift.engine.confirm import detect_and_confirm
 from sitesift.engine.detector_pool import DetectorPool
 from sitesift.engine.session import CheckSession
@@ -147,7 +148,8 @@ class SiteCheck:
     def _input(self, url: str) -> CheckInput:
         page = self._states.get(url, PageState())
         baseline = StoredPage(page.version_id, self._store.versions.read) if page.version_id else None
-        return CheckInput(url=url, options=self._options, page=page, baseline=baseline)
+        # One event stands for many pages, so it could not be completed later.
+        return CheckInput(url=url, options=self._options, page=page, baseline=baseline, details=True)
 
     async def _save(self) -> None:
         async with self._saving:
@@ -156,7 +158,7 @@ class SiteCheck:
             pages, self._unsaved = tuple(self._unsaved), []
             [written] = await asyncio.to_thread(self._store.commit, [Outcome(watch=watch, pages=pages)])
             if not written:
-                raise PageError("the watch was edited, or is being checked elsewhere")
+                raise PageError(LOST_RACE)
             self.watch = replace(self.watch, state=watch.state, revision=watch.revision + 1)
             self._saved_at = monotonic()
 

@@ -43,6 +43,9 @@ class Event:
     alert: bool = False  # It belongs in the inbox.
     read: bool = False
     kinds: tuple[Kind, ...] = ()
+    is_partial: bool = field(
+        default=False, repr=False
+    )  # Kinds that do not alert may be lacking from `kinds`.
     old_version_id: int | None = None
     new_version_id: int | None = None
     fields: Record = field(default_factory=dict)

@@ -1,7 +1,7 @@
 """A watch, and what it remembers from one check to the next."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
 from typing import Any, Self
 
@@ -16,13 +16,15 @@ class PageState:
     """What is known of one address: a watch's own page, a page of its site, or a script that it loads."""
 
     version_id: int | None = None  # The baseline.
-    hashes: dict[str, str] = field(default_factory=dict)  # Of the last reply that told nothing new.
+    hashes: dict[str, str] = field(default_factory=dict)  # Of the last page that was read.
     etag: str | None = None
     last_modified: str | None = None
-    stored_content: str | None = None  # The baseline's content hash, or until that is known, its bytes'.
+    stored_content: str | None = (
+        None  # The baseline's content hash. The first release may have put its bytes'.
+    )
     stored_seen_at: int = 0  # When the server last showed exactly that content, in Unix time.
     masks: tuple[Mask, ...] = ()
-    recent: tuple[str, ...] = ()  # Marks of the last few changes, to tell one that goes back and forth.
+    recent: tuple[str, ...] = ()  # Signatures of the last few changes, to tell one that goes back and forth.
     pending: bool = False  # The last check saw a change, but the fetch to confirm it failed.
     # The scope that hid differences from the baseline, if any did. A wider one must not report them as new.
     drifted_under: dict[str, Any] | None = None
@@ -33,6 +35,11 @@ class PageState:
     def shows_baseline(self) -> bool:
         """Whether the page had exactly the baseline's content when it was last read."""
         return self.stored_content is not None and self.stored_content == self.hashes.get("content")
+
+    def rehashed(self, baseline_content: str) -> Self:
+        """With the baseline's content hash as read today: an upgrade or an edit may have altered it."""
+        hashes = self.hashes | {"content": baseline_content} if self.shows_baseline else self.hashes
+        return replace(self, hashes=hashes, stored_content=baseline_content)
 
     def to_json(self) -> dict[str, Any]:
         stated = {name: value for name in self.__slots__ if (value := getattr(self, name))}

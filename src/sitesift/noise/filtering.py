@@ -4,17 +4,17 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
 
-from sitesift.diffing import word_spans
 from sitesift.model.changes import Change, Kind, Op
 from sitesift.model.masks import Mask
+from sitesift.model.watches import PageState
 from sitesift.noise.learning import MAX_MASKS, MaskUpdate, learn
-from sitesift.noise.masking import MaskedSpan, Sample, without_noise
+from sitesift.noise.masking import FilteredDiff, MaskedSpan, Sample
 from sitesift.noise.masks import is_token
 
 # A page that picks one of two variants at random shows the same one 8 times with odds of 1 in 128.
 # A mask has to fail two such tests, so it lapses by bad luck about once in 16,000.
 MAX_FETCHES = 8
-_FETCHES_TO_CONFIRM = 2
+FETCHES_TO_CONFIRM = 2
 _MAX_SIGNATURES_A_CHECK = 8
 _USES_BETWEEN_TESTS = {Kind.CONTENT: 3, Kind.STRUCTURAL: 10, Kind.COSMETIC: 10, Kind.BEHAVIORAL: 10}
 _SECONDS_BETWEEN_TESTS = 86_400
@@ -23,50 +23,49 @@ _SECONDS_TO_FORGET = 60 * 86_400
 
 @dataclass(frozen=True)
 class NoiseResult:
-    """What holds if `refetches` more fetches bring the last one's bytes again. If one does not, sift anew."""
+    """What holds if `refetches` more fetches bring the same page. If one does not, filter again."""
 
-    changes: list[Change]
+    diff: FilteredDiff
     masks: tuple[Mask, ...]
-    hidden: list[MaskedSpan]
-    signatures: list[str]
+    signatures: list[str]  # Of the first few changes, for `PageState.recent`.
     refetches: int
 
     def masks_once_stored(self) -> tuple[Mask, ...]:
         """The masks for when this page becomes the baseline, with the hidden values in it."""
-        told = {mask.id: old if mask.told is None else mask.told for mask, old, _ in self.hidden}
-        told_already = {mask.id for mask, _, new in self.hidden if told[mask.id] == new}
+        told = {mask.id: old if mask.told is None else mask.told for mask, old, _ in self.diff.hidden}
+        told_already = {mask.id for mask, _, new in self.diff.hidden if told[mask.id] == new}
         return tuple(
             replace(mask, told=None if mask.id in told_already else told.get(mask.id)) for mask in self.masks
         )
 
 
 def filter_noise(
-    baseline: Sample, samples: Sequence[Sample], masks: Sequence[Mask], recent: Collection[str], now: int
+    baseline: Sample, samples: Sequence[Sample], known: PageState, kinds: Collection[Kind], now: int
 ) -> NoiseResult:
-    update = learn([sample.document for sample in samples], masks, now)
-    filtered = without_noise(baseline, samples[-1], update.masks.values())
+    """`samples` were fetched back to back. `kinds` are those whose changes the caller is sure to ask for."""
+    update = learn([sample.document for sample in samples], known.masks, now)
+    diff = FilteredDiff(baseline, samples[-1], update.masks.values())
     fetches = len(samples) + update.fetches_to_settle
-    unproven = [hidden for hidden in filtered.hidden if hidden.mask.id not in update.proven]
+
+    unproven = [hidden for hidden in diff.hidden if hidden.mask.id not in update.proven]
     outgrown = any(mask.outgrown for mask in update.masks.values())
     if outgrown or any(_test_is_due(hidden, now) for hidden in unproven):
         fetches = MAX_FETCHES
     if lapsed := _age(update, unproven, now):
-        filtered = without_noise(baseline, samples[-1], update.masks.values())
-        filtered.changes += [_withheld(mask, new) for mask, old, new in lapsed if old == new]
+        diff = FilteredDiff(baseline, samples[-1], update.masks.values())
+        diff.withheld = [_withheld(mask, new) for mask, old, new in lapsed if old == new]
 
-    signatures = [_signature(change) for change in filtered.changes[:_MAX_SIGNATURES_A_CHECK]]
-    if filtered.changes:
+    signatures = []
+    if diff:
+        changes = diff.changes(kinds) or [*diff.comparison.of_blocks, *diff.comparison.of_tags]
+        signatures = [_signature(change) for change in changes[:_MAX_SIGNATURES_A_CHECK]]
         # A change that went the other way not long ago, or one among noise that is not yet known in full,
         # may be a variant that two fetches happened to share.
-        unsure = update.unsure | filtered.unfamiliar
-        is_suspect = any(signature in recent for signature in signatures) or any(
-            c.kind in unsure for c in filtered.changes
-        )
-        fetches = max(fetches, MAX_FETCHES if is_suspect else _FETCHES_TO_CONFIRM)
+        has_recurred = any(signature in known.recent for signature in signatures)
+        is_suspect = has_recurred or any(map(diff.has, update.unsure | diff.unfamiliar))
+        fetches = max(fetches, MAX_FETCHES if is_suspect else FETCHES_TO_CONFIRM)
     refetches = max(0, min(fetches, MAX_FETCHES) - len(samples))
-    return NoiseResult(
-        filtered.changes, _worth_keeping(update.masks.values(), now), filtered.hidden, signatures, refetches
-    )
+    return NoiseResult(diff, _worth_keeping(update.masks.values(), now), signatures, refetches)
 
 
 def _test_is_due(hidden: MaskedSpan, now: int) -> bool:
@@ -91,12 +90,12 @@ def _age(update: MaskUpdate, unproven: list[MaskedSpan], now: int) -> list[Maske
 
 
 def _withheld(mask: Mask, value: str) -> Change:
-    """The change that a mask let into the baseline untold."""
+    """A change that a mask hid. It is in the baseline, but no alert has reported it."""
     before, after = mask.before.rpartition("\n")[2], mask.after.partition("\n")[0]
     old, new = (" ".join(f"{before}{text}{after}".strip("\x03").split()) for text in (mask.told, value))
     if not old or not new:
         return Change(Op.ADDED if new else Op.REMOVED, mask.kind, old or None, new or None)
-    return Change(Op.CHANGED, mask.kind, old, new, word_spans(old, new))
+    return Change(Op.CHANGED, mask.kind, old, new)
 
 
 def _signature(change: Change) -> str:

@@ -2,12 +2,14 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 from datetime import datetime
+from functools import cache, partial
+from itertools import chain
 from typing import NamedTuple
 
-from sitesift.diffing import compare, word_spans
+from sitesift.diffing import Comparison, by_kind, with_words
 from sitesift.document import Document
 from sitesift.model.changes import Change, Kind, Op
 from sitesift.model.masks import Mask
@@ -17,65 +19,93 @@ from sitesift.noise.variations import joined, starts
 
 
 class Sample(NamedTuple):
+    """A page as it was read, and when the server sent it."""
+
     document: Document
     server_time: datetime
 
 
 class MaskedSpan(NamedTuple):
+    """A difference that a mask hid."""
+
     mask: Mask
     old: str
     new: str
 
 
-@dataclass
 class FilteredDiff:
-    changes: list[Change]
-    hidden: list[MaskedSpan]
-    unfamiliar: set[Kind]  # Where a span that is known to vary has a value that its mask does not know.
+    """The changes between two samples, less those that clocks and masks explain.
+
+    A kind of change is searched for clocks, and its words are aligned, only as far as a caller asks.
+    """
+
+    def __init__(self, old: Sample, new: Sample, masks: Iterable[Mask]) -> None:
+        self.comparison = Comparison(old.document, new.document)
+        self.hidden: list[MaskedSpan] = []
+        self.unfamiliar: set[Kind] = (
+            set()
+        )  # Where a span that varies has a value that its mask does not know.
+        self.withheld: list[Change] = []  # What lapsed masks hid at earlier checks.
+        self._aged = cache(partial(without_clocks, old_time=old.server_time, new_time=new.server_time))
+        self._with_words = cache(with_words)
+        active = [mask for mask in masks if not mask.disabled]
+        # Masks count their uses, so those of any kind are applied at once.
+        self._masked = {
+            kind: self._apply(kind, of_kind)
+            for kind in Kind
+            if (of_kind := [mask for mask in active if mask.kind == kind])
+        }
+
+    def __bool__(self) -> bool:
+        return any(map(self.has, Kind))
+
+    def has(self, kind: Kind) -> bool:
+        return any(change.kind is kind for change in chain(self.withheld, self._of_kinds([kind])))
+
+    def changes(self, kinds: Collection[str] = tuple(Kind)) -> tuple[Change, ...]:
+        found = [*by_kind(self._of_kinds(kinds)), *self.withheld]
+        return tuple(self._with_words(change) for change in found if change.kind in kinds)
+
+    def _of_kinds(self, kinds: Collection[str]) -> Iterator[Change]:
+        """The changes of these kinds, and a few more: a block that moved is among those of content."""
+        for kind in Kind:
+            if kind in self._masked:
+                yield from self._masked[kind]
+            elif kind is Kind.CONTENT or kind in kinds:
+                yield from self._without_clocks(kind, {})
+
+    def _without_clocks(self, kind: Kind, respelled: dict[int, str]) -> Iterator[Change]:
+        return _unexplained(self.comparison.among(kind), lambda _, old, new: self._aged(old, new), respelled)
+
+    def _apply(self, kind: Kind, masks: list[Mask]) -> list[Change]:
+        aged: dict[int, str] = {}
+        changes = list(self._without_clocks(kind, aged))
+        if not (masks := [mask for mask in masks if changes or mask.told is not None]):
+            return changes
+        old = [aged.get(index, text) for index, text in enumerate(self.comparison.old.segments(kind))]
+        return _masked(changes, old, self.comparison.new.segments(kind), masks, self)
 
 
-def without_noise(old: Sample, new: Sample, masks: Iterable[Mask]) -> FilteredDiff:
-    changes = compare(old.document, new.document).changes
-    active = [mask for mask in masks if not mask.disabled]
-    filtered = FilteredDiff([], [], set())
-    for kind in Kind:
-        among = [change for change in changes if _counted_among(change, new.document) == kind]
-        left, aged = _explain(
-            among, lambda _, was, now: without_clocks(was, now, old.server_time, new.server_time)
-        )
-        if applicable := [mask for mask in active if mask.kind == kind and (left or mask.told is not None)]:
-            old_segments = [aged.get(index, text) for index, text in enumerate(old.document.segments(kind))]
-            left = _masked(left, old_segments, new.document.segments(kind), applicable, filtered)
-        filtered.changes += left
-    filtered.changes.sort(key=lambda change: list(Kind).index(change.kind))
-    return filtered
+def _unexplained(
+    changes: list[Change], respell: Callable[[int, str, str], str], respelled: dict[int, str]
+) -> Iterator[Change]:
+    """Respell each old segment towards the one that took its place, and drop the pairs that then agree.
 
-
-def _counted_among(change: Change, new: Document) -> Kind:
-    """A block that moved is a structural change, but it is among the content that a mask must cover it."""
-    at = change.place.new_index or 0
-    is_block = change.op == Op.MOVED and any(block.text == change.new for block in new.blocks[at : at + 1])
-    return Kind.CONTENT if is_block else change.kind
-
-
-def _explain(
-    changes: list[Change], respell: Callable[[int, str, str], str]
-) -> tuple[list[Change], dict[int, str]]:
-    """Respell each old segment towards the one that took its place, and drop the pairs that then agree."""
-    left = dict(enumerate(changes))
-    respelled = {}
-    for first, second in _pairs(changes):
-        change, new = changes[first], changes[second].new or ""
-        index = change.place.old_index or 0
-        if (old := respell(index, change.old or "", new)) == change.old:
+    `respell` takes the old segment's index and both texts. What it alters is put in `respelled`.
+    """
+    pairs = {position: pair for pair in _pairs(changes) for position in pair}
+    for position, change in enumerate(changes):
+        if position not in pairs:
+            yield change
+            continue
+        first, second = (changes[at] for at in pairs[position])
+        index, new = first.place.old_index or 0, second.new or ""
+        if (old := respell(index, first.old or "", new)) == first.old:
+            yield change
             continue
         respelled[index] = old
-        if old == new:
-            del left[first]
-            left.pop(second, None)
-        elif first == second:
-            left[first] = replace(change, old=old, words=word_spans(old, new))
-    return list(left.values()), respelled
+        if old != new:
+            yield replace(change, old=old) if first is second else change
 
 
 def _pairs(changes: list[Change]) -> Iterator[tuple[int, int]]:
@@ -127,7 +157,7 @@ def _masked(
     for span, value in edits:
         if "\n" not in value + old_text[span]:
             inside[bisect_right(old_starts, span.start) - 1].append((span, value))
-    left, _ = _explain(changes, lambda index, was, _: _edited(was, inside[index], old_starts[index]))
+    left = _unexplained(changes, lambda index, was, _: _edited(was, inside[index], old_starts[index]), {})
     old_gone = {None, *(index for was_at, _ in spans for index in _within(old_starts, was_at))}
     new_gone = {None, *(index for _, now_at in spans for index in _within(new_starts, now_at))}
     return [c for c in left if not (c.place.old_index in old_gone and c.place.new_index in new_gone)]

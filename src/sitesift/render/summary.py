@@ -9,6 +9,8 @@ from sitesift.diffing.records import value_text
 from sitesift.document.text import shorten
 from sitesift.model.changes import Change, Kind, Op, Record, Span
 
+MARKUP_CHANGED = "Markup changed"  # In place of a count of changes that nobody has asked for yet.
+
 _MAX_CHARACTERS = 120
 _CONTEXT_CHARACTERS = 30
 _QUOTED_CHARACTERS = 50

@@ -5,8 +5,9 @@ Front ends import from this package alone, never from its modules, and never see
 
 import asyncio
 import logging
-from collections.abc import AsyncGenerator, Iterable, Iterator, Sequence
+from collections.abc import AsyncGenerator, Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractAsyncContextManager, suppress
+from functools import partial
 from pathlib import Path
 from threading import Thread
 from typing import TYPE_CHECKING, Self
@@ -46,6 +47,8 @@ from sitesift.store.watches import State
 
 if TYPE_CHECKING:
     from sitesift.engine.dispatcher import Dispatcher, Report
+
+    _Dispatching = Callable[[Report], AbstractAsyncContextManager[Dispatcher]]
 
 __all__ = [
     "MAX_GIVEN_PAGES",
@@ -131,12 +134,15 @@ class Service:
             return list({watch.id: host_of(watch.url) for watch in named}.items())
         return self._store.watches.due(None if everything else self.clock())
 
-    def check(self, due: list[tuple[int, str]], *, parallel: bool = False) -> Iterator[CheckResult]:
+    def check(
+        self, due: list[tuple[int, str]], *, parallel: bool = False, details: bool = True
+    ) -> Iterator[CheckResult]:
         """Check once, yielding results as they come, and try every pending notification.
 
         `parallel` may start processes, which import the main module again: only our own commands pass it.
+        Without `details`, it is quicker, and results lack the kinds of change that cannot alert.
         """
-        return iterate(self._results(due, parallel))
+        return iterate(self._results(due, partial(self.dispatching, parallel=parallel, details=details)))
 
     def check_now(self, watches: Sequence[Watch]) -> list[CheckResult]:
         """The results that come within MAX_WAIT_SECONDS. Slower checks go on in the background."""
@@ -156,11 +162,11 @@ class Service:
         return list(results)
 
     def dispatching(
-        self, report: "Report", *, parallel: bool = False
+        self, report: "Report", *, parallel: bool = False, details: bool = False
     ) -> AbstractAsyncContextManager["Dispatcher"]:
         from sitesift.engine.dispatcher import dispatching  # Slow to import, and often nothing is due.
 
-        return dispatching(self._store, self.settings, self.clock, report, parallel=parallel)
+        return dispatching(self._store, self.settings, self.clock, report, parallel=parallel, details=details)
 
     def close(self) -> None:
         self._store.close()
@@ -171,9 +177,11 @@ class Service:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    async def _results(self, due: list[tuple[int, str]], parallel: bool) -> AsyncGenerator[CheckResult, None]:
+    async def _results(
+        self, due: list[tuple[int, str]], dispatching: "_Dispatching"
+    ) -> AsyncGenerator[CheckResult, None]:
         results: asyncio.Queue[CheckResult | None] = asyncio.Queue(100)
-        checks = asyncio.create_task(self._check_and_deliver(due, results, parallel))
+        checks = asyncio.create_task(self._check_and_deliver(due, results, dispatching))
         try:
             while result := await results.get():
                 yield result
@@ -182,13 +190,16 @@ class Service:
             checks.cancel()
 
     async def _check_and_deliver(
-        self, due: list[tuple[int, str]], results: asyncio.Queue[CheckResult | None], parallel: bool
+        self,
+        due: list[tuple[int, str]],
+        results: asyncio.Queue[CheckResult | None],
+        dispatching: "_Dispatching",
     ) -> None:
         checked = asyncio.Event()
         deliveries = asyncio.create_task(self._deliver_until(checked))
         try:
             if due:
-                async with self.dispatching(results.put, parallel=parallel) as dispatcher:
+                async with dispatching(results.put) as dispatcher:
                     dispatcher.submit(due)
             checked.set()
             await deliveries

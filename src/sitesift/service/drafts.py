@@ -85,7 +85,7 @@ def _wrapper_for(watch: Watch, page: Page) -> str:
 def _fits(wrapper: str, watch: Watch, reply: FetchResult | SitesiftError) -> bool:
     options = replace(watch.options, wrapper=wrapper, price=False)
     try:
-        return isinstance(reply, FetchResult) and any(read_fields(options, reply.page).values())
+        return isinstance(reply, FetchResult) and any(read_fields(options, ParsedPage(reply.page)).values())
     except SitesiftError:
         return False
 

@@ -2,18 +2,21 @@
 
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from decimal import Decimal
 from typing import Any, NamedTuple, Unpack
 
 from sitesift.check.fields import follows_records, read_fields
-from sitesift.errors import InputError, NotFoundError, PageError
+from sitesift.document.parsed import ParsedPage
+from sitesift.errors import InputError, NotFoundError, PageError, SitesiftError
 from sitesift.lexicon.values import parse_price
 from sitesift.model.changes import Change, Kind, Op, Value
 from sitesift.model.history import Event, EventType
 from sitesift.model.times import timestamp
 from sitesift.model.watches import Watch
+from sitesift.render.summary import MARKUP_CHANGED, summarize
 from sitesift.service.history import History
 from sitesift.store import Store
 from sitesift.store.events import EventFilters
@@ -59,6 +62,20 @@ class Events:
         """The last alert of each watch that has had one."""
         return self._store.events.latest(watch_ids)
 
+    def completed(self, event: Event) -> Event:
+        """With the kinds of change that its check left out, as none of them could alert."""
+        if event.is_partial and event.old_version_id and event.new_version_id:
+            with suppress(SitesiftError):  # Neither damage nor a locked database may stop a listing.
+                watch = self._store.watches.get(event.watch_id)
+                versions = self._history.pair(watch, event.old_version_id, event.new_version_id)
+                diff = self._history.filtered_diff(watch, *versions)
+                kinds = tuple(kind for kind in Kind if kind in event.kinds or diff.has(kind))
+                is_uncounted = event.summary == MARKUP_CHANGED and diff
+                summary = summarize(diff.changes()) if is_uncounted else event.summary
+                event = replace(event, kinds=kinds, summary=summary, is_partial=False)
+                self._store.events.note_details(event)
+        return event
+
     def count_unread(self) -> int:
         return self.count(alerts_only=True, unread_only=True)
 
@@ -74,10 +91,8 @@ class Events:
             return []
         watch = self._store.watches.get(event.watch_id)
         versions = self._history.pair(watch, event.old_version_id, event.new_version_id)
-        changes = self._history.compare(watch, *versions)[0].changes
-        by_text = {
-            change.new or change.old or "": change for change in changes if change.kind is Kind.CONTENT
-        }
+        changes = self._history.filtered_diff(watch, *versions).changes([Kind.CONTENT])
+        by_text = {change.new or change.old or "": change for change in changes}
 
         def rank(text: str) -> tuple[bool, ...]:
             return (
@@ -106,7 +121,7 @@ class Events:
             }
             | {column: event.fields.get(name) for name, column in field_columns.items()}
             for watch in watches
-            for event in reversed(self.search(watch_id=watch.id))
+            for event in map(self.completed, reversed(self.search(watch_id=watch.id)))
         )
         return [*_COLUMNS, *field_columns.values()], rows
 
@@ -149,9 +164,10 @@ class Events:
         if follows_records(watch.options):
             return True  # Records are read from the whole page, whatever is ignored.
         if watch.options.follows_fields:
-            old, new = (read_fields(watch.options, self._history.read(version).page) for version in versions)
+            pages = (ParsedPage(self._history.read(version).page) for version in versions)
+            old, new = (read_fields(watch.options, page) for page in pages)
             return old != new
-        return any(kind in watch.options.kinds for kind in self._history.compare(watch, *versions)[0].kinds)
+        return any(map(self._history.filtered_diff(watch, *versions).has, map(Kind, watch.options.kinds)))
 
 
 def amount_of(value: Value) -> Decimal | None:

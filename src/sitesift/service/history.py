@@ -9,9 +9,10 @@ from sitesift.document.imported import read_alike
 from sitesift.errors import InputError, NotFoundError, SitesiftError
 from sitesift.model.changes import Diff, Kind
 from sitesift.model.history import Version
+from sitesift.model.options import WatchOptions
 from sitesift.model.pages import FetchResult
 from sitesift.model.watches import Watch
-from sitesift.noise.masking import Sample, without_noise
+from sitesift.noise.masking import FilteredDiff, Sample
 from sitesift.settings import Settings
 from sitesift.store import Store
 
@@ -57,10 +58,11 @@ class History:
         return self._store.versions.read(version.id, screenshot=screenshot)
 
     def hashed(self, version: Version) -> Version:
-        """With its hashes by kind, which a check that read only an excerpt has left to be worked out."""
-        if Kind.CONTENT not in version.hashes:
+        """With its hashes by kind, which a check leaves to be worked out when they are first asked for."""
+        if Kind.STRUCTURAL not in version.hashes:
             with suppress(SitesiftError):  # Neither damage nor a locked database may stop a listing.
-                hashes = read(self.read(version).page).hashes
+                scope = self._options(self._store.watches.get(version.watch_id))
+                hashes = read(self.read(version).page, scope).hashes
                 version = replace(version, hashes={name: hashes[name] for name in (*map(str, Kind), "bytes")})
                 self._store.versions.note_hashes(version.id, version.hashes)
         return version
@@ -69,13 +71,20 @@ class History:
         self._store.versions.pin(version.id, pinned)
 
     def compare(self, watch: Watch, old: Version, new: Version) -> tuple[Diff, Document, Document]:
+        """All that `filtered_diff` finds, and the two documents."""
+        diff = self.filtered_diff(watch, old, new)
+        before, after = diff.comparison.old, diff.comparison.new
+        return Diff(diff.changes(), before.hashes, after.hashes), before, after
+
+    def filtered_diff(self, watch: Watch, old: Version, new: Version) -> FilteredDiff:
         """The diff as a check would see it today: within the watch's scope, and less clocks and masks."""
-        options = effective_options(watch, self._store.defaults.all(), self._settings).options
-        replies = self.read(old), self.read(new)
-        documents = read_alike([reply.page for reply in replies], options)
-        before, after = map(Sample, documents, (reply.server_time for reply in replies))
+        fetches = self.read(old), self.read(new)
+        documents = read_alike([fetched.page for fetched in fetches], self._options(watch))
+        before, after = map(Sample, documents, (fetched.server_time for fetched in fetches))
         page = (
             self._store.pages.states(watch.id).get(new.page_url, watch.page) if new.page_url else watch.page
         )
-        changes = tuple(without_noise(before, after, page.masks).changes)
-        return Diff(changes, before.document.hashes, after.document.hashes), before.document, after.document
+        return FilteredDiff(before, after, page.masks)
+
+    def _options(self, watch: Watch) -> WatchOptions:
+        return effective_options(watch, self._store.defaults.all(), self._settings).options

@@ -14,7 +14,7 @@ from sitesift.store.queries import chunks, from_json, paged, to_json
 from sitesift.store.schema import events, tags, watches
 
 _AS_THEY_ARE = ("watch_id", "at", "summary", "alert", "old_version_id", "new_version_id")
-_DETAILS = ("kinds", "fields", "previous_fields", "pages")
+_DETAILS = ("kinds", "fields", "previous_fields", "pages", "is_partial")
 _NEWEST_FIRST = (events.c.at.desc(), events.c.id.desc())
 
 
@@ -59,6 +59,14 @@ class EventStore:
                 query = select(events).where(events.c.id.in_(last_ids.where(watches.c.id.in_(chunk))))
                 found |= {row.watch_id: _event(row) for row in connection.execute(query)}
         return found
+
+    def note_details(self, event: Event) -> None:
+        """Store an event's summary and details again. Like `VersionStore.note_hashes`, it never waits."""
+        row = _row(event)
+        with self._database.reading() as connection:
+            if connection.scalar(select(events.c.id).filter_by(id=event.id)):
+                update = events.update().filter_by(id=event.id)
+                connection.execute(update.values(summary=row["summary"], details=row["details"]))
 
     def mark_read(self, ids: Iterable[int] | None = None, read: bool = True) -> None:
         """Mark these events, or with None all of them."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from lxml import etree
 from turbohtml import escape, unescape
@@ -47,15 +48,15 @@ def read(source: ParsedPage, scope: Scope) -> Segments:
         return segments
     xml.drop(root, scope.ignore)
     blocks: list[Block] = []
-    tags: list[Tag] = []
+    links: list[str] = []
     for entry in (channel, *root.iter("item", "entry")):
         name = _title(entry)
-        place = Block("", None, item=entry is not channel, start=len(tags), end=len(tags))
+        place = Block("", None, item=entry is not channel, start=len(links), end=len(links))
         blocks += [place._replace(text=name)] if name else []
         place = place._replace(heading=name or None, record_key=name or None)
-        tags.append(Tag("link", structure=f'<link href="{link_target(_link(entry))}">'))
-        blocks += [place._replace(text=text) for text in dict.fromkeys(_texts(entry, source.page, tags))]
-    return Segments(blocks, tags, title)
+        links.append(f'<link href="{link_target(_link(entry))}">')
+        blocks += [place._replace(text=text) for text in dict.fromkeys(_texts(entry, source.page, links))]
+    return Segments(blocks, links, title, parse_tag=partial(Tag, "link"))
 
 
 def _mended(markup: str) -> str:
@@ -75,7 +76,7 @@ def _link(entry: xml.Element) -> str:
     return next((link.get("href") or xml.text_of(link) for link in links), "")
 
 
-def _texts(entry: xml.Element, page: Page, links: list[Tag]) -> list[str]:
+def _texts(entry: xml.Element, page: Page, links: list[str]) -> list[str]:
     """The links in its bodies are added to `links`."""
     texts = []
     is_item = entry.tag in ("item", "entry")
@@ -87,7 +88,7 @@ def _texts(entry: xml.Element, page: Page, links: list[Tag]) -> list[str]:
         elif child.tag in _BODIES:
             body = _body(child, page)
             texts += [block.text for block in body.blocks]
-            links += [Tag("link", tag.structure) for tag in body.tags if tag.name == "a"]
+            links += [tag.structure for tag in map(body.parse_tag, body.tag_sources) if tag.name == "a"]
         elif text := xml.text_of(child) or normalise(child.get("term", "")):
             texts.append(f"{child.tag!s}: {text}")
     if not texts and not _title(entry):

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 from sitesift.document.limits import MAX_DATA_DEPTH, too_deep
 from sitesift.document.parsed import MalformedError, ParsedPage
-from sitesift.document.segments import Block, Segments, kept_together
+from sitesift.document.segments import Block, Segments, with_record_digest
 from sitesift.document.selectors import json_locations
 from sitesift.document.text import normalise
 from sitesift.model.options import Scope
@@ -85,7 +85,7 @@ class _Walk:
             if name:
                 inner = inner._replace(heading=name, record_key=f"{place.record_key or ''}/{name}")
             blocks = self.blocks(child, (*location, index), inner, selected=selected)
-            yield from kept_together(blocks, inner.record_key) if name and counts[name] > 1 else blocks
+            yield from with_record_digest(blocks, inner.record_key) if name and counts[name] > 1 else blocks
 
     def _is_row(self, items: list[Any], location: _Location) -> bool:
         """An array of plain values inside an array is one block, as a table's row is."""

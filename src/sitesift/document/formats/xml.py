@@ -11,7 +11,7 @@ from turbohtml.convert import css_to_xpath
 from sitesift.document.formats.json import NAMING_KEYS
 from sitesift.document.limits import MAX_DATA_DEPTH, too_deep
 from sitesift.document.parsed import MalformedError, ParsedPage
-from sitesift.document.segments import Block, Segments, kept_together
+from sitesift.document.segments import Block, Segments, with_record_digest
 from sitesift.document.selectors import bad_selector, is_json_path, is_xpath, without_prefixes
 from sitesift.document.text import normalise
 from sitesift.model.options import Scope
@@ -124,7 +124,9 @@ def _children(element: Element, place: Block) -> Iterator[Block]:
             inner = inner._replace(heading=name, item=True, record_key=f"{place.record_key or ''}/{name}")
         blocks = _blocks(child, inner)
         yield from (
-            kept_together(blocks, inner.record_key) if len(child) and counts[child.tag, name] > 1 else blocks
+            with_record_digest(blocks, inner.record_key)
+            if len(child) and counts[child.tag, name] > 1
+            else blocks
         )
 
 

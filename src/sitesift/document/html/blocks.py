@@ -14,8 +14,10 @@ from typing import TypeAlias
 from turbohtml import unescape
 
 from sitesift.document.html.images import is_variant
-from sitesift.document.html.tags import BLOCK_EDGE, BOX_END, BOX_START, LINE_BREAK, TagRole
+from sitesift.document.html.tags import BLOCK_EDGE, BOX_END, BOX_START, LINE_BREAK, TagRole, parse_tag
+from sitesift.document.html.tokens import Tokens
 from sitesift.document.html.visibility import Visibility
+from sitesift.document.memo import TextCache, map_in_batches
 from sitesift.document.segments import CELL_EDGE, FORMAT_EDGE, LINK_EDGE, Block
 from sitesift.document.text import UNSPACED, normalise
 
@@ -39,37 +41,31 @@ _PEERS = ("li", "tr", "option")
 
 
 class BlockBuilder:
-    """The tags of a page and the texts before them. It changes the lists that it is given."""
+    """Makes blocks of a page's tokens and the role of each tag. It changes the list of texts."""
 
-    def __init__(self, texts: list[str], tags: Sequence[TagRole]) -> None:
-        self._texts, self._tags = texts, tags
-        self._flows = [tag.flow for tag in tags]
-        self._depths = list(accumulate([tag.step for tag in tags]))
-        self._flags = [0] * len(tags)
-        self._notable = {at: tags[at] for at in compress(count(), [tag.is_notable for tag in tags])}
-        self._zones = [at for at, tag in self._notable.items() if tag.zone]
-        self._asides = _without_variants({at: tag for at, tag in self._notable.items() if tag.aside})
+    def __init__(self, tokens: Tokens, roles: Sequence[TagRole], cache: TextCache) -> None:
+        self._texts, self._sources = tokens
+        self._roles, self._cache = roles, cache
+        self._flows = [role.flow for role in roles]
+        self._depths = depths_of(roles)
+        self._flags = [0] * len(roles)
+        self._notable = {at: roles[at] for at in compress(count(), [role.is_notable for role in roles])}
+        self._zones = [at for at, role in self._notable.items() if role.zone]
+        self._asides = _without_variants({at: role for at, role in self._notable.items() if role.aside})
 
     def blocks(self) -> list[Block]:
-        for at, following in pairwise([*self._zones, len(self._tags)]):
+        for at, following in pairwise([*self._zones, len(self._roles)]):
             self._enter_zone(at, following)
         found = []
-        for at, tag in reversed(self._notable.items()):  # Inner ones first, out of those around them.
-            if tag.visibility:
-                found += self._take_unseen(at, tag.visibility)
-        found += self._gather(0, len(self._tags), self._asides)
+        for at, role in reversed(self._notable.items()):  # Inner ones first, out of those around them.
+            if role.visibility:
+                found += self._take_unseen(at, role.visibility)
+        found += self._gather(0, len(self._roles), self._asides)
         found.sort(key=itemgetter(0))
-        return list(self._in_context(found))
-
-    def _end(self, at: int) -> int:
-        """The index of the tag that closes the one at `at`."""
-        try:
-            return self._depths.index(self._depths[at] - self._tags[at].step, at)
-        except ValueError:
-            return len(self._depths) - 1
+        return self._in_context(found)
 
     def _enter_zone(self, at: int, next_zone: int) -> None:
-        name, end, flags = self._tags[at].zone, self._end(at), self._flags[at]
+        name, end, flags = self._roles[at].zone, end_of(at, self._roles, self._depths), self._flags[at]
         if name == "pre":
             lines = self._texts[at + 1 : end + 1]
             self._texts[at + 1 : end + 1] = [text.replace("\n", f" {_SPLIT}") for text in lines]
@@ -93,7 +89,7 @@ class BlockBuilder:
         return True
 
     def _take_unseen(self, at: int, visibility: Visibility) -> list[_Found]:
-        end = self._end(at)
+        end = end_of(at, self._roles, self._depths)
         inside = slice(bisect_left(self._asides, at), bisect_right(self._asides, end))
         asides = self._asides[inside] if visibility is Visibility.FOLDED else []
         found = [] if visibility is Visibility.NEVER else self._gather(at + 1, end + 1, asides, hidden=True)
@@ -107,71 +103,91 @@ class BlockBuilder:
         flows = self._flows[start:stop]
         pieces = flows * 2
         pieces[::2], pieces[1::2] = self._texts[start:stop], flows
-        marked = _TOUCHING.sub(_space_after_letter, normalise(unescape("".join(pieces))))
-        marked = _without(_EMPTY_LINE.sub(_SPLIT, marked), LINE_BREAK, BOX_END, BOX_START)
-        plain = _without(marked, LINK_EDGE, FORMAT_EDGE, CELL_EDGE)
-        while "  " in plain:
-            plain = plain.replace("  ", " ")
+        running = list(map(str.strip, "".join(pieces).split(BLOCK_EDGE)))
         edges = [start - 1, *compress(count(start), [BLOCK_EDGE in flow for flow in flows]), stop - 1]
-        texts, with_edges = list(map(str.strip, plain.split(BLOCK_EDGE))), marked.split(BLOCK_EDGE)
-        found = [(edges[n], edges[n + 1], texts[n], with_edges[n], hidden) for n in compress(count(), texts)]
-        if _SPLIT in plain:
-            found = [line for block in found for line in (_lines(block) if _SPLIT in block[2] else [block])]
-        return found + [(at, at, self._tags[at].aside, "", hidden) for at in asides]
+        spelled = map_in_batches(_spelled, list(filter(None, running)), self._cache.blocks)
+        found: list[_Found] = []
+        for n, (text, marked) in zip(compress(count(), running), spelled, strict=True):
+            if _SPLIT in text:
+                found += _lines((edges[n], edges[n + 1], text, marked, hidden))
+            elif text:
+                found.append((edges[n], edges[n + 1], text, marked, hidden))
+        return found + [(at, at, self._roles[at].aside, "", hidden) for at in asides]
 
-    def _in_context(self, found: list[_Found]) -> Iterator[Block]:
-        owners = self._owners([block for block in found if block[3] and not block[4]])
-        heading = None
+    def _in_context(self, found: list[_Found]) -> list[Block]:
+        record_keys = self._record_keys([block for block in found if block[3] and not block[4]])
+        blocks: list[Block] = []
+        heading: str | None = None
         for start, end, text, marked, hidden in found:
             flags = self._flags[start]
             is_heading = flags & _HEADING and marked and not hidden
             under = None if is_heading else heading
             item, ordered = flags & _ITEM > 0, flags & _ORDERED > 0
-            owner = owners.get(start) if marked else None
-            yield Block._make((text, under, item, ordered, hidden, owner, "", marked, start, end, ""))
+            key = record_keys.get(start) if marked else None
+            blocks.append(Block._make((text, under, item, ordered, hidden, key, "", marked, start, end, "")))
             heading = text if is_heading else heading
+        return blocks
 
-    def _owners(self, found: list[_Found]) -> dict[int, str]:
+    def _record_keys(self, found: list[_Found]) -> dict[int, str]:
         """The label of each short value, so that two prices that swap places are not taken for moves.
 
         A label is a heading, a term, or the first block of a box such as a product's card.
         """
-        starts = [block[0] for block in found]
+        starts, depths = [block[0] for block in found], self._depths
         # How deep the innermost element lies that holds a block and the one before it.
-        shared = [0, *[min(self._depths[one : other + 1]) for one, other in pairwise(starts)], 0]
-        owners = {}
-        label, level, room, opening = "", 0, 0, ("", "")
+        shared = [0, *[min(depths[one : other + 1]) for one, other in pairwise(starts)], 0]
+        keys = {}
+        label, label_start, level, room = "", 0, 0, 0
         for (start, _, text, _, _), before, after in zip(found, shared, shared[1:], strict=False):
-            mark, is_label = self._tags[start], self._flags[start] & _LABEL
-            if (
-                room
-                and before >= level
-                and not is_label
-                and (mark.name, mark.look) != opening
-                and mark.name not in _PEERS
-            ):
+            is_label = self._flags[start] & _LABEL
+            if room and before >= level and not is_label and not self._is_peer(start, label_start):
                 room -= 1
                 if len(text) <= _MAX_VALUE_CHARACTERS and not (text.endswith(".") and text.count(" ") > 2):
-                    owners[start] = label
+                    keys[start] = label
             elif before < after or is_label:
-                label, level, room, opening = (
-                    text,
-                    after,
-                    _MAX_VALUES if before < after else 1,
-                    (mark.name, mark.look),
-                )
+                label, label_start, level, room = text, start, after, _MAX_VALUES if before < after else 1
             else:
                 room = 0
-        return owners
+        return keys
+
+    def _is_peer(self, at: int, label_at: int) -> bool:
+        """Whether a block is a list's next entry, or is dressed like the label, and so is not its value."""
+        name = self._roles[at].name
+        if name != self._roles[label_at].name or name in _PEERS:
+            return name in _PEERS
+        return parse_tag(self._sources[at]).look == parse_tag(self._sources[label_at]).look
+
+
+def depths_of(roles: Sequence[TagRole]) -> list[int]:
+    """How many elements are open after each tag."""
+    return list(accumulate([role.step for role in roles]))
+
+
+def end_of(at: int, roles: Sequence[TagRole], depths: list[int]) -> int:
+    """The index of the tag that closes the one at `at`."""
+    try:
+        return depths.index(depths[at] - roles[at].step, at)
+    except ValueError:
+        return len(depths) - 1
+
+
+def _spelled(running_texts: list[str]) -> Iterator[tuple[str, str]]:
+    """The text of each block, without and with the edges of its links, formatting and cells."""
+    marked = _TOUCHING.sub(_space_after_letter, normalise(unescape(BLOCK_EDGE.join(running_texts))))
+    marked = _without(_EMPTY_LINE.sub(_SPLIT, marked), LINE_BREAK, BOX_END, BOX_START)
+    plain = _without(marked, LINK_EDGE, FORMAT_EDGE, CELL_EDGE)
+    while "  " in plain:
+        plain = plain.replace("  ", " ")
+    return zip(*(map(str.strip, texts.split(BLOCK_EDGE)) for texts in (plain, marked)), strict=True)
 
 
 def _without_variants(asides: dict[int, TagRole]) -> list[int]:
     """A <source> mostly offers the <img> after it in another size or format."""
     kept, image = [], ""
-    for at, tag in reversed(asides.items()):
-        if tag.name != "source":
-            image = tag.aside if tag.name == "img" else ""
-        elif image and tag.aside.startswith("[image]") and is_variant(tag.aside, image):
+    for at, role in reversed(asides.items()):
+        if role.name != "source":
+            image = role.aside if role.name == "img" else ""
+        elif image and role.aside.startswith("[image]") and is_variant(role.aside, image):
             continue
         kept.append(at)
     return kept[::-1]

@@ -1,17 +1,21 @@
 """Narrow a page's tokens to the part that counts, leaving each token at its index."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 import turbohtml
 from turbohtml import Element, Node, Text, escape
 
-from sitesift.document.html.tags import BLOCK_EDGE, TagRole, meaning_of
+from sitesift.document.html.blocks import depths_of, end_of
+from sitesift.document.html.tags import BLOCK_EDGE, TagRole, parse_tag
 from sitesift.document.html.tokens import Tokens
 from sitesift.document.html.visibility import Visibility
 from sitesift.document.selectors import select_nodes
 from sitesift.model.options import Scope
 
-_SELECTED, _IGNORED = "data-sitesift-selected", "data-sitesift-ignored"
+_FLAG_PREFIX = "data-sitesift-"
+_SELECTED, _IGNORED = f"{_FLAG_PREFIX}selected", f"{_FLAG_PREFIX}ignored"
 _TEXT_HOLDER = "span"
 _BLANKS = {step: TagRole(step=step) for step in (-1, 0, 1)}
 
@@ -48,38 +52,45 @@ def _element_for(node: Node | str, tree: turbohtml.Document, flag: str) -> Eleme
     return tree.root if node == tree else node if isinstance(node, Element) else None
 
 
-def narrowed(tokens: Tokens, *, everything: bool) -> tuple[list[str], list[TagRole]]:
+def narrow(tokens: Tokens, roles: list[TagRole], *, everything: bool) -> None:
     """Blank all that is ignored, and unless `everything` counts, all that is not selected."""
-    texts, tags = [], []
-    inside = [(everything, False)]  # For each open element: is it selected, and is it ignored?
-    for text, source in zip(*tokens, strict=True):
-        tag = meaning_of(source)
-        selected, ignored = outer = inside[-1]
-        texts.append(text if selected and not ignored else "")
-        if "data-sitesift-" in source:
-            selected, ignored = (
-                selected or f' {_SELECTED}=""' in source,
-                ignored or f' {_IGNORED}=""' in source,
-            )
-        if tag.step > 0:
-            inside.append((selected, ignored))
-        elif tag.step < 0 and len(inside) > 1:
-            inside.pop()
-        if ignored or not selected:
-            is_list = not ignored and tag.zone in ("ol", "ul")  # Selected items are still its items.
-            tags.append(
-                TagRole(step=tag.step, is_notable=True, zone=tag.zone) if is_list else _BLANKS[tag.step]
-            )
-        else:
-            tags.append(tag if outer[0] else _as_root(tag))
-    return texts, tags
-
-
-def _as_root(tag: TagRole) -> TagRole:
-    """A selected element begins a block. If it is a script or hidden, its text was still asked for."""
-    flow = BLOCK_EDGE + tag.flow.removeprefix(BLOCK_EDGE) + escape(tag.code)
-    return replace(
-        tag,
-        flow=flow,
-        visibility=Visibility.FOLDED if tag.visibility is Visibility.HIDDEN else tag.visibility,
+    texts, sources = tokens
+    depths = depths_of(roles)
+    flagged = [at for at, source in enumerate(sources) if _FLAG_PREFIX in source]
+    selected, ignored = (
+        list(_outermost([at for at in flagged if f' {flag}=""' in sources[at]], roles, depths))
+        for flag in (_SELECTED, _IGNORED)
     )
+    if not everything:
+        for (_, start), (stop, _) in pairwise([(0, 0), *selected, (len(roles), 0)]):
+            texts[start : stop + 1] = [""] * len(texts[start : stop + 1])
+            sources[start:stop] = [""] * (stop - start)
+            roles[start:stop] = map(_outside_selection, roles[start:stop])
+        for at, _ in selected:
+            roles[at] = _as_root(roles[at], parse_tag(sources[at]).code)
+    for start, stop in ignored:
+        texts[start + 1 : stop] = [""] * (stop - start - 1)
+        sources[start:stop] = [""] * (stop - start)
+        roles[start:stop] = [_BLANKS[0]] * (stop - start)
+
+
+def _outermost(starts: list[int], roles: list[TagRole], depths: list[int]) -> Iterator[tuple[int, int]]:
+    """The start and stop, among the tags, of each of these elements that no other of them holds."""
+    stop = 0
+    for start in starts:
+        if start >= stop:
+            stop = end_of(start, roles, depths) + 1
+            yield start, stop
+
+
+def _outside_selection(role: TagRole) -> TagRole:
+    if role.zone in ("ol", "ul"):  # Selected items are still its items.
+        return TagRole(step=role.step, is_notable=True, zone=role.zone)
+    return _BLANKS[role.step]
+
+
+def _as_root(role: TagRole, code: str) -> TagRole:
+    """A selected element begins a block. If it is a script or hidden, its text was still asked for."""
+    flow = BLOCK_EDGE + role.flow.removeprefix(BLOCK_EDGE) + escape(code)
+    is_hidden = role.visibility is Visibility.HIDDEN
+    return replace(role, flow=flow, visibility=Visibility.FOLDED if is_hidden else role.visibility)

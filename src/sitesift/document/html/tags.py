@@ -1,4 +1,8 @@
-"""What one tag means. Pages repeat their tags, within a version and across them, so answers are kept."""
+"""What one tag means: its role in the text, and its structure, look and behavior.
+
+The two are worked out apart, since a check that finds a change of text never needs the second. Pages repeat
+their tags, within a version and across them, so both are cached.
+"""
 
 import re
 from dataclasses import dataclass
@@ -10,91 +14,88 @@ from sitesift.document.html import vocabulary as names
 from sitesift.document.html.attributes import Attributes, aspects_of, is_structural
 from sitesift.document.html.images import describe_image, is_beacon
 from sitesift.document.html.visibility import Visibility, visibility_of
+from sitesift.document.memo import BoundedCache
 from sitesift.document.segments import CELL_EDGE, FORMAT_EDGE, LINK_EDGE, Tag
+from sitesift.document.text import normalise
 from sitesift.document.urls import file_address, revealed_email
 
 BLOCK_EDGE = "\0"  # The parser lets no NUL into a text.
 LINE_BREAK = "\x04"
 BOX_END, BOX_START = "\x06", "\x07"  # Of a link or a span, which a style sheet may set apart.
 _ATTRIBUTE = re.compile(r' (.[^=]*)="([^"]*)"')
-# About 200 pages' worth of tags and scripts, and 40 MB.
-_MAX_REMEMBERED_CHARACTERS = 16_000_000
-_CHARACTERS_PER_ENTRY = 200
+_MAX_CACHED_CHARACTERS = 8_000_000  # In each cache: about 100 pages' worth of tags and scripts, and 20 MB.
 
 
 @dataclass(slots=True)
-class TagRole(Tag):
-    """A mark, and what its tag means for the text around it."""
+class TagRole:
+    """What a tag means for the text around it."""
 
+    name: str = ""
     step: int = 0  # 1 if it opens an element, and -1 if it closes one.
     flow: str = ""  # What stands for it in the running text, escaped as texts are.
-    is_notable: bool = False  # It may have one of the three below.
+    is_notable: bool = False  # It has one of the three below.
     zone: str = ""  # Its name, if that bears on the blocks inside it.
     aside: str = ""  # A block of its own that does not interrupt the text, such as an image.
     visibility: Visibility = Visibility.SHOWN
-
-    @property
-    def is_shown(self) -> bool:
-        return self.visibility is Visibility.SHOWN
 
 
 _ZONES = names.HEADINGS | {"dt", "ol", "ul", "menu", "select", "tr", "pre", "article"}
 _NOTABLE_NAMES = (
     _ZONES | names.CONTROLS | {"img", "area", "video", "audio", "source", "template", "noscript", "dialog"}
 )
-_NOTABLE_ATTRIBUTES = frozenset(("hidden", "style", "disabled", "aria-disabled", "value", "data-cfemail"))
+_NOTABLE_ATTRIBUTE = re.compile(' (?:hidden|style|disabled|aria-disabled|value|data-cfemail)="')
 
 
-class _Meanings(dict[str, TagRole]):
-    """Quicker than functools.lru_cache, and bounded by size, since one script can have a megabyte."""
-
-    characters = 0
-
-    def __missing__(self, source: str) -> TagRole:
-        self.characters += len(source) + _CHARACTERS_PER_ENTRY
-        if self.characters > _MAX_REMEMBERED_CHARACTERS:
-            self.clear()
-            self.characters = 0
-        tag = self[source] = _end_tag(source[1:]) if source.startswith("/") else _start_tag(source)
-        return tag
-
-
-meaning_of = _Meanings().__getitem__
-
-
-def _end_tag(name: str) -> TagRole:
-    if name in names.VOID:
-        return TagRole()
-    structure = f"</{name}>" if is_structural(name) else ""
-    return TagRole(
-        f"/{name}", structure, step=-1, flow=" " if name in names.CELLS else _edge(name, closing=True)
-    )
-
-
-def _start_tag(source: str) -> TagRole:
+def _parse_tag(source: str) -> Tag:
+    """`source` is as in `Tokens.tags`, or empty for a tag that is outside the scope."""
+    if not source or source.startswith("/"):
+        name = source[1:]
+        return Tag(source, f"<{source}>" * is_structural(name)) if name and name not in names.VOID else Tag()
     head, _, rest = source.partition(">")
     name = head.partition(" ")[0]
+    code = rest and rest.removesuffix(f"</{name}")
+    is_shown = role_of(source).visibility is Visibility.SHOWN
+    return Tag(name, *aspects_of(name, _attributes(head), code), code, is_shown)
+
+
+def _role(source: str) -> TagRole:
+    if source.startswith("/"):
+        return _end_role(source[1:])
+    head, _, rest = source.partition(">")
+    name = head.partition(" ")[0]
+    step = 0 if rest or name in names.VOID else 1
+    if name in ("xmp", "plaintext"):
+        return TagRole(name, step, f"{BLOCK_EDGE}{escape(rest.removesuffix(f'</{name}'))} ")
+    role = TagRole(name, step, _edge(name))
+    if name in _NOTABLE_NAMES or _NOTABLE_ATTRIBUTE.search(head):
+        _note(role, _attributes(head))
+    return role
+
+
+parse_tag = BoundedCache(_parse_tag, _MAX_CACHED_CHARACTERS).__getitem__
+role_of = BoundedCache(_role, _MAX_CACHED_CHARACTERS).__getitem__
+
+
+def _end_role(name: str) -> TagRole:
+    if name in names.VOID:
+        return TagRole()
+    return TagRole(f"/{name}", -1, " " if name in names.CELLS else _edge(name, closing=True))
+
+
+def _attributes(head: str) -> Attributes:
     pairs = _ATTRIBUTE.findall(head)
     pairs.sort()
-    attributes = {key: unescape(value) for key, value in pairs} if "&" in head else dict(pairs)
-    code = rest and rest.removesuffix(f"</{name}")
-    step = 0 if rest or name in names.VOID else 1
-    tag = TagRole(name, *aspects_of(name, attributes, code), code, step, _edge(name))
-    if name in ("xmp", "plaintext"):
-        tag.flow = f"{BLOCK_EDGE}{escape(code)} "
-    elif name in _NOTABLE_NAMES or not _NOTABLE_ATTRIBUTES.isdisjoint(attributes):
-        _note(tag, attributes)
-    return tag
+    return {key: unescape(value) for key, value in pairs} if "&" in head else dict(pairs)
 
 
-def _note(tag: TagRole, attributes: Attributes) -> None:
-    tag.is_notable = True
-    tag.zone = tag.name if tag.name in _ZONES else ""
-    tag.aside, tag.visibility = _aside(tag.name, attributes), visibility_of(tag.name, attributes)
+def _note(role: TagRole, attributes: Attributes) -> None:
+    role.zone = role.name if role.name in _ZONES else ""
+    role.aside, role.visibility = _aside(role.name, attributes), visibility_of(role.name, attributes)
     if "data-cfemail" in attributes:
-        tag.flow, tag.visibility = escape(revealed_email(attributes["data-cfemail"])), Visibility.NEVER
-    elif state := _control_state(tag.name, attributes):
-        tag.flow += f" {escape(state)} "
+        role.flow, role.visibility = escape(revealed_email(attributes["data-cfemail"])), Visibility.NEVER
+    elif state := _control_state(role.name, attributes):
+        role.flow += f" {escape(state)} "
+    role.is_notable = bool(role.zone or role.aside or role.visibility)
 
 
 @lru_cache(maxsize=256)
@@ -148,7 +149,7 @@ def _aside(name: str, attributes: Attributes) -> str:
     if name in ("video", "audio", "source"):
         files = [file_address(attributes[key]) for key in ("src", "poster") if attributes.get(key)]
         if files:
-            return f"[media] {' '.join(files)}"
+            return normalise(f"[media] {' '.join(files)}")
     if name == "area" and attributes.get("alt"):
         return describe_image(attributes)
     if name in ("img", "source") or (name == "input" and attributes.get("type", "").lower() == "image"):

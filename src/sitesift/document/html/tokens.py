@@ -28,18 +28,17 @@ class Tokens(NamedTuple):
         return "".join(f"{text}<{tag}>" for text, tag in zip(*self, strict=True))
 
 
-def tokenize(tree: turbohtml.Document) -> Tokens:
-    return split_markup(tree.root.html if tree.root else "<html></html>")
-
-
-def split_markup(markup: str) -> Tokens:
-    """`markup` is as a tree serialises, with every end tag and every escape in place."""
+def tokenize(dom: turbohtml.Document) -> Tokens:
+    markup = dom.root.html if dom.root else "<html></html>"  # With every end tag and every escape in place.
     plain: list[str] = []
     raw: list[str] = []
-    at = 0
-    while found := _OPAQUE.search(markup, at):
+    at = searched = 0
+    while found := _OPAQUE.search(markup, searched):
+        searched = found.start() + 1
+        if markup.rfind("<", at, found.start()) > markup.rfind(">", at, found.start()):
+            continue  # It is part of a name, as in <a<script>.
         plain.append(markup[at : found.start()])
-        at = _end_of(found, markup)
+        at = searched = _end_of(found, markup)
         if found[1]:
             plain.append("<>")
             raw.append(markup[found.start() + 1 : at - 1])

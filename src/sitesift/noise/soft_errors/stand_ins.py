@@ -61,8 +61,7 @@ class SoftErrorDetector:
     def _has_worrying_news(self) -> bool:
         document, before = self._page.document, self._read_baseline().keys if self._read_baseline else []
         news = _missing(document.keys, set(before))
-        # What is new to an excerpt may only repeat a part that was left out, such as a menu.
-        if document.is_whole and _length(news) > SHORT_PAGE:
+        if _length(news) > SHORT_PAGE:
             return False
         has_shrunk = len(document.keys) < len(before)
         return wording.is_worrying("\n".join(news)) or (

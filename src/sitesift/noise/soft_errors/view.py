@@ -4,16 +4,14 @@ from collections.abc import Container, Iterator
 from functools import cached_property
 from itertools import accumulate, islice
 
-from turbohtml import Element, Node, Text
-
 from sitesift.document import Document
+from sitesift.document.dom import DomNode, Element, Text
+from sitesift.document.html.vocabulary import INLINE, UNSEEN
 
 # Lengths in characters. Bot walls, and the error pages of servers and proxies, are short pages.
 FEW_WORDS, ONE_SENTENCE, FEW_SENTENCES, SHORT_PAGE = 60, 180, 500, 1500
 _LONGEST_HEADLINE = 150
 _MAX_BLOCKS_SUMMED = 300
-_UNSEEN = frozenset({"head", "title", "script", "style", "template", "noscript", "svg", "iframe", "noframes"})
-_INLINE = frozenset({"a", "b", "i", "u", "em", "strong", "span", "font", "code", "small", "big"})
 
 
 class View:
@@ -75,16 +73,16 @@ class View:
         return filter(None, (" ".join(line.split()) for line in lines))
 
 
-def _pieces(root: Node, left_out: Container[Element]) -> Iterator[str]:
+def _pieces(root: DomNode, left_out: Container[Element]) -> Iterator[str]:
     """The visible text, cut where each block begins or ends."""
     line: list[str] = []
-    waiting: list[Node | None] = [root]
+    waiting: list[DomNode | None] = [root]
     while waiting:
         node = waiting.pop()
         if isinstance(node, Text):
             if line or not node.data.isspace():
                 line.append(node.data)
-        elif isinstance(node, Element) and node.tag in _INLINE:
+        elif isinstance(node, Element) and node.tag in INLINE:
             waiting += reversed(node.children)
         else:
             if line:
@@ -95,4 +93,4 @@ def _pieces(root: Node, left_out: Container[Element]) -> Iterator[str]:
 
 
 def _is_unseen(element: Element, left_out: Container[Element]) -> bool:
-    return element.tag in _UNSEEN or element in left_out
+    return element.tag in UNSEEN or element in left_out

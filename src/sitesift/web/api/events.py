@@ -37,7 +37,9 @@ def list_events(
         limit=pagination.limit,
         offset=pagination.offset,
     )
-    return pagination.listing([Event(**describe_event(event)) for event in found])
+    return pagination.listing(
+        [Event(**describe_event(event)) for event in map(service.events.completed, found)]
+    )
 
 
 @router.post("/read-all", status_code=204)

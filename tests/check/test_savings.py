@@ -1,0 +1,99 @@
+"""Work that a check leaves undone, or does only once, must not alter what it finds."""
+
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from sitesift.check.detect import detect
+from sitesift.check.inputs import CheckInput, StoredPage
+from sitesift.diffing import Comparison, compare
+from sitesift.diffing.markup import differing_aspects
+from sitesift.document import read, read_versions
+from sitesift.document.segments import ASPECTS, aspects
+from sitesift.model.changes import Kind
+from sitesift.model.options import Scope, WatchOptions
+from sitesift.model.pages import FetchResult, Page
+from sitesift.model.watches import PageState
+from sitesift.noise.masking import FilteredDiff, Sample
+
+THEN = datetime(2026, 3, 2, 9, 37, tzinfo=UTC)
+NOW = THEN + timedelta(hours=2)
+PLACES = [
+    "{}",
+    "<p>{}</p>",
+    "<h2>{}</h2><p>4.00</p>",
+    "<div><p>Rent</p><p>{}</p></div>",
+    "<span>Tea</span><span>{}</span>",
+    "<table><tr><td>Rent</td><td>{}</td></tr></table>",
+    "<ol><li>{}</li><li>Lamp</li></ol>",
+    "<nav><a href='/{}'>Home</a></nav>",
+    "<p class='{0}' id='{0}'>Sheds</p>",
+    "<pre>{}</pre>",
+    "<div class=faq hidden>{}</div>",
+    "<script>say('{}')</script>",
+    "<style>p::after {{ content: '{}' }}</style>",
+    '<img alt="a > {}">',
+    "<!-- {} -->",
+]
+TEXTS = st.sampled_from(
+    [
+        *("19.99", "17.49", "Tea", " pot ", "", "a\nb", "R&amp;D", "茶", "Lamp", "<p>Lamp", "<hr>"),
+        *("<b>Tea</b> pot", "Tea <b>pot</b>", "1 hour ago", "3 hours ago", "Made 09:37", "Made 11:37"),
+    ]
+)
+SCOPES = st.sampled_from([{}, {"main_content": True}, {"select": "p, li, script"}, {"ignore_text": "lamp"}])
+
+
+@st.composite
+def versions(draw):
+    parts = draw(
+        st.lists(st.tuples(st.sampled_from(PLACES), TEXTS, st.none() | TEXTS), min_size=1, max_size=5)
+    )
+    old = [place.format(was) for place, was, _ in parts]
+    new = [place.format(was if now is None else now) for place, was, now in parts]
+    sides = old, new[::-1] if draw(st.booleans()) else new
+    return [Page.of_markup(f"<title>Plots</title><h1>Plots</h1>{''.join(side)}</html>") for side in sides]
+
+
+@given(versions(), SCOPES)
+def test_versions_that_are_read_together_read_as_they_do_apart(pages, scope):
+    scope = Scope.from_json(scope)
+    for together, page in zip(read_versions(pages, scope), pages, strict=True):
+        apart = read(page, scope)
+        assert (together.blocks, together.identities) == (apart.blocks, apart.identities)
+
+
+@settings(max_examples=200)
+@given(versions())
+def test_comparing_only_the_tags_in_between_tells_what_all_the_hashes_would(pages):
+    old, new = map(read, pages)
+    names = *ASPECTS.values(), "shape"
+    differing = {name for name in names if aspects(old.tags, name) != aspects(new.tags, name)}
+    assert differing_aspects(old, new) == differing
+    assert (Comparison(old, new)._matching is None) == old.same_as(new)
+
+
+@settings(max_examples=300)
+@given(versions(), SCOPES, st.sets(st.sampled_from(Kind), min_size=1), st.none() | st.just("size >= 2 words"))
+def test_a_check_without_details_decides_as_the_plain_path_does(pages, scope, kinds, rule):
+    options = WatchOptions.from_json(scope | {"kinds": sorted(kinds), "when": rule, "any_page": True})
+    before, after = FetchResult(pages[0], THEN), FetchResult(pages[1], NOW)
+    first = CheckInput(url="", options=options, page=PageState())
+    check = replace(first, page=detect(first, [before]).page, baseline=StoredPage(1, lambda _: before))
+    quick, detailed = detect(check, [after]), detect(replace(check, details=True), [after])
+
+    old, new = (read(page, options) for page in pages)
+    plain = FilteredDiff(Sample(old, THEN), Sample(new, NOW), ()).changes()
+    assert detailed.changes == plain
+    assert quick.news == tuple(change for change in plain if change.kind in kinds)
+    assert quick.is_partial == bool(quick.hashes) == bool(plain)
+    assert replace(quick, changes=plain, is_partial=False) == detailed
+
+
+@given(versions())
+def test_with_no_time_passed_and_no_clock_the_filtered_diff_is_the_whole_diff(pages):
+    old, new = (read(page, Scope(ignore_regex=(r"\d hours? ago|Made \S+",))) for page in pages)
+    filtered = FilteredDiff(Sample(old, THEN), Sample(new, THEN), ()).changes()
+    assert sorted(map(repr, filtered)) == sorted(map(repr, compare(old, new).changes))
