@@ -2,29 +2,21 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Set
+from collections.abc import Iterable, Iterator, Set
 from functools import cached_property
 from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 from sitesift.document.dom import Element
+from sitesift.document.html.visibility import STRUCK_OUT, looks_hidden
+from sitesift.document.html.vocabulary import INLINE, names_in
 
 # What stands between a segment and the one before it.
 GLUED, SPACE, BREAK = "", " ", "\n"
 
 # Besides class and id, these say what an element is for rather than what it holds.
-_NAMING_ATTRIBUTES = frozenset(
-    {
-        "itemprop",
-        "property",
-        "name",
-        "data-testid",
-        "data-test",
-        "data-test-id",
-        "data-qa",
-        "data-cy",
-        "data-automation-id",
-    }
+_NAMING_ATTRIBUTES = names_in(
+    "itemprop property name data-testid data-test data-test-id data-qa data-cy data-automation-id"
 )
 
 
@@ -70,8 +62,17 @@ class Node:
 
     @property
     def is_data(self) -> bool:
-        """Whether programs read it rather than people. Such a node is known by its key, not by its place."""
+        """Whether it is data for programs, such as JSON-LD or `meta`. Such a node is found by its key."""
         return self.tag == "meta" or not self.path.startswith(("/html", "/text"))
+
+    @property
+    def is_inline(self) -> bool:
+        return self.tag in INLINE
+
+    @property
+    def looks_hidden(self) -> bool:
+        """Whether this element itself seems to be out of sight. A guess: see `PageTree.hidden`."""
+        return self.element is not None and looks_hidden(self.element)
 
     @property
     def depth(self) -> int:
@@ -80,7 +81,12 @@ class Node:
     @property
     def classes(self) -> tuple[str, ...]:
         """Its names without the id, which no other node shares."""
-        return tuple(name for name in self.names if not name.startswith("#"))
+        return tuple([name for name in names if name[0] != "#"]) if (names := self.names) else ()
+
+    @property
+    def build(self) -> tuple[str, ...]:
+        """Its tag and classes, which elements that play the same part have in common."""
+        return self.tag, *self.classes
 
     def steps(self) -> Iterator["Node"]:
         """The lineage without the `div`s that only wrap one other node, which a redesign adds at will."""
@@ -103,11 +109,24 @@ class Node:
     def attribute(self, name: str) -> str | None:
         return None if self.element is None else " ".join((self.element.attr(name) or "").split()) or None
 
+    @property
+    def attribute_names(self) -> list[str]:
+        return [] if self.element is None else list(self.element.attrs)
+
+    def is_within(self, selector: str) -> bool:
+        """Whether this element or one around it matches a CSS selector."""
+        return self.element is not None and self.element.closest(selector) is not None
+
+    def contains(self, selector: str) -> bool:
+        return self.element is not None and self.element.select_one(selector) is not None
+
     def css_path(self) -> str | None:
         return None if self.element is None else self.element.css_path()
 
 
 class TextRun:
+    """One segment: the text between two tags."""
+
     __slots__ = ("gap", "node", "text")
 
     def __init__(self, text: str, node: Node, gap: str = BREAK) -> None:
@@ -118,6 +137,8 @@ class TextRun:
 
 class PageTree:
     """Under the root stands `html`, `json`, `xml` or `text`. After `html`, its JSON-LD follows as `json`."""
+
+    has_styles = True  # Whether `hidden` and `struck` are known.
 
     def __init__(self) -> None:
         self.root = Node("", None, 0)
@@ -139,12 +160,43 @@ class PageTree:
     def paths(self) -> Set[str]:
         return self._by_path.keys()
 
+    def select(self, selector: str) -> list[Node]:
+        """The HTML elements that match a CSS selector."""
+        return []
+
+    @cached_property
+    def hidden(self) -> Set[int]:
+        """The indexes of the segments that the page's markup hides. Folded text is not hidden."""
+        return frozenset()
+
+    @cached_property
+    def struck(self) -> Set[int]:
+        """The indexes of the segments that are struck out."""
+        return segments_in(self.select(STRUCK_OUT))
+
+    def shows(self, start: int, end: int) -> bool:
+        """Whether it is certain that none of these segments is hidden."""
+        return self.has_styles and (not self.hidden or self.hidden.isdisjoint(range(start, end)))
+
+    @cached_property
+    def without_hidden(self) -> "PageTree":
+        """A tree for reading text, in which hidden segments are empty and keep their indexes."""
+        shown, gap = PageTree(), GLUED
+        for index, segment in enumerate(self.segments):
+            gap = max(gap, segment.gap, key=(GLUED, SPACE, BREAK).index)
+            if index in self.hidden:
+                shown.segments.append(TextRun("", segment.node, GLUED))
+            else:
+                shown.segments.append(TextRun(segment.text, segment.node, gap))
+                gap = GLUED
+        return shown
+
     def paths_to(self, tag: str) -> list[str]:
         ending = f"/{tag}"
         return [path for path in self._by_path if path.endswith(ending)]
 
     def paths_like(self, node: Node) -> list[str]:
-        """Those that are the node's own but for their `div`s, which a redesign adds at will."""
+        """The paths that differ from the node's only in their `div`s, which a redesign adds at will."""
         bare = node.path.replace("/div", "")
         return [path for path in self.paths_to(node.tag) if path.replace("/div", "") == bare]
 
@@ -169,6 +221,8 @@ class PageTree:
 
     def text(self, start: int, end: int) -> str:
         """What the segments from `start` up to `end` say, on one line."""
+        if end - start == 1 and start < len(self.segments):
+            return self.segments[start].text
         pieces = [f" {each.text}" if each.gap else each.text for each in self.segments[start:end]]
         return "".join(pieces).lstrip()
 
@@ -206,10 +260,26 @@ class ValueSpan(NamedTuple):
         text = self.uncut(tree)
         return text[len(self.lead) : len(text) - len(self.tail)].strip()
 
+    def shown_value(self, tree: PageTree) -> str:
+        if tree.shows(self.start, self.end):
+            return self.value(tree)
+        return self.shown(tree).value(tree.without_hidden)
+
+    def shown(self, tree: PageTree) -> "ValueSpan":
+        """The same value as a span of `tree.without_hidden`."""
+        span = tree.part(self, len(self.lead), len(self.uncut(tree)) - len(self.tail))
+        lead = "" if span.start in tree.hidden else span.lead
+        return span._replace(lead=lead, tail="" if span.end - 1 in tree.hidden else span.tail)
+
     def uncut(self, tree: PageTree) -> str:
         if self.attribute:
             return self.node.attribute(self.attribute) or ""
         return tree.text(self.start, self.end)
+
+
+def segments_in(nodes: Iterable[Node]) -> set[int]:
+    """The indexes of the segments that any of the nodes holds."""
+    return {index for node in nodes for index in range(node.start, node.end)}
 
 
 def common_ancestor(first: Node, second: Node) -> Node:

@@ -7,14 +7,11 @@ from functools import lru_cache
 from rapidfuzz.distance import Indel, Prefix
 
 from sitesift.align import split_words
+from sitesift.lexicon.values import CURRENCY_SIGN
 
 _DIGITS_OR_NOT = re.compile(r"\d+(?:[.,:']\d+)*|\D+")
 _WORDS = re.compile(r"[^\W\d]+(?: [^\W\d]+)*")
-_CURRENCY = re.compile("[$¢-¥฿₠-⃀]")
-_PRICE = re.compile(
-    rf"[A-Z]{{0,3}} ?{_CURRENCY.pattern} ?\d[\d., ]*"
-    rf"|\d[\d., ]* ?(?:{_CURRENCY.pattern}|[A-Z]{{3}}|kr\.?|zł|Kč)"
-)
+_CURRENCY = re.compile(CURRENCY_SIGN)
 _DIGITS = re.compile(r"\d+")
 PROSE = 80  # A text of this many characters is sentences rather than a name or a figure.
 
@@ -41,11 +38,6 @@ def kind_of(token: str) -> str:
 def shape_of(text: str) -> str:
     """Such as `$9.9` or `a: 9 a`. Any run of words is one `a`."""
     return _CURRENCY.sub("$", _DIGITS.sub("9", _WORDS.sub("a", text[:PROSE])))
-
-
-def is_price(text: str) -> bool:
-    """Whether it is an amount with a currency sign, and nothing more."""
-    return _PRICE.fullmatch(text) is not None
 
 
 def likeness(first: str, second: str) -> float:

@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import cast
 
 from sitesift.document.dom import DomNode, Element, Text
+from sitesift.document.html.visibility import MAY_BE_HIDDEN, Visibility, element_visibility
 from sitesift.document.html.vocabulary import INLINE, UNSEEN
 from sitesift.document.text import normalise
 from sitesift.document.tree import BREAK, GLUED, SPACE, Node, PageTree, TextRun, selector_for
@@ -75,6 +76,19 @@ class HtmlTree(PageTree):
         if name not in self._by_name:
             self._by_name[name] = list(self._kept(self._html.select(selector_for(name))))
         return list(map(self.node, self._by_name[name][:most]))
+
+    def select(self, selector: str) -> list[Node]:
+        return list(map(self.node, self._kept(self._html.select(selector))))
+
+    @cached_property
+    def hidden(self) -> set[int]:
+        hidden: set[int] = set()
+        for element in self._kept(self._html.select(MAY_BE_HIDDEN)):
+            if visibility := element_visibility(element):  # As in the diff, the innermost element decides.
+                node = self.node(element)
+                update = hidden.difference_update if visibility is Visibility.FOLDED else hidden.update
+                update(range(node.start, node.end))
+        return hidden
 
     def _kept(self, elements: Iterable[Element]) -> Iterator[Element]:
         return filter(self.starts.__contains__, elements)
@@ -154,7 +168,7 @@ class _LazyTextRun(TextRun):
 
 
 def _block_around(node: Node) -> Node:
-    while node.tag in INLINE and node.parent:
+    while node.is_inline and node.parent:
         node = node.parent
     return node
 

@@ -11,11 +11,13 @@ from sitesift.document.dom import Element
 from sitesift.document.html.attributes import Attributes, declarations
 from sitesift.document.html.vocabulary import STRUCK, UNSEEN
 
-# CSS selectors for every element that its attributes may hide, and every one that is struck out.
+_HIDING_CLASSES = frozenset({"hidden", "hide", "d-none", "is-hidden", "modal"})
+
+# CSS selectors. The first two find the few elements that are worth asking about.
 MAY_BE_HIDDEN = "[hidden], [style*=none i], [style*=hidden i], dialog"
+MAY_LOOK_HIDDEN = ", .".join([MAY_BE_HIDDEN, *sorted(_HIDING_CLASSES)])
 STRUCK_OUT = ", ".join([*sorted(STRUCK), "[style*=line-through i]"])
 
-_HIDING_CLASSES = frozenset({"hidden", "hide", "d-none", "is-hidden", "modal"})
 _BREAKPOINT_CLASS = re.compile(r":|^d-(?:sm|md|lg|xl)-")
 _STRUCK_NAME = re.compile(r"\b(?:old|was|struck|crossed)\b|strike|line.through|(?:old|was).?price")
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|_")

@@ -5,6 +5,7 @@ from functools import cached_property
 from itertools import islice, takewhile
 from typing import TYPE_CHECKING
 
+from sitesift.document.html.visibility import looks_struck
 from sitesift.document.html.vocabulary import INLINE
 from sitesift.document.tree import Node
 
@@ -15,8 +16,6 @@ _LONGEST_LABEL = 40
 _INNER_LABEL = re.compile(rf"([^:：]{{1,{_LONGEST_LABEL}}})(?::\s|：)")
 _LABEL_TAGS = frozenset({"th", "dt", "label"})
 _TITLE_TAGS = frozenset({"h1", "h2", "title"})
-_STRUCK_TAGS = frozenset({"del", "s", "strike"})
-_STRUCK_NAME = re.compile(r"(?<![a-z])(?:old|was|strike|struck|crossed|line-through)", re.IGNORECASE)
 # The names of a node count in full, and those of each named node around it by this much less.
 _FADING = 0.6
 _MAX_NAMED_LEVELS = 5
@@ -60,12 +59,13 @@ class Context:
         return [min(self.index - self.node.start, 20), *map(self.page.position, nodes)]
 
     @cached_property
+    def looks_struck(self) -> bool:
+        """Whether its tags or classes say that it is struck out, as the old price is in a sale."""
+        return any(looks_struck(node.tag, " ".join(node.names)) for node in islice(self.node.lineage(), 3))
+
+    @property
     def struck(self) -> bool:
-        """Whether it is shown as no longer true, as the old price is in a sale."""
-        return any(
-            node.tag in _STRUCK_TAGS or any(map(_STRUCK_NAME.search, node.names))
-            for node in islice(self.node.lineage(), 3)
-        )
+        return self.looks_struck or self.index in self.page.tree.struck
 
     @cached_property
     def inner_label(self) -> str:
@@ -103,7 +103,7 @@ class Context:
     def levels_from_previous(self) -> int:
         """How many block-level nodes start between the words before and this place."""
         starting = takewhile(lambda node: node.start > (self.previous or 0), self.node.steps())
-        return sum(node.tag not in INLINE for node in starting)
+        return sum(not node.is_inline for node in starting)
 
     @cached_property
     def section_opening(self) -> str:

@@ -23,7 +23,7 @@ class Items:
         self._first = spans[0]._replace(node=nodes[0])
         self._typical = _most_typical(spans)
         self._trimmings = {
-            _build(child) for span, node in zip(spans, nodes, strict=True) for child in _outside(span, node)
+            child.build for span, node in zip(spans, nodes, strict=True) for child in _outside(span, node)
         }
         self._paths = {node.path for node in nodes}
 
@@ -56,7 +56,7 @@ class Items:
     def _value_in(self, page: PageIndex, node: Node) -> ValueSpan | None:
         """The item's text, without the number, tick node or note that the example left out."""
         start, end = node.start, node.end
-        trimmings = [child for child in node.children if _build(child) in self._trimmings]
+        trimmings = [child for child in node.children if child.build in self._trimmings]
         for child in trimmings:
             start = child.end if child.start == start and child.end < end else start
         for child in reversed(trimmings):
@@ -158,10 +158,6 @@ def _most_typical(spans: Sequence[ValueSpan]) -> ValueSpan:
 
 def _outside(span: ValueSpan, node: Node) -> list[Node]:
     return [child for child in node.children if child.end <= span.start or child.start >= span.end]
-
-
-def _build(node: Node) -> tuple[str, ...]:
-    return node.tag, *node.classes
 
 
 def _route(node: Node, scope: Node) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from sitesift.document.tree import ValueSpan
+from sitesift.document.tree import Node, ValueSpan
 from sitesift.extract.fields import candidates
 from sitesift.extract.fields.contexts import Context
 from sitesift.extract.fields.pairing import Pairing
@@ -67,12 +67,22 @@ class _Search:
             if new in self._compared or new.node.is_data != self._old.node.is_data:
                 continue
             self._compared.add(new)
+            if new.index in self._pairing.page.tree.hidden and self._refuses_hidden(new):
+                continue
             least = best.agreement if best else -1.0
             if (score := self._agreement(self._old, new, least)) > least:
                 best = Located(new, score)
             if score >= _PERFECT:
                 break
         return best
+
+    def _refuses_hidden(self, new: Context) -> bool:
+        """A shown example matches no hidden text. Any other still prefers a shown copy that is new."""
+        if self._spans[0].attribute:
+            return False
+        copies, tree = _copies(new.node), self._pairing.page.tree
+        is_copy = any(tree.shows(copy.start, copy.end) for copy in copies) and not _copies(self._old.node)
+        return is_copy or self._pairing.sample.tree.shows(self._old.index, self._old.index + 1)
 
     def _has_rival(self, found: Located) -> bool:
         """Whether it is more like something else on the sample: the neighbour of a value that is gone."""
@@ -89,6 +99,12 @@ class _Search:
 
     def _agreement(self, old: Context, new: Context, least: float) -> float:
         return agreement(Question(self._pairing, old, new, self._labelled), least)
+
+
+def _copies(node: Node) -> list[Node]:
+    """The siblings that have text, and the same tag and classes."""
+    siblings = (each for each in node.parent.children if each is not node) if node.parent else ()
+    return [each for each in siblings if each.end > each.start and each.build == node.build]
 
 
 def _where_labelled(old: Context, spans: tuple[ValueSpan, ...]) -> Labelled:

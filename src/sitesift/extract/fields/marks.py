@@ -50,6 +50,11 @@ class Mark:
     def values(self) -> tuple[str, ...]:
         return tuple(span.value(self.sample.tree) for span in self.spans)
 
+    @cached_property
+    def is_shown(self) -> bool:
+        """Whether no part of the example is hidden. If so, hidden text is left out of what is read."""
+        return all(self.sample.tree.shows(span.start, span.end) for span in self.spans)
+
     def read(self, pairing: Pairing) -> Reading | None:
         """What stands on the paired page where this mark does on its sample."""
         if len(self.spans) == 1:
@@ -59,8 +64,8 @@ class Mark:
         if not (located := locate(pairing, self.spans)):
             return None
         if isinstance(self._list, Items):
-            return _reading(pairing, self._list.collect(located.context), located.agreement)
-        values, spans = self._list.collect(located.context)
+            return self._reading(pairing, self._list.collect(located.context), located.agreement)
+        values, spans = self._list.collect(located.context, shown_only=self.is_shown)
         return Reading(values, spans, located.agreement) if values else None
 
     def _read_one(self, pairing: Pairing, example: ValueSpan) -> Reading | None:
@@ -70,7 +75,13 @@ class Mark:
         ):
             return None
         spans = with_siblings(sample, example, pairing.page.tree, cut.span)
-        return _reading(pairing, spans, located.agreement * (0.4 + 0.6 * cut.fit))
+        return self._reading(pairing, spans, located.agreement * (0.4 + 0.6 * cut.fit))
+
+    def _reading(self, pairing: Pairing, spans: list[ValueSpan], confidence: float) -> Reading | None:
+        tree = pairing.page.tree
+        read = ValueSpan.shown_value if self.is_shown else ValueSpan.value
+        values = {span: value for span in spans if (value := read(span, tree))}
+        return Reading(tuple(values.values()), tuple(values), confidence) if values else None
 
     @cached_property
     def _list(self) -> Items | Run | None:
@@ -90,11 +101,6 @@ class Field:
     name: str
     marks: tuple[Mark, ...]
     many: bool = False  # Whether its value is a list even where a page has only one.
-
-
-def _reading(pairing: Pairing, spans: list[ValueSpan], confidence: float) -> Reading | None:
-    values = tuple(span.value(pairing.page.tree) for span in spans)
-    return Reading(values, tuple(spans), confidence) if spans else None
 
 
 def _joined(readings: list[Reading]) -> Reading | None:

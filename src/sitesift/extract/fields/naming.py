@@ -7,7 +7,8 @@ from itertools import count, islice
 from sitesift.document.tree import Node, ValueSpan
 from sitesift.extract.fields.columns import Column
 from sitesift.extract.fields.surveys import PageIndex
-from sitesift.extract.shapes import is_price, shape_of
+from sitesift.extract.shapes import shape_of
+from sitesift.lexicon.values import is_price
 
 _WORDS = re.compile(r"[A-Z]?[a-z]+\d*|[^\W_]+")
 _MAX_WORDS = 4

@@ -24,6 +24,9 @@ def occurrences(
     found = [(span,) for span in each[0]] if len(values) == 1 else _lists(sample, each)
     # Attributes such as `data-city` repeat what a page shows, for its scripts, and in many unrelated places.
     found = [spans for spans in found if spans[0].attribute in ("", "content")] or found
+    # A hidden copy of a value that the page also shows may go stale.
+    shown = [spans for spans in found if all(sample.tree.shows(span.start, span.end) for span in spans)]
+    found = shown if any(not spans[0].node.is_data for spans in shown) else found
     merits = {spans: merit(field, sample, spans) for spans in found}
     # Where the page spells the value in several ways, the example says which is wanted.
     spelled = set(map(squeeze, values))

@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from statistics import mode
 from typing import TypeAlias
 
+from sitesift import lexicon
 from sitesift.document.tree import ValueSpan
 from sitesift.extract.fields.columns import Column
 from sitesift.extract.fields.surveys import PageIndex
-from sitesift.extract.shapes import is_price, shared_end, shared_start
-from sitesift.lexicon.values import parse_date
+from sitesift.extract.shapes import shared_end, shared_start
+from sitesift.lexicon.values import find_prices, is_price, parse_date
 
 # A label ends in a sign, or is a little word such as "by". Other shared words may be chance.
-_LABEL = re.compile(r".*(?:(?<!\d):(?!/)|[：|·•»>]|\s[-–—])\s*|(?:[Bb]y|[Ff]rom)\s", re.DOTALL)
+_LABEL = r".*(?:(?<!\d):(?!/)|[：|·•»>]|\s[-–—])\s*|<list.byline>\s"
 _TRAILER = re.compile(r"(?:\s*[|·•]|\s[-–—]\s|\s*[,:;]$).*", re.DOTALL)
 _BAR = re.compile(r"\s*[|·•]\s*")
 _DASH = re.compile(r"\s[-–—/]\s")
@@ -22,7 +24,6 @@ _MAX_PAGES_AGREE = 0.8
 _Edges: TypeAlias = Sequence[tuple[int, int] | None]
 _SENTENCE = re.compile(r"((?:[^\d\s]+ ){2,})(\d[\d.,]*)( \D+)")
 _QUANTITY = re.compile(r"(\d(?:[\d.,]*\d)?) ?([^\d\s.,][^\d\s]{0,6})")
-_AMOUNT = re.compile(r"\d[\d.,\s]*\d|\d")
 _MAX_PARTS = 5
 _LONGEST_COMPOUND = 120
 
@@ -32,7 +33,7 @@ def without_labels(column: Column) -> Column:
     if column.many:
         return column
     texts = column.texts()
-    label = _LABEL.match(shared_start(texts))
+    label = lexicon.pattern(_LABEL, re.DOTALL | re.IGNORECASE).match(shared_start(texts))
     trailer = _TRAILER.search(shared_end(texts))
     edges = _number_in_sentence(texts) or [
         (label.end() if label else 0, len(text) - (len(trailer[0]) if trailer else 0)) for text in texts
@@ -70,8 +71,8 @@ def parts_of(column: Column) -> Iterator[Column]:
 
 
 def _amount(texts: list[str]) -> list[_Edges]:
-    amounts = [_AMOUNT.search(text) if is_price(text) else None for text in texts]
-    return [[match.span() for match in amounts if match]] if all(amounts) else []
+    amounts = [match.digits for text in filter(is_price, texts) for match in islice(find_prices(text), 1)]
+    return [amounts] if len(amounts) == len(texts) else []
 
 
 def _quantity(texts: list[str]) -> list[_Edges]:

@@ -13,7 +13,8 @@ from sitesift.extract.fields.columns import Column
 from sitesift.extract.fields.merit import has_own_label, standing
 from sitesift.extract.fields.naming import best_name, is_meaningful, telling_key
 from sitesift.extract.fields.surveys import PageIndex
-from sitesift.extract.shapes import PROSE, is_price, shape_of
+from sitesift.extract.shapes import PROSE, shape_of
+from sitesift.lexicon.values import is_price
 
 _FOR_MACHINES = re.compile(r"https?://\S+/\S|/\S*$|\d{4}-\d\d-\d\dT")
 _LABELLED = re.compile(r"[^:\d]{1,30}:(?:$|\s.{,30}$)")

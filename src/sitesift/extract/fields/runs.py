@@ -27,15 +27,17 @@ class Run:
         separators = {_separator(sample, *pair) for pair in pairwise(spans)}
         self._parting = re.compile("|".join(map(_pattern, sorted(separators, key=len, reverse=True))))
 
-    def collect(self, start: Context) -> tuple[tuple[str, ...], tuple[ValueSpan, ...]]:
+    def collect(self, start: Context, *, shown_only: bool) -> tuple[tuple[str, ...], tuple[ValueSpan, ...]]:
         """The values, and the one span that holds them all."""
         if not (cut := cut_out(self._sample, self._whole, start, open_ended=True)):
             return (), ()
         page, span = start.page.tree, cut.span
+        if shown_only and not page.shows(span.start, span.end):
+            page, span = page.without_hidden, span.shown(page)
         with_breaks = "".join(each.gap + each.text for each in page.segments[span.start : span.end]).lstrip()
         text = with_breaks or span.uncut(page)
         parts = self._parting.split(text[len(span.lead) : len(text) - len(span.tail)])
-        return tuple(" ".join(part.split()) for part in parts if has_words(part)), (span,)
+        return tuple(" ".join(part.split()) for part in parts if has_words(part)), (cut.span,)
 
 
 def share_a_node(spans: Sequence[ValueSpan]) -> bool:

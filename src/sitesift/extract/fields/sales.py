@@ -4,15 +4,14 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
+from sitesift import lexicon
 from sitesift.document.tree import common_ancestor
 from sitesift.extract.fields.contexts import Context
-from sitesift.extract.shapes import is_price
-from sitesift.lexicon.values import parse_price
+from sitesift.lexicon.values import is_price, parse_price
 
 # A sale takes off less than this share. A far smaller amount beside a price is postage or an instalment.
 _MAX_REDUCTION = Decimal("0.75")
 _MAX_SEGMENTS_AROUND = 8
-_QUALIFIER = re.compile(r"^(?:from|now|only|was):? ", re.IGNORECASE)
 
 
 def in_the_same_role(old: Context, new: Context) -> Context:
@@ -39,16 +38,16 @@ def sale_pair(context: Context) -> tuple[Context, Context] | None:
 
 
 def _amount(context: Context) -> Decimal | None:
-    text = _QUALIFIER.sub("", context.text)
+    text = lexicon.pattern("^<price.qualifier>:? ", re.IGNORECASE).sub("", context.text)
     price = parse_price(text) if is_price(text) else None
     return price.amount if price else None
 
 
 def _beside(context: Context) -> Iterator[Context]:
-    page = context.page
+    page, hidden = context.page, context.page.tree.hidden
     for step in (-1, 1):
         for other in map(page.context_at, page.worded(context.index, step, 1)):
             node = common_ancestor(context.node, other.node)
             is_near = node.end - node.start <= _MAX_SEGMENTS_AROUND and node.tag not in ("tr", "ul", "tbody")
-            if is_near and not node.is_data:
+            if is_near and not node.is_data and (other.index in hidden) == (context.index in hidden):
                 yield other

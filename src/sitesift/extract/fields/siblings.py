@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
+from sitesift import lexicon
 from sitesift.document.tree import BREAK, Node, PageTree, ValueSpan
 from sitesift.extract.shapes import has_words, likeness
 
-_CONNECTIVES = frozenset({"and", "e", "en", "et", "i", "och", "og", "und", "y"})
 _MIN_LIKENESS = 0.4
 
 
@@ -39,7 +39,7 @@ def _next_in_row(tree: PageTree, node: Node, siblings: Iterable[Node]) -> Iterat
             continue
         first, second = sorted((node, sibling), key=lambda each: each.start)
         between = tree.text(first.end, second.start)
-        if has_words(between) and between.strip(" ,") not in _CONNECTIVES:
+        if has_words(between) and between.strip(" ,") not in lexicon.words("list.conjunction"):
             return
         is_inline = tree.segments[second.start].gap != BREAK
         if not (node.tag in ("li", "a", "dd") or node.is_data or (between and is_inline)):

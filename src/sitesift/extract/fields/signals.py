@@ -164,7 +164,9 @@ def agreement(question: Question, least: float = -1.0) -> float:
 def _is_of_other_kind(question: Question) -> bool:
     """Whatever else agrees, a value is not a label, a struck-out price, or the value under another label."""
     pairing, old, new, _ = question
-    if new.struck != old.struck or new.text.endswith(":") > old.text.endswith(":"):
+    # A sample that was stored without its styles can only be compared by tags and classes.
+    as_struck = new.struck == old.struck if old.page.tree.has_styles else new.looks_struck == old.looks_struck
+    if not as_struck or new.text.endswith(":") > old.text.endswith(":"):
         return True
     has_own_name = any(
         len(pairing.sample.tree.by_name[name]) == 1 for name in old.node.names if name in new.node.names

@@ -2,9 +2,11 @@
 
 A page is a list of `elements`, each a tag with its names, and an `tree` with a row for each segment:
 how many elements end before it, the numbers of those that start, and its text after the gap before it.
+`hidden` and `struck` give ranges of segments. The first release did not store them.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
+from itertools import chain
 from typing import Any, TypeVar
 
 from sitesift.document.text import shorten
@@ -89,7 +91,14 @@ def _page(tree: PageTree, marked: list[ValueSpan]) -> dict[str, Any]:
             row = [1]
         else:
             row[0] = int(row[0]) + 1
-    return {"elements": list(elements), "outline": rows}
+    styles = {"hidden": _ranges(tree.hidden), "struck": _ranges(tree.struck)} if tree.has_styles else {}
+    return {"elements": list(elements), "outline": rows, **styles}
+
+
+def _ranges(indexes: Set[int]) -> list[list[int]]:
+    starts = sorted(index for index in indexes if index - 1 not in indexes)
+    ends = sorted(index + 1 for index in indexes if index + 1 not in indexes)
+    return list(map(list, zip(starts, ends, strict=True)))
 
 
 def _walk(tree: PageTree) -> Iterator[Node | int | None]:
@@ -138,7 +147,17 @@ def _read_page(page: dict[str, Any]) -> PageTree:
                 tree.add(path[-1])
     for node in path:
         node.end = len(segments)
+    tree.has_styles = "hidden" in page
+    if tree.has_styles:
+        tree.hidden, tree.struck = (_read_ranges(page[key], len(segments)) for key in ("hidden", "struck"))
     return tree
+
+
+def _read_ranges(ranges: object, count: int) -> set[int]:
+    edges = [(_count(start), _count(end)) for start, end in _checked(ranges, list)]
+    flat = [*chain.from_iterable(edges), count]
+    _require(flat == sorted(flat))
+    return {index for start, end in edges for index in range(start, end)}
 
 
 def _read_mark(mark: dict[str, Any], samples: list[PageIndex]) -> Mark:

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from sitesift.document.parsed import ParsedPage
 from sitesift.extract.offers.structured import stated_offers
-from sitesift.extract.offers.visible import Storefront
+from sitesift.extract.offers.visible import shown_offer
 from sitesift.model.changes import Record
 
 
@@ -14,7 +14,7 @@ def find_offer(page: ParsedPage) -> Record:
     price = next((offer.price for offer in offers if offer.price), None)
     stock = next((offer.stock for offer in offers if offer.stock), None)
     if not (price and stock):
-        shown = Storefront(page.dom).offer()
+        shown = shown_offer(page.html_tree)
         price, stock = price or shown.price, stock or shown.stock
     return {"price": _spelled(price) if price else None, "stock": stock.value if stock else None}
 

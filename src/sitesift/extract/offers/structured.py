@@ -8,13 +8,13 @@ from typing import Any, TypeAlias
 from urllib.parse import parse_qsl, urlsplit
 
 from sitesift.document.parsed import ParsedPage
-from sitesift.extract.offers.stock import Offer, Stock, stock_coded
+from sitesift.extract.offers.stock import Offer, Stock, stock_in_data
 from sitesift.lexicon.values import parse_price
 
 # An item of any syntax: each property's values, under its name in lower case with no vocabulary.
 _Item: TypeAlias = dict[str, list[Any]]
 
-_DEEPEST = 12  # A price in a graph's page's product group's variant's offers' specification is at 7.
+_MAX_DEPTH = 12  # A price in a graph's page's product group's variant's offers' specification is at 7.
 _LEADS_TO_THE_PRODUCT = ("graph", "mainentity", "about", "object", "itemreviewed")
 _OTHER_PRICE = re.compile(
     r"list|strike|msrp|srp|regular|minimumadvertised|invoice|installment", re.IGNORECASE
@@ -26,7 +26,7 @@ def stated_offers(source: ParsedPage) -> Iterator[Offer]:
     data, address = source.embedded, source.page.address
     title = " ".join(part.text for part in source.dom.select("title, h1")).casefold()
     for values in data.json_ld, data.microdata, data.rdfa:
-        items = _Items(_plain(values))
+        items = _ItemGraph(_plain(values))
         if product := _own_product(list(items.products()), title, address):
             yield _best(items.offers(product), address)
     yield _meta_offer(data.meta)
@@ -34,7 +34,7 @@ def stated_offers(source: ParsedPage) -> Iterator[Offer]:
 
 def _plain(value: object, depth: int = 0) -> list[Any]:
     """A value of any syntax as a list of items and texts."""
-    if depth > _DEEPEST or value is None:
+    if depth > _MAX_DEPTH or value is None:
         return []
     if isinstance(value, list):
         return [plain for member in value for plain in _plain(member, depth + isinstance(member, list))]
@@ -45,7 +45,7 @@ def _plain(value: object, depth: int = 0) -> list[Any]:
     return [{re.split("[/:#@]", name)[-1].lower(): _plain(held, depth + 1) for name, held in value.items()}]
 
 
-class _Items:
+class _ItemGraph:
     """The items of one syntax, which may refer to each other by id."""
 
     def __init__(self, roots: list[Any]) -> None:
@@ -102,7 +102,7 @@ def _best(offers: list[_Item], address: str) -> Offer:
     ]
     new = [offer for offer in offers if not re.search("Used|Refurb|Damaged", _text(offer, "itemcondition"))]
     read = (
-        Offer(_price(offer), stock_coded(_text(offer, "availability"))) for offer in named or new or offers
+        Offer(_price(offer), stock_in_data(_text(offer, "availability"))) for offer in named or new or offers
     )
     return min(read, key=_rank, default=Offer())
 
@@ -127,7 +127,7 @@ def _meta_offer(meta: dict[str, str]) -> Offer:
         keys = (f"{prefix}:{name}" for name in names for prefix in ("product", "og", "og:product"))
         return [meta[key] for key in keys if key in meta]
 
-    stock = next(filter(None, map(stock_coded, contents("availability"))), None)
+    stock = next(filter(None, map(stock_in_data, contents("availability"))), None)
     return Offer(_first_amount(contents("sale_price:amount", "price:amount")), stock)
 
 

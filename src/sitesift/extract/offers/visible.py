@@ -1,219 +1,233 @@
 """The offer that a page shows to people: the likeliest price near the product's name, and its stock."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cache
-from itertools import islice
+from itertools import islice, pairwise, takewhile
 from math import inf, log2
 from operator import itemgetter
 
-import turbohtml
-from turbohtml import Element
+from sitesift import lexicon
+from sitesift.document.html.visibility import MAY_LOOK_HIDDEN, STRUCK_OUT, hyphenated, looks_struck
+from sitesift.document.tree import BREAK, Node, PageTree, segments_in
+from sitesift.extract.offers.stock import Offer, Stock, stock_in_words
+from sitesift.lexicon.values import find_prices
 
-from sitesift.extract.offers.lines import Line, visible_lines
-from sitesift.extract.offers.stock import BUY, Offer, Stock, stock_worded
-from sitesift.lexicon.values import parse_price
-
-_CODE = "USD|EUR|GBP|CHF|CAD|AUD|NZD|SGD|SEK|NOK|DKK|PLN|CZK|HUF|RON|TRY|INR|JPY|CNY|BRL|MXN|ZAR|AED"
-_SIGN = rf"(?:[A-Z]{{0,2}}[$€£¥￥₹₽₴₺₩₪₫฿]|\b(?:{_CODE})\b)"
-_AMOUNT = r"(?:\d{1,3}(?:[ '’]\d{3})+|\d+)(?:[.,]\d+)*"
-_PRICE = re.compile(
-    rf"(?:{_SIGN}|\b(?:kr|Rs|Rp|Fr)\b\.?) ?(?P<after>{_AMOUNT})"
-    rf"|(?<![\d.,])(?P<before>{_AMOUNT})(?:[.,][-–])? ?"
-    rf"(?:{_SIGN}(?!\d)|(?:kr|zł|Kč|Ft|lei|TL|руб|грн|[Ee]uros?)\b|[円元원])"
-)
 # What stands just before or after an amount that is not the price.
-_OTHER_BEFORE = re.compile(
-    r"(?:\b(?:was|save|savings?|list|retail|rrp|msrp|originally|original|compare|previous|lowest|shipping"
-    r"|delivery|postage|over|above|under|spend|subtotal|total|cart|basket|used|refurbished"
-    r"|club|members?|warranty|worth|payments of|deposit|coupon|voucher"
-    r"|uvp|statt|sparen|versand\w*|warenkorb|au lieu de|économisez|livraison"
-    r"|dès|antes|ahorra|env[ií]o|frete|risparmi|spedizione|adviesprijs|verzend\w*|dostawa|доставка)\b"
-    r"|\d ?x(?: de)?|原价|原價|定価|送料)(?: price| at| costs?| from| prix)?\W*$|(?:^|\s)[-+−] ?$",
-    re.IGNORECASE,
+_OTHER_BEFORE = (
+    r"(?:\b<price.other_before>\b|\d ?x|<price.instalments_before>)(?: <price.filler>)?\W*$|(?:^|\s)[-+−] ?$"
 )
-_OTHER_AFTER = re.compile(
-    r" ?(?:(?:/ ?|(?:per|a|pro|par|al|por) )(?:month|mo|mth|week|wk|monat|mois|mes|mese|mês|мес|月)\b|off\b"
-    r"|(?:/ ?|per |pro |par )\d* ?(?:kg|g|ml|l|litre|liter|oz|fl|lb|count)\b"
-    r"|monthly|mtl|(?:for )?(?:shipping|delivery|postage)\b(?! incl)|versand|rabatt|cashback|or more"
-    r"|[mb]illion)",
-    re.IGNORECASE,
+_OTHER_AFTER = (
+    r" ?(?:(?:/ ?|<price.per_period> )<price.period>\b|(?:/ ?|<price.per_measure> )\d* ?<price.measure>\b"
+    r"|<price.other_after>)"
 )
-_PRICE_LABEL = re.compile(
-    r"(?:price|now|preis|prix|precio|preço|prezzo|prijs|cena|цена|fiyat|pris|价|価格)\W*$", re.I
-)
-# Class names and ids, of the amount's own elements and of the regions around it.
-_PRICE_NAME = re.compile(r"price|preis|prix|precio|prezzo|prijs|amount")
+# Classes and ids, of the amount's own elements and of the regions around it.
 _CURRENT_NAME = re.compile(r"\b(?:sale|special|current|final|now|our|main|large|actual|offer)\b")
 _OTHER_NAME = re.compile(
-    r"\b(?:old|was|compare|rrp|msrp|uvp|original|previous|before|crossed|unit|save|savings?|shipping|delivery"
-    r"|instal+ments?|monthly|club|member)\b|strike|line.through|list.?price|old.?price"
+    r"\b(?:compare|rrp|msrp|uvp|original|previous|before|unit|save|savings?|shipping|delivery"
+    r"|instal+ments?|monthly|club|member)\b|list.?price"
 )
 _OTHER_REGION = re.compile(
-    r"related|recommend|similar|up.?sell|cross.?sell|carousel|accessor|recently|also|mini.?(?:cart|basket)|sponsored"
-    r"|(?<!to.)(?:cart|basket).(?:total|drawer|summary|preview)"
+    r"related|recommend|similar|up.?sell|cross.?sell|carousel|accessor|recently|also|sponsored"
+    r"|mini.?(?:cart|basket)|(?<!to.)(?:cart|basket).(?:total|drawer|summary|preview)"
 )
-_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
+_CONTROLS = "select, textarea, dialog"  # Their text is about something that has not been chosen or opened.
 
-_LONGEST_LINE = 160  # An amount or a stock word in a longer line is part of a description.
-_LONGEST_CARD = 300
-_LONGEST_LABEL = 40
-_STOCK_REACH = 60  # Lines from the price.
+_MAX_LINE_LENGTH = 160  # An amount or a stock word in a longer line is part of a description.
+_MAX_CARD_LENGTH = 300
+_MAX_LABEL_LENGTH = 40
+_MAX_STOCK_DISTANCE = 60  # Lines from the price.
 # What an unlabelled amount scores 2 lines below the name, and 30 lines below.
 _MIN_SCORE, _MIN_SCORE_IN_A_SHOP = -1.6, -5.0
 
 
-class Storefront:
-    """What the visible page says."""
+def shown_offer(tree: PageTree) -> Offer:
+    lines = _lines(tree)
+    return _OfferFinder(tree, lines).offer() if lines else Offer()
 
-    def __init__(self, tree: turbohtml.Document) -> None:
-        self._lines = visible_lines(tree)
-        self._name_at = _index_of_name(tree, self._lines)
-        name = self._lines[self._name_at].elements[0] if self._lines else None
-        self._around_name = set(name.ancestors) if name else set()
-        self._is_elsewhere = cache(self._is_other_region)
-        self._own = {
+
+@dataclass(slots=True)
+class _JoinedText:
+    """The segments of one line as one text, in which a price that spans elements is whole."""
+
+    text: str = ""
+    starts: list[int] = field(default_factory=list)
+    nodes: list[Node] = field(default_factory=list)
+
+    def node_at(self, offset: int) -> Node:
+        return self.nodes[bisect_right(self.starts, offset) - 1]
+
+    def add(self, text: str, node: Node) -> None:
+        self.text += self._separator(text) if self.text else ""
+        self.starts.append(len(self.text))
+        self.nodes.append(node)
+        self.text += text
+
+    def _separator(self, text: str) -> str:
+        """Shops set the cents in an element of their own, often with no decimal mark."""
+        end = self.text[-2:]
+        if end[-1].isdigit() and re.fullmatch(r"\d\d ?\D{0,3}", text):
+            has_cents = re.search(r"[.,]\d\d$", self.text[-3:])
+            return " " if has_cents else "," if self.text[-4:-3] == "." else "."
+        if re.fullmatch(r"\d[.,]", end) and text[0].isdigit():
+            return ""
+        return "" if end[-1].isdigit() and text[0] in ".," else " "
+
+
+def _lines(tree: PageTree) -> list[_JoinedText]:
+    """The lines that are in sight, and the labels of `input` buttons, in document order."""
+    unseen = {*tree.select(_CONTROLS), *(node for node in tree.select(MAY_LOOK_HIDDEN) if node.looks_hidden)}
+    lines: list[tuple[int, _JoinedText]] = []
+    for button in tree.select("input[type=submit], input[type=image]"):
+        label = button.attribute("alt") or button.attribute("value")
+        if label and unseen.isdisjoint(button.lineage()):
+            lines.append((button.start, _JoinedText(label, [0], [button])))
+    line = None
+    for index in sorted(segments_in(tree.select("body")) - segments_in(unseen)):
+        segment = tree.segments[index]
+        if line is None or segment.gap == BREAK or _block_of(segment.node) is not _block_of(line.nodes[-1]):
+            lines.append((index, line := _JoinedText()))
+        line.add(segment.text, segment.node)
+    return [line for _, line in sorted(lines, key=itemgetter(0))]
+
+
+def _block_of(node: Node) -> Node:
+    """A `label` counts as a block, since it speaks of one choice and not of the product."""
+    return next(each for each in node.lineage() if each.tag == "label" or not each.is_inline)
+
+
+class _OfferFinder:
+    def __init__(self, tree: PageTree, lines: list[_JoinedText]) -> None:
+        self._tree, self._lines = tree, lines
+        self._name_at = _index_of_name(tree, lines)
+        self._around_name = set(islice(lines[self._name_at].nodes[0].lineage(), 1, None))
+        self._is_other_region = cache(self._judge_region)
+        self._cards_in = cache(self._find_cards)
+        self._own = {  # The lines that may be about the product.
             index: line
-            for index, line in enumerate(self._lines)
-            if len(line.text) <= _LONGEST_LINE and not self._is_of_another(line.elements[0])
+            for index, line in enumerate(lines)
+            if len(line.text) <= _MAX_LINE_LENGTH
+            and not any(map(self._is_other_region, self._up_to_the_name(line.nodes[0])))
         }
 
     def offer(self) -> Offer:
         nothing = (-inf, self._name_at, None)
         score, price_at, amount = max(self._scored_amounts(), key=itemgetter(0), default=nothing)
-        stated = self._stated_stock(price_at, longest=_LONGEST_LINE if amount else _LONGEST_LABEL)
-        buttons = [line.elements[0] for line in self._own.values() if BUY.search(line.text.lower())]
+        stated = self._stated_stock(price_at, _MAX_LINE_LENGTH if amount else _MAX_LABEL_LENGTH)
+        buy = lexicon.pattern("<stock.buy>")
+        button = next((line.nodes[0] for line in self._own.values() if buy.search(line.text.lower())), None)
         # Any page may name an amount. Only a shop's is trusted when it is unlabelled or far from the name.
-        if score < (_MIN_SCORE_IN_A_SHOP if stated or buttons else _MIN_SCORE):
+        if score < (_MIN_SCORE_IN_A_SHOP if stated or button else _MIN_SCORE):
             return Offer(None, stated)
-        can_buy = bool(buttons) and not buttons[0].closest("[disabled], [aria-disabled=true], .disabled")
+        can_buy = button and not button.is_within("[disabled], [aria-disabled=true], .disabled")
         return Offer(amount, stated or (Stock.IN if can_buy else None))
 
-    def _stated_stock(self, price_at: int, longest: int) -> Stock | None:
-        """The word on it nearest to the price. One on a choice of size or colour is not the product's."""
+    def _stated_stock(self, price_at: int, max_length: int) -> Stock | None:
+        """The stock state nearest to the price. That of one size or colour is not the product's."""
         for index in sorted(self._own, key=lambda index: _distance(price_at, index)):
-            line = self._own[index]
-            if _distance(price_at, index) > _STOCK_REACH:
+            text, node = self._own[index].text, self._own[index].nodes[0]
+            if _distance(price_at, index) > _MAX_STOCK_DISTANCE:
                 break
-            if (
-                len(line.text) > longest
-                or "?" in line.text
-                or line.elements[0].closest("label, [role=option]")
-            ):
+            if len(text) > max_length or "?" in text or node.is_within("label, [role=option]"):
                 continue
-            if stock := stock_worded(line.text[: 2 * _LONGEST_LABEL]):
+            if stock := stock_in_words(text[: 2 * _MAX_LABEL_LENGTH]):
                 return stock
         return None
 
     def _scored_amounts(self) -> Iterator[tuple[float, int, Decimal | None]]:
         for index, line in self._own.items():
             done = 0
-            for match in _PRICE.finditer(line.text):
-                before = line.text[done : match.start()] if match.start() else self._label_above(index)
-                done = match.end()
-                element, price = line.element_at(match.start(match.lastgroup or 0)), parse_price(match[0])
-                if (
-                    price
-                    and price.amount > 0
-                    and not self._is_other_amount(element, before, line.text[done:])
-                ):
-                    yield (
-                        self._score(index, element, before, len(line.text) - len(match[0])),
-                        index,
-                        price.amount,
-                    )
+            for start, end, digits, price in find_prices(line.text):
+                before = line.text[done:start] if start else self._label_above(index)
+                node, done = line.node_at(digits[0]), end
+                if price and price.amount > 0 and not self._is_other_amount(node, before, line.text[end:]):
+                    yield self._score(index, node, before, len(line.text) - end + start), index, price.amount
 
     def _label_above(self, index: int) -> str:
         above = self._lines[index - 1].text if index and index - 1 != self._name_at else ""
-        return above if len(above) <= _LONGEST_LABEL / 2 and not _PRICE.search(above) else ""
+        return above if len(above) <= _MAX_LABEL_LENGTH / 2 and not any(find_prices(above)) else ""
 
-    def _is_other_amount(self, element: Element, before: str, after: str) -> bool:
+    def _is_other_amount(self, node: Node, before: str, after: str) -> bool:
+        names = self._own_names(node)
         return bool(
-            _OTHER_BEFORE.search(before)
-            or _OTHER_AFTER.match(after)
-            or element.closest("del, s, strike, [style*=line-through]")
-            or _OTHER_NAME.search(self._own_names(element))
+            lexicon.pattern(_OTHER_BEFORE, re.IGNORECASE).search(before)
+            or lexicon.pattern(_OTHER_AFTER, re.IGNORECASE).match(after)
+            or node.is_within(STRUCK_OUT)
+            or looks_struck(node.tag, names)
+            or _OTHER_NAME.search(names)
         )
 
-    def _score(self, index: int, element: Element, before: str, other_text: int) -> float:
+    def _score(self, index: int, node: Node, before: str, other_text: int) -> float:
         """Each point is worth halving the distance from the name."""
-        names = self._own_names(element)
-        is_named = bool(_PRICE_NAME.search(names) or _PRICE_LABEL.search(before))
+        names = self._own_names(node)
+        is_named = bool(
+            lexicon.pattern("<price.class_name>").search(names)
+            or lexicon.pattern(r"<price.label>\W*$", re.IGNORECASE).search(before)
+        )
         return (
             -log2(1 + _distance(self._name_at, index))
             + 2.5 * is_named
-            + 1.5 * bool(_CURRENT_NAME.search(names) or element.closest("ins"))
+            + 1.5 * bool(_CURRENT_NAME.search(names) or node.is_within("ins"))
             - 1.0 * ("regular" in f"{names} {before.lower()}")
             - 2.0 * (other_text > 30 and not is_named)
-            - 3.0 * bool(element.closest("a[href]"))
+            - 3.0 * node.is_within("a[href]")
         )
 
-    def _own_names(self, element: Element) -> str:
-        """The names of the elements that hold this amount and no other."""
-        parts = [element, *(part for part in islice(element.ancestors, 3) if part not in self._around_name)]
-        own = (
-            part for part in parts if part == element or len(_PRICE.findall(part.text[:_LONGEST_CARD])) <= 1
-        )
-        return " ".join(_names(part) for part in own if isinstance(part, Element))
+    def _own_names(self, node: Node) -> str:
+        """The classes and ids of the elements that hold this amount and no other."""
+        around = list(islice(self._up_to_the_name(node), 1, 4))
+        own = (each for each in around if len(list(find_prices(self._opening(each)[:_MAX_CARD_LENGTH]))) <= 1)
+        return " ".join(map(_names, (node, *own)))
 
-    def _is_of_another(self, element: Element) -> bool:
-        part: object = element
-        while isinstance(part, Element) and part not in self._around_name:
-            if self._is_elsewhere(part):
-                return True
-            part = part.parent
-        return False
+    def _up_to_the_name(self, node: Node) -> Iterator[Node]:
+        """The node's lineage, short of the first ancestor that also holds the product's name."""
+        return takewhile(lambda each: each not in self._around_name, node.lineage())
 
-    def _is_other_region(self, part: Element) -> bool:
-        """The site's frame, a shelf of other products, or one of a row of cards that link to them."""
-        if part.tag in ("nav", "footer") or _OTHER_REGION.search(_names(part)):
+    def _opening(self, node: Node) -> str:
+        """All of the node's text if it could be a card, and else enough to show that it is too long."""
+        return self._tree.text(node.start, min(node.end, node.start + _MAX_CARD_LENGTH + 1))
+
+    def _judge_region(self, node: Node) -> bool:
+        """Whether it is the site's frame, a list of other products, or a card that links to one."""
+        if node.tag in ("nav", "footer") or _OTHER_REGION.search(_names(node)):
             return True
-        if part.tag == "header":
-            return not part.closest("main, article, section")
-        neighbours = (next(_elements(side), None) for side in (part.next_siblings, part.previous_siblings))
-        return _is_card(part) and any(
-            other and other.tag == part.tag and _is_card(other) for other in neighbours
-        )
+        if node.tag == "header":
+            return not node.is_within("main, article, section")
+        return self._is_card(node) and node.parent is not None and node in self._cards_in(node.parent)
+
+    def _find_cards(self, parent: Node) -> set[Node]:
+        """The children that are cards, and stand next to another of their kind."""
+        pairs = (pair for pair in pairwise(parent.children) if pair[0].tag == pair[1].tag)
+        return {card for pair in pairs if all(map(self._is_card, pair)) for card in pair}
+
+    def _is_card(self, node: Node) -> bool:
+        has_link = node.tag == "a" or node.contains("a[href]:not([href^='#'])")
+        if not has_link or not (node.tag == "li" or node.contains("img, h2, h3, h4")):
+            return False
+        return len(text := self._opening(node)) <= _MAX_CARD_LENGTH and any(find_prices(text))
 
 
 def _distance(start: int, end: int) -> int:
-    """In lines. What belongs to something mostly comes after it."""
+    """In lines. Going up counts more, since what belongs to something mostly comes after it."""
     return end - start if end >= start else 4 * (start - end)
 
 
-def _is_card(part: Element) -> bool:
-    link = part if part.tag == "a" else part.select_one("a[href]:not([href^='#'])")
-    if not link or not (part.select_one("img, h2, h3, h4") or part.tag == "li"):
-        return False
-    text = " ".join(part.text.split())
-    return len(text) <= _LONGEST_CARD and bool(_PRICE.search(text))
+def _names(node: Node) -> str:
+    attributes = ("class", "id", "itemprop", "data-testid", "data-test")
+    return hyphenated(" ".join(filter(None, map(node.attribute, attributes))))
 
 
-def _elements(nodes: Iterator[turbohtml.Node]) -> Iterator[Element]:
-    return (node for node in nodes if isinstance(node, Element))
-
-
-def _names(element: Element) -> str:
-    names = (element.attr(name) or "" for name in ("class", "id", "itemprop", "data-testid", "data-test"))
-    return _WORD_BREAK.sub("-", " ".join(names)).lower()
-
-
-def _index_of_name(tree: turbohtml.Document, lines: list[Line]) -> int:
+def _index_of_name(tree: PageTree, lines: list[_JoinedText]) -> int:
     """The line that names the product: a heading, if one has the title's words, or any line that has."""
-    title = tree.select_one("title")
-    title_words = set(re.findall(r"\w+", title.text.lower() if title else ""))
+    title_words = set(re.findall(r"\w+", "".join(map(tree.text_of, tree.select("title")[:1])).lower()))
 
-    def likeness(index: int) -> float:
-        words = set(re.findall(r"\w+", lines[index].text.lower()))
-        element = lines[index].elements[0]
+    def score(index: int) -> float:
+        words, node = set(re.findall(r"\w+", lines[index].text.lower())), lines[index].nodes[0]
         shared = len(words & title_words) / len(words | title_words) if words else 0
-        is_link = element.closest("a[href], nav")
-        return (
-            shared
-            + 0.6 * bool(element.closest("h1"))
-            + 0.2 * bool(element.closest("h2"))
-            - 0.5 * bool(is_link)
-        )
+        heading = 0.6 * node.is_within("h1") + 0.2 * node.is_within("h2")
+        return shared + heading - 0.5 * node.is_within("a[href], nav")
 
-    return max(range(len(lines)), key=likeness, default=0)
+    return max(range(len(lines)), key=score)

@@ -9,7 +9,7 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import LCSseq
 
 from sitesift.extract.records.places import wording
-from sitesift.extract.records.sheet import RecordIndex, names_of
+from sitesift.extract.records.sheet import RecordIndex
 from sitesift.extract.records.slots import Slot
 from sitesift.extract.shapes import likeness
 from sitesift.extract.spelling import fold
@@ -143,7 +143,7 @@ def _is_settled(slot: Slot) -> bool:
 
 def _usual_names(slot: Slot) -> tuple[str, ...]:
     nodes = list(slot.members.values())[:30]
-    counts = Counter(name for node in nodes for name in names_of(node))
+    counts = Counter(name for node in nodes for name in node.classes)
     return tuple(name for name, count in counts.items() if count > 0.6 * len(nodes))
 
 

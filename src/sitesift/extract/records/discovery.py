@@ -14,9 +14,9 @@ from sitesift.extract.extractor import Extractor
 from sitesift.extract.records.learning import layout_of
 from sitesift.extract.records.patterns import Pattern
 from sitesift.extract.records.picking import pick_fields
-from sitesift.extract.records.places import aside_marks, hides
+from sitesift.extract.records.places import aside_marks, seems_hidden
 from sitesift.extract.records.proposals import Runs, is_caption_line, pattern_of, settle
-from sitesift.extract.records.sheet import HEADINGS, TEXT, RecordIndex, names_of
+from sitesift.extract.records.sheet import HEADINGS, TEXT, RecordIndex
 from sitesift.extract.records.slots import slots_of
 from sitesift.extract.records.traits import resemblance, structure, traits_of, typical
 from sitesift.extract.records.wrapper import Lessons, RecordsWrapper
@@ -84,7 +84,7 @@ def _series(page: RecordIndex, container: Node) -> Iterator[tuple[object, list[t
             and head.tag not in _NEVER_RECORDS
             and (head.tag != "td" or (head.end - head.start > 2 and not headers))
         ):
-            key = (container.path, tuple(names_of(container)[:1]), headers, kind)
+            key = (container.path, container.classes[:1], headers, kind)
             if runs := _runs(page, children, indexes):
                 yield (*key, "runs"), runs
             yield key, [(children[index],) for index in indexes]
@@ -115,11 +115,11 @@ def _runs(page: RecordIndex, children: list[Node], indexes: list[int]) -> list[t
 
 def _kinds(page: RecordIndex, siblings: Sequence[Node]) -> dict[tuple[object, ...], list[int]]:
     """Where the siblings of each kind stand. A kind is a tag and the class that most siblings share."""
-    counts = Counter(name for node in siblings for name in names_of(node) if name not in (".odd", ".even"))
+    counts = Counter(name for node in siblings for name in node.classes if name not in (".odd", ".even"))
     kinds: dict[tuple[object, ...], list[int]] = {}
     for index, node in enumerate(siblings):
         if node.tag != TEXT and (node.end > node.start or node.children):
-            name = max(names_of(node), key=counts.__getitem__, default="")
+            name = max(node.classes, key=counts.__getitem__, default="")
             # Of many siblings each may have a class of its own; of a few, those are the parts of a page.
             is_telling = counts[name] > 1 or (counts[name] and len(siblings) < 5)
             cells = len(page.contents(node)) if node.tag == "tr" else 0
@@ -170,7 +170,7 @@ def _worth(page: RecordIndex, family: list[list[tuple[Node, ...]]], linked: bool
         (head.tag == "tr" and grid and grid.headers, 2),
         (fmean(_is_section(page, node, repeats) for node in sample) >= 0.5, 0.1),
         (aside_marks(head), 0.05),
-        (any(map(hides, head.lineage())), 0.2),
+        (seems_hidden(head), 0.2),
     ]
     return worth * prod(factor for applies, factor in factors if applies)
 

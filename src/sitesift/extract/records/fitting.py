@@ -13,7 +13,6 @@ from sitesift.extract.records.columns import Match
 from sitesift.extract.records.cuts import plain
 from sitesift.extract.records.headings import Heading
 from sitesift.extract.records.layouts import Reader
-from sitesift.extract.records.places import hides
 from sitesift.extract.records.rules import Rule, is_link_to, rules_for
 from sitesift.extract.records.sheet import HEADINGS, TEXT, RecordIndex
 from sitesift.extract.records.slots import Slot, slots_of
@@ -171,10 +170,10 @@ class Fitter:
         readings = [self._read(option, number) for number in range(0, count, count // _RECORDS_SAMPLED + 1)]
         alike = [max(likeness(values[0], example) for example in examples) for values in readings if values]
         filled = len(alike) / len(readings)
-        node = next(iter(slot.members.values()))
+        node = slot.first
         lineage = slot.lineage()
         score = rule.merit + 0.5 * fmean(alike or [0.0]) + 0.25 * filled + 0.3 * _named(task.name, slot)
-        score -= 0.2 * any(hides(next(iter(each.members.values()))) for each in lineage[1:])
+        score -= 0.2 * any(each.first.looks_hidden for each in lineage[1:])
         score -= 0.06 * (node.tag == TEXT)
         score += 0.05 * (node.tag in ("td", "th")) + 0.01 * bool(node.names) + 0.02 * bool(rule.each_name)
         if rule.cut or rule.line is not None or rule.each:  # These are safest in the smallest node.
@@ -192,7 +191,7 @@ def _agree(found: list[str], typed: list[str]) -> bool:
 def _named(name: str, slot: Slot) -> float:
     """Whether the page calls the slot what the user does: the field "rank" is the column "Rnk"."""
     captions = [each.header or each.label for each in slot.lineage()]
-    captions += re.findall("[A-Za-z]{3,}", " ".join(next(iter(slot.members.values())).names))
+    captions += re.findall("[A-Za-z]{3,}", " ".join(slot.first.names))
     best = max(
         (fuzz.ratio(name.lower(), word.lower()) for text in captions for word in (text, *text.split())),
         default=0,

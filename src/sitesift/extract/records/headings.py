@@ -8,7 +8,7 @@ from typing import Self
 
 from sitesift.document.tree import Node
 from sitesift.extract.records.places import Place
-from sitesift.extract.records.sheet import TEXT, RecordIndex, names_of
+from sitesift.extract.records.sheet import TEXT, RecordIndex
 from sitesift.extract.records.slots import Slot
 
 _MIN_LIKENESS = 0.6
@@ -24,7 +24,7 @@ class Heading:
 
     @classmethod
     def of(cls, page: RecordIndex, node: Node, *, once: bool = False) -> Self:
-        return cls(node.tag, Place.of(page, node), tuple(names_of(node)), _cells(node), once)
+        return cls(node.tag, Place.of(page, node), node.classes, _cells(node), once)
 
     def slot(self, page: RecordIndex, records: Sequence[Node]) -> Slot:
         """For each record, the nearest such heading before it, within the same section."""

@@ -7,6 +7,7 @@ from math import sqrt
 from statistics import fmean
 from typing import NamedTuple
 
+from sitesift import lexicon
 from sitesift.document.tree import Node
 from sitesift.extract.records.columns import Column, Match, match_columns
 from sitesift.extract.records.headings import Heading
@@ -20,12 +21,7 @@ from sitesift.extract.records.traits import is_name, lasting
 
 _MAX_LANDMARKS = 24
 _SURE = 0.75
-_NOTHING_FOUND = re.compile(
-    r"\b(?:no|0|keine?|aucune?|sin|nessun[ao]?|nenhum[a]?|geen)\b(?: \w+)? "
-    r"(?:results?|items?|matches|products?|records?|entries|ergebnisse|treffer|r[eé]sultats?|resultados?|"
-    r"risultat[oi]|resultaten)\b|\bnothing (?:was )?(?:found|match)",
-    re.IGNORECASE,
-)
+_NOTHING_FOUND = r"\b(?:0|<list.none>)\b(?: \w+)? <list.results>\b|\b<list.nothing_found>"
 
 
 class Cell(NamedTuple):
@@ -133,7 +129,8 @@ class Layout:
         )
         if any(Place.of(page, node) == place for node in vacant):
             return True
-        return any(_NOTHING_FOUND.search(each.text) for each in page.tree.segments)
+        nothing_found = lexicon.pattern(_NOTHING_FOUND, re.IGNORECASE)
+        return any(nothing_found.search(each.text) for each in page.tree.segments)
 
     def _fields_fit(self, cells: dict[str, dict[int, Cell]], records: int) -> float:
         """How well the fields that records nearly always have were found."""

@@ -15,7 +15,7 @@ from sitesift.extract.records.fitting import Fitter, Task
 from sitesift.extract.records.layouts import Layout, Reader, landmarks_around
 from sitesift.extract.records.nulls import with_nulls
 from sitesift.extract.records.patterns import Pattern, Search
-from sitesift.extract.records.places import aside_marks, hides
+from sitesift.extract.records.places import aside_marks, seems_hidden
 from sitesift.extract.records.proposals import (
     Runs,
     Spots,
@@ -241,7 +241,7 @@ def _promise(runs: Runs, spots: Sequence[Spots]) -> tuple[int, bool, int]:
 
 
 def _in_plain_view(node: Node) -> bool:
-    return not (node.is_data or aside_marks(node) or any(map(hides, node.lineage())))
+    return not (node.is_data or aside_marks(node) or seems_hidden(node))
 
 
 def _beats(trial: _Trial, best: _Trial) -> bool:

@@ -5,7 +5,6 @@ from dataclasses import replace
 from sitesift.document.parsed import ParsedPage
 from sitesift.extract.records.cuts import plain
 from sitesift.extract.records.layouts import Cell, Layout
-from sitesift.extract.records.sheet import names_of
 from sitesift.extract.records.wrapper import Field, Lessons, RecordsWrapper
 from sitesift.model.changes import Record
 
@@ -34,7 +33,7 @@ def _is_row_of(record: Record, row: dict[str, Cell]) -> bool:
 
 def _refusing(field: Field, mistake: Cell, lessons: Lessons) -> Field:
     usual = {name for layout in lessons.layouts for name in _names_read(layout, field)}
-    strange = [name for node in mistake.nodes for name in names_of(node) if name not in usual]
+    strange = [name for node in mistake.nodes for name in node.classes if name not in usual]
     texts, names = (*field.wrong_texts, mistake.values[0]), dict.fromkeys((*field.wrong_names, *strange))
     return replace(field, wrong_texts=texts, wrong_names=tuple(names))
 

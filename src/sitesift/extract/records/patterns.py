@@ -7,17 +7,18 @@ from dataclasses import dataclass
 from statistics import median_high
 from typing import NamedTuple
 
+from sitesift import lexicon
 from sitesift.document.tree import Node
 from sitesift.extract.records.places import (
     Place,
     carries_on,
     header_overlap,
-    hides,
     is_akin,
-    is_hidden,
+    is_in_closed_tab,
+    seems_hidden,
     words_of,
 )
-from sitesift.extract.records.sheet import HEADINGS, TEXT, RecordIndex, names_of
+from sitesift.extract.records.sheet import HEADINGS, TEXT, RecordIndex
 from sitesift.extract.records.traits import Traits, lasting, own_traits, recall, resemblance, traits_of
 from sitesift.extract.spelling import fold
 
@@ -26,10 +27,7 @@ _VOUCHED_LIKENESS = 0.75  # For a node with the records' own class, or a row as 
 _MIN_FIT = 0.3
 _LONG_LIST = 10  # More records than this make a container no likelier to be the list.
 _MAX_CONTAINERS = 12  # Only those whose place fits best are looked into.
-_ADVERT_WORDS = frozenset({"ad", "ads", "advert", "advertisement", "adsbygoogle", "sponsored", "werbung"})
-_TOTAL = re.compile(
-    r"(?:grand |sub)?(?:totals?|totale|totaal|totalt|sum|summe|gesamt|итого|合計|合计)\b ?:?", re.I
-)
+_TOTAL = r"<list.total>\b ?:?"
 
 
 class Listing(NamedTuple):
@@ -86,7 +84,7 @@ class Search:
             if fits[node] < _MIN_FIT or (len(found) >= _MAX_CONTAINERS and fits[node] < fits[found[-1][0]]):
                 break
             if heads := self.heads(node):
-                seen = 0.9 if any(map(hides, node.lineage())) else 1.0
+                seen = 0.9 if seems_hidden(node) else 1.0
                 found.append((node, fits[node] * seen * median_high(heads.values())))
                 if found[-1][1] > 0.99 and len(heads) >= _LONG_LIST and not thorough:
                     break
@@ -138,7 +136,7 @@ class Search:
         def is_detail(row: Node, width: int) -> bool:
             if width >= usual or f"{width} cells" in self._traits:
                 return False
-            return hides(row) or 2 * width <= usual or counts[width] >= 0.8 * counts[usual] > 1
+            return row.looks_hidden or 2 * width <= usual or counts[width] >= 0.8 * counts[usual] > 1
 
         return usual, [row for row, width in widths.items() if not is_detail(row, width)]
 
@@ -155,7 +153,9 @@ class Search:
         if node.tag != "tr" or not (grid := page.grid(node)):
             return True
         is_section = len(grid.rows[node]) == 1 and "1 cells" not in pattern.traits
-        is_total = node.end == (node.parent or node).end and _TOTAL.fullmatch(page.opening(node))
+        is_total = node.end == (node.parent or node).end and lexicon.pattern(_TOTAL, re.IGNORECASE).fullmatch(
+            page.opening(node)
+        )
         return not (is_section or is_total or grid.is_header(node))
 
     def _likenesses(self, nodes: list[Node], width: int | None) -> dict[Node, float]:
@@ -190,7 +190,8 @@ class Search:
         return score
 
     def _is_advert(self, names: set[str]) -> bool:
-        return any(words_of(name) & _ADVERT_WORDS for name in names if name not in self._pattern.traits)
+        words = (word for name in names if name not in self._pattern.traits for word in words_of(name))
+        return any(word in lexicon.words("page.advert") for word in words)
 
     def _is_follower(self, found: set[str]) -> bool:
         return any(resemblance(other, found) > resemblance(self._traits, found) for other in self._followers)
@@ -204,10 +205,10 @@ class Search:
         nested = not known.keys().isdisjoint(other.lineage()) and not self._may_nest(other)
         if not heads or nested or not heads.keys().isdisjoint(main.lineage()):
             return False
-        classes = [{name for head in each for name in names_of(head)} for each in (heads, known)]
+        classes = [{name for head in each for name in head.classes} for each in (heads, known)]
         if not carries_on(self._page, main, other, same_class=bool(classes[0] & classes[1])):
             return False
-        return not (is_hidden(other, main) and self._restates(other, main))
+        return not (is_in_closed_tab(other, main) and self._restates(other, main))
 
     def _may_nest(self, container: Node) -> bool:
         """Replies lie inside a comment, and have all its classes. A grid's inner rows have only some."""

@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 from sitesift.extract.records.cuts import Cut
 from sitesift.extract.records.layouts import Reader
-from sitesift.extract.records.places import hides
 from sitesift.extract.records.rules import Rule
-from sitesift.extract.records.sheet import HEADINGS, TEXT, RecordIndex, names_of
+from sitesift.extract.records.sheet import HEADINGS, TEXT, RecordIndex
 from sitesift.extract.records.slots import Slot
 from sitesift.extract.records.wrapper import Field
 from sitesift.extract.shapes import has_words
@@ -74,7 +73,7 @@ def _texts(page: RecordIndex, slot: Slot) -> Iterator[tuple[Slot, Rule]]:
         child for child in slot.children if any(node.end > node.start for node in child.members.values())
     ]
     depth = len(slot.lineage())
-    if depth > 1 and all(map(hides, slot.members.values())):
+    if depth > 1 and slot.looks_hidden:
         return
     series = _series(worded)
     if (
@@ -88,10 +87,10 @@ def _texts(page: RecordIndex, slot: Slot) -> Iterator[tuple[Slot, Rule]]:
         yield slot, _without_label(page, slot)
     else:
         for child in worded:
-            if child not in series or not all(map(names_of, child.members.values())):
+            if child not in series or not all(node.classes for node in child.members.values()):
                 yield from _texts(page, child)
             elif child is series[0]:
-                yield slot, Rule(each=child.tag, each_name=names_of(next(iter(child.members.values())))[0])
+                yield slot, Rule(each=child.tag, each_name=child.first.classes[0])
 
 
 def _series(slots: list[Slot]) -> list[Slot]:
@@ -126,7 +125,7 @@ def _is_one_line(slot: Slot, children: list[Slot]) -> bool:
         return False
     if slot.header and all(child.tag in (TEXT, "p") for child in children):
         return True
-    inline = all(child.tag in _IN_PROSE and not all(map(hides, child.members.values())) for child in children)
+    inline = all(child.tag in _IN_PROSE and not child.looks_hidden for child in children)
     return inline and (bool(slot.header) or any(child.tag == TEXT for child in children))
 
 
@@ -137,7 +136,7 @@ def _without_label(page: RecordIndex, slot: Slot) -> Rule:
 
 def _addresses(slots: Sequence[Slot]) -> Iterator[tuple[Slot, Rule]]:
     for slot in slots:
-        node = next(iter(slot.members.values()))
+        node = slot.first
         if slot.tag == "a" and not (node.attribute("href") or "#").startswith(("#", "javascript:")):
             yield slot, Rule(attribute="href")
         elif slot.tag == "img":
@@ -182,7 +181,7 @@ def _name(pick: _Pick, *, first: bool) -> str:
 
 def _name_in_markup(lineage: list[Slot]) -> str:
     for slot in lineage[:-1][:3] or lineage:
-        node = next(iter(slot.members.values()))
+        node = slot.first
         if node.is_data and node.tag != TEXT:
             return node.tag
         if itemprop := node.attribute("itemprop"):

@@ -9,7 +9,7 @@ from typing import Self
 from rapidfuzz.distance import LCSseq
 
 from sitesift.document.tree import Node
-from sitesift.extract.records.sheet import HEADINGS, RecordIndex, names_of
+from sitesift.extract.records.sheet import HEADINGS, RecordIndex
 from sitesift.extract.spelling import fold
 
 _ASIDE_TAGS = frozenset({"nav", "aside", "footer", "header", "select", "head", "dialog"})
@@ -19,7 +19,6 @@ _ASIDE_WORDS = frozenset(
      "cookie", "legend", "filters", "facets", "submenu", "toc"}
 )  # fmt: skip
 _STATES = frozenset({"has", "with", "no", "without", "and", "is"})  # As in has-sidebar, which is no sidebar.
-_HIDING = frozenset({".hide", ".hidden", ".d-none", ".is-hidden", ".inactive"})
 _SHOWING = frozenset({".active", ".current", ".selected", ".is-active", ".show"})
 _DECISIVE = frozenset({"form", "table"})  # No mere redesign moves a list into or out of one.
 _PLAIN_WRAPPERS = frozenset({"div", "section", "span"})
@@ -34,7 +33,7 @@ class Place:
 
     @classmethod
     def of(cls, page: RecordIndex, node: Node) -> Self:
-        names = {name: None for above in _below_body(node) for name in names_of(above)}
+        names = {name: None for above in _below_body(node) for name in above.classes}
         grid = page.grid(node)
         headers = tuple(dict.fromkeys(grid.headers.values())) if grid else ()
         return cls(node.path, tuple(names), headers, bool(aside_marks(node)))
@@ -90,19 +89,18 @@ def carries_on(page: RecordIndex, main: Node, other: Node, *, same_class: bool) 
     return _conflicts(left, right) <= vouched or _headed_sections(left, right)
 
 
-def is_hidden(node: Node, beside: Node) -> bool:
+def is_in_closed_tab(node: Node, beside: Node) -> bool:
     """Whether the node is in a closed tab or otherwise out of sight, while `beside` is not."""
     theirs = list(beside.lineage())
     mine = [above for above in node.lineage() if above not in theirs]
     showing = {name for above in theirs[: len(mine)] for name in above.names} & _SHOWING
-    return any(map(hides, mine)) or bool(showing - {name for above in mine for name in above.names})
+    is_closed = any(above.looks_hidden or ".inactive" in above.names for above in mine)
+    return is_closed or bool(showing - {name for above in mine for name in above.names})
 
 
-def hides(node: Node) -> bool:
-    if node.element is None:
-        return False
-    style = (node.attribute("style") or "").replace(" ", "").lower()
-    return "hidden" in node.element.attrs or "display:none" in style or not _HIDING.isdisjoint(node.names)
+def seems_hidden(node: Node) -> bool:
+    """Whether the node, or one around it, looks hidden."""
+    return any(above.looks_hidden for above in node.lineage())
 
 
 def aside_marks(node: Node) -> frozenset[str]:
@@ -129,7 +127,7 @@ def _below_body(node: Node) -> list[Node]:
 
 def _conflicts(left: list[Node], right: list[Node]) -> int:
     """At how many levels both sides have classes, and no word of them in common."""
-    words = ([set().union(*map(words_of, names_of(node))) for node in side] for side in (left, right))
+    words = ([set().union(*map(words_of, node.classes)) for node in side] for side in (left, right))
     return sum(bool(a and b and not a & b and a | b != {"odd", "even"}) for a, b in zip(*words, strict=False))
 
 

@@ -7,8 +7,8 @@ from itertools import islice
 
 from sitesift.document.tree import Node, ValueSpan
 from sitesift.extract.records.patterns import Pattern, Search
-from sitesift.extract.records.places import Place, aside_marks, hides
-from sitesift.extract.records.sheet import TEXT, RecordIndex, names_of
+from sitesift.extract.records.places import Place, aside_marks, seems_hidden
+from sitesift.extract.records.sheet import TEXT, RecordIndex
 from sitesift.extract.records.traits import resemblance, structure, traits_of, typical
 from sitesift.extract.spelling import fold
 
@@ -140,7 +140,7 @@ def is_caption_line(page: RecordIndex, heads: Sequence[Node], names: Sequence[st
 
 
 def _doubt(span: ValueSpan) -> tuple[bool, ...]:
-    unseen = span.node.is_data or bool(aside_marks(span.node)) or any(map(hides, span.node.lineage()))
+    unseen = span.node.is_data or bool(aside_marks(span.node)) or seems_hidden(span.node)
     return span.node.is_data, unseen, bool(span.attribute), bool(span.lead or span.tail)
 
 
@@ -189,9 +189,7 @@ def _may_repeat(page: RecordIndex, head: Node) -> bool:
         return False
     traits = typical(page, [head])
     peers = (
-        node
-        for node in page.tree.nodes
-        if node.path == head.path and names_of(node)[:1] == names_of(head)[:1]
+        node for node in page.tree.nodes if node.path == head.path and node.classes[:1] == head.classes[:1]
     )
     cousins = Counter(node.parent for node in peers if resemblance(traits, traits_of(page, node)) >= 0.5)
     counts = set(cousins.values())

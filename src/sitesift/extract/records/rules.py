@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise, product
 
 from sitesift.document.tree import BREAK, Node
 from sitesift.extract.records.cuts import EDGES, Cut, cuts_for, plain
-from sitesift.extract.records.sheet import TEXT, RecordIndex, names_of
+from sitesift.extract.records.sheet import TEXT, RecordIndex
 from sitesift.extract.spelling import fold
 
 _MAX_JOINED = 6
@@ -138,7 +138,7 @@ def _of_many(page: RecordIndex, node: Node) -> Iterator[Rule]:
     passed: Counter[str] = Counter()
     named: set[tuple[str, str]] = set()
     for inner in page.descendants(node):
-        names = [name for name in names_of(inner) if (inner.tag, name) not in named]
+        names = [name for name in inner.classes if (inner.tag, name) not in named]
         named.update((inner.tag, name) for name in names)
         for name, attribute in product(names + [""] * (passed[inner.tag] < 3), ("", *attributes_of(inner))):
             yield Rule(each=inner.tag, each_name=name, each_skip=passed[inner.tag], attribute=attribute)

@@ -92,11 +92,6 @@ class RecordIndex:
         return [node for node in self.tree.nodes if node.tag in HEADINGS and node.end > node.start]
 
 
-def names_of(node: Node) -> list[str]:
-    """Without its id, which no two records share."""
-    return [name for name in names if name[0] != "#"] if (names := node.names) else []
-
-
 def _is_caption(node: Node, text: str) -> bool:
     if len(text) > _LONGEST_LABEL or not text[0].isalpha():
         return False

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from sitesift.document.tree import Node, PageTree, TextRun, common_ancestor
-from sitesift.extract.records.sheet import HEADINGS, TEXT, names_of
+from sitesift.extract.records.sheet import HEADINGS, TEXT
 
 _BLOCKS = HEADINGS | {"div", "section", "article", "p", "ul", "ol", "dl", "table", "figure"}
 
@@ -58,4 +58,4 @@ def _shell(node: Node) -> str | None:
     inner = node.children[0]
     if inner.tag not in _BLOCKS or (inner.start, inner.end) != (node.start, node.end):
         return None
-    return f"div{''.join(names_of(node)[:1])} {inner.tag}"
+    return f"div{''.join(node.classes[:1])} {inner.tag}"

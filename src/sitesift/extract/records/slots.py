@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sitesift.document.tree import Node
 from sitesift.extract.records.places import words_of
-from sitesift.extract.records.sheet import HEADINGS, TEXT, RecordIndex, names_of
+from sitesift.extract.records.sheet import HEADINGS, TEXT, RecordIndex
 from sitesift.extract.shapes import shape_of
 
 # Tags that stand in for each other from record to record: a name with no link, a first title that is larger.
@@ -41,6 +41,14 @@ class Slot:
     def tag(self) -> str:
         """Asked only once all its members have joined."""
         return Counter(node.tag for node in self.members.values()).most_common(1)[0][0]
+
+    @property
+    def first(self) -> Node:
+        return next(iter(self.members.values()))
+
+    @property
+    def looks_hidden(self) -> bool:
+        return all(node.looks_hidden for node in self.members.values())
 
     def lineage(self) -> list["Slot"]:
         """From the outermost element of the record down to this slot."""
@@ -123,7 +131,7 @@ def _kinds(page: RecordIndex, rows: dict[int, list[Node]]) -> dict[int, tuple[Ki
                 _own_names(page, node),
                 labels.get(node, ""),
                 shape_of(page.opening(node))[:6],
-                frozenset([name for child in node.children for name in (child.tag, *names_of(child))]),
+                frozenset([name for child in node.children for name in (child.tag, *child.classes)]),
             )
             for node in nodes
         )
@@ -138,7 +146,7 @@ def _labels(page: RecordIndex, rows: dict[int, list[Node]]) -> dict[Node, str]:
         for before, node in zip([None, *nodes], nodes, strict=False):
             if node.end > node.start:
                 label = page.label(node, before) or page.lead(node)
-                sorts.setdefault((node.tag, *names_of(node)), {})[node] = label
+                sorts.setdefault((node.tag, *node.classes), {})[node] = label
     believed: dict[Node, str] = {}
     for labels in sorts.values():
         if len(labels) == len(rows) and all(node.children for node in labels):
@@ -162,7 +170,7 @@ def _in_step(layouts: list[tuple[Kind, ...]]) -> bool:
 
 def _own_names(page: RecordIndex, node: Node) -> frozenset[str]:
     """Without a class that only repeats the value, as `sold-out` does; and `lead__title` is a `title`."""
-    if not (names := names_of(node)):
+    if not (names := node.classes):
         return frozenset()
     said = words_of(page.opening(node)[:30]) if node.end - node.start == 1 else frozenset()
     return frozenset(name.rpartition("__")[2] for name in names if not (said and said <= words_of(name)))

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import TypeAlias
 
 from sitesift.document.tree import Node
-from sitesift.extract.records.sheet import RecordIndex, names_of
+from sitesift.extract.records.sheet import RecordIndex
 from sitesift.extract.shapes import shape_of
 
 # Each trait, with the share of the records that have it. Names of the element itself start with "&".
@@ -24,7 +24,7 @@ def traits_of(page: RecordIndex, node: Node) -> set[str]:
 
 
 def own_traits(node: Node) -> set[str]:
-    return {f"&{name}" for name in names_of(node)}
+    return {f"&{name}" for name in node.classes}
 
 
 def _traits(page: RecordIndex, node: Node) -> set[str]:

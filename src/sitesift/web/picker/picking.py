@@ -12,8 +12,7 @@ from sitesift.document.text import normalise, shorten
 from sitesift.errors import InputError
 from sitesift.extract import learn
 from sitesift.extract.offers import find_offer
-from sitesift.extract.shapes import is_price
-from sitesift.lexicon.values import parse_price
+from sitesift.lexicon.values import is_price, parse_price
 from sitesift.web.picker.regions import lasting_selector
 
 MAX_PICKED_CHARACTERS = 2000
