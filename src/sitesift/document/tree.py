@@ -1,11 +1,13 @@
 """A page of any format as a tree of nodes over a flat sequence of text segments."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
+from copy import copy
 from functools import cached_property
 from itertools import accumulate, takewhile
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from sitesift.document.dom import Element
 from sitesift.document.html.visibility import STRUCK_OUT, looks_hidden
@@ -160,6 +162,12 @@ class PageTree:
     def paths(self) -> Set[str]:
         return self._by_path.keys()
 
+    def attribute_values(self, name: str) -> list[str]:
+        """What the page's elements have in this attribute."""
+        root = self.root.children[0].element if self.root.children else None
+        is_name = re.fullmatch("[a-z][a-z-]*", name)  # A damaged wrapper may hold anything.
+        return cast("list[str]", root.xpath(f"//@{name}")) if root is not None and is_name else []
+
     def select(self, selector: str) -> list[Node]:
         """The HTML elements that match a CSS selector."""
         return []
@@ -178,10 +186,15 @@ class PageTree:
         """Whether it is certain that none of these segments is hidden."""
         return self.has_styles and (not self.hidden or self.hidden.isdisjoint(range(start, end)))
 
+    def hides(self, node: Node) -> bool:
+        """Whether the node has text, and all of it is hidden."""
+        return node.start in self.hidden and node.end > node.start and self.hidden >= segments_in([node])
+
     @cached_property
     def without_hidden(self) -> "PageTree":
-        """A tree for reading text, in which hidden segments are empty and keep their indexes."""
-        shown, gap = PageTree(), GLUED
+        """The same nodes, over segments in which the hidden ones are empty."""
+        shown, gap = copy(self), GLUED
+        shown.segments = []
         for index, segment in enumerate(self.segments):
             gap = max(gap, segment.gap, key=(GLUED, SPACE, BREAK).index)
             if index in self.hidden:

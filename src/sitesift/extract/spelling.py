@@ -106,8 +106,7 @@ class Finder:
         return [
             (node, name, text, fold(text))
             for node in self._tree.nodes
-            if node.element is not None
-            for name in node.element.attrs
+            for name in node.attribute_names
             if name not in _NOT_VALUES and (text := node.attribute(name))
         ]
 

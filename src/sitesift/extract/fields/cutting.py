@@ -46,7 +46,8 @@ def _extents(sample: PageTree, example: ValueSpan, start: Context, open_ended: b
         if len(example.value(sample)) > PROSE and not open_ended:
             return [ValueSpan(node, node.start, node.end)]
         if not start.label and all(each.gap != BREAK for each in page.segments[node.start + 1 : first + 1]):
-            first = node.start
+            hidden = page.hidden if sample.shows(example.start, example.end) else ()
+            first = next((index for index in range(node.start, first) if index not in hidden), first)
     ends = dict.fromkeys(
         _past_decimals(page, end) for end in _ends(sample, example, page, node, first, open_ended)
     )

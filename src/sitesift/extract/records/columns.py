@@ -15,6 +15,7 @@ from sitesift.extract.shapes import likeness
 from sitesift.extract.spelling import fold
 
 _MIN_SCORE = 0.5
+_HIDDEN_HANDICAP = 0.2  # A shown slot goes before a hidden copy that stands where the column did.
 _SAMPLES = 3
 _LONGEST_SAMPLE = 80
 
@@ -61,7 +62,9 @@ def match_columns(known: Sequence[Column], page: RecordIndex, slots: Sequence[Sl
     scores = [(judge.score(old, new), -i, -j) for i, old in enumerate(known) for j, new in enumerate(seen)]
     matches: dict[int, Match] = {}
     taken = set()
-    for score, i, j in sorted((each for each in scores if each[0] >= _MIN_SCORE), reverse=True):
+    handicaps = [_HIDDEN_HANDICAP * all(map(page.tree.hides, slot.members.values())) for slot in slots]
+    good = (each for each in scores if each[0] >= _MIN_SCORE)
+    for score, i, j in sorted(good, key=lambda each: (each[0] - handicaps[-each[2]], each), reverse=True):
         if -i not in matches and j not in taken:
             matches[-i] = Match(slots[-j], score)
             taken.add(j)

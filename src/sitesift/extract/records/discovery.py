@@ -17,7 +17,7 @@ from sitesift.extract.records.picking import pick_fields
 from sitesift.extract.records.places import aside_marks, seems_hidden
 from sitesift.extract.records.proposals import Runs, is_caption_line, pattern_of, settle
 from sitesift.extract.records.sheet import HEADINGS, TEXT, RecordIndex
-from sitesift.extract.records.slots import slots_of
+from sitesift.extract.records.slots import sample_of, slots_of
 from sitesift.extract.records.traits import resemblance, structure, traits_of, typical
 from sitesift.extract.records.wrapper import Lessons, RecordsWrapper
 from sitesift.extract.spelling import fold
@@ -40,11 +40,11 @@ def find_records(sources: Sequence[ParsedPage]) -> Extractor:
                 line, *records = records
                 pattern = replace(pattern, captions=(fold(page.text(line)),))
                 captions = [each.text for each in page.tree.segments[line.start : line.end]]
-            slots = slots_of(page, records)
+            slots = slots_of(page, sample_of(records))
             if picked := pick_fields(page, slots, captions):
                 readers = {field.name: reader for field, reader in picked}
                 fields = tuple(field for field, _ in picked)
-                if (layout := layout_of(page, pattern, slots, readers)).read(page):
+                if (layout := layout_of(page, pattern, slots, readers)).read(page, sample=True):
                     return RecordsWrapper(Lessons(fields, (layout,)))
     raise InputError("found no list or table: give example values with --field, or a second, similar page")
 

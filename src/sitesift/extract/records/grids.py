@@ -1,11 +1,12 @@
 """A table as a reader sees it: which column each cell is in, and what that column is called."""
 
+from functools import cached_property
 from itertools import count, takewhile
 
 from sitesift.document.tree import Node, PageTree
 
 _LEVELS_BELOW_TABLE = {"table": 0, "thead": 1, "tbody": 1, "tfoot": 1, "tr": 2, "td": 3, "th": 3}
-_WIDEST = 1000  # HTML's own limit on colspan.
+_MAX_COLUMNS = 1000  # HTML's own limit on colspan.
 _BOLD = frozenset({"b", "strong", "th"})
 
 
@@ -23,7 +24,7 @@ class Grid:
         self._tree = tree
         self.rows: dict[Node, list[Node]] = {}  # Each row's cells, with those that span down into it.
         self.columns: dict[Node, int] = {}
-        has_spans = table.element is not None and table.element.select_one("[colspan], [rowspan]") is not None
+        has_spans = table.contains("[colspan], [rowspan]")
         for group in table.children:
             rows = [row for row in ([group] if group.tag == "tr" else group.children) if row.tag == "tr"]
             (self._lay_out if has_spans else self._lay_out_plainly)(rows)
@@ -34,14 +35,17 @@ class Grid:
         return self.headers.get(self.columns.get(cell, -1), "")
 
     def is_header(self, row: Node) -> bool:
-        """Long tables repeat their header."""
-        if row in self.header_rows or (row.parent and row.parent.tag in ("thead", "tfoot")):
-            return True
-        return any(self._same_text(row, header) for header in self.header_rows)
+        """Whether the row is a header or a footer, or repeats the header as long tables do."""
+        return row in self._header_like
 
-    def _same_text(self, first: Node, second: Node) -> bool:
-        same_size = first.end - first.start == second.end - second.start
-        return same_size and self._tree.text_of(first) == self._tree.text_of(second)
+    @cached_property
+    def _header_like(self) -> set[Node]:
+        texts = {tuple(self._texts(row)) for row in self.header_rows}
+        apart = {row for row in self.rows if row.parent and row.parent.tag in ("thead", "tfoot")}
+        return apart | {row for row in self.rows if tuple(self._texts(row)) in texts}
+
+    def _texts(self, row: Node) -> list[str]:
+        return [segment.text for segment in self._tree.segments[row.start : row.end]]
 
     def _lay_out_plainly(self, rows: list[Node]) -> None:
         for row in rows:
@@ -62,10 +66,12 @@ class Grid:
                     column += _span(cell, "colspan") or 1
                     hanging.append((cell, _span(cell, "rowspan") or len(rows)))
             self.rows[row] = sorted((cell for cell, _ in hanging), key=self.columns.__getitem__)
-            hanging = [(cell, left - 1) for cell, left in hanging if left > 1][:_WIDEST]
+            hanging = [(cell, left - 1) for cell, left in hanging if left > 1][:_MAX_COLUMNS]
 
     def _covered(self, cell: Node) -> range:
-        return range(self.columns[cell], min(self.columns[cell] + (_span(cell, "colspan") or 1), _WIDEST))
+        return range(
+            self.columns[cell], min(self.columns[cell] + (_span(cell, "colspan") or 1), _MAX_COLUMNS)
+        )
 
     def _header_rows(self) -> list[Node]:
         """The rows at the top that name columns. A title across the whole table is passed over."""
@@ -112,5 +118,5 @@ def _in_head(row: Node) -> bool:
 
 
 def _span(cell: Node, attribute: str) -> int:
-    text = cell.element.attr(attribute) if cell.element is not None else None
-    return int(text) if text and text.strip().isdecimal() and len(text) < 6 else 1
+    text = cell.attribute(attribute)
+    return int(text) if text and text.isdecimal() and len(text) < 6 else 1

@@ -16,7 +16,7 @@ from sitesift.extract.records.places import Place, header_overlap
 from sitesift.extract.records.rules import Rule
 from sitesift.extract.records.sheet import RecordIndex
 from sitesift.extract.records.shells import has_strange_shells, unwrapped
-from sitesift.extract.records.slots import slots_of
+from sitesift.extract.records.slots import sample_of, slots_of
 from sitesift.extract.records.traits import is_name, lasting
 
 _MAX_LANDMARKS = 24
@@ -43,6 +43,7 @@ class Reader:
     heading: Heading | None = None  # If set, the rules read this and not their columns.
     ditto: bool = False  # A record that leaves it blank means the value of the record before.
     usual: bool = False  # Nearly every record had it.
+    shown_only: bool = False  # Its examples were shown, so text that a record hides is left out.
 
     def cells(self, page: RecordIndex, records: Sequence[Node], matches: dict[int, Match]) -> dict[int, Cell]:
         above = self.heading and Match(self.heading.slot(page, records), 0.9)
@@ -50,12 +51,17 @@ class Reader:
         for rule in self.rules:
             if match := above or matches.get(rule.column):
                 for number, node in match.slot.members.items():
-                    if number not in cells and (values := rule.values(page, node)):
+                    view = page.without_hidden if self._hides_text(page, records[number], node) else page
+                    if number not in cells and (values := rule.values(view, node)):
                         cells[number] = Cell(values, rule.holders(page, node), match.score)
         for number in range(1, len(records)) if self.ditto else ():
             if number not in cells and number - 1 in cells:
                 cells[number] = cells[number - 1]
         return cells
+
+    def _hides_text(self, page: RecordIndex, record: Node, node: Node) -> bool:
+        """A record that is hidden whole, as in a closed tab, is read as it will be shown."""
+        return self.shown_only and not page.tree.shows(node.start, node.end) and not page.tree.hides(record)
 
 
 @dataclass(frozen=True)
@@ -72,19 +78,19 @@ class Layout:
         if not all(0 <= rule.column < len(self.columns) for rule in rules):
             raise ValueError("a rule reads a column that is not there")
 
-    def read(self, page: RecordIndex) -> Table | None:
-        """None if the page does not have this list."""
-        table = self._read(page)
+    def read(self, page: RecordIndex, *, sample: bool = False) -> Table | None:
+        """None if the page does not have this list. With `sample`, a long list gives only some rows."""
+        table = self._read(page, sample)
         if table and table.fit > _SURE and not has_strange_shells(page.tree, list(table.rows), self.shells):
             return table
-        bare = self._read(RecordIndex(unwrapped(page.tree, self.shells)))
+        bare = self._read(RecordIndex(unwrapped(page.tree, self.shells)), sample)
         return max(filter(None, (table, bare)), key=_yield, default=None)
 
-    def _read(self, page: RecordIndex) -> Table | None:
+    def _read(self, page: RecordIndex, sample: bool) -> Table | None:
         listing = Search(self.pattern, page).best()
         if not listing or not listing.records:
             return None
-        records = listing.records
+        records = sample_of(listing.records) if sample else listing.records
         matches = match_columns(self.columns, page, slots_of(page, records, self._unread_headers()))
         cells = {name: reader.cells(page, records, matches) for name, reader in self.readers.items()}
         if not (real := self._real_records(cells)):

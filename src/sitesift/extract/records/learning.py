@@ -1,6 +1,6 @@
 """Learn a list from a few of its records."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from operator import itemgetter
 from typing import NamedTuple
@@ -30,7 +30,7 @@ from sitesift.extract.records.proposals import (
 from sitesift.extract.records.rules import is_link_to
 from sitesift.extract.records.sheet import RecordIndex
 from sitesift.extract.records.shells import shells_near
-from sitesift.extract.records.slots import Slot
+from sitesift.extract.records.slots import Slot, sample_of
 from sitesift.extract.records.traits import typical
 from sitesift.extract.records.wrapper import Field, Lessons, RecordsWrapper
 from sitesift.extract.spelling import Finder
@@ -78,24 +78,35 @@ def teach_records(extractor: Extractor, page: ParsedPage, records: list[Record])
 
 
 def layout_of(
-    page: RecordIndex, pattern: Pattern, slots: Sequence[Slot], readers: dict[str, Reader], lesson: int = 0
+    page: RecordIndex,
+    pattern: Pattern,
+    slots: Sequence[Slot],
+    readers: dict[str, Reader],
+    examples: Collection[int] = (0,),
+    lesson: int = 0,
 ) -> Layout:
-    """Keeps the columns that are read, and as many of the commonest others as there is room for."""
+    """Keeps the columns that are read, and as many of the commonest others as there is room for.
+
+    `examples` are the numbers of the records whose values are known to be wanted.
+    """
     records = list(slots[0].members.values())
     used = {rule.column for reader in readers.values() for rule in reader.rules}
     ranked = sorted(range(len(slots)), key=lambda index: (index not in used, -len(slots[index].members)))
     kept = sorted(ranked[: max(_MAX_COLUMNS, len(used))])
     matches = {index: Match(slot, 1.0) for index, slot in enumerate(slots)}
-    readers = {
-        name: replace(reader, usual=len(reader.cells(page, records, matches)) >= 0.9 * len(records))
-        for name, reader in readers.items()
-    }
-    readers = {
-        name: replace(
-            reader, rules=tuple(replace(rule, column=kept.index(rule.column)) for rule in reader.rules)
+
+    def finished(reader: Reader) -> Reader:
+        shown = replace(reader, shown_only=True)
+        cells = reader.cells(page, records, matches)
+        shown_cells = shown.cells(page, records, matches) if page.tree.hidden else cells
+        return replace(
+            reader,
+            rules=tuple(replace(rule, column=kept.index(rule.column)) for rule in reader.rules),
+            usual=len(cells) >= 0.9 * len(records),
+            shown_only=all(shown_cells.get(number) == cells.get(number) for number in examples),
         )
-        for name, reader in readers.items()
-    }
+
+    readers = {name: finished(reader) for name, reader in readers.items()}
     columns = tuple(Column.of(page, slots[index], len(records)) for index in kept)
     shells = tuple(sorted(shells_near(page.tree, records)))
     return Layout(pattern, columns, readers, landmarks_around(page, records), shells, lesson)
@@ -173,6 +184,8 @@ class _Lesson:
             if promise[:2] < bar:
                 break
             heads = [run[0] for run in runs]
+            if best and self._is_settled_by(best, runs):
+                continue
             pattern, records = self._settled(runs, self._spots[group[0]])
             extents = tuple((record.start, record.end) for record in records)
             hopeless = best and not (best.wrong or best.inherited) and len(records) <= best.worth
@@ -182,6 +195,12 @@ class _Lesson:
                 if trial and (best is None or _beats(trial, best)):
                     best, bar = trial, bar if trial.wrong else promise[:2]
         return best
+
+    def _is_settled_by(self, best: _Trial, runs: Runs) -> bool:
+        """Whether the runs are records of a list that already reads every example and has no outlier."""
+        if best.wrong or best.inherited or best.worth < len(best.records):
+            return False
+        return set(runs) <= {tuple(self._page.contents(record)) for record in best.records}
 
     def _settled(self, runs: Runs, spots: Spots) -> tuple[Pattern, list[Node]]:
         """The list that these examples belong to; no records if it would leave one of them out."""
@@ -215,8 +234,12 @@ class _Lesson:
             numbers += sorted(free, key=lambda number: -held(runs[number], self._spots[index]))[:1]
         if len(numbers) < len(group):
             return None
-        fitter = Fitter(page, self._finder, records)
-        examples = {number: self._examples[index] for number, index in zip(numbers, group, strict=True)}
+        sample = sample_of(records, numbers)
+        fitter = Fitter(page, self._finder, sample)
+        examples = {
+            sample.index(records[number]): self._examples[index]
+            for number, index in zip(numbers, group, strict=True)
+        }
         readers, wrong, strange = {}, [], set()
         for name, field in self._fields.items():
             values = {number: _listed(example.get(name)) for number, example in examples.items()}
@@ -226,8 +249,9 @@ class _Lesson:
                 strange |= fitter.strangers(task, readers[name])
                 wrong += [(name, values[number][0]) for number in missed]
         inherited = sum(bool(reader.heading and not reader.heading.once) for reader in readers.values())
-        layout = layout_of(page, pattern, fitter.slots, readers, self._number)
-        return _Trial(layout, records, wrong, inherited, len(records) - 2 * len(strange))
+        layout = layout_of(page, pattern, fitter.slots, readers, examples, self._number)
+        worth = len(records) - 2 * len(strange) * len(records) // len(sample)
+        return _Trial(layout, records, wrong, inherited, worth)
 
 
 def _promise(runs: Runs, spots: Sequence[Spots]) -> tuple[int, bool, int]:

@@ -44,8 +44,7 @@ class Rule:
     def texts(self, page: RecordIndex, node: Node) -> list[str]:
         if self.each == "br":
             return _lines(page, node)
-        texts = (self._text(page, holder) for holder in self.holders(page, node))
-        return [text for text in texts if text]
+        return [text for holder in self.holders(page, node) if (text := self._text(page, holder))]
 
     def holders(self, page: RecordIndex, node: Node) -> list[Node]:
         if self.each in ("", "br"):
@@ -103,13 +102,13 @@ def is_link_to(link: str, url: str) -> bool:
     return bool(end) and "://" in url and url.endswith(end if end[0] == "?" else f"/{end}")
 
 
-def attributes_of(node: Node) -> list[str]:
-    return [name for name in node.element.attrs if name != "style"] if node.element is not None else []
+def _attributes(node: Node) -> list[str]:
+    return [name for name in node.attribute_names if name != "style"]
 
 
 def _of_one(page: RecordIndex, node: Node, wanted: str) -> Iterator[Rule]:
     yield Rule()
-    yield from (Rule(attribute=name) for name in attributes_of(node))
+    yield from (Rule(attribute=name) for name in _attributes(node))
     if not node.children:
         return
     texts = {child: plain(page.text(child)) for child in node.children}
@@ -140,7 +139,7 @@ def _of_many(page: RecordIndex, node: Node) -> Iterator[Rule]:
     for inner in page.descendants(node):
         names = [name for name in inner.classes if (inner.tag, name) not in named]
         named.update((inner.tag, name) for name in names)
-        for name, attribute in product(names + [""] * (passed[inner.tag] < 3), ("", *attributes_of(inner))):
+        for name, attribute in product(names + [""] * (passed[inner.tag] < 3), ("", *_attributes(inner))):
             yield Rule(each=inner.tag, each_name=name, each_skip=passed[inner.tag], attribute=attribute)
         passed[inner.tag] += 1
 

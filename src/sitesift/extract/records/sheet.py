@@ -1,9 +1,11 @@
 """A page being searched for records, and what has been worked out about it so far."""
 
 import re
+import sys
 from collections.abc import Iterator
+from copy import copy
 from functools import cached_property
-from typing import cast
+from typing import Self
 
 from sitesift.document.tree import Node, PageTree
 from sitesift.extract.records.grids import Grid, table_of
@@ -11,7 +13,6 @@ from sitesift.extract.spelling import fold
 
 TEXT, RECORD = "#text", "#record"
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "caption", "summary", "legend"})
-_ATTRIBUTE = re.compile("[a-z][a-z-]*")
 _LONGEST_LABEL = 40
 _LABELLED = re.compile(rf"([^\W\d][^:：\d]{{0,{_LONGEST_LABEL}}})[:：](?!//)")
 
@@ -21,8 +22,14 @@ class RecordIndex:
         self.tree = tree
         self.traits: dict[Node, set[str]] = {}
         self._contents: dict[Node, list[Node]] = {}
-        self._grids: dict[Node, Grid] = {}
+        self._grids: dict[Node, Grid] = {}  # By row, and by table.
         self._names: dict[str, set[str]] = {}  # By attribute.
+
+    @cached_property
+    def without_hidden(self) -> Self:
+        shown = copy(self)
+        shown.tree = self.tree.without_hidden
+        return shown
 
     def text(self, node: Node) -> str:
         return self.tree.text_of(node)
@@ -32,9 +39,10 @@ class RecordIndex:
 
     def contents(self, node: Node) -> list[Node]:
         """Its children, and a node for each text between them. A row has the cells that span into it."""
+        if node.tag == "tr" and (grid := self.grid(node)):
+            return grid.rows[node]
         if node not in self._contents:
-            grid = self.grid(node) if node.tag == "tr" else None
-            self._contents[node] = grid.rows[node] if grid else _with_texts(node)
+            self._contents[node] = _with_texts(node)
         return self._contents[node]
 
     def descendants(self, node: Node) -> Iterator[Node]:
@@ -52,23 +60,23 @@ class RecordIndex:
 
     def grid(self, node: Node) -> Grid | None:
         """Of the table that this cell, row or group of rows belongs to."""
-        if (table := table_of(node)) and table not in self._grids:
-            self._grids[table] = Grid(self.tree, table)
-        return self._grids[table] if table else None
+        if node in self._grids:
+            return self._grids[node]
+        if (table := table_of(node)) is None:
+            return None
+        if table not in self._grids:
+            grid = Grid(self.tree, table)
+            self._grids |= dict.fromkeys([table, *grid.rows], grid)
+        return self._grids[table]
 
     def has(self, name: str) -> bool:
         """Whether any element still has this class or naming attribute: a redesign renames them."""
         attribute, _, value = ("class", "", name[1:]) if name[0] == "." else name[1:-1].partition("=")
         if attribute not in self._names:
-            texts = set(self._values_of(attribute))
+            texts = set(self.tree.attribute_values(attribute))
             spelled = texts if attribute == "class" else ("_".join(text.split()) for text in texts)
             self._names[attribute] = set(" ".join(spelled).split())
         return value in self._names[attribute]
-
-    def _values_of(self, attribute: str) -> list[str]:
-        root = self.tree.nodes[0].element if self.tree.nodes else None
-        is_name = _ATTRIBUTE.fullmatch(attribute)  # A damaged wrapper may hold anything.
-        return cast("list[str]", root.xpath(f"//@{attribute}")) if root is not None and is_name else []
 
     def label(self, node: Node, before: Node | None) -> str:
         """What may be a caption, in an element of its own, that stands before the node or opens it."""
@@ -116,5 +124,5 @@ def _texts(parent: Node, start: int, end: int) -> list[Node]:
 def _loose(tag: str, parent: Node | None, start: int, end: int) -> Node:
     """A node that knows its parent, but is not among that parent's children."""
     node = Node(tag, None, start)
-    node.parent, node.end, node.path = parent, end, f"{parent.path if parent else ''}/{tag}"
+    node.parent, node.end, node.path = parent, end, sys.intern(f"{parent.path if parent else ''}/{tag}")
     return node

@@ -23,7 +23,7 @@ def has_strange_shells(tree: PageTree, records: Sequence[Node], known: Collectio
 def unwrapped(tree: PageTree, known: Collection[str]) -> PageTree:
     """A copy without the shells that are of no `known` kind."""
     copy = PageTree()
-    copy.root.end = tree.root.end
+    copy.root.end, copy.hidden = tree.root.end, tree.hidden
     twins = {tree.root: copy.root}
     for node, parent in _with_parents(tree):
         if (kind := _shell(node)) and kind not in known:

@@ -1,5 +1,6 @@
 """Align the records of one list with each other, so that nodes which play the same part share a slot."""
 
+import math
 from collections import Counter
 from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass, field
@@ -14,6 +15,7 @@ from sitesift.extract.shapes import shape_of
 # Tags that stand in for each other from record to record: a name with no link, a first title that is larger.
 _INTERCHANGEABLE = (frozenset({TEXT, "a", "b", "strong", "em", "i", "span", "font"}), HEADINGS)
 _MIN_AFFINITY = 0.3
+_MAX_SAMPLE = 2000  # Records.
 _MAX_CHILDREN = 120  # Alignment is quadratic, and a node with more children than this holds prose.
 _MAX_KINDS = 8  # A slot is compared by the first few kinds of node that joined it.
 
@@ -26,6 +28,7 @@ class Kind(NamedTuple):
     label: str
     shape: str
     inner: frozenset[str]
+    hidden: bool
 
 
 @dataclass(eq=False)
@@ -57,6 +60,15 @@ class Slot:
             slots.append(slot)
             slot = slot.parent
         return slots[::-1]
+
+
+def sample_of(records: list[Node], needed: Collection[int] = ()) -> list[Node]:
+    """Enough of a long list to learn from: its start, records from all over it, and those `needed`."""
+    if len(records) <= _MAX_SAMPLE:
+        return records
+    half = _MAX_SAMPLE // 2
+    spread = range(len(records) - 1, half, -math.ceil(len(records) / half))
+    return [records[number] for number in sorted({*range(half), *spread, *needed})]
 
 
 def slots_of(page: RecordIndex, records: Sequence[Node], unread: Collection[str] = ()) -> list[Slot]:
@@ -132,6 +144,7 @@ def _kinds(page: RecordIndex, rows: dict[int, list[Node]]) -> dict[int, tuple[Ki
                 labels.get(node, ""),
                 shape_of(page.opening(node))[:6],
                 frozenset([name for child in node.children for name in (child.tag, *child.classes)]),
+                page.tree.hides(node),
             )
             for node in nodes
         )
@@ -214,7 +227,9 @@ def _affinity(kind: Kind, known: Kind) -> float:
         return 0.0
     score += 2 * shared + inner + bool(kind.label) - 0.4 * (bool(kind.names) != bool(known.names))
     score += 0.6 if kind.shape == known.shape else -0.4 * (("9" in kind.shape) != ("9" in known.shape))
-    return score if score > _MIN_AFFINITY else 0.0
+    if score <= _MIN_AFFINITY:
+        return 0.0
+    return score if kind.hidden == known.hidden else score / 2  # A hidden copy must not displace the value.
 
 
 def _overlap(first: frozenset[str], second: frozenset[str]) -> float:
