@@ -1,6 +1,7 @@
 """A page of any format as a tree of nodes over a flat sequence of text segments."""
 
 import re
+import sys
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
@@ -52,7 +53,7 @@ class Node:
     def names(self) -> tuple[str, ...]:
         """Such as ".amount", "#price" and "[itemprop=price]". Read on demand: few nodes are ever asked."""
         if self._names is None:
-            self._names = tuple(_names_of(self.element)) if self.element is not None else ()
+            self._names = tuple(map(sys.intern, _names_of(self.element))) if self.element is not None else ()
         return self._names
 
     def lineage(self) -> Iterator["Node"]:

@@ -1,6 +1,7 @@
 """What every kind of wrapper can do, whether it reads one row from a page or many."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from typing import Any, NamedTuple, Self, TypeAlias
 
 from sitesift.document.parsed import ParsedPage
@@ -10,7 +11,7 @@ from sitesift.model.changes import Record, Value
 
 class Found(NamedTuple):
     value: Value
-    confidence: float  # From 0 to 1. It is 0 where the value is null.
+    confidence: float  # From 0 to 1, to two decimals. It is 0 where the value is null.
 
 
 NOTHING = Found(None, 0.0)
@@ -34,9 +35,13 @@ class Extractor(ABC):
         """An example value of each field, to show what it is."""
         return dict.fromkeys(self.fields)
 
-    @abstractmethod
     def read(self, page: ParsedPage) -> list[Row]:
         """The page's rows, each with every field. MismatchError if the page is of another template."""
+        return list(self.iter_rows(page))
+
+    @abstractmethod
+    def iter_rows(self, page: ParsedPage) -> Iterable[Row]:
+        """As `read`, for a caller that need not hold all the rows at once."""
 
     @abstractmethod
     def places(self, page: ParsedPage) -> list[Places]:

@@ -43,10 +43,10 @@ def read_rows(
         ExtractedRow(
             without_credentials(source),
             {name: found.value for name, found in row.items()},
-            {name: round(found.confidence, 2) for name, found in row.items()},
+            {name: found.confidence for name, found in row.items()},
             {name: parts for name, found in row.items() if parse and (parts := _parsed(found.value, links))},
         )
-        for row in extractor.read(page)
+        for row in extractor.iter_rows(page)
     ]
 
 

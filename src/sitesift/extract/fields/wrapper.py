@@ -40,7 +40,7 @@ class FieldWrapper(Extractor):
             for name, field in self.by_name.items()
         }
 
-    def read(self, page: ParsedPage) -> list[Row]:
+    def iter_rows(self, page: ParsedPage) -> list[Row]:
         with _collector_paused():
             return [{name: _found(self.by_name[name], each) for name, each in self._matched(page).items()}]
 

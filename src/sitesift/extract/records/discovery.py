@@ -74,6 +74,8 @@ def _series(page: RecordIndex, container: Node) -> Iterator[tuple[object, list[t
     """Each kind of child that repeats: alone, and with the siblings that regularly follow it."""
     grid = page.grid(container)
     headers = tuple(grid.headers.values()) if grid else ()
+    if headers and container.tag == "tr":  # Cells under headers are fields, not records.
+        return
     children = [
         node for node in page.contents(container) if not (grid and node.tag == "tr" and grid.is_header(node))
     ]

@@ -71,7 +71,7 @@ class Fitter:
         return {
             number
             for number, cell in cells.items()
-            if max(likeness(cell.values[0], example) for example in examples) < _STRANGE
+            if max(likeness(cell.value, example) for example in examples) < _STRANGE
         }
 
     def _cover(self, task: Task, options: list[_Option], given: set[int]) -> tuple[Reader, set[int]]:

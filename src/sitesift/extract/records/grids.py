@@ -1,5 +1,6 @@
 """A table as a reader sees it: which column each cell is in, and what that column is called."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import count, takewhile
 
@@ -13,17 +14,17 @@ _BOLD = frozenset({"b", "strong", "th"})
 def table_of(node: Node) -> Node | None:
     if node.tag not in _LEVELS_BELOW_TABLE or node.element is None:
         return None
-    for above, _ in zip(node.lineage(), range(_LEVELS_BELOW_TABLE[node.tag] + 1), strict=False):
-        if above.tag == "table":
-            return above
-    return None
+    above: Node | None = node
+    for _ in range(_LEVELS_BELOW_TABLE[node.tag]):
+        above = above.parent if above and above.tag != "table" else above
+    return above if above and above.tag == "table" else None
 
 
 class Grid:
     def __init__(self, tree: PageTree, table: Node) -> None:
         self._tree = tree
         self.rows: dict[Node, list[Node]] = {}  # Each row's cells, with those that span down into it.
-        self.columns: dict[Node, int] = {}
+        self._columns: dict[Node, int] = {}  # Only where cells span; else a cell's column is its position.
         has_spans = table.contains("[colspan], [rowspan]")
         for group in table.children:
             rows = [row for row in ([group] if group.tag == "tr" else group.children) if row.tag == "tr"]
@@ -31,8 +32,10 @@ class Grid:
         self.header_rows = self._header_rows()
         self.headers = self._headers()
 
-    def header(self, cell: Node) -> str:
-        return self.headers.get(self.columns.get(cell, -1), "")
+    def cells(self, row: Node) -> Iterator[tuple[int, Node]]:
+        """Each cell of the row, after the column in which it starts."""
+        cells = self.rows[row]
+        return zip(map(self._columns.__getitem__, cells) if self._columns else count(), cells, strict=False)
 
     def is_header(self, row: Node) -> bool:
         """Whether the row is a header or a footer, or repeats the header as long tables do."""
@@ -49,29 +52,24 @@ class Grid:
 
     def _lay_out_plainly(self, rows: list[Node]) -> None:
         for row in rows:
-            self.rows[row] = cells = [cell for cell in row.children if cell.tag in ("td", "th")]
-            self.columns.update(zip(cells, count()))
+            cells = [cell for cell in row.children if cell.tag in ("td", "th")]
+            self.rows[row] = row.children if cells == row.children else cells
 
     def _lay_out(self, rows: list[Node]) -> None:
         # Cells from above, each with the number of rows that it has left.
         hanging: list[tuple[Node, int]] = []
         for row in rows:
-            taken = {column for cell, _ in hanging for column in self._covered(cell)}
+            taken = {column for cell, _ in hanging for column in _covered(self._columns[cell], cell)}
             column = 0
             for cell in row.children:
                 if cell.tag in ("td", "th"):
                     while column in taken:
                         column += 1
-                    self.columns[cell] = column
+                    self._columns[cell] = column
                     column += _span(cell, "colspan") or 1
                     hanging.append((cell, _span(cell, "rowspan") or len(rows)))
-            self.rows[row] = sorted((cell for cell, _ in hanging), key=self.columns.__getitem__)
+            self.rows[row] = sorted((cell for cell, _ in hanging), key=self._columns.__getitem__)
             hanging = [(cell, left - 1) for cell, left in hanging if left > 1][:_MAX_COLUMNS]
-
-    def _covered(self, cell: Node) -> range:
-        return range(
-            self.columns[cell], min(self.columns[cell] + (_span(cell, "colspan") or 1), _MAX_COLUMNS)
-        )
 
     def _header_rows(self) -> list[Node]:
         """The rows at the top that name columns. A title across the whole table is passed over."""
@@ -103,14 +101,20 @@ class Grid:
     def _headers(self) -> dict[int, str]:
         """Stacked headers are joined, as in "Goals For"."""
         stacks: dict[int, dict[str, None]] = {}
-        width = max(self.columns.values(), default=0) + 1
+        width = (
+            max(self._columns.values()) + 1 if self._columns else max(map(len, self.rows.values()), default=1)
+        )
         for row in self.header_rows:
-            for cell in self.rows[row]:
+            for first, cell in self.cells(row):
                 if _span(cell, "colspan") <= max(0.7 * width, 1):  # Anything wider is the table's title.
                     text = self._tree.text_of(cell) or cell.attribute("title") or ""
-                    for column in self._covered(cell) if text else ():
+                    for column in _covered(first, cell) if text else ():
                         stacks.setdefault(column, {})[text] = None
         return {column: " ".join(stack) for column, stack in sorted(stacks.items())}
+
+
+def _covered(first: int, cell: Node) -> range:
+    return range(first, min(first + (_span(cell, "colspan") or 1), _MAX_COLUMNS))
 
 
 def _in_head(row: Node) -> bool:

@@ -24,10 +24,19 @@ _SURE = 0.75
 _NOTHING_FOUND = r"\b(?:0|<list.none>)\b(?: \w+)? <list.results>\b|\b<list.nothing_found>"
 
 
-class Cell(NamedTuple):
-    values: list[str]
-    nodes: list[Node]
+@dataclass(slots=True)
+class Cell:
+    """A field of one record. Its first value stands apart, since a list for each would add up."""
+
+    value: str
+    node: Node
     confidence: float
+    more_values: tuple[str, ...]
+    more_nodes: tuple[Node, ...]
+
+    @property
+    def nodes(self) -> tuple[Node, ...]:
+        return self.node, *self.more_nodes
 
 
 class Table(NamedTuple):
@@ -53,7 +62,10 @@ class Reader:
                 for number, node in match.slot.members.items():
                     view = page.without_hidden if self._hides_text(page, records[number], node) else page
                     if number not in cells and (values := rule.values(view, node)):
-                        cells[number] = Cell(values, rule.holders(page, node), match.score)
+                        nodes = rule.holders(page, node)
+                        cells[number] = Cell(
+                            values[0], nodes[0], match.score, tuple(values[1:]), tuple(nodes[1:])
+                        )
         for number in range(1, len(records)) if self.ditto else ():
             if number not in cells and number - 1 in cells:
                 cells[number] = cells[number - 1]
@@ -103,9 +115,11 @@ class Layout:
         if fit < bar and fit < bar - 0.2 * self._kinship(page):
             return None
         rows: dict[Node, dict[str, Cell]] = {page.contents(record)[0]: {} for record in records}
-        for number, row in enumerate(rows.values()):
-            if number in real:
-                row |= {name: column[number] for name, column in cells.items() if number in column}
+        while cells:  # Each column is let go as the rows take it in.
+            name, column = cells.popitem()
+            for number, row in enumerate(rows.values()):
+                if number in real and number in column:
+                    row[name] = column[number]
         return Table(rows, fit)
 
     def _unread_headers(self) -> set[str]:

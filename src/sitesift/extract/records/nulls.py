@@ -27,14 +27,14 @@ def with_nulls(wrapper: RecordsWrapper, page: ParsedPage, records: list[Record])
 def _is_row_of(record: Record, row: dict[str, Cell]) -> bool:
     given = {name: value if isinstance(value, str) else value[0] for name, value in record.items() if value}
     return bool(given) and all(
-        name in row and plain(row[name].values[0]) == plain(text) for name, text in given.items()
+        name in row and plain(row[name].value) == plain(text) for name, text in given.items()
     )
 
 
 def _refusing(field: Field, mistake: Cell, lessons: Lessons) -> Field:
     usual = {name for layout in lessons.layouts for name in _names_read(layout, field)}
     strange = [name for node in mistake.nodes for name in node.classes if name not in usual]
-    texts, names = (*field.wrong_texts, mistake.values[0]), dict.fromkeys((*field.wrong_names, *strange))
+    texts, names = (*field.wrong_texts, mistake.value), dict.fromkeys((*field.wrong_names, *strange))
     return replace(field, wrong_texts=texts, wrong_names=tuple(names))
 
 

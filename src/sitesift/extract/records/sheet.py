@@ -22,7 +22,7 @@ class RecordIndex:
         self.tree = tree
         self.traits: dict[Node, set[str]] = {}
         self._contents: dict[Node, list[Node]] = {}
-        self._grids: dict[Node, Grid] = {}  # By row, and by table.
+        self._grids: dict[Node, Grid] = {}
         self._names: dict[str, set[str]] = {}  # By attribute.
 
     @cached_property
@@ -60,14 +60,9 @@ class RecordIndex:
 
     def grid(self, node: Node) -> Grid | None:
         """Of the table that this cell, row or group of rows belongs to."""
-        if node in self._grids:
-            return self._grids[node]
-        if (table := table_of(node)) is None:
-            return None
-        if table not in self._grids:
-            grid = Grid(self.tree, table)
-            self._grids |= dict.fromkeys([table, *grid.rows], grid)
-        return self._grids[table]
+        if (table := table_of(node)) and table not in self._grids:
+            self._grids[table] = Grid(self.tree, table)
+        return self._grids[table] if table else None
 
     def has(self, name: str) -> bool:
         """Whether any element still has this class or naming attribute: a redesign renames them."""
@@ -114,7 +109,8 @@ def _with_texts(node: Node) -> list[Node]:
             contents += _texts(node, at, child.start)
         contents.append(child)
         at = child.end
-    return contents + _texts(node, at, node.end) if at < node.end else contents
+    contents += _texts(node, at, node.end)
+    return node.children if contents == node.children else contents
 
 
 def _texts(parent: Node, start: int, end: int) -> list[Node]:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from sitesift.document.tree import Node
@@ -100,10 +101,10 @@ def _by_column(page: RecordIndex, parent: Slot, rows: dict[int, list[Node]]) -> 
     if widths == {0} and len(set(map(len, rows.values()))) > 1 and not any(spanning):
         return []  # Cells are left out, and nothing says which.
     slots: dict[Hashable, Slot] = {}
-    for number, cells in rows.items():
-        for cell in cells:
-            header = grids[number].header(cell)
-            key = header if header and len(widths) > 1 else grids[number].columns[cell]
+    for number, grid in grids.items():
+        for column, cell in islice(grid.cells(parent.members[number]), _MAX_CHILDREN):
+            header = grid.headers.get(column, "")
+            key = header if header and len(widths) > 1 else column
             if key not in slots:
                 slots[key] = Slot(parent, header=header)
             slots[key].members.setdefault(number, cell)
@@ -111,9 +112,7 @@ def _by_column(page: RecordIndex, parent: Slot, rows: dict[int, list[Node]]) -> 
 
 
 def _by_alignment(page: RecordIndex, parent: Slot, rows: dict[int, list[Node]]) -> list[Slot]:
-    layouts: dict[tuple[Kind, ...], list[int]] = {}
-    for number, kinds in _kinds(page, rows).items():
-        layouts.setdefault(kinds, []).append(number)
+    layouts = _layouts(page, rows)
     in_step = _in_step(list(layouts))
     slots: list[Slot] = []
     # The fullest layouts go first, so that each part has its own slot before a sparser record must choose.
@@ -134,22 +133,21 @@ def _by_alignment(page: RecordIndex, parent: Slot, rows: dict[int, list[Node]]) 
     return slots
 
 
-def _kinds(page: RecordIndex, rows: dict[int, list[Node]]) -> dict[int, tuple[Kind, ...]]:
+def _layouts(page: RecordIndex, rows: dict[int, list[Node]]) -> dict[tuple[Kind, ...], list[int]]:
+    """Each sequence of children that occurs, with the numbers of the records that have it."""
     labels = _labels(page, rows)
-    return {
-        number: tuple(
-            Kind(
-                node.tag,
-                _own_names(page, node),
-                labels.get(node, ""),
-                shape_of(page.opening(node))[:6],
-                frozenset([name for child in node.children for name in (child.tag, *child.classes)]),
-                page.tree.hides(node),
-            )
-            for node in nodes
+    layouts: dict[tuple[Kind, ...], list[int]] = {}
+    for number, nodes in rows.items():
+        layouts.setdefault(tuple([_kind(page, node, labels.get(node, "")) for node in nodes]), []).append(
+            number
         )
-        for number, nodes in rows.items()
-    }
+    return layouts
+
+
+def _kind(page: RecordIndex, node: Node, label: str) -> Kind:
+    inner = frozenset([name for child in node.children for name in child.build])
+    shape = shape_of(page.opening(node))[:6]
+    return Kind(node.tag, _own_names(page, node), label, shape, inner, page.tree.hides(node))
 
 
 def _labels(page: RecordIndex, rows: dict[int, list[Node]]) -> dict[Node, str]:
@@ -159,7 +157,7 @@ def _labels(page: RecordIndex, rows: dict[int, list[Node]]) -> dict[Node, str]:
         for before, node in zip([None, *nodes], nodes, strict=False):
             if node.end > node.start:
                 label = page.label(node, before) or page.lead(node)
-                sorts.setdefault((node.tag, *node.classes), {})[node] = label
+                sorts.setdefault(node.build, {})[node] = label
     believed: dict[Node, str] = {}
     for labels in sorts.values():
         if len(labels) == len(rows) and all(node.children for node in labels):

@@ -1,10 +1,13 @@
 """A wrapper that reads a row for each record of a list."""
 
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from math import sqrt
 from typing import Any, Self
 
 from sitesift.document.parsed import ParsedPage
-from sitesift.document.tree import Node
+from sitesift.document.tree import Node, segments_in
 from sitesift.errors import MismatchError
 from sitesift.extract.extractor import NOTHING, Extractor, Found, Places, Row, check_field_name
 from sitesift.extract.records import stored
@@ -22,8 +25,10 @@ class Field:
     wrong_names: tuple[str, ...] = ()  # and the classes that set its element apart.
 
     def refuses(self, cell: Cell) -> bool:
-        return cell.values[0] in self.wrong_texts or any(
-            name in node.names for name in self.wrong_names for node in cell.nodes
+        if cell.value in self.wrong_texts:
+            return True
+        return bool(self.wrong_names) and any(
+            name in self.wrong_names for node in cell.nodes for name in node.names
         )
 
 
@@ -53,11 +58,9 @@ class RecordsWrapper(Extractor):
     def samples(self) -> Record:
         return {each.name: each.example or None for each in self.lessons.fields}
 
-    def read(self, page: ParsedPage) -> list[Row]:
-        return [
-            {each.name: _found(each, row.get(each.name), fit) for each in self.lessons.fields}
-            for row, fit in self.rows(page)
-        ]
+    def iter_rows(self, page: ParsedPage) -> Iterator[Row]:
+        for row, fit in self.rows(page):
+            yield {each.name: _found(each, row.get(each.name), fit) for each in self.lessons.fields}
 
     def places(self, page: ParsedPage) -> list[Places]:
         return [
@@ -80,11 +83,11 @@ class RecordsWrapper(Extractor):
         renamed = tuple(replace(fields[old], name=new) for old, new in names.items())
         return type(self)(Lessons(renamed, tuple(layout for layout in layouts if layout.readers)))
 
-    def rows(self, source: ParsedPage) -> list[tuple[dict[str, Cell], float]]:
+    def rows(self, source: ParsedPage) -> Iterable[tuple[dict[str, Cell], float]]:
         page = RecordIndex(source.tree)
         tables = [(layout, table) for layout in self.lessons.layouts if (table := layout.read(page))]
         if tables:
-            return [(self._accepted(row), fit) for row, fit in _merged(tables)]
+            return ((self._accepted(row), fit) for row, fit in _merged(tables))
         if any(layout.is_empty_on(page) for layout in self.lessons.layouts):
             return []
         raise MismatchError(
@@ -96,33 +99,40 @@ class RecordsWrapper(Extractor):
         return {each.name: row[each.name] for each in fields if not each.refuses(row[each.name])}
 
 
-def _merged(tables: list[tuple[Layout, Table]]) -> list[tuple[dict[str, Cell], float]]:
+def _merged(tables: list[tuple[Layout, Table]]) -> Iterator[tuple[dict[str, Cell], float]]:
     """The records of the lesson that fits best, or was taught last. Others supply the fields it lacks."""
     best = max(table.fit for _, table in tables)
     main = next(layout for layout, table in tables if table.fit >= best - 0.03)
     rows: dict[Node, tuple[dict[str, Cell], float]] = {}
-    covered: set[int] = set()
     for layout, table in sorted(tables, key=lambda each: -len(each[1].rows)):
         if layout.lesson == main.lesson:
-            new = {head: row for head, row in table.rows.items() if head.start not in covered}
-            rows |= {head: (row, table.fit) for head, row in new.items()}
-            covered.update(at for head in new for at in range(head.start, head.end))
+            covered = segments_in(rows)
+            rows |= {head: (row, table.fit) for head, row in table.rows.items() if head.start not in covered}
     settled = set(main.readers)
-    for layout, table in tables:
+    for table in (table for layout, table in tables if layout.lesson != main.lesson):
         by_start = {head.start: row for head, row in table.rows.items()}
-        for head, (row, _) in rows.items() if layout.lesson != main.lesson else ():
+        for head, (row, _) in rows.items():
             others = table.rows.get(head) or by_start.get(head.start, {})
             row |= {name: cell for name, cell in others.items() if name not in settled and name not in row}
-    return [rows[head] for head in sorted(rows, key=lambda head: head.start) if rows[head][0]]
+    # Rows are popped, so that those of a large table are freed as they are read.
+    return (rows.pop(head) for head in sorted(rows, key=lambda head: head.start) if rows[head][0])
 
 
 def _found(field: Field, cell: Cell | None, fit: float) -> Found:
     if cell is None:
         return NOTHING
-    return Found(cell.values if field.many else cell.values[0], round((cell.confidence * fit) ** 0.5, 2))
+    return Found(
+        [cell.value, *cell.more_values] if field.many else cell.value,
+        _confidence(cell.confidence, fit),
+    )
 
 
-def _css_paths(nodes: list[Node]) -> list[str]:
+@lru_cache(maxsize=256)  # All the cells of a column have the same.
+def _confidence(column: float, fit: float) -> float:
+    return round(sqrt(column * fit), 2)
+
+
+def _css_paths(nodes: Sequence[Node]) -> list[str]:
     elements = (
         next((above for above in node.lineage() if above.element is not None), node) for node in nodes
     )
