@@ -16,6 +16,7 @@ from sitesift.document.html.vocabulary import INLINE, names_in
 
 # What stands between a segment and the one before it.
 GLUED, SPACE, BREAK = "", " ", "\n"
+NO_CHILDREN: list["Node"] = []  # For leaves to share, which on a large page saves megabytes.
 
 # Besides class and id, these say what an element is for rather than what it holds.
 _NAMING_ATTRIBUTES = names_in(

@@ -15,10 +15,9 @@ from sitesift.document.dom import DomNode, Element, Text
 from sitesift.document.html.visibility import MAY_BE_HIDDEN, Visibility, element_visibility
 from sitesift.document.html.vocabulary import INLINE, UNSEEN
 from sitesift.document.text import normalise
-from sitesift.document.tree import BREAK, GLUED, SPACE, Node, PageTree, TextRun, selector_for
+from sitesift.document.tree import BREAK, GLUED, NO_CHILDREN, SPACE, Node, PageTree, TextRun, selector_for
 
 _LEFT_OUT = UNSEEN - {"head", "title"}  # The title and the `meta` elements hold values.
-_NO_NODES: list[Node] = []  # Shared by all leaves, which on a large page saves megabytes.
 
 
 class HtmlTree(PageTree):
@@ -140,7 +139,7 @@ class _LazyNode(Node):
     def children(self) -> list[Node]:  # type: ignore[override]
         if self._children is None:
             elements = self._tree.kept(cast("Iterable[Element]", self.element))
-            self._children = list(map(self._tree.node, elements)) or _NO_NODES
+            self._children = list(map(self._tree.node, elements)) or NO_CHILDREN
         return self._children
 
 

@@ -70,8 +70,8 @@ class Fitter:
         cells = reader.cells(self._page, self._records, matches)
         return {
             number
-            for number, cell in cells.items()
-            if max(likeness(cell.value, example) for example in examples) < _STRANGE
+            for number, cell in enumerate(cells)
+            if cell and max(likeness(cell.value, example) for example in examples) < _STRANGE
         }
 
     def _cover(self, task: Task, options: list[_Option], given: set[int]) -> tuple[Reader, set[int]]:

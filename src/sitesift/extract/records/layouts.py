@@ -1,11 +1,11 @@
 """One way in which a site lays out its list: how to find the records, and each field in them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import sqrt
 from statistics import fmean
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from sitesift import lexicon
 from sitesift.document.tree import Node
@@ -39,6 +39,9 @@ class Cell:
         return self.node, *self.more_nodes
 
 
+Cells: TypeAlias = list[Cell | None]  # One field, for each record.
+
+
 class Table(NamedTuple):
     rows: dict[Node, dict[str, Cell]]  # By the record's head. Empty where a record has no value of its own.
     fit: float
@@ -54,21 +57,18 @@ class Reader:
     usual: bool = False  # Nearly every record had it.
     shown_only: bool = False  # Its examples were shown, so text that a record hides is left out.
 
-    def cells(self, page: RecordIndex, records: Sequence[Node], matches: dict[int, Match]) -> dict[int, Cell]:
+    def cells(self, page: RecordIndex, records: Sequence[Node], matches: dict[int, Match]) -> Cells:
         above = self.heading and Match(self.heading.slot(page, records), 0.9)
-        cells: dict[int, Cell] = {}
+        cells: Cells = [None] * len(records)
         for rule in self.rules:
             if match := above or matches.get(rule.column):
                 for number, node in match.slot.members.items():
                     view = page.without_hidden if self._hides_text(page, records[number], node) else page
-                    if number not in cells and (values := rule.values(view, node)):
-                        nodes = rule.holders(page, node)
-                        cells[number] = Cell(
-                            values[0], nodes[0], match.score, tuple(values[1:]), tuple(nodes[1:])
-                        )
+                    if cells[number] is None and (values := rule.values(view, node)):
+                        first, *more = rule.holders(page, node)
+                        cells[number] = Cell(values[0], first, match.score, tuple(values[1:]), tuple(more))
         for number in range(1, len(records)) if self.ditto else ():
-            if number not in cells and number - 1 in cells:
-                cells[number] = cells[number - 1]
+            cells[number] = cells[number] or cells[number - 1]
         return cells
 
     def _hides_text(self, page: RecordIndex, record: Node, node: Node) -> bool:
@@ -115,11 +115,9 @@ class Layout:
         if fit < bar and fit < bar - 0.2 * self._kinship(page):
             return None
         rows: dict[Node, dict[str, Cell]] = {page.contents(record)[0]: {} for record in records}
-        while cells:  # Each column is let go as the rows take it in.
-            name, column = cells.popitem()
-            for number, row in enumerate(rows.values()):
-                if number in real and number in column:
-                    row[name] = column[number]
+        for number, row in enumerate(rows.values()):
+            if number in real:
+                row |= {name: cell for name, column in cells.items() if (cell := column[number])}
         return Table(rows, fit)
 
     def _unread_headers(self) -> set[str]:
@@ -127,14 +125,18 @@ class Layout:
         read = {self.columns[rule.column].header for rule in rules}
         return set() if "" in read else {column.header for column in self.columns} - read - {""}
 
-    def _real_records(self, cells: dict[str, dict[int, Cell]]) -> set[int]:
+    def _real_records(self, cells: dict[str, Cells]) -> set[int]:
         """Those with a value of their own, and with at least half of the fields that records always have."""
         own = [name for name, reader in self.readers.items() if not (reader.heading or reader.ditto)]
-        filled = set[int]().union(*(cells[name] for name in own or cells))
+        filled = {number for name in own or cells for number, cell in enumerate(cells[name]) if cell}
         usual = [
-            cells[name] for name in own if self.readers[name].usual and len(cells[name]) > len(filled) / 2
+            cells[name]
+            for name in own
+            if self.readers[name].usual and count_filled(cells[name]) > len(filled) / 2
         ]
-        return {number for number in filled if 2 * sum(number in column for column in usual) >= len(usual)}
+        return {
+            number for number in filled if 2 * count_filled(column[number] for column in usual) >= len(usual)
+        }
 
     def is_empty_on(self, page: RecordIndex) -> bool:
         """Whether a page with no records is still the list's page, as when a search finds nothing."""
@@ -152,13 +154,13 @@ class Layout:
         nothing_found = lexicon.pattern(_NOTHING_FOUND, re.IGNORECASE)
         return any(nothing_found.search(each.text) for each in page.tree.segments)
 
-    def _fields_fit(self, cells: dict[str, dict[int, Cell]], records: int) -> float:
+    def _fields_fit(self, cells: dict[str, Cells], records: int) -> float:
         """How well the fields that records nearly always have were found."""
         usual = [name for name, reader in self.readers.items() if reader.usual] or list(self.readers)
-        present = [cells[name] for name in usual if len(cells[name]) > 0.3 * records]
+        present = [cells[name] for name in usual if count_filled(cells[name]) > 0.3 * records]
         if not present:
             return 0.0
-        scores = (max(cell.confidence for cell in column.values()) for column in present)
+        scores = (max(cell.confidence for cell in column if cell) for column in present)
         strictness = 0.5 if self.pattern.place.headers else 1.3  # A table's columns come and go.
         return float(fmean(scores) * (len(present) / len(usual)) ** strictness)
 
@@ -172,6 +174,10 @@ class Layout:
             return 0.5
         texts = {_landmark(segment.text) for segment in page.tree.segments}
         return sum(text in texts for text in self.landmarks) / len(self.landmarks)
+
+
+def count_filled(cells: Iterable[Cell | None]) -> int:
+    return sum(cell is not None for cell in cells)
 
 
 def _yield(table: Table) -> float:

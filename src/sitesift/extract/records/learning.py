@@ -12,7 +12,7 @@ from sitesift.extract.extractor import Extractor, check_field_name
 from sitesift.extract.records.columns import Column, Match
 from sitesift.extract.records.cuts import EDGES, plain
 from sitesift.extract.records.fitting import Fitter, Task
-from sitesift.extract.records.layouts import Layout, Reader, landmarks_around
+from sitesift.extract.records.layouts import Layout, Reader, count_filled, landmarks_around
 from sitesift.extract.records.nulls import with_nulls
 from sitesift.extract.records.patterns import Pattern, Search
 from sitesift.extract.records.places import aside_marks, seems_hidden
@@ -102,8 +102,8 @@ def layout_of(
         return replace(
             reader,
             rules=tuple(replace(rule, column=kept.index(rule.column)) for rule in reader.rules),
-            usual=len(cells) >= 0.9 * len(records),
-            shown_only=all(shown_cells.get(number) == cells.get(number) for number in examples),
+            usual=count_filled(cells) >= 0.9 * len(records),
+            shown_only=all(shown_cells[number] == cells[number] for number in examples),
         )
 
     readers = {name: finished(reader) for name, reader in readers.items()}

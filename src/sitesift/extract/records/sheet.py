@@ -7,7 +7,7 @@ from copy import copy
 from functools import cached_property
 from typing import Self
 
-from sitesift.document.tree import Node, PageTree
+from sitesift.document.tree import NO_CHILDREN, Node, PageTree
 from sitesift.extract.records.grids import Grid, table_of
 from sitesift.extract.spelling import fold
 
@@ -120,5 +120,6 @@ def _texts(parent: Node, start: int, end: int) -> list[Node]:
 def _loose(tag: str, parent: Node | None, start: int, end: int) -> Node:
     """A node that knows its parent, but is not among that parent's children."""
     node = Node(tag, None, start)
+    node.children = NO_CHILDREN
     node.parent, node.end, node.path = parent, end, sys.intern(f"{parent.path if parent else ''}/{tag}")
     return node
