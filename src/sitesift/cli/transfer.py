@@ -54,7 +54,7 @@ def import_file(paths: tuple[Path, ...], dry_run: bool, as_json: bool) -> None:
 
 
 def _chunks(stream: BinaryIO, max_bytes: int) -> Iterator[bytes]:
-    """Up to just past `most_bytes`, which is enough to refuse the file."""
+    """Read to just past `max_bytes`, which is enough to refuse the file."""
     while max_bytes >= 0 and (chunk := stream.read(1 << 20)):
         max_bytes -= len(chunk)
         yield chunk

@@ -20,7 +20,7 @@ from sitesift.model.outcomes import CheckResult
 from sitesift.model.times import Clock, now
 from sitesift.model.urls import host_of
 from sitesift.model.watches import Watch
-from sitesift.service.access import SESSION_LIFE, Sessions, Tokens, TokenScope
+from sitesift.service.access import SESSION_LIFE, AccessTokens, Sessions, TokenScope
 from sitesift.service.defaults import DefaultsManager
 from sitesift.service.events import Events, SeriesPoint, amount_of
 from sitesift.service.evidence import Evidence
@@ -104,7 +104,7 @@ class Service:
         self.notifications = Notifications(store, settings, clock, policy)
         self.pages = PageFetcher(settings, clock, self.watches)
         self.wrappers = SavedWrappers(store)
-        self.tokens = Tokens(store, clock)
+        self.tokens = AccessTokens(store, clock)
         self.maintenance = Maintenance(store, clock)
         self.transaction = store.transaction
 

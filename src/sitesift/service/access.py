@@ -33,7 +33,7 @@ class Token:
     created_at: datetime
 
 
-class Tokens:
+class AccessTokens:
     def __init__(self, store: Store, clock: Clock) -> None:
         self._key_values = store.key_values
         self._clock = clock

@@ -53,7 +53,7 @@ class SafeText(TypeDecorator[str]):
         return value and storable(value)
 
 
-class Timestamp(TypeDecorator[datetime]):
+class UtcDateTime(TypeDecorator[datetime]):
     """A time in UTC, as microseconds since 1970."""
 
     impl = BigInteger

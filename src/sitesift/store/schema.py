@@ -18,7 +18,7 @@ from sqlalchemy import (
     Table,
 )
 
-from sitesift.store.columns import BLOB, KEY_BYTES, TEXT, Id, SafeText, Timestamp, binary
+from sitesift.store.columns import BLOB, KEY_BYTES, TEXT, Id, SafeText, UtcDateTime, binary
 
 REVISION = "0001"
 
@@ -55,7 +55,7 @@ watches = _numbered(
     _required("revision", BigInteger),
     _required("paused", Boolean),
     _required("broken", Boolean),
-    _required("next_check_at", Timestamp),
+    _required("next_check_at", UtcDateTime),
     _required("host", SafeText),
     _required("host_key", _KEY),
     # What searches read, in one letter case: databases disagree on how to fold anything but ASCII.
@@ -68,9 +68,9 @@ watches = _numbered(
     Column("wrapper_key", _HEX_KEY, ForeignKey("wrappers.key")),
     _required("trusted", TEXT),
     Column("title", SafeText),
-    _required("created_at", Timestamp),
-    Column("checked_at", Timestamp),
-    Column("changed_at", Timestamp),
+    _required("created_at", UtcDateTime),
+    Column("checked_at", UtcDateTime),
+    Column("changed_at", UtcDateTime),
     Column("error", SafeText),
     _required("page", TEXT),
     _required("state", TEXT),
@@ -104,7 +104,7 @@ versions = _numbered(
     _owner(),
     _required("page_key", _KEY),
     _required("page_url", SafeText),
-    _required("fetched_at", Timestamp),
+    _required("fetched_at", UtcDateTime),
     _required("final_url", SafeText),
     _required("content_type", SafeText),
     _required("size", Integer),
@@ -130,7 +130,7 @@ screenshots = Table(
 events = _numbered(
     "events",
     _owner(),
-    _required("at", Timestamp),
+    _required("at", UtcDateTime),
     _required("type", String(16)),
     _required("alert", Boolean),
     _required("seen", Boolean),
@@ -150,10 +150,10 @@ outbox = _numbered(
     _owner(),
     _required("target_key", _KEY),
     _required("digest", Boolean),
-    _required("created_at", Timestamp),
-    Column("held_until", Timestamp),
-    Column("retry_at", Timestamp),
-    Column("claimed_until", Timestamp),
+    _required("created_at", UtcDateTime),
+    Column("held_until", UtcDateTime),
+    Column("retry_at", UtcDateTime),
+    Column("claimed_until", UtcDateTime),
     _required("attempts", Integer),
     _required("trusted", Boolean),
     _required("target", SafeText),

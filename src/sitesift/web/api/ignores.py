@@ -19,7 +19,7 @@ router = APIRouter(prefix="/watches/{watch_id}")
 class Ignore(BaseModel):
     label: str
     hides: str = Field(description="What it leaves out, in the page's words.")
-    options: ScopeOptions = Field(description="To or to edit the watch with.")
+    options: ScopeOptions = Field(description="To replay, or to edit the watch with.")
 
 
 class ReplayRequest(RequestBody):
