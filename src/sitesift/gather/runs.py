@@ -10,7 +10,7 @@ from sitesift.document.parsed import ParsedPage
 from sitesift.errors import FetchError, InputError, SitesiftError
 from sitesift.extract.extractor import Extractor
 from sitesift.extract.learning import learn_from
-from sitesift.extract.records.items import find_item_links
+from sitesift.extract.records.discovery import find_item_links
 from sitesift.extract.rows import ExtractedRow, read_rows
 from sitesift.fetch.fetcher import Fetcher
 from sitesift.gather.journal import Journal, discard

@@ -13,7 +13,7 @@ from sitesift.errors import InputError, MismatchError, NotFoundError
 from sitesift.extract import dump, learn, load, teach
 from sitesift.extract.extractor import Extractor, Places, check_field_name
 from sitesift.extract.rows import ExtractedRow, flatten, read_rows
-from sitesift.extract.spelling import fold
+from sitesift.extract.search import fold
 from sitesift.model.changes import Value
 from sitesift.model.options import FetchOptions
 from sitesift.model.watches import Watch

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from itertools import islice
 
 from sitesift.document.tree import Node, ValueSpan
-from sitesift.extract.fields.contexts import Context
-from sitesift.extract.fields.pairing import Pairing
-from sitesift.extract.fields.surveys import PageIndex
+from sitesift.extract.fields.alignment import Pairing
+from sitesift.extract.fields.page_index import Context, PageIndex
 from sitesift.extract.shapes import likeness
 
 # Of the places that one clue points to, the nearest this many are compared. More gained nothing on 16 sites.

@@ -1,14 +1,34 @@
-"""A field in the making: what stands in one place on each of several pages."""
+"""Candidate fields, as columns of a table whose rows are pages, and how their values are trimmed and split."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
+from statistics import mode
+from typing import TypeAlias
 
+from sitesift import lexicon
 from sitesift.document.tree import ValueSpan
-from sitesift.extract.fields.surveys import PageIndex
-from sitesift.extract.spelling import fold
+from sitesift.extract.fields.page_index import PageIndex
+from sitesift.extract.search import fold
+from sitesift.extract.shapes import shared_end, shared_start
+from sitesift.lexicon.values import find_prices, is_price, parse_date
 
 _MIN_RESEMBLANCE = 0.3  # Of two pages of one template.
+# A label ends in a sign, or is a little word such as "by". Other shared words may be chance.
+_LABEL = r".*(?:(?<!\d):(?!/)|[：|·•»>]|\s[-–—])\s*|<list.byline>\s"
+_TRAILER = re.compile(r"(?:\s*[|·•]|\s[-–—]\s|\s*[,:;]$).*", re.DOTALL)
+_BAR = re.compile(r"\s*[|·•]\s*")
+_DASH = re.compile(r"\s[-–—/]\s")
+_COMMA = re.compile(r",\s")
+_MAX_PAGES_AGREE = 0.8
+# Where a part stands in the text of each page, or None for a page that lacks it.
+_Edges: TypeAlias = Sequence[tuple[int, int] | None]
+_SENTENCE = re.compile(r"((?:[^\d\s]+ ){2,})(\d[\d.,]*)( \D+)")
+_QUANTITY = re.compile(r"(\d(?:[\d.,]*\d)?) ?([^\d\s.,][^\d\s]{0,6})")
+_MAX_PARTS = 5
+_LONGEST_COMPOUND = 120
 
 
 @dataclass(eq=False)
@@ -80,3 +100,103 @@ class Column:
 
     def texts(self) -> list[str]:
         return [values[0] for values in self.values.values()]
+
+
+def without_labels(column: Column) -> Column:
+    """`Price: 19.99 | Shop` becomes `19.99` if every page says `Price:` and `| Shop`."""
+    if column.many:
+        return column
+    texts = column.texts()
+    label = lexicon.pattern(_LABEL, re.DOTALL | re.IGNORECASE).match(shared_start(texts))
+    trailer = _TRAILER.search(shared_end(texts))
+    edges = _number_in_sentence(texts) or [
+        (label.end() if label else 0, len(text) - (len(trailer[0]) if trailer else 0)) for text in texts
+    ]
+    if not all(text[start:end].strip() for text, (start, end) in zip(texts, edges, strict=True)):
+        return column
+    return Column(_narrowed(column, edges), column.confidences)
+
+
+def _number_in_sentence(texts: list[str]) -> list[tuple[int, int]]:
+    """`Seen by 12 people today` is all template but for its number. A unit, as in `12 kg`, is not."""
+    matches = [match for text in texts if (match := _SENTENCE.fullmatch(text))]
+    is_one_sentence = len(matches) == len(texts) and len({match.group(1, 3) for match in matches}) == 1
+    return [match.span(2) for match in matches] if is_one_sentence else []
+
+
+def parts_of(column: Column) -> Iterator[Column]:
+    """The street and the town of an address, or the amount of a price, if every page sets it alike."""
+    texts = column.texts()
+    if column.many or max(map(len, texts)) > _LONGEST_COMPOUND:
+        return
+    # Each way to part a text, with how likely its parts are to be wanted, compared with the whole.
+    for share, split in (
+        (0.9, _amount),
+        (0.75, _quantity),
+        (1.1, _at_bars),
+        (0.6, _at_dashes),
+        (0.4, _at_shared_words),
+        (0.45, _at_commas),
+    ):
+        if parts := split(texts):
+            columns = (Column(_narrowed(column, edges), column.confidences, column, share) for edges in parts)
+            yield from (part for part in columns if part.varies)
+            return
+
+
+def _amount(texts: list[str]) -> list[_Edges]:
+    amounts = [match.digits for text in filter(is_price, texts) for match in islice(find_prices(text), 1)]
+    return [amounts] if len(amounts) == len(texts) else []
+
+
+def _quantity(texts: list[str]) -> list[_Edges]:
+    """The number of `43.2 km/h`, where every page has that unit."""
+    matches = [match for text in texts if (match := _QUANTITY.fullmatch(text))]
+    has_one_unit = len(matches) == len(texts) and len({match[2] for match in matches}) == 1
+    return [[match.span(1) for match in matches]] if has_one_unit else []
+
+
+def _at_bars(texts: list[str]) -> list[_Edges]:
+    return _split(texts, _BAR)
+
+
+def _at_dashes(texts: list[str]) -> list[_Edges]:
+    return _split(texts, _DASH)
+
+
+def _at_commas(texts: list[str]) -> list[_Edges]:
+    return [] if parse_date(texts[0]) else _split(texts, _COMMA)
+
+
+def _at_shared_words(texts: list[str]) -> list[_Edges]:
+    """`8 March by Ann Lee` and `2 May by Bo Ek` part at `by`."""
+    words = [text.split(" ") for text in texts]
+    shared = [
+        word for word in words[0][1:-1] if word.isalpha() and all(each.count(word) == 1 for each in words)
+    ]
+    return _split(texts, re.compile(f" {shared[0]} ")) if len(shared) == 1 else []
+
+
+def _split(texts: list[str], parting: re.Pattern[str]) -> list[_Edges]:
+    rows = [_stretches(text, parting) for text in texts]
+    counts = [len(row) for row in rows]
+    count = mode(counts)
+    if not 1 < count <= _MAX_PARTS or counts.count(count) < _MAX_PAGES_AGREE * len(rows):
+        return []
+    return [[row[number] if len(row) == count else None for row in rows] for number in range(count)]
+
+
+def _stretches(text: str, parting: re.Pattern[str]) -> list[tuple[int, int]]:
+    edges = [0, *(edge for match in parting.finditer(text) for edge in match.span()), len(text)]
+    return [
+        (start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if text[start:end].strip()
+    ]
+
+
+def _narrowed(column: Column, edges: _Edges) -> dict[PageIndex, tuple[ValueSpan, ...]]:
+    """The column's cells with only a stretch of each value."""
+    return {
+        page: (page.tree.part(span, len(span.lead) + edge[0], len(span.lead) + edge[1]),)
+        for (page, (span,)), edge in zip(column.cells.items(), edges, strict=True)
+        if edge
+    }

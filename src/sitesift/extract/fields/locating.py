@@ -1,20 +1,26 @@
 """Find the place on a page that corresponds to a marked place on an example page."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
 from typing import NamedTuple
 
-from sitesift.document.tree import Node, ValueSpan
+from sitesift import lexicon
+from sitesift.document.tree import Node, ValueSpan, common_ancestor
 from sitesift.extract.fields import candidates
-from sitesift.extract.fields.contexts import Context
-from sitesift.extract.fields.pairing import Pairing
-from sitesift.extract.fields.sales import in_the_same_role, sale_pair
+from sitesift.extract.fields.alignment import Pairing
+from sitesift.extract.fields.page_index import Context
 from sitesift.extract.fields.signals import Labelled, Question, agreement
+from sitesift.lexicon.values import is_price, parse_price
 
 # Levels of agreement, set on pages of 16 sites as they are, redesigned, and with values taken out.
 _PERFECT = 0.95  # Nothing else need be looked at.
 _SURE = 0.85  # A wider search is not worth its time.
 _LEAST = 0.3
 _RIVAL_MARGIN = 0.05
+# A sale takes off less than this share. A far smaller amount beside a price is postage or an instalment.
+_MAX_REDUCTION = Decimal("0.75")
+_MAX_SEGMENTS_AROUND = 8
 
 
 class Located(NamedTuple):
@@ -114,3 +120,42 @@ def _where_labelled(old: Context, spans: tuple[ValueSpan, ...]) -> Labelled:
         if old.node.is_data or segments[old.previous].node.path in paths_within - {old.node.path}:
             return "never"  # The words before it head only the first of its groups.
     return "within" if spans[0].lead else "before"
+
+
+def in_the_same_role(old: Context, new: Context) -> Context:
+    """`new`, or the price beside it: the lower of the two, unless `old` is the higher of two."""
+    pair = sale_pair(new)
+    if not pair:
+        return new
+    old_pair = sale_pair(old)
+    return pair[1] if old_pair and old is old_pair[1] else pair[0]
+
+
+def sale_pair(context: Context) -> tuple[Context, Context] | None:
+    """The lower and the higher price, if this is one of two that stand together with no words between."""
+    if (amount := _amount(context)) is None:
+        return None
+    others = [(other, price) for other in _beside(context) if (price := _amount(other))]
+    if len(others) != 1:
+        return None
+    ((other, price),) = others
+    low, high = sorted((amount, price))
+    if not high * (1 - _MAX_REDUCTION) < low < high:
+        return None
+    return (context, other) if amount == low else (other, context)
+
+
+def _amount(context: Context) -> Decimal | None:
+    text = lexicon.pattern("^<price.qualifier>:? ", re.IGNORECASE).sub("", context.text)
+    price = parse_price(text) if is_price(text) else None
+    return price.amount if price else None
+
+
+def _beside(context: Context) -> Iterator[Context]:
+    page, hidden = context.page, context.page.tree.hidden
+    for step in (-1, 1):
+        for other in map(page.context_at, page.worded(context.index, step, 1)):
+            node = common_ancestor(context.node, other.node)
+            is_near = node.end - node.start <= _MAX_SEGMENTS_AROUND and node.tag not in ("tr", "ul", "tbody")
+            if is_near and not node.is_data and (other.index in hidden) == (context.index in hidden):
+                yield other

@@ -6,13 +6,11 @@ from statistics import fmean
 from typing import NamedTuple
 
 from sitesift.document.tree import ValueSpan
-from sitesift.extract.fields.cutting import cut_out
-from sitesift.extract.fields.items import Items
+from sitesift.extract.fields.alignment import Pairing
+from sitesift.extract.fields.extents import cut_out
+from sitesift.extract.fields.lists import Items, Run, can_be_parted, share_a_node, with_siblings
 from sitesift.extract.fields.locating import locate
-from sitesift.extract.fields.pairing import Pairing
-from sitesift.extract.fields.runs import Run, can_be_parted, share_a_node
-from sitesift.extract.fields.siblings import with_siblings
-from sitesift.extract.fields.surveys import PageIndex
+from sitesift.extract.fields.page_index import PageIndex
 
 MAX_UNLIKE_VALUES = 6  # More than this are a list, however they differ.
 

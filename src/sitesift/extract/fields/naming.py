@@ -6,7 +6,7 @@ from itertools import count, islice
 
 from sitesift.document.tree import Node, ValueSpan
 from sitesift.extract.fields.columns import Column
-from sitesift.extract.fields.surveys import PageIndex
+from sitesift.extract.fields.page_index import PageIndex
 from sitesift.extract.shapes import shape_of
 from sitesift.lexicon.values import is_price
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from sitesift.document.text import squeeze
 from sitesift.document.tree import ValueSpan
+from sitesift.extract.fields.lists import can_be_parted, share_a_node
 from sitesift.extract.fields.marks import MAX_UNLIKE_VALUES
-from sitesift.extract.fields.merit import merit
-from sitesift.extract.fields.runs import can_be_parted, share_a_node
-from sitesift.extract.fields.surveys import PageIndex
-from sitesift.extract.spelling import Finder
+from sitesift.extract.fields.page_index import PageIndex
+from sitesift.extract.fields.priors import merit
+from sitesift.extract.search import Finder
 
 _MAX_OCCURRENCES = 8
 _MAX_SEEDS = 4

@@ -10,9 +10,9 @@ from statistics import fmean
 
 from sitesift.document.tree import ValueSpan
 from sitesift.extract.fields.columns import Column
-from sitesift.extract.fields.merit import has_own_label, standing
 from sitesift.extract.fields.naming import best_name, is_meaningful, telling_key
-from sitesift.extract.fields.surveys import PageIndex
+from sitesift.extract.fields.page_index import PageIndex
+from sitesift.extract.fields.priors import has_own_label, standing
 from sitesift.extract.shapes import PROSE, shape_of
 from sitesift.lexicon.values import is_price
 

@@ -9,8 +9,8 @@ from typing import Literal, NamedTuple, TypeAlias
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Indel
 
-from sitesift.extract.fields.contexts import Context
-from sitesift.extract.fields.pairing import Pairing
+from sitesift.extract.fields.alignment import Pairing
+from sitesift.extract.fields.page_index import Context
 from sitesift.extract.shapes import likeness
 
 _SAME_LABEL = 85  # In percent: "Author" and "Authors".

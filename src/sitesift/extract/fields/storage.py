@@ -13,7 +13,7 @@ from sitesift.document.text import shorten
 from sitesift.document.tree import BREAK, GLUED, SPACE, Node, PageTree, TextRun, ValueSpan
 from sitesift.extract.extractor import check_field_name
 from sitesift.extract.fields.marks import Field, Mark, Tally
-from sitesift.extract.fields.surveys import PageIndex
+from sitesift.extract.fields.page_index import PageIndex
 
 T = TypeVar("T")
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from sitesift.document.tree import Node, ValueSpan
-from sitesift.extract.fields.surveys import PageIndex
+from sitesift.extract.fields.page_index import PageIndex
 from sitesift.extract.shapes import shape_of
 
 # On 16 sites, pages of the same template kept 0.55 or more in 98% of cases, and those with a login

@@ -9,11 +9,11 @@ from collections.abc import Hashable, Iterable, Mapping
 from typing import NamedTuple, TypeAlias
 
 from sitesift.document.tree import ValueSpan
+from sitesift.extract.fields.alignment import Pairing
 from sitesift.extract.fields.marks import Field, Mark, Reading
-from sitesift.extract.fields.merit import merit
-from sitesift.extract.fields.pairing import Pairing
-from sitesift.extract.fields.surveys import PageIndex
-from sitesift.extract.spelling import fold
+from sitesift.extract.fields.page_index import PageIndex
+from sitesift.extract.fields.priors import merit
+from sitesift.extract.search import fold
 from sitesift.lexicon.values import parse_number
 
 MIN_CONFIDENCE = 0.4

@@ -11,9 +11,9 @@ from sitesift.document.parsed import ParsedPage
 from sitesift.errors import MismatchError
 from sitesift.extract.extractor import NOTHING, Extractor, Found, Places, Row
 from sitesift.extract.fields import storage
+from sitesift.extract.fields.alignment import Pairing
 from sitesift.extract.fields.marks import Field, Reading
-from sitesift.extract.fields.pairing import Pairing
-from sitesift.extract.fields.surveys import PageIndex
+from sitesift.extract.fields.page_index import PageIndex
 from sitesift.extract.fields.templates import Template
 from sitesift.extract.fields.voting import Poll
 from sitesift.model.changes import Record, Value

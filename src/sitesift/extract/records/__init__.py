@@ -9,7 +9,7 @@ from typing import Any
 
 from sitesift.errors import InputError
 from sitesift.extract.extractor import Extractor
-from sitesift.extract.records import stored
+from sitesift.extract.records import storage
 from sitesift.extract.records.discovery import find_records
 from sitesift.extract.records.learning import learn_records, teach_records
 from sitesift.extract.records.wrapper import Lessons, RecordsWrapper
@@ -20,7 +20,7 @@ __all__ = ["find_records", "from_json", "learn_records", "teach_records"]
 def from_json(data: Mapping[str, Any]) -> Extractor:
     try:
         return RecordsWrapper(
-            stored.from_json(Lessons, {key: data.get(key) for key in ("fields", "layouts")})
+            storage.from_json(Lessons, {key: data.get(key) for key in ("fields", "layouts")})
         )
     except (TypeError, ValueError, OverflowError) as error:
         raise InputError(f"the wrapper is damaged ({error}): learn it again") from error

@@ -8,11 +8,11 @@ from typing import NamedTuple, Self
 from rapidfuzz import fuzz
 from rapidfuzz.distance import LCSseq
 
-from sitesift.extract.records.places import wording
-from sitesift.extract.records.sheet import RecordIndex
+from sitesift.extract.records.index import RecordIndex
+from sitesift.extract.records.locations import wording
 from sitesift.extract.records.slots import Slot
+from sitesift.extract.search import fold
 from sitesift.extract.shapes import likeness
-from sitesift.extract.spelling import fold
 
 _MIN_SCORE = 0.5
 _HIDDEN_HANDICAP = 0.2  # A shown slot goes before a hidden copy that stands where the column did.

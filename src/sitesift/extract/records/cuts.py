@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate, islice, product
 
+from sitesift.extract.search import fold
 from sitesift.extract.shapes import has_words, shape_of, tokens_of
-from sitesift.extract.spelling import fold
 
 EDGES = " :|,;·•"  # What parts a value from its neighbours, and is no part of it.
 _FORMS = {"9": r"\d+", "a": r"[^\W\d]{1,20}", "$": r"[^\w\s.,:;()+-]"}

@@ -1,4 +1,4 @@
-"""Find a page's main list with no examples."""
+"""Find a page's main list with no examples, and the links from its records to pages of their own."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -11,16 +11,18 @@ from sitesift.document.parsed import ParsedPage
 from sitesift.document.tree import Node
 from sitesift.errors import InputError
 from sitesift.extract.extractor import Extractor
+from sitesift.extract.records.automatic import pick_fields
+from sitesift.extract.records.index import HEADINGS, TEXT, RecordIndex
+from sitesift.extract.records.layouts import Reader
 from sitesift.extract.records.learning import layout_of
+from sitesift.extract.records.locations import aside_marks, seems_hidden
 from sitesift.extract.records.patterns import Pattern
-from sitesift.extract.records.picking import pick_fields
-from sitesift.extract.records.places import aside_marks, seems_hidden
 from sitesift.extract.records.proposals import Runs, is_caption_line, pattern_of, settle
-from sitesift.extract.records.sheet import HEADINGS, TEXT, RecordIndex
-from sitesift.extract.records.slots import sample_of, slots_of
+from sitesift.extract.records.rules import Rule
+from sitesift.extract.records.slots import Slot, sample_of, slots_of
 from sitesift.extract.records.traits import resemblance, structure, traits_of, typical
-from sitesift.extract.records.wrapper import Lessons, RecordsWrapper
-from sitesift.extract.spelling import fold
+from sitesift.extract.records.wrapper import Field, Lessons, RecordsWrapper
+from sitesift.extract.search import fold
 
 _NEVER_RECORDS = frozenset(
     {"br", "hr", "dd", "th", "option", "meta", "link", "input", "col", "thead", "tbody", "sup"}
@@ -29,6 +31,7 @@ _LONGEST_RUN = 8
 _FULL_RECORD = 150  # Characters. More than this makes a node no more like a record, and more like a section.
 _SAMPLED = 12
 _MAX_TRIED = 5
+_NO_PAGE = ("#", "javascript:", "mailto:", "tel:")
 
 
 def find_records(sources: Sequence[ParsedPage]) -> Extractor:
@@ -181,3 +184,36 @@ def _most_typical(page: RecordIndex, runs: list[tuple[Node, ...]]) -> Runs:
     sample = runs[: 2 * _SAMPLED]
     traits = typical(page, [run[0] for run in sample])
     return tuple(sorted(sample, key=lambda run: -resemblance(traits, traits_of(page, run[0])))[:_SAMPLED])
+
+
+def find_item_links(source: ParsedPage) -> Extractor | None:
+    """A wrapper with the one field `link`."""
+    page = RecordIndex(source.tree)
+    for pattern, records in main_lists(page, linked=True):
+        slots = slots_of(page, records)
+        links = {index: _targets(slot) for index, slot in enumerate(slots) if slot.tag == "a"}
+        # A link to an author or a category is shared by several records; an item's own is not.
+        own = [index for index, targets in links.items() if len(targets) > max(len(records) / 2, 1)]
+        if own:
+            best = max(own, key=lambda index: len(links[index]) * _prominence(page, slots[index]))
+            reader = Reader((Rule(column=best, attribute="href"),))
+            return RecordsWrapper(
+                Lessons((Field("link"),), (layout_of(page, pattern, slots, {"link": reader}),))
+            )
+    return None
+
+
+def _targets(slot: Slot) -> set[str]:
+    targets = (node.attribute("href") or "#" for node in slot.members.values())
+    return {target.partition("#")[0] for target in targets if not target.lower().startswith(_NO_PAGE)}
+
+
+def _prominence(page: RecordIndex, slot: Slot) -> float:
+    """An item's link is its title: a heading, or words that differ from record to record, and come early."""
+    texts = [page.text(node) for node in slot.members.values()]
+    around = [*slot.lineage(), *slot.children]
+    worded = fmean(text[:1].isalpha() for text in texts) * len(set(texts)) / len(texts)
+    offset = fmean(
+        node.start - slot.lineage()[0].members[number].start for number, node in slot.members.items()
+    )
+    return 1 + any(each.tag in HEADINGS for each in around) + worded + 0.5 / (1 + abs(offset))

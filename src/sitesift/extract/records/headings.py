@@ -7,8 +7,8 @@ from itertools import zip_longest
 from typing import Self
 
 from sitesift.document.tree import Node
-from sitesift.extract.records.places import Place
-from sitesift.extract.records.sheet import TEXT, RecordIndex
+from sitesift.extract.records.index import TEXT, RecordIndex
+from sitesift.extract.records.locations import Place
 from sitesift.extract.records.slots import Slot
 
 _MIN_LIKENESS = 0.6

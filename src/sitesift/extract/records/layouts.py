@@ -11,13 +11,13 @@ from sitesift import lexicon
 from sitesift.document.tree import Node
 from sitesift.extract.records.columns import Column, Match, match_columns
 from sitesift.extract.records.headings import Heading
+from sitesift.extract.records.index import RecordIndex
+from sitesift.extract.records.locations import Place, header_overlap
 from sitesift.extract.records.patterns import Pattern, Search
-from sitesift.extract.records.places import Place, header_overlap
 from sitesift.extract.records.rules import Rule
-from sitesift.extract.records.sheet import RecordIndex
-from sitesift.extract.records.shells import has_strange_shells, unwrapped
 from sitesift.extract.records.slots import sample_of, slots_of
 from sitesift.extract.records.traits import is_name, lasting
+from sitesift.extract.records.wrapper_divs import has_strange_shells, unwrapped
 
 _MAX_LANDMARKS = 24
 _SURE = 0.75

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from sitesift import lexicon
 from sitesift.document.tree import Node
-from sitesift.extract.records.places import (
+from sitesift.extract.records.index import HEADINGS, TEXT, RecordIndex
+from sitesift.extract.records.locations import (
     Place,
     carries_on,
     header_overlap,
@@ -18,9 +19,8 @@ from sitesift.extract.records.places import (
     seems_hidden,
     words_of,
 )
-from sitesift.extract.records.sheet import HEADINGS, TEXT, RecordIndex
 from sitesift.extract.records.traits import Traits, lasting, own_traits, recall, resemblance, traits_of
-from sitesift.extract.spelling import fold
+from sitesift.extract.search import fold
 
 _MIN_LIKENESS = 0.5
 _VOUCHED_LIKENESS = 0.75  # For a node with the records' own class, or a row as wide as theirs.

@@ -6,11 +6,11 @@ from dataclasses import replace
 from itertools import islice
 
 from sitesift.document.tree import Node, ValueSpan
+from sitesift.extract.records.index import TEXT, RecordIndex
+from sitesift.extract.records.locations import Place, aside_marks, seems_hidden
 from sitesift.extract.records.patterns import Pattern, Search
-from sitesift.extract.records.places import Place, aside_marks, seems_hidden
-from sitesift.extract.records.sheet import TEXT, RecordIndex
 from sitesift.extract.records.traits import resemblance, structure, traits_of, typical
-from sitesift.extract.spelling import fold
+from sitesift.extract.search import fold
 
 Spots = dict[str, list[ValueSpan]]  # Where each value of one example occurs.
 Runs = tuple[tuple[Node, ...], ...]  # The siblings that make up each example.

@@ -7,8 +7,8 @@ from itertools import accumulate, pairwise, product
 
 from sitesift.document.tree import BREAK, Node
 from sitesift.extract.records.cuts import EDGES, Cut, cuts_for, plain
-from sitesift.extract.records.sheet import TEXT, RecordIndex
-from sitesift.extract.spelling import fold
+from sitesift.extract.records.index import TEXT, RecordIndex
+from sitesift.extract.search import fold
 
 _MAX_JOINED = 6
 _FORMATTING = ("b", "strong", "i", "em", "u", "mark", "abbr", "sub")

@@ -9,8 +9,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from sitesift.document.tree import Node
-from sitesift.extract.records.places import words_of
-from sitesift.extract.records.sheet import HEADINGS, TEXT, RecordIndex
+from sitesift.extract.records.index import HEADINGS, TEXT, RecordIndex
+from sitesift.extract.records.locations import words_of
 from sitesift.extract.shapes import shape_of
 
 # Tags that stand in for each other from record to record: a name with no link, a first title that is larger.

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import TypeAlias
 
 from sitesift.document.tree import Node
-from sitesift.extract.records.sheet import RecordIndex
+from sitesift.extract.records.index import RecordIndex
 from sitesift.extract.shapes import shape_of
 
 # Each trait, with the share of the records that have it. Names of the element itself start with "&".

@@ -10,9 +10,9 @@ from sitesift.document.parsed import ParsedPage
 from sitesift.document.tree import Node, segments_in
 from sitesift.errors import MismatchError
 from sitesift.extract.extractor import NOTHING, Extractor, Found, Places, Row, check_field_name
-from sitesift.extract.records import stored
+from sitesift.extract.records import storage
+from sitesift.extract.records.index import RecordIndex
 from sitesift.extract.records.layouts import Cell, Layout, Table
-from sitesift.extract.records.sheet import RecordIndex
 from sitesift.model.changes import Record
 
 
@@ -69,7 +69,7 @@ class RecordsWrapper(Extractor):
         ]
 
     def to_json(self) -> dict[str, Any]:
-        return dict(stored.to_json(self.lessons))
+        return dict(storage.to_json(self.lessons))
 
     def with_fields(self, names: dict[str, str]) -> Self:
         fields = {each.name: each for each in self.lessons.fields}

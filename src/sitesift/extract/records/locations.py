@@ -9,8 +9,8 @@ from typing import Self
 from rapidfuzz.distance import LCSseq
 
 from sitesift.document.tree import Node
-from sitesift.extract.records.sheet import HEADINGS, RecordIndex
-from sitesift.extract.spelling import fold
+from sitesift.extract.records.index import HEADINGS, RecordIndex
+from sitesift.extract.search import fold
 
 _ASIDE_TAGS = frozenset({"nav", "aside", "footer", "header", "select", "head", "dialog"})
 _ASIDE_WORDS = frozenset(

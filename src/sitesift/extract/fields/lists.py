@@ -1,17 +1,21 @@
-"""Many values that each have a node of their own, built like the others."""
+"""Fields with many values: in elements of their own, in one delimited text, or beside a lone example."""
 
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
-from itertools import islice, takewhile
+from itertools import islice, pairwise, takewhile
 
-from sitesift.document.tree import Node, ValueSpan, common_ancestor
-from sitesift.extract.fields.contexts import Context
-from sitesift.extract.fields.cutting import counterpart_node, trim
-from sitesift.extract.fields.surveys import PageIndex
+from sitesift import lexicon
+from sitesift.document.tree import BREAK, SPACE, Node, PageTree, ValueSpan, common_ancestor
+from sitesift.extract.fields.extents import counterpart_node, cut_out, trim
+from sitesift.extract.fields.page_index import Context, PageIndex
+from sitesift.extract.shapes import has_words, likeness
 
 # A list may come in groups on other pages. This many levels above its container are searched for them.
 _MAX_WIDENING = 3
+_LONGEST_SEPARATOR = 6  # Such as ", and".
+_MIN_LIKENESS = 0.4
 
 
 class Items:
@@ -173,3 +177,101 @@ def _shared(names: Sequence[Sequence[str]]) -> frozenset[str]:
     return frozenset(
         name for name in frozenset.intersection(*map(frozenset, names)) if not name.startswith("#")
     )
+
+
+class Run:
+    def __init__(self, sample: PageTree, spans: Sequence[ValueSpan]) -> None:
+        first, last = spans[0], spans[-1]
+        self._sample = sample
+        self._whole = ValueSpan(
+            common_ancestor(first.node, last.node),
+            first.start,
+            last.end,
+            first.lead,
+            last.tail,
+            first.attribute,
+        )
+        separators = {_separator(sample, *pair) for pair in pairwise(spans)}
+        self._parting = re.compile("|".join(map(_pattern, sorted(separators, key=len, reverse=True))))
+
+    def collect(self, start: Context, *, shown_only: bool) -> tuple[tuple[str, ...], tuple[ValueSpan, ...]]:
+        """The values, and the one span that holds them all."""
+        if not (cut := cut_out(self._sample, self._whole, start, open_ended=True)):
+            return (), ()
+        page, span = start.page.tree, cut.span
+        if shown_only and not page.shows(span.start, span.end):
+            page, span = page.without_hidden, span.shown(page)
+        with_breaks = "".join(each.gap + each.text for each in page.segments[span.start : span.end]).lstrip()
+        text = with_breaks or span.uncut(page)
+        parts = self._parting.split(text[len(span.lead) : len(text) - len(span.tail)])
+        return tuple(" ".join(part.split()) for part in parts if has_words(part)), (cut.span,)
+
+
+def share_a_node(spans: Sequence[ValueSpan]) -> bool:
+    return len({span.node for span in spans}) < len(spans)
+
+
+def can_be_parted(sample: PageTree, spans: Sequence[ValueSpan]) -> bool:
+    """Not so where values are merely mentioned in prose, or where nothing tells one from the next."""
+    separators = {_separator(sample, *pair) for pair in pairwise(spans)}
+    if SPACE in separators and any(SPACE in span.value(sample) for span in spans):
+        return False
+    return all(0 < len(each) <= _LONGEST_SEPARATOR for each in separators)
+
+
+def _separator(tree: PageTree, first: ValueSpan, second: ValueSpan) -> str:
+    if first.attribute or first.end > second.start:
+        text = second.uncut(tree) if first.attribute else tree.segments[second.start].text
+        between = text[len(text) - len(first.tail) : len(second.lead) + 1].removesuffix(second.value(tree)[0])
+        return between.strip() or between
+    between = f"{first.tail} {tree.text(first.end, second.start)} {second.lead}".strip()
+    return between or tree.segments[second.start].gap
+
+
+def _pattern(separator: str) -> str:
+    if separator == BREAK:
+        return BREAK
+    if separator == SPACE:
+        return r"\s"
+    if separator == ",":
+        return r"(?<!\d),|,(?!\d)"  # Not the comma in 1,5.
+    spaced = r"\s" if has_words(separator) or separator == "-" else ""
+    return f"{spaced if separator[0] != ',' else ''}{re.escape(separator)}{spaced}"
+
+
+def with_siblings(sample: PageTree, example: ValueSpan, page: PageTree, found: ValueSpan) -> list[ValueSpan]:
+    """What was found, with the others in its row if the example's row had just the one."""
+    if example.attribute or example != ValueSpan(example.node, example.node.start, example.node.end):
+        return [found]
+    value = example.value(sample)
+    for old, new in zip(example.node.with_same_text(), found.node.with_same_text(), strict=False):
+        if old.tag != new.tag or len(_row(sample, old)) > 1:
+            break
+        spans = [ValueSpan(node, node.start, node.end) for node in _row(page, new)]
+        if len(spans) > 1 and all(likeness(value, span.value(page)) > _MIN_LIKENESS for span in spans):
+            return spans
+    return [found]
+
+
+def _row(tree: PageTree, node: Node) -> list[Node]:
+    siblings = [each for each in node.parent.children if each.end > each.start] if node.parent else [node]
+    at = siblings.index(node)
+    before = list(_next_in_row(tree, node, reversed(siblings[:at])))
+    return [*reversed(before), node, *_next_in_row(tree, node, siblings[at + 1 :])]
+
+
+def _next_in_row(tree: PageTree, node: Node, siblings: Iterable[Node]) -> Iterator[Node]:
+    """Siblings that are built alike, with no more than a comma or an `and` between them."""
+    for sibling in siblings:
+        if (sibling.tag, sibling.names) != (node.tag, node.names):
+            if any(has_words(tree.segments[at].text) for at in range(sibling.start, sibling.end)):
+                return
+            continue
+        first, second = sorted((node, sibling), key=lambda each: each.start)
+        between = tree.text(first.end, second.start)
+        if has_words(between) and between.strip(" ,") not in lexicon.words("list.conjunction"):
+            return
+        is_inline = tree.segments[second.start].gap != BREAK
+        if not (node.tag in ("li", "a", "dd") or node.is_data or (between and is_inline)):
+            return
+        yield (node := sibling)

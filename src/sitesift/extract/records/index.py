@@ -9,7 +9,7 @@ from typing import Self
 
 from sitesift.document.tree import NO_CHILDREN, Node, PageTree
 from sitesift.extract.records.grids import Grid, table_of
-from sitesift.extract.spelling import fold
+from sitesift.extract.search import fold
 
 TEXT, RECORD = "#text", "#record"
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "caption", "summary", "legend"})

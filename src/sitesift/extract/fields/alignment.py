@@ -8,8 +8,7 @@ from operator import attrgetter
 
 from sitesift.align import Gap, Run, align, matches
 from sitesift.document.tree import Node, TextRun
-from sitesift.extract.fields.contexts import Context
-from sitesift.extract.fields.surveys import PageIndex
+from sitesift.extract.fields.page_index import Context, PageIndex
 from sitesift.extract.shapes import shape_of
 
 _LANDMARK_REACH = 4

@@ -6,7 +6,7 @@ from itertools import accumulate, islice
 from typing import NamedTuple
 
 from sitesift.document.tree import BREAK, Node, PageTree, ValueSpan, common_ancestor
-from sitesift.extract.fields.contexts import Context
+from sitesift.extract.fields.page_index import Context
 from sitesift.extract.shapes import PROSE, has_words, kind_of, likeness, shared_end, tokens_of
 
 _MAX_EDGES = 12

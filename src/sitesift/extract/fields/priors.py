@@ -7,8 +7,7 @@ import re
 from itertools import islice
 
 from sitesift.document.tree import ValueSpan
-from sitesift.extract.fields.contexts import Context
-from sitesift.extract.fields.surveys import PageIndex
+from sitesift.extract.fields.page_index import Context, PageIndex
 from sitesift.extract.shapes import has_words
 
 _ASIDE_TAGS = frozenset({"nav", "footer", "aside", "option", "button"})

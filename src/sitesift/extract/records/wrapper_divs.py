@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from sitesift.document.tree import Node, PageTree, TextRun, common_ancestor
-from sitesift.extract.records.sheet import HEADINGS, TEXT
+from sitesift.extract.records.index import HEADINGS, TEXT
 
 _BLOCKS = HEADINGS | {"div", "section", "article", "p", "ul", "ol", "dl", "table", "figure"}
 

@@ -7,9 +7,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from sitesift.extract.records.cuts import Cut
+from sitesift.extract.records.index import HEADINGS, TEXT, RecordIndex
 from sitesift.extract.records.layouts import Reader
 from sitesift.extract.records.rules import Rule
-from sitesift.extract.records.sheet import HEADINGS, TEXT, RecordIndex
 from sitesift.extract.records.slots import Slot
 from sitesift.extract.records.wrapper import Field
 from sitesift.extract.shapes import has_words

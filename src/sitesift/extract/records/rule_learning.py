@@ -12,12 +12,12 @@ from sitesift.document.tree import Node
 from sitesift.extract.records.columns import Match
 from sitesift.extract.records.cuts import plain
 from sitesift.extract.records.headings import Heading
+from sitesift.extract.records.index import HEADINGS, TEXT, RecordIndex
 from sitesift.extract.records.layouts import Reader
 from sitesift.extract.records.rules import Rule, is_link_to, rules_for
-from sitesift.extract.records.sheet import HEADINGS, TEXT, RecordIndex
 from sitesift.extract.records.slots import Slot, slots_of
+from sitesift.extract.search import Finder
 from sitesift.extract.shapes import likeness
-from sitesift.extract.spelling import Finder
 
 _RECORDS_SAMPLED = 40
 _MAX_WEIGHED = 40
