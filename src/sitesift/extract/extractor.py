@@ -9,16 +9,16 @@ from sitesift.errors import InputError
 from sitesift.model.changes import Record, Value
 
 
-class Found(NamedTuple):
+class FieldValue(NamedTuple):
     value: Value
     confidence: float  # From 0 to 1, to two decimals. It is 0 where the value is null.
 
 
-NOTHING = Found(None, 0.0)
+NOTHING = FieldValue(None, 0.0)
 
-Row: TypeAlias = dict[str, Found]
+Row: TypeAlias = dict[str, FieldValue]
 # For each field, the CSS path of each element that holds one of its values.
-Places: TypeAlias = dict[str, list[str]]
+CssPaths: TypeAlias = dict[str, list[str]]
 
 
 class Extractor(ABC):
@@ -44,7 +44,7 @@ class Extractor(ABC):
         """As `read`, for a caller that need not hold all the rows at once."""
 
     @abstractmethod
-    def places(self, page: ParsedPage) -> list[Places]:
+    def places(self, page: ParsedPage) -> list[CssPaths]:
         """Where the values of each row stand. A value that no element shows has no place."""
 
     @abstractmethod

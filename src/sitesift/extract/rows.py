@@ -19,7 +19,7 @@ Parsed: TypeAlias = dict[str, Any]  # Some of `_PARTS`; for a field of many valu
 
 _PARTS = ("number", "currency", "date", "url")
 _ROWS_SAMPLED = 200  # A streamed table must name its columns before it has seen every row.
-_LONGEST_PARSED = 60  # Room for a weekday, a date and a time; a sentence that holds a date is not one.
+_MAX_PARSED_LENGTH = 60  # Room for a weekday, a date and a time; a sentence that holds a date is not one.
 _QUANTITY = re.compile(r"(?:[^\d:]+: ?)?[^\w\s]{0,2}\d(?:[\d\s.,'’]*\d)?\S{0,4}(?: \S+){0,2}")
 _WEB = ("http://", "https://")
 
@@ -38,7 +38,7 @@ class ExtractedRow:
 def read_rows(
     extractor: Extractor, page: ParsedPage, source: str = "", *, parse: bool = True
 ) -> list[ExtractedRow]:
-    links = _Links(page)
+    links = _LinkResolver(page)
     return [
         ExtractedRow(
             without_credentials(source),
@@ -51,12 +51,12 @@ def read_rows(
 
 
 def flatten(
-    fields: Sequence[str], readings: Iterable[ExtractedRow], *, parsed: bool, confidence: bool, source: bool
+    fields: Sequence[str], rows: Iterable[ExtractedRow], *, parsed: bool, confidence: bool, source: bool
 ) -> tuple[list[str], Iterator[dict[str, Any]]]:
     """The columns and rows of a flat table, in which `price.number` stands beside `price`."""
-    readings = iter(readings)
-    sample = list(islice(readings, _ROWS_SAMPLED if parsed else 0))
-    seen = {(name, part) for reading in sample for name, parts in reading.parsed.items() for part in parts}
+    rows = iter(rows)
+    sample = list(islice(rows, _ROWS_SAMPLED if parsed else 0))
+    seen = {(name, part) for row in sample for name, parts in row.parsed.items() for part in parts}
     origin = "source"
     while origin in fields:
         origin += "_"
@@ -65,18 +65,18 @@ def flatten(
         parts = [part for part in _PARTS if (name, part) in seen] + ["confidence"] * confidence
         columns += [name, *(f"{name}.{part}" for part in parts if f"{name}.{part}" not in fields)]
 
-    def flat(reading: ExtractedRow) -> dict[str, Any]:
-        cells: dict[str, Any] = {origin: reading.source}
-        cells |= {f"{name}.confidence": level for name, level in reading.confidence.items()}
-        for name, values in reading.parsed.items():
+    def flat(row: ExtractedRow) -> dict[str, Any]:
+        cells: dict[str, Any] = {origin: row.source}
+        cells |= {f"{name}.confidence": level for name, level in row.confidence.items()}
+        for name, values in row.parsed.items():
             cells |= {f"{name}.{part}": value for part, value in values.items()}
-        cells |= reading.data
+        cells |= row.data
         return {name: cells.get(name) for name in columns}
 
-    return columns, map(flat, chain(sample, readings))
+    return columns, map(flat, chain(sample, rows))
 
 
-class _Links:
+class _LinkResolver:
     """Tells the values that are URLs from other text, and makes them absolute."""
 
     def __init__(self, page: ParsedPage) -> None:
@@ -103,17 +103,17 @@ class _Links:
         return tree.base_url(address), {link.url.strip() for link in tree.links()}
 
 
-def _parsed(value: Value, links: _Links) -> Parsed:
+def _parsed(value: Value, links: _LinkResolver) -> Parsed:
     if not isinstance(value, list):
         return _parsed_text(value, links) if value else {}
     each = [_parsed_text(text, links) for text in value]
     return {part: [one.get(part) for one in each] for part in _PARTS if any(part in one for one in each)}
 
 
-def _parsed_text(text: str, links: _Links) -> Parsed:
+def _parsed_text(text: str, links: _LinkResolver) -> Parsed:
     if not re.fullmatch(r"[\d./-]+", text) and (url := links.absolute(text)):
         return {"url": url}
-    if len(text) > _LONGEST_PARSED or not re.search(r"\d", text):
+    if len(text) > _MAX_PARSED_LENGTH or not re.search(r"\d", text):
         return {}
     if day := parse_date(text):
         return {"date": day}

@@ -53,7 +53,7 @@ def fold(text: str) -> str:
     return "".join(normalize("NFKD", text.translate(_LOOK_ALIKES)).casefold().translate(_LOOK_ALIKES).split())
 
 
-class Finder:
+class ValueFinder:
     """Searches one page."""
 
     def __init__(self, tree: PageTree) -> None:

@@ -13,7 +13,7 @@ _DIGITS_OR_NOT = re.compile(r"\d+(?:[.,:']\d+)*|\D+")
 _WORDS = re.compile(r"[^\W\d]+(?: [^\W\d]+)*")
 _CURRENCY = re.compile(CURRENCY_SIGN)
 _DIGITS = re.compile(r"\d+")
-PROSE = 80  # A text of this many characters is sentences rather than a name or a figure.
+MIN_PROSE_LENGTH = 80  # A text of this many characters is sentences rather than a name or a figure.
 
 
 def tokens_of(text: str) -> list[str]:
@@ -37,7 +37,7 @@ def kind_of(token: str) -> str:
 @lru_cache(maxsize=4096)
 def shape_of(text: str) -> str:
     """Such as `$9.9` or `a: 9 a`. Any run of words is one `a`."""
-    return _CURRENCY.sub("$", _DIGITS.sub("9", _WORDS.sub("a", text[:PROSE])))
+    return _CURRENCY.sub("$", _DIGITS.sub("9", _WORDS.sub("a", text[:MIN_PROSE_LENGTH])))
 
 
 def likeness(first: str, second: str) -> float:

@@ -11,7 +11,7 @@ from sitesift.document import read
 from sitesift.document.parsed import ParsedPage
 from sitesift.errors import InputError, MismatchError, NotFoundError
 from sitesift.extract import dump, learn, load, teach
-from sitesift.extract.extractor import Extractor, Places, check_field_name
+from sitesift.extract.extractor import CssPaths, Extractor, check_field_name
 from sitesift.extract.rows import ExtractedRow, flatten, read_rows
 from sitesift.extract.search import fold
 from sitesift.model.changes import Value
@@ -38,7 +38,7 @@ class DraftPage:
 
     preview: Preview
     rows: Sequence[ExtractedRow] = ()
-    places: Sequence[Places] = ()
+    places: Sequence[CssPaths] = ()
     problem: str | None = None
 
     @property

@@ -15,7 +15,7 @@ _LANDMARK_REACH = 4
 _MAX_RECORDS = 20
 
 
-class Pairing:
+class PageAlignment:
     """`sample` is an example page, in which the segments `values` are data even where `page` has them too."""
 
     def __init__(self, sample: PageIndex, page: PageIndex, values: frozenset[int] = frozenset()) -> None:
@@ -52,7 +52,7 @@ class Pairing:
         old = range(before.old + before.length, after.old)
         return Gap(old, range(before.new + before.length, after.new)) if index in old else None
 
-    def goes_by_name(self, old: Context) -> bool:
+    def matches_by_name(self, old: Context) -> bool:
         """Whether the page has records of the same names, as the next version of a price list does."""
         if not (old.record_name and old.record and old.record.parent):
             return False
@@ -72,7 +72,7 @@ class Pairing:
     def landmark(self, page: PageIndex, index: int, step: int) -> tuple[str, int] | None:
         """The nearest text before or after a segment that both pages have, and how far away it is."""
         other = self.page if page is self.sample else self.sample
-        for distance, near in enumerate(page.worded(index, step, _LANDMARK_REACH)):
+        for distance, near in enumerate(page.word_segments(index, step, _LANDMARK_REACH)):
             text = page.segments[near].text
             if text in other.by_text and text not in self._value_texts:
                 return text, distance

@@ -7,15 +7,15 @@ from itertools import islice, pairwise
 from sitesift.document.parsed import ParsedPage
 from sitesift.document.tree import BREAK, GLUED, Node, ValueSpan, common_ancestor
 from sitesift.errors import InputError
-from sitesift.extract.fields.alignment import Pairing
-from sitesift.extract.fields.columns import Column, parts_of, without_labels
+from sitesift.extract.fields.alignment import PageAlignment
+from sitesift.extract.fields.columns import CandidateField, parts_of, without_labels
 from sitesift.extract.fields.lists import share_a_node
-from sitesift.extract.fields.marks import Field, Mark, Tally
+from sitesift.extract.fields.marks import FieldMark, MarkedField, TrialCounts
 from sitesift.extract.fields.naming import name_columns
 from sitesift.extract.fields.page_index import PageIndex
-from sitesift.extract.fields.ranking import in_order, prominence, worth
+from sitesift.extract.fields.ranking import in_order, prominence, score
 from sitesift.extract.fields.wrapper import FieldWrapper
-from sitesift.extract.shapes import PROSE, has_words
+from sitesift.extract.shapes import MIN_PROSE_LENGTH, has_words
 
 MAX_PAGES = 10
 MAX_FIELDS = 40
@@ -23,19 +23,19 @@ MAX_FIELDS = 40
 _MAX_FROM_THE_FIRST, _MAX_FROM_ANOTHER = 150, 40
 _MIN_CONFIDENCE = 0.55
 # What the wrapper keeps of a column: its clear cells on this many pages, and so for this many twins.
-_CLEAR, _MAX_SAMPLES, _MAX_TWINS = 0.8, 3, 2
-_TELLING_META = ("description]", "author]", ":image]", "price:amount]", "brand]", "time]", "[itemprop=")
+_CLEAR, _MAX_SAMPLES, _MAX_DUPLICATES = 0.8, 3, 2
+_USEFUL_META = ("description]", "author]", ":image]", "price:amount]", "brand]", "time]", "[itemprop=")
 _MAX_LEVELS_APART = 7
 # This many things that are built alike may each mean something else, as a publisher and a date do.
 _MAX_IN_A_TUPLE = 8
 _FEW_LABELLED, _MAX_LABELLED = 0.1, 0.25
-_RARE = 3
+_MAX_RARE_COUNT = 3
 
 
 def find_fields(sources: Sequence[ParsedPage], combine: str) -> FieldWrapper:
     """A field differs between some pages ("union"), or between the first and all others ("intersection")."""
     pages = [PageIndex(source.tree) for source in sources[:MAX_PAGES]]
-    columns: list[Column] = []
+    columns: list[CandidateField] = []
     for page in pages:
         columns += list(_columns_from(page, pages, columns))
     columns = _distinct([without_labels(column) for column in columns if column.varies])
@@ -51,53 +51,57 @@ def find_fields(sources: Sequence[ParsedPage], combine: str) -> FieldWrapper:
     return FieldWrapper(_field(name, column, pages[:_MAX_SAMPLES]) for name, column in named.items())
 
 
-def _columns_from(sample: PageIndex, pages: list[PageIndex], known: list[Column]) -> Iterator[Column]:
+def _columns_from(
+    sample: PageIndex, pages: list[PageIndex], known: list[CandidateField]
+) -> Iterator[CandidateField]:
     """A column for each thing that varies on the sample, unless an earlier page has led to it."""
-    pairings = [Pairing(sample, other) for other in pages if other is not sample]
+    alignments = [PageAlignment(sample, other) for other in pages if other is not sample]
     taken = {_place(spans) for column in known if (spans := column.cells.get(sample))}
-    fresh = [spans for spans in Variation(sample, pairings).candidates() if _place(spans) not in taken]
+    fresh = [
+        spans for spans in _CandidateFinder(sample, alignments).candidates() if _place(spans) not in taken
+    ]
     fresh.sort(key=lambda spans: prominence(sample, spans), reverse=True)
     for spans in fresh[: _MAX_FROM_ANOTHER if known else _MAX_FROM_THE_FIRST]:
-        mark = Mark(sample, spans)
+        mark = FieldMark(sample, spans)
         cells, confidences = {sample: spans}, dict.fromkeys(pages, 0.0) | {sample: 1.0}
-        for pairing in pairings:
-            if (reading := mark.read(pairing)) and reading.confidence >= _MIN_CONFIDENCE:
-                cells[pairing.page], confidences[pairing.page] = reading.spans, reading.confidence
-        yield Column(cells, confidences)
+        for alignment in alignments:
+            if (match := mark.read(alignment)) and match.confidence >= _MIN_CONFIDENCE:
+                cells[alignment.page], confidences[alignment.page] = match.spans, match.confidence
+        yield CandidateField(cells, confidences)
 
 
 def _place(spans: tuple[ValueSpan, ...]) -> object:
     return spans[0].node if spans[0].attribute else (spans[0].start, spans[-1].end)
 
 
-def _distinct(columns: list[Column]) -> list[Column]:
+def _distinct(columns: list[CandidateField]) -> list[CandidateField]:
     """The likeliest first, each having taken in those that repeat it, and no list's items by themselves."""
     lists = [each for each in columns if each.varies_in_length and each.first[1][0].node.tag in ("li", "a")]
-    kept: list[Column] = []
-    for column in sorted(columns, key=worth, reverse=True):
-        if twin := next(filter(column.repeats, kept), None):
-            twin.twins.append(column)
+    kept: list[CandidateField] = []
+    for column in sorted(columns, key=score, reverse=True):
+        if original := next(filter(column.repeats, kept), None):
+            original.duplicates.append(column)
         elif sum(map(column.mostly_repeats, kept)) < 2 and not any(map(column.is_item_of, lists)):
             kept.append(column)
     return in_order(kept)
 
 
-def _field(name: str, column: Column, samples: list[PageIndex]) -> Field:
-    marks: list[Mark] = []
-    for each in (column, *column.twins[:_MAX_TWINS]):
-        tally = Tally(right=len(each.cells) - 1, doubtful=max(len(column.cells) - len(each.cells), 0))
+def _field(name: str, column: CandidateField, samples: list[PageIndex]) -> MarkedField:
+    marks: list[FieldMark] = []
+    for each in (column, *column.duplicates[:_MAX_DUPLICATES]):
+        trials = TrialCounts(right=len(each.cells) - 1, doubtful=max(len(column.cells) - len(each.cells), 0))
         pages = [page for page in each.cells if page in samples and each.confidences[page] >= _CLEAR]
-        marks += (Mark(page, each.cells[page], tally) for page in pages or [each.first[0]])
-    return Field(name, tuple(marks), column.many)
+        marks += (FieldMark(page, each.cells[page], trials) for page in pages or [each.first[0]])
+    return MarkedField(name, tuple(marks), column.many)
 
 
-class Variation:
+class _CandidateFinder:
     """One page, compared with the others."""
 
-    def __init__(self, sample: PageIndex, pairings: Sequence[Pairing]) -> None:
+    def __init__(self, sample: PageIndex, alignments: Sequence[PageAlignment]) -> None:
         self._sample, self._segments = sample, sample.segments
-        self._others = [pairing.page for pairing in pairings]
-        self._fixed = set.intersection(*(pairing.kept() for pairing in pairings))
+        self._others = [alignment.page for alignment in alignments]
+        self._fixed = set.intersection(*(alignment.kept() for alignment in alignments))
 
     def candidates(self) -> list[tuple[ValueSpan, ...]]:
         """Single values, and lists of them."""
@@ -128,7 +132,7 @@ class Variation:
         return sum(index not in self._fixed for index in range(span.start, span.end))
 
     def _is_prose(self, span: ValueSpan) -> bool:
-        return any(len(each.text) >= PROSE for each in self._segments[span.start : span.end])
+        return any(len(each.text) >= MIN_PROSE_LENGTH for each in self._segments[span.start : span.end])
 
     def _units(self) -> Iterator[ValueSpan]:
         """Each line without its label, and each segment of a line that is not prose."""
@@ -186,7 +190,7 @@ class Variation:
         yield tuple(run)
 
     def _is_rare(self, index: int) -> bool:
-        return len(self._sample.by_text[self._segments[index].text]) <= _RARE
+        return len(self._sample.by_text[self._segments[index].text]) <= _MAX_RARE_COUNT
 
     def _has_own_label(self, span: ValueSpan) -> bool:
         """Whether a label that other pages have too sets it apart from things that are built like it."""
@@ -195,7 +199,7 @@ class Variation:
             text = self._segments[context.previous].text
             return 2 * sum(text in other.by_text for other in self._others) >= len(self._others)
         label = context.inner_label
-        is_rare = bool(label) and self._sample.inner_labels[label] <= _RARE
+        is_rare = bool(label) and self._sample.inner_labels[label] <= _MAX_RARE_COUNT
         return is_rare and any(label in other.inner_labels for other in self._others)
 
     def _is_label(self, span: ValueSpan) -> bool:
@@ -208,10 +212,8 @@ class Variation:
 
     def _meta(self) -> Iterator[ValueSpan]:
         for node in self._sample.tree.nodes:
-            is_telling = node.tag == "meta" and any(
-                key in name for name in node.names for key in _TELLING_META
-            )
-            if is_telling and node.attribute("content"):
+            is_useful = node.tag == "meta" and any(key in name for name in node.names for key in _USEFUL_META)
+            if is_useful and node.attribute("content"):
                 yield ValueSpan(node, node.start, node.start, attribute="content")
 
 

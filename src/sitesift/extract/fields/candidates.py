@@ -4,29 +4,31 @@ from collections.abc import Iterator
 from itertools import islice
 
 from sitesift.document.tree import Node, ValueSpan
-from sitesift.extract.fields.alignment import Pairing
+from sitesift.extract.fields.alignment import PageAlignment
 from sitesift.extract.fields.page_index import Context, PageIndex
 from sitesift.extract.shapes import likeness
 
 # Of the places that one clue points to, the nearest this many are compared. More gained nothing on 16 sites.
-_MOST = 16
-_RARE = 5
+_MAX_PER_CLUE = 16
+_MAX_RARE_COUNT = 5
 _ALIKE = 0.7
 
 
-def likely(pairing: Pairing, old: Context) -> Iterator[Context]:
+def likely(alignment: PageAlignment, old: Context) -> Iterator[Context]:
     """What alignment suggests, or its neighbours if it looks wrong, and what follows the same words."""
-    page = pairing.page
-    if (counterpart := pairing.counterpart(old.index)) is not None:
+    page = alignment.page
+    if (counterpart := alignment.counterpart(old.index)) is not None:
         yield page.context_at(counterpart)
         if likeness(old.text, page.segments[counterpart].text) < _ALIKE:
             yield from map(
-                page.context_at, (*page.worded(counterpart, -1, 1), *page.worded(counterpart, 1, 1))
+                page.context_at,
+                (*page.word_segments(counterpart, -1, 1), *page.word_segments(counterpart, 1, 1)),
             )
     yield from after_same_words(old, page)
-    if pairing.goes_by_name(old):
+    if alignment.matches_by_name(old):
         near = (
-            range(index - _MOST, index + _MOST) for index in page.by_text.get(old.record_name, [])[:_RARE]
+            range(index - _MAX_PER_CLUE, index + _MAX_PER_CLUE)
+            for index in page.by_text.get(old.record_name, [])[:_MAX_RARE_COUNT]
         )
         cells = (page.context_at(index) for each in near for index in each if 0 <= index < len(page.segments))
         yield from (cell for cell in cells if cell.record_name == old.record_name)
@@ -35,8 +37,8 @@ def likely(pairing: Pairing, old: Context) -> Iterator[Context]:
 def after_same_words(old: Context, other: PageIndex) -> Iterator[Context]:
     if old.previous is None:
         return
-    for index in other.by_text.get(old.page.segments[old.previous].text, [])[:_MOST]:
-        yield from map(other.context_at, other.worded(index, 1, 1))
+    for index in other.by_text.get(old.page.segments[old.previous].text, [])[:_MAX_PER_CLUE]:
+        yield from map(other.context_at, other.word_segments(index, 1, 1))
         if (as_far := index + old.index - old.previous) < len(other.segments):
             yield other.context_at(as_far)
 
@@ -53,13 +55,13 @@ def possible(old: Context, other: PageIndex, counterpart: int | None) -> Iterato
     return (context for context in map(other.context_at, indices) if context.node.is_data == old.node.is_data)
 
 
-def with_attribute(pairing: Pairing, old: Context, attribute: str) -> Iterator[Context]:
-    page = pairing.page
+def with_attribute(alignment: PageAlignment, old: Context, attribute: str) -> Iterator[Context]:
+    page = alignment.page
     paths = page.tree.paths_to(old.node.tag)
     nodes = [node for path in paths for node in page.tree.at(path) if node.attribute(attribute)]
     same_path = [node for node in nodes if node.path == old.node.path]
     same_names = [node for node in nodes if node.names == old.node.names]
-    near = _expected(old, page, pairing.counterpart(old.index))
+    near = _expected(old, page, alignment.counterpart(old.index))
     return (
         page.context(node, node.start)
         for group in (same_names, same_path, nodes)
@@ -67,18 +69,18 @@ def with_attribute(pairing: Pairing, old: Context, attribute: str) -> Iterator[C
     )
 
 
-def with_same_key(pairing: Pairing, span: ValueSpan) -> list[Context]:
+def with_same_key(alignment: PageAlignment, span: ValueSpan) -> list[Context]:
     """Data has keys, so nothing else is considered. In a long array, the words around a key tell which."""
-    page = pairing.page
+    page = alignment.page
     nodes = [
         node
         for node in same_key(page, span)
         if (node.attribute(span.attribute) if span.attribute else node.end > node.start)
     ]
-    if len(nodes) > _MOST:
-        old = pairing.sample.start_of(span)
+    if len(nodes) > _MAX_PER_CLUE:
+        old = alignment.sample.start_of(span)
         named = page.by_text.get(old.record_name)
-        nodes = nearest(nodes, named[0] if named else _expected(old, page, pairing.counterpart(span.start)))
+        nodes = nearest(nodes, named[0] if named else _expected(old, page, alignment.counterpart(span.start)))
     return [page.context(node, node.start) for node in nodes]
 
 
@@ -88,7 +90,7 @@ def same_key(page: PageIndex, span: ValueSpan) -> list[Node]:
 
 
 def nearest(nodes: list[Node], index: int) -> list[Node]:
-    return sorted(nodes, key=lambda node: abs(node.start - index))[:_MOST]
+    return sorted(nodes, key=lambda node: abs(node.start - index))[:_MAX_PER_CLUE]
 
 
 def _expected(old: Context, other: PageIndex, counterpart: int | None) -> int:
@@ -106,7 +108,7 @@ def _with_same_markup(old: Context, other: PageIndex, near: int) -> list[int]:
         nodes = [node for path in other.tree.paths_like(old.node) for node in other.tree.at(path)]
     nodes = [node for node in nodes if node.end > node.start]
     indices = [index for node in nearest(nodes, near) for index in _starts_in(node, other)]
-    return sorted(indices, key=lambda index: abs(index - near))[:_MOST]
+    return sorted(indices, key=lambda index: abs(index - near))[:_MAX_PER_CLUE]
 
 
 def _starts_in(node: Node, page: PageIndex) -> Iterator[int]:
@@ -115,19 +117,20 @@ def _starts_in(node: Node, page: PageIndex) -> Iterator[int]:
 
 
 def _with_same_name(old: Context, other: PageIndex) -> Iterator[int]:
-    for name in islice(old.names, _RARE):
-        if len(nodes := other.tree.named(name, _RARE + 1)) <= _RARE:
-            yield from (index for node in nodes for index in range(node.start, node.end)[:_RARE])
+    for name in islice(old.names, _MAX_RARE_COUNT):
+        if len(nodes := other.tree.named(name, _MAX_RARE_COUNT + 1)) <= _MAX_RARE_COUNT:
+            yield from (index for node in nodes for index in range(node.start, node.end)[:_MAX_RARE_COUNT])
 
 
 def _with_same_words(old: Context, other: PageIndex) -> Iterator[int]:
     """The same text, the same label at its start, or the same text after it."""
-    yield from other.by_text.get(old.text, [])[:_RARE]
+    yield from other.by_text.get(old.text, [])[:_MAX_RARE_COUNT]
     if old.inner_label:
         opening = old.text[: len(old.inner_label) + 1]
         yield from islice(
-            (index for index, each in enumerate(other.segments) if each.text.startswith(opening)), _MOST
+            (index for index, each in enumerate(other.segments) if each.text.startswith(opening)),
+            _MAX_PER_CLUE,
         )
-    for following in old.page.worded(old.index, 1, 1):
-        for index in other.by_text.get(old.page.segments[following].text, [])[:_RARE]:
-            yield from other.worded(index, -1, 1)
+    for following in old.page.word_segments(old.index, 1, 1):
+        for index in other.by_text.get(old.page.segments[following].text, [])[:_MAX_RARE_COUNT]:
+            yield from other.word_segments(index, -1, 1)

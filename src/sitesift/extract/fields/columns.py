@@ -1,4 +1,4 @@
-"""Candidate fields, as columns of a table whose rows are pages, and how their values are trimmed and split."""
+"""Candidate fields, as columns of a table with a row for each page, and how to trim and split them."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -22,22 +22,22 @@ _TRAILER = re.compile(r"(?:\s*[|·•]|\s[-–—]\s|\s*[,:;]$).*", re.DOTALL)
 _BAR = re.compile(r"\s*[|·•]\s*")
 _DASH = re.compile(r"\s[-–—/]\s")
 _COMMA = re.compile(r",\s")
-_MAX_PAGES_AGREE = 0.8
+_MIN_PAGES_AGREEING = 0.8
 # Where a part stands in the text of each page, or None for a page that lacks it.
 _Edges: TypeAlias = Sequence[tuple[int, int] | None]
 _SENTENCE = re.compile(r"((?:[^\d\s]+ ){2,})(\d[\d.,]*)( \D+)")
 _QUANTITY = re.compile(r"(\d(?:[\d.,]*\d)?) ?([^\d\s.,][^\d\s]{0,6})")
 _MAX_PARTS = 5
-_LONGEST_COMPOUND = 120
+_MAX_COMPOUND_LENGTH = 120
 
 
 @dataclass(eq=False)
-class Column:
+class CandidateField:
     cells: dict[PageIndex, tuple[ValueSpan, ...]]  # The first is of the page on which it was noticed.
     confidences: dict[PageIndex, float]  # For every page; 0 where it has no cell.
-    whole: "Column | None" = None  # The column of which this is a part.
+    whole: "CandidateField | None" = None  # The column of which this is a part.
     share: float = 1.0  # How much of the whole's worth a part has.
-    twins: list["Column"] = field(default_factory=list)  # Other places that say the same.
+    duplicates: list["CandidateField"] = field(default_factory=list)  # Other places that say the same.
 
     @cached_property
     def values(self) -> dict[PageIndex, tuple[str, ...]]:
@@ -68,13 +68,13 @@ class Column:
         first, *others = map(self.folded.get, pages)
         return None not in (first, *others) and first not in others
 
-    def repeats(self, other: "Column") -> bool:
+    def repeats(self, other: "CandidateField") -> bool:
         """Whether they say the same on each page that has both, and not by chance."""
         pages = self.folded.keys() & other.folded.keys()
         agreed = all(self.folded[page] == other.folded[page] for page in pages)
         return agreed and len({self.folded[page] for page in pages}) > 1
 
-    def mostly_repeats(self, other: "Column") -> bool:
+    def mostly_repeats(self, other: "CandidateField") -> bool:
         if self.many and other.many:
             shared = sum(
                 len(values & other.folded.get(page, frozenset())) for page, values in self.folded.items()
@@ -83,7 +83,7 @@ class Column:
         same = {values for page, values in self.folded.items() if other.folded.get(page) == values}
         return len(same) > 1 and len(same) * 2 > len(set(self.folded.values()))
 
-    def is_item_of(self, other: "Column") -> bool:
+    def is_item_of(self, other: "CandidateField") -> bool:
         """Whether it is just one place in the other's list, with no label to tell it from the rest."""
         page, spans = self.first
         is_bare = not (self.many or self.whole or page.start_of(spans[0]).label)
@@ -102,7 +102,7 @@ class Column:
         return [values[0] for values in self.values.values()]
 
 
-def without_labels(column: Column) -> Column:
+def without_labels(column: CandidateField) -> CandidateField:
     """`Price: 19.99 | Shop` becomes `19.99` if every page says `Price:` and `| Shop`."""
     if column.many:
         return column
@@ -114,7 +114,7 @@ def without_labels(column: Column) -> Column:
     ]
     if not all(text[start:end].strip() for text, (start, end) in zip(texts, edges, strict=True)):
         return column
-    return Column(_narrowed(column, edges), column.confidences)
+    return CandidateField(_narrowed(column, edges), column.confidences)
 
 
 def _number_in_sentence(texts: list[str]) -> list[tuple[int, int]]:
@@ -124,10 +124,10 @@ def _number_in_sentence(texts: list[str]) -> list[tuple[int, int]]:
     return [match.span(2) for match in matches] if is_one_sentence else []
 
 
-def parts_of(column: Column) -> Iterator[Column]:
+def parts_of(column: CandidateField) -> Iterator[CandidateField]:
     """The street and the town of an address, or the amount of a price, if every page sets it alike."""
     texts = column.texts()
-    if column.many or max(map(len, texts)) > _LONGEST_COMPOUND:
+    if column.many or max(map(len, texts)) > _MAX_COMPOUND_LENGTH:
         return
     # Each way to part a text, with how likely its parts are to be wanted, compared with the whole.
     for share, split in (
@@ -139,7 +139,9 @@ def parts_of(column: Column) -> Iterator[Column]:
         (0.45, _at_commas),
     ):
         if parts := split(texts):
-            columns = (Column(_narrowed(column, edges), column.confidences, column, share) for edges in parts)
+            columns = (
+                CandidateField(_narrowed(column, edges), column.confidences, column, share) for edges in parts
+            )
             yield from (part for part in columns if part.varies)
             return
 
@@ -177,23 +179,23 @@ def _at_shared_words(texts: list[str]) -> list[_Edges]:
     return _split(texts, re.compile(f" {shared[0]} ")) if len(shared) == 1 else []
 
 
-def _split(texts: list[str], parting: re.Pattern[str]) -> list[_Edges]:
-    rows = [_stretches(text, parting) for text in texts]
+def _split(texts: list[str], separator: re.Pattern[str]) -> list[_Edges]:
+    rows = [_part_spans(text, separator) for text in texts]
     counts = [len(row) for row in rows]
     count = mode(counts)
-    if not 1 < count <= _MAX_PARTS or counts.count(count) < _MAX_PAGES_AGREE * len(rows):
+    if not 1 < count <= _MAX_PARTS or counts.count(count) < _MIN_PAGES_AGREEING * len(rows):
         return []
     return [[row[number] if len(row) == count else None for row in rows] for number in range(count)]
 
 
-def _stretches(text: str, parting: re.Pattern[str]) -> list[tuple[int, int]]:
-    edges = [0, *(edge for match in parting.finditer(text) for edge in match.span()), len(text)]
+def _part_spans(text: str, separator: re.Pattern[str]) -> list[tuple[int, int]]:
+    edges = [0, *(edge for match in separator.finditer(text) for edge in match.span()), len(text)]
     return [
         (start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if text[start:end].strip()
     ]
 
 
-def _narrowed(column: Column, edges: _Edges) -> dict[PageIndex, tuple[ValueSpan, ...]]:
+def _narrowed(column: CandidateField, edges: _Edges) -> dict[PageIndex, tuple[ValueSpan, ...]]:
     """The column's cells with only a stretch of each value."""
     return {
         page: (page.tree.part(span, len(span.lead) + edge[0], len(span.lead) + edge[1]),)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sitesift.document.tree import BREAK, Node, PageTree, ValueSpan, common_ancestor
 from sitesift.extract.fields.page_index import Context
-from sitesift.extract.shapes import PROSE, has_words, kind_of, likeness, shared_end, tokens_of
+from sitesift.extract.shapes import MIN_PROSE_LENGTH, has_words, kind_of, likeness, shared_end, tokens_of
 
 _MAX_EDGES = 12
 _NO_LEAD = 0.3  # The fit of taking it that the words before the example are missing here.
@@ -15,26 +15,30 @@ _DECIMALS = re.compile(r"\d[.,]\d\d?")
 _MAX_SEARCHED = 1_000
 # A shorter reading of a node must be this much more like the example than the whole of it, unless the
 # example is a figure: what follows one of those is seldom more of it.
-_FOR_THE_WHOLE = 0.15
+_WHOLE_NODE_BONUS = 0.15
 
 
-class Cut(NamedTuple):
+class TrimmedSpan(NamedTuple):
     span: ValueSpan
     fit: float  # How well the words around it agree with those around the example, from 0 to 1.
 
 
-def cut_out(sample: PageTree, example: ValueSpan, start: Context, *, open_ended: bool = False) -> Cut | None:
+def span_at(
+    sample: PageTree, example: ValueSpan, start: Context, *, open_ended: bool = False
+) -> TrimmedSpan | None:
     """The value at `start`. If `open_ended`, it may have any number of lines."""
     page, value = start.page.tree, example.value(sample)
     if example.attribute:
         extents = [ValueSpan(start.node, start.index, start.index, attribute=example.attribute)]
     else:
         extents = _extents(sample, example, start, open_ended)
-    cuts = [cut for extent in extents if (cut := trim(example, value, page, extent))]
-    bias = 0.0 if any(map(str.isdigit, value)) and len(value) < PROSE / 2 else _FOR_THE_WHOLE
+    options = [trimmed for extent in extents if (trimmed := trim(example, value, page, extent))]
+    bias = 0.0 if any(map(str.isdigit, value)) and len(value) < MIN_PROSE_LENGTH / 2 else _WHOLE_NODE_BONUS
     return max(
-        cuts,
-        key=lambda cut: cut.fit + likeness(value, cut.span.value(page)) + bias * (cut is cuts[0]),
+        options,
+        key=lambda trimmed: (
+            trimmed.fit + likeness(value, trimmed.span.value(page)) + bias * (trimmed is options[0])
+        ),
         default=None,
     )
 
@@ -43,7 +47,7 @@ def _extents(sample: PageTree, example: ValueSpan, start: Context, open_ended: b
     """The runs of segments that the value may be, the likeliest first."""
     page, node, first = start.page.tree, counterpart_node(sample, example, start), start.index
     if (example.start, example.end) == (example.node.start, example.node.end):
-        if len(example.value(sample)) > PROSE and not open_ended:
+        if len(example.value(sample)) > MIN_PROSE_LENGTH and not open_ended:
             return [ValueSpan(node, node.start, node.end)]
         if not start.label and all(each.gap != BREAK for each in page.segments[node.start + 1 : first + 1]):
             hidden = page.hidden if sample.shows(example.start, example.end) else ()
@@ -103,7 +107,7 @@ def _past_decimals(page: PageTree, end: int) -> int:
     return next(glued, end)
 
 
-def trim(example: ValueSpan, value: str, page: PageTree, extent: ValueSpan) -> Cut | None:
+def trim(example: ValueSpan, value: str, page: PageTree, extent: ValueSpan) -> TrimmedSpan | None:
     """The second level of alignment: take off the words that stand where the example's lead and tail do."""
     text = extent.uncut(page)
     starts = _edges(example.lead, text)
@@ -122,7 +126,7 @@ def trim(example: ValueSpan, value: str, page: PageTree, extent: ValueSpan) -> C
     fit, start, end = best
     if has_words(value) and not has_words(text[start:end]):
         return None
-    return Cut(extent._replace(lead=text[:start], tail=text[end:]), fit)
+    return TrimmedSpan(extent._replace(lead=text[:start], tail=text[end:]), fit)
 
 
 def _edges(lead: str, text: str) -> list[tuple[int, float]]:
@@ -133,7 +137,7 @@ def _edges(lead: str, text: str) -> list[tuple[int, float]]:
     ends = list(accumulate(map(len, tokens)))
     if text.startswith(lead) and (len(lead) in ends or len(lead) > _MAX_SEARCHED):
         return [(len(lead), 1.0)]
-    last = tokens_of(lead[-PROSE:])[-1]
+    last = tokens_of(lead[-MIN_PROSE_LENGTH:])[-1]
     edges = [
         (end, _fit(lead, text[:end], same_token=token == last))
         for token, end in zip(tokens, ends, strict=True)

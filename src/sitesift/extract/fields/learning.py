@@ -9,17 +9,17 @@ from sitesift.document.parsed import ParsedPage
 from sitesift.document.text import shorten
 from sitesift.errors import InputError
 from sitesift.extract.extractor import check_field_name
-from sitesift.extract.fields.marks import Field, Mark, Reading, Tally
+from sitesift.extract.fields.marks import FieldMark, FieldMatch, MarkedField, TrialCounts
 from sitesift.extract.fields.occurrences import occurrences
 from sitesift.extract.fields.page_index import PageIndex
-from sitesift.extract.fields.storage import LONGEST_TEXT
+from sitesift.extract.fields.storage import MAX_STORED_TEXT
 from sitesift.extract.fields.voting import ranked
 from sitesift.extract.fields.wrapper import FieldWrapper
-from sitesift.extract.search import Finder, fold
+from sitesift.extract.search import ValueFinder, fold
 from sitesift.model.changes import Record
 
 # The values of each field that is known for a page: none where the page lacks it.
-Known: TypeAlias = dict[str, tuple[str, ...]]
+KnownValues: TypeAlias = dict[str, tuple[str, ...]]
 
 _NEARLY_ALL = 0.9  # Of a list's values: one slip in a long example does not make a reading wrong.
 # Beyond this many example pages, one is kept only for the fields that the others get wrong on it.
@@ -28,26 +28,26 @@ _PAGES_ALWAYS_KEPT = 3
 _MAX_TRIALS = 12
 
 
-class Lesson:
-    def __init__(self, page: PageIndex, known: Known, address: str = "") -> None:
+class LabelledPage:
+    def __init__(self, page: PageIndex, known: KnownValues, address: str = "") -> None:
         self.page = page
         self.known = known
         self._address = address
-        self._marks: dict[str, list[Mark]] = {}
+        self._marks: dict[str, list[FieldMark]] = {}
 
-    def marks(self, name: str) -> list[Mark]:
+    def marks(self, name: str) -> list[FieldMark]:
         """A mark for each likely occurrence of the field's value."""
         if name not in self._marks:
             values = self.known.get(name)
             found = occurrences(name, values, self.page, self._finder) if values else []
-            self._marks[name] = [Mark(self.page, spans) for spans in found]
+            self._marks[name] = [FieldMark(self.page, spans) for spans in found]
         return self._marks[name]
 
-    def agrees(self, name: str, reading: Reading | None) -> bool:
-        found, wanted = set(map(fold, reading.values if reading else ())), set(map(fold, self.known[name]))
+    def agrees(self, name: str, match: FieldMatch | None) -> bool:
+        found, wanted = set(map(fold, match.values if match else ())), set(map(fold, self.known[name]))
         return 2 * len(found & wanted) >= _NEARLY_ALL * (len(found) + len(wanted))
 
-    def refusal(self, name: str) -> InputError:
+    def error_for(self, name: str) -> InputError:
         """Why the field has no marks."""
         for value in self.known[name]:
             if not self._finder.find(value):
@@ -56,7 +56,7 @@ class Lesson:
             f"{name}: these values do not stand together on the page: give the items of one list"
         )
 
-    def superseding(self, field: Field) -> Field:
+    def without_earlier_marks(self, field: MarkedField) -> MarkedField:
         """A page that is taught again replaces what it taught before, and is still stored only once."""
         marks = []
         for mark in field.marks:
@@ -76,21 +76,21 @@ class Lesson:
         old_nodes, new_nodes = ([(node.path, node.start, node.end) for node in page.nodes] for page in pages)
         texts = zip(stored.segments, self.page.segments, strict=True)
         return old_nodes == new_nodes and all(
-            a.text in (b.text, shorten(b.text, LONGEST_TEXT)) for a, b in texts
+            a.text in (b.text, shorten(b.text, MAX_STORED_TEXT)) for a, b in texts
         )
 
     @cached_property
-    def _finder(self) -> Finder:
-        return Finder(self.page.tree)
+    def _finder(self) -> ValueFinder:
+        return ValueFinder(self.page.tree)
 
 
-def lessons_in(fields: Iterable[Field]) -> list[Lesson]:
+def _stored_pages(fields: Iterable[MarkedField]) -> list[LabelledPage]:
     """The pages that the fields were learned from."""
-    known: dict[PageIndex, Known] = {}
+    known: dict[PageIndex, KnownValues] = {}
     for field in fields:
         for mark in field.marks:
             known.setdefault(mark.sample, {}).setdefault(field.name, () if mark.decoy else mark.values)
-    return [Lesson(sample, values) for sample, values in known.items()]
+    return [LabelledPage(sample, values) for sample, values in known.items()]
 
 
 def learn_fields(
@@ -101,53 +101,56 @@ def learn_fields(
     others = [(page, None) for page, example in zip(pages, examples, strict=True) if not example][
         :_MAX_TRIALS
     ]
-    lessons = [
-        Lesson(PageIndex(page.tree), _known(each), page.page.address) for page, each in (*given, *others)
+    labelled_pages = [
+        LabelledPage(PageIndex(page.tree), _known(each), page.page.address)
+        for page, each in (*given, *others)
     ]
-    taught = lessons[: len(given)]
+    taught = labelled_pages[: len(given)]
 
     fields = _declared(base.by_name.values() if base else (), (example for _, example in given))
-    for lesson in taught:
-        fields = list(map(lesson.superseding, fields))
-    earlier = [each for each in lessons_in(fields) if all(each.page is not new.page for new in taught)]
+    for labelled in taught:
+        fields = list(map(labelled.without_earlier_marks, fields))
+    earlier = [each for each in _stored_pages(fields) if all(each.page is not new.page for new in taught)]
     fields = _marked(fields, taught)
-    for lesson in lessons[:_MAX_TRIALS]:
-        fields = _tried(fields, lesson, {each.page for each in (*earlier, *lessons)})
-    for lesson in earlier[:_MAX_TRIALS]:
-        fields = _tried(fields, lesson, {each.page for each in taught})
+    for labelled in labelled_pages[:_MAX_TRIALS]:
+        fields = _tried(fields, labelled, {each.page for each in (*earlier, *labelled_pages)})
+    for labelled in earlier[:_MAX_TRIALS]:
+        fields = _tried(fields, labelled, {each.page for each in taught})
     fields = [replace(field, marks=tuple(voter.mark for voter in ranked(field))) for field in fields]
-    for lesson in taught:
-        fields = _corrected(fields, lesson, {each.page for each in earlier})
+    for labelled in taught:
+        fields = _corrected(fields, labelled, {each.page for each in earlier})
     return FieldWrapper(fields)
 
 
-def _known(example: Record | None) -> Known:
+def _known(example: Record | None) -> KnownValues:
     listed = {name: [each] if isinstance(each, str) else each or [] for name, each in (example or {}).items()}
     return {name: tuple(filter(fold, values)) for name, values in listed.items()}
 
 
-def _declared(known: Iterable[Field], examples: Iterable[Record]) -> list[Field]:
+def _declared(known: Iterable[MarkedField], examples: Iterable[Record]) -> list[MarkedField]:
     fields = {field.name: field for field in known}
     for example in examples:
         for name, value in example.items():
             check_field_name(name)
-            field = fields.get(name, Field(name, ()))
+            field = fields.get(name, MarkedField(name, ()))
             fields[name] = replace(field, many=field.many or isinstance(value, list))
     return list(fields.values())
 
 
-def _marked(fields: list[Field], lessons: list[Lesson]) -> list[Field]:
+def _marked(fields: list[MarkedField], labelled_pages: list[LabelledPage]) -> list[MarkedField]:
     """A slip on one page is forgiven if another page teaches the field."""
-    for number, lesson in enumerate(lessons):
-        wanted = lesson.known if number < _PAGES_ALWAYS_KEPT else _mistakes(fields, lesson)
+    for number, labelled in enumerate(labelled_pages):
+        wanted = labelled.known if number < _PAGES_ALWAYS_KEPT else _mistakes(fields, labelled)
         fields = [
-            replace(field, marks=(*field.marks, *lesson.marks(field.name))) if field.name in wanted else field
+            replace(field, marks=(*field.marks, *labelled.marks(field.name)))
+            if field.name in wanted
+            else field
             for field in fields
         ]
     for field in fields:
-        givers = [lesson for lesson in lessons if lesson.known.get(field.name)]
-        if givers and not any(lesson.marks(field.name) for lesson in givers):
-            raise givers[0].refusal(field.name)
+        sources = [labelled for labelled in labelled_pages if labelled.known.get(field.name)]
+        if sources and not any(labelled.marks(field.name) for labelled in sources):
+            raise sources[0].error_for(field.name)
         if all(mark.decoy for mark in field.marks):
             raise InputError(
                 f"{field.name}: no page has a value for it: give one as a page shows it, or leave it out"
@@ -155,49 +158,57 @@ def _marked(fields: list[Field], lessons: list[Lesson]) -> list[Field]:
     return fields
 
 
-def _mistakes(fields: list[Field], lesson: Lesson) -> dict[str, Reading | None]:
+def _mistakes(fields: list[MarkedField], labelled: LabelledPage) -> dict[str, FieldMatch | None]:
     """What the fields read on the lesson's page, where that is not what it teaches."""
-    wrapper = FieldWrapper(field for field in fields if field.name in lesson.known)
-    readings = wrapper.readings(lesson.page)
-    return {name: reading for name, reading in readings.items() if not lesson.agrees(name, reading)}
+    wrapper = FieldWrapper(field for field in fields if field.name in labelled.known)
+    matches = wrapper.matches(labelled.page)
+    return {name: match for name, match in matches.items() if not labelled.agrees(name, match)}
 
 
-def _tried(fields: list[Field], lesson: Lesson, samples: Collection[PageIndex]) -> list[Field]:
+def _tried(
+    fields: list[MarkedField], labelled: LabelledPage, samples: Collection[PageIndex]
+) -> list[MarkedField]:
     """The fields, with a tally of how their marks on `samples` fare on the lesson's page."""
-    pairings = FieldWrapper(fields).pairings(lesson.page)
+    alignments = FieldWrapper(fields).alignments(labelled.page)
     tried = []
     for field in fields:
-        marks = (mark for mark in field.marks if mark.sample in samples and mark.sample is not lesson.page)
-        readings = {mark: mark.read(pairings[mark.sample]) for mark in marks if not mark.decoy}
-        tallies = _tallies(field.name, readings, lesson)
+        marks = (mark for mark in field.marks if mark.sample in samples and mark.sample is not labelled.page)
+        matches = {mark: mark.read(alignments[mark.sample]) for mark in marks if not mark.decoy}
+        results = _trial_results(field.name, matches, labelled)
         marks = (
-            replace(mark, tally=mark.tally.plus(tallies[mark])) if mark in tallies else mark
+            replace(mark, trials=mark.trials.plus(results[mark])) if mark in results else mark
             for mark in field.marks
         )
         tried.append(replace(field, marks=tuple(marks)))
     return tried
 
 
-def _tallies(name: str, readings: dict[Mark, Reading | None], lesson: Lesson) -> dict[Mark, Tally]:
-    changed = {mark for mark, reading in readings.items() if reading and reading.values != mark.values}
+def _trial_results(
+    name: str, matches: dict[FieldMark, FieldMatch | None], labelled: LabelledPage
+) -> dict[FieldMark, TrialCounts]:
+    changed = {mark for mark, match in matches.items() if match and match.values != mark.values}
 
-    def tally(mark: Mark, reading: Reading | None) -> Tally:
-        if name not in lesson.known:
-            return Tally(doubtful=int(reading is None or (bool(changed) and mark not in changed)))
-        if lesson.agrees(name, reading):
-            return Tally(right=1)
-        return Tally(wrong=1) if reading and lesson.known[name] else Tally(doubtful=1)
+    def trials(mark: FieldMark, match: FieldMatch | None) -> TrialCounts:
+        if name not in labelled.known:
+            return TrialCounts(doubtful=int(match is None or (bool(changed) and mark not in changed)))
+        if labelled.agrees(name, match):
+            return TrialCounts(right=1)
+        return TrialCounts(wrong=1) if match and labelled.known[name] else TrialCounts(doubtful=1)
 
-    return {mark: tally(mark, reading) for mark, reading in readings.items()}
+    return {mark: trials(mark, match) for mark, match in matches.items()}
 
 
-def _corrected(fields: list[Field], lesson: Lesson, earlier: Collection[PageIndex]) -> list[Field]:
+def _corrected(
+    fields: list[MarkedField], labelled: LabelledPage, earlier: Collection[PageIndex]
+) -> list[MarkedField]:
     """Make the fields read the lesson's page as it teaches, where they still do not."""
-    mistakes = _mistakes([field for field in fields if earlier or not lesson.known.get(field.name)], lesson)
+    mistakes = _mistakes(
+        [field for field in fields if earlier or not labelled.known.get(field.name)], labelled
+    )
 
-    def corrected(field: Field, reading: Reading | None) -> Field:
-        if reading and not lesson.known[field.name]:
-            return replace(field, marks=(*field.marks, Mark(lesson.page, reading.spans[:1], decoy=True)))
+    def corrected(field: MarkedField, match: FieldMatch | None) -> MarkedField:
+        if match and not labelled.known[field.name]:
+            return replace(field, marks=(*field.marks, FieldMark(labelled.page, match.spans[:1], decoy=True)))
         # Earlier pages contradict this one. The newer word holds.
         return replace(field, marks=tuple(mark for mark in field.marks if mark.sample not in earlier))
 

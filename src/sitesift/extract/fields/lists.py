@@ -8,17 +8,17 @@ from itertools import islice, pairwise, takewhile
 
 from sitesift import lexicon
 from sitesift.document.tree import BREAK, SPACE, Node, PageTree, ValueSpan, common_ancestor
-from sitesift.extract.fields.extents import counterpart_node, cut_out, trim
+from sitesift.extract.fields.extents import counterpart_node, span_at, trim
 from sitesift.extract.fields.page_index import Context, PageIndex
 from sitesift.extract.shapes import has_words, likeness
 
 # A list may come in groups on other pages. This many levels above its container are searched for them.
 _MAX_WIDENING = 3
-_LONGEST_SEPARATOR = 6  # Such as ", and".
+_MAX_SEPARATOR_LENGTH = 6  # Such as ", and".
 _MIN_LIKENESS = 0.4
 
 
-class Items:
+class ElementList:
     """Learns from an example list which nodes are its items, and which only look so."""
 
     def __init__(self, sample: PageIndex, spans: Sequence[ValueSpan]) -> None:
@@ -26,7 +26,7 @@ class Items:
         self._nodes = nodes = _item_nodes(spans)
         self._first = spans[0]._replace(node=nodes[0])
         self._typical = _most_typical(spans)
-        self._trimmings = {
+        self._extras = {
             child.build for span, node in zip(spans, nodes, strict=True) for child in _outside(span, node)
         }
         self._paths = {node.path for node in nodes}
@@ -42,32 +42,34 @@ class Items:
             islice(zip(*(node.steps() for node in nodes), strict=False), self._levels)
         ):
             self._try_position(level, steps)
-        self._fences = self._find_fences()
+        self._boundaries = self._find_boundaries()
         self._widen()
 
     def collect(self, start: Context) -> list[ValueSpan]:
         page = start.page
         if name := self._first.attribute:
-            nodes = self._fenced(page, start.node)
+            nodes = self._within_boundaries(page, start.node)
             return [
                 ValueSpan(node, node.start, node.start, attribute=name)
                 for node in nodes
                 if node.attribute(name)
             ]
         anchor = counterpart_node(self._sample.tree, self._first, start)
-        return [span for node in self._fenced(page, anchor) if (span := self._value_in(page, node))]
+        return [
+            span for node in self._within_boundaries(page, anchor) if (span := self._value_in(page, node))
+        ]
 
     def _value_in(self, page: PageIndex, node: Node) -> ValueSpan | None:
         """The item's text, without the number, tick node or note that the example left out."""
         start, end = node.start, node.end
-        trimmings = [child for child in node.children if child.build in self._trimmings]
-        for child in trimmings:
+        extras = [child for child in node.children if child.build in self._extras]
+        for child in extras:
             start = child.end if child.start == start and child.end < end else start
-        for child in reversed(trimmings):
+        for child in reversed(extras):
             end = child.start if child.end == end and child.start > start else end
         example = self._typical
-        cut = trim(example, example.value(self._sample.tree), page.tree, ValueSpan(node, start, end))
-        return cut.span if cut else None
+        trimmed = trim(example, example.value(self._sample.tree), page.tree, ValueSpan(node, start, end))
+        return trimmed.span if trimmed else None
 
     def _peers(self, page: PageIndex, anchor: Node) -> list[Node]:
         """The nodes near the anchor that are built as the items of the example are."""
@@ -117,7 +119,7 @@ class Items:
             if self._sample_peers() == before:
                 del self._positions[level]
 
-    def _find_fences(self) -> set[str]:
+    def _find_boundaries(self) -> set[str]:
         """The texts, such as the next heading, that part the list from others built the same way."""
         first, last, peers = self._nodes[0], self._nodes[-1], self._sample_peers()
         previous = max((node.end for node in peers if node.start < first.start), default=first.start)
@@ -139,10 +141,10 @@ class Items:
     def _sample_peers(self) -> list[Node]:
         return self._peers(self._sample, self._nodes[0])
 
-    def _fenced(self, page: PageIndex, anchor: Node) -> list[Node]:
-        fences = [index for text in self._fences for index in page.by_text.get(text, [])]
-        start = max((index for index in fences if index < anchor.start), default=-1)
-        end = min((index for index in fences if index > anchor.start), default=len(page.segments) + 1)
+    def _within_boundaries(self, page: PageIndex, anchor: Node) -> list[Node]:
+        boundaries = [index for text in self._boundaries for index in page.by_text.get(text, [])]
+        start = max((index for index in boundaries if index < anchor.start), default=-1)
+        end = min((index for index in boundaries if index > anchor.start), default=len(page.segments) + 1)
         return [node for node in self._peers(page, anchor) if start < node.start < end]
 
 
@@ -179,7 +181,7 @@ def _shared(names: Sequence[Sequence[str]]) -> frozenset[str]:
     )
 
 
-class Run:
+class DelimitedList:
     def __init__(self, sample: PageTree, spans: Sequence[ValueSpan]) -> None:
         first, last = spans[0], spans[-1]
         self._sample = sample
@@ -192,31 +194,31 @@ class Run:
             first.attribute,
         )
         separators = {_separator(sample, *pair) for pair in pairwise(spans)}
-        self._parting = re.compile("|".join(map(_pattern, sorted(separators, key=len, reverse=True))))
+        self._delimiter = re.compile("|".join(map(_pattern, sorted(separators, key=len, reverse=True))))
 
     def collect(self, start: Context, *, shown_only: bool) -> tuple[tuple[str, ...], tuple[ValueSpan, ...]]:
         """The values, and the one span that holds them all."""
-        if not (cut := cut_out(self._sample, self._whole, start, open_ended=True)):
+        if not (trimmed := span_at(self._sample, self._whole, start, open_ended=True)):
             return (), ()
-        page, span = start.page.tree, cut.span
+        page, span = start.page.tree, trimmed.span
         if shown_only and not page.shows(span.start, span.end):
             page, span = page.without_hidden, span.shown(page)
         with_breaks = "".join(each.gap + each.text for each in page.segments[span.start : span.end]).lstrip()
         text = with_breaks or span.uncut(page)
-        parts = self._parting.split(text[len(span.lead) : len(text) - len(span.tail)])
-        return tuple(" ".join(part.split()) for part in parts if has_words(part)), (cut.span,)
+        parts = self._delimiter.split(text[len(span.lead) : len(text) - len(span.tail)])
+        return tuple(" ".join(part.split()) for part in parts if has_words(part)), (trimmed.span,)
 
 
 def share_a_node(spans: Sequence[ValueSpan]) -> bool:
     return len({span.node for span in spans}) < len(spans)
 
 
-def can_be_parted(sample: PageTree, spans: Sequence[ValueSpan]) -> bool:
+def is_delimited(sample: PageTree, spans: Sequence[ValueSpan]) -> bool:
     """Not so where values are merely mentioned in prose, or where nothing tells one from the next."""
     separators = {_separator(sample, *pair) for pair in pairwise(spans)}
     if SPACE in separators and any(SPACE in span.value(sample) for span in spans):
         return False
-    return all(0 < len(each) <= _LONGEST_SEPARATOR for each in separators)
+    return all(0 < len(each) <= _MAX_SEPARATOR_LENGTH for each in separators)
 
 
 def _separator(tree: PageTree, first: ValueSpan, second: ValueSpan) -> str:

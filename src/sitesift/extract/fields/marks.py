@@ -6,42 +6,48 @@ from statistics import fmean
 from typing import NamedTuple
 
 from sitesift.document.tree import ValueSpan
-from sitesift.extract.fields.alignment import Pairing
-from sitesift.extract.fields.extents import cut_out
-from sitesift.extract.fields.lists import Items, Run, can_be_parted, share_a_node, with_siblings
+from sitesift.extract.fields.alignment import PageAlignment
+from sitesift.extract.fields.extents import span_at
+from sitesift.extract.fields.lists import (
+    DelimitedList,
+    ElementList,
+    is_delimited,
+    share_a_node,
+    with_siblings,
+)
 from sitesift.extract.fields.locating import locate
 from sitesift.extract.fields.page_index import PageIndex
 
 MAX_UNLIKE_VALUES = 6  # More than this are a list, however they differ.
 
 
-class Reading(NamedTuple):
+class FieldMatch(NamedTuple):
     values: tuple[str, ...]
     spans: tuple[ValueSpan, ...]
     confidence: float
 
 
-class Tally(NamedTuple):
+class TrialCounts(NamedTuple):
     """How a mark fared on the other pages that were learned from."""
 
     right: int = 0
     wrong: int = 0
     doubtful: int = 0  # It found nothing, or it stayed the same while other marks changed.
 
-    def plus(self, other: "Tally") -> "Tally":
-        return Tally(*map(sum, zip(self, other, strict=True)))
+    def plus(self, other: "TrialCounts") -> "TrialCounts":
+        return TrialCounts(*map(sum, zip(self, other, strict=True)))
 
 
-_UNTRIED = Tally()
+_NO_TRIALS = TrialCounts()
 
 
 @dataclass(frozen=True, eq=False)
-class Mark:
+class FieldMark:
     """One occurrence of a field's example on one page. A field has several, and they vote."""
 
     sample: PageIndex
     spans: tuple[ValueSpan, ...]  # One for each value.
-    tally: Tally = _UNTRIED
+    trials: TrialCounts = _NO_TRIALS
     decoy: bool = False  # The page lacks the field, and this is what was mistaken for it.
 
     @cached_property
@@ -53,40 +59,46 @@ class Mark:
         """Whether no part of the example is hidden. If so, hidden text is left out of what is read."""
         return all(self.sample.tree.shows(span.start, span.end) for span in self.spans)
 
-    def read(self, pairing: Pairing) -> Reading | None:
+    def read(self, alignment: PageAlignment) -> FieldMatch | None:
         """What stands on the paired page where this mark does on its sample."""
         if len(self.spans) == 1:
-            return self._read_one(pairing, self.spans[0])
+            return self._read_one(alignment, self.spans[0])
         if self._list is None:
-            return _joined([each for span in self.spans if (each := self._read_one(pairing, span))])
-        if not (located := locate(pairing, self.spans)):
+            return _joined([each for span in self.spans if (each := self._read_one(alignment, span))])
+        if not (located := locate(alignment, self.spans)):
             return None
-        if isinstance(self._list, Items):
-            return self._reading(pairing, self._list.collect(located.context), located.agreement)
+        if isinstance(self._list, ElementList):
+            return self._match(alignment, self._list.collect(located.context), located.agreement)
         values, spans = self._list.collect(located.context, shown_only=self.is_shown)
-        return Reading(values, spans, located.agreement) if values else None
+        return FieldMatch(values, spans, located.agreement) if values else None
 
-    def _read_one(self, pairing: Pairing, example: ValueSpan) -> Reading | None:
+    def _read_one(self, alignment: PageAlignment, example: ValueSpan) -> FieldMatch | None:
         sample = self.sample.tree
-        if not (located := locate(pairing, (example,))) or not (
-            cut := cut_out(sample, example, located.context)
+        if not (located := locate(alignment, (example,))) or not (
+            trimmed := span_at(sample, example, located.context)
         ):
             return None
-        spans = with_siblings(sample, example, pairing.page.tree, cut.span)
-        return self._reading(pairing, spans, located.agreement * (0.4 + 0.6 * cut.fit))
+        spans = with_siblings(sample, example, alignment.page.tree, trimmed.span)
+        return self._match(alignment, spans, located.agreement * (0.4 + 0.6 * trimmed.fit))
 
-    def _reading(self, pairing: Pairing, spans: list[ValueSpan], confidence: float) -> Reading | None:
-        tree = pairing.page.tree
+    def _match(
+        self, alignment: PageAlignment, spans: list[ValueSpan], confidence: float
+    ) -> FieldMatch | None:
+        tree = alignment.page.tree
         read = ValueSpan.shown_value if self.is_shown else ValueSpan.value
         values = {span: value for span in spans if (value := read(span, tree))}
-        return Reading(tuple(values.values()), tuple(values), confidence) if values else None
+        return FieldMatch(tuple(values.values()), tuple(values), confidence) if values else None
 
     @cached_property
-    def _list(self) -> Items | Run | None:
+    def _list(self) -> ElementList | DelimitedList | None:
         """None where the values are unlike things, as the street and the town of an address are."""
         if share_a_node(self.spans):
-            return Run(self.sample.tree, self.spans) if can_be_parted(self.sample.tree, self.spans) else None
-        items = Items(self.sample, self.spans)
+            return (
+                DelimitedList(self.sample.tree, self.spans)
+                if is_delimited(self.sample.tree, self.spans)
+                else None
+            )
+        items = ElementList(self.sample, self.spans)
         builds = {(span.node.path, span.node.classes) for span in self.spans}
         if len(builds) == 1 or len(self.spans) > MAX_UNLIKE_VALUES:
             return items
@@ -95,14 +107,14 @@ class Mark:
 
 
 @dataclass(frozen=True)
-class Field:
+class MarkedField:
     name: str
-    marks: tuple[Mark, ...]
+    marks: tuple[FieldMark, ...]
     many: bool = False  # Whether its value is a list even where a page has only one.
 
 
-def _joined(readings: list[Reading]) -> Reading | None:
-    values = {span: value for each in readings for span, value in zip(each.spans, each.values, strict=True)}
+def _joined(matches: list[FieldMatch]) -> FieldMatch | None:
+    values = {span: value for each in matches for span, value in zip(each.spans, each.values, strict=True)}
     if not values:
         return None
-    return Reading(tuple(values.values()), tuple(values), fmean(each.confidence for each in readings))
+    return FieldMatch(tuple(values.values()), tuple(values), fmean(each.confidence for each in matches))

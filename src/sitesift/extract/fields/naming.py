@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import count, islice
 
 from sitesift.document.tree import Node, ValueSpan
-from sitesift.extract.fields.columns import Column
+from sitesift.extract.fields.columns import CandidateField
 from sitesift.extract.fields.page_index import PageIndex
 from sitesift.extract.shapes import shape_of
 from sitesift.lexicon.values import is_price
@@ -24,18 +24,20 @@ _MEANINGFUL = frozenset(
 )
 
 
-def name_columns(columns: list[Column]) -> dict[str, Column]:
-    names: dict[Column, str] = {}
+def name_columns(columns: list[CandidateField]) -> dict[str, CandidateField]:
+    names: dict[CandidateField, str] = {}
     for number, column in enumerate(columns, 1):
-        wishes = [name for wish in _wishes(column) if (name := _snake_case(wish))]
-        free = next((name for name in wishes if name not in names.values()), None)
-        numbered = (f"{wishes[0]}_{n}" for n in count(2)) if wishes else (f"field_{n}" for n in count(number))
+        options = [name for option in _candidate_names(column) if (name := _snake_case(option))]
+        free = next((name for name in options if name not in names.values()), None)
+        numbered = (
+            (f"{options[0]}_{n}" for n in count(2)) if options else (f"field_{n}" for n in count(number))
+        )
         names[column] = free or next(name for name in numbered if name not in names.values())
     return {name: column for column, name in names.items()}
 
 
-def best_name(column: Column) -> str:
-    return next(filter(None, map(_snake_case, _wishes(column))), "")
+def best_name(column: CandidateField) -> str:
+    return next(filter(None, map(_snake_case, _candidate_names(column))), "")
 
 
 def is_meaningful(name: str) -> bool:
@@ -43,16 +45,19 @@ def is_meaningful(name: str) -> bool:
     return not _MEANINGFUL.isdisjoint(name.split("_"))
 
 
-def telling_key(node: Node) -> Node:
+def naming_key(node: Node) -> Node:
     """The key that says what a value of JSON is: `author` rather than the `name` within it."""
     is_nested = node.parent and node.parent.depth > 1 and not node.parent.tag[:1].isupper()
     return node.parent if node.parent and is_nested and node.tag in _VAGUE_KEYS else node
 
 
-def _wishes(column: Column) -> Iterator[str]:
+def _candidate_names(column: CandidateField) -> Iterator[str]:
     """Names for it, the best first."""
     places = [
-        (page, spans[0]) for each in (column, *column.twins) if not each.whole for page, spans in [each.first]
+        (page, spans[0])
+        for each in (column, *column.duplicates)
+        if not each.whole
+        for page, spans in [each.first]
     ]
     if any(node.tag == "h1" for _, span in places for node in span.node.lineage()):
         yield "title"
@@ -83,7 +88,7 @@ def _key(page: PageIndex, span: ValueSpan) -> str:
     """From JSON-LD, microdata or Open Graph."""
     node = span.node
     if node.is_data and node.tag != "meta":
-        return telling_key(node).tag
+        return naming_key(node).tag
     keys = ("[itemprop=", "[property=", "[name=") if node.tag == "meta" else ("[itemprop=", "[property=")
     names = (name for each in node.with_same_text() for name in each.names if name.startswith(keys))
     return re.split("[=:]", next(names, ""))[-1]

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from sitesift.document.text import squeeze
 from sitesift.document.tree import ValueSpan
-from sitesift.extract.fields.lists import can_be_parted, share_a_node
+from sitesift.extract.fields.lists import is_delimited, share_a_node
 from sitesift.extract.fields.marks import MAX_UNLIKE_VALUES
 from sitesift.extract.fields.page_index import PageIndex
-from sitesift.extract.fields.priors import merit
-from sitesift.extract.search import Finder
+from sitesift.extract.fields.priors import prior
+from sitesift.extract.search import ValueFinder
 
 _MAX_OCCURRENCES = 8
 _MAX_SEEDS = 4
@@ -17,7 +17,7 @@ _AMID_PROSE = 30  # Characters around a value in its segment.
 
 
 def occurrences(
-    field: str, values: Sequence[str], sample: PageIndex, finder: Finder
+    field: str, values: Sequence[str], sample: PageIndex, finder: ValueFinder
 ) -> list[tuple[ValueSpan, ...]]:
     """The most promising first. A list counts as found if half of its values are."""
     each = [finder.find(value) for value in values]
@@ -27,14 +27,16 @@ def occurrences(
     # A hidden copy of a value that the page also shows may go stale.
     shown = [spans for spans in found if all(sample.tree.shows(span.start, span.end) for span in spans)]
     found = shown if any(not spans[0].node.is_data for spans in shown) else found
-    merits = {spans: merit(field, sample, spans) for spans in found}
+    priors = {spans: prior(field, sample, spans) for spans in found}
     # Where the page spells the value in several ways, the example says which is wanted.
     spelled = set(map(squeeze, values))
-    slips = {spans: sum(squeeze(span.value(sample.tree)) not in spelled for span in spans) for spans in found}
-    fewest = min(slips.values(), default=0)
-    bar = 3 * max((merits[spans] for spans in found if slips[spans] == fewest), default=0)
-    found = [spans for spans in found if slips[spans] == fewest or merits[spans] > bar]
-    return sorted(found, key=lambda spans: -merits[spans])[:_MAX_OCCURRENCES]
+    misspellings = {
+        spans: sum(squeeze(span.value(sample.tree)) not in spelled for span in spans) for spans in found
+    }
+    fewest = min(misspellings.values(), default=0)
+    bar = 3 * max((priors[spans] for spans in found if misspellings[spans] == fewest), default=0)
+    found = [spans for spans in found if misspellings[spans] == fewest or priors[spans] > bar]
+    return sorted(found, key=lambda spans: -priors[spans])[:_MAX_OCCURRENCES]
 
 
 def _lists(sample: PageIndex, each: list[list[ValueSpan]]) -> list[tuple[ValueSpan, ...]]:
@@ -66,7 +68,7 @@ def _apart(sample: PageIndex, each: list[list[ValueSpan]]) -> tuple[ValueSpan, .
     shown = [[span for span in spans if not span.attribute] for spans in each]
     if not all(shown):
         return ()
-    best = {max(spans, key=lambda span: merit("", sample, (span,))) for spans in shown}
+    best = {max(spans, key=lambda span: prior("", sample, (span,))) for spans in shown}
     return tuple(sorted(best, key=_place))
 
 
@@ -93,7 +95,7 @@ def _chain(seed: ValueSpan, options: list[list[ValueSpan]]) -> tuple[ValueSpan, 
 def _is_a_list(sample: PageIndex, spans: tuple[ValueSpan, ...]) -> bool:
     """Not so where the values are merely mentioned in prose."""
     if share_a_node(spans):
-        return can_be_parted(sample.tree, spans)
+        return is_delimited(sample.tree, spans)
     return sum(len(span.lead + span.tail) > _AMID_PROSE for span in spans) * 2 <= len(spans)
 
 

@@ -13,12 +13,12 @@ from sitesift.extract.shapes import has_words
 
 _HEADINGS = frozenset({"h2", "h3", "h4", "h5", "h6"})
 _MAX_CELLS = 12
-_LONGEST_LABEL = 40
-_INNER_LABEL = re.compile(rf"([^:：]{{1,{_LONGEST_LABEL}}})(?::\s|：)")
+_MAX_LABEL_LENGTH = 40
+_INNER_LABEL = re.compile(rf"([^:：]{{1,{_MAX_LABEL_LENGTH}}})(?::\s|：)")
 _LABEL_TAGS = frozenset({"th", "dt", "label"})
 _TITLE_TAGS = frozenset({"h1", "h2", "title"})
 # The names of a node count in full, and those of each named node around it by this much less.
-_FADING = 0.6
+_NAME_DECAY = 0.6
 _MAX_NAMED_LEVELS = 5
 
 
@@ -102,7 +102,7 @@ class PageIndex:
                 self._positions[sibling] = seen[inner.tag] = seen.get(inner.tag, -1) + 1
         return self._positions[node]
 
-    def worded(self, index: int, step: int, most: int) -> Iterator[int]:
+    def word_segments(self, index: int, step: int, most: int) -> Iterator[int]:
         """The segments before `index` (step -1) or after it (step 1), without those of mere punctuation."""
         indices = range(index + step, -1 if step < 0 else len(self.segments), step)
         return islice((each for each in indices[: most + 3] if has_words(self.segments[each].text)), most)
@@ -141,7 +141,7 @@ class Context:
         named = (node for node in self.node.lineage() if node.names and node.tag not in ("body", "html"))
         for level, node in enumerate(islice(named, _MAX_NAMED_LEVELS)):
             for name in node.names:
-                names.setdefault(name, _FADING**level / len(node.names) ** 0.5)
+                names.setdefault(name, _NAME_DECAY**level / len(node.names) ** 0.5)
         return names
 
     @cached_property
@@ -165,7 +165,7 @@ class Context:
 
     @cached_property
     def previous(self) -> int | None:
-        return next(self.page.worded(self.index, -1, 1), None)
+        return next(self.page.word_segments(self.index, -1, 1), None)
 
     @cached_property
     def words_before(self) -> str:
@@ -207,12 +207,12 @@ class Context:
     def heading(self) -> str:
         """The words before, if they are a heading below the page's own."""
         is_heading = self.previous is not None and self.page.is_heading(self.previous)
-        return self.words_before if is_heading and len(self.words_before) <= _LONGEST_LABEL else ""
+        return self.words_before if is_heading and len(self.words_before) <= _MAX_LABEL_LENGTH else ""
 
     @cached_property
     def label(self) -> str:
         """The words before, if they are set as a label: with a colon, or in a label's markup."""
-        if self.previous is None or self.node.is_data or len(self.words_before) > _LONGEST_LABEL:
+        if self.previous is None or self.node.is_data or len(self.words_before) > _MAX_LABEL_LENGTH:
             return ""
         between = self.page.tree.text(self.previous, self.index)
         if between.endswith((":", "：")) or self.text.startswith((":", "：")):

@@ -18,13 +18,13 @@ _SENTENCE = 60
 _MAX_REPEATS = 3  # Pages say some things again, in a summary or for small screens.
 
 
-def merit(field: str, sample: PageIndex, spans: tuple[ValueSpan, ...]) -> float:
+def prior(field: str, sample: PageIndex, spans: tuple[ValueSpan, ...]) -> float:
     """About 1 for a value that has an element to itself, more with good signs and less with bad ones."""
-    bounds = _set_apart(spans[0].lead[::-1]) * _set_apart(spans[-1].tail)
-    return bounds * _called(field, sample.start_of(spans[0]), spans[0]) * standing(sample, spans)
+    bounds = _boundary_prior(spans[0].lead[::-1]) * _boundary_prior(spans[-1].tail)
+    return bounds * _name_prior(field, sample.start_of(spans[0]), spans[0]) * place_prior(sample, spans)
 
 
-def standing(sample: PageIndex, spans: tuple[ValueSpan, ...]) -> float:
+def place_prior(sample: PageIndex, spans: tuple[ValueSpan, ...]) -> float:
     """How much the place looks like that of a page's own value, rather than of a passing mention."""
     span = spans[0]
     if span.node.is_data:
@@ -37,7 +37,7 @@ def standing(sample: PageIndex, spans: tuple[ValueSpan, ...]) -> float:
     elif has_own_label(context, span):
         result *= 1.5
     elif len(spans) == 1:
-        result *= _alone(sample, span)
+        result *= _uniqueness_prior(sample, span)
     if (
         context.struck
         or not _ASIDE_TAGS.isdisjoint(context.tags)
@@ -55,7 +55,7 @@ def has_own_label(context: Context, span: ValueSpan) -> bool:
     return bool(context.label) and len(page.by_text[page.segments[context.previous or 0].text]) == 1
 
 
-def _set_apart(beside: str) -> float:
+def _boundary_prior(beside: str) -> float:
     """How clearly a value ends where the text `beside` it, read outwards, begins."""
     beside = beside.strip()
     if not has_words(beside):
@@ -66,7 +66,7 @@ def _set_apart(beside: str) -> float:
     return 0.6 if is_unit else 0.35 if len(beside) < _SENTENCE else 0.1
 
 
-def _called(field: str, context: Context, span: ValueSpan) -> float:
+def _name_prior(field: str, context: Context, span: ValueSpan) -> float:
     """More if the page calls it what the user does, in its label or its markup."""
     if context.label == field.casefold().replace("_", " "):
         return 2.5
@@ -78,7 +78,7 @@ def _called(field: str, context: Context, span: ValueSpan) -> float:
     return 2.0 if any(stem in said for stem in stems) else 1.0
 
 
-def _alone(sample: PageIndex, span: ValueSpan) -> float:
+def _uniqueness_prior(sample: PageIndex, span: ValueSpan) -> float:
     """One of many that are built alike, or a link amid prose, is likely to be there by chance."""
     node = span.node
     outer = node.parent and node.parent.names

@@ -1,6 +1,6 @@
 """Which of the things that differ between pages a person most likely wants.
 
-As in `merit`, the factors give the direction and the rough size of each sign.
+As in `prior`, the factors give the direction and the rough size of each sign.
 """
 
 import re
@@ -9,48 +9,52 @@ from itertools import pairwise
 from statistics import fmean
 
 from sitesift.document.tree import ValueSpan
-from sitesift.extract.fields.columns import Column
-from sitesift.extract.fields.naming import best_name, is_meaningful, telling_key
+from sitesift.extract.fields.columns import CandidateField
+from sitesift.extract.fields.naming import best_name, is_meaningful, naming_key
 from sitesift.extract.fields.page_index import PageIndex
-from sitesift.extract.fields.priors import has_own_label, standing
-from sitesift.extract.shapes import PROSE, shape_of
+from sitesift.extract.fields.priors import has_own_label, place_prior
+from sitesift.extract.shapes import MIN_PROSE_LENGTH, shape_of
 from sitesift.lexicon.values import is_price
 
 _FOR_MACHINES = re.compile(r"https?://\S+/\S|/\S*$|\d{4}-\d\d-\d\dT")
 _LABELLED = re.compile(r"[^:\d]{1,30}:(?:$|\s.{,30}$)")
 # At this many segments from the main heading, a value has lost half of what nearness to it gives.
 _NEAR = 60
-_MORE_OF_THE_SAME, _NAMESAKE = 0.87, 0.75
-_LONGEST_PHRASE = 30  # In words. Any two paragraphs have many little words in common.
+_SAME_KIND, _SAME_NAME = 0.87, 0.75
+_MAX_PHRASE_WORDS = 30  # In words. Any two paragraphs have many little words in common.
 
 
-def in_order(columns: list[Column]) -> list[Column]:
+def in_order(columns: list[CandidateField]) -> list[CandidateField]:
     """The likeliest first. One that adds little to those before it goes further back."""
-    worths: dict[Column, float] = {}
+    scores: dict[CandidateField, float] = {}
     seen: Counter[str] = Counter()
     names: Counter[str] = Counter()
-    for column in sorted(columns, key=worth, reverse=True):
+    for column in sorted(columns, key=score, reverse=True):
         kinds, name = _kinds_of(column), best_name(column)
-        echo = 0.5 ** sum(map(column.mostly_repeats, worths))
-        novelty = _MORE_OF_THE_SAME ** sum(seen[kind] for kind in kinds) * _NAMESAKE ** names[name]
-        worths[column] = worth(column) * echo * novelty
+        echo = 0.5 ** sum(map(column.mostly_repeats, scores))
+        novelty = _SAME_KIND ** sum(seen[kind] for kind in kinds) * _SAME_NAME ** names[name]
+        scores[column] = score(column) * echo * novelty
         seen.update(kinds)
         names[name] += bool(name)
-    return sorted(worths, key=worths.__getitem__, reverse=True)
+    return sorted(scores, key=scores.__getitem__, reverse=True)
 
 
-def worth(column: Column) -> float:
+def score(column: CandidateField) -> float:
     """Places that say the same, such as the title, the heading and the data, vouch for each other."""
     named = 1.4 if not column.whole and is_meaningful(best_name(column)) else 1.0
-    return max(map(_own_worth, (column, *column.twins))) * named * (1 + 0.25 * min(len(column.twins), 3))
+    return (
+        max(map(_own_score, (column, *column.duplicates)))
+        * named
+        * (1 + 0.25 * min(len(column.duplicates), 3))
+    )
 
 
 def prominence(sample: PageIndex, spans: tuple[ValueSpan, ...]) -> float:
     """How much a place looks like that of a main value, going by one page."""
     span = spans[0]
-    result = standing(sample, spans)
+    result = place_prior(sample, spans)
     if span.node.is_data:
-        depth = telling_key(span.node).depth
+        depth = naming_key(span.node).depth
         return result * (1.0 if depth <= 3 or span.attribute else 0.7 if depth == 4 else 0.4)
     if len(spans) > 1:
         result *= 2.0 if sample.context_at(span.start).heading else 1.0
@@ -69,52 +73,54 @@ def _runs_together(sample: PageIndex, span: ValueSpan) -> bool:
     return any(not b.gap and a.text[-1].isalnum() and b.text[0].isalnum() for a, b in pairwise(segments))
 
 
-def _own_worth(column: Column) -> float:
+def _own_score(column: CandidateField) -> float:
     if column.whole:
-        return column.share * _own_worth(column.whole)
+        return column.share * _own_score(column.whole)
     page, spans = column.first
     result = prominence(page, spans) * float(column.confidence**0.85)
     texts = column.texts()
     if all(map(_FOR_MACHINES.match, texts)):
         result *= 0.5
     if column.many:
-        return result * _list_worth(column)
+        return result * _list_score(column)
     if has_own_label(page.start_of(spans[0]), spans[0]):
         result *= 1.3
     elif spans[0].attribute or not (spans[0].node.is_data or "/h1" in spans[0].node.path):
-        result *= _unlabelled_worth(texts)
+        result *= _unlabelled_score(texts)
     return result * (1.4 if all(map(is_price, texts)) else 1.0)
 
 
-def _unlabelled_worth(texts: list[str]) -> float:
+def _unlabelled_score(texts: list[str]) -> float:
     """Figures of one form, such as telephone numbers, speak for themselves. A stock phrase does not."""
     shape = shape_of(texts[0])
-    if shape.count("9") > 1 and all(shape_of(text) == shape and len(text) < PROSE / 2 for text in texts):
+    if shape.count("9") > 1 and all(
+        shape_of(text) == shape and len(text) < MIN_PROSE_LENGTH / 2 for text in texts
+    ):
         return 1.4
     stock_words = set.intersection(*({word for word in text.split() if word.isalpha()} for text in texts))
     fewest_words = min(len(text.split()) for text in texts)
-    is_stock_phrase = len(stock_words) >= 3 and fewest_words <= min(len(stock_words) * 4, _LONGEST_PHRASE)
+    is_stock_phrase = len(stock_words) >= 3 and fewest_words <= min(len(stock_words) * 4, _MAX_PHRASE_WORDS)
     return float((len(set(texts)) / len(texts)) ** 0.3) * (0.55 if is_stock_phrase else 1.0)
 
 
-def _list_worth(column: Column) -> float:
+def _list_score(column: CandidateField) -> float:
     """A list is worth most if it is of words, each said once, and not the same on every page."""
     everywhere = frozenset.intersection(*column.folded.values())
     values = [value for each in column.values.values() for value in each]
-    worded = fmean(sum(map(str.isalpha, value)) * 2 > len(value) for value in values)
+    word_segments = fmean(sum(map(str.isalpha, value)) * 2 > len(value) for value in values)
     distinct = sum(map(len, column.folded.values())) / len(values)
     fresh = 1 - len(everywhere) / max(map(len, column.folded.values()))
     # The rows of a table, or their labels, are no list: each row is a field of its own.
     is_table = sum(bool(_LABELLED.match(value)) for value in values) * 2 >= len(values)
-    return (0.4 if is_table else 1.3) * (0.3 + 0.7 * worded) * distinct * (0.2 + 0.8 * fresh)
+    return (0.4 if is_table else 1.3) * (0.3 + 0.7 * word_segments) * distinct * (0.2 + 0.8 * fresh)
 
 
-def _kinds_of(column: Column) -> list[str]:
+def _kinds_of(column: CandidateField) -> list[str]:
     """A page has a few main lists, prices and descriptions. The tenth is of something else."""
     kinds = {
         "a list": column.many,
         "a part": column.whole is not None,
         "a price": all(map(is_price, (column.whole or column).texts())),
-        "prose": not column.many and max(map(len, column.texts())) > PROSE,
+        "prose": not column.many and max(map(len, column.texts())) > MIN_PROSE_LENGTH,
     }
     return [kind for kind, applies in kinds.items() if applies]

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Indel
 
-from sitesift.extract.fields.alignment import Pairing
+from sitesift.extract.fields.alignment import PageAlignment
 from sitesift.extract.fields.page_index import Context
 from sitesift.extract.shapes import likeness
 
@@ -17,21 +17,21 @@ _SAME_LABEL = 85  # In percent: "Author" and "Authors".
 
 
 # Where a label of the value may stand: in its own segment too, or only in the one before.
-Labelled: TypeAlias = Literal["within", "before", "never"]
+LabelPosition: TypeAlias = Literal["within", "before", "never"]
 
 
-class Question(NamedTuple):
+class CandidatePair(NamedTuple):
     """Is `new`, on the page, the counterpart of `old`, on the sample?"""
 
-    pairing: Pairing
+    alignment: PageAlignment
     old: Context
     new: Context
-    labelled: Labelled
+    labelled: LabelPosition
 
 
-def path(question: Question) -> float:
+def path(pair: CandidatePair) -> float:
     """The same tags lead to both. An added wrapper costs little."""
-    _, old, new, _ = question
+    _, old, new, _ = pair
     if old.node.path == new.node.path:
         return 1.0
     if old.node.tag == new.node.tag and old.route == new.route:
@@ -42,10 +42,10 @@ def path(question: Question) -> float:
     return alike * (0.8 if old.node.tag == new.node.tag else 0.5)
 
 
-def names(question: Question) -> float | None:
+def names(pair: CandidatePair) -> float | None:
     """The same classes and ids stand on them and around them. Rare ones count most."""
-    pairing, old, new, _ = question
-    known = pairing.sample.tree.by_name
+    alignment, old, new, _ = pair
+    known = alignment.sample.tree.by_name
     shared = missing = foreign = 0.0
     for name, weight in old.names.items():
         rarity = len(known[name]) ** -0.5
@@ -57,18 +57,18 @@ def names(question: Question) -> float | None:
         # A name that the sample lacks may be an old one renamed. One that it has elsewhere is not.
         if name not in old.names and name in known:
             foreign += weight * len(known[name]) ** -0.5
-    if not shared and not any(pairing.page.tree.named(name, 1) for name in old.names):
+    if not shared and not any(alignment.page.tree.named(name, 1) for name in old.names):
         return -0.3 if foreign else None
     total = shared + missing + foreign
     return (shared - foreign / 2) / total if total else None
 
 
-def label(question: Question) -> float | None:
+def label(pair: CandidatePair) -> float | None:
     """The same label stands before both. Another label means another row of the table."""
-    pairing, old, new, labelled = question
+    alignment, old, new, labelled = pair
     if labelled == "never":
         return None
-    if pairing.goes_by_name(old):
+    if alignment.matches_by_name(old):
         return 1.0 if old.record_name == new.record_name else -1.0
     if labelled == "within" and old.inner_label:
         wanted, found = old.inner_label, new.inner_label or new.words_before
@@ -87,45 +87,45 @@ def label(question: Question) -> float | None:
     return -1.0 if new.label or new.inner_label else -0.3
 
 
-def before(question: Question) -> float | None:
+def before(pair: CandidatePair) -> float | None:
     """The same text of the template comes before both."""
-    return _same_landmark(question, -1)
+    return _same_landmark(pair, -1)
 
 
-def after(question: Question) -> float | None:
+def after(pair: CandidatePair) -> float | None:
     """The same text of the template follows both."""
-    return _same_landmark(question, 1)
+    return _same_landmark(pair, 1)
 
 
-def alignment(question: Question) -> float:
+def aligned(pair: CandidatePair) -> float:
     """Aligning the pages puts them together. Text that belongs to the template is no value."""
-    pairing, old, new, _ = question
-    if pairing.counterpart(old.index) == new.index:
+    alignment, old, new, _ = pair
+    if alignment.counterpart(old.index) == new.index:
         return 1.0
-    if pairing.is_kept(new.index) and new.text != old.text:
+    if alignment.is_kept(new.index) and new.text != old.text:
         return -1.0
-    gap = pairing.gap_around(old.index)
+    gap = alignment.gap_around(old.index)
     return 0.4 if gap and new.index in gap.new else 0.0
 
 
-def position(question: Question) -> float:
+def position(pair: CandidatePair) -> float:
     """They stand at the same place among their siblings, as the cells of a column do."""
-    _, old, new, _ = question
+    _, old, new, _ = pair
     weights = (1, 1, 0.8, 0.6, 0.4, 0.2)
     agreed = (weight for weight, a, b in zip(weights, old.positions, new.positions, strict=False) if a == b)
     return sum(agreed) / sum(weights[: len(old.positions)])
 
 
-def shape(question: Question) -> float | None:
+def shape(pair: CandidatePair) -> float | None:
     """Their texts have the same form."""
-    _, old, new, _ = question
+    _, old, new, _ = pair
     return 2 * likeness(old.text, new.text) - 1 if old.text else None
 
 
-def _same_landmark(question: Question, step: int) -> float | None:
-    pairing, old, new, _ = question
-    wanted = pairing.landmark(pairing.sample, old.index, step)
-    found = pairing.landmark(pairing.page, new.index, step)
+def _same_landmark(pair: CandidatePair, step: int) -> float | None:
+    alignment, old, new, _ = pair
+    wanted = alignment.landmark(alignment.sample, old.index, step)
+    found = alignment.landmark(alignment.page, new.index, step)
     if wanted is None:
         return None
     if found is None or wanted[0] != found[0]:
@@ -134,8 +134,8 @@ def _same_landmark(question: Question, step: int) -> float | None:
 
 
 # The cheap and the telling come first, so that a hopeless place is given up early.
-WEIGHTS: dict[Callable[[Question], float | None], float] = {
-    alignment: 1.5,
+WEIGHTS: dict[Callable[[CandidatePair], float | None], float] = {
+    aligned: 1.5,
     label: 3.0,
     shape: 2.0,
     names: 3.0,
@@ -148,27 +148,27 @@ _ALL_WEIGHTS = sum(WEIGHTS.values())
 _OTHER_KIND = 0.5
 
 
-def agreement(question: Question, least: float = -1.0) -> float:
-    """The weighted mean of the signals that have something to say; or `least`, once it cannot be more."""
+def agreement(pair: CandidatePair, floor: float = -1.0) -> float:
+    """The weighted mean of the signals that have something to say; or `floor`, once it cannot be more."""
     total, weights = _ALL_WEIGHTS, _ALL_WEIGHTS  # As if all agreed, until each is asked.
     for signal, weight in WEIGHTS.items():
-        if (strength := signal(question)) is None:
+        if (strength := signal(pair)) is None:
             total, weights = total - weight, weights - weight
         else:
             total -= (1 - strength) * weight
-        if total <= least * weights:
-            return least
-    return total / weights * (_OTHER_KIND if _is_of_other_kind(question) else 1.0)
+        if total <= floor * weights:
+            return floor
+    return total / weights * (_OTHER_KIND if _is_of_other_kind(pair) else 1.0)
 
 
-def _is_of_other_kind(question: Question) -> bool:
+def _is_of_other_kind(pair: CandidatePair) -> bool:
     """Whatever else agrees, a value is not a label, a struck-out price, or the value under another label."""
-    pairing, old, new, _ = question
+    alignment, old, new, _ = pair
     # A sample that was stored without its styles can only be compared by tags and classes.
     as_struck = new.struck == old.struck if old.page.tree.has_styles else new.looks_struck == old.looks_struck
     if not as_struck or new.text.endswith(":") > old.text.endswith(":"):
         return True
     has_own_name = any(
-        len(pairing.sample.tree.by_name[name]) == 1 for name in old.node.names if name in new.node.names
+        len(alignment.sample.tree.by_name[name]) == 1 for name in old.node.names if name in new.node.names
     )
-    return not has_own_name and label(question) == -1
+    return not has_own_name and label(pair) == -1

@@ -12,13 +12,13 @@ from typing import Any, TypeVar
 from sitesift.document.text import shorten
 from sitesift.document.tree import BREAK, GLUED, SPACE, Node, PageTree, TextRun, ValueSpan
 from sitesift.extract.extractor import check_field_name
-from sitesift.extract.fields.marks import Field, Mark, Tally
+from sitesift.extract.fields.marks import FieldMark, MarkedField, TrialCounts
 from sitesift.extract.fields.page_index import PageIndex
 
 T = TypeVar("T")
 
 # Of a text that is no value, this much is enough to tell a label or a shape.
-LONGEST_TEXT = 100
+MAX_STORED_TEXT = 100
 _MAX_DEPTH = 1_000
 
 
@@ -35,7 +35,7 @@ class StoredNode(Node):
         return self.attributes.get(name)
 
 
-def to_json(fields: Sequence[Field]) -> dict[str, Any]:
+def to_json(fields: Sequence[MarkedField]) -> dict[str, Any]:
     spans: dict[PageIndex, list[ValueSpan]] = {}
     for field in fields:
         for mark in field.marks:
@@ -55,9 +55,9 @@ def to_json(fields: Sequence[Field]) -> dict[str, Any]:
     }
 
 
-def _mark(mark: Mark, pages: dict[PageIndex, int], nodes: dict[Node, int]) -> dict[str, Any]:
+def _mark(mark: FieldMark, pages: dict[PageIndex, int], nodes: dict[Node, int]) -> dict[str, Any]:
     spans = [_span(span, mark.sample.tree, nodes[span.node]) for span in mark.spans]
-    evidence = {**mark.tally._asdict(), "decoy": mark.decoy}
+    evidence = {**mark.trials._asdict(), "decoy": mark.decoy}
     return {"page": pages[mark.sample], **{key: each for key, each in evidence.items() if each}, "at": spans}
 
 
@@ -83,7 +83,10 @@ def _page(tree: PageTree, marked: list[ValueSpan]) -> dict[str, Any]:
         elif step is not None:
             segment = tree.segments[step]
             rows.append(
-                [*row, segment.gap + (segment.text if step in whole else shorten(segment.text, LONGEST_TEXT))]
+                [
+                    *row,
+                    segment.gap + (segment.text if step in whole else shorten(segment.text, MAX_STORED_TEXT)),
+                ]
             )
             row = [0]
         elif len(row) > 1:
@@ -114,7 +117,7 @@ def _walk(tree: PageTree) -> Iterator[Node | int | None]:
             path.append(node)
 
 
-def from_json(data: dict[str, Any]) -> list[Field]:
+def from_json(data: dict[str, Any]) -> list[MarkedField]:
     """Raises an error such as KeyError or ValueError for what `to_json` cannot have written."""
     samples = [PageIndex(_read_page(page)) for page in _checked(data["pages"], list)]
     fields = []
@@ -122,7 +125,7 @@ def from_json(data: dict[str, Any]) -> list[Field]:
         check_field_name(field["name"])
         marks = tuple(_read_mark(mark, samples) for mark in _checked(field["marks"], list))
         _require(any(not mark.decoy for mark in marks))
-        fields.append(Field(field["name"], marks, _checked(field["many"], bool)))
+        fields.append(MarkedField(field["name"], marks, _checked(field["many"], bool)))
     _require(0 < len(fields) == len({field.name for field in fields}))
     return fields
 
@@ -160,13 +163,13 @@ def _read_ranges(ranges: object, count: int) -> set[int]:
     return {index for start, end in edges for index in range(start, end)}
 
 
-def _read_mark(mark: dict[str, Any], samples: list[PageIndex]) -> Mark:
+def _read_mark(mark: dict[str, Any], samples: list[PageIndex]) -> FieldMark:
     sample = samples[_count(mark["page"])]
     spans = tuple(_read_span(span, sample.tree) for span in _checked(mark["at"], list))
     _require(len({span.attribute for span in spans}) == 1)
     _require([span.start for span in spans] == sorted(span.start for span in spans))
-    tally = Tally(*(_count(mark.get(key, 0)) for key in Tally._fields))
-    return Mark(sample, spans, tally, _checked(mark.get("decoy", False), bool))
+    trials = TrialCounts(*(_count(mark.get(key, 0)) for key in TrialCounts._fields))
+    return FieldMark(sample, spans, trials, _checked(mark.get("decoy", False), bool))
 
 
 def _read_span(data: dict[str, Any], tree: PageTree) -> ValueSpan:

@@ -17,7 +17,7 @@ _FORMATTING_TAGS = frozenset({"a", "b", "em", "font", "i", "strong"})
 _FRAME_TAGS = frozenset({"nav", "footer", "head"})
 
 
-class Template:
+class TemplateSignature:
     """The kinds of element that stand around the values of an example page, and what they say."""
 
     def __init__(self, sample: PageIndex, spans: Iterable[ValueSpan]) -> None:

@@ -9,10 +9,10 @@ from collections.abc import Hashable, Iterable, Mapping
 from typing import NamedTuple, TypeAlias
 
 from sitesift.document.tree import ValueSpan
-from sitesift.extract.fields.alignment import Pairing
-from sitesift.extract.fields.marks import Field, Mark, Reading
+from sitesift.extract.fields.alignment import PageAlignment
+from sitesift.extract.fields.marks import FieldMark, FieldMatch, MarkedField
 from sitesift.extract.fields.page_index import PageIndex
-from sitesift.extract.fields.priors import merit
+from sitesift.extract.fields.priors import prior
 from sitesift.extract.search import fold
 from sitesift.lexicon.values import parse_number
 
@@ -26,7 +26,7 @@ _ABSENT, _ABSENT_FROM_DATA = 0.15, 0.05
 # What still says the same as on the example page may be template that matched the example by chance.
 _UNCHANGED = 0.6
 # Each further mark of a page counts less, and far less if it is built like one before it.
-_FURTHER, _ECHO = 0.8, 0.25
+_SAME_PAGE, _SAME_BUILD = 0.8, 0.25
 _MIN_SHARE = 0.08
 _NUMBER = re.compile(r"\d[\d., ]{0,15}")
 
@@ -34,14 +34,14 @@ _Key: TypeAlias = tuple[str, ...]  # The gist of each value; empty for null.
 
 
 class Voter(NamedTuple):
-    mark: Mark
+    mark: FieldMark
     weight: float
 
 
-class Poll:
+class FieldVoters:
     """The voters of one field."""
 
-    def __init__(self, field: Field) -> None:
+    def __init__(self, field: MarkedField) -> None:
         self._voters: dict[PageIndex, list[Voter]] = defaultdict(list)
         for voter in ranked(field):
             self._voters[voter.mark.sample].append(voter)
@@ -53,35 +53,35 @@ class Poll:
         spans = [voter.mark.spans[0] for voter in self._voters.get(sample, [])]
         return min(spans, key=lambda span: span.node.is_data or span.node.tag == "title", default=None)
 
-    def decide(self, pairings: Mapping[PageIndex, Pairing]) -> Reading | None:
-        """`pairings` has the example pages that are most like the page first."""
+    def decide(self, alignments: Mapping[PageIndex, PageAlignment]) -> FieldMatch | None:
+        """`alignments` has the example pages that are most like the page first."""
         votes = _Votes()
-        for sample, pairing in pairings.items():
-            if (voters := self._voters.get(sample)) and (reading := _among_marks(voters, pairing)):
+        for sample, alignment in alignments.items():
+            if (voters := self._voters.get(sample)) and (match := _among_marks(voters, alignment)):
                 leader = voters[0].mark
                 trust = self._trust_in(leader)
-                votes.add(None if leader.decoy else reading, trust * reading.confidence**_AMONG_PAGES)
-                if reading.confidence >= _CERTAIN and trust == 1 and not self._has_decoys:
+                votes.add(None if leader.decoy else match, trust * match.confidence**_AMONG_PAGES)
+                if match.confidence >= _CERTAIN and trust == 1 and not self._has_decoys:
                     break
-        reading = votes.winner()
-        return reading if reading and reading.confidence >= MIN_CONFIDENCE else None
+        match = votes.winner()
+        return match if match and match.confidence >= MIN_CONFIDENCE else None
 
-    def _trust_in(self, mark: Mark) -> float:
+    def _trust_in(self, mark: FieldMark) -> float:
         if mark.decoy:
             return 0.9  # It must be the closer match, not merely as close.
-        record = (mark.tally.right + 2) / (mark.tally.right + mark.tally.wrong + 2)
+        record = (mark.trials.right + 2) / (mark.trials.right + mark.trials.wrong + 2)
         # A page with one value does not show how several are set.
         return record * (0.3 if self._has_lists and len(mark.spans) == 1 else 1.0)
 
 
-def ranked(field: Field) -> list[Voter]:
+def ranked(field: MarkedField) -> list[Voter]:
     """The weightiest first, without those that could never outvote the best of their page."""
     voters = []
     seen: Counter[Hashable] = Counter()
     for mark, weight in _weightiest_first(Voter(mark, _weight(field.name, mark)) for mark in field.marks):
         span = mark.spans[0]
         build = mark.sample, span.node.tag if span.attribute else span.node.path
-        voters.append(Voter(mark, weight * _ECHO ** seen[build] * _FURTHER ** seen[mark.sample]))
+        voters.append(Voter(mark, weight * _SAME_BUILD ** seen[build] * _SAME_PAGE ** seen[mark.sample]))
         seen.update((build, mark.sample))
     best = {voter.mark.sample: voter.weight for voter in reversed(voters)}
     return _weightiest_first(each for each in voters if each.weight >= best[each.mark.sample] * _MIN_SHARE)
@@ -91,20 +91,20 @@ def _weightiest_first(voters: Iterable[Voter]) -> list[Voter]:
     return sorted(voters, key=lambda voter: -voter.weight)
 
 
-def _weight(field: str, mark: Mark) -> float:
+def _weight(field: str, mark: FieldMark) -> float:
     """One wrong value on another page outweighs any good sign on its own."""
-    right, wrong, doubtful = mark.tally
+    right, wrong, doubtful = mark.trials
     record = (1 + right) / (1 + right + 6 * wrong + doubtful)
-    return merit(field, mark.sample, mark.spans) * float(record**1.5)
+    return prior(field, mark.sample, mark.spans) * float(record**1.5)
 
 
-def _among_marks(voters: list[Voter], pairing: Pairing) -> Reading | None:
+def _among_marks(voters: list[Voter], alignment: PageAlignment) -> FieldMatch | None:
     votes = _Votes()
     remaining = sum(voter.weight for voter in voters)
     for mark, weight in voters:
-        if reading := mark.read(pairing):
-            doubt = _UNCHANGED if reading.values == mark.values else 1.0
-            votes.add(reading, weight * doubt * reading.confidence**_AMONG_MARKS)
+        if match := mark.read(alignment):
+            doubt = _UNCHANGED if match.values == mark.values else 1.0
+            votes.add(match, weight * doubt * match.confidence**_AMONG_MARKS)
         else:
             votes.add(None, weight * (_ABSENT_FROM_DATA if mark.spans[0].node.is_data else _ABSENT))
         remaining -= weight
@@ -116,19 +116,19 @@ def _among_marks(voters: list[Voter], pairing: Pairing) -> Reading | None:
 class _Votes:
     def __init__(self) -> None:
         self._totals: dict[_Key, float] = defaultdict(float)
-        self._cast: dict[_Key, list[tuple[Reading, float]]] = defaultdict(list)
+        self._cast: dict[_Key, list[tuple[FieldMatch, float]]] = defaultdict(list)
 
-    def add(self, reading: Reading | None, vote: float) -> None:
-        key = tuple(map(_gist, reading.values)) if reading else ()
+    def add(self, match: FieldMatch | None, vote: float) -> None:
+        key = tuple(map(_vote_key, match.values)) if match else ()
         self._totals[key] += vote
-        if reading:
-            self._cast[key].append((reading, vote))
+        if match:
+            self._cast[key].append((match, vote))
 
     def lead(self) -> float:
         first, second, *_ = *sorted(self._totals.values(), reverse=True), 0.0
         return first - second
 
-    def winner(self) -> Reading | None:
+    def winner(self) -> FieldMatch | None:
         """Its confidence is lowered by the share of the votes that went to others."""
         totals = self._totals
         key = max(totals, key=totals.__getitem__, default=())
@@ -140,16 +140,16 @@ class _Votes:
             key = max(
                 (each for each in totals if each[:1] == key and totals[each] * 5 > totals[key]), key=len
             )
-        reading, _ = max(self._cast[key], key=lambda cast: (_is_a_shown_number(cast[0]), cast[1]))
+        match, _ = max(self._cast[key], key=lambda cast: (_is_a_shown_number(cast[0]), cast[1]))
         surest = max(each.confidence for each, _ in self._cast[key])
-        return reading._replace(confidence=surest * (0.5 + 0.5 * share))
+        return match._replace(confidence=surest * (0.5 + 0.5 * share))
 
 
-def _gist(value: str) -> str:
+def _vote_key(value: str) -> str:
     """The same for `1,299.00` on the page and `1299.0` in its data."""
     number = parse_number(value) if _NUMBER.fullmatch(value) else None
     return fold(value) if number is None else str(number.normalize())
 
 
-def _is_a_shown_number(reading: Reading) -> bool:
-    return bool(_NUMBER.fullmatch(reading.values[0])) and not reading.spans[0].node.is_data
+def _is_a_shown_number(match: FieldMatch) -> bool:
+    return bool(_NUMBER.fullmatch(match.values[0])) and not match.spans[0].node.is_data

@@ -9,13 +9,13 @@ from typing import Any, Self
 
 from sitesift.document.parsed import ParsedPage
 from sitesift.errors import MismatchError
-from sitesift.extract.extractor import NOTHING, Extractor, Found, Places, Row
+from sitesift.extract.extractor import NOTHING, CssPaths, Extractor, FieldValue, Row
 from sitesift.extract.fields import storage
-from sitesift.extract.fields.alignment import Pairing
-from sitesift.extract.fields.marks import Field, Reading
+from sitesift.extract.fields.alignment import PageAlignment
+from sitesift.extract.fields.marks import FieldMatch, MarkedField
 from sitesift.extract.fields.page_index import PageIndex
-from sitesift.extract.fields.templates import Template
-from sitesift.extract.fields.voting import Poll
+from sitesift.extract.fields.templates import TemplateSignature
+from sitesift.extract.fields.voting import FieldVoters
 from sitesift.model.changes import Record, Value
 from sitesift.model.urls import without_credentials
 
@@ -26,7 +26,7 @@ _CLEAR = 0.6
 class FieldWrapper(Extractor):
     of_records = False
 
-    def __init__(self, fields: Iterable[Field]) -> None:
+    def __init__(self, fields: Iterable[MarkedField]) -> None:
         self.by_name = {field.name: field for field in fields}
 
     @property
@@ -44,8 +44,8 @@ class FieldWrapper(Extractor):
         with _collector_paused():
             return [{name: _found(self.by_name[name], each) for name, each in self._matched(page).items()}]
 
-    def places(self, page: ParsedPage) -> list[Places]:
-        return [{name: _places(reading) for name, reading in self._matched(page).items()}]
+    def places(self, page: ParsedPage) -> list[CssPaths]:
+        return [{name: _places(match) for name, match in self._matched(page).items()}]
 
     def with_fields(self, names: dict[str, str]) -> Self:
         return type(self)(replace(self.by_name[old], name=new) for old, new in names.items())
@@ -57,31 +57,31 @@ class FieldWrapper(Extractor):
     def from_json(cls, data: dict[str, Any]) -> Self:
         return cls(storage.from_json(data))
 
-    def pairings(self, page: PageIndex) -> dict[PageIndex, Pairing]:
+    def alignments(self, page: PageIndex) -> dict[PageIndex, PageAlignment]:
         """The page paired with each example page, those most like it first."""
         samples = list(self._values)
         if len(samples) > 1:
             samples.sort(key=page.resemblance, reverse=True)
-        return {sample: Pairing(sample, page, self._values[sample]) for sample in samples}
+        return {sample: PageAlignment(sample, page, self._values[sample]) for sample in samples}
 
-    def readings(self, page: PageIndex) -> dict[str, Reading | None]:
-        pairings = self.pairings(page)
-        return {name: poll.decide(pairings) for name, poll in self._polls.items()}
+    def matches(self, page: PageIndex) -> dict[str, FieldMatch | None]:
+        alignments = self.alignments(page)
+        return {name: voters.decide(alignments) for name, voters in self._voters.items()}
 
-    def _matched(self, source: ParsedPage) -> dict[str, Reading | None]:
+    def _matched(self, source: ParsedPage) -> dict[str, FieldMatch | None]:
         page = PageIndex(source.tree)
-        readings = self.readings(page)
-        clear = sum(reading.confidence >= _CLEAR for reading in readings.values() if reading)
-        if not any(each.fits(page, clear if clear * 2 >= len(readings) else 0) for each in self._templates):
+        matches = self.matches(page)
+        clear = sum(match.confidence >= _CLEAR for match in matches.values() if match)
+        if not any(each.fits(page, clear if clear * 2 >= len(matches) else 0) for each in self._templates):
             raise MismatchError(
                 f"{without_credentials(source.page.address) or 'the page'} does not match this wrapper: "
                 "it may be an error or a login page; if it is not, teach the wrapper this page"
             )
-        return readings
+        return matches
 
     @cached_property
-    def _polls(self) -> dict[str, Poll]:
-        return {name: Poll(field) for name, field in self.by_name.items()}
+    def _voters(self) -> dict[str, FieldVoters]:
+        return {name: FieldVoters(field) for name, field in self.by_name.items()}
 
     @cached_property
     def _values(self) -> dict[PageIndex, frozenset[int]]:
@@ -93,23 +93,25 @@ class FieldWrapper(Extractor):
         return {sample: frozenset(segments) for sample, segments in values.items()}
 
     @cached_property
-    def _templates(self) -> list[Template]:
+    def _templates(self) -> list[TemplateSignature]:
         return [
-            Template(sample, [span for poll in self._polls.values() if (span := poll.main_place(sample))])
+            TemplateSignature(
+                sample, [span for voters in self._voters.values() if (span := voters.main_place(sample))]
+            )
             for sample in self._values
         ]
 
 
-def _value(field: Field, values: tuple[str, ...]) -> Value:
+def _value(field: MarkedField, values: tuple[str, ...]) -> Value:
     return list(values) if field.many or len(values) > 1 else values[0]
 
 
-def _found(field: Field, reading: Reading | None) -> Found:
-    return Found(_value(field, reading.values), round(reading.confidence, 2)) if reading else NOTHING
+def _found(field: MarkedField, match: FieldMatch | None) -> FieldValue:
+    return FieldValue(_value(field, match.values), round(match.confidence, 2)) if match else NOTHING
 
 
-def _places(reading: Reading | None) -> list[str]:
-    nodes = dict.fromkeys(span.node for span in reading.spans) if reading else {}
+def _places(match: FieldMatch | None) -> list[str]:
+    nodes = dict.fromkeys(span.node for span in match.spans) if match else {}
     return [path for node in nodes if not node.is_data and (path := node.css_path())]
 
 

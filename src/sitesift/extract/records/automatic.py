@@ -8,16 +8,16 @@ from typing import NamedTuple
 
 from sitesift.extract.records.cuts import Cut
 from sitesift.extract.records.index import HEADINGS, TEXT, RecordIndex
-from sitesift.extract.records.layouts import Reader
-from sitesift.extract.records.rules import Rule
+from sitesift.extract.records.layouts import FieldReader
+from sitesift.extract.records.rules import ValueRule
 from sitesift.extract.records.slots import Slot
-from sitesift.extract.records.wrapper import Field
+from sitesift.extract.records.wrapper import RecordField
 from sitesift.extract.shapes import has_words
 from sitesift.lexicon.values import parse_date, parse_price
 
 MAX_FIELDS = 40
-_DEEPEST = 30
-_RAREST = 0.15  # A slot in fewer of the records is an ornament.
+_MAX_DEPTH = 30
+_MIN_SHARE = 0.15  # A slot in fewer of the records is an ornament.
 _IN_PROSE = frozenset(
     {TEXT, "a", "b", "i", "em", "strong", "u", "mark", "code", "abbr", "sub", "sup", "br", "font", "span"}
 )
@@ -29,24 +29,24 @@ _MEANINGFUL = re.compile(
 )
 
 
-class _Pick(NamedTuple):
+class _FoundField(NamedTuple):
     slot: Slot
-    rule: Rule
+    rule: ValueRule
     values: dict[int, list[str]]
 
 
 def pick_fields(
     page: RecordIndex, slots: Sequence[Slot], captions: Sequence[str]
-) -> list[tuple[Field, Reader]]:
+) -> list[tuple[RecordField, FieldReader]]:
     """`captions` are the texts of a header line that is not marked up as one."""
     count, columns = len(slots[0].members), {slot: index for index, slot in enumerate(slots)}
-    picks: list[_Pick] = []
+    picks: list[_FoundField] = []
     for slot, rule in (*_texts(page, slots[0]), *_addresses(slots)):
         values = {
             number: found for number, node in slot.members.items() if (found := rule.values(page, node))
         }
-        pick = _Pick(slot, replace(rule, column=columns[slot]), values)
-        if _tells_something(pick, count, always=bool(captions)) and not any(
+        pick = _FoundField(slot, replace(rule, column=columns[slot]), values)
+        if _is_informative(pick, count, always=bool(captions)) and not any(
             _repeats(pick, old) for old in picks
         ):
             picks.append(pick)
@@ -58,16 +58,16 @@ def pick_fields(
         if len(texts) == len(captions)
         else {}
     )
-    fields: dict[str, tuple[Field, Reader]] = {}
+    fields: dict[str, tuple[RecordField, FieldReader]] = {}
     for number, pick in enumerate(picks[:MAX_FIELDS], 1):
         caption = "" if pick.rule.attribute else named.get(pick.slot, "")
         name = _unused(caption or _name(pick, first=not fields) or f"field_{number}", fields)
         example = "; ".join(next(iter(pick.values.values()), []))[:80]
-        fields[name] = Field(name, bool(pick.rule.each), example), Reader((pick.rule,))
+        fields[name] = RecordField(name, bool(pick.rule.each), example), FieldReader((pick.rule,))
     return list(fields.values())
 
 
-def _texts(page: RecordIndex, slot: Slot) -> Iterator[tuple[Slot, Rule]]:
+def _texts(page: RecordIndex, slot: Slot) -> Iterator[tuple[Slot, ValueRule]]:
     """The largest pieces that each say one thing."""
     worded = [
         child for child in slot.children if any(node.end > node.start for node in child.members.values())
@@ -82,23 +82,23 @@ def _texts(page: RecordIndex, slot: Slot) -> Iterator[tuple[Slot, Rule]]:
         and len(series) == sum(child.tag != TEXT for child in worded)
         and series[0] is worded[0]
     ):
-        yield slot, Rule() if series[0].tag == "p" else Rule(each=series[0].tag)
-    elif depth and (not worded or depth > _DEEPEST or _is_prose(worded) or _is_one_line(slot, worded)):
+        yield slot, ValueRule() if series[0].tag == "p" else ValueRule(each=series[0].tag)
+    elif depth and (not worded or depth > _MAX_DEPTH or _is_prose(worded) or _is_one_line(slot, worded)):
         yield slot, _without_label(page, slot)
     else:
         for child in worded:
             if child not in series or not all(node.classes for node in child.members.values()):
                 yield from _texts(page, child)
             elif child is series[0]:
-                yield slot, Rule(each=child.tag, each_name=child.first.classes[0])
+                yield slot, ValueRule(each=child.tag, each_name=child.first.classes[0])
 
 
 def _series(slots: list[Slot]) -> list[Slot]:
     """Tags, authors, paragraphs: children of one kind, of which records have more or fewer."""
     kinds: dict[object, list[Slot]] = {}
     for slot in slots:
-        if slot.kinds and (slot.tag in ("li", "a", "p") or slot.kinds[0].names):
-            kinds.setdefault((slot.tag, slot.label, slot.kinds[0].names), []).append(slot)
+        if slot.signatures and (slot.tag in ("li", "a", "p") or slot.signatures[0].names):
+            kinds.setdefault((slot.tag, slot.label, slot.signatures[0].names), []).append(slot)
     uneven = (each for each in kinds.values() if len({len(slot.members) for slot in each}) > 1)
     return max((each for each in uneven if each[0].tag != "p" or len(each) > 3), key=len, default=[])
 
@@ -109,7 +109,8 @@ def _is_prose(slots: list[Slot]) -> bool:
     fullest = max(len(slot.members) for slot in slots)
     marks = [slot for slot in slots if slot.tag != TEXT]
     regular = any(
-        len(slot.members) >= 0.8 * fullest or (slot.tag == "span" and slot.kinds[0].names) for slot in marks
+        len(slot.members) >= 0.8 * fullest or (slot.tag == "span" and slot.signatures[0].names)
+        for slot in marks
     )
     return (
         bool(texts)
@@ -129,42 +130,44 @@ def _is_one_line(slot: Slot, children: list[Slot]) -> bool:
     return inline and (bool(slot.header) or any(child.tag == TEXT for child in children))
 
 
-def _without_label(page: RecordIndex, slot: Slot) -> Rule:
+def _without_label(page: RecordIndex, slot: Slot) -> ValueRule:
     labelled = slot.label and all(page.lead(node) == slot.label for node in slot.members.values())
-    return Rule(cut=Cut(after=":") if labelled else Cut() if slot.tag == TEXT else None)
+    return ValueRule(cut=Cut(after=":") if labelled else Cut() if slot.tag == TEXT else None)
 
 
-def _addresses(slots: Sequence[Slot]) -> Iterator[tuple[Slot, Rule]]:
+def _addresses(slots: Sequence[Slot]) -> Iterator[tuple[Slot, ValueRule]]:
     for slot in slots:
         node = slot.first
         if slot.tag == "a" and not (node.attribute("href") or "#").startswith(("#", "javascript:")):
-            yield slot, Rule(attribute="href")
+            yield slot, ValueRule(attribute="href")
         elif slot.tag == "img":
             usable = (
                 name
                 for name in _IMAGE_ATTRIBUTES
                 if not (node.attribute(name) or "data:").startswith("data:")
             )
-            yield from ((slot, Rule(attribute=name)) for name in list(usable)[:1])
+            yield from ((slot, ValueRule(attribute=name)) for name in list(usable)[:1])
 
 
-def _tells_something(pick: _Pick, count: int, *, always: bool) -> bool:
+def _is_informative(pick: _FoundField, count: int, *, always: bool) -> bool:
     texts = [text for values in pick.values.values() for text in values]
     if not pick.rule.attribute and (pick.slot.header or (always and len(texts) == count)):
         return bool(texts)
-    if len(pick.values) < (0.5 if pick.rule.attribute else _RAREST) * count or not any(map(has_words, texts)):
+    if len(pick.values) < (0.5 if pick.rule.attribute else _MIN_SHARE) * count or not any(
+        map(has_words, texts)
+    ):
         return False
     is_caption = pick.slot.label and texts[0].rstrip(":： ") == pick.slot.label
     return not is_caption and (len(set(texts)) > 1 or len(texts) == 1)
 
 
-def _repeats(pick: _Pick, old: _Pick) -> bool:
+def _repeats(pick: _FoundField, old: _FoundField) -> bool:
     if pick.slot.header and not pick.rule.attribute:
         return False
     return all(old.values.get(number) == values for number, values in pick.values.items())
 
 
-def _name(pick: _Pick, *, first: bool) -> str:
+def _name(pick: _FoundField, *, first: bool) -> str:
     lineage = pick.slot.lineage()[::-1]
     caption = next((slot.header or slot.label for slot in lineage if slot.header or slot.label), "")
     caption = "".join(filter(str.isprintable, caption))[:60].strip()
@@ -196,7 +199,7 @@ def _meaning(names: str) -> str:
     return next(filter(_MEANINGFUL.fullmatch, reversed(words)), "")
 
 
-def _name_by_value(pick: _Pick, lineage: list[Slot], *, first: bool) -> str:
+def _name_by_value(pick: _FoundField, lineage: list[Slot], *, first: bool) -> str:
     texts = [values[0] for values in pick.values.values()][:20]
     kinds = Counter(
         "date" if parse_date(text) else "price" if (price := parse_price(text)) and price.currency else ""
@@ -209,7 +212,7 @@ def _name_by_value(pick: _Pick, lineage: list[Slot], *, first: bool) -> str:
     return "title" if tags & HEADINGS or (first and tags & {"a", "dt"}) else ""
 
 
-def _unused(name: str, taken: dict[str, tuple[Field, Reader]]) -> str:
+def _unused(name: str, taken: dict[str, tuple[RecordField, FieldReader]]) -> str:
     return next(
         each for n in range(1, len(taken) + 2) if (each := name if n == 1 else f"{name}_{n}") not in taken
     )

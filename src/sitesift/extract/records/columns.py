@@ -16,8 +16,8 @@ from sitesift.extract.shapes import likeness
 
 _MIN_SCORE = 0.5
 _HIDDEN_HANDICAP = 0.2  # A shown slot goes before a hidden copy that stands where the column did.
-_SAMPLES = 3
-_LONGEST_SAMPLE = 80
+_MAX_SAMPLES = 3
+_MAX_SAMPLE_LENGTH = 80
 
 
 @dataclass(frozen=True)
@@ -36,42 +36,42 @@ class Column:
     def of(cls, page: RecordIndex, slot: Slot, records: int) -> Self:
         lineage = slot.lineage()
         nodes = list(slot.members.values())
-        texts = (page.text(node)[:_LONGEST_SAMPLE] for node in nodes[:: max(len(nodes) // 6, 1)])
+        texts = (page.text(node)[:_MAX_SAMPLE_LENGTH] for node in nodes[:: max(len(nodes) // 6, 1)])
         return cls(
             path="/".join(each.tag for each in lineage),
             position=tuple(_rank(each) for each in lineage),
-            siblings=sum(map(_is_settled, slot.parent.children)) if slot.parent else 0,
+            siblings=sum(map(_is_common, slot.parent.children)) if slot.parent else 0,
             names=_usual_names(slot),
             outer_names=tuple(name for each in lineage[1:-1] for name in _usual_names(each)),
             header=next((each.header for each in reversed(lineage) if each.header), ""),
             label=next((each.label for each in reversed(lineage) if each.label), ""),
-            samples=tuple(dict.fromkeys(filter(None, texts)))[:_SAMPLES],
+            samples=tuple(dict.fromkeys(filter(None, texts)))[:_MAX_SAMPLES],
             always=len(nodes) >= 0.9 * records,
         )
 
 
-class Match(NamedTuple):
+class SlotMatch(NamedTuple):
     slot: Slot
     score: float
 
 
-def match_columns(known: Sequence[Column], page: RecordIndex, slots: Sequence[Slot]) -> dict[int, Match]:
+def match_columns(known: Sequence[Column], page: RecordIndex, slots: Sequence[Slot]) -> dict[int, SlotMatch]:
     """The slot of each known column on this page. Columns of no field keep the fields off their slots."""
     seen = [Column.of(page, slot, len(slots[0].members)) for slot in slots]
-    judge = _Judge(known, seen, page)
-    scores = [(judge.score(old, new), -i, -j) for i, old in enumerate(known) for j, new in enumerate(seen)]
-    matches: dict[int, Match] = {}
+    scorer = _ColumnScorer(known, seen, page)
+    scores = [(scorer.score(old, new), -i, -j) for i, old in enumerate(known) for j, new in enumerate(seen)]
+    matches: dict[int, SlotMatch] = {}
     taken = set()
     handicaps = [_HIDDEN_HANDICAP * all(map(page.tree.hides, slot.members.values())) for slot in slots]
     good = (each for each in scores if each[0] >= _MIN_SCORE)
     for score, i, j in sorted(good, key=lambda each: (each[0] - handicaps[-each[2]], each), reverse=True):
         if -i not in matches and j not in taken:
-            matches[-i] = Match(slots[-j], score)
+            matches[-i] = SlotMatch(slots[-j], score)
             taken.add(j)
     return matches
 
 
-class _Judge:
+class _ColumnScorer:
     def __init__(self, known: Sequence[Column], seen: Sequence[Column], page: RecordIndex) -> None:
         names = {name for column in known for name in column.names}
         self._lasting = set(filter(page.has, names))
@@ -136,10 +136,10 @@ class _Judge:
 
 def _rank(slot: Slot) -> int:
     siblings = slot.parent.children if slot.parent else [slot]
-    return sum(map(_is_settled, siblings[: siblings.index(slot)]))
+    return sum(map(_is_common, siblings[: siblings.index(slot)]))
 
 
-def _is_settled(slot: Slot) -> bool:
+def _is_common(slot: Slot) -> bool:
     """What one record of many has is a stray, and does not move its neighbours' positions."""
     return len(slot.members) > 1 or slot.parent is None or len(slot.parent.members) < 5
 

@@ -12,7 +12,7 @@ from sitesift.extract.shapes import has_words, shape_of, tokens_of
 EDGES = " :|,;·•"  # What parts a value from its neighbours, and is no part of it.
 _FORMS = {"9": r"\d+", "a": r"[^\W\d]{1,20}", "$": r"[^\w\s.,:;()+-]"}
 _NUMBER = r"\d+(?:[.,]\d+)*"
-_LONGEST = 2000
+_MAX_TEXT_LENGTH = 2000
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Cut:
 
     def apply(self, text: str) -> str | None:
         if self.form:
-            matches = [match[0] for match in _pattern(self.form).finditer(text[:_LONGEST])]
+            matches = [match[0] for match in _pattern(self.form).finditer(text[:_MAX_TEXT_LENGTH])]
             return matches[self.after_count] if -len(matches) <= self.after_count < len(matches) else None
         if self.after:
             if (at := _nth(text, self.after, self.after_count)) is not None:
@@ -43,7 +43,7 @@ class Cut:
         return text.strip(EDGES) or None
 
     @property
-    def merit(self) -> float:
+    def prior(self) -> float:
         """How likely it is to hold for other records, all else being equal."""
         if self.form:
             return 0.5 - 0.1 * bool(self.after_count)
@@ -59,7 +59,7 @@ def cuts_for(text: str, value: str) -> Iterator[Cut]:
     if plain(text) == wanted:
         yield Cut()
         return
-    for lead, found, tail in islice(_splits(text[:_LONGEST], wanted), 3):
+    for lead, found, tail in islice(_splits(text[:_MAX_TEXT_LENGTH], wanted), 3):
         cuts = [
             Cut(after, after_count, until, until_count, optional=optional)
             for after, until in product(_last_words(lead), _first_words(tail))

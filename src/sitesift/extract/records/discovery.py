@@ -13,23 +13,23 @@ from sitesift.errors import InputError
 from sitesift.extract.extractor import Extractor
 from sitesift.extract.records.automatic import pick_fields
 from sitesift.extract.records.index import HEADINGS, TEXT, RecordIndex
-from sitesift.extract.records.layouts import Reader
+from sitesift.extract.records.layouts import FieldReader
 from sitesift.extract.records.learning import layout_of
-from sitesift.extract.records.locations import aside_marks, seems_hidden
-from sitesift.extract.records.patterns import Pattern
-from sitesift.extract.records.proposals import Runs, is_caption_line, pattern_of, settle
-from sitesift.extract.records.rules import Rule
+from sitesift.extract.records.locations import aside_signs, seems_hidden
+from sitesift.extract.records.patterns import RecordPattern
+from sitesift.extract.records.proposals import Runs, complete_list, is_caption_line, pattern_of
+from sitesift.extract.records.rules import ValueRule
 from sitesift.extract.records.slots import Slot, sample_of, slots_of
 from sitesift.extract.records.traits import resemblance, structure, traits_of, typical
-from sitesift.extract.records.wrapper import Field, Lessons, RecordsWrapper
+from sitesift.extract.records.wrapper import ListModel, RecordField, RecordsWrapper
 from sitesift.extract.search import fold
 
 _NEVER_RECORDS = frozenset(
     {"br", "hr", "dd", "th", "option", "meta", "link", "input", "col", "thead", "tbody", "sup"}
 )
-_LONGEST_RUN = 8
+_MAX_RUN_LENGTH = 8
 _FULL_RECORD = 150  # Characters. More than this makes a node no more like a record, and more like a section.
-_SAMPLED = 12
+_SAMPLE_SIZE = 12
 _MAX_TRIED = 5
 _NO_PAGE = ("#", "javascript:", "mailto:", "tel:")
 
@@ -48,11 +48,11 @@ def find_records(sources: Sequence[ParsedPage]) -> Extractor:
                 readers = {field.name: reader for field, reader in picked}
                 fields = tuple(field for field, _ in picked)
                 if (layout := layout_of(page, pattern, slots, readers)).read(page, sample=True):
-                    return RecordsWrapper(Lessons(fields, (layout,)))
+                    return RecordsWrapper(ListModel(fields, (layout,)))
     raise InputError("found no list or table: give example values with --field, or a second, similar page")
 
 
-def main_lists(page: RecordIndex, *, linked: bool = False) -> Iterator[tuple[Pattern, list[Node]]]:
+def main_lists(page: RecordIndex, *, linked: bool = False) -> Iterator[tuple[RecordPattern, list[Node]]]:
     """The page's lists, the likeliest first. If `linked`, only those whose records have links."""
     families: dict[object, list[list[tuple[Node, ...]]]] = {}
     for container in page.tree.nodes:
@@ -64,11 +64,11 @@ def main_lists(page: RecordIndex, *, linked: bool = False) -> Iterator[tuple[Pat
         ):
             for key, runs in _series(page, container):
                 families.setdefault(key, []).append(runs)
-    worths = {key: _worth(page, family, linked) for key, family in families.items()}
-    for key in sorted(worths, key=lambda each: -worths[each])[:_MAX_TRIED]:
-        if worths[key] > 0:
+    scores = {key: _list_score(page, family, linked) for key, family in families.items()}
+    for key in sorted(scores, key=lambda each: -scores[each])[:_MAX_TRIED]:
+        if scores[key] > 0:
             models = _most_typical(page, max(families[key], key=len))
-            pattern, records = settle(page, pattern_of(page, models), [run[0] for run in models])
+            pattern, records = complete_list(page, pattern_of(page, models), [run[0] for run in models])
             if len(records) > 1:
                 yield pattern, records
 
@@ -100,8 +100,8 @@ def _runs(page: RecordIndex, children: list[Node], indexes: list[int]) -> list[t
     gaps = [after - before for before, after in pairwise(indexes)]
     head, length = children[indexes[0]], int(median(gaps))
     if head.tag == "dt":
-        length = min(max(2, *gaps), _LONGEST_RUN)
-    elif not 1 < length <= _LONGEST_RUN or fmean(abs(gap - length) <= 1 for gap in gaps) < 0.7:
+        length = min(max(2, *gaps), _MAX_RUN_LENGTH)
+    elif not 1 < length <= _MAX_RUN_LENGTH or fmean(abs(gap - length) <= 1 for gap in gaps) < 0.7:
         return []
     if indexes[0] >= length and head.tag not in (*HEADINGS, "dt"):
         return []
@@ -126,9 +126,9 @@ def _kinds(page: RecordIndex, siblings: Sequence[Node]) -> dict[tuple[object, ..
         if node.tag != TEXT and (node.end > node.start or node.children):
             name = max(node.classes, key=counts.__getitem__, default="")
             # Of many siblings each may have a class of its own; of a few, those are the parts of a page.
-            is_telling = counts[name] > 1 or (counts[name] and len(siblings) < 5)
+            is_distinctive = counts[name] > 1 or (counts[name] and len(siblings) < 5)
             cells = len(page.contents(node)) if node.tag == "tr" else 0
-            kinds.setdefault((node.tag, name if is_telling else "", cells), []).append(index)
+            kinds.setdefault((node.tag, name if is_distinctive else "", cells), []).append(index)
     return kinds
 
 
@@ -152,10 +152,10 @@ def _is_section(page: RecordIndex, record: Node, repeats: Counter[str]) -> bool:
     return False
 
 
-def _worth(page: RecordIndex, family: list[list[tuple[Node, ...]]], linked: bool) -> float:
+def _list_score(page: RecordIndex, family: list[list[tuple[Node, ...]]], linked: bool) -> float:
     """Much varied text, in many records of several parts that are built alike, in the main matter."""
     runs = [run for series in family for run in series]
-    sample, head = [page.bundle(list(run)) for run in runs[:: len(runs) // _SAMPLED + 1]], runs[0][0]
+    sample, head = [page.bundle(list(run)) for run in runs[:: len(runs) // _SAMPLE_SIZE + 1]], runs[0][0]
     segments = [page.tree.segments[node.start : min(node.end, node.start + 60)] for node in sample]
     repeats = Counter(text for each in segments for text in {segment.text for segment in each})
     text = fmean(min(sum(len(s.text) / repeats[s.text] for s in each), _FULL_RECORD) for each in segments)
@@ -164,7 +164,7 @@ def _worth(page: RecordIndex, family: list[list[tuple[Node, ...]]], linked: bool
     sizes = sorted(node.end - node.start + 1 for node in sample)
     regularity = fmean(resemblance(traits, traits_of(page, node)) for node in sample)
     regularity *= (sizes[len(sizes) // 4] / sizes[-1 - len(sizes) // 4]) ** 0.25
-    worth: float = (
+    score: float = (
         (len(runs) - 1) ** 0.9 * (text + 3 + 30 * traits.get("img", 0)) * regularity**2 * (min(parts, 6) + 1)
     )
     grid = page.grid(head)
@@ -174,16 +174,16 @@ def _worth(page: RecordIndex, family: list[list[tuple[Node, ...]]], linked: bool
         (parts == 1 and len(family) > 1 and len(set(map(len, family))) == 1, 0.2),  # Cells of some row.
         (head.tag == "tr" and grid and grid.headers, 2),
         (fmean(_is_section(page, node, repeats) for node in sample) >= 0.5, 0.1),
-        (aside_marks(head), 0.05),
+        (aside_signs(head), 0.05),
         (seems_hidden(head), 0.2),
     ]
-    return worth * prod(factor for applies, factor in factors if applies)
+    return score * prod(factor for applies, factor in factors if applies)
 
 
 def _most_typical(page: RecordIndex, runs: list[tuple[Node, ...]]) -> Runs:
-    sample = runs[: 2 * _SAMPLED]
+    sample = runs[: 2 * _SAMPLE_SIZE]
     traits = typical(page, [run[0] for run in sample])
-    return tuple(sorted(sample, key=lambda run: -resemblance(traits, traits_of(page, run[0])))[:_SAMPLED])
+    return tuple(sorted(sample, key=lambda run: -resemblance(traits, traits_of(page, run[0])))[:_SAMPLE_SIZE])
 
 
 def find_item_links(source: ParsedPage) -> Extractor | None:
@@ -196,9 +196,9 @@ def find_item_links(source: ParsedPage) -> Extractor | None:
         own = [index for index, targets in links.items() if len(targets) > max(len(records) / 2, 1)]
         if own:
             best = max(own, key=lambda index: len(links[index]) * _prominence(page, slots[index]))
-            reader = Reader((Rule(column=best, attribute="href"),))
+            reader = FieldReader((ValueRule(column=best, attribute="href"),))
             return RecordsWrapper(
-                Lessons((Field("link"),), (layout_of(page, pattern, slots, {"link": reader}),))
+                ListModel((RecordField("link"),), (layout_of(page, pattern, slots, {"link": reader}),))
             )
     return None
 

@@ -8,7 +8,7 @@ from typing import Self
 
 from sitesift.document.tree import Node
 from sitesift.extract.records.index import TEXT, RecordIndex
-from sitesift.extract.records.locations import Place
+from sitesift.extract.records.locations import ListLocation
 from sitesift.extract.records.slots import Slot
 
 _MIN_LIKENESS = 0.6
@@ -17,14 +17,14 @@ _MIN_LIKENESS = 0.6
 @dataclass(frozen=True)
 class Heading:
     tag: str
-    place: Place
+    place: ListLocation
     names: tuple[str, ...] = ()
     cells: int = 0  # In its row, if it is in a table.
     once: bool = False  # It belongs to the next record alone.
 
     @classmethod
     def of(cls, page: RecordIndex, node: Node, *, once: bool = False) -> Self:
-        return cls(node.tag, Place.of(page, node), node.classes, _cells(node), once)
+        return cls(node.tag, ListLocation.of(page, node), node.classes, _cells(node), once)
 
     def slot(self, page: RecordIndex, records: Sequence[Node]) -> Slot:
         """For each record, the nearest such heading before it, within the same section."""
@@ -43,7 +43,7 @@ class Heading:
         heads = {page.contents(record)[0] for record in records}
         lasting = {name for name in self.names if page.has(name)}
         scores = {
-            node: self.place.likeness(Place.of(page, node), page)
+            node: self.place.likeness(ListLocation.of(page, node), page)
             for node in page.tree.nodes
             if node.tag == self.tag != TEXT
             and node.start <= records[-1].start

@@ -13,8 +13,8 @@ from sitesift.extract.search import fold
 
 TEXT, RECORD = "#text", "#record"
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "caption", "summary", "legend"})
-_LONGEST_LABEL = 40
-_LABELLED = re.compile(rf"([^\W\d][^:：\d]{{0,{_LONGEST_LABEL}}})[:：](?!//)")
+_MAX_LABEL_LENGTH = 40
+_LABELLED = re.compile(rf"([^\W\d][^:：\d]{{0,{_MAX_LABEL_LENGTH}}})[:：](?!//)")
 
 
 class RecordIndex:
@@ -54,7 +54,7 @@ class RecordIndex:
 
     def bundle(self, run: list[Node]) -> Node:
         """One node around the siblings that make up a record."""
-        record = _loose(RECORD, run[0].parent, run[0].start, run[-1].end)
+        record = _detached(RECORD, run[0].parent, run[0].start, run[-1].end)
         self._contents[record] = run
         return record
 
@@ -96,7 +96,7 @@ class RecordIndex:
 
 
 def _is_caption(node: Node, text: str) -> bool:
-    if len(text) > _LONGEST_LABEL or not text[0].isalpha():
+    if len(text) > _MAX_LABEL_LENGTH or not text[0].isalpha():
         return False
     return text[-1] in ":：" or node.tag in ("dt", "th") or any("label" in name for name in node.names)
 
@@ -114,10 +114,10 @@ def _with_texts(node: Node) -> list[Node]:
 
 
 def _texts(parent: Node, start: int, end: int) -> list[Node]:
-    return [_loose(TEXT, parent, index, index + 1) for index in range(start, end)]
+    return [_detached(TEXT, parent, index, index + 1) for index in range(start, end)]
 
 
-def _loose(tag: str, parent: Node | None, start: int, end: int) -> Node:
+def _detached(tag: str, parent: Node | None, start: int, end: int) -> Node:
     """A node that knows its parent, but is not among that parent's children."""
     node = Node(tag, None, start)
     node.children = NO_CHILDREN

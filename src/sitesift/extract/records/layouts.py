@@ -9,15 +9,15 @@ from typing import NamedTuple, TypeAlias
 
 from sitesift import lexicon
 from sitesift.document.tree import Node
-from sitesift.extract.records.columns import Column, Match, match_columns
+from sitesift.extract.records.columns import Column, SlotMatch, match_columns
 from sitesift.extract.records.headings import Heading
 from sitesift.extract.records.index import RecordIndex
-from sitesift.extract.records.locations import Place, header_overlap
-from sitesift.extract.records.patterns import Pattern, Search
-from sitesift.extract.records.rules import Rule
+from sitesift.extract.records.locations import ListLocation, header_overlap
+from sitesift.extract.records.patterns import ListFinder, RecordPattern
+from sitesift.extract.records.rules import ValueRule
 from sitesift.extract.records.slots import sample_of, slots_of
 from sitesift.extract.records.traits import is_name, lasting
-from sitesift.extract.records.wrapper_divs import has_strange_shells, unwrapped
+from sitesift.extract.records.wrapper_divs import has_new_wrappers, unwrapped
 
 _MAX_LANDMARKS = 24
 _SURE = 0.75
@@ -42,23 +42,23 @@ class Cell:
 Cells: TypeAlias = list[Cell | None]  # One field, for each record.
 
 
-class Table(NamedTuple):
+class ExtractedTable(NamedTuple):
     rows: dict[Node, dict[str, Cell]]  # By the record's head. Empty where a record has no value of its own.
     fit: float
 
 
 @dataclass(frozen=True)
-class Reader:
+class FieldReader:
     """How one field is read: by the first of its rules that finds anything."""
 
-    rules: tuple[Rule, ...]
+    rules: tuple[ValueRule, ...]
     heading: Heading | None = None  # If set, the rules read this and not their columns.
     ditto: bool = False  # A record that leaves it blank means the value of the record before.
     usual: bool = False  # Nearly every record had it.
     shown_only: bool = False  # Its examples were shown, so text that a record hides is left out.
 
-    def cells(self, page: RecordIndex, records: Sequence[Node], matches: dict[int, Match]) -> Cells:
-        above = self.heading and Match(self.heading.slot(page, records), 0.9)
+    def cells(self, page: RecordIndex, records: Sequence[Node], matches: dict[int, SlotMatch]) -> Cells:
+        above = self.heading and SlotMatch(self.heading.slot(page, records), 0.9)
         cells: Cells = [None] * len(records)
         for rule in self.rules:
             if match := above or matches.get(rule.column):
@@ -77,10 +77,10 @@ class Reader:
 
 
 @dataclass(frozen=True)
-class Layout:
-    pattern: Pattern
+class ListLayout:
+    pattern: RecordPattern
     columns: tuple[Column, ...]
-    readers: dict[str, Reader]
+    readers: dict[str, FieldReader]
     landmarks: tuple[str, ...] = ()  # Texts around the list, by which its template is known.
     shells: tuple[str, ...] = ()
     lesson: int = 0  # Layouts that were learned from one page together make one list.
@@ -90,35 +90,35 @@ class Layout:
         if not all(0 <= rule.column < len(self.columns) for rule in rules):
             raise ValueError("a rule reads a column that is not there")
 
-    def read(self, page: RecordIndex, *, sample: bool = False) -> Table | None:
+    def read(self, page: RecordIndex, *, sample: bool = False) -> ExtractedTable | None:
         """None if the page does not have this list. With `sample`, a long list gives only some rows."""
         table = self._read(page, sample)
-        if table and table.fit > _SURE and not has_strange_shells(page.tree, list(table.rows), self.shells):
+        if table and table.fit > _SURE and not has_new_wrappers(page.tree, list(table.rows), self.shells):
             return table
         bare = self._read(RecordIndex(unwrapped(page.tree, self.shells)), sample)
-        return max(filter(None, (table, bare)), key=_yield, default=None)
+        return max(filter(None, (table, bare)), key=_table_score, default=None)
 
-    def _read(self, page: RecordIndex, sample: bool) -> Table | None:
-        listing = Search(self.pattern, page).best()
-        if not listing or not listing.records:
+    def _read(self, page: RecordIndex, sample: bool) -> ExtractedTable | None:
+        found_list = ListFinder(self.pattern, page).best()
+        if not found_list or not found_list.records:
             return None
-        records = sample_of(listing.records) if sample else listing.records
+        records = sample_of(found_list.records) if sample else found_list.records
         matches = match_columns(self.columns, page, slots_of(page, records, self._unread_headers()))
         cells = {name: reader.cells(page, records, matches) for name, reader in self.readers.items()}
         if not (real := self._real_records(cells)):
             return None
-        fit = listing.fit * self._fields_fit(cells, len(real)) * self._names_fit(page)
+        fit = found_list.fit * self._fields_fit(cells, len(real)) * self._names_fit(page)
         # The more of the page around it is familiar, the more the list itself may have changed. One or two
         # records with no headers over them prove little, since any page has a few nodes that look like them.
         few = len(real) < 3 and not self.pattern.place.headers
         bar = 0.6 + 0.15 * few
-        if fit < bar and fit < bar - 0.2 * self._kinship(page):
+        if fit < bar and fit < bar - 0.2 * self._landmark_overlap(page):
             return None
         rows: dict[Node, dict[str, Cell]] = {page.contents(record)[0]: {} for record in records}
         for number, row in enumerate(rows.values()):
             if number in real:
                 row |= {name: cell for name, column in cells.items() if (cell := column[number])}
-        return Table(rows, fit)
+        return ExtractedTable(rows, fit)
 
     def _unread_headers(self) -> set[str]:
         rules = (rule for reader in self.readers.values() if not reader.heading for rule in reader.rules)
@@ -141,15 +141,15 @@ class Layout:
     def is_empty_on(self, page: RecordIndex) -> bool:
         """Whether a page with no records is still the list's page, as when a search finds nothing."""
         place, nodes = self.pattern.place, page.tree.nodes
-        tables = (Place.of(page, node).headers for node in nodes if node.tag == "table")
+        tables = (ListLocation.of(page, node).headers for node in nodes if node.tag == "table")
         if place.headers and any(header_overlap(place.headers, headers) >= 0.8 for headers in tables):
             return True
-        if self._kinship(page) < 0.5:
+        if self._landmark_overlap(page) < 0.5:
             return False
         vacant = (
             node for node in nodes if node.path == place.path and node.end - node.start <= (node.tag != "p")
         )
-        if any(Place.of(page, node) == place for node in vacant):
+        if any(ListLocation.of(page, node) == place for node in vacant):
             return True
         nothing_found = lexicon.pattern(_NOTHING_FOUND, re.IGNORECASE)
         return any(nothing_found.search(each.text) for each in page.tree.segments)
@@ -169,7 +169,7 @@ class Layout:
         traits = self.pattern.traits
         return 0.85 if any(map(is_name, traits)) and not any(map(is_name, lasting(traits, page))) else 1.0
 
-    def _kinship(self, page: RecordIndex) -> float:
+    def _landmark_overlap(self, page: RecordIndex) -> float:
         if not self.landmarks:
             return 0.5
         texts = {_landmark(segment.text) for segment in page.tree.segments}
@@ -180,7 +180,7 @@ def count_filled(cells: Iterable[Cell | None]) -> int:
     return sum(cell is not None for cell in cells)
 
 
-def _yield(table: Table) -> float:
+def _table_score(table: ExtractedTable) -> float:
     return sum(cell.confidence for row in table.rows.values() for cell in row.values()) * sqrt(table.fit)
 
 

@@ -25,7 +25,7 @@ _PLAIN_WRAPPERS = frozenset({"div", "section", "span"})
 
 
 @dataclass(frozen=True)
-class Place:
+class ListLocation:
     path: str
     names: tuple[str, ...] = ()  # Of the node and those around it.
     headers: tuple[str, ...] = ()
@@ -36,9 +36,9 @@ class Place:
         names = {name: None for above in _below_body(node) for name in above.classes}
         grid = page.grid(node)
         headers = tuple(dict.fromkeys(grid.headers.values())) if grid else ()
-        return cls(node.path, tuple(names), headers, bool(aside_marks(node)))
+        return cls(node.path, tuple(names), headers, bool(aside_signs(node)))
 
-    def likeness(self, other: "Place", page: RecordIndex) -> float:
+    def likeness(self, other: "ListLocation", page: RecordIndex) -> float:
         """How well `other` answers to this place. Added wrappers and renamed classes cost little."""
         mine, theirs = self.path.split("/")[3:], other.path.split("/")[3:]
         common = LCSseq.similarity(mine, theirs) + 1
@@ -66,27 +66,27 @@ def wording(header: str) -> str:
     return re.sub(r"[\W\d]", "", fold(header)) or header
 
 
-def is_akin(page: RecordIndex, main: Node, other: Node) -> bool:
+def is_built_alike(page: RecordIndex, main: Node, other: Node) -> bool:
     """What two parts of one list must share: their tags but for a wrapper or two, and their headers."""
     paths = [node.path.split("/") for node in (main, other)]
     solid = [[tag for tag in path if tag not in _PLAIN_WRAPPERS] for path in paths]
     if solid[0] != solid[1] or abs(len(paths[0]) - len(paths[1])) > 2:
         return False
-    mine, theirs = Place.of(page, main), Place.of(page, other)
-    return header_overlap(mine.headers, theirs.headers) >= 0.9 and aside_marks(main) == aside_marks(other)
+    mine, theirs = ListLocation.of(page, main), ListLocation.of(page, other)
+    return header_overlap(mine.headers, theirs.headers) >= 0.9 and aside_signs(main) == aside_signs(other)
 
 
-def carries_on(page: RecordIndex, main: Node, other: Node, *, same_class: bool) -> bool:
+def continues(page: RecordIndex, main: Node, other: Node, *, same_class: bool) -> bool:
     """Whether `other`, which is akin, is more of the list in `main`: a grid's next row, the next month.
 
     `same_class` says that the records in the two have a class in common.
     """
     shared = set(main.lineage()) & set(other.lineage())
     left, right = ([node for node in _below_body(end) if node not in shared] for end in (main, other))
-    vouched = same_class or bool(Place.of(page, main).headers)
+    is_marked = same_class or bool(ListLocation.of(page, main).headers)
     if main.path != other.path:
-        return vouched and _conflicts(left[::-1], right[::-1]) < 2
-    return _conflicts(left, right) <= vouched or _headed_sections(left, right)
+        return is_marked and _conflicts(left[::-1], right[::-1]) < 2
+    return _conflicts(left, right) <= is_marked or _headed_sections(left, right)
 
 
 def is_in_closed_tab(node: Node, beside: Node) -> bool:
@@ -103,14 +103,14 @@ def seems_hidden(node: Node) -> bool:
     return any(above.looks_hidden for above in node.lineage())
 
 
-def aside_marks(node: Node) -> frozenset[str]:
+def aside_signs(node: Node) -> frozenset[str]:
     """What says that the node is beside the page's main matter."""
     around = takewhile(lambda above: above.tag != "main", _below_body(node))
-    return frozenset().union(*(_marks(above.tag, above.names) for above in around))
+    return frozenset().union(*(_signs(above.tag, above.names) for above in around))
 
 
 @lru_cache(maxsize=4096)
-def _marks(tag: str, names: tuple[str, ...]) -> frozenset[str]:
+def _signs(tag: str, names: tuple[str, ...]) -> frozenset[str]:
     said = (words & _ASIDE_WORDS for words in map(words_of, names) if not words & _STATES)
     return (_ASIDE_TAGS & {tag}).union(*said)
 

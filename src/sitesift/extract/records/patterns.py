@@ -11,10 +11,10 @@ from sitesift import lexicon
 from sitesift.document.tree import Node
 from sitesift.extract.records.index import HEADINGS, TEXT, RecordIndex
 from sitesift.extract.records.locations import (
-    Place,
-    carries_on,
+    ListLocation,
+    continues,
     header_overlap,
-    is_akin,
+    is_built_alike,
     is_in_closed_tab,
     seems_hidden,
     words_of,
@@ -23,25 +23,25 @@ from sitesift.extract.records.traits import Traits, lasting, own_traits, recall,
 from sitesift.extract.search import fold
 
 _MIN_LIKENESS = 0.5
-_VOUCHED_LIKENESS = 0.75  # For a node with the records' own class, or a row as wide as theirs.
+_MIN_MARKED_LIKENESS = 0.75  # For a node with the records' own class, or a row as wide as theirs.
 _MIN_FIT = 0.3
 _LONG_LIST = 10  # More records than this make a container no likelier to be the list.
 _MAX_CONTAINERS = 12  # Only those whose place fits best are looked into.
 _TOTAL = r"<list.total>\b ?:?"
 
 
-class Listing(NamedTuple):
+class FoundList(NamedTuple):
     records: list[Node]
     fit: float  # How well its place and its records agree with the pattern, from 0 to 1.
 
 
 @dataclass(frozen=True)
-class Pattern:
+class RecordPattern:
     """A record is an element, its head, and perhaps the siblings that follow it."""
 
     tag: str
     traits: Traits
-    place: Place  # Of the heads' parent.
+    place: ListLocation  # Of the heads' parent.
     size: int  # The most segments seen in a head.
     length: int = 1  # The most siblings seen in a record.
     followers: tuple[Traits, ...] = ()  # Of the siblings that have the head's tag, and begin no record.
@@ -49,7 +49,7 @@ class Pattern:
     offset: int = 0  # starting with this one.
     captions: tuple[str, ...] = ()  # Texts of header lines that are marked up as records are.
     section: str = ""  # If set, only the part under this heading counts.
-    rivals: tuple[Place, ...] = ()  # Of other lists that look the same.
+    rivals: tuple[ListLocation, ...] = ()  # Of other lists that look the same.
     alone: bool = False  # It was all in one container.
 
     def __post_init__(self) -> None:
@@ -57,10 +57,10 @@ class Pattern:
             raise ValueError("a pattern's sizes are out of range")
 
 
-class Search:
+class ListFinder:
     """One pattern on one page."""
 
-    def __init__(self, pattern: Pattern, page: RecordIndex) -> None:
+    def __init__(self, pattern: RecordPattern, page: RecordIndex) -> None:
         self._pattern, self._page = pattern, page
         self._traits = lasting(pattern.traits, page)
         self._followers = [lasting(traits, page) for traits in pattern.followers]
@@ -72,9 +72,9 @@ class Search:
             parents = [node.parent for node in page.tree.nodes if node.tag == pattern.tag and node.parent]
         self._containers = list(dict.fromkeys(parents))
 
-    def best(self) -> Listing | None:
+    def best(self) -> FoundList | None:
         main = max(self.ranked(), key=lambda each: each[1] * (1 + self._size_bonus(each[0])), default=None)
-        return main and Listing(self.records(main[0]), main[1])
+        return main and FoundList(self.records(main[0]), main[1])
 
     def ranked(self, *, thorough: bool = False) -> list[tuple[Node, float]]:
         """The likeliest containers that hold records, each with its fit."""
@@ -92,7 +92,7 @@ class Search:
 
     def _place_fits(self) -> dict[Node, float]:
         pattern, page = self._pattern, self._page
-        places = {node: Place.of(page, node) for node in self._containers}
+        places = {node: ListLocation.of(page, node) for node in self._containers}
         fits = {place: pattern.place.likeness(place, page) for place in set(places.values())}
         fits |= {rival: 0.0 for rival in pattern.rivals if rival != pattern.place}
         return {node: fits[place] for node, place in places.items()}
@@ -164,25 +164,25 @@ class Search:
         sample: list[float] = []
         for node in nodes:
             names = own_traits(node)
-            vouched = bool(
+            is_marked = bool(
                 (width and len(self._page.contents(node)) == width) or (self._own and self._own <= names)
             )
             if self._is_advert(names):
                 scores[node] = 0.0
-            elif vouched and len(sample) == _LONG_LIST and not self._followers:
+            elif is_marked and len(sample) == _LONG_LIST and not self._followers:
                 scores[node] = median_high(sample)
             else:
-                scores[node] = self._likeness(node, vouched=vouched)
-                sample += [scores[node]] * vouched
+                scores[node] = self._likeness(node, is_marked=is_marked)
+                sample += [scores[node]] * is_marked
         return scores
 
-    def _likeness(self, node: Node, *, vouched: bool) -> float:
+    def _likeness(self, node: Node, *, is_marked: bool) -> float:
         found = traits_of(self._page, node)
         if self._is_follower(found):
             return 0.0
         score = recall(self._traits, found)
-        if vouched:
-            return max(score, _VOUCHED_LIKENESS)
+        if is_marked:
+            return max(score, _MIN_MARKED_LIKENESS)
         if self._own and self._own.isdisjoint(found):  # Not called a record, so it must be made like one.
             inner = {trait: share for trait, share in self._traits.items() if trait[0] != "&"}
             distinctive = len(inner) > 4 or (len(inner) > 2 and self._pattern.length == 1)
@@ -199,16 +199,18 @@ class Search:
     def _belongs(self, other: Node, main: Node) -> bool:
         if other.path != main.path and not (self._own or self._pattern.place.headers):
             return False
-        if (self._pattern.alone and self._rivals_were_renamed()) or not is_akin(self._page, main, other):
+        if (self._pattern.alone and self._rivals_were_renamed()) or not is_built_alike(
+            self._page, main, other
+        ):
             return False
         heads, known = self.heads(other), self.heads(main)
         nested = not known.keys().isdisjoint(other.lineage()) and not self._may_nest(other)
         if not heads or nested or not heads.keys().isdisjoint(main.lineage()):
             return False
         classes = [{name for head in each for name in head.classes} for each in (heads, known)]
-        if not carries_on(self._page, main, other, same_class=bool(classes[0] & classes[1])):
+        if not continues(self._page, main, other, same_class=bool(classes[0] & classes[1])):
             return False
-        return not (is_in_closed_tab(other, main) and self._restates(other, main))
+        return not (is_in_closed_tab(other, main) and self._repeats_list(other, main))
 
     def _may_nest(self, container: Node) -> bool:
         """Replies lie inside a comment, and have all its classes. A grid's inner rows have only some."""
@@ -217,13 +219,13 @@ class Search:
     def _rivals_were_renamed(self) -> bool:
         """Only classes told some rivals from the list, and those classes are gone."""
         place = self._pattern.place
-        twins = (
+        copies = (
             rival for rival in self._pattern.rivals if header_overlap(rival.headers, place.headers) > 0.9
         )
-        telling = [name for rival in twins for name in {*rival.names} ^ {*place.names}]
+        telling = [name for rival in copies for name in {*rival.names} ^ {*place.names}]
         return bool(telling) and not any(map(self._page.has, telling))
 
-    def _restates(self, other: Node, main: Node) -> bool:
+    def _repeats_list(self, other: Node, main: Node) -> bool:
         """A closed tab that lists the same things is another view of the list, and not more of it."""
         mine, theirs = (self._subjects(node) for node in (main, other))
         return len(mine & theirs) >= 0.6 * min(len(mine), len(theirs))

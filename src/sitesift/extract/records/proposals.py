@@ -7,27 +7,31 @@ from itertools import islice
 
 from sitesift.document.tree import Node, ValueSpan
 from sitesift.extract.records.index import TEXT, RecordIndex
-from sitesift.extract.records.locations import Place, aside_marks, seems_hidden
-from sitesift.extract.records.patterns import Pattern, Search
+from sitesift.extract.records.locations import ListLocation, aside_signs, seems_hidden
+from sitesift.extract.records.patterns import ListFinder, RecordPattern
 from sitesift.extract.records.traits import resemblance, structure, traits_of, typical
 from sitesift.extract.search import fold
 
-Spots = dict[str, list[ValueSpan]]  # Where each value of one example occurs.
+Occurrences = dict[str, list[ValueSpan]]  # Where each value of one example occurs.
 Runs = tuple[tuple[Node, ...], ...]  # The siblings that make up each example.
 
-_LONGEST_RUN = 16
+_MAX_RUN_LENGTH = 16
 _MAX_STARTS = 12
 _MAX_RIVALS = 8
 _ITEM_TAGS = frozenset({"li", "tr", "dt", "dd", "article", "option"})
 
 
-def propose(page: RecordIndex, examples: Sequence[Spots], anchor: str) -> Iterator[Runs]:
+def propose(page: RecordIndex, examples: Sequence[Occurrences], anchor: str) -> Iterator[Runs]:
     """Ways to part the examples, by where the field `anchor` stands in each. Wider records come first."""
     first, *others = examples
-    for span in sorted(first[anchor], key=_doubt)[:_MAX_STARTS]:
+    for span in sorted(first[anchor], key=_unlikeliness)[:_MAX_STARTS]:
         taken = [span]
-        for spots in others:
-            options = (each for each in spots.get(anchor) or next(iter(spots.values())) if each not in taken)
+        for occurrences in others:
+            options = (
+                each
+                for each in occurrences.get(anchor) or next(iter(occurrences.values()))
+                if each not in taken
+            )
             taken += sorted(options, key=lambda each: _distance(taken[-1], each))[:1]
         if len(taken) == len(examples):
             yield from _levels(page, examples, taken)
@@ -39,20 +43,24 @@ def holds(run: Sequence[Node], span: ValueSpan) -> bool:
     return run[0].start <= span.start and span.end <= run[-1].end
 
 
-def held(run: Sequence[Node], spots: Spots) -> int:
+def held(run: Sequence[Node], occurrences: Occurrences) -> int:
     """How many of an example's values stand in the run."""
-    return sum(any(holds(run, span) for span in spans) for spans in spots.values())
+    return sum(any(holds(run, span) for span in spans) for spans in occurrences.values())
 
 
-def pattern_of(page: RecordIndex, runs: Runs) -> Pattern:
+def pattern_of(page: RecordIndex, runs: Runs) -> RecordPattern:
     heads = [run[0] for run in runs]
     main = Counter(head.tag for head in reversed(heads)).most_common(1)[0][0]
     head = next(head for head in heads if head.tag == main)
     container = head.parent or head
     traits = typical(page, heads)
     later = [node for run in runs for node in run[1:] if node.tag == main]
-    pattern = Pattern(
-        main, traits, Place.of(page, container), max(h.end - h.start for h in heads), max(map(len, runs))
+    pattern = RecordPattern(
+        main,
+        traits,
+        ListLocation.of(page, container),
+        max(h.end - h.start for h in heads),
+        max(map(len, runs)),
     )
     if any(structure(traits_of(page, node)) == structure(traits_of(page, head)) for node in later):
         stride = max(sum(node.tag == main and node.end > node.start for node in run) for run in runs)
@@ -61,14 +69,17 @@ def pattern_of(page: RecordIndex, runs: Runs) -> Pattern:
             peers = [node for node in peers if not grid.is_header(node)]
         return replace(pattern, stride=stride, offset=peers.index(head) % stride if head in peers else 0)
     followers = {frozenset(traits_of(page, node)): typical(page, [node]) for node in later}
-    return replace(pattern, followers=tuple(followers.values())[:_LONGEST_RUN])
+    return replace(pattern, followers=tuple(followers.values())[:_MAX_RUN_LENGTH])
 
 
-def headings_among(page: RecordIndex, run: Sequence[Node], spots: Spots) -> list[Node]:
+def headings_among(page: RecordIndex, run: Sequence[Node], occurrences: Occurrences) -> list[Node]:
     """Earlier siblings that have the head's tag, but hold a value that the record inherits."""
     head = run[0]
     inherited = [
-        span for spans in spots.values() if not any(holds(run, each) for each in spans) for span in spans
+        span
+        for spans in occurrences.values()
+        if not any(holds(run, each) for each in spans)
+        for span in spans
     ]
     return [
         node
@@ -82,11 +93,13 @@ def headings_among(page: RecordIndex, run: Sequence[Node], spots: Spots) -> list
     ]
 
 
-def settle(page: RecordIndex, pattern: Pattern, heads: Sequence[Node]) -> tuple[Pattern, list[Node]]:
+def complete_list(
+    page: RecordIndex, pattern: RecordPattern, heads: Sequence[Node]
+) -> tuple[RecordPattern, list[Node]]:
     """Find the list that holds `heads`, and describe it by all its records and not by the examples alone."""
     container = heads[0].parent or heads[0]
-    search = Search(pattern, page)
-    runs = search.runs(search.parts(container))
+    finder = ListFinder(pattern, page)
+    runs = finder.runs(finder.parts(container))
     if not runs:
         return pattern, []
     found = [run[0] for run in runs]
@@ -96,23 +109,27 @@ def settle(page: RecordIndex, pattern: Pattern, heads: Sequence[Node]) -> tuple[
         size=max(head.end - head.start for head in found),
         length=max(map(len, runs)),
     )
-    search = Search(pattern, page)
-    parts = search.parts(container)
-    mine = {Place.of(page, node) for node in parts}
+    finder = ListFinder(pattern, page)
+    parts = finder.parts(container)
+    mine = {ListLocation.of(page, node) for node in parts}
     rivals = dict.fromkeys(
-        Place.of(page, node) for node, _ in search.ranked(thorough=True) if node not in parts
+        ListLocation.of(page, node) for node, _ in finder.ranked(thorough=True) if node not in parts
     )
     pattern = replace(
         pattern,
         alone=len(parts) == 1,
         rivals=tuple(islice((each for each in rivals if each not in mine), _MAX_RIVALS)),
     )
-    return pattern, search.records(container)
+    return pattern, finder.records(container)
 
 
 def narrowed(
-    page: RecordIndex, pattern: Pattern, records: list[Node], heads: Sequence[Node], names: Sequence[str]
-) -> Pattern:
+    page: RecordIndex,
+    pattern: RecordPattern,
+    records: list[Node],
+    heads: Sequence[Node],
+    names: Sequence[str],
+) -> RecordPattern:
     """People give the first records of what they want. So what stands before those may not be wanted."""
     found = [page.contents(record)[0] for record in records]
     first = min(map(found.index, heads))
@@ -139,8 +156,8 @@ def is_caption_line(page: RecordIndex, heads: Sequence[Node], names: Sequence[st
     return len(cells) > 1 and not linked and all(any(map(str.isdigit, text)) for text in others)
 
 
-def _doubt(span: ValueSpan) -> tuple[bool, ...]:
-    unseen = span.node.is_data or bool(aside_marks(span.node)) or seems_hidden(span.node)
+def _unlikeliness(span: ValueSpan) -> tuple[bool, ...]:
+    unseen = span.node.is_data or bool(aside_signs(span.node)) or seems_hidden(span.node)
     return span.node.is_data, unseen, bool(span.attribute), bool(span.lead or span.tail)
 
 
@@ -151,7 +168,7 @@ def _distance(before: ValueSpan, span: ValueSpan) -> tuple[float, ...]:
     return span.node.is_data != before.node.is_data, not same_tree, bool(span.lead or span.tail), far
 
 
-def _levels(page: RecordIndex, examples: Sequence[Spots], spans: Sequence[ValueSpan]) -> Iterator[Runs]:
+def _levels(page: RecordIndex, examples: Sequence[Occurrences], spans: Sequence[ValueSpan]) -> Iterator[Runs]:
     """Each level at which the spans lie in different nodes, and at which those may be records."""
     chains = [_chain(page, span) for span in spans]
     shared = Counter(node for chain in chains for node in chain)
@@ -165,8 +182,10 @@ def _levels(page: RecordIndex, examples: Sequence[Spots], spans: Sequence[ValueS
         ]
         chosen = [heads for heads in inside if _may_repeat(page, heads[0])] or whole[-1:]
     for heads in chosen:
-        runs = tuple(_run(page, head, spots, heads) for head, spots in zip(heads, examples, strict=True))
-        yield _evened(page, runs)
+        runs = tuple(
+            _run(page, head, occurrences, heads) for head, occurrences in zip(heads, examples, strict=True)
+        )
+        yield _extended(page, runs)
 
 
 def _chain(page: RecordIndex, span: ValueSpan) -> list[Node]:
@@ -185,7 +204,7 @@ def _may_repeat(page: RecordIndex, head: Node) -> bool:
         return sum(node.tag == "br" for node in head.parent.children) > 3
     if head.tag in _ITEM_TAGS:
         return True
-    if head.tag in ("td", "th") and (head.end - head.start < 3 or Place.of(page, head).headers):
+    if head.tag in ("td", "th") and (head.end - head.start < 3 or ListLocation.of(page, head).headers):
         return False
     traits = typical(page, [head])
     peers = (
@@ -204,14 +223,14 @@ def _is_captioned(page: RecordIndex, head: Node) -> bool:
     return bool(label) and sum(each.text.rstrip(":： ") == label for each in page.tree.segments) > 2
 
 
-def _run(page: RecordIndex, head: Node, spots: Spots, heads: Sequence[Node]) -> tuple[Node, ...]:
+def _run(page: RecordIndex, head: Node, occurrences: Occurrences, heads: Sequence[Node]) -> tuple[Node, ...]:
     """The head, and as many of its siblings as hold values that it lacks."""
     siblings = page.contents(head.parent) if head.parent else [head]
-    after = siblings[siblings.index(head) + 1 :][:_LONGEST_RUN] if head in siblings else []
+    after = siblings[siblings.index(head) + 1 :][:_MAX_RUN_LENGTH] if head in siblings else []
     after = after[: next((index for index, node in enumerate(after) if node in heads), None)]
     inherited = page.contents(head) if head.tag == "tr" else []
     length = 0
-    for spans in spots.values():
+    for spans in occurrences.values():
         if not any(holds([node], span) for node in (head, *inherited) for span in spans):
             holders = (
                 n for n in range(1, len(after) + 1) if any(holds([head, *after[:n]], span) for span in spans)
@@ -220,7 +239,7 @@ def _run(page: RecordIndex, head: Node, spots: Spots, heads: Sequence[Node]) -> 
     return (head, *after[:length])
 
 
-def _evened(page: RecordIndex, runs: Runs) -> Runs:
+def _extended(page: RecordIndex, runs: Runs) -> Runs:
     """Where records span siblings and the examples are neighbours, the first reaches to the second."""
     if len(runs) < 2 or max(map(len, runs)) == 1 or runs[0][0].parent is not runs[1][0].parent:
         return runs

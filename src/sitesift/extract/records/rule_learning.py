@@ -9,76 +9,78 @@ from typing import NamedTuple
 from rapidfuzz import fuzz
 
 from sitesift.document.tree import Node
-from sitesift.extract.records.columns import Match
+from sitesift.extract.records.columns import SlotMatch
 from sitesift.extract.records.cuts import plain
 from sitesift.extract.records.headings import Heading
 from sitesift.extract.records.index import HEADINGS, TEXT, RecordIndex
-from sitesift.extract.records.layouts import Reader
-from sitesift.extract.records.rules import Rule, is_link_to, rules_for
+from sitesift.extract.records.layouts import FieldReader
+from sitesift.extract.records.rules import ValueRule, is_link_to, rules_for
 from sitesift.extract.records.slots import Slot, slots_of
-from sitesift.extract.search import Finder
+from sitesift.extract.search import ValueFinder
 from sitesift.extract.shapes import likeness
 
 _RECORDS_SAMPLED = 40
 _MAX_WEIGHED = 40
 _MAX_HEADINGS = 4
-_LARGEST_HEADING = 6  # Segments.
-_STRANGE = 0.55  # A price and a name are less alike than this, and two names are more.
+_MAX_HEADING_SEGMENTS = 6  # Segments.
+_MAX_OUTLIER_LIKENESS = 0.55  # A price and a name are less alike than this, and two names are more.
 
 
-class Task(NamedTuple):
+class FieldExamples(NamedTuple):
     name: str
     values: dict[int, list[str]]  # By the number of the record. Empty where the record lacks the field.
     many: bool
 
 
-class Fit(NamedTuple):
-    reader: Reader
+class LearnedReader(NamedTuple):
+    reader: FieldReader
     wrong: list[int]  # The records whose example it does not reproduce.
 
 
-class _Option(NamedTuple):
-    rule: Rule
+class _CandidateRule(NamedTuple):
+    rule: ValueRule
     slot: Slot
     right: frozenset[int]
     heading: Heading | None = None
 
 
-class Fitter:
-    def __init__(self, page: RecordIndex, finder: Finder, records: Sequence[Node]) -> None:
+class RuleLearner:
+    def __init__(self, page: RecordIndex, finder: ValueFinder, records: Sequence[Node]) -> None:
         self._page, self._finder, self._records = page, finder, records
         self.slots = slots_of(page, records)
 
-    def fit(self, task: Task) -> Fit:
-        given = {number for number, values in task.values.items() if values}
-        options = list(self._options_in_slots(task, cutting=False))
+    def fit(self, wanted: FieldExamples) -> LearnedReader:
+        given = {number for number, values in wanted.values.items() if values}
+        options = list(self._options_in_slots(wanted, cutting=False))
         if not any(given <= option.right for option in options):
-            options += self._options_in_slots(task, cutting=True)
-        reader, right = self._cover(task, options, given)
+            options += self._options_in_slots(wanted, cutting=True)
+        reader, right = self._cover(wanted, options, given)
         if missing := given - right:
-            if right and all(self._is_ditto(task, reader, number) for number in missing):
-                return Fit(replace(reader, ditto=True), [])
-            above = self._best(task, list(self._headed(task)), set())
+            if right and all(self._is_ditto(wanted, reader, number) for number in missing):
+                return LearnedReader(replace(reader, ditto=True), [])
+            above = self._best(wanted, list(self._headed(wanted)), set())
             if above and len(above.right & given) > len(right):
-                return Fit(Reader((above.rule,), above.heading), sorted(given - above.right))
-        return Fit(reader, sorted(missing))
+                return LearnedReader(FieldReader((above.rule,), above.heading), sorted(given - above.right))
+        return LearnedReader(reader, sorted(missing))
 
-    def strangers(self, task: Task, reader: Reader) -> set[int]:
+    def outliers(self, wanted: FieldExamples, reader: FieldReader) -> set[int]:
         """The records whose value is of quite another form than the examples."""
-        matches = {index: Match(slot, 1.0) for index, slot in enumerate(self.slots)}
-        examples = [text for values in task.values.values() for text in values]
+        matches = {index: SlotMatch(slot, 1.0) for index, slot in enumerate(self.slots)}
+        examples = [text for values in wanted.values.values() for text in values]
         cells = reader.cells(self._page, self._records, matches)
         return {
             number
             for number, cell in enumerate(cells)
-            if cell and max(likeness(cell.value, example) for example in examples) < _STRANGE
+            if cell and max(likeness(cell.value, example) for example in examples) < _MAX_OUTLIER_LIKENESS
         }
 
-    def _cover(self, task: Task, options: list[_Option], given: set[int]) -> tuple[Reader, set[int]]:
+    def _cover(
+        self, wanted: FieldExamples, options: list[_CandidateRule], given: set[int]
+    ) -> tuple[FieldReader, set[int]]:
         """The best rule, and one more for each other way in which an example is marked up."""
-        chosen: list[_Option] = []
+        chosen: list[_CandidateRule] = []
         right: set[int] = set()
-        while best := self._best(task, [each for each in options if each.right & given - right], right):
+        while best := self._best(wanted, [each for each in options if each.right & given - right], right):
             options = [each for each in options if each is not best]
             blocked = any(
                 self._read(each, number) for each in chosen for number in best.right & given - right
@@ -88,23 +90,25 @@ class Fitter:
                 right |= best.right & given
             elif len(options) > _MAX_WEIGHED:
                 options = [each for each in options if each.slot is not best.slot]
-        return Reader(tuple(option.rule for option in chosen)), right
+        return FieldReader(tuple(option.rule for option in chosen)), right
 
-    def _best(self, task: Task, options: list[_Option], settled: set[int]) -> _Option | None:
+    def _best(
+        self, wanted: FieldExamples, options: list[_CandidateRule], settled: set[int]
+    ) -> _CandidateRule | None:
         most = max((len(option.right - settled) for option in options), default=0)
         equals = [option for option in options if len(option.right - settled) == most]
-        likely = sorted(equals, key=lambda option: -option.rule.merit)[:_MAX_WEIGHED]
-        return max(likely, key=lambda option: self._merit(task, option), default=None)
+        likely = sorted(equals, key=lambda option: -option.rule.prior)[:_MAX_WEIGHED]
+        return max(likely, key=lambda option: self._score(wanted, option), default=None)
 
-    def _options_in_slots(self, task: Task, *, cutting: bool) -> Iterator[_Option]:
+    def _options_in_slots(self, wanted: FieldExamples, *, cutting: bool) -> Iterator[_CandidateRule]:
         for column, slot in enumerate(self.slots):
-            if not (cutting and self._has_it_deeper(task, slot)):
-                yield from self._options(task, slot, column, cutting=cutting)
+            if not (cutting and self._has_it_deeper(wanted, slot)):
+                yield from self._options(wanted, slot, column, cutting=cutting)
 
-    def _has_it_deeper(self, task: Task, slot: Slot) -> bool:
+    def _has_it_deeper(self, wanted: FieldExamples, slot: Slot) -> bool:
         """A value is cut out of the smallest element that holds it."""
-        examples = [(number, plain(values[0])) for number, values in task.values.items() if values]
-        return not task.many and any(
+        examples = [(number, plain(values[0])) for number, values in wanted.values.items() if values]
+        return not wanted.many and any(
             all(
                 n in child.members and text in plain(self._page.text(child.members[n]))
                 for n, text in examples
@@ -114,21 +118,27 @@ class Fitter:
         )
 
     def _options(
-        self, task: Task, slot: Slot, column: int, heading: Heading | None = None, *, cutting: bool = True
-    ) -> Iterator[_Option]:
+        self,
+        wanted: FieldExamples,
+        slot: Slot,
+        column: int,
+        heading: Heading | None = None,
+        *,
+        cutting: bool = True,
+    ) -> Iterator[_CandidateRule]:
         rules = {
             replace(rule, column=column): None
-            for number, values in task.values.items()
+            for number, values in wanted.values.items()
             if values and number in slot.members
-            for rule in rules_for(self._page, slot.members[number], values, many=task.many, cutting=cutting)
+            for rule in rules_for(self._page, slot.members[number], values, many=wanted.many, cutting=cutting)
         }
         for rule in rules:
-            option = _Option(rule, slot, frozenset(), heading)
-            right = (n for n, values in task.values.items() if _agree(self._read(option, n), values))
+            option = _CandidateRule(rule, slot, frozenset(), heading)
+            right = (n for n, values in wanted.values.items() if _agree(self._read(option, n), values))
             yield option._replace(right=frozenset(right))
 
-    def _headed(self, task: Task) -> Iterator[_Option]:
-        number, values = next((number, values) for number, values in task.values.items() if values)
+    def _headed(self, wanted: FieldExamples) -> Iterator[_CandidateRule]:
+        number, values = next((number, values) for number, values in wanted.values.items() if values)
         start = self._records[number].start
         spans = [
             span
@@ -139,40 +149,40 @@ class Fitter:
             around = [
                 node
                 for node in span.node.lineage()
-                if node.end <= start and node.end - node.start <= _LARGEST_HEADING
+                if node.end <= start and node.end - node.start <= _MAX_HEADING_SEGMENTS
             ][:3]
             around = around or ([span.node] if span.attribute or span.end <= start else [])
             for node in around:
                 heading = Heading.of(self._page, node)
                 slot = heading.slot(self._page, self._records)
                 own = len(set(slot.members.values())) >= 0.7 * len(self._records)
-                if not all(task.values.values()) or (
+                if not all(wanted.values.values()) or (
                     own and node.tag not in HEADINGS and node.tag not in ("dt", "th", "td")
                 ):
                     once = replace(heading, once=True)
-                    yield from self._options(task, once.slot(self._page, self._records), 0, once)
-                yield from self._options(task, slot, 0, heading)
+                    yield from self._options(wanted, once.slot(self._page, self._records), 0, once)
+                yield from self._options(wanted, slot, 0, heading)
 
-    def _is_ditto(self, task: Task, reader: Reader, number: int) -> bool:
+    def _is_ditto(self, wanted: FieldExamples, reader: FieldReader, number: int) -> bool:
         rule = reader.rules[0]
-        option = _Option(rule, self.slots[rule.column], frozenset())
+        option = _CandidateRule(rule, self.slots[rule.column], frozenset())
         earlier = (values for before in range(number, -1, -1) if (values := self._read(option, before)))
-        return _agree(next(earlier, []), task.values[number])
+        return _agree(next(earlier, []), wanted.values[number])
 
-    def _read(self, option: _Option, number: int) -> list[str]:
+    def _read(self, option: _CandidateRule, number: int) -> list[str]:
         node = option.slot.members.get(number)
         return option.rule.values(self._page, node) if node else []
 
-    def _merit(self, task: Task, option: _Option) -> float:
+    def _score(self, wanted: FieldExamples, option: _CandidateRule) -> float:
         """Among rules that read the examples equally well, how likely this one is to read the rest."""
         rule, slot, count = option.rule, option.slot, len(self._records)
-        examples = [text for values in task.values.values() for text in values][:6]
+        examples = [text for values in wanted.values.values() for text in values][:6]
         readings = [self._read(option, number) for number in range(0, count, count // _RECORDS_SAMPLED + 1)]
         alike = [max(likeness(values[0], example) for example in examples) for values in readings if values]
         filled = len(alike) / len(readings)
         node = slot.first
         lineage = slot.lineage()
-        score = rule.merit + 0.5 * fmean(alike or [0.0]) + 0.25 * filled + 0.3 * _named(task.name, slot)
+        score = rule.prior + 0.5 * fmean(alike or [0.0]) + 0.25 * filled + 0.3 * _named(wanted.name, slot)
         score -= 0.2 * any(each.first.looks_hidden for each in lineage[1:])
         score -= 0.06 * (node.tag == TEXT)
         score += 0.05 * (node.tag in ("td", "th")) + 0.01 * bool(node.names) + 0.02 * bool(rule.each_name)

@@ -17,7 +17,7 @@ _LINK_ATTRIBUTES = ("href", "src")
 
 
 @dataclass(frozen=True)
-class Rule:
+class ValueRule:
     """With nothing set, the value is the whole text of the node."""
 
     column: int = 0
@@ -57,9 +57,9 @@ class Rule:
         ]
 
     @property
-    def merit(self) -> float:
+    def prior(self) -> float:
         """The less a rule assumes, the likelier it is to hold for other records."""
-        cut = 1.0 if self.cut is None else 0.98 if self.cut == Cut() else self.cut.merit
+        cut = 1.0 if self.cut is None else 0.98 if self.cut == Cut() else self.cut.prior
         by_position = self.line is not None or bool(self.children)
         return cut - 0.15 * bool(self.attribute) - 0.02 * (self.keep is not None) - 0.1 * by_position
 
@@ -81,7 +81,7 @@ class Rule:
 
 def rules_for(
     page: RecordIndex, node: Node, values: Sequence[str], *, many: bool, cutting: bool
-) -> Iterator[Rule]:
+) -> Iterator[ValueRule]:
     """The rules that read `values` out of the node; unless `cutting`, only those that take whole texts."""
     wanted = list(map(plain, values))
     for rule in _of_many(page, node) if many else _of_one(page, node, wanted[0]):
@@ -106,9 +106,9 @@ def _attributes(node: Node) -> list[str]:
     return [name for name in node.attribute_names if name != "style"]
 
 
-def _of_one(page: RecordIndex, node: Node, wanted: str) -> Iterator[Rule]:
-    yield Rule()
-    yield from (Rule(attribute=name) for name in _attributes(node))
+def _of_one(page: RecordIndex, node: Node, wanted: str) -> Iterator[ValueRule]:
+    yield ValueRule()
+    yield from (ValueRule(attribute=name) for name in _attributes(node))
     if not node.children:
         return
     texts = {child: plain(page.text(child)) for child in node.children}
@@ -116,35 +116,35 @@ def _of_one(page: RecordIndex, node: Node, wanted: str) -> Iterator[Rule]:
     outside = {child.tag for child, text in texts.items() if text and text not in wanted}
     if any(child.tag == TEXT for child in page.contents(node)) or len(inside) > 1:
         for tags in dict.fromkeys([frozenset(inside - outside), frozenset[str]()]):
-            yield Rule(keep=tuple(sorted(tags | {*_FORMATTING} - outside)))
+            yield ValueRule(keep=tuple(sorted(tags | {*_FORMATTING} - outside)))
     yield from _of_neighbours(page, node, wanted)
     if any(child.tag == "br" for child in node.children) and (count := len(_lines(page, node))) <= 8:
-        yield from (Rule(line=line) for line in (*range(count), -1))
+        yield from (ValueRule(line=line) for line in (*range(count), -1))
 
 
-def _of_neighbours(page: RecordIndex, node: Node, wanted: str) -> Iterator[Rule]:
+def _of_neighbours(page: RecordIndex, node: Node, wanted: str) -> Iterator[ValueRule]:
     """A value that runs over several children, as a score does over three cells."""
     texts = [fold(page.text(child)) for child in page.contents(node)]
     for first, text in enumerate(texts):
         if text and text != wanted and wanted.startswith(text):
             joined = list(accumulate(texts[first : first + _MAX_JOINED]))
             if wanted in joined:
-                yield Rule(children=tuple(range(first, first + joined.index(wanted) + 1)))
+                yield ValueRule(children=tuple(range(first, first + joined.index(wanted) + 1)))
 
 
-def _of_many(page: RecordIndex, node: Node) -> Iterator[Rule]:
-    yield from (Rule(), Rule(each="br"))
+def _of_many(page: RecordIndex, node: Node) -> Iterator[ValueRule]:
+    yield from (ValueRule(), ValueRule(each="br"))
     passed: Counter[str] = Counter()
     named: set[tuple[str, str]] = set()
     for inner in page.descendants(node):
         names = [name for name in inner.classes if (inner.tag, name) not in named]
         named.update((inner.tag, name) for name in names)
         for name, attribute in product(names + [""] * (passed[inner.tag] < 3), ("", *_attributes(inner))):
-            yield Rule(each=inner.tag, each_name=name, each_skip=passed[inner.tag], attribute=attribute)
+            yield ValueRule(each=inner.tag, each_name=name, each_skip=passed[inner.tag], attribute=attribute)
         passed[inner.tag] += 1
 
 
-def _splitting(rule: Rule, text: str, values: Sequence[str]) -> Iterator[Rule]:
+def _splitting(rule: ValueRule, text: str, values: Sequence[str]) -> Iterator[ValueRule]:
     for separator in _SEPARATORS:
         if separator in text or (len(values) == 1 and separator == ","):
             yield from (

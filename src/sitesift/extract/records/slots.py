@@ -16,12 +16,12 @@ from sitesift.extract.shapes import shape_of
 # Tags that stand in for each other from record to record: a name with no link, a first title that is larger.
 _INTERCHANGEABLE = (frozenset({TEXT, "a", "b", "strong", "em", "i", "span", "font"}), HEADINGS)
 _MIN_AFFINITY = 0.3
-_MAX_SAMPLE = 2000  # Records.
+_MAX_SAMPLE_SIZE = 2000  # Records.
 _MAX_CHILDREN = 120  # Alignment is quadratic, and a node with more children than this holds prose.
-_MAX_KINDS = 8  # A slot is compared by the first few kinds of node that joined it.
+_MAX_SIGNATURES = 8  # A slot is compared by the first few kinds of node that joined it.
 
 
-class Kind(NamedTuple):
+class NodeSignature(NamedTuple):
     """All that alignment knows of a node."""
 
     tag: str
@@ -37,7 +37,7 @@ class Slot:
     parent: "Slot | None" = None
     members: dict[int, Node] = field(default_factory=dict)  # By the number of the record.
     children: list["Slot"] = field(default_factory=list)
-    kinds: list[Kind] = field(default_factory=list)
+    signatures: list[NodeSignature] = field(default_factory=list)
     header: str = ""
     label: str = ""
 
@@ -65,9 +65,9 @@ class Slot:
 
 def sample_of(records: list[Node], needed: Collection[int] = ()) -> list[Node]:
     """Enough of a long list to learn from: its start, records from all over it, and those `needed`."""
-    if len(records) <= _MAX_SAMPLE:
+    if len(records) <= _MAX_SAMPLE_SIZE:
         return records
-    half = _MAX_SAMPLE // 2
+    half = _MAX_SAMPLE_SIZE // 2
     spread = range(len(records) - 1, half, -math.ceil(len(records) / half))
     return [records[number] for number in sorted({*range(half), *spread, *needed})]
 
@@ -116,38 +116,38 @@ def _by_alignment(page: RecordIndex, parent: Slot, rows: dict[int, list[Node]]) 
     in_step = _in_step(list(layouts))
     slots: list[Slot] = []
     # The fullest layouts go first, so that each part has its own slot before a sparser record must choose.
-    for kinds in sorted(layouts, key=lambda each: (-len(each), -len(layouts[each]))):
-        chosen: list[Slot | None] = list(slots) if in_step and slots else _aligned(kinds, slots)
+    for signatures in sorted(layouts, key=lambda each: (-len(each), -len(layouts[each]))):
+        chosen: list[Slot | None] = list(slots) if in_step and slots else _aligned(signatures, slots)
         if parent.parent is None and slots:  # The heads were already found to be alike.
-            chosen = [slots[0], *_aligned(kinds[1:], slots[1:])]
+            chosen = [slots[0], *_aligned(signatures[1:], slots[1:])]
         at = 0
-        for index, (kind, slot) in enumerate(zip(kinds, chosen, strict=True)):
+        for index, (signature, slot) in enumerate(zip(signatures, chosen, strict=True)):
             if slot is None:
-                slots.insert(at, slot := Slot(parent, label=kind.label))
+                slots.insert(at, slot := Slot(parent, label=signature.label))
             at = slots.index(slot) + 1
-            if kind not in slot.kinds and len(slot.kinds) < _MAX_KINDS:
-                slot.kinds.append(kind)
-            slot.members.update((number, rows[number][index]) for number in layouts[kinds])
+            if signature not in slot.signatures and len(slot.signatures) < _MAX_SIGNATURES:
+                slot.signatures.append(signature)
+            slot.members.update((number, rows[number][index]) for number in layouts[signatures])
     for slot in slots:
         slot.members = dict(sorted(slot.members.items()))
     return slots
 
 
-def _layouts(page: RecordIndex, rows: dict[int, list[Node]]) -> dict[tuple[Kind, ...], list[int]]:
+def _layouts(page: RecordIndex, rows: dict[int, list[Node]]) -> dict[tuple[NodeSignature, ...], list[int]]:
     """Each sequence of children that occurs, with the numbers of the records that have it."""
     labels = _labels(page, rows)
-    layouts: dict[tuple[Kind, ...], list[int]] = {}
+    layouts: dict[tuple[NodeSignature, ...], list[int]] = {}
     for number, nodes in rows.items():
-        layouts.setdefault(tuple([_kind(page, node, labels.get(node, "")) for node in nodes]), []).append(
-            number
-        )
+        layouts.setdefault(
+            tuple([_signature(page, node, labels.get(node, "")) for node in nodes]), []
+        ).append(number)
     return layouts
 
 
-def _kind(page: RecordIndex, node: Node, label: str) -> Kind:
+def _signature(page: RecordIndex, node: Node, label: str) -> NodeSignature:
     inner = frozenset([name for child in node.children for name in child.build])
     shape = shape_of(page.opening(node))[:6]
-    return Kind(node.tag, _own_names(page, node), label, shape, inner, page.tree.hides(node))
+    return NodeSignature(node.tag, _own_names(page, node), label, shape, inner, page.tree.hides(node))
 
 
 def _labels(page: RecordIndex, rows: dict[int, list[Node]]) -> dict[Node, str]:
@@ -169,11 +169,16 @@ def _labels(page: RecordIndex, rows: dict[int, list[Node]]) -> dict[Node, str]:
     return believed
 
 
-def _in_step(layouts: list[tuple[Kind, ...]]) -> bool:
+def _in_step(layouts: list[tuple[NodeSignature, ...]]) -> bool:
     """Whether all records have the same children, whose classes at most vary with the value."""
-    if len({tuple((kind.tag, kind.label) for kind in kinds) for kinds in layouts}) > 1:
+    if (
+        len({tuple((signature.tag, signature.label) for signature in signatures) for signatures in layouts})
+        > 1
+    ):
         return False
-    places = [{kind.names for kind in column} - {frozenset()} for column in zip(*layouts, strict=True)]
+    places = [
+        {signature.names for signature in column} - {frozenset()} for column in zip(*layouts, strict=True)
+    ]
     varying = Counter(names for place in places if len(place) > 1 for names in place)
     # Two classes that take turns may be two optional parts; three are hardly that.
     return all(len(place) != 2 for place in places) and max(varying.values(), default=1) == 1
@@ -187,16 +192,19 @@ def _own_names(page: RecordIndex, node: Node) -> frozenset[str]:
     return frozenset(name.rpartition("__")[2] for name in names if not (said and said <= words_of(name)))
 
 
-def _aligned(kinds: Sequence[Kind], slots: Sequence[Slot]) -> list[Slot | None]:
+def _aligned(signatures: Sequence[NodeSignature], slots: Sequence[Slot]) -> list[Slot | None]:
     """The slot of each kind, by the order-keeping alignment with the greatest affinity."""
-    gains = [[max(_affinity(kind, known) for known in slot.kinds) for slot in slots] for kind in kinds]
-    best = [[0.0] * (len(slots) + 1) for _ in range(len(kinds) + 1)]
-    for i in reversed(range(len(kinds))):
+    gains = [
+        [max(_affinity(signature, known) for known in slot.signatures) for slot in slots]
+        for signature in signatures
+    ]
+    best = [[0.0] * (len(slots) + 1) for _ in range(len(signatures) + 1)]
+    for i in reversed(range(len(signatures))):
         for j in reversed(range(len(slots))):
             best[i][j] = max(best[i + 1][j], best[i][j + 1], best[i + 1][j + 1] + gains[i][j])
-    chosen: list[Slot | None] = [None] * len(kinds)
+    chosen: list[Slot | None] = [None] * len(signatures)
     i = j = 0
-    while i < len(kinds) and j < len(slots):
+    while i < len(signatures) and j < len(slots):
         if gains[i][j] and best[i + 1][j + 1] + gains[i][j] >= best[i][j] - 1e-9:
             chosen[i] = slots[j]
             i, j = i + 1, j + 1
@@ -204,30 +212,36 @@ def _aligned(kinds: Sequence[Kind], slots: Sequence[Slot]) -> list[Slot | None]:
             j += 1
         else:
             i += 1
-    for i, kind in enumerate(kinds):  # A part that names itself is the same part in any order.
-        if chosen[i] is None and (kind.names or kind.label):
+    for i, signature in enumerate(signatures):  # A part that names itself is the same part in any order.
+        if chosen[i] is None and (signature.names or signature.label):
             free = (slot for slot in slots if slot not in chosen)
-            chosen[i] = next((slot for slot in free if any(kind[:3] == k[:3] for k in slot.kinds)), None)
+            chosen[i] = next(
+                (slot for slot in free if any(signature[:3] == k[:3] for k in slot.signatures)), None
+            )
     return chosen
 
 
-def _affinity(kind: Kind, known: Kind) -> float:
-    if kind.label != known.label:
+def _affinity(signature: NodeSignature, known: NodeSignature) -> float:
+    if signature.label != known.label:
         return 0.0
-    shared, inner = _overlap(kind.names, known.names), _overlap(kind.inner, known.inner)
-    if kind.names and known.names and not shared and not (len(kind.inner) > 2 and inner > 0.6):
+    shared, inner = _overlap(signature.names, known.names), _overlap(signature.inner, known.inner)
+    if signature.names and known.names and not shared and not (len(signature.inner) > 2 and inner > 0.6):
         return 0.0
-    if kind.tag == known.tag:
+    if signature.tag == known.tag:
         score = 1.0
-    elif shared or any({kind.tag, known.tag} <= tags for tags in _INTERCHANGEABLE):
+    elif shared or any({signature.tag, known.tag} <= tags for tags in _INTERCHANGEABLE):
         score = 0.0
     else:
         return 0.0
-    score += 2 * shared + inner + bool(kind.label) - 0.4 * (bool(kind.names) != bool(known.names))
-    score += 0.6 if kind.shape == known.shape else -0.4 * (("9" in kind.shape) != ("9" in known.shape))
+    score += 2 * shared + inner + bool(signature.label) - 0.4 * (bool(signature.names) != bool(known.names))
+    score += (
+        0.6 if signature.shape == known.shape else -0.4 * (("9" in signature.shape) != ("9" in known.shape))
+    )
     if score <= _MIN_AFFINITY:
         return 0.0
-    return score if kind.hidden == known.hidden else score / 2  # A hidden copy must not displace the value.
+    return (
+        score if signature.hidden == known.hidden else score / 2
+    )  # A hidden copy must not displace the value.
 
 
 def _overlap(first: frozenset[str], second: frozenset[str]) -> float:

@@ -13,7 +13,7 @@ from sitesift.extract.shapes import shape_of
 Traits: TypeAlias = dict[str, float]
 
 _MAX_INSPECTED = 150  # Elements of one record.
-_RAREST = 0.25
+_MIN_SHARE = 0.25
 _SHAPE = "starts "
 
 
@@ -49,7 +49,7 @@ def _caption(page: RecordIndex, node: Node) -> str:
 def typical(page: RecordIndex, nodes: Sequence[Node]) -> Traits:
     counts = Counter(trait for node in nodes for trait in traits_of(page, node))
     shares = {trait: round(count / len(nodes), 2) for trait, count in sorted(counts.items())}
-    return {trait: share for trait, share in shares.items() if share >= _RAREST}
+    return {trait: share for trait, share in shares.items() if share >= _MIN_SHARE}
 
 
 def lasting(traits: Traits, page: RecordIndex) -> Traits:

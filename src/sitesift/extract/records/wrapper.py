@@ -9,22 +9,22 @@ from typing import Any, Self
 from sitesift.document.parsed import ParsedPage
 from sitesift.document.tree import Node, segments_in
 from sitesift.errors import MismatchError
-from sitesift.extract.extractor import NOTHING, Extractor, Found, Places, Row, check_field_name
+from sitesift.extract.extractor import NOTHING, CssPaths, Extractor, FieldValue, Row, check_field_name
 from sitesift.extract.records import storage
 from sitesift.extract.records.index import RecordIndex
-from sitesift.extract.records.layouts import Cell, Layout, Table
+from sitesift.extract.records.layouts import Cell, ExtractedTable, ListLayout
 from sitesift.model.changes import Record
 
 
 @dataclass(frozen=True)
-class Field:
+class RecordField:
     name: str
     many: bool = False
     example: str = ""  # To show what the field is.
     wrong_texts: tuple[str, ...] = ()  # What was read where a lesson said null,
     wrong_names: tuple[str, ...] = ()  # and the classes that set its element apart.
 
-    def refuses(self, cell: Cell) -> bool:
+    def rejects(self, cell: Cell) -> bool:
         if cell.value in self.wrong_texts:
             return True
         return bool(self.wrong_names) and any(
@@ -33,9 +33,9 @@ class Field:
 
 
 @dataclass(frozen=True)
-class Lessons:
-    fields: tuple[Field, ...]
-    layouts: tuple[Layout, ...]  # The latest first.
+class ListModel:
+    fields: tuple[RecordField, ...]
+    layouts: tuple[ListLayout, ...]  # The latest first.
 
     def __post_init__(self) -> None:
         for each in self.fields:
@@ -47,59 +47,59 @@ class Lessons:
 class RecordsWrapper(Extractor):
     of_records = True
 
-    def __init__(self, lessons: Lessons) -> None:
-        self.lessons = lessons
+    def __init__(self, model: ListModel) -> None:
+        self.model = model
 
     @property
     def fields(self) -> list[str]:
-        return [each.name for each in self.lessons.fields]
+        return [each.name for each in self.model.fields]
 
     @property
     def samples(self) -> Record:
-        return {each.name: each.example or None for each in self.lessons.fields}
+        return {each.name: each.example or None for each in self.model.fields}
 
     def iter_rows(self, page: ParsedPage) -> Iterator[Row]:
         for row, fit in self.rows(page):
-            yield {each.name: _found(each, row.get(each.name), fit) for each in self.lessons.fields}
+            yield {each.name: _found(each, row.get(each.name), fit) for each in self.model.fields}
 
-    def places(self, page: ParsedPage) -> list[Places]:
+    def places(self, page: ParsedPage) -> list[CssPaths]:
         return [
             {name: _css_paths(row[name].nodes) if name in row else [] for name in self.fields}
             for row, _ in self.rows(page)
         ]
 
     def to_json(self) -> dict[str, Any]:
-        return dict(storage.to_json(self.lessons))
+        return dict(storage.to_json(self.model))
 
     def with_fields(self, names: dict[str, str]) -> Self:
-        fields = {each.name: each for each in self.lessons.fields}
+        fields = {each.name: each for each in self.model.fields}
         layouts = (
             replace(
                 layout,
                 readers={new: layout.readers[old] for old, new in names.items() if old in layout.readers},
             )
-            for layout in self.lessons.layouts
+            for layout in self.model.layouts
         )
         renamed = tuple(replace(fields[old], name=new) for old, new in names.items())
-        return type(self)(Lessons(renamed, tuple(layout for layout in layouts if layout.readers)))
+        return type(self)(ListModel(renamed, tuple(layout for layout in layouts if layout.readers)))
 
     def rows(self, source: ParsedPage) -> Iterable[tuple[dict[str, Cell], float]]:
         page = RecordIndex(source.tree)
-        tables = [(layout, table) for layout in self.lessons.layouts if (table := layout.read(page))]
+        tables = [(layout, table) for layout in self.model.layouts if (table := layout.read(page))]
         if tables:
             return ((self._accepted(row), fit) for row, fit in _merged(tables))
-        if any(layout.is_empty_on(page) for layout in self.lessons.layouts):
+        if any(layout.is_empty_on(page) for layout in self.model.layouts):
             return []
         raise MismatchError(
             "the page does not match this wrapper: its list is not there; if it is, teach it this page"
         )
 
     def _accepted(self, row: dict[str, Cell]) -> dict[str, Cell]:
-        fields = (each for each in self.lessons.fields if each.name in row)
-        return {each.name: row[each.name] for each in fields if not each.refuses(row[each.name])}
+        fields = (each for each in self.model.fields if each.name in row)
+        return {each.name: row[each.name] for each in fields if not each.rejects(row[each.name])}
 
 
-def _merged(tables: list[tuple[Layout, Table]]) -> Iterator[tuple[dict[str, Cell], float]]:
+def _merged(tables: list[tuple[ListLayout, ExtractedTable]]) -> Iterator[tuple[dict[str, Cell], float]]:
     """The records of the lesson that fits best, or was taught last. Others supply the fields it lacks."""
     best = max(table.fit for _, table in tables)
     main = next(layout for layout, table in tables if table.fit >= best - 0.03)
@@ -118,10 +118,10 @@ def _merged(tables: list[tuple[Layout, Table]]) -> Iterator[tuple[dict[str, Cell
     return (rows.pop(head) for head in sorted(rows, key=lambda head: head.start) if rows[head][0])
 
 
-def _found(field: Field, cell: Cell | None, fit: float) -> Found:
+def _found(field: RecordField, cell: Cell | None, fit: float) -> FieldValue:
     if cell is None:
         return NOTHING
-    return Found(
+    return FieldValue(
         [cell.value, *cell.more_values] if field.many else cell.value,
         _confidence(cell.confidence, fit),
     )

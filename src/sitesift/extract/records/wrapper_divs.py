@@ -8,15 +8,15 @@ from sitesift.extract.records.index import HEADINGS, TEXT
 _BLOCKS = HEADINGS | {"div", "section", "article", "p", "ul", "ol", "dl", "table", "figure"}
 
 
-def shells_near(tree: PageTree, records: Sequence[Node]) -> set[str]:
+def wrapper_divs_near(tree: PageTree, records: Sequence[Node]) -> set[str]:
     """The kinds of shell in and around the records."""
-    return {kind for _, kind in _shells_near(tree, records)}
+    return {kind for _, kind in _wrappers_near(tree, records)}
 
 
-def has_strange_shells(tree: PageTree, records: Sequence[Node], known: Collection[str]) -> bool:
+def has_new_wrappers(tree: PageTree, records: Sequence[Node], known: Collection[str]) -> bool:
     """Whether a shell of no known kind lies among the records, or may hide more of them."""
     first, last = records[0], records[-1]
-    strange = (node for node, kind in _shells_near(tree, records) if kind not in known)
+    strange = (node for node, kind in _wrappers_near(tree, records) if kind not in known)
     return any(first.start <= node.start <= last.end or _holds(node, first.tag) for node in strange)
 
 
@@ -24,34 +24,34 @@ def unwrapped(tree: PageTree, known: Collection[str]) -> PageTree:
     """A copy without the shells that are of no `known` kind."""
     copy = PageTree()
     copy.root.end, copy.hidden = tree.root.end, tree.hidden
-    twins = {tree.root: copy.root}
+    copies = {tree.root: copy.root}
     for node, parent in _with_parents(tree):
-        if (kind := _shell(node)) and kind not in known:
-            twins[node] = twins[parent]
+        if (kind := _wrapper_kind(node)) and kind not in known:
+            copies[node] = copies[parent]
         else:
-            twins[node] = twin = Node(node.tag, twins[parent], node.start, node.element)
-            twin.end = node.end
-            copy.nodes.append(twin)
-    copy.segments = [TextRun(each.text, twins[each.node], each.gap) for each in tree.segments]
+            copies[node] = copied = Node(node.tag, copies[parent], node.start, node.element)
+            copied.end = node.end
+            copy.nodes.append(copied)
+    copy.segments = [TextRun(each.text, copies[each.node], each.gap) for each in tree.segments]
     return copy
 
 
-def _shells_near(tree: PageTree, records: Sequence[Node]) -> Iterator[tuple[Node, str]]:
+def _wrappers_near(tree: PageTree, records: Sequence[Node]) -> Iterator[tuple[Node, str]]:
     scope = list(common_ancestor(records[0], records[-1]).lineage())[:4][-1]
     divs = [node for node in tree.nodes if node.tag == "div"]
     inside = (node for node in divs if scope.start <= node.start and node.end <= scope.end)
-    return ((node, kind) for node in (*inside, *scope.lineage()) if (kind := _shell(node)))
+    return ((node, kind) for node in (*inside, *scope.lineage()) if (kind := _wrapper_kind(node)))
 
 
-def _holds(shell: Node, tag: str) -> bool:
-    return tag == TEXT or shell.element is None or shell.element.find(tag) is not None
+def _holds(div: Node, tag: str) -> bool:
+    return tag == TEXT or div.element is None or div.element.find(tag) is not None
 
 
 def _with_parents(tree: PageTree) -> Iterator[tuple[Node, Node]]:
     return ((node, node.parent) for node in tree.nodes if node.parent)
 
 
-def _shell(node: Node) -> str | None:
+def _wrapper_kind(node: Node) -> str | None:
     """A shell is a `div` that holds one block and nothing else."""
     if node.tag != "div" or len(node.children) != 1:
         return None

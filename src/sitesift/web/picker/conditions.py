@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sitesift.errors import InputError
 from sitesift.lexicon.values import parse_price
 from sitesift.rules.conditions import quote
-from sitesift.web.picker.picking import TELLING_NAMES
+from sitesift.web.picker.picking import MEANINGFUL_NAMES
 
 _VERBS = {"drops": "drops", "rises": "rises", "below": "<", "above": ">"}
 
@@ -27,7 +27,7 @@ def rule_for(conditions: Sequence[AlertCondition]) -> str | None:
 
 
 def _clause(condition: AlertCondition) -> str:
-    subject = condition.name if TELLING_NAMES.fullmatch(condition.name) else quote(condition.name)
+    subject = condition.name if MEANINGFUL_NAMES.fullmatch(condition.name) else quote(condition.name)
     if condition.alert not in ("below", "above"):
         return f"{subject} {_VERBS.get(condition.alert, 'changes')}"
     if (limit := parse_price(condition.limit)) is None:

@@ -30,7 +30,7 @@ def wrapper_for(page: Page, picks: Sequence[Pick], known: str | None = None) -> 
         check_field_name(pick.name)
         if extractor and pick.name in extractor.fields:
             raise InputError(f"two values are named {pick.name!r}: give each a name of its own")
-        extractor = _following(extractor, source, pick)
+        extractor = _with_pick(extractor, source, pick)
     return dump(extractor) if extractor else None
 
 
@@ -46,7 +46,7 @@ def with_only_fields(options: WatchOptions, kept: Collection[str]) -> dict[str, 
     return {"wrapper": dump(load(options.wrapper).with_fields(names)) if names else None, "fields": None}
 
 
-def _following(known: Extractor | None, page: ParsedPage, pick: Pick) -> Extractor:
+def _with_pick(known: Extractor | None, page: ParsedPage, pick: Pick) -> Extractor:
     """The same text may stand in several places. Changing the picked one shows which is being followed."""
 
     def taught(example: ParsedPage, value: str) -> Extractor:

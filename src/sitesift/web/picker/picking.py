@@ -16,7 +16,7 @@ from sitesift.lexicon.values import is_price, parse_price
 from sitesift.web.picker.regions import lasting_selector
 
 MAX_PICKED_CHARACTERS = 2000
-TELLING_NAMES = re.compile(r"price|stock|availability|title|rating|status|version|date|author|count")
+MEANINGFUL_NAMES = re.compile(r"price|stock|availability|title|rating|status|version|date|author|count")
 _LABEL = re.compile(r"([^\W\d_]+(?: [^\W\d_]+){0,2}) ?[:：] ?$")
 
 
@@ -38,7 +38,7 @@ class Region:
 
 
 @dataclass(frozen=True, slots=True)
-class Likely:
+class SuggestedValues:
     """Values that can be offered without being pointed at."""
 
     price: str | None = None
@@ -46,14 +46,14 @@ class Likely:
     title: Pick | None = None
 
 
-def likely_values(document: Document) -> Likely:
+def likely_values(document: Document) -> SuggestedValues:
     if document.dom is None:
-        return Likely()
+        return SuggestedValues()
     price, stock = (
         value if isinstance(value, str) else None for value in find_offer(document.source).values()
     )
     headings = (Pick("title", normalise(h1.to_text()), h1.css_path()) for h1 in document.dom.select("h1"))
-    return Likely(price, stock, next((heading for heading in headings if heading.value), None))
+    return SuggestedValues(price, stock, next((heading for heading in headings if heading.value), None))
 
 
 def pick_value(document: Document, text: str, selector: str, taken: Collection[str]) -> Pick:
@@ -63,8 +63,8 @@ def pick_value(document: Document, text: str, selector: str, taken: Collection[s
         value = value.partition(": ")[2] or value  # A whole line starts with its key.
     if not 0 < len(value) <= MAX_PICKED_CHARACTERS:
         raise InputError(f"a value has 1 to {MAX_PICKED_CHARACTERS:,} characters: watch more as a region")
-    wish = next(_names(document, value, selector))
-    numbered = (wish if number == 1 else f"{wish}_{number}" for number in count(1))
+    best = next(_names(document, value, selector))
+    numbered = (best if number == 1 else f"{best}_{number}" for number in count(1))
     name = next(name for name in numbered if name not in taken)
     spelled = learn([document.source], [{name: value}]).samples[name]  # Raises if it cannot be followed.
     return Pick(name, spelled if isinstance(spelled, str) else value, selector)
@@ -89,7 +89,7 @@ def _names(document: Document, value: str, selector: str) -> Iterator[str]:
         yield "price"
     for each in around:
         hints = " ".join(each.attr(key) or "" for key in ("itemprop", "class", "id")).lower()
-        yield from ["title"] if each.tag == "h1" else TELLING_NAMES.findall(hints)
+        yield from ["title"] if each.tag == "h1" else MEANINGFUL_NAMES.findall(hints)
     yield "value"
 
 
