@@ -230,11 +230,11 @@ def test_backup_restore_and_copying_pass_over_the_queue(pool, service, postgres_
 
     other = postgres_server.new_database()
     with Service.open(other) as copy:
-        install(copy.store)
+        install(store_of(copy))
         service.maintenance.copy_to(other)
-        assert everything(copy.store) == before
-        copy.store.watches.remove(ids)
+        assert everything(store_of(copy)) == before
+        store_of(copy).watches.remove(ids)
         restore(backup, other)
-        assert everything(copy.store) == before
+        assert everything(store_of(copy)) == before
         assert rows(copy, "jobs") == 0
     postgres_server.drop_database(other)
