@@ -1,7 +1,9 @@
 import pytest
 
 from sitesift import extract
+from sitesift.document import read
 from sitesift.document.parsed import ParsedPage
+from sitesift.extract.offers import find_offer
 from sitesift.model.pages import Page
 
 
@@ -39,6 +41,36 @@ def test_linked_data_follows_the_page():
     assert [each.node.path for each in tree.segments] == ["/html/body/p", "/json/Book/title"]
     assert tree.text_of(tree.at("/html")[0]) == "a"
     assert tree.paths_to("title") == ["/json/Book/title"]
+
+
+def test_sloppy_linked_data_is_read_as_the_price_finder_reads_it():
+    tree = tree_of('<script type="application/ld+json">{"@type": "Book", /* sic */ "price": 9.50,};</script>')
+    assert [(each.node.path, each.text) for each in tree.segments] == [("/json/Book/price", "9.50")]
+
+
+def test_what_is_never_seen_has_no_node_and_stays_in_the_dom():
+    markup = "<h1>Tea</h1><p class=x>$4<script>x</script><svg><a class=x>y</a></svg><template><p>z</template>"
+    page = ParsedPage(Page.of_markup(markup))
+    before = page.dom.html
+    assert [node.tag for node in page.tree.nodes] == ["html", "head", "body", "h1", "p"]
+    assert page.tree.named(".x", 5) == page.tree.select("p")
+    assert find_offer(page)["price"] == "4.00"
+    assert page.dom.html == before
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<p>a<p hidden>b<p style='DISPLAY: none'>c<p style='visibility: hidden'>d",
+        "<p hidden style='display: block'>a<dialog>b</dialog><dialog open>c</dialog>",
+        "<div hidden><p>a<div class=accordion hidden><p>b<p hidden>c</div></div>",
+        "<body style='display: none'><p>a<p class=d-none>b",
+    ],
+)
+def test_the_tree_hides_what_the_diff_ignores(markup):
+    tree = tree_of(markup)
+    shown = [each.text for index, each in enumerate(tree.segments) if index not in tree.hidden]
+    assert shown == [block.text for block in read(Page.of_markup(f"<!doctype html>{markup}")).blocks]
 
 
 @pytest.mark.parametrize("opening", ["<div>", "<b><div>"])

@@ -18,7 +18,7 @@ from sitesift.document.html.vocabulary import INLINE, names_in
 GLUED, SPACE, BREAK = "", " ", "\n"
 NO_CHILDREN: list["Node"] = []  # For leaves to share, which on a large page saves megabytes.
 
-# Besides class and id, these say what an element is for rather than what it holds.
+# Attributes that, like class and id, say what an element is for.
 _NAMING_ATTRIBUTES = names_in(
     "itemprop property name data-testid data-test data-test-id data-qa data-cy data-automation-id"
 )
@@ -52,7 +52,7 @@ class Node:
 
     @property
     def names(self) -> tuple[str, ...]:
-        """Such as ".amount", "#price" and "[itemprop=price]". Read on demand: few nodes are ever asked."""
+        """Such as ".amount", "#price" and "[itemprop=price]". Read on first use."""
         if self._names is None:
             self._names = tuple(map(sys.intern, _names_of(self.element))) if self.element is not None else ()
         return self._names
@@ -103,6 +103,7 @@ class Node:
 
     @property
     def is_wrapper(self) -> bool:
+        """Whether it is a `div` that holds one element and no other text."""
         only = self.children[0] if self.tag == "div" and len(self.children) == 1 else None
         return only is not None and (only.start, only.end) == (self.start, self.end)
 
@@ -140,7 +141,7 @@ class TextRun:
 
 
 class PageTree:
-    """Under the root stands `html`, `json`, `xml` or `text`. After `html`, its JSON-LD follows as `json`."""
+    """A page's nodes and segments. The root holds `html`, `json`, `xml` or `text`; JSON-LD follows `html`."""
 
     has_styles = True  # Whether `hidden` and `struck` are known.
 
@@ -154,7 +155,7 @@ class PageTree:
 
     @property
     def nodes(self) -> list[Node]:
-        """In document order, without the root. The look-ups below are quicker than going through them."""
+        """All but the root, in document order. The look-ups below are quicker than a search of these."""
         return self._added
 
     def at(self, path: str) -> list[Node]:

@@ -11,7 +11,7 @@ Example: TypeAlias = Record | list[Record]  # One page's values, or a few of its
 
 
 def tidy_examples(given: Iterable[object]) -> list[Example | None]:
-    """Checked and trimmed. A field whose name comes in several letter cases keeps the first."""
+    """The examples, checked and trimmed. A field named in several letter cases keeps the first."""
     names: dict[str, str] = {}
     tidy: list[Example | None] = []
     for example in given:
@@ -24,7 +24,7 @@ def tidy_examples(given: Iterable[object]) -> list[Example | None]:
 
 
 def example_of_pairs(pairs: Iterable[str], *, records: bool) -> Example | None:
-    """From NAME=VALUE texts. A name that comes again adds a value, or with `records` starts a record."""
+    """An example from NAME=VALUE texts. A repeated name adds a value, or with `records` starts a record."""
     rows: list[dict[str, list[str]]] = [{}]
     for pair in pairs:
         typed_in = pair.encode(errors="surrogateescape").decode(errors="replace")  # In an ASCII locale too.

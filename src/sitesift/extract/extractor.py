@@ -1,7 +1,8 @@
 """What every kind of wrapper can do, whether it reads one row from a page or many."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
+from itertools import chain, count
 from typing import Any, NamedTuple, Self, TypeAlias
 
 from sitesift.document.parsed import ParsedPage
@@ -10,6 +11,8 @@ from sitesift.model.changes import Record, Value
 
 
 class FieldValue(NamedTuple):
+    """What was read for one field of one row."""
+
     value: Value
     confidence: float  # From 0 to 1, to two decimals. It is 0 where the value is null.
 
@@ -22,7 +25,7 @@ CssPaths: TypeAlias = dict[str, list[str]]
 
 
 class Extractor(ABC):
-    """Never changes: an edit returns a new extractor."""
+    """A wrapper, of fields or of records. It never changes: an edit returns a new one."""
 
     of_records: bool
 
@@ -70,6 +73,12 @@ class Extractor(ABC):
     def _require(self, name: str) -> None:
         if name not in self.fields:
             raise InputError(f"the wrapper has no field {name!r}: its fields are {', '.join(self.fields)}")
+
+
+def unused_name(name: str, taken: Container[str]) -> str:
+    """`name`, or else the first of `name_2`, `name_3` and so on that is not taken."""
+    numbered = (f"{name}_{number}" for number in count(2))
+    return next(each for each in chain([name], numbered) if each not in taken)
 
 
 def check_field_name(name: object) -> None:

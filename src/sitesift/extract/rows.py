@@ -26,6 +26,8 @@ _WEB = ("http://", "https://")
 
 @dataclass(frozen=True, slots=True)
 class ExtractedRow:
+    """One row, with the page that it came from."""
+
     source: str
     data: Record
     confidence: dict[str, float]

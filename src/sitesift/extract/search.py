@@ -47,14 +47,14 @@ _NOT_VALUES = frozenset(
 
 
 def fold(text: str) -> str:
-    """What all spellings of a text have in common."""
+    """The text without white space, letter case and look-alike signs, for comparing spellings."""
     if text.isascii():
         return "".join(text.lower().split())
     return "".join(normalize("NFKD", text.translate(_LOOK_ALIKES)).casefold().translate(_LOOK_ALIKES).split())
 
 
 class ValueFinder:
-    """Searches one page."""
+    """Finds where on one page a value that a user typed stands."""
 
     def __init__(self, tree: PageTree) -> None:
         self._tree = tree
@@ -142,7 +142,7 @@ def _word_edges(text: str) -> dict[int, int]:
 
 
 def _closeness(value: str, text: str, **_: object) -> float:
-    """A text that holds something like the value is near, and nearer if it holds little else."""
+    """How near a text is to the value: higher if it holds something like it, and little else."""
     value, text = value.casefold(), text[:1000].casefold()
     whole = fuzz.ratio(value, text)
     return whole + (fuzz.partial_ratio(value, text) if len(text) > len(value) else whole)

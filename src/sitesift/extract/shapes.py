@@ -25,7 +25,7 @@ def tokens_of(text: str) -> list[str]:
 
 
 def kind_of(token: str) -> str:
-    """The same for all numbers, for all words and for all currency signs."""
+    """One sign for all numbers, one for all words and one for all currencies; else the token's first."""
     first = token[0]
     if first.isdigit():
         return "9"
@@ -41,7 +41,7 @@ def shape_of(text: str) -> str:
 
 
 def likeness(first: str, second: str) -> float:
-    """From 0 to 1, by form and by length."""
+    """How alike two texts are in form and in length, from 0 to 1."""
     if not first or not second:
         return float(first == second)
     form = Indel.normalized_similarity(shape_of(first), shape_of(second))
@@ -60,5 +60,5 @@ def shared_end(texts: Sequence[str]) -> str:
 
 
 def has_words(text: str) -> bool:
-    """False for mere punctuation."""
+    """Whether the text has a letter or a digit."""
     return any(map(str.isalnum, text))

@@ -152,3 +152,11 @@ def test_an_array_in_a_json_page_is_a_list():
         [(page("Lamp", "Stool", "Radio set"), [{"n": "Lamp", "s": "4"}, {"n": "Stool", "s": "5"}])]
     )
     assert values(wrapper, page("Rug", "Kettle")) == [{"n": "Rug", "s": "3"}, {"n": "Kettle", "s": "6"}]
+
+
+@pytest.mark.parametrize("given", [(), (0, 1), (1501, 1502)])
+def test_a_table_that_is_learned_from_a_sample_is_read_whole(given):
+    records = [{"part": f"Part {number}", "price": f"${number}.50"} for number in range(2500)]
+    rows = "".join("<tr><td>{part}<td>{price}".format_map(record) for record in records)
+    page = site_page(f"<table><tr><th>part<th>price{rows}</table>")
+    assert values(extract.learn([page], [[records[number] for number in given]]), page) == records

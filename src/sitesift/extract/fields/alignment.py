@@ -16,7 +16,7 @@ _MAX_RECORDS = 20
 
 
 class PageAlignment:
-    """`sample` is an example page, in which the segments `values` are data even where `page` has them too."""
+    """An example page, `sample`, aligned with another. Its segments `values` never count as template."""
 
     def __init__(self, sample: PageIndex, page: PageIndex, values: frozenset[int] = frozenset()) -> None:
         self.sample = sample
@@ -46,7 +46,7 @@ class PageAlignment:
         return self._in_gaps[gap.old.start].get(index)
 
     def gap_around(self, index: int) -> Gap | None:
-        """None if this segment of the sample is of the template."""
+        """The unmatched stretch around a segment of the sample; None if the segment is of the template."""
         at = bisect_right(self._runs, index, hi=len(self._runs) - 1, key=attrgetter("old"))
         before, after = self._runs[at - 1], self._runs[at]
         old = range(before.old + before.length, after.old)
@@ -84,7 +84,7 @@ class PageAlignment:
 
     @cached_property
     def _runs(self) -> list[Run]:
-        """With an empty one at each end, so that every gap lies between two."""
+        """The runs of equal texts, with an empty one at each end so that every gap lies between two."""
         old: list[Hashable] = [segment.text for segment in self.sample.segments]
         for index in self.values:
             old[index] = index
@@ -103,6 +103,6 @@ class PageAlignment:
 
 
 def _markup(segment: TextRun) -> tuple[Hashable, ...]:
-    """Four tokens a segment, so that more of them agree the more alike two segments are."""
+    """Four tokens for a segment, of which more agree the more alike two segments are."""
     node = segment.node
     return (node.tag,), node.path, (node.tag, node.names), (shape_of(segment.text[:20]), None)

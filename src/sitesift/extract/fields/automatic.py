@@ -22,7 +22,7 @@ MAX_FIELDS = 40
 # The first page has most of what there is to find. Each of the others adds what is optional.
 _MAX_FROM_THE_FIRST, _MAX_FROM_ANOTHER = 150, 40
 _MIN_CONFIDENCE = 0.55
-# What the wrapper keeps of a column: its clear cells on this many pages, and so for this many twins.
+# What the wrapper keeps of a column: its confident cells on this many pages, and this many duplicates.
 _CLEAR, _MAX_SAMPLES, _MAX_DUPLICATES = 0.8, 3, 2
 _USEFUL_META = ("description]", "author]", ":image]", "price:amount]", "brand]", "time]", "[itemprop=")
 _MAX_LEVELS_APART = 7
@@ -33,7 +33,7 @@ _MAX_RARE_COUNT = 3
 
 
 def find_fields(sources: Sequence[ParsedPage], combine: str) -> FieldWrapper:
-    """A field differs between some pages ("union"), or between the first and all others ("intersection")."""
+    """Find what differs between some pages ("union"), or the first and all others ("intersection")."""
     pages = [PageIndex(source.tree) for source in sources[:MAX_PAGES]]
     columns: list[CandidateField] = []
     for page in pages:
@@ -75,7 +75,7 @@ def _place(spans: tuple[ValueSpan, ...]) -> object:
 
 
 def _distinct(columns: list[CandidateField]) -> list[CandidateField]:
-    """The likeliest first, each having taken in those that repeat it, and no list's items by themselves."""
+    """The columns in order of rank, with duplicates merged and single items of a list dropped."""
     lists = [each for each in columns if each.varies_in_length and each.first[1][0].node.tag in ("li", "a")]
     kept: list[CandidateField] = []
     for column in sorted(columns, key=score, reverse=True):
@@ -96,7 +96,7 @@ def _field(name: str, column: CandidateField, samples: list[PageIndex]) -> Marke
 
 
 class _CandidateFinder:
-    """One page, compared with the others."""
+    """Finds the texts of one page that the other pages of its template do not have in the same place."""
 
     def __init__(self, sample: PageIndex, alignments: Sequence[PageAlignment]) -> None:
         self._sample, self._segments = sample, sample.segments
@@ -156,7 +156,7 @@ class _CandidateFinder:
                 )
 
     def _starts_a_line(self, index: int) -> bool:
-        """A string of JSON is one value, however many lines it has."""
+        """Whether a line starts at the segment. A JSON string counts as one line, however many it has."""
         segment = self._segments[index]
         goes_on = index > 0 and segment.node.is_data and self._segments[index - 1].node is segment.node
         return segment.gap == BREAK and not goes_on
@@ -167,7 +167,7 @@ class _CandidateFinder:
         return index in self._fixed and bool(self._sample.context_at(index + 1).label)
 
     def _build_of(self, span: ValueSpan) -> Hashable:
-        """The same for the items of one list."""
+        """A key that is equal for the items of one list."""
         node = span.node
         if (node.start, node.end) != (span.start, span.end):
             return node.path, _classes(node), span.start - node.start, span.end - span.start
@@ -176,7 +176,7 @@ class _CandidateFinder:
         return node.path, _classes(node), cells, node.tag == "li" or (node.parent and _classes(node.parent))
 
     def _runs(self, group: list[ValueSpan]) -> Iterator[tuple[ValueSpan, ...]]:
-        """Things that are built alike are separate lists if they stand far apart, or under other headings."""
+        """Split spans that are built alike into lists, where they stand far apart or under other headings."""
         run = [group[0]]
         for previous, span in pairwise(group):
             levels = span.node.depth - common_ancestor(previous.node, span.node).depth
@@ -203,7 +203,7 @@ class _CandidateFinder:
         return is_rare and any(label in other.inner_labels for other in self._others)
 
     def _is_label(self, span: ValueSpan) -> bool:
-        """Labels differ between pages too, where the rows of a table come and go."""
+        """Whether the span is a label. Labels can vary too, where the rows of a table come and go."""
         text = self._segments[span.end - 1].text
         if span.end - span.start > 1 or span.end == len(self._segments):
             return False
@@ -218,5 +218,5 @@ class _CandidateFinder:
 
 
 def _classes(node: Node) -> tuple[str, ...]:
-    """Those of list items tell them apart (`first`, `odd`) more often than they say what they are."""
+    """The node's classes; none for a list item, where they mostly give a position (`first`, `odd`)."""
     return () if node.tag == "li" else node.classes

@@ -15,7 +15,7 @@ _ALIKE = 0.7
 
 
 def likely(alignment: PageAlignment, old: Context) -> Iterator[Context]:
-    """What alignment suggests, or its neighbours if it looks wrong, and what follows the same words."""
+    """The place that alignment suggests, its neighbours if it looks wrong, and those after the same words."""
     page = alignment.page
     if (counterpart := alignment.counterpart(old.index)) is not None:
         yield page.context_at(counterpart)
@@ -44,7 +44,7 @@ def after_same_words(old: Context, other: PageIndex) -> Iterator[Context]:
 
 
 def possible(old: Context, other: PageIndex, counterpart: int | None) -> Iterator[Context]:
-    """Whatever has anything in common with it."""
+    """Every place that shares markup, a name, words or a position with `old`."""
     near = _expected(old, other, counterpart)
     indices = (
         *_with_same_markup(old, other, near),
@@ -70,7 +70,7 @@ def with_attribute(alignment: PageAlignment, old: Context, attribute: str) -> It
 
 
 def with_same_key(alignment: PageAlignment, span: ValueSpan) -> list[Context]:
-    """Data has keys, so nothing else is considered. In a long array, the words around a key tell which."""
+    """The places in JSON, XML or `meta` with the span's key; in a long array, only the nearest."""
     page = alignment.page
     nodes = [
         node
@@ -102,7 +102,7 @@ def _expected(old: Context, other: PageIndex, counterpart: int | None) -> int:
 
 
 def _with_same_markup(old: Context, other: PageIndex, near: int) -> list[int]:
-    """The same path; or after a redesign, when nothing has that, the same path but for its `div`s."""
+    """The segments at the same path; if a redesign left few, at the same path but for its `div`s."""
     nodes = other.tree.at(old.node.path)
     if len(nodes) < len(old.page.tree.at(old.node.path)):
         nodes = [node for path in other.tree.paths_like(old.node) for node in other.tree.at(path)]
@@ -123,7 +123,7 @@ def _with_same_name(old: Context, other: PageIndex) -> Iterator[int]:
 
 
 def _with_same_words(old: Context, other: PageIndex) -> Iterator[int]:
-    """The same text, the same label at its start, or the same text after it."""
+    """The segments with the same text, the same label at their start, or the same text after them."""
     yield from other.by_text.get(old.text, [])[:_MAX_RARE_COUNT]
     if old.inner_label:
         opening = old.text[: len(old.inner_label) + 1]

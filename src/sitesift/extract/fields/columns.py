@@ -33,10 +33,12 @@ _MAX_COMPOUND_LENGTH = 120
 
 @dataclass(eq=False)
 class CandidateField:
+    """What stands in one place on each of several pages, and may become a field."""
+
     cells: dict[PageIndex, tuple[ValueSpan, ...]]  # The first is of the page on which it was noticed.
     confidences: dict[PageIndex, float]  # For every page; 0 where it has no cell.
     whole: "CandidateField | None" = None  # The column of which this is a part.
-    share: float = 1.0  # How much of the whole's worth a part has.
+    share: float = 1.0  # A part's score, as a share of the whole's.
     duplicates: list["CandidateField"] = field(default_factory=list)  # Other places that say the same.
 
     @cached_property
@@ -95,7 +97,7 @@ class CandidateField:
 
     @property
     def confidence(self) -> float:
-        """The mean over the other pages than that on which it was noticed."""
+        """The mean confidence on the pages other than the one where the column was found."""
         return max((sum(self.confidences.values()) - 1) / (len(self.confidences) - 1), 0.1)
 
     def texts(self) -> list[str]:
@@ -125,7 +127,7 @@ def _number_in_sentence(texts: list[str]) -> list[tuple[int, int]]:
 
 
 def parts_of(column: CandidateField) -> Iterator[CandidateField]:
-    """The street and the town of an address, or the amount of a price, if every page sets it alike."""
+    """Columns for the parts of a value, such as street and town, if every page joins them alike."""
     texts = column.texts()
     if column.many or max(map(len, texts)) > _MAX_COMPOUND_LENGTH:
         return
@@ -171,7 +173,7 @@ def _at_commas(texts: list[str]) -> list[_Edges]:
 
 
 def _at_shared_words(texts: list[str]) -> list[_Edges]:
-    """`8 March by Ann Lee` and `2 May by Bo Ek` part at `by`."""
+    """Split at a word that all texts have: `8 March by Ann Lee` and `2 May by Bo Ek` at `by`."""
     words = [text.split(" ") for text in texts]
     shared = [
         word for word in words[0][1:-1] if word.isalpha() and all(each.count(word) == 1 for each in words)

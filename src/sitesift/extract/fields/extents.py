@@ -19,6 +19,8 @@ _WHOLE_NODE_BONUS = 0.15
 
 
 class TrimmedSpan(NamedTuple):
+    """A value, cut out of the words around it."""
+
     span: ValueSpan
     fit: float  # How well the words around it agree with those around the example, from 0 to 1.
 
@@ -96,7 +98,7 @@ def _ends(
 
 
 def _past_decimals(page: PageTree, end: int) -> int:
-    """Shops set the cents in an element of their own, and leave them out of a round price."""
+    """Move `end` past cents that have an element of their own, which a round example lacked."""
     last = page.segments[end - 1].text[-1]
     ends = range(end + 1, min(end + 2, len(page.segments)) + 1)
     glued = (
@@ -147,7 +149,7 @@ def _edges(lead: str, text: str) -> list[tuple[int, float]]:
 
 
 def _fit(lead: str, found: str, *, same_token: bool) -> float:
-    """Best if it ends in the same words. Another currency sign fits well, and any other word poorly."""
+    """How well `found` matches the example's `lead`, from 0 to 1. Equal last words count most."""
     alike = likeness(lead, found)
     if not same_token:
         return alike * (0.3 if lead[-1].isalpha() else 0.8)

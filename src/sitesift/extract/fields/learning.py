@@ -29,6 +29,8 @@ _MAX_TRIALS = 12
 
 
 class LabelledPage:
+    """A page to learn from, with the values that are known for it."""
+
     def __init__(self, page: PageIndex, known: KnownValues, address: str = "") -> None:
         self.page = page
         self.known = known
@@ -57,7 +59,7 @@ class LabelledPage:
         )
 
     def without_earlier_marks(self, field: MarkedField) -> MarkedField:
-        """A page that is taught again replaces what it taught before, and is still stored only once."""
+        """The field without its marks from an earlier teaching of this page, which is stored only once."""
         marks = []
         for mark in field.marks:
             if not self._is_same_page(mark.sample):
@@ -138,7 +140,7 @@ def _declared(known: Iterable[MarkedField], examples: Iterable[Record]) -> list[
 
 
 def _marked(fields: list[MarkedField], labelled_pages: list[LabelledPage]) -> list[MarkedField]:
-    """A slip on one page is forgiven if another page teaches the field."""
+    """The fields, with marks on the example pages. A value that is not found must be found on another."""
     for number, labelled in enumerate(labelled_pages):
         wanted = labelled.known if number < _PAGES_ALWAYS_KEPT else _mistakes(fields, labelled)
         fields = [
@@ -159,7 +161,7 @@ def _marked(fields: list[MarkedField], labelled_pages: list[LabelledPage]) -> li
 
 
 def _mistakes(fields: list[MarkedField], labelled: LabelledPage) -> dict[str, FieldMatch | None]:
-    """What the fields read on the lesson's page, where that is not what it teaches."""
+    """What the fields read on a labelled page, where that differs from its known values."""
     wrapper = FieldWrapper(field for field in fields if field.name in labelled.known)
     matches = wrapper.matches(labelled.page)
     return {name: match for name, match in matches.items() if not labelled.agrees(name, match)}
@@ -168,7 +170,7 @@ def _mistakes(fields: list[MarkedField], labelled: LabelledPage) -> dict[str, Fi
 def _tried(
     fields: list[MarkedField], labelled: LabelledPage, samples: Collection[PageIndex]
 ) -> list[MarkedField]:
-    """The fields, with a tally of how their marks on `samples` fare on the lesson's page."""
+    """The fields, with the results of trying their marks from `samples` on a labelled page."""
     alignments = FieldWrapper(fields).alignments(labelled.page)
     tried = []
     for field in fields:
@@ -201,7 +203,7 @@ def _trial_results(
 def _corrected(
     fields: list[MarkedField], labelled: LabelledPage, earlier: Collection[PageIndex]
 ) -> list[MarkedField]:
-    """Make the fields read the lesson's page as it teaches, where they still do not."""
+    """Add decoys or drop older marks, so that the fields read a labelled page correctly."""
     mistakes = _mistakes(
         [field for field in fields if earlier or not labelled.known.get(field.name)], labelled
     )

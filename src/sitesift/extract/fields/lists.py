@@ -19,7 +19,7 @@ _MIN_LIKENESS = 0.4
 
 
 class ElementList:
-    """Learns from an example list which nodes are its items, and which only look so."""
+    """A list whose items are elements. Learns from an example which nodes belong, and which only look so."""
 
     def __init__(self, sample: PageIndex, spans: Sequence[ValueSpan]) -> None:
         self._sample = sample
@@ -60,7 +60,7 @@ class ElementList:
         ]
 
     def _value_in(self, page: PageIndex, node: Node) -> ValueSpan | None:
-        """The item's text, without the number, tick node or note that the example left out."""
+        """The item's text, without the number, tick box or note that the example left out."""
         start, end = node.start, node.end
         extras = [child for child in node.children if child.build in self._extras]
         for child in extras:
@@ -102,7 +102,7 @@ class ElementList:
         return peers
 
     def _classes_differ(self, node: Node, anchor: Node) -> bool:
-        """With all classes renamed, the items must still share theirs wherever the example's did."""
+        """Whether the node and the anchor differ in classes at a level where the example's items agreed."""
         levels = zip(self._uniform, node.steps(), anchor.steps(), strict=False)
         return any(is_uniform and one.classes != other.classes for is_uniform, one, other in levels)
 
@@ -158,7 +158,7 @@ def _item_nodes(spans: Sequence[ValueSpan]) -> list[Node]:
 
 
 def _most_typical(spans: Sequence[ValueSpan]) -> ValueSpan:
-    """The one with the usual amount of words around it: a comma may follow all but the last."""
+    """The span with the median amount of text around it: a comma may follow all but the last."""
     return sorted(spans, key=lambda span: len(span.lead + span.tail))[len(spans) // 2]
 
 
@@ -182,6 +182,8 @@ def _shared(names: Sequence[Sequence[str]]) -> frozenset[str]:
 
 
 class DelimitedList:
+    """A list within one element, whose items are separated by commas, line breaks or the like."""
+
     def __init__(self, sample: PageTree, spans: Sequence[ValueSpan]) -> None:
         first, last = spans[0], spans[-1]
         self._sample = sample
@@ -214,7 +216,7 @@ def share_a_node(spans: Sequence[ValueSpan]) -> bool:
 
 
 def is_delimited(sample: PageTree, spans: Sequence[ValueSpan]) -> bool:
-    """Not so where values are merely mentioned in prose, or where nothing tells one from the next."""
+    """Whether short separators stand between the values, unlike values that prose merely mentions."""
     separators = {_separator(sample, *pair) for pair in pairwise(spans)}
     if SPACE in separators and any(SPACE in span.value(sample) for span in spans):
         return False
@@ -242,7 +244,7 @@ def _pattern(separator: str) -> str:
 
 
 def with_siblings(sample: PageTree, example: ValueSpan, page: PageTree, found: ValueSpan) -> list[ValueSpan]:
-    """What was found, with the others in its row if the example's row had just the one."""
+    """The span that was found and its like siblings: the example had one author, a page may have three."""
     if example.attribute or example != ValueSpan(example.node, example.node.start, example.node.end):
         return [found]
     value = example.value(sample)

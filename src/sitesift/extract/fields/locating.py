@@ -24,6 +24,8 @@ _MAX_SEGMENTS_AROUND = 8
 
 
 class LocatedPlace(NamedTuple):
+    """A place on the page, and how well it agrees with the example's."""
+
     context: Context
     agreement: float
 
@@ -43,6 +45,8 @@ def locate(alignment: PageAlignment, spans: tuple[ValueSpan, ...]) -> LocatedPla
 
 
 class _Locator:
+    """Searches one page for one example, from the likeliest places outwards."""
+
     def __init__(self, alignment: PageAlignment, old: Context, spans: tuple[ValueSpan, ...]) -> None:
         self._pairing, self._old, self._spans = alignment, old, spans
         self._labelled = _where_labelled(old, spans)
@@ -72,7 +76,7 @@ class _Locator:
         return self._best(candidates.possible(old, alignment.page, alignment.counterpart(old.index)), found)
 
     def _best(self, places: Iterable[Context], best: LocatedPlace | None = None) -> LocatedPlace | None:
-        """Takes the places one by one, as it often needs only the first. None is compared twice."""
+        """The place that agrees best. It stops at a perfect one, and compares no place twice."""
         for new in places:
             if new in self._compared or new.node.is_data != self._old.node.is_data:
                 continue
@@ -87,7 +91,7 @@ class _Locator:
         return best
 
     def _refuses_hidden(self, new: Context) -> bool:
-        """A shown example matches no hidden text. Any other still prefers a shown copy that is new."""
+        """Whether to pass over a hidden place: always if the example was shown, else for a new shown copy."""
         if self._spans[0].attribute:
             return False
         copies, tree = _copies(new.node), self._pairing.page.tree
@@ -95,7 +99,7 @@ class _Locator:
         return is_copy or self._pairing.sample.tree.shows(self._old.index, self._old.index + 1)
 
     def _has_rival(self, found: LocatedPlace) -> bool:
-        """Whether it is more like something else on the sample: the neighbour of a value that is gone."""
+        """Whether the place is more like something else on the sample, as when the value is gone."""
         new, sample, first, last = found.context, self._pairing.sample, self._spans[0], self._spans[-1]
         if first.attribute:
             own = {span.node for span in self._spans}
@@ -127,7 +131,7 @@ def _where_labelled(old: Context, spans: tuple[ValueSpan, ...]) -> LabelPosition
 
 
 def in_the_same_role(old: Context, new: Context) -> Context:
-    """`new`, or the price beside it: the lower of the two, unless `old` is the higher of two."""
+    """`new`, or the other price of its sale pair: the lower, unless the example was the higher of a pair."""
     pair = sale_pair(new)
     if not pair:
         return new

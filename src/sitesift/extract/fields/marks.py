@@ -22,6 +22,8 @@ MAX_UNLIKE_VALUES = 6  # More than this are a list, however they differ.
 
 
 class FieldMatch(NamedTuple):
+    """The values that were read for a field on one page, with their places and a confidence."""
+
     values: tuple[str, ...]
     spans: tuple[ValueSpan, ...]
     confidence: float
@@ -91,7 +93,7 @@ class FieldMark:
 
     @cached_property
     def _list(self) -> ElementList | DelimitedList | None:
-        """None where the values are unlike things, as the street and the town of an address are."""
+        """How to read the values as a list. None if they are unlike things, such as a street and a town."""
         if share_a_node(self.spans):
             return (
                 DelimitedList(self.sample.tree, self.spans)
@@ -108,6 +110,8 @@ class FieldMark:
 
 @dataclass(frozen=True)
 class MarkedField:
+    """A field, and the places where its examples stand."""
+
     name: str
     marks: tuple[FieldMark, ...]
     many: bool = False  # Whether its value is a list even where a page has only one.

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from itertools import count, islice
+from itertools import islice
 
 from sitesift.document.tree import Node, ValueSpan
+from sitesift.extract.extractor import unused_name
 from sitesift.extract.fields.columns import CandidateField
 from sitesift.extract.fields.page_index import PageIndex
 from sitesift.extract.shapes import shape_of
@@ -25,15 +26,11 @@ _MEANINGFUL = frozenset(
 
 
 def name_columns(columns: list[CandidateField]) -> dict[str, CandidateField]:
-    names: dict[CandidateField, str] = {}
+    named: dict[str, CandidateField] = {}
     for number, column in enumerate(columns, 1):
-        options = [name for option in _candidate_names(column) if (name := _snake_case(option))]
-        free = next((name for name in options if name not in names.values()), None)
-        numbered = (
-            (f"{options[0]}_{n}" for n in count(2)) if options else (f"field_{n}" for n in count(number))
-        )
-        names[column] = free or next(name for name in numbered if name not in names.values())
-    return {name: column for column, name in names.items()}
+        options = list(filter(None, map(_snake_case, _candidate_names(column)))) or [f"field_{number}"]
+        named[next((name for name in options if name not in named), unused_name(options[0], named))] = column
+    return named
 
 
 def best_name(column: CandidateField) -> str:
@@ -52,7 +49,7 @@ def naming_key(node: Node) -> Node:
 
 
 def _candidate_names(column: CandidateField) -> Iterator[str]:
-    """Names for it, the best first."""
+    """Names for the column, the best first."""
     places = [
         (page, spans[0])
         for each in (column, *column.duplicates)
@@ -85,7 +82,7 @@ def _label(page: PageIndex, span: ValueSpan) -> str:
 
 
 def _key(page: PageIndex, span: ValueSpan) -> str:
-    """From JSON-LD, microdata or Open Graph."""
+    """The value's key in JSON-LD, microdata or Open Graph."""
     node = span.node
     if node.is_data and node.tag != "meta":
         return naming_key(node).tag

@@ -19,7 +19,7 @@ _AMID_PROSE = 30  # Characters around a value in its segment.
 def occurrences(
     field: str, values: Sequence[str], sample: PageIndex, finder: ValueFinder
 ) -> list[tuple[ValueSpan, ...]]:
-    """The most promising first. A list counts as found if half of its values are."""
+    """Where the values stand, the most promising first. A list counts as found if half of its values are."""
     each = [finder.find(value) for value in values]
     found = [(span,) for span in each[0]] if len(values) == 1 else _lists(sample, each)
     # Attributes such as `data-city` repeat what a page shows, for its scripts, and in many unrelated places.
@@ -64,7 +64,7 @@ def _lists(sample: PageIndex, each: list[list[ValueSpan]]) -> list[tuple[ValueSp
 
 
 def _apart(sample: PageIndex, each: list[list[ValueSpan]]) -> tuple[ValueSpan, ...]:
-    """A few values that are all on the page, but in no list: the best occurrence of each."""
+    """The best occurrence of each of a few values that are all on the page, but in no list."""
     shown = [[span for span in spans if not span.attribute] for spans in each]
     if not all(shown):
         return ()
@@ -93,7 +93,7 @@ def _chain(seed: ValueSpan, options: list[list[ValueSpan]]) -> tuple[ValueSpan, 
 
 
 def _is_a_list(sample: PageIndex, spans: tuple[ValueSpan, ...]) -> bool:
-    """Not so where the values are merely mentioned in prose."""
+    """Whether the spans form a list, rather than being mentions in prose."""
     if share_a_node(spans):
         return is_delimited(sample.tree, spans)
     return sum(len(span.lead + span.tail) > _AMID_PROSE for span in spans) * 2 <= len(spans)

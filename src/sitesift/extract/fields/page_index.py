@@ -7,11 +7,11 @@ from functools import cached_property
 from itertools import islice, takewhile
 
 from sitesift.document.html.visibility import looks_struck
-from sitesift.document.html.vocabulary import INLINE
+from sitesift.document.html.vocabulary import HEADINGS, INLINE
 from sitesift.document.tree import Node, PageTree, ValueSpan
 from sitesift.extract.shapes import has_words
 
-_HEADINGS = frozenset({"h2", "h3", "h4", "h5", "h6"})
+_SUBHEADINGS = HEADINGS - {"h1"}
 _MAX_CELLS = 12
 _MAX_LABEL_LENGTH = 40
 _INNER_LABEL = re.compile(rf"([^:：]{{1,{_MAX_LABEL_LENGTH}}})(?::\s|：)")
@@ -23,7 +23,7 @@ _MAX_NAMED_LEVELS = 5
 
 
 class PageIndex:
-    """Each look-up is made when first asked for."""
+    """A page tree with look-ups by text, label and position. Each is made on first use."""
 
     def __init__(self, tree: PageTree) -> None:
         self.tree = tree
@@ -57,7 +57,7 @@ class PageIndex:
         return " ".join(map(self.tree.text_of, self.tree.at("/html/head/title")))
 
     def name_of(self, record: Node) -> str:
-        """The first of its texts that has letters and is nowhere else in its table or array."""
+        """What identifies a record: its first text that has letters and is unique in its table or array."""
         around = record.parent or record
         for segment in self.segments[record.start : record.end][:_MAX_CELLS]:
             is_word = any(map(str.isalpha, segment.text))
@@ -69,7 +69,7 @@ class PageIndex:
         return ""
 
     def is_heading(self, index: int) -> bool:
-        return any(node.tag in _HEADINGS for node in islice(self.segments[index].node.lineage(), 3))
+        return any(node.tag in _SUBHEADINGS for node in islice(self.segments[index].node.lineage(), 3))
 
     def resemblance(self, other: "PageIndex") -> float:
         """The share of their paths and texts that two pages have in common."""
@@ -90,7 +90,7 @@ class PageIndex:
         return self.context(span.node, span.start) if span.attribute else self.context_at(span.start)
 
     def position(self, node: Node) -> int:
-        """How many siblings with its tag come before it. A wrapper stands for the node that it wraps."""
+        """How many siblings with its tag come before the node. A wrapper `div` counts as what it wraps."""
         while node.parent and node.parent.is_wrapper:
             node = node.parent
         if node not in self._positions:

@@ -14,12 +14,13 @@ _ASIDE_TAGS = frozenset({"nav", "footer", "aside", "option", "button"})
 _ASIDE_NAME = re.compile(
     r"related|recommend|similar|carousel|breadcrumb|footer|review|comment", re.IGNORECASE
 )
-_SENTENCE = 60
+_MIN_SENTENCE_LENGTH = 60
+_MAX_UNIT_LENGTH = 5  # Such as "miles".
 _MAX_REPEATS = 3  # Pages say some things again, in a summary or for small screens.
 
 
 def prior(field: str, sample: PageIndex, spans: tuple[ValueSpan, ...]) -> float:
-    """About 1 for a value that has an element to itself, more with good signs and less with bad ones."""
+    """How likely an occurrence is to be the field: about 1 for a value that has an element to itself."""
     bounds = _boundary_prior(spans[0].lead[::-1]) * _boundary_prior(spans[-1].tail)
     return bounds * _name_prior(field, sample.start_of(spans[0]), spans[0]) * place_prior(sample, spans)
 
@@ -48,7 +49,7 @@ def place_prior(sample: PageIndex, spans: tuple[ValueSpan, ...]) -> float:
 
 
 def has_own_label(context: Context, span: ValueSpan) -> bool:
-    """A label that the page has many times, as in a list of offers, is no sign of the main value."""
+    """Whether the value has a label that the page does not repeat, as it would in a list of offers."""
     page = context.page
     if span.lead and context.inner_label:
         return page.inner_labels[context.inner_label] <= _MAX_REPEATS
@@ -61,13 +62,13 @@ def _boundary_prior(beside: str) -> float:
     if not has_words(beside):
         return 0.9 if beside else 1.0
     if not beside[0].isalnum():
-        return 0.6 if len(beside) < _SENTENCE else 0.3
-    is_unit = len(beside) <= len("miles")
-    return 0.6 if is_unit else 0.35 if len(beside) < _SENTENCE else 0.1
+        return 0.6 if len(beside) < _MIN_SENTENCE_LENGTH else 0.3
+    is_unit = len(beside) <= _MAX_UNIT_LENGTH
+    return 0.6 if is_unit else 0.35 if len(beside) < _MIN_SENTENCE_LENGTH else 0.1
 
 
 def _name_prior(field: str, context: Context, span: ValueSpan) -> float:
-    """More if the page calls it what the user does, in its label or its markup."""
+    """Above 1 if the value's label or markup has the name that the user gave the field."""
     if context.label == field.casefold().replace("_", " "):
         return 2.5
     stems = [word[:6] for word in re.findall(r"[^\W\d_]{3,}", field.casefold())]
@@ -79,7 +80,7 @@ def _name_prior(field: str, context: Context, span: ValueSpan) -> float:
 
 
 def _uniqueness_prior(sample: PageIndex, span: ValueSpan) -> float:
-    """One of many that are built alike, or a link amid prose, is likely to be there by chance."""
+    """Below 1 for one of many elements that are built alike, or for a link amid prose."""
     node = span.node
     outer = node.parent and node.parent.names
     alike = sum(
@@ -87,5 +88,5 @@ def _uniqueness_prior(sample: PageIndex, span: ValueSpan) -> float:
         for each in sample.tree.at(node.path)
     )
     neighbours = sample.segments[max(span.start - 1, 0) : span.end + 1]
-    in_prose = any(len(each.text) > _SENTENCE and each.node is node.parent for each in neighbours)
+    in_prose = any(len(each.text) > _MIN_SENTENCE_LENGTH and each.node is node.parent for each in neighbours)
     return float(alike**-0.3) * (0.4 if in_prose else 1.0)

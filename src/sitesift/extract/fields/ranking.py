@@ -1,6 +1,6 @@
 """Which of the things that differ between pages a person most likely wants.
 
-As in `prior`, the factors give the direction and the rough size of each sign.
+As in `priors`, the factors give the direction and the rough size of each sign.
 """
 
 import re
@@ -25,7 +25,7 @@ _MAX_PHRASE_WORDS = 30  # In words. Any two paragraphs have many little words in
 
 
 def in_order(columns: list[CandidateField]) -> list[CandidateField]:
-    """The likeliest first. One that adds little to those before it goes further back."""
+    """The columns, the likeliest first. One that adds little to those before it goes further back."""
     scores: dict[CandidateField, float] = {}
     seen: Counter[str] = Counter()
     names: Counter[str] = Counter()
@@ -40,7 +40,7 @@ def in_order(columns: list[CandidateField]) -> list[CandidateField]:
 
 
 def score(column: CandidateField) -> float:
-    """Places that say the same, such as the title, the heading and the data, vouch for each other."""
+    """How likely a column is to be wanted. Duplicates, as in the title and the heading, raise it."""
     named = 1.4 if not column.whole and is_meaningful(best_name(column)) else 1.0
     return (
         max(map(_own_score, (column, *column.duplicates)))
@@ -68,7 +68,7 @@ def prominence(sample: PageIndex, spans: tuple[ValueSpan, ...]) -> float:
 
 
 def _runs_together(sample: PageIndex, span: ValueSpan) -> bool:
-    """Words of two elements with no space between: a style page parts them, so they are two values."""
+    """Whether words of two elements touch. A style sheet must separate them, so they are two values."""
     segments = sample.segments[span.start : span.end]
     return any(not b.gap and a.text[-1].isalnum() and b.text[0].isalnum() for a, b in pairwise(segments))
 
@@ -91,7 +91,7 @@ def _own_score(column: CandidateField) -> float:
 
 
 def _unlabelled_score(texts: list[str]) -> float:
-    """Figures of one form, such as telephone numbers, speak for themselves. A stock phrase does not."""
+    """Above 1 for figures of one form, such as telephone numbers, and below 1 for a stock phrase."""
     shape = shape_of(texts[0])
     if shape.count("9") > 1 and all(
         shape_of(text) == shape and len(text) < MIN_PROSE_LENGTH / 2 for text in texts
@@ -104,7 +104,7 @@ def _unlabelled_score(texts: list[str]) -> float:
 
 
 def _list_score(column: CandidateField) -> float:
-    """A list is worth most if it is of words, each said once, and not the same on every page."""
+    """Highest for a list of words that are each said once, and that differs between the pages."""
     everywhere = frozenset.intersection(*column.folded.values())
     values = [value for each in column.values.values() for value in each]
     word_segments = fmean(sum(map(str.isalpha, value)) * 2 > len(value) for value in values)
@@ -116,7 +116,7 @@ def _list_score(column: CandidateField) -> float:
 
 
 def _kinds_of(column: CandidateField) -> list[str]:
-    """A page has a few main lists, prices and descriptions. The tenth is of something else."""
+    """The kinds of value that a column has. Each further column of a kind is less likely to be wanted."""
     kinds = {
         "a list": column.many,
         "a part": column.whole is not None,

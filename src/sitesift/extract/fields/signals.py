@@ -21,7 +21,7 @@ LabelPosition: TypeAlias = Literal["within", "before", "never"]
 
 
 class CandidatePair(NamedTuple):
-    """Is `new`, on the page, the counterpart of `old`, on the sample?"""
+    """A marked place on the sample, `old`, and a place on the page that may be its counterpart, `new`."""
 
     alignment: PageAlignment
     old: Context
@@ -162,7 +162,7 @@ def agreement(pair: CandidatePair, floor: float = -1.0) -> float:
 
 
 def _is_of_other_kind(pair: CandidatePair) -> bool:
-    """Whatever else agrees, a value is not a label, a struck-out price, or the value under another label."""
+    """Whether the candidate is a label, differs in being struck out, or stands under another label."""
     alignment, old, new, _ = pair
     # A sample that was stored without its styles can only be compared by tags and classes.
     as_struck = new.struck == old.struck if old.page.tree.has_styles else new.looks_struck == old.looks_struck

@@ -1,8 +1,8 @@
 """Fields as JSON. What is stored is evidence, the example pages and the marks on them, and never a weight.
 
-A page is a list of `elements`, each a tag with its names, and an `tree` with a row for each segment:
+A page is a list of `elements`, each a tag with its names, and an `outline` with a row for each segment:
 how many elements end before it, the numbers of those that start, and its text after the gap before it.
-`hidden` and `struck` give ranges of segments. The first release did not store them.
+`hidden` and `struck` give ranges of segments. A page without them may have hidden any text.
 """
 
 from collections.abc import Iterator, Sequence, Set
@@ -23,7 +23,7 @@ _MAX_DEPTH = 1_000
 
 
 class StoredNode(Node):
-    """It has only the attributes that hold values."""
+    """A node of a stored example page. It has only the attributes that hold values."""
 
     __slots__ = ("attributes",)
 

@@ -33,7 +33,7 @@ class TemplateSignature:
             self._texts[node.path, node.classes].add(each.text)
 
     def fits(self, page: PageIndex, clear_values: int) -> bool:
-        """A page that has kept little must be of about the same size, and show its values clearly."""
+        """Whether the page is of this template. If it keeps little of it, it must show its values clearly."""
         if not self._texts:
             return clear_values > 0
         reworded = [kind for kind, texts in self._texts.items() if page.by_text.keys().isdisjoint(texts)]
@@ -52,7 +52,7 @@ def _region(node: Node) -> Node:
 
 
 def _kept(page: PageIndex, path: str, classes: tuple[str, ...], texts: set[str]) -> float:
-    """In full if the page has such an element; less for the same tags alone."""
+    """How far the page has an element of the sample: 1 with the same classes, less for the tags alone."""
     if path == "/text/line":  # Plain text has only the form of its lines to go by.
         return float(not set(map(shape_of, texts)).isdisjoint(map(shape_of, page.by_text)))
     nodes = page.tree.at(path)

@@ -34,6 +34,8 @@ _Key: TypeAlias = tuple[str, ...]  # The gist of each value; empty for null.
 
 
 class Voter(NamedTuple):
+    """A mark, and the weight of its vote."""
+
     mark: FieldMark
     weight: float
 
@@ -54,7 +56,7 @@ class FieldVoters:
         return min(spans, key=lambda span: span.node.is_data or span.node.tag == "title", default=None)
 
     def decide(self, alignments: Mapping[PageIndex, PageAlignment]) -> FieldMatch | None:
-        """`alignments` has the example pages that are most like the page first."""
+        """The field's value by vote. `alignments` has the example pages that are most like the page first."""
         votes = _Votes()
         for sample, alignment in alignments.items():
             if (voters := self._voters.get(sample)) and (match := _among_marks(voters, alignment)):
@@ -75,7 +77,7 @@ class FieldVoters:
 
 
 def ranked(field: MarkedField) -> list[Voter]:
-    """The weightiest first, without those that could never outvote the best of their page."""
+    """The field's marks as voters, the heaviest first, without those too light to matter."""
     voters = []
     seen: Counter[Hashable] = Counter()
     for mark, weight in _weightiest_first(Voter(mark, _weight(field.name, mark)) for mark in field.marks):
@@ -92,7 +94,7 @@ def _weightiest_first(voters: Iterable[Voter]) -> list[Voter]:
 
 
 def _weight(field: str, mark: FieldMark) -> float:
-    """One wrong value on another page outweighs any good sign on its own."""
+    """The mark's prior, lowered by its trials. One wrong value outweighs any good sign."""
     right, wrong, doubtful = mark.trials
     record = (1 + right) / (1 + right + 6 * wrong + doubtful)
     return prior(field, mark.sample, mark.spans) * float(record**1.5)
@@ -114,6 +116,8 @@ def _among_marks(voters: list[Voter], alignment: PageAlignment) -> FieldMatch | 
 
 
 class _Votes:
+    """A count of weighted votes for values, or for null."""
+
     def __init__(self) -> None:
         self._totals: dict[_Key, float] = defaultdict(float)
         self._cast: dict[_Key, list[tuple[FieldMatch, float]]] = defaultdict(list)
@@ -129,7 +133,7 @@ class _Votes:
         return first - second
 
     def winner(self) -> FieldMatch | None:
-        """Its confidence is lowered by the share of the votes that went to others."""
+        """The match with the most votes. Its confidence is lowered by the share that went to others."""
         totals = self._totals
         key = max(totals, key=totals.__getitem__, default=())
         if not key or not totals[key]:
@@ -146,7 +150,7 @@ class _Votes:
 
 
 def _vote_key(value: str) -> str:
-    """The same for `1,299.00` on the page and `1299.0` in its data."""
+    """A form of the value that is equal for `1,299.00` on the page and `1299.0` in its data."""
     number = parse_number(value) if _NUMBER.fullmatch(value) else None
     return fold(value) if number is None else str(number.normalize())
 

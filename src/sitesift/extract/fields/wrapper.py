@@ -24,6 +24,8 @@ _CLEAR = 0.6
 
 
 class FieldWrapper(Extractor):
+    """Reads each field by aligning a page with the example pages on which the field is marked."""
+
     of_records = False
 
     def __init__(self, fields: Iterable[MarkedField]) -> None:
@@ -58,7 +60,7 @@ class FieldWrapper(Extractor):
         return cls(storage.from_json(data))
 
     def alignments(self, page: PageIndex) -> dict[PageIndex, PageAlignment]:
-        """The page paired with each example page, those most like it first."""
+        """The page aligned with each example page, those most like it first."""
         samples = list(self._values)
         if len(samples) > 1:
             samples.sort(key=page.resemblance, reverse=True)
@@ -117,7 +119,7 @@ def _places(match: FieldMatch | None) -> list[str]:
 
 @contextmanager
 def _collector_paused() -> Iterator[None]:
-    """A page's nodes all die with the read, so looking for garbage among them meanwhile is a waste."""
+    """Pause the garbage collector while a page's many nodes are made, none of which is garbage yet."""
     was_running = gc.isenabled()
     gc.disable()
     try:

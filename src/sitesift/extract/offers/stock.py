@@ -19,6 +19,8 @@ class Stock(StrEnum):
 
 
 class Offer(NamedTuple):
+    """A price and a stock state, either of which may be unknown."""
+
     price: Decimal | None = None
     stock: Stock | None = None
 
@@ -43,7 +45,7 @@ _TOPICS = {
 
 
 def stock_in_data(value: str) -> Stock | None:
-    """From structured data, where shops also put their own words."""
+    """The state that a value of structured data gives, where shops also put their own words."""
     code = re.sub(r"[\s_-]", "", re.split("[/:#]", value.strip().rstrip("/"))[-1]).lower()
     return next((stock for stock, codes in _CODES.items() if code in codes.split()), stock_in_words(value))
 

@@ -55,7 +55,7 @@ class _ItemGraph:
         self._by_id = {_text(item, "id"): item for item in self._tops if "id" in item and len(item) > 1}
 
     def products(self) -> Iterator[_Item]:
-        """Lists and related products are not entered. An offer may also stand by itself."""
+        """The products that the page is about, and not those in lists. A lone offer counts as one."""
         sold = [item for item in self._tops if "offers" in item or "hasvariant" in item]
         loose = (item for item in self._tops if _text(item, "type").endswith(("Offer", "Product")))
         yield from sold or ({"offers": [item]} for item in loose if "price" in item or "lowprice" in item)
@@ -132,7 +132,7 @@ def _meta_offer(meta: dict[str, str]) -> Offer:
 
 
 def _first_amount(texts: Iterable[str]) -> Decimal | None:
-    """Shops put 0 where they have no price. Some write it as they show it, not with the standard's point."""
+    """The first amount above 0, which shops put for "no price". Some write it as they display it."""
     for text in map(str.strip, texts):
         if re.fullmatch(r"[0-9]{1,12}(?:\.[0-9]+)?", text):
             amount = Decimal(text)

@@ -95,11 +95,13 @@ def _lines(tree: PageTree) -> list[_JoinedText]:
 
 
 def _block_of(node: Node) -> Node:
-    """A `label` counts as a block, since it speaks of one choice and not of the product."""
+    """The innermost block around a node. A `label` counts as one, since it is about one choice."""
     return next(each for each in node.lineage() if each.tag == "label" or not each.is_inline)
 
 
 class _OfferFinder:
+    """Scores the amounts and the stock words of a page by their labels and their distance from the name."""
+
     def __init__(self, tree: PageTree, lines: list[_JoinedText]) -> None:
         self._tree, self._lines = tree, lines
         self._name_at = _index_of_name(tree, lines)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from sitesift.extract.extractor import unused_name
 from sitesift.extract.records.cuts import Cut
 from sitesift.extract.records.index import HEADINGS, TEXT, RecordIndex
 from sitesift.extract.records.layouts import FieldReader
@@ -30,6 +31,8 @@ _MEANINGFUL = re.compile(
 
 
 class _FoundField(NamedTuple):
+    """A slot that may become a field, the rule that reads it, and its values by record."""
+
     slot: Slot
     rule: ValueRule
     values: dict[int, list[str]]
@@ -38,7 +41,7 @@ class _FoundField(NamedTuple):
 def pick_fields(
     page: RecordIndex, slots: Sequence[Slot], captions: Sequence[str]
 ) -> list[tuple[RecordField, FieldReader]]:
-    """`captions` are the texts of a header line that is not marked up as one."""
+    """The fields of a list. `captions` are the texts of a header line that is not marked up as one."""
     count, columns = len(slots[0].members), {slot: index for index, slot in enumerate(slots)}
     picks: list[_FoundField] = []
     for slot, rule in (*_texts(page, slots[0]), *_addresses(slots)):
@@ -61,14 +64,14 @@ def pick_fields(
     fields: dict[str, tuple[RecordField, FieldReader]] = {}
     for number, pick in enumerate(picks[:MAX_FIELDS], 1):
         caption = "" if pick.rule.attribute else named.get(pick.slot, "")
-        name = _unused(caption or _name(pick, first=not fields) or f"field_{number}", fields)
+        name = unused_name(caption or _name(pick, first=not fields) or f"field_{number}", fields)
         example = "; ".join(next(iter(pick.values.values()), []))[:80]
         fields[name] = RecordField(name, bool(pick.rule.each), example), FieldReader((pick.rule,))
     return list(fields.values())
 
 
 def _texts(page: RecordIndex, slot: Slot) -> Iterator[tuple[Slot, ValueRule]]:
-    """The largest pieces that each say one thing."""
+    """The largest slots within `slot` that each hold one value, with the rule that reads each."""
     worded = [
         child for child in slot.children if any(node.end > node.start for node in child.members.values())
     ]
@@ -94,7 +97,7 @@ def _texts(page: RecordIndex, slot: Slot) -> Iterator[tuple[Slot, ValueRule]]:
 
 
 def _series(slots: list[Slot]) -> list[Slot]:
-    """Tags, authors, paragraphs: children of one kind, of which records have more or fewer."""
+    """The children of one kind whose number varies between records, such as tags or authors."""
     kinds: dict[object, list[Slot]] = {}
     for slot in slots:
         if slot.signatures and (slot.tag in ("li", "a", "p") or slot.signatures[0].names):
@@ -104,7 +107,7 @@ def _series(slots: list[Slot]) -> list[Slot]:
 
 
 def _is_prose(slots: list[Slot]) -> bool:
-    """Text with a few words marked here and there, rather than parts that every record has."""
+    """Whether the slots are text with a few marked words, rather than parts that every record has."""
     texts = [slot for slot in slots if slot.tag == TEXT]
     fullest = max(len(slot.members) for slot in slots)
     marks = [slot for slot in slots if slot.tag != TEXT]
@@ -121,7 +124,7 @@ def _is_prose(slots: list[Slot]) -> bool:
 
 
 def _is_one_line(slot: Slot, children: list[Slot]) -> bool:
-    """A cell, a link or a heading is one value, unless blocks or hidden copies in it would run together."""
+    """Whether a cell, link or heading is one value: not if blocks or hidden copies would run together."""
     if not (slot.header or slot.tag in ("a", *HEADINGS)):
         return False
     if slot.header and all(child.tag in (TEXT, "p") for child in children):
@@ -210,9 +213,3 @@ def _name_by_value(pick: _FoundField, lineage: list[Slot], *, first: bool) -> st
         return kind
     tags = {slot.tag for slot in lineage}
     return "title" if tags & HEADINGS or (first and tags & {"a", "dt"}) else ""
-
-
-def _unused(name: str, taken: dict[str, tuple[RecordField, FieldReader]]) -> str:
-    return next(
-        each for n in range(1, len(taken) + 2) if (each := name if n == 1 else f"{name}_{n}") not in taken
-    )

@@ -1,4 +1,4 @@
-"""Describe the slots of a list, and know them again on another page."""
+"""Describe the slots of a list, and recognise them on another page."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -22,6 +22,8 @@ _MAX_SAMPLE_LENGTH = 80
 
 @dataclass(frozen=True)
 class Column:
+    """A stored description of a slot, by which it is recognised on other pages."""
+
     path: str  # Of tags, from the record down.
     position: tuple[int, ...] = ()  # Among its siblings, at each of those levels.
     siblings: int = 0
@@ -51,12 +53,14 @@ class Column:
 
 
 class SlotMatch(NamedTuple):
+    """The slot that a known column has on a page, and how well the two agree."""
+
     slot: Slot
     score: float
 
 
 def match_columns(known: Sequence[Column], page: RecordIndex, slots: Sequence[Slot]) -> dict[int, SlotMatch]:
-    """The slot of each known column on this page. Columns of no field keep the fields off their slots."""
+    """The slot of each known column. Columns that no field reads are matched too, to keep fields off them."""
     seen = [Column.of(page, slot, len(slots[0].members)) for slot in slots]
     scorer = _ColumnScorer(known, seen, page)
     scores = [(scorer.score(old, new), -i, -j) for i, old in enumerate(known) for j, new in enumerate(seen)]
@@ -72,6 +76,8 @@ def match_columns(known: Sequence[Column], page: RecordIndex, slots: Sequence[Sl
 
 
 class _ColumnScorer:
+    """Scores how well a column of the page agrees with a known one, from 0 to 1."""
+
     def __init__(self, known: Sequence[Column], seen: Sequence[Column], page: RecordIndex) -> None:
         names = {name for column in known for name in column.names}
         self._lasting = set(filter(page.has, names))
@@ -103,7 +109,7 @@ class _ColumnScorer:
         return sum(weight * value for weight, value in weighed) / sum(weight for weight, _ in weighed)
 
     def _must_agree(self, old: Column, new: Column) -> bool:
-        """Another class means another thing, unless the classes were renamed or vary with the value."""
+        """Whether different classes rule out a match: not if they were renamed, or vary with the value."""
         if not self._lasting.isdisjoint(new.names):
             return True
         return not self._renamed and not (old.always and new.always and old.position == new.position)
@@ -140,7 +146,7 @@ def _rank(slot: Slot) -> int:
 
 
 def _is_common(slot: Slot) -> bool:
-    """What one record of many has is a stray, and does not move its neighbours' positions."""
+    """Whether several records have the slot. A stray one must not shift its neighbours' positions."""
     return len(slot.members) > 1 or slot.parent is None or len(slot.parent.members) < 5
 
 
@@ -157,7 +163,7 @@ def _path_likeness(old: str, new: str) -> float:
 
 
 def _position_likeness(old: Column, new: Column) -> float:
-    """Added wrappers put zeros into a position, and absent neighbours move it from one end only."""
+    """From 0 to 1. It allows for added wrappers, which insert zeros, and for absent neighbours."""
     if old.position == new.position:
         return 1.0
     if list(filter(None, old.position)) == list(filter(None, new.position)):

@@ -17,7 +17,10 @@ _MAX_TEXT_LENGTH = 2000
 
 @dataclass(frozen=True)
 class Cut:
-    """With nothing set, it only trims the edges. A count of -1 means the last."""
+    """How to take a value out of a text.
+
+    With nothing set, it trims the edges. A count of -1 means the last.
+    """
 
     after: str = ""
     after_count: int = 0
@@ -74,7 +77,7 @@ def cuts_for(text: str, value: str) -> Iterator[Cut]:
 
 
 def plain(text: str) -> str:
-    """What must agree between a value as typed and as found."""
+    """The form in which a typed value is compared with a found one."""
     return fold(text.strip(EDGES)) or fold(text)
 
 
@@ -121,6 +124,6 @@ def _nth(text: str, marker: str, count: int) -> int | None:
 
 @lru_cache(maxsize=256)
 def _pattern(form: str) -> re.Pattern[str]:
-    """A form with one number takes any number; one with several, such as a date, is kept to the letter."""
+    """The expression for a shape. A lone number may have decimals; the numbers of a date may not."""
     forms = _FORMS | {"9": _NUMBER} if form.count("9") == 1 else _FORMS
     return re.compile("".join(forms.get(sign, re.escape(sign)) for sign in form))

@@ -35,7 +35,7 @@ _NO_PAGE = ("#", "javascript:", "mailto:", "tel:")
 
 
 def find_records(sources: Sequence[ParsedPage]) -> Extractor:
-    """From the first of the pages that has a list."""
+    """A wrapper for the main list of the first page that has one."""
     for page in (RecordIndex(source.tree) for source in sources):
         for pattern, records in main_lists(page):
             captions = []
@@ -96,7 +96,7 @@ def _series(page: RecordIndex, container: Node) -> Iterator[tuple[object, list[t
 
 
 def _runs(page: RecordIndex, children: list[Node], indexes: list[int]) -> list[tuple[Node, ...]]:
-    """Each head with what follows it, if that is of a steady length and unlike the head."""
+    """Each head with the siblings that follow it, if those are steady in number and unlike the head."""
     gaps = [after - before for before, after in pairwise(indexes)]
     head, length = children[indexes[0]], int(median(gaps))
     if head.tag == "dt":
@@ -133,7 +133,7 @@ def _kinds(page: RecordIndex, siblings: Sequence[Node]) -> dict[tuple[object, ..
 
 
 def _is_section(page: RecordIndex, record: Node, repeats: Counter[str]) -> bool:
-    """Whether most of what it says is a list in its own right, of things that are not mere cells or lines."""
+    """Whether most of the record's text is a list in its own right, and not mere cells or lines."""
 
     def said(node: Node) -> float:
         return sum(
@@ -153,7 +153,7 @@ def _is_section(page: RecordIndex, record: Node, repeats: Counter[str]) -> bool:
 
 
 def _list_score(page: RecordIndex, family: list[list[tuple[Node, ...]]], linked: bool) -> float:
-    """Much varied text, in many records of several parts that are built alike, in the main matter."""
+    """How likely a series is the main list: many records, built alike, with varied text and not aside."""
     runs = [run for series in family for run in series]
     sample, head = [page.bundle(list(run)) for run in runs[:: len(runs) // _SAMPLE_SIZE + 1]], runs[0][0]
     segments = [page.tree.segments[node.start : min(node.end, node.start + 60)] for node in sample]
@@ -209,7 +209,7 @@ def _targets(slot: Slot) -> set[str]:
 
 
 def _prominence(page: RecordIndex, slot: Slot) -> float:
-    """An item's link is its title: a heading, or words that differ from record to record, and come early."""
+    """How much a slot of links looks like the items' titles: headings, or varied words that come early."""
     texts = [page.text(node) for node in slot.members.values()]
     around = [*slot.lineage(), *slot.children]
     worded = fmean(text[:1].isalpha() for text in texts) * len(set(texts)) / len(texts)

@@ -21,6 +21,8 @@ def table_of(node: Node) -> Node | None:
 
 
 class Grid:
+    """The rows, columns and headers of one table, with spanning cells resolved."""
+
     def __init__(self, tree: PageTree, table: Node) -> None:
         self._tree = tree
         self.rows: dict[Node, list[Node]] = {}  # Each row's cells, with those that span down into it.
@@ -99,7 +101,7 @@ class Grid:
         )
 
     def _headers(self) -> dict[int, str]:
-        """Stacked headers are joined, as in "Goals For"."""
+        """The header of each column. Stacked ones are joined, as in "Goals For"."""
         stacks: dict[int, dict[str, None]] = {}
         width = (
             max(self._columns.values()) + 1 if self._columns else max(map(len, self.rows.values()), default=1)

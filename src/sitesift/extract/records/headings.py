@@ -16,6 +16,8 @@ _MIN_LIKENESS = 0.6
 
 @dataclass(frozen=True)
 class Heading:
+    """A stored description of the element above a group of records that holds a value for all of them."""
+
     tag: str
     place: ListLocation
     names: tuple[str, ...] = ()

@@ -7,17 +7,20 @@ from copy import copy
 from functools import cached_property
 from typing import Self
 
+from sitesift.document.html import vocabulary
 from sitesift.document.tree import NO_CHILDREN, Node, PageTree
 from sitesift.extract.records.grids import Grid, table_of
 from sitesift.extract.search import fold
 
 TEXT, RECORD = "#text", "#record"
-HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "caption", "summary", "legend"})
+HEADINGS = vocabulary.HEADINGS | {"caption", "summary", "legend"}
 _MAX_LABEL_LENGTH = 40
 _LABELLED = re.compile(rf"([^\W\d][^:：\d]{{0,{_MAX_LABEL_LENGTH}}})[:：](?!//)")
 
 
 class RecordIndex:
+    """A page tree with the look-ups that finding records needs. Each is made on first use."""
+
     def __init__(self, tree: PageTree) -> None:
         self.tree = tree
         self.traits: dict[Node, set[str]] = {}
@@ -38,7 +41,10 @@ class RecordIndex:
         return self.tree.segments[node.start].text if node.end > node.start else ""
 
     def contents(self, node: Node) -> list[Node]:
-        """Its children, and a node for each text between them. A row has the cells that span into it."""
+        """The node's children, and a node for each text between them.
+
+        A row has the cells that span into it.
+        """
         if node.tag == "tr" and (grid := self.grid(node)):
             return grid.rows[node]
         if node not in self._contents:
@@ -59,7 +65,7 @@ class RecordIndex:
         return record
 
     def grid(self, node: Node) -> Grid | None:
-        """Of the table that this cell, row or group of rows belongs to."""
+        """The grid of the table that this cell, row or group of rows belongs to."""
         if (table := table_of(node)) and table not in self._grids:
             self._grids[table] = Grid(self.tree, table)
         return self._grids[table] if table else None

@@ -26,7 +26,7 @@ _NOTHING_FOUND = r"\b(?:0|<list.none>)\b(?: \w+)? <list.results>\b|\b<list.nothi
 
 @dataclass(slots=True)
 class Cell:
-    """A field of one record. Its first value stands apart, since a list for each would add up."""
+    """What a field has in one record. Further values stand apart, to spare a large table a list per cell."""
 
     value: str
     node: Node
@@ -43,6 +43,8 @@ Cells: TypeAlias = list[Cell | None]  # One field, for each record.
 
 
 class ExtractedTable(NamedTuple):
+    """The rows that a layout read on a page, and how well the page fits the layout."""
+
     rows: dict[Node, dict[str, Cell]]  # By the record's head. Empty where a record has no value of its own.
     fit: float
 
@@ -72,18 +74,20 @@ class FieldReader:
         return cells
 
     def _hides_text(self, page: RecordIndex, record: Node, node: Node) -> bool:
-        """A record that is hidden whole, as in a closed tab, is read as it will be shown."""
+        """Whether the node has hidden text to leave out. A record in a closed tab is read whole."""
         return self.shown_only and not page.tree.shows(node.start, node.end) and not page.tree.hides(record)
 
 
 @dataclass(frozen=True)
 class ListLayout:
+    """One form of a list: the pattern of its records, their columns, and a reader for each field."""
+
     pattern: RecordPattern
     columns: tuple[Column, ...]
     readers: dict[str, FieldReader]
     landmarks: tuple[str, ...] = ()  # Texts around the list, by which its template is known.
-    shells: tuple[str, ...] = ()
-    lesson: int = 0  # Layouts that were learned from one page together make one list.
+    shells: tuple[str, ...] = ()  # The kinds of wrapper `div` that the example page had.
+    lesson: int = 0  # Equal for layouts that were learned from one page, and together make one list.
 
     def __post_init__(self) -> None:
         rules = (rule for reader in self.readers.values() if not reader.heading for rule in reader.rules)
@@ -91,7 +95,7 @@ class ListLayout:
             raise ValueError("a rule reads a column that is not there")
 
     def read(self, page: RecordIndex, *, sample: bool = False) -> ExtractedTable | None:
-        """None if the page does not have this list. With `sample`, a long list gives only some rows."""
+        """The list's rows, or None if the page lacks it. With `sample`, a long list gives only some."""
         table = self._read(page, sample)
         if table and table.fit > _SURE and not has_new_wrappers(page.tree, list(table.rows), self.shells):
             return table
@@ -126,7 +130,7 @@ class ListLayout:
         return set() if "" in read else {column.header for column in self.columns} - read - {""}
 
     def _real_records(self, cells: dict[str, Cells]) -> set[int]:
-        """Those with a value of their own, and with at least half of the fields that records always have."""
+        """The records with a value of their own, and with at least half of the usual fields."""
         own = [name for name, reader in self.readers.items() if not (reader.heading or reader.ditto)]
         filled = {number for name in own or cells for number, cell in enumerate(cells[name]) if cell}
         usual = [
@@ -165,7 +169,7 @@ class ListLayout:
         return float(fmean(scores) * (len(present) / len(usual)) ** strictness)
 
     def _names_fit(self, page: RecordIndex) -> float:
-        """Classes that are all gone may mean a redesign, but may as well mean another site."""
+        """Below 1 if all the records' classes are gone, which may mean another site and not a redesign."""
         traits = self.pattern.traits
         return 0.85 if any(map(is_name, traits)) and not any(map(is_name, lasting(traits, page))) else 1.0
 

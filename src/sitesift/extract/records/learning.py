@@ -43,11 +43,13 @@ _MAX_COLUMNS = 80
 
 
 class _CandidateLayout(NamedTuple):
+    """A layout that was tried on the examples, and how it fared."""
+
     layout: ListLayout
     records: list[Node]
     wrong: list[tuple[str, str]]  # The fields and values that it does not reproduce.
     inherited: int
-    score: int  # The records whose values look like the examples, less those whose values do not.
+    score: int  # The records whose values look like the examples, less the outliers.
 
 
 def learn_records(examples: Sequence[tuple[ParsedPage, list[Record]]]) -> Extractor:
@@ -69,8 +71,8 @@ def teach_records(extractor: Extractor, page: ParsedPage, records: list[Record])
         raise InputError("a wrapper of records is taught by records: give the values of one or two")
     old = extractor.model
     fields = _with_fields_of(records, {each.name: each for each in old.fields})
-    lesson = _LayoutLearner(page, records, fields, max(layout.lesson for layout in old.layouts) + 1)
-    layouts = lesson.layouts([layout.pattern for layout in old.layouts])
+    learner = _LayoutLearner(page, records, fields, max(layout.lesson for layout in old.layouts) + 1)
+    layouts = learner.layouts([layout.pattern for layout in old.layouts])
     return _with_nulls(
         RecordsWrapper(ListModel(tuple(fields.values()), (*layouts, *old.layouts))), page, records
     )
@@ -112,7 +114,7 @@ def layout_of(
 
 
 class _LayoutLearner:
-    """The examples of one page."""
+    """Learns the layout of a list from the example records of one page."""
 
     def __init__(
         self, page: ParsedPage, records: list[Record], fields: dict[str, RecordField], number: int
@@ -161,7 +163,7 @@ class _LayoutLearner:
         return first.isdisjoint(second) and len(second) > 1
 
     def _find(self, name: str, values: list[str]) -> list[ValueSpan]:
-        """Where the last of the values stands, once it is sure that all are on the page."""
+        """The occurrences of the last value. InputError if any of the values is not on the page."""
         spans: list[ValueSpan] = []
         for value in values:
             if not (
@@ -171,7 +173,7 @@ class _LayoutLearner:
         return spans
 
     def _spelled_otherwise(self, value: str) -> list[ValueSpan]:
-        """As a relative link, or with a footnote mark in its middle."""
+        """Where the value stands as a relative link, or with a footnote mark in its middle."""
         page, wanted, spans = self._page, plain(value), []
         for node in page.tree.nodes:
             for name in ("href", "src") if "://" in value else ():
@@ -221,7 +223,7 @@ class _LayoutLearner:
         return (pattern, records) if narrow == pattern else complete_list(page, narrow, heads)
 
     def _proposals(self, group: list[int]) -> list[tuple[Runs, tuple[int, bool, int]]]:
-        """Those first in which the most values stand in their own record, or else before it."""
+        """What a record may be, with a rank: higher as more values stand in their record or before it."""
         occurrences = [self._occurrences[index] for index in group]
         distinct = {
             name: len({str(self._examples[index].get(name)) for index in group}) for name in occurrences[0]
@@ -282,7 +284,7 @@ def _in_plain_view(node: Node) -> bool:
 
 
 def _beats(candidate: _CandidateLayout, best: _CandidateLayout) -> bool:
-    """More records are better, but must be many more to be worth values that stand outside them."""
+    """Whether a candidate is better. More records win, but must be many more if values stand outside them."""
     if len(candidate.wrong) != len(best.wrong):
         return len(candidate.wrong) < len(best.wrong)
     if _in_plain_view(candidate.records[0]) != _in_plain_view(best.records[0]):
@@ -312,7 +314,7 @@ def _listed(value: Value) -> list[str]:
 
 
 def _with_nulls(wrapper: RecordsWrapper, page: ParsedPage, records: list[Record]) -> RecordsWrapper:
-    """The other records may well have the field, so only what looks like the mistake is refused."""
+    """Make the wrapper reject what it reads where an example says null, and whatever looks like that."""
     rows = [row for row, _ in wrapper.rows(page)]
     fields = {field.name: field for field in wrapper.model.fields}
     for record in records:
@@ -320,7 +322,7 @@ def _with_nulls(wrapper: RecordsWrapper, page: ParsedPage, records: list[Record]
         for name, value in record.items():
             if name in row and not value:
                 fields[name] = _rejecting(fields[name], row[name], wrapper.model)
-            elif value in fields[name].wrong_texts:  # A later lesson takes an earlier one back.
+            elif value in fields[name].wrong_texts:  # A later example takes an earlier one back.
                 kept = tuple(text for text in fields[name].wrong_texts if text != value)
                 fields[name] = replace(fields[name], wrong_texts=kept)
     return RecordsWrapper(replace(wrapper.model, fields=tuple(fields.values())))

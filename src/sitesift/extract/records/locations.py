@@ -1,4 +1,4 @@
-"""Where on its page a list stands, and which other lists on that page carry it on."""
+"""Where on its page a list stands, and which other lists on that page continue it."""
 
 import re
 from dataclasses import dataclass
@@ -26,6 +26,8 @@ _PLAIN_WRAPPERS = frozenset({"div", "section", "span"})
 
 @dataclass(frozen=True)
 class ListLocation:
+    """A stored description of where a list's container stands on its page."""
+
     path: str
     names: tuple[str, ...] = ()  # Of the node and those around it.
     headers: tuple[str, ...] = ()
@@ -39,7 +41,7 @@ class ListLocation:
         return cls(node.path, tuple(names), headers, bool(aside_signs(node)))
 
     def likeness(self, other: "ListLocation", page: RecordIndex) -> float:
-        """How well `other` answers to this place. Added wrappers and renamed classes cost little."""
+        """How well `other` matches, from 0 to 1. Added wrappers and renamed classes cost little."""
         mine, theirs = self.path.split("/")[3:], other.path.split("/")[3:]
         common = LCSseq.similarity(mine, theirs) + 1
         score: float = 0.75 * common / (len(mine) + 1) + 0.25 * common / (len(theirs) + 1)
@@ -54,7 +56,7 @@ class ListLocation:
 
 
 def header_overlap(first: tuple[str, ...], second: tuple[str, ...]) -> float:
-    """The first header often names the table's subject, such as its day, so it may differ alone."""
+    """From 0 to 1. The first header may differ freely, since it often names the table's subject."""
     if len(first) == len(second) and first[1:] == second[1:]:
         return 1.0
     mine, theirs = set(map(wording, first)), set(map(wording, second))
@@ -62,12 +64,12 @@ def header_overlap(first: tuple[str, ...], second: tuple[str, ...]) -> float:
 
 
 def wording(header: str) -> str:
-    """Without its numbers and its sort arrow."""
+    """A header without its numbers and its sort arrow."""
     return re.sub(r"[\W\d]", "", fold(header)) or header
 
 
 def is_built_alike(page: RecordIndex, main: Node, other: Node) -> bool:
-    """What two parts of one list must share: their tags but for a wrapper or two, and their headers."""
+    """Whether two containers have the same headers, and the same path but for a wrapper or two."""
     paths = [node.path.split("/") for node in (main, other)]
     solid = [[tag for tag in path if tag not in _PLAIN_WRAPPERS] for path in paths]
     if solid[0] != solid[1] or abs(len(paths[0]) - len(paths[1])) > 2:
@@ -77,7 +79,7 @@ def is_built_alike(page: RecordIndex, main: Node, other: Node) -> bool:
 
 
 def continues(page: RecordIndex, main: Node, other: Node, *, same_class: bool) -> bool:
-    """Whether `other`, which is akin, is more of the list in `main`: a grid's next row, the next month.
+    """Whether `other`, built alike, is more of the list in `main`: a grid's next row, the next month.
 
     `same_class` says that the records in the two have a class in common.
     """
@@ -104,7 +106,7 @@ def seems_hidden(node: Node) -> bool:
 
 
 def aside_signs(node: Node) -> frozenset[str]:
-    """What says that the node is beside the page's main matter."""
+    """The tags and class words that place the node beside the main content, as in a sidebar."""
     around = takewhile(lambda above: above.tag != "main", _below_body(node))
     return frozenset().union(*(_signs(above.tag, above.names) for above in around))
 
@@ -121,7 +123,7 @@ def words_of(name: str) -> frozenset[str]:
 
 
 def _below_body(node: Node) -> list[Node]:
-    """The classes of `html` and `body` tell of the page's state, not of a place in it."""
+    """The node's lineage without `html` and `body`, whose classes tell only of the page's state."""
     return [above for above in node.lineage() if above.tag not in ("", "html", "body")]
 
 
@@ -132,7 +134,7 @@ def _conflicts(left: list[Node], right: list[Node]) -> int:
 
 
 def _headed_sections(left: list[Node], right: list[Node]) -> bool:
-    """Siblings that each have a heading, and are named for their subject: div.starters and div.mains."""
+    """Whether two lineages end in sibling sections with headings, such as div.starters and div.mains."""
     if len(left) < 2 or _conflicts(left[:-1], right[:-1]):
         return False
     mine, theirs = ({child.tag for child in side[-1].children} for side in (left, right))

@@ -31,13 +31,15 @@ _TOTAL = r"<list.total>\b ?:?"
 
 
 class FoundList(NamedTuple):
+    """The records that a pattern finds on a page."""
+
     records: list[Node]
     fit: float  # How well its place and its records agree with the pattern, from 0 to 1.
 
 
 @dataclass(frozen=True)
 class RecordPattern:
-    """A record is an element, its head, and perhaps the siblings that follow it."""
+    """How to recognise a list's records. Each is an element, its head, and perhaps siblings after it."""
 
     tag: str
     traits: Traits
@@ -58,7 +60,7 @@ class RecordPattern:
 
 
 class ListFinder:
-    """One pattern on one page."""
+    """Finds the records of one pattern on one page."""
 
     def __init__(self, pattern: RecordPattern, page: RecordIndex) -> None:
         self._pattern, self._page = pattern, page
@@ -159,7 +161,10 @@ class ListFinder:
         return not (is_section or is_total or grid.is_header(node))
 
     def _likenesses(self, nodes: list[Node], width: int | None) -> dict[Node, float]:
-        """A node that is vouched for is a record whatever it holds, so only the first few are looked into."""
+        """Each node's likeness to a record.
+
+        Of those with the records' class or width, only a few are read.
+        """
         scores: dict[Node, float] = {}
         sample: list[float] = []
         for node in nodes:
@@ -213,11 +218,11 @@ class ListFinder:
         return not (is_in_closed_tab(other, main) and self._repeats_list(other, main))
 
     def _may_nest(self, container: Node) -> bool:
-        """Replies lie inside a comment, and have all its classes. A grid's inner rows have only some."""
+        """Whether the container's records may lie inside others, as replies with a comment's classes do."""
         return bool(self._own) and any(self._own <= own_traits(head) for head in self.heads(container))
 
     def _rivals_were_renamed(self) -> bool:
-        """Only classes told some rivals from the list, and those classes are gone."""
+        """Whether the classes that alone told the list from a look-alike are gone from the page."""
         place = self._pattern.place
         copies = (
             rival for rival in self._pattern.rivals if header_overlap(rival.headers, place.headers) > 0.9
@@ -226,7 +231,7 @@ class ListFinder:
         return bool(telling) and not any(map(self._page.has, telling))
 
     def _repeats_list(self, other: Node, main: Node) -> bool:
-        """A closed tab that lists the same things is another view of the list, and not more of it."""
+        """Whether `other` lists the same things as `main`, as another view in a closed tab does."""
         mine, theirs = (self._subjects(node) for node in (main, other))
         return len(mine & theirs) >= 0.6 * min(len(mine), len(theirs))
 
@@ -253,7 +258,7 @@ class ListFinder:
         return runs
 
     def _interrupts(self, node: Node, run: list[Node]) -> bool:
-        """A heading that ranks above the record's own starts a new section."""
+        """Whether the node starts a new section: a heading that ranks above the record's own."""
         return (
             node.tag in HEADINGS and len(run) > 1 and not (run[0].tag in HEADINGS and run[0].tag < node.tag)
         )

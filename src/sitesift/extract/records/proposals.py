@@ -22,7 +22,7 @@ _ITEM_TAGS = frozenset({"li", "tr", "dt", "dd", "article", "option"})
 
 
 def propose(page: RecordIndex, examples: Sequence[Occurrences], anchor: str) -> Iterator[Runs]:
-    """Ways to part the examples, by where the field `anchor` stands in each. Wider records come first."""
+    """What the example records may be, by where the field `anchor` stands in each. Wider records first."""
     first, *others = examples
     for span in sorted(first[anchor], key=_unlikeliness)[:_MAX_STARTS]:
         taken = [span]
@@ -130,7 +130,7 @@ def narrowed(
     heads: Sequence[Node],
     names: Sequence[str],
 ) -> RecordPattern:
-    """People give the first records of what they want. So what stands before those may not be wanted."""
+    """The pattern without a section or a header line before the examples, which are meant as the first."""
     found = [page.contents(record)[0] for record in records]
     first = min(map(found.index, heads))
     if first == 0:
@@ -162,7 +162,7 @@ def _unlikeliness(span: ValueSpan) -> tuple[bool, ...]:
 
 
 def _distance(before: ValueSpan, span: ValueSpan) -> tuple[float, ...]:
-    """The next example most likely stands soon after, and in the same markup."""
+    """A sort key for where the next example stands: most likely soon after, and in the same markup."""
     far = abs(span.start - before.start) * (1 if span.start >= before.start else 4)
     same_tree = span.node.path == before.node.path and span.attribute == before.attribute
     return span.node.is_data != before.node.is_data, not same_tree, bool(span.lead or span.tail), far
@@ -240,7 +240,7 @@ def _run(page: RecordIndex, head: Node, occurrences: Occurrences, heads: Sequenc
 
 
 def _extended(page: RecordIndex, runs: Runs) -> Runs:
-    """Where records span siblings and the examples are neighbours, the first reaches to the second."""
+    """The runs, with the first stretched up to the second if they span siblings and are neighbours."""
     if len(runs) < 2 or max(map(len, runs)) == 1 or runs[0][0].parent is not runs[1][0].parent:
         return runs
     siblings = page.contents(runs[0][0].parent or runs[0][0])

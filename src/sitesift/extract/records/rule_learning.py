@@ -27,17 +27,23 @@ _MAX_OUTLIER_LIKENESS = 0.55  # A price and a name are less alike than this, and
 
 
 class FieldExamples(NamedTuple):
+    """The values that the user gave for one field."""
+
     name: str
     values: dict[int, list[str]]  # By the number of the record. Empty where the record lacks the field.
     many: bool
 
 
 class LearnedReader(NamedTuple):
+    """The reader that was learned for a field, and the examples that it gets wrong."""
+
     reader: FieldReader
     wrong: list[int]  # The records whose example it does not reproduce.
 
 
 class _CandidateRule(NamedTuple):
+    """A rule on a slot, and the example records that it reads correctly."""
+
     rule: ValueRule
     slot: Slot
     right: frozenset[int]
@@ -45,6 +51,8 @@ class _CandidateRule(NamedTuple):
 
 
 class RuleLearner:
+    """Learns a reader for each field of one list."""
+
     def __init__(self, page: RecordIndex, finder: ValueFinder, records: Sequence[Node]) -> None:
         self._page, self._finder, self._records = page, finder, records
         self.slots = slots_of(page, records)
@@ -106,7 +114,7 @@ class RuleLearner:
                 yield from self._options(wanted, slot, column, cutting=cutting)
 
     def _has_it_deeper(self, wanted: FieldExamples, slot: Slot) -> bool:
-        """A value is cut out of the smallest element that holds it."""
+        """Whether a child slot holds the examples too. A value is cut out of the smallest element."""
         examples = [(number, plain(values[0])) for number, values in wanted.values.items() if values]
         return not wanted.many and any(
             all(
@@ -199,7 +207,7 @@ def _agree(found: list[str], typed: list[str]) -> bool:
 
 
 def _named(name: str, slot: Slot) -> float:
-    """Whether the page calls the slot what the user does: the field "rank" is the column "Rnk"."""
+    """How closely the page's name for the slot matches the field's: "Rnk" is close to "rank"."""
     captions = [each.header or each.label for each in slot.lineage()]
     captions += re.findall("[A-Za-z]{3,}", " ".join(slot.first.names))
     best = max(

@@ -18,7 +18,7 @@ _LINK_ATTRIBUTES = ("href", "src")
 
 @dataclass(frozen=True)
 class ValueRule:
-    """With nothing set, the value is the whole text of the node."""
+    """How to read values out of a node. With nothing set, the value is the node's whole text."""
 
     column: int = 0
     attribute: str = ""
@@ -58,7 +58,7 @@ class ValueRule:
 
     @property
     def prior(self) -> float:
-        """The less a rule assumes, the likelier it is to hold for other records."""
+        """How likely the rule is to hold for other records: the less it assumes, the likelier."""
         cut = 1.0 if self.cut is None else 0.98 if self.cut == Cut() else self.cut.prior
         by_position = self.line is not None or bool(self.children)
         return cut - 0.15 * bool(self.attribute) - 0.02 * (self.keep is not None) - 0.1 * by_position
@@ -97,7 +97,7 @@ def rules_for(
 
 
 def is_link_to(link: str, url: str) -> bool:
-    """A browser copies a link as a whole URL, though the page may hold only its end."""
+    """Whether `link`, which may be relative, can be the absolute `url` that a user copied."""
     end = link.lstrip("./")
     return bool(end) and "://" in url and url.endswith(end if end[0] == "?" else f"/{end}")
 
@@ -123,7 +123,7 @@ def _of_one(page: RecordIndex, node: Node, wanted: str) -> Iterator[ValueRule]:
 
 
 def _of_neighbours(page: RecordIndex, node: Node, wanted: str) -> Iterator[ValueRule]:
-    """A value that runs over several children, as a score does over three cells."""
+    """Rules for a value that runs over several children, as a score does over three cells."""
     texts = [fold(page.text(child)) for child in page.contents(node)]
     for first, text in enumerate(texts):
         if text and text != wanted and wanted.startswith(text):

@@ -34,6 +34,8 @@ class NodeSignature(NamedTuple):
 
 @dataclass(eq=False)
 class Slot:
+    """The nodes that play the same part in the records of a list, at most one from each."""
+
     parent: "Slot | None" = None
     members: dict[int, Node] = field(default_factory=dict)  # By the number of the record.
     children: list["Slot"] = field(default_factory=list)
@@ -43,7 +45,7 @@ class Slot:
 
     @cached_property
     def tag(self) -> str:
-        """Asked only once all its members have joined."""
+        """The commonest tag of its members. It is cached, so it must not be read before all have joined."""
         return Counter(node.tag for node in self.members.values()).most_common(1)[0][0]
 
     @property
@@ -90,7 +92,7 @@ def slots_of(page: RecordIndex, records: Sequence[Node], unread: Collection[str]
 
 
 def _by_column(page: RecordIndex, parent: Slot, rows: dict[int, list[Node]]) -> list[Slot]:
-    """Cells go by their column; or by their header, where tables of several widths make one list."""
+    """A slot for each column of table rows; for each header, where tables of several widths make one list."""
     grids = {
         number: grid for number, row in parent.members.items() if row.tag == "tr" and (grid := page.grid(row))
     }
@@ -151,7 +153,7 @@ def _signature(page: RecordIndex, node: Node, label: str) -> NodeSignature:
 
 
 def _labels(page: RecordIndex, rows: dict[int, list[Node]]) -> dict[Node, str]:
-    """Captions count where many nodes of a sort have one and records share them: else they are data."""
+    """The captions of the nodes. Only those that records share count: others are data."""
     sorts: dict[Hashable, dict[Node, str]] = {}
     for nodes in rows.values():
         for before, node in zip([None, *nodes], nodes, strict=False):
@@ -185,7 +187,7 @@ def _in_step(layouts: list[tuple[NodeSignature, ...]]) -> bool:
 
 
 def _own_names(page: RecordIndex, node: Node) -> frozenset[str]:
-    """Without a class that only repeats the value, as `sold-out` does; and `lead__title` is a `title`."""
+    """The node's classes without BEM prefixes, and without one that repeats its text, as `sold-out` does."""
     if not (names := node.classes):
         return frozenset()
     said = words_of(page.opening(node)[:30]) if node.end - node.start == 1 else frozenset()
@@ -193,7 +195,7 @@ def _own_names(page: RecordIndex, node: Node) -> frozenset[str]:
 
 
 def _aligned(signatures: Sequence[NodeSignature], slots: Sequence[Slot]) -> list[Slot | None]:
-    """The slot of each kind, by the order-keeping alignment with the greatest affinity."""
+    """The slot of each signature, by the order-keeping alignment with the greatest affinity."""
     gains = [
         [max(_affinity(signature, known) for known in slot.signatures) for slot in slots]
         for signature in signatures

@@ -12,7 +12,7 @@ _hints = cache(get_type_hints)
 
 
 def to_json(value: Any) -> Any:
-    """What has its default is left out, so no default may ever change."""
+    """The value as JSON data. A field at its default is left out, so no default may ever change."""
     if is_dataclass(value):
         parts = ((part, getattr(value, part.name)) for part in fields(value))
         return {

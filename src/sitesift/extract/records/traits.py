@@ -40,7 +40,7 @@ def _traits(page: RecordIndex, node: Node) -> set[str]:
 
 
 def _caption(page: RecordIndex, node: Node) -> str:
-    """All that may tell one line of a record from the next."""
+    """The label of a line, which may be all that tells one line of a record from the next."""
     if node.tag == "dd" and node.start:
         return page.tree.segments[node.start - 1].text[:40]
     return page.label(node, None) if node.tag == "tr" else page.lead(node)
@@ -53,7 +53,7 @@ def typical(page: RecordIndex, nodes: Sequence[Node]) -> Traits:
 
 
 def lasting(traits: Traits, page: RecordIndex) -> Traits:
-    """Without the names that this page no longer uses."""
+    """The traits, without the classes that this page no longer uses."""
     return {
         trait: share for trait, share in traits.items() if not is_name(trait) or page.has(trait.lstrip("&"))
     }
@@ -64,12 +64,12 @@ def is_name(trait: str) -> bool:
 
 
 def structure(traits: set[str]) -> set[str]:
-    """Without what the text adds."""
+    """The traits of the markup alone, without the shape of the text."""
     return {trait for trait in traits if not trait.startswith(_SHAPE)}
 
 
 def recall(traits: Traits, found: set[str]) -> float:
-    """How much of what records usually have is here. A rare trait counts for little, and the tag for one."""
+    """The weighted share of the records' usual traits that are in `found`, from 0 to 1."""
     weights = {trait: share**2 * _weight(trait) for trait, share in traits.items()}
     return (1 + sum(weight for trait, weight in weights.items() if trait in found)) / (
         1 + sum(weights.values())
@@ -77,7 +77,7 @@ def recall(traits: Traits, found: set[str]) -> float:
 
 
 def resemblance(traits: Traits, found: set[str]) -> float:
-    """As `recall`, but what is here and unusual counts against."""
+    """As `recall`, but unusual traits in `found` lower it."""
     shared = sum(share * _weight(trait) for trait, share in traits.items() if trait in found)
     either = sum(_weight(trait) * (1 if trait in found else traits[trait]) for trait in {*traits, *found})
     return (1 + shared) / (1 + either)

@@ -18,10 +18,12 @@ from sitesift.model.changes import Record
 
 @dataclass(frozen=True)
 class RecordField:
+    """A field of a list, and what it must not be read from."""
+
     name: str
     many: bool = False
     example: str = ""  # To show what the field is.
-    wrong_texts: tuple[str, ...] = ()  # What was read where a lesson said null,
+    wrong_texts: tuple[str, ...] = ()  # What was read where an example said null,
     wrong_names: tuple[str, ...] = ()  # and the classes that set its element apart.
 
     def rejects(self, cell: Cell) -> bool:
@@ -34,6 +36,8 @@ class RecordField:
 
 @dataclass(frozen=True)
 class ListModel:
+    """All that a wrapper of records stores."""
+
     fields: tuple[RecordField, ...]
     layouts: tuple[ListLayout, ...]  # The latest first.
 
@@ -45,6 +49,8 @@ class ListModel:
 
 
 class RecordsWrapper(Extractor):
+    """Reads a list by whichever of its layouts fits the page best."""
+
     of_records = True
 
     def __init__(self, model: ListModel) -> None:
@@ -100,7 +106,10 @@ class RecordsWrapper(Extractor):
 
 
 def _merged(tables: list[tuple[ListLayout, ExtractedTable]]) -> Iterator[tuple[dict[str, Cell], float]]:
-    """The records of the lesson that fits best, or was taught last. Others supply the fields it lacks."""
+    """The rows of the layouts that fit best, or were learned last.
+
+    Others supply the fields that those lack.
+    """
     best = max(table.fit for _, table in tables)
     main = next(layout for layout, table in tables if table.fit >= best - 0.03)
     rows: dict[Node, tuple[dict[str, Cell], float]] = {}

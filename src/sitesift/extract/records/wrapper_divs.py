@@ -9,19 +9,19 @@ _BLOCKS = HEADINGS | {"div", "section", "article", "p", "ul", "ol", "dl", "table
 
 
 def wrapper_divs_near(tree: PageTree, records: Sequence[Node]) -> set[str]:
-    """The kinds of shell in and around the records."""
+    """The kinds of wrapper `div` in and around the records."""
     return {kind for _, kind in _wrappers_near(tree, records)}
 
 
 def has_new_wrappers(tree: PageTree, records: Sequence[Node], known: Collection[str]) -> bool:
-    """Whether a shell of no known kind lies among the records, or may hide more of them."""
+    """Whether a wrapper `div` of no known kind lies among the records, or may hold more of them."""
     first, last = records[0], records[-1]
     strange = (node for node, kind in _wrappers_near(tree, records) if kind not in known)
     return any(first.start <= node.start <= last.end or _holds(node, first.tag) for node in strange)
 
 
 def unwrapped(tree: PageTree, known: Collection[str]) -> PageTree:
-    """A copy without the shells that are of no `known` kind."""
+    """A copy of the tree without the wrapper `div`s that are of no `known` kind."""
     copy = PageTree()
     copy.root.end, copy.hidden = tree.root.end, tree.hidden
     copies = {tree.root: copy.root}
@@ -52,10 +52,7 @@ def _with_parents(tree: PageTree) -> Iterator[tuple[Node, Node]]:
 
 
 def _wrapper_kind(node: Node) -> str | None:
-    """A shell is a `div` that holds one block and nothing else."""
-    if node.tag != "div" or len(node.children) != 1:
-        return None
-    inner = node.children[0]
-    if inner.tag not in _BLOCKS or (inner.start, inner.end) != (node.start, node.end):
+    """The class and the content's tag of a `div` that holds one block and nothing else."""
+    if not node.is_wrapper or (inner := node.children[0]).tag not in _BLOCKS:
         return None
     return f"div{''.join(node.classes[:1])} {inner.tag}"

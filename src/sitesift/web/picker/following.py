@@ -47,7 +47,10 @@ def with_only_fields(options: WatchOptions, kept: Collection[str]) -> dict[str, 
 
 
 def _with_pick(known: Extractor | None, page: ParsedPage, pick: Pick) -> Extractor:
-    """The same text may stand in several places. Changing the picked one shows which is being followed."""
+    """The wrapper with a field for the pick.
+
+    The same text may stand in several places. Altering the picked one shows which the wrapper follows.
+    """
 
     def taught(example: ParsedPage, value: str) -> Extractor:
         return teach(known, example, {pick.name: value}) if known else learn([example], [{pick.name: value}])

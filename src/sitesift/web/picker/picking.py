@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from itertools import count
 
 from sitesift.document import Document
 from sitesift.document.dom import Dom, Element, lineage
@@ -11,6 +10,7 @@ from sitesift.document.selectors import select_nodes
 from sitesift.document.text import normalise, shorten
 from sitesift.errors import InputError
 from sitesift.extract import learn
+from sitesift.extract.extractor import unused_name
 from sitesift.extract.offers import find_offer
 from sitesift.lexicon.values import is_price, parse_price
 from sitesift.web.picker.regions import lasting_selector
@@ -22,6 +22,8 @@ _LABEL = re.compile(r"([^\W\d_]+(?: [^\W\d_]+){0,2}) ?[:：] ?$")
 
 @dataclass(frozen=True, slots=True)
 class Pick:
+    """A value that someone pointed at."""
+
     name: str
     value: str
     selector: str = ""  # Of the element that was pointed at, where the page has elements.
@@ -33,6 +35,8 @@ class Pick:
 
 @dataclass(frozen=True, slots=True)
 class Region:
+    """A part of the page that someone pointed at."""
+
     selector: str
     text: str  # How it starts.
 
@@ -63,9 +67,7 @@ def pick_value(document: Document, text: str, selector: str, taken: Collection[s
         value = value.partition(": ")[2] or value  # A whole line starts with its key.
     if not 0 < len(value) <= MAX_PICKED_CHARACTERS:
         raise InputError(f"a value has 1 to {MAX_PICKED_CHARACTERS:,} characters: watch more as a region")
-    best = next(_names(document, value, selector))
-    numbered = (best if number == 1 else f"{best}_{number}" for number in count(1))
-    name = next(name for name in numbered if name not in taken)
+    name = unused_name(next(_names(document, value, selector)), taken)
     spelled = learn([document.source], [{name: value}]).samples[name]  # Raises if it cannot be followed.
     return Pick(name, spelled if isinstance(spelled, str) else value, selector)
 
@@ -77,7 +79,7 @@ def pick_region(document: Document, selector: str) -> Region:
 
 
 def _names(document: Document, value: str, selector: str) -> Iterator[str]:
-    """The best first."""
+    """Names for a picked value, the best first: its label, "price", then words in its markup."""
     element = element_at(document.dom, selector) if document.dom and selector else None
     around = lineage(element)[:3] if element else []
     lines = [normalise(each.text) for each in around] or [block.text for block in document.blocks]

@@ -13,7 +13,7 @@ _LANDMARKS = frozenset(
 
 
 def lasting_selector(element: Element, tree: Dom) -> str:
-    """It selects this element alone: by a name where there is one, and else by its place under one."""
+    """A selector of this element alone: by its id or class, or by its place under an element with one."""
     steps: list[str] = []
     for current in lineage(element):
         for name in _names(current):
