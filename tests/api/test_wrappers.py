@@ -1,3 +1,4 @@
+import pickle
 from datetime import date
 
 import pytest
@@ -57,3 +58,8 @@ def test_confidences_come_on_request():
 def test_bad_arguments_are_refused(arguments, cause):
     with pytest.raises(InputError, match=cause):
         learn(**{"pages": [RESULTS]} | arguments)
+
+
+def test_a_wrapper_can_be_sent_to_another_process():
+    wrapper = pickle.loads(pickle.dumps(learn("<h1>Tea</h1><p>Price: 4.50", {"price": "4.50"})))
+    assert wrapper.extract("<h1>Jam</h1><p>Price: 5.25") == [{"price": "5.25"}]

@@ -185,6 +185,11 @@ class PageTree:
         """The indexes of the segments that are struck out."""
         return segments_in(self.select(STRUCK_OUT))
 
+    def is_struck(self, index: int) -> bool:
+        """As `index in self.struck`, without a search of the whole page where the segment has an element."""
+        node = self.segments[index].node
+        return node.is_within(STRUCK_OUT) if node.element is not None else index in self.struck
+
     def shows(self, start: int, end: int) -> bool:
         """Whether it is certain that none of these segments is hidden."""
         return self.has_styles and (not self.hidden or self.hidden.isdisjoint(range(start, end)))

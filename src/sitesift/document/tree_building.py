@@ -106,7 +106,7 @@ def _without_markup(data: Any) -> Any:
     if isinstance(data, list):
         sections = (each.get("itemListElement", each) if isinstance(each, dict) else each for each in data)
         return [_without_markup(item) for section in sections for item in _listed(section)]
-    if isinstance(data, str):
+    if isinstance(data, str) and ("<" in data or "&" in data):
         return html.unescape(_TAG.sub(lambda tag: "" if tag[1] in INLINE else "\n", html.unescape(data)))
     return data
 

@@ -70,6 +70,12 @@ class Extractor(ABC):
             raise InputError(f"{name!r} is the wrapper's only field: add another before you drop it")
         return self.with_fields({kept: kept for kept in self.fields if kept != name})
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """It is pickled and copied as its file, since a page that it has just learned from holds a DOM."""
+        from sitesift.extract.files import dump, load
+
+        return load, (dump(self),)
+
     def _require(self, name: str) -> None:
         if name not in self.fields:
             raise InputError(f"the wrapper has no field {name!r}: its fields are {', '.join(self.fields)}")

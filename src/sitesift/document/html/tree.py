@@ -8,6 +8,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import islice
 from threading import Lock
 from typing import cast
 
@@ -30,32 +31,37 @@ class HtmlTree(PageTree):
         # Each element's node or, until that is made, its start. An element that is left out has no entry.
         self._entries: dict[DomNode | None, Node | int] = {html.parent: self.root, html: 0}
         self._lock = Lock()  # Threads share a wrapper's pages, and must all get the same nodes.
-        self._read()
+        self._runs = self._read()
+        self.segments = cast("list[TextRun]", self._runs)
         self.root.end = len(self.segments)
         self.root.children.append(self.node(html))
 
-    def _read(self) -> None:
-        segments, entries = self.segments, self._entries
+    def _read(self) -> list["_LazyTextRun"]:
+        segments, entries = [], self._entries
         count, gap, pending = 0, BREAK, [self._html.descendants]
         while pending:
             for dom_node in pending.pop():
-                if type(dom_node) is Element:
-                    if (tag := dom_node.tag) in _LEFT_OUT:
-                        pending.append(dom_node.following)  # All that comes after its end tag.
-                        break
-                    entries[dom_node] = count
-                    gap = gap if tag in INLINE else BREAK
-                elif type(dom_node) is Text:
-                    if (raw := dom_node.data).isspace() or not (text := normalise(raw)):
-                        gap = gap or SPACE
-                    else:
+                if type(dom_node) is Text:
+                    text = " ".join((raw := dom_node.data).split())  # All that ASCII needs to be normal.
+                    if text and (text.isascii() or (text := normalise(text))):
                         gap = gap or (SPACE if raw[0].isspace() else GLUED)
-                        segments.append(_LazyTextRun(text, _parent(dom_node), gap, count, self))
+                        segments.append(_LazyTextRun(text, dom_node.parent, gap, count, self))
                         count, gap = count + 1, SPACE if raw[-1].isspace() else GLUED
+                    elif not gap:
+                        gap = SPACE
+                elif type(dom_node) is Element:
+                    if (tag := dom_node.tag) not in INLINE:
+                        if tag in _LEFT_OUT:
+                            pending.append(dom_node.following)  # All that comes after its end tag.
+                            break
+                        gap = BREAK
+                    entries[dom_node] = count
+        return segments
 
-    def node(self, element: Element) -> Node:
+    def node(self, element: DomNode | None) -> Node:
         if isinstance(entry := self._entries[element], int):
-            parent = self.node(_parent(element))
+            assert type(element) is Element
+            parent = self.node(element.parent)
             node = _LazyNode(element, parent, entry, self._end(element, entry, parent), self)
             with self._lock:
                 if isinstance(entry := self._entries[element], int):
@@ -69,7 +75,7 @@ class HtmlTree(PageTree):
             following = following.next_sibling
         entry = parent.end if following is None else self._entries[following]
         end = entry if isinstance(entry, int) else entry.start
-        while end > start and cast(_LazyTextRun, self.segments[end - 1]).element is parent.element:
+        while end > start and self._runs[end - 1].element is parent.element:
             end -= 1
         return end
 
@@ -106,8 +112,9 @@ class HtmlTree(PageTree):
                 update(range(node.start, node.end))
         return hidden
 
-    def kept(self, elements: Iterable[Element]) -> Iterator[Element]:
-        return filter(self._entries.__contains__, elements)
+    def kept(self, dom_nodes: Iterable[DomNode]) -> Iterator[Element]:
+        """Those that are elements of this tree."""
+        return cast("Iterator[Element]", filter(self._entries.__contains__, dom_nodes))
 
     def _with_tag(self, tag: str) -> dict[str, list[Element]]:
         if tag not in self._by_tag:
@@ -117,9 +124,10 @@ class HtmlTree(PageTree):
             self._by_tag[tag] = by_path
         return self._by_tag[tag]
 
-    def _path(self, element: Element) -> str:
+    def _path(self, element: DomNode | None) -> str:
         if (path := self._paths.get(element)) is None:
-            path = self._paths[element] = f"{self._path(_parent(element))}/{element.tag}"
+            assert type(element) is Element
+            path = self._paths[element] = f"{self._path(element.parent)}/{element.tag}"
         return path
 
 
@@ -138,15 +146,21 @@ class _LazyNode(Node):
     @property
     def children(self) -> list[Node]:  # type: ignore[override]
         if self._children is None:
-            elements = self._tree.kept(cast("Iterable[Element]", self.element))
-            self._children = list(map(self._tree.node, elements)) or NO_CHILDREN
+            self._children = list(map(self._tree.node, self._tree.kept(self.element))) or NO_CHILDREN
         return self._children
+
+    @property
+    def is_wrapper(self) -> bool:
+        """As in any node, but without making nodes of many children only to count them."""
+        if self.tag != "div":
+            return False
+        return len(self._children or [*islice(self._tree.kept(self.element), 2)]) == 1 and super().is_wrapper
 
 
 class _LazyTextRun(TextRun):
     __slots__ = ("_gap", "_index", "_tree", "element")
 
-    def __init__(self, text: str, element: Element, gap: str, index: int, tree: HtmlTree) -> None:
+    def __init__(self, text: str, element: DomNode | None, gap: str, index: int, tree: HtmlTree) -> None:
         """`gap` takes no account of end tags, which a walk of the DOM does not meet."""
         self.text, self.element, self._gap, self._index, self._tree = text, element, gap, index, tree
 
@@ -165,7 +179,3 @@ def _block_around(node: Node) -> Node:
     while node.is_inline and node.parent:
         node = node.parent
     return node
-
-
-def _parent(dom_node: DomNode) -> Element:
-    return cast(Element, dom_node.parent)

@@ -155,9 +155,9 @@ class Context:
         """Whether its tags or classes say that it is struck out, as the old price is in a sale."""
         return any(looks_struck(node.tag, " ".join(node.names)) for node in islice(self.node.lineage(), 3))
 
-    @property
+    @cached_property
     def struck(self) -> bool:
-        return self.looks_struck or self.index in self.page.tree.struck
+        return self.looks_struck or (bool(self.text) and self.page.tree.is_struck(self.index))
 
     @cached_property
     def inner_label(self) -> str:
