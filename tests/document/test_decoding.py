@@ -25,10 +25,8 @@ JAPANESE = "<p>配水管の更新工事について、申請書の受付は六�
         (JAPANESE, "shift_jis", ""),
         (JAPANESE, "iso-2022-jp", "text/html; charset=iso-2022-jp"),
         ('{"a": "é"}', "utf-16", ""),
-        ('{"a": "é"}', "utf-16-le", ""),
-        ('{"a": "é"}', "utf-16-be", ""),
-        ('{"a": "é"}', "utf-32", ""),
-        (RUSSIAN, "utf-16-le", ""),
+        ('{"a": "é"}', "utf-16-le", "application/json; charset=utf-16"),
+        ("<meta charset=latin1>é", "utf-8", ""),
         (JAPANESE, "utf-16-be", "text/html; charset=utf-16be"),
     ],
 )

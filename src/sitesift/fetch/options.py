@@ -3,12 +3,11 @@
 import re
 from urllib.parse import urlsplit
 
-from sitesift.document.decoding import decode
+from sitesift.document.decoding import check_encoding
 from sitesift.errors import InputError
 from sitesift.fetch.cookies import Jar
 from sitesift.fetch.steps import parse_steps
 from sitesift.model.options import FetchOptions
-from sitesift.model.pages import Page
 
 METHODS = ("GET", "POST", "PUT", "PATCH")
 _HEADER_NAME = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")
@@ -32,7 +31,7 @@ def check_fetch_options(options: FetchOptions) -> None:
     if options.proxy:
         proxy_url(options.proxy, options)
     if options.encoding:
-        decode(Page(b"", encoding=options.encoding))  # It refuses a name that it does not know.
+        check_encoding(options.encoding)
     if options.ca is not None:
         _check_certificates(options.ca)
 
