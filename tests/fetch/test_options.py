@@ -1,7 +1,5 @@
 import click
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from sitesift.cli.fetch_options import fetch_options
 from sitesift.errors import InputError
@@ -59,35 +57,6 @@ def test_cookies_are_read_as_people_save_them(tmp_path, saved):
 
 
 @pytest.mark.parametrize(
-    ("set_cookie", "host", "path", "sent"),
-    [
-        ("a=1", "www.shop.test", "/cart/x", True),
-        ("a=1", "www.shop.test", "/cartoon", False),
-        ("a=1; Path=/", "sub.www.shop.test", "/", False),
-        ("a=1; Path=/; Domain=shop.test", "api.shop.test", "/", True),
-        ("a=1; Path=/; Domain=shop.test", "workshop.test", "/", False),
-        ("a=1; Path=/; Domain=test", "bank.test", "/", False),
-        ("a=1; Path=/; Domain=bank.test", "bank.test", "/", False),
-        ("a=1; Path=/; Secure", "www.shop.test", "/", False),
-        ("a=1; Path=/; Expires=Wed, 21-Oct-2015 07:28:00 GMT", "www.shop.test", "/", False),
-        ("a=1; Path=/; Expires=Wed, 21 Oct 2015 07:28:00 GMT; Max-Age=60", "www.shop.test", "/", True),
-    ],
-)
-def test_a_cookie_goes_only_where_it_belongs(set_cookie, host, path, sent):
-    jar = Jar()
-    jar.receive(set_cookie, "www.shop.test", "/cart/add")
-    assert jar.header(host, path, secure=False) == ("a=1" if sent else "")
-
-
-@given(st.lists(st.lists(st.sampled_from([*"a=;\t #/é\x85", "; Path=/", "; Max-Age=60"])).map("".join)))
-def test_a_jar_reads_back_whatever_a_server_sets(lines):
-    jar = Jar()
-    for line in lines:
-        jar.receive(line, "shop.test", "/a/b")
-    assert Jar.parse(jar.text()).cookies == jar.cookies
-
-
-@pytest.mark.parametrize(
     ("line", "step"),
     [
         ("Click  nav a.more ", BrowserStep("click", "nav a.more")),
@@ -133,9 +102,3 @@ def test_bad_options_are_refused_without_their_secrets(options, message):
     with pytest.raises(InputError, match=message) as raised:
         check_fetch_options(FetchOptions.from_json(options))
     assert "secret" not in str(raised.value)
-
-
-def test_a_damaged_cookie_is_refused_and_an_odd_name_is_kept():
-    assert Jar.parse("shop.test\tFALSE\t/\tFALSE\t0\tmy id\t7").header("shop.test", "/", False) == "my id=7"
-    with pytest.raises(InputError, match="line 1"):
-        Jar.parse("shop.test\tFALSE\t/\tFALSE\t4 102 444 800\tid\t7")

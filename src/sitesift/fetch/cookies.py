@@ -1,25 +1,38 @@
-"""A cookie jar by RFC 6265 that reads and writes the cookies.txt format.
-
-The standard library's jar refuses files without their first comment, and renames hosts that have no dot.
-"""
+"""Cookies: the standard library's jar, kept between fetches as the text of a cookies.txt (Netscape) file."""
 
 import re
 from collections.abc import Iterable
-from time import time
-from typing import NamedTuple, Self
+from email.message import Message
+from functools import cache
+from http import cookiejar
+from io import BytesIO
+from typing import Any, NamedTuple, Self
+from urllib.parse import quote, unquote
+from urllib.request import Request
+from urllib.response import addinfourl
+
+from publicsuffixlist import PublicSuffixList
 
 from sitesift.errors import InputError
 
 MAX_COOKIES = 3000  # What RFC 6265, section 6.1, asks a client to hold.
 MAX_COOKIE_LENGTH = 8192  # Twice what it asks, since the domain and path count here too.
+MAX_EXPIRY = 253_402_300_799  # The end of the year 9999, past which Playwright refuses a cookie.
 _HTTP_ONLY = "#HttpOnly_"
 _LINE = re.compile(
     r"(\S+)\t(true|false)\t(/[^\t]*)\t(true|false)\t(-?\d{0,20})(?:\.\d*)?\t([^\t]*)(?:\t(.*))?",
     re.IGNORECASE,
 )
+_DOMAIN_ATTRIBUTE = re.compile(r";\s*+domain\s*+=([^;]*)", re.IGNORECASE)
+_HTTP_ONLY_ATTRIBUTE = re.compile(r";\s*+httponly", re.IGNORECASE)  # The library minds its case.
+_RELATIVE_PATH_ATTRIBUTE = re.compile(r";\s*+path\s*+=(?!\s*+/)[^;]*", re.IGNORECASE)
+_POLICY = cookiejar.DefaultCookiePolicy(strict_ns_domain=cookiejar.DefaultCookiePolicy.DomainStrictNonDomain)
+_public_suffixes = cache(PublicSuffixList)  # Read on first use, from the package's own copy.
 
 
 class Cookie(NamedTuple):
+    """A cookie as a cookies.txt file and a browser list it."""
+
     domain: str  # With a leading dot if its subdomains are meant too.
     path: str
     name: str
@@ -28,23 +41,17 @@ class Cookie(NamedTuple):
     expires: int = 0  # 0 for a session cookie, which is kept too: logins are made of them.
     http_only: bool = False
 
-    @property
-    def expired(self) -> bool:
-        return self.expires != 0 and self.expires <= time()
-
-    def is_for(self, host: str, path: str, secure: bool) -> bool:
-        in_path = path == self.path or path.startswith(self.path.removesuffix("/") + "/")
-        return covers(self.domain, host) and in_path and (secure or not self.secure)
-
 
 class Jar:
+    """`http.cookiejar`, with size limits and the Public Suffix List."""
+
     def __init__(self, cookies: Iterable[Cookie] = ()) -> None:
-        self._cookies: dict[tuple[str, ...], Cookie] = {}
-        for cookie in cookies:
-            self._put(cookie)
+        self._jar = cookiejar.CookieJar(_POLICY)
+        self._add(map(_to_library, cookies))
 
     @classmethod
     def parse(cls, text: str) -> Self:
+        """MozillaCookieJar reads only from a path, and refuses a file that lacks its first comment."""
         lines = enumerate((line.strip() for line in text.lstrip("\ufeff").splitlines()), 1)
         return cls(
             _read_line(line, number)
@@ -54,62 +61,99 @@ class Jar:
 
     @property
     def cookies(self) -> list[Cookie]:
-        return list(self._cookies.values())
+        return list(map(_from_library, self._jar))
 
     def text(self) -> str:
-        return "# Netscape HTTP Cookie File\n" + "".join(map(_write_line, self._cookies.values()))
+        return "# Netscape HTTP Cookie File\n" + "".join(map(_write_line, self.cookies))
 
     def header(self, host: str, path: str, secure: bool) -> str:
-        chosen = [cookie for cookie in self._cookies.values() if cookie.is_for(host, path, secure)]
-        chosen.sort(key=lambda cookie: -len(cookie.path))
-        return "; ".join(f"{cookie.name}={cookie.value}" for cookie in chosen)
+        """The value of a request's Cookie header."""
+        if not self._jar:
+            return ""
+        self._jar.add_cookie_header(request := _request(host, path, secure))
+        return request.get_header("Cookie", "")
 
-    def receive(self, set_cookie: str, host: str, path: str) -> None:
-        (name, equals, value), *rest = (part.partition("=") for part in set_cookie.split(";"))
-        attributes = {key.strip().lower(): text.strip() for key, _, text in rest}
-        domain = _domain(attributes.get("domain", ""), host)
-        if not (domain and equals and name.strip()):
-            return
-        own_path = attributes.get("path", "")
-        if not own_path.startswith("/"):
-            own_path = path.rpartition("/")[0] or "/"
-        secure, http_only = "secure" in attributes, "httponly" in attributes
-        self._put(
-            Cookie(domain, own_path, name.strip(), value.strip(), secure, _expiry(attributes), http_only)
-        )
+    def receive(self, set_cookies: Iterable[str], host: str, path: str) -> None:
+        """Take in a response's Set-Cookie headers, in order."""
+        self._add(cookie for line in set_cookies for cookie in self._cookies_in(line, host, path))
 
-    def _put(self, cookie: Cookie) -> None:
-        key = (cookie.domain.lstrip("."), cookie.path, cookie.name)
-        text = "".join((*key, cookie.value))
-        if cookie.expired:
-            self._cookies.pop(key, None)
-        elif cookie.name and len(text) <= MAX_COOKIE_LENGTH and text.isprintable():
-            self._cookies[key] = cookie
-            if len(self._cookies) > MAX_COOKIES:
-                del self._cookies[next(iter(self._cookies))]
+    def _cookies_in(self, set_cookie: str, host: str, path: str) -> list[cookiejar.Cookie]:
+        """A header that has expired gives none, and deletes the cookie that it names."""
+        if not (line := _scoped(set_cookie, host)):
+            return []
+        headers = Message()
+        headers["Set-Cookie"] = _HTTP_ONLY_ATTRIBUTE.sub("; HttpOnly", _RELATIVE_PATH_ATTRIBUTE.sub("", line))
+        response: Any = addinfourl(BytesIO(), headers, "")
+        return list(self._jar.make_cookies(response, _request(host, path)))
+
+    def _add(self, cookies: Iterable[cookiejar.Cookie]) -> None:
+        for cookie in cookies:
+            text = f"{cookie.domain}{cookie.path}{cookie.name}{cookie.value}"
+            is_sound = cookie.name and cookie.value is not None and text.isprintable()
+            if is_sound and len(text) <= MAX_COOKIE_LENGTH and not cookie.is_expired():
+                self._jar.set_cookie(cookie)
+        for cookie in list(self._jar)[:-MAX_COOKIES]:
+            self._jar.clear(cookie.domain, cookie.path, cookie.name)
 
 
-def covers(domain: str, host: str) -> bool:
+def domain_matches(domain: str, host: str) -> bool:
+    """Whether a cookie of `domain` is sent to `host`."""
     return f".{host}".endswith(domain) if domain.startswith(".") else host == domain
 
 
-def _domain(asked: str, host: str) -> str | None:
-    """The scope that `host` may give a cookie, or None if it asks for another's."""
-    asked = asked.lower().lstrip(".")
-    if not asked or "." not in asked or host.rpartition(".")[2].isdigit():
-        return host if asked in ("", host) else None
-    return f".{asked}" if covers(f".{asked}", host) else None
+def _scoped(set_cookie: str, host: str) -> str | None:
+    """The header, or None if its Domain is another site's or a public suffix (RFC 6265, section 5.3)."""
+    if not (found := _DOMAIN_ATTRIBUTE.search(set_cookie)):
+        return set_cookie
+    domain = found[1].strip().lstrip(".").lower()
+    is_address = ":" in host or host.rpartition(".")[2].isdigit()
+    if not domain or is_address or _public_suffixes().is_public(domain):
+        return _DOMAIN_ATTRIBUTE.sub("", set_cookie) if domain in ("", host) else None
+    return set_cookie if domain_matches(f".{domain}", host) else None
 
 
-def _expiry(attributes: dict[str, str]) -> int:
-    if re.fullmatch(r"-?\d{1,15}", age := attributes.get("max-age", "")):
-        return max(int(time()) + int(age), 1)
-    if "expires" not in attributes:
-        return 0
-    from sitesift.fetch.failures import http_date  # Its imports are slow, and files seldom need them.
+def _library_host(host: str) -> str:
+    """The library would take a host with no dot for HOST.local, so such a host gets a final dot."""
+    return host if "." in host.lstrip(".") and ":" not in host else f"{quote(host).lower()}."
 
-    moment = http_date(attributes["expires"])
-    return max(int(moment.timestamp()), 1) if moment else 0
+
+def _request(host: str, path: str, secure: bool = False) -> Request:
+    return Request(f"{'https' if secure else 'http'}://{_library_host(host)}{path}")
+
+
+def _to_library(cookie: Cookie) -> cookiejar.Cookie:
+    with_subdomains = cookie.domain.startswith(".")
+    return cookiejar.Cookie(
+        version=0,
+        name=cookie.name,
+        value=cookie.value,
+        port=None,
+        port_specified=False,
+        domain=_library_host(cookie.domain),
+        domain_specified=with_subdomains,
+        domain_initial_dot=with_subdomains,
+        path=cookie.path,
+        path_specified=True,
+        secure=cookie.secure,
+        expires=cookie.expires or None,
+        discard=False,
+        comment=None,
+        comment_url=None,
+        rest={"HttpOnly": ""} if cookie.http_only else {},
+    )
+
+
+def _from_library(cookie: cookiejar.Cookie) -> Cookie:
+    host = unquote(cookie.domain.removesuffix("."))
+    return Cookie(
+        host if _library_host(host) == cookie.domain else cookie.domain,
+        cookie.path,
+        cookie.name,
+        cookie.value or "",
+        bool(cookie.secure),
+        min(cookie.expires or 0, MAX_EXPIRY),
+        cookie.has_nonstandard_attr("HttpOnly"),
+    )
 
 
 def _read_line(line: str, number: int) -> Cookie:

@@ -111,13 +111,13 @@ def _retry_after(headers: dict[str, str]) -> float | None:
     value = headers.get("retry-after", "").strip()
     if value.isdecimal():
         return min(float(value), MAX_RETRY_AFTER)
-    if not (then := http_date(value)):
+    if not (then := _http_date(value)):
         return None
-    seconds = (then - (http_date(headers.get("date", "")) or now())).total_seconds()
+    seconds = (then - (_http_date(headers.get("date", "")) or now())).total_seconds()
     return min(max(seconds, 0), MAX_RETRY_AFTER)
 
 
-def http_date(text: str) -> datetime | None:
+def _http_date(text: str) -> datetime | None:
     try:
         moment = parsedate_to_datetime(text)
     except (ValueError, OverflowError):

@@ -5,7 +5,6 @@ from urllib.parse import urlsplit
 
 from sitesift.document.decoding import check_encoding
 from sitesift.errors import InputError
-from sitesift.fetch.cookies import Jar
 from sitesift.fetch.steps import parse_steps
 from sitesift.model.options import FetchOptions
 
@@ -27,7 +26,10 @@ def check_fetch_options(options: FetchOptions) -> None:
     for name, value in options.headers.items():
         _check_header(name, value)
     parse_steps(options.steps)
-    Jar.parse(options.cookies or "")
+    if options.cookies:
+        from sitesift.fetch.cookies import Jar  # It imports urllib, which is slow.
+
+        Jar.parse(options.cookies)
     if options.proxy:
         proxy_url(options.proxy, options)
     if options.encoding:

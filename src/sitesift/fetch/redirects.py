@@ -61,8 +61,7 @@ class RedirectChain:
         return self.own_headers if self.own_headers and same_origin(self.home, url) else {}
 
     def follows(self, answer: Response) -> bool:
-        for line in answer.set_cookies:
-            self._jar().receive(line, self.url.raw_host or "", self.url.raw_path)
+        self._jar().receive(answer.set_cookies, self.url.raw_host or "", self.url.raw_path)
         if answer.location is None:
             return False
         self.redirect(answer.status, answer.location)

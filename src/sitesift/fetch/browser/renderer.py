@@ -21,7 +21,6 @@ from sitesift.settings import Settings
 
 MAX_TABS = 4
 _CLOSE_SECONDS = 10
-_LATEST_EXPIRY = 253_402_300_799  # The end of the year 9999, past which Playwright refuses a cookie.
 _USER_AGENT = (
     "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/{}.0.0.0 Safari/537.36"
 )
@@ -86,8 +85,7 @@ class Renderer:
 
 async def _give_cookies(context: BrowserContext, visit: RedirectChain) -> None:
     # Chromium would overwrite a Cookie header with its own.
-    for pair in visit.own_headers.pop("Cookie", "").split(";"):
-        visit.jar.receive(pair, visit.home.raw_host or "", "/")
+    visit.jar.receive(visit.own_headers.pop("Cookie", "").split(";"), visit.home.raw_host or "", "/")
     if not visit.jar.cookies:
         return
     cookies: list[Any] = [
@@ -98,7 +96,7 @@ async def _give_cookies(context: BrowserContext, visit: RedirectChain) -> None:
             "path": cookie.path,
             "secure": cookie.secure,
             "httpOnly": cookie.http_only,
-            "expires": min(cookie.expires, _LATEST_EXPIRY) or -1,
+            "expires": cookie.expires or -1,
         }
         for cookie in visit.jar.cookies
     ]

@@ -16,7 +16,7 @@ from yarl import URL
 from sitesift.document.decoding import decode
 from sitesift.errors import FetchError
 from sitesift.fetch.bodies import CUT_OFF, TOO_LARGE, Body, check_promised_size
-from sitesift.fetch.cookies import covers
+from sitesift.fetch.cookies import domain_matches
 from sitesift.fetch.redirects import RedirectChain
 from sitesift.fetch.transport import Request, Response, Transport, parse_url, same_channel
 from sitesift.model import pages
@@ -115,7 +115,9 @@ class Traffic:
         if "Cookie" not in headers or same_channel(home, url):
             return False
         cookies = await self._page.context.cookies()
-        homes = {f"{c['name']}={c['value']}" for c in cookies if covers(c["domain"], home.raw_host or "")}
+        homes = {
+            f"{c['name']}={c['value']}" for c in cookies if domain_matches(c["domain"], home.raw_host or "")
+        }
         offered = headers.pop("Cookie").split("; ")
         if kept := [pair for pair in offered if pair not in homes]:
             headers["Cookie"] = "; ".join(kept)
