@@ -1,9 +1,10 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from turbohtml import Comment
 
-from sitesift.document import read
 from sitesift.document.html.blanking import without_tokens
+from sitesift.document.parsed import ParsedPage
 from sitesift.model.pages import Page
 
 
@@ -77,4 +78,17 @@ SURROUNDINGS = st.lists(st.sampled_from(CONTEXTS), max_size=5).map("".join)
 def test_pages_that_blank_alike_are_the_same_to_the_parser(before, token, after, encoding):
     markup = f"<html>{before}{token}{after}\"'>"
     old, new = (markup.format(value).encode(encoding) for value in ("old", "new"))
-    assert without_tokens(old) != without_tokens(new) or read(Page(old)).same_as(read(Page(new)))
+    assert without_tokens(old) != without_tokens(new) or parsed_without_tokens(old) == parsed_without_tokens(
+        new
+    )
+
+
+def parsed_without_tokens(markup):
+    tokens = {"input[type=hidden]": "value", "meta[name=csrf]": "content", "[nonce]": "nonce"}
+    dom = ParsedPage(Page(markup)).dom
+    for selector, attribute in tokens.items():
+        for element in dom.select(selector):
+            element.attrs[attribute] = ""
+    for comment in [node for node in dom.descendants if isinstance(node, Comment)]:
+        comment.extract()
+    return dom.html
