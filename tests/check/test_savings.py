@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from sitesift.check.detect import detect
 from sitesift.check.inputs import CheckInput, StoredPage
-from sitesift.diffing import Comparison, compare
+from sitesift.diffing import compare
 from sitesift.diffing.markup import differing_aspects
 from sitesift.document import read, read_versions
 from sitesift.document.segments import ASPECTS, aspects
@@ -67,12 +67,11 @@ def test_versions_that_are_read_together_read_as_they_do_apart(pages, scope):
 
 @settings(max_examples=200)
 @given(versions())
-def test_comparing_only_the_tags_in_between_tells_what_all_the_hashes_would(pages):
+def test_reading_only_the_edited_tags_tells_what_reading_all_would(pages):
     old, new = map(read, pages)
     names = *ASPECTS.values(), "shape"
     differing = {name for name in names if aspects(old.tags, name) != aspects(new.tags, name)}
     assert differing_aspects(old, new) == differing
-    assert (Comparison(old, new)._matching is None) == old.same_as(new)
 
 
 @settings(max_examples=300)

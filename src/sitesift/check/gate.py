@@ -1,8 +1,9 @@
 """Tell, without parsing it, that a fetch brought nothing new. The gate says so only when that is certain."""
 
 from collections.abc import Mapping
-from functools import cached_property
 from hashlib import sha256
+
+from propcache import cached_property
 
 from sitesift.document.html.blanking import without_tokens
 from sitesift.model.options import WatchOptions

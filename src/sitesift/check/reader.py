@@ -1,6 +1,6 @@
 """Read the pages that one check looks at, each of them once."""
 
-from functools import cached_property
+from propcache import cached_property
 
 from sitesift.check.fields import follows_records, read_records
 from sitesift.check.inputs import CheckInput, StoredPage

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cached_property
+
+from propcache import cached_property
 
 from sitesift.diffing.content import BlockMatching
-from sitesift.diffing.markup import differing_aspects, shifted_edges, tag_changes
+from sitesift.diffing.markup import differing_aspects, net_changes, shifted_edges, tag_changes
 from sitesift.diffing.words import word_spans
 from sitesift.document import Document
 from sitesift.model.changes import Change, Diff, Kind, Op
@@ -38,32 +39,30 @@ class Comparison:
 
     @cached_property
     def of_blocks(self) -> list[Change]:
-        return list(self._matching.changes()) if self._matching else []
+        return list(self._matching.changes())
 
     @cached_property
     def of_tags(self) -> list[Change]:
-        return tag_changes(self._matching, self._aspects) if self._matching and self._aspects else []
+        differing = differing_aspects(self.old, self.new)
+        return tag_changes(self._matching, differing) if differing else []
 
     @cached_property
     def of_edges(self) -> list[Change]:
         """Links and formatting that cover other words than they did, unless a tag's change says as much."""
-        shifts = shifted_edges(self._matching) if self._matching else ()
+        shifts = shifted_edges(self._matching)
         return [shift for shift in shifts if all(change.kind is not shift.kind for change in self.of_tags)]
 
     @cached_property
-    def _matching(self) -> BlockMatching | None:
-        """None if the documents have the same hashes, which is found out without computing most of them."""
-        old, new = self.old, self.new
-        has_same_text = set(old.keys) == set(new.keys) and old.content_hash == new.content_hash
-        return (
-            None
-            if has_same_text and old.layout == new.layout and not self._aspects
-            else BlockMatching(old, new)
-        )
+    def net_changes(self) -> list[Change]:
+        """The structure and behavior that one page has more often than the other, paired in the page's order.
+
+        Each of them is in some change of `of_tags`, but they are found without reading the tags that stayed.
+        """
+        return list(net_changes(self.old, self.new))
 
     @cached_property
-    def _aspects(self) -> set[str]:
-        return differing_aspects(self.old, self.new)
+    def _matching(self) -> BlockMatching:
+        return BlockMatching(self.old, self.new)
 
 
 def by_kind(changes: Iterable[Change]) -> list[Change]:

@@ -1,19 +1,22 @@
 """Compare the tags of two documents, for structural, cosmetic and behavioral changes."""
 
 from bisect import bisect_left, bisect_right
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterator
-from functools import cached_property
-from itertools import repeat
+from itertools import repeat, zip_longest
 from operator import attrgetter
 
-from sitesift.align import align, common_ends, gaps, matches
+from propcache import cached_property
+
+from sitesift.align import align, gaps, matches
 from sitesift.diffing.content import BlockMatching
 from sitesift.document import Document
 from sitesift.document.html.vocabulary import FORMATTING, VOID
 from sitesift.document.segments import ASPECTS, CELL_EDGE, FORMAT_EDGE, LINK_EDGE, Block, Tag, aspects
 from sitesift.document.text import normalise, squeeze
 from sitesift.model.changes import Change, Kind, Op, Place
+
+_meaning = attrgetter(*ASPECTS.values())
 
 
 class _Side:
@@ -168,13 +171,35 @@ class _TagMatching:
 
 
 def differing_aspects(old: Document, new: Document) -> set[str]:
-    """In which of structure, look, behavior and shape the tags differ. Those at both ends need no reading."""
-    head, tail = common_ends(old.tag_sources, new.tag_sources) if old.format == new.format else (0, 0)
-    was, now = (
-        list(map(side.parse_tag, side.tag_sources[head : len(side.tag_sources) - tail]))
-        for side in (old, new)
-    )
-    return {name for name in (*ASPECTS.values(), "shape") if aspects(was, name) != aspects(now, name)}
+    """In which of structure, look, behavior and shape the tags differ."""
+    if old.format == new.format and len(old.tag_sources) == len(new.tag_sources):
+        edited = (pair for pair in zip(old.tag_sources, new.tag_sources, strict=True) if pair[0] != pair[1])
+        if all(_meaning(old.parse_tag(was)) == _meaning(new.parse_tag(now)) for was, now in edited):
+            return set()  # The tags that stayed need no reading.
+    return {
+        name for name in (*ASPECTS.values(), "shape") if aspects(old.tags, name) != aspects(new.tags, name)
+    }
+
+
+def net_changes(old: Document, new: Document) -> Iterator[Change]:
+    """See `Comparison.net_changes`. Looks are left out, since one that comes with its element is no change."""
+    before, after = Counter(old.tag_sources), Counter(new.tag_sources)
+    gone = list(map(old.parse_tag, (before - after).elements()))
+    came = list(map(new.parse_tag, (after - before).elements()))
+    for kind in (Kind.STRUCTURAL, Kind.BEHAVIORAL):
+        aspect = attrgetter(ASPECTS[kind])
+        was, now = (list(filter(aspect, tags)) for tags in (gone, came))
+        for one, other in zip_longest(_surplus(was, now, aspect), _surplus(now, was, aspect)):
+            op = Op.CHANGED if one and other else Op.REMOVED if one else Op.ADDED
+            yield Change(op, kind, one and one.text(kind), other and other.text(kind))
+
+
+def _surplus(tags: list[Tag], others: list[Tag], aspect: Callable[[Tag], str]) -> list[Tag]:
+    """One tag for each time that `tags` has its aspect more often than `others` does."""
+    by_aspect = {aspect(tag): tag for tag in tags}
+    return [
+        by_aspect[text] for text in (Counter(map(aspect, tags)) - Counter(map(aspect, others))).elements()
+    ]
 
 
 def tag_changes(blocks: BlockMatching, differing: set[str]) -> list[Change]:

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
 from typing import TYPE_CHECKING
+
+from propcache import cached_property
 
 from sitesift.document.decoding import decode, is_binary
 from sitesift.document.dom import Dom, parse_markup

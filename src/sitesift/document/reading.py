@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
 from hashlib import sha256
 from importlib import import_module
 from itertools import compress, count
 from operator import attrgetter
 
 import turbohtml
+from propcache import cached_property
 
 from sitesift.document.filters import filters_of
 from sitesift.document.limits import check_size
@@ -54,18 +54,13 @@ class Document:
 
     @cached_property
     def hashes(self) -> dict[str, str]:
+        marked = [block.marked or key for key, block in zip(self.keys, self.blocks, strict=True)]
         return {
             "content": self.content_hash,
             **{kind.value: _digest(aspects(self.tags, aspect)) for kind, aspect in ASPECTS.items()},
-            "order": _digest([self.layout, "".join(aspects(self.tags, "shape"))]),
+            "order": _digest(["\n".join(marked).replace(" ", ""), "".join(aspects(self.tags, "shape"))]),
             "bytes": self.page.digest,
         }
-
-    @property
-    def layout(self) -> str:
-        """The blocks in their order, with where their links, formatting and cells begin and end."""
-        marked = [block.marked or key for key, block in zip(self.keys, self.blocks, strict=True)]
-        return "\n".join(marked).replace(" ", "")
 
     @property
     def dom(self) -> turbohtml.Document | None:

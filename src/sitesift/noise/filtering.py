@@ -57,7 +57,10 @@ def filter_noise(
 
     signatures = []
     if diff:
-        changes = diff.changes(kinds) or [*diff.comparison.of_blocks, *diff.comparison.of_tags]
+        comparison = diff.comparison
+        changes = (
+            diff.changes(kinds) or comparison.net_changes or [*comparison.of_blocks, *comparison.of_tags]
+        )
         signatures = [_signature(change) for change in changes[:_MAX_SIGNATURES_A_CHECK]]
         # A change that went the other way not long ago, or one among noise that is not yet known in full,
         # may be a variant that two fetches happened to share.

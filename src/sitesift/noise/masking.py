@@ -57,7 +57,13 @@ class FilteredDiff:
         }
 
     def __bool__(self) -> bool:
-        return any(map(self.has, Kind))
+        return self.has(Kind.CONTENT) or self._has_net_change() or any(map(self.has, Kind))
+
+    def _has_net_change(self) -> bool:
+        """Whether markup came or went that no clock explains. That settles most pages without aligning tags."""
+        changes = (change for change in self.comparison.net_changes if change.kind not in self._masked)
+        by_length = sorted(changes, key=lambda change: len(change.new or ""))
+        return any(not (c.old and c.new) or self._aged(c.old, c.new) != c.new for c in by_length)
 
     def has(self, kind: Kind) -> bool:
         return any(change.kind is kind for change in chain(self.withheld, self._of_kinds([kind])))
