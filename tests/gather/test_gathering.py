@@ -6,6 +6,7 @@ import pytest
 
 from sitesift.api.gathering import gather_rows
 from sitesift.api.wrappers import Wrapper, learn
+from sitesift.document.parsed import ParsedPage
 from sitesift.errors import FetchError
 from sitesift.fetch.fetcher import Fetcher
 from sitesift.gather import as_owner, journal
@@ -181,7 +182,7 @@ def test_the_core_reports_progress_and_keeps_to_its_policy(site):
     ],
 )
 def test_the_next_page_is_known_by_any_of_its_usual_signs(markup, expected):
-    index = IndexPage(Page.of_markup(markup, "https://shop.example/l"))
+    index = IndexPage(ParsedPage(Page.of_markup(markup, "https://shop.example/l")))
     assert index.next_page(1, {"https://shop.example/seen"}) == (
         expected and f"https://shop.example{expected}"
     )

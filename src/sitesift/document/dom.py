@@ -4,14 +4,24 @@ import re
 
 import turbohtml
 from turbohtml import Document as Dom
-from turbohtml import Element, Text
+from turbohtml import Element, Text, unescape
 from turbohtml import Node as DomNode
 
 from sitesift.document.decoding import decode
 from sitesift.document.limits import HTML_DEPTH, MAX_TOO_DEEP_ELEMENTS, check_size, too_deep
 from sitesift.model.pages import Page
 
-__all__ = ["Dom", "DomNode", "Element", "Text", "lineage", "parse_html", "parse_markup"]
+__all__ = [
+    "Dom",
+    "DomNode",
+    "Element",
+    "Text",
+    "lineage",
+    "parse_dom",
+    "parse_html",
+    "parse_markup",
+    "unescape",
+]
 
 # The parser puts nothing deeper than browsers do, so it stays quick and the excess collects at that level.
 _TOO_DEEP = turbohtml.XPath(f"count({'/*' * HTML_DEPTH}) > {MAX_TOO_DEEP_ELEMENTS}")
@@ -28,10 +38,15 @@ def parse_markup(markup: str, page: Page) -> Dom:
     """The tree of `markup`, which is the text of `page` or a part of it."""
     if markup.startswith("<?xml") or "xhtml" in page.content_type or page.address.endswith(".xhtml"):
         markup = re.sub(_SELF_CLOSED, r"<\1\2></\1>", markup)
-    tree = turbohtml.parse(markup, positions=False, allow_declarative_shadow_roots=False)
+    tree = parse_dom(markup)
     if markup.count("<") > MAX_TOO_DEEP_ELEMENTS and _TOO_DEEP(tree):
         raise too_deep(page, HTML_DEPTH)
     return tree
+
+
+def parse_dom(markup: str) -> Dom:
+    """With no limits, so only for markup that was made from a page within them."""
+    return turbohtml.parse(markup, positions=False, allow_declarative_shadow_roots=False)
 
 
 def lineage(element: Element) -> list[Element]:

@@ -7,9 +7,8 @@ from html import unescape
 from typing import NamedTuple
 from urllib.parse import urljoin, urlsplit
 
-import turbohtml
-
 from sitesift.document.decoding import decode
+from sitesift.document.dom import Dom
 from sitesift.model.pages import Page
 
 # Not an XML parser: generated sitemaps often hold a bare ampersand, and one must not lose the rest.
@@ -31,7 +30,7 @@ class Sitemap(NamedTuple):
     sitemaps: list[str]
 
 
-def links_of(tree: turbohtml.Document, address: str) -> list[str]:
+def links_of(tree: Dom, address: str) -> list[str]:
     """The http(s) URLs that a crawler may follow, in the page's order, once each and without fragments."""
     base = base_of(tree, address)
     links = tree.select(
@@ -40,7 +39,7 @@ def links_of(tree: turbohtml.Document, address: str) -> list[str]:
     return _resolved(base, (link.attr("href") or link.attr("src") for link in links))
 
 
-def assets_of(tree: turbohtml.Document, address: str) -> Assets:
+def assets_of(tree: Dom, address: str) -> Assets:
     base = base_of(tree, address)
     return Assets(
         _resolved(base, (script.attr("src") for script in tree.select("script[src]"))),
@@ -48,9 +47,9 @@ def assets_of(tree: turbohtml.Document, address: str) -> Assets:
     )
 
 
-def base_of(tree: turbohtml.Document, address: str) -> str:
+def base_of(tree: Dom, address: str) -> str:
     base = tree.select_one("base[href]")
-    return next(iter(_resolved(address, [base.attr("href")] if base else [])), address)
+    return absolute_url(address, base.attr("href") if base else None) or address
 
 
 def read_sitemap(page: Page) -> Sitemap:
@@ -66,12 +65,16 @@ def read_sitemap(page: Page) -> Sitemap:
     return Sitemap([], urls) if _INDEX.search(text) else Sitemap(urls, [])
 
 
+def absolute_url(base: str, reference: str | None) -> str | None:
+    """The http(s) URL that a link leads to, without its fragment. None for any other link."""
+    if reference := (reference or "").strip().partition("#")[0]:
+        with suppress(ValueError):
+            parts = urlsplit(url := urljoin(base, reference))
+            if parts.scheme in ("http", "https") and parts.hostname:
+                return url
+    return None
+
+
 def _resolved(base: str, references: Iterable[str | None]) -> list[str]:
-    urls: dict[str, None] = {}
-    for reference in dict.fromkeys(references):
-        if reference := (reference or "").strip().partition("#")[0]:
-            with suppress(ValueError):
-                parts = urlsplit(url := urljoin(base, reference))
-                if parts.scheme in ("http", "https") and parts.hostname:
-                    urls[url] = None
-    return list(urls)
+    urls = (absolute_url(base, reference) for reference in dict.fromkeys(references))
+    return list(dict.fromkeys(filter(None, urls)))

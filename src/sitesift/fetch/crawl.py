@@ -8,8 +8,8 @@ from enum import StrEnum
 from time import monotonic
 from typing import NamedTuple
 
-from sitesift.document.dom import parse_html
 from sitesift.document.links import links_of
+from sitesift.document.parsed import ParsedPage
 from sitesift.errors import FetchError, PageError
 from sitesift.fetch.bounds import is_page_under, page_url
 from sitesift.fetch.fetcher import Fetcher
@@ -186,5 +186,5 @@ class Crawler:
 def _links(page: Page) -> list[str]:
     if "html" in (page.content_type or "html").lower():
         with suppress(PageError):
-            return links_of(parse_html(page), page.address)
+            return links_of(ParsedPage(page).dom, page.address)
     return []

@@ -2,17 +2,14 @@
 
 import re
 from collections.abc import Collection, Iterator
-from contextlib import suppress
 from pathlib import PurePosixPath
 from typing import NamedTuple
-from urllib.parse import parse_qs, urljoin, urlsplit
-
-from turbohtml import Element
+from urllib.parse import parse_qs, urlsplit
 
 from sitesift import lexicon
-from sitesift.document.dom import parse_html
-from sitesift.document.links import base_of
-from sitesift.model.pages import Page
+from sitesift.document.dom import Element, lineage
+from sitesift.document.links import absolute_url, base_of
+from sitesift.document.parsed import ParsedPage
 from sitesift.model.urls import host_of
 
 _NEXT = r"(?:<next_page.before> )*<next_page.link>(?: (?:\d+|<next_page.after>))*"
@@ -23,19 +20,15 @@ _ASIDE = "nav, aside, footer, body > header, [class*=sidebar i]:not(body, :has(h
 
 
 class IndexPage:
-    def __init__(self, page: Page) -> None:
-        self._tree = parse_html(page)
-        self._address = page.address.partition("#")[0]
-        self._base = base_of(self._tree, page.address)
+    def __init__(self, source: ParsedPage) -> None:
+        self._dom = source.dom
+        self._address = source.page.address.partition("#")[0]
+        self._base = base_of(self._dom, source.page.address)
 
     def absolute(self, reference: str) -> str | None:
         """The URL of another web page, or None."""
-        reference = reference.strip().partition("#")[0]
-        with suppress(ValueError):
-            parts = urlsplit(url := urljoin(self._base, reference))
-            if reference and parts.scheme in ("http", "https") and parts.hostname and url != self._address:
-                return url
-        return None
+        url = absolute_url(self._base, reference)
+        return url if url != self._address else None
 
     def links_like(self, example: str) -> list[str]:
         """Those whose URL has the example's form; and, where that says little, its markup too."""
@@ -57,14 +50,14 @@ class IndexPage:
             and url not in passed
             and not link.closest(".disabled, [aria-disabled=true]")
         ]
-        current = self._tree.select_one(":is([class*=pag i], nav) :is([aria-current], .current, .active)")
+        current = self._dom.select_one(":is([class*=pag i], nav) :is([aria-current], .current, .active)")
         shown = current.text.strip() if current else ""
         following = str((int(shown) if shown.isdecimal() and len(shown) < 9 else number) + 1)
         ranked = [(rank, url) for url, link in links if (rank := _rank(link, url, following)) is not None]
         return min(ranked, key=lambda each: each[0])[1] if ranked else None
 
     def _links(self, selector: str) -> Iterator[tuple[str, Element]]:
-        for link in self._tree.select(selector):
+        for link in self._dom.select(selector):
             if url := self.absolute(link.attr("href") or ""):
                 yield url, link
 
@@ -107,4 +100,4 @@ def _form(url: str) -> _Form:
 
 
 def _tag_path(link: Element) -> tuple[str, ...]:
-    return tuple(above.tag for above in link.ancestors if isinstance(above, Element))
+    return tuple(element.tag for element in lineage(link))

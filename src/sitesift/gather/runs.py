@@ -18,7 +18,6 @@ from sitesift.gather.links import IndexPage
 from sitesift.gather.plans import GatherPlan
 from sitesift.gather.visitor import PageLoader
 from sitesift.model.addresses import AddressPolicy
-from sitesift.model.pages import Page
 from sitesift.model.urls import without_credentials
 
 PAGES_LEARNED = 5
@@ -77,26 +76,26 @@ class Gathering:
         if not self.worth_retrying:
             discard(self._journal_path)
 
-    def _prepare(self, first: Page) -> bool:
+    def _prepare(self, first: ParsedPage) -> bool:
         """Settle where the rows are, and return whether that is on the index pages."""
         plan = self.plan
         if plan.like:
             self._like = IndexPage(first).absolute(plan.like) or ""
         elif not plan.reads_index:
-            self._item_links = find_item_links(ParsedPage(first))
+            self._item_links = find_item_links(first)
         if not plan.reads_index and self._links_on(first):
             return False
         if plan.like:
             raise InputError(f"the index has no link like {without_credentials(plan.like)}: copy one from it")
         if not plan.reads_index and (plan.extractor or plan.example):
             raise InputError("found no list of links on the index: give one item's link with --like")
-        self.extractor = plan.extractor or learn_from([ParsedPage(first)], plan.example, records=True)
+        self.extractor = plan.extractor or learn_from([first], plan.example, records=True)
         return True
 
-    async def _walk(self, visitor: PageLoader, first: Page, reads_index: bool) -> Results:
+    async def _walk(self, visitor: PageLoader, first: ParsedPage, reads_index: bool) -> Results:
         """Go through the index pages, for their records or for their items' links."""
         url, passed, contents = self.plan.index, set[str](), set[int]()
-        page: Page | SitesiftError = first
+        page: ParsedPage | SitesiftError = first
         for number in range(1, self.plan.max_pages + 1):
             try:
                 if isinstance(page, SitesiftError):
@@ -110,7 +109,7 @@ class Gathering:
             if (content := hash(repr([links, [row.data for row in rows]]))) in contents:
                 return
             contents.add(content)
-            passed |= {url, page.address, *links}
+            passed |= {url, page.page.address, *links}
             for row in rows:
                 yield row
             self._progress(number, None)
@@ -130,7 +129,7 @@ class Gathering:
         return bool(self.cut_short)
 
     async def _visit_items(self, visitor: PageLoader) -> Results:
-        waiting: list[tuple[str, Page]] = []  # Until there are enough to learn from.
+        waiting: list[tuple[str, ParsedPage]] = []  # Until there are enough to learn from.
         done = 0
         async with aclosing(visitor.follow_all(self._items)) as visits:
             async for url, page in visits:
@@ -144,13 +143,13 @@ class Gathering:
                         yield result
                     waiting = []
 
-    def _read_all(self, pages: list[tuple[str, Page]]) -> list[ExtractedRow | PageFailure]:
+    def _read_all(self, pages: list[tuple[str, ParsedPage]]) -> list[ExtractedRow | PageFailure]:
         if self.extractor is None:
             if len(pages) == 1 and not self.plan.example:
                 raise InputError(
                     "only one item could be fetched, which is too few to compare: give --field values"
                 )
-            self.extractor = learn_from([ParsedPage(page) for _, page in pages], self.plan.example)
+            self.extractor = learn_from([page for _, page in pages], self.plan.example)
         results: list[ExtractedRow | PageFailure] = []
         for url, page in pages:
             try:
@@ -159,14 +158,14 @@ class Gathering:
                 results.append(PageFailure(without_credentials(url), error))
         return results
 
-    def _rows_on(self, url: str, page: Page) -> list[ExtractedRow]:
-        return read_rows(self.extractor, ParsedPage(page), url) if self.extractor else []
+    def _rows_on(self, url: str, page: ParsedPage) -> list[ExtractedRow]:
+        return read_rows(self.extractor, page, url) if self.extractor else []
 
-    def _links_on(self, page: Page) -> list[str]:
+    def _links_on(self, page: ParsedPage) -> list[str]:
         index = IndexPage(page)
         if self._like:
             return index.links_like(self._like)
-        rows = self._item_links.read(ParsedPage(page)) if self._item_links else []
+        rows = self._item_links.read(page) if self._item_links else []
         return [url for row in rows if (url := index.absolute(str(row["link"].value or "")))]
 
 

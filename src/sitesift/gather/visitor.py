@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import AsyncGenerator, Iterable
 from itertools import islice
 
+from sitesift.document.parsed import ParsedPage
 from sitesift.errors import PageError, SitesiftError
 from sitesift.fetch.fetcher import Fetcher
 from sitesift.fetch.robots import Robots
@@ -12,7 +13,6 @@ from sitesift.fetch.transport import options_for_link
 from sitesift.gather.journal import Journal
 from sitesift.gather.plans import GatherPlan
 from sitesift.model.addresses import AddressPolicy
-from sitesift.model.pages import Page
 from sitesift.model.urls import host_of, without_credentials
 
 
@@ -23,16 +23,16 @@ class PageLoader:
         self._cookies: str | None = None  # A site may keep its place in a list in a session.
         self.resumed = 0  # Pages that came from the journal.
 
-    async def index(self) -> Page:
+    async def index(self) -> ParsedPage:
         """The user asked for this page, so robots.txt has no say. It is always fetched, to open a session."""
         reply = await self._fetcher.fetch(self._plan.index, self._plan.options, self._policy)
         self._cookies = reply.cookies
-        return reply.page
+        return ParsedPage(reply.page)
 
-    async def follow(self, link: str) -> Page | SitesiftError:
+    async def follow(self, link: str) -> ParsedPage | SitesiftError:
         if page := self._journal.get(link):
             self.resumed += 1
-            return page
+            return ParsedPage(page)
         try:
             if not await self._robots.allows(link):
                 raise PageError("the site's robots.txt asks crawlers to leave this page alone")
@@ -47,13 +47,13 @@ class PageLoader:
         except SitesiftError as error:
             return error
         self._journal.put(link, reply.page)
-        return reply.page
+        return ParsedPage(reply.page)
 
     async def follow_all(
         self, links: Iterable[str]
-    ) -> AsyncGenerator[tuple[str, Page | SitesiftError], None]:
+    ) -> AsyncGenerator[tuple[str, ParsedPage | SitesiftError], None]:
         """In order, with a few on their way at any time."""
-        ahead: deque[tuple[str, asyncio.Task[Page | SitesiftError]]] = deque()
+        ahead: deque[tuple[str, asyncio.Task[ParsedPage | SitesiftError]]] = deque()
         waiting = iter(links)
         try:
             while True:

@@ -8,10 +8,9 @@ from html import escape
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from turbohtml import unescape
-
 from sitesift.align import align, matches
 from sitesift.document import Document
+from sitesift.document.dom import unescape
 from sitesift.document.formats.html import tokens_of
 from sitesift.document.html.tokens import Tokens
 from sitesift.document.parsed import image_type

@@ -8,17 +8,18 @@ turns a kind's highlights off.
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import turbohtml
-
 from sitesift.align import align, gaps
 from sitesift.document import Document
-from sitesift.document.dom import parse_html
+from sitesift.document.dom import Element, lineage, parse_dom, parse_markup
+from sitesift.document.html.visibility import Visibility, visibility_of
 from sitesift.document.segments import ASPECTS
 from sitesift.model.changes import Change, Kind, Op
 from sitesift.render.addresses import Load
 from sitesift.render.canvas import Canvas, Highlight, disowned, wrapped
 from sitesift.render.excerpts import spans_of
 from sitesift.render.sanitising import sanitised
+
+_SHOWN = "display:revert!important;visibility:visible!important"
 
 
 class RenderedPages(NamedTuple):
@@ -31,7 +32,7 @@ def safe_page(document: Document, *, load: Load | None = None, selectors: bool =
     """Nothing loads but through `load`. With `selectors`, each element has `data-sitesift-selector`."""
     if document.format != "html":
         return _finished(Canvas(document), document, load)
-    tree = parse_html(document.page)
+    tree = parse_markup(document.source.text, document.page)  # A copy, since others share the page's own.
     elements = list(tree.iter_elements())
     for element in elements:
         for name in [name for name in element.attrs if disowned(f" {name}") != f" {name}"]:
@@ -58,8 +59,8 @@ def selector_of(old: Document, new: Document, change: Change) -> str | None:
     if document.format != "html":
         return None
     _draw(canvas := Canvas(document), document, [change], own)
-    marked = _parsed(canvas).select_one("[data-sitesift-change]")
-    if marked and marked.tag in ("ins", "del") and isinstance(marked.parent, turbohtml.Element):
+    marked = parse_dom(canvas.markup()).select_one("[data-sitesift-change]")
+    if marked and marked.tag in ("ins", "del") and isinstance(marked.parent, Element):
         return marked.parent.css_path()
     return marked.css_path() if marked else None
 
@@ -105,25 +106,22 @@ def _draw(
             canvas.outline(positions[change.kind][index], highlight)
 
 
-def _parsed(canvas: Canvas) -> turbohtml.Document:
-    return turbohtml.parse(canvas.markup(), positions=False, allow_declarative_shadow_roots=False)
-
-
 def _finished(canvas: Canvas, document: Document, load: Load | None) -> str:
-    tree = _parsed(canvas)
+    tree = parse_dom(canvas.markup())
     for highlight in tree.select('[data-sitesift-kind~="content"]'):
         _unfold(highlight)
     return sanitised(tree, document.page.address, load)
 
 
-def _unfold(highlight: turbohtml.Element) -> None:
-    """A change in folded-away text is no use unseen."""
-    for element in highlight.ancestors:
-        if isinstance(element, turbohtml.Element):
-            if element.tag == "details":
-                element.attrs["open"] = ""
-            elif "hidden" in element.attrs or "display:none" in (element.attr("style") or "").replace(
-                " ", ""
-            ):
-                element.attrs.pop("hidden", None)
-                element.attrs["style"] = f"{element.attr('style', '')};display:revert!important"
+def _unfold(highlight: Element) -> None:
+    """Open whatever hides a highlight."""
+    for element in lineage(highlight)[1:]:
+        if element.tag in ("details", "dialog"):
+            element.attrs["open"] = ""
+        # Asked as of a <div>, since a hidden <body> counts as shown only because scripts would show it.
+        if (
+            visibility_of("div", {name: element.attr(name) or "" for name in element.attrs})
+            > Visibility.SHOWN
+        ):
+            element.attrs.pop("hidden", None)
+            element.attrs["style"] = f"{element.attr('style', '')};{_SHOWN}"

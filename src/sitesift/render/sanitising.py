@@ -3,9 +3,8 @@
 from html import escape
 
 import nh3
-import turbohtml
-from turbohtml import Element
 
+from sitesift.document.dom import Dom, Element
 from sitesift.document.html.images import image_source, image_source_set, sources_in
 from sitesift.document.html.vocabulary import (
     BLOCKS,
@@ -51,8 +50,8 @@ def content_policy(*, loads: bool) -> str:
     return f"{closed}; img-src {sources}; font-src {sources}; style-src {styles}"
 
 
-def sanitised(tree: turbohtml.Document, address: str, load: Load | None) -> str:
-    """A whole document, for a sandboxed frame. It uses up `tree`."""
+def sanitised(tree: Dom, address: str, load: Load | None) -> str:
+    """A whole document, for a sandboxed frame. It changes `tree`, which must not be a shared one."""
     try:
         base = tree.base_url(address)
     except ValueError:
@@ -102,12 +101,11 @@ def _wanted(element: Element) -> dict[str, str]:
     """The addresses that an element would load once its page's scripts had run. Links lead nowhere."""
     attributes = {key: element.attr(key) or "" for key in element.attrs}
     relation = attributes.get("rel", "").lower()
+    is_style = ("stylesheet" in relation and "alternate" not in relation) or attributes.get("as") == "style"
     match element.tag:
         case "img" | "source":
             return {"src": image_source(attributes), "srcset": image_source_set(attributes)}
-        case "link" if ("stylesheet" in relation and "alternate" not in relation) or attributes.get(
-            "as"
-        ) == "style":
+        case "link" if is_style:
             return {"href": attributes.get("href", "")}
         case "use":
             return {"href": attributes.get("href") or attributes.get("xlink:href", "")}
