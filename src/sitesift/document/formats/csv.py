@@ -1,7 +1,8 @@
-"""CSV and its kin, by row."""
+"""CSV with any of the usual separators, by row."""
 
 import csv
 import io
+from collections.abc import Iterator
 
 from sitesift.document.parsed import MalformedError, ParsedPage
 from sitesift.document.segments import Block, Segments
@@ -12,14 +13,18 @@ from sitesift.model.options import Scope
 def read(source: ParsedPage, scope: Scope) -> Segments:
     if scope.select:
         return Segments([], matched=False)
-    text = source.text.lstrip("\r\n")
-    first, _, rest = text.partition("\n")
-    delimiter = max(",;\t|", key=first.count)
-    if first.rstrip("\r") == f"sep={delimiter}":  # A hint for Excel, and no row.
-        text = rest
+    first_line = source.text.lstrip("\r\n").partition("\n")[0]
+    rows = numbered_rows(source.text, max(",;\t|", key=first_line.count))
+    lines = (normalise(" | ".join(cells)).rstrip(" |") for _, cells in rows)
+    return Segments([Block(line, item=True) for line in lines if line])
+
+
+def numbered_rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    """Each row's last line number and its cells."""
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
     try:
-        rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True))
+        for cells in reader:
+            if cells != ["sep=", ""]:  # A hint for Excel, and no row.
+                yield reader.line_num, cells
     except csv.Error as error:
         raise MalformedError from error
-    lines = (normalise(" | ".join(row)).rstrip(" |") for row in rows)
-    return Segments([Block(line, item=True) for line in lines if line])

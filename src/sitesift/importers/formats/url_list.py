@@ -1,9 +1,9 @@
 """URLs as text, one a line, or as CSV with any of the usual separators."""
 
-import csv
 import re
-from io import StringIO
 
+from sitesift.document.formats.csv import numbered_rows
+from sitesift.document.parsed import MalformedError
 from sitesift.errors import InputError
 from sitesift.importers import loose
 from sitesift.importers.entries import Contents
@@ -11,7 +11,7 @@ from sitesift.importers.formats.table import Row, option_of, read_rows, url_like
 from sitesift.importers.limits import MAX_WATCHES, check_limit
 from sitesift.importers.sources import ImportFile
 
-_SEPARATORS = "\t;,|"
+_SEPARATORS = "\t;,|"  # Of two that fit equally well, the one that is rarer in URLs comes first.
 _SAMPLE_ROWS = 200
 _MARKDOWN_LINK = re.compile(r"\[([^\[\]]*+)\]\((https?://\S+)\)")
 _URL = re.compile(r"https?://[^\s<>\"]+", re.IGNORECASE)
@@ -47,10 +47,12 @@ def _as_table(source: ImportFile) -> list[Row] | None:
 
 
 def _split(text: str, separator: str) -> list[Row] | None:
-    reader = csv.reader(StringIO(text), delimiter=separator, skipinitialspace=True)
     try:
-        rows = [Row(f"line {reader.line_num}", [cell.strip(_SPACE) for cell in cells]) for cells in reader]
-    except csv.Error:
+        rows = [
+            Row(f"line {number}", [cell.strip(_SPACE) for cell in cells])
+            for number, cells in numbered_rows(text, separator)
+        ]
+    except MalformedError:
         return None
     if text.count('"') % 2 and rows and any("\n" in cell for cell in rows[-1].cells):
         return None  # The rest of the file has gone into one cell.
