@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 
 from sitesift.errors import InputError
 from sitesift.model.changes import Change, Kind, Op
-from sitesift.rules import text_conditions
-from sitesift.rules.conditions import Facts, parse_rule, quote
+from sitesift.rules import conditions
+from sitesift.rules.conditions import Facts
+from sitesift.rules.parser import parse_rule, quote
 
 
 def holds(rule, **facts):
@@ -141,7 +142,7 @@ def test_many_small_counts_are_not_taken_for_a_huge_one():
 
 
 def test_a_pattern_that_takes_too_long_alerts(monkeypatch):
-    monkeypatch.setattr(text_conditions, "MAX_PATTERN_SECONDS", 0.01)
+    monkeypatch.setattr(conditions, "MAX_PATTERN_SECONDS", 0.01)
     assert not holds('text matches "^(a|aa)+$"', text="aaaa!")
     assert holds('text matches "^(a|aa)+$"', text="a" * 60 + "!")
 

@@ -7,8 +7,7 @@ import pytest
 
 from benchmarks.schedule import compare
 from sitesift.errors import InputError
-from sitesift.rules.rates import changes_per_second
-from sitesift.rules.schedule import check_schedule, next_check, observed, spread
+from sitesift.rules.schedule import changes_per_second, check_schedule, next_check, observed, spread
 
 NOW = datetime(2026, 3, 9, 12, tzinfo=UTC)
 MINUTE, HOUR, DAY = timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)

@@ -10,7 +10,7 @@ from sitesift.document.parsed import ParsedPage
 from sitesift.errors import InputError, NotFoundError
 from sitesift.extract import load
 from sitesift.model.pages import Page
-from sitesift.rules.conditions import parse_rule
+from sitesift.rules.parser import parse_rule
 from sitesift.web import previews
 from sitesift.web.comparisons import Comparisons
 from sitesift.web.picker.conditions import AlertCondition, rule_for

@@ -20,7 +20,8 @@ from sitesift.model.watches import PageState
 from sitesift.noise.filtering import FETCHES_TO_CONFIRM, MAX_FETCHES, filter_noise
 from sitesift.noise.masking import FilteredDiff
 from sitesift.noise.soft_errors import soft_error
-from sitesift.rules.conditions import Facts, parse_rule
+from sitesift.rules.conditions import Facts
+from sitesift.rules.parser import parse_rule
 
 
 def detect(check: CheckInput, fetches: Sequence[FetchResult]) -> Detection:

@@ -1,120 +1,250 @@
-"""Rules that say which changes alert, such as `price < 15 and stock = "In stock"`.
+"""The conditions that a rule is made of, on fields, on text and on the change as a whole.
 
-rule   = all ("or" all)*
-all    = single ("and" single)*
-single = "not" single | "(" rule ")" | clause
+Their logic has three values: true, false and unknown.
 """
 
-from collections import deque
-from collections.abc import Collection
-from dataclasses import dataclass, replace
-from functools import cache, lru_cache
-from reprlib import Repr
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import lru_cache
+from itertools import product
+from typing import NamedTuple, TypeAlias
 
+from sitesift.document.patterns import compiled
 from sitesift.errors import InputError
-from sitesift.rules.clauses import read_clause
-from sitesift.rules.field_conditions import field_key
-from sitesift.rules.tokens import RuleToken, tokenize
-from sitesift.rules.tokens import quote as quote
-from sitesift.rules.verdicts import Condition, all_of, any_of, negated
-from sitesift.rules.verdicts import Facts as Facts
+from sitesift.lexicon.values import possible_amounts
+from sitesift.model.changes import Change, Kind, Op, Record
 
-MAX_RULE_CHARACTERS = 10_000
-MAX_NESTING = 20
+Comparison: TypeAlias = Callable[[Decimal, Decimal], bool]
 
-_AND, _OR = ("and", "&&"), ("or", "||")
+MAX_PATTERN_SECONDS = 1.0
+
+Finder: TypeAlias = Callable[[str], list[str]]  # Every match in a text. TimeoutError if it takes too long.
+
+_PLAIN_MARKS = str.maketrans("‘’“”„–—", '\'\'"""--', "\u00ad\u200b\u2060\ufeff")
+
+# Chinese and Japanese have no spaces, so each of their characters counts as a word.
+_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\s\u3040-\u30ff\u3400-\u9fff]+")
 
 
 @dataclass(frozen=True, slots=True)
-class Rule:
-    """A parsed rule."""
+class Facts:
+    """All that a rule can refer to: the fields, the text and the changes of one check."""
 
-    fields: tuple[str, ...]  # The names that it uses, as they were typed.
-    _condition: Condition
-
-    def holds(self, facts: Facts) -> bool:
-        """Whether to alert. True also when unknown, since a missed alert costs more than a false one."""
-        facts = replace(facts, changes_since_alert=cache(facts.changes_since_alert))
-        if self.fields and facts.records:
-            by_row = (replace(facts, alerted_fields=then, fields=row) for then, row in facts.records)
-            return any(self._condition(one) is not False for one in by_row)
-        return self._condition(facts) is not False
-
-    def came_true(self, before: Facts, after: Facts) -> bool:
-        """Whether the rule was certainly false before, and is certainly true after."""
-        return self._condition(before) is False and self._condition(after) is True
-
-    def check_fields(self, followed: Collection[str]) -> None:
-        """Refuse a rule on a field that the watch does not follow: it would never alert."""
-        known = set(map(field_key, followed))
-        for name in self.fields:
-            if field_key(name) not in known:
-                advice = f"choose from {', '.join(followed)}" if followed else "add --field or --price"
-                if name.lower() == "size":
-                    advice = "for the size of a change, give a unit, as in size >= 20 words"
-                raise InputError(f"the rule uses the field {name!r}, which the watch lacks: {advice}")
+    fields: Record = field(default_factory=dict)
+    alerted_fields: Record = field(default_factory=dict)  # As of the last alert, or else the first check.
+    text: str = ""  # The new page, a block a line.
+    changes: Sequence[Change] = ()
+    changes_since_alert: Callable[[], Sequence[Change]] = tuple  # Lazy: it costs a read and a diff.
+    # Of a wrapper of records: each added or changed row, as it was at the last alert and as it is.
+    records: Sequence[tuple[Record, Record]] = ()
 
 
-@lru_cache(maxsize=1024)
-def parse_rule(text: str) -> Rule:
-    if len(text) > MAX_RULE_CHARACTERS:
-        raise InputError(f"a rule has {len(text):,} characters: the limit is {MAX_RULE_CHARACTERS:,}")
-    try:
-        return _Parser(tokenize(text)).rule()
-    except InputError as error:
-        shown = Repr()
-        shown.maxstring = 60
-        raise InputError(f"in the rule {shown.repr(text)}, {error}") from None
+# None is "unknown". It stays so through `not`, and a rule whose result is unknown alerts.
+Verdict: TypeAlias = bool | None
+Condition: TypeAlias = Callable[[Facts], Verdict]
 
 
-class _Parser:
-    """Recursive descent over the grammar above."""
+def any_of(verdicts: Iterable[Verdict]) -> Verdict:
+    result: Verdict = False
+    for verdict in verdicts:
+        if verdict:
+            return True
+        if verdict is None:
+            result = None
+    return result
 
-    def __init__(self, tokens: list[RuleToken]) -> None:
-        self._tokens = deque(tokens)
-        self._fields: list[str] = []
 
-    def rule(self) -> Rule:
-        condition = self._any(0)
-        if self._tokens:
-            stray = self._tokens[0].text
-            raise InputError(f"{stray[:30]!r} is out of place: check the parentheses, and quote any text")
-        return Rule(tuple(dict.fromkeys(self._fields)), condition)
+def all_of(verdicts: Iterable[Verdict]) -> Verdict:
+    return opposite(any_of(map(opposite, verdicts)))
 
-    def _any(self, depth: int) -> Condition:
-        parts = [self._all(depth)]
-        while self._take(*_OR):
-            parts.append(self._all(depth))
-        return lambda facts: any_of(part(facts) for part in parts)
 
-    def _all(self, depth: int) -> Condition:
-        parts = [self._single(depth)]
-        while self._take(*_AND):
-            parts.append(self._single(depth))
-        return lambda facts: all_of(part(facts) for part in parts)
+def opposite(verdict: Verdict) -> Verdict:
+    return None if verdict is None else not verdict
 
-    def _single(self, depth: int) -> Condition:
-        if depth > MAX_NESTING:
-            raise InputError(f"the nesting is over {MAX_NESTING} deep: use fewer parentheses")
-        if self._take("not"):
-            return negated(self._single(depth + 1))
-        if not self._take("("):
-            return self._clause()
-        condition = self._any(depth + 1)
-        if not self._take(")"):
-            raise InputError("a ( is never closed")
-        return condition
 
-    def _clause(self) -> Condition:
-        tokens = []
-        while self._tokens and self._tokens[0].word not in (*_AND, *_OR, "(", ")"):
-            tokens.append(self._tokens.popleft())
-        if not tokens:
-            raise InputError("a condition is missing: write one such as price < 15")
-        condition, field = read_clause(tokens)
-        if field is not None:
-            self._fields.append(field)
-        return condition
+def negated(condition: Condition) -> Condition:
+    return lambda facts: opposite(condition(facts))
 
-    def _take(self, *words: str) -> RuleToken | None:
-        return self._tokens.popleft() if self._tokens and self._tokens[0].word in words else None
+
+class Threshold(NamedTuple):
+    """How far a value must move."""
+
+    amount: Decimal
+    percent: bool
+    reached: Comparison
+
+
+def values_of(record: Record, name: str) -> list[str]:
+    """A field's values: one, many or none. Its name may be in another letter case."""
+    if name not in record:
+        name = next((key for key in record if field_key(key) == field_key(name)), name)
+    value = record.get(name)
+    return [text for text in ([value] if isinstance(value, str) else value or []) if text.strip()]
+
+
+def field_key(name: str) -> str:
+    return folded(name.replace("_", " "))
+
+
+def compares(name: str, comparison: Comparison, limit: Decimal) -> Condition:
+    def condition(facts: Facts) -> Verdict:
+        values = values_of(facts.fields, name)
+        if not values and values_of(facts.alerted_fields, name):
+            return None  # It may be past the limit, where we can no longer see it.
+        return any_of(
+            _unanimous(comparison(number, limit) for number in possible_amounts(text)) for text in values
+        )
+
+    return condition
+
+
+def equals(name: str, text: str) -> Condition:
+    return lambda facts: folded(text) in map(folded, values_of(facts.fields, name) or [""])
+
+
+def moves(name: str, direction: int, step: Threshold | None) -> Condition:
+    """The condition that a field moved since the last alert: -1 for down, 1 for up and 0 for either."""
+
+    def far_enough(old: Decimal, new: Decimal) -> bool:
+        distance = (new - old) * direction if direction else abs(new - old)
+        if step is None or distance <= 0:
+            return distance > 0
+        return step.reached(distance, abs(old) * step.amount / 100 if step.percent else step.amount)
+
+    def condition(facts: Facts) -> Verdict:
+        old, new = ("\n".join(values_of(record, name)) for record in (facts.alerted_fields, facts.fields))
+        if old == new or not (direction or step):
+            return old != new
+        olds, news = possible_amounts(old), possible_amounts(new)
+        # If both values are ambiguous, the page means them in the same way.
+        pairs = zip(olds, news, strict=True) if len(olds) == len(news) else product(olds, news)
+        return _unanimous(far_enough(*pair) for pair in pairs)
+
+    return condition
+
+
+def _unanimous(verdicts: Iterable[bool]) -> Verdict:
+    """The verdict that every reading of a number gives, or else unknown."""
+    distinct = set(verdicts)
+    return distinct.pop() if len(distinct) == 1 else None
+
+
+def folded(text: str) -> str:
+    """`text` for comparing, with one letter case, single spaces, and plain quotes and dashes."""
+    return " ".join(unicodedata.normalize("NFKC", text).translate(_PLAIN_MARKS).casefold().split())
+
+
+def phrase_finder(phrase: str) -> Finder:
+    if not (wanted := folded(phrase)):
+        raise InputError("the phrase is empty")
+    return lambda text: [wanted] * _folded_page(text).count(wanted)
+
+
+def pattern_finder(pattern: str) -> Finder:
+    expression = compiled(pattern)
+    return lambda text: [found[0] for found in expression.finditer(text, timeout=MAX_PATTERN_SECONDS)]
+
+
+def found_in(texts: Callable[[Facts], tuple[str, str]], find: Finder) -> Condition:
+    """The condition that `find` matches. `texts` gives where to search, and a text of matches to ignore."""
+
+    def condition(facts: Facts) -> Verdict:
+        text, known = texts(facts)
+        try:
+            return bool(Counter(find(text)) - Counter(find(known) if known else ()))
+        except (TimeoutError, MemoryError):
+            return None
+
+    return condition
+
+
+def page_text(facts: Facts) -> tuple[str, str]:
+    return facts.text, ""
+
+
+def added_text(facts: Facts) -> tuple[str, str]:
+    """The new and the old text of the changed blocks.
+
+    They are whole, since an edit from "Out of stock" to "In stock" adds that phrase by changing one word.
+    """
+    changes = relevant_changes(facts.changes)
+    return "\n".join(c.new for c in changes if c.new), "\n".join(c.old for c in changes if c.old)
+
+
+def removed_text(facts: Facts) -> tuple[str, str]:
+    new, old = added_text(facts)
+    return old, new
+
+
+def relevant_changes(changes: Sequence[Change]) -> Sequence[Change]:
+    """The changes of content, without the markup that came with them; or all, if content did not change."""
+    return [change for change in changes if change.kind is Kind.CONTENT] or changes
+
+
+_folded_page = lru_cache(maxsize=2)(folded)  # A rule may look for many phrases in the same text.
+
+
+def only_additions(facts: Facts) -> bool:
+    return _directions(facts) == (True, False)
+
+
+def only_removals(facts: Facts) -> bool:
+    return _directions(facts) == (False, True)
+
+
+def additions(facts: Facts) -> bool:
+    return _directions(facts)[0]
+
+
+def removals(facts: Facts) -> bool:
+    return _directions(facts)[1]
+
+
+def new_items(facts: Facts) -> bool:
+    return any(change.item and change.op is Op.ADDED for change in relevant_changes(facts.changes))
+
+
+def removed_items(facts: Facts) -> bool:
+    return any(change.item and change.op is Op.REMOVED for change in relevant_changes(facts.changes))
+
+
+def size(comparison: Comparison, limit: Decimal, unit: str) -> Condition:
+    """A condition on how much changed, in words, characters, lines or %. An edit counts its longer side."""
+
+    def measure(text: str) -> int:
+        if unit == "lines":
+            return bool(text)
+        return len(text) if unit == "characters" else len(_WORD.findall(text))
+
+    def condition(facts: Facts) -> bool:
+        changes = (change for change in facts.changes_since_alert() if change.kind is Kind.CONTENT)
+        sides = [(measure(added), measure(removed)) for added, removed in map(_added_and_removed, changes)]
+        changed = Decimal(sum(map(max, sides)))
+        if unit != "%":
+            return comparison(changed, limit)
+        before = measure(facts.text) - sum(added - removed for added, removed in sides)
+        return comparison(changed * 100 / max(before, 1), limit)
+
+    return condition
+
+
+def _directions(facts: Facts) -> tuple[bool, bool]:
+    """Whether any text was added, and whether any was removed."""
+    sides = [
+        _added_and_removed(change) for change in relevant_changes(facts.changes) if change.op is not Op.MOVED
+    ]
+    return any(added for added, _ in sides), any(removed for _, removed in sides)
+
+
+def _added_and_removed(change: Change) -> tuple[str, str]:
+    if change.words is None:
+        return change.new or "", change.old or ""
+    added, removed = (
+        " ".join(text.strip() for op, text in change.words if op == side).strip()
+        for side in ("added", "removed")
+    )
+    return added, removed

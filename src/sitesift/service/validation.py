@@ -15,7 +15,7 @@ from sitesift.model.options import Defaults, Delivery, Scope, WatchOptions
 from sitesift.model.urls import web_url, without_credentials
 from sitesift.notify.targets import check_target
 from sitesift.notify.templates import check_template
-from sitesift.rules.conditions import parse_rule
+from sitesift.rules.parser import parse_rule
 from sitesift.rules.quiet import check_delivery_times
 from sitesift.rules.schedule import check_schedule
 

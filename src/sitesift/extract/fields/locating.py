@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
+from itertools import islice
 from typing import NamedTuple
 
 from sitesift import lexicon
 from sitesift.document.tree import Node, ValueSpan, common_ancestor
-from sitesift.extract.fields import candidates
 from sitesift.extract.fields.alignment import PageAlignment
-from sitesift.extract.fields.page_index import Context
+from sitesift.extract.fields.page_index import Context, PageIndex
 from sitesift.extract.fields.signals import CandidatePair, LabelPosition, agreement
+from sitesift.extract.shapes import likeness
 from sitesift.lexicon.values import is_price, parse_price
 
 # Levels of agreement, set on pages of 16 sites as they are, redesigned, and with values taken out.
@@ -21,6 +22,11 @@ _RIVAL_MARGIN = 0.05
 # A sale takes off less than this share. A far smaller amount beside a price is postage or an instalment.
 _MAX_REDUCTION = Decimal("0.75")
 _MAX_SEGMENTS_AROUND = 8
+
+# Of the places that one clue points to, the nearest this many are compared. More gained nothing on 16 sites.
+_MAX_PER_CLUE = 16
+_MAX_RARE_COUNT = 5
+_ALIKE = 0.7
 
 
 class LocatedPlace(NamedTuple):
@@ -36,12 +42,12 @@ def locate(alignment: PageAlignment, spans: tuple[ValueSpan, ...]) -> LocatedPla
     found = _Locator(alignment, old, spans).outcome()
     if len(spans) > 1 or spans[0].attribute:
         return found
-    if found is None and (pair := sale_pair(old)) and old is pair[0]:
+    if found is None and (pair := _sale_pair(old)) and old is pair[0]:
         # When a sale ends, the price is where the old price was.
         found = _Locator(
             alignment, pair[1], (ValueSpan(pair[1].node, pair[1].index, pair[1].index + 1),)
         ).outcome()
-    return found and found._replace(context=in_the_same_role(old, found.context))
+    return found and found._replace(context=_in_the_same_role(old, found.context))
 
 
 class _Locator:
@@ -65,15 +71,15 @@ class _Locator:
     def _best_place(self) -> LocatedPlace | None:
         alignment, old, span = self._pairing, self._old, self._spans[0]
         if span.node.is_data:
-            keyed = candidates.with_same_key(alignment, span)
+            keyed = _with_same_key(alignment, span)
             is_only_one = len(keyed) == 1 and not (len(self._spans) == 1 and alignment.matches_by_name(old))
             return LocatedPlace(keyed[0], _PERFECT) if is_only_one else self._best(keyed)
         if span.attribute:
-            return self._best(candidates.with_attribute(alignment, old, span.attribute))
-        found = self._best(candidates.likely(alignment, old))
+            return self._best(_with_attribute(alignment, old, span.attribute))
+        found = self._best(_likely_places(alignment, old))
         if found and found.agreement >= _SURE:
             return found
-        return self._best(candidates.possible(old, alignment.page, alignment.counterpart(old.index)), found)
+        return self._best(_possible_places(old, alignment.page, alignment.counterpart(old.index)), found)
 
     def _best(self, places: Iterable[Context], best: LocatedPlace | None = None) -> LocatedPlace | None:
         """The place that agrees best. It stops at a perfect one, and compares no place twice."""
@@ -104,9 +110,9 @@ class _Locator:
         if first.attribute:
             own = {span.node for span in self._spans}
             nodes = [node for node in sample.tree.at(new.node.path) if node not in own]
-            rivals = [sample.context(node, node.start) for node in candidates.nearest(nodes, first.start)]
+            rivals = [sample.context(node, node.start) for node in _nearest(nodes, first.start)]
         else:
-            near = (*candidates.after_same_words(new, sample), *candidates.possible(new, sample, first.start))
+            near = (*_after_same_words(new, sample), *_possible_places(new, sample, first.start))
             rivals = [rival for rival in dict.fromkeys(near) if not first.start <= rival.index < last.end]
         floor = found.agreement + _RIVAL_MARGIN
         return any(self._agreement(rival, new, floor) > floor for rival in rivals)
@@ -130,16 +136,16 @@ def _where_labelled(old: Context, spans: tuple[ValueSpan, ...]) -> LabelPosition
     return "within" if spans[0].lead else "before"
 
 
-def in_the_same_role(old: Context, new: Context) -> Context:
+def _in_the_same_role(old: Context, new: Context) -> Context:
     """`new`, or the other price of its sale pair: the lower, unless the example was the higher of a pair."""
-    pair = sale_pair(new)
+    pair = _sale_pair(new)
     if not pair:
         return new
-    old_pair = sale_pair(old)
+    old_pair = _sale_pair(old)
     return pair[1] if old_pair and old is old_pair[1] else pair[0]
 
 
-def sale_pair(context: Context) -> tuple[Context, Context] | None:
+def _sale_pair(context: Context) -> tuple[Context, Context] | None:
     """The lower and the higher price, if this is one of two that stand together with no words between."""
     if (amount := _amount(context)) is None:
         return None
@@ -167,3 +173,127 @@ def _beside(context: Context) -> Iterator[Context]:
             is_near = node.end - node.start <= _MAX_SEGMENTS_AROUND and node.tag not in ("tr", "ul", "tbody")
             if is_near and not node.is_data and (other.index in hidden) == (context.index in hidden):
                 yield other
+
+
+def _likely_places(alignment: PageAlignment, old: Context) -> Iterator[Context]:
+    """The place that alignment suggests, its neighbours if it looks wrong, and those after the same words."""
+    page = alignment.page
+    if (counterpart := alignment.counterpart(old.index)) is not None:
+        yield page.context_at(counterpart)
+        if likeness(old.text, page.segments[counterpart].text) < _ALIKE:
+            yield from map(
+                page.context_at,
+                (*page.word_segments(counterpart, -1, 1), *page.word_segments(counterpart, 1, 1)),
+            )
+    yield from _after_same_words(old, page)
+    if alignment.matches_by_name(old):
+        near = (
+            range(index - _MAX_PER_CLUE, index + _MAX_PER_CLUE)
+            for index in page.by_text.get(old.record_name, [])[:_MAX_RARE_COUNT]
+        )
+        cells = (page.context_at(index) for each in near for index in each if 0 <= index < len(page.segments))
+        yield from (cell for cell in cells if cell.record_name == old.record_name)
+
+
+def _after_same_words(old: Context, other: PageIndex) -> Iterator[Context]:
+    if old.previous is None:
+        return
+    for index in other.by_text.get(old.page.segments[old.previous].text, [])[:_MAX_PER_CLUE]:
+        yield from map(other.context_at, other.word_segments(index, 1, 1))
+        if (as_far := index + old.index - old.previous) < len(other.segments):
+            yield other.context_at(as_far)
+
+
+def _possible_places(old: Context, other: PageIndex, counterpart: int | None) -> Iterator[Context]:
+    """Every place that shares markup, a name, words or a position with `old`."""
+    near = _expected(old, other, counterpart)
+    indices = (
+        *_with_same_markup(old, other, near),
+        *_with_same_name(old, other),
+        *_with_same_words(old, other),
+        *range(len(other.segments))[max(near - 2, 0) : near + 3],
+    )
+    return (context for context in map(other.context_at, indices) if context.node.is_data == old.node.is_data)
+
+
+def _with_attribute(alignment: PageAlignment, old: Context, attribute: str) -> Iterator[Context]:
+    page = alignment.page
+    paths = page.tree.paths_to(old.node.tag)
+    nodes = [node for path in paths for node in page.tree.at(path) if node.attribute(attribute)]
+    same_path = [node for node in nodes if node.path == old.node.path]
+    same_names = [node for node in nodes if node.names == old.node.names]
+    near = _expected(old, page, alignment.counterpart(old.index))
+    return (
+        page.context(node, node.start)
+        for group in (same_names, same_path, nodes)
+        for node in _nearest(group, near)
+    )
+
+
+def _with_same_key(alignment: PageAlignment, span: ValueSpan) -> list[Context]:
+    """The places in JSON, XML or `meta` with the span's key; in a long array, only the nearest."""
+    page = alignment.page
+    nodes = [
+        node
+        for node in _same_key(page, span)
+        if (node.attribute(span.attribute) if span.attribute else node.end > node.start)
+    ]
+    if len(nodes) > _MAX_PER_CLUE:
+        old = alignment.sample.start_of(span)
+        named = page.by_text.get(old.record_name)
+        nodes = _nearest(
+            nodes, named[0] if named else _expected(old, page, alignment.counterpart(span.start))
+        )
+    return [page.context(node, node.start) for node in nodes]
+
+
+def _same_key(page: PageIndex, span: ValueSpan) -> list[Node]:
+    paths = page.tree.paths_to("meta") if span.node.tag == "meta" else [span.node.path]
+    return [node for path in paths for node in page.tree.at(path) if node.names == span.node.names]
+
+
+def _nearest(nodes: list[Node], index: int) -> list[Node]:
+    return sorted(nodes, key=lambda node: abs(node.start - index))[:_MAX_PER_CLUE]
+
+
+def _expected(old: Context, other: PageIndex, counterpart: int | None) -> int:
+    return (
+        old.index * len(other.segments) // max(len(old.page.segments), 1)
+        if counterpart is None
+        else counterpart
+    )
+
+
+def _with_same_markup(old: Context, other: PageIndex, near: int) -> list[int]:
+    """The segments at the same path; if a redesign left few, at the same path but for its `div`s."""
+    nodes = other.tree.at(old.node.path)
+    if len(nodes) < len(old.page.tree.at(old.node.path)):
+        nodes = [node for path in other.tree.paths_like(old.node) for node in other.tree.at(path)]
+    nodes = [node for node in nodes if node.end > node.start]
+    indices = [index for node in _nearest(nodes, near) for index in _starts_in(node, other)]
+    return sorted(indices, key=lambda index: abs(index - near))[:_MAX_PER_CLUE]
+
+
+def _starts_in(node: Node, page: PageIndex) -> Iterator[int]:
+    yield node.start
+    yield from (index for index in range(node.start + 1, node.end) if page.segments[index].node is node)
+
+
+def _with_same_name(old: Context, other: PageIndex) -> Iterator[int]:
+    for name in islice(old.names, _MAX_RARE_COUNT):
+        if len(nodes := other.tree.named(name, _MAX_RARE_COUNT + 1)) <= _MAX_RARE_COUNT:
+            yield from (index for node in nodes for index in range(node.start, node.end)[:_MAX_RARE_COUNT])
+
+
+def _with_same_words(old: Context, other: PageIndex) -> Iterator[int]:
+    """The segments with the same text, the same label at their start, or the same text after them."""
+    yield from other.by_text.get(old.text, [])[:_MAX_RARE_COUNT]
+    if old.inner_label:
+        opening = old.text[: len(old.inner_label) + 1]
+        yield from islice(
+            (index for index, each in enumerate(other.segments) if each.text.startswith(opening)),
+            _MAX_PER_CLUE,
+        )
+    for following in old.page.word_segments(old.index, 1, 1):
+        for index in other.by_text.get(old.page.segments[following].text, [])[:_MAX_RARE_COUNT]:
+            yield from other.word_segments(index, -1, 1)

@@ -7,10 +7,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from sitesift.extract.extractor import unused_name
-from sitesift.extract.records.cuts import Cut
 from sitesift.extract.records.index import HEADINGS, TEXT, RecordIndex
 from sitesift.extract.records.layouts import FieldReader
-from sitesift.extract.records.rules import ValueRule
+from sitesift.extract.records.rules import Cut, ValueRule
 from sitesift.extract.records.slots import Slot
 from sitesift.extract.records.wrapper import RecordField
 from sitesift.extract.shapes import has_words

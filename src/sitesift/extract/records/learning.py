@@ -10,7 +10,6 @@ from sitesift.document.tree import Node, ValueSpan
 from sitesift.errors import InputError
 from sitesift.extract.extractor import Extractor, check_field_name
 from sitesift.extract.records.columns import Column, SlotMatch
-from sitesift.extract.records.cuts import EDGES, plain
 from sitesift.extract.records.index import RecordIndex
 from sitesift.extract.records.layouts import Cell, FieldReader, ListLayout, count_filled, landmarks_around
 from sitesift.extract.records.locations import aside_signs, seems_hidden
@@ -27,7 +26,7 @@ from sitesift.extract.records.proposals import (
     propose,
 )
 from sitesift.extract.records.rule_learning import FieldExamples, RuleLearner
-from sitesift.extract.records.rules import is_link_to
+from sitesift.extract.records.rules import EDGES, is_link_to, plain
 from sitesift.extract.records.slots import Slot, sample_of
 from sitesift.extract.records.traits import typical
 from sitesift.extract.records.wrapper import ListModel, RecordField, RecordsWrapper

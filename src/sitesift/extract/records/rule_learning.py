@@ -10,11 +10,9 @@ from rapidfuzz import fuzz
 
 from sitesift.document.tree import Node
 from sitesift.extract.records.columns import SlotMatch
-from sitesift.extract.records.cuts import plain
-from sitesift.extract.records.headings import Heading
 from sitesift.extract.records.index import HEADINGS, TEXT, RecordIndex
-from sitesift.extract.records.layouts import FieldReader
-from sitesift.extract.records.rules import ValueRule, is_link_to, rules_for
+from sitesift.extract.records.layouts import FieldReader, Heading
+from sitesift.extract.records.rules import ValueRule, is_link_to, plain, rules_for
 from sitesift.extract.records.slots import Slot, slots_of
 from sitesift.extract.search import ValueFinder
 from sitesift.extract.shapes import likeness

@@ -5,8 +5,8 @@ from functools import cache
 
 from sitesift.document import Document
 from sitesift.noise.soft_errors.bodies import is_cut_off, is_error_data, is_junk
-from sitesift.noise.soft_errors.phrases import Trouble
-from sitesift.noise.soft_errors.stand_ins import SoftErrorDetector
+from sitesift.noise.soft_errors.kinds import Trouble
+from sitesift.noise.soft_errors.pages import SoftErrorDetector
 
 # What the server sent, what to do about it, and what to do instead if the browser is in use already.
 _MESSAGES = {

@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from sitesift import lexicon
-from sitesift.noise.soft_errors.phrases import Trouble
+from sitesift.noise.soft_errors.kinds import Trouble
 
 _NON_ASCII_PUNCTUATION = re.compile(r"[^\x00-\x7f](?<!\w)")
 _ASCII_PUNCTUATION_TO_SPACE = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))

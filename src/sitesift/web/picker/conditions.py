@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sitesift.errors import InputError
 from sitesift.lexicon.values import parse_price
-from sitesift.rules.conditions import quote
+from sitesift.rules.parser import quote
 from sitesift.web.picker.picking import MEANINGFUL_NAMES
 
 _VERBS = {"drops": "drops", "rises": "rises", "below": "<", "above": ">"}

@@ -6,7 +6,7 @@ from sitesift.importers import loose
 from sitesift.importers.entries import Entry
 from sitesift.importers.formats.changedetection.layers import Layers
 from sitesift.importers.formats.selectors import NOT_A_PATH, json_path, xpath
-from sitesift.rules.conditions import quote
+from sitesift.rules.parser import quote
 
 _SLASHED = re.compile(r"/(.+)/([a-z]*)", re.IGNORECASE | re.DOTALL)
 _GROUP = re.compile(r"(?<!\\)\((?!\?(?!P<))")

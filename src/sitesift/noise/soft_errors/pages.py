@@ -1,15 +1,27 @@
-"""Recognise a page that stands in for the real one: an error, a wall, a login form, a stub or a shell."""
+"""Recognise a page that was sent in place of the real one: an error, a wall, a login form or an app shell."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
+from functools import cached_property
+from itertools import accumulate, islice
 from urllib.parse import urlsplit
 
 from sitesift.document import Document
+from sitesift.document.dom import DomNode, Element, Text
+from sitesift.document.html.vocabulary import INLINE, UNSEEN
 from sitesift.noise.soft_errors import wording
-from sitesift.noise.soft_errors.phrases import Trouble
-from sitesift.noise.soft_errors.signs import about_the_site, signs_of
-from sitesift.noise.soft_errors.view import FEW_SENTENCES, ONE_SENTENCE, SHORT_PAGE, View
+from sitesift.noise.soft_errors.kinds import CHALLENGES, GUARDS, Trouble
 from sitesift.noise.soft_errors.wording import Sign
+
+# Lengths in characters. Bot walls, and the error pages of servers and proxies, are short pages.
+FEW_WORDS, ONE_SENTENCE, FEW_SENTENCES, SHORT_PAGE = 60, 180, 500, 1500
+_LONGEST_HEADLINE = 150
+_MAX_BLOCKS_SUMMED = 300
+
+_LONGEST_REDIRECT_DELAY = 10  # Seconds. After longer, the page was meant to be read.
+_SCRIPTED_REDIRECT = re.compile(rb"location(?:\.href)?\s*=[^=]|location\.(?:replace|assign)\(|\]\.submit\(\)")
+_MOUNT_POINT = ":is(#root, #app, #__next, #__nuxt, #___gatsby, #q-app, app-root, [ng-view], [ui-view]):empty"
+_MEDIA = "img, video, audio, canvas, svg, object, embed, frame, iframe, input:not([type=hidden])"
 
 _LONGEST_WALL = 5000  # Characters: consent and login pages can be wordy.
 _SHORTEST_PAGE = 15  # Less than this, with no title, is a program's "null" or "undefined".
@@ -28,6 +40,131 @@ _WALL_ADDRESSES = (
     (re.compile(r"/(?:show)?captcha|/sorry/index|\.queue-it\.net/"), Trouble.BOT_WALL),
 )
 _STATUS_PAGE = re.compile(r"status|uptime|incident|outage|health|operational|störungen|статус|状态|稼働")
+
+
+class View:
+    """Each property is worked out when first asked for: a normal page needs few."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.dom = document.dom
+        self.title = (document.title or "")[:_LONGEST_HEADLINE]
+
+    @cached_property
+    def headlines(self) -> list[str]:
+        """The title and the first headings."""
+        headings = islice(self.dom.iter_elements(("h1", "h2")), 4) if self.dom else ()
+        texts = (heading.text.strip() for heading in headings)
+        return [self.title, *(text for text in texts if len(text) <= _LONGEST_HEADLINE)]
+
+    @property
+    def first_heading(self) -> str:
+        heading = next(self.dom.iter_elements("h1"), None) if self.dom else None
+        return heading.text.strip()[:_LONGEST_HEADLINE] if heading else ""
+
+    @cached_property
+    def is_short(self) -> bool:
+        # The blocks settle it for most pages. They also hold alt texts and such, but only the watched part.
+        if sum(map(len, self.document.keys[:_MAX_BLOCKS_SUMMED])) > 2 * SHORT_PAGE:
+            return False
+        return all(length <= SHORT_PAGE for length in accumulate(map(len, self._lines())))
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return list(self._lines())
+
+    @cached_property
+    def text(self) -> str:
+        return "\n".join(self.lines)
+
+    @cached_property
+    def clutter(self) -> set[Element]:
+        from sitesift.document.main_content import clutter  # Normal pages never get this far.
+
+        return set(clutter(self.dom)) if self.dom else set()
+
+    @cached_property
+    def main_lines(self) -> list[str]:
+        return list(self._lines(self.clutter))
+
+    @cached_property
+    def asks_for_password(self) -> bool:
+        """A login box in the header or a sidebar does not count."""
+        fields = self.dom.select("input[type=password i]") if self.dom else []
+        return any(self.clutter.isdisjoint(field.ancestors) for field in fields)
+
+    def has(self, selector: str) -> bool:
+        return bool(self.dom and self.dom.select_one(selector))
+
+    def _lines(self, left_out: Container[Element] = ()) -> Iterator[str]:
+        lines = _pieces(self.dom, left_out) if self.dom else (block.text for block in self.document.blocks)
+        return filter(None, (" ".join(line.split()) for line in lines))
+
+
+def _pieces(root: DomNode, left_out: Container[Element]) -> Iterator[str]:
+    """The visible text, cut where each block begins or ends."""
+    line: list[str] = []
+    waiting: list[DomNode | None] = [root]
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, Text):
+            if line or not node.data.isspace():
+                line.append(node.data)
+        elif isinstance(node, Element) and node.tag in INLINE:
+            waiting += reversed(node.children)
+        else:
+            if line:
+                yield "".join(line)
+                line.clear()
+            if node and not (isinstance(node, Element) and _is_unseen(node, left_out)):
+                waiting += [None, *reversed(node.children)]
+
+
+def _is_unseen(element: Element, left_out: Container[Element]) -> bool:
+    return element.tag in UNSEEN or element in left_out
+
+
+def signs_of(page: View) -> Iterator[Sign]:
+    """Those that name the trouble best come first."""
+    if page.is_short and page.dom:
+        yield from _in_the_markup(page)
+    for text in (*page.headlines[:2], *(block.text for block in page.document.blocks[:1])):
+        if (sign := wording.signature(text)) and not page.has("nav, article"):
+            yield sign
+    yield from wording.announced("\n".join(page.headlines))
+    if page.is_short and len(page.text) <= FEW_SENTENCES:
+        said = [*wording.telling(page.text), *wording.announced("\n".join(page.main_lines[:2]))]
+        yield from about_the_site(said, page, page.text)
+    if page.is_short and page.dom and not page.text and not page.has(f":is({_MEDIA}):not(noscript *)"):
+        yield Sign(Trouble.APP_SHELL if page.has("script") else Trouble.BLANK, certain=True)
+
+
+def about_the_site(signs: Iterable[Sign], page: View, text: str) -> Iterator[Sign]:
+    """Under its usual heading, what is "unavailable" or "not found" may be a product or a search's result."""
+    for sign in signs:
+        may_be_news = sign.trouble in (Trouble.MAINTENANCE, Trouble.NOT_FOUND) and page.first_heading
+        if not may_be_news or wording.speaks_of_the_site(text):
+            yield sign
+
+
+def _in_the_markup(page: View) -> Iterator[Sign]:
+    markup, length = page.document.page.body.lower(), len(page.text)
+    if any(marker in markup for marker in CHALLENGES):
+        yield Sign(Trouble.BOT_WALL, certain=True)
+    if length <= FEW_WORDS and any(marker in markup for marker in GUARDS) and not page.has("textarea"):
+        yield Sign(Trouble.BOT_WALL)
+    if length <= FEW_SENTENCES and _refreshes_to_another(page):
+        yield Sign(Trouble.REDIRECT)
+    if length <= ONE_SENTENCE and page.has(_MOUNT_POINT) and page.has("script"):
+        yield Sign(Trouble.APP_SHELL)
+    if not length and _SCRIPTED_REDIRECT.search(markup):
+        yield Sign(Trouble.REDIRECT)
+
+
+def _refreshes_to_another(page: View) -> bool:
+    address = page.document.page.address
+    refresh = page.dom.meta_refresh(address) if page.dom else None
+    return bool(refresh and refresh[0] <= _LONGEST_REDIRECT_DELAY and refresh[1] != address)
 
 
 class SoftErrorDetector:
