@@ -85,7 +85,7 @@ def test_only_the_owner_may_use_this_machine_and_its_files(target, tmp_path):
 
 def test_showing_targets_and_checking_a_webhook_do_not_load_apprise():
     code = """
-import sys, sitesift.monitor.delivery
+import sys, sitesift.engine.delivery
 from sitesift.notify.secrets import redacted
 from sitesift.notify.targets import check_target
 check_target("https://hooks.example/", None), redacted("tgram://1:a/2")
