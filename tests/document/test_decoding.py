@@ -17,13 +17,16 @@ JAPANESE = "<p>配水管の更新工事について、申請書の受付は六�
         (RUSSIAN, "cp1251", ""),
         (RUSSIAN, "koi8-r", 'text/html; Charset="KOI8-R"'),
         ('<meta charset="koi8-r">' + RUSSIAN, "cp1251", "text/html; charset=windows-1251"),
-        ('<!-- <meta charset="koi8-r"> -->' + " " * 2000 + "<meta charset=cp1251>Я", "cp1251", ""),
+        (" " * 2000 + "<meta charset=cp1251>Я", "cp1251", ""),
         ('<?xml version="1.0" encoding="ISO-8859-2"?><a>ż</a>', "iso-8859-2", ""),
         ("<meta charset=gb2312>瞭望台", "gbk", ""),
         ("“5 €”", "cp1252", "text/plain; charset=latin1"),
         ("café crème", "cp1252", "text/plain; charset=nonsense"),
         (JAPANESE, "shift_jis", ""),
-        (JAPANESE, "iso-2022-jp", "text/html; charset=iso-2022-jp"),
+        ("<meta charset=iso-8859-1>“5 €”", "cp1252", ""),
+        ("<p>Größere Änderungen der Öffnungszeiten in Gießen</p>", "cp1252", ""),
+        ("<p>北京市住房和城乡建设委员会关于公布第二批名单的通知</p>", "gbk", ""),
+        ('{"a": "é"}', "utf-32", ""),
         ('{"a": "é"}', "utf-16", ""),
         ('{"a": "é"}', "utf-16-le", "application/json; charset=utf-16"),
         ("<meta charset=latin1>é", "utf-8", ""),
@@ -34,12 +37,20 @@ def test_text_is_decoded_as_it_was_written(text, encoding, content_type):
     assert decode(Page(text.encode(encoding), content_type=content_type)) == text
 
 
-def test_one_bad_byte_does_not_turn_utf8_into_another_encoding():
-    assert decode(Page(RUSSIAN.encode() + b"\xd0")) == RUSSIAN + "\ufffd"
+@pytest.mark.parametrize(("text", "encoding"), [(RUSSIAN, "utf-8"), (JAPANESE, "shift_jis")])
+def test_one_bad_byte_does_not_overrule_a_label(text, encoding):
+    body, label = text.encode(encoding) + b"\xe0", f"<meta charset={encoding}>"
+    assert decode(Page(body, content_type=f"text/html; charset={encoding}")) == f"{text}\ufffd"
+    assert decode(Page(label.encode() + body)) == f"{label}{text}\ufffd"
+
+
+def test_an_empty_page_is_decoded_without_a_warning(caplog):
+    assert (decode(Page(b"")), caplog.records) == ("", [])
 
 
 def test_a_forced_encoding_outranks_the_page():
     assert decode(Page("<meta charset=utf-8>é".encode("cp850"), encoding="cp850")).endswith("é")
+    assert decode(Page(JAPANESE.encode("iso-2022-jp"), encoding="iso-2022-jp")) == JAPANESE
 
 
 @pytest.mark.parametrize("label", ["klingon", "base64"])

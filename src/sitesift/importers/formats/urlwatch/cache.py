@@ -9,11 +9,12 @@ from pathlib import Path
 
 from platformdirs import user_cache_path, user_config_path
 
+from sitesift.document.decoding import decode
 from sitesift.errors import InputError
 from sitesift.importers import loose
 from sitesift.importers.entries import Contents, Entry, Note, Snapshot
 from sitesift.importers.limits import MAX_UNPACKED_BYTES, MAX_VERSIONS, check_limit
-from sitesift.model.pages import MAX_PAGE_BYTES
+from sitesift.model.pages import MAX_PAGE_BYTES, Page
 
 # A failed check has tries, and repeats the text before it.
 _GOOD_CHECKS = """
@@ -62,7 +63,7 @@ def _snapshots(data: bytes) -> Iterator[tuple[str, Snapshot | None]]:
             database.execute("PRAGMA trusted_schema = OFF")
             _check_tables({name for (name,) in database.execute(_TABLES)})
             for count, (key, seconds, value) in enumerate(database.execute(_GOOD_CHECKS), 1):
-                text = value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+                text = decode(Page(value)) if isinstance(value, bytes) else str(value)
                 check_limit(count, MAX_VERSIONS, "versions")
                 check_limit(size := size + len(text), MAX_UNPACKED_BYTES, "bytes of history")
                 at = loose.moment(seconds)
