@@ -44,7 +44,7 @@ def verdict(body, baseline=SHOP, *, url=URL, reached=None, browser=False, conten
     return soft_error(page, earlier, requested_url=url, browser=browser, changed=bool(baseline))
 
 
-STAND_INS = [
+ERROR_PAGES = [
     ("", "empty"),
     (" \r\n", "empty"),
     ("<html><head></head><body></body></html>", "empty"),
@@ -87,8 +87,8 @@ STAND_INS = [
 
 
 @pytest.mark.parametrize("baseline", [SHOP, None], ids=["later", "first"])
-@pytest.mark.parametrize(("body", "named"), STAND_INS, ids=range(len(STAND_INS)))
-def test_a_stand_in_fails_the_check(body, named, baseline):
+@pytest.mark.parametrize(("body", "named"), ERROR_PAGES, ids=range(len(ERROR_PAGES)))
+def test_an_error_page_fails_the_check(body, named, baseline):
     assert named in verdict(body, baseline)
 
 
@@ -104,7 +104,7 @@ def test_a_stand_in_fails_the_check(body, named, baseline):
     ],
     ids=range(6),
 )
-def test_the_baseline_shows_up_what_would_pass_alone(body):
+def test_an_error_that_would_pass_alone_is_found_by_its_baseline(body):
     assert verdict(body)
 
 

@@ -1,33 +1,34 @@
-"""The kinds of soft error, and the scripts by which a bot wall is known. Their words are in the lexicon."""
+"""The kinds of soft error, and the evidence for one."""
 
-from enum import Enum, auto
-
-
-class Trouble(Enum):
-    """Why a page is not the one that was asked for."""
-
-    BOT_WALL = auto()
-    CONSENT_WALL = auto()
-    LOGIN = auto()
-    REDIRECT = auto()
-    APP_SHELL = auto()
-    PLACEHOLDER = auto()
-    MAINTENANCE = auto()
-    NOT_FOUND = auto()
-    ERROR = auto()
-    BLANK = auto()
-    CUT_OFF = auto()
-    JUNK = auto()
+from enum import Enum
+from typing import NamedTuple
 
 
-# What the challenge pages of bot-protection vendors load, in lower case.
-CHALLENGES = (
-    b"_cf_chl_opt", b"cf-browser-verification", b"captcha-delivery.com", b"px-captcha", b"anubis_challenge",
-    b"sucuri_cloudproxy", b"/.well-known/sgcaptcha", b"bm-verify", b"sec-if-cpt", b"gokuprops",
-    b"validate.perfdrive.com", b"/errors/validatecaptcha", b"/showcaptcha", b"acw_sc__v2", b"__jsl_clearance",
-)  # fmt: skip
-# Real pages load these too, so they count only on a page that says next to nothing.
-GUARDS = (
-    b"_incapsula_resource", b"awswaf.com", b"ddos-guard", b"kpsdk", b"bobcmn", b"/tspd/", b"queue-it.net",
-    b"g-recaptcha", b"h-captcha", b"cf-turnstile", b"geetest", b"slowaes.decrypt", b"$_ts", b"qrator",
-)  # fmt: skip
+class ErrorKind(Enum):
+    """What a server sent in place of the page, and what the user can do about it."""
+
+    BOT_WALL = "a bot wall", "try --impersonate or --browser", "check less often, or try --proxy"
+    CONSENT_WALL = "a consent wall", "accept it in a browser and pass its --cookies"
+    LOGIN = "a login page", "log in with a browser and pass its --cookies"
+    REDIRECT = "a page that only redirects", "watch the address that it leads to"
+    APP_SHELL = "a page that its scripts fill", "try --browser", "add a --step that waits for it"
+    PLACEHOLDER = "a parked or default page", "check that the site is still at this address"
+    MAINTENANCE = "a maintenance notice", "wait for the site to return"
+    NOT_FOUND = "a not-found page", "check the address"
+    ERROR = "an error page", "check the address if this lasts"
+    BLANK = "an empty page", "check the address if this lasts"
+    CUT_OFF = "only the first part of the page", "check the connection if this lasts"
+    BINARY = "binary data instead of a page", "check the address if this lasts"
+
+    def __init__(self, description: str, advice: str, advice_in_browser: str = "") -> None:
+        self.description = description
+        self.advice = advice
+        self.advice_in_browser = advice_in_browser or advice
+
+
+class Sign(NamedTuple):
+    """Evidence that a page is a soft error."""
+
+    kind: ErrorKind
+    phrase: str = ""  # From the lexicon, never from the page, so it is safe to show.
+    certain: bool = False  # It holds however much else the page says.

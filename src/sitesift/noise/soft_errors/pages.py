@@ -6,68 +6,73 @@ from functools import cached_property
 from itertools import accumulate, islice
 from urllib.parse import urlsplit
 
+from sitesift import lexicon
 from sitesift.document import Document
 from sitesift.document.dom import DomNode, Element, Text
 from sitesift.document.html.vocabulary import INLINE, UNSEEN
 from sitesift.noise.soft_errors import wording
-from sitesift.noise.soft_errors.kinds import CHALLENGES, GUARDS, Trouble
-from sitesift.noise.soft_errors.wording import Sign
+from sitesift.noise.soft_errors.kinds import ErrorKind, Sign
 
 # Lengths in characters. Bot walls, and the error pages of servers and proxies, are short pages.
-FEW_WORDS, ONE_SENTENCE, FEW_SENTENCES, SHORT_PAGE = 60, 180, 500, 1500
-_LONGEST_HEADLINE = 150
+_FEW_WORDS, _ONE_SENTENCE, _FEW_SENTENCES, _SHORT_PAGE = 60, 180, 500, 1500
+_MAX_HEADLINE_LENGTH = 150
 _MAX_BLOCKS_SUMMED = 300
 
-_LONGEST_REDIRECT_DELAY = 10  # Seconds. After longer, the page was meant to be read.
+_MAX_REDIRECT_DELAY = 10  # Seconds. After longer, the page was meant to be read.
 _SCRIPTED_REDIRECT = re.compile(rb"location(?:\.href)?\s*=[^=]|location\.(?:replace|assign)\(|\]\.submit\(\)")
 _MOUNT_POINT = ":is(#root, #app, #__next, #__nuxt, #___gatsby, #q-app, app-root, [ng-view], [ui-view]):empty"
+_PASSWORD = "input[type=password i]"
 _MEDIA = "img, video, audio, canvas, svg, object, embed, frame, iframe, input:not([type=hidden])"
 
-_LONGEST_WALL = 5000  # Characters: consent and login pages can be wordy.
-_SHORTEST_PAGE = 15  # Less than this, with no title, is a program's "null" or "undefined".
-_COLLAPSE = 3  # A page has collapsed if it lost this many times as much text as it gained.
+_MAX_WALL_LENGTH = 5000  # Characters: consent and login pages can be wordy.
+_MIN_PAGE_LENGTH = 15  # Less than this, with no title, is a program's "null" or "undefined".
+_COLLAPSE_RATIO = 3  # A page has collapsed if it lost this many times as much text as it gained.
 
-_LOGIN_ADDRESS = re.compile(
-    r"(?:^|[/._])(?:(?:wp-|service)?log[-_]?[io]n|sign[-_]?[io]n|sso|o?auth[n2]?|authorize|authwall|saml2?"
-    r"|anmelden|connexion)(?:$|[/.;])"
-)
-_WALL_ADDRESSES = (
-    (_LOGIN_ADDRESS, Trouble.LOGIN),
-    (
-        re.compile(r"(?:^|/)consent[./]|collectconsent|cookie-?wall|/zustimmung|privacy-?gate"),
-        Trouble.CONSENT_WALL,
-    ),
-    (re.compile(r"/(?:show)?captcha|/sorry/index|\.queue-it\.net/"), Trouble.BOT_WALL),
-)
-_STATUS_PAGE = re.compile(r"status|uptime|incident|outage|health|operational|störungen|статус|状态|稼働")
+_LOGIN_ADDRESS = r"(?:^|[/._])<page.login_path>(?:$|[/.;])"
+_WALL_ADDRESSES = {
+    ErrorKind.LOGIN: _LOGIN_ADDRESS,
+    ErrorKind.CONSENT_WALL: "<page.consent_path>",
+    ErrorKind.BOT_WALL: r"/(?:show)?captcha|/sorry/index|\.queue-it\.net/",
+}
+# What the challenge pages of bot-protection vendors load, in lower case.
+_CHALLENGE_SCRIPTS = (
+    b"_cf_chl_opt", b"cf-browser-verification", b"captcha-delivery.com", b"px-captcha", b"anubis_challenge",
+    b"sucuri_cloudproxy", b"/.well-known/sgcaptcha", b"bm-verify", b"sec-if-cpt", b"gokuprops",
+    b"validate.perfdrive.com", b"/errors/validatecaptcha", b"/showcaptcha", b"acw_sc__v2", b"__jsl_clearance",
+)  # fmt: skip
+# Real pages load these too, so they count only on a page that says next to nothing.
+_GUARD_SCRIPTS = (
+    b"_incapsula_resource", b"awswaf.com", b"ddos-guard", b"kpsdk", b"bobcmn", b"/tspd/", b"queue-it.net",
+    b"g-recaptcha", b"h-captcha", b"cf-turnstile", b"geetest", b"slowaes.decrypt", b"$_ts", b"qrator",
+)  # fmt: skip
 
 
-class View:
-    """Each property is worked out when first asked for: a normal page needs few."""
+class _PageView:
+    """A whole page's text and controls, whatever part is watched. Each is read on first use."""
 
     def __init__(self, document: Document) -> None:
         self.document = document
         self.dom = document.dom
-        self.title = (document.title or "")[:_LONGEST_HEADLINE]
+        self.title = (document.title or "")[:_MAX_HEADLINE_LENGTH]
 
     @cached_property
     def headlines(self) -> list[str]:
         """The title and the first headings."""
         headings = islice(self.dom.iter_elements(("h1", "h2")), 4) if self.dom else ()
         texts = (heading.text.strip() for heading in headings)
-        return [self.title, *(text for text in texts if len(text) <= _LONGEST_HEADLINE)]
+        return [self.title, *(text for text in texts if len(text) <= _MAX_HEADLINE_LENGTH)]
 
     @property
     def first_heading(self) -> str:
         heading = next(self.dom.iter_elements("h1"), None) if self.dom else None
-        return heading.text.strip()[:_LONGEST_HEADLINE] if heading else ""
+        return heading.text.strip()[:_MAX_HEADLINE_LENGTH] if heading else ""
 
     @cached_property
     def is_short(self) -> bool:
         # The blocks settle it for most pages. They also hold alt texts and such, but only the watched part.
-        if sum(map(len, self.document.keys[:_MAX_BLOCKS_SUMMED])) > 2 * SHORT_PAGE:
+        if sum(map(len, self.document.keys[:_MAX_BLOCKS_SUMMED])) > 2 * _SHORT_PAGE:
             return False
-        return all(length <= SHORT_PAGE for length in accumulate(map(len, self._lines())))
+        return all(length <= _SHORT_PAGE for length in accumulate(map(len, self._lines())))
 
     @cached_property
     def lines(self) -> list[str]:
@@ -90,18 +95,19 @@ class View:
     @cached_property
     def asks_for_password(self) -> bool:
         """A login box in the header or a sidebar does not count."""
-        fields = self.dom.select("input[type=password i]") if self.dom else []
+        fields = self.dom.select(_PASSWORD) if self.dom else []
         return any(self.clutter.isdisjoint(field.ancestors) for field in fields)
 
     def has(self, selector: str) -> bool:
         return bool(self.dom and self.dom.select_one(selector))
 
     def _lines(self, left_out: Container[Element] = ()) -> Iterator[str]:
-        lines = _pieces(self.dom, left_out) if self.dom else (block.text for block in self.document.blocks)
+        blocks = (block.text for block in self.document.blocks)
+        lines = _visible_lines(self.dom, left_out) if self.dom else blocks
         return filter(None, (" ".join(line.split()) for line in lines))
 
 
-def _pieces(root: DomNode, left_out: Container[Element]) -> Iterator[str]:
+def _visible_lines(root: DomNode, left_out: Container[Element]) -> Iterator[str]:
     """The visible text, cut where each block begins or ends."""
     line: list[str] = []
     waiting: list[DomNode | None] = [root]
@@ -116,174 +122,172 @@ def _pieces(root: DomNode, left_out: Container[Element]) -> Iterator[str]:
             if line:
                 yield "".join(line)
                 line.clear()
-            if node and not (isinstance(node, Element) and _is_unseen(node, left_out)):
+            if node and not (isinstance(node, Element) and (node.tag in UNSEEN or node in left_out)):
                 waiting += [None, *reversed(node.children)]
 
 
-def _is_unseen(element: Element, left_out: Container[Element]) -> bool:
-    return element.tag in UNSEEN or element in left_out
-
-
-def signs_of(page: View) -> Iterator[Sign]:
-    """Those that name the trouble best come first."""
+def _signs_of(page: _PageView) -> Iterator[Sign]:
+    """The signs that a page shows by itself, the most specific first."""
     if page.is_short and page.dom:
         yield from _in_the_markup(page)
     for text in (*page.headlines[:2], *(block.text for block in page.document.blocks[:1])):
-        if (sign := wording.signature(text)) and not page.has("nav, article"):
+        if (sign := wording.server_signature(text)) and not page.has("nav, article"):
             yield sign
-    yield from wording.announced("\n".join(page.headlines))
-    if page.is_short and len(page.text) <= FEW_SENTENCES:
-        said = [*wording.telling(page.text), *wording.announced("\n".join(page.main_lines[:2]))]
-        yield from about_the_site(said, page, page.text)
+    yield from wording.phrases_as_clauses("\n".join(page.headlines))
+    if page.is_short and len(page.text) <= _FEW_SENTENCES:
+        said = [*wording.long_phrases(page.text), *wording.phrases_as_clauses("\n".join(page.main_lines[:2]))]
+        yield from _about_the_site(said, page, page.text)
     if page.is_short and page.dom and not page.text and not page.has(f":is({_MEDIA}):not(noscript *)"):
-        yield Sign(Trouble.APP_SHELL if page.has("script") else Trouble.BLANK, certain=True)
+        yield Sign(ErrorKind.APP_SHELL if page.has("script") else ErrorKind.BLANK, certain=True)
 
 
-def about_the_site(signs: Iterable[Sign], page: View, text: str) -> Iterator[Sign]:
-    """Under its usual heading, what is "unavailable" or "not found" may be a product or a search's result."""
+def _about_the_site(signs: Iterable[Sign], page: _PageView, text: str) -> Iterator[Sign]:
+    """The signs, without "unavailable" or "not found" where that may be said of a product or a search."""
     for sign in signs:
-        may_be_news = sign.trouble in (Trouble.MAINTENANCE, Trouble.NOT_FOUND) and page.first_heading
-        if not may_be_news or wording.speaks_of_the_site(text):
+        may_be_content = sign.kind in (ErrorKind.MAINTENANCE, ErrorKind.NOT_FOUND) and page.first_heading
+        if not may_be_content or wording.mentions_the_site(text):
             yield sign
 
 
-def _in_the_markup(page: View) -> Iterator[Sign]:
+def _in_the_markup(page: _PageView) -> Iterator[Sign]:
     markup, length = page.document.page.body.lower(), len(page.text)
-    if any(marker in markup for marker in CHALLENGES):
-        yield Sign(Trouble.BOT_WALL, certain=True)
-    if length <= FEW_WORDS and any(marker in markup for marker in GUARDS) and not page.has("textarea"):
-        yield Sign(Trouble.BOT_WALL)
-    if length <= FEW_SENTENCES and _refreshes_to_another(page):
-        yield Sign(Trouble.REDIRECT)
-    if length <= ONE_SENTENCE and page.has(_MOUNT_POINT) and page.has("script"):
-        yield Sign(Trouble.APP_SHELL)
+    if any(name in markup for name in _CHALLENGE_SCRIPTS):
+        yield Sign(ErrorKind.BOT_WALL, certain=True)
+    if length <= _FEW_WORDS and any(name in markup for name in _GUARD_SCRIPTS) and not page.has("textarea"):
+        yield Sign(ErrorKind.BOT_WALL)
+    if length <= _FEW_SENTENCES and _refreshes_to_another(page):
+        yield Sign(ErrorKind.REDIRECT)
+    if length <= _ONE_SENTENCE and page.has(_MOUNT_POINT) and page.has("script"):
+        yield Sign(ErrorKind.APP_SHELL)
     if not length and _SCRIPTED_REDIRECT.search(markup):
-        yield Sign(Trouble.REDIRECT)
+        yield Sign(ErrorKind.REDIRECT)
 
 
-def _refreshes_to_another(page: View) -> bool:
+def _refreshes_to_another(page: _PageView) -> bool:
     address = page.document.page.address
     refresh = page.dom.meta_refresh(address) if page.dom else None
-    return bool(refresh and refresh[0] <= _LONGEST_REDIRECT_DELAY and refresh[1] != address)
+    return bool(refresh and refresh[0] <= _MAX_REDIRECT_DELAY and refresh[1] != address)
 
 
-class SoftErrorDetector:
-    """A page, and the evidence on whether it is the one that was asked for."""
+class ErrorPageDetector:
+    """Weighs the signs that a page shows against how much else it says, and against its baseline."""
 
-    def __init__(
-        self, document: Document, baseline: Callable[[], Document] | None, requested_url: str
-    ) -> None:
-        self._page, self._read_baseline = View(document), baseline
-        self._requested_url = requested_url
+    def __init__(self, document: Document, baseline: Callable[[], Document] | None, url: str) -> None:
+        self._page, self._read_baseline = _PageView(document), baseline
+        self._requested_url = url
 
-    def sign(self, *, changed: bool) -> Sign | None:
+    def detect(self, *, changed: bool) -> Sign | None:
         if not self._is_suspicious(changed):
             return None
-        signs = [*self._signs_in_the_address(), *signs_of(self._page)]
+        signs = [*self._signs_in_the_address(), *_signs_of(self._page)]
         if self._read_baseline is None:
-            return next(filter(self._stands_alone, signs), None)
-        return self._against(View(self._read_baseline()), signs)
+            return next(filter(self._holds_without_baseline, signs), None)
+        return self._sign_against(_PageView(self._read_baseline()), signs)
 
     def _is_suspicious(self, changed: bool) -> bool:
-        """All the work that a normal page costs."""
+        """A quick test, which spares an ordinary page all the others."""
         page = self._page
         return (
             self._read_baseline is None
             or page.is_short
-            or wording.is_worrying(f"{page.title}\n{page.first_heading}")
+            or wording.is_suspicious(f"{page.title}\n{page.first_heading}")
             or any(self._signs_in_the_address())
-            or (changed and self._has_worrying_news())
+            or (changed and self._added_text_is_suspicious())
         )
 
-    def _has_worrying_news(self) -> bool:
+    def _added_text_is_suspicious(self) -> bool:
         document, before = self._page.document, self._read_baseline().keys if self._read_baseline else []
-        news = _missing(document.keys, set(before))
-        if _length(news) > SHORT_PAGE:
+        added = _missing(document.keys, set(before))
+        if _length(added) > _SHORT_PAGE:
             return False
-        has_shrunk = len(document.keys) < len(before)
-        return wording.is_worrying("\n".join(news)) or (
-            has_shrunk and self._page.has("input[type=password i]")
-        )
+        may_be_login = len(document.keys) < len(before) and self._page.has(_PASSWORD)
+        return may_be_login or wording.is_suspicious("\n".join(added))
 
     def _signs_in_the_address(self) -> Iterator[Sign]:
-        reached = self._page.document.page.address
-        if reached != self._requested_url:
-            for pattern, trouble in _WALL_ADDRESSES:
-                if pattern.search(_place(reached)) and not pattern.search(_place(self._requested_url)):
-                    yield Sign(trouble, certain=True)
+        reached, requested = self._page.document.page.address, self._requested_url
+        if reached != requested:
+            for kind, pattern in _WALL_ADDRESSES.items():
+                if _address_matches(pattern, reached) and not _address_matches(pattern, requested):
+                    yield Sign(kind, certain=True)
 
-    def _stands_alone(self, sign: Sign) -> bool:
+    def _holds_without_baseline(self, sign: Sign) -> bool:
         """With nothing to compare it with, a page is real if it has more to say than the sign."""
         if sign.certain:
             return True
-        if sign.trouble is Trouble.LOGIN and not self._is_login(sign):
+        if sign.kind is ErrorKind.LOGIN and not self._is_login(sign):
             return False
-        if sign.trouble in (Trouble.ERROR, Trouble.MAINTENANCE) and self._is_status_page(self._page):
+        if sign.kind in (ErrorKind.ERROR, ErrorKind.MAINTENANCE) and self._is_status_page(self._page):
             return False
-        most = ONE_SENTENCE if sign.trouble in (Trouble.APP_SHELL, Trouble.REDIRECT) else FEW_SENTENCES
-        is_in_title = sign in wording.announced(self._page.title)
+        most = _ONE_SENTENCE if sign.kind in (ErrorKind.APP_SHELL, ErrorKind.REDIRECT) else _FEW_SENTENCES
+        is_in_title = sign in wording.phrases_as_clauses(self._page.title)
         return _length(self._page.main_lines) <= (2 * most if is_in_title else most)
 
-    def _against(self, baseline: View, signs: list[Sign]) -> Sign | None:
-        """A stand-in says what the baseline did not, in place of most of what it did."""
+    def _sign_against(self, baseline: _PageView, signs: list[Sign]) -> Sign | None:
+        """An error page says what the baseline did not, in place of most of what it did."""
         page = self._page
-        usual = {sign.trouble for sign in signs_of(baseline)}
-        signs = [sign for sign in signs if sign.trouble not in usual]
+        usual = {sign.kind for sign in _signs_of(baseline)}
+        signs = [sign for sign in signs if sign.kind not in usual]
         if any(sign.certain for sign in signs):
             return signs[0]
-        shown, news = set(page.lines), _missing(page.lines, set(baseline.lines))
-        if _length(news) > _LONGEST_WALL:
+        shown, added = set(page.lines), _missing(page.lines, set(baseline.lines))
+        if _length(added) > _MAX_WALL_LENGTH:
             return None
         # Finding the main lines is slow, and is needless if neither a sign nor a collapse is in question.
-        if not signs and _COLLAPSE * _length(news) > _length(_missing(baseline.lines, shown)):
+        if not signs and _COLLAPSE_RATIO * _length(added) > _length(_missing(baseline.lines, shown)):
             return None
         lost = _length(_missing(baseline.main_lines, shown))
         if 2 * lost < _length(baseline.main_lines) or not lost:
             return None
         if page.title == baseline.title and self._is_status_page(baseline):
-            usual |= {Trouble.ERROR, Trouble.MAINTENANCE}
-        if _length(news) <= SHORT_PAGE and _COLLAPSE * _length(news) <= lost:
-            signs += self._signs_of_a_collapse(baseline, "\n".join(news))
-        return next((sign for sign in signs if sign.trouble not in usual and self._holds(sign, news)), None)
+            usual |= {ErrorKind.ERROR, ErrorKind.MAINTENANCE}
+        if _length(added) <= _SHORT_PAGE and _COLLAPSE_RATIO * _length(added) <= lost:
+            signs += self._signs_of_a_collapse(baseline, "\n".join(added))
+        return next((sign for sign in signs if sign.kind not in usual and self._holds(sign, added)), None)
 
-    def _signs_of_a_collapse(self, baseline: View, news: str) -> Iterator[Sign]:
-        """When a few words replace a whole page, less is needed."""
+    def _signs_of_a_collapse(self, baseline: _PageView, added: str) -> Iterator[Sign]:
+        """The weaker signs that suffice when a few words have replaced a whole page."""
         page = self._page
-        yield from about_the_site([*wording.announced(news), *wording.telling(news)], page, news)
-        if len(news) <= ONE_SENTENCE:
-            yield from (sign for sign in wording.mentioned(news) if sign.trouble is Trouble.ERROR)
+        phrases = [*wording.phrases_as_clauses(added), *wording.long_phrases(added)]
+        yield from _about_the_site(phrases, page, added)
+        if len(added) <= _ONE_SENTENCE:
+            yield from (sign for sign in wording.phrases_anywhere(added) if sign.kind is ErrorKind.ERROR)
         if page.asks_for_password and not baseline.asks_for_password:
-            yield Sign(Trouble.LOGIN)
-        has_lost_its_frame = page.title != baseline.title and 2 * len(news) > len(page.text)
+            yield Sign(ErrorKind.LOGIN)
+        has_lost_its_frame = page.title != baseline.title and 2 * len(added) > len(page.text)
         if has_lost_its_frame and not (page.first_heading and page.first_heading == page.title):
-            said = f"{page.title}\n{news}"
-            yield from wording.mentioned(said)
-            if wording.has_error_word(said) or (not page.title and len(news) <= _SHORTEST_PAGE):
-                yield Sign(Trouble.ERROR)
+            said = f"{page.title}\n{added}"
+            yield from wording.phrases_anywhere(said)
+            if wording.has_error_word(said) or (not page.title and len(added) <= _MIN_PAGE_LENGTH):
+                yield Sign(ErrorKind.ERROR)
 
-    def _holds(self, sign: Sign, news: list[str]) -> bool:
-        if sign.trouble is Trouble.LOGIN:
+    def _holds(self, sign: Sign, added: list[str]) -> bool:
+        if sign.kind is ErrorKind.LOGIN:
             return self._is_login(sign)
-        if sign.trouble is Trouble.CONSENT_WALL:
-            return _length(self._page.main_lines) <= _LONGEST_WALL
-        most = FEW_SENTENCES if sign.trouble in (Trouble.APP_SHELL, Trouble.REDIRECT) else SHORT_PAGE
-        return _length(news) <= most
+        if sign.kind is ErrorKind.CONSENT_WALL:
+            return _length(self._page.main_lines) <= _MAX_WALL_LENGTH
+        most = _FEW_SENTENCES if sign.kind in (ErrorKind.APP_SHELL, ErrorKind.REDIRECT) else _SHORT_PAGE
+        return _length(added) <= most
 
     def _is_login(self, sign: Sign) -> bool:
-        """Any page may have a link that says "Sign in"."""
+        """Whether the page is a login wall, and does not merely have a link that says "Sign in"."""
         page = self._page
-        if _LOGIN_ADDRESS.search(_place(self._requested_url)):
+        if _address_matches(_LOGIN_ADDRESS, self._requested_url):
             return False
-        is_headline = any(sign in wording.announced(headline) for headline in page.headlines)
+        is_headline = any(sign in wording.phrases_as_clauses(headline) for headline in page.headlines)
         has_form = page.has("form input:is([type=email], [autocomplete~=username])")
         return page.asks_for_password or (is_headline and has_form) or wording.is_refusal(sign)
 
-    def _is_status_page(self, page: View) -> bool:
-        """Such a page is there to announce outages."""
-        return bool(_STATUS_PAGE.search(f"{_place(self._requested_url)} {page.headlines[:2]}".lower()))
+    def _is_status_page(self, page: _PageView) -> bool:
+        """Whether the page is there to announce outages."""
+        said = f"{_host_and_path(self._requested_url)} {page.headlines[:2]}".lower()
+        return bool(lexicon.pattern("<page.status>").search(said))
 
 
-def _place(url: str) -> str:
+def _address_matches(pattern: str, url: str) -> bool:
+    return bool(lexicon.pattern(pattern).search(_host_and_path(url)))
+
+
+def _host_and_path(url: str) -> str:
     parts = urlsplit(url.lower())
     return f"{parts.hostname}{parts.path}"
 

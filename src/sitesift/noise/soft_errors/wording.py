@@ -4,44 +4,35 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
-from typing import NamedTuple
 
 from sitesift import lexicon
-from sitesift.noise.soft_errors.kinds import Trouble
+from sitesift.noise.soft_errors.kinds import ErrorKind, Sign
 
 _NON_ASCII_PUNCTUATION = re.compile(r"[^\x00-\x7f](?<!\w)")
 _ASCII_PUNCTUATION_TO_SPACE = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
 _UNSPACED = re.compile("[\u3040-\u9fff\uac00-\ud7af]")
 _CLAUSE_END = re.compile(r"[|:!?·•»–—…。，！：｜\n]|[.,](?:\s|$)|\s-+\s|(?<![ -~])[-_]")
 _STATUS_CODES = frozenset(map(str, [*range(400, 411), 429, 451, *range(500, 510), *range(520, 531)]))
-# A phrase of this many bytes is not said in passing.
-_MIN_TELLING_BYTES = 20
+# A phrase of this many bytes is not there by chance.
+_MIN_LONG_PHRASE_BYTES = 20
 _MAX_SIGNATURE_LENGTH = 40
 
 
-class Sign(NamedTuple):
-    """Evidence that a page is a soft error."""
-
-    trouble: Trouble
-    phrase: str = ""  # Our own words, never the page's, so it is safe to show.
-    certain: bool = False  # It holds however much else the page says.
-
-
-def mentioned(text: str) -> list[Sign]:
+def phrases_anywhere(text: str) -> list[Sign]:
     """The phrases anywhere in `text`, the longest first."""
-    troubles = lexicon.meanings("soft_error.phrases")
+    kinds = lexicon.meanings("soft_error.phrases")
     found = sorted(_phrases_in(_words(text)), key=lambda phrase: (-len(phrase), phrase))
-    return [Sign(Trouble[troubles[phrase].upper()], phrase) for phrase in found]
+    return [Sign(ErrorKind[kinds[phrase].upper()], phrase) for phrase in found]
 
 
-def announced(text: str) -> Iterator[Sign]:
+def phrases_as_clauses(text: str) -> Iterator[Sign]:
     """The phrases that are most of a clause: "Sorry, page not found", but not "Why a page is not found"."""
-    if not is_worrying(text):
+    if not is_suspicious(text):
         return
     clauses = [words for clause in _CLAUSE_END.split(text) if (words := _words(clause))]
     for words in clauses:
         clause = " ".join(words)
-        if signs := mentioned(clause):
+        if signs := phrases_anywhere(clause):
             for sign in signs:
                 clause = clause.replace(sign.phrase, " ")
             rest = "".join(word for word in clause.split() if word not in _fillers() and not word.isdigit())
@@ -50,33 +41,33 @@ def announced(text: str) -> Iterator[Sign]:
     yield from filter(None, map(_bare_error, clauses))
 
 
-def telling(text: str) -> list[Sign]:
+def long_phrases(text: str) -> list[Sign]:
     """The phrases in `text` that are too long to be there by chance."""
-    return [sign for sign in mentioned(text) if len(sign.phrase.encode()) >= _MIN_TELLING_BYTES]
+    return [sign for sign in phrases_anywhere(text) if len(sign.phrase.encode()) >= _MIN_LONG_PHRASE_BYTES]
 
 
-def signature(text: str) -> Sign | None:
+def server_signature(text: str) -> Sign | None:
     """The sign, if `text` begins as a server's or a framework's own page does."""
     start = " ".join(_words(text[:_MAX_SIGNATURE_LENGTH]))
-    for words, trouble in lexicon.meanings("soft_error.signature").items():
+    for words, kind in lexicon.meanings("soft_error.signature").items():
         if start.startswith(words):
-            return Sign(Trouble[trouble.upper()], certain=True)
+            return Sign(ErrorKind[kind.upper()], certain=True)
     return None
 
 
-def is_worrying(text: str) -> bool:
+def is_suspicious(text: str) -> bool:
     """Whether `text` has any phrase, error word or status code, and so deserves a closer look."""
     words = _words(text)
-    has_error = not (_STATUS_CODES | _error_words()).isdisjoint(words)
-    return has_error or any(_phrases_in(words)) or signature(text) is not None
+    has_code_or_word = not (_STATUS_CODES.isdisjoint(words) and _error_words().isdisjoint(words))
+    return has_code_or_word or any(_phrases_in(words)) or server_signature(text) is not None
 
 
 def has_error_word(text: str) -> bool:
     return not _error_words().isdisjoint(_words(text))
 
 
-def speaks_of_the_site(text: str) -> bool:
-    """If not, "unavailable" and "not found" may be said of what the page is about."""
+def mentions_the_site(text: str) -> bool:
+    """Whether `text` names the site or its server. If not, "unavailable" may be said of a product."""
     lowered = text.lower()
     return any(stem in lowered for stem in ("404", "503", *lexicon.words("soft_error.site")))
 
@@ -92,9 +83,9 @@ def _bare_error(words: list[str]) -> Sign | None:
     if not all(word in _fillers() or word in codes for word in words):
         return None
     if "404" in codes:
-        return Sign(Trouble.NOT_FOUND, "404")
+        return Sign(ErrorKind.NOT_FOUND, "404")
     if not _error_words().isdisjoint(words) or {"403", "502", "503", "504"} & set(codes):
-        return Sign(Trouble.ERROR, " ".join(["error", *codes[:1]]))
+        return Sign(ErrorKind.ERROR, " ".join(["error", *codes[:1]]))
     return None
 
 
