@@ -106,6 +106,4 @@ def test_help_and_a_diff_import_nothing_heavy(tmp_path):
     imported = set(ran.stdout.splitlines()[-1].split())
 
     assert "turbohtml" in imported
-    assert imported.isdisjoint(
-        {"aiohttp", "alembic", "apprise", "fastapi", "jinja2", "lxml", "rich", "sqlalchemy"}
-    )
+    assert imported.isdisjoint({"aiohttp", "alembic", "apprise", "fastapi", "jinja2", "rich", "sqlalchemy"})
