@@ -23,9 +23,8 @@ from sqlalchemy import text
 
 from sitesift.model.options import WatchOptions
 from sitesift.model.times import now
-from sitesift.runners.periodic_tasks import spread_backlog
-from sitesift.runners.queue import open_queue
-from sitesift.runners.scheduling import schedule
+from sitesift.runners.loops import spread_backlog
+from sitesift.runners.queue import open_queue, schedule
 from sitesift.service import Service
 from sitesift.service.internal import store_of
 from sitesift.store import schema

@@ -2,7 +2,7 @@ import os
 from datetime import timedelta
 
 from sitesift.demo.history import seed
-from sitesift.demo.site import open_shop
+from sitesift.demo.shop import open_shop
 from sitesift.model.times import now
 from sitesift.service import Service
 

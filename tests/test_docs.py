@@ -7,9 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from sitesift.cli.commands import COMMANDS
-from sitesift.demo.pages import page_at
-from sitesift.demo.site import open_shop
+from sitesift.cli import COMMANDS
+from sitesift.demo.shop import open_shop, page_at
 from sitesift.settings import Settings
 
 ROOT = Path(__file__).parent.parent

@@ -10,7 +10,7 @@ from sitesift.engine import delivery
 from sitesift.engine.delivery import deliver, retry_delay, send_test
 from sitesift.errors import DeliveryError
 from sitesift.model import times
-from sitesift.notify import sending, webhook
+from sitesift.notify import targets, webhook
 from sitesift.settings import Settings
 from sitesift.store import Store
 from tests.mail import mailbox  # noqa: F401
@@ -147,7 +147,7 @@ def test_a_killed_processs_claims_run_out_within_a_minute(store, hook):
     store.outbox.claim(times.now(), delivery.LEASE)
     assert run(store, waiting_too=True) == 0
     assert run(store, clock=lambda: times.now() + timedelta(seconds=60)) == 1
-    assert delivery.LEASE.total_seconds() > sending.SEND_SECONDS + delivery.RENEWAL_SECONDS
+    assert delivery.LEASE.total_seconds() > targets.SEND_SECONDS + delivery.RENEWAL_SECONDS
 
 
 def test_stopping_finishes_the_message_in_hand_and_frees_the_rest(store, site, hook):
@@ -184,7 +184,7 @@ def test_a_target_that_the_owner_did_not_name_is_held_to_the_policy(store, site,
 
 
 def test_a_fault_in_sending_loses_no_message_and_shows_no_secret(store, hook, monkeypatch):
-    monkeypatch.setattr(sending, "send", lambda target, *_: {}[target])
+    monkeypatch.setattr(targets, "send", lambda target, *_: {}[target])
     queue(store, hook, "a")
     assert run(store) == 0
     assert store.outbox.pending()[0].error == "unexpected KeyError"

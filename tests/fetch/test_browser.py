@@ -10,7 +10,7 @@ import pytest
 from sitesift.errors import FetchError
 from sitesift.fetch.browser.chromium import FLAGS, PROGRAMS
 from sitesift.fetch.browser.gate import Gate
-from sitesift.fetch.browser.status import browser_version
+from sitesift.fetch.fetcher import browser_version
 from sitesift.model.addresses import AddressPolicy
 from sitesift.settings import Settings
 from tests.fetch.clients import Client, redirect

@@ -7,9 +7,8 @@ from collections import Counter
 import pytest
 
 from sitesift.errors import FetchError
-from sitesift.fetch.bounds import page_url
 from sitesift.fetch.crawl import Crawler, CrawlStatus, Validators
-from sitesift.fetch.frontier import Frontier
+from sitesift.fetch.frontier import Frontier, page_url
 from sitesift.fetch.robots import MAX_CRAWL_DELAY, Robots
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.options import FetchOptions

@@ -11,7 +11,7 @@ import pytest
 
 from sitesift.errors import FetchError, InputError, PageError
 from sitesift.fetch.bodies import decompress
-from sitesift.fetch.pacing import Pacer
+from sitesift.fetch.fetcher import Pacer
 from sitesift.fetch.sources import load_pages
 from sitesift.model.options import FetchOptions
 from sitesift.model.pages import MAX_PAGE_BYTES

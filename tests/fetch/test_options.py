@@ -1,11 +1,10 @@
 import click
 import pytest
 
-from sitesift.cli.fetch_options import fetch_options
+from sitesift.cli.options import fetch_options
 from sitesift.errors import InputError
 from sitesift.fetch.cookies import Jar
-from sitesift.fetch.options import check_fetch_options
-from sitesift.fetch.steps import BrowserStep, parse_steps, redacted_steps
+from sitesift.fetch.options import BrowserStep, check_fetch_options, parse_steps, redacted_steps
 from sitesift.model.options import FetchOptions
 
 SAVED = (

@@ -4,7 +4,7 @@ import brotli
 import pytest
 
 from sitesift.errors import InputError
-from sitesift.importers import archives
+from sitesift.importers import sources
 from tests.importers.files import START, URL, backup, backup_members, zipped
 from tests.shop import Hook, teapot
 
@@ -216,6 +216,6 @@ def test_a_damaged_or_enormous_version_is_left_out(home, packed):
     [("MAX_MEMBERS", "members"), ("MAX_TEXT_BYTES", "one member"), ("MAX_UNPACKED_BYTES", "unpacked")],
 )
 def test_an_archive_past_a_limit_is_refused(home, monkeypatch, limit, words):
-    monkeypatch.setattr(archives, limit, 2)
+    monkeypatch.setattr(sources, limit, 2)
     with pytest.raises(InputError, match=words):
         home.take(backup({}))

@@ -10,8 +10,8 @@ import requests
 
 from sitesift.errors import DeliveryError
 from sitesift.model.addresses import AddressPolicy
-from sitesift.notify import sending, targets
-from sitesift.notify.sending import send
+from sitesift.notify import targets
+from sitesift.notify.targets import send
 from tests.mail import mailbox  # noqa: F401
 from tests.notify.samples import URL, added, notice
 from tests.sites import Response, Site
@@ -154,7 +154,7 @@ def test_a_reply_that_never_ends_is_cut_off(site, monkeypatch):
         finished.append(True)
 
     finished = []
-    monkeypatch.setattr(sending, "SEND_SECONDS", 0.5)
+    monkeypatch.setattr(targets, "SEND_SECONDS", 0.5)
     site["/hook"] = Response(drip(), 500)
     with pytest.raises(DeliveryError, match=r"took over 0\.5 s"):
         send(hook(site, "json"), [notice()], None)

@@ -7,7 +7,7 @@ import pytest
 
 from sitesift.errors import StoreError
 from sitesift.model.times import now
-from sitesift.runners import local, loops, periodic_tasks
+from sitesift.runners import local, loops
 from sitesift.runners.local import running_in_background
 from sitesift.service import Service
 from sitesift.service.internal import store_of
@@ -93,7 +93,7 @@ def test_old_versions_are_dropped_by_the_stored_policy(service, site):
 
 
 def test_after_downtime_only_the_end_of_the_backlog_is_spread(service, site, monkeypatch):
-    monkeypatch.setattr(periodic_tasks, "MAX_SPREAD", 4)
+    monkeypatch.setattr(loops, "MAX_SPREAD", 4)
     site.fallback = teapot()
     *late, just_due = watch(service, [site.url(f"/{number}") for number in range(6)], every="1h")
     check_now(service)
@@ -101,7 +101,7 @@ def test_after_downtime_only_the_end_of_the_backlog_is_spread(service, site, mon
     make_due(service, [*late, unchecked], ago=HOUR)
     make_due(service, [just_due])
 
-    periodic_tasks.spread_backlog(service, moment := now())
+    loops.spread_backlog(service, moment := now())
     waits = {found.id: (found.next_check_at - moment).total_seconds() for found in service.watches.search()}
     assert [waits[watch_id] for watch_id in late[2:]] == [0, 1, 2]
     assert max(waits[watch_id] for watch_id in [*late[:2], unchecked, just_due]) < 0

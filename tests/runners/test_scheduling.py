@@ -5,8 +5,7 @@ from datetime import timedelta
 import pytest
 
 from sitesift.model.outcomes import NewWatch
-from sitesift.runners import scheduling
-from sitesift.runners.queue import install, open_queue
+from sitesift.runners.queue import install, open_queue, schedule
 from sitesift.service.internal import store_of
 from sitesift.store import backlog
 from tests.store.samples import NOON, watch
@@ -24,7 +23,7 @@ def polls(store, count):
 
     async def poll():
         async with open_queue(store) as queue:
-            await scheduling.schedule(store, queue.app.job_manager, NOON)
+            await schedule(store, queue.app.job_manager, NOON)
             jobs = await queue.app.job_manager.list_jobs_async()
         return [store.backlog.of_host(job.lock, NOON, 1)[0][1] for job in jobs]
 
@@ -47,7 +46,7 @@ def test_one_look_gives_each_due_host_one_job_however_long_the_backlogs_before_i
 
 
 def test_a_full_queue_holds_the_hosts_that_have_waited_longest(store, monkeypatch):
-    monkeypatch.setattr(scheduling, "MAX_WAITING", 2)
+    monkeypatch.setattr("sitesift.runners.queue.MAX_WAITING", 2)
     for late, host in enumerate(["a.example", "b.example", "c.example"]):
         add(store, host, next_check_at=NOON - late * SECOND)
     assert polls(store, 2) == [["c.example", "b.example"]] * 2

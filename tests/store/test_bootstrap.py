@@ -11,7 +11,7 @@ from sqlalchemy import text
 
 from sitesift.errors import StoreError
 from sitesift.store import Store, backends, schema
-from sitesift.store.locations import database_url, redacted_location
+from sitesift.store.database import database_url, redacted_location
 from tests.store.samples import add, change, everything, fill, page
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions and limits")

@@ -13,10 +13,8 @@ from sitesift.model.pages import Page
 from sitesift.rules.parser import parse_rule
 from sitesift.web import previews
 from sitesift.web.comparisons import Comparisons
-from sitesift.web.picker.conditions import AlertCondition, rule_for
-from sitesift.web.picker.following import wrapper_for
-from sitesift.web.picker.picking import Pick, pick_value
-from sitesift.web.picker.regions import lasting_selector
+from sitesift.web.picker.following import AlertCondition, rule_for, wrapper_for
+from sitesift.web.picker.picking import Pick, lasting_selector, pick_value
 from sitesift.web.picker.tuning import ignores_for
 from tests.shop import teapot
 from tests.sites import Response

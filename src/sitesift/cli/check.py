@@ -8,8 +8,7 @@ import click
 
 from sitesift.cli.changes import echo_changes
 from sitesift.cli.database import open_service, selected_watches
-from sitesift.cli.formatting import local_time
-from sitesift.cli.output import echo, echo_json, echo_note, progress_bar
+from sitesift.cli.output import echo, echo_json, echo_note, local_time, progress_bar
 from sitesift.model.outcomes import CheckResult
 from sitesift.render.summary import counted
 

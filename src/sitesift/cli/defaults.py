@@ -5,9 +5,8 @@ from typing import Any
 import click
 
 from sitesift.cli.database import open_service
-from sitesift.cli.formatting import echo_pairs
-from sitesift.cli.output import echo, echo_json, echo_note
-from sitesift.cli.watch_options import delivery_options, given_options, unset_option
+from sitesift.cli.options import delivery_options, given_options, unset_option
+from sitesift.cli.output import echo, echo_json, echo_note, echo_pairs
 
 
 @click.command()

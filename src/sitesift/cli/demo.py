@@ -16,7 +16,7 @@ from sitesift.cli.output import echo, echo_note, echo_styled
 from sitesift.cli.serve import log_to_terminal
 
 if TYPE_CHECKING:
-    from sitesift.demo.site import Shop
+    from sitesift.demo.shop import Shop
 
 
 @click.command()
@@ -39,7 +39,7 @@ def demo(serve_app: bool, port: int) -> None:
     Example:
       sitesift demo --serve
     """
-    from sitesift.demo.site import open_shop
+    from sitesift.demo.shop import open_shop
 
     with (
         open_shop() as shop,

@@ -1,17 +1,78 @@
-"""`sitesift diff`."""
+"""`sitesift diff`, and the output flags that it shares with `compare`."""
 
-from typing import Any
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from sitesift.cli.diff_options import DiffOutput, diff_options
-from sitesift.cli.fetch_options import fetch_options
-from sitesift.cli.scope_options import scope_options
+from sitesift.cli.changes import echo_changes
+from sitesift.cli.options import fetch_options, scope_options
+from sitesift.cli.output import echo_json, echo_note
 from sitesift.cli.sources import pages_at, refuse_to_overwrite
 from sitesift.errors import SitesiftError
+from sitesift.model.changes import Diff
 from sitesift.model.options import Scope
 from sitesift.model.pages import Page
 from sitesift.model.urls import without_credentials
+from sitesift.tables.files import replacing
+
+if TYPE_CHECKING:
+    from sitesift.document import Document
+
+_OUTPUT = click.Path(dir_okay=False, path_type=Path)
+
+
+@dataclass(frozen=True)
+class DiffOutput:
+    as_json: bool
+    html: Path | None
+    redline: Path | None
+    remote: bool
+
+    def show(
+        self, found: Diff, old: "Document", new: "Document", labels: tuple[str, str] | None = None
+    ) -> int:
+        """Print or write the diff, and return the exit status of diff(1)."""
+        if self.html or self.redline:
+            from sitesift.render.report import redline_of, report_of
+
+            if self.html:
+                _write(self.html, report_of(old, new, found.changes, labels=labels, remote=self.remote))
+            if self.redline:
+                _write(self.redline, redline_of(old, new, found.changes, labels=labels))
+        if self.as_json:
+            echo_json(found.to_json())
+        elif found:
+            echo_changes(found.changes)
+        else:
+            echo_note("No changes.")
+        return int(bool(found))
+
+
+def diff_options(command: Callable[..., int]) -> Callable[..., int]:
+    """Add the flags, and pass their values to the command as `diff_output`."""
+
+    @click.option("--json", "as_json", is_flag=True, help="Print the changes and hashes as one JSON object.")
+    @click.option("--html", type=_OUTPUT, help="Write both pages side by side, with the changes highlighted.")
+    @click.option(
+        "--redline", type=_OUTPUT, help="Write the whole text with its changes marked, for printing."
+    )
+    @click.option(
+        "--remote", is_flag=True, help="Let the --html file load the pages' images and style sheets."
+    )
+    @wraps(command)
+    def with_output(as_json: bool, html: Path | None, redline: Path | None, remote: bool, **rest: Any) -> int:
+        return command(diff_output=DiffOutput(as_json, html, redline, remote), **rest)
+
+    return with_output
+
+
+def _write(path: Path, text: str) -> None:
+    with replacing(path) as stream:
+        stream.write(text.encode(errors="replace"))
 
 
 @click.command()

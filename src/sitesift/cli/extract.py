@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from sitesift.api.wrappers import load_extractor
-from sitesift.cli.fetch_options import fetch_options
+from sitesift.cli.options import fetch_options
 from sitesift.cli.output import progress_bar
 from sitesift.cli.sources import addresses_of, pages_at, refuse_to_overwrite, report
 from sitesift.cli.table_options import TableOutput, table_options

@@ -8,8 +8,8 @@ import click
 
 from sitesift.api.wrappers import Wrapper, load_extractor
 from sitesift.blocking import iterate
-from sitesift.cli.fetch_options import fetch_options
 from sitesift.cli.learn import field_option
+from sitesift.cli.options import fetch_options
 from sitesift.cli.output import echo_note, progress_bar
 from sitesift.cli.sources import refuse_to_overwrite, report
 from sitesift.cli.table_options import TableOutput, table_options

@@ -5,9 +5,8 @@ from pathlib import Path
 import click
 
 from sitesift.cli.database import open_service
-from sitesift.cli.diff_options import DiffOutput, diff_options
-from sitesift.cli.formatting import echo_table, local_time
-from sitesift.cli.output import echo, echo_json, echo_note
+from sitesift.cli.diff import DiffOutput, diff_options
+from sitesift.cli.output import echo, echo_json, echo_note, echo_table, local_time
 from sitesift.errors import InputError
 from sitesift.model.changes import Kind
 from sitesift.model.times import timestamp

@@ -9,7 +9,7 @@ import click
 from sitesift import extract
 from sitesift.api.example_files import page_named, read_examples
 from sitesift.api.wrappers import Wrapper
-from sitesift.cli.fetch_options import fetch_options
+from sitesift.cli.options import fetch_options
 from sitesift.cli.output import echo_error, echo_note
 from sitesift.cli.sources import addresses_of, pages_at, refuse_to_overwrite, report
 from sitesift.cli.table_options import preview

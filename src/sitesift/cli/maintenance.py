@@ -1,4 +1,4 @@
-"""The commands that look after the database: backup, restore, prune and copy-db."""
+"""The commands that look after the database: backup, restore, prune, copy-db and doctor."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from sitesift.cli.database import open_service
-from sitesift.cli.output import echo, echo_error, echo_note, progress_bar
+from sitesift.cli.output import echo, echo_error, echo_json, echo_note, progress_bar
 from sitesift.errors import InputError
 from sitesift.render.summary import counted
 from sitesift.settings import Settings
@@ -124,3 +124,26 @@ def _prune(maintenance: "Maintenance", retention: "Retention", dry_run: bool) ->
             f"watch {watch_id} was left as it is, as a version of it is damaged: run 'sitesift doctor'"
         )
     return 1 if pruned.damaged_watches else 0
+
+
+@click.command()
+@click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each finding.")
+def doctor(as_json: bool) -> int:
+    """Check the settings, the database, every stored version's checksum, and the browser.
+
+    The exit status is 1 if there is a problem.
+
+    \b
+    Example:
+      sitesift doctor
+    """
+    from sitesift.service import diagnose
+
+    with progress_bar("Verifying") as advance:
+        diagnostics = list(diagnose(advance))
+    for diagnostic in diagnostics:
+        if as_json:
+            echo_json(diagnostic._asdict())
+        else:
+            echo(f"{diagnostic.status:8}{diagnostic.subject:14}{diagnostic.detail}")
+    return int(any(diagnostic.status == "problem" for diagnostic in diagnostics))

@@ -3,8 +3,7 @@
 import click
 
 from sitesift.cli.database import open_service
-from sitesift.cli.formatting import echo_table, local_time
-from sitesift.cli.output import echo, echo_error, echo_json, echo_note
+from sitesift.cli.output import echo, echo_error, echo_json, echo_note, echo_table, local_time
 from sitesift.errors import DeliveryError, InputError, NotFoundError
 from sitesift.render.summary import counted
 

@@ -3,9 +3,11 @@
 import json
 import os
 import re
+import shutil
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from datetime import datetime
 
 import click
 
@@ -59,3 +61,26 @@ def progress_bar(label: str, *, hidden: bool = False) -> Iterator[Callable[[int,
     ) as bar:
         task = bar.add_task(label, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def local_time(moment: datetime | None) -> str:
+    return moment.astimezone().strftime("%Y-%m-%d %H:%M") if moment else "never"
+
+
+def echo_table(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> None:
+    from sitesift.tables.terminal import table_lines
+
+    for line in table_lines(
+        columns, rows, shutil.get_terminal_size().columns if sys.stdout.isatty() else None
+    ):
+        echo(line)
+
+
+def echo_pairs(pairs: Mapping[str, object]) -> None:
+    """A name and its value on each line, and a line for each item of a list or a mapping."""
+    width = max(map(len, pairs), default=0)
+    for name, value in pairs.items():
+        if isinstance(value, Mapping):
+            value = [f"{key}: {'not found' if item is None else item}" for key, item in value.items()]
+        for number, item in enumerate(value if isinstance(value, list) else [value]):
+            echo(f"{'' if number else name:{width}}  {'yes' if item is True else item}")

@@ -7,8 +7,8 @@ from typing import Any
 import click
 
 from sitesift.api.wrappers import Wrapper, load_extractor
-from sitesift.cli.fetch_options import fetch_options
 from sitesift.cli.learn import examples_option, field_option, given_examples, load, save_and_preview
+from sitesift.cli.options import fetch_options
 from sitesift.cli.output import echo, echo_json, echo_note
 from sitesift.errors import InputError
 from sitesift.extract.learning import teach

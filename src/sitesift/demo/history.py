@@ -5,8 +5,7 @@ from contextlib import contextmanager
 from datetime import datetime, timedelta
 from threading import Event, Thread
 
-from sitesift.demo.pages import LAST_DAY
-from sitesift.demo.site import Shop
+from sitesift.demo.shop import LAST_DAY, Shop
 from sitesift.model.options import WatchOptions
 from sitesift.service import Service
 from sitesift.service.internal import store_of

@@ -163,7 +163,7 @@ class _TargetDelivery:
 
 def _attempt(target: str, notices: Sequence[Notice], policy: AddressPolicy | None) -> str | None:
     """Send, and give the reason if that failed."""
-    from sitesift.notify.sending import send  # Most checks have nothing to send.
+    from sitesift.notify.targets import send  # Most checks have nothing to send.
 
     try:
         send(target, notices, policy)

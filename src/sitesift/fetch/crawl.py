@@ -1,28 +1,29 @@
 """Crawl a site in parallel, by its links and sitemaps, and tell the caller what became of each URL."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterator, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from time import monotonic
 from typing import NamedTuple
 
-from sitesift.document.links import links_of
+from sitesift.document.links import Sitemap, links_of, read_sitemap
 from sitesift.document.parsed import ParsedPage
 from sitesift.errors import FetchError, PageError
-from sitesift.fetch.bounds import is_page_under, page_url
+from sitesift.fetch.bodies import decompress
 from sitesift.fetch.fetcher import Fetcher
-from sitesift.fetch.frontier import Frontier
+from sitesift.fetch.frontier import Frontier, is_page_under, page_url
 from sitesift.fetch.robots import Robots
-from sitesift.fetch.sitemaps import listed_pages
-from sitesift.fetch.transport import options_for_link
+from sitesift.fetch.transport import options_for_link, parse_url
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.options import FetchOptions
 from sitesift.model.pages import FetchResult, Page
 
 MAX_WAIT = 60.0  # A longer Retry-After ends the crawl, which the frontier can resume.
 MAX_FAILURES_IN_A_ROW = 25
+MAX_SITEMAPS = 50
+_AT_ONCE = 4  # Each can hold 50,000 URLs.
 
 
 class CrawlStatus(StrEnum):
@@ -188,3 +189,27 @@ def _links(page: Page) -> list[str]:
         with suppress(PageError):
             return links_of(ParsedPage(page).dom, page.address)
     return []
+
+
+async def listed_pages(
+    home: str, named: list[str], load: Callable[[str], Awaitable[Page]]
+) -> AsyncIterator[list[str]]:
+    """The URLs of each sitemap in turn. One that cannot be read lists nothing."""
+    base = parse_url(home)
+    waiting = list(dict.fromkeys([*named, str(base.origin() / "sitemap.xml")]))[:MAX_SITEMAPS]
+    seen = set(waiting)
+
+    async def read(address: str) -> Sitemap:
+        with suppress(FetchError):
+            page = await load(str(parse_url(address, base)))
+            is_packed = page.body.startswith(b"\x1f\x8b")
+            return read_sitemap(replace(page, body=decompress(page.body, "gzip")) if is_packed else page)
+        return Sitemap([], [])
+
+    while waiting:
+        batch, waiting = waiting[:_AT_ONCE], waiting[_AT_ONCE:]
+        for sitemap in await asyncio.gather(*map(read, batch)):
+            yield sitemap.pages
+            more = [url for url in sitemap.sitemaps if url not in seen][: MAX_SITEMAPS - len(seen)]
+            seen.update(more)
+            waiting += more

@@ -1,13 +1,14 @@
 """Fetch pages politely, within limits, by whichever transport their options ask for."""
 
 import asyncio
-from contextlib import AsyncExitStack, closing
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, closing
 from functools import cached_property
 from time import monotonic
 from typing import TYPE_CHECKING, Self
 
+from sitesift.blocking import wait_for
 from sitesift.fetch.failures import needing_extra, timed_out
-from sitesift.fetch.pacing import Pacer
 from sitesift.fetch.plain import PlainTransport
 from sitesift.fetch.redirects import RedirectChain
 from sitesift.fetch.routes import Router
@@ -89,3 +90,60 @@ class Fetcher:
         renderer = Renderer(self.settings, self._router, self._plain)
         self._cleanup.push_async_callback(renderer.chromium.close)
         return renderer
+
+
+class _Host:
+    def __init__(self, concurrency: int) -> None:
+        self.slots = asyncio.Semaphore(concurrency)
+        self.queue = asyncio.Lock()
+        self.free_at = 0.0
+        self.users = 0
+
+
+class Pacer:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._slots = asyncio.Semaphore(settings.concurrency)
+        self.hosts: dict[str, _Host] = {}  # Only those in use, or still within their pause.
+
+    @asynccontextmanager
+    async def turn(self, name: str, delay: float = 0) -> AsyncIterator[None]:
+        """Wait for the host first and for a global slot last, so that a busy host holds up no other."""
+        host = self.hosts.get(name) or self.hosts.setdefault(name, _Host(self._settings.host_concurrency))
+        host.users += 1
+        try:
+            async with host.slots:
+                async with host.queue:
+                    if (pause := host.free_at - monotonic()) > 0:
+                        await asyncio.sleep(pause)
+                    await self._slots.acquire()
+                    host.free_at = monotonic() + max(delay, self._settings.host_delay)
+                try:
+                    yield
+                finally:
+                    self._slots.release()
+        finally:
+            self._leave(name, host)
+
+    def _leave(self, name: str, host: _Host) -> None:
+        if host.users == 1 and (pause := host.free_at - monotonic()) > 0:
+            asyncio.get_running_loop().call_later(pause, self._leave, name, host)
+            return
+        host.users -= 1
+        if not host.users:
+            del self.hosts[name]
+
+
+def browser_version(settings: Settings) -> str:
+    """Start the browser and stop it again. FetchError says what is missing."""
+    with needing_extra("--browser", "browser"):
+        from sitesift.fetch.browser.chromium import Chromium
+
+    async def ask() -> str:
+        chromium = Chromium(settings.chromium)
+        try:
+            return f"Chromium {(await chromium.running()).version}"
+        finally:
+            await chromium.close()
+
+    return wait_for(ask())

@@ -2,9 +2,10 @@
 
 import asyncio
 import logging
+import re
 import secrets
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import aclosing
 from threading import Event, Lock, Thread
 from typing import Any, Literal
@@ -14,10 +15,10 @@ from sitesift.extract.rows import ExtractedRow, flatten
 from sitesift.fetch.fetcher import Fetcher
 from sitesift.gather.plans import GatherPlan
 from sitesift.gather.runs import Gathering, PageFailure
-from sitesift.gather.sorting import sorted_by
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.urls import without_credentials
 from sitesift.settings import Settings
+from sitesift.tables.cells import as_text
 
 log = logging.getLogger(__name__)
 
@@ -30,6 +31,7 @@ MAX_MINUTES = 120  # Time for the most items at the default pause between reques
 _SECONDS_BETWEEN_LOOKS = 0.1
 
 JobState = Literal["running", "finished", "stopped", "failed"]
+_DIGITS = re.compile(r"\d+")
 
 
 class GatherJob:
@@ -144,3 +146,19 @@ class GatherJobs:
     def close(self) -> None:
         for job in self.all():
             job.stop()
+
+
+def sorted_by(column: str, rows: Sequence[ExtractedRow], descending: bool) -> list[ExtractedRow]:
+    """A column that is no field is that of the sources."""
+    filled = [row for row in rows if row.data.get(column, row.source)]
+    empty = [row for row in rows if not row.data.get(column, row.source)]
+    return sorted(filled, key=lambda row: _key(column, row), reverse=descending) + empty
+
+
+def _key(column: str, row: ExtractedRow) -> tuple[int, Any]:
+    parsed = row.parsed.get(column, {})
+    for rank, part in enumerate(("number", "date")):
+        if parsed.get(part) is not None and not isinstance(parsed[part], list):
+            return rank, parsed[part]
+    text = as_text(row.data.get(column, row.source)).casefold()
+    return 2, _DIGITS.sub(lambda digits: digits[0].zfill(20), text)  # So "page 9" comes before "page 10".

@@ -1,14 +1,20 @@
-"""Where a notification may be sent."""
+"""Check a notification target, and send to it."""
 
 import re
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
-from sitesift.errors import InputError
+from sitesift.errors import DeliveryError, InputError
 from sitesift.model.addresses import AddressPolicy
+from sitesift.model.history import EventType
+from sitesift.model.notices import Notice
 from sitesift.model.urls import MAX_URL_LENGTH, web_url
-from sitesift.notify.connections import objection_to
+from sitesift.notify.connections import guarded, objection_to
+from sitesift.notify.messages import digest_of
 from sitesift.notify.secrets import redacted
+from sitesift.notify.templates import worded
+from sitesift.notify.webhook import post
 
 if TYPE_CHECKING:
     from sitesift.notify.services import AppriseTarget
@@ -17,6 +23,7 @@ if TYPE_CHECKING:
 _CHAT_WEBHOOK = re.compile(
     r"https://(?:discord(?:app)?\.com/api/webhooks|hooks\.slack\.com|chat\.googleapis\.com|ntfy\.sh)/", re.I
 )
+SEND_SECONDS = 30.0  # After this, nothing more of a message leaves the machine.
 
 
 def check_target(url: str, policy: AddressPolicy | None) -> None:
@@ -55,3 +62,22 @@ def _vet(server: tuple[str, int] | None, policy: AddressPolicy | None) -> None:
     """An early answer, and the only one behind a proxy. Each connection is vetted again as it is made."""
     if policy and server and (objection := objection_to(policy, *server)):
         raise InputError(objection)
+
+
+def send(target: str, notices: Sequence[Notice], policy: AddressPolicy | None) -> None:
+    """Several notices go as one digest. A DeliveryError gives the reason, without naming the target."""
+    target = target.strip()
+    try:
+        with guarded(policy, SEND_SECONDS):
+            service = service_for(target, policy)
+            messages = worded(notices)
+            message, about = messages[0], notices[0].type
+            if len(notices) > 1:
+                message = digest_of(messages, len({notice.watch_id for notice in notices}))
+                about = EventType.CHANGED
+            if service:
+                service.send(message, about, SEND_SECONDS)
+            else:
+                post(target, message, notices)
+    except InputError as error:
+        raise DeliveryError(str(error)) from None

@@ -14,10 +14,9 @@ from sitesift.document.dom import Element, lineage, parse_dom, parse_markup
 from sitesift.document.html.visibility import Visibility, visibility_of
 from sitesift.document.segments import ASPECTS
 from sitesift.model.changes import Change, Kind, Op
-from sitesift.render.addresses import Load
 from sitesift.render.canvas import Canvas, Highlight, disowned, wrapped
 from sitesift.render.excerpts import spans_of
-from sitesift.render.sanitising import sanitised
+from sitesift.render.sanitising import Load, sanitised
 
 _SHOWN = "display:revert!important;visibility:visible!important"
 

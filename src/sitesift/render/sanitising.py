@@ -1,6 +1,10 @@
-"""Turn a page's tree into a document that can only be looked at."""
+"""Make a page safe to show: no script runs, and the caller decides which addresses load."""
 
+import re
+from collections.abc import Callable
 from html import escape
+from typing import TypeAlias
+from urllib.parse import quote, urljoin
 
 import nh3
 
@@ -14,7 +18,6 @@ from sitesift.document.html.vocabulary import (
     SET_APART,
     names_in,
 )
-from sitesift.render.addresses import Load, loadable, rewrite_css
 from sitesift.render.assets import asset
 
 _EXTRA_TAGS = names_in("link picture source style svg")
@@ -40,6 +43,15 @@ _PLACEHOLDER = (
     "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' width='32' height='24'%3E"
     "%3Crect width='100%25' height='100%25' fill='%23888' opacity='.2'/%3E%3C/svg%3E"
 )
+# From an absolute http(s) URL to the one to load instead, or None to load nothing.
+Load: TypeAlias = Callable[[str], str | None]
+
+_QUOTED = r"""(?:"([^"]*)"|'([^']*)')"""
+_CSS_ADDRESS = re.compile(
+    rf"""url\(\s*(?:{_QUOTED}|([^"'()\s]*))\s*\)|(@import\s*|image-set\(\s*){_QUOTED}""", re.IGNORECASE
+)
+_INLINE = re.compile(r"data:(?:image/|font/|application/(?:x-)?font)", re.IGNORECASE)
+_NOTHING = "data:,"
 
 
 def content_policy(*, loads: bool) -> str:
@@ -116,3 +128,28 @@ def _wanted(element: Element) -> dict[str, str]:
 def _source_set(source_set: str, base: str, load: Load | None) -> str:
     targets = ((loadable(address, base, load), size) for address, size in sources_in(source_set))
     return ", ".join(f"{target} {size}".strip() for target, size in targets if target)
+
+
+def loadable(address: str, base: str, load: Load | None) -> str | None:
+    """What to write for `address`, on a page whose URL is `base`."""
+    address = address.strip()
+    if _INLINE.match(address):
+        return address
+    try:
+        url = urljoin(base if "://" in base else "https:", address)
+    except ValueError:
+        return None
+    if not (load and address and re.match(r"https?://[^/]", url, re.IGNORECASE)):
+        return None
+    return load(url)
+
+
+def rewrite_css(css: str, base: str, load: Load | None) -> str:
+    """A style sheet whose `url()` and `@import` addresses went through `load`."""
+
+    def rewritten(found: re.Match[str]) -> str:
+        address = found[1] or found[2] or found[3] or found[5] or found[6] or ""
+        target = address if address.startswith("#") else loadable(address, base, load) or _NOTHING
+        return f'{found[4] or ""}url("{quote(target, safe=":/?#[]@!$&*+,;=%", errors="replace")}")'
+
+    return _CSS_ADDRESS.sub(rewritten, css)

@@ -3,7 +3,7 @@
 from importlib.util import find_spec
 
 from sitesift.errors import InputError
-from sitesift.store.locations import database_url
+from sitesift.store.database import database_url
 
 
 def require_postgres(location: str) -> None:

@@ -8,8 +8,7 @@ from time import monotonic
 
 from sitesift.engine.dispatcher import Dispatcher
 from sitesift.model.outcomes import CheckResult
-from sitesift.runners.loops import POLL_SECONDS, drained, log_retry
-from sitesift.runners.periodic_tasks import log_result
+from sitesift.runners.loops import POLL_SECONDS, drained, log_result, log_retry
 from sitesift.service import Service
 from sitesift.service.internal import store_of
 

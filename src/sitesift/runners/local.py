@@ -7,8 +7,16 @@ from contextlib import contextmanager
 from threading import Event, Thread
 
 from sitesift.engine.dispatcher import Dispatcher
-from sitesift.runners.loops import DRAIN_SECONDS, POLL_SECONDS, drained, repeat, sleep_unless_stopped
-from sitesift.runners.periodic_tasks import log_result, run_periodic_tasks, spread_backlog
+from sitesift.runners.loops import (
+    DRAIN_SECONDS,
+    POLL_SECONDS,
+    drained,
+    log_result,
+    repeat,
+    run_periodic_tasks,
+    sleep_unless_stopped,
+    spread_backlog,
+)
 from sitesift.service import Service
 from sitesift.service.internal import store_of
 

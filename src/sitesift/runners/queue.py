@@ -1,14 +1,18 @@
 """Procrastinate, set up for our database. A job only names a host to check, so none is worth keeping."""
 
+import asyncio
 import hashlib
 import zlib
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
+from datetime import datetime
 from typing import Any, LiteralString
 
 import psycopg
 from procrastinate import App, PsycopgConnector
 from procrastinate.exceptions import ConnectorException
+from procrastinate.jobs import Job, Status
+from procrastinate.manager import JobManager
 from procrastinate.schema import SchemaManager
 from psycopg_pool import AsyncConnectionPool
 
@@ -24,6 +28,8 @@ _LEADER_LOCK = zlib.crc32(b"sitesift lead")
 _CONNECT_SECONDS = 10
 _MAX_CONNECTIONS = 3
 _MIN_POSTGRES_VERSION = 14  # The first with idle_session_timeout.
+TASK = "check_host"
+MAX_WAITING = 2000
 
 
 def install(store: Store) -> None:
@@ -121,3 +127,21 @@ def translate_queue_errors(store: Store) -> Iterator[None]:
             yield
         except ConnectorException as error:
             raise error.__cause__ or error from None
+
+
+async def schedule(store: Store, jobs: JobManager, moment: datetime) -> int:
+    """Queue a job for each due host that has none, and return their number. A job holds its host's lock."""
+    # Dropped, not retried: what a lost worker left undone is still due, and so is queued again below.
+    for job in await jobs.get_stalled_jobs(seconds_since_heartbeat=STALLED_SECONDS):
+        await jobs.finish_job(job, Status.ABORTED, delete_job=True)
+    present = list(await jobs.list_jobs_async(task=TASK))
+    room = MAX_WAITING - sum(job.status == Status.TODO.value for job in present)
+    busy = [job.lock for job in present if job.lock]
+    keys = await asyncio.to_thread(store.backlog.host_keys, moment, room, excluding=busy)
+    if keys:
+        await jobs.batch_defer_jobs_async(list(map(_job, keys)))
+    return len(keys)
+
+
+def _job(key: str) -> Job:
+    return Job(queue="default", task_name=TASK, lock=key, queueing_lock=None, task_kwargs={"key": key})

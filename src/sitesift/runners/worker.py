@@ -6,10 +6,23 @@ from threading import Event
 
 from sitesift.errors import StoreError
 from sitesift.runners.host_jobs import HostBatchJob
-from sitesift.runners.loops import DRAIN_SECONDS, POLL_SECONDS, repeat, sleep_unless_stopped
-from sitesift.runners.periodic_tasks import run_periodic_tasks, spread_backlog
-from sitesift.runners.queue import STALLED_SECONDS, Queue, install, open_queue, translate_queue_errors
-from sitesift.runners.scheduling import TASK, schedule
+from sitesift.runners.loops import (
+    DRAIN_SECONDS,
+    POLL_SECONDS,
+    repeat,
+    run_periodic_tasks,
+    sleep_unless_stopped,
+    spread_backlog,
+)
+from sitesift.runners.queue import (
+    STALLED_SECONDS,
+    TASK,
+    Queue,
+    install,
+    open_queue,
+    schedule,
+    translate_queue_errors,
+)
 from sitesift.service import Service
 from sitesift.service.internal import store_of
 

@@ -23,9 +23,8 @@ from sitesift.model.watches import Watch
 from sitesift.service.access import SESSION_LIFE, AccessTokens, Sessions, TokenScope
 from sitesift.service.defaults import DefaultsManager
 from sitesift.service.events import Events, SeriesPoint, amount_of
-from sitesift.service.evidence import Evidence
 from sitesift.service.health import diagnose
-from sitesift.service.history import History
+from sitesift.service.history import Evidence, History
 from sitesift.service.maintenance import Maintenance, Retention
 from sitesift.service.notifications import Notifications, Target
 from sitesift.service.pages import MAX_GIVEN_PAGES, FetchFile, PageFetcher, required

@@ -16,7 +16,7 @@ from sitesift.service.maintenance import Maintenance
 from sitesift.service.notifications import Notifications
 from sitesift.settings import Settings
 from sitesift.store import Store
-from sitesift.store.copying import Progress
+from sitesift.store.backups import Progress
 
 _MIN_FREE_BYTES = 100_000_000
 _MAX_OVERDUE = timedelta(hours=1)
@@ -31,7 +31,7 @@ class Diagnostic(NamedTuple):
 
 def diagnose(progress: Progress, clock: Clock = now) -> Iterator[Diagnostic]:
     """Opens the settings and the database itself, since a failure to open them is a finding too."""
-    from sitesift.fetch.browser.status import browser_version
+    from sitesift.fetch.fetcher import browser_version
 
     try:
         settings = Settings.from_environment()

@@ -9,8 +9,7 @@ from pathlib import Path
 from sitesift.errors import InputError
 from sitesift.model.times import Clock, now
 from sitesift.store import Store
-from sitesift.store.backups import SIDE_FILES, unused_name, write_backup
-from sitesift.store.copying import Progress, no_progress
+from sitesift.store.backups import SIDE_FILES, Progress, no_progress, unused_name, write_backup
 from sitesift.store.database import Database
 from sitesift.store.pruning import Pruned, prune
 from sitesift.store.restoring import copy_database

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from sitesift.errors import InputError
-from sitesift.fetch.steps import HIDDEN as HIDDEN_TYPING
-from sitesift.fetch.steps import redacted_steps
+from sitesift.fetch.options import HIDDEN as HIDDEN_TYPING
+from sitesift.fetch.options import redacted_steps
 from sitesift.model.options import Options
 from sitesift.notify.secrets import redacted
 

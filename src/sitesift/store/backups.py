@@ -1,22 +1,26 @@
 """Backups. Whatever the dialect, a backup is a consistent snapshot in one SQLite file."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from sqlalchemy import MetaData
+from sqlalchemy import Connection, MetaData, Table, func, select
 
 from sitesift.model.times import now
 from sitesift.store import schema
-from sitesift.store.backends import driver_of
-from sitesift.store.copying import Progress, copy_rows, no_progress
-from sitesift.store.database import Database
+from sitesift.store.backends import BACKENDS, driver_of
+from sitesift.store.database import Database, data_folder
 from sitesift.store.errors import translate_errors
-from sitesift.store.locations import data_folder
 from sitesift.store.revisions import create_tables, migrate, revision_of
 
 SIDE_FILES = ("-wal", "-shm", "-journal")  # What SQLite adds to a database's name.
+Progress = Callable[[int, int], None]  # Called with the number done, and the total.
+_ROWS_AT_ONCE = 200
+
+
+def no_progress(done: int, total: int) -> None:
+    pass
 
 
 def write_backup(database: Database, path: Path, progress: Progress = no_progress) -> None:
@@ -83,3 +87,26 @@ def _copy_into(database: Database, temporary: Path, path: Path, progress: Progre
         tables = MetaData()
         tables.reflect(target, only=lambda name, _: name != schema.stamp.name)
         copy_rows(source, target, tables.sorted_tables, progress)
+
+
+def count_rows(connection: Connection, tables: Sequence[Table]) -> int:
+    return sum(connection.execute(select(func.count()).select_from(table)).scalar_one() for table in tables)
+
+
+def copy_rows(
+    source: Connection, target: Connection, tables: Sequence[Table], progress: Progress = no_progress
+) -> None:
+    """Fill empty tables, given parents first. Rows keep their ids, and no id is ever used twice."""
+    done, total = 0, count_rows(source, tables)
+    for table in tables:
+        with source.execute(select(table).execution_options(yield_per=_ROWS_AT_ONCE)) as result:
+            for rows in result.mappings().partitions():
+                target.execute(table.insert(), list(map(dict, rows)))
+                done += len(rows)
+                progress(done, total)
+        if "id" in table.c and (last := max(_last_id(source, table), _last_id(target, table))):
+            BACKENDS[target.dialect.name].set_last_id(target, table.name, last)
+
+
+def _last_id(connection: Connection, table: Table) -> int:
+    return BACKENDS[connection.dialect.name].last_id(connection, table.name)

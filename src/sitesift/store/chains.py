@@ -1,21 +1,31 @@
-"""Chains of deltas: add a version to one, and rebuild a version from one.
+"""Store versions as chains of deltas, and rebuild them.
+
+A version's snapshot is one line of JSON for its headers, then its body. The two are compressed as one, so
+headers that repeat from version to version cost next to nothing.
 
 A version is a delta on the one before, but every eighth is a waypoint: a delta on the waypoint before,
 or now and then a full copy. So reading one of 64 versions takes 14 deltas at most, and not 63.
 """
 
+import hashlib
+import re
+import zlib
+from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any
+from datetime import datetime
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row, bindparam, select
 
 from sitesift.errors import StoreError
+from sitesift.model.changes import Kind
 from sitesift.model.outcomes import NewVersion
+from sitesift.model.pages import FetchResult, Page
 from sitesift.store import deltas
 from sitesift.store.cache import SizedCache
 from sitesift.store.columns import key_of
+from sitesift.store.queries import from_json, to_json
 from sitesift.store.schema import screenshots, versions
-from sitesift.store.snapshots import checksums_of, pack_hashes, to_snapshot
 
 MAX_STEPS = 7  # From a waypoint to a version.
 MAX_STRIDES = 7  # From a full copy to a waypoint.
@@ -36,6 +46,9 @@ _walk = _walk.union_all(
     select(*versions.c["id", "base_id"]).where(versions.c.id == _walk.c.base_id, versions.c.id < _walk.c.id)
 )
 _CHAIN = select(versions.c.packed).where(versions.c.id.in_(select(_walk.c.id))).order_by(versions.c.id)
+_KINDS = (Kind.CONTENT.value, Kind.STRUCTURAL.value, Kind.COSMETIC.value, Kind.BEHAVIORAL.value)
+_SHA256 = re.compile("[0-9a-f]{64}")
+_RAW = b"\x01"  # Marks four digests side by side. Any other set of hashes is JSON.
 
 
 class DamagedVersionError(StoreError):
@@ -116,3 +129,41 @@ def rebuild(connection: Connection, link: Link, earlier: bytes | None = None) ->
             f"version {link.id} is damaged: run 'sitesift doctor', and restore a backup"
         )
     return snapshot
+
+
+class Checksums(NamedTuple):
+    sha256: bytes  # Of the body.
+    head_crc: int
+
+
+def to_snapshot(reply: FetchResult) -> bytes:
+    head = to_json([reply.status, reply.page.encoding, reply.moved_to, dict(reply.headers)])
+    return b"\n".join((head.encode(), reply.page.body))
+
+
+def to_reply(
+    snapshot: bytes, address: str, content_type: str, fetched_at: datetime, screenshot: bytes | None
+) -> FetchResult:
+    head, _, body = snapshot.partition(b"\n")
+    status, encoding, moved_to, headers = from_json(head)
+    page = Page(body, address, content_type, encoding)
+    return FetchResult(page, fetched_at, status, headers, moved_to, screenshot=screenshot)
+
+
+def checksums_of(snapshot: bytes) -> Checksums:
+    body_start = snapshot.find(b"\n") + 1
+    view = memoryview(snapshot)
+    return Checksums(hashlib.sha256(view[body_start:]).digest(), zlib.crc32(view[:body_start]))
+
+
+def pack_hashes(hashes: Mapping[str, str]) -> bytes:
+    by_kind = {kind: value for kind, value in hashes.items() if kind in _KINDS}
+    if by_kind.keys() == set(_KINDS) and all(map(_SHA256.fullmatch, by_kind.values())):
+        return _RAW + bytes.fromhex("".join(by_kind[kind] for kind in _KINDS))
+    return to_json(by_kind).encode()
+
+
+def unpack_hashes(packed: bytes) -> dict[str, str]:
+    if packed.startswith(_RAW):
+        return dict(zip(_KINDS, _SHA256.findall(packed[1:].hex()), strict=True))
+    return dict(from_json(packed))

@@ -8,8 +8,8 @@ from operator import attrgetter
 
 from sqlalchemy import Connection, func, select
 
+from sitesift.store.backups import Progress, no_progress
 from sitesift.store.chains import LINK, DamagedVersionError, Link, packing, rebuild
-from sitesift.store.copying import Progress, no_progress
 from sitesift.store.database import Database
 from sitesift.store.queries import chunks, from_json
 from sitesift.store.schema import events, pages, versions, watches

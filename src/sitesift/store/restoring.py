@@ -8,9 +8,18 @@ from sqlalchemy import Connection
 
 from sitesift.errors import InputError, StoreError
 from sitesift.store import schema
-from sitesift.store.backups import SIDE_FILES, folder_of, keep_copy, temporary_file_in, unused_name
+from sitesift.store.backups import (
+    SIDE_FILES,
+    Progress,
+    copy_rows,
+    count_rows,
+    folder_of,
+    keep_copy,
+    no_progress,
+    temporary_file_in,
+    unused_name,
+)
 from sitesift.store.bootstrap import bootstrap
-from sitesift.store.copying import Progress, copy_rows, count_rows, no_progress
 from sitesift.store.database import Database
 from sitesift.store.errors import DAMAGED, UnreadableError, translate_errors
 from sitesift.store.revisions import migrate, revision_of

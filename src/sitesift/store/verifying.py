@@ -7,14 +7,14 @@ from sqlalchemy import Connection, select
 
 from sitesift.errors import StoreError
 from sitesift.store import schema
+from sitesift.store.backups import Progress, count_rows, no_progress
 from sitesift.store.chains import LINK, rebuild
 from sitesift.store.columns import TEXT
-from sitesift.store.copying import Progress, count_rows, no_progress
 from sitesift.store.database import Database
 from sitesift.store.errors import UnreadableError
 from sitesift.store.queries import from_json
 from sitesift.store.schema import pages, versions, watches, wrappers
-from sitesift.store.wrappers import read_wrapper
+from sitesift.store.watch_rows import read_wrapper
 
 _STREAMED = {"yield_per": 100}
 

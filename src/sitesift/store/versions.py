@@ -8,12 +8,11 @@ from sqlalchemy import Connection, Row, bindparam, select
 from sitesift.errors import NotFoundError
 from sitesift.model.history import Version
 from sitesift.model.pages import FetchResult
-from sitesift.store.chains import Chains
+from sitesift.store.chains import Chains, pack_hashes, to_reply, unpack_hashes
 from sitesift.store.columns import key_of
 from sitesift.store.database import Database
 from sitesift.store.queries import paged
 from sitesift.store.schema import screenshots, versions
-from sitesift.store.snapshots import pack_hashes, to_reply, unpack_hashes
 from sitesift.store.watch_rows import lock_watches
 
 _LISTED = select(*(column for column in versions.c if column.name != "packed"))

@@ -19,8 +19,17 @@ from sitesift.store.database import Database
 from sitesift.store.events import add_events
 from sitesift.store.queries import chunks, paged, to_json
 from sitesift.store.schema import tags, watches
-from sitesift.store.watch_rows import WATCHES, checked_columns, chosen_columns, lock_watches, to_watch
-from sitesift.store.wrappers import WrapperStore, drop_unused_wrappers, keep_wrappers, wrapper_key
+from sitesift.store.watch_rows import (
+    WATCHES,
+    WrapperStore,
+    checked_columns,
+    chosen_columns,
+    drop_unused_wrappers,
+    keep_wrappers,
+    lock_watches,
+    to_watch,
+    wrapper_key,
+)
 
 State = Literal["active", "paused", "broken"]
 MAX_SEARCH_LENGTH = 1000  # SQL Server takes a pattern of 4,000 characters, escapes included.

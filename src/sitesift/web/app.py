@@ -13,24 +13,21 @@ from sitesift.errors import InputError
 from sitesift.gather.jobs import GatherJobs
 from sitesift.service import Service
 from sitesift.web import api, feeds, frames, monitoring
-from sitesift.web.body_limit import BodyLimit
 from sitesift.web.comparisons import Comparisons
 from sitesift.web.context import AppContext
-from sitesift.web.errors import handle_errors
+from sitesift.web.errors import BodyLimit, handle_errors
 from sitesift.web.guard import RequestGuard
 from sitesift.web.location import Location
 from sitesift.web.previews import Previews
 from sitesift.web.screens import (
     adding,
     comparing,
-    editing,
     extracting,
     gathering,
     importing,
     inbox,
     login,
     settings,
-    tuning,
     versions,
     watch,
     watches,
@@ -43,9 +40,7 @@ _OUTSIDE_THE_API = (
     adding,
     watches,
     watch,
-    editing,
     comparing,
-    tuning,
     versions,
     extracting,
     workbench,

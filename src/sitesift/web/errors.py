@@ -7,15 +7,18 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, PlainTextResponse
 from starlette.exceptions import HTTPException
+from starlette.middleware.body_limit import MAX_BODY_SIZE_SCOPE_KEY, RequestBodyLimitMiddleware
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from sitesift.errors import InputError, NotFoundError, SitesiftError, StoreError
 from sitesift.web.context import from_htmx, route_path
-from sitesift.web.formatting import sentence
+from sitesift.web.formatting import sentence, size
 from sitesift.web.templating import page
 
 # Any other error is about a page or a target that the request named: 422.
 _STATUSES = {InputError: 400, NotFoundError: 404, StoreError: 503}
 _NOTHING_HERE = "there is nothing at this address: it may have been removed"
+MAX_REQUEST_BYTES = 2_000_000  # A route for uploads states its own `max_body_size`.
 
 
 def handle_errors(app: FastAPI) -> None:
@@ -56,3 +59,25 @@ def _answer(request: Request, error: Exception) -> Response:
             name = ".".join(map(str, first["loc"][1:] or first["loc"]))
             return problem(request, 422, f"{name}: {first['msg']}")
     return problem(request, 500, "sitesift failed here: its log has the details, so please report them")
+
+
+class BodyLimit:
+    """Wraps Starlette's limit, which responds with bare text and bypasses the error handlers."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = RequestBodyLimitMiddleware(app, MAX_REQUEST_BYTES)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        limit = 0
+
+        async def send_unless_too_large(message: Message) -> None:
+            nonlocal limit
+            if message.get("status") == HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
+                limit = scope[MAX_BODY_SIZE_SCOPE_KEY]
+            if not limit:
+                await send(message)
+
+        await self._app(scope, receive, send_unless_too_large)
+        if limit:
+            advice = f"this is over the {size(limit)} that sitesift takes here: send less at a time"
+            await problem(Request(scope), 413, advice)(scope, receive, send)

@@ -12,7 +12,7 @@ from sitesift.model.times import timestamp
 from sitesift.model.watches import Watch
 from sitesift.tables.cells import as_text
 from sitesift.web.context import WebService, full_link
-from sitesift.web.headlines import event_path
+from sitesift.web.formatting import event_path
 
 router = APIRouter()
 

@@ -1,16 +1,19 @@
-"""Read the controls of templates/options.html back into options."""
+"""Read posted forms: their texts, their files, and the options of templates/options.html."""
 
-from dataclasses import fields
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+from pathlib import PureWindowsPath
 from typing import Annotated, Any
 
 from fastapi import Depends, Form, Request
-from starlette.datastructures import ImmutableMultiDict
+from starlette.datastructures import ImmutableMultiDict, UploadFile
 
 from sitesift.errors import InputError
 from sitesift.model.options import Options, WatchOptions
 from sitesift.service import describe_options
 
 _TYPES = {option.name: option.type for option in fields(WatchOptions)}
+MAX_IMPORT_BYTES = 200_000_000  # A backup of another tool holds its history.
 
 
 async def _texts(request: Request) -> ImmutableMultiDict[str, str]:
@@ -67,3 +70,30 @@ def _header(line: str, number: int) -> tuple[str, str]:
     if not colon:  # The line is not quoted: it may be a secret.
         raise InputError(f"header {number} has no colon: write each as Name: value")
     return name.strip(), value.strip()
+
+
+@dataclass(frozen=True, slots=True)
+class Upload:
+    texts: ImmutableMultiDict[str, str]
+    files: dict[str, bytes]
+
+
+async def read_files(uploads: Iterable[UploadFile]) -> dict[str, bytes]:
+    """The files' contents by base name. A repeated name gets a number."""
+    files: dict[str, bytes] = {}
+    for number, upload in enumerate(uploads, 1):
+        path = PureWindowsPath(upload.filename or "file")
+        name = f"{path.stem} ({number}){path.suffix}" if path.name in files else path.name
+        files[name] = await upload.read()
+    return files
+
+
+async def _upload(request: Request) -> Upload:
+    async with request.form() as form:
+        sent = form.multi_items()
+        texts = [(name, value.replace("\r\n", "\n")) for name, value in sent if isinstance(value, str)]
+        chosen = (value for _, value in sent if isinstance(value, UploadFile) and value.filename)
+        return Upload(ImmutableMultiDict(texts), await read_files(chosen))
+
+
+Uploaded = Annotated[Upload, Depends(_upload)]

@@ -13,8 +13,8 @@ from sitesift.errors import SitesiftError
 from sitesift.model.pages import Page
 from sitesift.model.urls import MAX_URL_LENGTH
 from sitesift.model.watches import Watch
-from sitesift.render.addresses import Load, rewrite_css
 from sitesift.render.pages import safe_page
+from sitesift.render.sanitising import Load, rewrite_css
 from sitesift.service import FetchFile
 from sitesift.web.context import AppContext, context_of, link
 

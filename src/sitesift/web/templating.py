@@ -14,7 +14,7 @@ from markupsafe import Markup
 from sitesift.model.times import timestamp
 from sitesift.model.urls import host_of
 from sitesift.render.summary import counted
-from sitesift.web import formatting, headlines
+from sitesift.web import formatting
 from sitesift.web.context import context_of, from_htmx, link, route_path, route_path_and_query
 
 STATIC = Path(__file__).with_name("static")
@@ -35,11 +35,11 @@ _templates.filters |= {
     "exact": formatting.exact,
     "sentence": formatting.sentence,
     "size": formatting.size,
-    "headline": headlines.headline,
-    "marked": headlines.marked,
-    "only_counts": headlines.only_counts,
-    "event_path": headlines.event_path,
-    "words": headlines.words,
+    "headline": formatting.headline,
+    "marked": formatting.marked,
+    "only_counts": formatting.only_counts,
+    "event_path": formatting.event_path,
+    "words": formatting.words,
     "host": host_of,
     "timestamp": timestamp,
 }

@@ -1,9 +1,10 @@
-"""Open one page in a tab, do its steps, and read what it then shows."""
+"""Open one page in a tab, do its steps, wait until it settles, and read what it then shows."""
 
 import asyncio
 import re
 from contextlib import suppress
 from dataclasses import replace
+from time import monotonic
 from typing import Any
 
 from playwright.async_api import Error, Page, Request
@@ -13,10 +14,9 @@ from sitesift.errors import FetchError
 from sitesift.fetch import failures
 from sitesift.fetch.bodies import CUT_OFF, TOO_LARGE
 from sitesift.fetch.browser.gate import Gate
-from sitesift.fetch.browser.settling import NOTE_TIMERS, Settling
 from sitesift.fetch.browser.traffic import Traffic
+from sitesift.fetch.options import BrowserStep, parse_steps
 from sitesift.fetch.redirects import RedirectChain
-from sitesift.fetch.steps import BrowserStep, parse_steps
 from sitesift.fetch.transport import Response
 from sitesift.model import pages
 from sitesift.model.pages import MAX_PAGE_BYTES, FetchResult
@@ -42,6 +42,33 @@ _SERIALISE = """most => {
   for (const input of document.querySelectorAll("input[type=password]")) input.removeAttribute("value");
   const doctype = document.doctype ? new XMLSerializer().serializeToString(document.doctype) : "";
   return (doctype + document.documentElement.outerHTML).slice(0, most + 1);
+}"""
+_QUIET_SECONDS = 0.5  # What Playwright and Puppeteer count as an idle network.
+_POLL_SECONDS = 0.1
+_AWAITED = ("document", "script", "stylesheet", "xhr", "fetch", "image", "font")
+
+# Notes the page's timers of up to 3 s: a script that sleeps and then writes looks settled meanwhile.
+NOTE_TIMERS = """{
+  const due = new Map();
+  Object.defineProperty(window, Symbol.for("timers"), {value: due});
+  window.setTimeout = new Proxy(setTimeout, {apply(set, self, given) {
+    const id = Reflect.apply(set, window, given);
+    if (given[1] > 100 && given[1] <= 3000) due.set(id, performance.now() + Number(given[1]));
+    return id;
+  }});
+  window.clearTimeout = new Proxy(clearTimeout, {apply(clear, self, given) {
+    due.delete(given[0]);
+    return Reflect.apply(clear, window, given);
+  }});
+}"""
+_UNTIL_LAST_TIMER = """[...window[Symbol.for("timers")].values()]
+  .reduce((most, due) => Math.max(most, due - performance.now()), 0)"""
+# Text and the count of elements, not attributes: animations rewrite those for ever.
+_FINGERPRINT = """() => {
+  const text = document.documentElement.textContent;
+  let hash = 0;
+  for (let i = 0; i < text.length; i++) hash = (hash * 31 + text.charCodeAt(i)) | 0;
+  return [location.href, document.readyState, document.getElementsByTagName("*").length, hash];
 }"""
 
 
@@ -159,3 +186,53 @@ class Tab:
         if code == "ERR_INVALID_AUTH_CREDENTIALS":
             return failures.status_failure(Response(401), self._visit.options)
         return failures.no_connection(host, code)
+
+
+class Settling:
+    def __init__(self, page: Page) -> None:
+        self._page = page
+        self._pending: set[Request] = set()
+        self._active_at = 0.0
+        page.on("request", self._began)
+        page.on("requestfinished", self._ended)
+        page.on("requestfailed", self._ended)
+
+    @property
+    def navigating(self) -> bool:
+        return any(each.is_navigation_request() and not each.frame.parent_frame for each in self._pending)
+
+    async def wait(self, most_seconds: float) -> None:
+        """Some pages never rest, so after `most_seconds` the page is taken as it is."""
+        with suppress(TimeoutError, Error):
+            async with asyncio.timeout(most_seconds):
+                await self._quiet()
+                # Once only, since timers that set timers never run out.
+                if milliseconds := await self._page.evaluate(_UNTIL_LAST_TIMER):
+                    await asyncio.sleep(milliseconds / 1000)
+                    await self._quiet()
+        while self.navigating:
+            await self._page.wait_for_timeout(_POLL_SECONDS * 1000)
+
+    async def _quiet(self) -> None:
+        last = None
+        while True:
+            try:
+                state = await self._page.evaluate(_FINGERPRINT)
+            except Error:
+                if self._page.is_closed():
+                    raise
+                state = None  # It is between two documents.
+            if self._pending or state is None or state != last:
+                last, self._active_at = state, monotonic()
+            elif monotonic() - self._active_at >= _QUIET_SECONDS:
+                return
+            await asyncio.sleep(_POLL_SECONDS)
+
+    def _began(self, request: Request) -> None:
+        if request.resource_type in _AWAITED:
+            self._pending.add(request)
+
+    def _ended(self, request: Request) -> None:
+        if request in self._pending:
+            self._pending.remove(request)
+            self._active_at = monotonic()

@@ -8,11 +8,10 @@ from lxml import etree
 
 from sitesift.errors import InputError
 from sitesift.importers import loose
-from sitesift.importers.archives import ZipReader
 from sitesift.importers.entries import Contents, Note
 from sitesift.importers.formats.table import Row, option_of, read_rows, url_likeness
 from sitesift.importers.limits import MAX_CELLS, check_limit
-from sitesift.importers.sources import ImportFile
+from sitesift.importers.sources import ImportFile, ZipReader
 
 _WORKBOOK = "xl/workbook.xml"
 _REFERENCE = re.compile(r"\$?([A-Za-z]{1,7})\$?(\d{1,12})")

@@ -6,8 +6,7 @@ from fastapi import APIRouter, Query
 
 from sitesift.model.history import EventType
 from sitesift.service import describe_event
-from sitesift.web.api.models import Listing, Pagination, RequestBody
-from sitesift.web.api.responses import Event
+from sitesift.web.api.models import Event, Listing, Pagination, RequestBody
 from sitesift.web.context import WebService
 
 router = APIRouter(prefix="/events")

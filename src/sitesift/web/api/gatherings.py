@@ -9,8 +9,16 @@ from sitesift.gather.jobs import MAX_INDEX_PAGES, MAX_ITEM_PAGES, GatherJob, Job
 from sitesift.gather.plans import MAX_ITEMS, MAX_PAGES, GatherPlan
 from sitesift.model import options
 from sitesift.model.changes import Record
-from sitesift.web.api.models import TABLE_FILE, AskedFormat, FetchOptions, Listing, Pagination, RequestBody
-from sitesift.web.api.responses import Failure, Row
+from sitesift.web.api.models import (
+    TABLE_FILE,
+    AskedFormat,
+    Failure,
+    FetchOptions,
+    Listing,
+    Pagination,
+    RequestBody,
+    Row,
+)
 from sitesift.web.api.wrappers import WrapperText
 from sitesift.web.context import Gatherings, NamedGathering
 from sitesift.web.downloads import table_download

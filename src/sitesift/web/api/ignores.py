@@ -8,8 +8,7 @@ from pydantic import BaseModel, Field
 from sitesift.document import check_scope
 from sitesift.errors import NotFoundError
 from sitesift.service import describe_event
-from sitesift.web.api.models import Listing, Pagination, RequestBody, ScopeOptions
-from sitesift.web.api.responses import Event
+from sitesift.web.api.models import Event, Listing, Pagination, RequestBody, ScopeOptions
 from sitesift.web.context import NamedWatch, WebService, context_of
 from sitesift.web.picker.tuning import ignores_for
 

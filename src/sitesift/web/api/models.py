@@ -1,13 +1,16 @@
-"""The base models, pagination and option schemas that all routes build on."""
+"""The models, pagination and option schemas that routes share. The command line prints the same JSON."""
 
 from dataclasses import fields
-from typing import Annotated, Any, Generic, TypeVar, get_args
+from typing import Annotated, Any, Generic, Literal, TypeVar, get_args
 
 from fastapi import Depends, Query, Request, Response
 from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema, with_config
 from typing_extensions import TypedDict  # Before Python 3.12, pydantic takes no other.
 
 from sitesift.model import options
+from sitesift.model.changes import Kind, Op, Record, Span
+from sitesift.model.history import EventType
+from sitesift.service import State
 from sitesift.tables import FORMATS
 from sitesift.web.context import link, route_path
 from sitesift.web.downloads import TableFormat
@@ -18,6 +21,7 @@ _STRICT = ConfigDict(extra="forbid", strict=True)
 
 Item = TypeVar("Item")
 Time = Annotated[str, Field(json_schema_extra={"format": "date-time"})]
+Hashes = dict[str, str]
 
 
 class RequestBody(BaseModel):
@@ -86,3 +90,123 @@ DefaultOptions = Annotated[dict[str, Any], _options_schema("DefaultOptions", opt
 FetchOptions = Annotated[dict[str, Any], _options_schema("FetchOptions", options.FetchOptions)]
 ScopeOptions = Annotated[dict[str, Any], _options_schema("ScopeOptions", options.Scope)]
 DiffOptions = Annotated[dict[str, Any], _options_schema("DiffOptions", options.Scope, options.FetchOptions)]
+
+
+class Mask(BaseModel):
+    """Noise that a watch has learned to pass over."""
+
+    id: str
+    kind: Kind
+    place: str
+    reason: str
+    undone: bool
+
+
+class SiteCounts(BaseModel):
+    pages: int
+    failed: int
+
+
+class Watch(BaseModel):
+    id: int
+    name: str
+    url: str
+    state: State
+    tags: list[str]
+    every: str
+    created_at: Time
+    checked_at: Time | None
+    changed_at: Time | None
+    next_check_at: Time | None
+    error: str | None
+    moved_to: str | None
+    fields: Record
+    site: SiteCounts | None
+    options: WatchOptions = Field(description="Those that differ from their defaults. Secrets are hidden.")
+    masks: list[Mask]
+
+
+class Change(BaseModel):
+    op: Op
+    kind: Kind
+    old: str | None
+    new: str | None
+    words: list[Span] | None
+    heading: str | None
+    item: bool
+
+
+class Diff(BaseModel):
+    kinds: list[Kind]
+    changes: list[Change]
+    hashes: dict[Literal["old", "new"], Hashes]
+
+
+class Check(BaseModel):
+    id: int = Field(description="Of the watch.")
+    name: str
+    url: str
+    checked_at: Time
+    status: Literal["first", "unchanged", "changed", "error"]
+    alert: bool
+    summary: str
+    kinds: list[Kind]
+    changes: list[Change]
+    fields: Record
+    previous_fields: Record
+    pages: dict[str, list[str]]
+    error: str | None
+
+
+class Event(BaseModel):
+    id: int
+    watch_id: int
+    at: Time
+    type: EventType
+    summary: str
+    alert: bool
+    read: bool
+    kinds: list[Kind]
+    old_version_id: int | None
+    new_version_id: int | None
+    fields: Record
+    previous_fields: Record
+    pages: dict[str, list[str]]
+
+
+class Version(BaseModel):
+    id: int
+    watch_id: int
+    page_url: str | None = Field(description="Null for the watch's own page.")
+    fetched_at: Time
+    final_url: str
+    content_type: str
+    size: int
+    hashes: Hashes
+    pinned: bool
+    has_screenshot: bool
+
+
+class Notification(BaseModel):
+    id: int
+    watch_id: int
+    name: str
+    summary: str
+    at: Time
+    target: str
+    attempts: int
+    error: str | None
+    held_until: Time | None
+    retry_at: Time | None
+
+
+class Row(BaseModel):
+    source: str
+    data: Record
+    confidence: dict[str, float]
+    parsed: dict[str, dict[str, Any]]
+
+
+class Failure(BaseModel):
+    source: str
+    error: str

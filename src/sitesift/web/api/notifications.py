@@ -5,8 +5,7 @@ from pydantic import BaseModel, Field
 
 from sitesift.errors import InputError, NotFoundError
 from sitesift.service import describe_message
-from sitesift.web.api.models import Listing, Pagination, RequestBody
-from sitesift.web.api.responses import Notification
+from sitesift.web.api.models import Listing, Notification, Pagination, RequestBody
 from sitesift.web.context import WebService
 
 router = APIRouter(prefix="/notifications")

@@ -18,8 +18,7 @@ from sitesift.model.changes import Record
 from sitesift.model.pages import MAX_PAGE_BYTES, Page
 from sitesift.model.urls import without_credentials
 from sitesift.service import MAX_GIVEN_PAGES, Service, required
-from sitesift.web.api.models import DiffOptions, FetchOptions, RequestBody
-from sitesift.web.api.responses import Diff, Failure, Row
+from sitesift.web.api.models import Diff, DiffOptions, Failure, FetchOptions, RequestBody, Row
 from sitesift.web.api.wrappers import Wrapper, WrapperText
 from sitesift.web.context import WebService
 

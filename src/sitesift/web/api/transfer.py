@@ -10,7 +10,7 @@ from sitesift.importers.report import Status
 from sitesift.web.api.models import file_of
 from sitesift.web.context import WebService
 from sitesift.web.downloads import download
-from sitesift.web.uploads import MAX_IMPORT_BYTES, read_files
+from sitesift.web.forms import MAX_IMPORT_BYTES, read_files
 
 router = APIRouter()
 

@@ -9,8 +9,17 @@ from sitesift.errors import NotFoundError
 from sitesift.model import history
 from sitesift.model.times import timestamp
 from sitesift.service import describe_version
-from sitesift.web.api.models import TABLE_FILE, AskedFormat, Listing, Pagination, RequestBody, Time, file_of
-from sitesift.web.api.responses import Diff, Version
+from sitesift.web.api.models import (
+    TABLE_FILE,
+    AskedFormat,
+    Diff,
+    Listing,
+    Pagination,
+    RequestBody,
+    Time,
+    Version,
+    file_of,
+)
 from sitesift.web.context import NamedWatch, WebService
 from sitesift.web.downloads import download, table_download
 

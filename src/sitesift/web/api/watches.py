@@ -8,8 +8,7 @@ from pydantic import BaseModel, Field, model_validator
 from sitesift.errors import InputError
 from sitesift.model import options, watches
 from sitesift.service import Service, State, changed_options, describe_mask, describe_watch
-from sitesift.web.api.models import Listing, Pagination, RequestBody, WatchOptions
-from sitesift.web.api.responses import Check, Watch
+from sitesift.web.api.models import Check, Listing, Pagination, RequestBody, Watch, WatchOptions
 from sitesift.web.context import NamedWatch, WebService
 
 router = APIRouter()

@@ -1,8 +1,8 @@
-"""Make the wrapper that follows picked values, and take fields out of it again."""
+"""Make the wrapper that follows picked values, and the rule that says when they alert."""
 
 import re
 from collections.abc import Collection, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from sitesift.document.dom import Text, parse_html
 from sitesift.document.parsed import ParsedPage
@@ -10,12 +10,15 @@ from sitesift.document.text import normalise
 from sitesift.errors import InputError, MismatchError
 from sitesift.extract import dump, learn, load, teach
 from sitesift.extract.extractor import Extractor, check_field_name
+from sitesift.lexicon.values import parse_price
 from sitesift.model.options import WatchOptions
 from sitesift.model.pages import Page
-from sitesift.web.picker.picking import Pick, element_at
+from sitesift.rules.parser import quote
+from sitesift.web.picker.picking import MEANINGFUL_NAMES, Pick, element_at
 
 MAX_PICKED_VALUES = 30
 _OTHER_DIGITS = str.maketrans("123456789", "234567891")
+_VERBS = {"drops": "drops", "rises": "rises", "below": "<", "above": ">"}
 
 
 def wrapper_for(page: Page, picks: Sequence[Pick], known: str | None = None) -> str | None:
@@ -88,3 +91,30 @@ def _reads(extractor: Extractor, name: str, page: ParsedPage, value: str) -> boo
     except MismatchError:
         return False
     return isinstance(found, str) and found.replace(" ", "") == value.replace(" ", "")
+
+
+class AlertCondition(NamedTuple):
+    """When a value should alert."""
+
+    name: str
+    alert: str  # "drops", "rises", "below" or "above". Anything else means at every change.
+    limit: str
+
+
+def rule_for(conditions: Sequence[AlertCondition]) -> str | None:
+    """The rule for these conditions, or None if every change should alert."""
+    if not any(condition.alert in _VERBS for condition in conditions):
+        return None
+    return " or ".join(map(_clause, conditions))
+
+
+def _clause(condition: AlertCondition) -> str:
+    subject = condition.name if MEANINGFUL_NAMES.fullmatch(condition.name) else quote(condition.name)
+    if condition.alert not in ("below", "above"):
+        return f"{subject} {_VERBS.get(condition.alert, 'changes')}"
+    if (limit := parse_price(condition.limit)) is None:
+        raise InputError(
+            f"the limit for {condition.name} is {condition.limit!r}: "
+            "give a plain number, such as 1299 or 19.99"
+        )
+    return f"{subject} {_VERBS[condition.alert]} {limit.amount:f}"

@@ -1,10 +1,12 @@
 """The edits of a watch that would ignore one change, or follow its value."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from typing import Any
+from itertools import groupby
+from typing import Any, NamedTuple
 
 from sitesift.document.dom import Dom, lineage
 from sitesift.document.imported import is_imported
@@ -17,14 +19,14 @@ from sitesift.model.watches import Watch
 from sitesift.render.pages import selector_of
 from sitesift.service import Service, field_names, follows_records
 from sitesift.web.comparisons import Comparison
-from sitesift.web.picker.edits import edits_in
 from sitesift.web.picker.following import wrapper_for
-from sitesift.web.picker.picking import Pick, pick_value
-from sitesift.web.picker.regions import lasting_selector
+from sitesift.web.picker.picking import Pick, lasting_selector, pick_value
 
 _MIN_FREQUENT_ALERTS = 5  # In a day.
 _MAX_EDITS_OFFERED = 3
 _MAX_SHOWN_CHARACTERS = 70
+_CONTEXT_CHARACTERS = 40
+_NUMBER = r"\d+(?:[.,:]\d+)*"
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,3 +118,59 @@ def _by_element(tree: Dom, selector: str) -> Iterator[Ignore]:
         selector, text = lasting_selector(part, tree), normalise(part.to_text())
         extent = f" ({len(text):,} characters)" if len(text) > _MAX_SHOWN_CHARACTERS else ""
         yield Ignore(label + extent, shorten(text, _MAX_SHOWN_CHARACTERS) or selector, "ignore", selector)
+
+
+class WordEdit(NamedTuple):
+    old: str
+    new: str
+    before: str  # The text that both versions have on each side of it.
+    after: str
+    starts_block: bool  # Nothing stands in front of `before`.
+    ends_block: bool
+
+    @property
+    def in_place(self) -> str:
+        return f"{self.before[-_CONTEXT_CHARACTERS:]}[…]{self.after[:_CONTEXT_CHARACTERS]}"
+
+    @property
+    def pattern(self) -> str:
+        """A regex for this edit, whatever the numbers near it. If a number changed, it matches only one."""
+        lead, tail = self.before[-_CONTEXT_CHARACTERS:], self.after[:_CONTEXT_CHARACTERS]
+        start = "^" * (self.starts_block and lead == self.before) + _loosely(lead)
+        end = _loosely(tail) + "$" * (self.ends_block and tail == self.after)
+        is_number = all(re.fullmatch(_NUMBER, text) for text in (self.old, self.new))
+        return f"(?<={start}){_NUMBER if is_number else '.*?'}(?={end})"
+
+
+def edits_in(change: Change, pointed_at: str = "") -> list[WordEdit]:
+    """The change's edits in order, except that the one with the words `pointed_at` comes first."""
+    runs = [list(spans) for _, spans in groupby(change.words or (), lambda span: span[0] == "kept")]
+
+    def text(at: int, wanted: str) -> str:
+        return "".join(piece for op, piece in runs[at] if op == wanted) if 0 <= at < len(runs) else ""
+
+    edits = [
+        WordEdit(
+            text(at, "removed"),
+            text(at, "added"),
+            text(at - 1, "kept"),
+            text(at + 1, "kept"),
+            at <= 1,
+            at >= len(runs) - 2,
+        )
+        for at, run in enumerate(runs)
+        if run[0][0] != "kept"
+    ]
+    if not (words := pointed_at.strip()):
+        return edits
+    return sorted(
+        edits,
+        key=lambda edit: (
+            words not in (edit.old.strip(), edit.new.strip()),
+            words not in edit.old + edit.new,
+        ),
+    )
+
+
+def _loosely(text: str) -> str:
+    return _NUMBER.join(re.escape(piece).replace(r"\ ", " ") for piece in re.split(_NUMBER, text))

@@ -11,8 +11,7 @@ from sitesift.noise.soft_errors import soft_error
 from sitesift.service import Service
 from sitesift.web.context import WebService, context_of, full_link
 from sitesift.web.forms import PostedForm, Text, posted_options, shown_options
-from sitesift.web.picker.conditions import AlertCondition, rule_for
-from sitesift.web.picker.following import wrapper_for
+from sitesift.web.picker.following import AlertCondition, rule_for, wrapper_for
 from sitesift.web.picker.picking import Pick, likely_values, pick_region, pick_value
 from sitesift.web.templating import page, redirect
 

@@ -1,4 +1,4 @@
-"""Two stored versions, compared."""
+"""Two stored versions, compared. From a change, one can ignore it or follow its value."""
 
 from collections import Counter
 from dataclasses import replace
@@ -14,13 +14,17 @@ from sitesift.render.pages import highlighted
 from sitesift.render.summary import summarize
 from sitesift.web.comparisons import Comparison
 from sitesift.web.context import NamedWatch, WebService, context_of
+from sitesift.web.forms import Text
 from sitesift.web.frames import framed, through_proxy
+from sitesift.web.picker.tuning import edit_to_follow, ignores_for, value_to_follow
 from sitesift.web.screens.versions import version_choices
 from sitesift.web.templating import page, redirect
 
 router = APIRouter(prefix="/watches/{watch_id}")
 
 MAX_CHANGES_LISTED = 1000  # Of each kind.
+
+_OUT_OF_DATE = "this comparison is out of date: reload the page"
 
 
 def _shown(request: Request, watch: NamedWatch, old: int, new: int) -> Comparison:
@@ -88,3 +92,78 @@ def site_change(request: Request, service: WebService, watch: NamedWatch, url: s
 def checksum_of(change: Change) -> str:
     """A checksum that is sent with a change's number, to detect that the numbering is out of date."""
     return f"{crc32(ascii((change.old, change.new)).encode()):x}"
+
+
+def _change(comparison: ShownComparison, number: int, mark: str) -> Change:
+    if not (0 <= number < len(comparison.changes) and checksum_of(comparison.changes[number]) == mark):
+        raise NotFoundError(_OUT_OF_DATE)
+    return comparison.changes[number]
+
+
+ChosenChange = Annotated[Change, Depends(_change)]
+
+
+@router.get("/compare/{old}/{new}/ignore")
+def ignore_form(
+    request: Request,
+    service: WebService,
+    comparison: ShownComparison,
+    change: ChosenChange,
+    words: str = "",
+    way: str = "",
+) -> Response:
+    """`words` are those that were clicked, since one change may have several highlights."""
+    ignores = ignores_for(service, comparison, change, words)
+    chosen = next((each for each in ignores if each.value == way), ignores[0] if ignores else None)
+    replayed = chosen and service.events.replay(comparison.watch, chosen.edit_of(comparison.watch))
+    return page(
+        request,
+        "compare_ignore.html",
+        watch=comparison.watch,
+        ignores=ignores,
+        chosen=chosen,
+        replayed=replayed,
+    )
+
+
+@router.post("/compare/{old}/{new}/ignore")
+def ignore(
+    request: Request,
+    service: WebService,
+    comparison: ShownComparison,
+    change: ChosenChange,
+    way: Text = "",
+    words: str = "",
+) -> Response:
+    ignores = {each.value: each for each in ignores_for(service, comparison, change, words)}
+    if way not in ignores:
+        raise NotFoundError(_OUT_OF_DATE)
+    watch = service.watches.edit(comparison.watch, None, ignores[way].edit_of(comparison.watch))
+    again = f"/watches/{watch.id}/compare?old={comparison.old_version.id}&new={comparison.new_version.id}"
+    return redirect(request, again, "That is ignored from now on. You can undo it on the watch’s page.")
+
+
+@router.get("/compare/{old}/{new}/follow")
+def follow_form(
+    request: Request, service: WebService, comparison: ShownComparison, change: ChosenChange, words: str = ""
+) -> Response:
+    pick = value_to_follow(comparison, change, words)
+    replayed = pick and service.events.replay(comparison.watch, edit_to_follow(comparison, pick))
+    return page(request, "compare_follow.html", watch=comparison.watch, pick=pick, replayed=replayed)
+
+
+@router.post("/compare/{old}/{new}/follow")
+def follow(
+    request: Request,
+    service: WebService,
+    comparison: ShownComparison,
+    change: ChosenChange,
+    name: Text = "",
+    words: str = "",
+) -> Response:
+    if (pick := value_to_follow(comparison, change, words)) is None:
+        raise NotFoundError(_OUT_OF_DATE)
+    pick = replace(pick, name=name.strip())
+    watch = service.watches.edit(comparison.watch, None, edit_to_follow(comparison, pick))
+    service.check_now([watch])
+    return redirect(request, f"/watches/{watch.id}", f"Following {pick.name}.")

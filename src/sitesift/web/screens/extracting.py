@@ -12,9 +12,8 @@ from sitesift.model.pages import Page
 from sitesift.service import MAX_GIVEN_PAGES, required
 from sitesift.web.context import Gatherings, WebService, context_of
 from sitesift.web.downloads import wrapper_download
-from sitesift.web.forms import PostedForm, posted_options, shown_options
+from sitesift.web.forms import PostedForm, Uploaded, posted_options, shown_options
 from sitesift.web.templating import page, redirect
-from sitesift.web.uploads import Uploaded
 from sitesift.web.wrapper_drafts import MAX_DRAFT_BYTES, WrapperDraft
 
 router = APIRouter(prefix="/extract")

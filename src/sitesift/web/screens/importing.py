@@ -5,8 +5,8 @@ from fastapi import APIRouter, Request, Response
 from sitesift.errors import InputError
 from sitesift.importers import import_files
 from sitesift.web.context import WebService
+from sitesift.web.forms import MAX_IMPORT_BYTES, Uploaded
 from sitesift.web.templating import page, redirect
-from sitesift.web.uploads import MAX_IMPORT_BYTES, Uploaded
 
 router = APIRouter()
 

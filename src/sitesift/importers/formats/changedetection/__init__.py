@@ -2,12 +2,10 @@
 
 from sitesift.importers import loose
 from sitesift.importers.entries import NO_EQUIVALENT, Contents, Entry, Note
-from sitesift.importers.formats.changedetection.backup import Backup, settings_file
-from sitesift.importers.formats.changedetection.layers import Layers
+from sitesift.importers.formats.changedetection.backup import Backup, Layers, settings_file
 from sitesift.importers.formats.changedetection.messages import translate_messages
-from sitesift.importers.formats.changedetection.prices import translate_price, with_offer
 from sitesift.importers.formats.changedetection.requests import translate_request
-from sitesift.importers.formats.changedetection.texts import translate_text_rules
+from sitesift.importers.formats.changedetection.rules import translate_price, translate_text_rules, with_offer
 from sitesift.importers.sources import ImportFile
 
 _SECONDS = {"weeks": 604_800, "days": 86_400, "hours": 3600, "minutes": 60, "seconds": 1}

@@ -4,7 +4,7 @@ import re
 
 from sitesift.importers import loose
 from sitesift.importers.entries import Entry
-from sitesift.importers.formats.changedetection.layers import JINJA, Layers
+from sitesift.importers.formats.changedetection.backup import JINJA, Layers
 from sitesift.notify.secrets import redacted
 
 _OWN_SCHEME = re.compile(r"(?:get|post|put|patch|delete|head)s?://", re.IGNORECASE)

@@ -5,8 +5,7 @@ from typing import Any
 
 from sitesift.importers import loose
 from sitesift.importers.entries import Entry
-from sitesift.importers.formats.changedetection.backup import Backup
-from sitesift.importers.formats.changedetection.layers import JINJA, Layers
+from sitesift.importers.formats.changedetection.backup import JINJA, Backup, Layers
 from sitesift.model.changes import Kind
 
 _TEMPLATE = "it is a Jinja template, which sitesift does not fill in"
