@@ -1,7 +1,15 @@
-"""Turn bytes into text."""
+"""Turn bytes into text.
+
+The whatwg-* codecs, which turbohtml registers, decode as browsers do: a label means its superset (latin-1 is
+windows-1252), and a bad byte becomes U+FFFD. See https://encoding.spec.whatwg.org/
+"""
 
 import codecs
+import logging
 import re
+from contextlib import suppress
+
+from turbohtml.detect import detect
 
 from sitesift.errors import InputError
 from sitesift.model.pages import Page
@@ -12,19 +20,18 @@ _SNIFFED_BYTES = 1024
 # The "binary data bytes" of https://mimesniff.spec.whatwg.org/
 _CONTROL_BYTES = bytes([*range(9), 0x0B, *range(0x0E, 0x1B), *range(0x1C, 0x20)])
 
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # It warns of every empty page.
+
 
 def decode(page: Page) -> str:
     """By the user's encoding, a byte order mark, valid UTF-8, the header, the page's label, or detection."""
-    from sitesift.document.charsets import STRICT_UTF8, WebDecoder  # Slow to import.
+    from bs4.dammit import UnicodeDammit  # Slow to import, and many commands read no page.
 
-    decoded = WebDecoder(
-        page.body,
-        known_definite_encodings=[check_encoding(page.encoding)] if page.encoding else [],
-        # Servers often mislabel UTF-8, and text in another encoding is next to never valid UTF-8.
-        user_encodings=[STRICT_UTF8, *_CHARSET.findall(page.content_type)],
-        is_html=True,
-    )
-    return decoded.unicode_markup or ""
+    forced = [codec_for(page.encoding)] if page.encoding else []
+    sent = [f"whatwg-{label}" for label in _CHARSET.findall(page.content_type)]
+    # UTF-8 is first, since servers often mislabel it and text in another encoding is next to never valid.
+    likely = ["utf-8", *sent, detect(page.body).codec or "utf-8"]
+    return UnicodeDammit(page.body, forced, user_encodings=likely).unicode_markup or ""
 
 
 def decode_file(data: bytes) -> str:
@@ -32,15 +39,13 @@ def decode_file(data: bytes) -> str:
     return decode(Page(data)).replace("\r\n", "\n").replace("\r", "\n")
 
 
-def check_encoding(label: str) -> str:
-    """The label, unless it names no encoding."""
-    from sitesift.document.charsets import codec_for
-
-    try:
-        b"a".decode(codec_for(label), "replace")
-    except (LookupError, ValueError):
-        raise InputError(f"unknown encoding {label!r}: give one such as utf-8 or shift_jis") from None
-    return label
+def codec_for(label: str) -> str:
+    """The codec for an encoding that a user names, as the web or as Python knows it."""
+    for codec in (f"whatwg-{label.strip().lower()}", label):
+        with suppress(LookupError, ValueError):
+            b"a".decode(codec, "replace")
+            return codec
+    raise InputError(f"unknown encoding {label!r}: give one such as utf-8 or shift_jis")
 
 
 def is_binary(body: bytes) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
-from sitesift.document.decoding import check_encoding
+from sitesift.document.decoding import codec_for
 from sitesift.errors import InputError
 from sitesift.model.options import FetchOptions
 
@@ -47,7 +47,7 @@ def check_fetch_options(options: FetchOptions) -> None:
     if options.proxy:
         proxy_url(options.proxy, options)
     if options.encoding:
-        check_encoding(options.encoding)
+        codec_for(options.encoding)
     if options.ca is not None:
         _check_certificates(options.ca)
 
