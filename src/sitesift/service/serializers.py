@@ -44,7 +44,7 @@ def describe_mask(mask: Mask) -> dict[str, Any]:
 
 
 def describe_event(event: Event) -> dict[str, Any]:
-    plain = {name: getattr(event, name) for name in event.__slots__}
+    plain = {name: getattr(event, name) for name in event.__slots__ if name != "is_partial"}
     return plain | {
         "at": timestamp(event.at),
         "type": event.type.value,
