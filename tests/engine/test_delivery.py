@@ -97,7 +97,7 @@ def test_a_target_that_refuses_everything_is_not_hammered(store, site, hook):
 
 
 def test_after_one_time_out_a_targets_other_messages_wait(store, site, hook, monkeypatch):
-    monkeypatch.setattr(webhook, "SILENCE_SECONDS", 0.3)
+    monkeypatch.setattr(webhook, "READ_SECONDS", 0.3)
     monkeypatch.setattr(delivery, "SLOW_FAILURE_SECONDS", 0.2)
     site["/hook"] = lambda request: time.sleep(2) or "late"
     for watch in range(3):

@@ -9,7 +9,7 @@ import pytest
 
 from sitesift.errors import FetchError
 from sitesift.fetch.browser.chromium import FLAGS, PROGRAMS
-from sitesift.fetch.browser.gate import Gate
+from sitesift.fetch.browser.socks import SocksProxy
 from sitesift.fetch.fetcher import browser_version
 from sitesift.model.addresses import AddressPolicy
 from sitesift.settings import Settings
@@ -87,13 +87,13 @@ def test_secrets_do_not_reach_the_hosts_of_a_pages_parts(fetch, site, other):
 
 
 def test_a_bad_certificate_does_not_make_the_browser_call_home(fetch, secure, looked_up, monkeypatch):
-    close = Gate.__aexit__
+    close = SocksProxy.__aexit__
 
-    async def close_late(gate, *exception):  # As on a busy machine.
+    async def close_late(proxy, *exception):  # As on a busy machine.
         await asyncio.sleep(1)
-        await close(gate, *exception)
+        await close(proxy, *exception)
 
-    monkeypatch.setattr(Gate, "__aexit__", close_late)
+    monkeypatch.setattr(SocksProxy, "__aexit__", close_late)
     with pytest.raises(FetchError, match="not trusted"):
         fetch(f"https://shop.test:{secure.port}/", browser=True)
     assert set(looked_up) == {"shop.test"}

@@ -33,7 +33,7 @@ def crawl(shared_client, site):
 
         async def on_page(crawled):
             assert crawled.url not in found
-            found[crawled.url] = crawled.fate
+            found[crawled.url] = crawled.status
 
         limits = {"max_depth": 5, "max_pages": 500} | limits
         frontier = frontier or Frontier.of(
@@ -42,7 +42,7 @@ def crawl(shared_client, site):
         options = FetchOptions(**options or {})
         crawler = Crawler(shared_client.fetcher, site.url(path), options, policy, validators=validators)
         shared_client.run(crawler.run(frontier, on_page))
-        return {url.removeprefix(site.base): fate for url, fate in found.items()}
+        return {url.removeprefix(site.base): status for url, status in found.items()}
 
     return run
 
@@ -66,7 +66,7 @@ def test_only_pages_under_the_start_are_crawled_and_each_once(crawl, site, other
     assert not other.requests
 
 
-def test_each_url_has_its_fate_and_a_failure_is_never_gone(crawl, site, other):
+def test_each_url_has_its_status_and_a_failure_is_never_gone(crawl, site, other):
     site["/robots.txt"] = "User-agent: *\nDisallow: /private"
     site["/"] = linking("/new", "/private", "/old-name", "/members")
     site["/new"] = site["/new-name"] = site["/unlinked"] = other["/"] = linking()
@@ -109,10 +109,11 @@ def test_a_limit_cuts_at_the_same_pages_however_replies_are_timed(crawl, site):
         return Response(links, 404 if number % 10 == 7 else 200)
 
     site.fallback = page
-    pages = [{path for path, fate in crawl(max_pages=40).items() if fate.is_page} for _ in range(2)]
+    pages = [{path for path, status in crawl(max_pages=40).items() if status.is_page} for _ in range(2)]
     assert len(pages[0]) == 40
     assert pages[0] == pages[1]
-    assert {path for path, fate in crawl(max_pages=40, known=pages[0]).items() if fate.is_page} == pages[0]
+    again = crawl(max_pages=40, known=pages[0])
+    assert {path for path, status in again.items() if status.is_page} == pages[0]
 
 
 def test_calendars_and_endless_parameters_leave_room_for_real_pages(crawl, site):

@@ -77,7 +77,7 @@ def test_an_endless_or_dripping_body_is_given_up(fetch, site, impersonate):
         client.fetch(site.url("/drip"), impersonate=impersonate)
 
 
-def test_redirects_share_one_time_limit_and_waiting_for_a_turn_is_outside_it(site):
+def test_redirects_share_one_time_limit_and_waiting_for_a_slot_is_outside_it(site):
     site.fallback = lambda request: time.sleep(0.2) or redirect(f"{request.path}x")
     site["/a"], site["/b"] = redirect("/b"), "here"
     with Client(timeout=0.5) as client, pytest.raises(FetchError, match="did not arrive"):
@@ -129,12 +129,12 @@ def test_connections_are_not_kept_to_every_host(site):
     assert sum(request.headers.get("connection") != "close" for request in site.requests) == 48
 
 
-def test_turns_keep_to_the_limits_and_a_busy_host_holds_up_no_other():
+def test_requests_keep_to_the_limits_and_a_busy_host_holds_up_no_other():
     pacer = Pacer(Settings(host_delay=0.02, host_concurrency=2, concurrency=3))
     running, crowds, starts = [], [], []
 
     async def request(host):
-        async with pacer.turn(host):
+        async with pacer.slot(host):
             running.append(host)
             crowds.append((running.count(host), len(running)))
             starts.append((host, time.monotonic()))
@@ -157,7 +157,7 @@ def test_idle_hosts_are_forgotten():
 
     async def visit_many():
         for number in range(1000):
-            async with pacer.turn(str(number)):
+            async with pacer.slot(str(number)):
                 pass
         await asyncio.sleep(0.05)
 

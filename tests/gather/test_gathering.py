@@ -113,13 +113,13 @@ def test_an_interrupted_run_carries_on_without_fetching_again(cli, site):
     assert [len(site.hits(item["link"])) for item in ITEMS[:5]] == [1] * 5
 
 
-@pytest.mark.parametrize(("flags", "fresh_for", "hits"), [((), 60, 1), (("--restart",), 60, 2), ((), -1, 2)])
-def test_after_an_outage_only_what_failed_is_fetched_again(cli, site, monkeypatch, flags, fresh_for, hits):
+@pytest.mark.parametrize(("flags", "max_age", "hits"), [((), 60, 1), (("--restart",), 60, 2), ((), -1, 2)])
+def test_after_an_outage_only_what_failed_is_fetched_again(cli, site, monkeypatch, flags, max_age, hits):
     index = stock(site)
     site[ITEMS[8]["link"]] = Response("", 500)
     assert "again" in cli("gather", index, "--field", NAME).err
     site[ITEMS[8]["link"]] = item_page(ITEMS[8])
-    monkeypatch.setattr(journal, "FRESH_FOR", fresh_for)
+    monkeypatch.setattr(journal, "MAX_AGE_SECONDS", max_age)
     assert names(cli("gather", index, "--field", NAME, "--format", "jsonl", *flags)) == NAMES
     assert len(site.hits(ITEMS[0]["link"])) == hits
 

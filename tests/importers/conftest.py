@@ -4,13 +4,13 @@ from sitesift.importers import import_files
 from sitesift.service import Service
 
 
-class Home:
+class Database:
     """A database to import into."""
 
     def __init__(self, service):
         self.service = service
 
-    def take(self, *contents, name="file", web=False, dry_run=False):
+    def import_files(self, *contents, name="file", web=False, dry_run=False):
         files = {
             "again-" * at + name: data.encode() if isinstance(data, str) else data
             for at, data in enumerate(contents)
@@ -22,7 +22,7 @@ class Home:
 
     def options(self, *contents, **how):
         """Those of the one watch that the files bring."""
-        self.take(*contents, **how)
+        self.import_files(*contents, **how)
         return self.watch.options
 
     def check(self):
@@ -48,12 +48,12 @@ class Home:
 
 
 @pytest.fixture
-def home():
+def db():
     with Service.open() as service:
-        yield Home(service)
+        yield Database(service)
 
 
 @pytest.fixture
-def elsewhere(tmp_path):
+def other_db(tmp_path):
     with Service.open(tmp_path / "elsewhere.db") as service:
-        yield Home(service)
+        yield Database(service)

@@ -12,7 +12,7 @@ LONG = "Green tea is in stock again"
 
 
 @pytest.mark.parametrize("old", [True, False])
-def test_a_watch_comes_with_all_that_it_inherits(home, old):
+def test_a_watch_comes_with_all_that_it_inherits(db, old):
     watch = {
         "title": "Tea",
         "tags": ["t"],
@@ -32,7 +32,7 @@ def test_a_watch_comes_with_all_that_it_inherits(home, old):
         "global_subtractive_selectors": ["footer"],
         "notification_urls": ["json://example.com/all"],
     }
-    assert home.options(backup(watch, tags=tags, application=application, old=old)).to_json() == {
+    assert db.options(backup(watch, tags=tags, application=application, old=old)).to_json() == {
         "name": "Tea",
         "tags": ["By URL", "Shops"],
         "every": "3h",
@@ -45,37 +45,37 @@ def test_a_watch_comes_with_all_that_it_inherits(home, old):
         "body": "q=1",
         "notify": ["json://example.com/tag"],
     }
-    assert home.watch.paused
+    assert db.watch.paused
 
 
-def test_a_watch_s_own_interval_adds_up(home):
+def test_a_watch_s_own_interval_adds_up(db):
     own = {"time_between_check_use_default": False, "time_between_check": {"days": 1, "hours": 12}}
-    assert home.options(backup(own)).every == "36h"
+    assert db.options(backup(own)).every == "36h"
 
 
-def test_the_stale_file_of_an_upgraded_install_is_passed_over_in_a_zipped_folder_too(home):
+def test_the_stale_file_of_an_upgraded_install_is_passed_over_in_a_zipped_folder_too(db):
     members = backup_members({"title": "Stale"}, old=True) | backup_members({"title": "Fresh"}, texts=["a"])
-    assert home.options(zipped({f"datastore/{name}": data for name, data in members.items()})).name == "Fresh"
-    assert home.report.counts["versions"] == 1
+    assert db.options(zipped({f"datastore/{name}": data for name, data in members.items()})).name == "Fresh"
+    assert db.report.counts["versions"] == 1
 
 
 @pytest.mark.parametrize("old", [True, False])
-def test_history_becomes_versions_and_events_that_are_no_alerts(home, old):
-    home.take(backup({}, texts=["Tea 5 EUR", LONG, "Tea 5 EUR"], old=old))
-    versions = home.service.history.versions(home.watch)[::-1]
-    assert [home.service.history.read(one).page.body.decode() for one in versions] == [
+def test_history_becomes_versions_and_events_that_are_no_alerts(db, old):
+    db.import_files(backup({}, texts=["Tea 5 EUR", LONG, "Tea 5 EUR"], old=old))
+    versions = db.service.history.versions(db.watch)[::-1]
+    assert [db.service.history.read(one).page.body.decode() for one in versions] == [
         "Tea 5 EUR",
         LONG,
         "Tea 5 EUR",
     ]
     assert versions[0].fetched_at.timestamp() == START
-    assert [(event.type, event.new_version_id, event.alert) for event in home.events] == [
+    assert [(event.type, event.new_version_id, event.alert) for event in db.events] == [
         (kind, version.id, False)
         for kind, version in zip(["first", "changed", "changed"], versions, strict=True)
     ]
 
 
-def test_the_first_check_is_quiet_and_the_next_change_alerts_in_the_old_words(home, site):
+def test_the_first_check_is_quiet_and_the_next_change_alerts_in_the_old_words(db, site):
     site["/"], hook = teapot(), Hook(site)
     watch = {
         "url": site.url(),
@@ -85,45 +85,45 @@ def test_the_first_check_is_quiet_and_the_next_change_alerts_in_the_old_words(ho
         "notification_title": "News: {{watch_title}}",
         "notification_body": "{{ diff_added }}",
     }
-    home.take(backup(watch, texts=["* Now 30 EUR"]))
+    db.import_files(backup(watch, texts=["* Now 30 EUR"]))
     assert site.requests == []
-    assert (home.check().status, hook.messages) == ("first", [])
+    assert (db.check().status, hook.messages) == ("first", [])
     site["/"] = teapot("19.00")
-    assert home.check().alert
+    assert db.check().alert
     assert hook.messages[0].splitlines() == ["News: Pot", site.url(), "Now 19.00 EUR"]
 
 
-def test_imported_text_is_compared_whatever_the_selectors_but_never_with_a_page(home, site):
+def test_imported_text_is_compared_whatever_the_selectors_but_never_with_a_page(db, site):
     site["/"] = teapot()
     watch = {"url": site.url(), "include_filters": [".offer"], "ignore_text": ["seen"]}
-    home.take(backup(watch, texts=["[1]\nSeen 1", "<p>2</p>\nSeen 2"]))
-    home.check()
-    archive = home.service.history
-    page, new, old = archive.versions(home.watch)
-    _, *documents = archive.compare(home.watch, old, new)
+    db.import_files(backup(watch, texts=["[1]\nSeen 1", "<p>2</p>\nSeen 2"]))
+    db.check()
+    archive = db.service.history
+    page, new, old = archive.versions(db.watch)
+    _, *documents = archive.compare(db.watch, old, new)
     assert [[block.text for block in one.blocks] for one in documents] == [["[1]"], ["<p>2</p>"]]
     with pytest.raises(InputError, match="another tool's text"):
-        archive.compare(home.watch, new, page)
+        archive.compare(db.watch, new, page)
 
 
-def test_trigger_texts_decide_what_alerts(home, site):
+def test_trigger_texts_decide_what_alerts(db, site):
     site["/"] = teapot()
     rules = {"trigger_text": ['a 24" sale', "/lot \\d+/"], "text_should_not_be_present": ["sold out"]}
-    home.take(backup({"url": site.url()} | rules))
-    home.check()
+    db.import_files(backup({"url": site.url()} | rules))
+    db.check()
     alerts = []
     for words in ("Nothing", 'A 24" SALE', "Lot 7, sold out", "Lot 8"):
         site["/"] = teapot(below=f"<p>{words}</p>")
-        alerts.append(home.check().alert)
+        alerts.append(db.check().alert)
     assert alerts == [False, True, False, True]
 
 
-def test_several_patterns_extract_side_by_side(home, site):
+def test_several_patterns_extract_side_by_side(db, site):
     site["/"] = teapot()
-    home.take(backup({"url": site.url(), "extract_text": ["/now ([\\d.]+)/", "in stock"]}))
-    home.check()
+    db.import_files(backup({"url": site.url(), "extract_text": ["/now ([\\d.]+)/", "in stock"]}))
+    db.check()
     site["/"] = teapot("19.00", stock="Gone", below="<p>Other news</p>")
-    assert {change.old for change in home.check().changes} == {"24.50", "In stock"}
+    assert {change.old for change in db.check().changes} == {"24.50", "In stock"}
 
 
 @pytest.mark.parametrize(
@@ -143,26 +143,26 @@ def test_several_patterns_extract_side_by_side(home, site):
         ),
     ],
 )
-def test_a_price_watch_alerts_as_it_did(home, site, settings, offers):
+def test_a_price_watch_alerts_as_it_did(db, site, settings, offers):
     site["/"] = teapot()
     members = backup_members({"url": site.url(), "processor": "restock_diff"})
-    home.take(zipped(members | {"w/restock_diff.json": {"restock_diff": settings}}))
-    assert not home.check().alert
+    db.import_files(zipped(members | {"w/restock_diff.json": {"restock_diff": settings}}))
+    assert not db.check().alert
     for price, stock, alerts in offers:
         site["/"] = teapot(price, stock)
-        assert home.check().alert is alerts, (price, stock)
+        assert db.check().alert is alerts, (price, stock)
 
 
-def test_the_history_of_a_price_has_fields(home):
+def test_the_history_of_a_price_has_fields(db):
     texts = ["In Stock: True - Price: 39.5", "In Stock: False - Price: "]
-    home.take(backup({"processor": "restock_diff"}, texts=texts, old=True))
-    assert [event.fields for event in home.events] == [
+    db.import_files(backup({"processor": "restock_diff"}, texts=texts, old=True))
+    assert [event.fields for event in db.events] == [
         {"price": "39.50", "stock": "In stock"},
         {"price": None, "stock": "Out of stock"},
     ]
 
 
-def test_browser_steps_and_the_proxy_are_translated(home):
+def test_browser_steps_and_the_proxy_are_translated(db):
     steps = [
         {"operation": "Goto site"},
         {"operation": "Enter text in field", "selector": "form #pw", "optional_value": "open sesame"},
@@ -171,12 +171,12 @@ def test_browser_steps_and_the_proxy_are_translated(home):
     ]
     watch = {"fetch_backend": "html_webdriver", "browser_steps": steps, "proxy": "ui-0home"}
     proxies = {"extra_proxies": [{"proxy_name": "home", "proxy_url": "http://proxy.example.com:3128"}]}
-    options = home.options(backup(watch, requests=proxies))
+    options = db.options(backup(watch, requests=proxies))
     assert options.steps == ('type "form #pw" "open sesame"', "click #go")
-    assert (options.proxy, home.noted) == ("http://proxy.example.com:3128", ["browser step 3"])
+    assert (options.proxy, db.noted) == ("http://proxy.example.com:3128", ["browser step 3"])
 
 
-def test_a_bad_setting_costs_only_itself_and_the_report_shows_no_secret(home):
+def test_a_bad_setting_costs_only_itself_and_the_report_shows_no_secret(db):
     watch = {
         "url": f"{URL}?token=hunter2".replace("://", "://ann:hunter2@"),
         "include_filters": ["p[", "#good", "jq:.a | length"],
@@ -186,36 +186,42 @@ def test_a_bad_setting_costs_only_itself_and_the_report_shows_no_secret(home):
         "conditions": [{"field": "word_count", "operator": ">", "value": "5"}],
         "llm_intent": "hunter2",
     }
-    options = home.options(backup(watch))
+    options = db.options(backup(watch))
     assert (options.select, options.headers) == (("#good",), {"Good": "1"})
     assert (options.notify, options.auth) == (("json://example.com",), "ann:hunter2")
-    assert sorted(home.noted) == [
+    assert sorted(db.noted) == [
         *("conditions", "header Dated", "headers", "include_filters (jq)", "llm_intent"),
         *("notification to posts://…", "notification_body", "notify", "select"),
     ]
-    assert "hunter2" not in json.dumps(home.report.to_json())
+    assert "hunter2" not in json.dumps(db.report.to_json())
 
 
-def test_a_watch_that_was_edited_since_is_not_imported_again(home):
-    home.take(data := backup({"title": "Tea"}, texts=["a", "b"]))
-    home.service.watches.edit(home.watch, None, {"every": "5m"})
-    assert home.take(data).counts == {"added": 0, "updated": 0, "unchanged": 1, "skipped": 0, "versions": 0}
-    assert (home.watch.options.every, home.noted, len(home.events)) == ("5m", ["every"], 2)
+def test_a_watch_that_was_edited_since_is_not_imported_again(db):
+    db.import_files(data := backup({"title": "Tea"}, texts=["a", "b"]))
+    db.service.watches.edit(db.watch, None, {"every": "5m"})
+    assert db.import_files(data).counts == {
+        "added": 0,
+        "updated": 0,
+        "unchanged": 1,
+        "skipped": 0,
+        "versions": 0,
+    }
+    assert (db.watch.options.every, db.noted, len(db.events)) == ("5m", ["every"], 2)
 
 
 @pytest.mark.parametrize("packed", [b"not brotli", brotli.compress(bytes(25_000_000), quality=1)], ids=len)
-def test_a_damaged_or_enormous_version_is_left_out(home, packed):
+def test_a_damaged_or_enormous_version_is_left_out(db, packed):
     members = backup_members({}, texts=["a", LONG])
     [name] = [name for name in members if name.endswith(".br")]
-    assert home.take(zipped(members | {name: packed})).counts["versions"] == 1
-    assert home.noted == ["history"]
+    assert db.import_files(zipped(members | {name: packed})).counts["versions"] == 1
+    assert db.noted == ["history"]
 
 
 @pytest.mark.parametrize(
     ("limit", "words"),
     [("MAX_MEMBERS", "members"), ("MAX_TEXT_BYTES", "one member"), ("MAX_UNPACKED_BYTES", "unpacked")],
 )
-def test_an_archive_past_a_limit_is_refused(home, monkeypatch, limit, words):
+def test_an_archive_past_a_limit_is_refused(db, monkeypatch, limit, words):
     monkeypatch.setattr(sources, limit, 2)
     with pytest.raises(InputError, match=words):
-        home.take(backup({}))
+        db.import_files(backup({}))

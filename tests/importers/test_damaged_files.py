@@ -34,17 +34,17 @@ def test_a_damaged_file_is_read_or_refused_in_one_line(sample, where, new, cut):
 
 
 @pytest.mark.parametrize("odd", [None, 1e308, "\ud800", [[]], {"a": {}}, [{"a": 1}]], ids=ascii)
-def test_a_value_of_any_type_in_any_setting_costs_at_most_that_setting(home, odd):
+def test_a_value_of_any_type_in_any_setting_costs_at_most_that_setting(db, odd):
     names = (
         "title tags include_filters ignore_text trigger_text extract_text headers body method proxy "
         "browser_steps fetch_backend time_between_check notification_urls restock_settings "
         "conditions date_created"
     )
-    home.take(backup(dict.fromkeys(names.split(), odd)))
-    assert home.watch.url == URL
-    assert home.take(export_watches(home.service, secrets=True)).counts["unchanged"] == 1
+    db.import_files(backup(dict.fromkeys(names.split(), odd)))
+    assert db.watch.url == URL
+    assert db.import_files(export_watches(db.service, secrets=True)).counts["unchanged"] == 1
 
 
-def test_an_endless_entity_in_a_bookmark_s_title_is_no_trouble(home):
-    home.take(f'<DT><A HREF="{URL}">&#{"9" * 5000};</A>')
-    assert home.watch.url == URL
+def test_an_endless_entity_in_a_bookmark_s_title_is_no_trouble(db):
+    db.import_files(f'<DT><A HREF="{URL}">&#{"9" * 5000};</A>')
+    assert db.watch.url == URL

@@ -45,8 +45,8 @@ HISTORY = cache(
         ("use_browser: true\nwait_for_selector: '#sum'", {"browser": True, "steps": ["wait #sum"]}, []),
     ],
 )
-def test_a_job_s_settings_are_translated_or_named(home, lines, options, noted):
-    assert (home.options(JOB + lines).to_json(), home.noted) == (options, noted)
+def test_a_job_s_settings_are_translated_or_named(db, lines, options, noted):
+    assert (db.options(JOB + lines).to_json(), db.noted) == (options, noted)
 
 
 @pytest.mark.parametrize(
@@ -56,43 +56,43 @@ def test_a_job_s_settings_are_translated_or_named(home, lines, options, noted):
         ("data: {n: 5, s: '5', ok: true}\ndata_as_json: true", b'{"n": 5, "s": "5", "ok": true}'),
     ],
 )
-def test_the_request_is_the_one_that_the_job_made(home, site, data, body):
-    home.take(f"url: {site.url('/find?a=1')}\nparams: {{b: 2}}\ncookies: {{lang: no}}\n{data}")
-    home.check()
+def test_the_request_is_the_one_that_the_job_made(db, site, data, body):
+    db.import_files(f"url: {site.url('/find?a=1')}\nparams: {{b: 2}}\ncookies: {{lang: no}}\n{data}")
+    db.check()
     [request] = site.requests
     assert (request.method, request.path, request.body) == ("POST", "/find?a=1&b=2", body)
     assert request.headers["cookie"] == "lang=no"
 
 
-def test_commands_are_neither_run_nor_shown(home, tmp_path):
+def test_commands_are_neither_run_nor_shown(db, tmp_path):
     command = f"touch {tmp_path}/hunter2"
-    report = home.take(f"command: {command}\n---\n{JOB}enabled: false\nfilter:\n- shellpipe: {command}")
+    report = db.import_files(f"command: {command}\n---\n{JOB}enabled: false\nfilter:\n- shellpipe: {command}")
     assert [(item.name, item.status) for item in report.watches] == [("job 1", "skipped"), (URL, "added")]
-    assert (home.noted, home.watch.paused) == (["filter shellpipe"], True)
+    assert (db.noted, db.watch.paused) == (["filter shellpipe"], True)
     assert not (tmp_path / "hunter2").exists()
     assert "hunter2" not in json.dumps(report.to_json())
 
 
 @pytest.mark.parametrize("files", [(JOB, HISTORY), (HISTORY, JOB)], ids=["after", "before"])
-def test_the_cache_gives_history_without_failed_checks_and_repeats(home, files):
-    report = home.take(*files)
-    assert [event.summary for event in home.events][1:] == ["up → down", "down → up"]
+def test_the_cache_gives_history_without_failed_checks_and_repeats(db, files):
+    report = db.import_files(*files)
+    assert [event.summary for event in db.events][1:] == ["up → down", "down → up"]
     assert "1 of its versions" in report.files[1].notes[0].reason
 
 
-def test_history_is_kept_under_the_visible_url(home):
-    assert home.take(f"url: {URL}.json\nuser_visible_url: {URL}", HISTORY).counts["versions"] == 3
+def test_history_is_kept_under_the_visible_url(db):
+    assert db.import_files(f"url: {URL}.json\nuser_visible_url: {URL}", HISTORY).counts["versions"] == 3
 
 
-def test_history_that_comes_too_late_is_named(home):
-    home.take(JOB)
-    home.take(JOB, HISTORY)
-    assert home.noted == ["history"]
+def test_history_that_comes_too_late_is_named(db):
+    db.import_files(JOB)
+    db.import_files(JOB, HISTORY)
+    assert db.noted == ["history"]
 
 
-def test_a_cache_alone_asks_for_the_jobs(home):
+def test_a_cache_alone_asks_for_the_jobs(db):
     with pytest.raises(InputError, match="together with the file of jobs"):
-        home.take(HISTORY)
+        db.import_files(HISTORY)
 
 
 @pytest.mark.parametrize(
@@ -113,11 +113,11 @@ def test_only_jq_that_walks_down_becomes_a_path(jq, path):
     assert json_path(jq) == path
 
 
-def test_distill_s_selections_are_all_taken(home):
+def test_distill_s_selections_are_all_taken(db):
     includes = [{"type": "css", "expr": "p"}, {"type": "xpath", "expr": "//b"}, {"type": "js", "expr": "x()"}]
     frames = [{"index": 0, "includes": includes, "excludes": [{"type": "css", "expr": ".ad"}]}, {"index": 2}]
     config = {"selections": [{"frames": frames, "dynamic": True, "delay": 2}]}
-    assert home.options(distill(config, tags=["shops"])).to_json() == {
+    assert db.options(distill(config, tags=["shops"])).to_json() == {
         "name": "Tea",
         "tags": ["shops"],
         "every": "90m",
@@ -126,12 +126,12 @@ def test_distill_s_selections_are_all_taken(home):
         "browser": True,
         "steps": ["wait 2"],
     }
-    assert home.noted == ["includes", "frames"]
+    assert db.noted == ["includes", "frames"]
 
 
-def test_distill_s_unknown_values_are_named(home):
-    home.take(distill(state=45, schedule='{"type": "RANDOM"}'))
-    assert home.noted == ["state", "schedule"]
+def test_distill_s_unknown_values_are_named(db):
+    db.import_files(distill(state=45, schedule='{"type": "RANDOM"}'))
+    assert db.noted == ["state", "schedule"]
 
 
 def test_the_command_finds_the_cache_beside_the_jobs(cli, tmp_path):

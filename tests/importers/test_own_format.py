@@ -24,13 +24,13 @@ SECRETS = {
 }
 
 
-def add(home, url=URL, **options):
-    [addition] = home.service.watches.add([url], WatchOptions.from_json(options))
+def add(db, url=URL, **options):
+    [addition] = db.service.watches.add([url], WatchOptions.from_json(options))
     return addition.watch
 
 
-def export(home, **how):
-    return export_watches(home.service, **how)
+def export(db, **how):
+    return export_watches(db.service, **how)
 
 
 def entry(lines, url=URL):
@@ -51,101 +51,99 @@ def test_the_first_format_is_still_read_and_written(database, monkeypatch):
         assert import_files(service, {"watches.yaml": text.encode()}).counts["unchanged"] == 2
 
 
-def test_an_export_gives_the_same_watches_in_a_fresh_database(home, elsewhere, site):
+def test_an_export_gives_the_same_watches_in_a_fresh_database(db, other_db, site):
     site["/"] = teapot()
-    add(home, f"{URL}?token=hunter2", name="null", tags=["19.90"], **SECRETS)
-    add(
-        home, filters=["replace:a=> ", "drop:\u2028\xa0\ufeff"], template="a\r\n\tb \n\n", every="*/5 * * * *"
-    )
-    home.service.watches.pause(add(home, site.url(), fields={"price": "24.50"}), True)
-    home.service.defaults.edit(notify=SECRETS["notify"])
+    add(db, f"{URL}?token=hunter2", name="null", tags=["19.90"], **SECRETS)
+    add(db, filters=["replace:a=> ", "drop:\u2028\xa0\ufeff"], template="a\r\n\tb \n\n", every="*/5 * * * *")
+    db.service.watches.pause(add(db, site.url(), fields={"price": "24.50"}), True)
+    db.service.defaults.edit(notify=SECRETS["notify"])
     site.requests.clear()
-    elsewhere.take(text := export(home, secrets=True))
-    assert [(one.url, one.options, one.paused) for one in elsewhere.watches] == [
-        (one.url, one.options, one.paused) for one in home.watches
+    other_db.import_files(text := export(db, secrets=True))
+    assert [(one.url, one.options, one.paused) for one in other_db.watches] == [
+        (one.url, one.options, one.paused) for one in db.watches
     ]
-    assert (export(elsewhere, secrets=True), site.requests) == (text, [])
+    assert (export(other_db, secrets=True), site.requests) == (text, [])
 
 
-def test_secrets_become_placeholders_that_keep_what_is_stored(home):
-    before = add(home, f"{URL}?token=hunter2", **SECRETS)
-    text = export(home)
+def test_secrets_become_placeholders_that_keep_what_is_stored(db):
+    before = add(db, f"{URL}?token=hunter2", **SECRETS)
+    text = export(db)
     assert "hunter2" not in text
-    assert ("text/html" in text, "click #go" in text, export(home)) == (True, True, text)
-    assert home.take(text).counts["unchanged"] == 1
-    home.take(text.replace("/tea?", "/pot?"))
-    assert (home.watch.url, home.watch.options) == ("https://example.com/pot?token=hunter2", before.options)
+    assert ("text/html" in text, "click #go" in text, export(db)) == (True, True, text)
+    assert db.import_files(text).counts["unchanged"] == 1
+    db.import_files(text.replace("/tea?", "/pot?"))
+    assert (db.watch.url, db.watch.options) == ("https://example.com/pot?token=hunter2", before.options)
 
 
-def test_a_target_that_is_taken_out_is_the_one_that_goes(home):
-    add(home, notify=SECRETS["notify"])
-    text = export(home).replace("  - ${NOTIFY_1}\n", "")
+def test_a_target_that_is_taken_out_is_the_one_that_goes(db):
+    add(db, notify=SECRETS["notify"])
+    text = export(db).replace("  - ${NOTIFY_1}\n", "")
     for _ in range(2):
-        assert list(home.options(text).notify) == SECRETS["notify"][1:]
+        assert list(db.options(text).notify) == SECRETS["notify"][1:]
 
 
-def test_an_unset_placeholder_of_a_new_watch_refuses_the_import(home, elsewhere, monkeypatch):
-    add(home, f"{URL}/plain")
-    add(home, auth="ann:hunter2")
+def test_an_unset_placeholder_of_a_new_watch_refuses_the_import(db, other_db, monkeypatch):
+    add(db, f"{URL}/plain")
+    add(db, auth="ann:hunter2")
     with pytest.raises(InputError, match=r"no value for \$\{AUTH_1\}: set each in the environment"):
-        elsewhere.take(export(home))
-    assert elsewhere.watches == []
+        other_db.import_files(export(db))
+    assert other_db.watches == []
     monkeypatch.setenv("AUTH_1", "bob:new")
-    elsewhere.take(export(home))
-    assert elsewhere.watches[1].options.auth == "bob:new"
+    other_db.import_files(export(db))
+    assert other_db.watches[1].options.auth == "bob:new"
 
 
-def test_a_placeholder_may_be_part_of_a_value(home, monkeypatch):
+def test_a_placeholder_may_be_part_of_a_value(db, monkeypatch):
     text = entry("headers:\n  Authorization: Bearer ${TOKEN}")
     monkeypatch.setenv("TOKEN", "hunter2")
-    home.take(text)
+    db.import_files(text)
     monkeypatch.delenv("TOKEN")
-    assert home.options(text + "  every: 5m").headers == {"Authorization": "Bearer hunter2"}
+    assert db.options(text + "  every: 5m").headers == {"Authorization": "Bearer hunter2"}
 
 
-def test_an_edit_updates_the_watch_in_place_with_its_history(home):
-    home.take(backup({"title": "Tea", "include_filters": ["p"]}, texts=["a", "b"]))
-    before = home.watch
-    text = export(home).replace(URL, f"{URL}/new").replace("select:\n  - p", "paused: yes")
-    [item] = home.take(text).watches
+def test_an_edit_updates_the_watch_in_place_with_its_history(db):
+    db.import_files(backup({"title": "Tea", "include_filters": ["p"]}, texts=["a", "b"]))
+    before = db.watch
+    text = export(db).replace(URL, f"{URL}/new").replace("select:\n  - p", "paused: yes")
+    [item] = db.import_files(text).watches
     assert (item.status, item.changed) == ("updated", ["url", "paused", "select"])
-    assert (home.watch.id, home.watch.url, home.watch.paused) == (before.id, f"{URL}/new", True)
-    assert len(home.events) == 2
+    assert (db.watch.id, db.watch.url, db.watch.paused) == (before.id, f"{URL}/new", True)
+    assert len(db.events) == 2
 
 
-def test_another_database_s_watch_with_the_same_number_is_left_alone(home, elsewhere):
-    assert add(home, name="Mine").id == add(elsewhere, name="Theirs").id
-    elsewhere.take(export(home))
-    elsewhere.take(export(home).replace(URL, f"{URL}/new"))
-    assert [(one.name, one.url) for one in elsewhere.watches] == [("Theirs", URL), ("Mine", f"{URL}/new")]
+def test_another_database_s_watch_with_the_same_number_is_left_alone(db, other_db):
+    assert add(db, name="Mine").id == add(other_db, name="Theirs").id
+    other_db.import_files(export(db))
+    other_db.import_files(export(db).replace(URL, f"{URL}/new"))
+    assert [(one.name, one.url) for one in other_db.watches] == [("Theirs", URL), ("Mine", f"{URL}/new")]
 
 
-def test_ids_that_people_make_up_overwrite_nothing(home):
-    home.take(entry("id: 1"))
-    home.take(entry("id: 1", f"{URL}/other"))
-    assert (len(home.watches), home.noted) == (2, ["id"])
+def test_ids_that_people_make_up_overwrite_nothing(db):
+    db.import_files(entry("id: 1"))
+    db.import_files(entry("id: 1", f"{URL}/other"))
+    assert (len(db.watches), db.noted) == (2, ["id"])
 
 
-def test_a_copied_entry_must_lose_its_id(home):
-    add(home)
-    text = export(home)
+def test_a_copied_entry_must_lose_its_id(db):
+    add(db)
+    text = export(db)
     with pytest.raises(InputError, match="take the id off each copy"):
-        home.take(text + text.partition("watches:\n")[2].replace(URL, f"{URL}/copy"))
+        db.import_files(text + text.partition("watches:\n")[2].replace(URL, f"{URL}/copy"))
 
 
-def test_a_bad_edit_keeps_the_stored_setting(home):
-    add(home, every="2h", select=["#a"], muted=True)
+def test_a_bad_edit_keeps_the_stored_setting(db):
+    add(db, every="2h", select=["#a"], muted=True)
     text = (
-        export(home).replace("2h", "soon").replace("select:\n  - '#a'", "select: #b").replace("true", "maybe")
+        export(db).replace("2h", "soon").replace("select:\n  - '#a'", "select: #b").replace("true", "maybe")
     )
-    options = home.options(text + "  name: Tea\n  evry: 1h\n")
+    options = db.options(text + "  name: Tea\n  evry: 1h\n")
     assert (options.every, options.select, options.muted, options.name) == ("2h", ("#a",), True, "Tea")
-    assert sorted(home.noted) == ["every", "evry", "muted", "select"]
+    assert sorted(db.noted) == ["every", "evry", "muted", "select"]
 
 
-def test_values_stay_as_they_were_typed(home):
+def test_values_stay_as_they_were_typed(db):
     lines = "Name: no\ntags: [010, 2026-01-02]\nQuiet-Hours: 22:00-07:00\ndigest:\xa022:00\nmax depth: 3"
-    assert home.options(entry(lines).encode("utf-16")).to_json() == {
+    assert db.options(entry(lines).encode("utf-16")).to_json() == {
         "name": "no",
         "tags": ["010", "2026-01-02"],
         "quiet_hours": "22:00-07:00",
@@ -154,20 +152,20 @@ def test_values_stay_as_they_were_typed(home):
     }
 
 
-def test_fields_written_by_hand_are_learned_once_and_again_when_edited(home, site):
+def test_fields_written_by_hand_are_learned_once_and_again_when_edited(db, site):
     site["/"] = teapot("19.90")
     text = entry("fields: {price: 19.90}\nwhen: price < 15", site.url())
-    home.take(text)
+    db.import_files(text)
     site["/"] = teapot("14.00")
-    assert (home.take(text).counts["unchanged"], len(site.requests)) == (1, 1)
-    home.take(export(home).replace("price: '19.90'", "price: 14.00\n    stock: In stock"))
-    assert home.check().fields == {"price": "14.00", "stock": "In stock"}
+    assert (db.import_files(text).counts["unchanged"], len(site.requests)) == (1, 1)
+    db.import_files(export(db).replace("price: '19.90'", "price: 14.00\n    stock: In stock"))
+    assert db.check().fields == {"price": "14.00", "stock": "In stock"}
 
 
-def test_fields_that_the_page_lacks_cost_themselves_and_their_rule(home, site):
+def test_fields_that_the_page_lacks_cost_themselves_and_their_rule(db, site):
     site["/"] = teapot()
-    options = home.options(entry("name: Pot\nfields: {price: 77.77}\nwhen: price < 15", site.url()))
-    assert (options.to_json(), home.noted) == ({"name": "Pot"}, ["fields", "when"])
+    options = db.options(entry("name: Pot\nfields: {price: 77.77}\nwhen: price < 15", site.url()))
+    assert (options.to_json(), db.noted) == ({"name": "Pot"}, ["fields", "when"])
 
 
 BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for n in range(1, 40))
@@ -187,54 +185,54 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for 
     ],
     ids=lambda value: value[:20],
 )
-def test_yaml_that_cannot_be_trusted_is_refused(home, text, words):
+def test_yaml_that_cannot_be_trusted_is_refused(db, text, words):
     with pytest.raises(InputError, match=words) as refusal:
-        home.take(text)
+        db.import_files(text)
     assert "hunter2" not in str(refusal.value)
 
 
-def test_anchors_can_share_settings(home):
-    home.take(f"watches:\n- &a {{url: {URL}, every: 2h}}\n- {{<<: *a, url: {URL}/b}}")
-    assert [(one.url, one.options.every) for one in home.watches] == [(URL, "2h"), (f"{URL}/b", "2h")]
+def test_anchors_can_share_settings(db):
+    db.import_files(f"watches:\n- &a {{url: {URL}, every: 2h}}\n- {{<<: *a, url: {URL}/b}}")
+    assert [(one.url, one.options.every) for one in db.watches] == [(URL, "2h"), (f"{URL}/b", "2h")]
 
 
-def test_a_dry_run_reports_the_same_and_writes_nothing(home):
-    add(home)
-    before = export(home)
+def test_a_dry_run_reports_the_same_and_writes_nothing(db):
+    add(db)
+    before = export(db)
     text = before + f"  every: 5m\n- url: {URL}/new\ndefaults: {{muted: true}}\n"
-    rehearsed = home.take(text, dry_run=True)
-    assert export(home) == before
-    assert rehearsed.summary == home.take(text).summary == "1 watch added, 1 updated"
+    rehearsed = db.import_files(text, dry_run=True)
+    assert export(db) == before
+    assert rehearsed.summary == db.import_files(text).summary == "1 watch added, 1 updated"
 
 
-def test_an_import_that_fails_at_its_last_write_changes_nothing(home, monkeypatch):
+def test_an_import_that_fails_at_its_last_write_changes_nothing(db, monkeypatch):
     def full(*_):
         raise StoreError("the disk is full")
 
-    monkeypatch.setattr(store_of(home.service).defaults, "put", full)
+    monkeypatch.setattr(store_of(db.service).defaults, "put", full)
     with pytest.raises(StoreError):
-        home.take(entry("every: 1h") + "defaults: {muted: true}")
-    assert home.watches == []
+        db.import_files(entry("every: 1h") + "defaults: {muted: true}")
+    assert db.watches == []
 
 
-def test_an_upload_may_name_no_private_address(home, site):
+def test_an_upload_may_name_no_private_address(db, site):
     lines = f"notify: {site.url('/hook')}\nproxy: {site.base}"
-    report = home.take(entry(lines) + f"- url: {site.url()}\n  fields: {{a: b}}", web=True)
+    report = db.import_files(entry(lines) + f"- url: {site.url()}\n  fields: {{a: b}}", web=True)
     assert [item.status for item in report.watches] == ["added", "skipped"]
-    assert (home.watch.options.to_json(), home.watch.trusted, site.requests) == ({}, (), [])
-    assert home.noted == ["notify", "proxy"]
+    assert (db.watch.options.to_json(), db.watch.trusted, site.requests) == ({}, (), [])
+    assert db.noted == ["notify", "proxy"]
 
 
-def test_an_upload_may_edit_a_private_watch_that_the_owner_added(home, site):
-    add(home, site.url(), notify=[site.url("/hook")])
-    assert home.options(export(home) + "  every: 5m\n", web=True).every == "5m"
-    assert home.watch.trusted == (site.url(), site.url("/hook"))
+def test_an_upload_may_edit_a_private_watch_that_the_owner_added(db, site):
+    add(db, site.url(), notify=[site.url("/hook")])
+    assert db.options(export(db) + "  every: 5m\n", web=True).every == "5m"
+    assert db.watch.trusted == (site.url(), site.url("/hook"))
 
 
-def test_an_upload_never_reads_the_environment(home, monkeypatch):
+def test_an_upload_never_reads_the_environment(db, monkeypatch):
     monkeypatch.setenv("TOKEN", "hunter2")
     with pytest.raises(InputError, match="write the secrets into the file"):
-        home.take(entry("", URL + "?a=${TOKEN}"), web=True)
+        db.import_files(entry("", URL + "?a=${TOKEN}"), web=True)
 
 
 @pytest.mark.parametrize(
@@ -245,10 +243,10 @@ def test_an_upload_never_reads_the_environment(home, monkeypatch):
         ("type #pw", "click"),
     ],
 )
-def test_an_upload_cannot_move_a_stored_secret(home, old, new):
-    add(home, browser=True, steps=["type #pw hunter2"])
+def test_an_upload_cannot_move_a_stored_secret(db, old, new):
+    add(db, browser=True, steps=["type #pw hunter2"])
     with pytest.raises(InputError, match="no value for"):
-        home.take(export(home).replace(old, new), web=True)
+        db.import_files(export(db).replace(old, new), web=True)
 
 
 def test_the_commands_move_watches_and_history(cli, tmp_path):

@@ -172,7 +172,8 @@ def test_a_redirect_is_a_failure_and_is_not_followed(site, scheme, policy):
 
 @pytest.mark.parametrize("target", ["http://{}/", "json://{}/", "mailto://{}?from=a@example.com"])
 def test_the_address_is_vetted_again_as_it_is_connected_to(site, target, monkeypatch):
-    monkeypatch.setattr(targets, "objection_to", lambda *_: None)  # As if the name had been public before.
+    # As if the name had been public before.
+    monkeypatch.setattr(targets, "reason_to_refuse", lambda *_: None)
     with pytest.raises(DeliveryError, match="private address"):
         send(target.format(f"localhost:{site.port}"), [notice()], AddressPolicy())
     assert not site.requests

@@ -6,14 +6,14 @@ from sitesift.errors import InputError
 from sitesift.model.history import EventType
 from sitesift.notify import templates
 from sitesift.notify.messages import plain_message
-from sitesift.notify.templates import check_template, worded
+from sitesift.notify.templates import check_template, messages_for
 from tests.notify.samples import URL, added, notice
 
 
 def test_a_template_writes_the_title_and_the_body_and_the_url_is_always_there():
     template = "{{ name }} is {{ fields.price }}\n{% for c in changes %}{{ c.old }}{{ c.new }}{% endfor %}"
     check_template(template)
-    first, second = worded(
+    first, second = messages_for(
         [
             notice(template=template, fields={"price": "17.49"}, changes=(added("Sale"),)),
             notice(template="Look\nSee {{ url }}"),
@@ -24,7 +24,7 @@ def test_a_template_writes_the_title_and_the_body_and_the_url_is_always_there():
 
 
 def test_a_template_may_mention_people_and_a_page_may_not():
-    title = worded([notice(template="@here {{ summary }}", summary="@everyone")])[0].title
+    title = messages_for([notice(template="@here {{ summary }}", summary="@everyone")])[0].title
     assert title.startswith("@here")
     assert "@everyone" not in title
 
@@ -36,7 +36,7 @@ def test_a_template_that_fails_or_does_not_apply_gives_the_plain_message():
         notice(template="{{ fields.nothing }}"),
         notice(template="Now cheaper", type=EventType.BROKEN),
     ]
-    assert worded(notices) == list(map(plain_message, notices))
+    assert messages_for(notices) == list(map(plain_message, notices))
 
 
 @pytest.mark.parametrize(
@@ -72,4 +72,4 @@ def test_a_template_without_end_is_stopped(monkeypatch):
     endless = notice(
         template="{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}x"
     )
-    assert worded([endless]) == [plain_message(endless)]
+    assert messages_for([endless]) == [plain_message(endless)]

@@ -130,7 +130,7 @@ def test_rows_are_written_as_they_come(format_name):
     write_table(stream, format_name, ["a"], rows())
 
 
-def test_the_format_follows_the_ending():
+def test_the_format_follows_the_suffix():
     assert format_of(Path("Prices.XLSX")) == "xlsx"
     with pytest.raises(InputError, match="--format"):
         format_of(Path("prices.xls"))

@@ -95,15 +95,15 @@ class SiteCheck:
             # When another page ends the crawl, a commit under way must still be taken note of.
             await asyncio.shield(self._save())
         known = self._states.get(crawled.url)
-        if crawled.reply and crawled.fate.is_page:
-            await self._examine(crawled, crawled.reply)
-        elif crawled.fate is CrawlStatus.FAILED or (
-            known and crawled.fate is CrawlStatus.GONE and await self._is_back(crawled.url)
+        if crawled.fetched and crawled.status.is_page:
+            await self._examine(crawled, crawled.fetched)
+        elif crawled.status is CrawlStatus.FAILED or (
+            known and crawled.status is CrawlStatus.GONE and await self._is_back(crawled.url)
         ):
             self._note_failure(crawled)
         elif known:
             self._unsaved.append(PageUpdate(crawled.url, None))
-            if known.version_id and crawled.fate is not CrawlStatus.DISALLOWED:
+            if known.version_id and crawled.status is not CrawlStatus.DISALLOWED:
                 self._progress.removed.append(crawled.url)
 
     async def _examine(self, crawled: CrawlResult, fetched: FetchResult) -> None:

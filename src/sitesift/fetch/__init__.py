@@ -1,1 +1,1 @@
-"""Bring pages in: over plain HTTP, as a browser would ask, or rendered in Chromium."""
+"""Fetch pages: over plain HTTP, with a browser's TLS fingerprint, or rendered in Chromium."""

@@ -14,37 +14,37 @@ _DAMAGED = "the reply's compression is damaged: try the header 'Accept-Encoding:
 _MAX_ERROR_BYTES = 65_536  # An error's body only serves to recognise a bot wall.
 
 
-class Body:
-    """The body of one answer as it arrives."""
+class BodyReader:
+    """Collects the body of one response as it arrives."""
 
-    def __init__(self, answer: Response) -> None:
-        self._answer = answer
+    def __init__(self, response: Response) -> None:
+        self._response = response
         self._pieces: list[bytes] = []
         self._size = 0
-        check_promised_size(answer)
+        check_content_length(response)
 
     def add(self, piece: bytes) -> bool:
-        """Whether more is wanted."""
+        """Add a piece, and return whether to keep reading."""
         self._size += len(piece)
         if self._size > MAX_PAGE_BYTES:
             raise FetchError(TOO_LARGE)
         self._pieces.append(piece)
-        return self._answer.ok or self._size < _MAX_ERROR_BYTES
+        return self._response.ok or self._size < _MAX_ERROR_BYTES
 
     def finish(self) -> Response:
-        answer, data = self._answer, b"".join(self._pieces)
+        response, data = self._response, b"".join(self._pieces)
         try:
-            for coding in reversed(answer.headers.get("content-encoding", "").lower().split(",")[:3]):
+            for coding in reversed(response.headers.get("content-encoding", "").lower().split(",")[:3]):
                 data = decompress(data, coding.strip())
         except FetchError:
-            if answer.ok:
+            if response.ok:
                 raise
-        answer.body = data
-        return answer
+        response.body = data
+        return response
 
 
-def check_promised_size(answer: Response) -> None:
-    if answer.ok and answer.promised_size > MAX_PAGE_BYTES:
+def check_content_length(response: Response) -> None:
+    if response.ok and response.content_length > MAX_PAGE_BYTES:
         raise FetchError(TOO_LARGE)
 
 
@@ -66,25 +66,25 @@ def decompress(data: bytes, coding: str) -> bytes:
     raise FetchError(_DAMAGED)
 
 
-def _inflate(data: bytes, most: int) -> tuple[bytes, bool, bytes]:
+def _inflate(data: bytes, max_bytes: int) -> tuple[bytes, bool, bytes]:
     for window in (32 + zlib.MAX_WBITS, -zlib.MAX_WBITS):  # With a gzip or zlib header, or with none.
         unpacker = zlib.decompressobj(window)
         with suppress(zlib.error):
-            return unpacker.decompress(data, most), unpacker.eof, unpacker.unused_data
+            return unpacker.decompress(data, max_bytes), unpacker.eof, unpacker.unused_data
     raise FetchError(_DAMAGED)
 
 
-def _unbrotli(data: bytes, most: int) -> tuple[bytes, bool, bytes]:
+def _unbrotli(data: bytes, max_bytes: int) -> tuple[bytes, bool, bytes]:
     import brotli  # type: ignore[import-untyped]
 
     unpacker = brotli.Decompressor()
     try:
-        return unpacker.process(data, output_buffer_limit=most), unpacker.is_finished(), b""
+        return unpacker.process(data, output_buffer_limit=max_bytes), unpacker.is_finished(), b""
     except brotli.error:
         raise FetchError(_DAMAGED) from None
 
 
-def _unzstd(data: bytes, most: int) -> tuple[bytes, bool, bytes]:
+def _unzstd(data: bytes, max_bytes: int) -> tuple[bytes, bool, bytes]:
     if sys.version_info >= (3, 14):
         from compression import zstd
     else:
@@ -92,7 +92,7 @@ def _unzstd(data: bytes, most: int) -> tuple[bytes, bool, bytes]:
 
     unpacker = zstd.ZstdDecompressor()
     try:
-        return unpacker.decompress(data, most), unpacker.eof, unpacker.unused_data
+        return unpacker.decompress(data, max_bytes), unpacker.eof, unpacker.unused_data
     except zstd.ZstdError:
         raise FetchError(_DAMAGED) from None
 

@@ -89,8 +89,8 @@ class Jar:
     def _add(self, cookies: Iterable[cookiejar.Cookie]) -> None:
         for cookie in cookies:
             text = f"{cookie.domain}{cookie.path}{cookie.name}{cookie.value}"
-            is_sound = cookie.name and cookie.value is not None and text.isprintable()
-            if is_sound and len(text) <= MAX_COOKIE_LENGTH and not cookie.is_expired():
+            is_valid = cookie.name and cookie.value is not None and text.isprintable()
+            if is_valid and len(text) <= MAX_COOKIE_LENGTH and not cookie.is_expired():
                 self._jar.set_cookie(cookie)
         for cookie in list(self._jar)[:-MAX_COOKIES]:
             self._jar.clear(cookie.domain, cookie.path, cookie.name)

@@ -23,7 +23,7 @@ from sitesift.model.pages import FetchResult, Page
 MAX_WAIT = 60.0  # A longer Retry-After ends the crawl, which the frontier can resume.
 MAX_FAILURES_IN_A_ROW = 25
 MAX_SITEMAPS = 50
-_AT_ONCE = 4  # Each can hold 50,000 URLs.
+_SITEMAPS_AT_ONCE = 4  # Each can hold 50,000 URLs.
 
 
 class CrawlStatus(StrEnum):
@@ -31,12 +31,12 @@ class CrawlStatus(StrEnum):
     NOT_MODIFIED = "not modified"
     FAILED = "failed"  # Says nothing of whether the page exists.
     GONE = "gone"  # 404 or 410.
-    MOVED = "moved"  # For good. Its target is crawled in its own right, if it is within bounds.
+    MOVED = "moved"  # Permanently. Its target is crawled separately, if it is in scope.
     DISALLOWED = "disallowed"
 
     @property
     def is_page(self) -> bool:
-        """Whether the next crawl should be told of the URL, as known."""
+        """Whether the URL counts as one of the site's pages, and so is known to the next crawl."""
         return self in (CrawlStatus.FETCHED, CrawlStatus.NOT_MODIFIED, CrawlStatus.FAILED)
 
 
@@ -49,8 +49,8 @@ class Validators(NamedTuple):
 class CrawlResult:
     url: str
     depth: int
-    fate: CrawlStatus
-    reply: FetchResult | None = None
+    status: CrawlStatus
+    fetched: FetchResult | None = None
     error: FetchError | None = None
 
 
@@ -65,7 +65,7 @@ class Crawler:
         validators: Mapping[str, Validators] | None = None,
         cookies: str | None = None,
     ) -> None:
-        self.cookies = options.cookies if cookies is None else cookies  # Then as the start page left them.
+        self.cookies = options.cookies if cookies is None else cookies  # Updated by the start page.
         self._fetcher, self._url, self._options, self._policy = fetcher, url, options, policy
         self._validators = validators or {}
         self._robots = Robots(fetcher, options, policy, url)
@@ -91,7 +91,7 @@ class Crawler:
                 await asyncio.wait(workers)
 
     async def fetch_again(self, url: str) -> FetchResult:
-        """A page that was just crawled, whole."""
+        """Fetch a page of this crawl again, unconditionally."""
         return await self._fetch(url, self._options, Validators())
 
     async def _work(
@@ -104,59 +104,59 @@ class Crawler:
             crawled = await (
                 self._begin(frontier) if url == frontier.start else self._visit(url, depth, frontier)
             )
-            if crawled.reply and crawled.fate is CrawlStatus.FETCHED and depth < frontier.max_depth:
-                frontier.offer(_links(crawled.reply.page), depth + 1, url)
+            if crawled.fetched and crawled.status is CrawlStatus.FETCHED and depth < frontier.max_depth:
+                frontier.offer(_links(crawled.fetched.page), depth + 1, url)
             await on_page(crawled)
-            frontier.finish(url, is_page=crawled.fate.is_page)
+            frontier.finish(url, is_page=crawled.status.is_page)
 
     async def _begin(self, frontier: Frontier) -> CrawlResult:
-        """The start page is asked for just as the user said, and always whole."""
+        """Fetch the start page unconditionally, with all of the user's options, and read the sitemaps."""
         if not await self._robots.allows(frontier.start):
             raise FetchError(
                 "the site's robots.txt forbids crawling this address: watch single pages instead"
             )
         delay = await self._robots.delay(frontier.start)
-        reply = await self._fetcher.fetch(
+        result = await self._fetcher.fetch(
             self._url, self._options, self._policy, cookies=self.cookies, delay=delay
         )
-        self.cookies = reply.cookies
-        frontier.start_led_to(reply.page.address, for_good=reply.moved_to is not None)
+        self.cookies = result.cookies
+        frontier.start_led_to(result.page.address, for_good=result.moved_to is not None)
         if frontier.max_depth > 0:
             home = frontier.roots[-1]
             async for urls in listed_pages(home, await self._robots.sitemaps(home), self._load_sitemap):
                 frontier.offer(urls, 1)
-        return CrawlResult(frontier.start, 0, CrawlStatus.FETCHED, reply)
+        return CrawlResult(frontier.start, 0, CrawlStatus.FETCHED, result)
 
     async def _visit(self, url: str, depth: int, frontier: Frontier) -> CrawlResult:
         if not await self._robots.allows(url):
             return CrawlResult(url, depth, CrawlStatus.DISALLOWED)
         try:
-            reply = await self._fetch_patiently(url)
+            result = await self._fetch_with_retry(url)
         except FetchError as error:
             self._note_failure(error)
             return CrawlResult(
                 url, depth, CrawlStatus.GONE if error.gone else CrawlStatus.FAILED, error=error
             )
         self._failures = 0
-        final = page_url(reply.page.address) or url
-        if final != url and reply.moved_to:
+        final = page_url(result.page.address) or url
+        if final != url and result.moved_to:
             frontier.offer([final], depth, url)
-            return CrawlResult(url, depth, CrawlStatus.MOVED, reply)
+            return CrawlResult(url, depth, CrawlStatus.MOVED, result)
         if final != url and not (is_page_under(frontier.roots, final) and await self._robots.allows(final)):
             return CrawlResult(
                 url, depth, CrawlStatus.FAILED, error=FetchError("the page redirects out of the crawl")
             )
         return CrawlResult(
-            url, depth, CrawlStatus.NOT_MODIFIED if reply.not_modified else CrawlStatus.FETCHED, reply
+            url, depth, CrawlStatus.NOT_MODIFIED if result.not_modified else CrawlStatus.FETCHED, result
         )
 
     def _note_failure(self, error: FetchError) -> None:
-        is_trouble = error.status is None or error.status == 429 or error.status >= 500
-        self._failures = self._failures + 1 if is_trouble else 0
+        is_server_failure = error.status is None or error.status == 429 or error.status >= 500
+        self._failures = self._failures + 1 if is_server_failure else 0
         if (error.retry_after or 0) > MAX_WAIT or self._failures >= MAX_FAILURES_IN_A_ROW:
             raise error
 
-    async def _fetch_patiently(self, url: str) -> FetchResult:
+    async def _fetch_with_retry(self, url: str) -> FetchResult:
         """Try once more after a short Retry-After, which holds back the other workers too."""
         try:
             return await self._fetch(url, self._options)
@@ -207,7 +207,7 @@ async def listed_pages(
         return Sitemap([], [])
 
     while waiting:
-        batch, waiting = waiting[:_AT_ONCE], waiting[_AT_ONCE:]
+        batch, waiting = waiting[:_SITEMAPS_AT_ONCE], waiting[_SITEMAPS_AT_ONCE:]
         for sitemap in await asyncio.gather(*map(read, batch)):
             yield sitemap.pages
             more = [url for url in sitemap.sitemaps if url not in seen][: MAX_SITEMAPS - len(seen)]

@@ -12,25 +12,25 @@ from curl_cffi.curl import CURL_WRITEFUNC_ERROR
 
 from sitesift.errors import FetchError
 from sitesift.fetch import failures
-from sitesift.fetch.bodies import CUT_OFF, Body
+from sitesift.fetch.bodies import CUT_OFF, BodyReader
 from sitesift.fetch.options import certificates_in
 from sitesift.fetch.routes import Route, Router
 from sitesift.fetch.transport import Request, Response
 
 
 class CurlTransport:
-    """Each hop has a connection of its own, pinned to addresses that the policy allowed."""
+    """Each request has a connection of its own, pinned to addresses that the policy allowed."""
 
     def __init__(self, router: Router) -> None:
         self._router = router
         self._cleanup = ExitStack()
         self._bundles: dict[str, str] = {}
 
-    async def send(self, hop: Request) -> Response:
-        route = await self._router.route(hop.url, hop.options, hop.policy)
+    async def send(self, request: Request) -> Response:
+        route = await self._router.route(request.url, request.options, request.policy)
         addresses = ",".join(f"[{ip}]" if ":" in ip else ip for ip in await route.addresses())
         receiver = _Receiver()
-        tuning = {
+        curl_options = {
             CurlOpt.RESOLVE: [f"*:{route.peer.port}:{addresses}"],
             CurlOpt.PROXY: str(route.peer) if route.proxied else "",
             CurlOpt.NOPROXY: "",
@@ -38,20 +38,20 @@ class CurlTransport:
             CurlOpt.SUPPRESS_CONNECT_HEADERS: 1,
             CurlOpt.HEADERDATA: receiver,
         }
-        request: dict[str, Any] = {
-            "method": hop.method,
-            "url": str(hop.url),
-            "headers": {name: value.encode() for name, value in hop.headers.items()},
-            "data": hop.body,
-            "verify": self._bundle(hop.options.ca) if hop.options.ca else True,
+        arguments: dict[str, Any] = {
+            "method": request.method,
+            "url": str(request.url),
+            "headers": {name: value.encode() for name, value in request.headers.items()},
+            "data": request.body,
+            "verify": self._bundle(request.options.ca) if request.options.ca else True,
             "content_callback": receiver.take,
         }
         try:
-            async with AsyncSession(impersonate="chrome", curl_options=tuning, timeout=0) as session:
-                await session.request(**request, allow_redirects=False, discard_cookies=True, quote=False)
+            async with AsyncSession(impersonate="chrome", curl_options=curl_options, timeout=0) as session:
+                await session.request(**arguments, allow_redirects=False, discard_cookies=True, quote=False)
         except CurlError as error:
             if not receiver.stopped:
-                raise _failure(error, route, str(hop.url.host)) from None
+                raise _failure(error, route, str(request.url.host)) from None
         return receiver.finish()
 
     def close(self) -> None:
@@ -75,7 +75,7 @@ class _Receiver:
     def __init__(self) -> None:
         self.stopped = False
         self._head: list[str] = []
-        self._body: Body | None = None
+        self._body: BodyReader | None = None
         self._error: FetchError | None = None
 
     def write(self, line: bytes) -> None:
@@ -95,11 +95,11 @@ class _Receiver:
             raise self._error
         return self._started().finish()
 
-    def _started(self) -> Body:
+    def _started(self) -> BodyReader:
         if not self._body:
             fields = (line.partition(":") for line in self._head[1:] if line)
             status = int(self._head[0].split()[1])
-            self._body = Body(Response.of(status, ((name, value.strip()) for name, _, value in fields)))
+            self._body = BodyReader(Response.of(status, ((name, value.strip()) for name, _, value in fields)))
         return self._body
 
 

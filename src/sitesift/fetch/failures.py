@@ -29,17 +29,17 @@ _ADVICE = {
 }
 
 
-def status_failure(answer: Response, options: FetchOptions) -> FetchError:
-    status = answer.status
-    said = f"HTTP {status} {responses.get(status, '')}".strip()
+def status_failure(response: Response, options: FetchOptions) -> FetchError:
+    status = response.status
+    summary = f"HTTP {status} {responses.get(status, '')}".strip()
     if status in (404, 410):
-        message = f"the page is gone ({said}): check its address"
-    elif _is_bot_wall(answer):
-        message = f"the site refuses this client ({said}): try {_stronger_option(options)}"
+        message = f"the page is gone ({summary}): check its address"
+    elif _is_bot_wall(response):
+        message = f"the site refuses this client ({summary}): try {_stronger_option(options)}"
     else:
         advice = _ADVICE.get(status, "try again later" if status >= 500 else "check the address and options")
-        message = f"the server answered {said}: {advice}"
-    return FetchError(message, status=status, retry_after=_retry_after(answer.headers))
+        message = f"the server answered {summary}: {advice}"
+    return FetchError(message, status=status, retry_after=_retry_after(response.headers))
 
 
 def connection_failure(error: BaseException, host: str) -> FetchError:
@@ -95,10 +95,10 @@ def needing_extra(option: str, extra: str) -> Iterator[None]:
         raise FetchError(f"{option} needs an optional package: pip install 'sitesift[{extra}]'") from None
 
 
-def _is_bot_wall(answer: Response) -> bool:
-    if answer.status not in (429, 503):
-        return answer.status == 403
-    return any(name in answer.headers for name in _WALL_HEADERS) or bool(_WALL_WORDS.search(answer.body))
+def _is_bot_wall(response: Response) -> bool:
+    if response.status not in (429, 503):
+        return response.status == 403
+    return any(name in response.headers for name in _WALL_HEADERS) or bool(_WALL_WORDS.search(response.body))
 
 
 def _stronger_option(options: FetchOptions) -> str:

@@ -55,27 +55,27 @@ class Fetcher:
         """A whole 2xx reply or a 304, or else FetchError.
 
         `cookies` is the jar of the last fetch, and wins over the options'. `delay` lengthens the pause
-        before the host's next request. Waiting for a turn does not count against the time limit.
+        before the host's next request. Waiting for a slot does not count against the time limit.
         """
-        visit = RedirectChain(url, options, policy, cookies, self._clock)
+        chain = RedirectChain(url, options, policy, cookies, self._clock)
         try:
             if options.browser:  # Never conditional: the same HTML can render other data.
-                async with self._renderer.tabs, self._pacer.turn(visit.url.raw_host or "", delay):
-                    return await self._renderer.render(visit)
-            visit.unless_unchanged(etag, last_modified)
-            return await self._follow(visit, self._curl if options.impersonate else self._plain, delay)
+                async with self._renderer.tabs, self._pacer.slot(chain.url.raw_host or "", delay):
+                    return await self._renderer.render(chain)
+            chain.set_validators(etag, last_modified)
+            return await self._follow(chain, self._curl if options.impersonate else self._plain, delay)
         except TimeoutError:
             raise timed_out(self.settings.timeout) from None
 
-    async def _follow(self, visit: RedirectChain, transport: Transport, delay: float) -> FetchResult:
+    async def _follow(self, chain: RedirectChain, transport: Transport, delay: float) -> FetchResult:
         seconds_left = self.settings.timeout
         while True:
-            async with self._pacer.turn(visit.url.raw_host or "", delay), asyncio.timeout(seconds_left):
+            async with self._pacer.slot(chain.url.raw_host or "", delay), asyncio.timeout(seconds_left):
                 started = monotonic()
-                answer = await transport.send(visit.hop())
+                response = await transport.send(chain.request())
             seconds_left -= monotonic() - started
-            if not visit.follows(answer):
-                return visit.reply(answer)
+            if not chain.follows(response):
+                return chain.result(response)
 
     @cached_property
     def _curl(self) -> Transport:
@@ -101,13 +101,15 @@ class _Host:
 
 
 class Pacer:
+    """Limits concurrent requests, to each host and in all, and pauses between those to one host."""
+
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._slots = asyncio.Semaphore(settings.concurrency)
         self.hosts: dict[str, _Host] = {}  # Only those in use, or still within their pause.
 
     @asynccontextmanager
-    async def turn(self, name: str, delay: float = 0) -> AsyncIterator[None]:
+    async def slot(self, name: str, delay: float = 0) -> AsyncIterator[None]:
         """Wait for the host first and for a global slot last, so that a busy host holds up no other."""
         host = self.hosts.get(name) or self.hosts.setdefault(name, _Host(self._settings.host_concurrency))
         host.users += 1

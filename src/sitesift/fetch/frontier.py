@@ -34,13 +34,13 @@ class Frontier:
     roots: list[str]
     max_depth: int
     max_pages: int
-    known: dict[str, int] = field(default_factory=dict)  # Depths of pages that keep their place.
-    waiting: dict[str, int] = field(default_factory=dict)  # Depths of pages that may get one.
-    unbred: set[str] = field(default_factory=set)  # Waiting, and linked from outside their family.
+    known: dict[str, int] = field(default_factory=dict)  # The last crawl's pages, with their depths.
+    waiting: dict[str, int] = field(default_factory=dict)  # Newly found URLs, with their depths.
+    unbred: set[str] = field(default_factory=set)  # Waiting URLs linked from outside their family.
     batch: dict[str, int] = field(default_factory=dict)  # Handed out, and not finished.
-    seen: set[str] = field(default_factory=set)  # Every URL that was given a place.
-    families: dict[str, int] = field(default_factory=dict)  # How many places each has.
-    places: int = 0
+    seen: set[str] = field(default_factory=set)  # Every URL that was admitted.
+    families: dict[str, int] = field(default_factory=dict)  # The number of pages in each family.
+    places: int = 0  # The number of pages that count against `max_pages`.
     cut: bool = False  # Whether a limit on pages left any out.
 
     @classmethod
@@ -90,13 +90,13 @@ class Frontier:
             self._trim()
 
     def finish(self, url: str, *, is_page: bool) -> None:
-        """What is no page gives its place back. One that failed is a page, or another would slip in."""
+        """Mark a URL as done. Only a page counts against the limit, even one that failed this time."""
         del self.batch[url]
         if not is_page:
             self._place(url, -1)
 
     def start_led_to(self, address: str, *, for_good: bool) -> None:
-        """Take in where the start page redirects, if that is for good or is only https or www."""
+        """Add the start page's redirect to the roots, if it is permanent or changes only https or www."""
         if not (final := page_url(address)) or final == self.start:
             return
         self.seen.add(final)
@@ -111,7 +111,7 @@ class Frontier:
         for url in _in_order({url: at for url, at in self.waiting.items() if at == depth}):
             is_full = self.places >= self.max_pages or len(self.seen) >= MAX_REQUESTS_A_PAGE * self.max_pages
             if is_full and self.batch:
-                return  # Some of the batch may give their places back.
+                return  # Some of the batch may prove not to be pages, which makes room.
             if is_full or (
                 url not in self.unbred and self.families.get(family_of(url) or "", 0) >= family_limit
             ):
@@ -138,7 +138,7 @@ class Frontier:
 
 
 def _in_order(depths: Mapping[str, int]) -> list[str]:
-    """The nearest and plainest first."""
+    """The shallowest first, and then the simplest URL."""
     return sorted(depths, key=lambda url: (depths[url], url.count("="), url.count("/"), len(url), url))
 
 
@@ -170,6 +170,6 @@ def is_page_under(roots: list[str], url: str) -> bool:
 
 
 def family_of(url: str) -> str | None:
-    """What the pages of one calendar, or of one search with its filters, have in common."""
+    """A key that the pages of one calendar or one filtered search share. Such a family may be endless."""
     address, _, query = url.partition("?")
     return _NUMBER.sub("0", address) if query or _DATE.search(address) else None

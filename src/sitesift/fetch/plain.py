@@ -9,7 +9,7 @@ import aiohttp
 from aiohappyeyeballs import AddrInfoType
 
 from sitesift.errors import FetchError
-from sitesift.fetch.bodies import CUT_OFF, Body
+from sitesift.fetch.bodies import CUT_OFF, BodyReader
 from sitesift.fetch.failures import connection_failure, no_connection, proxy_refusal
 from sitesift.fetch.options import certificates_in
 from sitesift.fetch.routes import Route, Router, private_address
@@ -33,25 +33,27 @@ class PlainTransport:
         self._sessions: dict[tuple[bool, bool], aiohttp.ClientSession] = {}
         self._kept: dict[tuple[str | None, int | None], float] = {}  # Least recently used first.
 
-    async def send(self, hop: Request) -> Response:
-        route = await self._router.route(hop.url, hop.options, hop.policy)
+    async def send(self, request: Request) -> Response:
+        route = await self._router.route(request.url, request.options, request.policy)
         try:
-            async with self._session(route.may_be_private, self._keeps(hop)).request(
-                hop.method,
-                hop.url,
-                headers=hop.headers,
-                data=hop.body,
+            async with self._session(route.may_be_private, self._may_keep_alive(request)).request(
+                request.method,
+                request.url,
+                headers=request.headers,
+                data=request.body,
                 allow_redirects=False,
                 proxy=route.peer if route.proxied else None,
-                ssl=trusting(hop.options.ca) if hop.options.ca else True,
-            ) as response:
-                answer = Response.of(response.status, response.headers.items())
-                body = Body(answer)
-                while not answer.location and (piece := await response.content.readany()) and body.add(piece):
+                ssl=ssl_context_with(request.options.ca) if request.options.ca else True,
+            ) as received:
+                response = Response.of(received.status, received.headers.items())
+                body = BodyReader(response)
+                while (
+                    not response.location and (piece := await received.content.readany()) and body.add(piece)
+                ):
                     pass
                 return body.finish()
         except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError) as error:
-            raise _failure(error, route, str(hop.url.host)) from None
+            raise _failure(error, route, str(request.url.host)) from None
 
     async def close(self) -> None:
         for session in self._sessions.values():
@@ -76,8 +78,8 @@ class PlainTransport:
             )
         return self._sessions[may_be_private, keep]
 
-    def _keeps(self, hop: Request) -> bool:
-        origin, moment = (hop.url.raw_host, hop.url.port), monotonic()
+    def _may_keep_alive(self, request: Request) -> bool:
+        origin, moment = (request.url.raw_host, request.url.port), monotonic()
         if self._kept.pop(origin, None) is None and len(self._kept) >= _MAX_KEPT_ORIGINS:
             oldest = next(iter(self._kept))
             if moment - self._kept[oldest] < _KEEP_SECONDS:
@@ -88,7 +90,7 @@ class PlainTransport:
 
 
 @lru_cache(16)
-def trusting(ca: str) -> ssl.SSLContext:
+def ssl_context_with(ca: str) -> ssl.SSLContext:
     """A context that trusts `ca` beside the system's authorities."""
     context = ssl.create_default_context()
     context.load_verify_locations(cadata=certificates_in(ca))

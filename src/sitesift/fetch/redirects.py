@@ -1,4 +1,4 @@
-"""One fetch from its first request to its last redirect: what each hop carries, and what comes of it."""
+"""Follow the redirects of one fetch, and decide which headers, cookies and body each request carries."""
 
 from yarl import URL
 
@@ -17,7 +17,7 @@ MAX_REDIRECTS = 20  # As in the Fetch standard.
 
 
 class RedirectChain:
-    """Does no I/O: send `hop()`, hand the answer to `follows`, and repeat while it says so."""
+    """Does no I/O: send `request()`, pass the response to `follows`, and repeat while that is true."""
 
     def __init__(
         self, url: str, options: FetchOptions, policy: AddressPolicy, cookies: str | None, clock: Clock
@@ -37,14 +37,14 @@ class RedirectChain:
         self._other_jars: dict[URL, Jar] = {}
         self._validators: dict[str, str] = {}
         self._permanent = True
-        self._left: list[URL] = []
+        self._visited: list[URL] = []
 
-    def unless_unchanged(self, etag: str | None, last_modified: str | None) -> None:
+    def set_validators(self, etag: str | None, last_modified: str | None) -> None:
         if self.method == "GET":
             given = {"If-None-Match": etag, "If-Modified-Since": last_modified}
             self._validators = {name: value for name, value in given.items() if value}
 
-    def hop(self) -> Request:
+    def request(self) -> Request:
         url = self.url
         headers = self._validators | self.body_headers() | self.headers_for(url)
         if cookies := self._jar().header(url.raw_host or "", url.raw_path, url.scheme == "https"):
@@ -60,19 +60,19 @@ class RedirectChain:
     def headers_for(self, url: URL) -> dict[str, str]:
         return self.own_headers if self.own_headers and same_origin(self.home, url) else {}
 
-    def follows(self, answer: Response) -> bool:
-        self._jar().receive(answer.set_cookies, self.url.raw_host or "", self.url.raw_path)
-        if answer.location is None:
+    def follows(self, response: Response) -> bool:
+        self._jar().receive(response.set_cookies, self.url.raw_host or "", self.url.raw_path)
+        if response.location is None:
             return False
-        self.redirect(answer.status, answer.location)
+        self.redirect(response.status, response.location)
         return True
 
     def redirect(self, status: int, location: str) -> None:
         target = parse_url(location, self.url).with_user(None)
         self._permanent &= status in (301, 308)
-        self._left.append(self.url)
+        self._visited.append(self.url)
         # Coming back to a URL is no loop yet: sites set a cookie and send the client round again.
-        if self._left.count(target) > 2 or len(self._left) > MAX_REDIRECTS:
+        if self._visited.count(target) > 2 or len(self._visited) > MAX_REDIRECTS:
             raise FetchError("the page redirects in a loop: it may need --cookies, or --browser")
         if status == 303 or (status in (301, 302) and self.method == "POST"):
             self.method, self.body = "GET", None
@@ -85,21 +85,21 @@ class RedirectChain:
         self.url = target
 
     def navigate(self, url: URL, method: str, body: bytes | None) -> None:
-        """The page itself goes elsewhere, by a script or a form."""
+        """Record a navigation that the page started, by a script or a form."""
         self.url, self.method, self.body = url, method, body
-        self._permanent, self._left = False, []
+        self._permanent, self._visited = False, []
 
-    def reply(self, answer: Response) -> FetchResult:
-        if not (answer.ok or (answer.status == 304 and self._validators)):
-            raise status_failure(answer, self.options)
-        if answer.status == 206 and "Range" not in self.own_headers:
+    def result(self, response: Response) -> FetchResult:
+        if not (response.ok or (response.status == 304 and self._validators)):
+            raise status_failure(response, self.options)
+        if response.status == 206 and "Range" not in self.own_headers:
             raise FetchError(CUT_OFF)
         address = str(self.url)
         return FetchResult(
-            Page(answer.body, address, answer.headers.get("content-type", ""), self.options.encoding),
+            Page(response.body, address, response.headers.get("content-type", ""), self.options.encoding),
             self._clock(),
-            answer.status,
-            answer.headers,
+            response.status,
+            response.headers,
             moved_to=address if self._permanent and self.url != self.home else None,
             cookies=self.jar.text() if self._had_cookies or self.jar.cookies else None,
         )

@@ -76,10 +76,10 @@ async def _load(address: str, options: FetchOptions, fetcher: "Fetcher") -> Load
         return address, _read(address, options)
     try:
         url = web_url(address)
-        reply = await fetcher.fetch(url, options, owners_policy(url, options, fetcher.settings))
+        result = await fetcher.fetch(url, options, owners_policy(url, options, fetcher.settings))
     except SitesiftError as error:
         return address, error
-    return address, reply.page
+    return address, result.page
 
 
 def _read(path: str, options: FetchOptions) -> Page | SitesiftError:

@@ -1,4 +1,4 @@
-"""One request and its answer, as every transport sees them, and where secrets may be sent."""
+"""The request and response that all transports share, and the rules for where secrets may be sent."""
 
 from base64 import b64encode
 from collections.abc import Iterable
@@ -36,25 +36,25 @@ class Response:
 
     @classmethod
     def of(cls, status: int, lines: Iterable[tuple[str, str]]) -> Self:
-        answer = cls(status)
+        response = cls(status)
         for spelled, value in lines:
             name = spelled.lower()
             if not value.isprintable():  # Such as bytes that are not UTF-8, which no database would store.
                 value = "".join(filter(str.isprintable, value))
             if name == "set-cookie":
-                answer.set_cookies.append(value)
-            elif name in _LIST_HEADERS and name in answer.headers:
-                answer.headers[name] += f", {value}"
+                response.set_cookies.append(value)
+            elif name in _LIST_HEADERS and name in response.headers:
+                response.headers[name] += f", {value}"
             else:
-                answer.headers[name] = value
-        return answer
+                response.headers[name] = value
+        return response
 
     @property
     def ok(self) -> bool:
         return 200 <= self.status < 300
 
     @property
-    def promised_size(self) -> int:
+    def content_length(self) -> int:
         length = self.headers.get("content-length", "")
         return int(length[:30]) if length.isdecimal() else 0
 
@@ -64,7 +64,7 @@ class Response:
 
 
 class Transport(Protocol):
-    async def send(self, hop: Request) -> Response:
+    async def send(self, request: Request) -> Response:
         """Make one request and follow no redirect. The body comes back decompressed."""
 
 
@@ -108,7 +108,7 @@ def own_headers(url: URL, options: FetchOptions) -> dict[str, str]:
 
 
 def options_for_link(page_url: str, link: str, options: FetchOptions) -> FetchOptions:
-    """How to ask for a link of the page that `options` are for: no body, no steps, and secrets stay home."""
+    """The options for following a page's link: no body, no steps, and no secrets for another origin."""
     home, url = parse_url(page_url), parse_url(link)
     return replace(
         FetchOptions.part_of(options),

@@ -1,4 +1,4 @@
-"""Runs of gathering in the background of a server. Their rows are kept in memory, for a while."""
+"""Run gatherings in the background of a server, and keep the rows of the last few in memory."""
 
 import asyncio
 import logging
@@ -28,14 +28,14 @@ MAX_INDEX_PAGES = 500
 MAX_ITEM_PAGES = 10_000
 MAX_ROWS = 20_000
 MAX_MINUTES = 120  # Time for the most items at the default pause between requests.
-_SECONDS_BETWEEN_LOOKS = 0.1
+_POLL_SECONDS = 0.1
 
 JobState = Literal["running", "finished", "stopped", "failed"]
 _DIGITS = re.compile(r"\d+")
 
 
 class GatherJob:
-    """Its own thread writes it, and any may read it."""
+    """One gathering, in a thread of its own. Other threads may read its state."""
 
     def __init__(self, plan: GatherPlan, settings: Settings) -> None:
         self.id = secrets.token_hex(12)
@@ -76,7 +76,7 @@ class GatherJob:
         work = asyncio.create_task(self._collect(settings))
         deadline = time.monotonic() + MAX_MINUTES * 60
         while not (work.done() or self._stop.is_set() or time.monotonic() > deadline):
-            await asyncio.wait([work], timeout=_SECONDS_BETWEEN_LOOKS)
+            await asyncio.wait([work], timeout=_POLL_SECONDS)
         if work.cancel() and not self._stop.is_set():
             self._gathering.cut_short = f"the limit of {MAX_MINUTES} minutes"
         try:
@@ -149,7 +149,7 @@ class GatherJobs:
 
 
 def sorted_by(column: str, rows: Sequence[ExtractedRow], descending: bool) -> list[ExtractedRow]:
-    """A column that is no field is that of the sources."""
+    """Sort numbers and dates by value, with empty cells last. An unknown column sorts by source."""
     filled = [row for row in rows if row.data.get(column, row.source)]
     empty = [row for row in rows if not row.data.get(column, row.source)]
     return sorted(filled, key=lambda row: _key(column, row), reverse=descending) + empty

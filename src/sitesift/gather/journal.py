@@ -14,18 +14,18 @@ from sitesift.gather.plans import GatherPlan
 from sitesift.model.pages import Page
 from sitesift.model.urls import without_credentials
 
-FRESH_FOR = 24 * 3600  # Seconds. Older pages would put stale values among new ones.
+MAX_AGE_SECONDS = 24 * 3600  # Older pages would put stale values among new ones.
 _UNUSABLE = (sqlite3.Error, OSError, zlib.error)
 
 
 def journal_path(plan: GatherPlan) -> Path:
-    """One for each index and way of asking for it: the pages are good for any wrapper."""
+    """One file for each index URL and set of fetch options, whatever the wrapper."""
     key = json.dumps([plan.index, plan.options.to_json()], sort_keys=True)
     return user_cache_path("sitesift") / "gather" / f"{sha256(key.encode()).hexdigest()[:32]}.db"
 
 
 class Journal:
-    """Only ever a saving: if it cannot be read or written, pages are fetched and the run goes on."""
+    """Only a cache: if it cannot be read or written, pages are fetched and the run goes on."""
 
     def __init__(self, path: Path | None) -> None:
         self._database: sqlite3.Connection | None = None
@@ -41,7 +41,7 @@ class Journal:
             with suppress(*_UNUSABLE):
                 query = "SELECT body, address, content_type, encoding FROM pages WHERE url = ? AND at > ?"
                 for body, *rest in self._database.execute(
-                    query, (without_credentials(url), time.time() - FRESH_FOR)
+                    query, (without_credentials(url), time.time() - MAX_AGE_SECONDS)
                 ):
                     return Page(zlib.decompress(body), *rest)
         return None
@@ -68,7 +68,7 @@ def discard(path: Path | None) -> None:
 def _opened(path: Path) -> sqlite3.Connection:
     path.parent.mkdir(0o700, parents=True, exist_ok=True)  # The pages may be from behind a login.
     for abandoned in path.parent.glob("*.db*"):
-        if abandoned.stat().st_mtime < time.time() - FRESH_FOR:
+        if abandoned.stat().st_mtime < time.time() - MAX_AGE_SECONDS:
             discard(abandoned)
     database = sqlite3.connect(path, isolation_level=None)
     try:

@@ -31,23 +31,23 @@ class IndexPage:
         return url if url != self._address else None
 
     def links_like(self, example: str) -> list[str]:
-        """Those whose URL has the example's form; and, where that says little, its markup too."""
-        links = [(url, link) for url, link in self._links("a[href]") if _form(url) == _form(example)]
+        """The links whose URL has the example's shape and, if that has no folder, its tag path too."""
+        links = [(url, link) for url, link in self._links("a[href]") if _shape(url) == _shape(example)]
         models = [link for url, link in links if url.rstrip("/") == example.rstrip("/")]
         if not models or not all(link.closest(_ASIDE) for link in models):
             links = [(url, link) for url, link in links if not link.closest(_ASIDE)]
-        if models and not _form(example).folder:
+        if models and not _shape(example).folder:
             paths = set(map(_tag_path, models))
             links = [(url, link) for url, link in links if _tag_path(link) in paths]
         return list(dict.fromkeys(url for url, _ in links))
 
-    def next_page(self, number: int, passed: Collection[str]) -> str | None:
-        """The link to the page after this one, the `number`th, on the same host and not among `passed`."""
+    def next_page(self, number: int, visited: Collection[str]) -> str | None:
+        """The link to the page after this one, the `number`th, on the same host and not among `visited`."""
         links = [
             (url, link)
             for url, link in self._links("a[href], link[rel~=next i]")
             if host_of(url) == host_of(self._address)
-            and url not in passed
+            and url not in visited
             and not link.closest(".disabled, [aria-disabled=true]")
         ]
         current = self._dom.select_one(":is([class*=pag i], nav) :is([aria-current], .current, .active)")
@@ -63,7 +63,7 @@ class IndexPage:
 
 
 def _rank(link: Element, url: str, following: str) -> int | None:
-    """How plainly the link says that it leads to the next page; lower is plainer."""
+    """How likely the link is to lead to the next page. Lower is likelier, and None is no sign of it."""
     text = " ".join(link.text.split())
     image = link.select_one("img[alt]")
     wordings = (text, link.attr("aria-label"), link.attr("title"), image and image.attr("alt"))
@@ -80,23 +80,23 @@ def _rank(link: Element, url: str, following: str) -> int | None:
     return signs.index(True) if any(signs) else None
 
 
-class _Form(NamedTuple):
+class _UrlShape(NamedTuple):
     """What the URLs of a site's items have in common: /books/emma.html is like /books/ulysses.html."""
 
     host: str
     folder: str  # Or the script, as in /item.php?id=7.
     depth: int
-    ending: str
+    suffix: str
 
 
-def _form(url: str) -> _Form:
+def _shape(url: str) -> _UrlShape:
     parts = urlsplit(url)
     path = PurePosixPath(parts.path or "/")
     folder = path.parts[1] if len(path.parts) > 2 else ""
     if not folder and (keys := [key for key in parse_qs(parts.query) if not key.startswith("utm_")]):
         folder = f"{path.name}?{keys[0]}"
-    ending = path.suffix.lower() if path.suffix[1:].isalpha() else ""
-    return _Form(parts.hostname or "", re.sub(r"\d+", "0", folder), len(path.parts), ending)
+    suffix = path.suffix.lower() if path.suffix[1:].isalpha() else ""
+    return _UrlShape(parts.hostname or "", re.sub(r"\d+", "0", folder), len(path.parts), suffix)
 
 
 def _tag_path(link: Element) -> tuple[str, ...]:

@@ -41,6 +41,8 @@ def _ignore(done: int, total: int | None) -> None:
 
 
 class PageLoader:
+    """Fetches the pages of one run, obeying robots.txt and using the journal."""
+
     def __init__(self, plan: GatherPlan, fetcher: Fetcher, policy: AddressPolicy, journal: Journal) -> None:
         self._plan, self._fetcher, self._policy, self._journal = plan, fetcher, policy, journal
         self._robots = Robots(fetcher, plan.options, policy, home=plan.index)
@@ -49,9 +51,9 @@ class PageLoader:
 
     async def index(self) -> ParsedPage:
         """The user asked for this page, so robots.txt has no say. It is always fetched, to open a session."""
-        reply = await self._fetcher.fetch(self._plan.index, self._plan.options, self._policy)
-        self._cookies = reply.cookies
-        return ParsedPage(reply.page)
+        result = await self._fetcher.fetch(self._plan.index, self._plan.options, self._policy)
+        self._cookies = result.cookies
+        return ParsedPage(result.page)
 
     async def follow(self, link: str) -> ParsedPage | SitesiftError:
         if page := self._journal.get(link):
@@ -61,7 +63,7 @@ class PageLoader:
             if not await self._robots.allows(link):
                 raise PageError("the site's robots.txt asks crawlers to leave this page alone")
             at_home = host_of(link) == host_of(self._plan.index)
-            reply = await self._fetcher.fetch(
+            result = await self._fetcher.fetch(
                 without_credentials(link),
                 options_for_link(self._plan.index, link, self._plan.options),
                 self._policy,
@@ -70,13 +72,13 @@ class PageLoader:
             )
         except SitesiftError as error:
             return error
-        self._journal.put(link, reply.page)
-        return ParsedPage(reply.page)
+        self._journal.put(link, result.page)
+        return ParsedPage(result.page)
 
     async def follow_all(
         self, links: Iterable[str]
     ) -> AsyncGenerator[tuple[str, ParsedPage | SitesiftError], None]:
-        """In order, with a few on their way at any time."""
+        """Yield the pages in order, fetching a few ahead."""
         ahead: deque[tuple[str, asyncio.Task[ParsedPage | SitesiftError]]] = deque()
         waiting = iter(links)
         try:
@@ -109,24 +111,24 @@ class Gathering:
         self._like = ""  # The example link, as a whole URL.
 
     async def run(self, fetcher: Fetcher, policy: AddressPolicy, progress: Progress | None = None) -> Results:
-        """Raises if the index cannot be fetched or has nothing to gather. Any other page only fails."""
+        """Raises if the index cannot be fetched or has no items. Another page's error is yielded."""
         self._progress = progress or _ignore
         with closing(Journal(self._journal_path)) as journal:
-            visitor = PageLoader(self.plan, fetcher, policy, journal)
+            loader = PageLoader(self.plan, fetcher, policy, journal)
             try:
-                first = await visitor.index()
+                first = await loader.index()
             except FetchError as error:
                 message = f"{without_credentials(self.plan.index)}: {error}"
                 raise FetchError(message, status=error.status, retry_after=error.retry_after) from error
             reads_index = await to_thread(self._prepare, first)
-            for stage in (self._walk(visitor, first, reads_index), self._visit_items(visitor)):
+            for stage in (self._read_index_pages(loader, first, reads_index), self._read_items(loader)):
                 async with aclosing(stage):
                     async for result in stage:
                         if isinstance(result, PageFailure):
                             journal.forget(result.url)  # It may have been a passing error page.
-                            self.worth_retrying |= _may_pass(result.error)
+                            self.worth_retrying |= _is_transient(result.error)
                         yield result
-            self.resumed = visitor.resumed
+            self.resumed = loader.resumed
 
     def finish(self) -> None:
         """Drop the journal, unless another run might fetch what this one could not."""
@@ -134,7 +136,7 @@ class Gathering:
             discard(self._journal_path)
 
     def _prepare(self, first: ParsedPage) -> bool:
-        """Settle where the rows are, and return whether that is on the index pages."""
+        """Decide whether the rows are on the index pages (True) or on the pages that they link to."""
         plan = self.plan
         if plan.like:
             self._like = IndexPage(first).absolute(plan.like) or ""
@@ -149,9 +151,9 @@ class Gathering:
         self.extractor = plan.extractor or learn_from([first], plan.example, records=True)
         return True
 
-    async def _walk(self, visitor: PageLoader, first: ParsedPage, reads_index: bool) -> Results:
+    async def _read_index_pages(self, loader: PageLoader, first: ParsedPage, reads_index: bool) -> Results:
         """Go through the index pages, for their records or for their items' links."""
-        url, passed, contents = self.plan.index, set[str](), set[int]()
+        url, visited, contents = self.plan.index, set[str](), set[int]()
         page: ParsedPage | SitesiftError = first
         for number in range(1, self.plan.max_pages + 1):
             try:
@@ -166,30 +168,30 @@ class Gathering:
             if (content := hash(repr([links, [row.data for row in rows]]))) in contents:
                 return
             contents.add(content)
-            passed |= {url, page.page.address, *links}
+            visited |= {url, page.page.address, *links}
             for row in rows:
                 yield row
             self._progress(number, None)
-            following = (await to_thread(IndexPage, page)).next_page(number, passed)
-            if self._take(links, more=bool(following)) or not following:
+            following = (await to_thread(IndexPage, page)).next_page(number, visited)
+            if self._add_items(links, more=bool(following)) or not following:
                 return
             if number < self.plan.max_pages:
-                url, page = following, await visitor.follow(following)
+                url, page = following, await loader.follow(following)
         self.cut_short = f"the limit of {self.plan.max_pages:,} index pages"
 
-    def _take(self, links: list[str], *, more: bool) -> bool:
+    def _add_items(self, links: list[str], *, more: bool) -> bool:
         """Add the links, and return whether the limit on items has ended the walk."""
-        wanted, most = self._items | dict.fromkeys(links), self.plan.max_items
-        self._items = dict.fromkeys(list(wanted)[:most])
-        if len(wanted) + more > most:
-            self.cut_short = f"the limit of {most:,} items"
+        wanted, limit = self._items | dict.fromkeys(links), self.plan.max_items
+        self._items = dict.fromkeys(list(wanted)[:limit])
+        if len(wanted) + more > limit:
+            self.cut_short = f"the limit of {limit:,} items"
         return bool(self.cut_short)
 
-    async def _visit_items(self, visitor: PageLoader) -> Results:
+    async def _read_items(self, loader: PageLoader) -> Results:
         waiting: list[tuple[str, ParsedPage]] = []  # Until there are enough to learn from.
         done = 0
-        async with aclosing(visitor.follow_all(self._items)) as visits:
-            async for url, page in visits:
+        async with aclosing(loader.follow_all(self._items)) as loaded:
+            async for url, page in loaded:
                 self._progress(done := done + 1, len(self._items))
                 if isinstance(page, SitesiftError):
                     yield PageFailure(without_credentials(url), page)
@@ -226,7 +228,7 @@ class Gathering:
         return [url for row in rows if (url := index.absolute(str(row["link"].value or "")))]
 
 
-def _may_pass(error: SitesiftError) -> bool:
+def _is_transient(error: SitesiftError) -> bool:
     return isinstance(error, FetchError) and (
         error.status is None or error.status in (408, 429) or error.status >= 500
     )

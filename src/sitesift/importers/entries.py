@@ -1,4 +1,4 @@
-"""What a file asks for, in our own option names, before any of it is vetted."""
+"""The watches that a file describes, under our option names, before they are validated."""
 
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -34,11 +34,11 @@ class Entry:
     options: dict[str, Any] = field(default_factory=dict)
     paused: bool = False
     title: str | None = None  # The page's own.
-    key: str | None = None  # What the file's own tool knows it by.
-    cache_key: str | None = None  # What its history is under, where that is in another file.
+    key: str | None = None  # Its id in the tool that wrote the file.
+    cache_key: str | None = None  # The key of its history in urlwatch's cache.
     history: list[Snapshot] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
-    unreadable: list[str] = field(default_factory=list)  # Options that it gives in a form of no use.
+    unreadable: list[str] = field(default_factory=list)  # Options whose values have the wrong type.
     refusal: str | None = None  # Why it cannot be a watch at all.
 
     def add(self, option: str, *items: str) -> None:
@@ -68,4 +68,4 @@ class Contents:
     entries: list[Entry] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
     defaults: dict[str, Entry] = field(default_factory=dict)  # By tag.
-    ours: bool = False  # It says how watches are to be, so it also updates them.
+    is_own_format: bool = False  # Only our own format updates watches that exist.

@@ -17,7 +17,7 @@ from sitesift.render.summary import summarize, summarize_fields
 
 
 def with_history(watch: Watch, snapshots: Sequence[Snapshot]) -> NewWatch:
-    """No text becomes the baseline: it would differ from any page, so the first check starts afresh."""
+    """A new watch with the snapshots as its history. None is the baseline, as text differs from a page."""
     try:
         return _with_history(watch, snapshots, watch.options)
     except PageError:  # One of the watch's patterns is too slow, which its first check will say.

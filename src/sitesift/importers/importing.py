@@ -1,4 +1,4 @@
-"""One import, from bytes to a report: read, plan, and then write all or nothing."""
+"""Run one import: read the files, plan each entry, and write all of them in one transaction."""
 
 import os
 from collections import Counter
@@ -26,7 +26,7 @@ _NAMES_SHOWN = 8
 _TOGETHER = {"fields", "wrapper"}  # Given one alone, an edit would learn or drop the other.
 
 
-class _RehearsedError(Exception):
+class _DryRunError(Exception):
     """Rolls a dry run back."""
 
 
@@ -43,7 +43,7 @@ def import_files(
     # Whoever uploads a file must not get at the server's environment.
     placeholders = Placeholders(store_of(service), {} if service.policy else os.environ)
     planner = Planner(service, identities, placeholders)
-    plans = [planner.identify(entry, one.ours) for one in read.values() for entry in one.entries]
+    plans = [planner.identify(entry, one.is_own_format) for one in read.values() for entry in one.entries]
     _refuse_shared_ids(plans)
     entries = {tag: entry for one in read.values() for tag, entry in one.defaults.items()}
     defaults = {tag: planner.defaults(tag, entry) for tag, entry in entries.items()}
@@ -53,19 +53,19 @@ def import_files(
         progress(done, len(plans))
 
     report = Report(dry_run, [FileRead(name, one.format, one.notes) for name, one in read.items()])
-    with suppress(_RehearsedError), service.transaction():
+    with suppress(_DryRunError), service.transaction():
         report.watches = write_watches(service, identities, plans)
         report.defaults = [write_defaults(service, tag, entries[tag], defaults[tag]) for tag in entries]
         placeholders.save()
         if dry_run:
             for item in report.watches:
                 item.id = None if item.status == "added" else item.id
-            raise _RehearsedError
+            raise _DryRunError
     return report
 
 
 def _refuse_shared_ids(plans: Sequence[ImportPlan]) -> None:
-    uses = Counter(plan.entry.key for plan in plans if plan.ours and plan.entry.key)
+    uses = Counter(plan.entry.key for plan in plans if plan.is_own_format and plan.entry.key)
     if shared := [key for key, times in uses.items() if times > 1]:
         raise InputError(f"several watches have the id {shared[0]}: take the id off each copy")
 
@@ -84,7 +84,7 @@ def write_watches(service: Service, identities: Identities, plans: Sequence[Impo
     updates = {
         position: _update(service, plan, plan.stored, plan.new.watch)
         for position, plan in enumerate(plans)
-        if plan.new and plan.stored and plan.ours
+        if plan.new and plan.stored and plan.is_own_format
     }
     added = iter(store_of(service).watches.add([plan.new for plan in plans if plan.new and not plan.stored]))
     items = []
@@ -93,15 +93,17 @@ def write_watches(service: Service, identities: Identities, plans: Sequence[Impo
             items.append(_skipped(plan.entry))
         elif plan.stored:
             items.append(
-                updates.get(position) or _left_alone(service, plan.entry, plan.stored, plan.new.watch)
+                updates.get(position) or _unchanged(service, plan.entry, plan.stored, plan.new.watch)
             )
         else:
             watch, is_new = next(added)
-            identities.remember(plan.key, watch, as_its_id=is_new and plan.ours and bool(plan.entry.key))
+            identities.remember(
+                plan.key, watch, as_its_id=is_new and plan.is_own_format and bool(plan.entry.key)
+            )
             if is_new:
                 items.append(_item(plan.entry, watch, "added", versions=len(plan.new.history)))
             else:
-                items.append(_left_alone(service, plan.entry, watch, plan.new.watch))
+                items.append(_unchanged(service, plan.entry, watch, plan.new.watch))
     return items
 
 
@@ -132,7 +134,7 @@ def _update(service: Service, plan: ImportPlan, stored: Watch, wanted: Watch) ->
     return _item(plan.entry, stored, "updated" if changed else "unchanged", changed=changed)
 
 
-def _left_alone(service: Service, entry: Entry, stored: Watch, wanted: Watch) -> Item:
+def _unchanged(service: Service, entry: Entry, stored: Watch, wanted: Watch) -> Item:
     for name in _differences(stored, wanted):
         if name != "wrapper" or not stored.options.fields:
             entry.note(name, "the watch is here already with another value, which it keeps")

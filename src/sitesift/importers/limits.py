@@ -1,4 +1,4 @@
-"""How much an import takes on. All of a file's history is in memory at once."""
+"""The limits of an import. All of a file's history is in memory at once."""
 
 from sitesift.errors import InputError
 

@@ -1,4 +1,4 @@
-"""Take values from a file that may hold anything in any place."""
+"""Lenient accessors for parsed JSON and YAML, in which any value may have the wrong type."""
 
 import math
 import re
@@ -12,14 +12,14 @@ _UNITS = {"d": 86_400, "h": 3600, "m": 60, "s": 1}
 
 
 def text(value: object) -> str:
-    """Empty for what is no text or number."""
+    """A string or number as text. Empty for anything else."""
     if isinstance(value, bool) or not isinstance(value, str | int | float):
         return ""
     return str(value).encode(errors="replace").decode()  # JSON can spell half a surrogate pair.
 
 
 def items(value: object) -> list[Any]:
-    """One value stands for a list of one."""
+    """A list as it is, or a single value in a list."""
     return value if isinstance(value, list) else [value] if value else []
 
 
@@ -36,7 +36,7 @@ def pairs(value: object) -> dict[str, str]:
 
 
 def settings(value: object) -> dict[str, Any]:
-    """A mapping whose keys were typed by hand."""
+    """A mapping with its keys normalised, since people type them in any case and spacing."""
     return {key_of(name): item for name, item in mapping(value).items()}
 
 
@@ -49,7 +49,7 @@ def flag(value: object) -> bool | None:
 
 
 def number(value: object) -> float:
-    """0 for what is no number."""
+    """A finite number, or else 0."""
     try:
         found = float(text(value))
     except ValueError:
@@ -65,6 +65,6 @@ def moment(epoch_seconds: object) -> datetime | None:
 
 
 def interval(seconds: float) -> str:
-    """In the largest unit that it is a whole number of."""
+    """An interval such as 90m, in the largest unit that divides it."""
     whole = round(max(min(seconds, 1e12), 0))
     return next(f"{whole // size}{unit}" for unit, size in _UNITS.items() if whole % size == 0)

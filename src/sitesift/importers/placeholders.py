@@ -43,7 +43,7 @@ def is_placeholder(text: str) -> bool:
 
 
 def escaped(values: Mapping[str, Any]) -> dict[str, Any]:
-    """`values` as they are written with their secrets in."""
+    """`values` with their secrets left in, and any literal ${NAME} escaped."""
     return _rewritten(values, lambda option, header, texts: list(map(_escape, texts)))
 
 
@@ -62,7 +62,7 @@ class Placeholders:
         return _rewritten(values, lambda *slot: [self._hide(slot[0], slot[1], text) for text in slot[2]])
 
     def filled(self, values: Mapping[str, Any], stored: Mapping[str, Any]) -> dict[str, Any]:
-        """From the environment, or else from the same option in `stored`, so that no secret moves."""
+        """Fill placeholders from the environment, or else from the same option (only) in `stored`."""
         return _rewritten(values, partial(self._fill, stored))
 
     def save(self) -> None:

@@ -37,14 +37,14 @@ from sitesift.service.validation import (
 _CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
 T = TypeVar("T", WatchOptions, Defaults)
 
-# These are good or bad only in the light of others, so they are tried after those.
+# Whether these are valid depends on other options, so they are checked last.
 _DEPENDENT = ("impersonate", "proxy", "steps", "site", "when")
 
 
 @dataclass
 class ImportPlan:
     entry: Entry
-    ours: bool
+    is_own_format: bool
     key: str
     stored: Watch | None  # What an earlier import or export knew by that key.
     new: NewWatch | None = None  # None if the entry is refused.
@@ -55,21 +55,21 @@ class Planner:
         self._service = service
         self._identities = identities
         self._placeholders = placeholders
-        self._vetter = SettingsValidator(service.policy)
-        self._namesakes: Counter[str] = Counter()
+        self._validator = SettingsValidator(service.policy)
+        self._name_counts: Counter[str] = Counter()
 
-    def identify(self, entry: Entry, ours: bool) -> ImportPlan:
+    def identify(self, entry: Entry, is_own_format: bool) -> ImportPlan:
         """Find the entry's watch, if it has one yet, and fill in its placeholders."""
-        if not ours:
+        if not is_own_format:
             _clean_labels(entry.options)
             key = key_from(entry.url, entry.key or entry.options)
-            return ImportPlan(entry, ours, key, self._identities.find(key))
+            return ImportPlan(entry, is_own_format, key, self._identities.find(key))
         key = entry.key or self._key_by_name(entry)
         stored = self._identities.find(key)
         former = {"url": stored.url, **self._reusable(stored, entry).to_json()} if stored else {}
         entry.options = self._placeholders.filled({"url": entry.url, **entry.options}, former)
         entry.url = entry.options.pop("url")
-        return ImportPlan(entry, ours, key, stored)
+        return ImportPlan(entry, is_own_format, key, stored)
 
     def complete(self, plan: ImportPlan) -> None:
         entry, stored = plan.entry, plan.stored
@@ -91,10 +91,10 @@ class Planner:
     def defaults(self, tag: str, entry: Entry) -> Defaults:
         stored = self._service.defaults.get(tag)
         entry.options = self._placeholders.filled(entry.options, stored.to_json())
-        return self._vetter.vetted(entry, stored)
+        return self._validator.validated(entry, stored)
 
     def _reusable(self, stored: Watch, entry: Entry) -> WatchOptions:
-        """What the entry may keep unsaid. An upload cannot send unseen secrets to another server."""
+        """The stored options that the entry may reuse. An upload cannot send secrets to a new server."""
         proxy = entry.options.get("proxy") or ""
         same_route = proxy in ("", stored.options.proxy) or is_placeholder(proxy)
         if self._service.policy is None or (same_route and same_server(entry.url, stored.url)):
@@ -103,14 +103,14 @@ class Planner:
 
     def _key_by_name(self, entry: Entry) -> str:
         name = key_from(entry.url, entry.options.get("name"))
-        self._namesakes[name] += 1
-        return key_from(name, self._namesakes[name])
+        self._name_counts[name] += 1
+        return key_from(name, self._name_counts[name])
 
     def _watch(self, plan: ImportPlan) -> Watch:
-        entry, stored = plan.entry, plan.stored if plan.ours else None
+        entry, stored = plan.entry, plan.stored if plan.is_own_format else None
         former = self._reusable(stored, entry) if stored else WatchOptions()
         entry.options |= _wrapper_to_keep(entry.options, former)
-        url, options = split_credentials(entry.url, self._vetter.vetted(entry, former))
+        url, options = split_credentials(entry.url, self._validator.validated(entry, former))
         if stored:
             check_no_trust_is_borrowed(stored, url, options, self._service.policy)
         if stored and url == stored.url:  # It may be a private address that the owner named.
@@ -140,21 +140,23 @@ def _clean_labels(options: dict[str, Any]) -> None:
 
 
 def _wrapper_to_keep(wanted: dict[str, Any], former: WatchOptions) -> dict[str, str | None]:
-    """A wrapper that was learned from example values lasts as long as they do."""
+    """Keep a wrapper that was learned from example values, unless those values change."""
     if not (former.fields and wanted.get("fields")) or wanted.get("wrapper") not in (None, former.wrapper):
         return {}
     return {"wrapper": former.wrapper if wanted["fields"] == former.fields else None}
 
 
 class SettingsValidator:
+    """Keeps an entry's valid settings, and notes each invalid one in place of refusing the entry."""
+
     def __init__(self, policy: AddressPolicy | None) -> None:
         self._policy = policy
         # A template starts a process and a target may ask a name server, and many watches share them.
-        self._objection = cache(self._objection_to)
+        self._problem_with = cache(self._find_problem)
 
-    def vetted(self, entry: Entry, stored: T) -> T:
-        """The entry's good settings. An option of which nothing is good stays as it is in `stored`."""
-        wanted = self._deliverable(entry, stored)
+    def validated(self, entry: Entry, stored: T) -> T:
+        """The entry's valid settings. An option with no valid part keeps its value from `stored`."""
+        wanted = self._with_valid_delivery(entry, stored)
         with suppress(InputError):
             return self._checked(stored.from_json(wanted), stored)
         options = stored.from_json({})
@@ -174,7 +176,7 @@ class SettingsValidator:
                     entry.note(name, str(error))
         return options
 
-    def _deliverable(self, entry: Entry, stored: T) -> dict[str, Any]:
+    def _with_valid_delivery(self, entry: Entry, stored: T) -> dict[str, Any]:
         wanted = {name: value for name, value in stored.to_json().items() if name in entry.unreadable}
         wanted |= entry.options
         if targets := wanted.get("notify"):
@@ -190,11 +192,11 @@ class SettingsValidator:
         return wanted
 
     def _passes(self, entry: Entry, option: str, value: str) -> bool:
-        if objection := self._objection(option, value):
-            entry.note(option, objection)
-        return not objection
+        if problem := self._problem_with(option, value):
+            entry.note(option, problem)
+        return not problem
 
-    def _objection_to(self, option: str, value: str) -> str | None:
+    def _find_problem(self, option: str, value: str) -> str | None:
         try:
             if option == "notify":
                 check_target(value, self._policy)

@@ -11,7 +11,7 @@ Status: TypeAlias = Literal["added", "updated", "unchanged", "skipped"]
 
 @dataclass(kw_only=True)
 class Item:
-    """How one watch, or the defaults of one tag, fared."""
+    """The result for one watch, or for the defaults of one tag."""
 
     name: str
     status: Status
@@ -58,12 +58,12 @@ class Report:
 
     @property
     def items(self) -> list[tuple[str, Item]]:
-        """The watches and the defaults, each with what a reader is to call it."""
+        """The watches and the defaults, each with its name in the report."""
         defaults = [(f"Defaults for {item.name or 'every watch'}", item) for item in self.defaults]
         return [(item.name, item) for item in self.watches] + defaults
 
     def places_by_note(self) -> dict[Note, list[str]]:
-        """So that a note which many watches share is shown once."""
+        """The names that each note applies to, so that a shared note is shown once."""
         places = defaultdict(list)
         parts: list[tuple[str, FileRead | Item]] = [*((file.name, file) for file in self.files), *self.items]
         for name, part in parts:

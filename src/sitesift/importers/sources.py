@@ -54,16 +54,16 @@ class ZipReader:
         except _DAMAGE:
             raise InputError(_DAMAGED) from None
 
-    def read_brotli(self, name: str, most_bytes: int) -> bytes | None:
-        """None if the member is damaged, or expands to more than `most_bytes`."""
+    def read_brotli(self, name: str, max_bytes: int) -> bytes | None:
+        """None if the member is damaged, or expands to more than `max_bytes`."""
         decompressor = brotli.Decompressor()
         try:
-            data: bytes = decompressor.process(self.read(name), output_buffer_limit=most_bytes + 1)
+            data: bytes = decompressor.process(self.read(name), output_buffer_limit=max_bytes + 1)
         except brotli.error:
-            self._count(most_bytes)  # It may have got that far.
+            self._count(max_bytes)  # It may have got that far.
             return None
         self._count(len(data))
-        return data if len(data) <= most_bytes and decompressor.is_finished() else None
+        return data if len(data) <= max_bytes and decompressor.is_finished() else None
 
     def _count(self, size: int) -> None:
         self._unpacked += size

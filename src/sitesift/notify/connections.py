@@ -1,4 +1,4 @@
-"""Hold every connection of one send to the address policy and a deadline.
+"""Apply the address policy and a deadline to every connection that one send makes.
 
 Apprise's services connect in many ways, and offer no common place to check. Python's audit events are one:
 they show the very address being connected to, whichever library, option or redirect led there.
@@ -24,20 +24,20 @@ class _ConnectionGuard:
     policy: AddressPolicy | None
     name: str = ""  # The host that was last looked up, which is how the policy knows it.
     sockets: list[socket.socket] = field(default_factory=list)
-    objection: str | None = None
+    refusal: str | None = None
 
     def admit(self, sock: socket.socket, address: Any) -> None:
-        if self.policy and not self.objection:
+        if self.policy and not self.refusal:
             if sock.family not in (socket.AF_INET, socket.AF_INET6):
-                self.objection = "it uses a socket of this machine"
+                self.refusal = "it uses a socket of this machine"
             else:
-                self.objection = objection_to(self.policy, address[0], address[1], self.name)
-        if self.objection:
-            raise PermissionError(self.objection)
+                self.refusal = reason_to_refuse(self.policy, address[0], address[1], self.name)
+        if self.refusal:
+            raise PermissionError(self.refusal)
         self.sockets.append(sock.dup())  # TLS takes the original's descriptor away.
 
     def cut_off(self, seconds: float) -> None:
-        self.objection = f"it took over {seconds:g} s"
+        self.refusal = f"it took over {seconds:g} s"
         for sock in self.sockets:
             with suppress(OSError):
                 sock.shutdown(socket.SHUT_RDWR)
@@ -48,7 +48,7 @@ _current: ContextVar[_ConnectionGuard | None] = ContextVar("guard", default=None
 
 @contextmanager
 def guarded(policy: AddressPolicy | None, seconds: float) -> Iterator[None]:
-    """Concerns only the code inside it. A DeliveryError that the guard brought about gets its true cause."""
+    """Guard the connections made in this block. If one is refused, the DeliveryError says why."""
     _listen()
     guard = _ConnectionGuard(policy and _with_proxies(policy))
     timer = threading.Timer(seconds, guard.cut_off, [seconds])
@@ -58,16 +58,16 @@ def guarded(policy: AddressPolicy | None, seconds: float) -> Iterator[None]:
     try:
         yield
     except DeliveryError as error:
-        raise DeliveryError(guard.objection or str(error)) from None
+        raise DeliveryError(guard.refusal or str(error)) from None
     finally:
         timer.cancel()
         _current.reset(token)
-        guard.objection = "the send is over"  # For a thread that the sender left behind.
+        guard.refusal = "the send is over"  # For a thread that the sender left behind.
         for sock in guard.sockets:
             sock.close()
 
 
-def objection_to(policy: AddressPolicy, host: str, port: int, name: str = "") -> str | None:
+def reason_to_refuse(policy: AddressPolicy, host: str, port: int, name: str = "") -> str | None:
     """Why `host` may not be reached. One that does not resolve is left to fail when it is connected to."""
     try:
         addresses = [str(found[4][0]) for found in socket.getaddrinfo(host, None)]

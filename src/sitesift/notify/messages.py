@@ -1,4 +1,4 @@
-"""Put notices into words."""
+"""Write the text of notifications."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -9,14 +9,16 @@ from sitesift.model.changes import Change, Kind, Op, Value
 from sitesift.model.notices import Notice
 from sitesift.model.urls import without_credentials
 
-LONGEST_NAME = 80
-LONGEST_LINE = 600
+MAX_NAME_LENGTH = 80
+MAX_LINE_LENGTH = 600
 _CONTEXT = 60  # Characters kept on each side of the words that changed.
 _SIGNS = {Op.ADDED: "+", Op.REMOVED: "−", Op.MOVED: "↕"}
 
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 # Where a chat would see a mention, a command or a link under another name. E-mail addresses are spared.
-_LIVE = re.compile(r"(?<![\w/])@(?=\S)|@(?=everyone|here|channel|all\b|room|\d)|<(?=[!@#])|\](?=\()", re.I)
+_CHAT_MARKUP = re.compile(
+    r"(?<![\w/])@(?=\S)|@(?=everyone|here|channel|all\b|room|\d)|<(?=[!@#])|\](?=\()", re.I
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +33,7 @@ class Message:
         return text if self.url in text.split() else "\n".join(filter(None, [self.url, text]))
 
     def cut(self, fits: Callable[["Message"], bool]) -> "Message":
-        """The most that fits. Details go first, from the end, and then the end of the title."""
+        """The longest version that fits. Details are cut first, from the end, and then the title."""
         if fits(self):
             return self
         text = "\n".join(self.lines)
@@ -49,12 +51,12 @@ class Message:
 
 
 def plain_message(notice: Notice) -> Message:
-    name = shortened(inert(without_credentials(notice.name)), LONGEST_NAME)
-    title = shortened(f"{name}: {inert(notice.summary)}", LONGEST_LINE)
+    name = shortened(neutralised(without_credentials(notice.name)), MAX_NAME_LENGTH)
+    title = shortened(f"{name}: {neutralised(notice.summary)}", MAX_LINE_LENGTH)
     lines = [*_field_lines(notice), *_page_lines(notice), *_change_lines(notice)]
-    details = [shortened(inert(line), LONGEST_LINE) for line in lines]
+    details = [shortened(neutralised(line), MAX_LINE_LENGTH) for line in lines]
     # A title may be cut or hidden, so a notice with nothing more to say repeats itself.
-    return Message(title, tuple(details or [inert(notice.summary)]), without_credentials(notice.url))
+    return Message(title, tuple(details or [neutralised(notice.summary)]), without_credentials(notice.url))
 
 
 def digest_of(messages: Sequence[Message], watches: int) -> Message:
@@ -65,9 +67,9 @@ def digest_of(messages: Sequence[Message], watches: int) -> Message:
     return Message(title, (*headlines, *details))
 
 
-def inert(text: str) -> str:
-    """One line that no terminal, mail header or chat takes for anything but text."""
-    return _LIVE.sub("\\g<0>\u200b", _CONTROLS.sub("", " ".join(text.split())))
+def neutralised(text: str) -> str:
+    """The text on one line, with no control codes, chat mentions or disguised links."""
+    return _CHAT_MARKUP.sub("\\g<0>\u200b", _CONTROLS.sub("", " ".join(text.split())))
 
 
 def shortened(text: str, length: int) -> str:
@@ -83,13 +85,13 @@ def _field_lines(notice: Notice) -> Iterator[str]:
     for name, value in notice.fields.items():
         before = notice.previous_fields.get(name, value)
         yield (
-            f"{name}: {_spelled(value)}"
+            f"{name}: {_value_text(value)}"
             if before == value
-            else f"{name}: {_spelled(before)} → {_spelled(value)}"
+            else f"{name}: {_value_text(before)} → {_value_text(value)}"
         )
 
 
-def _spelled(value: Value) -> str:
+def _value_text(value: Value) -> str:
     return (", ".join(value) if isinstance(value, list) else value) or "(none)"
 
 

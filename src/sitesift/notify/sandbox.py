@@ -31,7 +31,7 @@ def render(source: str, values: dict[str, Any]) -> str:
 
 
 def attempt(source: str, values: dict[str, Any]) -> dict[str, str]:
-    """The text; or the error, if other values would fare no better."""
+    """The text, or the error. Empty for an error that depends on these particular values."""
     try:
         return {"text": render(source, values)}
     except (UndefinedError, ArithmeticError, TypeError, ValueError):
@@ -48,9 +48,9 @@ def main() -> None:
     if sys.platform != "win32":
         import resource
 
-        for limit, most in (resource.RLIMIT_CPU, CPU_SECONDS), (resource.RLIMIT_AS, MAX_MEMORY):
+        for limit, value in (resource.RLIMIT_CPU, CPU_SECONDS), (resource.RLIMIT_AS, MAX_MEMORY):
             with suppress(ValueError, OSError):  # macOS has no limit on memory.
-                resource.setrlimit(limit, (most, most))
+                resource.setrlimit(limit, (value, value))
     json.dump([attempt(source, values) for source, values in json.load(sys.stdin)], sys.stdout)
 
 

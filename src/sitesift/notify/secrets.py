@@ -9,7 +9,7 @@ _SERVER_SCHEMES = re.compile(
 )
 _PARTS = re.compile(r"([a-z][a-z0-9+]{1,30})://(?:([^/?#]*)@)?([^/?#]*)(.*)", re.IGNORECASE | re.DOTALL)
 _SERVER = re.compile(r"(localhost|[\d.]+|\[[\da-f:.]+\]|(?:[\w-]+\.)+[a-z]+)(?::\d+)?", re.IGNORECASE)
-_LONGEST_REASON = 300
+_MAX_REASON_LENGTH = 300
 
 
 def redacted(target: str) -> str:
@@ -28,7 +28,7 @@ def names_a_server(scheme: str) -> bool:
 
 
 def scrubbed(text: str, target: str) -> str:
-    """Another program's words about `target`, as one short line that repeats no secret of it."""
+    """An error message about `target` as one short line, with the target's secrets removed."""
     shown = set(re.split("[:/]", redacted(target)))
     pieces = {piece for marks in ("[/?&=:@#,]", "[/?&=:@#,%+ ]") for piece in re.split(marks, target)}
     spellings = {way for piece in pieces - shown for way in (piece, unquote(piece), quote(unquote(piece)))}
@@ -38,4 +38,4 @@ def scrubbed(text: str, target: str) -> str:
             text = re.sub(re.escape(secret), "…", text, flags=re.IGNORECASE)
         elif len(secret) >= 4:
             text = re.sub(rf"(?<![A-Za-z0-9]){re.escape(secret)}(?![A-Za-z0-9])", "…", text)
-    return "".join(filter(str.isprintable, " ".join(text.split())))[:_LONGEST_REASON]
+    return "".join(filter(str.isprintable, " ".join(text.split())))[:_MAX_REASON_LENGTH]

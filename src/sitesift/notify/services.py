@@ -16,7 +16,7 @@ from sitesift.notify.messages import Message, shortened
 from sitesift.notify.secrets import names_a_server, scrubbed
 
 CONNECT_SECONDS = 10
-SILENCE_SECONDS = 15
+READ_SECONDS = 15
 
 # By Apprise's module names. These use this machine's desktop, devices or files, or connect out of our sight.
 _LOCAL = {"blink1", "cups", "dbus", "glib", "gnome", "macosx", "syslog", "vapid", "windows", "xmpp"}
@@ -56,7 +56,7 @@ class AppriseTarget:
         plugin.optional, plugin.retry = False, 0
         plugin.redirects = plugin.redirects and trusted
         if not options & {"cto", "rto"}:  # Its 4 s would take slow servers for dead, and repeat messages.
-            plugin.socket_connect_timeout, plugin.socket_read_timeout = CONNECT_SECONDS, SILENCE_SECONDS
+            plugin.socket_connect_timeout, plugin.socket_read_timeout = CONNECT_SECONDS, READ_SECONDS
 
     @property
     def server(self) -> tuple[str, int] | None:
@@ -72,7 +72,7 @@ class AppriseTarget:
             return None
         return host.strip("[]"), plugin.port or (443 if plugin.secure else 80)
 
-    def send(self, message: Message, about: EventType, seconds: float) -> None:
+    def send(self, message: Message, event_type: EventType, seconds: float) -> None:
         if self._plugin.title_maxlen > 0:
             message = replace(message, title=shortened(message.title, self._plugin.title_maxlen))
         message = self._escaped(message.cut(self._fits))
@@ -81,7 +81,7 @@ class AppriseTarget:
         result = sender.notify(
             message.body or message.title,
             message.title,
-            _TYPES.get(about, NotifyType.INFO),
+            _TYPES.get(event_type, NotifyType.INFO),
             body_format=NotifyFormat.TEXT,
             timeout=seconds,
             log_level=logging.DEBUG,
@@ -122,9 +122,9 @@ def _refusals_of(url: str) -> Iterator[None]:
 
 
 def _reason(log: list[tuple[str, str]]) -> str:
-    """The first complaint, with the network's or the server's own words."""
-    complaints = [text for level, text in log if level in ("WARNING", "ERROR")]
-    reason = complaints[0].rstrip(".") if complaints else "the service did not take it"
+    """Apprise's first warning, with the network's or the server's own message."""
+    warnings = [text for level, text in log if level in ("WARNING", "ERROR")]
+    reason = warnings[0].rstrip(".") if warnings else "the service did not take it"
     for _, text in log:
         label, _, detail = text.partition(":")
         if label in ("Socket Exception", "Response Details") and detail.strip() not in ("", "b''"):

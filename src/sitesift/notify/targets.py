@@ -10,10 +10,10 @@ from sitesift.model.addresses import AddressPolicy
 from sitesift.model.history import EventType
 from sitesift.model.notices import Notice
 from sitesift.model.urls import MAX_URL_LENGTH, web_url
-from sitesift.notify.connections import guarded, objection_to
+from sitesift.notify.connections import guarded, reason_to_refuse
 from sitesift.notify.messages import digest_of
 from sitesift.notify.secrets import redacted
-from sitesift.notify.templates import worded
+from sitesift.notify.templates import messages_for
 from sitesift.notify.webhook import post
 
 if TYPE_CHECKING:
@@ -35,16 +35,16 @@ def check_target(url: str, policy: AddressPolicy | None) -> None:
 
 
 def service_for(url: str, policy: AddressPolicy | None) -> "AppriseTarget | None":
-    """The vetted Apprise service, or None for a JSON webhook."""
+    """Check a target, and return its Apprise service, or None for a JSON webhook."""
     if len(url) > MAX_URL_LENGTH or "://" not in url or not url.isprintable():
         raise InputError("give one URL, such as mailto://me:PASSWORD@example.com or https://example.com/hook")
     if url.lower().startswith(("http://", "https://")) and not _CHAT_WEBHOOK.match(url):
-        _vet(_web_server(url), policy)
+        _check_server(_web_server(url), policy)
         return None
     from sitesift.notify.services import AppriseTarget
 
     service = AppriseTarget(url, trusted=policy is None)
-    _vet(service.server, policy)
+    _check_server(service.server, policy)
     return service
 
 
@@ -58,10 +58,10 @@ def _web_server(url: str) -> tuple[str, int]:
     return parts.hostname or "", parts.port or (443 if parts.scheme == "https" else 80)
 
 
-def _vet(server: tuple[str, int] | None, policy: AddressPolicy | None) -> None:
-    """An early answer, and the only one behind a proxy. Each connection is vetted again as it is made."""
-    if policy and server and (objection := objection_to(policy, *server)):
-        raise InputError(objection)
+def _check_server(server: tuple[str, int] | None, policy: AddressPolicy | None) -> None:
+    """Refuse a private server early. Each connection is checked again, except behind a proxy."""
+    if policy and server and (refusal := reason_to_refuse(policy, *server)):
+        raise InputError(refusal)
 
 
 def send(target: str, notices: Sequence[Notice], policy: AddressPolicy | None) -> None:
@@ -70,13 +70,13 @@ def send(target: str, notices: Sequence[Notice], policy: AddressPolicy | None) -
     try:
         with guarded(policy, SEND_SECONDS):
             service = service_for(target, policy)
-            messages = worded(notices)
-            message, about = messages[0], notices[0].type
+            messages = messages_for(notices)
+            message, event_type = messages[0], notices[0].type
             if len(notices) > 1:
                 message = digest_of(messages, len({notice.watch_id for notice in notices}))
-                about = EventType.CHANGED
+                event_type = EventType.CHANGED
             if service:
-                service.send(message, about, SEND_SECONDS)
+                service.send(message, event_type, SEND_SECONDS)
             else:
                 post(target, message, notices)
     except InputError as error:

@@ -1,4 +1,4 @@
-"""Users' own wording of a change. The first line that a template writes is the title."""
+"""Render users' message templates. The first line that a template writes is the title."""
 
 import json
 import logging
@@ -13,7 +13,7 @@ from sitesift.model import times
 from sitesift.model.changes import Change, Kind, Op
 from sitesift.model.history import EventType
 from sitesift.model.notices import Notice
-from sitesift.notify.messages import Message, inert, plain_message, shortened
+from sitesift.notify.messages import Message, neutralised, plain_message, shortened
 
 MAX_TEMPLATE_CHARACTERS = 10_000
 RENDER_SECONDS = 10
@@ -34,10 +34,10 @@ def check_template(text: str) -> None:
         changes=(Change(Op.CHANGED, Kind.CONTENT, "19.99", "17.49"),),
     )
     if error := _rendered([(text, _values(sample))])[0].get("error"):
-        raise InputError(f"the template cannot be used: {shortened(inert(error), 300)}")
+        raise InputError(f"the template cannot be used: {shortened(neutralised(error), 300)}")
 
 
-def worded(notices: Sequence[Notice]) -> list[Message]:
+def messages_for(notices: Sequence[Notice]) -> list[Message]:
     """A message for each notice: by its template if it has one that works, and else the plain one."""
     messages = list(map(plain_message, notices))
     jobs = {
@@ -62,17 +62,17 @@ def _values(notice: Notice) -> dict[str, Any]:
     data["name"] = plain.url if notice.name == notice.url else notice.name
     for change in data["changes"]:
         del change["words"]
-    values = {name: _inert_values(data[name]) for name in names}
+    values = {name: _neutralised_values(data[name]) for name in names}
     return values | {"url": plain.url, "title": plain.title, "details": "\n".join(plain.lines)}
 
 
-def _inert_values(value: object) -> object:
+def _neutralised_values(value: object) -> object:
     """What came from a page is made harmless here, so that a mention in the template itself still works."""
     if isinstance(value, dict):
-        return {name: _inert_values(item) for name, item in value.items()}
+        return {name: _neutralised_values(item) for name, item in value.items()}
     if isinstance(value, list):
-        return list(map(_inert_values, value))
-    return inert(value) if isinstance(value, str) else value
+        return list(map(_neutralised_values, value))
+    return neutralised(value) if isinstance(value, str) else value
 
 
 def _rendered(jobs: Sequence[tuple[str, dict[str, Any]]]) -> list[dict[str, str]]:

@@ -17,9 +17,9 @@ from sitesift.notify.messages import Message
 from sitesift.notify.secrets import scrubbed
 
 FORMAT_VERSION = 1
-SILENCE_SECONDS = 15
+READ_SECONDS = 15
 
-_AS_THEY_ARE = ("type", "at", "summary", "changes", "changes_left_out", "fields", "previous_fields", "pages")
+_PLAIN_KEYS = ("type", "at", "summary", "changes", "changes_left_out", "fields", "previous_fields", "pages")
 
 
 def post(url: str, message: Message, notices: Sequence[Notice]) -> None:
@@ -34,7 +34,7 @@ def post(url: str, message: Message, notices: Sequence[Notice]) -> None:
     opener.add_handler(request.HTTPSHandler() if urlsplit(url).scheme == "https" else request.HTTPHandler())
     opener.add_handler(request.UnknownHandler())
     try:
-        with opener.open(_request(url, json.dumps(payload).encode()), timeout=SILENCE_SECONDS) as reply:
+        with opener.open(_request(url, json.dumps(payload).encode()), timeout=READ_SECONDS) as reply:
             status, reason = reply.status, reply.reason
     except (OSError, HTTPException, ValueError) as error:
         cause = error.reason if isinstance(error, URLError) else error
@@ -51,7 +51,7 @@ def _event(notice: Notice) -> dict[str, Any]:
         "name": without_credentials(notice.name),
         "url": without_credentials(notice.url),
     }
-    event = {"watch": watch} | {name: data[name] for name in _AS_THEY_ARE}
+    event = {"watch": watch} | {name: data[name] for name in _PLAIN_KEYS}
     return {"id": hashlib.sha256(json.dumps(event, sort_keys=True).encode()).hexdigest()[:32]} | event
 
 

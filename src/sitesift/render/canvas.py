@@ -90,7 +90,7 @@ class Canvas:
 
     def markup(self) -> str:
         texts = list(self._tokens.texts)
-        tags = [disowned(tag) for tag in self._tokens.tags]
+        tags = [without_reserved_attributes(tag) for tag in self._tokens.tags]
         for at, inserts in self._inserts.items():
             text = unescape(texts[at])
             cuts = [(0, ""), *sorted(inserts, key=lambda insert: insert[0]), (len(text), "")]
@@ -124,8 +124,8 @@ def wrapped(text: str, op: str, highlight: Highlight) -> str:
     return f"<{_ELEMENTS[op]}{_attributes([highlight], op)}>{escape(text)}</{_ELEMENTS[op]}>"
 
 
-def disowned(markup: str) -> str:
-    """A page must not pass off attributes of its own as ours."""
+def without_reserved_attributes(markup: str) -> str:
+    """Rename a page's own data-sitesift attributes, so that it cannot fake a highlight."""
     return markup.replace(" data-sitesift", " data-page")
 
 

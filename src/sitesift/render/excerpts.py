@@ -1,4 +1,4 @@
-"""As much of a change's text as is worth reading."""
+"""Shorten a change's text for display."""
 
 from sitesift.document.text import shorten
 from sitesift.model.changes import Change, Kind, Op, Span

@@ -14,7 +14,7 @@ from sitesift.document.dom import Element, lineage, parse_dom, parse_markup
 from sitesift.document.html.visibility import Visibility, visibility_of
 from sitesift.document.segments import ASPECTS
 from sitesift.model.changes import Change, Kind, Op
-from sitesift.render.canvas import Canvas, Highlight, disowned, wrapped
+from sitesift.render.canvas import Canvas, Highlight, wrapped
 from sitesift.render.excerpts import spans_of
 from sitesift.render.sanitising import Load, sanitised
 
@@ -30,11 +30,11 @@ class RenderedPages(NamedTuple):
 def safe_page(document: Document, *, load: Load | None = None, selectors: bool = False) -> str:
     """Nothing loads but through `load`. With `selectors`, each element has `data-sitesift-selector`."""
     if document.format != "html":
-        return _finished(Canvas(document), document, load)
+        return _safe_html(Canvas(document), document, load)
     tree = parse_markup(document.source.text, document.page)  # A copy, since others share the page's own.
     elements = list(tree.iter_elements())
     for element in elements:
-        for name in [name for name in element.attrs if disowned(f" {name}") != f" {name}"]:
+        for name in [name for name in element.attrs if name.startswith("data-sitesift")]:
             del element.attrs[name]
         if selectors:
             element.attrs["data-sitesift-selector"] = element.css_path()
@@ -49,7 +49,9 @@ def highlighted(
     _draw(was, old, changes, "removed")
     _draw(now, new, changes, "added")
     draw_merged(merged, old, new, changes)
-    return RenderedPages(_finished(was, old, load), _finished(now, new, load), _finished(merged, new, load))
+    return RenderedPages(
+        _safe_html(was, old, load), _safe_html(now, new, load), _safe_html(merged, new, load)
+    )
 
 
 def selector_of(old: Document, new: Document, change: Change) -> str | None:
@@ -65,7 +67,7 @@ def selector_of(old: Document, new: Document, change: Change) -> str | None:
 
 
 def draw_merged(canvas: Canvas, old: Document, new: Document, changes: Sequence[Change]) -> None:
-    """On the new page, write in what was removed."""
+    """Draw the changes on the new page, and insert removed text where it stood."""
     runs = align(old.identities, new.identities)
     gap_at = {i: gap for gap in gaps(runs, len(old.blocks), len(new.blocks)) for i in gap.old}
     passed = 0  # The blocks of the new page that earlier changes have dealt with.
@@ -105,7 +107,7 @@ def _draw(
             canvas.outline(positions[change.kind][index], highlight)
 
 
-def _finished(canvas: Canvas, document: Document, load: Load | None) -> str:
+def _safe_html(canvas: Canvas, document: Document, load: Load | None) -> str:
     tree = parse_dom(canvas.markup())
     for highlight in tree.select('[data-sitesift-kind~="content"]'):
         _unfold(highlight)

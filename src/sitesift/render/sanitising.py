@@ -69,7 +69,7 @@ def sanitised(tree: Dom, address: str, load: Load | None) -> str:
     except ValueError:
         base = address
     for element in list(tree.iter_elements()):
-        _redirect_loads(element, base, load)
+        _rewrite_addresses(element, base, load)
     root, head, body = (tree.select_one(name) or Element(name) for name in ("html", "head", "body"))
     if not head.select_one("link[href]") and not body.select_one("link[href]"):
         root.add_class("sitesift-plain")
@@ -87,7 +87,7 @@ def _attributes(element: Element) -> str:
     return "".join(f' {name}="{escape(value)}"' for name, value in values if value)
 
 
-def _redirect_loads(element: Element, base: str, load: Load | None) -> None:
+def _rewrite_addresses(element: Element, base: str, load: Load | None) -> None:
     name, attributes = element.tag, element.attrs
     if name == "style":
         element.text = rewrite_css(element.text, base, load)
@@ -95,21 +95,21 @@ def _redirect_loads(element: Element, base: str, load: Load | None) -> None:
         element.tag = "div"
     if style := element.attr("style"):
         attributes["style"] = rewrite_css(style, base, load)
-    wanted = _wanted(element)
+    addresses = _addresses_in(element)
     for key in ("href", "xlink:href", "src", "srcset", "background", "rel"):
         attributes.pop(key, None)
-    for key, address in wanted.items():
+    for key, address in addresses.items():
         if target := _source_set(address, base, load) if key == "srcset" else loadable(address, base, load):
             attributes[key] = target
     if name == "img":
         attributes.setdefault("src", _PLACEHOLDER)
     elif name == "link":
         attributes["rel"] = "stylesheet"
-    elif name == "use" and wanted["href"].startswith("#"):
-        attributes["href"] = wanted["href"]
+    elif name == "use" and addresses["href"].startswith("#"):
+        attributes["href"] = addresses["href"]
 
 
-def _wanted(element: Element) -> dict[str, str]:
+def _addresses_in(element: Element) -> dict[str, str]:
     """The addresses that an element would load once its page's scripts had run. Links lead nowhere."""
     attributes = {key: element.attr(key) or "" for key in element.attrs}
     relation = attributes.get("rel", "").lower()
@@ -131,7 +131,7 @@ def _source_set(source_set: str, base: str, load: Load | None) -> str:
 
 
 def loadable(address: str, base: str, load: Load | None) -> str | None:
-    """What to write for `address`, on a page whose URL is `base`."""
+    """The URL to load in place of `address`, on a page at `base`. None to load nothing."""
     address = address.strip()
     if _INLINE.match(address):
         return address

@@ -14,13 +14,13 @@ MARKUP_CHANGED = "Markup changed"  # In place of a count of changes that nobody 
 _MAX_CHARACTERS = 120
 _CONTEXT_CHARACTERS = 30
 _QUOTED_CHARACTERS = 50
-_TELLING_CHARACTERS = 30  # A change of more text than this is no more worth telling first.
+_MAX_SCORED_CHARACTERS = 30  # Longer changes all rank alike.
 _WORD = re.compile(r"[^\W\d]{4}")  # Longer than a currency or a unit.
 _IMAGE = re.compile(r"\[image\] ?(.*?) ?(\([^()]*\))?")
 
 
 def summarize(changes: Iterable[Change]) -> str:
-    """Such as "Price: 19.99 → 17.49 EUR" or "3 new items". Content, where any changed, speaks for all."""
+    """Such as "Price: 19.99 → 17.49 EUR" or "3 new items". Other kinds show only if no content changed."""
     changes = list(changes)
     content = [change for change in changes if change.kind is Kind.CONTENT]
     if not content:
@@ -47,18 +47,18 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 
 
 def _of_content(changes: list[Change]) -> str:
-    """A count where only items came, went or moved. Otherwise the change that says most speaks for all."""
+    """A count if items were only added, removed or moved. Otherwise the most important change."""
     changes = [change for change in changes if change.op is not Op.MOVED] or changes
     if len({change.heading for change in changes}) == 1 and not changes[0].item:
-        # It tells no change from another, and is often the page's own name.
+        # A shared heading adds nothing, and is often the page's own name.
         changes = [replace(change, heading=None) for change in changes]
     ops = {change.op for change in changes}
     if len(ops) == 1 and Op.CHANGED not in ops and (items := _count_items(changes)) > 1:
         return counted(items, "new item") if Op.ADDED in ops else f"{counted(items, 'item')} {changes[0].op}"
     if _is_replacement(changes):
-        return _told(replace(changes[1], op=Op.CHANGED, old=changes[0].old), _MAX_CHARACTERS)
+        return _describe(replace(changes[1], op=Op.CHANGED, old=changes[0].old), _MAX_CHARACTERS)
     more = f" (and {counted(len(changes) - 1, 'more change')})" if changes[1:] else ""
-    return _told(max(changes, key=_worth), _MAX_CHARACTERS - len(more)) + more
+    return _describe(max(changes, key=_importance), _MAX_CHARACTERS - len(more)) + more
 
 
 def _count_items(changes: Sequence[Change]) -> int:
@@ -73,18 +73,18 @@ def _is_replacement(changes: Sequence[Change]) -> bool:
     return [change.op for change in changes] == [Op.REMOVED, Op.ADDED] and len(neighbours) == 1
 
 
-def _worth(change: Change) -> float:
-    """Text that is new says more than text that went, and either says more than an image's address."""
+def _importance(change: Change) -> float:
+    """Added text ranks above removed text, and both rank above images."""
     text = change.new or change.old or ""
     if _IMAGE.fullmatch(text):
         return 0
     if change.words:  # A figure is short, but is often the whole point.
         edited = "".join(piece for op, piece in change.words if op != "kept")
-        return _TELLING_CHARACTERS if _is_figure(edited) else min(len(edited), _TELLING_CHARACTERS)
-    return min(len(text), _TELLING_CHARACTERS + 1) / (1 if change.new else 2)
+        return _MAX_SCORED_CHARACTERS if _is_figure(edited) else min(len(edited), _MAX_SCORED_CHARACTERS)
+    return min(len(text), _MAX_SCORED_CHARACTERS + 1) / (1 if change.new else 2)
 
 
-def _told(change: Change, room: int) -> str:
+def _describe(change: Change, room: int) -> str:
     old, new = change.old or "", change.new or ""
     images = [_IMAGE.fullmatch(text) for text in (old, new) if text]
     if all(images) and (image := images[-1]):
@@ -100,7 +100,7 @@ def _told(change: Change, room: int) -> str:
 
 
 def _edit(old: str, new: str, words: Sequence[Span]) -> str:
-    """One arrow, from what the edited stretch said to what it says now."""
+    """Describe an edit as "old → new", quoting only the edited words of a long text."""
     whole = f"{shorten(old, _QUOTED_CHARACTERS)} → {shorten(new, _QUOTED_CHARACTERS)}"
     if not (stretch := _edited_stretch(words)):
         return whole
@@ -132,7 +132,7 @@ def _edited_stretch(words: Sequence[Span]) -> range:
         if at > stop and max(sizes) > _QUOTED_CHARACTERS:
             break
         stop = at + 1
-    # What was removed is never told without what took its place.
+    # Include the text that replaced the last removal.
     return range(start, stop + (stop < len(words) and words[stop][0] == "added"))
 
 

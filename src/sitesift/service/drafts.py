@@ -35,37 +35,39 @@ async def draft(
 
     The watches have the same options. One whose page lacks the example values borrows a wrapper from another.
     """
-    terms = [effective_options(watch, defaults, settings) for watch in watches]
+    effective = [effective_options(watch, defaults, settings) for watch in watches]
     async with Fetcher(settings, clock) as fetcher:
-        replies = await asyncio.gather(*(_fetch(fetcher, *pair) for pair in zip(watches, terms, strict=True)))
-    wrappers = [_learned(watch, reply) for watch, reply in zip(watches, replies, strict=True)]
+        results = await asyncio.gather(
+            *(_fetch(fetcher, *pair) for pair in zip(watches, effective, strict=True))
+        )
+    wrappers = [_learned(watch, fetched) for watch, fetched in zip(watches, results, strict=True)]
     spare = next((wrapper for wrapper in wrappers if isinstance(wrapper, str)), None)
 
     drafts = []
-    for watch, reply, wrapper in zip(watches, replies, wrappers, strict=True):
-        if isinstance(wrapper, SitesiftError) and not (spare and _fits(spare, watch, reply)):
+    for watch, fetched, wrapper in zip(watches, results, wrappers, strict=True):
+        if isinstance(wrapper, SitesiftError) and not (spare and _fits(spare, watch, fetched)):
             drafts.append(WatchDraft(NewWatch(watch), error=wrapper))
         else:
             options = replace(watch.options, wrapper=spare if isinstance(wrapper, SitesiftError) else wrapper)
             watch = replace(watch, options=options)
-            drafts.append(_begun(watch, effective_options(watch, defaults, settings), reply))
+            drafts.append(_with_first_version(watch, effective_options(watch, defaults, settings), fetched))
     return drafts
 
 
-async def _fetch(fetcher: Fetcher, watch: Watch, terms: EffectiveOptions) -> FetchResult | SitesiftError:
+async def _fetch(fetcher: Fetcher, watch: Watch, effective: EffectiveOptions) -> FetchResult | SitesiftError:
     try:
-        return await CheckSession(fetcher, watch.url, terms, watch.state.cookies).fetch()
+        return await CheckSession(fetcher, watch.url, effective, watch.state.cookies).fetch()
     except SitesiftError as error:
         return error
 
 
-def _learned(watch: Watch, reply: FetchResult | SitesiftError) -> str | SitesiftError | None:
+def _learned(watch: Watch, fetched: FetchResult | SitesiftError) -> str | SitesiftError | None:
     if not watch.options.fields:
         return watch.options.wrapper
-    if isinstance(reply, SitesiftError):
-        return reply
+    if isinstance(fetched, SitesiftError):
+        return fetched
     try:
-        return _wrapper_for(watch, reply.page)
+        return _wrapper_for(watch, fetched.page)
     except SitesiftError as error:
         return error
 
@@ -82,33 +84,37 @@ def _wrapper_for(watch: Watch, page: Page) -> str:
     return dump(teach(extractor, ParsedPage(page), dict(options.fields)))
 
 
-def _fits(wrapper: str, watch: Watch, reply: FetchResult | SitesiftError) -> bool:
+def _fits(wrapper: str, watch: Watch, fetched: FetchResult | SitesiftError) -> bool:
     options = replace(watch.options, wrapper=wrapper, price=False)
     try:
-        return isinstance(reply, FetchResult) and any(read_fields(options, ParsedPage(reply.page)).values())
+        return isinstance(fetched, FetchResult) and any(
+            read_fields(options, ParsedPage(fetched.page)).values()
+        )
     except SitesiftError:
         return False
 
 
-def _begun(watch: Watch, terms: EffectiveOptions, reply: FetchResult | SitesiftError) -> WatchDraft:
-    case = CheckInput(url=watch.url, options=terms.options, page=replace(watch.page, version_id=None))
+def _with_first_version(
+    watch: Watch, effective: EffectiveOptions, fetched: FetchResult | SitesiftError
+) -> WatchDraft:
+    check = CheckInput(url=watch.url, options=effective.options, page=replace(watch.page, version_id=None))
     try:
-        if isinstance(reply, SitesiftError):
-            raise reply
-        finding = detect(case, [reply])
+        if isinstance(fetched, SitesiftError):
+            raise fetched
+        detection = detect(check, [fetched])
     except SitesiftError as error:
         return WatchDraft(NewWatch(watch), [f"the page could not be read just now: {error}"])
 
-    conclusion = OutcomeBuilder(watch, terms, reply.fetched_at)
-    version = NewVersion(reply, finding.hashes or {})
-    conclusion.found(case, finding, version, reply)
-    outcome, result = conclusion.succeeded()
+    builder = OutcomeBuilder(watch, effective, fetched.fetched_at)
+    version = NewVersion(fetched, detection.hashes or {})
+    builder.found(check, detection, version, fetched)
+    outcome, result = builder.succeeded()
     remarks = [result.summary] if result.summary else []
-    if terms.options.when and finding.rule_holds:
+    if effective.options.when and detection.rule_holds:
         remarks.append(
-            f"the rule '{terms.options.when}' holds already: the next change will alert if it still does"
+            f"the rule '{effective.options.when}' holds already: the next change will alert if it still does"
         )
     # It has not been checked yet, so it stays due.
-    begun = replace(outcome.watch, checked_at=None, next_check_at=watch.next_check_at)
+    added = replace(outcome.watch, checked_at=None, next_check_at=watch.next_check_at)
     events = tuple(replace(event, new_version_id=0) for event in outcome.events)
-    return WatchDraft(NewWatch(begun, (version,), has_baseline=True, events=events), remarks)
+    return WatchDraft(NewWatch(added, (version,), has_baseline=True, events=events), remarks)

@@ -14,7 +14,7 @@ from sitesift.model.addresses import AddressPolicy
 from sitesift.model.options import FetchOptions
 from sitesift.model.urls import web_url
 from sitesift.model.watches import Watch
-from sitesift.notify.connections import objection_to
+from sitesift.notify.connections import reason_to_refuse
 from sitesift.service.redaction import describe_options, restore_secrets
 from sitesift.service.validation import split_credentials
 
@@ -74,4 +74,4 @@ def check_no_trust_is_borrowed(
 def _is_private(url: str, policy: AddressPolicy) -> bool:
     parts = urlsplit(url)
     port = parts.port or (443 if parts.scheme == "https" else 80)
-    return objection_to(policy, parts.hostname or "", port) is not None
+    return reason_to_refuse(policy, parts.hostname or "", port) is not None

@@ -12,7 +12,7 @@ from sitesift.tables.cells import Row
 class Format(NamedTuple):
     module: str
     media_type: str
-    endings: tuple[str, ...]
+    suffixes: tuple[str, ...]
 
 
 FORMATS = {
@@ -37,9 +37,9 @@ def write_table(stream: BinaryIO, format_name: str, columns: Sequence[str], rows
 def format_of(path: Path) -> str:
     """The format that a file's name asks for."""
     for name, known in FORMATS.items():
-        if path.suffix.lower() in known.endings:
+        if path.suffix.lower() in known.suffixes:
             return name
-    endings = ", ".join(known.endings[0] for known in FORMATS.values())
+    suffixes = ", ".join(known.suffixes[0] for known in FORMATS.values())
     raise InputError(
-        f"the name {path.name!r} does not tell a format: end it in one of {endings}, or give --format"
+        f"the name {path.name!r} does not tell a format: end it in one of {suffixes}, or give --format"
     )

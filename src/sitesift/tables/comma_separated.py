@@ -15,10 +15,10 @@ _HARMLESS = re.compile(r"-+|[+-] ?[$€£¥]?\.?\d[\d.,: ]*(?:[eE][+-]?\d+|[%$�
 
 def write(stream: BinaryIO, columns: Sequence[str], rows: Iterable[Row]) -> None:
     writer = csv.writer(codecs.getwriter("utf-8")(stream))
-    writer.writerow(map(_inert, columns))
-    writer.writerows([_inert(row.get(name)) for name in columns] for row in rows)
+    writer.writerow(map(_escaped, columns))
+    writer.writerows([_escaped(row.get(name)) for name in columns] for row in rows)
 
 
-def _inert(value: object) -> str:
+def _escaped(value: object) -> str:
     text = as_text(value)
     return f"'{text}" if _FORMULA.match(text) and not _HARMLESS.fullmatch(text) else text

@@ -13,7 +13,7 @@ _SQLITE_HEADER = b"SQLite format 3\0"
 
 
 def check_writable(path: Path) -> None:
-    """Catch the usual slips before long work is done for nothing."""
+    """Refuse a path that cannot be written, before long work is done for nothing."""
     if path.is_dir():
         raise InputError(f"{path} is a folder: name a file to write")
     if not path.parent.is_dir():
@@ -33,18 +33,18 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             yield stream
         return
     target = path.resolve()
-    draft = target.with_name(f".sitesift-{os.urandom(6).hex()}.part")
+    temporary = target.with_name(f".sitesift-{os.urandom(6).hex()}.part")
     try:
-        with _created(draft, path) as stream:
+        with _created(temporary, path) as stream:
             if target.exists():
-                shutil.copymode(target, draft)
+                shutil.copymode(target, temporary)
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
-        draft.replace(target)
+        temporary.replace(target)
     finally:
-        if draft.exists():
-            draft.unlink()
+        if temporary.exists():
+            temporary.unlink()
 
 
 def _is_a_database(path: Path) -> bool:
@@ -54,8 +54,8 @@ def _is_a_database(path: Path) -> bool:
         return file.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER
 
 
-def _created(draft: Path, shown: Path) -> BinaryIO:
+def _created(temporary: Path, shown: Path) -> BinaryIO:
     try:
-        return draft.open("xb")
+        return temporary.open("xb")
     except OSError as error:
         raise InputError(f"cannot write {shown}: {error.strerror}; choose another place") from error

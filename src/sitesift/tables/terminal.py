@@ -11,7 +11,8 @@ from rich.cells import cell_len, set_cell_size
 from sitesift.tables.cells import Row, as_text
 
 _ROWS_MEASURED = 200
-_NARROWEST = 12  # Below this a cut value says too little, and each row is listed down the page instead.
+# Below this a cut value says too little, and each row is listed down the page instead.
+_MIN_COLUMN_WIDTH = 12
 _GAP = "  "
 
 
@@ -43,7 +44,7 @@ def _shrunk(widths: list[int], room: int) -> list[int] | None:
     room -= len(_GAP) * (len(widths) - 1)
     if sum(widths) <= room:
         return widths
-    for cap in range(room, _NARROWEST - 1, -1):
+    for cap in range(room, _MIN_COLUMN_WIDTH - 1, -1):
         if sum(capped := [min(width, cap) for width in widths]) <= room:
             return capped
     return None

@@ -44,7 +44,7 @@ _AMOUNT = re.compile(r"[^\d\s]{0,3} ?\d[\d\s.,'’-]*\D{0,6}")  # Not a name tha
 
 def write(stream: BinaryIO, columns: Sequence[str], rows: Iterable[Row]) -> None:
     heads = "".join(f'<th scope="col"><button>{escape(as_text(name))}</button></th>' for name in columns)
-    policy = f"default-src 'none'; style-src {_source(_STYLE)}; script-src {_source(_SCRIPT)}"
+    policy = f"default-src 'none'; style-src {_hash_source(_STYLE)}; script-src {_hash_source(_SCRIPT)}"
     stream.write(
         '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
@@ -68,5 +68,5 @@ def _cell(text: str) -> str:
     return f"<td>{shown}</td>"
 
 
-def _source(inline: str) -> str:
+def _hash_source(inline: str) -> str:
     return f"'sha256-{b64encode(sha256(inline.encode()).digest()).decode()}'"

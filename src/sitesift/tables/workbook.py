@@ -17,7 +17,7 @@ MAX_COLUMNS = 16_384
 MAX_CHARACTERS = 32_767
 _FIRST_DATE = date(1900, 3, 1)
 
-_WIDEST_COLUMN = 60
+_MAX_COLUMN_WIDTH = 60
 
 
 def write(stream: BinaryIO, columns: Sequence[str], rows: Iterable[Row]) -> None:
@@ -36,7 +36,7 @@ def write(stream: BinaryIO, columns: Sequence[str], rows: Iterable[Row]) -> None
             for at, name in enumerate(columns):
                 widths[at] = max(widths[at], _put(sheet, count, at, row.get(name)))
         for at, width in enumerate(widths):
-            sheet.set_column(at, at, min(width + 3, _WIDEST_COLUMN))
+            sheet.set_column(at, at, min(width + 3, _MAX_COLUMN_WIDTH))
         if columns:
             sheet.autofilter(0, 0, count, len(columns) - 1)
 

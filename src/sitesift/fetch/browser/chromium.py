@@ -11,7 +11,7 @@ from sitesift.errors import FetchError
 
 PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 _START_MILLISECONDS = 60_000
-_UNWANTED = (
+_DISABLED_FEATURES = (
     "AutofillServerCommunication",  # It reports every form that it sees.
     # Our list replaces Playwright's, so these are the ones of that list that bear on fetching.
     "AvoidCorsURLLoaderRestartOnRedirect",
@@ -31,12 +31,12 @@ FLAGS = [
     "--no-first-run",
     "--disable-domain-reliability",
     "--no-pings",
-    f"--disable-features={','.join(_UNWANTED)}",
-    # UDP would go around the gate.
+    f"--disable-features={','.join(_DISABLED_FEATURES)}",
+    # UDP would go around the SOCKS proxy.
     "--disable-quic",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
-    # Pages have their gate. Whatever Chromium asks for itself meets a proxy whose name does not resolve.
+    # Pages have their own proxy. Whatever Chromium asks for itself meets a proxy whose name does not resolve.
     "--proxy-server=http://nowhere.invalid",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     "--disable-blink-features=AutomationControlled",

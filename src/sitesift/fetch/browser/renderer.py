@@ -1,4 +1,4 @@
-"""Give each fetch a browser context of its own: its cookies, its gate, and nothing of any other."""
+"""Render each fetch in a browser context of its own, with its own cookies and SOCKS proxy."""
 
 import asyncio
 from contextlib import suppress
@@ -9,9 +9,9 @@ from playwright.async_api import Browser, BrowserContext, Error
 
 from sitesift.errors import FetchError
 from sitesift.fetch.browser.chromium import Chromium
-from sitesift.fetch.browser.gate import Gate
+from sitesift.fetch.browser.interceptor import Interceptor
+from sitesift.fetch.browser.socks import SocksProxy
 from sitesift.fetch.browser.tabs import HEIGHT, WIDTH, Tab
-from sitesift.fetch.browser.traffic import Traffic
 from sitesift.fetch.cookies import Cookie, Jar
 from sitesift.fetch.redirects import RedirectChain
 from sitesift.fetch.routes import Router
@@ -33,20 +33,20 @@ class Renderer:
         self._seconds = settings.timeout
         self._router, self._relay = router, relay
 
-    async def render(self, visit: RedirectChain) -> FetchResult:
+    async def render(self, chain: RedirectChain) -> FetchResult:
         browser = await self.chromium.running()  # Starting it does not count against the time limit.
         context = None
         try:
-            async with Gate(self._router, visit) as gate, asyncio.timeout(self._seconds):
+            async with SocksProxy(self._router, chain) as proxy, asyncio.timeout(self._seconds):
                 context = await browser.new_context(
-                    proxy={"server": gate.address, "bypass": "<-loopback>"},
+                    proxy={"server": proxy.address, "bypass": "<-loopback>"},
                     viewport={"width": WIDTH, "height": HEIGHT},
-                    user_agent=visit.own_headers.get("User-Agent")
+                    user_agent=chain.own_headers.get("User-Agent")
                     or _USER_AGENT.format(browser.version.split(".")[0]),
                     service_workers="block",
                     accept_downloads=False,
                 )
-                return await self._read(context, visit, gate)
+                return await self._read(context, chain, proxy)
         except (Error, FetchError) as error:
             if isinstance(error, FetchError) and browser.is_connected():
                 raise
@@ -56,22 +56,21 @@ class Renderer:
         finally:
             await self._close(browser, context)
 
-    async def _read(self, context: BrowserContext, visit: RedirectChain, gate: Gate) -> FetchResult:
-        await _give_cookies(context, visit)
+    async def _read(self, context: BrowserContext, chain: RedirectChain, proxy: SocksProxy) -> FetchResult:
+        await _load_cookies(context, chain)
         page = await context.new_page()
-        traffic = Traffic(visit, page, self._relay, self._relayed_schemes(visit))
-        reply = await Tab(page, visit, traffic, gate, self._seconds).read()
-        jar = await _take_cookies(context)
-        return replace(reply, cookies=jar.text() if jar.cookies or reply.cookies else None)
+        interceptor = Interceptor(chain, page, self._relay, self._relayed_schemes(chain))
+        result = await Tab(page, chain, interceptor, proxy, self._seconds).read()
+        jar = await _read_cookies(context)
+        return replace(result, cookies=jar.text() if jar.cookies or result.cookies else None)
 
-    def _relayed_schemes(self, visit: RedirectChain) -> set[str]:
-        """The requests that Chromium cannot make as they should be made."""
-        if self.chromium.is_remote:  # It cannot reach the gate from another machine.
+    def _relayed_schemes(self, chain: RedirectChain) -> set[str]:
+        """The URL schemes whose requests we make on Chromium's behalf."""
+        if self.chromium.is_remote:  # It cannot reach the SOCKS proxy from another machine.
             return {"http", "https"}
-        schemes = {"https"} if visit.options.ca else set()  # It takes no CA for one context alone.
-        if self._router.proxy_for(
-            visit.home.with_scheme("http"), visit.options
-        ):  # Few proxies tunnel to port 80.
+        schemes = {"https"} if chain.options.ca else set()  # It takes no CA for one context alone.
+        # Few proxies tunnel to port 80.
+        if self._router.proxy_for(chain.home.with_scheme("http"), chain.options):
             schemes.add("http")
         return schemes
 
@@ -83,10 +82,10 @@ class Renderer:
             await self.chromium.discard(browser)
 
 
-async def _give_cookies(context: BrowserContext, visit: RedirectChain) -> None:
+async def _load_cookies(context: BrowserContext, chain: RedirectChain) -> None:
     # Chromium would overwrite a Cookie header with its own.
-    visit.jar.receive(visit.own_headers.pop("Cookie", "").split(";"), visit.home.raw_host or "", "/")
-    if not visit.jar.cookies:
+    chain.jar.receive(chain.own_headers.pop("Cookie", "").split(";"), chain.home.raw_host or "", "/")
+    if not chain.jar.cookies:
         return
     cookies: list[Any] = [
         {
@@ -98,7 +97,7 @@ async def _give_cookies(context: BrowserContext, visit: RedirectChain) -> None:
             "httpOnly": cookie.http_only,
             "expires": cookie.expires or -1,
         }
-        for cookie in visit.jar.cookies
+        for cookie in chain.jar.cookies
     ]
     try:
         await context.add_cookies(cookies)
@@ -108,7 +107,7 @@ async def _give_cookies(context: BrowserContext, visit: RedirectChain) -> None:
                 await context.add_cookies([cookie])
 
 
-async def _take_cookies(context: BrowserContext) -> Jar:
+async def _read_cookies(context: BrowserContext) -> Jar:
     return Jar(
         Cookie(
             c["domain"],

@@ -13,8 +13,8 @@ from playwright.async_api import TimeoutError as PlaywrightTimeoutError
 from sitesift.errors import FetchError
 from sitesift.fetch import failures
 from sitesift.fetch.bodies import CUT_OFF, TOO_LARGE
-from sitesift.fetch.browser.gate import Gate
-from sitesift.fetch.browser.traffic import Traffic
+from sitesift.fetch.browser.interceptor import Interceptor
+from sitesift.fetch.browser.socks import SocksProxy
 from sitesift.fetch.options import BrowserStep, parse_steps
 from sitesift.fetch.redirects import RedirectChain
 from sitesift.fetch.transport import Response
@@ -48,7 +48,7 @@ _POLL_SECONDS = 0.1
 _AWAITED = ("document", "script", "stylesheet", "xhr", "fetch", "image", "font")
 
 # Notes the page's timers of up to 3 s: a script that sleeps and then writes looks settled meanwhile.
-NOTE_TIMERS = """{
+_TRACK_TIMERS = """{
   const due = new Map();
   Object.defineProperty(window, Symbol.for("timers"), {value: due});
   window.setTimeout = new Proxy(setTimeout, {apply(set, self, given) {
@@ -74,56 +74,56 @@ _FINGERPRINT = """() => {
 
 class Tab:
     def __init__(
-        self, page: Page, visit: RedirectChain, traffic: Traffic, gate: Gate, seconds: float
+        self, page: Page, chain: RedirectChain, interceptor: Interceptor, proxy: SocksProxy, seconds: float
     ) -> None:
-        self._page, self._visit, self._traffic, self._gate = page, visit, traffic, gate
-        self._patience = seconds / 3  # For one step, or to settle: what is left must do for the rest.
-        self._settling = Settling(page)
+        self._page, self._chain, self._interceptor, self._proxy = page, chain, interceptor, proxy
+        self._step_seconds = seconds / 3  # The most for one step, or for settling.
+        self._activity = PageActivity(page)
         page.on("requestfailed", self._request_failed)
-        page.on("crash", lambda _: traffic.end(FetchError("the page crashed the browser's tab")))
+        page.on("crash", lambda _: interceptor.end(FetchError("the page crashed the browser's tab")))
 
     async def read(self) -> FetchResult:
-        """The rendered page, or the reply as it came if that is not HTML."""
-        await self._page.add_init_script(NOTE_TIMERS)
+        """The rendered page, or the raw response if that is not HTML."""
+        await self._page.add_init_script(_TRACK_TIMERS)
         await self._page.add_init_script(_DEFER_LAYOUT)
-        await self._traffic.start()
-        rendering, ending = asyncio.create_task(self._render()), self._traffic.ending
+        await self._interceptor.start()
+        rendering, early_result = asyncio.create_task(self._render()), self._interceptor.early_result
         try:
-            either: list[asyncio.Future[Any]] = [rendering, ending]
+            either: list[asyncio.Future[Any]] = [rendering, early_result]
             await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
-            if not ending.done():
+            if not early_result.done():
                 return rendering.result()
-            if isinstance(outcome := ending.result(), FetchError):
+            if isinstance(outcome := early_result.result(), FetchError):
                 raise outcome
-            return self._visit.reply(outcome)
+            return self._chain.result(outcome)
         finally:
-            self._traffic.stop()
+            self._interceptor.stop()
             rendering.cancel()
             await asyncio.gather(rendering, return_exceptions=True)
 
     async def _render(self) -> FetchResult:
-        visit = self._visit
+        chain = self._chain
         try:
-            url = f"{visit.url}#{visit.fragment}".removesuffix("#")
+            url = f"{chain.url}#{chain.fragment}".removesuffix("#")
             await self._page.goto(url, wait_until="domcontentloaded", timeout=0)
         except Error as error:
             raise self._failure(error.message) from None
-        for number, step in enumerate(parse_steps(visit.options.steps), 1):
+        for number, step in enumerate(parse_steps(chain.options.steps), 1):
             if number == 1:  # Scripts have to attach their handlers first.
-                await self._settling.wait(self._patience / 2)
+                await self._activity.wait(self._step_seconds / 2)
             await self._do(step, number)
-        await self._settling.wait(self._patience)
-        reply = visit.reply(self._traffic.document or Response(502))
+        await self._activity.wait(self._step_seconds)
+        result = chain.result(self._interceptor.document or Response(502))
         markup = (await self._page.evaluate(_SERIALISE, MAX_PAGE_BYTES)).encode(errors="replace")
         if len(markup) > MAX_PAGE_BYTES:
             raise FetchError(TOO_LARGE)
-        page = pages.Page(markup, reply.page.address, "text/html; charset=utf-8", "utf-8")
-        return replace(reply, page=page, screenshot=await self._screenshot())
+        page = pages.Page(markup, result.page.address, "text/html; charset=utf-8", "utf-8")
+        return replace(result, page=page, screenshot=await self._screenshot())
 
     async def _do(self, step: BrowserStep, number: int) -> None:
-        document = self._traffic.document
+        document = self._interceptor.document
         if document and document.status not in (401, 403):  # Those two may well hold the login form.
-            self._visit.reply(document)
+            self._chain.result(document)
         try:
             await self._act(step)
         except Error as error:  # Playwright's own message can repeat the typed text.
@@ -134,7 +134,7 @@ class Tab:
             raise FetchError(f"step {number} ({step}) failed: {reason}") from None
 
     async def _act(self, step: BrowserStep) -> None:
-        page, timeout = self._page, self._patience * 1000
+        page, timeout = self._page, self._step_seconds * 1000
         selector = f"xpath={step.selector}" if step.selector.startswith("/") else step.selector or "html"
         target = page.locator(selector).filter(visible=True).first
         match step.action, bool(step.selector):
@@ -153,7 +153,7 @@ class Tab:
             case "scroll", False:
                 await page.evaluate("scrollTo(0, document.documentElement.scrollHeight)")
         if step.action == "scroll":  # What it brings in must be there before the next scroll.
-            await self._settling.wait(self._patience / 2)
+            await self._activity.wait(self._step_seconds / 2)
 
     async def _screenshot(self) -> bytes | None:
         with suppress(Error):  # The page matters more than its picture.
@@ -162,20 +162,20 @@ class Tab:
                 quality=70,
                 full_page=True,
                 clip={"x": 0, "y": 0, "width": WIDTH, "height": MAX_SCREENSHOT_HEIGHT},
-                timeout=self._patience * 500,
+                timeout=self._step_seconds * 500,
             )
         return None
 
     def _request_failed(self, request: Request) -> None:
         is_main = request.is_navigation_request() and request.frame is self._page.main_frame
         if is_main and request.failure != "net::ERR_ABORTED":  # Aborted means replaced by another.
-            self._traffic.end(self._failure(request.failure or ""))
+            self._interceptor.end(self._failure(request.failure or ""))
 
-    def _failure(self, said: str) -> FetchError:
-        url = self._traffic.url
+    def _failure(self, message: str) -> FetchError:
+        url = self._interceptor.url
         host = str(url.host)
-        code = match[1] if (match := re.search(r"net::(ERR_\w+)", said)) else "the browser gave up"
-        if known := self._gate.failures.get((url.raw_host, url.port)):
+        code = match[1] if (match := re.search(r"net::(ERR_\w+)", message)) else "the browser gave up"
+        if known := self._proxy.failures.get((url.raw_host, url.port)):
             return known
         if code.startswith("ERR_CERT"):
             return failures.bad_certificate(host, code)
@@ -184,11 +184,13 @@ class Tab:
         if code in ("ERR_CONTENT_LENGTH_MISMATCH", "ERR_INCOMPLETE_CHUNKED_ENCODING"):
             return FetchError(CUT_OFF)
         if code == "ERR_INVALID_AUTH_CREDENTIALS":
-            return failures.status_failure(Response(401), self._visit.options)
+            return failures.status_failure(Response(401), self._chain.options)
         return failures.no_connection(host, code)
 
 
-class Settling:
+class PageActivity:
+    """Tracks a page's requests, timers and DOM, to tell when it has finished loading."""
+
     def __init__(self, page: Page) -> None:
         self._page = page
         self._pending: set[Request] = set()
@@ -201,10 +203,10 @@ class Settling:
     def navigating(self) -> bool:
         return any(each.is_navigation_request() and not each.frame.parent_frame for each in self._pending)
 
-    async def wait(self, most_seconds: float) -> None:
-        """Some pages never rest, so after `most_seconds` the page is taken as it is."""
+    async def wait(self, max_seconds: float) -> None:
+        """Some pages never settle, so after `max_seconds` the page is taken as it is."""
         with suppress(TimeoutError, Error):
-            async with asyncio.timeout(most_seconds):
+            async with asyncio.timeout(max_seconds):
                 await self._quiet()
                 # Once only, since timers that set timers never run out.
                 if milliseconds := await self._page.evaluate(_UNTIL_LAST_TIMER):

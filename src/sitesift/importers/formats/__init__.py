@@ -47,7 +47,7 @@ def read_files(files: Mapping[str, bytes]) -> dict[str, Contents]:
 def _read(source: ImportFile) -> Contents:
     known = next((module for module in _FORMATS if module.recognises(source)), None)
     contents: Contents = known.read(source) if known else Contents("nothing")
-    if not (contents.ours or any(entry.url or entry.options for entry in contents.entries)):
+    if not (contents.is_own_format or any(entry.url or entry.options for entry in contents.entries)):
         raise InputError(_UNKNOWN)
     check_limit(len(contents.entries), MAX_WATCHES, "watches")
     return contents

@@ -15,7 +15,7 @@ from sitesift.service.validation import MAX_NAME_LENGTH
 _TAG = re.compile(r"""<(/?dl|h3|a)\b((?:"[^"]*+"|[^"<>])*+)>([^<]*+)""", re.IGNORECASE)
 _ATTRIBUTE = re.compile(r"""(?<![\w-])([\w-]++)\s*+=\s*+("[^"]*+"|'[^']*+'|\S++)""")
 _SIGNATURE = re.compile(r"NETSCAPE-Bookmark-file|<dt>\s*+<(?:a|h3)\b", re.IGNORECASE)
-_LONGEST_TITLE = 10 * MAX_NAME_LENGTH  # Enough for a name that is all entities.
+_MAX_TITLE_LENGTH = 10 * MAX_NAME_LENGTH  # Enough for a name that is all entities.
 _BUILT_IN_FOLDER = ("personal_toolbar_folder", "unfiled_bookmarks_folder")
 
 
@@ -51,7 +51,7 @@ def _in_markup(markup: str) -> Iterator[_Bookmark]:
     heading = ""
     for tag, inside, text in map(re.Match.groups, _TAG.finditer(markup)):
         given = {name.lower(): _unescaped(value.strip("\"'")) for name, value in _ATTRIBUTE.findall(inside)}
-        title = unescape(text[:_LONGEST_TITLE])
+        title = unescape(text[:_MAX_TITLE_LENGTH])
         match tag.lower():
             case "h3":
                 heading = title if given.keys().isdisjoint(_BUILT_IN_FOLDER) else ""

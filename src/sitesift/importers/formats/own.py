@@ -44,7 +44,7 @@ def read(source: ImportFile) -> Contents:
         [_watch(f"entry {number}", value, wrappers) for number, value in watches],
         [Note(name, f"the sections are {', '.join(_SECTIONS)}") for name in file if name not in _SECTIONS],
         {tag: _defaults(tag, value) for tag, value in by_tag.items()},
-        ours=True,
+        is_own_format=True,
     )
 
 

@@ -1,4 +1,4 @@
-"""Other tools' selectors in the forms that sitesift tells apart by their first sign."""
+"""Translate other tools' XPath and jq selectors into forms that sitesift recognises."""
 
 import re
 
@@ -19,7 +19,7 @@ def xpath(expression: str) -> str:
 
 
 def json_path(jq: str) -> str | None:
-    """The JSONPath that names what a jq program does, if that only walks down."""
+    """The JSONPath for a jq program that is a plain path, or else None."""
     path, position, jq = "$", 0, jq.strip()
     while position < len(jq):
         if not (step := _JQ_STEP.match(jq, position)) or (position == 0 and jq[0] != "."):

@@ -74,10 +74,12 @@ def _score(rows: list[Row], labelled: bool) -> tuple[int, int]:
     split = [cells for cells in with_url if len(cells) > 1]
     if not with_url or len(split) * 2 <= len(with_url):
         return 0, 0
-    # No URL could have been split like this.
-    telling = any(not url_likeness(cells[0]) or not cells[-1] or " " in "".join(cells) for cells in split)
+    # No single URL could have been split like this.
+    is_unambiguous = any(
+        not url_likeness(cells[0]) or not cells[-1] or " " in "".join(cells) for cells in split
+    )
     only_urls = any(len(row.cells) == 1 and option_of(row.cells[0]) == "url" for row in rows)
-    return headings, len(split) * ((labelled or telling) and not only_urls)
+    return headings, len(split) * ((labelled or is_unambiguous) and not only_urls)
 
 
 def _as_lines(text: str) -> list[Row]:

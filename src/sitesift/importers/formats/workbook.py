@@ -50,7 +50,7 @@ def _text(value: object) -> str:
 
 
 def _with_links(rows: list[list[str]], links: _Links) -> list[list[str]]:
-    """Where names stand for the URLs, the names move to a column of their own."""
+    """Replace each linked cell with its URL, and move its text to a new column of names."""
     hidden = {
         (row, column): url
         for (row, column), url in links.items()

@@ -10,7 +10,7 @@ from sitesift.importers.sources import ImportFile
 
 _SECONDS = {"weeks": 604_800, "days": 86_400, "hours": 3600, "minutes": 60, "seconds": 1}
 # Settings that are off unless someone chose them: of a watch, a tag, or the whole installation.
-_LEFT_BEHIND = {
+_UNSUPPORTED = {
     "check_unique_lines": "a line that comes back alerts again",
     "empty_pages_are_a_change": "an empty page is a failed check",
     "history_snapshot_max_length": "see 'sitesift prune'",
@@ -42,7 +42,7 @@ def read(source: ImportFile) -> Contents:
         contents.entries.append(_entry(layers, backup))
         used.update(layers.tag_titles)
     contents.notes += [
-        Note(name, reason) for name, reason in _LEFT_BEHIND.items() if backup.application.get(name)
+        Note(name, reason) for name, reason in _UNSUPPORTED.items() if backup.application.get(name)
     ]
     if loose.number(backup.requests.get("timeout")) not in (0, 45):
         contents.notes.append(Note("timeout", "set SITESIFT_TIMEOUT"))
@@ -83,7 +83,7 @@ def _entry(layers: Layers, backup: Backup) -> Entry:
         translate_text_rules(entry, layers)
         if processor != "text_json_diff":
             entry.note("processor", "the page's text is watched instead")
-    for name, reason in _LEFT_BEHIND.items():
+    for name, reason in _UNSUPPORTED.items():
         if any(layer.get(name) for layer in (watch, *layers.tags)):
             entry.note(name, reason)
     return entry

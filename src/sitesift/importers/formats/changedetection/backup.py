@@ -115,7 +115,7 @@ class Layers:
         values = (layer.get(name) for layer in (self.watch, *self.tags, self.application))
         return next((value for value in values if value not in _INHERIT), None)
 
-    def added_up(self, name: str) -> list[str]:
+    def combined(self, name: str) -> list[str]:
         values = [
             *(layer.get(name) for layer in (self.watch, *self.tags)),
             self.application.get(f"global_{name}"),

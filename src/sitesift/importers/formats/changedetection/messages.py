@@ -8,8 +8,8 @@ from sitesift.importers.formats.changedetection.backup import JINJA, Layers
 from sitesift.notify.secrets import redacted
 
 _OWN_SCHEME = re.compile(r"(?:get|post|put|patch|delete|head)s?://", re.IGNORECASE)
-_STOCK_TITLE = "ChangeDetection.io Notification - {{watch_url}}"
-_STOCK_BODY = "{{watch_url}} had a change.\n---\n{{diff}}\n---"
+_DEFAULT_TITLE = "ChangeDetection.io Notification - {{watch_url}}"
+_DEFAULT_BODY = "{{watch_url}} had a change.\n---\n{{diff}}\n---"
 _TOKEN = re.compile(r"\{\{\s*+(\w++)\s*+\}\}")
 _TOKENS = {
     "watch_url": "{{ url }}",
@@ -23,13 +23,13 @@ _TOKENS = {
 def translate_messages(entry: Entry, layers: Layers) -> None:
     if layers.watch.get("notification_muted") or layers.application.get("all_muted"):
         entry.options["muted"] = True
-    # A muted tag lends its watches nothing, and they fall back on the global targets.
-    lenders = (
+    # A muted tag's targets are skipped, so its watches fall back on the global ones.
+    sources = (
         layers.watch,
         *(tag for tag in layers.tags if not tag.get("notification_muted")),
         layers.application,
     )
-    for target in next(filter(None, (loose.texts(one.get("notification_urls")) for one in lenders)), []):
+    for target in next(filter(None, (loose.texts(one.get("notification_urls")) for one in sources)), []):
         setting = f"notification to {redacted(target)}"
         if _OWN_SCHEME.match(target):
             entry.note(
@@ -39,17 +39,17 @@ def translate_messages(entry: Entry, layers: Layers) -> None:
             entry.note(setting, "its URL is a Jinja template, which sitesift does not fill in")
         elif not target.startswith(("#", "null://")):
             entry.add("notify", target)
-    title = _translated(entry, layers, "notification_title", _STOCK_TITLE)
-    body = _translated(entry, layers, "notification_body", _STOCK_BODY)
+    title = _translated(entry, layers, "notification_title", _DEFAULT_TITLE)
+    body = _translated(entry, layers, "notification_body", _DEFAULT_BODY)
     if body and re.search(r"</\w+>|<br", body):
         entry.note("notification_format", "a template is sent as text, so its HTML tags will show")
     if title or body:
         entry.options["template"] = f"{title or '{{ title }}'}\n{body or '{{ details }}'}"
 
 
-def _translated(entry: Entry, layers: Layers, name: str, stock: str) -> str | None:
+def _translated(entry: Entry, layers: Layers, name: str, default: str) -> str | None:
     template = loose.text(layers.first(name)).replace("\r\n", "\n").strip()
-    if template == stock:
+    if template == default:
         return None
     unknown = [token for token in _TOKEN.findall(template) if token not in _TOKENS]
     if unknown or JINJA.search(_TOKEN.sub("", template)):

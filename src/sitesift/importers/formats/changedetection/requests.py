@@ -9,7 +9,7 @@ from sitesift.importers.formats.changedetection.backup import JINJA, Backup, Lay
 from sitesift.model.changes import Kind
 
 _TEMPLATE = "it is a Jinja template, which sitesift does not fill in"
-_STOCK_AGENT = "Chrome/87.0.4280.66"
+_DEFAULT_AGENT = "Chrome/87.0.4280.66"
 _STEPS = {
     "Click element": "click {selector}",
     "Click element containing text": "click text={value}",
@@ -50,7 +50,7 @@ def translate_request(entry: Entry, layers: Layers, backup: Backup) -> None:
 
 def _headers(entry: Entry, layers: Layers, backup: Backup, backend: str) -> None:
     agent = loose.text(loose.mapping(backup.requests.get("default_ua")).get(backend))
-    given = [] if not agent or _STOCK_AGENT in agent else [("User-Agent", agent)]
+    given = [] if not agent or _DEFAULT_AGENT in agent else [("User-Agent", agent)]
     given += [
         *loose.pairs(layers.watch.get("headers")).items(),
         *loose.pairs(backup.settings.get("headers")).items(),

@@ -31,7 +31,7 @@ def translate_text_rules(entry: Entry, layers: Layers) -> None:
         ("select", "css_filter"),
         ("ignore", "subtractive_selectors"),
     ):
-        for given in layers.added_up(name):
+        for given in layers.combined(name):
             if selector := _selector(given):
                 entry.add(option, selector)
             else:
@@ -39,8 +39,8 @@ def translate_text_rules(entry: Entry, layers: Layers) -> None:
     if layers.watch.get("track_ldjson_price_data") == "accepted":
         entry.options["price"] = True
     _filters(entry, layers)
-    entry.require(*(_condition(text, "contains", "matches") for text in layers.added_up("trigger_text")))
-    for text in layers.added_up("text_should_not_be_present"):
+    entry.require(*(_condition(text, "contains", "matches") for text in layers.combined("trigger_text")))
+    for text in layers.combined("text_should_not_be_present"):
         entry.require(_condition(text, "lacks", "does not match"))
     _directions(entry, layers)
     _conditions(entry, layers)
@@ -59,9 +59,9 @@ def _selector(given: str) -> str | None:
 
 
 def _filters(entry: Entry, layers: Layers) -> None:
-    if kept := layers.added_up("extract_lines_containing"):
+    if kept := layers.combined("extract_lines_containing"):
         entry.add("filters", f"keep:(?i){'|'.join(map(re.escape, kept))}")
-    if patterns := [_pattern(text) for text in layers.added_up("extract_text")]:
+    if patterns := [_pattern(text) for text in layers.combined("extract_text")]:
         # Each branch of (?|…) counts its groups from 1, and one without any must yield all that it matches.
         branches = (pattern if _GROUP.search(pattern) else f"({pattern})" for pattern in patterns)
         entry.add(
@@ -69,7 +69,7 @@ def _filters(entry: Entry, layers: Layers) -> None:
         )
         if any(re.search(r"^\(\?[a-z]*s|\\n", pattern) for pattern in patterns):
             entry.note("extract_text", "a pattern is matched within one block at a time, not across lines")
-    for text in layers.added_up("ignore_text"):
+    for text in layers.combined("ignore_text"):
         # That tool ignores lines after it has extracted them, and `ignore_text` comes before any filter.
         if patterns or _SLASHED.fullmatch(text):
             entry.add("filters", f"drop:{_pattern(text)}")

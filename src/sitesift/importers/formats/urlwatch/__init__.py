@@ -16,7 +16,7 @@ from sitesift.importers.sources import ImportFile
 NAMES = ("urlwatch", "webchanges")
 _ONLY_IN_WEBCHANGES = ("filters", "diff_filters", "use_browser", "differ", "additions_only", "data_as_json")
 _LITERAL = re.compile(r"-?(?:0|[1-9][0-9]{0,30})(?:\.[0-9]+)?|true|false", re.IGNORECASE | re.ASCII)
-_ELSEWHERE = Note(
+_NOT_IN_JOB_FILES = Note(
     "schedule, reporters and job_defaults",
     "they are not in a job file, so checks are hourly; set targets with 'sitesift defaults --notify'",
 )
@@ -47,7 +47,9 @@ def recognises(source: ImportFile) -> bool:
 def read(source: ImportFile) -> Contents:
     jobs = _jobs(source)
     forked = any(key in job for job in jobs for key in _ONLY_IN_WEBCHANGES)
-    return Contents(NAMES[forked], [_entry(number, job) for number, job in enumerate(jobs, 1)], [_ELSEWHERE])
+    return Contents(
+        NAMES[forked], [_entry(number, job) for number, job in enumerate(jobs, 1)], [_NOT_IN_JOB_FILES]
+    )
 
 
 def _jobs(source: ImportFile) -> list[dict[str, Any]]:

@@ -10,7 +10,7 @@ from sitesift.importers.formats.selectors import NOT_A_PATH, json_path, xpath
 
 _COMMANDS = ("shellpipe", "execute")
 # sitesift reads these formats by itself, and sees no change in spacing or in the order of lines.
-_NEEDLESS = [
+_REDUNDANT = [
     "html2text",
     "pdf2text",
     "pypdf",
@@ -47,7 +47,7 @@ def translate_filters(entry: Entry, pipeline: object) -> None:
     for position, step in enumerate(steps):
         if step.name in _COMMANDS:
             problem: str | None = NEVER_RUN
-        elif step.name in _NEEDLESS or (step.name == "strip" and not step.get("chars").strip()):
+        elif step.name in _REDUNDANT or (step.name == "strip" and not step.get("chars").strip()):
             problem = None
         elif step.name in ("css", "xpath", "jq", *_BY_ATTRIBUTE):
             problem = _select(entry, step)

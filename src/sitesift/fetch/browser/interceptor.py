@@ -1,6 +1,6 @@
-"""Stand between a tab and the network, so that it keeps the same rules as the other transports.
+"""Intercept a tab's requests, so that it follows the same rules as the other transports.
 
-This speaks the DevTools protocol itself: Playwright's routes never see the hops of a redirect, and the
+This speaks the DevTools protocol itself: Playwright's routes never see the steps of a redirect, and the
 headers that they add follow it to any host.
 """
 
@@ -15,7 +15,7 @@ from yarl import URL
 
 from sitesift.document.decoding import decode
 from sitesift.errors import FetchError
-from sitesift.fetch.bodies import CUT_OFF, TOO_LARGE, Body, check_promised_size
+from sitesift.fetch.bodies import CUT_OFF, TOO_LARGE, BodyReader, check_content_length
 from sitesift.fetch.cookies import domain_matches
 from sitesift.fetch.redirects import RedirectChain
 from sitesift.fetch.transport import Request, Response, Transport, parse_url, same_channel
@@ -23,18 +23,17 @@ from sitesift.model import pages
 from sitesift.model.pages import MAX_PAGE_BYTES
 
 _Event = dict[str, Any]
-_SPENT_HEADERS = ("content-encoding", "content-length", "transfer-encoding")
+_TRANSFER_HEADERS = ("content-encoding", "content-length", "transfer-encoding")
 
 
-class Traffic:
-    def __init__(self, visit: RedirectChain, page: Page, relay: Transport, relayed_schemes: set[str]) -> None:
+class Interceptor:
+    def __init__(self, chain: RedirectChain, page: Page, relay: Transport, relayed_schemes: set[str]) -> None:
         """Requests with one of `relayed_schemes` are made by `relay`, and not by the browser."""
-        self.url = visit.url  # What the main frame last asked for, as Chromium spells it.
+        self.url = chain.url  # What the main frame last asked for, as Chromium spells it.
         self.document: Response | None = None  # The last that the main frame received.
-        self.ending: asyncio.Future[Response | FetchError] = (
-            asyncio.Future()
-        )  # Set if there is nothing to render.
-        self._visit, self._page = visit, page
+        # Set if there is nothing to render.
+        self.early_result: asyncio.Future[Response | FetchError] = asyncio.Future()
+        self._chain, self._page = chain, page
         self._relay, self._relayed_schemes = relay, relayed_schemes
         self._navigations = 0
         self._redirected = False
@@ -57,8 +56,8 @@ class Traffic:
             task.cancel()
 
     def end(self, outcome: Response | FetchError) -> None:
-        if not self.ending.done():
-            self.ending.set_result(outcome)
+        if not self.early_result.done():
+            self.early_result.set_result(outcome)
 
     def _paused(self, event: _Event) -> None:
         task = asyncio.create_task(self._handle(event))
@@ -72,46 +71,48 @@ class Traffic:
                 if is_main and "responseStatusCode" in event:
                     await self._receive_document(event)
                 elif "responseStatusCode" in event or "responseErrorReason" in event:
-                    await self._tell("continueRequest", event)
+                    await self._command("continueRequest", event)
                 else:
                     await self._send(event, is_main)
             except FetchError as error:
                 if is_main:
                     self.end(error)
-                await self._tell("failRequest", event, errorReason="Aborted")
+                await self._command("failRequest", event, errorReason="Aborted")
 
     async def _send(self, event: _Event, is_main: bool) -> None:
-        visit, request = self._visit, event["request"]
-        url = URL(request["url"], encoded=True).with_user(None)
-        method, body = request["method"], _body_of(request)
-        headers = {name.title(): value for name, value in request["headers"].items()}
-        additions, changes = visit.headers_for(url), dict[str, object]()
-        if is_main and self._note_navigation(url, method, body) == 1 and visit.method != "GET":
-            method, body = visit.method, visit.body
-            additions = visit.body_headers() | additions
+        chain, paused = self._chain, event["request"]
+        url = URL(paused["url"], encoded=True).with_user(None)
+        method, body = paused["method"], _body_of(paused)
+        headers = {name.title(): value for name, value in paused["headers"].items()}
+        additions, changes = chain.headers_for(url), dict[str, object]()
+        if is_main and self._note_navigation(url, method, body) == 1 and chain.method != "GET":
+            method, body = chain.method, chain.body
+            additions = chain.body_headers() | additions
             changes = {"method": method, "postData": b64encode(body or b"").decode()}
         headers |= additions
         # Chromium attaches cookies after any change made here, so only the relay can leave one out.
         if await self._withhold_cookies(url, headers) or url.scheme in self._relayed_schemes:
             headers.pop("Accept-Encoding", None)
-            answer = await self._relay.send(Request(url, method, headers, body, visit.policy, visit.options))
-            await (self._deliver_document if is_main else self._deliver)(event, answer)
+            response = await self._relay.send(
+                Request(url, method, headers, body, chain.policy, chain.options)
+            )
+            await (self._deliver_document if is_main else self._deliver)(event, response)
         else:
             changes |= {"headers": _listed(headers.items())} if additions else {}
-            await self._tell("continueRequest", event, **changes)
+            await self._command("continueRequest", event, **changes)
 
     def _note_navigation(self, url: URL, method: str, body: bytes | None) -> int:
-        """Which navigation this request is a hop of. The first is ours, and the rest are the page's."""
+        """The number of this request's navigation. We start the first, and the page any others."""
         if not self._redirected:
             self._navigations += 1
             if self._navigations > 1:
-                self._visit.navigate(url, method, body)
+                self._chain.navigate(url, method, body)
         self.url, self._redirected = url, False
         return self._navigations
 
     async def _withhold_cookies(self, url: URL, headers: dict[str, str]) -> bool:
-        """Keep the site's cookies from another port, and from plain http. Whether there were any."""
-        home = self._visit.home
+        """Remove the site's cookies from a request to another port or scheme. True if there were any."""
+        home = self._chain.home
         if "Cookie" not in headers or same_channel(home, url):
             return False
         cookies = await self._page.context.cookies()
@@ -125,16 +126,16 @@ class Traffic:
 
     async def _receive_document(self, event: _Event) -> None:
         lines = [(header["name"], header["value"]) for header in event.get("responseHeaders", ())]
-        answer = Response.of(event["responseStatusCode"], lines)
-        if answer.location is not None:
-            self._follow(answer.status, answer.location)
-        elif answer.status == 200 and _is_html(answer) and not self._visit.options.encoding:
-            check_promised_size(answer)
-            self.document, self._arriving, self._arrived_bytes = answer, event.get("networkId"), 0
+        response = Response.of(event["responseStatusCode"], lines)
+        if response.location is not None:
+            self._follow(response.status, response.location)
+        elif response.status == 200 and _is_html(response) and not self._chain.options.encoding:
+            check_content_length(response)
+            self.document, self._arriving, self._arrived_bytes = response, event.get("networkId"), 0
         else:
-            await self._deliver_document(event, await self._take_body(event, answer))
+            await self._deliver_document(event, await self._take_body(event, response))
             return
-        await self._tell("continueRequest", event)
+        await self._command("continueRequest", event)
 
     def _count(self, event: _Event) -> None:
         if event["requestId"] == self._arriving:
@@ -142,56 +143,57 @@ class Traffic:
             if self._arrived_bytes > MAX_PAGE_BYTES:
                 self.end(FetchError(TOO_LARGE))
 
-    async def _take_body(self, event: _Event, answer: Response) -> Response:
-        was_packed = answer.headers.pop("content-encoding", None)
-        body = Body(answer)
-        stream = await self._tell("takeResponseBodyAsStream", event)
+    async def _take_body(self, event: _Event, response: Response) -> Response:
+        was_packed = response.headers.pop("content-encoding", None)
+        body = BodyReader(response)
+        stream = await self._command("takeResponseBodyAsStream", event)
         while True:
             read = await self._session.send("IO.read", {"handle": stream["stream"], "size": 1 << 20})
             piece = b64decode(read["data"]) if read.get("base64Encoded") else read["data"].encode()
             if not body.add(piece) or read["eof"]:
                 break
         body.finish()
-        if answer.ok and not was_packed and len(answer.body) < answer.promised_size:
+        if response.ok and not was_packed and len(response.body) < response.content_length:
             raise FetchError(CUT_OFF)  # The stream itself ends alike, whole or not.
-        return answer
+        return response
 
     def _follow(self, status: int, location: str) -> None:
-        self._visit.redirect(status, location)
+        self._chain.redirect(status, location)
         self._redirected = True
 
-    async def _deliver_document(self, event: _Event, answer: Response) -> None:
-        if answer.location is not None:
-            self._follow(answer.status, answer.location)
-        elif answer.status == 204 and self.document:
-            self._visit.navigate(parse_url(self._page.url), "GET", None)  # The tab stays where it is.
-        elif _is_html(answer) and answer.body:
-            self.document = answer
-            if self._visit.options.encoding:
-                answer.body = decode(pages.Page(answer.body, encoding=self._visit.options.encoding)).encode()
-                answer.headers["content-type"] = "text/html; charset=utf-8"
+    async def _deliver_document(self, event: _Event, response: Response) -> None:
+        if response.location is not None:
+            self._follow(response.status, response.location)
+        elif response.status == 204 and self.document:
+            self._chain.navigate(parse_url(self._page.url), "GET", None)  # The tab stays where it is.
+        elif _is_html(response) and response.body:
+            self.document = response
+            if self._chain.options.encoding:
+                page = pages.Page(response.body, encoding=self._chain.options.encoding)
+                response.body = decode(page).encode()
+                response.headers["content-type"] = "text/html; charset=utf-8"
         else:
-            self.end(answer)
+            self.end(response)
             return
-        await self._deliver(event, answer)
+        await self._deliver(event, response)
 
-    async def _deliver(self, event: _Event, answer: Response) -> None:
-        lines = [(name, value) for name, value in answer.headers.items() if name not in _SPENT_HEADERS]
-        await self._tell(
+    async def _deliver(self, event: _Event, response: Response) -> None:
+        lines = [(name, value) for name, value in response.headers.items() if name not in _TRANSFER_HEADERS]
+        await self._command(
             "fulfillRequest",
             event,
-            responseCode=answer.status,
+            responseCode=response.status,
             responsePhrase="-",  # Chromium refuses a status that it has no phrase for.
-            responseHeaders=_listed([*lines, *(("set-cookie", line) for line in answer.set_cookies)]),
-            body=b64encode(answer.body).decode(),
+            responseHeaders=_listed([*lines, *(("set-cookie", line) for line in response.set_cookies)]),
+            body=b64encode(response.body).decode(),
         )
 
-    async def _tell(self, command: str, event: _Event, **details: object) -> _Event:
+    async def _command(self, command: str, event: _Event, **details: object) -> _Event:
         return await self._session.send(f"Fetch.{command}", {"requestId": event["requestId"], **details})
 
 
-def _is_html(answer: Response) -> bool:
-    return "html" in answer.headers.get("content-type", "text/html").partition(";")[0].lower()
+def _is_html(response: Response) -> bool:
+    return "html" in response.headers.get("content-type", "text/html").partition(";")[0].lower()
 
 
 def _body_of(request: _Event) -> bytes | None:

@@ -14,7 +14,7 @@ from yarl import URL
 
 from sitesift.errors import FetchError
 from sitesift.fetch.failures import connection_failure, proxy_refusal
-from sitesift.fetch.plain import trusting
+from sitesift.fetch.plain import ssl_context_with
 from sitesift.fetch.redirects import RedirectChain
 from sitesift.fetch.routes import Route, Router
 from sitesift.fetch.transport import credentials_in, parse_url, same_origin
@@ -25,10 +25,10 @@ _GRANTED, _DENIED = (bytes([5, code, 0, 1, 0, 0, 0, 0, 0, 0]) for code in (0, 2)
 _PORTAL_PROBE = URL("http://connectivitycheck.gstatic.com")
 
 
-class Gate:
-    def __init__(self, router: Router, visit: RedirectChain) -> None:
+class SocksProxy:
+    def __init__(self, router: Router, chain: RedirectChain) -> None:
         self.failures: dict[tuple[str | None, int | None], FetchError] = {}  # By host and port.
-        self._router, self._visit = router, visit
+        self._router, self._chain = router, chain
         self._tunnels: set[asyncio.Task[None]] = set()
 
     async def __aenter__(self) -> Self:
@@ -61,10 +61,10 @@ class Gate:
             await asyncio.gather(_pump(reader, far_writer), _pump(far_reader, writer))
 
     async def _connect(self, target: URL) -> _Stream:
-        if same_origin(target, _PORTAL_PROBE) and not same_origin(target, self._visit.home):
+        if same_origin(target, _PORTAL_PROBE) and not same_origin(target, self._chain.home):
             raise FetchError(f"the browser does not load {target}, which only tests for a captive portal")
-        options = self._visit.options
-        route = await self._router.route(target, options, self._visit.policy)
+        options = self._chain.options
+        route = await self._router.route(target, options, self._chain.policy)
         try:
             stream = await _open(route)
             if route.proxied:
@@ -100,7 +100,7 @@ async def _tunnel(stream: _Stream, proxy: URL, target: URL, ca: str | None) -> N
     reader, writer = stream
     try:
         if proxy.scheme == "https":
-            context = trusting(ca) if ca else ssl.create_default_context()
+            context = ssl_context_with(ca) if ca else ssl.create_default_context()
             await writer.start_tls(context, server_hostname=proxy.raw_host)
         authority = f"{target.host_subcomponent}:{target.port}"
         login = f"Proxy-Authorization: {credentials}\r\n" if (credentials := credentials_in(proxy)) else ""
