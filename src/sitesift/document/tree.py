@@ -8,11 +8,14 @@ from collections.abc import Iterable, Iterator, Set
 from copy import copy
 from functools import cached_property
 from itertools import accumulate, takewhile
-from typing import NamedTuple, cast
+from typing import NamedTuple, Self, TypeVar, cast
 
 from sitesift.document.dom import Element
 from sitesift.document.html.visibility import STRUCK_OUT, looks_hidden
 from sitesift.document.html.vocabulary import INLINE, names_in
+
+K = TypeVar("K")
+V = TypeVar("V")
 
 # What stands between a segment and the one before it.
 GLUED, SPACE, BREAK = "", " ", "\n"
@@ -57,6 +60,20 @@ class Node:
             self._names = tuple(map(sys.intern, _names_of(self.element))) if self.element is not None else ()
         return self._names
 
+    @property
+    def size(self) -> int:
+        """How many segments it holds."""
+        return self.end - self.start
+
+    @property
+    def has_text(self) -> bool:
+        return self.end > self.start
+
+    @property
+    def siblings(self) -> list["Node"]:
+        """Its parent's children, itself among them."""
+        return self.parent.children if self.parent else [self]
+
     def lineage(self) -> Iterator["Node"]:
         """This node, its parent, and so on up to the root."""
         node: Node | None = self
@@ -94,12 +111,7 @@ class Node:
 
     def steps(self) -> Iterator["Node"]:
         """The lineage without the `div`s that only wrap one other node, which a redesign adds at will."""
-        yield self
-        node = self.parent
-        while node:
-            if not node.is_wrapper:
-                yield node
-            node = node.parent
+        return (node for node in self.lineage() if node is self or not node.is_wrapper)
 
     @property
     def is_wrapper(self) -> bool:
@@ -196,7 +208,7 @@ class PageTree:
 
     def hides(self, node: Node) -> bool:
         """Whether the node has text, and all of it is hidden."""
-        return node.start in self.hidden and node.end > node.start and self.hidden >= segments_in([node])
+        return node.start in self.hidden and node.has_text and self.hidden >= segments_in([node])
 
     @cached_property
     def without_hidden(self) -> "PageTree":
@@ -227,18 +239,11 @@ class PageTree:
 
     @cached_property
     def by_name(self) -> dict[str, list[Node]]:
-        found = defaultdict(list)
-        for node in self.nodes:
-            for name in node.names:
-                found[name].append(node)
-        return dict(found)
+        return grouped((name, node) for node in self.nodes for name in node.names)
 
     @cached_property
     def _by_path(self) -> dict[str, list[Node]]:
-        found = defaultdict(list)
-        for node in self._added:
-            found[node.path].append(node)
-        return dict(found)
+        return grouped((node.path, node) for node in self._added)
 
     def text(self, start: int, end: int) -> str:
         """What the segments from `start` up to `end` say, on one line."""
@@ -250,6 +255,13 @@ class PageTree:
     def text_of(self, node: Node) -> str:
         return self.text(node.start, node.end)
 
+    def segments_of(self, part: "Node | ValueSpan") -> list[TextRun]:
+        return self.segments[part.start : part.end]
+
+    def span(self, start: int, end: int, lead: str = "", tail: str = "") -> "ValueSpan":
+        node = common_ancestor(self.segments[start].node, self.segments[end - 1].node)
+        return ValueSpan(node, start, end, lead, tail)
+
     def part(self, span: "ValueSpan", start: int, end: int) -> "ValueSpan":
         """The span of the characters from `start` up to `end` of a span's uncut text."""
         text = span.uncut(self)
@@ -257,14 +269,12 @@ class PageTree:
         end = start + len(text[start:end].rstrip())
         if span.attribute:
             return span._replace(lead=text[:start], tail=text[end:])
-        segments = self.segments[span.start : span.end]
-        ends = list(
-            accumulate((len(each.gap + each.text) for each in segments), initial=-len(segments[0].gap))
-        )[1:]
+        segments = self.segments_of(span)
+        lengths = (len(each.gap + each.text) for each in segments[1:])
+        ends = list(accumulate(lengths, initial=len(segments[0].text)))
         first, last = bisect_right(ends, start), bisect_left(ends, end)
         lead, tail = text[ends[first] - len(segments[first].text) : start], text[end : ends[last]]
-        node = common_ancestor(segments[first].node, segments[last].node)
-        return ValueSpan(node, span.start + first, span.start + last + 1, lead, tail)
+        return self.span(span.start + first, span.start + last + 1, lead, tail)
 
 
 class ValueSpan(NamedTuple):
@@ -276,6 +286,15 @@ class ValueSpan(NamedTuple):
     lead: str = ""  # What its first segment says before the value,
     tail: str = ""  # and what its last says after.
     attribute: str = ""
+
+    @classmethod
+    def of(cls, node: Node, attribute: str = "") -> Self:
+        """All of a node's text, or all of one of its attributes."""
+        return cls(node, node.start, node.start if attribute else node.end, attribute=attribute)
+
+    @property
+    def size(self) -> int:
+        return self.end - self.start
 
     def value(self, tree: PageTree) -> str:
         text = self.uncut(tree)
@@ -298,9 +317,17 @@ class ValueSpan(NamedTuple):
         return tree.text(self.start, self.end)
 
 
-def segments_in(nodes: Iterable[Node]) -> set[int]:
-    """The indexes of the segments that any of the nodes holds."""
-    return {index for node in nodes for index in range(node.start, node.end)}
+def grouped(pairs: Iterable[tuple[K, V]]) -> dict[K, list[V]]:
+    """The values of each key, in their order."""
+    groups = defaultdict(list)
+    for key, value in pairs:
+        groups[key].append(value)
+    return dict(groups)
+
+
+def segments_in(parts: Iterable[Node | ValueSpan]) -> set[int]:
+    """The indexes of the segments that any of the nodes or spans holds."""
+    return {index for part in parts for index in range(part.start, part.end)}
 
 
 def common_ancestor(first: Node, second: Node) -> Node:

@@ -38,6 +38,10 @@ def example_of_pairs(pairs: Iterable[str], *, records: bool) -> Example | None:
     return tidy_examples([typed if records else typed[0]])[0]
 
 
+def listed(value: Value) -> list[str]:
+    return value if isinstance(value, list) else [value] if value else []
+
+
 def _record(given: object, names: dict[str, str]) -> Record:
     if not isinstance(given, Mapping):
         raise InputError('an example should look like {"price": "19.99"}, or be a list of those')

@@ -1,11 +1,12 @@
 """What every kind of wrapper can do, whether it reads one row from a page or many."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Mapping
 from itertools import chain, count
 from typing import Any, NamedTuple, Self, TypeAlias
 
 from sitesift.document.parsed import ParsedPage
+from sitesift.document.tree import Node
 from sitesift.errors import InputError
 from sitesift.model.changes import Record, Value
 
@@ -28,15 +29,16 @@ class Extractor(ABC):
     """A wrapper, of fields or of records. It never changes: an edit returns a new one."""
 
     of_records: bool
+    by_name: Mapping[str, object]  # What it knows of each field.
+
+    @property
+    def fields(self) -> list[str]:
+        return list(self.by_name)
 
     @property
     @abstractmethod
-    def fields(self) -> list[str]: ...
-
-    @property
     def samples(self) -> Record:
         """An example value of each field, to show what it is."""
-        return dict.fromkeys(self.fields)
 
     def read(self, page: ParsedPage) -> list[Row]:
         """The page's rows, each with every field. MismatchError if the page is of another template."""
@@ -79,6 +81,12 @@ class Extractor(ABC):
     def _require(self, name: str) -> None:
         if name not in self.fields:
             raise InputError(f"the wrapper has no field {name!r}: its fields are {', '.join(self.fields)}")
+
+
+def css_paths(nodes: Iterable[Node]) -> list[str]:
+    """The path of each node's element. Data that no element shows has none."""
+    elements = (node.parent if node.element is None else node for node in nodes)
+    return [path for node in elements if node and not node.is_data and (path := node.css_path())]
 
 
 def unused_name(name: str, taken: Container[str]) -> str:

@@ -30,7 +30,7 @@ def load(text: str) -> Extractor:
         raise InputError(
             f"the wrapper is of version {version}, and this sitesift reads {VERSION}: upgrade sitesift"
         )
-    if version != VERSION:
+    if version != VERSION or data.get("kind") not in ("fields", "records"):
         raise InputError(_DAMAGED)
     try:
         return _from_json(data)
@@ -39,15 +39,14 @@ def load(text: str) -> Extractor:
 
 
 def _from_json(data: dict[str, Any]) -> Extractor:
+    """Only the kind of wrapper that the file holds is imported."""
     if data["kind"] == "records":
-        from sitesift.extract import records
+        from sitesift.extract.records.wrapper import RecordsWrapper
 
-        return records.from_json(data)
-    if data["kind"] == "fields":
-        from sitesift.extract.fields.wrapper import FieldWrapper
+        return RecordsWrapper.from_json(data)
+    from sitesift.extract.fields.wrapper import FieldWrapper
 
-        return FieldWrapper.from_json(data)
-    raise ValueError(data["kind"])
+    return FieldWrapper.from_json(data)
 
 
 def _laid_out(data: Any, indent: str) -> str:
@@ -57,9 +56,7 @@ def _laid_out(data: Any, indent: str) -> str:
         return line
     inner = indent + " "
     if isinstance(data, dict):
-        parts = [
-            f"{json.dumps(key, ensure_ascii=False)}: {_laid_out(each, inner)}" for key, each in data.items()
-        ]
+        parts = [f"{_laid_out(key, inner)}: {_laid_out(each, inner)}" for key, each in data.items()]
     elif all(isinstance(each, str) for each in data) or any(isinstance(each, dict | list) for each in data):
         parts = [_laid_out(each, inner) for each in data]
     else:

@@ -22,7 +22,8 @@ def learn(
     """`examples[i]` holds values of `pages[i]`, or some of its records. With none, what differs is used."""
     from sitesift.extract.fields.automatic import find_fields
     from sitesift.extract.fields.learning import learn_fields
-    from sitesift.extract.records import find_records, learn_records
+    from sitesift.extract.records.discovery import find_records
+    from sitesift.extract.records.learning import learn_records
 
     if not pages:
         raise InputError("there is no page to learn from: give at least one")
@@ -60,7 +61,7 @@ def teach(extractor: Extractor, page: ParsedPage, example: Example | None) -> Ex
     """The extractor with the example's new fields added, and its known ones corrected by this page."""
     from sitesift.extract.fields.learning import learn_fields
     from sitesift.extract.fields.wrapper import FieldWrapper
-    from sitesift.extract.records import teach_records
+    from sitesift.extract.records.learning import teach_records
 
     if not example:
         raise InputError("there is nothing to teach: give a field and its value on the page")

@@ -40,16 +40,14 @@ class ExtractedRow:
 def read_rows(
     extractor: Extractor, page: ParsedPage, source: str = "", *, parse: bool = True
 ) -> list[ExtractedRow]:
-    links = _LinkResolver(page)
-    return [
-        ExtractedRow(
-            without_credentials(source),
-            {name: found.value for name, found in row.items()},
-            {name: found.confidence for name, found in row.items()},
-            {name: parts for name, found in row.items() if parse and (parts := _parsed(found.value, links))},
-        )
-        for row in extractor.iter_rows(page)
-    ]
+    links, source = _LinkResolver(page), without_credentials(source)
+    rows = []
+    for row in extractor.iter_rows(page):
+        data = {name: found.value for name, found in row.items()}
+        confidence = {name: found.confidence for name, found in row.items()}
+        parsed = {name: parts for name, value in data.items() if parse and (parts := _parsed(value, links))}
+        rows.append(ExtractedRow(source, data, confidence, parsed))
+    return rows
 
 
 def flatten(

@@ -9,8 +9,9 @@ from unicodedata import normalize
 
 from rapidfuzz import fuzz, process
 
+from sitesift.document.html.vocabulary import names_in
 from sitesift.document.text import shorten
-from sitesift.document.tree import Node, PageTree, ValueSpan, common_ancestor
+from sitesift.document.tree import Node, PageTree, ValueSpan
 from sitesift.errors import InputError
 from sitesift.extract.shapes import tokens_of
 from sitesift.model.urls import without_credentials
@@ -26,23 +27,8 @@ _LONG_TEXT, _NEARLY_THE_SAME = 40, 92
 _MIN_IN_AN_ADDRESS = 4
 _MAX_QUOTED = 80
 # These attributes say how an element looks or behaves, and are never its value.
-_NOT_VALUES = frozenset(
-    {
-        "class",
-        "style",
-        "id",
-        "for",
-        "rel",
-        "type",
-        "name",
-        "property",
-        "itemprop",
-        "width",
-        "height",
-        "colspan",
-        "rowspan",
-        "tabindex",
-    }
+_NOT_VALUES = names_in(
+    "class style id for rel type name property itemprop width height colspan rowspan tabindex"
 )
 
 
@@ -67,7 +53,7 @@ class ValueFinder:
         for wanted in dict.fromkeys((fold(value), fold(html.unescape(value)))):
             if wanted and (spans := [*self._in_text(wanted), *self._in_attributes(wanted, whole=True)]):
                 return spans
-        if len(wanted := fold(value)) >= _LONG_TEXT and (spans := self._nearly(wanted)):
+        if len(wanted := fold(value)) >= _LONG_TEXT and (spans := list(self._nearly(wanted))):
             return spans
         return list(self._in_attributes(wanted, whole=False)) if len(wanted) >= _MIN_IN_AN_ADDRESS else []
 
@@ -84,20 +70,19 @@ class ValueFinder:
 
     def _span(self, start: int, end: int) -> ValueSpan | None:
         first, last = bisect_right(self._starts, start) - 1, bisect_left(self._starts, end) - 1
-        opening, closing = self._tree.segments[first], self._tree.segments[last]
-        lead = _unfolded(opening.text, start - self._starts[first])
-        stop = _unfolded(closing.text, end - self._starts[last])
+        opening, closing = self._tree.segments[first].text, self._tree.segments[last].text
+        lead = _word_edges(opening).get(start - self._starts[first])
+        stop = _word_edges(closing).get(end - self._starts[last])
         if lead is None or stop is None:
             return None
-        node = common_ancestor(opening.node, closing.node)
-        return ValueSpan(node, first, last + 1, opening.text[:lead], closing.text[stop:])
+        return self._tree.span(first, last + 1, opening[:lead], closing[stop:])
 
     def _in_attributes(self, wanted: str, *, whole: bool) -> Iterator[ValueSpan]:
         for node, name, text, folded in self._attributes:
             if folded == wanted:
-                yield ValueSpan(node, node.start, node.start, attribute=name)
+                yield ValueSpan.of(node, name)
             elif not whole and (at := folded.find(wanted)) >= 0:
-                lead, stop = _unfolded(text, at), _unfolded(text, at + len(wanted))
+                lead, stop = map(_word_edges(text).get, (at, at + len(wanted)))
                 if lead is not None and stop is not None:
                     yield ValueSpan(node, node.start, node.start, text[:lead], text[stop:], name)
 
@@ -110,15 +95,13 @@ class ValueFinder:
             if name not in _NOT_VALUES and (text := node.attribute(name))
         ]
 
-    def _nearly(self, wanted: str) -> list[ValueSpan]:
-        return [
-            ValueSpan(node, node.start, node.end)
-            for node in self._tree.nodes
-            if not any(child.end - child.start == node.end - node.start for child in node.children)
-            and len(wanted) / 2 < self._starts[node.end] - self._starts[node.start] < len(wanted) * 2
-            and fuzz.ratio(wanted, self._text[self._starts[node.start] : self._starts[node.end]])
-            >= _NEARLY_THE_SAME
-        ]
+    def _nearly(self, wanted: str) -> Iterator[ValueSpan]:
+        for node in self._tree.nodes:
+            start, end = self._starts[node.start], self._starts[node.end]
+            is_innermost = all(child.size < node.size for child in node.children)
+            text = self._text[start:end] if len(wanted) / 2 < end - start < len(wanted) * 2 else ""
+            if is_innermost and fuzz.ratio(wanted, text) >= _NEARLY_THE_SAME:
+                yield ValueSpan.of(node)
 
 
 def _offsets(text: str, wanted: str) -> Iterator[int]:
@@ -127,13 +110,9 @@ def _offsets(text: str, wanted: str) -> Iterator[int]:
         yield at
 
 
-def _unfolded(text: str, offset: int) -> int | None:
-    """The place in `text` of an offset into its folded form; None if that is inside a word."""
-    return _word_edges(text).get(offset)
-
-
 @lru_cache(maxsize=16)
 def _word_edges(text: str) -> dict[int, int]:
+    """For each offset into the folded text that is not inside a word, the offset into `text`."""
     edges, folded, plain = {0: 0}, 0, 0
     for token in tokens_of(text):
         folded, plain = folded + len(fold(token)), plain + len(token)

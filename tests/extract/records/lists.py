@@ -4,7 +4,7 @@ import random
 from functools import cache
 
 from sitesift import extract
-from sitesift.extract.records import learn_records
+from sitesift.extract.records.learning import learn_records
 from tests.extract.pages import parsed
 
 ADJECTIVES = ["Steel", "Red", "Quiet", "Old", "Tiny", "Grand", "Swift", "Plain", "Smoked", "Nordic"]

@@ -1,8 +1,7 @@
 import pytest
 
 from sitesift.errors import InputError
-from sitesift.extract.records import find_records
-from sitesift.extract.records.discovery import find_item_links
+from sitesift.extract.records.discovery import find_item_links, find_records
 from tests.extract.pages import parsed
 from tests.extract.records.lists import shown, things, values
 

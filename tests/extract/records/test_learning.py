@@ -5,7 +5,7 @@ import pytest
 from sitesift import extract
 from sitesift.document.parsed import ParsedPage
 from sitesift.errors import InputError, MismatchError
-from sitesift.extract.records import learn_records
+from sitesift.extract.records.learning import learn_records
 from sitesift.model.pages import Page
 from tests.extract import redesigns
 from tests.extract.pages import parsed

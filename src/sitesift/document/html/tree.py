@@ -5,7 +5,6 @@ element takes longer than all the looking.
 """
 
 import sys
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import islice
@@ -16,7 +15,17 @@ from sitesift.document.dom import DomNode, Element, Text
 from sitesift.document.html.visibility import MAY_BE_HIDDEN, Visibility, element_visibility
 from sitesift.document.html.vocabulary import INLINE, UNSEEN
 from sitesift.document.text import normalise
-from sitesift.document.tree import BREAK, GLUED, NO_CHILDREN, SPACE, Node, PageTree, TextRun, selector_for
+from sitesift.document.tree import (
+    BREAK,
+    GLUED,
+    NO_CHILDREN,
+    SPACE,
+    Node,
+    PageTree,
+    TextRun,
+    grouped,
+    selector_for,
+)
 
 _LEFT_OUT = UNSEEN - {"head", "title"}  # The title and the `meta` elements hold values.
 
@@ -118,10 +127,8 @@ class HtmlTree(PageTree):
 
     def _with_tag(self, tag: str) -> dict[str, list[Element]]:
         if tag not in self._by_tag:
-            by_path = defaultdict(list)
-            for element in self.kept(self._html.iter_elements(tag, include_self=True)):
-                by_path[self._path(element)].append(element)
-            self._by_tag[tag] = by_path
+            elements = self.kept(self._html.iter_elements(tag, include_self=True))
+            self._by_tag[tag] = grouped((self._path(element), element) for element in elements)
         return self._by_tag[tag]
 
     def _path(self, element: DomNode | None) -> str:

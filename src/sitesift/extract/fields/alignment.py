@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Set
 from functools import cached_property
 from operator import attrgetter
 
@@ -18,7 +18,7 @@ _MAX_RECORDS = 20
 class PageAlignment:
     """An example page, `sample`, aligned with another. Its segments `values` never count as template."""
 
-    def __init__(self, sample: PageIndex, page: PageIndex, values: frozenset[int] = frozenset()) -> None:
+    def __init__(self, sample: PageIndex, page: PageIndex, values: Set[int] = frozenset()) -> None:
         self.sample = sample
         self.page = page
         self.values = values
@@ -54,17 +54,11 @@ class PageAlignment:
 
     def matches_by_name(self, old: Context) -> bool:
         """Whether the page has records of the same names, as the next version of a price list does."""
-        if not (old.record_name and old.record and old.record.parent):
+        if not (old.record_name and old.record):
             return False
         if old.record not in self._by_name:
-            others = [
-                node for node in old.record.parent.children[:_MAX_RECORDS] if node.tag == old.record.tag
-            ]
-            names = [
-                self.sample.name_of(node)
-                for node in others
-                if node.children[:1] and node.children[0].tag != "th"
-            ]
+            rows = (node for node in old.record.siblings[:_MAX_RECORDS] if node.tag == old.record.tag)
+            names = [self.sample.name_of(row) for row in rows if row.children and row.children[0].tag != "th"]
             shared = sum(name in self.page.by_text for name in names)
             self._by_name[old.record] = old.record_name in self.page.by_text or shared * 3 >= len(names) > 1
         return self._by_name[old.record]
@@ -94,11 +88,7 @@ class PageAlignment:
     def _align_markup(self, gap: Gap) -> dict[int, int]:
         old = [token for index in gap.old for token in _markup(self.sample.segments[index])]
         new = [token for index in gap.new for token in _markup(self.page.segments[index])]
-        agreed = Counter(
-            ((run.old + step) // 4, (run.new + step) // 4)
-            for run in align(old, new)
-            for step in range(run.length)
-        )
+        agreed = Counter((one // 4, other // 4) for one, other in matches(align(old, new)))
         return {gap.old[old]: gap.new[new] for (old, new), _ in reversed(agreed.most_common())}
 
 

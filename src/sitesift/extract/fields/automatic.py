@@ -4,13 +4,13 @@ As in `priors`, the factors of the ranking give the direction and the rough size
 """
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import islice, pairwise
 from statistics import fmean
 
 from sitesift.document.parsed import ParsedPage
-from sitesift.document.tree import BREAK, GLUED, Node, ValueSpan, common_ancestor
+from sitesift.document.tree import BREAK, GLUED, Node, ValueSpan, common_ancestor, grouped
 from sitesift.errors import InputError
 from sitesift.extract.fields.alignment import PageAlignment
 from sitesift.extract.fields.columns import CandidateField, parts_of, without_labels
@@ -42,7 +42,7 @@ _LABELLED = re.compile(r"[^:\d]{1,30}:(?:$|\s.{,30}$)")
 # At this many segments from the main heading, a value has lost half of what nearness to it gives.
 _NEAR = 60
 _SAME_KIND, _SAME_NAME = 0.87, 0.75
-_MAX_PHRASE_WORDS = 30  # In words. Any two paragraphs have many little words in common.
+_MAX_PHRASE_WORDS = 30  # Any two paragraphs have many little words in common.
 
 
 def find_fields(sources: Sequence[ParsedPage], combine: str) -> FieldWrapper:
@@ -70,9 +70,8 @@ def _columns_from(
     """A column for each thing that varies on the sample, unless an earlier page has led to it."""
     alignments = [PageAlignment(sample, other) for other in pages if other is not sample]
     taken = {_place(spans) for column in known if (spans := column.cells.get(sample))}
-    fresh = [
-        spans for spans in _CandidateFinder(sample, alignments).candidates() if _place(spans) not in taken
-    ]
+    candidates = _CandidateFinder(sample, alignments).candidates()
+    fresh = [spans for spans in candidates if _place(spans) not in taken]
     fresh.sort(key=lambda spans: _prominence(sample, spans), reverse=True)
     for spans in fresh[: _MAX_FROM_ANOTHER if known else _MAX_FROM_THE_FIRST]:
         mark = FieldMark(sample, spans)
@@ -118,10 +117,7 @@ class _CandidateFinder:
 
     def candidates(self) -> list[tuple[ValueSpan, ...]]:
         """Single values, and lists of them."""
-        groups: dict[Hashable, list[ValueSpan]] = defaultdict(list)
-        for span in self._units():
-            if not self._is_label(span):
-                groups[self._build_of(span)].append(span)
+        groups = grouped((self._build_of(span), span) for span in self._units() if not self._is_label(span))
         found = [each for group in groups.values() for run in self._runs(group) for each in self._in_run(run)]
         return [*found, *((span,) for span in self._meta())]
 
@@ -136,9 +132,8 @@ class _CandidateFinder:
         is_tuple = len(run) <= _MAX_IN_A_TUPLE and not run[0].node.is_data
         for span in labelled if can_be_list and share < _FEW_LABELLED and not is_tuple else run:
             # A line in which just one segment varies is left to that segment.
-            if (varying := self._varying(span)) > 1 or (
-                varying and (span.end - span.start == 1 or span.node.is_data or self._is_prose(span))
-            ):
+            needed = 1 if span.size == 1 or span.node.is_data or self._is_prose(span) else 2
+            if self._varying(span) >= needed:
                 yield (span,)
 
     def _varying(self, span: ValueSpan) -> int:
@@ -158,15 +153,12 @@ class _CandidateFinder:
                 continue
             while end - start > 1 and self._is_lead_in(start):
                 start += 1
-            line = ValueSpan(common_ancestor(segments[start].node, segments[end - 1].node), start, end)
+            line = self._sample.tree.span(start, end)
             if end - start > 1:
                 yield line
             if end - start == 1 or "/h1" in line.node.path or not self._is_prose(line):
-                yield from (
-                    ValueSpan(segments[at].node, at, at + 1)
-                    for at in range(start, end)
-                    if has_words(segments[at].text)
-                )
+                worded = (at for at in range(start, end) if has_words(segments[at].text))
+                yield from (ValueSpan(segments[at].node, at, at + 1) for at in worded)
 
     def _starts_a_line(self, index: int) -> bool:
         """Whether a line starts at the segment. A JSON string counts as one line, however many it has."""
@@ -183,7 +175,7 @@ class _CandidateFinder:
         """A key that is equal for the items of one list."""
         node = span.node
         if (node.start, node.end) != (span.start, span.end):
-            return node.path, _classes(node), span.start - node.start, span.end - span.start
+            return node.path, _classes(node), span.start - node.start, span.size
         node = next((each for each in node.with_same_text() if each.tag == "li"), node)
         cells = tuple(self._sample.position(each) for each in islice(node.lineage(), 4) if each.tag == "td")
         return node.path, _classes(node), cells, node.tag == "li" or (node.parent and _classes(node.parent))
@@ -194,9 +186,8 @@ class _CandidateFinder:
         for previous, span in pairwise(group):
             levels = span.node.depth - common_ancestor(previous.node, span.node).depth
             between = self._fixed.intersection(range(previous.end, span.start))
-            if levels > _MAX_LEVELS_APART or any(
-                self._sample.is_heading(at) and self._is_rare(at) for at in between
-            ):
+            headings = filter(self._sample.is_heading, between)
+            if levels > _MAX_LEVELS_APART or any(map(self._is_rare, headings)):
                 yield tuple(run)
                 run = []
             run.append(span)
@@ -218,7 +209,7 @@ class _CandidateFinder:
     def _is_label(self, span: ValueSpan) -> bool:
         """Whether the span is a label. Labels can vary too, where the rows of a table come and go."""
         text = self._segments[span.end - 1].text
-        if span.end - span.start > 1 or span.end == len(self._segments):
+        if span.size > 1 or span.end == len(self._segments):
             return False
         is_known = any(text in other.by_text for other in self._others) or span.node.tag in ("dt", "th")
         return text.endswith(":") or (is_known and bool(self._sample.context_at(span.end).label))
@@ -227,7 +218,7 @@ class _CandidateFinder:
         for node in self._sample.tree.nodes:
             is_useful = node.tag == "meta" and any(key in name for name in node.names for key in _USEFUL_META)
             if is_useful and node.attribute("content"):
-                yield ValueSpan(node, node.start, node.start, attribute="content")
+                yield ValueSpan.of(node, "content")
 
 
 def _classes(node: Node) -> tuple[str, ...]:
@@ -253,11 +244,8 @@ def _ranked(columns: list[CandidateField]) -> list[CandidateField]:
 def _score(column: CandidateField) -> float:
     """How likely a column is to be wanted. Duplicates, as in the title and the heading, raise it."""
     named = 1.4 if not column.whole and is_meaningful(best_name(column)) else 1.0
-    return (
-        max(map(_own_score, (column, *column.duplicates)))
-        * named
-        * (1 + 0.25 * min(len(column.duplicates), 3))
-    )
+    repeated = 1 + 0.25 * min(len(column.duplicates), 3)
+    return max(map(_own_score, (column, *column.duplicates))) * named * repeated
 
 
 def _prominence(sample: PageIndex, spans: tuple[ValueSpan, ...]) -> float:
@@ -273,7 +261,7 @@ def _prominence(sample: PageIndex, spans: tuple[ValueSpan, ...]) -> float:
         value, context = span.value(sample.tree), sample.context_at(span.start)
         result *= 1.5 if context.heading and not has_own_label(context, span) else 1.0
         result *= 1.5 if len(value) > 3 and value in sample.title and span.node.tag != "title" else 1.0
-        result *= 0.4 if _runs_together(sample, span) else 0.8 if span.end - span.start > 1 else 1.0
+        result *= 0.4 if _runs_together(sample, span) else 0.8 if span.size > 1 else 1.0
     distance = 0 if sample.main_heading is None else abs(span.start - sample.main_heading)
     return result * (0.6 + 0.4 / (1 + distance / _NEAR))
 
@@ -303,10 +291,8 @@ def _own_score(column: CandidateField) -> float:
 
 def _unlabelled_score(texts: list[str]) -> float:
     """Above 1 for figures of one form, such as telephone numbers, and below 1 for a stock phrase."""
-    shape = shape_of(texts[0])
-    if shape.count("9") > 1 and all(
-        shape_of(text) == shape and len(text) < MIN_PROSE_LENGTH / 2 for text in texts
-    ):
+    shape, *other_shapes = set(map(shape_of, texts))
+    if shape.count("9") > 1 and not other_shapes and max(map(len, texts)) < MIN_PROSE_LENGTH / 2:
         return 1.4
     stock_words = set.intersection(*({word for word in text.split() if word.isalpha()} for text in texts))
     fewest_words = min(len(text.split()) for text in texts)
@@ -318,12 +304,12 @@ def _list_score(column: CandidateField) -> float:
     """Highest for a list of words that are each said once, and that differs between the pages."""
     everywhere = frozenset.intersection(*column.folded.values())
     values = [value for each in column.values.values() for value in each]
-    word_segments = fmean(sum(map(str.isalpha, value)) * 2 > len(value) for value in values)
+    worded = fmean(sum(map(str.isalpha, value)) * 2 > len(value) for value in values)
     distinct = sum(map(len, column.folded.values())) / len(values)
     fresh = 1 - len(everywhere) / max(map(len, column.folded.values()))
     # The rows of a table, or their labels, are no list: each row is a field of its own.
     is_table = sum(bool(_LABELLED.match(value)) for value in values) * 2 >= len(values)
-    return (0.4 if is_table else 1.3) * (0.3 + 0.7 * word_segments) * distinct * (0.2 + 0.8 * fresh)
+    return (0.4 if is_table else 1.3) * (0.3 + 0.7 * worded) * distinct * (0.2 + 0.8 * fresh)
 
 
 def _kinds_of(column: CandidateField) -> list[str]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from statistics import mode
 from typing import TypeAlias
@@ -79,7 +79,7 @@ class CandidateField:
     def mostly_repeats(self, other: "CandidateField") -> bool:
         if self.many and other.many:
             shared = sum(
-                len(values & other.folded.get(page, frozenset())) for page, values in self.folded.items()
+                len(self.folded[page] & other.folded[page]) for page in self.cells.keys() & other.cells
             )
             return shared * 3 > 2 * max(sum(map(len, each.folded.values())) for each in (self, other))
         same = {values for page, values in self.folded.items() if other.folded.get(page) == values}
@@ -135,15 +135,14 @@ def parts_of(column: CandidateField) -> Iterator[CandidateField]:
     for share, split in (
         (0.9, _amount),
         (0.75, _quantity),
-        (1.1, _at_bars),
-        (0.6, _at_dashes),
+        (1.1, partial(_split, separator=_BAR)),
+        (0.6, partial(_split, separator=_DASH)),
         (0.4, _at_shared_words),
         (0.45, _at_commas),
     ):
         if parts := split(texts):
-            columns = (
-                CandidateField(_narrowed(column, edges), column.confidences, column, share) for edges in parts
-            )
+            cells = (_narrowed(column, edges) for edges in parts)
+            columns = (CandidateField(each, column.confidences, column, share) for each in cells)
             yield from (part for part in columns if part.varies)
             return
 
@@ -160,14 +159,6 @@ def _quantity(texts: list[str]) -> list[_Edges]:
     return [[match.span(1) for match in matches]] if has_one_unit else []
 
 
-def _at_bars(texts: list[str]) -> list[_Edges]:
-    return _split(texts, _BAR)
-
-
-def _at_dashes(texts: list[str]) -> list[_Edges]:
-    return _split(texts, _DASH)
-
-
 def _at_commas(texts: list[str]) -> list[_Edges]:
     return [] if parse_date(texts[0]) else _split(texts, _COMMA)
 
@@ -175,9 +166,8 @@ def _at_commas(texts: list[str]) -> list[_Edges]:
 def _at_shared_words(texts: list[str]) -> list[_Edges]:
     """Split at a word that all texts have: `8 March by Ann Lee` and `2 May by Bo Ek` at `by`."""
     words = [text.split(" ") for text in texts]
-    shared = [
-        word for word in words[0][1:-1] if word.isalpha() and all(each.count(word) == 1 for each in words)
-    ]
+    inner = filter(str.isalpha, words[0][1:-1])
+    shared = [word for word in inner if all(each.count(word) == 1 for each in words)]
     return _split(texts, re.compile(f" {shared[0]} ")) if len(shared) == 1 else []
 
 
@@ -192,9 +182,8 @@ def _split(texts: list[str], separator: re.Pattern[str]) -> list[_Edges]:
 
 def _part_spans(text: str, separator: re.Pattern[str]) -> list[tuple[int, int]]:
     edges = [0, *(edge for match in separator.finditer(text) for edge in match.span()), len(text)]
-    return [
-        (start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if text[start:end].strip()
-    ]
+    spans = zip(edges[::2], edges[1::2], strict=True)
+    return [(start, end) for start, end in spans if text[start:end].strip()]
 
 
 def _narrowed(column: CandidateField, edges: _Edges) -> dict[PageIndex, tuple[ValueSpan, ...]]:

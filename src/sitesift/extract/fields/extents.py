@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from itertools import accumulate, islice
+from itertools import accumulate, islice, product
+from operator import itemgetter
 from typing import NamedTuple
 
 from sitesift.document.tree import BREAK, Node, PageTree, ValueSpan, common_ancestor
@@ -36,13 +37,11 @@ def span_at(
         extents = _extents(sample, example, start, open_ended)
     options = [trimmed for extent in extents if (trimmed := trim(example, value, page, extent))]
     bias = 0.0 if any(map(str.isdigit, value)) and len(value) < MIN_PROSE_LENGTH / 2 else _WHOLE_NODE_BONUS
-    return max(
-        options,
-        key=lambda trimmed: (
-            trimmed.fit + likeness(value, trimmed.span.value(page)) + bias * (trimmed is options[0])
-        ),
-        default=None,
-    )
+
+    def score(option: TrimmedSpan) -> float:
+        return option.fit + likeness(value, option.span.value(page)) + bias * (option is options[0])
+
+    return max(options, key=score, default=None)
 
 
 def _extents(sample: PageTree, example: ValueSpan, start: Context, open_ended: bool) -> list[ValueSpan]:
@@ -50,14 +49,15 @@ def _extents(sample: PageTree, example: ValueSpan, start: Context, open_ended: b
     page, node, first = start.page.tree, counterpart_node(sample, example, start), start.index
     if (example.start, example.end) == (example.node.start, example.node.end):
         if len(example.value(sample)) > MIN_PROSE_LENGTH and not open_ended:
-            return [ValueSpan(node, node.start, node.end)]
+            return [ValueSpan.of(node)]
         if not start.label and all(each.gap != BREAK for each in page.segments[node.start + 1 : first + 1]):
             hidden = page.hidden if sample.shows(example.start, example.end) else ()
             first = next((index for index in range(node.start, first) if index not in hidden), first)
-    ends = dict.fromkeys(
-        _past_decimals(page, end) for end in _ends(sample, example, page, node, first, open_ended)
-    )
-    return [ValueSpan(common_ancestor(node, page.segments[end - 1].node), first, end) for end in ends]
+    ends = (_past_decimals(page, end) for end in _ends(sample, example, page, node, first, open_ended))
+    return [
+        ValueSpan(common_ancestor(node, page.segments[end - 1].node), first, end)
+        for end in dict.fromkeys(ends)
+    ]
 
 
 def counterpart_node(sample: PageTree, example: ValueSpan, start: Context) -> Node:
@@ -94,19 +94,16 @@ def _ends(
         yield from islice((index for index in reach if page.segments[index].text == following.text), 1)
         if following.gap == BREAK:
             yield line_end
-    yield min(start + example.end - example.start, node.end)
+    yield min(start + example.size, node.end)
 
 
 def _past_decimals(page: PageTree, end: int) -> int:
     """Move `end` past cents that have an element of their own, which a round example lacked."""
     last = page.segments[end - 1].text[-1]
-    ends = range(end + 1, min(end + 2, len(page.segments)) + 1)
-    glued = (
-        each
-        for each in ends
-        if not page.segments[end].gap and _DECIMALS.fullmatch(last + page.text(end, each))
-    )
-    return next(glued, end)
+    for later in range(end + 1, min(end + 2, len(page.segments)) + 1):
+        if not page.segments[end].gap and _DECIMALS.fullmatch(last + page.text(end, later)):
+            return later
+    return end
 
 
 def trim(example: ValueSpan, value: str, page: PageTree, extent: ValueSpan) -> TrimmedSpan | None:
@@ -114,18 +111,14 @@ def trim(example: ValueSpan, value: str, page: PageTree, extent: ValueSpan) -> T
     text = extent.uncut(page)
     starts = _edges(example.lead, text)
     ends = [(len(text) - edge, fit) for edge, fit in _edges(example.tail[::-1], text[::-1])]
-    options = (
-        ((lead_fit + tail_fit) / 2, start, end)
-        for start, lead_fit in starts
-        for end, tail_fit in ends
-        if text[start:end].strip()
-    )
-    best = max(
-        options, key=lambda each: 2 * each[0] + likeness(value, text[each[1] : each[2]].strip()), default=None
-    )
-    if best is None:
+    options = [
+        (lead_fit + tail_fit + likeness(value, found), (lead_fit + tail_fit) / 2, start, end)
+        for (start, lead_fit), (end, tail_fit) in product(starts, ends)
+        if (found := text[start:end].strip())
+    ]
+    if not options:
         return None
-    fit, start, end = best
+    _, fit, start, end = max(options, key=itemgetter(0))
     if has_words(value) and not has_words(text[start:end]):
         return None
     return TrimmedSpan(extent._replace(lead=text[:start], tail=text[end:]), fit)

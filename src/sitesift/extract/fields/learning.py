@@ -4,14 +4,16 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import TypeAlias
+from itertools import islice
+from typing import Self, TypeAlias
 
 from sitesift.document.parsed import ParsedPage
 from sitesift.document.text import shorten, squeeze
 from sitesift.document.tree import ValueSpan
 from sitesift.errors import InputError
+from sitesift.extract.examples import listed
 from sitesift.extract.extractor import check_field_name
-from sitesift.extract.fields.lists import is_delimited, share_a_node
+from sitesift.extract.fields.lists import DelimitedList, share_a_node
 from sitesift.extract.fields.marks import MAX_UNLIKE_VALUES, FieldMark, FieldMatch, MarkedField, TrialCounts
 from sitesift.extract.fields.page_index import PageIndex
 from sitesift.extract.fields.priors import prior
@@ -43,6 +45,11 @@ class LabelledPage:
         self.known = known
         self._address = address
         self._marks: dict[str, list[FieldMark]] = {}
+
+    @classmethod
+    def of(cls, source: ParsedPage, example: Record | None) -> Self:
+        known = {name: tuple(filter(fold, listed(value))) for name, value in (example or {}).items()}
+        return cls(PageIndex(source.tree), known, source.page.address)
 
     def marks(self, name: str) -> list[FieldMark]:
         """A mark for each likely occurrence of the field's value."""
@@ -84,9 +91,8 @@ class LabelledPage:
             return False
         old_nodes, new_nodes = ([(node.path, node.start, node.end) for node in page.nodes] for page in pages)
         texts = zip(stored.segments, self.page.segments, strict=True)
-        return old_nodes == new_nodes and all(
-            a.text in (b.text, shorten(b.text, MAX_STORED_TEXT)) for a, b in texts
-        )
+        same_texts = all(a.text in (b.text, shorten(b.text, MAX_STORED_TEXT)) for a, b in texts)
+        return same_texts and old_nodes == new_nodes
 
     @cached_property
     def _finder(self) -> ValueFinder:
@@ -106,17 +112,12 @@ def learn_fields(
     pages: Sequence[ParsedPage], examples: Sequence[Record | None], base: FieldWrapper | None = None
 ) -> FieldWrapper:
     """Mark each value on its page, and try the marks on the other pages. `base` is a wrapper to add to."""
-    given = [(page, example) for page, example in zip(pages, examples, strict=True) if example]
-    others = [(page, None) for page, example in zip(pages, examples, strict=True) if not example][
-        :_MAX_TRIALS
-    ]
-    labelled_pages = [
-        LabelledPage(PageIndex(page.tree), _known(each), page.page.address)
-        for page, each in (*given, *others)
-    ]
-    taught = labelled_pages[: len(given)]
+    given = list(zip(pages, examples, strict=True))
+    taught = [LabelledPage.of(page, example) for page, example in given if example]
+    others = [page for page, example in given if not example][:_MAX_TRIALS]
+    labelled_pages = [*taught, *(LabelledPage.of(page, None) for page in others)]
 
-    fields = _declared(base.by_name.values() if base else (), (example for _, example in given))
+    fields = _declared(base.by_name.values() if base else (), filter(None, examples))
     for labelled in taught:
         fields = list(map(labelled.without_earlier_marks, fields))
     earlier = [each for each in _stored_pages(fields) if all(each.page is not new.page for new in taught)]
@@ -129,11 +130,6 @@ def learn_fields(
     for labelled in taught:
         fields = _corrected(fields, labelled, {each.page for each in earlier})
     return FieldWrapper(fields)
-
-
-def _known(example: Record | None) -> KnownValues:
-    listed = {name: [each] if isinstance(each, str) else each or [] for name, each in (example or {}).items()}
-    return {name: tuple(filter(fold, values)) for name, values in listed.items()}
 
 
 def _declared(known: Iterable[MarkedField], examples: Iterable[Record]) -> list[MarkedField]:
@@ -150,12 +146,8 @@ def _marked(fields: list[MarkedField], labelled_pages: list[LabelledPage]) -> li
     """The fields, with marks on the example pages. A value that is not found must be found on another."""
     for number, labelled in enumerate(labelled_pages):
         wanted = labelled.known if number < _PAGES_ALWAYS_KEPT else _mistakes(fields, labelled)
-        fields = [
-            replace(field, marks=(*field.marks, *labelled.marks(field.name)))
-            if field.name in wanted
-            else field
-            for field in fields
-        ]
+        added = {name: labelled.marks(name) for name in wanted}
+        fields = [replace(field, marks=(*field.marks, *added.get(field.name, ()))) for field in fields]
     for field in fields:
         sources = [labelled for labelled in labelled_pages if labelled.known.get(field.name)]
         if sources and not any(labelled.marks(field.name) for labelled in sources):
@@ -211,14 +203,13 @@ def _corrected(
     fields: list[MarkedField], labelled: LabelledPage, earlier: Collection[PageIndex]
 ) -> list[MarkedField]:
     """Add decoys or drop older marks, so that the fields read a labelled page correctly."""
-    mistakes = _mistakes(
-        [field for field in fields if earlier or not labelled.known.get(field.name)], labelled
-    )
+    tested = [field for field in fields if earlier or not labelled.known.get(field.name)]
+    mistakes = _mistakes(tested, labelled)
 
     def corrected(field: MarkedField, match: FieldMatch | None) -> MarkedField:
         if match and not labelled.known[field.name]:
             return replace(field, marks=(*field.marks, FieldMark(labelled.page, match.spans[:1], decoy=True)))
-        # Earlier pages contradict this one. The newer word holds.
+        # Earlier pages contradict this one, which is newer and so wins.
         return replace(field, marks=tuple(mark for mark in field.marks if mark.sample not in earlier))
 
     return [corrected(field, mistakes[field.name]) if field.name in mistakes else field for field in fields]
@@ -238,9 +229,10 @@ def _occurrences(
     priors = {spans: prior(field, sample, spans) for spans in found}
     # Where the page spells the value in several ways, the example says which is wanted.
     spelled = set(map(squeeze, values))
-    misspellings = {
-        spans: sum(squeeze(span.value(sample.tree)) not in spelled for span in spans) for spans in found
+    misspelled = {
+        span for spans in found for span in spans if squeeze(span.value(sample.tree)) not in spelled
     }
+    misspellings = {spans: len(misspelled.intersection(spans)) for spans in found}
     fewest = min(misspellings.values(), default=0)
     bar = 3 * max((priors[spans] for spans in found if misspellings[spans] == fewest), default=0)
     found = [spans for spans in found if misspellings[spans] == fewest or priors[spans] > bar]
@@ -287,15 +279,15 @@ def _place(span: ValueSpan) -> tuple[int, int]:
 def _chain(seed: ValueSpan, options: list[list[ValueSpan]]) -> tuple[ValueSpan, ...]:
     """From the seed on, take for each value its nearest occurrence, a bare one before one amid words."""
     chosen = [seed]
-    for spans in list(filter(None, options))[1:]:
+
+    def distance(span: ValueSpan) -> tuple[bool, bool, int]:
         last = chosen[-1]
+        amid_words = (
+            span.node is not last.node and len(span.lead + span.tail) > len(seed.lead + seed.tail) + 3
+        )
+        return amid_words, _place(span) <= _place(last), abs(span.start - last.start)
 
-        def distance(span: ValueSpan, last: ValueSpan = last) -> tuple[bool, bool, int]:
-            amid_words = (
-                span.node is not last.node and len(span.lead + span.tail) > len(seed.lead + seed.tail) + 3
-            )
-            return amid_words, _place(span) <= _place(last), abs(span.start - last.start)
-
+    for spans in list(filter(None, options))[1:]:
         chosen.append(min(spans, key=distance))
     return tuple(sorted(dict.fromkeys(chosen), key=_place))
 
@@ -303,7 +295,7 @@ def _chain(seed: ValueSpan, options: list[list[ValueSpan]]) -> tuple[ValueSpan, 
 def _is_a_list(sample: PageIndex, spans: tuple[ValueSpan, ...]) -> bool:
     """Whether the spans form a list, rather than being mentions in prose."""
     if share_a_node(spans):
-        return is_delimited(sample.tree, spans)
+        return DelimitedList.of(sample.tree, spans) is not None
     return sum(len(span.lead + span.tail) > _AMID_PROSE for span in spans) * 2 <= len(spans)
 
 
@@ -311,16 +303,13 @@ def _completed(chosen: tuple[ValueSpan, ...], each: list[list[ValueSpan]]) -> tu
     """Add the values that stand near the others in other markup, as those of a nested group do."""
     first, last = chosen[0], chosen[-1]
     reach = last.end - first.start + 20
-    added = []
-    for spans in each:
-        if not set(spans) & set(chosen):
-            near = [
-                span
-                for span in spans
-                if first.start - reach < span.start < last.end + reach
-                and not (span.lead or span.tail)
-                and span.attribute == first.attribute
-                and span.node.is_data == first.node.is_data
-            ]
-            added += near[:1]
+
+    def fits(span: ValueSpan) -> bool:
+        is_alike = span.attribute == first.attribute and span.node.is_data == first.node.is_data
+        return (
+            is_alike and not (span.lead or span.tail) and first.start - reach < span.start < last.end + reach
+        )
+
+    missing = (spans for spans in each if set(chosen).isdisjoint(spans))
+    added = (span for spans in missing for span in islice(filter(fits, spans), 1))
     return tuple(sorted((*chosen, *added), key=_place))

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 from itertools import islice, pairwise, takewhile
+from typing import NamedTuple, Self
 
 from sitesift import lexicon
 from sitesift.document.tree import BREAK, SPACE, Node, PageTree, ValueSpan, common_ancestor
@@ -16,6 +17,7 @@ from sitesift.extract.shapes import has_words, likeness
 _MAX_WIDENING = 3
 _MAX_SEPARATOR_LENGTH = 6  # Such as ", and".
 _MIN_LIKENESS = 0.4
+_SEPARATOR_PATTERNS = {BREAK: BREAK, SPACE: r"\s", ",": r"(?<!\d),|,(?!\d)"}  # Not the comma in 1,5.
 
 
 class ElementList:
@@ -26,21 +28,17 @@ class ElementList:
         self._nodes = nodes = _item_nodes(spans)
         self._first = spans[0]._replace(node=nodes[0])
         self._typical = _most_typical(spans)
-        self._extras = {
-            child.build for span, node in zip(spans, nodes, strict=True) for child in _outside(span, node)
-        }
+        self._extras = {child.build for outside in map(_outside, spans, nodes) for child in outside}
         self._paths = {node.path for node in nodes}
 
         container = reduce(common_ancestor, nodes)
         self._levels = sum(step.depth > container.depth for step in nodes[0].steps())
         self._own_names = _shared([node.names for node in nodes])
         self._names = _shared([_names_around(node, self._levels + _MAX_WIDENING) for node in nodes])
-        levels = islice(zip(*(node.steps() for node in nodes), strict=False), self._levels + _MAX_WIDENING)
+        levels = list(zip(*(node.steps() for node in nodes), strict=False))[: self._levels + _MAX_WIDENING]
         self._uniform = [len({step.classes for step in steps}) == 1 for steps in levels]
         self._positions: dict[int, int] = {}
-        for level, steps in enumerate(
-            islice(zip(*(node.steps() for node in nodes), strict=False), self._levels)
-        ):
+        for level, steps in enumerate(levels[: self._levels]):
             self._try_position(level, steps)
         self._boundaries = self._find_boundaries()
         self._widen()
@@ -49,15 +47,10 @@ class ElementList:
         page = start.page
         if name := self._first.attribute:
             nodes = self._within_boundaries(page, start.node)
-            return [
-                ValueSpan(node, node.start, node.start, attribute=name)
-                for node in nodes
-                if node.attribute(name)
-            ]
+            return [ValueSpan.of(node, name) for node in nodes if node.attribute(name)]
         anchor = counterpart_node(self._sample.tree, self._first, start)
-        return [
-            span for node in self._within_boundaries(page, anchor) if (span := self._value_in(page, node))
-        ]
+        spans = (self._value_in(page, node) for node in self._within_boundaries(page, anchor))
+        return list(filter(None, spans))
 
     def _value_in(self, page: PageIndex, node: Node) -> ValueSpan | None:
         """The item's text, without the number, tick box or note that the example left out."""
@@ -79,17 +72,12 @@ class ElementList:
         names = self._names.intersection(_names_around(anchor, reach))
         is_renamed = bool(self._names) and not names
         paths = sorted({*self._paths, *page.tree.paths_like(anchor)})
-        near = [
-            node
-            for path in paths
-            if path.startswith(scope.path)
-            for node in page.tree.at(path)
-            if scope.start <= node.start <= scope.end
-        ]
+        nodes = (node for path in paths if path.startswith(scope.path) for node in page.tree.at(path))
+        near = (node for node in nodes if scope.start <= node.start <= scope.end)
         peers: list[Node] = []
         for node in sorted(near, key=lambda node: (node.start, node.depth)):
             if (
-                (node.end > node.start or self._first.attribute)
+                (node.has_text or self._first.attribute)
                 and not (peers and node.start < peers[-1].end)
                 and own_names.issubset(node.names)
                 and (node.path in (*self._paths, anchor.path) or _route(node, scope) == route)
@@ -176,51 +164,43 @@ def _names_around(node: Node, levels: int) -> list[str]:
 
 
 def _shared(names: Sequence[Sequence[str]]) -> frozenset[str]:
-    return frozenset(
-        name for name in frozenset.intersection(*map(frozenset, names)) if not name.startswith("#")
-    )
+    return frozenset(name for name in set(names[0]).intersection(*names) if name[0] != "#")
 
 
-class DelimitedList:
+class DelimitedList(NamedTuple):
     """A list within one element, whose items are separated by commas, line breaks or the like."""
 
-    def __init__(self, sample: PageTree, spans: Sequence[ValueSpan]) -> None:
+    sample: PageTree
+    whole: ValueSpan  # From the example's first value to its last.
+    delimiter: re.Pattern[str]
+
+    @classmethod
+    def of(cls, sample: PageTree, spans: Sequence[ValueSpan]) -> Self | None:
+        """None unless short separators stand between the values, as they do not where prose mentions them."""
+        separators = sorted({_separator(sample, *pair) for pair in pairwise(spans)}, key=len, reverse=True)
+        if SPACE in separators and any(SPACE in span.value(sample) for span in spans):
+            return None
+        if not all(0 < len(each) <= _MAX_SEPARATOR_LENGTH for each in separators):
+            return None
         first, last = spans[0], spans[-1]
-        self._sample = sample
-        self._whole = ValueSpan(
-            common_ancestor(first.node, last.node),
-            first.start,
-            last.end,
-            first.lead,
-            last.tail,
-            first.attribute,
-        )
-        separators = {_separator(sample, *pair) for pair in pairwise(spans)}
-        self._delimiter = re.compile("|".join(map(_pattern, sorted(separators, key=len, reverse=True))))
+        whole = first._replace(node=common_ancestor(first.node, last.node), end=last.end, tail=last.tail)
+        return cls(sample, whole, re.compile("|".join(map(_pattern, separators))))
 
     def collect(self, start: Context, *, shown_only: bool) -> tuple[tuple[str, ...], tuple[ValueSpan, ...]]:
         """The values, and the one span that holds them all."""
-        if not (trimmed := span_at(self._sample, self._whole, start, open_ended=True)):
+        if not (trimmed := span_at(self.sample, self.whole, start, open_ended=True)):
             return (), ()
         page, span = start.page.tree, trimmed.span
         if shown_only and not page.shows(span.start, span.end):
             page, span = page.without_hidden, span.shown(page)
-        with_breaks = "".join(each.gap + each.text for each in page.segments[span.start : span.end]).lstrip()
+        with_breaks = "".join(each.gap + each.text for each in page.segments_of(span)).lstrip()
         text = with_breaks or span.uncut(page)
-        parts = self._delimiter.split(text[len(span.lead) : len(text) - len(span.tail)])
+        parts = self.delimiter.split(text[len(span.lead) : len(text) - len(span.tail)])
         return tuple(" ".join(part.split()) for part in parts if has_words(part)), (trimmed.span,)
 
 
 def share_a_node(spans: Sequence[ValueSpan]) -> bool:
     return len({span.node for span in spans}) < len(spans)
-
-
-def is_delimited(sample: PageTree, spans: Sequence[ValueSpan]) -> bool:
-    """Whether short separators stand between the values, unlike values that prose merely mentions."""
-    separators = {_separator(sample, *pair) for pair in pairwise(spans)}
-    if SPACE in separators and any(SPACE in span.value(sample) for span in spans):
-        return False
-    return all(0 < len(each) <= _MAX_SEPARATOR_LENGTH for each in separators)
 
 
 def _separator(tree: PageTree, first: ValueSpan, second: ValueSpan) -> str:
@@ -233,32 +213,28 @@ def _separator(tree: PageTree, first: ValueSpan, second: ValueSpan) -> str:
 
 
 def _pattern(separator: str) -> str:
-    if separator == BREAK:
-        return BREAK
-    if separator == SPACE:
-        return r"\s"
-    if separator == ",":
-        return r"(?<!\d),|,(?!\d)"  # Not the comma in 1,5.
+    if separator in _SEPARATOR_PATTERNS:
+        return _SEPARATOR_PATTERNS[separator]
     spaced = r"\s" if has_words(separator) or separator == "-" else ""
     return f"{spaced if separator[0] != ',' else ''}{re.escape(separator)}{spaced}"
 
 
 def with_siblings(sample: PageTree, example: ValueSpan, page: PageTree, found: ValueSpan) -> list[ValueSpan]:
     """The span that was found and its like siblings: the example had one author, a page may have three."""
-    if example.attribute or example != ValueSpan(example.node, example.node.start, example.node.end):
+    if example != ValueSpan.of(example.node):
         return [found]
     value = example.value(sample)
     for old, new in zip(example.node.with_same_text(), found.node.with_same_text(), strict=False):
         if old.tag != new.tag or len(_row(sample, old)) > 1:
             break
-        spans = [ValueSpan(node, node.start, node.end) for node in _row(page, new)]
+        spans = [ValueSpan.of(node) for node in _row(page, new)]
         if len(spans) > 1 and all(likeness(value, span.value(page)) > _MIN_LIKENESS for span in spans):
             return spans
     return [found]
 
 
 def _row(tree: PageTree, node: Node) -> list[Node]:
-    siblings = [each for each in node.parent.children if each.end > each.start] if node.parent else [node]
+    siblings = [each for each in node.siblings if each.has_text]
     at = siblings.index(node)
     before = list(_next_in_row(tree, node, reversed(siblings[:at])))
     return [*reversed(before), node, *_next_in_row(tree, node, siblings[at + 1 :])]
@@ -268,7 +244,7 @@ def _next_in_row(tree: PageTree, node: Node, siblings: Iterable[Node]) -> Iterat
     """Siblings that are built alike, with no more than a comma or an `and` between them."""
     for sibling in siblings:
         if (sibling.tag, sibling.names) != (node.tag, node.names):
-            if any(has_words(tree.segments[at].text) for at in range(sibling.start, sibling.end)):
+            if has_words(tree.text_of(sibling)):
                 return
             continue
         first, second = sorted((node, sibling), key=lambda each: each.start)

@@ -39,37 +39,32 @@ class LocatedPlace(NamedTuple):
 def locate(alignment: PageAlignment, spans: tuple[ValueSpan, ...]) -> LocatedPlace | None:
     """Where the first of the spans is on the page, if it is there at all."""
     old = alignment.sample.start_of(spans[0])
-    found = _Locator(alignment, old, spans).outcome()
+    found = _Locator(alignment, spans).find()
     if len(spans) > 1 or spans[0].attribute:
         return found
     if found is None and (pair := _sale_pair(old)) and old is pair[0]:
         # When a sale ends, the price is where the old price was.
-        found = _Locator(
-            alignment, pair[1], (ValueSpan(pair[1].node, pair[1].index, pair[1].index + 1),)
-        ).outcome()
+        higher = pair[1].index
+        found = _Locator(alignment, (alignment.sample.tree.span(higher, higher + 1),)).find()
     return found and found._replace(context=_in_the_same_role(old, found.context))
 
 
 class _Locator:
     """Searches one page for one example, from the likeliest places outwards."""
 
-    def __init__(self, alignment: PageAlignment, old: Context, spans: tuple[ValueSpan, ...]) -> None:
-        self._pairing, self._old, self._spans = alignment, old, spans
-        self._labelled = _where_labelled(old, spans)
+    def __init__(self, alignment: PageAlignment, spans: tuple[ValueSpan, ...]) -> None:
+        self._alignment, self._old, self._spans = alignment, alignment.sample.start_of(spans[0]), spans
+        self._labelled = _where_labelled(self._old, spans)
         self._compared: set[Context] = set()
 
-    def outcome(self) -> LocatedPlace | None:
+    def find(self) -> LocatedPlace | None:
         found = self._best_place()
-        if (
-            found is None
-            or found.agreement < _MIN_AGREEMENT
-            or (found.agreement < _SURE and self._has_rival(found))
-        ):
+        if found is None or found.agreement < _MIN_AGREEMENT:
             return None
-        return found
+        return None if found.agreement < _SURE and self._has_rival(found) else found
 
     def _best_place(self) -> LocatedPlace | None:
-        alignment, old, span = self._pairing, self._old, self._spans[0]
+        alignment, old, span = self._alignment, self._old, self._spans[0]
         if span.node.is_data:
             keyed = _with_same_key(alignment, span)
             is_only_one = len(keyed) == 1 and not (len(self._spans) == 1 and alignment.matches_by_name(old))
@@ -87,7 +82,7 @@ class _Locator:
             if new in self._compared or new.node.is_data != self._old.node.is_data:
                 continue
             self._compared.add(new)
-            if new.index in self._pairing.page.tree.hidden and self._refuses_hidden(new):
+            if new.index in self._alignment.page.tree.hidden and self._refuses_hidden(new):
                 continue
             floor = best.agreement if best else -1.0
             if (score := self._agreement(self._old, new, floor)) > floor:
@@ -100,13 +95,13 @@ class _Locator:
         """Whether to pass over a hidden place: always if the example was shown, else for a new shown copy."""
         if self._spans[0].attribute:
             return False
-        copies, tree = _copies(new.node), self._pairing.page.tree
+        copies, tree = _copies(new.node), self._alignment.page.tree
         is_copy = any(tree.shows(copy.start, copy.end) for copy in copies) and not _copies(self._old.node)
-        return is_copy or self._pairing.sample.tree.shows(self._old.index, self._old.index + 1)
+        return is_copy or self._alignment.sample.tree.shows(self._old.index, self._old.index + 1)
 
     def _has_rival(self, found: LocatedPlace) -> bool:
         """Whether the place is more like something else on the sample, as when the value is gone."""
-        new, sample, first, last = found.context, self._pairing.sample, self._spans[0], self._spans[-1]
+        new, sample, first, last = found.context, self._alignment.sample, self._spans[0], self._spans[-1]
         if first.attribute:
             own = {span.node for span in self._spans}
             nodes = [node for node in sample.tree.at(new.node.path) if node not in own]
@@ -118,13 +113,12 @@ class _Locator:
         return any(self._agreement(rival, new, floor) > floor for rival in rivals)
 
     def _agreement(self, old: Context, new: Context, floor: float) -> float:
-        return agreement(CandidatePair(self._pairing, old, new, self._labelled), floor)
+        return agreement(CandidatePair(self._alignment, old, new, self._labelled), floor)
 
 
 def _copies(node: Node) -> list[Node]:
     """The siblings that have text, and the same tag and classes."""
-    siblings = (each for each in node.parent.children if each is not node) if node.parent else ()
-    return [each for each in siblings if each.end > each.start and each.build == node.build]
+    return [each for each in node.siblings if each is not node and each.has_text and each.build == node.build]
 
 
 def _where_labelled(old: Context, spans: tuple[ValueSpan, ...]) -> LabelPosition:
@@ -167,12 +161,11 @@ def _amount(context: Context) -> Decimal | None:
 
 def _beside(context: Context) -> Iterator[Context]:
     page, hidden = context.page, context.page.tree.hidden
-    for step in (-1, 1):
-        for other in map(page.context_at, page.word_segments(context.index, step, 1)):
-            node = common_ancestor(context.node, other.node)
-            is_near = node.end - node.start <= _MAX_SEGMENTS_AROUND and node.tag not in ("tr", "ul", "tbody")
-            if is_near and not node.is_data and (other.index in hidden) == (context.index in hidden):
-                yield other
+    for other in page.neighbours(context.index):
+        node = common_ancestor(context.node, other.node)
+        is_near = node.size <= _MAX_SEGMENTS_AROUND and node.tag not in ("tr", "ul", "tbody")
+        if is_near and not node.is_data and (other.index in hidden) == (context.index in hidden):
+            yield other
 
 
 def _likely_places(alignment: PageAlignment, old: Context) -> Iterator[Context]:
@@ -181,18 +174,12 @@ def _likely_places(alignment: PageAlignment, old: Context) -> Iterator[Context]:
     if (counterpart := alignment.counterpart(old.index)) is not None:
         yield page.context_at(counterpart)
         if likeness(old.text, page.segments[counterpart].text) < _ALIKE:
-            yield from map(
-                page.context_at,
-                (*page.word_segments(counterpart, -1, 1), *page.word_segments(counterpart, 1, 1)),
-            )
+            yield from page.neighbours(counterpart)
     yield from _after_same_words(old, page)
     if alignment.matches_by_name(old):
-        near = (
-            range(index - _MAX_PER_CLUE, index + _MAX_PER_CLUE)
-            for index in page.by_text.get(old.record_name, [])[:_MAX_RARE_COUNT]
-        )
-        cells = (page.context_at(index) for each in near for index in each if 0 <= index < len(page.segments))
-        yield from (cell for cell in cells if cell.record_name == old.record_name)
+        for index in page.by_text.get(old.record_name, [])[:_MAX_RARE_COUNT]:
+            near = range(len(page.segments))[max(index - _MAX_PER_CLUE, 0) : index + _MAX_PER_CLUE]
+            yield from (cell for cell in map(page.context_at, near) if cell.record_name == old.record_name)
 
 
 def _after_same_words(old: Context, other: PageIndex) -> Iterator[Context]:
@@ -223,33 +210,22 @@ def _with_attribute(alignment: PageAlignment, old: Context, attribute: str) -> I
     same_path = [node for node in nodes if node.path == old.node.path]
     same_names = [node for node in nodes if node.names == old.node.names]
     near = _expected(old, page, alignment.counterpart(old.index))
-    return (
-        page.context(node, node.start)
-        for group in (same_names, same_path, nodes)
-        for node in _nearest(group, near)
-    )
+    for group in same_names, same_path, nodes:
+        yield from (page.context(node, node.start) for node in _nearest(group, near))
 
 
 def _with_same_key(alignment: PageAlignment, span: ValueSpan) -> list[Context]:
     """The places in JSON, XML or `meta` with the span's key; in a long array, only the nearest."""
     page = alignment.page
-    nodes = [
-        node
-        for node in _same_key(page, span)
-        if (node.attribute(span.attribute) if span.attribute else node.end > node.start)
-    ]
+    paths = page.tree.paths_to("meta") if span.node.tag == "meta" else [span.node.path]
+    nodes = [node for path in paths for node in page.tree.at(path) if node.names == span.node.names]
+    nodes = [node for node in nodes if (node.attribute(span.attribute) if span.attribute else node.has_text)]
     if len(nodes) > _MAX_PER_CLUE:
         old = alignment.sample.start_of(span)
         named = page.by_text.get(old.record_name)
-        nodes = _nearest(
-            nodes, named[0] if named else _expected(old, page, alignment.counterpart(span.start))
-        )
+        near = named[0] if named else _expected(old, page, alignment.counterpart(span.start))
+        nodes = _nearest(nodes, near)
     return [page.context(node, node.start) for node in nodes]
-
-
-def _same_key(page: PageIndex, span: ValueSpan) -> list[Node]:
-    paths = page.tree.paths_to("meta") if span.node.tag == "meta" else [span.node.path]
-    return [node for path in paths for node in page.tree.at(path) if node.names == span.node.names]
 
 
 def _nearest(nodes: list[Node], index: int) -> list[Node]:
@@ -257,11 +233,9 @@ def _nearest(nodes: list[Node], index: int) -> list[Node]:
 
 
 def _expected(old: Context, other: PageIndex, counterpart: int | None) -> int:
-    return (
-        old.index * len(other.segments) // max(len(old.page.segments), 1)
-        if counterpart is None
-        else counterpart
-    )
+    """The index at which `old` is expected on the other page: its counterpart, or else as far down."""
+    as_far_down = old.index * len(other.segments) // max(len(old.page.segments), 1)
+    return as_far_down if counterpart is None else counterpart
 
 
 def _with_same_markup(old: Context, other: PageIndex, near: int) -> list[int]:
@@ -269,7 +243,7 @@ def _with_same_markup(old: Context, other: PageIndex, near: int) -> list[int]:
     nodes = other.tree.at(old.node.path)
     if len(nodes) < len(old.page.tree.at(old.node.path)):
         nodes = [node for path in other.tree.paths_like(old.node) for node in other.tree.at(path)]
-    nodes = [node for node in nodes if node.end > node.start]
+    nodes = [node for node in nodes if node.has_text]
     indices = [index for node in _nearest(nodes, near) for index in _starts_in(node, other)]
     return sorted(indices, key=lambda index: abs(index - near))[:_MAX_PER_CLUE]
 
@@ -290,10 +264,8 @@ def _with_same_words(old: Context, other: PageIndex) -> Iterator[int]:
     yield from other.by_text.get(old.text, [])[:_MAX_RARE_COUNT]
     if old.inner_label:
         opening = old.text[: len(old.inner_label) + 1]
-        yield from islice(
-            (index for index, each in enumerate(other.segments) if each.text.startswith(opening)),
-            _MAX_PER_CLUE,
-        )
+        labelled = (index for index, each in enumerate(other.segments) if each.text.startswith(opening))
+        yield from islice(labelled, _MAX_PER_CLUE)
     for following in old.page.word_segments(old.index, 1, 1):
         for index in other.by_text.get(old.page.segments[following].text, [])[:_MAX_RARE_COUNT]:
             yield from other.word_segments(index, -1, 1)

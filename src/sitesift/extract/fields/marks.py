@@ -1,20 +1,15 @@
 """What a wrapper remembers: example pages, and where on them each field's value stands."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
 from typing import NamedTuple
 
-from sitesift.document.tree import ValueSpan
+from sitesift.document.tree import PageTree, ValueSpan, grouped
 from sitesift.extract.fields.alignment import PageAlignment
 from sitesift.extract.fields.extents import span_at
-from sitesift.extract.fields.lists import (
-    DelimitedList,
-    ElementList,
-    is_delimited,
-    share_a_node,
-    with_siblings,
-)
+from sitesift.extract.fields.lists import DelimitedList, ElementList, share_a_node, with_siblings
 from sitesift.extract.fields.locating import locate
 from sitesift.extract.fields.page_index import PageIndex
 
@@ -70,23 +65,18 @@ class FieldMark:
         if not (located := locate(alignment, self.spans)):
             return None
         if isinstance(self._list, ElementList):
-            return self._match(alignment, self._list.collect(located.context), located.agreement)
+            return self._match(alignment.page.tree, self._list.collect(located.context), located.agreement)
         values, spans = self._list.collect(located.context, shown_only=self.is_shown)
         return FieldMatch(values, spans, located.agreement) if values else None
 
     def _read_one(self, alignment: PageAlignment, example: ValueSpan) -> FieldMatch | None:
-        sample = self.sample.tree
-        if not (located := locate(alignment, (example,))) or not (
-            trimmed := span_at(sample, example, located.context)
-        ):
+        sample, page, located = self.sample.tree, alignment.page.tree, locate(alignment, (example,))
+        if not located or not (trimmed := span_at(sample, example, located.context)):
             return None
-        spans = with_siblings(sample, example, alignment.page.tree, trimmed.span)
-        return self._match(alignment, spans, located.agreement * (0.4 + 0.6 * trimmed.fit))
+        spans = with_siblings(sample, example, page, trimmed.span)
+        return self._match(page, spans, located.agreement * (0.4 + 0.6 * trimmed.fit))
 
-    def _match(
-        self, alignment: PageAlignment, spans: list[ValueSpan], confidence: float
-    ) -> FieldMatch | None:
-        tree = alignment.page.tree
+    def _match(self, tree: PageTree, spans: list[ValueSpan], confidence: float) -> FieldMatch | None:
         read = ValueSpan.shown_value if self.is_shown else ValueSpan.value
         values = {span: value for span in spans if (value := read(span, tree))}
         return FieldMatch(tuple(values.values()), tuple(values), confidence) if values else None
@@ -95,11 +85,7 @@ class FieldMark:
     def _list(self) -> ElementList | DelimitedList | None:
         """How to read the values as a list. None if they are unlike things, such as a street and a town."""
         if share_a_node(self.spans):
-            return (
-                DelimitedList(self.sample.tree, self.spans)
-                if is_delimited(self.sample.tree, self.spans)
-                else None
-            )
+            return DelimitedList.of(self.sample.tree, self.spans)
         items = ElementList(self.sample, self.spans)
         builds = {(span.node.path, span.node.classes) for span in self.spans}
         if len(builds) == 1 or len(self.spans) > MAX_UNLIKE_VALUES:
@@ -115,6 +101,11 @@ class MarkedField:
     name: str
     marks: tuple[FieldMark, ...]
     many: bool = False  # Whether its value is a list even where a page has only one.
+
+
+def marked_spans(fields: Iterable[MarkedField]) -> dict[PageIndex, list[ValueSpan]]:
+    """The example pages, each with the places on it that any of the fields marks."""
+    return grouped((mark.sample, span) for field in fields for mark in field.marks for span in mark.spans)
 
 
 def _joined(matches: list[FieldMatch]) -> FieldMatch | None:

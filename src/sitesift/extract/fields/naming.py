@@ -4,25 +4,18 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from sitesift import lexicon
 from sitesift.document.tree import Node, ValueSpan
 from sitesift.extract.extractor import unused_name
 from sitesift.extract.fields.columns import CandidateField
 from sitesift.extract.fields.page_index import PageIndex
-from sitesift.extract.shapes import shape_of
+from sitesift.extract.shapes import has_letters, shape_of
 from sitesift.lexicon.values import is_price
 
 _WORDS = re.compile(r"[A-Z]?[a-z]+\d*|[^\W_]+")
 _MAX_WORDS = 4
 # Keys that say little by themselves: the key above them says whose they are.
 _VAGUE_KEYS = frozenset({"name", "text", "value", "url", "item"})
-# Most classes speak of looks. These words in one say what the value is.
-_MEANINGFUL = frozenset(
-    """
-    address author availability brand category city code company country cuisine date description director
-    email genre ingredient ingredients instructions isbn location model name phone price publisher rating
-    sku steps stock subtitle summary tags telephone title website year
-    """.split()  # noqa: SIM905
-)
 
 
 def name_columns(columns: list[CandidateField]) -> dict[str, CandidateField]:
@@ -39,7 +32,7 @@ def best_name(column: CandidateField) -> str:
 
 def is_meaningful(name: str) -> bool:
     """Whether it names one of the things that people most often want from a page."""
-    return not _MEANINGFUL.isdisjoint(name.split("_"))
+    return any(word in lexicon.words("field.of_page") for word in name.split("_"))
 
 
 def naming_key(node: Node) -> Node:
@@ -50,18 +43,14 @@ def naming_key(node: Node) -> Node:
 
 def _candidate_names(column: CandidateField) -> Iterator[str]:
     """Names for the column, the best first."""
-    places = [
-        (page, spans[0])
-        for each in (column, *column.duplicates)
-        if not each.whole
-        for page, spans in [each.first]
-    ]
-    if any(node.tag == "h1" for _, span in places for node in span.node.lineage()):
-        yield "title"
-    if not column.whole and all(
+    firsts = (each.first for each in (column, *column.duplicates) if not each.whole)
+    places = [(page, spans[0]) for page, spans in firsts]
+    is_heading = any(node.tag == "h1" for _, span in places for node in span.node.lineage())
+    opens_title = all(
         page.main_heading is None and page.title.startswith(values[0])
         for page, values in column.values.items()
-    ):
+    )
+    if is_heading or (opens_title and not column.whole):
         yield "title"
     for source in (_key, _label, _class):
         yield from (source(page, span) for page, span in places)
@@ -94,19 +83,11 @@ def _key(page: PageIndex, span: ValueSpan) -> str:
 def _class(page: PageIndex, span: ValueSpan) -> str:
     if span.node.tag == "title":
         return "page title"
-    words = (
-        word.lower()
-        for node in _near(span.node)
-        for name in node.names
-        for word in reversed(_WORDS.findall(name))
-    )
-    return next((word for word in words if word in _MEANINGFUL), "")
-
-
-def _near(node: Node) -> Iterator[Node]:
-    return islice(node.lineage(), 3)
+    names = (name for node in islice(span.node.lineage(), 3) for name in node.names)
+    words = (word.lower() for name in names for word in reversed(_WORDS.findall(name)))
+    return next(filter(is_meaningful, words), "")
 
 
 def _snake_case(text: str) -> str:
     words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text))
-    return "_".join(words).casefold() if len(words) <= _MAX_WORDS and any(map(str.isalpha, text)) else ""
+    return "_".join(words).casefold() if len(words) <= _MAX_WORDS and has_letters(text) else ""

@@ -1,15 +1,15 @@
 """A page tree with the look-ups that matching needs, and the context of each place on it."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Set
+from collections import Counter
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice, takewhile
 
 from sitesift.document.html.visibility import looks_struck
 from sitesift.document.html.vocabulary import HEADINGS, INLINE
-from sitesift.document.tree import Node, PageTree, ValueSpan
-from sitesift.extract.shapes import has_words
+from sitesift.document.tree import Node, PageTree, ValueSpan, grouped
+from sitesift.extract.shapes import has_digits, has_letters, has_words, jaccard
 
 _SUBHEADINGS = HEADINGS - {"h1"}
 _MAX_CELLS = 12
@@ -33,10 +33,7 @@ class PageIndex:
 
     @cached_property
     def by_text(self) -> dict[str, list[int]]:
-        found = defaultdict(list)
-        for index, segment in enumerate(self.segments):
-            found[segment.text].append(index)
-        return dict(found)
+        return grouped((segment.text, index) for index, segment in enumerate(self.segments))
 
     @cached_property
     def inner_labels(self) -> Counter[str]:
@@ -48,9 +45,7 @@ class PageIndex:
 
     @cached_property
     def main_heading(self) -> int | None:
-        return next(
-            (node.start for node in self.tree.nodes if node.tag == "h1" and node.end > node.start), None
-        )
+        return next((node.start for node in self.tree.nodes if node.tag == "h1" and node.has_text), None)
 
     @cached_property
     def title(self) -> str:
@@ -59,12 +54,9 @@ class PageIndex:
     def name_of(self, record: Node) -> str:
         """What identifies a record: its first text that has letters and is unique in its table or array."""
         around = record.parent or record
-        for segment in self.segments[record.start : record.end][:_MAX_CELLS]:
-            is_word = any(map(str.isalpha, segment.text))
-            if (
-                is_word
-                and sum(around.start <= index < around.end for index in self.by_text[segment.text][:9]) == 1
-            ):
+        for segment in self.tree.segments_of(record)[:_MAX_CELLS]:
+            repeats = sum(around.start <= index < around.end for index in self.by_text[segment.text][:9])
+            if has_letters(segment.text) and repeats == 1:
                 return segment.text
         return ""
 
@@ -73,10 +65,8 @@ class PageIndex:
 
     def resemblance(self, other: "PageIndex") -> float:
         """The share of their paths and texts that two pages have in common."""
-        return (
-            _share_in_common(self.tree.paths, other.tree.paths)
-            + _share_in_common(self.by_text.keys(), other.by_text.keys())
-        ) / 2
+        paths = jaccard(self.tree.paths, other.tree.paths)
+        return (paths + jaccard(self.by_text.keys(), other.by_text.keys())) / 2
 
     def context(self, node: Node, index: int) -> "Context":
         if (node, index) not in self._contexts:
@@ -95,7 +85,7 @@ class PageIndex:
             node = node.parent
         if node not in self._positions:
             seen: dict[str, int] = {}
-            for sibling in node.parent.children if node.parent else [node]:
+            for sibling in node.siblings:
                 inner = sibling
                 while inner.is_wrapper:
                     inner = inner.children[0]
@@ -107,10 +97,9 @@ class PageIndex:
         indices = range(index + step, -1 if step < 0 else len(self.segments), step)
         return islice((each for each in indices[: most + 3] if has_words(self.segments[each].text)), most)
 
-
-def _share_in_common(first: Set[str], second: Set[str]) -> float:
-    common = len(first & second)
-    return common / max(len(first) + len(second) - common, 1)
+    def neighbours(self, index: int) -> Iterator["Context"]:
+        """The nearest places with words before and after a segment."""
+        return (self.context_at(near) for step in (-1, 1) for near in self.word_segments(index, step, 1))
 
 
 class Context:
@@ -174,14 +163,11 @@ class Context:
     @cached_property
     def record(self) -> Node | None:
         """The row of a wide table, or the entry of a JSON or XML array, of which this is a cell."""
+        around = islice(self.node.lineage(), 1, 4)
         if self.page.tree.root.children[0].is_data:
-            found = (node for node in islice(self.node.lineage(), 1, 4) if node.end - node.start > 1)
+            found = (node for node in around if node.size > 1)
         else:
-            found = (
-                node
-                for node in islice(self.node.lineage(), 1, 4)
-                if node.tag == "tr" and len(node.children) > 2
-            )
+            found = (node for node in around if node.tag == "tr" and len(node.children) > 2)
         record = next(found, None)
         return record if record and len(self.page.tree.at(record.path)) > 1 else None
 
@@ -238,20 +224,15 @@ def plain_label(text: str) -> str:
 def _heads_a_row(node: Node, index: int, words: str) -> bool:
     """Whether the node is the first of two cells, in one of several rows that are built alike."""
     row = node.parent
-    if not (row and row.parent and row.start == node.start and index < row.end) or any(
-        map(str.isdigit, words)
-    ):
+    if not (row and row.parent and row.start == node.start and index < row.end):
         return False
-    if sum(cell.end > cell.start for cell in row.children) > 2:
+    if has_digits(words) or sum(cell.has_text for cell in row.children) > 2:
         return False
-    rows = row.parent.children
-    at = rows.index(row)
-    return any(
-        other is not row and other.tag == row.tag and other.end - other.start > 1 and _opens_like(other, node)
-        for other in rows[max(at - 2, 0) : at + 3]
-    )
+    at = row.siblings.index(row)
+    near = (other for other in row.siblings[max(at - 2, 0) : at + 3] if other is not row)
+    return any(other.tag == row.tag and other.size > 1 and _opens_like(other, node) for other in near)
 
 
 def _opens_like(row: Node, head: Node) -> bool:
-    first = next((cell for cell in row.children if cell.end > cell.start), None)
+    first = next((cell for cell in row.children if cell.has_text), None)
     return first is not None and (first.start, first.tag, first.names) == (row.start, head.tag, head.names)

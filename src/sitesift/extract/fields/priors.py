@@ -11,9 +11,7 @@ from sitesift.extract.fields.page_index import Context, PageIndex
 from sitesift.extract.shapes import has_words
 
 _ASIDE_TAGS = frozenset({"nav", "footer", "aside", "option", "button"})
-_ASIDE_NAME = re.compile(
-    r"related|recommend|similar|carousel|breadcrumb|footer|review|comment", re.IGNORECASE
-)
+_ASIDE_NAME = re.compile(r"(?i)related|recommend|similar|carousel|breadcrumb|footer|review|comment")
 _MIN_SENTENCE_LENGTH = 60
 _MAX_UNIT_LENGTH = 5  # Such as "miles".
 _MAX_REPEATS = 3  # Pages say some things again, in a summary or for small screens.
@@ -39,11 +37,8 @@ def place_prior(sample: PageIndex, spans: tuple[ValueSpan, ...]) -> float:
         result *= 1.5
     elif len(spans) == 1:
         result *= _uniqueness_prior(sample, span)
-    if (
-        context.struck
-        or not _ASIDE_TAGS.isdisjoint(context.tags)
-        or any(map(_ASIDE_NAME.search, context.names))
-    ):
+    is_aside = not _ASIDE_TAGS.isdisjoint(context.tags) or any(map(_ASIDE_NAME.search, context.names))
+    if is_aside or context.struck:
         result *= 0.5
     return result * (1.0 - 0.3 * span.start / max(len(sample.segments), 1))
 
@@ -72,9 +67,8 @@ def _name_prior(field: str, context: Context, span: ValueSpan) -> float:
     if context.label == field.casefold().replace("_", " "):
         return 2.5
     stems = [word[:6] for word in re.findall(r"[^\W\d_]{3,}", field.casefold())]
-    near = [
-        name for node in islice(span.node.lineage(), 3) for name in (node.tag, *node.names) if name != "title"
-    ]
+    names = (name for node in islice(span.node.lineage(), 3) for name in (node.tag, *node.names))
+    near = [name for name in names if name != "title"]
     said = " ".join([*near, context.label, span.lead[-30:], span.attribute]).casefold()
     return 2.0 if any(stem in said for stem in stems) else 1.0
 
@@ -83,10 +77,8 @@ def _uniqueness_prior(sample: PageIndex, span: ValueSpan) -> float:
     """Below 1 for one of many elements that are built alike, or for a link amid prose."""
     node = span.node
     outer = node.parent and node.parent.names
-    alike = sum(
-        each.names == node.names and (each.parent and each.parent.names) == outer
-        for each in sample.tree.at(node.path)
-    )
+    named_alike = (each for each in sample.tree.at(node.path) if each.names == node.names)
+    alike = sum((each.parent and each.parent.names) == outer for each in named_alike)
     neighbours = sample.segments[max(span.start - 1, 0) : span.end + 1]
     in_prose = any(len(each.text) > _MIN_SENTENCE_LENGTH and each.node is node.parent for each in neighbours)
     return float(alike**-0.3) * (0.4 if in_prose else 1.0)

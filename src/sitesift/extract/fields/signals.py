@@ -4,6 +4,7 @@ Each gives up to 1 for agreement, less than 0 for evidence against, or None wher
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import Literal, NamedTuple, TypeAlias
 
 from rapidfuzz import fuzz
@@ -87,14 +88,16 @@ def label(pair: CandidatePair) -> float | None:
     return -1.0 if new.label or new.inner_label else -0.3
 
 
-def before(pair: CandidatePair) -> float | None:
-    """The same text of the template comes before both."""
-    return _same_landmark(pair, -1)
-
-
-def after(pair: CandidatePair) -> float | None:
-    """The same text of the template follows both."""
-    return _same_landmark(pair, 1)
+def landmark(pair: CandidatePair, step: int) -> float | None:
+    """The same text of the template comes before both (step -1), or after both (step 1)."""
+    alignment, old, new, _ = pair
+    wanted = alignment.landmark(alignment.sample, old.index, step)
+    found = alignment.landmark(alignment.page, new.index, step)
+    if wanted is None:
+        return None
+    if found is None or wanted[0] != found[0]:
+        return 0.0
+    return 1.0 if wanted[1] == found[1] else 0.5
 
 
 def aligned(pair: CandidatePair) -> float:
@@ -122,26 +125,15 @@ def shape(pair: CandidatePair) -> float | None:
     return 2 * likeness(old.text, new.text) - 1 if old.text else None
 
 
-def _same_landmark(pair: CandidatePair, step: int) -> float | None:
-    alignment, old, new, _ = pair
-    wanted = alignment.landmark(alignment.sample, old.index, step)
-    found = alignment.landmark(alignment.page, new.index, step)
-    if wanted is None:
-        return None
-    if found is None or wanted[0] != found[0]:
-        return 0.0
-    return 1.0 if wanted[1] == found[1] else 0.5
-
-
 # The cheap and the telling come first, so that a hopeless place is given up early.
 WEIGHTS: dict[Callable[[CandidatePair], float | None], float] = {
     aligned: 1.5,
     label: 3.0,
     shape: 2.0,
     names: 3.0,
-    before: 1.5,
+    partial(landmark, step=-1): 1.5,
     path: 2.5,
-    after: 1.0,
+    partial(landmark, step=1): 1.0,
     position: 0.7,
 }
 _ALL_WEIGHTS = sum(WEIGHTS.values())
@@ -168,7 +160,6 @@ def _is_of_other_kind(pair: CandidatePair) -> bool:
     as_struck = new.struck == old.struck if old.page.tree.has_styles else new.looks_struck == old.looks_struck
     if not as_struck or new.text.endswith(":") > old.text.endswith(":"):
         return True
-    has_own_name = any(
-        len(alignment.sample.tree.by_name[name]) == 1 for name in old.node.names if name in new.node.names
-    )
+    shared_names = set(old.node.names).intersection(new.node.names)
+    has_own_name = any(len(alignment.sample.tree.by_name[name]) == 1 for name in shared_names)
     return not has_own_name and label(pair) == -1

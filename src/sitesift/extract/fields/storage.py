@@ -5,14 +5,14 @@ how many elements end before it, the numbers of those that start, and its text a
 `hidden` and `struck` give ranges of segments. A page without them may have hidden any text.
 """
 
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Collection, Iterator, Set
 from itertools import chain
 from typing import Any, TypeVar
 
 from sitesift.document.text import shorten
-from sitesift.document.tree import BREAK, GLUED, SPACE, Node, PageTree, TextRun, ValueSpan
+from sitesift.document.tree import BREAK, GLUED, SPACE, Node, PageTree, TextRun, ValueSpan, segments_in
 from sitesift.extract.extractor import check_field_name
-from sitesift.extract.fields.marks import FieldMark, MarkedField, TrialCounts
+from sitesift.extract.fields.marks import FieldMark, MarkedField, TrialCounts, marked_spans
 from sitesift.extract.fields.page_index import PageIndex
 
 T = TypeVar("T")
@@ -35,24 +35,15 @@ class StoredNode(Node):
         return self.attributes.get(name)
 
 
-def to_json(fields: Sequence[MarkedField]) -> dict[str, Any]:
-    spans: dict[PageIndex, list[ValueSpan]] = {}
-    for field in fields:
-        for mark in field.marks:
-            spans.setdefault(mark.sample, []).extend(mark.spans)
+def to_json(fields: Collection[MarkedField]) -> dict[str, Any]:
+    spans = marked_spans(fields)
     pages = {sample: number for number, sample in enumerate(spans)}
     nodes = {node: number for sample in pages for number, node in enumerate(sample.tree.nodes)}
-    return {
-        "fields": [
-            {
-                "name": field.name,
-                "many": field.many,
-                "marks": [_mark(each, pages, nodes) for each in field.marks],
-            }
-            for field in fields
-        ],
-        "pages": [_page(sample.tree, marked) for sample, marked in spans.items()],
-    }
+    stored = [
+        {"name": field.name, "many": field.many, "marks": [_mark(each, pages, nodes) for each in field.marks]}
+        for field in fields
+    ]
+    return {"fields": stored, "pages": [_page(sample.tree, marked) for sample, marked in spans.items()]}
 
 
 def _mark(mark: FieldMark, pages: dict[PageIndex, int], nodes: dict[Node, int]) -> dict[str, Any]:
@@ -62,18 +53,14 @@ def _mark(mark: FieldMark, pages: dict[PageIndex, int], nodes: dict[Node, int]) 
 
 
 def _span(span: ValueSpan, tree: PageTree, node: int) -> dict[str, Any]:
-    words = {"lead": span.lead, "value": _between(span, tree), "tail": span.tail}
-    place = {"attribute": span.attribute} if span.attribute else {"segments": [span.start, span.end]}
-    return {**{key: text for key, text in words.items() if text}, "element": node, **place}
-
-
-def _between(span: ValueSpan, tree: PageTree) -> str:
     text = span.uncut(tree)
-    return text[len(span.lead) : len(text) - len(span.tail)]
+    words = {"lead": span.lead, "value": text[len(span.lead) : len(text) - len(span.tail)], "tail": span.tail}
+    place = {"attribute": span.attribute} if span.attribute else {"segments": [span.start, span.end]}
+    return {**{key: each for key, each in words.items() if each}, "element": node, **place}
 
 
 def _page(tree: PageTree, marked: list[ValueSpan]) -> dict[str, Any]:
-    whole = {index for span in marked for index in range(span.start, span.end)}
+    whole = segments_in(marked)
     elements: dict[str, int] = {}
     rows: list[list[int | str]] = []
     row: list[int | str] = [0]
@@ -82,12 +69,8 @@ def _page(tree: PageTree, marked: list[ValueSpan]) -> dict[str, Any]:
             row.append(elements.setdefault(" ".join((step.tag, *step.names)), len(elements)))
         elif step is not None:
             segment = tree.segments[step]
-            rows.append(
-                [
-                    *row,
-                    segment.gap + (segment.text if step in whole else shorten(segment.text, MAX_STORED_TEXT)),
-                ]
-            )
+            text = segment.text if step in whole else shorten(segment.text, MAX_STORED_TEXT)
+            rows.append([*row, segment.gap + text])
             row = [0]
         elif len(row) > 1:
             rows.append(row)

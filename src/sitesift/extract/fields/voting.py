@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping
 from typing import NamedTuple, TypeAlias
 
-from sitesift.document.tree import ValueSpan
+from sitesift.document.tree import ValueSpan, grouped
 from sitesift.extract.fields.alignment import PageAlignment
 from sitesift.extract.fields.marks import FieldMark, FieldMatch, MarkedField
 from sitesift.extract.fields.page_index import PageIndex
@@ -44,9 +44,7 @@ class FieldVoters:
     """The voters of one field."""
 
     def __init__(self, field: MarkedField) -> None:
-        self._voters: dict[PageIndex, list[Voter]] = defaultdict(list)
-        for voter in ranked(field):
-            self._voters[voter.mark.sample].append(voter)
+        self._voters = grouped((voter.mark.sample, voter) for voter in ranked(field))
         self._has_decoys = any(mark.decoy for mark in field.marks)
         self._has_lists = any(len(mark.spans) > 1 for mark in field.marks)
 
@@ -80,16 +78,16 @@ def ranked(field: MarkedField) -> list[Voter]:
     """The field's marks as voters, the heaviest first, without those too light to matter."""
     voters = []
     seen: Counter[Hashable] = Counter()
-    for mark, weight in _weightiest_first(Voter(mark, _weight(field.name, mark)) for mark in field.marks):
+    for mark, weight in _heaviest_first(Voter(mark, _weight(field.name, mark)) for mark in field.marks):
         span = mark.spans[0]
         build = mark.sample, span.node.tag if span.attribute else span.node.path
         voters.append(Voter(mark, weight * _SAME_BUILD ** seen[build] * _SAME_PAGE ** seen[mark.sample]))
         seen.update((build, mark.sample))
     best = {voter.mark.sample: voter.weight for voter in reversed(voters)}
-    return _weightiest_first(each for each in voters if each.weight >= best[each.mark.sample] * _MIN_SHARE)
+    return _heaviest_first(each for each in voters if each.weight >= best[each.mark.sample] * _MIN_SHARE)
 
 
-def _weightiest_first(voters: Iterable[Voter]) -> list[Voter]:
+def _heaviest_first(voters: Iterable[Voter]) -> list[Voter]:
     return sorted(voters, key=lambda voter: -voter.weight)
 
 
@@ -141,9 +139,8 @@ class _Votes:
         share = totals[key] / sum(totals.values())
         if len(key) == 1:
             # A page may name only the first author at the top, and all of them further down.
-            key = max(
-                (each for each in totals if each[:1] == key and totals[each] * 5 > totals[key]), key=len
-            )
+            longer = (each for each in totals if each[:1] == key and totals[each] * 5 > totals[key])
+            key = max(longer, key=len)
         match, _ = max(self._cast[key], key=lambda cast: (_is_a_shown_number(cast[0]), cast[1]))
         surest = max(each.confidence for each, _ in self._cast[key])
         return match._replace(confidence=surest * (0.5 + 0.5 * share))

@@ -9,12 +9,12 @@ from functools import cached_property
 from typing import Any, Self
 
 from sitesift.document.parsed import ParsedPage
-from sitesift.document.tree import Node, ValueSpan
+from sitesift.document.tree import Node, ValueSpan, segments_in
 from sitesift.errors import MismatchError
-from sitesift.extract.extractor import NOTHING, CssPaths, Extractor, FieldValue, Row
+from sitesift.extract.extractor import NOTHING, CssPaths, Extractor, FieldValue, Row, css_paths
 from sitesift.extract.fields import storage
 from sitesift.extract.fields.alignment import PageAlignment
-from sitesift.extract.fields.marks import FieldMatch, MarkedField
+from sitesift.extract.fields.marks import FieldMatch, MarkedField, marked_spans
 from sitesift.extract.fields.page_index import PageIndex
 from sitesift.extract.fields.voting import FieldVoters
 from sitesift.extract.shapes import shape_of
@@ -44,9 +44,7 @@ class TemplateSignature:
         content = [each for each in segments if _FRAME_TAGS.isdisjoint(each.node.path.split("/"))]
         self._texts: dict[tuple[str, tuple[str, ...]], set[str]] = defaultdict(set)
         for each in content or segments:
-            node = next(
-                node for node in each.node.lineage() if node.classes or node.tag not in _FORMATTING_TAGS
-            )
+            node = next(up for up in each.node.lineage() if up.classes or up.tag not in _FORMATTING_TAGS)
             self._texts[node.path, node.classes].add(each.text)
 
     def fits(self, page: PageIndex, clear_values: int) -> bool:
@@ -59,9 +57,8 @@ class TemplateSignature:
         for path, classes in reworded:
             if kept < _CLEARLY_KEPT:
                 kept += _kept(page, path, classes, self._texts[path, classes]) / len(self._texts)
-        return kept >= _CLEARLY_KEPT or (
-            kept >= _BARELY_KEPT and clear_values + shares_text >= 2 and len(page.segments) * 2 > self._size
-        )
+        has_other_evidence = clear_values + shares_text >= 2 and len(page.segments) * 2 > self._size
+        return kept >= (_BARELY_KEPT if has_other_evidence else _CLEARLY_KEPT)
 
 
 class FieldWrapper(Extractor):
@@ -70,11 +67,7 @@ class FieldWrapper(Extractor):
     of_records = False
 
     def __init__(self, fields: Iterable[MarkedField]) -> None:
-        self.by_name = {field.name: field for field in fields}
-
-    @property
-    def fields(self) -> list[str]:
-        return list(self.by_name)
+        self.by_name: dict[str, MarkedField] = {field.name: field for field in fields}
 
     @property
     def samples(self) -> Record:
@@ -88,13 +81,14 @@ class FieldWrapper(Extractor):
             return [{name: _found(self.by_name[name], each) for name, each in self._matched(page).items()}]
 
     def places(self, page: ParsedPage) -> list[CssPaths]:
-        return [{name: _places(match) for name, match in self._matched(page).items()}]
+        spans = {name: match.spans if match else () for name, match in self._matched(page).items()}
+        return [{name: css_paths(dict.fromkeys(span.node for span in each)) for name, each in spans.items()}]
 
     def with_fields(self, names: dict[str, str]) -> Self:
         return type(self)(replace(self.by_name[old], name=new) for old, new in names.items())
 
     def to_json(self) -> dict[str, Any]:
-        return storage.to_json(list(self.by_name.values()))
+        return storage.to_json(self.by_name.values())
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
@@ -127,22 +121,15 @@ class FieldWrapper(Extractor):
         return {name: FieldVoters(field) for name, field in self.by_name.items()}
 
     @cached_property
-    def _values(self) -> dict[PageIndex, frozenset[int]]:
+    def _values(self) -> dict[PageIndex, set[int]]:
         """The example pages, each with its segments that hold values."""
-        values: dict[PageIndex, set[int]] = {}
-        for mark in (mark for field in self.by_name.values() for mark in field.marks):
-            segments = (index for span in mark.spans for index in range(span.start, span.end))
-            values.setdefault(mark.sample, set()).update(segments)
-        return {sample: frozenset(segments) for sample, segments in values.items()}
+        return {sample: segments_in(spans) for sample, spans in marked_spans(self.by_name.values()).items()}
 
     @cached_property
     def _templates(self) -> list[TemplateSignature]:
-        return [
-            TemplateSignature(
-                sample, [span for voters in self._voters.values() if (span := voters.main_place(sample))]
-            )
-            for sample in self._values
-        ]
+        fields = self._voters.values()
+        places = {sample: [voters.main_place(sample) for voters in fields] for sample in self._values}
+        return [TemplateSignature(sample, filter(None, spans)) for sample, spans in places.items()]
 
 
 def _value(field: MarkedField, values: tuple[str, ...]) -> Value:
@@ -151,11 +138,6 @@ def _value(field: MarkedField, values: tuple[str, ...]) -> Value:
 
 def _found(field: MarkedField, match: FieldMatch | None) -> FieldValue:
     return FieldValue(_value(field, match.values), round(match.confidence, 2)) if match else NOTHING
-
-
-def _places(match: FieldMatch | None) -> list[str]:
-    nodes = dict.fromkeys(span.node for span in match.spans) if match else {}
-    return [path for node in nodes if not node.is_data and (path := node.css_path())]
 
 
 @contextmanager
@@ -171,7 +153,7 @@ def _collector_paused() -> Iterator[None]:
 
 
 def _region(node: Node) -> Node:
-    return next(each for each in node.lineage() if each.end - each.start >= _MIN_SEGMENTS or each.depth <= 1)
+    return next(each for each in node.lineage() if each.size >= _MIN_SEGMENTS or each.depth <= 1)
 
 
 def _kept(page: PageIndex, path: str, classes: tuple[str, ...], texts: set[str]) -> float:

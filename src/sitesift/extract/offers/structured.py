@@ -14,11 +14,9 @@ from sitesift.lexicon.values import parse_price
 # An item of any syntax: each property's values, under its name in lower case with no vocabulary.
 _Item: TypeAlias = dict[str, list[Any]]
 
-_MAX_DEPTH = 12  # A price in a graph's page's product group's variant's offers' specification is at 7.
+_MAX_DEPTH = 12  # The deepest real price, of a variant of a product group in a graph, is at 7.
 _LEADS_TO_THE_PRODUCT = ("graph", "mainentity", "about", "object", "itemreviewed")
-_OTHER_PRICE = re.compile(
-    r"list|strike|msrp|srp|regular|minimumadvertised|invoice|installment", re.IGNORECASE
-)
+_OTHER_PRICE = re.compile(r"(?i)list|strike|msrp|srp|regular|minimumadvertised|invoice|installment")
 
 
 def stated_offers(source: ParsedPage) -> Iterator[Offer]:
@@ -132,7 +130,7 @@ def _meta_offer(meta: dict[str, str]) -> Offer:
 
 
 def _first_amount(texts: Iterable[str]) -> Decimal | None:
-    """The first amount above 0, which shops put for "no price". Some write it as they display it."""
+    """The first amount that is not 0, which means "no price". Some shops write it as they display it."""
     for text in map(str.strip, texts):
         if re.fullmatch(r"[0-9]{1,12}(?:\.[0-9]+)?", text):
             amount = Decimal(text)

@@ -14,6 +14,7 @@ from sitesift import lexicon
 from sitesift.document.html.visibility import MAY_LOOK_HIDDEN, STRUCK_OUT, hyphenated, looks_struck
 from sitesift.document.tree import BREAK, Node, PageTree, segments_in
 from sitesift.extract.offers.stock import Offer, Stock, stock_in_words
+from sitesift.extract.shapes import jaccard
 from sitesift.lexicon.values import find_prices
 
 # What stands just before or after an amount that is not the price.
@@ -25,11 +26,8 @@ _OTHER_AFTER = (
     r"|<price.other_after>)"
 )
 # Classes and ids, of the amount's own elements and of the regions around it.
-_CURRENT_NAME = re.compile(r"\b(?:sale|special|current|final|now|our|main|large|actual|offer)\b")
-_OTHER_NAME = re.compile(
-    r"\b(?:compare|rrp|msrp|uvp|original|previous|before|unit|save|savings?|shipping|delivery"
-    r"|instal+ments?|monthly|club|member)\b|list.?price"
-)
+_CURRENT_NAME = r"\b<price.current_class>\b"
+_OTHER_NAME = r"\b<price.other_class>\b|list.?price"
 _OTHER_REGION = re.compile(
     r"related|recommend|similar|up.?sell|cross.?sell|carousel|accessor|recently|also|sponsored"
     r"|mini.?(?:cart|basket)|(?<!to.)(?:cart|basket).(?:total|drawer|summary|preview)"
@@ -159,7 +157,7 @@ class _OfferFinder:
             or lexicon.pattern(_OTHER_AFTER, re.IGNORECASE).match(after)
             or node.is_within(STRUCK_OUT)
             or looks_struck(node.tag, names)
-            or _OTHER_NAME.search(names)
+            or lexicon.pattern(_OTHER_NAME).search(names)
         )
 
     def _score(self, index: int, node: Node, before: str, other_text: int) -> float:
@@ -172,8 +170,8 @@ class _OfferFinder:
         return (
             -log2(1 + _distance(self._name_at, index))
             + 2.5 * is_named
-            + 1.5 * bool(_CURRENT_NAME.search(names) or node.is_within("ins"))
-            - 1.0 * ("regular" in f"{names} {before.lower()}")
+            + 1.5 * bool(lexicon.pattern(_CURRENT_NAME).search(names) or node.is_within("ins"))
+            - 1.0 * bool(lexicon.pattern("<price.regular>").search(f"{names} {before.lower()}"))
             - 2.0 * (other_text > 30 and not is_named)
             - 3.0 * node.is_within("a[href]")
         )
@@ -228,8 +226,7 @@ def _index_of_name(tree: PageTree, lines: list[_JoinedText]) -> int:
 
     def score(index: int) -> float:
         words, node = set(re.findall(r"\w+", lines[index].text.lower())), lines[index].nodes[0]
-        shared = len(words & title_words) / len(words | title_words) if words else 0
         heading = 0.6 * node.is_within("h1") + 0.2 * node.is_within("h2")
-        return shared + heading - 0.5 * node.is_within("a[href], nav")
+        return jaccard(words, title_words) + heading - 0.5 * node.is_within("a[href], nav")
 
     return max(range(len(lines)), key=score)

@@ -6,9 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from sitesift import lexicon
+from sitesift.document.html.visibility import hyphenated
+from sitesift.document.html.vocabulary import names_in
+from sitesift.document.tree import grouped
 from sitesift.extract.extractor import unused_name
 from sitesift.extract.records.index import HEADINGS, TEXT, RecordIndex
-from sitesift.extract.records.layouts import FieldReader
 from sitesift.extract.records.rules import Cut, ValueRule
 from sitesift.extract.records.slots import Slot
 from sitesift.extract.records.wrapper import RecordField
@@ -18,72 +21,52 @@ from sitesift.lexicon.values import parse_date, parse_price
 MAX_FIELDS = 40
 _MAX_DEPTH = 30
 _MIN_SHARE = 0.15  # A slot in fewer of the records is an ornament.
-_IN_PROSE = frozenset(
-    {TEXT, "a", "b", "i", "em", "strong", "u", "mark", "code", "abbr", "sub", "sup", "br", "font", "span"}
-)
-_IMAGE_ATTRIBUTES = ("data-src", "src")
-# Words in class names that tell what a thing is, where most tell only how it looks.
-_MEANINGFUL = re.compile(
-    r"title|name|price|date|time|author|brand|category|description|summary|snippet|rating|score|rank|location|"
-    r"address|company|status|stock|availability|tags?|year|colou?r|salary|comments|reviews|phone|email"
-)
+_IN_PROSE = {TEXT} | names_in("a b i em strong u mark code abbr sub sup br font span")
+_ADDRESS_ATTRIBUTES = {"a": ("href",), "img": ("data-src", "src")}
+_NO_ADDRESS = {"a": ("#", "javascript:"), "img": ("data:",)}
 
 
-class _FoundField(NamedTuple):
+class FoundField(NamedTuple):
     """A slot that may become a field, the rule that reads it, and its values by record."""
 
     slot: Slot
     rule: ValueRule
     values: dict[int, list[str]]
 
+    def named(self, name: str) -> RecordField:
+        return RecordField(name, bool(self.rule.each), "; ".join(next(iter(self.values.values()), []))[:80])
 
-def pick_fields(
-    page: RecordIndex, slots: Sequence[Slot], captions: Sequence[str]
-) -> list[tuple[RecordField, FieldReader]]:
+
+def pick_fields(page: RecordIndex, slots: Sequence[Slot], captions: Sequence[str]) -> dict[str, FoundField]:
     """The fields of a list. `captions` are the texts of a header line that is not marked up as one."""
     count, columns = len(slots[0].members), {slot: index for index, slot in enumerate(slots)}
-    picks: list[_FoundField] = []
+    picks: list[FoundField] = []
     for slot, rule in (*_texts(page, slots[0]), *_addresses(slots)):
-        values = {
-            number: found for number, node in slot.members.items() if (found := rule.values(page, node))
-        }
-        pick = _FoundField(slot, replace(rule, column=columns[slot]), values)
-        if _is_informative(pick, count, always=bool(captions)) and not any(
-            _repeats(pick, old) for old in picks
-        ):
+        values = {at: found for at, node in slot.members.items() if (found := rule.values(page, node))}
+        pick = FoundField(slot, replace(rule, column=columns[slot]), values)
+        is_repeat = any(_repeats(pick, old) for old in picks)
+        if _is_informative(pick, count, always=bool(captions)) and not is_repeat:
             picks.append(pick)
     cells = [pick.values for pick in picks if pick.slot.header]
     picks = [pick for pick in picks if pick.slot.header or pick.values not in cells]
-    texts = [pick for pick in picks if not pick.rule.attribute]
-    named = (
-        dict(zip((pick.slot for pick in texts), captions, strict=False))
-        if len(texts) == len(captions)
-        else {}
-    )
-    fields: dict[str, tuple[RecordField, FieldReader]] = {}
+    texts = [pick.slot for pick in picks if not pick.rule.attribute]
+    named = dict(zip(texts, captions, strict=True)) if len(texts) == len(captions) else {}
+    fields: dict[str, FoundField] = {}
     for number, pick in enumerate(picks[:MAX_FIELDS], 1):
         caption = "" if pick.rule.attribute else named.get(pick.slot, "")
-        name = unused_name(caption or _name(pick, first=not fields) or f"field_{number}", fields)
-        example = "; ".join(next(iter(pick.values.values()), []))[:80]
-        fields[name] = RecordField(name, bool(pick.rule.each), example), FieldReader((pick.rule,))
-    return list(fields.values())
+        fields[unused_name(caption or _name(pick, first=not fields) or f"field_{number}", fields)] = pick
+    return fields
 
 
 def _texts(page: RecordIndex, slot: Slot) -> Iterator[tuple[Slot, ValueRule]]:
     """The largest slots within `slot` that each hold one value, with the rule that reads each."""
-    worded = [
-        child for child in slot.children if any(node.end > node.start for node in child.members.values())
-    ]
+    worded = [child for child in slot.children if any(node.has_text for node in child.members.values())]
     depth = len(slot.lineage())
     if depth > 1 and slot.looks_hidden:
         return
     series = _series(worded)
-    if (
-        depth
-        and series
-        and len(series) == sum(child.tag != TEXT for child in worded)
-        and series[0] is worded[0]
-    ):
+    is_all_series = len(series) == sum(child.tag != TEXT for child in worded)
+    if depth and series and is_all_series and series[0] is worded[0]:
         yield slot, ValueRule() if series[0].tag == "p" else ValueRule(each=series[0].tag)
     elif depth and (not worded or depth > _MAX_DEPTH or _is_prose(worded) or _is_one_line(slot, worded)):
         yield slot, _without_label(page, slot)
@@ -97,29 +80,25 @@ def _texts(page: RecordIndex, slot: Slot) -> Iterator[tuple[Slot, ValueRule]]:
 
 def _series(slots: list[Slot]) -> list[Slot]:
     """The children of one kind whose number varies between records, such as tags or authors."""
-    kinds: dict[object, list[Slot]] = {}
-    for slot in slots:
-        if slot.signatures and (slot.tag in ("li", "a", "p") or slot.signatures[0].names):
-            kinds.setdefault((slot.tag, slot.label, slot.signatures[0].names), []).append(slot)
+    items = (
+        each
+        for each in slots
+        if each.signatures and (each.tag in ("li", "a", "p") or each.signatures[0].names)
+    )
+    kinds = grouped(((slot.tag, slot.label, slot.signatures[0].names), slot) for slot in items)
     uneven = (each for each in kinds.values() if len({len(slot.members) for slot in each}) > 1)
     return max((each for each in uneven if each[0].tag != "p" or len(each) > 3), key=len, default=[])
 
 
 def _is_prose(slots: list[Slot]) -> bool:
     """Whether the slots are text with a few marked words, rather than parts that every record has."""
-    texts = [slot for slot in slots if slot.tag == TEXT]
-    fullest = max(len(slot.members) for slot in slots)
     marks = [slot for slot in slots if slot.tag != TEXT]
-    regular = any(
-        len(slot.members) >= 0.8 * fullest or (slot.tag == "span" and slot.signatures[0].names)
-        for slot in marks
-    )
-    return (
-        bool(texts)
-        and all(slot.tag in _IN_PROSE for slot in slots)
-        and not regular
-        and (len(texts) == 1 or bool(marks))
-    )
+    if len(marks) == len(slots) or not all(slot.tag in _IN_PROSE for slot in marks):
+        return False
+    fullest = max(len(slot.members) for slot in slots)
+    is_regular = any(len(slot.members) >= 0.8 * fullest for slot in marks)
+    is_named = any(slot.tag == "span" and slot.signatures[0].names for slot in marks)
+    return not (is_regular or is_named) if marks else len(slots) == 1
 
 
 def _is_one_line(slot: Slot, children: list[Slot]) -> bool:
@@ -139,49 +118,38 @@ def _without_label(page: RecordIndex, slot: Slot) -> ValueRule:
 
 def _addresses(slots: Sequence[Slot]) -> Iterator[tuple[Slot, ValueRule]]:
     for slot in slots:
-        node = slot.first
-        if slot.tag == "a" and not (node.attribute("href") or "#").startswith(("#", "javascript:")):
-            yield slot, ValueRule(attribute="href")
-        elif slot.tag == "img":
-            usable = (
-                name
-                for name in _IMAGE_ATTRIBUTES
-                if not (node.attribute(name) or "data:").startswith("data:")
-            )
-            yield from ((slot, ValueRule(attribute=name)) for name in list(usable)[:1])
+        for name in _ADDRESS_ATTRIBUTES.get(slot.tag, ()):
+            if (address := slot.first.attribute(name)) and not address.startswith(_NO_ADDRESS[slot.tag]):
+                yield slot, ValueRule(attribute=name)
+                break
 
 
-def _is_informative(pick: _FoundField, count: int, *, always: bool) -> bool:
+def _is_informative(pick: FoundField, count: int, *, always: bool) -> bool:
     texts = [text for values in pick.values.values() for text in values]
     if not pick.rule.attribute and (pick.slot.header or (always and len(texts) == count)):
         return bool(texts)
-    if len(pick.values) < (0.5 if pick.rule.attribute else _MIN_SHARE) * count or not any(
-        map(has_words, texts)
-    ):
+    share = 0.5 if pick.rule.attribute else _MIN_SHARE
+    if len(pick.values) < share * count or not any(map(has_words, texts)):
         return False
     is_caption = pick.slot.label and texts[0].rstrip(":： ") == pick.slot.label
     return not is_caption and (len(set(texts)) > 1 or len(texts) == 1)
 
 
-def _repeats(pick: _FoundField, old: _FoundField) -> bool:
+def _repeats(pick: FoundField, old: FoundField) -> bool:
     if pick.slot.header and not pick.rule.attribute:
         return False
     return all(old.values.get(number) == values for number, values in pick.values.items())
 
 
-def _name(pick: _FoundField, *, first: bool) -> str:
+def _name(pick: FoundField, *, first: bool) -> str:
     lineage = pick.slot.lineage()[::-1]
     caption = next((slot.header or slot.label for slot in lineage if slot.header or slot.label), "")
     caption = "".join(filter(str.isprintable, caption))[:60].strip()
     if pick.rule.attribute:
         kind = "link" if pick.rule.attribute == "href" else "image"
         return f"{caption} {kind}".strip()
-    return (
-        caption
-        or _meaning(pick.rule.each_name)
-        or _name_in_markup(lineage)
-        or _name_by_value(pick, lineage, first=first)
-    )
+    name = caption or _meaning(pick.rule.each_name) or _name_in_markup(lineage)
+    return name or _name_by_value(pick, lineage, first=first)
 
 
 def _name_in_markup(lineage: list[Slot]) -> str:
@@ -197,11 +165,12 @@ def _name_in_markup(lineage: list[Slot]) -> str:
 
 
 def _meaning(names: str) -> str:
-    words: list[str] = re.findall("[a-z]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", names).lower())
-    return next(filter(_MEANINGFUL.fullmatch, reversed(words)), "")
+    """The last word of some class names that tells what a thing is, where most tell only how it looks."""
+    words: list[str] = re.findall("[a-z]+", hyphenated(names))
+    return next((word for word in reversed(words) if word in lexicon.words("field.of_record")), "")
 
 
-def _name_by_value(pick: _FoundField, lineage: list[Slot], *, first: bool) -> str:
+def _name_by_value(pick: FoundField, lineage: list[Slot], *, first: bool) -> str:
     texts = [values[0] for values in pick.values.values()][:20]
     kinds = Counter(
         "date" if parse_date(text) else "price" if (price := parse_price(text)) and price.currency else ""

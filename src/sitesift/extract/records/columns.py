@@ -12,7 +12,7 @@ from sitesift.extract.records.index import RecordIndex
 from sitesift.extract.records.locations import wording
 from sitesift.extract.records.slots import Slot
 from sitesift.extract.search import fold
-from sitesift.extract.shapes import likeness
+from sitesift.extract.shapes import jaccard, likeness
 
 _MIN_SCORE = 0.5
 _HIDDEN_HANDICAP = 0.2  # A shown slot goes before a hidden copy that stands where the column did.
@@ -91,9 +91,8 @@ class _ColumnScorer:
         if old.label and new.label and fold(old.label) != fold(new.label):
             return 0.0
         header, names = self._header(old, new), self._names(old, new)
-        if header == 0 or (
-            names == 0 and not header and old.names and new.names and self._must_agree(old, new)
-        ):
+        classes_differ = names == 0 and old.names and new.names
+        if header == 0 or (classes_differ and not header and self._must_agree(old, new)):
             return 0.0
         values = max((likeness(a, b) for a in old.samples for b in new.samples), default=None)
         evidence = [
@@ -119,25 +118,21 @@ class _ColumnScorer:
             return None
         if old.header == new.header:
             return 1.0 if old.header else None
-        if (old.header and old.header in self._new_headers) or (
-            new.header and new.header in self._old_headers
-        ):
+        if any({old.header, new.header} & self._old_headers & self._new_headers):  # It stands elsewhere.
             return 0.0
         if fuzz.ratio(wording(old.header), wording(new.header)) >= 80:
             return 0.9
         return 0.3 if self._same_width and old.position[:2] == new.position[:2] else 0.0
 
     def _names(self, old: Column, new: Column) -> float | None:
-        mine, theirs = set(old.names), set(new.names)
-        outer_mine, outer_theirs = set(old.outer_names), set(new.outer_names)
-        if self._renamed:
-            mine, theirs, outer_mine, outer_theirs = (
-                each & self._lasting for each in (mine, theirs, outer_mine, outer_theirs)
-            )
+        mine, theirs, outer_mine, outer_theirs = (
+            self._lasting.intersection(names) if self._renamed else set(names)
+            for names in (old.names, new.names, old.outer_names, new.outer_names)
+        )
         if mine and theirs and not mine & theirs:
             return 0.0
         pairs = [(a, b) for a, b in [(mine, theirs), (mine | outer_mine, theirs | outer_theirs)] if a or b]
-        return sum(len(a & b) / len(a | b) for a, b in pairs) / len(pairs) if pairs else None
+        return sum(jaccard(a, b) for a, b in pairs) / len(pairs) if pairs else None
 
 
 def _rank(slot: Slot) -> int:

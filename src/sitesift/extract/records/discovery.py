@@ -7,8 +7,9 @@ from itertools import pairwise
 from math import prod
 from statistics import fmean, median
 
+from sitesift.document.html.vocabulary import names_in
 from sitesift.document.parsed import ParsedPage
-from sitesift.document.tree import Node
+from sitesift.document.tree import Node, grouped
 from sitesift.errors import InputError
 from sitesift.extract.extractor import Extractor
 from sitesift.extract.records.automatic import pick_fields
@@ -21,12 +22,10 @@ from sitesift.extract.records.proposals import Runs, complete_list, is_caption_l
 from sitesift.extract.records.rules import ValueRule
 from sitesift.extract.records.slots import Slot, sample_of, slots_of
 from sitesift.extract.records.traits import resemblance, structure, traits_of, typical
-from sitesift.extract.records.wrapper import ListModel, RecordField, RecordsWrapper
+from sitesift.extract.records.wrapper import RecordField, RecordsWrapper
 from sitesift.extract.search import fold
 
-_NEVER_RECORDS = frozenset(
-    {"br", "hr", "dd", "th", "option", "meta", "link", "input", "col", "thead", "tbody", "sup"}
-)
+_NEVER_RECORDS = names_in("br hr dd th option meta link input col thead tbody sup")
 _MAX_RUN_LENGTH = 8
 _FULL_RECORD = 150  # Characters. More than this makes a node no more like a record, and more like a section.
 _SAMPLE_SIZE = 12
@@ -42,28 +41,21 @@ def find_records(sources: Sequence[ParsedPage]) -> Extractor:
             if len(records) > 3 and not pattern.place.headers and is_caption_line(page, records):
                 line, *records = records
                 pattern = replace(pattern, captions=(fold(page.text(line)),))
-                captions = [each.text for each in page.tree.segments[line.start : line.end]]
+                captions = [each.text for each in page.tree.segments_of(line)]
             slots = slots_of(page, sample_of(records))
             if picked := pick_fields(page, slots, captions):
-                readers = {field.name: reader for field, reader in picked}
-                fields = tuple(field for field, _ in picked)
+                readers = {name: FieldReader((pick.rule,)) for name, pick in picked.items()}
                 if (layout := layout_of(page, pattern, slots, readers)).read(page, sample=True):
-                    return RecordsWrapper(ListModel(fields, (layout,)))
+                    return RecordsWrapper((pick.named(name) for name, pick in picked.items()), [layout])
     raise InputError("found no list or table: give example values with --field, or a second, similar page")
 
 
 def main_lists(page: RecordIndex, *, linked: bool = False) -> Iterator[tuple[RecordPattern, list[Node]]]:
     """The page's lists, the likeliest first. If `linked`, only those whose records have links."""
-    families: dict[object, list[list[tuple[Node, ...]]]] = {}
-    for container in page.tree.nodes:
-        # What a page says to programs is not its main list, unless it says nothing else.
-        if (
-            len(container.children) > 1
-            and container.tag != "head"
-            and container.is_data == page.tree.nodes[0].is_data
-        ):
-            for key, runs in _series(page, container):
-                families.setdefault(key, []).append(runs)
+    # What a page says to programs is not its main list, unless it says nothing else.
+    nodes = (node for node in page.tree.nodes if len(node.children) > 1 and node.tag != "head")
+    containers = (node for node in nodes if node.is_data == page.tree.nodes[0].is_data)
+    families = grouped(series for container in containers for series in _series(page, container))
     scores = {key: _list_score(page, family, linked) for key, family in families.items()}
     for key in sorted(scores, key=lambda each: -scores[each])[:_MAX_TRIED]:
         if scores[key] > 0:
@@ -79,16 +71,11 @@ def _series(page: RecordIndex, container: Node) -> Iterator[tuple[object, list[t
     headers = tuple(grid.headers.values()) if grid else ()
     if headers and container.tag == "tr":  # Cells under headers are fields, not records.
         return
-    children = [
-        node for node in page.contents(container) if not (grid and node.tag == "tr" and grid.is_header(node))
-    ]
+    children = [node for node in page.contents(container) if not (grid and grid.is_header(node))]
     for kind, indexes in _kinds(page, children).items():
         head = children[indexes[0]]
-        if (
-            len(indexes) > 1
-            and head.tag not in _NEVER_RECORDS
-            and (head.tag != "td" or (head.end - head.start > 2 and not headers))
-        ):
+        is_field = head.tag == "td" and (head.size <= 2 or headers)
+        if len(indexes) > 1 and head.tag not in _NEVER_RECORDS and not is_field:
             key = (container.path, container.classes[:1], headers, kind)
             if runs := _runs(page, children, indexes):
                 yield (*key, "runs"), runs
@@ -106,16 +93,11 @@ def _runs(page: RecordIndex, children: list[Node], indexes: list[int]) -> list[t
     if indexes[0] >= length and head.tag not in (*HEADINGS, "dt"):
         return []
     after = children[indexes[0] + 1]
-    inner = [
-        {trait for trait in structure(traits_of(page, node)) if trait[0] != "&"} for node in (head, after)
-    ]
-    if after.tag == head.tag and inner[0] == inner[1] and head.end - head.start > 1:  # Mere stripes.
+    differences = structure(traits_of(page, head) ^ traits_of(page, after))
+    if after.tag == head.tag and head.size > 1 and all(trait[0] == "&" for trait in differences):  # Stripes.
         return []
     ends = [*indexes[1:], indexes[-1] + length]
-    return [
-        tuple(children[start : min(end, start + length + 1)])
-        for start, end in zip(indexes, ends, strict=True)
-    ]
+    return [tuple(children[start:end][: length + 1]) for start, end in zip(indexes, ends, strict=True)]
 
 
 def _kinds(page: RecordIndex, siblings: Sequence[Node]) -> dict[tuple[object, ...], list[int]]:
@@ -123,7 +105,7 @@ def _kinds(page: RecordIndex, siblings: Sequence[Node]) -> dict[tuple[object, ..
     counts = Counter(name for node in siblings for name in node.classes if name not in (".odd", ".even"))
     kinds: dict[tuple[object, ...], list[int]] = {}
     for index, node in enumerate(siblings):
-        if node.tag != TEXT and (node.end > node.start or node.children):
+        if node.tag != TEXT and (node.has_text or node.children):
             name = max(node.classes, key=counts.__getitem__, default="")
             # Of many siblings each may have a class of its own; of a few, those are the parts of a page.
             is_distinctive = counts[name] > 1 or (counts[name] and len(siblings) < 5)
@@ -135,38 +117,35 @@ def _kinds(page: RecordIndex, siblings: Sequence[Node]) -> dict[tuple[object, ..
 def _is_section(page: RecordIndex, record: Node, repeats: Counter[str]) -> bool:
     """Whether most of the record's text is a list in its own right, and not mere cells or lines."""
 
-    def said(node: Node) -> float:
-        return sum(
-            len(each.text) / (repeats[each.text] or 1) for each in page.tree.segments[node.start : node.end]
-        )
+    def text_length(node: Node) -> float:
+        return sum(len(each.text) / (repeats[each.text] or 1) for each in page.tree.segments_of(node))
 
-    whole, node = said(record), record
-    while node.end - node.start > 2 and (children := page.contents(node)):
+    whole, node = text_length(record), record
+    while node.size > 2 and (children := page.contents(node)):
         for indexes in _kinds(page, children).values():
             items = [children[index] for index in indexes]
-            parts = min(item.end - item.start for item in items)
+            parts = min(item.size for item in items)
             is_list = items[0].tag == "li" or parts >= (3 if items[0].tag in ("td", "div") else 2)
-            if len(items) > 1 and is_list and sum(map(said, items)) >= 0.7 * whole:
+            if len(items) > 1 and is_list and sum(map(text_length, items)) >= 0.7 * whole:
                 return True
-        node = max(children, key=lambda child: child.end - child.start)
+        node = max(children, key=lambda child: child.size)
     return False
 
 
 def _list_score(page: RecordIndex, family: list[list[tuple[Node, ...]]], linked: bool) -> float:
     """How likely a series is the main list: many records, built alike, with varied text and not aside."""
     runs = [run for series in family for run in series]
-    sample, head = [page.bundle(list(run)) for run in runs[:: len(runs) // _SAMPLE_SIZE + 1]], runs[0][0]
+    sample, head = [page.record_of(list(run)) for run in runs[:: len(runs) // _SAMPLE_SIZE + 1]], runs[0][0]
     segments = [page.tree.segments[node.start : min(node.end, node.start + 60)] for node in sample]
     repeats = Counter(text for each in segments for text in {segment.text for segment in each})
     text = fmean(min(sum(len(s.text) / repeats[s.text] for s in each), _FULL_RECORD) for each in segments)
     parts = median(len({segment.node for segment in each}) for each in segments)
     traits = typical(page, sample)
-    sizes = sorted(node.end - node.start + 1 for node in sample)
+    sizes = sorted(node.size + 1 for node in sample)
     regularity = fmean(resemblance(traits, traits_of(page, node)) for node in sample)
     regularity *= (sizes[len(sizes) // 4] / sizes[-1 - len(sizes) // 4]) ** 0.25
-    score: float = (
-        (len(runs) - 1) ** 0.9 * (text + 3 + 30 * traits.get("img", 0)) * regularity**2 * (min(parts, 6) + 1)
-    )
+    content = text + 3 + 30 * traits.get("img", 0)
+    score: float = (len(runs) - 1) ** 0.9 * content * regularity**2 * (min(parts, 6) + 1)
     grid = page.grid(head)
     factors = [
         (linked, max(traits.get("a", 0.0) - 0.4, 0.0)),
@@ -197,9 +176,7 @@ def find_item_links(source: ParsedPage) -> Extractor | None:
         if own:
             best = max(own, key=lambda index: len(links[index]) * _prominence(page, slots[index]))
             reader = FieldReader((ValueRule(column=best, attribute="href"),))
-            return RecordsWrapper(
-                ListModel((RecordField("link"),), (layout_of(page, pattern, slots, {"link": reader}),))
-            )
+            return RecordsWrapper([RecordField("link")], [layout_of(page, pattern, slots, {"link": reader})])
     return None
 
 
@@ -213,7 +190,6 @@ def _prominence(page: RecordIndex, slot: Slot) -> float:
     texts = [page.text(node) for node in slot.members.values()]
     around = [*slot.lineage(), *slot.children]
     worded = fmean(text[:1].isalpha() for text in texts) * len(set(texts)) / len(texts)
-    offset = fmean(
-        node.start - slot.lineage()[0].members[number].start for number, node in slot.members.items()
-    )
+    heads = slot.lineage()[0].members
+    offset = fmean(node.start - heads[number].start for number, node in slot.members.items())
     return 1 + any(each.tag in HEADINGS for each in around) + worded + 0.5 / (1 + abs(offset))

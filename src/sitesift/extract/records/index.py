@@ -11,6 +11,7 @@ from typing import Self
 from sitesift.document.html import vocabulary
 from sitesift.document.tree import NO_CHILDREN, Node, PageTree
 from sitesift.extract.search import fold
+from sitesift.extract.shapes import has_letters
 
 TEXT, RECORD = "#text", "#record"
 HEADINGS = vocabulary.HEADINGS | {"caption", "summary", "legend"}
@@ -52,7 +53,7 @@ class Grid:
         return apart | {row for row in self.rows if tuple(self._texts(row)) in texts}
 
     def _texts(self, row: Node) -> list[str]:
-        return [segment.text for segment in self._tree.segments[row.start : row.end]]
+        return [segment.text for segment in self._tree.segments_of(row)]
 
     def _lay_out_plainly(self, rows: list[Node]) -> None:
         for row in rows:
@@ -86,28 +87,23 @@ class Grid:
         return found
 
     def _is_marked_header(self, row: Node) -> bool:
-        cells = [cell for cell in self.rows[row] if cell.end > cell.start]
+        cells = [cell for cell in self.rows[row] if cell.has_text]
         return _in_head(row) or (len(cells) > 1 and all(cell.tag == "th" for cell in cells))
 
     def _is_bold(self, row: Node) -> bool:
-        segments = self._tree.segments[row.start : row.end]
-        if len(segments) < 2 or not all(
-            any(map(str.isalpha, each.text)) or len(each.text) < 4 for each in segments
-        ):
+        segments = self._tree.segments_of(row)
+        if len(segments) < 2 or not all(has_letters(each.text) or len(each.text) < 4 for each in segments):
             return False
         if any("head" in name.lower() for node in (row, *row.children[-1:]) for name in node.names):
             return True
         inner = (segment.node.path[len(row.path) :].split("/") for segment in segments)
-        return not any(each.text[0].isdigit() for each in segments) and all(
-            set(tags) & _BOLD for tags in inner
-        )
+        is_bold = all(_BOLD.intersection(tags) for tags in inner)
+        return is_bold and not any(each.text[0].isdigit() for each in segments)
 
     def _headers(self) -> dict[int, str]:
         """The header of each column. Stacked ones are joined, as in "Goals For"."""
         stacks: dict[int, dict[str, None]] = {}
-        width = (
-            max(self._columns.values()) + 1 if self._columns else max(map(len, self.rows.values()), default=1)
-        )
+        width = max(self._columns.values(), default=-1) + 1 or max(map(len, self.rows.values()), default=1)
         for row in self.header_rows:
             for first, cell in self.cells(row):
                 if _span(cell, "colspan") <= max(0.7 * width, 1):  # Anything wider is the table's title.
@@ -137,18 +133,18 @@ class RecordIndex:
         return self.tree.text_of(node)
 
     def opening(self, node: Node) -> str:
-        return self.tree.segments[node.start].text if node.end > node.start else ""
+        return self.tree.segments[node.start].text if node.has_text else ""
 
     def contents(self, node: Node) -> list[Node]:
-        """The node's children, and a node for each text between them.
-
-        A row has the cells that span into it.
-        """
+        """The node's children, and a node for each text between them. A row has the cells that span it."""
         if node.tag == "tr" and (grid := self.grid(node)):
             return grid.rows[node]
         if node not in self._contents:
             self._contents[node] = _with_texts(node)
         return self._contents[node]
+
+    def siblings(self, node: Node) -> list[Node]:
+        return self.contents(node.parent) if node.parent else [node]
 
     def descendants(self, node: Node) -> Iterator[Node]:
         """The elements inside, in document order."""
@@ -157,7 +153,7 @@ class RecordIndex:
             yield (inner := waiting.pop())
             waiting += reversed(inner.children)
 
-    def bundle(self, run: list[Node]) -> Node:
+    def record_of(self, run: list[Node]) -> Node:
         """One node around the siblings that make up a record."""
         record = _detached(RECORD, run[0].parent, run[0].start, run[-1].end)
         self._contents[record] = run
@@ -165,7 +161,7 @@ class RecordIndex:
 
     def grid(self, node: Node) -> Grid | None:
         """The grid of the table that this cell, row or group of rows belongs to."""
-        if (table := table_of(node)) and table not in self._grids:
+        if (table := _table_of(node)) and table not in self._grids:
             self._grids[table] = Grid(self.tree, table)
         return self._grids[table] if table else None
 
@@ -180,9 +176,9 @@ class RecordIndex:
 
     def label(self, node: Node, before: Node | None) -> str:
         """What may be a caption, in an element of its own, that stands before the node or opens it."""
-        if before and before.end - before.start == 1 and _is_caption(before, self.opening(before)):
+        if before and before.size == 1 and _is_caption(before, self.opening(before)):
             return self.opening(before).rstrip(":： ")
-        if node.end > node.start and _is_caption(self.tree.segments[node.start].node, self.opening(node)):
+        if node.has_text and _is_caption(self.tree.segments[node.start].node, self.opening(node)):
             return self.opening(node).rstrip(":： ")
         return ""
 
@@ -197,7 +193,7 @@ class RecordIndex:
 
     @cached_property
     def _headings(self) -> list[Node]:
-        return [node for node in self.tree.nodes if node.tag in HEADINGS and node.end > node.start]
+        return [node for node in self.tree.nodes if node.tag in HEADINGS and node.has_text]
 
 
 def _is_caption(node: Node, text: str) -> bool:
@@ -230,7 +226,7 @@ def _detached(tag: str, parent: Node | None, start: int, end: int) -> Node:
     return node
 
 
-def table_of(node: Node) -> Node | None:
+def _table_of(node: Node) -> Node | None:
     if node.tag not in _LEVELS_BELOW_TABLE or node.element is None:
         return None
     above: Node | None = node

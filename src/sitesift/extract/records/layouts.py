@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from math import sqrt
 from statistics import fmean
 from typing import NamedTuple, Self, TypeAlias
@@ -19,6 +19,7 @@ from sitesift.extract.records.rules import ValueRule
 from sitesift.extract.records.slots import Slot, sample_of, slots_of
 from sitesift.extract.records.traits import is_name, lasting
 from sitesift.extract.records.wrapper_divs import has_new_wrappers, unwrapped
+from sitesift.extract.shapes import has_letters
 
 _MIN_LIKENESS = 0.6
 
@@ -76,7 +77,7 @@ def _holds_any(node: Node, starts: Sequence[int]) -> bool:
 
 
 def _cells(node: Node) -> int:
-    row = next((above for above, _ in zip(node.lineage(), range(4), strict=False) if above.tag == "tr"), None)
+    row = next((above for above in islice(node.lineage(), 4) if above.tag == "tr"), None)
     return len(row.children) if row else 0
 
 
@@ -189,14 +190,9 @@ class ListLayout:
         """The records with a value of their own, and with at least half of the usual fields."""
         own = [name for name, reader in self.readers.items() if not (reader.heading or reader.ditto)]
         filled = {number for name in own or cells for number, cell in enumerate(cells[name]) if cell}
-        usual = [
-            cells[name]
-            for name in own
-            if self.readers[name].usual and count_filled(cells[name]) > len(filled) / 2
-        ]
-        return {
-            number for number in filled if 2 * count_filled(column[number] for column in usual) >= len(usual)
-        }
+        usual = [cells[name] for name in own if self.readers[name].usual]
+        usual = [column for column in usual if count_filled(column) > len(filled) / 2]
+        return {at for at in filled if 2 * count_filled(column[at] for column in usual) >= len(usual)}
 
     def is_empty_on(self, page: RecordIndex) -> bool:
         """Whether a page with no records is still the list's page, as when a search finds nothing."""
@@ -206,9 +202,7 @@ class ListLayout:
             return True
         if self._landmark_overlap(page) < 0.5:
             return False
-        vacant = (
-            node for node in nodes if node.path == place.path and node.end - node.start <= (node.tag != "p")
-        )
+        vacant = (node for node in nodes if node.path == place.path and node.size <= (node.tag != "p"))
         if any(ListLocation.of(page, node) == place for node in vacant):
             return True
         nothing_found = lexicon.pattern(_NOTHING_FOUND, re.IGNORECASE)
@@ -246,13 +240,9 @@ def _table_score(table: ExtractedTable) -> float:
 
 def landmarks_around(page: RecordIndex, records: Sequence[Node]) -> tuple[str, ...]:
     segments = page.tree.segments
-    outside = [
-        each
-        for each in (*segments[: records[0].start], *segments[records[-1].end :])
-        if not each.node.is_data
-    ]
-    texts = list(dict.fromkeys(_landmark(each.text) for each in outside if 3 <= len(each.text) <= 40))
-    texts = [text for text in texts if any(map(str.isalpha, text))]
+    outside = (*segments[: records[0].start], *segments[records[-1].end :])
+    short = (each.text for each in outside if 3 <= len(each.text) <= 40 and not each.node.is_data)
+    texts = list(filter(has_letters, dict.fromkeys(map(_landmark, short))))
     return tuple(texts[:: len(texts) // _MAX_LANDMARKS + 1])
 
 

@@ -2,37 +2,26 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from operator import itemgetter
 from typing import NamedTuple
 
 from sitesift.document.parsed import ParsedPage
 from sitesift.document.tree import Node, ValueSpan
 from sitesift.errors import InputError
-from sitesift.extract.extractor import Extractor, check_field_name
+from sitesift.extract.examples import listed
+from sitesift.extract.extractor import Extractor
 from sitesift.extract.records.columns import Column, SlotMatch
 from sitesift.extract.records.index import RecordIndex
 from sitesift.extract.records.layouts import Cell, FieldReader, ListLayout, count_filled, landmarks_around
-from sitesift.extract.records.locations import aside_signs, seems_hidden
+from sitesift.extract.records.locations import is_in_plain_view
 from sitesift.extract.records.patterns import ListFinder, RecordPattern
-from sitesift.extract.records.proposals import (
-    Occurrences,
-    Runs,
-    complete_list,
-    headings_among,
-    held,
-    holds,
-    narrowed,
-    pattern_of,
-    propose,
-)
+from sitesift.extract.records.proposals import Runs, held, list_of, ranked_proposals
 from sitesift.extract.records.rule_learning import FieldExamples, RuleLearner
 from sitesift.extract.records.rules import EDGES, is_link_to, plain
 from sitesift.extract.records.slots import Slot, sample_of
-from sitesift.extract.records.traits import typical
-from sitesift.extract.records.wrapper import ListModel, RecordField, RecordsWrapper
+from sitesift.extract.records.wrapper import RecordField, RecordsWrapper
 from sitesift.extract.records.wrapper_divs import wrapper_divs_near
 from sitesift.extract.search import ValueFinder
-from sitesift.model.changes import Record, Value
+from sitesift.model.changes import Record
 from sitesift.model.urls import without_credentials
 
 _MAX_EXAMPLES_PLACED = 3  # These say what a record is. Any more only help to choose the rules.
@@ -47,7 +36,7 @@ class _CandidateLayout(NamedTuple):
     layout: ListLayout
     records: list[Node]
     wrong: list[tuple[str, str]]  # The fields and values that it does not reproduce.
-    inherited: int
+    inherited: int  # How many fields it reads from headings above the records.
     score: int  # The records whose values look like the examples, less the outliers.
 
 
@@ -61,20 +50,17 @@ def learn_records(examples: Sequence[tuple[ParsedPage, list[Record]]]) -> Extrac
             layouts += _LayoutLearner(page, records, fields, len(layouts)).layouts()
     if blank := [name for name, each in fields.items() if not each.example] if fields else ["field"]:
         raise InputError(f"no example record has a value for {blank[0]!r}: give one that does")
-    return RecordsWrapper(ListModel(tuple(fields.values()), tuple(layouts)))
+    return RecordsWrapper(fields.values(), layouts)
 
 
 def teach_records(extractor: Extractor, page: ParsedPage, records: list[Record]) -> Extractor:
     """Add the fields that are new, and read pages like this one as its examples say."""
     if not isinstance(extractor, RecordsWrapper) or not any(any(record.values()) for record in records):
         raise InputError("a wrapper of records is taught by records: give the values of one or two")
-    old = extractor.model
-    fields = _with_fields_of(records, {each.name: each for each in old.fields})
-    learner = _LayoutLearner(page, records, fields, max(layout.lesson for layout in old.layouts) + 1)
-    layouts = learner.layouts([layout.pattern for layout in old.layouts])
-    return _with_nulls(
-        RecordsWrapper(ListModel(tuple(fields.values()), (*layouts, *old.layouts))), page, records
-    )
+    fields, old = _with_fields_of(records, extractor.by_name), extractor.layouts
+    learner = _LayoutLearner(page, records, fields, max(layout.lesson for layout in old) + 1)
+    layouts = learner.layouts([layout.pattern for layout in old])
+    return _with_nulls(RecordsWrapper(fields.values(), (*layouts, *old)), page, records)
 
 
 def layout_of(
@@ -116,35 +102,33 @@ class _LayoutLearner:
     """Learns the layout of a list from the example records of one page."""
 
     def __init__(
-        self, page: ParsedPage, records: list[Record], fields: dict[str, RecordField], number: int
+        self, page: ParsedPage, records: list[Record], fields: dict[str, RecordField], lesson: int
     ) -> None:
         self._address = without_credentials(page.page.address)
         self._page = RecordIndex(page.tree)
         self._finder = ValueFinder(self._page.tree)
-        self._fields, self._number = fields, number
+        self._fields, self._lesson = fields, lesson
         self._examples = [record for record in records if any(record.values())]
         self._occurrences = [
-            {name: self._find(name, _listed(value)) for name, value in record.items() if value}
+            {name: self._find(name, listed(value)) for name, value in record.items() if value}
             for record in self._examples
         ]
 
     def layouts(self, known: Sequence[RecordPattern] = ()) -> list[ListLayout]:
         numbers = list(range(len(self._examples)))
         for pattern in known:
-            found_list = ListFinder(pattern, self._page).best()
-            if (
-                found_list
-                and (candidate := self._try(pattern, found_list.records, numbers))
-                and not candidate.wrong
-            ):
+            found = ListFinder(pattern, self._page).best()
+            if found and (candidate := self._try(pattern, found.records, numbers)) and not candidate.wrong:
                 return [candidate.layout]
         best = self._best(numbers)
         if best and not best.wrong:
             return [best.layout]
         # The first record may be set apart from the others, in markup of its own.
-        apart = [self._best(group) for group in (numbers[:1], numbers[1:])] if numbers[1:] else [None]
-        if all(candidate and not candidate.wrong for candidate in apart) and self._are_apart(apart):
-            return [candidate.layout for candidate in apart if candidate]
+        first, rest = (self._best(numbers[:1]), self._best(numbers[1:])) if numbers[1:] else (None, None)
+        if first and rest and not (first.wrong or rest.wrong):
+            starts = {record.start for record in rest.records}
+            if len(starts) > 1 and starts.isdisjoint(record.start for record in first.records):
+                return [first.layout, rest.layout]
         where = f"on {self._address}" if self._address else "on the page"
         if best:
             name, value = best.wrong[0]
@@ -155,19 +139,12 @@ class _LayoutLearner:
             f"the example records are {where}, but not as items of one list: give two neighbours"
         )
 
-    def _are_apart(self, candidates: Sequence[_CandidateLayout | None]) -> bool:
-        first, second = (
-            {record.start for record in candidate.records} if candidate else set() for candidate in candidates
-        )
-        return first.isdisjoint(second) and len(second) > 1
-
     def _find(self, name: str, values: list[str]) -> list[ValueSpan]:
         """The occurrences of the last value. InputError if any of the values is not on the page."""
         spans: list[ValueSpan] = []
         for value in values:
-            if not (
-                spans := self._finder.find(value.strip(EDGES) or value) or self._spelled_otherwise(value)
-            ):
+            spans = self._finder.find(value.strip(EDGES) or value) or self._spelled_otherwise(value)
+            if not spans:
                 raise self._finder.not_found(name, value, self._address)
         return spans
 
@@ -177,10 +154,10 @@ class _LayoutLearner:
         for node in page.tree.nodes:
             for name in ("href", "src") if "://" in value else ():
                 if is_link_to(node.attribute(name) or "", value):
-                    spans.append(ValueSpan(node, node.start, node.start, attribute=name))
-            own = (each.text for each in page.tree.segments[node.start : node.end] if each.node is node)
-            if node.children and node.end - node.start < 20 and plain("".join(own)) == wanted:
-                spans.append(ValueSpan(node, node.start, node.end))
+                    spans.append(ValueSpan.of(node, name))
+            own = (each.text for each in page.tree.segments_of(node) if each.node is node)
+            if node.children and node.size < 20 and plain("".join(own)) == wanted:
+                spans.append(ValueSpan.of(node))
         return spans
 
     def _best(self, group: list[int]) -> _CandidateLayout | None:
@@ -192,7 +169,7 @@ class _LayoutLearner:
             heads = [run[0] for run in runs]
             if best and self._is_covered_by(best, runs):
                 continue
-            pattern, records = self._completed(runs, self._occurrences[group[0]])
+            pattern, records = list_of(self._page, runs, self._occurrences[group[0]], list(self._fields))
             extents = tuple((record.start, record.end) for record in records)
             hopeless = best and not (best.wrong or best.inherited) and len(records) <= best.score
             if records and not hopeless and (key := (extents, *(head.start for head in heads))) not in tried:
@@ -208,34 +185,14 @@ class _LayoutLearner:
             return False
         return set(runs) <= {tuple(self._page.contents(record)) for record in best.records}
 
-    def _completed(self, runs: Runs, occurrences: Occurrences) -> tuple[RecordPattern, list[Node]]:
-        """The list that these examples belong to; no records if it would leave one of them out."""
-        page, heads = self._page, [run[0] for run in runs]
-        pattern = pattern_of(page, runs)
-        headings = (typical(page, [node]) for node in headings_among(page, runs[0], occurrences)[-1:])
-        pattern, records = complete_list(
-            page, replace(pattern, followers=(*pattern.followers, *headings)), heads
-        )
-        if not set(heads) <= {page.contents(record)[0] for record in records}:
-            return pattern, []
-        narrow = narrowed(page, pattern, records, heads, list(self._fields))
-        return (pattern, records) if narrow == pattern else complete_list(page, narrow, heads)
-
     def _proposals(self, group: list[int]) -> list[tuple[Runs, tuple[int, bool, int]]]:
-        """What a record may be, with a rank: higher as more values stand in their record or before it."""
+        """What a record may be, going by the fields that tell the examples apart best, and by the first."""
         occurrences = [self._occurrences[index] for index in group]
-        distinct = {
-            name: len({str(self._examples[index].get(name)) for index in group}) for name in occurrences[0]
-        }
-        anchors = sorted(occurrences[0], key=lambda name: (-distinct[name], len(occurrences[0][name])))
-        first = min(occurrences[0], key=lambda name: occurrences[0][name][0].start)
-        anchors = list(dict.fromkeys([*anchors[:_MAX_ANCHORS], first]))
-        proposals = dict.fromkeys(
-            runs for anchor in anchors for runs in propose(self._page, occurrences, anchor)
-        )
-        return sorted(
-            ((runs, _proposal_rank(runs, occurrences)) for runs in proposals), key=itemgetter(1), reverse=True
-        )
+        places, examples = occurrences[0], [self._examples[index] for index in group]
+        distinct = {name: len({str(example.get(name)) for example in examples}) for name in places}
+        anchors = sorted(places, key=lambda name: (-distinct[name], len(places[name])))[:_MAX_ANCHORS]
+        first = min(places, key=lambda name: places[name][0].start)
+        return ranked_proposals(self._page, occurrences, dict.fromkeys([*anchors, first]))
 
     def _try(
         self, pattern: RecordPattern, records: list[Node], group: list[int], heads: Sequence[Node] = ()
@@ -256,86 +213,64 @@ class _LayoutLearner:
         }
         readers, wrong, strange = {}, [], set()
         for name, field in self._fields.items():
-            values = {number: _listed(example.get(name)) for number, example in examples.items()}
+            values = {number: listed(example.get(name)) for number, example in examples.items()}
             if any(values.values()):
                 wanted = FieldExamples(name, values, field.many)
                 readers[name], missed = learner.fit(wanted)
                 strange |= learner.outliers(wanted, readers[name])
                 wrong += [(name, values[number][0]) for number in missed]
         inherited = sum(bool(reader.heading and not reader.heading.once) for reader in readers.values())
-        layout = layout_of(page, pattern, learner.slots, readers, examples, self._number)
+        layout = layout_of(page, pattern, learner.slots, readers, examples, self._lesson)
         score = len(records) - 2 * len(strange) * len(records) // len(sample)
         return _CandidateLayout(layout, records, wrong, inherited, score)
-
-
-def _proposal_rank(runs: Runs, occurrences: Sequence[Occurrences]) -> tuple[int, bool, int]:
-    head = runs[0][0]
-    placed = sum(
-        any(holds(run, span) or span.start <= run[0].start for span in spans)
-        for run, each in zip(runs, occurrences, strict=True)
-        for spans in each.values()
-    )
-    return placed, _in_plain_view(head), sum(map(held, runs, occurrences))
-
-
-def _in_plain_view(node: Node) -> bool:
-    return not (node.is_data or aside_signs(node) or seems_hidden(node))
 
 
 def _beats(candidate: _CandidateLayout, best: _CandidateLayout) -> bool:
     """Whether a candidate is better. More records win, but must be many more if values stand outside them."""
     if len(candidate.wrong) != len(best.wrong):
         return len(candidate.wrong) < len(best.wrong)
-    if _in_plain_view(candidate.records[0]) != _in_plain_view(best.records[0]):
-        return _in_plain_view(candidate.records[0])
+    if is_in_plain_view(candidate.records[0]) != is_in_plain_view(best.records[0]):
+        return is_in_plain_view(candidate.records[0])
     if candidate.inherited >= len(candidate.layout.readers):
         return False
     if candidate.inherited < best.inherited:
         return candidate.score * 1.3 > best.score
-    return candidate.score > max(
-        best.score, best.score * (1.3 if candidate.inherited > best.inherited else 1)
-    )
+    margin = 1.3 if candidate.inherited > best.inherited and best.score > 0 else 1
+    return candidate.score > best.score * margin
 
 
 def _with_fields_of(records: Sequence[Record], known: dict[str, RecordField]) -> dict[str, RecordField]:
     fields = dict(known)
     for record in records:
         for name, value in record.items():
-            check_field_name(name)
             old = fields.get(name, RecordField(name))
-            example = old.example or "; ".join(_listed(value))[:80]
+            example = old.example or "; ".join(listed(value))[:80]
             fields[name] = replace(old, many=old.many or isinstance(value, list), example=example)
     return fields
-
-
-def _listed(value: Value) -> list[str]:
-    return value if isinstance(value, list) else [value] if value else []
 
 
 def _with_nulls(wrapper: RecordsWrapper, page: ParsedPage, records: list[Record]) -> RecordsWrapper:
     """Make the wrapper reject what it reads where an example says null, and whatever looks like that."""
     rows = [row for row, _ in wrapper.rows(page)]
-    fields = {field.name: field for field in wrapper.model.fields}
+    fields = dict(wrapper.by_name)
     for record in records:
         row = next((row for row in rows if _is_row_of(record, row)), {})
         for name, value in record.items():
             if name in row and not value:
-                fields[name] = _rejecting(fields[name], row[name], wrapper.model)
+                fields[name] = _rejecting(fields[name], row[name], wrapper.layouts)
             elif value in fields[name].wrong_texts:  # A later example takes an earlier one back.
                 kept = tuple(text for text in fields[name].wrong_texts if text != value)
                 fields[name] = replace(fields[name], wrong_texts=kept)
-    return RecordsWrapper(replace(wrapper.model, fields=tuple(fields.values())))
+    return RecordsWrapper(fields.values(), wrapper.layouts)
 
 
 def _is_row_of(record: Record, row: dict[str, Cell]) -> bool:
-    given = {name: value if isinstance(value, str) else value[0] for name, value in record.items() if value}
-    return bool(given) and all(
-        name in row and plain(row[name].value) == plain(text) for name, text in given.items()
-    )
+    given = {name: plain(listed(value)[0]) for name, value in record.items() if value}
+    return bool(given) and all(name in row and plain(row[name].value) == given[name] for name in given)
 
 
-def _rejecting(field: RecordField, mistake: Cell, model: ListModel) -> RecordField:
-    usual = {name for layout in model.layouts for name in _names_read(layout, field)}
+def _rejecting(field: RecordField, mistake: Cell, layouts: Sequence[ListLayout]) -> RecordField:
+    usual = {name for layout in layouts for name in _names_read(layout, field)}
     strange = [name for node in mistake.nodes for name in node.classes if name not in usual]
     texts, names = (*field.wrong_texts, mistake.value), dict.fromkeys((*field.wrong_names, *strange))
     return replace(field, wrong_texts=texts, wrong_names=tuple(names))

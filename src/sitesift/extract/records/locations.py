@@ -8,16 +8,16 @@ from typing import Self
 
 from rapidfuzz.distance import LCSseq
 
+from sitesift.document.html.vocabulary import names_in
 from sitesift.document.tree import Node
 from sitesift.extract.records.index import HEADINGS, RecordIndex
 from sitesift.extract.search import fold
 
 _ASIDE_TAGS = frozenset({"nav", "aside", "footer", "header", "select", "head", "dialog"})
-_ASIDE_WORDS = frozenset(
-    {"nav", "navbar", "navigation", "sidebar", "aside", "footer", "related", "recommended", "recommendations",
-     "similar", "popular", "trending", "breadcrumb", "breadcrumbs", "pagination", "pager", "dropdown",
-     "cookie", "legend", "filters", "facets", "submenu", "toc"}
-)  # fmt: skip
+_ASIDE_WORDS = names_in(
+    "nav navbar navigation sidebar aside footer related recommended recommendations similar popular trending"
+    " breadcrumb breadcrumbs pagination pager dropdown cookie legend filters facets submenu toc"
+)
 _STATES = frozenset({"has", "with", "no", "without", "and", "is"})  # As in has-sidebar, which is no sidebar.
 _SHOWING = frozenset({".active", ".current", ".selected", ".is-active", ".show"})
 _DECISIVE = frozenset({"form", "table"})  # No mere redesign moves a list into or out of one.
@@ -98,6 +98,10 @@ def is_in_closed_tab(node: Node, beside: Node) -> bool:
     showing = {name for above in theirs[: len(mine)] for name in above.names} & _SHOWING
     is_closed = any(above.looks_hidden or ".inactive" in above.names for above in mine)
     return is_closed or bool(showing - {name for above in mine for name in above.names})
+
+
+def is_in_plain_view(node: Node) -> bool:
+    return not (node.is_data or aside_signs(node) or seems_hidden(node))
 
 
 def seems_hidden(node: Node) -> bool:

@@ -100,7 +100,7 @@ class ListFinder:
         return {node: fits[place] for node, place in places.items()}
 
     def records(self, main: Node) -> list[Node]:
-        return [self._page.bundle(run) for run in self.runs(self.parts(main))]
+        return [self._page.record_of(run) for run in self.runs(self.parts(main))]
 
     def parts(self, main: Node) -> list[Node]:
         """The containers that together hold the list, in document order."""
@@ -147,7 +147,7 @@ class ListFinder:
 
     def _is_eligible(self, node: Node) -> bool:
         pattern, page = self._pattern, self._page
-        size = node.end - node.start
+        size = node.size
         if node.tag != pattern.tag or size > 6 * pattern.size + 20 or (pattern.size and not size):
             return False
         if pattern.captions and fold(page.text(node)) in pattern.captions:
@@ -155,23 +155,18 @@ class ListFinder:
         if node.tag != "tr" or not (grid := page.grid(node)):
             return True
         is_section = len(grid.rows[node]) == 1 and "1 cells" not in pattern.traits
-        is_total = node.end == (node.parent or node).end and lexicon.pattern(_TOTAL, re.IGNORECASE).fullmatch(
-            page.opening(node)
-        )
+        is_last = node.end == (node.parent or node).end
+        is_total = is_last and lexicon.pattern(_TOTAL, re.IGNORECASE).fullmatch(page.opening(node))
         return not (is_section or is_total or grid.is_header(node))
 
     def _likenesses(self, nodes: list[Node], width: int | None) -> dict[Node, float]:
-        """Each node's likeness to a record.
-
-        Of those with the records' class or width, only a few are read.
-        """
+        """Each node's likeness to a record. Of those with the records' class or width, a few are read."""
         scores: dict[Node, float] = {}
         sample: list[float] = []
         for node in nodes:
             names = own_traits(node)
-            is_marked = bool(
-                (width and len(self._page.contents(node)) == width) or (self._own and self._own <= names)
-            )
+            is_as_wide = bool(width) and len(self._page.contents(node)) == width
+            is_marked = is_as_wide or (bool(self._own) and self._own <= names)
             if self._is_advert(names):
                 scores[node] = 0.0
             elif is_marked and len(sample) == _LONG_LIST and not self._followers:
@@ -204,9 +199,9 @@ class ListFinder:
     def _belongs(self, other: Node, main: Node) -> bool:
         if other.path != main.path and not (self._own or self._pattern.place.headers):
             return False
-        if (self._pattern.alone and self._rivals_were_renamed()) or not is_built_alike(
-            self._page, main, other
-        ):
+        if self._pattern.alone and self._rivals_were_renamed():
+            return False
+        if not is_built_alike(self._page, main, other):
             return False
         heads, known = self.heads(other), self.heads(main)
         nested = not known.keys().isdisjoint(other.lineage()) and not self._may_nest(other)
@@ -223,10 +218,8 @@ class ListFinder:
 
     def _rivals_were_renamed(self) -> bool:
         """Whether the classes that alone told the list from a look-alike are gone from the page."""
-        place = self._pattern.place
-        copies = (
-            rival for rival in self._pattern.rivals if header_overlap(rival.headers, place.headers) > 0.9
-        )
+        place, rivals = self._pattern.place, self._pattern.rivals
+        copies = (rival for rival in rivals if header_overlap(rival.headers, place.headers) > 0.9)
         telling = [name for rival in copies for name in {*rival.names} ^ {*place.names}]
         return bool(telling) and not any(map(self._page.has, telling))
 
@@ -236,9 +229,8 @@ class ListFinder:
         return len(mine & theirs) >= 0.6 * min(len(mine), len(theirs))
 
     def _subjects(self, container: Node) -> set[str]:
-        segments = self._page.tree.segments
-        heads = self.heads(container)
-        texts = Counter(each.text for head in heads for each in segments[head.start : head.end])
+        tree = self._page.tree
+        texts = Counter(each.text for head in self.heads(container) for each in tree.segments_of(head))
         return {text for text, count in texts.items() if count == 1 and text[0].isalpha()} or set(texts)
 
     def _runs(self, container: Node) -> list[list[Node]]:
@@ -259,6 +251,5 @@ class ListFinder:
 
     def _interrupts(self, node: Node, run: list[Node]) -> bool:
         """Whether the node starts a new section: a heading that ranks above the record's own."""
-        return (
-            node.tag in HEADINGS and len(run) > 1 and not (run[0].tag in HEADINGS and run[0].tag < node.tag)
-        )
+        is_subheading = run[0].tag in HEADINGS and run[0].tag < node.tag
+        return node.tag in HEADINGS and len(run) > 1 and not is_subheading

@@ -1,16 +1,17 @@
 """From where the values of example records stand, propose what a record is."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from operator import itemgetter
 
 from sitesift.document.tree import Node, ValueSpan
 from sitesift.extract.records.index import TEXT, RecordIndex
-from sitesift.extract.records.locations import ListLocation, aside_signs, seems_hidden
+from sitesift.extract.records.locations import ListLocation, is_in_plain_view
 from sitesift.extract.records.patterns import ListFinder, RecordPattern
 from sitesift.extract.records.traits import resemblance, structure, traits_of, typical
 from sitesift.extract.search import fold
+from sitesift.extract.shapes import has_digits
 
 Occurrences = dict[str, list[ValueSpan]]  # Where each value of one example occurs.
 Runs = tuple[tuple[Node, ...], ...]  # The siblings that make up each example.
@@ -21,31 +22,48 @@ _MAX_RIVALS = 8
 _ITEM_TAGS = frozenset({"li", "tr", "dt", "dd", "article", "option"})
 
 
-def propose(page: RecordIndex, examples: Sequence[Occurrences], anchor: str) -> Iterator[Runs]:
+def ranked_proposals(
+    page: RecordIndex, examples: Sequence[Occurrences], anchors: Iterable[str]
+) -> list[tuple[Runs, tuple[int, bool, int]]]:
+    """What the example records may be, with a rank: higher as more values stand in or before their record."""
+
+    def rank(runs: Runs) -> tuple[int, bool, int]:
+        values = ((run, spans) for run, each in zip(runs, examples, strict=True) for spans in each.values())
+        placed = sum(
+            any(_holds(run, at) or at.start <= run[0].start for at in spans) for run, spans in values
+        )
+        return placed, is_in_plain_view(runs[0][0]), sum(map(held, runs, examples))
+
+    proposals = dict.fromkeys(runs for anchor in anchors for runs in _propose(page, examples, anchor))
+    return sorted(((runs, rank(runs)) for runs in proposals), key=itemgetter(1), reverse=True)
+
+
+def _propose(page: RecordIndex, examples: Sequence[Occurrences], anchor: str) -> Iterator[Runs]:
     """What the example records may be, by where the field `anchor` stands in each. Wider records first."""
     first, *others = examples
     for span in sorted(first[anchor], key=_unlikeliness)[:_MAX_STARTS]:
         taken = [span]
         for occurrences in others:
-            options = (
-                each
-                for each in occurrences.get(anchor) or next(iter(occurrences.values()))
-                if each not in taken
-            )
+            places = occurrences.get(anchor) or next(iter(occurrences.values()))
+            options = (each for each in places if each not in taken)
             taken += sorted(options, key=lambda each: _distance(taken[-1], each))[:1]
         if len(taken) == len(examples):
             yield from _levels(page, examples, taken)
 
 
-def holds(run: Sequence[Node], span: ValueSpan) -> bool:
+def _holds(run: Sequence[Node], span: ValueSpan) -> bool:
     if span.attribute:
         return any(node in run for node in span.node.lineage())
     return run[0].start <= span.start and span.end <= run[-1].end
 
 
+def _holds_any(run: Sequence[Node], spans: Iterable[ValueSpan]) -> bool:
+    return any(_holds(run, span) for span in spans)
+
+
 def held(run: Sequence[Node], occurrences: Occurrences) -> int:
     """How many of an example's values stand in the run."""
-    return sum(any(holds(run, span) for span in spans) for spans in occurrences.values())
+    return sum(_holds_any(run, spans) for spans in occurrences.values())
 
 
 def pattern_of(page: RecordIndex, runs: Runs) -> RecordPattern:
@@ -53,18 +71,12 @@ def pattern_of(page: RecordIndex, runs: Runs) -> RecordPattern:
     main = Counter(head.tag for head in reversed(heads)).most_common(1)[0][0]
     head = next(head for head in heads if head.tag == main)
     container = head.parent or head
-    traits = typical(page, heads)
+    traits, size = typical(page, heads), max(each.size for each in heads)
     later = [node for run in runs for node in run[1:] if node.tag == main]
-    pattern = RecordPattern(
-        main,
-        traits,
-        ListLocation.of(page, container),
-        max(h.end - h.start for h in heads),
-        max(map(len, runs)),
-    )
+    pattern = RecordPattern(main, traits, ListLocation.of(page, container), size, max(map(len, runs)))
     if any(structure(traits_of(page, node)) == structure(traits_of(page, head)) for node in later):
-        stride = max(sum(node.tag == main and node.end > node.start for node in run) for run in runs)
-        peers = [node for node in page.contents(container) if node.tag == main and node.end > node.start]
+        stride = max(sum(node.tag == main and node.has_text for node in run) for run in runs)
+        peers = [node for node in page.contents(container) if node.tag == main and node.has_text]
         if (grid := page.grid(container)) is not None:
             peers = [node for node in peers if not grid.is_header(node)]
         return replace(pattern, stride=stride, offset=peers.index(head) % stride if head in peers else 0)
@@ -72,24 +84,32 @@ def pattern_of(page: RecordIndex, runs: Runs) -> RecordPattern:
     return replace(pattern, followers=tuple(followers.values())[:_MAX_RUN_LENGTH])
 
 
-def headings_among(page: RecordIndex, run: Sequence[Node], occurrences: Occurrences) -> list[Node]:
+def list_of(
+    page: RecordIndex, runs: Runs, occurrences: Occurrences, names: Sequence[str]
+) -> tuple[RecordPattern, list[Node]]:
+    """The list that these examples belong to; no records if it would leave one of them out."""
+    heads, pattern = [run[0] for run in runs], pattern_of(page, runs)
+    headings = (typical(page, [node]) for node in _headings_among(page, runs[0], occurrences)[-1:])
+    pattern, records = complete_list(page, replace(pattern, followers=(*pattern.followers, *headings)), heads)
+    found = [page.contents(record)[0] for record in records]
+    if not set(heads) <= set(found):
+        return pattern, []
+    narrow = _narrowed(page, pattern, found, heads, names)
+    return (pattern, records) if narrow == pattern else complete_list(page, narrow, heads)
+
+
+def _headings_among(page: RecordIndex, run: Sequence[Node], occurrences: Occurrences) -> list[Node]:
     """Earlier siblings that have the head's tag, but hold a value that the record inherits."""
     head = run[0]
-    inherited = [
-        span
-        for spans in occurrences.values()
-        if not any(holds(run, each) for each in spans)
-        for span in spans
-    ]
+    inherited = [span for spans in occurrences.values() if not _holds_any(run, spans) for span in spans]
     return [
         node
-        for node in (page.contents(head.parent) if head.parent else [])
-        if node.tag == head.tag
+        for node in page.siblings(head)
+        if node.tag == head.tag != "tr"
         and node.end <= head.start
-        and node.end - node.start < head.end - head.start
-        and any(holds([node], span) for span in inherited)
+        and node.size < head.size
+        and _holds_any([node], inherited)
         and structure(traits_of(page, node)) != structure(traits_of(page, head))
-        and node.tag != "tr"
     ]
 
 
@@ -106,32 +126,21 @@ def complete_list(
     pattern = replace(
         pattern,
         traits=typical(page, [*heads, *found[:: len(found) // 60 + 1]]),
-        size=max(head.end - head.start for head in found),
+        size=max(head.size for head in found),
         length=max(map(len, runs)),
     )
     finder = ListFinder(pattern, page)
     parts = finder.parts(container)
     mine = {ListLocation.of(page, node) for node in parts}
-    rivals = dict.fromkeys(
-        ListLocation.of(page, node) for node, _ in finder.ranked(thorough=True) if node not in parts
-    )
-    pattern = replace(
-        pattern,
-        alone=len(parts) == 1,
-        rivals=tuple(islice((each for each in rivals if each not in mine), _MAX_RIVALS)),
-    )
-    return pattern, finder.records(container)
+    places = dict.fromkeys(ListLocation.of(page, node) for node, _ in finder.ranked(thorough=True))
+    rivals = tuple(place for place in places if place not in mine)[:_MAX_RIVALS]
+    return replace(pattern, alone=len(parts) == 1, rivals=rivals), finder.records(container)
 
 
-def narrowed(
-    page: RecordIndex,
-    pattern: RecordPattern,
-    records: list[Node],
-    heads: Sequence[Node],
-    names: Sequence[str],
+def _narrowed(
+    page: RecordIndex, pattern: RecordPattern, found: list[Node], heads: Sequence[Node], names: Sequence[str]
 ) -> RecordPattern:
     """The pattern without a section or a header line before the examples, which are meant as the first."""
-    found = [page.contents(record)[0] for record in records]
     first = min(map(found.index, heads))
     if first == 0:
         return pattern
@@ -147,18 +156,22 @@ def narrowed(
 def is_caption_line(page: RecordIndex, heads: Sequence[Node], names: Sequence[str] = ()) -> bool:
     """Whether the first record is a header: it has the fields' names, or words where all have numbers."""
     first, *others = (page.text(head) for head in heads[:12])
-    if any(map(str.isdigit, first)) or not others:
+    if has_digits(first) or not others:
         return False
-    cells = {fold(each.text).rstrip(":") for each in page.tree.segments[heads[0].start : heads[0].end]}
+    cells = {fold(each.text).rstrip(":") for each in page.tree.segments_of(heads[0])}
     if cells & {fold(name) for name in names}:
         return True
     linked = any(node.tag == "a" for node in page.descendants(heads[0]))
-    return len(cells) > 1 and not linked and all(any(map(str.isdigit, text)) for text in others)
+    return len(cells) > 1 and not linked and all(has_digits(text) for text in others)
 
 
 def _unlikeliness(span: ValueSpan) -> tuple[bool, ...]:
-    unseen = span.node.is_data or bool(aside_signs(span.node)) or seems_hidden(span.node)
-    return span.node.is_data, unseen, bool(span.attribute), bool(span.lead or span.tail)
+    return (
+        span.node.is_data,
+        not is_in_plain_view(span.node),
+        bool(span.attribute),
+        bool(span.lead or span.tail),
+    )
 
 
 def _distance(before: ValueSpan, span: ValueSpan) -> tuple[float, ...]:
@@ -177,14 +190,11 @@ def _levels(page: RecordIndex, examples: Sequence[Occurrences], spans: Sequence[
     if len(examples) > 1:
         chosen = inside[:1] + [heads for heads in inside[1:] if _may_repeat(page, heads[0])]
     else:  # Where nothing repeats, a lone record is the smallest element that holds all its values.
-        whole = [
-            heads for heads in inside if heads[0].tag != TEXT and held(heads, examples[0]) == len(examples[0])
-        ]
+        elements = (heads for heads in inside if heads[0].tag != TEXT)
+        whole = [heads for heads in elements if held(heads, examples[0]) == len(examples[0])]
         chosen = [heads for heads in inside if _may_repeat(page, heads[0])] or whole[-1:]
     for heads in chosen:
-        runs = tuple(
-            _run(page, head, occurrences, heads) for head, occurrences in zip(heads, examples, strict=True)
-        )
+        runs = tuple(_run(page, head, each, heads) for head, each in zip(heads, examples, strict=True))
         yield _extended(page, runs)
 
 
@@ -204,20 +214,18 @@ def _may_repeat(page: RecordIndex, head: Node) -> bool:
         return sum(node.tag == "br" for node in head.parent.children) > 3
     if head.tag in _ITEM_TAGS:
         return True
-    if head.tag in ("td", "th") and (head.end - head.start < 3 or ListLocation.of(page, head).headers):
+    if head.tag in ("td", "th") and (head.size < 3 or ListLocation.of(page, head).headers):
         return False
     traits = typical(page, [head])
-    peers = (
-        node for node in page.tree.nodes if node.path == head.path and node.classes[:1] == head.classes[:1]
-    )
+    peers = (node for node in page.tree.at(head.path) if node.classes[:1] == head.classes[:1])
     cousins = Counter(node.parent for node in peers if resemblance(traits, traits_of(page, node)) >= 0.5)
     counts = set(cousins.values())
-    return max(counts) > 1 and (len(cousins) == 1 or len(counts) > 1 or head.end - head.start > 1)
+    return max(counts) > 1 and (len(cousins) == 1 or len(counts) > 1 or head.size > 1)
 
 
 def _is_captioned(page: RecordIndex, head: Node) -> bool:
     """Whether it is a captioned line of a record: each other record has that caption too."""
-    siblings = head.parent.children if head.parent else []
+    siblings = head.siblings
     at = siblings.index(head) if head in siblings else 0
     label = page.label(head, siblings[at - 1] if at else None)
     return bool(label) and sum(each.text.rstrip(":： ") == label for each in page.tree.segments) > 2
@@ -225,16 +233,14 @@ def _is_captioned(page: RecordIndex, head: Node) -> bool:
 
 def _run(page: RecordIndex, head: Node, occurrences: Occurrences, heads: Sequence[Node]) -> tuple[Node, ...]:
     """The head, and as many of its siblings as hold values that it lacks."""
-    siblings = page.contents(head.parent) if head.parent else [head]
+    siblings = page.siblings(head)
     after = siblings[siblings.index(head) + 1 :][:_MAX_RUN_LENGTH] if head in siblings else []
     after = after[: next((index for index, node in enumerate(after) if node in heads), None)]
     inherited = page.contents(head) if head.tag == "tr" else []
     length = 0
     for spans in occurrences.values():
-        if not any(holds([node], span) for node in (head, *inherited) for span in spans):
-            holders = (
-                n for n in range(1, len(after) + 1) if any(holds([head, *after[:n]], span) for span in spans)
-            )
+        if not any(_holds_any([node], spans) for node in (head, *inherited)):
+            holders = (n for n in range(1, len(after) + 1) if _holds_any([head, *after[:n]], spans))
             length = max(length, next(holders, 0))
     return (head, *after[:length])
 
@@ -243,7 +249,7 @@ def _extended(page: RecordIndex, runs: Runs) -> Runs:
     """The runs, with the first stretched up to the second if they span siblings and are neighbours."""
     if len(runs) < 2 or max(map(len, runs)) == 1 or runs[0][0].parent is not runs[1][0].parent:
         return runs
-    siblings = page.contents(runs[0][0].parent or runs[0][0])
+    siblings = page.siblings(runs[0][0])
     if runs[0][0] not in siblings or runs[1][0] not in siblings:
         return runs
     between = siblings[siblings.index(runs[0][0]) : siblings.index(runs[1][0])]

@@ -20,7 +20,8 @@ from sitesift.extract.shapes import likeness
 _RECORDS_SAMPLED = 40
 _MAX_WEIGHED = 40
 _MAX_HEADINGS = 4
-_MAX_HEADING_SEGMENTS = 6  # Segments.
+_MAX_HEADING_SEGMENTS = 6
+_LABEL_TAGS = HEADINGS | {"dt", "th", "td"}
 _MAX_OUTLIER_LIKENESS = 0.55  # A price and a name are less alike than this, and two names are more.
 
 
@@ -30,13 +31,6 @@ class FieldExamples(NamedTuple):
     name: str
     values: dict[int, list[str]]  # By the number of the record. Empty where the record lacks the field.
     many: bool
-
-
-class LearnedReader(NamedTuple):
-    """The reader that was learned for a field, and the examples that it gets wrong."""
-
-    reader: FieldReader
-    wrong: list[int]  # The records whose example it does not reproduce.
 
 
 class _CandidateRule(NamedTuple):
@@ -55,7 +49,8 @@ class RuleLearner:
         self._page, self._finder, self._records = page, finder, records
         self.slots = slots_of(page, records)
 
-    def fit(self, wanted: FieldExamples) -> LearnedReader:
+    def fit(self, wanted: FieldExamples) -> tuple[FieldReader, list[int]]:
+        """The field's reader, and the records whose example it does not reproduce."""
         given = {number for number, values in wanted.values.items() if values}
         options = list(self._options_in_slots(wanted, cutting=False))
         if not any(given <= option.right for option in options):
@@ -63,22 +58,20 @@ class RuleLearner:
         reader, right = self._cover(wanted, options, given)
         if missing := given - right:
             if right and all(self._is_ditto(wanted, reader, number) for number in missing):
-                return LearnedReader(replace(reader, ditto=True), [])
+                return replace(reader, ditto=True), []
             above = self._best(wanted, list(self._headed(wanted)), set())
             if above and len(above.right & given) > len(right):
-                return LearnedReader(FieldReader((above.rule,), above.heading), sorted(given - above.right))
-        return LearnedReader(reader, sorted(missing))
+                return FieldReader((above.rule,), above.heading), sorted(given - above.right)
+        return reader, sorted(missing)
 
     def outliers(self, wanted: FieldExamples, reader: FieldReader) -> set[int]:
         """The records whose value is of quite another form than the examples."""
         matches = {index: SlotMatch(slot, 1.0) for index, slot in enumerate(self.slots)}
         examples = [text for values in wanted.values.values() for text in values]
         cells = reader.cells(self._page, self._records, matches)
-        return {
-            number
-            for number, cell in enumerate(cells)
-            if cell and max(likeness(cell.value, example) for example in examples) < _MAX_OUTLIER_LIKENESS
-        }
+        values = {number: cell.value for number, cell in enumerate(cells) if cell}
+        alike = {number: max(likeness(value, each) for each in examples) for number, value in values.items()}
+        return {number for number in alike if alike[number] < _MAX_OUTLIER_LIKENESS}
 
     def _cover(
         self, wanted: FieldExamples, options: list[_CandidateRule], given: set[int]
@@ -88,10 +81,11 @@ class RuleLearner:
         right: set[int] = set()
         while best := self._best(wanted, [each for each in options if each.right & given - right], right):
             options = [each for each in options if each is not best]
-            blocked = any(
-                self._read(each, number) for each in chosen for number in best.right & given - right
-            )
-            if not (blocked and any(self._read(best, number) for number in right - best.right)):
+            gained = best.right & given - right
+            blocked = any(self._read(each.rule, each.slot, number) for each in chosen for number in gained)
+            if not (
+                blocked and any(self._read(best.rule, best.slot, number) for number in right - best.right)
+            ):
                 chosen.insert(0 if blocked else len(chosen), best)
                 right |= best.right & given
             elif len(options) > _MAX_WEIGHED:
@@ -109,28 +103,19 @@ class RuleLearner:
     def _options_in_slots(self, wanted: FieldExamples, *, cutting: bool) -> Iterator[_CandidateRule]:
         for column, slot in enumerate(self.slots):
             if not (cutting and self._has_it_deeper(wanted, slot)):
-                yield from self._options(wanted, slot, column, cutting=cutting)
+                yield from self._options(wanted, slot, column, cutting)
 
     def _has_it_deeper(self, wanted: FieldExamples, slot: Slot) -> bool:
         """Whether a child slot holds the examples too. A value is cut out of the smallest element."""
         examples = [(number, plain(values[0])) for number, values in wanted.values.items() if values]
+        children = (child.members for child in slot.children if child.tag != TEXT)
         return not wanted.many and any(
-            all(
-                n in child.members and text in plain(self._page.text(child.members[n]))
-                for n, text in examples
-            )
-            for child in slot.children
-            if child.tag != TEXT
+            all(n in nodes and text in plain(self._page.text(nodes[n])) for n, text in examples)
+            for nodes in children
         )
 
     def _options(
-        self,
-        wanted: FieldExamples,
-        slot: Slot,
-        column: int,
-        heading: Heading | None = None,
-        *,
-        cutting: bool = True,
+        self, wanted: FieldExamples, slot: Slot, column: int, cutting: bool
     ) -> Iterator[_CandidateRule]:
         rules = {
             replace(rule, column=column): None
@@ -139,51 +124,39 @@ class RuleLearner:
             for rule in rules_for(self._page, slot.members[number], values, many=wanted.many, cutting=cutting)
         }
         for rule in rules:
-            option = _CandidateRule(rule, slot, frozenset(), heading)
-            right = (n for n, values in wanted.values.items() if _agree(self._read(option, n), values))
-            yield option._replace(right=frozenset(right))
+            right = (n for n, values in wanted.values.items() if _agree(self._read(rule, slot, n), values))
+            yield _CandidateRule(rule, slot, frozenset(right))
 
     def _headed(self, wanted: FieldExamples) -> Iterator[_CandidateRule]:
         number, values = next((number, values) for number, values in wanted.values.items() if values)
         start = self._records[number].start
-        spans = [
-            span
-            for span in self._finder.find(values[0])
-            if span.node.start <= start and not span.node.is_data
-        ]
+        found = self._finder.find(values[0])
+        spans = [span for span in found if span.node.start <= start and not span.node.is_data]
         for span in sorted(spans, key=lambda each: -each.start)[:_MAX_HEADINGS]:
-            around = [
-                node
-                for node in span.node.lineage()
-                if node.end <= start and node.end - node.start <= _MAX_HEADING_SEGMENTS
-            ][:3]
-            around = around or ([span.node] if span.attribute or span.end <= start else [])
-            for node in around:
+            earlier = (node for node in span.node.lineage() if node.end <= start)
+            around = [node for node in earlier if node.size <= _MAX_HEADING_SEGMENTS][:3]
+            for node in around or ([span.node] if span.attribute or span.end <= start else []):
                 heading = Heading.of(self._page, node)
-                slot = heading.slot(self._page, self._records)
-                own = len(set(slot.members.values())) >= 0.7 * len(self._records)
-                if not all(wanted.values.values()) or (
-                    own and node.tag not in HEADINGS and node.tag not in ("dt", "th", "td")
-                ):
-                    once = replace(heading, once=True)
-                    yield from self._options(wanted, once.slot(self._page, self._records), 0, once)
-                yield from self._options(wanted, slot, 0, heading)
+                distinct = set(heading.slot(self._page, self._records).members.values())
+                is_own = len(distinct) >= 0.7 * len(self._records) and node.tag not in _LABEL_TAGS
+                may_be_once = is_own or not all(wanted.values.values())
+                for each in [replace(heading, once=True), heading] if may_be_once else [heading]:
+                    options = self._options(wanted, each.slot(self._page, self._records), 0, cutting=True)
+                    yield from (option._replace(heading=each) for option in options)
 
     def _is_ditto(self, wanted: FieldExamples, reader: FieldReader, number: int) -> bool:
         rule = reader.rules[0]
-        option = _CandidateRule(rule, self.slots[rule.column], frozenset())
-        earlier = (values for before in range(number, -1, -1) if (values := self._read(option, before)))
-        return _agree(next(earlier, []), wanted.values[number])
+        earlier = (self._read(rule, self.slots[rule.column], before) for before in range(number, -1, -1))
+        return _agree(next(filter(None, earlier), []), wanted.values[number])
 
-    def _read(self, option: _CandidateRule, number: int) -> list[str]:
-        node = option.slot.members.get(number)
-        return option.rule.values(self._page, node) if node else []
+    def _read(self, rule: ValueRule, slot: Slot, number: int) -> list[str]:
+        return rule.values(self._page, slot.members[number]) if number in slot.members else []
 
     def _score(self, wanted: FieldExamples, option: _CandidateRule) -> float:
         """Among rules that read the examples equally well, how likely this one is to read the rest."""
         rule, slot, count = option.rule, option.slot, len(self._records)
         examples = [text for values in wanted.values.values() for text in values][:6]
-        readings = [self._read(option, number) for number in range(0, count, count // _RECORDS_SAMPLED + 1)]
+        readings = [self._read(rule, slot, at) for at in range(0, count, count // _RECORDS_SAMPLED + 1)]
         alike = [max(likeness(values[0], example) for example in examples) for values in readings if values]
         filled = len(alike) / len(readings)
         node = slot.first
@@ -198,18 +171,15 @@ class RuleLearner:
 
 
 def _agree(found: list[str], typed: list[str]) -> bool:
-    found = list(dict.fromkeys(found))
-    return len(found) == len(set(typed)) and all(
-        plain(a) == plain(b) or is_link_to(a, b) for a, b in zip(found, dict.fromkeys(typed), strict=True)
-    )
+    found, typed = list(dict.fromkeys(found)), list(dict.fromkeys(typed))
+    pairs = zip(found, typed, strict=True)
+    return len(found) == len(typed) and all(plain(a) == plain(b) or is_link_to(a, b) for a, b in pairs)
 
 
 def _named(name: str, slot: Slot) -> float:
     """How closely the page's name for the slot matches the field's: "Rnk" is close to "rank"."""
     captions = [each.header or each.label for each in slot.lineage()]
     captions += re.findall("[A-Za-z]{3,}", " ".join(slot.first.names))
-    best = max(
-        (fuzz.ratio(name.lower(), word.lower()) for text in captions for word in (text, *text.split())),
-        default=0,
-    )
+    words = (word.lower() for text in captions for word in (text, *text.split()))
+    best = max((fuzz.ratio(name.lower(), word) for word in words), default=0)
     return best / 100 if best >= 75 else 0.0

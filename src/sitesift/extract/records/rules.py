@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import accumulate, islice, pairwise, product
+from itertools import accumulate, islice, pairwise, product, takewhile
 
 from sitesift.document.tree import BREAK, Node
 from sitesift.extract.records.index import TEXT, RecordIndex
@@ -25,10 +25,7 @@ _LINK_ATTRIBUTES = ("href", "src")
 
 @dataclass(frozen=True)
 class Cut:
-    """How to take a value out of a text.
-
-    With nothing set, it trims the edges. A count of -1 means the last.
-    """
+    """How to take a value out of a text. With nothing set, it trims the edges. A count of -1 is the last."""
 
     after: str = ""
     after_count: int = 0
@@ -73,7 +70,7 @@ def cuts_for(text: str, value: str) -> Iterator[Cut]:
     for lead, found, tail in islice(_splits(text[:_MAX_TEXT_LENGTH], wanted), 3):
         cuts = [
             Cut(after, after_count, until, until_count, optional=optional)
-            for after, until in product(_last_words(lead), _first_words(tail))
+            for after, until in product(_markers(lead, -1), _markers(tail, 1))
             for after_count in ({lead.count(after) - 1, -1} if after else {0})
             for until_count in ({found.count(until), -1} if until else {0})
             for optional in ((False, True) if after or has_words(until) else (False,))
@@ -93,34 +90,19 @@ def _splits(text: str, wanted: str) -> Iterator[tuple[str, str, str]]:
     tokens = tokens_of(text)
     offsets = list(accumulate(map(len, tokens), initial=0))
     folded = list(accumulate((len(fold(token)) for token in tokens), initial=0))
-    starts, ends = (
-        dict(zip(folded, offsets, strict=True)),
-        dict(zip(folded[::-1], offsets[::-1], strict=True)),
-    )
+    starts = dict(zip(folded, offsets, strict=True))
+    ends = dict(zip(folded[::-1], offsets[::-1], strict=True))
     for match in re.finditer(re.escape(wanted), "".join(map(fold, tokens))):
         if match.start() in starts and match.end() in ends:
             start, end = starts[match.start()], ends[match.end()]
             yield text[:start], text[start:end], text[end:]
 
 
-def _last_words(lead: str) -> list[str]:
-    """What could mark the value's start: the last few tokens before it, up to any number."""
-    if not lead.strip():
-        return [""]
-    return _markers(tokens_of(lead)[::-1], backwards=True)
-
-
-def _first_words(tail: str) -> list[str]:
-    return _markers(tokens_of(tail), backwards=False) if tail.strip() else [""]
-
-
-def _markers(tokens: list[str], *, backwards: bool) -> list[str]:
-    markers = []
-    for count, token in enumerate(tokens[:4], 1):
-        if token[0].isdigit():
-            break
-        markers.append("".join(tokens[:count][:: -1 if backwards else 1]))
-    return markers or [""]
+def _markers(beside: str, step: int) -> list[str]:
+    """What could mark where a value starts (step -1) or ends (1): the next few tokens, up to any number."""
+    nearest = tokens_of(beside)[::step][:4] if beside.strip() else []
+    tokens = list(takewhile(lambda token: not token[0].isdigit(), nearest))
+    return ["".join(tokens[:count][::step]) for count in range(1, len(tokens) + 1)] or [""]
 
 
 def _nth(text: str, marker: str, count: int) -> int | None:
@@ -157,9 +139,8 @@ class ValueRule:
         if self.cut:
             texts = [value for text in texts if (value := self.cut.apply(text))]
         if self.separator:
-            texts = [
-                value for text in texts for part in text.split(self.separator) if (value := part.strip(EDGES))
-            ]
+            parts = (part for text in texts for part in text.split(self.separator))
+            texts = [value for part in parts if (value := part.strip(EDGES))]
         return texts
 
     def texts(self, page: RecordIndex, node: Node) -> list[str]:
@@ -173,9 +154,8 @@ class ValueRule:
         inside = [inner for inner in page.descendants(node) if inner.tag == self.each]
         if self.each_name and page.has(self.each_name):
             return [inner for inner in inside if self.each_name in inner.names]
-        return [inner for inner in inside if not any(child.tag == self.each for child in inner.children)][
-            self.each_skip :
-        ]
+        innermost = [inner for inner in inside if not any(child.tag == self.each for child in inner.children)]
+        return innermost[self.each_skip :]
 
     @property
     def prior(self) -> float:
@@ -196,7 +176,7 @@ class ValueRule:
         if self.keep is None:
             return page.text(node)
         kept = [child for child in page.contents(node) if child.tag in (TEXT, *self.keep)]
-        segments = [each for child in kept for each in page.tree.segments[child.start : child.end]]
+        segments = [each for child in kept for each in page.tree.segments_of(child)]
         return "".join(f" {each.text}" if each.gap else each.text for each in segments).lstrip()
 
 
@@ -268,9 +248,8 @@ def _of_many(page: RecordIndex, node: Node) -> Iterator[ValueRule]:
 def _splitting(rule: ValueRule, text: str, values: Sequence[str]) -> Iterator[ValueRule]:
     for separator in _SEPARATORS:
         if separator in text or (len(values) == 1 and separator == ","):
-            yield from (
-                replace(rule, cut=cut, separator=separator) for cut in cuts_for(text, separator.join(values))
-            )
+            for cut in cuts_for(text, separator.join(values)):
+                yield replace(rule, cut=cut, separator=separator)
 
 
 def _lines(page: RecordIndex, node: Node) -> list[str]:

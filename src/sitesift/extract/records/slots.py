@@ -8,10 +8,10 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from sitesift.document.tree import Node
+from sitesift.document.tree import Node, grouped
 from sitesift.extract.records.index import HEADINGS, TEXT, RecordIndex
 from sitesift.extract.records.locations import words_of
-from sitesift.extract.shapes import shape_of
+from sitesift.extract.shapes import jaccard, shape_of
 
 # Tags that stand in for each other from record to record: a name with no link, a first title that is larger.
 _INTERCHANGEABLE = (frozenset({TEXT, "a", "b", "strong", "em", "i", "span", "font"}), HEADINGS)
@@ -75,10 +75,7 @@ def sample_of(records: list[Node], needed: Collection[int] = ()) -> list[Node]:
 
 
 def slots_of(page: RecordIndex, records: Sequence[Node], unread: Collection[str] = ()) -> list[Slot]:
-    """Every slot in document order, but those inside the cells under the headers `unread`.
-
-    The first holds the whole records.
-    """
+    """The slot of the whole records, then all within it, except inside cells under the headers `unread`."""
     slots, waiting = [], [Slot(members=dict(enumerate(records)))]
     while waiting:
         slots.append(slot := waiting.pop())
@@ -138,12 +135,10 @@ def _by_alignment(page: RecordIndex, parent: Slot, rows: dict[int, list[Node]]) 
 def _layouts(page: RecordIndex, rows: dict[int, list[Node]]) -> dict[tuple[NodeSignature, ...], list[int]]:
     """Each sequence of children that occurs, with the numbers of the records that have it."""
     labels = _labels(page, rows)
-    layouts: dict[tuple[NodeSignature, ...], list[int]] = {}
-    for number, nodes in rows.items():
-        layouts.setdefault(
-            tuple([_signature(page, node, labels.get(node, "")) for node in nodes]), []
-        ).append(number)
-    return layouts
+    return grouped(
+        (tuple([_signature(page, node, labels.get(node, "")) for node in nodes]), number)
+        for number, nodes in rows.items()
+    )
 
 
 def _signature(page: RecordIndex, node: Node, label: str) -> NodeSignature:
@@ -157,7 +152,7 @@ def _labels(page: RecordIndex, rows: dict[int, list[Node]]) -> dict[Node, str]:
     sorts: dict[Hashable, dict[Node, str]] = {}
     for nodes in rows.values():
         for before, node in zip([None, *nodes], nodes, strict=False):
-            if node.end > node.start:
+            if node.has_text:
                 label = page.label(node, before) or page.lead(node)
                 sorts.setdefault(node.build, {})[node] = label
     believed: dict[Node, str] = {}
@@ -173,14 +168,9 @@ def _labels(page: RecordIndex, rows: dict[int, list[Node]]) -> dict[Node, str]:
 
 def _in_step(layouts: list[tuple[NodeSignature, ...]]) -> bool:
     """Whether all records have the same children, whose classes at most vary with the value."""
-    if (
-        len({tuple((signature.tag, signature.label) for signature in signatures) for signatures in layouts})
-        > 1
-    ):
+    if len({tuple((each.tag, each.label) for each in layout) for layout in layouts}) > 1:
         return False
-    places = [
-        {signature.names for signature in column} - {frozenset()} for column in zip(*layouts, strict=True)
-    ]
+    places = [{each.names for each in column if each.names} for column in zip(*layouts, strict=True)]
     varying = Counter(names for place in places if len(place) > 1 for names in place)
     # Two classes that take turns may be two optional parts; three are hardly that.
     return all(len(place) != 2 for place in places) and max(varying.values(), default=1) == 1
@@ -190,16 +180,13 @@ def _own_names(page: RecordIndex, node: Node) -> frozenset[str]:
     """The node's classes without BEM prefixes, and without one that repeats its text, as `sold-out` does."""
     if not (names := node.classes):
         return frozenset()
-    said = words_of(page.opening(node)[:30]) if node.end - node.start == 1 else frozenset()
+    said = words_of(page.opening(node)[:30]) if node.size == 1 else frozenset()
     return frozenset(name.rpartition("__")[2] for name in names if not (said and said <= words_of(name)))
 
 
 def _aligned(signatures: Sequence[NodeSignature], slots: Sequence[Slot]) -> list[Slot | None]:
     """The slot of each signature, by the order-keeping alignment with the greatest affinity."""
-    gains = [
-        [max(_affinity(signature, known) for known in slot.signatures) for slot in slots]
-        for signature in signatures
-    ]
+    gains = [[max(_affinity(new, old) for old in slot.signatures) for slot in slots] for new in signatures]
     best = [[0.0] * (len(slots) + 1) for _ in range(len(signatures) + 1)]
     for i in reversed(range(len(signatures))):
         for j in reversed(range(len(slots))):
@@ -217,16 +204,15 @@ def _aligned(signatures: Sequence[NodeSignature], slots: Sequence[Slot]) -> list
     for i, signature in enumerate(signatures):  # A part that names itself is the same part in any order.
         if chosen[i] is None and (signature.names or signature.label):
             free = (slot for slot in slots if slot not in chosen)
-            chosen[i] = next(
-                (slot for slot in free if any(signature[:3] == k[:3] for k in slot.signatures)), None
-            )
+            same = (slot for slot in free if any(signature[:3] == known[:3] for known in slot.signatures))
+            chosen[i] = next(same, None)
     return chosen
 
 
 def _affinity(signature: NodeSignature, known: NodeSignature) -> float:
     if signature.label != known.label:
         return 0.0
-    shared, inner = _overlap(signature.names, known.names), _overlap(signature.inner, known.inner)
+    shared, inner = jaccard(signature.names, known.names), jaccard(signature.inner, known.inner)
     if signature.names and known.names and not shared and not (len(signature.inner) > 2 and inner > 0.6):
         return 0.0
     if signature.tag == known.tag:
@@ -236,15 +222,10 @@ def _affinity(signature: NodeSignature, known: NodeSignature) -> float:
     else:
         return 0.0
     score += 2 * shared + inner + bool(signature.label) - 0.4 * (bool(signature.names) != bool(known.names))
-    score += (
-        0.6 if signature.shape == known.shape else -0.4 * (("9" in signature.shape) != ("9" in known.shape))
-    )
+    differs_in_digits = ("9" in signature.shape) != ("9" in known.shape)
+    score += 0.6 if signature.shape == known.shape else -0.4 * differs_in_digits
     if score <= _MIN_AFFINITY:
         return 0.0
     return (
         score if signature.hidden == known.hidden else score / 2
-    )  # A hidden copy must not displace the value.
-
-
-def _overlap(first: frozenset[str], second: frozenset[str]) -> float:
-    return len(first & second) / len(first | second) if first and second else 0.0
+    )  # A hidden copy must not displace a value.

@@ -17,18 +17,14 @@ _MIN_SHARE = 0.25
 _SHAPE = "starts "
 
 
-def traits_of(page: RecordIndex, node: Node) -> set[str]:
-    if node not in page.traits:
-        page.traits[node] = _traits(page, node)
-    return page.traits[node]
-
-
 def own_traits(node: Node) -> set[str]:
     return {f"&{name}" for name in node.classes}
 
 
-def _traits(page: RecordIndex, node: Node) -> set[str]:
-    found = own_traits(node)
+def traits_of(page: RecordIndex, node: Node) -> set[str]:
+    if node in page.traits:
+        return page.traits[node]
+    found = page.traits[node] = own_traits(node)
     found.add(_SHAPE + shape_of(page.opening(node))[:1])
     inside = list(islice(page.descendants(node), _MAX_INSPECTED))
     found.update([inner.tag for inner in inside], [n for inner in inside for n in inner.names if n[0] != "#"])
@@ -54,9 +50,8 @@ def typical(page: RecordIndex, nodes: Sequence[Node]) -> Traits:
 
 def lasting(traits: Traits, page: RecordIndex) -> Traits:
     """The traits, without the classes that this page no longer uses."""
-    return {
-        trait: share for trait, share in traits.items() if not is_name(trait) or page.has(trait.lstrip("&"))
-    }
+    gone = {trait for trait in traits if is_name(trait) and not page.has(trait.lstrip("&"))}
+    return {trait: share for trait, share in traits.items() if trait not in gone}
 
 
 def is_name(trait: str) -> bool:
@@ -71,9 +66,8 @@ def structure(traits: set[str]) -> set[str]:
 def recall(traits: Traits, found: set[str]) -> float:
     """The weighted share of the records' usual traits that are in `found`, from 0 to 1."""
     weights = {trait: share**2 * _weight(trait) for trait, share in traits.items()}
-    return (1 + sum(weight for trait, weight in weights.items() if trait in found)) / (
-        1 + sum(weights.values())
-    )
+    shared = sum(weight for trait, weight in weights.items() if trait in found)
+    return (1 + shared) / (1 + sum(weights.values()))
 
 
 def resemblance(traits: Traits, found: set[str]) -> float:

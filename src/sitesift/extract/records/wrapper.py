@@ -1,6 +1,6 @@
 """A wrapper that reads a row for each record of a list."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from math import sqrt
@@ -9,7 +9,15 @@ from typing import Any, Self
 from sitesift.document.parsed import ParsedPage
 from sitesift.document.tree import Node, segments_in
 from sitesift.errors import MismatchError
-from sitesift.extract.extractor import NOTHING, CssPaths, Extractor, FieldValue, Row, check_field_name
+from sitesift.extract.extractor import (
+    NOTHING,
+    CssPaths,
+    Extractor,
+    FieldValue,
+    Row,
+    check_field_name,
+    css_paths,
+)
 from sitesift.extract.records import storage
 from sitesift.extract.records.index import RecordIndex
 from sitesift.extract.records.layouts import Cell, ExtractedTable, ListLayout
@@ -26,26 +34,12 @@ class RecordField:
     wrong_texts: tuple[str, ...] = ()  # What was read where an example said null,
     wrong_names: tuple[str, ...] = ()  # and the classes that set its element apart.
 
-    def rejects(self, cell: Cell) -> bool:
-        if cell.value in self.wrong_texts:
-            return True
-        return bool(self.wrong_names) and any(
-            name in self.wrong_names for node in cell.nodes for name in node.names
-        )
-
-
-@dataclass(frozen=True)
-class ListModel:
-    """All that a wrapper of records stores."""
-
-    fields: tuple[RecordField, ...]
-    layouts: tuple[ListLayout, ...]  # The latest first.
-
     def __post_init__(self) -> None:
-        for each in self.fields:
-            check_field_name(each.name)
-        if not (self.fields and self.layouts) or len({each.name for each in self.fields}) < len(self.fields):
-            raise ValueError("it needs a layout, and fields with different names")
+        check_field_name(self.name)
+
+    def rejects(self, cell: Cell) -> bool:
+        has_wrong_name = any(name in node.names for name in self.wrong_names for node in cell.nodes)
+        return has_wrong_name or cell.value in self.wrong_texts
 
 
 class RecordsWrapper(Extractor):
@@ -53,63 +47,60 @@ class RecordsWrapper(Extractor):
 
     of_records = True
 
-    def __init__(self, model: ListModel) -> None:
-        self.model = model
-
-    @property
-    def fields(self) -> list[str]:
-        return [each.name for each in self.model.fields]
+    def __init__(self, fields: Iterable[RecordField], layouts: Iterable[ListLayout]) -> None:
+        self.by_name: dict[str, RecordField] = {field.name: field for field in fields}
+        self.layouts = tuple(layouts)  # The latest first.
 
     @property
     def samples(self) -> Record:
-        return {each.name: each.example or None for each in self.model.fields}
+        return {name: field.example or None for name, field in self.by_name.items()}
 
     def iter_rows(self, page: ParsedPage) -> Iterator[Row]:
         for row, fit in self.rows(page):
-            yield {each.name: _found(each, row.get(each.name), fit) for each in self.model.fields}
+            yield {name: _found(field, row.get(name), fit) for name, field in self.by_name.items()}
 
     def places(self, page: ParsedPage) -> list[CssPaths]:
         return [
-            {name: _css_paths(row[name].nodes) if name in row else [] for name in self.fields}
+            {name: css_paths(row[name].nodes) if name in row else [] for name in self.fields}
             for row, _ in self.rows(page)
         ]
 
     def to_json(self) -> dict[str, Any]:
-        return dict(storage.to_json(self.model))
+        return dict(storage.to_json({"fields": tuple(self.by_name.values()), "layouts": self.layouts}))
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Self:
+        fields = storage.from_json(tuple[RecordField, ...], data["fields"])
+        wrapper = cls(fields, storage.from_json(tuple[ListLayout, ...], data["layouts"]))
+        if not (wrapper.layouts and 0 < len(fields) == len(wrapper.fields)):
+            raise ValueError("it needs a layout, and fields with different names")
+        return wrapper
 
     def with_fields(self, names: dict[str, str]) -> Self:
-        fields = {each.name: each for each in self.model.fields}
-        layouts = (
-            replace(
-                layout,
-                readers={new: layout.readers[old] for old, new in names.items() if old in layout.readers},
-            )
-            for layout in self.model.layouts
-        )
-        renamed = tuple(replace(fields[old], name=new) for old, new in names.items())
-        return type(self)(ListModel(renamed, tuple(layout for layout in layouts if layout.readers)))
+        layouts = []
+        for layout in self.layouts:
+            if readers := {new: layout.readers[old] for old, new in names.items() if old in layout.readers}:
+                layouts.append(replace(layout, readers=readers))
+        return type(self)((replace(self.by_name[old], name=new) for old, new in names.items()), layouts)
 
     def rows(self, source: ParsedPage) -> Iterable[tuple[dict[str, Cell], float]]:
         page = RecordIndex(source.tree)
-        tables = [(layout, table) for layout in self.model.layouts if (table := layout.read(page))]
+        tables = [(layout, table) for layout in self.layouts if (table := layout.read(page))]
         if tables:
             return ((self._accepted(row), fit) for row, fit in _merged(tables))
-        if any(layout.is_empty_on(page) for layout in self.model.layouts):
+        if any(layout.is_empty_on(page) for layout in self.layouts):
             return []
         raise MismatchError(
             "the page does not match this wrapper: its list is not there; if it is, teach it this page"
         )
 
     def _accepted(self, row: dict[str, Cell]) -> dict[str, Cell]:
-        fields = (each for each in self.model.fields if each.name in row)
-        return {each.name: row[each.name] for each in fields if not each.rejects(row[each.name])}
+        known = self.by_name
+        return {name: cell for name, cell in row.items() if name in known and not known[name].rejects(cell)}
 
 
 def _merged(tables: list[tuple[ListLayout, ExtractedTable]]) -> Iterator[tuple[dict[str, Cell], float]]:
-    """The rows of the layouts that fit best, or were learned last.
-
-    Others supply the fields that those lack.
-    """
+    """The rows of the latest layouts that fit best. Other layouts supply the fields that those lack."""
     best = max(table.fit for _, table in tables)
     main = next(layout for layout, table in tables if table.fit >= best - 0.03)
     rows: dict[Node, tuple[dict[str, Cell], float]] = {}
@@ -130,19 +121,10 @@ def _merged(tables: list[tuple[ListLayout, ExtractedTable]]) -> Iterator[tuple[d
 def _found(field: RecordField, cell: Cell | None, fit: float) -> FieldValue:
     if cell is None:
         return NOTHING
-    return FieldValue(
-        [cell.value, *cell.more_values] if field.many else cell.value,
-        _confidence(cell.confidence, fit),
-    )
+    value = [cell.value, *cell.more_values] if field.many else cell.value
+    return FieldValue(value, _confidence(cell.confidence, fit))
 
 
 @lru_cache(maxsize=256)  # All the cells of a column have the same.
 def _confidence(column: float, fit: float) -> float:
     return round(sqrt(column * fit), 2)
-
-
-def _css_paths(nodes: Sequence[Node]) -> list[str]:
-    elements = (
-        next((above for above in node.lineage() if above.element is not None), node) for node in nodes
-    )
-    return [path for node in elements if not node.is_data and (path := node.css_path())]

@@ -25,11 +25,12 @@ def unwrapped(tree: PageTree, known: Collection[str]) -> PageTree:
     copy = PageTree()
     copy.root.end, copy.hidden = tree.root.end, tree.hidden
     copies = {tree.root: copy.root}
-    for node, parent in _with_parents(tree):
+    for node in tree.nodes:
+        parent = copies[node.parent or tree.root]
         if (kind := _wrapper_kind(node)) and kind not in known:
-            copies[node] = copies[parent]
+            copies[node] = parent
         else:
-            copies[node] = copied = Node(node.tag, copies[parent], node.start, node.element)
+            copies[node] = copied = Node(node.tag, parent, node.start, node.element)
             copied.end = node.end
             copy.nodes.append(copied)
     copy.segments = [TextRun(each.text, copies[each.node], each.gap) for each in tree.segments]
@@ -45,10 +46,6 @@ def _wrappers_near(tree: PageTree, records: Sequence[Node]) -> Iterator[tuple[No
 
 def _holds(div: Node, tag: str) -> bool:
     return tag == TEXT or div.element is None or div.element.find(tag) is not None
-
-
-def _with_parents(tree: PageTree) -> Iterator[tuple[Node, Node]]:
-    return ((node, node.parent) for node in tree.nodes if node.parent)
 
 
 def _wrapper_kind(node: Node) -> str | None:
