@@ -13,7 +13,7 @@ _MAX_KEPT = 3  # Each holds two parsed pages.
 
 
 @dataclass(frozen=True, slots=True)
-class Comparison:
+class VersionComparison:
     watch: Watch
     old_version: Version
     new_version: Version
@@ -25,16 +25,16 @@ class Comparison:
 class Comparisons:
     def __init__(self, service: Service) -> None:
         self._history = service.history
-        self._cache = BoundedCache[Comparison](lambda kept: len(kept) > _MAX_KEPT)
+        self._cache = BoundedCache[VersionComparison](lambda kept: len(kept) > _MAX_KEPT)
 
-    def fresh(self, watch: Watch, old_id: int | None, new_id: int | None) -> Comparison:
+    def fresh(self, watch: Watch, old_id: int | None, new_id: int | None) -> VersionComparison:
         """Compare two versions under the watch's current options and masks, and cache the result."""
         old, new = self._history.pair(watch, old_id, new_id)
         diff, before, after = self._history.compare(watch, old, new)
         return self._cache.keep(
-            (watch.id, old.id, new.id), Comparison(watch, old, new, diff.changes, before, after)
+            (watch.id, old.id, new.id), VersionComparison(watch, old, new, diff.changes, before, after)
         )
 
-    def as_shown(self, watch: Watch, old_id: int, new_id: int) -> Comparison:
+    def as_shown(self, watch: Watch, old_id: int, new_id: int) -> VersionComparison:
         """The cached comparison if there is one, so that a change keeps the number it had on the screen."""
         return self._cache.get((watch.id, old_id, new_id)) or self.fresh(watch, old_id, new_id)

@@ -18,7 +18,7 @@ from sitesift.model.history import Event, EventType
 from sitesift.model.watches import Watch
 from sitesift.render.pages import selector_of
 from sitesift.service import Service, field_names, follows_records
-from sitesift.web.comparisons import Comparison
+from sitesift.web.comparisons import VersionComparison
 from sitesift.web.picker.following import wrapper_for
 from sitesift.web.picker.picking import Pick, lasting_selector, pick_value
 
@@ -41,7 +41,7 @@ class Ignore:
 
 
 def ignores_for(
-    service: Service, comparison: Comparison, change: Change, pointed_at: str = ""
+    service: Service, comparison: VersionComparison, change: Change, pointed_at: str = ""
 ) -> list[Ignore]:
     """The ignores that remove this change, or a part of it, and add no other. The narrowest is first."""
     watch, before = comparison.watch, comparison.changes
@@ -57,7 +57,7 @@ def ignores_for(
     )
 
 
-def value_to_follow(comparison: Comparison, change: Change, pointed_at: str = "") -> Pick | None:
+def value_to_follow(comparison: VersionComparison, change: Change, pointed_at: str = "") -> Pick | None:
     """The change's new value, if a watch can follow it as a field."""
     options = comparison.watch.options
     if change.kind is not Kind.CONTENT or not change.new or options.site or follows_records(options):
@@ -73,7 +73,7 @@ def value_to_follow(comparison: Comparison, change: Change, pointed_at: str = ""
         return None
 
 
-def edit_to_follow(comparison: Comparison, pick: Pick) -> dict[str, Any]:
+def edit_to_follow(comparison: VersionComparison, pick: Pick) -> dict[str, Any]:
     return {"wrapper": wrapper_for(comparison.new.page, [pick], comparison.watch.options.wrapper)}
 
 
@@ -84,7 +84,7 @@ def alerts_often(watch: Watch, newest_events: Sequence[Event], now: datetime) ->
     return often and not (watch.options.follows_fields or watch.options.site)
 
 
-def _by_words(comparison: Comparison, change: Change, pointed_at: str) -> Iterator[Ignore]:
+def _by_words(comparison: VersionComparison, change: Change, pointed_at: str) -> Iterator[Ignore]:
     for edit in edits_in(change, pointed_at)[:_MAX_EDITS_OFFERED] if change.kind is Kind.CONTENT else ():
         pattern = compiled(edit.pattern, 0)
         # Context as thin as a currency sign would hide every price on the page.
@@ -93,7 +93,7 @@ def _by_words(comparison: Comparison, change: Change, pointed_at: str) -> Iterat
             yield Ignore(f"Only where it says “{words}”", edit.in_place, "ignore_regex", edit.pattern)
 
 
-def _by_place(comparison: Comparison, change: Change) -> Iterator[Ignore]:
+def _by_place(comparison: VersionComparison, change: Change) -> Iterator[Ignore]:
     came = change.place.new_index is not None
     document = comparison.new if came else comparison.old
     text = (change.new if came else change.old) or ""

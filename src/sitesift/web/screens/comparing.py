@@ -12,7 +12,7 @@ from sitesift.errors import InputError, NotFoundError
 from sitesift.model.changes import Change, Kind
 from sitesift.render.pages import highlighted
 from sitesift.render.summary import summarize
-from sitesift.web.comparisons import Comparison
+from sitesift.web.comparisons import VersionComparison
 from sitesift.web.context import NamedWatch, WebService, context_of
 from sitesift.web.forms import Text
 from sitesift.web.frames import framed, through_proxy
@@ -27,11 +27,11 @@ MAX_CHANGES_LISTED = 1000  # Of each kind.
 _OUT_OF_DATE = "this comparison is out of date: reload the page"
 
 
-def _shown(request: Request, watch: NamedWatch, old: int, new: int) -> Comparison:
+def _shown(request: Request, watch: NamedWatch, old: int, new: int) -> VersionComparison:
     return replace(context_of(request).comparisons.as_shown(watch, old, new), watch=watch)
 
 
-ShownComparison = Annotated[Comparison, Depends(_shown)]
+ShownComparison = Annotated[VersionComparison, Depends(_shown)]
 
 
 @router.get("/compare")
