@@ -4,6 +4,7 @@ import pytest
 
 from sitesift import InputError
 from sitesift.blocking import iterate, wait_for
+from sitesift.cache import LruCache
 from sitesift.settings import Settings
 
 
@@ -18,6 +19,17 @@ def test_settings_are_read_from_the_environment():
 def test_a_bad_setting_is_named(name, value):
     with pytest.raises(InputError, match=f"SITESIFT_{name}"):
         Settings.from_environment({f"SITESIFT_{name}": value})
+
+
+def test_the_cache_forgets_what_was_used_longest_ago_and_takes_nothing_larger_than_itself():
+    cache = LruCache(2500, len)
+    cache.put("a", b"a" * 1000)
+    cache.put("b", b"b" * 1000)
+    cache.put("b", b"B" * 1000)
+    cache.get("a")
+    cache.put("c", b"c" * 1000)
+    cache.put("d", b"d" * 3000)
+    assert [key for key in "abcd" if cache.get(key)] == ["a", "c"]
 
 
 def test_a_coroutine_can_be_waited_for_inside_a_running_loop():

@@ -10,7 +10,6 @@ from sitesift.errors import StoreError
 from sitesift.model.outcomes import NewVersion
 from sitesift.model.pages import FetchResult, Page
 from sitesift.store import Store, chains, deltas, schema
-from sitesift.store.cache import SizedCache
 from tests.store.samples import NOON, URL, add, change, commit, damage, page, version
 
 splices = st.tuples(st.integers(0, 4000), st.integers(0, 4000), st.binary(max_size=200))
@@ -103,13 +102,3 @@ def test_hashes_that_are_noted_later_are_kept(store):
     hashes = version(page(2)).hashes
     store.versions.note_hashes(version_id, hashes)
     assert store.versions.get(version_id).hashes == hashes | {"bytes": hashlib.sha256(page(1)).hexdigest()}
-
-
-def test_the_cache_forgets_what_was_used_longest_ago_and_takes_nothing_larger_than_itself():
-    cache = SizedCache(2500)
-    cache.put("a", b"a" * 1000)
-    cache.put("b", b"b" * 1000)
-    cache.get("a")
-    cache.put("c", b"c" * 1000)
-    cache.put("d", b"d" * 3000)
-    assert [key for key in "abcd" if cache.get(key)] == ["a", "c"]

@@ -208,9 +208,10 @@ def test_saved_pages_are_read_in_any_usual_encoding(client, encoding):
     assert [list(row.values())[1] for row in table_of(client, draft)] == names
 
 
-def test_a_private_address_is_refused_and_old_pages_expire(client, monkeypatch):
+def test_a_private_address_is_refused_and_old_pages_expire(client_with, monkeypatch):
+    monkeypatch.setattr(wrapper_drafts, "MAX_DRAFTS", 1)
+    client = client_with()
     with Site() as private:
         assert "private address" in lay_out(client, urls=private.url()).text
-    monkeypatch.setattr(wrapper_drafts, "MAX_DRAFTS", 1)
     old, _ = (lay_out(client, KETTLE, LAMP) for _ in range(2))
     assert "expired" in client.get(old.url).text

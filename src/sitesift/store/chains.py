@@ -17,12 +17,12 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row, bindparam, select
 
+from sitesift.cache import LruCache
 from sitesift.errors import StoreError
 from sitesift.model.changes import Kind
 from sitesift.model.outcomes import NewVersion
 from sitesift.model.pages import FetchResult, Page
 from sitesift.store import deltas
-from sitesift.store.cache import SizedCache
 from sitesift.store.columns import key_of
 from sitesift.store.queries import from_json, to_json
 from sitesift.store.schema import screenshots, versions
@@ -58,13 +58,11 @@ class DamagedVersionError(StoreError):
 class Chains:
     def __init__(self) -> None:
         # By checksums and not by id, so that neither a rollback nor a restore can make an entry wrong.
-        self._cache: SizedCache[bytes] = SizedCache(CACHE_BYTES)
+        self._cache = LruCache[bytes](CACHE_BYTES, len)
 
     def snapshot(self, connection: Connection, link: Link) -> bytes:
-        if (snapshot := self._cache.get((link.sha256, link.head_crc))) is None:
-            snapshot = rebuild(connection, link)
-            self._cache.put((link.sha256, link.head_crc), snapshot)
-        return snapshot
+        key = link.sha256, link.head_crc
+        return self._cache.get(key) or self._cache.put(key, rebuild(connection, link))
 
     def add(
         self, connection: Connection, watch_id: int, page_url: str, new: NewVersion, base_id: int | None

@@ -13,7 +13,6 @@ from sitesift.model.options import WatchOptions
 from sitesift.model.urls import host_of, without_credentials
 from sitesift.model.watches import PageState, Watch, WatchState
 from sitesift.store import deltas
-from sitesift.store.cache import SizedCache
 from sitesift.store.columns import key_of
 from sitesift.store.queries import chunks, from_json, locked, to_json
 from sitesift.store.schema import watches, wrappers
@@ -30,7 +29,6 @@ _LOCK = locked(
     .where(watches.c.id.in_(bindparam("ids", expanding=True)))
     .order_by(watches.c.id)
 )
-CACHE_BYTES = 16_000_000
 
 
 def lock_watches(connection: Connection, ids: Iterable[int]) -> dict[int, int]:
@@ -93,17 +91,6 @@ def to_watch(row: Row[*tuple[Any, ...]], wrapper: str | None) -> Watch:
 @lru_cache(maxsize=256)
 def _options(text: str) -> WatchOptions:
     return WatchOptions.from_json(from_json(text))
-
-
-class WrapperStore:
-    def __init__(self) -> None:
-        self._cache: SizedCache[str] = SizedCache(CACHE_BYTES)
-
-    def text(self, connection: Connection, key: str) -> str:
-        if (text := self._cache.get(key)) is None:
-            text = read_wrapper(connection, key)
-            self._cache.put(key, text)
-        return text
 
 
 def wrapper_key(text: str | None) -> str | None:

@@ -5,10 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
+from sys import getsizeof
 from typing import Any, Literal
 
 from sqlalchemy import ColumnElement, Connection, Select, and_, bindparam, func, or_, select
 
+from sitesift.cache import LruCache
 from sitesift.errors import InputError, NotFoundError
 from sitesift.model.outcomes import NewWatch
 from sitesift.model.urls import web_url, without_credentials
@@ -21,12 +23,12 @@ from sitesift.store.queries import chunks, paged, to_json
 from sitesift.store.schema import tags, watches
 from sitesift.store.watch_rows import (
     WATCHES,
-    WrapperStore,
     checked_columns,
     chosen_columns,
     drop_unused_wrappers,
     keep_wrappers,
     lock_watches,
+    read_wrapper,
     to_watch,
     wrapper_key,
 )
@@ -34,6 +36,7 @@ from sitesift.store.watch_rows import (
 State = Literal["active", "paused", "broken"]
 MAX_SEARCH_LENGTH = 1000  # SQL Server takes a pattern of 4,000 characters, escapes included.
 
+_WRAPPER_CACHE_BYTES = 16_000_000
 _STATES = {
     "paused": and_(watches.c.paused),
     "broken": and_(watches.c.broken, ~watches.c.paused),
@@ -47,7 +50,7 @@ class WatchStore:
     def __init__(self, database: Database, chains: Chains) -> None:
         self._database = database
         self._chains = chains
-        self._wrappers = WrapperStore()
+        self._wrappers = LruCache[str](_WRAPPER_CACHE_BYTES, getsizeof)
 
     def add(self, new: Sequence[NewWatch]) -> list[tuple[Watch, bool]]:
         """Add watches. Returns each as stored, with False if one with its URL and options was there."""
@@ -170,9 +173,12 @@ class WatchStore:
         self, connection: Connection, query: Select[*tuple[Any, ...]], values: dict[str, Any] | None = None
     ) -> list[Watch]:
         return [
-            to_watch(row, row.wrapper_key and self._wrappers.text(connection, row.wrapper_key))
+            to_watch(row, row.wrapper_key and self._wrapper(connection, row.wrapper_key))
             for row in connection.execute(query, values).all()
         ]
+
+    def _wrapper(self, connection: Connection, key: str) -> str:
+        return self._wrappers.get(key) or self._wrappers.put(key, read_wrapper(connection, key))
 
     def _add(self, connection: Connection, new: list[NewWatch]) -> list[tuple[Watch, bool]]:
         keys = keep_wrappers(connection, (item.watch.options.wrapper for item in new))

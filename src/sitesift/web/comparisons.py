@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
+from sitesift.cache import LruCache
 from sitesift.document import Document
 from sitesift.model.changes import Change
 from sitesift.model.history import Version
 from sitesift.model.watches import Watch
 from sitesift.service import Service
-from sitesift.web.cache import BoundedCache
 
 _MAX_KEPT = 3  # Each holds two parsed pages.
 
@@ -25,13 +25,13 @@ class VersionComparison:
 class Comparisons:
     def __init__(self, service: Service) -> None:
         self._history = service.history
-        self._cache = BoundedCache[VersionComparison](lambda kept: len(kept) > _MAX_KEPT)
+        self._cache = LruCache[VersionComparison](_MAX_KEPT)
 
     def fresh(self, watch: Watch, old_id: int | None, new_id: int | None) -> VersionComparison:
         """Compare two versions under the watch's current options and masks, and cache the result."""
         old, new = self._history.pair(watch, old_id, new_id)
         diff, before, after = self._history.compare(watch, old, new)
-        return self._cache.keep(
+        return self._cache.put(
             (watch.id, old.id, new.id), VersionComparison(watch, old, new, diff.changes, before, after)
         )
 

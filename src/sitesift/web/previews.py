@@ -1,18 +1,17 @@
 """Pages that someone is looking at before there is a watch. They are kept in memory, for a while."""
 
 import secrets
-from collections.abc import Collection
 from dataclasses import dataclass, field
 
+from sitesift.cache import LruCache
 from sitesift.errors import NotFoundError
 from sitesift.model.options import WatchOptions
 from sitesift.model.pages import Page
 from sitesift.model.watches import Watch
 from sitesift.service import Service, required
-from sitesift.web.cache import BoundedCache
 
 MAX_PREVIEWS = 100
-MAX_PREVIEW_BYTES = 100_000_000  # Of all together. The oldest go first.
+MAX_PREVIEW_BYTES = 100_000_000  # Of all together.
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +24,7 @@ class Preview:
 class Previews:
     def __init__(self, service: Service) -> None:
         self._service = service
-        self._cache = BoundedCache(_too_many)
+        self._cache = LruCache(MAX_PREVIEW_BYTES, _size_of)
 
     def fetch(self, url: str, options: WatchOptions) -> Preview:
         """Fetch and keep a page as a watch with these options would, under the address policy."""
@@ -34,7 +33,7 @@ class Previews:
 
     def keep(self, page: Page, watch: Watch | None = None) -> Preview:
         preview = Preview(page, watch)
-        return self._cache.keep(preview.id, preview)
+        return self._cache.put(preview.id, preview)
 
     def get(self, preview_id: str) -> Preview:
         if preview := self._cache.get(preview_id):
@@ -42,5 +41,5 @@ class Previews:
         raise NotFoundError("this look at the page has expired: give its address again")
 
 
-def _too_many(previews: Collection[Preview]) -> bool:
-    return len(previews) > MAX_PREVIEWS or sum(len(each.page.body) for each in previews) > MAX_PREVIEW_BYTES
+def _size_of(preview: Preview) -> int:
+    return max(len(preview.page.body), MAX_PREVIEW_BYTES // MAX_PREVIEWS)

@@ -7,6 +7,7 @@ from itertools import repeat
 from threading import Lock
 from typing import Any, Literal, Self
 
+from sitesift.cache import LruCache
 from sitesift.document import read
 from sitesift.document.parsed import ParsedPage
 from sitesift.errors import InputError, MismatchError, NotFoundError
@@ -19,7 +20,6 @@ from sitesift.model.options import FetchOptions
 from sitesift.model.watches import Watch
 from sitesift.service import MAX_NAME_LENGTH, SavedWrappers, Service
 from sitesift.tables.cells import as_text
-from sitesift.web.cache import BoundedCache
 from sitesift.web.picker.following import wrapper_for
 from sitesift.web.picker.picking import pick_value
 from sitesift.web.previews import Preview
@@ -207,11 +207,11 @@ def _check_names(names: list[str]) -> None:
 
 class WrapperDrafts:
     def __init__(self) -> None:
-        self._cache = BoundedCache[WrapperDraft](lambda kept: len(kept) > MAX_DRAFTS)
+        self._cache = LruCache[WrapperDraft](MAX_DRAFTS)
         self._changing = Lock()
 
     def keep(self, draft: WrapperDraft) -> WrapperDraft:
-        return self._cache.keep(draft.id, draft)
+        return self._cache.put(draft.id, draft)
 
     def get(self, draft_id: str) -> WrapperDraft:
         if draft := self._cache.get(draft_id):
