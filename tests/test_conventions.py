@@ -23,3 +23,12 @@ def test_no_two_classes_share_a_name():
         if not module.startswith("web/api/"):  # A REST model is named after what it describes.
             modules[node.name.lstrip("_")].append(module)
     assert {name: places for name, places in modules.items() if len(places) > 1} == {}
+
+
+def test_only_the_default_clock_reads_the_real_time():
+    readers = {
+        module
+        for module, call in nodes(ast.Call)
+        if ast.unparse(call.func) in ("now", "times.now", "datetime.now", "date.today", "time.time")
+    }
+    assert readers == {"model/times.py", "demo/shop.py"}  # The shop stands in for someone else's server.

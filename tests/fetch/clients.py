@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 from sitesift.fetch.fetcher import Fetcher
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.options import FetchOptions
+from sitesift.model.times import now
 from sitesift.settings import Settings
 from tests.sites import Response
 
@@ -21,8 +22,8 @@ def redirect(location, status=302, **headers):
 
 
 class Client:
-    def __init__(self, **settings):
-        self.fetcher = Fetcher(Settings(**{"host_delay": 0, "host_concurrency": 16} | settings))
+    def __init__(self, clock=now, **settings):
+        self.fetcher = Fetcher(Settings(**{"host_delay": 0, "host_concurrency": 16} | settings), clock)
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
 

@@ -5,6 +5,7 @@ import sys
 import time
 import tracemalloc
 import zlib
+from datetime import UTC, datetime
 
 import brotli
 import pytest
@@ -95,6 +96,16 @@ def test_retry_after_is_passed_on(fetch, site, value, seconds):
     with pytest.raises(FetchError, match="check less often") as raised:
         fetch(site.url())
     assert raised.value.retry_after == seconds
+
+
+def test_without_a_date_from_the_server_retry_after_counts_from_the_clock(site):
+    site["/"] = Response("", 429, {"Retry-After": "Mon, 09 Mar 2026 14:06:00 GMT", "Date": ""})
+    with (
+        Client(lambda: datetime(2026, 3, 9, 14, 5, tzinfo=UTC)) as client,
+        pytest.raises(FetchError) as raised,
+    ):
+        client.fetch(site.url())
+    assert raised.value.retry_after == 60
 
 
 def test_long_and_badly_encoded_headers_are_read(fetch, site):

@@ -1,5 +1,6 @@
 import os
 from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime
 from pathlib import Path
 from threading import Event
 
@@ -7,7 +8,7 @@ import pytest
 
 from sitesift.errors import InputError, SitesiftError, StoreError
 from sitesift.model.watches import PageState
-from sitesift.service import Maintenance, restore
+from sitesift.service import Maintenance, Service, restore
 from sitesift.store import Store, schema
 from sitesift.store.verifying import IntegrityReport
 from tests.store.samples import add, change, damage, edit, everything, fill, page
@@ -33,6 +34,11 @@ def test_a_backup_is_one_private_file_that_holds_everything(store, tmp_path):
     assert list(folder.iterdir()) == [path]
     assert os.name != "posix" or path.stat().st_mode & 0o777 == 0o600
     assert held_by(path) == before
+
+
+def test_a_backup_is_named_by_the_clock(database, tmp_path):
+    with Service.open(database, clock=lambda: datetime(2026, 3, 9, 14, 5, tzinfo=UTC)) as service:
+        assert service.maintenance.backup(tmp_path)[0].name == "sitesift.backup-20260309-140500.db"
 
 
 def test_a_backup_taken_while_checks_are_written_is_of_one_moment(store, tmp_path):

@@ -17,10 +17,10 @@ _QUIET = ["--disable-background-networking", "--disable-component-update", "--di
 
 
 @pytest.fixture
-def service(site):
+def service(site, clock):
     """The owner's service. Of all private addresses, the web app may name only that of `site`."""
     settings = replace(Settings.from_environment(), allow_private=f"127.0.0.1:{site.port}")
-    with Service.open(settings=settings) as service:
+    with Service.open(settings=settings, clock=clock) as service:
         yield service
 
 
@@ -30,7 +30,8 @@ def client_with(service):
     with ExitStack() as stack:
 
         def make(host="127.0.0.1", **settings):
-            app = create_app(Service(store_of(service), replace(service.settings, **settings)), host=host)
+            other = Service(store_of(service), replace(service.settings, **settings), service.clock)
+            app = create_app(other, host=host)
             return stack.enter_context(TestClient(app, base_url=_ORIGIN, headers={"Origin": _ORIGIN}))
 
         yield make

@@ -1,6 +1,7 @@
 import io
 import re
 import zipfile
+from datetime import timedelta
 
 import pytest
 
@@ -26,6 +27,13 @@ def test_edited_words_are_marked_in_a_headline_and_errors_name_controls_not_flag
     watch_through(service, site, *terms, Response("", 401))
     assert text_of(client.get("/"), ".headline del, .headline ins") == "never may"
     assert "“User and password”" in text_of(client.get("/watches/1"), ".notice")
+
+
+def test_times_are_told_by_the_clock_of_the_service(client, service, site, clock):
+    watch_through(service, site, teapot(), teapot("19.60"), price=True)
+    clock.offset = timedelta(days=3)
+    assert text_of(client.get("/"), "time") == "3 days ago"
+    assert text_of(client.get("/watches/1"), "figcaption") == "3 days ago3 days ago"
 
 
 def test_a_headline_that_only_counts_gets_an_excerpt(client, service, site):

@@ -6,14 +6,13 @@ import socket
 import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
+from datetime import datetime
 from http.client import responses
 
 from sitesift.errors import FetchError
 from sitesift.fetch.transport import Response
 from sitesift.model.options import FetchOptions
-from sitesift.model.times import now
+from sitesift.model.times import http_date
 
 MAX_RETRY_AFTER = 86_400.0
 _WALL_HEADERS = ("cf-mitigated", "x-datadome", "x-amzn-waf-action", "x-kpsdk-ct")
@@ -29,7 +28,7 @@ _ADVICE = {
 }
 
 
-def status_failure(response: Response, options: FetchOptions) -> FetchError:
+def status_failure(response: Response, options: FetchOptions, now: datetime) -> FetchError:
     status = response.status
     summary = f"HTTP {status} {responses.get(status, '')}".strip()
     if status in (404, 410):
@@ -39,7 +38,7 @@ def status_failure(response: Response, options: FetchOptions) -> FetchError:
     else:
         advice = _ADVICE.get(status, "try again later" if status >= 500 else "check the address and options")
         message = f"the server answered {summary}: {advice}"
-    return FetchError(message, status=status, retry_after=_retry_after(response.headers))
+    return FetchError(message, status=status, retry_after=_retry_after(response.headers, now))
 
 
 def connection_failure(error: BaseException, host: str) -> FetchError:
@@ -107,19 +106,11 @@ def _stronger_option(options: FetchOptions) -> str:
     return "--browser" if options.impersonate else "--impersonate, or else --browser"
 
 
-def _retry_after(headers: dict[str, str]) -> float | None:
+def _retry_after(headers: dict[str, str], now: datetime) -> float | None:
     value = headers.get("retry-after", "").strip()
     if value.isdecimal():
         return min(float(value), MAX_RETRY_AFTER)
-    if not (then := _http_date(value)):
+    if not (then := http_date(value)):
         return None
-    seconds = (then - (_http_date(headers.get("date", "")) or now())).total_seconds()
+    seconds = (then - (http_date(headers.get("date", "")) or now)).total_seconds()
     return min(max(seconds, 0), MAX_RETRY_AFTER)
-
-
-def _http_date(text: str) -> datetime | None:
-    try:
-        moment = parsedate_to_datetime(text)
-    except (ValueError, OverflowError):
-        return None
-    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)

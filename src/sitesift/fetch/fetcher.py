@@ -28,7 +28,7 @@ class Fetcher:
 
     def __init__(self, settings: Settings, clock: Clock = now) -> None:
         self.settings = settings
-        self._clock = clock
+        self.clock = clock
         self._pacer = Pacer(settings)
         self._router = Router()
         self._plain = PlainTransport(self._router)
@@ -57,7 +57,7 @@ class Fetcher:
         `cookies` is the jar of the last fetch, and wins over the options'. `delay` lengthens the pause
         before the host's next request. Waiting for a slot does not count against the time limit.
         """
-        chain = RedirectChain(url, options, policy, cookies, self._clock)
+        chain = RedirectChain(url, options, policy, cookies, self.clock)
         try:
             if options.browser:  # Never conditional: the same HTML can render other data.
                 async with self._renderer.tabs, self._pacer.slot(chain.url.raw_host or "", delay):

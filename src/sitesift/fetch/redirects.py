@@ -91,7 +91,7 @@ class RedirectChain:
 
     def result(self, response: Response) -> FetchResult:
         if not (response.ok or (response.status == 304 and self._validators)):
-            raise status_failure(response, self.options)
+            raise self.failure(response)
         if response.status == 206 and "Range" not in self.own_headers:
             raise FetchError(CUT_OFF)
         address = str(self.url)
@@ -103,6 +103,9 @@ class RedirectChain:
             moved_to=address if self._permanent and self.url != self.home else None,
             cookies=self.jar.text() if self._had_cookies or self.jar.cookies else None,
         )
+
+    def failure(self, response: Response) -> FetchError:
+        return status_failure(response, self.options, self._clock())
 
     def _jar(self) -> Jar:
         """Cookies know no ports, so another port or plain http gets an empty jar that is not kept."""

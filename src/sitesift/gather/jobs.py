@@ -16,6 +16,7 @@ from sitesift.fetch.fetcher import Fetcher
 from sitesift.gather.plans import GatherPlan
 from sitesift.gather.runs import Gathering, PageFailure
 from sitesift.model.addresses import AddressPolicy
+from sitesift.model.times import Clock
 from sitesift.model.urls import without_credentials
 from sitesift.settings import Settings
 from sitesift.tables.cells import as_text
@@ -37,7 +38,7 @@ _DIGITS = re.compile(r"\d+")
 class GatherJob:
     """One gathering, in a thread of its own. Other threads may read its state."""
 
-    def __init__(self, plan: GatherPlan, settings: Settings) -> None:
+    def __init__(self, plan: GatherPlan, settings: Settings, clock: Clock, policy: AddressPolicy) -> None:
         self.id = secrets.token_hex(12)
         self.url = without_credentials(plan.index)
         self.state: JobState = "running"
@@ -47,10 +48,9 @@ class GatherJob:
         self.failures: list[PageFailure] = []
         self.error: str | None = None
         self._gathering = Gathering(plan)
+        self._settings, self._clock, self._policy = settings, clock, policy
         self._stop = Event()
-        self._thread = Thread(
-            target=lambda: asyncio.run(self._run(settings)), name="sitesift-gather", daemon=True
-        )
+        self._thread = Thread(target=lambda: asyncio.run(self._run()), name="sitesift-gather", daemon=True)
         self._thread.start()
 
     @property
@@ -72,8 +72,8 @@ class GatherJob:
         self._stop.set()
         self._thread.join()
 
-    async def _run(self, settings: Settings) -> None:
-        work = asyncio.create_task(self._collect(settings))
+    async def _run(self) -> None:
+        work = asyncio.create_task(self._collect())
         deadline = time.monotonic() + MAX_MINUTES * 60
         while not (work.done() or self._stop.is_set() or time.monotonic() > deadline):
             await asyncio.wait([work], timeout=_POLL_SECONDS)
@@ -90,11 +90,10 @@ class GatherJob:
             self.error = "sitesift failed here: its log has the details, so please report them"
         self.state = "failed" if self.error else "stopped" if self._stop.is_set() else "finished"
 
-    async def _collect(self, settings: Settings) -> None:
-        policy = AddressPolicy.of(settings.allow_private)
+    async def _collect(self) -> None:
         async with (
-            Fetcher(settings) as fetcher,
-            aclosing(self._gathering.run(fetcher, policy, self._advance)) as results,
+            Fetcher(self._settings, self._clock) as fetcher,
+            aclosing(self._gathering.run(fetcher, self._policy, self._advance)) as results,
         ):
             async for result in results:
                 if isinstance(result, PageFailure):
@@ -110,10 +109,10 @@ class GatherJob:
 
 
 class GatherJobs:
-    """For plans from the web app or the API: they reach private addresses only where a setting allows it."""
+    """The running and the recent jobs of the web app and the API."""
 
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+    def __init__(self, settings: Settings, clock: Clock, policy: AddressPolicy) -> None:
+        self._settings, self._clock, self._policy = settings, clock, policy
         self._jobs: dict[str, GatherJob] = {}
         self._lock = Lock()
 
@@ -129,7 +128,7 @@ class GatherJobs:
                 raise InputError(f"{MAX_RUNNING} gatherings are running: wait for one to end, or stop it")
             if len(self._jobs) >= MAX_KEPT:
                 del self._jobs[over[0]]
-            job = GatherJob(plan, self._settings)
+            job = GatherJob(plan, self._settings, self._clock, self._policy)
             self._jobs[job.id] = job
         return job
 

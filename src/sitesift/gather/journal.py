@@ -2,7 +2,6 @@
 
 import json
 import sqlite3
-import time
 import zlib
 from contextlib import suppress
 from hashlib import sha256
@@ -12,6 +11,7 @@ from platformdirs import user_cache_path
 
 from sitesift.gather.plans import GatherPlan
 from sitesift.model.pages import Page
+from sitesift.model.times import Clock
 from sitesift.model.urls import without_credentials
 
 MAX_AGE_SECONDS = 24 * 3600  # Older pages would put stale values among new ones.
@@ -27,10 +27,11 @@ def journal_path(plan: GatherPlan) -> Path:
 class Journal:
     """Only a cache: if it cannot be read or written, pages are fetched and the run goes on."""
 
-    def __init__(self, path: Path | None) -> None:
+    def __init__(self, path: Path | None, clock: Clock) -> None:
+        self._clock = clock
         self._database: sqlite3.Connection | None = None
         with suppress(*_UNUSABLE):
-            self._database = _opened(path) if path else None
+            self._database = _opened(path, self._oldest()) if path else None
 
     def close(self) -> None:
         if self._database:
@@ -40,16 +41,14 @@ class Journal:
         if self._database:
             with suppress(*_UNUSABLE):
                 query = "SELECT body, address, content_type, encoding FROM pages WHERE url = ? AND at > ?"
-                for body, *rest in self._database.execute(
-                    query, (without_credentials(url), time.time() - MAX_AGE_SECONDS)
-                ):
+                for body, *rest in self._database.execute(query, (without_credentials(url), self._oldest())):
                     return Page(zlib.decompress(body), *rest)
         return None
 
     def put(self, url: str, page: Page) -> None:
         if self._database:
             about = (without_credentials(page.address), page.content_type, page.encoding)
-            row = (without_credentials(url), time.time(), zlib.compress(page.body, 1), *about)
+            row = (without_credentials(url), self._clock().timestamp(), zlib.compress(page.body, 1), *about)
             with suppress(*_UNUSABLE):
                 self._database.execute("REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?)", row)
 
@@ -58,6 +57,9 @@ class Journal:
             with suppress(*_UNUSABLE):
                 self._database.execute("DELETE FROM pages WHERE url = ?", (without_credentials(url),))
 
+    def _oldest(self) -> float:
+        return self._clock().timestamp() - MAX_AGE_SECONDS
+
 
 def discard(path: Path | None) -> None:
     if path:
@@ -65,10 +67,10 @@ def discard(path: Path | None) -> None:
             path.unlink()
 
 
-def _opened(path: Path) -> sqlite3.Connection:
+def _opened(path: Path, oldest: float) -> sqlite3.Connection:
     path.parent.mkdir(0o700, parents=True, exist_ok=True)  # The pages may be from behind a login.
     for abandoned in path.parent.glob("*.db*"):
-        if abandoned.stat().st_mtime < time.time() - MAX_AGE_SECONDS:
+        if abandoned.stat().st_mtime < oldest:
             discard(abandoned)
     database = sqlite3.connect(path, isolation_level=None)
     try:

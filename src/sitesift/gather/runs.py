@@ -113,7 +113,7 @@ class Gathering:
     async def run(self, fetcher: Fetcher, policy: AddressPolicy, progress: Progress | None = None) -> Results:
         """Raises if the index cannot be fetched or has no items. Another page's error is yielded."""
         self._progress = progress or _ignore
-        with closing(Journal(self._journal_path)) as journal:
+        with closing(Journal(self._journal_path, fetcher.clock)) as journal:
             loader = PageLoader(self.plan, fetcher, policy, journal)
             try:
                 first = await loader.index()

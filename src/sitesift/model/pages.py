@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import cached_property
 from hashlib import sha256
+
+from sitesift.model.times import http_date
 
 MAX_PAGE_BYTES = 20_000_000
 
@@ -47,10 +49,4 @@ class FetchResult:
     @property
     def server_time(self) -> datetime:
         """When the server says that it answered, which is what clocks on the page follow."""
-        from email.utils import parsedate_to_datetime  # Slow to import, and `diff` never needs it.
-
-        try:
-            moment = parsedate_to_datetime(self.headers.get("date", ""))
-        except (ValueError, OverflowError):
-            return self.fetched_at
-        return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+        return http_date(self.headers.get("date", "")) or self.fetched_at

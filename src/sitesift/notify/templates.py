@@ -5,11 +5,11 @@ import logging
 import subprocess
 import sys
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 from sitesift.errors import InputError
-from sitesift.model import times
 from sitesift.model.changes import Change, Kind, Op
 from sitesift.model.history import EventType
 from sitesift.model.notices import Notice
@@ -29,7 +29,7 @@ def check_template(text: str) -> None:
         watch_id=1,
         name="Steel kettle",
         url="https://example.com/kettle",
-        at=times.now(),
+        at=datetime(2026, 3, 9, 14, 5, tzinfo=UTC),
         summary="19.99 → 17.49",
         changes=(Change(Op.CHANGED, Kind.CONTENT, "19.99", "17.49"),),
     )

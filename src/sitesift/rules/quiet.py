@@ -5,7 +5,6 @@ from datetime import UTC, datetime, time, timedelta, tzinfo
 from reprlib import repr as brief
 
 from sitesift.errors import InputError
-from sitesift.model import times
 from sitesift.model.options import Delivery
 from sitesift.rules.cron import Cron, looks_like_cron, zone_named
 from sitesift.rules.durations import parse_duration
@@ -14,7 +13,7 @@ _TIME = re.compile(r"(\d\d?)(?:[:.](\d\d))? ?([ap]m)?")
 
 
 def check_delivery_times(delivery: Delivery) -> None:
-    held_until(delivery, times.now())
+    held_until(delivery, datetime(2024, 1, 1, tzinfo=UTC))  # Any moment shows whether they can be read.
 
 
 def held_until(delivery: Delivery, now: datetime) -> datetime | None:

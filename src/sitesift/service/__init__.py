@@ -46,6 +46,7 @@ from sitesift.store.watches import State
 
 if TYPE_CHECKING:
     from sitesift.engine.dispatcher import Dispatcher, Report
+    from sitesift.gather.jobs import GatherJobs
 
     _Dispatching = Callable[[Report], AbstractAsyncContextManager[Dispatcher]]
 
@@ -112,7 +113,7 @@ class Service:
         cls, database: str | Path | None = None, settings: Settings | None = None, clock: Clock = now
     ) -> Self:
         settings = settings or Settings.from_environment()
-        return cls(Store(settings.db if database is None else database), settings, clock)
+        return cls(Store(settings.db if database is None else database, clock), settings, clock)
 
     def for_the_web(self) -> Self:
         """The same watches for someone other than the owner, held to the address policy and `trust`."""
@@ -123,6 +124,12 @@ class Service:
     def open_sessions(self) -> Sessions | None:
         """The logins of the web app, or None if no password is set."""
         return Sessions(self._store, self.clock, self.settings.password) if self.settings.password else None
+
+    def open_gatherings(self) -> "GatherJobs":
+        """Background gatherings, which reach a private address only where the settings allow it."""
+        from sitesift.gather.jobs import GatherJobs  # Slow to import.
+
+        return GatherJobs(self.settings, self.clock, AddressPolicy.of(self.settings.allow_private))
 
     def to_check(
         self, references: Iterable[Reference] = (), *, everything: bool = False

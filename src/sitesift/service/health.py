@@ -41,7 +41,7 @@ def diagnose(progress: Progress, clock: Clock = now) -> Iterator[Diagnostic]:
     yield from list(_misspelt_settings(os.environ)) or [Diagnostic("settings", "ok", "all can be read")]
     needs_browser = False
     try:
-        with Store(settings.db) as store:
+        with Store(settings.db, clock) as store:
             yield from _storage(store, progress)
             yield from _activity(store, settings, clock)
             needs_browser = any(watch.options.browser for watch in store.watches.search())

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Self
 
 from sitesift.model.outcomes import Outcome
+from sitesift.model.times import Clock, now
 from sitesift.store.backlog import Backlog
 from sitesift.store.bootstrap import bootstrap
 from sitesift.store.chains import Chains
@@ -22,8 +23,8 @@ from sitesift.store.watches import WatchStore
 class Store:
     """One database, created or upgraded as it is opened. Calls block, and any thread may make them."""
 
-    def __init__(self, location: str | Path = "") -> None:
-        self.database = Database(location)
+    def __init__(self, location: str | Path = "", clock: Clock = now) -> None:
+        self.database = Database(location, clock)
         bootstrap(self.database)
         self.location = self.database.location  # Safe to show.
         self._chains = Chains()

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from sqlalchemy import Connection, MetaData, Table, func, select
 
-from sitesift.model.times import now
 from sitesift.store import schema
 from sitesift.store.backends import BACKENDS, driver_of
 from sitesift.store.database import Database, data_folder
@@ -43,7 +42,7 @@ def keep_copy(database: Database, reason: str) -> Path:
 
 def unused_name(database: Database, reason: str, folder: Path | None = None) -> Path:
     """A free path such as sitesift.before-upgrade-20260309-140500.db, by default beside the database."""
-    stem = f"{database.file.stem if database.file else 'sitesift'}.{reason}-{now():%Y%m%d-%H%M%S}"
+    stem = f"{database.file.stem if database.file else 'sitesift'}.{reason}-{database.clock():%Y%m%d-%H%M%S}"
     path = (folder or folder_of(database)) / f"{stem}.db"
     while path.exists():
         path = path.with_stem(f"{stem}-{os.urandom(2).hex()}")

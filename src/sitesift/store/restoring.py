@@ -7,6 +7,7 @@ from pathlib import Path
 from sqlalchemy import Connection
 
 from sitesift.errors import InputError, StoreError
+from sitesift.model.times import Clock, now
 from sitesift.store import schema
 from sitesift.store.backups import (
     SIDE_FILES,
@@ -29,7 +30,7 @@ from sitesift.store.verifying import verify
 def copy_database(source: Database, location: str | Path, progress: Progress = no_progress) -> str:
     """Copy all into an empty database, in one transaction, and return its location as it may be shown."""
     tables = schema.metadata.sorted_tables
-    with closing(Database(location)) as target:
+    with closing(Database(location, source.clock)) as target:
         bootstrap(target)
         with target.writing() as connection:
             target.backend.freeze(connection, tables)
@@ -39,12 +40,14 @@ def copy_database(source: Database, location: str | Path, progress: Progress = n
     return target.location
 
 
-def restore(backup: Path, location: str | Path = "", progress: Progress = no_progress) -> Path | None:
+def restore(
+    backup: Path, location: str | Path = "", progress: Progress = no_progress, clock: Clock = now
+) -> Path | None:
     """Verify a backup, then put it in the database's place. Returns the file that keeps what was there."""
     if not backup.is_file():
         raise InputError(f"{backup} is not a file: name one that 'sitesift backup' wrote")
     with (
-        closing(Database(location)) as target,
+        closing(Database(location, clock)) as target,
         translate_errors(target.location, OSError),
         temporary_file_in(folder_of(target)) as temporary,
         closing(Database(temporary, shown_as=str(backup))) as source,

@@ -10,7 +10,6 @@ from fastapi.staticfiles import StaticFiles
 from starlette.types import Scope
 
 from sitesift.errors import InputError
-from sitesift.gather.jobs import GatherJobs
 from sitesift.service import Service
 from sitesift.web import api, feeds, frames, monitoring
 from sitesift.web.comparisons import Comparisons
@@ -91,7 +90,7 @@ def _context(service: Service, host: str) -> AppContext:
         service.open_sessions(),
         Previews(service),
         Comparisons(service),
-        GatherJobs(service.settings),
+        service.open_gatherings(),
     )
 
 

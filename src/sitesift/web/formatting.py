@@ -3,13 +3,15 @@
 import re
 from datetime import datetime
 
+from jinja2 import pass_context
+from jinja2.runtime import Context
 from markupsafe import Markup, escape
 
 from sitesift.diffing.records import value_text
 from sitesift.document.text import shorten
 from sitesift.model.changes import Change, Value
 from sitesift.model.history import Event, EventType
-from sitesift.model.times import now, timestamp
+from sitesift.model.times import timestamp
 from sitesift.render.report import words_html
 from sitesift.render.summary import counted
 from sitesift.service import amount_of
@@ -58,8 +60,9 @@ def sentence(message: str) -> str:
     return start + message[1:] + ("" if message.endswith((".", "?", "!")) else ".")
 
 
-def ago(moment: datetime) -> Markup:
-    seconds = (now() - moment).total_seconds()
+@pass_context
+def ago(context: Context, moment: datetime) -> Markup:
+    seconds = (context["now"] - moment).total_seconds()
     span = next(
         (counted(round(abs(seconds) / size), unit) for unit, size in _UNITS if abs(seconds) >= size), ""
     )

@@ -57,6 +57,7 @@ def page(request: Request, template: str, /, *, status: int = 200, **values: Any
         here=route_path(request),
         query=dict(request.query_params),
         here_in_full=route_path_and_query(request),
+        now=context_of(request).service.clock(),
         flash=flash,
         admitted=admitted,
         can_log_out=admitted and context_of(request).sessions is not None,

@@ -184,7 +184,7 @@ class Tab:
         if code in ("ERR_CONTENT_LENGTH_MISMATCH", "ERR_INCOMPLETE_CHUNKED_ENCODING"):
             return FetchError(CUT_OFF)
         if code == "ERR_INVALID_AUTH_CREDENTIALS":
-            return failures.status_failure(Response(401), self._chain.options)
+            return self._chain.failure(Response(401))
         return failures.no_connection(host, code)
 
 

@@ -50,7 +50,6 @@ def overview(request: Request, service: WebService, watch: NamedWatch, number: P
         paging=paging,
         newest=service.history.versions(watch, limit=2),
         alerts_often=paging.number == 1 and alerts_often(watch, events, service.clock()),
-        is_due=watch.next_check_at <= service.clock(),
     )
 
 
