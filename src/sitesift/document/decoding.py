@@ -7,6 +7,7 @@ windows-1252), and a bad byte becomes U+FFFD. See https://encoding.spec.whatwg.o
 import codecs
 import logging
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 
 from turbohtml.detect import detect
@@ -28,10 +29,14 @@ def decode(page: Page) -> str:
     from bs4.dammit import UnicodeDammit  # Slow to import, and many commands read no page.
 
     forced = [codec_for(page.encoding)] if page.encoding else []
-    sent = [f"whatwg-{label}" for label in _CHARSET.findall(page.content_type)]
-    # UTF-8 is first, since servers often mislabel it and text in another encoding is next to never valid.
-    likely = ["utf-8", *sent, detect(page.body).codec or "utf-8"]
-    return UnicodeDammit(page.body, forced, user_encodings=likely).unicode_markup or ""
+    return UnicodeDammit(page.body, forced, user_encodings=_candidates(page)).unicode_markup or ""
+
+
+def _candidates(page: Page) -> Iterator[str]:
+    """UTF-8 is first, since servers often mislabel it and text in another encoding is next to never valid."""
+    yield "utf-8"
+    yield from (f"whatwg-{label}" for label in _CHARSET.findall(page.content_type))
+    yield detect(page.body).codec or "utf-8"  # Beautiful Soup's own detectors misread short texts.
 
 
 def decode_file(data: bytes) -> str:
