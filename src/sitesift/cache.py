@@ -26,18 +26,19 @@ class LruCache(Generic[V]):
     def put(self, key: Hashable, value: V) -> V:
         """Store the value, unless it is larger than the whole cache, and return it."""
         with self._lock:
-            self._drop(key)
+            self._pop(key)
             if (size := self._size_of(value)) <= self._capacity:
                 self._values[key] = value
                 self._free -= size
             while self._free < 0:
-                self._drop(next(iter(self._values)))
+                self._pop(next(iter(self._values)))
         return value
 
-    def drop(self, key: Hashable) -> None:
+    def pop(self, key: Hashable) -> V | None:
         with self._lock:
-            self._drop(key)
+            return self._pop(key)
 
-    def _drop(self, key: Hashable) -> None:
-        if key in self._values:
-            self._free += self._size_of(self._values.pop(key))
+    def _pop(self, key: Hashable) -> V | None:
+        if (value := self._values.pop(key, None)) is not None:
+            self._free += self._size_of(value)
+        return value

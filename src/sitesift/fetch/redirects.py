@@ -61,7 +61,8 @@ class RedirectChain:
         return self.own_headers if self.own_headers and same_origin(self.home, url) else {}
 
     def follows(self, response: Response) -> bool:
-        self._jar().receive(response.set_cookies, self.url.raw_host or "", self.url.raw_path)
+        if response.set_cookies:
+            self._jar().receive(response.set_cookies, self.url.raw_host or "", self.url.raw_path)
         if response.location is None:
             return False
         self.redirect(response.status, response.location)

@@ -3,6 +3,7 @@
 from base64 import b64encode
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Protocol, Self
 from urllib.parse import urljoin
 
@@ -68,6 +69,7 @@ class Transport(Protocol):
         """Make one request and follow no redirect. The body comes back decompressed."""
 
 
+@lru_cache(1024)  # A check that finds a change fetches its URL again.
 def parse_url(text: str, base: URL | None = None) -> URL:
     """An http(s) URL as it goes on the wire: its host in ASCII, and no fragment."""
     what = "the redirect's target" if base else "the address"

@@ -3,17 +3,16 @@
 A version's snapshot is one line of JSON for its headers, then its body. The two are compressed as one, so
 headers that repeat from version to version cost next to nothing.
 
-A version is a delta on the one before, but every eighth is a waypoint: a delta on the waypoint before,
-or now and then a full copy. So reading one of 64 versions takes 14 deltas at most, and not 63.
+A version is a delta on the one before, but every eighth is a waypoint: a delta on the previous waypoint.
+Every eighth waypoint is a full copy. So reading one of 64 versions takes 14 deltas at most, and not 63.
 """
 
 import hashlib
 import re
 import zlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, select
 
@@ -34,7 +33,7 @@ CACHE_BYTES = 8_000_000  # The baselines of some 50 usual pages, from their chec
 Link = Row[*tuple[Any, ...]]  # A row of `versions` with at least these columns:
 LINK = select(*versions.c["id", "sha256", "head_crc", "depth", "steps"])
 
-# Only a version of the same page will do, as pruning mends each page's chains on their own.
+# A base must be a version of the same page, since pruning rebases each page's chains separately.
 _OF_PAGE = LINK.filter_by(watch_id=bindparam("watch_id"), page_key=bindparam("page_key"))
 _BASE = _OF_PAGE.filter_by(id=bindparam("id"))
 _WAYPOINT = _OF_PAGE.filter_by(steps=0).order_by(versions.c.id.desc()).limit(1)
@@ -45,7 +44,8 @@ _walk = _walk.union_all(
     # A base is always the older of the two, so not even a damaged table sends the walk in circles.
     select(*versions.c["id", "base_id"]).where(versions.c.id == _walk.c.base_id, versions.c.id < _walk.c.id)
 )
-_CHAIN = select(versions.c.packed).where(versions.c.id.in_(select(_walk.c.id))).order_by(versions.c.id)
+_READ = LINK.add_columns(*versions.c["final_url", "content_type", "fetched_at", "packed"])
+_CHAIN = _READ.where(versions.c.id.in_(select(_walk.c.id))).order_by(versions.c.id)
 _KINDS = (Kind.CONTENT.value, Kind.STRUCTURAL.value, Kind.COSMETIC.value, Kind.BEHAVIORAL.value)
 _SHA256 = re.compile("[0-9a-f]{64}")
 _RAW = b"\x01"  # Marks four digests side by side. Any other set of hashes is JSON.
@@ -56,20 +56,42 @@ class DamagedVersionError(StoreError):
 
 
 class Chains:
+    """Reads and adds versions. A baseline stays cached from its check until it serves as a delta's base."""
+
     def __init__(self) -> None:
         # By checksums and not by id, so that neither a rollback nor a restore can make an entry wrong.
         self._cache = LruCache[bytes](CACHE_BYTES, len)
 
-    def snapshot(self, connection: Connection, link: Link) -> bytes:
+    def read(self, connection: Connection, version_id: int) -> FetchResult | None:
+        if not (chain := connection.execute(_CHAIN, {"id": version_id}).all()):
+            return None
+        link = chain[-1]
         key = link.sha256, link.head_crc
-        return self._cache.get(key) or self._cache.put(key, rebuild(connection, link))
+        head, _, body = (self._cache.get(key) or self._cache.put(key, _unpack(chain, link))).partition(b"\n")
+        status, encoding, moved_to, headers = from_json(head)
+        page = Page(body, link.final_url, link.content_type, encoding)
+        return FetchResult(page, link.fetched_at, status, headers, moved_to)
 
     def add(
-        self, connection: Connection, watch_id: int, page_url: str, new: NewVersion, base_id: int | None
+        self,
+        connection: Connection,
+        watch_id: int,
+        page_url: str,
+        new: NewVersion,
+        base_id: int | None,
+        *,
+        more_follow: bool = False,
     ) -> int:
-        """Store a version, as a delta on `base_id` where that will do, and return its id."""
-        reply, snapshot = new.reply, to_snapshot(new.reply)
-        checksums = checksums_of(snapshot)
+        """Store a version, as a delta on `base_id` if possible, and return its id."""
+        reply = new.reply
+        head = (
+            f"{to_json([reply.status, reply.page.encoding, reply.moved_to, dict(reply.headers)])}\n".encode()
+        )
+        snapshot, sha256, head_crc = (
+            head + reply.page.body,
+            bytes.fromhex(reply.page.digest),
+            zlib.crc32(head),
+        )
         page = {"watch_id": watch_id, "page_key": key_of(page_url)}
         row = {
             **page,
@@ -81,13 +103,15 @@ class Chains:
             "hashes": pack_hashes(new.hashes),
             "pinned": False,
             "has_screenshot": reply.screenshot is not None,
-            **checksums._asdict(),
+            "sha256": sha256,
+            "head_crc": head_crc,
             **self._packing(connection, snapshot, page, base_id),
         }
         version_id: int = connection.execute(_ADD, row).scalar_one()
         if reply.screenshot is not None:
             connection.execute(screenshots.insert(), {"version_id": version_id, "image": reply.screenshot})
-        self._cache.put(checksums, snapshot)
+        if more_follow:  # Otherwise it would only push out the baselines of checks that are under way.
+            self._cache.put((sha256, head_crc), snapshot)
         return version_id
 
     def _packing(
@@ -99,9 +123,8 @@ class Chains:
             waypoint = connection.execute(_WAYPOINT, page).first()
             base, steps = waypoint if waypoint and waypoint.depth < MAX_STRIDES else None, 0
         if base:
-            with suppress(DamagedVersionError):  # Damage to the past must not cost the present.
-                earlier = self.snapshot(connection, base)
-                self._cache.drop((base.sha256, base.head_crc))
+            with suppress(DamagedVersionError):  # Then a full copy is stored.
+                earlier = self._cache.pop((base.sha256, base.head_crc)) or rebuild(connection, base)
                 return packing(snapshot, base, earlier) | {"steps": steps}
         return packing(snapshot)
 
@@ -115,43 +138,21 @@ def packing(snapshot: bytes, base: Link | None = None, earlier: bytes = b"") -> 
 
 
 def rebuild(connection: Connection, link: Link, earlier: bytes | None = None) -> bytes:
-    """A version's snapshot, checked against its checksums. With that of its base, it takes only one step."""
-    snapshot = earlier or b""
-    try:
-        for packed in connection.scalars(_STEP if earlier else _CHAIN, {"id": link.id}).all():
-            snapshot = deltas.unpack(packed, snapshot)
-    except deltas.DamagedError:
-        snapshot = b""
-    if checksums_of(snapshot) != (link.sha256, link.head_crc):
-        raise DamagedVersionError(
-            f"version {link.id} is damaged: run 'sitesift doctor', and restore a backup"
-        )
-    return snapshot
+    """A version's snapshot, checked against its checksums. `earlier` is its base's snapshot, if known."""
+    return _unpack(
+        connection.execute(_STEP if earlier else _CHAIN, {"id": link.id}).all(), link, earlier or b""
+    )
 
 
-class Checksums(NamedTuple):
-    sha256: bytes  # Of the body.
-    head_crc: int
-
-
-def to_snapshot(reply: FetchResult) -> bytes:
-    head = to_json([reply.status, reply.page.encoding, reply.moved_to, dict(reply.headers)])
-    return b"\n".join((head.encode(), reply.page.body))
-
-
-def to_reply(
-    snapshot: bytes, address: str, content_type: str, fetched_at: datetime, screenshot: bytes | None
-) -> FetchResult:
-    head, _, body = snapshot.partition(b"\n")
-    status, encoding, moved_to, headers = from_json(head)
-    page = Page(body, address, content_type, encoding)
-    return FetchResult(page, fetched_at, status, headers, moved_to, screenshot=screenshot)
-
-
-def checksums_of(snapshot: bytes) -> Checksums:
-    body_start = snapshot.find(b"\n") + 1
-    view = memoryview(snapshot)
-    return Checksums(hashlib.sha256(view[body_start:]).digest(), zlib.crc32(view[:body_start]))
+def _unpack(chain: Sequence[Link], link: Link, snapshot: bytes = b"") -> bytes:
+    with suppress(deltas.DamagedError):
+        for step in chain:
+            snapshot = deltas.unpack(step.packed, snapshot)
+        view, body_start = memoryview(snapshot), snapshot.find(b"\n") + 1
+        checksums = hashlib.sha256(view[body_start:]).digest(), zlib.crc32(view[:body_start])
+        if checksums == (link.sha256, link.head_crc):
+            return snapshot
+    raise DamagedVersionError(f"version {link.id} is damaged: run 'sitesift doctor', and restore a backup")
 
 
 def pack_hashes(hashes: Mapping[str, str]) -> bytes:

@@ -9,10 +9,10 @@ else:
 
 DamagedError = zstd.ZstdError
 
-# On 585 captures of 13 real pages, deltas took 0.38% of the bytes. Level 7 took 0.32%, in thrice the time.
-_DELTA_LEVEL = 3
-_FULL_LEVEL = 1  # On those pages 5% larger than level 3, and a third quicker.
-# The quick matcher loses sight of a long base: a two-byte edit to 3 MB took 1.5 MB, not 324 bytes.
+# On 571 steps of 13 real pages, deltas take 0.40% of the bytes. Level 3 takes 0.39%, in 1.7 times the time.
+_LEVEL = 1
+_HASH_LOG = 17  # The level's own table is too small to index a base: deltas would be four times as large.
+# A longer base needs long-distance matching: without it, a two-byte edit to 3 MB took 1.5 MB.
 _LONG_BASE = 500_000
 _SHORTEST_PREFIX = 8  # zstd takes none shorter.
 _Parameter = zstd.CompressionParameter
@@ -20,9 +20,10 @@ _Parameter = zstd.CompressionParameter
 
 def pack(data: bytes, base: bytes = b"") -> bytes:
     if len(base) < _SHORTEST_PREFIX:
-        return zstd.compress(data, _FULL_LEVEL)
+        return zstd.compress(data, _LEVEL)
     options: dict[int, int] = {
-        _Parameter.compression_level: _DELTA_LEVEL,
+        _Parameter.compression_level: _LEVEL,
+        _Parameter.hash_log: _HASH_LOG,
         _Parameter.window_log: max(10, (len(base) + len(data)).bit_length()),
         _Parameter.enable_long_distance_matching: len(base) > _LONG_BASE,
     }

@@ -1,6 +1,7 @@
 """The stored versions of pages."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, select
@@ -8,7 +9,7 @@ from sqlalchemy import Connection, Row, bindparam, select
 from sitesift.errors import NotFoundError
 from sitesift.model.history import Version
 from sitesift.model.pages import FetchResult
-from sitesift.store.chains import Chains, pack_hashes, to_reply, unpack_hashes
+from sitesift.store.chains import Chains, pack_hashes, unpack_hashes
 from sitesift.store.columns import key_of
 from sitesift.store.database import Database
 from sitesift.store.queries import paged
@@ -30,19 +31,19 @@ class VersionStore:
             return _version(_row(connection, version_id))
 
     def read(self, version_id: int, *, screenshot: bool = False) -> FetchResult:
-        """The reply as it came, less its cookies, and checked against its checksum."""
-        picture = None
+        """The stored fetch, without its cookies, checked against its checksum."""
         with self._database.reading() as connection:
-            row = _row(connection, version_id)
-            snapshot = self._chains.snapshot(connection, row)
-            if screenshot:
-                picture = connection.scalar(select(screenshots.c.image).filter_by(version_id=version_id))
-        return to_reply(snapshot, row.final_url, row.content_type, row.fetched_at, picture)
+            if not (fetched := self._chains.read(connection, version_id)):
+                raise _not_found(version_id)
+            if not screenshot:
+                return fetched
+            image = connection.scalar(select(screenshots.c.image).filter_by(version_id=version_id))
+        return replace(fetched, screenshot=image)
 
     def of_watch(
         self, watch_id: int, *, page_url: str | None = "", limit: int | None = None, offset: int = 0
     ) -> list[Version]:
-        """Newest first: those of the watch's own page, of the one named, or with None of all."""
+        """Newest first. `page_url` is "" for the watch's own page, and None for all of its pages."""
         query = _NEWEST_FIRST.filter_by(watch_id=watch_id)
         if page_url is not None:
             query = query.filter_by(page_key=key_of(page_url))
@@ -56,7 +57,7 @@ class VersionStore:
             connection.execute(versions.update().filter_by(id=version_id).values(pinned=pinned))
 
     def note_hashes(self, version_id: int, hashes: Mapping[str, str]) -> None:
-        """StoreError at once if a file is being written, since a reader that turns writer never waits."""
+        """Save hashes that were worked out later. On SQLite this raises rather than wait for a writer."""
         with self._database.reading() as connection:
             _row(connection, version_id)
             connection.execute(versions.update().filter_by(id=version_id).values(hashes=pack_hashes(hashes)))
@@ -72,7 +73,11 @@ class VersionStore:
 def _row(connection: Connection, version_id: int) -> Row[*tuple[Any, ...]]:
     if row := connection.execute(_BY_ID, {"id": version_id}).first():
         return row
-    raise NotFoundError(f"there is no version {version_id}: 'sitesift history' lists those that are kept")
+    raise _not_found(version_id)
+
+
+def _not_found(version_id: int) -> NotFoundError:
+    return NotFoundError(f"there is no version {version_id}: 'sitesift history' lists those that are kept")
 
 
 def _version(row: Row[*tuple[Any, ...]]) -> Version:

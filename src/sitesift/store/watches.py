@@ -203,7 +203,8 @@ class WatchStore:
     def _add_history(self, connection: Connection, watch_id: int, new: NewWatch) -> None:
         ids: dict[int | None, int] = {}
         for position, version in enumerate(new.history):
-            ids[position] = self._chains.add(connection, watch_id, "", version, ids.get(position - 1))
+            base_id = ids.get(position - 1)
+            ids[position] = self._chains.add(connection, watch_id, "", version, base_id, more_follow=True)
         if ids and new.has_baseline:
             page = replace(new.watch.page, version_id=ids[len(ids) - 1])
             connection.execute(watches.update().filter_by(id=watch_id), {"page": to_json(page.to_json())})
