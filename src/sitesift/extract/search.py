@@ -1,6 +1,7 @@
 """Find a value on a page, however the user's copy differs in spacing, letter case or Unicode form."""
 
 import html
+from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
@@ -46,7 +47,7 @@ class ValueFinder:
         self._tree = tree
         folded = [fold(segment.text) for segment in tree.segments]
         self._text = "".join(folded)
-        self._starts = list(accumulate(map(len, folded), initial=0))
+        self._starts = array("q", accumulate(map(len, folded), initial=0))
 
     def find(self, value: str) -> list[ValueSpan]:
         """Each place where the value stands as whole words, in text or in an attribute."""

@@ -90,7 +90,7 @@ class HtmlTree(PageTree):
 
     @cached_property
     def nodes(self) -> list[Node]:
-        return [*map(self.node, self.kept(self._html.iter_elements(include_self=True))), *self._added]
+        return [*map(self.node, self._elements()), *self._added]
 
     def at(self, path: str) -> list[Node]:
         elements = self._with_tag(path.rpartition("/")[2]).get(path)
@@ -101,7 +101,7 @@ class HtmlTree(PageTree):
 
     @cached_property
     def paths(self) -> set[str]:
-        return {*map(self._path, self.kept(self._html.iter_elements(include_self=True))), *self._by_path}
+        return {*map(self._path, self._elements()), *self._by_path}
 
     def named(self, name: str, most: int) -> list[Node]:
         if name not in self._by_name:
@@ -125,6 +125,10 @@ class HtmlTree(PageTree):
         """Those that are elements of this tree."""
         return cast("Iterator[Element]", filter(self._entries.__contains__, dom_nodes))
 
+    def _elements(self) -> Iterator[DomNode | None]:
+        """In document order. The first entry is the root's."""
+        return islice(self._entries, 1, None)
+
     def _with_tag(self, tag: str) -> dict[str, list[Element]]:
         if tag not in self._by_tag:
             elements = self.kept(self._html.iter_elements(tag, include_self=True))
@@ -134,7 +138,7 @@ class HtmlTree(PageTree):
     def _path(self, element: DomNode | None) -> str:
         if (path := self._paths.get(element)) is None:
             assert type(element) is Element
-            path = self._paths[element] = f"{self._path(element.parent)}/{element.tag}"
+            path = self._paths[element] = sys.intern(f"{self._path(element.parent)}/{element.tag}")
         return path
 
 

@@ -13,7 +13,7 @@ from sitesift.document.tree import Node, grouped
 from sitesift.errors import InputError
 from sitesift.extract.extractor import Extractor
 from sitesift.extract.records.automatic import pick_fields
-from sitesift.extract.records.index import HEADINGS, TEXT, RecordIndex
+from sitesift.extract.records.index import HEADINGS, TEXT, RecordIndex, RecordNode
 from sitesift.extract.records.layouts import FieldReader
 from sitesift.extract.records.learning import layout_of
 from sitesift.extract.records.locations import aside_signs, seems_hidden
@@ -135,7 +135,7 @@ def _is_section(page: RecordIndex, record: Node, repeats: Counter[str]) -> bool:
 def _list_score(page: RecordIndex, family: list[list[tuple[Node, ...]]], linked: bool) -> float:
     """How likely a series is the main list: many records, built alike, with varied text and not aside."""
     runs = [run for series in family for run in series]
-    sample, head = [page.record_of(list(run)) for run in runs[:: len(runs) // _SAMPLE_SIZE + 1]], runs[0][0]
+    sample, head = [RecordNode(list(run)) for run in runs[:: len(runs) // _SAMPLE_SIZE + 1]], runs[0][0]
     segments = [page.tree.segments[node.start : min(node.end, node.start + 60)] for node in sample]
     repeats = Counter(text for each in segments for text in {segment.text for segment in each})
     text = fmean(min(sum(len(s.text) / repeats[s.text] for s in each), _FULL_RECORD) for each in segments)

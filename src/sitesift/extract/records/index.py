@@ -113,6 +113,27 @@ class Grid:
         return {column: " ".join(stack) for column, stack in sorted(stacks.items())}
 
 
+class _DetachedNode(Node):
+    """A node that knows its parent, but is not among that parent's children."""
+
+    __slots__ = ()
+
+    def __init__(self, tag: str, parent: Node | None, start: int, end: int) -> None:
+        super().__init__(tag, None, start)
+        self.children, self.parent, self.end = NO_CHILDREN, parent, end
+        self.path = sys.intern(f"{parent.path if parent else ''}/{tag}")
+
+
+class RecordNode(_DetachedNode):
+    """One node around the siblings that make up a record."""
+
+    __slots__ = ("run",)
+
+    def __init__(self, run: list[Node]) -> None:
+        super().__init__(RECORD, run[0].parent, run[0].start, run[-1].end)
+        self.run = run
+
+
 class RecordIndex:
     """A page tree with the look-ups that finding records needs. Each is made on first use."""
 
@@ -137,6 +158,8 @@ class RecordIndex:
 
     def contents(self, node: Node) -> list[Node]:
         """The node's children, and a node for each text between them. A row has the cells that span it."""
+        if isinstance(node, RecordNode):
+            return node.run
         if node.tag == "tr" and (grid := self.grid(node)):
             return grid.rows[node]
         if node not in self._contents:
@@ -152,12 +175,6 @@ class RecordIndex:
         while waiting:
             yield (inner := waiting.pop())
             waiting += reversed(inner.children)
-
-    def record_of(self, run: list[Node]) -> Node:
-        """One node around the siblings that make up a record."""
-        record = _detached(RECORD, run[0].parent, run[0].start, run[-1].end)
-        self._contents[record] = run
-        return record
 
     def grid(self, node: Node) -> Grid | None:
         """The grid of the table that this cell, row or group of rows belongs to."""
@@ -215,15 +232,7 @@ def _with_texts(node: Node) -> list[Node]:
 
 
 def _texts(parent: Node, start: int, end: int) -> list[Node]:
-    return [_detached(TEXT, parent, index, index + 1) for index in range(start, end)]
-
-
-def _detached(tag: str, parent: Node | None, start: int, end: int) -> Node:
-    """A node that knows its parent, but is not among that parent's children."""
-    node = Node(tag, None, start)
-    node.children = NO_CHILDREN
-    node.parent, node.end, node.path = parent, end, sys.intern(f"{parent.path if parent else ''}/{tag}")
-    return node
+    return [_DetachedNode(TEXT, parent, index, index + 1) for index in range(start, end)]
 
 
 def _table_of(node: Node) -> Node | None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from sitesift import lexicon
 from sitesift.document.tree import Node
-from sitesift.extract.records.index import HEADINGS, TEXT, RecordIndex
+from sitesift.extract.records.index import HEADINGS, TEXT, RecordIndex, RecordNode
 from sitesift.extract.records.locations import (
     ListLocation,
     continues,
@@ -100,7 +100,7 @@ class ListFinder:
         return {node: fits[place] for node, place in places.items()}
 
     def records(self, main: Node) -> list[Node]:
-        return [self._page.record_of(run) for run in self.runs(self.parts(main))]
+        return [RecordNode(run) for run in self.runs(self.parts(main))]
 
     def parts(self, main: Node) -> list[Node]:
         """The containers that together hold the list, in document order."""

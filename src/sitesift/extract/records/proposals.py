@@ -216,8 +216,10 @@ def _may_repeat(page: RecordIndex, head: Node) -> bool:
         return True
     if head.tag in ("td", "th") and (head.size < 3 or ListLocation.of(page, head).headers):
         return False
+    peers = [node for node in page.tree.at(head.path) if node.classes[:1] == head.classes[:1]]
+    if len({node.parent for node in peers}) == len(peers):  # Spares reading a cell of every row.
+        return False
     traits = typical(page, [head])
-    peers = (node for node in page.tree.at(head.path) if node.classes[:1] == head.classes[:1])
     cousins = Counter(node.parent for node in peers if resemblance(traits, traits_of(page, node)) >= 0.5)
     counts = set(cousins.values())
     return max(counts) > 1 and (len(cousins) == 1 or len(counts) > 1 or head.size > 1)
