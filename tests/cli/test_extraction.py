@@ -33,6 +33,14 @@ def data(cli, wrapper, *pages):
     ]
 
 
+@pytest.mark.parametrize(("count", "rest"), [(30, "… and 22 more"), (2500, "… and about 2,492 more")])
+def test_learn_previews_the_first_rows_of_a_list_and_counts_the_rest(cli, tmp_path, count, rest):
+    rows = "".join(f"<tr><td>Item {number}<td>{number}.50" for number in range(count))
+    (tmp_path / "list.html").write_text(f"<table><tr><th>Name<th>Price{rows}</table>")
+    lines = cli("learn", "list.html", "-o", "list.json").out.splitlines()
+    assert [line.split("  ")[0] for line in lines[2:]] == [*(f"Item {number}" for number in range(8)), rest]
+
+
 def test_learn_previews_what_it_finds_on_each_page(cli):
     ran = cli("learn", "pages", *FLAGS, "-o", "shop.json")
     assert ran.status == 0

@@ -16,8 +16,7 @@ from sitesift.cli.table_options import preview
 from sitesift.document.parsed import ParsedPage
 from sitesift.errors import InputError, PageError, SitesiftError
 from sitesift.extract.examples import Example, example_of_pairs
-from sitesift.extract.extractor import Extractor
-from sitesift.extract.rows import read_rows
+from sitesift.extract.extractor import Extractor, Row, record_of
 from sitesift.model.urls import without_credentials
 
 MAX_PAGES_LEARNED = 20  # Besides those with examples. Each is held in memory while the wrapper is learned.
@@ -128,11 +127,14 @@ def load(
 
 def save_and_preview(extractor: Extractor, path: Path, pages: dict[str, ParsedPage]) -> None:
     Wrapper(extractor).save(path)
-    rows = []
+    rows: list[Row] = []
+    unread = 0
     for address, page in pages.items():
         try:
-            rows += read_rows(extractor, page, address, parse=False)
+            some, left = extractor.read_some(page)
         except PageError as error:
             report(address, error)
-    preview(extractor.fields, rows)
+        else:
+            rows, unread = rows + some, unread + left
+    preview(extractor, list(map(record_of, rows)), unread)
     echo_note(f"Wrote {path}. Run it with: sitesift extract {path} PAGE...")

@@ -14,7 +14,9 @@ import click
 
 from sitesift.cli.output import echo
 from sitesift.errors import InputError
+from sitesift.extract.extractor import Extractor
 from sitesift.extract.rows import ExtractedRow, flatten
+from sitesift.model.changes import Record
 from sitesift.tables import FORMATS, format_of, write_table
 from sitesift.tables.files import check_writable, replacing
 from sitesift.tables.terminal import table_lines
@@ -86,16 +88,16 @@ def table_options(command: Callable[..., int]) -> Callable[..., int]:
     return with_table
 
 
-def preview(fields: Sequence[str], rows: Sequence[ExtractedRow]) -> None:
-    """The first rows, or for a few rows of many fields, a line a field."""
-    shown = rows[:_MAX_PREVIEW_ROWS]
-    columns, cells = list(fields), [row.data for row in shown]
-    if len(fields) > 4 and len({row.source for row in rows}) == len(rows) > 0:
-        pages = {f"page {number}": row.data for number, row in enumerate(shown[:3], 1)}
-        columns = ["field", *pages]
-        cells = [{"field": name} | {page: data[name] for page, data in pages.items()} for name in fields]
+def preview(extractor: Extractor, rows: Sequence[Record], unread: int) -> None:
+    """The first rows, or for a few pages of many fields, a line a field. `unread` counts further records."""
+    fields, shown = extractor.fields, rows[:_MAX_PREVIEW_ROWS]
+    columns, cells = fields, list(shown)
+    if len(fields) > 4 and rows and not extractor.of_records:
         shown = shown[:3]
+        pages = {f"page {number}": row for number, row in enumerate(shown, 1)}
+        columns = ["field", *pages]
+        cells = [{"field": name} | {page: row[name] for page, row in pages.items()} for name in fields]
     for line in table_lines(columns, cells, shutil.get_terminal_size((120, 24)).columns):
         echo(line)
-    if len(rows) > len(shown):
-        echo(f"… and {len(rows) - len(shown):,} more")
+    if more := len(rows) + unread - len(shown):
+        echo(f"… and {'about ' if unread else ''}{more:,} more")

@@ -48,6 +48,10 @@ class Extractor(ABC):
     def iter_rows(self, page: ParsedPage) -> Iterable[Row]:
         """As `read`, for a caller that need not hold all the rows at once."""
 
+    def read_some(self, page: ParsedPage) -> tuple[list[Row], int]:
+        """For a preview: the first rows and some later ones, and how many records were left unread."""
+        return self.read(page), 0
+
     @abstractmethod
     def places(self, page: ParsedPage) -> list[CssPaths]:
         """Where the values of each row stand. A value that no element shows has no place."""
@@ -81,6 +85,11 @@ class Extractor(ABC):
     def _require(self, name: str) -> None:
         if name not in self.fields:
             raise InputError(f"the wrapper has no field {name!r}: its fields are {', '.join(self.fields)}")
+
+
+def record_of(row: Row) -> Record:
+    """The row's values, without their confidences."""
+    return {name: found.value for name, found in row.items()}
 
 
 def css_paths(nodes: Iterable[Node]) -> list[str]:

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 from urllib.parse import urljoin
 
 from sitesift.document.parsed import ParsedPage
-from sitesift.extract.extractor import Extractor
+from sitesift.extract.extractor import Extractor, record_of
 from sitesift.lexicon.values import parse_date, parse_number, parse_price
 from sitesift.model.changes import Record, Value
 from sitesift.model.urls import without_credentials
@@ -43,7 +43,7 @@ def read_rows(
     links, source = _LinkResolver(page), without_credentials(source)
     rows = []
     for row in extractor.iter_rows(page):
-        data = {name: found.value for name, found in row.items()}
+        data = record_of(row)
         confidence = {name: found.confidence for name, found in row.items()}
         parsed = {name: parts for name, value in data.items() if parse and (parts := _parsed(value, links))}
         rows.append(ExtractedRow(source, data, confidence, parsed))

@@ -104,6 +104,7 @@ class ExtractedTable(NamedTuple):
 
     rows: dict[Node, dict[str, Cell]]  # By the record's head. Empty where a record has no value of its own.
     fit: float
+    unread: int  # How many records a sample left out.
 
 
 @dataclass(frozen=True)
@@ -179,7 +180,7 @@ class ListLayout:
         for number, row in enumerate(rows.values()):
             if number in real:
                 row |= {name: cell for name, column in cells.items() if (cell := column[number])}
-        return ExtractedTable(rows, fit)
+        return ExtractedTable(rows, fit, len(found_list.records) - len(records))
 
     def _unread_headers(self) -> set[str]:
         rules = (rule for reader in self.readers.values() if not reader.heading for rule in reader.rules)

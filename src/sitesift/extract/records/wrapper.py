@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import starmap
 from math import sqrt
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 from sitesift.document.parsed import ParsedPage
 from sitesift.document.tree import Node, segments_in
@@ -22,6 +23,9 @@ from sitesift.extract.records import storage
 from sitesift.extract.records.index import RecordIndex
 from sitesift.extract.records.layouts import Cell, ExtractedTable, ListLayout
 from sitesift.model.changes import Record
+
+_Tables: TypeAlias = list[tuple[ListLayout, ExtractedTable]]
+_FittedRow: TypeAlias = tuple[dict[str, Cell], float]  # With how well the page fits the row's layout.
 
 
 @dataclass(frozen=True)
@@ -56,8 +60,12 @@ class RecordsWrapper(Extractor):
         return {name: field.example or None for name, field in self.by_name.items()}
 
     def iter_rows(self, page: ParsedPage) -> Iterator[Row]:
-        for row, fit in self.rows(page):
-            yield {name: _found(field, row.get(name), fit) for name, field in self.by_name.items()}
+        return starmap(self._row, self.rows(page))
+
+    def read_some(self, page: ParsedPage) -> tuple[list[Row], int]:
+        tables = self._tables(page, sample=True)
+        unread = max((table.unread for _, table in tables), default=0)
+        return list(starmap(self._row, self._accepted(tables))), unread
 
     def places(self, page: ParsedPage) -> list[CssPaths]:
         return [
@@ -83,27 +91,34 @@ class RecordsWrapper(Extractor):
                 layouts.append(replace(layout, readers=readers))
         return type(self)((replace(self.by_name[old], name=new) for old, new in names.items()), layouts)
 
-    def rows(self, source: ParsedPage) -> Iterable[tuple[dict[str, Cell], float]]:
+    def rows(self, source: ParsedPage) -> Iterator[_FittedRow]:
+        return self._accepted(self._tables(source))
+
+    def _tables(self, source: ParsedPage, *, sample: bool = False) -> _Tables:
         page = RecordIndex(source.tree)
-        tables = [(layout, table) for layout in self.layouts if (table := layout.read(page))]
-        if tables:
-            return ((self._accepted(row), fit) for row, fit in _merged(tables))
-        if any(layout.is_empty_on(page) for layout in self.layouts):
-            return []
+        tables = [(layout, table) for layout in self.layouts if (table := layout.read(page, sample=sample))]
+        if tables or any(layout.is_empty_on(page) for layout in self.layouts):
+            return tables
         raise MismatchError(
             "the page does not match this wrapper: its list is not there; if it is, teach it this page"
         )
 
-    def _accepted(self, row: dict[str, Cell]) -> dict[str, Cell]:
-        known = self.by_name
-        return {name: cell for name, cell in row.items() if name in known and not known[name].rejects(cell)}
+    def _accepted(self, tables: _Tables) -> Iterator[_FittedRow]:
+        def accepts(name: str, cell: Cell) -> bool:
+            return name in self.by_name and not self.by_name[name].rejects(cell)
+
+        for row, fit in _merged(tables) if tables else ():
+            yield {name: cell for name, cell in row.items() if accepts(name, cell)}, fit
+
+    def _row(self, cells: dict[str, Cell], fit: float) -> Row:
+        return {name: _found(field, cells.get(name), fit) for name, field in self.by_name.items()}
 
 
-def _merged(tables: list[tuple[ListLayout, ExtractedTable]]) -> Iterator[tuple[dict[str, Cell], float]]:
+def _merged(tables: _Tables) -> Iterator[_FittedRow]:
     """The rows of the latest layouts that fit best. Other layouts supply the fields that those lack."""
     best = max(table.fit for _, table in tables)
     main = next(layout for layout, table in tables if table.fit >= best - 0.03)
-    rows: dict[Node, tuple[dict[str, Cell], float]] = {}
+    rows: dict[Node, _FittedRow] = {}
     for layout, table in sorted(tables, key=lambda each: -len(each[1].rows)):
         if layout.lesson == main.lesson:
             covered = segments_in(rows)
