@@ -144,7 +144,7 @@ class Bench:
         store, pids = store_of(self.service), [worker.pid for worker in self.workers]
         store.watches.reschedule(dict.fromkeys(ids, now()))
         before = cpu_seconds(pids), cpu_seconds(self.server.pids())
-        while store.watches.due(now(), 1):
+        while store.backlog.oldest(now(), 1):
             self.pause()
         after = cpu_seconds(pids), cpu_seconds(self.server.pids())
         done = store.watches.get_many(ids)

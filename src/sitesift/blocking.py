@@ -1,8 +1,10 @@
 """Call asynchronous code from plain code, even where an event loop already runs, as in a notebook."""
 
 import asyncio
+from collections import deque
 from collections.abc import AsyncGenerator, Coroutine, Iterator
 from contextlib import aclosing, contextmanager
+from itertools import islice
 from threading import Thread
 from typing import Any, TypeVar
 
@@ -39,6 +41,19 @@ def iterate(items: AsyncGenerator[T, None], ahead: int = 64) -> Iterator[T]:
         producer = asyncio.run_coroutine_threadsafe(start(), loop).result()
         while taken := asyncio.run_coroutine_threadsafe(take(producer), loop).result():
             yield from taken
+
+
+async def in_order(work: Iterator[Coroutine[Any, Any, T]], ahead: int) -> AsyncGenerator[T, None]:
+    """Yield each result in order, with up to `ahead` of the coroutines running at once."""
+    running = deque(map(asyncio.create_task, islice(work, ahead)))
+    try:
+        while running:
+            yield await running.popleft()
+            running.extend(map(asyncio.create_task, islice(work, 1)))
+    finally:
+        for task in running:
+            task.cancel()
+        await asyncio.gather(*running, return_exceptions=True)
 
 
 @contextmanager

@@ -35,7 +35,7 @@ def checked(service, ids):
 
 
 def nothing_due(service):
-    return not store_of(service).watches.due(now(), 1)
+    return not store_of(service).backlog.oldest(now(), 1)
 
 
 class Worker:

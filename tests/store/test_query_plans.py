@@ -7,7 +7,7 @@ from sitesift.store import Store
 from tests.store.samples import NOON
 
 QUERIES = {
-    "due": (lambda store: store.watches.due(NOON, 100), "ix_watches_paused_next_check_at_id"),
+    "due": (lambda store: store.backlog.oldest(NOON, 100), "ix_watches_paused_next_check_at_id"),
     "next due": (lambda store: store.watches.next_due(), "ix_watches_paused_next_check_at_id"),
     "inbox": (lambda store: store.events.search(alerts_only=True, unread_only=True), "ix_events_alerts"),
     "unread": (lambda store: store.events.search(unread_only=True), "ix_events_all"),

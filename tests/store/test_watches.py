@@ -147,9 +147,9 @@ def test_due_watches_come_most_overdue_first_and_never_a_paused_one(store):
     late, later, coming, paused = (add(store, f"https://{name}.example/") for name in "abcd")
     edit(store, paused.id, paused=True, next_check_at=NOON - 9 * HOUR)
     store.watches.reschedule({later.id: NOON - HOUR, coming.id: NOON + HOUR})
-    assert store.watches.due(NOON) == [(later.id, "b.example"), (late.id, "a.example")]
-    assert store.watches.due(NOON, limit=1) == [(later.id, "b.example")]
-    assert len(store.watches.due(None)) == 3
+    assert store.backlog.oldest(NOON) == [(later.id, "b.example"), (late.id, "a.example")]
+    assert store.backlog.oldest(NOON, limit=1) == [(later.id, "b.example")]
+    assert len(store.backlog.oldest(None)) == 3
     assert store.watches.next_due() == NOON - HOUR
     assert store.watches.get(later.id).revision == later.revision
 

@@ -10,7 +10,7 @@ from sitesift.service import Service
 from sitesift.service.internal import store_of
 from sitesift.settings import Settings
 from sitesift.web.app import create_app
-from sitesift.web.server import serving_in_background
+from tests.web.helpers import serving_in_background
 
 _ORIGIN = "http://127.0.0.1"
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]

@@ -1,11 +1,14 @@
 """Give a watch a history, and use the app's forms as a browser would."""
 
 import re
+from contextlib import contextmanager
+from threading import Thread
 
 import turbohtml
 from fastapi.routing import iter_route_contexts
 
 from sitesift.model.options import WatchOptions
+from sitesift.web.server import prepare
 
 
 def watch_through(service, site, /, *pages, path="/teapot", **options):
@@ -45,3 +48,17 @@ def every_route(client):
     for route in iter_route_contexts(client.app.routes):
         for method in route.methods or ():
             yield method, re.sub(r"\{.*?\}", "1", route.path)
+
+
+@contextmanager
+def serving_in_background(service):
+    """The app alone, in a thread, on a free port of loopback. Yields the URL that it listens on."""
+    server, listener, _ = prepare(service, "127.0.0.1", 0)
+    thread = Thread(target=server.run, args=([listener],), daemon=True)
+    with listener:
+        thread.start()
+        try:
+            yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        finally:
+            server.should_exit = True
+            thread.join()

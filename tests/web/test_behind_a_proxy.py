@@ -8,10 +8,9 @@ import pytest
 
 from sitesift.service import Service
 from sitesift.service.internal import store_of
-from sitesift.web.server import serving_in_background
 from tests.shop import teapot
 from tests.sites import Response, Site
-from tests.web.helpers import check, watch_through
+from tests.web.helpers import check, serving_in_background, watch_through
 
 expect = pytest.importorskip("playwright.sync_api").expect
 

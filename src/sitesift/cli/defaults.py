@@ -5,17 +5,13 @@ from typing import Any
 import click
 
 from sitesift.cli.database import open_service
-from sitesift.cli.options import delivery_options, given_options, unset_option
+from sitesift.cli.options import delivery_options, given_options, ignore_options, unset_option
 from sitesift.cli.output import echo, echo_json, echo_note, echo_pairs
 
 
 @click.command()
 @click.option("--tag", help="For the watches with this tag, rather than for all.")
-@click.option("--ignore", metavar="SELECTOR", multiple=True, help="Leave this part out. Repeatable.")
-@click.option(
-    "--ignore-text", metavar="TEXT", multiple=True, help="Leave out blocks that hold it. Repeatable."
-)
-@click.option("--ignore-regex", metavar="REGEX", multiple=True, help="Cut out what it matches. Repeatable.")
+@ignore_options
 @delivery_options
 @unset_option
 @click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each tag.")

@@ -2,18 +2,16 @@
 
 import os
 import shlex
-import webbrowser
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import Thread
 from typing import TYPE_CHECKING
 
 import click
 
 from sitesift.cli.output import echo, echo_note, echo_styled
-from sitesift.cli.serve import log_to_terminal
+from sitesift.cli.serve import run_server
 
 if TYPE_CHECKING:
     from sitesift.demo.shop import Shop
@@ -78,22 +76,15 @@ def _tour(shop: "Shop") -> None:
 def _serve(shop: "Shop", port: int) -> None:
     from sitesift.demo.history import SECONDS_A_DAY, days_passing, seed
     from sitesift.service import Service
-    from sitesift.web.server import serve
 
-    def ready(url: str) -> None:
+    with Service.open() as service:
+        seed(service, shop)
         echo_note(
             f"The made-up shop is at {shop.url}, where a day passes every {SECONDS_A_DAY // 60} minutes."
         )
         echo_note("Nothing here is kept. For watches of your own, run 'sitesift serve'.")
-        echo_note(f"sitesift is at {url} (Ctrl-C stops it)")
-        if os.isatty(2):
-            Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-
-    with Service.open() as service:
-        seed(service, shop)
-        log_to_terminal()
         with days_passing(shop):
-            serve(service, port=port, ready=ready)
+            run_server(service, "127.0.0.1", port, open_browser=os.isatty(2), scheduler=True)
 
 
 def _narrate(text: str) -> None:

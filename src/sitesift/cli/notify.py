@@ -4,7 +4,7 @@ import click
 
 from sitesift.cli.database import open_service
 from sitesift.cli.output import echo, echo_error, echo_json, echo_note, echo_table, local_time
-from sitesift.errors import DeliveryError, InputError, NotFoundError
+from sitesift.errors import DeliveryError, InputError
 from sitesift.render.summary import counted
 
 
@@ -88,8 +88,5 @@ def discard(ids: tuple[int, ...]) -> None:
     Example:
       sitesift notify discard 12 13
     """
-    notifications = open_service().notifications
-    if unknown := set(ids) - {message.id for message in notifications.pending()}:
-        raise NotFoundError(f"notification {min(unknown)} is not pending: see 'sitesift notify pending'")
-    notifications.discard(ids)
+    open_service().notifications.discard(ids)
     echo(f"Discarded {counted(len(set(ids)), 'notification')}")

@@ -8,57 +8,20 @@ from typing import Any, TypeVar
 import click
 
 from sitesift.errors import InputError
+from sitesift.model.options import FetchOptions
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
-_REPEATABLE = (
-    ("--select", "select", "SELECTOR", "Only this part: CSS, XPath (/...) or JSONPath ($...)."),
-    ("--ignore", "ignore", "SELECTOR", "Leave this part out."),
-    ("--ignore-text", "ignore_text", "TEXT", "Leave out every block that holds this text."),
-    ("--ignore-regex", "ignore_regex", "REGEX", "Cut out what this matches."),
-    (
-        "--filter",
-        "filters",
-        "FILTER",
-        "keep:REGEX, drop:REGEX, extract:REGEX, replace:REGEX=>TEXT, sort or dedupe.",
-    ),
-)
 T = TypeVar("T")
-MAX_FILE_BYTES = 2_000_000
 
-_FLAGS: dict[str, tuple[str, dict[str, Any]]] = {
-    "headers": (
-        "--header",
-        {"multiple": True, "metavar": "'NAME: VALUE'", "help": "Send a header. Repeatable."},
-    ),
-    "method": ("--method", {"metavar": "METHOD", "help": "GET, or POST when there is a body."}),
-    "body": ("--body", {"metavar": "TEXT|@FILE", "help": "Send a form or JSON."}),
-    "auth": ("--auth", {"metavar": "USER:PASSWORD", "help": "Log in with basic authentication."}),
-    "cookies": ("--cookies", {"metavar": "FILE", "help": "Start with the cookies of a cookies.txt file."}),
-    "proxy": ("--proxy", {"metavar": "URL", "help": "Fetch through this proxy."}),
-    "ca": ("--ca", {"metavar": "FILE", "help": "Also trust the certificates in this PEM file."}),
-    "encoding": ("--encoding", {"metavar": "NAME", "help": "Read the page in this encoding."}),
-    "impersonate": (
-        "--impersonate/--no-impersonate",
-        {"default": None, "help": "Connect as Chrome does, for sites that refuse plain clients."},
-    ),
-    "browser": ("--browser/--no-browser", {"default": None, "help": "Render the page in Chromium first."}),
-    "steps": (
-        "--step",
-        {
-            "multiple": True,
-            "metavar": "STEP",
-            "help": "In the browser: click, type, select, scroll or wait, as in 'click #more'. Repeatable.",
-        },
-    ),
-}
+MAX_FILE_BYTES = 2_000_000
 
 
 def _text(flag: str, metavar: str, explanation: str, *names: str) -> Any:
     return click.option(flag, *names, metavar=metavar, help=explanation)
 
 
-def _texts(flag: str, metavar: str, explanation: str, *names: str) -> Any:
+def _texts(flag: str, metavar: str, explanation: str, *names: str) -> Callable[[Command], Command]:
     return click.option(flag, *names, metavar=metavar, multiple=True, help=f"{explanation} Repeatable.")
 
 
@@ -66,7 +29,16 @@ def _switch(flag: str, explanation: str) -> Any:
     return click.option(f"--{flag}/--no-{flag}", default=None, help=explanation)
 
 
-_WATCHING = [
+def _together(*options: Any) -> Callable[[Command], Command]:
+    def add_all(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return add_all
+
+
+watching_options = _together(
     _text("--name", "NAME", "By default, the page's title."),
     _texts("--tag", "TAG", "Group watches under a tag.", "tags"),
     _text("--every", "WHEN", "An interval such as 1h (the default), auto, or a cron line."),
@@ -82,29 +54,47 @@ _WATCHING = [
         "--max-depth", type=int, metavar="N", help="Links to follow in a row on a site. Default: 5."
     ),
     click.option("--max-pages", type=int, metavar="N", help="Pages to watch on a site. Default: 2000."),
-]
-_DELIVERY = [
+)
+delivery_options = _together(
     _texts("--notify", "URL", "An Apprise URL, or the http(s) URL of a JSON webhook."),
     _text("--template", "TEXT", "A Jinja template for messages."),
     _text("--digest", "INTERVAL", "Send one message for each such interval."),
     _text("--quiet-hours", "FROM-TO", "Hold messages in these hours, as in 22:00-07:00."),
     _text("--timezone", "ZONE", "For cron, digests and quiet hours. Default: UTC."),
     click.option("--mute/--unmute", "muted", default=None, help="Record changes, but send nothing."),
-]
-
-
-def watching_options(command: Command) -> Command:
-    return _with(_WATCHING, command)
-
-
-def delivery_options(command: Command) -> Command:
-    return _with(_DELIVERY, command)
-
-
-def unset_option(command: Command) -> Command:
-    return _with(
-        [_texts("--unset", "OPTION", "Put an option back to its default, as in --unset when.")], command
-    )
+)
+ignore_options = _together(
+    _texts("--ignore", "SELECTOR", "Leave this part out."),
+    _texts("--ignore-text", "TEXT", "Leave out every block that holds this text."),
+    _texts("--ignore-regex", "REGEX", "Cut out what this matches."),
+)
+scope_options = _together(
+    _texts("--select", "SELECTOR", "Only this part: CSS, XPath (/...) or JSONPath ($...)."),
+    ignore_options,
+    _texts(
+        "--filter",
+        "FILTER",
+        "keep:REGEX, drop:REGEX, extract:REGEX, replace:REGEX=>TEXT, sort or dedupe.",
+        "filters",
+    ),
+    _switch("main-content", "Leave out menus, footers, sidebars and banners."),
+)
+unset_option = _texts("--unset", "OPTION", "Put an option back to its default, as in --unset when.")
+_fetch_flags = _together(
+    _texts("--header", "'NAME: VALUE'", "Send a header.", "headers"),
+    _text("--method", "METHOD", "GET, or POST when there is a body."),
+    _text("--body", "TEXT|@FILE", "Send a form or JSON."),
+    _text("--auth", "USER:PASSWORD", "Log in with basic authentication."),
+    _text("--cookies", "FILE", "Start with the cookies of a cookies.txt file."),
+    _text("--proxy", "URL", "Fetch through this proxy."),
+    _text("--ca", "FILE", "Also trust the certificates in this PEM file."),
+    _text("--encoding", "NAME", "Read the page in this encoding."),
+    _switch("impersonate", "Connect as Chrome does, for sites that refuse plain clients."),
+    _switch("browser", "Render the page in Chromium first."),
+    _texts(
+        "--step", "STEP", "In the browser: click, type, select, scroll or wait, as in 'click #more'.", "steps"
+    ),
+)
 
 
 def given_options(flags: Mapping[str, Any], unset: Iterable[str] = ()) -> dict[str, Any]:
@@ -136,40 +126,21 @@ def _field(pair: str) -> tuple[str, str]:
     return name.strip(), value.strip()
 
 
-def _with(options: list[Any], command: Command) -> Command:
-    for option in reversed(options):
-        command = option(command)
-    return command
-
-
-def scope_options(command: Command) -> Command:
-    """Add the flags, under the names of Scope's fields. One that is not given is () or None."""
-    click.option(
-        "--main-content/--no-main-content",
-        default=None,
-        help="Leave out menus, footers, sidebars and banners.",
-    )(command)
-    for flag, name, metavar, explanation in reversed(_REPEATABLE):
-        click.option(flag, name, multiple=True, metavar=metavar, help=f"{explanation} Repeatable.")(command)
-    return command
-
-
 def fetch_options(command: Callable[..., T]) -> Callable[..., T]:
     """Add the flags, and pass those given as `fetching`: a dict for FetchOptions.from_json."""
 
+    @_fetch_flags
     @wraps(command)
     def with_fetching(*arguments: Any, **given: Any) -> T:
-        values = {name: given.pop(name) for name in _FLAGS}
+        values = {name: given.pop(name) for name in vars(FetchOptions())}
         fetching = {name: _value(name, value) for name, value in values.items() if value not in (None, ())}
         return command(*arguments, fetching=fetching, **given)
 
-    for name, (flag, details) in reversed(_FLAGS.items()):
-        click.option(flag, name, **details)(with_fetching)
     return with_fetching
 
 
 def _value(name: str, given: Any) -> Any:
-    """An empty value becomes None, which takes the option off a watch."""
+    """Parse a fetch flag's value. An empty one becomes None, which unsets the option."""
     if given in ("", ("",)):
         return None
     if name == "headers":

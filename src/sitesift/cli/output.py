@@ -67,12 +67,12 @@ def local_time(moment: datetime | None) -> str:
     return moment.astimezone().strftime("%Y-%m-%d %H:%M") if moment else "never"
 
 
-def echo_table(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> None:
+def echo_table(columns: Sequence[str], rows: Iterable[Mapping[str, object]], *, fitted: bool = False) -> None:
+    """Cells are cut to fit a terminal. With `fitted` they are cut even in a pipe."""
     from sitesift.tables.terminal import table_lines
 
-    for line in table_lines(
-        columns, rows, shutil.get_terminal_size().columns if sys.stdout.isatty() else None
-    ):
+    width = shutil.get_terminal_size((120, 24)).columns if fitted or sys.stdout.isatty() else None
+    for line in table_lines(columns, rows, width):
         echo(line)
 
 

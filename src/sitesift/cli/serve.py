@@ -4,12 +4,16 @@ import logging
 import signal
 import webbrowser
 from threading import Event, Thread
+from typing import TYPE_CHECKING
 
 import click
 
 from sitesift.cli.database import open_service
 from sitesift.cli.output import echo_note, printable
 from sitesift.settings import Settings
+
+if TYPE_CHECKING:
+    from sitesift.service import Service
 
 DEFAULT_PORT = 8470
 _STOP_SIGNALS = signal.SIGINT, signal.SIGTERM
@@ -38,6 +42,10 @@ def serve(host: str, port: int, open_browser: bool, no_scheduler: bool) -> None:
     Example:
       sitesift serve --open
     """
+    run_server(open_service(), host.strip().strip("[]"), port, open_browser, scheduler=not no_scheduler)
+
+
+def run_server(service: "Service", host: str, port: int, open_browser: bool, *, scheduler: bool) -> None:
     from sitesift.web import server
 
     def ready(url: str) -> None:
@@ -46,9 +54,7 @@ def serve(host: str, port: int, open_browser: bool, no_scheduler: bool) -> None:
             Thread(target=webbrowser.open, args=(url,), daemon=True).start()
 
     log_to_terminal()
-    server.serve(
-        open_service(), host=host.strip().strip("[]"), port=port, scheduler=not no_scheduler, ready=ready
-    )
+    server.serve(service, host=host, port=port, scheduler=scheduler, ready=ready)
 
 
 def log_to_terminal() -> None:

@@ -1,6 +1,5 @@
 """The flags that say how and where a table of rows is written, and the writing of that table."""
 
-import shutil
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
@@ -12,14 +11,13 @@ from typing import Any, BinaryIO
 
 import click
 
-from sitesift.cli.output import echo
+from sitesift.cli.output import echo, echo_table
 from sitesift.errors import InputError
 from sitesift.extract.extractor import Extractor
 from sitesift.extract.rows import ExtractedRow, flatten
 from sitesift.model.changes import Record
 from sitesift.tables import FORMATS, format_of, write_table
 from sitesift.tables.files import check_writable, replacing
-from sitesift.tables.terminal import table_lines
 
 _MAX_PREVIEW_ROWS = 8
 
@@ -41,9 +39,9 @@ class TableOutput:
         return self.path is None and sys.stdout.isatty()
 
     def write(self, rows: Iterable[ExtractedRow], fields: Callable[[], Sequence[str] | None]) -> None:
-        """Write the rows. `fields` is asked only if there are none; if it gives None, nothing is written.
+        """Write the rows. If there are none, `fields` gives the header, or None to write nothing.
 
-        So a run in which everything failed leaves an earlier file as it was.
+        So a run in which every page failed leaves an existing file as it was.
         """
         if self.format == "xlsx" and self._on_terminal:
             raise InputError("a workbook cannot be shown in a terminal: add -o table.xlsx")
@@ -97,7 +95,6 @@ def preview(extractor: Extractor, rows: Sequence[Record], unread: int) -> None:
         pages = {f"page {number}": row for number, row in enumerate(shown, 1)}
         columns = ["field", *pages]
         cells = [{"field": name} | {page: row[name] for page, row in pages.items()} for name in fields]
-    for line in table_lines(columns, cells, shutil.get_terminal_size((120, 24)).columns):
-        echo(line)
+    echo_table(columns, cells, fitted=True)
     if more := len(rows) + unread - len(shown):
         echo(f"… and {'about ' if unread else ''}{more:,} more")

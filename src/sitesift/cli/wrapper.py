@@ -1,6 +1,5 @@
 """`sitesift wrapper`: look into a wrapper, and change it without starting again."""
 
-import shutil
 from pathlib import Path
 from typing import Any
 
@@ -9,10 +8,9 @@ import click
 from sitesift.api.wrappers import Wrapper, load_extractor
 from sitesift.cli.learn import examples_option, field_option, given_examples, load, save_and_preview
 from sitesift.cli.options import fetch_options
-from sitesift.cli.output import echo, echo_json, echo_note
+from sitesift.cli.output import echo, echo_json, echo_note, echo_table
 from sitesift.errors import InputError
 from sitesift.extract.learning import teach
-from sitesift.tables.terminal import table_lines
 
 _file = click.argument("file", metavar="WRAPPER", type=click.Path(path_type=Path))
 _page = click.argument("page", type=click.Path(readable=False))
@@ -31,7 +29,7 @@ def wrapper() -> None:
 @wrapper.command()
 @_file
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-def show(file: Path, as_json: bool) -> int:
+def show(file: Path, as_json: bool) -> None:
     """List a wrapper's fields, each with an example of its values.
 
     \b
@@ -42,32 +40,30 @@ def show(file: Path, as_json: bool) -> int:
     if as_json:
         kind = "records" if extractor.of_records else "fields"
         echo_json({"kind": kind, "fields": extractor.fields, "examples": extractor.samples})
-        return 0
+        return
     echo(f"A row for each {'record' if extractor.of_records else 'page'}, with these fields:")
     rows = ({"field": name, "example": extractor.samples.get(name)} for name in extractor.fields)
-    for line in table_lines(["field", "example"], rows, shutil.get_terminal_size((120, 24)).columns):
-        echo(line)
-    return 0
+    echo_table(["field", "example"], rows, fitted=True)
 
 
 @wrapper.command()
 @_file
 @click.argument("old")
 @click.argument("new")
-def rename(file: Path, old: str, new: str) -> int:
+def rename(file: Path, old: str, new: str) -> None:
     """Give a field another name.
 
     \b
     Example:
       sitesift wrapper rename shop.json field_7 colour
     """
-    return _save(Wrapper.load(file).rename(old.strip(), new.strip()), file)
+    _save(Wrapper.load(file).rename(old.strip(), new.strip()), file)
 
 
 @wrapper.command()
 @_file
 @click.argument("names", metavar="FIELD...", nargs=-1, required=True)
-def drop(file: Path, names: tuple[str, ...]) -> int:
+def drop(file: Path, names: tuple[str, ...]) -> None:
     """Remove fields.
 
     \b
@@ -77,7 +73,7 @@ def drop(file: Path, names: tuple[str, ...]) -> int:
     edited = Wrapper.load(file)
     for name in dict.fromkeys(map(str.strip, names)):
         edited = edited.drop(name)
-    return _save(edited, file)
+    _save(edited, file)
 
 
 @wrapper.command()
@@ -86,14 +82,14 @@ def drop(file: Path, names: tuple[str, ...]) -> int:
 @field_option
 @examples_option
 @fetch_options
-def add(**arguments: Any) -> int:
+def add(**arguments: Any) -> None:
     """Add fields, from their values on a page.
 
     \b
     Example:
       sitesift wrapper add shop.json kettle.html --field brand=Acme
     """
-    return _teach(**arguments, adding=True)
+    _teach(**arguments, adding=True)
 
 
 @wrapper.command("teach")
@@ -102,14 +98,14 @@ def add(**arguments: Any) -> int:
 @field_option
 @examples_option
 @fetch_options
-def teach_page(**arguments: Any) -> int:
+def teach_page(**arguments: Any) -> None:
     """Give the right values of a page that the wrapper got wrong. NAME= says that the page lacks a field.
 
     \b
     Example:
       sitesift wrapper teach shop.json sale.html --field price=14.99
     """
-    return _teach(**arguments, adding=False)
+    _teach(**arguments, adding=False)
 
 
 def _teach(
@@ -120,7 +116,7 @@ def _teach(
     fetching: dict[str, Any],
     *,
     adding: bool,
-) -> int:
+) -> None:
     extractor = load_extractor(file)
     example, examples = given_examples(pairs, examples_file, [page], records=extractor.of_records)
     example = examples.get(page, example)
@@ -135,10 +131,8 @@ def _teach(
         raise InputError(f"the wrapper has no field {new[0]!r}, only {known}: use 'sitesift wrapper add'")
     pages = load([page], fetching, needed=[page])
     save_and_preview(teach(extractor, pages[page], example), file, pages)
-    return 0
 
 
-def _save(edited: Wrapper, file: Path) -> int:
+def _save(edited: Wrapper, file: Path) -> None:
     edited.save(file)
     echo_note(f"Wrote {file}, with the fields {', '.join(edited.fields)}.")
-    return 0

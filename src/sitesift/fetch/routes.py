@@ -1,4 +1,4 @@
-"""The way to a host, directly or through a proxy, and whether the address policy allows it."""
+"""Choose a direct or proxied route to a host, and apply the address policy to it."""
 
 import asyncio
 import socket

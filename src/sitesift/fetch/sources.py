@@ -1,19 +1,18 @@
 """Load the files and URLs that the owner names, for the commands that keep no history."""
 
 import re
-from collections import deque
 from collections.abc import AsyncGenerator, Iterable, Iterator
+from contextlib import aclosing
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
-from urllib.parse import urlsplit
 
 from sitesift.errors import InputError, PageError, SitesiftError
 from sitesift.fetch.options import check_fetch_options, proxy_url
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.options import FetchOptions
 from sitesift.model.pages import MAX_PAGE_BYTES, Page
-from sitesift.model.urls import web_url
+from sitesift.model.urls import server_of, web_url
 from sitesift.settings import Settings
 
 if TYPE_CHECKING:
@@ -44,31 +43,22 @@ def owners_policy(url: str, options: FetchOptions, settings: Settings) -> Addres
     """The policy for a URL, and a proxy, that the owner named."""
     allowed = settings.allow_private
     if options.proxy:
-        proxy = urlsplit(proxy_url(options.proxy, options))
-        allowed += f",{proxy.hostname}:{proxy.port or (443 if proxy.scheme == 'https' else 80)}"
+        host, port = server_of(proxy_url(options.proxy, options))
+        allowed += f",{host}:{port}"
     return AddressPolicy.of(allowed, [url])
 
 
 async def _load_ahead(
     addresses: Iterator[str], options: FetchOptions, settings: Settings
 ) -> AsyncGenerator[Loaded, None]:
-    import asyncio
-
+    from sitesift.blocking import in_order
     from sitesift.fetch.fetcher import Fetcher
 
-    loading: deque[asyncio.Task[Loaded]] = deque()
     async with Fetcher(settings) as fetcher:
-        try:
-            for address in addresses:
-                loading.append(asyncio.create_task(_load(address, options, fetcher)))
-                if len(loading) >= 2 * settings.concurrency:
-                    yield await loading.popleft()
-            while loading:
-                yield await loading.popleft()
-        finally:
-            for task in loading:
-                task.cancel()
-            await asyncio.gather(*loading, return_exceptions=True)
+        loads = (_load(address, options, fetcher) for address in addresses)
+        async with aclosing(in_order(loads, 2 * settings.concurrency)) as results:
+            async for loaded in results:
+                yield loaded
 
 
 async def _load(address: str, options: FetchOptions, fetcher: "Fetcher") -> Loaded:

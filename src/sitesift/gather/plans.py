@@ -1,4 +1,4 @@
-"""What to gather."""
+"""The validated options of one gathering."""
 
 from dataclasses import KW_ONLY, dataclass, field
 

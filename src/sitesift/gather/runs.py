@@ -1,14 +1,12 @@
 """One run of gathering. Parsing and learning go to a thread, so that a server's loop stays free."""
 
-import asyncio
 from asyncio import to_thread
-from collections import deque
 from collections.abc import AsyncGenerator, Callable, Iterable
 from contextlib import aclosing, closing
-from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from sitesift.blocking import in_order
 from sitesift.document.parsed import ParsedPage
 from sitesift.errors import FetchError, InputError, PageError, SitesiftError
 from sitesift.extract.extractor import Extractor
@@ -37,7 +35,7 @@ Progress = Callable[[int, int | None], None]  # Told the pages done, and their t
 
 
 def _ignore(done: int, total: int | None) -> None:
-    """For a run that nobody watches."""
+    """The default `Progress`."""
 
 
 class PageLoader:
@@ -75,24 +73,8 @@ class PageLoader:
         self._journal.put(link, result.page)
         return ParsedPage(result.page)
 
-    async def follow_all(
-        self, links: Iterable[str]
-    ) -> AsyncGenerator[tuple[str, ParsedPage | SitesiftError], None]:
-        """Yield the pages in order, fetching a few ahead."""
-        ahead: deque[tuple[str, asyncio.Task[ParsedPage | SitesiftError]]] = deque()
-        waiting = iter(links)
-        try:
-            while True:
-                for link in islice(waiting, 2 * self._fetcher.settings.host_concurrency - len(ahead)):
-                    ahead.append((link, asyncio.create_task(self.follow(link))))
-                if not ahead:
-                    return
-                link, task = ahead.popleft()
-                yield link, await task
-        finally:
-            for _, task in ahead:
-                task.cancel()
-            await asyncio.gather(*(task for _, task in ahead), return_exceptions=True)
+    def follow_all(self, links: Iterable[str]) -> AsyncGenerator[ParsedPage | SitesiftError, None]:
+        return in_order(map(self.follow, links), ahead=2 * self._fetcher.settings.host_concurrency)
 
 
 class Gathering:
@@ -189,10 +171,10 @@ class Gathering:
 
     async def _read_items(self, loader: PageLoader) -> Results:
         waiting: list[tuple[str, ParsedPage]] = []  # Until there are enough to learn from.
-        done = 0
         async with aclosing(loader.follow_all(self._items)) as loaded:
-            async for url, page in loaded:
-                self._progress(done := done + 1, len(self._items))
+            for done, url in enumerate(self._items, 1):
+                page = await anext(loaded)
+                self._progress(done, len(self._items))
                 if isinstance(page, SitesiftError):
                     yield PageFailure(without_credentials(url), page)
                 else:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias, get_args
 
 from sitesift.importers.entries import Note
+from sitesift.render.summary import counted
 
 Status: TypeAlias = Literal["added", "updated", "unchanged", "skipped"]
 
@@ -48,11 +49,11 @@ class Report:
     @property
     def summary(self) -> str:
         counts = self.counts
-        parts = [f"{counts['added']:,} {'watch' if counts['added'] == 1 else 'watches'} added"]
+        parts = [f"{counted(counts['added'], 'watch', 'watches')} added"]
         if paused := sum(item.paused for item in self.watches if item.status == "added"):
             parts[0] += f" ({paused:,} paused)"
         if versions := counts["versions"]:
-            parts[0] += f" with {versions:,} {'version' if versions == 1 else 'versions'}"
+            parts[0] += f" with {counted(versions, 'version')}"
         parts += [f"{counts[status]:,} {status}" for status in get_args(Status)[1:] if counts[status]]
         return ", ".join(parts)
 

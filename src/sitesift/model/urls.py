@@ -38,5 +38,11 @@ def host_of(url: str) -> str:
     return urlsplit(url).hostname or ""
 
 
+def server_of(url: str) -> tuple[str, int]:
+    """The host and the port."""
+    parts = urlsplit(url)
+    return parts.hostname or "", parts.port or (443 if parts.scheme == "https" else 80)
+
+
 def without_credentials(text: str) -> str:
     return _CREDENTIALS.sub("", text)

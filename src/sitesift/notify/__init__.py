@@ -1,1 +1,1 @@
-"""Tell people of changes: through Apprise, or a JSON webhook."""
+"""Send notifications through Apprise, or a JSON webhook."""

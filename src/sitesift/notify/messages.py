@@ -5,9 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from sitesift.model.changes import Change, Kind, Op, Value
+from sitesift.diffing.records import value_text
+from sitesift.document.text import shorten
+from sitesift.model.changes import Change, Kind, Op
 from sitesift.model.notices import Notice
 from sitesift.model.urls import without_credentials
+from sitesift.render.summary import counted
 
 MAX_NAME_LENGTH = 80
 MAX_LINE_LENGTH = 600
@@ -41,7 +44,7 @@ class Message:
         def within(length: int) -> Message:
             room = length - len(self.title)
             details = _shortened_lines(text, room) if room > 1 else ()
-            return Message(shortened(self.title, length), details, self.url)
+            return Message(shorten(self.title, length), details, self.url)
 
         low, high = 1, len(self.title) + len(text)
         while low < high:
@@ -51,17 +54,17 @@ class Message:
 
 
 def plain_message(notice: Notice) -> Message:
-    name = shortened(neutralised(without_credentials(notice.name)), MAX_NAME_LENGTH)
-    title = shortened(f"{name}: {neutralised(notice.summary)}", MAX_LINE_LENGTH)
+    name = shorten(neutralised(without_credentials(notice.name)), MAX_NAME_LENGTH)
+    title = shorten(f"{name}: {neutralised(notice.summary)}", MAX_LINE_LENGTH)
     lines = [*_field_lines(notice), *_page_lines(notice), *_change_lines(notice)]
-    details = [shortened(neutralised(line), MAX_LINE_LENGTH) for line in lines]
+    details = [shorten(neutralised(line), MAX_LINE_LENGTH) for line in lines]
     # A title may be cut or hidden, so a notice with nothing more to say repeats itself.
     return Message(title, tuple(details or [neutralised(notice.summary)]), without_credentials(notice.url))
 
 
 def digest_of(messages: Sequence[Message], watches: int) -> Message:
     """Every headline comes before any details, so that a cut costs the least."""
-    title = f"{len(messages)} updates on {watches} {'watch' if watches == 1 else 'watches'}"
+    title = f"{len(messages)} updates on {counted(watches, 'watch', 'watches')}"
     headlines = [line for message in messages for line in (message.title, message.url) if line]
     details = [line for message in messages if message.lines for line in ("", message.title, *message.lines)]
     return Message(title, (*headlines, *details))
@@ -72,12 +75,8 @@ def neutralised(text: str) -> str:
     return _CHAT_MARKUP.sub("\\g<0>\u200b", _CONTROLS.sub("", " ".join(text.split())))
 
 
-def shortened(text: str, length: int) -> str:
-    return text if len(text) <= length else text[: length - 1].rstrip() + "…"
-
-
 def _shortened_lines(text: str, length: int) -> tuple[str, ...]:
-    *lines, last = shortened(text, length).split("\n")
+    *lines, last = shorten(text, length).split("\n")
     return (*lines, "…" if re.match("https?://.*…", last) else last)  # Half a URL is worse than none.
 
 
@@ -85,14 +84,10 @@ def _field_lines(notice: Notice) -> Iterator[str]:
     for name, value in notice.fields.items():
         before = notice.previous_fields.get(name, value)
         yield (
-            f"{name}: {_value_text(value)}"
+            f"{name}: {value_text(value)}"
             if before == value
-            else f"{name}: {_value_text(before)} → {_value_text(value)}"
+            else f"{name}: {value_text(before)} → {value_text(value)}"
         )
-
-
-def _value_text(value: Value) -> str:
-    return (", ".join(value) if isinstance(value, list) else value) or "(none)"
 
 
 def _page_lines(notice: Notice) -> Iterator[str]:

@@ -10,9 +10,10 @@ from apprise import Apprise, AppriseAsset, NotifyBase, NotifyFormat, NotifyType
 from apprise.conversion import convert_between
 from apprise.plugins import N_MGR, url_to_dict
 
+from sitesift.document.text import shorten
 from sitesift.errors import DeliveryError, InputError
 from sitesift.model.history import EventType
-from sitesift.notify.messages import Message, shortened
+from sitesift.notify.messages import Message
 from sitesift.notify.secrets import names_a_server, scrubbed
 
 CONNECT_SECONDS = 10
@@ -74,7 +75,7 @@ class AppriseTarget:
 
     def send(self, message: Message, event_type: EventType, seconds: float) -> None:
         if self._plugin.title_maxlen > 0:
-            message = replace(message, title=shortened(message.title, self._plugin.title_maxlen))
+            message = replace(message, title=shorten(message.title, self._plugin.title_maxlen))
         message = self._escaped(message.cut(self._fits))
         sender = Apprise()
         sender.add(self._plugin)

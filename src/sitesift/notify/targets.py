@@ -3,13 +3,12 @@
 import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
-from urllib.parse import urlsplit
 
 from sitesift.errors import DeliveryError, InputError
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.history import EventType
 from sitesift.model.notices import Notice
-from sitesift.model.urls import MAX_URL_LENGTH, web_url
+from sitesift.model.urls import MAX_URL_LENGTH, server_of, web_url
 from sitesift.notify.connections import guarded, reason_to_refuse
 from sitesift.notify.messages import digest_of
 from sitesift.notify.secrets import redacted
@@ -50,12 +49,11 @@ def service_for(url: str, policy: AddressPolicy | None) -> "AppriseTarget | None
 
 def _web_server(url: str) -> tuple[str, int]:
     try:
-        parts = urlsplit(web_url(url))
+        return server_of(web_url(url))
     except InputError:  # Its message repeats the URL.
         raise InputError(
             "its host or port cannot be read: write a / or # in a password as %2F or %23"
         ) from None
-    return parts.hostname or "", parts.port or (443 if parts.scheme == "https" else 80)
 
 
 def _check_server(server: tuple[str, int] | None, policy: AddressPolicy | None) -> None:

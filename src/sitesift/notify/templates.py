@@ -9,11 +9,12 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from sitesift.document.text import shorten
 from sitesift.errors import InputError
 from sitesift.model.changes import Change, Kind, Op
 from sitesift.model.history import EventType
 from sitesift.model.notices import Notice
-from sitesift.notify.messages import Message, neutralised, plain_message, shortened
+from sitesift.notify.messages import Message, neutralised, plain_message
 
 MAX_TEMPLATE_CHARACTERS = 10_000
 RENDER_SECONDS = 10
@@ -34,7 +35,7 @@ def check_template(text: str) -> None:
         changes=(Change(Op.CHANGED, Kind.CONTENT, "19.99", "17.49"),),
     )
     if error := _rendered([(text, _values(sample))])[0].get("error"):
-        raise InputError(f"the template cannot be used: {shortened(neutralised(error), 300)}")
+        raise InputError(f"the template cannot be used: {shorten(neutralised(error), 300)}")
 
 
 def messages_for(notices: Sequence[Notice]) -> list[Message]:

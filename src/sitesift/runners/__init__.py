@@ -1,4 +1,4 @@
-"""What keeps checks running: a loop in one process, or workers on a queue."""
+"""The schedulers: a loop in one process, or workers on a queue."""
 
 from importlib.util import find_spec
 

@@ -22,9 +22,9 @@ POLL_SECONDS = 1
 _MAX_BACKOFF_SECONDS = 10
 
 MAX_SPREAD = 10_000
-_MIN_DOWNTIME_DELAY = timedelta(minutes=1)  # A mere restart makes no watch later than this.
+_MIN_DOWNTIME_DELAY = timedelta(minutes=1)  # A watch that is less overdue was only delayed by a restart.
 _LOADED_AT_ONCE = 1000
-_SECONDS_BETWEEN_PRUNINGS = 600  # Most find that some process has pruned within the hour.
+_SECONDS_BETWEEN_PRUNINGS = 600  # Each try does nothing if any process pruned within the hour.
 
 
 async def repeat(work: Callable[[], Awaitable[object]], seconds: float, stop: Event) -> None:
@@ -99,7 +99,7 @@ async def run_periodic_tasks(service: Service, stop: Event) -> None:
 def spread_backlog(service: Service, moment: datetime) -> None:
     """Reschedule the watches that downtime left overdue. Checked at once, they would stay bunched.
 
-    Of a larger backlog only the end is moved. The rest is spread by the time that it takes to check.
+    Only the MAX_SPREAD least overdue are moved. The time that it takes to check the others spreads those.
     """
     store = store_of(service)
     ids = [watch_id for watch_id, _ in store.backlog.newest(moment - _MIN_DOWNTIME_DELAY, MAX_SPREAD)]

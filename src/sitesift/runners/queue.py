@@ -1,4 +1,4 @@
-"""Procrastinate, set up for our database. A job only names a host to check, so none is worth keeping."""
+"""Procrastinate, set up for our database. A job only names a host, so losing one loses no work."""
 
 import asyncio
 import hashlib
@@ -57,7 +57,7 @@ class Queue:
         self, app: App, connector: "_Connector", lock_connection: psycopg.AsyncConnection[tuple[Any, ...]]
     ) -> None:
         self.app = app
-        self.leading = False  # True for one worker, until it ends or stops asking.
+        self.leading = False  # True for one worker at a time, until it exits or stalls.
         self._connector = connector
         self._lock_connection = lock_connection
 
@@ -81,7 +81,7 @@ async def open_queue(store: Store) -> AsyncIterator[Queue]:
         "tcp_user_timeout": _CONNECT_SECONDS * 1000,
         **engine.dialect.create_connect_args(engine.url)[1],
     }
-    address.pop("context", None)  # SQLAlchemy's own ways with types.
+    address.pop("context", None)  # SQLAlchemy's type adapters.
     connector = _Connector(pool_factory=lambda **_: _pool(address))
     with translate_queue_errors(store):
         async with await psycopg.AsyncConnection.connect(**address, autocommit=True) as lock_connection:

@@ -5,9 +5,8 @@ Front ends import from this package alone, never from its modules, and never see
 
 import asyncio
 import logging
-from collections.abc import AsyncGenerator, Callable, Iterable, Iterator, Sequence
+from collections.abc import AsyncGenerator, Iterable, Iterator, Sequence
 from contextlib import AbstractAsyncContextManager, suppress
-from functools import partial
 from pathlib import Path
 from threading import Thread
 from typing import TYPE_CHECKING, Self
@@ -47,8 +46,6 @@ from sitesift.store.watches import State
 if TYPE_CHECKING:
     from sitesift.engine.dispatcher import Dispatcher, Report
     from sitesift.gather.jobs import GatherJobs
-
-    _Dispatching = Callable[[Report], AbstractAsyncContextManager[Dispatcher]]
 
 __all__ = [
     "MAX_GIVEN_PAGES",
@@ -95,7 +92,7 @@ class Service:
         self._store = store
         self.settings = settings
         self.clock = clock
-        self.policy = policy  # Limits the addresses that may be named. The owner has none.
+        self.policy = policy  # Limits the addresses that the caller may use. None for the owner.
         self.watches = WatchManager(store, settings, clock, policy)
         self.defaults = DefaultsManager(store, policy)
         self.history = History(store, settings)
@@ -116,7 +113,7 @@ class Service:
         return cls(Store(settings.db if database is None else database, clock), settings, clock)
 
     def for_the_web(self) -> Self:
-        """The same watches for someone other than the owner, held to the address policy and `trust`."""
+        """A service on the same database for web users, under the address policy and the `trust` rules."""
         return type(self)(
             self._store, self.settings, self.clock, AddressPolicy.of(self.settings.allow_private)
         )
@@ -134,11 +131,11 @@ class Service:
     def to_check(
         self, references: Iterable[Reference] = (), *, everything: bool = False
     ) -> list[tuple[int, str]]:
-        """(id, host) of the named watches, paused or not; or else of the due ones, or of all unpaused."""
+        """The watches to check as (id, host): those named, even if paused, or else the due ones or all."""
         named = [watch for reference in references for watch in self.watches.find(reference)]
         if named:
             return list({watch.id: host_of(watch.url) for watch in named}.items())
-        return self._store.watches.due(None if everything else self.clock())
+        return self._store.backlog.oldest(None if everything else self.clock())
 
     def check(
         self, due: list[tuple[int, str]], *, parallel: bool = False, details: bool = True
@@ -148,7 +145,7 @@ class Service:
         `parallel` may start processes, which import the main module again: only our own commands pass it.
         Without `details`, it is quicker, and results lack the kinds of change that cannot alert.
         """
-        return iterate(self._results(due, partial(self.dispatching, parallel=parallel, details=details)))
+        return iterate(self._results(due, parallel, details))
 
     def check_now(self, watches: Sequence[Watch]) -> list[CheckResult]:
         """The results that come within MAX_WAIT_SECONDS. Slower checks go on in the background."""
@@ -184,38 +181,35 @@ class Service:
         self.close()
 
     async def _results(
-        self, due: list[tuple[int, str]], dispatching: "_Dispatching"
+        self, due: list[tuple[int, str]], parallel: bool, details: bool
     ) -> AsyncGenerator[CheckResult, None]:
-        results: asyncio.Queue[CheckResult | None] = asyncio.Queue(100)
-        checks = asyncio.create_task(self._check_and_deliver(due, results, dispatching))
+        results: asyncio.Queue[CheckResult | None] = asyncio.Queue(100)  # None marks the end.
+        checked = asyncio.Event()
+
+        async def check_and_deliver() -> None:
+            try:
+                if due:
+                    async with self.dispatching(
+                        results.put, parallel=parallel, details=details
+                    ) as dispatcher:
+                        dispatcher.submit(due)
+                checked.set()
+                await deliveries
+                await asyncio.to_thread(self.maintenance.apply_retention)
+            except Exception:
+                await results.put(None)
+                raise
+            await results.put(None)
+
+        deliveries = asyncio.create_task(self._deliver_until(checked))
+        checks = asyncio.create_task(check_and_deliver())
         try:
             while result := await results.get():
                 yield result
             await checks
         finally:
             checks.cancel()
-
-    async def _check_and_deliver(
-        self,
-        due: list[tuple[int, str]],
-        results: asyncio.Queue[CheckResult | None],
-        dispatching: "_Dispatching",
-    ) -> None:
-        checked = asyncio.Event()
-        deliveries = asyncio.create_task(self._deliver_until(checked))
-        try:
-            if due:
-                async with dispatching(results.put) as dispatcher:
-                    dispatcher.submit(due)
-            checked.set()
-            await deliveries
-            await asyncio.to_thread(self.maintenance.apply_retention)
-        except Exception:
-            await results.put(None)
-            raise
-        finally:
             deliveries.cancel()
-        await results.put(None)
 
     async def _deliver_until(self, checked: asyncio.Event) -> None:
         """In a long run, the first alert should not wait for the last check."""

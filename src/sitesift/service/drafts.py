@@ -1,4 +1,4 @@
-"""Look at the pages of watches about to be added, where the answer depends on what they show now."""
+"""Fetch the pages of new watches that have example values, a price or a rule, which need the page at once."""
 
 import asyncio
 from collections.abc import Sequence

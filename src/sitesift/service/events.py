@@ -1,12 +1,12 @@
-"""What has happened to watches. Every read of events passes through here: timelines, the inbox and tables."""
+"""The events of watches, as timelines, the inbox, tables and charts need them."""
 
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from decimal import Decimal
-from typing import Any, NamedTuple, Unpack
+from typing import Any, NamedTuple
 
 from sitesift.check.fields import follows_records, read_fields
 from sitesift.document.parsed import ParsedPage
@@ -19,7 +19,6 @@ from sitesift.model.watches import Watch
 from sitesift.render.summary import MARKUP_CHANGED, summarize
 from sitesift.service.history import History
 from sitesift.store import Store
-from sitesift.store.events import EventFilters
 
 MAX_EVENTS_CHARTED = 1000
 MAX_ALERTS_REPLAYED = 30
@@ -41,29 +40,17 @@ class ReplayResult:
 
 
 class Events:
-    """`search`, `get` and `latest` read the store, and the other methods build on them."""
-
     def __init__(self, store: Store, history: History) -> None:
         self._store = store
         self._history = history
         self.count = store.events.count
         self.mark_read = store.events.mark_read
-
-    def search(
-        self, *, limit: int | None = None, offset: int = 0, **filters: Unpack[EventFilters]
-    ) -> list[Event]:
-        """Newest first."""
-        return self._store.events.search(limit=limit, offset=offset, **filters)
-
-    def get(self, event_id: int) -> Event:
-        return self._store.events.get(event_id)
-
-    def latest(self, watch_ids: Iterable[int]) -> dict[int, Event]:
-        """The last alert of each watch that has had one."""
-        return self._store.events.latest(watch_ids)
+        self.search = store.events.search
+        self.get = store.events.get
+        self.latest = store.events.latest
 
     def completed(self, event: Event) -> Event:
-        """With the kinds of change that its check left out, as none of them could alert."""
+        """The event with every kind of change. A check skips the kinds that cannot alert."""
         if event.is_partial and event.old_version_id and event.new_version_id:
             with suppress(SitesiftError):  # Neither damage nor a locked database may stop a listing.
                 watch = self._store.watches.get(event.watch_id)

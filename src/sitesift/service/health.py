@@ -1,4 +1,4 @@
-"""Find what would keep watches from working."""
+"""The checks that `sitesift doctor` runs."""
 
 import os
 import shutil

@@ -65,7 +65,7 @@ class History:
         return self._store.versions.read(version.id, screenshot=screenshot)
 
     def hashed(self, version: Version) -> Version:
-        """With its hashes by kind, which a check leaves to be worked out when they are first asked for."""
+        """The version with a hash for each kind of change. They are computed on first use, and saved."""
         if Kind.STRUCTURAL not in version.hashes:
             with suppress(SitesiftError):  # Neither damage nor a locked database may stop a listing.
                 scope = self._options(self._store.watches.get(version.watch_id))
@@ -78,7 +78,7 @@ class History:
         self._store.versions.pin(version.id, pinned)
 
     def compare(self, watch: Watch, old: Version, new: Version) -> tuple[Diff, Document, Document]:
-        """All that `filtered_diff` finds, and the two documents."""
+        """The changes of every kind that `filtered_diff` finds, and the two documents."""
         diff = self.filtered_diff(watch, old, new)
         before, after = diff.comparison.old, diff.comparison.new
         return Diff(diff.changes(), before.hashes, after.hashes), before, after

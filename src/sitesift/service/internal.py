@@ -1,4 +1,4 @@
-"""The store behind a service, for the layers between it and the front ends: runners, importers, the demo."""
+"""Access to a service's store, for the runners, the importers and the demo. Front ends may not import it."""
 
 from sitesift.service import Service
 from sitesift.store import Store

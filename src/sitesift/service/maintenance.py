@@ -1,4 +1,4 @@
-"""Keep a database for years: back it up, restore it, check it, prune it and move it."""
+"""Back up, verify, prune and copy the database."""
 
 import json
 from contextlib import closing
@@ -60,7 +60,7 @@ class Maintenance:
         return verify(self._database, progress)
 
     def copy_to(self, location: str | Path, progress: Progress = no_progress) -> str:
-        """Copy all into an empty database, and return its location without the password."""
+        """Copy everything into an empty database, and return its location without the password."""
         return copy_database(self._database, location, progress)
 
     def prune(

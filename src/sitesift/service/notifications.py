@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from sitesift.check.options import EVERYTHING, effective_options
 from sitesift.engine.delivery import deliver, send_test
-from sitesift.errors import InputError
+from sitesift.errors import InputError, NotFoundError
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.notices import OutboxMessage
 from sitesift.model.options import Defaults
@@ -42,7 +42,6 @@ class Notifications:
         self._clock = clock
         self._policy = policy
         self.count = store.outbox.count
-        self.discard = store.outbox.discard
 
     def target(self, url: str) -> Target:
         """A target that the caller names, and that is not stored."""
@@ -68,13 +67,18 @@ class Notifications:
         return len(targets)
 
     def overdue_targets(self) -> list[str]:
-        """The redacted targets of messages that should have arrived by now."""
+        """The redacted targets of messages that are due but undelivered."""
         return list(dict.fromkeys(map(redacted, self._store.outbox.targets(self._clock(), waiting_too=True))))
 
     def pending(self, limit: int | None = None) -> list[OutboxMessage]:
         """The undelivered messages, oldest first, with their targets redacted."""
         messages = self._store.outbox.pending(limit)
         return [replace(message, target=redacted(message.target)) for message in messages]
+
+    def discard(self, ids: Collection[int]) -> None:
+        if unknown := set(ids) - {message.id for message in self._store.outbox.pending()}:
+            raise NotFoundError(f"notification {min(unknown)} is not pending: it may have been delivered")
+        self._store.outbox.discard(ids)
 
     def count_failed(self) -> int:
         """How many of the oldest pending messages have been tried and have failed."""

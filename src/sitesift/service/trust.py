@@ -1,7 +1,7 @@
 """The rules for edits made through the web.
 
-The owner, at the command line or in Python, may give a watch secrets and private addresses. Nobody else may
-turn those to another use.
+The owner, at the command line or in Python, may give a watch secrets and private addresses. An edit from the
+web must not send those secrets elsewhere, or make new requests to those addresses.
 """
 
 from collections.abc import Mapping
@@ -12,7 +12,7 @@ from sitesift.errors import InputError
 from sitesift.fetch.options import proxy_url
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.options import FetchOptions
-from sitesift.model.urls import web_url
+from sitesift.model.urls import server_of, web_url
 from sitesift.model.watches import Watch
 from sitesift.notify.connections import reason_to_refuse
 from sitesift.service.redaction import describe_options, restore_secrets
@@ -72,6 +72,4 @@ def check_no_trust_is_borrowed(
 
 
 def _is_private(url: str, policy: AddressPolicy) -> bool:
-    parts = urlsplit(url)
-    port = parts.port or (443 if parts.scheme == "https" else 80)
-    return reason_to_refuse(policy, parts.hostname or "", port) is not None
+    return reason_to_refuse(policy, *server_of(url)) is not None

@@ -12,7 +12,7 @@ from sitesift.fetch.options import check_fetch_options
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.changes import Kind
 from sitesift.model.options import Defaults, Delivery, Scope, WatchOptions
-from sitesift.model.urls import web_url, without_credentials
+from sitesift.model.urls import server_of, web_url, without_credentials
 from sitesift.notify.targets import check_target
 from sitesift.notify.templates import check_template
 from sitesift.rules.parser import parse_rule
@@ -48,7 +48,7 @@ def split_credentials(typed: str, options: WatchOptions) -> tuple[str, WatchOpti
 
 
 def check_options(options: WatchOptions) -> None:
-    """Raise for any bad option. Targets are checked apart, since what is allowed depends on who asks."""
+    """Raise for any bad option. Targets are checked separately, since what is allowed depends on who asks."""
     check_scope(options)
     check_fetch_options(options)
     check_schedule(options.every, options.timezone)
@@ -80,8 +80,7 @@ def check_targets(targets: Iterable[str], policy: AddressPolicy | None) -> None:
 
 def check_address(url: str, policy: AddressPolicy) -> None:
     """Refuse a private IP address or localhost. Other host names are checked at each connection."""
-    parts = urlsplit(url)
-    host, port = parts.hostname or "", parts.port or (443 if parts.scheme == "https" else 80)
+    host, port = server_of(url)
     permitted = True
     with suppress(ValueError):
         permitted = policy.permits(host, "127.0.0.1" if host == "localhost" else host, port)

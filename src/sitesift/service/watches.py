@@ -44,7 +44,6 @@ class AddResult:
 
 class WatchManager:
     def __init__(self, store: Store, settings: Settings, clock: Clock, policy: AddressPolicy | None) -> None:
-        """`policy` limits the addresses that may be named. The owner has none."""
         self._store = store
         self._settings = settings
         self._clock = clock
@@ -58,9 +57,7 @@ class WatchManager:
     def add(self, urls: Iterable[str], options: WatchOptions) -> list[AddResult]:
         """Add a watch for each URL. Bad options raise, but a bad URL or page fails only its own result."""
         if self._policy:
-            restore_secrets(
-                WatchOptions(), options.to_json()
-            )  # Refuses placeholders: no secret is stored yet.
+            restore_secrets(WatchOptions(), options.to_json())  # Refuses any placeholder.
         self.validate(options := tidied(options))
         urls = list(urls)
         results: dict[int, AddResult] = {}
@@ -210,14 +207,14 @@ class WatchManager:
         return checked_edit(watch, url, changes, self._policy) if self._policy else dict(changes)
 
     def _update(self, reference: Reference, change: Callable[[Watch], Watch]) -> Watch:
-        """Apply `change` to the watch as it is now, again if a check commits in between."""
+        """Apply `change` to the stored watch, and retry if a check commits in between."""
         watch = self.get(reference)
         while not self._store.watches.update(change(watch)):
             watch = self.get(watch)
         return self.get(watch)
 
     def _duplicate(self, watch: Watch) -> Watch | None:
-        """A stored watch with this URL and these example values, which may have left the page since."""
+        """A stored watch with these options. Its example values may be too old to learn from again."""
         if not watch.options.fields:
             return None
         same_url = (other for other in self._store.watches.find(watch.url) if other.url == watch.url)
@@ -255,7 +252,7 @@ def _edited(watch: Watch, url: str, options: WatchOptions, now: datetime) -> Wat
     fetch_changed = FetchOptions.part_of(old) != FetchOptions.part_of(options)
     page, state = watch.page, watch.state
 
-    # A failing watch is being repaired, and what changed while it failed is still news.
+    # An edit that repairs a failing watch keeps its baseline, so changes meanwhile are still reported.
     if url != watch.url or "site" in changed or (fetch_changed and not state.failures):
         page, state = PageState(), WatchState(failures=state.failures, cookies=state.cookies, rate=state.rate)
     elif not changed.isdisjoint(_FIELD_OPTIONS):

@@ -1,4 +1,4 @@
-"""All that is kept, in SQLite, PostgreSQL or SQL Server."""
+"""The database layer: watches, versions, events and the outbox, in SQLite, PostgreSQL or SQL Server."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager

@@ -13,7 +13,7 @@ from sitesift.errors import StoreError
 
 BUSY_SECONDS = 30
 CONNECT_SECONDS = 10
-# Each end notices in a minute that the other's machine is gone. By default, its locks would last two hours.
+# Detect a dead peer within a minute. By default, its locks would last two hours.
 _KEEPALIVES = {"idle": "30", "interval": "10", "count": "3"}
 
 Purpose = Literal["reading", "writing", "altering"]
@@ -24,7 +24,7 @@ class Backend(ABC):
     def engine(self, url: URL) -> Engine: ...
 
     def prepare(self, engine: Engine) -> None:  # noqa: B027
-        """Set up a database that is now known to be ours."""
+        """Apply lasting settings, once the database is known to be sitesift's."""
 
     @abstractmethod
     def begin(self, connection: Connection, purpose: Purpose) -> None: ...
@@ -33,7 +33,7 @@ class Backend(ABC):
         """Keep every other writer out of the tables until this transaction ends."""
 
     def lock(self, connection: Connection, name: str) -> None:  # noqa: B027
-        """Wait until no other writing transaction holds this name, then hold it to the end of this one."""
+        """Take a named lock, which is held until this transaction ends."""
 
     @abstractmethod
     def last_id(self, connection: Connection, table: str) -> int:

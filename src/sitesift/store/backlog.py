@@ -1,7 +1,7 @@
 """The watches that are due, read in ways that stay cheap when there are very many."""
 
 from collections.abc import Collection
-from datetime import datetime
+from datetime import UTC, datetime
 
 from sqlalchemy import ARRAY, LargeBinary, Select, bindparam, func, select, tuple_
 
@@ -27,16 +27,18 @@ _OF_OTHER_HOSTS = (
 
 
 class Backlog:
-    """A watch is given as (id, host). A host's key is a short text that stands for its name."""
+    """Lists watches as (id, host). A host's key is the hash of its name, in hex."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def oldest(self, by: datetime, limit: int, *, excluding: Collection[str] = ()) -> list[tuple[int, str]]:
-        """The most overdue first, less those on the hosts named in `excluding`."""
+    def oldest(
+        self, by: datetime | None, limit: int | None = None, *, excluding: Collection[str] = ()
+    ) -> list[tuple[int, str]]:
+        """The most overdue first, less those on the hosts in `excluding`. With no time, all unpaused."""
         keys = [key_of(host) for host in excluding][:MAX_HOSTS_LEFT_OUT]
         query = _DUE.where(watches.c.host_key.not_in(keys)) if keys else _DUE
-        return self._read(query.order_by(*_DUE_ORDER).limit(limit), by=by)
+        return self._read(query.order_by(*_DUE_ORDER).limit(limit), by=by or datetime.max.replace(tzinfo=UTC))
 
     def newest(self, by: datetime, limit: int) -> list[tuple[int, str]]:
         """The last `limit` to have fallen due, in the order that they did."""
@@ -61,5 +63,4 @@ class Backlog:
         return [key.hex() for key in found][:limit]
 
     def _read(self, query: Select[int, str], **values: object) -> list[tuple[int, str]]:
-        with self._database.reading() as connection:
-            return [(watch_id, host) for watch_id, host in connection.execute(query, values)]
+        return [(watch_id, host) for watch_id, host in self._database.rows(query, **values)]

@@ -1,4 +1,4 @@
-"""Column types that mean the same in every database, and the keys that stand for long texts."""
+"""Column types that mean the same in every database, and the hashes by which long texts are indexed."""
 
 import hashlib
 import re
@@ -29,14 +29,14 @@ def storable(text: str) -> str:
 
 
 def key_of(text: str) -> bytes:
-    """What an index holds in place of a text, which may be longer than a database can index."""
+    """A short hash to index in place of a text, which may be longer than a database can index."""
     return hashlib.sha256(storable(text).encode()).digest()[:KEY_BYTES]
 
 
 class Id(TypeDecorator[int]):
-    """A row's number. One too large for the database matches no row, instead of failing."""
+    """A row id. One too large for the database matches no row, instead of failing."""
 
-    impl = BigInteger().with_variant(Integer(), "sqlite")  # Only INTEGER counts by itself there.
+    impl = BigInteger().with_variant(Integer(), "sqlite")  # There only INTEGER auto-increments.
     cache_ok = True
 
     def process_bind_param(self, value: int | None, dialect: Dialect) -> int | None:

@@ -2,17 +2,20 @@
 
 import re
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
+from typing import TypeVarTuple
 
-from sqlalchemy import URL, Connection, make_url
+from sqlalchemy import URL, Connection, Row, Select, make_url
 from sqlalchemy.exc import ArgumentError
 
 from sitesift.errors import StoreError
 from sitesift.model.times import Clock, now
 from sitesift.store.backends import BACKENDS, Purpose
 from sitesift.store.errors import translate_errors
+
+Columns = TypeVarTuple("Columns")
 
 _SCHEME = re.compile(r"[a-z][a-z0-9+_]+://", re.IGNORECASE)
 _DRIVERS = {
@@ -47,6 +50,11 @@ class Database:
         """A read transaction, which sees one consistent snapshot."""
         return self._transaction("reading")
 
+    def rows(self, query: Select[*Columns], **values: object) -> Sequence[Row[*Columns]]:
+        """Run one query in a read transaction of its own."""
+        with self.reading() as connection:
+            return connection.execute(query, values).all()
+
     def writing(self, lock: str | None = None) -> AbstractContextManager[Connection]:
         """A write transaction. Those that name the same `lock` run one at a time, across processes."""
         return self._transaction("writing", lock)
@@ -58,7 +66,7 @@ class Database:
             with self._transaction("altering", lock="schema") as connection:
                 yield connection
         finally:
-            self.engine.dispose()  # That connection is not fit for other work.
+            self.engine.dispose()  # On SQLite that connection has foreign keys turned off.
 
     def close(self) -> None:
         """Close all connections. On SQLite, the last one checkpoints and deletes the write-ahead log."""

@@ -1,4 +1,4 @@
-"""Turn whatever a database or the disk raises into one line that says what to do."""
+"""Translate database and disk errors into one-line StoreErrors that say what to do."""
 
 import errno
 import sqlite3

@@ -35,8 +35,7 @@ class EventStore:
     ) -> list[Event]:
         """Newest first."""
         query = select(events).where(*_conditions(**filters)).order_by(*_NEWEST_FIRST)
-        with self._database.reading() as connection:
-            return list(map(_event, connection.execute(paged(query, limit, offset))))
+        return list(map(_event, self._database.rows(paged(query, limit, offset))))
 
     def count(self, **filters: Unpack[EventFilters]) -> int:
         query = select(func.count()).select_from(events).where(*_conditions(**filters))
@@ -44,9 +43,8 @@ class EventStore:
             return connection.execute(query).scalar_one()
 
     def get(self, event_id: int) -> Event:
-        with self._database.reading() as connection:
-            if row := connection.execute(select(events).filter_by(id=event_id)).first():
-                return _event(row)
+        if rows := self._database.rows(select(events).filter_by(id=event_id)):
+            return _event(rows[0])
         raise NotFoundError(f"there is no event {event_id}: 'sitesift history' lists a watch's events")
 
     def latest(self, watch_ids: Iterable[int]) -> dict[int, Event]:
@@ -61,7 +59,7 @@ class EventStore:
         return found
 
     def note_details(self, event: Event) -> None:
-        """Store an event's summary and details again. Like `VersionStore.note_hashes`, it never waits."""
+        """Save details that were worked out later. On SQLite this raises rather than wait for a writer."""
         row = _row(event)
         with self._database.reading() as connection:
             if connection.scalar(select(events.c.id).filter_by(id=event.id)):

@@ -1,4 +1,4 @@
-"""A store of texts by section and key, and the defaults of tags, which are kept in it."""
+"""A key-value store of texts, grouped by section. The defaults of tags are kept in it."""
 
 from sqlalchemy import select
 
@@ -19,9 +19,8 @@ class KeyValueStore:
 
     def get(self, section: str, key: str) -> str | None:
         query = select(shelf.c.content).filter_by(section=key_of(section), key=key_of(key))
-        with self._database.reading() as connection:
-            content: bytes | None = connection.scalar(query)
-        return None if content is None else content.decode(errors="surrogatepass")
+        rows = self._database.rows(query)
+        return rows[0].content.decode(errors="surrogatepass") if rows else None
 
     def put(self, section: str, key: str, text: str) -> None:
         place = {"section": key_of(section), "key": key_of(key)}
@@ -36,9 +35,10 @@ class KeyValueStore:
 
     def items(self, section: str) -> dict[str, str]:
         query = select(*shelf.c["name", "content"]).filter_by(section=key_of(section))
-        with self._database.reading() as connection:
-            rows = connection.execute(query).all()
-        return {name: content.decode(errors="surrogatepass") for name, content in sorted(rows)}
+        return {
+            name: content.decode(errors="surrogatepass")
+            for name, content in sorted(self._database.rows(query))
+        }
 
     def remove(self, section: str, key: str | None = None) -> None:
         """Delete one text, or with no key the whole section."""
@@ -59,7 +59,7 @@ class DefaultsStore:
         }
 
     def put(self, tag: str, defaults: Defaults, trusted: tuple[str, ...] = ()) -> None:
-        """Defaults that set nothing are forgotten."""
+        """Empty defaults are deleted."""
         if options := defaults.to_json():
             self._key_values.put(_DEFAULTS, tag, to_json({"options": options, "trusted": trusted}))
         else:

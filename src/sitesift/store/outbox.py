@@ -61,10 +61,10 @@ class Outbox:
         limit: int | None = None,
         target: str | None = None,
     ) -> list[OutboxMessage]:
-        """Take due messages, oldest first, which nobody else gets until the lease ends.
+        """Lease due messages, oldest first. Nobody else gets them until the lease ends.
 
-        `waiting_too` takes those before their `retry_at` as well. With one digest message come all that are
-        due for its target, even past the limit.
+        `waiting_too` includes those whose `retry_at` has not come. A digest message brings all the due
+        digest messages of its target, even past the limit.
         """
         due = _OLDEST_FIRST.where(_claimable(now, waiting_too))
         if target is not None:
@@ -102,8 +102,7 @@ class Outbox:
 
     def pending(self, limit: int | None = None) -> list[OutboxMessage]:
         """The undelivered messages, oldest first."""
-        with self._database.reading() as connection:
-            return list(map(_message, connection.execute(paged(_OLDEST_FIRST, limit))))
+        return list(map(_message, self._database.rows(paged(_OLDEST_FIRST, limit))))
 
     def count(self) -> int:
         with self._database.reading() as connection:

@@ -1,4 +1,4 @@
-"""What a watch knows of addresses other than its own: its site's pages, or its page's scripts."""
+"""The state of a watch's other URLs: the pages of its site, or its page's scripts and style sheets."""
 
 from collections.abc import Mapping
 
@@ -20,9 +20,9 @@ class PageStore:
     def states(self, watch_id: int) -> dict[str, PageState]:
         """By URL, in alphabetical order."""
         query = select(*pages.c["url", "state"]).filter_by(watch_id=watch_id)
-        with self._database.reading() as connection:
-            rows = connection.execute(query).all()
-        return {url: PageState.from_json(from_json(state)) for url, state in sorted(rows)}
+        return {
+            url: PageState.from_json(from_json(state)) for url, state in sorted(self._database.rows(query))
+        }
 
     def put(self, watch_id: int, url: str, state: PageState | None) -> None:
         with self._database.writing() as connection:

@@ -21,7 +21,7 @@ _LINKS = LINK.add_columns(*versions.c["page_key", "base_id", "fetched_at", "pinn
 @dataclass(frozen=True, slots=True)
 class Pruned:
     versions: int = 0
-    damaged_watches: tuple[int, ...] = ()  # Left as they were, since what is to stay cannot be read.
+    damaged_watches: tuple[int, ...] = ()  # Not pruned, since a version that must stay cannot be read.
 
 
 def prune(
@@ -32,7 +32,7 @@ def prune(
     dry_run: bool = False,
     progress: Progress = no_progress,
 ) -> Pruned:
-    """Drop versions fetched before then, but for each page's newest `keep`, and those pinned or in use."""
+    """Drop versions older than `before`, except each page's newest `keep` and those pinned or in use."""
     prunable = (
         select(versions.c.watch_id)
         .group_by(versions.c.watch_id, versions.c.page_key)
@@ -71,7 +71,7 @@ def _prune_watch(connection: Connection, watch_id: int, keep: int, before: datet
 
 
 def _in_use(connection: Connection, watch_id: int) -> set[int | None]:
-    """The baselines, and the version that the last alert told of."""
+    """The baselines, and the version that the last alert reported."""
     page, state = connection.execute(select(watches.c.page, watches.c.state).filter_by(id=watch_id)).one()
     others = connection.scalars(select(pages.c.state).filter_by(watch_id=watch_id))
     baselines = {from_json(text).get("version_id") for text in (page, *others)}

@@ -28,7 +28,7 @@ from sitesift.store.verifying import verify
 
 
 def copy_database(source: Database, location: str | Path, progress: Progress = no_progress) -> str:
-    """Copy all into an empty database, in one transaction, and return its location as it may be shown."""
+    """Copy everything into an empty database, in one transaction, and return its redacted location."""
     tables = schema.metadata.sorted_tables
     with closing(Database(location, source.clock)) as target:
         bootstrap(target)
@@ -43,7 +43,7 @@ def copy_database(source: Database, location: str | Path, progress: Progress = n
 def restore(
     backup: Path, location: str | Path = "", progress: Progress = no_progress, clock: Clock = now
 ) -> Path | None:
-    """Verify a backup, then put it in the database's place. Returns the file that keeps what was there."""
+    """Verify a backup, then put it in the database's place. Returns the path of the former data's copy."""
     if not backup.is_file():
         raise InputError(f"{backup} is not a file: name one that 'sitesift backup' wrote")
     with (

@@ -1,4 +1,4 @@
-"""Which revision of the schema a database has, and the way from one to another."""
+"""Read a database's schema revision, create the tables, and run migrations."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
@@ -15,7 +15,7 @@ MIGRATIONS = Path(__file__).with_name("migrations")
 
 
 def revision_of(connection: Connection, place: str) -> str | None:
-    """The schema's revision, or None with no tables of ours. Raises for a foreign or a newer database."""
+    """The schema's revision, or None if it has no tables yet. Raises for a foreign or a newer database."""
     names = set(inspect(connection).get_table_names())
     if schema.stamp.name not in names:
         # A server's database may be shared, as it is with the task queue. A file is one program's.

@@ -115,7 +115,7 @@ versions = _numbered(
     _required("has_screenshot", Boolean),
     Column("base_id", Id),  # The version that this is a delta on; null for a full copy.
     _required("depth", Integer),  # At most this many deltas lie between it and a full copy.
-    _required("steps", Integer),  # Since the last waypoint, so 0 for one.
+    _required("steps", Integer),  # Versions since the last waypoint (see chains.py), or 0 for a waypoint.
     _required("packed", BLOB),  # Last, so that SQLite lists versions without reading it.
     Index(None, "watch_id", "page_key", "id"),
 )

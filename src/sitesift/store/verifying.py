@@ -1,4 +1,4 @@
-"""Read all that a database holds, and say what is wrong with it."""
+"""Check a database's integrity."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -33,7 +33,7 @@ def verify(database: Database, progress: Progress = no_progress) -> IntegrityRep
             problems = list(_file_problems(connection)) if database.file else []
             problems = problems or list(_malformed_rows(connection))
             total = count_rows(connection, [versions])
-            if not problems:  # Else the rows cannot be trusted to lead anywhere.
+            if not problems:  # These checks rely on well-formed rows.
                 problems += _missing_baselines(connection)
                 problems += _damaged_wrappers(connection)
                 problems += _damaged_versions(connection, total, progress)

@@ -47,8 +47,7 @@ class VersionStore:
         query = _NEWEST_FIRST.filter_by(watch_id=watch_id)
         if page_url is not None:
             query = query.filter_by(page_key=key_of(page_url))
-        with self._database.reading() as connection:
-            return list(map(_version, connection.execute(paged(query, limit, offset))))
+        return list(map(_version, self._database.rows(paged(query, limit, offset))))
 
     def pin(self, version_id: int, pinned: bool = True) -> None:
         with self._database.writing() as connection:
@@ -65,9 +64,7 @@ class VersionStore:
     def pinned(self, watch_id: int) -> Version | None:
         """The newest pinned version of the watch's own page."""
         query = _NEWEST_FIRST.filter_by(watch_id=watch_id, page_key=key_of(""), pinned=True).limit(1)
-        with self._database.reading() as connection:
-            row = connection.execute(query).first()
-        return _version(row) if row else None
+        return next(map(_version, self._database.rows(query)), None)
 
 
 def _row(connection: Connection, version_id: int) -> Row[*tuple[Any, ...]]:

@@ -1,4 +1,4 @@
-"""A watch as a row, and back. Its wrapper is stored apart, once however many watches use it."""
+"""Convert watches to rows and back. Wrappers have their own table, so that watches can share one."""
 
 import json
 from collections.abc import Iterable
@@ -32,7 +32,7 @@ _LOCK = locked(
 
 
 def lock_watches(connection: Connection, ids: Iterable[int]) -> dict[int, int]:
-    """Keep other writers from these watches until the transaction ends, and return their revisions."""
+    """Lock these watches until the transaction ends, and return their revisions."""
     return {
         watch_id: revision
         for chunk in chunks(sorted(set(ids)))

@@ -53,7 +53,7 @@ class WatchStore:
         self._wrappers = LruCache[str](_WRAPPER_CACHE_BYTES, getsizeof)
 
     def add(self, new: Sequence[NewWatch]) -> list[tuple[Watch, bool]]:
-        """Add watches. Returns each as stored, with False if one with its URL and options was there."""
+        """Add watches. Returns each stored watch, and whether it is new rather than a duplicate."""
         with self._database.writing(lock="watches") as connection:
             return [pair for chunk in chunks(new) for pair in self._add(connection, chunk)]
 
@@ -115,17 +115,7 @@ class WatchStore:
     def tags(self) -> dict[str, int]:
         """How many watches have each tag."""
         query = select(func.min(tags.c.tag), func.count()).group_by(tags.c.key)
-        with self._database.reading() as connection:
-            return dict(sorted((tag, count) for tag, count in connection.execute(query)))
-
-    def due(self, by: datetime | None, limit: int | None = None) -> list[tuple[int, str]]:
-        """The id and host of each unpaused watch that is due by then, most overdue first."""
-        query = select(*watches.c["id", "host"]).where(~watches.c.paused)
-        if by is not None:
-            query = query.where(watches.c.next_check_at <= by)
-        query = paged(query.order_by(watches.c.next_check_at, watches.c.id), limit)
-        with self._database.reading() as connection:
-            return [(watch_id, host) for watch_id, host in connection.execute(query)]
+        return dict(sorted((tag, count) for tag, count in self._database.rows(query)))
 
     def next_due(self) -> datetime | None:
         query = select(func.min(watches.c.next_check_at)).where(~watches.c.paused)

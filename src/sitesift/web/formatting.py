@@ -1,4 +1,4 @@
-"""Template filters: times, sizes, messages and events as a reader would say them."""
+"""Template filters: format times, sizes, error messages and events."""
 
 import re
 from datetime import datetime

@@ -1,4 +1,4 @@
-"""Show a fetched page. It goes in a sandboxed frame, and all that it loads comes through the proxy here."""
+"""Show a fetched page in a sandboxed frame, and proxy the images, fonts and style sheets that it loads."""
 
 import hmac
 from asyncio import to_thread

@@ -1,4 +1,4 @@
-"""What every request passes first: the Host check, the check against forged requests, and the login.
+"""Middleware that checks every request: its Host header, its origin (against CSRF), and its login.
 
 A path needs a login unless it is listed here, so a new route is closed until someone opens it.
 """

@@ -1,4 +1,4 @@
-"""Where the app is reached: its host names, its sub-path, and whether others can get there."""
+"""The app's address: its host names, its sub-path, and whether other machines can reach it."""
 
 from dataclasses import dataclass
 from ipaddress import ip_address
@@ -13,7 +13,7 @@ _DEFAULT_PORTS = {"http": ":80", "https": ":443"}
 
 @dataclass(frozen=True, slots=True)
 class Location:
-    host: str  # What is listened on.
+    host: str  # The address that the server listens on.
     origin: str = ""  # Of the public URL, as a browser spells it.
     prefix: str = ""  # The sub-path, with no slash at its end.
 

@@ -1,4 +1,4 @@
-"""Pages that someone is looking at before there is a watch. They are kept in memory, for a while."""
+"""Pages fetched or uploaded for the picker and the workbench. The most recent are kept in memory."""
 
 import secrets
 from dataclasses import dataclass, field

@@ -4,9 +4,8 @@ import errno
 import signal
 import socket
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
-from threading import Thread
+from collections.abc import Callable
+from contextlib import nullcontext, suppress
 
 import uvicorn
 
@@ -31,7 +30,7 @@ def serve(
     ready: Callable[[str], object],
 ) -> None:
     """Blocks, in the main thread. `ready` is given the app's URL once it can be opened."""
-    server, listener, url = _prepare(service, host, port)
+    server, listener, url = prepare(service, host, port)
     sys.setswitchinterval(_SWITCH_INTERVAL_SECONDS)
     # uvicorn raises the signal again once it has stopped. SIGTERM must then let checks finish too.
     former = signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -47,21 +46,8 @@ def serve(
         signal.signal(signal.SIGTERM, former)
 
 
-@contextmanager
-def serving_in_background(service: Service) -> Iterator[str]:
-    """The app alone, in a thread, on a free port of loopback. Yields the URL that it listens on."""
-    server, listener, _ = _prepare(service, "127.0.0.1", 0)
-    thread = Thread(target=server.run, args=([listener],), name="sitesift-web", daemon=True)
-    with listener:
-        thread.start()
-        try:
-            yield f"http://127.0.0.1:{listener.getsockname()[1]}"
-        finally:
-            server.should_exit = True
-            thread.join()
-
-
-def _prepare(service: Service, host: str, port: int) -> tuple[uvicorn.Server, socket.socket, str]:
+def prepare(service: Service, host: str, port: int) -> tuple[uvicorn.Server, socket.socket, str]:
+    """The server, not yet running, with its listening socket and the app's URL."""
     app = create_app(service, host=host)
     config = uvicorn.Config(
         app,

@@ -1,4 +1,4 @@
-"""A wrapper in the making: a few pages, the fields found on them, and which of those are wanted."""
+"""The state of the workbench: a few pages, the fields found on them, and which of those are wanted."""
 
 import secrets
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence

@@ -21,6 +21,7 @@ from sitesift.settings import Settings
 
 MAX_TABS = 4
 _CLOSE_SECONDS = 10
+_COOKIE_KEYS = ("domain", "path", "name", "value", "secure", "expires", "httpOnly")  # In `Cookie`'s order.
 _USER_AGENT = (
     "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/{}.0.0.0 Safari/537.36"
 )
@@ -88,15 +89,7 @@ async def _load_cookies(context: BrowserContext, chain: RedirectChain) -> None:
     if not chain.jar.cookies:
         return
     cookies: list[Any] = [
-        {
-            "name": cookie.name,
-            "value": cookie.value,
-            "domain": cookie.domain,
-            "path": cookie.path,
-            "secure": cookie.secure,
-            "httpOnly": cookie.http_only,
-            "expires": cookie.expires or -1,
-        }
+        dict(zip(_COOKIE_KEYS, cookie, strict=True), expires=cookie.expires or -1)
         for cookie in chain.jar.cookies
     ]
     try:
@@ -108,15 +101,6 @@ async def _load_cookies(context: BrowserContext, chain: RedirectChain) -> None:
 
 
 async def _read_cookies(context: BrowserContext) -> Jar:
-    return Jar(
-        Cookie(
-            c["domain"],
-            c["path"],
-            c["name"],
-            c["value"],
-            c["secure"],
-            max(int(c["expires"]), 0),
-            c["httpOnly"],
-        )
-        for c in await context.cookies()
-    )
+    cookies: list[Any] = await context.cookies()
+    rows = (cookie | {"expires": max(int(cookie["expires"]), 0)} for cookie in cookies)
+    return Jar(Cookie(*(row[key] for key in _COOKIE_KEYS)) for row in rows)

@@ -3,7 +3,7 @@
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from sitesift.errors import InputError, NotFoundError
+from sitesift.errors import InputError
 from sitesift.service import describe_message
 from sitesift.web.api.models import Listing, Notification, Pagination, RequestBody
 from sitesift.web.context import WebService
@@ -48,6 +48,4 @@ async def retry_notifications(service: WebService) -> Retried:
 @router.delete("/{notification_id}", status_code=204)
 def discard_notification(service: WebService, notification_id: int) -> None:
     """Give up on it. The change stays in the history."""
-    if all(message.id != notification_id for message in service.notifications.pending()):
-        raise NotFoundError(f"notification {notification_id} is not pending: it may have been delivered")
     service.notifications.discard([notification_id])

@@ -1,1 +1,1 @@
-"""Turn what someone points at, on a page or in a comparison, into the options of a watch."""
+"""Turn a click on a page or in a comparison into the options of a watch."""

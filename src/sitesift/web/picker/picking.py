@@ -1,4 +1,4 @@
-"""What someone pointed at on a page: a value, with a name that suits it, or a region."""
+"""Turn a click on a page into a named value, or into a region with a stable selector."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -42,7 +42,7 @@ class Region:
     """A part of the page that someone pointed at."""
 
     selector: str
-    text: str  # How it starts.
+    text: str  # The start of its text.
 
 
 @dataclass(frozen=True, slots=True)

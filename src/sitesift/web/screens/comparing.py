@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 from zlib import crc32
 
 from fastapi import APIRouter, Depends, Request, Response
@@ -94,48 +94,34 @@ def checksum_of(change: Change) -> str:
     return f"{crc32(ascii((change.old, change.new)).encode()):x}"
 
 
-def _change(comparison: ShownComparison, number: int, mark: str) -> Change:
+class Selection(NamedTuple):
+    comparison: VersionComparison
+    change: Change
+    words: str  # Those that were clicked, since one change may have several highlights.
+
+
+def _selection(comparison: ShownComparison, number: int, mark: str, words: str = "") -> Selection:
     if not (0 <= number < len(comparison.changes) and checksum_of(comparison.changes[number]) == mark):
         raise NotFoundError(_OUT_OF_DATE)
-    return comparison.changes[number]
+    return Selection(comparison, comparison.changes[number], words)
 
 
-ChosenChange = Annotated[Change, Depends(_change)]
+Selected = Annotated[Selection, Depends(_selection)]
 
 
 @router.get("/compare/{old}/{new}/ignore")
-def ignore_form(
-    request: Request,
-    service: WebService,
-    comparison: ShownComparison,
-    change: ChosenChange,
-    words: str = "",
-    way: str = "",
-) -> Response:
-    """`words` are those that were clicked, since one change may have several highlights."""
-    ignores = ignores_for(service, comparison, change, words)
+def ignore_form(request: Request, service: WebService, selected: Selected, way: str = "") -> Response:
+    watch, ignores = selected.comparison.watch, ignores_for(service, *selected)
     chosen = next((each for each in ignores if each.value == way), ignores[0] if ignores else None)
-    replayed = chosen and service.events.replay(comparison.watch, chosen.edit_of(comparison.watch))
+    replayed = chosen and service.events.replay(watch, chosen.edit_of(watch))
     return page(
-        request,
-        "compare_ignore.html",
-        watch=comparison.watch,
-        ignores=ignores,
-        chosen=chosen,
-        replayed=replayed,
+        request, "compare_ignore.html", watch=watch, ignores=ignores, chosen=chosen, replayed=replayed
     )
 
 
 @router.post("/compare/{old}/{new}/ignore")
-def ignore(
-    request: Request,
-    service: WebService,
-    comparison: ShownComparison,
-    change: ChosenChange,
-    way: Text = "",
-    words: str = "",
-) -> Response:
-    ignores = {each.value: each for each in ignores_for(service, comparison, change, words)}
+def ignore(request: Request, service: WebService, selected: Selected, way: Text = "") -> Response:
+    comparison, ignores = selected.comparison, {each.value: each for each in ignores_for(service, *selected)}
     if way not in ignores:
         raise NotFoundError(_OUT_OF_DATE)
     watch = service.watches.edit(comparison.watch, None, ignores[way].edit_of(comparison.watch))
@@ -144,26 +130,17 @@ def ignore(
 
 
 @router.get("/compare/{old}/{new}/follow")
-def follow_form(
-    request: Request, service: WebService, comparison: ShownComparison, change: ChosenChange, words: str = ""
-) -> Response:
-    pick = value_to_follow(comparison, change, words)
+def follow_form(request: Request, service: WebService, selected: Selected) -> Response:
+    comparison, pick = selected.comparison, value_to_follow(*selected)
     replayed = pick and service.events.replay(comparison.watch, edit_to_follow(comparison, pick))
     return page(request, "compare_follow.html", watch=comparison.watch, pick=pick, replayed=replayed)
 
 
 @router.post("/compare/{old}/{new}/follow")
-def follow(
-    request: Request,
-    service: WebService,
-    comparison: ShownComparison,
-    change: ChosenChange,
-    name: Text = "",
-    words: str = "",
-) -> Response:
-    if (pick := value_to_follow(comparison, change, words)) is None:
+def follow(request: Request, service: WebService, selected: Selected, name: Text = "") -> Response:
+    if (pick := value_to_follow(*selected)) is None:
         raise NotFoundError(_OUT_OF_DATE)
-    pick = replace(pick, name=name.strip())
+    comparison, pick = selected.comparison, replace(pick, name=name.strip())
     watch = service.watches.edit(comparison.watch, None, edit_to_follow(comparison, pick))
     service.check_now([watch])
     return redirect(request, f"/watches/{watch.id}", f"Following {pick.name}.")

@@ -1,4 +1,4 @@
-"""The first page: what changed, and what needs attention."""
+"""The inbox, which is the home page: alerts, broken watches and undelivered notifications."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""Pages side by side, with their fields: choose and name those, and put the wrapper to use."""
+"""The workbench: choose and name fields on pages side by side, then save or use the wrapper."""
 
 from itertools import islice
 from typing import Annotated, Any, Literal

@@ -1,4 +1,4 @@
-"""Where a watch of changedetection.io sends its notifications, and in what words."""
+"""Translate a changedetection.io watch's notification targets and templates."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""How a watch of changedetection.io asks for its page."""
+"""Translate a changedetection.io watch's request: its method, headers, proxy and browser steps."""
 
 import re
 from typing import Any
