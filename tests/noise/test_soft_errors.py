@@ -215,3 +215,14 @@ def test_json_fails_only_when_an_error_replaces_the_data(body, baseline, fails):
 @given(st.text() | st.text("aé_-’ 页²\n"))
 def test_words_are_the_runs_of_letters_and_digits(text):
     assert wording._words(text) == re.findall(r"[^\W_]+", text.lower())
+
+
+def test_an_edit_that_mentions_an_error_does_not_read_the_whole_page(monkeypatch):
+    monkeypatch.setattr("sitesift.noise.soft_errors.pages._text_lines", pytest.fail)
+    edited = SHOP.replace("Feature 7:", "Feature 7, which shows error 404 if it is empty:")
+    assert verdict(edited) is None
+
+
+def test_an_error_that_is_longer_than_what_it_replaced_is_known_by_its_heading():
+    error = framed("<h2>Page not found</h2><p>Try a search, or go back to the front of the shop.</p>")
+    assert "not-found" in verdict(error, framed("<p>The steel kettle costs 19.99 and is in stock.</p>"))

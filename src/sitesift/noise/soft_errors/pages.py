@@ -103,12 +103,15 @@ class _PageView:
 
     def _lines(self, left_out: Container[Element] = ()) -> Iterator[str]:
         blocks = (block.text for block in self.document.blocks)
-        lines = _visible_lines(self.dom, left_out) if self.dom else blocks
+        lines = _text_lines(self.dom, left_out) if self.dom else blocks
         return filter(None, (" ".join(line.split()) for line in lines))
 
 
-def _visible_lines(root: DomNode, left_out: Container[Element]) -> Iterator[str]:
-    """The visible text, cut where each block begins or ends."""
+def _text_lines(root: DomNode, left_out: Container[Element]) -> Iterator[str]:
+    """The text, cut where each block begins or ends. Hidden text counts, since a script may reveal it.
+
+    Unlike the page tree, this reads only as far as it is asked to.
+    """
     line: list[str] = []
     waiting: list[DomNode | None] = [root]
     while waiting:
@@ -201,7 +204,12 @@ class ErrorPageDetector:
         if _length(added) > _SHORT_PAGE:
             return False
         may_be_login = len(document.keys) < len(before) and self._page.has(_PASSWORD)
-        return may_be_login or wording.is_suspicious("\n".join(added))
+        if not (may_be_login or wording.is_suspicious("\n".join(added))):
+            return False
+        # A page that mentions errors or logins, and was merely edited, is not worth reading whole.
+        has_shrunk = 2 * _length(added) <= _length(_missing(before, set(document.keys)))
+        sees_only_a_part = bool(document.scope.select or document.scope.filters)
+        return has_shrunk or sees_only_a_part or any(_signs_of(self._page))
 
     def _signs_in_the_address(self) -> Iterator[Sign]:
         reached, requested = self._page.document.page.address, self._requested_url
