@@ -3,9 +3,11 @@
 import os
 import re
 from collections import Counter
+from datetime import timedelta
 
 from sitesift.model.history import EventType
 from sitesift.service import Service
+from sitesift.service.internal import store_of
 from tests.databases import PostgresServer
 from tests.runners.processes import TIMEOUT, WorkerPool, make_due, nothing_due, wait_until, watch
 from tests.shop import Hook, teapot
@@ -39,7 +41,7 @@ def test_every_change_is_recorded_once_and_notified(new_host, site, gate, tmp_pa
         for host, of_host in zip(hosts, paths, strict=True):
             host.pages = dict.fromkeys(of_host[:-1:ONE_IN], teapot("19.99"))
             host[of_host[-1]] = gate  # However quick the machine, the run cannot end before the mayhem.
-        make_due(service, ids)
+        make_due(service, ids, timedelta(minutes=2))  # So late that a new leader spreads them out.
         wait_until(lambda: service.events.count(types=[EventType.CHANGED]) >= len(changing) // 10, LONG)
         killed = pool.leader().process
         killed.kill()
@@ -47,7 +49,7 @@ def test_every_change_is_recorded_once_and_notified(new_host, site, gate, tmp_pa
         pool.leader()
         server.restart()
         gate.opened.set()
-        wait_until(lambda: nothing_due(service) and not service.notifications.count(), LONG)
+        wait_until(lambda: all_checked(service) and not service.notifications.count(), LONG)
 
         assert sorted(worker.stop() for worker in pool.workers) == [-9, 0, 0, 0]
         assert not any("Traceback" in worker.output for worker in pool.workers)
@@ -59,6 +61,15 @@ def test_every_change_is_recorded_once_and_notified(new_host, site, gate, tmp_pa
         )
         assert service.maintenance.verify().versions == len(ids) + len(changing)
     assert {path_in(message) for hook in hooks for message in hook.messages} == changing
+
+
+def all_checked(service):
+    """Whether each watch is next due tomorrow. Those that a new leader spread out are brought forward."""
+    if not nothing_due(service):
+        return False
+    spread = store_of(service).backlog.oldest(service.clock() + timedelta(hours=1))
+    make_due(service, [watch_id for watch_id, _ in spread])
+    return not spread
 
 
 def path_in(text):
