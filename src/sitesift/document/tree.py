@@ -249,8 +249,7 @@ class PageTree:
         """What the segments from `start` up to `end` say, on one line."""
         if end - start == 1 and start < len(self.segments):
             return self.segments[start].text
-        pieces = [f" {each.text}" if each.gap else each.text for each in self.segments[start:end]]
-        return "".join(pieces).lstrip()
+        return joined(self.segments[start:end])
 
     def text_of(self, node: Node) -> str:
         return self.text(node.start, node.end)
@@ -315,6 +314,10 @@ class ValueSpan(NamedTuple):
         if self.attribute:
             return self.node.attribute(self.attribute) or ""
         return tree.text(self.start, self.end)
+
+
+def joined(segments: Iterable[TextRun]) -> str:
+    return "".join([f" {each.text}" if each.gap else each.text for each in segments]).lstrip()
 
 
 def grouped(pairs: Iterable[tuple[K, V]]) -> dict[K, list[V]]:

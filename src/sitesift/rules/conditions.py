@@ -166,12 +166,16 @@ def page_text(facts: Facts) -> tuple[str, str]:
     return facts.text, ""
 
 
+def field_text(name: str, facts: Facts) -> tuple[str, str]:
+    return "\n".join(values_of(facts.fields, name)), ""
+
+
 def added_text(facts: Facts) -> tuple[str, str]:
     """The new and the old text of the changed blocks.
 
     They are whole, since an edit from "Out of stock" to "In stock" adds that phrase by changing one word.
     """
-    changes = relevant_changes(facts.changes)
+    changes = _relevant(facts.changes)
     return "\n".join(c.new for c in changes if c.new), "\n".join(c.old for c in changes if c.old)
 
 
@@ -180,7 +184,7 @@ def removed_text(facts: Facts) -> tuple[str, str]:
     return old, new
 
 
-def relevant_changes(changes: Sequence[Change]) -> Sequence[Change]:
+def _relevant(changes: Sequence[Change]) -> Sequence[Change]:
     """The changes of content, without the markup that came with them; or all, if content did not change."""
     return [change for change in changes if change.kind is Kind.CONTENT] or changes
 
@@ -188,28 +192,21 @@ def relevant_changes(changes: Sequence[Change]) -> Sequence[Change]:
 _folded_page = lru_cache(maxsize=2)(folded)  # A rule may look for many phrases in the same text.
 
 
-def only_additions(facts: Facts) -> bool:
-    return _directions(facts) == (True, False)
+def text_changed(*, added: bool | None = None, removed: bool | None = None) -> Condition:
+    """The condition that text was or was not added, and was or was not removed. None allows either."""
+
+    def condition(facts: Facts) -> bool:
+        changes = (change for change in _relevant(facts.changes) if change.op is not Op.MOVED)
+        sides = list(map(_added_and_removed, changes))
+        has_added, has_removed = any(new for new, _ in sides), any(old for _, old in sides)
+        return added in (None, has_added) and removed in (None, has_removed)
+
+    return condition
 
 
-def only_removals(facts: Facts) -> bool:
-    return _directions(facts) == (False, True)
-
-
-def additions(facts: Facts) -> bool:
-    return _directions(facts)[0]
-
-
-def removals(facts: Facts) -> bool:
-    return _directions(facts)[1]
-
-
-def new_items(facts: Facts) -> bool:
-    return any(change.item and change.op is Op.ADDED for change in relevant_changes(facts.changes))
-
-
-def removed_items(facts: Facts) -> bool:
-    return any(change.item and change.op is Op.REMOVED for change in relevant_changes(facts.changes))
+def items(op: Op) -> Condition:
+    """The condition that an item of a list was added, or removed."""
+    return lambda facts: any(change.item and change.op is op for change in _relevant(facts.changes))
 
 
 def size(comparison: Comparison, limit: Decimal, unit: str) -> Condition:
@@ -230,14 +227,6 @@ def size(comparison: Comparison, limit: Decimal, unit: str) -> Condition:
         return comparison(changed * 100 / max(before, 1), limit)
 
     return condition
-
-
-def _directions(facts: Facts) -> tuple[bool, bool]:
-    """Whether any text was added, and whether any was removed."""
-    sides = [
-        _added_and_removed(change) for change in relevant_changes(facts.changes) if change.op is not Op.MOVED
-    ]
-    return any(added for added, _ in sides), any(removed for _, removed in sides)
 
 
 def _added_and_removed(change: Change) -> tuple[str, str]:

@@ -12,13 +12,14 @@ from collections import deque
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from reprlib import Repr
 from reprlib import repr as brief
 from typing import NamedTuple
 
 from sitesift.errors import InputError
 from sitesift.lexicon.values import is_quantity, possible_amounts
+from sitesift.model.changes import Op
 from sitesift.rules import conditions
 from sitesift.rules.conditions import Condition, Facts, all_of, any_of, field_key, negated
 
@@ -187,13 +188,13 @@ _TEXTS = {
     "removed": conditions.removed_text,
 }
 _CHANGE_CONDITIONS = {
-    "only additions": conditions.only_additions,
-    "only removals": conditions.only_removals,
-    "additions": conditions.additions,
-    "removals": conditions.removals,
-    "new items": conditions.new_items,
-    "only new items": conditions.new_items,
-    "removed items": conditions.removed_items,
+    "only additions": conditions.text_changed(added=True, removed=False),
+    "only removals": conditions.text_changed(added=False, removed=True),
+    "additions": conditions.text_changed(added=True),
+    "removals": conditions.text_changed(removed=True),
+    "new items": conditions.items(Op.ADDED),
+    "only new items": conditions.items(Op.ADDED),
+    "removed items": conditions.items(Op.REMOVED),
 }
 _UNITS = _spellings({"words": "word", "characters": "character, chars", "lines": "line", "%": "percent"})
 _SIZE = re.compile(r"(.*\d) ?(%|[a-z]+)")
@@ -244,10 +245,7 @@ def _on_field(name: str, verb: str, rest: Sequence[RuleToken]) -> Condition:
         return conditions.moves(name, _DIRECTIONS[verb], _step(_text(rest)) if rest else None)
     text = _operand(rest)
     if verb in _FINDERS:
-        find = _FINDERS[verb](text)
-        return conditions.found_in(
-            lambda facts: ("\n".join(conditions.values_of(facts.fields, name)), ""), find
-        )
+        return conditions.found_in(partial(conditions.field_text, name), _FINDERS[verb](text))
     if verb in _ORDERS:
         return conditions.compares(name, _ORDERS[verb], _number(text))
     if not rest[0].quoted and is_quantity(text) and len(possible_amounts(text)) == 1:

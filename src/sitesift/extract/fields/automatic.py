@@ -140,7 +140,7 @@ class _CandidateFinder:
         return sum(index not in self._fixed for index in range(span.start, span.end))
 
     def _is_prose(self, span: ValueSpan) -> bool:
-        return any(len(each.text) >= MIN_PROSE_LENGTH for each in self._segments[span.start : span.end])
+        return any(len(each.text) >= MIN_PROSE_LENGTH for each in self._sample.tree.segments_of(span))
 
     def _units(self) -> Iterator[ValueSpan]:
         """Each line without its label, and each segment of a line that is not prose."""
@@ -268,8 +268,8 @@ def _prominence(sample: PageIndex, spans: tuple[ValueSpan, ...]) -> float:
 
 def _runs_together(sample: PageIndex, span: ValueSpan) -> bool:
     """Whether words of two elements touch. A style sheet must separate them, so they are two values."""
-    segments = sample.segments[span.start : span.end]
-    return any(not b.gap and a.text[-1].isalnum() and b.text[0].isalnum() for a, b in pairwise(segments))
+    pairs = pairwise(sample.tree.segments_of(span))
+    return any(not b.gap and a.text[-1].isalnum() and b.text[0].isalnum() for a, b in pairs)
 
 
 def _own_score(column: CandidateField) -> float:

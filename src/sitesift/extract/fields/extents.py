@@ -8,7 +8,15 @@ from typing import NamedTuple
 
 from sitesift.document.tree import BREAK, Node, PageTree, ValueSpan, common_ancestor
 from sitesift.extract.fields.page_index import Context
-from sitesift.extract.shapes import MIN_PROSE_LENGTH, has_words, kind_of, likeness, shared_end, tokens_of
+from sitesift.extract.shapes import (
+    MIN_PROSE_LENGTH,
+    has_digits,
+    has_words,
+    kind_of,
+    likeness,
+    shared_end,
+    tokens_of,
+)
 
 _MAX_EDGES = 12
 _NO_LEAD = 0.3  # The fit of taking it that the words before the example are missing here.
@@ -36,7 +44,7 @@ def span_at(
     else:
         extents = _extents(sample, example, start, open_ended)
     options = [trimmed for extent in extents if (trimmed := trim(example, value, page, extent))]
-    bias = 0.0 if any(map(str.isdigit, value)) and len(value) < MIN_PROSE_LENGTH / 2 else _WHOLE_NODE_BONUS
+    bias = 0.0 if has_digits(value) and len(value) < MIN_PROSE_LENGTH / 2 else _WHOLE_NODE_BONUS
 
     def score(option: TrimmedSpan) -> float:
         return option.fit + likeness(value, option.span.value(page)) + bias * (option is options[0])

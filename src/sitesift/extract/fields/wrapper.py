@@ -1,9 +1,7 @@
 """A wrapper that reads one row from a page, and refuses a page of another template."""
 
-import gc
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self
@@ -40,7 +38,7 @@ class TemplateSignature:
     def __init__(self, sample: PageIndex, spans: Iterable[ValueSpan]) -> None:
         self._size = len(sample.segments)
         regions = dict.fromkeys(_region(span.node) for span in spans)
-        segments = [each for node in regions for each in sample.segments[node.start : node.end]]
+        segments = [each for node in regions for each in sample.tree.segments_of(node)]
         content = [each for each in segments if _FRAME_TAGS.isdisjoint(each.node.path.split("/"))]
         self._texts: dict[tuple[str, tuple[str, ...]], set[str]] = defaultdict(set)
         for each in content or segments:
@@ -77,8 +75,7 @@ class FieldWrapper(Extractor):
         }
 
     def iter_rows(self, page: ParsedPage) -> list[Row]:
-        with _collector_paused():
-            return [{name: _found(self.by_name[name], each) for name, each in self._matched(page).items()}]
+        return [{name: _found(self.by_name[name], each) for name, each in self._matched(page).items()}]
 
     def places(self, page: ParsedPage) -> list[CssPaths]:
         spans = {name: match.spans if match else () for name, match in self._matched(page).items()}
@@ -138,18 +135,6 @@ def _value(field: MarkedField, values: tuple[str, ...]) -> Value:
 
 def _found(field: MarkedField, match: FieldMatch | None) -> FieldValue:
     return FieldValue(_value(field, match.values), round(match.confidence, 2)) if match else NOTHING
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Pause the garbage collector while a page's many nodes are made, none of which is garbage yet."""
-    was_running = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_running:
-            gc.enable()
 
 
 def _region(node: Node) -> Node:

@@ -193,11 +193,9 @@ class RecordIndex:
 
     def label(self, node: Node, before: Node | None) -> str:
         """What may be a caption, in an element of its own, that stands before the node or opens it."""
-        if before and before.size == 1 and _is_caption(before, self.opening(before)):
-            return self.opening(before).rstrip(":： ")
-        if node.has_text and _is_caption(self.tree.segments[node.start].node, self.opening(node)):
-            return self.opening(node).rstrip(":： ")
-        return ""
+        if before and before.size == 1 and (caption := _caption(before, self.opening(before))):
+            return caption
+        return _caption(self.tree.segments[node.start].node, self.opening(node)) if node.has_text else ""
 
     def lead(self, node: Node) -> str:
         """The words before a colon in the node's text, which may be a caption or part of a title."""
@@ -213,10 +211,11 @@ class RecordIndex:
         return [node for node in self.tree.nodes if node.tag in HEADINGS and node.has_text]
 
 
-def _is_caption(node: Node, text: str) -> bool:
+def _caption(node: Node, text: str) -> str:
     if len(text) > _MAX_LABEL_LENGTH or not text[0].isalpha():
-        return False
-    return text[-1] in ":：" or node.tag in ("dt", "th") or any("label" in name for name in node.names)
+        return ""
+    is_marked = text[-1] in ":：" or node.tag in ("dt", "th") or any("label" in name for name in node.names)
+    return text.rstrip(":： ") if is_marked else ""
 
 
 def _with_texts(node: Node) -> list[Node]:

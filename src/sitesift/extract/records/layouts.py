@@ -148,8 +148,7 @@ class ListLayout:
     lesson: int = 0  # Equal for layouts that were learned from one page, and together make one list.
 
     def __post_init__(self) -> None:
-        rules = (rule for reader in self.readers.values() if not reader.heading for rule in reader.rules)
-        if not all(0 <= rule.column < len(self.columns) for rule in rules):
+        if not all(0 <= column < len(self.columns) for column in self._columns_read()):
             raise ValueError("a rule reads a column that is not there")
 
     def read(self, page: RecordIndex, *, sample: bool = False) -> ExtractedTable | None:
@@ -182,9 +181,13 @@ class ListLayout:
                 row |= {name: cell for name, column in cells.items() if (cell := column[number])}
         return ExtractedTable(rows, fit, len(found_list.records) - len(records))
 
+    def _columns_read(self) -> set[int]:
+        return {
+            rule.column for reader in self.readers.values() if not reader.heading for rule in reader.rules
+        }
+
     def _unread_headers(self) -> set[str]:
-        rules = (rule for reader in self.readers.values() if not reader.heading for rule in reader.rules)
-        read = {self.columns[rule.column].header for rule in rules}
+        read = {self.columns[column].header for column in self._columns_read()}
         return set() if "" in read else {column.header for column in self.columns} - read - {""}
 
     def _real_records(self, cells: dict[str, Cells]) -> set[int]:

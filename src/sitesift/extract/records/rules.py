@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import accumulate, islice, pairwise, product, takewhile
 
-from sitesift.document.tree import BREAK, Node
+from sitesift.document.tree import BREAK, Node, joined
 from sitesift.extract.records.index import TEXT, RecordIndex
 from sitesift.extract.search import fold
 from sitesift.extract.shapes import has_words, shape_of, tokens_of
@@ -176,8 +176,7 @@ class ValueRule:
         if self.keep is None:
             return page.text(node)
         kept = [child for child in page.contents(node) if child.tag in (TEXT, *self.keep)]
-        segments = [each for child in kept for each in page.tree.segments_of(child)]
-        return "".join(f" {each.text}" if each.gap else each.text for each in segments).lstrip()
+        return joined(each for child in kept for each in page.tree.segments_of(child))
 
 
 def rules_for(

@@ -226,6 +226,5 @@ def _affinity(signature: NodeSignature, known: NodeSignature) -> float:
     score += 0.6 if signature.shape == known.shape else -0.4 * differs_in_digits
     if score <= _MIN_AFFINITY:
         return 0.0
-    return (
-        score if signature.hidden == known.hidden else score / 2
-    )  # A hidden copy must not displace a value.
+    # A hidden copy must not displace a value.
+    return score if signature.hidden == known.hidden else score / 2
