@@ -105,7 +105,7 @@ class Node:
         return tuple([name for name in names if name[0] != "#"]) if (names := self.names) else ()
 
     @property
-    def build(self) -> tuple[str, ...]:
+    def kind(self) -> tuple[str, ...]:
         """Its tag and classes, which elements that play the same part have in common."""
         return self.tag, *self.classes
 
@@ -233,9 +233,9 @@ class PageTree:
         bare = node.path.replace("/div", "")
         return [path for path in self.paths_to(node.tag) if path.replace("/div", "") == bare]
 
-    def named(self, name: str, most: int) -> list[Node]:
+    def named(self, name: str, limit: int) -> list[Node]:
         """The first nodes that have this among their `names`."""
-        return self.by_name.get(name, [])[:most]
+        return self.by_name.get(name, [])[:limit]
 
     @cached_property
     def by_name(self) -> dict[str, list[Node]]:

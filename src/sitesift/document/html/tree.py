@@ -103,10 +103,10 @@ class HtmlTree(PageTree):
     def paths(self) -> set[str]:
         return {*map(self._path, self._elements()), *self._by_path}
 
-    def named(self, name: str, most: int) -> list[Node]:
+    def named(self, name: str, limit: int) -> list[Node]:
         if name not in self._by_name:
             self._by_name[name] = list(self.kept(self._html.select(selector_for(name))))
-        return list(map(self.node, self._by_name[name][:most]))
+        return list(map(self.node, self._by_name[name][:limit]))
 
     def select(self, selector: str) -> list[Node]:
         return list(map(self.node, self.kept(self._html.select(selector))))

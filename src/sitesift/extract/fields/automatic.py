@@ -29,7 +29,7 @@ MAX_FIELDS = 40
 _MAX_FROM_THE_FIRST, _MAX_FROM_ANOTHER = 150, 40
 _MIN_CONFIDENCE = 0.55
 # What the wrapper keeps of a column: its confident cells on this many pages, and this many duplicates.
-_CLEAR, _MAX_SAMPLES, _MAX_DUPLICATES = 0.8, 3, 2
+_MIN_CLEAR_CONFIDENCE, _MAX_SAMPLES, _MAX_DUPLICATES = 0.8, 3, 2
 _USEFUL_META = ("description]", "author]", ":image]", "price:amount]", "brand]", "time]", "[itemprop=")
 _MAX_LEVELS_APART = 7
 # This many things that are built alike may each mean something else, as a publisher and a date do.
@@ -102,7 +102,9 @@ def _field(name: str, column: CandidateField, samples: list[PageIndex]) -> Marke
     marks: list[FieldMark] = []
     for each in (column, *column.duplicates[:_MAX_DUPLICATES]):
         trials = TrialCounts(right=len(each.cells) - 1, doubtful=max(len(column.cells) - len(each.cells), 0))
-        pages = [page for page in each.cells if page in samples and each.confidences[page] >= _CLEAR]
+        pages = [
+            page for page in each.cells if page in samples and each.confidences[page] >= _MIN_CLEAR_CONFIDENCE
+        ]
         marks += (FieldMark(page, each.cells[page], trials) for page in pages or [each.first[0]])
     return MarkedField(name, tuple(marks), column.many)
 
@@ -117,7 +119,7 @@ class _CandidateFinder:
 
     def candidates(self) -> list[tuple[ValueSpan, ...]]:
         """Single values, and lists of them."""
-        groups = grouped((self._build_of(span), span) for span in self._units() if not self._is_label(span))
+        groups = grouped((self._item_key(span), span) for span in self._units() if not self._is_label(span))
         found = [each for group in groups.values() for run in self._runs(group) for each in self._in_run(run)]
         return [*found, *((span,) for span in self._meta())]
 
@@ -171,7 +173,7 @@ class _CandidateFinder:
             return self._segments[index + 1].gap != GLUED
         return index in self._fixed and bool(self._sample.context_at(index + 1).label)
 
-    def _build_of(self, span: ValueSpan) -> Hashable:
+    def _item_key(self, span: ValueSpan) -> Hashable:
         """A key that is equal for the items of one list."""
         node = span.node
         if (node.start, node.end) != (span.start, span.end):

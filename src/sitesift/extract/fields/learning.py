@@ -121,11 +121,11 @@ def learn_fields(
     for labelled in taught:
         fields = list(map(labelled.without_earlier_marks, fields))
     earlier = [each for each in _stored_pages(fields) if all(each.page is not new.page for new in taught)]
-    fields = _marked(fields, taught)
+    fields = _with_marks(fields, taught)
     for labelled in labelled_pages[:_MAX_TRIALS]:
-        fields = _tried(fields, labelled, {each.page for each in (*earlier, *labelled_pages)})
+        fields = _with_trials(fields, labelled, {each.page for each in (*earlier, *labelled_pages)})
     for labelled in earlier[:_MAX_TRIALS]:
-        fields = _tried(fields, labelled, {each.page for each in taught})
+        fields = _with_trials(fields, labelled, {each.page for each in taught})
     fields = [replace(field, marks=tuple(voter.mark for voter in ranked(field))) for field in fields]
     for labelled in taught:
         fields = _corrected(fields, labelled, {each.page for each in earlier})
@@ -142,7 +142,7 @@ def _declared(known: Iterable[MarkedField], examples: Iterable[Record]) -> list[
     return list(fields.values())
 
 
-def _marked(fields: list[MarkedField], labelled_pages: list[LabelledPage]) -> list[MarkedField]:
+def _with_marks(fields: list[MarkedField], labelled_pages: list[LabelledPage]) -> list[MarkedField]:
     """The fields, with marks on the example pages. A value that is not found must be found on another."""
     for number, labelled in enumerate(labelled_pages):
         wanted = labelled.known if number < _PAGES_ALWAYS_KEPT else _mistakes(fields, labelled)
@@ -166,7 +166,7 @@ def _mistakes(fields: list[MarkedField], labelled: LabelledPage) -> dict[str, Fi
     return {name: match for name, match in matches.items() if not labelled.agrees(name, match)}
 
 
-def _tried(
+def _with_trials(
     fields: list[MarkedField], labelled: LabelledPage, samples: Collection[PageIndex]
 ) -> list[MarkedField]:
     """The fields, with the results of trying their marks from `samples` on a labelled page."""
@@ -256,14 +256,14 @@ def _lists(sample: PageIndex, each: list[list[ValueSpan]]) -> list[tuple[ValueSp
     if most < sum(map(bool, each)):
         lists = {_completed(chosen, each): None for chosen in lists if len(chosen) == most}
         most = max(map(len, lists), default=0)
-    if most < len(each) <= MAX_UNLIKE_VALUES and (apart := _apart(sample, each)):
+    if most < len(each) <= MAX_UNLIKE_VALUES and (apart := _scattered(sample, each)):
         return [apart]
     if most * 2 < len(each):
         return []
     return [chosen for chosen in lists if len(chosen) == most]
 
 
-def _apart(sample: PageIndex, each: list[list[ValueSpan]]) -> tuple[ValueSpan, ...]:
+def _scattered(sample: PageIndex, each: list[list[ValueSpan]]) -> tuple[ValueSpan, ...]:
     """The best occurrence of each of a few values that are all on the page, but in no list."""
     shown = [[span for span in spans if not span.attribute] for spans in each]
     if not all(shown):

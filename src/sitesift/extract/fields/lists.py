@@ -28,7 +28,7 @@ class ElementList:
         self._nodes = nodes = _item_nodes(spans)
         self._first = spans[0]._replace(node=nodes[0])
         self._typical = _most_typical(spans)
-        self._extras = {child.build for outside in map(_outside, spans, nodes) for child in outside}
+        self._extras = {child.kind for outside in map(_outside, spans, nodes) for child in outside}
         self._paths = {node.path for node in nodes}
 
         container = reduce(common_ancestor, nodes)
@@ -55,7 +55,7 @@ class ElementList:
     def _value_in(self, page: PageIndex, node: Node) -> ValueSpan | None:
         """The item's text, without the number, tick box or note that the example left out."""
         start, end = node.start, node.end
-        extras = [child for child in node.children if child.build in self._extras]
+        extras = [child for child in node.children if child.kind in self._extras]
         for child in extras:
             start = child.end if child.start == start and child.end < end else start
         for child in reversed(extras):

@@ -46,7 +46,7 @@ def locate(alignment: PageAlignment, spans: tuple[ValueSpan, ...]) -> LocatedPla
         # When a sale ends, the price is where the old price was.
         higher = pair[1].index
         found = _Locator(alignment, (alignment.sample.tree.span(higher, higher + 1),)).find()
-    return found and found._replace(context=_in_the_same_role(old, found.context))
+    return found and found._replace(context=_same_sale_price(old, found.context))
 
 
 class _Locator:
@@ -54,7 +54,7 @@ class _Locator:
 
     def __init__(self, alignment: PageAlignment, spans: tuple[ValueSpan, ...]) -> None:
         self._alignment, self._old, self._spans = alignment, alignment.sample.start_of(spans[0]), spans
-        self._labelled = _where_labelled(self._old, spans)
+        self._labelled = _label_position(self._old, spans)
         self._compared: set[Context] = set()
 
     def find(self) -> LocatedPlace | None:
@@ -118,10 +118,10 @@ class _Locator:
 
 def _copies(node: Node) -> list[Node]:
     """The siblings that have text, and the same tag and classes."""
-    return [each for each in node.siblings if each is not node and each.has_text and each.build == node.build]
+    return [each for each in node.siblings if each is not node and each.has_text and each.kind == node.kind]
 
 
-def _where_labelled(old: Context, spans: tuple[ValueSpan, ...]) -> LabelPosition:
+def _label_position(old: Context, spans: tuple[ValueSpan, ...]) -> LabelPosition:
     if len(spans) > 1 and old.previous is not None:
         segments = old.page.segments
         paths_within = {each.node.path for each in segments[old.index : spans[-1].end]}
@@ -130,7 +130,7 @@ def _where_labelled(old: Context, spans: tuple[ValueSpan, ...]) -> LabelPosition
     return "within" if spans[0].lead else "before"
 
 
-def _in_the_same_role(old: Context, new: Context) -> Context:
+def _same_sale_price(old: Context, new: Context) -> Context:
     """`new`, or the other price of its sale pair: the lower, unless the example was the higher of a pair."""
     pair = _sale_pair(new)
     if not pair:

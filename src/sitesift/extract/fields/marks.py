@@ -87,8 +87,8 @@ class FieldMark:
         if share_a_node(self.spans):
             return DelimitedList.of(self.sample.tree, self.spans)
         items = ElementList(self.sample, self.spans)
-        builds = {(span.node.path, span.node.classes) for span in self.spans}
-        if len(builds) == 1 or len(self.spans) > MAX_UNLIKE_VALUES:
+        kinds = {(span.node.path, span.node.classes) for span in self.spans}
+        if len(kinds) == 1 or len(self.spans) > MAX_UNLIKE_VALUES:
             return items
         found = items.collect(self.sample.start_of(self.spans[0]))
         return items if {span.value(self.sample.tree) for span in found} == set(self.values) else None

@@ -92,10 +92,10 @@ class PageIndex:
                 self._positions[sibling] = seen[inner.tag] = seen.get(inner.tag, -1) + 1
         return self._positions[node]
 
-    def word_segments(self, index: int, step: int, most: int) -> Iterator[int]:
+    def word_segments(self, index: int, step: int, limit: int) -> Iterator[int]:
         """The segments before `index` (step -1) or after it (step 1), without those of mere punctuation."""
         indices = range(index + step, -1 if step < 0 else len(self.segments), step)
-        return islice((each for each in indices[: most + 3] if has_words(self.segments[each].text)), most)
+        return islice((each for each in indices[: limit + 3] if has_words(self.segments[each].text)), limit)
 
     def neighbours(self, index: int) -> Iterator["Context"]:
         """The nearest places with words before and after a segment."""
@@ -230,9 +230,9 @@ def _heads_a_row(node: Node, index: int, words: str) -> bool:
         return False
     at = row.siblings.index(row)
     near = (other for other in row.siblings[max(at - 2, 0) : at + 3] if other is not row)
-    return any(other.tag == row.tag and other.size > 1 and _opens_like(other, node) for other in near)
+    return any(other.tag == row.tag and other.size > 1 and _starts_like(other, node) for other in near)
 
 
-def _opens_like(row: Node, head: Node) -> bool:
+def _starts_like(row: Node, head: Node) -> bool:
     first = next((cell for cell in row.children if cell.has_text), None)
     return first is not None and (first.start, first.tag, first.names) == (row.start, head.tag, head.names)

@@ -19,14 +19,14 @@ from sitesift.lexicon.values import parse_number
 MIN_CONFIDENCE = 0.4
 _CERTAIN = 0.85  # With this confidence from one example page, the others are not asked.
 # A vote counts by this power of its confidence, so that one close match outweighs several loose ones.
-_AMONG_MARKS, _AMONG_PAGES = 3, 6
+_MARK_EXPONENT, _PAGE_EXPONENT = 3, 6
 # A mark that finds nothing votes for null, as weakly as one that finds a poor match votes for that.
 # Sites leave values out of their data for many reasons, so there it means less still.
 _ABSENT, _ABSENT_FROM_DATA = 0.15, 0.05
 # What still says the same as on the example page may be template that matched the example by chance.
 _UNCHANGED = 0.6
 # Each further mark of a page counts less, and far less if it is built like one before it.
-_SAME_PAGE, _SAME_BUILD = 0.8, 0.25
+_SAME_PAGE, _SAME_KIND = 0.8, 0.25
 _MIN_SHARE = 0.08
 _NUMBER = re.compile(r"\d[\d., ]{0,15}")
 
@@ -57,10 +57,10 @@ class FieldVoters:
         """The field's value by vote. `alignments` has the example pages that are most like the page first."""
         votes = _Votes()
         for sample, alignment in alignments.items():
-            if (voters := self._voters.get(sample)) and (match := _among_marks(voters, alignment)):
+            if (voters := self._voters.get(sample)) and (match := _vote_of_page(voters, alignment)):
                 leader = voters[0].mark
                 trust = self._trust_in(leader)
-                votes.add(None if leader.decoy else match, trust * match.confidence**_AMONG_PAGES)
+                votes.add(None if leader.decoy else match, trust * match.confidence**_PAGE_EXPONENT)
                 if match.confidence >= _CERTAIN and trust == 1 and not self._has_decoys:
                     break
         match = votes.winner()
@@ -80,9 +80,9 @@ def ranked(field: MarkedField) -> list[Voter]:
     seen: Counter[Hashable] = Counter()
     for mark, weight in _heaviest_first(Voter(mark, _weight(field.name, mark)) for mark in field.marks):
         span = mark.spans[0]
-        build = mark.sample, span.node.tag if span.attribute else span.node.path
-        voters.append(Voter(mark, weight * _SAME_BUILD ** seen[build] * _SAME_PAGE ** seen[mark.sample]))
-        seen.update((build, mark.sample))
+        kind = mark.sample, span.node.tag if span.attribute else span.node.path
+        voters.append(Voter(mark, weight * _SAME_KIND ** seen[kind] * _SAME_PAGE ** seen[mark.sample]))
+        seen.update((kind, mark.sample))
     best = {voter.mark.sample: voter.weight for voter in reversed(voters)}
     return _heaviest_first(each for each in voters if each.weight >= best[each.mark.sample] * _MIN_SHARE)
 
@@ -98,13 +98,13 @@ def _weight(field: str, mark: FieldMark) -> float:
     return prior(field, mark.sample, mark.spans) * float(record**1.5)
 
 
-def _among_marks(voters: list[Voter], alignment: PageAlignment) -> FieldMatch | None:
+def _vote_of_page(voters: list[Voter], alignment: PageAlignment) -> FieldMatch | None:
     votes = _Votes()
     remaining = sum(voter.weight for voter in voters)
     for mark, weight in voters:
         if match := mark.read(alignment):
             doubt = _UNCHANGED if match.values == mark.values else 1.0
-            votes.add(match, weight * doubt * match.confidence**_AMONG_MARKS)
+            votes.add(match, weight * doubt * match.confidence**_MARK_EXPONENT)
         else:
             votes.add(None, weight * (_ABSENT_FROM_DATA if mark.spans[0].node.is_data else _ABSENT))
         remaining -= weight

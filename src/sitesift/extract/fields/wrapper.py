@@ -20,12 +20,12 @@ from sitesift.model.changes import Record, Value
 from sitesift.model.urls import without_credentials
 
 # A value with this confidence speaks for the page being of the right template.
-_CLEAR = 0.6
+_MIN_CLEAR_CONFIDENCE = 0.6
 
 # On 16 sites, pages of the same template kept 0.55 or more in 98% of cases, and those with a login
 # form in place of their content at most 0.35.
-_CLEARLY_KEPT = 0.45
-_BARELY_KEPT = 0.2
+_MIN_OVERLAP = 0.45
+_MIN_OVERLAP_WITH_EVIDENCE = 0.2
 # What is looked at is the innermost node around each value that has this many segments.
 _MIN_SEGMENTS = 15
 _FORMATTING_TAGS = frozenset({"a", "b", "em", "font", "i", "strong"})
@@ -53,10 +53,10 @@ class TemplateSignature:
         kept = 1 - len(reworded) / len(self._texts)
         shares_text = kept > 0
         for path, classes in reworded:
-            if kept < _CLEARLY_KEPT:
-                kept += _kept(page, path, classes, self._texts[path, classes]) / len(self._texts)
+            if kept < _MIN_OVERLAP:
+                kept += _element_overlap(page, path, classes, self._texts[path, classes]) / len(self._texts)
         has_other_evidence = clear_values + shares_text >= 2 and len(page.segments) * 2 > self._size
-        return kept >= (_BARELY_KEPT if has_other_evidence else _CLEARLY_KEPT)
+        return kept >= (_MIN_OVERLAP_WITH_EVIDENCE if has_other_evidence else _MIN_OVERLAP)
 
 
 class FieldWrapper(Extractor):
@@ -105,7 +105,7 @@ class FieldWrapper(Extractor):
     def _matched(self, source: ParsedPage) -> dict[str, FieldMatch | None]:
         page = PageIndex(source.tree)
         matches = self.matches(page)
-        clear = sum(match.confidence >= _CLEAR for match in matches.values() if match)
+        clear = sum(match.confidence >= _MIN_CLEAR_CONFIDENCE for match in matches.values() if match)
         if not any(each.fits(page, clear if clear * 2 >= len(matches) else 0) for each in self._templates):
             raise MismatchError(
                 f"{without_credentials(source.page.address) or 'the page'} does not match this wrapper: "
@@ -141,7 +141,7 @@ def _region(node: Node) -> Node:
     return next(each for each in node.lineage() if each.size >= _MIN_SEGMENTS or each.depth <= 1)
 
 
-def _kept(page: PageIndex, path: str, classes: tuple[str, ...], texts: set[str]) -> float:
+def _element_overlap(page: PageIndex, path: str, classes: tuple[str, ...], texts: set[str]) -> float:
     """How far the page has an element of the sample: 1 with the same classes, less for the tags alone."""
     if path == "/text/line":  # Plain text has only the form of its lines to go by.
         return float(not set(map(shape_of, texts)).isdisjoint(map(shape_of, page.by_text)))

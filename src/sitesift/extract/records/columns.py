@@ -9,7 +9,7 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import LCSseq
 
 from sitesift.extract.records.index import RecordIndex
-from sitesift.extract.records.locations import wording
+from sitesift.extract.records.locations import header_key
 from sitesift.extract.records.slots import Slot
 from sitesift.extract.search import fold
 from sitesift.extract.shapes import jaccard, likeness
@@ -120,7 +120,7 @@ class _ColumnScorer:
             return 1.0 if old.header else None
         if any({old.header, new.header} & self._old_headers & self._new_headers):  # It stands elsewhere.
             return 0.0
-        if fuzz.ratio(wording(old.header), wording(new.header)) >= 80:
+        if fuzz.ratio(header_key(old.header), header_key(new.header)) >= 80:
             return 0.9
         return 0.3 if self._same_width and old.position[:2] == new.position[:2] else 0.0
 

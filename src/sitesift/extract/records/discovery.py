@@ -21,7 +21,7 @@ from sitesift.extract.records.patterns import RecordPattern
 from sitesift.extract.records.proposals import Runs, complete_list, is_caption_line, pattern_of
 from sitesift.extract.records.rules import ValueRule
 from sitesift.extract.records.slots import Slot, sample_of, slots_of
-from sitesift.extract.records.traits import resemblance, structure, traits_of, typical
+from sitesift.extract.records.traits import markup_traits, resemblance, trait_shares, traits_of
 from sitesift.extract.records.wrapper import RecordField, RecordsWrapper
 from sitesift.extract.search import fold
 
@@ -93,7 +93,7 @@ def _runs(page: RecordIndex, children: list[Node], indexes: list[int]) -> list[t
     if indexes[0] >= length and head.tag not in (*HEADINGS, "dt"):
         return []
     after = children[indexes[0] + 1]
-    differences = structure(traits_of(page, head) ^ traits_of(page, after))
+    differences = markup_traits(traits_of(page, head) ^ traits_of(page, after))
     if after.tag == head.tag and head.size > 1 and all(trait[0] == "&" for trait in differences):  # Stripes.
         return []
     ends = [*indexes[1:], indexes[-1] + length]
@@ -140,7 +140,7 @@ def _list_score(page: RecordIndex, family: list[list[tuple[Node, ...]]], linked:
     repeats = Counter(text for each in segments for text in {segment.text for segment in each})
     text = fmean(min(sum(len(s.text) / repeats[s.text] for s in each), _FULL_RECORD) for each in segments)
     parts = median(len({segment.node for segment in each}) for each in segments)
-    traits = typical(page, sample)
+    traits = trait_shares(page, sample)
     sizes = sorted(node.size + 1 for node in sample)
     regularity = fmean(resemblance(traits, traits_of(page, node)) for node in sample)
     regularity *= (sizes[len(sizes) // 4] / sizes[-1 - len(sizes) // 4]) ** 0.25
@@ -161,7 +161,7 @@ def _list_score(page: RecordIndex, family: list[list[tuple[Node, ...]]], linked:
 
 def _most_typical(page: RecordIndex, runs: list[tuple[Node, ...]]) -> Runs:
     sample = runs[: 2 * _SAMPLE_SIZE]
-    traits = typical(page, [run[0] for run in sample])
+    traits = trait_shares(page, [run[0] for run in sample])
     return tuple(sorted(sample, key=lambda run: -resemblance(traits, traits_of(page, run[0])))[:_SAMPLE_SIZE])
 
 

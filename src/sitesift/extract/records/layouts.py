@@ -17,14 +17,14 @@ from sitesift.extract.records.locations import ListLocation, header_overlap
 from sitesift.extract.records.patterns import ListFinder, RecordPattern
 from sitesift.extract.records.rules import ValueRule
 from sitesift.extract.records.slots import Slot, sample_of, slots_of
-from sitesift.extract.records.traits import is_name, lasting
+from sitesift.extract.records.traits import is_name, present_traits
 from sitesift.extract.records.wrapper_divs import has_new_wrappers, unwrapped
 from sitesift.extract.shapes import has_letters
 
 _MIN_LIKENESS = 0.6
 
 _MAX_LANDMARKS = 24
-_SURE = 0.75
+_CONFIDENT_FIT = 0.75
 _NOTHING_FOUND = r"\b(?:0|<list.none>)\b(?: \w+)? <list.results>\b|\b<list.nothing_found>"
 
 
@@ -154,7 +154,11 @@ class ListLayout:
     def read(self, page: RecordIndex, *, sample: bool = False) -> ExtractedTable | None:
         """The list's rows, or None if the page lacks it. With `sample`, a long list gives only some."""
         table = self._read(page, sample)
-        if table and table.fit > _SURE and not has_new_wrappers(page.tree, list(table.rows), self.shells):
+        if (
+            table
+            and table.fit > _CONFIDENT_FIT
+            and not has_new_wrappers(page.tree, list(table.rows), self.shells)
+        ):
             return table
         bare = self._read(RecordIndex(unwrapped(page.tree, self.shells)), sample)
         return max(filter(None, (table, bare)), key=_table_score, default=None)
@@ -225,7 +229,9 @@ class ListLayout:
     def _names_fit(self, page: RecordIndex) -> float:
         """Below 1 if all the records' classes are gone, which may mean another site and not a redesign."""
         traits = self.pattern.traits
-        return 0.85 if any(map(is_name, traits)) and not any(map(is_name, lasting(traits, page))) else 1.0
+        return (
+            0.85 if any(map(is_name, traits)) and not any(map(is_name, present_traits(traits, page))) else 1.0
+        )
 
     def _landmark_overlap(self, page: RecordIndex) -> float:
         if not self.landmarks:

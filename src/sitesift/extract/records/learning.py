@@ -14,9 +14,9 @@ from sitesift.extract.records.index import RecordIndex
 from sitesift.extract.records.layouts import Cell, FieldReader, ListLayout, count_filled, landmarks_around
 from sitesift.extract.records.locations import is_in_plain_view
 from sitesift.extract.records.patterns import ListFinder, RecordPattern
-from sitesift.extract.records.proposals import Runs, held, list_of, ranked_proposals
+from sitesift.extract.records.proposals import Runs, count_held, find_list, ranked_proposals
 from sitesift.extract.records.rule_learning import FieldExamples, RuleLearner
-from sitesift.extract.records.rules import EDGES, is_link_to, plain
+from sitesift.extract.records.rules import EDGES, comparable, is_link_to
 from sitesift.extract.records.slots import Slot, sample_of
 from sitesift.extract.records.wrapper import RecordField, RecordsWrapper
 from sitesift.extract.records.wrapper_divs import wrapper_divs_near
@@ -150,13 +150,13 @@ class _LayoutLearner:
 
     def _spelled_otherwise(self, value: str) -> list[ValueSpan]:
         """Where the value stands as a relative link, or with a footnote mark in its middle."""
-        page, wanted, spans = self._page, plain(value), []
+        page, wanted, spans = self._page, comparable(value), []
         for node in page.tree.nodes:
             for name in ("href", "src") if "://" in value else ():
                 if is_link_to(node.attribute(name) or "", value):
                     spans.append(ValueSpan.of(node, name))
             own = (each.text for each in page.tree.segments_of(node) if each.node is node)
-            if node.children and node.size < 20 and plain("".join(own)) == wanted:
+            if node.children and node.size < 20 and comparable("".join(own)) == wanted:
                 spans.append(ValueSpan.of(node))
         return spans
 
@@ -169,7 +169,7 @@ class _LayoutLearner:
             heads = [run[0] for run in runs]
             if best and self._is_covered_by(best, runs):
                 continue
-            pattern, records = list_of(self._page, runs, self._occurrences[group[0]], list(self._fields))
+            pattern, records = find_list(self._page, runs, self._occurrences[group[0]], list(self._fields))
             extents = tuple((record.start, record.end) for record in records)
             hopeless = best and not (best.wrong or best.inherited) and len(records) <= best.score
             if records and not hopeless and (key := (extents, *(head.start for head in heads))) not in tried:
@@ -202,7 +202,9 @@ class _LayoutLearner:
         numbers = [number for head in heads for number, run in enumerate(runs) if run[0] is head]
         for index in group[len(numbers) :]:
             free = [number for number in range(len(runs)) if number not in numbers]
-            numbers += sorted(free, key=lambda number: -held(runs[number], self._occurrences[index]))[:1]
+            numbers += sorted(free, key=lambda number: -count_held(runs[number], self._occurrences[index]))[
+                :1
+            ]
         if len(numbers) < len(group):
             return None
         sample = sample_of(records, numbers)
@@ -265,8 +267,8 @@ def _with_nulls(wrapper: RecordsWrapper, page: ParsedPage, records: list[Record]
 
 
 def _is_row_of(record: Record, row: dict[str, Cell]) -> bool:
-    given = {name: plain(listed(value)[0]) for name, value in record.items() if value}
-    return bool(given) and all(name in row and plain(row[name].value) == given[name] for name in given)
+    given = {name: comparable(listed(value)[0]) for name, value in record.items() if value}
+    return bool(given) and all(name in row and comparable(row[name].value) == given[name] for name in given)
 
 
 def _rejecting(field: RecordField, mistake: Cell, layouts: Sequence[ListLayout]) -> RecordField:

@@ -18,9 +18,12 @@ _ASIDE_WORDS = names_in(
     "nav navbar navigation sidebar aside footer related recommended recommendations similar popular trending"
     " breadcrumb breadcrumbs pagination pager dropdown cookie legend filters facets submenu toc"
 )
-_STATES = frozenset({"has", "with", "no", "without", "and", "is"})  # As in has-sidebar, which is no sidebar.
-_SHOWING = frozenset({".active", ".current", ".selected", ".is-active", ".show"})
-_DECISIVE = frozenset({"form", "table"})  # No mere redesign moves a list into or out of one.
+_STATE_WORDS = frozenset(
+    {"has", "with", "no", "without", "and", "is"}
+)  # As in has-sidebar, which is no sidebar.
+_ACTIVE_CLASSES = frozenset({".active", ".current", ".selected", ".is-active", ".show"})
+# No mere redesign moves a list into or out of one of these.
+_DECISIVE_TAGS = frozenset({"form", "table"})
 _PLAIN_WRAPPERS = frozenset({"div", "section", "span"})
 
 
@@ -50,7 +53,7 @@ class ListLocation:
         if self.headers or other.headers:
             as_wide = len(self.headers) == len(other.headers) and self.path == other.path
             score = 0.5 * score + 0.5 * max(header_overlap(self.headers, other.headers), 0.3 * as_wide)
-        if _DECISIVE & ({*mine} ^ {*theirs}):
+        if _DECISIVE_TAGS & ({*mine} ^ {*theirs}):
             score *= 0.7
         return score * (1.0 if self.aside == other.aside else 0.5)
 
@@ -59,11 +62,11 @@ def header_overlap(first: tuple[str, ...], second: tuple[str, ...]) -> float:
     """From 0 to 1. The first header may differ freely, since it often names the table's subject."""
     if len(first) == len(second) and first[1:] == second[1:]:
         return 1.0
-    mine, theirs = set(map(wording, first)), set(map(wording, second))
+    mine, theirs = set(map(header_key, first)), set(map(header_key, second))
     return 2 * len(mine & theirs) / (len(mine) + len(theirs))
 
 
-def wording(header: str) -> str:
+def header_key(header: str) -> str:
     """A header without its numbers and its sort arrow."""
     return re.sub(r"[\W\d]", "", fold(header)) or header
 
@@ -95,7 +98,7 @@ def is_in_closed_tab(node: Node, beside: Node) -> bool:
     """Whether the node is in a closed tab or otherwise out of sight, while `beside` is not."""
     theirs = list(beside.lineage())
     mine = [above for above in node.lineage() if above not in theirs]
-    showing = {name for above in theirs[: len(mine)] for name in above.names} & _SHOWING
+    showing = {name for above in theirs[: len(mine)] for name in above.names} & _ACTIVE_CLASSES
     is_closed = any(above.looks_hidden or ".inactive" in above.names for above in mine)
     return is_closed or bool(showing - {name for above in mine for name in above.names})
 
@@ -117,7 +120,7 @@ def aside_signs(node: Node) -> frozenset[str]:
 
 @lru_cache(maxsize=4096)
 def _signs(tag: str, names: tuple[str, ...]) -> frozenset[str]:
-    said = (words & _ASIDE_WORDS for words in map(words_of, names) if not words & _STATES)
+    said = (words & _ASIDE_WORDS for words in map(words_of, names) if not words & _STATE_WORDS)
     return (_ASIDE_TAGS & {tag}).union(*said)
 
 

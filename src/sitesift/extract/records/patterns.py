@@ -19,7 +19,7 @@ from sitesift.extract.records.locations import (
     seems_hidden,
     words_of,
 )
-from sitesift.extract.records.traits import Traits, lasting, own_traits, recall, resemblance, traits_of
+from sitesift.extract.records.traits import Traits, own_traits, present_traits, recall, resemblance, traits_of
 from sitesift.extract.search import fold
 
 _MIN_LIKENESS = 0.5
@@ -64,8 +64,8 @@ class ListFinder:
 
     def __init__(self, pattern: RecordPattern, page: RecordIndex) -> None:
         self._pattern, self._page = pattern, page
-        self._traits = lasting(pattern.traits, page)
-        self._followers = [lasting(traits, page) for traits in pattern.followers]
+        self._traits = present_traits(pattern.traits, page)
+        self._followers = [present_traits(traits, page) for traits in pattern.followers]
         self._own = {trait for trait, share in self._traits.items() if trait[0] == "&" and share > 0.85}
         self._heads: dict[Node, dict[Node, float]] = {}
         if pattern.tag == TEXT:

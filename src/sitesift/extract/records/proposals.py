@@ -9,7 +9,7 @@ from sitesift.document.tree import Node, ValueSpan
 from sitesift.extract.records.index import TEXT, RecordIndex
 from sitesift.extract.records.locations import ListLocation, is_in_plain_view
 from sitesift.extract.records.patterns import ListFinder, RecordPattern
-from sitesift.extract.records.traits import resemblance, structure, traits_of, typical
+from sitesift.extract.records.traits import markup_traits, resemblance, trait_shares, traits_of
 from sitesift.extract.search import fold
 from sitesift.extract.shapes import has_digits
 
@@ -32,7 +32,7 @@ def ranked_proposals(
         placed = sum(
             any(_holds(run, at) or at.start <= run[0].start for at in spans) for run, spans in values
         )
-        return placed, is_in_plain_view(runs[0][0]), sum(map(held, runs, examples))
+        return placed, is_in_plain_view(runs[0][0]), sum(map(count_held, runs, examples))
 
     proposals = dict.fromkeys(runs for anchor in anchors for runs in _propose(page, examples, anchor))
     return sorted(((runs, rank(runs)) for runs in proposals), key=itemgetter(1), reverse=True)
@@ -61,7 +61,7 @@ def _holds_any(run: Sequence[Node], spans: Iterable[ValueSpan]) -> bool:
     return any(_holds(run, span) for span in spans)
 
 
-def held(run: Sequence[Node], occurrences: Occurrences) -> int:
+def count_held(run: Sequence[Node], occurrences: Occurrences) -> int:
     """How many of an example's values stand in the run."""
     return sum(_holds_any(run, spans) for spans in occurrences.values())
 
@@ -71,30 +71,30 @@ def pattern_of(page: RecordIndex, runs: Runs) -> RecordPattern:
     main = Counter(head.tag for head in reversed(heads)).most_common(1)[0][0]
     head = next(head for head in heads if head.tag == main)
     container = head.parent or head
-    traits, size = typical(page, heads), max(each.size for each in heads)
+    traits, size = trait_shares(page, heads), max(each.size for each in heads)
     later = [node for run in runs for node in run[1:] if node.tag == main]
     pattern = RecordPattern(main, traits, ListLocation.of(page, container), size, max(map(len, runs)))
-    if any(structure(traits_of(page, node)) == structure(traits_of(page, head)) for node in later):
+    if any(markup_traits(traits_of(page, node)) == markup_traits(traits_of(page, head)) for node in later):
         stride = max(sum(node.tag == main and node.has_text for node in run) for run in runs)
         peers = [node for node in page.contents(container) if node.tag == main and node.has_text]
         if (grid := page.grid(container)) is not None:
             peers = [node for node in peers if not grid.is_header(node)]
         return replace(pattern, stride=stride, offset=peers.index(head) % stride if head in peers else 0)
-    followers = {frozenset(traits_of(page, node)): typical(page, [node]) for node in later}
+    followers = {frozenset(traits_of(page, node)): trait_shares(page, [node]) for node in later}
     return replace(pattern, followers=tuple(followers.values())[:_MAX_RUN_LENGTH])
 
 
-def list_of(
+def find_list(
     page: RecordIndex, runs: Runs, occurrences: Occurrences, names: Sequence[str]
 ) -> tuple[RecordPattern, list[Node]]:
     """The list that these examples belong to; no records if it would leave one of them out."""
     heads, pattern = [run[0] for run in runs], pattern_of(page, runs)
-    headings = (typical(page, [node]) for node in _headings_among(page, runs[0], occurrences)[-1:])
+    headings = (trait_shares(page, [node]) for node in _headings_among(page, runs[0], occurrences)[-1:])
     pattern, records = complete_list(page, replace(pattern, followers=(*pattern.followers, *headings)), heads)
     found = [page.contents(record)[0] for record in records]
     if not set(heads) <= set(found):
         return pattern, []
-    narrow = _narrowed(page, pattern, found, heads, names)
+    narrow = _starting_at_examples(page, pattern, found, heads, names)
     return (pattern, records) if narrow == pattern else complete_list(page, narrow, heads)
 
 
@@ -109,7 +109,7 @@ def _headings_among(page: RecordIndex, run: Sequence[Node], occurrences: Occurre
         and node.end <= head.start
         and node.size < head.size
         and _holds_any([node], inherited)
-        and structure(traits_of(page, node)) != structure(traits_of(page, head))
+        and markup_traits(traits_of(page, node)) != markup_traits(traits_of(page, head))
     ]
 
 
@@ -125,7 +125,7 @@ def complete_list(
     found = [run[0] for run in runs]
     pattern = replace(
         pattern,
-        traits=typical(page, [*heads, *found[:: len(found) // 60 + 1]]),
+        traits=trait_shares(page, [*heads, *found[:: len(found) // 60 + 1]]),
         size=max(head.size for head in found),
         length=max(map(len, runs)),
     )
@@ -137,7 +137,7 @@ def complete_list(
     return replace(pattern, alone=len(parts) == 1, rivals=rivals), finder.records(container)
 
 
-def _narrowed(
+def _starting_at_examples(
     page: RecordIndex, pattern: RecordPattern, found: list[Node], heads: Sequence[Node], names: Sequence[str]
 ) -> RecordPattern:
     """The pattern without a section or a header line before the examples, which are meant as the first."""
@@ -191,7 +191,7 @@ def _levels(page: RecordIndex, examples: Sequence[Occurrences], spans: Sequence[
         chosen = inside[:1] + [heads for heads in inside[1:] if _may_repeat(page, heads[0])]
     else:  # Where nothing repeats, a lone record is the smallest element that holds all its values.
         elements = (heads for heads in inside if heads[0].tag != TEXT)
-        whole = [heads for heads in elements if held(heads, examples[0]) == len(examples[0])]
+        whole = [heads for heads in elements if count_held(heads, examples[0]) == len(examples[0])]
         chosen = [heads for heads in inside if _may_repeat(page, heads[0])] or whole[-1:]
     for heads in chosen:
         runs = tuple(_run(page, head, each, heads) for head, each in zip(heads, examples, strict=True))
@@ -219,7 +219,7 @@ def _may_repeat(page: RecordIndex, head: Node) -> bool:
     peers = [node for node in page.tree.at(head.path) if node.classes[:1] == head.classes[:1]]
     if len({node.parent for node in peers}) == len(peers):  # Spares reading a cell of every row.
         return False
-    traits = typical(page, [head])
+    traits = trait_shares(page, [head])
     cousins = Counter(node.parent for node in peers if resemblance(traits, traits_of(page, node)) >= 0.5)
     counts = set(cousins.values())
     return max(counts) > 1 and (len(cousins) == 1 or len(counts) > 1 or head.size > 1)

@@ -12,7 +12,7 @@ from sitesift.document.tree import Node
 from sitesift.extract.records.columns import SlotMatch
 from sitesift.extract.records.index import HEADINGS, TEXT, RecordIndex
 from sitesift.extract.records.layouts import FieldReader, Heading
-from sitesift.extract.records.rules import ValueRule, is_link_to, plain, rules_for
+from sitesift.extract.records.rules import ValueRule, comparable, is_link_to, rules_for
 from sitesift.extract.records.slots import Slot, slots_of
 from sitesift.extract.search import ValueFinder
 from sitesift.extract.shapes import likeness
@@ -59,7 +59,7 @@ class RuleLearner:
         if missing := given - right:
             if right and all(self._is_ditto(wanted, reader, number) for number in missing):
                 return replace(reader, ditto=True), []
-            above = self._best(wanted, list(self._headed(wanted)), set())
+            above = self._best(wanted, list(self._options_in_headings(wanted)), set())
             if above and len(above.right & given) > len(right):
                 return FieldReader((above.rule,), above.heading), sorted(given - above.right)
         return reader, sorted(missing)
@@ -107,10 +107,10 @@ class RuleLearner:
 
     def _has_it_deeper(self, wanted: FieldExamples, slot: Slot) -> bool:
         """Whether a child slot holds the examples too. A value is cut out of the smallest element."""
-        examples = [(number, plain(values[0])) for number, values in wanted.values.items() if values]
+        examples = [(number, comparable(values[0])) for number, values in wanted.values.items() if values]
         children = (child.members for child in slot.children if child.tag != TEXT)
         return not wanted.many and any(
-            all(n in nodes and text in plain(self._page.text(nodes[n])) for n, text in examples)
+            all(n in nodes and text in comparable(self._page.text(nodes[n])) for n, text in examples)
             for nodes in children
         )
 
@@ -127,7 +127,7 @@ class RuleLearner:
             right = (n for n, values in wanted.values.items() if _agree(self._read(rule, slot, n), values))
             yield _CandidateRule(rule, slot, frozenset(right))
 
-    def _headed(self, wanted: FieldExamples) -> Iterator[_CandidateRule]:
+    def _options_in_headings(self, wanted: FieldExamples) -> Iterator[_CandidateRule]:
         number, values = next((number, values) for number, values in wanted.values.items() if values)
         start = self._records[number].start
         found = self._finder.find(values[0])
@@ -161,7 +161,12 @@ class RuleLearner:
         filled = len(alike) / len(readings)
         node = slot.first
         lineage = slot.lineage()
-        score = rule.prior + 0.5 * fmean(alike or [0.0]) + 0.25 * filled + 0.3 * _named(wanted.name, slot)
+        score = (
+            rule.prior
+            + 0.5 * fmean(alike or [0.0])
+            + 0.25 * filled
+            + 0.3 * _name_similarity(wanted.name, slot)
+        )
         score -= 0.2 * any(each.first.looks_hidden for each in lineage[1:])
         score -= 0.06 * (node.tag == TEXT)
         score += 0.05 * (node.tag in ("td", "th")) + 0.01 * bool(node.names) + 0.02 * bool(rule.each_name)
@@ -173,10 +178,12 @@ class RuleLearner:
 def _agree(found: list[str], typed: list[str]) -> bool:
     found, typed = list(dict.fromkeys(found)), list(dict.fromkeys(typed))
     pairs = zip(found, typed, strict=True)
-    return len(found) == len(typed) and all(plain(a) == plain(b) or is_link_to(a, b) for a, b in pairs)
+    return len(found) == len(typed) and all(
+        comparable(a) == comparable(b) or is_link_to(a, b) for a, b in pairs
+    )
 
 
-def _named(name: str, slot: Slot) -> float:
+def _name_similarity(name: str, slot: Slot) -> float:
     """How closely the page's name for the slot matches the field's: "Rnk" is close to "rank"."""
     captions = [each.header or each.label for each in slot.lineage()]
     captions += re.findall("[A-Za-z]{3,}", " ".join(slot.first.names))

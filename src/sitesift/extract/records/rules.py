@@ -63,8 +63,8 @@ class Cut:
 
 def cuts_for(text: str, value: str) -> Iterator[Cut]:
     """The cuts that take `value` out of `text`."""
-    wanted = plain(value)
-    if plain(text) == wanted:
+    wanted = comparable(value)
+    if comparable(text) == wanted:
         yield Cut()
         return
     for lead, found, tail in islice(_splits(text[:_MAX_TEXT_LENGTH], wanted), 3):
@@ -78,10 +78,10 @@ def cuts_for(text: str, value: str) -> Iterator[Cut]:
         if "9" in (shape := shape_of(found)):
             form = shape if shape.count("9") > 2 else re.sub("9[.,]9", "9", shape)
             cuts += [Cut(form=form, after_count=count) for count in (0, 1, 2, 3, -1)]
-        yield from (cut for cut in cuts if plain(cut.apply(text) or "") == wanted)
+        yield from (cut for cut in cuts if comparable(cut.apply(text) or "") == wanted)
 
 
-def plain(text: str) -> str:
+def comparable(text: str) -> str:
     """The form in which a typed value is compared with a found one."""
     return fold(text.strip(EDGES)) or fold(text)
 
@@ -183,14 +183,14 @@ def rules_for(
     page: RecordIndex, node: Node, values: Sequence[str], *, many: bool, cutting: bool
 ) -> Iterator[ValueRule]:
     """The rules that read `values` out of the node; unless `cutting`, only those that take whole texts."""
-    wanted = list(map(plain, values))
+    wanted = list(map(comparable, values))
     for rule in _of_many(page, node) if many else _of_one(page, node, wanted[0]):
         texts = rule.texts(page, node)
-        if len(texts) == len(values) and list(map(plain, texts)) == wanted:
+        if len(texts) == len(values) and list(map(comparable, texts)) == wanted:
             yield from (rule, replace(rule, cut=Cut()))
         elif len(texts) == 1 and rule.attribute in _LINK_ATTRIBUTES and is_link_to(texts[0], values[0]):
             yield rule
-        elif cutting and len(texts) == len(values) and wanted[0] in plain(texts[0]):
+        elif cutting and len(texts) == len(values) and wanted[0] in comparable(texts[0]):
             yield from (replace(rule, cut=cut) for cut in cuts_for(texts[0], values[0]))
         if cutting and many and len(texts) == 1 and not rule.attribute:
             yield from _splitting(rule, texts[0], values)
@@ -211,7 +211,7 @@ def _of_one(page: RecordIndex, node: Node, wanted: str) -> Iterator[ValueRule]:
     yield from (ValueRule(attribute=name) for name in _attributes(node))
     if not node.children:
         return
-    texts = {child: plain(page.text(child)) for child in node.children}
+    texts = {child: comparable(page.text(child)) for child in node.children}
     inside = {child.tag for child, text in texts.items() if text and text in wanted}
     outside = {child.tag for child, text in texts.items() if text and text not in wanted}
     if any(child.tag == TEXT for child in page.contents(node)) or len(inside) > 1:

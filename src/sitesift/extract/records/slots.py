@@ -112,7 +112,7 @@ def _by_column(page: RecordIndex, parent: Slot, rows: dict[int, list[Node]]) -> 
 
 def _by_alignment(page: RecordIndex, parent: Slot, rows: dict[int, list[Node]]) -> list[Slot]:
     layouts = _layouts(page, rows)
-    in_step = _in_step(list(layouts))
+    in_step = _have_same_children(list(layouts))
     slots: list[Slot] = []
     # The fullest layouts go first, so that each part has its own slot before a sparser record must choose.
     for signatures in sorted(layouts, key=lambda each: (-len(each), -len(layouts[each]))):
@@ -142,7 +142,7 @@ def _layouts(page: RecordIndex, rows: dict[int, list[Node]]) -> dict[tuple[NodeS
 
 
 def _signature(page: RecordIndex, node: Node, label: str) -> NodeSignature:
-    inner = frozenset([name for child in node.children for name in child.build])
+    inner = frozenset([name for child in node.children for name in child.kind])
     shape = shape_of(page.opening(node))[:6]
     return NodeSignature(node.tag, _own_names(page, node), label, shape, inner, page.tree.hides(node))
 
@@ -154,7 +154,7 @@ def _labels(page: RecordIndex, rows: dict[int, list[Node]]) -> dict[Node, str]:
         for before, node in zip([None, *nodes], nodes, strict=False):
             if node.has_text:
                 label = page.label(node, before) or page.lead(node)
-                sorts.setdefault(node.build, {})[node] = label
+                sorts.setdefault(node.kind, {})[node] = label
     believed: dict[Node, str] = {}
     for labels in sorts.values():
         if len(labels) == len(rows) and all(node.children for node in labels):
@@ -166,7 +166,7 @@ def _labels(page: RecordIndex, rows: dict[int, list[Node]]) -> dict[Node, str]:
     return believed
 
 
-def _in_step(layouts: list[tuple[NodeSignature, ...]]) -> bool:
+def _have_same_children(layouts: list[tuple[NodeSignature, ...]]) -> bool:
     """Whether all records have the same children, whose classes at most vary with the value."""
     if len({tuple((each.tag, each.label) for each in layout) for layout in layouts}) > 1:
         return False

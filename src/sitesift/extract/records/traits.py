@@ -42,13 +42,13 @@ def _caption(page: RecordIndex, node: Node) -> str:
     return page.label(node, None) if node.tag == "tr" else page.lead(node)
 
 
-def typical(page: RecordIndex, nodes: Sequence[Node]) -> Traits:
+def trait_shares(page: RecordIndex, nodes: Sequence[Node]) -> Traits:
     counts = Counter(trait for node in nodes for trait in traits_of(page, node))
     shares = {trait: round(count / len(nodes), 2) for trait, count in sorted(counts.items())}
     return {trait: share for trait, share in shares.items() if share >= _MIN_SHARE}
 
 
-def lasting(traits: Traits, page: RecordIndex) -> Traits:
+def present_traits(traits: Traits, page: RecordIndex) -> Traits:
     """The traits, without the classes that this page no longer uses."""
     gone = {trait for trait in traits if is_name(trait) and not page.has(trait.lstrip("&"))}
     return {trait: share for trait, share in traits.items() if trait not in gone}
@@ -58,7 +58,7 @@ def is_name(trait: str) -> bool:
     return trait[:1] in ("&", ".", "[")
 
 
-def structure(traits: set[str]) -> set[str]:
+def markup_traits(traits: set[str]) -> set[str]:
     """The traits of the markup alone, without the shape of the text."""
     return {trait for trait in traits if not trait.startswith(_SHAPE)}
 

@@ -132,19 +132,19 @@ def _text_lines(root: DomNode, left_out: Container[Element]) -> Iterator[str]:
 def _signs_of(page: _PageView) -> Iterator[Sign]:
     """The signs that a page shows by itself, the most specific first."""
     if page.is_short and page.dom:
-        yield from _in_the_markup(page)
+        yield from _signs_in_the_markup(page)
     for text in (*page.headlines[:2], *(block.text for block in page.document.blocks[:1])):
         if (sign := wording.server_signature(text)) and not page.has("nav, article"):
             yield sign
     yield from wording.phrases_as_clauses("\n".join(page.headlines))
     if page.is_short and len(page.text) <= _FEW_SENTENCES:
         said = [*wording.long_phrases(page.text), *wording.phrases_as_clauses("\n".join(page.main_lines[:2]))]
-        yield from _about_the_site(said, page, page.text)
+        yield from _without_product_signs(said, page, page.text)
     if page.is_short and page.dom and not page.text and not page.has(f":is({_MEDIA}):not(noscript *)"):
         yield Sign(ErrorKind.APP_SHELL if page.has("script") else ErrorKind.BLANK, certain=True)
 
 
-def _about_the_site(signs: Iterable[Sign], page: _PageView, text: str) -> Iterator[Sign]:
+def _without_product_signs(signs: Iterable[Sign], page: _PageView, text: str) -> Iterator[Sign]:
     """The signs, without "unavailable" or "not found" where that may be said of a product or a search."""
     for sign in signs:
         may_be_content = sign.kind in (ErrorKind.MAINTENANCE, ErrorKind.NOT_FOUND) and page.first_heading
@@ -152,7 +152,7 @@ def _about_the_site(signs: Iterable[Sign], page: _PageView, text: str) -> Iterat
             yield sign
 
 
-def _in_the_markup(page: _PageView) -> Iterator[Sign]:
+def _signs_in_the_markup(page: _PageView) -> Iterator[Sign]:
     markup, length = page.document.page.body.lower(), len(page.text)
     if any(name in markup for name in _CHALLENGE_SCRIPTS):
         yield Sign(ErrorKind.BOT_WALL, certain=True)
@@ -185,7 +185,7 @@ class ErrorPageDetector:
         signs = [*self._signs_in_the_address(), *_signs_of(self._page)]
         if self._read_baseline is None:
             return next(filter(self._holds_without_baseline, signs), None)
-        return self._sign_against(_PageView(self._read_baseline()), signs)
+        return self._sign_against_baseline(_PageView(self._read_baseline()), signs)
 
     def _is_suspicious(self, changed: bool) -> bool:
         """A quick test, which spares an ordinary page all the others."""
@@ -230,7 +230,7 @@ class ErrorPageDetector:
         is_in_title = sign in wording.phrases_as_clauses(self._page.title)
         return _length(self._page.main_lines) <= (2 * most if is_in_title else most)
 
-    def _sign_against(self, baseline: _PageView, signs: list[Sign]) -> Sign | None:
+    def _sign_against_baseline(self, baseline: _PageView, signs: list[Sign]) -> Sign | None:
         """An error page says what the baseline did not, in place of most of what it did."""
         page = self._page
         usual = {sign.kind for sign in _signs_of(baseline)}
@@ -256,7 +256,7 @@ class ErrorPageDetector:
         """The weaker signs that suffice when a few words have replaced a whole page."""
         page = self._page
         phrases = [*wording.phrases_as_clauses(added), *wording.long_phrases(added)]
-        yield from _about_the_site(phrases, page, added)
+        yield from _without_product_signs(phrases, page, added)
         if len(added) <= _ONE_SENTENCE:
             yield from (sign for sign in wording.phrases_anywhere(added) if sign.kind is ErrorKind.ERROR)
         if page.asks_for_password and not baseline.asks_for_password:
