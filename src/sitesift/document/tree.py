@@ -106,7 +106,7 @@ class Node:
 
     @property
     def kind(self) -> tuple[str, ...]:
-        """Its tag and classes, which elements that play the same part have in common."""
+        """Its tag and classes, which the like items of a list share."""
         return self.tag, *self.classes
 
     def steps(self) -> Iterator["Node"]:
@@ -120,7 +120,7 @@ class Node:
         return only is not None and (only.start, only.end) == (self.start, self.end)
 
     def with_same_text(self) -> Iterator["Node"]:
-        """This node, and those around it that hold no more text."""
+        """This node, and the ancestors that hold the same text."""
         return takewhile(lambda node: (node.start, node.end) == (self.start, self.end), self.lineage())
 
     def attribute(self, name: str) -> str | None:

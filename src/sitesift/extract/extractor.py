@@ -1,4 +1,4 @@
-"""What every kind of wrapper can do, whether it reads one row from a page or many."""
+"""The interface of a wrapper, whether it reads one row from a page or many."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Container, Iterable, Mapping
@@ -29,7 +29,7 @@ class Extractor(ABC):
     """A wrapper, of fields or of records. It never changes: an edit returns a new one."""
 
     of_records: bool
-    by_name: Mapping[str, object]  # What it knows of each field.
+    by_name: Mapping[str, object]  # Each field's definition.
 
     @property
     def fields(self) -> list[str]:
@@ -54,7 +54,7 @@ class Extractor(ABC):
 
     @abstractmethod
     def places(self, page: ParsedPage) -> list[CssPaths]:
-        """Where the values of each row stand. A value that no element shows has no place."""
+        """For each row, the elements that hold its values. A value from embedded data has none."""
 
     @abstractmethod
     def to_json(self) -> dict[str, Any]: ...

@@ -93,6 +93,6 @@ class PageAlignment:
 
 
 def _markup(segment: TextRun) -> tuple[Hashable, ...]:
-    """Four tokens for a segment, of which more agree the more alike two segments are."""
+    """Four tokens that describe a segment. The more alike two segments are, the more of them match."""
     node = segment.node
     return (node.tag,), node.path, (node.tag, node.names), (shape_of(segment.text[:20]), None)

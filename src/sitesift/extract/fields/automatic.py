@@ -1,6 +1,6 @@
 """Find fields with no examples: they are what differs between pages of one template, the likeliest first.
 
-As in `priors`, the factors of the ranking give the direction and the rough size of each sign.
+As in `priors`, the factors of the ranking are rough.
 """
 
 import re
@@ -32,17 +32,17 @@ _MIN_CONFIDENCE = 0.55
 _MIN_CLEAR_CONFIDENCE, _MAX_SAMPLES, _MAX_DUPLICATES = 0.8, 3, 2
 _USEFUL_META = ("description]", "author]", ":image]", "price:amount]", "brand]", "time]", "[itemprop=")
 _MAX_LEVELS_APART = 7
-# This many things that are built alike may each mean something else, as a publisher and a date do.
+# Up to this many like elements may be separate fields, such as a publisher and a date, and not a list.
 _MAX_IN_A_TUPLE = 8
 _FEW_LABELLED, _MAX_LABELLED = 0.1, 0.25
 _MAX_RARE_COUNT = 3
 
 _FOR_MACHINES = re.compile(r"https?://\S+/\S|/\S*$|\d{4}-\d\d-\d\dT")
 _LABELLED = re.compile(r"[^:\d]{1,30}:(?:$|\s.{,30}$)")
-# At this many segments from the main heading, a value has lost half of what nearness to it gives.
+# The bonus for being near the main heading halves at this many segments.
 _NEAR = 60
 _SAME_KIND, _SAME_NAME = 0.87, 0.75
-_MAX_PHRASE_WORDS = 30  # Any two paragraphs have many little words in common.
+_MAX_PHRASE_WORDS = 30  # Longer texts share common words by chance.
 
 
 def find_fields(sources: Sequence[ParsedPage], combine: str) -> FieldWrapper:

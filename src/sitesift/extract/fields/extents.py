@@ -1,4 +1,4 @@
-"""From where a value starts, tell how far it goes, and cut it out of the words around it."""
+"""Given where a value starts, find where it ends, and trim the words around it."""
 
 import re
 from collections.abc import Iterator
@@ -19,11 +19,11 @@ from sitesift.extract.shapes import (
 )
 
 _MAX_EDGES = 12
-_NO_LEAD = 0.3  # The fit of taking it that the words before the example are missing here.
+_NO_LEAD = 0.3  # The fit of a reading in which the page lacks the example's lead.
 _DECIMALS = re.compile(r"\d[.,]\d\d?")
 _MAX_SEARCHED = 1_000
-# A shorter reading of a node must be this much more like the example than the whole of it, unless the
-# example is a figure: what follows one of those is seldom more of it.
+# A part of a node must beat the whole node by this margin. A figure gets no such margin, since the text
+# after one seldom belongs to it.
 _WHOLE_NODE_BONUS = 0.15
 
 
@@ -115,7 +115,7 @@ def _past_decimals(page: PageTree, end: int) -> int:
 
 
 def trim(example: ValueSpan, value: str, page: PageTree, extent: ValueSpan) -> TrimmedSpan | None:
-    """The second level of alignment: take off the words that stand where the example's lead and tail do."""
+    """Align by words, and trim those that correspond to the example's lead and tail."""
     text = extent.uncut(page)
     starts = _edges(example.lead, text)
     ends = [(len(text) - edge, fit) for edge, fit in _edges(example.tail[::-1], text[::-1])]
@@ -133,7 +133,7 @@ def trim(example: ValueSpan, value: str, page: PageTree, extent: ValueSpan) -> T
 
 
 def _edges(lead: str, text: str) -> list[tuple[int, float]]:
-    """Each offset up to which the text may be what `lead` is to the example, with how well that fits."""
+    """The offsets in `text` at which a lead like the example's may end, each with its fit."""
     if not (lead := lead.rstrip()):
         return [(0, 1.0)]
     tokens = tokens_of(text[:_MAX_SEARCHED])

@@ -227,7 +227,7 @@ def _occurrences(
     shown = [spans for spans in found if all(sample.tree.shows(span.start, span.end) for span in spans)]
     found = shown if any(not spans[0].node.is_data for spans in shown) else found
     priors = {spans: prior(field, sample, spans) for spans in found}
-    # Where the page spells the value in several ways, the example says which is wanted.
+    # Prefer the occurrences that are spelled as the example is, unless another is far likelier.
     spelled = set(map(squeeze, values))
     misspelled = {
         span for spans in found for span in spans if squeeze(span.value(sample.tree)) not in spelled

@@ -21,7 +21,7 @@ _SEPARATOR_PATTERNS = {BREAK: BREAK, SPACE: r"\s", ",": r"(?<!\d),|,(?!\d)"}  # 
 
 
 class ElementList:
-    """A list whose items are elements. Learns from an example which nodes belong, and which only look so."""
+    """A list whose items are elements. It learns from an example which like nodes belong to it."""
 
     def __init__(self, sample: PageIndex, spans: Sequence[ValueSpan]) -> None:
         self._sample = sample
@@ -99,7 +99,7 @@ class ElementList:
         return all(self._positions.get(level) in (None, page.position(step)) for level, step in steps)
 
     def _try_position(self, level: int, steps: Sequence[Node]) -> None:
-        """Keep to one place among siblings, such as the second cell, if that leaves out other things."""
+        """Require a position among siblings, such as the second cell, if that excludes some peers."""
         positions = set(map(self._sample.position, steps))
         if len(positions) == 1 and len(set(steps)) > 1:
             before = self._sample_peers()
@@ -119,6 +119,7 @@ class ElementList:
         return {each.text for each in outside if each.node.path not in paths} - {each.text for each in inside}
 
     def _widen(self) -> None:
+        """Search from as high an ancestor as adds no items on the sample."""
         count = len(self._sample_peers())
         for _ in range(_MAX_WIDENING):
             self._levels += 1

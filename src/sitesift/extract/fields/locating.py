@@ -15,7 +15,7 @@ from sitesift.extract.shapes import likeness
 from sitesift.lexicon.values import is_price, parse_price
 
 # Levels of agreement, set on pages of 16 sites as they are, redesigned, and with values taken out.
-_PERFECT = 0.95  # Nothing else need be looked at.
+_PERFECT = 0.95  # The search stops.
 _SURE = 0.85  # A wider search is not worth its time.
 _MIN_AGREEMENT = 0.3
 _RIVAL_MARGIN = 0.05
@@ -100,7 +100,7 @@ class _Locator:
         return is_copy or self._alignment.sample.tree.shows(self._old.index, self._old.index + 1)
 
     def _has_rival(self, found: LocatedPlace) -> bool:
-        """Whether the place is more like something else on the sample, as when the value is gone."""
+        """Whether the place better matches another place on the sample, which suggests the value is gone."""
         new, sample, first, last = found.context, self._alignment.sample, self._spans[0], self._spans[-1]
         if first.attribute:
             own = {span.node for span in self._spans}
@@ -126,7 +126,7 @@ def _label_position(old: Context, spans: tuple[ValueSpan, ...]) -> LabelPosition
         segments = old.page.segments
         paths_within = {each.node.path for each in segments[old.index : spans[-1].end]}
         if old.node.is_data or segments[old.previous].node.path in paths_within - {old.node.path}:
-            return "never"  # The words before it head only the first of its groups.
+            return "never"  # The text before it is the heading of its first group, not a label.
     return "within" if spans[0].lead else "before"
 
 

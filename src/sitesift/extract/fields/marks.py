@@ -1,4 +1,4 @@
-"""What a wrapper remembers: example pages, and where on them each field's value stands."""
+"""Marks: the occurrences of each field's example values, which are all that a wrapper stores."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -57,7 +57,7 @@ class FieldMark:
         return all(self.sample.tree.shows(span.start, span.end) for span in self.spans)
 
     def read(self, alignment: PageAlignment) -> FieldMatch | None:
-        """What stands on the paired page where this mark does on its sample."""
+        """The values on the aligned page at the place that corresponds to this mark."""
         if len(self.spans) == 1:
             return self._read_one(alignment, self.spans[0])
         if self._list is None:

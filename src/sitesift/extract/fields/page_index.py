@@ -173,7 +173,7 @@ class Context:
 
     @cached_property
     def record_name(self) -> str:
-        """What tells that record from the others, unless it is this cell itself."""
+        """The name of that record. Empty if this cell is the name."""
         name = self.page.name_of(self.record) if self.record else ""
         return "" if name == self.text else name
 

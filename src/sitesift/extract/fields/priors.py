@@ -1,6 +1,6 @@
-"""When an example occurs in several places, how likely each is to hold the field on other pages too.
+"""Priors for the occurrences of an example: how likely each is to hold the field on other pages too.
 
-The factors say only which way a sign points and roughly how far. They were set on pages of 16 sites.
+The factors are rough, and were set on pages of 16 sites.
 """
 
 import re
@@ -52,7 +52,7 @@ def has_own_label(context: Context, span: ValueSpan) -> bool:
 
 
 def _boundary_prior(beside: str) -> float:
-    """How clearly a value ends where the text `beside` it, read outwards, begins."""
+    """How clear the boundary is between a value and the text `beside` it, which is read outwards."""
     beside = beside.strip()
     if not has_words(beside):
         return 0.9 if beside else 1.0

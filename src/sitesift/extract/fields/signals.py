@@ -1,6 +1,6 @@
-"""The signs that a place on a page plays the part that a marked place plays on an example page.
+"""The signals that score how well a place on a page corresponds to a marked place on an example page.
 
-Each gives up to 1 for agreement, less than 0 for evidence against, or None where it has nothing to say.
+Each gives up to 1 for agreement, less than 0 for evidence against, or None where it does not apply.
 """
 
 from collections.abc import Callable
@@ -17,7 +17,7 @@ from sitesift.extract.shapes import likeness
 _SAME_LABEL = 85  # In percent: "Author" and "Authors".
 
 
-# Where a label of the value may stand: in its own segment too, or only in the one before.
+# Where the value's label may be: in its own segment or the one before, only before, or nowhere.
 LabelPosition: TypeAlias = Literal["within", "before", "never"]
 
 
@@ -125,7 +125,7 @@ def shape(pair: CandidatePair) -> float | None:
     return 2 * likeness(old.text, new.text) - 1 if old.text else None
 
 
-# The cheap and the telling come first, so that a hopeless place is given up early.
+# The cheap and heavy signals come first, so that a poor candidate is given up early.
 WEIGHTS: dict[Callable[[CandidatePair], float | None], float] = {
     aligned: 1.5,
     label: 3.0,
@@ -141,7 +141,7 @@ _OTHER_KIND = 0.5
 
 
 def agreement(pair: CandidatePair, floor: float = -1.0) -> float:
-    """The weighted mean of the signals that have something to say; or `floor`, once it cannot be more."""
+    """The weighted mean of the signals that apply. It returns `floor` as soon as it cannot exceed that."""
     total, weights = _ALL_WEIGHTS, _ALL_WEIGHTS  # As if all agreed, until each is asked.
     for signal, weight in WEIGHTS.items():
         if (strength := signal(pair)) is None:

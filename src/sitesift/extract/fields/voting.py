@@ -23,14 +23,14 @@ _MARK_EXPONENT, _PAGE_EXPONENT = 3, 6
 # A mark that finds nothing votes for null, as weakly as one that finds a poor match votes for that.
 # Sites leave values out of their data for many reasons, so there it means less still.
 _ABSENT, _ABSENT_FROM_DATA = 0.15, 0.05
-# What still says the same as on the example page may be template that matched the example by chance.
+# A value that equals the example may be template text that matched it by chance.
 _UNCHANGED = 0.6
 # Each further mark of a page counts less, and far less if it is built like one before it.
 _SAME_PAGE, _SAME_KIND = 0.8, 0.25
 _MIN_SHARE = 0.08
 _NUMBER = re.compile(r"\d[\d., ]{0,15}")
 
-_Key: TypeAlias = tuple[str, ...]  # The gist of each value; empty for null.
+_Key: TypeAlias = tuple[str, ...]  # The normal form of each value; empty for null.
 
 
 class Voter(NamedTuple):
@@ -70,7 +70,7 @@ class FieldVoters:
         if mark.decoy:
             return 0.9  # It must be the closer match, not merely as close.
         record = (mark.trials.right + 2) / (mark.trials.right + mark.trials.wrong + 2)
-        # A page with one value does not show how several are set.
+        # An example with one value does not show the markup of a list.
         return record * (0.3 if self._has_lists and len(mark.spans) == 1 else 1.0)
 
 

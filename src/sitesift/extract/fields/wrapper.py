@@ -19,21 +19,21 @@ from sitesift.extract.shapes import shape_of
 from sitesift.model.changes import Record, Value
 from sitesift.model.urls import without_credentials
 
-# A value with this confidence speaks for the page being of the right template.
+# A value with this confidence is evidence that the page is of the right template.
 _MIN_CLEAR_CONFIDENCE = 0.6
 
-# On 16 sites, pages of the same template kept 0.55 or more in 98% of cases, and those with a login
+# On 16 sites, pages of the same template overlapped by 0.55 or more in 98% of cases, and those with a login
 # form in place of their content at most 0.35.
 _MIN_OVERLAP = 0.45
 _MIN_OVERLAP_WITH_EVIDENCE = 0.2
-# What is looked at is the innermost node around each value that has this many segments.
+# A signature covers the innermost node around each value that has this many segments.
 _MIN_SEGMENTS = 15
 _FORMATTING_TAGS = frozenset({"a", "b", "em", "font", "i", "strong"})
 _FRAME_TAGS = frozenset({"nav", "footer", "head"})
 
 
 class TemplateSignature:
-    """The kinds of element that stand around the values of an example page, and what they say."""
+    """The elements around the values of an example page, and their texts, which identify its template."""
 
     def __init__(self, sample: PageIndex, spans: Iterable[ValueSpan]) -> None:
         self._size = len(sample.segments)
@@ -46,7 +46,7 @@ class TemplateSignature:
             self._texts[node.path, node.classes].add(each.text)
 
     def fits(self, page: PageIndex, clear_values: int) -> bool:
-        """Whether the page is of this template. If it keeps little of it, it must show its values clearly."""
+        """Whether the page is of this template. A small overlap suffices if values were found clearly."""
         if not self._texts:
             return clear_values > 0
         reworded = [kind for kind, texts in self._texts.items() if page.by_text.keys().isdisjoint(texts)]

@@ -9,7 +9,7 @@ from sitesift.model.changes import Record
 
 
 def find_offer(page: ParsedPage) -> Record:
-    """The page's price and stock, each spelled one way, so that a change of their source is no change."""
+    """The page's price and stock, normalised so that metadata and visible text give equal values."""
     offers = list(stated_offers(page))
     price = next((offer.price for offer in offers if offer.price), None)
     stock = next((offer.stock for offer in offers if offer.stock), None)

@@ -60,7 +60,7 @@ class SlotMatch(NamedTuple):
 
 
 def match_columns(known: Sequence[Column], page: RecordIndex, slots: Sequence[Slot]) -> dict[int, SlotMatch]:
-    """The slot of each known column. Columns that no field reads are matched too, to keep fields off them."""
+    """The slot of each known column. Unread columns are matched too, so that no field takes their slot."""
     seen = [Column.of(page, slot, len(slots[0].members)) for slot in slots]
     scorer = _ColumnScorer(known, seen, page)
     scores = [(scorer.score(old, new), -i, -j) for i, old in enumerate(known) for j, new in enumerate(seen)]
@@ -118,7 +118,7 @@ class _ColumnScorer:
             return None
         if old.header == new.header:
             return 1.0 if old.header else None
-        if any({old.header, new.header} & self._old_headers & self._new_headers):  # It stands elsewhere.
+        if any({old.header, new.header} & self._old_headers & self._new_headers):  # It has moved.
             return 0.0
         if fuzz.ratio(header_key(old.header), header_key(new.header)) >= 80:
             return 0.9

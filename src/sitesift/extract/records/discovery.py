@@ -52,7 +52,7 @@ def find_records(sources: Sequence[ParsedPage]) -> Extractor:
 
 def main_lists(page: RecordIndex, *, linked: bool = False) -> Iterator[tuple[RecordPattern, list[Node]]]:
     """The page's lists, the likeliest first. If `linked`, only those whose records have links."""
-    # What a page says to programs is not its main list, unless it says nothing else.
+    # Embedded data such as JSON-LD is no main list, unless the whole page is data.
     nodes = (node for node in page.tree.nodes if len(node.children) > 1 and node.tag != "head")
     containers = (node for node in nodes if node.is_data == page.tree.nodes[0].is_data)
     families = grouped(series for container in containers for series in _series(page, container))
@@ -107,7 +107,7 @@ def _kinds(page: RecordIndex, siblings: Sequence[Node]) -> dict[tuple[object, ..
     for index, node in enumerate(siblings):
         if node.tag != TEXT and (node.has_text or node.children):
             name = max(node.classes, key=counts.__getitem__, default="")
-            # Of many siblings each may have a class of its own; of a few, those are the parts of a page.
+            # Among many siblings a unique class is chance. Among a few, it marks a part of the page.
             is_distinctive = counts[name] > 1 or (counts[name] and len(siblings) < 5)
             cells = len(page.contents(node)) if node.tag == "tr" else 0
             kinds.setdefault((node.tag, name if is_distinctive else "", cells), []).append(index)

@@ -83,7 +83,7 @@ def _cells(node: Node) -> int:
 
 @dataclass(slots=True)
 class Cell:
-    """What a field has in one record. Further values stand apart, to spare a large table a list per cell."""
+    """A field's values in one record. The first is held singly, since a list a cell takes much memory."""
 
     value: str
     node: Node
@@ -143,7 +143,7 @@ class ListLayout:
     pattern: RecordPattern
     columns: tuple[Column, ...]
     readers: dict[str, FieldReader]
-    landmarks: tuple[str, ...] = ()  # Texts around the list, by which its template is known.
+    landmarks: tuple[str, ...] = ()  # Texts around the list, which identify its template.
     shells: tuple[str, ...] = ()  # The kinds of wrapper `div` that the example page had.
     lesson: int = 0  # Equal for layouts that were learned from one page, and together make one list.
 
@@ -154,11 +154,8 @@ class ListLayout:
     def read(self, page: RecordIndex, *, sample: bool = False) -> ExtractedTable | None:
         """The list's rows, or None if the page lacks it. With `sample`, a long list gives only some."""
         table = self._read(page, sample)
-        if (
-            table
-            and table.fit > _CONFIDENT_FIT
-            and not has_new_wrappers(page.tree, list(table.rows), self.shells)
-        ):
+        fits_well = table and table.fit > _CONFIDENT_FIT
+        if table and fits_well and not has_new_wrappers(page.tree, list(table.rows), self.shells):
             return table
         bare = self._read(RecordIndex(unwrapped(page.tree, self.shells)), sample)
         return max(filter(None, (table, bare)), key=_table_score, default=None)
@@ -173,8 +170,8 @@ class ListLayout:
         if not (real := self._real_records(cells)):
             return None
         fit = found_list.fit * self._fields_fit(cells, len(real)) * self._names_fit(page)
-        # The more of the page around it is familiar, the more the list itself may have changed. One or two
-        # records with no headers over them prove little, since any page has a few nodes that look like them.
+        # A poorer fit is accepted where the landmarks match. One or two records without headers need
+        # a better fit, since any page has a few nodes that look like them.
         few = len(real) < 3 and not self.pattern.place.headers
         bar = 0.6 + 0.15 * few
         if fit < bar and fit < bar - 0.2 * self._landmark_overlap(page):
@@ -227,11 +224,9 @@ class ListLayout:
         return float(fmean(scores) * (len(present) / len(usual)) ** strictness)
 
     def _names_fit(self, page: RecordIndex) -> float:
-        """Below 1 if all the records' classes are gone, which may mean another site and not a redesign."""
-        traits = self.pattern.traits
-        return (
-            0.85 if any(map(is_name, traits)) and not any(map(is_name, present_traits(traits, page))) else 1.0
-        )
+        """Below 1 if the page has none of the records' classes: it may be of another site."""
+        classes = {trait: share for trait, share in self.pattern.traits.items() if is_name(trait)}
+        return 0.85 if classes and not present_traits(classes, page) else 1.0
 
     def _landmark_overlap(self, page: RecordIndex) -> float:
         if not self.landmarks:

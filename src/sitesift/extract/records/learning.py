@@ -24,7 +24,7 @@ from sitesift.extract.search import ValueFinder
 from sitesift.model.changes import Record
 from sitesift.model.urls import without_credentials
 
-_MAX_EXAMPLES_PLACED = 3  # These say what a record is. Any more only help to choose the rules.
+_MAX_EXAMPLES_PLACED = 3  # These locate the records. Any more only help to choose the rules.
 _MAX_ANCHORS = 3
 _MAX_TRIED = 8
 _MAX_COLUMNS = 80
@@ -71,7 +71,7 @@ def layout_of(
     examples: Collection[int] = (0,),
     lesson: int = 0,
 ) -> ListLayout:
-    """Keeps the columns that are read, and as many of the commonest others as there is room for.
+    """The layout to store. It has the columns that are read, and the commonest others up to a limit.
 
     `examples` are the numbers of the records whose values are known to be wanted.
     """
@@ -180,13 +180,13 @@ class _LayoutLearner:
         return best
 
     def _is_covered_by(self, best: _CandidateLayout, runs: Runs) -> bool:
-        """Whether the runs are records of a list that already reads every example and has no outlier."""
+        """Whether `best` is flawless and already has these runs as records, so they need no trial."""
         if best.wrong or best.inherited or best.score < len(best.records):
             return False
         return set(runs) <= {tuple(self._page.contents(record)) for record in best.records}
 
     def _proposals(self, group: list[int]) -> list[tuple[Runs, tuple[int, bool, int]]]:
-        """What a record may be, going by the fields that tell the examples apart best, and by the first."""
+        """Candidate records around the fields that differ most between the examples, and the first."""
         occurrences = [self._occurrences[index] for index in group]
         places, examples = occurrences[0], [self._examples[index] for index in group]
         distinct = {name: len({str(example.get(name)) for example in examples}) for name in places}

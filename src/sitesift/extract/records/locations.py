@@ -1,4 +1,4 @@
-"""Where on its page a list stands, and which other lists on that page continue it."""
+"""Describe where a list is on its page, and find the other containers that continue it."""
 
 import re
 from dataclasses import dataclass
@@ -18,11 +18,9 @@ _ASIDE_WORDS = names_in(
     "nav navbar navigation sidebar aside footer related recommended recommendations similar popular trending"
     " breadcrumb breadcrumbs pagination pager dropdown cookie legend filters facets submenu toc"
 )
-_STATE_WORDS = frozenset(
-    {"has", "with", "no", "without", "and", "is"}
-)  # As in has-sidebar, which is no sidebar.
+_STATE_WORDS = names_in("has with no without and is")  # As in has-sidebar, which is no sidebar.
 _ACTIVE_CLASSES = frozenset({".active", ".current", ".selected", ".is-active", ".show"})
-# No mere redesign moves a list into or out of one of these.
+# A redesign does not move a list into or out of these.
 _DECISIVE_TAGS = frozenset({"form", "table"})
 _PLAIN_WRAPPERS = frozenset({"div", "section", "span"})
 
@@ -82,7 +80,7 @@ def is_built_alike(page: RecordIndex, main: Node, other: Node) -> bool:
 
 
 def continues(page: RecordIndex, main: Node, other: Node, *, same_class: bool) -> bool:
-    """Whether `other`, built alike, is more of the list in `main`: a grid's next row, the next month.
+    """Whether the container `other` continues the list in `main`, as a grid's next row does.
 
     `same_class` says that the records in the two have a class in common.
     """
@@ -135,7 +133,7 @@ def _below_body(node: Node) -> list[Node]:
 
 
 def _conflicts(left: list[Node], right: list[Node]) -> int:
-    """At how many levels both sides have classes, and no word of them in common."""
+    """The number of levels at which both lineages have classes, but share no word of them."""
     words = ([set().union(*map(words_of, node.classes)) for node in side] for side in (left, right))
     return sum(bool(a and b and not a & b and a | b != {"odd", "even"}) for a, b in zip(*words, strict=False))
 

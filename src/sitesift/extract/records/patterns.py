@@ -39,7 +39,7 @@ class FoundList(NamedTuple):
 
 @dataclass(frozen=True)
 class RecordPattern:
-    """How to recognise a list's records. Each is an element, its head, and perhaps siblings after it."""
+    """How to recognise a list's records. A record is a head element, and perhaps siblings after it."""
 
     tag: str
     traits: Traits
@@ -47,12 +47,12 @@ class RecordPattern:
     size: int  # The most segments seen in a head.
     length: int = 1  # The most siblings seen in a record.
     followers: tuple[Traits, ...] = ()  # Of the siblings that have the head's tag, and begin no record.
-    stride: int = 1  # Where they cannot be told from heads, every so many is a head,
+    stride: int = 1  # Where followers look like heads, every nth such element is a head,
     offset: int = 0  # starting with this one.
     captions: tuple[str, ...] = ()  # Texts of header lines that are marked up as records are.
     section: str = ""  # If set, only the part under this heading counts.
     rivals: tuple[ListLocation, ...] = ()  # Of other lists that look the same.
-    alone: bool = False  # It was all in one container.
+    alone: bool = False  # The example list was all in one container.
 
     def __post_init__(self) -> None:
         if min(self.size, self.offset) < 0 or min(self.length, self.stride) < 1:
@@ -130,7 +130,7 @@ class ListFinder:
         return self._heads[container]
 
     def _full_rows(self, rows: list[Node]) -> tuple[int, list[Node]]:
-        """The number of cells in a record, and the rows but for narrower ones that only add details."""
+        """The usual number of cells, and the rows without the narrower ones that only add details."""
         widths = {row: len(self._page.contents(row)) for row in rows}
         counts = Counter(widths.values())
         usual = max(counts, key=lambda n: (self._traits.get(f"{n} cells", 0) > 0.5, counts[n], n))
@@ -160,7 +160,7 @@ class ListFinder:
         return not (is_section or is_total or grid.is_header(node))
 
     def _likenesses(self, nodes: list[Node], width: int | None) -> dict[Node, float]:
-        """Each node's likeness to a record. Of those with the records' class or width, a few are read."""
+        """Each node's likeness to a record. Those with the records' class or width share a sampled score."""
         scores: dict[Node, float] = {}
         sample: list[float] = []
         for node in nodes:
@@ -183,7 +183,7 @@ class ListFinder:
         score = recall(self._traits, found)
         if is_marked:
             return max(score, _MIN_MARKED_LIKENESS)
-        if self._own and self._own.isdisjoint(found):  # Not called a record, so it must be made like one.
+        if self._own and self._own.isdisjoint(found):  # Without their classes, it needs their contents.
             inner = {trait: share for trait, share in self._traits.items() if trait[0] != "&"}
             distinctive = len(inner) > 4 or (len(inner) > 2 and self._pattern.length == 1)
             return _MIN_LIKENESS if distinctive and recall(inner, found) >= 0.8 else 0.0
@@ -217,7 +217,7 @@ class ListFinder:
         return bool(self._own) and any(self._own <= own_traits(head) for head in self.heads(container))
 
     def _rivals_were_renamed(self) -> bool:
-        """Whether the classes that alone told the list from a look-alike are gone from the page."""
+        """Whether the page has lost the classes that told this list from a similar one."""
         place, rivals = self._pattern.place, self._pattern.rivals
         copies = (rival for rival in rivals if header_overlap(rival.headers, place.headers) > 0.9)
         telling = [name for rival in copies for name in {*rival.names} ^ {*place.names}]

@@ -1,4 +1,4 @@
-"""From where the values of example records stand, propose what a record is."""
+"""Propose which elements are the records, from where the values of the example records occur."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -25,7 +25,7 @@ _ITEM_TAGS = frozenset({"li", "tr", "dt", "dd", "article", "option"})
 def ranked_proposals(
     page: RecordIndex, examples: Sequence[Occurrences], anchors: Iterable[str]
 ) -> list[tuple[Runs, tuple[int, bool, int]]]:
-    """What the example records may be, with a rank: higher as more values stand in or before their record."""
+    """Candidates for the example records, best first: those that hold or follow most of their values."""
 
     def rank(runs: Runs) -> tuple[int, bool, int]:
         values = ((run, spans) for run, each in zip(runs, examples, strict=True) for spans in each.values())
@@ -39,7 +39,7 @@ def ranked_proposals(
 
 
 def _propose(page: RecordIndex, examples: Sequence[Occurrences], anchor: str) -> Iterator[Runs]:
-    """What the example records may be, by where the field `anchor` stands in each. Wider records first."""
+    """Candidates for the example records, around the values of the field `anchor`. The widest first."""
     first, *others = examples
     for span in sorted(first[anchor], key=_unlikeliness)[:_MAX_STARTS]:
         taken = [span]
@@ -116,7 +116,7 @@ def _headings_among(page: RecordIndex, run: Sequence[Node], occurrences: Occurre
 def complete_list(
     page: RecordIndex, pattern: RecordPattern, heads: Sequence[Node]
 ) -> tuple[RecordPattern, list[Node]]:
-    """Find the list that holds `heads`, and describe it by all its records and not by the examples alone."""
+    """The records of the list that holds `heads`, and the pattern refitted to all of them."""
     container = heads[0].parent or heads[0]
     finder = ListFinder(pattern, page)
     runs = finder.runs(finder.parts(container))
@@ -140,7 +140,7 @@ def complete_list(
 def _starting_at_examples(
     page: RecordIndex, pattern: RecordPattern, found: list[Node], heads: Sequence[Node], names: Sequence[str]
 ) -> RecordPattern:
-    """The pattern without a section or a header line before the examples, which are meant as the first."""
+    """The examples are the first records wanted, so leave out an earlier section or a header line."""
     first = min(map(found.index, heads))
     if first == 0:
         return pattern
@@ -182,7 +182,7 @@ def _distance(before: ValueSpan, span: ValueSpan) -> tuple[float, ...]:
 
 
 def _levels(page: RecordIndex, examples: Sequence[Occurrences], spans: Sequence[ValueSpan]) -> Iterator[Runs]:
-    """Each level at which the spans lie in different nodes, and at which those may be records."""
+    """Candidate records at each depth where the spans have different ancestors."""
     chains = [_chain(page, span) for span in spans]
     shared = Counter(node for chain in chains for node in chain)
     levels = zip(*([node for node in chain if shared[node] == 1] for chain in chains), strict=False)
@@ -226,7 +226,7 @@ def _may_repeat(page: RecordIndex, head: Node) -> bool:
 
 
 def _is_captioned(page: RecordIndex, head: Node) -> bool:
-    """Whether it is a captioned line of a record: each other record has that caption too."""
+    """Whether it has a caption that recurs on the page, and so is a line of a record, not a record."""
     siblings = head.siblings
     at = siblings.index(head) if head in siblings else 0
     label = page.label(head, siblings[at - 1] if at else None)
@@ -248,7 +248,7 @@ def _run(page: RecordIndex, head: Node, occurrences: Occurrences, heads: Sequenc
 
 
 def _extended(page: RecordIndex, runs: Runs) -> Runs:
-    """The runs, with the first stretched up to the second if they span siblings and are neighbours."""
+    """If records span several siblings, extend the first example up to the start of the second."""
     if len(runs) < 2 or max(map(len, runs)) == 1 or runs[0][0].parent is not runs[1][0].parent:
         return runs
     siblings = page.siblings(runs[0][0])

@@ -106,7 +106,7 @@ class RuleLearner:
                 yield from self._options(wanted, slot, column, cutting)
 
     def _has_it_deeper(self, wanted: FieldExamples, slot: Slot) -> bool:
-        """Whether a child slot holds the examples too. A value is cut out of the smallest element."""
+        """Whether a child slot holds the examples too. If so, cuts are learned there instead."""
         examples = [(number, comparable(values[0])) for number, values in wanted.values.items() if values]
         children = (child.members for child in slot.children if child.tag != TEXT)
         return not wanted.many and any(
@@ -128,6 +128,7 @@ class RuleLearner:
             yield _CandidateRule(rule, slot, frozenset(right))
 
     def _options_in_headings(self, wanted: FieldExamples) -> Iterator[_CandidateRule]:
+        """The rules that read the value from an element above the records, such as a date over a group."""
         number, values = next((number, values) for number, values in wanted.values.items() if values)
         start = self._records[number].start
         found = self._finder.find(values[0])
@@ -161,12 +162,8 @@ class RuleLearner:
         filled = len(alike) / len(readings)
         node = slot.first
         lineage = slot.lineage()
-        score = (
-            rule.prior
-            + 0.5 * fmean(alike or [0.0])
-            + 0.25 * filled
-            + 0.3 * _name_similarity(wanted.name, slot)
-        )
+        score = rule.prior + 0.5 * fmean(alike or [0.0]) + 0.25 * filled
+        score += 0.3 * _name_similarity(wanted.name, slot)
         score -= 0.2 * any(each.first.looks_hidden for each in lineage[1:])
         score -= 0.06 * (node.tag == TEXT)
         score += 0.05 * (node.tag in ("td", "th")) + 0.01 * bool(node.names) + 0.02 * bool(rule.each_name)
@@ -177,10 +174,8 @@ class RuleLearner:
 
 def _agree(found: list[str], typed: list[str]) -> bool:
     found, typed = list(dict.fromkeys(found)), list(dict.fromkeys(typed))
-    pairs = zip(found, typed, strict=True)
-    return len(found) == len(typed) and all(
-        comparable(a) == comparable(b) or is_link_to(a, b) for a, b in pairs
-    )
+    same = (comparable(a) == comparable(b) or is_link_to(a, b) for a, b in zip(found, typed, strict=True))
+    return len(found) == len(typed) and all(same)
 
 
 def _name_similarity(name: str, slot: Slot) -> float:

@@ -12,7 +12,7 @@ from sitesift.extract.records.index import TEXT, RecordIndex
 from sitesift.extract.search import fold
 from sitesift.extract.shapes import has_words, shape_of, tokens_of
 
-EDGES = " :|,;·•"  # What parts a value from its neighbours, and is no part of it.
+EDGES = " :|,;·•"  # Separators that are trimmed from a value.
 _FORMS = {"9": r"\d+", "a": r"[^\W\d]{1,20}", "$": r"[^\w\s.,:;()+-]"}
 _NUMBER = r"\d+(?:[.,]\d+)*"
 _MAX_TEXT_LENGTH = 2000
@@ -99,7 +99,7 @@ def _splits(text: str, wanted: str) -> Iterator[tuple[str, str, str]]:
 
 
 def _markers(beside: str, step: int) -> list[str]:
-    """What could mark where a value starts (step -1) or ends (1): the next few tokens, up to any number."""
+    """Candidate delimiters before (step -1) or after (1) a value: the nearest tokens, short of a number."""
     nearest = tokens_of(beside)[::step][:4] if beside.strip() else []
     tokens = list(takewhile(lambda token: not token[0].isdigit(), nearest))
     return ["".join(tokens[:count][::step]) for count in range(1, len(tokens) + 1)] or [""]

@@ -22,7 +22,7 @@ _MAX_SIGNATURES = 8  # A slot is compared by the first few kinds of node that jo
 
 
 class NodeSignature(NamedTuple):
-    """All that alignment knows of a node."""
+    """The features by which nodes are aligned."""
 
     tag: str
     names: frozenset[str]
@@ -98,7 +98,7 @@ def _by_column(page: RecordIndex, parent: Slot, rows: dict[int, list[Node]]) -> 
     widths = {len(grid.headers) for grid in grids.values()}
     spanning = (cell.attribute("colspan") for cells in rows.values() for cell in cells)
     if widths == {0} and len(set(map(len, rows.values()))) > 1 and not any(spanning):
-        return []  # Cells are left out, and nothing says which.
+        return []  # Rows lack cells, and nothing says in which columns.
     slots: dict[Hashable, Slot] = {}
     for number, grid in grids.items():
         for column, cell in islice(grid.cells(parent.members[number]), _MAX_CHILDREN):
@@ -148,7 +148,7 @@ def _signature(page: RecordIndex, node: Node, label: str) -> NodeSignature:
 
 
 def _labels(page: RecordIndex, rows: dict[int, list[Node]]) -> dict[Node, str]:
-    """The captions of the nodes. Only those that records share count: others are data."""
+    """The caption of each node. A caption must recur between records, or else it is data."""
     sorts: dict[Hashable, dict[Node, str]] = {}
     for nodes in rows.values():
         for before, node in zip([None, *nodes], nodes, strict=False):
@@ -201,7 +201,7 @@ def _aligned(signatures: Sequence[NodeSignature], slots: Sequence[Slot]) -> list
             j += 1
         else:
             i += 1
-    for i, signature in enumerate(signatures):  # A part that names itself is the same part in any order.
+    for i, signature in enumerate(signatures):  # A class or a label matches even out of order.
         if chosen[i] is None and (signature.names or signature.label):
             free = (slot for slot in slots if slot not in chosen)
             same = (slot for slot in free if any(signature[:3] == known[:3] for known in slot.signatures))

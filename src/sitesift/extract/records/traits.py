@@ -1,4 +1,4 @@
-"""Tell a record's first element from its neighbours, by what it is made of."""
+"""The traits of an element (classes, inner tags, label), which tell records from their neighbours."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -43,6 +43,7 @@ def _caption(page: RecordIndex, node: Node) -> str:
 
 
 def trait_shares(page: RecordIndex, nodes: Sequence[Node]) -> Traits:
+    """The traits that are common among the nodes."""
     counts = Counter(trait for node in nodes for trait in traits_of(page, node))
     shares = {trait: round(count / len(nodes), 2) for trait, count in sorted(counts.items())}
     return {trait: share for trait, share in shares.items() if share >= _MIN_SHARE}

@@ -1,4 +1,4 @@
-"""See through the wrappers that a redesign puts around some of a list's elements and not others."""
+"""Remove the wrapper `div`s that a redesign has added around some of a list's elements."""
 
 from collections.abc import Collection, Iterator, Sequence
 

@@ -54,7 +54,7 @@ def _is_cut_off(document: Document, baseline: Callable[[], Document] | None) -> 
 
 
 def _is_error_data(document: Document, baseline: Callable[[], Document] | None) -> bool:
-    """Whether JSON or XML holds only an error. A health report has the same keys, but so had its baseline."""
+    """Whether JSON or XML holds only an error. Not if the baseline had such keys, as health checks do."""
     body = document.page.body
     if len(body) > _MAX_ERROR_BODY:
         return False

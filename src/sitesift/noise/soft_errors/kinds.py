@@ -31,4 +31,4 @@ class Sign(NamedTuple):
 
     kind: ErrorKind
     phrase: str = ""  # From the lexicon, never from the page, so it is safe to show.
-    certain: bool = False  # It holds however much else the page says.
+    certain: bool = False  # It counts on a page of any length.

@@ -173,7 +173,7 @@ def _refreshes_to_another(page: _PageView) -> bool:
 
 
 class ErrorPageDetector:
-    """Weighs the signs that a page shows against how much else it says, and against its baseline."""
+    """Decides whether a page is a soft error, from its signs, its length and its baseline."""
 
     def __init__(self, document: Document, baseline: Callable[[], Document] | None, url: str) -> None:
         self._page, self._read_baseline = _PageView(document), baseline
@@ -219,7 +219,7 @@ class ErrorPageDetector:
                     yield Sign(kind, certain=True)
 
     def _holds_without_baseline(self, sign: Sign) -> bool:
-        """With nothing to compare it with, a page is real if it has more to say than the sign."""
+        """With no baseline, an uncertain sign counts only on a page with little main text."""
         if sign.certain:
             return True
         if sign.kind is ErrorKind.LOGIN and not self._is_login(sign):
@@ -231,7 +231,7 @@ class ErrorPageDetector:
         return _length(self._page.main_lines) <= (2 * most if is_in_title else most)
 
     def _sign_against_baseline(self, baseline: _PageView, signs: list[Sign]) -> Sign | None:
-        """An error page says what the baseline did not, in place of most of what it did."""
+        """A sign counts if the baseline lacked it, and most of the baseline's main text is gone."""
         page = self._page
         usual = {sign.kind for sign in _signs_of(baseline)}
         signs = [sign for sign in signs if sign.kind not in usual]
