@@ -101,7 +101,6 @@ MEANINGLESS = {
     "date of a sloppy feed": pair(
         RSS.format("<lastBuildDate>@@</lastBuildDate><item><title>A & B&nbsp;\v</title></item>"), "Mon", "Tue"
     ),
-    "Latin-1 that claims to be UTF-8": (b"<meta charset=utf-8><p>\xa35", "<p>£5"),
     "line ends": ("a\r\nb\r\n", "a\n\nb"),
 }
 

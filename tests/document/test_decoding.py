@@ -45,6 +45,10 @@ def test_one_bad_byte_does_not_overrule_a_label(text, encoding):
     assert decode(Page(label.encode() + body)) == f"{label}{text}\ufffd"
 
 
+def test_a_wrong_label_of_utf_8_is_obeyed_as_browsers_do():
+    assert decode(Page(b"<meta charset=utf-8>\xa35")).endswith("\ufffd5")
+
+
 def test_an_empty_page_is_decoded_without_a_warning(caplog):
     assert (decode(Page(b"")), caplog.records) == ("", [])
 
