@@ -6,6 +6,7 @@ from turbohtml import Comment
 from sitesift.document.html.blanking import without_tokens
 from sitesift.document.parsed import ParsedPage
 from sitesift.model.pages import Page
+from tests.document.soup import tag_soup
 
 
 @pytest.mark.parametrize(
@@ -43,44 +44,20 @@ def test_what_only_looks_like_a_token_is_kept(markup):
     assert without_tokens(markup.format(1).encode()) != without_tokens(markup.format(2).encode())
 
 
-# `{}` stands where the two pages differ. The rest opens and closes each state of the HTML tokenizer.
+# `{}` stands where the two pages differ.
 TOKENS = [
-    "<!-- {} -->",
-    '<input type="hidden" value="{}">',
-    "<input type=hidden value={}>",
-    "<style nonce={}>",
+    *("<!-- {} -->", "<!--{}--!>", "<!-->{}-->", "<style nonce={}>", "<script nonce='{}'>"),
+    *('<input type="hidden" value="{}">', "<input type=hidden value={}>", "<meta name=csrf content='{}'>"),
 ]
-TOKENS += ["<meta name=csrf content='{}'>", "<script nonce='{}'>", "<!--{}--!>", "<!-->{}-->"]
-CONTEXTS = [
-    '<img alt="',
-    "<img alt='",
-    "<img alt=",
-    "<a ",
-    '<a ="',
-    '"',
-    "'",
-    ">",
-    "<",
-    "</",
-    "<!",
-    "<?",
-    "=",
-    " ",
-]
-CONTEXTS += ["<!--", "-->", "<![CDATA[", "]]>", "<p>Tea", "<svg/>", "<plaintext>", "<frameset>"]
-NAMES = "script style title textarea xmp iframe noscript template select table svg math desc foreignObject"
-CONTEXTS += [tag for name in NAMES.split() for tag in (f"<{name}>", f"</{name}>")]
-SURROUNDINGS = st.lists(st.sampled_from(CONTEXTS), max_size=5).map("".join)
 
 
 @settings(max_examples=1500)
-@given(SURROUNDINGS, st.sampled_from(TOKENS), SURROUNDINGS, st.sampled_from(["utf-8", "utf-16"]))
+@given(tag_soup(5), st.sampled_from(TOKENS), tag_soup(5), st.sampled_from(["utf-8", "utf-16"]))
 def test_pages_that_blank_alike_are_the_same_to_the_parser(before, token, after, encoding):
     markup = f"<html>{before}{token}{after}\"'>"
     old, new = (markup.format(value).encode(encoding) for value in ("old", "new"))
-    assert without_tokens(old) != without_tokens(new) or parsed_without_tokens(old) == parsed_without_tokens(
-        new
-    )
+    if without_tokens(old) == without_tokens(new):
+        assert parsed_without_tokens(old) == parsed_without_tokens(new)
 
 
 def parsed_without_tokens(markup):

@@ -15,7 +15,7 @@ _TOKENS = {
     "meta:is([name*=csrf i], [name*=xsrf i]):not([rel], [name*=stylesheet i], [name*=icon i])": ("content",),
     ":is(script, style, link)[nonce]": ("nonce",),
 }
-# The rewriter takes what this element holds for text, as a browser that runs scripts does. The parser does not.
+# The rewriter reads this element's content as text, as browsers that run scripts do. The parser does not.
 _NOSCRIPT = re.compile(rb"(</?(?i:noscript))")
 
 

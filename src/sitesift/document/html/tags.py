@@ -13,6 +13,7 @@ from turbohtml import escape, unescape
 from sitesift.document.html import vocabulary as names
 from sitesift.document.html.attributes import Attributes, aspects_of, is_structural
 from sitesift.document.html.images import describe_image, is_beacon
+from sitesift.document.html.tokens import is_comment
 from sitesift.document.html.visibility import Visibility, visibility_of
 from sitesift.document.memo import BoundedCache
 from sitesift.document.segments import CELL_EDGE, FORMAT_EDGE, LINK_EDGE, Tag
@@ -39,6 +40,7 @@ class TagRole:
     visibility: Visibility = Visibility.SHOWN
 
 
+_NO_ROLE = TagRole()
 _ZONES = names.HEADINGS | {"dt", "ol", "ul", "menu", "select", "tr", "pre", "article"}
 _NOTABLE_NAMES = (
     _ZONES | names.CONTROLS | {"img", "area", "video", "audio", "source", "template", "noscript", "dialog"}
@@ -48,9 +50,11 @@ _NOTABLE_ATTRIBUTE = re.compile(' (?:hidden|style|disabled|aria-disabled|value|d
 
 def _parse_tag(source: str) -> Tag:
     """`source` is as in `Tokens.tags`, or empty for a tag that is outside the scope."""
-    if not source or source.startswith("/"):
+    if not source or is_comment(source):
+        return Tag()
+    if source.startswith("/"):
         name = source[1:]
-        return Tag(source, f"<{source}>" * is_structural(name)) if name and name not in names.VOID else Tag()
+        return Tag() if name in names.VOID else Tag(source, f"<{source}>" * is_structural(name))
     head, _, rest = source.partition(">")
     name = head.partition(" ")[0]
     code = rest and rest.removesuffix(f"</{name}")
@@ -59,6 +63,8 @@ def _parse_tag(source: str) -> Tag:
 
 
 def _role(source: str) -> TagRole:
+    if is_comment(source):
+        return _NO_ROLE
     if source.startswith("/"):
         return _end_role(source[1:])
     head, _, rest = source.partition(">")
@@ -78,7 +84,7 @@ role_of = BoundedCache(_role, _MAX_CACHED_CHARACTERS).__getitem__
 
 def _end_role(name: str) -> TagRole:
     if name in names.VOID:
-        return TagRole()
+        return _NO_ROLE
     return TagRole(f"/{name}", -1, " " if name in names.CELLS else _edge(name, closing=True))
 
 

@@ -1,0 +1,49 @@
+"""Splitting the serialised tree must give what a walk of the tree gives."""
+
+from hypothesis import given, settings
+from turbohtml import Comment, Element, ProcessingInstruction, Text, unescape
+
+from sitesift.document.dom import parse_dom
+from sitesift.document.html.tokens import RAW_TEXT_ELEMENTS, is_comment, tokenize
+from tests.document.soup import PIECES, tag_soup
+
+IN_SCRIPTS = [
+    "<!--",
+    "-->",
+    "<!-->",
+    "<script>",
+    "<SCRIPT ",
+    "</script>",
+    "</scripts>",
+    "<b>",
+    "-",
+    "<",
+    "Tea",
+]
+
+
+def walked_text(node):
+    if isinstance(node, Text):
+        return node.data
+    is_raw = isinstance(node, Element) and node.tag in RAW_TEXT_ELEMENTS
+    return "" if is_raw else "".join(map(walked_text, node.children))
+
+
+def check(markup):
+    dom = parse_dom(markup)
+    texts, tags = tokenize(dom)
+    assert unescape("".join(texts)) == walked_text(dom.root)
+    comments = [node for node in dom.root.descendants if isinstance(node, Comment | ProcessingInstruction)]
+    assert sum(map(is_comment, tags)) == len(comments)
+
+
+@settings(max_examples=500)
+@given(tag_soup(8, IN_SCRIPTS))
+def test_a_script_ends_where_the_parser_ends_it(code):
+    check(f"<p>Before<script>{code}--></script></script><p>After")
+
+
+@settings(max_examples=500)
+@given(tag_soup(8, [piece for piece in PIECES if piece not in ("<svg>", "<math>")]))
+def test_no_text_is_taken_for_a_tag_nor_a_tag_for_text(markup):
+    check(markup)
