@@ -16,18 +16,32 @@ class Fingerprint:
     def __init__(self, fetched: FetchResult, options: WatchOptions) -> None:
         self.fetched = fetched
         # A selector or a field may pick out even a hidden input.
-        self._tokens_count = bool(options.select or options.ignore or options.follows_fields)
+        self._may_blank = not (options.select or options.ignore or options.follows_fields)
 
     def matches(self, known: Mapping[str, str]) -> bool:
+        """Whether the fetch is as the one that gave these `hashes`."""
         if self.fetched.not_modified or self.fetched.page.digest == known.get("bytes"):
             return True
-        return "tokenless" in known and known["tokenless"] == self._tokenless
+        tokenless = known.get("tokenless", "")
+        return self._may_blank and tokenless.startswith(self._tag_count) and tokenless == self._tokenless
+
+    def repeats(self, earlier: "Fingerprint", *, is_html: bool) -> bool:
+        """Whether the fetch is as an earlier one of the same check."""
+        if self.fetched.page.digest == earlier.fetched.page.digest:
+            earlier._may_blank = False  # Bytes that come twice hold no such tokens.
+            return True
+        return self.matches(earlier.hashes(is_html=is_html))
 
     def hashes(self, *, is_html: bool) -> dict[str, str]:
         """What a later fetch must match. Outside HTML, what looks like a token is text."""
-        tokenless = {"tokenless": self._tokenless} if is_html and self._tokenless else {}
+        tokenless = {"tokenless": self._tokenless} if is_html and self._may_blank else {}
         return {"bytes": self.fetched.page.digest, **tokenless}
 
     @cached_property
-    def _tokenless(self) -> str | None:
-        return None if self._tokens_count else sha256(without_tokens(self.fetched.page.body)).hexdigest()
+    def _tag_count(self) -> str:
+        """Counting is far quicker than blanking, and tells most changed pages apart."""
+        return f"{self.fetched.page.body.count(b'<')}:"
+
+    @cached_property
+    def _tokenless(self) -> str:
+        return self._tag_count + sha256(without_tokens(self.fetched.page.body)).hexdigest()

@@ -44,7 +44,7 @@ async def _confirmed(
     while wanted:
         try:
             again = Fingerprint(await refetch(), check.options)
-            if again.matches(last.hashes(is_html=detection.is_html)):
+            if again.repeats(last, is_html=detection.is_html):
                 fetches, wanted = [*fetches, last.fetched], wanted - 1
             else:
                 detection = await pool.detect(check, [*fetches, again.fetched])
