@@ -10,6 +10,7 @@ from sitesift.document.text import UNSPACED
 from sitesift.model.changes import Span
 
 _FEATURE = re.compile(rf"(?=([{UNSPACED}]{{2}}))|(\d+(?:[.,:]\d+)*|[^\W\d{UNSPACED}]+)")
+_ASCII_FEATURE = re.compile(r"\d+(?:[.,:]\d+)*|[a-z_]+", re.ASCII)  # The same, and quicker.
 _DIGIT = re.compile(r"\d")
 _MIN_CONTAINED_FEATURES = 4
 
@@ -25,7 +26,8 @@ def word_spans(old: str, new: str) -> tuple[Span, ...]:
 
 def features(text: str) -> frozenset[str]:
     """A text's words, or pairs of characters where it has no spaces. Any two figures have one in common."""
-    found = {pair or word for pair, word in _FEATURE.findall(text.casefold())}
+    text = text.casefold()
+    found = set(_ASCII_FEATURE.findall(text) if text.isascii() else map("".join, _FEATURE.findall(text)))
     return frozenset(found | {"#"} if _DIGIT.search(text) else found)
 
 

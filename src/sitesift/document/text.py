@@ -17,8 +17,8 @@ _OTHER_SPACES = "\t\n\v\f\r\x1c\x1d\x1e\x1f\x85\xa0\u1680\u2028\u2029\u202f\u205
 )
 _SPACES = re.compile("  +")
 _LETTER = rf"[^\W{UNSPACED}]"
-_IDLE_SPACE = re.compile(rf" (?!(?<={_LETTER} ){_LETTER})")
-_IDLE_SPACE_IN_ASCII = re.compile(r" (?!(?<=\w )\w)", re.ASCII)  # The same, and quicker.
+_IDLE_SPACE = re.compile(rf" (?<!{_LETTER} (?={_LETTER}))")
+_IDLE_SPACE_IN_ASCII = re.compile(r" (?<!\w \b)", re.ASCII)  # The same, and quicker.
 
 
 def normalise(text: str) -> str:
