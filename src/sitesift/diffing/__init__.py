@@ -6,7 +6,7 @@ from dataclasses import replace
 from propcache import cached_property
 
 from sitesift.diffing.content import BlockMatching
-from sitesift.diffing.markup import differing_aspects, net_changes, shifted_edges, tag_changes
+from sitesift.diffing.markup import differing_aspects, shifted_edges, tag_changes
 from sitesift.diffing.words import word_spans
 from sitesift.document import Document
 from sitesift.model.changes import Change, Diff, Kind, Op
@@ -51,14 +51,6 @@ class Comparison:
         """Links and formatting that cover other words than they did, unless a tag's change says as much."""
         shifts = shifted_edges(self._matching)
         return [shift for shift in shifts if all(change.kind is not shift.kind for change in self.of_tags)]
-
-    @cached_property
-    def net_changes(self) -> list[Change]:
-        """The structure and behavior that one page has more often than the other, paired in the page's order.
-
-        Each of them is in some change of `of_tags`, but they are found without reading the tags that stayed.
-        """
-        return list(net_changes(self.old, self.new))
 
     @cached_property
     def _matching(self) -> BlockMatching:

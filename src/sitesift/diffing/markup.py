@@ -1,10 +1,12 @@
 """Compare the tags of two documents, for structural, cosmetic and behavioral changes."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterator
-from itertools import repeat, zip_longest
+from itertools import filterfalse, repeat, zip_longest
 from operator import attrgetter
+from typing import NamedTuple
 
 from propcache import cached_property
 
@@ -17,6 +19,8 @@ from sitesift.document.text import normalise, squeeze
 from sitesift.model.changes import Change, Kind, Op, Place
 
 _meaning = attrgetter(*ASPECTS.values())
+_STYLE = re.compile("style[ >]")
+_INLINE_SCRIPT = re.compile(r'script(?: (?!src=)[^=>]++="[^"]*+")*+>')
 
 
 class _Side:
@@ -181,25 +185,39 @@ def differing_aspects(old: Document, new: Document) -> set[str]:
     }
 
 
-def net_changes(old: Document, new: Document) -> Iterator[Change]:
-    """See `Comparison.net_changes`. Looks are left out, since one that comes with its element is no change."""
+class NetChange(NamedTuple):
+    """A tag that went, one that came, or one of each, with no regard to where they stand."""
+
+    kind: Kind
+    old: Tag | None
+    new: Tag | None
+
+
+def net_changes(old: Document, new: Document) -> Iterator[list[NetChange]]:
+    """The structure and behavior that one page has more often than the other, found without aligning tags.
+
+    Inline scripts are slow to read, so they come in a second list. Looks are left out, since one that comes
+    with its element is no change.
+    """
     before, after = Counter(old.tag_sources), Counter(new.tag_sources)
-    gone = list(map(old.parse_tag, (before - after).elements()))
-    came = list(map(new.parse_tag, (after - before).elements()))
-    for kind in (Kind.STRUCTURAL, Kind.BEHAVIORAL):
-        aspect = attrgetter(ASPECTS[kind])
-        was, now = (list(filter(aspect, tags)) for tags in (gone, came))
-        for one, other in zip_longest(_surplus(was, now, aspect), _surplus(now, was, aspect)):
-            op = Op.CHANGED if one and other else Op.REMOVED if one else Op.ADDED
-            yield Change(op, kind, one and one.text(kind), other and other.text(kind))
+    unequal = [source for source, number in before.items() if after.get(source) != number]
+    unequal += filterfalse(before.__contains__, after)
+    counts = {source: before[source] - after[source] for source in filterfalse(_STYLE.match, unequal)}
+    for group in (filterfalse(_INLINE_SCRIPT.match, counts), filter(_INLINE_SCRIPT.match, counts)):
+        tags = [((old if counts[source] > 0 else new).parse_tag(source), counts[source]) for source in group]
+        yield [*_net_changes(Kind.STRUCTURAL, tags), *_net_changes(Kind.BEHAVIORAL, tags)]
 
 
-def _surplus(tags: list[Tag], others: list[Tag], aspect: Callable[[Tag], str]) -> list[Tag]:
-    """One tag for each time that `tags` has its aspect more often than `others` does."""
-    by_aspect = {aspect(tag): tag for tag in tags}
-    return [
-        by_aspect[text] for text in (Counter(map(aspect, tags)) - Counter(map(aspect, others))).elements()
-    ]
+def _net_changes(kind: Kind, tags: list[tuple[Tag, int]]) -> Iterator[NetChange]:
+    """Each tag comes with how many more of it the old page has. Several tags may have one meaning."""
+    surplus: Counter[str] = Counter()
+    examples = {}
+    for tag, number in tags:
+        if meaning := getattr(tag, ASPECTS[kind]):
+            surplus[meaning] += number
+            examples[meaning] = tag
+    for gone, came in zip_longest(surplus.elements(), (-surplus).elements()):
+        yield NetChange(kind, examples.get(gone), examples.get(came))
 
 
 def tag_changes(blocks: BlockMatching, differing: set[str]) -> list[Change]:

@@ -1,8 +1,9 @@
 """Decide, from a baseline and the fetches so far, what changed and whether to fetch again."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
+from itertools import islice
 
 from sitesift.model.changes import Change, Kind, Op
 from sitesift.model.masks import Mask
@@ -57,11 +58,7 @@ def filter_noise(
 
     signatures = []
     if diff:
-        comparison = diff.comparison
-        changes = (
-            diff.changes(kinds) or comparison.net_changes or [*comparison.of_blocks, *comparison.of_tags]
-        )
-        signatures = [_signature(change) for change in changes[:_MAX_SIGNATURES_A_CHECK]]
+        signatures = [_signature(*sides) for sides in islice(_sides(diff, kinds), _MAX_SIGNATURES_A_CHECK)]
         # A change that went the other way not long ago, or one among noise that is not yet known in full,
         # may be a variant that two fetches happened to share.
         has_recurred = any(signature in known.recent for signature in signatures)
@@ -101,9 +98,17 @@ def _withheld(mask: Mask, value: str) -> Change:
     return Change(Op.CHANGED, mask.kind, old, new)
 
 
-def _signature(change: Change) -> str:
+def _sides(diff: FilteredDiff, kinds: Collection[Kind]) -> Iterator[tuple[str | None, str | None]]:
+    """The old and new side of each change, from the first group of changes that has any."""
+    if not (changes := diff.changes(kinds)) and diff.net_changes:
+        return ((old.outline if old else "", new.outline if new else "") for _, old, new in diff.net_changes)
+    unfiltered = diff.comparison
+    return ((change.old, change.new) for change in changes or [*unfiltered.of_blocks, *unfiltered.of_tags])
+
+
+def _signature(old: str | None, new: str | None) -> str:
     """The same for a change and its reverse."""
-    return sha256(ascii(sorted([change.old or "", change.new or ""])).encode()).hexdigest()[:8]
+    return sha256(ascii(sorted([old or "", new or ""])).encode()).hexdigest()[:8]
 
 
 def _worth_keeping(masks: Iterable[Mask], now: int) -> tuple[Mask, ...]:

@@ -9,7 +9,10 @@ from functools import cache, partial
 from itertools import chain
 from typing import NamedTuple
 
+from propcache import cached_property
+
 from sitesift.diffing import Comparison, by_kind, with_words
+from sitesift.diffing.markup import NetChange, net_changes
 from sitesift.document import Document
 from sitesift.model.changes import Change, Kind, Op
 from sitesift.model.masks import Mask
@@ -42,9 +45,7 @@ class FilteredDiff:
     def __init__(self, old: Sample, new: Sample, masks: Iterable[Mask]) -> None:
         self.comparison = Comparison(old.document, new.document)
         self.hidden: list[MaskedSpan] = []
-        self.unfamiliar: set[Kind] = (
-            set()
-        )  # Where a span that varies has a value that its mask does not know.
+        self.unfamiliar: set[Kind] = set()  # Where a masked span has a value that its mask does not admit.
         self.withheld: list[Change] = []  # What lapsed masks hid at earlier checks.
         self._aged = cache(partial(without_clocks, old_time=old.server_time, new_time=new.server_time))
         self._with_words = cache(with_words)
@@ -57,13 +58,21 @@ class FilteredDiff:
         }
 
     def __bool__(self) -> bool:
-        return self.has(Kind.CONTENT) or self._has_net_change() or any(map(self.has, Kind))
+        return self.has(Kind.CONTENT) or bool(self.net_changes) or any(map(self.has, Kind))
 
-    def _has_net_change(self) -> bool:
-        """Whether markup came or went that no clock explains. That settles most pages without aligning tags."""
-        changes = (change for change in self.comparison.net_changes if change.kind not in self._masked)
-        by_length = sorted(changes, key=lambda change: len(change.new or ""))
-        return any(not (c.old and c.new) or self._aged(c.old, c.new) != c.new for c in by_length)
+    @cached_property
+    def net_changes(self) -> list[NetChange]:
+        """Some markup that came or went, if clocks and masks cannot explain it all. Quicker than `has`."""
+        for group in net_changes(self.comparison.old, self.comparison.new):
+            changes = [change for change in group if change.kind not in self._masked]
+            by_length = sorted(changes, key=lambda change: len(change.new.code) if change.new else 0)
+            if not all(map(self._is_clock, by_length)):
+                return changes
+        return []
+
+    def _is_clock(self, change: NetChange) -> bool:
+        kind, old, new = change
+        return bool(old and new and self._aged(old.text(kind), now := new.text(kind)) == now)
 
     def has(self, kind: Kind) -> bool:
         return any(change.kind is kind for change in chain(self.withheld, self._of_kinds([kind])))
@@ -77,15 +86,19 @@ class FilteredDiff:
         for kind in Kind:
             if kind in self._masked:
                 yield from self._masked[kind]
-            elif kind is Kind.CONTENT or kind in kinds:
-                yield from self._without_clocks(kind, {})
+            elif kind is Kind.CONTENT:
+                yield from self._without_clocks(self.comparison.of_blocks, {})
+                if Kind.STRUCTURAL in kinds or Kind.COSMETIC in kinds:
+                    yield from self.comparison.of_edges
+            elif kind in kinds:
+                yield from self._without_clocks(self.comparison.among(kind), {})
 
-    def _without_clocks(self, kind: Kind, respelled: dict[int, str]) -> Iterator[Change]:
-        return _unexplained(self.comparison.among(kind), lambda _, old, new: self._aged(old, new), respelled)
+    def _without_clocks(self, changes: list[Change], respelled: dict[int, str]) -> Iterator[Change]:
+        return _unexplained(changes, lambda _, old, new: self._aged(old, new), respelled)
 
     def _apply(self, kind: Kind, masks: list[Mask]) -> list[Change]:
         aged: dict[int, str] = {}
-        changes = list(self._without_clocks(kind, aged))
+        changes = list(self._without_clocks(self.comparison.among(kind), aged))
         if not (masks := [mask for mask in masks if changes or mask.told is not None]):
             return changes
         old = [aged.get(index, text) for index, text in enumerate(self.comparison.old.segments(kind))]

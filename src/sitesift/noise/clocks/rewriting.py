@@ -27,8 +27,9 @@ _WORD = re.compile(r"\w+")
 def rewrite_clocks(old: str, new: str, old_time: datetime, new_time: datetime) -> str:
     """As `without_clocks`, for two texts that are read whole."""
     old_text, new_text = fold(old), fold(new)
-    clocks = list(_clocks(old_text, new_text, old_time, new_time))
-    if not clocks or _is_plain_edit(old_text, new_text):
+    if _is_plain_edit(old_text, new_text):
+        return old
+    if not (clocks := list(_clocks(old_text, new_text, old_time, new_time))):
         return old
     old_at, new_at = original_offsets(old), original_offsets(new)
     pieces: list[str] = []
