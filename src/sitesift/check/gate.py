@@ -27,7 +27,7 @@ class Fingerprint:
 
     def repeats(self, earlier: "Fingerprint", *, is_html: bool) -> bool:
         """Whether the fetch is as an earlier one of the same check."""
-        if self.fetched.page.digest == earlier.fetched.page.digest:
+        if self.fetched.page.body == earlier.fetched.page.body:
             earlier._may_blank = False  # Bytes that come twice hold no such tokens.
             return True
         return self.matches(earlier.hashes(is_html=is_html))

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cached_property
 from hashlib import sha256
+
+from propcache import cached_property
 
 from sitesift.model.times import http_date
 
@@ -17,6 +18,9 @@ class Page:
     address: str = ""  # The URL after redirects, or a file's path.
     content_type: str = ""
     encoding: str | None = None  # Set when it is known better than the page knows it.
+
+    def __hash__(self) -> int:
+        return hash((self.address, len(self.body), self.body[-1000:]))  # Hashing a whole body is slow.
 
     @classmethod
     def of_markup(cls, markup: str | bytes, address: str = "") -> "Page":
