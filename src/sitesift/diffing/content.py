@@ -3,7 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
 
-from sitesift.align import align, gaps, matches
+from sitesift.align import Run, align, gaps, matches
 from sitesift.diffing.pairing import Unpaired, edits
 from sitesift.document import Block, Document
 from sitesift.document.segments import CELL_EDGE, FORMAT_EDGE, LINK_EDGE
@@ -53,10 +53,9 @@ class BlockMatching:
 
     def _rearranged(self) -> Iterator[tuple[int, int]]:
         """Kept blocks whose text lies differently in their links, formatting or cells."""
-        old, new = self.old.blocks, self.new.blocks
-        for i, j in matches(self._runs):
-            if old[i].marked != new[j].marked and old[i].marked and new[j].marked:
-                yield i, j
+        old, new = ([block.marked for block in side.blocks] for side in (self.old, self.new))
+        runs = [Run(i, j, n) for i, j, n in self._runs if old[i : i + n] != new[j : j + n]]
+        return ((i, j) for i, j in matches(runs) if old[i] != new[j] and old[i] and new[j])
 
     def _changes_of_partner(self, j: int, before: str, after: str) -> Iterator[Change]:
         if j in self.edited:
@@ -126,7 +125,7 @@ class BlockMatching:
         for gap in self._loose:
             old, new = [self.old.blocks[i] for i in gap.old], [self.new.blocks[j] for j in gap.new]
             is_plain = old and new and not any(block.hidden or block.field_key for block in (*old, *new))
-            if is_plain and any(spell(old) == spell(new) for spell in (_running_text, _welded_text)):
+            if is_plain and _read_alike(old, new):
                 gap.old.clear()
                 gap.new.clear()
 
@@ -148,6 +147,11 @@ class BlockMatching:
 
 def _slotted(document: Document, indexes: list[int]) -> list[str]:
     return [document.keys[at] + document.blocks[at].field_key for at in indexes]
+
+
+def _read_alike(old: list[Block], new: list[Block]) -> bool:
+    was, now = ("".join(block.text for block in side).replace(" ", "") for side in (old, new))
+    return was == now and any(spell(old) == spell(new) for spell in (_running_text, _welded_text))
 
 
 def _running_text(blocks: list[Block]) -> str:

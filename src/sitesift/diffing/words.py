@@ -17,7 +17,13 @@ _MIN_CONTAINED_FEATURES = 4
 
 def word_spans(old: str, new: str) -> tuple[Span, ...]:
     """Kept, removed and added pieces, however unlike the texts are."""
-    spans = _trimmed(split_words(old), split_words(new), _aligned)
+    head, tail = _shared_ends(old, new)
+    was, now = (split_words(text[head : len(text) - tail]) for text in (old, new))
+    spans: list[Span] = [
+        ("kept", old[:head]),
+        *_trimmed(was, now, _aligned),
+        ("kept", old[len(old) - tail :]),
+    ]
     joined: list[Span] = []
     for op, group in groupby(filter(itemgetter(1), spans), itemgetter(0)):
         joined.append((op, "".join([text for _, text in group])))
@@ -36,6 +42,14 @@ def likeness(old: frozenset[str], new: frozenset[str]) -> float:
     shared, fewer = len(old & new), min(len(old), len(new))
     dice = 2 * shared / (len(old) + len(new) or 1)
     return max(dice, 0.5) if shared >= max(_MIN_CONTAINED_FEATURES, 0.85 * fewer) else dice
+
+
+def _shared_ends(old: str, new: str) -> tuple[int, int]:
+    """How many characters at each end lie well clear of any edit. Splitting those into words is wasted."""
+    pieces = old.split(" ")
+    head, tail = common_ends(pieces, new.split(" "))
+    before, after = pieces[: max(head - 1, 0)], pieces[len(pieces) - tail + 2 :]
+    return len(" ".join(before).rstrip()), len(" ".join(after).lstrip())
 
 
 def _trimmed(
