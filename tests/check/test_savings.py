@@ -2,7 +2,9 @@
 
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from unittest.mock import patch
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -10,6 +12,7 @@ from sitesift.check.detect import detect
 from sitesift.check.inputs import CheckInput, StoredPage
 from sitesift.diffing import compare
 from sitesift.diffing.markup import differing_aspects
+from sitesift.diffing.words import word_spans
 from sitesift.document import read, read_versions
 from sitesift.document.segments import ASPECTS, aspects
 from sitesift.model.changes import Kind
@@ -20,6 +23,7 @@ from sitesift.noise.masking import FilteredDiff, Sample
 
 THEN = datetime(2026, 3, 2, 9, 37, tzinfo=UTC)
 NOW = THEN + timedelta(hours=2)
+RULES = "<p>Hoses must be rolled up.<p>Hedges must be cut back."
 PLACES = [
     "{}",
     "<p>{}</p>",
@@ -27,6 +31,8 @@ PLACES = [
     "<div><p>Rent</p><p>{}</p></div>",
     "<span>Tea</span><span>{}</span>",
     "<table><tr><td>Rent</td><td>{}</td></tr></table>",
+    "<table><tr><td>{}<td></table>",
+    "<table><tr><td><td>{}</table>",
     "<ol><li>{}</li><li>Lamp</li></ol>",
     "<nav><a href='/{}'>Home</a></nav>",
     "<p class='{0}' id='{0}'>Sheds</p>",
@@ -89,6 +95,40 @@ def test_a_check_without_details_decides_as_the_plain_path_does(pages, scope, ki
     assert quick.news == tuple(change for change in plain if change.kind in kinds)
     assert quick.is_partial == bool(quick.hashes) == bool(plain)
     assert replace(quick, changes=plain, is_partial=False) == detailed
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "first_scope"),
+    [
+        ("<table><tr><td>Tea<td>4<td></table>", "<table><tr><td>Tea<td><td>4</table>", {}),
+        (f"{RULES}<ol><li>Tea</ol>{RULES}", f"{RULES}{RULES}<ol><li>Tea</ol>", {}),
+        ("<p>Tea<aside>Closed on Monday</aside>", "<p>Tea", {"ignore": "aside"}),
+    ],
+)
+def test_a_baseline_is_read_though_its_content_hash_is_that_of_the_new_page(old, new, first_scope):
+    before, after = (FetchResult(Page.of_markup(f"<html>{markup}"), THEN) for markup in (old, new))
+    first = CheckInput(
+        url="", options=WatchOptions.from_json(first_scope | {"any_page": True}), page=PageState()
+    )
+    page, baseline = detect(first, [before]).page, StoredPage(1, lambda _: before)
+    found = detect(replace(first, options=WatchOptions(any_page=True), page=page, baseline=baseline), [after])
+    assert found.page.stored_content == page.stored_content
+    assert found.news
+
+
+@settings(max_examples=500)
+@given(
+    *[
+        st.lists(st.sampled_from(["a", "b.", "1", ",5", "'", " ", " ", " ", "\n", "茶"]), max_size=12).map(
+            "".join
+        )
+    ]
+    * 4
+)
+def test_words_are_aligned_as_if_both_texts_were_split_whole(head, old, new, tail):
+    spans = word_spans(head + old + tail, head + new + tail)
+    with patch("sitesift.diffing.words._shared_ends", return_value=(0, 0)):
+        assert spans == word_spans(head + old + tail, head + new + tail)
 
 
 @given(versions())

@@ -18,7 +18,7 @@ from sitesift.model.changes import Change, Kind, Record
 from sitesift.model.pages import FetchResult
 from sitesift.model.watches import PageState
 from sitesift.noise.filtering import FETCHES_TO_CONFIRM, MAX_FETCHES, filter_noise
-from sitesift.noise.masking import FilteredDiff
+from sitesift.noise.masking import FilteredDiff, Sample
 from sitesift.noise.soft_errors import soft_error
 from sitesift.rules.conditions import Facts
 from sitesift.rules.parser import parse_rule
@@ -103,11 +103,14 @@ def _seen(check: CheckInput, fetched: FetchResult, document: Document, *, store:
     """The detection of no change, for a page that does or does not become the baseline."""
     # The next check can compare with a stored page itself, so its other hashes wait until they are listed.
     # A site has too many versions for that.
-    hashes = (
-        {"content": document.content_hash, "bytes": document.page.digest}
-        if store and not check.options.site
-        else document.hashes
-    )
+    if store and not check.options.site:
+        hashes = {
+            "content": document.content_hash,
+            "blocks": document.blocks_hash,
+            "bytes": document.page.digest,
+        }
+    else:
+        hashes = document.hashes
     return Detection(
         page=check.after(fetched, hashes, stored=store),
         hashes=hashes if store else None,
@@ -121,7 +124,7 @@ def _only_the_scope_changed(check: CheckInput, pages: PageReader) -> bool:
     if not (scope := check.former_scope):
         return False
     ends = pages.baseline, pages.latest
-    old, new = (end._replace(document=read_parsed(end.document.source, scope)) for end in ends)
+    old, new = (Sample(read_parsed(end.document.source, scope), end.server_time) for end in ends)
     return not FilteredDiff(old, new, check.page.masks).changes(check.options.kinds)
 
 

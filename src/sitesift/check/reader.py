@@ -32,7 +32,8 @@ class PageReader:
     @cached_property
     def baseline(self) -> Sample:
         assert self._check.baseline
-        return self.sample(self._check.baseline.fetched())._replace(server_time=self._check.baseline_time())
+        document, page = self.sample(self._check.baseline.fetched()).document, self._check.page
+        return Sample(document, self._check.baseline_time(), page.hashes.get("blocks"))
 
     @cached_property
     def records(self) -> list[Record]:

@@ -25,8 +25,10 @@ class Comparison:
     They lack their words, which `with_words` adds to those that someone will see.
     """
 
-    def __init__(self, old: Document, new: Document) -> None:
+    def __init__(self, old: Document, new: Document, old_blocks_hash: str | None = None) -> None:
+        """If the new document's blocks have that hash too, the old one's need not be read."""
         self.old, self.new = old, new
+        self._has_same_blocks = old_blocks_hash is not None and old_blocks_hash == new.blocks_hash
 
     def among(self, kind: Kind) -> list[Change]:
         """The changes whose places count among `Document.segments(kind)`.
@@ -39,7 +41,7 @@ class Comparison:
 
     @cached_property
     def of_blocks(self) -> list[Change]:
-        return list(self._matching.changes())
+        return [] if self._has_same_blocks else list(self._matching.changes())
 
     @cached_property
     def of_tags(self) -> list[Change]:

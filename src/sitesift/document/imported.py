@@ -29,7 +29,7 @@ def read_imported(page: Page, scope: Scope) -> Document:
     source = ParsedPage(page)
     segments = by_line(source.text, scope)
     for apply in filters_of(scope):
-        segments.blocks = apply(segments.blocks)
+        segments.blocks = apply(list(segments.blocks))
     return Document(source, scope, "text", segments)
 
 

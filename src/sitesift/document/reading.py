@@ -14,7 +14,7 @@ from sitesift.document.filters import filters_of
 from sitesift.document.limits import check_size
 from sitesift.document.memo import map_in_batches
 from sitesift.document.parsed import MalformedError, ParsedPage
-from sitesift.document.segments import ASPECTS, Block, Segments, Tag, aspects
+from sitesift.document.segments import ASPECTS, CELL_EDGE, Block, Segments, Tag, aspects
 from sitesift.document.selectors import check_selector
 from sitesift.document.text import essence
 from sitesift.model.changes import Kind
@@ -35,10 +35,21 @@ class Document:
         self.source, self.page, self.scope, self.format = source, source.page, scope, format_name
         self.title, self.matched = segments.title, segments.matched
         self.tag_sources, self.parse_tag = segments.tag_sources, segments.parse_tag
-        self.blocks = segments.blocks
-        # What is compared of each block: its text alone, and its text in its record.
-        self.keys = map_in_batches(_keys, [block.text for block in self.blocks], source.text_cache.keys)
-        self.identities = [
+        self._blocks = segments.blocks
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        return list(self._blocks)
+
+    @cached_property
+    def keys(self) -> list[str]:
+        """Each block's text, as it is compared."""
+        return map_in_batches(_keys, [block.text for block in self.blocks], self.source.text_cache.keys)
+
+    @cached_property
+    def identities(self) -> list[str]:
+        """Each block's key, with the record that it belongs to."""
+        return [
             _identity(key, block) if block.record_key or block.field_key or block.hidden else key
             for key, block in zip(self.keys, self.blocks, strict=True)
         ]
@@ -51,6 +62,12 @@ class Document:
     def content_hash(self) -> str:
         ordered = compress(self.keys, [block.ordered for block in self.blocks])
         return _digest([*sorted(self.identities), *ordered])
+
+    @cached_property
+    def blocks_hash(self) -> str:
+        """Stricter than `content_hash`: it also covers the scope, the blocks' order and each row's cells."""
+        rows = [block.marked if CELL_EDGE in block.marked else "" for block in self.blocks]
+        return _digest([repr(Scope.part_of(self.scope)), *self.identities, *rows])
 
     @cached_property
     def hashes(self) -> dict[str, str]:
@@ -100,7 +117,7 @@ def read_parsed(source: ParsedPage, scope: Scope) -> Document:
             segments: Segments = import_module(f"sitesift.document.formats.{name}").read(source, scope)
             break
     for apply in filters_of(scope):
-        segments.blocks = apply(segments.blocks)
+        segments.blocks = apply(list(segments.blocks))
     if scope.filters:  # They make a text of the page, in which its tags have no place.
         segments.tag_sources = ()
     return Document(source, scope, name, segments)

@@ -83,7 +83,7 @@ def aspects(tags: Iterable[Tag], aspect: str) -> list[str]:
 
 @dataclass(slots=True)
 class Segments:
-    blocks: list[Block]
+    blocks: Iterable[Block]  # May be read only once.
     tag_sources: Sequence[str] = ()  # The markup of each tag. Most checks need the meaning of few or none.
     title: str | None = None
     matched: bool = True  # False when the selectors found nothing.

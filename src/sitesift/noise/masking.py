@@ -26,6 +26,7 @@ class Sample(NamedTuple):
 
     document: Document
     server_time: datetime
+    blocks_hash: str | None = None  # The document's, if it is known without reading the blocks.
 
 
 class MaskedSpan(NamedTuple):
@@ -43,7 +44,7 @@ class FilteredDiff:
     """
 
     def __init__(self, old: Sample, new: Sample, masks: Iterable[Mask]) -> None:
-        self.comparison = Comparison(old.document, new.document)
+        self.comparison = Comparison(old.document, new.document, old.blocks_hash)
         self.hidden: list[MaskedSpan] = []
         self.unfamiliar: set[Kind] = set()  # Where a masked span has a value that its mask does not admit.
         self.withheld: list[Change] = []  # What lapsed masks hid at earlier checks.

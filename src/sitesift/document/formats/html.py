@@ -4,7 +4,7 @@ from copy import copy
 
 import turbohtml
 
-from sitesift.document.html.blocks import BlockBuilder
+from sitesift.document.html.blocks import blocks_of
 from sitesift.document.html.scope import flag_parts, narrow, narrows
 from sitesift.document.html.tags import parse_tag, role_of
 from sitesift.document.html.tokens import Tokens, tokenize
@@ -16,11 +16,9 @@ from sitesift.model.options import Scope
 
 def read(source: ParsedPage, scope: Scope) -> Segments:
     tokens, matched = tokens_of(source, scope)
-    title, roles = _title(tokens), list(map(role_of, tokens.tags))
-    if narrows(scope):
-        narrow(tokens, roles, everything=not scope.select)
-    blocks = BlockBuilder(tokens, roles, source.text_cache).blocks()
-    return Segments(blocks, tokens.tags, title, matched, parse_tag)
+    title = _title(tokens)
+    roles = narrow(tokens, everything=not scope.select) if narrows(scope) else map(role_of, tokens.tags)
+    return Segments(blocks_of(tokens, roles, source.text_cache), tokens.tags, title, matched, parse_tag)
 
 
 def tokens_of(source: ParsedPage, scope: Scope) -> tuple[Tokens, bool]:

@@ -6,7 +6,7 @@ that need a decision.
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, compress, count, pairwise
 from operator import itemgetter
 from typing import TypeAlias
@@ -40,9 +40,12 @@ _MAX_VALUES = 6
 _PEERS = ("li", "tr", "option")
 
 
-class BlockBuilder:
-    """Makes blocks of a page's tokens and the role of each tag. It changes the list of texts."""
+def blocks_of(tokens: Tokens, roles: Iterable[TagRole], cache: TextCache) -> Iterator[Block]:
+    """Nothing is done until the first block is asked for. That changes the list of texts."""
+    yield from _BlockBuilder(tokens, list(roles), cache).blocks()
 
+
+class _BlockBuilder:
     def __init__(self, tokens: Tokens, roles: Sequence[TagRole], cache: TextCache) -> None:
         self._texts, self._sources = tokens
         self._roles, self._cache = roles, cache

@@ -8,7 +8,7 @@ import turbohtml
 from turbohtml import Element, Node, Text, escape
 
 from sitesift.document.html.blocks import depths_of, end_of
-from sitesift.document.html.tags import BLOCK_EDGE, TagRole, parse_tag
+from sitesift.document.html.tags import BLOCK_EDGE, TagRole, parse_tag, role_of
 from sitesift.document.html.tokens import Tokens
 from sitesift.document.html.visibility import Visibility
 from sitesift.document.selectors import select_nodes
@@ -52,9 +52,10 @@ def _element_for(node: Node | str, tree: turbohtml.Document, flag: str) -> Eleme
     return tree.root if node == tree else node if isinstance(node, Element) else None
 
 
-def narrow(tokens: Tokens, roles: list[TagRole], *, everything: bool) -> None:
-    """Blank all that is ignored, and unless `everything` counts, all that is not selected."""
+def narrow(tokens: Tokens, *, everything: bool) -> list[TagRole]:
+    """Blank what is ignored and, unless `everything` counts, what is not selected. Return each tag's role."""
     texts, sources = tokens
+    roles = list(map(role_of, sources))
     depths = depths_of(roles)
     flagged = [at for at, source in enumerate(sources) if _FLAG_PREFIX in source]
     selected, ignored = (
@@ -72,6 +73,7 @@ def narrow(tokens: Tokens, roles: list[TagRole], *, everything: bool) -> None:
         texts[start + 1 : stop] = [""] * (stop - start - 1)
         sources[start:stop] = [""] * (stop - start)
         roles[start:stop] = [_BLANKS[0]] * (stop - start)
+    return roles
 
 
 def _outermost(starts: list[int], roles: list[TagRole], depths: list[int]) -> Iterator[tuple[int, int]]:
