@@ -37,10 +37,10 @@ class Fingerprint:
         tokenless = {"tokenless": self._tokenless} if is_html and self._may_blank else {}
         return {"bytes": self.fetched.page.digest, **tokenless}
 
-    @cached_property
+    @property
     def _tag_count(self) -> str:
         """Counting is far quicker than blanking, and tells most changed pages apart."""
-        return f"{self.fetched.page.body.count(b'<')}:"
+        return f"{self.fetched.page.max_tags}:"
 
     @cached_property
     def _tokenless(self) -> str:

@@ -39,7 +39,7 @@ def parse_markup(markup: str, page: Page) -> Dom:
     if markup.startswith("<?xml") or "xhtml" in page.content_type or page.address.endswith(".xhtml"):
         markup = re.sub(_SELF_CLOSED, r"<\1\2></\1>", markup)
     tree = parse_dom(markup)
-    if markup.count("<") > MAX_TOO_DEEP_ELEMENTS and _TOO_DEEP(tree):
+    if page.max_tags > MAX_TOO_DEEP_ELEMENTS and _TOO_DEEP(tree):
         raise too_deep(page, HTML_DEPTH)
     return tree
 

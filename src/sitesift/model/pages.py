@@ -33,6 +33,11 @@ class Page:
         """The SHA-256 of the body."""
         return sha256(self.body).hexdigest()
 
+    @cached_property
+    def max_tags(self) -> int:
+        """How many tags it has at most."""
+        return self.body.count(b"<")
+
 
 @dataclass(frozen=True, slots=True)
 class FetchResult:

@@ -52,7 +52,7 @@ class _BlockBuilder:
         self._flows = [role.flow for role in roles]
         self._depths = depths_of(roles)
         self._flags = [0] * len(roles)
-        self._notable = {at: roles[at] for at in compress(count(), [role.is_notable for role in roles])}
+        self._notable = {at: role for at, role in enumerate(roles) if role.is_notable}
         self._zones = [at for at, role in self._notable.items() if role.zone]
         self._asides = _without_variants({at: role for at, role in self._notable.items() if role.aside})
 
@@ -107,7 +107,7 @@ class _BlockBuilder:
         pieces = flows * 2
         pieces[::2], pieces[1::2] = self._texts[start:stop], flows
         running = list(map(str.strip, "".join(pieces).split(BLOCK_EDGE)))
-        edges = [start - 1, *compress(count(start), [BLOCK_EDGE in flow for flow in flows]), stop - 1]
+        edges = [start - 1, *[at for at, flow in enumerate(flows, start) if BLOCK_EDGE in flow], stop - 1]
         spelled = map_in_batches(_spelled, list(filter(None, running)), self._cache.blocks)
         found: list[_Found] = []
         for n, (text, marked) in zip(compress(count(), running), spelled, strict=True):
