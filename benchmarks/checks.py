@@ -2,22 +2,20 @@
 
     python benchmarks/checks.py FOLDER --watches 300
 
-The pages in FOLDER are served on loopback. Start-up is measured with one watch and subtracted. Unix only.
+The pages in FOLDER are served on loopback. Start-up is measured with one watch and subtracted.
 """
 
 import argparse
-import asyncio
 import json
-import os
 import subprocess
 import sys
 import tempfile
-import threading
 import time
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
-from aiohttp import web
+from harness import COMMAND, Server, run, watching
 
 # For each scenario: a hidden token, a visible figure, and the status that every check must have.
 SCENARIOS = {
@@ -27,56 +25,25 @@ SCENARIOS = {
     "changed": ("c", 20, "changed"),
     "reworked": ("d", "<b>30</b>", "changed"),  # The markup differs too.
 }
-COMMAND = [sys.executable, "-m", "sitesift"]
-ADDED_AT_ONCE = 5000
 
 
-class Server:
-    def __init__(self, pages):
-        self.pages, self.scenario = pages, "first"
-        loop = asyncio.new_event_loop()
-        threading.Thread(target=loop.run_forever, daemon=True).start()
-        self.url = asyncio.run_coroutine_threadsafe(self._start(), loop).result()
-
-    async def _start(self):
-        runner = web.ServerRunner(web.Server(self._answer))
-        await runner.setup()
-        await web.TCPSite(runner, "127.0.0.1", 0).start()
-        return f"http://127.0.0.1:{runner.addresses[0][1]}"
-
-    async def _answer(self, request):
-        number, (token, figure, _) = int(request.path[1:]), SCENARIOS[self.scenario]
-        extra = f'<input type="hidden" name="token" value="{token}{number}"><p>Lot {number}: {figure} EUR</p>'
-        head, end, tail = self.pages[number % len(self.pages)].rpartition(b"</body>")
-        return web.Response(body=head + extra.encode() + end + tail, content_type="text/html")
+def page_in(scenario, pages, number):
+    token, figure, _ = SCENARIOS[scenario]
+    extra = f'<input type="hidden" name="token" value="{token}{number}"><p>Lot {number}: {figure} EUR</p>'
+    head, end, tail = pages[number % len(pages)].rpartition(b"</body>")
+    return head + extra.encode() + end + tail
 
 
-def run(arguments, environment):
-    """The output, the CPU seconds with those of child processes, and the largest process in MB."""
-    with subprocess.Popen([*COMMAND, *arguments], env=environment, stdout=subprocess.PIPE) as process:
-        statuses = Counter(json.loads(line).get("status") for line in process.stdout)
-        usage = os.wait4(process.pid, 0)[2]
-    return statuses, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
-
-
-def measure(server, watches, scenarios, options):
-    with tempfile.TemporaryDirectory() as scratch:
-        environment = os.environ | {
-            "SITESIFT_DB": f"{scratch}/benchmark.db",
-            "SITESIFT_HOST_DELAY": "0",
-            "SITESIFT_HOST_CONCURRENCY": "16",
-            "SITESIFT_CONFIRM_DELAY": "0",
-        }
-        urls = [f"{server.url}/{number}" for number in range(watches)]
-        for start in range(0, watches, ADDED_AT_ONCE):
-            run(["add", "--json", *options, *urls[start : start + ADDED_AT_ONCE]], environment)
-        costs = {}
-        for server.scenario in scenarios:
-            expected = SCENARIOS[server.scenario][2]
-            statuses, *costs[server.scenario] = run(["check", "--all", "--json"], environment)
+def measure(server, pages, watches, scenarios):
+    costs = {}
+    with watching(server, watches) as environment:
+        for scenario in scenarios:
+            server.page, expected = partial(page_in, scenario, pages), SCENARIOS[scenario][2]
+            costs[scenario] = run(["check", "--all", "--json"], environment)
+            statuses = Counter(json.loads(line)["status"] for line in costs[scenario].output.splitlines())
             if statuses != {expected: watches}:
-                sys.exit(f"{server.scenario}: expected all {expected}, got {dict(statuses)}")
-        return costs
+                sys.exit(f"{scenario}: expected all {expected}, got {dict(statuses)}")
+    return costs
 
 
 def start_up(*arguments):
@@ -95,9 +62,7 @@ def main():
     parser.add_argument("folder", type=Path)
     parser.add_argument("--watches", type=int, nargs="+", default=[300])
     parser.add_argument("--up-to", choices=SCENARIOS, default="reworked", help="the last scenario to run")
-    parser.add_argument("--in-full", action="store_true", help="ignore a part, so that no shortcut applies")
     arguments = parser.parse_args()
-    options = ["--ignore", "aside"] if arguments.in_full else []
     scenarios = list(SCENARIOS)[: list(SCENARIOS).index(arguments.up_to) + 1]
     pages = [
         page for path in sorted(arguments.folder.rglob("*.html")) if b"</body>" in (page := path.read_bytes())
@@ -105,16 +70,19 @@ def main():
     if not pages:
         sys.exit(f"there is no .html page with a </body> under {arguments.folder}")
 
-    server = Server(pages)
+    server = Server()
     size = sum(map(len, pages)) / len(pages) / 1000
     print(f"CPU ms a check, on {len(pages)} pages of {size:.0f} KB on average\n")
     print(f"| watches | {' | '.join(scenarios)} | largest process, MB |\n{'|---' * (len(scenarios) + 2)}|")
-    one = measure(server, 1, scenarios, options)
+    one = measure(server, pages, 1, scenarios)
     for watches in arguments.watches:
-        costs = measure(server, watches, scenarios, options)
-        cells = (f"{1000 * (costs[name][0] - one[name][0]) / (watches - 1):.2f}" for name in scenarios)
+        costs = measure(server, pages, watches, scenarios)
+        cells = (
+            f"{1000 * (costs[name].seconds - one[name].seconds) / (watches - 1):.2f}" for name in scenarios
+        )
         print(
-            f"| {watches:,} | {' | '.join(cells)} | {max(mb for _, mb in costs.values()):.0f} |", flush=True
+            f"| {watches:,} | {' | '.join(cells)} | {max(cost.megabytes for cost in costs.values()):.0f} |",
+            flush=True,
         )
 
     with tempfile.TemporaryDirectory() as scratch:
