@@ -31,7 +31,7 @@ def walked_text(node):
 
 def check(markup):
     dom = parse_dom(markup)
-    texts, tags = tokenize(dom)
+    texts, tags = tokenize(dom, {})
     assert unescape("".join(texts)) == walked_text(dom.root)
     comments = [node for node in dom.root.descendants if isinstance(node, Comment | ProcessingInstruction)]
     assert sum(map(is_comment, tags)) == len(comments)

@@ -44,3 +44,4 @@ class TextCache:
     def __init__(self) -> None:
         self.blocks: dict[str, tuple[str, str]] = {}  # By running text: `Block.text` and `Block.marked`.
         self.keys: dict[str, str] = {}  # By `Block.text`.
+        self.tags: dict[str, str] = {}  # One copy of each tag's source.

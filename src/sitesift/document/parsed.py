@@ -78,6 +78,11 @@ class ParsedPage:
 
         return build_html_tree(self)
 
+    def forget_dom(self) -> None:
+        """Free the tree and the text, which take ten times the page's size. They are made again if needed."""
+        for view in ("text", "dom"):
+            vars(self).pop(view, None)
+
     def likely_formats(self) -> Iterator[str]:
         """The formats to try, in order. Servers mislabel often, so the bytes have the first word."""
         body = self.page.body

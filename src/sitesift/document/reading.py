@@ -125,8 +125,11 @@ def read_parsed(source: ParsedPage, scope: Scope) -> Document:
 
 def read_versions(pages: Sequence[Page], scope: Scope) -> list[Document]:
     """As `read`, for versions of one page. The blocks that they share are read once."""
-    first = ParsedPage(pages[0])
-    return [read_parsed(ParsedPage(page, like=first), scope) for page in pages]
+    first, documents = ParsedPage(pages[0]), []
+    for page in pages:
+        documents.append(read_parsed(source := ParsedPage(page, like=first), scope))
+        source.forget_dom()
+    return documents
 
 
 def check_scope(scope: Scope) -> None:

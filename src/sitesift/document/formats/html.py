@@ -24,10 +24,10 @@ def read(source: ParsedPage, scope: Scope) -> Segments:
 def tokens_of(source: ParsedPage, scope: Scope) -> tuple[Tokens, bool]:
     """The whole page's tokens, to which the blocks' indexes refer, and whether the scope found its part."""
     if not narrows(scope):
-        return tokenize(source.dom), True
+        return tokenize(source.dom, source.text_cache.tags), True
     dom = copy(source.dom)  # Flagging changes it.
     matched = flag_parts(dom, scope)
-    return tokenize(dom), matched
+    return tokenize(dom, source.text_cache.tags), matched
 
 
 def _title(tokens: Tokens) -> str | None:

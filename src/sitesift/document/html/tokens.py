@@ -5,6 +5,7 @@ from Python, and it spells every tag as one string, under which its meaning can 
 """
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import turbohtml
@@ -43,10 +44,24 @@ class Tokens(NamedTuple):
         return "".join(text if is_comment(tag) else f"{text}<{tag}>" for text, tag in zip(*self, strict=True))
 
 
-def tokenize(dom: turbohtml.Document) -> Tokens:
-    markup = dom.root.html if dom.root else "<html></html>"  # With every end tag and every escape in place.
-    pieces = _TOKEN.split(markup)
-    return Tokens(pieces[:-1:2], pieces[1::2])
+def tokenize(dom: turbohtml.Document, known: dict[str, str]) -> Tokens:
+    """Equal tags become one string, here and in all the tokens that share `known`."""
+    tokens = Tokens([], [])
+    for markup in _slices(dom.root) if dom.root else ["<html></html>"]:
+        pieces = _TOKEN.split(markup)
+        tokens.texts.extend(pieces[:-1:2])
+        tokens.tags.extend(map(known.setdefault, pieces[1::2], pieces[1::2]))
+    return tokens
+
+
+def _slices(root: turbohtml.Element) -> Iterator[str]:
+    """The markup, with every end tag and escape in place, in pieces that each stop after an end tag."""
+    chunks = []
+    for chunk in root.serialize_iter():  # It yields a node, or an element of raw text, in one piece.
+        chunks.append(chunk)
+        if chunk.endswith(">") and chunk.startswith("</", chunk.rfind("<")):
+            yield "".join(chunks)
+            chunks.clear()
 
 
 def is_comment(tag: str) -> bool:
