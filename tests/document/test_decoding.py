@@ -19,6 +19,8 @@ JAPANESE = "<p>配水管の更新工事について、申請書の受付は六�
         ('<meta charset="koi8-r">' + RUSSIAN, "cp1251", "text/html; charset=windows-1251"),
         ('<!-- <meta charset="koi8-r"> -->' + "<meta charset=cp1251>Я", "cp1251", ""),
         ('<?xml version="1.0" encoding="ISO-8859-2"?><a>ż</a>', "iso-8859-2", ""),
+        ('<?xml version="1.0" encoding="ISO-8859-15"?><a>5 €</a>', "iso-8859-15", "application/xml"),
+        (f"<title>{'Tea ' * 1000}</title><meta charset=iso-8859-15>5 €", "iso-8859-15", ""),
         ("<meta charset=gb2312>瞭望台", "gbk", ""),
         ("“5 €”", "cp1252", "text/plain; charset=latin1"),
         ("café crème", "cp1252", "text/plain; charset=nonsense"),
@@ -43,6 +45,11 @@ def test_one_bad_byte_does_not_overrule_a_label(text, encoding):
     body, label = text.encode(encoding) + b"\xe0", f"<meta charset={encoding}>"
     assert decode(Page(body, content_type=f"text/html; charset={encoding}")) == f"{text}\ufffd"
     assert decode(Page(label.encode() + body)) == f"{label}{text}\ufffd"
+
+
+def test_a_feed_whose_teaser_is_cut_inside_a_character_is_still_utf_8():
+    feed = f'<?xml version="1.0" encoding="UTF-8"?>{RUSSIAN}'
+    assert decode(Page(feed.encode() + b"\xd0</a>")) == f"{feed}\ufffd</a>"
 
 
 def test_a_wrong_label_of_utf_8_is_obeyed_as_browsers_do():

@@ -1,7 +1,7 @@
 """Turn bytes into text.
 
-The whatwg-* codecs, which turbohtml registers, decode as browsers do: a label means its superset (latin-1 is
-windows-1252), and a bad byte becomes U+FFFD. See https://encoding.spec.whatwg.org/
+The whatwg-* codecs, which turbohtml.detect registers, decode as browsers do: a label means its superset
+(latin-1 is windows-1252), and a bad byte becomes U+FFFD. See https://encoding.spec.whatwg.org/
 """
 
 import codecs
@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from turbohtml.detect import detect
+import turbohtml.detect
 
 from sitesift.errors import InputError
 from sitesift.model.pages import Page
@@ -34,9 +34,13 @@ def decode(page: Page) -> str:
 
 def _candidates(page: Page) -> Iterator[str]:
     """UTF-8 is first, since servers often mislabel it and text in another encoding is next to never valid."""
+    from bs4.dammit import EncodingDetector
+
     yield "utf-8"
-    yield from (f"whatwg-{label}" for label in _CHARSET.findall(page.content_type))
-    yield detect(page.body).codec or "utf-8"  # Beautiful Soup's own detectors misread short texts.
+    labels = [*_CHARSET.findall(page.content_type), EncodingDetector.find_declared_encoding(page.body)]
+    yield from (f"whatwg-{label}" for label in labels if label)
+    # By a <meta>, or else by detection. Beautiful Soup's own detectors misread short texts.
+    yield f"whatwg-{turbohtml.parse(page.body, detect_encoding=True).encoding}"
 
 
 def decode_file(data: bytes) -> str:
