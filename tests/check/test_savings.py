@@ -24,6 +24,8 @@ from sitesift.noise.masking import FilteredDiff, Sample
 THEN = datetime(2026, 3, 2, 9, 37, tzinfo=UTC)
 NOW = THEN + timedelta(hours=2)
 RULES = "<p>Hoses must be rolled up.<p>Hedges must be cut back."
+AGES = [("1 hour ago", "3 hours ago"), ("3 hours ago", "5 hours ago"), ("23 hours ago", "1 day ago")]
+CLOCK_PLACES = ["<p title='{}'>{}</p>", "<p title='Sold {}'>{}</p>", "<script>say('{}')</script><p>{}</p>"]
 PLACES = [
     "{}",
     "<p>{}</p>",
@@ -37,6 +39,7 @@ PLACES = [
     "<nav><a href='/{}'>Home</a></nav>",
     "<p class='{0}' id='{0}'>Sheds</p>",
     "<pre>{}</pre>",
+    "<p title='{}'>Sheds</p>",
     "<div class=faq hidden>{}</div>",
     "<script>say('{}')</script>",
     "<style>p::after {{ content: '{}' }}</style>",
@@ -95,6 +98,16 @@ def test_a_check_without_details_decides_as_the_plain_path_does(pages, scope, ki
     assert quick.news == tuple(change for change in plain if change.kind in kinds)
     assert quick.is_partial == bool(quick.hashes) == bool(plain)
     assert replace(quick, changes=plain, is_partial=False) == detailed
+
+
+@given(st.lists(st.tuples(st.sampled_from(AGES), st.sampled_from(CLOCK_PLACES)), max_size=5))
+def test_clocks_in_markup_are_no_change_even_where_one_takes_the_value_of_another(rows):
+    def sample(side, time):
+        markup = "".join(place.format(ages[side], f"Plot {n}") for n, (ages, place) in enumerate(rows))
+        return Sample(read(Page.of_markup(f"<html>{markup}")), time)
+
+    diff = FilteredDiff(sample(0, THEN), sample(1, NOW), ())
+    assert bool(diff) == bool(diff.changes())
 
 
 @pytest.mark.parametrize(

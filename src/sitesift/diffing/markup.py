@@ -19,8 +19,8 @@ from sitesift.document.text import normalise, squeeze
 from sitesift.model.changes import Change, Kind, Op, Place
 
 _meaning = attrgetter(*ASPECTS.values())
-_STYLE = re.compile("style[ >]")
 _INLINE_SCRIPT = re.compile(r'script(?: (?!src=)[^=>]++="[^"]*+")*+>')
+_INLINE_CODE = re.compile(f"style[ >]|{_INLINE_SCRIPT.pattern}")
 
 
 class _Side:
@@ -185,39 +185,44 @@ def differing_aspects(old: Document, new: Document) -> set[str]:
     }
 
 
-class NetChange(NamedTuple):
-    """A tag that went, one that came, or one of each, with no regard to where they stand."""
+class TagChange(NamedTuple):
+    """A tag that went, one that came, or one of each. Finding these takes no alignment."""
 
     kind: Kind
     old: Tag | None
     new: Tag | None
 
 
-def net_changes(old: Document, new: Document) -> Iterator[list[NetChange]]:
-    """The structure and behavior that one page has more often than the other, found without aligning tags.
+def net_changes(old: Document, new: Document) -> Iterator[TagChange]:
+    """The structure and behavior that one page has more often than the other, but for inline scripts.
 
-    Inline scripts are slow to read, so they come in a second list. Looks are left out, since one that comes
-    with its element is no change.
+    The two sides of a change need not be related. Looks are left out, since one that comes with its element
+    is no change.
     """
     before, after = Counter(old.tag_sources), Counter(new.tag_sources)
     unequal = [source for source, number in before.items() if after.get(source) != number]
     unequal += filterfalse(before.__contains__, after)
-    counts = {source: before[source] - after[source] for source in filterfalse(_STYLE.match, unequal)}
-    for group in (filterfalse(_INLINE_SCRIPT.match, counts), filter(_INLINE_SCRIPT.match, counts)):
-        tags = [((old if counts[source] > 0 else new).parse_tag(source), counts[source]) for source in group]
-        yield [*_net_changes(Kind.STRUCTURAL, tags), *_net_changes(Kind.BEHAVIORAL, tags)]
+    counts = {source: before[source] - after[source] for source in filterfalse(_INLINE_CODE.match, unequal)}
+    tags = [((old if number > 0 else new).parse_tag(source), number) for source, number in counts.items()]
+    for kind in (Kind.STRUCTURAL, Kind.BEHAVIORAL):
+        surplus: Counter[str] = Counter()
+        examples = {}
+        for tag, number in tags:
+            if meaning := getattr(tag, ASPECTS[kind]):
+                surplus[meaning] += number
+                examples[meaning] = tag
+        for gone, came in zip_longest(surplus.elements(), (-surplus).elements()):
+            yield TagChange(kind, examples.get(gone), examples.get(came))
 
 
-def _net_changes(kind: Kind, tags: list[tuple[Tag, int]]) -> Iterator[NetChange]:
-    """Each tag comes with how many more of it the old page has. Several tags may have one meaning."""
-    surplus: Counter[str] = Counter()
-    examples = {}
-    for tag, number in tags:
-        if meaning := getattr(tag, ASPECTS[kind]):
-            surplus[meaning] += number
-            examples[meaning] = tag
-    for gone, came in zip_longest(surplus.elements(), (-surplus).elements()):
-        yield NetChange(kind, examples.get(gone), examples.get(came))
+def edited_scripts(old: Document, new: Document) -> Iterator[TagChange]:
+    """The inline scripts that give way to others, shortest first. None, if their number changed."""
+    before, after = (list(filter(_INLINE_SCRIPT.match, side.tag_sources)) for side in (old, new))
+    pairs, kept = zip(before, after, strict=True) if len(before) == len(after) else (), set(after)
+    for was, now in sorted((pair for pair in pairs if pair[0] not in kept), key=lambda pair: len(pair[1])):
+        old_tag, new_tag = old.parse_tag(was), new.parse_tag(now)
+        if old_tag.behavior != new_tag.behavior:
+            yield TagChange(Kind.BEHAVIORAL, old_tag, new_tag)
 
 
 def tag_changes(blocks: BlockMatching, differing: set[str]) -> list[Change]:

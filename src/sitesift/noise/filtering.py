@@ -100,8 +100,8 @@ def _withheld(mask: Mask, value: str) -> Change:
 
 def _sides(diff: FilteredDiff, kinds: Collection[Kind]) -> Iterator[tuple[str | None, str | None]]:
     """The old and new side of each change, from the first group of changes that has any."""
-    if not (changes := diff.changes(kinds)) and diff.net_changes:
-        return ((old.outline if old else "", new.outline if new else "") for _, old, new in diff.net_changes)
+    if not (changes := diff.changes(kinds)) and (tags := diff.certain_changes):
+        return ((old.outline if old else "", new.outline if new else "") for _, old, new in tags)
     unfiltered = diff.comparison
     return ((change.old, change.new) for change in changes or [*unfiltered.of_blocks, *unfiltered.of_tags])
 

@@ -6,17 +6,17 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import cache, partial
-from itertools import chain
+from itertools import chain, filterfalse, islice
 from typing import NamedTuple
 
 from propcache import cached_property
 
 from sitesift.diffing import Comparison, by_kind, with_words
-from sitesift.diffing.markup import NetChange, net_changes
+from sitesift.diffing.markup import TagChange, edited_scripts, net_changes
 from sitesift.document import Document
 from sitesift.model.changes import Change, Kind, Op
 from sitesift.model.masks import Mask
-from sitesift.noise.clocks import without_clocks
+from sitesift.noise.clocks import mentions_time, without_clocks
 from sitesift.noise.masks import admits, locate, locate_loosely
 from sitesift.noise.variations import joined, starts
 
@@ -48,7 +48,9 @@ class FilteredDiff:
         self.hidden: list[MaskedSpan] = []
         self.unfamiliar: set[Kind] = set()  # Where a masked span has a value that its mask does not admit.
         self.withheld: list[Change] = []  # What lapsed masks hid at earlier checks.
-        self._aged = cache(partial(without_clocks, old_time=old.server_time, new_time=new.server_time))
+        self._rewrite_clocks = cache(
+            partial(without_clocks, old_time=old.server_time, new_time=new.server_time)
+        )
         self._with_words = cache(with_words)
         active = [mask for mask in masks if not mask.disabled]
         # Masks count their uses, so those of any kind are applied at once.
@@ -59,21 +61,21 @@ class FilteredDiff:
         }
 
     def __bool__(self) -> bool:
-        return self.has(Kind.CONTENT) or bool(self.net_changes) or any(map(self.has, Kind))
+        return self.has(Kind.CONTENT) or bool(self.certain_changes) or any(map(self.has, Kind))
 
     @cached_property
-    def net_changes(self) -> list[NetChange]:
-        """Some markup that came or went, if clocks and masks cannot explain it all. Quicker than `has`."""
-        for group in net_changes(self.comparison.old, self.comparison.new):
-            changes = [change for change in group if change.kind not in self._masked]
-            by_length = sorted(changes, key=lambda change: len(change.new.code) if change.new else 0)
-            if not all(map(self._is_clock, by_length)):
-                return changes
-        return []
+    def certain_changes(self) -> list[TagChange]:
+        """Some changes of markup, where that is certain without an alignment. Quicker than `has`."""
+        old, new = self.comparison.old, self.comparison.new
+        changes = [change for change in net_changes(old, new) if change.kind not in self._masked]
+        if any(tag is None or not mentions_time(tag.text(kind)) for kind, *tags in changes for tag in tags):
+            return changes
+        scripts = () if Kind.BEHAVIORAL in self._masked else edited_scripts(old, new)
+        return list(islice(filterfalse(self._is_clock, scripts), 1))
 
-    def _is_clock(self, change: NetChange) -> bool:
-        kind, old, new = change
-        return bool(old and new and self._aged(old.text(kind), now := new.text(kind)) == now)
+    def _is_clock(self, change: TagChange) -> bool:
+        was, now = (tag.text(change.kind) if tag else "" for tag in (change.old, change.new))
+        return self._rewrite_clocks(was, now) == now
 
     def has(self, kind: Kind) -> bool:
         return any(change.kind is kind for change in chain(self.withheld, self._of_kinds([kind])))
@@ -95,7 +97,7 @@ class FilteredDiff:
                 yield from self._without_clocks(self.comparison.among(kind), {})
 
     def _without_clocks(self, changes: list[Change], respelled: dict[int, str]) -> Iterator[Change]:
-        return _unexplained(changes, lambda _, old, new: self._aged(old, new), respelled)
+        return _unexplained(changes, lambda _, old, new: self._rewrite_clocks(old, new), respelled)
 
     def _apply(self, kind: Kind, masks: list[Mask]) -> list[Change]:
         aged: dict[int, str] = {}

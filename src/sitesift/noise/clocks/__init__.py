@@ -5,6 +5,8 @@ from datetime import datetime
 
 from rapidfuzz.distance import Postfix, Prefix
 
+from sitesift.lexicon.folding import fold
+
 # The longest timestamp, and the words around it that say what it is for, fit in this many characters.
 _MARGIN = 120
 _MAX_UNCUT = 8 * _MARGIN
@@ -24,6 +26,13 @@ def without_clocks(old: str, new: str, old_time: datetime, new_time: datetime) -
     return "".join(
         was if was == now else rewrite_clocks(was, now, old_time, new_time) for was, now in _pieces(old, new)
     )
+
+
+def mentions_time(text: str) -> bool:
+    """If not, no clock can have made the text or removed it."""
+    from sitesift.noise.clocks.rewriting import find_times
+
+    return bool(find_times(fold(text)))
 
 
 def _pieces(old: str, new: str) -> Iterator[tuple[str, str]]:

@@ -77,9 +77,9 @@ def _end(mention: TimeMention) -> int:
 def _pairs(old: str, new: str) -> Iterator[tuple[_Readings, _Readings]]:
     """Each time of the old text, with the one that took its place."""
     shorter, longer = sorted((old, new), key=len)
-    if not (found := _times(shorter)):
+    if not (found := find_times(shorter)):
         return
-    olds, news = (found, _times(longer)) if shorter is old else (_times(longer), found)
+    olds, news = (found, find_times(longer)) if shorter is old else (find_times(longer), found)
     if len(olds) == len(news):
         yield from zip(olds, news, strict=True)
         return
@@ -96,7 +96,7 @@ def _context(text: str, readings: _Readings) -> tuple[str, str]:
     return text[max(start - _CONTEXT, 0) : start], text[end : end + 1]
 
 
-def _times(text: str) -> list[_Readings]:
+def find_times(text: str) -> list[_Readings]:
     """The times that a folded text mentions, in order. Readings that overlap are of one time."""
     source = TokenizedText(text)
     found: _Readings = [*find_relative_times(source), *find_timestamps(source)]
