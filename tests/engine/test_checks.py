@@ -211,6 +211,20 @@ def test_two_checks_at_once_tell_each_change_once(monitor, database, site):
     assert [sum(path in message for message in hook.messages) for path in paths] == [1] * 20
 
 
+def test_a_check_that_loses_the_race_to_commit_is_an_error_but_no_failure(watched):
+    def edited_meanwhile(_):
+        watched.edit(name="Teapot")
+        return teapot("21.00")
+
+    watched.start()
+    lost = watched.check(edited_meanwhile)
+
+    assert (lost.status, lost.alert) == ("error", False)
+    assert "was not recorded" in lost.error
+    assert (watched.watch.error, watched.watch.state.failures) == (None, 0)
+    assert watched.check(teapot("21.00")).alert
+
+
 def test_waiting_to_confirm_holds_up_no_other_watch(database, site, monkeypatch):
     monkeypatch.setenv("SITESIFT_CONFIRM_DELAY", "1")
     monkeypatch.setenv("SITESIFT_HOST_CONCURRENCY", "1")

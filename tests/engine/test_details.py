@@ -1,12 +1,16 @@
 """A check leaves out the details that cannot alert, and they are worked out when someone asks."""
 
+import itertools
 import json
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
 
+import pytest
+
 import sitesift
-from sitesift.model.outcomes import Outcome
+from sitesift.model.outcomes import NewVersion, Outcome
+from sitesift.model.pages import FetchResult, Page
 from sitesift.store import Store
 from tests.sites import Response
 
@@ -16,6 +20,11 @@ RULES = "".join(f"<p>Rule {number} of the allotments is about hoses and hedges.<
 
 def page(body, head=""):
     return f"<title>Allotments</title>{head}<h1>Plots</h1>{body}<footer>{RULES}</footer></html>"
+
+
+def history_of(cli, watch):
+    events = map(json.loads, cli("history", watch, "--json").out.splitlines())
+    return [(event["summary"], event["kinds"], event["alert"], event["hashes"]) for event in events]
 
 
 def test_a_history_is_the_same_whether_or_not_its_checks_gave_details(cli, site):
@@ -32,17 +41,62 @@ def test_a_history_is_the_same_whether_or_not_its_checks_gave_details(cli, site)
         printed.append(cli("check", 1).out)
         cli("check", 2, "--json")
 
-    def history(watch):
-        events = map(json.loads, cli("history", watch, "--json").out.splitlines())
-        return [(event["summary"], event["kinds"], event["alert"], event["hashes"]) for event in events]
-
     assert [line.split()[0] for line in printed] == ["first", "ALERT", "changed", "unchanged"]
     assert printed[2].endswith("Markup changed\n")
-    assert history(1) == history(1) == history(2)
-    assert [event[:2] for event in history(1)[1:]] == [
+    assert history_of(cli, 1) == history_of(cli, 1) == history_of(cli, 2)
+    assert [event[:2] for event in history_of(cli, 1)[1:]] == [
         ("Rent is 40 → 45", ["content", "structural", "cosmetic", "behavioral"]),
         ("1 cosmetic change, 1 behavioral change", ["cosmetic", "behavioral"]),
     ]
+
+
+@pytest.mark.parametrize(
+    ("options", "later"),
+    [
+        ([], ["edit", 1, "--select", "h1"]),
+        ([], ["defaults", "--ignore", "p"]),
+        (["--ignore", "hr"], ["edit", 1, "--unset", "ignore"]),
+        ([], ["prune", "--keep-versions", 1]),
+    ],
+)
+def test_what_happens_before_the_first_listing_alters_no_history(cli, site, options, later):
+    cli("add", site.url("/quick"), site.url("/detailed"), *options)
+    for body in ["<p>Rent is 40</p>", "<p class=a>Rent is 45</p><hr>", "<p class=b>Rent is 45</p>"]:
+        site["/detailed"] = site["/quick"] = page(body)
+        cli("check", 1)
+        cli("check", 2, "--json")
+    expected = history_of(cli, 2)
+
+    assert cli(*later).status == 0
+    if "prune" in later:
+        expected = [(*event[:3], {}) for event in expected[:-1]] + expected[-1:]
+    assert history_of(cli, 1) == expected
+
+
+def test_a_mask_that_is_undone_later_still_holds_for_the_changes_before(cli, site):
+    rent, tokens = 40, itertools.count(1000)
+    site["/"] = lambda _: page(f"<p>Rent is {rent}</p>", f"<script>count({next(tokens)})</script>")
+    cli("add", site.url())
+    for rent in (40, 40, 45):  # noqa: B007
+        cli("check", 1)
+    with sitesift.Monitor() as monitor:
+        [mask] = monitor.get(1).page.masks
+
+    assert cli("unmask", 1, mask.id).status == 0
+    assert history_of(cli, 1)[-1][:2] == ("Rent is 40 → 45", ["content"])
+
+
+@pytest.mark.parametrize("names", [[], ["content"]])
+def test_a_version_that_the_first_release_never_read_in_full_is_listed_whole(watched, database, names):
+    watched.start(select="h1")
+    markup = page("<p>Rent is 40</p>")
+    stored = Page.of_markup(markup)
+    version = NewVersion(FetchResult(stored, MARCH), dict.fromkeys(names, stored.digest))
+    with Store(database) as store:
+        assert store.commit([Outcome(watch=watched.watch, version=version)]) == [True]
+
+    listed = watched.monitor.versions(watched.id)[0]
+    assert listed.hashes.items() < sitesift.diff(markup, markup).new_hashes.items()
 
 
 def test_a_baseline_that_the_first_release_never_read_in_full_carries_on(watched, database):

@@ -267,3 +267,13 @@ def test_a_screen_gives_no_advice_that_is_meant_for_the_command_line(client, ser
     watch_through(service, site, teapot(), price=True)
     refused = submit(client, client.get("/watches/1/edit"), site="on").text
     assert "“Watch the pages under this address too” compares whole pages" in refused
+
+
+def test_the_web_shows_the_kinds_that_a_check_left_out(client, service, site):
+    client.post("/api/v1/watches", json={"url": site.url()})
+    for style in "abc":
+        site["/"] = f"<title>Plots</title><h1>Plots</h1><p class={style}>Rent is 40 a year</p></html>"
+        list(service.check(service.to_check(everything=True), details=False))
+
+    assert client.get("/api/v1/events/2").json()["kinds"] == ["cosmetic"]
+    assert client.get("/watches/1").text.count("1 cosmetic change") == 2

@@ -12,8 +12,9 @@ from sitesift.check.messages import messages_for
 from sitesift.check.options import EffectiveOptions
 from sitesift.errors import FetchError, SitesiftError
 from sitesift.model.changes import Change, Kind
-from sitesift.model.history import Event, EventType
+from sitesift.model.history import DiffContext, Event, EventType
 from sitesift.model.notices import OutboxMessage
+from sitesift.model.options import Scope
 from sitesift.model.outcomes import CheckResult, NewVersion, Outcome, PageUpdate
 from sitesift.model.pages import FetchResult
 from sitesift.model.urls import without_credentials
@@ -64,7 +65,7 @@ class OutcomeBuilder:
     def found(
         self, check: CheckInput, detection: Detection, version: NewVersion | None, fetched: FetchResult
     ) -> None:
-        self._version = version
+        self._version = version and replace(version, scope=Scope.part_of(check.options))
         self.watch = replace(self.watch, page=detection.page, title=detection.title or self.watch.title)
         previous = self.watch.fields
         field_changes = FieldChanges.of(check.state, detection.fields or {})
@@ -137,7 +138,7 @@ class OutcomeBuilder:
             alert=alert,
             news=detection.news,
             kinds=[Kind.CONTENT] if field_changes else [],
-            is_partial=detection.is_partial,
+            context=_context(check, detection) if detection.is_partial else None,
             old_version_id=compared_with.id if compared_with and self._version else None,
             fields=self.watch.fields,
             previous_fields=state.fields,
@@ -184,6 +185,11 @@ class OutcomeBuilder:
             id=watch.id, name=watch.name, url=watch.url, checked_at=at, status=status, **self._report
         )
         return outcome, result
+
+
+def _context(check: CheckInput, detection: Detection) -> DiffContext:
+    masks = tuple(mask for mask in detection.page.masks if not mask.disabled)
+    return DiffContext(int(check.baseline_time().timestamp()), Scope.part_of(check.options), masks)
 
 
 def _place(url: str) -> str:

@@ -6,6 +6,8 @@ from datetime import datetime
 from enum import StrEnum
 
 from sitesift.model.changes import Kind, Record
+from sitesift.model.masks import Mask
+from sitesift.model.options import Scope
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -22,6 +24,16 @@ class Version:
     hashes: Mapping[str, str]  # SHA-256 by kind, and under "bytes".
     pinned: bool = False
     has_screenshot: bool = False
+    scope: Scope = field(default=Scope(), repr=False)  # For working out the hashes that its check left out.
+
+
+@dataclass(frozen=True, slots=True)
+class DiffContext:
+    """What it takes, besides the two versions, to compare them again just as their check did."""
+
+    baseline_time: int  # In Unix time.
+    scope: Scope
+    masks: tuple[Mask, ...]
 
 
 class EventType(StrEnum):
@@ -43,9 +55,7 @@ class Event:
     alert: bool = False  # It belongs in the inbox.
     read: bool = False
     kinds: tuple[Kind, ...] = ()
-    is_partial: bool = field(
-        default=False, repr=False
-    )  # Kinds that do not alert may be lacking from `kinds`.
+    context: DiffContext | None = field(default=None, repr=False)  # Set while `kinds` may lack some.
     old_version_id: int | None = None
     new_version_id: int | None = None
     fields: Record = field(default_factory=dict)

@@ -1,8 +1,10 @@
 """Noise that was learned by fetching a page several times in a row."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from hashlib import sha256
+from typing import Any, Self
 
 from sitesift.model.changes import Kind
 
@@ -25,6 +27,10 @@ class Mask:
     unproven_uses: int = 0  # Checks since then in which it hid something.
     doubted: bool = False  # It stood still all through its last test.
     told: str | None = None  # The value that the user knows, where the baseline has another.
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Self:
+        return cls(**{**data, "kind": Kind(data["kind"]), "values": tuple(data["values"])})
 
     @property
     def id(self) -> str:

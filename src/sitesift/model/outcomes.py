@@ -7,6 +7,7 @@ from typing import Any, Literal
 from sitesift.model.changes import Change, Kind, Record
 from sitesift.model.history import Event
 from sitesift.model.notices import OutboxMessage
+from sitesift.model.options import Scope
 from sitesift.model.pages import FetchResult
 from sitesift.model.times import timestamp
 from sitesift.model.watches import PageState, Watch
@@ -16,6 +17,7 @@ from sitesift.model.watches import PageState, Watch
 class NewVersion:
     reply: FetchResult
     hashes: dict[str, str]  # SHA-256 by kind. The store adds that of the bytes.
+    scope: Scope = field(default=Scope())  # The part of the page that they cover.
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
 from typing import Any, Self
 
-from sitesift.model.changes import Kind, Record
+from sitesift.model.changes import Record
 from sitesift.model.masks import Mask
 from sitesift.model.options import WatchOptions
 from sitesift.model.urls import without_credentials
@@ -19,9 +19,8 @@ class PageState:
     hashes: dict[str, str] = field(default_factory=dict)  # Of the last page that was read.
     etag: str | None = None
     last_modified: str | None = None
-    stored_content: str | None = (
-        None  # The baseline's content hash. The first release may have put its bytes'.
-    )
+    # The baseline's content hash. The first release may have put the hash of its bytes here.
+    stored_content: str | None = None
     stored_seen_at: int = 0  # When the server last showed exactly that content, in Unix time.
     masks: tuple[Mask, ...] = ()
     recent: tuple[str, ...] = ()  # Signatures of the last few changes, to tell one that goes back and forth.
@@ -47,10 +46,7 @@ class PageState:
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:
-        masks = tuple(
-            Mask(**{**mask, "kind": Kind(mask["kind"]), "values": tuple(mask["values"])})
-            for mask in data.get("masks", ())
-        )
+        masks = tuple(map(Mask.from_json, data.get("masks", ())))
         return cls(**{**data, "masks": masks, "recent": tuple(data.get("recent", ()))})
 
 

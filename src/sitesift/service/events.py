@@ -4,11 +4,12 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import UTC, datetime
 from decimal import Decimal
 from typing import Any, NamedTuple
 
 from sitesift.check.fields import follows_records, read_fields
+from sitesift.document import read_versions
 from sitesift.document.parsed import ParsedPage
 from sitesift.errors import InputError, NotFoundError, PageError, SitesiftError
 from sitesift.lexicon.values import parse_price
@@ -16,13 +17,14 @@ from sitesift.model.changes import Change, Kind, Op, Value
 from sitesift.model.history import Event, EventType
 from sitesift.model.times import timestamp
 from sitesift.model.watches import Watch
+from sitesift.noise.masking import FilteredDiff, Sample
 from sitesift.render.summary import MARKUP_CHANGED, summarize
 from sitesift.service.history import History
 from sitesift.store import Store
 
 MAX_EVENTS_CHARTED = 1000
 MAX_ALERTS_REPLAYED = 30
-MAX_REPLAY_SECONDS = 2.0
+MAX_SECONDS_COMPARING = 2.0  # For one screen.
 _MIN_EXCERPT_LENGTH = 30  # Shorter text is mostly a menu entry, a date or a label.
 _COLUMNS = ("watch", "name", "url", "at", "type", "alert", "kinds", "summary", "version")
 
@@ -50,18 +52,15 @@ class Events:
         self.latest = store.events.latest
 
     def completed(self, event: Event) -> Event:
-        """The event with every kind of change. A check skips the kinds that cannot alert."""
-        if event.is_partial and event.old_version_id and event.new_version_id:
-            with suppress(SitesiftError):  # Neither damage nor a locked database may stop a listing.
-                watch = self._store.watches.get(event.watch_id)
-                versions = self._history.pair(watch, event.old_version_id, event.new_version_id)
-                diff = self._history.filtered_diff(watch, *versions)
-                kinds = tuple(kind for kind in Kind if kind in event.kinds or diff.has(kind))
-                is_uncounted = event.summary == MARKUP_CHANGED and diff
-                summary = summarize(diff.changes()) if is_uncounted else event.summary
-                event = replace(event, kinds=kinds, summary=summary, is_partial=False)
-                self._store.events.note_details(event)
-        return event
+        """As `with_details`, and saved for the next time."""
+        if (detailed := with_details(self._store, event)) is not event:
+            with suppress(SitesiftError):  # A locked database must not stop a listing.
+                self._store.events.note_details(detailed)
+        return detailed
+
+    def completed_in_time(self, events: Sequence[Event]) -> list[Event]:
+        deadline = time.monotonic() + MAX_SECONDS_COMPARING
+        return [self.completed(event) if time.monotonic() < deadline else event for event in events]
 
     def count_unread(self) -> int:
         return self.count(alerts_only=True, unread_only=True)
@@ -130,7 +129,7 @@ class Events:
     def replay(self, watch: Watch, changes: Mapping[str, Any]) -> ReplayResult:
         """Which of the watch's last alerts it would not have raised with these changes to its options."""
         edited, result = replace(watch, options=watch.options.changed(changes)), ReplayResult()
-        deadline = time.monotonic() + MAX_REPLAY_SECONDS
+        deadline = time.monotonic() + MAX_SECONDS_COMPARING
         for event in self.search(
             watch_id=watch.id, alerts_only=True, types=[EventType.CHANGED], limit=MAX_ALERTS_REPLAYED
         ):
@@ -138,7 +137,7 @@ class Events:
                 break
             try:
                 if not self._would_alert(edited, event) and self._would_alert(watch, event):
-                    result.silenced.append(event)
+                    result.silenced.append(self.completed(event))
             except (InputError, NotFoundError, PageError):  # Its versions are pruned, or cannot be compared.
                 continue
             result.looked_at += 1
@@ -155,6 +154,20 @@ class Events:
             old, new = (read_fields(watch.options, page) for page in pages)
             return old != new
         return any(map(self._history.filtered_diff(watch, *versions).has, map(Kind, watch.options.kinds)))
+
+
+def with_details(store: Store, event: Event) -> Event:
+    """The event with every kind of change, if they can be found. A check skips those that cannot alert."""
+    if (context := event.context) and event.old_version_id and event.new_version_id:
+        with suppress(SitesiftError):  # A version is damaged, or has just been pruned.
+            old, new = map(store.versions.read, (event.old_version_id, event.new_version_id))
+            times = datetime.fromtimestamp(context.baseline_time, UTC), new.server_time
+            before, after = map(Sample, read_versions([old.page, new.page], context.scope), times)
+            if diff := FilteredDiff(before, after, context.masks):
+                kinds = tuple(kind for kind in Kind if kind in event.kinds or diff.has(kind))
+                summary = summarize(diff.changes()) if event.summary == MARKUP_CHANGED else event.summary
+                return replace(event, kinds=kinds, summary=summary, context=None) if kinds else event
+    return event
 
 
 def amount_of(value: Value) -> Decimal | None:

@@ -14,7 +14,6 @@ from sitesift.document.imported import read_alike
 from sitesift.errors import InputError, NotFoundError, SitesiftError
 from sitesift.model.changes import Diff, Kind
 from sitesift.model.history import Version
-from sitesift.model.options import WatchOptions
 from sitesift.model.pages import FetchResult
 from sitesift.model.times import timestamp
 from sitesift.model.urls import without_credentials
@@ -68,8 +67,9 @@ class History:
         """The version with a hash for each kind of change. They are computed on first use, and saved."""
         if Kind.STRUCTURAL not in version.hashes:
             with suppress(SitesiftError):  # Neither damage nor a locked database may stop a listing.
-                scope = self._options(self._store.watches.get(version.watch_id))
-                hashes = read(self.read(version).page, scope).hashes
+                hashes = read(self.read(version).page, version.scope).hashes
+                if version.hashes.get("content") != hashes["bytes"]:  # The first release's placeholder.
+                    hashes = {**hashes, **version.hashes}
                 version = replace(version, hashes={name: hashes[name] for name in (*map(str, Kind), "bytes")})
                 self._store.versions.note_hashes(version.id, version.hashes)
         return version
@@ -86,15 +86,13 @@ class History:
     def filtered_diff(self, watch: Watch, old: Version, new: Version) -> FilteredDiff:
         """The diff as a check would see it today: within the watch's scope, and less clocks and masks."""
         fetches = self.read(old), self.read(new)
-        documents = read_alike([fetched.page for fetched in fetches], self._options(watch))
+        scope = effective_options(watch, self._store.defaults.all(), self._settings).options
+        documents = read_alike([fetched.page for fetched in fetches], scope)
         before, after = map(Sample, documents, (fetched.server_time for fetched in fetches))
         page = (
             self._store.pages.states(watch.id).get(new.page_url, watch.page) if new.page_url else watch.page
         )
         return FilteredDiff(before, after, page.masks)
-
-    def _options(self, watch: Watch) -> WatchOptions:
-        return effective_options(watch, self._store.defaults.all(), self._settings).options
 
 
 class Evidence:

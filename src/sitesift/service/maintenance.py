@@ -4,10 +4,12 @@ import json
 from contextlib import closing
 from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
+from functools import partial
 from pathlib import Path
 
 from sitesift.errors import InputError
 from sitesift.model.times import Clock, now
+from sitesift.service.events import with_details
 from sitesift.store import Store
 from sitesift.store.backups import SIDE_FILES, Progress, no_progress, unused_name, write_backup
 from sitesift.store.database import Database
@@ -69,7 +71,12 @@ class Maintenance:
         """Drop what `retention` does not keep, but never a version that is pinned or that a watch needs."""
         before = self._clock() - timedelta(days=retention.days)
         return prune(
-            self._database, keep=retention.versions, before=before, dry_run=dry_run, progress=progress
+            self._database,
+            keep=retention.versions,
+            before=before,
+            complete=partial(with_details, self._store),
+            dry_run=dry_run,
+            progress=progress,
         )
 
     def retention(self) -> Retention | None:

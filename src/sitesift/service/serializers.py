@@ -44,7 +44,7 @@ def describe_mask(mask: Mask) -> dict[str, Any]:
 
 
 def describe_event(event: Event) -> dict[str, Any]:
-    plain = {name: getattr(event, name) for name in event.__slots__ if name != "is_partial"}
+    plain = {name: getattr(event, name) for name in event.__slots__ if name != "context"}
     return plain | {
         "at": timestamp(event.at),
         "type": event.type.value,
@@ -53,7 +53,7 @@ def describe_event(event: Event) -> dict[str, Any]:
 
 
 def describe_version(version: Version) -> dict[str, Any]:
-    plain = {name: getattr(version, name) for name in version.__slots__}
+    plain = {name: getattr(version, name) for name in version.__slots__ if name != "scope"}
     return plain | {
         "fetched_at": timestamp(version.fetched_at),
         "page_url": version.page_url or None,

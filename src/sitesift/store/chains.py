@@ -100,7 +100,7 @@ class Chains:
             "final_url": reply.page.address,
             "content_type": reply.page.content_type,
             "size": len(reply.page.body),
-            "hashes": pack_hashes(new.hashes),
+            "hashes": pack_hashes(new.hashes, new.scope.to_json()),
             "pinned": False,
             "has_screenshot": reply.screenshot is not None,
             "sha256": sha256,
@@ -155,14 +155,15 @@ def _unpack(chain: Sequence[Link], link: Link, snapshot: bytes = b"") -> bytes:
     raise DamagedVersionError(f"version {link.id} is damaged: run 'sitesift doctor', and restore a backup")
 
 
-def pack_hashes(hashes: Mapping[str, str]) -> bytes:
+def pack_hashes(hashes: Mapping[str, str], scope: Mapping[str, Any] | None = None) -> bytes:
+    """While some are lacking, the scope to work them out in is kept with them."""
     by_kind = {kind: value for kind, value in hashes.items() if kind in _KINDS}
     if by_kind.keys() == set(_KINDS) and all(map(_SHA256.fullmatch, by_kind.values())):
         return _RAW + bytes.fromhex("".join(by_kind[kind] for kind in _KINDS))
-    return to_json(by_kind).encode()
+    return to_json(by_kind | ({"scope": scope} if scope else {})).encode()
 
 
-def unpack_hashes(packed: bytes) -> dict[str, str]:
+def unpack_hashes(packed: bytes) -> dict[str, Any]:
     if packed.startswith(_RAW):
         return dict(zip(_KINDS, _SHA256.findall(packed[1:].hex()), strict=True))
     return dict(from_json(packed))

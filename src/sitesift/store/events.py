@@ -1,20 +1,23 @@
 """The events of every watch's timeline, which are also the inbox."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
 from typing import Any, TypedDict, Unpack
 
 from sqlalchemy import ColumnElement, Connection, Row, func, select
 
 from sitesift.errors import NotFoundError
 from sitesift.model.changes import Kind
-from sitesift.model.history import Event, EventType
+from sitesift.model.history import DiffContext, Event, EventType
+from sitesift.model.masks import Mask
+from sitesift.model.options import Scope
 from sitesift.store.columns import key_of
 from sitesift.store.database import Database
 from sitesift.store.queries import chunks, from_json, paged, to_json
 from sitesift.store.schema import events, tags, watches
 
 _AS_THEY_ARE = ("watch_id", "at", "summary", "alert", "old_version_id", "new_version_id")
-_DETAILS = ("kinds", "fields", "previous_fields", "pages", "is_partial")
+_DETAILS = ("kinds", "fields", "previous_fields", "pages")
 _NEWEST_FIRST = (events.c.at.desc(), events.c.id.desc())
 
 
@@ -60,11 +63,9 @@ class EventStore:
 
     def note_details(self, event: Event) -> None:
         """Save details that were worked out later. On SQLite this raises rather than wait for a writer."""
-        row = _row(event)
         with self._database.reading() as connection:
             if connection.scalar(select(events.c.id).filter_by(id=event.id)):
-                update = events.update().filter_by(id=event.id)
-                connection.execute(update.values(summary=row["summary"], details=row["details"]))
+                save_details(connection, event)
 
     def mark_read(self, ids: Iterable[int] | None = None, read: bool = True) -> None:
         """Mark these events, or with None all of them."""
@@ -79,6 +80,21 @@ class EventStore:
 def add_events(connection: Connection, new: Sequence[Event]) -> None:
     if new:
         connection.execute(events.insert(), list(map(_row, new)))
+
+
+def save_details(connection: Connection, event: Event) -> None:
+    connection.execute(
+        events.update().filter_by(id=event.id).values(summary=event.summary, details=_row(event)["details"])
+    )
+
+
+def partial_events(connection: Connection, watch_id: int, version_ids: set[int]) -> list[Event]:
+    """The events that may lack some kinds of change, and need one of these versions to find them."""
+    query = select(events).filter_by(watch_id=watch_id).where(events.c.old_version_id.is_not(None))
+    rows = (
+        row for row in connection.execute(query) if {row.old_version_id, row.new_version_id} & version_ids
+    )
+    return [event for event in map(_event, rows) if event.context]
 
 
 def _conditions(
@@ -102,6 +118,11 @@ def _conditions(
 
 def _row(event: Event) -> dict[str, Any]:
     details = {name: value for name in _DETAILS if (value := getattr(event, name))}
+    if context := event.context:
+        stated = {"scope": context.scope.to_json(), "masks": list(map(asdict, context.masks))}
+        details["context"] = {"time": context.baseline_time} | {
+            name: value for name, value in stated.items() if value
+        }
     converted = {"type": str(event.type), "seen": event.read, "details": to_json(details)}
     return {name: getattr(event, name) for name in _AS_THEY_ARE} | converted
 
@@ -109,5 +130,8 @@ def _row(event: Event) -> dict[str, Any]:
 def _event(row: Row[*tuple[Any, ...]]) -> Event:
     details = from_json(row.details)
     details["kinds"] = tuple(map(Kind, details.get("kinds", ())))
+    if context := details.get("context"):
+        masks = tuple(map(Mask.from_json, context.get("masks", ())))
+        details["context"] = DiffContext(context["time"], Scope.from_json(context.get("scope", {})), masks)
     plain = {name: getattr(row, name) for name in _AS_THEY_ARE}
     return Event(id=row.id, type=EventType(row.type), read=row.seen, **plain, **details)

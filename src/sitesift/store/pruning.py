@@ -1,6 +1,6 @@
 """Drop old versions, and rebase the deltas that depended on them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby
@@ -8,9 +8,11 @@ from operator import attrgetter
 
 from sqlalchemy import Connection, func, select
 
+from sitesift.model.history import Event
 from sitesift.store.backups import Progress, no_progress
 from sitesift.store.chains import LINK, DamagedVersionError, Link, packing, rebuild
 from sitesift.store.database import Database
+from sitesift.store.events import partial_events, save_details
 from sitesift.store.queries import chunks, from_json
 from sitesift.store.schema import events, pages, versions, watches
 from sitesift.store.watch_rows import lock_watches
@@ -29,6 +31,7 @@ def prune(
     *,
     keep: int,
     before: datetime,
+    complete: Callable[[Event], Event],
     dry_run: bool = False,
     progress: Progress = no_progress,
 ) -> Pruned:
@@ -42,40 +45,45 @@ def prune(
         watch_ids = sorted(set(connection.scalars(prunable)))
     dropped, damaged = 0, []
     for done, watch_id in enumerate(watch_ids, 1):
+        with database.reading() as connection:
+            ids = _droppable(connection, watch_id, _links(connection, watch_id), keep, before)
+            partial = [] if dry_run else partial_events(connection, watch_id, ids)
+        completed = list(map(complete, partial))  # While their versions exist, and before any lock is held.
         try:
             with database.writing() as connection:  # A watch at a time, so that checks go on in between.
-                dropped += _prune_watch(connection, watch_id, keep, before, dry_run)
+                if not dry_run and lock_watches(connection, [watch_id]):
+                    links = _links(connection, watch_id)
+                    ids &= _droppable(connection, watch_id, links, keep, before)  # One may be pinned by now.
+                    _drop(connection, watch_id, links, ids, completed)
+            dropped += len(ids)
         except DamagedVersionError:
             damaged.append(watch_id)
         progress(done, len(watch_ids))
     return Pruned(dropped, tuple(damaged))
 
 
-def _prune_watch(connection: Connection, watch_id: int, keep: int, before: datetime, dry_run: bool) -> int:
-    if not lock_watches(connection, [watch_id]):
-        return 0
+def _links(connection: Connection, watch_id: int) -> dict[int, Link]:
     query = _LINKS.filter_by(watch_id=watch_id).order_by(versions.c.page_key, versions.c.id.desc())
-    links = {link.id: link for link in connection.execute(query)}
-    dropped = {
+    return {link.id: link for link in connection.execute(query)}
+
+
+def _droppable(
+    connection: Connection, watch_id: int, links: Mapping[int, Link], keep: int, before: datetime
+) -> set[int]:
+    return {
         link.id
         for _, newest_first in groupby(links.values(), attrgetter("page_key"))
         for link in list(newest_first)[keep:]
         if link.fetched_at < before and not link.pinned
     } - _in_use(connection, watch_id)
-    if not dry_run:
-        for link in links.values():
-            if link.base_id in dropped and link.id not in dropped:
-                _rebase(connection, link, _nearest_kept(link, links, dropped))
-        _delete(connection, watch_id, dropped)
-    return len(dropped)
 
 
 def _in_use(connection: Connection, watch_id: int) -> set[int | None]:
     """The baselines, and the version that the last alert reported."""
-    page, state = connection.execute(select(watches.c.page, watches.c.state).filter_by(id=watch_id)).one()
+    own = connection.execute(select(watches.c.page, watches.c.state).filter_by(id=watch_id)).first() or ()
     others = connection.scalars(select(pages.c.state).filter_by(watch_id=watch_id))
-    baselines = {from_json(text).get("version_id") for text in (page, *others)}
-    return baselines | {from_json(state).get("alerted_version_id")}
+    states = map(from_json, (*own, *others))
+    return {state.get(name) for state in states for name in ("version_id", "alerted_version_id")}
 
 
 def _nearest_kept(link: Link, links: Mapping[int, Link], dropped: set[int]) -> Link | None:
@@ -91,7 +99,14 @@ def _rebase(connection: Connection, link: Link, base: Link | None) -> None:
     connection.execute(versions.update().filter_by(id=link.id), columns)
 
 
-def _delete(connection: Connection, watch_id: int, ids: set[int]) -> None:
+def _drop(
+    connection: Connection, watch_id: int, links: Mapping[int, Link], ids: set[int], completed: list[Event]
+) -> None:
+    for event in completed:
+        save_details(connection, event)
+    for link in links.values():
+        if link.base_id in ids and link.id not in ids:
+            _rebase(connection, link, _nearest_kept(link, links, ids))
     for chunk in chunks(ids):
         for column in (events.c.old_version_id, events.c.new_version_id):
             referring = events.update().filter_by(watch_id=watch_id).where(column.in_(chunk))

@@ -8,6 +8,7 @@ from sqlalchemy import Connection, Row, bindparam, select
 
 from sitesift.errors import NotFoundError
 from sitesift.model.history import Version
+from sitesift.model.options import Scope
 from sitesift.model.pages import FetchResult
 from sitesift.store.chains import Chains, pack_hashes, unpack_hashes
 from sitesift.store.columns import key_of
@@ -78,6 +79,7 @@ def _not_found(version_id: int) -> NotFoundError:
 
 
 def _version(row: Row[*tuple[Any, ...]]) -> Version:
+    hashes = unpack_hashes(row.hashes)
     return Version(
         id=row.id,
         watch_id=row.watch_id,
@@ -86,7 +88,8 @@ def _version(row: Row[*tuple[Any, ...]]) -> Version:
         final_url=row.final_url,
         content_type=row.content_type,
         size=row.size,
-        hashes=unpack_hashes(row.hashes) | {"bytes": row.sha256.hex()},
+        scope=Scope.from_json(hashes.pop("scope", {})),
+        hashes=hashes | {"bytes": row.sha256.hex()},
         pinned=row.pinned,
         has_screenshot=row.has_screenshot,
     )

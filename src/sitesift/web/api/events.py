@@ -48,7 +48,7 @@ def mark_all_events_read(service: WebService) -> None:
 
 @router.get("/{event_id}")
 def get_event(service: WebService, event_id: int) -> Event:
-    return Event(**describe_event(service.events.get(event_id)))
+    return Event(**describe_event(service.events.completed(service.events.get(event_id))))
 
 
 @router.patch("/{event_id}")

@@ -46,7 +46,7 @@ def overview(request: Request, service: WebService, watch: NamedWatch, number: P
         charts={
             name: chart_of(points, watch.checked_at or service.clock()) for name, points in series.items()
         },
-        events=events,
+        events=service.events.completed_in_time(events),
         paging=paging,
         newest=service.history.versions(watch, limit=2),
         alerts_often=paging.number == 1 and alerts_often(watch, events, service.clock()),
