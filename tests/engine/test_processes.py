@@ -7,9 +7,11 @@ import subprocess
 import sys
 import time
 import zlib
+from threading import Event
 
 import pytest
 
+from sitesift.check.detect import detect
 from sitesift.engine import detector_pool
 from sitesift.model.times import now
 from sitesift.service import Service
@@ -83,3 +85,23 @@ def test_a_large_batch_is_read_in_other_processes(monitor, database, site, monke
         results = list(service.check(service.to_check(everything=True), parallel=True))
 
     assert [result.summary for result in results] == ["Now 24.50 → 21.00 EUR"] * 4
+
+
+def test_large_pages_hold_up_no_small_one(monitor, database, site, monkeypatch):
+    small_one_is_done = Event()
+
+    def slow_if_large(check, fetches):
+        assert not fetches[-1].page.is_large or small_one_is_done.wait(30)
+        return detect(check, fetches)
+
+    site.fallback = teapot() + " " * 2_000_000
+    site["/small"] = teapot()
+    for path in [*PATHS[:20], "/small"]:
+        monitor.add(site.url(path))
+    monkeypatch.setattr(detector_pool, "detect", slow_if_large)
+
+    with Service.open(database) as service:
+        results = service.check(service.to_check(everything=True))
+        assert next(results).url == site.url("/small")
+        small_one_is_done.set()
+        assert [result.status for result in results] == ["first"] * 20
