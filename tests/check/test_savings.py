@@ -74,6 +74,13 @@ def test_versions_that_are_read_together_read_as_they_do_apart(pages, scope):
         assert (together.blocks, together.identities) == (apart.blocks, apart.identities)
 
 
+@given(versions(), SCOPES, st.integers(1, 9))
+def test_blocks_are_the_same_in_batches_of_any_size(pages, scope, size):
+    whole = read(pages[0], Scope.from_json(scope)).blocks
+    with patch("sitesift.document.html.blocks._TAGS_A_BATCH", size):
+        assert read(pages[0], Scope.from_json(scope)).blocks == whole
+
+
 @settings(max_examples=200)
 @given(versions())
 def test_reading_only_the_edited_tags_tells_what_reading_all_would(pages):

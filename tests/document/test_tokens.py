@@ -1,5 +1,6 @@
 """Splitting the serialised tree must give what a walk of the tree gives."""
 
+import pytest
 from hypothesis import given, settings
 from turbohtml import Comment, Element, ProcessingInstruction, Text, unescape
 
@@ -47,3 +48,10 @@ def test_a_script_ends_where_the_parser_ends_it(code):
 @given(tag_soup(8, [piece for piece in PIECES if piece not in ("<svg>", "<math>")]))
 def test_no_text_is_taken_for_a_tag_nor_a_tag_for_text(markup):
     check(markup)
+
+
+@pytest.mark.parametrize(
+    "part", ["<script>a('</p>')</script>", "<svg><style>a{}</style></svg>", "<!--</p>-->"]
+)
+def test_a_page_of_many_slices_is_cut_between_tokens(part):
+    check("".join(f"<p>{'Tea ' * (number % 7)}{part}" for number in range(20_000)))

@@ -1,6 +1,7 @@
 """The page model: a page, parsed once for the diff, the extractor, the price finder and the picker."""
 
 import re
+import sys
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -82,6 +83,11 @@ class ParsedPage:
         """Free the tree and the text, which take ten times the page's size. They are made again if needed."""
         for view in ("text", "dom"):
             vars(self).pop(view, None)
+        if sys.platform == "linux":  # glibc would keep that memory, where Python's objects cannot use it.
+            from ctypes import CDLL
+
+            if trim := getattr(CDLL(None), "malloc_trim", None):
+                trim(0)
 
     def likely_formats(self) -> Iterator[str]:
         """The formats to try, in order. Servers mislabel often, so the bytes have the first word."""

@@ -106,11 +106,11 @@ class Document:
 
 def read(page: Page, scope: Scope = _WHOLE_PAGE) -> Document:
     """PageError if the page is past a limit. Malformed JSON, XML or CSV is read as text."""
-    return read_parsed(ParsedPage(page), scope)
+    return read_versions([page], scope)[0]
 
 
 def read_parsed(source: ParsedPage, scope: Scope) -> Document:
-    """As `read`, for a page that may have been parsed already."""
+    """As `read`, for a page that may have been parsed already. The blocks wait, so keep it to one thread."""
     check_size(source.page)
     for name in source.likely_formats():
         with suppress(MalformedError):
@@ -128,7 +128,10 @@ def read_versions(pages: Sequence[Page], scope: Scope) -> list[Document]:
     first, documents = ParsedPage(pages[0]), []
     for page in pages:
         documents.append(read_parsed(source := ParsedPage(page, like=first), scope))
-        source.forget_dom()
+        if page.is_large:
+            source.forget_dom()
+    for document in documents:
+        _ = document.blocks  # Only now, so that they and a tree never take memory at once.
     return documents
 
 

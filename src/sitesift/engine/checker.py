@@ -15,7 +15,7 @@ from sitesift.document.imported import is_imported
 from sitesift.engine.assets import check_assets
 from sitesift.engine.commits import LOST_RACE, Committer
 from sitesift.engine.confirm import detect_and_confirm
-from sitesift.engine.detector_pool import DetectorPool, is_large
+from sitesift.engine.detector_pool import DetectorPool
 from sitesift.engine.session import CheckSession
 from sitesift.engine.sites import SiteCheck
 from sitesift.errors import PageError, SitesiftError
@@ -89,7 +89,7 @@ class Checker:
     async def _check_page(self, watch: Watch, session: CheckSession) -> OutcomeBuilder:
         check = await self._input(watch, session.effective)
         fetched = await session.fetch(check.page if check.same_bytes_suffice else None)
-        if is_large(fetched.page):
+        if fetched.page.is_large:
             session.release_slot()
         detection, version = await detect_and_confirm(check, fetched, session.fetch_again, self._detectors)
         builder = OutcomeBuilder(watch, session.effective, self._clock())

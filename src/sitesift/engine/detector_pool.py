@@ -13,17 +13,12 @@ from sitesift.check.detect import detect
 from sitesift.check.inputs import CheckInput, Detection
 from sitesift.engine.executor import BatchingExecutor
 from sitesift.errors import PageError
-from sitesift.model.pages import FetchResult, Page
+from sitesift.model.pages import FetchResult
 
 # A process takes about as long to start as 100 pages take to read, and some 50 MB.
 _PAGES_WORTH_PROCESSES = 1000
 _MAX_PROCESSES = 8
-_LARGE_PAGE_BYTES = 2_000_000  # Two versions of such a page take about a quarter of a second to compare.
 _LARGE_PAGES_AT_ONCE = 2  # Each may take hundreds of megabytes.
-
-
-def is_large(page: Page) -> bool:
-    return len(page.body) > _LARGE_PAGE_BYTES
 
 
 class DetectorPool:
@@ -46,7 +41,7 @@ class DetectorPool:
 
     async def detect(self, check: CheckInput, fetches: Sequence[FetchResult]) -> Detection:
         job, processes = partial(detect, check, fetches), self._processes
-        if is_large(fetches[-1].page):
+        if fetches[-1].page.is_large:
             return await asyncio.get_running_loop().run_in_executor(self._for_large_pages, job)
         if not processes:
             return await self._executor.run(job)

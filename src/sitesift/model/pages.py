@@ -10,6 +10,7 @@ from propcache import cached_property
 from sitesift.model.times import http_date
 
 MAX_PAGE_BYTES = 20_000_000
+_LARGE_PAGE_BYTES = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,11 @@ class Page:
     def digest(self) -> str:
         """The SHA-256 of the body."""
         return sha256(self.body).hexdigest()
+
+    @property
+    def is_large(self) -> bool:
+        """Two versions of such a page take over a quarter of a second to compare."""
+        return len(self.body) > _LARGE_PAGE_BYTES
 
     @cached_property
     def max_tags(self) -> int:

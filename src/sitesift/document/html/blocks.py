@@ -7,6 +7,7 @@ that need a decision.
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import accumulate, compress, count, pairwise
 from operator import itemgetter
 from typing import TypeAlias
@@ -37,6 +38,7 @@ _MIN_HIDDEN_SENTENCE_WORDS = 4
 # Prices, dates and states such as "Sold out" are shorter, and are no sentences.
 _MAX_VALUE_CHARACTERS = 40
 _MAX_VALUES = 6
+_TAGS_A_BATCH = 20_000  # Bounds the memory that a huge page takes.
 _PEERS = ("li", "tr", "option")
 
 
@@ -63,9 +65,20 @@ class _BlockBuilder:
         for at, role in reversed(self._notable.items()):  # Inner ones first, out of those around them.
             if role.visibility:
                 found += self._take_unseen(at, role.visibility)
-        found += self._gather(0, len(self._roles), self._asides)
+        for start, stop in pairwise(self._cuts()):
+            found += self._gather(start, stop)
+        found += self._of_asides(self._asides)
         found.sort(key=itemgetter(0))
         return self._in_context(found)
+
+    def _cuts(self) -> Iterator[int]:
+        """Indexes that part the tags into batches, between blocks."""
+        at = 0
+        with suppress(ValueError):
+            while True:
+                yield at
+                at = self._flows.index(BLOCK_EDGE, at + _TAGS_A_BATCH) + 1
+        yield len(self._flows)
 
     def _enter_zone(self, at: int, next_zone: int) -> None:
         name, end, flags = self._roles[at].zone, end_of(at, self._roles, self._depths), self._flags[at]
@@ -94,15 +107,16 @@ class _BlockBuilder:
     def _take_unseen(self, at: int, visibility: Visibility) -> list[_Found]:
         end = end_of(at, self._roles, self._depths)
         inside = slice(bisect_left(self._asides, at), bisect_right(self._asides, end))
-        asides = self._asides[inside] if visibility is Visibility.FOLDED else []
-        found = [] if visibility is Visibility.NEVER else self._gather(at + 1, end + 1, asides, hidden=True)
+        found = [] if visibility is Visibility.NEVER else self._gather(at + 1, end + 1, hidden=True)
+        if visibility is Visibility.FOLDED:
+            found += self._of_asides(self._asides[inside], hidden=True)
         del self._asides[inside]
         if visibility is not Visibility.NEVER:
             self._flows[at] = ""
         self._texts[at + 1 : end + 1] = self._flows[at + 1 : end + 1] = [""] * (end - at)
         return [block for block in found if visibility is Visibility.FOLDED or _is_prose(block[2])]
 
-    def _gather(self, start: int, stop: int, asides: list[int], *, hidden: bool = False) -> list[_Found]:
+    def _gather(self, start: int, stop: int, *, hidden: bool = False) -> list[_Found]:
         flows = self._flows[start:stop]
         pieces = flows * 2
         pieces[::2], pieces[1::2] = self._texts[start:stop], flows
@@ -115,7 +129,10 @@ class _BlockBuilder:
                 found += _lines((edges[n], edges[n + 1], text, marked, hidden))
             elif text:
                 found.append((edges[n], edges[n + 1], text, marked, hidden))
-        return found + [(at, at, self._roles[at].aside, "", hidden) for at in asides]
+        return found
+
+    def _of_asides(self, asides: list[int], *, hidden: bool = False) -> list[_Found]:
+        return [(at, at, self._roles[at].aside, "", hidden) for at in asides]
 
     def _in_context(self, found: list[_Found]) -> list[Block]:
         record_keys = self._record_keys([block for block in found if block[3] and not block[4]])
