@@ -6,14 +6,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sitesift.diffing.words import features
-from sitesift.document.text import essence, normalise
+from sitesift.document.text import comparison_key, normalise
 
 ASCII = st.text(f"abZ019_    {string.punctuation}").map(normalise)
 
 
 @given(ASCII)
-def test_the_essence_of_ascii_is_that_of_any_text(text):
-    assert essence(f"{text}\né") == f"{essence(text)}\né"
+def test_the_comparison_key_of_ascii_is_that_of_any_text(text):
+    assert comparison_key(f"{text}\né") == f"{comparison_key(text)}\né"
 
 
 @given(ASCII)

@@ -38,9 +38,9 @@ def detect(check: CheckInput, fetches: Sequence[FetchResult]) -> Detection:
 
     if check.baseline is None:
         remark = "" if document.matched else "the selector matches nothing yet"
-        detection = replace(_seen(check, fetches[-1], document, store=True), remark=remark)
+        detection = replace(_empty_detection(check, fetches[-1], document, store=True), remark=remark)
     elif is_as_last_seen and len(fetches) == 1 and not (check.former_scope or field_changes):
-        detection = _seen(check, fetches[-1], document, store=False)
+        detection = _empty_detection(check, fetches[-1], document, store=False)
     else:
         detection = _compared(check, pages, fetches, field_changes)
 
@@ -75,14 +75,16 @@ def _compared(
 
     if not store:
         check = replace(check, page=check.page.rehashed(pages.baseline.document.content_hash))
-    detection = _seen(check, fetches[-1], pages.latest.document, store=store)
+    detection = _empty_detection(check, fetches[-1], pages.latest.document, store=store)
     page = replace(detection.page, masks=text.masks_once_stored() if store else text.masks)
     if text.diff.hidden:  # The next check must get past the gate, or the masks would never be tested.
         known = PageState() if store else check.page
         page = replace(page, hashes=known.hashes, etag=known.etag, last_modified=known.last_modified)
 
-    counts = bool(text.diff) and not _only_the_scope_changed(check, pages)
-    changes = text.diff.changes(list(Kind) if check.details else check.reported_kinds) if counts else ()
+    is_reportable = bool(text.diff) and not _only_the_scope_changed(check, pages)
+    changes = (
+        text.diff.changes(list(Kind) if check.details else check.reported_kinds) if is_reportable else ()
+    )
     # Fields and records are read from the whole page, so neither a mask nor an ignored part can hide them.
     news = rows if check.options.follows_fields else check.wanted(changes)
 
@@ -92,14 +94,16 @@ def _compared(
         detection,
         page=page,
         changes=rows or changes,
-        is_partial=counts and not (rows or check.details),
+        is_partial=is_reportable and not (rows or check.details),
         news=_news_since(check, pages, check.pinned) if news and check.pinned else news,
         signatures=tuple(text.signatures),
         refetches=max(text.refetches, needed - len(fetches)),
     )
 
 
-def _seen(check: CheckInput, fetched: FetchResult, document: Document, *, store: bool) -> Detection:
+def _empty_detection(
+    check: CheckInput, fetched: FetchResult, document: Document, *, store: bool
+) -> Detection:
     """The detection of no change, for a page that does or does not become the baseline."""
     # The next check can compare with a stored page itself, so its other hashes wait until they are listed.
     # A site has too many versions for that.

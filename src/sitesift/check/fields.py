@@ -71,7 +71,7 @@ class FieldChanges:
         return bool(self.changed or self.lost or self.back)
 
 
-def remembering(state: WatchState, fields: Record) -> WatchState:
+def with_fields(state: WatchState, fields: Record) -> WatchState:
     """A field that is gone keeps its last value, which its next one is compared with."""
     values = {name: state.fields.get(name) if value is None else value for name, value in fields.items()}
     alerted = {name: state.alerted_fields.get(name) or value for name, value in values.items()}

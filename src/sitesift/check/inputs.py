@@ -17,15 +17,15 @@ class StoredPage:
     def __init__(self, version_id: int, read: Callable[[int], FetchResult]) -> None:
         self.id = version_id
         self._read = read
-        self._reply: FetchResult | None = None
+        self._fetched: FetchResult | None = None
 
     def fetched(self) -> FetchResult:
-        self._reply = self._reply or self._read(self.id)
-        return self._reply
+        self._fetched = self._fetched or self._read(self.id)
+        return self._fetched
 
     def __getstate__(self) -> dict[str, Any]:
         """Another process has no database to read from, so the page travels along."""
-        return {"id": self.id, "_reply": self.fetched()}
+        return {"id": self.id, "_fetched": self.fetched()}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -55,7 +55,7 @@ class CheckInput:
         return None if former == Scope.part_of(self.options) else former
 
     @property
-    def same_bytes_suffice(self) -> bool:
+    def can_use_gate(self) -> bool:
         return not (self.asset_kinds or self.former_scope)
 
     @property

@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any, Literal
 
-from sitesift.check.fields import FieldChanges, remembering
+from sitesift.check.fields import FieldChanges, with_fields
 from sitesift.check.inputs import CheckInput, Detection
 from sitesift.check.messages import messages_for
 from sitesift.check.options import EffectiveOptions
@@ -70,7 +70,7 @@ class OutcomeBuilder:
         previous = self.watch.fields
         field_changes = FieldChanges.of(check.state, detection.fields or {})
         if detection.fields is not None:
-            self.watch = replace(self.watch, state=remembering(check.state, detection.fields))
+            self.watch = replace(self.watch, state=with_fields(check.state, detection.fields))
         fields = self.watch.fields
         self._report = {"fields": fields, "previous_fields": previous, "summary": detection.remark}
 

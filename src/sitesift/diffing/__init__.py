@@ -30,7 +30,7 @@ class Comparison:
         self.old, self.new = old, new
         self._has_same_blocks = old_blocks_hash is not None and old_blocks_hash == new.blocks_hash
 
-    def among(self, kind: Kind) -> list[Change]:
+    def indexed_by(self, kind: Kind) -> list[Change]:
         """The changes whose places count among `Document.segments(kind)`.
 
         Those of content include the moves of whole blocks, though most such moves are structural.

@@ -7,7 +7,7 @@ from sitesift.align import Run, align, gaps, matches
 from sitesift.diffing.pairing import Unpaired, edits
 from sitesift.document import Block, Document
 from sitesift.document.segments import CELL_EDGE, FORMAT_EDGE, LINK_EDGE
-from sitesift.document.text import essence, normalise, squeeze
+from sitesift.document.text import comparison_key, normalise, squeeze
 from sitesift.model.changes import Change, Kind, Op, Place
 
 _SEAM = f"{FORMAT_EDGE} {FORMAT_EDGE}"
@@ -109,7 +109,7 @@ class BlockMatching:
                 pairs = zip(gap.old, gap.new, strict=True)
                 same |= {j: i for i, j in pairs if self.old.keys[i] == self.new.keys[j]}
             elif gap.old and gap.new:
-                runs = align(_slotted(self.old, gap.old), _slotted(self.new, gap.new))
+                runs = align(_keys_with_field(self.old, gap.old), _keys_with_field(self.new, gap.new))
                 same |= {gap.new[j]: gap.old[i] for i, j in matches(runs)}
         return self._settle(same)
 
@@ -145,23 +145,23 @@ class BlockMatching:
                 yield Change(Op.CHANGED, Kind.CONTENT, was, now, None, block.heading, True, Place(i, j))
 
 
-def _slotted(document: Document, indexes: list[int]) -> list[str]:
+def _keys_with_field(document: Document, indexes: list[int]) -> list[str]:
     return [document.keys[at] + document.blocks[at].field_key for at in indexes]
 
 
 def _read_alike(old: list[Block], new: list[Block]) -> bool:
     was, now = ("".join(block.text for block in side).replace(" ", "") for side in (old, new))
-    return was == now and any(spell(old) == spell(new) for spell in (_running_text, _welded_text))
+    return was == now and any(spell(old) == spell(new) for spell in (_running_text, _text_with_spans_joined))
 
 
 def _running_text(blocks: list[Block]) -> str:
-    return essence(" ".join(block.text for block in blocks))
+    return comparison_key(" ".join(block.text for block in blocks))
 
 
-def _welded_text(blocks: list[Block]) -> str:
+def _text_with_spans_joined(blocks: list[Block]) -> str:
     """Spans that touch are read as two words, but may be one that was split."""
     marked = " ".join(block.marked if _SEAM in block.marked else block.text for block in blocks)
-    return essence(normalise(_without_edges(marked.replace(_SEAM, "")).replace(CELL_EDGE, "")))
+    return comparison_key(normalise(_without_edges(marked.replace(_SEAM, "")).replace(CELL_EDGE, "")))
 
 
 def _without_edges(marked: str) -> str:

@@ -29,7 +29,7 @@ class _Side:
     def __init__(self, document: Document) -> None:
         self.document, self.tags = document, document.tags
         # Each is the index of a tag, whether it stands for the block that begins there, and what is compared.
-        self.items = [(at, False, tag.outline) for at, tag in enumerate(self.tags) if tag.outline]
+        self.items = [(at, False, tag.signature) for at, tag in enumerate(self.tags) if tag.signature]
         self.items += zip([block.start for block in document.blocks], repeat(True), document.keys)
         self.items.sort()
         self.positions = {kind: document.positions(kind) for kind in ASPECTS}
@@ -87,7 +87,7 @@ class _TagMatching:
                     yield from self._differences(i, j)
         self._pair_in_gaps(attrgetter("outline"))  # Equal tags that the alignment passed by.
         yield from self._moves()
-        for key in (lambda tag: tag.structure or tag.outline, _element):
+        for key in (lambda tag: tag.structure or tag.signature, _element):
             for i, j in self._pair_in_gaps(key):
                 yield from self._differences(i, j)
         yield from self._unpaired(self.old, Op.REMOVED)
@@ -120,11 +120,11 @@ class _TagMatching:
         """A tag that left one place for another. Where blocks moved, they tell of it better."""
         waiting: defaultdict[str, deque[int]] = defaultdict(deque)
         for i in sorted(self.old.loose):
-            waiting[self.old.tags[i].outline].append(i)
+            waiting[self.old.tags[i].signature].append(i)
         for j in sorted(self.new.loose):
             tag = self.new.tags[j]
             if (self.blocks.moved or not tag.look or not tag.structure) and (
-                twins := waiting.get(tag.outline)
+                twins := waiting.get(tag.signature)
             ):
                 self.old.loose.remove(i := twins.popleft())
                 self.new.loose.remove(j)

@@ -89,13 +89,13 @@ def _rewritten(blocks: list[Block], texts: Mapping[str, list[str]]) -> list[Bloc
     """Each block gives way to those in `texts`. What was taken out does not stay as an owner either."""
     rewritten = []
     for block in blocks:
-        owner = (
+        record_key = (
             normalise(" ".join(texts[block.record_key])) or None
             if block.record_key and block.record_key in texts
             else block.record_key
         )
         for text in filter(None, map(normalise, texts[block.text])):
-            rewritten.append(block._replace(text=text, record_key=owner, marked=""))
+            rewritten.append(block._replace(text=text, record_key=record_key, marked=""))
     return rewritten
 
 

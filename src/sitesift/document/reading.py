@@ -16,7 +16,7 @@ from sitesift.document.memo import map_in_batches
 from sitesift.document.parsed import MalformedError, ParsedPage
 from sitesift.document.segments import ASPECTS, CELL_EDGE, Block, Segments, Tag, aspects
 from sitesift.document.selectors import check_selector
-from sitesift.document.text import essence
+from sitesift.document.text import comparison_key
 from sitesift.model.changes import Kind
 from sitesift.model.options import Scope
 from sitesift.model.pages import Page
@@ -143,7 +143,7 @@ def check_scope(scope: Scope) -> None:
 
 
 def _keys(texts: list[str]) -> list[str]:
-    return essence("\n".join(texts)).split("\n")
+    return comparison_key("\n".join(texts)).split("\n")
 
 
 def _identity(key: str, block: Block) -> str:

@@ -58,11 +58,11 @@ class Tag:
     code: str = ""  # A script or style sheet as written. `behavior` or `look` holds its digest.
     is_shown: bool = True
     shape: str = field(init=False)  # One character for which of the three it has.
-    outline: str = field(init=False)  # All three.
+    signature: str = field(init=False)  # All three.
 
     def __post_init__(self) -> None:
         self.shape = _SHAPES[bool(self.structure) + 2 * bool(self.look) + 4 * bool(self.behavior)]
-        self.outline = self.structure + self.look + self.behavior
+        self.signature = self.structure + self.look + self.behavior
 
     def text(self, kind: Kind) -> str:
         """As a change shows it."""

@@ -38,7 +38,7 @@ def _collapsed(text: str) -> str:
     return _SPACES.sub(" ", text).strip()
 
 
-def essence(text: str) -> str:
+def comparison_key(text: str) -> str:
     """Normalised text less the spaces that part no two words, as in `$ 5` or in wrapped Japanese."""
     return (_IDLE_SPACE_IN_ASCII if text.isascii() else _IDLE_SPACE).sub("", text)
 
@@ -47,5 +47,5 @@ def squeeze(text: str) -> str:
     return "".join(text.split())
 
 
-def shorten(text: str, most: int) -> str:
-    return text if len(text) <= most else text[: most - 1].rstrip() + "…"
+def shorten(text: str, max_length: int) -> str:
+    return text if len(text) <= max_length else text[: max_length - 1].rstrip() + "…"

@@ -21,13 +21,13 @@ async def detect_and_confirm(
 ) -> tuple[Detection, NewVersion | None]:
     """What was found, and the version to store, if any. PageError if the fetch brought no real page."""
     first = Fingerprint(fetched, check.options)
-    if first.matches(check.page.hashes if check.same_bytes_suffice else {}):
-        return Detection(page=_dated(_revalidated(check.page, fetched), fetched)), None
+    if first.matches(check.page.hashes if check.can_use_gate else {}):
+        return Detection(page=_with_seen_time(_revalidated(check.page, fetched), fetched)), None
     try:
         detection, last = await _confirmed(check, first, refetch, pool)
     except DamagedVersionError as damage:
         detection, last = await _without_baseline(check, fetched, pool, damage), first
-    page = detection.page if detection.page.pending else _dated(detection.page, fetched)
+    page = detection.page if detection.page.pending else _with_seen_time(detection.page, fetched)
     if page.hashes.get("bytes") == last.fetched.page.digest:  # Or else the next check is to read it again.
         page = replace(page, hashes=page.hashes | last.hashes(is_html=detection.is_html))
     version = NewVersion(last.fetched, detection.hashes) if detection.hashes else None
@@ -70,7 +70,7 @@ async def _without_baseline(
     return replace(detection, changes=changes, news=changes, rule_holds=True)
 
 
-def _dated(page: PageState, fetched: FetchResult) -> PageState:
+def _with_seen_time(page: PageState, fetched: FetchResult) -> PageState:
     """Note the time, if the server still shows the baseline's content."""
     return replace(page, stored_seen_at=int(fetched.server_time.timestamp())) if page.shows_baseline else page
 

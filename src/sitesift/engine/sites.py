@@ -59,7 +59,7 @@ class SiteCheck:
         except SitesiftError:
             await self._save()
             raise
-        return await self._conclude()
+        return await self._outcome()
 
     def _open_frontier(self) -> Frontier:
         if saved := self.watch.state.crawl.get("frontier"):
@@ -76,7 +76,7 @@ class SiteCheck:
         validators = {
             url: Validators(state.etag, state.last_modified)
             for url, state in self._states.items()
-            if self._same_limits and self._input(url).same_bytes_suffice
+            if self._same_limits and self._input(url).can_use_gate
         }
         session = self._session
         return Crawler(
@@ -96,7 +96,7 @@ class SiteCheck:
             await asyncio.shield(self._save())
         known = self._states.get(crawled.url)
         if crawled.fetched and crawled.status.is_page:
-            await self._examine(crawled, crawled.fetched)
+            await self._detect(crawled, crawled.fetched)
         elif crawled.status is CrawlStatus.FAILED or (
             known and crawled.status is CrawlStatus.GONE and await self._is_back(crawled.url)
         ):
@@ -106,7 +106,7 @@ class SiteCheck:
             if known.version_id and crawled.status is not CrawlStatus.DISALLOWED:
                 self._progress.removed.append(crawled.url)
 
-    async def _examine(self, crawled: CrawlResult, fetched: FetchResult) -> None:
+    async def _detect(self, crawled: CrawlResult, fetched: FetchResult) -> None:
         url, check, is_start = crawled.url, self._input(crawled.url), crawled.url == self._frontier.start
         # The host's own pace spaces the fetches. A pause on top would stretch a large site to hours.
         refetch = self._session.fetch if is_start else partial(self._crawler.fetch_again, url)
@@ -162,7 +162,7 @@ class SiteCheck:
             self.watch = replace(self.watch, state=watch.state, revision=watch.revision + 1)
             self._saved_at = monotonic()
 
-    async def _conclude(self) -> OutcomeBuilder:
+    async def _outcome(self) -> OutcomeBuilder:
         progress = self._progress
         files = {url: Kind(progress.files[url]) for url in sorted(progress.files)}
         of_files, file_updates = await check_assets(self._session, files, self._states)

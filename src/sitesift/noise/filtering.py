@@ -33,10 +33,11 @@ class NoiseResult:
 
     def masks_once_stored(self) -> tuple[Mask, ...]:
         """The masks for when this page becomes the baseline, with the hidden values in it."""
-        told = {mask.id: old if mask.told is None else mask.told for mask, old, _ in self.diff.hidden}
-        told_already = {mask.id for mask, _, new in self.diff.hidden if told[mask.id] == new}
+        reported = {mask.id: old if mask.told is None else mask.told for mask, old, _ in self.diff.hidden}
+        back_to_reported = {mask.id for mask, _, new in self.diff.hidden if reported[mask.id] == new}
         return tuple(
-            replace(mask, told=None if mask.id in told_already else told.get(mask.id)) for mask in self.masks
+            replace(mask, told=None if mask.id in back_to_reported else reported.get(mask.id))
+            for mask in self.masks
         )
 
 
@@ -101,7 +102,7 @@ def _withheld(mask: Mask, value: str) -> Change:
 def _sides(diff: FilteredDiff, kinds: Collection[Kind]) -> Iterator[tuple[str | None, str | None]]:
     """The old and new side of each change, from the first group of changes that has any."""
     if not (changes := diff.changes(kinds)) and (tags := diff.certain_changes):
-        return ((old.outline if old else "", new.outline if new else "") for _, old, new in tags)
+        return ((old.signature if old else "", new.signature if new else "") for _, old, new in tags)
     unfiltered = diff.comparison
     return ((change.old, change.new) for change in changes or [*unfiltered.of_blocks, *unfiltered.of_tags])
 

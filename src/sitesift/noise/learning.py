@@ -48,7 +48,7 @@ def _learn_kind(update: MaskUpdate, kind: Kind, readings: list[Sequence[str]], n
         values = [text[span] for text, span in zip(texts, spans, strict=True)]
         if _fits(mask, values, any(variation.span == spans[-1] for variation in found)):
             covered.append(spans[-1])
-            _weigh(update, mask, values, _is_a_shuffle(mask, texts, steady), now)
+            _update_mask(update, mask, values, _is_a_shuffle(mask, texts, steady), now)
         elif _flips(values) > 1 and admits(mask, values[-1]) and mask.volatile:
             update.masks[mask.id] = replace(mask, outgrown=True)
 
@@ -57,7 +57,7 @@ def _learn_kind(update: MaskUpdate, kind: Kind, readings: list[Sequence[str]], n
     for (span, values), begin, end in zip(found, begins, ends, strict=False):
         if not any(known.start <= span.start and span.stop <= known.stop for known in covered):
             mask = mask_at(kind, texts[-1], span, slice(begin, end), values)
-            _weigh(update, mask, values, _is_a_shuffle(mask, texts, steady), now)
+            _update_mask(update, mask, values, _is_a_shuffle(mask, texts, steady), now)
 
 
 def _fits(mask: Mask, values: list[str], varies_throughout: bool) -> bool:
@@ -77,7 +77,7 @@ def _is_a_shuffle(mask: Mask, texts: list[str], steady: set[str]) -> bool:
     return bool(lines) and lines <= steady
 
 
-def _weigh(update: MaskUpdate, mask: Mask, values: list[str], shuffled: bool, now: int) -> None:
+def _update_mask(update: MaskUpdate, mask: Mask, values: list[str], shuffled: bool, now: int) -> None:
     flips = _flips(values)
     mask = update.masks.get(mask.id, mask)
     if not flips or mask.disabled:

@@ -94,14 +94,14 @@ class FilteredDiff:
                 if Kind.STRUCTURAL in kinds or Kind.COSMETIC in kinds:
                     yield from self.comparison.of_edges
             elif kind in kinds:
-                yield from self._without_clocks(self.comparison.among(kind), {})
+                yield from self._without_clocks(self.comparison.indexed_by(kind), {})
 
     def _without_clocks(self, changes: list[Change], respelled: dict[int, str]) -> Iterator[Change]:
         return _unexplained(changes, lambda _, old, new: self._rewrite_clocks(old, new), respelled)
 
     def _apply(self, kind: Kind, masks: list[Mask]) -> list[Change]:
         aged: dict[int, str] = {}
-        changes = list(self._without_clocks(self.comparison.among(kind), aged))
+        changes = list(self._without_clocks(self.comparison.indexed_by(kind), aged))
         if not (masks := [mask for mask in masks if changes or mask.told is not None]):
             return changes
         old = [aged.get(index, text) for index, text in enumerate(self.comparison.old.segments(kind))]

@@ -51,16 +51,16 @@ class _BlockBuilder:
     def __init__(self, tokens: Tokens, roles: Sequence[TagRole], cache: TextCache) -> None:
         self._texts, self._sources = tokens
         self._roles, self._cache = roles, cache
-        self._flows = [role.flow for role in roles]
+        self._stand_ins = [role.stand_in for role in roles]
         self._depths = depths_of(roles)
         self._flags = [0] * len(roles)
         self._notable = {at: role for at, role in enumerate(roles) if role.is_notable}
-        self._zones = [at for at, role in self._notable.items() if role.zone]
+        self._containers = [at for at, role in self._notable.items() if role.container]
         self._asides = _without_variants({at: role for at, role in self._notable.items() if role.aside})
 
     def blocks(self) -> list[Block]:
-        for at, following in pairwise([*self._zones, len(self._roles)]):
-            self._enter_zone(at, following)
+        for at, following in pairwise([*self._containers, len(self._roles)]):
+            self._enter_container(at, following)
         found = []
         for at, role in reversed(self._notable.items()):  # Inner ones first, out of those around them.
             if role.visibility:
@@ -77,16 +77,16 @@ class _BlockBuilder:
         with suppress(ValueError):
             while True:
                 yield at
-                at = self._flows.index(BLOCK_EDGE, at + _TAGS_A_BATCH) + 1
-        yield len(self._flows)
+                at = self._stand_ins.index(BLOCK_EDGE, at + _TAGS_A_BATCH) + 1
+        yield len(self._stand_ins)
 
-    def _enter_zone(self, at: int, next_zone: int) -> None:
-        name, end, flags = self._roles[at].zone, end_of(at, self._roles, self._depths), self._flags[at]
+    def _enter_container(self, at: int, next_container: int) -> None:
+        name, end, flags = self._roles[at].container, end_of(at, self._roles, self._depths), self._flags[at]
         if name == "pre":
             lines = self._texts[at + 1 : end + 1]
             self._texts[at + 1 : end + 1] = [text.replace("\n", f" {_SPLIT}") for text in lines]
         elif name == "tr":
-            flags |= _ITEM * (next_zone > end and self._join_row(at, end))
+            flags |= _ITEM * (next_container > end and self._join_row(at, end))
         elif name == "dt":
             flags |= _LABEL
         elif name.startswith("h"):
@@ -97,11 +97,11 @@ class _BlockBuilder:
 
     def _join_row(self, at: int, end: int) -> bool:
         """A row of data is one block, though its cells hold paragraphs. A row that lays out a page is not."""
-        inner = self._flows[at + 1 : end]
+        inner = self._stand_ins[at + 1 : end]
         if edges := inner.count(BLOCK_EDGE):
             if edges > 4 * inner.count(f" {CELL_EDGE}"):
                 return False
-            self._flows[at + 1 : end] = [flow.replace(BLOCK_EDGE, " ") for flow in inner]
+            self._stand_ins[at + 1 : end] = [stand_in.replace(BLOCK_EDGE, " ") for stand_in in inner]
         return True
 
     def _take_unseen(self, at: int, visibility: Visibility) -> list[_Found]:
@@ -112,16 +112,16 @@ class _BlockBuilder:
             found += self._of_asides(self._asides[inside], hidden=True)
         del self._asides[inside]
         if visibility is not Visibility.NEVER:
-            self._flows[at] = ""
-        self._texts[at + 1 : end + 1] = self._flows[at + 1 : end + 1] = [""] * (end - at)
+            self._stand_ins[at] = ""
+        self._texts[at + 1 : end + 1] = self._stand_ins[at + 1 : end + 1] = [""] * (end - at)
         return [block for block in found if visibility is Visibility.FOLDED or _is_prose(block[2])]
 
     def _gather(self, start: int, stop: int, *, hidden: bool = False) -> list[_Found]:
-        flows = self._flows[start:stop]
-        pieces = flows * 2
-        pieces[::2], pieces[1::2] = self._texts[start:stop], flows
+        stand_ins = self._stand_ins[start:stop]
+        pieces = stand_ins * 2
+        pieces[::2], pieces[1::2] = self._texts[start:stop], stand_ins
         running = list(map(str.strip, "".join(pieces).split(BLOCK_EDGE)))
-        edges = [start - 1, *[at for at, flow in enumerate(flows, start) if BLOCK_EDGE in flow], stop - 1]
+        edges = [start - 1, *[at for at, text in enumerate(stand_ins, start) if BLOCK_EDGE in text], stop - 1]
         spelled = map_in_batches(_spelled, list(filter(None, running)), self._cache.blocks)
         found: list[_Found] = []
         for n, (text, marked) in zip(compress(count(), running), spelled, strict=True):
@@ -180,13 +180,13 @@ class _BlockBuilder:
 
 def depths_of(roles: Sequence[TagRole]) -> list[int]:
     """How many elements are open after each tag."""
-    return list(accumulate([role.step for role in roles]))
+    return list(accumulate([role.depth_change for role in roles]))
 
 
 def end_of(at: int, roles: Sequence[TagRole], depths: list[int]) -> int:
     """The index of the tag that closes the one at `at`."""
     try:
-        return depths.index(depths[at] - roles[at].step, at)
+        return depths.index(depths[at] - roles[at].depth_change, at)
     except ValueError:
         return len(depths) - 1
 

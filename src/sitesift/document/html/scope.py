@@ -17,7 +17,7 @@ from sitesift.model.options import Scope
 _FLAG_PREFIX = "data-sitesift-"
 _SELECTED, _IGNORED = f"{_FLAG_PREFIX}selected", f"{_FLAG_PREFIX}ignored"
 _TEXT_HOLDER = "span"
-_BLANKS = {step: TagRole(step=step) for step in (-1, 0, 1)}
+_BLANKS = {depth_change: TagRole(depth_change=depth_change) for depth_change in (-1, 0, 1)}
 
 
 def narrows(scope: Scope) -> bool:
@@ -86,13 +86,13 @@ def _outermost(starts: list[int], roles: list[TagRole], depths: list[int]) -> It
 
 
 def _outside_selection(role: TagRole) -> TagRole:
-    if role.zone in ("ol", "ul"):  # Selected items are still its items.
-        return TagRole(step=role.step, is_notable=True, zone=role.zone)
-    return _BLANKS[role.step]
+    if role.container in ("ol", "ul"):  # Selected items are still its items.
+        return TagRole(depth_change=role.depth_change, is_notable=True, container=role.container)
+    return _BLANKS[role.depth_change]
 
 
 def _as_root(role: TagRole, code: str) -> TagRole:
     """A selected element begins a block. If it is a script or hidden, its text was still asked for."""
-    flow = BLOCK_EDGE + role.flow.removeprefix(BLOCK_EDGE) + escape(code)
+    stand_in = BLOCK_EDGE + role.stand_in.removeprefix(BLOCK_EDGE) + escape(code)
     is_hidden = role.visibility is Visibility.HIDDEN
-    return replace(role, flow=flow, visibility=Visibility.FOLDED if is_hidden else role.visibility)
+    return replace(role, stand_in=stand_in, visibility=Visibility.FOLDED if is_hidden else role.visibility)

@@ -32,18 +32,20 @@ class TagRole:
     """What a tag means for the text around it."""
 
     name: str = ""
-    step: int = 0  # 1 if it opens an element, and -1 if it closes one.
-    flow: str = ""  # What stands for it in the running text, escaped as texts are.
+    depth_change: int = 0  # 1 if it opens an element, and -1 if it closes one.
+    stand_in: str = ""  # What stands for it in the running text, escaped as texts are.
     is_notable: bool = False  # It has one of the three below.
-    zone: str = ""  # Its name, if that bears on the blocks inside it.
+    container: str = ""  # Its name, if that bears on the blocks inside it.
     aside: str = ""  # A block of its own that does not interrupt the text, such as an image.
     visibility: Visibility = Visibility.SHOWN
 
 
 _NO_ROLE = TagRole()
-_ZONES = names.HEADINGS | {"dt", "ol", "ul", "menu", "select", "tr", "pre", "article"}
+_CONTAINERS = names.HEADINGS | {"dt", "ol", "ul", "menu", "select", "tr", "pre", "article"}
 _NOTABLE_NAMES = (
-    _ZONES | names.CONTROLS | {"img", "area", "video", "audio", "source", "template", "noscript", "dialog"}
+    _CONTAINERS
+    | names.CONTROLS
+    | {"img", "area", "video", "audio", "source", "template", "noscript", "dialog"}
 )
 _NOTABLE_ATTRIBUTE = re.compile(' (?:hidden|style|disabled|aria-disabled|value|data-cfemail)="')
 
@@ -69,10 +71,10 @@ def _role(source: str) -> TagRole:
         return _end_role(source[1:])
     head, _, rest = source.partition(">")
     name = head.partition(" ")[0]
-    step = 0 if rest or name in names.VOID else 1
+    depth_change = 0 if rest or name in names.VOID else 1
     if name in ("xmp", "plaintext"):
-        return TagRole(name, step, f"{BLOCK_EDGE}{escape(rest.removesuffix(f'</{name}'))} ")
-    role = TagRole(name, step, _edge(name))
+        return TagRole(name, depth_change, f"{BLOCK_EDGE}{escape(rest.removesuffix(f'</{name}'))} ")
+    role = TagRole(name, depth_change, _edge(name))
     if name in _NOTABLE_NAMES or _NOTABLE_ATTRIBUTE.search(head):
         _note(role, _attributes(head))
     return role
@@ -95,13 +97,16 @@ def _attributes(head: str) -> Attributes:
 
 
 def _note(role: TagRole, attributes: Attributes) -> None:
-    role.zone = role.name if role.name in _ZONES else ""
+    role.container = role.name if role.name in _CONTAINERS else ""
     role.aside, role.visibility = _aside(role.name, attributes), visibility_of(role.name, attributes)
     if "data-cfemail" in attributes:
-        role.flow, role.visibility = escape(revealed_email(attributes["data-cfemail"])), Visibility.NEVER
+        role.stand_in, role.visibility = (
+            escape(revealed_email(attributes["data-cfemail"])),
+            Visibility.NEVER,
+        )
     elif state := _control_state(role.name, attributes):
-        role.flow += f" {escape(state)} "
-    role.is_notable = bool(role.zone or role.aside or role.visibility)
+        role.stand_in += f" {escape(state)} "
+    role.is_notable = bool(role.container or role.aside or role.visibility)
 
 
 @lru_cache(maxsize=256)
