@@ -6,22 +6,70 @@ parse → error page? → detect (text, records, fields) → drop noise → rule
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sitesift.check.fields import FieldChanges, follows_records, read_fields
+from propcache import cached_property
+
+from sitesift.check.fields import FieldChanges, follows_records, read_fields, read_records
 from sitesift.check.inputs import CheckInput, Detection, StoredPage
-from sitesift.check.reader import PageReader
 from sitesift.diffing.records import compare_records
 from sitesift.document import Document
 from sitesift.document.links import assets_of
+from sitesift.document.parsed import ParsedPage
 from sitesift.document.reading import read_parsed
 from sitesift.errors import PageError
 from sitesift.model.changes import Change, Kind, Record
-from sitesift.model.pages import FetchResult
+from sitesift.model.pages import FetchResult, Page
 from sitesift.model.watches import PageState
 from sitesift.noise.filtering import FETCHES_TO_CONFIRM, MAX_FETCHES, filter_noise
 from sitesift.noise.masking import FilteredDiff, Sample
 from sitesift.noise.soft_errors import soft_error
 from sitesift.rules.conditions import Facts
 from sitesift.rules.parser import parse_rule
+
+
+class PageReader:
+    """`latest` is the last fetch. Stored versions and earlier fetches are read when first asked for."""
+
+    def __init__(self, check: CheckInput, latest: FetchResult) -> None:
+        self._check = check
+        self._parsed = {latest.page: ParsedPage(latest.page)}
+        self._documents: dict[Page, Document] = {}
+        self._records: dict[int, list[Record]] = {}
+        self.latest = self.sample(latest)
+
+    def sample(self, fetched: FetchResult) -> Sample:
+        """The page within the watch's scope, and when the server sent it."""
+        if fetched.page not in self._documents:
+            self._documents[fetched.page] = read_parsed(self._parse(fetched.page), self._check.options)
+        return Sample(self._documents[fetched.page], fetched.server_time)
+
+    @cached_property
+    def baseline(self) -> Sample:
+        assert self._check.baseline
+        document, page = self.sample(self._check.baseline.fetched()).document, self._check.page
+        return Sample(document, self._check.baseline_time(), page.hashes.get("blocks"))
+
+    @cached_property
+    def records(self) -> list[Record]:
+        """The latest page's records, if the watch follows any."""
+        options = self._check.options
+        return read_records(options, self.latest.document.source) if follows_records(options) else []
+
+    def records_of(self, stored: StoredPage | None) -> list[Record]:
+        if stored is None or not follows_records(self._check.options):
+            return []
+        if stored.id not in self._records:
+            try:
+                self._records[stored.id] = read_records(
+                    self._check.options, self._parse(stored.fetched().page)
+                )
+            except PageError:  # The wrapper was replaced since, which must not alert by itself.
+                self._records[stored.id] = self.records
+        return self._records[stored.id]
+
+    def _parse(self, page: Page) -> ParsedPage:
+        if page not in self._parsed:
+            self._parsed[page] = ParsedPage(page, like=self.latest.document.source)
+        return self._parsed[page]
 
 
 def detect(check: CheckInput, fetches: Sequence[FetchResult]) -> Detection:
