@@ -27,7 +27,7 @@ from sitesift.rules.parser import parse_rule
 
 
 class PageReader:
-    """`latest` is the last fetch. Stored versions and earlier fetches are read when first asked for."""
+    """Reads each page of a check once: the `latest` fetch at once, and the others when first asked for."""
 
     def __init__(self, check: CheckInput, latest: FetchResult) -> None:
         self._check = check
@@ -152,9 +152,9 @@ def _compared(
 def _empty_detection(
     check: CheckInput, fetched: FetchResult, document: Document, *, store: bool
 ) -> Detection:
-    """The detection of no change, for a page that does or does not become the baseline."""
-    # The next check can compare with a stored page itself, so its other hashes wait until they are listed.
-    # A site has too many versions for that.
+    """The page's new state and hashes, with no changes. `store` makes it the baseline."""
+    # The next check can read a stored page again, so its slow hashes of markup wait for `History.hashed`.
+    # A site's are worked out now, since listing its versions would have thousands to hash.
     if store and not check.options.site:
         hashes = {
             "content": document.content_hash,
@@ -172,7 +172,7 @@ def _empty_detection(
 
 
 def _only_the_scope_changed(check: CheckInput, pages: PageReader) -> bool:
-    """Whether an edit of the watch brought into view what had changed, unwatched, before it."""
+    """Whether the scope was edited, and every difference lies outside the previous one."""
     if not (scope := check.former_scope):
         return False
     ends = pages.baseline, pages.latest

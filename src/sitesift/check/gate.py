@@ -19,16 +19,16 @@ class Fingerprint:
         self._may_blank = not (options.select or options.ignore or options.follows_fields)
 
     def matches(self, known: Mapping[str, str]) -> bool:
-        """Whether the fetch is as the one that gave these `hashes`."""
+        """Whether the fetch matches the `hashes` of an earlier one."""
         if self.fetched.not_modified or self.fetched.page.digest == known.get("bytes"):
             return True
         tokenless = known.get("tokenless", "")
         return self._may_blank and tokenless.startswith(self._tag_count) and tokenless == self._tokenless
 
     def repeats(self, earlier: "Fingerprint", *, is_html: bool) -> bool:
-        """Whether the fetch is as an earlier one of the same check."""
+        """Whether the fetch matches an earlier one of this check. Identical bytes spare that one's blanking."""
         if self.fetched.page.body == earlier.fetched.page.body:
-            earlier._may_blank = False  # Bytes that come twice hold no such tokens.
+            earlier._may_blank = False  # It has no token that is new at each request.
             return True
         return self.matches(earlier.hashes(is_html=is_html))
 

@@ -12,7 +12,7 @@ from sitesift.model.watches import PageState, WatchState
 
 
 class StoredPage:
-    """A stored version that is read only if it is needed, as it mostly is not."""
+    """A stored version, read from the database on first use."""
 
     def __init__(self, version_id: int, read: Callable[[int], FetchResult]) -> None:
         self.id = version_id
@@ -48,7 +48,7 @@ class CheckInput:
 
     @property
     def former_scope(self) -> Scope | None:
-        """The scope before an edit, if that scope let the baseline fall behind the page."""
+        """The previous scope, if it was edited and changes outside it may not have been stored."""
         if self.page.drifted_under is None:
             return None
         former = Scope.from_json(self.page.drifted_under)
@@ -64,7 +64,7 @@ class CheckInput:
         return [kind for kind in Kind if kind is Kind.CONTENT or kind in self.options.kinds]
 
     def baseline_time(self) -> datetime:
-        """A date that stood still for over a day is no clock, even if it was today's when it was stored."""
+        """When clocks on the baseline were read. A date that then stood for over a day is no clock."""
         assert self.baseline
         stored_at = self.baseline.fetched().server_time
         seen_at = datetime.fromtimestamp(self.page.stored_seen_at, UTC)
@@ -91,17 +91,17 @@ class CheckInput:
 class Detection:
     """What a check found on a page."""
 
-    page: PageState  # As it is to be.
+    page: PageState  # The state to save.
     hashes: dict[str, str] | None = None  # Set when the page is to be stored as a version.
     title: str | None = None
     is_html: bool = False
     changes: tuple[Change, ...] = ()  # Less noise.
     is_partial: bool = False  # The page changed, and `changes` has only `CheckInput.reported_kinds`.
-    news: tuple[Change, ...] = ()  # Those that the user asked to be told.
+    news: tuple[Change, ...] = ()  # The changes that may alert: those that the watch asks for.
     fields: Record | None = None  # None when they were not read.
     rule_holds: bool = True
-    rule_came_true: bool = False  # By a field's leaving or return.
+    rule_came_true: bool = False  # Because a field vanished or came back.
     assets: dict[str, Kind] | None = None  # By URL.
     remark: str = ""
     signatures: tuple[str, ...] = ()
-    refetches: int = 0  # All of this holds once that many more fetches have brought the same bytes.
+    refetches: int = 0  # How many more identical fetches must confirm this result.

@@ -31,7 +31,7 @@ class Comparison:
         self._has_same_blocks = old_blocks_hash is not None and old_blocks_hash == new.blocks_hash
 
     def indexed_by(self, kind: Kind) -> list[Change]:
-        """The changes whose places count among `Document.segments(kind)`.
+        """The changes whose places are indexes into `Document.segments(kind)`.
 
         Those of content include the moves of whole blocks, though most such moves are structural.
         """

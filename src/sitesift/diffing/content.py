@@ -14,7 +14,7 @@ _SEAM = f"{FORMAT_EDGE} {FORMAT_EDGE}"
 
 
 class BlockMatching:
-    """The fate of every block of two documents."""
+    """Pairs the blocks of two documents as kept, moved or edited."""
 
     def __init__(self, old: Document, new: Document) -> None:
         self.old, self.new = old, new
@@ -102,7 +102,7 @@ class BlockMatching:
         return is_alike and not (old.record_key and new.record_key)
 
     def _take_equal_texts(self) -> dict[int, int]:
-        """Blocks that stayed while their owner was renamed, or that were shown or hidden."""
+        """Blocks that stayed while their record was renamed, or that were shown or hidden."""
         same: dict[int, int] = {}
         for gap in self._loose:
             if self._holds_the_same_records(gap):

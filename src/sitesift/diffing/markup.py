@@ -28,7 +28,7 @@ class _Side:
 
     def __init__(self, document: Document) -> None:
         self.document, self.tags = document, document.tags
-        # Each is the index of a tag, whether it stands for the block that begins there, and what is compared.
+        # Each item is (index of the tag, whether it is the block that begins there, key to compare).
         self.items = [(at, False, tag.signature) for at, tag in enumerate(self.tags) if tag.signature]
         self.items += zip([block.start for block in document.blocks], repeat(True), document.keys)
         self.items.sort()
@@ -66,7 +66,7 @@ class _Side:
 
 
 class _TagMatching:
-    """The fate of every start tag of two documents."""
+    """Pairs the start tags of two documents as kept, moved or edited."""
 
     def __init__(self, blocks: BlockMatching, differing: set[str]) -> None:
         self._differing = differing

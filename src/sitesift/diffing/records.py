@@ -72,4 +72,4 @@ def _by_unique_value(rows: list[Record], field: str) -> dict[str, int]:
 def _naming_power(field: str, *tables: list[Record]) -> float:
     """A name differs from row to row. Ranks and prices do too, so a value with words counts for more."""
     values = [value for rows in tables for value in _by_unique_value(rows, field)]
-    return sum(1 if sum(map(str.isalpha, value)) > len("EUR") else 0.5 for value in values)
+    return sum(1 if sum(map(str.isalpha, value)) > 3 else 0.5 for value in values)  # More than "EUR".

@@ -13,6 +13,7 @@ _FEATURE = re.compile(rf"(?=([{UNSPACED}]{{2}}))|(\d+(?:[.,:]\d+)*|[^\W\d{UNSPAC
 _ASCII_FEATURE = re.compile(r"\d+(?:[.,:]\d+)*|[a-z_]+", re.ASCII)  # The same, and quicker.
 _DIGIT = re.compile(r"\d")
 _MIN_CONTAINED_FEATURES = 4
+_MAX_ISLAND_LENGTH = 4  # A word such as "the", with its space.
 
 
 def word_spans(old: str, new: str) -> tuple[Span, ...]:
@@ -114,5 +115,7 @@ def _without_islands(found: Iterator[Gap], old_words: list[str]) -> list[Gap]:
 
 
 def _is_island(before: Gap, after: Gap, old_words: list[str]) -> bool:
-    is_short = after.old.start - before.old.stop == 1 and len(old_words[before.old.stop]) <= len("the ")
+    is_short = (
+        after.old.start - before.old.stop == 1 and len(old_words[before.old.stop]) <= _MAX_ISLAND_LENGTH
+    )
     return is_short and all(max(len(gap.old), len(gap.new)) > 2 for gap in (before, after))

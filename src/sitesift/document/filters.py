@@ -86,7 +86,7 @@ def _editing(pattern: str, edit: _Edit) -> _Filter:
 
 
 def _rewritten(blocks: list[Block], texts: Mapping[str, list[str]]) -> list[Block]:
-    """Each block gives way to those in `texts`. What was taken out does not stay as an owner either."""
+    """Replace each block by those in `texts`, and its record key to match."""
     rewritten = []
     for block in blocks:
         record_key = (

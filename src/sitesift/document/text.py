@@ -39,7 +39,7 @@ def _collapsed(text: str) -> str:
 
 
 def comparison_key(text: str) -> str:
-    """Normalised text less the spaces that part no two words, as in `$ 5` or in wrapped Japanese."""
+    """Keep only the spaces between two words: drop those in `$ 5`, or in wrapped Japanese."""
     return (_IDLE_SPACE_IN_ASCII if text.isascii() else _IDLE_SPACE).sub("", text)
 
 

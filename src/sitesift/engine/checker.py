@@ -75,7 +75,7 @@ class Checker:
         release_slot()
         if await self._committer.commit(outcome):
             return result
-        # Nothing is lost: what this check saw is in the other's result, or will be in the next.
+        # Another check or an edit committed first. The next check finds any change that this one saw.
         return CheckResult(
             id=watch.id,
             name=watch.name,
@@ -115,7 +115,7 @@ class Checker:
             baseline=self._stored(watch.page.version_id),
             pinned=self._stored(pinned.id if pinned and not is_imported(pinned.content_type) else None),
             last_alerted=self._stored(watch.state.alerted_version_id if options.when else None),
-            # An event that names a pinned version could not be completed later from the versions it names.
+            # The event will name the pinned version, not the baseline, so it cannot be completed later.
             details=self._details or pinned is not None,
         )
 

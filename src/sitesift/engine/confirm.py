@@ -28,7 +28,7 @@ async def detect_and_confirm(
     except DamagedVersionError as damage:
         detection, last = await _without_baseline(check, fetched, pool, damage), first
     page = detection.page if detection.page.pending else _with_seen_time(detection.page, fetched)
-    if page.hashes.get("bytes") == last.fetched.page.digest:  # Or else the next check is to read it again.
+    if page.hashes.get("bytes") == last.fetched.page.digest:  # The state describes this very fetch.
         page = replace(page, hashes=page.hashes | last.hashes(is_html=detection.is_html))
     version = NewVersion(last.fetched, detection.hashes) if detection.hashes else None
     return replace(detection, page=page), version

@@ -130,7 +130,7 @@ class SiteCheck:
 
     def _note_failure(self, crawled: CrawlResult) -> None:
         self._progress.failed += 1
-        if crawled.url not in self._states:  # If it is new, that is told once it can be read.
+        if crawled.url not in self._states:  # If it is new, that is reported once it can be read.
             state = PageState(depth=crawled.depth, pending=self._is_new(crawled.url))
             self._unsaved.append(PageUpdate(crawled.url, state))
 

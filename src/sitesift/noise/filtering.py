@@ -24,7 +24,7 @@ _SECONDS_TO_FORGET = 60 * 86_400
 
 @dataclass(frozen=True)
 class NoiseResult:
-    """What holds if `refetches` more fetches bring the same page. If one does not, filter again."""
+    """The filtered diff and the updated masks, provisional until `refetches` more fetches agree."""
 
     diff: FilteredDiff
     masks: tuple[Mask, ...]

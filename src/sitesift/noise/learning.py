@@ -12,7 +12,7 @@ from sitesift.noise.masks import admits, is_token, locate, mask_at, taught
 from sitesift.noise.variations import joined, variations
 
 MAX_MASKS = 300
-# One difference may be a real change caught in the act. It counts as such once it has stood this long.
+# A value that flips once during a check is a real change after this many identical fetches.
 _FETCHES_TO_SETTLE = 3
 
 

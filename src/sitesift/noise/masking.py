@@ -85,7 +85,7 @@ class FilteredDiff:
         return tuple(self._with_words(change) for change in found if change.kind in kinds)
 
     def _of_kinds(self, kinds: Collection[str]) -> Iterator[Change]:
-        """The changes of these kinds, and a few more: a block that moved is among those of content."""
+        """The changes of these kinds. It may yield others too, so callers filter."""
         for kind in Kind:
             if kind in self._masked:
                 yield from self._masked[kind]
@@ -186,14 +186,14 @@ def _masked(
 
 
 def _differing(masks: list[Mask], old: str, new: str) -> Iterator[tuple[Mask, slice, slice]]:
-    """Each mask whose span holds something other than the user knows, with the span in both texts."""
+    """Each mask whose value differs from the baseline's or the last reported one, with both its spans."""
     in_old = {mask: span for mask in masks if (span := locate(mask, old))}
     in_new = {mask: span for mask in masks if not mask.outgrown and (span := locate(mask, new))}
     noise = {mask: span for mask, span in in_old.items() if not mask.shuffled and admits(mask, old[span])}
     for mask, now_at in in_new.items():
         own = in_old.get(mask) or locate_loosely(mask, old)
-        # A block that came or went next to the noise changed one side of its context. The mask from before
-        # that knows how far the noise reached, where this one would take the block for part of it.
+        # A block that came or went beside the noise changed the mask's context. An older mask still has
+        # the right span, where this one would hide that block too.
         former = (
             span
             for other, span in noise.items()

@@ -135,7 +135,9 @@ class _BlockBuilder:
         return [(at, at, self._roles[at].aside, "", hidden) for at in asides]
 
     def _in_context(self, found: list[_Found]) -> list[Block]:
-        record_keys = self._record_keys([block for block in found if block[3] and not block[4]])
+        record_keys = self._record_keys(
+            list(compress(found, [marked and not hidden for _, _, _, marked, hidden in found]))
+        )
         blocks: list[Block] = []
         heading: str | None = None
         for start, end, text, marked, hidden in found:
@@ -171,7 +173,7 @@ class _BlockBuilder:
         return keys
 
     def _is_peer(self, at: int, label_at: int) -> bool:
-        """Whether a block is a list's next entry, or is dressed like the label, and so is not its value."""
+        """Whether a block is a list's next entry, or has the label's tag and look, and so is not its value."""
         name = self._roles[at].name
         if name != self._roles[label_at].name or name in _PEERS:
             return name in _PEERS
