@@ -8,11 +8,11 @@ import yaml
 
 from sitesift.check.options import EVERYTHING
 from sitesift.importers.formats.own import FORMAT_VERSION
-from sitesift.importers.identities import Identities, key_from
-from sitesift.importers.placeholders import Placeholders, escaped
 from sitesift.model.watches import Watch
 from sitesift.service import Service
+from sitesift.service.identities import Identities, key_from
 from sitesift.service.internal import store_of
+from sitesift.service.placeholders import Placeholders, escaped
 
 _HEADING = """\
 # Edit this file, then run: sitesift import FILE

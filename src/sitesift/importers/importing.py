@@ -10,15 +10,15 @@ from sitesift.document.imported import is_imported
 from sitesift.errors import InputError, NotFoundError
 from sitesift.importers.entries import Entry
 from sitesift.importers.formats import read_files
-from sitesift.importers.identities import Identities
-from sitesift.importers.placeholders import Placeholders, without_secrets
 from sitesift.importers.planning import ImportPlan, Planner
 from sitesift.importers.report import FileRead, Item, Report, Status
 from sitesift.model.options import Defaults, Options
 from sitesift.model.urls import without_credentials
 from sitesift.model.watches import Watch
 from sitesift.service import Service
+from sitesift.service.identities import Identities
 from sitesift.service.internal import store_of
+from sitesift.service.placeholders import Placeholders, without_secrets
 from sitesift.service.trust import SENT_TO_THE_SITE
 from sitesift.service.validation import MAX_NAME_LENGTH
 

@@ -13,8 +13,6 @@ from sitesift.errors import InputError
 from sitesift.fetch.options import proxy_url
 from sitesift.importers.entries import Entry
 from sitesift.importers.history import with_history
-from sitesift.importers.identities import Identities, key_from
-from sitesift.importers.placeholders import Placeholders, is_placeholder
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.options import Defaults, FetchOptions, WatchOptions
 from sitesift.model.outcomes import NewWatch
@@ -24,7 +22,9 @@ from sitesift.notify.targets import check_target
 from sitesift.notify.templates import check_template
 from sitesift.service import Service
 from sitesift.service.drafts import draft
+from sitesift.service.identities import Identities, key_from
 from sitesift.service.internal import store_of
+from sitesift.service.placeholders import Placeholders, is_placeholder
 from sitesift.service.trust import check_no_trust_is_borrowed, same_server
 from sitesift.service.validation import (
     check_address,

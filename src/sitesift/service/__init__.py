@@ -45,7 +45,7 @@ from sitesift.store.watches import State
 
 if TYPE_CHECKING:
     from sitesift.engine.dispatcher import Dispatcher, Report
-    from sitesift.gather.jobs import GatherJobs
+    from sitesift.service.gatherings import GatherJobs
 
 __all__ = [
     "MAX_GIVEN_PAGES",
@@ -124,7 +124,7 @@ class Service:
 
     def open_gatherings(self) -> "GatherJobs":
         """Background gatherings, which reach a private address only where the settings allow it."""
-        from sitesift.gather.jobs import GatherJobs  # Slow to import.
+        from sitesift.service.gatherings import GatherJobs  # Slow to import.
 
         return GatherJobs(self.settings, self.clock, AddressPolicy.of(self.settings.allow_private))
 

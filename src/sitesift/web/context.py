@@ -7,9 +7,9 @@ from urllib.parse import urlencode
 
 from fastapi import Depends, Request
 
-from sitesift.gather.jobs import GatherJob, GatherJobs
 from sitesift.model.watches import Watch
 from sitesift.service import Service, Sessions
+from sitesift.service.gatherings import GatherJob, GatherJobs
 from sitesift.web.comparisons import Comparisons
 from sitesift.web.location import Location
 from sitesift.web.previews import Previews

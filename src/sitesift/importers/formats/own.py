@@ -8,9 +8,9 @@ from sitesift.errors import InputError
 from sitesift.importers import loose
 from sitesift.importers.entries import Contents, Entry, Note
 from sitesift.importers.formats.typed_options import set_option
-from sitesift.importers.identities import ID_LENGTH
 from sitesift.importers.sources import ImportFile
 from sitesift.model.options import Defaults
+from sitesift.service.identities import ID_LENGTH
 
 FORMAT_VERSION = 1
 _SECTIONS = ("sitesift", "defaults", "tags", "watches", "wrappers")

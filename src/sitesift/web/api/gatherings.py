@@ -5,10 +5,10 @@ from pydantic import BaseModel, Field
 
 from sitesift.extract import load
 from sitesift.extract.examples import tidy_examples
-from sitesift.gather.jobs import MAX_INDEX_PAGES, MAX_ITEM_PAGES, GatherJob, JobState
 from sitesift.gather.plans import MAX_ITEMS, MAX_PAGES, GatherPlan
 from sitesift.model import options
 from sitesift.model.changes import Record
+from sitesift.service.gatherings import MAX_INDEX_PAGES, MAX_ITEM_PAGES, GatherJob, JobState
 from sitesift.web.api.models import (
     TABLE_FILE,
     AskedFormat,
