@@ -10,9 +10,8 @@ from sitesift.check.options import EVERYTHING
 from sitesift.importers.formats.own import FORMAT_VERSION
 from sitesift.model.watches import Watch
 from sitesift.service import Service
-from sitesift.service.identities import Identities, key_from
-from sitesift.service.internal import store_of
-from sitesift.service.placeholders import Placeholders, escaped
+from sitesift.service.identities import key_from
+from sitesift.service.placeholders import escaped
 
 _HEADING = """\
 # Edit this file, then run: sitesift import FILE
@@ -38,11 +37,11 @@ _Dumper.add_representer(str, _Dumper.represent_str)
 def export_watches(service: Service, watches: Sequence[Watch] | None = None, *, secrets: bool = False) -> str:
     """All watches and defaults, or some watches and the defaults that apply to them."""
     chosen = service.watches.search() if watches is None else sorted(watches, key=lambda watch: watch.id)
-    identities = Identities(store_of(service), ())
+    identities = service.open_identities()
     used = {EVERYTHING, *(tag for watch in chosen for tag in watch.options.tags)}
     wrappers: dict[str, str] = {}
     with nullcontext() if secrets else service.transaction():  # The names of secrets are kept.
-        placeholders = Placeholders(store_of(service), {})
+        placeholders = service.open_placeholders()
         hide = escaped if secrets else placeholders.hidden
         defaults = {
             tag: hide(options.to_json())

@@ -1,6 +1,5 @@
 """Run one import: read the files, plan each entry, and write all of them in one transaction."""
 
-import os
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -17,8 +16,7 @@ from sitesift.model.urls import without_credentials
 from sitesift.model.watches import Watch
 from sitesift.service import Service
 from sitesift.service.identities import Identities
-from sitesift.service.internal import store_of
-from sitesift.service.placeholders import Placeholders, without_secrets
+from sitesift.service.placeholders import without_secrets
 from sitesift.service.trust import SENT_TO_THE_SITE
 from sitesift.service.validation import MAX_NAME_LENGTH
 
@@ -39,9 +37,7 @@ def import_files(
 ) -> Report:
     """Import `files`, given by name. If it raises, nothing has changed."""
     read = read_files(files)
-    identities = Identities(store_of(service), service.watches.search())
-    # Whoever uploads a file must not get at the server's environment.
-    placeholders = Placeholders(store_of(service), {} if service.policy else os.environ)
+    identities, placeholders = service.open_identities(service.watches.search()), service.open_placeholders()
     planner = Planner(service, identities, placeholders)
     plans = [planner.identify(entry, one.is_own_format) for one in read.values() for entry in one.entries]
     _refuse_shared_ids(plans)
@@ -86,7 +82,7 @@ def write_watches(service: Service, identities: Identities, plans: Sequence[Impo
         for position, plan in enumerate(plans)
         if plan.new and plan.stored and plan.is_own_format
     }
-    added = iter(store_of(service).watches.add([plan.new for plan in plans if plan.new and not plan.stored]))
+    added = iter(service.watches.add_built([plan.new for plan in plans if plan.new and not plan.stored]))
     items = []
     for position, plan in enumerate(plans):
         if plan.new is None:

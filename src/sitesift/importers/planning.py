@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, TypeVar
 
-from sitesift.blocking import wait_for
 from sitesift.document.text import normalise
 from sitesift.errors import InputError
 from sitesift.fetch.options import proxy_url
@@ -21,9 +20,7 @@ from sitesift.model.watches import Watch
 from sitesift.notify.targets import check_target
 from sitesift.notify.templates import check_template
 from sitesift.service import Service
-from sitesift.service.drafts import draft
 from sitesift.service.identities import Identities, key_from
-from sitesift.service.internal import store_of
 from sitesift.service.placeholders import Placeholders, is_placeholder
 from sitesift.service.trust import check_no_trust_is_borrowed, same_server
 from sitesift.service.validation import (
@@ -119,11 +116,7 @@ class Planner:
             watch = self._service.watches.build(url, options)
         if not options.fields or options.wrapper:
             return watch
-        [drafted] = wait_for(
-            draft(
-                [watch], store_of(self._service).defaults.all(), self._service.settings, self._service.clock
-            )
-        )
+        [drafted] = self._service.watches.drafts([watch], options)
         if drafted.error is None:
             return replace(watch, options=drafted.new.watch.options)
         entry.note("fields", str(drafted.error))

@@ -1,10 +1,11 @@
 """The one way in to watches, which the command line, the web app, Python callers and the workers share.
 
-Front ends import from this package alone, never from its modules, and never see the store.
+Front ends import from this package, and of its modules only `gatherings`. They never see the store.
 """
 
 import asyncio
 import logging
+import os
 from collections.abc import AsyncGenerator, Iterable, Iterator, Sequence
 from contextlib import AbstractAsyncContextManager, suppress
 from pathlib import Path
@@ -24,9 +25,11 @@ from sitesift.service.defaults import DefaultsManager
 from sitesift.service.events import Events, SeriesPoint, amount_of
 from sitesift.service.health import diagnose
 from sitesift.service.history import Evidence, History
+from sitesift.service.identities import Identities
 from sitesift.service.maintenance import Maintenance, Retention
 from sitesift.service.notifications import Notifications, Target
 from sitesift.service.pages import MAX_GIVEN_PAGES, FetchFile, PageFetcher, required
+from sitesift.service.placeholders import Placeholders
 from sitesift.service.redaction import changed_options, describe_options
 from sitesift.service.serializers import (
     describe_event,
@@ -45,7 +48,6 @@ from sitesift.store.watches import State
 
 if TYPE_CHECKING:
     from sitesift.engine.dispatcher import Dispatcher, Report
-    from sitesift.service.gatherings import GatherJobs
 
 __all__ = [
     "MAX_GIVEN_PAGES",
@@ -122,11 +124,12 @@ class Service:
         """The logins of the web app, or None if no password is set."""
         return Sessions(self._store, self.clock, self.settings.password) if self.settings.password else None
 
-    def open_gatherings(self) -> "GatherJobs":
-        """Background gatherings, which reach a private address only where the settings allow it."""
-        from sitesift.service.gatherings import GatherJobs  # Slow to import.
+    def open_identities(self, watches: Iterable[Watch] = ()) -> Identities:
+        return Identities(self._store, watches)
 
-        return GatherJobs(self.settings, self.clock, AddressPolicy.of(self.settings.allow_private))
+    def open_placeholders(self) -> Placeholders:
+        """Whoever uploads a file must not get at the server's environment."""
+        return Placeholders(self._store, {} if self.policy else os.environ)
 
     def to_check(
         self, references: Iterable[Reference] = (), *, everything: bool = False

@@ -38,7 +38,7 @@ _DIGITS = re.compile(r"\d+")
 class GatherJob:
     """One gathering, in a thread of its own. Other threads may read its state."""
 
-    def __init__(self, plan: GatherPlan, settings: Settings, clock: Clock, policy: AddressPolicy) -> None:
+    def __init__(self, plan: GatherPlan, settings: Settings, clock: Clock) -> None:
         self.id = secrets.token_hex(12)
         self.url = without_credentials(plan.index)
         self.state: JobState = "running"
@@ -48,7 +48,8 @@ class GatherJob:
         self.failures: list[PageFailure] = []
         self.error: str | None = None
         self._gathering = Gathering(plan)
-        self._settings, self._clock, self._policy = settings, clock, policy
+        self._settings, self._clock = settings, clock
+        self._policy = AddressPolicy.of(settings.allow_private)
         self._stop = Event()
         self._thread = Thread(target=lambda: asyncio.run(self._run()), name="sitesift-gather", daemon=True)
         self._thread.start()
@@ -109,10 +110,10 @@ class GatherJob:
 
 
 class GatherJobs:
-    """The running and the recent jobs of the web app and the API."""
+    """The running and the recent jobs of the web. They reach a private address only if a setting allows."""
 
-    def __init__(self, settings: Settings, clock: Clock, policy: AddressPolicy) -> None:
-        self._settings, self._clock, self._policy = settings, clock, policy
+    def __init__(self, settings: Settings, clock: Clock) -> None:
+        self._settings, self._clock = settings, clock
         self._jobs: dict[str, GatherJob] = {}
         self._lock = Lock()
 
@@ -128,7 +129,7 @@ class GatherJobs:
                 raise InputError(f"{MAX_RUNNING} gatherings are running: wait for one to end, or stop it")
             if len(self._jobs) >= MAX_KEPT:
                 del self._jobs[over[0]]
-            job = GatherJob(plan, self._settings, self._clock, self._policy)
+            job = GatherJob(plan, self._settings, self._clock)
             self._jobs[job.id] = job
         return job
 

@@ -1,4 +1,4 @@
-"""Access to a service's store, for the runners, the importers and the demo. Front ends may not import it."""
+"""Access to a service's store, for the runners and the demo alone."""
 
 from sitesift.service import Service
 from sitesift.store import Store

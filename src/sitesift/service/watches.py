@@ -53,6 +53,7 @@ class WatchManager:
         self.tags = store.watches.tags
         self.get_many = store.watches.get_many
         self.next_due = store.watches.next_due
+        self.add_built = store.watches.add  # For watches from `build`, which checks their addresses.
 
     def add(self, urls: Iterable[str], options: WatchOptions) -> list[AddResult]:
         """Add a watch for each URL. Bad options raise, but a bad URL or page fails only its own result."""
@@ -73,7 +74,7 @@ class WatchManager:
             else:
                 watches[position] = watch
 
-        drafts = dict(zip(watches, self._drafts(list(watches.values()), options), strict=True))
+        drafts = dict(zip(watches, self.drafts(list(watches.values()), options), strict=True))
         good = {position: one for position, one in drafts.items() if not one.error}
         stored = dict(zip(good, self._store.watches.add([one.new for one in good.values()]), strict=True))
         for position, one in drafts.items():
@@ -221,7 +222,7 @@ class WatchManager:
         wanted = replace(watch.options, wrapper=None)
         return next((other for other in same_url if replace(other.options, wrapper=None) == wanted), None)
 
-    def _drafts(self, watches: list[Watch], options: WatchOptions) -> list["WatchDraft"]:
+    def drafts(self, watches: list[Watch], options: WatchOptions) -> list["WatchDraft"]:
         from sitesift.service.drafts import WatchDraft, draft  # Slow to import, and only edits need it.
 
         if options.site or not (options.fields or options.price or options.when):
@@ -235,7 +236,7 @@ class WatchManager:
         ]
 
     def _with_learned_wrapper(self, watch: Watch) -> WatchOptions:
-        [one] = self._drafts([watch], watch.options)
+        [one] = self.drafts([watch], watch.options)
         if one.error:
             raise one.error
         return one.new.watch.options

@@ -11,6 +11,7 @@ from starlette.types import Scope
 
 from sitesift.errors import InputError
 from sitesift.service import Service
+from sitesift.service.gatherings import GatherJobs
 from sitesift.web import api, feeds, frames, monitoring
 from sitesift.web.comparisons import Comparisons
 from sitesift.web.context import AppContext
@@ -90,7 +91,7 @@ def _context(service: Service, host: str) -> AppContext:
         service.open_sessions(),
         Previews(service),
         Comparisons(service),
-        service.open_gatherings(),
+        GatherJobs(service.settings, service.clock),
     )
 
 
