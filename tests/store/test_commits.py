@@ -82,7 +82,7 @@ def test_characters_that_a_database_refuses_do_not_break_a_commit(store):
     after, [told] = store.watches.get(read.id), store.events.search()
     assert (after.title, after.error, told.summary, *store.pages.states(read.id)) == (kept,) * 4
     assert after.page.etag == told.fields[odd] == store.outbox.pending()[0].notice.summary == odd
-    assert store.versions.read(after.page.version_id) == outcome.version.reply
+    assert store.versions.read(after.page.version_id) == outcome.version.fetched
 
 
 def test_each_page_of_a_site_has_versions_of_its_own_which_outlast_it(store):

@@ -45,7 +45,7 @@ def test_a_reply_reads_back_whole_but_for_its_cookies_and_its_screenshot_only_if
 
 @pytest.mark.parametrize("hashes", [version(b"").hashes, {}, {"content": "short", "bytes": "wrong"}])
 def test_a_version_lists_its_hashes_and_that_of_its_bytes(store, hashes):
-    new = NewVersion(version(page(1)).reply, hashes)
+    new = NewVersion(version(page(1)).fetched, hashes)
     listed = store.versions.get(commit(store, add(store).id, version=new).page.version_id)
     assert listed.hashes == hashes | {"bytes": hashlib.sha256(page(1)).hexdigest()}
     assert (listed.size, listed.final_url, listed.fetched_at) == (len(page(1)), URL, NOON)

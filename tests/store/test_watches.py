@@ -86,7 +86,7 @@ def test_imported_history_becomes_versions_that_its_events_point_to(store):
     (stored, _), (without_baseline, _) = store.watches.add(new)
     [happened] = store.events.search(watch_id=stored.id)
     wanted = (happened.old_version_id, happened.new_version_id, stored.page.version_id)
-    assert [store.versions.read(version_id) for version_id in wanted] == [old.reply for old in history]
+    assert [store.versions.read(version_id) for version_id in wanted] == [old.fetched for old in history]
     assert without_baseline.page.version_id is None
 
 

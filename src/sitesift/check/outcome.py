@@ -84,7 +84,7 @@ class OutcomeBuilder:
         if (
             check.baseline
             and fetched.moved_to
-            and _place(fetched.moved_to) != _place(check.state.moved_to or "")
+            and _without_query(fetched.moved_to) != _without_query(check.state.moved_to or "")
         ):
             moved_to = without_credentials(fetched.moved_to)
             self._record(EventType.NOTE, f"the page has moved for good to {moved_to}", alert=True)
@@ -192,6 +192,6 @@ def _context(check: CheckInput, detection: Detection) -> DiffContext:
     return DiffContext(int(check.baseline_time().timestamp()), Scope.part_of(check.options), masks)
 
 
-def _place(url: str) -> str:
+def _without_query(url: str) -> str:
     """Some redirects add a new session id each time."""
     return re.split("[?;#]", url)[0]

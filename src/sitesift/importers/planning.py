@@ -22,7 +22,7 @@ from sitesift.notify.templates import check_template
 from sitesift.service import Service
 from sitesift.service.identities import Identities, key_from
 from sitesift.service.placeholders import Placeholders, is_placeholder
-from sitesift.service.trust import check_no_trust_is_borrowed, same_server
+from sitesift.service.trust import check_private_access, same_server
 from sitesift.service.validation import (
     check_address,
     check_defaults,
@@ -109,7 +109,7 @@ class Planner:
         entry.options |= _wrapper_to_keep(entry.options, former)
         url, options = split_credentials(entry.url, self._validator.validated(entry, former))
         if stored:
-            check_no_trust_is_borrowed(stored, url, options, self._service.policy)
+            check_private_access(stored, url, options, self._service.policy)
         if stored and url == stored.url:  # It may be a private address that the owner named.
             watch = replace(stored, options=options)
         else:

@@ -15,7 +15,7 @@ from sitesift.model.watches import PageState, Watch
 
 @dataclass(frozen=True, slots=True)
 class NewVersion:
-    reply: FetchResult
+    fetched: FetchResult
     hashes: dict[str, str]  # SHA-256 by kind. The store adds that of the bytes.
     scope: Scope = field(default=Scope())  # The part of the page that they cover.
 

@@ -38,7 +38,7 @@ def checked_edit(
     before = watch.options
     restored = restore_secrets(before, changes)
     url, after = split_credentials(url or watch.url, before)[0], before.changed(restored)
-    check_no_trust_is_borrowed(watch, url, after, policy)
+    check_private_access(watch, url, after, policy)
     if not (same_server(url, watch.url) and after.proxy in (None, before.proxy)):
         # Pointing a watch at a server of one's own would be a way to read its secrets.
         typed = before.changed({**describe_options(before), **changes})
@@ -47,9 +47,7 @@ def checked_edit(
     return restored
 
 
-def check_no_trust_is_borrowed(
-    watch: Watch, url: str, options: FetchOptions, policy: AddressPolicy | None
-) -> None:
+def check_private_access(watch: Watch, url: str, options: FetchOptions, policy: AddressPolicy | None) -> None:
     """Refuse an edit that would send a new request to a private host that only the owner may name."""
     if not (policy and watch.trusted):
         return

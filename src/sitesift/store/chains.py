@@ -83,33 +83,31 @@ class Chains:
         more_follow: bool = False,
     ) -> int:
         """Store a version, as a delta on `base_id` if possible, and return its id."""
-        reply = new.reply
-        head = (
-            f"{to_json([reply.status, reply.page.encoding, reply.moved_to, dict(reply.headers)])}\n".encode()
-        )
+        fetched = new.fetched
+        head = f"{to_json([fetched.status, fetched.page.encoding, fetched.moved_to, dict(fetched.headers)])}\n".encode()
         snapshot, sha256, head_crc = (
-            head + reply.page.body,
-            bytes.fromhex(reply.page.digest),
+            head + fetched.page.body,
+            bytes.fromhex(fetched.page.digest),
             zlib.crc32(head),
         )
         page = {"watch_id": watch_id, "page_key": key_of(page_url)}
         row = {
             **page,
             "page_url": page_url,
-            "fetched_at": reply.fetched_at,
-            "final_url": reply.page.address,
-            "content_type": reply.page.content_type,
-            "size": len(reply.page.body),
+            "fetched_at": fetched.fetched_at,
+            "final_url": fetched.page.address,
+            "content_type": fetched.page.content_type,
+            "size": len(fetched.page.body),
             "hashes": pack_hashes(new.hashes, new.scope.to_json()),
             "pinned": False,
-            "has_screenshot": reply.screenshot is not None,
+            "has_screenshot": fetched.screenshot is not None,
             "sha256": sha256,
             "head_crc": head_crc,
             **self._packing(connection, snapshot, page, base_id),
         }
         version_id: int = connection.execute(_ADD, row).scalar_one()
-        if reply.screenshot is not None:
-            connection.execute(screenshots.insert(), {"version_id": version_id, "image": reply.screenshot})
+        if fetched.screenshot is not None:
+            connection.execute(screenshots.insert(), {"version_id": version_id, "image": fetched.screenshot})
         if more_follow:  # Otherwise it would only push out the baselines of checks that are under way.
             self._cache.put((sha256, head_crc), snapshot)
         return version_id
