@@ -26,7 +26,7 @@ class Fingerprint:
         return self._may_blank and tokenless.startswith(self._tag_count) and tokenless == self._tokenless
 
     def repeats(self, earlier: "Fingerprint", *, is_html: bool) -> bool:
-        """Whether the fetch matches an earlier one of this check. Identical bytes spare that one's blanking."""
+        """Whether the fetch matches an earlier one of this check. Equal bytes need no blanking."""
         if self.fetched.page.body == earlier.fetched.page.body:
             earlier._may_blank = False  # It has no token that is new at each request.
             return True

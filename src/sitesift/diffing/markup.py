@@ -85,7 +85,7 @@ class _TagMatching:
             for i, j in zip(old, new, strict=True):
                 if self.old.tags[i] is not self.new.tags[j]:
                     yield from self._differences(i, j)
-        self._pair_in_gaps(attrgetter("outline"))  # Equal tags that the alignment passed by.
+        self._pair_in_gaps(attrgetter("signature"))  # Equal tags that the alignment passed by.
         yield from self._moves()
         for key in (lambda tag: tag.structure or tag.signature, _element):
             for i, j in self._pair_in_gaps(key):

@@ -173,7 +173,7 @@ class _BlockBuilder:
         return keys
 
     def _is_peer(self, at: int, label_at: int) -> bool:
-        """Whether a block is a list's next entry, or has the label's tag and look, and so is not its value."""
+        """Whether a block is a list's next entry, or has the label's tag and look: then it is no value."""
         name = self._roles[at].name
         if name != self._roles[label_at].name or name in _PEERS:
             return name in _PEERS
