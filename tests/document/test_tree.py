@@ -1,7 +1,12 @@
+from collections import Counter
+
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from sitesift import extract
 from sitesift.document import read
+from sitesift.document.html.tokens import RAW_TEXT_ELEMENTS
 from sitesift.document.parsed import ParsedPage
 from sitesift.extract.offers import find_offer
 from sitesift.model.pages import Page
@@ -20,7 +25,8 @@ def tree_of(markup):
         ("<p>a<br>b", "\na\nb"),
         ("<div><p><b>a</b></p>b<p><b>c</b></div>", "\na\nb\nc"),
         ("<span>a<b><div></div></b></span>b", "\na\nb"),
-        ("<p>a<script>x</script><!-- y --><svg><text>z</text></svg>b", "\nab"),
+        ("<p>a<script>x</script><!-- y --><svg><title>z</title></svg>b", "\nab"),
+        ("<p>a<svg><desc>z</desc><text>b<tspan>c</tspan></text></svg>", "\na\nbc"),
         ("<p>a<b>\u200b</b>b", "\na b"),
     ],
 )
@@ -71,6 +77,54 @@ def test_the_tree_hides_what_the_diff_ignores(markup):
     tree = tree_of(markup)
     shown = [each.text for index, each in enumerate(tree.segments) if index not in tree.hidden]
     assert shown == [block.text for block in read(Page.of_markup(f"<!doctype html>{markup}")).blocks]
+
+
+WRAPPINGS = [
+    *(f"<{name}>{{}}</{name}>" for name in ["div", "p", "b", "dialog", "noscript", "template", "details"]),
+    *(f"<{name}> code </{name}>{{}}" for name in (*RAW_TEXT_ELEMENTS[:-1], "title", "textarea")),
+    "<div hidden>{}</div>",
+    "<div hidden class=accordion>{}</div>",
+    "<span style='display: none'>{}</span>",
+    "<div><template shadowrootmode=open>{}</template></div>",
+    "<svg><style> code </style><text> drawn </text></svg>{}",
+    "<svg><foreignObject>{}</foreignObject></svg>",
+]
+
+
+@st.composite
+def markups(draw, depth=4):
+    if not depth or not draw(st.integers(0, 3)):
+        return f" w{draw(st.integers(0, 99))} "
+    wrapping = draw(st.sampled_from(WRAPPINGS))
+    return wrapping.format(draw(markups(depth - 1))) + draw(markups(depth - 1))
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(markups())
+def test_the_tree_shows_the_words_that_the_diff_shows(markup):
+    page = Page.of_markup(f"<!doctype html><body>{markup}")
+    tree = ParsedPage(page).tree
+    words = tree.without_hidden.text_of(tree.root).split()
+    blocks = read(page).blocks
+    shown = Counter(word for block in blocks if not block.hidden for word in block.text.split())
+    folded_or_hidden = Counter(word for block in blocks if block.hidden for word in block.text.split())
+    assert shown <= Counter(words) <= shown + folded_or_hidden
+    if "accordion" not in markup:  # The diff marks folded text as hidden, and the tree as shown.
+        assert shown + folded_or_hidden <= Counter(tree.text_of(tree.root).split())
+        assert words == [word for block in blocks if not block.hidden for word in block.text.split()]
+
+
+def test_prose_for_browsers_without_scripts_is_hidden_text():
+    tree = tree_of("<p>Tea</p><noscript>This shop needs scripts.</noscript><noscript><img src=a></noscript>")
+    assert [tree.segments[index].text for index in tree.hidden] == ["This shop needs scripts."]
+    assert not tree.select("img")
+
+
+def test_reading_a_shadow_root_leaves_the_shared_dom_alone():
+    page = ParsedPage(Page.of_markup("<div><template shadowrootmode=open><p>Tea</template></div>"))
+    before = list(page.dom.descendants)
+    assert [each.node.path for each in page.tree.segments] == ["/html/body/div/template/p"]
+    assert list(page.dom.descendants) == before
 
 
 @pytest.mark.parametrize("opening", ["<div>", "<b><div>"])

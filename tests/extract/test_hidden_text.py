@@ -104,3 +104,40 @@ def test_a_record_gives_no_value_that_it_hides(prices, wanted):
 def test_a_column_that_was_learned_from_hidden_text_is_still_read():
     page = catalogue(*(price(f"${number}.00", NONE) for number in range(1, 5)))
     assert prices_read(page, page) == ["$1.00", "$2.00", "$3.00", "$4.00"]
+
+
+SUBDOCUMENTS = [
+    "<svg><title>Tag</title><text>{}</text></svg>",
+    "<div><template shadowrootmode=open><b>{}</b></template></div>",
+    "<noscript>{}</noscript>",
+]
+
+
+def jugs(form, *amounts):
+    items = (
+        f"<li><h2>Jug {n}</h2><div class=cost>{form.format(each)}</div>" for n, each in enumerate(amounts)
+    )
+    return parsed(framed(f"<ul class=jugs>{''.join(items)}</ul>"))
+
+
+def costs(wrapper, page):
+    return [row["cost"].value for row in reloaded(wrapper).read(page)]
+
+
+@pytest.mark.parametrize("form", SUBDOCUMENTS)
+def test_a_value_is_learned_from_a_drawing_a_shadow_root_or_a_fallback(form):
+    wrapper = extract.learn([parsed(kettle(form.format("19.99")))], [{"cost": "19.99"}])
+    assert costs(wrapper, parsed(kettle(form.format("24.50")))) == ["24.50"]
+    examples = [{"name": "Jug 0", "cost": "$4"}, {"name": "Jug 1", "cost": "$5"}]
+    wrapper = extract.learn([jugs(form, "$4", "$5", "$6")], [examples])
+    assert costs(wrapper, jugs(form, "$7", "$8", "$9")) == ["$7", "$8", "$9"]
+
+
+@pytest.mark.parametrize("form", SUBDOCUMENTS)
+def test_a_wrapper_whose_examples_had_no_such_text_leaves_it_out(form):
+    badge = form.format("New")
+    wrapper = extract.learn([parsed(kettle("Two pounds"))], [{"cost": "Two pounds"}])
+    assert costs(wrapper, parsed(kettle(f"{badge}Six pounds"))) == ["Six pounds"]
+    examples = [{"name": "Jug 0", "cost": "low"}, {"name": "Jug 1", "cost": "high"}]
+    wrapper = extract.learn([jugs("{}", "low", "high", "fair")], [examples])
+    assert costs(wrapper, jugs(badge + "{}", "fair", "low", "high")) == ["fair", "low", "high"]

@@ -14,9 +14,9 @@ from operator import methodcaller
 from sitesift import lexicon
 from sitesift.document.dom import Dom, DomNode, Element, Text, lineage
 from sitesift.document.html.visibility import hyphenated
-from sitesift.document.html.vocabulary import UNSEEN
+from sitesift.document.html.vocabulary import SUBDOCUMENTS, UNSEEN
 
-_NO_PARTS = UNSEEN - {"iframe", "title"}  # Those two are compared, so they may have to be left out.
+_NO_PARTS = (UNSEEN | SUBDOCUMENTS) - {"iframe", "title"}  # Those two are compared, so they can be clutter.
 _RUNNING_TEXT = frozenset({"p", "h1", "h2", "h3", "h4", "h5", "h6", "a", "span", "li", "dt", "dd", "tr"})
 _CONTROLS = 'a[href]:not([href=""]), button, select'
 _CONTENT = "main, article, [role=main], [role=article]"

@@ -73,6 +73,13 @@ class ParsedPage:
         return build_tree(self)
 
     @cached_property
+    def tree_without_subdocuments(self) -> "PageTree":
+        """For a wrapper whose examples had none, so that a drawing's text never joins one of its values."""
+        from sitesift.document.tree_building import build_tree
+
+        return build_tree(self, subdocuments=False)
+
+    @cached_property
     def html_tree(self) -> "PageTree":
         """The tree of the page read as HTML, whichever format it seems to have."""
         from sitesift.document.tree_building import build_html_tree

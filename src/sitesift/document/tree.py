@@ -12,7 +12,7 @@ from typing import NamedTuple, Self, TypeVar, cast
 
 from sitesift.document.dom import Element
 from sitesift.document.html.visibility import STRUCK_OUT, looks_hidden
-from sitesift.document.html.vocabulary import INLINE, names_in
+from sitesift.document.html.vocabulary import INLINE, SUBDOCUMENTS, names_in
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -227,6 +227,10 @@ class PageTree:
     def paths_to(self, tag: str) -> list[str]:
         ending = f"/{tag}"
         return [path for path in self._by_path if path.endswith(ending)]
+
+    @cached_property
+    def has_subdocuments(self) -> bool:
+        return any(map(self.paths_to, SUBDOCUMENTS))
 
     def paths_like(self, node: Node) -> list[str]:
         """The paths that differ from the node's only in their `div`s, which a redesign adds at will."""

@@ -3,9 +3,8 @@
 import html
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from operator import attrgetter
 from typing import Any
 
 import turbohtml
@@ -25,10 +24,12 @@ _NOT_IN_TAGS = re.compile(r"[\s/\ud800-\udfff]")
 _TAG = re.compile(r"</?([a-zA-Z]\w*+)[^<>]*+>")
 
 
-def build_tree(source: ParsedPage) -> PageTree:
+def build_tree(source: ParsedPage, *, subdocuments: bool = True) -> PageTree:
     check_size(source.page)
     for name in source.likely_formats():
         try:
+            if name == "html":
+                return source.html_tree if subdocuments else build_html_tree(source, subdocuments=False)
             return _READERS.get(name, _read_lines)(source)
         except (json.JSONDecodeError, turbohtml.HTMLParseError):
             continue
@@ -37,8 +38,8 @@ def build_tree(source: ParsedPage) -> PageTree:
     raise AssertionError("the last format is text or binary, which cannot be malformed")
 
 
-def build_html_tree(source: ParsedPage) -> PageTree:
-    tree = PageTree() if source.dom.root is None else HtmlTree(source.dom.root)
+def build_html_tree(source: ParsedPage, *, subdocuments: bool = True) -> PageTree:
+    tree = PageTree() if source.dom.root is None else HtmlTree(source.dom.root, subdocuments=subdocuments)
     for data in source.embedded.json_ld:
         with suppress(RecursionError):
             _add_linked_data(tree, data)
@@ -71,12 +72,7 @@ def _read_lines(source: ParsedPage) -> PageTree:
     return tree
 
 
-_READERS: dict[str, Callable[[ParsedPage], PageTree]] = {
-    "html": attrgetter("html_tree"),
-    "json": _read_json,
-    "xml": _read_xml,
-    "feed": _read_xml,
-}
+_READERS = {"json": _read_json, "xml": _read_xml, "feed": _read_xml}
 
 
 def _add_xml(tree: PageTree, element: Element, parent: Node) -> None:

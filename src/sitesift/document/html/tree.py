@@ -6,14 +6,17 @@ element takes longer than all the looking.
 
 import sys
 from collections.abc import Iterable, Iterator
+from copy import copy
 from functools import cached_property
 from itertools import islice
 from threading import Lock
 from typing import cast
 
+from turbohtml import DocumentFragment, Namespace
+
 from sitesift.document.dom import DomNode, Element, Text
 from sitesift.document.html.visibility import MAY_BE_HIDDEN, Visibility, element_visibility
-from sitesift.document.html.vocabulary import INLINE, UNSEEN
+from sitesift.document.html.vocabulary import INLINE, SUBDOCUMENTS, UNSEEN
 from sitesift.document.text import normalise
 from sitesift.document.tree import (
     BREAK,
@@ -27,13 +30,16 @@ from sitesift.document.tree import (
     selector_for,
 )
 
-_LEFT_OUT = UNSEEN - {"head", "title"}  # The title and the `meta` elements hold values.
+_DESCRIPTIONS = frozenset({"title", "desc", "metadata"})
+_MAY_BE_LEFT_OUT = (UNSEEN - {"head"}) | SUBDOCUMENTS | _DESCRIPTIONS  # The head holds values.
+_SHADOW_ROOTS = "template[shadowrootmode]"
 
 
 class HtmlTree(PageTree):
-    def __init__(self, html: Element) -> None:
+    def __init__(self, html: Element, *, subdocuments: bool) -> None:
         super().__init__()
-        self._html = html
+        self._html = html = _with_shadow_roots(html) if subdocuments else html
+        self._subdocuments = subdocuments
         self._by_tag: dict[str, dict[str, list[Element]]] = {}
         self._by_name: dict[str, list[Element]] = {}
         self._paths: dict[DomNode | None, str] = {html.parent: ""}
@@ -60,12 +66,25 @@ class HtmlTree(PageTree):
                         gap = SPACE
                 elif type(dom_node) is Element:
                     if (tag := dom_node.tag) not in INLINE:
-                        if tag in _LEFT_OUT:
+                        if tag in _MAY_BE_LEFT_OUT and self._leaves_out(dom_node):
                             pending.append(dom_node.following)  # All that comes after its end tag.
                             break
                         gap = BREAK
                     entries[dom_node] = count
         return segments
+
+    def _leaves_out(self, element: Element) -> bool:
+        """The tree has the diff's text, less what a drawing does not draw.
+
+        That is mostly the names of icons, which would run on into the values beside them.
+        """
+        if element.tag in _DESCRIPTIONS:
+            return element.namespace is Namespace.SVG
+        if element.tag in UNSEEN or not self._subdocuments or not element.text.strip():
+            return True
+        if element.tag == "svg":
+            return element.select_one("text, foreignObject") is None
+        return element_visibility(element) is Visibility.NEVER
 
     def node(self, element: DomNode | None) -> Node:
         if isinstance(entry := self._entries[element], int):
@@ -184,6 +203,16 @@ class _LazyTextRun(TextRun):
         if self._gap == BREAK or _block_around(self._tree.segments[self._index - 1].node).end == self._index:
             return BREAK
         return self._gap
+
+
+def _with_shadow_roots(html: Element) -> Element:
+    """The page, or a copy in which each shadow root's content is its template's children, not a fragment."""
+    if html.select_one(_SHADOW_ROOTS):
+        html = copy(html)
+        for template in html.select(_SHADOW_ROOTS):
+            for fragment in [child for child in template if type(child) is DocumentFragment]:
+                fragment.unwrap()
+    return html
 
 
 def _block_around(node: Node) -> Node:

@@ -14,7 +14,7 @@ from sitesift.document.html.vocabulary import STRUCK, UNSEEN
 _HIDING_CLASSES = frozenset({"hidden", "hide", "d-none", "is-hidden", "modal"})
 
 # CSS selectors. The first two find the few elements that are worth asking about.
-MAY_BE_HIDDEN = "[hidden], [style*=none i], [style*=hidden i], dialog"
+MAY_BE_HIDDEN = "[hidden], [style*=none i], [style*=hidden i], dialog, noscript"
 MAY_LOOK_HIDDEN = ", .".join([MAY_BE_HIDDEN, *sorted(_HIDING_CLASSES)])
 STRUCK_OUT = ", ".join([*sorted(STRUCK), "[style*=line-through i]"])
 
@@ -55,9 +55,6 @@ def visibility_of(name: str, attributes: Attributes) -> Visibility:
 
 
 def element_visibility(element: Element) -> Visibility:
-    """As `visibility_of`, for a parsed element. Those that never show text, such as scripts, give NEVER."""
-    if element.tag in UNSEEN:
-        return Visibility.NEVER
     return visibility_of(element.tag, {name: element.attr(name) or "" for name in element.attrs})
 
 
@@ -65,7 +62,7 @@ def looks_hidden(element: Element) -> bool:
     """Whether it is out of sight as the page opens, by its attributes or by a class such as `d-none`."""
     classes = (element.attr("class") or "").split()
     if _HIDING_CLASSES.isdisjoint(classes) or element.tag in ("html", "body"):
-        return element_visibility(element) is not Visibility.SHOWN
+        return element.tag in UNSEEN or element_visibility(element) is not Visibility.SHOWN
     # "hidden md:block" and "d-none d-md-block" are hidden on phones only.
     return not any(map(_BREAKPOINT_CLASS.search, classes))
 

@@ -18,10 +18,12 @@ BLOCKS = HEADINGS | names_in(
 # Text flows through these without a break.
 INLINE = names_in(
     "a abbr b bdi bdo big cite code data del dfn em font i img ins kbd label mark nobr q s samp small span"
-    " strike strong sub sup time tt u var wbr"
+    " strike strong sub sup time tspan tt u var wbr"
 )
-# What these hold is not shown as text of the page.
-UNSEEN = names_in("head iframe noembed noframes noscript script style svg template title")
+# These never show text in the page's body.
+UNSEEN = names_in("head iframe noembed noframes script style title")
+# These may hold text of their own: a drawing, a fallback for scripts, or a shadow root.
+SUBDOCUMENTS = names_in("noscript svg template")
 STRUCK = names_in("del s strike")
 CONTROLS = names_in("input meter optgroup option progress textarea")
 CELLS = names_in("td th")

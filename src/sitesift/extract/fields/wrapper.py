@@ -103,7 +103,8 @@ class FieldWrapper(Extractor):
         return {name: voters.decide(alignments) for name, voters in self._voters.items()}
 
     def _matched(self, source: ParsedPage) -> dict[str, FieldMatch | None]:
-        page = PageIndex(source.tree)
+        has_subdocuments = any(sample.tree.has_subdocuments for sample in self._values)
+        page = PageIndex(source.tree if has_subdocuments else source.tree_without_subdocuments)
         matches = self.matches(page)
         clear = sum(match.confidence >= _MIN_CLEAR_CONFIDENCE for match in matches.values() if match)
         if not any(each.fits(page, clear if clear * 2 >= len(matches) else 0) for each in self._templates):

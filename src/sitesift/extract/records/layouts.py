@@ -146,6 +146,7 @@ class ListLayout:
     landmarks: tuple[str, ...] = ()  # Texts around the list, which identify its template.
     shells: tuple[str, ...] = ()  # The kinds of wrapper `div` that the example page had.
     lesson: int = 0  # Equal for layouts that were learned from one page, and together make one list.
+    subdocuments: bool = False  # The example page had some, so their text is read.
 
     def __post_init__(self) -> None:
         if not all(0 <= column < len(self.columns) for column in self._columns_read()):

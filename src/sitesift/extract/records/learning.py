@@ -95,7 +95,8 @@ def layout_of(
     readers = {name: finished(reader) for name, reader in readers.items()}
     columns = tuple(Column.of(page, slots[index], len(records)) for index in kept)
     shells = tuple(sorted(wrapper_divs_near(page.tree, records)))
-    return ListLayout(pattern, columns, readers, landmarks_around(page, records), shells, lesson)
+    landmarks = landmarks_around(page, records)
+    return ListLayout(pattern, columns, readers, landmarks, shells, lesson, page.tree.has_subdocuments)
 
 
 class _LayoutLearner:

@@ -95,7 +95,8 @@ class RecordsWrapper(Extractor):
         return self._accepted(self._tables(source))
 
     def _tables(self, source: ParsedPage, *, sample: bool = False) -> _Tables:
-        page = RecordIndex(source.tree)
+        has_subdocuments = any(layout.subdocuments for layout in self.layouts)
+        page = RecordIndex(source.tree if has_subdocuments else source.tree_without_subdocuments)
         tables = [(layout, table) for layout in self.layouts if (table := layout.read(page, sample=sample))]
         if tables or any(layout.is_empty_on(page) for layout in self.layouts):
             return tables

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from sitesift import lexicon
 from sitesift.document import Document
 from sitesift.document.dom import DomNode, Element, Text
-from sitesift.document.html.vocabulary import INLINE, UNSEEN
+from sitesift.document.html.vocabulary import INLINE, SUBDOCUMENTS, UNSEEN
 from sitesift.noise.soft_errors import wording
 from sitesift.noise.soft_errors.kinds import ErrorKind, Sign
 
@@ -21,6 +21,7 @@ _MAX_BLOCKS_SUMMED = 300
 _MAX_REDIRECT_DELAY = 10  # Seconds. After longer, the page was meant to be read.
 _SCRIPTED_REDIRECT = re.compile(rb"location(?:\.href)?\s*=[^=]|location\.(?:replace|assign)\(|\]\.submit\(\)")
 _MOUNT_POINT = ":is(#root, #app, #__next, #__nuxt, #___gatsby, #q-app, app-root, [ng-view], [ui-view]):empty"
+_NO_PROSE = UNSEEN | SUBDOCUMENTS
 _PASSWORD = "input[type=password i]"
 _MEDIA = "img, video, audio, canvas, svg, object, embed, frame, iframe, input:not([type=hidden])"
 
@@ -125,7 +126,7 @@ def _text_lines(root: DomNode, left_out: Container[Element]) -> Iterator[str]:
             if line:
                 yield "".join(line)
                 line.clear()
-            if node and not (isinstance(node, Element) and (node.tag in UNSEEN or node in left_out)):
+            if node and not (isinstance(node, Element) and (node.tag in _NO_PROSE or node in left_out)):
                 waiting += [None, *reversed(node.children)]
 
 
