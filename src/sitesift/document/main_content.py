@@ -13,41 +13,14 @@ from operator import methodcaller
 
 from sitesift import lexicon
 from sitesift.document.dom import Dom, DomNode, Element, Text, lineage
-from sitesift.document.html.visibility import hyphenated
+from sitesift.document.html.regions import ASIDE_SELECTOR, CONTENT, FRAME_ROLES, regions_named
 from sitesift.document.html.vocabulary import SUBDOCUMENTS, UNSEEN
 
 _NO_PARTS = (UNSEEN | SUBDOCUMENTS) - {"iframe", "title"}  # Those two are compared, so they can be clutter.
 _RUNNING_TEXT = frozenset({"p", "h1", "h2", "h3", "h4", "h5", "h6", "a", "span", "li", "dt", "dd", "tr"})
 _CONTROLS = 'a[href]:not([href=""]), button, select'
-_CONTENT = "main, article, [role=main], [role=article]"
-_TELLING_ELEMENTS = 'nav, aside, header, footer, dialog, [role], [href$="#comments"]'
-_LANDMARKS = frozenset({"navigation", "banner", "contentinfo", "search", "menubar"})
-
-_CONSENT = r"cookie|consent|gdpr|\bcmp\b|onetrust|didomi|usercentrics|\bcc-(?:window|banner)"
-# What one class name or id says, spelled as lower-case words between hyphens.
-_NAMES = {
-    "frame": re.compile(
-        r"^(?:[a-z]{1,3}-)?(?:(?:site|page|global|main|top|nav)-?)?(?:header|footer|masthead|colophon)"
-        r"(?:-?(?:wrap|wrapper|container|area|inner|top|bottom|main))?$|(?:site|global)-?(?:header|footer)$"
-    ),
-    "sidebar": re.compile(  # A name such as has-sidebar describes the layout around one.
-        r"^(?=.*\b(?:side-?bar|widget-area|(?:left|right)-rail))"
-        r"(?!.*\b(?:has|with|without|no|is|layout|content|open|active)\b)"
-    ),
-    "links": re.compile(
-        r"nav(?:bar|igation)?\b|menu\b|breadcrumb|\b(?:share|sharing|social|related|recommend|popular"
-        r"|trending|toc|table-of-contents|skip|pagination|pager|tag-?cloud|more-stories|read-next|footer"
-        r"|toolbar|topbar)"
-    ),
-    "promotion": re.compile(
-        r"^(?:ads?|advert\w*|ad-(?:slot|unit|container|banner)|newsletter-(?:signup|form))$"
-    ),
-    "consent": re.compile(_CONSENT),
-    "consent banner": re.compile(
-        rf"^(?=.*(?:{_CONSENT})).*(?:banner|bar\b|pop-?up|modal|dialog|overlay|window|sdk|notification)"
-    ),
-    "comments": re.compile(r"comments?-?(?:count|number|link)|(?:count|num)-?comments?"),
-}
+_WITH_OWN_HEADER = f"{CONTENT}, section:not(footer *, header *), table, blockquote"
+_TELLING_ELEMENTS = f'{ASIDE_SELECTOR}, header, dialog, [role], [href$="#comments"]'
 
 _ACCEPT = r"\b<page.accept>"
 _COMMENT_COUNT = r"\W*(?:(?:\d[\d.,]*k?|<page.comment_count>)\s*<page.comments>|<page.comments>\W*\d+)\W*"
@@ -135,8 +108,8 @@ class _Layout:
         self._body, self.sizes = body, _TextSizes(body)
         self._prose, self._linked = self.sizes.prose, self.sizes.linked
         self._all_prose = self._prose(body)
-        titles = (h1 for h1 in body.select("h1") if not h1.closest("nav, aside, footer, dialog"))
-        title = body.select_one(f":is({_CONTENT}) h1") or max(titles, key=self._prose, default=None)
+        titles = (h1 for h1 in body.select("h1") if not h1.closest(f"{ASIDE_SELECTOR}, dialog"))
+        title = body.select_one(f":is({CONTENT}) h1") or max(titles, key=self._prose, default=None)
         self.title_path = {title, *title.ancestors} if title and self._prose(title) else set()
         self._around_main = {part for main in body.select("main, [role=main]") for part in main.ancestors}
 
@@ -145,7 +118,7 @@ class _Layout:
         found: set[DomNode] = set(self._body.select(_TELLING_ELEMENTS))
         for name in ("class", "id"):
             parts = self._body.select(f"[{name}]")
-            found.update(compress(parts, map(_named, map(methodcaller("attr", name), parts))))
+            found.update(compress(parts, map(regions_named, map(methodcaller("attr", name), parts))))
         for node, text in self.sizes.texts:
             if len(text) <= _MAX_MENU_ENTRY and _mentions_comments(text):
                 found.update(takewhile(lambda part: part != self._body, node.ancestors))
@@ -154,18 +127,18 @@ class _Layout:
     def is_clutter(self, part: Element) -> bool:
         if part in self.title_path or part in self._around_main:
             return False
-        names = _named(part.attr("class")) | _named(part.attr("id"))
+        names = regions_named(part.attr("class")) | regions_named(part.attr("id"))
         if self._is_comment_count(part, names) or _is_cookie_banner(part, names):
             return True
         if part.tag in _RUNNING_TEXT or self._prose(part) > max(self._all_prose / 2, _MAX_CAPTION):
             return False
-        if part.tag == "nav" or part.attr("role") in _LANDMARKS or "promotion" in names:
+        if part.tag == "nav" or part.attr("role") in FRAME_ROLES or "promotion" in names:
             return True
         is_aside = part.tag == "aside" or part.attr("role") == "complementary"
         is_frame = part.tag in ("header", "footer") or "frame" in names
-        if is_frame and not part.closest(f"{_CONTENT}, section:not(footer *, header *), table, blockquote"):
+        if is_frame and not part.closest(_WITH_OWN_HEADER):
             return True
-        if (is_aside and not part.closest(_CONTENT)) or ("sidebar" in names and not part.closest("article")):
+        if (is_aside and not part.closest(CONTENT)) or ("sidebar" in names and not part.closest("article")):
             return True
         return (is_aside or "sidebar" in names or "links" in names) and self._is_mostly_links(part)
 
@@ -207,18 +180,6 @@ def _is_cookie_banner(part: Element, names: frozenset[str]) -> bool:
     accept = lexicon.pattern(_ACCEPT, re.IGNORECASE)
     asks = any(len(label) <= _MAX_MENU_ENTRY and accept.search(label) for label in labels)
     return asks and len(part.select("p")) < _MIN_MENU_ENTRIES
-
-
-@lru_cache(maxsize=8192)
-def _named(names: str | None) -> frozenset[str]:
-    """What a class list or an id says that its element is."""
-    return frozenset(kind for name in (names or "").split() for kind in _kinds_of_name(name))
-
-
-@lru_cache(maxsize=8192)
-def _kinds_of_name(name: str) -> list[str]:
-    name = hyphenated(name)
-    return [kind for kind, pattern in _NAMES.items() if pattern.search(name)]
 
 
 @lru_cache(maxsize=8192)

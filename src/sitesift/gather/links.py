@@ -8,6 +8,7 @@ from urllib.parse import parse_qs, urlsplit
 
 from sitesift import lexicon
 from sitesift.document.dom import Element, lineage
+from sitesift.document.html.regions import ASIDE_SELECTOR, NAMED_ASIDE_SELECTOR
 from sitesift.document.links import absolute_url, base_of
 from sitesift.document.parsed import ParsedPage
 from sitesift.model.urls import host_of
@@ -16,7 +17,7 @@ _NEXT = r"(?:<next_page.before> )*<next_page.link>(?: (?:\d+|<next_page.after>))
 # The double ones come last: beside a single one, they mean the last page.
 _ARROWS = ("›", ">", "→", "❯", "▶", "»", ">>")
 _NEXT_CLASS = re.compile(r"(?<![a-z])next(?![a-z])", re.IGNORECASE)
-_ASIDE = "nav, aside, footer, body > header, [class*=sidebar i]:not(body, :has(h1)), [class*=related i]"
+_ASIDE = f"{ASIDE_SELECTOR}, body > header, {NAMED_ASIDE_SELECTOR}"
 
 
 class IndexPage:

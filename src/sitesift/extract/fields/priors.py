@@ -6,12 +6,13 @@ The factors are rough, and were set on pages of 16 sites.
 import re
 from itertools import islice
 
+from sitesift.document.html.regions import ASIDE_TAGS, OTHER_ITEMS
 from sitesift.document.tree import ValueSpan
 from sitesift.extract.fields.page_index import Context, PageIndex
 from sitesift.extract.shapes import has_words
 
-_ASIDE_TAGS = frozenset({"nav", "footer", "aside", "option", "button"})
-_ASIDE_NAME = re.compile(r"(?i)related|recommend|similar|carousel|breadcrumb|footer|review|comment")
+_ASIDE_TAGS = ASIDE_TAGS | {"option", "button"}
+_ASIDE_NAME = re.compile(f"(?i){OTHER_ITEMS}|breadcrumb|footer|review|comment")
 _MIN_SENTENCE_LENGTH = 60
 _MAX_UNIT_LENGTH = 5  # Such as "miles".
 _MAX_REPEATS = 3  # Pages say some things again, in a summary or for small screens.

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self
 
+from sitesift.document.html.regions import FRAME_TAGS
 from sitesift.document.parsed import ParsedPage
 from sitesift.document.tree import Node, ValueSpan, segments_in
 from sitesift.errors import MismatchError
@@ -29,7 +30,7 @@ _MIN_OVERLAP_WITH_EVIDENCE = 0.2
 # A signature covers the innermost node around each value that has this many segments.
 _MIN_SEGMENTS = 15
 _FORMATTING_TAGS = frozenset({"a", "b", "em", "font", "i", "strong"})
-_FRAME_TAGS = frozenset({"nav", "footer", "head"})
+_FRAME_TAGS = FRAME_TAGS | {"head"}
 
 
 class TemplateSignature:

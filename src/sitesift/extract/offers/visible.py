@@ -11,6 +11,7 @@ from math import inf, log2
 from operator import itemgetter
 
 from sitesift import lexicon
+from sitesift.document.html.regions import FRAME_TAGS, OTHER_ITEMS
 from sitesift.document.html.visibility import MAY_LOOK_HIDDEN, STRUCK_OUT, hyphenated, looks_struck
 from sitesift.document.tree import BREAK, Node, PageTree, segments_in
 from sitesift.extract.offers.stock import Offer, Stock, stock_in_words
@@ -29,7 +30,7 @@ _OTHER_AFTER = (
 _CURRENT_NAME = r"\b<price.current_class>\b"
 _OTHER_NAME = r"\b<price.other_class>\b|list.?price"
 _OTHER_REGION = re.compile(
-    r"related|recommend|similar|up.?sell|cross.?sell|carousel|accessor|recently|also|sponsored"
+    rf"{OTHER_ITEMS}|up.?sell|cross.?sell|accessor|recently|also|sponsored"
     r"|mini.?(?:cart|basket)|(?<!to.)(?:cart|basket).(?:total|drawer|summary|preview)"
 )
 _CONTROLS = "select, textarea, dialog"  # Their text is about something that has not been chosen or opened.
@@ -192,7 +193,7 @@ class _OfferFinder:
 
     def _judge_region(self, node: Node) -> bool:
         """Whether it is the site's frame, a list of other products, or a card that links to one."""
-        if node.tag in ("nav", "footer") or _OTHER_REGION.search(_names(node)):
+        if node.tag in FRAME_TAGS or _OTHER_REGION.search(_names(node)):
             return True
         if node.tag == "header":
             return not node.is_within("main, article, section")

@@ -8,17 +8,13 @@ from typing import Self
 
 from rapidfuzz.distance import LCSseq
 
-from sitesift.document.html.vocabulary import names_in
+from sitesift.document.html.regions import ASIDE_TAGS, ASIDE_WORDS, LAYOUT_WORDS
 from sitesift.document.tree import Node
 from sitesift.extract.records.index import HEADINGS, RecordIndex
 from sitesift.extract.search import fold
 
-_ASIDE_TAGS = frozenset({"nav", "aside", "footer", "header", "select", "head", "dialog"})
-_ASIDE_WORDS = names_in(
-    "nav navbar navigation sidebar aside footer related recommended recommendations similar popular trending"
-    " breadcrumb breadcrumbs pagination pager dropdown cookie legend filters facets submenu toc"
-)
-_STATE_WORDS = names_in("has with no without and is")  # As in has-sidebar, which is no sidebar.
+_ASIDE_TAGS = ASIDE_TAGS | {"header", "select", "head", "dialog"}
+_STATE_WORDS = LAYOUT_WORDS | {"and"}
 _ACTIVE_CLASSES = frozenset({".active", ".current", ".selected", ".is-active", ".show"})
 # A redesign does not move a list into or out of these.
 _DECISIVE_TAGS = frozenset({"form", "table"})
@@ -118,7 +114,7 @@ def aside_signs(node: Node) -> frozenset[str]:
 
 @lru_cache(maxsize=4096)
 def _signs(tag: str, names: tuple[str, ...]) -> frozenset[str]:
-    said = (words & _ASIDE_WORDS for words in map(words_of, names) if not words & _STATE_WORDS)
+    said = (words & ASIDE_WORDS for words in map(words_of, names) if not words & _STATE_WORDS)
     return (_ASIDE_TAGS & {tag}).union(*said)
 
 
