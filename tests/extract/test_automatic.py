@@ -109,3 +109,12 @@ def test_a_label_that_every_advert_repeats_makes_no_fields():
         return framed(f"<h1>{title}</h1><ul>{adverts}</ul>")
 
     assert len(found([page("Salt Roads", 10), page("Winter Bees", 30)]).fields) == 2
+
+
+@pytest.mark.parametrize("mark", [",", " ", "'", "’"])
+def test_a_number_is_cut_out_of_its_sentence_whole_however_it_is_grouped(mark):
+    def page(title, count):
+        return framed(f"<h1>{title}</h1><p class=views>Seen by {count} people today</p>")
+
+    wrapper = found([page("Salt Roads", f"1{mark}200"), page("Winter Bees", "870"), page("Glass", "95")])
+    assert f"3{mark}450" in values(wrapper, page("The Long Tide", f"3{mark}450")).values()

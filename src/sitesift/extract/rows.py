@@ -11,7 +11,7 @@ from urllib.parse import urljoin
 
 from sitesift.document.parsed import ParsedPage
 from sitesift.extract.extractor import Extractor, record_of
-from sitesift.lexicon.values import parse_date, parse_number, parse_price
+from sitesift.lexicon.values import NUMBER, parse_date, parse_number, parse_price
 from sitesift.model.changes import Record, Value
 from sitesift.model.urls import without_credentials
 
@@ -20,7 +20,7 @@ Parsed: TypeAlias = dict[str, Any]  # Some of `_PARTS`; for a field of many valu
 _PARTS = ("number", "currency", "date", "url")
 _ROWS_SAMPLED = 200  # A streamed table must name its columns before it has seen every row.
 _MAX_PARSED_LENGTH = 60  # Room for a weekday, a date and a time; a sentence that holds a date is not one.
-_QUANTITY = re.compile(r"(?:[^\d:]+: ?)?[^\w\s]{0,2}\d(?:[\d\s.,'’]*\d)?\S{0,4}(?: \S+){0,2}")
+_QUANTITY = re.compile(rf"(?:[^\d:]+: ?)?[^\w\s]{{0,2}}{NUMBER}\S{{0,4}}(?: \S+){{0,2}}")
 _WEB = ("http://", "https://")
 
 

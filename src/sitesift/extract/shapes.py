@@ -7,9 +7,9 @@ from functools import lru_cache
 from rapidfuzz.distance import Indel, Prefix
 
 from sitesift.align import split_words
-from sitesift.lexicon.values import CURRENCY_SIGN
+from sitesift.lexicon.values import CURRENCY_SIGN, FIGURE
 
-_DIGITS_OR_NOT = re.compile(r"\d+(?:[.,:']\d+)*|\D+")
+_DIGITS_OR_NOT = re.compile(rf"{FIGURE}|\D+")
 _WORDS = re.compile(r"[^\W\d]+(?: [^\W\d]+)*")
 _CURRENCY = re.compile(CURRENCY_SIGN)
 _DIGITS = re.compile(r"\d+")

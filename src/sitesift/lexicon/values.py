@@ -13,9 +13,12 @@ from sitesift.lexicon.folding import fold
 
 MAX_VALUE_LENGTH = 300  # Longer text is prose, in which a lone number is not "the" value.
 
-CURRENCY_SIGN = "[$¢-¥฿₠-⃀￥]"  # As a regular expression.
-
+# Parts of regular expressions.
+CURRENCY_SIGN = "[$¢-¥฿₠-⃀￥]"
 _DIGITS = r"(?:\d{1,3}(?:[ '’]\d{3})+(?!\d)|\d+)"
+NUMBER = rf"{_DIGITS}(?:[.,]\d+)*"  # One number, however it is grouped: 1,299.00, 1 299,00 or 1’299.
+FIGURE = r"\d+(?:[.,:'’]\d+)*"  # One word of digits: a number with no spaces, a time or a version.
+
 _NUMBER = re.compile(rf"(?:{_DIGITS}|(?<![\w.,])(?=\.\d))(?:[.,]\d+)*")
 _QUANTITY = re.compile(r"-?(?:[^\w\s]|[A-Z]{1,2}\$|[A-Z]{3} )? ?-?[\d.,][\d.,'’ ]*+(?:[^\w\s]|[^\W\d]+)?")
 _TWO_WAYS = re.compile(r"(?<![\d.,])(\d{1,3})[.,](\d{3})(?![.,]?\d)")
@@ -33,8 +36,8 @@ _ISO_CODES = (
 )
 _CURRENCY = rf"(?:[A-Z]{{0,2}}{CURRENCY_SIGN}|(?<![^\W\d])(?:{_ISO_CODES})(?![^\W\d]))"
 _PRICE = (
-    rf"(?:{_CURRENCY}|\b<currency.before>\b\.?) ?(?P<after_sign>{_DIGITS}(?:[.,]\d+)*)"
-    rf"|(?<![\d.,])(?P<before_sign>{_DIGITS}(?:[.,]\d+)*)(?:[.,][-–])? ?"
+    rf"(?:{_CURRENCY}|\b<currency.before>\b\.?) ?(?P<after_sign>{NUMBER})"
+    rf"|(?<![\d.,])(?P<before_sign>{NUMBER})(?:[.,][-–])? ?"
     rf"(?:{_CURRENCY}(?!\d)|<currency.after>\b)"
 )
 

@@ -13,7 +13,7 @@ from sitesift.document.tree import ValueSpan
 from sitesift.extract.fields.page_index import PageIndex
 from sitesift.extract.search import fold
 from sitesift.extract.shapes import shared_end, shared_start
-from sitesift.lexicon.values import find_prices, is_price, parse_date
+from sitesift.lexicon.values import NUMBER, find_prices, is_price, parse_date
 
 _MIN_RESEMBLANCE = 0.3  # Of two pages of one template.
 # A label ends in a sign, or is a little word such as "by". Other shared words may be chance.
@@ -25,8 +25,8 @@ _COMMA = re.compile(r",\s")
 _MIN_PAGES_AGREEING = 0.8
 # Where a part stands in the text of each page, or None for a page that lacks it.
 _Edges: TypeAlias = Sequence[tuple[int, int] | None]
-_SENTENCE = re.compile(r"((?:[^\d\s]+ ){2,})(\d[\d.,]*)( \D+)")
-_QUANTITY = re.compile(r"(\d(?:[\d.,]*\d)?) ?([^\d\s.,][^\d\s]{0,6})")
+_SENTENCE = re.compile(rf"((?:[^\d\s]+ ){{2,}})({NUMBER}[.,]?)( \D+)")
+_QUANTITY = re.compile(rf"({NUMBER}) ?([^\d\s.,][^\d\s]{{0,6}})")
 _MAX_PARTS = 5
 _MAX_COMPOUND_LENGTH = 120
 

@@ -14,7 +14,7 @@ from sitesift.extract.fields.marks import FieldMark, FieldMatch, MarkedField
 from sitesift.extract.fields.page_index import PageIndex
 from sitesift.extract.fields.priors import prior
 from sitesift.extract.search import fold
-from sitesift.lexicon.values import parse_number
+from sitesift.lexicon.values import NUMBER, parse_number
 
 MIN_CONFIDENCE = 0.4
 _CERTAIN = 0.85  # With this confidence from one example page, the others are not asked.
@@ -28,7 +28,7 @@ _UNCHANGED = 0.6
 # Each further mark of a page counts less, and far less if it is built like one before it.
 _SAME_PAGE, _SAME_KIND = 0.8, 0.25
 _MIN_SHARE = 0.08
-_NUMBER = re.compile(r"\d[\d., ]{0,15}")
+_NUMBER = re.compile(rf"(?!.{{17}}){NUMBER}[.,]?")  # A longer one is a code, in which every digit counts.
 
 _Key: TypeAlias = tuple[str, ...]  # The normal form of each value; empty for null.
 

@@ -14,7 +14,7 @@ from sitesift.extract.shapes import has_words, shape_of, tokens_of
 
 EDGES = " :|,;·•"  # Separators that are trimmed from a value.
 _FORMS = {"9": r"\d+", "a": r"[^\W\d]{1,20}", "$": r"[^\w\s.,:;()+-]"}
-_NUMBER = r"\d+(?:[.,]\d+)*"
+_NUMBER = r"\d+(?:[.,]\d+)*"  # Stored cuts count its matches, so it cannot take in more.
 _MAX_TEXT_LENGTH = 2000
 
 _MAX_JOINED = 6

@@ -13,6 +13,7 @@ from sitesift.document.imported import is_imported
 from sitesift.document.patterns import compiled
 from sitesift.document.text import normalise, shorten
 from sitesift.errors import InputError
+from sitesift.lexicon.values import FIGURE
 from sitesift.model.changes import Change, Kind, Op
 from sitesift.model.history import Event, EventType
 from sitesift.model.watches import Watch
@@ -26,7 +27,6 @@ _MIN_FREQUENT_ALERTS = 5  # In a day.
 _MAX_EDITS_OFFERED = 3
 _MAX_SHOWN_CHARACTERS = 70
 _CONTEXT_CHARACTERS = 40
-_NUMBER = r"\d+(?:[.,:]\d+)*"
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,8 +138,8 @@ class WordEdit(NamedTuple):
         lead, tail = self.before[-_CONTEXT_CHARACTERS:], self.after[:_CONTEXT_CHARACTERS]
         start = "^" * (self.starts_block and lead == self.before) + _loosely(lead)
         end = _loosely(tail) + "$" * (self.ends_block and tail == self.after)
-        is_number = all(re.fullmatch(_NUMBER, text) for text in (self.old, self.new))
-        return f"(?<={start}){_NUMBER if is_number else '.*?'}(?={end})"
+        is_number = all(re.fullmatch(FIGURE, text) for text in (self.old, self.new))
+        return f"(?<={start}){FIGURE if is_number else '.*?'}(?={end})"
 
 
 def edits_in(change: Change, pointed_at: str = "") -> list[WordEdit]:
@@ -173,4 +173,4 @@ def edits_in(change: Change, pointed_at: str = "") -> list[WordEdit]:
 
 
 def _loosely(text: str) -> str:
-    return _NUMBER.join(re.escape(piece).replace(r"\ ", " ") for piece in re.split(_NUMBER, text))
+    return FIGURE.join(re.escape(piece).replace(r"\ ", " ") for piece in re.split(FIGURE, text))
