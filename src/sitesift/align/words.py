@@ -2,15 +2,13 @@
 
 import re
 
-# Thai, Lao, Myanmar, Khmer, kana and Han put no spaces between words, so each character is a unit.
-_UNSPACED = (
-    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
-)
+from sitesift.lexicon.folding import UNSPACED
+
 # Combining marks belong to the letter before them, but `\w` does not match them.
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0970-\u0dff\u200c\u200d"
 _THAI_MARKS = "\u0e31\u0e34-\u0e3a\u0e47-\u0e4e"
 _WORD = re.compile(
-    rf"(?:[^\W{_UNSPACED}]++|[{_MARKS}]|(?<=\d)[.,:](?=\d)|(?<=\w)['’](?=\w))+|\s+|.[{_THAI_MARKS}]*",
+    rf"(?:[^\W{UNSPACED}]++|[{_MARKS}]|(?<=\d)[.,:](?=\d)|(?<=\w)['’](?=\w))+|\s+|.[{_THAI_MARKS}]*",
     re.DOTALL,
 )
 

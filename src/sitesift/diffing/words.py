@@ -6,7 +6,7 @@ from itertools import groupby
 from operator import itemgetter
 
 from sitesift.align import Gap, align, common_ends, gaps, split_words
-from sitesift.document.text import UNSPACED
+from sitesift.lexicon.folding import UNSPACED
 from sitesift.model.changes import Span
 
 _FEATURE = re.compile(rf"(?=([{UNSPACED}]{{2}}))|(\d+(?:[.,:]\d+)*|[^\W\d{UNSPACED}]+)")

@@ -3,10 +3,8 @@
 import re
 import unicodedata
 
-# Thai, Lao, Myanmar, Khmer, kana and Han put no spaces between words.
-UNSPACED = (
-    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
-)
+from sitesift.lexicon.folding import UNSPACED
+
 # In Persian, the Indic scripts and emoji, the two joiners are part of the spelling.
 _JOINED = "[\u0600-\u0dff\u2600-\u27bf\ufe0f\U0001f000-\U0001faff][\u200c\u200d]"
 _INVISIBLE = re.compile(f"[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff](?<!{_JOINED})")

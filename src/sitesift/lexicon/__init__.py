@@ -19,7 +19,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from sitesift.lexicon.folding import fold
+from sitesift.lexicon.folding import fold, lacks_word_edges
 
 _FOLDER = Path(__file__).parent
 _HEADER = re.compile(r"\n(\[\w+\])\n")
@@ -45,14 +45,14 @@ def meanings(group: str) -> dict[str, str]:
 def pattern(template: str, flags: int = 0) -> re.Pattern[str]:
     r"""A regular expression in which `<topic>` matches any entry of that topic. Entries are expressions too.
 
-    A `\b` beside a placeholder is not asked of Chinese, Japanese or Korean, whose words need no space.
+    A `\b` beside a placeholder is not asked of an entry whose script lacks word edges, such as Chinese.
     """
     return re.compile(_PLACEHOLDER.sub(_alternatives, template), flags)
 
 
 def _alternatives(placeholder: re.Match[str]) -> str:
     start, topic, end = placeholder.groups("")
-    unspaced = [entry for entry in words(topic) if max(entry) >= "\u3040"]
+    unspaced = list(filter(lacks_word_edges, words(topic)))
     spaced = "|".join(entry for entry in words(topic) if entry not in unspaced)
     return f"(?:{'|'.join([f'{start}(?:{spaced}){end}', *unspaced] if spaced else unspaced)})"
 

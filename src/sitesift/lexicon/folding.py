@@ -4,6 +4,10 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+# Thai, Lao, Myanmar, Khmer, kana and Han put no spaces between words.
+UNSPACED = (
+    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
+)
 # The letters and combining marks of scripts that put spaces between words, as a regular expression.
 # It takes in ² and the like, so that m² is not the word m.
 LETTER = (
@@ -19,6 +23,11 @@ _PLAIN = {digit: str(unicodedata.digit(digit)) for digit in _DIGITS} | dict(
     zip("\xa0\u202f’׳־（）،॰أإآيك", "  ''-(),.ااایک", strict=True)
 )
 _VARIANT = re.compile(f"[{''.join(_PLAIN)}]")
+
+
+def lacks_word_edges(text: str) -> bool:
+    """Whether it has a script without spaces, or Korean, which joins particles to its words."""
+    return not text.isascii() and re.search(f"[{UNSPACED}\uac00-\ud7af]", text) is not None
 
 
 def fold(text: str) -> str:

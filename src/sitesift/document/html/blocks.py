@@ -20,7 +20,8 @@ from sitesift.document.html.tokens import Tokens
 from sitesift.document.html.visibility import Visibility
 from sitesift.document.memo import TextCache, map_in_batches
 from sitesift.document.segments import CELL_EDGE, FORMAT_EDGE, LINK_EDGE, Block
-from sitesift.document.text import UNSPACED, normalise
+from sitesift.document.text import normalise
+from sitesift.lexicon.folding import UNSPACED
 
 # A block's first and last tag, its text, its text with edges, and whether it is hidden.
 _Found: TypeAlias = tuple[int, int, str, str, bool]

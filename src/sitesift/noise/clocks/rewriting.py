@@ -10,7 +10,7 @@ from operator import attrgetter
 from typing import TypeAlias
 
 from sitesift import lexicon
-from sitesift.lexicon.folding import fold, original_offsets
+from sitesift.lexicon.folding import fold, lacks_word_edges, original_offsets
 from sitesift.noise.clocks.elapsed import TimeMention, only_time_passed
 from sitesift.noise.clocks.relative_times import RelativeTime, Tense, find_relative_times
 from sitesift.noise.clocks.tagging import TokenizedText
@@ -57,7 +57,7 @@ def _is_plain_edit(old: str, new: str) -> bool:
     """Whether the edit touches no digit and no word of time. Then no clock made it."""
     edited = Counter(_WORD.findall(old)).items() ^ Counter(_WORD.findall(new)).items()
     return bool(edited) and all(
-        word.isalpha() and max(word) < "\u0e00" and word not in _time_words() for word, _ in edited
+        word.isalpha() and not lacks_word_edges(word) and word not in _time_words() for word, _ in edited
     )
 
 

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from functools import cache
 
 from sitesift import lexicon
+from sitesift.lexicon.folding import lacks_word_edges
 from sitesift.noise.soft_errors.kinds import ErrorKind, Sign
 
 _NON_ASCII_PUNCTUATION = re.compile(r"[^\x00-\x7f](?<!\w)")
 _ASCII_PUNCTUATION_TO_SPACE = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
-_UNSPACED = re.compile("[\u3040-\u9fff\uac00-\ud7af]")
 _CLAUSE_END = re.compile(r"[|:!?·•»–—…。，！：｜\n]|[.,](?:\s|$)|\s-+\s|(?<![ -~])[-_]")
 _STATUS_CODES = frozenset(map(str, [*range(400, 411), 429, 451, *range(500, 510), *range(520, 531)]))
 # A phrase of this many bytes is not there by chance.
@@ -36,7 +36,7 @@ def phrases_as_clauses(text: str) -> Iterator[Sign]:
             for sign in signs:
                 clause = clause.replace(sign.phrase, " ")
             rest = "".join(word for word in clause.split() if word not in _fillers() and not word.isdigit())
-            if len(rest) <= len(signs[0].phrase) * (1.5 if _UNSPACED.match(signs[0].phrase) else 0.3):
+            if len(rest) <= len(signs[0].phrase) * (1.5 if lacks_word_edges(signs[0].phrase[0]) else 0.3):
                 yield signs[0]
     yield from filter(None, map(_bare_error, clauses))
 
@@ -96,7 +96,7 @@ def _phrases_in(words: list[str]) -> Iterator[str]:
         for phrase in by_word[word]:
             if distinct.issuperset(phrase.split()) and f" {phrase} " in spaced:
                 yield phrase
-    if not spaced.isascii() and _UNSPACED.search(spaced):
+    if lacks_word_edges(spaced):
         yield from (phrase for phrase in by_word[""] if phrase in spaced)
 
 
@@ -105,7 +105,7 @@ def _phrases_by_word() -> dict[str, list[str]]:
     """By their longest word. Those of scripts without spaces are under the empty string."""
     phrases = defaultdict(list)
     for phrase in lexicon.meanings("soft_error.phrases"):
-        phrases["" if _UNSPACED.match(phrase) else max(phrase.split(), key=len)].append(phrase)
+        phrases["" if lacks_word_edges(phrase[0]) else max(phrase.split(), key=len)].append(phrase)
     return phrases
 
 
