@@ -1,7 +1,6 @@
 """One readable line for each way that a fetch fails. None holds a URL, since URLs can hold secrets."""
 
 import os
-import re
 import socket
 import ssl
 from collections.abc import Iterator
@@ -9,6 +8,7 @@ from contextlib import contextmanager
 from datetime import datetime
 from http.client import responses
 
+from sitesift import lexicon
 from sitesift.errors import FetchError
 from sitesift.fetch.transport import Response
 from sitesift.model.options import FetchOptions
@@ -16,11 +16,7 @@ from sitesift.model.times import http_date
 
 MAX_RETRY_AFTER = 86_400.0
 _WALL_HEADERS = ("cf-mitigated", "x-datadome", "x-amzn-waf-action", "x-kpsdk-ct")
-_WALL_WORDS = re.compile(
-    rb"captcha|just a moment|checking your browser|enable javascript|are (you )?(a )?(human|robot)"
-    rb"|unusual traffic|automated (access|requests)|challenge-platform",
-    re.IGNORECASE,
-)
+_WALL_WORDS = "(?i)<page.challenge>|challenge-platform"
 _ADVICE = {
     401: "give a login with --auth, --header or --cookies",
     407: "give the proxy's user and password in its URL",
@@ -97,7 +93,8 @@ def needing_extra(option: str, extra: str) -> Iterator[None]:
 def _is_bot_wall(response: Response) -> bool:
     if response.status not in (429, 503):
         return response.status == 403
-    return any(name in response.headers for name in _WALL_HEADERS) or bool(_WALL_WORDS.search(response.body))
+    has_header = any(name in response.headers for name in _WALL_HEADERS)
+    return has_header or bool(lexicon.pattern(_WALL_WORDS).search(response.body.decode(errors="replace")))
 
 
 def _stronger_option(options: FetchOptions) -> str:

@@ -51,7 +51,9 @@ _WITHOUT_CENTS = {"JPY", "¥", "KRW", "VND", "IDR", "CLP", "ISK", "HUF"}
 _WITH_THOUSANDTHS = {"BHD", "IQD", "JOD", "KWD", "LYD", "OMR", "TND", "BTC", "₿"}
 _WITH_DECIMAL_POINT = {"$", "USD", "GBP", "AUD", "NZD", "HKD", "TWD", "INR", "CNY", "元", "THB", "ILS"}
 
-_YEAR_FIRST = re.compile(r"(?<!\d)(\d{4}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?)(?!\d)")
+_YEAR_FIRST = (
+    r"(?<!\d)(\d{4}) ?(?:[-/.]|<time.suffix.year>) ?(\d\d?) ?(?:[-/.]|<time.suffix.month>) ?(\d\d?)(?!\d)"
+)
 _YEAR_LAST = re.compile(r"(?<![\d.])(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4})(?!\d)")
 _DAY = r"(?P<day>\d\d?)(?:<time.ordinal>|o)?"  # NFKC turns º into o.
 _MONTH = r"(?P<month>[^\W\d]{3,})\.?"
@@ -187,7 +189,7 @@ def _amount(digits: str, grouping_marks: str) -> Decimal | None:
 
 
 def _dates(text: str) -> Iterator[date | None]:
-    for year, month, day in _YEAR_FIRST.findall(text):
+    for year, month, day in lexicon.pattern(_YEAR_FIRST).findall(text):
         yield _date(int(year), int(month), int(day))
     for first, mark, second, year in _YEAR_LAST.findall(text):
         readings = {_date(int(year), int(second), int(first))}

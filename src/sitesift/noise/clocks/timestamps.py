@@ -136,9 +136,10 @@ _ALONE = r"(?![:.,]?\d)"
 
 
 # Every part of a timestamp holds an anchor. These are far quicker to search for than the parts themselves.
-_ANCHOR = re.compile(
+_ANCHOR = lexicon.pattern(
     r"[\dMBWD](?:(?<=[MB])(?P<month>[MB]*)|(?<=[WD])(?P<name>[WD]*)|(?<=[12])(?=(?P<year>\d{3}))"
-    r"|(?=(?P<sign>[-/]\d|\. ?\d[\d.])|(?P<colon>(?:[:：h]| h )[0-5]\d)|(?P<unit> ?[月월时時点點시])))"
+    r"|(?=(?P<sign>[-/]\d|\. ?\d[\d.])|(?P<colon>(?:[:：h]| h )[0-5]\d)"
+    r"|(?P<unit> ?(?:<time.suffix.month>|<time.suffix.hour>))))"
 )
 _REACH = 32  # A part reaches at most this far from its anchors.
 
@@ -161,12 +162,18 @@ _PARTS = [
     _Part("year", _DIGITS_ONLY, _date),
     _Part("sign", rf"(?<=\d{{4}} ){_HOUR}\.{_MINUTE}\.{_SECOND}", _time),
     _Part("year", rf"{_ANY_YEAR}[-/.] ?(?P<month>[01]?\d)[-/.] ?{_DAY}", _date),
-    _Part("unit", rf"(?:{_YEAR} ?[年년] ?)?(?P<month>[01]?\d) ?[月월] ?{_DAY} ?[日일号號]", _date),
+    _Part(
+        "unit",
+        rf"(?:{_YEAR} ?<time.suffix.year> ?)?(?P<month>[01]?\d) ?<time.suffix.month> ?"
+        rf"{_DAY} ?<time.suffix.day>",
+        _date,
+    ),
     _Part("sign", rf"{_FIRST}([-/]|\. ?){_NEXT}\2(?P<year>20\d\d|25[5-9]\d|\d\d(?!:))", _date_in_any_order),
     _Part("colon", rf"{_HOUR}[:：]{_MINUTE}(?:[:：]{_SECOND}(?:[.,]\d+)?)?{_PERIOD}{_ZONE}", _time),
     _Part(
         "unit",
-        rf"{_HOUR} ?[时時点點시] ?(?P<minute>{_SIXTY}) ?[分분](?: ?(?P<second>{_SIXTY}) ?[秒초])?",
+        rf"{_HOUR} ?<time.suffix.hour> ?(?P<minute>{_SIXTY}) ?<time.suffix.minute>"
+        rf"(?: ?(?P<second>{_SIXTY}) ?<time.suffix.second>)?",
         _time,
     ),
     _Part("colon", rf"{_HOUR}(?:h| h ){_MINUTE}(?! ?m)", _time),

@@ -4,7 +4,8 @@ import re
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
-from sitesift.document.dom import Text, parse_html
+from sitesift import lexicon
+from sitesift.document.dom import Text
 from sitesift.document.parsed import ParsedPage
 from sitesift.document.text import normalise
 from sitesift.errors import InputError, MismatchError
@@ -14,7 +15,7 @@ from sitesift.lexicon.values import parse_price
 from sitesift.model.options import WatchOptions
 from sitesift.model.pages import Page
 from sitesift.rules.parser import quote
-from sitesift.web.picker.picking import MEANINGFUL_NAMES, Pick, element_at
+from sitesift.web.picker.picking import Pick, element_at
 
 MAX_PICKED_VALUES = 30
 _OTHER_DIGITS = str.maketrans("123456789", "234567891")
@@ -72,7 +73,7 @@ def _with_pick(known: Extractor | None, page: ParsedPage, pick: Pick) -> Extract
 def _altered(page: Page, pick: Pick) -> tuple[ParsedPage, str] | None:
     """The page with another value of the same form in the picked place, and that value."""
     # A parse of its own, since the shared one must not change.
-    if not pick.selector or not (element := element_at(tree := parse_html(page), pick.selector)):
+    if not pick.selector or not (element := element_at(tree := ParsedPage(page).dom, pick.selector)):
         return None
     texts = [node for node in element.descendants if isinstance(node, Text)]
     other = pick.value.translate(_OTHER_DIGITS)
@@ -109,7 +110,7 @@ def rule_for(conditions: Sequence[AlertCondition]) -> str | None:
 
 
 def _clause(condition: AlertCondition) -> str:
-    subject = condition.name if MEANINGFUL_NAMES.fullmatch(condition.name) else quote(condition.name)
+    subject = condition.name if condition.name in lexicon.words("field.followed") else quote(condition.name)
     if condition.alert not in ("below", "above"):
         return f"{subject} {_VERBS.get(condition.alert, 'changes')}"
     if (limit := parse_price(condition.limit)) is None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
+from sitesift import lexicon
 from sitesift.document import Document
 from sitesift.document.dom import Dom, Element, lineage
 from sitesift.document.selectors import select_nodes
@@ -15,7 +16,6 @@ from sitesift.extract.offers import find_offer
 from sitesift.lexicon.values import is_price, parse_price
 
 MAX_PICKED_CHARACTERS = 2000
-MEANINGFUL_NAMES = re.compile(r"price|stock|availability|title|rating|status|version|date|author|count")
 _LABEL = re.compile(r"([^\W\d_]+(?: [^\W\d_]+){0,2}) ?[:：] ?$")
 # Build tools put digits, underscores and runs of capitals in the names that they change at every release.
 _LASTING_NAME = re.compile(r"(?!css-|sc-|jsx-|is-|active$)[A-Za-z][a-z]+(?:(?:-{1,2}|__?|[A-Z])[a-z]+)*\d?")
@@ -95,7 +95,7 @@ def _names(document: Document, value: str, selector: str) -> Iterator[str]:
         yield "price"
     for each in around:
         hints = " ".join(each.attr(key) or "" for key in ("itemprop", "class", "id")).lower()
-        yield from ["title"] if each.tag == "h1" else MEANINGFUL_NAMES.findall(hints)
+        yield from ["title"] if each.tag == "h1" else lexicon.pattern("<field.followed>").findall(hints)
     yield "value"
 
 
