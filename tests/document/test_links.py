@@ -1,17 +1,17 @@
 import pytest
 
-from sitesift.document.dom import parse_html
 from sitesift.document.links import assets_of, links_of, read_sitemap
+from sitesift.document.parsed import ParsedPage
 from sitesift.model.pages import Page
 
-TREE = parse_html(
+TREE = ParsedPage(
     Page.of_markup("""<base href="/shop/"><link rel="Alternate StyleSheet" href="a.css">
     <link rel=icon href=i.png>
     <script src="//cdn.test/a.js"></script><script>inline()</script>
     <a href=" kettle#top "></a><a href="kettle"></a><a href="#top"></a>
     <a href="cart" rel="noopener NoFollow"></a>
     <a href="javascript:buy()"></a><a href="http://["></a><iframe src="../help"></iframe>""")
-)
+).dom
 
 
 def test_links_are_resolved_against_the_base_and_listed_once():

@@ -7,31 +7,15 @@ from turbohtml import Document as Dom
 from turbohtml import Element, Text, unescape
 from turbohtml import Node as DomNode
 
-from sitesift.document.decoding import decode
-from sitesift.document.limits import HTML_DEPTH, MAX_TOO_DEEP_ELEMENTS, check_size, too_deep
+from sitesift.document.limits import HTML_DEPTH, MAX_TOO_DEEP_ELEMENTS, too_deep
 from sitesift.model.pages import Page
 
-__all__ = [
-    "Dom",
-    "DomNode",
-    "Element",
-    "Text",
-    "lineage",
-    "parse_dom",
-    "parse_html",
-    "parse_markup",
-    "unescape",
-]
+__all__ = ["Dom", "DomNode", "Element", "Text", "lineage", "parse_dom", "parse_markup", "unescape"]
 
 # The parser puts nothing deeper than browsers do, so it stays quick and the excess collects at that level.
 _TOO_DEEP = turbohtml.XPath(f"count({'/*' * HTML_DEPTH}) > {MAX_TOO_DEEP_ELEMENTS}")
 # XHTML may close these in their start tag. Read as HTML, they would swallow the rest of the page.
 _SELF_CLOSED = r"<(script|style|title|textarea|iframe)(\s[^<>]*)?/>"
-
-
-def parse_html(page: Page) -> Dom:
-    check_size(page)
-    return parse_markup(decode(page), page)
 
 
 def parse_markup(markup: str, page: Page) -> Dom:

@@ -23,7 +23,7 @@ _LITERAL = re.compile(r"-?\d+(?:\.\d+)?|true|false|null|\[]|{}")  # A string tha
 
 def read(source: ParsedPage, scope: Scope) -> Segments:
     try:
-        data = _load(source.text)
+        data = load(source.text)
         selected = set(json_locations(data, scope.select))
         walk = _Walk(selected if scope.select else {()}, set(json_locations(data, scope.ignore)))
         blocks = list(walk.blocks(data, (), Block("", field_key="$"), selected=False))
@@ -32,7 +32,7 @@ def read(source: ParsedPage, scope: Scope) -> Segments:
     return Segments(blocks, matched=bool(selected) or not scope.select)
 
 
-def _load(text: str) -> Any:
+def load(text: str) -> Any:
     decoder = json.JSONDecoder(parse_float=_number, parse_constant=str, strict=False)
     try:
         return decoder.decode(text)

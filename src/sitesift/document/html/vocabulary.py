@@ -32,6 +32,7 @@ SET_APART = names_in("br button desc input label meter output progress rt text t
 FORMATTING = names_in(
     "b basefont big blink center em font i mark nobr s small span strike strong sub sup tt u",
 )
+EMPHASIS = names_in("b em i strong")
 DRAWING = names_in(
     "circle clipPath defs ellipse filter g line linearGradient mask path pattern polygon polyline"
     " radialGradient rect stop symbol tspan use"

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, Self
 
 from sitesift.document.html.regions import FRAME_TAGS
+from sitesift.document.html.vocabulary import EMPHASIS
 from sitesift.document.parsed import ParsedPage
 from sitesift.document.tree import Node, ValueSpan, segments_in
 from sitesift.errors import MismatchError
@@ -29,7 +30,7 @@ _MIN_OVERLAP = 0.45
 _MIN_OVERLAP_WITH_EVIDENCE = 0.2
 # A signature covers the innermost node around each value that has this many segments.
 _MIN_SEGMENTS = 15
-_FORMATTING_TAGS = frozenset({"a", "b", "em", "font", "i", "strong"})
+_WITHIN_PROSE = EMPHASIS | {"a", "font"}
 _FRAME_TAGS = FRAME_TAGS | {"head"}
 
 
@@ -43,7 +44,7 @@ class TemplateSignature:
         content = [each for each in segments if _FRAME_TAGS.isdisjoint(each.node.path.split("/"))]
         self._texts: dict[tuple[str, tuple[str, ...]], set[str]] = defaultdict(set)
         for each in content or segments:
-            node = next(up for up in each.node.lineage() if up.classes or up.tag not in _FORMATTING_TAGS)
+            node = next(up for up in each.node.lineage() if up.classes or up.tag not in _WITHIN_PROSE)
             self._texts[node.path, node.classes].add(each.text)
 
     def fits(self, page: PageIndex, clear_values: int) -> bool:

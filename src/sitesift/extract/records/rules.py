@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import accumulate, islice, pairwise, product, takewhile
 
+from sitesift.document.html.vocabulary import EMPHASIS
 from sitesift.document.tree import BREAK, Node, joined
 from sitesift.extract.records.index import TEXT, RecordIndex
 from sitesift.extract.search import fold
@@ -18,7 +19,7 @@ _NUMBER = r"\d+(?:[.,]\d+)*"  # Stored cuts count its matches, so it cannot take
 _MAX_TEXT_LENGTH = 2000
 
 _MAX_JOINED = 6
-_FORMATTING = ("b", "strong", "i", "em", "u", "mark", "abbr", "sub")
+_WITHIN_A_VALUE = EMPHASIS | {"u", "mark", "abbr", "sub"}
 _SEPARATORS = (",", ";", "|", "/", "·", "•", " - ")
 _LINK_ATTRIBUTES = ("href", "src")
 
@@ -216,7 +217,7 @@ def _of_one(page: RecordIndex, node: Node, wanted: str) -> Iterator[ValueRule]:
     outside = {child.tag for child, text in texts.items() if text and text not in wanted}
     if any(child.tag == TEXT for child in page.contents(node)) or len(inside) > 1:
         for tags in dict.fromkeys([frozenset(inside - outside), frozenset[str]()]):
-            yield ValueRule(keep=tuple(sorted(tags | {*_FORMATTING} - outside)))
+            yield ValueRule(keep=tuple(sorted(tags | _WITHIN_A_VALUE - outside)))
     yield from _of_neighbours(page, node, wanted)
     if any(child.tag == "br" for child in node.children) and (count := len(_lines(page, node))) <= 8:
         yield from (ValueRule(line=line) for line in (*range(count), -1))

@@ -1,11 +1,11 @@
 """Recognise a body that was cut off, is not of the page's kind, or only reports an error as data."""
 
-import json
 import re
 from collections.abc import Callable
 from typing import Any
 
 from sitesift.document import Document
+from sitesift.document.formats import json
 from sitesift.document.html.vocabulary import names_in
 from sitesift.noise.soft_errors import wording
 from sitesift.noise.soft_errors.kinds import ErrorKind
@@ -98,9 +98,6 @@ def _is_xml_error(body: bytes) -> bool:
 
 def _fields(document: Document) -> dict[str, Any]:
     """The members of a JSON object that hold something, under one spelling of their names."""
-    try:
-        data = json.loads(document.page.body) if document.format == "json" else None
-    except ValueError:
-        return {}
+    data = json.load(document.source.text) if document.format == "json" else None
     members = data.items() if isinstance(data, dict) else ()
     return {re.sub("[_-]", "", name.lower()): value for name, value in members if value and value != "0"}
