@@ -5,8 +5,8 @@ from functools import cache
 
 from sitesift.document import Document
 from sitesift.noise.soft_errors.bodies import body_error
-from sitesift.noise.soft_errors.kinds import ErrorKind
 from sitesift.noise.soft_errors.pages import ErrorPageDetector
+from sitesift.noise.soft_errors.wording import ErrorKind
 
 
 def soft_error(

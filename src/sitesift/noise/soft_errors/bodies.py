@@ -8,7 +8,7 @@ from sitesift.document import Document
 from sitesift.document.formats import json
 from sitesift.document.html.vocabulary import names_in
 from sitesift.noise.soft_errors import wording
-from sitesift.noise.soft_errors.kinds import ErrorKind
+from sitesift.noise.soft_errors.wording import ErrorKind
 
 _TAIL = 2048  # A PDF's end marker is within its last 1,024 bytes; trailers after HTML are seldom longer.
 _MAX_ERROR_BODY = 4096

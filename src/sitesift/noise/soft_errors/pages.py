@@ -11,7 +11,7 @@ from sitesift.document import Document
 from sitesift.document.dom import DomNode, Element, Text
 from sitesift.document.html.vocabulary import INLINE, SUBDOCUMENTS, UNSEEN
 from sitesift.noise.soft_errors import wording
-from sitesift.noise.soft_errors.kinds import ErrorKind, Sign
+from sitesift.noise.soft_errors.wording import ErrorKind, Sign
 
 # Lengths in characters. Bot walls, and the error pages of servers and proxies, are short pages.
 _FEW_WORDS, _ONE_SENTENCE, _FEW_SENTENCES, _SHORT_PAGE = 60, 180, 500, 1500
