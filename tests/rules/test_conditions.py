@@ -142,7 +142,7 @@ def test_many_small_counts_are_not_taken_for_a_huge_one():
 
 
 def test_a_pattern_that_takes_too_long_alerts(monkeypatch):
-    monkeypatch.setattr(conditions, "MAX_PATTERN_SECONDS", 0.01)
+    monkeypatch.setattr(conditions, "MAX_MATCH_SECONDS", 0.01)
     assert not holds('text matches "^(a|aa)+$"', text="aaaa!")
     assert holds('text matches "^(a|aa)+$"', text="a" * 60 + "!")
 

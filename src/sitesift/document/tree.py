@@ -111,10 +111,10 @@ class Node:
 
     def steps(self) -> Iterator["Node"]:
         """The lineage without the `div`s that only wrap one other node, which a redesign adds at will."""
-        return (node for node in self.lineage() if node is self or not node.is_wrapper)
+        return (node for node in self.lineage() if node is self or not node.is_redundant_div)
 
     @property
-    def is_wrapper(self) -> bool:
+    def is_redundant_div(self) -> bool:
         """Whether it is a `div` that holds one element and no other text."""
         only = self.children[0] if self.tag == "div" and len(self.children) == 1 else None
         return only is not None and (only.start, only.end) == (self.start, self.end)
@@ -202,11 +202,11 @@ class PageTree:
         node = self.segments[index].node
         return node.is_within(STRUCK_OUT) if node.element is not None else index in self.struck
 
-    def shows(self, start: int, end: int) -> bool:
+    def is_shown(self, start: int, end: int) -> bool:
         """Whether it is certain that none of these segments is hidden."""
         return self.has_styles and (not self.hidden or self.hidden.isdisjoint(range(start, end)))
 
-    def hides(self, node: Node) -> bool:
+    def is_hidden(self, node: Node) -> bool:
         """Whether the node has text, and all of it is hidden."""
         return node.start in self.hidden and node.has_text and self.hidden >= segments_in([node])
 
@@ -304,7 +304,7 @@ class ValueSpan(NamedTuple):
         return text[len(self.lead) : len(text) - len(self.tail)].strip()
 
     def shown_value(self, tree: PageTree) -> str:
-        if tree.shows(self.start, self.end):
+        if tree.is_shown(self.start, self.end):
             return self.value(tree)
         return self.shown(tree).value(tree.without_hidden)
 

@@ -15,13 +15,13 @@ from sitesift.document.html.vocabulary import (
     COSMETIC_ATTRIBUTES,
     DRAWING,
     FORMATTING,
-    SET_APART,
+    SPACE_SEPARATED,
     names_in,
 )
 from sitesift.render.assets import asset
 
 _EXTRA_TAGS = names_in("link picture source style svg")
-_TAGS = _EXTRA_TAGS.union(nh3.ALLOWED_TAGS, BLOCKS, FORMATTING, DRAWING, SET_APART) - names_in(
+_TAGS = _EXTRA_TAGS.union(nh3.ALLOWED_TAGS, BLOCKS, FORMATTING, DRAWING, SPACE_SEPARATED) - names_in(
     "html head body title"
 )
 _DROPPED = names_in("script title iframe noscript template noembed noframes")

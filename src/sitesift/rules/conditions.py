@@ -20,7 +20,7 @@ from sitesift.model.changes import Change, Kind, Op, Record
 
 Comparison: TypeAlias = Callable[[Decimal, Decimal], bool]
 
-MAX_PATTERN_SECONDS = 1.0
+MAX_MATCH_SECONDS = 1.0
 
 Finder: TypeAlias = Callable[[str], list[str]]  # Every match in a text. TimeoutError if it takes too long.
 
@@ -146,7 +146,7 @@ def phrase_finder(phrase: str) -> Finder:
 
 def pattern_finder(pattern: str) -> Finder:
     expression = compiled(pattern)
-    return lambda text: [found[0] for found in expression.finditer(text, timeout=MAX_PATTERN_SECONDS)]
+    return lambda text: [found[0] for found in expression.finditer(text, timeout=MAX_MATCH_SECONDS)]
 
 
 def found_in(texts: Callable[[Facts], tuple[str, str]], find: Finder) -> Condition:

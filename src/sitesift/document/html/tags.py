@@ -122,7 +122,7 @@ def _edge(name: str, *, closing: bool = False) -> str:
         return f" {CELL_EDGE}"
     if name == "br":
         return f" {LINE_BREAK}"
-    return " " if name in names.SET_APART else ""
+    return " " if name in names.SPACE_SEPARATED else ""
 
 
 def _control_state(name: str, attributes: Attributes) -> str:

@@ -180,11 +180,14 @@ class _LazyNode(Node):
         return self._children
 
     @property
-    def is_wrapper(self) -> bool:
+    def is_redundant_div(self) -> bool:
         """As in any node, but without making nodes of many children only to count them."""
         if self.tag != "div":
             return False
-        return len(self._children or [*islice(self._tree.kept(self.element), 2)]) == 1 and super().is_wrapper
+        return (
+            len(self._children or [*islice(self._tree.kept(self.element), 2)]) == 1
+            and super().is_redundant_div
+        )
 
 
 class _LazyTextRun(TextRun):

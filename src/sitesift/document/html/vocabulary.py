@@ -28,7 +28,7 @@ STRUCK = names_in("del s strike")
 CONTROLS = names_in("input meter optgroup option progress textarea")
 CELLS = names_in("td th")
 # Their text never runs on into the text beside them.
-SET_APART = names_in("br button desc input label meter output progress rt text textarea")
+SPACE_SEPARATED = names_in("br button desc input label meter output progress rt text textarea")
 FORMATTING = names_in(
     "b basefont big blink center em font i mark nobr s small span strike strong sub sup tt u",
 )
@@ -40,7 +40,7 @@ DRAWING = names_in(
 EMBEDS = names_in("applet embed iframe frame object param")
 # A parser supplies these where they are left out, or they draw nothing.
 IMPLIED = names_in("colgroup tbody wbr noembed noframes")
-ELEMENTS = BLOCKS.union(VOID, CELLS, SET_APART, FORMATTING, EMBEDS) | names_in(
+ELEMENTS = BLOCKS.union(VOID, CELLS, SPACE_SEPARATED, FORMATTING, EMBEDS) | names_in(
     "a abbr audio canvas cite code del ins noscript picture q script style svg template time video"
 )
 

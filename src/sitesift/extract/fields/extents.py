@@ -59,7 +59,7 @@ def _extents(sample: PageTree, example: ValueSpan, start: Context, open_ended: b
         if len(example.value(sample)) > MIN_PROSE_LENGTH and not open_ended:
             return [ValueSpan.of(node)]
         if not start.label and all(each.gap != BREAK for each in page.segments[node.start + 1 : first + 1]):
-            hidden = page.hidden if sample.shows(example.start, example.end) else ()
+            hidden = page.hidden if sample.is_shown(example.start, example.end) else ()
             first = next((index for index in range(node.start, first) if index not in hidden), first)
     ends = (_past_decimals(page, end) for end in _ends(sample, example, page, node, first, open_ended))
     return [

@@ -224,7 +224,7 @@ def _occurrences(
     # Attributes such as `data-city` repeat what a page shows, for its scripts, and in many unrelated places.
     found = [spans for spans in found if spans[0].attribute in ("", "content")] or found
     # A hidden copy of a value that the page also shows may go stale.
-    shown = [spans for spans in found if all(sample.tree.shows(span.start, span.end) for span in spans)]
+    shown = [spans for spans in found if all(sample.tree.is_shown(span.start, span.end) for span in spans)]
     found = shown if any(not spans[0].node.is_data for spans in shown) else found
     priors = {spans: prior(field, sample, spans) for spans in found}
     # Prefer the occurrences that are spelled as the example is, unless another is far likelier.

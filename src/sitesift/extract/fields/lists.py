@@ -192,7 +192,7 @@ class DelimitedList(NamedTuple):
         if not (trimmed := span_at(self.sample, self.whole, start, open_ended=True)):
             return (), ()
         page, span = start.page.tree, trimmed.span
-        if shown_only and not page.shows(span.start, span.end):
+        if shown_only and not page.is_shown(span.start, span.end):
             page, span = page.without_hidden, span.shown(page)
         with_breaks = "".join(each.gap + each.text for each in page.segments_of(span)).lstrip()
         text = with_breaks or span.uncut(page)

@@ -96,8 +96,8 @@ class _Locator:
         if self._spans[0].attribute:
             return False
         copies, tree = _copies(new.node), self._alignment.page.tree
-        is_copy = any(tree.shows(copy.start, copy.end) for copy in copies) and not _copies(self._old.node)
-        return is_copy or self._alignment.sample.tree.shows(self._old.index, self._old.index + 1)
+        is_copy = any(tree.is_shown(copy.start, copy.end) for copy in copies) and not _copies(self._old.node)
+        return is_copy or self._alignment.sample.tree.is_shown(self._old.index, self._old.index + 1)
 
     def _has_rival(self, found: LocatedPlace) -> bool:
         """Whether the place better matches another place on the sample, which suggests the value is gone."""

@@ -54,7 +54,7 @@ class FieldMark:
     @cached_property
     def is_shown(self) -> bool:
         """Whether no part of the example is hidden. If so, hidden text is left out of what is read."""
-        return all(self.sample.tree.shows(span.start, span.end) for span in self.spans)
+        return all(self.sample.tree.is_shown(span.start, span.end) for span in self.spans)
 
     def read(self, alignment: PageAlignment) -> FieldMatch | None:
         """The values on the aligned page at the place that corresponds to this mark."""

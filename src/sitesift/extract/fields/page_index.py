@@ -81,13 +81,13 @@ class PageIndex:
 
     def position(self, node: Node) -> int:
         """How many siblings with its tag come before the node. A wrapper `div` counts as what it wraps."""
-        while node.parent and node.parent.is_wrapper:
+        while node.parent and node.parent.is_redundant_div:
             node = node.parent
         if node not in self._positions:
             seen: dict[str, int] = {}
             for sibling in node.siblings:
                 inner = sibling
-                while inner.is_wrapper:
+                while inner.is_redundant_div:
                     inner = inner.children[0]
                 self._positions[sibling] = seen[inner.tag] = seen.get(inner.tag, -1) + 1
         return self._positions[node]

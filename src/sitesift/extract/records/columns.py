@@ -66,7 +66,7 @@ def match_columns(known: Sequence[Column], page: RecordIndex, slots: Sequence[Sl
     scores = [(scorer.score(old, new), -i, -j) for i, old in enumerate(known) for j, new in enumerate(seen)]
     matches: dict[int, SlotMatch] = {}
     taken = set()
-    handicaps = [_HIDDEN_HANDICAP * all(map(page.tree.hides, slot.members.values())) for slot in slots]
+    handicaps = [_HIDDEN_HANDICAP * all(map(page.tree.is_hidden, slot.members.values())) for slot in slots]
     good = (each for each in scores if each[0] >= _MIN_SCORE)
     for score, i, j in sorted(good, key=lambda each: (each[0] - handicaps[-each[2]], each), reverse=True):
         if -i not in matches and j not in taken:

@@ -133,7 +133,11 @@ class FieldReader:
 
     def _hides_text(self, page: RecordIndex, record: Node, node: Node) -> bool:
         """Whether the node has hidden text to leave out. A record in a closed tab is read whole."""
-        return self.shown_only and not page.tree.shows(node.start, node.end) and not page.tree.hides(record)
+        return (
+            self.shown_only
+            and not page.tree.is_shown(node.start, node.end)
+            and not page.tree.is_hidden(record)
+        )
 
 
 @dataclass(frozen=True)

@@ -69,7 +69,7 @@ def layout_of(
     slots: Sequence[Slot],
     readers: dict[str, FieldReader],
     examples: Collection[int] = (0,),
-    lesson: int = 0,
+    page_number: int = 0,
 ) -> ListLayout:
     """The layout to store. It has the columns that are read, and the commonest others up to a limit.
 
@@ -96,19 +96,19 @@ def layout_of(
     columns = tuple(Column.of(page, slots[index], len(records)) for index in kept)
     shells = tuple(sorted(wrapper_divs_near(page.tree, records)))
     landmarks = landmarks_around(page, records)
-    return ListLayout(pattern, columns, readers, landmarks, shells, lesson, page.tree.has_subdocuments)
+    return ListLayout(pattern, columns, readers, landmarks, shells, page_number, page.tree.has_subdocuments)
 
 
 class _LayoutLearner:
     """Learns the layout of a list from the example records of one page."""
 
     def __init__(
-        self, page: ParsedPage, records: list[Record], fields: dict[str, RecordField], lesson: int
+        self, page: ParsedPage, records: list[Record], fields: dict[str, RecordField], page_number: int
     ) -> None:
         self._address = without_credentials(page.page.address)
         self._page = RecordIndex(page.tree)
         self._finder = ValueFinder(self._page.tree)
-        self._fields, self._lesson = fields, lesson
+        self._fields, self._page_number = fields, page_number
         self._examples = [record for record in records if any(record.values())]
         self._occurrences = [
             {name: self._find(name, listed(value)) for name, value in record.items() if value}
@@ -223,7 +223,7 @@ class _LayoutLearner:
                 strange |= learner.outliers(wanted, readers[name])
                 wrong += [(name, values[number][0]) for number in missed]
         inherited = sum(bool(reader.heading and not reader.heading.once) for reader in readers.values())
-        layout = layout_of(page, pattern, learner.slots, readers, examples, self._lesson)
+        layout = layout_of(page, pattern, learner.slots, readers, examples, self._page_number)
         score = len(records) - 2 * len(strange) * len(records) // len(sample)
         return _CandidateLayout(layout, records, wrong, inherited, score)
 

@@ -21,7 +21,7 @@ _RECORDS_SAMPLED = 40
 _MAX_WEIGHED = 40
 _MAX_HEADINGS = 4
 _MAX_HEADING_SEGMENTS = 6
-_LABEL_TAGS = HEADINGS | {"dt", "th", "td"}
+_HEADER_TAGS = HEADINGS | {"dt", "th", "td"}
 _MAX_OUTLIER_LIKENESS = 0.55  # A price and a name are less alike than this, and two names are more.
 
 
@@ -139,7 +139,7 @@ class RuleLearner:
             for node in around or ([span.node] if span.attribute or span.end <= start else []):
                 heading = Heading.of(self._page, node)
                 distinct = set(heading.slot(self._page, self._records).members.values())
-                is_own = len(distinct) >= 0.7 * len(self._records) and node.tag not in _LABEL_TAGS
+                is_own = len(distinct) >= 0.7 * len(self._records) and node.tag not in _HEADER_TAGS
                 may_be_once = is_own or not all(wanted.values.values())
                 for each in [replace(heading, once=True), heading] if may_be_once else [heading]:
                     options = self._options(wanted, each.slot(self._page, self._records), 0, cutting=True)

@@ -144,7 +144,7 @@ def _layouts(page: RecordIndex, rows: dict[int, list[Node]]) -> dict[tuple[NodeS
 def _signature(page: RecordIndex, node: Node, label: str) -> NodeSignature:
     inner = frozenset([name for child in node.children for name in child.kind])
     shape = shape_of(page.opening(node))[:6]
-    return NodeSignature(node.tag, _own_names(page, node), label, shape, inner, page.tree.hides(node))
+    return NodeSignature(node.tag, _own_names(page, node), label, shape, inner, page.tree.is_hidden(node))
 
 
 def _labels(page: RecordIndex, rows: dict[int, list[Node]]) -> dict[Node, str]:

@@ -50,6 +50,6 @@ def _holds(div: Node, tag: str) -> bool:
 
 def _wrapper_kind(node: Node) -> str | None:
     """The class and the content's tag of a `div` that holds one block and nothing else."""
-    if not node.is_wrapper or (inner := node.children[0]).tag not in _BLOCKS:
+    if not node.is_redundant_div or (inner := node.children[0]).tag not in _BLOCKS:
         return None
     return f"div{''.join(node.classes[:1])} {inner.tag}"

@@ -73,7 +73,7 @@ def only_time_passed(old: TimeMention, new: TimeMention) -> bool:
         and not (now.times or now.dates)
     ):
         # On some sites "today" lasts for 24 hours, whatever the calendar says.
-        return was.least + passed <= DAY + MAX_LAG
+        return was.shortest + passed <= DAY + MAX_LAG
     return _may_turn_into(old, new) and any(
         start < other_end and other_start < end
         for then, later in _local_times(old.seen, new.seen)
@@ -179,14 +179,14 @@ def _aged(was: RelativeTime, now: RelativeTime, passed: float, new: TimeMention)
 def _grew(shorter: RelativeTime, longer: RelativeTime, by: float, slack: float) -> bool:
     return (
         shorter.stated <= longer.stated + (longer.unit / 10 if longer.unit > shorter.unit else 0)
-        and shorter.least + by - slack <= longer.most
-        and longer.least <= shorter.most + by + slack
+        and shorter.shortest + by - slack <= longer.longest
+        and longer.shortest <= shorter.longest + by + slack
     )
 
 
 def _as_minutes(hours: RelativeTime) -> RelativeTime:
     """A countdown such as 13:09, read as minutes and seconds."""
-    return hours._replace(stated=hours.stated / 60, least=hours.least / 60, most=hours.most / 60)
+    return hours._replace(stated=hours.stated / 60, shortest=hours.shortest / 60, longest=hours.longest / 60)
 
 
 def _may_turn_into(old: TimeMention, new: TimeMention) -> bool:
@@ -218,6 +218,6 @@ def _moments(reading: RelativeTime | Timestamp, local: datetime) -> Iterator[tup
             if not reading.times:
                 yield midnight, midnight + DAY
     elif reading.tense is Tense.FUTURE:
-        yield now + reading.least - MAX_LAG, now + reading.most
+        yield now + reading.shortest - MAX_LAG, now + reading.longest
     else:
-        yield now - reading.most - MAX_LAG, now - reading.least
+        yield now - reading.longest - MAX_LAG, now - reading.shortest

@@ -29,8 +29,8 @@ class RelativeTime(NamedTuple):
     end: int
     tense: Tense
     stated: float
-    least: float  # Sites round down, up or to the nearest, so the true length is only known within bounds.
-    most: float
+    shortest: float  # Sites round down, up or to the nearest, so the true length is only known within bounds.
+    longest: float
     unit: int  # The largest one used.
     parts: int = 1  # "2d 4h" has two.
 
@@ -185,9 +185,9 @@ def _from_templates(text: str) -> Iterator[RelativeTime]:
 
 def _read(text: str, match: re.Match[str]) -> RelativeTime | None:
     if match["phrase"]:
-        unit, least, most = _PHRASE_BOUNDS.get(_PHRASES.get(text[slice(*match.span())], ""), (1, 0, 0))
-        stated = 0 if unit == 1 else (least + most) / 2 * unit
-        return RelativeTime(*match.span(), Tense.PAST, stated, least * unit, most * unit, unit)
+        unit, shortest, longest = _PHRASE_BOUNDS.get(_PHRASES.get(text[slice(*match.span())], ""), (1, 0, 0))
+        stated = 0 if unit == 1 else (shortest + longest) / 2 * unit
+        return RelativeTime(*match.span(), Tense.PAST, stated, shortest * unit, longest * unit, unit)
     before, after = match["before"] or "", match["after"] or ""
     start, end = match.span("duration")
     tense, word = _tense(before, after, text[slice(*match.span("before"))]), text[start:end]
@@ -199,7 +199,7 @@ def _read(text: str, match: re.Match[str]) -> RelativeTime | None:
     elif not (parts := list(_parts(text, match.string, start, end))):
         return None
     relative_time = _bounded((start, end) if tense is Tense.UNSTATED else match.span(), tense, parts)
-    return relative_time._replace(least=0) if is_within_last else relative_time
+    return relative_time._replace(shortest=0) if is_within_last else relative_time
 
 
 def _bounded(span: tuple[int, int], tense: Tense, parts: list[tuple[float, int]]) -> RelativeTime:
@@ -207,11 +207,11 @@ def _bounded(span: tuple[int, int], tense: Tense, parts: list[tuple[float, int]]
     units = [unit for _, unit in parts]
     stated, precision = sum([amount * unit for amount, unit in parts]), min(units)
     # Days and longer are often counted by the calendar, and a countdown may round up.
-    least = stated - (precision if precision >= DAY or tense is not Tense.PAST else precision / 2)
-    most = stated + precision
+    shortest = stated - (precision if precision >= DAY or tense is not Tense.PAST else precision / 2)
+    longest = stated + precision
     if precision == 1 and tense is Tense.PAST:
-        most = max(most, MINUTE)  # "A few seconds ago".
-    return RelativeTime(*span, tense, stated, max(least, 0), most, max(units), len(parts))
+        longest = max(longest, MINUTE)  # "A few seconds ago".
+    return RelativeTime(*span, tense, stated, max(shortest, 0), longest, max(units), len(parts))
 
 
 def _tense(before: str, after: str, word_before: str) -> Tense:
