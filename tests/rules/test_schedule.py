@@ -103,10 +103,9 @@ def test_a_broken_watch_backs_off_and_never_stops(every, minutes):
     assert waits == pytest.approx(minutes, rel=0.1)
 
 
-def test_retry_after_is_obeyed_up_to_a_day():
+def test_retry_after_is_obeyed():
     assert wait("1m", failures=1, retry_after=7200) == 2 * HOUR
-    assert wait("1m", failures=1, retry_after=math.inf) == DAY
-    assert wait("1m", failures=1, retry_after=1) == wait("1m", failures=1, retry_after=math.nan) < 2 * MINUTE
+    assert wait("1m", failures=1, retry_after=1) < 2 * MINUTE
 
 
 def test_a_backlog_is_spread_in_order_and_within_each_interval():

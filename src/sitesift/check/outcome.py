@@ -80,7 +80,8 @@ class OutcomeBuilder:
             self.first(detection.remark)
         elif detection.changes or detection.is_partial or detection.news or field_changes:
             self._record_change(check, detection, field_changes)
-        if field_changes.changed or not detection.rule_came_true:  # Or else the alert has said it.
+        # Where a field's loss or return alone made the rule true, its alert has these notes as its summary.
+        if field_changes.changed or not detection.rule_came_true:
             for note in field_changes.notes(fields):
                 self._record(EventType.NOTE, note, alert=True)
         if (

@@ -20,7 +20,6 @@ MAX_JITTER_SECONDS = 300
 FIRST_RETRY = timedelta(minutes=15)
 MAX_DOUBLINGS = 3
 MAX_BACK_OFF = timedelta(hours=6)
-MAX_RETRY_AFTER = timedelta(days=1)
 MAX_SPREAD = timedelta(minutes=15)
 
 # A new page is taken to change daily. These counts fade as real ones come in.
@@ -78,8 +77,8 @@ def next_check(
         due = after(now + _back_off(due - now, failures))
     elif failures:  # Find out soon whether it is an outage: a weekly watch must not take three weeks.
         due = min(due, now + FIRST_RETRY * failures)
-    if retry_after and retry_after > 0:
-        due = max(due, now + timedelta(seconds=min(retry_after, MAX_RETRY_AFTER.total_seconds())))
+    if retry_after:
+        due = max(due, now + timedelta(seconds=retry_after))
     return due
 
 

@@ -84,12 +84,10 @@ class Chains:
     ) -> int:
         """Store a version, as a delta on `base_id` if possible, and return its id."""
         fetched = new.fetched
-        head = f"{to_json([fetched.status, fetched.page.encoding, fetched.moved_to, dict(fetched.headers)])}\n".encode()
-        snapshot, sha256, head_crc = (
-            head + fetched.page.body,
-            bytes.fromhex(fetched.page.digest),
-            zlib.crc32(head),
-        )
+        facts = [fetched.status, fetched.page.encoding, fetched.moved_to, dict(fetched.headers)]
+        head = f"{to_json(facts)}\n".encode()
+        snapshot = head + fetched.page.body
+        sha256, head_crc = bytes.fromhex(fetched.page.digest), zlib.crc32(head)
         page = {"watch_id": watch_id, "page_key": key_of(page_url)}
         row = {
             **page,
