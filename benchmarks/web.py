@@ -104,7 +104,7 @@ def main() -> None:
         shop.handle_error = lambda *_: None  # The server hangs up when it is stopped.
         Thread(target=shop.serve_forever, daemon=True).start()
         database = Path(folder, "web.db")
-        with Store(database) as store:
+        with Store(database, now) as store:
             store.watches.add([new_watch(number, shop.server_port) for number in range(arguments.watches)])
         print(f"{arguments.watches:,} watches and {arguments.watches * ALERTS_A_WATCH:,} alerts, at rest")
         with serving(database, "--no-scheduler") as app:

@@ -122,10 +122,11 @@ def database(request, tmp_path):
 
 
 def drop_our_tables(location):
+    from sitesift.model.times import now
     from sitesift.store import schema
     from sitesift.store.database import Database
 
-    database = Database(location)
+    database = Database(location, now)
     with database.writing() as connection:
         schema.metadata.drop_all(connection)
         schema.stamp.drop(connection, checkfirst=True)

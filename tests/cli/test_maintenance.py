@@ -3,13 +3,14 @@ from pathlib import Path
 
 import pytest
 
+from sitesift.model.times import now
 from sitesift.store import Store
 from tests.store.samples import change, damage, everything, fill, page
 
 
 @pytest.fixture
 def store():
-    with Store(os.environ["SITESIFT_DB"]) as store:
+    with Store(os.environ["SITESIFT_DB"], now) as store:
         fill(store)
         yield store
 
@@ -46,7 +47,7 @@ def test_a_policy_can_be_tried_saved_run_again_and_forgotten(cli, store):
 def test_one_command_moves_sqlite_to_postgresql_without_showing_the_password(cli, store, postgres_database):
     ran = cli("copy-db", postgres_database.replace("sitesift@", "sitesift:secret@"))
     assert ran == (0, f"Copied everything to {postgres_database}. Set SITESIFT_DB to use it.\n", "")
-    with Store(postgres_database) as copy:
+    with Store(postgres_database, now) as copy:
         assert everything(copy) == everything(store)
 
 

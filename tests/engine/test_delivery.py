@@ -10,6 +10,7 @@ from sitesift.engine import delivery
 from sitesift.engine.delivery import deliver, retry_delay, send_test
 from sitesift.errors import DeliveryError
 from sitesift.model import times
+from sitesift.model.times import now
 from sitesift.notify import targets, webhook
 from sitesift.settings import Settings
 from sitesift.store import Store
@@ -20,7 +21,7 @@ from tests.store import samples
 
 @pytest.fixture
 def store(tmp_path):
-    with Store(tmp_path / "outbox.db") as store:
+    with Store(tmp_path / "outbox.db", now) as store:
         yield store
 
 
@@ -134,7 +135,7 @@ def test_two_at_once_repeat_nothing_though_the_round_outlasts_a_lease(
         queue(store, hook, f"{watch:02}", watch=watch)
     rival = threading.Thread(target=run, args=(store,))
     rival.start()
-    with Store(tmp_path / "outbox.db") as other:
+    with Store(tmp_path / "outbox.db", now) as other:
         while other.outbox.count():
             run(other, waiting_too=True)
             time.sleep(0.05)
@@ -191,7 +192,7 @@ def test_a_fault_in_sending_loses_no_message_and_shows_no_secret(store, hook, mo
 
 
 def test_a_test_message_arrives_or_says_why_not(site, hook):
-    send_test(hook, None)
+    send_test(hook, None, now)
     assert "this is a test" in heard(site)[0]
     with pytest.raises(DeliveryError, match=r"could not notify http://127.0.0.1:\d+/…: HTTP 404"):
-        send_test(site.url("/SECRET"), None)
+        send_test(site.url("/SECRET"), None, now)

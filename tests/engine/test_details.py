@@ -11,6 +11,7 @@ import pytest
 import sitesift
 from sitesift.model.outcomes import NewVersion, Outcome
 from sitesift.model.pages import FetchResult, Page
+from sitesift.model.times import now
 from sitesift.store import Store
 from tests.sites import Response
 
@@ -92,7 +93,7 @@ def test_a_version_that_the_first_release_never_read_in_full_is_listed_whole(wat
     markup = page("<p>Rent is 40</p>")
     stored = Page.of_markup(markup)
     version = NewVersion(FetchResult(stored, MARCH), dict.fromkeys(names, stored.digest))
-    with Store(database) as store:
+    with Store(database, now) as store:
         assert store.commit([Outcome(watch=watched.watch, version=version)]) == [True]
 
     listed = watched.monitor.versions(watched.id)[0]
@@ -105,7 +106,7 @@ def test_a_baseline_that_the_first_release_never_read_in_full_carries_on(watched
     known = watched.watch.page
     digest = known.hashes["bytes"]
     known = replace(known, hashes={"bytes": digest, "content": digest}, stored_content=digest)
-    store = Store(database)
+    store = Store(database, now)
     assert store.commit([Outcome(watch=replace(watched.watch, page=known))]) == [True]
     store.close()
 

@@ -1,9 +1,13 @@
+from datetime import UTC, datetime, timedelta
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from sitesift.errors import InputError
 from sitesift.fetch.cookies import MAX_COOKIE_LENGTH, MAX_COOKIES, Jar
+from tests.fetch.clients import Client
+from tests.sites import Response
 
 
 @pytest.mark.parametrize(
@@ -76,6 +80,18 @@ def test_a_site_cannot_delete_the_cookie_of_another():
     jar = Jar.parse(".shop.test\tTRUE\t/\tFALSE\t0\tid\t7")
     jar.receive(["id=; Domain=shop.test; Max-Age=0"], "other.test", "/")
     assert jar.header("shop.test", "/", False) == "id=7"
+
+
+@pytest.mark.parametrize("year", [2001, 2101])
+@pytest.mark.parametrize(("seconds", "sent"), [(59, "id=7"), (61, None)])
+def test_cookies_expire_by_the_fetchers_clock(site, year, seconds, sent):
+    moment = datetime(year, 3, 2, tzinfo=UTC)
+    site["/"] = Response("here", headers={"Set-Cookie": "id=7; Max-Age=60"})
+    with Client(lambda: moment) as client:
+        jar = client.fetch(site.url()).cookies
+        moment += timedelta(seconds=seconds)
+        client.fetch(site.url(), jar=jar)
+    assert site.requests[-1].headers.get("cookie") == sent
 
 
 def test_the_jar_is_bounded():

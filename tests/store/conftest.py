@@ -1,13 +1,14 @@
 import pytest
 from sqlalchemy import Engine, event
 
+from sitesift.model.times import now
 from sitesift.store import Store
 from tests.store import sql_server
 
 
 @pytest.fixture
 def store(database):
-    with Store(database) as store:
+    with Store(database, now) as store:
         yield store
 
 

@@ -7,6 +7,7 @@ from threading import Event
 import pytest
 
 from sitesift.errors import InputError, SitesiftError, StoreError
+from sitesift.model.times import now
 from sitesift.model.watches import PageState
 from sitesift.service import Maintenance, Service, restore
 from sitesift.store import Store, schema
@@ -16,20 +17,20 @@ from tests.store.samples import add, change, damage, edit, everything, fill, pag
 
 @pytest.fixture
 def backup(tmp_path):
-    with Store(tmp_path / "origin.db") as origin:
+    with Store(tmp_path / "origin.db", now) as origin:
         fill(origin)
-        return Maintenance(origin).backup(tmp_path / "50% #1.db")[0]
+        return Maintenance(origin, now).backup(tmp_path / "50% #1.db")[0]
 
 
 def held_by(location):
-    with Store(location) as store:
+    with Store(location, now) as store:
         return everything(store)
 
 
 def test_a_backup_is_one_private_file_that_holds_everything(store, tmp_path):
     before = fill(store)
     (folder := tmp_path / "backups").mkdir()
-    path, report = Maintenance(store).backup(folder)
+    path, report = Maintenance(store, now).backup(folder)
     assert report == IntegrityReport(watches=1, versions=4, problems=())
     assert list(folder.iterdir()) == [path]
     assert os.name != "posix" or path.stat().st_mode & 0o777 == 0o600
@@ -52,7 +53,7 @@ def test_a_backup_taken_while_checks_are_written_is_of_one_moment(store, tmp_pat
     with ThreadPoolExecutor(1) as pool:
         checking = pool.submit(check_on)
         try:
-            backups = [Maintenance(store).backup(tmp_path) for _ in range(3)]
+            backups = [Maintenance(store, now).backup(tmp_path) for _ in range(3)]
         finally:
             done.set()
         checking.result()
@@ -64,7 +65,7 @@ def test_a_backup_taken_while_checks_are_written_is_of_one_moment(store, tmp_pat
 
 def test_a_backup_replaces_a_file_only_if_told_to_and_never_a_database_in_use(tmp_path):
     (old := tmp_path / "old").write_text("precious")
-    with Store(tmp_path / "a.db") as store, Store(tmp_path / "b.db") as other:
+    with Store(tmp_path / "a.db", now) as store, Store(tmp_path / "b.db", now) as other:
         add(store), add(other)
         for name, cause in {
             "a.db": "itself",
@@ -73,11 +74,11 @@ def test_a_backup_replaces_a_file_only_if_told_to_and_never_a_database_in_use(tm
             "no/c": "no folder",
         }.items():
             with pytest.raises(InputError, match=cause):
-                Maintenance(store).backup(tmp_path / name, overwrite=True)
+                Maintenance(store, now).backup(tmp_path / name, overwrite=True)
         with pytest.raises(InputError, match="exists"):
-            Maintenance(store).backup(old)
+            Maintenance(store, now).backup(old)
         assert old.read_text() == "precious"
-        assert Maintenance(store).backup(old, overwrite=True)[1].watches == 1
+        assert Maintenance(store, now).backup(old, overwrite=True)[1].watches == 1
 
 
 def test_restoring_keeps_what_it_replaces_and_gives_no_id_out_again(store, database, backup):
@@ -95,12 +96,12 @@ def test_restoring_into_nothing_has_nothing_to_keep(database, backup):
 
 
 def spoil_a_version(path):
-    with Store(path) as store:
+    with Store(path, now) as store:
         damage(store, 2)
 
 
 def make_newer(path):
-    with Store(path) as store, store.database.writing() as connection:
+    with Store(path, now) as store, store.database.writing() as connection:
         connection.execute(schema.stamp.update().values(version_num="9999"))
 
 
@@ -122,7 +123,7 @@ SPOILERS = [spoil_a_version, make_newer, cut_short, overwrite_the_middle, overwr
 
 @pytest.mark.parametrize("spoil", [*SPOILERS, Path.unlink, lambda path: path.write_text("")])
 def test_a_backup_that_does_not_verify_replaces_nothing(tmp_path, backup, spoil):
-    with Store(tmp_path / "live" / "a.db") as store:
+    with Store(tmp_path / "live" / "a.db", now) as store:
         before = fill(store)
     spoil(backup)
     with pytest.raises(SitesiftError, match=backup.name):
@@ -154,25 +155,25 @@ def test_a_restore_that_is_interrupted_changes_nothing(store, database, backup):
 
 
 def test_a_database_is_copied_whole_with_its_sequences_but_only_into_an_empty_one(database, backup):
-    with Store(backup) as origin:
-        Maintenance(origin).copy_to(database)
-        with Store(database) as copy:
+    with Store(backup, now) as origin:
+        Maintenance(origin, now).copy_to(database)
+        with Store(database, now) as copy:
             assert everything(copy) == everything(origin)
             assert add(copy).id > 2  # That of the removed watch.
             assert change(copy, 1, page(9)) > 4
         for target in (database, backup):
             with pytest.raises(InputError, match="not empty"):
-                Maintenance(origin).copy_to(target)
+                Maintenance(origin, now).copy_to(target)
 
 
 def test_verifying_names_each_kind_of_damage(store):
     fill(store)
-    assert Maintenance(store).verify() == IntegrityReport(1, 4, ())
+    assert Maintenance(store, now).verify() == IntegrityReport(1, 4, ())
     damage(store, 2)
     edit(store, 1, page=PageState(version_id=99))
     with store.database.writing() as connection:
         connection.execute(schema.wrappers.update().values(packed=b"garbage"))
-    assert Maintenance(store).verify().problems == (
+    assert Maintenance(store, now).verify().problems == (
         "version 99, a baseline of watch 1, is missing",
         "the wrapper of watch 1 is damaged",
         "version 2 of watch 1 does not match its checksum",
@@ -180,6 +181,6 @@ def test_verifying_names_each_kind_of_damage(store):
     )
     with store.database.writing() as connection:
         connection.execute(schema.events.update().filter_by(id=1).values(details="{"))
-    assert Maintenance(store).verify().problems == ("a row of events (id 1) is malformed",)
+    assert Maintenance(store, now).verify().problems == ("a row of events (id 1) is malformed",)
     with pytest.raises(StoreError, match="damaged"):
         store.events.get(1)

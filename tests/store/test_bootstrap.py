@@ -10,6 +10,7 @@ import pytest
 from sqlalchemy import text
 
 from sitesift.errors import StoreError
+from sitesift.model.times import now
 from sitesift.store import Store, backends, schema
 from sitesift.store.database import database_url, redacted_location
 from tests.store.samples import add, change, everything, fill, page
@@ -24,14 +25,14 @@ def python(code, *arguments):
 
 def refusal(location):
     with pytest.raises(StoreError) as raised:
-        Store(location)
+        Store(location, now)
     assert "\n" not in str(raised.value)
     return str(raised.value)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the data folder is set through XDG_DATA_HOME")
 def test_the_default_file_is_in_the_data_folder_and_private(tmp_path):
-    with Store() as store:
+    with Store("", now) as store:
         add(store)
         folder = tmp_path / "data" / "sitesift"
         modes = {path.name: path.stat().st_mode & 0o777 for path in (folder, *folder.iterdir())}
@@ -41,9 +42,9 @@ def test_the_default_file_is_in_the_data_folder_and_private(tmp_path):
 
 def test_a_file_may_have_any_name_and_a_folder_that_is_yet_to_be_made(tmp_path):
     path = tmp_path / "new folder" / "50% #1 é.db"
-    with Store(f" {path} ") as store:
+    with Store(f" {path} ", now) as store:
         before = fill(store)
-    with Store(path) as store:
+    with Store(path, now) as store:
         assert everything(store) == before
 
 
@@ -78,9 +79,10 @@ def test_a_missing_driver_is_named(monkeypatch):
 def test_several_processes_may_create_one_database_at_once_and_none_loads_alembic(database):
     code = """if True:
         import sys
+        from sitesift.model.times import now
         from sitesift.store import Store
         print(flush=True), sys.stdin.read()
-        with Store(sys.argv[1]) as store:
+        with Store(sys.argv[1], now) as store:
             store.key_values.put("notes", sys.argv[2], str("alembic" in sys.modules))"""
     children = [python(code, database, name) for name in "abc"]
     for child in children:
@@ -88,7 +90,7 @@ def test_several_processes_may_create_one_database_at_once_and_none_loads_alembi
     for child in children:
         child.stdin.close()
     assert [child.wait() for child in children] == [0, 0, 0]
-    with Store(database) as store:
+    with Store(database, now) as store:
         assert store.key_values.items("notes") == dict.fromkeys("abc", "False")
 
 
@@ -119,13 +121,13 @@ def test_a_server_database_may_be_shared_but_not_with_tables_of_the_same_names(p
         other.execute("CREATE TABLE events (name text)")
         assert "another program's tables" in refusal(postgres_database)
         other.execute("ALTER TABLE events RENAME TO parties")
-    with Store(postgres_database) as store:
+    with Store(postgres_database, now) as store:
         assert store.watches.count() == 0
 
 
 def test_a_file_that_was_cut_short_is_said_to_be_damaged(tmp_path):
     path = tmp_path / "cut.db"
-    Store(path).close()
+    Store(path, now).close()
     path.write_bytes(path.read_bytes()[:9000])
     assert "is damaged" in refusal(path)
 
@@ -133,16 +135,16 @@ def test_a_file_that_was_cut_short_is_said_to_be_damaged(tmp_path):
 @pytest.mark.parametrize("spot", [b"me:secret", b"ON DELETE CASCADE"])
 def test_text_that_damage_has_made_undecodable_is_said_to_be_damaged_and_not_quoted(tmp_path, spot):
     path = tmp_path / "flipped.db"
-    with Store(path) as store:
+    with Store(path, now) as store:
         fill(store)
     path.write_bytes(path.read_bytes().replace(spot, b"\xff" + spot[1:]))
-    with pytest.raises(StoreError, match="is damaged") as raised, Store(path) as store:
+    with pytest.raises(StoreError, match="is damaged") as raised, Store(path, now) as store:
         everything(store)
     assert "secret" not in str(raised.value)
 
 
 def test_a_full_disk_is_one_line_and_loses_nothing(tmp_path):
-    with Store(tmp_path / "full.db") as store:
+    with Store(tmp_path / "full.db", now) as store:
         before = fill(store)
         with store.database.reading() as connection:  # The pool's only connection.
             connection.execute(text("PRAGMA max_page_count = 1"))
@@ -158,18 +160,19 @@ def test_a_read_only_folder_is_one_line(tmp_path):
         import os, sys
         from pathlib import Path
         from sitesift.errors import StoreError
+        from sitesift.model.times import now
         from sitesift.store import Store
-        Store(sys.argv[2]).close()
+        Store(sys.argv[2], now).close()
         if os.geteuid() == 0:
             os.setuid(65534)
         for name in ("old.db", "new.db"):
             try:
-                Store(Path(sys.argv[1], name)).key_values.put("notes", "a", "b")
+                Store(Path(sys.argv[1], name), now).key_values.put("notes", "a", "b")
             except StoreError as error:
                 print(error)"""
     with tempfile.TemporaryDirectory() as name:  # Unlike tmp_path, within reach of any user.
         folder = Path(name)
-        Store(folder / "old.db").close()
+        Store(folder / "old.db", now).close()
         (folder / "old.db").chmod(0o444)
         folder.chmod(0o555)
         lines = python(code, folder, tmp_path / "any.db").communicate()[0].splitlines()
@@ -181,7 +184,7 @@ def test_a_read_only_folder_is_one_line(tmp_path):
 
 def test_a_writer_that_is_kept_waiting_too_long_says_so_while_readers_go_on(tmp_path, monkeypatch):
     monkeypatch.setattr(backends, "BUSY_SECONDS", 0.05)
-    with Store(tmp_path / "a.db") as one, Store(tmp_path / "a.db") as other, one.transaction():
+    with Store(tmp_path / "a.db", now) as one, Store(tmp_path / "a.db", now) as other, one.transaction():
         add(one)
         assert other.watches.count() == 0
         with pytest.raises(StoreError, match="locked"):
@@ -189,7 +192,7 @@ def test_a_writer_that_is_kept_waiting_too_long_says_so_while_readers_go_on(tmp_
 
 
 def test_the_store_goes_on_after_postgresql_restarts(postgres_server, postgres_database):
-    with Store(postgres_database.replace("sitesift@", "sitesift:secret@")) as store:
+    with Store(postgres_database.replace("sitesift@", "sitesift:secret@"), now) as store:
         watch_id = add(store).id
         postgres_server.restart()
         change(store, watch_id, page(1))

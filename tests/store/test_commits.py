@@ -6,6 +6,7 @@ import pytest
 from sitesift.model.history import EventType
 from sitesift.model.options import WatchOptions
 from sitesift.model.outcomes import Outcome, PageUpdate
+from sitesift.model.times import now
 from sitesift.model.watches import PageState
 from sitesift.store import Store
 from tests.store.samples import (
@@ -61,7 +62,7 @@ def test_of_many_who_commit_the_same_checks_at_once_one_wins_each(store, databas
     ]
 
     def race(step):
-        with Store(database) as own:
+        with Store(database, now) as own:
             return sum(own.commit(outcomes[::step]))
 
     with ThreadPoolExecutor(6) as pool:
@@ -112,17 +113,17 @@ def test_a_transaction_that_fails_leaves_nothing_even_in_the_cache(store, databa
     assert everything(store) == before
     change(store, watch_id, page(1))
     newest = change(store, watch_id, b"never stored " * 99)
-    with Store(database) as other:
+    with Store(database, now) as other:
         assert other.versions.read(newest).page.body == b"never stored " * 99
 
 
 def test_checks_that_find_nothing_do_not_grow_the_file(tmp_path):
     path = tmp_path / "quiet.db"
-    with Store(path) as store:
+    with Store(path, now) as store:
         watch_ids = [add(store, name=str(number)).id for number in range(20)]
 
     def size_after(checks):
-        with Store(path) as store:
+        with Store(path, now) as store:
             for hour in range(checks):
                 read = store.watches.get_many(watch_ids)
                 store.commit([Outcome(watch=replace(one, next_check_at=NOON + hour * HOUR)) for one in read])

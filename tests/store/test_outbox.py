@@ -1,6 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
+from sitesift.model.times import now
 from sitesift.store import Store
 from tests.store.samples import DAY, HOUR, NOON, add, commit, message
 
@@ -83,7 +84,7 @@ def test_claimers_on_connections_of_their_own_never_get_the_same_message(store, 
     commit(store, watch_id, messages=tuple(message(watch_id, target=f"x://{number}") for number in range(60)))
 
     def drain(_):
-        with Store(database) as own:
+        with Store(database, now) as own:
             return [
                 one.id for batch in iter(lambda: own.outbox.claim(NOON, HOUR, limit=2), []) for one in batch
             ]

@@ -38,9 +38,9 @@ def kept(store, watch_id):
 )
 def test_a_version_stays_if_its_age_or_its_place_keeps_it(store, retention, count):
     watch_id, ids = daily_history(store, 6)
-    assert Maintenance(store).prune(Retention(**retention), dry_run=True) == Pruned(6 - count)
+    assert Maintenance(store, now).prune(Retention(**retention), dry_run=True) == Pruned(6 - count)
     assert kept(store, watch_id) == ids
-    assert Maintenance(store).prune(Retention(**retention)) == Pruned(6 - count)
+    assert Maintenance(store, now).prune(Retention(**retention)) == Pruned(6 - count)
     assert kept(store, watch_id) == ids[-count:]
 
 
@@ -52,14 +52,14 @@ def test_what_is_pinned_alerted_or_a_baseline_always_stays(store):
     store.pages.put(watch_id, URL, PageState(version_id=of_site[0]))
     store.versions.pin(ids[1])
     edit(store, watch_id, state=WatchState(alerted_version_id=ids[2]), page=PageState(version_id=ids[4]))
-    Maintenance(store).prune(Retention())
+    Maintenance(store, now).prune(Retention())
     assert kept(store, watch_id) == [ids[1], ids[2], ids[4], ids[5], of_site[0], of_site[2]]
 
 
 def test_events_that_lose_a_version_keep_their_words(store):
     daily_history(store, 3)
     newest, *older = store.events.search()
-    Maintenance(store).prune(Retention())
+    Maintenance(store, now).prune(Retention())
     bare = [replace(told, old_version_id=None, new_version_id=None) for told in older]
     assert store.events.search() == [replace(newest, old_version_id=None), *bare]
 
@@ -72,10 +72,10 @@ def test_whatever_is_dropped_the_rest_reads_back_and_the_chain_goes_on(store, mo
     watch_id, ids = daily_history(store, 10)
     for position in pins:
         store.versions.pin(ids[position])
-    Maintenance(store).prune(Retention(versions=newest))
+    Maintenance(store, now).prune(Retention(versions=newest))
     added = change(store, watch_id, page(99))
     assert kept(store, watch_id) == sorted({ids[position] for position in pins} | {*ids[-newest:], added})
-    assert Maintenance(store).verify().problems == ()
+    assert Maintenance(store, now).verify().problems == ()
     store.watches.remove([watch_id])
 
 
@@ -83,30 +83,30 @@ def test_a_watch_with_a_damaged_chain_is_left_alone_and_the_others_are_pruned(st
     damaged, ids = daily_history(store, 3)
     daily_history(store, 3, name="sound")
     damage(store, ids[0])
-    assert Maintenance(store).prune(Retention()) == Pruned(2, damaged_watches=(damaged,))
+    assert Maintenance(store, now).prune(Retention()) == Pruned(2, damaged_watches=(damaged,))
     assert kept(store, damaged) == ids
 
 
 def test_the_saved_policy_is_applied_at_most_once_an_hour(store):
     watch_id, _ = daily_history(store, 4)
-    assert Maintenance(store).apply_retention() == Pruned(0)
-    Maintenance(store).set_retention(Retention(versions=2))
-    assert Maintenance(store).apply_retention() == Pruned(2)
+    assert Maintenance(store, now).apply_retention() == Pruned(0)
+    Maintenance(store, now).set_retention(Retention(versions=2))
+    assert Maintenance(store, now).apply_retention() == Pruned(2)
     change(store, watch_id, page(9))
     before = everything(store)
-    assert (Maintenance(store).apply_retention(), everything(store)) == (Pruned(0), before)
+    assert (Maintenance(store, now).apply_retention(), everything(store)) == (Pruned(0), before)
     assert Maintenance(store, lambda: now() + HOUR).apply_retention() == Pruned(1)
 
 
 def test_pruning_gives_the_space_back(tmp_path):
     path = tmp_path / "a.db"
-    with Store(path) as store:
+    with Store(path, now) as store:
         watch_id = add(store).id
         for _ in range(5):
             change(store, watch_id, os.urandom(200_000), now() - DAY)
     assert path.stat().st_size > 1_000_000
-    with Store(path) as store:
-        Maintenance(store).prune(Retention())
+    with Store(path, now) as store:
+        Maintenance(store, now).prune(Retention())
     assert path.stat().st_size < 400_000
 
 

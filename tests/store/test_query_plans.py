@@ -3,6 +3,7 @@
 import pytest
 from sqlalchemy import event
 
+from sitesift.model.times import now
 from sitesift.store import Store
 from tests.store.samples import NOON
 
@@ -23,7 +24,7 @@ def test_sqlite_answers_from_an_index_without_sorting(tmp_path, query, index):
     def explain(connection, cursor, sql, parameters, *_):
         plans.extend(step[-1] for step in cursor.execute(f"EXPLAIN QUERY PLAN {sql}", parameters).fetchall())
 
-    with Store(tmp_path / "a.db") as store:
+    with Store(tmp_path / "a.db", now) as store:
         event.listen(store.database.engine, "before_cursor_execute", explain)
         query(store)
     assert any(index in step for step in plans), plans

@@ -9,6 +9,7 @@ from sqlalchemy import select
 from sitesift.errors import StoreError
 from sitesift.model.outcomes import NewVersion
 from sitesift.model.pages import FetchResult, Page
+from sitesift.model.times import now
 from sitesift.store import Store, chains, deltas, schema
 from tests.store.samples import NOON, URL, add, change, commit, damage, page, version
 
@@ -29,7 +30,7 @@ def test_every_version_reads_back_byte_for_byte(store, database, monkeypatch, ed
     for start, length, text in edits:
         body = body[:start] + text + body[start + length :]
         bodies[change(store, watch_id, body)] = body
-    with Store(database) as uncached:
+    with Store(database, now) as uncached:
         assert {number: uncached.versions.read(number).page.body for number in bodies} == bodies
 
 
@@ -77,7 +78,7 @@ def test_a_damaged_version_is_refused_and_the_next_one_is_still_stored(store, da
     watch_id = add(store).id
     damaged = change(store, watch_id, page(1))
     damage(store, damaged, packed)
-    with Store(database) as uncached:
+    with Store(database, now) as uncached:
         with pytest.raises(StoreError, match=f"version {damaged} is damaged"):
             uncached.versions.read(damaged)
         newer = change(uncached, watch_id, page(2))

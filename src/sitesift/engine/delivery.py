@@ -12,7 +12,7 @@ from sitesift.model.addresses import AddressPolicy
 from sitesift.model.history import EventType
 from sitesift.model.notices import Notice, OutboxMessage
 from sitesift.model.options import Delivery
-from sitesift.model.times import Clock, now
+from sitesift.model.times import Clock
 from sitesift.notify.secrets import redacted
 from sitesift.rules.quiet import held_until
 from sitesift.settings import Settings
@@ -60,7 +60,7 @@ async def deliver(store: Store, settings: Settings, clock: Clock, *, waiting_too
     return delivered
 
 
-def send_test(target: str, policy: AddressPolicy | None, clock: Clock = now) -> None:
+def send_test(target: str, policy: AddressPolicy | None, clock: Clock) -> None:
     notice = Notice(
         type=EventType.NOTE,
         watch_id=0,

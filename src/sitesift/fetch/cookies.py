@@ -14,6 +14,7 @@ from urllib.response import addinfourl
 from publicsuffixlist import PublicSuffixList
 
 from sitesift.errors import InputError
+from sitesift.model.times import Clock, now
 
 MAX_COOKIES = 3000  # What RFC 6265, section 6.1, asks a client to hold.
 MAX_COOKIE_LENGTH = 8192  # Twice what it asks, since the domain and path count here too.
@@ -26,7 +27,6 @@ _LINE = re.compile(
 _DOMAIN_ATTRIBUTE = re.compile(r";\s*+domain\s*+=([^;]*)", re.IGNORECASE)
 _HTTP_ONLY_ATTRIBUTE = re.compile(r";\s*+httponly", re.IGNORECASE)  # The library minds its case.
 _RELATIVE_PATH_ATTRIBUTE = re.compile(r";\s*+path\s*+=(?!\s*+/)[^;]*", re.IGNORECASE)
-_POLICY = cookiejar.DefaultCookiePolicy(strict_ns_domain=cookiejar.DefaultCookiePolicy.DomainStrictNonDomain)
 _public_suffixes = cache(PublicSuffixList)  # Read on first use, from the package's own copy.
 
 
@@ -42,22 +42,38 @@ class Cookie(NamedTuple):
     http_only: bool = False
 
 
+class _ClockedJar(cookiejar.CookieJar):
+    """The library's jar, kept to our clock. It lasts for one fetch, so nothing in it needs to expire."""
+
+    _now = property(lambda self: self.seconds, lambda *_: None)  # The library puts the real time here.
+
+    def __init__(self, clock: Clock) -> None:
+        policy: Any = cookiejar.DefaultCookiePolicy()
+        policy.strict_ns_domain, policy.return_ok_expires = policy.DomainStrictNonDomain, lambda *_: True
+        super().__init__(policy)
+        self.seconds = int(clock().timestamp())
+
+    def clear_expired_cookies(self) -> None:
+        pass
+
+
 class Jar:
     """`http.cookiejar`, with size limits and the Public Suffix List."""
 
-    def __init__(self, cookies: Iterable[Cookie] = ()) -> None:
-        self._jar = cookiejar.CookieJar(_POLICY)
+    def __init__(self, cookies: Iterable[Cookie] = (), clock: Clock = now) -> None:
+        self._jar = _ClockedJar(clock)
         self._add(map(_to_library, cookies))
 
     @classmethod
-    def parse(cls, text: str) -> Self:
+    def parse(cls, text: str, clock: Clock = now) -> Self:
         """MozillaCookieJar reads only from a path, and refuses a file that lacks its first comment."""
         lines = enumerate((line.strip() for line in text.lstrip("\ufeff").splitlines()), 1)
-        return cls(
+        cookies = (
             _read_line(line, number)
             for number, line in lines
             if line and (line.startswith(_HTTP_ONLY) or not line.startswith("#"))
         )
+        return cls(cookies, clock)
 
     @property
     def cookies(self) -> list[Cookie]:
@@ -90,7 +106,7 @@ class Jar:
         for cookie in cookies:
             text = f"{cookie.domain}{cookie.path}{cookie.name}{cookie.value}"
             is_valid = cookie.name and cookie.value is not None and text.isprintable()
-            if is_valid and len(text) <= MAX_COOKIE_LENGTH and not cookie.is_expired():
+            if is_valid and len(text) <= MAX_COOKIE_LENGTH and not cookie.is_expired(self._jar.seconds):
                 self._jar.set_cookie(cookie)
         for cookie in list(self._jar)[:-MAX_COOKIES]:
             self._jar.clear(cookie.domain, cookie.path, cookie.name)

@@ -31,7 +31,7 @@ class RedirectChain:
         self.body = None if options.body is None else options.body.encode(errors="replace")
         # Steps must meet the same login form and banners at every check, so they never get the last jar.
         saved = options.cookies if cookies is None or options.steps else cookies
-        self.jar = Jar.parse(saved) if saved else Jar()
+        self.jar = Jar.parse(saved or "", clock)
         self._clock = clock
         self._had_cookies = bool(saved)
         self._other_jars: dict[URL, Jar] = {}
@@ -112,4 +112,4 @@ class RedirectChain:
         """Cookies know no ports, so another port or plain http gets an empty jar that is not kept."""
         if self.url is self.home or same_channel(self.home, self.url):
             return self.jar
-        return self._other_jars.setdefault(self.url.origin(), Jar())
+        return self._other_jars.setdefault(self.url.origin(), Jar(clock=self._clock))

@@ -89,7 +89,7 @@ class Service:
     """Calls block, unless they are async, and any thread may make them."""
 
     def __init__(
-        self, store: Store, settings: Settings, clock: Clock = now, policy: AddressPolicy | None = None
+        self, store: Store, settings: Settings, clock: Clock, policy: AddressPolicy | None = None
     ) -> None:
         self._store = store
         self.settings = settings

@@ -42,7 +42,7 @@ def diagnose(progress: Progress, clock: Clock = now) -> Iterator[Diagnostic]:
     needs_browser = False
     try:
         with Store(settings.db, clock) as store:
-            yield from _storage(store, progress)
+            yield from _storage(store, clock, progress)
             yield from _activity(store, settings, clock)
             needs_browser = any(watch.options.browser for watch in store.watches.search())
     except SitesiftError as error:
@@ -66,7 +66,7 @@ def _misspelt_settings(environment: Mapping[str, str]) -> Iterator[Diagnostic]:
             )
 
 
-def _storage(store: Store, progress: Progress) -> Iterator[Diagnostic]:
+def _storage(store: Store, clock: Clock, progress: Progress) -> Iterator[Diagnostic]:
     with store.transaction():  # Opening only reads, and would not show a database that is read-only.
         store.key_values.put("doctor", "probe", "")
         store.key_values.remove("doctor")
@@ -75,7 +75,7 @@ def _storage(store: Store, progress: Progress) -> Iterator[Diagnostic]:
         yield Diagnostic(
             "disk", "problem", f"only {free // 1_000_000} MB are free: make room, or see 'sitesift prune'"
         )
-    report = Maintenance(store).verify(progress)
+    report = Maintenance(store, clock).verify(progress)
     yield from (Diagnostic("versions", "problem", problem) for problem in report.problems)
     if not report.problems:
         yield Diagnostic(

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from sitesift.errors import InputError
-from sitesift.model.times import Clock, now
+from sitesift.model.times import Clock
 from sitesift.service.events import with_details
 from sitesift.store import Store
 from sitesift.store.backups import SIDE_FILES, Progress, no_progress, unused_name, write_backup
@@ -38,7 +38,7 @@ class Retention:
 
 
 class Maintenance:
-    def __init__(self, store: Store, clock: Clock = now) -> None:
+    def __init__(self, store: Store, clock: Clock) -> None:
         self._store = store
         self._clock = clock
         self._database = store.database
@@ -54,7 +54,7 @@ class Maintenance:
         elif not path.parent.is_dir():
             raise InputError(f"there is no folder {path.parent}: make it, or choose another place")
         write_backup(self._database, path, progress)
-        with closing(Database(path)) as written:
+        with closing(Database(path, self._clock)) as written:
             return path, verify(written, progress)
 
     def verify(self, progress: Progress = no_progress) -> IntegrityReport:

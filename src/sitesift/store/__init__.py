@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Self
 
 from sitesift.model.outcomes import Outcome
-from sitesift.model.times import Clock, now
+from sitesift.model.times import Clock
 from sitesift.store.backlog import Backlog
 from sitesift.store.bootstrap import bootstrap
 from sitesift.store.chains import Chains
@@ -23,7 +23,7 @@ from sitesift.store.watches import WatchStore
 class Store:
     """One database, created or upgraded as it is opened. Calls block, and any thread may make them."""
 
-    def __init__(self, location: str | Path = "", clock: Clock = now) -> None:
+    def __init__(self, location: str | Path, clock: Clock) -> None:
         self.database = Database(location, clock)
         bootstrap(self.database)
         self.location = self.database.location  # Safe to show.

@@ -75,7 +75,9 @@ def _vacuum_into(database: Database, temporary: Path, path: Path) -> None:
 def _copy_into(database: Database, temporary: Path, path: Path, progress: Progress) -> None:
     with (
         database.reading() as source,
-        closing(Database(temporary, shown_as=f"{database.location} or its copy {path}")) as copy,
+        closing(
+            Database(temporary, database.clock, shown_as=f"{database.location} or its copy {path}")
+        ) as copy,
         copy.altering() as target,
     ):
         revision = revision_of(source, database.location) or schema.REVISION

@@ -11,7 +11,7 @@ from sqlalchemy import URL, Connection, Row, Select, make_url
 from sqlalchemy.exc import ArgumentError
 
 from sitesift.errors import StoreError
-from sitesift.model.times import Clock, now
+from sitesift.model.times import Clock
 from sitesift.store.backends import BACKENDS, Purpose
 from sitesift.store.errors import translate_errors
 
@@ -35,7 +35,7 @@ class _ThreadState(threading.local):
 class Database:
     """Hands out transactions. Within a writing one, a thread's further reads and writes join it."""
 
-    def __init__(self, location: str | Path, clock: Clock = now, *, shown_as: str | None = None) -> None:
+    def __init__(self, location: str | Path, clock: Clock, *, shown_as: str | None = None) -> None:
         url = database_url(location)
         self.location = shown_as or redacted_location(url)
         self.clock = clock  # Dates the names of its backups.

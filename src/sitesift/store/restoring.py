@@ -50,7 +50,7 @@ def restore(
         closing(Database(location, clock)) as target,
         translate_errors(target.location, OSError),
         temporary_file_in(folder_of(target)) as temporary,
-        closing(Database(temporary, shown_as=str(backup))) as source,
+        closing(Database(temporary, clock, shown_as=str(backup))) as source,
     ):
         if target.file and target.file.exists() and target.file.samefile(backup):
             raise InputError(f"{backup} is the database itself: name a backup of it")
