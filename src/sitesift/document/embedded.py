@@ -12,7 +12,8 @@ from turbohtml.extract import MicrodataItem, RdfaItem
 from sitesift.document.dom import Dom
 
 _MAX_ITEM_DEPTH = 32
-_DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
+# Numbers stay strings, as the page spells them: 19.90 is not 19.9.
+JSON_DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
 # A string, which is kept, or a comment or trailing comma, which is not.
 _STRING_OR_SLIP = re.compile(r'("(?:[^"\\]++|\\.)*+")|/\*.*?(?:\*/|$)|//[^\n]*|,(?=\s*+[}\]])', re.DOTALL)
 _ESCAPE = re.compile(r'\\(["\\/bfnrtu])|\\')
@@ -47,14 +48,9 @@ class EmbeddedData:
         }
 
 
-def parse_json(text: str) -> Any:
-    """Numbers stay strings, as the page spells them: 19.90 is not 19.9."""
-    return _DECODER.decode(text)
-
-
 def _json_values(text: str) -> list[Any]:
     try:
-        return [parse_json(text)]
+        return [JSON_DECODER.decode(text)]
     except (ValueError, RecursionError):
         return list(_repaired_values(text))
 
@@ -67,7 +63,7 @@ def _repaired_values(text: str) -> Iterator[Any]:
     end = 0
     while start := _VALUE_START.search(text, end):
         try:
-            value, end = _DECODER.raw_decode(text, start.start())
+            value, end = JSON_DECODER.raw_decode(text, start.start())
         except (ValueError, RecursionError):
             return
         yield value

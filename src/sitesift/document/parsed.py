@@ -79,13 +79,6 @@ class ParsedPage:
 
         return build_tree(self, subdocuments=False)
 
-    @cached_property
-    def html_tree(self) -> "PageTree":
-        """The tree of the page read as HTML, whichever format it seems to have."""
-        from sitesift.document.tree_building import build_html_tree
-
-        return build_html_tree(self)
-
     def forget_dom(self) -> None:
         """Free the tree and the text, which take ten times the page's size. They are made again if needed."""
         for view in ("text", "dom"):

@@ -10,7 +10,7 @@ from typing import Any
 import turbohtml
 from turbohtml import CData, Element, Text
 
-from sitesift.document.embedded import parse_json
+from sitesift.document.embedded import JSON_DECODER
 from sitesift.document.html.tree import HtmlTree
 from sitesift.document.html.vocabulary import INLINE
 from sitesift.document.limits import MAX_DATA_DEPTH, check_size, refusal, too_deep
@@ -29,7 +29,7 @@ def build_tree(source: ParsedPage, *, subdocuments: bool = True) -> PageTree:
     for name in source.likely_formats():
         try:
             if name == "html":
-                return source.html_tree if subdocuments else build_html_tree(source, subdocuments=False)
+                return build_html_tree(source, subdocuments=subdocuments)
             return _READERS.get(name, _read_lines)(source)
         except (json.JSONDecodeError, turbohtml.HTMLParseError):
             continue
@@ -48,7 +48,7 @@ def build_html_tree(source: ParsedPage, *, subdocuments: bool = True) -> PageTre
 
 def _read_json(source: ParsedPage) -> PageTree:
     tree = PageTree()
-    _add_json(tree, "json", parse_json(source.text), tree.root)
+    _add_json(tree, "json", JSON_DECODER.decode(source.text), tree.root)
     return tree
 
 

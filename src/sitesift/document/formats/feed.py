@@ -8,6 +8,7 @@ from lxml import etree
 from turbohtml import escape, unescape
 
 from sitesift.document.formats import html, xml
+from sitesift.document.html.vocabulary import names_in
 from sitesift.document.parsed import MalformedError, ParsedPage
 from sitesift.document.segments import Block, Segments, Tag
 from sitesift.document.text import normalise
@@ -17,19 +18,8 @@ from sitesift.model.pages import Page
 
 _BODIES = ("description", "subtitle", "summary", "content", "encoded")
 # Many feeds renew these at every build, or whenever somebody comments.
-_IDLE = (
-    "pubDate",
-    "updated",
-    "published",
-    "date",
-    "modified",
-    "guid",
-    "id",
-    "comments",
-    "commentRss",
-    "total",
-    "statistics",
-    "starRating",
+_IDLE = names_in(
+    "pubDate updated published date modified guid id comments commentRss total statistics starRating"
 )
 _SLIP = re.compile(r"<!\[CDATA\[.*?(?:]]>|\Z)|(&#?\w+;|&)", re.DOTALL)
 _CONTROLS = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f]")

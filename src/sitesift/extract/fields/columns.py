@@ -25,8 +25,8 @@ _COMMA = re.compile(r",\s")
 _MIN_PAGES_AGREEING = 0.8
 # Where a part stands in the text of each page, or None for a page that lacks it.
 _Edges: TypeAlias = Sequence[tuple[int, int] | None]
-_SENTENCE = re.compile(rf"((?:[^\d\s]+ ){{2,}})({NUMBER}[.,]?)( \D+)")
-_QUANTITY = re.compile(rf"({NUMBER}) ?([^\d\s.,][^\d\s]{{0,6}})")
+_SENTENCE = re.compile(rf"((?:[^\d\s]+ ){{2,}})({NUMBER}[.,]?)( \D+)")  # "Seen by 12 people today"
+_QUANTITY = re.compile(rf"()({NUMBER}) ?([^\d\s.,][^\d\s]{{0,6}})")  # "43.2 km/h"
 _MAX_PARTS = 5
 _MAX_COMPOUND_LENGTH = 120
 
@@ -111,7 +111,7 @@ def without_labels(column: CandidateField) -> CandidateField:
     texts = column.texts()
     label = lexicon.pattern(_LABEL, re.DOTALL | re.IGNORECASE).match(shared_start(texts))
     trailer = _TRAILER.search(shared_end(texts))
-    edges = _number_in_sentence(texts) or [
+    edges = _numbers(texts, _SENTENCE) or [
         (label.end() if label else 0, len(text) - (len(trailer[0]) if trailer else 0)) for text in texts
     ]
     if not all(text[start:end].strip() for text, (start, end) in zip(texts, edges, strict=True)):
@@ -119,11 +119,11 @@ def without_labels(column: CandidateField) -> CandidateField:
     return CandidateField(_narrowed(column, edges), column.confidences)
 
 
-def _number_in_sentence(texts: list[str]) -> list[tuple[int, int]]:
-    """`Seen by 12 people today` is all template but for its number. A unit, as in `12 kg`, is not."""
-    matches = [match for text in texts if (match := _SENTENCE.fullmatch(text))]
-    is_one_sentence = len(matches) == len(texts) and len({match.group(1, 3) for match in matches}) == 1
-    return [match.span(2) for match in matches] if is_one_sentence else []
+def _numbers(texts: list[str], pattern: re.Pattern[str]) -> list[tuple[int, int]]:
+    """The span of each text's number, if all match the pattern and have the same words around it."""
+    matches = [match for text in texts if (match := pattern.fullmatch(text))]
+    is_one_wording = len(matches) == len(texts) and len({match.group(1, 3) for match in matches}) == 1
+    return [match.span(2) for match in matches] if is_one_wording else []
 
 
 def parts_of(column: CandidateField) -> Iterator[CandidateField]:
@@ -153,10 +153,7 @@ def _amount(texts: list[str]) -> list[_Edges]:
 
 
 def _quantity(texts: list[str]) -> list[_Edges]:
-    """The number of `43.2 km/h`, where every page has that unit."""
-    matches = [match for text in texts if (match := _QUANTITY.fullmatch(text))]
-    has_one_unit = len(matches) == len(texts) and len({match[2] for match in matches}) == 1
-    return [[match.span(1) for match in matches]] if has_one_unit else []
+    return [numbers] if (numbers := _numbers(texts, _QUANTITY)) else []
 
 
 def _at_commas(texts: list[str]) -> list[_Edges]:

@@ -3,6 +3,7 @@
 from decimal import Decimal
 
 from sitesift.document.parsed import ParsedPage
+from sitesift.document.tree_building import build_html_tree
 from sitesift.extract.offers.structured import stated_offers
 from sitesift.extract.offers.visible import shown_offer
 from sitesift.model.changes import Record
@@ -14,7 +15,7 @@ def find_offer(page: ParsedPage) -> Record:
     price = next((offer.price for offer in offers if offer.price), None)
     stock = next((offer.stock for offer in offers if offer.stock), None)
     if not (price and stock):
-        shown = shown_offer(page.html_tree)
+        shown = shown_offer(build_html_tree(page))  # As HTML, whichever format the page seems to have.
         price, stock = price or shown.price, stock or shown.stock
     return {"price": _spelled(price) if price else None, "stock": stock.value if stock else None}
 

@@ -34,14 +34,8 @@ _CODES = {
     Stock.DISCONTINUED: "discontinued",
 }
 
-# The lexicon's topic for each state. Denials come first, since they hold the words that they deny.
-_TOPICS = {
-    Stock.DISCONTINUED: "<stock.discontinued>",
-    Stock.PRE_ORDER: "<stock.pre_order>",
-    Stock.BACK_ORDER: "<stock.back_order>",
-    Stock.OUT: "<stock.out>",
-    Stock.IN: "<stock.in>",
-}
+# Denials come first, since they hold the words that they deny.
+_BY_PRECEDENCE = (Stock.DISCONTINUED, Stock.PRE_ORDER, Stock.BACK_ORDER, Stock.OUT, Stock.IN)
 
 
 def stock_in_data(value: str) -> Stock | None:
@@ -51,5 +45,5 @@ def stock_in_data(value: str) -> Stock | None:
 
 
 def stock_in_words(text: str) -> Stock | None:
-    text = text.lower()
-    return next((stock for stock, topic in _TOPICS.items() if lexicon.pattern(topic).search(text)), None)
+    patterns = ((stock, lexicon.pattern(f"<stock.{stock.name.lower()}>")) for stock in _BY_PRECEDENCE)
+    return next((stock for stock, pattern in patterns if pattern.search(text.lower())), None)

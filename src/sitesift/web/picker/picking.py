@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from sitesift import lexicon
 from sitesift.document import Document
 from sitesift.document.dom import Dom, Element, lineage
+from sitesift.document.html.regions import ASIDE_TAGS
 from sitesift.document.selectors import select_nodes
 from sitesift.document.text import normalise, shorten
 from sitesift.errors import InputError
@@ -19,9 +20,7 @@ MAX_PICKED_CHARACTERS = 2000
 _LABEL = re.compile(r"([^\W\d_]+(?: [^\W\d_]+){0,2}) ?[:：] ?$")
 # Build tools put digits, underscores and runs of capitals in the names that they change at every release.
 _LASTING_NAME = re.compile(r"(?!css-|sc-|jsx-|is-|active$)[A-Za-z][a-z]+(?:(?:-{1,2}|__?|[A-Z])[a-z]+)*\d?")
-_LANDMARKS = frozenset(
-    {"html", "head", "body", "main", "article", "nav", "aside", "header", "footer", "table", "h1"}
-)
+_LANDMARKS = ASIDE_TAGS | {"html", "head", "body", "main", "article", "header", "table", "h1"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,9 +129,7 @@ def _classes(element: Element) -> list[str]:
 
 def _step(element: Element) -> str:
     """What tells the element from its siblings."""
-    siblings = [
-        node for node in (element.parent.children if element.parent else ()) if isinstance(node, Element)
-    ]
+    siblings = [node for node in element.parent or () if isinstance(node, Element)]
     if not element.tag.replace("-", "").isalnum():
         return f":nth-child({siblings.index(element) + 1})"
     peers = [sibling for sibling in siblings if sibling.tag == element.tag]

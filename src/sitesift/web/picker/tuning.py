@@ -149,18 +149,11 @@ def edits_in(change: Change, pointed_at: str = "") -> list[WordEdit]:
     def text(at: int, wanted: str) -> str:
         return "".join(piece for op, piece in runs[at] if op == wanted) if 0 <= at < len(runs) else ""
 
-    edits = [
-        WordEdit(
-            text(at, "removed"),
-            text(at, "added"),
-            text(at - 1, "kept"),
-            text(at + 1, "kept"),
-            at <= 1,
-            at >= len(runs) - 2,
-        )
-        for at, run in enumerate(runs)
-        if run[0][0] != "kept"
-    ]
+    def edit_at(at: int) -> WordEdit:
+        before, after = text(at - 1, "kept"), text(at + 1, "kept")
+        return WordEdit(text(at, "removed"), text(at, "added"), before, after, at <= 1, at >= len(runs) - 2)
+
+    edits = [edit_at(at) for at, run in enumerate(runs) if run[0][0] != "kept"]
     if not (words := pointed_at.strip()):
         return edits
     return sorted(
