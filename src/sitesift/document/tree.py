@@ -137,9 +137,6 @@ class Node:
     def contains(self, selector: str) -> bool:
         return self.element is not None and self.element.select_one(selector) is not None
 
-    def css_path(self) -> str | None:
-        return None if self.element is None else self.element.css_path()
-
 
 class TextRun:
     """One segment: the text between two tags."""
@@ -160,15 +157,12 @@ class PageTree:
     def __init__(self) -> None:
         self.root = Node("", None, 0)
         self.segments: list[TextRun] = []
-        self._added: list[Node] = []
-
-    def add(self, node: Node) -> None:
-        self._added.append(node)
+        self.added: list[Node] = []  # The nodes that were not made from the DOM on demand.
 
     @property
     def nodes(self) -> list[Node]:
         """All but the root, in document order. The look-ups below are quicker than a search of these."""
-        return self._added
+        return self.added
 
     def at(self, path: str) -> list[Node]:
         return self._by_path.get(path, [])
@@ -247,7 +241,7 @@ class PageTree:
 
     @cached_property
     def _by_path(self) -> dict[str, list[Node]]:
-        return grouped((node.path, node) for node in self._added)
+        return grouped((node.path, node) for node in self.added)
 
     def text(self, start: int, end: int) -> str:
         """What the segments from `start` up to `end` say, on one line."""

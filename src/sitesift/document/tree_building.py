@@ -134,7 +134,7 @@ def _opened(tree: PageTree, tag: str, parent: Node, element: Element | None = No
     if parent.path.count("/") > MAX_DATA_DEPTH:
         raise RecursionError
     node = Node(_NOT_IN_TAGS.sub("_", tag) or "_", parent, len(tree.segments), element)
-    tree.add(node)
+    tree.added.append(node)
     try:
         yield node
     finally:

@@ -94,8 +94,9 @@ def record_of(row: Row) -> Record:
 
 def css_paths(nodes: Iterable[Node]) -> list[str]:
     """The path of each node's element. Data that no element shows has none."""
-    elements = (node.parent if node.element is None else node for node in nodes)
-    return [path for node in elements if node and not node.is_data and (path := node.css_path())]
+    holders = (node.parent if node.element is None else node for node in nodes)
+    elements = (node.element for node in holders if node and not node.is_data)
+    return [element.css_path() for element in elements if element is not None]
 
 
 def unused_name(name: str, taken: Container[str]) -> str:

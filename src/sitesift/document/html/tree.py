@@ -109,7 +109,7 @@ class HtmlTree(PageTree):
 
     @cached_property
     def nodes(self) -> list[Node]:
-        return [*map(self.node, self._elements()), *self._added]
+        return [*map(self.node, self._elements()), *self.added]
 
     def at(self, path: str) -> list[Node]:
         elements = self._with_tag(path.rpartition("/")[2]).get(path)

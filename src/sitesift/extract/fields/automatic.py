@@ -67,7 +67,7 @@ def find_fields(sources: Sequence[ParsedPage], combine: str) -> FieldWrapper:
 def _columns_from(
     sample: PageIndex, pages: list[PageIndex], known: list[CandidateField]
 ) -> Iterator[CandidateField]:
-    """A column for each thing that varies on the sample, unless an earlier page has led to it."""
+    """A column for each value of `sample` that differs on other pages and is in no `known` column yet."""
     alignments = [PageAlignment(sample, other) for other in pages if other is not sample]
     taken = {_place(spans) for column in known if (spans := column.cells.get(sample))}
     candidates = _CandidateFinder(sample, alignments).candidates()
@@ -126,7 +126,7 @@ class _CandidateFinder:
     def _in_run(self, run: tuple[ValueSpan, ...]) -> Iterator[tuple[ValueSpan, ...]]:
         labelled = [span for span in run if self._has_own_label(span)]
         # A list may have a label at its head, and a few within, as in "To serve:". A table has many.
-        # What lies between the two is offered both ways.
+        # With a share between the two, both the list and its items are candidates.
         share = len(set(labelled) - {run[0]}) / len(run)
         can_be_list = len(run) > 1 and not share_a_node(run) and share < _MAX_LABELLED
         if can_be_list and any(map(self._varying, run)):

@@ -71,7 +71,7 @@ class CandidateField:
         return None not in (first, *others) and first not in others
 
     def repeats(self, other: "CandidateField") -> bool:
-        """Whether they say the same on each page that has both, and not by chance."""
+        """Whether both have equal values on every page that has both, and those values vary."""
         pages = self.folded.keys() & other.folded.keys()
         agreed = all(self.folded[page] == other.folded[page] for page in pages)
         return agreed and len({self.folded[page] for page in pages}) > 1

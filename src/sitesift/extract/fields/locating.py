@@ -92,7 +92,7 @@ class _Locator:
         return best
 
     def _refuses_hidden(self, new: Context) -> bool:
-        """Whether to pass over a hidden place: always if the example was shown, else for a new shown copy."""
+        """Whether to skip a hidden place: the example was shown, or only this page has a shown twin of it."""
         if self._spans[0].attribute:
             return False
         copies, tree = _copies(new.node), self._alignment.page.tree

@@ -130,7 +130,7 @@ def _read_page(page: dict[str, Any]) -> PageTree:
                 tag, names = elements[_count(step)]
                 _require(bool(tag))
                 path.append(StoredNode(tag, path[-1], len(segments), names))
-                tree.add(path[-1])
+                tree.added.append(path[-1])
     for node in path:
         node.end = len(segments)
     tree.has_styles = "hidden" in page

@@ -162,7 +162,7 @@ class _OfferFinder:
         )
 
     def _score(self, index: int, node: Node, before: str, other_text: int) -> float:
-        """Each point is worth halving the distance from the name."""
+        """How likely an amount is to be the price. Doubling its distance from the name costs one point."""
         names = self._own_names(node)
         is_named = bool(
             lexicon.pattern("<price.class_name>").search(names)

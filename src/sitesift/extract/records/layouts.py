@@ -83,7 +83,7 @@ def _cells(node: Node) -> int:
 
 @dataclass(slots=True)
 class Cell:
-    """A field's values in one record. The first is held singly, since a list a cell takes much memory."""
+    """A field's values in one record. Most cells have one, which is kept outside a tuple to save memory."""
 
     value: str
     node: Node

@@ -203,9 +203,8 @@ class _LayoutLearner:
         numbers = [number for head in heads for number, run in enumerate(runs) if run[0] is head]
         for index in group[len(numbers) :]:
             free = [number for number in range(len(runs)) if number not in numbers]
-            numbers += sorted(free, key=lambda number: -count_held(runs[number], self._occurrences[index]))[
-                :1
-            ]
+            free.sort(key=lambda number: -count_held(runs[number], self._occurrences[index]))
+            numbers += free[:1]
         if len(numbers) < len(group):
             return None
         sample = sample_of(records, numbers)

@@ -178,7 +178,7 @@ class ListFinder:
 
     def _likeness(self, node: Node, *, is_marked: bool) -> float:
         found = traits_of(self._page, node)
-        if self._is_follower(found):
+        if any(resemblance(each, found) > resemblance(self._traits, found) for each in self._followers):
             return 0.0
         score = recall(self._traits, found)
         if is_marked:
@@ -192,9 +192,6 @@ class ListFinder:
     def _is_advert(self, names: set[str]) -> bool:
         words = (word for name in names if name not in self._pattern.traits for word in words_of(name))
         return any(word in lexicon.words("page.advert") for word in words)
-
-    def _is_follower(self, found: set[str]) -> bool:
-        return any(resemblance(other, found) > resemblance(self._traits, found) for other in self._followers)
 
     def _belongs(self, other: Node, main: Node) -> bool:
         if other.path != main.path and not (self._own or self._pattern.place.headers):

@@ -166,12 +166,8 @@ def is_caption_line(page: RecordIndex, heads: Sequence[Node], names: Sequence[st
 
 
 def _unlikeliness(span: ValueSpan) -> tuple[bool, ...]:
-    return (
-        span.node.is_data,
-        not is_in_plain_view(span.node),
-        bool(span.attribute),
-        bool(span.lead or span.tail),
-    )
+    node = span.node
+    return node.is_data, not is_in_plain_view(node), bool(span.attribute), bool(span.lead or span.tail)
 
 
 def _distance(before: ValueSpan, span: ValueSpan) -> tuple[float, ...]:
@@ -226,7 +222,7 @@ def _may_repeat(page: RecordIndex, head: Node) -> bool:
 
 
 def _is_captioned(page: RecordIndex, head: Node) -> bool:
-    """Whether it has a caption that recurs on the page, and so is a line of a record, not a record."""
+    """Whether its caption recurs on the page. If so, it is one field of a record, not a whole record."""
     siblings = head.siblings
     at = siblings.index(head) if head in siblings else 0
     label = page.label(head, siblings[at - 1] if at else None)

@@ -76,7 +76,7 @@ class RuleLearner:
     def _cover(
         self, wanted: FieldExamples, options: list[_CandidateRule], given: set[int]
     ) -> tuple[FieldReader, set[int]]:
-        """The best rule, and one more for each other way in which an example is marked up."""
+        """The best rule, further rules for the examples that it misses, and the records that they read."""
         chosen: list[_CandidateRule] = []
         right: set[int] = set()
         while best := self._best(wanted, [each for each in options if each.right & given - right], right):

@@ -32,7 +32,7 @@ def unwrapped(tree: PageTree, known: Collection[str]) -> PageTree:
         else:
             copies[node] = copied = Node(node.tag, parent, node.start, node.element)
             copied.end = node.end
-            copy.nodes.append(copied)
+            copy.added.append(copied)
     copy.segments = [TextRun(each.text, copies[each.node], each.gap) for each in tree.segments]
     return copy
 

@@ -190,7 +190,7 @@ def _as_minutes(hours: RelativeTime) -> RelativeTime:
 
 
 def _may_turn_into(old: TimeMention, new: TimeMention) -> bool:
-    """Whether sites respell a fixed moment this way as it recedes or nears. The other way is a reset."""
+    """Whether sites change from the old form to the new as time passes: "6 days ago" to "3 March"."""
     match old.reading, new.reading:
         case RelativeTime() as age, Timestamp() as stamp:
             is_relative = age.tense is Tense.PAST or (age.tense is Tense.UNSTATED and old.stands_apart)

@@ -154,15 +154,10 @@ def edits_in(change: Change, pointed_at: str = "") -> list[WordEdit]:
         return WordEdit(text(at, "removed"), text(at, "added"), before, after, at <= 1, at >= len(runs) - 2)
 
     edits = [edit_at(at) for at, run in enumerate(runs) if run[0][0] != "kept"]
-    if not (words := pointed_at.strip()):
-        return edits
-    return sorted(
-        edits,
-        key=lambda edit: (
-            words not in (edit.old.strip(), edit.new.strip()),
-            words not in edit.old + edit.new,
-        ),
-    )
+    if words := pointed_at.strip():
+        edits.sort(key=lambda edit: words not in edit.old + edit.new)
+        edits.sort(key=lambda edit: words not in (edit.old.strip(), edit.new.strip()))
+    return edits
 
 
 def _loosely(text: str) -> str:
