@@ -30,28 +30,28 @@ def tree_of(markup):
         ("<p>a<b>\u200b</b>b", "\na b"),
     ],
 )
-def test_segments_are_parted_as_a_browser_parts_them(markup, text):
-    assert "".join(each.gap + each.text for each in tree_of(markup).segments) == text
+def test_text_runs_are_parted_as_a_browser_parts_them(markup, text):
+    assert "".join(each.gap + each.text for each in tree_of(markup).text_runs) == text
 
 
 def test_a_node_is_the_same_however_it_is_reached():
     tree = tree_of("<div><p>a</p><o:p class=x>b<i>c</i></o:p><hr></div>d")
     (node,) = tree.at("/html/body/div/o:p")
     assert (node.start, node.end) == (1, 3)
-    assert tree.named(".x", 5) == [node] == [tree.segments[1].node] == node.parent.children[1:2]
+    assert tree.named(".x", 5) == [node] == [tree.text_runs[1].node] == node.parent.children[1:2]
     assert [tree.text_of(each) for each in tree.nodes[3:]] == ["a bc", "a", "bc", "c", ""]
 
 
 def test_linked_data_follows_the_page():
     tree = tree_of('<script type="application/ld+json">{"@type": "Book", "title": "b"}</script><p>a')
-    assert [each.node.path for each in tree.segments] == ["/html/body/p", "/json/Book/title"]
+    assert [each.node.path for each in tree.text_runs] == ["/html/body/p", "/json/Book/title"]
     assert tree.text_of(tree.at("/html")[0]) == "a"
     assert tree.paths_to("title") == ["/json/Book/title"]
 
 
 def test_sloppy_linked_data_is_read_as_the_price_finder_reads_it():
     tree = tree_of('<script type="application/ld+json">{"@type": "Book", /* sic */ "price": 9.50,};</script>')
-    assert [(each.node.path, each.text) for each in tree.segments] == [("/json/Book/price", "9.50")]
+    assert [(each.node.path, each.text) for each in tree.text_runs] == [("/json/Book/price", "9.50")]
 
 
 def test_what_is_never_seen_has_no_node_and_stays_in_the_dom():
@@ -75,7 +75,7 @@ def test_what_is_never_seen_has_no_node_and_stays_in_the_dom():
 )
 def test_the_tree_hides_what_the_diff_ignores(markup):
     tree = tree_of(markup)
-    shown = [each.text for index, each in enumerate(tree.segments) if index not in tree.hidden]
+    shown = [each.text for index, each in enumerate(tree.text_runs) if index not in tree.hidden]
     assert shown == [block.text for block in read(Page.of_markup(f"<!doctype html>{markup}")).blocks]
 
 
@@ -116,14 +116,14 @@ def test_the_tree_shows_the_words_that_the_diff_shows(markup):
 
 def test_prose_for_browsers_without_scripts_is_hidden_text():
     tree = tree_of("<p>Tea</p><noscript>This shop needs scripts.</noscript><noscript><img src=a></noscript>")
-    assert [tree.segments[index].text for index in tree.hidden] == ["This shop needs scripts."]
+    assert [tree.text_runs[index].text for index in tree.hidden] == ["This shop needs scripts."]
     assert not tree.select("img")
 
 
 def test_reading_a_shadow_root_leaves_the_shared_dom_alone():
     page = ParsedPage(Page.of_markup("<div><template shadowrootmode=open><p>Tea</template></div>"))
     before = list(page.dom.descendants)
-    assert [each.node.path for each in page.tree.segments] == ["/html/body/div/template/p"]
+    assert [each.node.path for each in page.tree.text_runs] == ["/html/body/div/template/p"]
     assert list(page.dom.descendants) == before
 
 

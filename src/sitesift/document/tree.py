@@ -1,4 +1,4 @@
-"""A page of any format as a tree of nodes over a flat sequence of text segments."""
+"""A page of any format as a tree of nodes over a flat sequence of text runs."""
 
 import re
 import sys
@@ -17,7 +17,7 @@ from sitesift.document.html.vocabulary import INLINE, SUBDOCUMENTS, names_in
 K = TypeVar("K")
 V = TypeVar("V")
 
-# What stands between a segment and the one before it.
+# What stands between a text run and the one before it.
 GLUED, SPACE, BREAK = "", " ", "\n"
 NO_CHILDREN: list["Node"] = []  # For leaves to share, which on a large page saves megabytes.
 
@@ -28,7 +28,7 @@ _NAMING_ATTRIBUTES = names_in(
 
 
 class Node:
-    """An element, or a key of JSON data. It holds the segments from `start` up to `end`."""
+    """An element, or a key of JSON data. It holds the text runs from `start` up to `end`."""
 
     __slots__ = ("_names", "children", "element", "end", "parent", "path", "start", "tag")
 
@@ -62,7 +62,7 @@ class Node:
 
     @property
     def size(self) -> int:
-        """How many segments it holds."""
+        """How many text runs it holds."""
         return self.end - self.start
 
     @property
@@ -139,7 +139,7 @@ class Node:
 
 
 class TextRun:
-    """One segment: the text between two tags."""
+    """The text between two tags."""
 
     __slots__ = ("gap", "node", "text")
 
@@ -150,13 +150,13 @@ class TextRun:
 
 
 class PageTree:
-    """A page's nodes and segments. The root holds `html`, `json`, `xml` or `text`; JSON-LD follows `html`."""
+    """A page's nodes and text. The root holds `html`, `json`, `xml` or `text`; JSON-LD follows `html`."""
 
     has_styles = True  # Whether `hidden` and `struck` are known.
 
     def __init__(self) -> None:
         self.root = Node("", None, 0)
-        self.segments: list[TextRun] = []
+        self.text_runs: list[TextRun] = []
         self.added: list[Node] = []  # The nodes that were not made from the DOM on demand.
 
     @property
@@ -183,38 +183,38 @@ class PageTree:
 
     @cached_property
     def hidden(self) -> Set[int]:
-        """The indexes of the segments that the page's markup hides. Folded text is not hidden."""
+        """The indexes of the text runs that the page's markup hides. Folded text is not hidden."""
         return frozenset()
 
     @cached_property
     def struck(self) -> Set[int]:
-        """The indexes of the segments that are struck out."""
-        return segments_in(self.select(STRUCK_OUT))
+        """The indexes of the text runs that are struck out."""
+        return text_runs_in(self.select(STRUCK_OUT))
 
     def is_struck(self, index: int) -> bool:
-        """As `index in self.struck`, without a search of the whole page where the segment has an element."""
-        node = self.segments[index].node
+        """As `index in self.struck`, without a search of the whole page where the text run has an element."""
+        node = self.text_runs[index].node
         return node.is_within(STRUCK_OUT) if node.element is not None else index in self.struck
 
     def is_shown(self, start: int, end: int) -> bool:
-        """Whether it is certain that none of these segments is hidden."""
+        """Whether it is certain that none of these text runs is hidden."""
         return self.has_styles and (not self.hidden or self.hidden.isdisjoint(range(start, end)))
 
     def is_hidden(self, node: Node) -> bool:
         """Whether the node has text, and all of it is hidden."""
-        return node.start in self.hidden and node.has_text and self.hidden >= segments_in([node])
+        return node.start in self.hidden and node.has_text and self.hidden >= text_runs_in([node])
 
     @cached_property
     def without_hidden(self) -> "PageTree":
-        """The same nodes, over segments in which the hidden ones are empty."""
+        """The same nodes, over text runs in which the hidden ones are empty."""
         shown, gap = copy(self), GLUED
-        shown.segments = []
-        for index, segment in enumerate(self.segments):
-            gap = max(gap, segment.gap, key=(GLUED, SPACE, BREAK).index)
+        shown.text_runs = []
+        for index, text_run in enumerate(self.text_runs):
+            gap = max(gap, text_run.gap, key=(GLUED, SPACE, BREAK).index)
             if index in self.hidden:
-                shown.segments.append(TextRun("", segment.node, GLUED))
+                shown.text_runs.append(TextRun("", text_run.node, GLUED))
             else:
-                shown.segments.append(TextRun(segment.text, segment.node, gap))
+                shown.text_runs.append(TextRun(text_run.text, text_run.node, gap))
                 gap = GLUED
         return shown
 
@@ -244,19 +244,19 @@ class PageTree:
         return grouped((node.path, node) for node in self.added)
 
     def text(self, start: int, end: int) -> str:
-        """What the segments from `start` up to `end` say, on one line."""
-        if end - start == 1 and start < len(self.segments):
-            return self.segments[start].text
-        return joined(self.segments[start:end])
+        """What the text runs from `start` up to `end` say, on one line."""
+        if end - start == 1 and start < len(self.text_runs):
+            return self.text_runs[start].text
+        return joined(self.text_runs[start:end])
 
     def text_of(self, node: Node) -> str:
         return self.text(node.start, node.end)
 
-    def segments_of(self, part: "Node | ValueSpan") -> list[TextRun]:
-        return self.segments[part.start : part.end]
+    def text_runs_of(self, part: "Node | ValueSpan") -> list[TextRun]:
+        return self.text_runs[part.start : part.end]
 
     def span(self, start: int, end: int, lead: str = "", tail: str = "") -> "ValueSpan":
-        node = common_ancestor(self.segments[start].node, self.segments[end - 1].node)
+        node = common_ancestor(self.text_runs[start].node, self.text_runs[end - 1].node)
         return ValueSpan(node, start, end, lead, tail)
 
     def part(self, span: "ValueSpan", start: int, end: int) -> "ValueSpan":
@@ -266,21 +266,21 @@ class PageTree:
         end = start + len(text[start:end].rstrip())
         if span.attribute:
             return span._replace(lead=text[:start], tail=text[end:])
-        segments = self.segments_of(span)
-        lengths = (len(each.gap + each.text) for each in segments[1:])
-        ends = list(accumulate(lengths, initial=len(segments[0].text)))
+        text_runs = self.text_runs_of(span)
+        lengths = (len(each.gap + each.text) for each in text_runs[1:])
+        ends = list(accumulate(lengths, initial=len(text_runs[0].text)))
         first, last = bisect_right(ends, start), bisect_left(ends, end)
-        lead, tail = text[ends[first] - len(segments[first].text) : start], text[end : ends[last]]
+        lead, tail = text[ends[first] - len(text_runs[first].text) : start], text[end : ends[last]]
         return self.span(span.start + first, span.start + last + 1, lead, tail)
 
 
 class ValueSpan(NamedTuple):
-    """Where one value stands: the segments from `start` up to `end`, or else an attribute of the node."""
+    """Where one value stands: the text runs from `start` up to `end`, or else an attribute of the node."""
 
     node: Node  # The innermost one that holds it all.
     start: int
     end: int
-    lead: str = ""  # What its first segment says before the value,
+    lead: str = ""  # What its first text run says before the value,
     tail: str = ""  # and what its last says after.
     attribute: str = ""
 
@@ -314,8 +314,8 @@ class ValueSpan(NamedTuple):
         return tree.text(self.start, self.end)
 
 
-def joined(segments: Iterable[TextRun]) -> str:
-    return "".join([f" {each.text}" if each.gap else each.text for each in segments]).lstrip()
+def joined(text_runs: Iterable[TextRun]) -> str:
+    return "".join([f" {each.text}" if each.gap else each.text for each in text_runs]).lstrip()
 
 
 def grouped(pairs: Iterable[tuple[K, V]]) -> dict[K, list[V]]:
@@ -326,8 +326,8 @@ def grouped(pairs: Iterable[tuple[K, V]]) -> dict[K, list[V]]:
     return dict(groups)
 
 
-def segments_in(parts: Iterable[Node | ValueSpan]) -> set[int]:
-    """The indexes of the segments that any of the nodes or spans holds."""
+def text_runs_in(parts: Iterable[Node | ValueSpan]) -> set[int]:
+    """The indexes of the text runs that any of the nodes or spans holds."""
     return {index for part in parts for index in range(part.start, part.end)}
 
 

@@ -126,16 +126,16 @@ def _listed(data: Any) -> list[Any]:
 
 def _add_text(tree: PageTree, raw: str, node: Node) -> None:
     lines = raw.encode(errors="replace").decode().splitlines()  # JSON can spell half a surrogate pair.
-    tree.segments += (TextRun(text, node) for text in map(normalise, lines) if text)
+    tree.text_runs += (TextRun(text, node) for text in map(normalise, lines) if text)
 
 
 @contextmanager
 def _opened(tree: PageTree, tag: str, parent: Node, element: Element | None = None) -> Iterator[Node]:
     if parent.path.count("/") > MAX_DATA_DEPTH:
         raise RecursionError
-    node = Node(_NOT_IN_TAGS.sub("_", tag) or "_", parent, len(tree.segments), element)
+    node = Node(_NOT_IN_TAGS.sub("_", tag) or "_", parent, len(tree.text_runs), element)
     tree.added.append(node)
     try:
         yield node
     finally:
-        node.end = tree.root.end = len(tree.segments)
+        node.end = tree.root.end = len(tree.text_runs)

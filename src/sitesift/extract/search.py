@@ -45,7 +45,7 @@ class ValueFinder:
 
     def __init__(self, tree: PageTree) -> None:
         self._tree = tree
-        folded = [fold(segment.text) for segment in tree.segments]
+        folded = [fold(text_run.text) for text_run in tree.text_runs]
         self._text = "".join(folded)
         self._starts = array("q", accumulate(map(len, folded), initial=0))
 
@@ -59,7 +59,7 @@ class ValueFinder:
         return list(self._in_attributes(wanted, whole=False)) if len(wanted) >= _MIN_IN_AN_ADDRESS else []
 
     def not_found(self, field: str, value: str, address: str = "") -> InputError:
-        texts = [segment.text for segment in self._tree.segments]
+        texts = [text_run.text for text_run in self._tree.text_runs]
         nearest = process.extractOne(value[:1000], texts, scorer=_closeness)
         advice = f"the nearest text there is {_quoted(nearest[0])}" if nearest else "it has no text at all"
         page = without_credentials(address) or "the page"
@@ -71,7 +71,7 @@ class ValueFinder:
 
     def _span(self, start: int, end: int) -> ValueSpan | None:
         first, last = bisect_right(self._starts, start) - 1, bisect_left(self._starts, end) - 1
-        opening, closing = self._tree.segments[first].text, self._tree.segments[last].text
+        opening, closing = self._tree.text_runs[first].text, self._tree.text_runs[last].text
         lead = _word_edges(opening).get(start - self._starts[first])
         stop = _word_edges(closing).get(end - self._starts[last])
         if lead is None or stop is None:

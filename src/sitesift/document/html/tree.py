@@ -47,12 +47,12 @@ class HtmlTree(PageTree):
         self._entries: dict[DomNode | None, Node | int] = {html.parent: self.root, html: 0}
         self._lock = Lock()  # Threads share a wrapper's pages, and must all get the same nodes.
         self._runs = self._read()
-        self.segments = cast("list[TextRun]", self._runs)
-        self.root.end = len(self.segments)
+        self.text_runs = cast("list[TextRun]", self._runs)
+        self.root.end = len(self.text_runs)
         self.root.children.append(self.node(html))
 
     def _read(self) -> list["_LazyTextRun"]:
-        segments, entries = [], self._entries
+        text_runs, entries = [], self._entries
         count, gap, pending = 0, BREAK, [self._html.descendants]
         while pending:
             for dom_node in pending.pop():
@@ -60,7 +60,7 @@ class HtmlTree(PageTree):
                     text = " ".join((raw := dom_node.data).split())  # All that ASCII needs to be normal.
                     if text and (text.isascii() or (text := normalise(text))):
                         gap = gap or (SPACE if raw[0].isspace() else GLUED)
-                        segments.append(_LazyTextRun(text, dom_node.parent, gap, count, self))
+                        text_runs.append(_LazyTextRun(text, dom_node.parent, gap, count, self))
                         count, gap = count + 1, SPACE if raw[-1].isspace() else GLUED
                     elif not gap:
                         gap = SPACE
@@ -71,7 +71,7 @@ class HtmlTree(PageTree):
                             break
                         gap = BREAK
                     entries[dom_node] = count
-        return segments
+        return text_runs
 
     def _leaves_out(self, element: Element) -> bool:
         """The tree has the diff's text, less what a drawing does not draw.
@@ -203,7 +203,7 @@ class _LazyTextRun(TextRun):
 
     @property
     def gap(self) -> str:  # type: ignore[override]
-        if self._gap == BREAK or _block_around(self._tree.segments[self._index - 1].node).end == self._index:
+        if self._gap == BREAK or _block_around(self._tree.text_runs[self._index - 1].node).end == self._index:
             return BREAK
         return self._gap
 

@@ -16,7 +16,7 @@ _MAX_RECORDS = 20
 
 
 class PageAlignment:
-    """An example page, `sample`, aligned with another. Its segments `values` never count as template."""
+    """An example page, `sample`, aligned with another. Its text runs `values` never count as template."""
 
     def __init__(self, sample: PageIndex, page: PageIndex, values: Set[int] = frozenset()) -> None:
         self.sample = sample
@@ -26,17 +26,17 @@ class PageAlignment:
         self._in_gaps: dict[int, dict[int, int]] = {}
 
     def kept(self) -> set[int]:
-        """The template: the segments of the sample that the page has too."""
+        """The template: the text runs of the sample that the page has too."""
         return {old for old, _ in matches(self._runs)}
 
     def is_kept(self, index: int) -> bool:
-        """Whether this segment of the page is of the template."""
+        """Whether this text run of the page is of the template."""
         run = self._runs[bisect_right(self._runs, index, key=attrgetter("new")) - 1]
         return index < run.new + run.length
 
     def counterpart(self, index: int) -> int | None:
-        """The segment of the page that stands where this one of the sample does."""
-        if index >= len(self.sample.segments):
+        """The text run of the page that stands where this one of the sample does."""
+        if index >= len(self.sample.text_runs):
             return None
         if (gap := self.gap_around(index)) is None:
             run = self._runs[bisect_right(self._runs, index, key=attrgetter("old")) - 1]
@@ -46,7 +46,7 @@ class PageAlignment:
         return self._in_gaps[gap.old.start].get(index)
 
     def gap_around(self, index: int) -> Gap | None:
-        """The unmatched stretch around a segment of the sample; None if the segment is of the template."""
+        """The unmatched stretch around a text run of the sample; None if the text run is of the template."""
         at = bisect_right(self._runs, index, hi=len(self._runs) - 1, key=attrgetter("old"))
         before, after = self._runs[at - 1], self._runs[at]
         old = range(before.old + before.length, after.old)
@@ -64,35 +64,35 @@ class PageAlignment:
         return self._by_name[old.record]
 
     def landmark(self, page: PageIndex, index: int, step: int) -> tuple[str, int] | None:
-        """The nearest text before or after a segment that both pages have, and how far away it is."""
+        """The nearest text before or after a text run that both pages have, and how far away it is."""
         other = self.page if page is self.sample else self.sample
-        for distance, near in enumerate(page.word_segments(index, step, _LANDMARK_REACH)):
-            text = page.segments[near].text
+        for distance, near in enumerate(page.word_text_runs(index, step, _LANDMARK_REACH)):
+            text = page.text_runs[near].text
             if text in other.by_text and text not in self._value_texts:
                 return text, distance
         return None
 
     @cached_property
     def _value_texts(self) -> set[str]:
-        return {self.sample.segments[index].text for index in self.values}
+        return {self.sample.text_runs[index].text for index in self.values}
 
     @cached_property
     def _runs(self) -> list[Run]:
         """The runs of equal texts, with an empty one at each end so that every gap lies between two."""
-        old: list[Hashable] = [segment.text for segment in self.sample.segments]
+        old: list[Hashable] = [text_run.text for text_run in self.sample.text_runs]
         for index in self.values:
             old[index] = index
-        new = [segment.text for segment in self.page.segments]
+        new = [text_run.text for text_run in self.page.text_runs]
         return [Run(0, 0, 0), *align(old, new), Run(len(old), len(new), 0)]
 
     def _align_markup(self, gap: Gap) -> dict[int, int]:
-        old = [token for index in gap.old for token in _markup(self.sample.segments[index])]
-        new = [token for index in gap.new for token in _markup(self.page.segments[index])]
+        old = [token for index in gap.old for token in _markup(self.sample.text_runs[index])]
+        new = [token for index in gap.new for token in _markup(self.page.text_runs[index])]
         agreed = Counter((one // 4, other // 4) for one, other in matches(align(old, new)))
         return {gap.old[old]: gap.new[new] for (old, new), _ in reversed(agreed.most_common())}
 
 
-def _markup(segment: TextRun) -> tuple[Hashable, ...]:
-    """Four tokens that describe a segment. The more alike two segments are, the more of them match."""
-    node = segment.node
-    return (node.tag,), node.path, (node.tag, node.names), (shape_of(segment.text[:20]), None)
+def _markup(text_run: TextRun) -> tuple[Hashable, ...]:
+    """Four tokens that describe a text run. The more alike two text runs are, the more of them match."""
+    node = text_run.node
+    return (node.tag,), node.path, (node.tag, node.names), (shape_of(text_run.text[:20]), None)

@@ -39,7 +39,7 @@ _MAX_RARE_COUNT = 3
 
 _FOR_MACHINES = re.compile(r"https?://\S+/\S|/\S*$|\d{4}-\d\d-\d\dT")
 _LABELLED = re.compile(r"[^:\d]{1,30}:(?:$|\s.{,30}$)")
-# The bonus for being near the main heading halves at this many segments.
+# The bonus for being near the main heading halves at this many text runs.
 _NEAR = 60
 _SAME_KIND, _SAME_NAME = 0.87, 0.75
 _MAX_PHRASE_WORDS = 30  # Longer texts share common words by chance.
@@ -113,7 +113,7 @@ class _CandidateFinder:
     """Finds the texts of one page that the other pages of its template do not have in the same place."""
 
     def __init__(self, sample: PageIndex, alignments: Sequence[PageAlignment]) -> None:
-        self._sample, self._segments = sample, sample.segments
+        self._sample, self._text_runs = sample, sample.text_runs
         self._others = [alignment.page for alignment in alignments]
         self._fixed = set.intersection(*(alignment.kept() for alignment in alignments))
 
@@ -133,7 +133,7 @@ class _CandidateFinder:
             yield run
         is_tuple = len(run) <= _MAX_IN_A_TUPLE and not run[0].node.is_data
         for span in labelled if can_be_list and share < _FEW_LABELLED and not is_tuple else run:
-            # A line in which just one segment varies is left to that segment.
+            # A line in which just one text run varies is left to that text run.
             needed = 1 if span.size == 1 or span.node.is_data or self._is_prose(span) else 2
             if self._varying(span) >= needed:
                 yield (span,)
@@ -142,16 +142,16 @@ class _CandidateFinder:
         return sum(index not in self._fixed for index in range(span.start, span.end))
 
     def _is_prose(self, span: ValueSpan) -> bool:
-        return any(len(each.text) >= MIN_PROSE_LENGTH for each in self._sample.tree.segments_of(span))
+        return any(len(each.text) >= MIN_PROSE_LENGTH for each in self._sample.tree.text_runs_of(span))
 
     def _units(self) -> Iterator[ValueSpan]:
-        """Each line without its label, and each segment of a line that is not prose."""
-        segments = self._segments
-        starts = [index for index in range(len(segments)) if self._starts_a_line(index)]
-        for start, end in pairwise([*starts, len(segments)]):
-            if segments[start].node.is_data:
+        """Each line without its label, and each text run of a line that is not prose."""
+        text_runs = self._text_runs
+        starts = [index for index in range(len(text_runs)) if self._starts_a_line(index)]
+        for start, end in pairwise([*starts, len(text_runs)]):
+            if text_runs[start].node.is_data:
                 if has_words(self._sample.tree.text(start, end)):
-                    yield ValueSpan(segments[start].node, start, end)
+                    yield ValueSpan(text_runs[start].node, start, end)
                 continue
             while end - start > 1 and self._is_lead_in(start):
                 start += 1
@@ -159,18 +159,18 @@ class _CandidateFinder:
             if end - start > 1:
                 yield line
             if end - start == 1 or "/h1" in line.node.path or not self._is_prose(line):
-                worded = (at for at in range(start, end) if has_words(segments[at].text))
-                yield from (ValueSpan(segments[at].node, at, at + 1) for at in worded)
+                worded = (at for at in range(start, end) if has_words(text_runs[at].text))
+                yield from (ValueSpan(text_runs[at].node, at, at + 1) for at in worded)
 
     def _starts_a_line(self, index: int) -> bool:
-        """Whether a line starts at the segment. A JSON string counts as one line, however many it has."""
-        segment = self._segments[index]
-        goes_on = index > 0 and segment.node.is_data and self._segments[index - 1].node is segment.node
-        return segment.gap == BREAK and not goes_on
+        """Whether a line starts at the text run. A JSON string counts as one line, however many it has."""
+        text_run = self._text_runs[index]
+        goes_on = index > 0 and text_run.node.is_data and self._text_runs[index - 1].node is text_run.node
+        return text_run.gap == BREAK and not goes_on
 
     def _is_lead_in(self, index: int) -> bool:
-        if not has_words(self._segments[index].text):
-            return self._segments[index + 1].gap != GLUED
+        if not has_words(self._text_runs[index].text):
+            return self._text_runs[index + 1].gap != GLUED
         return index in self._fixed and bool(self._sample.context_at(index + 1).label)
 
     def _item_key(self, span: ValueSpan) -> Hashable:
@@ -196,13 +196,13 @@ class _CandidateFinder:
         yield tuple(run)
 
     def _is_rare(self, index: int) -> bool:
-        return len(self._sample.by_text[self._segments[index].text]) <= _MAX_RARE_COUNT
+        return len(self._sample.by_text[self._text_runs[index].text]) <= _MAX_RARE_COUNT
 
     def _has_own_label(self, span: ValueSpan) -> bool:
         """Whether a label that other pages have too sets it apart from things that are built like it."""
         context = self._sample.context_at(span.start)
         if context.label and context.previous is not None and self._is_rare(context.previous):
-            text = self._segments[context.previous].text
+            text = self._text_runs[context.previous].text
             return 2 * sum(text in other.by_text for other in self._others) >= len(self._others)
         label = context.inner_label
         is_rare = bool(label) and self._sample.inner_labels[label] <= _MAX_RARE_COUNT
@@ -210,8 +210,8 @@ class _CandidateFinder:
 
     def _is_label(self, span: ValueSpan) -> bool:
         """Whether the span is a label. Labels can vary too, where the rows of a table come and go."""
-        text = self._segments[span.end - 1].text
-        if span.size > 1 or span.end == len(self._segments):
+        text = self._text_runs[span.end - 1].text
+        if span.size > 1 or span.end == len(self._text_runs):
             return False
         is_known = any(text in other.by_text for other in self._others) or span.node.tag in ("dt", "th")
         return text.endswith(":") or (is_known and bool(self._sample.context_at(span.end).label))
@@ -270,7 +270,7 @@ def _prominence(sample: PageIndex, spans: tuple[ValueSpan, ...]) -> float:
 
 def _runs_together(sample: PageIndex, span: ValueSpan) -> bool:
     """Whether words of two elements touch. A style sheet must separate them, so they are two values."""
-    pairs = pairwise(sample.tree.segments_of(span))
+    pairs = pairwise(sample.tree.text_runs_of(span))
     return any(not b.gap and a.text[-1].isalnum() and b.text[0].isalnum() for a, b in pairs)
 
 

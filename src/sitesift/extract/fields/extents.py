@@ -53,17 +53,17 @@ def span_at(
 
 
 def _extents(sample: PageTree, example: ValueSpan, start: Context, open_ended: bool) -> list[ValueSpan]:
-    """The runs of segments that the value may be, the likeliest first."""
+    """The runs of text runs that the value may be, the likeliest first."""
     page, node, first = start.page.tree, counterpart_node(sample, example, start), start.index
     if (example.start, example.end) == (example.node.start, example.node.end):
         if len(example.value(sample)) > MIN_PROSE_LENGTH and not open_ended:
             return [ValueSpan.of(node)]
-        if not start.label and all(each.gap != BREAK for each in page.segments[node.start + 1 : first + 1]):
+        if not start.label and all(each.gap != BREAK for each in page.text_runs[node.start + 1 : first + 1]):
             hidden = page.hidden if sample.is_shown(example.start, example.end) else ()
             first = next((index for index in range(node.start, first) if index not in hidden), first)
     ends = (_past_decimals(page, end) for end in _ends(sample, example, page, node, first, open_ended))
     return [
-        ValueSpan(common_ancestor(node, page.segments[end - 1].node), first, end)
+        ValueSpan(common_ancestor(node, page.text_runs[end - 1].node), first, end)
         for end in dict.fromkeys(ends)
     ]
 
@@ -76,7 +76,7 @@ def counterpart_node(sample: PageTree, example: ValueSpan, start: Context) -> No
         if node.start < start.index:
             break
     wanted = example.node
-    levels = list(sample.segments[example.start].node.lineage()).index(wanted)
+    levels = list(sample.text_runs[example.start].node.lineage()).index(wanted)
     same_path = (node for node in nodes if node.path == wanted.path)
     same_kind = (node for node in nodes[: levels + 3] if (node.tag, node.names) == (wanted.tag, wanted.names))
     return next(same_path, None) or next(same_kind, None) or nodes[min(levels, len(nodes) - 1)]
@@ -86,8 +86,8 @@ def _ends(
     sample: PageTree, example: ValueSpan, page: PageTree, node: Node, start: int, open_ended: bool
 ) -> Iterator[int]:
     """Where the value may end, the likeliest first."""
-    lines = 1 + sum(each.gap == BREAK for each in sample.segments[example.start + 1 : example.end])
-    breaks = [index for index in range(start + 1, node.end) if page.segments[index].gap == BREAK]
+    lines = 1 + sum(each.gap == BREAK for each in sample.text_runs[example.start + 1 : example.end])
+    breaks = [index for index in range(start + 1, node.end) if page.text_runs[index].gap == BREAK]
     line_end = breaks[lines - 1] if lines <= len(breaks) else node.end
     if example.end == example.node.end:
         if example.start == example.node.start or lines > 1:
@@ -97,9 +97,9 @@ def _ends(
             return
         yield line_end
     else:
-        following = sample.segments[example.end]
+        following = sample.text_runs[example.end]
         reach = range(start + 1, node.end if open_ended or lines > 1 else line_end)
-        yield from islice((index for index in reach if page.segments[index].text == following.text), 1)
+        yield from islice((index for index in reach if page.text_runs[index].text == following.text), 1)
         if following.gap == BREAK:
             yield line_end
     yield min(start + example.size, node.end)
@@ -107,9 +107,9 @@ def _ends(
 
 def _past_decimals(page: PageTree, end: int) -> int:
     """Move `end` past cents that have an element of their own, which a round example lacked."""
-    last = page.segments[end - 1].text[-1]
-    for later in range(end + 1, min(end + 2, len(page.segments)) + 1):
-        if not page.segments[end].gap and _DECIMALS.fullmatch(last + page.text(end, later)):
+    last = page.text_runs[end - 1].text[-1]
+    for later in range(end + 1, min(end + 2, len(page.text_runs)) + 1):
+        if not page.text_runs[end].gap and _DECIMALS.fullmatch(last + page.text(end, later)):
             return later
     return end
 

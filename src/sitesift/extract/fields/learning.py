@@ -34,7 +34,7 @@ _MAX_TRIALS = 12
 
 _MAX_OCCURRENCES = 8
 _MAX_SEEDS = 4
-_AMID_PROSE = 30  # Characters around a value in its segment.
+_AMID_PROSE = 30  # Characters around a value in its text run.
 
 
 class LabelledPage:
@@ -87,10 +87,10 @@ class LabelledPage:
 
     def _is_same_page(self, stored: PageIndex) -> bool:
         pages = stored.tree, self.page.tree
-        if len(stored.segments) != len(self.page.segments):
+        if len(stored.text_runs) != len(self.page.text_runs):
             return False
         old_nodes, new_nodes = ([(node.path, node.start, node.end) for node in page.nodes] for page in pages)
-        texts = zip(stored.segments, self.page.segments, strict=True)
+        texts = zip(stored.text_runs, self.page.text_runs, strict=True)
         same_texts = all(a.text in (b.text, shorten(b.text, MAX_STORED_TEXT)) for a, b in texts)
         return same_texts and old_nodes == new_nodes
 

@@ -112,9 +112,9 @@ class ElementList:
         first, last, peers = self._nodes[0], self._nodes[-1], self._sample_peers()
         previous = max((node.end for node in peers if node.start < first.start), default=first.start)
         following = min((node.start for node in peers if node.start > last.start), default=last.end)
-        segments = self._sample.segments
-        inside = segments[first.start : last.end]
-        outside = [*segments[previous : first.start], *segments[last.end : following]]
+        text_runs = self._sample.text_runs
+        inside = text_runs[first.start : last.end]
+        outside = [*text_runs[previous : first.start], *text_runs[last.end : following]]
         paths = {each.node.path for each in inside}
         return {each.text for each in outside if each.node.path not in paths} - {each.text for each in inside}
 
@@ -133,7 +133,7 @@ class ElementList:
     def _within_boundaries(self, page: PageIndex, anchor: Node) -> list[Node]:
         boundaries = [index for text in self._boundaries for index in page.by_text.get(text, [])]
         start = max((index for index in boundaries if index < anchor.start), default=-1)
-        end = min((index for index in boundaries if index > anchor.start), default=len(page.segments) + 1)
+        end = min((index for index in boundaries if index > anchor.start), default=len(page.text_runs) + 1)
         return [node for node in self._peers(page, anchor) if start < node.start < end]
 
 
@@ -194,7 +194,7 @@ class DelimitedList(NamedTuple):
         page, span = start.page.tree, trimmed.span
         if shown_only and not page.is_shown(span.start, span.end):
             page, span = page.without_hidden, span.shown(page)
-        with_breaks = "".join(each.gap + each.text for each in page.segments_of(span)).lstrip()
+        with_breaks = "".join(each.gap + each.text for each in page.text_runs_of(span)).lstrip()
         text = with_breaks or span.uncut(page)
         parts = self.delimiter.split(text[len(span.lead) : len(text) - len(span.tail)])
         return tuple(" ".join(part.split()) for part in parts if has_words(part)), (trimmed.span,)
@@ -206,11 +206,11 @@ def share_a_node(spans: Sequence[ValueSpan]) -> bool:
 
 def _separator(tree: PageTree, first: ValueSpan, second: ValueSpan) -> str:
     if first.attribute or first.end > second.start:
-        text = second.uncut(tree) if first.attribute else tree.segments[second.start].text
+        text = second.uncut(tree) if first.attribute else tree.text_runs[second.start].text
         between = text[len(text) - len(first.tail) : len(second.lead) + 1].removesuffix(second.value(tree)[0])
         return between.strip() or between
     between = f"{first.tail} {tree.text(first.end, second.start)} {second.lead}".strip()
-    return between or tree.segments[second.start].gap
+    return between or tree.text_runs[second.start].gap
 
 
 def _pattern(separator: str) -> str:
@@ -252,7 +252,7 @@ def _next_in_row(tree: PageTree, node: Node, siblings: Iterable[Node]) -> Iterat
         between = tree.text(first.end, second.start)
         if has_words(between) and between.strip(" ,") not in lexicon.words("list.conjunction"):
             return
-        is_inline = tree.segments[second.start].gap != BREAK
+        is_inline = tree.text_runs[second.start].gap != BREAK
         if not (node.tag in ("li", "a", "dd") or node.is_data or (between and is_inline)):
             return
         yield (node := sibling)

@@ -21,7 +21,7 @@ _MIN_AGREEMENT = 0.3
 _RIVAL_MARGIN = 0.05
 # A sale takes off less than this share. A far smaller amount beside a price is postage or an instalment.
 _MAX_REDUCTION = Decimal("0.75")
-_MAX_SEGMENTS_AROUND = 8
+_MAX_TEXT_RUNS_AROUND = 8
 
 # Of the places that one clue points to, the nearest this many are compared. More gained nothing on 16 sites.
 _MAX_PER_CLUE = 16
@@ -123,9 +123,9 @@ def _copies(node: Node) -> list[Node]:
 
 def _label_position(old: Context, spans: tuple[ValueSpan, ...]) -> LabelPosition:
     if len(spans) > 1 and old.previous is not None:
-        segments = old.page.segments
-        paths_within = {each.node.path for each in segments[old.index : spans[-1].end]}
-        if old.node.is_data or segments[old.previous].node.path in paths_within - {old.node.path}:
+        text_runs = old.page.text_runs
+        paths_within = {each.node.path for each in text_runs[old.index : spans[-1].end]}
+        if old.node.is_data or text_runs[old.previous].node.path in paths_within - {old.node.path}:
             return "never"  # The text before it is the heading of its first group, not a label.
     return "within" if spans[0].lead else "before"
 
@@ -163,7 +163,7 @@ def _beside(context: Context) -> Iterator[Context]:
     page, hidden = context.page, context.page.tree.hidden
     for other in page.neighbours(context.index):
         node = common_ancestor(context.node, other.node)
-        is_near = node.size <= _MAX_SEGMENTS_AROUND and node.tag not in ("tr", "ul", "tbody")
+        is_near = node.size <= _MAX_TEXT_RUNS_AROUND and node.tag not in ("tr", "ul", "tbody")
         if is_near and not node.is_data and (other.index in hidden) == (context.index in hidden):
             yield other
 
@@ -173,21 +173,21 @@ def _likely_places(alignment: PageAlignment, old: Context) -> Iterator[Context]:
     page = alignment.page
     if (counterpart := alignment.counterpart(old.index)) is not None:
         yield page.context_at(counterpart)
-        if likeness(old.text, page.segments[counterpart].text) < _ALIKE:
+        if likeness(old.text, page.text_runs[counterpart].text) < _ALIKE:
             yield from page.neighbours(counterpart)
     yield from _after_same_words(old, page)
     if alignment.matches_by_name(old):
         for index in page.by_text.get(old.record_name, [])[:_MAX_RARE_COUNT]:
-            near = range(len(page.segments))[max(index - _MAX_PER_CLUE, 0) : index + _MAX_PER_CLUE]
+            near = range(len(page.text_runs))[max(index - _MAX_PER_CLUE, 0) : index + _MAX_PER_CLUE]
             yield from (cell for cell in map(page.context_at, near) if cell.record_name == old.record_name)
 
 
 def _after_same_words(old: Context, other: PageIndex) -> Iterator[Context]:
     if old.previous is None:
         return
-    for index in other.by_text.get(old.page.segments[old.previous].text, [])[:_MAX_PER_CLUE]:
-        yield from map(other.context_at, other.word_segments(index, 1, 1))
-        if (as_far := index + old.index - old.previous) < len(other.segments):
+    for index in other.by_text.get(old.page.text_runs[old.previous].text, [])[:_MAX_PER_CLUE]:
+        yield from map(other.context_at, other.word_text_runs(index, 1, 1))
+        if (as_far := index + old.index - old.previous) < len(other.text_runs):
             yield other.context_at(as_far)
 
 
@@ -198,7 +198,7 @@ def _possible_places(old: Context, other: PageIndex, counterpart: int | None) ->
         *_with_same_markup(old, other, near),
         *_with_same_name(old, other),
         *_with_same_words(old, other),
-        *range(len(other.segments))[max(near - 2, 0) : near + 3],
+        *range(len(other.text_runs))[max(near - 2, 0) : near + 3],
     )
     return (context for context in map(other.context_at, indices) if context.node.is_data == old.node.is_data)
 
@@ -234,12 +234,12 @@ def _nearest(nodes: list[Node], index: int) -> list[Node]:
 
 def _expected(old: Context, other: PageIndex, counterpart: int | None) -> int:
     """The index at which `old` is expected on the other page: its counterpart, or else as far down."""
-    as_far_down = old.index * len(other.segments) // max(len(old.page.segments), 1)
+    as_far_down = old.index * len(other.text_runs) // max(len(old.page.text_runs), 1)
     return as_far_down if counterpart is None else counterpart
 
 
 def _with_same_markup(old: Context, other: PageIndex, near: int) -> list[int]:
-    """The segments at the same path; if a redesign left few, at the same path but for its `div`s."""
+    """The text runs at the same path; if a redesign left few, at the same path but for its `div`s."""
     nodes = other.tree.at(old.node.path)
     if len(nodes) < len(old.page.tree.at(old.node.path)):
         nodes = [node for path in other.tree.paths_like(old.node) for node in other.tree.at(path)]
@@ -250,7 +250,7 @@ def _with_same_markup(old: Context, other: PageIndex, near: int) -> list[int]:
 
 def _starts_in(node: Node, page: PageIndex) -> Iterator[int]:
     yield node.start
-    yield from (index for index in range(node.start + 1, node.end) if page.segments[index].node is node)
+    yield from (index for index in range(node.start + 1, node.end) if page.text_runs[index].node is node)
 
 
 def _with_same_name(old: Context, other: PageIndex) -> Iterator[int]:
@@ -260,12 +260,12 @@ def _with_same_name(old: Context, other: PageIndex) -> Iterator[int]:
 
 
 def _with_same_words(old: Context, other: PageIndex) -> Iterator[int]:
-    """The segments with the same text, the same label at their start, or the same text after them."""
+    """The text runs with the same text, the same label at their start, or the same text after them."""
     yield from other.by_text.get(old.text, [])[:_MAX_RARE_COUNT]
     if old.inner_label:
         opening = old.text[: len(old.inner_label) + 1]
-        labelled = (index for index, each in enumerate(other.segments) if each.text.startswith(opening))
+        labelled = (index for index, each in enumerate(other.text_runs) if each.text.startswith(opening))
         yield from islice(labelled, _MAX_PER_CLUE)
-    for following in old.page.word_segments(old.index, 1, 1):
-        for index in other.by_text.get(old.page.segments[following].text, [])[:_MAX_RARE_COUNT]:
-            yield from other.word_segments(index, -1, 1)
+    for following in old.page.word_text_runs(old.index, 1, 1):
+        for index in other.by_text.get(old.page.text_runs[following].text, [])[:_MAX_RARE_COUNT]:
+            yield from other.word_text_runs(index, -1, 1)

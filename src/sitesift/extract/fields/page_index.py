@@ -27,17 +27,17 @@ class PageIndex:
 
     def __init__(self, tree: PageTree) -> None:
         self.tree = tree
-        self.segments = tree.segments
+        self.text_runs = tree.text_runs
         self._contexts: dict[tuple[Node, int], Context] = {}
         self._positions: dict[Node, int] = {}
 
     @cached_property
     def by_text(self) -> dict[str, list[int]]:
-        return grouped((segment.text, index) for index, segment in enumerate(self.segments))
+        return grouped((text_run.text, index) for index, text_run in enumerate(self.text_runs))
 
     @cached_property
     def inner_labels(self) -> Counter[str]:
-        return Counter(inner_label_of(segment.text) for segment in self.segments)
+        return Counter(inner_label_of(text_run.text) for text_run in self.text_runs)
 
     @cached_property
     def paths_without_divs(self) -> set[str]:
@@ -54,14 +54,14 @@ class PageIndex:
     def name_of(self, record: Node) -> str:
         """What identifies a record: its first text that has letters and is unique in its table or array."""
         around = record.parent or record
-        for segment in self.tree.segments_of(record)[:_MAX_CELLS]:
-            repeats = sum(around.start <= index < around.end for index in self.by_text[segment.text][:9])
-            if has_letters(segment.text) and repeats == 1:
-                return segment.text
+        for text_run in self.tree.text_runs_of(record)[:_MAX_CELLS]:
+            repeats = sum(around.start <= index < around.end for index in self.by_text[text_run.text][:9])
+            if has_letters(text_run.text) and repeats == 1:
+                return text_run.text
         return ""
 
     def is_heading(self, index: int) -> bool:
-        return any(node.tag in _SUBHEADINGS for node in islice(self.segments[index].node.lineage(), 3))
+        return any(node.tag in _SUBHEADINGS for node in islice(self.text_runs[index].node.lineage(), 3))
 
     def resemblance(self, other: "PageIndex") -> float:
         """The share of their paths and texts that two pages have in common."""
@@ -74,7 +74,7 @@ class PageIndex:
         return self._contexts[node, index]
 
     def context_at(self, index: int) -> "Context":
-        return self.context(self.segments[index].node, index)
+        return self.context(self.text_runs[index].node, index)
 
     def start_of(self, span: ValueSpan) -> "Context":
         return self.context(span.node, span.start) if span.attribute else self.context_at(span.start)
@@ -92,24 +92,24 @@ class PageIndex:
                 self._positions[sibling] = seen[inner.tag] = seen.get(inner.tag, -1) + 1
         return self._positions[node]
 
-    def word_segments(self, index: int, step: int, limit: int) -> Iterator[int]:
-        """The segments before `index` (step -1) or after it (step 1), without those of mere punctuation."""
-        indices = range(index + step, -1 if step < 0 else len(self.segments), step)
-        return islice((each for each in indices[: limit + 3] if has_words(self.segments[each].text)), limit)
+    def word_text_runs(self, index: int, step: int, limit: int) -> Iterator[int]:
+        """The text runs before `index` (step -1) or after it (step 1), without those of mere punctuation."""
+        indices = range(index + step, -1 if step < 0 else len(self.text_runs), step)
+        return islice((each for each in indices[: limit + 3] if has_words(self.text_runs[each].text)), limit)
 
     def neighbours(self, index: int) -> Iterator["Context"]:
-        """The nearest places with words before and after a segment."""
-        return (self.context_at(near) for step in (-1, 1) for near in self.word_segments(index, step, 1))
+        """The nearest places with words before and after a text run."""
+        return (self.context_at(near) for step in (-1, 1) for near in self.word_text_runs(index, step, 1))
 
 
 class Context:
-    """A place where a value may start: a segment in its node, or a node with an attribute."""
+    """A place where a value may start: a text run in its node, or a node with an attribute."""
 
     def __init__(self, page: PageIndex, node: Node, index: int) -> None:
         self.page = page
         self.node = node
         self.index = index
-        self.text = page.segments[index].text if index < node.end else ""
+        self.text = page.text_runs[index].text if index < node.end else ""
 
     @cached_property
     def tags(self) -> list[str]:
@@ -135,7 +135,7 @@ class Context:
 
     @cached_property
     def positions(self) -> list[int]:
-        """Where the segment stands in its node, that node in its parent, and so on."""
+        """Where the text run stands in its node, that node in its parent, and so on."""
         nodes = islice(self.node.steps(), 5)
         return [min(self.index - self.node.start, 20), *map(self.page.position, nodes)]
 
@@ -154,11 +154,11 @@ class Context:
 
     @cached_property
     def previous(self) -> int | None:
-        return next(self.page.word_segments(self.index, -1, 1), None)
+        return next(self.page.word_text_runs(self.index, -1, 1), None)
 
     @cached_property
     def words_before(self) -> str:
-        return "" if self.previous is None else plain_label(self.page.segments[self.previous].text)
+        return "" if self.previous is None else plain_label(self.page.text_runs[self.previous].text)
 
     @cached_property
     def record(self) -> Node | None:
@@ -187,7 +187,7 @@ class Context:
     def section_opening(self) -> str:
         """The first words of the innermost node that has any before this place."""
         section = next((node for node in self.node.lineage() if node.start < self.index), None)
-        return plain_label(self.page.segments[section.start].text) if section else ""
+        return plain_label(self.page.text_runs[section.start].text) if section else ""
 
     @cached_property
     def heading(self) -> str:
@@ -203,7 +203,7 @@ class Context:
         between = self.page.tree.text(self.previous, self.index)
         if between.endswith((":", "：")) or self.text.startswith((":", "：")):
             return self.words_before
-        for node in self.page.segments[self.previous].node.lineage():
+        for node in self.page.text_runs[self.previous].node.lineage():
             if node.start < self.previous or node.end > self.index or node.tag in _TITLE_TAGS:
                 break
             if node.tag in _LABEL_TAGS or _heads_a_row(node, self.index, self.words_before):

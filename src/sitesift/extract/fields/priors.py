@@ -41,7 +41,7 @@ def place_prior(sample: PageIndex, spans: tuple[ValueSpan, ...]) -> float:
     is_aside = not _ASIDE_TAGS.isdisjoint(context.tags) or any(map(_ASIDE_NAME.search, context.names))
     if is_aside or context.struck:
         result *= 0.5
-    return result * (1.0 - 0.3 * span.start / max(len(sample.segments), 1))
+    return result * (1.0 - 0.3 * span.start / max(len(sample.text_runs), 1))
 
 
 def has_own_label(context: Context, span: ValueSpan) -> bool:
@@ -49,7 +49,7 @@ def has_own_label(context: Context, span: ValueSpan) -> bool:
     page = context.page
     if span.lead and context.inner_label:
         return page.inner_labels[context.inner_label] <= _MAX_REPEATS
-    return bool(context.label) and len(page.by_text[page.segments[context.previous or 0].text]) == 1
+    return bool(context.label) and len(page.by_text[page.text_runs[context.previous or 0].text]) == 1
 
 
 def _boundary_prior(beside: str) -> float:
@@ -80,6 +80,6 @@ def _uniqueness_prior(sample: PageIndex, span: ValueSpan) -> float:
     outer = node.parent and node.parent.names
     named_alike = (each for each in sample.tree.at(node.path) if each.names == node.names)
     alike = sum((each.parent and each.parent.names) == outer for each in named_alike)
-    neighbours = sample.segments[max(span.start - 1, 0) : span.end + 1]
+    neighbours = sample.text_runs[max(span.start - 1, 0) : span.end + 1]
     in_prose = any(len(each.text) > _MIN_SENTENCE_LENGTH and each.node is node.parent for each in neighbours)
     return float(alike**-0.3) * (0.4 if in_prose else 1.0)

@@ -17,7 +17,7 @@ from sitesift.extract.shapes import likeness
 _SAME_LABEL = 85  # In percent: "Author" and "Authors".
 
 
-# Where the value's label may be: in its own segment or the one before, only before, or nowhere.
+# Where the value's label may be: in its own text run or the one before, only before, or nowhere.
 LabelPosition: TypeAlias = Literal["within", "before", "never"]
 
 

@@ -1,8 +1,8 @@
 """Fields as JSON. What is stored is evidence, the example pages and the marks on them, and never a weight.
 
-A page is a list of `elements`, each a tag with its names, and an `outline` with a row for each segment:
+A page is a list of `elements`, each a tag with its names, and an `outline` with a row for each text run:
 how many elements end before it, the numbers of those that start, and its text after the gap before it.
-`hidden` and `struck` give ranges of segments. A page without them may have hidden any text.
+`hidden` and `struck` give ranges of text runs. A page without them may have hidden any text.
 """
 
 from collections.abc import Collection, Iterator, Set
@@ -10,7 +10,7 @@ from itertools import chain
 from typing import Any, TypeVar
 
 from sitesift.document.text import shorten
-from sitesift.document.tree import BREAK, GLUED, SPACE, Node, PageTree, TextRun, ValueSpan, segments_in
+from sitesift.document.tree import BREAK, GLUED, SPACE, Node, PageTree, TextRun, ValueSpan, text_runs_in
 from sitesift.extract.extractor import check_field_name
 from sitesift.extract.fields.marks import FieldMark, MarkedField, TrialCounts, marked_spans
 from sitesift.extract.fields.page_index import PageIndex
@@ -60,7 +60,7 @@ def _span(span: ValueSpan, tree: PageTree, node: int) -> dict[str, Any]:
 
 
 def _page(tree: PageTree, marked: list[ValueSpan]) -> dict[str, Any]:
-    whole = segments_in(marked)
+    whole = text_runs_in(marked)
     elements: dict[str, int] = {}
     rows: list[list[int | str]] = []
     row: list[int | str] = [0]
@@ -68,9 +68,9 @@ def _page(tree: PageTree, marked: list[ValueSpan]) -> dict[str, Any]:
         if isinstance(step, Node):
             row.append(elements.setdefault(" ".join((step.tag, *step.names)), len(elements)))
         elif step is not None:
-            segment = tree.segments[step]
-            text = segment.text if step in whole else shorten(segment.text, MAX_STORED_TEXT)
-            rows.append([*row, segment.gap + text])
+            text_run = tree.text_runs[step]
+            text = text_run.text if step in whole else shorten(text_run.text, MAX_STORED_TEXT)
+            rows.append([*row, text_run.gap + text])
             row = [0]
         elif len(row) > 1:
             rows.append(row)
@@ -88,7 +88,7 @@ def _ranges(indexes: Set[int]) -> list[list[int]]:
 
 
 def _walk(tree: PageTree) -> Iterator[Node | int | None]:
-    """In document order: a node as it starts, the index of a segment, and None as a node ends."""
+    """In document order: a node as it starts, the index of a text run, and None as a node ends."""
     at, path = 0, [tree.root]
     for node in (*tree.nodes, None):
         while path[-1] is not (node.parent if node else tree.root):
@@ -116,26 +116,26 @@ def from_json(data: dict[str, Any]) -> list[MarkedField]:
 def _read_page(page: dict[str, Any]) -> PageTree:
     elements = [(tag, tuple(names)) for tag, *names in (_text(each).split(" ") for each in page["elements"])]
     tree = PageTree()
-    segments, path = tree.segments, [tree.root]
+    text_runs, path = tree.text_runs, [tree.root]
     for ended, *rest in page["outline"]:
         _require(0 <= ended < len(path) < _MAX_DEPTH and len(rest) < _MAX_DEPTH)
         for _ in range(ended):
-            path.pop().end = len(segments)
+            path.pop().end = len(text_runs)
         for step in rest:
             if isinstance(step, str):
                 gap = step[0] if step[0] in (BREAK, SPACE) else GLUED
                 _require(len(path) > 1 and not _text(step).isspace())
-                segments.append(TextRun(step[len(gap) :], path[-1], gap))
+                text_runs.append(TextRun(step[len(gap) :], path[-1], gap))
             else:
                 tag, names = elements[_count(step)]
                 _require(bool(tag))
-                path.append(StoredNode(tag, path[-1], len(segments), names))
+                path.append(StoredNode(tag, path[-1], len(text_runs), names))
                 tree.added.append(path[-1])
     for node in path:
-        node.end = len(segments)
+        node.end = len(text_runs)
     tree.has_styles = "hidden" in page
     if tree.has_styles:
-        tree.hidden, tree.struck = (_read_ranges(page[key], len(segments)) for key in ("hidden", "struck"))
+        tree.hidden, tree.struck = (_read_ranges(page[key], len(text_runs)) for key in ("hidden", "struck"))
     return tree
 
 

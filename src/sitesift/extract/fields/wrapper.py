@@ -9,7 +9,7 @@ from typing import Any, Self
 from sitesift.document.html.regions import FRAME_TAGS
 from sitesift.document.html.vocabulary import EMPHASIS
 from sitesift.document.parsed import ParsedPage
-from sitesift.document.tree import Node, ValueSpan, segments_in
+from sitesift.document.tree import Node, ValueSpan, text_runs_in
 from sitesift.errors import MismatchError
 from sitesift.extract.extractor import NOTHING, CssPaths, Extractor, FieldValue, Row, css_paths
 from sitesift.extract.fields import storage
@@ -28,8 +28,8 @@ _MIN_CLEAR_CONFIDENCE = 0.6
 # form in place of their content at most 0.35.
 _MIN_OVERLAP = 0.45
 _MIN_OVERLAP_WITH_EVIDENCE = 0.2
-# A signature covers the innermost node around each value that has this many segments.
-_MIN_SEGMENTS = 15
+# A signature covers the innermost node around each value that has this many text runs.
+_MIN_TEXT_RUNS = 15
 _WITHIN_PROSE = EMPHASIS | {"a", "font"}
 _FRAME_TAGS = FRAME_TAGS | {"head"}
 
@@ -38,12 +38,12 @@ class TemplateSignature:
     """The elements around the values of an example page, and their texts, which identify its template."""
 
     def __init__(self, sample: PageIndex, spans: Iterable[ValueSpan]) -> None:
-        self._size = len(sample.segments)
+        self._size = len(sample.text_runs)
         regions = dict.fromkeys(_region(span.node) for span in spans)
-        segments = [each for node in regions for each in sample.tree.segments_of(node)]
-        content = [each for each in segments if _FRAME_TAGS.isdisjoint(each.node.path.split("/"))]
+        text_runs = [each for node in regions for each in sample.tree.text_runs_of(node)]
+        content = [each for each in text_runs if _FRAME_TAGS.isdisjoint(each.node.path.split("/"))]
         self._texts: dict[tuple[str, tuple[str, ...]], set[str]] = defaultdict(set)
-        for each in content or segments:
+        for each in content or text_runs:
             node = next(up for up in each.node.lineage() if up.classes or up.tag not in _WITHIN_PROSE)
             self._texts[node.path, node.classes].add(each.text)
 
@@ -57,7 +57,7 @@ class TemplateSignature:
         for path, classes in reworded:
             if kept < _MIN_OVERLAP:
                 kept += _element_overlap(page, path, classes, self._texts[path, classes]) / len(self._texts)
-        has_other_evidence = clear_values + shares_text >= 2 and len(page.segments) * 2 > self._size
+        has_other_evidence = clear_values + shares_text >= 2 and len(page.text_runs) * 2 > self._size
         return kept >= (_MIN_OVERLAP_WITH_EVIDENCE if has_other_evidence else _MIN_OVERLAP)
 
 
@@ -122,8 +122,8 @@ class FieldWrapper(Extractor):
 
     @cached_property
     def _values(self) -> dict[PageIndex, set[int]]:
-        """The example pages, each with its segments that hold values."""
-        return {sample: segments_in(spans) for sample, spans in marked_spans(self.by_name.values()).items()}
+        """The example pages, each with its text runs that hold values."""
+        return {sample: text_runs_in(spans) for sample, spans in marked_spans(self.by_name.values()).items()}
 
     @cached_property
     def _templates(self) -> list[TemplateSignature]:
@@ -141,7 +141,7 @@ def _found(field: MarkedField, match: FieldMatch | None) -> FieldValue:
 
 
 def _region(node: Node) -> Node:
-    return next(each for each in node.lineage() if each.size >= _MIN_SEGMENTS or each.depth <= 1)
+    return next(each for each in node.lineage() if each.size >= _MIN_TEXT_RUNS or each.depth <= 1)
 
 
 def _element_overlap(page: PageIndex, path: str, classes: tuple[str, ...], texts: set[str]) -> float:

@@ -13,7 +13,7 @@ from operator import itemgetter
 from sitesift import lexicon
 from sitesift.document.html.regions import FRAME_TAGS, OTHER_ITEMS
 from sitesift.document.html.visibility import MAY_LOOK_HIDDEN, STRUCK_OUT, hyphenated, looks_struck
-from sitesift.document.tree import BREAK, Node, PageTree, segments_in
+from sitesift.document.tree import BREAK, Node, PageTree, text_runs_in
 from sitesift.extract.offers.stock import Offer, Stock, stock_in_words
 from sitesift.extract.shapes import jaccard
 from sitesift.lexicon.values import find_prices
@@ -50,7 +50,7 @@ def shown_offer(tree: PageTree) -> Offer:
 
 @dataclass(slots=True)
 class _JoinedText:
-    """The segments of one line as one text, in which a price that spans elements is whole."""
+    """The text runs of one line as one text, in which a price that spans elements is whole."""
 
     text: str = ""
     starts: list[int] = field(default_factory=list)
@@ -85,11 +85,11 @@ def _lines(tree: PageTree) -> list[_JoinedText]:
         if label and unseen.isdisjoint(button.lineage()):
             lines.append((button.start, _JoinedText(label, [0], [button])))
     line = None
-    for index in sorted(segments_in(tree.select("body")) - segments_in(unseen)):
-        segment = tree.segments[index]
-        if line is None or segment.gap == BREAK or _block_of(segment.node) is not _block_of(line.nodes[-1]):
+    for index in sorted(text_runs_in(tree.select("body")) - text_runs_in(unseen)):
+        text_run = tree.text_runs[index]
+        if line is None or text_run.gap == BREAK or _block_of(text_run.node) is not _block_of(line.nodes[-1]):
             lines.append((index, line := _JoinedText()))
-        line.add(segment.text, segment.node)
+        line.add(text_run.text, text_run.node)
     return [line for _, line in sorted(lines, key=itemgetter(0))]
 
 

@@ -41,7 +41,7 @@ def find_records(sources: Sequence[ParsedPage]) -> Extractor:
             if len(records) > 3 and not pattern.place.headers and is_caption_line(page, records):
                 line, *records = records
                 pattern = replace(pattern, captions=(fold(page.text(line)),))
-                captions = [each.text for each in page.tree.segments_of(line)]
+                captions = [each.text for each in page.tree.text_runs_of(line)]
             slots = slots_of(page, sample_of(records))
             if picked := pick_fields(page, slots, captions):
                 readers = {name: FieldReader((pick.rule,)) for name, pick in picked.items()}
@@ -118,7 +118,7 @@ def _is_section(page: RecordIndex, record: Node, repeats: Counter[str]) -> bool:
     """Whether most of the record's text is a list in its own right, and not mere cells or lines."""
 
     def text_length(node: Node) -> float:
-        return sum(len(each.text) / (repeats[each.text] or 1) for each in page.tree.segments_of(node))
+        return sum(len(each.text) / (repeats[each.text] or 1) for each in page.tree.text_runs_of(node))
 
     whole, node = text_length(record), record
     while node.size > 2 and (children := page.contents(node)):
@@ -136,10 +136,10 @@ def _list_score(page: RecordIndex, family: list[list[tuple[Node, ...]]], linked:
     """How likely a series is the main list: many records, built alike, with varied text and not aside."""
     runs = [run for series in family for run in series]
     sample, head = [RecordNode(list(run)) for run in runs[:: len(runs) // _SAMPLE_SIZE + 1]], runs[0][0]
-    segments = [page.tree.segments[node.start : min(node.end, node.start + 60)] for node in sample]
-    repeats = Counter(text for each in segments for text in {segment.text for segment in each})
-    text = fmean(min(sum(len(s.text) / repeats[s.text] for s in each), _FULL_RECORD) for each in segments)
-    parts = median(len({segment.node for segment in each}) for each in segments)
+    text_runs = [page.tree.text_runs[node.start : min(node.end, node.start + 60)] for node in sample]
+    repeats = Counter(text for each in text_runs for text in {text_run.text for text_run in each})
+    text = fmean(min(sum(len(s.text) / repeats[s.text] for s in each), _FULL_RECORD) for each in text_runs)
+    parts = median(len({text_run.node for text_run in each}) for each in text_runs)
     traits = trait_shares(page, sample)
     sizes = sorted(node.size + 1 for node in sample)
     regularity = fmean(resemblance(traits, traits_of(page, node)) for node in sample)

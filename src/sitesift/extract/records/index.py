@@ -53,7 +53,7 @@ class Grid:
         return apart | {row for row in self.rows if tuple(self._texts(row)) in texts}
 
     def _texts(self, row: Node) -> list[str]:
-        return [segment.text for segment in self._tree.segments_of(row)]
+        return [text_run.text for text_run in self._tree.text_runs_of(row)]
 
     def _lay_out_plainly(self, rows: list[Node]) -> None:
         for row in rows:
@@ -91,14 +91,14 @@ class Grid:
         return _in_head(row) or (len(cells) > 1 and all(cell.tag == "th" for cell in cells))
 
     def _is_bold(self, row: Node) -> bool:
-        segments = self._tree.segments_of(row)
-        if len(segments) < 2 or not all(has_letters(each.text) or len(each.text) < 4 for each in segments):
+        text_runs = self._tree.text_runs_of(row)
+        if len(text_runs) < 2 or not all(has_letters(each.text) or len(each.text) < 4 for each in text_runs):
             return False
         if any("head" in name.lower() for node in (row, *row.children[-1:]) for name in node.names):
             return True
-        inner = (segment.node.path[len(row.path) :].split("/") for segment in segments)
+        inner = (text_run.node.path[len(row.path) :].split("/") for text_run in text_runs)
         is_bold = all(_BOLD.intersection(tags) for tags in inner)
-        return is_bold and not any(each.text[0].isdigit() for each in segments)
+        return is_bold and not any(each.text[0].isdigit() for each in text_runs)
 
     def _headers(self) -> dict[int, str]:
         """The header of each column. Stacked ones are joined, as in "Goals For"."""
@@ -154,7 +154,7 @@ class RecordIndex:
         return self.tree.text_of(node)
 
     def opening(self, node: Node) -> str:
-        return self.tree.segments[node.start].text if node.has_text else ""
+        return self.tree.text_runs[node.start].text if node.has_text else ""
 
     def contents(self, node: Node) -> list[Node]:
         """The node's children, and a node for each text between them. A row has the cells that span it."""
@@ -195,7 +195,7 @@ class RecordIndex:
         """What may be a caption, in an element of its own, that stands before the node or opens it."""
         if before and before.size == 1 and (caption := _caption(before, self.opening(before))):
             return caption
-        return _caption(self.tree.segments[node.start].node, self.opening(node)) if node.has_text else ""
+        return _caption(self.tree.text_runs[node.start].node, self.opening(node)) if node.has_text else ""
 
     def lead(self, node: Node) -> str:
         """The words before a colon in the node's text, which may be a caption or part of a title."""

@@ -216,7 +216,7 @@ class ListLayout:
         if any(ListLocation.of(page, node) == place for node in vacant):
             return True
         nothing_found = lexicon.pattern(_NOTHING_FOUND, re.IGNORECASE)
-        return any(nothing_found.search(each.text) for each in page.tree.segments)
+        return any(nothing_found.search(each.text) for each in page.tree.text_runs)
 
     def _fields_fit(self, cells: dict[str, Cells], records: int) -> float:
         """How well the fields that records nearly always have were found."""
@@ -236,7 +236,7 @@ class ListLayout:
     def _landmark_overlap(self, page: RecordIndex) -> float:
         if not self.landmarks:
             return 0.5
-        texts = {_landmark(segment.text) for segment in page.tree.segments}
+        texts = {_landmark(text_run.text) for text_run in page.tree.text_runs}
         return sum(text in texts for text in self.landmarks) / len(self.landmarks)
 
 
@@ -249,8 +249,8 @@ def _table_score(table: ExtractedTable) -> float:
 
 
 def landmarks_around(page: RecordIndex, records: Sequence[Node]) -> tuple[str, ...]:
-    segments = page.tree.segments
-    outside = (*segments[: records[0].start], *segments[records[-1].end :])
+    text_runs = page.tree.text_runs
+    outside = (*text_runs[: records[0].start], *text_runs[records[-1].end :])
     short = (each.text for each in outside if 3 <= len(each.text) <= 40 and not each.node.is_data)
     texts = list(filter(has_letters, dict.fromkeys(map(_landmark, short))))
     return tuple(texts[:: len(texts) // _MAX_LANDMARKS + 1])

@@ -156,7 +156,7 @@ class _LayoutLearner:
             for name in ("href", "src") if "://" in value else ():
                 if is_link_to(node.attribute(name) or "", value):
                     spans.append(ValueSpan.of(node, name))
-            own = (each.text for each in page.tree.segments_of(node) if each.node is node)
+            own = (each.text for each in page.tree.text_runs_of(node) if each.node is node)
             if node.children and node.size < 20 and comparable("".join(own)) == wanted:
                 spans.append(ValueSpan.of(node))
         return spans

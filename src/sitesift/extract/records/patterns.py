@@ -44,7 +44,7 @@ class RecordPattern:
     tag: str
     traits: Traits
     place: ListLocation  # Of the heads' parent.
-    size: int  # The most segments seen in a head.
+    size: int  # The most text runs seen in a head.
     length: int = 1  # The most siblings seen in a record.
     followers: tuple[Traits, ...] = ()  # Of the siblings that have the head's tag, and begin no record.
     stride: int = 1  # Where followers look like heads, every nth such element is a head,
@@ -69,7 +69,7 @@ class ListFinder:
         self._own = {trait for trait, share in self._traits.items() if trait[0] == "&" and share > 0.85}
         self._heads: dict[Node, dict[Node, float]] = {}
         if pattern.tag == TEXT:
-            parents = [segment.node for segment in page.tree.segments]
+            parents = [text_run.node for text_run in page.tree.text_runs]
         else:
             parents = [node.parent for node in page.tree.nodes if node.tag == pattern.tag and node.parent]
         self._containers = list(dict.fromkeys(parents))
@@ -227,7 +227,7 @@ class ListFinder:
 
     def _subjects(self, container: Node) -> set[str]:
         tree = self._page.tree
-        texts = Counter(each.text for head in self.heads(container) for each in tree.segments_of(head))
+        texts = Counter(each.text for head in self.heads(container) for each in tree.text_runs_of(head))
         return {text for text, count in texts.items() if count == 1 and text[0].isalpha()} or set(texts)
 
     def _runs(self, container: Node) -> list[list[Node]]:

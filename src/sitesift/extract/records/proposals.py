@@ -158,7 +158,7 @@ def is_caption_line(page: RecordIndex, heads: Sequence[Node], names: Sequence[st
     first, *others = (page.text(head) for head in heads[:12])
     if has_digits(first) or not others:
         return False
-    cells = {fold(each.text).rstrip(":") for each in page.tree.segments_of(heads[0])}
+    cells = {fold(each.text).rstrip(":") for each in page.tree.text_runs_of(heads[0])}
     if cells & {fold(name) for name in names}:
         return True
     linked = any(node.tag == "a" for node in page.descendants(heads[0]))
@@ -226,7 +226,7 @@ def _is_captioned(page: RecordIndex, head: Node) -> bool:
     siblings = head.siblings
     at = siblings.index(head) if head in siblings else 0
     label = page.label(head, siblings[at - 1] if at else None)
-    return bool(label) and sum(each.text.rstrip(":： ") == label for each in page.tree.segments) > 2
+    return bool(label) and sum(each.text.rstrip(":： ") == label for each in page.tree.text_runs) > 2
 
 
 def _run(page: RecordIndex, head: Node, occurrences: Occurrences, heads: Sequence[Node]) -> tuple[Node, ...]:

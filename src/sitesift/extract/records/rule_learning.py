@@ -20,7 +20,7 @@ from sitesift.extract.shapes import likeness
 _RECORDS_SAMPLED = 40
 _MAX_WEIGHED = 40
 _MAX_HEADINGS = 4
-_MAX_HEADING_SEGMENTS = 6
+_MAX_HEADING_TEXT_RUNS = 6
 _HEADER_TAGS = HEADINGS | {"dt", "th", "td"}
 _MAX_OUTLIER_LIKENESS = 0.55  # A price and a name are less alike than this, and two names are more.
 
@@ -135,7 +135,7 @@ class RuleLearner:
         spans = [span for span in found if span.node.start <= start and not span.node.is_data]
         for span in sorted(spans, key=lambda each: -each.start)[:_MAX_HEADINGS]:
             earlier = (node for node in span.node.lineage() if node.end <= start)
-            around = [node for node in earlier if node.size <= _MAX_HEADING_SEGMENTS][:3]
+            around = [node for node in earlier if node.size <= _MAX_HEADING_TEXT_RUNS][:3]
             for node in around or ([span.node] if span.attribute or span.end <= start else []):
                 heading = Heading.of(self._page, node)
                 distinct = set(heading.slot(self._page, self._records).members.values())

@@ -177,7 +177,7 @@ class ValueRule:
         if self.keep is None:
             return page.text(node)
         kept = [child for child in page.contents(node) if child.tag in (TEXT, *self.keep)]
-        return joined(each for child in kept for each in page.tree.segments_of(child))
+        return joined(each for child in kept for each in page.tree.text_runs_of(child))
 
 
 def rules_for(
@@ -253,6 +253,6 @@ def _splitting(rule: ValueRule, text: str, values: Sequence[str]) -> Iterator[Va
 
 
 def _lines(page: RecordIndex, node: Node) -> list[str]:
-    segments = page.tree.segments
-    starts = [at for at in range(node.start, node.end) if at == node.start or segments[at].gap == BREAK]
+    text_runs = page.tree.text_runs
+    starts = [at for at in range(node.start, node.end) if at == node.start or text_runs[at].gap == BREAK]
     return [page.tree.text(start, end) for start, end in pairwise([*starts, node.end])]

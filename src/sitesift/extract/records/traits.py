@@ -38,7 +38,7 @@ def traits_of(page: RecordIndex, node: Node) -> set[str]:
 def _caption(page: RecordIndex, node: Node) -> str:
     """The label of a line, which may be all that tells one line of a record from the next."""
     if node.tag == "dd" and node.start:
-        return page.tree.segments[node.start - 1].text[:40]
+        return page.tree.text_runs[node.start - 1].text[:40]
     return page.label(node, None) if node.tag == "tr" else page.lead(node)
 
 

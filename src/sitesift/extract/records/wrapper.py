@@ -8,7 +8,7 @@ from math import sqrt
 from typing import Any, Self, TypeAlias
 
 from sitesift.document.parsed import ParsedPage
-from sitesift.document.tree import Node, segments_in
+from sitesift.document.tree import Node, text_runs_in
 from sitesift.errors import MismatchError
 from sitesift.extract.extractor import (
     NOTHING,
@@ -122,7 +122,7 @@ def _merged(tables: _Tables) -> Iterator[_FittedRow]:
     rows: dict[Node, _FittedRow] = {}
     for layout, table in sorted(tables, key=lambda each: -len(each[1].rows)):
         if layout.lesson == main.lesson:
-            covered = segments_in(rows)
+            covered = text_runs_in(rows)
             rows |= {head: (row, table.fit) for head, row in table.rows.items() if head.start not in covered}
     settled = set(main.readers)
     for table in (table for layout, table in tables if layout.lesson != main.lesson):

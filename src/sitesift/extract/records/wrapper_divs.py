@@ -33,7 +33,7 @@ def unwrapped(tree: PageTree, known: Collection[str]) -> PageTree:
             copies[node] = copied = Node(node.tag, parent, node.start, node.element)
             copied.end = node.end
             copy.added.append(copied)
-    copy.segments = [TextRun(each.text, copies[each.node], each.gap) for each in tree.segments]
+    copy.text_runs = [TextRun(each.text, copies[each.node], each.gap) for each in tree.text_runs]
     return copy
 
 
