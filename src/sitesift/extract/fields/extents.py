@@ -7,16 +7,9 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from sitesift.document.tree import BREAK, Node, PageTree, ValueSpan, common_ancestor
+from sitesift.extract import shapes
 from sitesift.extract.fields.page_index import Context
-from sitesift.extract.shapes import (
-    MIN_PROSE_LENGTH,
-    has_digits,
-    has_words,
-    kind_of,
-    likeness,
-    shared_end,
-    tokens_of,
-)
+from sitesift.extract.shapes import MIN_PROSE_LENGTH
 
 _MAX_EDGES = 12
 _NO_LEAD = 0.3  # The fit of a reading in which the page lacks the example's lead.
@@ -44,10 +37,10 @@ def span_at(
     else:
         extents = _extents(sample, example, start, open_ended)
     options = [trimmed for extent in extents if (trimmed := trim(example, value, page, extent))]
-    bias = 0.0 if has_digits(value) and len(value) < MIN_PROSE_LENGTH / 2 else _WHOLE_NODE_BONUS
+    bias = 0.0 if shapes.has_digits(value) and len(value) < MIN_PROSE_LENGTH / 2 else _WHOLE_NODE_BONUS
 
     def score(option: TrimmedSpan) -> float:
-        return option.fit + likeness(value, option.span.value(page)) + bias * (option is options[0])
+        return option.fit + shapes.likeness(value, option.span.value(page)) + bias * (option is options[0])
 
     return max(options, key=score, default=None)
 
@@ -120,14 +113,14 @@ def trim(example: ValueSpan, value: str, page: PageTree, extent: ValueSpan) -> T
     starts = _edges(example.lead, text)
     ends = [(len(text) - edge, fit) for edge, fit in _edges(example.tail[::-1], text[::-1])]
     options = [
-        (lead_fit + tail_fit + likeness(value, found), (lead_fit + tail_fit) / 2, start, end)
+        (lead_fit + tail_fit + shapes.likeness(value, found), (lead_fit + tail_fit) / 2, start, end)
         for (start, lead_fit), (end, tail_fit) in product(starts, ends)
         if (found := text[start:end].strip())
     ]
     if not options:
         return None
     _, fit, start, end = max(options, key=itemgetter(0))
-    if has_words(value) and not has_words(text[start:end]):
+    if shapes.has_words(value) and not shapes.has_words(text[start:end]):
         return None
     return TrimmedSpan(extent._replace(lead=text[:start], tail=text[end:]), fit)
 
@@ -136,23 +129,23 @@ def _edges(lead: str, text: str) -> list[tuple[int, float]]:
     """The offsets in `text` at which a lead like the example's may end, each with its fit."""
     if not (lead := lead.rstrip()):
         return [(0, 1.0)]
-    tokens = tokens_of(text[:_MAX_SEARCHED])
+    tokens = shapes.tokens_of(text[:_MAX_SEARCHED])
     ends = list(accumulate(map(len, tokens)))
     if text.startswith(lead) and (len(lead) in ends or len(lead) > _MAX_SEARCHED):
         return [(len(lead), 1.0)]
-    last = tokens_of(lead[-MIN_PROSE_LENGTH:])[-1]
+    last = shapes.tokens_of(lead[-MIN_PROSE_LENGTH:])[-1]
     edges = [
         (end, _fit(lead, text[:end], same_token=token == last))
         for token, end in zip(tokens, ends, strict=True)
-        if kind_of(token) == kind_of(last)
+        if shapes.kind_of(token) == shapes.kind_of(last)
     ]
     return [*sorted(edges, key=lambda edge: -edge[1])[:_MAX_EDGES], (0, _NO_LEAD)]
 
 
 def _fit(lead: str, found: str, *, same_token: bool) -> float:
     """How well `found` matches the example's `lead`, from 0 to 1. Equal last words count most."""
-    alike = likeness(lead, found)
+    alike = shapes.likeness(lead, found)
     if not same_token:
         return alike * (0.3 if lead[-1].isalpha() else 0.8)
-    same_ending = len(shared_end([lead, found]))
+    same_ending = len(shapes.shared_end([lead, found]))
     return 0.4 + 0.3 * min(same_ending / 6, 1) + 0.3 * alike

@@ -9,16 +9,9 @@ from typing import NamedTuple
 
 from sitesift import lexicon
 from sitesift.document.tree import Node
+from sitesift.extract.records import locations
 from sitesift.extract.records.index import HEADINGS, TEXT, RecordIndex, RecordNode
-from sitesift.extract.records.locations import (
-    ListLocation,
-    continues,
-    header_overlap,
-    is_built_alike,
-    is_in_closed_tab,
-    seems_hidden,
-    words_of,
-)
+from sitesift.extract.records.locations import ListLocation
 from sitesift.extract.records.traits import Traits, own_traits, present_traits, recall, resemblance, traits_of
 from sitesift.extract.search import fold
 
@@ -86,7 +79,7 @@ class ListFinder:
             if fits[node] < _MIN_FIT or (len(found) >= _MAX_CONTAINERS and fits[node] < fits[found[-1][0]]):
                 break
             if heads := self.heads(node):
-                seen = 0.9 if seems_hidden(node) else 1.0
+                seen = 0.9 if locations.seems_hidden(node) else 1.0
                 found.append((node, fits[node] * seen * median_high(heads.values())))
                 if found[-1][1] > 0.99 and len(heads) >= _LONG_LIST and not thorough:
                     break
@@ -190,7 +183,9 @@ class ListFinder:
         return score
 
     def _is_advert(self, names: set[str]) -> bool:
-        words = (word for name in names if name not in self._pattern.traits for word in words_of(name))
+        words = (
+            word for name in names if name not in self._pattern.traits for word in locations.words_of(name)
+        )
         return any(word in lexicon.words("page.advert") for word in words)
 
     def _belongs(self, other: Node, main: Node) -> bool:
@@ -198,16 +193,16 @@ class ListFinder:
             return False
         if self._pattern.alone and self._rivals_were_renamed():
             return False
-        if not is_built_alike(self._page, main, other):
+        if not locations.is_built_alike(self._page, main, other):
             return False
         heads, known = self.heads(other), self.heads(main)
         nested = not known.keys().isdisjoint(other.lineage()) and not self._may_nest(other)
         if not heads or nested or not heads.keys().isdisjoint(main.lineage()):
             return False
         classes = [{name for head in each for name in head.classes} for each in (heads, known)]
-        if not continues(self._page, main, other, same_class=bool(classes[0] & classes[1])):
+        if not locations.continues(self._page, main, other, same_class=bool(classes[0] & classes[1])):
             return False
-        return not (is_in_closed_tab(other, main) and self._repeats_list(other, main))
+        return not (locations.is_in_closed_tab(other, main) and self._repeats_list(other, main))
 
     def _may_nest(self, container: Node) -> bool:
         """Whether the container's records may lie inside others, as replies with a comment's classes do."""
@@ -216,7 +211,7 @@ class ListFinder:
     def _rivals_were_renamed(self) -> bool:
         """Whether the page has lost the classes that told this list from a similar one."""
         place, rivals = self._pattern.place, self._pattern.rivals
-        copies = (rival for rival in rivals if header_overlap(rival.headers, place.headers) > 0.9)
+        copies = (rival for rival in rivals if locations.header_overlap(rival.headers, place.headers) > 0.9)
         telling = [name for rival in copies for name in {*rival.names} ^ {*place.names}]
         return bool(telling) and not any(map(self._page.has, telling))
 
