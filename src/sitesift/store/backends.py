@@ -20,14 +20,17 @@ Purpose = Literal["reading", "writing", "altering"]
 
 
 class Backend(ABC):
+    reading_isolation: str  # A reader sees one moment. A writer sees what those it waited for have written.
+
     @abstractmethod
     def engine(self, url: URL) -> Engine: ...
 
     def prepare(self, engine: Engine) -> None:  # noqa: B027
         """Apply lasting settings, once the database is known to be sitesift's."""
 
-    @abstractmethod
-    def begin(self, connection: Connection, purpose: Purpose) -> None: ...
+    def begin(self, connection: Connection, purpose: Purpose) -> None:
+        level = self.reading_isolation if purpose == "reading" else "READ COMMITTED"
+        connection.execution_options(isolation_level=level)
 
     def freeze(self, connection: Connection, tables: list[Table]) -> None:  # noqa: B027
         """Keep every other writer out of the tables until this transaction ends."""
@@ -95,6 +98,8 @@ class Sqlite(Backend):
 
 
 class Postgres(Backend):
+    reading_isolation = "REPEATABLE READ"
+
     def engine(self, url: URL) -> Engine:
         defaults = {"connect_timeout": str(CONNECT_SECONDS), "client_encoding": "utf8"}
         defaults |= {f"keepalives_{name}": value for name, value in _KEEPALIVES.items()}
@@ -108,12 +113,6 @@ class Postgres(Backend):
             "; ".join(f"SET tcp_keepalives_{name} = {value}" for name, value in _KEEPALIVES.items())
         )
         connection.commit()
-
-    def begin(self, connection: Connection, purpose: Purpose) -> None:
-        # A reader sees one moment, as in SQLite. A writer sees what those it waited for have written.
-        connection.execution_options(
-            isolation_level="REPEATABLE READ" if purpose == "reading" else "READ COMMITTED"
-        )
 
     def freeze(self, connection: Connection, tables: list[Table]) -> None:
         names = ", ".join(table.name for table in tables)
@@ -132,14 +131,11 @@ class Postgres(Backend):
 
 
 class SqlServer(Backend):
+    # SNAPSHOT would not make writers wait, but a database has it only if its owner turned it on.
+    reading_isolation = "SERIALIZABLE"
+
     def engine(self, url: URL) -> Engine:
         return _server_engine(url, extra="mssql")
-
-    def begin(self, connection: Connection, purpose: Purpose) -> None:
-        # SNAPSHOT would not make writers wait, but a database has it only if its owner turned it on.
-        connection.execution_options(
-            isolation_level="SERIALIZABLE" if purpose == "reading" else "READ COMMITTED"
-        )
 
     def freeze(self, connection: Connection, tables: list[Table]) -> None:
         for table in tables:

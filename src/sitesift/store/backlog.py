@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from sqlalchemy import ARRAY, LargeBinary, Select, bindparam, func, select, tuple_
 
 from sitesift.store.columns import key_of
-from sitesift.store.database import Database
+from sitesift.store.database import TableStore
 from sitesift.store.schema import watches
 
 MAX_HOSTS_LEFT_OUT = 1000  # Each is a parameter, of which SQL Server takes 2,100.
@@ -26,11 +26,8 @@ _OF_OTHER_HOSTS = (
 )
 
 
-class Backlog:
+class Backlog(TableStore):
     """Lists watches as (id, host). A host's key is the hash of its name, in hex."""
-
-    def __init__(self, database: Database) -> None:
-        self._database = database
 
     def oldest(
         self, by: datetime | None, limit: int | None = None, *, excluding: Collection[str] = ()

@@ -87,6 +87,13 @@ class Database:
             yield connection
 
 
+class TableStore:
+    """The base of the classes that each read and write one table."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+
 def data_folder() -> Path:
     from platformdirs import user_data_path
 

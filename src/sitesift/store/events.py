@@ -12,7 +12,7 @@ from sitesift.model.history import DiffContext, Event, EventType
 from sitesift.model.masks import Mask
 from sitesift.model.options import Scope
 from sitesift.store.columns import key_of
-from sitesift.store.database import Database
+from sitesift.store.database import TableStore
 from sitesift.store.queries import chunks, from_json, paged, to_json
 from sitesift.store.schema import events, tags, watches
 
@@ -29,10 +29,7 @@ class EventFilters(TypedDict, total=False):
     types: Sequence[EventType]
 
 
-class EventStore:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class EventStore(TableStore):
     def search(
         self, *, limit: int | None = None, offset: int = 0, **filters: Unpack[EventFilters]
     ) -> list[Event]:
@@ -42,8 +39,7 @@ class EventStore:
 
     def count(self, **filters: Unpack[EventFilters]) -> int:
         query = select(func.count()).select_from(events).where(*_conditions(**filters))
-        with self._database.reading() as connection:
-            return connection.execute(query).scalar_one()
+        return self._database.rows(query)[0][0]
 
     def get(self, event_id: int) -> Event:
         if rows := self._database.rows(select(events).filter_by(id=event_id)):

@@ -4,18 +4,15 @@ from sqlalchemy import select
 
 from sitesift.model.options import Defaults
 from sitesift.store.columns import key_of
-from sitesift.store.database import Database
+from sitesift.store.database import TableStore
 from sitesift.store.queries import from_json, to_json
 from sitesift.store.schema import shelf
 
 _DEFAULTS = "store.defaults"
 
 
-class KeyValueStore:
+class KeyValueStore(TableStore):
     """Sections whose names start with "store." are the store's own."""
-
-    def __init__(self, database: Database) -> None:
-        self._database = database
 
     def get(self, section: str, key: str) -> str | None:
         query = select(shelf.c.content).filter_by(section=key_of(section), key=key_of(key))

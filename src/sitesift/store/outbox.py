@@ -24,7 +24,7 @@ from sqlalchemy import (
 
 from sitesift.model.notices import Notice, OutboxMessage
 from sitesift.store.columns import key_of
-from sitesift.store.database import Database
+from sitesift.store.database import TableStore
 from sitesift.store.queries import chunks, from_json, paged, to_json
 from sitesift.store.schema import outbox
 
@@ -39,18 +39,14 @@ _ONE_AHEAD = exists().where(
 )
 
 
-class Outbox:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Outbox(TableStore):
     def targets(self, now: datetime, *, waiting_too: bool = False) -> list[str]:
         """The targets that have messages to claim, the longest waiting first."""
         firsts = (
             select(func.min(outbox.c.id)).where(_claimable(now, waiting_too)).group_by(outbox.c.target_key)
         )
         query = select(outbox.c.target).where(outbox.c.id.in_(firsts.correlate(None))).order_by(outbox.c.id)
-        with self._database.reading() as connection:
-            return list(connection.scalars(query))
+        return [target for (target,) in self._database.rows(query)]
 
     def claim(
         self,
@@ -105,8 +101,7 @@ class Outbox:
         return list(map(_message, self._database.rows(paged(_OLDEST_FIRST, limit))))
 
     def count(self) -> int:
-        with self._database.reading() as connection:
-            return connection.execute(select(func.count()).select_from(outbox)).scalar_one()
+        return self._database.rows(select(func.count()).select_from(outbox))[0][0]
 
     def _apply(self, statement: Update | Delete, ids: Iterable[int]) -> None:
         with self._database.writing(lock="outbox") as connection:

@@ -7,16 +7,13 @@ from sqlalchemy import Connection, select
 from sitesift.errors import NotFoundError
 from sitesift.model.watches import PageState
 from sitesift.store.columns import key_of
-from sitesift.store.database import Database
+from sitesift.store.database import TableStore
 from sitesift.store.queries import chunks, from_json, to_json
 from sitesift.store.schema import pages
 from sitesift.store.watch_rows import lock_watches
 
 
-class PageStore:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class PageStore(TableStore):
     def states(self, watch_id: int) -> dict[str, PageState]:
         """By URL, in alphabetical order."""
         query = select(*pages.c["url", "state"]).filter_by(watch_id=watch_id)

@@ -46,15 +46,14 @@ def prune(
     dropped, damaged = 0, []
     for done, watch_id in enumerate(watch_ids, 1):
         with database.reading() as connection:
-            ids = _droppable(connection, watch_id, _links(connection, watch_id), keep, before)
+            ids = _droppable(connection, watch_id, keep, before)
             partial = [] if dry_run else partial_events(connection, watch_id, ids)
         completed = list(map(complete, partial))  # While their versions exist, and before any lock is held.
         try:
             with database.writing() as connection:  # A watch at a time, so that checks go on in between.
                 if not dry_run and lock_watches(connection, [watch_id]):
-                    links = _links(connection, watch_id)
-                    ids &= _droppable(connection, watch_id, links, keep, before)  # One may be pinned by now.
-                    _drop(connection, watch_id, links, ids, completed)
+                    ids &= _droppable(connection, watch_id, keep, before)  # One may be pinned by now.
+                    _drop(connection, watch_id, ids, completed)
             dropped += len(ids)
         except DamagedVersionError:
             damaged.append(watch_id)
@@ -67,12 +66,10 @@ def _links(connection: Connection, watch_id: int) -> dict[int, Link]:
     return {link.id: link for link in connection.execute(query)}
 
 
-def _droppable(
-    connection: Connection, watch_id: int, links: Mapping[int, Link], keep: int, before: datetime
-) -> set[int]:
+def _droppable(connection: Connection, watch_id: int, keep: int, before: datetime) -> set[int]:
     return {
         link.id
-        for _, newest_first in groupby(links.values(), attrgetter("page_key"))
+        for _, newest_first in groupby(_links(connection, watch_id).values(), attrgetter("page_key"))
         for link in list(newest_first)[keep:]
         if link.fetched_at < before and not link.pinned
     } - _in_use(connection, watch_id)
@@ -99,9 +96,8 @@ def _rebase(connection: Connection, link: Link, base: Link | None) -> None:
     connection.execute(versions.update().filter_by(id=link.id), columns)
 
 
-def _drop(
-    connection: Connection, watch_id: int, links: Mapping[int, Link], ids: set[int], completed: list[Event]
-) -> None:
+def _drop(connection: Connection, watch_id: int, ids: set[int], completed: list[Event]) -> None:
+    links = _links(connection, watch_id)
     for event in completed:
         save_details(connection, event)
     for link in links.values():

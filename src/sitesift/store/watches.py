@@ -109,8 +109,7 @@ class WatchStore:
 
     def count(self, *, text: str = "", tag: str | None = None, state: State | None = None) -> int:
         query = select(func.count()).select_from(watches).where(*_filters(text, tag, state))
-        with self._database.reading() as connection:
-            return connection.execute(query).scalar_one()
+        return self._database.rows(query)[0][0]
 
     def tags(self) -> dict[str, int]:
         """How many watches have each tag."""
