@@ -108,9 +108,9 @@ def evidence(reference: str, version_id: int | None, output: Path | None) -> Non
     if output.exists() and not (output.is_dir() and not any(output.iterdir())):
         raise InputError(f"{output} exists already: name a new folder or .zip file with -o")
     if output.suffix.lower() == ".zip":
-        output.write_bytes(service.evidence.zip(watch, version))
+        output.write_bytes(service.history.evidence_zip(watch, version))
     else:
-        files = service.evidence.files(watch, version)
+        files = service.history.evidence_files(watch, version)
         output.mkdir(parents=True, exist_ok=True)
         for name, data in files.items():
             (output / name).write_bytes(data)

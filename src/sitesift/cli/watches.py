@@ -203,13 +203,12 @@ def show(reference: str, as_json: bool) -> None:
     Example:
       sitesift show 'Steel kettle'
     """
-    from sitesift.service import describe_mask, describe_options, describe_watch
+    from sitesift.service import describe_options, describe_watch
 
     service = open_service()
     watch = service.watches.get(reference)
     masks = service.watches.masks(watch)
-    described = describe_watch(watch)
-    described["masks"] = list(map(describe_mask, masks))
+    described = describe_watch(watch, masks)
     defaults = service.defaults.all()
     inherited = {tag: describe_options(defaults[tag]) for tag in (*watch.options.tags, "") if tag in defaults}
     if as_json:

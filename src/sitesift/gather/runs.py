@@ -34,10 +34,6 @@ Results = AsyncGenerator[ExtractedRow | PageFailure, None]
 Progress = Callable[[int, int | None], None]  # Told the pages done, and their total once that is known.
 
 
-def _ignore(done: int, total: int | None) -> None:
-    """The default `Progress`."""
-
-
 class PageLoader:
     """Fetches the pages of one run, obeying robots.txt and using the journal."""
 
@@ -87,14 +83,13 @@ class Gathering:
         self.resumed = 0  # Pages that an earlier run had fetched.
         self.worth_retrying = False
         self._journal_path = journal
-        self._progress: Progress = _ignore
         self._items: dict[str, None] = {}
         self._item_links: Extractor | None = None
         self._like = ""  # The example link, as a whole URL.
 
     async def run(self, fetcher: Fetcher, policy: AddressPolicy, progress: Progress | None = None) -> Results:
         """Raises if the index cannot be fetched or has no items. Another page's error is yielded."""
-        self._progress = progress or _ignore
+        self._progress: Progress = progress or (lambda done, total: None)
         with closing(Journal(self._journal_path, fetcher.clock)) as journal:
             loader = PageLoader(self.plan, fetcher, policy, journal)
             try:

@@ -24,7 +24,7 @@ from sitesift.service.access import SESSION_LIFE, AccessTokens, Sessions, TokenS
 from sitesift.service.defaults import DefaultsManager
 from sitesift.service.events import Events, SeriesPoint, amount_of
 from sitesift.service.health import diagnose
-from sitesift.service.history import Evidence, History
+from sitesift.service.history import History
 from sitesift.service.identities import Identities
 from sitesift.service.maintenance import Maintenance, Retention
 from sitesift.service.notifications import Notifications, Target
@@ -33,7 +33,6 @@ from sitesift.service.placeholders import Placeholders
 from sitesift.service.redaction import changed_options, describe_options
 from sitesift.service.serializers import (
     describe_event,
-    describe_mask,
     describe_message,
     describe_version,
     describe_watch,
@@ -67,7 +66,6 @@ __all__ = [
     "amount_of",
     "changed_options",
     "describe_event",
-    "describe_mask",
     "describe_message",
     "describe_options",
     "describe_version",
@@ -98,7 +96,6 @@ class Service:
         self.watches = WatchManager(store, settings, clock, policy)
         self.defaults = DefaultsManager(store, policy)
         self.history = History(store, settings)
-        self.evidence = Evidence(self.history)
         self.events = Events(store, self.history)
         self.notifications = Notifications(store, settings, clock, policy)
         self.pages = PageFetcher(settings, clock, self.watches)

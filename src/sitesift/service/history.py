@@ -94,14 +94,9 @@ class History:
         )
         return FilteredDiff(before, after, page.masks)
 
-
-class Evidence:
-    def __init__(self, history: History) -> None:
-        self._history = history
-
-    def files(self, watch: Watch, version: Version) -> dict[str, bytes]:
+    def evidence_files(self, watch: Watch, version: Version) -> dict[str, bytes]:
         """By name: the page's exact bytes, any screenshot, the facts of the fetch, and their checksums."""
-        result = self._history.read(version, screenshot=True)
+        result = self.read(version, screenshot=True)
         media_type = result.page.content_type.partition(";")[0].strip().lower()
         page_name = f"page{mimetypes.guess_extension(media_type) or '.bin'}"
         facts = {
@@ -122,9 +117,9 @@ class Evidence:
         sums = "".join(f"{sha256(data).hexdigest()}  {name}\n" for name, data in files.items())
         return files | {"SHA256SUMS": sums.encode()}
 
-    def zip(self, watch: Watch, version: Version) -> bytes:
+    def evidence_zip(self, watch: Watch, version: Version) -> bytes:
         buffer = BytesIO()
         with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-            for name, data in self.files(watch, version).items():
+            for name, data in self.evidence_files(watch, version).items():
                 archive.writestr(name, data)
         return buffer.getvalue()

@@ -1,5 +1,6 @@
 """Watches and their history as JSON for the command line and the API. No secret is in it."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
@@ -12,7 +13,7 @@ from sitesift.model.watches import Watch
 from sitesift.service.redaction import describe_options
 
 
-def describe_watch(watch: Watch) -> dict[str, Any]:
+def describe_watch(watch: Watch, masks: Sequence[Mask] | None = None) -> dict[str, Any]:
     return {
         "id": watch.id,
         "name": watch.name,
@@ -29,11 +30,11 @@ def describe_watch(watch: Watch) -> dict[str, Any]:
         "fields": watch.fields,
         "site": {name: watch.state.site[name] for name in ("pages", "failed")} if watch.state.site else None,
         "options": describe_options(watch.options),
-        "masks": [describe_mask(mask) for mask in watch.page.masks],
+        "masks": list(map(_describe_mask, watch.page.masks if masks is None else masks)),
     }
 
 
-def describe_mask(mask: Mask) -> dict[str, Any]:
+def _describe_mask(mask: Mask) -> dict[str, Any]:
     return {
         "id": mask.id,
         "kind": mask.kind.value,

@@ -11,7 +11,7 @@ from sitesift.errors import InputError
 from sitesift.fetch.options import check_fetch_options
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.changes import Kind
-from sitesift.model.options import Defaults, Delivery, Scope, WatchOptions
+from sitesift.model.options import Defaults, Delivery, Ignores, Scope, WatchOptions
 from sitesift.model.urls import server_of, web_url, without_credentials
 from sitesift.notify.targets import check_target
 from sitesift.notify.templates import check_template
@@ -67,9 +67,7 @@ def check_options(options: WatchOptions) -> None:
 
 
 def check_defaults(defaults: Defaults) -> None:
-    check_scope(
-        Scope(ignore=defaults.ignore, ignore_text=defaults.ignore_text, ignore_regex=defaults.ignore_regex)
-    )
+    check_scope(Scope(**vars(Ignores.part_of(defaults))))
     _check_delivery(defaults)
 
 

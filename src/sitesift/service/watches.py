@@ -163,9 +163,10 @@ class WatchManager:
             address for address in _addresses(new_url, options) if address in {*named, *before.trusted}
         )
         if options.fields and (relearn or options.wrapper is None):
-            options = self._with_learned_wrapper(
-                replace(before, url=new_url, options=options, trusted=trusted)
-            )
+            [drafted] = self.drafts([replace(before, url=new_url, options=options, trusted=trusted)], options)
+            if drafted.error:
+                raise drafted.error
+            options = drafted.new.watch.options
         return self._update(
             before, lambda watch: replace(_edited(watch, new_url, options, self._clock()), trusted=trusted)
         )
@@ -234,12 +235,6 @@ class WatchManager:
         return [
             one for batch in batches for one in wait_for(draft(batch, defaults, self._settings, self._clock))
         ]
-
-    def _with_learned_wrapper(self, watch: Watch) -> WatchOptions:
-        [one] = self.drafts([watch], watch.options)
-        if one.error:
-            raise one.error
-        return one.new.watch.options
 
 
 def _addresses(url: str, options: WatchOptions) -> tuple[str, ...]:

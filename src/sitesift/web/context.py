@@ -2,7 +2,7 @@
 
 import secrets
 from dataclasses import dataclass, field
-from typing import Annotated
+from typing import Annotated, Any
 from urllib.parse import urlencode
 
 from fastapi import Depends, Request
@@ -35,11 +35,18 @@ def context_of(request: Request) -> AppContext:
     return context
 
 
-async def _service(request: Request) -> Service:
-    return context_of(request).service
+def _from_context(name: str) -> Any:
+    """A dependency on one attribute of the app's context."""
+
+    async def attribute(request: Request) -> object:
+        return getattr(context_of(request), name)
+
+    return Depends(attribute)
 
 
-WebService = Annotated[Service, Depends(_service)]
+WebService = Annotated[Service, _from_context("service")]
+Gatherings = Annotated[GatherJobs, _from_context("gatherings")]
+Drafts = Annotated[WrapperDrafts, _from_context("drafts")]
 
 
 def _watch(service: WebService, watch_id: int) -> Watch:
@@ -47,13 +54,6 @@ def _watch(service: WebService, watch_id: int) -> Watch:
 
 
 NamedWatch = Annotated[Watch, Depends(_watch)]  # By `watch_id` in the path.
-
-
-async def _gatherings(request: Request) -> GatherJobs:
-    return context_of(request).gatherings
-
-
-Gatherings = Annotated[GatherJobs, Depends(_gatherings)]
 
 
 async def _gathering(gatherings: Gatherings, gathering_id: str) -> GatherJob:

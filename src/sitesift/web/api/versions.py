@@ -88,7 +88,7 @@ def download_screenshot(service: WebService, version: NamedVersion) -> Response:
 @router.get("/versions/{version_id}/evidence", **file_of("application/zip"))
 def download_evidence(service: WebService, watch: NamedWatch, version: NamedVersion) -> Response:
     """The bytes, any screenshot, the facts of the fetch, and their checksums."""
-    return download(service.evidence.zip(watch, version), f"{_name(version)}.zip", "application/zip")
+    return download(service.history.evidence_zip(watch, version), f"{_name(version)}.zip", "application/zip")
 
 
 @router.get("/diff")

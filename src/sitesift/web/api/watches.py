@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field, model_validator
 
 from sitesift.errors import InputError
 from sitesift.model import options, watches
-from sitesift.service import Service, State, changed_options, describe_mask, describe_watch
+from sitesift.service import Service, State, changed_options, describe_watch
 from sitesift.web.api.models import Check, Listing, Pagination, RequestBody, Watch, WatchOptions
 from sitesift.web.context import NamedWatch, WebService
 
@@ -134,5 +134,4 @@ def list_tags(service: WebService, pagination: Pagination) -> Listing[Tag]:
 
 
 def _described(service: Service, watch: watches.Watch) -> Watch:
-    masks = list(map(describe_mask, service.watches.masks(watch)))  # Of a site's other pages too.
-    return Watch.model_validate(describe_watch(watch) | {"masks": masks})
+    return Watch.model_validate(describe_watch(watch, service.watches.masks(watch)))

@@ -53,7 +53,7 @@ def pin(
 def evidence(service: WebService, watch: NamedWatch, version_id: int) -> Response:
     version = service.history.version(watch, version_id)
     name = f"watch-{watch.id}-{version.fetched_at:%Y-%m-%dT%H%M%SZ}.zip"
-    return download(service.evidence.zip(watch, version), name, "application/zip")
+    return download(service.history.evidence_zip(watch, version), name, "application/zip")
 
 
 def version_choices(service: Service, watch: Watch, *shown: Version) -> list[Version]:

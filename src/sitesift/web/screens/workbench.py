@@ -7,21 +7,14 @@ from fastapi import APIRouter, Depends, Form, Request, Response
 
 from sitesift.gather.plans import GatherPlan
 from sitesift.render.summary import counted
-from sitesift.web.context import Gatherings, WebService, context_of
+from sitesift.web.context import Drafts, Gatherings, WebService, context_of
 from sitesift.web.downloads import table_download, wrapper_download
 from sitesift.web.forms import PostedForm, Text
 from sitesift.web.paging import PAGE_SIZE
 from sitesift.web.templating import page, redirect
-from sitesift.web.wrapper_drafts import Combine, WrapperDraft, WrapperDrafts
+from sitesift.web.wrapper_drafts import Combine, WrapperDraft
 
 File = Literal["table.csv", "table.xlsx", "wrapper.json"]
-
-
-async def _drafts(request: Request) -> WrapperDrafts:
-    return context_of(request).drafts
-
-
-Drafts = Annotated[WrapperDrafts, Depends(_drafts)]
 
 
 def _posted_draft(drafts: Drafts, draft_id: str, form: PostedForm) -> WrapperDraft:
