@@ -51,7 +51,7 @@ async def crawl_time(base: str, at_once: int) -> float:
     url, found = f"{base}/site/0.html", []
 
     async def on_page(crawled: CrawlResult) -> None:
-        found.append(crawled.reply is not None)
+        found.append(crawled.fetched is not None)
 
     async with Fetcher(Settings(host_delay=0, host_concurrency=at_once)) as fetcher:
         started = time.monotonic()
