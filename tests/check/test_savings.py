@@ -16,6 +16,7 @@ from sitesift.diffing.words import word_spans
 from sitesift.document import read, read_versions
 from sitesift.document.segments import ASPECTS, aspects
 from sitesift.model.changes import Kind
+from sitesift.model.masks import Mask
 from sitesift.model.options import Scope, WatchOptions
 from sitesift.model.pages import FetchResult, Page
 from sitesift.model.watches import PageState
@@ -149,6 +150,19 @@ def test_words_are_aligned_as_if_both_texts_were_split_whole(head, old, new, tai
     spans = word_spans(head + old + tail, head + new + tail)
     with patch("sitesift.diffing.words._shared_ends", return_value=(0, 0)):
         assert spans == word_spans(head + old + tail, head + new + tail)
+
+
+def test_markup_that_a_lapsed_mask_withheld_is_not_left_for_later():
+    markup = "<html><script>plots(2)</script><p>Rent is {}"
+    before, after = (FetchResult(Page.of_markup(markup.format(rent)), THEN) for rent in (40, 45))
+    first = CheckInput(url="", options=WatchOptions(any_page=True), page=PageState())
+    mask = Mask(
+        kind=Kind.BEHAVIORAL, before="plots(", after=")", reach=9, values=("1", "2"), told="1", doubted=True
+    )
+    page = replace(detect(first, [before]).page, masks=(mask,))
+    found = detect(replace(first, page=page, baseline=StoredPage(1, lambda _: before)), [after])
+    assert [change.kind for change in found.changes] == [Kind.CONTENT, Kind.BEHAVIORAL]
+    assert not found.is_partial
 
 
 @given(versions())

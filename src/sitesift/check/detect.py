@@ -59,9 +59,8 @@ class PageReader:
             return []
         if stored.id not in self._records:
             try:
-                self._records[stored.id] = read_records(
-                    self._check.options, self._parse(stored.fetched().page)
-                )
+                source = self._parse(stored.fetched().page)
+                self._records[stored.id] = read_records(self._check.options, source)
             except PageError:  # The wrapper was replaced since, which must not alert by itself.
                 self._records[stored.id] = self.records
         return self._records[stored.id]
@@ -130,9 +129,8 @@ def _compared(
         page = replace(page, hashes=known.hashes, etag=known.etag, last_modified=known.last_modified)
 
     is_reportable = bool(text.diff) and not _only_the_scope_changed(check, pages)
-    changes = (
-        text.diff.changes(list(Kind) if check.details else check.reported_kinds) if is_reportable else ()
-    )
+    details = check.details or bool(text.diff.withheld)  # Two versions cannot show what a mask withheld.
+    changes = text.diff.changes(list(Kind) if details else check.reported_kinds) if is_reportable else ()
     # Fields and records are read from the whole page, so neither a mask nor an ignored part can hide them.
     news = rows if check.options.follows_fields else check.wanted(changes)
 
@@ -142,7 +140,7 @@ def _compared(
         detection,
         page=page,
         changes=rows or changes,
-        is_partial=is_reportable and not (rows or check.details),
+        is_partial=is_reportable and not (rows or details),
         news=_news_since(check, pages, check.pinned) if news and check.pinned else news,
         signatures=tuple(text.signatures),
         refetches=max(text.refetches, needed - len(fetches)),
