@@ -118,9 +118,8 @@ def _windowed(old: list[int], new: list[int], old_at: int, new_at: int) -> Itera
         if max(len(old) - i, len(new) - j) > _WINDOW:
             runs = [run for run in runs if min(run.old - i, run.new - j) < half]
         yield from (Run(old_at + run.old, new_at + run.new, run.length) for run in runs)
-        i, j = (
-            (runs[-1].old + runs[-1].length, runs[-1].new + runs[-1].length) if runs else (i + half, j + half)
-        )
+        last = runs[-1] if runs else Run(i, j, half)
+        i, j = last.old + last.length, last.new + last.length
 
 
 def _joined(runs: Iterable[Run]) -> list[Run]:

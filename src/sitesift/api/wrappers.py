@@ -59,9 +59,8 @@ class Wrapper:
 
     def teach(self, page: Source, fields: Fields) -> Self:
         """Add the fields that are new, and learn from `page` where the known ones stand on it."""
-        return type(self)(
-            extract.teach(self._extractor, ParsedPage(as_page(page)), tidy_examples([fields])[0])
-        )
+        [example] = tidy_examples([fields])
+        return type(self)(extract.teach(self._extractor, ParsedPage(as_page(page)), example))
 
     def dumps(self) -> str:
         """The text of the wrapper's file."""

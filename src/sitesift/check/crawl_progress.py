@@ -54,9 +54,7 @@ class CrawlProgress:
         pages = {
             "added": sorted(self.added),
             "removed": sorted(self.removed),
-            "changed": sorted(
-                url for url, signatures in self.edits.items() if set(signatures) - shared.keys()
-            ),
+            "changed": sorted(url for url, edits in self.edits.items() if set(edits) - shared.keys()),
         }
         examples = [
             (

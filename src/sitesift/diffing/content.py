@@ -62,9 +62,8 @@ class BlockMatching:
             yield self._change(Op.CHANGED, Place(self.edited[j], j, before, after))
         if j in self.moved:
             i = self.moved[j]
-            kind = (
-                Kind.CONTENT if self.old.blocks[i].ordered and self.new.blocks[j].ordered else Kind.STRUCTURAL
-            )
+            is_ranked = self.old.blocks[i].ordered and self.new.blocks[j].ordered
+            kind = Kind.CONTENT if is_ranked else Kind.STRUCTURAL
             yield self._change(Op.MOVED, Place(i, j, before, after), kind)
         elif j in self._in_place:
             i, is_hidden = self._in_place[j], self.new.blocks[j].hidden

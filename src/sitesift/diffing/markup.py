@@ -105,10 +105,8 @@ class _TagMatching:
         for old_tags, new_tags in self._starts:
             old = [at for at in old_tags if at in self.old.loose]
             new = [at for at in new_tags if at in self.new.loose]
-            old_keys, new_keys = (
-                [key(self.old.tags[at]) for at in old],
-                [key(self.new.tags[at]) for at in new],
-            )
+            old_keys = [key(self.old.tags[at]) for at in old]
+            new_keys = [key(self.new.tags[at]) for at in new]
             if not set(old_keys).isdisjoint(new_keys):
                 for i, j in matches(align(old_keys, new_keys)):
                     self.old.loose.remove(old[i])
@@ -123,9 +121,8 @@ class _TagMatching:
             waiting[self.old.tags[i].signature].append(i)
         for j in sorted(self.new.loose):
             tag = self.new.tags[j]
-            if (self.blocks.moved or not tag.look or not tag.structure) and (
-                twins := waiting.get(tag.signature)
-            ):
+            twins = waiting.get(tag.signature)
+            if twins and (self.blocks.moved or not tag.look or not tag.structure):
                 self.old.loose.remove(i := twins.popleft())
                 self.new.loose.remove(j)
                 kind = _main_kind(tag)
@@ -180,9 +177,8 @@ def differing_aspects(old: Document, new: Document) -> set[str]:
         edited = (pair for pair in zip(old.tag_sources, new.tag_sources, strict=True) if pair[0] != pair[1])
         if all(_meaning(old.parse_tag(was)) == _meaning(new.parse_tag(now)) for was, now in edited):
             return set()  # The tags that stayed need no reading.
-    return {
-        name for name in (*ASPECTS.values(), "shape") if aspects(old.tags, name) != aspects(new.tags, name)
-    }
+    names = *ASPECTS.values(), "shape"
+    return {name for name in names if aspects(old.tags, name) != aspects(new.tags, name)}
 
 
 class TagChange(NamedTuple):

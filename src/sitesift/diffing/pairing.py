@@ -79,9 +79,8 @@ def _sharing_a_rare_word(
 ) -> Iterator[tuple[int, int]]:
     """For each old block, the new one with which it shares most words that no other block has."""
     old_counts, new_counts = (Counter(chain.from_iterable(side.values())) for side in (old, new))
-    holders = {
-        word: j for j, words in new.items() for word in words if new_counts[word] == 1 == old_counts[word]
-    }
+    places = {word: j for j, words in new.items() for word in words}
+    holders = {word: j for word, j in places.items() if new_counts[word] == 1 == old_counts[word]}
     for i, words in old.items():
         if partners := sorted(holders[word] for word in words if word in holders):
             yield i, Counter(partners).most_common(1)[0][0]

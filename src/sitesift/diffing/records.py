@@ -11,9 +11,8 @@ def compare_records(old: list[Record], new: list[Record]) -> list[Change]:
     """Rows removed, added and changed. A place holds the row's index in each table."""
     gone, came = _lacking(old, new), _lacking(new, old)
     partners = dict(_partners(old, new, gone, came))
-    changes = [
-        _change(Op.REMOVED, row_text(old[i]), None, Place(i)) for i in sorted(gone - set(partners.values()))
-    ]
+    removed = sorted(gone - set(partners.values()))
+    changes = [_change(Op.REMOVED, row_text(old[i]), None, Place(i)) for i in removed]
     for j in sorted(came):
         i = partners.get(j)
         op, was = (Op.ADDED, None) if i is None else (Op.CHANGED, row_text(old[i]))

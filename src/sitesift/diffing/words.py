@@ -115,7 +115,6 @@ def _without_islands(found: Iterator[Gap], old_words: list[str]) -> list[Gap]:
 
 
 def _is_island(before: Gap, after: Gap, old_words: list[str]) -> bool:
-    is_short = (
-        after.old.start - before.old.stop == 1 and len(old_words[before.old.stop]) <= _MAX_ISLAND_LENGTH
-    )
+    between = old_words[before.old.stop : after.old.start]
+    is_short = len(between) == 1 and len(between[0]) <= _MAX_ISLAND_LENGTH
     return is_short and all(max(len(gap.old), len(gap.new)) > 2 for gap in (before, after))

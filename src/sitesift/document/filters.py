@@ -23,9 +23,8 @@ _Edit: TypeAlias = Callable[["Pattern[str]", str, float], list[str]]
 
 def filters_of(scope: Scope) -> list[_Filter]:
     """The steps that `scope` asks for, in order. InputError if one is malformed."""
-    steps: list[_Filter] = [
-        partial(_without_text, text) for text in map(normalise, scope.ignore_text) if text
-    ]
+    texts = filter(None, map(normalise, scope.ignore_text))
+    steps: list[_Filter] = [partial(_without_text, text) for text in texts]
     steps += [_editing(pattern, partial(_replace, "")) for pattern in scope.ignore_regex]
     return steps + [_parse(text) for text in scope.filters]
 
@@ -89,11 +88,9 @@ def _rewritten(blocks: list[Block], texts: Mapping[str, list[str]]) -> list[Bloc
     """Replace each block by those in `texts`, and its record key to match."""
     rewritten = []
     for block in blocks:
-        record_key = (
-            normalise(" ".join(texts[block.record_key])) or None
-            if block.record_key and block.record_key in texts
-            else block.record_key
-        )
+        record_key = block.record_key
+        if record_key and record_key in texts:
+            record_key = normalise(" ".join(texts[record_key])) or None
         for text in filter(None, map(normalise, texts[block.text])):
             rewritten.append(block._replace(text=text, record_key=record_key, marked=""))
     return rewritten

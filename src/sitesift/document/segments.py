@@ -35,16 +35,10 @@ class Block(NamedTuple):
 def with_record_digest(blocks: Iterable[Block], record_key: str | None) -> list[Block]:
     """Tie together the blocks of a record that has no name, so that values which swap records show."""
     blocks = list(blocks)
-    texts = sorted(
-        block.text for block in blocks if block.record_key == record_key and not block.record_digest
-    )
-    record_digest = sha256("\n".join(texts).encode(errors="replace")).hexdigest()[:16]
-    return [
-        block._replace(record_digest=record_digest)
-        if block.record_key == record_key and not block.record_digest
-        else block
-        for block in blocks
-    ]
+    own = {block for block in blocks if block.record_key == record_key and not block.record_digest}
+    texts = sorted(block.text for block in blocks if block in own)
+    digest = sha256("\n".join(texts).encode(errors="replace")).hexdigest()[:16]
+    return [block._replace(record_digest=digest) if block in own else block for block in blocks]
 
 
 @dataclass(slots=True)

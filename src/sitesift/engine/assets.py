@@ -6,7 +6,7 @@ from itertools import islice
 
 from sitesift.engine.session import CheckSession
 from sitesift.errors import FetchError
-from sitesift.model.changes import Change, Kind, Op
+from sitesift.model.changes import Change, Kind, Op, Span
 from sitesift.model.outcomes import PageUpdate
 from sitesift.model.pages import FetchResult
 from sitesift.model.watches import PageState
@@ -62,6 +62,5 @@ def _of(fetched: FetchResult) -> PageState:
 
 def _change(kind: Kind, name: str, old_hash: str, new_hash: str) -> Change:
     label, old, new = f"{name} SHA-256 ", old_hash[:12], new_hash[:12]
-    return Change(
-        Op.CHANGED, kind, label + old, label + new, (("kept", label), ("removed", old), ("added", new))
-    )
+    words: tuple[Span, ...] = ("kept", label), ("removed", old), ("added", new)
+    return Change(Op.CHANGED, kind, label + old, label + new, words)

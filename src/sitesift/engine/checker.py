@@ -6,7 +6,7 @@ fetch → identical? → detect → confirm (`confirm.py`) → outcome → commi
 import asyncio
 import logging
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from sitesift.check.inputs import CheckInput, StoredPage
 from sitesift.check.options import EffectiveOptions
@@ -29,72 +29,45 @@ from sitesift.store import Store
 log = logging.getLogger(__name__)
 
 
+@dataclass(frozen=True)
 class Checker:
-    def __init__(
-        self,
-        store: Store,
-        settings: Settings,
-        clock: Clock,
-        fetcher: Fetcher,
-        detectors: DetectorPool,
-        committer: Committer,
-        *,
-        details: bool,
-    ) -> None:
-        self._store = store
-        self._settings = settings
-        self._clock = clock
-        self._fetcher = fetcher
-        self._detectors = detectors
-        self._committer = committer
-        self._details = details
+    store: Store
+    settings: Settings
+    clock: Clock
+    fetcher: Fetcher
+    detectors: DetectorPool
+    committer: Committer
+    details: bool  # As in `CheckInput`.
 
     async def check(
         self, watch: Watch, effective: EffectiveOptions, release_slot: Callable[[], None]
     ) -> CheckResult:
         """Whatever a page does becomes a result. Only a database that cannot be written raises."""
-        session = CheckSession(
-            self._fetcher,
-            watch.url,
-            effective,
-            watch.state.cookies,
-            self._settings.confirm_delay,
-            release_slot,
-        )
-        site = (
-            SiteCheck(watch, session, self._store, self._detectors, self._clock)
-            if effective.options.site
-            else None
-        )
+        cookies, delay = watch.state.cookies, self.settings.confirm_delay
+        session = CheckSession(self.fetcher, watch.url, effective, cookies, delay, release_slot)
+        is_site = effective.options.site
+        site = SiteCheck(watch, session, self.store, self.detectors, self.clock) if is_site else None
         try:
             outcome, result = (await (site.run() if site else self._check_page(watch, session))).succeeded()
         except Exception as error:  # noqa: BLE001 (a fault of ours on one page must not stop the other watches)
-            outcome, result = OutcomeBuilder(site.watch if site else watch, effective, self._clock()).failed(
-                _explained(error)
-            )
+            builder = OutcomeBuilder(site.watch if site else watch, effective, self.clock())
+            outcome, result = builder.failed(_explained(error))
         release_slot()
-        if await self._committer.commit(outcome):
+        if await self.committer.commit(outcome):
             return result
         # Another check or an edit committed first. The next check finds any change that this one saw.
-        return CheckResult(
-            id=watch.id,
-            name=watch.name,
-            url=watch.url,
-            checked_at=self._clock(),
-            status="error",
-            error=LOST_RACE,
-            fields=watch.fields,
-        )
+        _, lost = OutcomeBuilder(watch, effective, self.clock()).failed(PageError(LOST_RACE))
+        return replace(lost, fields=watch.fields)
 
     async def _check_page(self, watch: Watch, session: CheckSession) -> OutcomeBuilder:
         check = await self._input(watch, session.effective)
         fetched = await session.fetch(check.page if check.can_use_gate else None)
         if fetched.page.is_large:
             session.release_slot()
-        detection, version = await detect_and_confirm(check, fetched, session.fetch_again, self._detectors)
-        builder = OutcomeBuilder(watch, session.effective, self._clock())
+        detection, version = await detect_and_confirm(check, fetched, session.fetch_again, self.detectors)
+        builder = OutcomeBuilder(watch, session.effective, self.clock())
         if detection.assets is not None:
-            known = await asyncio.to_thread(self._store.pages.states, watch.id)
+            known = await asyncio.to_thread(self.store.pages.states, watch.id)
             changes, builder.pages = await check_assets(session, detection.assets, known)
             detection = replace(
                 detection, changes=(*detection.changes, *changes), news=(*detection.news, *changes)
@@ -104,9 +77,9 @@ class Checker:
 
     async def _input(self, watch: Watch, effective: EffectiveOptions) -> CheckInput:
         options = effective.options
-        pinned = (
-            await asyncio.to_thread(self._store.versions.pinned, watch.id) if options.against_pinned else None
-        )
+        pinned = None
+        if options.against_pinned:
+            pinned = await asyncio.to_thread(self.store.versions.pinned, watch.id)
         return CheckInput(
             url=watch.url,
             options=options,
@@ -116,11 +89,11 @@ class Checker:
             pinned=self._stored(pinned.id if pinned and not is_imported(pinned.content_type) else None),
             last_alerted=self._stored(watch.state.alerted_version_id if options.when else None),
             # The event will name the pinned version, not the baseline, so it cannot be completed later.
-            details=self._details or pinned is not None,
+            details=self.details or pinned is not None,
         )
 
     def _stored(self, version_id: int | None) -> StoredPage | None:
-        return StoredPage(version_id, self._store.versions.read) if version_id else None
+        return StoredPage(version_id, self.store.versions.read) if version_id else None
 
 
 def _explained(error: Exception) -> SitesiftError:

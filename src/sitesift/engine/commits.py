@@ -34,14 +34,13 @@ class Committer:
             batch, self._waiting = self._waiting[:_MAX_IN_A_BATCH], self._waiting[_MAX_IN_A_BATCH:]
             try:
                 results = await self._store_all([outcome for outcome, _ in batch])
-            except Exception as error:  # noqa: BLE001 (each waiting check raises it)
-                for _, written in batch:
-                    if not written.cancelled():
-                        written.set_exception(error)
-            else:
                 for (_, written), is_written in zip(batch, results, strict=True):
                     if not written.cancelled():
                         written.set_result(is_written)
+            except Exception as error:  # noqa: BLE001 (each waiting check raises it)
+                for _, written in batch:
+                    if not written.done():
+                        written.set_exception(error)
 
     async def _store_all(self, outcomes: list[Outcome]) -> list[bool]:
         """Writing to a file is CPU work. Writing to a server is mostly waiting, so it need not queue."""

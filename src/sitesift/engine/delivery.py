@@ -45,9 +45,8 @@ async def deliver(store: Store, settings: Settings, clock: Clock, *, waiting_too
                 work = _TargetDelivery(store, clock, target, policy, stopping).run
                 running[target] = asyncio.wrap_future(threads.submit(work, waiting_too))
             await asyncio.wait(running.values(), timeout=_POLL_SECONDS)
-            delivered += sum(
-                running.pop(target).result() for target in list(running) if running[target].done()
-            )
+            finished = [target for target, delivery in running.items() if delivery.done()]
+            delivered += sum(running.pop(target).result() for target in finished)
             # While a slow target is being served, messages for the others keep coming.
             targets = await asyncio.to_thread(store.outbox.targets, clock()) if running else []
             waiting_too = False

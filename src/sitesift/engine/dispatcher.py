@@ -35,10 +35,8 @@ async def dispatching(
     detectors = DetectorPool(executor, parallel=parallel)
     try:
         async with Fetcher(settings, clock) as fetcher, asyncio.TaskGroup() as tasks:
-            checker = Checker(
-                store, settings, clock, fetcher, detectors, Committer(store, executor), details=details
-            )
-            yield Dispatcher(store, settings, checker, detectors, tasks, report)
+            checker = Checker(store, settings, clock, fetcher, detectors, Committer(store, executor), details)
+            yield Dispatcher(checker, tasks, report)
     except ExceptionGroup as errors:  # One failure, such as a full disk, fails every check in flight alike.
         raise errors.exceptions[0] from None
     finally:
@@ -49,21 +47,9 @@ async def dispatching(
 class Dispatcher:
     """Queues watches by host, and starts their checks as each host has room."""
 
-    def __init__(
-        self,
-        store: Store,
-        settings: Settings,
-        checker: Checker,
-        detectors: DetectorPool,
-        tasks: asyncio.TaskGroup,
-        report: Report,
-    ) -> None:
-        self._store = store
-        self._settings = settings
-        self._checker = checker
-        self._detectors = detectors
-        self._tasks = tasks
-        self._report = report
+    def __init__(self, checker: Checker, tasks: asyncio.TaskGroup, report: Report) -> None:
+        self._store, self._settings, self._detectors = checker.store, checker.settings, checker.detectors
+        self._checker, self._tasks, self._report = checker, tasks, report
         self._queues: dict[str, deque[int]] = {}  # By host.
         self._hosts_waiting: deque[str] = deque()
         self._lanes = 0

@@ -67,10 +67,7 @@ class SiteCheck:
                 return Frontier.from_json(saved)
             self._progress.pages = self._progress.failed = 0
         known = {url: state.depth for url, state in self._states.items() if not state.is_file}
-        options = self._options
-        return Frontier.of(
-            self.watch.url, max_depth=options.max_depth, max_pages=options.max_pages, known=known
-        )
+        return Frontier.of(self.watch.url, known=known, **self._limits)
 
     def _new_crawler(self) -> Crawler:
         validators = {

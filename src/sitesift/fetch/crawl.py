@@ -101,9 +101,8 @@ class Crawler:
         on_page: Callable[[CrawlResult], Awaitable[None]],
     ) -> None:
         for url, depth in batch:
-            crawled = await (
-                self._begin(frontier) if url == frontier.start else self._visit(url, depth, frontier)
-            )
+            is_start = url == frontier.start
+            crawled = await (self._begin(frontier) if is_start else self._visit(url, depth, frontier))
             if crawled.fetched and crawled.status is CrawlStatus.FETCHED and depth < frontier.max_depth:
                 frontier.offer(_links(crawled.fetched.page), depth + 1, url)
             await on_page(crawled)
@@ -134,9 +133,8 @@ class Crawler:
             result = await self._fetch_with_retry(url)
         except FetchError as error:
             self._note_failure(error)
-            return CrawlResult(
-                url, depth, CrawlStatus.GONE if error.gone else CrawlStatus.FAILED, error=error
-            )
+            status = CrawlStatus.GONE if error.gone else CrawlStatus.FAILED
+            return CrawlResult(url, depth, status, error=error)
         self._failures = 0
         final = page_url(result.page.address) or url
         if final != url and result.moved_to:

@@ -61,9 +61,8 @@ class CurlTransport:
         """A file of `ca` and the system's authorities: curl-cffi takes them in no other way."""
         if ca not in self._bundles:
             path = Path(self._cleanup.enter_context(TemporaryDirectory()), "ca.pem")
-            system = map(
-                ssl.DER_cert_to_PEM_cert, ssl.create_default_context().get_ca_certs(binary_form=True)
-            )
+            authorities = ssl.create_default_context().get_ca_certs(binary_form=True)
+            system = map(ssl.DER_cert_to_PEM_cert, authorities)
             path.write_text(certificates_in(ca) + "".join(system))
             self._bundles[ca] = str(path)
         return self._bundles[ca]

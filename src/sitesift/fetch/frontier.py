@@ -50,9 +50,8 @@ class Frontier:
         """`known` gives the depth of each page of the last crawl. They come before any new page."""
         start = page_url(start) or str(parse_url(start))
         frontier = cls(start=start, roots=[root_of(start)], max_depth=max_depth, max_pages=max_pages)
-        depths = {url: max(depth, 1) for url, depth in (known or {}).items() if depth <= max_depth} | {
-            start: 0
-        }
+        depths = {url: max(depth, 1) for url, depth in (known or {}).items() if depth <= max_depth}
+        depths[start] = 0
         frontier.cut = len(depths) > max_pages
         for url in _in_order(depths)[:max_pages]:
             frontier.known[url] = depths[url]
@@ -71,9 +70,8 @@ class Frontier:
         self._trim()
         while not self.batch and (self.known or self.waiting):
             depth = min([*self.known.values(), *self.waiting.values()])
-            self.batch = {
-                url: self.known.pop(url) for url in _in_order(self.known) if self.known[url] == depth
-            }
+            urls = [url for url in _in_order(self.known) if self.known[url] == depth]
+            self.batch = {url: self.known.pop(url) for url in urls}
             self._admit(depth)
         return dict(self.batch)
 

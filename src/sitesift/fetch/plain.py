@@ -47,9 +47,8 @@ class PlainTransport:
             ) as received:
                 response = Response.of(received.status, received.headers.items())
                 body = BodyReader(response)
-                while (
-                    not response.location and (piece := await received.content.readany()) and body.add(piece)
-                ):
+                content = received.content
+                while not response.location and (piece := await content.readany()) and body.add(piece):
                     pass
                 return body.finish()
         except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError) as error:

@@ -40,7 +40,5 @@ class GatherPlan:
     @property
     def reads_index(self) -> bool:
         """With an example link, even a wrapper of records is run on the items."""
-        of_records = isinstance(self.example, list) or (
-            self.extractor is not None and self.extractor.of_records
-        )
+        of_records = isinstance(self.example, list) or bool(self.extractor and self.extractor.of_records)
         return not self.like and (self.records or of_records)

@@ -93,9 +93,8 @@ def write_watches(service: Service, identities: Identities, plans: Sequence[Impo
             )
         else:
             watch, is_new = next(added)
-            identities.remember(
-                plan.key, watch, as_its_id=is_new and plan.is_own_format and bool(plan.entry.key)
-            )
+            as_its_id = is_new and plan.is_own_format and bool(plan.entry.key)
+            identities.remember(plan.key, watch, as_its_id=as_its_id)
             if is_new:
                 items.append(_item(plan.entry, watch, "added", versions=len(plan.new.history)))
             else:

@@ -119,9 +119,7 @@ def _conform(name: str, value: object, expected: object) -> object:
             return tuple(items)
         wanted = "text, or a list of texts"
     elif expected == dict[str, str]:
-        if isinstance(value, Mapping) and all(
-            isinstance(part, str) for pair in value.items() for part in pair
-        ):
+        if isinstance(value, Mapping) and all(isinstance(part, str) for part in (*value, *value.values())):
             return dict(value)
         wanted = "names, each with a text"
     elif expected in (bool, int):

@@ -72,9 +72,8 @@ def filter_noise(
 def _test_is_due(hidden: MaskedSpan, now: int) -> bool:
     mask = hidden.mask
     # A mask that takes any words would take a notice beside the advert too, so it is tested at every use.
-    takes_any_words = (
-        mask.kind == Kind.CONTENT and mask.volatile and not (mask.shuffled or is_token(hidden.new))
-    )
+    is_wordy = mask.kind == Kind.CONTENT and not (mask.shuffled or is_token(hidden.new))
+    takes_any_words = is_wordy and mask.volatile
     used_up = takes_any_words or mask.unproven_uses + 1 >= _USES_BETWEEN_TESTS[mask.kind]
     return mask.doubted or used_up or now - mask.proven_at > _SECONDS_BETWEEN_TESTS
 
@@ -114,8 +113,7 @@ def _signature(old: str | None, new: str | None) -> str:
 
 def _worth_keeping(masks: Iterable[Mask], now: int) -> tuple[Mask, ...]:
     fitting = (mask for mask in masks if not mask.outgrown)
-    live = (
-        mask for mask in fitting if mask.disabled or mask.told or now - mask.proven_at < _SECONDS_TO_FORGET
-    )
+    forgotten_until = now - _SECONDS_TO_FORGET
+    live = (mask for mask in fitting if mask.disabled or mask.told or mask.proven_at > forgotten_until)
     by_worth = sorted(live, key=lambda mask: (not mask.disabled, mask.kind != Kind.CONTENT, -mask.proven_at))
     return tuple(by_worth[:MAX_MASKS])

@@ -71,9 +71,8 @@ def _is_a_shuffle(mask: Mask, texts: list[str], steady: set[str]) -> bool:
     lines: set[str] = set()
     for text in texts if mask.kind == Kind.CONTENT else ():
         if (span := locate(mask, text)) and text[span].strip():
-            lines.update(
-                text[text.rfind("\n", 0, span.start + 1) + 1 : text.find("\n", span.stop - 1)].split("\n")
-            )
+            start, stop = text.rfind("\n", 0, span.start + 1) + 1, text.find("\n", span.stop - 1)
+            lines.update(text[start:stop].split("\n"))
     return bool(lines) and lines <= steady
 
 

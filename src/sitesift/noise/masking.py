@@ -48,9 +48,8 @@ class FilteredDiff:
         self.hidden: list[MaskedSpan] = []
         self.unfamiliar: set[Kind] = set()  # Where a masked span has a value that its mask does not admit.
         self.withheld: list[Change] = []  # What lapsed masks hid at earlier checks.
-        self._rewrite_clocks = cache(
-            partial(without_clocks, old_time=old.server_time, new_time=new.server_time)
-        )
+        rewrite_clocks = partial(without_clocks, old_time=old.server_time, new_time=new.server_time)
+        self._rewrite_clocks = cache(rewrite_clocks)
         self._with_words = cache(with_words)
         active = [mask for mask in masks if not mask.disabled]
         # Masks count their uses, so those of any kind are applied at once.
@@ -241,6 +240,5 @@ def _within(offsets: list[int], span: slice) -> range:
 
 
 def _touching(offsets: list[int], span: slice) -> range:
-    return range(
-        bisect_right(offsets, span.start) - 1, min(bisect_right(offsets, span.stop), len(offsets) - 1)
-    )
+    stop = min(bisect_right(offsets, span.stop), len(offsets) - 1)
+    return range(bisect_right(offsets, span.start) - 1, stop)

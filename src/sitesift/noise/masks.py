@@ -56,9 +56,8 @@ def taught(mask: Mask, values: Sequence[str]) -> Mask:
     seen = dict.fromkeys(map(_clipped, values))
     volatile = len(seen) >= _VALUES_TO_BE_VOLATILE
     known = tuple(seen) if volatile else tuple(dict.fromkeys([*seen, *mask.values]))[:_MAX_VALUES]
-    return replace(
-        mask, values=known, volatile=mask.volatile or volatile, reach=max(mask.reach, _reach(values))
-    )
+    reach = max(mask.reach, _reach(values))
+    return replace(mask, values=known, volatile=mask.volatile or volatile, reach=reach)
 
 
 def admits(mask: Mask, value: str) -> bool:

@@ -94,9 +94,8 @@ class Canvas:
         for at, inserts in self._inserts.items():
             text = unescape(texts[at])
             cuts = [(0, ""), *sorted(inserts, key=lambda insert: insert[0]), (len(text), "")]
-            texts[at] = "".join(
-                markup + escape(text[start:stop]) for (start, markup), (stop, _) in pairwise(cuts)
-            )
+            pieces = (markup + escape(text[start:stop]) for (start, markup), (stop, _) in pairwise(cuts))
+            texts[at] = "".join(pieces)
         for at, highlights in self._on_tags.items():
             head, bracket, rest = tags[at].partition(">")
             tags[at] = f"{head}{_attributes(highlights, highlights[0].change.op)}{bracket}{rest}"

@@ -49,9 +49,8 @@ def highlighted(
     _draw(was, old, changes, "removed")
     _draw(now, new, changes, "added")
     draw_merged(merged, old, new, changes)
-    return RenderedPages(
-        _safe_html(was, old, load), _safe_html(now, new, load), _safe_html(merged, new, load)
-    )
+    sides = (was, old), (now, new), (merged, new)
+    return RenderedPages(*(_safe_html(canvas, document, load) for canvas, document in sides))
 
 
 def selector_of(old: Document, new: Document, change: Change) -> str | None:

@@ -95,9 +95,8 @@ def compares(name: str, comparison: Comparison, limit: Decimal) -> Condition:
         values = values_of(facts.fields, name)
         if not values and values_of(facts.alerted_fields, name):
             return None  # It may be past the limit, where we can no longer see it.
-        return any_of(
-            _unanimous(comparison(number, limit) for number in possible_amounts(text)) for text in values
-        )
+        verdicts = ((comparison(number, limit) for number in possible_amounts(text)) for text in values)
+        return any_of(map(_unanimous, verdicts))
 
     return condition
 

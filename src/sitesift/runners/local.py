@@ -41,9 +41,8 @@ def running_in_background(service: Service) -> Iterator[None]:
 
 
 async def run(service: Service, stop: Event) -> None:
-    await asyncio.gather(
-        repeat(lambda: _check_until(service, stop), 0, stop), run_periodic_tasks(service, stop)
-    )
+    checks = repeat(lambda: _check_until(service, stop), 0, stop)
+    await asyncio.gather(checks, run_periodic_tasks(service, stop))
 
 
 async def _check_until(service: Service, stop: Event) -> None:
@@ -63,9 +62,8 @@ async def _take_due(service: Service, dispatcher: Dispatcher, taken: dict[int, s
         return pending
     counts = Counter(pending.values())
     busy = {host for host, count in counts.items() if count > _BUSY_HOST_PENDING}
-    due = await asyncio.to_thread(
-        store_of(service).backlog.oldest, service.clock(), _MAX_PER_POLL, excluding=busy
-    )
+    backlog = store_of(service).backlog
+    due = await asyncio.to_thread(backlog.oldest, service.clock(), _MAX_PER_POLL, excluding=busy)
     fresh = {}
     for watch_id, host in due:
         if watch_id not in pending and counts[host] < _MAX_PENDING_PER_HOST:

@@ -113,9 +113,8 @@ class Service:
 
     def for_the_web(self) -> Self:
         """A service on the same database for web users, under the address policy and the `trust` rules."""
-        return type(self)(
-            self._store, self.settings, self.clock, AddressPolicy.of(self.settings.allow_private)
-        )
+        policy = AddressPolicy.of(self.settings.allow_private)
+        return type(self)(self._store, self.settings, self.clock, policy)
 
     def open_sessions(self) -> Sessions | None:
         """The logins of the web app, or None if no password is set."""
@@ -189,10 +188,8 @@ class Service:
         async def check_and_deliver() -> None:
             try:
                 if due:
-                    async with self.dispatching(
-                        results.put, parallel=parallel, details=details
-                    ) as dispatcher:
-                        dispatcher.submit(due)
+                    async with self.dispatching(results.put, parallel=parallel, details=details) as queue:
+                        queue.submit(due)
                 checked.set()
                 await deliveries
                 await asyncio.to_thread(self.maintenance.apply_retention)

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from sitesift.check.detect import detect
 from sitesift.check.fields import read_fields
@@ -37,9 +38,7 @@ async def draft(
     """
     effective = [effective_options(watch, defaults, settings) for watch in watches]
     async with Fetcher(settings, clock) as fetcher:
-        results = await asyncio.gather(
-            *(_fetch(fetcher, *pair) for pair in zip(watches, effective, strict=True))
-        )
+        results = await asyncio.gather(*map(partial(_fetch, fetcher), watches, effective))
     wrappers = [_learned(watch, fetched) for watch, fetched in zip(watches, results, strict=True)]
     spare = next((wrapper for wrapper in wrappers if isinstance(wrapper, str)), None)
 

@@ -89,9 +89,8 @@ class History:
         scope = effective_options(watch, self._store.defaults.all(), self._settings).options
         documents = read_alike([fetched.page for fetched in fetches], scope)
         before, after = map(Sample, documents, (fetched.server_time for fetched in fetches))
-        page = (
-            self._store.pages.states(watch.id).get(new.page_url, watch.page) if new.page_url else watch.page
-        )
+        states = self._store.pages.states(watch.id) if new.page_url else {}
+        page = states.get(new.page_url, watch.page)
         return FilteredDiff(before, after, page.masks)
 
     def evidence_files(self, watch: Watch, version: Version) -> dict[str, bytes]:
@@ -111,9 +110,8 @@ class History:
         }
         files = {page_name: result.page.body, "fetch.json": json.dumps(facts, indent=2).encode() + b"\n"}
         if result.screenshot:
-            files["screenshot.png" if result.screenshot.startswith(b"\x89PNG") else "screenshot.jpg"] = (
-                result.screenshot
-            )
+            suffix = "png" if result.screenshot.startswith(b"\x89PNG") else "jpg"
+            files[f"screenshot.{suffix}"] = result.screenshot
         sums = "".join(f"{sha256(data).hexdigest()}  {name}\n" for name, data in files.items())
         return files | {"SHA256SUMS": sums.encode()}
 

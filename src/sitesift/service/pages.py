@@ -61,9 +61,8 @@ class PageFetcher:
         async def fetch_file(url: str, watch: Watch | None) -> Page:
             options = FetchOptions()
             if watch:
-                options = replace(
-                    options_for_link(watch.url, url, watch.options), browser=False, encoding=None
-                )
+                linked = options_for_link(watch.url, url, watch.options)
+                options = replace(linked, browser=False, encoding=None)
             return (await fetcher.fetch(url, options, self._policy_of(watch))).page
 
         timeout = min(self._settings.timeout, MAX_FILE_SECONDS)

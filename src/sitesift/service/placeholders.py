@@ -124,7 +124,7 @@ def _rewritten(
         match values[option]:
             case dict(headers):
                 result[option] = {
-                    name: rewrite(option, name, [text])[0] for name, text in headers.items() if name
+                    key: rewrite(option, key, [text])[0] for key, text in headers.items() if key
                 }
             case list(texts):
                 result[option] = rewrite(option, "", texts)

@@ -62,9 +62,8 @@ def check_private_access(watch: Watch, url: str, options: FetchOptions, policy: 
         if options.proxy in watch.trusted and _is_private(url, policy):
             raise InputError(f"the new address is private: {_ADVICE}")
         return
-    changed = [
-        name for name in _REQUEST_OPTIONS if (new := getattr(options, name)) and new != getattr(before, name)
-    ]
+    given = (name for name in _REQUEST_OPTIONS if getattr(options, name))
+    changed = [name for name in given if getattr(options, name) != getattr(before, name)]
     if changed and url in watch.trusted and _is_private(url, policy):
         raise InputError(f"this address is private, so its {changed[0]} cannot be changed here: {_ADVICE}")
 

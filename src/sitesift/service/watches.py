@@ -99,9 +99,8 @@ class WatchManager:
         else:
             copy = self.build(url, options)
         kept = (address for address in watch.trusted if address in _addresses(url, options))
-        [(stored, is_new)] = self._store.watches.add(
-            [NewWatch(replace(copy, trusted=(*copy.trusted, *kept)))]
-        )
+        trusted_copy = replace(copy, trusted=(*copy.trusted, *kept))
+        [(stored, is_new)] = self._store.watches.add([NewWatch(trusted_copy)])
         if not is_new:
             raise InputError(f"watch {stored.id} has that URL and those options already: change something")
         return stored
@@ -156,12 +155,8 @@ class WatchManager:
         if self._policy and new_url != before.url:
             check_address(new_url, self._policy)
 
-        named = (
-            set() if self._policy else {*_addresses(new_url if url else "", WatchOptions.from_json(changes))}
-        )
-        trusted = tuple(
-            address for address in _addresses(new_url, options) if address in {*named, *before.trusted}
-        )
+        named = () if self._policy else _addresses(new_url if url else "", WatchOptions.from_json(changes))
+        trusted = tuple(each for each in _addresses(new_url, options) if each in {*named, *before.trusted})
         if options.fields and (relearn or options.wrapper is None):
             [drafted] = self.drafts([replace(before, url=new_url, options=options, trusted=trusted)], options)
             if drafted.error:
@@ -229,12 +224,10 @@ class WatchManager:
         if options.site or not (options.fields or options.price or options.when):
             return [WatchDraft(NewWatch(watch)) for watch in watches]
         defaults = self._store.defaults.all()
-        batches = (
-            watches[start : start + _DRAFT_BATCH_SIZE] for start in range(0, len(watches), _DRAFT_BATCH_SIZE)
-        )
-        return [
-            one for batch in batches for one in wait_for(draft(batch, defaults, self._settings, self._clock))
-        ]
+        starts = range(0, len(watches), _DRAFT_BATCH_SIZE)
+        batches = (watches[start : start + _DRAFT_BATCH_SIZE] for start in starts)
+        drafted = (wait_for(draft(batch, defaults, self._settings, self._clock)) for batch in batches)
+        return [one for batch in drafted for one in batch]
 
 
 def _addresses(url: str, options: WatchOptions) -> tuple[str, ...]:

@@ -135,9 +135,8 @@ def packing(snapshot: bytes, base: Link | None = None, earlier: bytes = b"") -> 
 
 def rebuild(connection: Connection, link: Link, earlier: bytes | None = None) -> bytes:
     """A version's snapshot, checked against its checksums. `earlier` is its base's snapshot, if known."""
-    return _unpack(
-        connection.execute(_STEP if earlier else _CHAIN, {"id": link.id}).all(), link, earlier or b""
-    )
+    chain = connection.execute(_STEP if earlier else _CHAIN, {"id": link.id}).all()
+    return _unpack(chain, link, earlier or b"")
 
 
 def _unpack(chain: Sequence[Link], link: Link, snapshot: bytes = b"") -> bytes:

@@ -34,9 +34,8 @@ def commit(connection: Connection, chains: Chains, outcomes: Sequence[Outcome]) 
     if rows:
         connection.execute(_UPDATE, rows)
     add_events(connection, [event for outcome in written for event in outcome.events])
-    add_messages(
-        connection, [(outcome.watch.id, message) for outcome in written for message in outcome.messages]
-    )
+    messages = [(outcome.watch.id, message) for outcome in written for message in outcome.messages]
+    add_messages(connection, messages)
     return accepted
 
 

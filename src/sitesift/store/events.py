@@ -84,12 +84,10 @@ def save_details(connection: Connection, event: Event) -> None:
     )
 
 
-def partial_events(connection: Connection, watch_id: int, version_ids: set[int]) -> list[Event]:
+def partial_events(connection: Connection, watch_id: int, ids: set[int]) -> list[Event]:
     """The events that may lack some kinds of change, and need one of these versions to find them."""
     query = select(events).filter_by(watch_id=watch_id).where(events.c.old_version_id.is_not(None))
-    rows = (
-        row for row in connection.execute(query) if {row.old_version_id, row.new_version_id} & version_ids
-    )
+    rows = [row for row in connection.execute(query) if {row.old_version_id, row.new_version_id} & ids]
     return [event for event in map(_event, rows) if event.context]
 
 

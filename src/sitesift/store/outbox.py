@@ -42,9 +42,8 @@ _ONE_AHEAD = exists().where(
 class Outbox(TableStore):
     def targets(self, now: datetime, *, waiting_too: bool = False) -> list[str]:
         """The targets that have messages to claim, the longest waiting first."""
-        firsts = (
-            select(func.min(outbox.c.id)).where(_claimable(now, waiting_too)).group_by(outbox.c.target_key)
-        )
+        claimable = _claimable(now, waiting_too)
+        firsts = select(func.min(outbox.c.id)).where(claimable).group_by(outbox.c.target_key)
         query = select(outbox.c.target).where(outbox.c.id.in_(firsts.correlate(None))).order_by(outbox.c.id)
         return [target for (target,) in self._database.rows(query)]
 
@@ -75,9 +74,8 @@ class Outbox(TableStore):
 
     def renew(self, ids: Iterable[int], until: datetime) -> None:
         """Extend the lease of those that are still claimed."""
-        self._apply(
-            outbox.update().where(outbox.c.claimed_until.is_not(None)).values(claimed_until=until), ids
-        )
+        claimed = outbox.update().where(outbox.c.claimed_until.is_not(None))
+        self._apply(claimed.values(claimed_until=until), ids)
 
     def hold(self, ids: Iterable[int], until: datetime) -> None:
         self._apply(outbox.update().values(held_until=until, claimed_until=None), ids)

@@ -17,9 +17,8 @@ class PageStore(TableStore):
     def states(self, watch_id: int) -> dict[str, PageState]:
         """By URL, in alphabetical order."""
         query = select(*pages.c["url", "state"]).filter_by(watch_id=watch_id)
-        return {
-            url: PageState.from_json(from_json(state)) for url, state in sorted(self._database.rows(query))
-        }
+        rows = sorted(self._database.rows(query))
+        return {url: PageState.from_json(from_json(state)) for url, state in rows}
 
     def put(self, watch_id: int, url: str, state: PageState | None) -> None:
         with self._database.writing() as connection:

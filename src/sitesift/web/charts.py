@@ -32,6 +32,5 @@ def chart_of(points: list[SeriesPoint], until: datetime) -> Chart:
     xs = [round(100 * (point.at - start).total_seconds() / seconds, 2) for point in points]
     heights = [float((point.amount - lowest.amount) / spread) if spread else 0.5 for point in points]
     ys = [round(_BOTTOM - height * (_BOTTOM - _TOP), 2) for height in heights]
-    return Chart(
-        list(map(ChartStep, points, xs, ys, [*xs[1:], 100], [*ys[1:], ys[-1]])), lowest, highest, end
-    )
+    steps = list(map(ChartStep, points, xs, ys, [*xs[1:], 100], [*ys[1:], ys[-1]]))
+    return Chart(steps, lowest, highest, end)

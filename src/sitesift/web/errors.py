@@ -39,9 +39,8 @@ def problem(
     elif from_htmx(request):
         response = PlainTextResponse(sentence(message).encode(errors="replace"), status)
     else:
-        response = page(
-            request, "problem.html", status=status, title=HTTPStatus(status).phrase, message=message
-        )
+        title = HTTPStatus(status).phrase
+        response = page(request, "problem.html", status=status, title=title, message=message)
     response.headers.update(headers or {})
     return response
 

@@ -63,9 +63,8 @@ def sentence(message: str) -> str:
 @pass_context
 def ago(context: Context, moment: datetime) -> Markup:
     seconds = (context["now"] - moment).total_seconds()
-    span = next(
-        (counted(round(abs(seconds) / size), unit) for unit, size in _UNITS if abs(seconds) >= size), ""
-    )
+    spans = (counted(round(abs(seconds) / size), unit) for unit, size in _UNITS if abs(seconds) >= size)
+    span = next(spans, "")
     if abs(seconds) > _MAX_RELATIVE_DAYS * 86400:
         words = f"{moment.day} {moment:%b %Y}"
     elif seconds >= 0:

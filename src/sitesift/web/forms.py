@@ -18,9 +18,8 @@ MAX_IMPORT_BYTES = 200_000_000  # A backup of another tool holds its history.
 
 async def _texts(request: Request) -> ImmutableMultiDict[str, str]:
     async with request.form(max_files=0) as form:
-        return ImmutableMultiDict(
-            [(name, str(value).replace("\r\n", "\n")) for name, value in form.multi_items()]
-        )
+        pairs = [(name, str(value).replace("\r\n", "\n")) for name, value in form.multi_items()]
+        return ImmutableMultiDict(pairs)
 
 
 PostedForm = Annotated[ImmutableMultiDict[str, str], Depends(_texts)]
@@ -53,9 +52,8 @@ def _parsed(name: str, values: list[str]) -> Any:
         return dict(_header(line, number) for number, line in enumerate(lines, 1))
     if kind is int and lines:
         return whole_number(name.replace("_", " "), text)
-    return (
-        (text if name in ("body", "auth", "cookies", "ca", "template") else text.strip()) if lines else None
-    )
+    value = text if name in ("body", "auth", "cookies", "ca", "template") else text.strip()
+    return value if lines else None
 
 
 def whole_number(name: str, text: str) -> int:

@@ -67,9 +67,8 @@ class RequestGuard:
         if request.method not in ("GET", "HEAD") and not self._is_same_origin(request):
             return problem(request, 403, "this request came from another site: reload sitesift and try again")
         try:
-            request.state.admitted = not self._context.sessions or await to_thread(
-                self._is_authenticated, request
-            )
+            is_open = not self._context.sessions
+            request.state.admitted = is_open or await to_thread(self._is_authenticated, request)
         except StoreError:
             request.state.admitted = False
         if request.state.admitted or any(_is_under(path, route_path(request)) for path in _PUBLIC):
@@ -92,15 +91,12 @@ class RequestGuard:
         if sessions and session and sessions.is_open(session):
             return True
         path = route_path(request)
-        token_scope = next(
-            (token_scope for top, token_scope in _TOKEN_SCOPES.items() if _is_under(top, path)), None
-        )
+        token_scope = next((scope for top, scope in _TOKEN_SCOPES.items() if _is_under(top, path)), None)
         scheme, _, secret = request.headers.get("authorization", "").partition(" ")
         if scheme.lower() != "bearer":  # Feed readers can only be given a URL.
             secret = request.query_params.get("token", "") if token_scope is TokenScope.FEEDS else ""
-        return bool(
-            token_scope and secret and self._context.service.tokens.grants(secret.strip(), token_scope)
-        )
+        tokens = self._context.service.tokens
+        return bool(token_scope and secret and tokens.grants(secret.strip(), token_scope))
 
 
 def _put_under(prefix: str, scope: Scope) -> None:

@@ -72,9 +72,8 @@ def page(request: Request, template: str, /, *, status: int = 200, **values: Any
 def redirect(request: Request, path: str, flash: str = "") -> Response:
     """Redirect a form to `path`, where `flash` is shown once."""
     address = link(request, quote(path, safe="/?&=#%+"))
-    response = (
-        Response(headers={"HX-Redirect": address}) if from_htmx(request) else RedirectResponse(address, 303)
-    )
+    headers = {"HX-Redirect": address}
+    response = Response(headers=headers) if from_htmx(request) else RedirectResponse(address, 303)
     if flash:
         text = quote(flash[:_MAX_FLASH_CHARACTERS], safe="", errors="replace")
         set_cookie(request, response, _FLASH_COOKIE, text, seconds=60)

@@ -51,9 +51,8 @@ def read(source: ParsedPage, scope: Scope) -> Segments:
 
 def _mended(markup: str) -> str:
     """Feed readers pass over a bare `&`, HTML's entities and control characters, so many feeds have them."""
-    return _SLIP.sub(
-        lambda slip: escape(unescape(slip[1])) if slip[1] else slip[0], _CONTROLS.sub(" ", markup)
-    )
+    markup = _CONTROLS.sub(" ", markup)
+    return _SLIP.sub(lambda slip: escape(unescape(slip[1])) if slip[1] else slip[0], markup)
 
 
 def _title(entry: xml.Element) -> str:

@@ -48,9 +48,8 @@ def visibility_of(name: str, attributes: Attributes) -> Visibility:
     if not hidden or name in ("html", "body"):
         return Visibility.SHOWN
     hints = " ".join(attributes.get(key, "") for key in ("class", "id", "role"))
-    folded = (
-        attributes.get("hidden") == "until-found" or "aria-labelledby" in attributes or _FOLDING.search(hints)
-    )
+    is_labelled = attributes.get("hidden") == "until-found" or "aria-labelledby" in attributes
+    folded = is_labelled or _FOLDING.search(hints)
     return Visibility.FOLDED if folded else Visibility.HIDDEN
 
 

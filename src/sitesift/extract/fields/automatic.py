@@ -102,9 +102,8 @@ def _field(name: str, column: CandidateField, samples: list[PageIndex]) -> Marke
     marks: list[FieldMark] = []
     for each in (column, *column.duplicates[:_MAX_DUPLICATES]):
         trials = TrialCounts(right=len(each.cells) - 1, doubtful=max(len(column.cells) - len(each.cells), 0))
-        pages = [
-            page for page in each.cells if page in samples and each.confidences[page] >= _MIN_CLEAR_CONFIDENCE
-        ]
+        sampled = (page for page in each.cells if page in samples)
+        pages = [page for page in sampled if each.confidences[page] >= _MIN_CLEAR_CONFIDENCE]
         marks += (FieldMark(page, each.cells[page], trials) for page in pages or [each.first[0]])
     return MarkedField(name, tuple(marks), column.many)
 

@@ -78,9 +78,8 @@ class CandidateField:
 
     def mostly_repeats(self, other: "CandidateField") -> bool:
         if self.many and other.many:
-            shared = sum(
-                len(self.folded[page] & other.folded[page]) for page in self.cells.keys() & other.cells
-            )
+            common = self.cells.keys() & other.cells
+            shared = sum(len(self.folded[page] & other.folded[page]) for page in common)
             return shared * 3 > 2 * max(sum(map(len, each.folded.values())) for each in (self, other))
         same = {values for page, values in self.folded.items() if other.folded.get(page) == values}
         return len(same) > 1 and len(same) * 2 > len(set(self.folded.values()))

@@ -282,9 +282,8 @@ def _chain(seed: ValueSpan, options: list[list[ValueSpan]]) -> tuple[ValueSpan, 
 
     def distance(span: ValueSpan) -> tuple[bool, bool, int]:
         last = chosen[-1]
-        amid_words = (
-            span.node is not last.node and len(span.lead + span.tail) > len(seed.lead + seed.tail) + 3
-        )
+        has_more_context = len(span.lead + span.tail) > len(seed.lead + seed.tail) + 3
+        amid_words = span.node is not last.node and has_more_context
         return amid_words, _place(span) <= _place(last), abs(span.start - last.start)
 
     for spans in list(filter(None, options))[1:]:
@@ -306,9 +305,8 @@ def _completed(chosen: tuple[ValueSpan, ...], each: list[list[ValueSpan]]) -> tu
 
     def fits(span: ValueSpan) -> bool:
         is_alike = span.attribute == first.attribute and span.node.is_data == first.node.is_data
-        return (
-            is_alike and not (span.lead or span.tail) and first.start - reach < span.start < last.end + reach
-        )
+        is_near = first.start - reach < span.start < last.end + reach
+        return is_alike and is_near and not (span.lead or span.tail)
 
     missing = (spans for spans in each if set(chosen).isdisjoint(spans))
     added = (span for spans in missing for span in islice(filter(fits, spans), 1))

@@ -99,9 +99,8 @@ def _best(offers: list[_Item], address: str) -> Offer:
         or ((query := set(parse_qsl(_text(offer, "url").partition("?")[2]))) and query <= asked)
     ]
     new = [offer for offer in offers if not re.search("Used|Refurb|Damaged", _text(offer, "itemcondition"))]
-    read = (
-        Offer(_price(offer), stock_in_data(_text(offer, "availability"))) for offer in named or new or offers
-    )
+    chosen = named or new or offers
+    read = (Offer(_price(offer), stock_in_data(_text(offer, "availability"))) for offer in chosen)
     return min(read, key=_rank, default=Offer())
 
 

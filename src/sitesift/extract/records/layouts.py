@@ -188,9 +188,8 @@ class ListLayout:
         return ExtractedTable(rows, fit, len(found_list.records) - len(records))
 
     def _columns_read(self) -> set[int]:
-        return {
-            rule.column for reader in self.readers.values() if not reader.heading for rule in reader.rules
-        }
+        readers = (reader for reader in self.readers.values() if not reader.heading)
+        return {rule.column for reader in readers for rule in reader.rules}
 
     def _unread_headers(self) -> set[str]:
         read = {self.columns[column].header for column in self._columns_read()}

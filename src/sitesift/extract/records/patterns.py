@@ -183,9 +183,8 @@ class ListFinder:
         return score
 
     def _is_advert(self, names: set[str]) -> bool:
-        words = (
-            word for name in names if name not in self._pattern.traits for word in locations.words_of(name)
-        )
+        other_names = (name for name in names if name not in self._pattern.traits)
+        words = (word for name in other_names for word in locations.words_of(name))
         return any(word in lexicon.words("page.advert") for word in words)
 
     def _belongs(self, other: Node, main: Node) -> bool:

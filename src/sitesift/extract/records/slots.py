@@ -90,9 +90,8 @@ def slots_of(page: RecordIndex, records: Sequence[Node], unread: Collection[str]
 
 def _by_column(page: RecordIndex, parent: Slot, rows: dict[int, list[Node]]) -> list[Slot]:
     """A slot for each column of table rows; for each header, where tables of several widths make one list."""
-    grids = {
-        number: grid for number, row in parent.members.items() if row.tag == "tr" and (grid := page.grid(row))
-    }
+    table_rows = {number: row for number, row in parent.members.items() if row.tag == "tr"}
+    grids = {number: grid for number, row in table_rows.items() if (grid := page.grid(row))}
     if len(grids) < len(rows):
         return []
     widths = {len(grid.headers) for grid in grids.values()}

@@ -93,9 +93,8 @@ class Interceptor:
         # Chromium attaches cookies after any change made here, so only the relay can leave one out.
         if await self._withhold_cookies(url, headers) or url.scheme in self._relayed_schemes:
             headers.pop("Accept-Encoding", None)
-            response = await self._relay.send(
-                Request(url, method, headers, body, chain.policy, chain.options)
-            )
+            relayed = Request(url, method, headers, body, chain.policy, chain.options)
+            response = await self._relay.send(relayed)
             await (self._deliver_document if is_main else self._deliver)(event, response)
         else:
             changes |= {"headers": _listed(headers.items())} if additions else {}

@@ -83,9 +83,8 @@ async def _requested(reader: asyncio.StreamReader, writer: asyncio.StreamWriter)
         raise ValueError
     host = (await reader.readexactly(length)).decode()
     port = int.from_bytes(await reader.readexactly(2))
-    return parse_url(
-        str(URL.build(scheme="http" if port == 80 else "https", host=host.strip("[]"), port=port))
-    )
+    scheme = "http" if port == 80 else "https"
+    return parse_url(str(URL.build(scheme=scheme, host=host.strip("[]"), port=port)))
 
 
 async def _open(route: Route) -> _Stream:

@@ -88,15 +88,11 @@ def _layout(rows: Sequence[Row]) -> tuple[int, int | None]:
     """The index of the header (or -1) and of the column of URLs."""
     scores: Counter[int] = Counter()
     for row in rows:
-        scores.update(
-            {column: score for column, cell in enumerate(row.cells) if (score := url_likeness(cell))}
-        )
+        scores.update({at: score for at, cell in enumerate(row.cells) if (score := url_likeness(cell))})
     if not scores:
         return -1, None
     for index, row in enumerate(rows[:_MAX_TITLE_ROWS]):
-        named = [
-            column for column, cell in enumerate(row.cells) if option_of(cell) == "url" and scores[column]
-        ]
+        named = [at for at, cell in enumerate(row.cells) if option_of(cell) == "url" and scores[at]]
         if named and not any(map(_WITH_SCHEME.match, row.cells)):
             return index, max(named, key=scores.__getitem__)
     [(column, _)] = scores.most_common(1)

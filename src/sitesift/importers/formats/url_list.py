@@ -65,9 +65,8 @@ def _is_comment(row: Row) -> bool:
 
 def _score(rows: list[Row], labelled: bool) -> tuple[int, int]:
     """How many known headings this way of splitting finds, and how many URLs it sets apart."""
-    headings = max(
-        (sum(map(bool, map(option_of, row.cells))) for row in rows if len(row.cells) > 1), default=0
-    )
+    split_rows = (row.cells for row in rows if len(row.cells) > 1)
+    headings = max((sum(map(bool, map(option_of, cells))) for cells in split_rows), default=0)
     with_url = [
         row.cells for row in rows if any(url_likeness(cell) and " " not in cell for cell in row.cells)
     ]

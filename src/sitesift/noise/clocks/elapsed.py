@@ -89,9 +89,7 @@ def _local_times(old_time: datetime, new_time: datetime) -> list[tuple[datetime,
     for zone in map(_zone, _WITH_SUMMER_TIME):
         then, now = old_time.astimezone(zone).utcoffset(), new_time.astimezone(zone).utcoffset()
         offsets.add((then or timedelta(), now or timedelta()))
-    return [
-        (old_time.astimezone(timezone(then)), new_time.astimezone(timezone(now))) for then, now in offsets
-    ]
+    return [(old_time.astimezone(timezone(was)), new_time.astimezone(timezone(now))) for was, now in offsets]
 
 
 _zone = lru_cache(ZoneInfo)  # ZoneInfo itself keeps only eight, and would read the others' files again.

@@ -64,9 +64,8 @@ def _is_plain_edit(old: str, new: str) -> bool:
 @cache
 def _time_words() -> set[str]:
     groups = ("month", "weekday", "day", "unit", "short_unit", "one", "two", "amount", "phrase", "particle")
-    return set(
-        _WORD.findall(" ".join(word for group in groups for word in lexicon.meanings(f"time.{group}")))
-    )
+    phrases = (phrase for group in groups for phrase in lexicon.meanings(f"time.{group}"))
+    return set(_WORD.findall(" ".join(phrases)))
 
 
 def _end(mention: TimeMention) -> int:

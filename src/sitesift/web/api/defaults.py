@@ -18,9 +18,8 @@ class Defaults(RequestBody):
 
 @router.get("")
 def list_defaults(service: WebService, pagination: Pagination) -> Listing[Defaults]:
-    return pagination.listing(
-        [_described(*pair) for pair in pagination.cut(list(service.defaults.all().items()))]
-    )
+    found = pagination.cut(list(service.defaults.all().items()))
+    return pagination.listing([_described(*pair) for pair in found])
 
 
 @router.patch("")

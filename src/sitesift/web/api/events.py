@@ -36,9 +36,8 @@ def list_events(
         limit=pagination.limit,
         offset=pagination.offset,
     )
-    return pagination.listing(
-        [Event(**describe_event(event)) for event in map(service.events.completed, found)]
-    )
+    completed = map(service.events.completed, found)
+    return pagination.listing([Event(**describe_event(event)) for event in completed])
 
 
 @router.post("/read-all", status_code=204)

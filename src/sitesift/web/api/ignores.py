@@ -55,6 +55,5 @@ def replay_alerts(service: WebService, watch: NamedWatch, body: ReplayRequest) -
     """Which of the watch's last alerts it would not have raised with these options."""
     check_scope(watch.options.changed(body.options))
     found = service.events.replay(watch, body.options)
-    return Replay(
-        looked_at=found.looked_at, silenced=[Event(**describe_event(each)) for each in found.silenced]
-    )
+    silenced = [Event(**describe_event(event)) for event in found.silenced]
+    return Replay(looked_at=found.looked_at, silenced=silenced)

@@ -87,9 +87,8 @@ def extract_rows(service: WebService, body: ExtractRequest) -> Extraction:
     extractor, found = extract.load(body.wrapper), Extraction(rows=[], failures=[])
     for source, page in _load(service, body.pages, body.options):
         try:
-            found.rows += [
-                Row(**row.to_json()) for row in read_rows(extractor, ParsedPage(required(page)), source)
-            ]
+            rows = read_rows(extractor, ParsedPage(required(page)), source)
+            found.rows += [Row(**row.to_json()) for row in rows]
         except SitesiftError as error:
             found.failures.append(Failure(source=source, error=str(error).removeprefix(f"{source}: ")))
     return found

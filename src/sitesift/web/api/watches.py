@@ -82,9 +82,8 @@ def get_watch(service: WebService, watch: NamedWatch) -> Watch:
 @router.patch("/watches/{watch_id}")
 def edit_watch(service: WebService, watch: NamedWatch, body: WatchEdit) -> Watch:
     """A secret that is sent back as it was shown is kept."""
-    return _described(
-        service, service.watches.edit(watch, body.url, changed_options(watch.options, body.options))
-    )
+    changes = changed_options(watch.options, body.options)
+    return _described(service, service.watches.edit(watch, body.url, changes))
 
 
 @router.delete("/watches/{watch_id}", status_code=204)

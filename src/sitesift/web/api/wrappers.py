@@ -37,9 +37,8 @@ class SavedWrapper(Wrapper):
 
 @router.get("")
 def list_wrappers(service: WebService, pagination: Pagination) -> Listing[SavedWrapper]:
-    return pagination.listing(
-        [get_wrapper(service, name) for name in pagination.cut(service.wrappers.names())]
-    )
+    names = pagination.cut(service.wrappers.names())
+    return pagination.listing([get_wrapper(service, name) for name in names])
 
 
 @router.get("/{name}")

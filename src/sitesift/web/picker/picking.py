@@ -56,9 +56,8 @@ class SuggestedValues:
 def likely_values(document: Document) -> SuggestedValues:
     if document.dom is None:
         return SuggestedValues()
-    price, stock = (
-        value if isinstance(value, str) else None for value in find_offer(document.source).values()
-    )
+    offer = find_offer(document.source)
+    price, stock = (value if isinstance(value, str) else None for value in offer.values())
     headings = (Pick("title", normalise(h1.to_text()), h1.css_path()) for h1 in document.dom.select("h1"))
     return SuggestedValues(price, stock, next((heading for heading in headings if heading.value), None))
 

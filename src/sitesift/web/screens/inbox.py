@@ -46,9 +46,8 @@ def arrivals(request: Request, service: WebService, known: int) -> Response:
 @router.get("/inbox/{event_id}/excerpt")
 def excerpt(request: Request, service: WebService, event_id: int) -> Response:
     """An inbox item's excerpt, loaded when the item scrolls into view, since it costs a comparison."""
-    response = page(
-        request, "inbox_excerpt.html", changes=service.events.excerpt(service.events.get(event_id))
-    )
+    changes = service.events.excerpt(service.events.get(event_id))
+    response = page(request, "inbox_excerpt.html", changes=changes)
     response.headers["Cache-Control"] = "private, max-age=600"
     return response
 

@@ -83,9 +83,8 @@ def save_retention(request: Request, service: WebService, days: Text = "", versi
         if text.strip()
     }
     service.maintenance.set_retention(Retention(**given) if given else None)
-    return _back(
-        request, "", "Saved. Older versions will be dropped." if given else "Saved. Every version is kept."
-    )
+    outcome = "Older versions will be dropped." if given else "Every version is kept."
+    return _back(request, "", f"Saved. {outcome}")
 
 
 @router.post("/tokens")

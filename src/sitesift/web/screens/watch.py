@@ -75,9 +75,8 @@ def stop_ignoring(
     option: Annotated[Literal["ignore", "ignore_text", "ignore_regex"], Form()],
     value: Annotated[str, Form()],
 ) -> Response:
-    service.watches.edit(
-        watch, None, {option: [each for each in getattr(watch.options, option) if each != value]}
-    )
+    kept = [each for each in getattr(watch.options, option) if each != value]
+    service.watches.edit(watch, None, {option: kept})
     return redirect(request, f"/watches/{watch.id}", "Changes there count again from now on.")
 
 

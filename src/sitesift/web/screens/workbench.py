@@ -87,9 +87,8 @@ def watch_pages(request: Request, service: WebService, draft: PostedDraft, every
     watches = draft.watched(service, every)
     service.check_now(watches)
     path = f"/watches/{watches[0].id}" if len(watches) == 1 else "/watches"
-    return redirect(
-        request, path, f"Watching {counted(len(watches), 'page')}. Changes will appear in the inbox."
-    )
+    flash = f"Watching {counted(len(watches), 'page')}. Changes will appear in the inbox."
+    return redirect(request, path, flash)
 
 
 @router.post("/gather")

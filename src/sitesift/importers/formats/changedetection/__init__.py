@@ -41,9 +41,8 @@ def read(source: ImportFile) -> Contents:
         layers = Layers(uuid, watch, backup)
         contents.entries.append(_entry(layers, backup))
         used.update(layers.tag_titles)
-    contents.notes += [
-        Note(name, reason) for name, reason in _UNSUPPORTED.items() if backup.application.get(name)
-    ]
+    in_use = filter(backup.application.get, _UNSUPPORTED)
+    contents.notes += [Note(name, _UNSUPPORTED[name]) for name in in_use]
     if loose.number(backup.requests.get("timeout")) not in (0, 45):
         contents.notes.append(Note("timeout", "set SITESIFT_TIMEOUT"))
     for tag in backup.tags.values():

@@ -32,9 +32,8 @@ class Backup:
     def __init__(self, source: ImportFile) -> None:
         self._archive = source.archive
         self._versions = 0
-        self._root, name = (
-            posixpath.split(settings_file(source.archive) or "") if source.archive else ("", "")
-        )
+        path = settings_file(source.archive) if source.archive else None
+        self._root, name = posixpath.split(path or "")
         data = loose.mapping(load_json(self.text(name)) if name else source.document)
         self.settings = loose.mapping(data.get("settings"))
         self.application = loose.mapping(self.settings.get("application"))
@@ -42,9 +41,8 @@ class Backup:
         self.tags = self._each(self.application.get("tags"), "tag.json")
         watches = self._each(data.get("watching"), "watch.json")
         check_limit(len(watches), MAX_WATCHES, "watches")
-        self.watches = dict(
-            sorted(watches.items(), key=lambda pair: loose.number(pair[1].get("date_created")))
-        )
+        by_age = sorted(watches.items(), key=lambda pair: loose.number(pair[1].get("date_created")))
+        self.watches = dict(by_age)
 
     def text(self, path: str) -> str:
         """Empty if there is no such file."""

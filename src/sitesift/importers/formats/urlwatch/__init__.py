@@ -47,9 +47,8 @@ def recognises(source: ImportFile) -> bool:
 def read(source: ImportFile) -> Contents:
     jobs = _jobs(source)
     forked = any(key in job for job in jobs for key in _ONLY_IN_WEBCHANGES)
-    return Contents(
-        NAMES[forked], [_entry(number, job) for number, job in enumerate(jobs, 1)], [_NOT_IN_JOB_FILES]
-    )
+    entries = [_entry(number, job) for number, job in enumerate(jobs, 1)]
+    return Contents(NAMES[forked], entries, [_NOT_IN_JOB_FILES])
 
 
 def _jobs(source: ImportFile) -> list[dict[str, Any]]:
