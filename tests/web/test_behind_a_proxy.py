@@ -33,7 +33,7 @@ def passed_on(request, to):
 def app_url(service):
     with Site() as proxy:
         settings = replace(service.settings, password=PASSWORD, public_url=proxy.url(PREFIX))
-        with serving_in_background(Service(store_of(service), settings)) as direct:
+        with serving_in_background(Service(store_of(service), settings, service.clock)) as direct:
             proxy.fallback = lambda request: passed_on(request, direct)
             yield proxy.url(f"{PREFIX}/")
     assert [each.path for each in proxy.requests if not each.path.startswith(f"{PREFIX}/")] == []
