@@ -87,6 +87,19 @@ def test_a_large_batch_is_read_in_other_processes(monitor, database, site, monke
     assert [result.summary for result in results] == ["Now 24.50 → 21.00 EUR"] * 4
 
 
+def test_a_large_page_is_read_in_another_process(monitor, database, site, monkeypatch):
+    site.fallback = teapot() + " " * 2_000_000
+    monitor.add(site.url(PATHS[0]))
+    monitor.check()
+    site.fallback = teapot("21.00") + " " * 2_000_000
+    monkeypatch.setattr("sitesift.check.detect.PageReader", None)  # Only in this process.
+
+    with Service.open(database) as service:
+        [result] = service.check(service.to_check(everything=True), parallel=True)
+
+    assert result.summary == "Now 24.50 → 21.00 EUR"
+
+
 def test_large_pages_hold_up_no_small_one(monitor, database, site, monkeypatch):
     small_one_is_done = Event()
 

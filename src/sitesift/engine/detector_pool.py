@@ -1,12 +1,13 @@
 """Run `detect` away from the event loop: in a thread, and on every core once there is enough to do."""
 
 import asyncio
+import gc
 import multiprocessing
 import os
 import signal
 import threading
 from collections.abc import Sequence
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
 
 from sitesift.check.detect import detect
@@ -22,45 +23,45 @@ _LARGE_PAGES_AT_ONCE = 2  # Each may take hundreds of megabytes.
 
 
 class DetectorPool:
-    """Large pages have threads of their own, so that no other page and no commit queues behind one."""
+    """Large pages have a pool of their own, so that no other page and no commit queues behind one.
+
+    If `parallel`, that pool is of processes, since a busy thread slows all the others.
+    """
 
     def __init__(self, executor: BatchingExecutor, *, parallel: bool) -> None:
-        self._executor = executor
-        self._for_large_pages = ThreadPoolExecutor(_LARGE_PAGES_AT_ONCE, "sitesift-large-pages")
+        self._executor, self._parallel = executor, parallel
         self._cores = min(os.cpu_count() or 1, _MAX_PROCESSES) if parallel else 1
-        self._processes: ProcessPoolExecutor | None = None
+        self._pools: dict[str, Executor] = {}  # For "large" pages, and in a backlog for "small" ones.
 
     def expect(self, pages: int) -> None:
         """Size up to a backlog of this many pages. Processes start only when there is a page to read."""
-        if pages >= _PAGES_WORTH_PROCESSES and self._cores > 1 and not self._processes:
-            # A fork would copy the locks that other threads hold.
-            spawning = multiprocessing.get_context("spawn")
-            self._processes = ProcessPoolExecutor(self._cores, spawning, _follow_the_parent)
+        if pages >= _PAGES_WORTH_PROCESSES and self._cores > 1 and "small" not in self._pools:
+            self._pools["small"] = self._new_pool(self._cores)
         elif not pages:
-            self._dismiss_processes()
+            self.close(wait=False)
 
     async def detect(self, check: CheckInput, fetches: Sequence[FetchResult]) -> Detection:
-        job, processes = partial(detect, check, fetches), self._processes
-        if fetches[-1].page.is_large:
-            return await asyncio.get_running_loop().run_in_executor(self._for_large_pages, job)
-        if not processes:
+        job, size = partial(detect, check, fetches), "large" if fetches[-1].page.is_large else "small"
+        if size == "large" and size not in self._pools:
+            self._pools[size] = self._new_pool(_LARGE_PAGES_AT_ONCE)
+        if not (pool := self._pools.get(size)):
             return await self._executor.run(job)
         try:
-            return await asyncio.get_running_loop().run_in_executor(processes, job)
+            return await asyncio.get_running_loop().run_in_executor(pool, job)
         except BrokenExecutor:
-            if processes is self._processes:
-                self._dismiss_processes()
+            if pool is self._pools.get(size):
+                self._pools.pop(size).shutdown(wait=False)
             raise PageError("the process that was reading this page was killed") from None
 
-    def close(self) -> None:
-        self._for_large_pages.shutdown(cancel_futures=True)
-        if self._processes:
-            self._processes.shutdown(cancel_futures=True)
+    def close(self, *, wait: bool = True) -> None:
+        while self._pools:
+            self._pools.popitem()[1].shutdown(wait, cancel_futures=True)
 
-    def _dismiss_processes(self) -> None:
-        if self._processes:
-            self._processes.shutdown(wait=False)
-            self._processes = None
+    def _new_pool(self, workers: int) -> Executor:
+        if not self._parallel:
+            return ThreadPoolExecutor(workers, "sitesift-large-pages")
+        # A fork would copy the locks that other threads hold.
+        return ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _follow_the_parent)
 
 
 def _follow_the_parent() -> None:
@@ -71,5 +72,6 @@ def _follow_the_parent() -> None:
             parent.join()
             os._exit(1)
 
+    gc.set_threshold(50_000)  # As in the command: reading makes many objects, and hardly any cycles.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=wait, daemon=True).start()
