@@ -160,3 +160,12 @@ def test_a_clock_that_a_cache_then_holds_still_is_no_change(watched):
     watched.start()
     statuses = [watched.check(served("11:37", hours, hours)).status for hours in (2, 5)]
     assert statuses == ["unchanged"] * 2
+
+
+def test_a_page_that_was_read_when_its_watch_was_added_gets_no_second_reading_for_a_token(
+    watched, monkeypatch
+):
+    watched.serve(page("<input type=hidden value=1>"))
+    watched.start(when="size >= 3 words")
+    monkeypatch.setattr("sitesift.check.detect.PageReader", None)
+    assert watched.check(page("<input type=hidden value=2>")).status == "unchanged"

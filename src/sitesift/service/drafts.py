@@ -7,6 +7,7 @@ from functools import partial
 
 from sitesift.check.detect import detect
 from sitesift.check.fields import read_fields
+from sitesift.check.gate import Fingerprint
 from sitesift.check.inputs import CheckInput
 from sitesift.check.options import AllDefaults, EffectiveOptions, effective_options
 from sitesift.check.outcome import OutcomeBuilder
@@ -104,6 +105,8 @@ def _with_first_version(
     except SitesiftError as error:
         return WatchDraft(NewWatch(watch), [f"the page could not be read just now: {error}"])
 
+    hashes = detection.page.hashes | Fingerprint(fetched, check.options).hashes(is_html=detection.is_html)
+    detection = replace(detection, page=replace(detection.page, hashes=hashes))
     builder = OutcomeBuilder(watch, effective, fetched.fetched_at)
     version = NewVersion(fetched, detection.hashes or {})
     builder.found(check, detection, version, fetched)
