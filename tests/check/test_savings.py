@@ -43,13 +43,27 @@ PLACES = [
     "<p title='{}'>Sheds</p>",
     "<div class=faq hidden>{}</div>",
     "<script>say('{}')</script>",
+    "<script></script>{}<script></script>",
     "<style>p::after {{ content: '{}' }}</style>",
     '<img alt="a > {}">',
     "<!-- {} -->",
 ]
 TEXTS = st.sampled_from(
     [
-        *("19.99", "17.49", "Tea", " pot ", "", "a\nb", "R&amp;D", "茶", "Lamp", "<p>Lamp", "<hr>"),
+        *(
+            "19.99",
+            "17.49",
+            "Tea",
+            " pot ",
+            "",
+            "a\nb",
+            "R&amp;D",
+            "茶",
+            "Lamp",
+            "<p>Lamp",
+            "<hr>",
+            "<script></script>",
+        ),
         *("<b>Tea</b> pot", "Tea <b>pot</b>", "1 hour ago", "3 hours ago", "Made 09:37", "Made 11:37"),
     ]
 )

@@ -212,9 +212,14 @@ def net_changes(old: Document, new: Document) -> Iterator[TagChange]:
 
 
 def edited_scripts(old: Document, new: Document) -> Iterator[TagChange]:
-    """The inline scripts that give way to others, shortest first. None, if their number changed."""
+    """The inline scripts that give way to others, shortest first. Or one that came or went, if any did."""
     before, after = (list(filter(_INLINE_SCRIPT.match, side.tag_sources)) for side in (old, new))
-    pairs, kept = zip(before, after, strict=True) if len(before) == len(after) else (), set(after)
+    if len(before) != len(after):
+        fewer, more = sorted((before, after), key=len)
+        tag = (old if more is before else new).parse_tag(min(Counter(more) - Counter(fewer), key=len))
+        yield TagChange(Kind.BEHAVIORAL, *((tag, None) if more is before else (None, tag)))
+        return
+    pairs, kept = zip(before, after, strict=True), set(after)
     for was, now in sorted((pair for pair in pairs if pair[0] not in kept), key=lambda pair: len(pair[1])):
         old_tag, new_tag = old.parse_tag(was), new.parse_tag(now)
         if old_tag.behavior != new_tag.behavior:
