@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from turbohtml import Comment, Element, ProcessingInstruction, Text, unescape
 
 from sitesift.document.dom import parse_dom
-from sitesift.document.html.tokens import RAW_TEXT_ELEMENTS, is_comment, tokenize
+from sitesift.document.html.tokens import RAW_TEXT_ELEMENTS, is_comment, tokenize, tokenize_large
 from tests.document.soup import PIECES, tag_soup
 
 IN_SCRIPTS = [
@@ -32,7 +32,8 @@ def walked_text(node):
 
 def check(markup):
     dom = parse_dom(markup)
-    texts, tags = tokenize(dom, {})
+    texts, tags = tokenize(dom)
+    assert tokenize_large(dom.root, {}) == (texts, tags)
     assert unescape("".join(texts)) == walked_text(dom.root)
     comments = [node for node in dom.root.descendants if isinstance(node, Comment | ProcessingInstruction)]
     assert sum(map(is_comment, tags)) == len(comments)

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
+from sitesift.document.segments import Tag
+
 T = TypeVar("T")
 
 _CHARACTERS_PER_ENTRY = 200  # What an entry costs beside its key.
@@ -45,3 +47,4 @@ class TextCache:
         self.blocks: dict[str, tuple[str, str]] = {}  # By running text: `Block.text` and `Block.marked`.
         self.keys: dict[str, str] = {}  # By `Block.text`.
         self.tags: dict[str, str] = {}  # One copy of each tag's source.
+        self.meanings: dict[str, Tag] = {}  # By a tag's source.

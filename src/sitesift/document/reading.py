@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from hashlib import sha256
 from importlib import import_module
 from itertools import compress, count
@@ -56,7 +57,7 @@ class Document:
 
     @cached_property
     def tags(self) -> list[Tag]:
-        return list(map(self.parse_tag, self.tag_sources))
+        return map_in_batches(partial(map, self.parse_tag), self.tag_sources, self.source.text_cache.meanings)
 
     @cached_property
     def content_hash(self) -> str:

@@ -7,7 +7,7 @@ import turbohtml
 from sitesift.document.html.blocks import blocks_of
 from sitesift.document.html.scope import flag_parts, narrow, narrows
 from sitesift.document.html.tags import parse_tag, role_of
-from sitesift.document.html.tokens import Tokens, tokenize
+from sitesift.document.html.tokens import Tokens, tokenize, tokenize_large
 from sitesift.document.parsed import ParsedPage
 from sitesift.document.segments import Segments
 from sitesift.document.text import normalise
@@ -23,11 +23,11 @@ def read(source: ParsedPage, scope: Scope) -> Segments:
 
 def tokens_of(source: ParsedPage, scope: Scope) -> tuple[Tokens, bool]:
     """The whole page's tokens, to which the blocks' indexes refer, and whether the scope found its part."""
-    if not narrows(scope):
-        return tokenize(source.dom, source.text_cache.tags), True
-    dom = copy(source.dom)  # Flagging changes it.
+    dom = copy(source.dom) if narrows(scope) else source.dom  # Flagging changes it.
     matched = flag_parts(dom, scope)
-    return tokenize(dom, source.text_cache.tags), matched
+    if source.page.is_large and dom.root:
+        return tokenize_large(dom.root, source.text_cache.tags), matched
+    return tokenize(dom), matched
 
 
 def _title(tokens: Tokens) -> str | None:

@@ -5,7 +5,6 @@ from Python, and it spells every tag as one string, under which its meaning can 
 """
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import turbohtml
@@ -44,24 +43,21 @@ class Tokens(NamedTuple):
         return "".join(text if is_comment(tag) else f"{text}<{tag}>" for text, tag in zip(*self, strict=True))
 
 
-def tokenize(dom: turbohtml.Document, known: dict[str, str]) -> Tokens:
-    """Equal tags become one string, here and in all the tokens that share `known`."""
-    tokens = Tokens([], [])
-    for markup in _slices(dom.root) if dom.root else ["<html></html>"]:
-        pieces = _TOKEN.split(markup)
-        tokens.texts.extend(pieces[:-1:2])
-        tokens.tags.extend(map(known.setdefault, pieces[1::2], pieces[1::2]))
-    return tokens
+def tokenize(dom: turbohtml.Document) -> Tokens:
+    pieces = _TOKEN.split(dom.root.html if dom.root else "<html></html>")  # With every end tag in place.
+    return Tokens(pieces[:-1:2], pieces[1::2])
 
 
-def _slices(root: turbohtml.Element) -> Iterator[str]:
-    """The markup, with every end tag and escape in place, in pieces that each stop after an end tag."""
-    chunks = []
+def tokenize_large(root: turbohtml.Element, known: dict[str, str]) -> Tokens:
+    """The same, in less memory and more time. Equal tags become one string, which `known` holds."""
+    tokens, chunks = Tokens([], []), []
     for chunk in root.serialize_iter():  # It yields a node, or an element of raw text, in one piece.
         chunks.append(chunk)
         if chunk.endswith(">") and chunk.startswith("</", chunk.rfind("<")):
-            yield "".join(chunks)
-            chunks.clear()
+            pieces, chunks = _TOKEN.split("".join(chunks)), []
+            tokens.texts.extend(pieces[:-1:2])
+            tokens.tags.extend(map(known.setdefault, pieces[1::2], pieces[1::2]))
+    return tokens
 
 
 def is_comment(tag: str) -> bool:
