@@ -67,7 +67,8 @@ class FilteredDiff:
         """Some changes of markup, where that is certain without an alignment. Quicker than `has`."""
         old, new = self.comparison.old, self.comparison.new
         changes = [change for change in net_changes(old, new) if change.kind not in self._masked]
-        if any(tag is None or not mentions_time(tag.text(kind)) for kind, *tags in changes for tag in tags):
+        texts = (tag.text(kind) for kind, *tags in changes for tag in tags if tag)
+        if any(None in change for change in changes) or not all(map(mentions_time, texts)):
             return changes
         scripts = () if Kind.BEHAVIORAL in self._masked else edited_scripts(old, new)
         return list(islice(filterfalse(self._is_clock, scripts), 1))
