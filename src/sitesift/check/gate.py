@@ -1,13 +1,17 @@
 """Tell, without parsing it, that a fetch brought nothing new. The gate says so only when that is certain."""
 
+import re
 from collections.abc import Mapping
 from hashlib import sha256
+from zlib import crc32
 
 from propcache import cached_property
 
 from sitesift.document.html.blanking import without_tokens
 from sitesift.model.options import WatchOptions
 from sitesift.model.pages import FetchResult
+
+_BETWEEN_TAGS = re.compile(rb">\s*+[^<]++")
 
 
 class Fingerprint:
@@ -22,8 +26,9 @@ class Fingerprint:
         """Whether the fetch matches the `hashes` of an earlier one."""
         if self.fetched.not_modified or self.fetched.page.digest == known.get("bytes"):
             return True
-        tokenless = known.get("tokenless", "")
-        return self._may_blank and tokenless.startswith(self._tag_count) and tokenless == self._tokenless
+        # Blanking is slow, and the tags' number or the text between them tells most changed pages apart.
+        is_alike = known.get("tags") == str(self.fetched.page.max_tags) and known.get("text") == self._text
+        return self._may_blank and is_alike and known.get("tokenless") == self._tokenless
 
     def repeats(self, earlier: "Fingerprint", *, is_html: bool) -> bool:
         """Whether the fetch matches an earlier one of this check. Equal bytes need no blanking."""
@@ -34,14 +39,20 @@ class Fingerprint:
 
     def hashes(self, *, is_html: bool) -> dict[str, str]:
         """What a later fetch must match. Outside HTML, what looks like a token is text."""
-        tokenless = {"tokenless": self._tokenless} if is_html and self._may_blank else {}
-        return {"bytes": self.fetched.page.digest, **tokenless}
+        page = self.fetched.page
+        if not (is_html and self._may_blank):
+            return {"bytes": page.digest}
+        return {
+            "bytes": page.digest,
+            "tags": str(page.max_tags),
+            "text": self._text,
+            "tokenless": self._tokenless,
+        }
 
-    @property
-    def _tag_count(self) -> str:
-        """Counting is far quicker than blanking, and tells most changed pages apart."""
-        return f"{self.fetched.page.max_tags}:"
+    @cached_property
+    def _text(self) -> str:
+        return str(crc32(b"".join(_BETWEEN_TAGS.findall(self.fetched.page.body))))
 
     @cached_property
     def _tokenless(self) -> str:
-        return self._tag_count + sha256(without_tokens(self.fetched.page.body)).hexdigest()
+        return sha256(without_tokens(self.fetched.page.body)).hexdigest()
