@@ -88,7 +88,7 @@ def serve(listeners: list[socket.socket], pages: list[bytes], edition) -> None:
     asyncio.run(run())
 
 
-class Bench:
+class Fixture:
     def __init__(self, server: DurableServer, pages: list[bytes]) -> None:
         self.server, self.url = server, server.new_database()
         addresses = (f"127.0.{1 + at // 250}.{1 + at % 250}" for at in range(SHARED_HOSTS + LONE_HOSTS))
@@ -181,39 +181,39 @@ class Bench:
         self.sql("CHECKPOINT")
 
 
-def measure_checks(bench: Bench) -> None:
+def measure_checks(fixture: Fixture) -> None:
     print(
         "| Pages | Workers | Checks a second | Worker CPU, ms a check | PostgreSQL CPU, ms a check | Failed |"
     )
     print("|---|--:|--:|--:|--:|--:|")
     for count in 1, 2:
-        with bench.working(count):
-            bench.round(bench.token[::10])  # The first checks import what they need.
-            print(f"| Identical | {count} | {bench.round(bench.token + bench.changed)} |")
-            print(f"| Identical, each on a host of its own | {count} | {bench.round(bench.lone)} |")
-            bench.edition.value += 1
-            print(f"| A token differs | {count} | {bench.round(bench.token)} |")
-            print(f"| Changed | {count} | {bench.round(bench.changed)} |", flush=True)
+        with fixture.working(count):
+            fixture.round(fixture.token[::10])  # The first checks import what they need.
+            print(f"| Identical | {count} | {fixture.round(fixture.token + fixture.changed)} |")
+            print(f"| Identical, each on a host of its own | {count} | {fixture.round(fixture.lone)} |")
+            fixture.edition.value += 1
+            print(f"| A token differs | {count} | {fixture.round(fixture.token)} |")
+            print(f"| Changed | {count} | {fixture.round(fixture.changed)} |", flush=True)
 
 
-async def look(bench: Bench, moment: datetime, *, again: bool = False) -> str:
+async def look(fixture: Fixture, moment: datetime, *, again: bool = False) -> str:
     """The median of five looks: each at an empty queue, or `again` at one that has all due hosts."""
-    store, seconds = store_of(bench.service), []
+    store, seconds = store_of(fixture.service), []
     async with open_queue(store) as queue:
         for _ in range(5):
             if not again:
-                bench.sql("TRUNCATE sitesift_queue.procrastinate_jobs CASCADE")
+                fixture.sql("TRUNCATE sitesift_queue.procrastinate_jobs CASCADE")
             started = time.perf_counter()
             queued = await schedule(store, queue.app.job_manager, moment)
             seconds.append(time.perf_counter() - started)
-    [due] = bench.sql(
+    [due] = fixture.sql(
         "SELECT count(*) FROM watches WHERE NOT paused AND next_check_at <= :by", by=microseconds(moment)
     )
     return f"{due:,} | {queued:,} | {median(seconds) * 1000:.0f}"
 
 
-def measure_scheduler(bench: Bench) -> None:
-    bench.sql("UPDATE watches SET paused = true WHERE id <= :last", last=max(bench.lone))
+def measure_scheduler(fixture: Fixture) -> None:
+    fixture.sql("UPDATE watches SET paused = true WHERE id <= :last", last=max(fixture.lone))
     print("\n| The scheduler's look | Watches due | Jobs queued | ms |\n|---|--:|--:|--:|")
     for label, moment, again in [
         ("Nothing is due", LATER - 2 * HOUR, False),
@@ -221,12 +221,12 @@ def measure_scheduler(bench: Bench) -> None:
         ("All are overdue", LATER + HOUR, False),
         ("All are overdue, and every host has its job", LATER + HOUR, True),
     ]:
-        print(f"| {label} | {asyncio.run(look(bench, moment, again=again))} |", flush=True)
+        print(f"| {label} | {asyncio.run(look(fixture, moment, again=again))} |", flush=True)
     started = time.perf_counter()
-    spread_backlog(bench.service, LATER + 2 * HOUR)
+    spread_backlog(fixture.service, LATER + 2 * HOUR)
     seconds = time.perf_counter() - started
     tracemalloc.start()  # It slows what it watches, so memory has a run of its own.
-    spread_backlog(bench.service, LATER + 2 * HOUR)
+    spread_backlog(fixture.service, LATER + 2 * HOUR)
     peak = tracemalloc.get_traced_memory()[1]
     print(f"\nSpreading that backlog after downtime: {seconds:.1f} s and {peak / 1e6:.0f} MB.")
 
@@ -239,18 +239,18 @@ def main() -> None:
     files = sorted(arguments.folder.rglob("*.htm*")) or sys.exit(f"no .html files in {arguments.folder}")
     pages = [file.read_bytes() for file in files[:: max(len(files) // MAX_PAGES, 1)][:MAX_PAGES]]
     with DurableServer() as server:
-        bench = Bench(server, pages)
-        with bench.service:
-            with bench.working(2):
-                bench.round(bench.token + bench.changed + bench.lone)
-            bench.add_crowd(arguments.table)
-            [size] = bench.sql("SELECT pg_total_relation_size('watches')")
+        fixture = Fixture(server, pages)
+        with fixture.service:
+            with fixture.working(2):
+                fixture.round(fixture.token + fixture.changed + fixture.lone)
+            fixture.add_crowd(arguments.table)
+            [size] = fixture.sql("SELECT pg_total_relation_size('watches')")
             print(
                 f"{arguments.table:,} watches in the table ({size / 1e9:.1f} GB with its indexes); "
                 f"{len(pages)} pages of {fmean(map(len, pages)) / 1000:.0f} KB on average.\n"
             )
-            measure_checks(bench)
-            measure_scheduler(bench)
+            measure_checks(fixture)
+            measure_scheduler(fixture)
 
 
 if __name__ == "__main__":
