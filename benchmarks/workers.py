@@ -98,6 +98,7 @@ class Fixture:
         self.edition = context.Value("i")
         context.Process(target=serve, args=(listeners, pages, self.edition), daemon=True).start()
         self.service = Service.open(self.url)
+        self.same = self._add([f"{bases[at % SHARED_HOSTS]}/same/{at}" for at in range(1200)])
         self.token = self._add([f"{bases[at % SHARED_HOSTS]}/token/{at}" for at in range(900)])
         self.changed = self._add([f"{bases[at % SHARED_HOSTS]}/changed/{at}" for at in range(300)])
         self.lone = self._add([f"{base}/same/{at}" for at, base in enumerate(bases[SHARED_HOSTS:])])
@@ -189,7 +190,7 @@ def measure_checks(fixture: Fixture) -> None:
     for count in 1, 2:
         with fixture.working(count):
             fixture.round(fixture.token[::10])  # The first checks import what they need.
-            print(f"| Identical | {count} | {fixture.round(fixture.token + fixture.changed)} |")
+            print(f"| Identical | {count} | {fixture.round(fixture.same)} |")
             print(f"| Identical, each on a host of its own | {count} | {fixture.round(fixture.lone)} |")
             fixture.edition.value += 1
             print(f"| A token differs | {count} | {fixture.round(fixture.token)} |")
@@ -242,7 +243,7 @@ def main() -> None:
         fixture = Fixture(server, pages)
         with fixture.service:
             with fixture.working(2):
-                fixture.round(fixture.token + fixture.changed + fixture.lone)
+                fixture.round(fixture.same + fixture.token + fixture.changed + fixture.lone)
             fixture.add_crowd(arguments.table)
             [size] = fixture.sql("SELECT pg_total_relation_size('watches')")
             print(
