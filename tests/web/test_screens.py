@@ -243,13 +243,6 @@ def test_a_token_is_shown_once(client, service):
     assert not service.tokens.grants(secret, TokenScope.FEEDS)
 
 
-def test_how_long_history_is_kept_is_set_and_taken_off(client, service):
-    client.post("/settings/retention", data={"days": " 90 ", "versions": ""})
-    assert service.maintenance.retention().days == 90
-    client.post("/settings/retention", data={})
-    assert service.maintenance.retention() is None
-
-
 def test_the_inbox_goes_on_to_older_alerts_and_a_page_past_its_end_is_the_first(
     client, service, site, monkeypatch
 ):

@@ -1,4 +1,4 @@
-"""Where alerts go, what all watches share, how long history is kept, and tokens."""
+"""Where alerts go, what all watches share, and tokens."""
 
 from typing import Annotated
 from urllib.parse import urlencode
@@ -7,9 +7,9 @@ from fastapi import APIRouter, Form, Request, Response
 
 from sitesift.errors import DeliveryError, InputError, NotFoundError
 from sitesift.render.summary import counted
-from sitesift.service import Retention, Service, Target, TokenScope
+from sitesift.service import Service, Target, TokenScope
 from sitesift.web.context import WebService, full_link
-from sitesift.web.forms import PostedForm, Text, posted_options, shown_options, whole_number
+from sitesift.web.forms import PostedForm, Text, posted_options, shown_options
 from sitesift.web.templating import page, redirect
 
 router = APIRouter(prefix="/settings")
@@ -73,18 +73,6 @@ async def retry(request: Request, service: WebService) -> Response:
 def discard(request: Request, service: WebService, message_id: int) -> Response:
     service.notifications.discard([message_id])
     return _back(request, "", "That notification will not be sent.")
-
-
-@router.post("/retention")
-def save_retention(request: Request, service: WebService, days: Text = "", versions: Text = "") -> Response:
-    given = {
-        name: whole_number(name, text)
-        for name, text in (("days", days), ("versions", versions))
-        if text.strip()
-    }
-    service.maintenance.set_retention(Retention(**given) if given else None)
-    outcome = "Older versions will be dropped." if given else "Every version is kept."
-    return _back(request, "", f"Saved. {outcome}")
 
 
 @router.post("/tokens")
