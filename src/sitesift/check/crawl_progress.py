@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from typing import Any
 
-from sitesift.check.outcome import abbreviated
+from sitesift.check.notices import abbreviated
 from sitesift.model.changes import Change, Kind
 from sitesift.render.summary import counted, summarize
 

@@ -8,22 +8,20 @@ from typing import Any, Literal
 
 from sitesift.check.fields import FieldChanges, with_fields
 from sitesift.check.inputs import CheckInput, Detection
+from sitesift.check.notices import messages_for
 from sitesift.check.options import EffectiveOptions
 from sitesift.errors import FetchError, SitesiftError
 from sitesift.model.changes import Change, Kind
 from sitesift.model.history import DiffContext, Event, EventType
-from sitesift.model.notices import Notice, OutboxMessage
+from sitesift.model.notices import OutboxMessage
 from sitesift.model.options import Scope
 from sitesift.model.outcomes import CheckResult, NewVersion, Outcome, PageUpdate
 from sitesift.model.pages import FetchResult
 from sitesift.model.urls import without_credentials
 from sitesift.model.watches import FAILURES_TO_BREAK, Watch
-from sitesift.render.excerpts import excerpt
 from sitesift.render.summary import MARKUP_CHANGED, summarize, summarize_fields
-from sitesift.rules.quiet import held_until
 from sitesift.rules.schedule import next_check, observed
 
-_MAX_CHANGES_TOLD = 50
 _WAIT_TO_CONFIRM = timedelta(minutes=5)
 
 
@@ -159,7 +157,7 @@ class OutcomeBuilder:
         event = Event(watch_id=self.watch.id, at=self._at, type=type_, summary=summary, **details)
         self._events.append(event)
         if event.alert and not self._effective.options.muted:
-            self._messages += _messages_for(self.watch, self._effective, event, news)
+            self._messages += messages_for(self.watch, self._effective, event, news)
 
     def _close(
         self, status: Literal["first", "unchanged", "changed", "error"], retry_after: float | None = None
@@ -188,47 +186,6 @@ class OutcomeBuilder:
             id=watch.id, name=watch.name, url=watch.url, checked_at=at, status=status, **self._report
         )
         return outcome, result
-
-
-def _messages_for(
-    watch: Watch, effective: EffectiveOptions, event: Event, news: Sequence[Change]
-) -> list[OutboxMessage]:
-    options = effective.options
-    notice = Notice(
-        type=event.type,
-        watch_id=watch.id,
-        name=watch.name,
-        url=watch.url,
-        at=event.at,
-        summary=event.summary,
-        changes=tuple(map(abbreviated, news[:_MAX_CHANGES_TOLD])),
-        changes_left_out=len(news[_MAX_CHANGES_TOLD:]),
-        fields=event.fields,
-        previous_fields=event.previous_fields,
-        pages=event.pages,
-        template=options.template,
-        quiet_hours=options.quiet_hours,
-        timezone=options.timezone,
-    )
-    return [
-        OutboxMessage(
-            notice=notice,
-            target=target,
-            trusted=target in effective.trusted_targets,
-            digest=options.digest is not None,
-            held_until=held_until(options, event.at),
-        )
-        for target in options.notify
-    ]
-
-
-def abbreviated(change: Change) -> Change:
-    """An edited script comes with all its code, which no message has room for."""
-    if change.kind == Kind.CONTENT:
-        return change
-    spans = excerpt(change)
-    old, new = ("".join(text for op, text in spans if op != other) or None for other in ("added", "removed"))
-    return replace(change, old=old, new=new, words=tuple(spans) if change.words else None)
 
 
 def _context(check: CheckInput, detection: Detection) -> DiffContext:
