@@ -44,6 +44,15 @@ def test_a_policy_can_be_tried_saved_run_again_and_forgotten(cli, store):
     assert "no policy is saved" in cli("prune").err
 
 
+def test_a_new_policy_says_what_it_will_drop_before_it_is_saved(cli, store):
+    ran = cli("prune", "--keep-versions", 2, "--save")
+    assert ran.err.splitlines() == [
+        "This will drop 1 version for good.",
+        "The policy is saved, and applies as checks run.",
+    ]
+    assert ran.out == "Dropped 1 version, keeping each page's newest 2.\n"
+
+
 def test_one_command_moves_sqlite_to_postgresql_without_showing_the_password(cli, store, postgres_database):
     ran = cli("copy-db", postgres_database.replace("sitesift@", "sitesift:secret@"))
     assert ran == (0, f"Copied everything to {postgres_database}. Set SITESIFT_DB to use it.\n", "")

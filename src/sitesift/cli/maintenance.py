@@ -76,7 +76,7 @@ def prune(keep_days: int | None, keep_versions: int | None, save: bool, forget: 
     """
     from sitesift.service import Retention
 
-    given = {name: n for name, n in (("days", keep_days), ("versions", keep_versions)) if n is not None}
+    given = Retention.of(keep_days, keep_versions)
     if forget and (given or save or dry_run):
         raise click.UsageError("--forget takes no other option.", click.get_current_context())
     maintenance = open_service().maintenance
@@ -84,9 +84,11 @@ def prune(keep_days: int | None, keep_versions: int | None, save: bool, forget: 
         maintenance.set_retention(None)
         echo("Every version is kept from now on.")
         return 0
-    retention = Retention(**given) if given else maintenance.retention()
+    retention = given or maintenance.retention()
     if retention is None:
         raise InputError("no policy is saved: say what to keep with --keep-days or --keep-versions")
+    if given and not dry_run:  # Said and not asked: a script that runs at a terminal must not wait.
+        echo_note(f"This will drop {counted(maintenance.versions_to_drop(given), 'version')} for good.")
     if save and not dry_run:
         maintenance.set_retention(retention)
         echo_note("The policy is saved, and applies as checks run.")
@@ -115,10 +117,8 @@ def copy_db(target: str) -> None:
 def _prune(maintenance: "Maintenance", retention: "Retention", dry_run: bool) -> int:
     with progress_bar("Pruning") as advance:
         pruned = maintenance.prune(retention, dry_run=dry_run, progress=advance)
-    kept = f"each page's newest {retention.versions:,}"
-    if retention.days:
-        kept += f" and those of the last {counted(retention.days, 'day')}"
-    echo(f"{'Would drop' if dry_run else 'Dropped'} {counted(pruned.versions, 'version')}, keeping {kept}.")
+    dropped = counted(pruned.versions, "version")
+    echo(f"{'Would drop' if dry_run else 'Dropped'} {dropped}, keeping {retention}.")
     for watch_id in pruned.damaged_watches:
         echo_error(
             f"watch {watch_id} was left as it is, as a version of it is damaged: run 'sitesift doctor'"

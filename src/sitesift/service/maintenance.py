@@ -9,6 +9,7 @@ from pathlib import Path
 
 from sitesift.errors import InputError
 from sitesift.model.times import Clock
+from sitesift.render.summary import counted
 from sitesift.service.events import with_details
 from sitesift.store import Store
 from sitesift.store.backups import SIDE_FILES, Progress, no_progress, unused_name, write_backup
@@ -35,6 +36,21 @@ class Retention:
             raise InputError(f"cannot keep {self.days} days: give from 0 to {MAX_KEPT_DAYS:,}")
         if not 1 <= self.versions <= MAX_KEPT_VERSIONS:
             raise InputError(f"cannot keep {self.versions} versions: give from 1 to {MAX_KEPT_VERSIONS:,}")
+
+    @classmethod
+    def of(cls, days: int | None, versions: int | None) -> "Retention | None":
+        """The policy of the numbers that are given. With neither there is none."""
+        given = {name: n for name, n in (("days", days), ("versions", versions)) if n is not None}
+        return cls(**given) if given else None
+
+    @property
+    def by_age_alone(self) -> bool:
+        """Whether the number of versions adds nothing, as a page's newest stays in any case."""
+        return self.days > 0 and self.versions == 1
+
+    def __str__(self) -> str:
+        newest = f"each page's newest {self.versions:,}"
+        return f"{newest} and those of the last {counted(self.days, 'day')}" if self.days else newest
 
 
 class Maintenance:
@@ -78,6 +94,10 @@ class Maintenance:
             dry_run=dry_run,
             progress=progress,
         )
+
+    def versions_to_drop(self, retention: Retention | None) -> int:
+        """How many versions a policy would drop now."""
+        return self.prune(retention, dry_run=True).versions if retention else 0
 
     def retention(self) -> Retention | None:
         """The stored policy. With none, everything is kept."""

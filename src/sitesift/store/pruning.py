@@ -50,10 +50,11 @@ def prune(
             partial = [] if dry_run else partial_events(connection, watch_id, ids)
         completed = list(map(complete, partial))  # While their versions exist, and before any lock is held.
         try:
-            with database.writing() as connection:  # A watch at a time, so that checks go on in between.
-                if not dry_run and lock_watches(connection, [watch_id]):
-                    ids &= _droppable(connection, watch_id, keep, before)  # One may be pinned by now.
-                    _drop(connection, watch_id, ids, completed)
+            if not dry_run:
+                with database.writing() as connection:  # A watch at a time, so that checks go on in between.
+                    if lock_watches(connection, [watch_id]):
+                        ids &= _droppable(connection, watch_id, keep, before)  # One may be pinned by now.
+                        _drop(connection, watch_id, ids, completed)
             dropped += len(ids)
         except DamagedVersionError:
             damaged.append(watch_id)

@@ -38,9 +38,8 @@ def test_waiting_notifications_are_tried_on_request(client, service, site):
 
 def test_retention_is_set_read_and_taken_off(client, service):
     path = f"{API}/retention"
-    assert (
-        client.put(path, json={"days": 30}).json() == client.get(path).json() == {"days": 30, "versions": 1}
-    )
+    client.put(path, json={"days": 30})
+    assert client.get(path).json() == {"days": 30, "versions": 1}
     assert "cannot keep 0 versions" in refusal(client.put(path, json={"versions": 0}), 400)
-    assert client.put(path, json={}).json() == {"days": None, "versions": None}
+    assert client.put(path, json={}).json() == {"days": None, "versions": None, "versions_to_drop": 0}
     assert service.maintenance.retention() is None

@@ -17,15 +17,31 @@ class Retention(RequestBody):
     versions: int | None = Field(default=None, description="The newest of each page.")
 
 
+class RetentionChange(Retention):
+    """A policy, and what it costs."""
+
+    versions_to_drop: int = Field(
+        default=0, description="How many versions it drops now.", json_schema_extra={"readOnly": True}
+    )
+
+
 @router.get("")
 def get_retention(service: WebService) -> Retention:
-    kept = service.maintenance.retention()
-    return Retention(days=kept.days or None, versions=kept.versions) if kept else Retention()
+    return _described(service.maintenance.retention())
 
 
 @router.put("")
-def set_retention(service: WebService, body: Retention) -> Retention:
-    """Versions beyond it are dropped for good within the hour, unless they are pinned."""
-    given = body.model_dump(exclude_none=True)
-    service.maintenance.set_retention(RetentionPolicy(**given) if given else None)
-    return get_retention(service)
+def set_retention(service: WebService, body: RetentionChange, dry_run: bool = False) -> RetentionChange:
+    """Versions beyond it are dropped for good within the hour, unless they are pinned.
+
+    With `dry_run` nothing is saved, and the answer only says how many.
+    """
+    policy = RetentionPolicy.of(body.days, body.versions)
+    count = service.maintenance.versions_to_drop(policy)
+    if not dry_run:
+        service.maintenance.set_retention(policy)
+    return RetentionChange(**_described(policy).model_dump(), versions_to_drop=count)
+
+
+def _described(policy: RetentionPolicy | None) -> Retention:
+    return Retention(days=policy.days or None, versions=policy.versions) if policy else Retention()
