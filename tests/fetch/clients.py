@@ -40,8 +40,8 @@ class Client:
     def run(self, work):
         return asyncio.run_coroutine_threadsafe(work, self._loop).result()
 
-    def fetch(self, url, policy=ANYWHERE, *, etag=None, last_modified=None, jar=None, **options):
-        state = {"etag": etag, "last_modified": last_modified, "cookies": jar}
+    def fetch(self, url, policy=ANYWHERE, *, validators=None, jar=None, **options):
+        state = {"validators": validators, "cookies": jar}
         return self.run(self.fetcher.fetch(url, FetchOptions(**options), policy, **state))
 
 

@@ -7,11 +7,12 @@ from collections import Counter
 import pytest
 
 from sitesift.errors import FetchError
-from sitesift.fetch.crawl import Crawler, CrawlStatus, Validators
+from sitesift.fetch.crawl import Crawler, CrawlStatus
 from sitesift.fetch.frontier import Frontier, page_url
 from sitesift.fetch.robots import MAX_CRAWL_DELAY, Robots
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.options import FetchOptions
+from sitesift.model.pages import Validators
 from tests.fetch.clients import ANYWHERE, redirect
 from tests.sites import Response
 
@@ -74,7 +75,7 @@ def test_each_url_has_its_status_and_a_failure_is_never_gone(crawl, site, other)
     site["/old-name"], site["/members"] = redirect("/new-name", 301), redirect(other.url())
     site["/down"] = Response("", 500)
     known = ["/same", "/down", "/removed", "/unlinked"]
-    assert crawl(known=known, validators={site.url("/same"): Validators("1")}) == {
+    assert crawl(known=known, validators={site.url("/same"): Validators(site.url("/same"), "1")}) == {
         **dict.fromkeys(["/", "/new", "/new-name", "/unlinked"], CrawlStatus.FETCHED),
         **dict.fromkeys(["/down", "/members"], CrawlStatus.FAILED),
         "/same": CrawlStatus.NOT_MODIFIED,

@@ -15,7 +15,7 @@ from sitesift.fetch.bodies import decompress
 from sitesift.fetch.fetcher import Pacer
 from sitesift.fetch.sources import load_pages
 from sitesift.model.options import FetchOptions
-from sitesift.model.pages import MAX_PAGE_BYTES
+from sitesift.model.pages import MAX_PAGE_BYTES, Validators
 from sitesift.settings import Settings
 from tests.fetch.clients import Client, Proxy, redirect
 from tests.sites import Response
@@ -35,10 +35,20 @@ PACKERS = {
 
 def test_validators_make_the_request_conditional(fetch, site):
     site["/"] = Response(b"", 304)
-    assert fetch(site.url(), etag='"1"', last_modified="then").not_modified
+    assert fetch(site.url(), validators=Validators(site.url(), '"1"', "then")).not_modified
     assert site.requests[0].headers.items() >= {"if-none-match": '"1"', "if-modified-since": "then"}.items()
     with pytest.raises(FetchError, match="304"):
         fetch(site.url())
+
+
+@pytest.mark.parametrize("impersonate", [False, True])
+def test_validators_go_only_to_the_url_that_issued_them(fetch, site, impersonate):
+    site["/"], site["/issuer"], site["/last"] = redirect("/issuer"), redirect("/last"), "here"
+    fetch(site.url(), validators=Validators(site.url("/issuer"), '"1"', "then"), impersonate=impersonate)
+    sent = [
+        (each.headers.get("if-none-match"), each.headers.get("if-modified-since")) for each in site.requests
+    ]
+    assert sent == [(None, None), ('"1"', "then"), (None, None)]
 
 
 @pytest.mark.parametrize("coding", PACKERS)

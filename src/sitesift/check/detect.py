@@ -126,7 +126,7 @@ def _compared(
     page = replace(detection.page, masks=text.masks_once_stored() if store else text.masks)
     if text.diff.hidden:  # The next check must get past the gate, or the masks would never be tested.
         known = PageState() if store else check.page
-        page = replace(page, hashes=known.hashes, etag=known.etag, last_modified=known.last_modified)
+        page = replace(page.with_validators(known.validators), hashes=known.hashes)
 
     is_reportable = bool(text.diff) and not _only_the_scope_changed(check, pages)
     details = check.details or bool(text.diff.withheld)  # Two versions cannot show what a mask withheld.

@@ -77,10 +77,8 @@ class CheckInput:
         """The page's state once this fetch is dealt with."""
         scope = None if stored else Scope.part_of(self.options).to_json()
         return replace(
-            self.page,
+            self.page.with_validators(fetched.validators),
             hashes=hashes,
-            etag=fetched.headers.get("etag"),
-            last_modified=fetched.headers.get("last-modified"),
             stored_content=hashes[Kind.CONTENT] if stored else self.page.stored_content,
             pending=False,
             drifted_under=scope or None,

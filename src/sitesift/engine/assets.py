@@ -38,13 +38,13 @@ async def check_assets(
 async def _state(session: CheckSession, url: str, known: PageState | None) -> PageState | None:
     """None where there is nothing to go by: the file failed, or differs from one fetch to the next."""
     try:
-        fetched = await session.fetch_file(url, known if known and "?" not in url else PageState())
+        fetched = await session.fetch_file(url, known.validators if known else None)
         if fetched.not_modified:
             return known
         state = _of(fetched)
         if known and known.hashes != state.hashes:
             await session.pause()
-            if _of(await session.fetch_file(url, PageState())).hashes != state.hashes:
+            if _of(await session.fetch_file(url)).hashes != state.hashes:
                 return None
     except FetchError:
         return None
@@ -52,12 +52,7 @@ async def _state(session: CheckSession, url: str, known: PageState | None) -> Pa
 
 
 def _of(fetched: FetchResult) -> PageState:
-    return PageState(
-        hashes={"bytes": fetched.page.digest},
-        etag=fetched.headers.get("etag"),
-        last_modified=fetched.headers.get("last-modified"),
-        is_file=True,
-    )
+    return PageState(hashes={"bytes": fetched.page.digest}, is_file=True).with_validators(fetched.validators)
 
 
 def _change(kind: Kind, name: str, old_hash: str, new_hash: str) -> Change:

@@ -61,7 +61,7 @@ class Checker:
 
     async def _check_page(self, watch: Watch, session: CheckSession) -> OutcomeBuilder:
         check = await self._input(watch, session.effective)
-        fetched = await session.fetch(check.page if check.can_use_gate else None)
+        fetched = await session.fetch(check.page.validators if check.can_use_gate else None)
         if fetched.page.is_large:
             session.release_slot()
         detection, version = await detect_and_confirm(check, fetched, session.fetch_again, self.detectors)

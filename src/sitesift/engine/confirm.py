@@ -76,7 +76,4 @@ def _with_seen_time(page: PageState, fetched: FetchResult) -> PageState:
 
 
 def _revalidated(page: PageState, fetched: FetchResult) -> PageState:
-    if fetched.not_modified:
-        return replace(page, pending=False)
-    headers = fetched.headers
-    return replace(page, etag=headers.get("etag"), last_modified=headers.get("last-modified"), pending=False)
+    return replace(page if fetched.not_modified else page.with_validators(fetched.validators), pending=False)

@@ -15,7 +15,7 @@ from sitesift.engine.confirm import detect_and_confirm
 from sitesift.engine.detector_pool import DetectorPool
 from sitesift.engine.session import CheckSession
 from sitesift.errors import FetchError, PageError, SitesiftError
-from sitesift.fetch.crawl import Crawler, CrawlResult, CrawlStatus, Validators
+from sitesift.fetch.crawl import Crawler, CrawlResult, CrawlStatus
 from sitesift.fetch.frontier import Frontier
 from sitesift.model.changes import Kind
 from sitesift.model.outcomes import Outcome, PageUpdate
@@ -71,9 +71,9 @@ class SiteCheck:
 
     def _new_crawler(self) -> Crawler:
         validators = {
-            url: Validators(state.etag, state.last_modified)
+            url: state.validators
             for url, state in self._states.items()
-            if self._same_limits and self._input(url).can_use_gate
+            if state.validators and self._same_limits and self._input(url).can_use_gate
         }
         session = self._session
         return Crawler(

@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from time import monotonic
-from typing import NamedTuple
 
 from sitesift.document.links import Sitemap, links_of, read_sitemap
 from sitesift.document.parsed import ParsedPage
@@ -18,7 +17,7 @@ from sitesift.fetch.robots import Robots
 from sitesift.fetch.transport import options_for_link, parse_url
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.options import FetchOptions
-from sitesift.model.pages import FetchResult, Page
+from sitesift.model.pages import FetchResult, Page, Validators
 
 MAX_WAIT = 60.0  # A longer Retry-After ends the crawl, which the frontier can resume.
 MAX_FAILURES_IN_A_ROW = 25
@@ -38,11 +37,6 @@ class CrawlStatus(StrEnum):
     def is_page(self) -> bool:
         """Whether the URL counts as one of the site's pages, and so is known to the next crawl."""
         return self in (CrawlStatus.FETCHED, CrawlStatus.NOT_MODIFIED, CrawlStatus.FAILED)
-
-
-class Validators(NamedTuple):
-    etag: str | None = None
-    last_modified: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,7 +86,7 @@ class Crawler:
 
     async def fetch_again(self, url: str) -> FetchResult:
         """Fetch a page of this crawl again, unconditionally."""
-        return await self._fetch(url, self._options, Validators())
+        return await self._fetch(url, self._options)
 
     async def _work(
         self,
@@ -157,12 +151,12 @@ class Crawler:
     async def _fetch_with_retry(self, url: str) -> FetchResult:
         """Try once more after a short Retry-After, which holds back the other workers too."""
         try:
-            return await self._fetch(url, self._options)
+            return await self._fetch(url, self._options, self._validators.get(url))
         except FetchError as error:
             if error.retry_after is None or error.retry_after > MAX_WAIT:
                 raise
             self._resume_at = max(self._resume_at, monotonic() + error.retry_after)
-        return await self._fetch(url, self._options)
+        return await self._fetch(url, self._options, self._validators.get(url))
 
     async def _load_sitemap(self, url: str) -> Page:
         return (await self._fetch(url, replace(self._options, browser=False, encoding=None))).page
@@ -171,13 +165,11 @@ class Crawler:
         self, url: str, options: FetchOptions, validators: Validators | None = None
     ) -> FetchResult:
         await asyncio.sleep(self._resume_at - monotonic())
-        etag, last_modified = validators or self._validators.get(url, Validators())
         return await self._fetcher.fetch(
             url,
             options_for_link(self._url, url, replace(options, cookies=self.cookies)),
             self._policy,
-            etag=etag,
-            last_modified=last_modified,
+            validators=validators,
             delay=await self._robots.delay(url),
         )
 

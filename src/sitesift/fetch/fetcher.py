@@ -15,7 +15,7 @@ from sitesift.fetch.routes import Router
 from sitesift.fetch.transport import Transport
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.options import FetchOptions
-from sitesift.model.pages import FetchResult
+from sitesift.model.pages import FetchResult, Validators
 from sitesift.model.times import Clock, now
 from sitesift.settings import Settings
 
@@ -47,8 +47,7 @@ class Fetcher:
         options: FetchOptions,
         policy: AddressPolicy,
         *,
-        etag: str | None = None,
-        last_modified: str | None = None,
+        validators: Validators | None = None,
         cookies: str | None = None,
         delay: float = 0,
     ) -> FetchResult:
@@ -62,7 +61,7 @@ class Fetcher:
             if options.browser:  # Never conditional: the same HTML can render other data.
                 async with self._renderer.tabs, self._pacer.slot(chain.url.raw_host or "", delay):
                     return await self._renderer.render(chain)
-            chain.set_validators(etag, last_modified)
+            chain.validators = validators
             return await self._follow(chain, self._curl if options.impersonate else self._plain, delay)
         except TimeoutError:
             raise timed_out(self.settings.timeout) from None

@@ -10,7 +10,7 @@ from sitesift.fetch.options import method_of
 from sitesift.fetch.transport import Request, Response, own_headers, parse_url, same_channel, same_origin
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.options import FetchOptions
-from sitesift.model.pages import FetchResult, Page
+from sitesift.model.pages import FetchResult, Page, Validators
 from sitesift.model.times import Clock
 
 MAX_REDIRECTS = 20  # As in the Fetch standard.
@@ -32,21 +32,16 @@ class RedirectChain:
         # Steps must meet the same login form and banners at every check, so they never get the last jar.
         saved = options.cookies if cookies is None or options.steps else cookies
         self.jar = Jar.parse(saved or "", clock)
+        self.validators: Validators | None = None
         self._clock = clock
         self._had_cookies = bool(saved)
         self._other_jars: dict[URL, Jar] = {}
-        self._validators: dict[str, str] = {}
         self._permanent = True
         self._visited: list[URL] = []
 
-    def set_validators(self, etag: str | None, last_modified: str | None) -> None:
-        if self.method == "GET":
-            given = {"If-None-Match": etag, "If-Modified-Since": last_modified}
-            self._validators = {name: value for name, value in given.items() if value}
-
     def request(self) -> Request:
         url = self.url
-        headers = self._validators | self.body_headers() | self.headers_for(url)
+        headers = self._conditions() | self.body_headers() | self.headers_for(url)
         if cookies := self._jar().header(url.raw_host or "", url.raw_path, url.scheme == "https"):
             headers["Cookie"] = "; ".join(filter(None, (headers.get("Cookie"), cookies)))
         return Request(url, self.method, headers, self.body, self.policy, self.options)
@@ -81,8 +76,6 @@ class RedirectChain:
             raise FetchError(
                 f"the request's body would be sent on to {target.origin()}: use that address instead"
             )
-        # The target may be another, older page than last time.
-        self._validators.pop("If-Modified-Since", None)
         self.url = target
 
     def navigate(self, url: URL, method: str, body: bytes | None) -> None:
@@ -91,7 +84,7 @@ class RedirectChain:
         self._permanent, self._visited = False, []
 
     def result(self, response: Response) -> FetchResult:
-        if not (response.ok or (response.status == 304 and self._validators)):
+        if not (response.ok or (response.status == 304 and self._conditions())):
             raise self.failure(response)
         if response.status == 206 and "Range" not in self.own_headers:
             raise FetchError(CUT_OFF)
@@ -107,6 +100,14 @@ class RedirectChain:
 
     def failure(self, response: Response) -> FetchError:
         return status_failure(response, self.options, self._clock())
+
+    def _conditions(self) -> dict[str, str]:
+        """Another URL may have the same ETag or an older date, and would answer 304 for a different page."""
+        known = self.validators
+        if not known or known.url != str(self.url) or method_of(self.options) != "GET":
+            return {}
+        headers = {"If-None-Match": known.etag, "If-Modified-Since": known.last_modified}
+        return {name: value for name, value in headers.items() if value}
 
     def _jar(self) -> Jar:
         """Cookies know no ports, so another port or plain http gets an empty jar that is not kept."""

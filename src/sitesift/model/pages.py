@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from hashlib import sha256
+from typing import NamedTuple
 
 from propcache import cached_property
 
@@ -45,6 +46,14 @@ class Page:
         return self.body.count(b"<")
 
 
+class Validators(NamedTuple):
+    """What makes a request conditional. They mean something only to the URL that issued them."""
+
+    url: str
+    etag: str | None = None
+    last_modified: str | None = None
+
+
 @dataclass(frozen=True, slots=True)
 class FetchResult:
     """A fetch that worked: a page, or word that the page is as it was."""
@@ -56,10 +65,15 @@ class FetchResult:
     moved_to: str | None = None  # Where a chain of only permanent redirects led.
     cookies: str | None = field(default=None, repr=False)  # The jar afterwards, in the cookies.txt format.
     screenshot: bytes | None = field(default=None, repr=False)
+    refresh_stub: Page | None = None  # The first page on the way whose refresh was followed.
 
     @property
     def not_modified(self) -> bool:
         return self.status == 304
+
+    @property
+    def validators(self) -> Validators:
+        return Validators(self.page.address, self.headers.get("etag"), self.headers.get("last-modified"))
 
     @property
     def server_time(self) -> datetime:

@@ -8,6 +8,7 @@ from typing import Any, Self
 from sitesift.model.changes import Record
 from sitesift.model.masks import Mask
 from sitesift.model.options import WatchOptions
+from sitesift.model.pages import Validators
 from sitesift.model.urls import without_credentials
 
 
@@ -17,6 +18,8 @@ class PageState:
 
     version_id: int | None = None  # The baseline.
     hashes: dict[str, str] = field(default_factory=dict)  # Of the last page that was read.
+    # Where that page came from, after redirects, and so who issued the validators. Release 0.1 kept none.
+    final_url: str | None = None
     etag: str | None = None
     last_modified: str | None = None
     # The baseline's content hash. The first release may have put the hash of its bytes here.
@@ -34,6 +37,14 @@ class PageState:
     def shows_baseline(self) -> bool:
         """Whether the page had exactly the baseline's content when it was last read."""
         return self.stored_content is not None and self.stored_content == self.hashes.get("content")
+
+    @property
+    def validators(self) -> Validators | None:
+        return Validators(self.final_url, self.etag, self.last_modified) if self.final_url else None
+
+    def with_validators(self, validators: Validators | None) -> Self:
+        final_url, etag, last_modified = validators or (self.final_url, None, None)
+        return replace(self, final_url=final_url, etag=etag, last_modified=last_modified)
 
     def rehashed(self, baseline_content: str) -> Self:
         """With the baseline's content hash as read today: an upgrade or an edit may have altered it."""

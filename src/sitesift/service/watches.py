@@ -245,7 +245,7 @@ def _edited(watch: Watch, url: str, options: WatchOptions, now: datetime) -> Wat
     if url != watch.url or "site" in changed or (fetch_changed and not state.failures):
         page, state = PageState(), WatchState(failures=state.failures, cookies=state.cookies, rate=state.rate)
     elif not changed.isdisjoint(_FIELD_OPTIONS):
-        page = replace(page, hashes={}, etag=None, last_modified=None)
+        page = replace(page.with_validators(None), hashes={})
         state = replace(state, fields={}, missing=[], alerted_fields={})
     if url != watch.url or "cookies" in changed:
         state = replace(state, cookies=None)
