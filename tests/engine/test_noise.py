@@ -1,18 +1,11 @@
 import itertools
 import random
-from datetime import UTC, datetime, timedelta
-from email.utils import format_datetime
 
 from sitesift.service import Service
 from tests.shop import teapot
 from tests.sites import Response
 
 ADVERTS = ["Sail the fjords this June", "Two sofas for the price of one", "Learn the cello at home"]
-MARCH = datetime(2026, 3, 2, 9, 30, tzinfo=UTC)
-
-
-def dated(page, moment):
-    return Response(page, headers={"Date": format_datetime(moment, usegmt=True)})
 
 
 def test_a_counter_is_masked_and_the_price_beside_it_is_not(watched):
@@ -155,29 +148,3 @@ def test_a_mask_that_was_undone_is_not_learned_again(watched, database):
         service.watches.undo_mask(watched.id, watched.watch.page.masks[0].id, True)
 
     assert watched.alerts(3) == 3
-
-
-def test_a_clock_and_an_ageing_time_are_quiet(watched):
-    def page(hours, price="24.50"):
-        moment = MARCH + timedelta(hours=hours, minutes=hours)
-        note = f"<p>Added {hours + 2} hours ago. Printed {moment + timedelta(hours=1):%d.%m.%Y %H:%M}.</p>"
-        return dated(teapot(price, below=note), moment)
-
-    watched.serve(page(0))
-    watched.start()
-
-    assert [watched.check(page(hours)).status for hours in (2, 5, 9)] == ["unchanged"] * 3
-    assert [change.new for change in watched.check(page(12, "21.00")).changes] == ["Now 21.00 EUR"]
-
-
-def test_a_date_that_stood_still_is_no_clock_when_it_becomes_today(watched):
-    def page(written, served):
-        return dated(
-            teapot(below=f"<p>Prices as of {MARCH + timedelta(written):%d %B %Y}</p>"),
-            MARCH + timedelta(served),
-        )
-
-    watched.serve(page(0, 0))
-    watched.start()
-    watched.check(page(0, 9))
-    assert watched.check(page(10, 10)).alert

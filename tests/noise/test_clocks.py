@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sitesift.noise.clocks import without_clocks
+from sitesift.noise.clocks import find_ticks
+from sitesift.noise.clocks.ticks import Certainty, advanced
 
 THEN = datetime(2026, 3, 9, 14, 5, 20, tzinfo=UTC)  # A Monday.
 MINUTE, HOUR, DAY = timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)
@@ -12,7 +13,7 @@ LATER = DAY + 3 * HOUR + 7 * MINUTE  # Tuesday 10 March, 17:12:20.
 
 
 def masked(old, new, passed, then=THEN):
-    return without_clocks(old, new, then, then + passed)
+    return advanced(old, find_ticks(old, new, then, then + passed))
 
 
 @pytest.mark.parametrize(
@@ -152,10 +153,65 @@ def test_a_relative_time_that_only_aged_is_masked(old, new, passed):
         ("Available in 1 day", "Available now", DAY),
         ("Open today", "Open tomorrow", DAY),
         ("3 left", "2 left", DAY),
+        ("A test taken in the last 48 hours", "A test taken in the last 72 hours", HOUR),
+        ("A test taken in the last 48 hours", "A test taken in the last 72 hours", DAY),
     ],
 )
 def test_a_reset_or_a_plain_duration_is_kept(old, new, passed):
     assert masked(old, new, passed) == old
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "passed", "certainty"),
+    [
+        ("Listed 2 hours ago.", "Listed 5 hours ago.", 3 * HOUR, "SURE"),
+        ("The job was posted 2 days ago.", "The job was posted 3 days ago.", HOUR, "SURE"),
+        (
+            "Bridge reopens after the storm 2 days ago",
+            "Bridge reopens after the storm 3 days ago",
+            HOUR,
+            "SURE",
+        ),
+        ("Sale ends in 02:13:09", "Sale ends in 01:13:07", HOUR, "SURE"),
+        ("Page generated 14:05", "Page generated 15:05", HOUR, "SURE"),
+        ("Today at 9:40 AM", "Yesterday at 9:40 AM", DAY, "SURE"),
+        ("Last updated on 9 March 2026", "Last updated on 10 March 2026", DAY, "REVISION"),
+        ("Monday, 9 March 2026", "Tuesday, 10 March 2026", DAY, "LIKELY"),
+        ("Today is Monday", "Today is Tuesday", DAY, "LIKELY"),
+        ("12 days left", "11 days left", DAY, "LIKELY"),
+        ("London 14:05", "London 17:12", LATER, "LIKELY"),
+        ("Applications close on 9 March.", "Applications close on 10 March.", DAY, "DOUBTFUL"),
+        (
+            "Apply today, since the list closes on 9 March",
+            "Apply today, since the list closes on 10 March",
+            DAY,
+            "DOUBTFUL",
+        ),
+        ("The updated rules apply from 9 March", "The updated rules apply from 10 March", DAY, "DOUBTFUL"),
+        ("The hearing is on 9 March at 14:05", "The hearing is on 10 March at 14:05", DAY, "DOUBTFUL"),
+        ("Die Anmeldung endet am 9. März", "Die Anmeldung endet am 10. März", DAY, "DOUBTFUL"),
+        ("会议将于3月9日举行", "会议将于3月10日举行", DAY, "DOUBTFUL"),
+        ("Latest release: 2026.3.9", "Latest release: 2026.3.10", DAY, "DOUBTFUL"),
+        ("Departs 14:05", "Departs 14:10", 5 * MINUTE, "DOUBTFUL"),
+        ("The licence expires in 2 years.", "The licence expires in 1 year.", HOUR, "DOUBTFUL"),
+        ("You must pay in 30 days.", "You must pay in 29 days.", DAY, "DOUBTFUL"),
+        ("12 days left", "11 days left", HOUR, "DOUBTFUL"),
+        (
+            "Your dose must be at least 5 months ago.",
+            "Your dose must be at least 6 months ago.",
+            DAY,
+            "DOUBTFUL",
+        ),
+    ],
+)
+def test_the_words_around_a_time_say_how_sure_a_clock_it_is(old, new, passed, certainty):
+    assert [tick.certainty for tick in find_ticks(old, new, THEN, THEN + passed)] == [Certainty[certainty]]
+
+
+def test_a_tick_is_known_by_the_words_up_to_the_next_time():
+    old, new = "On 9 March we saw it 2 hours ago, honestly", "On 10 March we saw it 1 day ago, honestly"
+    places = [(tick.before, tick.after) for tick in find_ticks(old, new, THEN, THEN + DAY)]
+    assert places == [("On ", " we saw it "), (" we saw it ", ", honestly")]
 
 
 def test_only_the_span_is_masked():

@@ -83,10 +83,11 @@ def detect(check: CheckInput, fetches: Sequence[FetchResult]) -> Detection:
     if not (is_as_last_seen or check.options.any_page):
         _refuse_soft_error(check, pages, fields)
 
+    must_compare = check.former_scope or field_changes or check.page.has_clock_due(pages.latest.server_time)
     if check.baseline is None:
         remark = "" if document.matched else "the selector matches nothing yet"
         detection = replace(_empty_detection(check, fetches[-1], document, store=True), remark=remark)
-    elif is_as_last_seen and len(fetches) == 1 and not (check.former_scope or field_changes):
+    elif is_as_last_seen and len(fetches) == 1 and not must_compare:
         detection = _empty_detection(check, fetches[-1], document, store=False)
     else:
         detection = _compared(check, pages, fetches, field_changes)
@@ -123,13 +124,14 @@ def _compared(
     if not store:
         check = replace(check, page=check.page.rehashed(pages.baseline.document.content_hash))
     detection = _empty_detection(check, fetches[-1], pages.latest.document, store=store)
-    page = replace(detection.page, masks=text.masks_once_stored() if store else text.masks)
+    masks = text.masks_once_stored() if store else text.masks
+    page = replace(detection.page, masks=masks, clocks=text.clocks)
     if text.diff.hidden:  # The next check must get past the gate, or the masks would never be tested.
         known = PageState() if store else check.page
         page = replace(page.with_validators(known.validators), hashes=known.hashes)
 
     is_reportable = bool(text.diff) and not _only_the_scope_changed(check, pages)
-    details = check.details or bool(text.diff.withheld)  # Two versions cannot show what a mask withheld.
+    details = check.details or bool(text.diff.withheld)  # Two versions cannot show what was withheld.
     changes = text.diff.changes(list(Kind) if details else check.reported_kinds) if is_reportable else ()
     # Fields and records are read from the whole page, so neither a mask nor an ignored part can hide them.
     news = rows if check.options.follows_fields else check.wanted(changes)
@@ -175,7 +177,7 @@ def _only_the_scope_changed(check: CheckInput, pages: PageReader) -> bool:
         return False
     ends = pages.baseline, pages.latest
     old, new = (Sample(read_parsed(end.document.source, scope), end.server_time) for end in ends)
-    return not FilteredDiff(old, new, check.page.masks).changes(check.options.kinds)
+    return not FilteredDiff(old, new, check.page.masks, check.page.clocks).changes(check.options.kinds)
 
 
 def _record_changes(pages: PageReader, since: StoredPage | None) -> tuple[Change, ...]:
@@ -186,7 +188,7 @@ def _news_since(check: CheckInput, pages: PageReader, since: StoredPage) -> tupl
     """The changes that the user asked for, counted from a version before the baseline."""
     if follows_records(check.options):
         return _record_changes(pages, since)
-    diff = FilteredDiff(pages.sample(since.fetched()), pages.latest, check.page.masks)
+    diff = FilteredDiff(pages.sample(since.fetched()), pages.latest, check.page.masks, check.page.clocks)
     return diff.changes(check.options.kinds)
 
 

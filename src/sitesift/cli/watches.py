@@ -238,6 +238,9 @@ def _echo_ignored(watch: Watch, masks: list[Mask], sources: dict[str, dict[str, 
         for name in _IGNORES:
             for value in options.get(name, ()):
                 echo(f"  --{name.replace('_', '-')} {value}  (set for {source})")
+    for clock in watch.page.clocks:
+        if clock.is_quiet:
+            echo(f"  {clock.place}\n    because it {clock.reason}")
     for mask in masks:
         echo(f"  mask {mask.id}{' (undone)' if mask.disabled else ''}, {mask.kind}: {mask.place}")
         echo(f"    because it {mask.reason}")

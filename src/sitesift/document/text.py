@@ -47,3 +47,8 @@ def squeeze(text: str) -> str:
 
 def shorten(text: str, max_length: int) -> str:
     return text if len(text) <= max_length else text[: max_length - 1].rstrip() + "…"
+
+
+def count_words(text: str) -> int:
+    """In a script that puts no spaces between words, two characters count as one."""
+    return len(text.split()) + (0 if text.isascii() else len(re.findall(f"[{UNSPACED}]", text)) // 2)

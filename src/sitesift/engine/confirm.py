@@ -21,7 +21,8 @@ async def detect_and_confirm(
 ) -> tuple[Detection, NewVersion | None]:
     """What was found, and the version to store, if any. PageError if the fetch brought no real page."""
     first = Fingerprint(fetched, check.options)
-    if first.matches(check.page.hashes if check.can_use_gate else {}):
+    can_use_gate = check.can_use_gate and not check.page.has_clock_due(fetched.server_time)
+    if first.matches(check.page.hashes if can_use_gate else {}):
         return Detection(page=_with_seen_time(_revalidated(check.page, fetched), fetched)), None
     try:
         detection, last = await _confirmed(check, first, refetch, pool)

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any, Self
 
 from sitesift.model.changes import Record
+from sitesift.model.clocks import SupposedClock
 from sitesift.model.masks import Mask
 from sitesift.model.options import WatchOptions
 from sitesift.model.pages import Validators
@@ -26,6 +27,7 @@ class PageState:
     stored_content: str | None = None
     stored_seen_at: int = 0  # When the server last showed exactly that content, in Unix time.
     masks: tuple[Mask, ...] = ()
+    clocks: tuple[SupposedClock, ...] = ()
     recent: tuple[str, ...] = ()  # Signatures of the last few changes, to tell one that goes back and forth.
     pending: bool = False  # The last check saw a change, but the fetch to confirm it failed.
     # The scope that hid differences from the baseline, if any did. A wider one must not report them as new.
@@ -40,7 +42,14 @@ class PageState:
 
     @property
     def validators(self) -> Validators | None:
-        return Validators(self.final_url, self.etag, self.last_modified) if self.final_url else None
+        """None while a clock is supposed, since a 304 brings no page to report its stop from."""
+        if self.clocks or not self.final_url:
+            return None
+        return Validators(self.final_url, self.etag, self.last_modified)
+
+    def has_clock_due(self, server_time: datetime) -> bool:
+        """Whether a supposed clock should have moved by now, so that the same page again is news."""
+        return any(clock.due <= server_time.timestamp() for clock in self.clocks)
 
     def with_validators(self, validators: Validators | None) -> Self:
         final_url, etag, last_modified = validators or (self.final_url, None, None)
@@ -53,12 +62,14 @@ class PageState:
 
     def to_json(self) -> dict[str, Any]:
         stated = {name: value for name in self.__slots__ if (value := getattr(self, name))}
-        return stated | {"masks": list(map(asdict, self.masks))} if self.masks else stated
+        nested = stated.keys() & {"masks", "clocks"}
+        return stated | {name: list(map(asdict, stated[name])) for name in nested}
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:
         masks = tuple(map(Mask.from_json, data.get("masks", ())))
-        return cls(**{**data, "masks": masks, "recent": tuple(data.get("recent", ()))})
+        clocks = tuple(SupposedClock(**clock) for clock in data.get("clocks", ()))
+        return cls(**{**data, "masks": masks, "clocks": clocks, "recent": tuple(data.get("recent", ()))})
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

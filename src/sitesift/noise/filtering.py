@@ -6,8 +6,10 @@ from hashlib import sha256
 from itertools import islice
 
 from sitesift.model.changes import Change, Kind, Op
+from sitesift.model.clocks import SupposedClock
 from sitesift.model.masks import Mask
 from sitesift.model.watches import PageState
+from sitesift.noise.clocks.tracking import withheld_by
 from sitesift.noise.learning import MAX_MASKS, MaskUpdate, learn
 from sitesift.noise.masking import FilteredDiff, MaskedSpan, Sample
 from sitesift.noise.masks import is_token
@@ -28,6 +30,7 @@ class NoiseResult:
 
     diff: FilteredDiff
     masks: tuple[Mask, ...]
+    clocks: tuple[SupposedClock, ...]
     signatures: list[str]  # Of the first few changes, for `PageState.recent`.
     refetches: int
 
@@ -46,7 +49,7 @@ def filter_noise(
 ) -> NoiseResult:
     """`samples` were fetched back to back. `kinds` are those whose changes the caller is sure to ask for."""
     update = learn([sample.document for sample in samples], known.masks, now)
-    diff = FilteredDiff(baseline, samples[-1], update.masks.values())
+    diff = FilteredDiff(baseline, samples[-1], update.masks.values(), known.clocks)
     fetches = len(samples) + update.fetches_to_settle
 
     unproven = [hidden for hidden in diff.hidden if hidden.mask.id not in update.proven]
@@ -54,8 +57,9 @@ def filter_noise(
     if outgrown or any(_test_is_due(hidden, now) for hidden in unproven):
         fetches = MAX_FETCHES
     if lapsed := _age(update, unproven, now):
-        diff = FilteredDiff(baseline, samples[-1], update.masks.values())
+        diff = FilteredDiff(baseline, samples[-1], update.masks.values(), known.clocks)
         diff.withheld = [_withheld(mask, new) for mask, old, new in lapsed if old == new]
+    clocks = _follow_clocks(diff, samples[-1])
 
     signatures = []
     if diff:
@@ -66,7 +70,18 @@ def filter_noise(
         is_suspect = has_recurred or any(map(diff.has, update.unsure | diff.unfamiliar))
         fetches = max(fetches, MAX_FETCHES if is_suspect else FETCHES_TO_CONFIRM)
     refetches = max(0, min(fetches, MAX_FETCHES) - len(samples))
-    return NoiseResult(diff, _worth_keeping(update.masks.values(), now), signatures, refetches)
+    return NoiseResult(diff, _worth_keeping(update.masks.values(), now), clocks, signatures, refetches)
+
+
+def _follow_clocks(diff: FilteredDiff, latest: Sample) -> tuple[SupposedClock, ...]:
+    """The clocks to remember. What stopped ones withheld is added to the diff."""
+    now, was_edited = int(latest.server_time.timestamp()), diff.has(Kind.CONTENT)
+    clocks, stopped = diff.tracker.follow(
+        diff.ticks(), latest.document.blocks, now, page_was_edited=was_edited
+    )
+    # Where the baseline still has the value that the user knows, the diff shows the step by itself.
+    diff.withheld += filter(None, (withheld_by(clock, diff.comparison.old.blocks) for clock in stopped))
+    return clocks
 
 
 def _test_is_due(hidden: MaskedSpan, now: int) -> bool:

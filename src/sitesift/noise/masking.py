@@ -15,8 +15,11 @@ from sitesift.diffing import Comparison, by_kind, with_words
 from sitesift.diffing.markup import TagChange, edited_scripts, net_changes
 from sitesift.document import Document
 from sitesift.model.changes import Change, Kind, Op
+from sitesift.model.clocks import SupposedClock
 from sitesift.model.masks import Mask
-from sitesift.noise.clocks import mentions_time, without_clocks
+from sitesift.noise.clocks import find_ticks, mentions_time
+from sitesift.noise.clocks.ticks import Tick, advanced
+from sitesift.noise.clocks.tracking import ClockTracker
 from sitesift.noise.masks import admits, locate, locate_loosely
 from sitesift.noise.variations import joined, starts
 
@@ -43,13 +46,15 @@ class FilteredDiff:
     A kind of change is searched for clocks, and its words are aligned, only as far as a caller asks.
     """
 
-    def __init__(self, old: Sample, new: Sample, masks: Iterable[Mask]) -> None:
+    def __init__(
+        self, old: Sample, new: Sample, masks: Iterable[Mask], clocks: Iterable[SupposedClock] = ()
+    ) -> None:
         self.comparison = Comparison(old.document, new.document, old.blocks_hash)
         self.hidden: list[MaskedSpan] = []
         self.unfamiliar: set[Kind] = set()  # Where a masked span has a value that its mask does not admit.
-        self.withheld: list[Change] = []  # What lapsed masks hid at earlier checks.
-        rewrite_clocks = partial(without_clocks, old_time=old.server_time, new_time=new.server_time)
-        self._rewrite_clocks = cache(rewrite_clocks)
+        self.withheld: list[Change] = []  # What lapsed masks and stopped clocks hid at earlier checks.
+        self.tracker = ClockTracker(clocks)
+        self._find_ticks = cache(partial(find_ticks, old_time=old.server_time, new_time=new.server_time))
         self._with_words = cache(with_words)
         active = [mask for mask in masks if not mask.disabled]
         # Masks count their uses, so those of any kind are applied at once.
@@ -75,7 +80,18 @@ class FilteredDiff:
 
     def _is_clock(self, change: TagChange) -> bool:
         was, now = (tag.text(change.kind) if tag else "" for tag in (change.old, change.new))
-        return self._rewrite_clocks(was, now) == now
+        return self._aged(change.kind, was, now) == now
+
+    def _aged(self, kind: Kind, old: str, new: str) -> str:
+        """`old`, with its clocks as `new` spells them. Markup and scripts make no statements to doubt."""
+        ticks = self._find_ticks(old, new)
+        return advanced(old, filter(self.tracker.believes, ticks) if kind is Kind.CONTENT else ticks)
+
+    def ticks(self) -> Iterator[Tick]:
+        """The steps of the page's text that the time that passed explains, believed or not."""
+        changes = self.comparison.of_blocks
+        for first, second in _pairs(changes):
+            yield from self._find_ticks(changes[first].old or "", changes[second].new or "")
 
     def has(self, kind: Kind) -> bool:
         return any(change.kind is kind for change in chain(self.withheld, self._of_kinds([kind])))
@@ -90,18 +106,20 @@ class FilteredDiff:
             if kind in self._masked:
                 yield from self._masked[kind]
             elif kind is Kind.CONTENT:
-                yield from self._without_clocks(self.comparison.of_blocks, {})
+                yield from self._without_clocks(kind, self.comparison.of_blocks, {})
                 if Kind.STRUCTURAL in kinds or Kind.COSMETIC in kinds:
                     yield from self.comparison.of_edges
             elif kind in kinds:
-                yield from self._without_clocks(self.comparison.indexed_by(kind), {})
+                yield from self._without_clocks(kind, self.comparison.indexed_by(kind), {})
 
-    def _without_clocks(self, changes: list[Change], respelled: dict[int, str]) -> Iterator[Change]:
-        return _unexplained(changes, lambda _, old, new: self._rewrite_clocks(old, new), respelled)
+    def _without_clocks(
+        self, kind: Kind, changes: list[Change], respelled: dict[int, str]
+    ) -> Iterator[Change]:
+        return _unexplained(changes, lambda _, old, new: self._aged(kind, old, new), respelled)
 
     def _apply(self, kind: Kind, masks: list[Mask]) -> list[Change]:
         aged: dict[int, str] = {}
-        changes = list(self._without_clocks(self.comparison.indexed_by(kind), aged))
+        changes = list(self._without_clocks(kind, self.comparison.indexed_by(kind), aged))
         if not (masks := [mask for mask in masks if changes or mask.told is not None]):
             return changes
         old = [aged.get(index, text) for index, text in enumerate(self.comparison.old.segments(kind))]

@@ -164,8 +164,10 @@ def with_details(store: Store, event: Event) -> Event:
             times = datetime.fromtimestamp(context.baseline_time, UTC), new.server_time
             before, after = map(Sample, read_versions([old.page, new.page], context.scope), times)
             if diff := FilteredDiff(before, after, context.masks):
-                kinds = tuple(kind for kind in Kind if kind in event.kinds or diff.has(kind))
-                summary = summarize(diff.changes()) if event.summary == MARKUP_CHANGED else event.summary
+                # The check did look for changes of content, and it alone knew which dates are clocks.
+                of_markup = {kind for kind in Kind if kind is not Kind.CONTENT and diff.has(kind)}
+                kinds = tuple(kind for kind in Kind if kind in {*event.kinds, *of_markup})
+                summary = summarize(diff.changes(kinds)) if event.summary == MARKUP_CHANGED else event.summary
                 return replace(event, kinds=kinds, summary=summary, context=None) if kinds else event
     return event
 

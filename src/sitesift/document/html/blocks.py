@@ -20,7 +20,7 @@ from sitesift.document.html.tokens import Tokens
 from sitesift.document.html.visibility import Visibility
 from sitesift.document.memo import TextCache, map_in_batches
 from sitesift.document.segments import CELL_EDGE, FORMAT_EDGE, LINK_EDGE, Block
-from sitesift.document.text import normalise
+from sitesift.document.text import count_words, normalise
 from sitesift.lexicon.folding import UNSPACED
 
 # A block's first and last tag, its text, its text with edges, and whether it is hidden.
@@ -234,5 +234,4 @@ def _lines(block: _Found) -> list[_Found]:
 
 
 def _is_prose(text: str) -> bool:
-    words = 1 + text.count(" ") + (0 if text.isascii() else len(re.findall(f"[{UNSPACED}]", text)) // 2)
-    return words >= (_MIN_HIDDEN_SENTENCE_WORDS if text[-1] in ".!?。" else _MIN_HIDDEN_WORDS)
+    return count_words(text) >= (_MIN_HIDDEN_SENTENCE_WORDS if text[-1] in ".!?。" else _MIN_HIDDEN_WORDS)

@@ -6,6 +6,7 @@ from datetime import datetime
 from rapidfuzz.distance import Postfix, Prefix
 
 from sitesift.lexicon.folding import fold
+from sitesift.noise.clocks.ticks import Tick
 
 # The longest timestamp, and the words around it that say what it is for, fit in this many characters.
 _MARGIN = 120
@@ -13,24 +14,28 @@ _MAX_UNCUT = 8 * _MARGIN
 _EIGHTHS_TO_CUT_AT = (4, 3, 5, 2, 6)
 
 
-def without_clocks(old: str, new: str, old_time: datetime, new_time: datetime) -> str:
-    """`old`, with each span that differs only because time passed rewritten as `new` spells it.
+def find_ticks(old: str, new: str, old_time: datetime, new_time: datetime) -> list[Tick]:
+    """The spans of `old` that `new` spells otherwise as the time that passed would have it, in order.
 
     The texts are two versions of one block, and the times are those at which the server sent them.
     """
     if old == new:
-        return old
+        return []
     # Loading the words of time takes longer than a whole check, and most checks find no change.
-    from sitesift.noise.clocks.rewriting import rewrite_clocks
+    from sitesift.noise.clocks.mentions import ticks_between
 
-    return "".join(
-        was if was == now else rewrite_clocks(was, now, old_time, new_time) for was, now in _pieces(old, new)
-    )
+    ticks, offset = [], 0
+    for was, now in _pieces(old, new):
+        if was != now:
+            found = ticks_between(was, now, old_time, new_time)
+            ticks += [tick._replace(start=offset + tick.start) for tick in found]
+        offset += len(was)
+    return ticks
 
 
 def mentions_time(text: str) -> bool:
     """If not, no clock can have made the text or removed it."""
-    from sitesift.noise.clocks.rewriting import find_times
+    from sitesift.noise.clocks.mentions import find_times
 
     return bool(find_times(fold(text)))
 

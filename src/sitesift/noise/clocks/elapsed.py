@@ -17,6 +17,7 @@ MAX_SKEW = 90
 # "Last updated <today>" is taken for a clock only between versions this close: see `_may_show_today`.
 MAX_RESTAMP_INTERVAL = timedelta(days=31)
 _CUE_REACH = 40
+_LABEL_REACH = 20  # Room for a cue and a small word or two: "last updated on".
 _SEPARATORS = "·•|–—-(),/"
 
 _FIXED_HOURS = (*range(-11, 14), 3.5, 4.5, 5.5, 5.75, 6.5, 9.5)
@@ -56,6 +57,11 @@ class TimeMention:
     def near(self, cue: str) -> bool:
         """Whether a word nearby tells what the time is for. The lexicon lists them under `time.cue`."""
         return bool(lexicon.pattern(f"<time.cue.{cue}>").search(self.before + self.spelling + self.after))
+
+    def beside(self, cue: str) -> bool:
+        """As `near`, for a word so close that it is the time's label."""
+        around = self.before[-_LABEL_REACH:] + self.spelling + self.after[: _LABEL_REACH // 2]
+        return bool(lexicon.pattern(f"<time.cue.{cue}>").search(around))
 
 
 def only_time_passed(old: TimeMention, new: TimeMention) -> bool:
@@ -155,6 +161,8 @@ def _aged(was: RelativeTime, now: RelativeTime, passed: float, new: TimeMention)
     if was.tense is Tense.PAST and now.tense is not Tense.FUTURE and was.stated == 0:
         was = was._replace(tense=now.tense)  # "now", then "3m".
     if was.tense is not now.tense:
+        return False
+    if now.is_window and not new.beside("revised"):
         return False
     if now.tense is Tense.PAST:
         return _grew(was, now, passed, MAX_LAG)

@@ -33,6 +33,7 @@ class RelativeTime(NamedTuple):
     longest: float
     unit: int  # The largest one used.
     parts: int = 1  # "2d 4h" has two.
+    is_window: bool = False  # "In the last 48 hours", which is an age only after a word such as "updated".
 
 
 _SECONDS = {
@@ -199,7 +200,7 @@ def _read(text: str, match: re.Match[str]) -> RelativeTime | None:
     elif not (parts := list(_parts(text, match.string, start, end))):
         return None
     relative_time = _bounded((start, end) if tense is Tense.UNSTATED else match.span(), tense, parts)
-    return relative_time._replace(shortest=0) if is_within_last else relative_time
+    return relative_time._replace(shortest=0, is_window=True) if is_within_last else relative_time
 
 
 def _bounded(span: tuple[int, int], tense: Tense, parts: list[tuple[float, int]]) -> RelativeTime:

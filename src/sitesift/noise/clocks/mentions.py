@@ -1,10 +1,11 @@
-"""Pair the times that two versions of a text mention, and rewrite those that only followed the clock."""
+"""Pair the times that two versions of a text mention, and find those that only followed the clock."""
 
 import re
+from bisect import bisect_right
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
 from datetime import datetime
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 from operator import attrgetter
 from typing import TypeAlias
@@ -13,7 +14,9 @@ from sitesift import lexicon
 from sitesift.lexicon.folding import fold, lacks_word_edges, original_offsets
 from sitesift.noise.clocks.elapsed import TimeMention, only_time_passed
 from sitesift.noise.clocks.relative_times import RelativeTime, Tense, find_relative_times
+from sitesift.noise.clocks.statements import certainty_of, longest_stand
 from sitesift.noise.clocks.tagging import TokenizedText
+from sitesift.noise.clocks.ticks import Tick
 from sitesift.noise.clocks.timestamps import Timestamp, find_timestamps
 
 # The readings of one span: 02:13:09 is a time of day, and also a countdown.
@@ -21,23 +24,39 @@ _Readings: TypeAlias = list[RelativeTime | Timestamp]
 # When the two texts mention unlike numbers of times, each is known by this many characters before it.
 _CONTEXT = 4
 _MAX_READINGS = 4
+_PLACE_LENGTH = 40
 _WORD = re.compile(r"\w+")
 
 
-def rewrite_clocks(old: str, new: str, old_time: datetime, new_time: datetime) -> str:
-    """As `without_clocks`, for two texts that are read whole."""
+def ticks_between(old: str, new: str, old_time: datetime, new_time: datetime) -> Iterator[Tick]:
+    """As `find_ticks`, for two texts that are read whole."""
     old_text, new_text = fold(old), fold(new)
     if _is_plain_edit(old_text, new_text):
-        return old
+        return
     if not (clocks := list(_clocks(old_text, new_text, old_time, new_time))):
-        return old
+        return
     old_at, new_at = original_offsets(old), original_offsets(new)
-    pieces: list[str] = []
-    done = 0
     for was, now in clocks:
-        pieces += old[done : old_at[was.reading.start]], new[new_at[now.reading.start] : new_at[_end(now)]]
-        done = old_at[_end(was)]
-    return "".join(pieces) + old[done:]
+        start, end = new_at[now.reading.start], new_at[_end(now)]
+        first, last = _room(now)
+        yield Tick(
+            start=old_at[was.reading.start],
+            old=old[old_at[was.reading.start] : old_at[_end(was)]],
+            new=new[start:end],
+            before=new[new_at[first] : start],
+            after=new[end : new_at[last]],
+            certainty=certainty_of(was, now),
+            lasts=longest_stand(now.reading),
+        )
+
+
+def _room(mention: TimeMention) -> tuple[int, int]:
+    """The span around a time that tells it from others. It stops short of those, since they move too."""
+    start, end, times = mention.reading.start, mention.reading.end, find_times(mention.text)
+    at = bisect_right(times, start, key=lambda readings: readings[0].start)
+    first = max(reading.end for reading in times[at - 2]) if at > 1 else 0
+    last = times[at][0].start if at < len(times) else len(mention.text)
+    return max(first, start - _PLACE_LENGTH), min(last, end + _PLACE_LENGTH)
 
 
 def _clocks(
@@ -95,6 +114,7 @@ def _context(text: str, readings: _Readings) -> tuple[str, str]:
     return text[max(start - _CONTEXT, 0) : start], text[end : end + 1]
 
 
+@lru_cache(maxsize=4)
 def find_times(text: str) -> list[_Readings]:
     """The times that a folded text mentions, in order. Readings that overlap are of one time."""
     source = TokenizedText(text)
