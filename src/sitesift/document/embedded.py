@@ -1,15 +1,20 @@
-"""The data that a page embeds for programs: JSON-LD, microdata, RDFa and Open Graph."""
+"""The data that a page embeds for programs: JSON-LD, microdata, RDFa, Open Graph and JSON in scripts."""
 
 import html
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import Any
+from itertools import islice
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from turbohtml.extract import MicrodataItem, RdfaItem
 
-from sitesift.document.dom import Dom
+from sitesift.document.dom import Dom, Element
+from sitesift.document.limits import MAX_SCRIPT_DATA
+
+if TYPE_CHECKING:  # Imported on first use: few watches need it, and its patterns are slow to compile.
+    from sitesift.document.javascript import LiteralReader
 
 _MAX_ITEM_DEPTH = 32
 # Numbers stay strings, as the page spells them: 19.90 is not 19.9.
@@ -18,6 +23,22 @@ JSON_DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=s
 _STRING_OR_SLIP = re.compile(r'("(?:[^"\\]++|\\.)*+")|/\*.*?(?:\*/|$)|//[^\n]*|,(?=\s*+[}\]])', re.DOTALL)
 _ESCAPE = re.compile(r'\\(["\\/bfnrtu])|\\')
 _VALUE_START = re.compile(r"[{\[]")
+_JSON_START = re.compile(r'\s*+(?:<!\[CDATA\[|<!--)?\s*+(?:\[\s*+)?\{\s*+"')
+_JAVASCRIPT_TYPE = re.compile("^$|^module$|(?:java|ecma|j)script")
+
+
+class ScriptData(NamedTuple):
+    """An object or an array that a script holds."""
+
+    name: str  # The element's id, or the variable that it is assigned to. It may have neither.
+    json: str
+    start: int  # Where it stands in the script's code.
+    end: int
+    script: Element | None = None  # None where the script is the whole page.
+
+    @property
+    def is_json_ld(self) -> bool:
+        return self.script is not None and "ld+json" in _type_of(self.script)
 
 
 class EmbeddedData:
@@ -29,7 +50,11 @@ class EmbeddedData:
     @cached_property
     def json_ld(self) -> list[Any]:
         scripts = self._dom.select('script[type*="ld+json" i]')
-        return [value for script in scripts for value in _json_values(script.text)]
+        return [value for script in scripts for value, _ in _json_in(script.text)]
+
+    @cached_property
+    def in_scripts(self) -> list[ScriptData]:
+        return data_in_elements(self._dom.select("script"))
 
     @cached_property
     def microdata(self) -> list[Any]:
@@ -48,14 +73,44 @@ class EmbeddedData:
         }
 
 
-def _json_values(text: str) -> list[Any]:
+def data_in_elements(scripts: Iterable[Element]) -> list[ScriptData]:
+    """The data of one page's script elements, in their order."""
+    from sitesift.document.javascript import LiteralReader
+
+    reader = LiteralReader()
+    return list(islice((data for script in scripts for data in _data_of(script, reader)), MAX_SCRIPT_DATA))
+
+
+def data_in_code(code: str) -> list[ScriptData]:
+    """The data of JSONP, or of a file of JavaScript."""
+    from sitesift.document.javascript import LiteralReader
+
+    return [ScriptData(*literal) for literal in islice(LiteralReader().read(code), MAX_SCRIPT_DATA)]
+
+
+def _data_of(script: Element, reader: "LiteralReader") -> Iterator[ScriptData]:
+    code, media_type = script.text, _type_of(script)
+    if "json" in media_type or _JSON_START.match(code):
+        if texts := [text for _, text in _json_in(code)]:
+            text = f"[{','.join(texts)}]" if texts[1:] else texts[0]
+            yield ScriptData(script.attr("id") or "", text, 0, len(code), script)
+    elif _JAVASCRIPT_TYPE.search(media_type):
+        yield from (ScriptData(*literal, script) for literal in reader.read(code))
+
+
+def _type_of(script: Element) -> str:
+    return (script.attr("type") or "").strip().lower()
+
+
+def _json_in(text: str) -> list[tuple[Any, str]]:
+    """Each value, with its text as valid JSON."""
     try:
-        return [JSON_DECODER.decode(text)]
+        return [(JSON_DECODER.decode(text), text)]
     except (ValueError, RecursionError):
-        return list(_repaired_values(text))
+        return list(_repaired(text))
 
 
-def _repaired_values(text: str) -> Iterator[Any]:
+def _repaired(text: str) -> Iterator[tuple[Any, str]]:
     """Hand-made templates leave comments, trailing commas, stray escapes and several values in a row."""
     text = text if '"' in text else html.unescape(text)
     text = _STRING_OR_SLIP.sub(lambda found: found[1] or "", text).replace("<![CDATA[", "")
@@ -66,7 +121,7 @@ def _repaired_values(text: str) -> Iterator[Any]:
             value, end = JSON_DECODER.raw_decode(text, start.start())
         except (ValueError, RecursionError):
             return
-        yield value
+        yield value, text[start.start() : end]
 
 
 def _as_json(value: object, depth: int = 0) -> Any:

@@ -9,6 +9,8 @@ MAX_DATA_DEPTH = 200  # Of JSON and XML.
 # each of its rows gets there, so only a great many such elements are refused.
 HTML_DEPTH = 512
 MAX_TOO_DEEP_ELEMENTS = 5_000
+MAX_SCRIPT_DATA = 10_000  # Objects and arrays in the scripts of one page. Most pages have under 100.
+MAX_SCRIPT_TOKENS = 500_000  # Of a page's JavaScript, searched for data: about a second's work.
 
 
 def refusal(page: Page, cause: str) -> PageError:

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from typing import TYPE_CHECKING
 
 from propcache import cached_property
@@ -15,7 +15,7 @@ from sitesift.document.memo import TextCache
 from sitesift.model.pages import Page
 
 if TYPE_CHECKING:  # Imported on first use, so that a plain diff starts quickly.
-    from sitesift.document.embedded import EmbeddedData
+    from sitesift.document.embedded import EmbeddedData, ScriptData
     from sitesift.document.tree import PageTree
 
 _IMAGE = re.compile(
@@ -28,6 +28,12 @@ _HTML_START = re.compile(r"<(?:!doctype\s+html|html|head|body)[\s>]", re.IGNOREC
 _FEED_START = re.compile(r"<(?:rss|(?:\w+:)?feed|rdf:RDF)[\s>]")
 _FIRST_TAG = re.compile(r"<(?:!doctype\s+)?([\w:]+)(?![\w-])", re.IGNORECASE)
 _HTML_TAG = re.compile(r"</[a-z][\w-]*>|<(?:body|p|br|hr|div|li|h[1-6]|img|a|td|input)[\s/>]", re.IGNORECASE)
+# After any comments: a declaration, a guard such as `typeof show === "function"`, a call or an assignment.
+_SCRIPT_START = re.compile(
+    r"""(?:\s++|/\*.*?\*/|//[^\n]*+)*+;?"""
+    r"""(?:(?:var|let|const|export|typeof|try|if)\b|[\w$][\w$.\[\]"']*+\s*+(?:[(=]|&&))""",
+    re.DOTALL,
+)
 _SUFFIX = re.compile(r"\.(\w+)(?:[?#].*)?$")
 # By a media type's subtype, or by a file's suffix. JSON that gets as far as its label is malformed.
 _LABELS = {
@@ -66,6 +72,34 @@ class ParsedPage:
         return EmbeddedData(self.dom)
 
     @cached_property
+    def is_script(self) -> bool:
+        """Whether the page is JSONP, or other JavaScript that holds data."""
+        return bool(self._data_in_code)
+
+    @property
+    def script_data(self) -> "list[ScriptData]":
+        """The data in the page's script elements, or in the page itself if it is a script."""
+        if self.is_script:
+            return self._data_in_code
+        return self.embedded.in_scripts if next(self.likely_formats()) == "html" else []
+
+    @cached_property
+    def script_tree(self) -> "PageTree":
+        """A tree of `script_data` alone."""
+        from sitesift.document.tree_building import build_script_tree
+
+        return build_script_tree(self)
+
+    def tree_with_scripts(self, paths: Set[str], *, subdocuments: bool = True) -> "PageTree":
+        """The page's tree, followed by the part of `script_tree` that lies at and around these paths."""
+        if not paths:
+            return self.tree if subdocuments else self.tree_without_subdocuments
+        from sitesift.document.tree_building import add_script_data, build_tree
+
+        add_script_data(tree := build_tree(self, subdocuments=subdocuments), self, paths)
+        return tree
+
+    @cached_property
     def tree(self) -> "PageTree":
         """PageError if the page is past a limit, or is not text. Malformed JSON or XML is read as text."""
         from sitesift.document.tree_building import build_tree
@@ -99,6 +133,15 @@ class ParsedPage:
         else:
             yield from self._text_formats()
             yield "text"
+
+    @cached_property
+    def _data_in_code(self) -> "list[ScriptData]":
+        if is_binary(self.page.body) or not _SCRIPT_START.match(self.text):
+            return []
+        from sitesift.document.embedded import data_in_code
+
+        check_size(self.page)
+        return data_in_code(self.text)
 
     def _text_formats(self) -> Iterator[str]:
         text, labelled = self.text, self._labelled()

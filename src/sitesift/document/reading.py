@@ -16,7 +16,7 @@ from sitesift.document.limits import check_size
 from sitesift.document.memo import map_in_batches
 from sitesift.document.parsed import MalformedError, ParsedPage
 from sitesift.document.segments import ASPECTS, CELL_EDGE, Block, Segments, Tag, aspects
-from sitesift.document.selectors import check_selector
+from sitesift.document.selectors import check_selector, has_json_path
 from sitesift.document.text import comparison_key
 from sitesift.model.changes import Kind
 from sitesift.model.options import Scope
@@ -85,6 +85,11 @@ class Document:
         """The whole page's tree, whatever the scope."""
         return self.source.dom if self.format == "html" else None
 
+    @property
+    def shows_script_data(self) -> bool:
+        """Whether a JSONPath selected data from the scripts of a page of HTML."""
+        return self.format == "html" and has_json_path(self.scope) and any(b.field_key for b in self.blocks)
+
     def has_hashes(self, hashes: Mapping[str, str]) -> bool:
         """Whether a page with these hashes does not differ from this one. False if some are lacking."""
         if hashes.get("content") != self.content_hash or "order" not in hashes:
@@ -113,7 +118,9 @@ def read(page: Page, scope: Scope = _WHOLE_PAGE) -> Document:
 def read_parsed(source: ParsedPage, scope: Scope) -> Document:
     """As `read`, for a page that may have been parsed already. The blocks wait, so keep it to one thread."""
     check_size(source.page)
-    for name in source.likely_formats():
+    # Without a JSONPath, a script is text like any other.
+    is_script = has_json_path(scope) and source.is_script
+    for name in ["script"] if is_script else source.likely_formats():
         with suppress(MalformedError):
             segments: Segments = import_module(f"sitesift.document.formats.{name}").read(source, scope)
             break

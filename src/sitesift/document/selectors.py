@@ -7,6 +7,7 @@ from typing import Any
 import turbohtml
 
 from sitesift.errors import InputError
+from sitesift.model.options import Scope
 
 # Outside quotes, the prefix of a name, as opposed to an axis or to that of a function such as re:test.
 _PREFIX = re.compile(r"""("[^"]*"|'[^']*')|[\w-]++:(?=\*|[\w-]++(?!\())""")
@@ -14,6 +15,10 @@ _PREFIX = re.compile(r"""("[^"]*"|'[^']*')|[\w-]++:(?=\*|[\w-]++(?!\())""")
 
 def is_json_path(selector: str) -> bool:
     return selector.lstrip().startswith("$")
+
+
+def has_json_path(scope: Scope) -> bool:
+    return any(map(is_json_path, (*scope.select, *scope.ignore)))
 
 
 def is_xpath(selector: str) -> bool:

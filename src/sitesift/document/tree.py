@@ -19,6 +19,7 @@ V = TypeVar("V")
 
 # What stands between a text run and the one before it.
 GLUED, SPACE, BREAK = "", " ", "\n"
+SCRIPT_PATH = "/script"  # Under this stands the data of a page's scripts.
 NO_CHILDREN: list["Node"] = []  # For leaves to share, which on a large page saves megabytes.
 
 # Attributes that, like class and id, say what an element is for.
@@ -85,6 +86,10 @@ class Node:
     def is_data(self) -> bool:
         """Whether it is data for programs, such as JSON-LD or `meta`. Such a node is found by its key."""
         return self.tag == "meta" or not self.path.startswith(("/html", "/text"))
+
+    @property
+    def is_script_data(self) -> bool:
+        return self.path.startswith(SCRIPT_PATH)
 
     @property
     def is_inline(self) -> bool:

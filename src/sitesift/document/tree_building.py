@@ -3,7 +3,7 @@
 import html
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -17,11 +17,14 @@ from sitesift.document.limits import MAX_DATA_DEPTH, check_size, refusal, too_de
 from sitesift.document.parsed import ParsedPage
 from sitesift.document.reading import read_parsed
 from sitesift.document.text import normalise
-from sitesift.document.tree import Node, PageTree, TextRun
+from sitesift.document.tree import SCRIPT_PATH, Node, PageTree, TextRun
 from sitesift.model.options import Scope
 
 _NOT_IN_TAGS = re.compile(r"[\s/\ud800-\udfff]")
 _TAG = re.compile(r"</?([a-zA-Z]\w*+)[^<>]*+>")
+_WORD = re.compile(r"[^\W_]+")
+# In an array, an item's name may lie this many levels below it, as in {"product": {"name": …}, "price": …}.
+_NAME_DEPTH = 2
 
 
 def build_tree(source: ParsedPage, *, subdocuments: bool = True) -> PageTree:
@@ -44,6 +47,53 @@ def build_html_tree(source: ParsedPage, *, subdocuments: bool = True) -> PageTre
         with suppress(RecursionError):
             _add_linked_data(tree, data)
     return tree
+
+
+def build_script_tree(source: ParsedPage) -> PageTree:
+    add_script_data(tree := PageTree(), source, {SCRIPT_PATH})
+    return tree
+
+
+def add_script_data(tree: PageTree, source: ParsedPage, paths: Set[str]) -> None:
+    """Add what lies at or under the paths. Each datum stands under its name, as in /script/state/price."""
+    builder = _ScriptTreeBuilder(tree, paths)
+    with _opened(tree, SCRIPT_PATH.lstrip("/"), tree.root) as node:
+        for data in source.script_data:
+            if not data.is_json_ld:  # The page's own tree has that.
+                with suppress(ValueError, RecursionError):
+                    value = JSON_DECODER.decode(data.json)
+                    builder.add(data.name or "data", {"item": value} if type(value) is list else value, node)
+
+
+class _ScriptTreeBuilder:
+    """Adds a part of the data, since a wrapper stores its example's tree, and an app's state is large."""
+
+    def __init__(self, tree: PageTree, paths: Set[str]) -> None:
+        self._tree, self._paths = tree, paths
+        self._on_the_way = {path[:at] for path in paths for at, sign in enumerate(path) if sign == "/"}
+
+    def add(self, key: str, data: Any, parent: Node, reach: int = 0) -> None:
+        """`reach` is for how many more levels even what is off the paths is added."""
+        tag, names = _tag_and_names(key)
+        path = f"{parent.path}/{tag}"
+        if path in self._paths or parent.path in self._paths:
+            reach = MAX_DATA_DEPTH
+        elif path in self._on_the_way:
+            reach = max(reach, _NAME_DEPTH + 1 if names or isinstance(data, list) else 1)
+        for item in _listed(data) if reach else ():
+            with _opened(self._tree, tag, parent, names=names) as node:
+                if isinstance(item, dict | list):
+                    for inner_key, value in item.items() if isinstance(item, dict) else [("item", item)]:
+                        self.add(inner_key, value, node, reach - 1)
+                else:
+                    _add_scalar(self._tree, item, node)
+
+
+def _tag_and_names(key: str) -> tuple[str, tuple[str, ...]]:
+    """A key with digits, such as `Product:17`, is an id: it names the node, and its like share a tag."""
+    key = _tag_for(key)
+    tag = _WORD.sub(lambda word: word[0] if word[0].isalpha() else "0", key)
+    return tag, (f"#{key}",) if any(map(str.isdigit, key)) else ()
 
 
 def _read_json(source: ParsedPage) -> PageTree:
@@ -116,8 +166,13 @@ def _add_json(tree: PageTree, key: str, data: Any, parent: Node) -> None:
                     _add_json(tree, inner_key, value, node)
             elif isinstance(item, list):
                 _add_json(tree, "item", item, node)
-            elif item is not None:
-                _add_text(tree, item if isinstance(item, str) else json.dumps(item), node)
+            else:
+                _add_scalar(tree, item, node)
+
+
+def _add_scalar(tree: PageTree, value: object, node: Node) -> None:
+    if value is not None:
+        _add_text(tree, value if isinstance(value, str) else json.dumps(value), node)
 
 
 def _listed(data: Any) -> list[Any]:
@@ -129,11 +184,21 @@ def _add_text(tree: PageTree, raw: str, node: Node) -> None:
     tree.text_runs += (TextRun(text, node) for text in map(normalise, lines) if text)
 
 
+def _tag_for(key: str) -> str:
+    return _NOT_IN_TAGS.sub("_", key) or "_"
+
+
 @contextmanager
-def _opened(tree: PageTree, tag: str, parent: Node, element: Element | None = None) -> Iterator[Node]:
+def _opened(
+    tree: PageTree,
+    tag: str,
+    parent: Node,
+    element: Element | None = None,
+    names: tuple[str, ...] | None = None,
+) -> Iterator[Node]:
     if parent.path.count("/") > MAX_DATA_DEPTH:
         raise RecursionError
-    node = Node(_NOT_IN_TAGS.sub("_", tag) or "_", parent, len(tree.text_runs), element)
+    node = Node(_tag_for(tag), parent, len(tree.text_runs), element, names)
     tree.added.append(node)
     try:
         yield node

@@ -40,6 +40,11 @@ class Extractor(ABC):
     def samples(self) -> Record:
         """An example value of each field, to show what it is."""
 
+    @property
+    @abstractmethod
+    def reads_scripts(self) -> bool:
+        """Whether any of its values come from the data of a page's scripts."""
+
     def read(self, page: ParsedPage) -> list[Row]:
         """The page's rows, each with every field. MismatchError if the page is of another template."""
         return list(self.iter_rows(page))

@@ -1,33 +1,64 @@
 """HTML, as a browser shows it."""
 
 from copy import copy
+from itertools import chain
+from typing import NamedTuple
 
 import turbohtml
 
+from sitesift.document.dom import Dom
 from sitesift.document.html.blocks import blocks_of
 from sitesift.document.html.scope import flag_parts, narrow, narrows
 from sitesift.document.html.tags import parse_tag, role_of
 from sitesift.document.html.tokens import Tokens, tokenize, tokenize_large
 from sitesift.document.parsed import ParsedPage
-from sitesift.document.segments import Segments
+from sitesift.document.segments import Block, Segments
+from sitesift.document.selectors import has_json_path, is_json_path
 from sitesift.document.text import normalise
 from sitesift.model.options import Scope
 
 
+class ScopedTokens(NamedTuple):
+    tokens: Tokens  # Of the whole page. The blocks' indexes refer to them.
+    matched: bool  # Whether the scope found its part.
+    data_blocks: list[Block]  # What a JSONPath selected from the page's scripts.
+
+
 def read(source: ParsedPage, scope: Scope) -> Segments:
-    tokens, matched = tokens_of(source, scope)
+    tokens, matched, data_blocks = tokens_of(source, scope)
     title = _title(tokens)
     roles = narrow(tokens, everything=not scope.select) if narrows(scope) else map(role_of, tokens.tags)
-    return Segments(blocks_of(tokens, roles, source.text_cache), tokens.tags, title, matched, parse_tag)
+    blocks = chain(blocks_of(tokens, roles, source.text_cache), data_blocks)
+    return Segments(blocks, tokens.tags, title, matched, parse_tag)
 
 
-def tokens_of(source: ParsedPage, scope: Scope) -> tuple[Tokens, bool]:
-    """The whole page's tokens, to which the blocks' indexes refer, and whether the scope found its part."""
+def tokens_of(source: ParsedPage, scope: Scope) -> ScopedTokens:
     dom = copy(source.dom) if narrows(scope) else source.dom  # Flagging changes it.
     matched = flag_parts(dom, scope)
-    if source.page.is_large and dom.root:
-        return tokenize_large(dom.root, source.text_cache.tags), matched
-    return tokenize(dom), matched
+    selected = _apply_json_paths(source, dom, scope) if has_json_path(scope) else None
+    is_large = source.page.is_large
+    tokens = tokenize_large(dom.root, source.text_cache.tags) if is_large and dom.root else tokenize(dom)
+    data_blocks = [_appended(tokens, block) for block in selected or ()]
+    return ScopedTokens(tokens, matched or selected is not None, data_blocks)
+
+
+def _apply_json_paths(source: ParsedPage, dom: Dom, scope: Scope) -> list[Block] | None:
+    """Take what is ignored out of the scripts of `dom`, and return the blocks that are selected, if any."""
+    from sitesift.document.formats.script import drop_ignored, selected_blocks
+
+    selects = sum(map(is_json_path, scope.select))
+    shows_markup = not scope.select or selects < len(scope.select)
+    if shows_markup and any(map(is_json_path, scope.ignore)):
+        drop_ignored(dom, scope)
+    return selected_blocks(source.script_data, scope.select, scope.ignore) if selects else None
+
+
+def _appended(tokens: Tokens, block: Block) -> Block:
+    """Give a value a paragraph at the end of the page, where a view of the page can highlight it."""
+    start = len(tokens.tags)
+    tokens.texts.extend(("", turbohtml.escape(block.text)))
+    tokens.tags.extend(("p", "/p"))
+    return block._replace(start=start, end=start + 1)
 
 
 def _title(tokens: Tokens) -> str | None:

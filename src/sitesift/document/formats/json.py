@@ -16,7 +16,7 @@ from sitesift.model.options import Scope
 
 # What names a record, best first. Records are matched by name, wherever they stand in their array.
 NAMING_KEYS = ("name", "title", "id", "sku", "key", "slug", "code", "symbol", "label", "url", "date")
-_Location: TypeAlias = tuple[str | int, ...]
+Location: TypeAlias = tuple[str | int, ...]
 _MAX_PLAIN_EXPONENT = 40
 _LITERAL = re.compile(r"-?\d+(?:\.\d+)?|true|false|null|\[]|{}")  # A string that needs its quotes.
 
@@ -25,11 +25,15 @@ def read(source: ParsedPage, scope: Scope) -> Segments:
     try:
         data = load(source.text)
         selected = set(json_locations(data, scope.select))
-        walk = _Walk(selected if scope.select else {()}, set(json_locations(data, scope.ignore)))
-        blocks = list(walk.blocks(data, (), Block("", field_key="$"), selected=False))
+        blocks = blocks_of(data, selected if scope.select else {()}, set(json_locations(data, scope.ignore)))
     except RecursionError:
         raise too_deep(source.page, MAX_DATA_DEPTH) from None
     return Segments(blocks, matched=bool(selected) or not scope.select)
+
+
+def blocks_of(data: Any, selected: set[Location], ignored: set[Location]) -> list[Block]:
+    """RecursionError if the data is nested too deep."""
+    return list(_Walk(selected, ignored).blocks(data, (), Block("", field_key="$"), selected=False))
 
 
 def load(text: str) -> Any:
@@ -52,10 +56,10 @@ def _number(digits: str) -> Decimal | str:
 
 
 class _Walk:
-    def __init__(self, selected: set[_Location], ignored: set[_Location]) -> None:
+    def __init__(self, selected: set[Location], ignored: set[Location]) -> None:
         self._selected, self._ignored = selected, ignored
 
-    def blocks(self, value: Any, location: _Location, place: Block, *, selected: bool) -> Iterator[Block]:
+    def blocks(self, value: Any, location: Location, place: Block, *, selected: bool) -> Iterator[Block]:
         """`place` is the block that `value` would be, but for its text."""
         if len(location) > MAX_DATA_DEPTH:
             raise RecursionError
@@ -73,7 +77,7 @@ class _Walk:
             yield place._replace(text=normalise(f"{path}: {_spell(value)}" if path else _spell(value)))
 
     def _items(
-        self, items: list[Any], location: _Location, place: Block, *, selected: bool
+        self, items: list[Any], location: Location, place: Block, *, selected: bool
     ) -> Iterator[Block]:
         names = [self._name(child, (*location, index)) for index, child in enumerate(items)]
         counts = Counter(names)
@@ -87,14 +91,14 @@ class _Walk:
             blocks = self.blocks(child, (*location, index), inner, selected=selected)
             yield from with_record_digest(blocks, inner.record_key) if name and counts[name] > 1 else blocks
 
-    def _is_row(self, items: list[Any], location: _Location) -> bool:
+    def _is_row(self, items: list[Any], location: Location) -> bool:
         """An array of plain values inside an array is one block, as a table's row is."""
         return bool(location and isinstance(location[-1], int)) and not any(
             isinstance(item, dict | list) or (*location, index) in self._ignored
             for index, item in enumerate(items)
         )
 
-    def _name(self, record: Any, location: _Location) -> str | None:
+    def _name(self, record: Any, location: Location) -> str | None:
         if not isinstance(record, dict):
             return None
         keys = [key for key in NAMING_KEYS if key in record] or [

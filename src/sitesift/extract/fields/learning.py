@@ -1,7 +1,7 @@
 """Learn fields from example values: mark where they stand, and try the marks on the other pages."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence, Set
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
@@ -47,9 +47,9 @@ class LabelledPage:
         self._marks: dict[str, list[FieldMark]] = {}
 
     @classmethod
-    def of(cls, source: ParsedPage, example: Record | None) -> Self:
+    def of(cls, source: ParsedPage, example: Record | None, script_paths: Set[str]) -> Self:
         known = {name: tuple(filter(fold, listed(value))) for name, value in (example or {}).items()}
-        return cls(PageIndex(source.tree), known, source.page.address)
+        return cls(PageIndex(source.tree_with_scripts(script_paths)), known, source.page.address)
 
     def marks(self, name: str) -> list[FieldMark]:
         """A mark for each likely occurrence of the field's value."""
@@ -109,13 +109,20 @@ def _stored_pages(fields: Iterable[MarkedField]) -> list[LabelledPage]:
 
 
 def learn_fields(
-    pages: Sequence[ParsedPage], examples: Sequence[Record | None], base: FieldWrapper | None = None
+    pages: Sequence[ParsedPage],
+    examples: Sequence[Record | None],
+    base: FieldWrapper | None = None,
+    script_paths: Set[str] = frozenset(),
 ) -> FieldWrapper:
-    """Mark each value on its page, and try the marks on the other pages. `base` is a wrapper to add to."""
+    """Mark each value on its page, and try the marks on the other pages. `base` is a wrapper to add to.
+
+    The data of the pages' scripts counts at `script_paths`, and where `base` reads it.
+    """
+    paths = {*script_paths, *(base.script_paths if base else ())}
     given = list(zip(pages, examples, strict=True))
-    taught = [LabelledPage.of(page, example) for page, example in given if example]
+    taught = [LabelledPage.of(page, example, paths) for page, example in given if example]
     others = [page for page, example in given if not example][:_MAX_TRIALS]
-    labelled_pages = [*taught, *(LabelledPage.of(page, None) for page in others)]
+    labelled_pages = [*taught, *(LabelledPage.of(page, None, paths) for page in others)]
 
     fields = _declared(base.by_name.values() if base else (), filter(None, examples))
     for labelled in taught:
@@ -221,6 +228,10 @@ def _occurrences(
     """Where the values stand, the most promising first. A list counts as found if half of its values are."""
     each = [finder.find(value) for value in values]
     found = [(span,) for span in each[0]] if len(values) == 1 else _lists(sample, each)
+    # What a page shows wins over its scripts. But the text of a page that is a script is only code.
+    found = [
+        spans for spans in found if spans[0].node.is_script_data != bool(sample.tree.at("/html"))
+    ] or found
     # Attributes such as `data-city` repeat what a page shows, for its scripts, and in many unrelated places.
     found = [spans for spans in found if spans[0].attribute in ("", "content")] or found
     # A hidden copy of a value that the page also shows may go stale.

@@ -220,12 +220,24 @@ def _with_same_key(alignment: PageAlignment, span: ValueSpan) -> list[Context]:
     paths = page.tree.paths_to("meta") if span.node.tag == "meta" else [span.node.path]
     nodes = [node for path in paths for node in page.tree.at(path) if node.names == span.node.names]
     nodes = [node for node in nodes if (node.attribute(span.attribute) if span.attribute else node.has_text)]
+    if span.node.is_script_data:
+        nodes = _with_same_ids(nodes, span.node, alignment.sample.tree.at(span.node.path))
     if len(nodes) > _MAX_PER_CLUE:
         old = alignment.sample.start_of(span)
         named = page.by_text.get(old.record_name)
         near = named[0] if named else _expected(old, page, alignment.counterpart(span.start))
         nodes = _nearest(nodes, near)
     return [page.context(node, node.start) for node in nodes]
+
+
+def _with_same_ids(nodes: list[Node], example: Node, its_like: list[Node]) -> list[Node]:
+    """Those under the example's keys, as in `Product:17`. Another id will do if the sample had but one."""
+
+    def ids(node: Node) -> list[tuple[str, ...]]:
+        return [each.names for each in node.lineage()]
+
+    same = [node for node in nodes if ids(node) == ids(example)]
+    return same if same or any(ids(node) != ids(example) for node in its_like) else nodes
 
 
 def _nearest(nodes: list[Node], index: int) -> list[Node]:

@@ -164,7 +164,7 @@ class Context:
     def record(self) -> Node | None:
         """The row of a wide table, or the entry of a JSON or XML array, of which this is a cell."""
         around = islice(self.node.lineage(), 1, 4)
-        if self.page.tree.root.children[0].is_data:
+        if self.node.is_script_data or self.page.tree.root.children[0].is_data:
             found = (node for node in around if node.size > 1)
         else:
             found = (node for node in around if node.tag == "tr" and len(node.children) > 2)

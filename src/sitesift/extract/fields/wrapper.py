@@ -76,6 +76,10 @@ class FieldWrapper(Extractor):
             for name, field in self.by_name.items()
         }
 
+    @property
+    def reads_scripts(self) -> bool:
+        return bool(self.script_paths)
+
     def iter_rows(self, page: ParsedPage) -> list[Row]:
         return [{name: _found(self.by_name[name], each) for name, each in self._matched(page).items()}]
 
@@ -104,9 +108,15 @@ class FieldWrapper(Extractor):
         alignments = self.alignments(page)
         return {name: voters.decide(alignments) for name, voters in self._voters.items()}
 
+    @cached_property
+    def script_paths(self) -> set[str]:
+        """Where its values stand in the data of scripts. With none, no script is ever read."""
+        spans = (span for field in self.by_name.values() for mark in field.marks for span in mark.spans)
+        return {span.node.path for span in spans if span.node.is_script_data}
+
     def _matched(self, source: ParsedPage) -> dict[str, FieldMatch | None]:
         has_subdocuments = any(sample.tree.has_subdocuments for sample in self._values)
-        page = PageIndex(source.tree if has_subdocuments else source.tree_without_subdocuments)
+        page = PageIndex(source.tree_with_scripts(self.script_paths, subdocuments=has_subdocuments))
         matches = self.matches(page)
         clear = sum(match.confidence >= _MIN_CLEAR_CONFIDENCE for match in matches.values() if match)
         if not any(each.fits(page, clear if clear * 2 >= len(matches) else 0) for each in self._templates):

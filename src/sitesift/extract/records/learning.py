@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from sitesift.document.parsed import ParsedPage
-from sitesift.document.tree import Node, ValueSpan
+from sitesift.document.tree import Node, PageTree, ValueSpan
 from sitesift.errors import InputError
 from sitesift.extract.examples import listed
 from sitesift.extract.extractor import Extractor
@@ -20,6 +20,7 @@ from sitesift.extract.records.rules import EDGES, comparable, is_link_to
 from sitesift.extract.records.slots import Slot, sample_of
 from sitesift.extract.records.wrapper import RecordField, RecordsWrapper
 from sitesift.extract.records.wrapper_divs import wrapper_divs_near
+from sitesift.extract.scripts import ScriptSearch
 from sitesift.extract.search import ValueFinder
 from sitesift.model.changes import Record
 from sitesift.model.urls import without_credentials
@@ -47,7 +48,7 @@ def learn_records(examples: Sequence[tuple[ParsedPage, list[Record]]]) -> Extrac
         fields = _with_fields_of(records, fields)
     for page, records in examples:
         if any(any(record.values()) for record in records):
-            layouts += _LayoutLearner(page, records, fields, len(layouts)).layouts()
+            layouts += _layouts(page, records, fields, len(layouts))
     if blank := [name for name, each in fields.items() if not each.example] if fields else ["field"]:
         raise InputError(f"no example record has a value for {blank[0]!r}: give one that does")
     return RecordsWrapper(fields.values(), layouts)
@@ -58,9 +59,29 @@ def teach_records(extractor: Extractor, page: ParsedPage, records: list[Record])
     if not isinstance(extractor, RecordsWrapper) or not any(any(record.values()) for record in records):
         raise InputError("a wrapper of records is taught by records: give the values of one or two")
     fields, old = _with_fields_of(records, extractor.by_name), extractor.layouts
-    learner = _LayoutLearner(page, records, fields, max(layout.lesson for layout in old) + 1)
-    layouts = learner.layouts([layout.pattern for layout in old])
+    lesson = max(layout.lesson for layout in old) + 1
+    layouts = _layouts(page, records, fields, lesson, [layout.pattern for layout in old])
     return _with_nulls(RecordsWrapper(fields.values(), (*layouts, *old)), page, records)
+
+
+def _layouts(
+    page: ParsedPage,
+    records: list[Record],
+    fields: dict[str, RecordField],
+    lesson: int,
+    known: Sequence[RecordPattern] = (),
+) -> list[ListLayout]:
+    """From what the page shows, or failing that from the data of its scripts."""
+    address = without_credentials(page.page.address)
+    errors = []
+    for in_scripts in (True, False) if page.is_script else (False, True):
+        tree = page.script_tree if in_scripts else page.tree
+        examples = list(map(ScriptSearch(page).respelled, records)) if in_scripts else records
+        try:
+            return _LayoutLearner(tree, address, examples, fields, lesson).layouts(known)
+        except InputError as error:
+            errors.append(error)
+    raise errors[0]
 
 
 def layout_of(
@@ -103,10 +124,15 @@ class _LayoutLearner:
     """Learns the layout of a list from the example records of one page."""
 
     def __init__(
-        self, page: ParsedPage, records: list[Record], fields: dict[str, RecordField], page_number: int
+        self,
+        tree: PageTree,
+        address: str,
+        records: list[Record],
+        fields: dict[str, RecordField],
+        page_number: int,
     ) -> None:
-        self._address = without_credentials(page.page.address)
-        self._page = RecordIndex(page.tree)
+        self._address = address
+        self._page = RecordIndex(tree)
         self._finder = ValueFinder(self._page.tree)
         self._fields, self._page_number = fields, page_number
         self._examples = [record for record in records if any(record.values())]

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import starmap
 from math import sqrt
 from typing import Any, Self, TypeAlias
 
 from sitesift.document.parsed import ParsedPage
-from sitesift.document.tree import Node, text_runs_in
+from sitesift.document.tree import SCRIPT_PATH, Node, text_runs_in
 from sitesift.errors import MismatchError
 from sitesift.extract.extractor import (
     NOTHING,
@@ -59,6 +59,10 @@ class RecordsWrapper(Extractor):
     def samples(self) -> Record:
         return {name: field.example or None for name, field in self.by_name.items()}
 
+    @property
+    def reads_scripts(self) -> bool:
+        return any(map(_is_in_scripts, self.layouts))
+
     def iter_rows(self, page: ParsedPage) -> Iterator[Row]:
         return starmap(self._row, self.rows(page))
 
@@ -95,14 +99,26 @@ class RecordsWrapper(Extractor):
         return self._accepted(self._tables(source))
 
     def _tables(self, source: ParsedPage, *, sample: bool = False) -> _Tables:
-        has_subdocuments = any(layout.subdocuments for layout in self.layouts)
-        page = RecordIndex(source.tree if has_subdocuments else source.tree_without_subdocuments)
-        tables = [(layout, table) for layout in self.layouts if (table := layout.read(page, sample=sample))]
-        if tables or any(layout.is_empty_on(page) for layout in self.layouts):
+        pages = self._indexes(source)
+        read = ((layout, layout.read(page, sample=sample)) for layout, page in pages)
+        tables = [(layout, table) for layout, table in read if table]
+        if tables or any(layout.is_empty_on(page) for layout, page in pages):
             return tables
         raise MismatchError(
             "the page does not match this wrapper: its list is not there; if it is, teach it this page"
         )
+
+    def _indexes(self, source: ParsedPage) -> list[tuple[ListLayout, RecordIndex]]:
+        """Each layout with the view of the page that it was learned from."""
+        has_subdocuments = any(layout.subdocuments for layout in self.layouts)
+
+        @cache
+        def index(in_scripts: bool) -> RecordIndex:
+            if in_scripts:
+                return RecordIndex(source.script_tree)
+            return RecordIndex(source.tree if has_subdocuments else source.tree_without_subdocuments)
+
+        return [(layout, index(_is_in_scripts(layout))) for layout in self.layouts]
 
     def _accepted(self, tables: _Tables) -> Iterator[_FittedRow]:
         def accepts(name: str, cell: Cell) -> bool:
@@ -113,6 +129,10 @@ class RecordsWrapper(Extractor):
 
     def _row(self, cells: dict[str, Cell], fit: float) -> Row:
         return {name: _found(field, cells.get(name), fit) for name, field in self.by_name.items()}
+
+
+def _is_in_scripts(layout: ListLayout) -> bool:
+    return layout.pattern.place.path.startswith(SCRIPT_PATH)
 
 
 def _merged(tables: _Tables) -> Iterator[_FittedRow]:

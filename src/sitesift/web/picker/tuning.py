@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from sitesift.document.dom import Dom, lineage
 from sitesift.document.imported import is_imported
 from sitesift.document.patterns import compiled
+from sitesift.document.selectors import is_json_path
 from sitesift.document.text import normalise, shorten
 from sitesift.errors import InputError
 from sitesift.lexicon.values import FIGURE
@@ -97,11 +98,12 @@ def _by_place(comparison: VersionComparison, change: Change) -> Iterator[Ignore]
     came = change.place.new_index is not None
     document = comparison.new if came else comparison.old
     text = (change.new if came else change.old) or ""
-    if document.dom and (selector := selector_of(comparison.old, comparison.new, change)):
-        yield from _by_element(document.dom, selector)
-    elif document.format == "json" and change.kind is Kind.CONTENT:
-        slot = document.blocks[(change.place.new_index if came else change.place.old_index) or 0].field_key
+    index = change.place.new_index if came else change.place.old_index
+    slot = document.blocks[index or 0].field_key if change.kind is Kind.CONTENT and document.blocks else ""
+    if is_json_path(slot):
         yield Ignore("This value, in every record", slot, "ignore", slot.replace("[]", "[*]"))
+    elif document.dom and (selector := selector_of(comparison.old, comparison.new, change)):
+        yield from _by_element(document.dom, selector)
     if change.kind is Kind.CONTENT and change.op is not Op.CHANGED:
         yield Ignore(
             "This text, wherever it stands", shorten(text, _MAX_SHOWN_CHARACTERS), "ignore_text", text
