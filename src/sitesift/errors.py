@@ -28,6 +28,7 @@ class FetchError(SitesiftError):
         super().__init__(message)
         self.status = status
         self.retry_after = retry_after  # Seconds that the server asked us to stay away.
+        self.cookies: str | None = None  # The jar afterwards, as in `FetchResult`.
 
     @property
     def gone(self) -> bool:

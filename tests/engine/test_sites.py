@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 import pytest
 
 from sitesift.engine import sites
@@ -91,14 +93,16 @@ def test_a_failing_start_page_fails_the_check(book):
     assert book.check().status == "unchanged"
 
 
-def test_an_interrupted_crawl_resumes_and_loses_no_news(book, monkeypatch):
+def test_an_interrupted_crawl_resumes_and_loses_no_news(book, clock, monkeypatch):
     monkeypatch.setattr(sites, "_SECONDS_BETWEEN_SAVES", 0)
     book.start()
     book.texts[2] = book.texts[25] = "Rewritten from scratch."
     book.replies[20] = Response("later", 429, {"Retry-After": "3600"})
     assert book.check().status == "error"
+    assert book.monitor.get(book.id).state.failures == 1
     book.replies.clear()
     book.site.requests.clear()
+    clock.offset = timedelta(hours=1)
 
     result = book.check()
 

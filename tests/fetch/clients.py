@@ -40,8 +40,8 @@ class Client:
     def run(self, work):
         return asyncio.run_coroutine_threadsafe(work, self._loop).result()
 
-    def fetch(self, url, policy=ANYWHERE, *, validators=None, jar=None, **options):
-        state = {"validators": validators, "cookies": jar}
+    def fetch(self, url, policy=ANYWHERE, *, validators=None, jar=None, wants_json=False, **options):
+        state = {"validators": validators, "cookies": jar, "wants_json": wants_json}
         return self.run(self.fetcher.fetch(url, FetchOptions(**options), policy, **state))
 
 
@@ -50,8 +50,8 @@ class Proxy(socketserver.ThreadingTCPServer):
 
     daemon_threads = True
 
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Forward)
+    def __init__(self, handler=None):
+        super().__init__(("127.0.0.1", 0), handler or _Forward)
         self.address = f"127.0.0.1:{self.server_address[1]}"
         self.targets = []
 
@@ -84,5 +84,44 @@ class _Forward(socketserver.BaseRequestHandler):
                 near.sendall(b"HTTP/1.1 200 Connected\r\n\r\n")
             else:
                 far.sendall(head.replace(f"http://{url.netloc}".encode(), b"", 1))
-            while piece := (ready := select.select([near, far], [], [])[0][0]).recv(65536):
-                (far if ready is near else near).sendall(piece)
+            _relay(near, far)
+
+
+def _relay(near, far):
+    while piece := (ready := select.select([near, far], [], [])[0][0]).recv(65536):
+        (far if ready is near else near).sendall(piece)
+
+
+class Socks(socketserver.StreamRequestHandler):
+    """For a Proxy. Speaks SOCKS 4, 4a and 5."""
+
+    def handle(self):
+        version = self.rfile.read(1)[0]
+        host, port, granted = self._version_5() if version == 5 else self._version_4()
+        self.server.targets.append(host)
+        with socket.create_connection(("127.0.0.1", port)) as far:
+            self.wfile.write(granted)
+            _relay(self.request, far)
+
+    def _version_5(self):
+        self._counted()
+        self.wfile.write(b"\5\2")
+        self.rfile.read(1)
+        if (self._counted(), self._counted()) != (b"ann", b"pw"):
+            self.wfile.write(b"\1\1")
+            raise ConnectionError
+        self.wfile.write(b"\1\0")
+        is_name = self.rfile.read(4)[3] == 3
+        host = self._counted().decode() if is_name else socket.inet_ntoa(self.rfile.read(4))
+        return host, int.from_bytes(self.rfile.read(2)), b"\5\0\0\1" + bytes(6)
+
+    def _version_4(self):
+        port, address = int.from_bytes(self.rfile.read(3)[1:]), socket.inet_ntoa(self.rfile.read(4))
+        self._terminated()
+        return self._terminated() if address.startswith("0.") else address, port, b"\0\x5a" + bytes(6)
+
+    def _counted(self):
+        return self.rfile.read(self.rfile.read(1)[0])
+
+    def _terminated(self):
+        return bytes(iter(lambda: self.rfile.read(1)[0], 0)).decode()

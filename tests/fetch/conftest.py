@@ -66,7 +66,7 @@ def authority(tmp_path_factory):
     folder = tmp_path_factory.mktemp("authority")
     new = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2"
     for command in (
-        f"{new} -subj /CN=CA -keyout ca.key -out ca.pem -addext keyUsage=critical,keyCertSign",
+        f"{new} -subj /CN=CA -keyout ca.key -out ca.pem",  # It has no key usage, as is common.
         f"{new} -subj /CN=site -keyout site.key -out site.pem -CA ca.pem -CAkey ca.key"
         " -addext basicConstraints=CA:FALSE -addext subjectAltName=IP:127.0.0.1,DNS:shop.test",
     ):

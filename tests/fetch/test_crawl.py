@@ -3,17 +3,18 @@ import json
 import random
 import time
 from collections import Counter
+from datetime import timedelta
 
 import pytest
 
 from sitesift.errors import FetchError
-from sitesift.fetch.crawl import Crawler, CrawlStatus
+from sitesift.fetch.crawl import MAX_SITEMAP_BYTES, Crawler, CrawlStatus
 from sitesift.fetch.frontier import Frontier, page_url
 from sitesift.fetch.robots import MAX_CRAWL_DELAY, Robots
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.options import FetchOptions
 from sitesift.model.pages import Validators
-from tests.fetch.clients import ANYWHERE, redirect
+from tests.fetch.clients import ANYWHERE, Client, redirect
 from tests.sites import Response
 
 
@@ -26,7 +27,7 @@ def sitemap(kind, *urls):
 
 
 @pytest.fixture
-def crawl(shared_client, site):
+def crawl(clock, site):
     """Crawl the site, and give what became of each path."""
 
     def run(path="/", *, frontier=None, known=(), validators=None, options=None, policy=ANYWHERE, **limits):
@@ -41,11 +42,12 @@ def crawl(shared_client, site):
             site.url(path), known={site.url(each): 1 for each in known}, **limits
         )
         options = FetchOptions(**options or {})
-        crawler = Crawler(shared_client.fetcher, site.url(path), options, policy, validators=validators)
-        shared_client.run(crawler.run(frontier, on_page))
+        crawler = Crawler(client.fetcher, site.url(path), options, policy, validators=validators)
+        client.run(crawler.run(frontier, on_page))
         return {url.removeprefix(site.base): status for url, status in found.items()}
 
-    return run
+    with Client(clock) as client:
+        yield run
 
 
 def test_only_pages_under_the_start_are_crawled_and_each_once(crawl, site, other):
@@ -145,7 +147,7 @@ def test_endless_broken_links_run_out(crawl, site):
     assert len(crawl(max_pages=10)) == 30
 
 
-def test_a_long_retry_after_ends_the_crawl_and_it_resumes_from_json(crawl, site):
+def test_a_long_retry_after_ends_the_crawl_and_it_resumes_from_json(crawl, site, clock):
     site["/"], site["/a"], site["/c"] = linking("/a"), linking("/b"), linking()
     site["/b"] = Response("", 429, {"Retry-After": "3600"})
     frontier = Frontier.of(site.url(), max_depth=5, max_pages=10)
@@ -153,6 +155,9 @@ def test_a_long_retry_after_ends_the_crawl_and_it_resumes_from_json(crawl, site)
         crawl(frontier=frontier)
     assert raised.value.retry_after == 3600
     site["/b"] = linking("/a", "/c")
+    with pytest.raises(FetchError, match="asked for a pause"):
+        crawl(frontier=frontier)
+    clock.offset = timedelta(hours=1)
     assert set(crawl(frontier=Frontier.from_json(json.loads(json.dumps(frontier.to_json()))))) == {"/b", "/c"}
 
 
@@ -160,6 +165,32 @@ def test_a_short_retry_after_is_waited_out(crawl, site):
     replies = iter([Response("", 503, {"Retry-After": "0"}), linking()])
     site["/"], site["/a"] = linking("/a"), lambda request: next(replies)
     assert crawl()["/a"] is CrawlStatus.FETCHED
+
+
+@pytest.mark.parametrize(
+    "packed",
+    [bytes, gzip.compress, lambda body: Response(gzip.compress(body), headers={"Content-Encoding": "gzip"})],
+    ids=["plain", "file", "transfer"],
+)
+def test_a_sitemap_may_have_50_mb(crawl, site, packed):
+    site["/"] = site["/listed"] = linking()
+    site["/sitemap.xml"] = packed(sitemap("urlset", site.url("/listed")).encode().ljust(50 * 2**20))
+    assert "/listed" in crawl()
+
+
+def test_a_sitemap_past_its_limit_lists_nothing(crawl, site):
+    site["/"] = linking()
+    body = sitemap("urlset", site.url("/listed")).encode().ljust(MAX_SITEMAP_BYTES + 1)
+    site["/sitemap.xml"] = gzip.compress(body, 1)
+    assert set(crawl()) == {"/"}
+
+
+def test_a_crawl_follows_refreshes_but_not_out_of_its_folder(crawl, site):
+    site["/docs/"], site["/docs/new"], site["/docs/deep"] = linking("old", "out"), linking("deep"), linking()
+    site["/docs/old"] = '<meta http-equiv="refresh" content="0; url=new">'
+    site["/docs/out"], site["/blog"] = Response(headers={"Refresh": "0; url=/blog"}), linking()
+    found = crawl("/docs/")
+    assert (found["/docs/deep"], found["/docs/out"]) == (CrawlStatus.FETCHED, CrawlStatus.FAILED)
 
 
 def test_a_site_in_trouble_is_left_alone_and_the_next_run_goes_further(crawl, site):

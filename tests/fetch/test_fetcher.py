@@ -13,6 +13,7 @@ import pytest
 from sitesift.errors import FetchError, InputError, PageError
 from sitesift.fetch.bodies import decompress
 from sitesift.fetch.fetcher import Pacer
+from sitesift.fetch.holds import HostHeldError
 from sitesift.fetch.sources import load_pages
 from sitesift.model.options import FetchOptions
 from sitesift.model.pages import MAX_PAGE_BYTES, Validators
@@ -101,10 +102,10 @@ def test_redirects_share_one_time_limit_and_waiting_for_a_slot_is_outside_it(sit
     ("value", "seconds"),
     [("120", 120), ("Mon, 09 Mar 2026 14:06:00 GMT", 60), ("9" * 50, 86_400), ("soon", None)],
 )
-def test_retry_after_is_passed_on(fetch, site, value, seconds):
+def test_retry_after_is_passed_on(site, value, seconds):
     site["/"] = Response("", 429, {"Retry-After": value, "Date": "Mon, 09 Mar 2026 14:05:00 GMT"})
-    with pytest.raises(FetchError, match="check less often") as raised:
-        fetch(site.url())
+    with Client() as client, pytest.raises(FetchError, match="check less often") as raised:
+        client.fetch(site.url())
     assert raised.value.retry_after == seconds
 
 
@@ -116,6 +117,27 @@ def test_without_a_date_from_the_server_retry_after_counts_from_the_clock(site):
     ):
         client.fetch(site.url())
     assert raised.value.retry_after == 60
+
+
+def test_retry_after_holds_the_whole_host_and_no_other(site, transport):
+    site["/busy"], site["/"] = Response("<p>Later", 429, {"Retry-After": "3600"}), "<p>ok"
+    with Client() as client:
+        with pytest.raises(FetchError, match="429"):
+            client.fetch(site.url("/busy"), **transport)
+        with pytest.raises(HostHeldError, match=r"127\.0\.0\.1 asked for a pause"):
+            client.fetch(site.url(), **transport)
+        assert not site.hits("/")
+        assert b"ok" in client.fetch(f"http://shop.test:{site.port}/").page.body
+
+
+def test_a_short_hold_is_waited_out_even_by_a_request_that_was_queued(site):
+    times = []
+    site["/busy"] = lambda request: times.append(time.monotonic()) or Response("", 503, {"Retry-After": "1"})
+    site["/"] = lambda request: times.append(time.monotonic()) or "ok"
+    settings = Settings(host_delay=0, host_concurrency=1)
+    [_, (_, page)] = load_pages([site.url("/busy"), site.url()], FetchOptions(), settings)
+    assert page.body == b"ok"
+    assert times[1] - times[0] >= 1
 
 
 def test_long_and_badly_encoded_headers_are_read(fetch, site):
@@ -136,9 +158,9 @@ def test_the_environments_proxy_is_used_unless_it_exempts_the_host(monkeypatch, 
 
 
 def test_a_proxy_in_the_environment_that_cannot_be_used_fails_the_fetch(monkeypatch, site):
-    monkeypatch.setenv("http_proxy", "socks5://127.0.0.1:1080")
+    monkeypatch.setenv("http_proxy", "ftp://127.0.0.1:21")
     monkeypatch.setenv("no_proxy", "direct.test")
-    with Client() as client, pytest.raises(FetchError, match=r"in the environment .* SOCKS"):
+    with Client() as client, pytest.raises(FetchError, match=r"in the environment .* ftp://"):
         client.fetch(f"http://shop.test:{site.port}/")
 
 

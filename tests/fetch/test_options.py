@@ -4,7 +4,7 @@ import pytest
 from sitesift.cli.options import fetch_options
 from sitesift.errors import InputError
 from sitesift.fetch.cookies import Jar
-from sitesift.fetch.options import BrowserStep, check_fetch_options, parse_steps, redacted_steps
+from sitesift.fetch.options import BrowserStep, check_fetch_options, parse_steps, proxy_url, redacted_steps
 from sitesift.model.options import FetchOptions
 
 SAVED = (
@@ -72,6 +72,10 @@ def test_steps_are_parsed(line, step):
     assert parse_steps([line]) == [step]
 
 
+def test_a_socks_proxy_has_its_usual_port():
+    assert proxy_url("socks5h://ann:pw@[::1]/", FetchOptions()) == "socks5h://ann:pw@[::1]:1080"
+
+
 def test_typed_text_is_redacted():
     lines = ["type 'form #pw' hunter2", "click button", "wait 2"]
     assert redacted_steps(lines) == ["type 'form #pw' ***", "click button", "wait 2"]
@@ -85,7 +89,8 @@ def test_typed_text_is_redacted():
         ({"headers": {"Bearer secret": ""}}, "name"),
         ({"headers": {"X-Key": "secret\r\nHost: other"}}, "line break"),
         ({"proxy": "http://ann:secret@proxy.test:port"}, "not a usable URL"),
-        ({"proxy": "socks5://ann:secret@proxy.test:1080"}, "--impersonate"),
+        ({"proxy": "ftp://ann:secret@proxy.test:21"}, "ftp:// proxies cannot be used.*socks5h"),
+        ({"proxy": "socks5://ann:secret€@proxy.test"}, "in ASCII"),
         ({"cookies": '[{"name": "secret"}]'}, "line 1"),
         ({"ca": "secret"}, "PEM"),
         ({"encoding": "hex"}, "unknown encoding"),

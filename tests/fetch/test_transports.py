@@ -134,6 +134,7 @@ FAILURES = {
     "HTTP 500": lambda: Response("", 500),
     "give a login": lambda: Response("<p>Who?", 401, {"WWW-Authenticate": 'Basic realm="shop"'}),
     "loop": lambda: redirect("/"),
+    "headers .* too large": lambda: Response("<p>hello", headers={"X-Padding": "a" * 400_000}),
     "not http or https": lambda: redirect("file:///no/such/file"),
     "cut off": lambda: Response(iter([b"<p>half"]), headers={"Content-Length": "5000"}),
     "limit of 20 MB$": lambda: Response(iter([b"<p>"]), headers={"Content-Length": str(10**10)}),
@@ -162,10 +163,60 @@ def test_an_unknown_name_and_a_closed_port_are_told_apart(fetch, transport):
 def test_a_private_ca_is_trusted_only_where_it_is_given(fetch, secure, authority, transport):
     secure["/"] = "<p>safe"
     assert b"safe" in fetch(secure.url(), ca=authority.pem, **transport).page.body
-    with pytest.raises(FetchError, match=r"not trusted.*--ca"):
+    with pytest.raises(FetchError, match=r"not trusted.*--ca.*--insecure"):
         fetch(secure.url(), **transport)
     with pytest.raises(FetchError, match="not trusted"):
         fetch(f"https://impostor.test:{secure.port}/", ca=authority.pem, **transport)
+
+
+def test_an_unverified_certificate_is_accepted_only_where_that_is_asked(fetch, secure, transport):
+    secure["/"], url = "<p>unsafe", f"https://impostor.test:{secure.port}/"
+    assert b"unsafe" in fetch(url, insecure=True, **transport).page.body
+    with pytest.raises(FetchError, match="not trusted"):
+        fetch(url, **transport)
+
+
+def test_json_is_asked_for_through_redirects_unless_a_header_says_otherwise(fetch, site, other, transport):
+    site["/"], other["/"] = (
+        redirect(other.url()),
+        Response("{}", headers={"Content-Type": "application/json"}),
+    )
+    assert fetch(site.url(), wants_json=True, **transport).page.body == b"{}"
+    assert other.hits("/")[0].headers["accept"].startswith("application/json")
+    fetch(other.url(), wants_json=True, headers={"accept": "text/csv"}, **transport)
+    assert other.hits("/")[1].headers["accept"] == "text/csv"
+
+
+def test_cookies_set_on_an_error_reply_are_handed_back(fetch, site, transport):
+    site["/"] = Response("<p>Come again", 403, {"Set-Cookie": "pass=1"})
+    with pytest.raises(FetchError) as raised:
+        fetch(site.url(), **transport)
+    assert raised.value.cookies.endswith("pass\t1\n")
+
+
+def test_the_jar_wins_over_a_cookie_header_for_one_name(fetch, site, transport):
+    site["/"] = Response("<p>hello", headers={"Set-Cookie": "id=new"})
+    first = fetch(site.url(), headers={"Cookie": "id=old; lang=de"}, **transport)
+    fetch(site.url(), headers={"Cookie": "id=old; lang=fr"}, jar=first.cookies, **transport)
+    assert sorted(site.hits("/")[1].headers["cookie"].split("; ")) == ["id=new", "lang=fr"]
+
+
+@pytest.mark.parametrize(
+    ("sent", "path"), [("/caf\xe9?q=\xa0", "/caf%E9?q=%A0"), ("/caf\xc3\xa9", "/caf%C3%A9")]
+)
+def test_the_bytes_of_a_location_are_kept(fetch, site, transport, sent, path):
+    site["/"], site[path] = redirect(sent), "<p>found"
+    assert fetch(site.url(), **transport).page.address == site.url(path)
+    assert site.hits(path)
+
+
+def test_too_many_redirects_are_no_loop(fetch, site, transport):
+    for number in range(1, 22):
+        site[f"/{number}"] = redirect(f"/{number - 1}")
+    site["/0"] = "<p>end"
+    assert b"end" in fetch(site.url("/19"), **transport).page.body
+    with pytest.raises(FetchError, match="redirects too often"):
+        fetch(site.url("/21"), **transport)
 
 
 def test_https_to_a_plain_server_names_the_handshake(fetch, site, transport):

@@ -97,7 +97,7 @@ def diff(old: str, new: str, *, diff_output: DiffOutput, fetching: dict[str, Any
     check_scope(scope := Scope.from_json(parts))
     for output in (diff_output.html, diff_output.redline):
         refuse_to_overwrite(output, [old, new])
-    old_page, new_page = (_loaded(*result) for result in pages_at([old, new], fetching))
+    old_page, new_page = (_loaded(*result) for result in pages_at([old, new], fetching, scope))
     documents = read_both(old_page, new_page, scope)
     return diff_output.show(compare(*documents), *documents)
 

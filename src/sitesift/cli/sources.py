@@ -8,7 +8,7 @@ from typing import Any
 from sitesift.cli.output import echo_error
 from sitesift.errors import InputError, SitesiftError
 from sitesift.fetch.sources import load_pages
-from sitesift.model.options import FetchOptions
+from sitesift.model.options import FetchOptions, Scope
 from sitesift.model.pages import Page
 from sitesift.model.urls import without_credentials
 from sitesift.settings import Settings
@@ -30,9 +30,9 @@ def addresses_of(arguments: Iterable[str]) -> list[str]:
 
 
 def pages_at(
-    addresses: Iterable[str], fetching: dict[str, Any]
+    addresses: Iterable[str], fetching: dict[str, Any], scope: Scope | None = None
 ) -> Iterator[tuple[str, Page | SitesiftError]]:
-    return load_pages(addresses, FetchOptions.from_json(fetching), Settings.from_environment())
+    return load_pages(addresses, FetchOptions.from_json(fetching), Settings.from_environment(), scope)
 
 
 def report(address: str, error: SitesiftError | str) -> None:

@@ -7,6 +7,7 @@ import asyncio
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from datetime import timedelta
 
 from sitesift.check.inputs import CheckInput, StoredPage
 from sitesift.check.options import EffectiveOptions
@@ -16,13 +17,16 @@ from sitesift.engine.assets import check_assets
 from sitesift.engine.commits import LOST_RACE, Committer
 from sitesift.engine.confirm import detect_and_confirm
 from sitesift.engine.detector_pool import DetectorPool
+from sitesift.engine.holds import due_after_hold
 from sitesift.engine.session import CheckSession
 from sitesift.engine.sites import SiteCheck
-from sitesift.errors import PageError, SitesiftError
+from sitesift.engine.upgrades import has_outdated_baseline
+from sitesift.errors import FetchError, PageError, SitesiftError
 from sitesift.fetch.fetcher import Fetcher
-from sitesift.model.outcomes import CheckResult
+from sitesift.fetch.holds import HostHeldError
+from sitesift.model.outcomes import CheckResult, Outcome
 from sitesift.model.times import Clock
-from sitesift.model.watches import Watch
+from sitesift.model.watches import PageState, Watch, WatchState
 from sitesift.settings import Settings
 from sitesift.store import Store
 
@@ -43,15 +47,15 @@ class Checker:
         self, watch: Watch, effective: EffectiveOptions, release_slot: Callable[[], None]
     ) -> CheckResult:
         """Whatever a page does becomes a result. Only a database that cannot be written raises."""
-        cookies, delay = watch.state.cookies, self.settings.confirm_delay
-        session = CheckSession(self.fetcher, watch.url, effective, cookies, delay, release_slot)
+        session = CheckSession(self.fetcher, watch, effective, self.settings.confirm_delay, release_slot)
         is_site = effective.options.site
         site = SiteCheck(watch, session, self.store, self.detectors, self.clock) if is_site else None
         try:
             outcome, result = (await (site.run() if site else self._check_page(watch, session))).succeeded()
+        except HostHeldError as held:
+            outcome, result = self._put_off(site.watch if site else watch, held)
         except Exception as error:  # noqa: BLE001 (a fault of ours on one page must not stop the other watches)
-            builder = OutcomeBuilder(site.watch if site else watch, effective, self.clock())
-            outcome, result = builder.failed(_explained(error))
+            outcome, result = self._failed(site.watch if site else watch, session, _explained(error))
         release_slot()
         if await self.committer.commit(outcome):
             return result
@@ -59,11 +63,36 @@ class Checker:
         _, lost = OutcomeBuilder(watch, effective, self.clock()).failed(PageError(LOST_RACE))
         return replace(lost, fields=watch.fields)
 
+    def _failed(
+        self, watch: Watch, session: CheckSession, error: SitesiftError
+    ) -> tuple[Outcome, CheckResult]:
+        watch = replace(watch, state=replace(watch.state, cookies=session.cookies))
+        outcome, result = OutcomeBuilder(watch, session.effective, self.clock()).failed(error)
+        if isinstance(error, FetchError) and error.retry_after:
+            until = result.checked_at + timedelta(seconds=error.retry_after)
+            outcome = replace(outcome, watch=due_after_hold(outcome.watch, until))
+        return outcome, result
+
+    def _put_off(self, watch: Watch, held: HostHeldError) -> tuple[Outcome, CheckResult]:
+        """The page was not asked for, so this is no failure of the watch. Only its due time changes."""
+        result = CheckResult(
+            id=watch.id,
+            name=watch.name,
+            url=watch.url,
+            checked_at=self.clock(),
+            status="error",
+            error=str(held),
+        )
+        return Outcome(watch=due_after_hold(watch, held.until)), result
+
     async def _check_page(self, watch: Watch, session: CheckSession) -> OutcomeBuilder:
         check = await self._input(watch, session.effective)
         fetched = await session.fetch(check.page.validators if check.can_use_gate else None)
         if fetched.page.is_large:
             session.release_slot()
+        if await has_outdated_baseline(check, fetched, self.detectors, wants_json=session.wants_json):
+            watch = replace(watch, page=PageState(), state=WatchState(failures=watch.state.failures))
+            check = await self._input(watch, session.effective)
         detection, version = await detect_and_confirm(check, fetched, session.fetch_again, self.detectors)
         builder = OutcomeBuilder(watch, session.effective, self.clock())
         if detection.assets is not None:

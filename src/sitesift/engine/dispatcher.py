@@ -11,6 +11,7 @@ from sitesift.engine.checker import Checker
 from sitesift.engine.commits import Committer
 from sitesift.engine.detector_pool import DetectorPool
 from sitesift.engine.executor import BatchingExecutor
+from sitesift.engine.holds import SharedHolds
 from sitesift.fetch.fetcher import Fetcher
 from sitesift.model.outcomes import CheckResult
 from sitesift.model.times import Clock
@@ -33,10 +34,11 @@ async def dispatching(
     """Leaving the block waits for every check that was submitted."""
     executor = BatchingExecutor()
     detectors = DetectorPool(executor, parallel=parallel)
+    holds = SharedHolds(store.key_values, clock)
     try:
-        async with Fetcher(settings, clock) as fetcher, asyncio.TaskGroup() as tasks:
+        async with Fetcher(settings, clock, holds) as fetcher, asyncio.TaskGroup() as tasks:
             checker = Checker(store, settings, clock, fetcher, detectors, Committer(store, executor), details)
-            yield Dispatcher(checker, tasks, report)
+            yield Dispatcher(checker, holds, tasks, report)
     except ExceptionGroup as errors:  # One failure, such as a full disk, fails every check in flight alike.
         raise errors.exceptions[0] from None
     finally:
@@ -47,9 +49,11 @@ async def dispatching(
 class Dispatcher:
     """Queues watches by host, and starts their checks as each host has room."""
 
-    def __init__(self, checker: Checker, tasks: asyncio.TaskGroup, report: Report) -> None:
+    def __init__(
+        self, checker: Checker, holds: SharedHolds, tasks: asyncio.TaskGroup, report: Report
+    ) -> None:
         self._store, self._settings, self._detectors = checker.store, checker.settings, checker.detectors
-        self._checker, self._tasks, self._report = checker, tasks, report
+        self._checker, self._holds, self._tasks, self._report = checker, holds, tasks, report
         self._queues: dict[str, deque[int]] = {}  # By host.
         self._hosts_waiting: deque[str] = deque()
         self._lanes = 0
@@ -59,6 +63,7 @@ class Dispatcher:
 
     def submit(self, due: Iterable[tuple[int, str]]) -> None:
         """Take watches as (id, host). One that is queued or being checked is not taken twice."""
+        self._holds.expire()  # Another worker may have had these hosts until a moment ago.
         for watch_id, host in due:
             if watch_id not in self.unfinished:
                 self.unfinished.add(watch_id)

@@ -2,26 +2,42 @@
 
 import asyncio
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from sitesift.check.options import EffectiveOptions
+from sitesift.errors import FetchError
 from sitesift.fetch.fetcher import Fetcher
+from sitesift.fetch.options import wants_json
 from sitesift.fetch.transport import options_for_link
 from sitesift.model.options import FetchOptions
 from sitesift.model.pages import FetchResult, Validators
+from sitesift.model.watches import Watch
+
+MAX_WAIT = 10.0  # Seconds. A longer Retry-After puts the check off, since a run may have many to wait for.
 
 
-@dataclass
 class CheckSession:
-    fetcher: Fetcher
-    url: str
-    effective: EffectiveOptions
-    cookies: str | None = None
-    confirm_delay: float = 0
-    release_slot: Callable[[], None] = lambda: None  # Lets other checks go ahead while this one waits.
+    def __init__(
+        self,
+        fetcher: Fetcher,
+        watch: Watch,
+        effective: EffectiveOptions,
+        confirm_delay: float = 0,
+        release_slot: Callable[[], None] = lambda: None,
+    ) -> None:
+        """`release_slot` lets other checks go ahead while this one waits."""
+        self.fetcher, self.effective, self.release_slot = fetcher, effective, release_slot
+        self.url, self.cookies = watch.url, watch.state.cookies
+        # By the watch's own selectors, since a default's are for pages of every format. A crawl needs HTML.
+        self.wants_json = wants_json(watch.options) and not watch.options.site
+        self._confirm_delay = confirm_delay
 
     async def fetch(self, validators: Validators | None = None) -> FetchResult:
-        fetched = await self._get(self.url, self.effective.options, validators)
+        try:
+            fetched = await self._get(self.url, self.effective.options, validators, self.wants_json)
+        except FetchError as error:
+            self.cookies = error.cookies or self.cookies
+            raise
         self.cookies = fetched.cookies
         return fetched
 
@@ -34,15 +50,19 @@ class CheckSession:
         return await self._get(url, replace(options, browser=False, steps=()), validators)
 
     async def pause(self) -> None:
-        if self.confirm_delay:
+        if self._confirm_delay:
             self.release_slot()
-            await asyncio.sleep(self.confirm_delay)
+            await asyncio.sleep(self._confirm_delay)
 
-    async def _get(self, url: str, options: FetchOptions, validators: Validators | None) -> FetchResult:
+    async def _get(
+        self, url: str, options: FetchOptions, validators: Validators | None, as_json: bool = False
+    ) -> FetchResult:
         return await self.fetcher.fetch(
             url,
             options,
             self.effective.policy,
             validators=validators,
             cookies=self.cookies,
+            wants_json=as_json,
+            max_wait=MAX_WAIT,
         )

@@ -14,6 +14,7 @@ from sitesift.engine.commits import LOST_RACE
 from sitesift.engine.confirm import detect_and_confirm
 from sitesift.engine.detector_pool import DetectorPool
 from sitesift.engine.session import CheckSession
+from sitesift.engine.upgrades import has_outdated_baseline
 from sitesift.errors import FetchError, PageError, SitesiftError
 from sitesift.fetch.crawl import Crawler, CrawlResult, CrawlStatus
 from sitesift.fetch.frontier import Frontier
@@ -57,6 +58,7 @@ class SiteCheck:
         try:
             await self._crawler.run(self._frontier, self._on_page)
         except SitesiftError:
+            self._session.cookies = self._crawler.cookies
             await self._save()
             raise
         return await self._outcome()
@@ -105,6 +107,9 @@ class SiteCheck:
 
     async def _detect(self, crawled: CrawlResult, fetched: FetchResult) -> None:
         url, check, is_start = crawled.url, self._input(crawled.url), crawled.url == self._frontier.start
+        if await has_outdated_baseline(check, fetched, self._detectors):
+            check = replace(check, page=PageState(), baseline=None)
+            self._same_limits &= not is_start  # Nor are the pages behind the start page's refresh new.
         # The host's own pace spaces the fetches. A pause on top would stretch a large site to hours.
         refetch = self._session.fetch if is_start else partial(self._crawler.fetch_again, url)
         try:
@@ -114,6 +119,8 @@ class SiteCheck:
                 raise
             self._note_failure(crawled)
             return
+        if detection.page.pending:  # If a hold kept it from being confirmed, the resumed crawl does that.
+            await self._crawler.wait_out_hold(url)
         if is_start and detection.title:
             self.watch = replace(self.watch, title=detection.title)
         page = replace(detection.page, depth=crawled.depth)

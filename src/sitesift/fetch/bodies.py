@@ -9,7 +9,8 @@ from sitesift.fetch.transport import Response
 from sitesift.model.pages import MAX_PAGE_BYTES
 
 CUT_OFF = "the reply was cut off before its end: try again later"
-TOO_LARGE = f"the page is larger than the limit of {MAX_PAGE_BYTES // 1_000_000} MB"
+_LARGER_THAN = "the page is larger than the limit of {} MB"
+TOO_LARGE = _LARGER_THAN.format(MAX_PAGE_BYTES // 1_000_000)
 _DAMAGED = "the reply's compression is damaged: try the header 'Accept-Encoding: identity'"
 _MAX_ERROR_BYTES = 65_536  # An error's body only serves to recognise a bot wall.
 
@@ -17,17 +18,16 @@ _MAX_ERROR_BYTES = 65_536  # An error's body only serves to recognise a bot wall
 class BodyReader:
     """Collects the body of one response as it arrives."""
 
-    def __init__(self, response: Response) -> None:
-        self._response = response
+    def __init__(self, response: Response, max_bytes: int = MAX_PAGE_BYTES) -> None:
+        self._response, self._max_bytes = response, max_bytes
         self._pieces: list[bytes] = []
         self._size = 0
-        check_content_length(response)
+        check_content_length(response, max_bytes)
 
     def add(self, piece: bytes) -> bool:
         """Add a piece, and return whether to keep reading."""
         self._size += len(piece)
-        if self._size > MAX_PAGE_BYTES:
-            raise FetchError(TOO_LARGE)
+        _check_size(self._size, self._max_bytes)
         self._pieces.append(piece)
         return self._response.ok or self._size < _MAX_ERROR_BYTES
 
@@ -35,7 +35,7 @@ class BodyReader:
         response, data = self._response, b"".join(self._pieces)
         try:
             for coding in reversed(response.headers.get("content-encoding", "").lower().split(",")[:3]):
-                data = decompress(data, coding.strip())
+                data = decompress(data, coding.strip(), self._max_bytes)
         except FetchError:
             if response.ok:
                 raise
@@ -43,21 +43,25 @@ class BodyReader:
         return response
 
 
-def check_content_length(response: Response) -> None:
-    if response.ok and response.content_length > MAX_PAGE_BYTES:
-        raise FetchError(TOO_LARGE)
+def check_content_length(response: Response, max_bytes: int = MAX_PAGE_BYTES) -> None:
+    if response.ok:
+        _check_size(response.content_length, max_bytes)
 
 
-def decompress(data: bytes, coding: str) -> bytes:
+def _check_size(size: int, max_bytes: int) -> None:
+    if size > max_bytes:
+        raise FetchError(_LARGER_THAN.format(max_bytes // 1_000_000))
+
+
+def decompress(data: bytes, coding: str, max_bytes: int = MAX_PAGE_BYTES) -> bytes:
     """Unknown codings pass as they are, as in browsers: servers put the likes of "UTF-8" there."""
     unpack = _UNPACKERS.get(coding)
     if not (unpack and data):
         return data
     whole = bytearray()
     for _ in range(1000):  # Gzip and zstd allow several members in a row.
-        part, ended, data = unpack(data, MAX_PAGE_BYTES + 1 - len(whole))
-        if len(whole) + len(part) > MAX_PAGE_BYTES:
-            raise FetchError(TOO_LARGE)
+        part, ended, data = unpack(data, max_bytes + 1 - len(whole))
+        _check_size(len(whole) + len(part), max_bytes)
         if not ended:
             raise FetchError(CUT_OFF)
         if not data.startswith((b"\x1f\x8b", b"\x28\xb5\x2f\xfd")):

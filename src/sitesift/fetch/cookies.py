@@ -112,6 +112,16 @@ class Jar:
             self._jar.clear(cookie.domain, cookie.path, cookie.name)
 
 
+def cookies_not_in(typed: str, from_jar: str) -> list[str]:
+    """The pairs of a typed Cookie header whose names the jar's lacks. The server has replaced the others."""
+    replaced = {_name(pair) for pair in from_jar.split(";")}
+    return [pair.strip() for pair in typed.split(";") if pair.strip() and _name(pair) not in replaced]
+
+
+def _name(pair: str) -> str:
+    return pair.partition("=")[0].strip()
+
+
 def domain_matches(domain: str, host: str) -> bool:
     """Whether a cookie of `domain` is sent to `host`."""
     return f".{host}".endswith(domain) if domain.startswith(".") else host == domain

@@ -5,7 +5,6 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mappin
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from time import monotonic
 
 from sitesift.document.links import Sitemap, links_of, read_sitemap
 from sitesift.document.parsed import ParsedPage
@@ -13,15 +12,17 @@ from sitesift.errors import FetchError, PageError
 from sitesift.fetch.bodies import decompress
 from sitesift.fetch.fetcher import Fetcher
 from sitesift.fetch.frontier import Frontier, is_page_under, page_url
+from sitesift.fetch.holds import HostHeldError
 from sitesift.fetch.robots import Robots
 from sitesift.fetch.transport import options_for_link, parse_url
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.options import FetchOptions
-from sitesift.model.pages import FetchResult, Page, Validators
+from sitesift.model.pages import MAX_PAGE_BYTES, FetchResult, Page, Validators
 
 MAX_WAIT = 60.0  # A longer Retry-After ends the crawl, which the frontier can resume.
 MAX_FAILURES_IN_A_ROW = 25
 MAX_SITEMAPS = 50
+MAX_SITEMAP_BYTES = 52_428_800  # Unpacked: https://sitemaps.org/protocol.html
 _SITEMAPS_AT_ONCE = 4  # Each can hold 50,000 URLs.
 
 
@@ -63,7 +64,6 @@ class Crawler:
         self._fetcher, self._url, self._options, self._policy = fetcher, url, options, policy
         self._validators = validators or {}
         self._robots = Robots(fetcher, options, policy, url)
-        self._resume_at = 0.0
         self._failures = 0
 
     async def run(self, frontier: Frontier, on_page: Callable[[CrawlResult], Awaitable[None]]) -> None:
@@ -78,7 +78,8 @@ class Crawler:
             count = min(settings.host_concurrency, settings.concurrency, len(batch))
             workers = [asyncio.create_task(self._work(shared, frontier, on_page)) for _ in range(count)]
             try:
-                await asyncio.gather(*workers)
+                if held := next(filter(None, await asyncio.gather(*workers)), None):
+                    raise held
             finally:
                 for worker in workers:
                     worker.cancel()
@@ -88,19 +89,28 @@ class Crawler:
         """Fetch a page of this crawl again, unconditionally."""
         return await self._fetch(url, self._options)
 
+    async def wait_out_hold(self, url: str) -> None:
+        """Raises if the URL's host is on a long hold. From `on_page`, that leaves the page unfinished."""
+        await self._fetcher.holds.wait_out(parse_url(url).raw_host or "", MAX_WAIT)
+
     async def _work(
         self,
         batch: Iterator[tuple[str, int]],
         frontier: Frontier,
         on_page: Callable[[CrawlResult], Awaitable[None]],
-    ) -> None:
+    ) -> HostHeldError | None:
+        """A hold is returned, so that the error of the page that caused it is the one that ends the crawl."""
         for url, depth in batch:
             is_start = url == frontier.start
-            crawled = await (self._begin(frontier) if is_start else self._visit(url, depth, frontier))
-            if crawled.fetched and crawled.status is CrawlStatus.FETCHED and depth < frontier.max_depth:
-                frontier.offer(_links(crawled.fetched.page), depth + 1, url)
-            await on_page(crawled)
+            try:
+                crawled = await (self._begin(frontier) if is_start else self._visit(url, depth, frontier))
+                if crawled.fetched and crawled.status is CrawlStatus.FETCHED and depth < frontier.max_depth:
+                    frontier.offer(_links(crawled.fetched.page), depth + 1, url)
+                await on_page(crawled)
+            except HostHeldError as held:
+                return held
             frontier.finish(url, is_page=crawled.status.is_page)
+        return None
 
     async def _begin(self, frontier: Frontier) -> CrawlResult:
         """Fetch the start page unconditionally, with all of the user's options, and read the sitemaps."""
@@ -109,9 +119,13 @@ class Crawler:
                 "the site's robots.txt forbids crawling this address: watch single pages instead"
             )
         delay = await self._robots.delay(frontier.start)
-        result = await self._fetcher.fetch(
-            self._url, self._options, self._policy, cookies=self.cookies, delay=delay
-        )
+        try:
+            result = await self._fetcher.fetch(
+                self._url, self._options, self._policy, cookies=self.cookies, delay=delay, max_wait=MAX_WAIT
+            )
+        except FetchError as error:
+            self.cookies = error.cookies
+            raise
         self.cookies = result.cookies
         frontier.start_led_to(result.page.address, for_good=result.moved_to is not None)
         if frontier.max_depth > 0:
@@ -149,28 +163,33 @@ class Crawler:
             raise error
 
     async def _fetch_with_retry(self, url: str) -> FetchResult:
-        """Try once more after a short Retry-After, which holds back the other workers too."""
+        """Try once more after a short Retry-After, which the fetcher waits out."""
         try:
             return await self._fetch(url, self._options, self._validators.get(url))
         except FetchError as error:
             if error.retry_after is None or error.retry_after > MAX_WAIT:
                 raise
-            self._resume_at = max(self._resume_at, monotonic() + error.retry_after)
         return await self._fetch(url, self._options, self._validators.get(url))
 
     async def _load_sitemap(self, url: str) -> Page:
-        return (await self._fetch(url, replace(self._options, browser=False, encoding=None))).page
+        options = replace(self._options, browser=False, encoding=None)
+        return (await self._fetch(url, options, max_bytes=MAX_SITEMAP_BYTES)).page
 
     async def _fetch(
-        self, url: str, options: FetchOptions, validators: Validators | None = None
+        self,
+        url: str,
+        options: FetchOptions,
+        validators: Validators | None = None,
+        max_bytes: int = MAX_PAGE_BYTES,
     ) -> FetchResult:
-        await asyncio.sleep(self._resume_at - monotonic())
         return await self._fetcher.fetch(
             url,
             options_for_link(self._url, url, replace(options, cookies=self.cookies)),
             self._policy,
             validators=validators,
+            max_bytes=max_bytes,
             delay=await self._robots.delay(url),
+            max_wait=MAX_WAIT,
         )
 
 
@@ -179,6 +198,12 @@ def _links(page: Page) -> list[str]:
         with suppress(PageError):
             return links_of(ParsedPage(page).dom, page.address)
     return []
+
+
+def _unpack_sitemap(page: Page) -> Sitemap:
+    if page.body.startswith(b"\x1f\x8b"):
+        page = replace(page, body=decompress(page.body, "gzip", MAX_SITEMAP_BYTES))
+    return read_sitemap(page)
 
 
 async def listed_pages(
@@ -191,9 +216,7 @@ async def listed_pages(
 
     async def read(address: str) -> Sitemap:
         with suppress(FetchError):
-            page = await load(str(parse_url(address, base)))
-            is_packed = page.body.startswith(b"\x1f\x8b")
-            return read_sitemap(replace(page, body=decompress(page.body, "gzip")) if is_packed else page)
+            return await asyncio.to_thread(_unpack_sitemap, await load(str(parse_url(address, base))))
         return Sitemap([], [])
 
     while waiting:

@@ -21,7 +21,12 @@ _ADVICE = {
     401: "give a login with --auth, --header or --cookies",
     407: "give the proxy's user and password in its URL",
     429: "check less often, or raise SITESIFT_HOST_DELAY",
+    431: "send fewer or shorter headers and cookies",
 }
+
+
+class CertificateError(FetchError):
+    """A server's certificate could not be verified."""
 
 
 def status_failure(response: Response, options: FetchOptions, now: datetime) -> FetchError:
@@ -59,7 +64,14 @@ def refused(host: str) -> FetchError:
 
 
 def bad_certificate(host: str, reason: str) -> FetchError:
-    return FetchError(f"the certificate of {host} is not trusted ({reason}): for a private CA, give --ca")
+    return CertificateError(
+        f"the certificate of {host} is not trusted ({reason}): "
+        "give --ca for a private CA, or --insecure to go on without verifying it"
+    )
+
+
+def oversized_headers(host: str) -> FetchError:
+    return FetchError(f"the headers that {host} sends are too large to read: only the site can mend that")
 
 
 def no_tls(host: str) -> FetchError:
@@ -75,6 +87,12 @@ def no_connection(host: str, reason: str) -> FetchError:
 def proxy_refusal(status: int) -> FetchError:
     return FetchError(
         f"the proxy answered HTTP {status}: {_ADVICE[407] if status == 407 else 'check the proxy'}"
+    )
+
+
+def socks_refusal(proxy: str) -> FetchError:
+    return FetchError(
+        f"{proxy} did not connect to the site: check its SOCKS version and login, and the page's address"
     )
 
 

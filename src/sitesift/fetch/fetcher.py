@@ -8,14 +8,16 @@ from time import monotonic
 from typing import TYPE_CHECKING, Self
 
 from sitesift.blocking import wait_for
+from sitesift.errors import FetchError
 from sitesift.fetch.failures import needing_extra, timed_out
+from sitesift.fetch.holds import HostHolds
 from sitesift.fetch.plain import PlainTransport
 from sitesift.fetch.redirects import RedirectChain
 from sitesift.fetch.routes import Router
 from sitesift.fetch.transport import Transport
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.options import FetchOptions
-from sitesift.model.pages import FetchResult, Validators
+from sitesift.model.pages import MAX_PAGE_BYTES, FetchResult, Validators
 from sitesift.model.times import Clock, now
 from sitesift.settings import Settings
 
@@ -26,10 +28,11 @@ if TYPE_CHECKING:
 class Fetcher:
     """Belongs to one event loop. Keeps connections between fetches, but never cookies."""
 
-    def __init__(self, settings: Settings, clock: Clock = now) -> None:
+    def __init__(self, settings: Settings, clock: Clock = now, holds: HostHolds | None = None) -> None:
         self.settings = settings
         self.clock = clock
         self._pacer = Pacer(settings)
+        self.holds = holds or HostHolds(clock)
         self._router = Router()
         self._plain = PlainTransport(self._router)
         self._cleanup = AsyncExitStack()
@@ -49,32 +52,69 @@ class Fetcher:
         *,
         validators: Validators | None = None,
         cookies: str | None = None,
+        wants_json: bool = False,
+        max_bytes: int = MAX_PAGE_BYTES,
         delay: float = 0,
+        max_wait: float | None = None,
     ) -> FetchResult:
         """A whole 2xx reply or a 304, or else FetchError.
 
         `cookies` is the jar of the last fetch, and wins over the options'. `delay` lengthens the pause
-        before the host's next request. Waiting for a slot does not count against the time limit.
+        before the host's next request. A host's `Retry-After` is waited out if it ends within `max_wait`
+        seconds, or by default within the time limit. No waiting counts against that limit.
         """
-        chain = RedirectChain(url, options, policy, cookies, self.clock)
+        chain = RedirectChain(
+            url,
+            options,
+            policy,
+            self.clock,
+            cookies=cookies,
+            validators=None if options.browser else validators,  # The same HTML can render other data.
+            wants_json=wants_json,
+            max_bytes=max_bytes,
+        )
+        max_wait = self.settings.timeout if max_wait is None else max_wait
         try:
-            if options.browser:  # Never conditional: the same HTML can render other data.
-                async with self._renderer.tabs, self._pacer.slot(chain.url.raw_host or "", delay):
-                    return await self._renderer.render(chain)
-            chain.validators = validators
-            return await self._follow(chain, self._curl if options.impersonate else self._plain, delay)
-        except TimeoutError:
-            raise timed_out(self.settings.timeout) from None
+            return await (self._render if options.browser else self._follow)(chain, delay, max_wait)
+        except (FetchError, TimeoutError) as error:
+            failure = error if isinstance(error, FetchError) else timed_out(self.settings.timeout)
+            failure.cookies = chain.cookies
+            raise failure from None
 
-    async def _follow(self, chain: RedirectChain, transport: Transport, delay: float) -> FetchResult:
+    async def _follow(self, chain: RedirectChain, delay: float, max_wait: float) -> FetchResult:
+        transport = self._curl if chain.options.impersonate else self._plain
         seconds_left = self.settings.timeout
         while True:
-            async with self._pacer.slot(chain.url.raw_host or "", delay), asyncio.timeout(seconds_left):
+            async with self._turn(chain, delay, max_wait):
                 started = monotonic()
-                response = await transport.send(chain.request())
-            seconds_left -= monotonic() - started
-            if not chain.follows(response):
-                return chain.result(response)
+                async with asyncio.timeout(seconds_left):
+                    response = await transport.send(chain.request())
+                seconds_left -= monotonic() - started
+                if not chain.follows(response):
+                    return chain.result(response)
+
+    async def _render(self, chain: RedirectChain, delay: float, max_wait: float) -> FetchResult:
+        await self.holds.wait_out(chain.url.raw_host or "", max_wait)  # Before it takes up a tab.
+        async with self._renderer.tabs, self._turn(chain, delay, max_wait):
+            return await self._renderer.render(chain)
+
+    @asynccontextmanager
+    async def _turn(self, chain: RedirectChain, delay: float, max_wait: float) -> AsyncIterator[None]:
+        """A slot for the chain's next request. A `Retry-After` in the reply puts its host on hold."""
+        host = chain.url.raw_host or ""
+        await self.holds.refresh()
+        while True:
+            await self.holds.wait_out(host, max_wait)
+            async with self._pacer.slot(host, delay):
+                if self.holds.is_held(host):  # By a reply that came while this request queued.
+                    continue
+                try:
+                    yield
+                except FetchError as error:
+                    if error.retry_after:
+                        await self.holds.hold(chain.url.raw_host or "", error.retry_after)
+                    raise
+                return
 
     @cached_property
     def _curl(self) -> Transport:

@@ -158,13 +158,18 @@ def root_of(url: str) -> str:
     return f"{folder if not name or '.' in name else address}/"
 
 
+def is_download(url: str) -> bool:
+    """Whether its name says that it is an image, an archive or the like, and no page."""
+    return bool(_NOT_A_PAGE.search(url.partition("?")[0]))
+
+
 def is_page_under(roots: list[str], url: str) -> bool:
     address = url.partition("?")[0]
     if len(url) > MAX_LINK_LENGTH or not f"{address}/".startswith(tuple(roots)):
         return False
     # A relative link on a page that is served at any path makes /a/b/a/b/a/b and so on for ever.
     names = Counter(name for name in address.split("/")[3:] if name and not name.isdigit())
-    return not (_NOT_A_PAGE.search(address) or _LOGS_OUT.search(url) or max(names.values(), default=0) > 2)
+    return not (is_download(url) or _LOGS_OUT.search(url) or max(names.values(), default=0) > 2)
 
 
 def family_of(url: str) -> str | None:

@@ -4,14 +4,16 @@ import re
 import shlex
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from sitesift.document.decoding import codec_for
 from sitesift.errors import InputError
-from sitesift.model.options import FetchOptions
+from sitesift.model.options import FetchOptions, Scope
 
 METHODS = ("GET", "POST", "PUT", "PATCH")
 _HEADER_NAME = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")
+PROXY_SCHEMES = ("http", "https", "socks4", "socks4a", "socks5", "socks5h")
+_SOCKS_PORT = 1080
 MAX_STEPS = 50
 HIDDEN = "***"
 _FORMS = {
@@ -56,6 +58,14 @@ def method_of(options: FetchOptions) -> str:
     return (options.method or ("GET" if options.body is None else "POST")).strip().upper()
 
 
+def wants_json(scope: Scope) -> bool:
+    """Whether to ask for JSON. A CSS or XPath selector among the JSONPaths needs the usual page."""
+    from sitesift.document.selectors import is_json_path
+
+    selectors = scope.select or scope.ignore
+    return bool(selectors) and all(map(is_json_path, selectors))
+
+
 def proxy_url(typed: str, options: FetchOptions) -> str:
     url = typed.strip() if "://" in typed else f"http://{typed.strip()}"
     try:
@@ -63,17 +73,21 @@ def proxy_url(typed: str, options: FetchOptions) -> str:
         usable = bool(parts.hostname) and parts.port != 0 and url.isprintable() and " " not in url
     except ValueError:
         usable = False
-    if not usable or parts.scheme not in ("http", "https", "socks5", "socks5h"):
+    if not usable:
         raise InputError("the proxy is not a usable URL: write it as http://USER:PASSWORD@HOST:PORT")
-    if parts.scheme.startswith("socks") and not (options.impersonate and parts.port):
-        raise InputError("a SOCKS proxy needs a port and --impersonate: give those, or an HTTP proxy")
-    return url
+    if parts.scheme not in PROXY_SCHEMES:
+        raise InputError(f"{parts.scheme}:// proxies cannot be used: give one of {', '.join(PROXY_SCHEMES)}")
+    if not parts.scheme.startswith("socks"):
+        return url
+    if not (options.impersonate or unquote(parts.netloc.rpartition("@")[0]).isascii()):
+        raise InputError("a SOCKS proxy's user and password must be in ASCII, unless with --impersonate")
+    return url if parts.port else f"{parts.scheme}://{parts.netloc.removesuffix(':')}:{_SOCKS_PORT}"
 
 
 def certificates_in(text: str) -> str:
-    """The PEM blocks alone: bundles carry comments in any script, and sometimes a private key."""
+    """The PEM blocks, once each: bundles carry comments in any script, and sometimes a private key."""
     blocks = re.findall(r"-----BEGIN CERTIFICATE-----([A-Za-z0-9+/=\s]+)-----END CERTIFICATE-----", text)
-    bodies = ("\n".join(block.split()) for block in blocks)
+    bodies = dict.fromkeys("\n".join(block.split()) for block in blocks)
     return "".join(f"-----BEGIN CERTIFICATE-----\n{body}\n-----END CERTIFICATE-----\n" for body in bodies)
 
 

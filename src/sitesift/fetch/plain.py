@@ -1,18 +1,20 @@
 """The usual transport: aiohttp, with connections kept for reuse."""
 
+import re
 import socket
 import ssl
-from functools import lru_cache
+from functools import partial
 from time import monotonic
+from typing import Any
 
 import aiohttp
 from aiohappyeyeballs import AddrInfoType
 
 from sitesift.errors import FetchError
 from sitesift.fetch.bodies import CUT_OFF, BodyReader
-from sitesift.fetch.failures import connection_failure, no_connection, proxy_refusal
-from sitesift.fetch.options import certificates_in
+from sitesift.fetch.failures import connection_failure, no_connection, oversized_headers, proxy_refusal
 from sitesift.fetch.routes import Route, Router, private_address
+from sitesift.fetch.tls import default_context_suffices, ssl_context
 from sitesift.fetch.transport import Request, Response
 from sitesift.model.addresses import is_public
 
@@ -36,21 +38,12 @@ class PlainTransport:
     async def send(self, request: Request) -> Response:
         route = await self._router.route(request.url, request.options, request.policy)
         try:
-            async with self._session(route.may_be_private, self._may_keep_alive(request)).request(
-                request.method,
-                request.url,
-                headers=request.headers,
-                data=request.body,
-                allow_redirects=False,
-                proxy=route.peer if route.proxied else None,
-                ssl=ssl_context_with(request.options.ca) if request.options.ca else True,
-            ) as received:
-                response = Response.of(received.status, received.headers.items())
-                body = BodyReader(response)
-                content = received.content
-                while not response.location and (piece := await content.readany()) and body.add(piece):
-                    pass
-                return body.finish()
+            if route.is_socks:
+                from sitesift.fetch.socks import through_socks
+
+                return await through_socks(route, partial(_send_by_socks, request, route))
+            session = self._session(route.may_be_private, self._may_keep_alive(request))
+            return await _exchange(session, request, route)
         except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError) as error:
             raise _failure(error, route, str(request.url.host)) from None
 
@@ -61,19 +54,13 @@ class PlainTransport:
     def _session(self, may_be_private: bool, keep: bool) -> aiohttp.ClientSession:
         """Connections that may be private have a pool of their own, which a stricter policy never sees."""
         if (may_be_private, keep) not in self._sessions:
-            self._sessions[may_be_private, keep] = aiohttp.ClientSession(
-                connector=aiohttp.TCPConnector(
+            self._sessions[may_be_private, keep] = _new_session(
+                aiohttp.TCPConnector(
                     limit=0,
                     force_close=not keep,
                     keepalive_timeout=_KEEP_SECONDS if keep else None,
                     socket_factory=None if may_be_private else _public_socket,
-                ),
-                headers=_HEADERS,
-                cookie_jar=aiohttp.DummyCookieJar(),
-                timeout=aiohttp.ClientTimeout(),
-                auto_decompress=False,  # It would take half a gzip stream for a whole one.
-                max_line_size=_MAX_HEADER_BYTES,
-                max_field_size=_MAX_HEADER_BYTES,
+                )
             )
         return self._sessions[may_be_private, keep]
 
@@ -88,12 +75,42 @@ class PlainTransport:
         return True
 
 
-@lru_cache(16)
-def ssl_context_with(ca: str) -> ssl.SSLContext:
-    """A context that trusts `ca` beside the system's authorities."""
-    context = ssl.create_default_context()
-    context.load_verify_locations(cadata=certificates_in(ca))
-    return context
+def _new_session(connector: aiohttp.BaseConnector) -> aiohttp.ClientSession:
+    return aiohttp.ClientSession(
+        connector=connector,
+        headers=_HEADERS,
+        cookie_jar=aiohttp.DummyCookieJar(),
+        timeout=aiohttp.ClientTimeout(),
+        auto_decompress=False,  # It would take half a gzip stream for a whole one.
+        max_line_size=_MAX_HEADER_BYTES,
+        max_field_size=_MAX_HEADER_BYTES,
+    )
+
+
+async def _send_by_socks(request: Request, route: Route, settings: dict[str, Any]) -> Response:
+    from aiohttp_socks import ProxyConnector
+
+    async with _new_session(ProxyConnector(**settings, force_close=True)) as session:
+        return await _exchange(session, request, route)
+
+
+async def _exchange(session: aiohttp.ClientSession, request: Request, route: Route) -> Response:
+    trust = request.options.ca, request.options.insecure
+    uses_tls = "https" in (request.url.scheme, route.peer.scheme)
+    async with session.request(
+        request.method,
+        request.url,
+        headers=request.headers,
+        data=request.body,
+        allow_redirects=False,
+        proxy=route.peer if route.proxied and not route.is_socks else None,
+        ssl=ssl_context(*trust) if uses_tls and not default_context_suffices(*trust) else True,
+    ) as received:
+        response = Response.of(received.status, received.headers.items())
+        body = BodyReader(response, request.max_bytes)
+        while not response.location and (piece := await received.content.readany()) and body.add(piece):
+            pass
+        return body.finish()
 
 
 class _PrivateAddressError(OSError):
@@ -119,7 +136,9 @@ def _failure(error: Exception, route: Route, target: str) -> FetchError:
     if isinstance(error, aiohttp.ClientPayloadError | aiohttp.http.HttpProcessingError):
         return FetchError(CUT_OFF)
     if isinstance(error, aiohttp.ClientResponseError):
+        if re.match("Got more than|Too many headers", error.message):  # Its parser's errors come as text.
+            return oversized_headers(target)
         return no_connection(route.name, "its reply is not valid HTTP")
     if isinstance(error, aiohttp.InvalidURL):
         return FetchError(f"{target} is not a valid host: write an IP address in full")
-    return connection_failure(error, route.name)
+    return connection_failure(error, target if isinstance(error, ssl.SSLError) else route.name)

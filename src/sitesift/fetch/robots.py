@@ -8,6 +8,7 @@ from protego import Protego
 from sitesift.document.decoding import decode
 from sitesift.errors import FetchError
 from sitesift.fetch.fetcher import Fetcher
+from sitesift.fetch.holds import HostHeldError
 from sitesift.fetch.transport import options_for_link, parse_url
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.options import FetchOptions
@@ -54,6 +55,8 @@ class Robots:
         options = replace(options_for_link(self._home, address, self._options), browser=False, encoding=None)
         try:
             page = (await self._fetcher.fetch(address, options, self._policy)).page
+        except HostHeldError:
+            raise
         except FetchError as error:
             # No file means no rules. A server in trouble means that the rules are unknown.
             is_absent = error.status is not None and error.status < 500 and error.status != 429

@@ -2,8 +2,10 @@
 
 import asyncio
 import socket
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
+from ipaddress import ip_address
 from urllib.request import getproxies_environment, proxy_bypass_environment  # type: ignore[attr-defined]
 
 from yarl import URL
@@ -14,12 +16,20 @@ from sitesift.fetch.options import proxy_url
 from sitesift.model.addresses import AddressPolicy, is_public
 from sitesift.model.options import FetchOptions
 
+_SOCKS_TOLD_NAMES = ("socks4a", "socks5h")
+_SOCKS_TOLD_ADDRESSES = ("socks4", "socks5")
+
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Route:
     peer: URL  # What is connected to: the proxy if there is one, or else the target.
     proxied: bool
     may_be_private: bool
+    target_addresses: tuple[str, ...] = ()  # For a proxy that is told no names.
+
+    @property
+    def is_socks(self) -> bool:
+        return self.peer.scheme.startswith("socks")
 
     @property
     def name(self) -> str:
@@ -43,14 +53,19 @@ class Router:
         proxy = self.proxy_for(url, options)
         if not proxy:
             return Route(url, False, _may_be_private(url, policy))
+        peer = _parse_proxy(proxy, options)
+        needs_addresses, may_be_private = peer.scheme in _SOCKS_TOLD_ADDRESSES, _may_be_private(url, policy)
         # The proxy makes the connection, so all that can be checked is where the name leads from here.
-        if not _may_be_private(url, policy) and not all(map(is_public, await _resolve(url))):
+        if peer.scheme in _SOCKS_TOLD_NAMES:  # It is chosen so that no name is looked up from here.
+            found = _evident_addresses(url.raw_host or "")
+        else:
+            found = await _resolve(url) if needs_addresses or not may_be_private else []
+        if needs_addresses and not found:
+            raise unknown_host(str(url.host))
+        if not (may_be_private or all(map(is_public, found))):
             raise private_address(str(url.host))
-        try:
-            peer = URL(proxy_url(proxy, options))
-        except InputError as error:  # A watch's own proxy was vetted when it was given.
-            raise FetchError(f"the proxy in the environment will not do: {error}") from None
-        return Route(peer, True, not options.proxy or _may_be_private(peer, policy))
+        told = tuple(found) if needs_addresses else ()
+        return Route(peer, True, not options.proxy or _may_be_private(peer, policy), told)
 
     def proxy_for(self, url: URL, options: FetchOptions) -> str | None:
         if options.proxy:
@@ -63,6 +78,26 @@ class Router:
 
 def private_address(host: str) -> FetchError:
     return FetchError(f"{host} is at a private address: to allow it, list it in SITESIFT_ALLOW_PRIVATE")
+
+
+def _parse_proxy(proxy: str, options: FetchOptions) -> URL:
+    """A proxy that cannot be used fails the fetch, which never goes around it."""
+    try:
+        return URL(proxy_url(proxy, options))
+    except ValueError as error:
+        reason = error if isinstance(error, InputError) else "its host is not valid"
+        whose = "the watch's proxy" if options.proxy else "the proxy in the environment"
+        raise FetchError(f"{whose} will not do: {reason}") from None
+
+
+def _evident_addresses(host: str) -> list[str]:
+    """Where a host leads without a look-up: localhost, or an IP address in any spelling."""
+    host = host.removesuffix(".")
+    if f".{host}".endswith(".localhost"):
+        return ["127.0.0.1"]
+    with suppress(OSError, ValueError):
+        return [str(ip_address(host if ":" in host else socket.inet_aton(host)))]
+    return []
 
 
 def _may_be_private(url: URL, policy: AddressPolicy) -> bool:

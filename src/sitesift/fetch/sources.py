@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sitesift.errors import InputError, PageError, SitesiftError
-from sitesift.fetch.options import check_fetch_options, proxy_url
+from sitesift.fetch.options import check_fetch_options, proxy_url, wants_json
 from sitesift.model.addresses import AddressPolicy
-from sitesift.model.options import FetchOptions
+from sitesift.model.options import FetchOptions, Scope
 from sitesift.model.pages import MAX_PAGE_BYTES, Page
 from sitesift.model.urls import server_of, web_url
 from sitesift.settings import Settings
@@ -22,15 +22,21 @@ Loaded = tuple[str, Page | SitesiftError]
 _URL = re.compile(r"[\s\ufeff]*[a-z][a-z0-9+.-]+://", re.IGNORECASE)
 
 
-def load_pages(addresses: Iterable[str], options: FetchOptions, settings: Settings) -> Iterator[Loaded]:
-    """Each address with its page or its error, in order. URLs are fetched concurrently, a few ahead."""
+def load_pages(
+    addresses: Iterable[str], options: FetchOptions, settings: Settings, scope: Scope | None = None
+) -> Iterator[Loaded]:
+    """Each address with its page or its error, in order. URLs are fetched concurrently, a few ahead.
+
+    `scope` is the part of the pages that will be read, which decides whether JSON is asked for.
+    """
     check_fetch_options(options)
     rest = iter(addresses)
     for address in rest:
         if is_url(address):
             from sitesift.blocking import iterate  # Files alone need neither asyncio nor aiohttp.
 
-            yield from iterate(_load_ahead(chain([address], rest), options, settings), ahead=8)
+            as_json = scope is not None and wants_json(scope)
+            yield from iterate(_load_ahead(chain([address], rest), options, settings, as_json), ahead=8)
             return
         yield address, _read(address, options)
 
@@ -49,24 +55,25 @@ def owners_policy(url: str, options: FetchOptions, settings: Settings) -> Addres
 
 
 async def _load_ahead(
-    addresses: Iterator[str], options: FetchOptions, settings: Settings
+    addresses: Iterator[str], options: FetchOptions, settings: Settings, as_json: bool
 ) -> AsyncGenerator[Loaded, None]:
     from sitesift.blocking import in_order
     from sitesift.fetch.fetcher import Fetcher
 
     async with Fetcher(settings) as fetcher:
-        loads = (_load(address, options, fetcher) for address in addresses)
+        loads = (_load(address, options, fetcher, as_json) for address in addresses)
         async with aclosing(in_order(loads, 2 * settings.concurrency)) as results:
             async for loaded in results:
                 yield loaded
 
 
-async def _load(address: str, options: FetchOptions, fetcher: "Fetcher") -> Loaded:
+async def _load(address: str, options: FetchOptions, fetcher: "Fetcher", as_json: bool) -> Loaded:
     if not is_url(address):
         return address, _read(address, options)
     try:
         url = web_url(address)
-        result = await fetcher.fetch(url, options, owners_policy(url, options, fetcher.settings))
+        policy = owners_policy(url, options, fetcher.settings)
+        result = await fetcher.fetch(url, options, policy, wants_json=as_json)
     except SitesiftError as error:
         return address, error
     return address, result.page

@@ -5,17 +5,19 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Protocol, Self
-from urllib.parse import urljoin
+from urllib.parse import quote, urljoin
 
 from yarl import URL
 
 from sitesift.errors import FetchError
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.options import FetchOptions
+from sitesift.model.pages import MAX_PAGE_BYTES
 from sitesift.model.urls import MAX_URL_LENGTH
 
 REDIRECTS = (301, 302, 303, 307, 308)
 _LIST_HEADERS = ("content-encoding", "cache-control", "link", "vary")
+_URL_HEADERS = ("location", "refresh")
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -26,6 +28,7 @@ class Request:
     body: bytes | None
     policy: AddressPolicy
     options: FetchOptions
+    max_bytes: int = MAX_PAGE_BYTES
 
 
 @dataclass(slots=True, repr=False)
@@ -41,7 +44,7 @@ class Response:
         for spelled, value in lines:
             name = spelled.lower()
             if not value.isprintable():  # Such as bytes that are not UTF-8, which no database would store.
-                value = "".join(filter(str.isprintable, value))
+                value = _escaped(value) if name in _URL_HEADERS else "".join(filter(str.isprintable, value))
             if name == "set-cookie":
                 response.set_cookies.append(value)
             elif name in _LIST_HEADERS and name in response.headers:
@@ -62,6 +65,12 @@ class Response:
     @property
     def location(self) -> str | None:
         return self.headers.get("location") if self.status in REDIRECTS else None
+
+
+def _escaped(url: str) -> str:
+    """With its unprintable bytes as escapes, so that the server gets back the very bytes that it sent."""
+    kept = (sign for sign in url if sign not in "\t\r\n")
+    return "".join(sign if sign.isprintable() else quote(sign, errors="surrogateescape") for sign in kept)
 
 
 class Transport(Protocol):

@@ -68,6 +68,7 @@ class FetchOptions(Options):
     proxy: str | None = field(default=None, repr=False)
     cookies: str | None = field(default=None, repr=False)  # The cookies.txt format.
     ca: str | None = field(default=None, repr=False)  # PEM certificates to trust.
+    insecure: bool = False  # Accept a certificate that cannot be verified.
     encoding: str | None = None
     impersonate: bool = False
     browser: bool = False

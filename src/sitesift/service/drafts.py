@@ -56,7 +56,7 @@ async def draft(
 
 async def _fetch(fetcher: Fetcher, watch: Watch, effective: EffectiveOptions) -> FetchResult | SitesiftError:
     try:
-        return await CheckSession(fetcher, watch.url, effective, watch.state.cookies).fetch()
+        return await CheckSession(fetcher, watch, effective).fetch()
     except SitesiftError as error:
         return error
 

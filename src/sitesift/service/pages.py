@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 from sitesift.blocking import wait_for
 from sitesift.check.options import effective_options
 from sitesift.errors import FetchError, SitesiftError
+from sitesift.fetch.options import wants_json
 from sitesift.fetch.transport import options_for_link
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.options import FetchOptions, WatchOptions
@@ -74,7 +75,9 @@ class PageFetcher:
     async def _fetch_all(self, watches: Sequence[Watch]) -> list[FetchedPage]:
         async def fetch(watch: Watch) -> FetchedPage:
             try:
-                result = await fetcher.fetch(watch.url, watch.options, self._policy_of(watch))
+                result = await fetcher.fetch(
+                    watch.url, watch.options, self._policy_of(watch), wants_json=wants_json(watch.options)
+                )
             except SitesiftError as error:
                 return FetchedPage(watch, FetchError(f"{watch.url}: {error}"))
             return FetchedPage(watch, result.page)

@@ -28,6 +28,7 @@ _CONTROLS = {
     "field": "Values to follow",
     "header": "Headers",
     "impersonate": "Connect as a browser does",
+    "insecure": "Accept an unverified certificate",
     "kinds": "Kinds of change that alert",
     "like": "The address of one item",
     "price": "Price and stock",

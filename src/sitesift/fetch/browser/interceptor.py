@@ -24,6 +24,7 @@ from sitesift.model.pages import MAX_PAGE_BYTES
 
 _Event = dict[str, Any]
 _TRANSFER_HEADERS = ("content-encoding", "content-length", "transfer-encoding")
+_MAX_RELOADS = 5  # Bot walls reload their page once or twice.
 
 
 class Interceptor:
@@ -35,7 +36,7 @@ class Interceptor:
         self.early_result: asyncio.Future[Response | FetchError] = asyncio.Future()
         self._chain, self._page = chain, page
         self._relay, self._relayed_schemes = relay, relayed_schemes
-        self._navigations = 0
+        self._navigations = self._reloads = 0
         self._redirected = False
         self._arriving: str | None = None  # The network id of the document that Chromium is reading.
         self._arrived_bytes = 0
@@ -72,6 +73,10 @@ class Interceptor:
                     await self._receive_document(event)
                 elif "responseStatusCode" in event or "responseErrorReason" in event:
                     await self._command("continueRequest", event)
+                elif is_main and self._reloads_for_ever(event["request"]):
+                    await self._command(
+                        "failRequest", event, errorReason="Aborted"
+                    )  # The tab stays as it is.
                 else:
                     await self._send(event, is_main)
             except FetchError as error:
@@ -85,10 +90,11 @@ class Interceptor:
         method, body = paused["method"], _body_of(paused)
         headers = {name.title(): value for name, value in paused["headers"].items()}
         additions, changes = chain.headers_for(url), dict[str, object]()
-        if is_main and self._note_navigation(url, method, body) == 1 and chain.method != "GET":
-            method, body = chain.method, chain.body
-            additions = chain.body_headers() | additions
-            changes = {"method": method, "postData": b64encode(body or b"").decode()}
+        if is_main and self._note_navigation(url, method, body) == 1:
+            additions = chain.accept_headers | chain.body_headers() | additions
+            if chain.method != "GET":
+                method, body = chain.method, chain.body
+                changes = {"method": method, "postData": b64encode(body or b"").decode()}
         headers |= additions
         # Chromium attaches cookies after any change made here, so only the relay can leave one out.
         if await self._withhold_cookies(url, headers) or url.scheme in self._relayed_schemes:
@@ -100,12 +106,20 @@ class Interceptor:
             changes |= {"headers": _listed(headers.items())} if additions else {}
             await self._command("continueRequest", event, **changes)
 
+    def _reloads_for_ever(self, request: _Event) -> bool:
+        if self.document and request["url"] == str(self.url) and not self._redirected:
+            self._reloads += 1
+            return self._reloads > _MAX_RELOADS and not self._chain.options.steps
+        return False
+
     def _note_navigation(self, url: URL, method: str, body: bytes | None) -> int:
         """The number of this request's navigation. We start the first, and the page any others."""
         if not self._redirected:
             self._navigations += 1
             if self._navigations > 1:
                 self._chain.navigate(url, method, body)
+        elif url.raw_path_qs != self._chain.url.raw_path_qs:  # DevTools garbles a Location that is not UTF-8.
+            self._chain.url = parse_url(str(url))
         self.url, self._redirected = url, False
         return self._navigations
 

@@ -12,7 +12,8 @@ from sitesift.fetch.browser.chromium import Chromium
 from sitesift.fetch.browser.interceptor import Interceptor
 from sitesift.fetch.browser.socks import SocksProxy
 from sitesift.fetch.browser.tabs import HEIGHT, WIDTH, Tab
-from sitesift.fetch.cookies import Cookie, Jar
+from sitesift.fetch.cookies import Cookie, Jar, cookies_not_in
+from sitesift.fetch.failures import CertificateError
 from sitesift.fetch.redirects import RedirectChain
 from sitesift.fetch.routes import Router
 from sitesift.fetch.transport import Transport
@@ -35,6 +36,16 @@ class Renderer:
         self._router, self._relay = router, relay
 
     async def render(self, chain: RedirectChain) -> FetchResult:
+        relayed = self._relayed_schemes(chain)
+        try:
+            return await self._render(chain, relayed)
+        except CertificateError:
+            if "https" in relayed:
+                raise
+        chain.restart()  # On Linux, Chromium knows nothing of the system's authorities. The relay does.
+        return await self._render(chain, relayed | {"https"})
+
+    async def _render(self, chain: RedirectChain, relayed: set[str]) -> FetchResult:
         browser = await self.chromium.running()  # Starting it does not count against the time limit.
         context = None
         try:
@@ -46,8 +57,9 @@ class Renderer:
                     or _USER_AGENT.format(browser.version.split(".")[0]),
                     service_workers="block",
                     accept_downloads=False,
+                    ignore_https_errors=chain.options.insecure,
                 )
-                return await self._read(context, chain, proxy)
+                return await self._read(context, chain, proxy, relayed)
         except (Error, FetchError) as error:
             if isinstance(error, FetchError) and browser.is_connected():
                 raise
@@ -57,13 +69,20 @@ class Renderer:
         finally:
             await self._close(browser, context)
 
-    async def _read(self, context: BrowserContext, chain: RedirectChain, proxy: SocksProxy) -> FetchResult:
-        await _load_cookies(context, chain)
+    async def _read(
+        self, context: BrowserContext, chain: RedirectChain, proxy: SocksProxy, relayed: set[str]
+    ) -> FetchResult:
+        typed = _typed_cookies(chain)
+        await _load_cookies(context, [*typed, *chain.jar.cookies])
         page = await context.new_page()
-        interceptor = Interceptor(chain, page, self._relay, self._relayed_schemes(chain))
-        result = await Tab(page, chain, interceptor, proxy, self._seconds).read()
-        jar = await _read_cookies(context)
-        return replace(result, cookies=jar.text() if jar.cookies or result.cookies else None)
+        interceptor = Interceptor(chain, page, self._relay, relayed)
+        try:
+            result = await Tab(page, chain, interceptor, proxy, self._seconds).read()
+        except FetchError:
+            chain.jar = await _read_cookies(context, typed)
+            raise
+        chain.jar = await _read_cookies(context, typed)
+        return replace(result, cookies=chain.cookies)
 
     def _relayed_schemes(self, chain: RedirectChain) -> set[str]:
         """The URL schemes whose requests we make on Chromium's behalf."""
@@ -83,14 +102,19 @@ class Renderer:
             await self.chromium.discard(browser)
 
 
-async def _load_cookies(context: BrowserContext, chain: RedirectChain) -> None:
-    # Chromium would overwrite a Cookie header with its own.
-    chain.jar.receive(chain.own_headers.pop("Cookie", "").split(";"), chain.home.raw_host or "", "/")
-    if not chain.jar.cookies:
+def _typed_cookies(chain: RedirectChain) -> list[Cookie]:
+    """The user's Cookie header, which Chromium would overwrite with its own, less what the jar replaces."""
+    host, typed = chain.home.raw_host or "", Jar()
+    from_jar = chain.jar.header(host, chain.home.raw_path, chain.home.scheme == "https")
+    typed.receive(cookies_not_in(chain.typed_cookies, from_jar), host, "/")
+    return typed.cookies
+
+
+async def _load_cookies(context: BrowserContext, given: list[Cookie]) -> None:
+    if not given:
         return
     cookies: list[Any] = [
-        dict(zip(_COOKIE_KEYS, cookie, strict=True), expires=cookie.expires or -1)
-        for cookie in chain.jar.cookies
+        dict(zip(_COOKIE_KEYS, cookie, strict=True), expires=cookie.expires or -1) for cookie in given
     ]
     try:
         await context.add_cookies(cookies)
@@ -100,7 +124,9 @@ async def _load_cookies(context: BrowserContext, chain: RedirectChain) -> None:
                 await context.add_cookies([cookie])
 
 
-async def _read_cookies(context: BrowserContext) -> Jar:
+async def _read_cookies(context: BrowserContext, typed: list[Cookie]) -> Jar:
+    """The jar to keep. The `typed` cookies stay out, or they would win over an edit of their header."""
     cookies: list[Any] = await context.cookies()
     rows = (cookie | {"expires": max(int(cookie["expires"]), 0)} for cookie in cookies)
-    return Jar(Cookie(*(row[key] for key in _COOKIE_KEYS)) for row in rows)
+    found = (Cookie(*(row[key] for key in _COOKIE_KEYS)) for row in rows)
+    return Jar(cookie for cookie in found if cookie not in typed)

@@ -5,19 +5,22 @@ Frames, workers and WebSockets all pass through it, and Chromium leaves it the n
 
 import asyncio
 import socket
-import ssl
 from contextlib import closing, suppress
-from typing import Self
+from functools import partial
+from typing import Any, Self
 
 from aiohappyeyeballs import AddrInfoType, start_connection
+from python_socks.async_.asyncio import Proxy
 from yarl import URL
 
 from sitesift.errors import FetchError
 from sitesift.fetch.failures import connection_failure, proxy_refusal
-from sitesift.fetch.plain import ssl_context_with
 from sitesift.fetch.redirects import RedirectChain
 from sitesift.fetch.routes import Route, Router
+from sitesift.fetch.socks import through_socks
+from sitesift.fetch.tls import ssl_context
 from sitesift.fetch.transport import credentials_in, parse_url, same_origin
+from sitesift.model.options import FetchOptions
 
 _Stream = tuple[asyncio.StreamReader, asyncio.StreamWriter]
 _GRANTED, _DENIED = (bytes([5, code, 0, 1, 0, 0, 0, 0, 0, 0]) for code in (0, 2))
@@ -66,9 +69,11 @@ class SocksProxy:
         options = self._chain.options
         route = await self._router.route(target, options, self._chain.policy)
         try:
+            if route.is_socks:
+                return await through_socks(route, partial(_open_by_socks, target))
             stream = await _open(route)
             if route.proxied:
-                await _tunnel(stream, route.peer, target, options.ca)
+                await _tunnel(stream, route.peer, target, options)
         except (OSError, EOFError, ValueError, asyncio.LimitOverrunError) as error:
             raise connection_failure(error, route.name) from None
         return stream
@@ -95,12 +100,16 @@ async def _open(route: Route) -> _Stream:
     return await asyncio.open_connection(sock=await start_connection(candidates, happy_eyeballs_delay=0.25))
 
 
-async def _tunnel(stream: _Stream, proxy: URL, target: URL, ca: str | None) -> None:
+async def _open_by_socks(target: URL, settings: dict[str, Any]) -> _Stream:
+    connected = await Proxy(**settings).connect(target.raw_host or "", target.port or 0)
+    return await asyncio.open_connection(sock=connected)
+
+
+async def _tunnel(stream: _Stream, proxy: URL, target: URL, options: FetchOptions) -> None:
     reader, writer = stream
     try:
         if proxy.scheme == "https":
-            context = ssl_context_with(ca) if ca else ssl.create_default_context()
-            await writer.start_tls(context, server_hostname=proxy.raw_host)
+            await writer.start_tls(ssl_context(options.ca, options.insecure), server_hostname=proxy.raw_host)
         authority = f"{target.host_subcomponent}:{target.port}"
         login = f"Proxy-Authorization: {credentials}\r\n" if (credentials := credentials_in(proxy)) else ""
         writer.write(f"CONNECT {authority} HTTP/1.1\r\nHost: {authority}\r\n{login}\r\n".encode())

@@ -16,7 +16,7 @@ from sitesift.fetch.bodies import CUT_OFF, TOO_LARGE
 from sitesift.fetch.browser.interceptor import Interceptor
 from sitesift.fetch.browser.socks import SocksProxy
 from sitesift.fetch.options import BrowserStep, parse_steps
-from sitesift.fetch.redirects import RedirectChain
+from sitesift.fetch.redirects import TOO_MANY_REDIRECTS, RedirectChain
 from sitesift.fetch.transport import Response
 from sitesift.model import pages
 from sitesift.model.pages import MAX_PAGE_BYTES, FetchResult
@@ -43,6 +43,8 @@ _SERIALISE = """most => {
   const doctype = document.doctype ? new XMLSerializer().serializeToString(document.doctype) : "";
   return (doctype + document.documentElement.outerHTML).slice(0, most + 1);
 }"""
+_REFRESH_TAGS = """[...document.querySelectorAll("base[href], meta[http-equiv=refresh i]")]
+  .map(tag => tag.outerHTML).join("")"""
 _QUIET_SECONDS = 0.5  # What Playwright and Puppeteer count as an idle network.
 _POLL_SECONDS = 0.1
 _AWAITED = ("document", "script", "stylesheet", "xhr", "fetch", "image", "font")
@@ -113,12 +115,30 @@ class Tab:
                 await self._activity.wait(self._step_seconds / 2)
             await self._do(step, number)
         await self._activity.wait(self._step_seconds)
+        while await self._refreshes():
+            await self._activity.wait(self._step_seconds)
         result = chain.result(self._interceptor.document or Response(502))
         markup = (await self._page.evaluate(_SERIALISE, MAX_PAGE_BYTES)).encode(errors="replace")
         if len(markup) > MAX_PAGE_BYTES:
             raise FetchError(TOO_LARGE)
         page = pages.Page(markup, result.page.address, "text/html; charset=utf-8", "utf-8")
         return replace(result, page=page, screenshot=await self._screenshot())
+
+    async def _refreshes(self) -> bool:
+        """Wait for a refresh that counts as a redirect, and return whether Chromium followed one."""
+        chain, document = self._chain, self._interceptor.document
+        try:
+            tags = pages.Page.of_markup(await self._page.evaluate(_REFRESH_TAGS), str(chain.url))
+            if not (document and (refresh := chain.refresh_of(document, tags))):
+                return False
+            markup = await self._page.evaluate(_SERIALISE, MAX_PAGE_BYTES)
+        except Error:
+            return not self._page.is_closed()  # It is between two documents.
+        chain.refresh_stub = chain.refresh_stub or pages.Page.of_markup(markup, tags.address)
+        ends = monotonic() + refresh.seconds + _QUIET_SECONDS
+        while self._interceptor.document is document and (monotonic() < ends or self._activity.navigating):
+            await self._page.wait_for_timeout(_POLL_SECONDS * 1000)
+        return self._interceptor.document is not document
 
     async def _do(self, step: BrowserStep, number: int) -> None:
         document = self._interceptor.document
@@ -183,6 +203,10 @@ class Tab:
             return failures.no_tls(host)
         if code in ("ERR_CONTENT_LENGTH_MISMATCH", "ERR_INCOMPLETE_CHUNKED_ENCODING"):
             return FetchError(CUT_OFF)
+        if code == "ERR_TOO_MANY_REDIRECTS":
+            return FetchError(TOO_MANY_REDIRECTS)
+        if code == "ERR_RESPONSE_HEADERS_TOO_BIG":
+            return failures.oversized_headers(host)
         if code == "ERR_INVALID_AUTH_CREDENTIALS":
             return self._chain.failure(Response(401))
         return failures.no_connection(host, code)
