@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from sqlalchemy import text
+from sqlalchemy import event, text
 
 from sitesift.errors import StoreError
 from sitesift.model.times import now
@@ -69,6 +69,24 @@ def test_a_url_that_cannot_be_used_is_refused_without_showing_its_password(locat
     message = refusal(location)
     assert cause in message
     assert "secret" not in message
+
+
+def test_a_sqlite_that_is_too_old_is_refused_by_name_and_no_file_is_made(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 33, 0))
+    monkeypatch.setattr(sqlite3, "sqlite_version", "3.33.0")
+    assert "has SQLite 3.33.0, and sitesift needs 3.34" in refusal(tmp_path / "a.db")
+    assert not list(tmp_path.iterdir())
+
+
+def test_sqlite_3_34_is_not_asked_for_returning(tmp_path, monkeypatch):
+    for module in sqlite3, sqlite3.dbapi2:
+        monkeypatch.setattr(module, "sqlite_version_info", (3, 34, 1))
+    statements = []
+    with Store(tmp_path / "a.db", now) as store:
+        event.listen(store.database.engine, "before_cursor_execute", lambda *call: statements.append(call[2]))
+        fill(store)
+    assert any(statement.startswith("INSERT INTO versions") for statement in statements)
+    assert not any("RETURNING" in statement for statement in statements)
 
 
 def test_a_missing_driver_is_named(monkeypatch):

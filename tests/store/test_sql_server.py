@@ -3,15 +3,20 @@
 import io
 import re
 from collections import Counter
+from contextlib import nullcontext
 
 import pytest
 from alembic.migration import MigrationContext
 from alembic.operations import Operations
 from alembic.script import ScriptDirectory
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, create_engine, event, select
 from sqlalchemy.schema import CreateIndex, CreateTable
 
+from sitesift.errors import StoreError
 from sitesift.store import chains, revisions, schema
+from sitesift.store.backends import SqlServer
+from sitesift.store.database import database_url
+from sitesift.store.errors import DeadlockError
 from sitesift.store.schema import watches
 from tests.store.sql_server import as_sql, dialect
 
@@ -88,3 +93,33 @@ def test_the_longest_chain_is_within_the_limit_on_recursion():
 def test_the_check_of_queries_catches_what_sql_server_would_refuse_or_misread(statement, values):
     with pytest.raises(AssertionError):
         as_sql(statement, values)
+
+
+@pytest.mark.parametrize(
+    ("status", "expected"),
+    [
+        (0, nullcontext()),
+        (1, nullcontext()),
+        (-3, pytest.raises(DeadlockError)),
+        (-999, pytest.raises(StoreError, match="refused a lock")),
+    ],
+)
+def test_the_status_of_a_lock_is_its_batchs_only_result_and_reaches_the_caller(status, expected):
+    sent, engine = [], create_engine("sqlite://")
+
+    @event.listens_for(engine, "before_cursor_execute", retval=True)
+    def answer(connection, cursor, statement, *_):
+        sent.append(statement)
+        return f"SELECT {status}", ()
+
+    with engine.connect() as connection, expected:
+        SqlServer().lock(connection, "watches")
+    first, *others, last = sent[-1].split("; ")
+    assert (first, last) == ("SET NOCOUNT ON", "SELECT @status")
+    assert not any("SELECT" in statement for statement in others)
+
+
+def test_trust_in_the_servers_certificate_reaches_the_driver():
+    url = database_url("mssql://me:secret@db.example/watches?TrustServerCertificate=yes")
+    [connection_string], _ = dialect().create_connect_args(url)
+    assert "TrustServerCertificate=yes" in connection_string.split(";")

@@ -18,7 +18,7 @@ from psycopg_pool import AsyncConnectionPool
 
 from sitesift.errors import StoreError
 from sitesift.store import Store
-from sitesift.store.backends import driver_of
+from sitesift.store.backends import APPLICATION_NAME, FROZEN_SECONDS, driver_of
 from sitesift.store.errors import translate_errors
 
 STALLED_SECONDS = 15  # A worker that is silent for this long is taken for dead.
@@ -30,6 +30,16 @@ _MAX_CONNECTIONS = 3
 _MIN_POSTGRES_VERSION = 14  # The first with idle_session_timeout.
 TASK = "check_host"
 MAX_WAITING = 2000
+_END_FROZEN_SESSIONS = """
+    SELECT pg_terminate_backend(silent.pid) FROM pg_stat_activity silent
+    WHERE application_name = %s AND datname = current_database() AND usename = current_user
+        AND xact_start IS NOT NULL AND wait_event_type = 'Client'
+        AND state_change < now() - make_interval(secs => %s)
+        AND EXISTS (
+            SELECT FROM pg_stat_activity waiting
+            WHERE waiting.wait_event_type = 'Lock' AND silent.pid = ANY (pg_blocking_pids(waiting.pid))
+        )
+"""
 
 
 def install(store: Store) -> None:
@@ -68,6 +78,14 @@ class Queue:
         cursor = await self._lock_connection.execute("SELECT pg_try_advisory_lock(%s)", [_LEADER_LOCK])
         led, self.leading = self.leading, await cursor.fetchone() == (True,)
         return self.leading and not led
+
+    async def end_frozen_sessions(self) -> int:
+        """End the sessions of frozen processes that keep others waiting, and return their number.
+
+        PostgreSQL itself ends one that froze between statements, but not in the middle of sending or reading.
+        """
+        cursor = await self._lock_connection.execute(_END_FROZEN_SESSIONS, [APPLICATION_NAME, FROZEN_SECONDS])
+        return cursor.rowcount
 
     async def step_down(self) -> None:
         self.leading = False

@@ -92,6 +92,8 @@ async def _supervise(service: Service, queue: Queue, tasks: list[asyncio.Task[No
     while not stop.is_set():
         if await queue.try_to_lead():
             tasks.append(asyncio.create_task(_lead(service, queue)))
+        if queue.leading and await queue.end_frozen_sessions():
+            log.warning("ended the transaction of a frozen process, which kept others waiting")
         await sleep_unless_stopped(POLL_SECONDS, stop)
         for task in tasks:
             if task.done():

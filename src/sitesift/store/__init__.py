@@ -1,9 +1,9 @@
 """The database layer: watches, versions, events and the outbox, in SQLite, PostgreSQL or SQL Server."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeVar
 
 from sitesift.model.outcomes import Outcome
 from sitesift.model.times import Clock
@@ -18,6 +18,8 @@ from sitesift.store.outbox import Outbox
 from sitesift.store.pages import PageStore
 from sitesift.store.versions import VersionStore
 from sitesift.store.watches import WatchStore
+
+T = TypeVar("T")
 
 
 class Store:
@@ -39,13 +41,26 @@ class Store:
 
     def commit(self, outcomes: Sequence[Outcome]) -> list[bool]:
         """Write checks in one transaction. False for one whose watch is gone, or was written meanwhile."""
-        with self.database.writing() as connection:
-            return commit(connection, self._chains, outcomes)
+
+        def write() -> list[bool]:
+            with self.database.writing() as connection:
+                return commit(connection, self._chains, outcomes)
+
+        return self.database.retried(write)
+
+    def atomically(self, work: Callable[[], T]) -> T:
+        """Run a few quick calls as one transaction, and all of them again after a deadlock."""
+
+        def write() -> T:
+            with self.database.writing():
+                return work()
+
+        return self.database.retried(write)
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """The calls that this thread makes inside it commit together, or not at all."""
-        with self.database.writing():
+        """The calls that this thread makes inside it commit together, or not at all. It may take long."""
+        with self.database.writing(long=True):
             yield
 
     def close(self) -> None:

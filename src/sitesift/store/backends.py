@@ -10,11 +10,17 @@ from typing import Any, Literal
 from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, func, select, text
 
 from sitesift.errors import StoreError
+from sitesift.store.errors import DeadlockError
 
 BUSY_SECONDS = 30
 CONNECT_SECONDS = 10
+MIN_SQLITE_VERSION = (3, 34)
+# A client that is silent for this long inside a transaction is taken for frozen, and loses its locks.
+FROZEN_SECONDS = 15
+APPLICATION_NAME = "sitesift"  # How PostgreSQL lists the sessions that this applies to.
 # Detect a dead peer within a minute. By default, its locks would last two hours.
 _KEEPALIVES = {"idle": "30", "interval": "10", "count": "3"}
+_APPLOCK_DEADLOCK = -3
 
 Purpose = Literal["reading", "writing", "altering"]
 
@@ -31,6 +37,9 @@ class Backend(ABC):
     def begin(self, connection: Connection, purpose: Purpose) -> None:
         level = self.reading_isolation if purpose == "reading" else "READ COMMITTED"
         connection.execution_options(isolation_level=level)
+
+    def allow_pauses(self, connection: Connection) -> None:  # noqa: B027
+        """Exempt this transaction from FROZEN_SECONDS."""
 
     def freeze(self, connection: Connection, tables: list[Table]) -> None:  # noqa: B027
         """Keep every other writer out of the tables until this transaction ends."""
@@ -50,6 +59,11 @@ class Sqlite(Backend):
     """A writer holds the whole file, so no other lock is needed."""
 
     def engine(self, url: URL) -> Engine:
+        if sqlite3.sqlite_version_info < MIN_SQLITE_VERSION:
+            raise StoreError(
+                f"this Python has SQLite {sqlite3.sqlite_version}, and sitesift needs "
+                f"{'.'.join(map(str, MIN_SQLITE_VERSION))} or later: use a Python that has a newer one"
+            )
         path = Path(url.database or "")
         if not path.exists():  # It will hold secrets. SQLite gives its side files the same mode.
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -101,7 +115,11 @@ class Postgres(Backend):
     reading_isolation = "REPEATABLE READ"
 
     def engine(self, url: URL) -> Engine:
-        defaults = {"connect_timeout": str(CONNECT_SECONDS), "client_encoding": "utf8"}
+        defaults = {
+            "connect_timeout": str(CONNECT_SECONDS),
+            "client_encoding": "utf8",
+            "application_name": APPLICATION_NAME,
+        }
         defaults |= {f"keepalives_{name}": value for name, value in _KEEPALIVES.items()}
         engine = _server_engine(url.set(query=defaults | dict(url.query)), extra="postgres")
         event.listen(engine, "connect", self._configure)
@@ -109,10 +127,14 @@ class Postgres(Backend):
 
     @staticmethod
     def _configure(connection: Any, _: object) -> None:
-        connection.execute(
-            "; ".join(f"SET tcp_keepalives_{name} = {value}" for name, value in _KEEPALIVES.items())
-        )
+        settings = {f"tcp_keepalives_{name}": value for name, value in _KEEPALIVES.items()}
+        settings["idle_in_transaction_session_timeout"] = f"{FROZEN_SECONDS}s"
+        connection.execute("; ".join(f"SET {name} = '{value}'" for name, value in settings.items()))
         connection.commit()
+
+    def allow_pauses(self, connection: Connection) -> None:
+        connection.execute(text("SET LOCAL idle_in_transaction_session_timeout = 0"))
+        connection.execute(text(f"SET LOCAL application_name = '{APPLICATION_NAME} (long task)'"))
 
     def freeze(self, connection: Connection, tables: list[Table]) -> None:
         names = ", ".join(table.name for table in tables)
@@ -143,12 +165,18 @@ class SqlServer(Backend):
 
     def lock(self, connection: Connection, name: str) -> None:
         # The lock needs an open transaction, and the driver opens one only when a table is read.
+        connection.scalar(text("SELECT TOP 1 1 FROM sys.objects"))
+        # A driver reads only a batch's first result, so no count of rows may come before the status.
         statement = text(
-            "DECLARE @status int; SELECT TOP 1 @status = 0 FROM sys.objects; "
+            "SET NOCOUNT ON; DECLARE @status int; "
             "EXEC @status = sp_getapplock @Resource = :name, @LockMode = 'Exclusive', @LockTimeout = -1; "
-            "IF @status < 0 THROW 50000, 'a lock was refused', 1"
+            "SELECT @status"
         )
-        connection.execute(statement, {"name": f"sitesift {name}"})
+        status = connection.execute(statement, {"name": f"sitesift {name}"}).scalar_one()
+        if status == _APPLOCK_DEADLOCK:
+            raise DeadlockError("SQL Server")
+        if status < 0:
+            raise StoreError(f"SQL Server refused a lock (sp_getapplock gave {status}): try again")
 
     def last_id(self, connection: Connection, table: str) -> int:
         query = text(

@@ -7,6 +7,7 @@ from sqlalchemy import ARRAY, LargeBinary, Select, bindparam, func, select, tupl
 
 from sitesift.store.columns import key_of
 from sitesift.store.database import TableStore
+from sitesift.store.retries import retrying_deadlocks
 from sitesift.store.schema import watches
 
 MAX_HOSTS_LEFT_OUT = 1000  # Each is a parameter, of which SQL Server takes 2,100.
@@ -26,6 +27,7 @@ _OF_OTHER_HOSTS = (
 )
 
 
+@retrying_deadlocks
 class Backlog(TableStore):
     """Lists watches as (id, host). A host's key is the hash of its name, in hex."""
 

@@ -28,7 +28,7 @@ def write_backup(database: Database, path: Path, progress: Progress = no_progres
         if database.file:
             _vacuum_into(database, temporary, path)
         else:
-            _copy_into(database, temporary, path, progress)
+            database.retried(lambda: _copy_into(database, temporary, path, progress))
         with temporary.open("rb+") as written:
             os.fsync(written.fileno())
         temporary.replace(path)
@@ -74,7 +74,7 @@ def _vacuum_into(database: Database, temporary: Path, path: Path) -> None:
 
 def _copy_into(database: Database, temporary: Path, path: Path, progress: Progress) -> None:
     with (
-        database.reading() as source,
+        database.reading(long=True) as source,
         closing(
             Database(temporary, database.clock, shown_as=f"{database.location} or its copy {path}")
         ) as copy,

@@ -1,5 +1,7 @@
 """Make a database ready for use: create its tables, upgrade them, or refuse it."""
 
+import logging
+
 from sqlalchemy import Connection
 
 from sitesift.store import schema
@@ -7,6 +9,8 @@ from sitesift.store.backups import keep_copy
 from sitesift.store.database import Database
 from sitesift.store.errors import translate_errors
 from sitesift.store.revisions import create_tables, migrate, revision_of
+
+log = logging.getLogger(__name__)
 
 
 def bootstrap(database: Database) -> None:
@@ -29,5 +33,6 @@ def _create_or_upgrade(database: Database, connection: Connection) -> None:
     if revision is None:
         create_tables(connection)
     elif revision != schema.REVISION:
-        keep_copy(database, "before-upgrade")
+        kept = keep_copy(database, "before-upgrade")
+        log.warning("upgrading %s: a copy of it as it was is in %s", database.location, kept)
         migrate(connection, schema.REVISION)

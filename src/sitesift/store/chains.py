@@ -12,7 +12,7 @@ import re
 import zlib
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, cast
 
 from sqlalchemy import Connection, Row, bindparam, select
 
@@ -37,7 +37,7 @@ LINK = select(*versions.c["id", "sha256", "head_crc", "depth", "steps"])
 _OF_PAGE = LINK.filter_by(watch_id=bindparam("watch_id"), page_key=bindparam("page_key"))
 _BASE = _OF_PAGE.filter_by(id=bindparam("id"))
 _WAYPOINT = _OF_PAGE.filter_by(steps=0).order_by(versions.c.id.desc()).limit(1)
-_ADD = versions.insert().returning(versions.c.id)
+_ADD = versions.insert()  # Without RETURNING, which SQLite 3.34 lacks.
 _STEP = select(versions.c.packed).where(versions.c.id == bindparam("id"))
 _walk = select(*versions.c["id", "base_id"]).where(versions.c.id == bindparam("id")).cte(recursive=True)
 _walk = _walk.union_all(
@@ -103,7 +103,7 @@ class Chains:
             "head_crc": head_crc,
             **self._packing(connection, snapshot, page, base_id),
         }
-        version_id: int = connection.execute(_ADD, row).scalar_one()
+        version_id: int = cast(Link, connection.execute(_ADD, row).inserted_primary_key).id
         if fetched.screenshot is not None:
             connection.execute(screenshots.insert(), {"version_id": version_id, "image": fetched.screenshot})
         if more_follow:  # Otherwise it would only push out the baselines of checks that are under way.

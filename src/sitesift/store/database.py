@@ -2,10 +2,10 @@
 
 import re
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
-from typing import TypeVarTuple
+from typing import TypeVar, TypeVarTuple
 
 from sqlalchemy import URL, Connection, Row, Select, make_url
 from sqlalchemy.exc import ArgumentError
@@ -14,7 +14,9 @@ from sitesift.errors import StoreError
 from sitesift.model.times import Clock
 from sitesift.store.backends import BACKENDS, Purpose
 from sitesift.store.errors import translate_errors
+from sitesift.store.retries import retried
 
+T = TypeVar("T")
 Columns = TypeVarTuple("Columns")
 
 _SCHEME = re.compile(r"[a-z][a-z0-9+_]+://", re.IGNORECASE)
@@ -46,24 +48,31 @@ class Database:
         with translate_errors(self.location, OSError, ValueError):
             self.engine = self.backend.engine(url)
 
-    def reading(self) -> AbstractContextManager[Connection]:
-        """A read transaction, which sees one consistent snapshot."""
-        return self._transaction("reading")
+    def reading(self, *, long: bool = False) -> AbstractContextManager[Connection]:
+        """A read transaction, which sees one consistent snapshot. `long` is as for `writing`."""
+        return self._transaction("reading", long=long)
 
     def rows(self, query: Select[*Columns], **values: object) -> Sequence[Row[*Columns]]:
         """Run one query in a read transaction of its own."""
         with self.reading() as connection:
             return connection.execute(query, values).all()
 
-    def writing(self, lock: str | None = None) -> AbstractContextManager[Connection]:
-        """A write transaction. Those that name the same `lock` run one at a time, across processes."""
-        return self._transaction("writing", lock)
+    def writing(self, lock: str | None = None, *, long: bool = False) -> AbstractContextManager[Connection]:
+        """A write transaction. Those that name the same `lock` run one at a time, across processes.
+
+        Only a `long` one may pause between statements without being taken for frozen.
+        """
+        return self._transaction("writing", lock, long=long)
+
+    def retried(self, work: Callable[[], T]) -> T:
+        """Run `work`, and again after a deadlock, unless it is only a part of a transaction."""
+        return retried(work) if self._open.connection is None else work()
 
     @contextmanager
     def altering(self) -> Iterator[Connection]:
         """A transaction in which to change the schema."""
         try:
-            with self._transaction("altering", lock="schema") as connection:
+            with self._transaction("altering", lock="schema", long=True) as connection:
                 yield connection
         finally:
             self.engine.dispose()  # On SQLite that connection has foreign keys turned off.
@@ -73,7 +82,7 @@ class Database:
         self.engine.dispose()
 
     @contextmanager
-    def _transaction(self, purpose: Purpose, lock: str | None = None) -> Iterator[Connection]:
+    def _transaction(self, purpose: Purpose, lock: str | None = None, *, long: bool) -> Iterator[Connection]:
         with translate_errors(self.location), ExitStack() as stack:
             if (connection := self._open.connection) is None:
                 connection = stack.enter_context(self.engine.connect())
@@ -82,6 +91,8 @@ class Database:
                 if purpose != "reading":
                     self._open.connection = connection
                     stack.callback(setattr, self._open, "connection", None)
+            if long:
+                self.backend.allow_pauses(connection)
             if lock:
                 self.backend.lock(connection, lock)
             yield connection

@@ -22,11 +22,19 @@ _BY_SQLITE_CODE = {
     sqlite3.SQLITE_BUSY: "another program keeps {} locked: let it finish, and try again",
 }
 _POSTGRES_DISK_FULL = "53100"
+_DEADLOCK_STATES = ("40001", "40P01")  # SQL Server's error 1205, and PostgreSQL's.
 _BY_ERRNO = {errno.ENOSPC: _FULL, errno.EACCES: _DENIED, errno.EPERM: _DENIED, errno.EROFS: _DENIED}
 
 
 class UnreadableError(StoreError):
     """The database is damaged, or too new. Unlike a full disk, that is a reason to restore a backup."""
+
+
+class DeadlockError(StoreError):
+    """The server rolled a transaction back so that another could go on. It may simply be run again."""
+
+    def __init__(self, place: str) -> None:
+        super().__init__(f"{place} was too busy (a deadlock), and nothing was changed: try again")
 
 
 @contextmanager
@@ -57,6 +65,14 @@ def _translate(cause: BaseException, place: str) -> StoreError:
         return StoreError(advice.format(place))
     if getattr(cause, "sqlstate", None) == _POSTGRES_DISK_FULL:
         return StoreError(_FULL.format(place))
+    if _is_deadlock(cause):
+        return DeadlockError(place)
     if isinstance(cause, OSError):
         return StoreError(f"{place} cannot be used ({cause.strerror}): check the path")
     return StoreError(f"the database {place} failed ({reason}): see that it is running, at that address")
+
+
+def _is_deadlock(cause: BaseException) -> bool:
+    # pyodbc gives the SQLSTATE as its first argument, and early releases of mssql-python only name it.
+    state = getattr(cause, "sqlstate", None) or next(iter(cause.args), None)
+    return state in _DEADLOCK_STATES or getattr(cause, "driver_error", None) == "Serialization failure"

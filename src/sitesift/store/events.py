@@ -14,6 +14,7 @@ from sitesift.model.options import Scope
 from sitesift.store.columns import key_of
 from sitesift.store.database import TableStore
 from sitesift.store.queries import chunks, from_json, paged, to_json
+from sitesift.store.retries import retrying_deadlocks
 from sitesift.store.schema import events, tags, watches
 
 _AS_THEY_ARE = ("watch_id", "at", "summary", "alert", "old_version_id", "new_version_id")
@@ -29,6 +30,7 @@ class EventFilters(TypedDict, total=False):
     types: Sequence[EventType]
 
 
+@retrying_deadlocks
 class EventStore(TableStore):
     def search(
         self, *, limit: int | None = None, offset: int = 0, **filters: Unpack[EventFilters]

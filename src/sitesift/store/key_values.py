@@ -6,11 +6,13 @@ from sitesift.model.options import Defaults
 from sitesift.store.columns import key_of
 from sitesift.store.database import TableStore
 from sitesift.store.queries import from_json, to_json
+from sitesift.store.retries import retrying_deadlocks
 from sitesift.store.schema import shelf
 
 _DEFAULTS = "store.defaults"
 
 
+@retrying_deadlocks
 class KeyValueStore(TableStore):
     """Sections whose names start with "store." are the store's own."""
 

@@ -26,6 +26,7 @@ from sitesift.model.notices import Notice, OutboxMessage
 from sitesift.store.columns import key_of
 from sitesift.store.database import TableStore
 from sitesift.store.queries import chunks, from_json, paged, to_json
+from sitesift.store.retries import retrying_deadlocks
 from sitesift.store.schema import outbox
 
 _PLAIN_COLUMNS = ("target", "trusted", "digest", "held_until", "retry_at", "attempts", "error")
@@ -39,6 +40,7 @@ _ONE_AHEAD = exists().where(
 )
 
 
+@retrying_deadlocks
 class Outbox(TableStore):
     def targets(self, now: datetime, *, waiting_too: bool = False) -> list[str]:
         """The targets that have messages to claim, the longest waiting first."""

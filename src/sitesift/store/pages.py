@@ -9,10 +9,12 @@ from sitesift.model.watches import PageState
 from sitesift.store.columns import key_of
 from sitesift.store.database import TableStore
 from sitesift.store.queries import chunks, from_json, to_json
+from sitesift.store.retries import retrying_deadlocks
 from sitesift.store.schema import pages
 from sitesift.store.watch_rows import lock_watches
 
 
+@retrying_deadlocks
 class PageStore(TableStore):
     def states(self, watch_id: int) -> dict[str, PageState]:
         """By URL, in alphabetical order."""

@@ -32,7 +32,7 @@ def copy_database(source: Database, location: str | Path, progress: Progress = n
     tables = schema.metadata.sorted_tables
     with closing(Database(location, source.clock)) as target:
         bootstrap(target)
-        with target.writing() as connection:
+        with target.writing(long=True) as connection:
             target.backend.freeze(connection, tables)
             if count_rows(connection, tables):
                 raise InputError(f"{target.location} is not empty: copy into a new database")
@@ -92,7 +92,7 @@ def _replace_rows(source: Database, target: Database, progress: Progress) -> Pat
     bootstrap(target)
     if target.file and verify(target).problems:
         raise UnreadableError(DAMAGED.format(target.location))
-    with target.writing() as connection:
+    with target.writing(long=True) as connection:
         target.backend.freeze(connection, tables)
         kept = keep_copy(target, "before-restore") if count_rows(connection, tables) else None
         for table in reversed(tables):
@@ -103,7 +103,10 @@ def _replace_rows(source: Database, target: Database, progress: Progress) -> Pat
 
 def _fill(connection: Connection, source: Database, target: Database, progress: Progress) -> None:
     # Inside the source's transaction, the target's errors would be taken for the source's.
-    with source.reading() as original, translate_errors(f"{source.location} or its copy {target.location}"):
+    with (
+        source.reading(long=True) as original,
+        translate_errors(f"{source.location} or its copy {target.location}"),
+    ):
         copy_rows(original, connection, schema.metadata.sorted_tables, progress)
 
 

@@ -29,7 +29,7 @@ class IntegrityReport:
 def verify(database: Database, progress: Progress = no_progress) -> IntegrityReport:
     """Check the file's structure, every row's JSON, every baseline's presence and every checksum."""
     try:
-        with database.reading() as connection:
+        with database.reading(long=True) as connection:
             problems = list(_file_problems(connection)) if database.file else []
             problems = problems or list(_malformed_rows(connection))
             total = count_rows(connection, [versions])

@@ -14,6 +14,7 @@ from sitesift.store.chains import Chains, pack_hashes, unpack_hashes
 from sitesift.store.columns import key_of
 from sitesift.store.database import Database
 from sitesift.store.queries import paged
+from sitesift.store.retries import retrying_deadlocks
 from sitesift.store.schema import screenshots, versions
 from sitesift.store.watch_rows import lock_watches
 
@@ -22,6 +23,7 @@ _BY_ID = _LISTED.where(versions.c.id == bindparam("id"))
 _NEWEST_FIRST = _LISTED.order_by(versions.c.id.desc())
 
 
+@retrying_deadlocks
 class VersionStore:
     def __init__(self, database: Database, chains: Chains) -> None:
         self._database = database

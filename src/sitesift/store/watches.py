@@ -20,6 +20,7 @@ from sitesift.store.columns import key_of, storable
 from sitesift.store.database import Database
 from sitesift.store.events import add_events
 from sitesift.store.queries import chunks, paged, to_json
+from sitesift.store.retries import retrying_deadlocks
 from sitesift.store.schema import tags, watches
 from sitesift.store.watch_rows import (
     WATCHES,
@@ -46,6 +47,7 @@ _BY_IDS = WATCHES.where(watches.c.id.in_(bindparam("ids", expanding=True)))
 _RESCHEDULE = watches.update().where(watches.c.id == bindparam("watch_id"))
 
 
+@retrying_deadlocks
 class WatchStore:
     def __init__(self, database: Database, chains: Chains) -> None:
         self._database = database
