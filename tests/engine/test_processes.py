@@ -13,11 +13,11 @@ import pytest
 
 from sitesift.check.detect import detect
 from sitesift.engine import detector_pool
-from sitesift.model.times import now
 from sitesift.service import Service
 from sitesift.service.internal import store_of
 from tests.shop import Hook, teapot
 from tests.sites import Response
+from tests.store.samples import end_leases
 
 PATHS = [f"/pot-{n:02}" for n in range(30)]
 CHECK = [sys.executable, "-m", "sitesift", "check", "--all", "--json"]
@@ -43,7 +43,7 @@ def test_no_alert_is_lost_when_checks_are_killed(monitor, database, site, monkey
     kill_when(lambda: len(site.requests) >= 40)
     kill_when(lambda: len(hook.messages) >= 5)
     with Service.open(database) as service:  # Rather than wait for the dead processes' claims to run out.
-        store_of(service).outbox.renew([message.id for message in store_of(service).outbox.pending()], now())
+        end_leases(store_of(service))
     monitor.check(all=True)
 
     assert all(any(path in message for message in hook.messages) for path in PATHS)

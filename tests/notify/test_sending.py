@@ -3,6 +3,7 @@ import json
 import logging
 import socket
 import time
+from contextlib import suppress
 from urllib.parse import parse_qs
 
 import pytest
@@ -11,7 +12,8 @@ import requests
 from sitesift.errors import DeliveryError
 from sitesift.model.addresses import AddressPolicy
 from sitesift.notify import targets
-from sitesift.notify.targets import send
+from sitesift.notify.refusals import RefusedError
+from sitesift.notify.targets import recipients_in, send
 from tests.mail import mailbox  # noqa: F401
 from tests.notify.samples import URL, added, notice
 from tests.sites import Response, Site
@@ -58,6 +60,81 @@ def test_refused_mail_gives_the_servers_reason(mailbox):  # noqa: F811
     mailbox.answer = "552 Mailbox is full"
     with pytest.raises(DeliveryError, match="Mailbox is full"):
         send(mailbox.url, [notice()], None)
+
+
+@pytest.mark.parametrize(
+    ("answer", "error"),
+    [
+        ("552 5.3.4 Message too big", RefusedError),
+        ("554 5.7.1 It's spam", RefusedError),
+        ("552 5.2.2 Mailbox is full", DeliveryError),
+        ("451 Try later", DeliveryError),
+    ],
+)
+def test_only_a_lasting_refusal_of_a_mails_content_is_a_refusal(mailbox, answer, error):  # noqa: F811
+    mailbox.answer = answer
+    with pytest.raises(DeliveryError) as failure:
+        send(mailbox.url, [notice()], None)
+    assert failure.type is error
+
+
+def test_a_server_that_wants_a_login_has_not_refused_the_mail(mailbox, monkeypatch):  # noqa: F811
+    async def refuse(*_):
+        return "530 5.7.0 Authentication required"
+
+    monkeypatch.setattr(mailbox, "handle_MAIL", refuse, raising=False)
+    with pytest.raises(DeliveryError, match="Authentication required") as failure:
+        send(mailbox.url, [notice()], None)
+    assert failure.type is DeliveryError
+
+
+@pytest.mark.parametrize("scheme", ["http", "json", "ntfy"])
+@pytest.mark.parametrize(
+    ("status", "error"), [(413, RefusedError), (400, RefusedError), (503, DeliveryError)]
+)
+def test_a_status_tells_a_refusal_from_an_outage(site, scheme, status, error):
+    site.fallback = Response(json.dumps({"code": status * 100 + 3, "error": "no"}), status)
+    with pytest.raises(DeliveryError) as failure:
+        send(hook(site, scheme), [notice()], None)
+    assert failure.type is error
+
+
+@pytest.mark.parametrize("word", ["tea ", "чай ", "茶", "🫖"])
+def test_an_ntfy_message_is_cut_by_bytes_and_never_becomes_an_attachment(site, word):
+    site["/"] = "{}"
+    send(hook(site, "ntfy"), [notice(changes=(added(word * 100),) * 50)], None)
+    (request,) = site.requests
+    text = json.loads(request.body)["message"]
+    assert 2000 < len(text.encode()) < 4096
+    assert text.startswith(URL)
+
+
+@pytest.mark.parametrize(
+    ("target", "recipients"),
+    [
+        ("tgram://123456789:abcdefg_hijklmnop/1111/2222", ["1111", "2222"]),
+        (f"twilio://AC{'a' * 32}:{'b' * 32}@15555550100/15555550101/15555550102/x", ["5550101", "5550102"]),
+        (f"slack://T1/B2/{'c' * 24}/#shops/#teas", ["shops", "teas"]),
+    ],
+)
+def test_each_recipient_can_be_sent_to_alone(posted, target, recipients):
+    for recipient in recipients_in(target):
+        with suppress(DeliveryError):  # Slack wants another answer than the stand-in's.
+            send(target, [notice()], None, recipient)
+    assert [[one for one in recipients if one in body] for body in posted] == [[one] for one in recipients]
+
+
+@pytest.mark.parametrize("target", ["http://127.0.0.1/a/b", "json://127.0.0.1/a/b", DISCORD, "nope://a/b"])
+def test_a_target_with_one_recipient_is_not_split(target):
+    assert recipients_in(target) == []
+
+
+@pytest.mark.parametrize("target", ["http://{}/", "json://{}/"])
+def test_nothing_is_sent_on_an_open_connection_once_it_is_too_late(site, target):
+    answers = iter([False])  # It may connect, and no more.
+    with pytest.raises(DeliveryError, match="held up"):
+        send(target.format(f"127.0.0.1:{site.port}"), [notice()], None, "", lambda: next(answers, True))
+    assert not site.requests
 
 
 def test_the_webhook_gets_the_documented_json(site):

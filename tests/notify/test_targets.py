@@ -83,12 +83,12 @@ def test_only_the_owner_may_use_this_machine_and_its_files(target, tmp_path):
         check_target(target.format(id="1" * 24, file=tmp_path / "private"), AddressPolicy.of("all"))
 
 
-def test_showing_targets_and_checking_a_webhook_do_not_load_apprise():
+def test_showing_targets_and_checking_a_local_webhook_do_not_load_apprise():
     code = """
 import sys, sitesift.engine.delivery
 from sitesift.notify.secrets import redacted
 from sitesift.notify.targets import check_target
-check_target("https://hooks.example/", None), redacted("tgram://1:a/2")
+check_target("http://127.0.0.1/hook", None), redacted("tgram://1:a/2")
 print({"apprise", "jinja2", "requests"} & sys.modules.keys())
 """
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -39,14 +39,14 @@ def nothing_due(service):
 
 
 class Worker:
-    def __init__(self, database, log, settings):
+    def __init__(self, database, log, settings, program):
         environment = os.environ | {
             f"SITESIFT_{name.upper()}": str(value) for name, value in settings.items()
         }
         self._log = log
         with log.open("wb") as output:
             self.process = subprocess.Popen(
-                [sys.executable, "-m", "sitesift", "worker"],
+                [sys.executable, *program, "worker"],
                 env=environment | {"SITESIFT_DB": database},
                 stdout=output,
                 stderr=output,
@@ -78,9 +78,11 @@ class WorkerPool:
         self._folder = folder
         self.workers = []
 
-    def start(self, count=1, **settings):
+    def start(self, count=1, program=("-m", "sitesift"), **settings):
         for _ in range(count):
-            self.workers.append(Worker(self._database, self._folder / f"{len(self.workers)}.log", settings))
+            self.workers.append(
+                Worker(self._database, self._folder / f"{len(self.workers)}.log", settings, program)
+            )
         wait_until(lambda: all(worker.has_started() for worker in self.workers[-count:]))
         return self.workers[-count:]
 

@@ -99,3 +99,8 @@ def fill(store):
 def damage(store, version_id, packed=b"garbage"):
     with store.database.writing() as connection:
         connection.execute(schema.versions.update().filter_by(id=version_id).values(packed=packed))
+
+
+def end_leases(store):
+    with store.database.writing() as connection:
+        connection.execute(schema.outbox.update().values(claimed_until=NOON))

@@ -1,14 +1,23 @@
 """A database, or a backup, of each released format opens whole. Never make a fixture again: add one."""
 
+import asyncio
+import json
 import shutil
+from contextlib import closing
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
 import pytest
+from sqlalchemy import MetaData
 
+from sitesift.model.times import now
 from sitesift.service import Service, restore
 from sitesift.service.internal import store_of
+from sitesift.store import revisions, schema
+from sitesift.store.backups import copy_rows
+from sitesift.store.columns import key_of
+from sitesift.store.database import Database
 from tests.shop import teapot
 
 FIXTURES = sorted((Path(__file__).parent / "fixtures").glob("database-*.db"))
@@ -46,6 +55,25 @@ def test_it_restores(released, database):
     restore(released, database)
     with Service.open(database) as service:
         assert_whole(service)
+
+
+def test_it_is_upgraded_in_place_and_its_queued_message_reaches_each_recipient_once(released, database, site):
+    site["/"], target = "{}", f"ntfy://127.0.0.1:{site.port}/one/two"
+    with (
+        closing(Database(released, now)) as file,
+        closing(Database(database, now)) as old,
+        file.reading() as source,
+        old.altering() as connection,
+    ):
+        revisions.migrate(connection, revisions.revision_of(source, ""))
+        tables = MetaData()
+        tables.reflect(connection, only=lambda name, _: name != schema.stamp.name)
+        copy_rows(source, connection, tables.sorted_tables)
+        connection.execute(tables.tables["outbox"].update().values(target=target, target_key=key_of(target)))
+    with Service.open(database) as service:
+        assert_whole(service)
+        assert [asyncio.run(service.notifications.deliver(waiting_too=True)) for _ in range(2)] == [2, 0]
+    assert [json.loads(request.body)["topic"] for request in site.requests] == ["one", "two"]
 
 
 def test_its_watches_carry_on_with_their_wrappers_and_masks(released, site):

@@ -30,7 +30,17 @@ def type_of(column):
 
 
 def statements(texts):
-    return sorted(" ".join(text.split()) for text in texts if text.strip())
+    return [" ".join(text.split()) for text in texts if text.strip()]
+
+
+def with_columns_added(script):
+    """The script with each added column in its table's CREATE, where a new database has it."""
+    added = [re.fullmatch(r"ALTER TABLE (\w+) ADD (.+)", statement) for statement in script]
+    creates = [statement for statement, column in zip(script, added, strict=True) if not column]
+    for table, column in (found.groups() for found in added if found):
+        [at] = [at for at, create in enumerate(creates) if create.startswith(f"CREATE TABLE {table} ")]
+        creates[at] = creates[at].replace(", CONSTRAINT", f", {column}, CONSTRAINT", 1)
+    return sorted(creates)
 
 
 def test_the_migrations_compile_to_the_same_statements_as_the_schema():
@@ -41,7 +51,7 @@ def test_the_migrations_compile_to_the_same_statements_as_the_schema():
             migration.module.upgrade()
     wanted = [*map(CreateTable, TABLES), *(CreateIndex(index) for table in TABLES for index in table.indexes)]
     compiled = [str(statement.compile(dialect=dialect())) for statement in wanted]
-    assert statements(script.getvalue().split(";\n\nGO")) == statements(compiled)
+    assert with_columns_added(statements(script.getvalue().split(";\n\nGO"))) == sorted(statements(compiled))
 
 
 def test_text_is_unicode_and_no_type_is_a_deprecated_one():

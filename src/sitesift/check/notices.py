@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import datetime
 
 from sitesift.check.options import EffectiveOptions
 from sitesift.model.changes import Change, Kind
@@ -17,7 +18,6 @@ _MAX_CHANGES_TOLD = 50
 def messages_for(
     watch: Watch, effective: EffectiveOptions, event: Event, news: Sequence[Change]
 ) -> list[OutboxMessage]:
-    options = effective.options
     notice = Notice(
         type=event.type,
         watch_id=watch.id,
@@ -30,20 +30,25 @@ def messages_for(
         fields=event.fields,
         previous_fields=event.previous_fields,
         pages=event.pages,
-        template=options.template,
-        quiet_hours=options.quiet_hours,
-        timezone=options.timezone,
     )
-    return [
-        OutboxMessage(
-            notice=notice,
-            target=target,
-            trusted=target in effective.trusted_targets,
-            digest=options.digest is not None,
-            held_until=held_until(options, event.at),
-        )
-        for target in options.notify
-    ]
+    messages = (OutboxMessage(notice=notice, target=target) for target in effective.options.notify)
+    return list(filter(None, (routed(message, effective, event.at) for message in messages)))
+
+
+def routed(message: OutboxMessage, effective: EffectiveOptions, now: datetime) -> OutboxMessage | None:
+    """The message as these options would have it sent. None if they do not have its target."""
+    options, notice = effective.options, message.notice
+    if message.target not in options.notify:
+        return None
+    return replace(
+        message,
+        notice=replace(
+            notice, template=options.template, quiet_hours=options.quiet_hours, timezone=options.timezone
+        ),
+        trusted=message.target in effective.trusted_targets,
+        digest=options.digest is not None,
+        held_until=held_until(options, now, notice.at),
+    )
 
 
 def abbreviated(change: Change) -> Change:

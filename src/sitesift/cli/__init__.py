@@ -52,7 +52,7 @@ SECTIONS = {
         "defaults": CommandEntry(
             "defaults:defaults", "Set targets and ignores for a tag, or for everything."
         ),
-        "notify": CommandEntry("notify:notify", "Send a test, or see what is undelivered."),
+        "notify": CommandEntry("notify:notify", "Send a test, or see and send what is undelivered."),
     },
     "Keep and move": {
         "import": CommandEntry("transfer:import_file", "Bring in watches from a file or another tool."),

@@ -28,7 +28,7 @@ def defaults(tag: str | None, unset: tuple[str, ...], as_json: bool, **flags: An
 
     service, tag = open_service(), tag and tag.strip()
     if changes := given_options(flags, unset):
-        service.defaults.edit(tag or "", **changes)
+        service.defaults.edit(tag or "", echo_note, **changes)
     shown = {
         name: describe_options(value) for name, value in service.defaults.all().items() if tag in (None, name)
     }

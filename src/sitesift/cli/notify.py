@@ -5,12 +5,13 @@ import click
 from sitesift.cli.database import open_service
 from sitesift.cli.output import echo, echo_error, echo_json, echo_note, echo_table, local_time
 from sitesift.errors import DeliveryError, InputError
+from sitesift.model.notices import OutboxMessage
 from sitesift.render.summary import counted
 
 
 @click.group()
 def notify() -> None:
-    """Send a test, or see what is undelivered.
+    """Send a test, or see and send what is undelivered.
 
     \b
     Example:
@@ -53,7 +54,9 @@ def test(urls: tuple[str, ...], reference: str | None) -> int:
 @notify.command()
 @click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each notification.")
 def pending(as_json: bool) -> None:
-    """List the notifications that have not been delivered yet, and why. `sitesift check` tries them again.
+    """List the notifications that have not been delivered yet, and why.
+
+    `sitesift check` tries them again, unless they are held or set aside.
 
     \b
     Example:
@@ -68,15 +71,60 @@ def pending(as_json: bool) -> None:
     elif messages:
         rows = (
             describe_message(message)
-            | {
-                "why": message.error
-                or (f"held until {local_time(message.held_until)}" if message.held_until else "new")
-            }
+            | {"target": f"{message.target} {message.recipient}".strip(), "why": _why(message)}
             for message in messages
         )
         echo_table(["id", "name", "summary", "target", "attempts", "why"], rows)
+        if any(message.set_aside for message in messages):
+            echo_note(
+                "What is set aside waits for 'sitesift notify resend ID' or 'sitesift notify discard ID'."
+            )
     else:
         echo_note("Everything has been delivered.")
+
+
+def _why(message: OutboxMessage) -> str:
+    if message.set_aside:
+        return f"set aside: {message.error}"
+    return message.error or (f"held until {local_time(message.held_until)}" if message.held_until else "new")
+
+
+@notify.command()
+def retry() -> None:
+    """Try every pending notification now, even those held for a digest or quiet hours.
+
+    Those that are set aside wait for `sitesift notify resend`.
+
+    \b
+    Example:
+      sitesift notify retry
+    """
+    from sitesift.blocking import wait_for
+
+    notifications = open_service().notifications
+    delivered = wait_for(notifications.deliver(waiting_too=True, held_too=True))
+    echo(f"Delivered {counted(delivered, 'notification')}")
+    if failed := notifications.count_failed():
+        raise DeliveryError(
+            f"{counted(failed, 'notification')} could not be sent: see 'sitesift notify pending'"
+        )
+
+
+@notify.command()
+@click.argument("ids", metavar="[ID]...", nargs=-1, type=int)
+@click.option("--all", "everything", is_flag=True, help="Every notification that is set aside.")
+def resend(ids: tuple[int, ...], everything: bool) -> None:
+    """Send notifications that were set aside because their target kept refusing them.
+
+    \b
+    Example:
+      sitesift notify resend 12
+    """
+    from sitesift.blocking import wait_for
+
+    if bool(ids) == everything:
+        raise InputError("give either the ids that 'sitesift notify pending' shows, or --all")
+    echo(f"Delivered {counted(wait_for(open_service().notifications.resend(ids)), 'notification')}")
 
 
 @notify.command()

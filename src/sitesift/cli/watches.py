@@ -81,7 +81,7 @@ def edit(
         raise InputError("there is nothing to change: give an option, such as --every 15m")
     service = open_service()
     for watch in selected_watches(service, references, None):
-        echo(f"Edited watch {watch.id}: {service.watches.edit(watch, url, changes).name}")
+        echo(f"Edited watch {watch.id}: {service.watches.edit(watch, url, changes, echo_note).name}")
 
 
 @click.command()

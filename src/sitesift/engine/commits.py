@@ -1,10 +1,14 @@
 """Commit outcomes in batches, since a transaction costs more than a check that found nothing."""
 
 import asyncio
+from dataclasses import replace
 from functools import partial
 
+from sitesift.check.notices import routed
+from sitesift.check.options import AllDefaults, effective_options
 from sitesift.engine.executor import BatchingExecutor
 from sitesift.model.outcomes import Outcome
+from sitesift.settings import Settings
 from sitesift.store import Store
 
 LOST_RACE = "this check was not recorded, as the watch was edited or checked elsewhere meanwhile: check again"
@@ -14,8 +18,8 @@ _SECONDS_TO_FILL = 0.03
 
 
 class Committer:
-    def __init__(self, store: Store, executor: BatchingExecutor) -> None:
-        self._store, self._executor = store, executor
+    def __init__(self, store: Store, settings: Settings, executor: BatchingExecutor) -> None:
+        self._store, self._settings, self._executor = store, settings, executor
         self._waiting: list[tuple[Outcome, asyncio.Future[bool]]] = []
         self._writer: asyncio.Task[None] | None = None
 
@@ -44,5 +48,17 @@ class Committer:
 
     async def _store_all(self, outcomes: list[Outcome]) -> list[bool]:
         """Writing to a file is CPU work. Writing to a server is mostly waiting, so it need not queue."""
-        job = partial(self._store.commit, outcomes)
+        job = partial(self._commit, outcomes)
         return await (self._executor.run(job) if self._store.database.file else asyncio.to_thread(job))
+
+    def _commit(self, outcomes: list[Outcome]) -> list[bool]:
+        # An edit of a watch voids its check, but an edit of the defaults during the check does not.
+        defaults = self._store.defaults.all() if any(outcome.messages for outcome in outcomes) else {}
+        return self._store.commit([self._rerouted(outcome, defaults) for outcome in outcomes])
+
+    def _rerouted(self, outcome: Outcome, defaults: AllDefaults) -> Outcome:
+        if not outcome.messages:
+            return outcome
+        effective = effective_options(outcome.watch, defaults, self._settings)
+        messages = (routed(message, effective, message.notice.at) for message in outcome.messages)
+        return replace(outcome, messages=tuple(filter(None, messages)))

@@ -37,7 +37,8 @@ async def dispatching(
     holds = SharedHolds(store.key_values, clock)
     try:
         async with Fetcher(settings, clock, holds) as fetcher, asyncio.TaskGroup() as tasks:
-            checker = Checker(store, settings, clock, fetcher, detectors, Committer(store, executor), details)
+            committer = Committer(store, settings, executor)
+            checker = Checker(store, settings, clock, fetcher, detectors, committer, details)
             yield Dispatcher(checker, holds, tasks, report)
     except ExceptionGroup as errors:  # One failure, such as a full disk, fails every check in flight alike.
         raise errors.exceptions[0] from None

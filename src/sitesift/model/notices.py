@@ -53,9 +53,27 @@ class OutboxMessage:
     id: int = 0  # 0 until it is stored.
     notice: Notice
     target: str = field(repr=False)
+    recipient: str = field(default="", repr=False)  # One of several that the target names. Empty for all.
     trusted: bool = False  # The owner named the target, so it may be private.
     digest: bool = False  # It is sent together with the target's other digest messages.
     held_until: datetime | None = None  # By quiet hours or a digest.
     retry_at: datetime | None = None
     attempts: int = 0
     error: str | None = None
+    refusals: int = 0  # The attempts in which the target refused it for what it holds.
+    set_aside: bool = False  # It was refused too often, and is sent again only on request.
+
+    @property
+    def queue(self) -> tuple[int, str, bool]:
+        """Among its target's messages, those with the same queue keep their order."""
+        return self.notice.watch_id, self.recipient, self.digest
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class MessageFilter:
+    """Which messages to send. By default, those that are due."""
+
+    waiting_too: bool = False  # Also those that wait for their next try.
+    held_too: bool = False  # Also those that are held for a digest or quiet hours.
+    set_aside: bool = False  # Only those that are set aside: the ones in `ids`, or else all.
+    ids: tuple[int, ...] = ()

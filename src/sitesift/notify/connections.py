@@ -7,7 +7,7 @@ they show the very address being connected to, whichever library, option or redi
 import socket
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -22,6 +22,7 @@ from sitesift.model.addresses import AddressPolicy
 @dataclass
 class _ConnectionGuard:
     policy: AddressPolicy | None
+    is_too_late: Callable[[], bool]
     name: str = ""  # The host that was last looked up, which is how the policy knows it.
     sockets: list[socket.socket] = field(default_factory=list)
     refusal: str | None = None
@@ -32,9 +33,15 @@ class _ConnectionGuard:
                 self.refusal = "it uses a socket of this machine"
             else:
                 self.refusal = reason_to_refuse(self.policy, address[0], address[1], self.name)
+        self.let_through()
+        self.sockets.append(sock.dup())  # TLS takes the original's descriptor away.
+
+    def let_through(self) -> None:
+        """Asked at each step, since a process that thaws may take one before the timer has fired."""
+        if not self.refusal and self.is_too_late():
+            self.refusal = "this process was held up for too long to send it"
         if self.refusal:
             raise PermissionError(self.refusal)
-        self.sockets.append(sock.dup())  # TLS takes the original's descriptor away.
 
     def cut_off(self, seconds: float) -> None:
         self.refusal = f"it took over {seconds:g} s"
@@ -47,10 +54,10 @@ _current: ContextVar[_ConnectionGuard | None] = ContextVar("guard", default=None
 
 
 @contextmanager
-def guarded(policy: AddressPolicy | None, seconds: float) -> Iterator[None]:
+def guarded(policy: AddressPolicy | None, seconds: float, is_too_late: Callable[[], bool]) -> Iterator[None]:
     """Guard the connections made in this block. If one is refused, the DeliveryError says why."""
     _listen()
-    guard = _ConnectionGuard(policy and _with_proxies(policy))
+    guard = _ConnectionGuard(policy and _with_proxies(policy), is_too_late)
     timer = threading.Timer(seconds, guard.cut_off, [seconds])
     timer.daemon = True
     token = _current.set(guard)
@@ -58,7 +65,7 @@ def guarded(policy: AddressPolicy | None, seconds: float) -> Iterator[None]:
     try:
         yield
     except DeliveryError as error:
-        raise DeliveryError(guard.refusal or str(error)) from None
+        raise (DeliveryError(guard.refusal) if guard.refusal else error) from None
     finally:
         timer.cancel()
         _current.reset(token)
@@ -97,6 +104,8 @@ def _on_event(event: str, arguments: tuple[Any, ...]) -> None:
         return
     if event == "socket.getaddrinfo":
         guard.name = str(arguments[0])
+    elif event in ("http.client.send", "smtplib.send"):
+        guard.let_through()
     elif event in ("socket.connect", "socket.sendto"):
         token = _current.set(None)  # The guard's own look-ups are not the sender's.
         try:

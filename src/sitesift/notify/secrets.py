@@ -23,6 +23,14 @@ def redacted(target: str) -> str:
     return f"{scheme}://…"
 
 
+def hinted(recipient: str) -> str:
+    """Enough of a recipient to tell it from the others. A topic or a device may be a secret too."""
+    if address := re.search(r"([^:@]+)(@[^:@]+)$", recipient):
+        return f"{address[1][: min(3, len(address[1]) - 1)]}…{address[2]}"
+    shown = min(4, len(recipient) // 2)
+    return recipient and f"…{recipient[len(recipient) - shown :]}"
+
+
 def names_a_server(scheme: str) -> bool:
     return bool(_SERVER_SCHEMES.fullmatch(scheme.lower()))
 

@@ -1,19 +1,25 @@
 """Mail, chat, push and SMS, through Apprise. Slow to import."""
 
+import json
 import logging
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import Any
 
 from apprise import Apprise, AppriseAsset, NotifyBase, NotifyFormat, NotifyType
 from apprise.conversion import convert_between
 from apprise.plugins import N_MGR, url_to_dict
+from apprise.plugins.ntfy import NotifyNtfy
+from apprise.plugins.workflows import NotifyWorkflows
 
 from sitesift.document.text import shorten
-from sitesift.errors import DeliveryError, InputError
+from sitesift.errors import InputError
 from sitesift.model.history import EventType
 from sitesift.notify.messages import Message
+from sitesift.notify.recipients import address_only, recipients_of, separate_copies
+from sitesift.notify.refusals import error_for_log
 from sitesift.notify.secrets import names_a_server, scrubbed
 
 CONNECT_SECONDS = 10
@@ -24,6 +30,11 @@ _LOCAL = {"blink1", "cups", "dbus", "glib", "gnome", "macosx", "syslog", "vapid"
 _FILE_OPTIONS = {"template", "keyfile", "subfile", "pgpkey", "pgppub", "pgpprv"}
 # These show Markdown even in what Apprise sends them as plain text.
 _ALWAYS_MARKDOWN = {"discord", "fluxer", "guilded", "mattermost", "revolt", "ryver", "zulip"}
+# These pass any JSON on to a flow of the user's own, which may well be reading our webhook's.
+_FLOWS = {"workflows", "xmatters"}
+_ONE_POST = {"mastodon"}  # Its recipients are mentions in a post that others see too.
+_NTFY_MAX_BYTES = 4095  # Of the body. The server refuses more, or makes an attachment of it.
+_NTFY_JSON_OVERHEAD = 200  # The keys, and the topic.
 _MARKDOWN = re.compile(r"(?P<url>https?://[^\s<>\[\]]+)|[\\*_~`|\[\]<>#]")
 _TYPES = {EventType.BROKEN: NotifyType.FAILURE, EventType.RECOVERED: NotifyType.SUCCESS}
 _CAUSE = re.compile(r"\[(?:Errno|SSL|WinError)[^]]*\][^'\")]*|(?:Read |Connection .* )?timed out")
@@ -56,6 +67,7 @@ class AppriseTarget:
         # The outbox must hear of each failure: it does the retrying.
         plugin.optional, plugin.retry = False, 0
         plugin.redirects = plugin.redirects and trusted
+        separate_copies(plugin)
         if not options & {"cto", "rto"}:  # Its 4 s would take slow servers for dead, and repeat messages.
             plugin.socket_connect_timeout, plugin.socket_read_timeout = CONNECT_SECONDS, READ_SECONDS
 
@@ -73,10 +85,25 @@ class AppriseTarget:
             return None
         return host.strip("[]"), plugin.port or (443 if plugin.secure else 80)
 
-    def send(self, message: Message, event_type: EventType, seconds: float) -> None:
-        if self._plugin.title_maxlen > 0:
-            message = replace(message, title=shorten(message.title, self._plugin.title_maxlen))
-        message = self._escaped(message.cut(self._fits))
+    @property
+    def recipients(self) -> list[str]:
+        return [] if self._name in _ONE_POST else recipients_of(self._plugin)
+
+    @property
+    def is_flow(self) -> bool:
+        return self._name in _FLOWS
+
+    def card(self, message: Message, event_type: EventType) -> dict[str, Any]:
+        """The keys from which a Teams workflow posts a message. Empty for any other service."""
+        if not isinstance(self._plugin, NotifyWorkflows):
+            return {}
+        message = self._fitted(message)
+        title, body = map(self._converted, (message.title, message.body or message.title))
+        return self._plugin.gen_payload(body, title, _TYPES.get(event_type, NotifyType.INFO)) or {}  # type: ignore[no-untyped-call]
+
+    def send(self, message: Message, event_type: EventType, seconds: float, recipient: str) -> None:
+        address_only(self._plugin, recipient)
+        message = self._fitted(message)
         sender = Apprise()
         sender.add(self._plugin)
         result = sender.notify(
@@ -89,11 +116,19 @@ class AppriseTarget:
         )
         if not result:
             log = [(entry.level, entry.message) for entry in result.logs()]
-            raise DeliveryError(scrubbed(_reason(log), self._url))
+            raise error_for_log(log)(scrubbed(_reason(log), self._url))
 
     @property
     def _format(self) -> NotifyFormat:
         return self._plugin.resolve_format(NotifyFormat.TEXT)
+
+    def _fitted(self, message: Message) -> Message:
+        if self._plugin.title_maxlen > 0:
+            message = replace(message, title=shorten(message.title, self._plugin.title_maxlen))
+        return self._escaped(message.cut(self._fits))
+
+    def _converted(self, text: str) -> str:
+        return str(convert_between(NotifyFormat.TEXT, self._format, text))  # type: ignore[no-untyped-call]
 
     def _escaped(self, message: Message) -> Message:
         if self._name not in _ALWAYS_MARKDOWN or self._format != NotifyFormat.TEXT:
@@ -110,8 +145,17 @@ class AppriseTarget:
         if plugin.title_maxlen <= 0 or plugin.overflow_amalgamate_title:
             markup = "" if self._format == NotifyFormat.TEXT else "<b></b>"  # Room for a heading's.
             text = f"{message.title}{markup}\r\n{text}"
-        converted = convert_between(NotifyFormat.TEXT, self._format, text)  # type: ignore[no-untyped-call]
-        return bool(len(converted) + plugin.overflow_buffer <= plugin.body_maxlen)
+        text = self._converted(text)
+        if isinstance(plugin, NotifyNtfy) and not _fits_ntfy(text):
+            return False
+        return bool(len(text) + plugin.overflow_buffer <= plugin.body_maxlen)
+
+
+def _fits_ntfy(text: str) -> bool:
+    """ntfy counts bytes. And Apprise makes an attachment of a long JSON, in which it escapes non-ASCII."""
+    as_json = len(json.dumps(text)) + _NTFY_JSON_OVERHEAD
+    in_bytes = len(text.encode(errors="replace"))
+    return in_bytes <= _NTFY_MAX_BYTES and as_json <= NotifyNtfy.ntfy_json_upstream_size_limit
 
 
 @contextmanager

@@ -1,7 +1,8 @@
 """Check a notification target, and send to it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from sitesift.errors import DeliveryError, InputError
@@ -18,10 +19,15 @@ from sitesift.notify.webhook import post
 if TYPE_CHECKING:
     from sitesift.notify.services import AppriseTarget
 
-# People paste these as the chat gives them. Each wants a JSON of its own, which Apprise knows.
-_CHAT_WEBHOOK = re.compile(
-    r"https://(?:discord(?:app)?\.com/api/webhooks|hooks\.slack\.com|chat\.googleapis\.com|ntfy\.sh)/", re.I
+# These show nothing of our JSON, so an address there that Apprise cannot read is a mistake.
+_NO_WEBHOOK = re.compile(
+    r"https://(?:discord(?:app)?\.com/api/webhooks|hooks\.slack\.com|chat\.googleapis\.com|ntfy\.sh"
+    r"|maker\.ifttt\.com/use)/",
+    re.I,
 )
+# Apprise posts to this form, and does not read it. The one with /json/ takes any JSON.
+_IFTTT_TRIGGER = re.compile(r"https?://maker\.ifttt\.com/trigger/([\w-]+)/with/key/([\w-]+)/?", re.I)
+_PUBLIC_NAME = re.compile(r"\.[a-z]+$")  # No service lives at a bare address, or at a name with no dot.
 SEND_SECONDS = 30.0  # After this, nothing more of a message leaves the machine.
 
 
@@ -34,12 +40,24 @@ def check_target(url: str, policy: AddressPolicy | None) -> None:
 
 
 def service_for(url: str, policy: AddressPolicy | None) -> "AppriseTarget | None":
-    """Check a target, and return its Apprise service, or None for a JSON webhook."""
+    """Check a target, and return its Apprise service, or None for an address that Apprise does not know."""
     if len(url) > MAX_URL_LENGTH or "://" not in url or not url.isprintable():
         raise InputError("give one URL, such as mailto://me:PASSWORD@example.com or https://example.com/hook")
-    if url.lower().startswith(("http://", "https://")) and not _CHAT_WEBHOOK.match(url):
-        _check_server(_web_server(url), policy)
-        return None
+    if not _is_web_address(url) or _NO_WEBHOOK.match(url):
+        return _apprise_target(url, policy)
+    _check_server(server := _web_server(url), policy)
+    if _PUBLIC_NAME.search(server[0]):
+        trigger = _IFTTT_TRIGGER.fullmatch(url)
+        with suppress(InputError):
+            return _apprise_target(trigger.expand(r"ifttt://\2@\1") if trigger else url, policy)
+    return None
+
+
+def _is_web_address(url: str) -> bool:
+    return url.lower().startswith(("http://", "https://"))
+
+
+def _apprise_target(url: str, policy: AddressPolicy | None) -> "AppriseTarget":
     from sitesift.notify.services import AppriseTarget
 
     service = AppriseTarget(url, trusted=policy is None)
@@ -62,20 +80,42 @@ def _check_server(server: tuple[str, int] | None, policy: AddressPolicy | None) 
         raise InputError(refusal)
 
 
-def send(target: str, notices: Sequence[Notice], policy: AddressPolicy | None) -> None:
-    """Several notices go as one digest. A DeliveryError gives the reason, without naming the target."""
+def recipients_in(target: str) -> list[str]:
+    """The recipients that each need a message of their own. Empty if one message serves the target."""
+    try:
+        service = service_for(target.strip(), None)
+    except InputError:  # Sending will say so.
+        return []
+    return service.recipients if service and not _gets_json(target.strip(), service) else []
+
+
+def send(
+    target: str,
+    notices: Sequence[Notice],
+    policy: AddressPolicy | None,
+    recipient: str = "",
+    is_too_late: Callable[[], bool] = lambda: False,
+) -> None:
+    """Several notices go as one digest. A DeliveryError gives the reason, without naming the target.
+
+    Nothing more leaves the machine once `is_too_late` says so.
+    """
     target = target.strip()
     try:
-        with guarded(policy, SEND_SECONDS):
+        with guarded(policy, SEND_SECONDS, is_too_late):
             service = service_for(target, policy)
             messages = messages_for(notices)
             message, event_type = messages[0], notices[0].type
             if len(notices) > 1:
                 message = digest_of(messages, len({notice.watch_id for notice in notices}))
                 event_type = EventType.CHANGED
-            if service:
-                service.send(message, event_type, SEND_SECONDS)
+            if service and not _gets_json(target, service):
+                service.send(message, event_type, SEND_SECONDS, recipient)
             else:
-                post(target, message, notices)
+                post(target, message, notices, service.card(message, event_type) if service else {})
     except InputError as error:
         raise DeliveryError(str(error)) from None
+
+
+def _gets_json(url: str, service: "AppriseTarget") -> bool:
+    return service.is_flow and _is_web_address(url)

@@ -3,7 +3,7 @@
 import base64
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from http.client import HTTPException
 from typing import Any
 from urllib import request
@@ -14,6 +14,7 @@ from sitesift.errors import DeliveryError
 from sitesift.model.notices import Notice
 from sitesift.model.urls import without_credentials
 from sitesift.notify.messages import Message
+from sitesift.notify.refusals import error_for_status
 from sitesift.notify.secrets import scrubbed
 
 FORMAT_VERSION = 1
@@ -22,8 +23,10 @@ READ_SECONDS = 15
 _PLAIN_KEYS = ("type", "at", "summary", "changes", "changes_left_out", "fields", "previous_fields", "pages")
 
 
-def post(url: str, message: Message, notices: Sequence[Notice]) -> None:
+def post(url: str, message: Message, notices: Sequence[Notice], more: Mapping[str, Any]) -> None:
+    """`more` are further keys, for a service that shows nothing without them."""
     payload = {
+        **more,
         "version": FORMAT_VERSION,
         "title": message.title,
         "message": message.body,
@@ -41,7 +44,7 @@ def post(url: str, message: Message, notices: Sequence[Notice]) -> None:
         raise DeliveryError(scrubbed(str(cause), url)) from None
     if not 200 <= status < 300:
         advice = ": redirects are not followed, so give the final address" if 300 <= status < 400 else ""
-        raise DeliveryError(f"HTTP {status} {scrubbed(reason, url)}{advice}")
+        raise error_for_status(status)(f"HTTP {status} {scrubbed(reason, url)}{advice}")
 
 
 def _event(notice: Notice) -> dict[str, Any]:

@@ -16,10 +16,10 @@ def check_delivery_times(delivery: Delivery) -> None:
     held_until(delivery, datetime(2024, 1, 1, tzinfo=UTC))  # Any moment shows whether they can be read.
 
 
-def held_until(delivery: Delivery, now: datetime) -> datetime | None:
-    """When a notification raised `now` may be sent. None means at once."""
+def held_until(delivery: Delivery, now: datetime, raised_at: datetime | None = None) -> datetime | None:
+    """When a notification may be sent that was raised then, or else `now`. None means at once."""
     zone = zone_named(delivery.timezone)
-    due = _next_digest(delivery.digest, zone, now) if delivery.digest else now
+    due = max(_next_digest(delivery.digest, zone, raised_at or now), now) if delivery.digest else now
     if delivery.quiet_hours:
         start, end = _quiet_hours(delivery.quiet_hours)
         clock = due.astimezone(zone).time()

@@ -94,7 +94,7 @@ class Service:
         self.clock = clock
         self.policy = policy  # Limits the addresses that the caller may use. None for the owner.
         self.watches = WatchManager(store, settings, clock, policy)
-        self.defaults = DefaultsManager(store, policy)
+        self.defaults = DefaultsManager(store, settings, clock, policy)
         self.history = History(store, settings)
         self.events = Events(store, self.history)
         self.notifications = Notifications(store, settings, clock, policy)

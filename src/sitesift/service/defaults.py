@@ -5,15 +5,21 @@ from typing import Any
 
 from sitesift.check.options import EVERYTHING
 from sitesift.model.addresses import AddressPolicy
-from sitesift.model.options import Defaults
+from sitesift.model.notices import OutboxMessage
+from sitesift.model.options import Defaults, Delivery
+from sitesift.model.times import Clock
 from sitesift.service.redaction import restore_secrets
+from sitesift.service.routing import Report, no_report, report_dropped, reroute
 from sitesift.service.validation import check_defaults, check_targets
+from sitesift.settings import Settings
 from sitesift.store import Store
 
 
 class DefaultsManager:
-    def __init__(self, store: Store, policy: AddressPolicy | None) -> None:
+    def __init__(self, store: Store, settings: Settings, clock: Clock, policy: AddressPolicy | None) -> None:
         self._store = store
+        self._settings = settings
+        self._clock = clock
         self._policy = policy
 
     def all(self) -> dict[str, Defaults]:
@@ -23,22 +29,30 @@ class DefaultsManager:
     def get(self, tag: str = EVERYTHING) -> Defaults:
         return self.all().get(tag, Defaults())
 
-    def edit(self, tag: str = EVERYTHING, /, **changes: Any) -> Defaults:
+    def edit(self, tag: str = EVERYTHING, report: Report = no_report, /, **changes: Any) -> Defaults:
         """Set the options that are given. None unsets one. From the web, a placeholder keeps its secret."""
-        return self._apply(tag, restore_secrets(self.get(tag), changes) if self._policy else changes)
+        return self._apply(tag, restore_secrets(self.get(tag), changes) if self._policy else changes, report)
 
     def add_target(self, tag: str, url: str) -> None:
-        self._apply(tag, {"notify": list(dict.fromkeys([*self.get(tag).notify, url.strip()]))})
+        self._apply(tag, {"notify": list(dict.fromkeys([*self.get(tag).notify, url.strip()]))}, no_report)
 
-    def remove_target(self, tag: str, position: int) -> None:
-        self._apply(tag, {"notify": [url for at, url in enumerate(self.get(tag).notify) if at != position]})
+    def remove_target(self, tag: str, position: int, report: Report) -> None:
+        kept = [url for at, url in enumerate(self.get(tag).notify) if at != position]
+        self._apply(tag, {"notify": kept}, report)
 
-    def _apply(self, tag: str, changes: Mapping[str, Any]) -> Defaults:
+    def _apply(self, tag: str, changes: Mapping[str, Any], report: Report) -> Defaults:
         before, trusted = self._store.defaults.all().get(tag, (Defaults(), ()))
         defaults = before.changed(changes)
         check_defaults(defaults)
         check_targets((target for target in defaults.notify if target not in before.notify), self._policy)
         owner_named = self._policy is None and "notify" in changes
         kept = tuple(target for target in defaults.notify if owner_named or target in trusted)
-        self._store.defaults.put(tag, defaults, kept)
+
+        def write() -> list[OutboxMessage]:
+            self._store.defaults.put(tag, defaults, kept)
+            if (Delivery.part_of(before), trusted) == (Delivery.part_of(defaults), kept):
+                return []
+            return reroute(self._store, self._settings, self._store.outbox.watch_ids(), self._clock())
+
+        report_dropped(self._store.atomically(write), report)
         return defaults

@@ -92,3 +92,7 @@ def _activity(store: Store, settings: Settings, clock: Clock) -> Iterator[Diagno
         )
     if failing := Notifications(store, settings, clock, None).count_failed():
         yield Diagnostic("notifications", "note", f"{failing:,} undelivered: see 'sitesift notify pending'")
+    if refused := store.outbox.count(set_aside=True):
+        yield Diagnostic(
+            "notifications", "note", f"{refused:,} refused and set aside: see 'sitesift notify pending'"
+        )

@@ -1,17 +1,19 @@
 """Notification targets, and the messages that wait for delivery. A target's URL is never handed out."""
 
+import asyncio
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
+from itertools import chain
 
 from sitesift.check.options import EVERYTHING, effective_options
 from sitesift.engine.delivery import deliver, send_test
-from sitesift.errors import InputError, NotFoundError
+from sitesift.errors import DeliveryError, InputError, NotFoundError
 from sitesift.model.addresses import AddressPolicy
-from sitesift.model.notices import OutboxMessage
+from sitesift.model.notices import MessageFilter, OutboxMessage
 from sitesift.model.options import Defaults
 from sitesift.model.times import Clock
 from sitesift.model.watches import Watch
-from sitesift.notify.secrets import redacted
+from sitesift.notify.secrets import hinted, redacted
 from sitesift.notify.targets import check_target
 from sitesift.settings import Settings
 from sitesift.store import Store
@@ -67,13 +69,17 @@ class Notifications:
         return len(targets)
 
     def overdue_targets(self) -> list[str]:
-        """The redacted targets of messages that are due but undelivered."""
-        return list(dict.fromkeys(map(redacted, self._store.outbox.targets(self._clock(), waiting_too=True))))
+        """The redacted targets of messages that are due but undelivered, or set aside."""
+        filters = MessageFilter(waiting_too=True), MessageFilter(set_aside=True)
+        targets = (self._store.outbox.targets(self._clock(), which) for which in filters)
+        return list(dict.fromkeys(map(redacted, chain(*targets))))
 
-    def pending(self, limit: int | None = None) -> list[OutboxMessage]:
-        """The undelivered messages, oldest first, with their targets redacted."""
-        messages = self._store.outbox.pending(limit)
-        return [replace(message, target=redacted(message.target)) for message in messages]
+    def pending(self, limit: int | None = None, *, set_aside: bool | None = None) -> list[OutboxMessage]:
+        """The undelivered messages, oldest first, with their targets and recipients redacted."""
+        return [
+            replace(message, target=redacted(message.target), recipient=hinted(message.recipient))
+            for message in self._store.outbox.pending(limit, set_aside=set_aside)
+        ]
 
     def discard(self, ids: Collection[int]) -> None:
         if unknown := set(ids) - {message.id for message in self._store.outbox.pending()}:
@@ -81,12 +87,31 @@ class Notifications:
         self._store.outbox.discard(ids)
 
     def count_failed(self) -> int:
-        """How many of the oldest pending messages have been tried and have failed."""
-        return sum(bool(message.error) for message in self._store.outbox.pending(_MAX_FAILURES_COUNTED))
+        """How many of the oldest pending messages have failed, and will be tried again."""
+        queued = self._store.outbox.pending(_MAX_FAILURES_COUNTED, set_aside=False)
+        return sum(bool(message.error) for message in queued)
 
-    async def deliver(self, *, waiting_too: bool = False) -> int:
-        """Send the due messages, with `waiting_too` even those awaiting a retry. Count those delivered."""
-        return await deliver(self._store, self._settings, self._clock, waiting_too=waiting_too)
+    async def deliver(self, *, waiting_too: bool = False, held_too: bool = False) -> int:
+        """Send the due messages, and those that the flags add. Returns how many arrived."""
+        which = MessageFilter(waiting_too=waiting_too, held_too=held_too)
+        return await deliver(self._store, self._settings, self._clock, which)
+
+    async def resend(self, ids: Collection[int] = ()) -> int:
+        """Send these set-aside messages, or all of them, once more. Raises unless all arrive."""
+        if unknown := set(ids) - {message.id for message in await self._set_aside(ids)}:
+            raise NotFoundError(
+                f"notification {min(unknown)} is not set aside: see 'sitesift notify pending'"
+            )
+        which = MessageFilter(set_aside=True, ids=tuple(set(ids)))
+        delivered = await deliver(self._store, self._settings, self._clock, which)
+        if left := await self._set_aside(ids):
+            others = f" ({delivered:,} arrived, {len(left):,} did not)" if delivered or left[1:] else ""
+            raise DeliveryError(f"notification {left[0].id} stays set aside{others}: {left[0].error}")
+        return delivered
+
+    async def _set_aside(self, ids: Collection[int]) -> list[OutboxMessage]:
+        messages = await asyncio.to_thread(self._store.outbox.pending, set_aside=True)
+        return [message for message in messages if not ids or message.id in ids]
 
     def _stored_targets(self, urls: Iterable[str], trusted: Collection[str]) -> list[Target]:
         policy = AddressPolicy.of(self._settings.allow_private)

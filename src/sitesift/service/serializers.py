@@ -64,7 +64,7 @@ def describe_version(version: Version) -> dict[str, Any]:
 
 
 def describe_message(message: OutboxMessage) -> dict[str, Any]:
-    """For a message from `Notifications.pending`, whose target is redacted."""
+    """For a message from `Notifications.pending`, whose target and recipient are redacted."""
     return {
         "id": message.id,
         "watch_id": message.notice.watch_id,
@@ -72,10 +72,12 @@ def describe_message(message: OutboxMessage) -> dict[str, Any]:
         "summary": message.notice.summary,
         "at": timestamp(message.notice.at),
         "target": message.target,
+        "recipient": message.recipient or None,
         "attempts": message.attempts,
         "error": message.error,
         "held_until": _time(message.held_until),
         "retry_at": _time(message.retry_at),
+        "set_aside": message.set_aside,
     }
 
 

@@ -10,12 +10,14 @@ from sitesift.check.options import effective_options
 from sitesift.errors import InputError, NotFoundError, SitesiftError
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.masks import Mask
-from sitesift.model.options import FetchOptions, WatchOptions
+from sitesift.model.notices import OutboxMessage
+from sitesift.model.options import Delivery, FetchOptions, WatchOptions
 from sitesift.model.outcomes import NewWatch
 from sitesift.model.times import Clock
 from sitesift.model.urls import without_credentials
 from sitesift.model.watches import PageState, Watch, WatchState
 from sitesift.service.redaction import restore_secrets
+from sitesift.service.routing import Report, no_report, report_dropped, reroute
 from sitesift.service.trust import checked_edit
 from sitesift.service.validation import check_address, check_options, check_targets, split_credentials, tidied
 from sitesift.settings import Settings
@@ -137,7 +139,9 @@ class WatchManager:
             f"there is no watch {without_credentials(reference)!r}: 'sitesift list' shows them all"
         )
 
-    def edit(self, reference: Reference, url: str | None, changes: Mapping[str, Any]) -> Watch:
+    def edit(
+        self, reference: Reference, url: str | None, changes: Mapping[str, Any], report: Report = no_report
+    ) -> Watch:
         """Set the URL and the options that are given. None puts an option back to its default."""
         before = self.get(reference)
         changes = self._permitted(before, url, changes)
@@ -162,9 +166,19 @@ class WatchManager:
             if drafted.error:
                 raise drafted.error
             options = drafted.new.watch.options
-        return self._update(
-            before, lambda watch: replace(_edited(watch, new_url, options, self._clock()), trusted=trusted)
-        )
+
+        def write() -> tuple[Watch, list[OutboxMessage]]:
+            now = self._clock()
+            after = self._update(
+                before, lambda watch: replace(_edited(watch, new_url, options, now), trusted=trusted)
+            )
+            if _routing(before) == _routing(after):
+                return after, []
+            return after, reroute(self._store, self._settings, [after.id], now)
+
+        edited, dropped = self._store.atomically(write)
+        report_dropped(dropped, report)
+        return edited
 
     def pause(self, reference: Reference, paused: bool) -> Watch:
         return self._update(reference, lambda watch: replace(watch, paused=paused))
@@ -232,6 +246,11 @@ class WatchManager:
 
 def _addresses(url: str, options: WatchOptions) -> tuple[str, ...]:
     return tuple(filter(None, (url, options.proxy, *(target.strip() for target in options.notify))))
+
+
+def _routing(watch: Watch) -> tuple[object, ...]:
+    """All of a watch that bears on its queued messages."""
+    return Delivery.part_of(watch.options), watch.options.tags, watch.trusted
 
 
 def _edited(watch: Watch, url: str, options: WatchOptions, now: datetime) -> Watch:

@@ -59,6 +59,11 @@ class EventStore(TableStore):
                 found |= {row.watch_id: _event(row) for row in connection.execute(query)}
         return found
 
+    def add(self, new: Sequence[Event]) -> None:
+        """Record what happened outside a check."""
+        with self._database.writing() as connection:
+            add_events(connection, new)
+
     def note_details(self, event: Event) -> None:
         """Save details that were worked out later. On SQLite this raises rather than wait for a writer."""
         with self._database.reading() as connection:

@@ -16,11 +16,12 @@ from sqlalchemy import (
     PrimaryKeyConstraint,
     String,
     Table,
+    false,
 )
 
 from sitesift.store.columns import BLOB, KEY_BYTES, TEXT, Id, SafeText, UtcDateTime, binary
 
-REVISION = "0001"
+REVISION = "0002"
 
 metadata = MetaData(
     naming_convention={
@@ -159,6 +160,10 @@ outbox = _numbered(
     _required("target", SafeText),
     Column("error", SafeText),
     _required("notice", TEXT),
+    Column("recipient", SafeText, nullable=False, server_default=""),
+    Column("claimed_by", BigInteger),
+    Column("refusals", Integer, nullable=False, server_default="0"),
+    Column("set_aside", Boolean, nullable=False, server_default=false()),
     Index(None, "watch_id", "target_key", "id"),
     Index(None, "target_key", "id"),
 )

@@ -19,9 +19,10 @@ from sitesift.store.chains import Chains
 from sitesift.store.columns import key_of, storable
 from sitesift.store.database import Database
 from sitesift.store.events import add_events
+from sitesift.store.outbox import lock_messages
 from sitesift.store.queries import chunks, paged, to_json
 from sitesift.store.retries import retrying_deadlocks
-from sitesift.store.schema import tags, watches
+from sitesift.store.schema import outbox, tags, watches
 from sitesift.store.watch_rows import (
     WATCHES,
     checked_columns,
@@ -152,9 +153,11 @@ class WatchStore:
 
     def remove(self, ids: Iterable[int]) -> None:
         """Delete watches, with their history and their undelivered messages."""
-        # Deliveries take their messages in another order, and the two could wait for each other.
-        with self._database.writing(lock="watches"), self._database.writing(lock="outbox") as connection:
-            for chunk in chunks(lock_watches(connection, ids)):
+        with self._database.writing(lock="watches") as connection:
+            found = lock_watches(connection, ids)
+            # Deliveries take their messages in another order, and the two could wait for each other.
+            lock_messages(connection, outbox.c.watch_id, found)
+            for chunk in chunks(found):
                 chosen = watches.c.id.in_(chunk)
                 wrapper_keys = connection.scalars(select(watches.c.wrapper_key).where(chosen)).all()
                 connection.execute(watches.delete().where(chosen))

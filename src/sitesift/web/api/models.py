@@ -194,10 +194,12 @@ class Notification(BaseModel):
     summary: str
     at: Time
     target: str
+    recipient: str | None = Field(description="A hint at which it is for, if the target names several.")
     attempts: int
     error: str | None
     held_until: Time | None
     retry_at: Time | None
+    set_aside: bool = Field(description="The target kept refusing it, so it is sent again only on request.")
 
 
 class Row(BaseModel):

@@ -24,7 +24,7 @@ class Retried(BaseModel):
 
 @router.get("")
 def list_notifications(service: WebService, pagination: Pagination) -> Listing[Notification]:
-    """Those that are held or are being tried again, oldest first."""
+    """Those that are held, are being tried again or are set aside, oldest first."""
     messages = pagination.cut(service.notifications.pending(pagination.offset + pagination.limit))
     return pagination.listing([Notification(**describe_message(message)) for message in messages])
 
@@ -40,9 +40,15 @@ def send_test_notification(service: WebService, body: Trial) -> None:
 
 
 @router.post("/retry")
-async def retry_notifications(service: WebService) -> Retried:
-    """Try now those that are waiting for their next try. Those held for a digest or quiet hours stay."""
-    return Retried(delivered=await service.notifications.deliver(waiting_too=True))
+async def retry_notifications(service: WebService, held: bool = False) -> Retried:
+    """Try now those that wait for their next try, and with `held` those held for a digest or quiet hours."""
+    return Retried(delivered=await service.notifications.deliver(waiting_too=True, held_too=held))
+
+
+@router.post("/{notification_id}/resend", status_code=204)
+async def resend_notification(service: WebService, notification_id: int) -> None:
+    """Send one that is set aside. If that fails, the error says why, and it stays set aside."""
+    await service.notifications.resend([notification_id])
 
 
 @router.delete("/{notification_id}", status_code=204)

@@ -26,8 +26,10 @@ def settings(request: Request, service: WebService, tag: str = "") -> Response:
         tag=tag,
         tags=sorted({*service.watches.tags(), *defaults, tag} - {""}),
         options=shown_options(service.defaults.get(tag)),
-        messages=service.notifications.pending(_MAX_MESSAGES_LISTED),
-        message_count=service.notifications.count(),
+        messages=service.notifications.pending(_MAX_MESSAGES_LISTED, set_aside=False),
+        message_count=service.notifications.count(set_aside=False),
+        set_aside=service.notifications.pending(_MAX_MESSAGES_LISTED, set_aside=True),
+        set_aside_count=service.notifications.count(set_aside=True),
         retention=service.maintenance.retention(),
         tokens=service.tokens.all(),
         add_url=full_link(request, "/add"),
@@ -51,8 +53,9 @@ def send_test(request: Request, service: WebService, position: int, tag: Text = 
 @router.post("/targets/{position}/remove")
 def remove(request: Request, service: WebService, position: int, tag: Text = "") -> Response:
     _target(service, tag, position)
-    service.defaults.remove_target(tag, position)
-    return _back(request, tag, "The target is removed.")
+    said = ["The target is removed."]
+    service.defaults.remove_target(tag, position, said.append)
+    return _back(request, tag, " ".join(said))
 
 
 @router.post("/defaults")
@@ -64,9 +67,20 @@ def save_defaults(request: Request, service: WebService, form: PostedForm) -> Re
 
 @router.post("/outbox/retry")
 async def retry(request: Request, service: WebService) -> Response:
-    if delivered := await service.notifications.deliver(waiting_too=True):
+    if delivered := await service.notifications.deliver(waiting_too=True, held_too=True):
         return _back(request, "", f"Delivered {counted(delivered, 'notification')}.")
     raise DeliveryError("nothing could be delivered just now: sitesift keeps trying")
+
+
+@router.post("/outbox/resend")
+async def resend_all(request: Request, service: WebService) -> Response:
+    return _back(request, "", f"Delivered {counted(await service.notifications.resend(), 'notification')}.")
+
+
+@router.post("/outbox/{message_id}/resend")
+async def resend(request: Request, service: WebService, message_id: int) -> Response:
+    await service.notifications.resend([message_id])
+    return _back(request, "", "That notification was delivered.")
 
 
 @router.post("/outbox/{message_id}/discard")

@@ -102,8 +102,9 @@ def edit_form(request: Request, watch: NamedWatch) -> Response:
 
 @router.post("/edit")
 def edit(request: Request, service: WebService, watch: NamedWatch, form: PostedForm) -> Response:
-    service.watches.edit(watch, form.get("url"), _changes(form, watch))
-    return redirect(request, f"/watches/{watch.id}", "Saved.")
+    said = ["Saved."]
+    service.watches.edit(watch, form.get("url"), _changes(form, watch), said.append)
+    return redirect(request, f"/watches/{watch.id}", " ".join(said))
 
 
 @router.get("/clone")

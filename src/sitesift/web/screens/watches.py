@@ -1,5 +1,6 @@
 """All watches: search them, and act on several at once."""
 
+from collections.abc import Callable
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Request, Response
@@ -68,11 +69,12 @@ def act(
         raise InputError("there is no tag: type one beside the button")
     if action == "check":
         return redirect(request, local_path(back), _checked(service, watches))
+    dropped: list[str] = []
     with service.transaction():
         for watch in watches:
-            _apply(service, watch, action, tag.strip())
+            _apply(service, watch, action, tag.strip(), dropped.append)
     which = f"“{watches[0].name}”" if len(watches) == 1 else counted(len(watches), "watch", "watches")
-    return redirect(request, local_path(back), f"{_DONE[action]} {which}.")
+    return redirect(request, local_path(back), " ".join([f"{_DONE[action]} {which}.", *dropped]))
 
 
 def _checked(service: Service, watches: list[Watch]) -> str:
@@ -82,7 +84,7 @@ def _checked(service: Service, watches: list[Watch]) -> str:
     return f"Checked {counted(len(statuses), 'watch', 'watches')}: {found}.{rest}"
 
 
-def _apply(service: Service, watch: Watch, action: Action, tag: str) -> None:
+def _apply(service: Service, watch: Watch, action: Action, tag: str, report: Callable[[str], None]) -> None:
     match action:
         case "pause" | "resume":
             service.watches.pause(watch, action == "pause")
@@ -91,6 +93,8 @@ def _apply(service: Service, watch: Watch, action: Action, tag: str) -> None:
         case "tag":
             service.watches.edit(watch, None, {"tags": [*watch.options.tags, tag]})
         case "untag":
-            service.watches.edit(watch, None, {"tags": [each for each in watch.options.tags if each != tag]})
+            service.watches.edit(
+                watch, None, {"tags": [each for each in watch.options.tags if each != tag]}, report
+            )
         case "delete":
             service.watches.remove([watch])
