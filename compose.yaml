@@ -57,6 +57,7 @@ services:
     <<: *sitesift
     command: [worker]
     environment: *settings
+    volumes: ["files:/data"] # For the backup before an upgrade, which whoever starts first makes.
     deploy:
       replicas: 2
 
