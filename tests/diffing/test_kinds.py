@@ -234,14 +234,6 @@ STRUCTURAL = {
         "<h2>A</h2><p>one<p>two<h2>B</h2><p>three",
         "<h2>B</h2><p>three<h2>A</h2><p>one<p>two",
     ),
-    "paragraph in another section": (
-        f"<h2>A</h2><p>{LONG}<h2>B</h2><p>x",
-        f"<h2>A</h2><h2>B</h2><p>x<p>{LONG}",
-    ),
-    "sentence in another section": (
-        "<h2>A</h2><p>We close at five.<h2>B</h2><p>x",
-        "<h2>A</h2><h2>B</h2><p>We close at five.<p>x",
-    ),
     "feed reordered": (RSS.format(ONE + TWO), RSS.format(TWO + ONE)),
     "feed's link": (RSS.format(ONE), RSS.format(ONE.replace("/1", "/9"))),
     "records reordered": ('[{"id":"a","n":1},{"id":"b","n":2}]', '[{"id":"b","n":2},{"id":"a","n":1}]'),

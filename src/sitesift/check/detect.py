@@ -119,7 +119,8 @@ def _compared(
     samples = list(map(pages.sample, fetches))
     text = filter_noise(pages.baseline, samples, check.page, check.reported_kinds, now)
     rows = _record_changes(pages, check.baseline)
-    store = bool(text.diff or rows or field_changes or check.former_scope)
+    is_fuller = pages.latest.document.has_computed_styles and not pages.baseline.document.has_computed_styles
+    store = bool(text.diff or rows or field_changes or check.former_scope or is_fuller)
 
     if not store:
         check = replace(check, page=check.page.rehashed(pages.baseline.document.content_hash))
@@ -210,7 +211,7 @@ def _with_rule_applied(
     facts = Facts(
         fields=fields,
         alerted_fields=check.state.alerted_fields or fields,
-        text="\n".join(block.text for block in pages.latest.document.blocks if not block.hidden),
+        text="\n".join(filter(None, (block.shown_text for block in pages.latest.document.blocks))),
         changes=detection.news or check.wanted(detection.changes),
         changes_since_alert=lambda: _news_since(check, pages, since) if since else detection.news,
         records=_changed_records(check, pages),

@@ -9,7 +9,7 @@ import click
 from sitesift.cli.output import echo_styled, printable
 from sitesift.model.changes import Change, Op, Span
 from sitesift.render.excerpts import excerpt
-from sitesift.render.summary import counted
+from sitesift.render.summary import counted, describe_move
 
 _SIGNS = {
     Op.ADDED: ("+", "green"),
@@ -39,6 +39,8 @@ def _line(change: Change) -> str:
     if change.words:
         return f"{click.style(sign, fg=colour)} {''.join(map(_word, excerpt(change)))}"
     text = "".join(text for _, text in excerpt(change))
+    if change.old_heading:
+        text += f" ({describe_move(change)})"
     return click.style(f"{sign} {printable(text)}", fg=colour)
 
 

@@ -1,6 +1,6 @@
 """Find the changes between two documents. (The name `diff` is taken by the public function.)"""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from propcache import cached_property
@@ -25,9 +25,14 @@ class Comparison:
     They lack their words, which `with_words` adds to those that someone will see.
     """
 
-    def __init__(self, old: Document, new: Document, old_blocks_hash: str | None = None) -> None:
-        """If the new document's blocks have that hash too, the old one's need not be read."""
-        self.old, self.new = old, new
+    def __init__(
+        self, old: Document, new: Document, old_blocks_hash: str | None = None, restless: Collection[str] = ()
+    ) -> None:
+        """If the new document's blocks have that hash too, the old one's need not be read.
+
+        The style of a block with one of the `restless` texts is not compared.
+        """
+        self.old, self.new, self._restless = old, new, restless
         self._has_same_blocks = old_blocks_hash is not None and old_blocks_hash == new.blocks_hash
 
     def indexed_by(self, kind: Kind) -> list[Change]:
@@ -41,7 +46,7 @@ class Comparison:
 
     @cached_property
     def of_blocks(self) -> list[Change]:
-        return [] if self._has_same_blocks else list(self._matching.changes())
+        return [] if self._has_same_blocks else list(self._matching.changes(self._restless))
 
     @cached_property
     def of_tags(self) -> list[Change]:

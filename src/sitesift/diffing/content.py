@@ -1,12 +1,17 @@
 """The first level of a comparison: which blocks were kept, moved, edited, removed and added."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
+
+from propcache import cached_property
 
 from sitesift.align import Run, align, gaps, matches
 from sitesift.diffing.pairing import Unpaired, edits
+from sitesift.diffing.sections import section_moves
+from sitesift.diffing.styles import restyled
 from sitesift.document import Block, Document
-from sitesift.document.segments import CELL_EDGE, FORMAT_EDGE, LINK_EDGE
+from sitesift.document.segments import CELL_EDGE, FORMAT_EDGE, cells_of, without_edges
 from sitesift.document.text import comparison_key, normalise, squeeze
 from sitesift.model.changes import Change, Kind, Op, Place
 
@@ -32,9 +37,15 @@ class BlockMatching:
                 self.moved[edit.new] = edit.old
         self._settle(self.edited)
         self.rearranged = list(self._rearranged())
+        self._section_moves = section_moves(old, new, self._partners) if self.moved else {}
 
-    def changes(self) -> Iterator[Change]:
-        """In the order of the page."""
+    @cached_property
+    def _partners(self) -> dict[int, int]:
+        """The old index of every block that has one, by its new index."""
+        return {j: i for i, j in matches(self._runs)} | self._in_place | self.moved | self.edited
+
+    def changes(self, restless: Collection[str] = ()) -> Iterator[Change]:
+        """Edits in the order of the page, and then what kept its place and yet reads otherwise."""
         for gap, loose in zip(self._gaps, self._loose, strict=True):
             before = self.new.blocks[gap.new.start - 1].text if gap.new.start else ""
             after = self.new.blocks[gap.new.stop].text if gap.new.stop < len(self.new.blocks) else ""
@@ -50,6 +61,33 @@ class BlockMatching:
             for i in removed:
                 yield self._change(Op.REMOVED, Place(i, None, before, after))
         yield from self._shifted_cells()
+        yield from self._passed_by_titles()
+        yield from self._restyled(restless)
+
+    def _passed_by_titles(self) -> Iterator[Change]:
+        """The alignment may keep a block in place, and take its section's title for what moved."""
+        for j, move in sorted(self._section_moves.items()):
+            if j not in self.moved:
+                yield self._move(move.old_index, j)
+
+    def _restyled(self, restless: Collection[str]) -> Iterator[Change]:
+        old, new = self.old, self.new
+        # Against a version that was stored without them, computed styles would all be changes.
+        if old.has_computed_styles != new.has_computed_styles or not (old.styled or new.styled):
+            return
+        was_styled, is_styled = set(old.styled), set(new.styled)
+        for j, i in sorted((j, i) for j, i in self._partners.items() if i in was_styled or j in is_styled):
+            was, now = old.blocks[i], new.blocks[j]
+            if not (was.hidden or now.hidden or now.text in restless):
+                yield from restyled(was, now, i, j, is_edited=j in self.edited)
+
+    def _move(self, i: int, j: int, before: str = "", after: str = "") -> Change:
+        """A move is of content if the block's section or its rank says something else of it."""
+        change = self._change(Op.MOVED, Place(i, j, before, after))
+        if move := self._section_moves.get(j):
+            return replace(change, heading=move.new_title, old_heading=move.old_title)
+        is_ranked = self.old.blocks[i].ordered and self.new.blocks[j].ordered
+        return change if is_ranked else replace(change, kind=Kind.STRUCTURAL)
 
     def _rearranged(self) -> Iterator[tuple[int, int]]:
         """Kept blocks whose text lies differently in their links, formatting or cells."""
@@ -61,23 +99,20 @@ class BlockMatching:
         if j in self.edited:
             yield self._change(Op.CHANGED, Place(self.edited[j], j, before, after))
         if j in self.moved:
-            i = self.moved[j]
-            is_ranked = self.old.blocks[i].ordered and self.new.blocks[j].ordered
-            kind = Kind.CONTENT if is_ranked else Kind.STRUCTURAL
-            yield self._change(Op.MOVED, Place(i, j, before, after), kind)
+            yield self._move(self.moved[j], j, before, after)
         elif j in self._in_place:
             i, is_hidden = self._in_place[j], self.new.blocks[j].hidden
             if self.old.blocks[i].hidden != is_hidden:
                 place = Place(i, None, before, after) if is_hidden else Place(None, j, before, after)
                 yield self._change(Op.REMOVED if is_hidden else Op.ADDED, place)
 
-    def _change(self, op: Op, place: Place, kind: Kind = Kind.CONTENT) -> Change:
+    def _change(self, op: Op, place: Place) -> Change:
         old = None if place.old_index is None else self.old.blocks[place.old_index]
         new = None if place.new_index is None else self.new.blocks[place.new_index]
         block = new or old
         assert block
         was, now = old.text if old else None, new.text if new else None
-        return Change(op, kind, was, now, None, block.heading, block.item, place)
+        return Change(op, Kind.CONTENT, was, now, None, block.heading, block.item, place)
 
     def _take_moves(
         self, old: list[str], new: list[str], allowed: Callable[[int, int], bool]
@@ -138,7 +173,7 @@ class BlockMatching:
     def _shifted_cells(self) -> Iterator[Change]:
         """A value that went to another column leaves its row's text as it was."""
         for i, j in self.rearranged:
-            old, new = _cells(self.old.blocks[i].marked), _cells(self.new.blocks[j].marked)
+            old, new = cells_of(self.old.blocks[i].marked), cells_of(self.new.blocks[j].marked)
             if len(old) == len(new) and list(map(squeeze, old)) != list(map(squeeze, new)):
                 was, now, block = normalise(" | ".join(old)), normalise(" | ".join(new)), self.new.blocks[j]
                 yield Change(Op.CHANGED, Kind.CONTENT, was, now, None, block.heading, True, Place(i, j))
@@ -160,12 +195,4 @@ def _running_text(blocks: list[Block]) -> str:
 def _text_with_spans_joined(blocks: list[Block]) -> str:
     """Spans that touch are read as two words, but may be one that was split."""
     marked = " ".join(block.marked if _SEAM in block.marked else block.text for block in blocks)
-    return comparison_key(normalise(_without_edges(marked.replace(_SEAM, "")).replace(CELL_EDGE, "")))
-
-
-def _without_edges(marked: str) -> str:
-    return marked.replace(LINK_EDGE, "").replace(FORMAT_EDGE, "")
-
-
-def _cells(marked: str) -> list[str]:
-    return [normalise(cell) for cell in _without_edges(marked).split(CELL_EDGE)[1:]]
+    return comparison_key(normalise(without_edges(marked.replace(_SEAM, "")).replace(CELL_EDGE, "")))

@@ -1,13 +1,14 @@
 """Apply a user's texts, patterns and filters to a page's blocks."""
 
-from collections.abc import Callable, Mapping
-from functools import partial
+from collections.abc import Callable
+from functools import cache, partial
+from itertools import chain
 from time import monotonic
 from typing import TYPE_CHECKING, TypeAlias
 
 from sitesift.document.patterns import compiled
-from sitesift.document.segments import Block
-from sitesift.document.text import normalise
+from sitesift.document.segments import CELL_EDGE, Block, cells_of
+from sitesift.document.text import normalise, squeeze
 from sitesift.errors import InputError, PageError
 from sitesift.model.options import Scope
 
@@ -74,26 +75,38 @@ def _editing(pattern: str, edit: _Edit) -> _Filter:
     def apply(blocks: list[Block]) -> list[Block]:
         deadline = monotonic() + MAX_PATTERN_SECONDS
         try:
-            texts = {b.text: edit(expression, b.text, max(deadline - monotonic(), 1e-6)) for b in blocks}
+            return _rewritten(blocks, lambda text: edit(expression, text, max(deadline - monotonic(), 1e-6)))
         except TimeoutError:
             raise PageError(
                 f"the pattern {pattern!r} took over {MAX_PATTERN_SECONDS:g} seconds: simplify it"
             ) from None
-        return _rewritten(blocks, texts)
 
     return apply
 
 
-def _rewritten(blocks: list[Block], texts: Mapping[str, list[str]]) -> list[Block]:
-    """Replace each block by those in `texts`, and its record key to match."""
+def _rewritten(blocks: list[Block], edit: Callable[[str], list[str]]) -> list[Block]:
+    """Replace each block by those that `edit` makes of its text, and its record key to match."""
+    edited = cache(lambda text: list(filter(None, map(normalise, edit(text)))))
+    texts = {block.text for block in blocks}
     rewritten = []
     for block in blocks:
-        record_key = block.record_key
-        if record_key and record_key in texts:
-            record_key = normalise(" ".join(texts[record_key])) or None
-        for text in filter(None, map(normalise, texts[block.text])):
-            rewritten.append(block._replace(text=text, record_key=record_key, marked=""))
+        if block.record_key in texts:
+            block = block._replace(record_key=" ".join(edited(block.record_key)) or None)
+        rewritten += [_with_text(block, text, edited) for text in edited(block.text)]
     return rewritten
+
+
+def _with_text(block: Block, text: str, edited: Callable[[str], list[str]]) -> Block:
+    """The block with its new text, which keeps its cells and styles where the edit allows."""
+    if text == block.text:
+        return block
+    cells = "".join(CELL_EDGE + " ".join(edited(cell)) for cell in cells_of(block.marked))
+    concealed, struck = (
+        (text,) if pieces == (block.text,) else tuple(chain.from_iterable(map(edited, pieces)))
+        for pieces in (block.concealed, block.struck)
+    )
+    marked = cells if squeeze(cells.replace(CELL_EDGE, "")) == squeeze(text) else ""
+    return block._replace(text=text, marked=marked, concealed=concealed, struck=struck)
 
 
 def _keep(matching: bool, pattern: "Pattern[str]", text: str, seconds: float) -> list[str]:
@@ -113,11 +126,11 @@ def _replace(replacement: str, pattern: "Pattern[str]", text: str, seconds: floa
 
 def _without_text(text: str, blocks: list[Block]) -> list[Block]:
     unwanted = text.casefold()
-    return _rewritten(blocks, {b.text: [] if unwanted in b.text.casefold() else [b.text] for b in blocks})
+    return _rewritten(blocks, lambda shown: [] if unwanted in shown.casefold() else [shown])
 
 
 def _sort(blocks: list[Block]) -> list[Block]:
-    loose = (block._replace(ordered=False, record_key=None, marked="") for block in blocks)
+    loose = (block._replace(ordered=False, record_key=None, heading=None) for block in blocks)
     return sorted(loose, key=lambda block: (block.text.casefold(), block.text))
 
 

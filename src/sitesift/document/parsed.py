@@ -9,6 +9,7 @@ from propcache import cached_property
 
 from sitesift.document.decoding import decode, is_binary
 from sitesift.document.dom import Dom, parse_markup
+from sitesift.document.html.styles import mark_styles
 from sitesift.document.html.vocabulary import BLOCKS, ELEMENTS
 from sitesift.document.limits import check_size
 from sitesift.document.memo import TextCache
@@ -63,7 +64,8 @@ class ParsedPage:
     @cached_property
     def dom(self) -> Dom:
         check_size(self.page)
-        return parse_markup(self.text, self.page)
+        mark_styles(dom := parse_markup(self.text, self.page), self.page.max_tags)
+        return dom
 
     @cached_property
     def embedded(self) -> "EmbeddedData":

@@ -12,6 +12,7 @@ import turbohtml
 from propcache import cached_property
 
 from sitesift.document.filters import filters_of
+from sitesift.document.html.visibility import COMPUTED
 from sitesift.document.limits import check_size
 from sitesift.document.memo import map_in_batches
 from sitesift.document.parsed import MalformedError, ParsedPage
@@ -23,6 +24,7 @@ from sitesift.model.options import Scope
 from sitesift.model.pages import Page
 
 _WHOLE_PAGE = Scope()
+_READING = "2"  # Raise it when blocks are read otherwise, so that no stored `blocks_hash` is believed.
 
 
 class Document:
@@ -36,6 +38,7 @@ class Document:
         self.source, self.page, self.scope, self.format = source, source.page, scope, format_name
         self.title, self.matched = segments.title, segments.matched
         self.tag_sources, self.parse_tag = segments.tag_sources, segments.parse_tag
+        self.has_computed_styles = segments.has_computed_styles
         self._blocks = segments.blocks
 
     @cached_property
@@ -62,13 +65,23 @@ class Document:
     @cached_property
     def content_hash(self) -> str:
         ordered = compress(self.keys, [block.ordered for block in self.blocks])
-        return _digest([*sorted(self.identities), *ordered])
+        return _digest([*sorted(self.identities), *ordered, *self._styles])
 
     @cached_property
     def blocks_hash(self) -> str:
         """Stricter than `content_hash`: it also covers the scope, the blocks' order and each row's cells."""
         rows = [block.marked if CELL_EDGE in block.marked else "" for block in self.blocks]
-        return _digest([repr(Scope.part_of(self.scope)), *self.identities, *rows])
+        return _digest([_READING, repr(Scope.part_of(self.scope)), *self.identities, *rows, *self._styles])
+
+    @cached_property
+    def styled(self) -> list[int]:
+        """The indexes of the blocks that a style hides or strikes out, in whole or in part."""
+        return [at for at, block in enumerate(self.blocks) if block.concealed or block.struck]
+
+    @cached_property
+    def _styles(self) -> list[str]:
+        styled = (f"{at} {self.blocks[at].style}" for at in self.styled)
+        return [*styled, *[COMPUTED] * self.has_computed_styles]
 
     @cached_property
     def hashes(self) -> dict[str, str]:

@@ -30,6 +30,33 @@ class Block(NamedTuple):
     start: int = 0  # It lies between the tags with these indexes.
     end: int = 0
     record_digest: str = ""  # A digest of its record's values, where no name tells that record from the next.
+    concealed: tuple[str, ...] = ()  # The pieces of its text that a style hides. All of it is one piece.
+    struck: tuple[str, ...] = ()  # Likewise, those that are struck out.
+
+    @property
+    def style(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        return self.concealed, self.struck
+
+    @property
+    def is_struck(self) -> bool:
+        return self.struck == (self.text,)
+
+    @property
+    def shown_text(self) -> str:
+        """What a reader sees of it as the page opens."""
+        text = "" if self.hidden else self.text
+        for piece in self.concealed:
+            text = normalise(text.replace(piece, " ", 1))
+        return text
+
+
+def without_edges(marked: str) -> str:
+    """Less those of links and formatting."""
+    return marked.replace(LINK_EDGE, "").replace(FORMAT_EDGE, "")
+
+
+def cells_of(marked: str) -> list[str]:
+    return [normalise(cell) for cell in without_edges(marked).split(CELL_EDGE)[1:]]
 
 
 def with_record_digest(blocks: Iterable[Block], record_key: str | None) -> list[Block]:
@@ -82,3 +109,4 @@ class Segments:
     title: str | None = None
     matched: bool = True  # False when the selectors found nothing.
     parse_tag: Callable[[str], Tag] = Tag
+    has_computed_styles: bool = False  # A browser said what is hidden or struck out.

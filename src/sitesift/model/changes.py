@@ -1,7 +1,7 @@
 """What differs between two pages."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, Literal, Self, TypeAlias
 
@@ -46,6 +46,7 @@ class Change:
     heading: str | None = None  # The heading that the block stands under.
     item: bool = False  # The block is (part of) a list item, a table row, a feed entry or a record.
     place: Place = field(default=Place(), compare=False, repr=False)
+    old_heading: str | None = None  # Of a block that moved under another heading.
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -56,13 +57,15 @@ class Change:
             "words": None if self.words is None else [list(span) for span in self.words],
             "heading": self.heading,
             "item": self.item,
+            "old_heading": self.old_heading,
         }
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:
         words = None if data["words"] is None else tuple((op, text) for op, text in data["words"])
         op, kind = Op(data["op"]), Kind(data["kind"])
-        return cls(op, kind, data["old"], data["new"], words, data["heading"], data["item"])
+        change = cls(op, kind, data["old"], data["new"], words, data["heading"], data["item"])
+        return replace(change, old_heading=data.get("old_heading"))
 
 
 @dataclass(frozen=True, slots=True)

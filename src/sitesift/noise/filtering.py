@@ -49,7 +49,7 @@ def filter_noise(
 ) -> NoiseResult:
     """`samples` were fetched back to back. `kinds` are those whose changes the caller is sure to ask for."""
     update = learn([sample.document for sample in samples], known.masks, now)
-    diff = FilteredDiff(baseline, samples[-1], update.masks.values(), known.clocks)
+    diff = FilteredDiff(baseline, samples[-1], update.masks.values(), known.clocks, update.restless)
     fetches = len(samples) + update.fetches_to_settle
 
     unproven = [hidden for hidden in diff.hidden if hidden.mask.id not in update.proven]
@@ -57,7 +57,7 @@ def filter_noise(
     if outgrown or any(_test_is_due(hidden, now) for hidden in unproven):
         fetches = MAX_FETCHES
     if lapsed := _age(update, unproven, now):
-        diff = FilteredDiff(baseline, samples[-1], update.masks.values(), known.clocks)
+        diff = FilteredDiff(baseline, samples[-1], update.masks.values(), known.clocks, update.restless)
         diff.withheld = [_withheld(mask, new) for mask, old, new in lapsed if old == new]
     clocks = _follow_clocks(diff, samples[-1])
 

@@ -22,6 +22,7 @@ class MaskUpdate:
     proven: set[str] = field(default_factory=set)
     unsure: set[Kind] = field(default_factory=set)  # Where noise was found that no mask knew.
     fetches_to_settle: int = 0
+    restless: set[str] = field(default_factory=set)  # The texts of blocks that are now shown, now hidden.
 
 
 def learn(samples: Sequence[Document], masks: Sequence[Mask], now: int) -> MaskUpdate:
@@ -32,7 +33,20 @@ def learn(samples: Sequence[Document], masks: Sequence[Mask], now: int) -> MaskU
         readings = [sample.segments(kind) for sample in samples]
         if any(reading != readings[0] for reading in readings):
             _learn_kind(update, kind, readings, now)
+    _learn_styles(update, samples)
     return update
+
+
+def _learn_styles(update: MaskUpdate, samples: Sequence[Document]) -> None:
+    """No mask is kept for these. Each check that finds one changed fetches enough to see it change again."""
+    texts = [{block.text for block in sample.blocks} for sample in samples]
+    styles = [{sample.blocks[at].text: sample.blocks[at].style for at in sample.styled} for sample in samples]
+    for text in set().union(*styles).intersection(*texts):
+        flips = _flips([style.get(text) for style in styles])
+        if flips > 1:
+            update.restless.add(text)
+        if flips:
+            update.unsure.add(Kind.CONTENT)
 
 
 def _learn_kind(update: MaskUpdate, kind: Kind, readings: list[Sequence[str]], now: int) -> None:
@@ -94,5 +108,5 @@ def _update_mask(update: MaskUpdate, mask: Mask, values: list[str], shuffled: bo
         update.fetches_to_settle = max(update.fetches_to_settle, _FETCHES_TO_SETTLE - stood)
 
 
-def _flips(values: list[str]) -> int:
+def _flips(values: Sequence[object]) -> int:
     return sum(one != other for one, other in pairwise(values))

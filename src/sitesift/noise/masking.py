@@ -47,9 +47,15 @@ class FilteredDiff:
     """
 
     def __init__(
-        self, old: Sample, new: Sample, masks: Iterable[Mask], clocks: Iterable[SupposedClock] = ()
+        self,
+        old: Sample,
+        new: Sample,
+        masks: Iterable[Mask],
+        clocks: Iterable[SupposedClock] = (),
+        restless: Collection[str] = (),
     ) -> None:
-        self.comparison = Comparison(old.document, new.document, old.blocks_hash)
+        """`restless` are the texts of blocks whose style changes by itself, as a carousel's slides do."""
+        self.comparison = Comparison(old.document, new.document, old.blocks_hash, restless)
         self.hidden: list[MaskedSpan] = []
         self.unfamiliar: set[Kind] = set()  # Where a masked span has a value that its mask does not admit.
         self.withheld: list[Change] = []  # What lapsed masks and stopped clocks hid at earlier checks.

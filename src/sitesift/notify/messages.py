@@ -113,6 +113,8 @@ def _change_lines(notice: Notice) -> Iterator[str]:
 
 
 def _lines_of(change: Change) -> list[str]:
+    if change.old_heading:
+        return [f"{_SIGNS[change.op]} {change.new} (was under “{change.old_heading}”)"]
     if change.op is not Op.CHANGED:
         return [f"{_SIGNS[change.op]} {change.new or change.old}"]
     old, new = change.old or "", change.new or ""

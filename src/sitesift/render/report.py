@@ -90,7 +90,8 @@ def _kind_switches(changes: Sequence[Change]) -> str:
 
 
 def _list_item(number: int, change: Change) -> str:
-    heading = f'<span class="under">{escape(change.heading)}</span>' if change.heading else ""
+    headings = " → ".join(filter(None, (change.old_heading, change.heading)))
+    heading = f'<span class="under">{escape(headings)}</span>' if headings else ""
     return (
         f'<li class="{change.kind}" data-change="{number}" tabindex="0"><span class="about">'
         f'<span class="label">{change.kind} {change.op}</span>{heading}</span>'

@@ -48,8 +48,12 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 
 def _of_content(changes: list[Change]) -> str:
     """A count if items were only added, removed or moved. Otherwise the most important change."""
-    changes = [change for change in changes if change.op is not Op.MOVED] or changes
-    if len({change.heading for change in changes}) == 1 and not changes[0].item:
+    changes = _as_a_move(changes)
+    changes = [change for change in changes if change.op is not Op.MOVED or change.old_heading] or changes
+    if all(change.old_heading for change in changes):
+        return _of_moves(changes)
+    headings = {(change.old_heading, change.heading) for change in changes}
+    if len(headings) == 1 and not changes[0].item:
         # A shared heading adds nothing, and is often the page's own name.
         changes = [replace(change, heading=None) for change in changes]
     ops = {change.op for change in changes}
@@ -57,8 +61,33 @@ def _of_content(changes: list[Change]) -> str:
         return counted(items, "new item") if Op.ADDED in ops else f"{counted(items, 'item')} {changes[0].op}"
     if _is_replacement(changes):
         return _describe(replace(changes[1], op=Op.CHANGED, old=changes[0].old), _MAX_CHARACTERS)
-    more = f" (and {counted(len(changes) - 1, 'more change')})" if changes[1:] else ""
+    more = _and_more(len(changes) - 1)
     return _describe(max(changes, key=_importance), _MAX_CHARACTERS - len(more)) + more
+
+
+def _as_a_move(changes: list[Change]) -> list[Change]:
+    """A short value is known by its heading, so under another one the diff has it as removed and added."""
+    match sorted(changes, key=lambda change: change.op):
+        case [Change(op=Op.ADDED) as added, Change(op=Op.REMOVED) as removed] if added.new == removed.old:
+            if added.heading and removed.heading and added.heading != removed.heading:
+                return [replace(added, op=Op.MOVED, old_heading=removed.heading)]
+    return changes
+
+
+def _of_moves(changes: list[Change]) -> str:
+    """Of blocks that went under another heading."""
+    first = changes[0]
+    alike = [one for one in changes if (one.old_heading, one.heading) == (first.old_heading, first.heading)]
+    moved = shorten(", ".join(change.new or "" for change in alike), _QUOTED_CHARACTERS)
+    return f"{moved}: {describe_move(first)}{_and_more(len(changes) - len(alike))}"
+
+
+def describe_move(change: Change) -> str:
+    return f"moved from {_quoted(change.old_heading or '')} to {_quoted(change.heading or '')}"
+
+
+def _and_more(number: int) -> str:
+    return f" (and {counted(number, 'more change')})" if number else ""
 
 
 def _count_items(changes: Sequence[Change]) -> int:
@@ -78,6 +107,8 @@ def _importance(change: Change) -> float:
     text = change.new or change.old or ""
     if _IMAGE.fullmatch(text):
         return 0
+    if change.old_heading:
+        return _MAX_SCORED_CHARACTERS
     if change.words:  # A figure is short, but is often the whole point.
         edited = "".join(piece for op, piece in change.words if op != "kept")
         return _MAX_SCORED_CHARACTERS if _is_figure(edited) else min(len(edited), _MAX_SCORED_CHARACTERS)
@@ -89,6 +120,8 @@ def _describe(change: Change, room: int) -> str:
     images = [_IMAGE.fullmatch(text) for text in (old, new) if text]
     if all(images) and (image := images[-1]):
         line = ": ".join(filter(None, (f"Image {change.op}", image[1])))
+    elif change.old_heading:
+        line = _of_moves([change])
     elif change.op is not Op.CHANGED:
         is_new_item = change.op is Op.ADDED and change.item
         line = f"{'New item' if is_new_item else change.op.capitalize()}: {new or old}"

@@ -15,6 +15,7 @@ from typing import TypeAlias
 from turbohtml import unescape
 
 from sitesift.document.html.images import is_variant
+from sitesift.document.html.styled_text import note_style
 from sitesift.document.html.tags import BLOCK_EDGE, BOX_END, BOX_START, LINE_BREAK, TagRole, parse_tag
 from sitesift.document.html.tokens import Tokens
 from sitesift.document.html.visibility import Visibility
@@ -70,7 +71,14 @@ class _BlockBuilder:
             found += self._gather(start, stop)
         found += self._of_asides(self._asides)
         found.sort(key=itemgetter(0))
-        return self._in_context(found)
+        return self._with_styles(self._in_context(found))
+
+    def _with_styles(self, blocks: list[Block]) -> list[Block]:
+        styled = {at: role.style for at, role in self._notable.items() if role.style and not role.visibility}
+        for style in set(styled.values()):
+            elements = ((at, end_of(at, self._roles, self._depths)) for at in styled if styled[at] is style)
+            note_style(blocks, self._texts, style, elements)
+        return blocks
 
     def _cuts(self) -> Iterator[int]:
         """Indexes that part the tags into batches, between blocks."""
@@ -147,7 +155,7 @@ class _BlockBuilder:
             under = None if is_heading else heading
             item, ordered = flags & _ITEM > 0, flags & _ORDERED > 0
             key = record_keys.get(start) if marked else None
-            blocks.append(Block._make((text, under, item, ordered, hidden, key, "", marked, start, end, "")))
+            blocks.append(Block(text, under, item, ordered, hidden, key, "", marked, start, end))
             heading = text if is_heading else heading
         return blocks
 

@@ -88,6 +88,8 @@ def _outermost(starts: list[int], roles: list[TagRole], depths: list[int]) -> It
 def _outside_selection(role: TagRole) -> TagRole:
     if role.container in ("ol", "ul"):  # Selected items are still its items.
         return TagRole(depth_change=role.depth_change, is_notable=True, container=role.container)
+    if role.style:  # It applies to a selected part inside it.
+        return TagRole(depth_change=role.depth_change, is_notable=True, style=role.style)
     return _BLANKS[role.depth_change]
 
 

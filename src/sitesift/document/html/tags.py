@@ -14,7 +14,7 @@ from sitesift.document.html import vocabulary as names
 from sitesift.document.html.attributes import Attributes, aspects_of, is_structural
 from sitesift.document.html.images import describe_image, is_beacon
 from sitesift.document.html.tokens import is_comment
-from sitesift.document.html.visibility import Visibility, visibility_of
+from sitesift.document.html.visibility import STYLE_MARK, TextStyle, Visibility, text_style_of, visibility_of
 from sitesift.document.memo import BoundedCache
 from sitesift.document.segments import CELL_EDGE, FORMAT_EDGE, LINK_EDGE, Tag
 from sitesift.document.text import normalise
@@ -34,10 +34,11 @@ class TagRole:
     name: str = ""
     depth_change: int = 0  # 1 if it opens an element, and -1 if it closes one.
     stand_in: str = ""  # What stands for it in the running text, escaped as texts are.
-    is_notable: bool = False  # It has one of the three below.
+    is_notable: bool = False  # It has one of the four below.
     container: str = ""  # Its name, if that bears on the blocks inside it.
     aside: str = ""  # A block of its own that does not interrupt the text, such as an image.
     visibility: Visibility = Visibility.SHOWN
+    style: TextStyle | None = None
 
 
 _NO_ROLE = TagRole()
@@ -45,9 +46,10 @@ _CONTAINERS = names.HEADINGS | {"dt", "ol", "ul", "menu", "select", "tr", "pre",
 _NOTABLE_NAMES = (
     _CONTAINERS
     | names.CONTROLS
+    | names.STRUCK
     | {"img", "area", "video", "audio", "source", "template", "noscript", "dialog"}
 )
-_NOTABLE_ATTRIBUTE = re.compile(' (?:hidden|style|disabled|aria-disabled|value|data-cfemail)="')
+_NOTABLE_ATTRIBUTE = re.compile(f' (?:hidden|style|disabled|aria-disabled|value|data-cfemail|{STYLE_MARK})="')
 
 
 def _parse_tag(source: str) -> Tag:
@@ -99,6 +101,7 @@ def _attributes(head: str) -> Attributes:
 def _note(role: TagRole, attributes: Attributes) -> None:
     role.container = role.name if role.name in _CONTAINERS else ""
     role.aside, role.visibility = _aside(role.name, attributes), visibility_of(role.name, attributes)
+    role.style = text_style_of(role.name, attributes)
     if "data-cfemail" in attributes:
         role.stand_in, role.visibility = (
             escape(revealed_email(attributes["data-cfemail"])),
@@ -106,7 +109,7 @@ def _note(role: TagRole, attributes: Attributes) -> None:
         )
     elif state := _control_state(role.name, attributes):
         role.stand_in += f" {escape(state)} "
-    role.is_notable = bool(role.container or role.aside or role.visibility)
+    role.is_notable = bool(role.container or role.aside or role.visibility or role.style)
 
 
 @lru_cache(maxsize=256)

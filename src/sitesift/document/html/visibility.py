@@ -1,24 +1,32 @@
 """Whether an element's text is shown, hidden or struck out. Everything that reads a page asks here.
 
-The `looks_*` functions also go by class names. They are guesses, since only a style sheet says what a class
-does, so they may rank candidates but must not decide what the diff compares.
+Attributes decide what is hidden for certain. What a class or a style sheet does is a `TextStyle`: it may be
+wrong, since other sheets are not read, so such text is still compared. The `looks_*` functions are wider
+guesses, which only rank candidates.
 """
 
 import re
-from enum import IntEnum
+from enum import IntEnum, StrEnum
 
-from sitesift.document.dom import Element
+from sitesift.document.dom import Dom, Element
 from sitesift.document.html.attributes import Attributes, declarations
-from sitesift.document.html.vocabulary import STRUCK, UNSEEN
+from sitesift.document.html.vocabulary import STRUCK, UNSEEN, names_in
 
-_HIDING_CLASSES = frozenset({"hidden", "hide", "d-none", "is-hidden", "modal"})
+# The attribute that carries an element's `TextStyle`. On the root, `COMPUTED` says that a browser set them.
+STYLE_MARK, COMPUTED = "data-sitesift-style", "computed"
 
-# CSS selectors. The first two find the few elements that are worth asking about.
+# The utility classes of Bootstrap, Tailwind, Bulma, Foundation, UIkit, W3.CSS and AngularJS.
+_HIDING_CLASSES = names_in("hidden hide d-none is-hidden invisible is-invisible uk-hidden w3-hide ng-hide")
+_STRIKING_CLASSES = names_in("line-through text-decoration-line-through strike strikethrough")
+
+# CSS selectors. The first three find the few elements that are worth asking about.
+STYLED_BY_CLASS = ", ".join(f".{name}" for name in sorted(_HIDING_CLASSES | _STRIKING_CLASSES))
 MAY_BE_HIDDEN = "[hidden], [style*=none i], [style*=hidden i], dialog, noscript"
-MAY_LOOK_HIDDEN = ", .".join([MAY_BE_HIDDEN, *sorted(_HIDING_CLASSES)])
-STRUCK_OUT = ", ".join([*sorted(STRUCK), "[style*=line-through i]"])
+MAY_LOOK_HIDDEN = f"{MAY_BE_HIDDEN}, .modal, [{STYLE_MARK}=concealed]"
+STRUCK_OUT = ", ".join([*sorted(STRUCK), "[style*=line-through i]", f"[{STYLE_MARK}=struck]"])
 
-_BREAKPOINT_CLASS = re.compile(r":|^d-(?:sm|md|lg|xl)-")
+# "hidden md:block" and "d-none d-md-block" are hidden on phones only.
+_SHOWING_CLASS = re.compile(r"(?::!?|\bd-(?:sm|md|lg|x+l)-)(?:block|flex|grid|inline|table|contents|visible)")
 _STRUCK_NAME = re.compile(r"\b(?:old|was|struck|crossed)\b|strike|line.through|(?:old|was).?price")
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
 _FOLDING = re.compile(
@@ -33,6 +41,11 @@ class Visibility(IntEnum):
     FOLDED = 1  # After a click.
     HIDDEN = 2  # After a script has acted, if ever.
     NEVER = 3
+
+
+class TextStyle(StrEnum):
+    CONCEALED = "concealed"
+    STRUCK = "struck"
 
 
 def visibility_of(name: str, attributes: Attributes) -> Visibility:
@@ -57,13 +70,31 @@ def element_visibility(element: Element) -> Visibility:
     return visibility_of(element.tag, {name: element.attr(name) or "" for name in element.attrs})
 
 
+def style_by_class(element: Element) -> TextStyle | None:
+    """What its utility classes usually do."""
+    classes = element.attr("class") or ""
+    if not (_HIDING_CLASSES.isdisjoint(classes.split()) or _SHOWING_CLASS.search(classes)):
+        return TextStyle.CONCEALED
+    return None if _STRIKING_CLASSES.isdisjoint(classes.split()) else TextStyle.STRUCK
+
+
+def text_style_of(name: str, attributes: Attributes) -> TextStyle | None:
+    if attributes.get(STYLE_MARK) == TextStyle.CONCEALED:
+        return TextStyle.CONCEALED
+    is_struck = name in STRUCK or "line-through" in attributes.get("style", "").lower()
+    return TextStyle.STRUCK if is_struck or attributes.get(STYLE_MARK) == TextStyle.STRUCK else None
+
+
+def has_computed_styles(dom: Dom) -> bool:
+    return dom.root is not None and dom.root.attr(STYLE_MARK) == COMPUTED
+
+
 def looks_hidden(element: Element) -> bool:
-    """Whether it is out of sight as the page opens, by its attributes or by a class such as `d-none`."""
-    classes = (element.attr("class") or "").split()
-    if _HIDING_CLASSES.isdisjoint(classes) or element.tag in ("html", "body"):
-        return element.tag in UNSEEN or element_visibility(element) is not Visibility.SHOWN
-    # "hidden md:block" and "d-none d-md-block" are hidden on phones only.
-    return not any(map(_BREAKPOINT_CLASS.search, classes))
+    """Whether it is out of sight as the page opens, by its attributes, its style, or as a modal dialog."""
+    if element.attr(STYLE_MARK) == TextStyle.CONCEALED or element.tag in UNSEEN:
+        return True
+    is_modal = element.has_class("modal") and element.tag not in ("html", "body")
+    return is_modal or element_visibility(element) is not Visibility.SHOWN
 
 
 def looks_struck(tag: str, names: str) -> bool:

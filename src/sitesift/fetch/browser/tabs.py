@@ -15,6 +15,7 @@ from sitesift.fetch import failures
 from sitesift.fetch.bodies import CUT_OFF, TOO_LARGE
 from sitesift.fetch.browser.interceptor import Interceptor
 from sitesift.fetch.browser.socks import SocksProxy
+from sitesift.fetch.browser.styles import MARK_STYLES
 from sitesift.fetch.options import BrowserStep, parse_steps
 from sitesift.fetch.redirects import TOO_MANY_REDIRECTS, RedirectChain
 from sitesift.fetch.transport import Response
@@ -39,10 +40,11 @@ _DEFER_LAYOUT = """if (window === top) {
 }"""
 # Frameworks copy what is typed into the value attribute, and the page is about to be stored.
 _SERIALISE = """most => {
+  MARK_STYLES
   for (const input of document.querySelectorAll("input[type=password]")) input.removeAttribute("value");
   const doctype = document.doctype ? new XMLSerializer().serializeToString(document.doctype) : "";
   return (doctype + document.documentElement.outerHTML).slice(0, most + 1);
-}"""
+}""".replace("MARK_STYLES", MARK_STYLES)
 _REFRESH_TAGS = """[...document.querySelectorAll("base[href], meta[http-equiv=refresh i]")]
   .map(tag => tag.outerHTML).join("")"""
 _QUIET_SECONDS = 0.5  # What Playwright and Puppeteer count as an idle network.

@@ -134,6 +134,7 @@ class Change(BaseModel):
     words: list[Span] | None
     heading: str | None
     item: bool
+    old_heading: str | None
 
 
 class Diff(BaseModel):

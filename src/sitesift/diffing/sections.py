@@ -1,0 +1,108 @@
+"""Tell a block that went to another section from one that only changed its place.
+
+A section is what stands under a heading, or a list with the line that opens it, such as "You may not:".
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from propcache import cached_property
+
+from sitesift.document import Block, Document
+from sitesift.document.segments import CELL_EDGE
+
+_MAX_LABEL_CHARACTERS = 60
+_LISTS = ("ul", "ol")
+
+
+class SectionMove(NamedTuple):
+    old_index: int
+    old_title: str
+    new_title: str
+
+
+class _Sections:
+    def __init__(self, document: Document, titles: list[str | None]) -> None:
+        self.document = document
+        self.titles = titles  # Of each block's section. None for a title itself.
+
+    @cached_property
+    def members(self) -> Counter[tuple[str | None, str]]:
+        return Counter(zip(self.titles, self.document.keys, strict=True))
+
+    @cached_property
+    def title_texts(self) -> set[str]:
+        """Also of the titles that have nothing under them."""
+        return {
+            block.text for block, title in zip(self.document.blocks, self.titles, strict=True) if not title
+        }
+
+    @cached_property
+    def ends(self) -> list[int | None]:
+        """For each block, the index of the first block after its section."""
+        ends: list[int | None] = [None] * len(self.titles)
+        for at in reversed(range(1, len(self.titles))):
+            ends[at - 1] = at if self.titles[at] is None else ends[at]
+        return ends
+
+
+def section_moves(old: Document, new: Document, partners: Mapping[int, int]) -> dict[int, SectionMove]:
+    """By new index. `partners` gives the old index of each block that both pages have."""
+    before, after = (_Sections(side, list(_list_labels(side))) for side in (old, new))
+    # A list that moved whole lands after any line, which does not make that line a label.
+    labels = set(before.titles) & set(after.titles)
+    moves = {
+        j: move for j, move in _moves(before, after, partners) if {move.old_title, move.new_title} & labels
+    }
+    before, after = (_Sections(side, [block.heading for block in side.blocks]) for side in (old, new))
+    return moves | dict(_moves(before, after, partners))
+
+
+def _moves(old: _Sections, new: _Sections, partners: Mapping[int, int]) -> Iterator[tuple[int, SectionMove]]:
+    for j, i in partners.items():
+        was, now = old.titles[i], new.titles[j]
+        if was == now or was is None or now is None or new.document.blocks[j].field_key:
+            continue
+        # A title that came, went or was edited is a change by itself.
+        titles_stayed = was in new.title_texts and now in old.title_texts
+        # Repeated lines, such as "Read more", may be paired with any of their twins.
+        source, target = (was, old.document.keys[i]), (now, new.document.keys[j])
+        has_gone_over = (
+            old.members[source] > new.members[source] and old.members[target] < new.members[target]
+        )
+        # A card's first lines belong to the title after them, and a footer to none.
+        end = new.ends[j]
+        has_same_end = old.ends[i] == (None if end is None else partners.get(end, -1))
+        if titles_stayed and has_gone_over and not has_same_end:
+            yield j, SectionMove(i, was, now)
+
+
+def _list_labels(document: Document) -> Iterator[str | None]:
+    """For each item, the line that opens its list, where there is one."""
+    label, blocks = None, document.blocks
+    for block, following in zip(blocks, [*blocks[1:], None], strict=False):
+        if block.item and not _heads_items(block, following, document):
+            yield label
+            if label and following and _closes_a_list(document, block.end, following.start):
+                label = None
+        else:
+            yield None
+            label = block.text if _reads_as_label(block) else None
+
+
+def _heads_items(item: Block, following: Block | None, document: Document) -> bool:
+    """Whether an item holds a list of its own, or is a row that spans its table."""
+    if following and 1 == item.marked.count(CELL_EDGE) < following.marked.count(CELL_EDGE):
+        return True
+    return any(tag.partition(" ")[0] in _LISTS for tag in document.tag_sources[item.end : item.end + 1])
+
+
+def _closes_a_list(document: Document, start: int, stop: int) -> bool:
+    return any(f"/{name}" in document.tag_sources[start:stop] for name in _LISTS)
+
+
+def _reads_as_label(block: Block) -> bool:
+    is_short = len(block.text) <= _MAX_LABEL_CHARACTERS and not block.text.endswith(".")
+    is_image = block.start == block.end
+    return not is_image and (is_short or block.text.endswith((":", "：")))
