@@ -71,6 +71,12 @@ def test_an_edit_of_the_sheet_alone_is_seen_in_a_selected_part():
     assert content(old, new, select="p") == [("added", None, "Closed")]
 
 
+def test_a_sheet_that_moves_between_the_page_and_a_file_shows_and_hides_nothing():
+    sheet = ".off { display: none }" + "".join(f".c{n} {{ margin: {n}px }}" for n in range(200))
+    heads = f"<style>{sheet}</style>", "<link rel=stylesheet href=/site.css>"
+    assert not content(*(f"{head}<p class=off>Choose a language" for head in heads))
+
+
 def test_words_within_a_block_are_told_as_an_edit():
     row = "<p>The pool is <b class={}>open</b><b class={}>closed</b> today"
     assert content(row.format("on", "hide"), row.format("hide", "on")) == [

@@ -119,7 +119,7 @@ def _compared(
     samples = list(map(pages.sample, fetches))
     text = filter_noise(pages.baseline, samples, check.page, check.reported_kinds, now)
     rows = _record_changes(pages, check.baseline)
-    is_fuller = pages.latest.document.has_computed_styles and not pages.baseline.document.has_computed_styles
+    is_fuller = pages.latest.document.styles.is_computed and not pages.baseline.document.styles.is_computed
     store = bool(text.diff or rows or field_changes or check.former_scope or is_fuller)
 
     if not store:

@@ -73,11 +73,13 @@ class BlockMatching:
     def _restyled(self, restless: Collection[str]) -> Iterator[Change]:
         old, new = self.old, self.new
         # Against a version that was stored without them, computed styles would all be changes.
-        if old.has_computed_styles != new.has_computed_styles or not (old.styled or new.styled):
+        if old.styles.is_computed != new.styles.is_computed or not (old.styled or new.styled):
             return
         was_styled, is_styled = set(old.styled), set(new.styled)
         for j, i in sorted((j, i) for j, i in self._partners.items() if i in was_styled or j in is_styled):
             was, now = old.blocks[i], new.blocks[j]
+            if new.styles.was_rearranged(old.styles):
+                was, now = was._replace(concealed=()), now._replace(concealed=())
             if not (was.hidden or now.hidden or now.text in restless):
                 yield from restyled(was, now, i, j, is_edited=j in self.edited)
 

@@ -38,7 +38,7 @@ class Document:
         self.source, self.page, self.scope, self.format = source, source.page, scope, format_name
         self.title, self.matched = segments.title, segments.matched
         self.tag_sources, self.parse_tag = segments.tag_sources, segments.parse_tag
-        self.has_computed_styles = segments.has_computed_styles
+        self.styles = segments.styles
         self._blocks = segments.blocks
 
     @cached_property
@@ -65,13 +65,15 @@ class Document:
     @cached_property
     def content_hash(self) -> str:
         ordered = compress(self.keys, [block.ordered for block in self.blocks])
-        return _digest([*sorted(self.identities), *ordered, *self._styles])
+        return _digest([*sorted(self.identities), *ordered, *self._styled_texts])
 
     @cached_property
     def blocks_hash(self) -> str:
         """Stricter than `content_hash`: it also covers the scope, the blocks' order and each row's cells."""
         rows = [block.marked if CELL_EDGE in block.marked else "" for block in self.blocks]
-        return _digest([_READING, repr(Scope.part_of(self.scope)), *self.identities, *rows, *self._styles])
+        return _digest(
+            [_READING, repr(Scope.part_of(self.scope)), *self.identities, *rows, *self._styled_texts]
+        )
 
     @cached_property
     def styled(self) -> list[int]:
@@ -79,9 +81,9 @@ class Document:
         return [at for at, block in enumerate(self.blocks) if block.concealed or block.struck]
 
     @cached_property
-    def _styles(self) -> list[str]:
+    def _styled_texts(self) -> list[str]:
         styled = (f"{at} {self.blocks[at].style}" for at in self.styled)
-        return [*styled, *[COMPUTED] * self.has_computed_styles]
+        return [*styled, *[COMPUTED] * self.styles.is_computed]
 
     @cached_property
     def hashes(self) -> dict[str, str]:

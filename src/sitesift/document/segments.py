@@ -14,6 +14,7 @@ ASPECTS = {Kind.STRUCTURAL: "structure", Kind.COSMETIC: "look", Kind.BEHAVIORAL:
 _SHAPES = ("", *"1234567")
 # In `Block.marked`, these stand where a link, a formatting element or a table cell begins or ends.
 LINK_EDGE, FORMAT_EDGE, CELL_EDGE = "\x01", "\x02", "\x03"
+_MAX_EDIT_OF_A_SHEET = 2000  # Characters. A person adds a few rules at a time.
 
 
 class Block(NamedTuple):
@@ -102,6 +103,18 @@ def aspects(tags: Iterable[Tag], aspect: str) -> list[str]:
     return list(filter(None, map(attrgetter(aspect), tags)))
 
 
+class StyleSource(NamedTuple):
+    """What said which of a page's text is concealed or struck out."""
+
+    is_computed: bool = False  # A browser, which read every sheet.
+    inline_length: int = 0  # Otherwise the page's inline sheets, which have this many characters.
+
+    def was_rearranged(self, earlier: "StyleSource") -> bool:
+        """Whether rules went into linked files or came out of them, as with a cache that inlines them."""
+        less, more = sorted((self.inline_length, earlier.inline_length))
+        return more > 2 * less + _MAX_EDIT_OF_A_SHEET
+
+
 @dataclass(slots=True)
 class Segments:
     blocks: Iterable[Block]  # May be read only once.
@@ -109,4 +122,4 @@ class Segments:
     title: str | None = None
     matched: bool = True  # False when the selectors found nothing.
     parse_tag: Callable[[str], Tag] = Tag
-    has_computed_styles: bool = False  # A browser said what is hidden or struck out.
+    styles: StyleSource = field(default_factory=StyleSource)

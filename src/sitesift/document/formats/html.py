@@ -9,9 +9,9 @@ import turbohtml
 from sitesift.document.dom import Dom
 from sitesift.document.html.blocks import blocks_of
 from sitesift.document.html.scope import flag_parts, narrow, narrows
+from sitesift.document.html.styles import style_source
 from sitesift.document.html.tags import parse_tag, role_of
 from sitesift.document.html.tokens import Tokens, tokenize, tokenize_large
-from sitesift.document.html.visibility import has_computed_styles
 from sitesift.document.parsed import ParsedPage
 from sitesift.document.segments import Block, Segments
 from sitesift.document.selectors import has_json_path, is_json_path
@@ -30,7 +30,7 @@ def read(source: ParsedPage, scope: Scope) -> Segments:
     title = _title(tokens)
     roles = narrow(tokens, everything=not scope.select) if narrows(scope) else map(role_of, tokens.tags)
     blocks = chain(blocks_of(tokens, roles, source.text_cache), data_blocks)
-    return Segments(blocks, tokens.tags, title, matched, parse_tag, has_computed_styles(source.dom))
+    return Segments(blocks, tokens.tags, title, matched, parse_tag, style_source(source.dom))
 
 
 def tokens_of(source: ParsedPage, scope: Scope) -> ScopedTokens:

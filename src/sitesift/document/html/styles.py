@@ -21,6 +21,7 @@ from sitesift.document.html.visibility import (
     has_computed_styles,
     style_by_class,
 )
+from sitesift.document.segments import StyleSource
 
 # Rules times elements. Real pages need a tenth of this, and the rules beyond it are not applied.
 MAX_MATCHES = 20_000_000
@@ -61,6 +62,12 @@ def mark_styles(dom: Dom, max_tags: int) -> None:
         # A page hides all its content only until its scripts have loaded.
         if style and element.tag not in ("html", "body", "main") and not _holds_the_page(element):
             element.attrs[STYLE_MARK] = style.value
+
+
+def style_source(dom: Dom) -> StyleSource:
+    if has_computed_styles(dom):
+        return StyleSource(is_computed=True)
+    return StyleSource(inline_length=sum(map(len, _style_sheets(dom))))
 
 
 def _holds_the_page(element: Element) -> bool:
