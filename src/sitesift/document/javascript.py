@@ -48,7 +48,7 @@ class Literal(NamedTuple):
     end: int
 
 
-class _MalformedError(Exception):
+class _NotALiteralError(Exception):
     """What began as a literal is none."""
 
 
@@ -79,7 +79,7 @@ class LiteralReader:
                 text = _unescaped(found["string"])
                 yield Literal(name, unquote(text) if found["quoted"] else text, *found.span("string"))
             else:
-                with suppress(_MalformedError):
+                with suppress(_NotALiteralError):
                     text = self._plain_json() or self._container(self._next(), 0)
                     yield Literal(name, text, start, self._at)
 
@@ -98,7 +98,7 @@ class LiteralReader:
     def _container(self, opening: str, depth: int) -> str:
         """Read up to and including the closing bracket."""
         if depth > MAX_DATA_DEPTH:
-            raise _MalformedError
+            raise _NotALiteralError
         closing, read = ("}", self._member) if opening == "{" else ("]", self._value)
         parts = []
         while self._next() != closing:
@@ -106,7 +106,7 @@ class LiteralReader:
             if self._token == closing:
                 break
             if self._token != ",":
-                raise _MalformedError
+                raise _NotALiteralError
         return f"{opening}{','.join(filter(None, parts))}{closing}"
 
     def _member(self, depth: int) -> str:
@@ -142,7 +142,7 @@ class LiteralReader:
         self._spend(1)
         if not (found := _TOKEN.match(self._code, self._at)):
             self._at = len(self._code)
-            raise _MalformedError
+            raise _NotALiteralError
         self._token, self._at = found[1], found.end()
         return self._token
 

@@ -49,10 +49,19 @@ def locate(alignment: PageAlignment, spans: tuple[ValueSpan, ...]) -> LocatedPla
     return found and found._replace(context=_same_sale_price(old, found.context))
 
 
+def locate_struck_or_not(alignment: PageAlignment, span: ValueSpan) -> Context | None:
+    """Where the span is on the page, though it may have been struck out since, or be so no longer."""
+    found = _Locator(alignment, (span,), heeds_striking=False).find()
+    return found.context if found else None
+
+
 class _Locator:
     """Searches one page for one example, from the likeliest places outwards."""
 
-    def __init__(self, alignment: PageAlignment, spans: tuple[ValueSpan, ...]) -> None:
+    def __init__(
+        self, alignment: PageAlignment, spans: tuple[ValueSpan, ...], *, heeds_striking: bool = True
+    ) -> None:
+        self._heeds_striking = heeds_striking
         self._alignment, self._old, self._spans = alignment, alignment.sample.start_of(spans[0]), spans
         self._labelled = _label_position(self._old, spans)
         self._compared: set[Context] = set()
@@ -113,7 +122,8 @@ class _Locator:
         return any(self._agreement(rival, new, floor) > floor for rival in rivals)
 
     def _agreement(self, old: Context, new: Context, floor: float) -> float:
-        return agreement(CandidatePair(self._alignment, old, new, self._labelled), floor)
+        pair = CandidatePair(self._alignment, old, new, self._labelled)
+        return agreement(pair, floor, heeds_striking=self._heeds_striking)
 
 
 def _copies(node: Node) -> list[Node]:

@@ -12,8 +12,12 @@ from sitesift.extract.fields.extents import span_at
 from sitesift.extract.fields.lists import DelimitedList, ElementList, share_a_node, with_siblings
 from sitesift.extract.fields.locating import locate
 from sitesift.extract.fields.page_index import PageIndex
+from sitesift.extract.fields.prices import MarkedPrice
+from sitesift.extract.sales import is_amount
 
 MAX_UNLIKE_VALUES = 6  # More than this are a list, however they differ.
+_SURE = 0.6  # Below this, a reading is checked against any sale in its place.
+_SALE_CONFIDENCE = 0.9
 
 
 class FieldMatch(NamedTuple):
@@ -59,7 +63,8 @@ class FieldMark:
     def read(self, alignment: PageAlignment) -> FieldMatch | None:
         """The values on the aligned page at the place that corresponds to this mark."""
         if len(self.spans) == 1:
-            return self._read_one(alignment, self.spans[0])
+            match = self._read_one(alignment, self.spans[0])
+            return self._through_sales(self.price, alignment, match) if self.price else match
         if self._list is None:
             return _joined([each for span in self.spans if (each := self._read_one(alignment, span))])
         if not (located := locate(alignment, self.spans)):
@@ -76,10 +81,26 @@ class FieldMark:
         spans = with_siblings(sample, example, page, trimmed.span)
         return self._match(page, spans, located.agreement * (0.4 + 0.6 * trimmed.fit))
 
+    def _through_sales(
+        self, price: MarkedPrice, alignment: PageAlignment, match: FieldMatch | None
+    ) -> FieldMatch | None:
+        read = match.spans[0] if match else None
+        is_sure = match is not None and match.confidence >= _SURE
+        if (span := price.corrected(alignment, read, is_sure=is_sure)) is read:
+            return match
+        return self._match(alignment.page.tree, [span], _SALE_CONFIDENCE) if span else None
+
     def _match(self, tree: PageTree, spans: list[ValueSpan], confidence: float) -> FieldMatch | None:
         read = ValueSpan.shown_value if self.is_shown else ValueSpan.value
         values = {span: value for span in spans if (value := read(span, tree))}
         return FieldMatch(tuple(values.values()), tuple(values), confidence) if values else None
+
+    @cached_property
+    def price(self) -> MarkedPrice | None:
+        """Set if the example is one amount in the text that the page shows."""
+        span, *more = self.spans
+        is_text = self.is_shown and not (more or span.attribute or span.node.is_data)
+        return MarkedPrice(self.sample, span) if is_text and is_amount(self.values[0]) else None
 
     @cached_property
     def _list(self) -> ElementList | DelimitedList | None:

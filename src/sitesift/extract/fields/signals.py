@@ -140,7 +140,7 @@ _ALL_WEIGHTS = sum(WEIGHTS.values())
 _OTHER_KIND = 0.5
 
 
-def agreement(pair: CandidatePair, floor: float = -1.0) -> float:
+def agreement(pair: CandidatePair, floor: float = -1.0, *, heeds_striking: bool = True) -> float:
     """The weighted mean of the signals that apply. It returns `floor` as soon as it cannot exceed that."""
     total, weights = _ALL_WEIGHTS, _ALL_WEIGHTS  # As if all agreed, until each is asked.
     for signal, weight in WEIGHTS.items():
@@ -150,15 +150,20 @@ def agreement(pair: CandidatePair, floor: float = -1.0) -> float:
             total -= (1 - strength) * weight
         if total <= floor * weights:
             return floor
-    return total / weights * (_OTHER_KIND if _is_of_other_kind(pair) else 1.0)
+    is_other = _is_of_other_kind(pair) or (heeds_striking and _differs_in_striking(pair))
+    return total / weights * (_OTHER_KIND if is_other else 1.0)
+
+
+def _differs_in_striking(pair: CandidatePair) -> bool:
+    _, old, new, _ = pair
+    # A sample that was stored without its styles can only be compared by tags and classes.
+    return new.struck != old.struck if old.page.tree.has_styles else new.looks_struck != old.looks_struck
 
 
 def _is_of_other_kind(pair: CandidatePair) -> bool:
-    """Whether the candidate is a label, differs in being struck out, or stands under another label."""
+    """Whether the candidate is a label, or stands under another label."""
     alignment, old, new, _ = pair
-    # A sample that was stored without its styles can only be compared by tags and classes.
-    as_struck = new.struck == old.struck if old.page.tree.has_styles else new.looks_struck == old.looks_struck
-    if not as_struck or new.text.endswith(":") > old.text.endswith(":"):
+    if new.text.endswith(":") > old.text.endswith(":"):
         return True
     shared_names = set(old.node.names).intersection(new.node.names)
     has_own_name = any(len(alignment.sample.tree.by_name[name]) == 1 for name in shared_names)

@@ -12,7 +12,9 @@ from sitesift.document.tree import ValueSpan, grouped
 from sitesift.extract.fields.alignment import PageAlignment
 from sitesift.extract.fields.marks import FieldMark, FieldMatch, MarkedField
 from sitesift.extract.fields.page_index import PageIndex
+from sitesift.extract.fields.prices import replaces
 from sitesift.extract.fields.priors import prior
+from sitesift.extract.sales import may_have_sale
 from sitesift.extract.search import fold
 from sitesift.lexicon.values import NUMBER, parse_number
 
@@ -110,7 +112,18 @@ def _vote_of_page(voters: list[Voter], alignment: PageAlignment) -> FieldMatch |
         remaining -= weight
         if votes.lead() > 2 * remaining:
             break
-    return votes.winner()
+    winner = votes.winner()
+    return winner and (_sale_price(winner, voters, alignment) or winner)
+
+
+def _sale_price(winner: FieldMatch, voters: list[Voter], alignment: PageAlignment) -> FieldMatch | None:
+    """The price that the page shows, if the winner is metadata that still has the struck-out one."""
+    span, page = winner.spans[0], alignment.page.tree
+    mark = next((mark for mark, _ in voters if mark.price), None)
+    if not (mark and (span.attribute or span.node.is_data) and may_have_sale(page)):
+        return None
+    shown = mark.read(alignment)
+    return shown if shown and replaces(page, shown.spans[0], winner.values[0]) else None
 
 
 class _Votes:

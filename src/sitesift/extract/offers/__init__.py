@@ -5,7 +5,7 @@ from decimal import Decimal
 from sitesift.document.parsed import ParsedPage
 from sitesift.document.tree_building import build_html_tree
 from sitesift.extract.offers.structured import stated_offers
-from sitesift.extract.offers.visible import shown_offer
+from sitesift.extract.offers.visible import may_be_struck, sale_price, shown_offer
 from sitesift.model.changes import Record
 
 
@@ -14,6 +14,8 @@ def find_offer(page: ParsedPage) -> Record:
     offers = list(stated_offers(page))
     price = next((offer.price for offer in offers if offer.price), None)
     stock = next((offer.stock for offer in offers if offer.stock), None)
+    if price and may_be_struck(page.dom, price):  # Some shops leave the old price in their metadata.
+        price = sale_price(build_html_tree(page), price) or price
     if not (price and stock):
         shown = shown_offer(build_html_tree(page))  # As HTML, whichever format the page seems to have.
         price, stock = price or shown.price, stock or shown.stock

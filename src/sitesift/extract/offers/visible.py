@@ -11,28 +11,22 @@ from math import inf, log2
 from operator import itemgetter
 
 from sitesift import lexicon
+from sitesift.document.dom import Dom, Element
 from sitesift.document.html.regions import FRAME_TAGS, OTHER_ITEMS
 from sitesift.document.html.visibility import MAY_LOOK_HIDDEN, STRUCK_OUT, hyphenated, looks_struck
 from sitesift.document.tree import BREAK, Node, PageTree, text_runs_in
 from sitesift.extract.offers.stock import Offer, Stock, stock_in_words
+from sitesift.extract.sales import Sales, is_other_amount, is_rate
 from sitesift.extract.shapes import jaccard
 from sitesift.lexicon.values import find_prices
 
-# What stands just before or after an amount that is not the price.
-_OTHER_BEFORE = (
-    r"(?:\b<price.other_before>\b|\d ?x|<price.instalments_before>)(?: <price.filler>)?\W*$|(?:^|\s)[-+−] ?$"
-)
-_OTHER_AFTER = (
-    r" ?(?:(?:/ ?|<price.per_period> )<price.period>\b|(?:/ ?|<price.per_measure> )\d* ?<price.measure>\b"
-    r"|<price.other_after>)"
-)
 # Classes and ids, of the amount's own elements and of the regions around it.
 _CURRENT_NAME = r"\b<price.current_class>\b"
-_OTHER_NAME = r"\b<price.other_class>\b|list.?price"
 _OTHER_REGION = re.compile(
     rf"{OTHER_ITEMS}|up.?sell|cross.?sell|accessor|recently|also|sponsored"
     r"|mini.?(?:cart|basket)|(?<!to.)(?:cart|basket).(?:total|drawer|summary|preview)"
 )
+_MAY_LOOK_STRUCK = f"{STRUCK_OUT}, [class*=old i], [class*=was i], [class*=strik i], [class*=through i]"
 _CONTROLS = "select, textarea, dialog"  # Their text is about something that has not been chosen or opened.
 
 _MAX_LINE_LENGTH = 160  # An amount or a stock word in a longer line is part of a description.
@@ -46,6 +40,27 @@ _MIN_SCORE, _MIN_SCORE_IN_A_SHOP = -1.6, -5.0
 def shown_offer(tree: PageTree) -> Offer:
     lines = _lines(tree)
     return _OfferFinder(tree, lines).offer() if lines else Offer()
+
+
+def may_be_struck(dom: Dom, price: Decimal) -> bool:
+    """A quick test, which spares most pages their tree: whether the price's last digits look struck out."""
+    digits = str(int(price))[-3:]  # No separator of thousands parts these.
+    return any(digits in element.text and _looks_struck(element) for element in dom.select(_MAY_LOOK_STRUCK))
+
+
+def sale_price(tree: PageTree, stated: Decimal) -> Decimal | None:
+    """The price that the page shows, if that replaces the `stated` one, which is only shown struck out."""
+    if (shown := shown_offer(tree).price) in (None, stated):
+        return None
+    sales = Sales(tree)
+    olds = [each for each in sales.amounts(0, len(tree.text_runs)) if each.value == stated]
+    if not all(each.struck or each.is_other for each in olds):
+        return None
+    return shown if any(new and new.value == shown for new in map(sales.new_price, olds)) else None
+
+
+def _looks_struck(element: Element) -> bool:
+    return element.closest(STRUCK_OUT) is not None or looks_struck(element.tag, element.attr("class") or "")
 
 
 @dataclass(slots=True)
@@ -153,13 +168,11 @@ class _OfferFinder:
 
     def _is_other_amount(self, node: Node, before: str, after: str) -> bool:
         names = self._own_names(node)
-        return bool(
-            lexicon.pattern(_OTHER_BEFORE, re.IGNORECASE).search(before)
-            or lexicon.pattern(_OTHER_AFTER, re.IGNORECASE).match(after)
-            or node.is_within(STRUCK_OUT)
-            or looks_struck(node.tag, names)
-            or lexicon.pattern(_OTHER_NAME).search(names)
+        # A class such as `has-old-price` may stand on what holds both prices.
+        is_struck = node.is_within(STRUCK_OUT) or (
+            looks_struck(node.tag, names) and not node.contains(STRUCK_OUT)
         )
+        return is_struck or is_other_amount(names, before, after) or is_rate(after)
 
     def _score(self, index: int, node: Node, before: str, other_text: int) -> float:
         """How likely an amount is to be the price. Doubling its distance from the name costs one point."""

@@ -10,21 +10,24 @@ from statistics import fmean
 from typing import NamedTuple, Self, TypeAlias
 
 from sitesift import lexicon
-from sitesift.document.tree import Node
+from sitesift.document.tree import Node, PageTree
 from sitesift.extract.records.columns import Column, SlotMatch, match_columns
 from sitesift.extract.records.index import TEXT, RecordIndex
 from sitesift.extract.records.locations import ListLocation, header_overlap
 from sitesift.extract.records.patterns import ListFinder, RecordPattern
+from sitesift.extract.records.prices import guessed_role, price_to_pay
 from sitesift.extract.records.rules import ValueRule
 from sitesift.extract.records.slots import Slot, sample_of, slots_of
 from sitesift.extract.records.traits import is_name, present_traits
 from sitesift.extract.records.wrapper_divs import has_new_wrappers, unwrapped
+from sitesift.extract.sales import PriceRole, may_have_sale
 from sitesift.extract.shapes import has_letters
 
 _MIN_LIKENESS = 0.6
 
 _MAX_LANDMARKS = 24
 _CONFIDENT_FIT = 0.75
+_SALE_CONFIDENCE = 0.9
 _NOTHING_FOUND = r"\b(?:0|<list.none>)\b(?: \w+)? <list.results>\b|\b<list.nothing_found>"
 
 
@@ -116,6 +119,7 @@ class FieldReader:
     ditto: bool = False  # A record that leaves it blank means the value of the record before.
     usual: bool = False  # Nearly every record had it.
     shown_only: bool = False  # Its examples were shown, so text that a record hides is left out.
+    price: PriceRole | None = None  # Set if its examples were prices.
 
     def cells(self, page: RecordIndex, records: Sequence[Node], matches: dict[int, SlotMatch]) -> Cells:
         above = self.heading and SlotMatch(self.heading.slot(page, records), 0.9)
@@ -172,6 +176,8 @@ class ListLayout:
         records = sample_of(found_list.records) if sample else found_list.records
         matches = match_columns(self.columns, page, slots_of(page, records, self._unread_headers()))
         cells = {name: reader.cells(page, records, matches) for name, reader in self.readers.items()}
+        for name, reader in self.readers.items():
+            self._follow_sales(page.tree, records, reader, cells[name])
         if not (real := self._real_records(cells)):
             return None
         fit = found_list.fit * self._fields_fit(cells, len(real)) * self._names_fit(page)
@@ -186,6 +192,21 @@ class ListLayout:
             if number in real:
                 row |= {name: cell for name, column in cells.items() if (cell := column[number])}
         return ExtractedTable(rows, fit, len(found_list.records) - len(records))
+
+    def _follow_sales(
+        self, tree: PageTree, records: Sequence[Node], reader: FieldReader, cells: Cells
+    ) -> None:
+        """Put the price to pay in each cell that a sale has made wrong, or left empty."""
+        if reader.heading or not reader.rules or reader.rules[0].attribute:
+            return
+        readings = [(cell.value, cell.node) if cell else None for cell in cells]
+        column = self.columns[reader.rules[0].column]
+        role = reader.price or guessed_role(tree, column, list(filter(None, readings)))
+        if role is None or role.struck or not (role.on_sale or may_have_sale(tree)):
+            return
+        for number, read in enumerate(readings):
+            if (read or reader.usual) and (span := price_to_pay(tree, records[number], read, role)):
+                cells[number] = Cell(span.value(tree), span.node, _SALE_CONFIDENCE, (), ())
 
     def _columns_read(self) -> set[int]:
         readers = (reader for reader in self.readers.values() if not reader.heading)

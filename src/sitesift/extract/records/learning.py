@@ -14,6 +14,7 @@ from sitesift.extract.records.index import RecordIndex
 from sitesift.extract.records.layouts import Cell, FieldReader, ListLayout, count_filled, landmarks_around
 from sitesift.extract.records.locations import is_in_plain_view
 from sitesift.extract.records.patterns import ListFinder, RecordPattern
+from sitesift.extract.records.prices import role_of
 from sitesift.extract.records.proposals import Runs, count_held, find_list, ranked_proposals
 from sitesift.extract.records.rule_learning import FieldExamples, RuleLearner
 from sitesift.extract.records.rules import EDGES, comparable, is_link_to
@@ -106,8 +107,10 @@ def layout_of(
         shown = replace(reader, shown_only=True)
         cells = reader.cells(page, records, matches)
         shown_cells = shown.cells(page, records, matches) if page.tree.hidden else cells
+        given = ((records[number], cell) for number in examples if (cell := cells[number]))
         return replace(
             reader,
+            price=role_of(page.tree, ((record, (cell.value, cell.node)) for record, cell in given)),
             rules=tuple(replace(rule, column=kept.index(rule.column)) for rule in reader.rules),
             usual=count_filled(cells) >= 0.9 * len(records),
             shown_only=all(shown_cells[number] == cells[number] for number in examples),

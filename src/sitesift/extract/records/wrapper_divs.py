@@ -23,7 +23,7 @@ def has_new_wrappers(tree: PageTree, records: Sequence[Node], known: Collection[
 def unwrapped(tree: PageTree, known: Collection[str]) -> PageTree:
     """A copy of the tree without the wrapper `div`s that are of no `known` kind."""
     copy = PageTree()
-    copy.root.end, copy.hidden = tree.root.end, tree.hidden
+    copy.root.end, copy.hidden, copy.struck = tree.root.end, tree.hidden, tree.struck
     copies = {tree.root: copy.root}
     for node in tree.nodes:
         parent = copies[node.parent or tree.root]
