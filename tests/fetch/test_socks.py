@@ -29,6 +29,11 @@ def test_the_scheme_says_who_looks_names_up(fetch, secure, authority, proxy, tra
     assert set(proxy.targets) == {told}
 
 
+def test_certificates_are_verified_through_the_proxy(fetch, secure, proxy, transport):
+    with pytest.raises(FetchError, match=r"certificate of shop\.test is not trusted"):
+        fetch(f"https://shop.test:{secure.port}/", proxy=f"socks5h://ann:pw@{proxy.address}", **transport)
+
+
 def test_with_socks5h_no_name_is_looked_up_from_here(fetch, site, proxy, transport, looked_up):
     site["/"] = "<p>through"
     options = {"proxy": f"socks5h://ann:pw@{proxy.address}", **transport}
@@ -60,6 +65,7 @@ def test_a_proxy_that_cannot_be_used_is_never_bypassed(fetch, site, secure, prox
         failures = {
             f"socks5h://127.0.0.1:{unused.getsockname()[1]}": "the proxy .* refused the connection",
             f"socks5h://ann:wrong@{proxy.address}": "check its SOCKS version and login",
+            f"socks5h://{'a' * 300}:pw@{proxy.address}": "check its SOCKS version and login",
             "socks5h://nowhere.invalid": r"the proxy nowhere\.invalid was not found",
             f"ftp://{proxy.address}": "the watch's proxy will not do: ftp://",
             " ": "not a usable URL",

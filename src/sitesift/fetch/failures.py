@@ -70,8 +70,9 @@ def bad_certificate(host: str, reason: str) -> FetchError:
     )
 
 
-def oversized_headers(host: str) -> FetchError:
-    return FetchError(f"the headers that {host} sends are too large to read: only the site can mend that")
+def oversized_headers(host: str, *, in_browser: bool = False) -> FetchError:
+    advice = "only the site can mend that" if in_browser else "try --browser, which takes larger ones"
+    return FetchError(f"the headers that {host} sends are too large to read: {advice}")
 
 
 def no_tls(host: str) -> FetchError:

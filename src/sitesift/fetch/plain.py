@@ -141,4 +141,6 @@ def _failure(error: Exception, route: Route, target: str) -> FetchError:
         return no_connection(route.name, "its reply is not valid HTTP")
     if isinstance(error, aiohttp.InvalidURL):
         return FetchError(f"{target} is not a valid host: write an IP address in full")
-    return connection_failure(error, target if isinstance(error, ssl.SSLError) else route.name)
+    if isinstance(error.__cause__, ssl.SSLError) and route.is_socks:  # The SOCKS connector's come wrapped.
+        return connection_failure(error.__cause__, target)
+    return connection_failure(error, route.name)

@@ -208,7 +208,7 @@ class Tab:
         if code == "ERR_TOO_MANY_REDIRECTS":
             return FetchError(TOO_MANY_REDIRECTS)
         if code == "ERR_RESPONSE_HEADERS_TOO_BIG":
-            return failures.oversized_headers(host)
+            return failures.oversized_headers(host, in_browser=True)
         if code == "ERR_INVALID_AUTH_CREDENTIALS":
             return self._chain.failure(Response(401))
         return failures.no_connection(host, code)
