@@ -10,14 +10,12 @@ class Database:
     def __init__(self, service):
         self.service = service
 
-    def import_files(self, *contents, name="file", web=False, dry_run=False):
+    def import_files(self, *contents, name="file", web=False, **how):
         files = {
             "again-" * at + name: data.encode() if isinstance(data, str) else data
             for at, data in enumerate(contents)
         }
-        self.report = import_files(
-            self.service.for_the_web() if web else self.service, files, dry_run=dry_run
-        )
+        self.report = import_files(self.service.for_the_web() if web else self.service, files, **how)
         return self.report
 
     def options(self, *contents, **how):

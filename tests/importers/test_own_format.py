@@ -6,6 +6,7 @@ import pytest
 
 from sitesift.errors import InputError, StoreError
 from sitesift.importers import export_watches, import_files
+from sitesift.importers.planning import MISSING_PROXY
 from sitesift.model.options import WatchOptions
 from sitesift.service import Service
 from sitesift.service.internal import store_of
@@ -219,8 +220,8 @@ def test_an_upload_may_name_no_private_address(db, site):
     lines = f"notify: {site.url('/hook')}\nproxy: {site.base}"
     report = db.import_files(entry(lines) + f"- url: {site.url()}\n  fields: {{a: b}}", web=True)
     assert [item.status for item in report.watches] == ["added", "skipped"]
-    assert (db.watch.options.to_json(), db.watch.trusted, site.requests) == ({}, (), [])
-    assert db.noted == ["notify", "proxy"]
+    assert (db.watch.options.to_json(), db.watch.trusted, site.requests) == ({"proxy": MISSING_PROXY}, (), [])
+    assert set(db.noted) == {"notify", "proxy"}
 
 
 def test_an_upload_may_edit_a_private_watch_that_the_owner_added(db, site):

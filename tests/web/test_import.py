@@ -29,6 +29,24 @@ def test_a_private_address_in_pasted_text_is_skipped_with_the_reason(client, ser
     assert service.watches.count() == 0
 
 
+def test_a_page_that_is_watched_already_is_added_only_by_its_own_button(client, service, site):
+    watch_through(service, site, teapot(), price=True)
+    pasted = {"pasted": f"{site.url('/teapot')}\n{site.url('/jug')}"}
+    report = client.post("/import", data=pasted)
+    assert "1 watch added, 1 already there" in text_of(report, "h2")
+    for button, count in zip(tree_of(report).select("button"), (2, 3), strict=True):
+        client.post("/import", data=pasted | {"confirmed": button.attr("value")})
+        assert service.watches.count() == count
+
+
+def test_the_api_adds_a_page_that_is_watched_already_only_on_request(client, service, site):
+    watch_through(service, site, teapot(), price=True)
+    files = {"files": ("list.txt", site.url("/teapot"))}
+    [item] = client.post("/api/v1/import", files=files).json()["watches"]
+    assert (item["status"], item["duplicate"], item["id"]) == ("unchanged", True, 1)
+    assert client.post("/api/v1/import?add_duplicates=true", files=files).json()["counts"]["added"] == 1
+
+
 def test_nothing_and_an_unknown_file_are_refused_by_name(client):
     assert "nothing to import" in client.post("/import").text
     answer = client.post("/import", files={"files": ("photo.png", b"\x89PNG\r\n\x1a\n\0\0")})

@@ -23,8 +23,9 @@ _STANDARD_STREAM = Path("-")
 @click.command("import")
 @click.argument("paths", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option("--dry-run", is_flag=True, help="Show the report, and change nothing.")
+@click.option("--add-duplicates", is_flag=True, help="Also add the pages that are watched already.")
 @click.option("--json", "as_json", is_flag=True, help="Print the report as one JSON object.")
-def import_file(paths: tuple[Path, ...], dry_run: bool, as_json: bool) -> None:
+def import_file(paths: tuple[Path, ...], dry_run: bool, add_duplicates: bool, as_json: bool) -> None:
     """Bring in watches and their history, and report whatever could not be carried over.
 
     A FILE is a backup of changedetection.io, jobs of urlwatch or webchanges, urlwatch's cache, an export of
@@ -45,7 +46,9 @@ def import_file(paths: tuple[Path, ...], dry_run: bool, as_json: bool) -> None:
         with nullcontext(sys.stdin.buffer) if path == _STANDARD_STREAM else path.open("rb") as stream:
             files[str(path)] = b"".join(_chunks(stream, MAX_FILE_BYTES))
     with progress_bar("Importing") as advance:
-        report = import_files(open_service(), files, dry_run=dry_run, progress=advance)
+        report = import_files(
+            open_service(), files, dry_run=dry_run, add_duplicates=add_duplicates, progress=advance
+        )
     if as_json:
         echo_json(report.to_json())
     else:
@@ -63,9 +66,11 @@ def _chunks(stream: BinaryIO, max_bytes: int) -> Iterator[bytes]:
 def _lines(report: "Report") -> Iterator[str]:
     yield from (f"Read {file.name} as {file.format}." for file in report.files)
     for name, item in report.items:
-        if item.status != "unchanged":
+        if item.status != "unchanged" or item.duplicate:
             details = item.reason or ", ".join(item.changed)
-            yield f"  {item.status:8} {name}" + (f": {details}" if details else "")
+            yield f"  {'there' if item.duplicate else item.status:8} {name}" + (
+                f": {details}" if details else ""
+            )
     if places := report.places_by_note():
         yield "\nNot carried over as it was:"
     for note, names in places.items():
@@ -75,6 +80,8 @@ def _lines(report: "Report") -> Iterator[str]:
         if report.dry_run
         else f"\n{report.summary}."
     )
+    if report.duplicates:
+        yield "To add what is already there as further watches, import again with --add-duplicates."
 
 
 @click.command()

@@ -38,7 +38,7 @@ class Entry:
     cache_key: str | None = None  # The key of its history in urlwatch's cache.
     history: list[Snapshot] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
-    unreadable: list[str] = field(default_factory=list)  # Options whose values have the wrong type.
+    unreadable: list[str] = field(default_factory=list)  # Options that were set, but to what is unknown.
     refusal: str | None = None  # Why it cannot be a watch at all.
 
     def add(self, option: str, *items: str) -> None:
@@ -54,6 +54,11 @@ class Entry:
             either = " or ".join(alternatives)
             parts = self.options.get("when"), f"({either})" if len(alternatives) > 1 else either
             self.options["when"] = " and ".join(filter(None, parts))
+
+    def lose_proxy(self, reason: str) -> None:
+        """It was fetched through a proxy that cannot be carried over, so it must not be fetched directly."""
+        self.unreadable.append("proxy")
+        self.note("proxy", reason)
 
     def note(self, setting: str, reason: str = NO_EQUIVALENT) -> None:
         if Note(setting, reason) not in self.notes:

@@ -7,6 +7,7 @@ from typing import Any
 
 from sitesift.document.imported import is_imported
 from sitesift.errors import InputError, NotFoundError
+from sitesift.importers.duplicates import mark_duplicates
 from sitesift.importers.entries import Entry
 from sitesift.importers.formats import read_files
 from sitesift.importers.planning import ImportPlan, Planner
@@ -33,11 +34,16 @@ def import_files(
     files: Mapping[str, bytes],
     *,
     dry_run: bool = False,
+    add_duplicates: bool = False,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Report:
-    """Import `files`, given by name. If it raises, nothing has changed."""
+    """Import `files`, given by name. If it raises, nothing has changed.
+
+    An entry whose page is watched already is only reported, unless `add_duplicates` is set.
+    """
     read = read_files(files)
-    identities, placeholders = service.open_identities(service.watches.search()), service.open_placeholders()
+    watches = service.watches.search()
+    identities, placeholders = service.open_identities(watches), service.open_placeholders()
     planner = Planner(service, identities, placeholders)
     plans = [planner.identify(entry, one.is_own_format) for one in read.values() for entry in one.entries]
     _refuse_shared_ids(plans)
@@ -47,6 +53,8 @@ def import_files(
     for done, plan in enumerate(plans, 1):
         planner.complete(plan)
         progress(done, len(plans))
+    if not add_duplicates:
+        mark_duplicates(plans, watches)
 
     report = Report(dry_run, [FileRead(name, one.format, one.notes) for name, one in read.items()])
     with suppress(_DryRunError), service.transaction():
@@ -82,11 +90,14 @@ def write_watches(service: Service, identities: Identities, plans: Sequence[Impo
         for position, plan in enumerate(plans)
         if plan.new and plan.stored and plan.is_own_format
     }
-    added = iter(service.watches.add_built([plan.new for plan in plans if plan.new and not plan.stored]))
+    new = [plan.new for plan in plans if plan.new and not (plan.stored or plan.duplicate_of)]
+    added = iter(service.watches.add_built(new))
     items = []
     for position, plan in enumerate(plans):
         if plan.new is None:
             items.append(_skipped(plan.entry))
+        elif plan.duplicate_of:
+            items.append(_duplicate(plan.new.watch, plan.duplicate_of))
         elif plan.stored:
             items.append(
                 updates.get(position) or _unchanged(service, plan.entry, plan.stored, plan.new.watch)
@@ -136,6 +147,17 @@ def _unchanged(service: Service, entry: Entry, stored: Watch, wanted: Watch) -> 
     if entry.history and not any(is_imported(one.content_type) for one in service.history.versions(stored)):
         entry.note("history", "it comes only with a new watch: remove this one, and import again")
     return _item(entry, stored, "unchanged")
+
+
+def _duplicate(wanted: Watch, other: Watch) -> Item:
+    return Item(
+        name=without_secrets(wanted.name),
+        status="unchanged",
+        id=other.id or None,
+        url=without_secrets(wanted.url),
+        duplicate=True,
+        reason=f"watch {other.id} has this page already" if other.id else "an earlier entry has this page",
+    )
 
 
 def _changes(before: Options, after: Options) -> dict[str, Any]:

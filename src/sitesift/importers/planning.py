@@ -36,6 +36,12 @@ T = TypeVar("T", WatchOptions, Defaults)
 
 # Whether these are valid depends on other options, so they are checked last.
 _DEPENDENT = ("impersonate", "proxy", "steps", "site", "when")
+# Stands in for a proxy that cannot be used, so that no fetch goes around it. RFC 6761 reserves the name.
+MISSING_PROXY = "socks5h://proxy-not-imported.invalid"
+_NEEDS_PROXY = (
+    "the watch is paused, and never fetches without one: 'sitesift edit' it with --proxy URL or "
+    "--unset proxy, then resume it"
+)
 
 
 @dataclass
@@ -45,6 +51,7 @@ class ImportPlan:
     key: str
     stored: Watch | None  # What an earlier import or export knew by that key.
     new: NewWatch | None = None  # None if the entry is refused.
+    duplicate_of: Watch | None = None  # Another watch of its page, for which it is not added.
 
 
 class Planner:
@@ -79,10 +86,15 @@ class Planner:
             return
         paused = stored.paused if stored and "paused" in entry.unreadable else entry.paused
         try:
-            watch = replace(self._watch(plan), paused=paused, title=entry.title)
+            watch = self._watch(plan)
         except InputError as error:
             entry.refusal = str(error).replace(entry.url, "its address")
             return
+        if watch.options.proxy == MISSING_PROXY:
+            paused = True
+            if plan.is_own_format or not stored:
+                entry.note("proxy", _NEEDS_PROXY)
+        watch = replace(watch, paused=paused, title=entry.title)
         plan.new = NewWatch(watch) if stored else with_history(watch, entry.history)
 
     def defaults(self, tag: str, entry: Entry) -> Defaults:
@@ -108,13 +120,16 @@ class Planner:
         former = self._reusable(stored, entry) if stored else WatchOptions()
         entry.options |= _wrapper_to_keep(entry.options, former)
         url, options = split_credentials(entry.url, self._validator.validated(entry, former))
+        if not options.proxy and (entry.options.get("proxy") or "proxy" in entry.unreadable):
+            options = replace(options, proxy=MISSING_PROXY)
         if stored:
             check_private_access(stored, url, options, self._service.policy)
         if stored and url == stored.url:  # It may be a private address that the owner named.
             watch = replace(stored, options=options)
         else:
             watch = self._service.watches.build(url, options)
-        if not options.fields or options.wrapper:
+        # Fields that wait for a proxy are learned by the edit that gives it.
+        if not options.fields or options.wrapper or options.proxy == MISSING_PROXY:
             return watch
         [drafted] = self._service.watches.drafts([watch], options)
         if drafted.error is None:

@@ -21,7 +21,8 @@ class Item:
     paused: bool = False
     versions: int = 0  # Those that were added.
     changed: list[str] = field(default_factory=list)  # The settings that an update changed.
-    reason: str | None = None  # Why it was skipped.
+    duplicate: bool = False  # Its page is watched already, so it is added only on request.
+    reason: str | None = None  # Why it was skipped, or what it is a duplicate of.
     notes: list[Note] = field(default_factory=list)
 
 
@@ -47,6 +48,10 @@ class Report:
         }
 
     @property
+    def duplicates(self) -> int:
+        return sum(item.duplicate for item in self.watches)
+
+    @property
     def summary(self) -> str:
         counts = self.counts
         parts = [f"{counted(counts['added'], 'watch', 'watches')} added"]
@@ -54,7 +59,13 @@ class Report:
             parts[0] += f" ({paused:,} paused)"
         if versions := counts["versions"]:
             parts[0] += f" with {counted(versions, 'version')}"
-        parts += [f"{counts[status]:,} {status}" for status in get_args(Status)[1:] if counts[status]]
+        others = {
+            "updated": counts["updated"],
+            "unchanged": counts["unchanged"] - self.duplicates,
+            "already there": self.duplicates,
+            "skipped": counts["skipped"],
+        }
+        parts += [f"{count:,} {words}" for words, count in others.items() if count]
         return ", ".join(parts)
 
     @property

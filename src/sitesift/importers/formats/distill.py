@@ -10,7 +10,7 @@ from sitesift.importers.sources import ImportFile, load_json
 
 # Distill does not publish its format. These are the values of an active monitor of a page's text.
 _USUAL = {"state": 40, "content_type": 2}
-_KEPT_IN_ACCOUNT = ("rule", "rule_id", "rules", "actions", "macro", "macro_id", "proxy_id", "session_id")
+_KEPT_IN_ACCOUNT = ("rule", "rule_id", "rules", "actions", "macro", "macro_id", "session_id")
 
 
 def recognises(source: ImportFile) -> bool:
@@ -32,6 +32,8 @@ def _entry(number: int, monitor: dict[str, Any]) -> Entry:
             entry.note(name, "the meaning of its value is not known, so this is an active watch of the page")
     for name in filter(monitor.get, _KEPT_IN_ACCOUNT):
         entry.note(name, "its format is not known: set it again with 'sitesift edit'")
+    if monitor.get("proxy_id"):
+        entry.lose_proxy("its address is not in the export")
 
     schedule = _inner(entry, monitor, "schedule")
     seconds = loose.number(loose.mapping(schedule.get("params")).get("interval"))

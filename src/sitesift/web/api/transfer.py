@@ -36,7 +36,8 @@ class ImportedItem(BaseModel):
     paused: bool
     versions: int
     changed: list[str]
-    reason: str | None = Field(description="Why it was skipped.")
+    duplicate: bool = Field(description="Its page is watched already, so only `add_duplicates` adds it.")
+    reason: str | None = Field(description="Why it was skipped, or what it is a duplicate of.")
     notes: list[ImportNote]
 
 
@@ -50,9 +51,14 @@ class ImportReport(BaseModel):
 
 
 @router.post("/import", max_body_size=MAX_IMPORT_BYTES)
-async def import_watches(service: WebService, files: list[UploadFile], dry_run: bool = False) -> ImportReport:
+async def import_watches(
+    service: WebService, files: list[UploadFile], dry_run: bool = False, add_duplicates: bool = False
+) -> ImportReport:
     """From sitesift's own YAML or another tool's files. If it is refused, nothing has changed."""
-    report = await to_thread(importers.import_files, service, await read_files(files), dry_run=dry_run)
+    read = await read_files(files)
+    report = await to_thread(
+        importers.import_files, service, read, dry_run=dry_run, add_duplicates=add_duplicates
+    )
     return ImportReport(**report.to_json())
 
 

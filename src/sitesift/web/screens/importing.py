@@ -26,7 +26,8 @@ def run_import(request: Request, service: WebService, upload: Uploaded) -> Respo
     files = upload.files | ({"the pasted text": pasted.encode(errors="replace")} if pasted else {})
     if not files:
         raise InputError("there is nothing to import: choose a file, or paste some addresses")
-    report = import_files(service, files, dry_run="confirmed" not in upload.texts)
+    confirmed = upload.texts.get("confirmed")
+    report = import_files(service, files, dry_run=confirmed is None, add_duplicates=confirmed == "duplicates")
     if not report.dry_run:
         return redirect(request, "/watches", f"Imported: {report.summary}.")
     items = sorted(report.items, key=lambda named: _STATUS_ORDER.index(named[1].status))

@@ -68,17 +68,18 @@ def _headers(entry: Entry, layers: Layers, backup: Backup, backend: str) -> None
 
 
 def _proxy(entry: Entry, layers: Layers, backup: Backup) -> None:
-    chosen = loose.text(layers.watch.get("proxy") or backup.requests.get("proxy"))
-    if chosen in ("", "no-proxy"):
-        return
     known = {name: loose.mapping(proxy).get("url") for name, proxy in backup.json("proxies.json").items()}
     for proxy in map(loose.mapping, loose.items(backup.requests.get("extra_proxies"))):
-        if re.fullmatch(rf"ui-\d+{re.escape(loose.text(proxy.get('proxy_name')))}", chosen):
-            known[chosen] = proxy.get("proxy_url")
-    if url := loose.text(known.get(chosen)):
+        if (name := loose.text(proxy.get("proxy_name"))) and proxy.get("proxy_url"):
+            known[f"ui-0{name}"] = proxy["proxy_url"]
+    # Where proxies are defined and none is chosen, changedetection.io takes the first.
+    chosen = loose.text(layers.watch.get("proxy") or backup.requests.get("proxy")) or next(iter(known), "")
+    if chosen in ("", "no-proxy"):
+        return
+    if url := loose.text(known.get(chosen) or known.get(re.sub(r"^ui-\d", "ui-0", chosen))):
         entry.options["proxy"] = url
     else:
-        entry.note("proxy", "its address is not in the backup: give it with --proxy")
+        entry.lose_proxy("its address is not in the backup")
 
 
 def _browse(entry: Entry, layers: Layers) -> None:

@@ -28,7 +28,6 @@ _REASONS = {
     "ignore_http_error_codes": "a watch is called broken after three failed checks in a row",
     "max_tries": "a watch is called broken after three failed checks in a row",
     "note": "a watch has no note: --template can add words to its messages",
-    "ssl_no_verify": "certificates are always verified: trust this one with --ca",
     "timeout": "one time limit serves all watches: set SITESIFT_TIMEOUT",
     "user_visible_url": "messages show the URL that is fetched",
     "wait_until": "the browser waits until the page has settled",
@@ -106,8 +105,13 @@ def _request(entry: Entry, job: dict[str, Any]) -> None:
             headers["Content-Type"] = "application/json" if as_json else "application/x-www-form-urlencoded"
     proxies = {scheme: job.pop(f"{scheme}_proxy", None) for scheme in ("http", "https")}
     proxy = job.pop("proxy", None) or proxies["http" if entry.url.lower().startswith("http:") else "https"]
+    if (proxy and not loose.text(proxy)) or "--proxy" in str(job.get("switches")):
+        entry.lose_proxy("it is not given as one URL")
     given = {"proxy": proxy, "method": job.pop("method", None), "encoding": job.pop("encoding", None)}
     options |= {name: loose.text(value) for name, value in given.items() if loose.text(value)}
+    for name in ("ssl_no_verify", "ignore_https_errors"):
+        if loose.flag(job.pop(name, None)):
+            options["insecure"] = True
     options["headers"] = headers
 
 
