@@ -18,13 +18,14 @@ from sitesift.web.app import create_app
 PINNED = Path(__file__).with_name("surface.txt")
 # Of these values only what docs/python.md lists is public.
 ATTRIBUTES = {
-    "Change": "op kind old new words heading item to_json",
+    "Change": "op kind old new words heading old_heading item to_json",
     "CheckResult": "id name url checked_at status alert summary kinds changes fields previous_fields "
-    "pages error to_json",
+    "pages error warning to_json",
     "Diff": "changes kinds to_json",
     "Event": "id at type summary alert kinds old_version_id new_version_id fields previous_fields pages",
     "Version": "id page_url fetched_at final_url content_type size hashes pinned",
-    "Watch": "id url name options fields paused broken error created_at checked_at changed_at next_check_at",
+    "Watch": "id url name options fields paused broken error warning created_at checked_at changed_at "
+    "next_check_at",
 }
 
 

@@ -140,3 +140,19 @@ def test_a_rule_follows_each_records_own_value(watched):
 
     pages = [page("104 EUR"), page("104 EUR", ("Smith", "900 EUR")), page("111 EUR")]
     assert [watched.check(one).alert for one in pages] == [False, False, True]
+
+
+def test_a_field_that_an_upgrade_reads_otherwise_is_compared_with_the_baseline_read_again(
+    watched, monkeypatch
+):
+    with monkeypatch.context() as earlier_release:
+        earlier_release.setattr(
+            "sitesift.check.fields.find_offer", lambda page: {"price": "4.90", "stock": None}
+        )
+        watched.start(price=True)
+
+    same = watched.check(teapot(below="<hr>"))
+    cheaper = watched.check(teapot("21.00"))
+
+    assert (same.alert, same.fields["price"]) == (False, "24.50")
+    assert cheaper.summary == "price 24.50 → 21.00"

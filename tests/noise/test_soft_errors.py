@@ -132,6 +132,53 @@ def test_a_real_page_passes(body, baseline):
     assert verdict(body, baseline) is None
 
 
+def pass_report(news, heading="<h1>Mountain pass</h1>"):
+    return bare("Mountain pass", f'<nav><a href="/">Home</a></nav><main>{heading}{news}</main>')
+
+
+OPEN = "<p>The pass is open to all vehicles, and has been since the snow was cleared in the spring.</p>"
+
+
+@pytest.mark.parametrize("heading", ["<h1>Mountain pass</h1>", "<h2>Road report</h2>"])
+@pytest.mark.parametrize(
+    "news",
+    [
+        "<p>Access restricted. Chains are needed.</p>",
+        "<p>Under maintenance.</p>",
+        "<h2>Service unavailable</h2>",
+        "<p>Zugriff verweigert.</p>",
+    ],
+)
+def test_short_news_under_the_pages_own_title_and_heading_is_a_change(news, heading):
+    assert verdict(pass_report(news, heading), pass_report(OPEN, heading)) is None
+
+
+@pytest.mark.parametrize(
+    ("news", "heading"),
+    [
+        (f"<p>Please log in to continue.</p>{PASSWORD}", "<h1>Mountain pass</h1>"),
+        ('<p>Verify that you are human.</p><div class="h-captcha"></div>', "<h1>Mountain pass</h1>"),
+        ("<p>Internal server error</p>", '<h1><a href="/">Roads</a></h1>'),
+        ("<p>Internal server error</p>", ""),
+    ],
+)
+def test_a_form_or_the_sites_name_does_not_make_a_wall_the_page(news, heading):
+    assert verdict(pass_report(news, heading), pass_report(OPEN, heading))
+
+
+def test_a_page_may_have_the_name_of_a_wall():
+    def security_check(text):
+        return bare("Security check", f'<nav><a href="/">Home</a></nav><h1>Security check</h1>{text}')
+
+    assert verdict(security_check("<p>The wait at Terminal 1 is 12 minutes."), None) is None
+    assert verdict(security_check("<p>Go on below.<form><img src=/c.png><input></form>"), None)
+    assert verdict(security_check("<p>Please verify that you are human."), None)
+
+
+def test_every_refusal_says_how_to_overrule_it():
+    assert all("--any-page" in verdict(body) for body, _ in ERROR_PAGES)
+
+
 def test_a_notice_on_a_page_that_is_otherwise_whole_is_a_change():
     assert verdict(SHOP.replace("<main>", "<main><h1>Scheduled maintenance</h1>")) is None
 
@@ -205,6 +252,10 @@ def test_data_that_stops_midway_is_cut_off(whole, content_type):
         ({"errors": ["slow"], "data": [1]}, {"data": [1, 2]}, False),
         ({"status": "error", "error": "disk full"}, {"status": "ok"}, False),
         ([], [1, 2], False),
+        ({"slots": [], "message": "Fully booked until May"}, {"slots": ["10:00"]}, False),
+        ({"slots": [], "message": "Not found"}, {"slots": ["10:00"]}, False),
+        ({"slots": [], "message": "Internal server error"}, {"slots": ["10:00"]}, True),
+        ({"message": "Come back later"}, {"slots": ["10:00"]}, True),
     ],
 )
 def test_json_fails_only_when_an_error_replaces_the_data(body, baseline, fails):

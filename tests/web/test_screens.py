@@ -29,6 +29,25 @@ def test_edited_words_are_marked_in_a_headline_and_errors_name_controls_not_flag
     assert "“User and password”" in text_of(client.get("/watches/1"), ".notice")
 
 
+def test_a_refused_page_is_accepted_with_one_click(client, service, site):
+    watch = watch_through(service, site, teapot(), "<title>Access denied</title><h1>Access denied</h1>")
+    screen = client.get("/watches/1")
+    assert "“Accept any page”" in text_of(screen, ".notice")
+
+    screen = submit(client, screen, ".notice form")
+
+    assert not text_of(screen, ".notice.bad")
+    assert service.events.search(watch_id=watch.id)[0].alert
+    assert tree_of(client.get("/watches/1/edit")).select_one("[name=any_page]").checked
+
+
+def test_a_selector_that_matches_nothing_shows_in_the_list_and_on_the_watch(client, service, site):
+    watch_through(service, site, teapot(), select=".sale")
+    for path in ("/watches", "/watches/1"):
+        assert "The selector “.sale” matches nothing" in text_of(client.get(path), "main")
+    assert "matches nothing" in client.get("/api/v1/watches/1").json()["warning"]
+
+
 def test_times_are_told_by_the_clock_of_the_service(client, service, site, clock):
     watch_through(service, site, teapot(), teapot("19.60"), price=True)
     clock.offset = timedelta(days=3)

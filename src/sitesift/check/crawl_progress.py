@@ -35,6 +35,11 @@ class CrawlProgress:
     examples: dict[str, list[dict[str, Any]]] = field(default_factory=dict)  # Those changes, for some URLs.
     kinds: list[str] = field(default_factory=list)  # Of all changes, news or not.
     files: dict[str, str] = field(default_factory=dict)  # The scripts and style sheets, with their kinds.
+    blind_spot: str = ""  # What has matched nothing on every page so far.
+
+    def count_page(self, blind_spot: str) -> None:
+        self.blind_spot = blind_spot if not self.pages or blind_spot == self.blind_spot else ""
+        self.pages += 1
 
     def note(self, url: str, changes: Sequence[Change], news: Sequence[Change]) -> None:
         self.kinds = sorted({*self.kinds, *(change.kind.value for change in changes)})

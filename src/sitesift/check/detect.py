@@ -8,7 +8,8 @@ from dataclasses import replace
 
 from propcache import cached_property
 
-from sitesift.check.fields import FieldChanges, follows_records, read_fields, read_records
+from sitesift.check.blind_spots import blind_spot
+from sitesift.check.fields import FieldChanges, follows_records, read_fields, read_records, reread
 from sitesift.check.inputs import CheckInput, Detection, StoredPage
 from sitesift.diffing.records import compare_records
 from sitesift.document import Document
@@ -54,6 +55,10 @@ class PageReader:
         options = self._check.options
         return read_records(options, self.latest.document.source) if follows_records(options) else []
 
+    def baseline_fields(self) -> Record:
+        assert self._check.baseline
+        return read_fields(self._check.options, self._parse(self._check.baseline.fetched().page))
+
     def records_of(self, stored: StoredPage | None) -> list[Record]:
         if stored is None or not follows_records(self._check.options):
             return []
@@ -76,6 +81,9 @@ def detect(check: CheckInput, fetches: Sequence[FetchResult]) -> Detection:
     pages = PageReader(check, fetches[-1])
     document = pages.latest.document
     fields = read_fields(check.options, document.source)
+    if check.baseline and FieldChanges.of(check.state, fields):
+        # An upgrade may read fields better than the code that stored them, which is no change of the page.
+        check = replace(check, state=reread(check.state, pages.baseline_fields()))
     field_changes = FieldChanges.of(check.state, fields)
 
     # The page may differ from the baseline by a clock, and yet be as the last check saw it.
@@ -85,14 +93,17 @@ def detect(check: CheckInput, fetches: Sequence[FetchResult]) -> Detection:
 
     must_compare = check.former_scope or field_changes or check.page.has_clock_due(pages.latest.server_time)
     if check.baseline is None:
-        remark = "" if document.matched else "the selector matches nothing yet"
-        detection = replace(_empty_detection(check, fetches[-1], document, store=True), remark=remark)
+        detection = _empty_detection(check, fetches[-1], document, store=True)
     elif is_as_last_seen and len(fetches) == 1 and not must_compare:
         detection = _empty_detection(check, fetches[-1], document, store=False)
     else:
         detection = _compared(check, pages, fetches, field_changes)
 
-    detection = replace(detection, fields=fields, assets=_assets(check, document))
+    unseen = blind_spot(check.options, document, fields, pages.records)
+    page = replace(detection.page, blind_spot=unseen, looked_for=check.looks_for)
+    detection = replace(
+        detection, page=page, state=check.state, fields=fields, assets=_assets(check, document)
+    )
     return _with_rule_applied(check, pages, detection, field_changes)
 
 

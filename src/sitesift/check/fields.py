@@ -78,5 +78,17 @@ def with_fields(state: WatchState, fields: Record) -> WatchState:
     return replace(state, fields=values, missing=_missing(state, fields), alerted_fields=alerted)
 
 
+def reread(state: WatchState, baseline: Record) -> WatchState:
+    """The state as it would be, had the baseline's fields been read as they are today."""
+    stale = {name for name, value in state.shown_fields.items() if baseline.get(name, value) != value}
+    fields = state.fields | {name: baseline[name] for name in stale}
+    alerted = {
+        name: fields[name] if name in stale and value == state.fields[name] else value
+        for name, value in state.alerted_fields.items()
+    }
+    missing = [name for name in state.missing if name not in stale]
+    return replace(state, fields=fields, alerted_fields=alerted, missing=missing)
+
+
 def _missing(state: WatchState, fields: Record) -> list[str]:
     return [name for name, value in fields.items() if value is None and state.fields.get(name) is not None]

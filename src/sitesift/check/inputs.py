@@ -56,7 +56,12 @@ class CheckInput:
 
     @property
     def can_use_gate(self) -> bool:
-        return not (self.asset_kinds or self.former_scope)
+        return not (self.asset_kinds or self.former_scope) and self.looks_for == self.page.looked_for
+
+    @property
+    def looks_for(self) -> tuple[str, ...]:
+        """What may match nothing. After an edit of it, even the same page is read again to find out."""
+        return ("fields",) if self.options.follows_fields else (*self.options.select, *self.options.filters)
 
     @property
     def reported_kinds(self) -> list[Kind]:
@@ -97,6 +102,7 @@ class Detection:
     is_partial: bool = False  # The page changed, and `changes` has only `CheckInput.reported_kinds`.
     news: tuple[Change, ...] = ()  # The changes that may alert: those that the watch asks for.
     fields: Record | None = None  # None when they were not read.
+    state: WatchState | None = None  # What they were compared with: see `fields.reread`.
     rule_holds: bool = True
     rule_came_true: bool = False  # Because a field vanished or came back.
     assets: dict[str, Kind] | None = None  # By URL.

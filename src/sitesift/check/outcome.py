@@ -18,7 +18,7 @@ from sitesift.model.options import Scope
 from sitesift.model.outcomes import CheckResult, NewVersion, Outcome, PageUpdate
 from sitesift.model.pages import FetchResult
 from sitesift.model.urls import without_credentials
-from sitesift.model.watches import FAILURES_TO_BREAK, Watch
+from sitesift.model.watches import BLIND_CHECKS_TO_TELL, FAILURES_TO_BREAK, Watch
 from sitesift.render.summary import MARKUP_CHANGED, summarize, summarize_fields
 from sitesift.rules.schedule import next_check, observed
 
@@ -55,6 +55,7 @@ class OutcomeBuilder:
         if before.broken:
             self._record(EventType.RECOVERED, "recovered: the page can be checked again", alert=True)
         self._remember(failures=0)
+        self._count_blind_checks()
         if before.checked_at and not before.error:
             self._remember(rate=observed(before.state.rate, self._at - before.checked_at, self._has_news))
         types = {event.type for event in self._events}
@@ -66,8 +67,9 @@ class OutcomeBuilder:
         self, check: CheckInput, detection: Detection, version: NewVersion | None, fetched: FetchResult
     ) -> None:
         self._version = version and replace(version, scope=Scope.part_of(check.options))
+        check = replace(check, state=detection.state or check.state)
         self.watch = replace(self.watch, page=detection.page, title=detection.title or self.watch.title)
-        previous = self.watch.fields
+        previous = check.state.shown_fields
         field_changes = FieldChanges.of(check.state, detection.fields or {})
         if detection.fields is not None:
             self.watch = replace(self.watch, state=with_fields(check.state, detection.fields))
@@ -150,6 +152,14 @@ class OutcomeBuilder:
         elif check.options.when:
             self._remember(alerted_version_id=state.alerted_version_id or check.page.version_id)
 
+    def _count_blind_checks(self) -> None:
+        warning, state = self.watch.warning, self.watch.state
+        checks = (state.blind_checks if warning == self._before.warning else 0) + 1 if warning else 0
+        self._remember(blind_checks=checks)
+        if checks == BLIND_CHECKS_TO_TELL and not state.missing:  # A field's loss has been told already.
+            note = f"{warning}, for {checks} checks now. Edit the watch, unless it is waiting for that"
+            self._record(EventType.NOTE, note, alert=True)
+
     def _remember(self, **state: Any) -> None:
         self.watch = replace(self.watch, state=replace(self.watch.state, **state))
 
@@ -183,7 +193,13 @@ class OutcomeBuilder:
             messages=tuple(self._messages),
         )
         result = CheckResult(
-            id=watch.id, name=watch.name, url=watch.url, checked_at=at, status=status, **self._report
+            id=watch.id,
+            name=watch.name,
+            url=watch.url,
+            checked_at=at,
+            status=status,
+            warning=watch.warning,
+            **self._report,
         )
         return outcome, result
 

@@ -58,7 +58,7 @@ def check(references: tuple[str, ...], everything: bool, tag: str | None, as_jso
 
 def echo_result(result: CheckResult) -> None:
     label = "ALERT" if result.alert else result.status
-    detail = result.error or result.summary
+    detail = result.error or "; ".join(filter(None, (result.summary, result.warning)))
     echo(f"{label:9} {result.id:>3}  {result.name}{': ' if detail else ''}{detail}")
     if result.alert and not result.fields:
         content = [change for change in result.changes if change.kind == result.kinds[0]]

@@ -180,7 +180,11 @@ def list_watches(text: str, tag: str | None, state: Any, as_json: bool) -> None:
         rows = (
             describe_watch(watch)
             | {"checked": local_time(watch.checked_at)}
-            | {"latest": watch.error or (latest[watch.id].summary if watch.id in latest else "")}
+            | {
+                "latest": watch.error
+                or watch.warning
+                or (latest[watch.id].summary if watch.id in latest else "")
+            }
             for watch in watches
         )
         tags = ["tags"] if any(watch.options.tags for watch in watches) else []
@@ -251,7 +255,7 @@ def _echo_ignored(watch: Watch, masks: list[Mask], sources: dict[str, dict[str, 
 def _overview(watch: Watch, described: dict[str, Any]) -> dict[str, Any]:
     return {
         name: described[name]
-        for name in ("id", "name", "url", "state", "error", "moved_to", "fields", "every")
+        for name in ("id", "name", "url", "state", "error", "warning", "moved_to", "fields", "every")
     } | {
         "last check": local_time(watch.checked_at),
         "last change": local_time(watch.changed_at),

@@ -128,7 +128,7 @@ class SiteCheck:
             self._unsaved.append(PageUpdate(url, page, version))
         if check.baseline is None and self._is_new(url):
             self._progress.added.append(url)
-        self._progress.pages += 1
+        self._progress.count_page(page.blind_spot)
         self._progress.note(url, detection.changes, detection.news if detection.rule_holds else ())
         self._progress.files |= detection.assets or {}
 
@@ -173,6 +173,7 @@ class SiteCheck:
         site = self._limits | {"pages": progress.pages, "failed": progress.failed}
         state = replace(self.watch.state, site=site, crawl={}, cookies=self._crawler.cookies)
         builder = OutcomeBuilder(replace(self.watch, state=state), self._session.effective, self._clock())
+        builder.watch = replace(builder.watch, page=PageState(blind_spot=progress.blind_spot))
         builder.pages = [*self._unsaved, *file_updates]
 
         extent = counted(progress.pages, "page") + (

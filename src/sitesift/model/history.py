@@ -42,7 +42,7 @@ class EventType(StrEnum):
     FAILED = "failed"  # Recorded for each new error, until the watch is broken.
     BROKEN = "broken"
     RECOVERED = "recovered"
-    NOTE = "note"  # A field disappeared, or the page moved.
+    NOTE = "note"  # A field disappeared, a selector matches nothing, or the page moved.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -69,6 +69,7 @@ class CheckResult:
     previous_fields: Record = field(default_factory=dict)
     pages: dict[str, list[str]] = field(default_factory=dict)
     error: str | None = None
+    warning: str | None = None  # As `Watch.warning`.
 
     def to_json(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.__slots__} | {

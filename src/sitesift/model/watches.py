@@ -32,6 +32,8 @@ class PageState:
     pending: bool = False  # The last check saw a change, but the fetch to confirm it failed.
     # The scope that hid differences from the baseline, if any did. A wider one must not report them as new.
     drifted_under: dict[str, Any] | None = None
+    blind_spot: str = ""  # What matched nothing in the last page that was read, in words.
+    looked_for: tuple[str, ...] = ()  # `CheckInput.looks_for` at that time.
     depth: int = 0  # Of a site's page: links from the start.
     is_file: bool = False  # A script or a style sheet.
 
@@ -69,7 +71,8 @@ class PageState:
     def from_json(cls, data: Mapping[str, Any]) -> Self:
         masks = tuple(map(Mask.from_json, data.get("masks", ())))
         clocks = tuple(SupposedClock(**clock) for clock in data.get("clocks", ()))
-        return cls(**{**data, "masks": masks, "clocks": clocks, "recent": tuple(data.get("recent", ()))})
+        texts = {name: tuple(data.get(name, ())) for name in ("recent", "looked_for")}
+        return cls(**{**data, **texts, "masks": masks, "clocks": clocks})
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -79,6 +82,7 @@ class WatchState:
     alerted_fields: Record = field(default_factory=dict)
     alerted_version_id: int | None = None  # None while that is the baseline.
     failures: int = 0  # In a row.
+    blind_checks: int = 0  # Good checks in a row with the same blind spot.
     moved_to: str | None = None
     cookies: str | None = field(default=None, repr=False)
     rate: dict[str, float] = field(default_factory=dict)  # The counts behind `--every auto`.
@@ -98,6 +102,7 @@ class WatchState:
 
 
 FAILURES_TO_BREAK = 3
+BLIND_CHECKS_TO_TELL = 3
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -126,6 +131,11 @@ class Watch:
     def fields(self) -> Record:
         """What the page showed when it was last read."""
         return self.state.shown_fields
+
+    @property
+    def warning(self) -> str | None:
+        """Why checks that succeed may yet miss a change: a selector or a field matches nothing."""
+        return self.page.blind_spot or None
 
     @property
     def broken(self) -> bool:

@@ -26,6 +26,7 @@ def describe_watch(watch: Watch, masks: Sequence[Mask] | None = None) -> dict[st
         "changed_at": _time(watch.changed_at),
         "next_check_at": None if watch.paused else timestamp(watch.next_check_at),
         "error": watch.error,
+        "warning": watch.warning,
         "moved_to": watch.state.moved_to and without_credentials(watch.state.moved_to),
         "fields": watch.fields,
         "site": {name: watch.state.site[name] for name in ("pages", "failed")} if watch.state.site else None,

@@ -20,6 +20,7 @@ _UNITS = (("day", 86400), ("hour", 3600), ("minute", 60))
 _MAX_RELATIVE_DAYS = 14
 # Errors advise flags of the command line. Here the same options have labels.
 _CONTROLS = {
+    "any-page": "Accept any page",
     "auth": "User and password",
     "browser": "Load it in a browser",
     "ca": "Certificates to trust",

@@ -8,6 +8,8 @@ from sitesift.noise.soft_errors.bodies import body_error
 from sitesift.noise.soft_errors.pages import ErrorPageDetector
 from sitesift.noise.soft_errors.wording import ErrorKind
 
+OVERRULE = "If it is the real page, use --any-page"
+
 
 def soft_error(
     document: Document,
@@ -32,4 +34,5 @@ def soft_error(
             kind, quoted = sign.kind, sign.phrase and f' ("{sign.phrase}")'
     if kind is None or (kind is ErrorKind.APP_SHELL and shell_suffices):
         return None
-    return f"the server sent {kind.description}{quoted}: {kind.advice_in_browser if browser else kind.advice}"
+    advice = kind.advice_in_browser if browser else kind.advice
+    return f"the server sent {kind.description}{quoted}: {advice}. {OVERRULE}"

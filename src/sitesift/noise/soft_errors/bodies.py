@@ -72,6 +72,9 @@ def _is_error_data(document: Document, baseline: Callable[[], Document] | None) 
     usual = _fields(baseline())
     if usual and usual.keys() <= _ENVELOPE_KEYS:
         return False
+    if _keeps_its_own_keys(document, baseline()):  # They are empty, and the message says why.
+        signs = (sign for text in messages for sign in wording.phrases_as_clauses(text))
+        return failed or any(sign.kind is not ErrorKind.NOT_FOUND for sign in signs)
     return failed or any(map(wording.is_suspicious, messages)) or fields.keys() - usual.keys() == {"message"}
 
 
@@ -96,8 +99,18 @@ def _is_xml_error(body: bytes) -> bool:
     return bool(_XML_ERROR.match(body[:_MAX_ERROR_BODY].lower()))
 
 
+def _keeps_its_own_keys(document: Document, baseline: Document) -> bool:
+    kept = {name for name, value in _members(document).items() if value is not None}
+    return not kept.isdisjoint(_members(baseline).keys() - _ENVELOPE_KEYS)
+
+
 def _fields(document: Document) -> dict[str, Any]:
-    """The members of a JSON object that hold something, under one spelling of their names."""
+    """The members that hold something."""
+    return {name: value for name, value in _members(document).items() if value and value != "0"}
+
+
+def _members(document: Document) -> dict[str, Any]:
+    """Those of a JSON object, under one spelling of their names."""
     data = json.load(document.source.text) if document.format == "json" else None
     members = data.items() if isinstance(data, dict) else ()
-    return {re.sub("[_-]", "", name.lower()): value for name, value in members if value and value != "0"}
+    return {re.sub("[_-]", "", name.lower()): value for name, value in members}

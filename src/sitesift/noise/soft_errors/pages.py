@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from sitesift import lexicon
 from sitesift.document import Document
-from sitesift.document.dom import DomNode, Element, Text
+from sitesift.document.dom import DomNode, Element, Text, lineage
 from sitesift.document.html.vocabulary import INLINE, SUBDOCUMENTS, UNSEEN
 from sitesift.noise.soft_errors import wording
 from sitesift.noise.soft_errors.wording import ErrorKind, Sign
@@ -22,6 +22,7 @@ _MAX_REDIRECT_DELAY = 10  # Seconds. After longer, the page was meant to be read
 _SCRIPTED_REDIRECT = re.compile(rb"location(?:\.href)?\s*=[^=]|location\.(?:replace|assign)\(|\]\.submit\(\)")
 _MOUNT_POINT = ":is(#root, #app, #__next, #__nuxt, #___gatsby, #q-app, app-root, [ng-view], [ui-view]):empty"
 _NO_PROSE = UNSEEN | SUBDOCUMENTS
+_HOME_LINK = "a:is([href='/'], [rel=home])"
 _PASSWORD = "input[type=password i]"
 _MEDIA = "img, video, audio, canvas, svg, object, embed, frame, iframe, input:not([type=hidden])"
 
@@ -67,6 +68,22 @@ class _PageView:
     def first_heading(self) -> str:
         heading = next(self.dom.iter_elements("h1"), None) if self.dom else None
         return heading.text.strip()[:_MAX_HEADLINE_LENGTH] if heading else ""
+
+    @cached_property
+    def own_heading(self) -> str:
+        """The first heading of the main content. A link to the front page is the site's name."""
+        headings = self.dom.iter_elements(("h1", "h2", "h3")) if self.dom else ()
+        own = (
+            one
+            for one in headings
+            if self.clutter.isdisjoint(lineage(one)) and not one.select_one(_HOME_LINK)
+        )
+        return next((heading.text.strip() for heading in own), "")
+
+    @property
+    def has_guard(self) -> bool:
+        markup = self.document.page.body.lower()
+        return any(name in markup for name in _GUARD_SCRIPTS)
 
     @cached_property
     def is_short(self) -> bool:
@@ -157,7 +174,7 @@ def _signs_in_the_markup(page: _PageView) -> Iterator[Sign]:
     markup, length = page.document.page.body.lower(), len(page.text)
     if any(name in markup for name in _CHALLENGE_SCRIPTS):
         yield Sign(ErrorKind.BOT_WALL, certain=True)
-    if length <= _FEW_WORDS and any(name in markup for name in _GUARD_SCRIPTS) and not page.has("textarea"):
+    if length <= _FEW_WORDS and page.has_guard and not page.has("textarea"):
         yield Sign(ErrorKind.BOT_WALL)
     if length <= _FEW_SENTENCES and _refreshes_to_another(page):
         yield Sign(ErrorKind.REDIRECT)
@@ -227,9 +244,20 @@ class ErrorPageDetector:
             return False
         if sign.kind in (ErrorKind.ERROR, ErrorKind.MAINTENANCE) and self._is_status_page(self._page):
             return False
+        if sign.kind is ErrorKind.BOT_WALL and self._only_its_name_is_a_walls():
+            return False
         most = _ONE_SENTENCE if sign.kind in (ErrorKind.APP_SHELL, ErrorKind.REDIRECT) else _FEW_SENTENCES
         is_in_title = sign in wording.phrases_as_clauses(self._page.title)
         return _length(self._page.main_lines) <= (2 * most if is_in_title else most)
+
+    def _only_its_name_is_a_walls(self) -> bool:
+        """As with an airport's "Security check": it has the site's frame, its own text, and no test."""
+        page = self._page
+        said = "\n".join(_missing(page.main_lines, set(page.headlines)))
+        asks_for_proof = (
+            page.has_guard or page.has("form :is(img, iframe, canvas)") or wording.is_suspicious(said)
+        )
+        return bool(said) and page.has("nav a") and not asks_for_proof
 
     def _sign_against_baseline(self, baseline: _PageView, signs: list[Sign]) -> Sign | None:
         """A sign counts if the baseline lacked it, and most of the baseline's main text is gone."""
@@ -251,7 +279,18 @@ class ErrorPageDetector:
             usual |= {ErrorKind.ERROR, ErrorKind.MAINTENANCE}
         if _length(added) <= _SHORT_PAGE and _COLLAPSE_RATIO * _length(added) <= lost:
             signs += self._signs_of_a_collapse(baseline, "\n".join(added))
-        return next((sign for sign in signs if sign.kind not in usual and self._holds(sign, added)), None)
+        signs = [sign for sign in signs if sign.kind not in usual and self._holds(sign, added)]
+        if signs and page.title == baseline.title and page.own_heading == baseline.own_heading != "":
+            signs = [sign for sign in signs if self._is_more_than_words(sign, baseline)]
+        return next(iter(signs), None)
+
+    def _is_more_than_words(self, sign: Sign, baseline: _PageView) -> bool:
+        """Under a page's own title and heading, any words are its news: "Access restricted"."""
+        if sign.kind is ErrorKind.LOGIN:
+            return self._page.asks_for_password
+        if sign.kind is ErrorKind.BOT_WALL:
+            return self._page.has_guard and not baseline.has_guard
+        return sign.kind in (ErrorKind.APP_SHELL, ErrorKind.REDIRECT)
 
     def _signs_of_a_collapse(self, baseline: _PageView, added: str) -> Iterator[Sign]:
         """The weaker signs that suffice when a few words have replaced a whole page."""

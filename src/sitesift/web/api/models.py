@@ -119,6 +119,7 @@ class Watch(BaseModel):
     changed_at: Time | None
     next_check_at: Time | None
     error: str | None
+    warning: str | None = Field(description="Set while a selector or a field matches nothing.")
     moved_to: str | None
     fields: Record
     site: SiteCounts | None
@@ -157,6 +158,7 @@ class Check(BaseModel):
     previous_fields: Record
     pages: dict[str, list[str]]
     error: str | None
+    warning: str | None
 
 
 class Event(BaseModel):

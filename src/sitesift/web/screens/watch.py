@@ -6,6 +6,7 @@ from fastapi import APIRouter, Form, Request, Response
 
 from sitesift.model.options import Ignores
 from sitesift.model.watches import Watch
+from sitesift.noise.soft_errors import OVERRULE
 from sitesift.render.summary import counted
 from sitesift.service import changed_options
 from sitesift.web.charts import chart_of
@@ -36,6 +37,7 @@ def overview(request: Request, service: WebService, watch: NamedWatch, number: P
         "watch.html",
         watch=watch,
         applied=applied,
+        was_refused=OVERRULE in (watch.error or "") and not watch.options.any_page,
         targets=service.notifications.targets_of(watch),
         ignores=[
             (option, value, value in getattr(watch.options, option))
@@ -58,7 +60,14 @@ def check(request: Request, service: WebService, watch: NamedWatch) -> Response:
     message = "The check is taking a while, and goes on. Reload to see how it ended."
     for result in service.check_now([watch]):
         message = "" if result.error else _RESULTS.get(result.status, f"Changed: {result.summary}")
+        if result.warning and result.status == "unchanged":
+            message = f"Checked: {result.warning}."
     return redirect(request, f"/watches/{watch.id}", message)
+
+
+@router.post("/any-page")
+def accept_any_page(request: Request, service: WebService, watch: NamedWatch) -> Response:
+    return check(request, service, service.watches.edit(watch, None, {"any_page": True}))
 
 
 @router.post("/test")
