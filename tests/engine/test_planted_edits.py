@@ -1,4 +1,4 @@
-"""One small edit, planted at random in a page, alerts however the page is watched and whatever noise it has."""
+"""One small edit, planted at random, alerts however the page is watched and whatever noise it has."""
 
 import itertools
 import random
@@ -43,7 +43,8 @@ class Noticeboard:
         clock, counter, advert = noise if self.noisy else [""] * 3
         lists = (f"<h2>{name}</h2><ul>{self.items(name)}</ul>" for name in ("Open", "Closed"))
         page = f"""<!doctype html><html><head><title>Permits</title></head><body>
-        <nav><a href="#top">Top</a></nav><main><h1>Permits</h1>{clock}<div id=board>{counter}{advert.join(lists)}</div></main>
+        <nav><a href="#top">Top</a></nav><main><h1>Permits</h1>{clock}
+        <div id=board>{counter}{advert.join(lists)}</div></main>
         <footer>Town services</footer></body></html>"""
         return Response(page, headers={"Date": format_datetime(now, usegmt=True)})
 
