@@ -14,6 +14,7 @@ STRIKINGS = [
     '<span style="text-decoration: line-through">%s</span>',
     '<span class="line-through">%s</span>',
     '<span class="oldPrice">%s</span>',
+    '<style>.k7 { text-decoration: line-through }</style><span class="k7">%s</span>',
 ]
 SALES = [
     "<p class=cost>{old} <ins>{new}</ins></p>",
@@ -91,6 +92,14 @@ def test_a_list_price_is_kept_though_its_wrapper_did_not_store_that_it_was_struc
     stored = json.loads(sitesift.learn(old, {"price": "€30.00"}).dumps())
     del stored["pages"][0]["hidden"], stored["pages"][0]["struck"]
     assert prices(sitesift.Wrapper.loads(json.dumps(stored)), new) == ["€33.00"]
+
+
+def test_a_lower_amount_beside_the_example_does_not_make_it_a_list_price():
+    trade = "<div class=trade>€26.00</div>"
+    usual, on_sale = (
+        product(f"<div>{each}{trade}</div>") for each in (plain("€30.00"), reduced("€30.00", "€21.00"))
+    )
+    assert followed(usual, "€30.00", on_sale) == "€21.00"
 
 
 def test_another_amount_is_not_drawn_into_the_sale_beside_it():

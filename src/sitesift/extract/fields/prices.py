@@ -64,7 +64,10 @@ class MarkedPrice:
     def _is_list_price(self, example: Amount, read: ValueSpan, sales: Sales) -> bool:
         """Whether the example was an old price too, though its stored page does not say so."""
         lower = self._sales.new_price(example)
-        is_alike = read.node.kind == self._span.node.kind and sales.has_struck(read.start, read.end)
+        node = read.node
+        is_alike = node.kind == self._span.node.kind and all(
+            map(sales.is_struck, range(node.start, node.end))
+        )
         return is_alike and lower is not None and lower.value < example.value and not lower.is_rate
 
     def _places(
