@@ -2,10 +2,10 @@
 FROM python:3.11-slim-bookworm AS build
 ARG EXTRAS=curl,pdf,postgres
 WORKDIR /source
-COPY pyproject.toml README.md LICENSE ./
+COPY pyproject.toml constraints.txt README.md LICENSE ./
 COPY src src
 RUN python -m venv /opt/sitesift \
-    && /opt/sitesift/bin/pip install --no-cache-dir ".[${EXTRAS}]"
+    && /opt/sitesift/bin/pip install --no-cache-dir --constraint constraints.txt ".[${EXTRAS}]"
 
 FROM python:3.11-slim-bookworm
 ARG PACKAGES=""
