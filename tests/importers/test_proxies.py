@@ -36,7 +36,7 @@ def test_a_watch_whose_proxy_cannot_be_used_is_paused_and_never_fetched_directly
     site["/tea"] = "<h1>Tea</h1><p>Green and black.</p>"
     report = db.import_files(file(site.url("/tea")))
     why, advice = (note.reason for note in report.watches[0].notes if note.setting == "proxy")
-    assert (report.summary, "--unset proxy" in advice) == ("1 watch added (1 paused)", True)
+    assert (report.summary, "set or clear --proxy" in advice) == ("1 watch added (1 paused)", True)
     assert "hunter2" not in why
 
     db.service.watches.pause(db.watch, False)

@@ -38,10 +38,7 @@ T = TypeVar("T", WatchOptions, Defaults)
 _DEPENDENT = ("impersonate", "proxy", "steps", "site", "when")
 # Stands in for a proxy that cannot be used, so that no fetch goes around it. RFC 6761 reserves the name.
 MISSING_PROXY = "socks5h://proxy-not-imported.invalid"
-_NEEDS_PROXY = (
-    "the watch is paused, and never fetches without one: 'sitesift edit' it with --proxy URL or "
-    "--unset proxy, then resume it"
-)
+_NEEDS_PROXY = "the watch is paused, and cannot fetch until you edit it to set or clear --proxy"
 
 
 @dataclass

@@ -36,6 +36,13 @@ def test_waiting_notifications_are_tried_on_request(client, service, site):
     assert len(hook.messages) == 1
 
 
+def test_a_value_from_a_script_can_be_ignored_by_its_path(client, service, site):
+    pages = (teapot(below=f'<script>shop = {{"stock": {{"left": {left}}}}}</script>') for left in (4, 3))
+    watch_through(service, site, *pages, select=["$.stock"])
+    offered = client.get(f"{API}/watches/1/ignores", params={"change": 0}).json()["items"]
+    assert {"ignore": ["$.stock.left"]} in [each["options"] for each in offered]
+
+
 def test_retention_is_set_read_and_taken_off(client, service):
     path = f"{API}/retention"
     client.put(path, json={"days": 30})
