@@ -20,7 +20,7 @@ def as_first_released(wrapper):
     """Its file did not say which text was hidden or struck out."""
     data = json.loads(extract.dump(wrapper))
     for page in data["pages"]:
-        del page["hidden"], page["struck"]
+        del page["hidden"], page["struck"], page["concealed"]
     return extract.load(json.dumps(data))
 
 
@@ -141,3 +141,22 @@ def test_a_wrapper_whose_examples_had_no_such_text_leaves_it_out(form):
     examples = [{"name": "Jug 0", "cost": "low"}, {"name": "Jug 1", "cost": "high"}]
     wrapper = extract.learn([jugs("{}", "low", "high", "fair")], [examples])
     assert costs(wrapper, jugs(badge + "{}", "fair", "low", "high")) == ["fair", "low", "high"]
+
+
+@pytest.mark.parametrize("hiding", ["hidden", 'class="d-none"'])
+def test_a_field_follows_whichever_of_two_notices_is_shown(hiding):
+    def notices(closed, opened):
+        return kettle(f"<p {closed}>Orders are closed.</p><p {opened}>Orders are open.</p>")
+
+    wrapper = reloaded(learned(notices("", hiding), state="Orders are closed."))
+
+    assert values(wrapper, notices(hiding, "")) == {"state": "Orders are open."}
+    assert values(wrapper, notices(hiding, hiding)) == {"state": None}
+
+
+def test_a_value_that_a_class_hid_in_the_example_too_is_still_read():
+    old, new = (kettle(f'<div class="hidden">{price(amount)}</div>') for amount in ("$19.99", "$17.49"))
+    wrapper = learned(old, price="$19.99")
+
+    for stored in (reloaded(wrapper), as_first_released(wrapper)):
+        assert values(stored, new) == {"price": "$17.49"}

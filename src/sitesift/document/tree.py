@@ -11,7 +11,7 @@ from itertools import accumulate, takewhile
 from typing import NamedTuple, Self, TypeVar, cast
 
 from sitesift.document.dom import Element
-from sitesift.document.html.visibility import STRUCK_OUT, looks_hidden
+from sitesift.document.html.visibility import CONCEALED, STRUCK_OUT, is_foldable, looks_hidden
 from sitesift.document.html.vocabulary import INLINE, SUBDOCUMENTS, names_in
 
 K = TypeVar("K")
@@ -190,6 +190,14 @@ class PageTree:
     def hidden(self) -> Set[int]:
         """The indexes of the text runs that the page's markup hides. Folded text is not hidden."""
         return frozenset()
+
+    @cached_property
+    def concealed(self) -> Set[int] | None:
+        """Likewise those that a style hides. None for a stored page that did not record them."""
+        nodes = self.select(CONCEALED)
+        return text_runs_in(
+            node for node in nodes if node.element is not None and not is_foldable(node.element)
+        )
 
     @cached_property
     def struck(self) -> Set[int]:

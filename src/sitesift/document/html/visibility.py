@@ -19,10 +19,11 @@ STYLE_MARK, COMPUTED = "data-sitesift-style", "computed"
 _HIDING_CLASSES = names_in("hidden hide d-none is-hidden invisible is-invisible uk-hidden w3-hide ng-hide")
 _STRIKING_CLASSES = names_in("line-through text-decoration-line-through strike strikethrough")
 
-# CSS selectors. The first three find the few elements that are worth asking about.
+# CSS selectors. Most find the few elements that are worth asking about.
 STYLED_BY_CLASS = ", ".join(f".{name}" for name in sorted(_HIDING_CLASSES | _STRIKING_CLASSES))
 MAY_BE_HIDDEN = "[hidden], [style*=none i], [style*=hidden i], dialog, noscript"
-MAY_LOOK_HIDDEN = f"{MAY_BE_HIDDEN}, .modal, [{STYLE_MARK}=concealed]"
+CONCEALED = f"[{STYLE_MARK}=concealed]"
+MAY_LOOK_HIDDEN = f"{MAY_BE_HIDDEN}, .modal, {CONCEALED}"
 STRUCK_OUT = ", ".join([*sorted(STRUCK), "[style*=line-through i]", f"[{STYLE_MARK}=struck]"])
 
 # "hidden md:block" and "d-none d-md-block" are hidden on phones only.
@@ -60,14 +61,26 @@ def visibility_of(name: str, attributes: Attributes) -> Visibility:
     # A page that hides its whole body does so only until its scripts have loaded.
     if not hidden or name in ("html", "body"):
         return Visibility.SHOWN
+    return Visibility.FOLDED if _folds(attributes) else Visibility.HIDDEN
+
+
+def _folds(attributes: Attributes) -> bool:
     hints = " ".join(attributes.get(key, "") for key in ("class", "id", "role"))
     is_labelled = attributes.get("hidden") == "until-found" or "aria-labelledby" in attributes
-    folded = is_labelled or _FOLDING.search(hints)
-    return Visibility.FOLDED if folded else Visibility.HIDDEN
+    return is_labelled or bool(_FOLDING.search(hints))
 
 
 def element_visibility(element: Element) -> Visibility:
-    return visibility_of(element.tag, {name: element.attr(name) or "" for name in element.attrs})
+    return visibility_of(element.tag, _attributes_of(element))
+
+
+def is_foldable(element: Element) -> bool:
+    """Whether a click would show it, as it does a tab or an answer."""
+    return _folds(_attributes_of(element))
+
+
+def _attributes_of(element: Element) -> Attributes:
+    return {name: element.attr(name) or "" for name in element.attrs}
 
 
 def style_by_class(element: Element) -> TextStyle | None:

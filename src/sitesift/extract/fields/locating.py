@@ -93,12 +93,21 @@ class _Locator:
             self._compared.add(new)
             if new.index in self._alignment.page.tree.hidden and self._refuses_hidden(new):
                 continue
+            if self._is_newly_concealed(new):
+                continue
             floor = best.agreement if best else -1.0
             if (score := self._agreement(self._old, new, floor)) > floor:
                 best = LocatedPlace(new, score)
             if score >= _PERFECT:
                 break
         return best
+
+    def _is_newly_concealed(self, new: Context) -> bool:
+        """Whether a style hides the place, though it did not hide the example."""
+        was_concealed = self._alignment.sample.tree.concealed
+        if self._spans[0].attribute or was_concealed is None or self._old.index in was_concealed:
+            return False
+        return new.index in (self._alignment.page.tree.concealed or ())
 
     def _refuses_hidden(self, new: Context) -> bool:
         """Whether to skip a hidden place: the example was shown, or only this page has a shown twin of it."""
@@ -118,8 +127,16 @@ class _Locator:
         else:
             near = (*_after_same_words(new, sample), *_possible_places(new, sample, first.start))
             rivals = [rival for rival in dict.fromkeys(near) if not first.start <= rival.index < last.end]
+            rivals = [rival for rival in rivals if not self._is_hidden_twin(rival)]
         floor = found.agreement + _RIVAL_MARGIN
         return any(self._agreement(rival, new, floor) > floor for rival in rivals)
+
+    def _is_hidden_twin(self, other: Context) -> bool:
+        """Whether the sample hid this beside the example, as "Sold out" waits beside "In stock"."""
+        tree, node = self._alignment.sample.tree, self._old.node
+        is_twin = other.node.parent is node.parent and other.node.tag == node.tag
+        unseen = tree.hidden | (tree.concealed or set())
+        return is_twin and other.index in unseen and self._old.index not in unseen
 
     def _agreement(self, old: Context, new: Context, floor: float) -> float:
         pair = CandidatePair(self._alignment, old, new, self._labelled)

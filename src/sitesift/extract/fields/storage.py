@@ -78,6 +78,8 @@ def _page(tree: PageTree, marked: list[ValueSpan]) -> dict[str, Any]:
         else:
             row[0] = int(row[0]) + 1
     styles = {"hidden": _ranges(tree.hidden), "struck": _ranges(tree.struck)} if tree.has_styles else {}
+    if tree.concealed is not None:
+        styles["concealed"] = _ranges(tree.concealed)
     return {"elements": list(elements), "outline": rows, **styles}
 
 
@@ -133,6 +135,7 @@ def _read_page(page: dict[str, Any]) -> PageTree:
                 tree.added.append(path[-1])
     for node in path:
         node.end = len(text_runs)
+    tree.concealed = _read_ranges(page["concealed"], len(text_runs)) if "concealed" in page else None
     tree.has_styles = "hidden" in page
     if tree.has_styles:
         tree.hidden, tree.struck = (_read_ranges(page[key], len(text_runs)) for key in ("hidden", "struck"))
