@@ -1,15 +1,18 @@
 """Workers that are stopped by SIGSTOP. With SITESIFT_TEST_REAL_TIMES=1, no time limit is shortened."""
 
+import asyncio
 import json
 import os
 import signal
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import psycopg
 import pytest
 
 from sitesift.model.history import EventType
+from sitesift.runners.queue import install, open_queue
 from sitesift.service.internal import store_of
 from sitesift.store.columns import key_of
 from sitesift.store.outbox_rows import lock_name
@@ -120,3 +123,34 @@ def test_one_that_thaws_after_its_lease_sends_no_old_price_after_a_new_one(pool,
     others_carry_on(pool, store)
     thaw_and_stop(frozen)
     assert heard(site) == ["20", "20", "19", "18"]
+
+
+def test_no_long_task_is_ended_nor_another_programs_session_nor_one_that_blocks_nobody(
+    store, observer, postgres_database, monkeypatch
+):
+    async def ended():
+        async with open_queue(store) as queue:
+            return await queue.end_frozen_sessions()
+
+    def wait_for_lock(name):
+        with store.database.writing(name):
+            pass
+
+    monkeypatch.setattr("sitesift.runners.queue.FROZEN_SECONDS", 1)
+    install(store)
+    with (
+        ThreadPoolExecutor() as threads,
+        psycopg.connect(postgres_database, application_name="other") as foreign,
+        psycopg.connect(postgres_database, application_name="sitesift") as harmless,
+        store.database.writing("import", long=True),
+    ):
+        harmless.execute("SELECT FROM watches")
+        foreign.execute("LOCK TABLE events")
+        threads.submit(store.events.count)
+        threads.submit(wait_for_lock, "import")
+        wait_until(lambda: sessions(observer, "relation") and sessions(observer, "advisory"))
+        time.sleep(1.2)
+        assert asyncio.run(ended()) == 0
+        foreign.execute("SET application_name = sitesift")
+        wait_until(lambda: asyncio.run(ended()) == 1, 10)
+        foreign.close()

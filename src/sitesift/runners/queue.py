@@ -30,11 +30,12 @@ _MAX_CONNECTIONS = 3
 _MIN_POSTGRES_VERSION = 14  # The first with idle_session_timeout.
 TASK = "check_host"
 MAX_WAITING = 2000
+# Counted from the statement's start, or a process's sessions that queue for one lock would each get the time.
 _END_FROZEN_SESSIONS = """
     SELECT pg_terminate_backend(silent.pid) FROM pg_stat_activity silent
     WHERE application_name = %s AND datname = current_database() AND usename = current_user
         AND xact_start IS NOT NULL AND wait_event_type = 'Client'
-        AND state_change < now() - make_interval(secs => %s)
+        AND query_start < now() - make_interval(secs => %s) AND state_change < now() - interval '1 second'
         AND EXISTS (
             SELECT FROM pg_stat_activity waiting
             WHERE waiting.wait_event_type = 'Lock' AND silent.pid = ANY (pg_blocking_pids(waiting.pid))
