@@ -101,3 +101,13 @@ def test_a_retry_waits_for_the_end_of_quiet_hours(watched, clock):
         clock.offset = timedelta(hours=hours)
         watched.check()
         assert len(watched.hook.messages) == messages
+
+
+def test_an_edited_cookie_header_is_not_overruled_by_the_jar(watched, site):
+    watched.serve(Response(teapot(), headers={"Set-Cookie": "shop=north"}))
+    watched.start(headers={"Cookie": "shop=east"})
+
+    watched.edit(headers={"Cookie": "shop=south"})
+    watched.check()
+
+    assert site.hits("/teapot")[-1].headers["cookie"] == "shop=south"

@@ -54,6 +54,8 @@ def check(references: tuple[str, ...], everything: bool, tag: str | None, as_jso
     if failing := service.notifications.count_failed():
         undelivered = counted(failing, "notification")
         echo_note(f"{undelivered} could not be sent and will be tried again: see 'sitesift notify pending'")
+    if refused := service.notifications.count(set_aside=True):
+        echo_note(f"{counted(refused, 'notification')} refused and set aside: see 'sitesift notify pending'")
 
 
 def echo_result(result: CheckResult) -> None:

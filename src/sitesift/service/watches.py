@@ -266,7 +266,11 @@ def _edited(watch: Watch, url: str, options: WatchOptions, now: datetime) -> Wat
     elif not changed.isdisjoint(_FIELD_OPTIONS):
         page = replace(page.with_validators(None), hashes={})
         state = replace(state, fields={}, missing=[], alerted_fields={})
-    if url != watch.url or "cookies" in changed:
+    # The jar wins over the header, so it must not outlive an edit of that.
+    has_new_cookie = any(
+        name.lower() == "cookie" for name, _ in old.headers.items() ^ options.headers.items()
+    )
+    if url != watch.url or "cookies" in changed or has_new_cookie:
         state = replace(state, cookies=None)
     if "when" in changed:
         state = replace(state, alerted_version_id=None)

@@ -155,7 +155,8 @@ class _BlockBuilder:
             under = None if is_heading else heading
             item, ordered = flags & _ITEM > 0, flags & _ORDERED > 0
             key = record_keys.get(start) if marked else None
-            blocks.append(Block(text, under, item, ordered, hidden, key, "", marked, start, end))
+            fields = text, under, item, ordered, hidden, key, "", marked, start, end, "", (), ()
+            blocks.append(Block._make(fields))
             heading = text if is_heading else heading
         return blocks
 

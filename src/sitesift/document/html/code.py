@@ -44,8 +44,12 @@ def style_digest(css: str) -> str:
     return _digest(plain_css(css))
 
 
+def without_css_comments(css: str) -> str:
+    return _CSS_COMMENT.sub("", css)
+
+
 def plain_css(css: str) -> str:
-    css = _CSS_URL.sub(lambda url: f"url({file_address(url[1])})", _CSS_COMMENT.sub("", css))
+    css = _CSS_URL.sub(lambda url: f"url({file_address(url[1])})", without_css_comments(css))
     css = css.replace("<!--", "").replace("-->", "")
     return _CSS_IDLE_SPACE.sub("", " ".join(css.split())).replace("'", '"').replace(";}", "}")
 

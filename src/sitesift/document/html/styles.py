@@ -4,16 +4,14 @@ The parser's own cascade weighs every rule for every property, which takes 100 m
 one runs only the rules that can matter.
 """
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
-from typing import NamedTuple
 
 from turbohtml import SelectorSyntaxError
-from turbohtml.cssom import StyleDeclaration, StyleSheet
 
 from sitesift.document.dom import Dom, Element
+from sitesift.document.html.style_sheets import InlineSheet, StyleRule, may_give_a_style
 from sitesift.document.html.visibility import (
     STYLE_MARK,
     STYLED_BY_CLASS,
@@ -23,31 +21,8 @@ from sitesift.document.html.visibility import (
 )
 from sitesift.document.segments import StyleSource
 
-# Rules times elements. Real pages need a tenth of this, and the rules beyond it are not applied.
+# Rules times tags. Real pages need a tenth of this, and the rules beyond it are not applied.
 MAX_MATCHES = 20_000_000
-
-# Each property's values that give text a style.
-_PROPERTIES = {
-    "display": ("none", TextStyle.CONCEALED),
-    "visibility": ("hidden", TextStyle.CONCEALED),
-    "text-decoration": ("line-through", TextStyle.STRUCK),
-    "text-decoration-line": ("line-through", TextStyle.STRUCK),
-}
-_MAY_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|line-through")
-_MEDIA_RULES = re.compile(r"@(?:media|supports|container)(?!\s+print\b)[^{}@]*+\{((?:[^{}]*+\{[^{}]*+\})++)")
-# Tags, classes, ids, attributes and combinators. Pseudo-classes are of states, such as the pointer's.
-_SIMPLE_SELECTOR = re.compile(r"(?:[^:()\\]|\\.|:not\([^:(),]+\))++")
-_SELECTOR = re.compile(r"(?:[^,(\[]|\([^)]*+\)|\[[^\]]*+\])++")
-_SUBJECT = re.compile(r"[.#]([\w-]++)[^\s>+~.#\\]*+$")
-
-
-class _StyleRule(NamedTuple):
-    """One selector's value for one property."""
-
-    rank: tuple[bool, int, int, int]  # As in the cascade: importance, specificity, then order.
-    selector: str
-    name: str
-    style: TextStyle | None  # None if the value undoes a style.
 
 
 def mark_styles(dom: Dom, max_tags: int) -> None:
@@ -55,9 +30,8 @@ def mark_styles(dom: Dom, max_tags: int) -> None:
     if has_computed_styles(dom):
         return
     styles = {element: style_by_class(element) for element in dom.select(STYLED_BY_CLASS)}
-    css = "\n".join(_style_sheets(dom))
-    if _MAY_STYLE.search(css.lower()):
-        styles |= _cascade(dom, _rules_of(css), MAX_MATCHES // (max_tags + 1))
+    if sheet := _read_sheet("\n".join(_style_sheets(dom))):
+        styles |= _cascade(dom, sheet, MAX_MATCHES // (max_tags + 1))
     for element, style in styles.items():
         # A page hides all its content only until its scripts have loaded.
         if style and element.tag not in ("html", "body", "main") and not _holds_the_page(element):
@@ -81,51 +55,28 @@ def _style_sheets(dom: Dom) -> Iterator[str]:
             yield sheet.text
 
 
-def _cascade(dom: Dom, rules: list[_StyleRule], max_rules: int) -> dict[Element, TextStyle]:
-    matches = {rule: _select(dom, rule) for rule in [rule for rule in rules if rule.style][:max_rules]}
-    styled = {element for elements in matches.values() for element in elements}
-    names = {name for one in styled for name in f"{one.attr('class') or ''} {one.attr('id') or ''}".split()}
-    undoing = [rule for rule in rules if styled and not rule.style and _may_match(rule, names)]
-    matches |= {rule: _select(dom, rule) for rule in undoing[:max_rules]}
+@lru_cache(maxsize=2)  # A check reads two versions of a page.
+def _read_sheet(css: str) -> InlineSheet | None:
+    return InlineSheet(css) if may_give_a_style(css) else None
+
+
+def _cascade(dom: Dom, sheet: InlineSheet, max_rules: int) -> dict[Element, TextStyle]:
+    matches = {rule: _select(dom, rule) for rule in sheet.styling[:max_rules]}
+    if not (styled := {element for elements in matches.values() for element in elements}):
+        return {}
+    names = frozenset(" ".join(f"{one.attr('class') or ''} {one.attr('id') or ''}" for one in styled).split())
+    matches |= {rule: _select(dom, rule) for rule in sheet.undoing(names)[:max_rules]}
 
     winners = {(element, rule.name): rule for rule in sorted(matches) for element in matches[rule]}
-    return {
-        element: rule.style
-        for (element, name), rule in sorted(winners.items(), key=lambda item: item[0][1], reverse=True)
-        if rule.style and (rule.rank[0] or f"{name}:" not in (element.attr("style") or "").replace(" ", ""))
-    }
+    styles: dict[Element, TextStyle] = {}
+    for (element, name), rule in winners.items():
+        is_overruled = not rule.is_important and f"{name}:" in (element.attr("style") or "").replace(" ", "")
+        if rule.style and not is_overruled and styles.get(element) is not TextStyle.CONCEALED:
+            styles[element] = rule.style
+    return styles
 
 
-def _may_match(rule: _StyleRule, names: set[str]) -> bool:
-    """False if the selector ends in a class or an id that is none of `names`."""
-    subject = _SUBJECT.search(rule.selector)
-    return not subject or subject[1] in names
-
-
-def _select(dom: Dom, rule: _StyleRule) -> list[Element]:
+def _select(dom: Dom, rule: StyleRule) -> list[Element]:
     with suppress(SelectorSyntaxError):
         return dom.select(rule.selector)
     return []
-
-
-@lru_cache(maxsize=2)  # A check reads two versions of a page.
-def _rules_of(css: str) -> list[_StyleRule]:
-    """What a media query hides is shown on some screen, and so is what it shows: only the latter is kept."""
-    conditional = _rules_in("".join(_MEDIA_RULES.findall(css)), first=len(css))
-    return [*_rules_in(css, first=0), *(rule for rule in conditional if not rule.style)]
-
-
-def _rules_in(css: str, first: int) -> Iterator[_StyleRule]:
-    for order, rule in enumerate(StyleSheet(css).rules, first):
-        for name, is_important, style in _values(rule.style):
-            for selector in map(str.strip, _SELECTOR.findall(rule.selector_text)):
-                if _SIMPLE_SELECTOR.fullmatch(selector):
-                    ids, classes = selector.count("#"), selector.count(".") + selector.count("[")
-                    yield _StyleRule((is_important, ids, classes, order), selector, name, style)
-
-
-def _values(declared: StyleDeclaration) -> Iterator[tuple[str, bool, TextStyle | None]]:
-    for name, (keyword, style) in _PROPERTIES.items():
-        if value := declared.get(name):
-            gives = style if keyword in value.lower() else None
-            yield name.removesuffix("-line"), declared.important(name), gives

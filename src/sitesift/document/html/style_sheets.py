@@ -1,0 +1,91 @@
+"""Find the rules of a style sheet that hide text or strike it out, and those that undo that.
+
+Parsing a whole sheet takes up to 10 ms on real pages, and few of its rules matter. So it is cut at its
+braces, and only those rules are parsed.
+"""
+
+import re
+from collections.abc import Iterator, Set
+from itertools import compress, count
+from typing import NamedTuple
+
+from turbohtml.cssom import StyleDeclaration
+
+from sitesift.document.html.code import without_css_comments
+from sitesift.document.html.visibility import TextStyle
+
+# For each property, the value that gives text a style.
+_PROPERTIES = {
+    "display": ("none", TextStyle.CONCEALED),
+    "visibility": ("hidden", TextStyle.CONCEALED),
+    "text-decoration": ("line-through", TextStyle.STRUCK),
+    "text-decoration-line": ("line-through", TextStyle.STRUCK),
+}
+_GIVES_A_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|line-through")
+_CONDITIONAL_RULES = re.compile(r"@(?:media|supports|container)([^{}@]*+)\{((?:[^{}]*+\{[^{}]*+\})++)")
+_SELECTOR = re.compile(r"(?:[^,(\[]|\([^()]*+\)|\[[^\[\]]*+\]|[(\[])++")
+# Tags, classes, ids, attributes and combinators. Pseudo-classes are of states, such as the pointer's.
+_SIMPLE_SELECTOR = re.compile(r"(?:[^:()\\]|\\.|:not\([^:(),]+\))++")
+_SUBJECT = re.compile(r"[.#]([\w-]++)[^\s>+~.#\\]*+$")
+
+
+class StyleRule(NamedTuple):
+    """One selector's value for one property. Rules sort as they do in the cascade."""
+
+    is_important: bool
+    specificity: tuple[int, int]  # Ids, and classes.
+    order: int
+    selector: str
+    name: str
+    style: TextStyle | None  # None if the value undoes a style.
+
+
+class InlineSheet:
+    """What a media query hides is shown on some screen, and so is what it shows: only the latter counts."""
+
+    def __init__(self, css: str) -> None:
+        parts = _CONDITIONAL_RULES.split(without_css_comments(css))
+        queries, conditional = parts[1::3], parts[2::3]
+        on_screens = (
+            rules for query, rules in zip(queries, conditional, strict=True) if "print" not in query
+        )
+        always = "".join(parts[::3]).split("}")
+        self._rules = [*always, *"".join(on_screens).split("}")]
+        self._undoing: dict[frozenset[str], list[StyleRule]] = {}
+        styling = compress(count(), map(_GIVES_A_STYLE.search, map(str.lower, always)))
+        self.styling = [rule for order in styling for rule in self._parsed(order) if rule.style]
+
+    def undoing(self, names: frozenset[str]) -> list[StyleRule]:
+        """Those that may apply to an element with some of these classes and ids."""
+        if names not in self._undoing:
+            mentions = re.compile("|".join({rule.name for rule in self.styling})).search
+            orders = compress(count(), map(mentions, self._rules))
+            rules = (rule for order in orders for rule in self._parsed(order, names))
+            self._undoing = {names: [rule for rule in rules if not rule.style]}
+        return self._undoing[names]
+
+    def _parsed(self, order: int, names: Set[str] | None = None) -> Iterator[StyleRule]:
+        head, _, declarations = self._rules[order].rpartition("{")
+        # An at-rule may stand before the selectors, open or complete.
+        for selector in map(str.strip, _SELECTOR.findall(head.rpartition("{")[2].rpartition(";")[2])):
+            if (names is None or _may_match(selector, names)) and _SIMPLE_SELECTOR.fullmatch(selector):
+                specificity = selector.count("#"), selector.count(".") + selector.count("[")
+                for name, is_important, style in _values(StyleDeclaration.parse(declarations)):
+                    yield StyleRule(is_important, specificity, order, selector, name, style)
+
+
+def may_give_a_style(css: str) -> bool:
+    return bool(_GIVES_A_STYLE.search(css.lower()))
+
+
+def _may_match(selector: str, names: Set[str]) -> bool:
+    """False if the selector ends in a class or an id that is none of `names`."""
+    subject = _SUBJECT.search(selector)
+    return not subject or subject[1] in names
+
+
+def _values(declared: StyleDeclaration) -> Iterator[tuple[str, bool, TextStyle | None]]:
+    for name, (keyword, style) in _PROPERTIES.items():
+        if value := declared.get(name):
+            gives = style if keyword in value.lower() else None
+            yield name.removesuffix("-line"), declared.important(name), gives
