@@ -5,8 +5,8 @@ braces, and only those rules are parsed.
 """
 
 import re
-from collections.abc import Iterator, Set
-from itertools import compress, count
+from collections.abc import Iterable, Iterator, Set
+from itertools import accumulate, compress, count, pairwise
 from typing import NamedTuple
 
 from turbohtml.cssom import StyleDeclaration
@@ -21,7 +21,10 @@ _PROPERTIES = {
     "text-decoration": ("line-through", TextStyle.STRUCK),
     "text-decoration-line": ("line-through", TextStyle.STRUCK),
 }
-_GIVES_A_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|line-through")
+# Apart, since a search skips quickly to a fixed beginning.
+_STYLING_VALUES = [
+    re.compile(value) for value in (r"display\s*:\s*none", r"visibility\s*:\s*hidden", "line-through")
+]
 _CONDITIONAL_RULES = re.compile(r"@(?:media|supports|container)([^{}@]*+)\{((?:[^{}]*+\{[^{}]*+\})++)")
 _SELECTOR = re.compile(r"(?:[^,(\[]|\([^()]*+\)|\[[^\[\]]*+\]|[(\[])++")
 # Tags, classes, ids, attributes and combinators. Pseudo-classes are of states, such as the pointer's.
@@ -49,10 +52,13 @@ class InlineSheet:
         on_screens = (
             rules for query, rules in zip(queries, conditional, strict=True) if "print" not in query
         )
-        always = "".join(parts[::3]).split("}")
-        self._rules = [*always, *"".join(on_screens).split("}")]
+        always = "".join(parts[::3])
+        self._rules = "".join([always, *on_screens]).split("}")
         self._undoing: dict[frozenset[str], list[StyleRule]] = {}
-        styling = compress(count(), map(_GIVES_A_STYLE.search, map(str.lower, always)))
+        lowered = always.lower()
+        styling = _rules_at(
+            lowered, (at.start() for value in _STYLING_VALUES for at in value.finditer(lowered))
+        )
         self.styling = [rule for order in styling for rule in self._parsed(order) if rule.style]
 
     def undoing(self, names: frozenset[str]) -> list[StyleRule]:
@@ -75,7 +81,14 @@ class InlineSheet:
 
 
 def may_give_a_style(css: str) -> bool:
-    return bool(_GIVES_A_STYLE.search(css.lower()))
+    lowered = css.lower()
+    return any(value.search(lowered) for value in _STYLING_VALUES)
+
+
+def _rules_at(css: str, offsets: Iterable[int]) -> list[int]:
+    """The index of each rule that holds one of the offsets."""
+    braces = (css.count("}", start, stop) for start, stop in pairwise([0, *sorted(offsets)]))
+    return list(dict.fromkeys(accumulate(braces)))
 
 
 def _may_match(selector: str, names: Set[str]) -> bool:
