@@ -34,16 +34,23 @@ def test_certificates_are_verified_through_the_proxy(fetch, secure, proxy, trans
         fetch(f"https://shop.test:{secure.port}/", proxy=f"socks5h://ann:pw@{proxy.address}", **transport)
 
 
-def test_with_socks5h_no_name_is_looked_up_from_here(fetch, site, proxy, transport, looked_up):
-    site["/"] = "<p>through"
-    options = {"proxy": f"socks5h://ann:pw@{proxy.address}", **transport}
-    result = fetch(f"http://shop.invalid:{site.port}/", AddressPolicy.of(proxy.address), **options)
+@pytest.mark.parametrize(("host", "is_owners"), [("shop.invalid", True), ("shop.onion", False)])
+def test_with_socks5h_the_owners_host_and_onions_are_not_looked_up_from_here(
+    fetch, site, proxy, transport, looked_up, host, is_owners
+):
+    site["/"], url = "<p>through", f"http://{host}:{site.port}/"
+    policy = AddressPolicy.of(proxy.address, [url] if is_owners else [])
+    result = fetch(url, policy, proxy=f"socks5h://ann:pw@{proxy.address}", **transport)
     assert b"through" in result.page.body
-    assert "shop.invalid" not in looked_up
+    assert host not in looked_up
 
 
 @pytest.mark.parametrize(
-    ("scheme", "host"), [("socks5", "shop.test"), ("socks5h", "2130706433"), ("socks5h", "shop.localhost")]
+    ("scheme", "host"),
+    [
+        *((scheme, "shop.test") for scheme in ("socks5", "socks5h", "socks4a")),
+        *(("socks5h", host) for host in ("2130706433", "shop.localhost")),
+    ],
 )
 def test_a_private_target_is_refused(fetch, site, proxy, transport, scheme, host):
     options = {"proxy": f"{scheme}://ann:pw@{proxy.address}", **transport}

@@ -16,8 +16,7 @@ from sitesift.fetch.options import proxy_url
 from sitesift.model.addresses import AddressPolicy, is_public
 from sitesift.model.options import FetchOptions
 
-_SOCKS_TOLD_NAMES = ("socks4a", "socks5h")
-_SOCKS_TOLD_ADDRESSES = ("socks4", "socks5")
+_SCHEMES_WITHOUT_DNS = ("socks4", "socks5")  # These proxies are given addresses, not names.
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -25,7 +24,7 @@ class Route:
     peer: URL  # What is connected to: the proxy if there is one, or else the target.
     proxied: bool
     may_be_private: bool
-    target_addresses: tuple[str, ...] = ()  # For a proxy that is told no names.
+    target_addresses: tuple[str, ...] = ()  # For a proxy that looks up no names.
 
     @property
     def is_socks(self) -> bool:
@@ -54,18 +53,15 @@ class Router:
         if not proxy:
             return Route(url, False, _may_be_private(url, policy))
         peer = _parse_proxy(proxy, options)
-        needs_addresses, may_be_private = peer.scheme in _SOCKS_TOLD_ADDRESSES, _may_be_private(url, policy)
+        needs_addresses, may_be_private = peer.scheme in _SCHEMES_WITHOUT_DNS, _may_be_private(url, policy)
         # The proxy makes the connection, so all that can be checked is where the name leads from here.
-        if peer.scheme in _SOCKS_TOLD_NAMES:  # It is chosen so that no name is looked up from here.
-            found = _evident_addresses(url.raw_host or "")
-        else:
-            found = await _resolve(url) if needs_addresses or not may_be_private else []
+        found = await _target_addresses(url) if needs_addresses or not may_be_private else []
         if needs_addresses and not found:
             raise unknown_host(str(url.host))
         if not (may_be_private or all(map(is_public, found))):
             raise private_address(str(url.host))
-        told = tuple(found) if needs_addresses else ()
-        return Route(peer, True, not options.proxy or _may_be_private(peer, policy), told)
+        addresses = tuple(found) if needs_addresses else ()
+        return Route(peer, True, not options.proxy or _may_be_private(peer, policy), addresses)
 
     def proxy_for(self, url: URL, options: FetchOptions) -> str | None:
         if options.proxy:
@@ -90,14 +86,16 @@ def _parse_proxy(proxy: str, options: FetchOptions) -> URL:
         raise FetchError(f"{whose} will not do: {reason}") from None
 
 
-def _evident_addresses(host: str) -> list[str]:
-    """Where a host leads without a look-up: localhost, or an IP address in any spelling."""
-    host = host.removesuffix(".")
+async def _target_addresses(url: URL) -> list[str]:
+    """Where a proxy is likely to connect. It may know names and spellings that this resolver does not."""
+    host = (url.raw_host or "").removesuffix(".")
+    if host.endswith(".onion"):  # These must never reach DNS (RFC 7686).
+        return []
     if f".{host}".endswith(".localhost"):
         return ["127.0.0.1"]
     with suppress(OSError, ValueError):
         return [str(ip_address(host if ":" in host else socket.inet_aton(host)))]
-    return []
+    return await _resolve(url)
 
 
 def _may_be_private(url: URL, policy: AddressPolicy) -> bool:

@@ -28,7 +28,7 @@ async def through_socks(route: Route, attempt: Callable[[dict[str, Any]], Awaita
             return await attempt(settings | {"host": address})
         except (python_socks.ProxyConnectionError, aiohttp_socks.ProxyConnectionError) as error:
             failure = error
-        except OSError:  # A bad certificate is a ValueError too.
+        except OSError:  # Or a bad certificate, which is also a ValueError, would be blamed on the proxy.
             raise
         except (python_socks.ProxyError, aiohttp_socks.ProxyError, ValueError):  # Such as too long a login.
             raise socks_refusal(route.name) from None
