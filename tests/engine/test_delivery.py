@@ -3,6 +3,7 @@ import json
 import threading
 import time
 from datetime import timedelta
+from unittest.mock import Mock
 
 import pytest
 
@@ -280,6 +281,15 @@ def test_a_fault_in_sending_loses_no_message_and_shows_no_secret(store, hook, mo
     queue(store, hook, "a")
     assert run(store) == 0
     assert store.outbox.pending()[0].error == "unexpected KeyError"
+
+
+@pytest.mark.parametrize("fault", [OSError, MemoryError, ImportError, RuntimeError])
+def test_trouble_with_this_machine_sets_nothing_aside(store, hook, monkeypatch, fault):
+    monkeypatch.setattr(targets, "send", Mock(side_effect=fault))
+    queue(store, hook, "a")
+    for _ in range(MAX_REFUSALS):
+        run(store, waiting_too=True)
+    assert store.outbox.count(set_aside=False) == 1
 
 
 def test_a_test_message_arrives_or_says_why_not(site, hook):

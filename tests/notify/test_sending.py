@@ -68,6 +68,9 @@ def test_refused_mail_gives_the_servers_reason(mailbox):  # noqa: F811
         ("552 5.3.4 Message too big", RefusedError),
         ("554 5.7.1 It's spam", RefusedError),
         ("552 5.2.2 Mailbox is full", DeliveryError),
+        ("550 5.4.5 Daily user sending limit exceeded", DeliveryError),
+        ("554 Rate limit reached", DeliveryError),
+        ("552 Message size limit exceeded", RefusedError),
         ("451 Try later", DeliveryError),
     ],
 )
@@ -76,6 +79,17 @@ def test_only_a_lasting_refusal_of_a_mails_content_is_a_refusal(mailbox, answer,
     with pytest.raises(DeliveryError) as failure:
         send(mailbox.url, [notice()], None)
     assert failure.type is error
+
+
+@pytest.mark.parametrize("one_by_one", [False, True])
+def test_a_blind_copys_address_is_in_nobody_elses_mail(mailbox, one_by_one):  # noqa: F811
+    target = f"{mailbox.url}&cc=copy@example.com&bcc=hidden@example.com,secret@example.com"
+    for recipient in recipients_in(target) if one_by_one else [""]:
+        send(target, [notice()], None, recipient)
+    names = ["copy@", "hidden@", "reader@", "secret@"]
+    named = sorted([name for name in names if name in mail.as_string()] for mail in mailbox.messages)
+    assert named == [[name] for name in names]
+    assert [len(mailbox.subjects[mail["To"]]) for mail in mailbox.messages] == [1] * len(names)
 
 
 def test_a_server_that_wants_a_login_has_not_refused_the_mail(mailbox, monkeypatch):  # noqa: F811

@@ -26,6 +26,8 @@ MAX_REFUSALS = 3
 # A quick failure may concern one message only. A slow one, or several in a row, means an outage.
 SLOW_FAILURE_SECONDS = 2.0
 MAX_FAILURES_IN_A_ROW = 5
+# No message is to blame for a lack of descriptors, memory or threads, or for an install that is under way.
+_MACHINE_FAULTS = (OSError, MemoryError, RuntimeError, ImportError)
 
 
 def retry_delay(attempts: int) -> timedelta:
@@ -48,7 +50,8 @@ def attempt(
     except DeliveryError as error:
         return error if str(error) else type(error)("the target gave no reason")
     except Exception as error:  # noqa: BLE001  A fault with one message must not strand the rest.
-        return RefusedError(f"unexpected {type(error).__name__}")  # Its text might hold the target's secrets.
+        failure = DeliveryError if isinstance(error, _MACHINE_FAULTS) else RefusedError
+        return failure(f"unexpected {type(error).__name__}")  # Its text might hold the target's secrets.
     return None
 
 

@@ -5,12 +5,12 @@ import re
 from sitesift.errors import DeliveryError
 
 _REFUSING_STATUSES = {400, 413, 414, 422}  # Malformed, too large (as a body or a URL), unprocessable.
-_LOGGED_STATUS = re.compile(
-    r"(?:error|code|failed)[=:] ?(\d{3})", re.IGNORECASE
-)  # ntfy adds two digits to it.
+# The first three digits only, since ntfy adds two of its own.
+_LOGGED_STATUS = re.compile(r"(?:error|code|failed)[=:] ?(\d{3})", re.IGNORECASE)
 # How smtplib words a permanent failure of the mail's data, or of its announced size (RFC 1870).
 _SMTP_REFUSAL = re.compile(r"""Socket Exception: \((?:5\d\d, b(['"])(?:\\.|(?!\1)[^\\])*\1\)$|552, )""")
-_NO_ROOM = re.compile(r"\bfull\b|quota|\b5\.2\.2\b", re.IGNORECASE)  # That passes, whatever its code says.
+# A full mailbox or a sender's daily limit is temporary, though its code says otherwise (RFC 3463).
+_OVER_QUOTA = re.compile(r"\bfull\b|quota|(?:sending|rate) limit|\b5\.(?:2\.2|4\.5)\b", re.IGNORECASE)
 
 
 class RefusedError(DeliveryError):
@@ -28,7 +28,7 @@ def error_for_log(log: list[tuple[str, str]]) -> type[DeliveryError]:
         return error_for_status(statuses[-1])
     # A failure to connect or to log in has codes of the same form, but another warning.
     if any(text.startswith("Sending email to") for text in warnings) and any(
-        _SMTP_REFUSAL.match(text) and not _NO_ROOM.search(text) for _, text in log
+        _SMTP_REFUSAL.match(text) and not _OVER_QUOTA.search(text) for _, text in log
     ):
         return RefusedError
     return DeliveryError
