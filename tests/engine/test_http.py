@@ -4,6 +4,7 @@ import json
 import time
 from dataclasses import replace
 from datetime import timedelta
+from itertools import cycle
 
 import pytest
 
@@ -183,9 +184,62 @@ def test_a_change_that_a_hold_kept_unconfirmed_is_told_by_the_resumed_crawl(moni
     assert monitor.check(watch.id)[0].pages == {"changed": [site.url("/teapot")]}
 
 
-def test_a_stored_proxy_that_cannot_be_used_fails_its_watch_alone(watched, store):
+def results_over_days(monitor, clock, watch, days):
+    for _ in range(days):
+        clock.offset += timedelta(days=1)
+        yield from monitor.check(watch.id)
+
+
+@pytest.mark.parametrize(
+    ("path", "status"), [("/robots.txt", 404), ("/sitemap.xml", 404), ("/sitemap.xml", 503)]
+)
+def test_a_file_that_always_asks_for_a_pause_does_not_blind_a_crawl(monitor, site, clock, path, status):
+    site[path] = Response("", status, {"Retry-After": "3600"})
+    site["/"], site["/care"] = teapot(below='<a href="/care">Care</a>'), "<h1>Care</h1><p>Rinse it."
+    watch = monitor.add(site.url(), site=True)
+    assert not any(result.alert for result in results_over_days(monitor, clock, watch, 4))
+    site["/"] = teapot(price="19.00", below='<a href="/care">Care</a>')
+    alerts = [result.pages for result in results_over_days(monitor, clock, watch, 4) if result.alert]
+    assert alerts == [{"changed": [site.url()]}]
+
+
+def test_a_crawl_that_robots_txt_always_puts_on_hold_is_broken(monitor, site, clock):
+    site["/"], site["/robots.txt"] = teapot(), Response("", 403, {"Retry-After": "3600"})
+    watch = monitor.add(site.url(), site=True)
+    assert all("robots.txt" in result.error for result in results_over_days(monitor, clock, watch, 3))
+    assert monitor.get(watch.id).broken
+
+
+def test_a_crawled_page_that_allows_no_second_fetch_is_confirmed_by_the_resumed_crawl(monitor, site, clock):
+    site["/"], site["/teapot"] = '<h1>Shop</h1><a href="/teapot">Teapot</a>', teapot()
+    watch = monitor.add(site.url(), site=True)
+    monitor.check(watch.id)
+    replies = cycle([teapot(price="19.00"), Response("", 429, {"Retry-After": "3600"})])
+    site["/teapot"] = lambda request: next(replies)
+    assert [result.alert for result in results_over_days(monitor, clock, watch, 3)].count(True) == 1
+
+
+def test_a_watch_that_is_put_off_says_so_until_it_is_checked(
+    monitor, site, clock, cli, database, monkeypatch
+):
+    monkeypatch.setenv("SITESIFT_DB", database)
+    site["/busy"], site["/teapot"] = Response("", 429, {"Retry-After": "7200"}), teapot()
+    busy, other = (monitor.add(site.url(path)).id for path in ("/busy", "/teapot"))
+    for watch_id in busy, other, busy:
+        monitor.check(watch_id)
+    assert "asked for a pause" in cli("show", other).out
+    assert "asked for a pause" in cli("list", "teapot").out
+    assert "429" in monitor.get(busy).error
+    clock.offset = timedelta(hours=3)
+    monitor.check(other)
+    assert monitor.get(other).error is None
+
+
+@pytest.mark.parametrize("is_owners", [False, True])
+def test_a_stored_proxy_that_cannot_be_used_fails_its_watch_alone(watched, store, is_owners):
     watched.start()
-    watch = watched.watch
-    store.watches.update(replace(watch, options=replace(watch.options, proxy="ftp://127.0.0.1:21")))
+    watch, proxy = watched.watch, "ftp://127.0.0.1:21"
+    trusted = (*watch.trusted, proxy) if is_owners else watch.trusted
+    store.watches.update(replace(watch, options=replace(watch.options, proxy=proxy), trusted=trusted))
     assert "ftp:// proxies cannot be used" in watched.check().error
     assert watched.fetches == 1

@@ -14,6 +14,7 @@ from sitesift.service.internal import store_of
 from tests.databases import PostgresServer
 from tests.runners.processes import TIMEOUT, WorkerPool, checked, make_due, wait_until, watch
 from tests.shop import Hook, teapot
+from tests.sites import Response
 from tests.store.samples import everything
 
 
@@ -238,3 +239,18 @@ def test_backup_restore_and_copying_pass_over_the_queue(pool, service, postgres_
         assert everything(store_of(copy)) == before
         assert rows(copy, "jobs") == 0
     postgres_server.drop_database(other)
+
+
+def test_a_pause_that_a_host_asked_of_one_worker_binds_another(service, pool, new_host):
+    busy, idle = new_host(), new_host()
+    busy["/busy"] = Response("", 429, {"Retry-After": "3600"})
+    [first] = pool.start()
+    refused = watch(service, [busy.url("/busy")])
+    wait_until(lambda: checked(service, refused))
+    first.stop()
+
+    pool.start()
+    held, free = watch(service, [busy.url("/teapot"), idle.url()])
+    wait_until(lambda: service.watches.get(held).error and checked(service, [free]))
+    assert "asked for a pause" in service.watches.get(held).error
+    assert [request.path for request in busy.requests] == ["/busy"]

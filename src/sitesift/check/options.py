@@ -1,9 +1,11 @@
 """A watch's options, with what its tags and the global defaults add."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
+from sitesift.errors import InputError
 from sitesift.fetch.options import proxy_url
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.options import Defaults, WatchOptions
@@ -34,7 +36,8 @@ def effective_options(watch: Watch, defaults: AllDefaults, settings: Settings) -
             trusted.update(trusted_targets)
     named = [watch.url] if watch.url in watch.trusted else []
     if options.proxy and options.proxy in watch.trusted:
-        named.append(proxy_url(options.proxy, options))
+        with suppress(InputError):  # The fetch reports an unusable proxy, as a failure of this watch alone.
+            named.append(proxy_url(options.proxy, options))
     return EffectiveOptions(options, AddressPolicy.of(settings.allow_private, named), frozenset(trusted))
 
 

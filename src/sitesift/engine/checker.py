@@ -74,7 +74,7 @@ class Checker:
         return outcome, result
 
     def _put_off(self, watch: Watch, held: HostHeldError) -> tuple[Outcome, CheckResult]:
-        """The page was not asked for, so this is no failure of the watch. Only its due time changes."""
+        """The page was not asked for, so this is no failure of the watch. It shows why it waits."""
         result = CheckResult(
             id=watch.id,
             name=watch.name,
@@ -83,6 +83,8 @@ class Checker:
             status="error",
             error=str(held),
         )
+        if not watch.state.failures:  # A failure's own reason says more.
+            watch = replace(watch, error=result.error)
         return Outcome(watch=due_after_hold(watch, held.until)), result
 
     async def _check_page(self, watch: Watch, session: CheckSession) -> OutcomeBuilder:

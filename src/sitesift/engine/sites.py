@@ -119,13 +119,13 @@ class SiteCheck:
                 raise
             self._note_failure(crawled)
             return
-        if detection.page.pending:  # If a hold kept it from being confirmed, the resumed crawl does that.
-            await self._crawler.wait_out_hold(url)
         if is_start and detection.title:
             self.watch = replace(self.watch, title=detection.title)
         page = replace(detection.page, depth=crawled.depth)
         if version or replace(page, stored_seen_at=check.page.stored_seen_at) != check.page:
             self._unsaved.append(PageUpdate(url, page, version))
+        if page.pending:  # If a hold kept it from being confirmed, the resumed crawl's one fetch does that.
+            await self._crawler.wait_out_hold(url)
         if check.baseline is None and self._is_new(url):
             self._progress.added.append(url)
         self._progress.count_page(page.blind_spot)

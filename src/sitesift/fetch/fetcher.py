@@ -111,7 +111,7 @@ class Fetcher:
                 try:
                     yield
                 except FetchError as error:
-                    if error.retry_after:
+                    if error.retry_after and not error.gone:  # A missing page says nothing of its host.
                         await self.holds.hold(chain.url.raw_host or "", error.retry_after)
                     raise
                 return

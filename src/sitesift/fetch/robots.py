@@ -59,6 +59,7 @@ class Robots:
             raise
         except FetchError as error:
             # No file means no rules. A server in trouble means that the rules are unknown.
-            is_absent = error.status is not None and error.status < 500 and error.status != 429
+            is_busy = error.status == 429 or (error.retry_after and not error.gone)
+            is_absent = error.status is not None and error.status < 500 and not is_busy
             return Protego() if is_absent else error
         return Protego.parse(decode(replace(page, body=page.body[:MAX_ROBOTS_BYTES])))

@@ -74,9 +74,8 @@ class Interceptor:
                 elif "responseStatusCode" in event or "responseErrorReason" in event:
                     await self._command("continueRequest", event)
                 elif is_main and self._reloads_for_ever(event["request"]):
-                    await self._command(
-                        "failRequest", event, errorReason="Aborted"
-                    )  # The tab stays as it is.
+                    # An aborted navigation leaves the tab as it is.
+                    await self._command("failRequest", event, errorReason="Aborted")
                 else:
                     await self._send(event, is_main)
             except FetchError as error:
