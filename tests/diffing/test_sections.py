@@ -13,6 +13,10 @@ LAYOUTS = {
     "summaries": ("<details><summary>{}</summary><ul>{}</ul></details>", "<li>{}"),
     "captions": ("<table><caption>{}</caption>{}</table>", "<tr><td>{}<td>Europe"),
     "spanning rows": ("<table><tr><th colspan=2>{}{}</table>", "<tr><td>{}<td>Europe"),
+    "subsections": ("<h2>{}</h2><h3>Europe</h3><ul>{}</ul>", "<li>{}"),
+    "bold lines over paragraphs": ("<p><strong>{}</strong></p>{}", "<p>{} is on this list for now."),
+    "boxes": ("<div><div class=box-title>{}</div>{}</div>", "<div>{} is on this list for now.</div>"),
+    "legends": ("<fieldset><legend>{}</legend>{}</fieldset>", "<p>{} is on this list for now."),
     "nested lists": ("<ul><li>{}<ul>{}</ul></ul>", "<li>{}"),
 }
 CARD = "<article><span>{0} desk</span><h3>News from {0}</h3><p>All about {0}.</p><p>Read more</p></article>"
@@ -55,6 +59,23 @@ def test_items_that_go_together_are_told_together():
     changes = content(page("Chad Mali Peru", "Oman"), page("", "Oman Chad Mali Peru"))
     assert summarize(changes) == "Chad, Mali, Peru: moved from “Green list” to “Red list”"
     assert changes[0].to_json()["old_heading"] == "Green list"
+
+
+def test_a_card_that_goes_to_another_section_is_a_change():
+    hull, bath, york = map(CARD.format, ["Hull", "Bath", "York"])
+    old, new = (
+        f"<h2>Open</h2>{hull}{bath}<h2>Closed</h2>{york}",
+        f"<h2>Open</h2>{bath}<h2>Closed</h2>{york}{hull}",
+    )
+    assert summarize(content(old, new)).endswith("moved from “Open” to “Closed”")
+
+
+@pytest.mark.parametrize("title", ["## {}", "{}:"])
+def test_a_line_that_goes_under_another_title_of_a_text_is_a_change(title, tmp_path):
+    green, red = title.format("Green"), title.format("Red")
+    (old := tmp_path / "old.txt").write_text(f"{green}\n- Malta\n- Peru\n{red}\n- Chad\n- Oman\n")
+    (new := tmp_path / "new.txt").write_text(f"{green}\n- Peru\n{red}\n- Chad\n- Oman\n- Malta\n")
+    assert [(change.new, change.old_heading) for change in content(old, new)] == [("- Malta", green)]
 
 
 def test_titles_that_swap_are_a_change():

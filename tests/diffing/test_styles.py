@@ -25,6 +25,8 @@ def toggled(css, name, markup="<p class='note {}'>Sold out</p>"):
         (".off { display: none }", "off"),
         ("/* a { } */ p.note.off, a::after { DISPLAY: none !important }", "off"),
         (".off { visibility: hidden }", "off"),
+        ("@media screen { .off { display: none } }", "off"),
+        (".off:where(.note) { display: none }", "off"),
         ("body > .off { display: none }", "off"),
         (".note { display: block } .off { display: none }", "off"),
         (".off { display: none !important } p.note.off { display: block }", "off"),
@@ -75,6 +77,23 @@ def test_a_sheet_that_moves_between_the_page_and_a_file_shows_and_hides_nothing(
     sheet = ".off { display: none }" + "".join(f".c{n} {{ margin: {n}px }}" for n in range(200))
     heads = f"<style>{sheet}</style>", "<link rel=stylesheet href=/site.css>"
     assert not content(*(f"{head}<p class=off>Choose a language" for head in heads))
+
+
+def test_a_sheet_may_undo_a_utility_class():
+    pages = toggled(".on .hide { display: block }", "on", "<div class='{}'><p class=hide>Sold out</div>")
+    assert content(*pages) == [("added", None, "Sold out")]
+
+
+def test_a_dialog_may_have_a_first_level_heading_of_its_own():
+    pages = toggled("", "hidden", "<div class='{}'><h1>Recall</h1></div>")
+    assert content(*pages) == [("removed", "Recall", None)]
+
+
+def test_hidden_words_are_told_from_the_same_words_beside_them():
+    old, new = (
+        f"<p>Size 10 <b class='{name}'>1</b> left<br><br>Or <b class='{name}'>1</b>" for name in ("", "hide")
+    )
+    assert content(old, new) == [("changed", "Size 10 1 left", "Size 10 left"), ("changed", "Or 1", "Or")]
 
 
 def test_words_within_a_block_are_told_as_an_edit():

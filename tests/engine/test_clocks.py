@@ -1,5 +1,6 @@
 """Clocks, and the edits that resemble them, over many checks."""
 
+import itertools
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
 
@@ -122,3 +123,38 @@ def test_a_proven_clock_is_no_change_of_content_in_the_timeline(watched, cli, da
 
     assert max(watched.monitor.history(watched.id), key=lambda event: event.id).kinds == ("structural",)
     assert "Prices as of […]" in cli("show", watched.id).out
+
+
+def test_a_bare_date_that_stops_is_told_though_another_keeps_running(watched):
+    def page(day):
+        return on_day(day, "{}", markup=f"<dl><dt>Deadline<dd>{min(day, 1) + 2} March</dl>{'<hr>' * day}")
+
+    watched.serve(page(0))
+    watched.start()
+
+    assert [edits(watched.check(page(day))) for day in (1, 2, 3)] == [[], [("2 March", "3 March")], []]
+
+
+def test_a_date_beside_a_counter_proves_itself(watched):
+    visits = itertools.count(9990, 7)
+
+    def page(day):
+        return lambda _: on_day(day, f"Prices as of {{}}, {next(visits)} visitors")
+
+    watched.serve(page(0))
+    watched.start()
+
+    assert [watched.check(page(day)).alert for day in (1, 1.2, 2, 3, 4)] == [True, False, True, False, False]
+
+
+def test_the_countdowns_of_a_long_list_prove_one_another(watched, monkeypatch):
+    monkeypatch.setattr("sitesift.noise.clocks.tracking.MAX_CLOCKS", 3)
+
+    def page(day):
+        jobs = (f"<p>For the {job}, applications close in {30 - day} days" for job in "abcdef")
+        return dated(teapot(below="".join(jobs)), MARCH + timedelta(day))
+
+    watched.serve(page(0))
+    watched.start()
+
+    assert [watched.check(page(day)).alert for day in range(1, 6)] == [True, True, False, False, False]

@@ -1,6 +1,7 @@
 """Watches on pages whose styles hide and show text."""
 
 import itertools
+import random
 
 from sitesift.document.html.visibility import STYLE_MARK
 from tests.shop import teapot
@@ -18,6 +19,25 @@ def test_a_rule_sees_only_the_text_that_is_shown(watched):
     watched.start(when="not contains 'Sold out'")
 
     assert watched.check(notices("Order now", "Sold out", "Order now")).alert
+
+
+def test_a_rule_sees_the_text_of_a_closed_tab(watched):
+    tab = "<div class='tab-pane hidden'><p>{}</div>"
+    watched.serve(teapot(below=tab.format("None")))
+    watched.start(when="text contains 'Tickets available'")
+
+    assert watched.check(teapot(below=tab.format("Tickets available"))).alert
+
+
+def test_a_carousel_that_opens_on_a_random_slide_is_soon_quiet(watched):
+    dice, slides = (
+        random.Random(1),
+        [f"Teas of {place}" for place in ("Assam", "Java", "Kenya", "Nepal", "Uji")],
+    )
+    watched.serve(lambda _: notices(dice.choice(slides), *slides))
+    watched.start()
+
+    assert watched.alerts(15) <= 1
 
 
 def test_slides_that_take_turns_at_every_fetch_are_quiet_and_a_notice_beside_them_is_not(watched):

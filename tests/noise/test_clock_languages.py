@@ -10,7 +10,7 @@ from babel.dates import format_date, format_time, format_timedelta
 
 from sitesift import lexicon
 from sitesift.noise.clocks import find_ticks
-from sitesift.noise.clocks.ticks import advanced
+from sitesift.noise.clocks.ticks import apply_ticks
 
 LANGUAGES = sorted(file.stem for file in Path(lexicon.__file__).parent.glob("languages/*.toml"))
 THEN = datetime(2026, 4, 9, 14, 5, 20, tzinfo=UTC)  # A Thursday, and the 20th of Farvardin 1405.
@@ -23,7 +23,7 @@ TOO_BARE = re.compile(r"[-+−o] ?\d")
 
 
 def masked(old, new, passed):
-    return advanced(old, find_ticks(old, new, THEN, THEN + passed))
+    return apply_ticks(old, find_ticks(old, new, THEN, THEN + passed))
 
 
 def relative(count, unit, language, width="long"):

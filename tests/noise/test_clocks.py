@@ -4,8 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sitesift.document import read
+from sitesift.model.pages import Page
 from sitesift.noise.clocks import find_ticks
-from sitesift.noise.clocks.ticks import Certainty, advanced
+from sitesift.noise.clocks.ticks import Certainty, apply_ticks
 
 THEN = datetime(2026, 3, 9, 14, 5, 20, tzinfo=UTC)  # A Monday.
 MINUTE, HOUR, DAY = timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)
@@ -13,7 +15,7 @@ LATER = DAY + 3 * HOUR + 7 * MINUTE  # Tuesday 10 March, 17:12:20.
 
 
 def masked(old, new, passed, then=THEN):
-    return advanced(old, find_ticks(old, new, then, then + passed))
+    return apply_ticks(old, find_ticks(old, new, then, then + passed))
 
 
 @pytest.mark.parametrize(
@@ -155,6 +157,11 @@ def test_a_relative_time_that_only_aged_is_masked(old, new, passed):
         ("3 left", "2 left", DAY),
         ("A test taken in the last 48 hours", "A test taken in the last 72 hours", HOUR),
         ("A test taken in the last 48 hours", "A test taken in the last 72 hours", DAY),
+        (
+            "Only results published in the last 48 hours count",
+            "Only results published in the last 72 hours count",
+            DAY,
+        ),
     ],
 )
 def test_a_reset_or_a_plain_duration_is_kept(old, new, passed):
@@ -166,13 +173,12 @@ def test_a_reset_or_a_plain_duration_is_kept(old, new, passed):
     [
         ("Listed 2 hours ago.", "Listed 5 hours ago.", 3 * HOUR, "SURE"),
         ("The job was posted 2 days ago.", "The job was posted 3 days ago.", HOUR, "SURE"),
-        (
-            "Bridge reopens after the storm 2 days ago",
-            "Bridge reopens after the storm 3 days ago",
-            HOUR,
-            "SURE",
-        ),
         ("Sale ends in 02:13:09", "Sale ends in 01:13:07", HOUR, "SURE"),
+        ("Tests of over 48 hours ago are refused.", "Tests of over 72 hours ago are refused.", DAY, "LIKELY"),
+        ("Tests of over 2 days ago are refused.", "Tests of over 3 days ago are refused.", HOUR, "DOUBTFUL"),
+        ("出発の2日前までにキャンセルできます。", "出発の3日前までにキャンセルできます。", HOUR, "DOUBTFUL"),
+        ("Exam changed to 9 March", "Exam changed to 10 March", DAY, "DOUBTFUL"),
+        ("Today the office closes at 14:00", "Today the office closes at 15:00", HOUR, "DOUBTFUL"),
         ("Page generated 14:05", "Page generated 15:05", HOUR, "SURE"),
         ("Today at 9:40 AM", "Yesterday at 9:40 AM", DAY, "SURE"),
         ("Last updated on 9 March 2026", "Last updated on 10 March 2026", DAY, "REVISION"),
@@ -206,6 +212,15 @@ def test_a_reset_or_a_plain_duration_is_kept(old, new, passed):
 )
 def test_the_words_around_a_time_say_how_sure_a_clock_it_is(old, new, passed, certainty):
     assert [tick.certainty for tick in find_ticks(old, new, THEN, THEN + passed)] == [Certainty[certainty]]
+
+
+def test_an_age_in_an_element_of_its_own_is_sure_whatever_stands_before_it():
+    old, new = (
+        f"<li><a href=/1>The bridge reopens after the storm</a> <time>{n} days ago</time>" for n in (2, 3)
+    )
+    [was], [now] = (read(Page.of_markup(markup)).blocks for markup in (old, new))
+    [tick] = find_ticks(was.text, now.text, THEN, THEN + HOUR, now.marked)
+    assert tick.certainty is Certainty.SURE
 
 
 def test_a_tick_is_known_by_the_words_up_to_the_next_time():

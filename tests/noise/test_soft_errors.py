@@ -166,6 +166,13 @@ def test_a_form_or_the_sites_name_does_not_make_a_wall_the_page(news, heading):
     assert verdict(pass_report(news, heading), pass_report(OPEN, heading))
 
 
+def test_the_sites_name_in_the_header_does_not_make_an_error_the_page():
+    def served(main):
+        return bare("Roads", f"<header><h1>Roads</h1></header>{main}")
+
+    assert verdict(served("<h2>503 Service Unavailable</h2>"), served(f"<h2>Mountain pass</h2>{OPEN}"))
+
+
 def test_a_page_may_have_the_name_of_a_wall():
     def security_check(text):
         return bare("Security check", f'<nav><a href="/">Home</a></nav><h1>Security check</h1>{text}')

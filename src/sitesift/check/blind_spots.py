@@ -20,20 +20,22 @@ def blind_spot(options: WatchOptions, document: Document, fields: Record, record
         if options.price and not fields["price"]:
             return "no price is found on the page"
         return "" if any(fields.values()) else f"{_named('field', list(fields))} nothing"
-    if unmatched := _unmatched(options.select, document):
+    parts = dict.fromkeys(options.select, document)
+    if len(parts) > 1 and document.matched:
+        parts = {selector: read_parsed(document.source, Scope(select=(selector,))) for selector in parts}
+    if unmatched := [selector for selector, part in parts.items() if not part.matched]:
         return f"{_named('selector', unmatched)} nothing"
-    if document.blocks or Kind.CONTENT not in options.kinds:
+    if Kind.CONTENT not in options.kinds:
         return ""
-    if options.select and not options.filters:
-        return f"{_named('selector', options.select)} no text"
+    if not options.filters and (empty := [selector for selector, part in parts.items() if not part.blocks]):
+        return f"{_named('selector', empty)} no text"
     is_narrowed = options.filters or Ignores.part_of(options) != Ignores()
-    return "its filters and ignores leave no text" if is_narrowed else ""
+    is_empty = not document.blocks or (not parts and _is_only_the_title(document))
+    return "its filters and ignores leave no text" if is_narrowed and is_empty else ""
 
 
-def _unmatched(selectors: Sequence[str], document: Document) -> list[str]:
-    if not document.matched or len(selectors) == 1:
-        return [] if document.matched else list(selectors)
-    return [one for one in selectors if not read_parsed(document.source, Scope(select=(one,))).matched]
+def _is_only_the_title(document: Document) -> bool:
+    return len(document.blocks) == 1 and document.blocks[0].text == document.title
 
 
 def _named(noun: str, names: Sequence[str]) -> str:

@@ -16,6 +16,7 @@ from sitesift.document import Document
 from sitesift.document.links import assets_of
 from sitesift.document.parsed import ParsedPage
 from sitesift.document.reading import read_parsed
+from sitesift.document.segments import TextStyle
 from sitesift.errors import PageError
 from sitesift.model.changes import Change, Kind, Record
 from sitesift.model.pages import FetchResult, Page
@@ -219,10 +220,11 @@ def _with_rule_applied(
     if not (check.options.when and (detection.hashes or detection.assets)):
         return detection
     rule, fields, since = parse_rule(check.options.when), detection.fields or {}, check.last_alerted
+    shown = (block for block in pages.latest.document.blocks if not block.hidden)
     facts = Facts(
         fields=fields,
         alerted_fields=check.state.alerted_fields or fields,
-        text="\n".join(filter(None, (block.shown_text for block in pages.latest.document.blocks))),
+        text="\n".join(filter(None, (block.text_without([TextStyle.CONCEALED]) for block in shown))),
         changes=detection.news or check.wanted(detection.changes),
         changes_since_alert=lambda: _news_since(check, pages, since) if since else detection.news,
         records=_changed_records(check, pages),

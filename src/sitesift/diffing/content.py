@@ -9,7 +9,7 @@ from propcache import cached_property
 from sitesift.align import Run, align, gaps, matches
 from sitesift.diffing.pairing import Unpaired, edits
 from sitesift.diffing.sections import section_moves
-from sitesift.diffing.styles import restyled
+from sitesift.diffing.styles import only_struck, restyled
 from sitesift.document import Block, Document
 from sitesift.document.segments import CELL_EDGE, FORMAT_EDGE, cells_of, without_edges
 from sitesift.document.text import comparison_key, normalise, squeeze
@@ -61,10 +61,10 @@ class BlockMatching:
             for i in removed:
                 yield self._change(Op.REMOVED, Place(i, None, before, after))
         yield from self._shifted_cells()
-        yield from self._passed_by_titles()
+        yield from self._unmoved_under_other_titles()
         yield from self._restyled(restless)
 
-    def _passed_by_titles(self) -> Iterator[Change]:
+    def _unmoved_under_other_titles(self) -> Iterator[Change]:
         """The alignment may keep a block in place, and take its section's title for what moved."""
         for j, move in sorted(self._section_moves.items()):
             if j not in self.moved:
@@ -75,11 +75,12 @@ class BlockMatching:
         # Against a version that was stored without them, computed styles would all be changes.
         if old.styles.is_computed != new.styles.is_computed or not (old.styled or new.styled):
             return
+        was_rearranged = new.styles.was_rearranged(old.styles)
         was_styled, is_styled = set(old.styled), set(new.styled)
         for j, i in sorted((j, i) for j, i in self._partners.items() if i in was_styled or j in is_styled):
             was, now = old.blocks[i], new.blocks[j]
-            if new.styles.was_rearranged(old.styles):
-                was, now = was._replace(concealed=()), now._replace(concealed=())
+            if was_rearranged:
+                was, now = only_struck(was), only_struck(now)
             if not (was.hidden or now.hidden or now.text in restless):
                 yield from restyled(was, now, i, j, is_edited=j in self.edited)
 

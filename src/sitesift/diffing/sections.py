@@ -1,7 +1,4 @@
-"""Tell a block that went to another section from one that only changed its place.
-
-A section is what stands under a heading, or a list with the line that opens it, such as "You may not:".
-"""
+"""Tell a block that went to another section from one that only changed its place."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -9,11 +6,8 @@ from typing import NamedTuple
 
 from propcache import cached_property
 
-from sitesift.document import Block, Document
-from sitesift.document.segments import CELL_EDGE
-
-_MAX_LABEL_CHARACTERS = 60
-_LISTS = ("ul", "ol")
+from sitesift.diffing.titles import by_captions, by_headings, by_lists
+from sitesift.document import Document
 
 
 class SectionMove(NamedTuple):
@@ -49,14 +43,15 @@ class _Sections:
 
 def section_moves(old: Document, new: Document, partners: Mapping[int, int]) -> dict[int, SectionMove]:
     """By new index. `partners` gives the old index of each block that both pages have."""
-    before, after = (_Sections(side, list(_list_labels(side))) for side in (old, new))
+    before, after = _Sections(old, by_lists(old)), _Sections(new, by_lists(new))
     # A list that moved whole lands after any line, which does not make that line a label.
     labels = set(before.titles) & set(after.titles)
-    moves = {
-        j: move for j, move in _moves(before, after, partners) if {move.old_title, move.new_title} & labels
-    }
-    before, after = (_Sections(side, [block.heading for block in side.blocks]) for side in (old, new))
-    return moves | dict(_moves(before, after, partners))
+    moves = {j: move for j, move in _moves(before, after, partners) if not labels.isdisjoint(move[1:])}
+    # The coarsest division that tells a move names it: "Red list" says more than its "Europe".
+    for was, now in zip(*([by_captions(side), *by_headings(side)] for side in (old, new)), strict=True):
+        if was and now:
+            moves.update(_moves(_Sections(old, was), _Sections(new, now), partners))
+    return moves
 
 
 def _moves(old: _Sections, new: _Sections, partners: Mapping[int, int]) -> Iterator[tuple[int, SectionMove]]:
@@ -76,33 +71,3 @@ def _moves(old: _Sections, new: _Sections, partners: Mapping[int, int]) -> Itera
         has_same_end = old.ends[i] == (None if end is None else partners.get(end, -1))
         if titles_stayed and has_gone_over and not has_same_end:
             yield j, SectionMove(i, was, now)
-
-
-def _list_labels(document: Document) -> Iterator[str | None]:
-    """For each item, the line that opens its list, where there is one."""
-    label, blocks = None, document.blocks
-    for block, following in zip(blocks, [*blocks[1:], None], strict=False):
-        if block.item and not _heads_items(block, following, document):
-            yield label
-            if label and following and _closes_a_list(document, block.end, following.start):
-                label = None
-        else:
-            yield None
-            label = block.text if _reads_as_label(block) else None
-
-
-def _heads_items(item: Block, following: Block | None, document: Document) -> bool:
-    """Whether an item holds a list of its own, or is a row that spans its table."""
-    if following and 1 == item.marked.count(CELL_EDGE) < following.marked.count(CELL_EDGE):
-        return True
-    return any(tag.partition(" ")[0] in _LISTS for tag in document.tag_sources[item.end : item.end + 1])
-
-
-def _closes_a_list(document: Document, start: int, stop: int) -> bool:
-    return any(f"/{name}" in document.tag_sources[start:stop] for name in _LISTS)
-
-
-def _reads_as_label(block: Block) -> bool:
-    is_short = len(block.text) <= _MAX_LABEL_CHARACTERS and not block.text.endswith(".")
-    is_image = block.start == block.end
-    return not is_image and (is_short or block.text.endswith((":", "：")))

@@ -1,13 +1,12 @@
 """Apply a user's texts, patterns and filters to a page's blocks."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache, partial
-from itertools import chain
 from time import monotonic
 from typing import TYPE_CHECKING, TypeAlias
 
 from sitesift.document.patterns import compiled
-from sitesift.document.segments import CELL_EDGE, Block, cells_of
+from sitesift.document.segments import CELL_EDGE, Block, StyledSpan, cells_of
 from sitesift.document.text import normalise, squeeze
 from sitesift.errors import InputError, PageError
 from sitesift.model.options import Scope
@@ -101,12 +100,16 @@ def _with_text(block: Block, text: str, edited: Callable[[str], list[str]]) -> B
     if text == block.text:
         return block
     cells = "".join(CELL_EDGE + " ".join(edited(cell)) for cell in cells_of(block.marked))
-    concealed, struck = (
-        (text,) if pieces == (block.text,) else tuple(chain.from_iterable(map(edited, pieces)))
-        for pieces in (block.concealed, block.struck)
-    )
     marked = cells if squeeze(cells.replace(CELL_EDGE, "")) == squeeze(text) else ""
-    return block._replace(text=text, marked=marked, concealed=concealed, struck=struck)
+    return block._replace(text=text, marked=marked, styles=tuple(_moved_styles(block, text, edited)))
+
+
+def _moved_styles(block: Block, text: str, edited: Callable[[str], list[str]]) -> Iterator[StyledSpan]:
+    """Each styled span of the block, where what is left of it lies in the new text."""
+    for start, stop, style in block.styles:
+        piece = text if stop - start == len(block.text) else " ".join(edited(block.text[start:stop]))
+        if piece and (at := text.rfind(piece, 0, start + len(piece))) >= 0:
+            yield StyledSpan(at, at + len(piece), style)
 
 
 def _keep(matching: bool, pattern: "Pattern[str]", text: str, seconds: float) -> list[str]:

@@ -78,11 +78,11 @@ class Document:
     @cached_property
     def styled(self) -> list[int]:
         """The indexes of the blocks that a style hides or strikes out, in whole or in part."""
-        return [at for at, block in enumerate(self.blocks) if block.concealed or block.struck]
+        return [at for at, block in enumerate(self.blocks) if block.styles]
 
     @cached_property
     def _styled_texts(self) -> list[str]:
-        styled = (f"{at} {self.blocks[at].style}" for at in self.styled)
+        styled = (f"{at} {self.blocks[at].styles}" for at in self.styled)
         return [*styled, *[COMPUTED] * self.styles.is_computed]
 
     @cached_property

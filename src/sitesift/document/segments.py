@@ -1,7 +1,8 @@
 """What every format is read into: blocks that a reader sees, and tags that stand between them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
 from hashlib import sha256
 from operator import attrgetter
 from typing import NamedTuple
@@ -15,6 +16,23 @@ _SHAPES = ("", *"1234567")
 # In `Block.marked`, these stand where a link, a formatting element or a table cell begins or ends.
 LINK_EDGE, FORMAT_EDGE, CELL_EDGE = "\x01", "\x02", "\x03"
 _MAX_EDIT_OF_A_SHEET = 2000  # Characters. A person adds a few rules at a time.
+
+
+class TextStyle(StrEnum):
+    """What a class or a style sheet does to text. Unlike `Block.hidden`, this may be wrong."""
+
+    CONCEALED = "concealed"
+    FOLDED = "folded"  # Concealed until a click, as a tab is.
+    STRUCK = "struck"
+
+
+OUT_OF_SIGHT = (TextStyle.CONCEALED, TextStyle.FOLDED)
+
+
+class StyledSpan(NamedTuple):
+    start: int
+    stop: int
+    style: TextStyle
 
 
 class Block(NamedTuple):
@@ -31,24 +49,15 @@ class Block(NamedTuple):
     start: int = 0  # It lies between the tags with these indexes.
     end: int = 0
     record_digest: str = ""  # A digest of its record's values, where no name tells that record from the next.
-    concealed: tuple[str, ...] = ()  # The pieces of its text that a style hides. All of it is one piece.
-    struck: tuple[str, ...] = ()  # Likewise, those that are struck out.
+    styles: tuple[StyledSpan, ...] = ()
 
-    @property
-    def style(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        return self.concealed, self.struck
-
-    @property
-    def is_struck(self) -> bool:
-        return self.struck == (self.text,)
-
-    @property
-    def shown_text(self) -> str:
-        """What a reader sees of it as the page opens."""
-        text = "" if self.hidden else self.text
-        for piece in self.concealed:
-            text = normalise(text.replace(piece, " ", 1))
-        return text
+    def text_without(self, styles: Collection[TextStyle]) -> str:
+        """Its text, less what has any of these styles."""
+        pieces, done = [], 0
+        for start, stop, _ in sorted(span for span in self.styles if span.style in styles):
+            pieces.append(self.text[done:start])
+            done = max(done, stop)
+        return normalise(" ".join([*pieces, self.text[done:]])) if pieces else self.text
 
 
 def without_edges(marked: str) -> str:

@@ -11,8 +11,9 @@ from itertools import accumulate, takewhile
 from typing import NamedTuple, Self, TypeVar, cast
 
 from sitesift.document.dom import Element
-from sitesift.document.html.visibility import CONCEALED, STRUCK_OUT, is_foldable, looks_hidden
+from sitesift.document.html.visibility import CONCEALED, STRUCK_OUT, element_style, looks_hidden
 from sitesift.document.html.vocabulary import INLINE, SUBDOCUMENTS, names_in
+from sitesift.document.segments import TextStyle
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -94,6 +95,10 @@ class Node:
     @property
     def is_inline(self) -> bool:
         return self.tag in INLINE
+
+    @property
+    def style(self) -> TextStyle | None:
+        return None if self.element is None else element_style(self.element)
 
     @property
     def looks_hidden(self) -> bool:
@@ -194,10 +199,7 @@ class PageTree:
     @cached_property
     def concealed(self) -> Set[int] | None:
         """Likewise those that a style hides. None for a stored page that did not record them."""
-        nodes = self.select(CONCEALED)
-        return text_runs_in(
-            node for node in nodes if node.element is not None and not is_foldable(node.element)
-        )
+        return text_runs_in(node for node in self.select(CONCEALED) if node.style is TextStyle.CONCEALED)
 
     @cached_property
     def struck(self) -> Set[int]:

@@ -10,9 +10,10 @@ STEPS_TO_PROVE = 2
 class SupposedClock:
     """A time that moved as a clock would, though a person may have edited it. Known by the text around it."""
 
-    before: str
+    before: str  # With "#" for each figure, which may be noise.
     after: str
     shown: str  # As the page last spelled it.
+    stored: str  # As the baseline spelled it then.
     told: str  # As the user knows it.
     steps: int  # How often running it has kept time.
     due: int  # By when a clock would move again, in the server's Unix time.

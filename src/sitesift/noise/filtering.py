@@ -19,6 +19,7 @@ from sitesift.noise.masks import is_token
 MAX_FETCHES = 8
 FETCHES_TO_CONFIRM = 2
 _MAX_SIGNATURES_A_CHECK = 8
+_RESTLESS = "restless"  # Stands among the signatures of a page that has had restless blocks.
 _USES_BETWEEN_TESTS = {Kind.CONTENT: 3, Kind.STRUCTURAL: 10, Kind.COSMETIC: 10, Kind.BEHAVIORAL: 10}
 _SECONDS_BETWEEN_TESTS = 86_400
 _SECONDS_TO_FORGET = 60 * 86_400
@@ -66,9 +67,11 @@ def filter_noise(
         signatures = [_signature(*sides) for sides in islice(_sides(diff, kinds), _MAX_SIGNATURES_A_CHECK)]
         # A change that went the other way not long ago, or one among noise that is not yet known in full,
         # may be a variant that two fetches happened to share.
-        has_recurred = any(signature in known.recent for signature in signatures)
+        has_recurred = any(signature in known.recent for signature in (*signatures, _RESTLESS))
         is_suspect = has_recurred or any(map(diff.has, update.unsure | diff.unfamiliar))
         fetches = max(fetches, MAX_FETCHES if is_suspect else FETCHES_TO_CONFIRM)
+    if update.restless:
+        signatures.append(_RESTLESS)
     refetches = max(0, min(fetches, MAX_FETCHES) - len(samples))
     return NoiseResult(diff, _worth_keeping(update.masks.values(), now), clocks, signatures, refetches)
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise, takewhile
+from itertools import groupby, pairwise, takewhile
 
 from sitesift.document import Document
 from sitesift.model.changes import Kind
@@ -39,14 +39,20 @@ def learn(samples: Sequence[Document], masks: Sequence[Mask], now: int) -> MaskU
 
 def _learn_styles(update: MaskUpdate, samples: Sequence[Document]) -> None:
     """No mask is kept for these. Each check that finds one changed fetches enough to see it change again."""
-    texts = [{block.text for block in sample.blocks} for sample in samples]
-    styles = [{sample.blocks[at].text: sample.blocks[at].style for at in sample.styled} for sample in samples]
-    for text in set().union(*styles).intersection(*texts):
-        flips = _flips([style.get(text) for style in styles])
-        if flips > 1:
-            update.restless.add(text)
-        if flips:
-            update.unsure.add(Kind.CONTENT)
+    steady = set.intersection(*({block.text for block in sample.blocks} for sample in samples))
+    styled = ([sample.blocks[at] for at in sample.styled] for sample in samples)
+    styles = [{block.text: block.styles for block in blocks if block.text in steady} for blocks in styled]
+    if flips := _flips(styles):
+        update.unsure.add(Kind.CONTENT)
+    if flips < 2:
+        return
+    varying = {text for text in set().union(*styles) if _flips([style.get(text) for style in styles])}
+    # The slide that the baseline shows may have come up in none of these fetches.
+    for is_slide, run in groupby(
+        samples[-1].blocks, lambda block: block.text in varying or bool(block.styles)
+    ):
+        if is_slide and not varying.isdisjoint(texts := [block.text for block in run]):
+            update.restless.update(texts)
 
 
 def _learn_kind(update: MaskUpdate, kind: Kind, readings: list[Sequence[str]], now: int) -> None:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
-from functools import cache, partial
+from functools import cache
 from itertools import chain, filterfalse, islice
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ from sitesift.model.changes import Change, Kind, Op
 from sitesift.model.clocks import SupposedClock
 from sitesift.model.masks import Mask
 from sitesift.noise.clocks import find_ticks, mentions_time
-from sitesift.noise.clocks.ticks import Tick, advanced
+from sitesift.noise.clocks.ticks import Tick, apply_ticks
 from sitesift.noise.clocks.tracking import ClockTracker
 from sitesift.noise.masks import admits, locate, locate_loosely
 from sitesift.noise.variations import joined, starts
@@ -60,7 +60,8 @@ class FilteredDiff:
         self.unfamiliar: set[Kind] = set()  # Where a masked span has a value that its mask does not admit.
         self.withheld: list[Change] = []  # What lapsed masks and stopped clocks hid at earlier checks.
         self.tracker = ClockTracker(clocks)
-        self._find_ticks = cache(partial(find_ticks, old_time=old.server_time, new_time=new.server_time))
+        self._times = old.server_time, new.server_time
+        self._find_ticks = cache(self._ticks_between)
         self._with_words = cache(with_words)
         active = [mask for mask in masks if not mask.disabled]
         # Masks count their uses, so those of any kind are applied at once.
@@ -88,10 +89,17 @@ class FilteredDiff:
         was, now = (tag.text(change.kind) if tag else "" for tag in (change.old, change.new))
         return self._aged(change.kind, was, now) == now
 
+    def _ticks_between(self, old: str, new: str) -> list[Tick]:
+        return find_ticks(old, new, *self._times, self._marked.get(new, ""))
+
+    @cached_property
+    def _marked(self) -> dict[str, str]:
+        return {block.text: block.marked for block in self.comparison.new.blocks}
+
     def _aged(self, kind: Kind, old: str, new: str) -> str:
         """`old`, with its clocks as `new` spells them. Markup and scripts make no statements to doubt."""
         ticks = self._find_ticks(old, new)
-        return advanced(old, filter(self.tracker.believes, ticks) if kind is Kind.CONTENT else ticks)
+        return apply_ticks(old, filter(self.tracker.believes, ticks) if kind is Kind.CONTENT else ticks)
 
     def ticks(self) -> Iterator[Tick]:
         """The steps of the page's text that the time that passed explains, believed or not."""

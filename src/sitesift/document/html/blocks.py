@@ -75,7 +75,7 @@ class _BlockBuilder:
 
     def _with_styles(self, blocks: list[Block]) -> list[Block]:
         styled = {at: role.style for at, role in self._notable.items() if role.style and not role.visibility}
-        for style in set(styled.values()):
+        for style in sorted(set(styled.values())):
             elements = ((at, end_of(at, self._roles, self._depths)) for at in styled if styled[at] is style)
             note_style(blocks, self._texts, style, elements)
         return blocks
@@ -155,8 +155,8 @@ class _BlockBuilder:
             under = None if is_heading else heading
             item, ordered = flags & _ITEM > 0, flags & _ORDERED > 0
             key = record_keys.get(start) if marked else None
-            fields = text, under, item, ordered, hidden, key, "", marked, start, end, "", (), ()
-            blocks.append(Block._make(fields))
+            fields = text, under, item, ordered, hidden, key, "", marked, start, end, "", ()
+            blocks.append(Block._make(fields))  # Twice as quick as the constructor.
             heading = text if is_heading else heading
         return blocks
 

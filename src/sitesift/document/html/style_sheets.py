@@ -6,13 +6,14 @@ braces, and only those rules are parsed.
 
 import re
 from collections.abc import Iterable, Iterator, Set
+from functools import lru_cache
 from itertools import accumulate, compress, count, pairwise
 from typing import NamedTuple
 
 from turbohtml.cssom import StyleDeclaration
 
 from sitesift.document.html.code import without_css_comments
-from sitesift.document.html.visibility import TextStyle
+from sitesift.document.segments import TextStyle
 
 # For each property, the value that gives text a style.
 _PROPERTIES = {
@@ -23,12 +24,13 @@ _PROPERTIES = {
 }
 # Apart, since a search skips quickly to a fixed beginning.
 _STYLING_VALUES = [
-    re.compile(value) for value in (r"display\s*:\s*none", r"visibility\s*:\s*hidden", "line-through")
+    re.compile(rf"{name}\s*:[^;}}]{{0,40}}?{value}") for name, (value, _) in _PROPERTIES.items()
 ]
+_EVERY_SCREEN = re.compile(r"@media\s+(?:only\s+)?(?:screen|all)\s*\{")
 _CONDITIONAL_RULES = re.compile(r"@(?:media|supports|container)([^{}@]*+)\{((?:[^{}]*+\{[^{}]*+\})++)")
 _SELECTOR = re.compile(r"(?:[^,(\[]|\([^()]*+\)|\[[^\[\]]*+\]|[(\[])++")
 # Tags, classes, ids, attributes and combinators. Pseudo-classes are of states, such as the pointer's.
-_SIMPLE_SELECTOR = re.compile(r"(?:[^:()\\]|\\.|:not\([^:(),]+\))++")
+_SIMPLE_SELECTOR = re.compile(r"(?:[^:()\\]|\\.|:(?:not|is|where)\([^:(),]+\))++")
 _SUBJECT = re.compile(r"[.#]([\w-]++)[^\s>+~.#\\]*+$")
 
 
@@ -47,28 +49,25 @@ class InlineSheet:
     """What a media query hides is shown on some screen, and so is what it shows: only the latter counts."""
 
     def __init__(self, css: str) -> None:
-        parts = _CONDITIONAL_RULES.split(without_css_comments(css))
+        parts = _CONDITIONAL_RULES.split(_EVERY_SCREEN.sub("", without_css_comments(css)))
         queries, conditional = parts[1::3], parts[2::3]
         on_screens = (
             rules for query, rules in zip(queries, conditional, strict=True) if "print" not in query
         )
         always = "".join(parts[::3])
         self._rules = "".join([always, *on_screens]).split("}")
-        self._undoing: dict[frozenset[str], list[StyleRule]] = {}
+        self.undoing = lru_cache(maxsize=1)(self._undoing)  # Two versions mostly have the same names.
         lowered = always.lower()
         styling = _rules_at(
             lowered, (at.start() for value in _STYLING_VALUES for at in value.finditer(lowered))
         )
         self.styling = [rule for order in styling for rule in self._parsed(order) if rule.style]
 
-    def undoing(self, names: frozenset[str]) -> list[StyleRule]:
-        """Those that may apply to an element with some of these classes and ids."""
-        if names not in self._undoing:
-            mentions = re.compile("|".join({rule.name for rule in self.styling})).search
-            orders = compress(count(), map(mentions, self._rules))
-            rules = (rule for order in orders for rule in self._parsed(order, names))
-            self._undoing = {names: [rule for rule in rules if not rule.style]}
-        return self._undoing[names]
+    def _undoing(self, names: frozenset[str]) -> list[StyleRule]:
+        """The rules that undo a style, and may apply to an element with some of these classes and ids."""
+        mentions = re.compile("|".join({"display", *(rule.name for rule in self.styling)})).search
+        orders = compress(count(), map(mentions, self._rules))
+        return [rule for order in orders for rule in self._parsed(order, names) if not rule.style]
 
     def _parsed(self, order: int, names: Set[str] | None = None) -> Iterator[StyleRule]:
         head, _, declarations = self._rules[order].rpartition("{")

@@ -1,55 +1,65 @@
 """Note in each block which of its text a style hides or strikes out."""
 
-from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 
 from turbohtml import unescape
 
-from sitesift.document.html.visibility import TextStyle
-from sitesift.document.segments import Block
-from sitesift.document.text import normalise, squeeze
-
-_MAX_NEIGHBOURS = 50  # Images and lines that may stand between a text and the start of its block.
+from sitesift.document.segments import Block, StyledSpan, TextStyle
+from sitesift.document.text import normalise
 
 
 def note_style(
     blocks: list[Block], texts: Sequence[str], style: TextStyle, elements: Iterable[tuple[int, int]]
 ) -> None:
-    """`elements` are the indexes of the first and last tag of those that have the style, in order."""
-    starts = [block.start for block in blocks]
-    pieces: defaultdict[int, list[str]] = defaultdict(list)
-    for first, last in _outermost(elements):
-        for index, piece in _pieces(blocks, starts, texts, first, last):
-            pieces[index].append(piece)
-    for index, found in pieces.items():
-        block = blocks[index]
-        styled = (block.text,) if squeeze("".join(found)) == squeeze(block.text) else tuple(found)
-        is_struck = style is TextStyle.STRUCK
-        blocks[index] = block._replace(struck=styled) if is_struck else block._replace(concealed=styled)
-
-
-def _outermost(elements: Iterable[tuple[int, int]]) -> Iterator[tuple[int, int]]:
-    end = -1
+    """`elements` are the indexes of the first and last tag of those that have the style."""
+    has_style, styled_tags = bytearray(len(texts) + 1), set()  # Of each text, and of each opening tag.
     for first, last in elements:
-        if first > end:
-            yield first, (end := last)
+        has_style[first + 1 : last + 1] = b"\1" * (last - first)
+        styled_tags.add(first)
+    # The lines of one element are blocks between the same two tags.
+    for (start, end), group in groupby(range(len(blocks)), lambda at: (blocks[at].start, blocks[at].end)):
+        is_image = start == end
+        own = (
+            bytes([has_style[start] or start in styled_tags]) if is_image else has_style[start + 1 : end + 1]
+        )
+        if 1 not in own:
+            continue
+        lines = list(group)
+        if 0 in own:
+            runs = zip(texts[start + 1 : end + 1], own, strict=True)
+            spans = _spans([blocks[at].text for at in lines], runs)
+        else:
+            spans = [[(0, len(blocks[at].text))] for at in lines]
+        for at, found in zip(lines, spans, strict=True):
+            added = (StyledSpan(*span, style) for span in found)
+            blocks[at] = blocks[at]._replace(styles=(*blocks[at].styles, *added))
 
 
-def _pieces(
-    blocks: list[Block], starts: list[int], texts: Sequence[str], first: int, last: int
-) -> Iterator[tuple[int, str]]:
-    """The texts within one element, each with the index of its block."""
-    begun = range(bisect_left(starts, first), bisect_left(starts, max(last, first + 1)))
-    whole = [index for index in begun if blocks[index].end <= last]
-    yield from ((index, blocks[index].text) for index in whole)
+def _spans(lines: list[str], runs: Iterable[tuple[str, int]]) -> list[list[tuple[int, int]]]:
+    """For each line, where the runs of text that have the style lie in it. Neighbours are joined."""
+    spans: list[list[tuple[int, int]]] = [[] for _ in lines]
+    for line, start, stop in _located(lines, runs):
+        if spans[line] and not lines[line][spans[line][-1][1] : start].strip():
+            start = spans[line].pop()[0]
+        spans[line].append((start, stop))
+    return spans
 
-    # The rest is part of a block that begins before the element, or ends after it.
-    running = [blocks[index] for index in whole if blocks[index].start < blocks[index].end]
-    head_end, tail_start = (running[0].start, running[-1].end) if running else (last, last)
-    for at in (*range(first + 1, head_end + 1), *range(tail_start + 1, last + 1)):
-        if piece := normalise(unescape(texts[at])):
-            nearby = reversed(range(bisect_left(starts, at))[-_MAX_NEIGHBOURS:])
-            holders = (index for index in nearby if blocks[index].end >= at and piece in blocks[index].text)
-            if (holder := next(holders, None)) is not None:
-                yield holder, piece
+
+def _located(lines: list[str], runs: Iterable[tuple[str, int]]) -> Iterator[tuple[int, int, int]]:
+    """Each run is looked for after the one before it, since its text may occur more than once."""
+    line = stop = 0
+    for text, has_style in runs:
+        if not (piece := normalise(unescape(text))):
+            continue
+        if (
+            (start := lines[line].find(piece, stop)) < 0
+            and lines[line + 1 :][:1]
+            and piece in lines[line + 1]
+        ):
+            line += 1
+            start = lines[line].index(piece)
+        if start >= 0:
+            stop = start + len(piece)
+            if has_style:
+                yield line, start, stop

@@ -4,6 +4,7 @@ The parser's own cascade weighs every rule for every property, which takes 100 m
 one runs only the rules that can matter.
 """
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
@@ -11,18 +12,20 @@ from functools import lru_cache
 from turbohtml import SelectorSyntaxError
 
 from sitesift.document.dom import Dom, Element
+from sitesift.document.html.attributes import declarations
 from sitesift.document.html.style_sheets import InlineSheet, StyleRule, may_give_a_style
 from sitesift.document.html.visibility import (
+    HIDING_CLASSES,
     STYLE_MARK,
     STYLED_BY_CLASS,
-    TextStyle,
     has_computed_styles,
     style_by_class,
 )
-from sitesift.document.segments import StyleSource
+from sitesift.document.segments import StyleSource, TextStyle
 
-# Rules times tags. Real pages need a tenth of this, and the rules beyond it are not applied.
-MAX_MATCHES = 20_000_000
+# Rules times tags. Real pages need a fifth of this, and the rules beyond it are not applied.
+MAX_MATCHES = 5_000_000
+_NAMES_A_HIDING_CLASS = re.compile(rf"\.(?:{'|'.join(HIDING_CLASSES)})(?![\w-])")
 
 
 def mark_styles(dom: Dom, max_tags: int) -> None:
@@ -31,10 +34,10 @@ def mark_styles(dom: Dom, max_tags: int) -> None:
         return
     styles = {element: style_by_class(element) for element in dom.select(STYLED_BY_CLASS)}
     if sheet := _read_sheet("\n".join(_style_sheets(dom))):
-        styles |= _cascade(dom, sheet, MAX_MATCHES // (max_tags + 1))
+        _cascade(dom, sheet, styles, MAX_MATCHES // (max_tags + 1))
     for element, style in styles.items():
         # A page hides all its content only until its scripts have loaded.
-        if style and element.tag not in ("html", "body", "main") and not _holds_the_page(element):
+        if style and element.tag not in ("html", "body", "main") and not _holds_the_page(element, dom):
             element.attrs[STYLE_MARK] = style.value
 
 
@@ -44,8 +47,12 @@ def style_source(dom: Dom) -> StyleSource:
     return StyleSource(inline_length=sum(map(len, _style_sheets(dom))))
 
 
-def _holds_the_page(element: Element) -> bool:
-    return any(True for _ in element.iter_elements(("main", "h1")))
+def _holds_the_page(element: Element, dom: Dom) -> bool:
+    landmark = next(element.iter_elements(("main", "h1")), None)
+    return landmark is not None and landmark in (
+        dom.select_one("main"),
+        dom.select_one("main h1") or dom.select_one("h1"),
+    )
 
 
 def _style_sheets(dom: Dom) -> Iterator[str]:
@@ -57,23 +64,28 @@ def _style_sheets(dom: Dom) -> Iterator[str]:
 
 @lru_cache(maxsize=2)  # A check reads two versions of a page.
 def _read_sheet(css: str) -> InlineSheet | None:
-    return InlineSheet(css) if may_give_a_style(css) else None
+    return InlineSheet(css) if may_give_a_style(css) or _NAMES_A_HIDING_CLASS.search(css) else None
 
 
-def _cascade(dom: Dom, sheet: InlineSheet, max_rules: int) -> dict[Element, TextStyle]:
+def _cascade(dom: Dom, sheet: InlineSheet, styles: dict[Element, TextStyle | None], max_rules: int) -> None:
+    """Add to `styles`, which holds what utility classes do, and undo those where the sheet names them."""
     matches = {rule: _select(dom, rule) for rule in sheet.styling[:max_rules]}
-    if not (styled := {element for elements in matches.values() for element in elements}):
-        return {}
-    names = frozenset(" ".join(f"{one.attr('class') or ''} {one.attr('id') or ''}" for one in styled).split())
-    matches |= {rule: _select(dom, rule) for rule in sheet.undoing(names)[:max_rules]}
+    if not (styled := set(styles).union(*matches.values())):
+        return
+    names = " ".join(f"{element.attr('class') or ''} {element.attr('id') or ''}" for element in styled)
+    matches |= {rule: _select(dom, rule) for rule in sheet.undoing(frozenset(names.split()))[:max_rules]}
 
     winners = {(element, rule.name): rule for rule in sorted(matches) for element in matches[rule]}
-    styles: dict[Element, TextStyle] = {}
     for (element, name), rule in winners.items():
-        is_overruled = not rule.is_important and f"{name}:" in (element.attr("style") or "").replace(" ", "")
-        if rule.style and not is_overruled and styles.get(element) is not TextStyle.CONCEALED:
+        if not rule.style:
+            if name == "display" and _NAMES_A_HIDING_CLASS.search(rule.selector):
+                styles.pop(element, None)
+        elif styles.get(element) is not TextStyle.CONCEALED and not _is_overruled(rule, element):
             styles[element] = rule.style
-    return styles
+
+
+def _is_overruled(rule: StyleRule, element: Element) -> bool:
+    return not rule.is_important and rule.name in declarations(element.attr("style") or "")
 
 
 def _select(dom: Dom, rule: StyleRule) -> list[Element]:

@@ -14,9 +14,9 @@ from sitesift.document.html import vocabulary as names
 from sitesift.document.html.attributes import Attributes, aspects_of, is_structural
 from sitesift.document.html.images import describe_image, is_beacon
 from sitesift.document.html.tokens import is_comment
-from sitesift.document.html.visibility import STYLE_MARK, TextStyle, Visibility, text_style_of, visibility_of
+from sitesift.document.html.visibility import STYLE_MARK, Visibility, text_style_of, visibility_of
 from sitesift.document.memo import BoundedCache
-from sitesift.document.segments import CELL_EDGE, FORMAT_EDGE, LINK_EDGE, Tag
+from sitesift.document.segments import CELL_EDGE, FORMAT_EDGE, LINK_EDGE, Tag, TextStyle
 from sitesift.document.text import normalise
 from sitesift.document.urls import file_address, revealed_email
 

@@ -6,21 +6,22 @@ guesses, which only rank candidates.
 """
 
 import re
-from enum import IntEnum, StrEnum
+from enum import IntEnum
 
 from sitesift.document.dom import Dom, Element
 from sitesift.document.html.attributes import Attributes, declarations
 from sitesift.document.html.vocabulary import STRUCK, UNSEEN, names_in
+from sitesift.document.segments import TextStyle
 
 # The attribute that carries an element's `TextStyle`. On the root, `COMPUTED` says that a browser set them.
 STYLE_MARK, COMPUTED = "data-sitesift-style", "computed"
 
 # The utility classes of Bootstrap, Tailwind, Bulma, Foundation, UIkit, W3.CSS and AngularJS.
-_HIDING_CLASSES = names_in("hidden hide d-none is-hidden invisible is-invisible uk-hidden w3-hide ng-hide")
+HIDING_CLASSES = names_in("hidden hide d-none is-hidden invisible is-invisible uk-hidden w3-hide ng-hide")
 _STRIKING_CLASSES = names_in("line-through text-decoration-line-through strike strikethrough")
 
 # CSS selectors. Most find the few elements that are worth asking about.
-STYLED_BY_CLASS = ", ".join(f".{name}" for name in sorted(_HIDING_CLASSES | _STRIKING_CLASSES))
+STYLED_BY_CLASS = ", ".join(f".{name}" for name in sorted(HIDING_CLASSES | _STRIKING_CLASSES))
 MAY_BE_HIDDEN = "[hidden], [style*=none i], [style*=hidden i], dialog, noscript"
 CONCEALED = f"[{STYLE_MARK}=concealed]"
 MAY_LOOK_HIDDEN = f"{MAY_BE_HIDDEN}, .modal, {CONCEALED}"
@@ -42,11 +43,6 @@ class Visibility(IntEnum):
     FOLDED = 1  # After a click.
     HIDDEN = 2  # After a script has acted, if ever.
     NEVER = 3
-
-
-class TextStyle(StrEnum):
-    CONCEALED = "concealed"
-    STRUCK = "struck"
 
 
 def visibility_of(name: str, attributes: Attributes) -> Visibility:
@@ -74,9 +70,8 @@ def element_visibility(element: Element) -> Visibility:
     return visibility_of(element.tag, _attributes_of(element))
 
 
-def is_foldable(element: Element) -> bool:
-    """Whether a click would show it, as it does a tab or an answer."""
-    return _folds(_attributes_of(element))
+def element_style(element: Element) -> TextStyle | None:
+    return text_style_of(element.tag, _attributes_of(element))
 
 
 def _attributes_of(element: Element) -> Attributes:
@@ -86,14 +81,14 @@ def _attributes_of(element: Element) -> Attributes:
 def style_by_class(element: Element) -> TextStyle | None:
     """What its utility classes usually do."""
     classes = element.attr("class") or ""
-    if not (_HIDING_CLASSES.isdisjoint(classes.split()) or _SHOWING_CLASS.search(classes)):
+    if not (HIDING_CLASSES.isdisjoint(classes.split()) or _SHOWING_CLASS.search(classes)):
         return TextStyle.CONCEALED
     return None if _STRIKING_CLASSES.isdisjoint(classes.split()) else TextStyle.STRUCK
 
 
 def text_style_of(name: str, attributes: Attributes) -> TextStyle | None:
     if attributes.get(STYLE_MARK) == TextStyle.CONCEALED:
-        return TextStyle.CONCEALED
+        return TextStyle.FOLDED if _folds(attributes) else TextStyle.CONCEALED
     is_struck = name in STRUCK or "line-through" in attributes.get("style", "").lower()
     return TextStyle.STRUCK if is_struck or attributes.get(STYLE_MARK) == TextStyle.STRUCK else None
 

@@ -2,7 +2,8 @@
 
 import json
 
-from sitesift.document.html.visibility import COMPUTED, STYLE_MARK, TextStyle
+from sitesift.document.html.visibility import COMPUTED, STYLE_MARK
+from sitesift.document.segments import TextStyle
 
 _NAMES = {"mark": STYLE_MARK, "computed": COMPUTED} | {style.name.lower(): style.value for style in TextStyle}
 

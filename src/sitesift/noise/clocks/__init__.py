@@ -14,10 +14,11 @@ _MAX_UNCUT = 8 * _MARGIN
 _EIGHTHS_TO_CUT_AT = (4, 3, 5, 2, 6)
 
 
-def find_ticks(old: str, new: str, old_time: datetime, new_time: datetime) -> list[Tick]:
+def find_ticks(old: str, new: str, old_time: datetime, new_time: datetime, marked: str = "") -> list[Tick]:
     """The spans of `old` that `new` spells otherwise as the time that passed would have it, in order.
 
     The texts are two versions of one block, and the times are those at which the server sent them.
+    `marked` is the new block's `Block.marked`.
     """
     if old == new:
         return []
@@ -27,7 +28,7 @@ def find_ticks(old: str, new: str, old_time: datetime, new_time: datetime) -> li
     ticks, offset = [], 0
     for was, now in _pieces(old, new):
         if was != now:
-            found = ticks_between(was, now, old_time, new_time)
+            found = ticks_between(was, now, old_time, new_time, marked)
             ticks += [tick._replace(start=offset + tick.start) for tick in found]
         offset += len(was)
     return ticks

@@ -1,5 +1,6 @@
 """Decide whether two spellings of a time differ only because time passed."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime, time, timedelta, timezone
@@ -7,6 +8,7 @@ from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from sitesift import lexicon
+from sitesift.document.text import count_words
 from sitesift.noise.clocks.relative_times import DAY, HOUR, MINUTE, SHORT_UNITS, RelativeTime, Tense
 from sitesift.noise.clocks.timestamps import Timestamp
 
@@ -17,7 +19,9 @@ MAX_SKEW = 90
 # "Last updated <today>" is taken for a clock only between versions this close: see `_may_show_today`.
 MAX_RESTAMP_INTERVAL = timedelta(days=31)
 _CUE_REACH = 40
-_LABEL_REACH = 20  # Room for a cue and a small word or two: "last updated on".
+_CLAUSE_REACH = 100
+_CLAUSE_BREAK = re.compile(r"[.!?](?= |$)|[。！？·•|]")
+MAX_LABEL_WORDS = 2  # "Sale ends" is a label, and "The licence expires" a statement.
 _SEPARATORS = "·•|–—-(),/"
 
 _FIXED_HOURS = (*range(-11, 14), 3.5, 4.5, 5.5, 5.75, 6.5, 9.5)
@@ -58,10 +62,21 @@ class TimeMention:
         """Whether a word nearby tells what the time is for. The lexicon lists them under `time.cue`."""
         return bool(lexicon.pattern(f"<time.cue.{cue}>").search(self.before + self.spelling + self.after))
 
-    def beside(self, cue: str) -> bool:
-        """As `near`, for a word so close that it is the time's label."""
-        around = self.before[-_LABEL_REACH:] + self.spelling + self.after[: _LABEL_REACH // 2]
-        return bool(lexicon.pattern(f"<time.cue.{cue}>").search(around))
+    @property
+    def clause(self) -> tuple[str, str]:
+        """The rest of its sentence, on each side."""
+        after = self.text[self.reading.end : self.reading.end + _CLAUSE_REACH]
+        return _CLAUSE_BREAK.split(self.before)[-1], _CLAUSE_BREAK.split(after, maxsplit=1)[0]
+
+    @property
+    def words_around(self) -> int:
+        return sum(map(count_words, self.clause))
+
+    def is_labelled(self, cue: str) -> bool:
+        """As `near`, where the clause says little else: "Last updated on", and not "The rules changed on"."""
+        before, after = self.clause
+        has_cue = lexicon.pattern(f"<time.cue.{cue}>").search(before + self.spelling + after)
+        return bool(has_cue) and self.words_around <= MAX_LABEL_WORDS + 1
 
 
 def only_time_passed(old: TimeMention, new: TimeMention) -> bool:
@@ -162,7 +177,7 @@ def _aged(was: RelativeTime, now: RelativeTime, passed: float, new: TimeMention)
         was = was._replace(tense=now.tense)  # "now", then "3m".
     if was.tense is not now.tense:
         return False
-    if now.is_window and not new.beside("revised"):
+    if now.is_window and not new.is_labelled("revised"):
         return False
     if now.tense is Tense.PAST:
         return _grew(was, now, passed, MAX_LAG)

@@ -11,12 +11,13 @@ from operator import attrgetter
 from typing import TypeAlias
 
 from sitesift import lexicon
+from sitesift.document.segments import CELL_EDGE, FORMAT_EDGE, LINK_EDGE
 from sitesift.lexicon.folding import fold, lacks_word_edges, original_offsets
 from sitesift.noise.clocks.elapsed import TimeMention, only_time_passed
 from sitesift.noise.clocks.relative_times import RelativeTime, Tense, find_relative_times
 from sitesift.noise.clocks.statements import certainty_of, longest_stand
 from sitesift.noise.clocks.tagging import TokenizedText
-from sitesift.noise.clocks.ticks import Tick
+from sitesift.noise.clocks.ticks import Tick, without_figures
 from sitesift.noise.clocks.timestamps import Timestamp, find_timestamps
 
 # The readings of one span: 02:13:09 is a time of day, and also a countdown.
@@ -28,7 +29,7 @@ _PLACE_LENGTH = 40
 _WORD = re.compile(r"\w+")
 
 
-def ticks_between(old: str, new: str, old_time: datetime, new_time: datetime) -> Iterator[Tick]:
+def ticks_between(old: str, new: str, old_time: datetime, new_time: datetime, marked: str) -> Iterator[Tick]:
     """As `find_ticks`, for two texts that are read whole."""
     old_text, new_text = fold(old), fold(new)
     if _is_plain_edit(old_text, new_text):
@@ -38,25 +39,31 @@ def ticks_between(old: str, new: str, old_time: datetime, new_time: datetime) ->
     old_at, new_at = original_offsets(old), original_offsets(new)
     for was, now in clocks:
         start, end = new_at[now.reading.start], new_at[_end(now)]
-        first, last = _room(now)
+        first, last = _between_neighbours(now)
         yield Tick(
             start=old_at[was.reading.start],
             old=old[old_at[was.reading.start] : old_at[_end(was)]],
             new=new[start:end],
-            before=new[new_at[first] : start],
-            after=new[end : new_at[last]],
-            certainty=certainty_of(was, now),
+            before=without_figures(new[new_at[first] : start])[-_PLACE_LENGTH:],
+            after=without_figures(new[end : new_at[last]])[:_PLACE_LENGTH],
+            certainty=certainty_of(was, now, is_set_off=_is_set_off(new[start:end], marked)),
             lasts=longest_stand(now.reading),
         )
 
 
-def _room(mention: TimeMention) -> tuple[int, int]:
-    """The span around a time that tells it from others. It stops short of those, since they move too."""
-    start, end, times = mention.reading.start, mention.reading.end, find_times(mention.text)
-    at = bisect_right(times, start, key=lambda readings: readings[0].start)
+def _is_set_off(spelling: str, marked: str) -> bool:
+    """Whether a link, a span or a cell begins or ends just before it."""
+    edges = LINK_EDGE, FORMAT_EDGE, CELL_EDGE
+    return any(f"{edge}{gap}{spelling}" in marked for edge in edges for gap in ("", " "))
+
+
+def _between_neighbours(mention: TimeMention) -> tuple[int, int]:
+    """The span from the time before this one to the time after it."""
+    times = find_times(mention.text)
+    at = bisect_right(times, mention.reading.start, key=lambda readings: readings[0].start)
     first = max(reading.end for reading in times[at - 2]) if at > 1 else 0
     last = times[at][0].start if at < len(times) else len(mention.text)
-    return max(first, start - _PLACE_LENGTH), min(last, end + _PLACE_LENGTH)
+    return first, last
 
 
 def _clocks(

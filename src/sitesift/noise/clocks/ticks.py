@@ -1,8 +1,11 @@
 """A step of a time on a page that the time that passed explains."""
 
+import re
 from collections.abc import Iterable
 from enum import Enum, auto
 from typing import NamedTuple
+
+_FIGURE = re.compile(r"(?<![A-Za-z])[A-Za-z]*+\d(?:[A-Za-z\d]|[.,-](?=\w))*+")  # A number or an id.
 
 
 class Certainty(Enum):
@@ -18,13 +21,17 @@ class Tick(NamedTuple):
     start: int  # In the old text.
     old: str
     new: str
-    before: str  # The new text on each side, short of any other time.
+    before: str  # The new text on each side, short of any other time and `without_figures`.
     after: str
     certainty: Certainty
     lasts: int  # For how many seconds a clock may go on showing `new`.
 
 
-def advanced(old: str, ticks: Iterable[Tick]) -> str:
+def without_figures(text: str) -> str:
+    return _FIGURE.sub("#", text)
+
+
+def apply_ticks(old: str, ticks: Iterable[Tick]) -> str:
     """The old text after these ticks, which are in order."""
     pieces: list[str] = []
     done = 0

@@ -22,7 +22,7 @@ _MAX_REDIRECT_DELAY = 10  # Seconds. After longer, the page was meant to be read
 _SCRIPTED_REDIRECT = re.compile(rb"location(?:\.href)?\s*=[^=]|location\.(?:replace|assign)\(|\]\.submit\(\)")
 _MOUNT_POINT = ":is(#root, #app, #__next, #__nuxt, #___gatsby, #q-app, app-root, [ng-view], [ui-view]):empty"
 _NO_PROSE = UNSEEN | SUBDOCUMENTS
-_HEADING = ":is(h1, h2, h3)"
+_HEADING_PLACES = ("main :is(h1, h2, h3)", ":is(h1, h2, h3):not(header *)", "h1, h2, h3")
 _HOME_LINK = "a:is([href='/'], [rel=home])"
 _PASSWORD = "input[type=password i]"
 _MEDIA = "img, video, audio, canvas, svg, object, embed, frame, iframe, input:not([type=hidden])"
@@ -72,9 +72,8 @@ class _PageView:
 
     @cached_property
     def own_heading(self) -> str:
-        """The first heading of the main content. A link to the front page is the site's name."""
-        headings = [*self.dom.select(f"main {_HEADING}"), *self.dom.select(_HEADING)] if self.dom else []
-        for heading in headings:
+        """The first heading of the main content. One in the header, or that links home, may name the site."""
+        for heading in (one for place in _HEADING_PLACES if self.dom for one in self.dom.select(place)):
             if self.clutter.isdisjoint(lineage(heading)) and not heading.select_one(_HOME_LINK):
                 return heading.text.strip()
         return ""
