@@ -120,8 +120,14 @@ def test_scripts_are_not_searched_without_a_json_path():
     ("code", "values"),
     [
         ("a = {b: !0, c: .5, d: -1e-3, e: undefined}", [{"b": True, "c": 0.5, "d": -0.001, "e": None}]),
-        ("a = {b: x ? 1 : 2, ...rest, c, [d]: 1, e: f(1, [2]), g: 3}", [{"b": None, "e": None, "g": 3}]),
-        ('a = {b: /[}"]/g, c: `${x}`, d: 1 + 2, e: 0x1f}', [dict.fromkeys("bcde")]),
+        (
+            "a = {b: x ? 1 : 2, ...rest, c, [d]: 1, e: f(1, [2]), g: 3}",
+            [{"b": "[code] x ? 1 : 2", "e": "[code] f(1, [2])", "g": 3}],
+        ),
+        (
+            'a = {b: /[}"]/g, c: `${x}`, d: 1 + 2, e: 0x1f}',
+            [{"b": '[code] /[}"]/g', "c": "[code] `${x}`", "d": "[code] 1 + 2", "e": "[code] 0x1f"}],
+        ),
         (r"a = ['it\'s \x41\u{1F600}\ud83d\ude00', , 2] // b = [3]", [["it's A😀😀", None, 2]]),
         ("a = JSON.parse(decodeURIComponent('%7B%22b%22%3A1%7D'))", [{"b": 1}]),
         ("a = 'b = [1]'; /* c = [2] */ if (d) { e = [3] }", [[3]]),
@@ -129,7 +135,7 @@ def test_scripts_are_not_searched_without_a_json_path():
         ("a = " + "[" * 5000 + "; b = [1]", [[1]]),
     ],
 )
-def test_literals_are_read_as_javascript_would_and_code_is_null(code, values):
+def test_literals_are_read_as_javascript_would_and_code_is_quoted(code, values):
     assert [json.loads(each.json) for each in LiteralReader().read(code)][-1:] == values
 
 

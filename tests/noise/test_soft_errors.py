@@ -160,6 +160,7 @@ def test_short_news_under_the_pages_own_title_and_heading_is_a_change(news, head
         ('<p>Verify that you are human.</p><div class="h-captcha"></div>', "<h1>Mountain pass</h1>"),
         ("<p>Internal server error</p>", '<h1><a href="/">Roads</a></h1>'),
         ("<p>Internal server error</p>", ""),
+        ("<p>503 Service Unavailable</p>", "<h1>Mountain pass</h1>"),
     ],
 )
 def test_a_form_or_the_sites_name_does_not_make_a_wall_the_page(news, heading):

@@ -27,10 +27,11 @@ _TOKEN = re.compile(
 )
 _TARGET = re.compile(r"""(?<![\w$-])([\w$-]++)(?:["']\])?\s*+\Z""")
 _MAX_TARGET_LENGTH = 100
+_MAX_CODE_LENGTH = 200
 _LIKE_JSON = re.compile(r'(?:\[\s*+)?\{\s*+"')
-_JSON_SCALAR = re.compile(r"-?(?:0|[1-9]\d*+)(?:\.\d++)?(?:[eE][+-]?\d++)?|true|false", re.ASCII)
+_JSON_SCALAR = re.compile(r"-?(?:0|[1-9]\d*+)(?:\.\d++)?(?:[eE][+-]?\d++)?|true|false|null", re.ASCII)
 _BARE_FRACTION = re.compile(r"^(-?)\.")
-_MINIFIED = {"!0": "true", "!1": "false"}
+_IN_JSON = {"!0": "true", "!1": "false", "undefined": "null"}
 _ESCAPE = re.compile(r"\\(?:x([\da-fA-F]{2})|u([\da-fA-F]{4})|u\{([\da-fA-F]{1,5})\}|(.))", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "v": "\v", "0": "\0", "\n": ""}
 _QUOTES = "\"'`"
@@ -119,15 +120,20 @@ class LiteralReader:
         return f"{json.dumps(_unescaped(key) if key[0] in _QUOTES else key)}:{self._value(depth)}"
 
     def _value(self, depth: int) -> str:
-        """Read on to the comma or bracket after it. What only running the code would tell is null."""
-        token, value = self._token, "null"
+        """Read on to the comma or bracket after it."""
+        token, start = self._token, self._at - len(self._token)
+        value: str | None = "null"
         if token in ("{", "["):
             value = self._container(token, depth + 1)
             self._next()
         elif token not in ("(", ","):
             value = _scalar(token)
             self._next()
-        return "null" if self._skip_expression() else value
+        if not self._skip_expression() and value:
+            return value
+        # Only running it would tell the value. Its text at least changes when it is edited.
+        end = min(self._at - len(self._token), start + _MAX_CODE_LENGTH)
+        return json.dumps(f"[code] {self._code[start:end].strip()}")
 
     def _skip_expression(self) -> bool:
         """Go on to the next comma or closing bracket at this level. False if that is where it stands."""
@@ -157,11 +163,11 @@ def _target(code: str, equals_sign: int) -> str:
     return found[1] if found else ""
 
 
-def _scalar(token: str) -> str:
+def _scalar(token: str) -> str | None:
     if token[0] in _QUOTES:
-        return "null" if token[0] == "`" and "${" in token else json.dumps(_unescaped(token))
-    token = _MINIFIED.get(token) or _BARE_FRACTION.sub(r"\g<1>0.", token)
-    return token if _JSON_SCALAR.fullmatch(token) else "null"
+        return None if token[0] == "`" and "${" in token else json.dumps(_unescaped(token))
+    token = _IN_JSON.get(token) or _BARE_FRACTION.sub(r"\g<1>0.", token)
+    return token if _JSON_SCALAR.fullmatch(token) else None
 
 
 def _unescaped(string: str) -> str:

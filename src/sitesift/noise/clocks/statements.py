@@ -49,9 +49,10 @@ def _of_age(now: RelativeTime, new: TimeMention, is_fully_elapsed: bool) -> Cert
     before, after = new.clause
     if new.words_around <= MAX_LABEL_WORDS or (new.near("revised") and not after.strip()):
         return Certainty.SURE
-    ends_a_sentence = new.text.startswith(_SENTENCE_ENDS, new.reading.end + len(after))
-    is_prose = ends_a_sentence or count_words(before) > 2 * MAX_LABEL_WORDS
-    return Certainty.DOUBTFUL if is_prose and now.unit >= DAY and not is_fully_elapsed else Certainty.LIKELY
+    if new.text.startswith(_SENTENCE_ENDS, new.reading.end + len(after)):
+        return Certainty.DOUBTFUL
+    is_long = count_words(before) > 2 * MAX_LABEL_WORDS
+    return Certainty.DOUBTFUL if is_long and now.unit >= DAY and not is_fully_elapsed else Certainty.LIKELY
 
 
 def _of_time_of_day(was: Timestamp, now: Timestamp, new: TimeMention) -> Certainty:

@@ -279,15 +279,17 @@ class ErrorPageDetector:
             signs += self._signs_of_a_collapse(baseline, "\n".join(added))
         signs = [sign for sign in signs if sign.kind not in usual and self._holds(sign, added)]
         if signs and page.title == baseline.title and page.own_heading == baseline.own_heading != "":
-            signs = [sign for sign in signs if self._is_more_than_words(sign, baseline)]
+            signs = [sign for sign in signs if self._is_more_than_words(sign, baseline, added)]
         return next(iter(signs), None)
 
-    def _is_more_than_words(self, sign: Sign, baseline: _PageView) -> bool:
+    def _is_more_than_words(self, sign: Sign, baseline: _PageView, added: list[str]) -> bool:
         """Under a page's own title and heading, any words are its news: "Access restricted"."""
         if sign.kind is ErrorKind.LOGIN:
             return self._page.asks_for_password
         if sign.kind is ErrorKind.BOT_WALL:
             return self._page.has_guard and not baseline.has_guard
+        if sign.kind in (ErrorKind.ERROR, ErrorKind.NOT_FOUND):
+            return any(wording.has_status_code(line) or wording.server_signature(line) for line in added)
         return sign.kind in (ErrorKind.APP_SHELL, ErrorKind.REDIRECT)
 
     def _signs_of_a_collapse(self, baseline: _PageView, added: str) -> Iterator[Sign]:

@@ -93,6 +93,10 @@ def is_suspicious(text: str) -> bool:
     return has_code_or_word or any(_phrases_in(words)) or server_signature(text) is not None
 
 
+def has_status_code(text: str) -> bool:
+    return not _STATUS_CODES.isdisjoint(_words(text))
+
+
 def has_error_word(text: str) -> bool:
     return not _error_words().isdisjoint(_words(text))
 
