@@ -1,6 +1,7 @@
 """Undelivered notifications, as the command, the API and the web app show and send them."""
 
 import json
+from base64 import b64encode
 
 import pytest
 
@@ -9,7 +10,7 @@ from tests.service.test_routing import quiet_hours
 from tests.shop import Hook, teapot
 from tests.sites import Response
 from tests.web.api.calls import API, refusal
-from tests.web.helpers import submit, text_of, watch_through
+from tests.web.helpers import check, submit, text_of, watch_through
 
 
 @pytest.fixture
@@ -38,6 +39,7 @@ def test_the_command_shows_and_resends_what_is_set_aside(cli, hook, set_aside):
     assert ("set aside: " in listed.out, "413" in listed.out, "notify resend" in listed.err) == (True,) * 3
     assert json.loads(cli("notify", "pending", "--json").out)["set_aside"] is True
     assert "1 refused and set aside" in cli("doctor").out
+    assert "1 notification refused and set aside" in cli("check").err
     failed = cli("notify", "resend", set_aside)
     assert (failed.status, "stays set aside" in failed.err, "413" in failed.err) == (2, True, True)
     hook.status = 200
@@ -119,3 +121,16 @@ def test_removing_a_target_says_what_was_dropped(cli, client, service, hook, hel
     }[way]()
     assert "Dropped 1 undelivered notification for a removed target" in said
     assert service.notifications.count() == 0
+
+
+def test_a_target_with_a_corrected_password_takes_over_the_queue(service, site, hook):
+    wrong, right = (hook.url.replace("://", f"://ann:{password}@") for password in ("tae", "tea"))
+    hook.status = 401
+    watch = watch_through(service, site, teapot(), teapot("19.60"), notify=[wrong])
+
+    service.watches.edit(watch, None, {"notify": [right]})
+    hook.status = 200
+    check(service, watch)
+
+    assert len(hook.messages) == 1
+    assert site.hits("/hook")[-1].headers["authorization"] == f"Basic {b64encode(b'ann:tea').decode()}"

@@ -9,6 +9,7 @@ from sitesift.model.changes import Change, Kind
 from sitesift.model.history import Event
 from sitesift.model.notices import Notice, OutboxMessage
 from sitesift.model.watches import Watch
+from sitesift.notify.secrets import without_password
 from sitesift.render.excerpts import excerpt
 from sitesift.rules.quiet import held_until
 
@@ -38,14 +39,19 @@ def messages_for(
 def routed(message: OutboxMessage, effective: EffectiveOptions, now: datetime) -> OutboxMessage | None:
     """The message as these options would have it sent. None if they do not have its target."""
     options, notice = effective.options, message.notice
-    if message.target not in options.notify:
+    # Messages pile up while a password is wrong, and correcting it must not lose them.
+    same = (
+        target for target in options.notify if without_password(target) == without_password(message.target)
+    )
+    if not (target := message.target if message.target in options.notify else next(same, None)):
         return None
     return replace(
         message,
+        target=target,
         notice=replace(
             notice, template=options.template, quiet_hours=options.quiet_hours, timezone=options.timezone
         ),
-        trusted=message.target in effective.trusted_targets,
+        trusted=target in effective.trusted_targets,
         digest=options.digest is not None,
         held_until=held_until(options, now, notice.at),
     )

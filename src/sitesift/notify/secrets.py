@@ -9,6 +9,7 @@ _SERVER_SCHEMES = re.compile(
 )
 _PARTS = re.compile(r"([a-z][a-z0-9+]{1,30})://(?:([^/?#]*)@)?([^/?#]*)(.*)", re.IGNORECASE | re.DOTALL)
 _SERVER = re.compile(r"(localhost|[\d.]+|\[[\da-f:.]+\]|(?:[\w-]+\.)+[a-z]+)(?::\d+)?", re.IGNORECASE)
+_PASSWORD = re.compile(r"(://[^:/@]*:)[^/?#]*(?=@)|([?&](?:pass|password|token)=)[^&#]*")
 _MAX_REASON_LENGTH = 300
 
 
@@ -21,6 +22,10 @@ def redacted(target: str) -> str:
     if names_a_server(scheme) and _SERVER.fullmatch(server) and not cut_password:
         return f"{scheme}://{server}" + ("/…" if rest.strip("/") else "")
     return f"{scheme}://…"
+
+
+def without_password(target: str) -> str:
+    return _PASSWORD.sub(r"\1\2", target)
 
 
 def hinted(recipient: str) -> str:
