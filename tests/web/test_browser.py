@@ -158,7 +158,7 @@ def test_a_page_full_of_scripts_and_handlers_runs_none_of_them(tab, service, sit
         <object data="/picture.svg"></object>
         <iframe srcdoc="<script>{run}</script>"></iframe>
         <details open ontoggle="{run}"><summary>More</summary></details>
-        <meta http-equiv="refresh" content="0;url=/ran"><base href="/" target="_top">
+        <meta http-equiv="refresh" content="2;url=/ran"><base href="/" target="_top">
         <a class="bait" href="javascript:{run}" onmouseover="{run}">A link</a>
         <form action="/ran"><input autofocus onfocus="{run}">
         <button class="bait" onclick="{run}">A button</button></form>
@@ -166,6 +166,7 @@ def test_a_page_full_of_scripts_and_handlers_runs_none_of_them(tab, service, sit
 
     def provoke(frame):
         expect(frame.locator(".bait")).to_have_count(3)
+        expect(frame.locator("meta[http-equiv=refresh i]")).to_have_count(0)
         for bait in frame.locator(".bait").all():
             bait.click(position={"x": 3, "y": 3})
         assert tab.evaluate("window.ran") is None
