@@ -9,7 +9,14 @@ from dataclasses import replace
 from propcache import cached_property
 
 from sitesift.check.blind_spots import blind_spot
-from sitesift.check.fields import FieldChanges, follows_records, read_fields, read_records, reread
+from sitesift.check.fields import (
+    FieldChanges,
+    follows_records,
+    read_fields,
+    read_records,
+    reads_scripts,
+    reread,
+)
 from sitesift.check.inputs import CheckInput, Detection, StoredPage
 from sitesift.diffing.records import compare_records
 from sitesift.document import Document
@@ -116,8 +123,10 @@ def _refuse_soft_error(check: CheckInput, pages: PageReader, fields: Record) -> 
         requested_url=check.url,
         browser=check.options.browser,
         changed=document.content_hash != check.page.stored_content,
-        # An app shell often carries its data for search engines, and that is all that a field needs.
-        shell_suffices=check.options.price and bool(fields["price"]),
+        # An app shell often carries its data, and that is all that a field or a JSONPath needs.
+        shell_suffices=(check.options.price and bool(fields["price"]))
+        or document.shows_script_data
+        or reads_scripts(check.options),
     )
     if reason:
         raise PageError(reason)

@@ -29,6 +29,10 @@ def follows_records(options: WatchOptions) -> bool:
     return options.wrapper is not None and _extractor(options.wrapper).of_records
 
 
+def reads_scripts(options: WatchOptions) -> bool:
+    return options.wrapper is not None and _extractor(options.wrapper).reads_scripts
+
+
 def read_records(options: WatchOptions, page: ParsedPage) -> list[Record]:
     rows = _extractor(options.wrapper).read(page) if options.wrapper else []
     return [{name: found.value for name, found in row.items()} for row in rows]
