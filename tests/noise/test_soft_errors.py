@@ -277,7 +277,7 @@ def test_words_are_the_runs_of_letters_and_digits(text):
 
 
 def test_an_edit_that_mentions_an_error_does_not_read_the_whole_page(monkeypatch):
-    monkeypatch.setattr("sitesift.noise.soft_errors.pages._text_lines", pytest.fail)
+    monkeypatch.setattr("sitesift.noise.soft_errors.page_view._text_lines", pytest.fail)
     edited = SHOP.replace("Feature 7:", "Feature 7, which shows error 404 if it is empty:")
     assert verdict(edited) is None
 

@@ -1,30 +1,21 @@
 """Recognise a page that was sent in place of the real one: an error, a wall, a login form or an app shell."""
 
 import re
-from collections.abc import Callable, Container, Iterable, Iterator
-from functools import cached_property
-from itertools import accumulate, islice
+from collections.abc import Callable, Iterable, Iterator
 from urllib.parse import urlsplit
 
 from sitesift import lexicon
 from sitesift.document import Document
-from sitesift.document.dom import DomNode, Element, Text, lineage
-from sitesift.document.html.vocabulary import INLINE, SUBDOCUMENTS, UNSEEN
 from sitesift.noise.soft_errors import wording
+from sitesift.noise.soft_errors.page_view import PASSWORD, SHORT_PAGE, PageView
 from sitesift.noise.soft_errors.wording import ErrorKind, Sign
 
-# Lengths in characters. Bot walls, and the error pages of servers and proxies, are short pages.
-_FEW_WORDS, _ONE_SENTENCE, _FEW_SENTENCES, _SHORT_PAGE = 60, 180, 500, 1500
-_MAX_HEADLINE_LENGTH = 150
-_MAX_BLOCKS_SUMMED = 300
+# Lengths in characters.
+_FEW_WORDS, _ONE_SENTENCE, _FEW_SENTENCES = 60, 180, 500
 
 _MAX_REDIRECT_DELAY = 10  # Seconds. After longer, the page was meant to be read.
 _SCRIPTED_REDIRECT = re.compile(rb"location(?:\.href)?\s*=[^=]|location\.(?:replace|assign)\(|\]\.submit\(\)")
 _MOUNT_POINT = ":is(#root, #app, #__next, #__nuxt, #___gatsby, #q-app, app-root, [ng-view], [ui-view]):empty"
-_NO_PROSE = UNSEEN | SUBDOCUMENTS
-_HEADING_PLACES = ("main :is(h1, h2, h3)", ":is(h1, h2, h3):not(header *)", "h1, h2, h3")
-_HOME_LINK = "a:is([href='/'], [rel=home])"
-_PASSWORD = "input[type=password i]"
 _MEDIA = "img, video, audio, canvas, svg, object, embed, frame, iframe, input:not([type=hidden])"
 
 _MAX_WALL_LENGTH = 5000  # Characters: consent and login pages can be wordy.
@@ -43,109 +34,9 @@ _CHALLENGE_SCRIPTS = (
     b"sucuri_cloudproxy", b"/.well-known/sgcaptcha", b"bm-verify", b"sec-if-cpt", b"gokuprops",
     b"validate.perfdrive.com", b"/errors/validatecaptcha", b"/showcaptcha", b"acw_sc__v2", b"__jsl_clearance",
 )  # fmt: skip
-# Real pages load these too, so they count only on a page that says next to nothing.
-_GUARD_SCRIPTS = (
-    b"_incapsula_resource", b"awswaf.com", b"ddos-guard", b"kpsdk", b"bobcmn", b"/tspd/", b"queue-it.net",
-    b"g-recaptcha", b"h-captcha", b"cf-turnstile", b"geetest", b"slowaes.decrypt", b"$_ts", b"qrator",
-)  # fmt: skip
 
 
-class _PageView:
-    """A whole page's text and controls, whatever part is watched. Each is read on first use."""
-
-    def __init__(self, document: Document) -> None:
-        self.document = document
-        self.dom = document.dom
-        self.title = (document.title or "")[:_MAX_HEADLINE_LENGTH]
-
-    @cached_property
-    def headlines(self) -> list[str]:
-        """The title and the first headings."""
-        headings = islice(self.dom.iter_elements(("h1", "h2")), 4) if self.dom else ()
-        texts = (heading.text.strip() for heading in headings)
-        return [self.title, *(text for text in texts if len(text) <= _MAX_HEADLINE_LENGTH)]
-
-    @property
-    def first_heading(self) -> str:
-        heading = next(self.dom.iter_elements("h1"), None) if self.dom else None
-        return heading.text.strip()[:_MAX_HEADLINE_LENGTH] if heading else ""
-
-    @cached_property
-    def own_heading(self) -> str:
-        """The first heading of the main content. One in the header, or that links home, may name the site."""
-        for heading in (one for place in _HEADING_PLACES if self.dom for one in self.dom.select(place)):
-            if self.clutter.isdisjoint(lineage(heading)) and not heading.select_one(_HOME_LINK):
-                return heading.text.strip()
-        return ""
-
-    @property
-    def has_guard(self) -> bool:
-        markup = self.document.page.body.lower()
-        return any(name in markup for name in _GUARD_SCRIPTS)
-
-    @cached_property
-    def is_short(self) -> bool:
-        # The blocks settle it for most pages. They also hold alt texts and such, but only the watched part.
-        if sum(map(len, self.document.keys[:_MAX_BLOCKS_SUMMED])) > 2 * _SHORT_PAGE:
-            return False
-        return all(length <= _SHORT_PAGE for length in accumulate(map(len, self._lines())))
-
-    @cached_property
-    def lines(self) -> list[str]:
-        return list(self._lines())
-
-    @cached_property
-    def text(self) -> str:
-        return "\n".join(self.lines)
-
-    @cached_property
-    def clutter(self) -> set[Element]:
-        from sitesift.document.main_content import clutter  # Normal pages never get this far.
-
-        return set(clutter(self.dom)) if self.dom else set()
-
-    @cached_property
-    def main_lines(self) -> list[str]:
-        return list(self._lines(self.clutter))
-
-    @cached_property
-    def asks_for_password(self) -> bool:
-        """A login box in the header or a sidebar does not count."""
-        fields = self.dom.select(_PASSWORD) if self.dom else []
-        return any(self.clutter.isdisjoint(field.ancestors) for field in fields)
-
-    def has(self, selector: str) -> bool:
-        return bool(self.dom and self.dom.select_one(selector))
-
-    def _lines(self, left_out: Container[Element] = ()) -> Iterator[str]:
-        blocks = (block.text for block in self.document.blocks)
-        lines = _text_lines(self.dom, left_out) if self.dom else blocks
-        return filter(None, (" ".join(line.split()) for line in lines))
-
-
-def _text_lines(root: DomNode, left_out: Container[Element]) -> Iterator[str]:
-    """The text, cut where each block begins or ends. Hidden text counts, since a script may reveal it.
-
-    Unlike the page tree, this reads only as far as it is asked to.
-    """
-    line: list[str] = []
-    waiting: list[DomNode | None] = [root]
-    while waiting:
-        node = waiting.pop()
-        if isinstance(node, Text):
-            if line or not node.data.isspace():
-                line.append(node.data)
-        elif isinstance(node, Element) and node.tag in INLINE:
-            waiting += reversed(node.children)
-        else:
-            if line:
-                yield "".join(line)
-                line.clear()
-            if node and not (isinstance(node, Element) and (node.tag in _NO_PROSE or node in left_out)):
-                waiting += [None, *reversed(node.children)]
-
-
-def _signs_of(page: _PageView) -> Iterator[Sign]:
+def _signs_of(page: PageView) -> Iterator[Sign]:
     """The signs that a page shows by itself, the most specific first."""
     if page.is_short and page.dom:
         yield from _signs_in_the_markup(page)
@@ -160,7 +51,7 @@ def _signs_of(page: _PageView) -> Iterator[Sign]:
         yield Sign(ErrorKind.APP_SHELL if page.has("script") else ErrorKind.BLANK, certain=True)
 
 
-def _without_product_signs(signs: Iterable[Sign], page: _PageView, text: str) -> Iterator[Sign]:
+def _without_product_signs(signs: Iterable[Sign], page: PageView, text: str) -> Iterator[Sign]:
     """The signs, without "unavailable" or "not found" where that may be said of a product or a search."""
     for sign in signs:
         may_be_content = sign.kind in (ErrorKind.MAINTENANCE, ErrorKind.NOT_FOUND) and page.first_heading
@@ -168,7 +59,7 @@ def _without_product_signs(signs: Iterable[Sign], page: _PageView, text: str) ->
             yield sign
 
 
-def _signs_in_the_markup(page: _PageView) -> Iterator[Sign]:
+def _signs_in_the_markup(page: PageView) -> Iterator[Sign]:
     markup, length = page.document.page.body.lower(), len(page.text)
     if any(name in markup for name in _CHALLENGE_SCRIPTS):
         yield Sign(ErrorKind.BOT_WALL, certain=True)
@@ -182,7 +73,7 @@ def _signs_in_the_markup(page: _PageView) -> Iterator[Sign]:
         yield Sign(ErrorKind.REDIRECT)
 
 
-def _refreshes_to_another(page: _PageView) -> bool:
+def _refreshes_to_another(page: PageView) -> bool:
     address = page.document.page.address
     refresh = page.dom.meta_refresh(address) if page.dom else None
     return bool(refresh and refresh[0] <= _MAX_REDIRECT_DELAY and refresh[1] != address)
@@ -192,7 +83,7 @@ class ErrorPageDetector:
     """Decides whether a page is a soft error, from its signs, its length and its baseline."""
 
     def __init__(self, document: Document, baseline: Callable[[], Document] | None, url: str) -> None:
-        self._page, self._read_baseline = _PageView(document), baseline
+        self._page, self._read_baseline = PageView(document), baseline
         self._requested_url = url
 
     def detect(self, *, changed: bool) -> Sign | None:
@@ -201,7 +92,7 @@ class ErrorPageDetector:
         signs = [*self._signs_in_the_address(), *_signs_of(self._page)]
         if self._read_baseline is None:
             return next(filter(self._holds_without_baseline, signs), None)
-        return self._sign_against_baseline(_PageView(self._read_baseline()), signs)
+        return self._sign_against_baseline(PageView(self._read_baseline()), signs)
 
     def _is_suspicious(self, changed: bool) -> bool:
         """A quick test, which spares an ordinary page all the others."""
@@ -217,9 +108,9 @@ class ErrorPageDetector:
     def _added_text_is_suspicious(self) -> bool:
         document, before = self._page.document, self._read_baseline().keys if self._read_baseline else []
         added = _missing(document.keys, set(before))
-        if _length(added) > _SHORT_PAGE:
+        if _length(added) > SHORT_PAGE:
             return False
-        may_be_login = len(document.keys) < len(before) and self._page.has(_PASSWORD)
+        may_be_login = len(document.keys) < len(before) and self._page.has(PASSWORD)
         if not (may_be_login or wording.is_suspicious("\n".join(added))):
             return False
         # A page that mentions errors or logins, and was merely edited, is not worth reading whole.
@@ -257,7 +148,7 @@ class ErrorPageDetector:
         )
         return bool(said) and page.has("nav a") and not asks_for_proof
 
-    def _sign_against_baseline(self, baseline: _PageView, signs: list[Sign]) -> Sign | None:
+    def _sign_against_baseline(self, baseline: PageView, signs: list[Sign]) -> Sign | None:
         """A sign counts if the baseline lacked it, and most of the baseline's main text is gone."""
         page = self._page
         usual = {sign.kind for sign in _signs_of(baseline)}
@@ -275,14 +166,14 @@ class ErrorPageDetector:
             return None
         if page.title == baseline.title and self._is_status_page(baseline):
             usual |= {ErrorKind.ERROR, ErrorKind.MAINTENANCE}
-        if _length(added) <= _SHORT_PAGE and _COLLAPSE_RATIO * _length(added) <= lost:
+        if _length(added) <= SHORT_PAGE and _COLLAPSE_RATIO * _length(added) <= lost:
             signs += self._signs_of_a_collapse(baseline, "\n".join(added))
         signs = [sign for sign in signs if sign.kind not in usual and self._holds(sign, added)]
         if signs and page.title == baseline.title and page.own_heading == baseline.own_heading != "":
             signs = [sign for sign in signs if self._is_more_than_words(sign, baseline, added)]
         return next(iter(signs), None)
 
-    def _is_more_than_words(self, sign: Sign, baseline: _PageView, added: list[str]) -> bool:
+    def _is_more_than_words(self, sign: Sign, baseline: PageView, added: list[str]) -> bool:
         """Under a page's own title and heading, any words are its news: "Access restricted"."""
         if sign.kind is ErrorKind.LOGIN:
             return self._page.asks_for_password
@@ -292,7 +183,7 @@ class ErrorPageDetector:
             return any(wording.has_status_code(line) or wording.server_signature(line) for line in added)
         return sign.kind in (ErrorKind.APP_SHELL, ErrorKind.REDIRECT)
 
-    def _signs_of_a_collapse(self, baseline: _PageView, added: str) -> Iterator[Sign]:
+    def _signs_of_a_collapse(self, baseline: PageView, added: str) -> Iterator[Sign]:
         """The weaker signs that suffice when a few words have replaced a whole page."""
         page = self._page
         phrases = [*wording.phrases_as_clauses(added), *wording.long_phrases(added)]
@@ -313,7 +204,7 @@ class ErrorPageDetector:
             return self._is_login(sign)
         if sign.kind is ErrorKind.CONSENT_WALL:
             return _length(self._page.main_lines) <= _MAX_WALL_LENGTH
-        most = _FEW_SENTENCES if sign.kind in (ErrorKind.APP_SHELL, ErrorKind.REDIRECT) else _SHORT_PAGE
+        most = _FEW_SENTENCES if sign.kind in (ErrorKind.APP_SHELL, ErrorKind.REDIRECT) else SHORT_PAGE
         return _length(added) <= most
 
     def _is_login(self, sign: Sign) -> bool:
@@ -325,7 +216,7 @@ class ErrorPageDetector:
         has_form = page.has("form input:is([type=email], [autocomplete~=username])")
         return page.asks_for_password or (is_headline and has_form) or wording.is_refusal(sign)
 
-    def _is_status_page(self, page: _PageView) -> bool:
+    def _is_status_page(self, page: PageView) -> bool:
         """Whether the page is there to announce outages."""
         said = f"{_host_and_path(self._requested_url)} {page.headlines[:2]}".lower()
         return bool(lexicon.pattern("<page.status>").search(said))
