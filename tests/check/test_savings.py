@@ -1,5 +1,6 @@
 """Work that a check leaves undone, or does only once, must not alter what it finds."""
 
+import gc
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from unittest.mock import patch
@@ -13,7 +14,7 @@ from sitesift.check.inputs import CheckInput, StoredPage
 from sitesift.diffing import compare
 from sitesift.diffing.markup import differing_aspects
 from sitesift.diffing.words import word_spans
-from sitesift.document import read, read_versions
+from sitesift.document import Document, read, read_versions
 from sitesift.document.segments import ASPECTS, aspects
 from sitesift.model.changes import Kind
 from sitesift.model.masks import Mask
@@ -184,3 +185,21 @@ def test_with_no_time_passed_and_no_clock_the_filtered_diff_is_the_whole_diff(pa
     old, new = (read(page, Scope(ignore_regex=(r"\d hours? ago|Made \S+",))) for page in pages)
     filtered = FilteredDiff(Sample(old, THEN), Sample(new, THEN), ()).changes()
     assert sorted(map(repr, filtered)) == sorted(map(repr, compare(old, new).changes))
+
+
+def test_a_detection_leaves_no_cycle_that_keeps_its_pages_in_memory():
+    old, new = (
+        FetchResult(Page.of_markup(f"<style>b {{ display: none }}</style><p>{age} ago <b>{age}</b>"), THEN)
+        for age in AGES[0]
+    )
+    check = CheckInput(
+        url="", options=WatchOptions(), page=PageState(), baseline=StoredPage(1, lambda _: old)
+    )
+    gc.collect()
+    gc.disable()
+    try:
+        before = sum(isinstance(each, Document) for each in gc.get_objects())
+        assert detect(check, [new]).changes
+        assert sum(isinstance(each, Document) for each in gc.get_objects()) == before
+    finally:
+        gc.enable()

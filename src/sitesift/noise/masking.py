@@ -61,7 +61,7 @@ class FilteredDiff:
         self.withheld: list[Change] = []  # What lapsed masks and stopped clocks hid at earlier checks.
         self.tracker = ClockTracker(clocks)
         self._times = old.server_time, new.server_time
-        self._find_ticks = cache(self._ticks_between)
+        self._ticks: dict[tuple[str, str], list[Tick]] = {}
         self._with_words = cache(with_words)
         active = [mask for mask in masks if not mask.disabled]
         # Masks count their uses, so those of any kind are applied at once.
@@ -89,8 +89,11 @@ class FilteredDiff:
         was, now = (tag.text(change.kind) if tag else "" for tag in (change.old, change.new))
         return self._aged(change.kind, was, now) == now
 
-    def _ticks_between(self, old: str, new: str) -> list[Tick]:
-        return find_ticks(old, new, *self._times, self._marked.get(new, ""))
+    def _find_ticks(self, old: str, new: str) -> list[Tick]:
+        # `cache` on a method would make a cycle, which keeps both pages in memory until a collection.
+        if (old, new) not in self._ticks:
+            self._ticks[old, new] = find_ticks(old, new, *self._times, self._marked.get(new, ""))
+        return self._ticks[old, new]
 
     @cached_property
     def _marked(self) -> dict[str, str]:
