@@ -17,22 +17,21 @@ def note_style(
     for first, last in elements:
         has_style[first + 1 : last + 1] = b"\1" * (last - first)
         styled_tags.add(first)
+    touched = [
+        at
+        for at, block in enumerate(blocks)
+        if 1 in has_style[block.start : block.end + 1] or block.start in styled_tags
+    ]
     # The lines of one element are blocks between the same two tags.
-    for (start, end), group in groupby(range(len(blocks)), lambda at: (blocks[at].start, blocks[at].end)):
-        is_image = start == end
-        own = (
-            bytes([has_style[start] or start in styled_tags]) if is_image else has_style[start + 1 : end + 1]
-        )
-        if 1 not in own:
-            continue
-        lines = list(group)
+    for (start, end), group in groupby(touched, lambda at: (blocks[at].start, blocks[at].end)):
+        lines, own = list(group), has_style[start + 1 : end + 1]  # An image has no texts of its own.
         if 0 in own:
             runs = zip(texts[start + 1 : end + 1], own, strict=True)
             spans = _spans([blocks[at].text for at in lines], runs)
         else:
             spans = [[(0, len(blocks[at].text))] for at in lines]
         for at, found in zip(lines, spans, strict=True):
-            added = (StyledSpan(*span, style) for span in found)
+            added = [StyledSpan(*span, style) for span in found]
             blocks[at] = blocks[at]._replace(styles=(*blocks[at].styles, *added))
 
 
