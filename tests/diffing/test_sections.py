@@ -101,3 +101,8 @@ def test_cards_in_a_new_order_are_none(order):
 def test_a_menu_that_moves_whole_is_none():
     menu, text = "<ul><li>Home<li>Help</ul>", "<h1>Tea</h1><p>Hot, and in a pot.<p>Town hall"
     assert not content(f"<p>Welcome{menu}{text}", f"<p>Welcome{text}{menu}")
+
+
+def test_a_sorted_block_keeps_its_heading():
+    [change] = diff("<h2>Tea</h2><p>Assam costs 4", "<h2>Tea</h2><p>Assam costs 5", filters="sort").changes
+    assert change.heading == "Tea"

@@ -133,7 +133,7 @@ def _without_text(text: str, blocks: list[Block]) -> list[Block]:
 
 
 def _sort(blocks: list[Block]) -> list[Block]:
-    loose = (block._replace(ordered=False, record_key=None, heading=None) for block in blocks)
+    loose = (block._replace(ordered=False, record_key=None) for block in blocks)
     return sorted(loose, key=lambda block: (block.text.casefold(), block.text))
 
 
