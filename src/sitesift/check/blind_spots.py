@@ -29,9 +29,10 @@ def blind_spot(options: WatchOptions, document: Document, fields: Record, record
         return ""
     if not options.filters and (empty := [selector for selector, part in parts.items() if not part.blocks]):
         return f"{_named('selector', empty)} no text"
-    is_narrowed = options.filters or Ignores.part_of(options) != Ignores()
     is_empty = not document.blocks or (not parts and _is_only_the_title(document))
-    return "its filters and ignores leave no text" if is_narrowed and is_empty else ""
+    if is_empty and (options.filters or Ignores.part_of(options) != Ignores()):
+        return "its filters and ignores leave no text"
+    return ""
 
 
 def _is_only_the_title(document: Document) -> bool:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from propcache import cached_property
 
-from sitesift.diffing.titles import by_captions, by_headings, by_lists
+from sitesift.diffing.titles import by_lists, by_titles
 from sitesift.document import Document
 
 
@@ -48,7 +48,7 @@ def section_moves(old: Document, new: Document, partners: Mapping[int, int]) -> 
     labels = set(before.titles) & set(after.titles)
     moves = {j: move for j, move in _moves(before, after, partners) if not labels.isdisjoint(move[1:])}
     # The coarsest division that tells a move names it: "Red list" says more than its "Europe".
-    for was, now in zip(*([by_captions(side), *by_headings(side)] for side in (old, new)), strict=True):
+    for was, now in zip(by_titles(old), by_titles(new), strict=True):
         if was and now:
             moves.update(_moves(_Sections(old, was), _Sections(new, now), partners))
     return moves

@@ -17,20 +17,17 @@ _TITLE_TAG = re.compile(
 _BOLD_TAGS = ("b", "strong")
 
 
-def by_headings(document: Document) -> Iterator[list[str | None]]:
-    """One division for each level of heading, the finest first."""
-    levels = [_heading_level(block, document) for block in document.blocks]
+def by_titles(document: Document) -> Iterator[list[str | None]]:
+    """Seven divisions, the finest first. Each is empty where the page has no heading of its level.
+
+    The first also counts the lines that serve as headings: a bold line, a summary, "Green list:".
+    """
+    blocks = document.blocks
+    levels = [_heading_level(block, document) for block in blocks]
+    pairs = zip(levels, blocks, strict=True)
+    yield list(_titles(blocks, (level > 0 or _is_caption(block, document) for level, block in pairs)))
     for deepest in range(6, 0, -1):
-        is_title = [0 < level <= deepest for level in levels]
-        yield list(_titles(document.blocks, is_title)) if deepest in levels else []
-
-
-def by_captions(document: Document) -> list[str | None]:
-    """Under the lines that serve as headings without being ones: a bold line, a summary, "Green list:"."""
-    is_title = [
-        bool(_heading_level(block, document)) or _is_caption(block, document) for block in document.blocks
-    ]
-    return list(_titles(document.blocks, is_title))
+        yield list(_titles(blocks, (0 < level <= deepest for level in levels))) if deepest in levels else []
 
 
 def by_lists(document: Document) -> list[str | None]:

@@ -1,7 +1,7 @@
 """What differs between two pages."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Literal, Self, TypeAlias
 
@@ -64,8 +64,8 @@ class Change:
     def from_json(cls, data: Mapping[str, Any]) -> Self:
         words = None if data["words"] is None else tuple((op, text) for op, text in data["words"])
         op, kind = Op(data["op"]), Kind(data["kind"])
-        change = cls(op, kind, data["old"], data["new"], words, data["heading"], data["item"])
-        return replace(change, old_heading=data.get("old_heading"))
+        old, new, old_heading = data["old"], data["new"], data.get("old_heading")
+        return cls(op, kind, old, new, words, data["heading"], data["item"], old_heading=old_heading)
 
 
 @dataclass(frozen=True, slots=True)

@@ -51,11 +51,8 @@ def _located(lines: list[str], runs: Iterable[tuple[str, int]]) -> Iterator[tupl
     for text, has_style in runs:
         if not (piece := normalise(unescape(text))):
             continue
-        if (
-            (start := lines[line].find(piece, stop)) < 0
-            and lines[line + 1 :][:1]
-            and piece in lines[line + 1]
-        ):
+        start = lines[line].find(piece, stop)
+        if start < 0 and line + 1 < len(lines) and piece in lines[line + 1]:
             line += 1
             start = lines[line].index(piece)
         if start >= 0:

@@ -135,8 +135,11 @@ class _Locator:
         """Whether the sample hid this beside the example, as "Sold out" waits beside "In stock"."""
         tree, node = self._alignment.sample.tree, self._old.node
         is_twin = other.node.parent is node.parent and other.node.tag == node.tag
-        unseen = tree.hidden | (tree.concealed or set())
-        return is_twin and other.index in unseen and self._old.index not in unseen
+        other_is_unseen, own_is_unseen = (
+            index in tree.hidden or index in (tree.concealed or ())
+            for index in (other.index, self._old.index)
+        )
+        return is_twin and other_is_unseen and not own_is_unseen
 
     def _agreement(self, old: Context, new: Context, floor: float) -> float:
         pair = CandidatePair(self._alignment, old, new, self._labelled)
