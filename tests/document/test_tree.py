@@ -8,7 +8,7 @@ from sitesift import extract
 from sitesift.document import read
 from sitesift.document.html.tokens import RAW_TEXT_ELEMENTS
 from sitesift.document.parsed import ParsedPage
-from sitesift.extract.offers import find_offer
+from sitesift.extract.products import find_offer
 from sitesift.model.pages import Page
 
 

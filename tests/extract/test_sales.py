@@ -4,7 +4,7 @@ import pytest
 
 import sitesift
 from sitesift.document.parsed import ParsedPage
-from sitesift.extract.offers import find_offer
+from sitesift.extract.products import find_offer
 from sitesift.model.pages import Page
 
 STRIKINGS = [

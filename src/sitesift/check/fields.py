@@ -7,7 +7,7 @@ from sitesift.document.parsed import ParsedPage
 from sitesift.errors import MismatchError
 from sitesift.extract import load
 from sitesift.extract.extractor import Extractor
-from sitesift.extract.offers import find_offer
+from sitesift.extract.products import find_offer
 from sitesift.model.changes import Record
 from sitesift.model.options import WatchOptions
 from sitesift.model.watches import WatchState

@@ -12,6 +12,7 @@ from turbohtml.extract import MicrodataItem, RdfaItem
 
 from sitesift.document.dom import Dom, Element
 from sitesift.document.limits import MAX_SCRIPT_DATA
+from sitesift.document.schema_org import SchemaItem, top_items
 
 if TYPE_CHECKING:  # Imported on first use: few watches need it, and its patterns are slow to compile.
     from sitesift.document.javascript import LiteralReader
@@ -63,6 +64,16 @@ class EmbeddedData:
     @cached_property
     def rdfa(self) -> list[Any]:
         return list(map(_as_json, self._dom.rdfa()))
+
+    @cached_property
+    def schema_items(self) -> list[list[SchemaItem]]:
+        """The top items of each syntax, the most trusted first."""
+        return list(map(top_items, (self.json_ld, self.microdata, self.rdfa)))
+
+    @cached_property
+    def canonical_url(self) -> str:
+        link = self._dom.select_one("link[rel=canonical i][href]")
+        return (link.attr("href") if link is not None else None) or self.meta.get("og:url", "")
 
     @cached_property
     def meta(self) -> dict[str, str]:

@@ -74,6 +74,10 @@ class ParsedPage:
         return EmbeddedData(self.dom)
 
     @cached_property
+    def is_html(self) -> bool:
+        return next(self.likely_formats()) == "html"
+
+    @cached_property
     def is_script(self) -> bool:
         """Whether the page is JSONP, or other JavaScript that holds data."""
         return bool(self._data_in_code)
@@ -83,7 +87,7 @@ class ParsedPage:
         """The data in the page's script elements, or in the page itself if it is a script."""
         if self.is_script:
             return self._data_in_code
-        return self.embedded.in_scripts if next(self.likely_formats()) == "html" else []
+        return self.embedded.in_scripts if self.is_html else []
 
     @cached_property
     def script_tree(self) -> "PageTree":

@@ -13,7 +13,7 @@ from sitesift.document.text import normalise, shorten
 from sitesift.errors import InputError
 from sitesift.extract import learn
 from sitesift.extract.extractor import unused_name
-from sitesift.extract.offers import find_offer
+from sitesift.extract.products import find_offer
 from sitesift.lexicon.values import is_price, parse_price
 
 MAX_PICKED_CHARACTERS = 2000

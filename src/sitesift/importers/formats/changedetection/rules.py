@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-from sitesift.extract.offers.stock import Stock
+from sitesift.extract.products.stock import Stock
 from sitesift.importers import loose
 from sitesift.importers.entries import Entry, Snapshot
 from sitesift.importers.formats.changedetection.backup import Backup, Layers

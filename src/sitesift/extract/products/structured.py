@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 from urllib.parse import parse_qsl, urlsplit
 
 from sitesift.document.parsed import ParsedPage
-from sitesift.extract.offers.stock import Offer, Stock, stock_in_data
+from sitesift.extract.products.stock import Offer, Stock, stock_in_data
 from sitesift.lexicon.values import parse_price
 
 # An item of any syntax: each property's values, under its name in lower case with no vocabulary.

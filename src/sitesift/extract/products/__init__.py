@@ -3,11 +3,33 @@
 from decimal import Decimal
 from functools import cache
 
+from sitesift.document.page_url import resolved_url
 from sitesift.document.parsed import ParsedPage
 from sitesift.document.tree_building import build_html_tree
-from sitesift.extract.offers.structured import stated_offers
-from sitesift.extract.offers.visible import may_be_struck, sale_price, shown_offer
+from sitesift.extract.products.structured import stated_offers
+from sitesift.extract.products.visible import may_be_struck, sale_price, shown_offer
 from sitesift.model.changes import Record
+
+PRODUCT_FIELDS = ("name", "price", "currency", "stock", "sku", "list_price", "brand", "gtin", "image")
+
+
+def read_product(page: ParsedPage) -> dict[str, str | None] | None:
+    """The `PRODUCT_FIELDS` of a page that is about one product."""
+    items = (item for syntax in page.embedded.schema_items for item in syntax) if page.is_html else ()
+    if not (product := next((item for item in items if "product" in item.types), None)):
+        return None
+    offer = find_offer(page)
+    found = {
+        "name": product.text("name"),
+        "price": str(offer["price"] or ""),
+        "currency": next((each.text("pricecurrency") for each in product.items("offers")), None),
+        "stock": str(offer["stock"] or ""),
+        "sku": product.text("sku"),
+        "brand": product.text("brand"),
+        "gtin": product.text("gtin", "gtin13", "gtin12", "gtin14", "gtin8"),
+        "image": resolved_url(page, product.url("image")),
+    }
+    return {name: found.get(name) or None for name in PRODUCT_FIELDS}
 
 
 def find_offer(page: ParsedPage) -> Record:

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from sitesift.extract.offers import find_offer
+from sitesift.extract.products import find_offer
 from tests.extract.pages import parsed
 
 URL = "https://shop.example/kettle"

@@ -15,7 +15,7 @@ from sitesift.document.dom import Dom, Element
 from sitesift.document.html.regions import FRAME_TAGS, OTHER_ITEMS
 from sitesift.document.html.visibility import MAY_LOOK_HIDDEN, STRUCK_OUT, hyphenated, looks_struck
 from sitesift.document.tree import BREAK, Node, PageTree, text_runs_in
-from sitesift.extract.offers.stock import Offer, Stock, stock_in_words
+from sitesift.extract.products.stock import Offer, Stock, stock_in_words
 from sitesift.extract.sales import Sales, is_other_amount, is_rate
 from sitesift.extract.shapes import jaccard
 from sitesift.lexicon.values import find_prices
