@@ -114,6 +114,21 @@ def test_the_tree_shows_the_words_that_the_diff_shows(markup):
         assert words == [word for block in blocks if not block.hidden for word in block.text.split()]
 
 
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(markups(), st.integers(0, 9))
+def test_nodes_made_in_one_pass_are_those_made_one_by_one(markup, first):
+    def outline(node):
+        return node.path, node.start, node.end, [outline(child) for child in node.children]
+
+    def described(tree):
+        return outline(tree.root), [(each.gap, each.text, outline(each.node)) for each in tree.text_runs]
+
+    at_once = tree_of(markup := markup.replace("> w", ">w"))
+    early = [each.node for each in at_once.text_runs[first:][:1]]
+    assert set(early) <= set(at_once.nodes)
+    assert described(at_once) == described(tree_of(markup))
+
+
 def test_prose_for_browsers_without_scripts_is_hidden_text():
     tree = tree_of("<p>Tea</p><noscript>This shop needs scripts.</noscript><noscript><img src=a></noscript>")
     assert [tree.text_runs[index].text for index in tree.hidden] == ["This shop needs scripts."]

@@ -6,9 +6,10 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
 from copy import copy
-from functools import cached_property
 from itertools import accumulate, takewhile
 from typing import NamedTuple, Self, TypeVar, cast
+
+from propcache import cached_property
 
 from sitesift.document.dom import Element
 from sitesift.document.html.visibility import CONCEALED, STRUCK_OUT, element_style, looks_hidden

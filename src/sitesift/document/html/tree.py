@@ -1,17 +1,17 @@
 """The `PageTree` of an HTML page.
 
 Its nodes are made on first use: a wrapper looks at a few places on a page, and making a node for every
-element takes longer than all the looking.
+element takes longer than all the looking. A reader that asks for all `nodes` gets the rest in one pass.
 """
 
 import sys
 from collections.abc import Iterable, Iterator
 from copy import copy
-from functools import cached_property
 from itertools import islice
 from threading import Lock
 from typing import cast
 
+from propcache import cached_property
 from turbohtml import DocumentFragment, Namespace
 
 from sitesift.document.dom import DomNode, Element, Text
@@ -47,7 +47,7 @@ class HtmlTree(PageTree):
         self._entries: dict[DomNode | None, Node | int] = {html.parent: self.root, html: 0}
         self._lock = Lock()  # Threads share a wrapper's pages, and must all get the same nodes.
         self._runs = self._read()
-        self.text_runs = cast("list[TextRun]", self._runs)
+        self.text_runs = list(self._runs)
         self.root.end = len(self.text_runs)
         self.root.children.append(self.node(html))
 
@@ -56,21 +56,23 @@ class HtmlTree(PageTree):
         count, gap, pending = 0, BREAK, [self._html.descendants]
         while pending:
             for dom_node in pending.pop():
-                if type(dom_node) is Text:
-                    text = " ".join((raw := dom_node.data).split())  # All that ASCII needs to be normal.
-                    if text and (text.isascii() or (text := normalise(text))):
-                        gap = gap or (SPACE if raw[0].isspace() else GLUED)
-                        text_runs.append(_LazyTextRun(text, dom_node.parent, gap, count, self))
-                        count, gap = count + 1, SPACE if raw[-1].isspace() else GLUED
-                    elif not gap:
-                        gap = SPACE
-                elif type(dom_node) is Element:
+                if type(dom_node) is Element:
                     if (tag := dom_node.tag) not in INLINE:
                         if tag in _MAY_BE_LEFT_OUT and self._leaves_out(dom_node):
                             pending.append(dom_node.following)  # All that comes after its end tag.
                             break
                         gap = BREAK
                     entries[dom_node] = count
+                elif type(dom_node) is Text:
+                    text = (raw := dom_node.data).strip()
+                    if text and not (text.isascii() and text.isprintable() and "  " not in text):
+                        text = normalise(text)
+                    if text:
+                        gap = gap or (SPACE if raw[0].isspace() else GLUED)
+                        text_runs.append(_LazyTextRun(text, dom_node.parent, gap, count, self))
+                        count, gap = count + 1, SPACE if raw[-1].isspace() else GLUED
+                    elif not gap:
+                        gap = SPACE
         return text_runs
 
     def _leaves_out(self, element: Element) -> bool:
@@ -109,7 +111,36 @@ class HtmlTree(PageTree):
 
     @cached_property
     def nodes(self) -> list[Node]:
-        return [*map(self.node, self._elements()), *self.added]
+        with self._lock:
+            self._entries.update(nodes := self._all_nodes())
+        self._settle_text_runs(nodes)
+        return [*islice(nodes.values(), 1, None), *self.added]
+
+    def _all_nodes(self) -> dict[DomNode | None, Node]:
+        """As `node` would make them one by one. Under a node that is still to be made, none has been."""
+        nodes: dict[DomNode | None, Node] = {}
+        made = []
+        for element, entry in self._entries.items():
+            if isinstance(entry, int):
+                assert type(element) is Element
+                entry = _ElementNode(element, nodes[element.parent], entry)
+                made.append(entry)
+            nodes[element] = entry
+        for end, text_run in enumerate(self._runs, 1):
+            if (node := nodes[text_run.element]).end < end:
+                node.end = end
+        for node in reversed(made):
+            if (parent := node.parent) and parent.end < node.end:
+                parent.end = node.end
+        return nodes
+
+    def _settle_text_runs(self, nodes: dict[DomNode | None, Node]) -> None:
+        """Replace the lazy text runs with plain ones, which are quicker to read."""
+        node = self.root
+        for index, text_run in enumerate(self._runs):
+            if self.text_runs[index] is text_run:  # `without_hidden` has its own.
+                gap = text_run.gap_after(node)
+                self.text_runs[index] = TextRun(text_run.text, node := nodes[text_run.element], gap)
 
     def at(self, path: str) -> list[Node]:
         elements = self._with_tag(path.rpartition("/")[2]).get(path)
@@ -161,6 +192,25 @@ class HtmlTree(PageTree):
         return path
 
 
+class _ElementNode(Node):
+    """A node that is made along with all those under it."""
+
+    __slots__ = ()
+
+    def __init__(self, element: Element, parent: Node, start: int) -> None:
+        self.element, self.parent, self._names = element, parent, None
+        self.tag = tag = sys.intern(element.tag)
+        self.path = sys.intern(f"{parent.path}/{tag}")
+        self.start = self.end = start
+        self.children = NO_CHILDREN
+        if type(parent) is not _ElementNode:
+            return  # A lazy node finds its children itself.
+        if parent.children:
+            parent.children.append(self)
+        else:
+            parent.children = [self]
+
+
 class _LazyNode(Node):
     __slots__ = ("_children", "_tree")
     element: Element
@@ -203,9 +253,11 @@ class _LazyTextRun(TextRun):
 
     @property
     def gap(self) -> str:  # type: ignore[override]
-        if self._gap == BREAK or _block_around(self._tree.text_runs[self._index - 1].node).end == self._index:
-            return BREAK
-        return self._gap
+        return BREAK if self._gap == BREAK else self.gap_after(self._tree.text_runs[self._index - 1].node)
+
+    def gap_after(self, previous: Node) -> str:
+        """Its gap, given the node of the text run before it."""
+        return BREAK if self._gap == BREAK or _block_around(previous).end == self._index else self._gap
 
 
 def _with_shadow_roots(html: Element) -> Element:
@@ -219,6 +271,6 @@ def _with_shadow_roots(html: Element) -> Element:
 
 
 def _block_around(node: Node) -> Node:
-    while node.is_inline and node.parent:
+    while node.tag in INLINE and node.parent:
         node = node.parent
     return node
