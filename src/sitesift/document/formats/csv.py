@@ -13,10 +13,13 @@ from sitesift.model.options import Scope
 def read(source: ParsedPage, scope: Scope) -> Segments:
     if scope.select:
         return Segments([], matched=False)
-    first_line = source.text.lstrip("\r\n").partition("\n")[0]
-    rows = numbered_rows(source.text, max(",;\t|", key=first_line.count))
-    lines = (normalise(" | ".join(cells)).rstrip(" |") for _, cells in rows)
+    lines = (normalise(" | ".join(cells)).rstrip(" |") for cells in rows_of(source))
     return Segments([Block(line, item=True) for line in lines if line])
+
+
+def rows_of(source: ParsedPage) -> Iterator[list[str]]:
+    first_line = source.text.lstrip("\r\n").partition("\n")[0]
+    return (cells for _, cells in numbered_rows(source.text, max(",;\t|", key=first_line.count)))
 
 
 def numbered_rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:

@@ -16,7 +16,7 @@ from sitesift.document.urls import file_address, link_target
 from sitesift.model.options import Scope
 from sitesift.model.pages import Page
 
-_BODIES = ("description", "subtitle", "summary", "content", "encoded")
+BODIES = ("description", "subtitle", "summary", "content", "encoded")
 # Many feeds renew these at every build, or whenever somebody comments.
 _IDLE = names_in(
     "pubDate updated published date modified guid id comments commentRss total statistics starRating"
@@ -26,12 +26,9 @@ _CONTROLS = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f]")
 
 
 def read(source: ParsedPage, scope: Scope) -> Segments:
-    try:
-        root = xml.parse(source)
-    except MalformedError:
-        root = xml.parse(source, _mended)
+    root = parse(source)
     channel = next(root.iterchildren("channel"), root)
-    title = _title(channel) or None
+    title = title_of(channel) or None
     if scope.select:
         segments = xml.read_parts(root, scope)
         segments.title = title
@@ -40,13 +37,20 @@ def read(source: ParsedPage, scope: Scope) -> Segments:
     blocks: list[Block] = []
     links: list[str] = []
     for entry in (channel, *root.iter("item", "entry")):
-        name = _title(entry)
+        name = title_of(entry)
         place = Block("", None, item=entry is not channel, start=len(links), end=len(links))
         blocks += [place._replace(text=name)] if name else []
         place = place._replace(heading=name or None, record_key=name or None)
-        links.append(f'<link href="{link_target(_link(entry))}">')
+        links.append(f'<link href="{link_target(link_of(entry))}">')
         blocks += [place._replace(text=text) for text in dict.fromkeys(_texts(entry, source.page, links))]
     return Segments(blocks, links, title, parse_tag=partial(Tag, "link"))
+
+
+def parse(source: ParsedPage) -> xml.Element:
+    try:
+        return xml.parse(source)
+    except MalformedError:
+        return xml.parse(source, _mended)
 
 
 def _mended(markup: str) -> str:
@@ -55,12 +59,12 @@ def _mended(markup: str) -> str:
     return _SLIP.sub(lambda slip: escape(unescape(slip[1])) if slip[1] else slip[0], markup)
 
 
-def _title(entry: xml.Element) -> str:
+def title_of(entry: xml.Element) -> str:
     title = entry.find("title")
     return "" if title is None else normalise(unescape(xml.text_of(title)))
 
 
-def _link(entry: xml.Element) -> str:
+def link_of(entry: xml.Element) -> str:
     links = (link for link in entry.iterchildren("link") if link.get("rel", "alternate") == "alternate")
     return next((link.get("href") or xml.text_of(link) for link in links), "")
 
@@ -70,18 +74,18 @@ def _texts(entry: xml.Element, page: Page, links: list[str]) -> list[str]:
     texts = []
     is_item = entry.tag in ("item", "entry")
     for child in sorted(
-        _details(entry) if is_item else entry.iterchildren(*_BODIES), key=lambda child: str(child.tag)
+        _details(entry) if is_item else entry.iterchildren(*BODIES), key=lambda child: str(child.tag)
     ):
         if address := child.get("url"):
             texts.append(normalise(f"[media] {file_address(address)}"))
-        elif child.tag in _BODIES:
-            body = _body(child, page)
+        elif child.tag in BODIES:
+            body = body_of(child, page)
             texts += [block.text for block in body.blocks]
             links += [tag.structure for tag in map(body.parse_tag, body.tag_sources) if tag.name == "a"]
         elif text := xml.text_of(child) or normalise(child.get("term", "")):
             texts.append(f"{child.tag!s}: {text}")
-    if not texts and not _title(entry):
-        texts += filter(None, [link_target(_link(entry))])
+    if not texts and not title_of(entry):
+        texts += filter(None, [link_target(link_of(entry))])
     return texts
 
 
@@ -89,13 +93,13 @@ def _details(entry: xml.Element) -> Iterator[xml.Element]:
     for child in entry.iterchildren(etree.Element):
         if child.tag in _IDLE or child.tag in ("title", "link"):
             continue
-        if len(child) and child.tag not in _BODIES and not child.get("url"):
+        if len(child) and child.tag not in BODIES and not child.get("url"):
             yield from _details(child)
         else:
             yield child
 
 
-def _body(body: xml.Element, page: Page) -> Segments:
+def body_of(body: xml.Element, page: Page) -> Segments:
     markup = etree.tostring(body, encoding="unicode", with_tail=False) if len(body) else body.text or ""
     if body.get("type") == "text" or not ("<" in markup or "&" in markup):
         return Segments([Block(text)] if (text := xml.text_of(body)) else [])

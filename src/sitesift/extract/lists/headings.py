@@ -1,0 +1,95 @@
+"""The headings that stand over a list, and over its groups of items."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+
+from sitesift import lexicon
+from sitesift.document.tree import Node, common_ancestor
+from sitesift.extract.lists.page import ListItem, ListPage
+from sitesift.extract.lists.zones import Zone
+
+MAX_HEADING_LENGTH = 120
+_MAX_LOOKED_AT = 40  # Headings before a node.
+_OTHER_ITEMS = r"\b<list.other_items>\b"
+
+
+def heading_over(page: ListPage, node: Node) -> Node | None:
+    """The nearest heading before the node that is not the title of some other card or box."""
+    for heading in page.headings_before(node.start)[:_MAX_LOOKED_AT]:
+        if page.length(heading) <= MAX_HEADING_LENGTH and _stands_over(page, heading, node):
+            return heading
+    return None
+
+
+def _stands_over(page: ListPage, heading: Node, node: Node) -> bool:
+    if page.zones.of(heading) & ~page.zones.of(node) & (Zone.APART & ~Zone.MENU):
+        return False
+    # The part of the page that holds the heading and not the node is a section's header, if it is short.
+    box = heading
+    while box.parent and box.parent.end <= node.start:
+        box = box.parent
+    is_card = box.tag == "article" or any(box.kind == above.kind for above in node.lineage() if above.classes)
+    return box.size == heading.size or (box.size <= heading.size + 4 and not is_card) or heading.tag == "h1"
+
+
+def is_under_other_items(page: ListPage, node: Node) -> bool:
+    """Whether the heading just before the node says "Related", "Most read" or the like."""
+    heading = heading_over(page, node)
+    if heading is None or heading.tag == "h1":
+        return False
+    return bool(lexicon.pattern(_OTHER_ITEMS, re.IGNORECASE).search(page.tree.text_of(heading)))
+
+
+def list_heading(page: ListPage, items: Sequence[ListItem]) -> str | None:
+    """What a person would call the list."""
+    table = next((node for node in items[0].head.lineage() if node.tag == "table"), None)
+    if table and (caption := table.children[0]).tag == "caption" and caption.has_text:
+        return page.tree.text_of(caption)
+    is_grouped = any(group_headings(page, items))
+    heading = heading_over(page, items[0].head)
+    if is_grouped and heading:
+        whole = common_ancestor(items[0].head, items[-1].head)
+        heading = heading_over(page, whole if whole.start <= heading.start else heading) or page.title
+    return page.tree.text_of(heading) if heading else None
+
+
+def group_headings(page: ListPage, items: Sequence[ListItem]) -> list[str | None]:
+    """For each item, the heading of its group. All are None unless the list has several groups."""
+    texts: list[str | None] = []
+    text, end = None, 0
+    for item, between in zip(items, _headings_between(page, items), strict=True):
+        if item.start >= end:
+            text = None
+        if between and _stands_over(page, between, item.head):
+            text = page.tree.text_of(between)
+            end = common_ancestor(between, item.head).end
+        texts.append(text)
+    return texts if 1 < len(set(filter(None, texts))) < len(items) else [None] * len(items)
+
+
+def _headings_between(page: ListPage, items: Sequence[ListItem]) -> Iterator[Node | None]:
+    """For each item, the last heading between it and the item before."""
+    ends, done = [heading.end for heading in page.headings], 0
+    for item in items:
+        at = bisect_right(ends, item.start)
+        heading = page.headings[at - 1] if at else None
+        if item.head.tag == "tr" and (title := _title_row(page, item, done)):
+            heading = title
+        yield (
+            heading
+            if heading and heading.start >= done and page.length(heading) <= MAX_HEADING_LENGTH
+            else None
+        )
+        done = item.end
+
+
+def _title_row(page: ListPage, item: ListItem, done: int) -> Node | None:
+    """The row just before the item, if that is one cell across the table."""
+    if item.start <= done:
+        return None
+    row = next(
+        (node for node in page.tree.text_runs[item.start - 1].node.lineage() if node.tag == "tr"), None
+    )
+    is_title = row and row.end == item.start and len(row.children) == 1 < len(item.head.children)
+    return row if is_title else None

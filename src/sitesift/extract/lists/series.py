@@ -1,0 +1,132 @@
+"""Find the series of a page: siblings of one kind, together with their like in containers built the same."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from statistics import median_low
+
+from sitesift.document.html.vocabulary import HEADINGS, names_in
+from sitesift.document.tree import Node
+from sitesift.extract.lists.page import ListItem, ListPage, classes_of
+from sitesift.extract.lists.weights import ItemWeights
+from sitesift.extract.lists.zones import Zone
+
+MAX_ITEM_NODES = 8
+_FEW_SIBLINGS = 5
+_NEVER_ITEMS = names_in("dd th option thead tbody sup button label b i em strong code pre")
+_WITHOUT_LISTS = names_in("pre code button label") | HEADINGS
+_STRIPES = names_in("odd even first last active")
+
+
+@dataclass(eq=False)
+class Series:
+    """Items of one kind. Each group is those of one container."""
+
+    tag: str
+    name: str  # The class that they share, if any.
+    zones: int
+    groups: list[list[ListItem]] = field(default_factory=list)
+    items: list[ListItem] = field(default_factory=list)
+
+
+def find_series(page: ListPage) -> list[Series]:
+    found: dict[Hashable, Series] = {}
+    waiting = [node for node in page.tree.root.children if not node.is_data]
+    while waiting:
+        container = waiting.pop()
+        zones = page.zones.of(container)
+        if zones & Zone.FRAME or (zones & Zone.MENU and _is_only_links(container)):
+            continue
+        children = [child for child in container.children if child.end > child.start]
+        if len(children) > 1:
+            for key, name, items in _groups(page, container, children):
+                if (series := found.get((key, zones))) is None:
+                    series = found[key, zones] = Series(items[0].head.tag, name, zones)
+                series.groups.append(items)
+                series.items += items
+        waiting += [child for child in reversed(children) if _may_hold_list(child)]
+    return list(found.values())
+
+
+def _may_hold_list(node: Node) -> bool:
+    return node.end - node.start > 1 and node.tag not in _WITHOUT_LISTS
+
+
+def _is_only_links(node: Node) -> bool:
+    """Whether a part that is named a menu is the site's, and not a restaurant's."""
+    return node.element is not None and 2 * len(node.element.select("a, button")) > node.size
+
+
+def _groups(
+    page: ListPage, container: Node, children: list[Node]
+) -> Iterator[tuple[Hashable, str, list[ListItem]]]:
+    """Each kind of child that repeats: alone, and with the siblings that regularly follow it."""
+    grid = page.grid(container)
+    headers = tuple(grid.headers.values()) if grid else ()
+    if grid and container.tag == "tr" and (headers or container.size <= 2 * len(children)):
+        return  # These cells are fields.
+    if grid and grid.header_rows:
+        children = [child for child in children if not grid.is_header(child)]
+    widths = {row: len(grid.rows.get(row, ())) for row in children} if grid else {}
+    for (tag, name, width), indexes in _kinds(children, widths).items():
+        if len(indexes) > 1 and tag not in _NEVER_ITEMS:
+            key = container.path, name or classes_of(container).partition(" ")[0], headers, tag, width
+            if runs := _runs(children, indexes):
+                yield (*key, "runs"), name, runs
+            yield key, name, _with_loose_text(container, children, indexes)
+
+
+def _kinds(siblings: Sequence[Node], widths: dict[Node, int]) -> dict[tuple[str, str, int], list[int]]:
+    """Where the siblings of each kind stand. A kind is a tag, and the class that most siblings share."""
+    classes = [[name for name in classes_of(node).split() if name not in _STRIPES] for node in siblings]
+    counts: dict[str, int] = {}
+    for names in classes:
+        for name in names:
+            counts[name] = counts.get(name, 0) + 1
+    # A row with a cell that spans columns is as wide as the others, but a title across the table is not.
+    usual = Counter(widths.values()).most_common(1)[0][0] if widths else 0
+    kinds: dict[tuple[str, str, int], list[int]] = {}
+    for index, (node, names) in enumerate(zip(siblings, classes, strict=True)):
+        name = max(names, key=counts.__getitem__) if names else ""
+        # Among many siblings a unique class is chance. Among a few, it marks a part of the page.
+        if name and counts[name] == 1 and len(siblings) >= _FEW_SIBLINGS:
+            name = ""
+        width = widths.get(node, 0)
+        is_short = 1 < width < usual < 2 * width and node.contains("[colspan]") and not name
+        kinds.setdefault((node.tag, name, usual if is_short else width), []).append(index)
+    return kinds
+
+
+def _runs(children: list[Node], indexes: list[int]) -> list[ListItem]:
+    """Each head with the siblings that follow it, if those are steady in number and unlike the head."""
+    gaps = [after - before for before, after in pairwise(indexes)]
+    head, length = children[indexes[0]], median_low(gaps)
+    is_steady = sum(abs(gap - length) <= 1 for gap in gaps) >= ItemWeights.min_steady_runs * len(gaps)
+    if head.tag == "dt":
+        length = min(max(2, *gaps), MAX_ITEM_NODES)
+    elif not (is_steady and 1 < length <= MAX_ITEM_NODES):
+        return []
+    if indexes[0] >= length and head.tag not in HEADINGS and head.tag != "dt":
+        return []
+    after = children[indexes[0] + 1]
+    if head.size > 1 and _outline(after) == _outline(head):  # Stripes.
+        return []
+    ends = [*indexes[1:], indexes[-1] + length]
+    return [ListItem.of(*children[start:end][: length + 1]) for start, end in zip(indexes, ends, strict=True)]
+
+
+def _outline(node: Node) -> list[str]:
+    return [node.tag, *(child.tag + classes_of(child) for child in node.children)]
+
+
+def _with_loose_text(container: Node, children: list[Node], indexes: list[int]) -> list[ListItem]:
+    """An item for each of these children. A link that begins a line takes the rest of that line."""
+    nodes = [children[index] for index in indexes]
+    if not nodes[0].is_inline or container.size == sum(child.size for child in children):
+        return [ListItem((node,), node.start, node.end) for node in nodes]
+    breaks = [child.start for child in container.children if child.tag == "br"]
+    if not {node.start for node in nodes[1:]} <= set(breaks):
+        return [ListItem((node,), node.start, node.end) for node in nodes]
+    line_ends = dict(pairwise(dict.fromkeys([nodes[0].start, *breaks, container.end])))
+    return [ListItem((node,), node.start, max(node.end, line_ends.get(node.start, 0))) for node in nodes]

@@ -1,0 +1,55 @@
+"""Quick tests of what kind of value an item's text is."""
+
+import re
+from functools import cache, lru_cache
+
+from sitesift import lexicon
+from sitesift.lexicon.folding import fold
+from sitesift.lexicon.values import find_prices, parse_date
+
+_MAX_DATE_LENGTH = 60
+_MAX_OTHER_WORDS = 3  # Beside a date, as in "Posted on" or a time zone.
+_DIGIT = re.compile(r"\d")
+_WORD = re.compile(r"[^\W\d]+")
+_IN_FIGURES = re.compile(
+    r"(?<![\d.,/-])(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?([-/.])\d\d?\1(?:\d\d){1,2}|[0-3]?\d\.[01]?\d\.)(?![\d,])"
+    r"|\d[月월] ?\d\d?[日일]"
+)
+_TIME_OF_DAY = re.compile(r"(?<![\d:])[0-2]?\d(?::[0-5]\d(?!\d)| ?[ap]\.?m\b)", re.IGNORECASE)
+_NUMBERS = re.compile(r"\d+")
+
+
+@lru_cache(maxsize=4096)
+def may_be_price(text: str) -> bool:
+    """Whether the text holds an amount with its currency."""
+    return bool(_DIGIT.search(text)) and any(find_prices(_NUMBERS.sub("1", text)))
+
+
+def is_date(text: str) -> bool:
+    """Whether the text is a date, with or without its year, or an age such as "2 hours ago"."""
+    if len(text) > _MAX_DATE_LENGTH:
+        return False
+    words = _WORD.findall(fold(text))
+    if not _DIGIT.search(text):
+        return " ".join(words) in _words_of("day")
+    if sum(word not in _words_of("month", "weekday", "period", "unit") for word in words) > _MAX_OTHER_WORDS:
+        return False
+    if _IN_FIGURES.search(text) or not _words_of("month", "day").isdisjoint(words):
+        return True
+    return _is_age(_NUMBERS.sub("{0}", fold(text)), words) or (len(words) == 3 and bool(parse_date(text)))
+
+
+def is_time_of_day(text: str) -> bool:
+    return bool(_TIME_OF_DAY.search(text)) and len(_WORD.findall(text)) <= _MAX_OTHER_WORDS
+
+
+def _is_age(template: str, words: list[str]) -> bool:
+    if template in _words_of("past"):
+        return True
+    is_past = not set(words).isdisjoint(lexicon.words("time.particle.ago_after"))
+    return is_past and not _words_of("unit", "short_unit").isdisjoint(words)
+
+
+@cache
+def _words_of(*groups: str) -> frozenset[str]:
+    return frozenset(word for group in groups for word in lexicon.meanings(f"time.{group}"))
