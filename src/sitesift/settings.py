@@ -22,6 +22,7 @@ class Settings:
     allow_private: str = ""  # "all", or hosts and host:port pairs between commas.
     chromium: str = field(default="", repr=False)  # A program, or the address of a running browser.
     public_url: str = ""  # Where people open the web app behind a reverse proxy.
+    stock_words: str = ""  # A file of further phrases for stock states.
     password: str = field(default="", repr=False)
 
     @classmethod

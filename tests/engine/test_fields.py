@@ -100,7 +100,7 @@ def test_adding_says_when_the_rule_holds_already(database, site):
 
 
 def test_price_needs_no_example(watched):
-    assert watched.start(price=True).fields == {"price": "24.50", "stock": "In stock"}
+    assert watched.start(price=True).fields == {"price": "24.50", "currency": "EUR", "stock": "In stock"}
     assert watched.check(teapot(stock="Sold out")).summary == "stock In stock → Out of stock"
 
 
@@ -147,7 +147,7 @@ def test_a_field_that_an_upgrade_reads_otherwise_is_compared_with_the_baseline_r
 ):
     with monkeypatch.context() as earlier_release:
         earlier_release.setattr(
-            "sitesift.check.fields.find_offer", lambda page: {"price": "4.90", "stock": None}
+            "sitesift.extract.products.find_offer", lambda page, clock: {"price": "4.90", "stock": None}
         )
         watched.start(price=True)
 
@@ -155,4 +155,4 @@ def test_a_field_that_an_upgrade_reads_otherwise_is_compared_with_the_baseline_r
     cheaper = watched.check(teapot("21.00"))
 
     assert (same.alert, same.fields["price"]) == (False, "24.50")
-    assert cheaper.summary == "price 24.50 → 21.00"
+    assert cheaper.summary == "price 24.50 → 21.00 EUR"

@@ -11,7 +11,8 @@ BUY = "<button>Add to basket</button>"
 
 def offer_in(body, head="", url=URL):
     markup = f"<html><head><title>Steel kettle | Acme</title>{head}</head><body>{body}</body></html>"
-    return tuple(find_offer(parsed(markup, url)).values())
+    found = find_offer(parsed(markup, url))
+    return found["price"], found["stock"]
 
 
 def json_ld(data):

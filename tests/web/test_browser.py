@@ -107,7 +107,7 @@ def test_the_offered_price_is_taken_with_the_keyboard_alone(tab, service, site):
     look_at(tab, site.url())
     tab.get_by_label("Price and stock").press("Space")
     tab.get_by_role("button", name="Start watching").press("Enter")
-    expect(tab.locator(".figure")).to_have_text(["24.50", "In stock"])
+    expect(tab.locator(".figure")).to_have_text(["24.50 EUR", "In stock"])
 
 
 def test_keys_step_through_changes_kinds_are_filtered_and_the_sides_scroll_together(tab, service, site):

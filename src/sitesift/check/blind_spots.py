@@ -10,6 +10,7 @@ from sitesift.model.changes import Kind, Record
 from sitesift.model.options import Ignores, Scope, WatchOptions
 
 _MAX_SELECTOR_CHARACTERS = 80
+_NO_PRICE = "no price is found on the page"
 
 
 def blind_spot(options: WatchOptions, document: Document, fields: Record, records: Sequence[Record]) -> str:
@@ -18,7 +19,7 @@ def blind_spot(options: WatchOptions, document: Document, fields: Record, record
         return "" if records else "the wrapper finds no records"
     if options.follows_fields:
         if options.price and not fields["price"]:
-            return "no price is found on the page"
+            return _NO_PRICE
         return "" if any(fields.values()) else f"{_named('field', list(fields))} nothing"
     parts = dict.fromkeys(options.select, document)
     if len(parts) > 1 and document.matched:
@@ -33,6 +34,16 @@ def blind_spot(options: WatchOptions, document: Document, fields: Record, record
     if is_empty and (options.filters or Ignores.part_of(options) != Ignores()):
         return "its filters and ignores leave no text"
     return ""
+
+
+def advice_for(blind_spot: str | None, options: WatchOptions) -> str:
+    """What to try. It is no part of the blind spot, which is stored, and told again when its words change."""
+    if blind_spot != _NO_PRICE:
+        return ""
+    by_example = "give it as the page shows it, as in --field price=19.99, or click it in the web app"
+    if options.browser:
+        return f"To follow the price, {by_example}"
+    return f"If a script draws the price, try --browser. Otherwise {by_example}"
 
 
 def _is_only_the_title(document: Document) -> bool:

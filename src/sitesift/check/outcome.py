@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any, Literal
 
+from sitesift.check.blind_spots import advice_for
 from sitesift.check.fields import FieldChanges, with_fields
 from sitesift.check.inputs import CheckInput, Detection
 from sitesift.check.notices import messages_for
@@ -19,6 +20,7 @@ from sitesift.model.outcomes import CheckResult, NewVersion, Outcome, PageUpdate
 from sitesift.model.pages import FetchResult
 from sitesift.model.urls import without_credentials
 from sitesift.model.watches import BLIND_CHECKS_TO_TELL, FAILURES_TO_BREAK, Watch
+from sitesift.render.fields import displayed_fields
 from sitesift.render.summary import MARKUP_CHANGED, summarize, summarize_fields
 from sitesift.rules.schedule import next_check, observed
 
@@ -82,7 +84,7 @@ class OutcomeBuilder:
             self._record_change(check, detection, field_changes)
         # Where a field's loss or return alone made the rule true, its alert has these notes as its summary.
         if field_changes.changed or not detection.rule_came_true:
-            for note in field_changes.notes(fields):
+            for note in field_changes.notes(displayed_fields(fields)):
                 self._record(EventType.NOTE, note, alert=True)
         if (
             check.baseline
@@ -98,7 +100,9 @@ class OutcomeBuilder:
 
     def first(self, remark: str = "") -> None:
         fields = self.watch.fields
-        values = ", ".join(f"{name} {value or 'not found'}" for name, value in fields.items())
+        values = ", ".join(
+            f"{name} {value or 'not found'}" for name, value in displayed_fields(fields).items()
+        )
         self._report["summary"] = "; ".join(filter(None, [values, remark]))
         self._record(EventType.FIRST, self._report["summary"] or "first version", fields=fields)
 
@@ -127,16 +131,14 @@ class OutcomeBuilder:
         state = check.state
         self._has_news = bool(detection.news or field_changes.changed or detection.rule_came_true)
         alert = self._has_news and detection.rule_holds
-        by_fields = summarize_fields(
-            {name: state.fields[name] for name in field_changes.changed}, field_changes.changed
-        )
+        by_fields = summarize_fields(state.fields, state.fields | field_changes.changed)
         changes = detection.news or detection.changes
         by_text = summarize(changes) if changes else MARKUP_CHANGED
         compared_with = check.pinned if detection.news and check.pinned else check.baseline
         self.changed(
             by_fields
             if field_changes.changed
-            else "; ".join(field_changes.notes(self.watch.fields)) or by_text,
+            else "; ".join(field_changes.notes(displayed_fields(self.watch.fields))) or by_text,
             detection.changes,
             alert=alert,
             news=detection.news,
@@ -158,6 +160,7 @@ class OutcomeBuilder:
         self._remember(blind_checks=checks)
         if checks == BLIND_CHECKS_TO_TELL and not state.missing:  # A field's loss has been told already.
             note = f"{warning}, for {checks} checks now. Edit the watch, unless it is waiting for that"
+            note = ". ".join(filter(None, [note, advice_for(warning, self._effective.options)]))
             self._record(EventType.NOTE, note, alert=True)
 
     def _remember(self, **state: Any) -> None:

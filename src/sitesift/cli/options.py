@@ -44,7 +44,7 @@ watching_options = _together(
     _text("--every", "WHEN", "An interval such as 1h (the default), auto, or a cron line."),
     _texts("--field", "NAME=VALUE", "Follow the value that the page shows now.", "fields"),
     _text("--wrapper", "FILE", "Follow a wrapper's fields or records."),
-    _switch("price", "Find and follow the price and the stock state."),
+    _switch("price", "Find and follow the price, its currency and the stock state."),
     _text("--when", "RULE", "Alert only if this holds, as in 'price < 15'."),
     _texts("--kinds", "K,K", "What alerts: content (the default), structural, cosmetic, behavioral."),
     _switch("against-pinned", "Report how the page differs from its pinned version."),

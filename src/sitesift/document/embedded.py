@@ -23,6 +23,13 @@ JSON_DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=s
 # A string, which is kept, or a comment or trailing comma, which is not.
 _STRING_OR_SLIP = re.compile(r'("(?:[^"\\]++|\\.)*+")|/\*.*?(?:\*/|$)|//[^\n]*|,(?=\s*+[}\]])', re.DOTALL)
 _ESCAPE = re.compile(r'\\(["\\/bfnrtu])|\\')
+_KEY = r'"[\w@:/.-]{1,60}"\s*+:'
+_GOES_ON = (
+    rf'\s*+(?::\s*+["{{\[\dtfn-]|[}}\]]\s*+(?:[,;}}\]/]|\Z)|,\s*+(?:{_KEY}|[{{}}\]]|"[^"]*+"\s*+[,\]]))'
+)
+_LOOSE_STRING = re.compile(rf'"((?:[^"\\]++|\\.|"(?!{_GOES_ON}))*+)(?:"|\\?\Z)', re.DOTALL)
+_BARE_QUOTE = re.compile(r'(\\.)|"', re.DOTALL)
+_MISSING_COMMA = re.compile(rf'["}}\]\del](?=[ \t\r]*+\n\s*+{_KEY})')
 _VALUE_START = re.compile(r"[{\[]")
 _JSON_START = re.compile(r'\s*+(?:<!\[CDATA\[|<!--)?\s*+(?:\[\s*+)?\{\s*+"')
 _JAVASCRIPT_TYPE = re.compile("^$|^module$|(?:java|ecma|j)script")
@@ -118,12 +125,22 @@ def _json_in(text: str) -> list[tuple[Any, str]]:
     try:
         return [(JSON_DECODER.decode(text), text)]
     except (ValueError, RecursionError):
-        return list(_repaired(text))
+        text = text if '"' in text else html.unescape(text)
+        return list(_repaired(text)) or list(_repaired(_with_quotes_escaped(text)))
+
+
+def _with_quotes_escaped(text: str) -> str:
+    """Templates put in `14" pan` as it is. A quote ends its string only where JSON could go on after it."""
+    text = _MISSING_COMMA.sub(r"\g<0>,", text)
+    return _LOOSE_STRING.sub(lambda found: f'"{_BARE_QUOTE.sub(_escaped_quote, found[1])}"', text)
+
+
+def _escaped_quote(found: re.Match[str]) -> str:
+    return found[1] or '\\"'
 
 
 def _repaired(text: str) -> Iterator[tuple[Any, str]]:
     """Hand-made templates leave comments, trailing commas, stray escapes and several values in a row."""
-    text = text if '"' in text else html.unescape(text)
     text = _STRING_OR_SLIP.sub(lambda found: found[1] or "", text).replace("<![CDATA[", "")
     text = _ESCAPE.sub(lambda found: found[0] if found[1] else "", text)
     end = 0

@@ -21,8 +21,13 @@ _OTHER_AFTER = r" ?<price.other_after>"
 _RATE_AFTER = (
     r" ?(?:(?:/ ?|<price.per_period> )<price.period>|(?:/ ?|<price.per_measure> )\d* ?<price.measure>)\b"
 )
-_OTHER_NAME = r"\b<price.other_class>\b|list.?price"
+_OTHER_NAME = r"\b<price.other_class>\b"
+_LIST_BEFORE = r"\b<price.list_before>\b(?: <price.filler>)?\W*$"
+_LIST_NAME = r"\b<price.list_class>\b|list.?price"
 _CURRENT_LABEL = r"\b(?:<price.label>|<price.current_class>)\W*$"
+
+# A style sheet strikes these out by their attributes.
+_FLAGGED = "[data-a-strike=true], [data-strike=true], [data-strikethrough=true], [data-price-type=oldPrice]"
 
 _NUMBER = re.compile(NUMBER)
 _WITH_CENTS = re.compile(r"[.,]\d\d$")
@@ -66,6 +71,15 @@ def is_other_amount(names: str, before: str, after: str) -> bool:
         lexicon.pattern(_OTHER_BEFORE, re.IGNORECASE).search(before)
         or lexicon.pattern(_OTHER_AFTER, re.IGNORECASE).match(after)
         or lexicon.pattern(_OTHER_NAME).search(names)
+        or is_list_price(names, before)
+    )
+
+
+def is_list_price(names: str, before: str) -> bool:
+    """Whether an amount's classes, or the words before it, say that it is a former or a recommended price."""
+    return bool(
+        lexicon.pattern(_LIST_BEFORE, re.IGNORECASE).search(before)
+        or lexicon.pattern(_LIST_NAME).search(names)
     )
 
 
@@ -76,7 +90,11 @@ def is_rate(after: str) -> bool:
 
 def may_have_sale(tree: PageTree) -> bool:
     """A quick test, which spares most pages any search."""
-    return bool(tree.struck) or looks_struck("", " ".join(set(tree.attribute_values("class"))))
+    return (
+        bool(tree.struck)
+        or looks_struck("", " ".join(set(tree.attribute_values("class"))))
+        or bool(tree.select(_FLAGGED))
+    )
 
 
 class Sales:
@@ -102,7 +120,7 @@ class Sales:
         # A class such as `has-old-price` may also stand on what holds both prices.
         node = self._tree.text_runs[index].node
         named = (each for each in islice(node.lineage(), _MAX_NAMED_LEVELS) if _looks_struck(each))
-        return any(map(self._holds_one_amount, named))
+        return any(map(self.holds_one_amount, named))
 
     def has_struck(self, start: int, end: int) -> bool:
         return any(map(self.is_struck, range(start, end)))
@@ -193,10 +211,10 @@ class Sales:
         return not has_letters(first.tail + before) or (is_small and len(kinds) > 1)
 
     def _own_names(self, node: Node) -> str:
-        own = takewhile(self._holds_one_amount, islice(node.lineage(), _MAX_NAMED_LEVELS))
+        own = takewhile(self.holds_one_amount, islice(node.lineage(), _MAX_NAMED_LEVELS))
         return hyphenated(" ".join(name for each in own for name in each.names))
 
-    def _holds_one_amount(self, node: Node) -> bool:
+    def holds_one_amount(self, node: Node) -> bool:
         if node.size > _MAX_TEXT_RUNS_APART:
             return False
         texts = (text_run.text for text_run in self._tree.text_runs_of(node))
@@ -204,7 +222,9 @@ class Sales:
 
 
 def _looks_struck(node: Node) -> bool:
-    return looks_struck(node.tag, " ".join(node.names))
+    return looks_struck(node.tag, " ".join(node.names)) or (
+        node.element is not None and node.element.matches(_FLAGGED)
+    )
 
 
 def _find_amounts(text: str) -> list[tuple[int, int, tuple[int, int]]]:

@@ -15,7 +15,7 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +24,8 @@ from sitesift.lexicon.folding import fold, lacks_word_edges
 _FOLDER = Path(__file__).parent
 _HEADER = re.compile(r"\n(\[\w+\])\n")
 _PLACEHOLDER = re.compile(r"(\\b)?<(\w+\.[\w.]+)>(\\b)?")
+# An entry with no Latin word, or with another letter that no bracket or quantifier makes optional.
+_NOT_FOR_ASCII = re.compile(r"(?!.*[A-Za-z]{2}).*[^\0-\x7f]|(?!.*\|)[^\[(]*[^\0-\x7f](?![?*])")
 
 
 @cache
@@ -50,11 +52,22 @@ def pattern(template: str, flags: int = 0) -> re.Pattern[str]:
     return re.compile(_PLACEHOLDER.sub(_alternatives, template), flags)
 
 
-def _alternatives(placeholder: re.Match[str]) -> str:
+def search(template: str, text: str) -> re.Match[str] | None:
+    """As `pattern(template).search(text)`. Quicker for ASCII, which need not be tried with other scripts."""
+    return (_ascii_pattern(template) if text.isascii() else pattern(template)).search(text)
+
+
+@cache
+def _ascii_pattern(template: str) -> re.Pattern[str]:
+    return re.compile(_PLACEHOLDER.sub(partial(_alternatives, for_ascii=True), template))
+
+
+def _alternatives(placeholder: re.Match[str], *, for_ascii: bool = False) -> str:
     start, topic, end = placeholder.groups("")
-    unspaced = list(filter(lacks_word_edges, words(topic)))
-    spaced = "|".join(entry for entry in words(topic) if entry not in unspaced)
-    return f"(?:{'|'.join([f'{start}(?:{spaced}){end}', *unspaced] if spaced else unspaced)})"
+    entries = [entry for entry in words(topic) if not (for_ascii and _NOT_FOR_ASCII.match(entry))]
+    unspaced = list(filter(lacks_word_edges, entries))
+    spaced = "|".join(entry for entry in entries if entry not in unspaced)
+    return f"(?:{'|'.join([f'{start}(?:{spaced}){end}', *unspaced] if spaced else unspaced) or '(?!)'})"
 
 
 @cache

@@ -38,6 +38,11 @@ def fold(text: str) -> str:
     return _VARIANT.sub(lambda variant: _PLAIN[variant[0]], lower)
 
 
+def lowered(text: str) -> str:
+    """`text` in lower case and with plain apostrophes, as the words of shops are listed. Its length stays."""
+    return text.lower() if text.isascii() else text.replace("İ", "i").replace("’", "'").lower()
+
+
 def original_offsets(text: str) -> Sequence[int]:
     """For each index of `fold(text)`, and for its end, the index in `text`."""
     if not _IGNORED.search(text):

@@ -40,6 +40,12 @@ _PRICE = (
     rf"|(?<![\d.,])(?P<before_sign>{NUMBER})(?:[.,][-–])? ?"
     rf"(?:{_CURRENCY}(?!\d)|<currency.after>\b)"
 )
+_ANY_SIGN, _DIGIT = re.compile(CURRENCY_SIGN), re.compile(r"\d")
+_MAX_SIGN_LENGTH = 5
+_CURRENCY_WORD = (
+    rf"(?:^|\d(?:[.,][-–])? ?)(?:(?:{_ISO_CODES})(?![^\W\d])|<currency.after>\b)"
+    rf"|\b(?:{_ISO_CODES}|<currency.before>)\.? ?(?:\d|$)"
+)
 
 # Signs that stand for one currency only. Others, such as $ and kr, are given as written.
 _CODES = {
@@ -83,6 +89,21 @@ def find_prices(text: str) -> Iterator[PriceMatch]:
     for match in lexicon.pattern(_PRICE).finditer(text):
         if "¢" not in match[0]:  # Cents are not in the unit of the page's other prices.
             yield PriceMatch(*match.span(), match.span(match.lastgroup or 0), parse_price(match[0]))
+
+
+def has_currency(text: str) -> bool:
+    """A quick test for a currency's sign, code or word, with or without an amount."""
+    if _ANY_SIGN.search(text):
+        return True
+    return bool(
+        (len(text) <= _MAX_SIGN_LENGTH or _DIGIT.search(text)) and lexicon.search(_CURRENCY_WORD, text)
+    )
+
+
+def currency_in(text: str) -> str | None:
+    """The currency of the first amount that has one, even if that amount reads two ways."""
+    prices = _prices(re.sub(NUMBER, "1", text), with_currency=True)
+    return next((price.currency for price in prices if price), None)
 
 
 def is_price(text: str) -> bool:

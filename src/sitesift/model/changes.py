@@ -11,6 +11,12 @@ Span: TypeAlias = tuple[Literal["kept", "removed", "added"], str]
 Value: TypeAlias = str | list[str] | None
 Record: TypeAlias = dict[str, Value]
 
+OFFER_FIELDS = ("price", "currency", "stock")  # What `--price` follows.
+
+
+def has_offer(fields: Record) -> bool:
+    return all(name in fields for name in OFFER_FIELDS)
+
 
 class Kind(StrEnum):
     CONTENT = "content"

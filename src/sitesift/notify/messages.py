@@ -10,6 +10,7 @@ from sitesift.document.text import shorten
 from sitesift.model.changes import Change, Kind, Op
 from sitesift.model.notices import Notice
 from sitesift.model.urls import without_credentials
+from sitesift.render.fields import displayed_fields, field_movements
 from sitesift.render.summary import counted
 
 MAX_NAME_LENGTH = 80
@@ -81,13 +82,12 @@ def _shortened_lines(text: str, length: int) -> tuple[str, ...]:
 
 
 def _field_lines(notice: Notice) -> Iterator[str]:
-    for name, value in notice.fields.items():
-        before = notice.previous_fields.get(name, value)
-        yield (
-            f"{name}: {value_text(value)}"
-            if before == value
-            else f"{name}: {value_text(before)} → {value_text(value)}"
-        )
+    moved = {
+        each.name: f"{each.was} → {each.now}"
+        for each in field_movements(notice.previous_fields, notice.fields)
+    }
+    for name, value in displayed_fields(notice.fields).items():
+        yield f"{name}: {moved.get(name) or value_text(value)}"
 
 
 def _page_lines(notice: Notice) -> Iterator[str]:

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from sitesift.diffing.records import value_text
 from sitesift.document.text import shorten
 from sitesift.model.changes import Change, Kind, Op, Record, Span
+from sitesift.render.fields import field_movements
 
 MARKUP_CHANGED = "Markup changed"  # In place of a count of changes that nobody has asked for yet.
 
@@ -30,14 +30,11 @@ def summarize(changes: Iterable[Change]) -> str:
 
 
 def summarize_fields(old: Record, new: Record) -> str:
-    """Such as "price 19.99 → 17.49"."""
-    changed = [name for name in {**new, **old} if old.get(name) != new.get(name)]
-    sides = [
-        [shorten(value_text(record.get(name)), 2 * _CONTEXT_CHARACTERS) for record in (old, new)]
-        for name in changed
-    ]
+    """Such as "price 19.99 → 17.49 EUR"."""
+    length = 2 * _CONTEXT_CHARACTERS
+    moved = field_movements(old, new)
     return (
-        ", ".join(f"{name} {was} → {now}" for name, (was, now) in zip(changed, sides, strict=True))
+        ", ".join(f"{each.name} {shorten(each.was, length)} → {shorten(each.now, length)}" for each in moved)
         or "No change"
     )
 

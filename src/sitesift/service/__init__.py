@@ -109,6 +109,10 @@ class Service:
         cls, database: str | Path | None = None, settings: Settings | None = None, clock: Clock = now
     ) -> Self:
         settings = settings or Settings.from_environment()
+        if settings.stock_words:  # A faulty file must stop the command, and not fail each check.
+            from sitesift.extract.products.stock import own_stock_phrases
+
+            own_stock_phrases()
         return cls(Store(settings.db if database is None else database, clock), settings, clock)
 
     def for_the_web(self) -> Self:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
+from sitesift.check.blind_spots import advice_for
 from sitesift.check.detect import detect
 from sitesift.check.fields import read_fields
 from sitesift.check.gate import Fingerprint
@@ -112,6 +113,8 @@ def _with_first_version(
     builder.found(check, detection, version, fetched)
     outcome, result = builder.succeeded()
     remarks = [result.summary] if result.summary else []
+    if advice := advice_for(result.warning, effective.options):
+        remarks.append(advice)
     if effective.options.when and detection.rule_holds:
         remarks.append(
             f"the rule '{effective.options.when}' holds already: the next change will alert if it still does"

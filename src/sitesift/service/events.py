@@ -13,7 +13,7 @@ from sitesift.document import read_versions
 from sitesift.document.parsed import ParsedPage
 from sitesift.errors import InputError, NotFoundError, PageError, SitesiftError
 from sitesift.lexicon.values import parse_price
-from sitesift.model.changes import Change, Kind, Op, Value
+from sitesift.model.changes import Change, Kind, Op, Value, has_offer
 from sitesift.model.history import Event, EventType
 from sitesift.model.times import timestamp
 from sitesift.model.watches import Watch
@@ -119,8 +119,11 @@ class Events:
         events = self.search(watch_id=watch.id, types=types, limit=MAX_EVENTS_CHARTED)
         past = [(event.at, event.fields) for event in reversed(events)]
         series: dict[str, list[SeriesPoint]] = {}
+        currency = watch.fields.get("currency")
         for at, fields in [*past, (watch.checked_at or watch.created_at, watch.fields)]:
             for name in watch.fields:
+                if name == "price" and has_offer(fields) and fields["currency"] not in (None, currency):
+                    continue  # Prices in two currencies share no axis.
                 amount = amount_of(fields.get(name))
                 if amount is not None and (name not in series or series[name][-1].amount != amount):
                     series.setdefault(name, []).append(SeriesPoint(at, amount, str(fields[name])))

@@ -31,10 +31,12 @@ class Diagnostic(NamedTuple):
 
 def diagnose(progress: Progress, clock: Clock = now) -> Iterator[Diagnostic]:
     """Opens the settings and the database itself, since a failure to open them is a finding too."""
+    from sitesift.extract.products.stock import own_stock_phrases
     from sitesift.fetch.fetcher import browser_version
 
     try:
         settings = Settings.from_environment()
+        own_stock_phrases()
     except SitesiftError as error:
         yield Diagnostic("settings", "problem", str(error))
         return

@@ -10,6 +10,7 @@ from fastapi import APIRouter, Request, Response
 from sitesift.model.history import Event
 from sitesift.model.times import timestamp
 from sitesift.model.watches import Watch
+from sitesift.render.fields import displayed_fields
 from sitesift.tables.cells import as_text
 from sitesift.web.context import WebService, full_link
 from sitesift.web.formatting import event_path
@@ -63,7 +64,9 @@ def _entry(request: Request, event: Event, watch: Watch) -> Element:
 
 def _lines(watch: Watch, event: Event) -> Iterator[str]:
     yield event.summary
-    yield from (f"{name}: {as_text(value)}" for name, value in event.fields.items() if value)
+    yield from (
+        f"{name}: {as_text(value)}" for name, value in displayed_fields(event.fields).items() if value
+    )
     yield from (f"{what}: {url}" for what, urls in event.pages.items() for url in urls[:_MAX_PAGES_NAMED])
     yield watch.url
 

@@ -7,11 +7,11 @@ from jinja2 import pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup, escape
 
-from sitesift.diffing.records import value_text
 from sitesift.document.text import shorten
 from sitesift.model.changes import Change, Value
 from sitesift.model.history import Event, EventType
 from sitesift.model.times import timestamp
+from sitesift.render.fields import FieldMovement, field_movements
 from sitesift.render.report import words_html
 from sitesift.render.summary import counted
 from sitesift.service import amount_of
@@ -86,10 +86,13 @@ def size(count: int) -> str:
 
 
 def headline(event: Event) -> Markup:
-    before, after = event.previous_fields, event.fields
-    moved = [name for name in after if name in before and after[name] not in (None, before[name])]
+    moved = [
+        each
+        for each in field_movements(event.previous_fields, event.fields)
+        if event.fields[each.name] is not None
+    ]
     if event.type is EventType.CHANGED and moved:
-        return Markup(" ".join(_movement(name, before[name], after[name]) for name in moved))
+        return Markup(" ".join(map(_movement, moved)))
     summary = event.summary.removeprefix(f"{event.type}: ")
     if event.type in _ABOUT_FAILURE:
         return Markup('<span class="trouble">{}</span>').format(sentence(summary))
@@ -118,10 +121,11 @@ def event_path(event: Event) -> str:
     return f"/watches/{event.watch_id}"
 
 
-def _movement(name: str, old: Value, new: Value) -> str:
+def _movement(movement: FieldMovement) -> str:
     """A field's old and new value as HTML. Markup.format would slow the inbox measurably."""
-    was, now = (escape(shorten(value_text(value), _MAX_VALUE_CHARACTERS)) for value in (old, new))
-    percent = _percent(old, new)
+    name, old, new, is_comparable = movement
+    was, now = (escape(shorten(value, _MAX_VALUE_CHARACTERS)) for value in (old, new))
+    percent = _percent(old, new) if is_comparable else ""
     badge = f' <span class="badge accent">{percent}</span>' if percent else ""
     return f'<span class="moved">{escape(name)} <span class="was">{was} →</span> <b>{now}</b>{badge}</span>'
 

@@ -13,6 +13,7 @@ from markupsafe import Markup
 
 from sitesift.model.times import timestamp
 from sitesift.model.urls import host_of
+from sitesift.render.fields import displayed_fields
 from sitesift.render.summary import counted
 from sitesift.web import formatting
 from sitesift.web.context import context_of, from_htmx, link, route_path, route_path_and_query
@@ -32,6 +33,7 @@ _templates = Environment(
 _templates.filters |= {
     "ago": formatting.ago,
     "counted": counted,
+    "displayed": displayed_fields,
     "exact": formatting.exact,
     "sentence": formatting.sentence,
     "size": formatting.size,

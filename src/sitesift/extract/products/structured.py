@@ -1,151 +1,151 @@
-"""The offer that a page states for machines: in JSON-LD, microdata, RDFa or Open Graph."""
+"""The product that a page states for search engines: in JSON-LD, microdata, RDFa or Open Graph."""
 
-import html
 import re
-from collections.abc import Iterable, Iterator
-from decimal import Decimal
-from typing import Any, TypeAlias
-from urllib.parse import parse_qsl, urlsplit
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date
+from urllib.parse import urlsplit
 
+from sitesift.document.page_url import page_url, resolved_url
 from sitesift.document.parsed import ParsedPage
-from sitesift.extract.products.stock import Offer, Stock, stock_in_data
-from sitesift.lexicon.values import parse_price
+from sitesift.document.schema_org import SchemaItem, one_line
+from sitesift.extract.products.currencies import stated_currency
+from sitesift.extract.products.names import PageTitles
+from sitesift.extract.products.offers import Offer, StatedProduct, stated_amount
+from sitesift.extract.products.stock import stock_in_data
 
-# An item of any syntax: each property's values, under its name in lower case with no vocabulary.
-_Item: TypeAlias = dict[str, list[Any]]
+_GOODS = re.compile(r"product|offer|book$|vehicle|^car$|motorcycle")
+_GTINS = ("gtin", "gtin13", "gtin12", "gtin14", "gtin8", "ean", "isbn")
+_LIST_PRICE = re.compile(r"(?i)list|strike|msrp|srp|regular")
+_OTHER_PRICE = re.compile(r"(?i)minimumadvertised|invoice|installment|downpayment|fee|delivery|paymentcharge")
+_USED = re.compile("(?i)used|refurb|damaged")
 
-_MAX_DEPTH = 12  # The deepest real price, of a variant of a product group in a graph, is at 7.
-_LEADS_TO_THE_PRODUCT = ("graph", "mainentity", "about", "object", "itemreviewed")
-_OTHER_PRICE = re.compile(r"(?i)list|strike|msrp|srp|regular|minimumadvertised|invoice|installment")
 
-
-def stated_offers(source: ParsedPage) -> Iterator[Offer]:
+def stated_products(page: ParsedPage, titles: PageTitles) -> list[StatedProduct]:
     """What each syntax says of the page's own product, the most trusted first."""
-    data, address = source.embedded, source.page.address
-    title = " ".join(part.text for part in source.dom.select("title, h1")).casefold()
-    for values in data.json_ld, data.microdata, data.rdfa:
-        items = _ItemGraph(_plain(values))
-        if product := _own_product(list(items.products()), title, address):
-            yield _best(items.offers(product), address)
-    yield _meta_offer(data.meta)
+    own = (_own_items(_products_among(items), page, titles) for items in page.embedded.schema_items)
+    return [*map(_product, filter(None, own)), *_in_meta(page.embedded.meta)]
 
 
-def _plain(value: object, depth: int = 0) -> list[Any]:
-    """A value of any syntax as a list of items and texts."""
-    if depth > _MAX_DEPTH or value is None:
-        return []
-    if isinstance(value, list):
-        return [plain for member in value for plain in _plain(member, depth + isinstance(member, list))]
-    if not isinstance(value, dict):
-        return [str(value)]
-    if "@value" in value:
-        return _plain(value["@value"], depth + 1)
-    return [{re.split("[/:#@]", name)[-1].lower(): _plain(held, depth + 1) for name, held in value.items()}]
+def _products_among(items: list[SchemaItem]) -> list[SchemaItem]:
+    """Whatever has offers. Failing that, products and offers that the page does not tie together."""
+    sold = [item for item in items if "offers" in item or "hasvariant" in item]
+    return sold or [item for item in items if any(name.endswith(("product", "offer")) for name in item.types)]
 
 
-class _ItemGraph:
-    """The items of one syntax, which may refer to each other by id."""
-
-    def __init__(self, roots: list[Any]) -> None:
-        self._tops = [root for root in roots if isinstance(root, dict)]
-        for item in self._tops:
-            self._tops += (held for name in _LEADS_TO_THE_PRODUCT for held in _members(item, name))
-        self._by_id = {_text(item, "id"): item for item in self._tops if "id" in item and len(item) > 1}
-
-    def products(self) -> Iterator[_Item]:
-        """The products that the page is about, and not those in lists. A lone offer counts as one."""
-        sold = [item for item in self._tops if "offers" in item or "hasvariant" in item]
-        loose = (item for item in self._tops if _text(item, "type").endswith(("Offer", "Product")))
-        yield from sold or ({"offers": [item]} for item in loose if "price" in item or "lowprice" in item)
-
-    def offers(self, product: _Item) -> list[_Item]:
-        found = []
-        for seller in product, *self._follow(product, "hasvariant"):
-            names = {name: seller[name] for name in ("url", "sku") if name in seller}
-            for offer in self._follow(seller, "offers"):
-                parts = [part for part in self._follow(offer, "offers") if _price(part)]
-                shared = names | {"availability": offer.get("availability", [])}
-                found += [shared | part for part in parts or [offer]]
-        return found
-
-    def _follow(self, item: _Item, name: str) -> list[_Item]:
-        return [self._by_id.get(_text(held, "id"), {}) | held for held in _members(item, name)]
+def _own_items(items: list[SchemaItem], page: ParsedPage, titles: PageTitles) -> list[SchemaItem]:
+    """Those at the page's address, or named in its title. Plug-ins may each describe the product."""
+    if not (names := {item.text("name") for item in items} - {""}):
+        return items
+    path = _path(page_url(page))
+    paths = {item: _path(resolved_url(page, item.url("url")) or "") for item in items}
+    if len(names) == 1:
+        [name] = names
+        is_elsewhere = path and all(each not in ("", path) for each in paths.values())
+        is_suggested = not titles.resemble(name) and (is_elsewhere or _is_linked(name, page))
+        return [] if is_suggested else items
+    if here := [item for item in items if path and paths[item] == path]:
+        return here
+    if named := max(filter(titles.hold, sorted(names)), key=len, default=None):
+        return [item for item in items if item.text("name") == named]
+    # Some shops describe each variant as a product: "Kettle, red" and "Kettle, blue".
+    return items if all(map(titles.open, names)) else []
 
 
-def _own_product(products: list[_Item], title: str, address: str) -> _Item | None:
-    """Of several products, the page's own is the one in its title or at its address."""
-    if len({_text(product, "name") for product in products}) > 1:
-        path = urlsplit(address).path
-        named = [
-            p for p in products if (name := html.unescape(_text(p, "name")).casefold()) and name in title
-        ]
-        here = [p for p in products if len(path) > 1 and _text(p, "url").partition("?")[0].endswith(path)]
-        if here:
-            return {"hasvariant": here}
-        return max(named, key=lambda product: len(_text(product, "name")), default=None)
-    # Shops' plug-ins each describe the product, and some describe each variant as a product.
-    variants = [variant for product in products for variant in _members(product, "hasvariant")]
-    return {"hasvariant": products + variants} if products else None
+def _path(url: str) -> str:
+    return urlsplit(url).path.rstrip("/")
 
 
-def _best(offers: list[_Item], address: str) -> Offer:
-    """The variant that the address names; else the cheapest new one among the most available."""
-    asked = set(parse_qsl(urlsplit(address).query))
-    values = {value for _, value in asked}
-    named = [
-        offer
-        for offer in offers
-        if _text(offer, "sku") in values
-        or ((query := set(parse_qsl(_text(offer, "url").partition("?")[2]))) and query <= asked)
-    ]
-    new = [offer for offer in offers if not re.search("Used|Refurb|Damaged", _text(offer, "itemcondition"))]
-    chosen = named or new or offers
-    read = (Offer(_price(offer), stock_in_data(_text(offer, "availability"))) for offer in chosen)
-    return min(read, key=_rank, default=Offer())
+def _is_linked(name: str, page: ParsedPage) -> bool:
+    return any(name in " ".join(link.text.split()) for link in page.dom.select("a[href]:not([href^='#'])"))
 
 
-def _rank(offer: Offer) -> tuple[bool, int, Decimal]:
-    return offer.price is None, [*Stock, None].index(offer.stock), offer.price or Decimal()
+def _product(items: list[SchemaItem]) -> StatedProduct:
+    def first(*names: str) -> str:
+        return next(filter(None, (item.text(*names) for item in items)), "")
 
-
-def _price(offer: _Item) -> Decimal | None:
-    current = (
-        _text(specification, "price") or _text(specification, "minprice")
-        for specification in _members(offer, "pricespecification")
-        if not _OTHER_PRICE.search(_text(specification, "pricetype"))
-        and "validformembertier" not in specification
-        and "Delivery" not in _text(specification, "type")
+    sellers = [*items, *(variant for item in items for variant in item.items("hasvariant"))]
+    brands = (item.texts(name, ("name",)) for name in ("brand", "manufacturer") for item in sellers)
+    ranges = (offer for item in items for offer in item.items("offers") if "lowprice" in offer)
+    return StatedProduct(
+        name=first("name"),
+        brand=next((brand for texts in brands for brand in texts), ""),
+        image=next(filter(None, (item.url("image") for item in sellers)), ""),
+        sku=first("sku"),
+        product_id=first("productid", "productgroupid"),
+        model=first("mpn"),
+        gtin=first(*_GTINS),
+        offers=[offer for seller in sellers for offer in _offers(seller)],
+        is_goods=any(_GOODS.search(name) for item in items for name in item.types or ["product"]),
+        is_range=any(offer.text("lowprice") != offer.text("highprice") for offer in ranges),
     )
-    return _first_amount([_text(offer, "price"), _text(offer, "lowprice"), *current])
 
 
-def _meta_offer(meta: dict[str, str]) -> Offer:
-    def contents(*names: str) -> list[str]:
-        keys = (f"{prefix}:{name}" for name in names for prefix in ("product", "og", "og:product"))
-        return [meta[key] for key in keys if key in meta]
-
-    stock = next(filter(None, map(stock_in_data, contents("availability"))), None)
-    return Offer(_first_amount(contents("sale_price:amount", "price:amount")), stock)
+def _offers(product: SchemaItem) -> Iterator[Offer]:
+    is_offer = "price" in product or "lowprice" in product or "availability" in product
+    for offer in product.items("offers") or [product] * is_offer:
+        parts = [_offer(part, offer, product) for part in offer.items("offers")]
+        yield from [part for part in parts if part.price] or [_offer(offer, product)]
 
 
-def _first_amount(texts: Iterable[str]) -> Decimal | None:
-    """The first amount that is not 0, which means "no price". Some shops write it as they display it."""
-    for text in map(str.strip, texts):
-        if re.fullmatch(r"[0-9]{1,12}(?:\.[0-9]+)?", text):
-            amount = Decimal(text)
-        else:
-            price = parse_price(text) or parse_price(f"${text}")
-            amount = price.amount if price else Decimal()
-        if amount > 0:
-            return amount
+def _offer(item: SchemaItem, *outer: SchemaItem) -> Offer:
+    """`outer` are the items around it, which state what their offers share."""
+    things = [item, *item.items("itemoffered"), *outer]
+    specified = [each for each in item.items("pricespecification") if _is_for_everyone(each)]
+    listed = [each for each in specified if _LIST_PRICE.search(each.text("pricetype"))]
+    priced = [item, *(each for each in specified if each not in listed)]
+    amounts = (each.text(name) for each in priced for name in ("price", "lowprice", "minprice"))
+
+    def first(*names: str) -> str:
+        return next(filter(None, (each.text(*names) for each in things)), "")
+
+    currencies = (each.text("pricecurrency") for each in [*priced, *outer])
+    return Offer(
+        price=next(filter(None, map(stated_amount, amounts)), None),
+        list_price=next((stated_amount(each.text("price")) for each in listed), None),
+        currency=stated_currency(next(filter(None, currencies), ""), item.text("price")),
+        stock=stock_in_data(first("availability")),
+        name=first("name"),
+        options=tuple(filter(None, (first("size"), first("color")))),
+        sku=first("sku"),
+        gtin=first(*_GTINS),
+        url=next(filter(None, (each.url("url") for each in things)), ""),
+        image=next(filter(None, (each.url("image") for each in things)), ""),
+        is_used=bool(_USED.search(first("itemcondition"))),
+        starts=_day(item.text("validfrom")) or date.min,
+        ends=_day(item.text("pricevaliduntil", "validthrough")) or date.max,
+    )
+
+
+def _is_for_everyone(specification: SchemaItem) -> bool:
+    """Whether it is a price of the whole product, and no member's, instalment or postage."""
+    kinds = " ".join(map(specification.text, ("type", "pricetype", "pricecomponenttype")))
+    return "validformembertier" not in specification and not _OTHER_PRICE.search(kinds)
+
+
+def _day(text: str) -> date | None:
+    with suppress(ValueError):
+        return date.fromisoformat(text[:10])
     return None
 
 
-def _members(item: _Item, name: str) -> list[_Item]:
-    return [held for held in item.get(name, ()) if isinstance(held, dict)]
+def _in_meta(meta: dict[str, str]) -> Iterator[StatedProduct]:
+    def first(*names: str) -> str:
+        keys = (f"{prefix}:{name}" for name in names for prefix in ("product", "og", "og:product"))
+        return next(filter(None, (one_line(meta[key]) for key in keys if key in meta)), "")
 
-
-def _text(item: _Item, name: str) -> str:
-    """The first value; for a reference such as {"@id": "schema:InStock"}, its id."""
-    first = next(iter(item.get(name, ())), "")
-    return first if isinstance(first, str) else _text(first, "id")
+    sale, usual = stated_amount(first("sale_price:amount")), stated_amount(first("price:amount"))
+    offer = Offer(
+        price=sale or usual,
+        list_price=usual if sale else stated_amount(first("original_price:amount", "price:standard_amount")),
+        currency=stated_currency(first("price:currency", "sale_price:currency"), first("price:amount")),
+        stock=stock_in_data(first("availability")),
+    )
+    if offer.price or offer.stock:
+        yield StatedProduct(
+            brand=first("brand"),
+            product_id=first("retailer_item_id", "retailer_part_no"),
+            model=first("mfr_part_no"),
+            gtin=first("ean", "upc", "gtin", "isbn"),
+            offers=[offer],
+        )

@@ -15,6 +15,7 @@ from sitesift.extract import learn
 from sitesift.extract.extractor import unused_name
 from sitesift.extract.products import find_offer
 from sitesift.lexicon.values import is_price, parse_price
+from sitesift.render.fields import displayed_fields
 
 MAX_PICKED_CHARACTERS = 2000
 _LABEL = re.compile(r"([^\W\d_]+(?: [^\W\d_]+){0,2}) ?[:：] ?$")
@@ -56,7 +57,7 @@ class SuggestedValues:
 def likely_values(document: Document) -> SuggestedValues:
     if document.dom is None:
         return SuggestedValues()
-    offer = find_offer(document.source)
+    offer = displayed_fields(find_offer(document.source))
     price, stock = (value if isinstance(value, str) else None for value in offer.values())
     headings = (Pick("title", normalise(h1.to_text()), h1.css_path()) for h1 in document.dom.select("h1"))
     return SuggestedValues(price, stock, next((heading for heading in headings if heading.value), None))

@@ -1,0 +1,98 @@
+"""The weights and thresholds of the product reader. `training/fit_products.py` fits them."""
+
+from typing import TypeAlias
+
+Features: TypeAlias = dict[str, float]  # Each under the name of its weight.
+
+
+class ProductWeights:
+    """Distances and sizes are in text runs, and count by their logarithm: each doubling adds the weight."""
+
+    # A stated name against the page's titles and main headings, from 0 to 1.
+    min_likeness_to_resemble = 0.15  # Below this, it may be a suggested product's.
+    min_likeness_to_match = 0.6  # From here on, an object in a script is the page's product.
+
+    # Which text is the name.
+    name_likeness = 3.0
+    name_in_h1 = 1.5
+    name_in_subheading = 0.7
+    name_in_navigation = -1.5
+    name_hidden = -1.0
+    name_before_price = 0.8
+
+    # Which amount is the price.
+    price_distance = -0.7  # From the name.
+    price_branch_size = -0.15  # Of the smallest element that holds it and the name.
+    price_after_headings = -0.7  # Headings between the name and it.
+    price_near_button = 0.4  # Each halving of its distance from the buy button.
+    price_named = 2.0  # By a class or a label.
+    price_named_current = 1.2
+    price_named_regular = -0.8
+    price_named_list = -2.5
+    price_named_other = -4.0  # As a saving, postage or a price per unit.
+    price_in_sentence = -2.0
+    price_in_link = -2.0
+    price_in_choice = -1.5
+    price_in_card = -2.0
+    price_bare = -1.5  # It has no currency.
+    price_beside_list_price = 1.2
+    price_beside_lower = -1.2
+    price_stated = 4.0  # The page's data has it too.
+    min_price = -2.0
+    min_price_in_shop = -5.5  # On a page with a buy button.
+    min_price_with_stock_words = -3.5
+    min_price_against_data = -1.0
+
+    # Each stock state's votes. Words count only if they score above 0.
+    stock_words = 4.0
+    stock_distance = -0.4  # From the price or the name.
+    stock_in_sentence = -1.5  # Times the share of other words.
+    stock_named = 0.7  # By a class.
+    stock_in_button = 0.7
+    stock_in_link = -1.5
+    stock_of_choice = -5.0  # It is about one size or colour.
+    stock_in_name = -3.0
+    stock_stated = 2.4
+    stock_button_enabled = 2.0
+    stock_button_disabled = 1.0
+
+    # Which code is the SKU.
+    sku_stated = 2.0
+    sku_of_variant = 1.9
+    sku_stated_id = 1.2
+    sku_stated_model = 0.6
+    sku_stated_and_shown = 1.0
+    sku_labelled_sku = 2.6
+    sku_labelled_model = 0.7
+    sku_labelled_later = -0.5  # Another code with such a label is nearer to the name.
+    sku_one_of_many = -1.0  # Several codes have such a label, as the parts of a set do.
+    sku_named = 1.3  # By a class.
+    sku_page_id = 1.1  # It is in the page's address, and in its text or its forms.
+    sku_in_url = 0.3
+    min_sku = 1.0
+
+    # Whether the page is about one product: it is if these add up to more than 0.
+    page_bias = -3.0
+    page_states_price = 3.3
+    page_states_goods = 1.0
+    page_states_range = -1.5
+    page_typed_product = 2.0
+    page_typed_article = -2.0
+    page_typed_list = -2.0
+    page_at_root = -2.5
+    page_product_path = 1.0
+    page_list_path = -1.5
+    page_price_shown = 2.2
+    page_price_score = 0.6
+    page_price_agrees = 1.0
+    page_buy_button = 1.5
+    page_stock_words = 1.0
+    page_code_shown = 1.5
+    page_other_prices = -0.4  # Each doubling of the other amounts around the name, as in a table of plans.
+    page_cards_first = -1.8  # The first price after the name is in a card that links to another page.
+    page_price_in_script = 3.2
+
+
+def weigh(features: Features) -> float:
+    weights: dict[str, float] = vars(ProductWeights)  # type: ignore[assignment]
+    return sum(weights[name] * value for name, value in features.items())
