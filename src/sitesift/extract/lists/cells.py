@@ -1,24 +1,36 @@
-"""Split an item into its values, each with the path in the item's markup that it has."""
+"""Split an item into its values, each with the path to it in the item's markup."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 from sitesift.document.html.vocabulary import FORMATTING, HEADINGS, names_in
 from sitesift.document.tree import BREAK, Node, common_ancestor
 from sitesift.extract.lists.page import ListItem, ListPage
-from sitesift.extract.shapes import has_words
+from sitesift.extract.shapes import has_digits, has_words
 from sitesift.lexicon.values import CURRENCY_SIGN, is_price
 
 _MAX_TEXT_RUNS = 200  # Of one item.
 _MAX_LABEL_LENGTH = 30
 _MAX_FIGURE_PARTS = 5
+_MAX_LINE_PARTS = 9  # With the separators.
+_MIN_SENTENCE_LENGTH = 12
 _PROSE_LENGTH = 50
-_IN_SENTENCES = FORMATTING | names_in("abbr code q kbd wbr")
-_FOR_SCREEN_READERS = re.compile(r"sr-only|visually-?hidden|screen-?reader|off-?screen|a11y|assistive", re.I)
-_FIGURE_PART = re.compile(
-    rf"[\d.,'’ –-]+|[A-Z]{{0,3}}{CURRENCY_SIGN}?[\d.,'’ ]*{CURRENCY_SIGN}?|[^\W\d]{{1,3}}\.?"
+_IN_SENTENCES = (FORMATTING - {"span"}) | names_in("abbr code q kbd wbr")
+_CONTROLS = names_in("button select label noscript")
+_SEPARATORS = names_in("· • | , / - – —")
+_PURPOSES = names_in(
+    "itemprop data-testid data-test data-test-id data-qa data-cy data-automation data-automation-id"
+    " data-component"
 )
+_FOR_SCREEN_READERS = re.compile(r"sr-only|visually-?hidden|screen-?reader|off-?screen|a11y|assistive", re.I)
+_HIGHLIGHT = re.compile(r"highlight|hilite|match|search-?(?:word|term)", re.I)
+_FIGURE_PART = re.compile(
+    rf"[A-Z]{{0,3}}{CURRENCY_SIGN}?[\d.,'’ –-]*(?:{CURRENCY_SIGN}(?: ?/ ?\w+)?)?|[^\W\d]{{1,3}}\.?"
+)
+_WORD = re.compile(r"[^\W_]")
 
 
 @dataclass(slots=True, eq=False)
@@ -27,11 +39,18 @@ class CellPath:
 
     parent: "CellPath | None"
     tag: str
-    names: str  # Its classes, and what else says what it is for.
+    names: str  # What says what it is for, and its classes.
     is_heading: bool = False  # These hold of it, or of an element around it.
     is_link: bool = False
     is_control: bool = False
     is_unseen: bool = False
+
+    def lineage(self) -> Iterator["CellPath"]:
+        """It and those around it, short of the item's own element, whose classes name no one value."""
+        path = self
+        while path.parent and path.parent.parent:
+            yield path
+            path = path.parent
 
 
 @dataclass(slots=True, eq=False)
@@ -44,100 +63,148 @@ class TextCell:
     start: int
     end: int
     label: str = ""
+    amount: str = ""  # Of a price, if the page marks it apart from the currency.
 
 
 class CellReader:
     """Reads the cells of the items of one list."""
 
     def __init__(self, page: ListPage) -> None:
-        self._page, self._runs = page, page.tree.text_runs
+        self._tree, self._runs, self._texts = page.tree, page.tree.text_runs, page.texts
         self._root = CellPath(None, "", "")
         self._paths: dict[tuple[CellPath, str, str], CellPath] = {}
         self._of_nodes: dict[Node | None, CellPath] = {}
 
     def enter(self, item: ListItem) -> None:
-        """Let paths be counted from this item."""
+        """Let paths start from this item."""
         self._of_nodes[item.head.parent] = self._root
 
     def cells(self, item: ListItem) -> list[TextCell]:
         self.enter(item)
-        hidden = frozenset() if self._page.tree.is_hidden(item.head) else self._page.tree.hidden
-        end = min(item.end, item.start + _MAX_TEXT_RUNS)
-        nodes = {at: self._runs[at].node for at in range(item.start, end) if at not in hidden}
+        hidden = frozenset() if self._tree.is_hidden(item.head) else self._tree.hidden
+        runs, texts, end = self._runs, self._texts, min(item.end, item.start + _MAX_TEXT_RUNS)
+        nodes = {at: runs[at].node for at in range(item.start, end) if at not in hidden}
         own: dict[Node, int] = {}  # The length of the text that stands directly in each node.
         for at, node in nodes.items():
-            own[node] = own.get(node, 0) + len(self._page.texts[at])
+            own[node] = own.get(node, 0) + len(texts[at])
         cells: list[TextCell] = []
         for at, node in nodes.items():
-            holder = self._holder(node, own, item) if node.is_inline else node
-            last = cells[-1] if cells else None
-            if last and last.node is holder and last.end == at and self._runs_on(last, at):
-                last.end, last.text = at + 1, self._page.tree.text(last.start, at + 1)
+            holder = self._holder(node, own, item)
+            if cells and (last := cells[-1]).node is holder and last.end == at and self._runs_on(last, at):
+                last.end, last.text = at + 1, self._tree.text(last.start, at + 1)
             else:
-                cells.append(TextCell(self._page.texts[at], holder, self.path(holder), at, at + 1))
-        return _labelled([cell for cell in self._with_whole_figures(cells) if has_words(cell.text)])
+                cells.append(TextCell(texts[at], holder, self.path(holder), at, at + 1))
+        return _labelled([cell for cell in self._with_whole_prices(cells) if _WORD.search(cell.text)])
+
+    def lines(self, item: ListItem, cells: list[TextCell]) -> list[TextCell]:
+        """The lines that are made of several cells, such as "3 rooms · 80 m²"."""
+        lines: dict[Node, TextCell | None] = {}
+        for before, cell in pairwise(cells):
+            is_separated = cell.start == before.end + 1 and self._texts[before.end] in _SEPARATORS
+            if is_separated or (cell.start == before.end and self._runs[cell.start].gap != BREAK):
+                node = common_ancestor(before.node, cell.node)
+                if node not in lines:
+                    lines[node] = self._line(node, cells) if node.size < item.end - item.start else None
+        return list(filter(None, lines.values()))
+
+    def whole(self, node: Node, text: str) -> TextCell:
+        return TextCell(text, node, self.path(node), node.start, node.end)
+
+    def joined(self, cells: list[TextCell]) -> TextCell:
+        start, end = cells[0].start, cells[-1].end
+        node = common_ancestor(cells[0].node, cells[-1].node)
+        return TextCell(self._tree.text(start, end), node, self.path(node), start, end)
 
     def path(self, node: Node) -> CellPath:
         if (path := self._of_nodes.get(node)) is None:
-            element, parent = node.element, self.path(node.parent) if node.parent else self._root
-            names = ""
-            if element is not None:
-                attr = element.attr
-                names = attr("class") or ""
-                if purpose := attr("itemprop") or attr("data-testid") or attr("data-test") or attr("data-qa"):
-                    names = f"{names} {purpose}"
+            parent, names = self.path(node.parent) if node.parent else self._root, ""
+            if (element := node.element) is not None:
+                names = element.attr("class") or ""
+                for name in sorted(_PURPOSES.intersection(element.attrs)):
+                    names = f"{element.attr(name)} {names}"
             if (path := self._paths.get((parent, node.tag, names))) is None:
                 path = self._paths[parent, node.tag, names] = _path(parent, node, names)
             self._of_nodes[node] = path
         return path
 
-    def joined(self, cells: list[TextCell]) -> TextCell:
-        first, last = cells[0], cells[-1]
-        node = common_ancestor(first.node, last.node)
-        return TextCell(
-            self._page.tree.text(first.start, last.end), node, self.path(node), first.start, last.end
-        )
+    def _line(self, node: Node, cells: list[TextCell]) -> TextCell | None:
+        if node.size > _MAX_LINE_PARTS or not self._tree.is_shown(node.start, node.end):
+            return None
+        if any(
+            cell.path.is_unseen or cell.path.is_control
+            for cell in cells
+            if node.start <= cell.start < node.end
+        ):
+            return None
+        texts = self._texts[node.start : node.end]
+        is_separated = not _SEPARATORS.isdisjoint(texts[1::2]) and len(texts) % 2
+        is_unbroken = all(each.gap != BREAK for each in self._runs[node.start + 1 : node.end])
+        return self.whole(node, self._tree.text_of(node)) if is_separated or is_unbroken else None
 
     def _holder(self, node: Node, own: dict[Node, int], item: ListItem) -> Node:
         """The element whose sentence a marked word or a link is a part of, or else the node itself."""
-        holder, inner, is_plain = node, node, True
-        while inner.is_inline and inner is not item.head and (outer := inner.parent):
-            is_plain = is_plain and inner.tag in _IN_SENTENCES and not self.path(inner).names
+        holder = inner = node
+        while _is_inline(inner) and inner is not item.head and (outer := inner.parent):
             if length := own.get(outer):
-                is_inside = outer.start < inner.start and inner.end < outer.end
-                is_label = inner.start == outer.start and self._page.texts[inner.end - 1].endswith(":")
-                if is_label or not (is_plain or (is_inside and length >= _PROSE_LENGTH)):
+                if not self._is_in_sentence(holder, inner, outer, length):
                     break
-                holder, is_plain = outer, True
+                holder = outer
             inner = outer
         return holder
 
+    def _is_in_sentence(self, node: Node, inner: Node, outer: Node, length: int) -> bool:
+        """`inner` is the child of `outer` that holds the node, and `length` that of `outer`'s own text."""
+        text, names = self._tree.text_of(inner), self.path(node).names + self.path(inner).names
+        is_inside = outer.start < inner.start and inner.end < outer.end and self._runs[inner.end].gap != BREAK
+        if inner.start == outer.start and text.endswith(":"):
+            return False
+        if (is_inside and length >= _PROSE_LENGTH) or _HIGHLIGHT.search(names):
+            return True
+        if not has_words(text):
+            return length >= _MIN_SENTENCE_LENGTH
+        is_plain = not names and (
+            {node.tag, inner.tag} <= _IN_SENTENCES or (is_inside and node.tag == "span")
+        )
+        return is_plain and (length >= _PROSE_LENGTH or not is_price(text))
+
     def _runs_on(self, cell: TextCell, at: int) -> bool:
         """Whether the text run goes on from the cell. A short line is a value of its own."""
-        is_whole = cell.path.is_heading or cell.node.tag == "a" or len(cell.text) > 2 * _PROSE_LENGTH
-        return is_whole or self._runs[at].gap != BREAK
+        if cell.path.is_heading or cell.node.tag == "a" or len(cell.text) > 2 * _PROSE_LENGTH:
+            return True
+        before, text_run = self._runs[at - 1 : at + 1]
+        return text_run.gap != BREAK or "-" in before.node.tag + text_run.node.tag
 
-    def _with_whole_figures(self, cells: list[TextCell]) -> list[TextCell]:
+    def _with_whole_prices(self, cells: list[TextCell]) -> Iterator[TextCell]:
         """The cells, with the parts of a price joined: its currency, its units and its cents."""
-        whole, at = [], 0
+        at = 0
         while at < len(cells):
-            count = 0
-            for cell in cells[at : at + _MAX_FIGURE_PARTS]:
-                if not _FIGURE_PART.fullmatch(cell.text) or (
-                    count and not self._adjoins(cells[at + count - 1], cell)
-                ):
-                    break
-                count += 1
-            while count > 1 and not is_price(
-                self._page.tree.text(cells[at].start, cells[at + count - 1].end)
+            parts = self._figure_at(cells, at)
+            while len(parts) > 1 and not is_price(
+                self._tree.text(parts[0].start, parts[-1].end).partition("/")[0]
             ):
-                count -= 1
-            whole.append(self.joined(cells[at : at + count]) if count > 1 else cells[at])
-            at += max(count, 1)
-        return whole
+                parts.pop()
+            if len(parts) > 1:
+                yield (price := self.joined(parts))
+                figures = [each.text for each in parts if has_digits(each.text)]
+                price.amount = figures[0] if len(figures) == 1 and not is_price(figures[0]) else ""
+            else:
+                yield cells[at]
+            at += len(parts) or 1
 
-    def _adjoins(self, before: TextCell, cell: TextCell) -> bool:
-        return before.end == cell.start and self._runs[cell.start].gap != BREAK
+    def _figure_at(self, cells: list[TextCell], at: int) -> list[TextCell]:
+        parts: list[TextCell] = []
+        for cell in cells[at : at + _MAX_FIGURE_PARTS]:
+            if not _FIGURE_PART.fullmatch(cell.text):
+                break
+            if parts and (parts[-1].end != cell.start or self._runs[cell.start].gap == BREAK):
+                break
+            parts.append(cell)
+        return parts
+
+
+def _is_inline(node: Node) -> bool:
+    """A custom element with one text, such as an emoji's, is inline too."""
+    return node.is_inline or ("-" in node.tag and node.size == 1)
 
 
 def _path(parent: CellPath, node: Node, names: str) -> CellPath:
@@ -148,7 +215,7 @@ def _path(parent: CellPath, node: Node, names: str) -> CellPath:
         names,
         parent.is_heading or tag in HEADINGS or node.attribute("role") == "heading",
         parent.is_link or tag == "a",
-        parent.is_control or tag in ("button", "select", "label", "noscript"),
+        parent.is_control or tag in _CONTROLS,
         parent.is_unseen or _is_for_screen_readers(names),
     )
 

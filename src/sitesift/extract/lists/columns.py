@@ -4,20 +4,23 @@ import re
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import islice
 
-from sitesift.document.html.vocabulary import FORMATTING, HEADINGS
+from sitesift.document.html.vocabulary import HEADINGS
 from sitesift.extract.lists.cells import CellPath, TextCell
-from sitesift.extract.lists.values import is_date, may_be_price
-from sitesift.extract.shapes import has_digits, has_letters
+from sitesift.extract.lists.naming import meanings_of, name_of
+from sitesift.extract.lists.values import is_date, usual_kind
+from sitesift.extract.lists.weights import ItemWeights
+from sitesift.extract.shapes import has_digits, jaccard
 
 _SAMPLE_SIZE = 8
 _MAX_COLUMNS = 60
 _MAX_UNIT_LENGTH = 24
 _MAX_POSITIONS = 3  # More values of one kind than this, in some items only, are tags or the like.
-_SENTENCE_LENGTH = 90
+_MAX_NAMED_LEVELS = 3
 _NUMBER = re.compile(r"\d(?:[\d.,:'’ ]*\d)?")
-_VARYING = re.compile(r"--|^(?:is|has)-|\d{3}|^(?:active|odd|even|first|last)$")
+_WORD = re.compile("[A-Za-z0-9]+")
 
 
 @dataclass(eq=False)
@@ -49,22 +52,23 @@ class CellColumn:
 
     @cached_property
     def kind(self) -> str:
-        """What most of its values are: price, date, number, sentence or words."""
-        return Counter(map(_kind_of, self.sample)).most_common(1)[0][0]
+        return usual_kind(self.sample)
 
+    @cached_property
+    def meanings(self) -> list[str]:
+        """What its label and its classes say that it holds, the likeliest first."""
+        return [name for names in (self.first.label, *self._classes) for name in meanings_of(names)]
 
-def _kind_of(text: str) -> str:
-    if len(text) > _SENTENCE_LENGTH:
-        return "sentence"
-    if is_date(text):
-        return "date"
-    if not has_digits(text):
-        return "words"
-    if 3 * sum(map(str.isalpha, text)) > 2 * len(text) and len(text) > _MAX_UNIT_LENGTH:
-        return "words"
-    if may_be_price(text):
-        return "price"
-    return "words" if has_letters(text) and not text.lstrip("(#+-")[:1].isdigit() else "number"
+    @cached_property
+    def name(self) -> str:
+        name = name_of(self.sample, self.kind, self._classes, self.first.label)
+        return "tags" if self.more and name == "text" else name
+
+    @cached_property
+    def _classes(self) -> list[str]:
+        if self.header:
+            return [self.header]
+        return [path.names for path in islice(self.first.path.lineage(), _MAX_NAMED_LEVELS)]
 
 
 def align(rows: Sequence[list[TextCell]]) -> list[CellColumn]:
@@ -84,35 +88,34 @@ def align(rows: Sequence[list[TextCell]]) -> list[CellColumn]:
 
 
 class _PathKeys:
-    """What paths that play one part have in common: the nearest two steady classes, and the tags between."""
+    """What paths that play one part have in common: their last two steps with classes, and the tags after."""
 
     def __init__(self, rows: Sequence[list[TextCell]]) -> None:
         self._keys: dict[CellPath, tuple[str, ...]] = {}
+        # A class that only one item has, such as `post-17`, tells nothing of the part.
+        users: dict[CellPath, set[int]] = {}
+        for number, cells in enumerate(rows):
+            for cell in cells:
+                users.setdefault(cell.path, set()).add(number)
+        by_name: dict[str, set[int]] = {}
+        for path, numbers in users.items():
+            for name in " ".join(above.names for above in path.lineage()).split():
+                by_name.setdefault(name, set()).update(numbers)
+        self._unique = {name for name, numbers in by_name.items() if len(numbers) == 1 and has_digits(name)}
 
     def of(self, path: CellPath) -> tuple[str, ...]:
-        if (key := self._keys.get(path)) is None:
-            if path.parent is None:
-                return ()
-            key, names = self.of(path.parent), _steady_names(path.names)
-            is_head = path.parent.parent is None
+        if path not in self._keys:
             tag = "h" if path.tag in HEADINGS else path.tag
-            if is_head:
-                key = (tag,) if tag in ("h", "dt", "dd", "p") else ()
-            elif names:
-                key = (*[step for step in key if step[0] == "."][-1:], f".{names}")
-            elif tag not in FORMATTING and tag != "a":  # A title is one, with or without its link.
-                key = (*key, tag)
+            if path.parent is None or path.parent.parent is None:
+                key: tuple[str, ...] = (tag,) if tag in ("h", "dt", "dd", "p") else ()
+            elif names := [name for name in path.names.split() if name not in self._unique]:
+                outer = self.of(path.parent)
+                named = max((at for at, step in enumerate(outer) if step[0] == "."), default=0)
+                key = (*outer[named:], "." + " ".join(names))
             else:
-                key = (*key, tag)
+                key = (*self.of(path.parent), tag)
             self._keys[path] = key
-        return key
-
-
-def _steady_names(names: str) -> str:
-    """The classes without those that tell of a state or of one item."""
-    return (
-        " ".join(name for name in names.split() if not _VARYING.search(name)) or names.partition(" ")[0][:4]
-    )
+        return self._keys[path]
 
 
 def _split(cells: dict[int, list[TextCell]]) -> Iterator[CellColumn]:
@@ -154,6 +157,11 @@ def _unit_of(text: str) -> str:
     return _NUMBER.sub("0", text).rstrip("s") if len(text) <= _MAX_UNIT_LENGTH else ""
 
 
+def _unit_name(text: str) -> str:
+    """Enough of a figure's last word to tell "rooms" from "m²", but not from "room"."""
+    return "".join(filter(str.isalpha, text.rpartition(" ")[2]))[:3]
+
+
 def _merged(columns: list[CellColumn]) -> list[CellColumn]:
     """The columns, with each that stands in for a fuller one joined to it. The fullest are given first."""
     kept: list[CellColumn] = []
@@ -171,23 +179,32 @@ def _merged(columns: list[CellColumn]) -> list[CellColumn]:
 
 def _affinity(fuller: CellColumn, other: CellColumn) -> float:
     """How well a column stands in for another, as in a lead story's markup. It is 0 if it does not."""
-    mine, theirs = fuller.first, other.first
-    kinds = {fuller.kind, other.kind}
-    if mine.label != theirs.label or mine.path.is_unseen != theirs.path.is_unseen:
+    mine, theirs, weights = fuller.first.path, other.first.path, ItemWeights
+    if fuller.first.label != other.first.label or mine.is_unseen != theirs.is_unseen:
         return 0.0
-    if len(kinds) > 1 and kinds != {"words", "sentence"}:
+    words = _words_near(mine), _words_near(theirs)
+    shared, kinds = jaccard(*words), {fuller.kind, other.kind}
+    if len(kinds) > 1 and kinds != {"words", "sentence"} and (shared < 1 or mine is theirs):
+        return 0.0
+    if kinds == {"number"} and len({_unit_name(each.sample[0]) for each in (fuller, other)} - {""}) > 1:
         return 0.0
     shorter, longer = sorted((fuller.length, other.length))
-    words = _words_near(mine.path), _words_near(theirs.path)
-    shared = len(words[0] & words[1]) / (len(words[0] | words[1]) or 1)
-    score = 2 * shared + shorter / longer + (fuller.kind in ("date", "price", "sentence") and len(kinds) == 1)
-    score += 0.3 * (mine.path.tag == theirs.path.tag) - (mine.path.is_heading != theirs.path.is_heading)
-    return score if score > 1.4 else 0.0
+    score = (
+        weights.merge_classes * shared
+        + weights.merge_length * shorter / longer
+        + weights.merge_kind * (kinds in ({"date"}, {"price"}, {"sentence"}))
+        + weights.merge_tag * (mine.tag == theirs.tag)
+        + weights.merge_heading * (mine.is_heading != theirs.is_heading)
+    )
+    return score if score > weights.min_merge else 0.0
 
 
-def _words_near(path: CellPath) -> set[str]:
-    """The words of the nearest classes, without the block's name in a class such as `teaser__title`."""
-    while not path.names and path.parent and path.parent.parent and path.parent.parent.parent:
-        path = path.parent
-    names = (name.partition("--")[0].rpartition("__")[2] for name in path.names.split())
-    return {word for name in names for word in re.findall("[A-Za-z0-9]+", name)} or {""}
+def _words_near(path: CellPath) -> frozenset[str]:
+    return _words_of(next((each.names for each in path.lineage() if each.names), ""))
+
+
+@lru_cache(maxsize=4096)
+def _words_of(names: str) -> frozenset[str]:
+    """The words of some classes, without the block's name in one such as `teaser__title`."""
+    own = (name.partition("--")[0].rpartition("__")[2] for name in names.split())
+    return frozenset(word for name in own for word in _WORD.findall(name)) or frozenset({""})

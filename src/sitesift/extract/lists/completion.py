@@ -33,7 +33,9 @@ class _Completion:
         counts = Counter(part for item in sample for part in set(parts_of(page, item)))
         self._usual = {part for part, count in counts.items() if 2 * count > len(sample)}
         self._is_linked = features["links"] > 0.5
-        self._forms = {_form_of(target) for item in sample for target in item.targets()}
+        targets = [set(self._page.targets(item)) for item in sample]
+        self._forms = {_form_of(target) for each in targets for target in each}
+        self._max_links = _MAX_GROWTH + 2 * sorted(map(len, targets))[len(targets) // 2]
         self._max_size = _MAX_GROWTH * max(item.end - item.start for item in series.items)
         self._items: list[ListItem] = []
         self._targets: set[str] = set()
@@ -51,31 +53,54 @@ class _Completion:
     def _add_series(self) -> None:
         page, groups = self._page, self._series.groups
         wanted = [group for group in groups if not is_under_other_items(page, group[0].head)] or groups
-        items = [item for group in wanted for item in group]
+        items = [item for group in self._without_copies(wanted) for item in group]
         shown = [item for item in items if not page.tree.is_hidden(item.head)]
         for item in shown if len(shown) > 1 else items:
-            targets = item.targets()
+            targets = self._page.targets(item)
             if self._is_item(item, targets):
                 self._items.append(item)
                 self._targets.update(targets)
         self._items.sort(key=_start)
 
+    def _without_copies(self, groups: list[list[ListItem]]) -> Iterator[list[ListItem]]:
+        """A page may hold its list again for another view, or for another size of screen."""
+        seen: set[tuple[str, ...]] = set()
+        for group in groups:
+            keys = [(self._page.texts[item.start], *self._page.targets(item)[:1]) for item in group]
+            if len(keys[0]) == 1 or sum(key in seen for key in keys) < ItemWeights.min_copy_share * len(keys):
+                yield group
+            seen.update(keys)
+
     def _is_item(self, item: ListItem, targets: list[str]) -> bool:
-        """Whether a member of the series is no advertisement, heading or button that has its class."""
+        """Whether a member of the series is no advertisement, heading or pager that has its class."""
         if self._series.tag == "tr" or len(self._usual) < 2:
             return True
-        if (
-            self._is_linked
-            and not self._forms.isdisjoint(map(_form_of, targets))
-            and item.end > item.start + 1
-        ):
+        shared = self._shared_parts(item)
+        if shared >= ItemWeights.min_twin_likeness:
             return True
-        return 3 * len(self._usual.intersection(parts_of(self._page, item))) > len(self._usual)
+        is_sponsored = any(
+            _SLUG.search(target.partition("?")[0]) for target in targets[:1]
+        )  # On another host.
+        if not self._has_essentials(item, targets) and not (is_sponsored and len(set(targets)) == 1):
+            return False
+        is_story = self._is_linked and item.end > item.start + 1 and self._features["prices"] < 0.5
+        return is_story or 3 * shared > 1
+
+    def _has_essentials(self, item: ListItem, targets: list[str]) -> bool:
+        """Whether it has a link like the items' and, if they are goods, a picture."""
+        if self._is_linked and self._forms.isdisjoint(map(_form_of, targets)):
+            return False
+        if len(set(targets)) > self._max_links:
+            return False
+        return min(self._features["prices"], self._features["images"]) <= 0.5 or bool(item.elements("img"))
+
+    def _shared_parts(self, item: ListItem) -> float:
+        return len(self._usual.intersection(parts_of(self._page, item))) / (len(self._usual) or 1)
 
     def _add(self, items: Iterable[ListItem]) -> None:
         """Those that are new. An item whose links the list has already is a second copy."""
         for item in items:
-            targets = item.targets()
+            targets = self._page.targets(item)
             if not (self._is_linked and self._targets.issuperset(targets)):
                 insort(self._items, item, key=_start)
                 self._targets.update(targets)
@@ -106,8 +131,7 @@ class _Completion:
                 continue
             link = node.element and node.element.closest("a[href]")
             target = target_of(link) if link else ""
-            form = _form_of(target)
-            if target not in self._targets and form in self._forms and any(form[1:]):
+            if target and target not in self._targets and self._leads_to_item(node, target):
                 story = self._around(node, target)
                 is_story = (
                     story.tag == "article" or story.contains(", ".join(HEADINGS)) or story.tag in HEADINGS
@@ -115,10 +139,17 @@ class _Completion:
                 if is_story and not is_under_other_items(self._page, story):
                     yield story
 
+    def _leads_to_item(self, headline: Node, target: str) -> bool:
+        """A headline's link must be like the items', unless it is in an `article` as they are."""
+        form = _form_of(target)
+        if self._series.tag == "article" and headline.is_within("article"):
+            return any(form[0] == each[0] for each in self._forms)
+        return form in self._forms and any(form[1:])
+
     def _around(self, node: Node, target: str) -> Node:
         """The largest node that holds this headline and no other."""
         while node.tag != "article" and node.parent and self._is_free(node.parent):
-            others = set(ListItem.of(node.parent).targets()) - {target}
+            others = set(self._page.targets(ListItem.of(node.parent))) - {target}
             if any(_form_of(other) == _form_of(target) for other in others) and node.parent.tag != "article":
                 break
             node = node.parent
@@ -138,13 +169,13 @@ class _Completion:
         return len(self._usual) < 2 or any(counts[part] == 1 for part in self._usual)
 
     def _likeness(self, node: Node) -> float:
-        """The share of the items' usual parts that the node has. It needs a link like theirs, too."""
-        item = ListItem.of(node)
-        if self._is_linked and self._forms.isdisjoint(map(_form_of, item.targets())):
+        """The share of the items' usual parts that the node has, or 0 if it lacks what an item must have."""
+        item, is_bare = ListItem.of(node), len(self._usual) < 2
+        if is_bare and node.tag != self._series.tag:
             return 0.0
-        if len(self._usual) < 2 and node.tag != self._series.tag:
-            return 0.0
-        return len(self._usual.intersection(parts_of(self._page, item))) / (len(self._usual) or 1)
+        shared = self._shared_parts(item)
+        is_twin = shared >= ItemWeights.min_twin_likeness and not is_bare and node.tag == self._series.tag
+        return shared if is_twin or self._has_essentials(item, self._page.targets(item)) else 0.0
 
 
 def _start(item: ListItem) -> int:

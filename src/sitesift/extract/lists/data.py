@@ -2,8 +2,8 @@
 
 import json
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
 
 from sitesift import lexicon
 from sitesift.document.html.visibility import hyphenated
@@ -12,6 +12,7 @@ from sitesift.document.links import absolute_url
 from sitesift.document.parsed import MalformedError, ParsedPage
 from sitesift.document.text import normalise
 from sitesift.extract.extractor import unused_name
+from sitesift.extract.lists.model import ItemList
 from sitesift.extract.lists.values import is_date
 from sitesift.extract.shapes import has_digits, has_letters
 from sitesift.model.changes import Record
@@ -32,12 +33,19 @@ _FITS: dict[str, Callable[[str], bool]] = {
 }
 
 
-class DataList(NamedTuple):
-    """A list whose items are read on demand."""
+class DataList(ItemList):
+    """A list of a page that is data."""
 
-    heading: str | None
-    is_main: bool
-    read: Callable[[], list[Record]]
+    def __init__(self, heading: str | None, is_main: bool, read: Callable[[], list[Record]]) -> None:
+        self._heading, self.is_main, self._read = heading, is_main, read
+
+    @property
+    def heading(self) -> str | None:
+        return self._heading
+
+    @cached_property
+    def items(self) -> list[Record]:
+        return self._read()
 
 
 def data_lists(page: ParsedPage) -> list[DataList] | None:

@@ -1,101 +1,61 @@
 """Which item of which list is it in? `read`, wrappers learned with no examples and `gather` all ask here."""
 
 from collections.abc import Iterator
-from math import log, log1p
-from typing import NamedTuple
+from functools import cached_property
 
 from sitesift.document.parsed import ParsedPage
-from sitesift.document.tree import text_runs_in
 from sitesift.extract.lists.completion import complete
-from sitesift.extract.lists.headings import is_under_other_items, list_heading
+from sitesift.extract.lists.fields import read_items
+from sitesift.extract.lists.headings import list_heading
+from sitesift.extract.lists.main_list import is_main_list
+from sitesift.extract.lists.model import ItemList
 from sitesift.extract.lists.page import ListItem, ListPage
 from sitesift.extract.lists.ranking import Features, ranked, weighted_sum
 from sitesift.extract.lists.series import Series, find_series
-from sitesift.extract.lists.weights import MainListWeights, RankingWeights
-from sitesift.extract.lists.zones import Zone
-
-_PROSE_LENGTH = 120
-_SHARED_FEATURES = ("links", "prices", "dates", "images", "table", "long", "in_article")
-_PAGED = (
-    "[rel~=next], [class*=pagina], [class*=pager], [class*=load-more], select[name*=sort], [class*=sort-by]"
-)
-_DECLARED = {
-    "says_article": {"article", "newsarticle", "blogposting", "techarticle", "recipe"},
-    "says_product": {"product", "productgroup", "og:product"},
-    "says_list": {"itemlist", "collectionpage", "searchresultspage", "product.group", "offercatalog"},
-}
+from sitesift.extract.lists.weights import ItemWeights, RankingWeights
+from sitesift.model.changes import Record
 
 
-class FoundItems(NamedTuple):
-    """A list of a page."""
+class MarkupList(ItemList):
+    """A list of an HTML page."""
 
-    items: list[ListItem]
-    series: Series  # The items that are built alike, from which the rest were found.
-    is_main: bool
+    def __init__(self, page: ListPage, series: Series, features: Features, main: "MarkupList | None") -> None:
+        """`main` is the page's main list, if that is another."""
+        self.page, self.series, self.features, self._main = page, series, features, main
 
+    @cached_property
+    def members(self) -> list[ListItem]:
+        """Where each item stands: those of the series, and those that differ from them."""
+        taken = _text_runs(self._main.members) if self._main else set()
+        found = [item for item in complete(self.page, self.series, self.features) if item.start not in taken]
+        return found if len(found) > 1 else self.series.items
 
-class ListDiscovery:
-    """Finds the lists of an HTML page."""
+    @cached_property
+    def heading(self) -> str | None:
+        title = self.page.title if self.is_main else None
+        return list_heading(self.page, self.members) or (self.page.tree.text_of(title) if title else None)
 
-    def __init__(self, source: ParsedPage) -> None:
-        self.page = ListPage(source)
-        self.candidates = ranked(self.page, find_series(self.page))
-
-    def lists(self) -> Iterator[FoundItems]:
-        """The best first. No text is in two of them."""
-        taken: set[int] = set()
-        for series, features in self.candidates:
-            if taken and not _is_worth_showing(features):
-                return
-            if sum(item.start in taken or item.end - 1 in taken for item in series.items) * 2 >= len(
-                series.items
-            ):
-                continue
-            items = [item for item in complete(self.page, series, features) if item.start not in taken]
-            if len(items) > 1:
-                is_main = (
-                    not taken and weighted_sum(MainListWeights, self.evidence(series, features, items)) > 0
-                )
-                yield FoundItems(items, series, is_main)
-                taken.update(index for item in items for index in range(item.start, item.end))
-
-    def heading(self, found: FoundItems) -> str | None:
-        page = self.page
-        fallback = page.tree.text_of(page.title) if page.title and found.is_main else None
-        return list_heading(page, found.items) or fallback
-
-    def evidence(self, series: Series, features: Features, items: list[ListItem]) -> Features:
-        """What tells whether the page is there for this list."""
-        page = self.page
-        frame = text_runs_in(page.tree.select("head, nav, footer, body > header, select"))
-        frame.update(range(page.tree.root.children[0].end, len(page.texts)))
-        frame.update(index for item in items for index in range(item.start, item.end))
-        outside = [len(text) for index, text in enumerate(page.texts) if index not in frame]
-        inside = sum(map(page.length, items))
-        start = page.title.end if page.title else items[0].start
-        declared = self._declared_types()
-        return {
-            "bias": 1.0,
-            "rank": weighted_sum(RankingWeights, features),
-            "count": log(len(items)),
-            "share": inside / (inside + sum(outside)),
-            "prose": log1p(sum(length for length in outside if length >= _PROSE_LENGTH) / _PROSE_LENGTH),
-            "text_before": log1p(sum(map(len, page.texts[start : items[0].start])) / _PROSE_LENGTH),
-            "apart": float(bool(series.zones & Zone.APART)),
-            "other_items": float(is_under_other_items(page, items[0].head)),
-            "paged": float(page.source.dom.select_one(_PAGED) is not None),
-            **{name: features[name] for name in _SHARED_FEATURES},
-            **{name: float(not types.isdisjoint(declared)) for name, types in _DECLARED.items()},
-        }
-
-    def _declared_types(self) -> set[str]:
-        """What the page's metadata says that it is. Several products are a list."""
-        tree = self.page.tree
-        types = [thing.tag.lower() for data in tree.root.children[1:] for thing in data.children]
-        types = ["itemlist" if types.count(name) > 2 and name == "product" else name for name in types]
-        metas = self.page.source.dom.select('meta[property="og:type"]')
-        return {*types, *((meta.attr("content") or "").lower() for meta in metas)}
+    @cached_property
+    def items(self) -> list[Record]:
+        return read_items(self.page, self.members)
 
 
-def _is_worth_showing(features: Features) -> bool:
-    return weighted_sum(RankingWeights, features) > 5
+def find_lists(source: ParsedPage) -> Iterator[MarkupList]:
+    """The lists of an HTML page, the best first. The parts of a list's items are no further list."""
+    page, main = ListPage(source), None
+    taken: set[int] = set()
+    for series, features in ranked(page, find_series(page)):
+        if taken and weighted_sum(RankingWeights, features) < ItemWeights.min_further_list:
+            return
+        if 2 * sum(not taken.isdisjoint(range(item.start, item.end)) for item in series.items) < len(
+            series.items
+        ):
+            found = MarkupList(page, series, features, main)
+            if not taken and is_main_list(page, series, features):
+                main, found.is_main = found, True
+            yield found
+            taken |= _text_runs(found.members if found.is_main else series.items)
+
+
+def _text_runs(items: list[ListItem]) -> set[int]:
+    return {index for item in items for index in range(item.start, item.end)}

@@ -1,17 +1,15 @@
 """The headings that stand over a list, and over its groups of items."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
-from sitesift import lexicon
 from sitesift.document.tree import Node, common_ancestor
-from sitesift.extract.lists.page import ListItem, ListPage
+from sitesift.extract.lists.page import ListItem, ListPage, classes_of
 from sitesift.extract.lists.zones import Zone
 
 MAX_HEADING_LENGTH = 120
+_MAX_BESIDE_HEADING = 4  # Text runs, such as a count and a link to see all.
 _MAX_LOOKED_AT = 40  # Headings before a node.
-_OTHER_ITEMS = r"\b<list.other_items>\b"
 
 
 def heading_over(page: ListPage, node: Node) -> Node | None:
@@ -25,20 +23,24 @@ def heading_over(page: ListPage, node: Node) -> Node | None:
 def _stands_over(page: ListPage, heading: Node, node: Node) -> bool:
     if page.zones.of(heading) & ~page.zones.of(node) & (Zone.APART & ~Zone.MENU):
         return False
+    if heading.is_within("a[href]") and heading is not page.title and node.start > heading.end:
+        return False
     # The part of the page that holds the heading and not the node is a section's header, if it is short.
     box = heading
     while box.parent and box.parent.end <= node.start:
         box = box.parent
-    is_card = box.tag == "article" or any(box.kind == above.kind for above in node.lineage() if above.classes)
-    return box.size == heading.size or (box.size <= heading.size + 4 and not is_card) or heading.tag == "h1"
+    if box.size == heading.size or heading is page.title:
+        return True
+    if box.size > heading.size + _MAX_BESIDE_HEADING or box.tag == "article":
+        return False
+    return not (classes := classes_of(box)) or all(classes_of(above) != classes for above in node.lineage())
 
 
 def is_under_other_items(page: ListPage, node: Node) -> bool:
     """Whether the heading just before the node says "Related", "Most read" or the like."""
-    heading = heading_over(page, node)
-    if heading is None or heading.tag == "h1":
+    if not any(heading.end <= node.start for heading in page.headings_of_other_items):
         return False
-    return bool(lexicon.pattern(_OTHER_ITEMS, re.IGNORECASE).search(page.tree.text_of(heading)))
+    return heading_over(page, node) in page.headings_of_other_items
 
 
 def list_heading(page: ListPage, items: Sequence[ListItem]) -> str | None:

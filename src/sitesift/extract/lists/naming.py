@@ -1,49 +1,93 @@
-"""Name a column by what its markup calls it, if that fits its values."""
+"""Name a column by its label, by what its markup calls it, or by its unit, if that fits its values."""
 
 import re
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, lru_cache
 
 from sitesift import lexicon
 from sitesift.document.html.visibility import hyphenated
+from sitesift.extract.lists.values import is_time_of_day
 
+_WORDY = ("words", "sentence")
+_FIGURES = ("number", "words")
+# The kinds of value that a name fits, where that is not `_WORDY`.
+_KINDS = {
+    "price": ("price", "number"),
+    "date": ("date", "number"),
+    **dict.fromkeys(("salary", "discount"), ("price", *_FIGURES)),
+    **dict.fromkeys(("time", "year", "rank", "phone"), ("number",)),
+    **dict.fromkeys(("rating", "reviews", "comments", "count", "size", "duration"), _FIGURES),
+    **dict.fromkeys(("code", "address", "location", "stock", "details"), ("number", *_WORDY)),
+}
+_OF_KINDS = {"price": "price", "date": "date", "number": "number", "sentence": "summary", "words": "text"}
 _WORD = re.compile("[a-z]+")
+_PLAIN_CLASS = re.compile("[a-z]+(?:-+[a-z]+)*")  # Not generated, and with no size or breakpoint in it.
+_UTILITY = re.compile(r":|^(?:text|bg|font|place)-|(?:^|-)(?:size|colou?r)-")
+_VOWELS = re.compile("[aeiouy]")
+_MIN_WORD_LENGTH = 4
+_LABEL = re.compile(r"([^\W\d][^:：\d]{1,28})[:：] ?(?!//)")
+_UNIT = re.compile(
+    r"(?!\d{4,5} [A-Z])\(?\d[\d.,'’ ]*[kK+]? ?([^\W\d][^\d()]{1,20})\)?$"
+)  # No postcode's town.
+_RATING = re.compile(r"(?:^|\s)[0-5](?:[.,]\d+)? ?(?:/|(?:[^\W\d]+ ){1,2}) ?5\b")
+_YEAR = re.compile(r"\(?(?:19|20)\d\d\)?")
+
+
+def name_of(sample: Sequence[str], kind: str, classes: Sequence[str], label: str = "") -> str:
+    """`classes` are those of the values' element and of the elements around it, the innermost first."""
+    if label := label or _shared(_LABEL, sample):
+        return _as_key(label)
+    if kind == "number" and all(map(is_time_of_day, sample)):
+        return "time"
+    if kind == "number" and (unit := _shared(_UNIT, sample)):
+        return _as_key(unit)
+    if all(map(_RATING.search, sample)) and len(set(sample)) > 1:
+        return "rating"
+    if all(map(_YEAR.fullmatch, sample)):
+        return "year"
+    for names in classes:
+        if name := next((each for each in meanings_of(names) if kind in _KINDS.get(each, _WORDY)), ""):
+            return name
+        if kind in _FIGURES and not meanings_of(names) and (word := next(_own_words(names), "")):
+            return word
+    return _OF_KINDS[kind]
 
 
 @lru_cache(maxsize=4096)
 def meanings_of(names: str) -> tuple[str, ...]:
     """What some classes say that a value is, the likeliest first. Most classes tell only how it looks."""
     known = lexicon.meanings("field.in_item")
-    parts = (
-        hyphenated(name.partition("--")[0].rpartition("__")[2]) for name in names.split() if ":" not in name
-    )
-    return tuple(known[word] for part in parts for word in reversed(_WORD.findall(part)) if word in known)
+    words = (word for part in _own_parts(names) for word in reversed(_WORD.findall(part)))
+    return tuple(known[word] for word in words if word in known)
 
 
-def fitting_name(meanings: Iterable[str], kind: str) -> str:
-    """The first of the meanings that values of this kind can have, or else a name for the kind."""
-    return next((name for name in meanings if kind in _KINDS.get(name, _WORDY)), _OF_KINDS[kind])
+def _own_parts(names: str) -> Iterator[str]:
+    """Each class without its block and its modifier, as `card__title--large` has them."""
+    for name in names.split():
+        if not _UTILITY.search(name):
+            yield hyphenated(name.partition("--")[0].rpartition("__")[2])
 
 
-_WORDY = ("words", "sentence")
-_KINDS = {
-    "price": ("price", "number"),
-    "salary": ("price", "number", "words"),
-    "discount": ("price", "number", "words"),
-    "date": ("date", "number"),
-    "time": ("date", "number"),
-    "year": ("number",),
-    "rank": ("number",),
-    "rating": ("number", "words"),
-    "reviews": ("number", "words"),
-    "comments": ("number", "words"),
-    "count": ("number", "words"),
-    "size": ("number", "words"),
-    "duration": ("number", "words"),
-    "code": ("number", "words"),
-    "phone": ("number",),
-    "address": ("number", "words", "sentence"),
-    "location": ("number", "words"),
-    "details": ("number", "words", "sentence"),
-}
-_OF_KINDS = {"price": "price", "date": "date", "number": "number", "sentence": "summary", "words": "text"}
+def _own_words(names: str) -> Iterator[str]:
+    """The site's own word for a value, such as `dealer` of `car-dealer`."""
+    for part in _own_parts(names):
+        words = part.split("-")
+        if _PLAIN_CLASS.fullmatch(part) and _words("of_looks").isdisjoint(words) and min(map(len, words)) > 1:
+            telling = (word for word in reversed(words) if word not in _words("of_anything"))
+            yield from (word for word in telling if len(word) >= _MIN_WORD_LENGTH and _VOWELS.search(word))
+
+
+@cache
+def _words(topic: str) -> frozenset[str]:
+    return frozenset(lexicon.words(f"field.{topic}"))
+
+
+def _shared(pattern: re.Pattern[str], sample: Iterable[str]) -> str:
+    """What the pattern finds at the start of most of the texts, if they are several."""
+    found = [match[1] if (match := pattern.match(text)) else "" for text in sample]
+    commonest = max(found, key=found.count)
+    return commonest if found.count(commonest) > max(len(found) / 2, 1) else ""
+
+
+def _as_key(words: str) -> str:
+    return "_".join(re.findall(r"\w+", words.lower())) or "text"

@@ -1,10 +1,11 @@
 """The items of a list, and a page with the look-ups that reading them needs."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
+from sitesift import lexicon
 from sitesift.document.dom import Element
 from sitesift.document.html.vocabulary import HEADINGS
 from sitesift.document.links import absolute_url, web_base_of
@@ -15,6 +16,8 @@ from sitesift.extract.lists.zones import Zone, Zones
 from sitesift.model.urls import without_credentials
 
 HEADING_SELECTOR = ", ".join([*sorted(HEADINGS), "[role=heading]"])
+_MAX_TITLES = 3
+_MAX_BOX_HEADING_LENGTH = 60
 _NO_PAGE = ("#", "javascript:", "mailto:", "tel:", "data:")
 
 
@@ -33,20 +36,10 @@ class ListItem(NamedTuple):
     def head(self) -> Node:
         return self.nodes[0]
 
-    def select(self, selector: str) -> list[Element]:
-        """The elements that match a CSS selector, its own among them."""
-        found = []
-        for node in self.nodes:
-            if (element := node.element) is not None:
-                found += [element] * element.matches(selector) + element.select(selector)
-        return found
-
-    def targets(self) -> list[str]:
-        """Where its links lead, or the link around it, as the page spells them."""
-        links = self.select("a[href]")
-        if not links and self.head.element is not None and (around := self.head.element.closest("a[href]")):
-            links = [around]
-        return [target for link in links if (target := target_of(link))]
+    def elements(self, tag: str) -> list[Element]:
+        """Those with this tag, its own among them."""
+        own = (node.element for node in self.nodes if node.element is not None)
+        return [element for each in own for element in each.iter_elements(tag, include_self=True)]
 
 
 class ListPage:
@@ -57,11 +50,25 @@ class ListPage:
         self.grid = Grids(self.tree).around
         self.zones = Zones(self.tree)
         self.texts = [text_run.text for text_run in self.tree.text_runs]
+        self._targets: dict[tuple[Node, ...], list[str]] = {}
         self._offsets = list(accumulate(map(len, self.texts), initial=0))
+
+    def count_headings(self, item: ListItem) -> int:
+        starts = self._heading_starts
+        return bisect_left(starts, item.end) - bisect_left(starts, item.start)
 
     def length(self, part: Node | ListItem) -> int:
         """In characters."""
         return self._offsets[part.end] - self._offsets[part.start]
+
+    def targets(self, item: ListItem) -> list[str]:
+        """Where the item's links lead, or the link around it, as the page spells them."""
+        if (targets := self._targets.get(item.nodes)) is None:
+            links, element = item.elements("a"), item.head.element
+            if not links and element is not None and (around := element.closest("a")):
+                links = [around]
+            targets = self._targets[item.nodes] = [target for link in links if (target := target_of(link))]
+        return targets
 
     def url(self, target: str) -> str:
         """The target as an absolute URL. It stays as it is if a saved page does not say where it is from."""
@@ -72,14 +79,26 @@ class ListPage:
         return [node for node in self.tree.select(HEADING_SELECTOR) if node.has_text]
 
     @cached_property
+    def headings_of_other_items(self) -> set[Node]:
+        says_so = lexicon.pattern(r"\b<list.other_items>\b").search
+        short = (node for node in self.headings if self.length(node) <= _MAX_BOX_HEADING_LENGTH)
+        return {node for node in short if says_so(self.tree.text_of(node).lower())} - {self.title}
+
+    @cached_property
     def title(self) -> Node | None:
         """The heading of the whole page."""
-        titles = (node for node in self.tree.select("h1") if node.has_text)
+        titles = [node for node in self.tree.select("h1") if node.has_text]
+        if len(titles) > _MAX_TITLES:  # Each card has one.
+            titles = [node for node in titles if not node.is_within("a, article, li")]
         return next((node for node in titles if not self.zones.of(node) & Zone.HIDDEN), None)
 
     def headings_before(self, start: int) -> list[Node]:
         """Those that end by this text run, the nearest first."""
         return self.headings[: bisect_right(self.headings, start, key=lambda node: node.end)][::-1]
+
+    @cached_property
+    def _heading_starts(self) -> list[int]:
+        return [node.start for node in self.headings]
 
     @cached_property
     def _base(self) -> str:
@@ -89,7 +108,7 @@ class ListPage:
 def target_of(link: Element) -> str:
     """Where a link leads, without the fragment. Empty unless that is another page."""
     target = (link.attr("href") or "").strip()
-    return "" if target[:11].lower().startswith(_NO_PAGE) else target.partition("#")[0]
+    return "" if target.lower().startswith(_NO_PAGE) else target.partition("#")[0]
 
 
 def classes_of(node: Node) -> str:

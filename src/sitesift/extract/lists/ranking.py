@@ -6,8 +6,9 @@ from collections.abc import Mapping, Sequence
 from math import log, log1p
 from typing import TypeAlias
 
+from sitesift.document.dom import Element
 from sitesift.document.html.vocabulary import HEADINGS
-from sitesift.extract.lists.page import HEADING_SELECTOR, ListItem, ListPage, classes_of
+from sitesift.extract.lists.page import ListItem, ListPage, classes_of
 from sitesift.extract.lists.series import Series
 from sitesift.extract.lists.values import is_date, may_be_price
 from sitesift.extract.lists.weights import RankingWeights
@@ -15,9 +16,11 @@ from sitesift.extract.lists.zones import Zone
 
 Features: TypeAlias = dict[str, float]  # By the name of the weight.
 
-MAX_CANDIDATES = 10
-_SAMPLE_SIZE = 6
-_MAX_TEXT_RUNS = 24  # Of one item.
+MAX_CANDIDATES = 8
+_MAX_BULK_RATIO = 40
+_SAMPLE_SIZE = 5
+_MAX_TEXT_RUNS = 20  # Of one item.
+_FEW_PARTS = 5
 _FULL_ITEM = 200  # Characters. More than this makes a node no more like an item, and more like a section.
 _MAX_DATE_LENGTH = 40
 _PROSE_LENGTH = 400
@@ -41,14 +44,22 @@ def weighted_sum(weights: type, features: Mapping[str, float]) -> float:
 
 def ranked(page: ListPage, found: Sequence[Series]) -> list[tuple[Series, Features]]:
     """The likeliest series with their features, the best first."""
-    candidates = sorted(found, key=lambda series: -_bulk(page, series))[:MAX_CANDIDATES]
-    measured = [(series, _features(page, series, candidates)) for series in candidates]
+    bulks = {series: _bulk(page, series) for series in found}
+    largest = sorted(found, key=lambda series: -bulks[series])[:MAX_CANDIDATES]
+    candidates = [each for each in largest if _MAX_BULK_RATIO * bulks[each] >= bulks[largest[0]]]
+    measured = [(series, _features(page, series)) for series in candidates]
+    lists = [series for series, features in measured if min(features["links"], features["regular"]) > 0.5]
+    for series, features in measured:
+        features["holds_list"] = _held(page, series, lists)
+        features["in_items"] = float(any(_is_within_items(series, other) for other in candidates))
     return sorted(measured, key=lambda each: -weighted_sum(RankingWeights, each[1]))
 
 
 def _bulk(page: ListPage, series: Series) -> float:
     """A quick measure, which decides only what is worth a closer look."""
-    bulk = sum(min(page.length(item), _FULL_ITEM) * min(item.end - item.start, 3) for item in series.items)
+    sample = sample_of(series.items)
+    sizes = (min(page.length(item), _FULL_ITEM) * min(item.end - item.start, 3) for item in sample)
+    bulk = sum(sizes) * len(series.items) / len(sample)
     return bulk / 4 if series.zones & (Zone.APART | Zone.FORM) else bulk
 
 
@@ -59,10 +70,14 @@ def parts_of(page: ListPage, item: ListItem) -> list[str]:
 
 
 def sample_of(items: Sequence[ListItem]) -> Sequence[ListItem]:
-    return items[:: (len(items) - 1) // _SAMPLE_SIZE + 1]
+    return items[:: _stride(items)]
 
 
-def _features(page: ListPage, series: Series, others: Sequence[Series]) -> Features:
+def _stride(items: Sequence[ListItem]) -> int:
+    return (len(items) - 1) // _SAMPLE_SIZE + 1
+
+
+def _features(page: ListPage, series: Series) -> Features:
     items, sample = series.items, sample_of(series.items)
     head, grid = items[0].head, page.grid(items[0].head)
     sizes = set(map(len, series.groups))
@@ -79,25 +94,33 @@ def _features(page: ListPage, series: Series, others: Sequence[Series]) -> Featu
         "named": bool(_ITEM_NAME.search(classes_of(head))),
         "before_title": bool(page.title and items[-1].end <= page.title.start),
         "holds_title": bool(page.title and any(each.start <= page.title.start < each.end for each in items)),
-        "holds_list": _held(page, series, others),
         **{name: bool(series.zones & zone) for name, zone in _ZONES.items()},
         **_of_text(page, sample),
-        **_of_markup(page, sample),
+        **_of_markup(page, sample, items[1 :: _stride(items)]),
     }
     return {name: float(value) for name, value in features.items()}
 
 
-def _held(page: ListPage, series: Series, others: Sequence[Series]) -> float:
-    """The most of its text that the items of another series hold, if those are more than single lines."""
+def _held(page: ListPage, series: Series, lists: Sequence[Series]) -> float:
+    """The share of its text that is in the items of other lists, as a section's is."""
     first, last = series.items[0], series.items[-1]
     inner = (
         sum(page.length(item) for item in other.items if first.start <= item.start < last.end)
-        for other in others
-        if other.items[0].head.path.startswith(f"{first.head.path}/")
-        and other.tag != "td"
-        and all(item.end - item.start > 1 for item in sample_of(other.items))
+        for other in lists
+        if other.items[0].head.path.startswith(f"{first.head.path}/") and other.tag != "td"
     )
-    return min(max(inner, default=0) / sum(map(page.length, series.items)), 1.0)
+    return min(sum(inner) / sum(map(page.length, series.items)), 1.0)
+
+
+def _is_within_items(series: Series, outer: Series) -> bool:
+    """Whether most items of a long series hold a few of these each, as a card holds its lines."""
+    count = len(outer.items)
+    if count < _SAMPLE_SIZE or not count <= 2 * len(series.groups) or len(series.items) > _FEW_PARTS * count:
+        return False
+    is_below = series.items[0].head.path.startswith(f"{outer.items[0].head.path}/")
+    return (
+        is_below and outer.items[0].start <= series.items[len(series.items) // 2].start < outer.items[-1].end
+    )
 
 
 def _of_text(page: ListPage, sample: Sequence[ListItem]) -> Features:
@@ -115,14 +138,20 @@ def _of_text(page: ListPage, sample: Sequence[ListItem]) -> Features:
     }
 
 
-def _of_markup(page: ListPage, sample: Sequence[ListItem]) -> Features:
+def _is_choice(control: Element) -> bool:
+    return control.attr("type") in ("checkbox", "radio")
+
+
+def _of_markup(page: ListPage, sample: Sequence[ListItem], following: Sequence[ListItem]) -> Features:
+    """`following` has the item after each of the sample. The two halves of a card have the same link."""
     count = len(sample)
     parts = [set(parts_of(page, item)) for item in sample]
     shares = Counter(part for each in parts for part in each)
-    targets = [set(item.targets()) for item in sample]
+    targets = [set(page.targets(item)) for item in sample]
     linked = Counter(target for each in targets for target in each)
+    linked.update(target for item in following if item not in sample for target in page.targets(item))
     own = [sum(linked[target] == 1 for target in each) for each in targets]
-    headings = [len(item.select(HEADING_SELECTOR)) for item in sample]
+    headings = [page.count_headings(item) for item in sample]
     return {
         "parts": log1p(min(sum(2 * share > count for share in shares.values()), 6)),
         "regular": sum(share * (share - 1) for share in shares.values()) / shares.total() / (count - 1),
@@ -130,6 +159,6 @@ def _of_markup(page: ListPage, sample: Sequence[ListItem]) -> Features:
         "many_links": log1p(max(sum(own) / count - 1, 0)),
         "headings": sum(map(bool, headings)) / count,
         "many_headings": log1p(max(sum(headings) / count - 1, 0)),
-        "images": sum(bool(item.select("img")) for item in sample) / count,
-        "choices": sum(bool(item.select("[type=checkbox], [type=radio]")) for item in sample) / count,
+        "images": sum(bool(item.elements("img")) for item in sample) / count,
+        "choices": sum(any(map(_is_choice, item.elements("input"))) for item in sample) / count,
     }

@@ -1,22 +1,30 @@
 """Find the series of a page: siblings of one kind, together with their like in containers built the same."""
 
+import re
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import pairwise
 from statistics import median_low
+from typing import TypeAlias
 
 from sitesift.document.html.vocabulary import HEADINGS, names_in
 from sitesift.document.tree import Node
+from sitesift.extract.grid import Grid
 from sitesift.extract.lists.page import ListItem, ListPage, classes_of
 from sitesift.extract.lists.weights import ItemWeights
 from sitesift.extract.lists.zones import Zone
 
 MAX_ITEM_NODES = 8
 _FEW_SIBLINGS = 5
+_MAX_CARD_SIZE = 40  # Text runs.
+_MAX_CARD_LINKS = 3
 _NEVER_ITEMS = names_in("dd th option thead tbody sup button label b i em strong code pre")
 _WITHOUT_LISTS = names_in("pre code button label") | HEADINGS
-_STRIPES = names_in("odd even first last active")
+_STRIPE = re.compile(r"(?:odd|even|alt|alternate|first|last|active)$", re.IGNORECASE)
+
+_Kinds: TypeAlias = dict[tuple[str, str, int], list[int]]  # Where the siblings of each kind stand.
 
 
 @dataclass(eq=False)
@@ -39,18 +47,30 @@ def find_series(page: ListPage) -> list[Series]:
         if zones & Zone.FRAME or (zones & Zone.MENU and _is_only_links(container)):
             continue
         children = [child for child in container.children if child.end > child.start]
+        cards: set[Node] = set()
         if len(children) > 1:
             for key, name, items in _groups(page, container, children):
                 if (series := found.get((key, zones))) is None:
                     series = found[key, zones] = Series(items[0].head.tag, name, zones)
                 series.groups.append(items)
                 series.items += items
-        waiting += [child for child in reversed(children) if _may_hold_list(child)]
+                cards.update(_cards(page, items))
+        waiting += [child for child in reversed(children) if _may_hold_list(child) and child not in cards]
     return list(found.values())
 
 
+def _cards(page: ListPage, items: list[ListItem]) -> Iterator[Node]:
+    """The items that are plainly one thing each, and so need no search for a list inside."""
+    if len(items) >= _FEW_SIBLINGS and len(items[0].nodes) == 1:
+        for item in items:
+            if 1 < item.end - item.start <= _MAX_CARD_SIZE:
+                links = len(set(page.targets(item)))
+                if links == 1 or (0 < links <= _MAX_CARD_LINKS and page.count_headings(item) == 1):
+                    yield item.head
+
+
 def _may_hold_list(node: Node) -> bool:
-    return node.end - node.start > 1 and node.tag not in _WITHOUT_LISTS
+    return node.end - node.start > 2 and node.tag not in _WITHOUT_LISTS
 
 
 def _is_only_links(node: Node) -> bool:
@@ -68,8 +88,10 @@ def _groups(
         return  # These cells are fields.
     if grid and grid.header_rows:
         children = [child for child in children if not grid.is_header(child)]
-    widths = {row: len(grid.rows.get(row, ())) for row in children} if grid else {}
-    for (tag, name, width), indexes in _kinds(children, widths).items():
+    kinds = (
+        _kinds_of_rows(grid, children) if grid and children and children[0].tag == "tr" else _kinds(children)
+    )
+    for (tag, name, width), indexes in kinds.items():
         if len(indexes) > 1 and tag not in _NEVER_ITEMS:
             key = container.path, name or classes_of(container).partition(" ")[0], headers, tag, width
             if runs := _runs(children, indexes):
@@ -77,25 +99,38 @@ def _groups(
             yield key, name, _with_loose_text(container, children, indexes)
 
 
-def _kinds(siblings: Sequence[Node], widths: dict[Node, int]) -> dict[tuple[str, str, int], list[int]]:
-    """Where the siblings of each kind stand. A kind is a tag, and the class that most siblings share."""
-    classes = [[name for name in classes_of(node).split() if name not in _STRIPES] for node in siblings]
+def _kinds(siblings: Sequence[Node]) -> _Kinds:
+    """A kind is a tag, and the class that most siblings share."""
+    classes = [_steady_classes(classes_of(node)) for node in siblings]
     counts: dict[str, int] = {}
     for names in classes:
         for name in names:
             counts[name] = counts.get(name, 0) + 1
-    # A row with a cell that spans columns is as wide as the others, but a title across the table is not.
-    usual = Counter(widths.values()).most_common(1)[0][0] if widths else 0
-    kinds: dict[tuple[str, str, int], list[int]] = {}
+    kinds: _Kinds = {}
     for index, (node, names) in enumerate(zip(siblings, classes, strict=True)):
         name = max(names, key=counts.__getitem__) if names else ""
         # Among many siblings a unique class is chance. Among a few, it marks a part of the page.
         if name and counts[name] == 1 and len(siblings) >= _FEW_SIBLINGS:
             name = ""
-        width = widths.get(node, 0)
-        is_short = 1 < width < usual < 2 * width and node.contains("[colspan]") and not name
-        kinds.setdefault((node.tag, name, usual if is_short else width), []).append(index)
+        kinds.setdefault((node.tag, name, 0), []).append(index)
     return kinds
+
+
+@lru_cache(maxsize=4096)
+def _steady_classes(classes: str) -> list[str]:
+    return [name for name in classes.split() if not _STRIPE.search(name)]
+
+
+def _kinds_of_rows(grid: Grid, rows: Sequence[Node]) -> _Kinds:
+    """Rows differ in their number of cells too. Under headers, all that fill most columns are of one kind."""
+    widths = [len(grid.rows.get(row, ())) for row in rows]
+    usual = max(Counter(widths).items(), key=lambda each: each[0] * each[1])[0]
+    kinds: _Kinds = {}
+    for (tag, name, _), indexes in _kinds(rows).items():
+        for index in indexes:
+            is_full = bool(grid.headers) and 2 * widths[index] > usual
+            kinds.setdefault((tag, "", 0) if is_full else (tag, name, widths[index]), []).append(index)
+    return {kind: sorted(indexes) for kind, indexes in kinds.items()}
 
 
 def _runs(children: list[Node], indexes: list[int]) -> list[ListItem]:

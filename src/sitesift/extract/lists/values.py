@@ -1,6 +1,7 @@
 """Quick tests of what kind of value an item's text is."""
 
 import re
+from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from sitesift import lexicon
@@ -9,6 +10,9 @@ from sitesift.lexicon.values import find_prices, parse_date
 
 _MAX_DATE_LENGTH = 60
 _MAX_OTHER_WORDS = 3  # Beside a date, as in "Posted on" or a time zone.
+_MAX_UNIT_LENGTH = 16
+_MAX_DAY_LENGTH = 12
+_SENTENCE_LENGTH = 90
 _DIGIT = re.compile(r"\d")
 _WORD = re.compile(r"[^\W\d]+")
 _IN_FIGURES = re.compile(
@@ -29,14 +33,40 @@ def is_date(text: str) -> bool:
     """Whether the text is a date, with or without its year, or an age such as "2 hours ago"."""
     if len(text) > _MAX_DATE_LENGTH:
         return False
-    words = _WORD.findall(fold(text))
     if not _DIGIT.search(text):
-        return " ".join(words) in _words_of("day")
+        return len(text) <= _MAX_DAY_LENGTH and fold(text) in _words_of("day")
+    words = _WORD.findall(fold(text))
     if sum(word not in _words_of("month", "weekday", "period", "unit") for word in words) > _MAX_OTHER_WORDS:
         return False
-    if _IN_FIGURES.search(text) or not _words_of("month", "day").isdisjoint(words):
+    if _IN_FIGURES.search(text):
         return True
+    if not _words_of("month").isdisjoint(words):
+        return len(text) > 4 and not may_be_price(text)
+    if not _words_of("day").isdisjoint(words):
+        return is_time_of_day(text)
     return _is_age(_NUMBERS.sub("{0}", fold(text)), words) or (len(words) == 3 and bool(parse_date(text)))
+
+
+def usual_kind(texts: Iterable[str]) -> str:
+    """What most of the values are: price, date, number, sentence or words."""
+    kinds = list(map(_kind_of, texts))
+    return max(kinds, key=kinds.count)
+
+
+@lru_cache(maxsize=4096)
+def _kind_of(text: str) -> str:
+    if len(text) > _SENTENCE_LENGTH:
+        return "sentence"
+    if is_date(text):
+        return "date"
+    if not _DIGIT.search(text):
+        return "words"
+    letters = sum(map(len, _WORD.findall(text)))
+    if letters > _MAX_UNIT_LENGTH and 2 * letters > len(text):
+        return "words"
+    if may_be_price(text):
+        return "price"
+    return "words" if letters and not text.lstrip("(#+-")[:1].isdigit() else "number"
 
 
 def is_time_of_day(text: str) -> bool:

@@ -13,6 +13,7 @@ from sitesift.document.html.regions import (
 from sitesift.document.html.visibility import MAY_LOOK_HIDDEN, hyphenated
 from sitesift.document.html.vocabulary import names_in
 from sitesift.document.tree import Node, PageTree
+from sitesift.extract.lists.weights import ItemWeights
 
 
 class Zone:
@@ -51,7 +52,9 @@ _OF_WORDS = {
     **dict.fromkeys(names_in("upsell upsells crosssell recently suggested suggestions"), Zone.ASIDE),
     **dict.fromkeys(names_in("nav navbar navigation menu megamenu submenu dropdown footer"), Zone.MENU),
     **dict.fromkeys(names_in("filter filters facet facets refinement refinements"), Zone.FORM),
-    **dict.fromkeys(names_in("carousel slider swiper slick splide glide owl flickity"), Zone.CAROUSEL),
+    **dict.fromkeys(
+        names_in("carousel slide slides slider swiper slick splide glide owl flickity"), Zone.CAROUSEL
+    ),
     **dict.fromkeys(names_in("comments commentlist reviews testimonials faq faqs"), Zone.COMMENTS),
 }
 _WORD = re.compile("[a-z]+")
@@ -67,6 +70,9 @@ class Zones:
         landmarks = tree.select("main, [role=main]")[:1] or tree.select("h1")[:1]
         # What holds the page's content is no sidebar, whatever its classes say of the layout.
         self._around_content = {above for node in landmarks for above in node.lineage()}
+        # Nor is what holds much of the text from there on.
+        self._start = landmarks[0].start if landmarks else 0
+        self._bulk = ItemWeights.max_aside_share * (tree.root.children[0].end - self._start)
 
     def of(self, node: Node) -> int:
         if (zones := self._known.get(node)) is None:
@@ -80,6 +86,8 @@ class Zones:
         zones = _zones_of(node.tag, element.attr("role"), element.attr("class"), element.attr("id"))
         if node in self._hidden:
             zones |= Zone.HIDDEN
+        if zones and node.start >= self._start and node.size > self._bulk:
+            zones &= ~(Zone.ASIDE | Zone.FORM)
         if node in self._around_content and node.tag != "header":
             return zones & (Zone.MAIN | Zone.ARTICLE)
         return zones

@@ -1,0 +1,125 @@
+"""Choose each item's title, and the link that leads to the item."""
+
+import re
+from collections import Counter
+from itertools import islice, pairwise
+from math import log, log1p
+
+from sitesift.document.html.vocabulary import HEADINGS
+from sitesift.document.tree import BREAK, Node
+from sitesift.extract.lists.cells import TextCell
+from sitesift.extract.lists.columns import CellColumn
+from sitesift.extract.lists.naming import meanings_of
+from sitesift.extract.lists.page import target_of
+from sitesift.extract.lists.sheet import CellSheet
+from sitesift.extract.lists.weights import ItemWeights
+
+_HEADLINE_LENGTH = 40
+_MAX_LINE_DEPTH = 4
+_TITLE_NAMES = frozenset({"title", "name"})
+_BESIDE_TITLES = frozenset({"kicker", "badge", "category", "date", "time", "subtitle", "comments", "rank"})
+# A link that hands a URL to another site, or to an app.
+_SHARING = re.compile(r"=https?(?::|%3A)|^(?!http)\w+:", re.IGNORECASE)
+
+
+def titles_of(sheet: CellSheet) -> list[TextCell | None]:
+    scores = {column: _score(sheet, column) for column in sheet.columns}
+    has_prices = any(column.kind == "price" for column in sheet.columns)
+    titles: list[TextCell | None] = []
+    for cells in sheet.rows:
+        scored = {cell: scores[column] for cell in cells if (column := sheet.column_of.get(cell))}
+        best = max(scored, key=scored.__getitem__, default=None)
+        if best is None or scored[best] < ItemWeights.min_title:
+            titles.append(None)
+        elif sheet.column_of[best].length >= ItemWeights.min_headline_length and not has_prices:
+            titles.append(best)
+        else:
+            titles.append(_with_its_line(sheet, best, cells))
+    return titles
+
+
+def _score(sheet: CellSheet, column: CellColumn) -> float:
+    number, cell = next(iter(column.cells.items()))
+    weights, cells = ItemWeights, sheet.rows[number]
+    meanings = column.meanings[:1]
+    is_named = bool(meanings) and meanings[0] in _TITLE_NAMES
+    is_misnamed = bool(meanings or cell.label) and not is_named
+    link, targets = _link_of(cell), sheet.targets[number]
+    headlines = (other.text for other in cells if other.path.is_heading and not cell.path.is_heading)
+    return (
+        weights.title_heading * cell.path.is_heading
+        + weights.title_lesser_heading * (_rank(cell) > min(map(_rank, cells)) and cell.path.is_heading)
+        + weights.title_named * is_named
+        + weights.title_labelled * (is_named and bool(cell.label or column.header))
+        + weights.title_misnamed * (is_misnamed + (cell.path.is_unseen or cell.path.is_control))
+        + weights.title_linked * bool(link)
+        + weights.title_main_link * bool(link and targets and link == max(targets, key=targets.count))
+        + weights.title_varied * column.variety
+        + weights.title_filled * len(column.cells) / len(sheet.items)
+        + weights.title_length * log(min(column.length, _HEADLINE_LENGTH))
+        + weights.title_long * (column.kind == "sentence")
+        + weights.title_position * log1p(cells.index(cell))
+        + weights.title_figure * (column.kind in ("number", "price", "date"))
+        + weights.title_copy * any(2 * len(text) > len(cell.text) and text in cell.text for text in headlines)
+        + weights.title_echoed
+        * any(cell.text in (image.attr("alt") or "") for image in sheet.items[number].elements("img")[:3])
+    )
+
+
+def _rank(cell: TextCell) -> str:
+    """The tag of the heading that it is in. Outside one, something that sorts after all of those."""
+    headings = (path.tag for path in cell.path.lineage() if path.tag in HEADINGS)
+    return next(headings, "h7") if cell.path.is_heading else "h7"
+
+
+def _with_its_line(sheet: CellSheet, title: TextCell, cells: list[TextCell]) -> TextCell:
+    """The title with the other parts of its line, such as a maker's name, but not a kicker or a badge."""
+    around = islice(title.node.lineage(), _MAX_LINE_DEPTH)
+    line = next((node for node in around if node.tag == "a" or not node.is_inline), title.node)
+    if line.size == title.end - title.start:
+        return title
+    first = last = cells.index(title)
+    while first and _goes_with_title(sheet, cells[first - 1], cells[first], line):
+        first -= 1
+    while last + 1 < len(cells) and _goes_with_title(sheet, cells[last + 1], cells[last + 1], line):
+        last += 1
+    if first == last:
+        return title
+    parts, text_runs = cells[first : last + 1], sheet.page.tree.text_runs
+    whole = sheet.reader.joined(parts)
+    if any(one.end == other.start and not text_runs[other.start].gap for one, other in pairwise(parts)):
+        whole.text = " ".join(part.text for part in parts)  # Only a style sheet sets them apart.
+    return whole
+
+
+def _goes_with_title(sheet: CellSheet, cell: TextCell, later: TextCell, line: Node) -> bool:
+    """`later` is the second of the two that would be joined."""
+    if not line.start <= cell.start < line.end or sheet.page.tree.text_runs[later.start].gap == BREAK:
+        return False
+    column = sheet.column_of.get(cell)
+    if cell.path.is_unseen or (column and column.kind in ("date", "price", "sentence")):
+        return False
+    is_badge = column and cell.path.names and 2 * len(column.cells) < len(sheet.items) and column.variety < 1
+    return not is_badge and _BESIDE_TITLES.isdisjoint(meanings_of(cell.path.names))
+
+
+def targets_of(sheet: CellSheet, titles: list[TextCell | None]) -> list[str]:
+    """Where each item's title leads, or else its commonest link that is its own. Empty if it has none."""
+    shared = Counter(target for targets in sheet.targets for target in set(targets))
+    found = []
+    for title, targets in zip(titles, sheet.targets, strict=True):
+        target = _link_of(title) if title else ""
+        if not target and (own := [each for each in targets if shared[each] <= 2]):
+            target = max(own, key=lambda each: (not _SHARING.search(each), own.count(each)))
+        found.append(target)
+    return found
+
+
+def _link_of(cell: TextCell) -> str:
+    """Where the cell leads, if all or most of it is a link."""
+    if (element := cell.node.element) is None:
+        return ""
+    if link := element.closest("a[href]"):
+        return target_of(link)
+    link = element.select_one("a[href]")
+    return target_of(link) if link and 2 * len(link.text.strip()) > len(cell.text) else ""
