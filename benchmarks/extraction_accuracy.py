@@ -18,6 +18,7 @@ F1 is averaged over a site's fields, and then over sites.
 
 import argparse
 import json
+import sys
 import unicodedata
 from collections import Counter
 from collections.abc import Hashable, Iterable
@@ -65,9 +66,21 @@ class Site:
         size = max(size, 2) if mode == "auto" else size  # One page has nothing to differ from.
         return names[:size], sorted(names[size:])[:MAX_TEST_PAGES]
 
+    def fields(self, names: list[str]) -> list[str]:
+        """Those that these pages' examples have a value for."""
+        examples = [row for name in names for row in self.truth[name][:EXAMPLE_RECORDS]]
+        return list(dict.fromkeys(field for row in examples for field in row if row[field]))
+
     def example(self, name: str) -> Any:
         rows = [{field: typed(value) for field, value in row.items()} for row in self.truth[name]]
         return rows[:EXAMPLE_RECORDS] if self.is_list else rows[0]
+
+
+def load_sites(folder: Path) -> list[Site]:
+    sites = [Site.load(path) for path in sorted(folder.glob("*/truth.json"))]
+    if not sites:
+        sys.exit(f"{folder} has no SITE/truth.json")
+    return sites
 
 
 def texts(value: Any) -> list[str]:
@@ -122,8 +135,7 @@ def score(site: Site, mode: str, columns: int) -> dict[str, float]:
     training, test = site.split(mode)
     learned, found = extract(site, mode, training, test)
     wanted = {name: site.truth[name] for name in test}
-    examples = [row for name in training for row in site.truth[name][:EXAMPLE_RECORDS]]
-    fields = list(dict.fromkeys(field for row in examples for field in row if row[field]))
+    fields = site.fields(training)
     if site.is_list:
         return {"records": f1_score(records_of(wanted, fields), records_of(found, fields))}
 
@@ -156,9 +168,7 @@ def main() -> None:
     parser.add_argument("--columns", type=int, default=12, help="how many a user looks through (12)")
     arguments = parser.parse_args()
 
-    sites = [Site.load(path) for path in sorted(arguments.folder.glob("*/truth.json"))]
-    if not sites:
-        parser.error(f"{arguments.folder} has no SITE/truth.json")
+    sites = load_sites(arguments.folder)
     for mode in arguments.mode or TRAINING_PAGES:
         report(sites, mode, arguments.columns)
 

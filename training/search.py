@@ -109,12 +109,24 @@ class Search:
             scores.update(zip(held_out, self.scores(self.fit(training), held_out), strict=True))
         return scores
 
-    def run(self, sites: Sequence[str], *, write: bool, count: int = FOLDS) -> None:
-        """What a script does: print the figures and the weights that move, and rewrite the table if asked."""
-        print(f"as the table stands: {fmean(self.scores(self._start, sites)):.3f} over {len(sites)} sites")
-        print(f"cross-validated: {fmean(self.cross_validate(sites, count).values()):.3f}")
+    def run(
+        self,
+        sites: Sequence[str],
+        *,
+        write: bool,
+        count: int = FOLDS,
+        figure: Callable[[str], float] | None = None,
+    ) -> None:
+        """What a script does: print the figures and the weights that move, and rewrite the table if asked.
+
+        `figure` scores a site for printing, where `score` is only a smooth stand-in for it.
+        """
+        judge = self if figure is None else Search(self._table, figure)
+        print(f"as the table stands: {fmean(judge.scores(self._start, sites)):.3f} over {len(sites)} sites")
+        fits = ((self.fit(training), held_out) for training, held_out in folds(sites, count))
+        print(f"cross-validated: {fmean(score for fit in fits for score in judge.scores(*fit)):.3f}")
         values = self.fit(sites)
-        print(f"fitted on all sites: {fmean(self.scores(values, sites)):.3f}")
+        print(f"fitted on all sites: {fmean(judge.scores(values, sites)):.3f}")
         for name, value in values.items():
             if value != self._start[name]:
                 print(f"  {name}: {self._start[name]} -> {value}")

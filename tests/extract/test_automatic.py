@@ -60,8 +60,9 @@ def test_a_line_of_several_values_is_also_offered_in_parts():
     pages = [
         framed(f"<h1>Inn</h1><p>{line}</p>") for line in ("€€ · Thai", "€ · Greek", "€€€ · Modern French")
     ]
-    assert values(found(pages[:2]), pages[2]).keys() >= {"field_1", "field_2"}
-    assert {"€€€", "Modern French"} <= set(values(found(pages[:2]), pages[2]).values())
+    row = values(found(pages[:2]), pages[2])
+    assert row["price_range"] == "€€€"
+    assert "Modern French" in row.values()
 
 
 def test_json_documents_give_their_keys_as_names():
@@ -118,3 +119,71 @@ def test_a_number_is_cut_out_of_its_sentence_whole_however_it_is_grouped(mark):
 
     wrapper = found([page("Salt Roads", f"1{mark}200"), page("Winter Bees", "870"), page("Glass", "95")])
     assert f"3{mark}450" in values(wrapper, page("The Long Tide", f"3{mark}450")).values()
+
+
+def first_dozen(page, rows, unseen):
+    """The first twelve fields that are found on a page for each row, as read on one more."""
+    return dict(list(values(found([page(*row) for row in rows]), page(*unseen)).items())[:12])
+
+
+INNS = [("Blue Door", 1), ("Old Mill", 2), ("Three Hares", 3)]
+
+
+def facts(number):
+    labels = [f"Fact {letter}" for letter in "ABCDEFGHIJKLMN"]
+    rows = (f"<tr><th>{label}</th><td>{at + 11}{number}</td></tr>" for at, label in enumerate(labels))
+    return f"<table>{''.join(rows)}</table>"
+
+
+@pytest.mark.parametrize(
+    ("body", "head"),
+    [
+        ("<h1>{}</h1>", ""),
+        ("<h1>Guide</h1><h2>{}</h2>", "<title>{} - Guide</title>"),
+        ("<h1>{} <small>(closed)</small></h1>", "<title>{}</title>"),
+        (
+            "<h1>{}</h1>",
+            '<title>Book a table at {0}</title><meta itemprop=name content="Book a table at {0}">',
+        ),
+    ],
+)
+def test_the_title_comes_first_and_without_what_every_page_adds(body, head):
+    def page(name, number):
+        return framed(f"{facts(number)}{body.format(name)}<p>Price: ${number}9</p>", head.format(name))
+
+    assert next(iter(first_dozen(page, INNS, ("Red Lion", 4)).items())) == ("title", "Red Lion")
+
+
+def test_copies_and_fragments_of_the_title_come_after_the_first_dozen():
+    def page(name, number):
+        head = f'<title>{name} - Guide</title><meta name=description content="Read all about {name} here">'
+        return framed(f"<h1>{name}</h1><p><a href=/>Photos of {name}</a></p>{facts(number)}", head)
+
+    row = first_dozen(page, INNS, ("Red Lion", 4))
+    assert [value for value in row.values() if "Lion" in value] == ["Red Lion"]
+    assert len(row) == 12
+
+
+def test_a_price_and_a_telephone_number_need_no_label_to_be_kept():
+    def page(name, number):
+        return framed(f"<h1>{name}</h1>{facts(number)}<p>${number}9.50</p><div>(020) 555-010{number}</div>")
+
+    row = first_dozen(page, INNS, ("Red Lion", 4))
+    assert (row["price"], row["price_amount"], row["phone"]) == ("$49.50", "49.50", "(020) 555-0104")
+
+
+@pytest.mark.parametrize(
+    ("markup", "wrong", "right"),
+    [
+        ("<span class=price>(Save 3{}%)</span>", "price", "save"),
+        ("<span class=publisher>{} March 2020</span>", "publisher", "date"),
+        ("<span class=author>4.{} out of 5 stars</span>", "author", "rating"),
+        ("<span class=address>(020) 555-010{}</span>", "address", "phone"),
+        ('<meta itemprop=name content="https://example.com/{}.jpg">', "name", "image"),
+        ("<span>1{} reviews</span>", "field_2", "reviews"),
+    ],
+)
+def test_a_name_fits_its_values(markup, wrong, right):
+    fields = found([framed(f"<h1>{name}</h1><p>{markup.format(number)}</p>") for name, number in INNS]).fields
+    assert fields[1] == right
+    assert wrong not in fields

@@ -19,6 +19,7 @@ class FieldValue(NamedTuple):
 
 
 NOTHING = FieldValue(None, 0.0)
+FIRST_FIELDS = 12  # So many columns fit a screen. Those found with no examples are ordered for it.
 
 Row: TypeAlias = dict[str, FieldValue]
 # For each field, the CSS path of each element that holds one of its values.

@@ -5,28 +5,29 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import islice
-from statistics import mode
+from statistics import fmean, mode
 from typing import TypeAlias
 
 from sitesift import lexicon
-from sitesift.document.tree import ValueSpan
+from sitesift.document.tree import Node, ValueSpan
 from sitesift.extract.fields.page_index import PageIndex
+from sitesift.extract.fields.value_types import ValueType, common_type
+from sitesift.extract.fields.weights import ColumnThresholds
 from sitesift.extract.search import fold
-from sitesift.extract.shapes import shared_end, shared_start
+from sitesift.extract.shapes import MIN_PROSE_LENGTH, shared_end, shared_start
 from sitesift.lexicon.values import NUMBER, find_prices, is_price, parse_date
 
-_MIN_RESEMBLANCE = 0.3  # Of two pages of one template.
 # A label ends in a sign, or is a little word such as "by". Other shared words may be chance.
 _LABEL = r".*(?:(?<!\d):(?!/)|[：|·•»>]|\s[-–—])\s*|<list.byline>\s"
-_TRAILER = re.compile(r"(?:\s*[|·•]|\s[-–—]\s|\s*[,:;]$).*", re.DOTALL)
-_BAR = re.compile(r"\s*[|·•]\s*")
+_TRAILER = re.compile(r"(?:\s*[|·•]|\s[-–—]\s|\s*[,:;¶»›〉]$).*", re.DOTALL)
+BAR = re.compile(r"\s*[|·•]\s*")
 _DASH = re.compile(r"\s[-–—/]\s")
 _COMMA = re.compile(r",\s")
-_MIN_PAGES_AGREEING = 0.8
 # Where a part stands in the text of each page, or None for a page that lacks it.
 _Edges: TypeAlias = Sequence[tuple[int, int] | None]
 _SENTENCE = re.compile(rf"((?:[^\d\s]+ ){{2,}})({NUMBER}[.,]?)( \D+)")  # "Seen by 12 people today"
 _QUANTITY = re.compile(rf"()({NUMBER}) ?([^\d\s.,][^\d\s]{{0,6}})")  # "43.2 km/h"
+_WORD = re.compile(r"[^\W\d_]+|\d+")
 _MAX_PARTS = 5
 _MAX_COMPOUND_LENGTH = 120
 
@@ -38,8 +39,9 @@ class CandidateField:
     cells: dict[PageIndex, tuple[ValueSpan, ...]]  # The first is of the page on which it was noticed.
     confidences: dict[PageIndex, float]  # For every page; 0 where it has no cell.
     whole: "CandidateField | None" = None  # The column of which this is a part.
-    share: float = 1.0  # A part's score, as a share of the whole's.
+    cut: str = ""  # How it was cut from that one: the name of a factor in `ColumnFactors`.
     duplicates: list["CandidateField"] = field(default_factory=list)  # Other places that say the same.
+    names: list[str] | None = None  # Kept by `naming`.
 
     @cached_property
     def values(self) -> dict[PageIndex, tuple[str, ...]]:
@@ -49,11 +51,32 @@ class CandidateField:
     def folded(self) -> dict[PageIndex, frozenset[str]]:
         return {page: frozenset(map(fold, values)) for page, values in self.values.items()}
 
+    @cached_property
+    def words(self) -> dict[PageIndex, frozenset[str]]:
+        """The words of each cell, without those that all cells have."""
+        words = {page: words_in(" ".join(values)) for page, values in self.values.items()}
+        fixed = frozenset.intersection(*words.values()) if len(words) > 1 else frozenset()
+        return {page: each - fixed or each for page, each in words.items()}
+
+    @cached_property
+    def value_type(self) -> ValueType:
+        return common_type(self.texts())
+
+    @cached_property
+    def is_long(self) -> bool:
+        """Whether it says so much that a short value may occur in it by chance."""
+        return fmean(sum(map(len, values)) for values in self.values.values()) > 2 * MIN_PROSE_LENGTH
+
     @property
     def first(self) -> tuple[PageIndex, tuple[ValueSpan, ...]]:
         return next(iter(self.cells.items()))
 
     @property
+    def node(self) -> Node:
+        """That of its first value."""
+        return self.first[1][0].node
+
+    @cached_property
     def many(self) -> bool:
         return any(len(spans) > 1 for spans in self.cells.values())
 
@@ -64,7 +87,12 @@ class CandidateField:
         # What only one page has is a field if it is a labelled row, and the pages are otherwise alike.
         page, spans = self.first
         others = (each for each in self.confidences if each is not page)
-        return bool(page.start_of(spans[0]).label) and max(map(page.resemblance, others)) > _MIN_RESEMBLANCE
+        is_labelled = bool(page.start_of(spans[0]).label)
+        return is_labelled and max(map(page.resemblance, others)) > ColumnThresholds.min_resemblance
+
+    def absorb(self, duplicate: "CandidateField") -> None:
+        self.duplicates += (duplicate, *duplicate.duplicates)
+        self.names = None
 
     def differs_in_all(self, pages: Sequence[PageIndex]) -> bool:
         first, *others = map(self.folded.get, pages)
@@ -84,6 +112,16 @@ class CandidateField:
         same = {values for page, values in self.folded.items() if other.folded.get(page) == values}
         return len(same) > 1 and len(same) * 2 > len(set(self.folded.values()))
 
+    def overlap(self, other: "CandidateField") -> float:
+        """The share of its words that the other has too, on the pages that have both."""
+        pairs = [(words, other.words[page]) for page, words in self.words.items() if page in other.words]
+        return sum(len(own & others) / len(own) for own, others in pairs if own) / max(len(pairs), 1)
+
+    def is_amount_of(self, other: "CandidateField") -> bool:
+        """Whether it is the other's price without the currency."""
+        is_pair = self.cut == "amount" and other.value_type is ValueType.PRICE
+        return is_pair and any(each.whole is other for each in (self, *self.duplicates))
+
     def is_item_of(self, other: "CandidateField") -> bool:
         """Whether it is just one place in the other's list, with no label to tell it from the rest."""
         page, spans = self.first
@@ -96,11 +134,15 @@ class CandidateField:
 
     @property
     def confidence(self) -> float:
-        """The mean confidence on the pages other than the one where the column was found."""
-        return max((sum(self.confidences.values()) - 1) / (len(self.confidences) - 1), 0.1)
+        """The mean confidence of its cells."""
+        return fmean(self.confidences[page] for page in self.cells)
 
     def texts(self) -> list[str]:
         return [values[0] for values in self.values.values()]
+
+
+def words_in(text: str) -> frozenset[str]:
+    return frozenset(_WORD.findall(text.casefold()))
 
 
 def without_labels(column: CandidateField) -> CandidateField:
@@ -130,18 +172,17 @@ def parts_of(column: CandidateField) -> Iterator[CandidateField]:
     texts = column.texts()
     if column.many or max(map(len, texts)) > _MAX_COMPOUND_LENGTH:
         return
-    # Each way to part a text, with how likely its parts are to be wanted, compared with the whole.
-    for share, split in (
-        (0.9, _amount),
-        (0.75, _quantity),
-        (1.1, partial(_split, separator=_BAR)),
-        (0.6, partial(_split, separator=_DASH)),
-        (0.4, _at_shared_words),
-        (0.45, _at_commas),
+    for cut, split in (
+        ("amount", _amount),
+        ("quantity", _quantity),
+        ("between_bars", partial(_split, separator=BAR)),
+        ("between_dashes", partial(_split, separator=_DASH)),
+        ("between_words", _at_shared_words),
+        ("between_commas", _at_commas),
     ):
         if parts := split(texts):
             cells = (_narrowed(column, edges) for edges in parts)
-            columns = (CandidateField(each, column.confidences, column, share) for each in cells)
+            columns = (CandidateField(each, column.confidences, column, cut) for each in cells)
             yield from (part for part in columns if part.varies)
             return
 
@@ -171,7 +212,9 @@ def _split(texts: list[str], separator: re.Pattern[str]) -> list[_Edges]:
     rows = [_part_spans(text, separator) for text in texts]
     counts = [len(row) for row in rows]
     count = mode(counts)
-    if not 1 < count <= _MAX_PARTS or counts.count(count) < _MIN_PAGES_AGREEING * len(rows):
+    if not 1 < count <= _MAX_PARTS or counts.count(count) < ColumnThresholds.min_pages_split_alike * len(
+        rows
+    ):
         return []
     return [[row[number] if len(row) == count else None for row in rows] for number in range(count)]
 

@@ -1,38 +1,74 @@
-"""Name a field that was found with no examples, from what its page calls it."""
+"""Name a field that was found with no examples, from what its page calls it. A name must fit the values."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
+from statistics import fmean
 
 from sitesift import lexicon
-from sitesift.document.tree import Node, ValueSpan
+from sitesift.document.tree import Node, ValueSpan, common_ancestor
 from sitesift.extract.extractor import unused_name
 from sitesift.extract.fields.columns import CandidateField
-from sitesift.extract.fields.page_index import PageIndex
-from sitesift.extract.shapes import has_letters, shape_of
-from sitesift.lexicon.values import is_price
+from sitesift.extract.fields.value_types import ValueType
+from sitesift.extract.shapes import has_digits, has_letters
+from sitesift.lexicon.values import CURRENCY_SIGN, find_prices
 
 _WORDS = re.compile(r"[A-Z]?[a-z]+\d*|[^\W_]+")
 _MAX_WORDS = 4
+_MAX_IN_A_PAIR = 4  # Text runs of an element that holds just a value and its caption.
+_NAMING_LEVELS = 3  # The classes of a value's element count, and those of the two around it.
 # Keys that say little by themselves: the key above them says whose they are.
 _VAGUE_KEYS = frozenset({"name", "text", "value", "url", "item"})
+_LINKS = {ValueType.WEBSITE, ValueType.URL, ValueType.IMAGE}
+_WORDING = {ValueType.OTHER, ValueType.PROSE}
 
 
-def name_columns(columns: list[CandidateField]) -> dict[str, CandidateField]:
-    named: dict[str, CandidateField] = {}
+def name_columns(columns: list[CandidateField], title: CandidateField | None) -> dict[str, CandidateField]:
+    names: dict[CandidateField, str] = {}
     for number, column in enumerate(columns, 1):
-        options = list(filter(None, map(_snake_case, _candidate_names(column)))) or [f"field_{number}"]
-        named[next((name for name in options if name not in named), unused_name(options[0], named))] = column
-    return named
+        if column is title and column.first[0].tree.at("/html"):  # In JSON or XML it keeps its key.
+            options = ["title"]
+        else:
+            options = [
+                *([] if column.cut == "amount" else own_names(column)),
+                *_last_resorts(column, names),
+                f"field_{number}",
+            ]
+        free = (name for name in options[:-1] if name not in names.values())
+        names[column] = next(free, unused_name(options[0], names.values()))
+    return {name: column for column, name in names.items()}
 
 
-def best_name(column: CandidateField) -> str:
-    return next(filter(None, map(_snake_case, _candidate_names(column))), "")
+def own_names(column: CandidateField) -> list[str]:
+    """What the pages call the column, the best first."""
+    if column.names is None:
+        names = dict.fromkeys(filter(None, map(_snake_case, _names_on_the_page(column))))
+        column.names = [name for name in names if _fits(name, column)]
+    return column.names
 
 
-def is_meaningful(name: str) -> bool:
-    """Whether it names one of the things that people most often want from a page."""
-    return any(word in lexicon.words("field.of_page") for word in name.split("_"))
+def stated_name(column: CandidateField) -> str:
+    """Its best name, or for a part that of the whole. Empty if it has none."""
+    return next(iter(own_names(column)), stated_name(column.whole) if column.whole else "")
+
+
+def name_words(name: str) -> list[str]:
+    """Without numbers, so that `isbn13` is an `isbn`."""
+    return re.findall(r"[^\d_]+", name)
+
+
+def key_of(span: ValueSpan) -> str:
+    """The value's key in JSON, XML, microdata or Open Graph."""
+    node = span.node
+    if node.is_data and node.tag != "meta":
+        return naming_key(node).tag
+    keys = ("[itemprop=", "[property=", "[name=") if node.tag == "meta" else ("[itemprop=", "[property=")
+    names = (name for each in node.with_same_text() for name in each.names if name.startswith(keys))
+    key = re.split("[=:]", next(names, ""))[-1].removesuffix("]")
+    if key in _VAGUE_KEYS:
+        outer = (own for each in node.lineage() if (own := each.attribute("itemprop")) and own != key)
+        return next((own for own in outer if not own.startswith("mainEntity")), key)
+    return key
 
 
 def naming_key(node: Node) -> Node:
@@ -41,53 +77,102 @@ def naming_key(node: Node) -> Node:
     return node.parent if node.parent and is_nested and node.tag in _VAGUE_KEYS else node
 
 
-def _candidate_names(column: CandidateField) -> Iterator[str]:
-    """Names for the column, the best first."""
-    firsts = (each.first for each in (column, *column.duplicates) if not each.whole)
-    places = [(page, spans[0]) for page, spans in firsts]
-    is_heading = any(node.tag == "h1" for _, span in places for node in span.node.lineage())
-    opens_title = all(
-        page.main_heading is None and page.title.startswith(values[0])
-        for page, values in column.values.items()
-    )
-    if is_heading or (opens_title and not column.whole):
-        yield "title"
-    for source in (_key, _label, _class):
-        yield from (source(page, span) for page, span in places)
-    if all(map(is_price, column.texts())):
-        yield "price"
-    if column.many:
-        yield from (page.context_at(span.start).heading for page, span in places if not span.node.is_data)
-    if column.whole and (whole := best_name(column.whole)):
-        is_amount = all(shape_of(text).strip("9.,") == "" for text in column.texts())
-        yield f"{whole} {'amount' if is_amount else 'part'}"
+def _names_on_the_page(column: CandidateField) -> Iterator[str]:
+    places = [each for each in (column, *column.duplicates) if not each.whole]
+    yield from (key_of(each.first[1][0]) for each in places)
+    shown = sorted((each for each in places if not each.node.is_data), key=_is_hidden)
+    yield from (source(each) for each in shown for source in (_label, _class))
+    yield from (source(each) for each in shown for source in (_heading, _fixed_words))
+    yield from ("heading" for each in shown if any(node.tag == "h1" for node in each.node.with_same_text()))
 
 
-def _label(page: PageIndex, span: ValueSpan) -> str:
-    if span.node.is_data:
-        return ""
+def _is_hidden(column: CandidateField) -> bool:
+    page, (span, *_) = column.first
+    return not page.tree.is_shown(span.start, span.end)
+
+
+def _last_resorts(column: CandidateField, names: dict[CandidateField, str]) -> Iterator[str]:
+    if column.node.tag == "title" and not column.whole:
+        yield "page_title"
+    if column.value_type not in (ValueType.NUMBER, ValueType.OTHER):
+        yield column.value_type.value
+    if column.whole and (whole := names.get(column.whole) or stated_name(column.whole)):
+        yield f"{whole}_{'amount' if column.cut in ('amount', 'quantity') else 'part'}"
+
+
+def _label(column: CandidateField) -> str:
+    page, (span, *_) = column.first
     context = page.context_at(span.start)
     return (context.inner_label if span.lead else "") or context.label
 
 
-def _key(page: PageIndex, span: ValueSpan) -> str:
-    """The value's key in JSON-LD, microdata or Open Graph."""
-    node = span.node
-    if node.is_data and node.tag != "meta":
-        return naming_key(node).tag
-    keys = ("[itemprop=", "[property=", "[name=") if node.tag == "meta" else ("[itemprop=", "[property=")
-    names = (name for each in node.with_same_text() for name in each.names if name.startswith(keys))
-    return re.split("[=:]", next(names, ""))[-1]
+def _class(column: CandidateField) -> str:
+    """A class names the value only where the value is most of what the element says."""
+    page, spans = column.first
+    length = sum(map(len, column.values[page]))
+    nodes = islice(spans[0].node.lineage(), _NAMING_LEVELS)
+    filled = (node for node in nodes if len(page.tree.text_of(node)) < 2 * length or node.size == 1)
+    parted = (_WORDS.findall(name) for node in filled for name in node.names)
+    words = (word.lower() for each in parted for word in (*each[-1:], *each[:1]))
+    return next((word for word in words if word in lexicon.words("field.of_page")), "")
 
 
-def _class(page: PageIndex, span: ValueSpan) -> str:
-    if span.node.tag == "title":
-        return "page title"
-    names = (name for node in islice(span.node.lineage(), 3) for name in node.names)
-    words = (word.lower() for name in names for word in reversed(_WORDS.findall(name)))
-    return next(filter(is_meaningful, words), "")
+def _heading(column: CandidateField) -> str:
+    """The words before the value, if they are the same on each page, and its heading or its only company."""
+    first, *others = (page.context_at(spans[0].start) for page, spans in column.cells.items())
+    if first.previous is None or any(other.words_before != first.words_before for other in others):
+        return ""
+    before = first.page.context_at(first.previous)
+    is_pair = common_ancestor(before.node, first.node).size <= _MAX_IN_A_PAIR and "h1" not in before.tags
+    is_caption = is_pair and bool(others) and not has_digits(before.text)
+    return first.words_before if is_caption else first.heading
+
+
+def _fixed_words(column: CandidateField) -> str:
+    """The words that always stand beside a figure, as in "Invoice $95" or "12 reviews"."""
+    texts = column.texts()
+    if column.many or len(texts) == 1 or column.value_type is not ValueType.OTHER:
+        return ""
+    wordings = {" ".join(re.findall(r"[^\W\d]{3,}", text)) for text in texts}
+    return wordings.pop() if len(wordings) == 1 and all(map(has_digits, texts)) else ""
+
+
+def _fits(name: str, column: CandidateField) -> bool:
+    """Whether the values are what the name promises. Its last telling word counts, as in `price_date`."""
+    promises = lexicon.meanings("field.promise")
+    promise = next((promises[word] for word in reversed(name_words(name)) if word in promises), None)
+    value_type, texts = column.value_type, column.texts()
+    match promise:
+        case "price":
+            return value_type is ValueType.NUMBER or _most(map(_has_price, texts))
+        case "figure":
+            return value_type not in (*_LINKS, ValueType.PROSE) and _most(map(has_digits, texts))
+        case "link":
+            return value_type in _LINKS or _most("." in text and " " not in text for text in texts)
+        case "email":
+            return _most("@" in text for text in texts)
+        case "name":
+            return value_type is ValueType.OTHER and _most(map(_is_mostly_letters, texts))
+        case "text":
+            return value_type in _WORDING and _most(map(_is_mostly_letters, texts))
+    return value_type not in (ValueType.PHONE, ValueType.IMAGE)
+
+
+def _has_price(text: str) -> bool:
+    """A range such as "€€" has only the sign."""
+    return any(find_prices(text)) or bool(re.search(CURRENCY_SIGN, text))
+
+
+def _is_mostly_letters(text: str) -> bool:
+    return sum(map(str.isalpha, text)) > sum(map(str.isdigit, text))
+
+
+def _most(verdicts: Iterable[bool]) -> bool:
+    return fmean(verdicts) >= 1 / 2
 
 
 def _snake_case(text: str) -> str:
-    words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text))
-    return "_".join(words).casefold() if len(words) <= _MAX_WORDS and has_letters(text) else ""
+    words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=\w)['’](?=s\b)s", " ", text))
+    name = "_".join(words).casefold()
+    is_initial = len(name) == 1 and name.isascii()
+    return name if len(words) <= _MAX_WORDS and has_letters(name) and not is_initial else ""

@@ -13,6 +13,7 @@ from sitesift.extract.shapes import has_digits, has_letters, has_words, jaccard
 
 _SUBHEADINGS = HEADINGS - {"h1"}
 _MAX_CELLS = 12
+_MAX_ALIKE_COUNTED = 10
 _MAX_LABEL_LENGTH = 40
 _INNER_LABEL = re.compile(rf"([^:：]{{1,{_MAX_LABEL_LENGTH}}})(?::\s|：)")
 _LABEL_TAGS = frozenset({"th", "dt", "label"})
@@ -59,6 +60,19 @@ class PageIndex:
             if has_letters(text_run.text) and repeats == 1:
                 return text_run.text
         return ""
+
+    def distance(self, first: int, second: int) -> int:
+        """How many text runs lie between two. Of a long menu or table, only the first few count."""
+        return abs(self._distances[second] - self._distances[first])
+
+    @cached_property
+    def _distances(self) -> list[int]:
+        seen: Counter[str] = Counter()
+        distances = [0]
+        for text_run in self.text_runs:
+            seen[text_run.node.path] += 1
+            distances.append(distances[-1] + (seen[text_run.node.path] <= _MAX_ALIKE_COUNTED))
+        return distances
 
     def is_heading(self, index: int) -> bool:
         return any(node.tag in _SUBHEADINGS for node in islice(self.text_runs[index].node.lineage(), 3))

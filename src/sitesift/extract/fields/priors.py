@@ -24,7 +24,7 @@ def prior(field: str, sample: PageIndex, spans: tuple[ValueSpan, ...]) -> float:
     return bounds * _name_prior(field, sample.start_of(spans[0]), spans[0]) * place_prior(sample, spans)
 
 
-def place_prior(sample: PageIndex, spans: tuple[ValueSpan, ...]) -> float:
+def place_prior(sample: PageIndex, spans: tuple[ValueSpan, ...], *, label_repeats: int = 1) -> float:
     """How much the place looks like that of a page's own value, rather than of a passing mention."""
     span = spans[0]
     if span.node.is_data:
@@ -34,7 +34,7 @@ def place_prior(sample: PageIndex, spans: tuple[ValueSpan, ...]) -> float:
     result = 0.4 if span.attribute else 1.0
     if "h1" in context.tags:
         result *= 2.0
-    elif has_own_label(context, span):
+    elif has_own_label(context, span, repeats=label_repeats):
         result *= 1.5
     elif len(spans) == 1:
         result *= _uniqueness_prior(sample, span)
@@ -44,12 +44,12 @@ def place_prior(sample: PageIndex, spans: tuple[ValueSpan, ...]) -> float:
     return result * (1.0 - 0.3 * span.start / max(len(sample.text_runs), 1))
 
 
-def has_own_label(context: Context, span: ValueSpan) -> bool:
+def has_own_label(context: Context, span: ValueSpan, *, repeats: int = 1) -> bool:
     """Whether the value has a label that the page does not repeat, as it would in a list of offers."""
     page = context.page
     if span.lead and context.inner_label:
         return page.inner_labels[context.inner_label] <= _MAX_REPEATS
-    return bool(context.label) and len(page.by_text[page.text_runs[context.previous or 0].text]) == 1
+    return bool(context.label) and len(page.by_text[page.text_runs[context.previous or 0].text]) <= repeats
 
 
 def _boundary_prior(beside: str) -> float:
