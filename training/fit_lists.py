@@ -37,7 +37,7 @@ NEARLY_AS_GOOD = 0.85
 FULL_ITEM = 150  # Characters. Counting no more of an item puts items before the sections that hold them.
 MIN_TEXT = 8  # A shorter text may be in the main content by chance.
 KNOWN_ITEMS_WEIGHT = 3.0  # Of a site with known items, against a page with known text.
-MISSED_LIST_COST = 3.0  # Against that of a list on a page that has none.
+MISSED_LIST_COST = 4.0  # Against that of a list on a page that has none.
 KNOWN_TEXT_NOISE = 0.2  # The main content of many a shop is its advice, and not its goods.
 MIN_ITEMS = 4
 PENALTY = 1.0
@@ -93,7 +93,8 @@ def _labelled(file: Path, known: Any, siblings: int) -> Iterator[LabelledPage]:
 def _is_prose(features: Features, is_thread: bool) -> bool:
     """Paragraphs, sections and answers to questions are main content too, but are not what the page lists."""
     signs = ("links", "dates", "images") if is_thread else ("links", "prices", "table")
-    is_part = features["paragraphs"] or features["holds_list"] > 0.5 or features["count"] < log(MIN_ITEMS)
+    is_section = features["holds_list"] > 0.5 or (features["regular"] < 0.5 and not is_thread)
+    is_part = is_section or features["paragraphs"] or features["count"] < log(MIN_ITEMS)
     return bool(is_part) or not any(features[name] > 0.5 for name in signs)
 
 
@@ -132,7 +133,7 @@ def main_list_choices(pages: Sequence[LabelledPage], ranking: Values) -> list[Ch
         first = sums.index(max(sums))
         options = [{}, page.evidence[first] | {"rank": sums[first]}]
         if page.right is None:
-            choices.append(Choice(page.site, options, frozenset({0}), page.weight, page.noise))
+            choices.append(Choice(page.site, options, frozenset({0}), page.weight))
         elif first in page.right:
             choices.append(
                 Choice(page.site, options, frozenset({1}), MISSED_LIST_COST * page.weight, page.noise)

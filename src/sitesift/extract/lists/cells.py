@@ -16,6 +16,7 @@ _MAX_TEXT_RUNS = 200  # Of one item.
 _MAX_LABEL_LENGTH = 30
 _MAX_FIGURE_PARTS = 5
 _MAX_LINE_PARTS = 9  # With the separators.
+_MAX_SUFFIX_LENGTH = 2
 _MIN_SENTENCE_LENGTH = 12
 _PROSE_LENGTH = 50
 _IN_SENTENCES = (FORMATTING - {"span"}) | names_in("abbr code q kbd wbr")
@@ -26,10 +27,12 @@ _PURPOSES = names_in(
     " data-component"
 )
 _FOR_SCREEN_READERS = re.compile(r"sr-only|visually-?hidden|screen-?reader|off-?screen|a11y|assistive", re.I)
+_BUTTON = re.compile(r"(?:^| )(?:btn|button)(?: |$)")
 _HIGHLIGHT = re.compile(r"highlight|hilite|match|search-?(?:word|term)", re.I)
 _FIGURE_PART = re.compile(
     rf"[A-Z]{{0,3}}{CURRENCY_SIGN}?[\d.,'’ –-]*(?:{CURRENCY_SIGN}(?: ?/ ?\w+)?)?|[^\W\d]{{1,3}}\.?"
 )
+_CENTS = re.compile(r"\d\d(?!\d)\D*")
 _WORD = re.compile(r"[^\W_]")
 
 
@@ -94,14 +97,20 @@ class CellReader:
                 last.end, last.text = at + 1, self._tree.text(last.start, at + 1)
             else:
                 cells.append(TextCell(texts[at], holder, self.path(holder), at, at + 1))
-        return _labelled([cell for cell in self._with_whole_prices(cells) if _WORD.search(cell.text)])
+        return _labelled(
+            [
+                cell
+                for cell in self._with_whole_prices(cells)
+                if _WORD.search(cell.text) and cell.node.tag != "option"
+            ]
+        )
 
     def lines(self, item: ListItem, cells: list[TextCell]) -> list[TextCell]:
         """The lines that are made of several cells, such as "3 rooms · 80 m²"."""
         lines: dict[Node, TextCell | None] = {}
         for before, cell in pairwise(cells):
             is_separated = cell.start == before.end + 1 and self._texts[before.end] in _SEPARATORS
-            if is_separated or (cell.start == before.end and self._runs[cell.start].gap != BREAK):
+            if is_separated or self._adjoins(before, cell):
                 node = common_ancestor(before.node, cell.node)
                 if node not in lines:
                     lines[node] = self._line(node, cells) if node.size < item.end - item.start else None
@@ -138,8 +147,19 @@ class CellReader:
             return None
         texts = self._texts[node.start : node.end]
         is_separated = not _SEPARATORS.isdisjoint(texts[1::2]) and len(texts) % 2
-        is_unbroken = all(each.gap != BREAK for each in self._runs[node.start + 1 : node.end])
+        is_unbroken = not any(map(self._is_set_apart, range(node.start + 1, node.end)))
         return self.whole(node, self._tree.text_of(node)) if is_separated or is_unbroken else None
+
+    def _is_set_apart(self, at: int) -> bool:
+        """Whether the text run begins a line, or only a style sheet keeps it from the word before."""
+        text, gap = self._texts[at], self._runs[at].gap
+        is_glued = (
+            not gap
+            and self._texts[at - 1][-1].isalnum()
+            and text[0].isalnum()
+            and len(text) > _MAX_SUFFIX_LENGTH
+        )
+        return gap == BREAK or is_glued
 
     def _holder(self, node: Node, own: dict[Node, int], item: ListItem) -> Node:
         """The element whose sentence a marked word or a link is a part of, or else the node itself."""
@@ -183,12 +203,7 @@ class CellReader:
                 self._tree.text(parts[0].start, parts[-1].end).partition("/")[0]
             ):
                 parts.pop()
-            if len(parts) > 1:
-                yield (price := self.joined(parts))
-                figures = [each.text for each in parts if has_digits(each.text)]
-                price.amount = figures[0] if len(figures) == 1 and not is_price(figures[0]) else ""
-            else:
-                yield cells[at]
+            yield self._price(parts) if len(parts) > 1 else cells[at]
             at += len(parts) or 1
 
     def _figure_at(self, cells: list[TextCell], at: int) -> list[TextCell]:
@@ -196,10 +211,24 @@ class CellReader:
         for cell in cells[at : at + _MAX_FIGURE_PARTS]:
             if not _FIGURE_PART.fullmatch(cell.text):
                 break
-            if parts and (parts[-1].end != cell.start or self._runs[cell.start].gap == BREAK):
+            if parts and not self._adjoins(parts[-1], cell):
                 break
             parts.append(cell)
         return parts
+
+    def _adjoins(self, before: TextCell, cell: TextCell) -> bool:
+        is_on_one_line = before.end == cell.start and self._runs[cell.start].gap != BREAK
+        return is_on_one_line and before.path.is_unseen == cell.path.is_unseen
+
+    def _price(self, parts: list[TextCell]) -> TextCell:
+        """Raised cents with no mark before them get one, or the price would be a hundred times too high."""
+        price, figures = self.joined(parts), [each.text for each in parts if has_digits(each.text)]
+        if len(figures) == 1 and not is_price(figures[0]):
+            price.amount = figures[0]
+        elif len(figures) == 2 and _CENTS.fullmatch(figures[1]) and figures[0][-1].isdigit():
+            mark = "," if "." in figures[0] or not price.text[-1].isdigit() else "."
+            price.text = price.text.replace("".join(figures), mark.join(figures))
+        return price
 
 
 def _is_inline(node: Node) -> bool:
@@ -215,7 +244,7 @@ def _path(parent: CellPath, node: Node, names: str) -> CellPath:
         names,
         parent.is_heading or tag in HEADINGS or node.attribute("role") == "heading",
         parent.is_link or tag == "a",
-        parent.is_control or tag in _CONTROLS,
+        parent.is_control or tag in _CONTROLS or bool(_BUTTON.search(names)),
         parent.is_unseen or _is_for_screen_readers(names),
     )
 

@@ -64,16 +64,17 @@ class _Completion:
 
     def _without_copies(self, groups: list[list[ListItem]]) -> Iterator[list[ListItem]]:
         """A page may hold its list again for another view, or for another size of screen."""
+        texts, is_hidden = self._page.texts, self._series.zones & Zone.HIDDEN
         seen: set[tuple[str, ...]] = set()
         for group in groups:
-            keys = [(self._page.texts[item.start], *self._page.targets(item)[:1]) for item in group]
+            keys = [("" if is_hidden else texts[item.start], *self._page.targets(item)[:1]) for item in group]
             if len(keys[0]) == 1 or sum(key in seen for key in keys) < ItemWeights.min_copy_share * len(keys):
                 yield group
             seen.update(keys)
 
     def _is_item(self, item: ListItem, targets: list[str]) -> bool:
         """Whether a member of the series is no advertisement, heading or pager that has its class."""
-        if self._series.tag == "tr" or len(self._usual) < 2:
+        if self._features["table"] or len(self._usual) < 2:
             return True
         shared = self._shared_parts(item)
         if shared >= ItemWeights.min_twin_likeness:

@@ -32,8 +32,7 @@ class MarkupList(ItemList):
 
     @cached_property
     def heading(self) -> str | None:
-        title = self.page.title if self.is_main else None
-        return list_heading(self.page, self.members) or (self.page.tree.text_of(title) if title else None)
+        return list_heading(self.page, self.members, is_main=self.is_main)
 
     @cached_property
     def items(self) -> list[Record]:

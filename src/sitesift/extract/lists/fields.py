@@ -1,6 +1,7 @@
 """Turn the items of a list into records: a title, a URL, a price and a date, and the rest under names."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import filterfalse
 from typing import TypeAlias
 
 from sitesift.extract.extractor import unused_name
@@ -8,12 +9,14 @@ from sitesift.extract.lists.cells import TextCell
 from sitesift.extract.lists.columns import CellColumn
 from sitesift.extract.lists.headings import group_headings
 from sitesift.extract.lists.model import ROLES
+from sitesift.extract.lists.naming import meanings_of
 from sitesift.extract.lists.page import ListItem, ListPage
 from sitesift.extract.lists.prices import prices_of
 from sitesift.extract.lists.sheet import CellSheet
-from sitesift.extract.lists.titles import targets_of, titles_of
+from sitesift.extract.lists.titles import targets_of, title_texts, titles_of
 from sitesift.extract.lists.values import is_date
 from sitesift.extract.lists.weights import ItemWeights
+from sitesift.lexicon.values import find_prices
 from sitesift.model.changes import Record, Value
 
 Values: TypeAlias = list[Value]  # One field, for each item.
@@ -28,12 +31,13 @@ def read_items(page: ListPage, items: Sequence[ListItem]) -> list[Record]:
 
 def _fields(sheet: CellSheet) -> dict[str, Values]:
     """The fields that most items have come first. The last are other views of what is there already."""
-    titles, dates = titles_of(sheet), _dates(sheet)
+    titles = titles_of(sheet)
+    dates = [None if date is title else date for date, title in zip(_dates(sheet), titles, strict=True)]
     prices, old_prices = zip(*prices_of(sheet), strict=True)
     groups: Values = list(group_headings(sheet.page, sheet.items))
     is_grouped_by_date = not any(dates) and all(is_date(str(text)) for text in set(groups) if text)
     roles = (
-        _texts(titles),
+        title_texts(sheet, titles),
         _urls(sheet, titles),
         _texts(prices),
         groups if is_grouped_by_date else _texts(dates),
@@ -45,13 +49,22 @@ def _fields(sheet: CellSheet) -> dict[str, Values]:
         *_others(sheet, sheet.primary, used),
         ("section", groups, False),
         ("image", _images(sheet), False),
-        *_others(sheet, sheet.secondary, used, "_part" if sheet.is_table else "_line"),
+        *_others(
+            sheet,
+            list(filterfalse(_joins_prices, sheet.secondary)),
+            used,
+            "_part" if sheet.is_table else "_line",
+        ),
         ("amount", [(cell and cell.amount) or None for cell in prices], False),
     )
     for name, values, is_headed in others:
         if any(values) and (is_headed or not any(_repeats(values, each) for each in fields.values())):
             fields[unused_name(name, {*fields, *ROLES})] = values
     return fields
+
+
+def _joins_prices(column: CellColumn) -> bool:
+    return sum(1 for _ in find_prices(column.first.text)) > 1
 
 
 def _repeats(values: Values, known: Values) -> bool:
@@ -97,13 +110,18 @@ def _others(
 
 
 def _is_informative(column: CellColumn, items: int) -> bool:
-    """Whether it is more than a button, a word that every item says, or a price said again."""
+    """Whether it is more than a button, a word that every item says, or prices said again."""
     count, path = len(column.cells), column.first.path
+    if column.kind == "price" and path.is_unseen:
+        return False
     if count > 1 and round(column.variety * count) == 1:
-        is_wording = path.is_control or path.is_unseen or path.tag == "a"
-        is_named = bool(column.meanings or column.first.label) or column.kind != "words"
-        return not is_wording and (is_named or count < items)
-    return not (column.kind == "price" if path.is_unseen else path.is_control and column.kind == "words")
+        is_wording = path.is_control or path.is_unseen or column.first.text.islower()
+        is_named = (
+            bool(column.name in meanings_of(path.names) or column.first.label) or column.kind != "words"
+        )
+        is_badge = count < ItemWeights.max_badge_share * items and path.tag != "a"
+        return not is_wording and (is_named or is_badge)
+    return not (path.is_control and column.kind == "words")
 
 
 def _values(column: CellColumn, count: int) -> Values:

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
-from sitesift.document.tree import Node, common_ancestor
+from sitesift.document.tree import BREAK, Node, common_ancestor
 from sitesift.extract.lists.page import ListItem, ListPage, classes_of
 from sitesift.extract.lists.zones import Zone
 
@@ -43,17 +43,27 @@ def is_under_other_items(page: ListPage, node: Node) -> bool:
     return heading_over(page, node) in page.headings_of_other_items
 
 
-def list_heading(page: ListPage, items: Sequence[ListItem]) -> str | None:
-    """What a person would call the list."""
+def list_heading(page: ListPage, items: Sequence[ListItem], *, is_main: bool) -> str | None:
+    """What a person would call the list. A main list is what its page is called."""
     table = next((node for node in items[0].head.lineage() if node.tag == "table"), None)
     if table and (caption := table.children[0]).tag == "caption" and caption.has_text:
         return page.tree.text_of(caption)
-    is_grouped = any(group_headings(page, items))
     heading = heading_over(page, items[0].head)
-    if is_grouped and heading:
+    if heading and any(group_headings(page, items)):
         whole = common_ancestor(items[0].head, items[-1].head)
-        heading = heading_over(page, whole if whole.start <= heading.start else heading) or page.title
-    return page.tree.text_of(heading) if heading else None
+        heading = heading_over(page, whole if whole.start <= heading.start else heading)
+    if is_main and page.title and not page.zones.of(page.title) & Zone.MENU:
+        heading = page.title
+    elif is_main and not heading:
+        heading = page.title or next(iter(page.tree.select("head > title")), None)
+    return _first_line(page, heading) if heading and heading.has_text else None
+
+
+def _first_line(page: ListPage, heading: Node) -> str:
+    """Some headings hold a whole toolbar."""
+    breaks = (at for at in range(heading.start + 1, heading.end) if page.tree.text_runs[at].gap == BREAK)
+    end = next(breaks, heading.end) if page.length(heading) > MAX_HEADING_LENGTH else heading.end
+    return page.tree.text(heading.start, end)
 
 
 def group_headings(page: ListPage, items: Sequence[ListItem]) -> list[str | None]:

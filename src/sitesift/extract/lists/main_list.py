@@ -2,20 +2,34 @@
 
 import re
 from math import log, log1p
+from urllib.parse import urlsplit
 
 from sitesift import lexicon
+from sitesift.document.html.vocabulary import names_in
 from sitesift.extract.lists.headings import is_under_other_items
 from sitesift.extract.lists.page import ListItem, ListPage
 from sitesift.extract.lists.ranking import Features, weighted_sum
 from sitesift.extract.lists.series import Series
+from sitesift.extract.lists.values import may_be_price
 from sitesift.extract.lists.weights import MainListWeights, RankingWeights
 from sitesift.extract.lists.zones import Zone
 
 _PROSE_LENGTH = 120
 _MAX_COUNT = 30  # More items than this make a list no likelier to be the main one.
-_SHARED_FEATURES = ("links", "prices", "dates", "images", "table", "long", "in_article", "headed", "parts")
+_SHARED_FEATURES = sorted(
+    names_in(
+        "links prices dates images table long in_article headed parts paragraphs regular carousel named headlines"
+        " many_links many_headings"
+    )
+)
 _NEAR = 40  # Text runs.
 _COUNTED = r"\d\+?(?: \w+)? <list.results>\b|\d ?[-–] ?\d+ \w+ \d"
+_LONG_SLUG = 6
+_SHORT_TITLE = 20
+_WORD = re.compile(r"[^\W\d_]+")
+_INDEX_CLASSES = names_in("archive blog category collection listing results search")
+_PRICE_LENGTH = 14
+_BUYING = "[name=add-to-cart], [name=add], [name=quantity], [name=qty], [id*=add-to-cart], [id*=addToCart]"
 _FRAME = "head, nav, footer, body > header, select"
 _PAGED = (
     "[rel~=next], [class*=pagina], [class*=pager], [class*=load-more], select[name*=sort], [class*=sort-by]"
@@ -41,6 +55,7 @@ def evidence(page: ListPage, series: Series, features: Features) -> Features:
     share = inside / (inside + sum(lengths))
     near = [text for text in page.texts[: items[0].start][-_NEAR:] if len(text) < _PROSE_LENGTH]
     start = page.title.end if page.title else items[0].start
+    after_title = range(start, min(start + _NEAR, items[0].start))
     declared = _declared_types(page)
     return {
         "bias": 1.0,
@@ -55,8 +70,30 @@ def evidence(page: ListPage, series: Series, features: Features) -> Features:
         "apart": float(bool(series.zones & Zone.APART)),
         "other_items": float(is_under_other_items(page, items[0].head)),
         "paged": float(page.source.dom.select_one(_PAGED) is not None),
+        "code": log1p(len(page.source.dom.select("pre"))),
+        "price_before": float(
+            any(may_be_price(page.texts[at]) for at in after_title if 0 < lengths[at] <= _PRICE_LENGTH)
+        ),
+        "one_offer": float(len(page.source.dom.select(_BUYING)) in range(1, len(items) // 2 + 1)),
+        **_of_names(page),
         **{name: features[name] for name in _SHARED_FEATURES},
         **{name: float(not types.isdisjoint(declared)) for name, types in _DECLARED.items()},
+    }
+
+
+def _of_names(page: ListPage) -> Features:
+    """What the page's address, its heading and the classes of its body say that it is."""
+    path = urlsplit(page.base).path.lower().rstrip("/")
+    body = page.source.dom.select_one("body")
+    classes = set(_WORD.findall((body.attr("class") or "").lower())) if body else set()
+    title = page.tree.text_of(page.title) if page.title else ""
+    words = {*_WORD.findall(path), *_WORD.findall(title.lower())[:2]}
+    return {
+        "index_address": float(not words.isdisjoint(lexicon.words("list.index"))),
+        "slug": log1p(min(path.rpartition("/")[2].count("-"), _LONG_SLUG)),
+        "title_length": log1p(len(title) / _SHORT_TITLE),
+        "index_class": float(not classes.isdisjoint(_INDEX_CLASSES) and "single" not in classes),
+        "single_class": float("single" in classes),
     }
 
 

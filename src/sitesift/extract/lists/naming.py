@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 
 from sitesift import lexicon
 from sitesift.document.html.visibility import hyphenated
-from sitesift.extract.lists.values import is_time_of_day
+from sitesift.extract.lists.values import RATING, is_time_of_day
 
 _WORDY = ("words", "sentence")
 _FIGURES = ("number", "words")
@@ -15,21 +15,21 @@ _KINDS = {
     "price": ("price", "number"),
     "date": ("date", "number"),
     **dict.fromkeys(("salary", "discount"), ("price", *_FIGURES)),
-    **dict.fromkeys(("time", "year", "rank", "phone"), ("number",)),
-    **dict.fromkeys(("rating", "reviews", "comments", "count", "size", "duration"), _FIGURES),
+    **dict.fromkeys(("time", "year", "rank", "phone", "size", "duration"), ("number",)),
+    **dict.fromkeys(("rating", "reviews", "comments", "count"), _FIGURES),
     **dict.fromkeys(("code", "address", "location", "stock", "details"), ("number", *_WORDY)),
 }
 _OF_KINDS = {"price": "price", "date": "date", "number": "number", "sentence": "summary", "words": "text"}
 _WORD = re.compile("[a-z]+")
 _PLAIN_CLASS = re.compile("[a-z]+(?:-+[a-z]+)*")  # Not generated, and with no size or breakpoint in it.
 _UTILITY = re.compile(r":|^(?:text|bg|font|place)-|(?:^|-)(?:size|colou?r)-")
+_GENERATED = re.compile(r"[A-Z](?![a-z]{2})|\d")
 _VOWELS = re.compile("[aeiouy]")
 _MIN_WORD_LENGTH = 4
 _LABEL = re.compile(r"([^\W\d][^:：\d]{1,28})[:：] ?(?!//)")
 _UNIT = re.compile(
     r"(?!\d{4,5} [A-Z])\(?\d[\d.,'’ ]*[kK+]? ?([^\W\d][^\d()]{1,20})\)?$"
 )  # No postcode's town.
-_RATING = re.compile(r"(?:^|\s)[0-5](?:[.,]\d+)? ?(?:/|(?:[^\W\d]+ ){1,2}) ?5\b")
 _YEAR = re.compile(r"\(?(?:19|20)\d\d\)?")
 
 
@@ -41,14 +41,14 @@ def name_of(sample: Sequence[str], kind: str, classes: Sequence[str], label: str
         return "time"
     if kind == "number" and (unit := _shared(_UNIT, sample)):
         return _as_key(unit)
-    if all(map(_RATING.search, sample)) and len(set(sample)) > 1:
+    if all(map(RATING.search, sample)) and len(set(sample)) > 1:
         return "rating"
     if all(map(_YEAR.fullmatch, sample)):
         return "year"
-    for names in classes:
+    for number, names in enumerate(filter(None, classes)):
         if name := next((each for each in meanings_of(names) if kind in _KINDS.get(each, _WORDY)), ""):
             return name
-        if kind in _FIGURES and not meanings_of(names) and (word := next(_own_words(names), "")):
+        if kind in _FIGURES and not (number or meanings_of(names)) and (word := next(_own_words(names), "")):
             return word
     return _OF_KINDS[kind]
 
@@ -70,7 +70,7 @@ def _own_parts(names: str) -> Iterator[str]:
 
 def _own_words(names: str) -> Iterator[str]:
     """The site's own word for a value, such as `dealer` of `car-dealer`."""
-    for part in _own_parts(names):
+    for part in _own_parts(" ".join(name for name in names.split() if not _GENERATED.search(name))):
         words = part.split("-")
         if _PLAIN_CLASS.fullmatch(part) and _words("of_looks").isdisjoint(words) and min(map(len, words)) > 1:
             telling = (word for word in reversed(words) if word not in _words("of_anything"))

@@ -57,6 +57,13 @@ class ListPage:
         starts = self._heading_starts
         return bisect_left(starts, item.end) - bisect_left(starts, item.start)
 
+    def has_headline(self, item: ListItem) -> bool:
+        """Whether its only heading is a link. That of a section mostly is not."""
+        if self.count_headings(item) != 1:
+            return False
+        heading = self.headings[bisect_left(self._heading_starts, item.start)]
+        return heading.contains("a") or heading.is_within("a")
+
     def length(self, part: Node | ListItem) -> int:
         """In characters."""
         return self._offsets[part.end] - self._offsets[part.start]
@@ -72,7 +79,7 @@ class ListPage:
 
     def url(self, target: str) -> str:
         """The target as an absolute URL. It stays as it is if a saved page does not say where it is from."""
-        return without_credentials(absolute_url(self._base, target) or target)
+        return without_credentials(absolute_url(self.base, target) or target)
 
     @cached_property
     def headings(self) -> list[Node]:
@@ -101,7 +108,7 @@ class ListPage:
         return [node.start for node in self.headings]
 
     @cached_property
-    def _base(self) -> str:
+    def base(self) -> str:
         return web_base_of(self.source.dom, self.source.page.address)
 
 

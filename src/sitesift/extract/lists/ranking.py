@@ -48,10 +48,12 @@ def ranked(page: ListPage, found: Sequence[Series]) -> list[tuple[Series, Featur
     largest = sorted(found, key=lambda series: -bulks[series])[:MAX_CANDIDATES]
     candidates = [each for each in largest if _MAX_BULK_RATIO * bulks[each] >= bulks[largest[0]]]
     measured = [(series, _features(page, series)) for series in candidates]
-    lists = [series for series, features in measured if min(features["links"], features["regular"]) > 0.5]
+    for series, features in measured:
+        is_bare = not any(features[name] > 0.5 for name in ("headings", "images"))
+        features["in_items"] = float(is_bare and any(_is_within_items(series, *each) for each in measured))
+    lists = [each for each, said in measured if said["links"] > 0.5 and not said["in_items"]]
     for series, features in measured:
         features["holds_list"] = _held(page, series, lists)
-        features["in_items"] = float(any(_is_within_items(series, other) for other in candidates))
     return sorted(measured, key=lambda each: -weighted_sum(RankingWeights, each[1]))
 
 
@@ -112,10 +114,11 @@ def _held(page: ListPage, series: Series, lists: Sequence[Series]) -> float:
     return min(sum(inner) / sum(map(page.length, series.items)), 1.0)
 
 
-def _is_within_items(series: Series, outer: Series) -> bool:
+def _is_within_items(series: Series, outer: Series, features: Features) -> bool:
     """Whether most items of a long series hold a few of these each, as a card holds its lines."""
     count = len(outer.items)
-    if count < _SAMPLE_SIZE or not count <= 2 * len(series.groups) or len(series.items) > _FEW_PARTS * count:
+    is_few = len(series.items) <= _FEW_PARTS * count or features["headlines"] > 0.5
+    if count < _SAMPLE_SIZE or count > 2 * len(series.groups) or not is_few:
         return False
     is_below = series.items[0].head.path.startswith(f"{outer.items[0].head.path}/")
     return (
@@ -158,6 +161,7 @@ def _of_markup(page: ListPage, sample: Sequence[ListItem], following: Sequence[L
         "links": sum(map(bool, own)) / count,
         "many_links": log1p(max(sum(own) / count - 1, 0)),
         "headings": sum(map(bool, headings)) / count,
+        "headlines": sum(page.has_headline(item) for item in sample) / count,
         "many_headings": log1p(max(sum(headings) / count - 1, 0)),
         "images": sum(bool(item.elements("img")) for item in sample) / count,
         "choices": sum(any(map(_is_choice, item.elements("input"))) for item in sample) / count,

@@ -6,6 +6,7 @@ from itertools import islice, pairwise
 from math import log, log1p
 
 from sitesift.document.html.vocabulary import HEADINGS
+from sitesift.document.text import normalise
 from sitesift.document.tree import BREAK, Node
 from sitesift.extract.lists.cells import TextCell
 from sitesift.extract.lists.columns import CellColumn
@@ -13,9 +14,11 @@ from sitesift.extract.lists.naming import meanings_of
 from sitesift.extract.lists.page import target_of
 from sitesift.extract.lists.sheet import CellSheet
 from sitesift.extract.lists.weights import ItemWeights
+from sitesift.model.changes import Value
 
 _HEADLINE_LENGTH = 40
 _MAX_LINE_DEPTH = 4
+_DESCRIPTIONS = (("a", "title"), ("img", "alt"), ("a", "aria-label"))
 _TITLE_NAMES = frozenset({"title", "name"})
 _BESIDE_TITLES = frozenset({"kicker", "badge", "category", "date", "time", "subtitle", "comments", "rank"})
 # A link that hands a URL to another site, or to an app.
@@ -101,6 +104,21 @@ def _goes_with_title(sheet: CellSheet, cell: TextCell, later: TextCell, line: No
         return False
     is_badge = column and cell.path.names and 2 * len(column.cells) < len(sheet.items) and column.variety < 1
     return not is_badge and _BESIDE_TITLES.isdisjoint(meanings_of(cell.path.names))
+
+
+def title_texts(sheet: CellSheet, titles: list[TextCell | None]) -> list[Value]:
+    """Where a title is missing, is cut short or says only "Details", a picture or a link may have it."""
+    texts = [cell.text if cell else "" for cell in titles]
+    is_wording = len(texts) > 2 and len(set(texts)) == 1
+    found: list[Value] = []
+    for item, text in zip(sheet.items, texts, strict=True):
+        start = "" if is_wording else text.removesuffix("...").removesuffix("…").rstrip()
+        if start != text or not text:
+            said = (each.attr(name) for tag, name in _DESCRIPTIONS for each in item.elements(tag))
+            fuller = (each for each in map(normalise, filter(None, said)) if each.startswith(start))
+            text = next((each for each in fuller if len(each) > len(start)), text)
+        found.append(text or None)
+    return found if any(texts) or 2 * len(set(found)) > len(found) else []
 
 
 def targets_of(sheet: CellSheet, titles: list[TextCell | None]) -> list[str]:

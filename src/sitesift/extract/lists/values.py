@@ -9,17 +9,22 @@ from sitesift.lexicon.folding import fold
 from sitesift.lexicon.values import find_prices, parse_date
 
 _MAX_DATE_LENGTH = 60
-_MAX_OTHER_WORDS = 3  # Beside a date, as in "Posted on" or a time zone.
+_MAX_OTHER_WORDS = 2  # Beside a date, as in "Posted on" or a time zone.
 _MAX_UNIT_LENGTH = 16
 _MAX_DAY_LENGTH = 12
 _SENTENCE_LENGTH = 90
+_IN_DATES = ("month", "weekday", "period", "unit", "short_unit", "day", "particle")
+RATING = re.compile(
+    r"(?:^|\s)(?:[0-5][.,]\d+ ?/ ?|[0-5](?:[.,]\d+)? (?:[^\W\d]+ ){1,3})5(?![\w:.]| ?[ap]m)", re.I
+)
 _DIGIT = re.compile(r"\d")
 _WORD = re.compile(r"[^\W\d]+")
 _IN_FIGURES = re.compile(
-    r"(?<![\d.,/-])(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?([-/.])\d\d?\1(?:\d\d){1,2}|[0-3]?\d\.[01]?\d\.)(?![\d,])"
+    r"(?<![\d.,/-])(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?([-/.])\d\d?\1(?:\d\d){1,2}|[0-3]\d\.[01]\d\.)(?![\d,])"
     r"|\d[月월] ?\d\d?[日일]"
 )
 _TIME_OF_DAY = re.compile(r"(?<![\d:])[0-2]?\d(?::[0-5]\d(?!\d)| ?[ap]\.?m\b)", re.IGNORECASE)
+_ORDINAL = re.compile(r"\d(?:st|nd|rd|th|er)\b")
 _NUMBERS = re.compile(r"\d+")
 
 
@@ -35,8 +40,8 @@ def is_date(text: str) -> bool:
         return False
     if not _DIGIT.search(text):
         return len(text) <= _MAX_DAY_LENGTH and fold(text) in _words_of("day")
-    words = _WORD.findall(fold(text))
-    if sum(word not in _words_of("month", "weekday", "period", "unit") for word in words) > _MAX_OTHER_WORDS:
+    words = _WORD.findall(_ORDINAL.sub("0", fold(text)))
+    if RATING.search(text) or sum(word not in _words_of(*_IN_DATES) for word in words) > _MAX_OTHER_WORDS:
         return False
     if _IN_FIGURES.search(text):
         return True
