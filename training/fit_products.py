@@ -24,7 +24,9 @@ from publicsuffixlist import PublicSuffixList
 
 from sitesift.document.parsed import ParsedPage
 from sitesift.extract.products.page_type import page_features
+from sitesift.extract.products.pricing import find_pricing
 from sitesift.extract.products.reader import ProductReader
+from sitesift.extract.products.sources import ProductSources
 from sitesift.extract.products.stock import UNAVAILABLE
 from sitesift.extract.products.weights import Features, ProductWeights, weigh
 from sitesift.model.pages import Page
@@ -40,10 +42,13 @@ SUFFIXES = PublicSuffixList()
 class ProductExample:
     """A page with the right answers. Each is None or empty where it is not known."""
 
-    reader: ProductReader
+    sources: ProductSources
     prices: set[Decimal | None] = field(default_factory=set)
     is_available: bool | None = None
     skus: set[str] | None = None
+
+    def read(self) -> ProductReader:
+        return ProductReader(self.sources, find_pricing(self.sources, ANY_DAY))
 
 
 def labelled_pages(folder: Path) -> Iterator[tuple[str, ParsedPage, dict[str, Any] | None]]:
@@ -60,53 +65,53 @@ def labelled_pages(folder: Path) -> Iterator[tuple[str, ParsedPage, dict[str, An
             )
 
 
-def without_data(page: ParsedPage) -> ProductReader:
-    reader = ProductReader(page, ANY_DAY)
-    reader.stated, reader.in_scripts = [], None
-    return reader
+def without_data(page: ParsedPage) -> ProductSources:
+    sources = ProductSources(page)
+    sources.stated, sources.in_scripts = [], None
+    return sources
 
 
 def examples_of(page: ParsedPage, known: dict[str, Any]) -> Iterator[ProductExample]:
-    reader = ProductReader(page, ANY_DAY)
-    pricing = reader.pricing()
+    sources = ProductSources(page)
+    pricing = find_pricing(sources, ANY_DAY)
     prices: set[Decimal | None] = set(map(Decimal, known.get("price") or ()))
     is_available = "InStock" in known["availability"] if known.get("availability") else None
     skus = set(known["sku"] or ()) if "sku" in known else None
-    yield ProductExample(reader, prices, is_available, skus)
+    yield ProductExample(sources, prices, is_available, skus)
     if not prices and pricing.shown and pricing.shown.is_price_of(pricing.offer):
         prices = {pricing.amount}
     if is_available is None and pricing.offer.stock:
         is_available = pricing.offer.stock not in UNAVAILABLE
-    if reader.stated:
+    if sources.stated:
         yield ProductExample(without_data(page), prices, is_available, skus)
 
 
 def withdrawn(example: ProductExample) -> ProductExample:
     """The page as it would be without its price and its buy button."""
-    reader = without_data(example.reader.page)
-    if shown := reader.shown:
+    sources = without_data(example.sources.page)
+    if shown := sources.shown:
         places = [each.index for each in shown.amounts if each.value in example.prices]
         beside = [
             each for each in shown.amounts if any(shown.area.are_close(each.index, at) for at in places)
         ]
         shown.amounts, shown.buttons = [each for each in shown.amounts if each not in beside], []
-    return ProductExample(reader, {None})
+    return ProductExample(sources, {None})
 
 
 def price_is_right(example: ProductExample) -> bool | None:
-    return example.reader.pricing().amount in example.prices if example.prices else None
+    return example.read().price in example.prices if example.prices else None
 
 
 def stock_is_right(example: ProductExample) -> bool | None:
     """A product counts as available unless it is known not to be."""
-    stock = example.reader.stock(example.reader.pricing())
+    stock = example.read().stock()
     return None if example.is_available is None else (stock not in UNAVAILABLE) == example.is_available
 
 
 def sku_is_right(example: ProductExample) -> bool | None:
     if example.skus is None:
         return None
-    return example.reader.sku(example.reader.pricing()) in (example.skus or {""})
+    return example.read().sku() in (example.skus or {""})
 
 
 def names_with(*prefixes: str) -> list[str]:
@@ -128,7 +133,10 @@ def fit_part(
         names=names_with(prefix),
         rounds=2,
     )
-    search.run([site for site in known if known[site]], write=write)
+    sites = [site for site in known if known[site]]
+    search.run(sites, write=write)
+    for name, value in search.fit(sites).items():  # The next part starts from these.
+        setattr(ProductWeights, name, value)
 
 
 def fit_page_type(pages: dict[str, list[tuple[Features | None, bool]]], *, write: bool) -> None:
@@ -167,13 +175,13 @@ def main(arguments: list[str] | None = None) -> None:
     pages: dict[str, list[tuple[Features | None, bool]]] = defaultdict(list)
     for site, page, known in labelled_pages(args.folder):
         if args.only in (None, "page"):
-            pages[site].append((page_features(ProductReader(page, ANY_DAY)), known is not None))
+            pages[site].append((page_features(ProductSources(page)), known is not None))
             if known is not None and known.get("price"):
                 pages[site].append((page_features(without_data(page)), True))
         if known is not None and args.only != "page":
             examples[site] += examples_of(page, known)
     with_withdrawn = {
-        site: found + [withdrawn(each) for each in found if each.prices and not each.reader.stated]
+        site: found + [withdrawn(each) for each in found if each.prices and not each.sources.stated]
         for site, found in examples.items()
     }
     parts = {

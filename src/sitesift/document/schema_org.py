@@ -4,22 +4,28 @@ import html
 import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 from sitesift.document.html.vocabulary import INLINE
 from sitesift.document.text import normalise
 
 _MAX_DEPTH = 12  # The deepest real price, of a variant of a product group in a graph, is at 7.
+_MAX_ITEMS = 1_000
+_MAX_VALUES_REFERRED_TO = 50_000
 _LEADS_TO_THE_SUBJECT = ("graph", "mainentity", "about", "object", "itemreviewed")
+# The ends of the names of these types, and of their subtypes.
+ARTICLE_TYPE = re.compile(r"(?:article|blogposting|\breport)\b")
+EVENT_TYPE = re.compile(r"(?<!broadcast)(?<!publication)(?:event|festival|hackathon)\b")
 _TAG = re.compile(r"</?([a-zA-Z]\w*+)[^<>]*+>")
 
 
 class SchemaItem:
     """A thing with properties. Their names are asked for in lower case, with no vocabulary before them."""
 
-    def __init__(self, properties: Mapping[str, Any], by_id: Mapping[str, "SchemaItem"]) -> None:
+    def __init__(self, properties: Mapping[str, Any], graph: "_ItemGraph") -> None:
         self._properties = {_local_name(name): value for name, value in properties.items()}
-        self._by_id = by_id
+        self._graph = graph
 
     def __contains__(self, name: str) -> bool:
         return name in self._properties
@@ -57,25 +63,40 @@ class SchemaItem:
         return next((one_line(value) for value in values if isinstance(value, str)), "")
 
     def _resolved(self, properties: Mapping[str, Any]) -> "SchemaItem":
-        item = SchemaItem(properties, self._by_id)
-        if known := self._by_id.get(item._own_text(("id",))):
+        item = SchemaItem(properties, self._graph)
+        if known := self._graph.follow(item._own_text(("id",))):
             item._properties = known._properties | item._properties
         return item
 
 
+class _ItemGraph:
+    """The items of one syntax by their ids. References may form loops, so only so many are followed."""
+
+    def __init__(self) -> None:
+        self.by_id: dict[str, SchemaItem] = {}
+        self._values_left = _MAX_VALUES_REFERRED_TO
+
+    def follow(self, reference: str) -> SchemaItem | None:
+        if item := self.by_id.get(reference):
+            self._values_left -= sum(
+                len(each) if isinstance(each, list) else 1 for each in item._properties.values()
+            )
+        return item if self._values_left > 0 else None
+
+
 def top_items(data: list[Any]) -> list[SchemaItem]:
     """The items that one syntax states at its top, and those that they say the page is about."""
-    by_id: dict[str, SchemaItem] = {}
+    graph = _ItemGraph()
 
     def with_subjects(value: object, depth: int) -> Iterator[SchemaItem]:
         for properties in _flattened(value) if depth <= _MAX_DEPTH else ():
             if not isinstance(properties, str):
-                yield (item := SchemaItem(properties, by_id))
+                yield (item := SchemaItem(properties, graph))
                 for name in _LEADS_TO_THE_SUBJECT:
                     yield from with_subjects(item._properties.get(name), depth + 1)
 
-    items = list(with_subjects(data, 0))
-    by_id |= {item.text("id"): item for item in items if item.text("id") and len(item._properties) > 2}
+    items = list(islice(with_subjects(data, 0), _MAX_ITEMS))
+    graph.by_id = {item.text("id"): item for item in items if item.text("id") and len(item._properties) > 2}
     return items
 
 

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from sitesift.document.page_url import resolved_url
 from sitesift.document.parsed import ParsedPage
-from sitesift.document.schema_org import SchemaItem, one_line, without_tags
+from sitesift.document.schema_org import ARTICLE_TYPE, EVENT_TYPE, SchemaItem, one_line, without_tags
 
 Entity: TypeAlias = dict[str, str | list[str] | None]
 _Values: TypeAlias = dict[str, str | list[str]]
@@ -32,7 +32,7 @@ def read_entities(page: ParsedPage) -> list[Entity]:
 def _entity(item: SchemaItem, page: ParsedPage) -> Entity | None:
     types = " ".join(item.types)
     for name, (pattern, read) in _TYPES.items():
-        if re.search(pattern, types) and (title := item.text("headline", "title", "name")):
+        if pattern.search(types) and (title := item.text("headline", "title", "name")):
             values: _Values = {
                 "type": name,
                 "title": item.text("name") or title if name == "recipe" else title,
@@ -118,12 +118,11 @@ def _job(item: SchemaItem) -> _Values:
     }
 
 
-# With the ends of the names of their schema.org types, and of those types' subtypes.
-_TYPES: dict[str, tuple[str, Callable[[SchemaItem], _Values]]] = {
-    "recipe": (r"\brecipe\b", _recipe),
-    "job": (r"\bjobposting\b", _job),
-    "event": (r"(?<!broadcast)(?<!publication)(?:event|festival|hackathon)\b", _event),
-    "article": (r"(?:article|blogposting|\breport)\b", _article),
+_TYPES: dict[str, tuple[re.Pattern[str], Callable[[SchemaItem], _Values]]] = {
+    "recipe": (re.compile(r"\brecipe\b"), _recipe),
+    "job": (re.compile(r"\bjobposting\b"), _job),
+    "event": (EVENT_TYPE, _event),
+    "article": (ARTICLE_TYPE, _article),
 }
 
 

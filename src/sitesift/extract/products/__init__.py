@@ -4,7 +4,9 @@ from decimal import Decimal
 
 from sitesift.document.parsed import ParsedPage
 from sitesift.extract.products.page_type import is_product_page
-from sitesift.extract.products.reader import Pricing, ProductReader
+from sitesift.extract.products.pricing import find_pricing
+from sitesift.extract.products.reader import ProductReader
+from sitesift.extract.products.sources import ProductSources
 from sitesift.model.changes import OFFER_FIELDS, Record
 from sitesift.model.times import Clock, now
 
@@ -13,33 +15,33 @@ PRODUCT_FIELDS = ("name", "price", "currency", "stock", "sku", "list_price", "br
 
 def read_product(page: ParsedPage, clock: Clock = now) -> dict[str, str | None] | None:
     """The `PRODUCT_FIELDS` of a page that is about one product. What is not found is None."""
-    reader = ProductReader(page, clock().date())
-    return product_of(reader) if is_product_page(reader) else None
-
-
-def find_offer(page: ParsedPage, clock: Clock = now) -> Record:
-    """The `OFFER_FIELDS` of a page that the user says is a product's."""
-    reader = ProductReader(page, clock().date())
-    return dict(_offer_of(reader, reader.pricing()))
-
-
-def product_of(reader: ProductReader) -> dict[str, str | None]:
-    pricing = reader.pricing()
-    found = _offer_of(reader, pricing) | {
-        "name": reader.name(pricing),
-        "sku": reader.sku(pricing),
-        "list_price": _spelled(reader.list_price(pricing)),
+    if not is_product_page(sources := ProductSources(page)):
+        return None
+    reader = _reader(sources, clock)
+    found = _offer_of(reader) | {
+        "name": reader.name(),
+        "sku": reader.sku(),
+        "list_price": _spelled(reader.list_price()),
         "brand": reader.brand(),
-        "gtin": reader.gtin(pricing),
-        "image": reader.image(pricing),
+        "gtin": reader.gtin(),
+        "image": reader.image(),
     }
     return {name: found[name] or None for name in PRODUCT_FIELDS}
 
 
-def _offer_of(reader: ProductReader, pricing: Pricing) -> dict[str, str | None]:
+def find_offer(page: ParsedPage, clock: Clock = now) -> Record:
+    """The `OFFER_FIELDS` of a page that the user says is a product's."""
+    return dict(_offer_of(_reader(ProductSources(page), clock)))
+
+
+def _reader(sources: ProductSources, clock: Clock) -> ProductReader:
+    return ProductReader(sources, find_pricing(sources, clock().date()))
+
+
+def _offer_of(reader: ProductReader) -> dict[str, str | None]:
     """Spelled one way, so that metadata and visible text give equal values."""
-    stock = reader.stock(pricing)
-    values = _spelled(pricing.amount), reader.currency(pricing) or None, stock.value if stock else None
+    stock = reader.stock()
+    values = _spelled(reader.price), reader.currency() or None, stock.value if stock else None
     return dict(zip(OFFER_FIELDS, values, strict=True))
 
 

@@ -20,7 +20,10 @@ _OTHER_REGION = re.compile(
     r"|mini.?(?:cart|basket)|(?:cart|basket).(?:total|drawer|summary|preview)"
 )
 _CONTROLS = "select, textarea, dialog"  # Their text is about something that has not been chosen or opened.
+CHOICE = "label, [role=option], [role=radio]"  # One size or colour.
 _LINK = "a[href]:not([href^='#'], [href^='javascript:' i], [href=''])"
+# The text runs of a sign, a whole number, a decimal mark and cents, between bars.
+_SPLIT_PRICE = re.compile(r"(?:\D{1,3}\|)?\d[\d., ]*(?<![.,]\d\d)(?:\|[.,])?(?:\|[.,]?\d\d)?(?:\|?\D{1,3})?")
 _NAMING_ATTRIBUTES = ("class", "id", "itemprop", "data-testid", "data-test", "data-price-type")
 
 MAX_LINE_LENGTH = 160  # An amount or a stock word in a longer text is part of a description.
@@ -106,9 +109,9 @@ class ProductArea:
     def is_in_name(self, index: int) -> bool:
         return self.name.start <= index < self.name.end
 
-    def are_close(self, first: int, second: int) -> bool:
-        """Whether two text runs stand as near each other as the two prices of a sale."""
-        return abs(self._place(first) - self._place(second)) <= _MAX_RUNS_APART
+    def are_close(self, first: int, second: int, limit: int = _MAX_RUNS_APART) -> bool:
+        """By default, whether two text runs stand as near each other as the two prices of a sale."""
+        return abs(self._place(first) - self._place(second)) <= limit
 
     def has_cards_before(self, index: int | None) -> bool:
         """Whether the first price after the name is that of a card, and not the one at this index."""
@@ -163,6 +166,8 @@ class ProductArea:
     def _runs_on(self, before: int, index: int) -> bool:
         first, second = self.tree.text_runs[before], self.tree.text_runs[index]
         if second.gap != BREAK and _block_of(first.node) is _block_of(second.node):
+            return True
+        if first.text[-1].isdigit() and re.fullmatch(r"[.,]\d\d", second.text):
             return True
         # Style sheets put blocks side by side, as for the sign, the whole number and the cents.
         parent = _block_of(second.node).parent
@@ -231,12 +236,7 @@ def _is_split_price(tree: PageTree, node: Node) -> bool:
     if not 1 < node.size <= 4:
         return False
     texts = [text_run.text for text_run in tree.text_runs_of(node)]
-    return bool(
-        re.fullmatch(
-            r"(?:\D{1,3}\|)?\d[\d., ]*(?<![.,]\d\d)(?:\|[.,])?(?:\|[.,]?\d\d)?(?:\|?\D{1,3})?",
-            "|".join(texts),
-        )
-    )
+    return bool(_SPLIT_PRICE.fullmatch("|".join(texts)))
 
 
 def _block_of(node: Node) -> Node:

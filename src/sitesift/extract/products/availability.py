@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sitesift import lexicon
 from sitesift.document.tree import Node
-from sitesift.extract.products.area import ProductArea
+from sitesift.extract.products.area import CHOICE, ProductArea
 from sitesift.extract.products.stock import UNAVAILABLE, Stock, find_stock_phrase
 from sitesift.extract.products.weights import Features, ProductWeights, weigh
 from sitesift.lexicon.folding import lowered
@@ -16,8 +16,8 @@ from sitesift.lexicon.folding import lowered
 _MAX_BUTTON_LENGTH = 40
 _MAX_STATEMENT_LENGTH = 100
 _MAX_DISTANCE = 90  # From the price.
+_ELSEWHERE = r"\b<stock.elsewhere>"
 _DISABLED = "[disabled], [aria-disabled=true], .disabled, button[class*=-disabled]"
-_CHOICE = "label, [role=option], [role=radio]"
 _CHOICE_NAME = re.compile(r"\b(?:sizes?|swatch\w*|options?|colou?rs?|legend|tooltip)\b")
 
 
@@ -60,8 +60,8 @@ def stock_statements(area: ProductArea, price_at: int) -> Iterator[StockStatemen
         phrase = find_stock_phrase(text) if len(text) <= _MAX_STATEMENT_LENGTH else None
         if not phrase or not area.is_own(node := area.node_at(index)):
             continue
-        line = area.line_at(index).text
-        if "?" in text or lexicon.search(r"\b<stock.elsewhere>", lowered(line)):
+        line = lowered(area.line_at(index).text)
+        if "?" in text or lexicon.search(_ELSEWHERE, line) or _is_no_state(phrase.stock, lowered(text), line):
             continue
         names = " ".join(map(area.names_of, islice(area.branch(node), 3)))
         features = {
@@ -74,10 +74,36 @@ def stock_statements(area: ProductArea, price_at: int) -> Iterator[StockStatemen
             "stock_in_button": node.is_within("button"),
             "stock_in_link": node.is_within("a[href]"),
             "stock_of_choice": _is_choice(node, names),
+            "stock_of_branch": _follows_a_branch(area, index),
+            "stock_as_condition": _is_condition(line),
             "stock_in_name": area.is_in_name(index) and phrase.length < len(text),
         }
         is_denied = phrase.stock is Stock.IN and _is_denied(area, index)
         yield StockStatement(Stock.OUT if is_denied else phrase.stock, features)
+
+
+def _is_condition(line: str) -> bool:
+    return bool(lexicon.search(r"\b<stock.condition>\b", line))
+
+
+def _is_no_state(stock: Stock, text: str, line: str) -> bool:
+    """As in "tell me when it is in stock", and "6,881 sold"."""
+    if stock is Stock.IN:
+        return _is_condition(line)
+    return " " not in text and bool(re.fullmatch(rf"(?:.*[/·|] )?\d[\d., ]*\+? {re.escape(text)}", line))
+
+
+def _follows_a_branch(area: ProductArea, index: int) -> bool:
+    """Whether the words may stand under a heading such as "Pick up in store"."""
+    if (before := area.neighbour(index, -1)) is None:
+        return False
+    text = area.tree.text_runs[before].text
+    is_short = len(text) <= _MAX_BUTTON_LENGTH and not re.search(r"\d", text)
+    return (
+        is_short
+        and bool(lexicon.search(_ELSEWHERE, lowered(text)))
+        and not area.node_at(before).is_within("a, button")
+    )
 
 
 def _is_denied(area: ProductArea, index: int) -> bool:
@@ -91,7 +117,16 @@ def _is_denied(area: ProductArea, index: int) -> bool:
 
 def _is_choice(node: Node, names: str) -> bool:
     """Whether it is about one size or colour."""
-    return node.is_within(_CHOICE) or bool(_CHOICE_NAME.search(names))
+    return node.is_within(CHOICE) or bool(_CHOICE_NAME.search(names))
+
+
+def mentions_sold_out(area: ProductArea) -> bool:
+    """Whether such words stand near the name at all, even if hidden, or about one size."""
+    start, end = area.name.start, max((index for index, _ in area.near), default=0)
+    texts = (
+        each.text for each in area.tree.text_runs[start : end + 1] if len(each.text) <= _MAX_STATEMENT_LENGTH
+    )
+    return any(phrase and phrase.stock in UNAVAILABLE for phrase in map(find_stock_phrase, texts))
 
 
 def decide_stock(

@@ -7,7 +7,7 @@ from sitesift.document.html.visibility import MAY_LOOK_HIDDEN
 from sitesift.document.parsed import ParsedPage
 from sitesift.document.schema_org import one_line
 from sitesift.document.text import shorten
-from sitesift.document.tree import Node, PageTree, joined
+from sitesift.document.tree import Node, PageTree
 from sitesift.extract.products.weights import Features, ProductWeights, weigh
 from sitesift.lexicon.values import has_currency
 
@@ -35,6 +35,9 @@ class PageTitles:
     def hold(self, name: str) -> bool:
         """Whether one of them has the whole name in it."""
         return any(name.casefold() in text for text in self.titles + self.headings)
+
+    def start_with(self, name: str) -> bool:
+        return any(title.startswith(name.casefold()) for title in self.titles)
 
     def open(self, name: str) -> bool:
         """Whether the name starts with a main heading, as that of a variant does."""
@@ -73,27 +76,26 @@ class ShownName(NamedTuple):
     def score(self) -> float:
         return weigh(self.features)
 
-    def text(self, tree: PageTree) -> str:
-        """Without the parts that are out of sight, such as a badge."""
-        runs = tree.text_runs[self.start : self.end]
-        shown = [
-            run
-            for run in runs
-            if not any(
-                each.looks_hidden
-                for each in run.node.lineage()
-                if each.start >= self.start and each is not self.node and each.size < len(runs)
-            )
-        ]
-        return shorten(joined(shown or runs), _MAX_NAME_LENGTH)
+    def text(self, tree: PageTree, titles: PageTitles) -> str:
+        """Without a badge or words for screen readers beside it. Nothing if it is unlikely to be the name."""
+        if not (self.features["name_in_h1"] or self.features["name_likeness"]):
+            return ""
+        whole = tree.text(self.start, self.end)
+        longest = max((each.text for each in tree.text_runs[self.start : self.end]), key=len)
+        is_all = len(longest) * 2 > len(whole) and titles.start_with(longest) and not titles.start_with(whole)
+        return shorten(longest if is_all else whole, _MAX_NAME_LENGTH)
 
 
 def shown_names(tree: PageTree, names: list[str]) -> list[ShownName]:
     """The main headings, and the texts that are a good part of one of these case-folded names."""
-    if (body := body_of(tree)) is None:
+    if (body := _body_of(tree)) is None:
         return []
     spans = {(node.start, node.end): node for node in tree.select("h1")[:_MAX_HEADINGS] if node.has_text}
-    if not any(likeness(tree.text(*span).casefold(), name) > 0.5 for span in spans for name in names):
+    if not any(
+        likeness(tree.text(*span).casefold(), name) >= ProductWeights.min_likeness_of_heading
+        for span in spans
+        for name in names
+    ):
         headings = tree.select("h2, h3, [itemprop=name]")[:_MAX_HEADINGS]
         spans |= {(node.start, node.end): node for node in headings if node.has_text}
         spans |= {(index, index + 1): tree.text_runs[index].node for index in _parts_of(names, tree, body)}
@@ -106,8 +108,7 @@ def shown_names(tree: PageTree, names: list[str]) -> list[ShownName]:
             "name_in_h1": node.is_within("h1"),
             "name_in_subheading": node.is_within("h2, h3, [itemprop=name]"),
             "name_in_navigation": node.is_within(_NAVIGATION) or node.contains("a[href]"),
-            "name_hidden": node.is_within(MAY_LOOK_HIDDEN)
-            and any(each.looks_hidden for each in node.lineage()),
+            "name_hidden": _looks_hidden(node),
             "name_before_price": len(spans) > 1 and has_price_after(tree, start, _MAX_RUNS_TO_PRICE),
         }
         found.append(ShownName(node, start, end, features))
@@ -122,17 +123,14 @@ def has_price_after(tree: PageTree, start: int, count: int) -> bool:
     return any(map(has_currency, texts))
 
 
-def body_of(tree: PageTree) -> Node | None:
+def _body_of(tree: PageTree) -> Node | None:
     """None if it has no text."""
-    return next(
-        (
-            node
-            for top in tree.root.children[:1]
-            for node in top.children
-            if node.tag == "body" and node.has_text
-        ),
-        None,
-    )
+    nodes = (node for html in tree.root.children[:1] for node in html.children)
+    return next((node for node in nodes if node.tag == "body" and node.has_text), None)
+
+
+def _looks_hidden(node: Node) -> bool:
+    return node.is_within(MAY_LOOK_HIDDEN) and any(each.looks_hidden for each in node.lineage())
 
 
 def _parts_of(names: list[str], tree: PageTree, body: Node) -> list[int]:

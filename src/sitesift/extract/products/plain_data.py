@@ -13,7 +13,7 @@ from sitesift.document.schema_org import one_line
 from sitesift.document.tree import Node, PageTree, grouped
 from sitesift.extract.products.currencies import stated_currency
 from sitesift.extract.products.names import PageTitles
-from sitesift.extract.products.offers import Offer, StatedProduct, stated_amount
+from sitesift.extract.products.offers import MAX_OFFERS, Offer, StatedProduct, stated_amount
 from sitesift.extract.products.stock import Stock, stock_in_data
 
 _Object: TypeAlias = dict[str, Any]  # With its keys as `_plain_key` spells them.
@@ -143,7 +143,7 @@ def _product(thing: _Object, currency: str) -> StatedProduct | None:
         return None
     variants = [_object(each) for key in _VARIANTS for each in _members(thing.get(key))]
     own = _offer(thing, currency)
-    offers = [offer for each in variants if (offer := _offer(each, own.currency)).price]
+    offers = [offer for each in variants[:MAX_OFFERS] if (offer := _offer(each, own.currency)).price]
     if not (offers or own.price or (own.stock and own.name)):
         return None
     return StatedProduct(

@@ -4,10 +4,15 @@ from collections.abc import Set
 from decimal import Decimal
 from functools import cached_property
 
+from sitesift.extract.products.amounts import AmountFinder, ShownAmount
 from sitesift.extract.products.area import ProductArea
 from sitesift.extract.products.availability import BuyButton, StockStatement, buy_buttons, stock_statements
 from sitesift.extract.products.identifiers import ShownIdentifiers
-from sitesift.extract.products.prices import AmountFinder, ShownAmount
+
+_CART = (
+    "a:is([href*=cart i], [href*=basket i], [href*=checkout i]), form[action*=cart i],"
+    " :is(a, button):is([class*=cart i], [class*=basket i], [class*=buy i])"
+)
 
 
 class ShownProduct:
@@ -27,6 +32,11 @@ class ShownProduct:
         return AmountFinder(
             self.area, self._stated_prices, lambda: [each.at for each in self.buttons]
         ).amounts()
+
+    @cached_property
+    def has_cart(self) -> bool:
+        """Whether it is a shop's page, in any language."""
+        return self.area.body.contains(_CART)
 
     def statements(self, price: ShownAmount | None) -> list[StockStatement]:
         """The stock words around the price, or else around the name."""

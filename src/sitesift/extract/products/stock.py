@@ -42,6 +42,7 @@ _BY_CODE = {code: stock for stock, codes in _CODES.items() for code in codes.spl
 
 # Denials come first, since they hold the words that they deny.
 _BY_PRECEDENCE = (Stock.DISCONTINUED, Stock.PRE_ORDER, Stock.BACK_ORDER, Stock.OUT, Stock.IN)
+_DENIAL = r"\b<stock.denial> (?:\w+ )?(?:\w+ )?$"  # As in "not yet in stock".
 _PHRASES = {stock: rf"\b<stock.{stock.name.lower()}>" for stock in Stock}
 
 
@@ -59,6 +60,8 @@ def find_stock_phrase(text: str) -> StockPhrase | None:
     text = lowered(text)
     matches = ((stock, lexicon.search(_PHRASES[stock], text)) for stock in _BY_PRECEDENCE)
     stock, known = next((each for each in matches if each[1]), (None, None))
+    if stock is Stock.IN and known and lexicon.search(_DENIAL, text[: known.start()]):
+        stock = Stock.OUT
     for pattern, state in own_stock_phrases():
         if (own := pattern.search(text)) and not (known and own[0] != known[0] and own[0] in known[0]):
             return StockPhrase(Stock(state), len(own[0]))

@@ -4,20 +4,22 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
+from itertools import islice
 from urllib.parse import urlsplit
 
 from sitesift.document.page_url import page_url, resolved_url
 from sitesift.document.parsed import ParsedPage
-from sitesift.document.schema_org import SchemaItem, one_line
+from sitesift.document.schema_org import EVENT_TYPE, SchemaItem, one_line
 from sitesift.extract.products.currencies import stated_currency
 from sitesift.extract.products.names import PageTitles
-from sitesift.extract.products.offers import Offer, StatedProduct, stated_amount
+from sitesift.extract.products.offers import MAX_OFFERS, Offer, StatedProduct, stated_amount
 from sitesift.extract.products.stock import stock_in_data
 
 _GOODS = re.compile(r"product|offer|book$|vehicle|^car$|motorcycle")
 _GTINS = ("gtin", "gtin13", "gtin12", "gtin14", "gtin8", "ean", "isbn")
 _LIST_PRICE = re.compile(r"(?i)list|strike|msrp|srp|regular")
 _OTHER_PRICE = re.compile(r"(?i)minimumadvertised|invoice|installment|downpayment|fee|delivery|paymentcharge")
+_LINK_STARTS = ("/", "http://", "https://")
 _USED = re.compile("(?i)used|refurb|damaged")
 
 
@@ -35,21 +37,29 @@ def _products_among(items: list[SchemaItem]) -> list[SchemaItem]:
 
 def _own_items(items: list[SchemaItem], page: ParsedPage, titles: PageTitles) -> list[SchemaItem]:
     """Those at the page's address, or named in its title. Plug-ins may each describe the product."""
-    if not (names := {item.text("name") for item in items} - {""}):
-        return items
-    path = _path(page_url(page))
-    paths = {item: _path(resolved_url(page, item.url("url")) or "") for item in items}
-    if len(names) == 1:
-        [name] = names
+    names, path = set(map(_name, items)) - {""}, _path(page_url(page))
+    paths = {item: _path(resolved_url(page, _url(item)) or "") for item in items}
+    if len(names) <= 1:
+        name = next(iter(names), "")
+        if name and titles.resemble(name):
+            return items
         is_elsewhere = path and all(each not in ("", path) for each in paths.values())
-        is_suggested = not titles.resemble(name) and (is_elsewhere or _is_linked(name, page))
-        return [] if is_suggested else items
+        return [] if is_elsewhere or (name and _is_linked(name, page)) else items
     if here := [item for item in items if path and paths[item] == path]:
         return here
     if named := max(filter(titles.hold, sorted(names)), key=len, default=None):
-        return [item for item in items if item.text("name") == named]
+        return [item for item in items if _name(item) == named]
     # Some shops describe each variant as a product: "Kettle, red" and "Kettle, blue".
     return items if all(map(titles.open, names)) else []
+
+
+def _name(item: SchemaItem) -> str:
+    """In microdata, a name that is a link gives the link's target."""
+    return "" if (name := item.text("name")).startswith(_LINK_STARTS) else name
+
+
+def _url(item: SchemaItem) -> str:
+    return item.url("url") or ("" if _name(item) else item.text("name"))
 
 
 def _path(url: str) -> str:
@@ -67,16 +77,18 @@ def _product(items: list[SchemaItem]) -> StatedProduct:
     sellers = [*items, *(variant for item in items for variant in item.items("hasvariant"))]
     brands = (item.texts(name, ("name",)) for name in ("brand", "manufacturer") for item in sellers)
     ranges = (offer for item in items for offer in item.items("offers") if "lowprice" in offer)
+    types = [name for item in items for name in item.types or ["product"]]
     return StatedProduct(
-        name=first("name"),
-        brand=next((brand for texts in brands for brand in texts), ""),
+        name=next(filter(None, map(_name, items)), ""),
+        brand=next((brand for texts in brands for brand in texts if not brand.startswith(_LINK_STARTS)), ""),
         image=next(filter(None, (item.url("image") for item in sellers)), ""),
         sku=first("sku"),
         product_id=first("productid", "productgroupid"),
         model=first("mpn"),
         gtin=first(*_GTINS),
-        offers=[offer for seller in sellers for offer in _offers(seller)],
-        is_goods=any(_GOODS.search(name) for item in items for name in item.types or ["product"]),
+        offers=list(islice((offer for seller in sellers for offer in _offers(seller)), MAX_OFFERS)),
+        is_goods=any(_GOODS.search(name) for name in types),
+        is_event=all(map(EVENT_TYPE.search, types)),
         is_range=any(offer.text("lowprice") != offer.text("highprice") for offer in ranges),
     )
 
@@ -84,7 +96,7 @@ def _product(items: list[SchemaItem]) -> StatedProduct:
 def _offers(product: SchemaItem) -> Iterator[Offer]:
     is_offer = "price" in product or "lowprice" in product or "availability" in product
     for offer in product.items("offers") or [product] * is_offer:
-        parts = [_offer(part, offer, product) for part in offer.items("offers")]
+        parts = [_offer(part, offer, product) for part in offer.items("offers")[:MAX_OFFERS]]
         yield from [part for part in parts if part.price] or [_offer(offer, product)]
 
 

@@ -11,6 +11,7 @@ class ProductWeights:
     # A stated name against the page's titles and main headings, from 0 to 1.
     min_likeness_to_resemble = 0.15  # Below this, it may be a suggested product's.
     min_likeness_to_match = 0.6  # From here on, an object in a script is the page's product.
+    min_likeness_of_heading = 0.5  # Below this, other texts may be the name too.
 
     # Which text is the name.
     name_likeness = 3.0
@@ -21,11 +22,11 @@ class ProductWeights:
     name_before_price = 0.8
 
     # Which amount is the price.
-    price_distance = -0.7  # From the name.
+    price_distance = -0.875  # From the name.
     price_branch_size = -0.15  # Of the smallest element that holds it and the name.
-    price_after_headings = -0.7  # Headings between the name and it.
+    price_after_headings = -1.4  # Headings between the name and it.
     price_near_button = 0.4  # Each halving of its distance from the buy button.
-    price_named = 2.0  # By a class or a label.
+    price_named = 1.6  # By a class or a label.
     price_named_current = 1.2
     price_named_regular = -0.8
     price_named_list = -2.5
@@ -33,15 +34,19 @@ class ProductWeights:
     price_in_sentence = -2.0
     price_in_link = -2.0
     price_in_choice = -1.5
+    price_in_chosen = 1.0
     price_in_card = -2.0
     price_bare = -1.5  # It has no currency.
     price_beside_list_price = 1.2
     price_beside_lower = -1.2
+    price_beside_far_higher = -1.5  # As a unit price, an instalment or a bonus is.
+    price_converted = -1.5  # It follows an amount in another currency.
     price_stated = 4.0  # The page's data has it too.
     min_price = -2.0
-    min_price_in_shop = -5.5  # On a page with a buy button.
-    min_price_with_stock_words = -3.5
-    min_price_against_data = -1.0
+    min_price_in_shop = -4.0  # On a page with a cart or stock words.
+    min_price_with_button = -5.5
+    min_price_against_data = -1.5
+    min_price_unlike_data = 2.5  # It is in a sentence, or the data has many times as much or as little.
 
     # Each stock state's votes. Words count only if they score above 0.
     stock_words = 4.0
@@ -51,6 +56,8 @@ class ProductWeights:
     stock_in_button = 0.7
     stock_in_link = -1.5
     stock_of_choice = -5.0  # It is about one size or colour.
+    stock_of_branch = -2.0
+    stock_as_condition = -1.0  # "Tell me when it is back" is often there and hidden.
     stock_in_name = -3.0
     stock_stated = 2.4
     stock_button_enabled = 2.0
@@ -65,14 +72,14 @@ class ProductWeights:
     sku_labelled_sku = 2.6
     sku_labelled_model = 0.7
     sku_labelled_later = -0.5  # Another code with such a label is nearer to the name.
-    sku_one_of_many = -1.0  # Several codes have such a label, as the parts of a set do.
-    sku_named = 1.3  # By a class.
+    sku_one_of_many = -1.8  # Several codes have such a label, as the parts of a set do.
+    sku_named = 1.62  # By a class.
     sku_page_id = 1.1  # It is in the page's address, and in its text or its forms.
     sku_in_url = 0.3
     min_sku = 1.0
 
     # Whether the page is about one product: it is if these add up to more than 0.
-    page_bias = -3.0
+    page_bias = -2.4
     page_states_price = 3.3
     page_states_goods = 1.0
     page_states_range = -1.5
@@ -82,14 +89,18 @@ class ProductWeights:
     page_at_root = -2.5
     page_product_path = 1.0
     page_list_path = -1.5
+    page_id_in_address = 0.8
     page_price_shown = 2.2
-    page_price_score = 0.6
+    page_price_score = 0.4
     page_price_agrees = 1.0
+    page_on_sale = 1.4
+    page_cart = 0.8
+    page_quantity_field = 0.8
     page_buy_button = 1.5
     page_stock_words = 1.0
     page_code_shown = 1.5
     page_other_prices = -0.4  # Each doubling of the other amounts around the name, as in a table of plans.
-    page_cards_first = -1.8  # The first price after the name is in a card that links to another page.
+    page_cards_first = -0.9  # The first price after the name is in a card that links to another page.
     page_price_in_script = 3.2
 
 

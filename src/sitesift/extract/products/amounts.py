@@ -11,8 +11,8 @@ from math import log2
 
 from sitesift import lexicon
 from sitesift.document.tree import Node, common_ancestor
-from sitesift.extract.products.area import ProductArea, ShownLine
-from sitesift.extract.products.offers import Offer
+from sitesift.extract.products.area import CHOICE, ProductArea, ShownLine
+from sitesift.extract.products.offers import MAX_PRICE, Offer
 from sitesift.extract.products.weights import Features, weigh
 from sitesift.extract.sales import Sales, is_list_price, is_other_amount, is_rate
 from sitesift.lexicon.currencies import may_be_same
@@ -23,8 +23,12 @@ _WITH_UNKNOWN_SIGN = re.compile(
     rf"(?:[A-Z][a-z]?[./]+ ?)?({NUMBER})(?:[.,:][-–—]+| ?[^\W\d]{{1,3}}\.[\w.]{{0,2}}| [A-Z][a-zA-Z])?"
 )
 NAMED_PRICE = "[class*=price i], [id*=price i], [itemprop=price]"
+_CHOSEN = (
+    "[aria-checked=true], [role=option][aria-selected=true], label:has(input[checked][type=radio]),"
+    " input[checked][type=radio] + label"
+)
 _COUNTRY = re.compile(r"\b(?:US|CA?|AU|NZ|HK|NT) $")  # As in "US $5".
-_MAX_LINES = 12
+_MAX_LINES, _MAX_IN_LINE = 12, 6
 _MAX_LABEL_LENGTH = 24
 _MAX_NAMED_LEVELS = 4
 _MAX_RUNS_IN_PRICE = 6
@@ -33,7 +37,7 @@ _MAX_OTHER_TEXT = 30
 MAX_DISCOUNT = 5  # No list price is this many times the price.
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class ShownAmount:
     """An amount of money in sight."""
 
@@ -42,6 +46,7 @@ class ShownAmount:
     currency: str
     is_list_price: bool  # It is struck out, or labelled as a former or a recommended price.
     is_other: bool  # It is a saving, postage, an instalment or the like.
+    is_alone: bool  # Its line has a word or two more at most.
     features: Features
 
     @property
@@ -59,9 +64,7 @@ class ShownAmount:
         )
 
     def is_price_of(self, offer: Offer) -> bool:
-        """Some data has the price in cents, or gives 1.299 for 1,299."""
-        spellings = self.value, self.value * 100, self.value / 1000
-        return offer.price in spellings and may_be_same(offer.currency, self.currency)
+        return offer.price == self.value and may_be_same(offer.currency, self.currency)
 
 
 class AmountFinder:
@@ -80,24 +83,18 @@ class AmountFinder:
 
     def amounts(self) -> list[ShownAmount]:
         """In the order of the page."""
-        amounts = sorted(
-            (each for line in self._lines for each in self._in(line)), key=lambda each: each.index
-        )
-        for amount in amounts:  # A class says "list price" only while there is another.
-            cheaper = (each for each in amounts if each.may_be_price and each.value < amount.value)
-            is_replaced = any(self._area.are_close(amount.index, each.index) for each in cheaper)
-            amount.is_list_price |= is_replaced and bool(amount.features["price_named_list"])
-        for amount in amounts:
-            others = [
-                each
-                for each in amounts
-                if each is not amount and self._area.are_close(amount.index, each.index)
-            ]
-            others = [each for each in others if each.currency == amount.currency]
-            higher = [each for each in others if amount.value < each.value < amount.value * MAX_DISCOUNT]
-            lower = [each for each in others if each.value < amount.value < each.value * MAX_DISCOUNT]
-            amount.features["price_beside_list_price"] = any(each.is_list_price for each in higher)
-            amount.features["price_beside_lower"] = any(each.may_be_price for each in lower)
+        amounts = [amount for line in self._lines for amount in islice(self._in(line), _MAX_IN_LINE)]
+        amounts.sort(key=lambda amount: amount.index)
+        beside = [
+            [each for each in amounts if self._area.are_close(amount.index, each.index)] for amount in amounts
+        ]
+        for amount, others in zip(amounts, beside, strict=True):
+            if amount.features["price_named_list"]:  # Such a class means it only while there is a sale.
+                amount.is_list_price |= any(
+                    each.may_be_price and each.value < amount.value for each in others
+                )
+        for amount, others in zip(amounts, beside, strict=True):
+            amount.features |= _by_neighbours(amount, others)
         return amounts
 
     def _own_lines(self) -> Iterator[ShownLine]:
@@ -155,7 +152,7 @@ class AmountFinder:
             is_stated = readings[1] in self._stated and digits[-4] == ","
             if is_stated or any(cents.search(line.text) for line in self._lines):
                 return readings[1]
-        return readings[0] if readings and readings[0] > 0 else None
+        return readings[0] if readings and 0 < readings[0] < MAX_PRICE else None
 
     def _label_above(self, line: ShownLine) -> str:
         area = self._area
@@ -174,6 +171,8 @@ class AmountFinder:
         )
         is_current = lexicon.pattern(r"\b<price.current_class>\b").search(names) or node.is_within("ins")
         is_named_list = is_list_price(names, "")
+        is_choice = node.is_within(CHOICE)
+        is_chosen = node.is_within(_CHOSEN)
         headings = bisect_right(self._headings, index) - bisect_right(self._headings, area.name.start)
         if area.is_in_name(index):  # The dash of "Sofa - £50" is no minus.
             before = before.rstrip(" -")
@@ -191,7 +190,8 @@ class AmountFinder:
             ),
             "price_in_sentence": other_text > _MAX_OTHER_TEXT and not area.is_in_name(index),
             "price_in_link": node.is_within("a[href]"),
-            "price_in_choice": node.is_within("label, [role=option], [role=radio]"),
+            "price_in_choice": is_choice and not is_chosen,
+            "price_in_chosen": is_chosen,
             "price_in_card": area.is_in_card(node),
             "price_bare": not currency,
             "price_named_other": not is_named_list and is_other_amount(names, "", ""),
@@ -199,9 +199,24 @@ class AmountFinder:
         }
         is_list = self._sales.is_struck(index) or is_list_price("", before)
         is_other = not is_list and (is_other_amount("", before, after) or is_rate(after))
-        return ShownAmount(index, value, currency, is_list, is_other, features)
+        return ShownAmount(
+            index, value, currency, is_list, is_other, other_text <= _MAX_LABEL_LENGTH / 2, features
+        )
 
     def _own_nodes(self, node: Node) -> list[Node]:
         """The elements that hold this amount and no other."""
         around = self._area.branch(node)[1:_MAX_NAMED_LEVELS]
         return [node, *takewhile(self._sales.holds_one_amount, around)]
+
+
+def _by_neighbours(amount: ShownAmount, neighbours: list[ShownAmount]) -> Features:
+    alike = [each for each in neighbours if may_be_same(each.currency, amount.currency)]
+    listed = [each.value / amount.value for each in alike if each.is_list_price]
+    plain = [each.value / amount.value for each in alike if each.may_be_price]
+    earlier = neighbours[: neighbours.index(amount)]
+    return {
+        "price_beside_list_price": any(1 < ratio < MAX_DISCOUNT for ratio in listed),
+        "price_beside_lower": any(1 < ratio * MAX_DISCOUNT < MAX_DISCOUNT for ratio in plain),
+        "price_beside_far_higher": any(ratio >= MAX_DISCOUNT for ratio in plain + listed),
+        "price_converted": any(each.may_be_price and each not in alike for each in earlier),
+    }
