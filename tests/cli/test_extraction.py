@@ -1,9 +1,14 @@
 import csv
 import io
 import json
+import os
+import pty
+import subprocess
+import sys
 
 import pytest
 
+from tests.extract.pages import data_sheet
 from tests.extract.records.lists import shown
 from tests.gather.shop import ITEMS, item_page
 
@@ -45,6 +50,27 @@ def test_learn_previews_what_it_finds_on_each_page(cli):
     ran = cli("learn", "pages", *FLAGS, "-o", "shop.json")
     assert ran.status == 0
     assert [line.split("  ")[0] for line in ran.out.splitlines()[2:]] == [item["name"] for item in ITEMS[:3]]
+
+
+def in_a_terminal(*arguments):
+    screen, terminal = pty.openpty()
+    with os.fdopen(screen, "rb", buffering=0) as shown, os.fdopen(terminal, "wb") as both:
+        subprocess.run([sys.executable, "-m", "sitesift", *arguments], stdout=both, stderr=both, check=True)
+        return shown.read(10_000).decode()
+
+
+def test_fields_past_the_first_dozen_are_folded_away_in_a_terminal_and_nowhere_else(cli, tmp_path):
+    for number in range(2):
+        (tmp_path / f"{number}.html").write_text(data_sheet(number))
+    learned = cli("learn", "0.html", "1.html", "-o", "all.json")
+    assert len(learned.out.splitlines()[2:]) == 12
+    assert "12 of 15 fields. For all: sitesift wrapper show all.json" in learned.err
+
+    folded = in_a_terminal("extract", "all.json", "0.html")
+    assert folded.count("fact_") == 11
+    assert "12 of 15 fields. For all, add --all-columns" in folded
+    assert in_a_terminal("extract", "all.json", "0.html", "--all-columns").count("fact_") == 14
+    assert cli("extract", "all.json", "0.html").out.count("fact_") == 14
 
 
 def test_the_values_may_be_those_of_any_of_the_pages(cli):

@@ -51,3 +51,9 @@ def values(wrapper, markup):
 def carried(example_page, value, page):
     """What a wrapper that learned `value` from one page finds on another."""
     return values(learned(example_page, field=value), page)["field"]
+
+
+def data_sheet(number):
+    """One of three pages with fifteen fields."""
+    rows = "".join(f"<tr><th>Fact {letter}<td>{ord(letter)}{number}" for letter in "ABCDEFGHIJKLMN")
+    return f"<!doctype html><h1>Model {'XYZ'[number]}</h1><table>{rows}</table>"

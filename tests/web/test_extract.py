@@ -8,6 +8,7 @@ from python_calamine import CalamineWorkbook
 import sitesift
 from sitesift.web import wrapper_drafts
 from sitesift.web.wrapper_drafts import MAX_DRAFT_BYTES
+from tests.extract.pages import data_sheet
 from tests.gather.shop import ITEMS, NAMES, index_page, item_page, stock
 from tests.sites import Site
 from tests.web.helpers import check, text_of, tree_of
@@ -215,3 +216,32 @@ def test_a_private_address_is_refused_and_old_pages_expire(client_with, monkeypa
         assert "private address" in lay_out(client, urls=private.url()).text
     old, _ = (lay_out(client, KETTLE, LAMP) for _ in range(2))
     assert "expired" in client.get(old.url).text
+
+
+def test_fields_past_the_first_dozen_are_folded_away_on_screens_and_kept_in_downloads(tab, site):
+    from playwright.sync_api import expect
+
+    for number in range(3):
+        site[f"/models/{number}"] = data_sheet(number)
+    site["/models"] = "".join(
+        f"<li><a href=/models/{number}>Model number {number}</a>" for number in range(3)
+    )
+    tab.goto("/extract")
+    tab.get_by_label("Addresses of two").fill(f"{site.url('/models/0')} {site.url('/models/1')}")
+    tab.get_by_text("Find the fields").click()
+    choices, headings = tab.locator("#choices > li:visible"), tab.locator("thead th")
+    expect(choices).to_have_count(12, timeout=15_000)
+    expect(headings).to_have_count(13)
+    assert downloaded(tab, "CSV").splitlines()[0].count(b",") == 15
+    tab.get_by_label("Show 3 more fields").check()
+    expect(choices).to_have_count(15)
+    expect(headings).to_have_count(16, timeout=15_000)
+
+    tab.get_by_label("Address of the index page").fill(site.url("/models"))
+    tab.get_by_role("button", name="Gather").click()
+    expect(tab.locator("h1")).to_have_text("3 rows Finished", timeout=15_000)
+    expect(headings).to_have_count(13)
+    tab.get_by_role("link", name="Show 3 more fields").click()
+    tab.get_by_role("link", name="fact_n").click()
+    tab.wait_for_selector("[aria-sort]")
+    expect(headings).to_have_count(16)

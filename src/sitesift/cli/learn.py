@@ -16,7 +16,7 @@ from sitesift.cli.table_options import preview
 from sitesift.document.parsed import ParsedPage
 from sitesift.errors import InputError, PageError, SitesiftError
 from sitesift.extract.examples import Example, example_of_pairs
-from sitesift.extract.extractor import Extractor, Row, record_of
+from sitesift.extract.extractor import FIRST_FIELDS, Extractor, Row, record_of
 from sitesift.model.urls import without_credentials
 
 MAX_PAGES_LEARNED = 20  # Besides those with examples. Each is held in memory while the wrapper is learned.
@@ -85,7 +85,7 @@ def learn(
         extractor = extract.learn(list(loaded.values()), each, combine=combine, records=records)
     else:
         extractor = extract.learn_from(list(loaded.values()), example, combine=combine, records=records)
-    save_and_preview(extractor, output, loaded)
+    save_and_preview(extractor, output, loaded, fold=not (example or examples))
     return 0 if len(loaded) == len(wanted) else 1
 
 
@@ -125,7 +125,10 @@ def load(
     return loaded
 
 
-def save_and_preview(extractor: Extractor, path: Path, pages: dict[str, ParsedPage]) -> None:
+def save_and_preview(
+    extractor: Extractor, path: Path, pages: dict[str, ParsedPage], *, fold: bool = False
+) -> None:
+    """With `fold`, only the first fields are shown."""
     Wrapper(extractor).save(path)
     rows: list[Row] = []
     unread = 0
@@ -136,5 +139,10 @@ def save_and_preview(extractor: Extractor, path: Path, pages: dict[str, ParsedPa
             report(address, error)
         else:
             rows, unread = rows + some, unread + left
-    preview(extractor, list(map(record_of, rows)), unread)
+    fields = extractor.fields[: FIRST_FIELDS if fold else None]
+    preview(extractor, fields, list(map(record_of, rows)), unread)
+    if len(fields) < (count := len(extractor.fields)):
+        echo_note(
+            f"These are the likeliest {len(fields)} of {count} fields. For all: sitesift wrapper show {path}"
+        )
     echo_note(f"Wrote {path}. Run it with: sitesift extract {path} PAGE...")

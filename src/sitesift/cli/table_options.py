@@ -11,9 +11,9 @@ from typing import Any, BinaryIO
 
 import click
 
-from sitesift.cli.output import echo, echo_table
+from sitesift.cli.output import echo, echo_note, echo_table
 from sitesift.errors import InputError
-from sitesift.extract.extractor import Extractor
+from sitesift.extract.extractor import FIRST_FIELDS, Extractor
 from sitesift.extract.rows import ExtractedRow, flatten
 from sitesift.model.changes import Record
 from sitesift.tables import FORMATS, format_of, write_table
@@ -28,6 +28,7 @@ class TableOutput:
     path: Path | None
     parsed: bool
     confidence: bool
+    all_columns: bool = False
 
     @property
     def nested(self) -> bool:
@@ -51,9 +52,15 @@ class TableOutput:
         rows = iter(list(rows) if self._on_terminal else rows)
         first = list(islice(rows, 1))
         if names := list(first[0].data) if first else fields():
+            is_folded = self.format == "table" and self._on_terminal and not self.all_columns
+            shown = names[:FIRST_FIELDS] if is_folded else names
             with replacing(self.path) if self.path else nullcontext(sys.stdout.buffer) as stream:
-                self._write(stream, names, chain(first, rows))
+                self._write(stream, shown, chain(first, rows))
                 stream.flush()
+            if len(shown) < len(names):
+                echo_note(
+                    f"These are {len(shown)} of {len(names)} fields. For all, add --all-columns or -o FILE."
+                )
 
     def _write(self, stream: BinaryIO, fields: Sequence[str], rows: Iterable[ExtractedRow]) -> None:
         if self.nested:
@@ -75,20 +82,26 @@ def table_options(command: Callable[..., int]) -> Callable[..., int]:
     @click.option("-o", "--output", type=click.Path(path_type=Path), metavar="FILE", help="Write to a file.")
     @click.option("--parsed", is_flag=True, help="Add columns of numbers, currencies, dates and whole URLs.")
     @click.option("--confidence", is_flag=True, help="Add a column of each field's confidence.")
+    @click.option("--all-columns", is_flag=True, help=f"In a terminal, show more than {FIRST_FIELDS} fields.")
     @wraps(command)
     def with_table(
-        format_name: str | None, output: Path | None, parsed: bool, confidence: bool, **rest: Any
+        format_name: str | None,
+        output: Path | None,
+        parsed: bool,
+        confidence: bool,
+        all_columns: bool,
+        **rest: Any,
     ) -> int:
         path = None if output == Path("-") else output
         chosen = format_name or (format_of(path) if path else "table")
-        return command(table=TableOutput(chosen, path, parsed, confidence), **rest)
+        return command(table=TableOutput(chosen, path, parsed, confidence, all_columns), **rest)
 
     return with_table
 
 
-def preview(extractor: Extractor, rows: Sequence[Record], unread: int) -> None:
+def preview(extractor: Extractor, fields: Sequence[str], rows: Sequence[Record], unread: int) -> None:
     """The first rows, or for a few pages of many fields, a line a field. `unread` counts further records."""
-    fields, shown = extractor.fields, rows[:_MAX_PREVIEW_ROWS]
+    shown = rows[:_MAX_PREVIEW_ROWS]
     columns, cells = fields, list(shown)
     if len(fields) > 4 and rows and not extractor.of_records:
         shown = shown[:3]

@@ -12,7 +12,7 @@ from sitesift.document import read
 from sitesift.document.parsed import ParsedPage
 from sitesift.errors import InputError, MismatchError, NotFoundError
 from sitesift.extract import dump, learn, load, teach
-from sitesift.extract.extractor import CssPaths, Extractor, check_field_name
+from sitesift.extract.extractor import FIRST_FIELDS, CssPaths, Extractor, check_field_name
 from sitesift.extract.rows import ExtractedRow, flatten, read_rows
 from sitesift.extract.search import fold
 from sitesift.model.changes import Value
@@ -80,6 +80,7 @@ class WrapperDraft:
     extractor: Extractor | None = None  # Of every field, on or off.
     choices: tuple[Choice, ...] = ()
     combine: Combine = "union"
+    unfolded: bool = False  # Whether the `folded` fields are shown too.
     saved_as: str = ""  # The saved wrapper that it may replace.
     id: str = field(default_factory=lambda: secrets.token_hex(12))
 
@@ -112,6 +113,11 @@ class WrapperDraft:
     def names(self) -> dict[str, str]:
         """The names of the fields that are on, by key."""
         return {choice.key: choice.name for choice in self.offered if choice.on}
+
+    @property
+    def folded(self) -> list[Choice]:
+        """The less likely of the fields that were found. The screen hides them, and downloads have them."""
+        return [choice for choice in self.choices[FIRST_FIELDS:] if choice.found]
 
     def is_in_intersection(self, choice: Choice) -> bool:
         """Whether every page has it, and differs in it from the first. What a person added always is."""

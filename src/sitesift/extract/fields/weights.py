@@ -65,7 +65,7 @@ class ColumnFactors:
     offer_price = 2.5  # It is the price that `--price` finds.
     rating = 1.2
     date = 1.1
-    contact = 2.0  # A telephone number, an e-mail address or a website.
+    contact = 2.5  # A telephone number, an e-mail address or a website.
     link = 0.7
     prose = 0.9
     figure = 1.1  # Short, with digits, and of one form on all pages.

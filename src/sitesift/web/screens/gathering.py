@@ -5,6 +5,7 @@ from typing import Literal
 
 from fastapi import APIRouter, Request, Response
 
+from sitesift.extract.extractor import FIRST_FIELDS
 from sitesift.model.urls import host_of
 from sitesift.web.context import NamedGathering
 from sitesift.web.downloads import table_download
@@ -18,7 +19,12 @@ Order = Literal["ascending", "descending"]
 
 @router.get("")
 def show(
-    request: Request, job: NamedGathering, sort: str = "", order: Order = "ascending", number: PageNumber = 1
+    request: Request,
+    job: NamedGathering,
+    sort: str = "",
+    order: Order = "ascending",
+    number: PageNumber = 1,
+    fields: Literal["first", "all"] = "first",
 ) -> Response:
     state = job.state  # Read first: a run that ends just now is then looked at once more.
     paging = Paging.of(len(job.rows), number)
@@ -29,7 +35,9 @@ def show(
         "gathering.html",
         job=job,
         state=state,
-        columns=columns,
+        columns=columns if fields == "all" else columns[: 1 + FIRST_FIELDS],  # The first is the source.
+        folded=max(len(columns) - 1 - FIRST_FIELDS, 0),
+        fields=fields,
         rows=shown,
         paging=paging,
         sort=sort,

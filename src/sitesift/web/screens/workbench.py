@@ -1,5 +1,6 @@
 """The workbench: choose and name fields on pages side by side, then save or use the wrapper."""
 
+from dataclasses import replace
 from itertools import islice
 from typing import Annotated, Any, Literal
 
@@ -21,7 +22,8 @@ def _posted_draft(drafts: Drafts, draft_id: str, form: PostedForm) -> WrapperDra
     """The draft with the posted choice of fields. Every form sends it, so as to act on what is shown."""
     names = dict(zip(form.getlist("key"), form.getlist("name"), strict=False))
     combine: Combine = "intersection" if form.get("combine") == "intersection" else "union"
-    return drafts.change(draft_id, lambda draft: draft.chosen(names, form.getlist("on"), combine))
+    on, unfolded = form.getlist("on"), "unfolded" in form
+    return drafts.change(draft_id, lambda draft: replace(draft.chosen(names, on, combine), unfolded=unfolded))
 
 
 PostedDraft = Annotated[WrapperDraft, Depends(_posted_draft)]
@@ -112,4 +114,11 @@ def gather(
 def _table(draft: WrapperDraft) -> dict[str, Any]:
     columns, rows = draft.table()
     total = sum(len(draft_page.rows) for draft_page in draft.pages)
-    return {"columns": columns, "rows": list(islice(rows, PAGE_SIZE)), "total": total}
+    folded = set() if draft.unfolded else {draft.names.get(choice.key) for choice in draft.folded}
+    shown = [name for name in columns if name not in folded]
+    return {
+        "columns": shown,
+        "folded": len(columns) - len(shown),
+        "rows": list(islice(rows, PAGE_SIZE)),
+        "total": total,
+    }

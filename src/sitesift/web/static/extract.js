@@ -15,7 +15,8 @@ const changed = () => form.dispatchEvent(new Event("input"));
 
 function look(row) {
   const isOffered = !(row.matches(".union-only") && form.elements.combine?.value === "intersection");
-  return { name: row.querySelector(".name").value, state: !isOffered ? "" : boxOf(row).checked ? "on" : "off" };
+  const isFolded = row.matches(".folded") && !form.elements.unfolded.checked;
+  return { name: row.querySelector(".name").value, state: !isOffered || isFolded ? "" : boxOf(row).checked ? "on" : "off" };
 }
 
 function paint() {
