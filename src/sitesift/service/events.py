@@ -123,7 +123,8 @@ class Events:
         for at, fields in [*past, (watch.checked_at or watch.created_at, watch.fields)]:
             for name in watch.fields:
                 if name == "price" and has_offer(fields) and fields["currency"] not in (None, currency):
-                    continue  # Prices in two currencies share no axis.
+                    series.pop(name, None)  # Prices in two currencies share no axis.
+                    continue
                 amount = amount_of(fields.get(name))
                 if amount is not None and (name not in series or series[name][-1].amount != amount):
                     series.setdefault(name, []).append(SeriesPoint(at, amount, str(fields[name])))

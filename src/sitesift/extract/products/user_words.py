@@ -11,7 +11,7 @@ from sitesift.lexicon.folding import lacks_word_edges, lowered
 from sitesift.model.pages import Page
 
 _SETTING = "SITESIFT_STOCK_WORDS"
-_QUOTES = "\"'“”„‘’«» "
+_AROUND_PHRASE = "\"'“”„‘’«» \0"
 _MAX_BYTES = 1_000_000
 
 
@@ -23,7 +23,7 @@ def read_phrases(file: str, states: Sequence[str]) -> list[tuple[re.Pattern[str]
         if not line or line.startswith("#"):
             continue
         label, _, phrase = line.replace("：", ":").partition(":")
-        state, phrase = by_letters.get(_letters(label)), lowered(phrase.strip(_QUOTES))
+        state, phrase = by_letters.get(_letters(label)), lowered(phrase.strip(_AROUND_PHRASE))
         if not (state and phrase):
             raise InputError(
                 f"{_SETTING}: line {number} of {file} is {shorten(line, 60)!r}: write a state, a colon and"
