@@ -1,6 +1,6 @@
 """The first level of a comparison: which blocks were kept, moved, edited, removed and added."""
 
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 
@@ -29,6 +29,7 @@ class BlockMatching:
         self.moved = self._take_moves(old.identities, new.identities, lambda i, j: True)
         self._in_place = self._take_equal_texts()
         self.moved |= self._take_moves(old.keys, new.keys, self._may_have_moved)
+        self._forget_crossings()
         self._forget_regrouped()
         self.edited: dict[int, int] = {}  # Like `moved`, from the new index to the old.
         for edit in edits(old.blocks, new.blocks, self._loose):
@@ -157,6 +158,16 @@ class BlockMatching:
             one.field_key for one in new
         ]
 
+    def _forget_crossings(self) -> None:
+        """A block that both pages have is no change, even if one of them takes it for frame."""
+        if not (self.old.frame and self.new.frame):
+            return
+        was, now = self.old.frame.texts, self.new.frame.texts
+        went_out, came_in = now - was, was - now
+        for gap in self._loose:
+            gap.old[:] = _other_than(gap.old, self.old, went_out)
+            gap.new[:] = _other_than(gap.new, self.new, came_in)
+
     def _forget_regrouped(self) -> None:
         """A paragraph that was split in two, or a text that was wrapped anew, still reads the same."""
         for gap in self._loose:
@@ -180,6 +191,15 @@ class BlockMatching:
             if len(old) == len(new) and list(map(squeeze, old)) != list(map(squeeze, new)):
                 was, now, block = normalise(" | ".join(old)), normalise(" | ".join(new)), self.new.blocks[j]
                 yield Change(Op.CHANGED, Kind.CONTENT, was, now, None, block.heading, True, Place(i, j))
+
+
+def _other_than(indexes: list[int], document: Document, texts: Counter[str]) -> Iterator[int]:
+    """Each of the `texts` is used up by one block."""
+    for at in indexes:
+        if texts[text := document.blocks[at].text]:
+            texts[text] -= 1
+        else:
+            yield at
 
 
 def _keys_with_field(document: Document, indexes: list[int]) -> list[str]:

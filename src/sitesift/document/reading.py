@@ -24,7 +24,7 @@ from sitesift.model.options import Scope
 from sitesift.model.pages import Page
 
 _WHOLE_PAGE = Scope()
-_READING = "2"  # Raise it when blocks are read otherwise, so that no stored `blocks_hash` is believed.
+_READING = "3"  # Raise it when blocks are read otherwise, so that no stored `blocks_hash` is believed.
 
 
 class Document:
@@ -38,7 +38,7 @@ class Document:
         self.source, self.page, self.scope, self.format = source, source.page, scope, format_name
         self.title, self.matched = segments.title, segments.matched
         self.tag_sources, self.parse_tag = segments.tag_sources, segments.parse_tag
-        self.styles = segments.styles
+        self.styles, self.frame = segments.styles, segments.frame
         self._blocks = segments.blocks
 
     @cached_property

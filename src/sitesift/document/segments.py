@@ -1,6 +1,7 @@
 """What every format is read into: blocks that a reader sees, and tags that stand between them."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Sequence, Set
 from dataclasses import dataclass, field
 from enum import StrEnum
 from hashlib import sha256
@@ -124,6 +125,13 @@ class StyleSource(NamedTuple):
         return more > 2 * less + _MAX_EDIT_OF_A_SHEET
 
 
+class Frame(NamedTuple):
+    """What was left out to give the main content."""
+
+    texts: Counter[str]  # How often the frame has each.
+    doubtful: Set[str]  # Texts that were kept, and might as well be frame.
+
+
 @dataclass(slots=True)
 class Segments:
     blocks: Iterable[Block]  # May be read only once.
@@ -132,3 +140,4 @@ class Segments:
     matched: bool = True  # False when the selectors found nothing.
     parse_tag: Callable[[str], Tag] = Tag
     styles: StyleSource = field(default_factory=StyleSource)
+    frame: Frame | None = None

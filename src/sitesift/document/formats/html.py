@@ -1,5 +1,6 @@
 """HTML, as a browser shows it."""
 
+from collections.abc import Iterable
 from copy import copy
 from itertools import chain
 from typing import NamedTuple
@@ -7,15 +8,15 @@ from typing import NamedTuple
 import turbohtml
 
 from sitesift.document.dom import Dom
-from sitesift.document.html.blocks import blocks_of
+from sitesift.document.html.blocks import BlockBuilder, blocks_of
+from sitesift.document.html.head import title_of
 from sitesift.document.html.scope import flag_parts, narrow, narrows
 from sitesift.document.html.styles import style_source
-from sitesift.document.html.tags import parse_tag, role_of
+from sitesift.document.html.tags import TagRole, parse_tag, role_of
 from sitesift.document.html.tokens import Tokens, tokenize, tokenize_large
 from sitesift.document.parsed import ParsedPage
 from sitesift.document.segments import Block, Segments
 from sitesift.document.selectors import has_json_path, is_json_path
-from sitesift.document.text import normalise
 from sitesift.model.options import Scope
 
 
@@ -27,10 +28,24 @@ class ScopedTokens(NamedTuple):
 
 def read(source: ParsedPage, scope: Scope) -> Segments:
     tokens, matched, data_blocks = tokens_of(source, scope)
-    title = _title(tokens)
-    roles = narrow(tokens, everything=not scope.select) if narrows(scope) else map(role_of, tokens.tags)
-    blocks = chain(blocks_of(tokens, roles, source.text_cache), data_blocks)
-    return Segments(blocks, tokens.tags, title, matched, parse_tag, style_source(source.dom))
+    segments = Segments((), tokens.tags, title_of(tokens), matched, parse_tag, style_source(source.dom))
+    if scope.main_content:
+        from sitesift.document.main_content import MainContent
+
+        main = MainContent(tokens, source.text_cache, source.page.address)
+        part = (
+            BlockBuilder(tokens, list(_roles(tokens, scope)), source.text_cache) if narrows(scope) else None
+        )
+        segments.blocks, segments.frame = main.blocks(part), main.frame
+        segments.tag_sources = main.without_frame(tokens.tags)
+    else:
+        segments.blocks = blocks_of(tokens, _roles(tokens, scope), source.text_cache)
+    segments.blocks = chain(segments.blocks, data_blocks)
+    return segments
+
+
+def _roles(tokens: Tokens, scope: Scope) -> Iterable[TagRole]:
+    return narrow(tokens, everything=not scope.select) if narrows(scope) else map(role_of, tokens.tags)
 
 
 def tokens_of(source: ParsedPage, scope: Scope) -> ScopedTokens:
@@ -60,12 +75,3 @@ def _appended(tokens: Tokens, block: Block) -> Block:
     tokens.texts.extend(("", turbohtml.escape(block.text)))
     tokens.tags.extend(("p", "/p"))
     return block._replace(start=start, end=start + 1)
-
-
-def _title(tokens: Tokens) -> str | None:
-    try:
-        end = tokens.tags.index("/title")
-    except ValueError:
-        return None
-    in_drawing = any(tag.startswith("svg") for tag in tokens.tags[:end])
-    return None if in_drawing else normalise(turbohtml.unescape(tokens.texts[end])) or None

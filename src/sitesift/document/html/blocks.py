@@ -24,8 +24,9 @@ from sitesift.document.segments import CELL_EDGE, FORMAT_EDGE, LINK_EDGE, Block
 from sitesift.document.text import count_words, normalise
 from sitesift.lexicon.folding import UNSPACED
 
-# A block's first and last tag, its text, its text with edges, and whether it is hidden.
-_Found: TypeAlias = tuple[int, int, str, str, bool]
+# A block before its context is known: its first and last tag, its text, its text with edges (empty for an
+# image), and whether it is hidden.
+Passage: TypeAlias = tuple[int, int, str, str, bool]
 _ITEM, _ORDERED, _HEADING, _LABEL = 1, 2, 4, 8
 _SPLIT = "\x05"  # Ends a block in the middle of a text.
 _EMPTY_LINE = re.compile(rf"{LINE_BREAK}(?:\s*{LINE_BREAK})+")
@@ -46,10 +47,11 @@ _PEERS = ("li", "tr", "option")
 
 def blocks_of(tokens: Tokens, roles: Iterable[TagRole], cache: TextCache) -> Iterator[Block]:
     """Nothing is done until the first block is asked for. That changes the list of texts."""
-    yield from _BlockBuilder(tokens, list(roles), cache).blocks()
+    builder = BlockBuilder(tokens, list(roles), cache)
+    yield from builder.blocks(builder.passages())
 
 
-class _BlockBuilder:
+class BlockBuilder:
     def __init__(self, tokens: Tokens, roles: Sequence[TagRole], cache: TextCache) -> None:
         self._texts, self._sources = tokens
         self._roles, self._cache = roles, cache
@@ -60,7 +62,8 @@ class _BlockBuilder:
         self._containers = [at for at, role in self._notable.items() if role.container]
         self._asides = _without_variants({at: role for at, role in self._notable.items() if role.aside})
 
-    def blocks(self) -> list[Block]:
+    def passages(self) -> list[Passage]:
+        """Call it once."""
         for at, following in pairwise([*self._containers, len(self._roles)]):
             self._enter_container(at, following)
         found = []
@@ -71,7 +74,10 @@ class _BlockBuilder:
             found += self._gather(start, stop)
         found += self._of_asides(self._asides)
         found.sort(key=itemgetter(0))
-        return self._with_styles(self._in_context(found))
+        return found
+
+    def blocks(self, passages: list[Passage]) -> list[Block]:
+        return self._with_styles(self._in_context(passages))
 
     def _with_styles(self, blocks: list[Block]) -> list[Block]:
         styled = {at: role.style for at, role in self._notable.items() if role.style and not role.visibility}
@@ -113,7 +119,7 @@ class _BlockBuilder:
             self._stand_ins[at + 1 : end] = [stand_in.replace(BLOCK_EDGE, " ") for stand_in in inner]
         return True
 
-    def _take_unseen(self, at: int, visibility: Visibility) -> list[_Found]:
+    def _take_unseen(self, at: int, visibility: Visibility) -> list[Passage]:
         end = end_of(at, self._roles, self._depths)
         inside = slice(bisect_left(self._asides, at), bisect_right(self._asides, end))
         found = [] if visibility is Visibility.NEVER else self._gather(at + 1, end + 1, hidden=True)
@@ -123,16 +129,16 @@ class _BlockBuilder:
         if visibility is not Visibility.NEVER:
             self._stand_ins[at] = ""
         self._texts[at + 1 : end + 1] = self._stand_ins[at + 1 : end + 1] = [""] * (end - at)
-        return [block for block in found if visibility is Visibility.FOLDED or _is_prose(block[2])]
+        return [block for block in found if visibility is Visibility.FOLDED or is_prose(block[2])]
 
-    def _gather(self, start: int, stop: int, *, hidden: bool = False) -> list[_Found]:
+    def _gather(self, start: int, stop: int, *, hidden: bool = False) -> list[Passage]:
         stand_ins = self._stand_ins[start:stop]
         pieces = stand_ins * 2
         pieces[::2], pieces[1::2] = self._texts[start:stop], stand_ins
         running = list(map(str.strip, "".join(pieces).split(BLOCK_EDGE)))
         edges = [start - 1, *[at for at, text in enumerate(stand_ins, start) if BLOCK_EDGE in text], stop - 1]
         spelled = map_in_batches(_spelled, list(filter(None, running)), self._cache.blocks)
-        found: list[_Found] = []
+        found: list[Passage] = []
         for n, (text, marked) in zip(compress(count(), running), spelled, strict=True):
             if _SPLIT in text:
                 found += _lines((edges[n], edges[n + 1], text, marked, hidden))
@@ -140,10 +146,10 @@ class _BlockBuilder:
                 found.append((edges[n], edges[n + 1], text, marked, hidden))
         return found
 
-    def _of_asides(self, asides: list[int], *, hidden: bool = False) -> list[_Found]:
+    def _of_asides(self, asides: list[int], *, hidden: bool = False) -> list[Passage]:
         return [(at, at, self._roles[at].aside, "", hidden) for at in asides]
 
-    def _in_context(self, found: list[_Found]) -> list[Block]:
+    def _in_context(self, found: list[Passage]) -> list[Block]:
         record_keys = self._record_keys(
             list(compress(found, [marked and not hidden for _, _, _, marked, hidden in found]))
         )
@@ -160,7 +166,7 @@ class _BlockBuilder:
             heading = text if is_heading else heading
         return blocks
 
-    def _record_keys(self, found: list[_Found]) -> dict[int, str]:
+    def _record_keys(self, found: list[Passage]) -> dict[int, str]:
         """The label of each short value, so that two prices that swap places are not taken for moves.
 
         A label is a heading, a term, or the first block of a box such as a product's card.
@@ -236,11 +242,13 @@ def _without(text: str, *signs: str) -> str:
     return text
 
 
-def _lines(block: _Found) -> list[_Found]:
+def _lines(block: Passage) -> list[Passage]:
     start, end, text, marked, hidden = block
     lines = zip(map(str.strip, text.split(_SPLIT)), marked.split(_SPLIT), strict=True)
     return [(start, end, line, with_edges, hidden) for line, with_edges in lines if line]
 
 
-def _is_prose(text: str) -> bool:
-    return count_words(text) >= (_MIN_HIDDEN_SENTENCE_WORDS if text[-1] in ".!?。" else _MIN_HIDDEN_WORDS)
+def is_prose(text: str) -> bool:
+    """Whether hidden text is worth reading."""
+    is_sentence = text.endswith((".", "!", "?", "。"))
+    return count_words(text) >= (_MIN_HIDDEN_SENTENCE_WORDS if is_sentence else _MIN_HIDDEN_WORDS)

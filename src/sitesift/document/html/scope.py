@@ -21,16 +21,12 @@ _BLANKS = {depth_change: TagRole(depth_change=depth_change) for depth_change in 
 
 
 def narrows(scope: Scope) -> bool:
-    return bool(scope.select or scope.ignore or scope.main_content)
+    return bool(scope.select or scope.ignore)
 
 
 def flag_parts(tree: turbohtml.Document, scope: Scope) -> bool:
     """Put an attribute on each element that `scope` names. False if nothing was selected."""
     selected, ignored = select_nodes(tree, scope.select), select_nodes(tree, scope.ignore)
-    if scope.main_content:
-        from sitesift.document.main_content import clutter
-
-        ignored += clutter(tree)
     for found, flag in ((ignored, _IGNORED), (selected, _SELECTED)):
         for node in found:
             if element := _element_for(node, tree, flag):

@@ -63,7 +63,7 @@ def _parse_tag(source: str) -> Tag:
     name = head.partition(" ")[0]
     code = rest and rest.removesuffix(f"</{name}")
     is_shown = role_of(source).visibility is Visibility.SHOWN
-    return Tag(name, *aspects_of(name, _attributes(head), code), code, is_shown)
+    return Tag(name, *aspects_of(name, attributes_of(head), code), code, is_shown)
 
 
 def _role(source: str) -> TagRole:
@@ -78,7 +78,7 @@ def _role(source: str) -> TagRole:
         return TagRole(name, depth_change, f"{BLOCK_EDGE}{escape(rest.removesuffix(f'</{name}'))} ")
     role = TagRole(name, depth_change, _edge(name))
     if name in _NOTABLE_NAMES or _NOTABLE_ATTRIBUTE.search(head):
-        _note(role, _attributes(head))
+        _note(role, attributes_of(head))
     return role
 
 
@@ -92,7 +92,7 @@ def _end_role(name: str) -> TagRole:
     return TagRole(f"/{name}", -1, " " if name in names.CELLS else _edge(name, closing=True))
 
 
-def _attributes(head: str) -> Attributes:
+def attributes_of(head: str) -> Attributes:
     pairs = _ATTRIBUTE.findall(head)
     pairs.sort()
     return {key: unescape(value) for key, value in pairs} if "&" in head else dict(pairs)

@@ -1,11 +1,11 @@
 """What a page says and asks for, as the tests for soft errors need it."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate, islice
 
 from sitesift.document import Document
-from sitesift.document.dom import DomNode, Element, Text, lineage
+from sitesift.document.dom import Dom, DomNode, Element, Text, parse_dom
 from sitesift.document.html.vocabulary import INLINE, SUBDOCUMENTS, UNSEEN
 
 SHORT_PAGE = 1500  # Characters. Bot walls, and the error pages of servers and proxies, are shorter.
@@ -45,8 +45,9 @@ class PageView:
     @cached_property
     def own_heading(self) -> str:
         """The first heading of the main content. One in the header, or that links home, may name the site."""
-        for heading in (one for place in _HEADING_PLACES if self.dom for one in self.dom.select(place)):
-            if self.clutter.isdisjoint(lineage(heading)) and not heading.select_one(_HOME_LINK):
+        main = self._main_dom
+        for heading in (one for place in _HEADING_PLACES if main for one in main.select(place)):
+            if not heading.select_one(_HOME_LINK):
                 return heading.text.strip()
         return ""
 
@@ -60,42 +61,41 @@ class PageView:
         # The blocks settle it for most pages. They also hold alt texts and such, but only the watched part.
         if sum(map(len, self.document.keys[:_MAX_BLOCKS_SUMMED])) > 2 * SHORT_PAGE:
             return False
-        return all(length <= SHORT_PAGE for length in accumulate(map(len, self._lines())))
+        return all(length <= SHORT_PAGE for length in accumulate(map(len, self._lines(self.dom))))
 
     @cached_property
     def lines(self) -> list[str]:
-        return list(self._lines())
+        return list(self._lines(self.dom))
 
     @cached_property
     def text(self) -> str:
         return "\n".join(self.lines)
 
     @cached_property
-    def clutter(self) -> set[Element]:
-        from sitesift.document.main_content import clutter  # Normal pages never get this far.
+    def _main_dom(self) -> Dom | None:
+        from sitesift.document.main_content import main_content  # Normal pages never get this far.
 
-        return set(clutter(self.dom)) if self.dom else set()
+        return parse_dom(main_content(self.document.source).markup()) if self.dom else None
 
     @cached_property
     def main_lines(self) -> list[str]:
-        return list(self._lines(self.clutter))
+        return list(self._lines(self._main_dom))
 
     @cached_property
     def asks_for_password(self) -> bool:
         """A login box in the header or a sidebar does not count."""
-        fields = self.dom.select(PASSWORD) if self.dom else []
-        return any(self.clutter.isdisjoint(field.ancestors) for field in fields)
+        return self.has(PASSWORD) and bool(self._main_dom and self._main_dom.select_one(PASSWORD))
 
     def has(self, selector: str) -> bool:
         return bool(self.dom and self.dom.select_one(selector))
 
-    def _lines(self, left_out: Container[Element] = ()) -> Iterator[str]:
+    def _lines(self, dom: Dom | None) -> Iterator[str]:
         blocks = (block.text for block in self.document.blocks)
-        lines = _text_lines(self.dom, left_out) if self.dom else blocks
+        lines = _text_lines(dom) if dom else blocks
         return filter(None, (" ".join(line.split()) for line in lines))
 
 
-def _text_lines(root: DomNode, left_out: Container[Element]) -> Iterator[str]:
+def _text_lines(root: DomNode) -> Iterator[str]:
     """The text, cut where each block begins or ends. Hidden text counts, since a script may reveal it.
 
     Unlike the page tree, this reads only as far as it is asked to.
@@ -113,5 +113,5 @@ def _text_lines(root: DomNode, left_out: Container[Element]) -> Iterator[str]:
             if line:
                 yield "".join(line)
                 line.clear()
-            if node and not (isinstance(node, Element) and (node.tag in _NO_PROSE or node in left_out)):
+            if node and not (isinstance(node, Element) and node.tag in _NO_PROSE):
                 waiting += [None, *reversed(node.children)]

@@ -1,0 +1,116 @@
+"""What a tag or a short text says about itself, as the words that the model has weights for."""
+
+import re
+from enum import IntFlag, auto
+from functools import lru_cache
+from typing import NamedTuple
+
+from sitesift.document.html.regions import FRAME_ROLES, regions_named
+from sitesift.document.html.visibility import STYLE_MARK, hyphenated
+from sitesift.document.html.vocabulary import HEADINGS
+from sitesift.document.memo import BoundedCache
+from sitesift.document.segments import TextStyle
+
+_NAMING = f"class|id|name|role|aria-label|itemprop|data-testid|aria-hidden|{STYLE_MARK}"
+_NAMING_ATTRIBUTE = re.compile(rf' ({_NAMING}|href(?=="(?:#|/")))="([^"]{{0,300}})')
+_NAME_WORD = re.compile("[a-z]{2,}")
+_PICKER = re.compile(r"\b(?:lang|language|locale)s?(?:\b|switch|select|pick)")
+_PICKING = re.compile(r"\b(?:lang|language|locale)s?[ -]?(?:switch|select|pick|choos|dropdown|menu|list)")
+_MODAL = re.compile(r"(?<!\S)(?:modal|popup)(?:[-_]+(?:dialog|content|body|title|container|wrapper))?(?!\S)")
+_TEXT_WORD = re.compile(r"[^\W\d_]+|\d|[©$€£%@:?|]")
+# Longer texts are judged by where they stand: a clause about cookies or newsletters is still a clause.
+_MAX_TELLING_TEXT = 70
+_MAX_CACHED_CHARACTERS = 4_000_000
+
+
+class PartOf(IntFlag):
+    """What an element is. All that it holds is part of that too."""
+
+    MAIN = auto()
+    ARTICLE = auto()
+    NAVIGATION = auto()
+    HEADER = auto()
+    FOOTER = auto()
+    ASIDE = auto()
+    CONTROL = auto()
+    DIALOG = auto()
+    LINK = auto()
+    HEADING = auto()
+    TITLE = auto()
+    PARAGRAPH = auto()
+    NAMED_FRAME = auto()
+    NAMED_LINKS = auto()
+    CONSENT_BANNER = auto()
+    JUMP = auto()  # A link to a place in the same page.
+    HOME = auto()  # A link to the site's front page.
+    OUT_OF_SIGHT = auto()
+
+
+_BY_TAG = {
+    **dict.fromkeys(HEADINGS, PartOf.HEADING),
+    **dict.fromkeys(("button", "select", "label"), PartOf.CONTROL),
+    "h1": PartOf.HEADING | PartOf.TITLE,
+    "main": PartOf.MAIN,
+    "article": PartOf.ARTICLE,
+    "nav": PartOf.NAVIGATION,
+    "header": PartOf.HEADER,
+    "footer": PartOf.FOOTER,
+    "aside": PartOf.ASIDE,
+    "dialog": PartOf.DIALOG,
+    "a": PartOf.LINK,
+    "p": PartOf.PARAGRAPH,
+}
+_BY_ROLE = {
+    **dict.fromkeys((*FRAME_ROLES, "menu"), PartOf.NAVIGATION),
+    **dict.fromkeys(("dialog", "alertdialog"), PartOf.DIALOG),
+    **dict.fromkeys(("button", "listbox"), PartOf.CONTROL),
+    "main": PartOf.MAIN,
+    "article": PartOf.ARTICLE,
+    "banner": PartOf.HEADER,
+    "contentinfo": PartOf.FOOTER,
+    "complementary": PartOf.ASIDE,
+}
+_BY_REGION = {
+    **dict.fromkeys(("frame", "sidebar", "promotion"), PartOf.NAMED_FRAME),
+    "consent banner": PartOf.CONSENT_BANNER,
+    **dict.fromkeys(("links", "comments", "consent"), PartOf.NAMED_LINKS),
+}
+
+
+class Naming(NamedTuple):
+    words: tuple[str, ...]
+    parts: int  # Of `PartOf`. A plain number, since flags are slow to combine.
+
+
+def _naming(source: str) -> Naming:
+    return _naming_by(source.partition(" ")[0], *_NAMING_ATTRIBUTE.findall(source))
+
+
+naming_of = BoundedCache(_naming, _MAX_CACHED_CHARACTERS).__getitem__
+
+
+@lru_cache(maxsize=8192)
+def _naming_by(tag: str, *named: tuple[str, str]) -> Naming:
+    """Links differ in their addresses and little else, so this is cached too."""
+    values = dict(named)
+    parts = int(_BY_TAG.get(tag, 0)) | int(_BY_ROLE.get(values.get("role", ""), 0))
+    for region in regions_named(values.get("class")) | regions_named(values.get("id")):
+        parts |= int(_BY_REGION[region])
+    if (target := values.pop("href", "#")) != "#":
+        parts |= int(PartOf.HOME if target == "/" else PartOf.JUMP)
+    if values.pop("aria-hidden", "") == "true" or values.get(STYLE_MARK) == TextStyle.CONCEALED:
+        parts |= int(PartOf.OUT_OF_SIGHT)
+    names = hyphenated(" ".join(values.values()))
+    if _PICKER.search(names) and (tag == "select" or _PICKING.search(names)):
+        parts |= int(PartOf.NAVIGATION)
+    if _MODAL.search(values.get("class", "")):
+        parts |= int(PartOf.DIALOG)
+    words = _NAME_WORD.findall(names)
+    return Naming((f"<{tag}>", *dict.fromkeys(words)), parts)
+
+
+def telling_words(text: str, sign: str) -> tuple[str, ...]:
+    """The words of a short text, each after a sign that tells them from names."""
+    if len(text) > _MAX_TELLING_TEXT:
+        return ()
+    return tuple([sign + word for word in _TEXT_WORD.findall(text.lower())])
