@@ -1,7 +1,9 @@
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 
+import sitesift
 from sitesift.engine import sites
 from tests.shop import Hook
 from tests.sites import Response
@@ -131,3 +133,25 @@ def test_a_script_of_the_site_is_followed(book):
     book.start(kinds="behavioral")
     book.site["/app.js"] = "two()"
     assert book.check().summary == "1 file changed"
+
+
+def test_what_most_pages_share_is_frame_if_it_was_in_doubt_and_news_if_it_was_a_clause(monitor, site):
+    offer, clause = "Back to school week", "Orders may be returned within 30 days, and we pay the postage."
+
+    def page(request):
+        name = request.path.removeprefix("/shop/")
+        links = "".join(f'<a href="/shop/{number}"></a>' for number in range(5))
+        own = "".join(
+            f"<p>Step {n} of the guide {name} is to rinse the pot and to dry it well.</p>" for n in range(9)
+        )
+        return f"<main><h1>Guide {name}</h1>{own}<p>{clause}</p><div>{offer}</div></main>{links}"
+
+    site.fallback = page
+    watch = monitor.add(site.url("/shop/"), site=True, main_content=True)
+    assert offer in sitesift.read(site.fallback(SimpleNamespace(path="/shop/1"))).text
+    monitor.check(watch.id)
+    offer = "Autumn sale week"
+    assert [(result.status, result.alert) for result in monitor.check(watch.id)] == [("changed", False)]
+    clause = clause.replace("30", "14")
+    [result] = monitor.check(watch.id)
+    assert (result.alert, result.changes[0].new) == (True, clause)

@@ -1,7 +1,7 @@
 """What a crawl has found so far, and which of it belongs to the site's template. No I/O."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from typing import Any
@@ -14,6 +14,7 @@ _MAX_CHANGES_A_PAGE = 200
 _FIRST_EXAMPLES = 20  # Past these, a page is quoted only for an edit that no other shows.
 _MAX_EXAMPLES = 100
 _MIN_PAGES_OF_A_TEMPLATE = 3
+_DOUBTFUL = "?"  # Before the signature of an edit that may be of the frame.
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,21 +42,29 @@ class CrawlProgress:
         self.blind_spot = blind_spot if not self.pages or blind_spot == self.blind_spot else ""
         self.pages += 1
 
-    def note(self, url: str, changes: Sequence[Change], news: Sequence[Change]) -> None:
+    def note(
+        self, url: str, changes: Sequence[Change], news: Sequence[Change], doubtful: Set[str] = frozenset()
+    ) -> None:
+        """`doubtful` are the texts that were taken for main content, and might as well be frame."""
         self.kinds = sorted({*self.kinds, *(change.kind.value for change in changes)})
         if news := news[:_MAX_CHANGES_A_PAGE]:
             seen = {signature for known in self.examples for signature in self.edits[known]}
-            self.edits[url] = [_signature(change) for change in news]
+            self.edits[url] = [
+                _DOUBTFUL * (_texts(change) <= doubtful) + _signature(change) for change in news
+            ]
             if len(self.examples) < _FIRST_EXAMPLES or (
                 len(self.examples) < _MAX_EXAMPLES and {*self.edits[url]} - seen
             ):
                 self.examples[url] = [abbreviated(change).to_json() for change in news]
 
     def news(self, of_files: Sequence[Change]) -> SiteChanges:
-        """An edit that half the pages share is the template's, and is told once."""
+        """An edit that half the pages share is told once, or not at all if it may be of the frame."""
         spread = Counter(signature for signatures in self.edits.values() for signature in set(signatures))
         least = max(_MIN_PAGES_OF_A_TEMPLATE, self.pages / 2)
         shared = {signature: count for signature, count in spread.items() if count >= least}
+        told = {
+            signature: count for signature, count in shared.items() if not signature.startswith(_DOUBTFUL)
+        }
         pages = {
             "added": sorted(self.added),
             "removed": sorted(self.removed),
@@ -69,7 +78,7 @@ class CrawlProgress:
             for url in sorted(self.examples)
             for signature, example in zip(self.edits[url], self.examples[url], strict=True)
         ]
-        template = list({signature: change for signature, change in examples if signature in shared}.values())
+        template = list({signature: change for signature, change in examples if signature in told}.values())
         changes = [
             *template,
             *of_files,
@@ -77,8 +86,8 @@ class CrawlProgress:
         ]
 
         parts = [f"{counted(len(urls), 'page')} {what}" for what, urls in pages.items() if urls]
-        if shared:
-            parts.append(f"on {counted(max(shared.values()), 'page')}: {summarize(template)}")
+        if told:
+            parts.append(f"on {counted(max(told.values()), 'page')}: {summarize(template)}")
         if of_files:
             parts.append(f"{counted(len(of_files), 'file')} changed")
         return SiteChanges(", ".join(parts), changes, {what: urls for what, urls in pages.items() if urls})
@@ -86,6 +95,10 @@ class CrawlProgress:
     @property
     def all_kinds(self) -> list[Kind]:
         return [*map(Kind, self.kinds), *[Kind.CONTENT] * bool(self.added or self.removed)]
+
+
+def _texts(change: Change) -> set[str]:
+    return set(filter(None, (change.old, change.new))) or {""}
 
 
 def _signature(change: Change) -> str:

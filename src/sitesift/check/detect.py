@@ -166,9 +166,15 @@ def _compared(
         changes=rows or changes,
         is_partial=is_reportable and not (rows or details),
         news=_news_since(check, pages, check.pinned) if news and check.pinned else news,
+        doubtful=_doubtful(pages) if news and check.options.site else frozenset(),
         signatures=tuple(text.signatures),
         refetches=max(text.refetches, needed - len(fetches)),
     )
+
+
+def _doubtful(pages: PageReader) -> frozenset[str]:
+    frames = (end.document.frame for end in (pages.baseline, pages.latest))
+    return frozenset(text for frame in frames if frame for text in frame.doubtful)
 
 
 def _empty_detection(

@@ -101,6 +101,7 @@ class Detection:
     changes: tuple[Change, ...] = ()  # Less noise.
     is_partial: bool = False  # The page changed, and `changes` has only `CheckInput.reported_kinds`.
     news: tuple[Change, ...] = ()  # The changes that may alert: those that the watch asks for.
+    doubtful: frozenset[str] = frozenset()  # For a site: texts of either version that might as well be frame.
     fields: Record | None = None  # None when they were not read.
     state: WatchState | None = None  # What they were compared with: see `fields.reread`.
     rule_holds: bool = True

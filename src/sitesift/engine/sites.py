@@ -129,7 +129,8 @@ class SiteCheck:
         if check.baseline is None and self._is_new(url):
             self._progress.added.append(url)
         self._progress.count_page(page.blind_spot)
-        self._progress.note(url, detection.changes, detection.news if detection.rule_holds else ())
+        news = detection.news if detection.rule_holds else ()
+        self._progress.note(url, detection.changes, news, detection.doubtful)
         self._progress.files |= detection.assets or {}
 
     def _note_failure(self, crawled: CrawlResult) -> None:
