@@ -22,6 +22,7 @@ ATTRIBUTES = {
     "CheckResult": "id name url checked_at status alert summary kinds changes fields previous_fields "
     "pages error warning to_json",
     "Diff": "changes kinds to_json",
+    "Reading": "title text markdown product items lists entities to_json",
     "Event": "id at type summary alert kinds old_version_id new_version_id fields previous_fields pages",
     "Version": "id page_url fetched_at final_url content_type size hashes pinned",
     "Watch": "id url name options fields paused broken error warning created_at checked_at changed_at "

@@ -10,8 +10,10 @@ if TYPE_CHECKING:
     from sitesift.api.diffs import diff
     from sitesift.api.gathering import gather_rows
     from sitesift.api.monitor import Monitor
+    from sitesift.api.readings import read
     from sitesift.api.wrappers import Wrapper, learn
     from sitesift.errors import FetchError, InputError, MismatchError, NotFoundError, SitesiftError
+    from sitesift.extract.readings import Reading
     from sitesift.model.changes import Change, Diff
     from sitesift.model.history import Event, Version
     from sitesift.model.outcomes import CheckResult
@@ -27,6 +29,7 @@ __all__ = [
     "MismatchError",
     "Monitor",
     "NotFoundError",
+    "Reading",
     "SitesiftError",
     "Version",
     "Watch",
@@ -34,12 +37,15 @@ __all__ = [
     "diff",
     "gather_rows",
     "learn",
+    "read",
 ]
 
 _HOMES = {
     "api.diffs": ["diff"],
     "api.wrappers": ["Wrapper", "learn"],
     "errors": ["FetchError", "InputError", "MismatchError", "NotFoundError", "SitesiftError"],
+    "api.readings": ["read"],
+    "extract.readings": ["Reading"],
     "api.gathering": ["gather_rows"],
     "model.changes": ["Change", "Diff"],
     "model.history": ["Event", "Version"],

@@ -186,3 +186,19 @@ def test_the_next_page_is_known_by_any_of_its_usual_signs(markup, expected):
     assert index.next_page(1, {"https://shop.example/seen"}) == (
         expected and f"https://shop.example{expected}"
     )
+
+
+def test_the_items_text_comes_out_without_what_they_all_share(cli, site):
+    titles = [f"Harbour works reach stage {number}" for number in range(7)]
+    site["/news"] = "".join(f'<p><a href="/news/{n}">{title}</a></p>' for n, title in enumerate(titles))
+    for number, title in enumerate(titles):
+        body = "".join(
+            f"<p>On day {day} of stage {number} the crane lifted a beam into place.</p>" for day in range(9)
+        )
+        site[f"/news/{number}"] = f"<main><h1>{title}</h1>{body}<div>Autumn sale week</div></main>"
+    ran = cli("gather", site.url("/news"), "--text", "--format", "jsonl")
+    assert [line["data"]["title"] for line in lines(ran)] == titles
+    assert all(line["data"]["text"].endswith("into place.") for line in lines(ran))
+    urls = [site.url(f"/news/{number}") for number in range(3)]
+    assert cli("read", *urls, "--format", "text").out.count("Autumn") == 3
+    assert cli("read", *urls, "--format", "text", "--site").out.count("Autumn") == 0

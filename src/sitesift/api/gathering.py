@@ -21,6 +21,7 @@ def gather_rows(
     fields: Fields | None = None,
     like: str | None = None,
     records: bool = False,
+    text: bool = False,
     max_pages: int = MAX_PAGES,
     max_items: int = MAX_ITEMS,
     parsed: bool = False,
@@ -31,6 +32,8 @@ def gather_rows(
 
     With a wrapper of records, or with `records`, the rows are those of the index pages themselves. With no
     wrapper, one is learned: from `fields`, the values of one of the first items, or else from what differs.
+    With `text`, a row is an item's title and main content instead.
+
     `like` is an example of an item's link. A page that fails gives a warning and no row. If the call is
     interrupted, the same call carries on where it stopped. Further options are those of fetching.
     """
@@ -41,6 +44,7 @@ def gather_rows(
         example=tidy_examples([fields])[0],
         like=like,
         records=records,
+        text=text,
         max_pages=max_pages,
         max_items=max_items,
     )
@@ -54,5 +58,5 @@ def gather_rows(
     if gathering.cut_short:
         warn(f"stopped at {gathering.cut_short}: raise it to gather more", stacklevel=2)
     gathering.finish()
-    names = gathering.extractor.fields if gathering.extractor else []
+    names = gathering.extractor.fields if gathering.extractor else list(rows[0].data) if rows else []
     return list(flatten(names, rows, parsed=parsed, confidence=confidence, source=True)[1])

@@ -28,6 +28,7 @@ SECTIONS = {
     },
     "Compare and extract": {
         "diff": CommandEntry("diff:diff", "Show what differs between two pages."),
+        "read": CommandEntry("read:read", "Tell what pages hold: their text, their product, their list."),
         "learn": CommandEntry("learn:learn", "Write a wrapper from example values, or from similar pages."),
         "extract": CommandEntry("extract:extract", "Run a wrapper on pages and print a table."),
         "gather": CommandEntry("gather:gather", "Follow an index page's items and print one table."),

@@ -34,6 +34,7 @@ _COUNT = click.IntRange(min=1)
 @field_option
 @click.option("--like", metavar="URL", help="Follow the links that are like this one.")
 @click.option("--records", is_flag=True, help="Take the rows from the index pages themselves.")
+@click.option("--text", is_flag=True, help="Take each item's title and main content, with no wrapper.")
 @click.option(
     "--max-pages", type=_COUNT, default=MAX_PAGES, metavar="N", help=f"Index pages to read ({MAX_PAGES})."
 )
@@ -65,6 +66,8 @@ def gather(
         raise InputError("gather follows links, so it needs a URL: for saved pages, use 'sitesift extract'")
     refuse_to_overwrite(table.path, [wrapper])
     if save_wrapper:
+        if plan_options["text"]:
+            raise InputError("--text learns no wrapper: leave out --save-wrapper")
         if table.path and table.path.resolve() == save_wrapper.resolve():
             raise InputError(f"{save_wrapper} cannot hold both the table and the wrapper: name two files")
         check_writable(save_wrapper)

@@ -22,6 +22,7 @@ class GatherPlan:
     example: Example | None = None  # To learn from, where there is no extractor.
     like: str | None = None  # An item's link.
     records: bool = False  # The rows are on the index pages themselves.
+    text: bool = False  # The rows are each item's title and main content.
     max_pages: int = MAX_PAGES
     max_items: int = MAX_ITEMS  # Of the links followed. Records are bounded by `max_pages`.
 
@@ -32,6 +33,8 @@ class GatherPlan:
             raise InputError("the most pages and the most items must each be 1 or more")
         if self.extractor and self.example:
             raise InputError("give a wrapper or example values, not both")
+        if self.text and (self.extractor or self.example or self.records):
+            raise InputError("the items' text is read as it is: give no wrapper, values or records with it")
         if self.records and (self.like or (self.extractor and not self.extractor.of_records)):
             raise InputError(
                 "records come from the index pages: that needs no link, and a wrapper of records"

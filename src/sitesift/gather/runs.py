@@ -11,6 +11,7 @@ from sitesift.document.parsed import ParsedPage
 from sitesift.errors import FetchError, InputError, PageError, SitesiftError
 from sitesift.extract.extractor import Extractor
 from sitesift.extract.learning import learn_from
+from sitesift.extract.readings import Reading, shared_texts
 from sitesift.extract.records.discovery import find_item_links
 from sitesift.extract.rows import ExtractedRow, read_rows
 from sitesift.fetch.fetcher import Fetcher
@@ -20,6 +21,7 @@ from sitesift.gather.journal import Journal, discard
 from sitesift.gather.links import IndexPage
 from sitesift.gather.plans import GatherPlan
 from sitesift.model.addresses import AddressPolicy
+from sitesift.model.changes import Record
 from sitesift.model.urls import host_of, without_credentials
 
 PAGES_LEARNED = 5
@@ -86,6 +88,7 @@ class Gathering:
         self._items: dict[str, None] = {}
         self._item_links: Extractor | None = None
         self._like = ""  # The example link, as a whole URL.
+        self._shared: set[str] | None = None  # What the first items have in common, for a plan of `text`.
 
     async def run(self, fetcher: Fetcher, policy: AddressPolicy, progress: Progress | None = None) -> Results:
         """Raises if the index cannot be fetched or has no items. Another page's error is yielded."""
@@ -123,7 +126,7 @@ class Gathering:
             return False
         if plan.like:
             raise InputError(f"the index has no link like {without_credentials(plan.like)}: copy one from it")
-        if not plan.reads_index and (plan.extractor or plan.example):
+        if not plan.reads_index and (plan.extractor or plan.example or plan.text):
             raise InputError("found no list of links on the index: give one item's link with --like")
         self.extractor = plan.extractor or learn_from([first], plan.example, records=True)
         return True
@@ -174,13 +177,17 @@ class Gathering:
                     yield PageFailure(without_credentials(url), page)
                 else:
                     waiting.append((url, page))
-                if waiting and (self.extractor or len(waiting) == PAGES_LEARNED or done == len(self._items)):
+                has_learned = self.extractor is not None or self._shared is not None
+                if waiting and (has_learned or len(waiting) == PAGES_LEARNED or done == len(self._items)):
                     for result in await to_thread(self._read_all, waiting):
                         yield result
                     waiting = []
 
     def _read_all(self, pages: list[tuple[str, ParsedPage]]) -> list[ExtractedRow | PageFailure]:
-        if self.extractor is None:
+        if self.plan.text:
+            if self._shared is None:
+                self._shared = shared_texts([page for _, page in pages])
+        elif self.extractor is None:
             if len(pages) == 1 and not self.plan.example:
                 raise InputError(
                     "only one item could be fetched, which is too few to compare: give --field values"
@@ -195,6 +202,10 @@ class Gathering:
         return results
 
     def _rows_on(self, url: str, page: ParsedPage) -> list[ExtractedRow]:
+        if self._shared is not None:
+            reading = Reading(page, self._shared)
+            data: Record = {"title": reading.title, "text": reading.text or None}
+            return [ExtractedRow(without_credentials(url), data, {}, {})]
         return read_rows(self.extractor, page, url) if self.extractor else []
 
     def _links_on(self, page: ParsedPage) -> list[str]:

@@ -1,0 +1,126 @@
+"""`sitesift read`: tell what each page holds, with no examples."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import nullcontext
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+import click
+
+from sitesift.cli.options import fetch_options
+from sitesift.cli.output import progress_bar
+from sitesift.cli.readings import TEXT_FORMATS, ReadOptions, ReadPage, read_page, write_readings
+from sitesift.cli.sources import addresses_of, pages_at, refuse_to_overwrite, report
+from sitesift.document.parsed import ParsedPage
+from sitesift.errors import InputError, SitesiftError
+from sitesift.extract.readings import Reading, shared_texts
+from sitesift.tables import FORMATS, format_of
+from sitesift.tables.files import check_writable, replacing
+
+_SUFFIXES = {".md": "markdown", ".markdown": "markdown", ".txt": "text"}
+_PAGES_COMPARED = 10
+
+
+@click.command()
+@click.argument("pages", metavar="PAGE...", nargs=-1, required=True, type=click.Path(readable=False))
+@click.option(
+    "--format",
+    "format_name",
+    type=click.Choice([*TEXT_FORMATS, *FORMATS], case_sensitive=False),
+    help="By default, what the ending of -o says; else overview.",
+)
+@click.option("-o", "--output", type=click.Path(path_type=Path), metavar="FILE", help="Write to a file.")
+@click.option("--lists", "all_lists", is_flag=True, help="Show all of a page's lists, each with its number.")
+@click.option("--list", "number", type=click.IntRange(1), metavar="N", help="Take the items from that list.")
+@click.option(
+    "--rows",
+    type=click.Choice(["pages", "items"]),
+    help="What a table has a row for. By default items, if every page is a list.",
+)
+@click.option(
+    "--site", is_flag=True, help="The pages are of one site, and what most of them share is its frame."
+)
+@fetch_options
+def read(
+    pages: tuple[str, ...],
+    format_name: str | None,
+    output: Path | None,
+    all_lists: bool,
+    number: int | None,
+    rows: str | None,
+    site: bool,
+    fetching: dict[str, Any],
+) -> int:
+    """Tell what files, folders or URLs hold: the main content, the product, the list.
+
+    A page that fails is reported, the others still come out, and the exit status is 1.
+
+    \b
+    Examples:
+      sitesift read https://example.com/terms -o terms.md
+      sitesift read shop-a.html shop-b.html -o prices.xlsx
+      sitesift read https://example.com/news --lists
+    """
+    path = None if output == Path("-") else output
+    options = ReadOptions(format_name or _format_of(path), all_lists, number, rows)
+    addresses = addresses_of(pages)
+    refuse_to_overwrite(path, addresses)
+    on_terminal = path is None and sys.stdout.isatty()
+    if options.format == "xlsx" and on_terminal:
+        raise InputError("a workbook cannot be shown in a terminal: add -o table.xlsx")
+    failed: list[str] = []
+
+    def fail(address: str, error: SitesiftError) -> None:
+        failed.append(address)
+        report(address, error)
+
+    if path:
+        check_writable(path)
+    found = _read_all(_parsed(addresses, fetching, fail), options, site, fail)
+    # Results and a progress bar cannot share a terminal, so there the results wait.
+    if first := list(found if on_terminal else islice(found, 1)):
+        with replacing(path) if path else nullcontext(sys.stdout.buffer) as stream:
+            write_readings(stream, chain(first, found), options, several=len(addresses) > 1)
+            stream.flush()
+    return 1 if failed else 0
+
+
+def _format_of(path: Path | None) -> str:
+    if path is None:
+        return "overview"
+    try:
+        return _SUFFIXES.get(path.suffix.lower()) or format_of(path)
+    except InputError:
+        raise InputError(
+            f"the name {path.name!r} does not tell a format: "
+            "end it in .md, .txt, .jsonl, .csv or .xlsx, or give --format"
+        ) from None
+
+
+def _parsed(
+    addresses: list[str], fetching: dict[str, Any], fail: Callable[[str, SitesiftError], None]
+) -> Iterator[tuple[str, ParsedPage]]:
+    with progress_bar("Reading") as advance:
+        for done, (address, page) in enumerate(pages_at(addresses, fetching), 1):
+            if isinstance(page, SitesiftError):
+                fail(address, page)
+            else:
+                yield address, ParsedPage(page)
+            advance(done, len(addresses))
+
+
+def _read_all(
+    pages: Iterator[tuple[str, ParsedPage]],
+    options: ReadOptions,
+    site: bool,
+    fail: Callable[[str, SitesiftError], None],
+) -> Iterator[ReadPage]:
+    first = list(islice(pages, _PAGES_COMPARED * site))
+    shared = shared_texts([page for _, page in first])
+    for address, page in chain(first, pages):
+        try:
+            yield read_page(address, Reading(page, shared), options)
+        except SitesiftError as error:
+            fail(address, error)

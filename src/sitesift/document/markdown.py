@@ -1,0 +1,83 @@
+"""Main content as Markdown, with headings, lists, tables and absolute links."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from urllib.parse import urljoin, urlsplit
+
+from turbohtml import Markdown
+
+from sitesift.document.dom import Dom, Element, Text, parse_dom
+from sitesift.document.html.blocks import is_prose
+from sitesift.document.html.images import image_source
+from sitesift.document.html.visibility import (
+    CONCEALED,
+    MAY_BE_HIDDEN,
+    Visibility,
+    element_style,
+    element_visibility,
+)
+from sitesift.document.html.vocabulary import UNSEEN
+from sitesift.document.segments import Block, TextStyle
+from sitesift.document.text import normalise
+from sitesift.document.urls import revealed_email
+
+_NO_TEXT = ", ".join(sorted(UNSEEN | {"svg", "template:not([shadowrootmode])"}))
+_LAYOUT_TABLES = "table:has(table, h1, h2, h3), table[role=presentation], table:not(:has(tr > * + *))"
+_SELF_LINK = ':is(h1, h2, h3, h4, h5, h6) [href^="#"], [href="#"]'
+_SCHEMES = ("", "http", "https", "mailto", "tel")
+_STYLE = Markdown(tables=Markdown.Tables(cell_blocks="text"))
+
+
+def as_markdown(markup: str, base: str) -> str:
+    """`base` is the URL that links start from. If it is empty, relative links stay so."""
+    dom = parse_dom(markup)
+    _drop_the_unseen(dom)
+    for table in dom.select(_LAYOUT_TABLES):
+        _flatten(table)
+    for address in dom.select("[data-cfemail]"):
+        address.replace_with(Text(revealed_email(address.attr("data-cfemail") or "")))
+    for link in dom.select("a"):
+        target = None if link.matches(_SELF_LINK) else _absolute(base, link.attr("href"))
+        if target and (link.text.strip() or link.select_one("img")):
+            link.attrs["href"] = target
+        else:
+            link.unwrap()
+    for image in dom.select("img"):
+        if source := _absolute(base, image_source({name: image.attr(name) or "" for name in image.attrs})):
+            image.attrs["src"] = source
+        else:
+            image.extract()
+    return dom.to_markdown(_STYLE)
+
+
+def _drop_the_unseen(dom: Dom) -> None:
+    for element in dom.select(_NO_TEXT):
+        element.extract()
+    for element in dom.select(f"{MAY_BE_HIDDEN}, {CONCEALED}"):
+        is_hidden = element_visibility(element) is Visibility.HIDDEN
+        if (is_hidden or element_style(element) is TextStyle.CONCEALED) and not is_prose(
+            normalise(element.text)
+        ):
+            element.extract()
+
+
+def _flatten(table: Element) -> None:
+    """A table that lays out a page holds paragraphs, not rows."""
+    cells = table.select(":scope > * > tr > :is(td, th)")
+    table.replace_with(Element("div", children=[Element("div", children=list(cell)) for cell in cells]))
+
+
+def _absolute(base: str, reference: str | None) -> str | None:
+    """None for a reference that runs a script or holds its own data."""
+    if reference := (reference or "").strip():
+        with suppress(ValueError):
+            if urlsplit(url := urljoin(base, reference)).scheme in _SCHEMES:
+                return url
+    return None
+
+
+def text_as_markdown(blocks: Iterable[Block]) -> str:
+    """For a format that has no markup of its own."""
+    return Element(
+        "div", children=[Element("p", children=[Text(block.text)]) for block in blocks]
+    ).to_markdown()
