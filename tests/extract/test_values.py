@@ -281,3 +281,46 @@ def test_a_slip_on_one_page_is_forgiven_when_another_teaches_the_field():
 def test_a_page_that_cannot_be_outlined_is_refused(body, message):
     with pytest.raises(PageError, match=message):
         learned(product(), price="19.99").read(ParsedPage(Page(body)))
+
+
+def offer(name, shown, stated, others=""):
+    data = json.dumps({"@type": "Product", "name": name, "offers": {"price": stated}})
+    head = f'<meta property="product:price:amount" content="{stated}">'
+    head += f'<script type="application/ld+json">{data}</script>'
+    body = f"<h1>{name}</h1><div class=buy>{shown}<button>Add to basket</button></div><h2>Delivery</h2>"
+    return framed(f"{body}<p>We post every day.</p>{others}", head)
+
+
+@pytest.mark.parametrize(
+    ("shown", "expected"),
+    [
+        ("<b class=cost>$24.50</b>", "24.50"),
+        ("<b class=cost>$21.00</b>", "21.00"),
+        ("<b class=cost></b>", None),
+        ("<b class=cost hidden>$24.50</b>", None),
+        ("<p>Sold out</p>", None),
+        ("", None),
+    ],
+)
+def test_metadata_does_not_outlive_the_value_that_the_page_showed(shown, expected):
+    example = offer("Kettle", "<b class=cost>$19.99</b>", "19.99")
+    assert carried(example, "19.99", offer("Teapot", shown, "24.50")) == expected
+
+
+def test_a_second_copy_does_not_stand_in_for_a_value_that_is_gone():
+    sellers = "<h2>Other sellers</h2><p>Bo Ek: <i class=theirs>${}</i></p>".format
+    example = offer("Kettle", "<b class=cost>$19.99</b>", "", sellers("19.99"))
+    assert carried(example, "$19.99", offer("Teapot", "", "", sellers("31.00"))) is None
+
+
+def test_metadata_still_gives_a_value_that_has_only_moved():
+    example = offer("Kettle", "<b class=cost>$19.99</b>", "19.99")
+    moved = offer("Teapot", "", "1299.0", "<table><tr><td>Yours for<td>$1,299.00</table>")
+    assert carried(example, "19.99", moved) == "1299.0"
+
+
+def test_the_rest_of_a_line_is_not_taken_for_its_first_part():
+    def page(line):
+        return framed(f"<h1>Inn</h1><p class=kind>{line}</p>")
+
+    assert carried(page("Cheap · Thai"), "Cheap", page("· Greek")) is None

@@ -309,6 +309,11 @@ class ValueSpan(NamedTuple):
     def size(self) -> int:
         return self.end - self.start
 
+    @property
+    def is_in_body(self) -> bool:
+        """Whether it is text of the page itself, and not an attribute, data or the `title` element."""
+        return not (self.attribute or self.node.is_data or self.node.tag == "title")
+
     def value(self, tree: PageTree) -> str:
         text = self.uncut(tree)
         return text[len(self.lead) : len(text) - len(self.tail)].strip()

@@ -19,6 +19,7 @@ class FieldValue(NamedTuple):
 
 
 NOTHING = FieldValue(None, 0.0)
+SALE_CONFIDENCE = 0.9  # Of a price that was read beside a struck-out one, in a field or a record.
 FIRST_FIELDS = 12  # So many columns fit a screen. Those found with no examples are ordered for it.
 
 Row: TypeAlias = dict[str, FieldValue]

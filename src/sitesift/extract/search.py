@@ -15,6 +15,7 @@ from sitesift.document.text import shorten
 from sitesift.document.tree import Node, PageTree, ValueSpan
 from sitesift.errors import InputError
 from sitesift.extract.shapes import tokens_of
+from sitesift.extract.weights import MatchWeights
 from sitesift.model.urls import without_credentials
 
 _LOOK_ALIKES = str.maketrans(
@@ -22,10 +23,6 @@ _LOOK_ALIKES = str.maketrans(
 )
 # A value such as "1" is everywhere. Real values occur far less often than this.
 _MAX_OCCURRENCES = 300
-# A long text that is this close, in percent, is the same text with a slip in the copy.
-_LONG_TEXT, _NEARLY_THE_SAME = 40, 92
-# Anything shorter is part of some link or other by chance.
-_MIN_IN_AN_ADDRESS = 4
 _MAX_QUOTED = 80
 # These attributes say how an element looks or behaves, and are never its value.
 _NOT_VALUES = names_in(
@@ -54,9 +51,13 @@ class ValueFinder:
         for wanted in dict.fromkeys((fold(value), fold(html.unescape(value)))):
             if wanted and (spans := [*self._in_text(wanted), *self._in_attributes(wanted, whole=True)]):
                 return spans
-        if len(wanted := fold(value)) >= _LONG_TEXT and (spans := list(self._nearly(wanted))):
+        if len(wanted := fold(value)) >= MatchWeights.long_text and (spans := list(self._nearly(wanted))):
             return spans
-        return list(self._in_attributes(wanted, whole=False)) if len(wanted) >= _MIN_IN_AN_ADDRESS else []
+        return (
+            list(self._in_attributes(wanted, whole=False))
+            if len(wanted) >= MatchWeights.min_in_an_address
+            else []
+        )
 
     def not_found(self, field: str, value: str, address: str = "") -> InputError:
         texts = [text_run.text for text_run in self._tree.text_runs]
@@ -101,7 +102,7 @@ class ValueFinder:
             start, end = self._starts[node.start], self._starts[node.end]
             is_innermost = all(child.size < node.size for child in node.children)
             text = self._text[start:end] if len(wanted) / 2 < end - start < len(wanted) * 2 else ""
-            if is_innermost and fuzz.ratio(wanted, text) >= _NEARLY_THE_SAME:
+            if is_innermost and fuzz.ratio(wanted, text) >= MatchWeights.nearly_the_same:
                 yield ValueSpan.of(node)
 
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 from rapidfuzz.distance import Indel, Prefix
 
 from sitesift.align import split_words
+from sitesift.extract.weights import MatchWeights
 from sitesift.lexicon.values import CURRENCY_SIGN, FIGURE
 
 _DIGITS_OR_NOT = re.compile(rf"{FIGURE}|\D+")
@@ -46,8 +47,8 @@ def likeness(first: str, second: str) -> float:
         return float(first == second)
     form = Indel.normalized_similarity(shape_of(first), shape_of(second))
     shorter, longer = sorted((len(first), len(second)))
-    length: float = (shorter / longer) ** 0.5
-    return 0.6 * form + 0.4 * length
+    length: float = (shorter / longer) ** MatchWeights.length_exponent
+    return MatchWeights.form_share * form + (1 - MatchWeights.form_share) * length
 
 
 def shared_start(texts: Sequence[str]) -> str:

@@ -10,9 +10,11 @@ from sitesift.align import Gap, Run, align, matches
 from sitesift.document.tree import Node, TextRun
 from sitesift.extract.fields.page_index import Context, PageIndex
 from sitesift.extract.shapes import shape_of
+from sitesift.extract.weights import MatchWeights
 
-_LANDMARK_REACH = 4
 _MAX_RECORDS = 20
+_TOKENS = 4  # Of each text run, as `_markup` gives them.
+_SHAPE_LENGTH = 20  # The characters of a text run that give it its shape.
 
 
 class PageAlignment:
@@ -22,6 +24,7 @@ class PageAlignment:
         self.sample = sample
         self.page = page
         self.values = values
+        self.readings: dict[Hashable, object] = {}  # What each mark has read, since voting may ask twice.
         self._by_name: dict[Node, bool] = {}
         self._in_gaps: dict[int, dict[int, int]] = {}
 
@@ -60,13 +63,15 @@ class PageAlignment:
             rows = (node for node in old.record.siblings[:_MAX_RECORDS] if node.tag == old.record.tag)
             names = [self.sample.name_of(row) for row in rows if row.children and row.children[0].tag != "th"]
             shared = sum(name in self.page.by_text for name in names)
-            self._by_name[old.record] = old.record_name in self.page.by_text or shared * 3 >= len(names) > 1
+            self._by_name[old.record] = old.record_name in self.page.by_text or (
+                len(names) > 1 and shared >= len(names) * MatchWeights.min_shared_records
+            )
         return self._by_name[old.record]
 
     def landmark(self, page: PageIndex, index: int, step: int) -> tuple[str, int] | None:
         """The nearest text before or after a text run that both pages have, and how far away it is."""
         other = self.page if page is self.sample else self.sample
-        for distance, near in enumerate(page.word_text_runs(index, step, _LANDMARK_REACH)):
+        for distance, near in enumerate(page.word_text_runs(index, step, MatchWeights.landmark_reach)):
             text = page.text_runs[near].text
             if text in other.by_text and text not in self._value_texts:
                 return text, distance
@@ -88,11 +93,11 @@ class PageAlignment:
     def _align_markup(self, gap: Gap) -> dict[int, int]:
         old = [token for index in gap.old for token in _markup(self.sample.text_runs[index])]
         new = [token for index in gap.new for token in _markup(self.page.text_runs[index])]
-        agreed = Counter((one // 4, other // 4) for one, other in matches(align(old, new)))
+        agreed = Counter((one // _TOKENS, other // _TOKENS) for one, other in matches(align(old, new)))
         return {gap.old[old]: gap.new[new] for (old, new), _ in reversed(agreed.most_common())}
 
 
 def _markup(text_run: TextRun) -> tuple[Hashable, ...]:
     """Four tokens that describe a text run. The more alike two text runs are, the more of them match."""
     node = text_run.node
-    return (node.tag,), node.path, (node.tag, node.names), (shape_of(text_run.text[:20]), None)
+    return (node.tag,), node.path, (node.tag, node.names), (shape_of(text_run.text[:_SHAPE_LENGTH]), None)

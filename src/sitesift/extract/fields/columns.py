@@ -14,7 +14,7 @@ from sitesift.extract.fields.page_index import PageIndex
 from sitesift.extract.fields.value_types import ValueType, common_type
 from sitesift.extract.fields.weights import ColumnThresholds
 from sitesift.extract.search import fold
-from sitesift.extract.shapes import MIN_PROSE_LENGTH, shared_end, shared_start
+from sitesift.extract.shapes import shared_end, shared_start
 from sitesift.lexicon.values import NUMBER, find_prices, is_price, parse_date
 
 # A label ends in a sign, or is a little word such as "by". Other shared words may be chance.
@@ -65,7 +65,7 @@ class CandidateField:
     @cached_property
     def is_long(self) -> bool:
         """Whether it says so much that a short value may occur in it by chance."""
-        return fmean(sum(map(len, values)) for values in self.values.values()) > 2 * MIN_PROSE_LENGTH
+        return fmean(sum(map(len, values)) for values in self.values.values()) > ColumnThresholds.long
 
     @property
     def first(self) -> tuple[PageIndex, tuple[ValueSpan, ...]]:
@@ -108,7 +108,8 @@ class CandidateField:
         if self.many and other.many:
             common = self.cells.keys() & other.cells
             shared = sum(len(self.folded[page] & other.folded[page]) for page in common)
-            return shared * 3 > 2 * max(sum(map(len, each.folded.values())) for each in (self, other))
+            most = max(sum(map(len, each.folded.values())) for each in (self, other))
+            return shared > most * ColumnThresholds.min_shared_items
         same = {values for page, values in self.folded.items() if other.folded.get(page) == values}
         return len(same) > 1 and len(same) * 2 > len(set(self.folded.values()))
 

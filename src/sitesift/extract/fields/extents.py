@@ -10,14 +10,12 @@ from sitesift.document.tree import BREAK, Node, PageTree, ValueSpan, common_ance
 from sitesift.extract import shapes
 from sitesift.extract.fields.page_index import Context
 from sitesift.extract.shapes import MIN_PROSE_LENGTH
+from sitesift.extract.weights import MatchWeights
 
 _MAX_EDGES = 12
-_NO_LEAD = 0.3  # The fit of a reading in which the page lacks the example's lead.
 _DECIMALS = re.compile(r"\d[.,]\d\d?")
+_SEPARATOR = re.compile(r" ?(?:[,/] |[·•|])")
 _MAX_SEARCHED = 1_000
-# A part of a node must beat the whole node by this margin. A figure gets no such margin, since the text
-# after one seldom belongs to it.
-_WHOLE_NODE_BONUS = 0.15
 
 
 class TrimmedSpan(NamedTuple):
@@ -37,7 +35,7 @@ def span_at(
     else:
         extents = _extents(sample, example, start, open_ended)
     options = [trimmed for extent in extents if (trimmed := trim(example, value, page, extent))]
-    bias = 0.0 if shapes.has_digits(value) and len(value) < MIN_PROSE_LENGTH / 2 else _WHOLE_NODE_BONUS
+    bias = 0.0 if shapes.has_digits(value) and len(value) < MIN_PROSE_LENGTH / 2 else MatchWeights.whole_node
 
     def score(option: TrimmedSpan) -> float:
         return option.fit + shapes.likeness(value, option.span.value(page)) + bias * (option is options[0])
@@ -71,7 +69,11 @@ def counterpart_node(sample: PageTree, example: ValueSpan, start: Context) -> No
     wanted = example.node
     levels = list(sample.text_runs[example.start].node.lineage()).index(wanted)
     same_path = (node for node in nodes if node.path == wanted.path)
-    same_kind = (node for node in nodes[: levels + 3] if (node.tag, node.names) == (wanted.tag, wanted.names))
+    same_kind = (
+        node
+        for node in nodes[: levels + MatchWeights.near_levels]
+        if (node.tag, node.names) == (wanted.tag, wanted.names)
+    )
     return next(same_path, None) or next(same_kind, None) or nodes[min(levels, len(nodes) - 1)]
 
 
@@ -122,6 +124,8 @@ def trim(example: ValueSpan, value: str, page: PageTree, extent: ValueSpan) -> T
     _, fit, start, end = max(options, key=itemgetter(0))
     if shapes.has_words(value) and not shapes.has_words(text[start:end]):
         return None
+    if _SEPARATOR.match(text, start) and not _SEPARATOR.match(value):
+        return None  # What stood before the separator is gone, as in "· Thai" for "€€ · Thai".
     return TrimmedSpan(extent._replace(lead=text[:start], tail=text[end:]), fit)
 
 
@@ -139,13 +143,17 @@ def _edges(lead: str, text: str) -> list[tuple[int, float]]:
         for token, end in zip(tokens, ends, strict=True)
         if shapes.kind_of(token) == shapes.kind_of(last)
     ]
-    return [*sorted(edges, key=lambda edge: -edge[1])[:_MAX_EDGES], (0, _NO_LEAD)]
+    return [*sorted(edges, key=lambda edge: -edge[1])[:_MAX_EDGES], (0, MatchWeights.no_lead)]
 
 
 def _fit(lead: str, found: str, *, same_token: bool) -> float:
     """How well `found` matches the example's `lead`, from 0 to 1. Equal last words count most."""
     alike = shapes.likeness(lead, found)
     if not same_token:
-        return alike * (0.3 if lead[-1].isalpha() else 0.8)
+        return alike * (MatchWeights.other_word if lead[-1].isalpha() else MatchWeights.other_sign)
     same_ending = len(shapes.shared_end([lead, found]))
-    return 0.4 + 0.3 * min(same_ending / 6, 1) + 0.3 * alike
+    return (
+        1
+        - MatchWeights.other_ending * max(1 - same_ending / MatchWeights.ending_length, 0)
+        - MatchWeights.other_lead * (1 - alike)
+    )

@@ -113,10 +113,6 @@ def _present(features: Features) -> Features:
     return {name: strength for name, strength in features.items() if strength}
 
 
-def is_in_body(span: ValueSpan) -> bool:
-    return not (span.node.is_data or span.node.tag == "title")
-
-
 def _source_of(node: Node) -> str:
     """Which of a page's ways of stating a value this is."""
     return node.tag if node.tag in ("meta", "title") else "data" if node.is_data else "body"
@@ -131,7 +127,7 @@ def _place_features(page: PageIndex, spans: tuple[ValueSpan, ...], title_start: 
     if span.node.is_data:
         depth = 0 if span.attribute else naming_key(span.node).depth
         return features | {"data": 1, "nested": max(depth - _KEY_OF_A_THING, 0)}
-    if not is_in_body(span):
+    if not span.is_in_body:
         return features | {"title_element": 1}
     context, value = page.start_of(span), span.value(page.tree)
     is_labelled = has_own_label(context, span, repeats=ColumnThresholds.max_label_repeats)

@@ -14,19 +14,19 @@ from sitesift.errors import InputError
 from sitesift.extract.examples import listed
 from sitesift.extract.extractor import check_field_name
 from sitesift.extract.fields.lists import DelimitedList, share_a_node
-from sitesift.extract.fields.marks import MAX_UNLIKE_VALUES, FieldMark, FieldMatch, MarkedField, TrialCounts
+from sitesift.extract.fields.marks import FieldMark, FieldMatch, MarkedField, TrialCounts
 from sitesift.extract.fields.page_index import PageIndex
 from sitesift.extract.fields.priors import prior
 from sitesift.extract.fields.storage import MAX_STORED_TEXT
 from sitesift.extract.fields.voting import ranked
 from sitesift.extract.fields.wrapper import FieldWrapper
 from sitesift.extract.search import ValueFinder, fold
+from sitesift.extract.weights import MatchWeights
 from sitesift.model.changes import Record
 
 # The values of each field that is known for a page: none where the page lacks it.
 KnownValues: TypeAlias = dict[str, tuple[str, ...]]
 
-_NEARLY_ALL = 0.9  # Of a list's values: one slip in a long example does not make a reading wrong.
 # Beyond this many example pages, one is kept only for the fields that the others get wrong on it.
 _PAGES_ALWAYS_KEPT = 3
 # Marks are tried out on this many pages. More cost time and teach little.
@@ -34,7 +34,6 @@ _MAX_TRIALS = 12
 
 _MAX_OCCURRENCES = 8
 _MAX_SEEDS = 4
-_AMID_PROSE = 30  # Characters around a value in its text run.
 
 
 class LabelledPage:
@@ -61,7 +60,7 @@ class LabelledPage:
 
     def agrees(self, name: str, match: FieldMatch | None) -> bool:
         found, wanted = set(map(fold, match.values if match else ())), set(map(fold, self.known[name]))
-        return 2 * len(found & wanted) >= _NEARLY_ALL * (len(found) + len(wanted))
+        return 2 * len(found & wanted) >= MatchWeights.nearly_all * (len(found) + len(wanted))
 
     def error_for(self, name: str) -> InputError:
         """Why the field has no marks."""
@@ -245,7 +244,9 @@ def _occurrences(
     }
     misspellings = {spans: len(misspelled.intersection(spans)) for spans in found}
     fewest = min(misspellings.values(), default=0)
-    bar = 3 * max((priors[spans] for spans in found if misspellings[spans] == fewest), default=0)
+    bar = MatchWeights.misspelled_odds * max(
+        (priors[spans] for spans in found if misspellings[spans] == fewest), default=0
+    )
     found = [spans for spans in found if misspellings[spans] == fewest or priors[spans] > bar]
     return sorted(found, key=lambda spans: -priors[spans])[:_MAX_OCCURRENCES]
 
@@ -267,7 +268,7 @@ def _lists(sample: PageIndex, each: list[list[ValueSpan]]) -> list[tuple[ValueSp
     if most < sum(map(bool, each)):
         lists = {_completed(chosen, each): None for chosen in lists if len(chosen) == most}
         most = max(map(len, lists), default=0)
-    if most < len(each) <= MAX_UNLIKE_VALUES and (apart := _scattered(sample, each)):
+    if most < len(each) <= MatchWeights.max_unlike_values and (apart := _scattered(sample, each)):
         return [apart]
     if most * 2 < len(each):
         return []
@@ -293,7 +294,9 @@ def _chain(seed: ValueSpan, options: list[list[ValueSpan]]) -> tuple[ValueSpan, 
 
     def distance(span: ValueSpan) -> tuple[bool, bool, int]:
         last = chosen[-1]
-        has_more_context = len(span.lead + span.tail) > len(seed.lead + seed.tail) + 3
+        has_more_context = (
+            len(span.lead + span.tail) > len(seed.lead + seed.tail) + MatchWeights.context_slack
+        )
         amid_words = span.node is not last.node and has_more_context
         return amid_words, _place(span) <= _place(last), abs(span.start - last.start)
 
@@ -306,13 +309,13 @@ def _is_a_list(sample: PageIndex, spans: tuple[ValueSpan, ...]) -> bool:
     """Whether the spans form a list, rather than being mentions in prose."""
     if share_a_node(spans):
         return DelimitedList.of(sample.tree, spans) is not None
-    return sum(len(span.lead + span.tail) > _AMID_PROSE for span in spans) * 2 <= len(spans)
+    return sum(len(span.lead + span.tail) > MatchWeights.amid_prose for span in spans) * 2 <= len(spans)
 
 
 def _completed(chosen: tuple[ValueSpan, ...], each: list[list[ValueSpan]]) -> tuple[ValueSpan, ...]:
     """Add the values that stand near the others in other markup, as those of a nested group do."""
     first, last = chosen[0], chosen[-1]
-    reach = last.end - first.start + 20
+    reach = last.end - first.start + MatchWeights.list_reach
 
     def fits(span: ValueSpan) -> bool:
         is_alike = span.attribute == first.attribute and span.node.is_data == first.node.is_data

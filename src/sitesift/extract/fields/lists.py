@@ -12,11 +12,11 @@ from sitesift.document.tree import BREAK, SPACE, Node, PageTree, ValueSpan, comm
 from sitesift.extract.fields.extents import counterpart_node, span_at, trim
 from sitesift.extract.fields.page_index import Context, PageIndex
 from sitesift.extract.shapes import has_words, likeness
+from sitesift.extract.weights import MatchWeights
 
 # A list may come in groups on other pages. This many levels above its container are searched for them.
 _MAX_WIDENING = 3
 _MAX_SEPARATOR_LENGTH = 6  # Such as ", and".
-_MIN_LIKENESS = 0.4
 _SEPARATOR_PATTERNS = {BREAK: BREAK, SPACE: r"\s", ",": r"(?<!\d),|,(?!\d)"}  # Not the comma in 1,5.
 
 
@@ -229,7 +229,9 @@ def with_siblings(sample: PageTree, example: ValueSpan, page: PageTree, found: V
         if old.tag != new.tag or len(_row(sample, old)) > 1:
             break
         spans = [ValueSpan.of(node) for node in _row(page, new)]
-        if len(spans) > 1 and all(likeness(value, span.value(page)) > _MIN_LIKENESS for span in spans):
+        if len(spans) > 1 and all(
+            likeness(value, span.value(page)) > MatchWeights.min_sibling_likeness for span in spans
+        ):
             return spans
     return [found]
 

@@ -3,30 +3,22 @@
 import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
-from itertools import islice
+from itertools import filterfalse, islice
 from typing import NamedTuple
 
 from sitesift import lexicon
 from sitesift.document.tree import Node, ValueSpan, common_ancestor
+from sitesift.extract.fields.absence import surroundings
 from sitesift.extract.fields.alignment import PageAlignment
 from sitesift.extract.fields.page_index import Context, PageIndex
-from sitesift.extract.fields.signals import CandidatePair, LabelPosition, agreement
+from sitesift.extract.fields.signals import CandidatePair, LabelPosition, agreement, label
 from sitesift.extract.shapes import likeness
+from sitesift.extract.weights import MatchWeights
 from sitesift.lexicon.values import is_price, parse_price
-
-# Levels of agreement, set on pages of 16 sites as they are, redesigned, and with values taken out.
-_PERFECT = 0.95  # The search stops.
-_SURE = 0.85  # A wider search is not worth its time.
-_MIN_AGREEMENT = 0.3
-_RIVAL_MARGIN = 0.05
-# A sale takes off less than this share. A far smaller amount beside a price is postage or an instalment.
-_MAX_REDUCTION = Decimal("0.75")
-_MAX_TEXT_RUNS_AROUND = 8
 
 # Of the places that one clue points to, the nearest this many are compared. More gained nothing on 16 sites.
 _MAX_PER_CLUE = 16
 _MAX_RARE_COUNT = 5
-_ALIKE = 0.7
 
 
 class LocatedPlace(NamedTuple):
@@ -68,20 +60,37 @@ class _Locator:
 
     def find(self) -> LocatedPlace | None:
         found = self._best_place()
-        if found is None or found.agreement < _MIN_AGREEMENT:
+        if found is None or found.agreement < MatchWeights.min_agreement:
             return None
-        return None if found.agreement < _SURE and self._has_rival(found) else found
+        if found.agreement >= MatchWeights.sure:
+            return found
+        return None if self._stands_in(found) or self._has_rival(found) else found
+
+    def _stands_in(self, found: LocatedPlace) -> bool:
+        """Whether there is less in the example's place now, and this is a neighbour or lies elsewhere."""
+        (span, *more), new = self._spans, found.context
+        around = surroundings(self._alignment, self._spans) if span.is_in_body and not more else None
+        if not around or len(around.new) >= len(around.old):
+            return False
+        if label(CandidatePair(self._alignment, self._old, new, self._labelled)) == 1:
+            return False
+        if new.index not in around.new:
+            return new.words_before != self._old.words_before
+        others = (index for index in around.old if not span.start <= index < span.end)
+        floor = found.agreement - MatchWeights.moved_up_margin
+        rivals = filterfalse(self._is_hidden_twin, map(self._alignment.sample.context_at, others))
+        return any(self._agreement(rival, new, floor) > floor for rival in rivals)
 
     def _best_place(self) -> LocatedPlace | None:
         alignment, old, span = self._alignment, self._old, self._spans[0]
         if span.node.is_data:
             keyed = _with_same_key(alignment, span)
             is_only_one = len(keyed) == 1 and not (len(self._spans) == 1 and alignment.matches_by_name(old))
-            return LocatedPlace(keyed[0], _PERFECT) if is_only_one else self._best(keyed)
+            return LocatedPlace(keyed[0], MatchWeights.perfect) if is_only_one else self._best(keyed)
         if span.attribute:
             return self._best(_with_attribute(alignment, old, span.attribute))
         found = self._best(_likely_places(alignment, old))
-        if found and found.agreement >= _SURE:
+        if found and found.agreement >= MatchWeights.sure:
             return found
         return self._best(_possible_places(old, alignment.page, alignment.counterpart(old.index)), found)
 
@@ -98,7 +107,7 @@ class _Locator:
             floor = best.agreement if best else -1.0
             if (score := self._agreement(self._old, new, floor)) > floor:
                 best = LocatedPlace(new, score)
-            if score >= _PERFECT:
+            if score >= MatchWeights.perfect:
                 break
         return best
 
@@ -128,7 +137,7 @@ class _Locator:
             near = (*_after_same_words(new, sample), *_possible_places(new, sample, first.start))
             rivals = [rival for rival in dict.fromkeys(near) if not first.start <= rival.index < last.end]
             rivals = [rival for rival in rivals if not self._is_hidden_twin(rival)]
-        floor = found.agreement + _RIVAL_MARGIN
+        floor = found.agreement + MatchWeights.rival_margin
         return any(self._agreement(rival, new, floor) > floor for rival in rivals)
 
     def _is_hidden_twin(self, other: Context) -> bool:
@@ -178,7 +187,7 @@ def _sale_pair(context: Context) -> tuple[Context, Context] | None:
         return None
     ((other, price),) = others
     low, high = sorted((amount, price))
-    if not high * (1 - _MAX_REDUCTION) < low < high:
+    if not float(high) * (1 - MatchWeights.max_reduction) < low < high:
         return None
     return (context, other) if amount == low else (other, context)
 
@@ -193,7 +202,7 @@ def _beside(context: Context) -> Iterator[Context]:
     page, hidden = context.page, context.page.tree.hidden
     for other in page.neighbours(context.index):
         node = common_ancestor(context.node, other.node)
-        is_near = node.size <= _MAX_TEXT_RUNS_AROUND and node.tag not in ("tr", "ul", "tbody")
+        is_near = node.size <= MatchWeights.max_sale_pair_size and node.tag not in ("tr", "ul", "tbody")
         if is_near and not node.is_data and (other.index in hidden) == (context.index in hidden):
             yield other
 
@@ -203,7 +212,7 @@ def _likely_places(alignment: PageAlignment, old: Context) -> Iterator[Context]:
     page = alignment.page
     if (counterpart := alignment.counterpart(old.index)) is not None:
         yield page.context_at(counterpart)
-        if likeness(old.text, page.text_runs[counterpart].text) < _ALIKE:
+        if likeness(old.text, page.text_runs[counterpart].text) < MatchWeights.alike:
             yield from page.neighbours(counterpart)
     yield from _after_same_words(old, page)
     if alignment.matches_by_name(old):

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from sitesift.document.tree import PageTree, ValueSpan, grouped
+from sitesift.extract.extractor import SALE_CONFIDENCE
 from sitesift.extract.fields.alignment import PageAlignment
 from sitesift.extract.fields.extents import span_at
 from sitesift.extract.fields.lists import DelimitedList, ElementList, share_a_node, with_siblings
@@ -14,10 +15,8 @@ from sitesift.extract.fields.locating import locate
 from sitesift.extract.fields.page_index import PageIndex
 from sitesift.extract.fields.prices import MarkedPrice
 from sitesift.extract.sales import is_amount
-
-MAX_UNLIKE_VALUES = 6  # More than this are a list, however they differ.
-_SURE = 0.6  # Below this, a reading is checked against any sale in its place.
-_SALE_CONFIDENCE = 0.9
+from sitesift.extract.shapes import likeness
+from sitesift.extract.weights import MatchWeights
 
 
 class FieldMatch(NamedTuple):
@@ -62,6 +61,11 @@ class FieldMark:
 
     def read(self, alignment: PageAlignment) -> FieldMatch | None:
         """The values on the aligned page at the place that corresponds to this mark."""
+        if self not in alignment.readings:
+            alignment.readings[self] = self._read(alignment)
+        return cast("FieldMatch | None", alignment.readings[self])
+
+    def _read(self, alignment: PageAlignment) -> FieldMatch | None:
         if len(self.spans) == 1:
             match = self._read_one(alignment, self.spans[0])
             return self._through_sales(self.price, alignment, match) if self.price else match
@@ -79,16 +83,22 @@ class FieldMark:
         if not located or not (trimmed := span_at(sample, example, located.context)):
             return None
         spans = with_siblings(sample, example, page, trimmed.span)
-        return self._match(page, spans, located.agreement * (0.4 + 0.6 * trimmed.fit))
+        confidence = located.agreement * (1 - MatchWeights.misfit * (1 - trimmed.fit))
+        if (
+            confidence < MatchWeights.min_confidence_if_unlike
+            and likeness(example.value(sample), trimmed.span.value(page)) < MatchWeights.unlike
+        ):
+            return None
+        return self._match(page, spans, confidence)
 
     def _through_sales(
         self, price: MarkedPrice, alignment: PageAlignment, match: FieldMatch | None
     ) -> FieldMatch | None:
         read = match.spans[0] if match else None
-        is_sure = match is not None and match.confidence >= _SURE
+        is_sure = match is not None and match.confidence >= MatchWeights.clear
         if (span := price.corrected(alignment, read, is_sure=is_sure)) is read:
             return match
-        return self._match(alignment.page.tree, [span], _SALE_CONFIDENCE) if span else None
+        return self._match(alignment.page.tree, [span], SALE_CONFIDENCE) if span else None
 
     def _match(self, tree: PageTree, spans: list[ValueSpan], confidence: float) -> FieldMatch | None:
         read = ValueSpan.shown_value if self.is_shown else ValueSpan.value
@@ -109,7 +119,7 @@ class FieldMark:
             return DelimitedList.of(self.sample.tree, self.spans)
         items = ElementList(self.sample, self.spans)
         kinds = {(span.node.path, span.node.classes) for span in self.spans}
-        if len(kinds) == 1 or len(self.spans) > MAX_UNLIKE_VALUES:
+        if len(kinds) == 1 or len(self.spans) > MatchWeights.max_unlike_values:
             return items
         found = items.collect(self.sample.start_of(self.spans[0]))
         return items if {span.value(self.sample.tree) for span in found} == set(self.values) else None

@@ -11,12 +11,12 @@ from sitesift.extract.extractor import unused_name
 from sitesift.extract.fields.columns import CandidateField
 from sitesift.extract.fields.value_types import ValueType
 from sitesift.extract.shapes import has_digits, has_letters
+from sitesift.extract.weights import MatchWeights
 from sitesift.lexicon.values import CURRENCY_SIGN, find_prices
 
 _WORDS = re.compile(r"[A-Z]?[a-z]+\d*|[^\W_]+")
 _MAX_WORDS = 4
 _MAX_IN_A_PAIR = 4  # Text runs of an element that holds just a value and its caption.
-_NAMING_LEVELS = 3  # The classes of a value's element count, and those of the two around it.
 # Keys that say little by themselves: the key above them says whose they are.
 _VAGUE_KEYS = frozenset({"name", "text", "value", "url", "item"})
 _LINKS = {ValueType.WEBSITE, ValueType.URL, ValueType.IMAGE}
@@ -110,7 +110,7 @@ def _class(column: CandidateField) -> str:
     """A class names the value only where the value is most of what the element says."""
     page, spans = column.first
     length = sum(map(len, column.values[page]))
-    nodes = islice(spans[0].node.lineage(), _NAMING_LEVELS)
+    nodes = islice(spans[0].node.lineage(), MatchWeights.near_levels)
     filled = (node for node in nodes if len(page.tree.text_of(node)) < 2 * length or node.size == 1)
     parted = (_WORDS.findall(name) for node in filled for name in node.names)
     words = (word.lower() for each in parted for word in (*each[-1:], *each[:1]))

@@ -10,6 +10,7 @@ from sitesift.document.html.visibility import looks_struck
 from sitesift.document.html.vocabulary import HEADINGS, INLINE
 from sitesift.document.tree import Node, PageTree, ValueSpan, grouped
 from sitesift.extract.shapes import has_digits, has_letters, has_words, jaccard
+from sitesift.extract.weights import MatchWeights
 
 _SUBHEADINGS = HEADINGS - {"h1"}
 _MAX_CELLS = 12
@@ -18,9 +19,10 @@ _MAX_LABEL_LENGTH = 40
 _INNER_LABEL = re.compile(rf"([^:：]{{1,{_MAX_LABEL_LENGTH}}})(?::\s|：)")
 _LABEL_TAGS = frozenset({"th", "dt", "label"})
 _TITLE_TAGS = frozenset({"h1", "h2", "title"})
-# The names of a node count in full, and those of each named node around it by this much less.
-_NAME_DECAY = 0.6
 _MAX_NAMED_LEVELS = 5
+_MAX_POSITIONS, _MAX_OFFSET = 5, 20
+_MAX_REPEATS_COUNTED = 9
+_MAX_SIGNS_SKIPPED = 3
 
 
 class PageIndex:
@@ -56,7 +58,10 @@ class PageIndex:
         """What identifies a record: its first text that has letters and is unique in its table or array."""
         around = record.parent or record
         for text_run in self.tree.text_runs_of(record)[:_MAX_CELLS]:
-            repeats = sum(around.start <= index < around.end for index in self.by_text[text_run.text][:9])
+            repeats = sum(
+                around.start <= index < around.end
+                for index in self.by_text[text_run.text][:_MAX_REPEATS_COUNTED]
+            )
             if has_letters(text_run.text) and repeats == 1:
                 return text_run.text
         return ""
@@ -75,7 +80,10 @@ class PageIndex:
         return distances
 
     def is_heading(self, index: int) -> bool:
-        return any(node.tag in _SUBHEADINGS for node in islice(self.text_runs[index].node.lineage(), 3))
+        return any(
+            node.tag in _SUBHEADINGS
+            for node in islice(self.text_runs[index].node.lineage(), MatchWeights.near_levels)
+        )
 
     def resemblance(self, other: "PageIndex") -> float:
         """The share of their paths and texts that two pages have in common."""
@@ -109,7 +117,10 @@ class PageIndex:
     def word_text_runs(self, index: int, step: int, limit: int) -> Iterator[int]:
         """The text runs before `index` (step -1) or after it (step 1), without those of mere punctuation."""
         indices = range(index + step, -1 if step < 0 else len(self.text_runs), step)
-        return islice((each for each in indices[: limit + 3] if has_words(self.text_runs[each].text)), limit)
+        return islice(
+            (each for each in indices[: limit + _MAX_SIGNS_SKIPPED] if has_words(self.text_runs[each].text)),
+            limit,
+        )
 
     def neighbours(self, index: int) -> Iterator["Context"]:
         """The nearest places with words before and after a text run."""
@@ -144,19 +155,24 @@ class Context:
         named = (node for node in self.node.lineage() if node.names and node.tag not in ("body", "html"))
         for level, node in enumerate(islice(named, _MAX_NAMED_LEVELS)):
             for name in node.names:
-                names.setdefault(name, _NAME_DECAY**level / len(node.names) ** 0.5)
+                names.setdefault(
+                    name, MatchWeights.name_decay**level / len(node.names) ** MatchWeights.name_sharing
+                )
         return names
 
     @cached_property
     def positions(self) -> list[int]:
         """Where the text run stands in its node, that node in its parent, and so on."""
-        nodes = islice(self.node.steps(), 5)
-        return [min(self.index - self.node.start, 20), *map(self.page.position, nodes)]
+        nodes = islice(self.node.steps(), _MAX_POSITIONS)
+        return [min(self.index - self.node.start, _MAX_OFFSET), *map(self.page.position, nodes)]
 
     @cached_property
     def looks_struck(self) -> bool:
         """Whether its tags or classes say that it is struck out, as the old price is in a sale."""
-        return any(looks_struck(node.tag, " ".join(node.names)) for node in islice(self.node.lineage(), 3))
+        return any(
+            looks_struck(node.tag, " ".join(node.names))
+            for node in islice(self.node.lineage(), MatchWeights.near_levels)
+        )
 
     @cached_property
     def struck(self) -> bool:

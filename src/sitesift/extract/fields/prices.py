@@ -8,9 +8,8 @@ from sitesift.extract.fields.alignment import PageAlignment
 from sitesift.extract.fields.locating import locate_struck_or_not
 from sitesift.extract.fields.page_index import PageIndex
 from sitesift.extract.sales import Amount, Sales, is_amount
+from sitesift.extract.weights import MatchWeights
 from sitesift.lexicon.values import possible_amounts
-
-_MAX_TEXT_RUNS_REPLACED = 12
 
 
 def replaces(page: PageTree, shown: ValueSpan, stated: str) -> bool:
@@ -77,7 +76,7 @@ class MarkedPrice:
         gap = alignment.gap_around(self._span.start)
         if read:
             yield read.start, read.end
-        if gap and 0 < len(gap.new) <= _MAX_TEXT_RUNS_REPLACED:
+        if gap and 0 < len(gap.new) <= MatchWeights.max_replaced:
             yield gap.new.start, gap.new.stop
         if old and (index := alignment.counterpart(old.digits.start)) is not None:
             yield index, index + 1

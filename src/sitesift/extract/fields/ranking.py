@@ -10,7 +10,6 @@ from sitesift.extract.fields.features import (
     Features,
     column_features,
     crowding_features,
-    is_in_body,
     repetition_features,
     runs_together,
     stock_share,
@@ -137,5 +136,5 @@ def _starts(title: CandidateField) -> dict[PageIndex, int]:
     """For each page, the text run at which its body shows the title."""
     starts: dict[PageIndex, int] = {}
     for column in sorted((title, *title.duplicates), key=_title_markup):
-        starts |= {page: span.start for page, (span, *_) in column.cells.items() if is_in_body(span)}
+        starts |= {page: span.start for page, (span, *_) in column.cells.items() if span.is_in_body}
     return starts

@@ -12,9 +12,8 @@ _MAX_DATE_LENGTH = 40  # Room for a weekday and a time of day.
 _PHONE_DIGITS = range(7, 16)  # A whole number has at most 15, by ITU-T E.164.
 
 _NUMBER = re.compile(rf"\(?-?{NUMBER}\)?")
-_RATING = re.compile(
-    r"\d(?:[.,]\d\d?)?(?: ?/ ?|(?: [^\W\d]+){1,2} )(?:5|10)(?:\.0)?(?: [^\W\d]+)?"
-)  # 4.5 out of 5 stars
+# Such as "4.5/5" and "4.5 out of 5 stars".
+_RATING = re.compile(r"\d(?:[.,]\d\d?)?(?: ?/ ?|(?: [^\W\d]+){1,2} )(?:5|10)(?:\.0)?(?: [^\W\d]+)?")
 _PRICE_RANGE = re.compile(f"{CURRENCY_SIGN}{{1,5}}")
 _EMAIL = re.compile(r"(?:mailto:)?[^\s@/]+@[\w-]+(?:\.[\w-]+)+")
 _URL = re.compile(r"(?:https?://|www\.|//?(?=\w))\S+", re.IGNORECASE)

@@ -1,4 +1,4 @@
-"""The weights of wrappers of fields."""
+"""The weights of learning fields with no examples."""
 
 
 class ColumnThresholds:
@@ -30,6 +30,8 @@ class ColumnThresholds:
     # Measuring the features that `ColumnFactors` weighs.
     near = 25  # So many text runs are one unit of distance from the title.
     min_stock_words = 3  # Fewer words that all pages have make no stock phrase.
+    long = 160  # A value of more characters may hold a short one by chance.
+    min_shared_items = 0.67  # Two lists that share more of their items are copies.
     min_overlap = 0.7  # The share of a column's words that another must have, to hold it.
 
 

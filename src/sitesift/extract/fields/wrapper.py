@@ -18,18 +18,10 @@ from sitesift.extract.fields.marks import FieldMatch, MarkedField, marked_spans
 from sitesift.extract.fields.page_index import PageIndex
 from sitesift.extract.fields.voting import FieldVoters
 from sitesift.extract.shapes import shape_of
+from sitesift.extract.weights import MatchWeights
 from sitesift.model.changes import Record, Value
 from sitesift.model.urls import without_credentials
 
-# A value with this confidence is evidence that the page is of the right template.
-_MIN_CLEAR_CONFIDENCE = 0.6
-
-# On 16 sites, pages of the same template overlapped by 0.55 or more in 98% of cases, and those with a login
-# form in place of their content at most 0.35.
-_MIN_OVERLAP = 0.45
-_MIN_OVERLAP_WITH_EVIDENCE = 0.2
-# A signature covers the innermost node around each value that has this many text runs.
-_MIN_TEXT_RUNS = 15
 _WITHIN_PROSE = EMPHASIS | {"a", "font"}
 _FRAME_TAGS = FRAME_TAGS | {"head"}
 
@@ -55,10 +47,12 @@ class TemplateSignature:
         kept = 1 - len(reworded) / len(self._texts)
         shares_text = kept > 0
         for path, classes in reworded:
-            if kept < _MIN_OVERLAP:
+            if kept < MatchWeights.min_overlap:
                 kept += _element_overlap(page, path, classes, self._texts[path, classes]) / len(self._texts)
         has_other_evidence = clear_values + shares_text >= 2 and len(page.text_runs) * 2 > self._size
-        return kept >= (_MIN_OVERLAP_WITH_EVIDENCE if has_other_evidence else _MIN_OVERLAP)
+        return kept >= (
+            MatchWeights.min_overlap_with_evidence if has_other_evidence else MatchWeights.min_overlap
+        )
 
 
 class FieldWrapper(Extractor):
@@ -118,7 +112,7 @@ class FieldWrapper(Extractor):
         has_subdocuments = any(sample.tree.has_subdocuments for sample in self._values)
         page = PageIndex(source.tree_with_scripts(self.script_paths, subdocuments=has_subdocuments))
         matches = self.matches(page)
-        clear = sum(match.confidence >= _MIN_CLEAR_CONFIDENCE for match in matches.values() if match)
+        clear = sum(match.confidence >= MatchWeights.clear for match in matches.values() if match)
         if not any(each.fits(page, clear if clear * 2 >= len(matches) else 0) for each in self._templates):
             raise MismatchError(
                 f"{without_credentials(source.page.address) or 'the page'} does not match this wrapper: "
@@ -151,7 +145,9 @@ def _found(field: MarkedField, match: FieldMatch | None) -> FieldValue:
 
 
 def _region(node: Node) -> Node:
-    return next(each for each in node.lineage() if each.size >= _MIN_TEXT_RUNS or each.depth <= 1)
+    return next(
+        each for each in node.lineage() if each.size >= MatchWeights.signature_size or each.depth <= 1
+    )
 
 
 def _element_overlap(page: PageIndex, path: str, classes: tuple[str, ...], texts: set[str]) -> float:
@@ -162,5 +158,5 @@ def _element_overlap(page: PageIndex, path: str, classes: tuple[str, ...], texts
     if any(node.classes == classes for node in nodes):
         return 1.0
     if any(node.classes for node in nodes):
-        return 0.5
-    return 0.25 if path.replace("/div", "") in page.paths_without_divs else 0.0
+        return MatchWeights.other_classes
+    return MatchWeights.other_divs if path.replace("/div", "") in page.paths_without_divs else 0.0
