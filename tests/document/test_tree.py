@@ -129,6 +129,17 @@ def test_nodes_made_in_one_pass_are_those_made_one_by_one(markup, first):
     assert described(at_once) == described(tree_of(markup))
 
 
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(markups())
+def test_a_path_finds_the_nodes_that_have_it(markup):
+    nodes = tree_of(markup).nodes
+    for path in {node.path for node in nodes}:
+        found = tree_of(markup).at(path)
+        assert [(each.start, each.end) for each in found] == [
+            (n.start, n.end) for n in nodes if n.path == path
+        ]
+
+
 def test_prose_for_browsers_without_scripts_is_hidden_text():
     tree = tree_of("<p>Tea</p><noscript>This shop needs scripts.</noscript><noscript><img src=a></noscript>")
     assert [tree.text_runs[index].text for index in tree.hidden] == ["This shop needs scripts."]

@@ -212,6 +212,11 @@ class PageTree:
         node = self.text_runs[index].node
         return node.is_within(STRUCK_OUT) if node.element is not None else index in self.struck
 
+    def is_concealed(self, index: int) -> bool:
+        """As `index in self.concealed`, with no search of the whole page for a text run that is in sight."""
+        node = self.text_runs[index].node
+        return (node.element is None or node.is_within(CONCEALED)) and index in (self.concealed or ())
+
     def is_shown(self, start: int, end: int) -> bool:
         """Whether it is certain that none of these text runs is hidden."""
         return self.has_styles and (not self.hidden or self.hidden.isdisjoint(range(start, end)))

@@ -3,8 +3,8 @@
 import html
 import json
 import re
-from collections.abc import Iterator, Set
-from contextlib import contextmanager, suppress
+from collections.abc import Set
+from contextlib import suppress
 from typing import Any
 
 import turbohtml
@@ -57,7 +57,7 @@ def build_script_tree(source: ParsedPage) -> PageTree:
 def add_script_data(tree: PageTree, source: ParsedPage, paths: Set[str]) -> None:
     """Add what lies at or under the paths. Each datum stands under its name, as in /script/state/price."""
     builder = _ScriptTreeBuilder(tree, paths)
-    with _opened(tree, SCRIPT_PATH.lstrip("/"), tree.root) as node:
+    with _Opened(tree, SCRIPT_PATH.lstrip("/"), tree.root) as node:
         for data in source.script_data:
             if not data.is_json_ld:  # The page's own tree has that.
                 with suppress(ValueError, RecursionError):
@@ -81,7 +81,7 @@ class _ScriptTreeBuilder:
         elif path in self._on_the_way:
             reach = max(reach, _NAME_DEPTH + 1 if names or isinstance(data, list) else 1)
         for item in _listed(data) if reach else ():
-            with _opened(self._tree, tag, parent, names=names) as node:
+            with _Opened(self._tree, tag, parent, names=names) as node:
                 if isinstance(item, dict | list):
                     for inner_key, value in item.items() if isinstance(item, dict) else [("item", item)]:
                         self.add(inner_key, value, node, reach - 1)
@@ -105,7 +105,7 @@ def _read_json(source: ParsedPage) -> PageTree:
 def _read_xml(source: ParsedPage) -> PageTree:
     tree = PageTree()
     if (root := turbohtml.parse_xml(source.text.lstrip()).root) is not None:
-        with _opened(tree, "xml", tree.root) as node:
+        with _Opened(tree, "xml", tree.root) as node:
             _add_xml(tree, root, node)
     return tree
 
@@ -115,9 +115,9 @@ def _read_lines(source: ParsedPage) -> PageTree:
     read = read_parsed(source, Scope())
     if read.format == "binary":
         raise refusal(source.page, "is not text, so it has no values to extract")
-    with _opened(tree, "text", tree.root) as whole:
+    with _Opened(tree, "text", tree.root) as whole:
         for block in read.blocks:
-            with _opened(tree, "line", whole) as line:
+            with _Opened(tree, "line", whole) as line:
                 _add_text(tree, block.text, line)
     return tree
 
@@ -126,7 +126,7 @@ _READERS = {"json": _read_json, "xml": _read_xml, "feed": _read_xml}
 
 
 def _add_xml(tree: PageTree, element: Element, parent: Node) -> None:
-    with _opened(tree, element.tag, parent, element) as node:
+    with _Opened(tree, element.tag, parent, element) as node:
         for child in element:
             if isinstance(child, Element):
                 _add_xml(tree, child, node)
@@ -141,7 +141,7 @@ def _add_linked_data(tree: PageTree, data: Any) -> None:
             _add_linked_data(tree, thing["@graph"])
         elif isinstance(thing, dict):
             kind = next(iter(_listed(thing.get("@type", []))), "Thing")
-            with _opened(tree, "json", tree.root) as node:
+            with _Opened(tree, "json", tree.root) as node:
                 _add_json(tree, str(kind).rpartition("/")[2], _without_markup(thing), node)
 
 
@@ -160,7 +160,7 @@ def _without_markup(data: Any) -> Any:
 def _add_json(tree: PageTree, key: str, data: Any, parent: Node) -> None:
     """An array repeats its key, as XML would, so that one value and several have the same path."""
     for item in _listed(data):
-        with _opened(tree, key, parent) as node:
+        with _Opened(tree, key, parent) as node:
             if isinstance(item, dict):
                 for inner_key, value in item.items():
                     _add_json(tree, inner_key, value, node)
@@ -185,22 +185,29 @@ def _add_text(tree: PageTree, raw: str, node: Node) -> None:
 
 
 def _tag_for(key: str) -> str:
-    return _NOT_IN_TAGS.sub("_", key) or "_"
+    return key if key.isalnum() else _NOT_IN_TAGS.sub("_", key) or "_"
 
 
-@contextmanager
-def _opened(
-    tree: PageTree,
-    tag: str,
-    parent: Node,
-    element: Element | None = None,
-    names: tuple[str, ...] | None = None,
-) -> Iterator[Node]:
-    if parent.path.count("/") > MAX_DATA_DEPTH:
-        raise RecursionError
-    node = Node(_tag_for(tag), parent, len(tree.text_runs), element, names)
-    tree.added.append(node)
-    try:
-        yield node
-    finally:
-        node.end = tree.root.end = len(tree.text_runs)
+class _Opened:
+    """Adds a node, which holds all the text that is added within the `with` block."""
+
+    __slots__ = ("_node", "_tree")
+
+    def __init__(
+        self,
+        tree: PageTree,
+        tag: str,
+        parent: Node,
+        element: Element | None = None,
+        names: tuple[str, ...] | None = None,
+    ) -> None:
+        if parent.path.count("/") > MAX_DATA_DEPTH:
+            raise RecursionError
+        self._tree, self._node = tree, Node(_tag_for(tag), parent, len(tree.text_runs), element, names)
+        tree.added.append(self._node)
+
+    def __enter__(self) -> Node:
+        return self._node
+
+    def __exit__(self, *_: object) -> None:
+        self._node.end = self._tree.root.end = len(self._tree.text_runs)

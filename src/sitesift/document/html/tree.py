@@ -4,6 +4,7 @@ Its nodes are made on first use: a wrapper looks at a few places on a page, and 
 element takes longer than all the looking. A reader that asks for all `nodes` gets the rest in one pass.
 """
 
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from copy import copy
@@ -32,6 +33,8 @@ from sitesift.document.tree import (
 
 _DESCRIPTIONS = frozenset({"title", "desc", "metadata"})
 _MAY_BE_LEFT_OUT = (UNSEEN - {"head"}) | SUBDOCUMENTS | _DESCRIPTIONS  # The head holds values.
+# XPath follows such a path quickly. It names foreign elements otherwise, and does not enter templates.
+_PLAIN_PATH = re.compile(r"/html(?:/(?!svg|math|template)[a-z][a-z0-9-]*){0,60}")
 _SHADOW_ROOTS = "template[shadowrootmode]"
 
 
@@ -41,6 +44,7 @@ class HtmlTree(PageTree):
         self._html = html = _with_shadow_roots(html) if subdocuments else html
         self._subdocuments = subdocuments
         self._by_tag: dict[str, dict[str, list[Element]]] = {}
+        self._at: dict[str, list[Node]] = {}
         self._by_name: dict[str, list[Element]] = {}
         self._paths: dict[DomNode | None, str] = {html.parent: ""}
         # Each element's node or, until that is made, its start. An element that is left out has no entry.
@@ -89,13 +93,15 @@ class HtmlTree(PageTree):
         return element_visibility(element) is Visibility.NEVER
 
     def node(self, element: DomNode | None) -> Node:
-        if isinstance(entry := self._entries[element], int):
+        entries = self._entries
+        if isinstance(entry := entries[element], int):
             assert type(element) is Element
-            parent = self.node(element.parent)
+            if isinstance(parent := entries[above := element.parent], int):
+                parent = self.node(above)
             node = _LazyNode(element, parent, entry, self._end(element, entry, parent), self)
             with self._lock:
-                if isinstance(entry := self._entries[element], int):
-                    entry = self._entries[element] = node
+                if isinstance(entry := entries[element], int):
+                    entry = entries[element] = node
         return entry
 
     def _end(self, element: Element, start: int, parent: Node) -> int:
@@ -143,8 +149,15 @@ class HtmlTree(PageTree):
                 self.text_runs[index] = TextRun(text_run.text, node := nodes[text_run.element], gap)
 
     def at(self, path: str) -> list[Node]:
-        elements = self._with_tag(path.rpartition("/")[2]).get(path)
-        return list(map(self.node, elements)) if elements else super().at(path)
+        if path not in self._at:
+            self._at[path] = list(map(self.node, self._elements_at(path)))
+        return self._at[path] or super().at(path)
+
+    def _elements_at(self, path: str) -> Iterable[Element]:
+        tag = path.rpartition("/")[2]
+        if tag in self._by_tag or not _PLAIN_PATH.fullmatch(path):
+            return self._with_tag(tag).get(path, ())
+        return self.kept(cast("list[Element]", self._html.xpath(path)))
 
     def paths_to(self, tag: str) -> list[str]:
         return [*self._with_tag(tag), *super().paths_to(tag)]

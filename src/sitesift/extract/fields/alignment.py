@@ -3,18 +3,17 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Hashable, Set
-from functools import cached_property
 from operator import attrgetter
 
+from propcache import cached_property
+
 from sitesift.align import Gap, Run, align, matches
-from sitesift.document.tree import Node, TextRun
+from sitesift.document.tree import Node
 from sitesift.extract.fields.page_index import Context, PageIndex
-from sitesift.extract.shapes import shape_of
 from sitesift.extract.weights import MatchWeights
 
 _MAX_RECORDS = 20
-_TOKENS = 4  # Of each text run, as `_markup` gives them.
-_SHAPE_LENGTH = 20  # The characters of a text run that give it its shape.
+_TOKENS = 4  # Of each text run, as `PageIndex.markup` gives them.
 
 
 class PageAlignment:
@@ -26,6 +25,7 @@ class PageAlignment:
         self.values = values
         self.readings: dict[Hashable, object] = {}  # What each mark has read, since voting may ask twice.
         self._by_name: dict[Node, bool] = {}
+        self._counterparts: dict[int, int | None] = {}
         self._in_gaps: dict[int, dict[int, int]] = {}
 
     def kept(self) -> set[int]:
@@ -39,6 +39,11 @@ class PageAlignment:
 
     def counterpart(self, index: int) -> int | None:
         """The text run of the page that stands where this one of the sample does."""
+        if index not in self._counterparts:
+            self._counterparts[index] = self._counterpart(index)
+        return self._counterparts[index]
+
+    def _counterpart(self, index: int) -> int | None:
         if index >= len(self.sample.text_runs):
             return None
         if (gap := self.gap_around(index)) is None:
@@ -73,7 +78,7 @@ class PageAlignment:
         other = self.page if page is self.sample else self.sample
         for distance, near in enumerate(page.word_text_runs(index, step, MatchWeights.landmark_reach)):
             text = page.text_runs[near].text
-            if text in other.by_text and text not in self._value_texts:
+            if text in other.text_set and text not in self._value_texts:
                 return text, distance
         return None
 
@@ -84,20 +89,16 @@ class PageAlignment:
     @cached_property
     def _runs(self) -> list[Run]:
         """The runs of equal texts, with an empty one at each end so that every gap lies between two."""
-        old: list[Hashable] = [text_run.text for text_run in self.sample.text_runs]
+        old: list[Hashable] = list(self.sample.texts)
         for index in self.values:
             old[index] = index
-        new = [text_run.text for text_run in self.page.text_runs]
+        new = self.page.texts
         return [Run(0, 0, 0), *align(old, new), Run(len(old), len(new), 0)]
 
     def _align_markup(self, gap: Gap) -> dict[int, int]:
-        old = [token for index in gap.old for token in _markup(self.sample.text_runs[index])]
-        new = [token for index in gap.new for token in _markup(self.page.text_runs[index])]
+        if not gap.new:
+            return {}
+        old = [token for index in gap.old for token in self.sample.markup(index)]
+        new = [token for index in gap.new for token in self.page.markup(index)]
         agreed = Counter((one // _TOKENS, other // _TOKENS) for one, other in matches(align(old, new)))
         return {gap.old[old]: gap.new[new] for (old, new), _ in reversed(agreed.most_common())}
-
-
-def _markup(text_run: TextRun) -> tuple[Hashable, ...]:
-    """Four tokens that describe a text run. The more alike two text runs are, the more of them match."""
-    node = text_run.node
-    return (node.tag,), node.path, (node.tag, node.names), (shape_of(text_run.text[:_SHAPE_LENGTH]), None)

@@ -90,7 +90,7 @@ class _Locator:
         if span.attribute:
             return self._best(_with_attribute(alignment, old, span.attribute))
         found = self._best(_likely_places(alignment, old))
-        if found and found.agreement >= MatchWeights.sure:
+        if found and found.agreement >= MatchWeights.good:
             return found
         return self._best(_possible_places(old, alignment.page, alignment.counterpart(old.index)), found)
 
@@ -116,7 +116,7 @@ class _Locator:
         was_concealed = self._alignment.sample.tree.concealed
         if self._spans[0].attribute or was_concealed is None or self._old.index in was_concealed:
             return False
-        return new.index in (self._alignment.page.tree.concealed or ())
+        return self._alignment.page.tree.is_concealed(new.index)
 
     def _refuses_hidden(self, new: Context) -> bool:
         """Whether to skip a hidden place: the example was shown, or only this page has a shown twin of it."""

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 from statistics import fmean
 from typing import NamedTuple, cast
+
+from propcache import cached_property
 
 from sitesift.document.tree import PageTree, ValueSpan, grouped
 from sitesift.extract.extractor import SALE_CONFIDENCE

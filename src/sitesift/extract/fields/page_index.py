@@ -2,18 +2,20 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from functools import cached_property
-from itertools import islice, takewhile
+from collections.abc import Hashable, Iterator
+from itertools import count, islice, takewhile
+
+from propcache import cached_property
 
 from sitesift.document.html.visibility import looks_struck
 from sitesift.document.html.vocabulary import HEADINGS, INLINE
 from sitesift.document.tree import Node, PageTree, ValueSpan, grouped
-from sitesift.extract.shapes import has_digits, has_letters, has_words, jaccard
+from sitesift.extract.shapes import has_digits, has_letters, has_words, jaccard, shape_of
 from sitesift.extract.weights import MatchWeights
 
 _SUBHEADINGS = HEADINGS - {"h1"}
 _MAX_CELLS = 12
+_SHAPE_LENGTH = 20  # The characters of a text run that give it its shape.
 _MAX_ALIKE_COUNTED = 10
 _MAX_LABEL_LENGTH = 40
 _INNER_LABEL = re.compile(rf"([^:：]{{1,{_MAX_LABEL_LENGTH}}})(?::\s|：)")
@@ -32,11 +34,21 @@ class PageIndex:
         self.tree = tree
         self.text_runs = tree.text_runs
         self._contexts: dict[tuple[Node, int], Context] = {}
+        self._markups: dict[int, tuple[Hashable, ...]] = {}
         self._positions: dict[Node, int] = {}
 
     @cached_property
+    def texts(self) -> list[str]:
+        return [text_run.text for text_run in self.text_runs]
+
+    @cached_property
+    def text_set(self) -> set[str]:
+        """Far quicker to make than `by_text`, which many readings never need."""
+        return set(self.texts)
+
+    @cached_property
     def by_text(self) -> dict[str, list[int]]:
-        return grouped((text_run.text, index) for index, text_run in enumerate(self.text_runs))
+        return grouped(zip(self.texts, count()))
 
     @cached_property
     def inner_labels(self) -> Counter[str]:
@@ -79,6 +91,14 @@ class PageIndex:
             distances.append(distances[-1] + (seen[text_run.node.path] <= _MAX_ALIKE_COUNTED))
         return distances
 
+    def markup(self, index: int) -> tuple[Hashable, ...]:
+        """Four tokens that describe a text run. The more alike two text runs are, the more of them match."""
+        if index not in self._markups:
+            text_run = self.text_runs[index]
+            node, shape = text_run.node, shape_of(text_run.text[:_SHAPE_LENGTH])
+            self._markups[index] = (node.tag,), node.path, (node.tag, node.names), (shape, None)
+        return self._markups[index]
+
     def is_heading(self, index: int) -> bool:
         return any(
             node.tag in _SUBHEADINGS
@@ -88,12 +108,12 @@ class PageIndex:
     def resemblance(self, other: "PageIndex") -> float:
         """The share of their paths and texts that two pages have in common."""
         paths = jaccard(self.tree.paths, other.tree.paths)
-        return (paths + jaccard(self.by_text.keys(), other.by_text.keys())) / 2
+        return (paths + jaccard(self.text_set, other.text_set)) / 2
 
     def context(self, node: Node, index: int) -> "Context":
-        if (node, index) not in self._contexts:
-            self._contexts[node, index] = Context(self, node, index)
-        return self._contexts[node, index]
+        return self._contexts.get((node, index)) or self._contexts.setdefault(
+            (node, index), Context(self, node, index)
+        )
 
     def context_at(self, index: int) -> "Context":
         return self.context(self.text_runs[index].node, index)
@@ -109,18 +129,22 @@ class PageIndex:
             seen: dict[str, int] = {}
             for sibling in node.siblings:
                 inner = sibling
-                while inner.is_redundant_div:
+                while inner.tag == "div" and inner.is_redundant_div:
                     inner = inner.children[0]
                 self._positions[sibling] = seen[inner.tag] = seen.get(inner.tag, -1) + 1
         return self._positions[node]
 
-    def word_text_runs(self, index: int, step: int, limit: int) -> Iterator[int]:
+    def word_text_runs(self, index: int, step: int, limit: int) -> list[int]:
         """The text runs before `index` (step -1) or after it (step 1), without those of mere punctuation."""
-        indices = range(index + step, -1 if step < 0 else len(self.text_runs), step)
-        return islice(
-            (each for each in indices[: limit + _MAX_SIGNS_SKIPPED] if has_words(self.text_runs[each].text)),
-            limit,
-        )
+        text_runs, found = self.text_runs, []
+        for near in range(index + step, -1 if step < 0 else len(text_runs), step)[
+            : limit + _MAX_SIGNS_SKIPPED
+        ]:
+            if (text := text_runs[near].text)[0].isalnum() or has_words(text):
+                found.append(near)
+                if len(found) == limit:
+                    break
+        return found
 
     def neighbours(self, index: int) -> Iterator["Context"]:
         """The nearest places with words before and after a text run."""
@@ -184,7 +208,7 @@ class Context:
 
     @cached_property
     def previous(self) -> int | None:
-        return next(self.page.word_text_runs(self.index, -1, 1), None)
+        return next(iter(self.page.word_text_runs(self.index, -1, 1)), None)
 
     @cached_property
     def words_before(self) -> str:

@@ -1,7 +1,8 @@
 """Follow a marked price through a sale, in which its place and its markup both change."""
 
 from collections.abc import Iterator
-from functools import cached_property
+
+from propcache import cached_property
 
 from sitesift.document.tree import PageTree, ValueSpan
 from sitesift.extract.fields.alignment import PageAlignment

@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cached_property
 from typing import Any, Self
+
+from propcache import cached_property
 
 from sitesift.document.html.regions import FRAME_TAGS
 from sitesift.document.html.vocabulary import EMPHASIS
@@ -43,7 +44,7 @@ class TemplateSignature:
         """Whether the page is of this template. A small overlap suffices if values were found clearly."""
         if not self._texts:
             return clear_values > 0
-        reworded = [kind for kind, texts in self._texts.items() if page.by_text.keys().isdisjoint(texts)]
+        reworded = [kind for kind, texts in self._texts.items() if page.text_set.isdisjoint(texts)]
         kept = 1 - len(reworded) / len(self._texts)
         shares_text = kept > 0
         for path, classes in reworded:
