@@ -1,6 +1,7 @@
 """Fit the main-content model: weights for words, and then boosted trees over their verdict and the layout."""
 
 from collections import defaultdict
+from functools import cache, partial
 
 import lightgbm
 import numpy as np
@@ -10,22 +11,22 @@ from sklearn.linear_model import LogisticRegression
 from sitesift.document.main_content.features import features
 from sitesift.document.main_content.model import Model
 from sitesift.document.main_content.trees import SCALE, Trees
-from sitesift.document.main_content.words import WordModel, evidence
+from sitesift.document.main_content.words import WordKind, WordModel, evidence
 
 MIN_SITES = 15  # A word that fewer sites use says more about them than about the web.
 MIN_WEIGHT = 0.02
 REGULARISATION = 0.004
-TREES = 110
+TREES = 70
 BOOSTING = {
     "objective": "binary",
-    "learning_rate": 0.11,
-    "num_leaves": 20,
+    "learning_rate": 0.15,
+    "num_leaves": 18,
     "min_sum_hessian_in_leaf": 100,
     "lambda_l2": 300,
     "feature_fraction": 0.35,
     "bagging_fraction": 0.5,
     "bagging_freq": 1,
-    "max_bin": 24,
+    "max_bin": 16,
     "num_threads": 1,
     "deterministic": True,
     "verbose": -1,
@@ -61,7 +62,7 @@ def fit(pages, folds):
 def _word_counts(pages, labelled):
     blocks, sites = [], defaultdict(set)
     for page, rows in zip(pages, labelled, strict=True):
-        names, others = evidence(page.layout, tuple)
+        names, others = evidence(page.layout, {kind: partial(_of_kind, kind) for kind in WordKind})
         own = [names[at] + others[at] for at in rows]
         for word in set().union(*own):
             sites[word].add(page.site)
@@ -75,11 +76,20 @@ def _word_counts(pages, labelled):
     return vocabulary, counts
 
 
+@cache
+def _of_kind(kind, words):
+    return tuple(f"{kind}:{word}" for word in words)
+
+
 def _word_model(vocabulary, counts, labels, weights):
     regression = LogisticRegression(C=REGULARISATION, fit_intercept=False, max_iter=300, tol=3e-4)
     fitted = regression.fit(counts, labels, sample_weight=weights).coef_[0].tolist()
-    pairs = zip(vocabulary, fitted, strict=True)
-    return WordModel({word: round(weight, 2) for word, weight in pairs if abs(weight) >= MIN_WEIGHT})
+    by_kind = defaultdict(dict)
+    for entry, weight in zip(vocabulary, fitted, strict=True):
+        if abs(weight) >= MIN_WEIGHT:
+            kind, _, word = entry.partition(":")
+            by_kind[kind][word] = round(weight, 2)
+    return WordModel(dict(by_kind))
 
 
 def _trees(names, table, labels, weights):

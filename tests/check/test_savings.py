@@ -15,6 +15,7 @@ from sitesift.diffing import compare
 from sitesift.diffing.markup import differing_aspects
 from sitesift.diffing.words import word_spans
 from sitesift.document import Document, read, read_versions
+from sitesift.document.main_content.judging import judge
 from sitesift.document.segments import ASPECTS, aspects
 from sitesift.model.changes import Kind
 from sitesift.model.masks import Mask
@@ -84,7 +85,7 @@ def versions(draw):
 
 @given(versions(), SCOPES)
 def test_versions_that_are_read_together_read_as_they_do_apart(pages, scope):
-    scope = Scope.from_json(scope)
+    scope = Scope.from_json(scope | {"main_content": False})  # There the first version's verdicts may hold.
     for together, page in zip(read_versions(pages, scope), pages, strict=True):
         apart = read(page, scope)
         assert (together.blocks, together.identities) == (apart.blocks, apart.identities)
@@ -115,7 +116,7 @@ def test_a_check_without_details_decides_as_the_plain_path_does(pages, scope, ki
     check = replace(first, page=detect(first, [before]).page, baseline=StoredPage(1, lambda _: before))
     quick, detailed = detect(check, [after]), detect(replace(check, details=True), [after])
 
-    old, new = (read(page, options) for page in pages)
+    old, new = read_versions(pages, options)
     plain = FilteredDiff(Sample(old, THEN), Sample(new, NOW), ()).changes()
     assert detailed.changes == plain
     assert quick.news == tuple(change for change in plain if change.kind in kinds)
@@ -165,6 +166,25 @@ def test_words_are_aligned_as_if_both_texts_were_split_whole(head, old, new, tai
     spans = word_spans(head + old + tail, head + new + tail)
     with patch("sitesift.diffing.words._shared_ends", return_value=(0, 0)):
         assert spans == word_spans(head + old + tail, head + new + tail)
+
+
+def test_main_content_is_judged_once_for_each_set_of_texts():
+    markup = "<html><nav class={}><a href=/>{}</a></nav><h1>Plots</h1><p>Rent is {}."
+    steps = [("a", "Home", 40), ("b", "Home", 40), ("b", "Start", 40), ("c", "Start", 40), ("c", "Start", 45)]
+    fetches = [FetchResult(Page.of_markup(markup.format(*step)), THEN) for step in steps]
+    check = CheckInput(url="", options=WatchOptions(main_content=True, any_page=True), page=PageState())
+    judged, news = [], []
+    with patch("sitesift.document.main_content.judge", wraps=judge) as spy:
+        for fetched in fetches:
+            found = detect(check, [fetched])
+            check = replace(
+                check,
+                page=PageState.from_json(found.page.to_json()),
+                baseline=StoredPage(1, lambda _: fetches[0]),
+            )
+            judged.append(spy.call_count)
+            news += [change.new for change in found.news]
+    assert (judged, news) == ([1, 1, 2, 2, 3], ["Rent is 45."])
 
 
 def test_markup_that_a_lapsed_mask_withheld_is_not_left_for_later():

@@ -232,3 +232,12 @@ def test_an_edit_of_one_clause_changes_that_clause_alone(number, edit):
     found = sitesift.diff(page, page.replace(LINES[number], edit), main_content=True).changes
     told = {text for change in found if change.kind == "content" for text in (change.old, change.new) if text}
     assert told == {LINES[number], " ".join(edit.split())}
+
+
+@pytest.mark.parametrize("hiding", ["hidden", 'class="hidden"'])
+def test_a_notice_that_comes_into_sight_is_a_change_though_it_was_frame(hiding):
+    notice = "<div {}><p>From May, every claim must go to arbitration, and none may go to court.</p></div>"
+    old = f"<main>{TERMS}</main><footer>{notice.format(hiding)}</footer>"
+    new = f"<main>{TERMS}{notice.format('')}</main>"
+    assert len(watched(old)) == len(watched(new)) - 1
+    assert "arbitration" in dict(changes(old, new))["content"]

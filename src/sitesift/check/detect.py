@@ -5,6 +5,7 @@ parse → error page? → detect (text, records, fields) → drop noise → rule
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 
 from propcache import cached_property
 
@@ -34,6 +35,8 @@ from sitesift.noise.soft_errors import soft_error
 from sitesift.rules.conditions import Facts
 from sitesift.rules.parser import parse_rule
 
+_MAX_VERDICTS = 5000  # Blocks. The state is written at every check, so it must stay small.
+
 
 class PageReader:
     """Reads each page of a check once: the `latest` fetch at once, and the others when first asked for."""
@@ -41,6 +44,7 @@ class PageReader:
     def __init__(self, check: CheckInput, latest: FetchResult) -> None:
         self._check = check
         self._parsed = {latest.page: ParsedPage(latest.page)}
+        self._parsed[latest.page].text_cache.verdicts |= check.page.verdicts
         self._documents: dict[Page, Document] = {}
         self._records: dict[int, list[Record]] = {}
         self.latest = self.sample(latest)
@@ -65,7 +69,8 @@ class PageReader:
 
     def baseline_fields(self) -> Record:
         assert self._check.baseline
-        return read_fields(self._check.options, self._parse(self._check.baseline.fetched().page))
+        source = self._parse(self._check.baseline.fetched().page)
+        return read_fields(self._check.options, source, self._check.baseline_time)
 
     def records_of(self, stored: StoredPage | None) -> list[Record]:
         if stored is None or not follows_records(self._check.options):
@@ -88,7 +93,7 @@ def detect(check: CheckInput, fetches: Sequence[FetchResult]) -> Detection:
     """What the last of a check's fetches so far shows. PageError if it brought no real page."""
     pages = PageReader(check, fetches[-1])
     document = pages.latest.document
-    fields = read_fields(check.options, document.source)
+    fields = read_fields(check.options, document.source, lambda: fetches[-1].fetched_at)
     if check.baseline and FieldChanges.of(check.state, fields):
         # An upgrade may read fields better than the code that stored them, which is no change of the page.
         check = replace(check, state=reread(check.state, pages.baseline_fields()))
@@ -192,11 +197,21 @@ def _empty_detection(
     else:
         hashes = document.hashes
     return Detection(
-        page=check.after(fetched, hashes, stored=store),
+        page=replace(
+            check.after(fetched, hashes, stored=store), verdicts=_verdicts(check, document, store=store)
+        ),
         hashes=hashes if store else None,
         title=document.title,
         is_html=document.format == "html",
     )
+
+
+def _verdicts(check: CheckInput, document: Document, *, store: bool) -> dict[str, str]:
+    """Those to keep, so that the next check judges neither the baseline nor the same texts again."""
+    if not document.frame:
+        return {}
+    known = dict(islice(check.page.verdicts.items(), 0 if store else 1)) | document.frame.verdicts
+    return {digest: verdicts for digest, verdicts in known.items() if len(verdicts) <= _MAX_VERDICTS}
 
 
 def _only_the_scope_changed(check: CheckInput, pages: PageReader) -> bool:

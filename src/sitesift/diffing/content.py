@@ -11,7 +11,7 @@ from sitesift.diffing.pairing import Unpaired, edits
 from sitesift.diffing.sections import section_moves
 from sitesift.diffing.styles import only_struck, restyled
 from sitesift.document import Block, Document
-from sitesift.document.segments import CELL_EDGE, FORMAT_EDGE, cells_of, without_edges
+from sitesift.document.segments import CELL_EDGE, FORMAT_EDGE, Sighting, cells_of, without_edges
 from sitesift.document.text import comparison_key, normalise, squeeze
 from sitesift.model.changes import Change, Kind, Op, Place
 
@@ -159,10 +159,10 @@ class BlockMatching:
         ]
 
     def _forget_crossings(self) -> None:
-        """A block that both pages have is no change, even if one of them takes it for frame."""
+        """A block that both pages show is no change, even if one of them takes it for frame."""
         if not (self.old.frame and self.new.frame):
             return
-        was, now = self.old.frame.texts, self.new.frame.texts
+        was, now = self.old.frame.sightings, self.new.frame.sightings
         went_out, came_in = now - was, was - now
         for gap in self._loose:
             gap.old[:] = _other_than(gap.old, self.old, went_out)
@@ -193,11 +193,12 @@ class BlockMatching:
                 yield Change(Op.CHANGED, Kind.CONTENT, was, now, None, block.heading, True, Place(i, j))
 
 
-def _other_than(indexes: list[int], document: Document, texts: Counter[str]) -> Iterator[int]:
-    """Each of the `texts` is used up by one block."""
+def _other_than(indexes: list[int], document: Document, sightings: Counter[Sighting]) -> Iterator[int]:
+    """Each of the `sightings` is used up by one block."""
+    assert document.frame
     for at in indexes:
-        if texts[text := document.blocks[at].text]:
-            texts[text] -= 1
+        if sightings[sighting := document.frame.sighting(document.blocks[at])]:
+            sightings[sighting] -= 1
         else:
             yield at
 

@@ -46,5 +46,6 @@ class TextCache:
     def __init__(self) -> None:
         self.blocks: dict[str, tuple[str, str]] = {}  # By running text: `Block.text` and `Block.marked`.
         self.keys: dict[str, str] = {}  # By `Block.text`.
+        self.verdicts: dict[str, str] = {}  # By a digest of all a page's texts: which are main content.
         self.tags: dict[str, str] = {}  # One copy of each tag's source.
         self.meanings: dict[str, Tag] = {}  # By a tag's source.

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from hashlib import sha256
 from operator import attrgetter
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from sitesift.document.text import normalise
 from sitesift.model.changes import Kind
@@ -125,11 +125,19 @@ class StyleSource(NamedTuple):
         return more > 2 * less + _MAX_EDIT_OF_A_SHEET
 
 
+Sighting: TypeAlias = tuple[str, bool]  # A text, and whether it is out of sight.
+
+
 class Frame(NamedTuple):
     """What was left out to give the main content."""
 
-    texts: Counter[str]  # How often the frame has each.
+    sightings: Counter[Sighting]  # How often the frame has each.
+    concealed: Set[int]  # The first tags of the blocks that a style hides.
     doubtful: Set[str]  # Texts that were kept, and might as well be frame.
+    verdicts: dict[str, str]  # The page's entry of `TextCache.verdicts`.
+
+    def sighting(self, block: Block) -> Sighting:
+        return block.text, block.hidden or block.start in self.concealed
 
 
 @dataclass(slots=True)

@@ -34,6 +34,8 @@ class PageState:
     drifted_under: dict[str, Any] | None = None
     blind_spot: str = ""  # What matched nothing in the last page that was read, in words.
     looked_for: tuple[str, ...] = ()  # `CheckInput.looks_for` at that time.
+    # Which blocks are main content, of the baseline and then of the last page read: see `TextCache.verdicts`.
+    verdicts: dict[str, str] = field(default_factory=dict)
     depth: int = 0  # Of a site's page: links from the start.
     is_file: bool = False  # A script or a style sheet.
 

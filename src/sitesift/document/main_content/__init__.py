@@ -1,53 +1,46 @@
 """Tell a page's main content from the site's frame around it.
 
-`layout` says where each block stands, `model` how likely it is to be main content, and `verdicts` decides.
+`layout` says where each block stands, `model` how likely it is to be main content, and `rules` which to keep.
 """
 
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from itertools import compress
+from operator import mul
 
 from propcache import cached_property
 
 from sitesift.document.html.blocks import BlockBuilder, Passage
 from sitesift.document.html.tokens import Tokens, tokenize
 from sitesift.document.main_content.body import Body
-from sitesift.document.main_content.images import is_main_image
-from sitesift.document.main_content.markup import frame_spans
-from sitesift.document.main_content.model import shipped_model
+from sitesift.document.main_content.judging import DOUBTFUL, FRAME, HEADING, judge
+from sitesift.document.main_content.markup import beside_the_content, frame_elements
 from sitesift.document.main_content.titles import own_title
-from sitesift.document.main_content.verdicts import verdicts
-from sitesift.document.main_content.weights import ContentWeights
 from sitesift.document.memo import TextCache
 from sitesift.document.parsed import ParsedPage
 from sitesift.document.segments import Block, Frame
 
+_COMMENT = "!--"  # A tag that `Tokens.markup` leaves out.
+
 
 class MainContent:
     def __init__(self, tokens: Tokens, cache: TextCache, address: str, shared: Container[str] = ()) -> None:
-        """`shared` are texts that the site's other pages have too. They are frame, unless surely not."""
-        self._tokens, self._body = tokens, Body(tokens, cache)
-        self._mask = bytearray(len(tokens.tags))  # For each tag, whether the text after it is main content.
-        self._is_main: list[bool] = []
-        self.heading = ""
-        self.doubtful: set[str] = set()  # The texts that were kept, and might as well be frame.
-        if layout := self._body.layout:
-            chances = shipped_model().chances(layout)
-            self._is_main = verdicts(layout, chances)
-            for at in compress(range(len(chances)), self._is_main):
-                (start, end, text, _, _), is_doubtful = (
-                    layout.passages[at],
-                    chances[at] <= ContentWeights.sure,
-                )
-                if is_doubtful and text in shared and at != layout.title:
-                    self._is_main[at] = False
-                else:
-                    self._mask[start:end] = b"\1" * (end - start)
-                    self.doubtful.update([text] * is_doubtful)
-            self.heading = "" if layout.title is None else layout.texts[layout.title]
-        images = (start for start, _, _, marked, _ in self._body.passages if not marked)
-        self._images = {at for at in images if not layout or is_main_image(at, layout, self._is_main)}
-        self.title = own_title(self._body.head, self.heading, address)
+        """A version with the same texts as one that `cache` knows is divided as that one was."""
+        self._tokens = tokens
+        self._body = body = Body(tokens, cache)
+        if shared or body.digest not in cache.verdicts:
+            cache.verdicts[body.digest] = judge(body, shared)
+        self._verdicts = verdicts = cache.verdicts[body.digest]
+        self.heading = body.passages[verdicts.index(HEADING)][2] if HEADING in verdicts else ""
+        self.title = own_title(body.head, self.heading, address)
+
+        self._texts = bytearray(len(tokens.tags))  # For each tag, whether main text follows it.
+        self._images: set[int] = set()
+        for (start, end, _, marked, _), verdict in zip(body.passages, verdicts, strict=True):
+            if verdict != FRAME and marked:
+                self._texts[start:end] = b"\1" * (end - start)
+            elif verdict != FRAME:
+                self._images.add(start)
 
     def blocks(self, part: BlockBuilder | None = None) -> list[Block]:
         """The page's main blocks, or those among the blocks of a part of it."""
@@ -57,14 +50,17 @@ class MainContent:
 
     def text_blocks(self) -> list[Block]:
         """The main blocks of the body, without its images."""
-        roles = self._body.outline.roles
-        return [block for block in self.blocks() if block.marked and roles[block.start].name != "title"]
+        return self._body.builder.blocks(
+            [each for each in self._passages if each[3] and not self._body.is_title(each)]
+        )
 
     @cached_property
     def frame(self) -> Frame:
-        texts = Counter([passage[2] for passage in self._body.passages])
-        texts.subtract([passage[2] for passage in self._passages])
-        return Frame(+texts, self.doubtful)
+        body = self._body
+        kept = {passage[0] for passage in self._passages}
+        left_out = Counter(compress(body.sightings, [passage[0] not in kept for passage in body.passages]))
+        doubtful = {passage[2] for passage in compress(body.passages, map(DOUBTFUL.__eq__, self._verdicts))}
+        return Frame(left_out, body.concealed, doubtful, {body.digest: self._verdicts})
 
     def without_frame(self, tags: Sequence[str]) -> list[str]:
         """The page's tags, with those of the frame empty."""
@@ -75,33 +71,44 @@ class MainContent:
 
     def markup(self) -> str:
         """The page without its frame."""
-        texts, tags = list(self._tokens.texts), self.without_frame(self._tokens.tags)
-        layout = self._body.layout
-        for start, end, *_ in layout.passages if layout else ():
-            texts[start + 1 : end + 1] = map(str.__mul__, texts[start + 1 : end + 1], self._mask[start:end])
+        texts = list(self._tokens.texts)
+        for start, end, *_ in self._left_out:
+            texts[start + 1 : end + 1] = map(mul, texts[start + 1 : end + 1], self._texts[start:end])
         for start, stop in self._frame_spans:
             texts[start + 1 : stop] = [""] * (stop - start - 1)
-        return Tokens(texts, [tag or "!--" for tag in tags]).markup()
+        return Tokens(texts, [tag or _COMMENT for tag in self.without_frame(self._tokens.tags)]).markup()
 
     @cached_property
     def _passages(self) -> list[Passage]:
         return list(self._main_among(self._body.passages))
 
     @cached_property
+    def _left_out(self) -> list[Passage]:
+        judged = zip(self._body.passages, self._verdicts, strict=True)
+        return [
+            passage for passage, verdict in judged if verdict == FRAME and not self._body.is_title(passage)
+        ]
+
+    @cached_property
     def _frame_spans(self) -> list[tuple[int, int]]:
-        spans = frame_spans(self._body, self._mask, self._images)
-        return [(start, stop) for start, stop in spans if start < stop]
+        outline, content = self._body.outline, self._texts.copy()
+        for image in self._images:
+            content[image] = 1
+        return [
+            *((aid, outline.ends[aid] + 1) for aid in self._body.aids),
+            *frame_elements(outline, self._left_out, content),
+            *(beside_the_content(outline, content) if len(self._verdicts.replace(FRAME, "")) > 1 else ()),
+        ]
 
     def _main_among(self, passages: Sequence[Passage]) -> Iterator[Passage]:
-        roles, mask = self._body.outline.roles, self._mask
         for passage in passages:
             start, end, _, marked, hidden = passage
             if not marked:
                 if start in self._images:
                     yield passage
-            elif 1 in mask[start:end]:
+            elif 1 in self._texts[start:end]:
                 yield passage
-            elif roles[start].name == "title" and self.title:
+            elif self.title and self._body.is_title(passage):
                 yield start, end, self.title, self.title, hidden
 
 

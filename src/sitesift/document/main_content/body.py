@@ -1,6 +1,10 @@
 """A page's passages, ready to be judged."""
 
-from sitesift.document.html.blocks import BlockBuilder
+from hashlib import sha256
+
+from propcache import cached_property
+
+from sitesift.document.html.blocks import BlockBuilder, Passage
 from sitesift.document.html.head import Head
 from sitesift.document.html.tags import role_of
 from sitesift.document.html.tokens import Tokens
@@ -8,11 +12,10 @@ from sitesift.document.main_content.aids import aids
 from sitesift.document.main_content.layout import Layout
 from sitesift.document.main_content.outline import Outline
 from sitesift.document.memo import TextCache
+from sitesift.document.segments import Sighting, TextStyle
 
 
 class Body:
-    """`layout` is of the passages that the model judges: all but the title element and the images."""
-
     def __init__(self, tokens: Tokens, cache: TextCache) -> None:
         """This empties the texts of the aids in `tokens`, and leaves the rest as it is."""
         roles = list(map(role_of, tokens.tags))
@@ -23,5 +26,36 @@ class Body:
             tokens.texts[aid + 1 : end + 1] = [""] * (end - aid)
         self.builder = BlockBuilder(Tokens(list(tokens.texts), tokens.tags), roles, cache)
         self.passages = self.builder.passages()
-        texts = [each for each in self.passages if each[3] and roles[each[0]].name != "title"]
-        self.layout = Layout(self.outline, texts, self.head) if texts else None
+
+    @cached_property
+    def concealed(self) -> set[int]:
+        """The first tags of the passages that a style hides, in whole or in part."""
+        outline, mask = self.outline, bytearray(len(self.outline.tags))
+        for element in [at for at, role in enumerate(outline.roles) if role.style is TextStyle.CONCEALED]:
+            if not mask[element]:
+                mask[element : outline.ends[element]] = b"\1" * (outline.ends[element] - element)
+        return {start for start, end, *_ in self.passages if 1 in mask[start:end]} if 1 in mask else set()
+
+    @cached_property
+    def sightings(self) -> list[Sighting]:
+        concealed = self.concealed
+        return [(text, hidden or start in concealed) for start, _, text, _, hidden in self.passages]
+
+    @cached_property
+    def digest(self) -> str:
+        """Of the texts, and of which are out of sight."""
+        texts, unseen = zip(*self.sightings, strict=True) if self.passages else ((), ())
+        return sha256("\n".join(texts).encode(errors="replace") + bytes(unseen)).hexdigest()[:24]
+
+    @cached_property
+    def judged(self) -> list[int]:
+        """The indexes of the passages that the model judges: all but the images and the title element."""
+        return [at for at, passage in enumerate(self.passages) if passage[3] and not self.is_title(passage)]
+
+    @cached_property
+    def layout(self) -> Layout | None:
+        passages = [self.passages[at] for at in self.judged]
+        return Layout(self.outline, passages, self.head) if passages else None
+
+    def is_title(self, passage: Passage) -> bool:
+        return self.outline.roles[passage[0]].name == "title"

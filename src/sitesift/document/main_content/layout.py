@@ -65,11 +65,9 @@ class Layout:
         self.shares = {
             element: (prose[stop] - prose[start]) / whole for element, (start, stop) in self.spans.items()
         }
+        self.outer = {element for element, share in self.shares.items() if share > _MOST}
         self.title = self._title()
         self.boxes = self._boxes()
-
-    def holds_most(self, element: int) -> bool:
-        return self.shares[element] > _MOST
 
     def _spans(self) -> dict[int, tuple[int, int]]:
         """The start and stop of the passages that each element holds."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sitesift.document.main_content.features import features
 from sitesift.document.main_content.layout import Layout
 from sitesift.document.main_content.trees import Trees
-from sitesift.document.main_content.words import WordModel, chance
+from sitesift.document.main_content.words import WordModel, chances_of
 
 MODEL_FILE = Path(__file__).with_name("model.json")
 
@@ -19,7 +19,7 @@ class Model(NamedTuple):
 
     def chances(self, layout: Layout) -> list[float]:
         columns = features(layout, self.words.scores(layout))
-        return list(map(chance, self.trees.log_odds(columns, len(layout.texts))))
+        return chances_of(self.trees.log_odds(columns, len(layout.texts)))
 
 
 @cache

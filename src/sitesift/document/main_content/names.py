@@ -109,8 +109,5 @@ def _naming_by(tag: str, *named: tuple[str, str]) -> Naming:
     return Naming((f"<{tag}>", *dict.fromkeys(words)), parts)
 
 
-def telling_words(text: str, sign: str) -> tuple[str, ...]:
-    """The words of a short text, each after a sign that tells them from names."""
-    if len(text) > _MAX_TELLING_TEXT:
-        return ()
-    return tuple([sign + word for word in _TEXT_WORD.findall(text.lower())])
+def telling_words(text: str) -> tuple[str, ...]:
+    return tuple(_TEXT_WORD.findall(text.lower())) if len(text) <= _MAX_TELLING_TEXT else ()

@@ -27,11 +27,11 @@ _DATE_REACH, _OFFER_REACH, _MAX_CARD, _MAX_CAPTIONS = 4, 40, 16, 2  # Blocks.
 _MAX_PRICES, _MIN_CARDS, _MIN_MENU, _MIN_KIN = 4, 3, 3, 3
 
 
-def verdicts(layout: Layout, chances: Sequence[float]) -> list[bool]:
-    return _Verdicts(layout, chances).is_main
+def kept_blocks(layout: Layout, chances: Sequence[float]) -> list[bool]:
+    return _Rules(layout, chances).is_main
 
 
-class _Verdicts:
+class _Rules:
     def __init__(self, layout: Layout, chances: Sequence[float]) -> None:
         self._layout, self._chances = layout, chances
         least = cache(self._least_chance)
@@ -97,11 +97,14 @@ class _Verdicts:
     def _of_cards(self) -> Iterator[int]:
         """A list keeps all its cards, and a card its price and its date."""
         layout, kept = self._layout, totals(self.is_main)
-        lists = defaultdict(list)
+        parents, lists = layout.outline.parents, defaultdict(list)
+        with_kept = {
+            at for at, (start, stop) in layout.spans.items() if 1 < kept[stop] - kept[start] < stop - start
+        }
         for element, naming in layout.namings.items():
             start, stop = layout.spans[element]
-            if stop - start <= _MAX_CARD:
-                lists[layout.outline.parents[element], naming.words[:2]].append(range(start, stop))
+            if stop - start <= _MAX_CARD and (parent := parents[element]) in with_kept:
+                lists[parent, naming.words[:2]].append(range(start, stop))
         for cards in (cards for cards in lists.values() if len(cards) >= _MIN_CARDS):
             if sum(kept[card.stop] > kept[card.start] for card in cards) >= Weights.like_cards * len(cards):
                 for at in (at for card in cards for at in card):

@@ -1,0 +1,36 @@
+"""Give each passage of a page its verdict."""
+
+from collections.abc import Container
+from typing import Final
+
+from sitesift.document.main_content.body import Body
+from sitesift.document.main_content.images import is_main_image
+from sitesift.document.main_content.model import shipped_model
+from sitesift.document.main_content.rules import kept_blocks
+from sitesift.document.main_content.weights import ContentWeights
+
+# A verdict is one character, so that a page's are one string, which is stored with a watch.
+FRAME: Final = "."
+MAIN: Final = "m"
+DOUBTFUL: Final = "d"  # Main content, for want of evidence that it is frame.
+HEADING: Final = "h"  # The page's own.
+
+
+def judge(body: Body, shared: Container[str]) -> str:
+    """`shared` are texts that the site's other pages have too, which settles a doubt."""
+    verdicts, layout = [FRAME] * len(body.passages), body.layout
+    is_main: list[bool] = []
+    if layout:
+        chances = shipped_model().chances(layout)
+        for at, is_kept in enumerate(kept_blocks(layout, chances)):
+            if at == layout.title:
+                verdicts[body.judged[at]] = HEADING
+            elif is_kept and chances[at] > ContentWeights.sure:
+                verdicts[body.judged[at]] = MAIN
+            elif is_kept and layout.texts[at] not in shared:
+                verdicts[body.judged[at]] = DOUBTFUL
+        is_main = [verdicts[at] != FRAME for at in body.judged]
+    for at, (start, _, _, marked, _) in enumerate(body.passages):
+        if not marked and (layout is None or is_main_image(start, layout, is_main)):
+            verdicts[at] = DOUBTFUL
+    return "".join(verdicts)
