@@ -13,7 +13,6 @@ from typing import NamedTuple
 
 SCALE = 256  # Log-odds are stored as whole multiples of 1/SCALE.
 _ZERO = 1 << 15  # Added to each block's 16 bits, so that a negative sum borrows nothing from the next.
-_IS_ABOVE = [bytes(rank > cut for rank in range(256)) for cut in range(255)]
 
 
 class Trees(NamedTuple):
@@ -24,14 +23,20 @@ class Trees(NamedTuple):
     base: int  # The sum for a block that is below every cut.
 
     def log_odds(self, features: Mapping[str, Sequence[float]], rows: int) -> list[float]:
+        every = _as_integer([1] * rows)
+        # Added to a block's rank, 255 - n carries into the ninth bit if the block is above cut n.
+        carries = [every * (255 - cut) for cut in range(max(map(len, self.cuts.values())))]
         above: list[int] = []
         for name, cuts in self.cuts.items():
-            ranks = array("H", map(bisect_left, repeat(cuts), features[name])).tobytes()
-            above += [int.from_bytes(ranks.translate(test), sys.byteorder) for test in _IS_ABOVE[: len(cuts)]]
-        nodes = [int.from_bytes(array("H", [1]) * rows, sys.byteorder)]
-        sums = nodes[0] * (_ZERO + self.base)
+            ranks = _as_integer(list(map(bisect_left, repeat(cuts), features[name])))
+            above += [(ranks + carry) >> 8 & every for carry in carries[: len(cuts)]]
+        nodes, sums = [every], every * (_ZERO + self.base)
         for node, cut, gain in self.splits:
             if upper := nodes[node] & above[cut]:
                 sums += gain * upper
             nodes += nodes[node] ^ upper, upper
         return [(total - _ZERO) / SCALE for total in array("H", sums.to_bytes(2 * rows, sys.byteorder))]
+
+
+def _as_integer(values: list[int]) -> int:
+    return int.from_bytes(array("H", values), sys.byteorder)
