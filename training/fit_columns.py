@@ -20,8 +20,8 @@ from training.sites import argument_parser, detail_sites
 MAX_COLUMNS = 60  # Of a site. No step of the search brings a later one to the front.
 MAX_TEST_PAGES = 8
 SOFTNESS = 2  # A column's credit fades over about this many places on either side of the last one shown.
-# Labels name a few of the fields that a person would keep, so no factor may stray far on their word alone.
-MAX_DRIFT = 2
+# Labels name a few of the fields that a person would keep, so a run moves a factor by one small step at most.
+MAX_DRIFT = 1.3
 
 
 class RankedSite:

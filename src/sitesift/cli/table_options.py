@@ -110,4 +110,5 @@ def preview(extractor: Extractor, fields: Sequence[str], rows: Sequence[Record],
         cells = [{"field": name} | {page: row[name] for page, row in pages.items()} for name in fields]
     echo_table(columns, cells, fitted=True)
     if more := len(rows) + unread - len(shown):
-        echo(f"… and {'about ' if unread else ''}{more:,} more")
+        noun = "" if columns is fields else " pages" if more > 1 else " page"
+        echo(f"… and {'about ' if unread else ''}{more:,} more{noun}")

@@ -157,7 +157,7 @@ class HtmlTree(PageTree):
         tag = path.rpartition("/")[2]
         if tag in self._by_tag or not _PLAIN_PATH.fullmatch(path):
             return self._with_tag(tag).get(path, ())
-        return self.kept(cast("list[Element]", self._html.xpath(path)))
+        return self.kept(cast("list[Element]", self._html.xpath("." + path.removeprefix("/html"))))
 
     def paths_to(self, tag: str) -> list[str]:
         return [*self._with_tag(tag), *super().paths_to(tag)]

@@ -90,7 +90,9 @@ def repetition_features(column: CandidateField, earlier: CandidateField, earlier
         )
         return {"named_copy" if is_another_field else "copy": 1}
     if holds:
-        return {"composite": inside * (inside if is_named else 1)}
+        return {"composite": inside}
+    if is_held and column.is_long:
+        return {"copy": 1}
     return {"fragment": 1} if is_held and not (is_named or earlier.is_long) else {}
 
 
@@ -205,7 +207,7 @@ def _list_features(column: CandidateField) -> Features:
         and bool(page.start_of(spans[0]).heading),
         "list_of_figures": fmean(sum(map(str.isalpha, value)) * 2 <= len(value) for value in values),
         "list_with_repeats": 1 - sum(map(len, column.folded.values())) / len(values),
-        "list_unchanged": len(everywhere) / max(map(len, column.folded.values())),
+        "list_unchanged": fmean(len(everywhere) / len(each) for each in column.folded.values()),
         "list_of_rows": max(fmean(bool(_LABELLED.match(value)) for value in values), later_labels > 1),
         "list_of_links": are_links and not own_names(column),
     }
