@@ -182,17 +182,26 @@ def test_an_image_in_the_text_is_watched_unless_it_is_decoration(image, is_kept)
 
 
 @pytest.mark.parametrize(
-    ("title", "heading", "own"),
+    ("title", "start", "first"),
     [
-        ("Terms of use | Acme Ltd", "Terms of use", "Terms of use"),
-        ("Acme Ltd – Our terms of use", "Terms of use", "Our terms of use"),
-        ("Legal · Acme Ltd", "Terms of use", "Legal"),
+        ("Read our terms today | Acme Ltd", "<h1>Terms of use</h1>", "Terms of use"),
+        ("Acme Ltd – Terms of use", "<p>Terms of use</p>", "Terms of use"),
         ("Acme :: Legal", "", "Legal"),
         ("Sold out | Kettle", "", "Sold out - Kettle"),
     ],
 )
-def test_the_title_is_watched_without_the_sites_name(title, heading, own):
-    assert watched(f"<title>{title}</title><h1>{heading}</h1>{CLAUSES}")[0] == own
+def test_the_title_element_counts_where_the_text_has_no_title_and_without_the_sites_name(title, start, first):
+    page = f"<title>{title}</title>{start}{CLAUSES}<footer><svg><title>Mastodon</title></svg></footer>"
+    assert watched(page) == [first, *LINES]
+    assert sitesift.read(page, url="https://www.acme.example/").title == first
+
+
+@pytest.mark.parametrize(
+    ("name", "is_new"), [("fees.webp", False), ("fees.png.avif", False), ("fees-2.webp", True)]
+)
+def test_a_picture_in_an_optimised_format_is_the_same_picture(name, is_new):
+    old, new = (f'<main>{TERMS}<p><img src="/{file}" alt="Fees"></main>' for file in ("fees.png", name))
+    assert ("content" in dict(changes(old, new))) == is_new
 
 
 def test_a_selector_narrows_the_main_content():

@@ -11,6 +11,7 @@ from sitesift.diffing.pairing import Unpaired, edits
 from sitesift.diffing.sections import section_moves
 from sitesift.diffing.styles import only_struck, restyled
 from sitesift.document import Block, Document
+from sitesift.document.html.images import is_reencoded
 from sitesift.document.segments import CELL_EDGE, FORMAT_EDGE, Sighting, cells_of, without_edges
 from sitesift.document.text import comparison_key, normalise, squeeze
 from sitesift.model.changes import Change, Kind, Op, Place
@@ -100,7 +101,9 @@ class BlockMatching:
         return ((i, j) for i, j in matches(runs) if old[i] != new[j] and old[i] and new[j])
 
     def _changes_of_partner(self, j: int, before: str, after: str) -> Iterator[Change]:
-        if j in self.edited:
+        if j in self.edited and not is_reencoded(
+            self.old.blocks[self.edited[j]].text, self.new.blocks[j].text
+        ):
             yield self._change(Op.CHANGED, Place(self.edited[j], j, before, after))
         if j in self.moved:
             yield self._move(self.moved[j], j, before, after)

@@ -40,9 +40,7 @@ class Reading:
     @property
     def title(self) -> str | None:
         """The page's own heading, or else its title without the site's name."""
-        return (
-            (self._main.heading or self._main.title or None) if self._page.is_html else self._document.title
-        )
+        return (self._main.title or None) if self._page.is_html else self._document.title
 
     @cached_property
     def text(self) -> str:

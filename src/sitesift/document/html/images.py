@@ -11,6 +11,7 @@ _SOURCES = ("data-src", "data-lazy-src", "data-original", "data-lazy", "src")
 _SOURCE_IN_SET = re.compile(r"[\s,]*(\S*[^\s,])(?:,+\s|\s+([^,]*)|,*$)")
 _SPECKS = frozenset(("0", "1", "0px", "1px"))
 _SPECK_BY_STYLE = re.compile(r"(?<![\w-])(?:width|height): *1px")
+_FILE_TYPE = re.compile(r"(?:\.(?:png|jpe?g|gif|webp|avif))+\)$", re.IGNORECASE)
 _SIZE_AND_TYPE = re.compile(r"(?:[-_@](?:\d+x\d*|\d+w|small|medium|large|thumb))*(?:\.\w+)*$")
 
 
@@ -48,3 +49,11 @@ def is_variant(address: str, original: str) -> bool:
     """Another size or format of a picture keeps its name. Both may be descriptions, too."""
     name = original.rstrip(")").partition("?")[0].rpartition("/")[2].rpartition("(")[2][-100:]
     return address.startswith("data:") or _SIZE_AND_TYPE.sub("", name) in address
+
+
+def is_reencoded(old: str, new: str) -> bool:
+    """Whether two descriptions are of one picture, which an optimiser has turned into WebP or AVIF, or back."""
+    is_optimised = old.startswith("[image]") and any(
+        each.endswith((".webp)", ".avif)")) for each in (old, new)
+    )
+    return is_optimised and _FILE_TYPE.sub("", old) == _FILE_TYPE.sub("", new)

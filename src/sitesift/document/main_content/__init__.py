@@ -31,8 +31,7 @@ class MainContent:
         if shared or body.digest not in cache.verdicts:
             cache.verdicts[body.digest] = judge(body, shared)
         self._verdicts = verdicts = cache.verdicts[body.digest]
-        self.heading = body.passages[verdicts.index(HEADING)][2] if HEADING in verdicts else ""
-        self.title = own_title(body.head, self.heading, address)
+        self._address = address
 
         self._texts = bytearray(len(tokens.tags))  # For each tag, whether main text follows it.
         self._images: set[int] = set()
@@ -42,6 +41,13 @@ class MainContent:
             elif verdict != FRAME:
                 self._images.add(start)
 
+    @cached_property
+    def title(self) -> str:
+        """The page's own heading, or else its title element without the site's name."""
+        if HEADING in self._verdicts:
+            return self._body.passages[self._verdicts.index(HEADING)][2]
+        return own_title(self._body.head, self._address, self._lines)
+
     def blocks(self, part: BlockBuilder | None = None) -> list[Block]:
         """The page's main blocks, or those among the blocks of a part of it."""
         if part:
@@ -50,9 +56,7 @@ class MainContent:
 
     def text_blocks(self) -> list[Block]:
         """The main blocks of the body, without its images."""
-        return self._body.builder.blocks(
-            [each for each in self._passages if each[3] and not self._body.is_title(each)]
-        )
+        return self._body.builder.blocks([each for each in self._passages if self._body.is_text(each)])
 
     @cached_property
     def frame(self) -> Frame:
@@ -79,6 +83,11 @@ class MainContent:
         return Tokens(texts, [tag or _COMMENT for tag in self.without_frame(self._tokens.tags)]).markup()
 
     @cached_property
+    def _lines(self) -> set[str]:
+        judged = zip(self._body.passages, self._verdicts, strict=True)
+        return {passage[2].lower() for passage, verdict in judged if verdict != FRAME}
+
+    @cached_property
     def _passages(self) -> list[Passage]:
         return list(self._main_among(self._body.passages))
 
@@ -86,7 +95,7 @@ class MainContent:
     def _left_out(self) -> list[Passage]:
         judged = zip(self._body.passages, self._verdicts, strict=True)
         return [
-            passage for passage, verdict in judged if verdict == FRAME and not self._body.is_title(passage)
+            passage for passage, verdict in judged if verdict == FRAME and passage[0] != self._body.title_tag
         ]
 
     @cached_property
@@ -100,6 +109,11 @@ class MainContent:
             *(beside_the_content(outline, content) if len(self._verdicts.replace(FRAME, "")) > 1 else ()),
         ]
 
+    @property
+    def _needs_title(self) -> bool:
+        """The title element is written for search engines, so it counts only if the text has no title."""
+        return HEADING not in self._verdicts and self.title.lower() not in self._lines and bool(self.title)
+
     def _main_among(self, passages: Sequence[Passage]) -> Iterator[Passage]:
         for passage in passages:
             start, end, _, marked, hidden = passage
@@ -108,7 +122,7 @@ class MainContent:
                     yield passage
             elif 1 in self._texts[start:end]:
                 yield passage
-            elif self.title and self._body.is_title(passage):
+            elif start == self._body.title_tag and self._needs_title:
                 yield start, end, self.title, self.title, hidden
 
 

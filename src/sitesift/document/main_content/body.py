@@ -20,6 +20,7 @@ class Body:
         """This empties the texts of the aids in `tokens`, and leaves the rest as it is."""
         roles = list(map(role_of, tokens.tags))
         self.head, self.outline = Head.of(tokens), Outline(tokens, roles)
+        self.title_tag = tokens.tags.index("/title") - 1 if self.head.title else None
         self.aids = list(aids(tokens, self.outline))
         for aid in self.aids:
             end = self.outline.ends[aid]
@@ -49,13 +50,14 @@ class Body:
 
     @cached_property
     def judged(self) -> list[int]:
-        """The indexes of the passages that the model judges: all but the images and the title element."""
-        return [at for at, passage in enumerate(self.passages) if passage[3] and not self.is_title(passage)]
+        """The indexes of the passages that the model judges."""
+        return [at for at, passage in enumerate(self.passages) if self.is_text(passage)]
 
     @cached_property
     def layout(self) -> Layout | None:
         passages = [self.passages[at] for at in self.judged]
         return Layout(self.outline, passages, self.head) if passages else None
 
-    def is_title(self, passage: Passage) -> bool:
-        return self.outline.roles[passage[0]].name == "title"
+    def is_text(self, passage: Passage) -> bool:
+        """Whether it is neither an image nor the title of the page or of a drawing."""
+        return bool(passage[3]) and self.outline.roles[passage[0]].name != "title"

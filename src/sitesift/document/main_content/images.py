@@ -2,9 +2,10 @@
 
 import re
 from bisect import bisect
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from sitesift.document.html.images import image_source
+from sitesift.document.html.blocks import Passage
+from sitesift.document.html.images import describe_image, image_source
 from sitesift.document.html.tags import attributes_of
 from sitesift.document.main_content.layout import MARKED_AS_FRAME, Layout
 from sitesift.document.main_content.names import PartOf, naming_of
@@ -12,13 +13,17 @@ from sitesift.document.main_content.names import PartOf, naming_of
 _NO_PLACE_FOR_A_PICTURE = MARKED_AS_FRAME | int(PartOf.CONTROL | PartOf.OUT_OF_SIGHT)
 _LOGO = re.compile(r"(?<![a-z])logo(?![a-z])")
 _ORNAMENT = re.compile(r"(?<![a-z])(?:icon|avatar|spinner|spacer|divider)s?(?![a-z])")
+_BLANK = describe_image({})
 _MAX_ICON = 48  # Pixels.
 
 
-def is_main_image(at: int, layout: Layout, is_main: Sequence[bool]) -> bool:
-    """For the image, video or other block with no text of its own whose tag has this index."""
-    outline = layout.outline
-    if outline.roles[at].name in ("img", "source") and _is_decorative(at, layout):
+def is_main_image(passage: Passage, layout: Layout, is_main: Sequence[bool]) -> bool:
+    """For an image, a video, a drawing's title, or another block that is no text of the body."""
+    (at, _, text, _, _), outline = passage, layout.outline
+    name = outline.roles[at].name
+    if name in ("img", "source") and (text == _BLANK or _is_decorative(attributes_of(outline.tags[at]))):
+        return False
+    if name == "title" and (_LOGO.search(text.lower()) or _ORNAMENT.search(text.lower())):
         return False
     for element in outline.lineage(at):
         if span := layout.spans.get(element):
@@ -29,8 +34,7 @@ def is_main_image(at: int, layout: Layout, is_main: Sequence[bool]) -> bool:
     return False
 
 
-def _is_decorative(at: int, layout: Layout) -> bool:
-    attributes = attributes_of(layout.outline.tags[at])
+def _is_decorative(attributes: Mapping[str, str]) -> bool:
     if attributes.get("role") in ("presentation", "none"):
         return True
     name = image_source(attributes).partition("?")[0].rpartition("/")[2].lower()

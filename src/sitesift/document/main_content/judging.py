@@ -30,7 +30,8 @@ def judge(body: Body, shared: Container[str]) -> str:
             elif is_kept and layout.texts[at] not in shared:
                 verdicts[body.judged[at]] = DOUBTFUL
         is_main = [verdicts[at] != FRAME for at in body.judged]
-    for at, (start, _, _, marked, _) in enumerate(body.passages):
-        if not marked and (layout is None or is_main_image(start, layout, is_main)):
+    for at, passage in enumerate(body.passages):
+        is_image = not body.is_text(passage) and passage[0] != body.title_tag
+        if is_image and (layout is None or is_main_image(passage, layout, is_main)):
             verdicts[at] = DOUBTFUL
     return "".join(verdicts)

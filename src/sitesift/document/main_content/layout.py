@@ -9,7 +9,6 @@ from sitesift.document.html.blocks import Passage
 from sitesift.document.html.head import Head
 from sitesift.document.main_content.names import PartOf, naming_of
 from sitesift.document.main_content.outline import ROOT, Outline
-from sitesift.document.main_content.titles import likeness, words_of
 from sitesift.document.segments import FORMAT_EDGE, LINK_EDGE
 from sitesift.lexicon.values import CURRENCY_SIGN
 
@@ -115,12 +114,12 @@ class Layout:
 
     def _title(self) -> int | None:
         """The heading that is most like the page's title, or else the first `h1`."""
-        wanted = words_of(self.head.title)
+        wanted = _words(self.head.title)
         best, found = _MIN_LIKENESS, None
         for at, part in enumerate(self.parts):
             if part & _HEADING and not part & _NO_TITLE:
                 bonus = _H1_BONUS * bool(part & _TITLE) + _MAIN_BONUS * bool(part & _MAIN)
-                if (score := likeness(words_of(self.texts[at]), wanted) + bonus) > best:
+                if (score := _likeness(_words(self.texts[at]), wanted) + bonus) > best:
                     best, found = score, at
         return found
 
@@ -158,3 +157,11 @@ def totals(values: Iterable[float]) -> list[float]:
 def _link_share(marked: str) -> float:
     pieces = list(map(len, map(str.strip, marked.replace(FORMAT_EDGE, "").split(LINK_EDGE))))
     return sum(pieces[1::2]) / (sum(pieces) or 1)
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.lower()))
+
+
+def _likeness(one: set[str], other: set[str]) -> float:
+    return 2 * len(one & other) / (len(one) + len(other) + 1)

@@ -36,7 +36,7 @@ class _Rules:
         self._layout, self._chances = layout, chances
         least = cache(self._least_chance)
         self.is_main = [chance > least(parts) for chance, parts in zip(chances, layout.parts, strict=True)]
-        self._sure = [at for at, chance in enumerate(chances) if chance > Weights.sure and self.is_main[at]]
+        self._text = [at for at, chance in enumerate(chances) if chance > Weights.text and self.is_main[at]]
         for at in [*self._of_a_document(), *self._of_cards()]:
             self.is_main[at] = True
         for at in list(self._captions_of_menus()):
@@ -57,21 +57,21 @@ class _Rules:
         )
 
     def _of_a_document(self) -> Iterator[int]:
-        """Where a box is nearly all sure text, the lines between its paragraphs belong to that text.
+        """Where a box is nearly all text, the lines between its paragraphs belong to that text.
 
         A clause does so whatever its chance, which a section called "Cookies" or "Newsletter" spoils.
         """
         layout, chances = self._layout, self._chances
         inside = self._document()
-        sure = [at for at in self._sure if at in inside]
-        paths = Counter(layout.paths[at] for at in sure)
+        text = [at for at in self._text if at in inside]
+        paths = Counter(layout.paths[at] for at in text)
         for at in inside:
             if self.is_main[at] or layout.parts[at] & _NO_TEXT or layout.is_link[at]:
                 continue
             is_clause = (
                 layout.sentences[at] and layout.sizes[at] >= _MIN_CLAUSE and not layout.passages[at][4]
             )
-            if sure[0] < at < sure[-1] or paths[layout.paths[at]] >= _MIN_KIN:
+            if text[0] < at < text[-1] or paths[layout.paths[at]] >= _MIN_KIN:
                 is_kept = is_clause or chances[at] > Weights.in_document
             else:
                 is_kept = chances[at] > Weights.in_document and not layout.parts[at] & MARKED_AS_FRAME
@@ -79,17 +79,17 @@ class _Rules:
                 yield at
 
     def _document(self) -> range:
-        """The blocks of the innermost box that holds nearly all the sure text, if it holds little else."""
+        """The blocks of the innermost box that holds nearly all the text, if it holds little else."""
         layout = self._layout
         sizes = [0] * len(layout.sizes)
-        for at in self._sure:
+        for at in self._text:
             sizes[at] = layout.sizes[at]
-        sure = totals(sizes)
+        text = totals(sizes)
         start, stop = layout.spans[ROOT]
         for first, after in layout.spans.values():
-            if 1 < after - first < stop - start and sure[after] - sure[first] > Weights.text_share * sure[-1]:
+            if 1 < after - first < stop - start and text[after] - text[first] > Weights.text_share * text[-1]:
                 start, stop = first, after
-        is_pure = sure[stop] - sure[start] > Weights.pure * (
+        is_pure = text[stop] - text[start] > Weights.pure * (
             layout.size_totals[stop] - layout.size_totals[start]
         )
         return range(start, stop) if is_pure else range(0)
@@ -130,7 +130,7 @@ class _Rules:
         """With so little text to go on, only what the page itself marks is frame."""
         layout = self._layout
         if (
-            sum(layout.sizes[at] for at in self._sure) < Weights.sure_text
+            sum(layout.sizes[at] for at in self._text) < Weights.text_size
             and layout.all_prose < Weights.prose
         ):
             for at, parts in enumerate(layout.parts):
@@ -140,7 +140,7 @@ class _Rules:
     def _dates(self) -> Iterator[int]:
         """Such as "Last updated 3 May 2026", by the title or at either end of the text."""
         title = [] if self._layout.title is None else [self._layout.title]
-        for place in (*title, *self._sure[:1], *self._sure[-1:]):
+        for place in (*title, *self._text[:1], *self._text[-1:]):
             for at in self._facts(place - _DATE_REACH, place + _DATE_REACH):
                 if _DATED.match(self._layout.texts[at]) and not self._layout.is_link[at]:
                     yield at

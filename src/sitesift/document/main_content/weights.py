@@ -3,12 +3,13 @@
 
 class ContentWeights:
     main = 0.35  # A block that is likelier than this to be main content is kept.
-    sure = 0.7  # The page's text is where the blocks above this are.
+    sure = 0.7  # Above this it is kept even in a menu, or though the site's other pages have it.
+    text = 0.5  # The page's text is where the blocks above this are.
     text_share = 0.9  # The text's box is the innermost that holds this share of them.
-    pure = 0.75  # If this share of the box is sure, it is a document.
+    pure = 0.75  # If this share of the box is such text, it is a document.
     in_document = 0.05  # A document keeps its lines down to this chance.
     like_cards = 0.5  # If this share of a list's cards is kept, the rest follow.
     in_card = 0.05  # Such cards keep their lines down to this chance.
     fact = 0.01  # A date, a price or a stock state by the title is kept down to this chance.
-    sure_text = 300  # A page is small if it has fewer bytes of sure text than this,
+    text_size = 300  # A page is small if it has fewer bytes of such text than this,
     prose = 1200  # and fewer bytes of prose than this.
