@@ -52,7 +52,7 @@ def is_variant(address: str, original: str) -> bool:
 
 
 def is_reencoded(old: str, new: str) -> bool:
-    """Whether two descriptions are of one picture, which an optimiser has turned into WebP or AVIF, or back."""
+    """Whether two descriptions are of one picture, which an optimiser turned into WebP or AVIF, or back."""
     is_optimised = old.startswith("[image]") and any(
         each.endswith((".webp)", ".avif)")) for each in (old, new)
     )

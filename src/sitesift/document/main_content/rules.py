@@ -1,14 +1,14 @@
 """Decide which blocks are main content, from the model's chances.
 
 The model learned from people who collect text, and who pass over dates, prices and short lines. Someone who
-watches a page needs those, so rules keep more than the model does.
+watches a page needs those, so most rules here keep what the model would drop.
 """
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import takewhile
+from itertools import compress, takewhile
 
 from sitesift import lexicon
 from sitesift.document.main_content.layout import BESIDE, MARKED_AS_FRAME, PRICED, Layout, totals
@@ -16,15 +16,18 @@ from sitesift.document.main_content.names import PartOf
 from sitesift.document.main_content.outline import ROOT
 from sitesift.document.main_content.weights import ContentWeights as Weights
 
-_CONTROL, _NAVIGATION, _HEADER = map(int, (PartOf.CONTROL, PartOf.NAVIGATION, PartOf.HEADER))
+_CONTROL, _HEADING, _HEADER = map(int, (PartOf.CONTROL, PartOf.HEADING, PartOf.HEADER))
 _PLACED = int(PartOf.HEADER | PartOf.MAIN | PartOf.ARTICLE)
 _OF_A_MENU = int(PartOf.NAVIGATION | PartOf.JUMP | PartOf.NAMED_LINKS)
 _NO_TEXT = BESIDE | int(PartOf.CONTROL | PartOf.JUMP | PartOf.OUT_OF_SIGHT)
 _DATED = re.compile(r"(?!.*(?:©|\(c\)|copyright)).*(?<!\d)(?:19|20)\d\d(?!\d)", re.IGNORECASE)
-_STOCK = r"<stock.out>|<stock.in>|<stock.buy>|<stock.pre_order>|<stock.back_order>|<stock.discontinued>"
+_STOCK = "<stock.out>|<stock.in>|<stock.buy>|<stock.pre_order>|<stock.back_order>|<stock.discontinued>"
+
 _MAX_FACT, _MAX_CAPTION, _MIN_CLAUSE = 100, 30, 30  # Characters.
-_DATE_REACH, _OFFER_REACH, _MAX_CARD, _MAX_CAPTIONS = 4, 40, 16, 2  # Blocks.
-_MAX_PRICES, _MIN_CARDS, _MIN_MENU, _MIN_KIN = 4, 3, 3, 3
+_DATE_REACH, _OFFER_REACH = 4, 40  # Blocks from the title.
+_MAX_CARD, _MAX_PRICED_CARD = 16, 32  # Blocks.
+_MAX_CAPTIONS, _MAX_PRICES = 2, 4
+_SEVERAL = 3
 
 
 def kept_blocks(layout: Layout, chances: Sequence[float]) -> list[bool]:
@@ -37,87 +40,123 @@ class _Rules:
         least = cache(self._least_chance)
         self.is_main = [chance > least(parts) for chance, parts in zip(chances, layout.parts, strict=True)]
         self._text = [at for at, chance in enumerate(chances) if chance > Weights.text and self.is_main[at]]
-        for at in [*self._of_a_document(), *self._of_cards()]:
-            self.is_main[at] = True
-        for at in list(self._captions_of_menus()):
-            self.is_main[at] = False
-        for at in [*self._of_a_small_page(), *self._dates(), *self._title_and_offer()]:
-            self.is_main[at] = True
+        for rule in (self._of_a_document, self._of_a_long_text, self._of_the_bulk, self._of_cards):
+            self._set(rule(), is_main=True)
+        self._set(self._captions_of_menus(), is_main=False)
+        for rule in (self._of_a_small_page, self._dates, self._title_and_offer):
+            self._set(rule(), is_main=True)
+
+    def _set(self, blocks: Iterable[int], *, is_main: bool) -> None:
+        for at in list(blocks):
+            self.is_main[at] = is_main
+
+    def _size(self, blocks: Iterable[int]) -> int:
+        return sum(map(self._layout.sizes.__getitem__, blocks))
 
     def _least_chance(self, parts: int) -> float:
         """Where the page itself says that a block is frame, the model must be sure that it is not."""
         if parts & PartOf.CONSENT_BANNER:
             return 1
-        return Weights.sure if parts & _NAVIGATION or self._is_of_the_sites_header(parts) else Weights.main
+        return Weights.sure if parts & PartOf.NAVIGATION or self._in_the_sites_header(parts) else Weights.main
 
-    def _is_of_the_sites_header(self, parts: int) -> bool:
+    def _in_the_sites_header(self, parts: int) -> bool:
+        """A header is the page's own if it is in the content, or holds the title."""
         title = self._layout.title
-        return parts & _PLACED == _HEADER and (
-            title is None or self._layout.parts[title] & _PLACED != _HEADER
-        )
+        holds_the_title = title is not None and self._layout.parts[title] & _PLACED == _HEADER
+        return parts & _PLACED == _HEADER and not holds_the_title
 
     def _of_a_document(self) -> Iterator[int]:
         """Where a box is nearly all text, the lines between its paragraphs belong to that text.
 
         A clause does so whatever its chance, which a section called "Cookies" or "Newsletter" spoils.
         """
-        layout, chances = self._layout, self._chances
-        inside = self._document()
+        layout, inside = self._layout, self._document()
         text = [at for at in self._text if at in inside]
         paths = Counter(layout.paths[at] for at in text)
-        for at in inside:
-            if self.is_main[at] or layout.parts[at] & _NO_TEXT or layout.is_link[at]:
-                continue
-            is_clause = (
-                layout.sentences[at] and layout.sizes[at] >= _MIN_CLAUSE and not layout.passages[at][4]
-            )
-            if text[0] < at < text[-1] or paths[layout.paths[at]] >= _MIN_KIN:
-                is_kept = is_clause or chances[at] > Weights.in_document
-            else:
-                is_kept = chances[at] > Weights.in_document and not layout.parts[at] & MARKED_AS_FRAME
-            if is_kept:
+        for at in (at for at in inside if not self.is_main[at]):
+            parts, is_possible = layout.parts[at], self._chances[at] > Weights.in_document
+            if text[0] < at < text[-1] or paths[layout.paths[at]] >= _SEVERAL:
+                is_plain = not (parts & _NO_TEXT or (layout.is_link[at] and parts & MARKED_AS_FRAME))
+                is_heading = parts & _HEADING and not parts & MARKED_AS_FRAME  # An accordion's is a button.
+                if (is_plain or is_heading) and (is_possible or self._is_clause(at)):
+                    yield at
+            elif is_possible and not (parts & (_NO_TEXT | MARKED_AS_FRAME) or layout.is_link[at]):
                 yield at
+
+    def _of_a_long_text(self) -> Iterator[int]:
+        """Amid a long text, a likely clause is kept wherever it stands, even folded away."""
+        layout = self._layout
+        if self._size(self._text) > Weights.long_text:
+            for at in range(self._text[0], self._text[-1]):
+                is_likely = not self.is_main[at] and self._chances[at] > Weights.likely
+                if (
+                    is_likely
+                    and self._is_clause(at)
+                    and not (layout.parts[at] & BESIDE or layout.is_link[at])
+                ):
+                    yield at
+
+    def _is_clause(self, at: int) -> bool:
+        return self._layout.sentences[at] and self._layout.sizes[at] >= _MIN_CLAUSE
 
     def _document(self) -> range:
         """The blocks of the innermost box that holds nearly all the text, if it holds little else."""
-        layout = self._layout
-        sizes = [0] * len(layout.sizes)
+        layout, sizes = self._layout, [0] * len(self.is_main)
         for at in self._text:
             sizes[at] = layout.sizes[at]
-        text = totals(sizes)
-        start, stop = layout.spans[ROOT]
+        text, (start, stop) = totals(sizes), layout.spans[ROOT]
         for first, after in layout.spans.values():
             if 1 < after - first < stop - start and text[after] - text[first] > Weights.text_share * text[-1]:
                 start, stop = first, after
-        is_pure = text[stop] - text[start] > Weights.pure * (
-            layout.size_totals[stop] - layout.size_totals[start]
-        )
-        return range(start, stop) if is_pure else range(0)
+        box = range(start, stop)
+        likely = (at for at in box if self._chances[at] > Weights.likely and not layout.is_link[at])
+        is_document = text[-1] > Weights.text_size and self._size(likely) > Weights.pure * self._size(box)
+        return box if is_document else range(0)
+
+    def _of_the_bulk(self) -> Iterator[int]:
+        """Like lines that outweigh all that is kept, as a ticker's headlines may, are the page's point."""
+        layout, kin = self._layout, defaultdict(list)
+        for at, parts in enumerate(layout.parts):
+            if self._chances[at] > Weights.in_bulk and not (self.is_main[at] or parts & _NO_TEXT):
+                kin[layout.paths[at]].append(at)
+        kept = sum(compress(layout.sizes, self.is_main))
+        for lines in kin.values():
+            if len(lines) >= _SEVERAL and self._size(lines) > Weights.bulk * kept:
+                yield from lines
 
     def _of_cards(self) -> Iterator[int]:
         """A list keeps all its cards, and a card its price and its date."""
+        layout = self._layout
+        for card in self._cards():
+            for at in card:
+                is_possible = self._chances[at] > Weights.in_card and not layout.parts[at] & (
+                    BESIDE | _CONTROL
+                )
+                if is_possible and (len(card) <= _MAX_CARD or PRICED.search(layout.texts[at])):
+                    yield at
+
+    def _cards(self) -> Iterator[range]:
+        """The blocks of each of several like siblings, if many of those have a block that is kept."""
         layout, kept = self._layout, totals(self.is_main)
-        parents, lists = layout.outline.parents, defaultdict(list)
-        with_kept = {
+        mixed = {
             at for at, (start, stop) in layout.spans.items() if 1 < kept[stop] - kept[start] < stop - start
         }
+        lists = defaultdict(list)
         for element, naming in layout.namings.items():
-            start, stop = layout.spans[element]
-            if stop - start <= _MAX_CARD and (parent := parents[element]) in with_kept:
-                lists[parent, naming.words[:2]].append(range(start, stop))
-        for cards in (cards for cards in lists.values() if len(cards) >= _MIN_CARDS):
-            if sum(kept[card.stop] > kept[card.start] for card in cards) >= Weights.like_cards * len(cards):
-                for at in (at for card in cards for at in card):
-                    if self._chances[at] > Weights.in_card and not layout.parts[at] & (BESIDE | _CONTROL):
-                        yield at
+            if (parent := layout.outline.parents[element]) in mixed:
+                lists[parent, naming.words[:2]].append(range(*layout.spans[element]))
+        for siblings in lists.values():
+            cards = [card for card in siblings if len(card) <= _MAX_PRICED_CARD]
+            with_kept = sum(kept[card.stop] > kept[card.start] for card in cards)
+            if len(cards) >= _SEVERAL and with_kept >= Weights.like_cards * len(cards):
+                yield from cards
 
     def _captions_of_menus(self) -> Iterator[int]:
         """A few words that open a box of nothing but left-out links, as "On this page" does."""
-        layout = self._layout
-        for start, stop in {layout.spans[box] for box in layout.boxes["pair"]}:
+        for start, stop in map(self._layout.spans.__getitem__, set(self._layout.boxes["pair"])):
             captions = list(takewhile(self._is_caption, range(start, min(start + _MAX_CAPTIONS, stop))))
             entries = range(start + len(captions), stop)
-            if captions and len(entries) >= _MIN_MENU and all(map(self._is_menu_entry, entries)):
+            if captions and len(entries) >= _SEVERAL and all(map(self._is_menu_entry, entries)):
                 yield from captions
 
     def _is_caption(self, at: int) -> bool:
@@ -127,12 +166,9 @@ class _Rules:
         return not self.is_main[at] and bool(self._layout.parts[at] & _OF_A_MENU)
 
     def _of_a_small_page(self) -> Iterator[int]:
-        """With so little text to go on, only what the page itself marks is frame."""
+        """With so little text to go on, only what the page marks is frame, and controls above the title."""
         layout = self._layout
-        if (
-            sum(layout.sizes[at] for at in self._text) < Weights.text_size
-            and layout.all_prose < Weights.prose
-        ):
+        if self._size(self._text) < Weights.text_size and layout.all_prose < Weights.prose:
             for at, parts in enumerate(layout.parts):
                 if not (parts & MARKED_AS_FRAME or (parts & _CONTROL and at < (layout.title or 0))):
                     yield at
@@ -141,9 +177,10 @@ class _Rules:
         """Such as "Last updated 3 May 2026", by the title or at either end of the text."""
         title = [] if self._layout.title is None else [self._layout.title]
         for place in (*title, *self._text[:1], *self._text[-1:]):
-            for at in self._facts(place - _DATE_REACH, place + _DATE_REACH):
-                if _DATED.match(self._layout.texts[at]) and not self._layout.is_link[at]:
-                    yield at
+            near = self._facts(place - _DATE_REACH, place + _DATE_REACH)
+            yield from (
+                at for at in near if _DATED.match(self._layout.texts[at]) and not self._layout.is_link[at]
+            )
 
     def _title_and_offer(self) -> Iterator[int]:
         layout, title = self._layout, self._layout.title
@@ -159,6 +196,6 @@ class _Rules:
         """The short blocks in this stretch that are not surely frame."""
         layout = self._layout
         for at in range(max(first, 0), min(last + 1, len(layout.texts))):
-            is_frame = layout.parts[at] & BESIDE or self._is_of_the_sites_header(layout.parts[at])
+            is_frame = layout.parts[at] & BESIDE or self._in_the_sites_header(layout.parts[at])
             if not is_frame and self._chances[at] > Weights.fact and len(layout.texts[at]) <= _MAX_FACT:
                 yield at

@@ -11,7 +11,7 @@ _SEPARATOR = re.compile(r" (?:[-–—·•»«>/]|::) | ?[|｜] ?")
 
 
 def own_title(head: Head, address: str, lines: Container[str]) -> str:
-    """The part of the title element that is one of these lower-case lines, or else all but the site's name."""
+    """The part of the title element that is among these lower-case lines, or all but the site's name."""
     parts = list(filter(None, _SEPARATOR.split(head.title)))
     host = host_of(address)
     names = {squeeze(head.site).lower(), host, host.removeprefix("www."), *host.split(".")}
