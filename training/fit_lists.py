@@ -65,7 +65,8 @@ def labelled_pages(folders: Sequence[Path]) -> Iterator[LabelledPage]:
 
 def _labelled(file: Path, known: Any, siblings: int) -> Iterator[LabelledPage]:
     set_name, has_items = file.parents[1].name, isinstance(known, list)
-    page = ListPage(ParsedPage(Page(file.read_bytes(), content_type="text/html")))
+    source = ParsedPage(Page(file.read_bytes(), content_type="text/html"))
+    page = ListPage(source, source.tree)
     candidates = ranked(page, find_series(page))
     right = None
     if has_items or set_name.endswith(WITH_LISTS):

@@ -1,5 +1,6 @@
 """The rows, columns and headers of a page's tables."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import count, takewhile
@@ -32,10 +33,19 @@ class Grid:
         return zip(map(self._columns.__getitem__, cells) if self._columns else count(), cells, strict=False)
 
     def spread(self, row: Node) -> Iterator[tuple[int, Node]]:
-        """As `cells`, but a cell that spans columns comes once for each."""
-        if not self._columns:
-            return self.cells(row)
-        return ((column, cell) for first, cell in self.cells(row) for column in _covered(first, cell))
+        """As `cells`, but a cell that spans columns comes again for each that is a column of its own."""
+        for first, cell in self.cells(row):
+            yield first, cell
+            for column in _covered(first, cell)[1:] if self._columns else ():
+                is_named = self.headers.get(column) not in (None, self.headers.get(column - 1))
+                if is_named or (not self.headers and column in self._starts):
+                    yield column, cell
+
+    @cached_property
+    def _starts(self) -> set[int]:
+        """The columns in which most rows have a cell start."""
+        counts = Counter(self._columns.values())
+        return {column for column, count in counts.items() if 2 * count > len(self.rows)}
 
     def is_header(self, row: Node) -> bool:
         """Whether the row is a header or a footer, or repeats the header as long tables do."""

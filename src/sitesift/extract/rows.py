@@ -9,6 +9,7 @@ from itertools import chain, islice
 from typing import Any, TypeAlias
 from urllib.parse import urljoin
 
+from sitesift.document.links import web_base_of
 from sitesift.document.parsed import ParsedPage
 from sitesift.extract.extractor import Extractor, record_of
 from sitesift.lexicon.values import NUMBER, parse_date, parse_number, parse_price
@@ -96,11 +97,8 @@ class _LinkResolver:
 
     @cached_property
     def _base_and_targets(self) -> tuple[str, set[str]]:
-        tree, address = self._page.dom, self._page.page.address
-        if not address.startswith(_WEB):  # A saved page may still say where it came from.
-            canonical = tree.select_one("link[rel=canonical][href]")
-            address = (canonical.attr("href") or "") if canonical else ""
-        return tree.base_url(address), {link.url.strip() for link in tree.links()}
+        tree = self._page.dom
+        return web_base_of(tree, self._page.page.address), {link.url.strip() for link in tree.links()}
 
 
 def _parsed(value: Value, links: _LinkResolver) -> Parsed:

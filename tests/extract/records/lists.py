@@ -103,9 +103,8 @@ def grid_rows(items):
 @shape("name", "maker", "price", lacking="maker")
 def cards_with_adverts_and_a_sidebar(items):
     advert = '<div class="promo"><h3>Join our club</h3><span>Save 10.00 €</span></div>'
-    sponsored = card(things(99)[0], " sponsored")
     mixed = each(
-        items, lambda item: card(item) + {0: advert, 3: sponsored, 5: advert}.get(item["number"], "")
+        items, lambda i: card(i, " sponsored" * (i["number"] == 3)) + advert * (i["number"] in (0, 5))
     )
     return f'<div class="grid">{mixed}</div><div class="related">{each(things(98, 3), card)}</div>'
 

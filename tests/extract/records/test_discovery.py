@@ -41,8 +41,8 @@ def test_one_page_is_enough_to_find_every_field_of_its_main_list(shape):
     [
         ("plain_table", ["Name", "Maker", "Price"]),
         ("header_in_plain_cells_and_a_total", ["Article", "Made by", "Cost"]),
-        ("labelled_lines", ["title", "Maker", "Added"]),
-        ("cards", ["title", "field_2", "price", "link", "image"]),
+        ("labelled_lines", ["title", "Added", "Maker"]),
+        ("cards", ["title", "link", "price", "brand", "image"]),
     ],
 )
 def test_fields_are_named_by_headers_labels_or_markup(shape, names):

@@ -16,4 +16,4 @@ __all__ = ["ItemList", "read_lists"]
 def read_lists(page: ParsedPage) -> list[ItemList]:
     """The page's lists, best first. Only the first can be the main list, and many pages have none."""
     in_data = data_lists(page)
-    return list(find_lists(page) if in_data is None else in_data)
+    return list(find_lists(page, page.tree) if in_data is None else in_data)

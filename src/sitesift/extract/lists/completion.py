@@ -5,7 +5,7 @@ from bisect import bisect_right, insort
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from sitesift.document.html.vocabulary import HEADINGS
+from sitesift.document.html.vocabulary import ELEMENTS, HEADINGS
 from sitesift.document.tree import Node, selector_for
 from sitesift.extract.lists.headings import is_under_other_items
 from sitesift.extract.lists.page import ListItem, ListPage, target_of
@@ -64,10 +64,13 @@ class _Completion:
 
     def _without_copies(self, groups: list[list[ListItem]]) -> Iterator[list[ListItem]]:
         """A page may hold its list again for another view, or for another size of screen."""
-        texts, is_hidden = self._page.texts, self._series.zones & Zone.HIDDEN
+        text, is_hidden = self._page.tree.text, self._series.zones & Zone.HIDDEN
         seen: set[tuple[str, ...]] = set()
         for group in groups:
-            keys = [("" if is_hidden else texts[item.start], *self._page.targets(item)[:1]) for item in group]
+            keys = [
+                ("" if is_hidden else text(item.start, item.start + 1), *self._page.targets(item)[:1])
+                for item in group
+            ]
             if len(keys[0]) == 1 or sum(key in seen for key in keys) < ItemWeights.min_copy_share * len(keys):
                 yield group
             seen.update(keys)
@@ -118,7 +121,9 @@ class _Completion:
         if series.name:
             nodes = tree.select(selector_for(f".{series.name}"))
         else:
-            nodes = tree.at(series.items[0].head.path) if len(self._usual) > 2 else []
+            named = [part for part in self._usual if part not in ELEMENTS]
+            nodes = tree.select(series.tag) if len(named) > 1 and series.tag in ("li", "article") else []
+            nodes = nodes or (tree.at(series.items[0].head.path) if len(self._usual) > 2 else [])
         for node in nodes:
             if node.tag == series.tag and self._is_free(node) and self._is_single(node):
                 is_alike = self._likeness(node) >= ItemWeights.min_cousin_likeness

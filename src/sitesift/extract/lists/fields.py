@@ -1,6 +1,6 @@
 """Turn the items of a list into records: a title, a URL, a price and a date, and the rest under names."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import filterfalse
 from typing import TypeAlias
 
@@ -10,7 +10,6 @@ from sitesift.extract.lists.columns import CellColumn
 from sitesift.extract.lists.headings import group_headings
 from sitesift.extract.lists.model import ROLES
 from sitesift.extract.lists.naming import meanings_of
-from sitesift.extract.lists.page import ListItem, ListPage
 from sitesift.extract.lists.prices import prices_of
 from sitesift.extract.lists.sheet import CellSheet
 from sitesift.extract.lists.titles import targets_of, title_texts, titles_of
@@ -24,8 +23,8 @@ Values: TypeAlias = list[Value]  # One field, for each item.
 _IMAGE_SOURCES = ("data-src", "data-lazy-src", "data-original", "src")
 
 
-def read_items(page: ListPage, items: Sequence[ListItem]) -> list[Record]:
-    fields = _fields(CellSheet(page, items))
+def records_of(sheet: CellSheet) -> list[Record]:
+    fields = _fields(sheet)
     return [dict(zip(fields, values, strict=True)) for values in zip(*fields.values(), strict=True)]
 
 
@@ -34,7 +33,8 @@ def _fields(sheet: CellSheet) -> dict[str, Values]:
     titles = titles_of(sheet)
     dates = [None if date is title else date for date, title in zip(_dates(sheet), titles, strict=True)]
     prices, old_prices = zip(*prices_of(sheet), strict=True)
-    groups: Values = list(group_headings(sheet.page, sheet.items))
+    headings = group_headings(sheet.page, sheet.items)
+    groups: Values = [sheet.page.tree.text_of(node) if node else None for node in headings]
     is_grouped_by_date = not any(dates) and all(is_date(str(text)) for text in set(groups) if text)
     roles = (
         title_texts(sheet, titles),

@@ -66,18 +66,17 @@ def _first_line(page: ListPage, heading: Node) -> str:
     return page.tree.text(heading.start, end)
 
 
-def group_headings(page: ListPage, items: Sequence[ListItem]) -> list[str | None]:
+def group_headings(page: ListPage, items: Sequence[ListItem]) -> list[Node | None]:
     """For each item, the heading of its group. All are None unless the list has several groups."""
-    texts: list[str | None] = []
-    text, end = None, 0
+    headings: list[Node | None] = []
+    heading, end = None, 0
     for item, between in zip(items, _headings_between(page, items), strict=True):
         if item.start >= end:
-            text = None
+            heading = None
         if between and _stands_over(page, between, item.head):
-            text = page.tree.text_of(between)
-            end = common_ancestor(between, item.head).end
-        texts.append(text)
-    return texts if 1 < len(set(filter(None, texts))) < len(items) else [None] * len(items)
+            heading, end = between, common_ancestor(between, item.head).end
+        headings.append(heading)
+    return headings if 1 < len(set(filter(None, headings))) < len(items) else [None] * len(items)
 
 
 def _headings_between(page: ListPage, items: Sequence[ListItem]) -> Iterator[Node | None]:

@@ -18,8 +18,8 @@ _PROSE_LENGTH = 120
 _MAX_COUNT = 30  # More items than this make a list no likelier to be the main one.
 _SHARED_FEATURES = sorted(
     names_in(
-        "links prices dates images table long in_article headed parts paragraphs regular carousel named headlines"
-        " many_links many_headings"
+        "links prices dates images table long in_article headed parts paragraphs regular carousel named"
+        " headlines many_links many_headings before_title"
     )
 )
 _NEAR = 40  # Text runs.
@@ -43,7 +43,8 @@ _DECLARED = {
 
 
 def is_main_list(page: ListPage, series: Series, features: Features) -> bool:
-    return weighted_sum(MainListWeights, evidence(page, series, features)) > 0
+    is_menu = features["before_title"] and all(item.end == item.start + 1 for item in series.items)
+    return not is_menu and weighted_sum(MainListWeights, evidence(page, series, features)) > 0
 
 
 def evidence(page: ListPage, series: Series, features: Features) -> Features:

@@ -10,12 +10,12 @@ from sitesift.document.dom import Element
 from sitesift.document.html.vocabulary import HEADINGS
 from sitesift.document.links import absolute_url, web_base_of
 from sitesift.document.parsed import ParsedPage
-from sitesift.document.tree import Node
+from sitesift.document.tree import Node, PageTree
 from sitesift.extract.grid import Grids
 from sitesift.extract.lists.zones import Zone, Zones
 from sitesift.model.urls import without_credentials
 
-HEADING_SELECTOR = ", ".join([*sorted(HEADINGS), "[role=heading]"])
+HEADING_SELECTOR = ", ".join([*sorted(HEADINGS), "[role=heading]", "caption", "summary"])
 _MAX_TITLES = 3
 _MAX_BOX_HEADING_LENGTH = 60
 _NO_PAGE = ("#", "javascript:", "mailto:", "tel:", "data:")
@@ -45,8 +45,9 @@ class ListItem(NamedTuple):
 class ListPage:
     """Each look-up is made on first use."""
 
-    def __init__(self, source: ParsedPage) -> None:
-        self.source, self.tree = source, source.tree
+    def __init__(self, source: ParsedPage, tree: PageTree) -> None:
+        self.source, self.tree = source, tree
+        self.is_data = not tree.root.children or tree.root.children[0].tag != "html"
         self.grid = Grids(self.tree).around
         self.zones = Zones(self.tree)
         self.texts = [text_run.text for text_run in self.tree.text_runs]
@@ -109,7 +110,8 @@ class ListPage:
 
     @cached_property
     def base(self) -> str:
-        return web_base_of(self.source.dom, self.source.page.address)
+        address = self.source.page.address
+        return address if self.is_data else web_base_of(self.source.dom, address)
 
 
 def target_of(link: Element) -> str:

@@ -11,7 +11,7 @@ from sitesift.document.html.vocabulary import HEADINGS
 from sitesift.extract.lists.page import ListItem, ListPage, classes_of
 from sitesift.extract.lists.series import Series
 from sitesift.extract.lists.values import is_date, may_be_price
-from sitesift.extract.lists.weights import RankingWeights
+from sitesift.extract.lists.weights import ItemWeights, RankingWeights
 from sitesift.extract.lists.zones import Zone
 
 Features: TypeAlias = dict[str, float]  # By the name of the weight.
@@ -21,6 +21,7 @@ _MAX_BULK_RATIO = 40
 _SAMPLE_SIZE = 5
 _MAX_TEXT_RUNS = 20  # Of one item.
 _FEW_PARTS = 5
+_PICTURE = 20  # Characters that a picture stands for.
 _FULL_ITEM = 200  # Characters. More than this makes a node no more like an item, and more like a section.
 _MAX_DATE_LENGTH = 40
 _PROSE_LENGTH = 400
@@ -29,7 +30,7 @@ _ZONES = {
     "aside": Zone.ASIDE,
     "carousel": Zone.CAROUSEL,
     "hidden": Zone.HIDDEN,
-    "menu": Zone.MENU,
+    "menu": Zone.MENU | Zone.FRAME,
     "comments": Zone.COMMENTS,
     "form": Zone.FORM,
     "in_main": Zone.MAIN,
@@ -49,18 +50,42 @@ def ranked(page: ListPage, found: Sequence[Series]) -> list[tuple[Series, Featur
     candidates = [each for each in largest if _MAX_BULK_RATIO * bulks[each] >= bulks[largest[0]]]
     measured = [(series, _features(page, series)) for series in candidates]
     for series, features in measured:
-        is_bare = not any(features[name] > 0.5 for name in ("headings", "images"))
+        is_bare = not (_has_values(series, features) or max(features["headings"], features["images"]) > 0.5)
         features["in_items"] = float(is_bare and any(_is_within_items(series, *each) for each in measured))
-    lists = [each for each, said in measured if said["links"] > 0.5 and not said["in_items"]]
+    lists = [
+        each
+        for each, said in measured
+        if (said["links"] > 0.5 or _has_values(each, said)) and not said["in_items"]
+    ]
     for series, features in measured:
         features["holds_list"] = _held(page, series, lists)
+    measured = [each for each in measured if not _is_grouping(each[1])] or measured
     return sorted(measured, key=lambda each: -weighted_sum(RankingWeights, each[1]))
+
+
+def _is_grouping(features: Features) -> bool:
+    """Whether the items are only headings over other lists, as the courses of a menu are."""
+    is_own = max(features["headlines"], features["images"]) > 0.5
+    return features["holds_list"] > ItemWeights.min_grouping_share and not is_own
+
+
+def _has_values(series: Series, features: Features) -> bool:
+    """Whether the items are lines of several values, as in a menu or a timetable."""
+    has_figures = features["table"] or max(features["prices"], features["dates"]) > 0.5
+    is_line = all(item.end - item.start > 1 for item in sample_of(series.items))
+    return (
+        bool(has_figures)
+        and is_line
+        and (series.tag in ("li", "tr") or len(series.items) > 2 * len(series.groups))
+    )
 
 
 def _bulk(page: ListPage, series: Series) -> float:
     """A quick measure, which decides only what is worth a closer look."""
     sample = sample_of(series.items)
-    sizes = (min(page.length(item), _FULL_ITEM) * min(item.end - item.start, 3) for item in sample)
+    sizes = (
+        min(page.length(item), _FULL_ITEM) * min(item.end - item.start, 3) or _PICTURE for item in sample
+    )
     bulk = sum(sizes) * len(series.items) / len(sample)
     return bulk / 4 if series.zones & (Zone.APART | Zone.FORM) else bulk
 
@@ -106,12 +131,13 @@ def _features(page: ListPage, series: Series) -> Features:
 def _held(page: ListPage, series: Series, lists: Sequence[Series]) -> float:
     """The share of its text that is in the items of other lists, as a section's is."""
     first, last = series.items[0], series.items[-1]
+    below = tuple(f"{node.path}/" for node in first.nodes)
     inner = (
         sum(page.length(item) for item in other.items if first.start <= item.start < last.end)
         for other in lists
-        if other.items[0].head.path.startswith(f"{first.head.path}/") and other.tag != "td"
+        if other.items[0].head.path.startswith(below) and other.tag != "td"
     )
-    return min(sum(inner) / sum(map(page.length, series.items)), 1.0)
+    return min(sum(inner) / (sum(map(page.length, series.items)) or 1), 1.0)
 
 
 def _is_within_items(series: Series, outer: Series, features: Features) -> bool:
@@ -120,7 +146,7 @@ def _is_within_items(series: Series, outer: Series, features: Features) -> bool:
     is_few = len(series.items) <= _FEW_PARTS * count or features["headlines"] > 0.5
     if count < _SAMPLE_SIZE or count > 2 * len(series.groups) or not is_few:
         return False
-    is_below = series.items[0].head.path.startswith(f"{outer.items[0].head.path}/")
+    is_below = series.items[0].head.path.startswith(tuple(f"{node.path}/" for node in outer.items[0].nodes))
     return (
         is_below and outer.items[0].start <= series.items[len(series.items) // 2].start < outer.items[-1].end
     )
@@ -128,6 +154,7 @@ def _is_within_items(series: Series, outer: Series, features: Features) -> bool:
 
 def _of_text(page: ListPage, sample: Sequence[ListItem]) -> Features:
     texts = [page.texts[item.start : min(item.end, item.start + _MAX_TEXT_RUNS)] for item in sample]
+    texts = [each or _descriptions(item) for each, item in zip(texts, sample, strict=True)]
     repeats = Counter(text for each in texts for text in set(each))
     own = [sum(len(text) for text in each if repeats[text] == 1) for each in texts]
     lengths, count = sorted(map(page.length, sample)), len(sample)
@@ -135,10 +162,14 @@ def _of_text(page: ListPage, sample: Sequence[ListItem]) -> Features:
     return {
         "text": log1p(sum(min(length, _FULL_ITEM) for length in own) / count),
         "long": log1p(lengths[count // 2] / _PROSE_LENGTH),
-        "uneven": log(lengths[-1 - count // 5] / lengths[count // 5]),
+        "uneven": log((lengths[-1 - count // 5] or 1) / (lengths[count // 5] or 1)),
         "prices": sum(may_be_price(" ".join(each)) for each in figures) / count,
         "dates": sum(any(map(is_date, each)) for each in figures) / count,
     }
+
+
+def _descriptions(item: ListItem) -> list[str]:
+    return [image.attr("alt") or "" for image in item.elements("img")]
 
 
 def _is_choice(control: Element) -> bool:
@@ -157,7 +188,9 @@ def _of_markup(page: ListPage, sample: Sequence[ListItem], following: Sequence[L
     headings = [page.count_headings(item) for item in sample]
     return {
         "parts": log1p(min(sum(2 * share > count for share in shares.values()), 6)),
-        "regular": sum(share * (share - 1) for share in shares.values()) / shares.total() / (count - 1),
+        "regular": sum(share * (share - 1) for share in shares.values())
+        / (shares.total() or 1)
+        / (count - 1),
         "links": sum(map(bool, own)) / count,
         "many_links": log1p(max(sum(own) / count - 1, 0)),
         "headings": sum(map(bool, headings)) / count,

@@ -38,15 +38,21 @@ class Series:
     items: list[ListItem] = field(default_factory=list)
 
 
-def find_series(page: ListPage) -> list[Series]:
+def find_series(page: ListPage, *, thorough: bool = False) -> list[Series]:
+    """If `thorough`, also those in the site's frame, the shortest ones, and those of linked pictures."""
     found: dict[Hashable, Series] = {}
-    waiting = [node for node in page.tree.root.children if not node.is_data]
+    # Embedded data such as JSON-LD is no list, unless the whole page is data.
+    waiting = [page.tree.root] if page.is_data else page.tree.root.children[:1]
     while waiting:
         container = waiting.pop()
         zones = page.zones.of(container)
-        if zones & Zone.FRAME or (zones & Zone.MENU and _is_only_links(container)):
+        if container.tag == "head" or (zones and not thorough and _is_frame(container, zones)):
             continue
-        children = [child for child in container.children if child.end > child.start]
+        children = [
+            child
+            for child in container.children
+            if child.end > child.start or (thorough and child.contains("img"))
+        ]
         cards: set[Node] = set()
         if len(children) > 1:
             for key, name, items in _groups(page, container, children):
@@ -55,7 +61,12 @@ def find_series(page: ListPage) -> list[Series]:
                 series.groups.append(items)
                 series.items += items
                 cards.update(_cards(page, items))
-        waiting += [child for child in reversed(children) if _may_hold_list(child) and child not in cards]
+        inner = (
+            children
+            if thorough
+            else (each for each in children if _may_hold_list(each) and each not in cards)
+        )
+        waiting += [*inner][::-1]
     return list(found.values())
 
 
@@ -73,9 +84,15 @@ def _may_hold_list(node: Node) -> bool:
     return node.end - node.start > 2 and node.tag not in _WITHOUT_LISTS
 
 
-def _is_only_links(node: Node) -> bool:
-    """Whether a part that is named a menu is the site's, and not a restaurant's."""
-    return node.element is not None and 2 * len(node.element.select("a, button")) > node.size
+def _is_frame(node: Node, zones: int) -> bool:
+    """A part that is named a menu is the site's if it is all links, and may else be a restaurant's."""
+    if (
+        zones & Zone.MENU
+        and node.element is not None
+        and 2 * len(node.element.select("a, button")) > node.size
+    ):
+        return True
+    return bool(zones & Zone.FRAME)
 
 
 def _groups(
@@ -92,7 +109,7 @@ def _groups(
         _kinds_of_rows(grid, children) if grid and children and children[0].tag == "tr" else _kinds(children)
     )
     for (tag, name, width), indexes in kinds.items():
-        if len(indexes) > 1 and tag not in _NEVER_ITEMS:
+        if len(indexes) > 1 and (tag not in _NEVER_ITEMS or page.is_data):
             key = container.path, name or classes_of(container).partition(" ")[0], headers, tag, width
             if runs := _runs(children, indexes):
                 yield (*key, "runs"), name, runs

@@ -64,13 +64,10 @@ class CellSheet:
 
 
 def _headed_cells(grid: Grid, row: Node) -> Iterator[tuple[object, str, Node]]:
-    """Each cell with its column's key and header. One that spans columns comes once for each header."""
-    seen: set[tuple[str, Node]] = set()
+    """Each cell with its column's key and header."""
     headers: list[str] = []
     for position, node in grid.spread(row):
-        own = next(filter(None, map(node.attribute, _CELL_HEADERS)), "").rstrip(":： ")
-        header = own or grid.headers.get(position, "")
-        if (header, node) not in seen:
-            seen.add((header, node))
-            headers.append(header)
-            yield (header, headers.count(header)), header, node
+        said = () if node.attribute("colspan") else map(node.attribute, _CELL_HEADERS)
+        own = next(filter(None, said), "").rstrip(":： ")
+        headers.append(header := own or grid.headers.get(position, ""))
+        yield (header, headers.count(header)), header, node

@@ -72,7 +72,7 @@ class Zones:
         self._around_content = {above for node in landmarks for above in node.lineage()}
         # Nor is what holds much of the text from there on.
         self._start = landmarks[0].start if landmarks else 0
-        self._bulk = ItemWeights.max_aside_share * (tree.root.children[0].end - self._start)
+        self._bulk = ItemWeights.max_aside_share * (tree.root.end - self._start)
 
     def of(self, node: Node) -> int:
         if (zones := self._known.get(node)) is None:

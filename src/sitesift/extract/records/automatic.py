@@ -1,61 +1,140 @@
 """With no examples to go by, choose which slots of a list are its fields, and name them."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
+from operator import itemgetter
 from typing import NamedTuple
 
-from sitesift import lexicon
-from sitesift.document.html.visibility import hyphenated
 from sitesift.document.html.vocabulary import names_in
 from sitesift.document.tree import grouped
 from sitesift.extract.extractor import unused_name
+from sitesift.extract.lists.discovery import MarkupList
+from sitesift.extract.lists.headings import group_headings
+from sitesift.extract.lists.naming import name_of
+from sitesift.extract.lists.values import usual_kind
+from sitesift.extract.records.columns import Column
 from sitesift.extract.records.index import HEADINGS, TEXT, RecordIndex
+from sitesift.extract.records.layouts import FieldReader, Heading
 from sitesift.extract.records.rules import Cut, ValueRule
 from sitesift.extract.records.slots import Slot
+from sitesift.extract.records.variants import variants_of
+from sitesift.extract.records.weights import RecordLearningWeights as Weights
 from sitesift.extract.records.wrapper import RecordField
 from sitesift.extract.shapes import has_words
-from sitesift.lexicon.values import parse_date, parse_price
 
 MAX_FIELDS = 40
 _MAX_DEPTH = 30
-_MIN_SHARE = 0.15  # A slot in fewer of the records is an ornament.
+_MAX_SEARCHED = 200
+_SAMPLE_SIZE = 20
+_ORDER = ("title", "link", "price", "date", "")
+_MARKS = re.compile(r"(?:^| )(?:[.#]|\[[\w-]+=)|\]")  # What `Node.names` puts around a name.
 _IN_PROSE = {TEXT} | names_in("a b i em strong u mark code abbr sub sup br font span")
 _ADDRESS_ATTRIBUTES = {"a": ("href",), "img": ("data-src", "src")}
 _NO_ADDRESS = {"a": ("#", "javascript:"), "img": ("data:",)}
 
 
 class FoundField(NamedTuple):
-    """A slot that may become a field, the rule that reads it, and its values by record."""
+    """A slot that may become a field, what reads it, and its values by record."""
 
     slot: Slot
-    rule: ValueRule
+    reader: FieldReader
     values: dict[int, list[str]]
+
+    @property
+    def rule(self) -> ValueRule:
+        return self.reader.rules[0]
 
     def named(self, name: str) -> RecordField:
         return RecordField(name, bool(self.rule.each), "; ".join(next(iter(self.values.values()), []))[:80])
 
 
-def pick_fields(page: RecordIndex, slots: Sequence[Slot], captions: Sequence[str]) -> dict[str, FoundField]:
+def pick_fields(
+    page: RecordIndex, slots: Sequence[Slot], captions: Sequence[str], found: MarkupList
+) -> dict[str, FoundField]:
     """The fields of a list. `captions` are the texts of a header line that is not marked up as one."""
-    count, columns = len(slots[0].members), {slot: index for index, slot in enumerate(slots)}
-    picks: list[FoundField] = []
-    for slot, rule in (*_texts(page, slots[0]), *_addresses(slots)):
-        values = {at: found for at, node in slot.members.items() if (found := rule.values(page, node))}
-        pick = FoundField(slot, replace(rule, column=columns[slot]), values)
-        is_repeat = any(_repeats(pick, old) for old in picks)
-        if _is_informative(pick, count, always=bool(captions)) and not is_repeat:
-            picks.append(pick)
-    cells = [pick.values for pick in picks if pick.slot.header]
-    picks = [pick for pick in picks if pick.slot.header or pick.values not in cells]
+    picks = _distinct_picks(page, slots, always=bool(captions))
     texts = [pick.slot for pick in picks if not pick.rule.attribute]
     named = dict(zip(texts, captions, strict=True)) if len(texts) == len(captions) else {}
+    is_table = bool(named) or any(pick.slot.header for pick in picks) or found.page.is_data
+    roles = {} if is_table else _roles(picks, found)
+    if not is_table:  # A table keeps the order of its columns.
+        count = len(slots[0].members)
+        picks.sort(key=lambda pick: (_ORDER.index(roles.get(pick.reader, "")), 2 * len(pick.values) < count))
     fields: dict[str, FoundField] = {}
-    for number, pick in enumerate(picks[:MAX_FIELDS], 1):
+    for pick in picks[:MAX_FIELDS]:
         caption = "" if pick.rule.attribute else named.get(pick.slot, "")
-        fields[unused_name(caption or _name(pick, first=not fields) or f"field_{number}", fields)] = pick
+        name = caption or _name(pick, roles.get(pick.reader, ""))
+        fields[unused_name(name, {*fields, *(set(roles.values()) - {roles.get(pick.reader)})})] = pick
+    if group := _group(page, slots[0], found):
+        fields[unused_name("section", fields)] = group
     return fields
+
+
+def _distinct_picks(page: RecordIndex, slots: Sequence[Slot], *, always: bool) -> list[FoundField]:
+    """In the order of the slots. The variants of a slot are read with it."""
+    count, columns = len(slots[0].members), {slot: index for index, slot in enumerate(slots)}
+    options = [*_texts(page, slots[0]), *_addresses(slots)]
+    picks: dict[tuple[Slot, ValueRule], FoundField] = {}
+    spent: set[tuple[Slot, str]] = set()
+    for slot, rule in sorted(options, key=lambda each: -len(each[0].members)):
+        if (slot, rule.attribute) in spent and not rule.each:
+            continue
+        free = [each for each in slots if (each, rule.attribute) not in spent]
+        variants = variants_of(page, Column.of(page, slot, count), free, slot.members, rule.attribute)
+        sources = [slot, *(match.slot for match in variants)]
+        spent.update((each, rule.attribute) for source in sources[1:] for each in _within(source))
+        spent.add((slot, rule.attribute))
+        members = sorted((pair for each in sources for pair in each.members.items()), key=itemgetter(0))
+        values = {at: found for at, node in members if (found := rule.values(page, node))}
+        pick = FoundField(
+            slot, FieldReader(tuple(replace(rule, column=columns[each]) for each in sources)), values
+        )
+        if _is_informative(pick, count, always=always) and not any(
+            _repeats(pick, old) for old in picks.values()
+        ):
+            picks[slot, rule] = pick
+    cells = [pick.values for pick in picks.values() if pick.slot.header]
+    kept = (picks[option] for option in options if option in picks)
+    return [pick for pick in kept if pick.slot.header or pick.values not in cells]
+
+
+def _within(slot: Slot) -> Iterator[Slot]:
+    yield slot
+    for child in slot.children:
+        yield from _within(child)
+
+
+def _roles(picks: Sequence[FoundField], found: MarkupList) -> dict[FieldReader, str]:
+    """The fields that hold what `read` gives as the items' title, price and date, and their link."""
+    known = {role: {item.get(role) for item in found.items} for role in ("title", "price", "date")}
+    roles: dict[FieldReader, str] = {}
+    for role, wanted in (known | {"link": set(found.targets)}).items():
+        texts = " ".join(map(str, filter(None, wanted)))  # A title may be made of several fields.
+        shares = {pick.reader: _agreement(pick, wanted, texts) for pick in picks if pick.reader not in roles}
+        best = max(shares, key=shares.__getitem__, default=None)
+        if best and 2 * shares[best][0] > len(wanted):
+            roles[best] = role
+    return roles
+
+
+def _agreement(pick: FoundField, wanted: Set[object], texts: str) -> tuple[int, int]:
+    """How many different values of the field are among the wanted ones or within them, and their length."""
+    values = {values[0] for values in pick.values.values()}
+    held = [text for text in values if text in wanted or (len(values) <= _MAX_SEARCHED and text in texts)]
+    return len(held), sum(map(len, held))
+
+
+def _group(page: RecordIndex, whole: Slot, found: MarkupList) -> FoundField | None:
+    """The heading of each record's group, if the list has several groups."""
+    records = list(whole.members.values())
+    if node := next(filter(None, group_headings(found.page, found.members)), None):
+        heading = Heading.of(page, node.children[0] if node.tag == "tr" else node)
+        slot = heading.slot(page, records)
+        values = {number: [page.text(each)] for number, each in slot.members.items()}
+        if len(set(slot.members.values())) > 1:
+            return FoundField(slot, FieldReader((ValueRule(),), heading), values)
+    return None
 
 
 def _texts(page: RecordIndex, slot: Slot) -> Iterator[tuple[Slot, ValueRule]]:
@@ -96,19 +175,20 @@ def _is_prose(slots: list[Slot]) -> bool:
     if len(marks) == len(slots) or not all(slot.tag in _IN_PROSE for slot in marks):
         return False
     fullest = max(len(slot.members) for slot in slots)
-    is_regular = any(len(slot.members) >= 0.8 * fullest for slot in marks)
+    is_regular = any(len(slot.members) >= Weights.min_regular_share * fullest for slot in marks)
     is_named = any(slot.tag == "span" and slot.signatures[0].names for slot in marks)
     return not (is_regular or is_named) if marks else len(slots) == 1
 
 
 def _is_one_line(slot: Slot, children: list[Slot]) -> bool:
-    """Whether a cell, link or heading is one value: not if blocks or hidden copies would run together."""
-    if not (slot.header or slot.tag in ("a", *HEADINGS)):
+    """Whether a cell, link or heading is one value. A table's cell is, with all its lines."""
+    is_plain_cell = slot.tag == "td" and len({child.first.kind for child in children}) == 1
+    if slot.header or (is_plain_cell and children[0].tag in (TEXT, "p")):
+        return not any(child.looks_hidden for child in children)
+    if slot.tag not in ("a", *HEADINGS):
         return False
-    if slot.header and all(child.tag in (TEXT, "p") for child in children):
-        return True
     inline = all(child.tag in _IN_PROSE and not child.looks_hidden for child in children)
-    return inline and (bool(slot.header) or any(child.tag == TEXT for child in children))
+    return inline and any(child.tag == TEXT for child in children)
 
 
 def _without_label(page: RecordIndex, slot: Slot) -> ValueRule:
@@ -128,7 +208,7 @@ def _is_informative(pick: FoundField, count: int, *, always: bool) -> bool:
     texts = [text for values in pick.values.values() for text in values]
     if not pick.rule.attribute and (pick.slot.header or (always and len(texts) == count)):
         return bool(texts)
-    share = 0.5 if pick.rule.attribute else _MIN_SHARE
+    share = Weights.min_address_share if pick.rule.attribute else Weights.min_text_share
     if len(pick.values) < share * count or not any(map(has_words, texts)):
         return False
     is_caption = pick.slot.label and texts[0].rstrip(":： ") == pick.slot.label
@@ -141,43 +221,18 @@ def _repeats(pick: FoundField, old: FoundField) -> bool:
     return all(old.values.get(number) == values for number, values in pick.values.items())
 
 
-def _name(pick: FoundField, *, first: bool) -> str:
+def _name(pick: FoundField, role: str) -> str:
+    """A header or a label as it stands, and otherwise a name that fits the values."""
     lineage = pick.slot.lineage()[::-1]
     caption = next((slot.header or slot.label for slot in lineage if slot.header or slot.label), "")
     caption = "".join(filter(str.isprintable, caption))[:60].strip()
     if pick.rule.attribute:
         kind = "link" if pick.rule.attribute == "href" else "image"
         return f"{caption} {kind}".strip()
-    name = caption or _meaning(pick.rule.each_name) or _name_in_markup(lineage)
-    return name or _name_by_value(pick, lineage, first=first)
-
-
-def _name_in_markup(lineage: list[Slot]) -> str:
-    for slot in lineage[:-1][:3] or lineage:
-        node = slot.first
-        if node.is_data and node.tag != TEXT:
-            return node.tag
-        if itemprop := node.attribute("itemprop"):
-            return itemprop
-        if meaning := _meaning(" ".join(node.names)):
-            return meaning
-    return ""
-
-
-def _meaning(names: str) -> str:
-    """The last word of some class names that tells what a thing is, where most tell only how it looks."""
-    words: list[str] = re.findall("[a-z]+", hyphenated(names))
-    return next((word for word in reversed(words) if word in lexicon.words("field.of_record")), "")
-
-
-def _name_by_value(pick: FoundField, lineage: list[Slot], *, first: bool) -> str:
-    texts = [values[0] for values in pick.values.values()][:20]
-    kinds = Counter(
-        "date" if parse_date(text) else "price" if (price := parse_price(text)) and price.currency else ""
-        for text in texts
-        if len(text) <= 30
-    )
-    if kind := next((kind for kind, count in kinds.items() if kind and count > len(texts) / 2), ""):
-        return kind
-    tags = {slot.tag for slot in lineage}
-    return "title" if tags & HEADINGS or (first and tags & {"a", "dt"}) else ""
+    nodes = [slot.first for slot in lineage[:-1][:3] or lineage]
+    if said := caption or next((node.tag for node in nodes if node.is_data and node.tag != TEXT), ""):
+        return said
+    sample = [values[0] for values in pick.values.values()][:_SAMPLE_SIZE]
+    classes = [pick.rule.each_name, *(" ".join(node.names) for node in nodes)]
+    name = name_of(sample, usual_kind(sample), [_MARKS.sub(" ", names).strip() for names in classes])
+    return role if role and (role, name) != ("title", "name") else name

@@ -11,11 +11,10 @@ from rapidfuzz.distance import LCSseq
 from sitesift.extract.records.index import RecordIndex
 from sitesift.extract.records.locations import header_key
 from sitesift.extract.records.slots import Slot
+from sitesift.extract.records.weights import RecordMatchingWeights as Weights
 from sitesift.extract.search import fold
 from sitesift.extract.shapes import jaccard, likeness
 
-_MIN_SCORE = 0.5
-_HIDDEN_HANDICAP = 0.2  # A shown slot goes before a hidden copy that stands where the column did.
 _MAX_SAMPLES = 3
 _MAX_SAMPLE_LENGTH = 80
 
@@ -48,7 +47,7 @@ class Column:
             header=next((each.header for each in reversed(lineage) if each.header), ""),
             label=next((each.label for each in reversed(lineage) if each.label), ""),
             samples=tuple(dict.fromkeys(filter(None, texts)))[:_MAX_SAMPLES],
-            always=len(nodes) >= 0.9 * records,
+            always=len(nodes) >= Weights.min_always_share * records,
         )
 
 
@@ -66,8 +65,10 @@ def match_columns(known: Sequence[Column], page: RecordIndex, slots: Sequence[Sl
     scores = [(scorer.score(old, new), -i, -j) for i, old in enumerate(known) for j, new in enumerate(seen)]
     matches: dict[int, SlotMatch] = {}
     taken = set()
-    handicaps = [_HIDDEN_HANDICAP * all(map(page.tree.is_hidden, slot.members.values())) for slot in slots]
-    good = (each for each in scores if each[0] >= _MIN_SCORE)
+    handicaps = [
+        Weights.column_hidden * all(map(page.tree.is_hidden, slot.members.values())) for slot in slots
+    ]
+    good = (each for each in scores if each[0] >= Weights.min_column_score)
     for score, i, j in sorted(good, key=lambda each: (each[0] - handicaps[-each[2]], each), reverse=True):
         if -i not in matches and j not in taken:
             matches[-i] = SlotMatch(slots[-j], score)
@@ -81,7 +82,7 @@ class _ColumnScorer:
     def __init__(self, known: Sequence[Column], seen: Sequence[Column], page: RecordIndex) -> None:
         names = {name for column in known for name in column.names}
         self._lasting = set(filter(page.has, names))
-        self._renamed = len(self._lasting) < 0.6 * len(names)
+        self._renamed = len(self._lasting) < Weights.min_lasting_names * len(names)
         self._old_headers, self._new_headers = ({column.header for column in each} for each in (known, seen))
         self._same_width = len(self._old_headers) == len(self._new_headers)
 
@@ -95,14 +96,19 @@ class _ColumnScorer:
         if header == 0 or (classes_differ and not header and self._must_agree(old, new)):
             return 0.0
         values = max((likeness(a, b) for a in old.samples for b in new.samples), default=None)
+        if bool(old.samples) != bool(new.samples):
+            values = Weights.column_half_empty
         evidence = [
-            (2.5, _path_likeness(old.path, new.path)),
-            (1.5, _position_likeness(old, new)),
-            (2.0, values if old.samples and new.samples else 0.3 if old.samples or new.samples else None),
-            (0.5, float(new.always) if old.always else None),
-            (3.0, names),
-            (4.0, header),
-            (3.0, float(bool(old.label) == bool(new.label)) if old.label or new.label else None),
+            (Weights.column_path, _path_likeness(old.path, new.path)),
+            (Weights.column_position, _position_likeness(old, new)),
+            (Weights.column_values, values),
+            (Weights.column_always, float(new.always) if old.always else None),
+            (Weights.column_names, names),
+            (Weights.column_header, header),
+            (
+                Weights.column_label,
+                float(bool(old.label) == bool(new.label)) if old.label or new.label else None,
+            ),
         ]
         weighed = [(weight, value) for weight, value in evidence if value is not None]
         return sum(weight * value for weight, value in weighed) / sum(weight for weight, _ in weighed)
@@ -120,9 +126,9 @@ class _ColumnScorer:
             return 1.0 if old.header else None
         if any({old.header, new.header} & self._old_headers & self._new_headers):  # It has moved.
             return 0.0
-        if fuzz.ratio(header_key(old.header), header_key(new.header)) >= 80:
-            return 0.9
-        return 0.3 if self._same_width and old.position[:2] == new.position[:2] else 0.0
+        if fuzz.ratio(header_key(old.header), header_key(new.header)) >= 100 * Weights.min_header_likeness:
+            return Weights.header_alike
+        return Weights.header_renamed if self._same_width and old.position[:2] == new.position[:2] else 0.0
 
     def _names(self, old: Column, new: Column) -> float | None:
         mine, theirs, outer_mine, outer_theirs = (
@@ -148,13 +154,17 @@ def _is_common(slot: Slot) -> bool:
 def _usual_names(slot: Slot) -> tuple[str, ...]:
     nodes = list(slot.members.values())[:30]
     counts = Counter(name for node in nodes for name in node.classes)
-    return tuple(name for name, count in counts.items() if count > 0.6 * len(nodes))
+    return tuple(name for name, count in counts.items() if count > Weights.min_usual_name_share * len(nodes))
 
 
 def _path_likeness(old: str, new: str) -> float:
     mine, theirs = old.split("/"), new.split("/")
     common: int = LCSseq.similarity(mine, theirs)
-    return 0.5 * (mine[-1] == theirs[-1]) + 0.3 * common / len(mine) + 0.2 * common / len(theirs)
+    return (
+        Weights.path_last_tag * (mine[-1] == theirs[-1])
+        + Weights.path_known * common / len(mine)
+        + Weights.path_new * common / len(theirs)
+    )
 
 
 def _position_likeness(old: Column, new: Column) -> float:
@@ -162,7 +172,8 @@ def _position_likeness(old: Column, new: Column) -> float:
     if old.position == new.position:
         return 1.0
     if list(filter(None, old.position)) == list(filter(None, new.position)):
-        return 0.9
+        return Weights.position_wrapped
     if old.position[:-1] == new.position[:-1]:
-        return 0.7 if old.siblings - old.position[-1] == new.siblings - new.position[-1] else 0.3
-    return 0.4 * (old.position[-1:] == new.position[-1:])
+        is_as_far_from_end = old.siblings - old.position[-1] == new.siblings - new.position[-1]
+        return Weights.position_from_end if is_as_far_from_end else Weights.position_moved
+    return Weights.position_last_step * (old.position[-1:] == new.position[-1:])

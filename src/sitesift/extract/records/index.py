@@ -5,12 +5,16 @@ import sys
 from collections.abc import Iterator
 from copy import copy
 from functools import cached_property
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from sitesift.document.html import vocabulary
+from sitesift.document.parsed import ParsedPage
 from sitesift.document.tree import NO_CHILDREN, Node, PageTree
 from sitesift.extract.grid import Grids
 from sitesift.extract.search import fold
+
+if TYPE_CHECKING:
+    from sitesift.extract.lists.discovery import MarkupList
 
 TEXT, RECORD = "#text", "#record"
 HEADINGS = vocabulary.HEADINGS | {"caption", "summary", "legend"}
@@ -42,8 +46,9 @@ class RecordNode(_DetachedNode):
 class RecordIndex:
     """A page tree with the look-ups that finding records needs. Each is made on first use."""
 
-    def __init__(self, tree: PageTree) -> None:
-        self.tree = tree
+    def __init__(self, tree: PageTree, source: ParsedPage | None = None) -> None:
+        """`source` is the page that the tree is of, unless the tree was altered or is of its scripts."""
+        self.tree, self._source = tree, source
         self.traits: dict[Node, set[str]] = {}
         self._contents: dict[Node, list[Node]] = {}
         self.grid = Grids(tree).around
@@ -54,6 +59,13 @@ class RecordIndex:
         shown = copy(self)
         shown.tree = self.tree.without_hidden
         return shown
+
+    @cached_property
+    def lists(self) -> "list[MarkupList]":
+        """What `read` takes the page's lists to be."""
+        from sitesift.extract.lists.discovery import find_lists  # A table's wrapper starts quicker without.
+
+        return list(find_lists(self._source, self.tree)) if self._source else []
 
     def text(self, node: Node) -> str:
         return self.tree.text_of(node)

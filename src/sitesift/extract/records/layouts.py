@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, zip_longest
 from math import sqrt
@@ -14,19 +14,18 @@ from sitesift.document.tree import Node, PageTree
 from sitesift.extract.records.columns import Column, SlotMatch, match_columns
 from sitesift.extract.records.index import TEXT, RecordIndex
 from sitesift.extract.records.locations import ListLocation, header_overlap
-from sitesift.extract.records.patterns import ListFinder, RecordPattern
+from sitesift.extract.records.members import candidate_lists
+from sitesift.extract.records.patterns import FoundList, RecordPattern
 from sitesift.extract.records.prices import guessed_role, price_to_pay
 from sitesift.extract.records.rules import ValueRule
 from sitesift.extract.records.slots import Slot, sample_of, slots_of
-from sitesift.extract.records.traits import is_name, present_traits
+from sitesift.extract.records.variants import variants_of
+from sitesift.extract.records.weights import RecordMatchingWeights as Weights
 from sitesift.extract.records.wrapper_divs import has_new_wrappers, unwrapped
-from sitesift.extract.sales import PriceRole, may_have_sale
+from sitesift.extract.sales import PriceRole, Sales, may_have_sale
 from sitesift.extract.shapes import has_letters
 
-_MIN_LIKENESS = 0.6
-
 _MAX_LANDMARKS = 24
-_CONFIDENT_FIT = 0.75
 _SALE_CONFIDENCE = 0.9
 _NOTHING_FOUND = r"\b(?:0|<list.none>)\b(?: \w+)? <list.results>\b|\b<list.nothing_found>"
 
@@ -71,8 +70,13 @@ class Heading:
             and heads.isdisjoint(node.lineage())
         }
         best = max(scores.values(), default=0.0)
-        paths = {node.path for node, score in scores.items() if score >= max(best - 0.02, _MIN_LIKENESS)}
-        return [node for node, score in scores.items() if node.path in paths and score >= best - 0.25]
+        bar = max(best - Weights.heading_path_margin, Weights.min_heading_likeness)
+        paths = {node.path for node, score in scores.items() if score >= bar}
+        return [
+            node
+            for node, score in scores.items()
+            if node.path in paths and score >= best - Weights.heading_margin
+        ]
 
 
 def _holds_any(node: Node, starts: Sequence[int]) -> bool:
@@ -120,20 +124,29 @@ class FieldReader:
     usual: bool = False  # Nearly every record had it.
     shown_only: bool = False  # Its examples were shown, so text that a record hides is left out.
     price: PriceRole | None = None  # Set if its examples were prices.
+    variants: bool = (
+        False  # It is looked for in records that are built otherwise, but never in a hidden copy.
+    )
 
     def cells(self, page: RecordIndex, records: Sequence[Node], matches: dict[int, SlotMatch]) -> Cells:
-        above = self.heading and SlotMatch(self.heading.slot(page, records), 0.9)
+        above = self.heading and SlotMatch(self.heading.slot(page, records), Weights.heading_fit)
         cells: Cells = [None] * len(records)
         for rule in self.rules:
             if match := above or matches.get(rule.column):
-                for number, node in match.slot.members.items():
-                    view = page.without_hidden if self._hides_text(page, records[number], node) else page
-                    if cells[number] is None and (values := rule.values(view, node)):
-                        first, *more = rule.holders(page, node)
-                        cells[number] = Cell(values[0], first, match.score, tuple(values[1:]), tuple(more))
+                self.fill(cells, page, records, rule, match)
         for number in range(1, len(records)) if self.ditto else ():
             cells[number] = cells[number] or cells[number - 1]
         return cells
+
+    def fill(
+        self, cells: Cells, page: RecordIndex, records: Sequence[Node], rule: ValueRule, match: SlotMatch
+    ) -> None:
+        """Read the slot into the cells that are still empty."""
+        for number, node in match.slot.members.items():
+            view = page.without_hidden if self._hides_text(page, records[number], node) else page
+            if cells[number] is None and (values := rule.values(view, node)):
+                first, *more = rule.holders(page, node)
+                cells[number] = Cell(values[0], first, match.score, tuple(values[1:]), tuple(more))
 
     def _hides_text(self, page: RecordIndex, record: Node, node: Node) -> bool:
         """Whether the node has hidden text to leave out. A record in a closed tab is read whole."""
@@ -163,35 +176,61 @@ class ListLayout:
     def read(self, page: RecordIndex, *, sample: bool = False) -> ExtractedTable | None:
         """The list's rows, or None if the page lacks it. With `sample`, a long list gives only some."""
         table = self._read(page, sample)
-        fits_well = table and table.fit > _CONFIDENT_FIT
+        fits_well = table and table.fit > Weights.confident_fit
         if table and fits_well and not has_new_wrappers(page.tree, list(table.rows), self.shells):
             return table
         bare = self._read(RecordIndex(unwrapped(page.tree, self.shells)), sample)
-        return max(filter(None, (table, bare)), key=_table_score, default=None)
+        # Joining members finds the wrapped records too, but not a wrapped heading, so it loses a tie.
+        tables = (bare, table) if self.pattern.joins_members else (table, bare)
+        return max(filter(None, tables), key=_table_score, default=None)
 
     def _read(self, page: RecordIndex, sample: bool) -> ExtractedTable | None:
-        found_list = ListFinder(self.pattern, page).best()
-        if not found_list or not found_list.records:
-            return None
+        tables = (self._read_list(page, found, sample) for found in candidate_lists(page, self.pattern))
+        return next(filter(None, tables), None)
+
+    def _read_list(self, page: RecordIndex, found_list: FoundList, sample: bool) -> ExtractedTable | None:
         records = sample_of(found_list.records) if sample else found_list.records
-        matches = match_columns(self.columns, page, slots_of(page, records, self._unread_headers()))
+        slots = slots_of(page, records, self._unread_headers(), spans=self.pattern.spans)
+        matches = match_columns(self.columns, page, slots)
         cells = {name: reader.cells(page, records, matches) for name, reader in self.readers.items()}
         for name, reader in self.readers.items():
+            if reader.variants and not all(cells[name]):
+                for rule, match in self._variants(page, reader, slots, matches):
+                    reader.fill(cells[name], page, records, rule, match)
             self._follow_sales(page.tree, records, reader, cells[name])
         if not (real := self._real_records(cells)):
             return None
-        fit = found_list.fit * self._fields_fit(cells, len(real)) * self._names_fit(page)
+        fit = found_list.fit * self._fields_fit(cells, len(real))
+        fit *= 1.0 if self.pattern.has_its_classes(page) else Weights.unknown_classes
         # A poorer fit is accepted where the landmarks match. One or two records without headers need
         # a better fit, since any page has a few nodes that look like them.
         few = len(real) < 3 and not self.pattern.place.headers
-        bar = 0.6 + 0.15 * few
-        if fit < bar and fit < bar - 0.2 * self._landmark_overlap(page):
+        bar = Weights.min_fit + Weights.few_records_bar * few
+        if fit < bar and fit < bar - Weights.landmark_allowance * self._landmark_overlap(page):
             return None
         rows: dict[Node, dict[str, Cell]] = {page.contents(record)[0]: {} for record in records}
         for number, row in enumerate(rows.values()):
             if number in real:
                 row |= {name: cell for name, column in cells.items() if (cell := column[number])}
         return ExtractedTable(rows, fit, len(found_list.records) - len(records))
+
+    def _variants(
+        self, page: RecordIndex, reader: FieldReader, slots: Sequence[Slot], matches: dict[int, SlotMatch]
+    ) -> Iterator[tuple[ValueRule, SlotMatch]]:
+        """The slots that hold the field in records of a build that the example page did not have."""
+        own = {rule.column for rule in reader.rules}
+        if not self.pattern.has_its_classes(page):  # Nothing is left to tell a variant from an advert.
+            return
+        settled = {number for column in own & matches.keys() for number in matches[column].slot.members}
+        read = self._columns_read()
+        others = {
+            slot for at, (slot, score) in matches.items() if at in read or score >= Weights.min_other_column
+        }
+        free = [slots[0], *(slot for slot in slots[1:] if slot not in others)]
+        for rule in reader.rules:
+            for match in variants_of(page, self.columns[rule.column], free, settled, rule.attribute):
+                settled.update(match.slot.members)
+                yield rule, match
 
     def _follow_sales(
         self, tree: PageTree, records: Sequence[Node], reader: FieldReader, cells: Cells
@@ -207,6 +246,8 @@ class ListLayout:
         for number, read in enumerate(readings):
             if (read or reader.usual) and (span := price_to_pay(tree, records[number], read, role)):
                 cells[number] = Cell(span.value(tree), span.node, _SALE_CONFIDENCE, (), ())
+            elif read and reader.variants and Sales(tree, records[number]).is_struck(read[1].end - 1):
+                cells[number] = None  # The old price is all that is left.
 
     def _columns_read(self) -> set[int]:
         readers = (reader for reader in self.readers.values() if not reader.heading)
@@ -228,9 +269,11 @@ class ListLayout:
         """Whether a page with no records is still the list's page, as when a search finds nothing."""
         place, nodes = self.pattern.place, page.tree.nodes
         tables = (ListLocation.of(page, node).headers for node in nodes if node.tag == "table")
-        if place.headers and any(header_overlap(place.headers, headers) >= 0.8 for headers in tables):
+        if place.headers and any(
+            header_overlap(place.headers, headers) >= Weights.min_empty_headers for headers in tables
+        ):
             return True
-        if self._landmark_overlap(page) < 0.5:
+        if self._landmark_overlap(page) < Weights.min_empty_landmarks:
             return False
         vacant = (node for node in nodes if node.path == place.path and node.size <= (node.tag != "p"))
         if any(ListLocation.of(page, node) == place for node in vacant):
@@ -241,17 +284,14 @@ class ListLayout:
     def _fields_fit(self, cells: dict[str, Cells], records: int) -> float:
         """How well the fields that records nearly always have were found."""
         usual = [name for name, reader in self.readers.items() if reader.usual] or list(self.readers)
-        present = [cells[name] for name in usual if count_filled(cells[name]) > 0.3 * records]
+        present = [
+            cells[name] for name in usual if count_filled(cells[name]) > Weights.min_present_share * records
+        ]
         if not present:
             return 0.0
         scores = (max(cell.confidence for cell in column if cell) for column in present)
-        strictness = 0.5 if self.pattern.place.headers else 1.3  # A table's columns come and go.
+        strictness = Weights.table_strictness if self.pattern.place.headers else Weights.card_strictness
         return float(fmean(scores) * (len(present) / len(usual)) ** strictness)
-
-    def _names_fit(self, page: RecordIndex) -> float:
-        """Below 1 if the page has none of the records' classes: it may be of another site."""
-        classes = {trait: share for trait, share in self.pattern.traits.items() if is_name(trait)}
-        return 0.85 if classes and not present_traits(classes, page) else 1.0
 
     def _landmark_overlap(self, page: RecordIndex) -> float:
         if not self.landmarks:

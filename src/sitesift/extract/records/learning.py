@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from sitesift.document.parsed import ParsedPage
-from sitesift.document.tree import Node, PageTree, ValueSpan
+from sitesift.document.tree import Node, ValueSpan
 from sitesift.errors import InputError
 from sitesift.extract.examples import listed
 from sitesift.extract.extractor import Extractor
@@ -13,12 +13,14 @@ from sitesift.extract.records.columns import Column, SlotMatch
 from sitesift.extract.records.index import RecordIndex
 from sitesift.extract.records.layouts import Cell, FieldReader, ListLayout, count_filled, landmarks_around
 from sitesift.extract.records.locations import is_in_plain_view
+from sitesift.extract.records.members import with_other_members
 from sitesift.extract.records.patterns import ListFinder, RecordPattern
 from sitesift.extract.records.prices import role_of
 from sitesift.extract.records.proposals import Runs, count_held, find_list, ranked_proposals
 from sitesift.extract.records.rule_learning import FieldExamples, RuleLearner
 from sitesift.extract.records.rules import EDGES, comparable, is_link_to
 from sitesift.extract.records.slots import Slot, sample_of
+from sitesift.extract.records.weights import RecordLearningWeights as Weights
 from sitesift.extract.records.wrapper import RecordField, RecordsWrapper
 from sitesift.extract.records.wrapper_divs import wrapper_divs_near
 from sitesift.extract.scripts import ScriptSearch
@@ -76,10 +78,10 @@ def _layouts(
     address = without_credentials(page.page.address)
     errors = []
     for in_scripts in (True, False) if page.is_script else (False, True):
-        tree = page.script_tree if in_scripts else page.tree
+        index = RecordIndex(page.script_tree) if in_scripts else RecordIndex(page.tree, page)
         examples = list(map(ScriptSearch(page).respelled, records)) if in_scripts else records
         try:
-            return _LayoutLearner(tree, address, examples, fields, lesson).layouts(known)
+            return _LayoutLearner(index, address, examples, fields, lesson).layouts(known)
         except InputError as error:
             errors.append(error)
     raise errors[0]
@@ -112,7 +114,8 @@ def layout_of(
             reader,
             price=role_of(page.tree, ((record, (cell.value, cell.node)) for record, cell in given)),
             rules=tuple(replace(rule, column=kept.index(rule.column)) for rule in reader.rules),
-            usual=count_filled(cells) >= 0.9 * len(records),
+            usual=count_filled(cells) >= Weights.min_usual_share * len(records),
+            variants=not (reader.heading or reader.ditto),
             shown_only=all(shown_cells[number] == cells[number] for number in examples),
         )
 
@@ -128,14 +131,14 @@ class _LayoutLearner:
 
     def __init__(
         self,
-        tree: PageTree,
+        page: RecordIndex,
         address: str,
         records: list[Record],
         fields: dict[str, RecordField],
         page_number: int,
     ) -> None:
         self._address = address
-        self._page = RecordIndex(tree)
+        self._page = page
         self._finder = ValueFinder(self._page.tree)
         self._fields, self._page_number = fields, page_number
         self._examples = [record for record in records if any(record.values())]
@@ -152,7 +155,7 @@ class _LayoutLearner:
                 return [candidate.layout]
         best = self._best(numbers)
         if best and not best.wrong:
-            return [best.layout]
+            return [self._joined(best, numbers).layout]
         # The first record may be set apart from the others, in markup of its own.
         first, rest = (self._best(numbers[:1]), self._best(numbers[1:])) if numbers[1:] else (None, None)
         if first and rest and not (first.wrong or rest.wrong):
@@ -168,6 +171,20 @@ class _LayoutLearner:
         raise InputError(
             f"the example records are {where}, but not as items of one list: give two neighbours"
         )
+
+    def _joined(self, candidate: _CandidateLayout, group: list[int]) -> _CandidateLayout:
+        """The candidate with the other items of its list, unless the examples have passed over some."""
+        pattern, page = candidate.layout.pattern, self._page
+        if not pattern.may_join_members:
+            return candidate
+        pattern = replace(pattern, joins_members=True)
+        records = with_other_members(page, pattern, candidate.records)
+        if records[0].start < candidate.records[0].start:
+            return candidate
+        if len(records) == len(candidate.records):
+            return candidate._replace(layout=replace(candidate.layout, pattern=pattern))
+        joined = self._try(pattern, records, group)
+        return joined if joined and not joined.wrong else candidate
 
     def _find(self, name: str, values: list[str]) -> list[ValueSpan]:
         """The occurrences of the last value. InputError if any of the values is not on the page."""
@@ -252,7 +269,7 @@ class _LayoutLearner:
                 wrong += [(name, values[number][0]) for number in missed]
         inherited = sum(bool(reader.heading and not reader.heading.once) for reader in readers.values())
         layout = layout_of(page, pattern, learner.slots, readers, examples, self._page_number)
-        score = len(records) - 2 * len(strange) * len(records) // len(sample)
+        score = len(records) - Weights.outlier_cost * len(strange) * len(records) // len(sample)
         return _CandidateLayout(layout, records, wrong, inherited, score)
 
 
@@ -265,8 +282,8 @@ def _beats(candidate: _CandidateLayout, best: _CandidateLayout) -> bool:
     if candidate.inherited >= len(candidate.layout.readers):
         return False
     if candidate.inherited < best.inherited:
-        return candidate.score * 1.3 > best.score
-    margin = 1.3 if candidate.inherited > best.inherited and best.score > 0 else 1
+        return candidate.score * Weights.heading_margin > best.score
+    margin = Weights.heading_margin if candidate.inherited > best.inherited and best.score > 0 else 1
     return candidate.score > best.score * margin
 
 

@@ -11,6 +11,7 @@ from rapidfuzz.distance import LCSseq
 from sitesift.document.html.regions import ASIDE_TAGS, ASIDE_WORDS, LAYOUT_WORDS
 from sitesift.document.tree import Node
 from sitesift.extract.records.index import HEADINGS, RecordIndex
+from sitesift.extract.records.weights import RecordMatchingWeights as Weights
 from sitesift.extract.search import fold
 
 _ASIDE_TAGS = ASIDE_TAGS | {"header", "select", "head", "dialog"}
@@ -41,15 +42,23 @@ class ListLocation:
         """How well `other` matches, from 0 to 1. Added wrappers and renamed classes cost little."""
         mine, theirs = self.path.split("/")[3:], other.path.split("/")[3:]
         common = LCSseq.similarity(mine, theirs) + 1
-        score: float = 0.75 * common / (len(mine) + 1) + 0.25 * common / (len(theirs) + 1)
+        score = _blend(common / (len(theirs) + 1), common / (len(mine) + 1), Weights.place_known_path)
         if lasting := [name for name in self.names if page.has(name)]:
-            score = 0.6 * score + 0.4 * sum(name in other.names for name in lasting) / len(lasting)
+            score = _blend(
+                score, sum(name in other.names for name in lasting) / len(lasting), Weights.place_names
+            )
         if self.headers or other.headers:
             as_wide = len(self.headers) == len(other.headers) and self.path == other.path
-            score = 0.5 * score + 0.5 * max(header_overlap(self.headers, other.headers), 0.3 * as_wide)
+            headers = max(header_overlap(self.headers, other.headers), Weights.place_as_wide * as_wide)
+            score = _blend(score, headers, Weights.place_headers)
         if _DECISIVE_TAGS & ({*mine} ^ {*theirs}):
-            score *= 0.7
-        return score * (1.0 if self.aside == other.aside else 0.5)
+            score *= Weights.place_other_container
+        return score * (1.0 if self.aside == other.aside else Weights.place_other_side)
+
+
+def _blend(first: float, second: float, weight: float) -> float:
+    """`weight` is the share of the second."""
+    return (1 - weight) * first + weight * second
 
 
 def header_overlap(first: tuple[str, ...], second: tuple[str, ...]) -> float:
@@ -72,7 +81,8 @@ def is_built_alike(page: RecordIndex, main: Node, other: Node) -> bool:
     if solid[0] != solid[1] or abs(len(paths[0]) - len(paths[1])) > 2:
         return False
     mine, theirs = ListLocation.of(page, main), ListLocation.of(page, other)
-    return header_overlap(mine.headers, theirs.headers) >= 0.9 and aside_signs(main) == aside_signs(other)
+    has_same_headers = header_overlap(mine.headers, theirs.headers) >= Weights.min_same_headers
+    return has_same_headers and aside_signs(main) == aside_signs(other)
 
 
 def continues(page: RecordIndex, main: Node, other: Node, *, same_class: bool) -> bool:

@@ -12,12 +12,19 @@ from sitesift.document.tree import Node
 from sitesift.extract.records import locations
 from sitesift.extract.records.index import HEADINGS, TEXT, RecordIndex, RecordNode
 from sitesift.extract.records.locations import ListLocation
-from sitesift.extract.records.traits import Traits, own_traits, present_traits, recall, resemblance, traits_of
+from sitesift.extract.records.traits import (
+    Traits,
+    is_name,
+    own_traits,
+    present_traits,
+    recall,
+    resemblance,
+    traits_of,
+)
+from sitesift.extract.records.weights import RecordMatchingWeights as Weights
 from sitesift.extract.search import fold
 
-_MIN_LIKENESS = 0.5
-_MIN_MARKED_LIKENESS = 0.75  # For a node with the records' own class, or a row as wide as theirs.
-_MIN_FIT = 0.3
+_PERFECT_FIT = 0.99  # No other container need be looked into.
 _LONG_LIST = 10  # More records than this make a container no likelier to be the list.
 _MAX_CONTAINERS = 12  # Only those whose place fits best are looked into.
 _TOTAL = r"<list.total>\b ?:?"
@@ -46,10 +53,23 @@ class RecordPattern:
     section: str = ""  # If set, only the part under this heading counts.
     rivals: tuple[ListLocation, ...] = ()  # Of other lists that look the same.
     alone: bool = False  # The example list was all in one container.
+    spans: bool = False  # A cell that spans columns belongs to each. The first release gave it the first.
+    joins_members: bool = False  # The other items of the page's list are records too, if they are alike.
 
     def __post_init__(self) -> None:
         if min(self.size, self.offset) < 0 or min(self.length, self.stride) < 1:
             raise ValueError("a pattern's sizes are out of range")
+
+    def has_its_classes(self, page: RecordIndex) -> bool:
+        """False if the page has none of the records' classes: it was redesigned, or is of another site."""
+        classes = {trait: share for trait, share in self.traits.items() if is_name(trait)}
+        return not classes or bool(present_traits(classes, page))
+
+    @property
+    def may_join_members(self) -> bool:
+        """Only for cards. Rows are told by their table, and a section was chosen on purpose."""
+        is_card = self.length == self.stride == 1 and self.tag not in ("tr", TEXT)
+        return is_card and self.place.path.startswith("/html") and not (self.section or self.captions)
 
 
 class ListFinder:
@@ -59,7 +79,11 @@ class ListFinder:
         self._pattern, self._page = pattern, page
         self._traits = present_traits(pattern.traits, page)
         self._followers = [present_traits(traits, page) for traits in pattern.followers]
-        self._own = {trait for trait, share in self._traits.items() if trait[0] == "&" and share > 0.85}
+        self._own = {
+            trait
+            for trait, share in self._traits.items()
+            if trait[0] == "&" and share > Weights.min_own_share
+        }
         self._heads: dict[Node, dict[Node, float]] = {}
         if pattern.tag == TEXT:
             parents = [text_run.node for text_run in page.tree.text_runs]
@@ -76,12 +100,14 @@ class ListFinder:
         fits = self._place_fits()
         found: list[tuple[Node, float]] = []
         for node in sorted(fits, key=lambda each: -fits[each]):
-            if fits[node] < _MIN_FIT or (len(found) >= _MAX_CONTAINERS and fits[node] < fits[found[-1][0]]):
+            if fits[node] < Weights.min_place_fit or (
+                len(found) >= _MAX_CONTAINERS and fits[node] < fits[found[-1][0]]
+            ):
                 break
             if heads := self.heads(node):
-                seen = 0.9 if locations.seems_hidden(node) else 1.0
+                seen = Weights.place_hidden if locations.seems_hidden(node) else 1.0
                 found.append((node, fits[node] * seen * median_high(heads.values())))
-                if found[-1][1] > 0.99 and len(heads) >= _LONG_LIST and not thorough:
+                if found[-1][1] > _PERFECT_FIT and len(heads) >= _LONG_LIST and not thorough:
                     break
         return found
 
@@ -119,7 +145,9 @@ class ListFinder:
             if nodes and pattern.tag == "tr" and pattern.length == 1:
                 width, nodes = self._full_rows(nodes)
             scores = self._likenesses(nodes[pattern.offset :: pattern.stride], width)
-            self._heads[container] = {node: score for node, score in scores.items() if score >= _MIN_LIKENESS}
+            self._heads[container] = {
+                node: score for node, score in scores.items() if score >= Weights.min_likeness
+            }
         return self._heads[container]
 
     def _full_rows(self, rows: list[Node]) -> tuple[int, list[Node]]:
@@ -131,17 +159,31 @@ class ListFinder:
         def is_detail(row: Node, width: int) -> bool:
             if width >= usual or f"{width} cells" in self._traits:
                 return False
-            return row.looks_hidden or 2 * width <= usual or counts[width] >= 0.8 * counts[usual] > 1
+            is_common = counts[width] >= Weights.min_detail_rows * counts[usual] > 1
+            is_spanning = self._pattern.spans and self._fills_its_columns(row)
+            return row.looks_hidden or 2 * width <= usual or (is_common and not is_spanning)
 
         return usual, [row for row, width in widths.items() if not is_detail(row, width)]
 
+    def _fills_its_columns(self, row: Node) -> bool:
+        """Whether a row under headers is short only because a cell after its first spans columns."""
+        grid = self._page.grid(row)
+        if (
+            not (grid and grid.headers)
+            or not grid.rows[row][0].has_text
+            or grid.rows[row][0].attribute("colspan")
+        ):
+            return False
+        return grid.headers.keys() <= {column for column, _ in grid.spread(row)}
+
     def _size_bonus(self, container: Node) -> float:
-        return 0.08 * math.log(min(len(self.heads(container)), _LONG_LIST))
+        return Weights.place_long_list * math.log(min(len(self.heads(container)), _LONG_LIST))
 
     def _is_eligible(self, node: Node) -> bool:
         pattern, page = self._pattern, self._page
         size = node.size
-        if node.tag != pattern.tag or size > 6 * pattern.size + 20 or (pattern.size and not size):
+        is_too_large = size > Weights.max_growth * pattern.size + Weights.max_growth_extra
+        if node.tag != pattern.tag or is_too_large or (pattern.size and not size):
             return False
         if pattern.captions and fold(page.text(node)) in pattern.captions:
             return False
@@ -175,11 +217,15 @@ class ListFinder:
             return 0.0
         score = recall(self._traits, found)
         if is_marked:
-            return max(score, _MIN_MARKED_LIKENESS)
+            return max(score, Weights.min_marked_likeness)
         if self._own and self._own.isdisjoint(found):  # Without their classes, it needs their contents.
             inner = {trait: share for trait, share in self._traits.items() if trait[0] != "&"}
             distinctive = len(inner) > 4 or (len(inner) > 2 and self._pattern.length == 1)
-            return _MIN_LIKENESS if distinctive and recall(inner, found) >= 0.8 else 0.0
+            return (
+                Weights.min_likeness
+                if distinctive and recall(inner, found) >= Weights.min_inner_recall
+                else 0.0
+            )
         return score
 
     def _is_advert(self, names: set[str]) -> bool:
@@ -210,14 +256,18 @@ class ListFinder:
     def _rivals_were_renamed(self) -> bool:
         """Whether the page has lost the classes that told this list from a similar one."""
         place, rivals = self._pattern.place, self._pattern.rivals
-        copies = (rival for rival in rivals if locations.header_overlap(rival.headers, place.headers) > 0.9)
+        copies = (
+            rival
+            for rival in rivals
+            if locations.header_overlap(rival.headers, place.headers) > Weights.min_same_headers
+        )
         telling = [name for rival in copies for name in {*rival.names} ^ {*place.names}]
         return bool(telling) and not any(map(self._page.has, telling))
 
     def _repeats_list(self, other: Node, main: Node) -> bool:
         """Whether `other` lists the same things as `main`, as another view in a closed tab does."""
         mine, theirs = (self._subjects(node) for node in (main, other))
-        return len(mine & theirs) >= 0.6 * min(len(mine), len(theirs))
+        return len(mine & theirs) >= Weights.min_repeated_share * min(len(mine), len(theirs))
 
     def _subjects(self, container: Node) -> set[str]:
         tree = self._page.tree

@@ -10,6 +10,7 @@ from sitesift.extract.records.index import TEXT, RecordIndex
 from sitesift.extract.records.locations import ListLocation, is_in_plain_view
 from sitesift.extract.records.patterns import ListFinder, RecordPattern
 from sitesift.extract.records.traits import markup_traits, resemblance, trait_shares, traits_of
+from sitesift.extract.records.weights import RecordLearningWeights as Weights
 from sitesift.extract.search import fold
 from sitesift.extract.shapes import has_digits
 
@@ -73,7 +74,9 @@ def pattern_of(page: RecordIndex, runs: Runs) -> RecordPattern:
     container = head.parent or head
     traits, size = trait_shares(page, heads), max(each.size for each in heads)
     later = [node for run in runs for node in run[1:] if node.tag == main]
-    pattern = RecordPattern(main, traits, ListLocation.of(page, container), size, max(map(len, runs)))
+    pattern = RecordPattern(
+        main, traits, ListLocation.of(page, container), size, max(map(len, runs)), spans=True
+    )
     if any(markup_traits(traits_of(page, node)) == markup_traits(traits_of(page, head)) for node in later):
         stride = max(sum(node.tag == main and node.has_text for node in run) for run in runs)
         peers = [node for node in page.contents(container) if node.tag == main and node.has_text]
@@ -216,7 +219,11 @@ def _may_repeat(page: RecordIndex, head: Node) -> bool:
     if len({node.parent for node in peers}) == len(peers):  # Spares reading a cell of every row.
         return False
     traits = trait_shares(page, [head])
-    cousins = Counter(node.parent for node in peers if resemblance(traits, traits_of(page, node)) >= 0.5)
+    cousins = Counter(
+        node.parent
+        for node in peers
+        if resemblance(traits, traits_of(page, node)) >= Weights.min_peer_resemblance
+    )
     counts = set(cousins.values())
     return max(counts) > 1 and (len(cousins) == 1 or len(counts) > 1 or head.size > 1)
 

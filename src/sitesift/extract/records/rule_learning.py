@@ -9,11 +9,14 @@ from typing import NamedTuple
 from rapidfuzz import fuzz
 
 from sitesift.document.tree import Node
-from sitesift.extract.records.columns import SlotMatch
+from sitesift.extract.records.columns import Column, SlotMatch
 from sitesift.extract.records.index import HEADINGS, TEXT, RecordIndex
 from sitesift.extract.records.layouts import FieldReader, Heading
+from sitesift.extract.records.locations import seems_hidden
 from sitesift.extract.records.rules import ValueRule, comparable, is_link_to, rules_for
 from sitesift.extract.records.slots import Slot, slots_of
+from sitesift.extract.records.variants import variants_of
+from sitesift.extract.records.weights import RecordLearningWeights as Weights
 from sitesift.extract.search import ValueFinder
 from sitesift.extract.shapes import likeness
 
@@ -21,8 +24,8 @@ _RECORDS_SAMPLED = 40
 _MAX_WEIGHED = 40
 _MAX_HEADINGS = 4
 _MAX_HEADING_TEXT_RUNS = 6
+_MAX_DEPTH = 6
 _HEADER_TAGS = HEADINGS | {"dt", "th", "td"}
-_MAX_OUTLIER_LIKENESS = 0.55  # A price and a name are less alike than this, and two names are more.
 
 
 class FieldExamples(NamedTuple):
@@ -47,7 +50,7 @@ class RuleLearner:
 
     def __init__(self, page: RecordIndex, finder: ValueFinder, records: Sequence[Node]) -> None:
         self._page, self._finder, self._records = page, finder, records
-        self.slots = slots_of(page, records)
+        self.slots = slots_of(page, records, spans=True)
 
     def fit(self, wanted: FieldExamples) -> tuple[FieldReader, list[int]]:
         """The field's reader, and the records whose example it does not reproduce."""
@@ -62,7 +65,18 @@ class RuleLearner:
             above = self._best(wanted, list(self._options_in_headings(wanted)), set())
             if above and len(above.right & given) > len(right):
                 return FieldReader((above.rule,), above.heading), sorted(given - above.right)
-        return reader, sorted(missing)
+        return self._with_variants(wanted, reader), sorted(missing)
+
+    def _with_variants(self, wanted: FieldExamples, reader: FieldReader) -> FieldReader:
+        """The reader, with rules for the records that are built otherwise than the examples."""
+        rules = list(reader.rules)
+        settled = {*wanted.values, *(number for rule in rules for number in self.slots[rule.column].members)}
+        for rule in reader.rules:
+            column = Column.of(self._page, self.slots[rule.column], len(self._records))
+            for slot, _ in variants_of(self._page, column, self.slots, settled, rule.attribute):
+                rules.append(replace(rule, column=self.slots.index(slot)))
+                settled.update(slot.members)
+        return replace(reader, rules=tuple(rules))
 
     def outliers(self, wanted: FieldExamples, reader: FieldReader) -> set[int]:
         """The records whose value is of quite another form than the examples."""
@@ -71,7 +85,7 @@ class RuleLearner:
         cells = reader.cells(self._page, self._records, matches)
         values = {number: cell.value for number, cell in enumerate(cells) if cell}
         alike = {number: max(likeness(value, each) for each in examples) for number, value in values.items()}
-        return {number for number in alike if alike[number] < _MAX_OUTLIER_LIKENESS}
+        return {number for number in alike if alike[number] < Weights.max_outlier_likeness}
 
     def _cover(
         self, wanted: FieldExamples, options: list[_CandidateRule], given: set[int]
@@ -102,13 +116,13 @@ class RuleLearner:
 
     def _options_in_slots(self, wanted: FieldExamples, *, cutting: bool) -> Iterator[_CandidateRule]:
         for column, slot in enumerate(self.slots):
-            if not (cutting and self._has_it_deeper(wanted, slot)):
+            if not (cutting and self._holds_examples(wanted, slot.children)):
                 yield from self._options(wanted, slot, column, cutting)
 
-    def _has_it_deeper(self, wanted: FieldExamples, slot: Slot) -> bool:
-        """Whether a child slot holds the examples too. If so, cuts are learned there instead."""
+    def _holds_examples(self, wanted: FieldExamples, slots: Sequence[Slot]) -> bool:
+        """Whether one of the slots holds all the examples. A cut is learned in the innermost that does."""
         examples = [(number, comparable(values[0])) for number, values in wanted.values.items() if values]
-        children = (child.members for child in slot.children if child.tag != TEXT)
+        children = (child.members for child in slots if child.tag != TEXT)
         return not wanted.many and any(
             all(n in nodes and text in comparable(self._page.text(nodes[n])) for n, text in examples)
             for nodes in children
@@ -139,7 +153,8 @@ class RuleLearner:
             for node in around or ([span.node] if span.attribute or span.end <= start else []):
                 heading = Heading.of(self._page, node)
                 distinct = set(heading.slot(self._page, self._records).members.values())
-                is_own = len(distinct) >= 0.7 * len(self._records) and node.tag not in _HEADER_TAGS
+                is_common = len(distinct) >= Weights.min_own_heading_share * len(self._records)
+                is_own = is_common and node.tag not in _HEADER_TAGS
                 may_be_once = is_own or not all(wanted.values.values())
                 for each in [replace(heading, once=True), heading] if may_be_once else [heading]:
                     options = self._options(wanted, each.slot(self._page, self._records), 0, cutting=True)
@@ -162,14 +177,38 @@ class RuleLearner:
         filled = len(alike) / len(readings)
         node = slot.first
         lineage = slot.lineage()
-        score = rule.prior + 0.5 * fmean(alike or [0.0]) + 0.25 * filled
-        score += 0.3 * _name_similarity(wanted.name, slot)
-        score -= 0.2 * any(each.first.looks_hidden for each in lineage[1:])
-        score -= 0.06 * (node.tag == TEXT)
-        score += 0.05 * (node.tag in ("td", "th")) + 0.01 * bool(node.names) + 0.02 * bool(rule.each_name)
-        if rule.cut or rule.line is not None or rule.each:  # These are safest in the smallest node.
-            score += 0.01 * min(len(lineage), 6)
-        return score - 0.15 * (slot.parent is None and not option.heading)
+        is_cell = node.tag in ("td", "th")
+        is_partial = bool(rule.cut) or rule.line is not None or bool(rule.each)
+        return (
+            rule.prior
+            + Weights.slot_alike * fmean(alike or [0.0])
+            + Weights.slot_filled * filled
+            + Weights.slot_named * _name_similarity(wanted.name, slot)
+            + Weights.slot_hidden * any(each.first.looks_hidden for each in lineage[1:])
+            + Weights.slot_loose_text * (node.tag == TEXT)
+            + Weights.slot_cell * is_cell
+            + Weights.slot_whole_cell * (is_cell and rule == ValueRule(rule.column) and _has_only_lines(slot))
+            + Weights.slot_classed * bool(node.names)
+            + Weights.slot_each_classed * bool(rule.each_name)
+            + Weights.slot_depth * min(len(lineage), _MAX_DEPTH) * is_partial  # Safest in the smallest node.
+            + Weights.slot_second_copy * self._is_second_copy(wanted, slot)
+            + Weights.slot_whole_record * (slot.parent is None and not option.heading)
+        )
+
+    def _is_second_copy(self, wanted: FieldExamples, slot: Slot) -> bool:
+        """Whether an example's record shows the same text earlier, in an element with the same classes."""
+        number = next((number for number in wanted.values if number in slot.members), None)
+        if number is None:
+            return False
+        node, tree = slot.members[number], self._page.tree
+        earlier = tree.text_runs[self._records[number].start : node.start]
+        copies = (each.node for each in earlier if each.text == tree.text_of(node))
+        return any(copy.kind == node.kind and not seems_hidden(copy) for copy in copies)
+
+
+def _has_only_lines(cell: Slot) -> bool:
+    """Whether what a cell holds beyond its first line is more of the same, and no badge or note."""
+    return len({slot.first.kind for slot in cell.children if slot.first.has_text}) <= 1
 
 
 def _agree(found: list[str], typed: list[str]) -> bool:
@@ -184,4 +223,4 @@ def _name_similarity(name: str, slot: Slot) -> float:
     captions += re.findall("[A-Za-z]{3,}", " ".join(slot.first.names))
     words = (word.lower() for text in captions for word in (text, *text.split()))
     best = max((fuzz.ratio(name.lower(), word) for word in words), default=0)
-    return best / 100 if best >= 75 else 0.0
+    return best / 100 if best >= 100 * Weights.min_name_likeness else 0.0

@@ -10,6 +10,7 @@ from itertools import accumulate, islice, pairwise, product, takewhile
 from sitesift.document.html.vocabulary import EMPHASIS
 from sitesift.document.tree import BREAK, Node, joined
 from sitesift.extract.records.index import TEXT, RecordIndex
+from sitesift.extract.records.weights import RecordLearningWeights as Weights
 from sitesift.extract.search import fold
 from sitesift.extract.shapes import has_words, shape_of, tokens_of
 
@@ -55,11 +56,17 @@ class Cut:
     def prior(self) -> float:
         """How likely it is to hold for other records, all else being equal."""
         if self.form:
-            return 0.5 - 0.1 * bool(self.after_count)
+            return Weights.cut_by_form + Weights.cut_by_later_form * bool(self.after_count)
         blind = [edge for edge in (self.after, self.until) if edge == " "]
         labelled = has_words(self.after) or has_words(self.until)
         counted = bool(self.after_count) + bool(self.until_count)
-        return 0.6 + 0.2 * labelled - 0.3 * len(blind) - 0.05 * counted - 0.02 * self.optional
+        return (
+            Weights.cut_by_markers
+            + Weights.cut_at_words * labelled
+            + Weights.cut_at_space * len(blind)
+            + Weights.cut_counted * counted
+            + Weights.cut_optional * self.optional
+        )
 
 
 def cuts_for(text: str, value: str) -> Iterator[Cut]:
@@ -161,9 +168,14 @@ class ValueRule:
     @property
     def prior(self) -> float:
         """How likely the rule is to hold for other records: the less it assumes, the likelier."""
-        cut = 1.0 if self.cut is None else 0.98 if self.cut == Cut() else self.cut.prior
+        cut = 1.0 if self.cut is None else Weights.cut_trimming if self.cut == Cut() else self.cut.prior
         by_position = self.line is not None or bool(self.children)
-        return cut - 0.15 * bool(self.attribute) - 0.02 * (self.keep is not None) - 0.1 * by_position
+        return (
+            cut
+            + Weights.rule_attribute * bool(self.attribute)
+            + Weights.rule_own_text * (self.keep is not None)
+            + Weights.rule_by_position * by_position
+        )
 
     def _text(self, page: RecordIndex, node: Node) -> str | None:
         if self.attribute:

@@ -11,11 +11,11 @@ from typing import NamedTuple
 from sitesift.document.tree import Node, grouped
 from sitesift.extract.records.index import HEADINGS, TEXT, RecordIndex
 from sitesift.extract.records.locations import words_of
+from sitesift.extract.records.weights import RecordMatchingWeights as Weights
 from sitesift.extract.shapes import jaccard, shape_of
 
 # Tags that stand in for each other from record to record: a name with no link, a first title that is larger.
 _INTERCHANGEABLE = (frozenset({TEXT, "a", "b", "strong", "em", "i", "span", "font"}), HEADINGS)
-_MIN_AFFINITY = 0.3
 _MAX_SAMPLE_SIZE = 2000  # Records.
 _MAX_CHILDREN = 120  # Alignment is quadratic, and a node with more children than this holds prose.
 _MAX_SIGNATURES = 8  # A slot is compared by the first few kinds of node that joined it.
@@ -74,8 +74,13 @@ def sample_of(records: list[Node], needed: Collection[int] = ()) -> list[Node]:
     return [records[number] for number in sorted({*range(half), *spread, *needed})]
 
 
-def slots_of(page: RecordIndex, records: Sequence[Node], unread: Collection[str] = ()) -> list[Slot]:
-    """The slot of the whole records, then all within it, except inside cells under the headers `unread`."""
+def slots_of(
+    page: RecordIndex, records: Sequence[Node], unread: Collection[str] = (), *, spans: bool
+) -> list[Slot]:
+    """The slot of the whole records, then all within it, except inside cells under the headers `unread`.
+
+    With `spans`, a cell that spans columns is in the slot of each.
+    """
     slots, waiting = [], [Slot(members=dict(enumerate(records)))]
     while waiting:
         slots.append(slot := waiting.pop())
@@ -83,12 +88,12 @@ def slots_of(page: RecordIndex, records: Sequence[Node], unread: Collection[str]
             continue
         if slot.parent is None or any(node.children for node in slot.members.values()):
             rows = {number: page.contents(node)[:_MAX_CHILDREN] for number, node in slot.members.items()}
-            slot.children = _by_column(page, slot, rows) or _by_alignment(page, slot, rows)
+            slot.children = _by_column(page, slot, rows, spans) or _by_alignment(page, slot, rows)
             waiting += reversed(slot.children)
     return slots
 
 
-def _by_column(page: RecordIndex, parent: Slot, rows: dict[int, list[Node]]) -> list[Slot]:
+def _by_column(page: RecordIndex, parent: Slot, rows: dict[int, list[Node]], spans: bool) -> list[Slot]:
     """A slot for each column of table rows; for each header, where tables of several widths make one list."""
     table_rows = {number: row for number, row in parent.members.items() if row.tag == "tr"}
     grids = {number: grid for number, row in table_rows.items() if (grid := page.grid(row))}
@@ -100,7 +105,8 @@ def _by_column(page: RecordIndex, parent: Slot, rows: dict[int, list[Node]]) -> 
         return []  # Rows lack cells, and nothing says in which columns.
     slots: dict[Hashable, Slot] = {}
     for number, grid in grids.items():
-        for column, cell in islice(grid.cells(parent.members[number]), _MAX_CHILDREN):
+        cells = grid.spread if spans else grid.cells
+        for column, cell in islice(cells(parent.members[number]), _MAX_CHILDREN):
             header = grid.headers.get(column, "")
             key = header if header and len(widths) > 1 else column
             if key not in slots:
@@ -160,7 +166,8 @@ def _labels(page: RecordIndex, rows: dict[int, list[Node]]) -> dict[Node, str]:
             continue  # Every record has one such block, whichever caption happens to open it.
         counts = Counter(filter(None, labels.values()))
         shared = sum(count for count in counts.values() if count > 1)
-        if len(rows) == 1 or (shared >= 0.5 * counts.total() and counts.total() >= 0.4 * len(labels)):
+        recur = shared >= Weights.min_shared_labels * counts.total()
+        if len(rows) == 1 or (recur and counts.total() >= Weights.min_labelled_share * len(labels)):
             believed |= labels
     return believed
 
@@ -212,7 +219,8 @@ def _affinity(signature: NodeSignature, known: NodeSignature) -> float:
     if signature.label != known.label:
         return 0.0
     shared, inner = jaccard(signature.names, known.names), jaccard(signature.inner, known.inner)
-    if signature.names and known.names and not shared and not (len(signature.inner) > 2 and inner > 0.6):
+    has_same_inside = len(signature.inner) > 2 and inner > Weights.min_inner_overlap
+    if signature.names and known.names and not shared and not has_same_inside:
         return 0.0
     if signature.tag == known.tag:
         score = 1.0
@@ -220,10 +228,18 @@ def _affinity(signature: NodeSignature, known: NodeSignature) -> float:
         score = 0.0
     else:
         return 0.0
-    score += 2 * shared + inner + bool(signature.label) - 0.4 * (bool(signature.names) != bool(known.names))
+    is_half_named = bool(signature.names) != bool(known.names)
+    score += (
+        Weights.align_names * shared
+        + inner
+        + bool(signature.label)
+        + Weights.align_half_named * is_half_named
+    )
     differs_in_digits = ("9" in signature.shape) != ("9" in known.shape)
-    score += 0.6 if signature.shape == known.shape else -0.4 * differs_in_digits
-    if score <= _MIN_AFFINITY:
+    score += (
+        Weights.align_shape if signature.shape == known.shape else Weights.align_digits * differs_in_digits
+    )
+    if score <= Weights.min_affinity:
         return 0.0
     # A hidden copy must not displace a value.
     return score if signature.hidden == known.hidden else score / 2

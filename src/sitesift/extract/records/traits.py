@@ -7,13 +7,14 @@ from typing import TypeAlias
 
 from sitesift.document.tree import Node
 from sitesift.extract.records.index import RecordIndex
+from sitesift.extract.records.weights import RecordLearningWeights
+from sitesift.extract.records.weights import RecordMatchingWeights as Weights
 from sitesift.extract.shapes import shape_of
 
 # Each trait, with the share of the records that have it. Names of the element itself start with "&".
 Traits: TypeAlias = dict[str, float]
 
 _MAX_INSPECTED = 150  # Elements of one record.
-_MIN_SHARE = 0.25
 _SHAPE = "starts "
 
 
@@ -46,7 +47,7 @@ def trait_shares(page: RecordIndex, nodes: Sequence[Node]) -> Traits:
     """The traits that are common among the nodes."""
     counts = Counter(trait for node in nodes for trait in traits_of(page, node))
     shares = {trait: round(count / len(nodes), 2) for trait, count in sorted(counts.items())}
-    return {trait: share for trait, share in shares.items() if share >= _MIN_SHARE}
+    return {trait: share for trait, share in shares.items() if share >= RecordLearningWeights.min_trait_share}
 
 
 def present_traits(traits: Traits, page: RecordIndex) -> Traits:
@@ -79,4 +80,10 @@ def resemblance(traits: Traits, found: set[str]) -> float:
 
 
 def _weight(trait: str) -> float:
-    return 0.5 if trait.startswith(_SHAPE) else 2.0 if trait[0] == "&" else 1.0
+    return (
+        Weights.trait_shape
+        if trait.startswith(_SHAPE)
+        else Weights.trait_own_class
+        if trait[0] == "&"
+        else 1.0
+    )

@@ -22,6 +22,7 @@ from sitesift.extract.extractor import (
 from sitesift.extract.records import storage
 from sitesift.extract.records.index import RecordIndex
 from sitesift.extract.records.layouts import Cell, ExtractedTable, ListLayout
+from sitesift.extract.records.weights import RecordMatchingWeights as Weights
 from sitesift.model.changes import Record
 
 _Tables: TypeAlias = list[tuple[ListLayout, ExtractedTable]]
@@ -116,7 +117,7 @@ class RecordsWrapper(Extractor):
         def index(in_scripts: bool) -> RecordIndex:
             if in_scripts:
                 return RecordIndex(source.script_tree)
-            return RecordIndex(source.tree if has_subdocuments else source.tree_without_subdocuments)
+            return RecordIndex(source.tree if has_subdocuments else source.tree_without_subdocuments, source)
 
         return [(layout, index(_is_in_scripts(layout))) for layout in self.layouts]
 
@@ -138,7 +139,7 @@ def _is_in_scripts(layout: ListLayout) -> bool:
 def _merged(tables: _Tables) -> Iterator[_FittedRow]:
     """The rows of the latest layouts that fit best. Other layouts supply the fields that those lack."""
     best = max(table.fit for _, table in tables)
-    main = next(layout for layout, table in tables if table.fit >= best - 0.03)
+    main = next(layout for layout, table in tables if table.fit >= best - Weights.layout_margin)
     rows: dict[Node, _FittedRow] = {}
     for layout, table in sorted(tables, key=lambda each: -len(each[1].rows)):
         if layout.lesson == main.lesson:
