@@ -11,22 +11,22 @@ from typing import NamedTuple, Self, TypeAlias
 
 from sitesift import lexicon
 from sitesift.document.tree import Node, PageTree
+from sitesift.extract.extractor import SALE_CONFIDENCE
 from sitesift.extract.records.columns import Column, SlotMatch, match_columns
 from sitesift.extract.records.index import TEXT, RecordIndex
 from sitesift.extract.records.locations import ListLocation, header_overlap
 from sitesift.extract.records.members import candidate_lists
 from sitesift.extract.records.patterns import FoundList, RecordPattern
-from sitesift.extract.records.prices import guessed_role, price_to_pay
+from sitesift.extract.records.prices import guessed_role, is_old_price, price_to_pay
 from sitesift.extract.records.rules import ValueRule
 from sitesift.extract.records.slots import Slot, sample_of, slots_of
 from sitesift.extract.records.variants import variants_of
 from sitesift.extract.records.weights import RecordMatchingWeights as Weights
 from sitesift.extract.records.wrapper_divs import has_new_wrappers, unwrapped
-from sitesift.extract.sales import PriceRole, Sales, may_have_sale
+from sitesift.extract.sales import PriceRole, may_have_sale
 from sitesift.extract.shapes import has_letters
 
 _MAX_LANDMARKS = 24
-_SALE_CONFIDENCE = 0.9
 _NOTHING_FOUND = r"\b(?:0|<list.none>)\b(?: \w+)? <list.results>\b|\b<list.nothing_found>"
 
 
@@ -245,8 +245,8 @@ class ListLayout:
             return
         for number, read in enumerate(readings):
             if (read or reader.usual) and (span := price_to_pay(tree, records[number], read, role)):
-                cells[number] = Cell(span.value(tree), span.node, _SALE_CONFIDENCE, (), ())
-            elif read and reader.variants and Sales(tree, records[number]).is_struck(read[1].end - 1):
+                cells[number] = Cell(span.value(tree), span.node, SALE_CONFIDENCE, (), ())
+            elif read and reader.variants and role.on_sale and is_old_price(tree, records[number], read):
                 cells[number] = None  # The old price is all that is left.
 
     def _columns_read(self) -> set[int]:

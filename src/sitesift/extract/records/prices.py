@@ -36,6 +36,12 @@ def guessed_role(tree: PageTree, column: Column, readings: Sequence[Reading]) ->
     return PriceRole(bare=not any(any(find_prices(value)) for value, _ in readings), struck=struck)
 
 
+def is_old_price(tree: PageTree, record: Node, read: Reading) -> bool:
+    value, node = read
+    amount = Sales(tree, record).amount_of(value, node.start, node.end)
+    return amount is not None and amount.struck
+
+
 def price_to_pay(tree: PageTree, record: Node, read: Reading | None, role: PriceRole) -> ValueSpan | None:
     """The record's price, if a sale has made what was `read` wrong, or has left nothing to read."""
     sales = Sales(tree, record)
