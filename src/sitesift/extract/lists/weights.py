@@ -1,4 +1,8 @@
-"""The weights of reading lists. `training/fit_lists.py` fits them."""
+"""The weights of reading lists. `training/fit_lists.py` fits the first two tables.
+
+They were fitted on the development split of WCXB (Murrough Foley, 2026, CC BY 4.0), whose main content was
+drafted by a model and reviewed by people, and on 37 sites' list pages, most of them model-labelled.
+"""
 
 
 class RankingWeights:
@@ -89,7 +93,7 @@ class MainListWeights:
 
 
 class ItemWeights:
-    """Which nodes are items of a list, and which of an item's values is its title."""
+    """Which nodes are items of a list, and which of an item's values is its title. Set by trial."""
 
     max_aside_share = 0.35  # What holds more of the text is content, even if its class says otherwise.
     min_further_list = 7.0  # The score by `RankingWeights` that a list needs to be shown after the first.
