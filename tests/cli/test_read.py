@@ -74,6 +74,16 @@ def test_markdown_has_headings_lists_tables_and_absolute_links(cli, tmp_path):
     ]
 
 
+def test_plain_text_has_a_line_for_each_block_and_keeps_cells_apart(cli):
+    assert cli("read", "guide.html", "--format", "text").out.splitlines()[2:7] == [
+        "Steps",
+        "Fill the kettle to the mark.",
+        "Boil it, and leave it for an hour.",
+        "Water | Weeks",
+        "Hard | 4",
+    ]
+
+
 def test_a_table_that_lays_out_a_page_gives_paragraphs():
     page = "<table><tr><td><h1>Notice</h1><p>The pool is closed.<p>It opens in June.</table>"
     assert sitesift.read(page).markdown == "# Notice\n\nThe pool is closed.\n\nIt opens in June."

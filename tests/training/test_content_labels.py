@@ -1,6 +1,6 @@
 from training.content_labels import labels
 
-KNOWN = "Fees\nYou pay the fee within thirty days of the invoice.\nRefunds\nWe refund any month that you did not use."
+KNOWN = "Fees\nYou pay the fee within thirty days of the invoice.\nRefunds\nWe refund any month not used."
 
 
 def test_a_heading_is_told_from_its_twin_in_a_menu_by_the_text_beside_it():

@@ -67,7 +67,7 @@ def write_readings(
     stream: BinaryIO, pages: Iterator[ReadPage], options: ReadOptions, *, several: bool
 ) -> None:
     if options.format in TEXT_FORMATS:
-        width = shutil.get_terminal_size((120, 24)).columns if stream.isatty() else None
+        width = shutil.get_terminal_size((120, 24)).columns
         for number, page in enumerate(pages):
             lines = _overview(page, options, width) if options.format == "overview" else [page["text"]]
             heading = [*[""] * bool(number), _divider(page["source"], options), ""] if several else []
@@ -102,7 +102,7 @@ def _table(
     return [*names, source], (item | {source: page["source"]} for page in lists for item in page["items"])
 
 
-def _overview(page: ReadPage, options: ReadOptions, width: int | None) -> Iterator[str]:
+def _overview(page: ReadPage, options: ReadOptions, width: int) -> Iterator[str]:
     parts: list[Iterable[str]]
     if options.all_lists:
         parts = [_list_preview(number, each, width) for number, each in enumerate(page["lists"], 1)]
@@ -128,7 +128,7 @@ def _pairs(heading: str, values: Mapping[str, object]) -> list[str]:
     return [heading, *(f"  {name:{max(map(len, shown))}}  {text}" for name, text in shown.items())]
 
 
-def _list_preview(number: int, found: Mapping[str, Any], width: int | None) -> list[str]:
+def _list_preview(number: int, found: Mapping[str, Any], width: int) -> list[str]:
     about = [found["heading"], counted(len(found["items"]), "item"), "the main list" * found["is_main"]]
     return [
         f"List {number}: {', '.join(filter(None, about))}",
@@ -136,7 +136,7 @@ def _list_preview(number: int, found: Mapping[str, Any], width: int | None) -> l
     ]
 
 
-def _item_lines(items: list[Record], width: int | None) -> Iterator[str]:
+def _item_lines(items: list[Record], width: int) -> Iterator[str]:
     names = list(items[0]) if items else []
     yield from table_lines(names[:_COLUMNS_SHOWN], items, width)
     if more := names[_COLUMNS_SHOWN:]:

@@ -14,7 +14,7 @@ from sitesift.document.main_content import MainContent, main_content
 from sitesift.document.page_url import page_url
 from sitesift.document.parsed import ParsedPage
 from sitesift.document.reading import read_parsed
-from sitesift.document.segments import TextStyle
+from sitesift.document.segments import CELL_EDGE, TextStyle, cells_of
 from sitesift.errors import PageError
 from sitesift.extract.entities import Entity, read_entities
 from sitesift.extract.lists import ItemList, read_lists
@@ -104,4 +104,6 @@ def shared_texts(pages: Sequence[ParsedPage]) -> set[str]:
 
 def _as_seen(block: Block) -> str:
     """A style that hides a whole paragraph may be a tab's. One that hides a few words hides a state."""
+    if not block.styles and block.marked.startswith(CELL_EDGE):
+        return " | ".join(cells_of(block.marked)).strip(" |")
     return block.text_without([TextStyle.CONCEALED]) or (block.text if is_prose(block.text) else "")
