@@ -1,7 +1,9 @@
 import pytest
 
+from sitesift.document.parsed import ParsedPage
 from sitesift.errors import InputError
 from sitesift.extract.records.discovery import find_item_links, find_records
+from sitesift.model.pages import Page
 from tests.extract.pages import parsed
 from tests.extract.records.lists import shown, things, values
 
@@ -81,3 +83,11 @@ def test_the_inner_rows_of_a_grid_are_no_records():
     assert [(row["name"], row["price"]) for row in values(find_records([page]), page)] == [
         (f"Phone {name}", f"${100 + number}") for number, name in enumerate("ABCDEF")
     ]
+
+
+def test_the_titles_of_a_feed_are_a_field():
+    items = "".join(
+        f"<item><title>{name}</title><link>/{name}</link></item>" for name in ("Jug", "Pot", "Pan")
+    )
+    page = ParsedPage(Page(f"<rss><channel><title>Shop</title>{items}</channel></rss>".encode()))
+    assert values(find_records([page]), page)[1] == {"title": "Pot", "link": "/Pot"}

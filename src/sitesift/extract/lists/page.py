@@ -80,6 +80,8 @@ class ListPage:
 
     def url(self, target: str) -> str:
         """The target as an absolute URL. It stays as it is if a saved page does not say where it is from."""
+        if target.startswith("https://") and "@" not in target:  # Most are, and parsing is slow.
+            return target
         return without_credentials(absolute_url(self.base, target) or target)
 
     @cached_property

@@ -28,10 +28,14 @@ _ORDINAL = re.compile(r"\d(?:st|nd|rd|th|er)\b")
 _NUMBERS = re.compile(r"\d+")
 
 
-@lru_cache(maxsize=4096)
 def may_be_price(text: str) -> bool:
     """Whether the text holds an amount with its currency."""
-    return bool(_DIGIT.search(text)) and any(find_prices(_NUMBERS.sub("1", text)))
+    return bool(_DIGIT.search(text)) and _has_price(_NUMBERS.sub("1", text))
+
+
+@lru_cache(maxsize=4096)  # The texts of a column differ mostly in their numbers.
+def _has_price(template: str) -> bool:
+    return any(find_prices(template))
 
 
 def is_date(text: str) -> bool:

@@ -25,6 +25,7 @@ from sitesift.extract.shapes import has_words
 
 MAX_FIELDS = 40
 _MAX_DEPTH = 30
+_MAX_LABELLED_SIZE = 6  # Text runs. A caption that opens a larger element does not name all within it.
 _MAX_SEARCHED = 200
 _SAMPLE_SIZE = 20
 _ORDER = ("title", "link", "price", "date", "")
@@ -60,7 +61,8 @@ def pick_fields(
     roles = {} if is_table else _roles(picks, found)
     if not is_table:  # A table keeps the order of its columns.
         count = len(slots[0].members)
-        picks.sort(key=lambda pick: (_ORDER.index(roles.get(pick.reader, "")), 2 * len(pick.values) < count))
+        picks.sort(key=lambda pick: 2 * len(pick.values) < count or bool(pick.rule.attribute))
+        picks.sort(key=lambda pick: _ORDER.index(roles.get(pick.reader, "")))
     fields: dict[str, FoundField] = {}
     for pick in picks[:MAX_FIELDS]:
         caption = "" if pick.rule.attribute else named.get(pick.slot, "")
@@ -224,7 +226,8 @@ def _repeats(pick: FoundField, old: FoundField) -> bool:
 def _name(pick: FoundField, role: str) -> str:
     """A header or a label as it stands, and otherwise a name that fits the values."""
     lineage = pick.slot.lineage()[::-1]
-    caption = next((slot.header or slot.label for slot in lineage if slot.header or slot.label), "")
+    labels = (slot.label for slot in lineage if slot.first.size <= _MAX_LABELLED_SIZE or slot is pick.slot)
+    caption = next(filter(None, (*labels, *(slot.header for slot in lineage))), "")
     caption = "".join(filter(str.isprintable, caption))[:60].strip()
     if pick.rule.attribute:
         kind = "link" if pick.rule.attribute == "href" else "image"

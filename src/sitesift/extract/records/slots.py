@@ -54,7 +54,7 @@ class Slot:
 
     @property
     def looks_hidden(self) -> bool:
-        return all(node.looks_hidden for node in self.members.values())
+        return all(node.looks_hidden and not node.path.startswith("/xml") for node in self.members.values())
 
     def lineage(self) -> list["Slot"]:
         """From the outermost element of the record down to this slot."""
