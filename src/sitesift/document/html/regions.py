@@ -6,6 +6,7 @@ and hashes depend on these lists, so a new entry changes what existing watches r
 
 import re
 from functools import lru_cache
+from itertools import chain
 
 from sitesift.document.html.visibility import hyphenated
 from sitesift.document.html.vocabulary import names_in
@@ -25,6 +26,7 @@ ASIDE_WORDS = names_in(
 LAYOUT_WORDS = names_in("has with without no is")  # As in has-sidebar, which is no sidebar.
 NAMED_ASIDE_SELECTOR = "[class*=sidebar i]:not(body, :has(h1)), [class*=related i]"
 
+_NUMBER = re.compile("[0-9]+")
 _CONSENT = r"cookie|consent|gdpr|\bcmp\b|onetrust|didomi|usercentrics|\bcc-(?:window|banner)"
 # What one class name or id says, spelled as lower-case words between hyphens.
 _NAMES = {
@@ -55,7 +57,8 @@ _NAMES = {
 @lru_cache(maxsize=8192)
 def regions_named(names: str | None) -> frozenset[str]:
     """What a class list or an id says that its element is."""
-    return frozenset(kind for name in (names or "").split() for kind in _kinds_of_name(name))
+    # Ids that differ only in their number are then looked at once.
+    return frozenset(chain.from_iterable(map(_kinds_of_name, _NUMBER.sub("0", names or "").split())))
 
 
 @lru_cache(maxsize=8192)

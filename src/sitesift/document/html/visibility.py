@@ -30,7 +30,7 @@ STRUCK_OUT = ", ".join([*sorted(STRUCK), "[style*=line-through i]", f"[{STYLE_MA
 # "hidden md:block" and "d-none d-md-block" are hidden on phones only.
 _SHOWING_CLASS = re.compile(r"(?::!?|\bd-(?:sm|md|lg|x+l)-)(?:block|flex|grid|inline|table|contents|visible)")
 _STRUCK_NAME = re.compile(r"\b(?:old|was|struck|crossed)\b|strike|line.through|(?:old|was).?price")
-_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
+_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _FOLDING = re.compile(
     r"accord|collaps|expand|toggle|fold|panel|\btab(?![a-z])|answer|faq|spoiler|more", re.IGNORECASE
 )
@@ -112,4 +112,4 @@ def looks_struck(tag: str, names: str) -> bool:
 
 def hyphenated(names: str) -> str:
     """Classes and ids as lower-case words between hyphens: `oldPrice` gives `old-price`."""
-    return _WORD_BREAK.sub("-", names).lower()
+    return (names if names.islower() else _WORD_BREAK.sub("-", names).lower()).replace("_", "-")

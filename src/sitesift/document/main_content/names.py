@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 from sitesift.document.html.regions import FRAME_ROLES, regions_named
 from sitesift.document.html.visibility import STYLE_MARK, hyphenated
-from sitesift.document.html.vocabulary import HEADINGS
+from sitesift.document.html.vocabulary import HEADINGS, names_in
 from sitesift.document.memo import BoundedCache
 from sitesift.document.segments import TextStyle
 
 _NAMING = f"class|id|name|role|aria-label|itemprop|data-testid|aria-hidden|{STYLE_MARK}"
 _NAMING_ATTRIBUTE = re.compile(rf' ({_NAMING}|href(?=="(?:#|/")))="([^"]{{0,300}})')
 _NAME_WORD = re.compile("[a-z]{2,}")
-_PICKER = re.compile(r"\b(?:lang|language|locale)s?(?:\b|switch|select|pick)")
-_PICKING = re.compile(r"\b(?:lang|language|locale)s?[ -]?(?:switch|select|pick|choos|dropdown|menu|list)")
+_LANGUAGE = names_in("lang language languages locale")
+_LANGUAGE_PICKER = re.compile("l(?:ang|anguages?|ocale)[ -]?(?:switch|select|pick|choos|dropdown|menu)")
 _MODAL = re.compile(r"(?<!\S)(?:modal|popup)(?:[-_]+(?:dialog|content|body|title|container|wrapper))?(?!\S)")
 _TEXT_WORD = re.compile(r"[^\W\d_]+|\d|[©$€£%@:?|]")
 # Longer texts are judged by where they stand: a clause about cookies or newsletters is still a clause.
@@ -101,12 +101,12 @@ def _naming_by(tag: str, *named: tuple[str, str]) -> Naming:
     if values.pop("aria-hidden", "") == "true" or values.get(STYLE_MARK) == TextStyle.CONCEALED:
         parts |= int(PartOf.OUT_OF_SIGHT)
     names = hyphenated(" ".join(values.values()))
-    if _PICKER.search(names) and (tag == "select" or _PICKING.search(names)):
+    words = dict.fromkeys(_NAME_WORD.findall(names))
+    if (tag == "select" and not _LANGUAGE.isdisjoint(words)) or _LANGUAGE_PICKER.search(names):
         parts |= int(PartOf.NAVIGATION)
-    if _MODAL.search(values.get("class", "")):
+    if ("modal" in words or "popup" in words) and _MODAL.search(values.get("class", "")):
         parts |= int(PartOf.DIALOG)
-    words = _NAME_WORD.findall(names)
-    return Naming((f"<{tag}>", *dict.fromkeys(words)), parts)
+    return Naming((f"<{tag}>", *words), parts)
 
 
 def telling_words(text: str) -> tuple[str, ...]:
