@@ -80,8 +80,7 @@ class MatchWeights:
 
     # Choosing a place by its agreement (fields/locating.py, fields/prices.py).
     perfect = 0.95  # The search stops.
-    good = 0.75  # A wider search is not worth its time.
-    sure = 0.85  # Nor is a search for signs that the value is gone.
+    sure = 0.85  # A wider search is not worth its time, nor one for signs that the value is gone.
     min_agreement = 0.3
     alike = 0.7  # If the aligned text is less like the example, its neighbours are tried too.
     rival_margin = 0.05  # A place that agrees this much better with another of the example page is that one.

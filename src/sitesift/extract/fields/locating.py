@@ -90,7 +90,7 @@ class _Locator:
         if span.attribute:
             return self._best(_with_attribute(alignment, old, span.attribute))
         found = self._best(_likely_places(alignment, old))
-        if found and found.agreement >= MatchWeights.good:
+        if found and found.agreement >= MatchWeights.sure:
             return found
         return self._best(_possible_places(old, alignment.page, alignment.counterpart(old.index)), found)
 

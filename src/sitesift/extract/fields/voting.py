@@ -114,7 +114,7 @@ def _vote_of_page(voters: list[Voter], alignment: PageAlignment) -> FieldMatch |
                 * (MatchWeights.absent_from_data if mark.spans[0].node.is_data else MatchWeights.absent),
             )
         remaining -= weight
-        if votes.lead() > MatchWeights.decisive_lead * remaining:
+        if votes.is_decided(remaining):
             break
     winner = votes.winner()
     return winner and (_sale_price(winner, voters, alignment) or winner)
@@ -171,9 +171,11 @@ class _Votes:
         if match:
             self._cast[key].append((match, vote))
 
-    def lead(self) -> float:
+    def is_decided(self, remaining: float) -> bool:
+        """Whether further votes of this weight can be done without. A lone value may yet open a list."""
         first, second, *_ = *sorted(self._totals.values(), reverse=True), 0.0
-        return first - second
+        is_list = len(max(self._totals, key=self._totals.__getitem__)) > 1
+        return first - second > remaining * (1 if is_list else MatchWeights.decisive_lead)
 
     def winner(self) -> FieldMatch | None:
         """The match with the most votes. Its confidence is lowered by the share that went to others."""
