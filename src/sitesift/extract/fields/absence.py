@@ -25,6 +25,9 @@ def surroundings(alignment: PageAlignment, spans: tuple[ValueSpan, ...]) -> Surr
     before, after = _neighbour(alignment, spans[0].start, -1), _neighbour(alignment, spans[-1].end - 1, 1)
     if not (before and after):
         return None
+    names = alignment.sample.start_of(spans[0]).names
+    if names and not any(alignment.page.tree.named(name, 1) for name in names):
+        return None
     old, new = range(before[0] + 1, after[0]), range(before[1] + 1, after[1])
     return Surroundings(old, new) if len(new) <= len(old) + MatchWeights.max_added_in_place else None
 

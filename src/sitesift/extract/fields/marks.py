@@ -16,7 +16,7 @@ from sitesift.extract.fields.locating import locate
 from sitesift.extract.fields.page_index import PageIndex
 from sitesift.extract.fields.prices import MarkedPrice
 from sitesift.extract.sales import is_amount
-from sitesift.extract.shapes import likeness
+from sitesift.extract.shapes import has_digits, likeness
 from sitesift.extract.weights import MatchWeights
 
 
@@ -85,10 +85,8 @@ class FieldMark:
             return None
         spans = with_siblings(sample, example, page, trimmed.span)
         confidence = located.agreement * (1 - MatchWeights.misfit * (1 - trimmed.fit))
-        if (
-            confidence < MatchWeights.min_confidence_if_unlike
-            and likeness(example.value(sample), trimmed.span.value(page)) < MatchWeights.unlike
-        ):
+        is_weak = confidence < MatchWeights.min_confidence_if_unlike
+        if is_weak and _are_unlike(example.value(sample), trimmed.span.value(page)):
             return None
         return self._match(page, spans, confidence)
 
@@ -138,6 +136,11 @@ class MarkedField:
 def marked_spans(fields: Iterable[MarkedField]) -> dict[PageIndex, list[ValueSpan]]:
     """The example pages, each with the places on it that any of the fields marks."""
     return grouped((mark.sample, span) for field in fields for mark in field.marks for span in mark.spans)
+
+
+def _are_unlike(example: str, value: str) -> bool:
+    """Words vary freely in form, so at least one of the two must have a figure."""
+    return has_digits(example + value) and likeness(example, value) < MatchWeights.unlike
 
 
 def _joined(matches: list[FieldMatch]) -> FieldMatch | None:
