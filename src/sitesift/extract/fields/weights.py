@@ -38,7 +38,7 @@ class ColumnThresholds:
 class ColumnFactors:
     """A column's score is the product of the factors that apply to it. `training/fit_columns.py` fits them.
 
-    They were fitted on the sites that docs/accuracy.md credits.
+    They were set on the sites that docs/accuracy.md credits.
     """
 
     # Where it stands:
