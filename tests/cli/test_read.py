@@ -84,6 +84,16 @@ def test_plain_text_has_a_line_for_each_block_and_keeps_cells_apart(cli):
     ]
 
 
+def test_a_table_with_spanning_cells_stays_markdown():
+    rows = '<tr><th>Day<th colspan=2 onclick="go()">Hours<tr><td rowspan=2>Monday<td>9<td>12<tr><td>14<td>17'
+    assert sitesift.read(f"<table>{rows}</table>").markdown.splitlines() == [
+        "| Day | Hours |  |",
+        "| --- | --- | --- |",
+        "| Monday | 9 | 12 |",
+        "|  | 14 | 17 |",
+    ]
+
+
 def test_a_table_that_lays_out_a_page_gives_paragraphs():
     page = "<table><tr><td><h1>Notice</h1><p>The pool is closed.<p>It opens in June.</table>"
     assert sitesift.read(page).markdown == "# Notice\n\nThe pool is closed.\n\nIt opens in June."

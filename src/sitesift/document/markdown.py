@@ -1,5 +1,6 @@
 """Main content as Markdown, with headings, lists, tables and absolute links."""
 
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from urllib.parse import urljoin, urlsplit
@@ -25,7 +26,8 @@ _NO_TEXT = ", ".join(sorted(UNSEEN | {"svg", "template:not([shadowrootmode])"}))
 _LAYOUT_TABLES = "table:has(table, h1, h2, h3), table[role=presentation], table:not(:has(tr > * + *))"
 _SELF_LINK = ':is(h1, h2, h3, h4, h5, h6) [href^="#"], [href="#"]'
 _SCHEMES = ("", "http", "https", "mailto", "tel")
-_STYLE = Markdown(tables=Markdown.Tables(cell_blocks="text"))
+_STYLE = Markdown(tables=Markdown.Tables(cell_blocks="text"), inline=Markdown.Inline(sup="^"))
+_MAX_SPAN = 30  # Pages write colspan=100 for "all the columns".
 
 
 def as_markdown(markup: str, base: str) -> str:
@@ -34,6 +36,8 @@ def as_markdown(markup: str, base: str) -> str:
     _drop_the_unseen(dom)
     for table in dom.select(_LAYOUT_TABLES):
         _flatten(table)
+    for table in dom.select("table:has([colspan], [rowspan])"):
+        _split_spanning_cells(table)
     for address in dom.select("[data-cfemail]"):
         address.replace_with(Text(revealed_email(address.attr("data-cfemail") or "")))
     for link in dom.select("a"):
@@ -63,8 +67,30 @@ def _drop_the_unseen(dom: Dom) -> None:
 
 def _flatten(table: Element) -> None:
     """A table that lays out a page holds paragraphs, not rows."""
-    cells = table.select(":scope > * > tr > :is(td, th)")
+    cells = table.select(":scope > caption, :scope > * > tr > :is(td, th)")
     table.replace_with(Element("div", children=[Element("div", children=list(cell)) for cell in cells]))
+
+
+def _split_spanning_cells(table: Element) -> None:
+    """Markdown has no spans, and would hold the table's own HTML. Empty cells keep the columns in line."""
+    above: dict[int, int] = {}  # For a column, how many more rows a cell above it spans.
+    for row in table.select("tr"):
+        waiting, cells = row.select("td, th")[::-1], list[Element]()
+        while waiting:
+            if above.get(len(cells)):
+                cells.append(Element("td"))
+                continue
+            cell = waiting.pop()
+            columns, rows = (_span(cell, name) for name in ("colspan", "rowspan"))
+            above |= dict.fromkeys(range(len(cells), len(cells) + columns), rows)
+            cells += [Element(cell.tag, children=list(cell)), *(Element("td") for _ in range(columns - 1))]
+        above = {column: rows - 1 for column, rows in above.items() if rows > 1}
+        row.replace_with(Element("tr", children=cells))
+
+
+def _span(cell: Element, name: str) -> int:
+    digits = re.match("[0-9]{1,4}", (cell.attr(name) or "").strip())
+    return min(int(digits[0]) or 1, _MAX_SPAN) if digits else 1
 
 
 def _absolute(base: str, reference: str | None) -> str | None:

@@ -37,7 +37,8 @@ def _is_aid(element: int, text: str, outline: Outline) -> bool:
     if text in _ANCHOR_SIGNS:
         return True
     if outline.roles[element].name == "a":
-        return text.lower() in _ANCHOR_WORDS and _is_in(HEADINGS, element, outline)
+        is_skip_link = bool(_AID_CLASS.search(outline.tags[element]))
+        return is_skip_link or (text.lower() in _ANCHOR_WORDS and _is_in(HEADINGS, element, outline))
     # Shops spell a price for screen readers, beside one that is drawn in pieces.
     if len(text) > _MAX_LENGTH or any(map(str.isdigit, text)):
         return False
