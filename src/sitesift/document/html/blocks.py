@@ -162,7 +162,7 @@ class BlockBuilder:
             item, ordered = flags & _ITEM > 0, flags & _ORDERED > 0
             key = record_keys.get(start) if marked else None
             fields = text, under, item, ordered, hidden, key, "", marked, start, end, "", ()
-            blocks.append(Block._make(fields))  # Twice as quick as the constructor.
+            blocks.append(tuple.__new__(Block, fields))  # Three times as quick as the constructor.
             heading = text if is_heading else heading
         return blocks
 

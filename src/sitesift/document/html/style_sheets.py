@@ -7,12 +7,13 @@ braces, and only those rules are parsed.
 import re
 from collections.abc import Iterable, Iterator, Set
 from functools import lru_cache
-from itertools import accumulate, compress, count, pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from turbohtml.cssom import StyleDeclaration
 
 from sitesift.document.html.code import without_css_comments
+from sitesift.document.memo import BoundedCache
 from sitesift.document.segments import TextStyle
 
 # For each property, the value that gives text a style.
@@ -32,6 +33,7 @@ _SELECTOR = re.compile(r"(?:[^,(\[]|\([^()]*+\)|\[[^\[\]]*+\]|[(\[])++")
 # Tags, classes, ids, attributes and combinators. Pseudo-classes are of states, such as the pointer's.
 _SIMPLE_SELECTOR = re.compile(r"(?:[^:()\\]|\\.|:(?:not|is|where)\([^:(),]+\))++")
 _SUBJECT = re.compile(r"[.#]([\w-]++)[^\s>+~.#\\]*+$")
+_MAX_CACHED_CHARACTERS = 1_000_000  # In each cache: some 4,000 rules.
 
 
 class StyleRule(NamedTuple):
@@ -65,17 +67,16 @@ class InlineSheet:
 
     def _undoing(self, names: frozenset[str]) -> list[StyleRule]:
         """The rules that undo a style, and may apply to an element with some of these classes and ids."""
-        mentions = re.compile("|".join({"display", *(rule.name for rule in self.styling)})).search
-        orders = compress(count(), map(mentions, self._rules))
-        return [rule for order in orders for rule in self._parsed(order, names) if not rule.style]
+        properties = {"display", *(rule.name for rule in self.styling)}
+        orders = {order for name in properties for order, rule in enumerate(self._rules) if name in rule}
+        return [rule for order in sorted(orders) for rule in self._parsed(order, names) if not rule.style]
 
     def _parsed(self, order: int, names: Set[str] | None = None) -> Iterator[StyleRule]:
         head, _, declarations = self._rules[order].rpartition("{")
-        # An at-rule may stand before the selectors, open or complete.
-        for selector in map(str.strip, _SELECTOR.findall(head.rpartition("{")[2].rpartition(";")[2])):
-            if (names is None or _may_match(selector, names)) and _SIMPLE_SELECTOR.fullmatch(selector):
+        for selector, subject in _selectors_in(head):
+            if (names is None or not subject or subject in names) and _SIMPLE_SELECTOR.fullmatch(selector):
                 specificity = selector.count("#"), selector.count(".") + selector.count("[")
-                for name, is_important, style in _values(StyleDeclaration.parse(declarations)):
+                for name, is_important, style in _values_in(declarations):
                     yield StyleRule(is_important, specificity, order, selector, name, style)
 
 
@@ -90,14 +91,22 @@ def _rules_at(css: str, offsets: Iterable[int]) -> list[int]:
     return list(dict.fromkeys(accumulate(braces)))
 
 
-def _may_match(selector: str, names: Set[str]) -> bool:
-    """False if the selector ends in a class or an id that is none of `names`."""
-    subject = _SUBJECT.search(selector)
-    return not subject or subject[1] in names
+def _selectors(head: str) -> list[tuple[str, str | None]]:
+    """Each selector of a rule, with the class or id that it ends in."""
+    # An at-rule may stand before the selectors, open or complete.
+    selectors = map(str.strip, _SELECTOR.findall(head.rpartition("{")[2].rpartition(";")[2]))
+    return [(selector, found[1] if (found := _SUBJECT.search(selector)) else None) for selector in selectors]
 
 
-def _values(declared: StyleDeclaration) -> Iterator[tuple[str, bool, TextStyle | None]]:
+def _values(declarations: str) -> list[tuple[str, bool, TextStyle | None]]:
+    declared, values = StyleDeclaration.parse(declarations), []
     for name, (keyword, style) in _PROPERTIES.items():
         if value := declared.get(name):
             gives = style if keyword in value.lower() else None
-            yield name.removesuffix("-line"), declared.important(name), gives
+            values.append((name.removesuffix("-line"), declared.important(name), gives))
+    return values
+
+
+# Versions of a sheet that differ still share nearly all their rules.
+_selectors_in = BoundedCache(_selectors, _MAX_CACHED_CHARACTERS).__getitem__
+_values_in = BoundedCache(_values, _MAX_CACHED_CHARACTERS).__getitem__

@@ -14,7 +14,13 @@ from sitesift.document.html import vocabulary as names
 from sitesift.document.html.attributes import Attributes, aspects_of, is_structural
 from sitesift.document.html.images import describe_image, is_beacon
 from sitesift.document.html.tokens import is_comment
-from sitesift.document.html.visibility import STYLE_MARK, Visibility, text_style_of, visibility_of
+from sitesift.document.html.visibility import (
+    STYLE_MARK,
+    Visibility,
+    may_be_styled_inline,
+    text_style_of,
+    visibility_of,
+)
 from sitesift.document.memo import BoundedCache
 from sitesift.document.segments import CELL_EDGE, FORMAT_EDGE, LINK_EDGE, Tag, TextStyle
 from sitesift.document.text import normalise
@@ -44,12 +50,11 @@ class TagRole:
 _NO_ROLE = TagRole()
 _CONTAINERS = names.HEADINGS | {"dt", "ol", "ul", "menu", "select", "tr", "pre", "article"}
 _NOTABLE_NAMES = (
-    _CONTAINERS
-    | names.CONTROLS
+    names.CONTROLS
     | names.STRUCK
-    | {"img", "area", "video", "audio", "source", "template", "noscript", "dialog"}
+    | {"ol", "img", "area", "video", "audio", "source", "template", "noscript", "dialog"}
 )
-_NOTABLE_ATTRIBUTE = re.compile(f' (?:hidden|style|disabled|aria-disabled|value|data-cfemail|{STYLE_MARK})="')
+_NOTABLE_ATTRIBUTE = re.compile(f' (?:hidden|disabled|aria-disabled|value|data-cfemail|{STYLE_MARK})="')
 
 
 def _parse_tag(source: str) -> Tag:
@@ -73,13 +78,26 @@ def _role(source: str) -> TagRole:
         return _end_role(source[1:])
     head, _, rest = source.partition(">")
     name = head.partition(" ")[0]
-    depth_change = 0 if rest or name in names.VOID else 1
+    role = _role_by_name(name, bool(rest))
     if name in ("xmp", "plaintext"):
-        return TagRole(name, depth_change, f"{BLOCK_EDGE}{escape(rest.removesuffix(f'</{name}'))} ")
-    role = TagRole(name, depth_change, _edge(name))
-    if name in _NOTABLE_NAMES or _NOTABLE_ATTRIBUTE.search(head):
-        _note(role, attributes_of(head))
+        return TagRole(name, role.depth_change, f"{BLOCK_EDGE}{escape(rest.removesuffix(f'</{name}'))} ")
+    if _is_notable(name, head):
+        _note(role := TagRole(name, role.depth_change, role.stand_in), attributes_of(head))
     return role
+
+
+def _is_notable(name: str, head: str) -> bool:
+    """Whether a tag's attributes may bear on its role. Reading them takes longer than all else."""
+    if name in _NOTABLE_NAMES or _NOTABLE_ATTRIBUTE.search(head):
+        return True
+    return ' style="' in head and may_be_styled_inline(head)
+
+
+@lru_cache(maxsize=256)
+def _role_by_name(name: str, is_whole_element: bool) -> TagRole:
+    """The role of a start tag whose attributes do not matter. All such tags of one name share it."""
+    depth_change = 0 if is_whole_element or name in names.VOID else 1
+    return TagRole(name, depth_change, _edge(name), name in _CONTAINERS, name * (name in _CONTAINERS))
 
 
 parse_tag = BoundedCache(_parse_tag, _MAX_CACHED_CHARACTERS).__getitem__
@@ -112,7 +130,6 @@ def _note(role: TagRole, attributes: Attributes) -> None:
     role.is_notable = bool(role.container or role.aside or role.visibility or role.style)
 
 
-@lru_cache(maxsize=256)
 def _edge(name: str, *, closing: bool = False) -> str:
     if name in ("a", "span"):
         edge = LINK_EDGE if name == "a" else FORMAT_EDGE

@@ -19,9 +19,9 @@ STYLE_MARK, COMPUTED = "data-sitesift-style", "computed"
 # The utility classes of Bootstrap, Tailwind, Bulma, Foundation, UIkit, W3.CSS and AngularJS.
 HIDING_CLASSES = names_in("hidden hide d-none is-hidden invisible is-invisible uk-hidden w3-hide ng-hide")
 _STRIKING_CLASSES = names_in("line-through text-decoration-line-through strike strikethrough")
+STYLING_CLASSES = HIDING_CLASSES | _STRIKING_CLASSES
 
 # CSS selectors. Most find the few elements that are worth asking about.
-STYLED_BY_CLASS = ", ".join(f".{name}" for name in sorted(HIDING_CLASSES | _STRIKING_CLASSES))
 MAY_BE_HIDDEN = "[hidden], [style*=none i], [style*=hidden i], dialog, noscript"
 CONCEALED = f"[{STYLE_MARK}=concealed]"
 MAY_LOOK_HIDDEN = f"{MAY_BE_HIDDEN}, .modal, {CONCEALED}"
@@ -58,6 +58,12 @@ def visibility_of(name: str, attributes: Attributes) -> Visibility:
     if not hidden or name in ("html", "body"):
         return Visibility.SHOWN
     return Visibility.FOLDED if _folds(attributes) else Visibility.HIDDEN
+
+
+def may_be_styled_inline(markup: str) -> bool:
+    """If not, no `style` attribute in it hides text or strikes it out."""
+    markup = markup.lower()
+    return "none" in markup or "hidden" in markup or "line-through" in markup
 
 
 def _folds(attributes: Attributes) -> bool:
