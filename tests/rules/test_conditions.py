@@ -11,8 +11,8 @@ from sitesift.rules.conditions import Facts
 from sitesift.rules.parser import parse_rule, quote
 
 
-def holds(rule, **facts):
-    return parse_rule(rule).holds(Facts(**facts))
+def holds(rule, text="", **facts):
+    return parse_rule(rule).holds(Facts(text=lambda: text, **facts))
 
 
 def added(text, **details):
@@ -187,6 +187,15 @@ def test_the_older_version_is_read_only_when_needed_and_once():
     assert not reads
     parse_rule("size > 1 word or size > 1%").holds(facts)
     assert len(reads) == 1
+
+
+def test_the_text_of_the_page_is_put_together_only_for_a_rule_that_asks():
+    reads = []
+    facts = Facts(text=lambda: reads.append(1) or "Tea")
+    parse_rule("size >= 3 words or new items").holds(facts)
+    assert not reads
+    parse_rule("size > 1%").holds(facts)
+    assert reads
 
 
 def test_a_rule_on_a_field_that_is_not_followed_is_refused():

@@ -5,6 +5,7 @@ parse → error page? → detect (text, records, fields) → drop noise → rule
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache, partial
 from itertools import islice
 
 from propcache import cached_property
@@ -250,11 +251,10 @@ def _with_rule_applied(
     if not (check.options.when and (detection.hashes or detection.assets)):
         return detection
     rule, fields, since = parse_rule(check.options.when), detection.fields or {}, check.last_alerted
-    shown = (block for block in pages.latest.document.blocks if not block.hidden)
     facts = Facts(
         fields=fields,
         alerted_fields=check.state.alerted_fields or fields,
-        text="\n".join(filter(None, (block.text_without([TextStyle.CONCEALED]) for block in shown))),
+        text=cache(partial(_shown_text, pages.latest.document)),
         changes=detection.news or check.wanted(detection.changes),
         changes_since_alert=lambda: _news_since(check, pages, since) if since else detection.news,
         records=_changed_records(check, pages),
@@ -263,6 +263,11 @@ def _with_rule_applied(
         replace(facts, fields=check.state.shown_fields), facts
     )
     return replace(detection, rule_holds=rule.holds(facts), rule_came_true=came_true)
+
+
+def _shown_text(document: Document) -> str:
+    shown = (block for block in document.blocks if not block.hidden)
+    return "\n".join(filter(None, (block.text_without([TextStyle.CONCEALED]) for block in shown)))
 
 
 def _changed_records(check: CheckInput, pages: PageReader) -> list[tuple[Record, Record]]:

@@ -36,7 +36,7 @@ class Facts:
 
     fields: Record = field(default_factory=dict)
     alerted_fields: Record = field(default_factory=dict)  # As of the last alert, or else the first check.
-    text: str = ""  # The new page, a block a line.
+    text: Callable[[], str] = str  # The new page, a block a line. Lazy, since most rules do not ask.
     changes: Sequence[Change] = ()
     changes_since_alert: Callable[[], Sequence[Change]] = tuple  # Lazy: it costs a read and a diff.
     # Of a wrapper of records: each added or changed row, as it was at the last alert and as it is.
@@ -162,7 +162,7 @@ def found_in(texts: Callable[[Facts], tuple[str, str]], find: Finder) -> Conditi
 
 
 def page_text(facts: Facts) -> tuple[str, str]:
-    return facts.text, ""
+    return facts.text(), ""
 
 
 def field_text(name: str, facts: Facts) -> tuple[str, str]:
@@ -222,7 +222,7 @@ def size(comparison: Comparison, limit: Decimal, unit: str) -> Condition:
         changed = Decimal(sum(map(max, sides)))
         if unit != "%":
             return comparison(changed, limit)
-        before = measure(facts.text) - sum(added - removed for added, removed in sides)
+        before = measure(facts.text()) - sum(added - removed for added, removed in sides)
         return comparison(changed * 100 / max(before, 1), limit)
 
     return condition
