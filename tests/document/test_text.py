@@ -1,24 +1,27 @@
 """The quicker patterns for ASCII must agree with the general ones."""
 
-import string
+import re
 
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sitesift.diffing.words import features
+from sitesift.diffing.words import _FEATURE, features
 from sitesift.document.text import comparison_key, normalise
+from sitesift.lexicon.folding import UNSPACED
 
-ASCII = st.text(f"abZ019_    {string.punctuation}").map(normalise)
-
-
-@given(ASCII)
-def test_the_comparison_key_of_ascii_is_that_of_any_text(text):
-    assert comparison_key(f"{text}\né") == f"{comparison_key(text)}\né"
+TEXTS = st.text(" abZ01_.,:'’$éß茶葉٣").map(normalise)
 
 
-@given(ASCII)
-def test_the_features_of_ascii_are_those_of_any_text(text):
-    assert features(f"{text} é") == features(text) | {"é"}
+@given(TEXTS)
+def test_a_comparison_key_keeps_just_the_spaces_between_two_letters(text):
+    letter = rf"[^\W{UNSPACED}]"
+    assert comparison_key(text) == re.sub(f"(?<!{letter}) | (?!{letter})", "", text)
+
+
+@given(TEXTS)
+def test_features_are_those_that_a_search_of_the_whole_text_finds(text):
+    found = set(map("".join, _FEATURE.findall(text.casefold())))
+    assert features(text) == found | {"#" for character in text if character.isdecimal()}
 
 
 @given(st.text("ab \t\n\xa0\u2003\u3000\x85"))

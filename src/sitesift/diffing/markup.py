@@ -4,8 +4,8 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterator
-from itertools import filterfalse, repeat, zip_longest
-from operator import attrgetter
+from itertools import compress, filterfalse, repeat, zip_longest
+from operator import attrgetter, ne
 from typing import NamedTuple
 
 from propcache import cached_property
@@ -174,7 +174,8 @@ class _TagMatching:
 def differing_aspects(old: Document, new: Document) -> set[str]:
     """In which of structure, look, behavior and shape the tags differ."""
     if old.format == new.format and len(old.tag_sources) == len(new.tag_sources):
-        edited = (pair for pair in zip(old.tag_sources, new.tag_sources, strict=True) if pair[0] != pair[1])
+        sides = old.tag_sources, new.tag_sources
+        edited = compress(zip(*sides, strict=True), map(ne, *sides))
         if all(_meaning(old.parse_tag(was)) == _meaning(new.parse_tag(now)) for was, now in edited):
             return set()  # The tags that stayed need no reading.
     names = *ASPECTS.values(), "shape"

@@ -10,6 +10,8 @@ from sitesift.model.changes import Change, Kind, Op, Place
 
 def restyled(old: Block, new: Block, i: int, j: int, *, is_edited: bool) -> Iterator[Change]:
     """The change of style between two partners, which have these indexes."""
+    if old.text == new.text and old.styles == new.styles:
+        return
     was, now = _as_seen(old), _as_seen(new)
     if bool(was) != bool(now):
         op, place = (Op.ADDED, Place(None, j)) if now else (Op.REMOVED, Place(i, None))

@@ -33,9 +33,12 @@ def word_spans(old: str, new: str) -> tuple[Span, ...]:
 
 def features(text: str) -> frozenset[str]:
     """A text's words, or pairs of characters where it has no spaces. Any two figures have one in common."""
-    text = text.casefold()
-    found = set(_ASCII_FEATURE.findall(text) if text.isascii() else map("".join, _FEATURE.findall(text)))
-    return frozenset(found | {"#"} if _DIGIT.search(text) else found)
+    pieces = set(text.casefold().split())
+    # Most pieces are plain words, and only the others are worth the time that a pattern takes.
+    found = set(filter(str.isascii, filter(str.isalpha, pieces)))
+    rest = " ".join(pieces - found)
+    found.update(_ASCII_FEATURE.findall(rest) if rest.isascii() else map("".join, _FEATURE.findall(rest)))
+    return frozenset(found | {"#"} if _DIGIT.search(rest) else found)
 
 
 def likeness(old: frozenset[str], new: frozenset[str]) -> float:

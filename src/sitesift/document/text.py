@@ -13,10 +13,9 @@ _LONG_TEXT = 2000
 _OTHER_SPACES = "\t\n\v\f\r\x1c\x1d\x1e\x1f\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(
     map(chr, range(0x2000, 0x200B))
 )
-_SPACES = re.compile("  +")
 _LETTER = rf"[^\W{UNSPACED}]"
-_IDLE_SPACE = re.compile(rf" (?<!{_LETTER} (?={_LETTER}))")
-_IDLE_SPACE_IN_ASCII = re.compile(r" (?<!\w \b)", re.ASCII)  # The same, and quicker.
+# The first test is quick, and settles most spaces: those between two words of ASCII.
+_IDLE_SPACE = re.compile(rf" (?a:(?<!\w \b))(?<!{_LETTER} (?={_LETTER}))")
 
 
 def normalise(text: str) -> str:
@@ -33,12 +32,12 @@ def _collapsed(text: str) -> str:
         return " ".join(text.split())
     for space in _OTHER_SPACES:  # The same, without making a string of each word.
         text = text.replace(space, " ")
-    return _SPACES.sub(" ", text).strip()
+    return " ".join(filter(None, map(str.strip, text.split("  "))))
 
 
 def comparison_key(text: str) -> str:
     """Keep only the spaces between two words: drop those in `$ 5`, or in wrapped Japanese."""
-    return (_IDLE_SPACE_IN_ASCII if text.isascii() else _IDLE_SPACE).sub("", text)
+    return _IDLE_SPACE.sub("", text)
 
 
 def squeeze(text: str) -> str:

@@ -39,7 +39,7 @@ class PageView:
 
     @property
     def first_heading(self) -> str:
-        heading = next(self.dom.iter_elements("h1"), None) if self.dom else None
+        heading = self.dom.select_one("h1") if self.dom else None
         return heading.text.strip()[:_MAX_HEADLINE_LENGTH] if heading else ""
 
     @cached_property
