@@ -73,7 +73,8 @@ def fit_thresholds(pages, chances, *, write):
         scores = (page.score(kept_blocks(page.layout, chances[page])) for page in by_site[site])
         return fmean(f1 + LOSS_OF_RECALL * recall for f1, recall in scores)
 
-    Search(ContentWeights, score, names=["main", "like_cards", "pure"], rounds=1).run(
+    # The other thresholds guard single clauses and dates, whose loss no F1 shows.
+    Search(ContentWeights, score, names=["main", "like_cards", "bulk"], rounds=1).run(
         sorted(by_site), write=write
     )
 

@@ -103,3 +103,9 @@ def test_the_commands_say_it(watched, cli):
     for command in (["check", "--all"], ["list"], ["show", watched.id]):
         assert "matches nothing" in cli(*command).out
         assert "matches nothing" in json.loads(cli(*command, "--json").out)["warning"]
+
+
+def test_a_page_that_is_all_frame_is_told_of(watched):
+    menu = "".join(f'<li><a href="/{number}">Department {number}</a>' for number in range(9))
+    watched.serve(f"<header><p>The Tea House</p></header><nav><ul>{menu}</ul></nav>")
+    assert "no main content is left" in watched.start(main_content=True, any_page=True).warning

@@ -33,6 +33,8 @@ def blind_spot(options: WatchOptions, document: Document, fields: Record, record
     is_empty = not document.blocks or (not parts and _is_only_the_title(document))
     if is_empty and (options.filters or Ignores.part_of(options) != Ignores()):
         return "its filters and ignores leave no text"
+    if is_empty and document.frame and document.frame.sightings.total() > 1:
+        return "all of the page's text looks like the site's frame, so no main content is left"
     return ""
 
 

@@ -1,4 +1,4 @@
-"""Where the model's chances are cut. `training/fit_content.py` fits these."""
+"""Where the model's chances are cut. `training/fit_content.py` fits `main`, `bulk` and `like_cards`."""
 
 
 class ContentWeights:
