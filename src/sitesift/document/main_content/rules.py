@@ -24,6 +24,7 @@ _DATED = re.compile(r"(?!.*(?:©|\(c\)|copyright)).*(?<!\d)(?:19|20)\d\d(?!\d)",
 _STOCK = "<stock.out>|<stock.in>|<stock.buy>|<stock.pre_order>|<stock.back_order>|<stock.discontinued>"
 
 _MAX_FACT, _MAX_CAPTION, _MIN_CLAUSE = 100, 30, 30  # Characters.
+_MIN_COPY, _MAX_NOTICE = 60, 200
 _DATE_REACH, _OFFER_REACH = 4, 40  # Blocks from the title.
 _MAX_CARD, _MAX_PRICED_CARD = 16, 32  # Blocks.
 _MAX_CAPTIONS, _MAX_PRICES = 2, 4
@@ -40,9 +41,11 @@ class _Rules:
         least = cache(self._least_chance)
         self.is_main = [chance > least(parts) for chance, parts in zip(chances, layout.parts, strict=True)]
         self._text = [at for at, chance in enumerate(chances) if chance > Weights.text and self.is_main[at]]
+        self._in_document = self._document()
         for rule in (self._of_a_document, self._of_a_long_text, self._of_the_bulk, self._of_cards):
             self._set(rule(), is_main=True)
-        self._set(self._captions_of_menus(), is_main=False)
+        for rule in (self._captions_of_menus, self._copies):
+            self._set(rule(), is_main=False)
         for rule in (self._of_a_small_page, self._dates, self._title_and_offer):
             self._set(rule(), is_main=True)
 
@@ -70,7 +73,7 @@ class _Rules:
 
         A clause does so whatever its chance, which a section called "Cookies" or "Newsletter" spoils.
         """
-        layout, inside = self._layout, self._document()
+        layout, inside = self._layout, self._in_document
         text = [at for at in self._text if at in inside]
         paths = Counter(layout.paths[at] for at in text)
         for at in (at for at in inside if not self.is_main[at]):
@@ -164,6 +167,23 @@ class _Rules:
 
     def _is_menu_entry(self, at: int) -> bool:
         return not self.is_main[at] and bool(self._layout.parts[at] & _OF_A_MENU)
+
+    def _copies(self) -> Iterator[int]:
+        """A box that repeats an earlier one, as for phones or in a carousel.
+
+        A long document may well repeat itself, and a list may have one short notice under several items.
+        """
+        layout, ends = self._layout, dict[tuple[str, ...], int]()
+        may_repeat = self._in_document if self._size(self._text) > Weights.long_text else range(0)
+        for start, stop in sorted(set(layout.spans.values())):
+            size = layout.size_totals[stop] - layout.size_totals[start]
+            if size < _MIN_COPY or stop - start > _MAX_PRICED_CARD or start in may_repeat:
+                continue
+            if (texts := tuple(layout.texts[start:stop])) not in ends:
+                if all(self.is_main[start:stop]):
+                    ends[texts] = stop
+            elif size > _MAX_NOTICE or ends[texts] == start:
+                yield from range(start, stop)
 
     def _of_a_small_page(self) -> Iterator[int]:
         """With so little text to go on, only what the page marks is frame, and controls above the title."""

@@ -2,7 +2,7 @@
 
 
 class ContentWeights:
-    main = 0.38  # A block that is likelier than this to be main content is kept.
+    main = 0.35  # A block that is likelier than this to be main content is kept.
     sure = 0.7  # Above this it is kept even in a menu, or though the site's other pages have it.
     text = 0.5  # The page's text is where the blocks above this are.
     text_share = 0.9  # The text's box is the innermost that holds this share of them.
