@@ -12,6 +12,7 @@ from turbohtml.extract import MicrodataItem, RdfaItem
 
 from sitesift.document.dom import Dom, Element
 from sitesift.document.limits import MAX_SCRIPT_DATA
+from sitesift.document.links import absolute_url
 from sitesift.document.schema_org import SchemaItem, top_items
 
 if TYPE_CHECKING:  # Imported on first use: few watches need it, and its patterns are slow to compile.
@@ -79,8 +80,10 @@ class EmbeddedData:
 
     @cached_property
     def canonical_url(self) -> str:
+        """An absolute one, or else nothing."""
         link = self._dom.select_one("link[rel=canonical i][href]")
-        return (link.attr("href") if link is not None else None) or self.meta.get("og:url", "")
+        href = link.attr("href") if link is not None else None
+        return absolute_url("", href) or absolute_url("", self.meta.get("og:url")) or ""
 
     @cached_property
     def meta(self) -> dict[str, str]:

@@ -52,15 +52,6 @@ def base_of(tree: Dom, address: str) -> str:
     return absolute_url(address, base.attr("href") if base else None) or address
 
 
-def web_base_of(tree: Dom, address: str) -> str:
-    """As `base_of`, but a saved page may still say where on the web it came from."""
-    if not address.startswith(("http://", "https://")):
-        said = tree.select('link[rel=canonical], meta[property="og:url"]')
-        urls = (absolute_url("", each.attr("href") or each.attr("content")) for each in said)
-        address = next(filter(None, urls), "")
-    return base_of(tree, address)
-
-
 def read_sitemap(page: Page) -> Sitemap:
     """A list of pages, in XML or a URL a line, or an index of sitemaps: https://sitemaps.org/protocol.html"""
     text = decode(page)

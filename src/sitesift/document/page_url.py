@@ -9,7 +9,12 @@ def page_url(page: ParsedPage) -> str:
     """The address that it came from; for a file, the one that it says it has, if any."""
     if page.page.address.startswith(("http://", "https://")):
         return without_credentials(page.page.address)
-    return (page.is_html and absolute_url("", page.embedded.canonical_url)) or ""
+    return page.embedded.canonical_url if page.is_html else ""
+
+
+def base_url(page: ParsedPage) -> str:
+    """What its relative links start from. It is empty for a file that does not say."""
+    return base_of(page.dom, page_url(page))
 
 
 def resolved_url(page: ParsedPage, reference: str) -> str | None:

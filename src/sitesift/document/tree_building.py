@@ -1,6 +1,5 @@
 """Build the `PageTree` of a page, whatever its format."""
 
-import html
 import json
 import re
 from collections.abc import Set
@@ -12,16 +11,15 @@ from turbohtml import CData, Element, Text
 
 from sitesift.document.embedded import JSON_DECODER
 from sitesift.document.html.tree import HtmlTree
-from sitesift.document.html.vocabulary import INLINE
 from sitesift.document.limits import MAX_DATA_DEPTH, check_size, refusal, too_deep
 from sitesift.document.parsed import ParsedPage
 from sitesift.document.reading import read_parsed
+from sitesift.document.schema_org import without_tags
 from sitesift.document.text import normalise
 from sitesift.document.tree import SCRIPT_PATH, Node, PageTree, TextRun
 from sitesift.model.options import Scope
 
 _NOT_IN_TAGS = re.compile(r"[\s/\ud800-\udfff]")
-_TAG = re.compile(r"</?([a-zA-Z]\w*+)[^<>]*+>")
 _WORD = re.compile(r"[^\W_]+")
 # In an array, an item's name may lie this many levels below it, as in {"product": {"name": …}, "price": …}.
 _NAME_DEPTH = 2
@@ -152,9 +150,7 @@ def _without_markup(data: Any) -> Any:
     if isinstance(data, list):
         sections = (each.get("itemListElement", each) if isinstance(each, dict) else each for each in data)
         return [_without_markup(item) for section in sections for item in _listed(section)]
-    if isinstance(data, str) and ("<" in data or "&" in data):
-        return html.unescape(_TAG.sub(lambda tag: "" if tag[1] in INLINE else "\n", html.unescape(data)))
-    return data
+    return without_tags(data) if isinstance(data, str) else data
 
 
 def _add_json(tree: PageTree, key: str, data: Any, parent: Node) -> None:

@@ -9,7 +9,7 @@ from itertools import chain, islice
 from typing import Any, TypeAlias
 from urllib.parse import urljoin
 
-from sitesift.document.links import web_base_of
+from sitesift.document.page_url import base_url
 from sitesift.document.parsed import ParsedPage
 from sitesift.extract.extractor import Extractor, record_of
 from sitesift.lexicon.values import NUMBER, parse_date, parse_number, parse_price
@@ -97,8 +97,7 @@ class _LinkResolver:
 
     @cached_property
     def _base_and_targets(self) -> tuple[str, set[str]]:
-        tree = self._page.dom
-        return web_base_of(tree, self._page.page.address), {link.url.strip() for link in tree.links()}
+        return base_url(self._page), {link.url.strip() for link in self._page.dom.links()}
 
 
 def _parsed(value: Value, links: _LinkResolver) -> Parsed:

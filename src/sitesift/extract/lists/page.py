@@ -8,7 +8,8 @@ from typing import NamedTuple
 from sitesift import lexicon
 from sitesift.document.dom import Element
 from sitesift.document.html.vocabulary import HEADINGS
-from sitesift.document.links import absolute_url, web_base_of
+from sitesift.document.links import absolute_url
+from sitesift.document.page_url import base_url
 from sitesift.document.parsed import ParsedPage
 from sitesift.document.tree import Node, PageTree
 from sitesift.extract.grid import Grids
@@ -112,8 +113,7 @@ class ListPage:
 
     @cached_property
     def base(self) -> str:
-        address = self.source.page.address
-        return address if self.is_data else web_base_of(self.source.dom, address)
+        return self.source.page.address if self.is_data else base_url(self.source)
 
 
 def target_of(link: Element) -> str:
