@@ -26,6 +26,8 @@ class SchemaItem:
     def __init__(self, properties: Mapping[str, Any], graph: "_ItemGraph") -> None:
         self._properties = {_local_name(name): value for name, value in properties.items()}
         self._graph = graph
+        # Each of a thousand offers asks its product for what it does not state itself.
+        self._texts: dict[tuple[str, tuple[str, ...]], list[str]] = {}
 
     def __contains__(self, name: str) -> bool:
         return name in self._properties
@@ -45,11 +47,13 @@ class SchemaItem:
 
     def texts(self, name: str, inner: tuple[str, ...] = ("name", "id")) -> list[str]:
         """Each value on one line. An item stands for the first of its `inner` properties that is a text."""
-        texts = (
-            one_line(value) if isinstance(value, str) else value._own_text(inner)
-            for value in self.values(name)
-        )
-        return list(dict.fromkeys(filter(None, texts)))
+        if (name, inner) not in self._texts:
+            texts = (
+                one_line(value) if isinstance(value, str) else value._own_text(inner)
+                for value in self.values(name)
+            )
+            self._texts[name, inner] = list(dict.fromkeys(filter(None, texts)))
+        return self._texts[name, inner]
 
     def text(self, *names: str) -> str:
         """The first value of the first of these properties that has one; else nothing."""

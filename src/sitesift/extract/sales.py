@@ -17,7 +17,7 @@ from sitesift.lexicon.values import MAX_VALUE_LENGTH, NUMBER, find_prices, is_pr
 _OTHER_BEFORE = (
     r"(?:\b<price.other_before>\b|\d ?x|<price.instalments_before>)(?: <price.filler>)?\W*$|(?:^|\s)[-+−] ?$"
 )
-_OTHER_AFTER = r" ?<price.other_after>"
+_OTHER_AFTER = r" ?(?:<price.other_after>|[x×] ?\d\d?\b)"
 _RATE_AFTER = (
     r" ?(?:(?:/ ?|<price.per_period> )<price.period>|(?:/ ?|<price.per_measure> )\d* ?<price.measure>)\b"
 )

@@ -7,7 +7,6 @@ _CODES = {
     "¥": "JPY CNY",
     "元": "CNY TWD HKD",
     "Rs": "INR PKR LKR NPR",
-    "Fr": "CHF",
     "lei": "RON",
     "лв": "BGN",
     "Ft": "HUF",

@@ -22,9 +22,9 @@ FIGURE = r"\d+(?:[.,:'’]\d+)*"  # One word of digits: a number with no spaces,
 _NUMBER = re.compile(rf"(?:{_DIGITS}|(?<![\w.,])(?=\.\d))(?:[.,]\d+)*")
 _QUANTITY = re.compile(r"-?(?:[^\w\s]|[A-Z]{1,2}\$|[A-Z]{3} )? ?-?[\d.,][\d.,'’ ]*+(?:[^\w\s]|[^\W\d]+)?")
 _TWO_WAYS = re.compile(r"(?<![\d.,])(\d{1,3})[.,](\d{3})(?![.,]?\d)")
-_GROUPED = re.compile(r"[1-9]\d{0,2}(?:(?:_\d{3})+|(?:_\d\d)+_\d{3})")  # By threes, or as in India.
+_GROUPED = re.compile(r"(?!0)\d{1,3}(?:(?:_\d{3})+|(?:_\d\d)+_\d{3})")  # By threes, or as in India.
 _SIGN_BEFORE = re.compile(r"((?:[^\W\d]{1,3}\.?)?[^\w\s.,:;()+-]|[^\W\d]+\.?)( ?)-?$")
-_SIGN_AFTER = re.compile(r"(?:[.,]-+)? ?([^\W\d]+\$?|[^\w\s.,:;()+-])")
+_SIGN_AFTER = re.compile(r"(?:[.,]-+)? ?([^\W\d][.\"״][^\W\d]\b|[^\W\d]+\$?|[^\w\s.,:;()+-])")
 _MINUS = re.compile(r"(?:^|[\s(:])-$")
 _RANGE = re.compile(r" ?- ?\d")
 _MULTIPLIER = r"(?:[kKMB]|bn)\b| ?<number.multiplier>"
@@ -33,10 +33,11 @@ _MULTIPLIER = r"(?:[kKMB]|bn)\b| ?<number.multiplier>"
 _ISO_CODES = (
     "USD|EUR|GBP|CHF|CAD|AUD|NZD|SGD|SEK|NOK|DKK|PLN|CZK|HUF|RON|TRY|INR|JPY|CNY|BRL|MXN|ZAR|AED|ARS|BDT|BGN"
     "|BHD|CLP|COP|EGP|HKD|IDR|ILS|ISK|JOD|KES|KRW|KWD|KZT|MYR|NGN|OMR|PKR|QAR|RMB|RSD|RUB|SAR|THB|TWD|UAH|VND"
+    "|PEN|LKR|UYU|TND|GHS|UZS|AZN"
 )
 _CURRENCY = rf"(?:[A-Z]{{0,2}}{CURRENCY_SIGN}|(?<![^\W\d])(?:{_ISO_CODES})(?![^\W\d]))"
-_PRICE = (
-    rf"(?:{_CURRENCY}|\b<currency.before>\b\.?) ?(?P<after_sign>{NUMBER})"
+_PRICE = (  # A word may touch its number only if that has a mark: Rp129.000 is a price, and RM12 a code.
+    rf"(?:{_CURRENCY}|\b<currency.before>(?!\d+(?![\d.,]*[.,]\d))\.?) ?(?P<after_sign>{NUMBER})"
     rf"|(?<![\d.,])(?P<before_sign>{NUMBER})(?:[.,][-–])? ?"
     rf"(?:{_CURRENCY}(?!\d)|<currency.after>\b)"
 )
@@ -51,7 +52,7 @@ _CURRENCY_WORD = (
 _CODES = {
     "€": "EUR", "£": "GBP", "US$": "USD", "CA$": "CAD", "C$": "CAD", "A$": "AUD", "AU$": "AUD", "NZ$": "NZD",
     "HK$": "HKD", "NT$": "TWD", "R$": "BRL", "₹": "INR", "₽": "RUB", "₴": "UAH", "₺": "TRY", "₩": "KRW",
-    "元": "元", "₪": "ILS", "₫": "VND", "฿": "THB", "eur": "EUR", "usd": "USD", "gbp": "GBP",
+    "元": "元", "₪": "ILS", "₫": "VND", "฿": "THB", "Fr": "CHF", "eur": "EUR", "usd": "USD", "gbp": "GBP",
 }  # fmt: skip
 _WITHOUT_CENTS = {"JPY", "¥", "KRW", "VND", "IDR", "CLP", "ISK", "HUF"}
 _WITH_THOUSANDTHS = {"BHD", "IQD", "JOD", "KWD", "LYD", "OMR", "TND", "BTC", "₿"}
@@ -117,11 +118,12 @@ def is_quantity(text: str) -> bool:
 
 
 def possible_amounts(text: str) -> list[Decimal]:
-    """What the number in `text` may be. `1.299` has two readings, and "Free" has none."""
+    """What the number in `text` may be. `1.299` has two readings, the likelier first. "Free" has none."""
     if price := parse_price(text):
         return [price.amount]
     prices = [parse_price(_TWO_WAYS.sub(spelling, text)) for spelling in (r"\1\2", r"\1.\g<2>0")]
-    return [price.amount for price in prices if price] if all(prices) else []
+    amounts = [price.amount for price in prices if price] if all(prices) else []
+    return amounts[::-1] if amounts and currency_in(text) in _WITH_THOUSANDTHS else amounts
 
 
 def parse_number(text: str) -> Decimal | None:

@@ -13,14 +13,18 @@ from sitesift import lexicon
 from sitesift.document.tree import Node, common_ancestor
 from sitesift.extract.products.area import CHOICE, ProductArea, ShownLine
 from sitesift.extract.products.offers import MAX_PRICE, Offer
+from sitesift.extract.products.stock import says_buy
 from sitesift.extract.products.weights import Features, weigh
 from sitesift.extract.sales import Sales, is_list_price, is_other_amount, is_rate
 from sitesift.lexicon.currencies import may_be_same
 from sitesift.lexicon.values import NUMBER, currency_in, find_prices, has_currency, possible_amounts
 
-_BARE_AMOUNT = re.compile(rf"{NUMBER}(?:[.,:][-–—]+)?")
+_NO_CENTS = "[.,:][-–—]+"  # Only money is written so: 1.299,-
+_BARE_AMOUNT = re.compile(rf"{NUMBER}(?:{_NO_CENTS})?")
+_SIGN_AS_MARK = re.compile(r"(?:^(\d[\d ]*?) ?€ ?|(?<![\d.,€])(\d+)€)(\d\d)(?![\d.,]| ?[€%])")  # 49€90
 _WITH_UNKNOWN_SIGN = re.compile(
-    rf"(?:[A-Z][a-z]?[./]+ ?)?({NUMBER})(?:[.,:][-–—]+| ?[^\W\d]{{1,3}}\.[\w.]{{0,2}}| [A-Z][a-zA-Z])?"
+    rf"(?:[A-Z][a-z]?[./]+ ?|[A-Z]{{1,3}} ?(?=[\d, ]+\.\d\d$))?({NUMBER})"
+    rf"(?:({_NO_CENTS})| ?[^\W\d]{{1,3}}\.[\w.]{{0,2}}| [A-Z][a-zA-Z])?"
 )
 NAMED_PRICE = "[class*=price i], [id*=price i], [itemprop=price]"
 _CHOSEN = (
@@ -28,6 +32,7 @@ _CHOSEN = (
     " input[checked][type=radio] + label"
 )
 _COUNTRY = re.compile(r"\b(?:US|CA?|AU|NZ|HK|NT) $")  # As in "US $5".
+_PLAIN_LABEL = r"\b(?:<price.label>|<price.qualifier>|<price.current_class>|<price.gross>)\b"
 _MAX_LINES, _MAX_IN_LINE = 12, 6
 _MAX_LABEL_LENGTH = 24
 _MAX_NAMED_LEVELS = 4
@@ -47,6 +52,8 @@ class ShownAmount:
     is_list_price: bool  # It is struck out, or labelled as a former or a recommended price.
     is_other: bool  # It is a saving, postage, an instalment or the like.
     is_alone: bool  # Its line has a word or two more at most.
+    has_terms: bool  # Words that the lexicon lacks go with it, which may name a club or a trade-in.
+    row: Node | None  # Of a table.
     features: Features
 
     @property
@@ -117,14 +124,14 @@ class AmountFinder:
         if not (found := _WITH_UNKNOWN_SIGN.fullmatch(text)):
             return False
         is_long = len(found[1]) > 2  # A small number is as often a size or a count.
-        if is_long and re.sub(r"\D", "", found[1]) in self._stated_digits:
+        if found[2] or (is_long and re.sub(r"\D", "", found[1]) in self._stated_digits):
             return True
         node = self._area.node_at(index)
         small = takewhile(lambda each: each.size <= _MAX_RUNS_IN_PRICE, islice(node.lineage(), 3))
         return node.is_within(NAMED_PRICE) and any("price" in self._area.names_of(each) for each in small)
 
     def _in(self, line: ShownLine) -> Iterator[ShownAmount]:
-        text, done = line.text, 0
+        text, done = _SIGN_AS_MARK.sub(r"\1\2,\3€", line.text), 0
         spans = [(found.start, found.end, found.digits) for found in find_prices(text)]
         bare = (
             []
@@ -142,7 +149,9 @@ class AmountFinder:
             ] != "%":
                 country = found[0].strip() if (found := _COUNTRY.search(before)) else ""
                 currency = currency_in(country + text[start:end]) or currency_in(text[start:end]) or ""
-                yield self._amount(line.index_at(digits[0]), value, currency, before, text[end:])
+                amount = self._amount(line.index_at(digits[0]), value, currency, before, text[end:])
+                amount.features["price_bare"] = not (currency or re.search(_NO_CENTS, text[start:end]))
+                yield amount
 
     def _value(self, text: str, digits: str) -> Decimal | None:
         """`1.299` has two readings. It is a fraction if the data or the page's other prices say so."""
@@ -151,7 +160,7 @@ class AmountFinder:
             cents = re.compile(rf"\d{re.escape(digits[-4])}\d\d(?![\d%])")
             is_stated = readings[1] in self._stated and digits[-4] == ","
             if is_stated or any(cents.search(line.text) for line in self._lines):
-                return readings[1]
+                return min(readings)
         return readings[0] if readings and 0 < readings[0] < MAX_PRICE else None
 
     def _label_above(self, line: ShownLine) -> str:
@@ -173,13 +182,21 @@ class AmountFinder:
         is_named_list = is_list_price(names, "")
         is_choice = node.is_within(CHOICE)
         is_chosen = node.is_within(_CHOSEN)
-        headings = bisect_right(self._headings, index) - bisect_right(self._headings, area.name.start)
+        # The column with the price and the button may come before the one with the name.
+        buttons = self._buttons()
+        is_in_buy_box = bool(buttons) and max(index, *buttons) < area.name.start
+        anchor = buttons[0] if is_in_buy_box else area.name.start
+        headings = bisect_right(self._headings, index) - bisect_right(self._headings, anchor)
         if area.is_in_name(index):  # The dash of "Sofa - £50" is no minus.
             before = before.rstrip(" -")
-        to_button = min((area.distance(index, each) for each in self._buttons()), default=_FAR_FROM_BUTTON)
+        if is_on_button := says_buy(before) and node.is_within("button, a"):  # "Add to cart - £50"
+            before = ""
+        to_button = min((area.distance(index, each) for each in buttons), default=_FAR_FROM_BUTTON)
+        to_name = area.distance(area.name.start, index)
         other_text = len(before) + len(after.partition(currency or "\n")[0])
         features = {
-            "price_distance": log2(1 + area.distance(area.name.start, index)),
+            "price_distance": log2(1 + (min(to_button, to_name) if is_in_buy_box else to_name)),
+            "price_in_buy_box": is_in_buy_box and to_button < to_name,
             "price_branch_size": log2(1 + common_ancestor(node, area.name.node).size),
             "price_after_headings": log2(1 + abs(headings)),
             "price_near_button": max(log2(_FAR_FROM_BUTTON / (1 + to_button)), 0),
@@ -193,15 +210,17 @@ class AmountFinder:
             "price_in_choice": is_choice and not is_chosen,
             "price_in_chosen": is_chosen,
             "price_in_card": area.is_in_card(node),
-            "price_bare": not currency,
+            "price_on_button": is_on_button,
+            "price_without_tax": _is_net(before, after),
             "price_named_other": not is_named_list and is_other_amount(names, "", ""),
             "price_named_list": is_named_list,
         }
         is_list = self._sales.is_struck(index) or is_list_price("", before)
         is_other = not is_list and (is_other_amount("", before, after) or is_rate(after))
-        return ShownAmount(
-            index, value, currency, is_list, is_other, other_text <= _MAX_LABEL_LENGTH / 2, features
-        )
+        is_alone = other_text <= _MAX_LABEL_LENGTH / 2
+        has_terms = not is_current and _has_terms(area.tree.text_runs[index].text)
+        row = next((each for each in area.branch(node) if each.tag == "tr"), None)
+        return ShownAmount(index, value, currency, is_list, is_other, is_alone, has_terms, row, features)
 
     def _own_nodes(self, node: Node) -> list[Node]:
         """The elements that hold this amount and no other."""
@@ -209,14 +228,40 @@ class AmountFinder:
         return [node, *takewhile(self._sales.holds_one_amount, around)]
 
 
+def _is_net(before: str, after: str) -> bool:
+    """Words between two amounts belong to the first, unless a colon ends them."""
+    follows = lexicon.search(r"^\W{0,3}?\b<price.net>\b(?! ?:)|^ ?<price.net>\b", after.lower())
+    return bool(follows or lexicon.search(r"(?:^\W*+(?<! )<price.net>|\b<price.net> ?:)\W*$", before.lower()))
+
+
+def _has_terms(text: str) -> bool:
+    """Whether a text has more to say than an amount and its label. One word may be any language's "from"."""
+    for price in reversed(list(find_prices(text))):
+        text = f"{text[: price.start]} {text[price.end :]}"
+    return len(re.findall(r"[^\W\d]{3,}", lexicon.pattern(_PLAIN_LABEL).sub("", text.lower()))) > 1
+
+
 def _by_neighbours(amount: ShownAmount, neighbours: list[ShownAmount]) -> Features:
     alike = [each for each in neighbours if may_be_same(each.currency, amount.currency)]
     listed = [each.value / amount.value for each in alike if each.is_list_price]
-    plain = [each.value / amount.value for each in alike if each.may_be_price]
+    plain = [each for each in alike if each.may_be_price]
+    ratios = [each.value / amount.value for each in plain]
+    # The lower of two is the price of a sale, unless it lacks tax, has terms or is for another quantity.
+    reduced = [
+        each.value / amount.value
+        for each in plain
+        if each.row is amount.row
+        and each.has_terms <= amount.has_terms
+        and not each.features["price_without_tax"]
+    ]
     earlier = neighbours[: neighbours.index(amount)]
     return {
         "price_beside_list_price": any(1 < ratio < MAX_DISCOUNT for ratio in listed),
-        "price_beside_lower": any(1 < ratio * MAX_DISCOUNT < MAX_DISCOUNT for ratio in plain),
-        "price_beside_far_higher": any(ratio >= MAX_DISCOUNT for ratio in plain + listed),
-        "price_converted": any(each.may_be_price and each not in alike for each in earlier),
+        "price_beside_lower": any(1 < ratio * MAX_DISCOUNT < MAX_DISCOUNT for ratio in reduced),
+        "price_beside_far_higher": any(ratio >= MAX_DISCOUNT for ratio in ratios + listed),
+        "price_with_terms": amount.has_terms
+        and any(
+            not each.has_terms and 1 < ratio < MAX_DISCOUNT for each, ratio in zip(plain, ratios, strict=True)
+        ),
+        "price_converted": any(each.may_be_price and each.is_alone and each not in alike for each in earlier),
     }

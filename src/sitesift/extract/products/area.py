@@ -185,12 +185,7 @@ class ProductArea:
             return not node.is_within("main, article, section")
         if node.size > 1 and self._is_headed_suggestions(node):
             return True
-        if not self._looks_like_card(node):
-            return False
-        siblings = node.siblings
-        place = siblings.index(node)
-        beside = siblings[max(place - 1, 0) : place] + siblings[place + 1 : place + 2]
-        return any(each.tag == node.tag and self._looks_like_card(each) for each in beside)
+        return self._looks_like_card(node) and any(map(self._looks_like_card, alike_beside(node)))
 
     def _is_headed_suggestions(self, node: Node) -> bool:
         """Whether it opens with "You may also like" or the like, and goes on to no other section."""
@@ -213,6 +208,14 @@ class ProductArea:
                 and has_currency(text)
             )
         return self._is_card[node]
+
+
+def alike_beside(node: Node) -> list[Node]:
+    """The siblings just before and after it, if they have its tag."""
+    siblings = node.siblings
+    place = siblings.index(node)
+    beside = siblings[max(place - 1, 0) : place] + siblings[place + 1 : place + 2]
+    return [each for each in beside if each.tag == node.tag]
 
 
 @lru_cache(maxsize=4096)

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from sitesift import lexicon
 from sitesift.document.tree import Node
-from sitesift.extract.products.area import CHOICE, ProductArea
-from sitesift.extract.products.stock import UNAVAILABLE, Stock, find_stock_phrase
+from sitesift.extract.products.area import CHOICE, ProductArea, alike_beside
+from sitesift.extract.products.stock import MAX_BUTTON_LENGTH, UNAVAILABLE, Stock, find_stock_phrase, says_buy
 from sitesift.extract.products.weights import Features, ProductWeights, weigh
 from sitesift.lexicon.folding import lowered
 
-_MAX_BUTTON_LENGTH = 40
 _MAX_STATEMENT_LENGTH = 100
+_MAX_SIZE_LENGTH = 8
 _MAX_DISTANCE = 90  # From the price.
 _ELSEWHERE = r"\b<stock.elsewhere>"
 _DISABLED = "[disabled], [aria-disabled=true], .disabled, button[class*=-disabled]"
@@ -41,18 +41,13 @@ def buy_buttons(area: ProductArea) -> list[BuyButton]:
     """The product's own, the nearest to its name first."""
     if not area.near:
         return []
-    texts = ((index, text) for index, text in area.near if len(text) <= _MAX_BUTTON_LENGTH)
-    found = [(index, area.node_at(index)) for index, text in texts if _says_buy(text)]
+    found = [(index, area.node_at(index)) for index, text in area.near if says_buy(text)]
     for node in area.tree.select("input[type=submit], input[type=image], input[type=button]"):
         label = node.attribute("alt") or node.attribute("value") or ""
-        if _says_buy(label) and not any(each.looks_hidden for each in area.branch(node)):
+        if says_buy(label) and not any(each.looks_hidden for each in area.branch(node)):
             found.append((node.start, node))
     buttons = [BuyButton(index, not node.is_within(_DISABLED)) for index, node in found if area.is_own(node)]
     return sorted(buttons, key=lambda button: area.distance(area.name.start, button.at))
-
-
-def _says_buy(text: str) -> bool:
-    return bool(lexicon.search(r"\b<stock.buy>", lowered(text)))
 
 
 def stock_statements(area: ProductArea, price_at: int) -> Iterator[StockStatement]:
@@ -73,7 +68,7 @@ def stock_statements(area: ProductArea, price_at: int) -> Iterator[StockStatemen
             "stock_named": "stock" in names or "availab" in names,
             "stock_in_button": node.is_within("button"),
             "stock_in_link": node.is_within("a[href]"),
-            "stock_of_choice": _is_choice(node, names),
+            "stock_of_choice": _is_choice(node, names) or _is_in_row_of_sizes(area, node),
             "stock_of_branch": _follows_a_branch(area, index),
             "stock_as_condition": _is_condition(line),
             "stock_in_name": area.is_in_name(index) and phrase.length < len(text),
@@ -98,7 +93,7 @@ def _follows_a_branch(area: ProductArea, index: int) -> bool:
     if (before := area.neighbour(index, -1)) is None:
         return False
     text = area.tree.text_runs[before].text
-    is_short = len(text) <= _MAX_BUTTON_LENGTH and not re.search(r"\d", text)
+    is_short = len(text) <= MAX_BUTTON_LENGTH and not re.search(r"\d", text)
     return (
         is_short
         and bool(lexicon.search(_ELSEWHERE, lowered(text)))
@@ -118,6 +113,18 @@ def _is_denied(area: ProductArea, index: int) -> bool:
 def _is_choice(node: Node, names: str) -> bool:
     """Whether it is about one size or colour."""
     return node.is_within(CHOICE) or bool(_CHOICE_NAME.search(names))
+
+
+def _is_in_row_of_sizes(area: ProductArea, node: Node) -> bool:
+    """As in "S sold out", beside "M", where no class tells."""
+
+    def is_size(item: Node) -> bool:
+        text = area.tree.text_of(item) if 0 < item.size <= 3 else ""
+        length = phrase.length if (phrase := find_stock_phrase(text)) else 0
+        return length < len(text.strip(".!")) <= length + _MAX_SIZE_LENGTH and ":" not in text
+
+    item = next((each for each in islice(area.branch(node), 3) if each.tag in ("li", "button")), None)
+    return item is not None and is_size(item) and any(map(is_size, alike_beside(item)))
 
 
 def mentions_sold_out(area: ProductArea) -> bool:

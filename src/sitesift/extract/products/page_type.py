@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from sitesift.document.schema_org import ARTICLE_TYPE
 from sitesift.document.urls import link_target
 from sitesift.extract.products.amounts import NAMED_PRICE
-from sitesift.extract.products.names import has_price_after
+from sitesift.extract.products.names import first_buy_button, has_price_after
 from sitesift.extract.products.pricing import find_pricing
 from sitesift.extract.products.sources import ProductSources
 from sitesift.extract.products.weights import Features, weigh
@@ -53,8 +53,10 @@ def _may_show_a_price(sources: ProductSources) -> bool:
     dom = sources.page.dom
     if dom.select_one("h1") is None or dom.select_one(NAMED_PRICE) is not None:
         return True
-    headings = sources.tree.select("h1")[:2]
-    return any(has_price_after(sources.tree, heading.start, _MAX_RUNS_TO_PRICE) for heading in headings)
+    tree = sources.tree
+    starts = (max(heading.start - _MAX_RUNS_TO_PRICE, 0) for heading in tree.select("h1")[:2])
+    is_priced = any(has_price_after(tree, start, 2 * _MAX_RUNS_TO_PRICE) for start in starts)
+    return is_priced or first_buy_button(tree) is not None
 
 
 def _declared(sources: ProductSources) -> Features:

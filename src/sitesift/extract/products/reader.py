@@ -85,7 +85,10 @@ class ProductReader:
         shown = self._shown.area.name.text(self._sources.tree, titles) if self._shown else ""
         # Data may add the shop's name, and microdata has the words that a heading hides.
         is_copied = stated in titles.as_written or stated.casefold() in titles.headings
-        is_padded = (is_copied and shown in stated) or stated.startswith((f"{shown} | ", f"{shown} — "))
+        if shown and stated.lower().startswith((f"{shown.lower()} | ", f"{shown.lower()} — ")):
+            return stated[: len(shown)]
+        is_for_search_engines = stated in titles.as_written and shown.casefold() in titles.headings
+        is_padded = is_for_search_engines or (is_copied and shown in stated)
         return shown if shown and is_padded else _first([stated, shown, *titles.as_written])
 
     def brand(self) -> str:

@@ -22,6 +22,7 @@ class Stock(StrEnum):
 
 
 UNAVAILABLE = (Stock.OUT, Stock.DISCONTINUED)
+MAX_BUTTON_LENGTH = 40
 
 
 class StockPhrase(NamedTuple):
@@ -66,6 +67,11 @@ def find_stock_phrase(text: str) -> StockPhrase | None:
         if (own := pattern.search(text)) and not (known and own[0] != known[0] and own[0] in known[0]):
             return StockPhrase(Stock(state), len(own[0]))
     return StockPhrase(stock, len(known[0])) if stock and known else None
+
+
+def says_buy(text: str) -> bool:
+    """Whether it reads like the button that buys."""
+    return len(text) <= MAX_BUTTON_LENGTH and bool(lexicon.search(r"\b<stock.buy>", lowered(text)))
 
 
 @cache

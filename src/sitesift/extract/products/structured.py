@@ -19,6 +19,7 @@ _GOODS = re.compile(r"product|offer|book$|vehicle|^car$|motorcycle")
 _GTINS = ("gtin", "gtin13", "gtin12", "gtin14", "gtin8", "ean", "isbn")
 _LIST_PRICE = re.compile(r"(?i)list|strike|msrp|srp|regular")
 _OTHER_PRICE = re.compile(r"(?i)minimumadvertised|invoice|installment|downpayment|fee|delivery|paymentcharge")
+_MAX_SPECIFICATIONS = 50
 _LINK_STARTS = ("/", "http://", "https://")
 _USED = re.compile("(?i)used|refurb|damaged")
 
@@ -103,7 +104,7 @@ def _offers(product: SchemaItem) -> Iterator[Offer]:
 def _offer(item: SchemaItem, *outer: SchemaItem) -> Offer:
     """`outer` are the items around it, which state what their offers share."""
     things = [item, *item.items("itemoffered"), *outer]
-    specified = [each for each in item.items("pricespecification") if _is_for_everyone(each)]
+    specified = list(filter(_is_for_everyone, item.items("pricespecification")[:_MAX_SPECIFICATIONS]))
     listed = [each for each in specified if _LIST_PRICE.search(each.text("pricetype"))]
     priced = [item, *(each for each in specified if each not in listed)]
     amounts = (each.text(name) for each in priced for name in ("price", "lowprice", "minprice"))

@@ -20,6 +20,9 @@ class ProductWeights:
     name_in_navigation = -1.5
     name_hidden = -1.0
     name_before_price = 0.8
+    name_before_button = 0.8
+    name_after_button = -0.8  # As the headings of reviews and of suggestions are.
+    name_named = 1.0  # By a class.
 
     # Which amount is the price.
     price_distance = -0.875  # From the name.
@@ -36,6 +39,10 @@ class ProductWeights:
     price_in_choice = -1.5
     price_in_chosen = 1.0
     price_in_card = -2.0
+    price_in_buy_box = -2.0  # It and the buy button precede the name, so distances are from the button.
+    price_on_button = 1.0  # The one that buys.
+    price_without_tax = -1.5
+    price_with_terms = -1.5  # It has words of its own, and a higher amount beside it has none.
     price_bare = -1.5  # It has no currency.
     price_beside_list_price = 1.2
     price_beside_lower = -1.2
