@@ -6,9 +6,8 @@ from unittest.mock import patch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sitesift.noise.clocks import elapsed, find_ticks, only_aged, relative_times, timestamps
+from sitesift.noise.clocks import elapsed, relative_times, timestamps
 from sitesift.noise.clocks.tagging import TokenizedText
-from sitesift.noise.clocks.ticks import apply_ticks
 
 FRAGMENTS = (
     "0|3|9|12|31|05|2026|2569|1773065120|20260309|14:05|:20|9.3.|3/9|14h05|.123456|+01:00|:|.|/|-|,|+|th|de|of|t"
@@ -19,7 +18,6 @@ GAPS = ["", "", " ", " ", " ", " xyzzy plugh qwerty ", "_" * 70]
 TEXTS = st.lists(
     st.tuples(st.sampled_from(FRAGMENTS.split("|")), st.sampled_from(GAPS)).map("".join), min_size=8
 ).map(lambda fragments: TokenizedText("".join(fragments)))
-STEPS = [("1 hour ago", "3 hours ago"), ("09:37", "11:37"), ("09:37", "09:37"), ("Tea", "Lamp"), ("", "4")]
 SEEDED = settings(derandomize=True, max_examples=300, deadline=None)
 
 
@@ -46,14 +44,3 @@ def test_a_date_that_is_not_near_is_shown_in_no_time_zone(day, seconds, has_year
     seen = datetime(2026, 12, 28, tzinfo=UTC) + timedelta(seconds=seconds)
     stamp = timestamps.Timestamp(0, 0, dates=[(day.year if has_year else None, day.month, day.day)])
     assert elapsed._is_dated_near(stamp, seen) or not elapsed._follow_the_clock(stamp, stamp, seen, seen)
-
-
-@settings(derandomize=True, max_examples=60, deadline=None)
-@given(st.lists(st.tuples(st.sampled_from(STEPS), st.sampled_from([1, 150])), max_size=5))
-def test_stopping_at_an_edit_that_is_no_tick_tells_what_finding_all_ticks_would(lines):
-    old, new = (
-        "".join(f"say('{step[side]}');{f' plot{n}();' * gap}" for n, (step, gap) in enumerate(lines))
-        for side in (0, 1)
-    )
-    times = [datetime(2026, 3, 2, hour, 37, tzinfo=UTC) for hour in (9, 11)]
-    assert only_aged(old, new, *times) == (apply_ticks(old, find_ticks(old, new, *times)) == new)

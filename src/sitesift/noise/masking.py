@@ -17,7 +17,7 @@ from sitesift.document import Document
 from sitesift.model.changes import Change, Kind, Op
 from sitesift.model.clocks import SupposedClock
 from sitesift.model.masks import Mask
-from sitesift.noise.clocks import find_ticks, mentions_time, only_aged
+from sitesift.noise.clocks import find_ticks, mentions_time
 from sitesift.noise.clocks.ticks import Tick, apply_ticks
 from sitesift.noise.clocks.tracking import ClockTracker
 from sitesift.noise.masks import admits, locate, locate_loosely
@@ -87,7 +87,7 @@ class FilteredDiff:
 
     def _is_clock(self, change: TagChange) -> bool:
         was, now = (tag.text(change.kind) if tag else "" for tag in (change.old, change.new))
-        return only_aged(was, now, *self._times)
+        return self._aged(change.kind, was, now) == now
 
     def _find_ticks(self, old: str, new: str) -> list[Tick]:
         # `cache` on a method would make a cycle, which keeps both pages in memory until a collection.

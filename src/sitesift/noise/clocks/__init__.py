@@ -6,7 +6,7 @@ from datetime import datetime
 from rapidfuzz.distance import Postfix, Prefix
 
 from sitesift.lexicon.folding import fold
-from sitesift.noise.clocks.ticks import Tick, apply_ticks
+from sitesift.noise.clocks.ticks import Tick
 
 # The longest timestamp, and the words around it that say what it is for, fit in this many characters.
 _MARGIN = 120
@@ -32,16 +32,6 @@ def find_ticks(old: str, new: str, old_time: datetime, new_time: datetime, marke
             ticks += [tick._replace(start=offset + tick.start) for tick in found]
         offset += len(was)
     return ticks
-
-
-def only_aged(old: str, new: str, old_time: datetime, new_time: datetime) -> bool:
-    """Whether ticks are all that differs. The search ends at the first edit that is none."""
-    from sitesift.noise.clocks.mentions import ticks_between
-
-    edited = ((was, now) for was, now in _pieces(old, new) if was != now)
-    return all(
-        apply_ticks(was, ticks_between(was, now, old_time, new_time, "")) == now for was, now in edited
-    )
 
 
 def mentions_time(text: str) -> bool:
