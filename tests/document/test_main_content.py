@@ -255,7 +255,5 @@ def test_a_notice_that_comes_into_sight_is_a_change_though_it_was_frame(hiding):
 def test_a_copy_for_phones_is_read_once_and_a_notice_under_each_item_that_has_it():
     notice = "This train is cancelled because of a fault with the signals near the junction."
     trains = "".join(f"<li><h2>The {hour}:15 to the coast</h2><p>{notice}</p>" for hour in (7, 8, 9))
-    found = text(
-        f"<main><h1>Trains</h1><div class=wide>{CLAUSES}</div><div class=narrow>{CLAUSES}</div><ul>{trains}</ul></main>"
-    )
+    found = text(f"<main><h1>Trains</h1><div>{CLAUSES}</div><div>{CLAUSES}</div><ul>{trains}</ul></main>")
     assert (found.count(LINES[0]), found.count(notice)) == (1, 3)
