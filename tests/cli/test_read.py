@@ -94,6 +94,12 @@ def test_a_table_with_spanning_cells_stays_markdown():
     ]
 
 
+def test_a_ragged_table_brings_none_of_the_pages_html():
+    cells = '<tr><td colspan=100>Fees<tr><td><img src=a.png onerror="go()"><td><form action="go">Pay</form>'
+    markdown = sitesift.read(f'<table onclick="go()">{cells}</table>').markdown
+    assert markdown.splitlines() == ["| Fees |  |", "| --- | --- |", "| ![](a.png) | Pay |"]
+
+
 def test_a_table_that_lays_out_a_page_gives_paragraphs():
     page = "<table><tr><td><h1>Notice</h1><p>The pool is closed.<p>It opens in June.</table>"
     assert sitesift.read(page).markdown == "# Notice\n\nThe pool is closed.\n\nIt opens in June."

@@ -257,3 +257,49 @@ def test_a_copy_for_phones_is_read_once_and_a_notice_under_each_item_that_has_it
     trains = "".join(f"<li><h2>The {hour}:15 to the coast</h2><p>{notice}</p>" for hour in (7, 8, 9))
     found = text(f"<main><h1>Trains</h1><div>{CLAUSES}</div><div>{CLAUSES}</div><ul>{trains}</ul></main>")
     assert (found.count(LINES[0]), found.count(notice)) == (1, 3)
+
+
+SHORT = "".join(f"<p>{line}</p>" for line in LINES[:3])
+
+
+@pytest.mark.parametrize("text", ["<p>We keep little.</p>", SHORT, CLAUSES], ids=["line", "short", "long"])
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<h1>Privacy</h1>{text}<section id=cookies-and-notifications><p>Cookies last {n} days.</p></section>",
+        "<h1>Terms</h1><div>{text}</div><section><h2>Fees</h2><ul><li>Setup {n} EUR<li>Help</ul></section>",
+        "<h1>Terms</h1><div>{text}</div><div><h2>Contact</h2><address>Acme<br>{n} High St</address></div>",
+        "<h1>Terms</h1>{text}<aside class=note>Refunds are given within {n} days.</aside>",
+        "<article><h1>Terms</h1>{text}<footer>Last updated {n} March 2026</footer></article>",
+        "<h1>Plans</h1>{text}<table><tr><td>Backups<td><i class=material-icons>{icon}</i></table>",
+        *(
+            f"<h1>Kettle</h1><div>{fact}</div>{{text}}"
+            for fact in ("{n} zł", "CHF {n}", "{n}00円", "Version {n}")
+        ),
+    ],
+    ids=range(10),
+)
+def test_an_edit_at_the_edges_of_the_text_is_not_missed(page, text):
+    frame = f"<nav><ul>{MENU}</ul></nav><main>{page}</main><footer>{LINKS}</footer>"
+    old, new = frame.format(text=text, n=30, icon="check"), frame.format(text=text, n=14, icon="close")
+    assert "content" in dict(changes(old, new))
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        "<div class=cookie-consent><p>Our {n} partners use cookies.</p><button>Accept</button></div>",
+        "<form class=newsletter><p>Join {n},000 readers who get our news.</p><input><button>Go</button></form>",
+        "<div class=announcement-bar>Save {n}% this week</div>",
+        "<div class=copyright>© 20{n} Acme</div>",
+    ],
+    ids=range(4),
+)
+def test_an_edit_of_the_frame_at_the_end_of_main_is_no_change(part):
+    assert changes(*(f"<main>{TERMS}{part.format(n=n)}</main>" for n in (30, 14))) == []
+
+
+def test_a_selected_part_that_is_all_frame_is_still_watched():
+    assert watched(f"<main>{TERMS}</main><footer><p id=fee>Fee $30</p></footer>", select=("#fee",)) == [
+        "Fee $30"
+    ]

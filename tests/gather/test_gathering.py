@@ -195,10 +195,13 @@ def test_the_items_text_comes_out_without_what_they_all_share(cli, site):
         body = "".join(
             f"<p>On day {day} of stage {number} the crane lifted a beam into place.</p>" for day in range(9)
         )
-        site[f"/news/{number}"] = f"<main><h1>{title}</h1>{body}<div>Autumn sale week</div></main>"
+        site[f"/news/{number}"] = (
+            f"<main><h1>{title}</h1><div>$30.00 a month</div>{body}<div>Autumn sale week</div></main>"
+        )
     ran = cli("gather", site.url("/news"), "--text", "--format", "jsonl")
     assert [line["data"]["title"] for line in lines(ran)] == titles
     assert all(line["data"]["text"].endswith("into place.") for line in lines(ran))
+    assert all("$30.00" in line["data"]["text"] for line in lines(ran))
     urls = [site.url(f"/news/{number}") for number in range(3)]
     assert cli("read", *urls, "--format", "text").out.count("Autumn") == 3
     assert cli("read", *urls, "--format", "text", "--site").out.count("Autumn") == 0

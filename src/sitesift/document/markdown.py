@@ -1,7 +1,7 @@
 """Main content as Markdown, with headings, lists, tables and absolute links."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from urllib.parse import urljoin, urlsplit
 
@@ -23,10 +23,12 @@ from sitesift.document.text import normalise
 from sitesift.document.urls import revealed_email
 
 _NO_TEXT = ", ".join(sorted(UNSEEN | {"svg", "template:not([shadowrootmode])"}))
-_LAYOUT_TABLES = "table:has(table, h1, h2, h3), table[role=presentation], table:not(:has(tr > * + *))"
+_LAYOUT_TABLES = "table:has(table, h1, h2), table[role=presentation], table:not(:has(tr > * + *))"
 _SELF_LINK = ':is(h1, h2, h3, h4, h5, h6) [href^="#"], [href="#"]'
 _SCHEMES = ("", "http", "https", "mailto", "tel")
 _STYLE = Markdown(tables=Markdown.Tables(cell_blocks="text"), inline=Markdown.Inline(sup="^"))
+_ATTRIBUTES = {"a": ["href"], "img": ["src", "alt"], "ol": ["start"], "pre": ["class"], "code": ["class"]}
+_MAX_COLUMNS = 100  # Further cells join the last.
 _MAX_SPAN = 30  # Pages write colspan=100 for "all the columns".
 
 
@@ -36,10 +38,23 @@ def as_markdown(markup: str, base: str) -> str:
     _drop_the_unseen(dom)
     for table in dom.select(_LAYOUT_TABLES):
         _flatten(table)
-    for table in dom.select("table:has([colspan], [rowspan])"):
-        _split_spanning_cells(table)
+    for table in dom.select("table"):
+        _square(table)
+    for options in dom.select("select"):
+        options.replace_with(
+            Text(f" {', '.join(normalise(each.text) for each in options.select('option'))} ")
+        )
     for address in dom.select("[data-cfemail]"):
         address.replace_with(Text(revealed_email(address.attr("data-cfemail") or "")))
+    _resolve_links(dom, base)
+    # What Markdown cannot spell is given as HTML, which must not bring the page's handlers along.
+    for element in dom.select("*"):
+        for name in set(element.attrs).difference(_ATTRIBUTES.get(element.tag, ())):
+            del element.attrs[name]
+    return dom.to_markdown(_STYLE)
+
+
+def _resolve_links(dom: Dom, base: str) -> None:
     for link in dom.select("a"):
         target = None if link.matches(_SELF_LINK) else _absolute(base, link.attr("href"))
         if target and (link.text.strip() or link.select_one("img")):
@@ -51,7 +66,6 @@ def as_markdown(markup: str, base: str) -> str:
             image.attrs["src"] = source
         else:
             image.extract()
-    return dom.to_markdown(_STYLE)
 
 
 def _drop_the_unseen(dom: Dom) -> None:
@@ -71,8 +85,20 @@ def _flatten(table: Element) -> None:
     table.replace_with(Element("div", children=[Element("div", children=list(cell)) for cell in cells]))
 
 
-def _split_spanning_cells(table: Element) -> None:
-    """Markdown has no spans, and would hold the table's own HTML. Empty cells keep the columns in line."""
+def _square(table: Element) -> None:
+    """Markdown has no spans, and its rows are of one length. Empty cells keep the columns in line."""
+    rows = dict(zip(table.select("tr"), _grid(table), strict=True))
+    filled = (at for cells in rows.values() for at, cell in enumerate(cells, 1) if cell.children)
+    width = min(max(filled, default=1), _MAX_COLUMNS)
+    for row, cells in rows.items():
+        cells += [Element("td") for _ in range(width - len(cells))]
+        cells[width - 1].extend(
+            node for cell in cells[width:] for node in (Text(" "), *cell) if cell.children
+        )
+        row.replace_with(Element("tr", children=cells[:width]))
+
+
+def _grid(table: Element) -> Iterator[list[Element]]:
     above: dict[int, int] = {}  # For a column, how many more rows a cell above it spans.
     for row in table.select("tr"):
         waiting, cells = row.select("td, th")[::-1], list[Element]()
@@ -85,7 +111,7 @@ def _split_spanning_cells(table: Element) -> None:
             above |= dict.fromkeys(range(len(cells), len(cells) + columns), rows)
             cells += [Element(cell.tag, children=list(cell)), *(Element("td") for _ in range(columns - 1))]
         above = {column: rows - 1 for column, rows in above.items() if rows > 1}
-        row.replace_with(Element("tr", children=cells))
+        yield cells
 
 
 def _span(cell: Element, name: str) -> int:

@@ -36,7 +36,7 @@ def read(source: ParsedPage, scope: Scope) -> Segments:
         part = (
             BlockBuilder(tokens, list(_roles(tokens, scope)), source.text_cache) if narrows(scope) else None
         )
-        segments.blocks, segments.frame = main.blocks(part), main.frame
+        segments.blocks, segments.frame = main.blocks(part, is_selected=bool(scope.select)), main.frame
         segments.tag_sources = main.without_frame(tokens.tags)
     else:
         segments.blocks = blocks_of(tokens, _roles(tokens, scope), source.text_cache)

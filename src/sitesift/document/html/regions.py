@@ -44,11 +44,12 @@ _NAMES = {
         r"|toolbar|topbar)"
     ),
     "promotion": re.compile(
-        r"^(?:ads?|advert\w*|ad-(?:slot|unit|container|banner)|newsletter-(?:signup|form))$"
+        r"^(?:ads?|advert\w*|ad-(?:slot|unit|container|banner)|newsletter-(?:signup|form)"
+        r"|(?:announcement|promo)-?(?:bar|banner))$"
     ),
     "consent": re.compile(_CONSENT),
     "consent banner": re.compile(
-        rf"^(?=.*(?:{_CONSENT})).*(?:banner|bar\b|pop-?up|modal|dialog|overlay|window|sdk|notification)"
+        rf"^(?=.*(?:{_CONSENT})).*(?:banner|\bbar\b|pop-?up|modal|dialog|overlay|consent-sdk|cc-window)"
     ),
     "comments": re.compile(r"comments?-?(?:count|number|link)|(?:count|num)-?comments?"),
 }

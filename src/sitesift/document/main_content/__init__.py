@@ -48,10 +48,14 @@ class MainContent:
             return self._body.passages[self._verdicts.index(HEADING)][2]
         return own_title(self._body.head, self._address, self._lines)
 
-    def blocks(self, part: BlockBuilder | None = None) -> list[Block]:
-        """The page's main blocks, or those among the blocks of a part of it."""
+    def blocks(self, part: BlockBuilder | None = None, *, is_selected: bool = False) -> list[Block]:
+        """The page's main blocks, or those among the blocks of a part of it.
+
+        A selected part that is all frame was still asked for, and is given whole.
+        """
         if part:
-            return part.blocks(list(self._main_among(part.passages())))
+            passages = part.passages()
+            return part.blocks(list(self._main_among(passages)) or passages * is_selected)
         return self._body.builder.blocks(self._passages)
 
     def text_blocks(self) -> list[Block]:

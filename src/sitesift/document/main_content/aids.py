@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Set
 
 from sitesift.document.html.tokens import Tokens
-from sitesift.document.html.vocabulary import HEADINGS
+from sitesift.document.html.vocabulary import CELLS, HEADINGS
 from sitesift.document.main_content.outline import Outline
 
 _ANCHOR_SIGNS = frozenset(("#", "¶", "🔗"))
@@ -43,7 +43,8 @@ def _is_aid(element: int, text: str, outline: Outline) -> bool:
     if len(text) > _MAX_LENGTH or any(map(str.isdigit, text)):
         return False
     named = _AID_CLASS.search(outline.tags[element])
-    return bool(named and (named["icon"] or _is_in(_LABELLED, element, outline)))
+    is_icon = named and named["icon"] and not _is_in(CELLS, element, outline)  # There, a tick is a value.
+    return bool(named and (is_icon or _is_in(_LABELLED, element, outline)))
 
 
 def _is_in(names: Set[str], element: int, outline: Outline) -> bool:

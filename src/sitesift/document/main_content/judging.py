@@ -6,7 +6,7 @@ from typing import Final
 from sitesift.document.main_content.body import Body
 from sitesift.document.main_content.images import is_main_image
 from sitesift.document.main_content.model import shipped_model
-from sitesift.document.main_content.rules import kept_blocks
+from sitesift.document.main_content.rules import Rules
 from sitesift.document.main_content.weights import ContentWeights
 
 # A verdict is one character, so that a page's are one string, which is stored with a watch.
@@ -22,10 +22,11 @@ def judge(body: Body, shared: Container[str]) -> str:
     is_main: list[bool] = []
     if layout:
         chances = shipped_model().chances(layout)
-        for at, is_kept in enumerate(kept_blocks(layout, chances)):
+        rules = Rules(layout, chances)
+        for at, is_kept in enumerate(rules.is_main):
             if at == layout.title:
                 verdicts[body.judged[at]] = HEADING
-            elif is_kept and chances[at] > ContentWeights.sure:
+            elif is_kept and (chances[at] > ContentWeights.sure or at in rules.facts):
                 verdicts[body.judged[at]] = MAIN
             elif is_kept and layout.texts[at] not in shared:
                 verdicts[body.judged[at]] = DOUBTFUL

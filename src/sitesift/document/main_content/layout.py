@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from operator import mul
 
+from sitesift import lexicon
 from sitesift.document.html.blocks import Passage
 from sitesift.document.html.head import Head
 from sitesift.document.main_content.names import PartOf, naming_of
@@ -12,13 +13,22 @@ from sitesift.document.main_content.outline import ROOT, Outline
 from sitesift.document.segments import FORMAT_EDGE, LINK_EDGE
 from sitesift.lexicon.values import CURRENCY_SIGN
 
-BESIDE = int(PartOf.NAVIGATION | PartOf.FOOTER | PartOf.ASIDE | PartOf.DIALOG | PartOf.CONSENT_BANNER)
+BESIDE = int(
+    PartOf.NAVIGATION
+    | PartOf.FOOTER
+    | PartOf.ASIDE
+    | PartOf.DIALOG
+    | PartOf.CONSENT_BANNER
+    | PartOf.NAMED_PROMOTION
+)
 MARKED_AS_FRAME = BESIDE | int(PartOf.HEADER | PartOf.NAMED_FRAME | PartOf.NAMED_LINKS)
 PRICED = re.compile(rf"{CURRENCY_SIGN} ?\d|\d ?{CURRENCY_SIGN}|\d[.,](?:\d\d\b|-)")
 
 _LINK, _HEADING, _TITLE, _MAIN = map(int, (PartOf.LINK, PartOf.HEADING, PartOf.TITLE, PartOf.MAIN))
 _NO_TITLE = BESIDE | int(PartOf.HOME)
 _NOT_OF_A_WRAPPER = MARKED_AS_FRAME | int(PartOf.OUT_OF_SIGHT)
+_IN_DOUBT = _NOT_OF_A_WRAPPER | int(PartOf.NAMED_CONSENT)
+_MAX_BUTTONS = 80  # Characters.
 _SENTENCE_ENDS = tuple('.!?:;"”)。！？：；।۔')
 # These define the features, so the model must be fitted again if one changes.
 _MIN_GROUP = 6  # Blocks.
@@ -90,12 +100,35 @@ class Layout:
         parts, paths, parents = {ROOT: 0}, {ROOT: 0}, self.outline.parents
         numbers: dict[tuple[int, str], int] = {}
         for element, (words, own) in self.namings.items():
-            if own & _NOT_OF_A_WRAPPER and self._wraps_the_page(element):
-                own &= ~_NOT_OF_A_WRAPPER
             parent = parents[element]
-            parts[element] = parts[parent] | own
+            parts[element] = parts[parent] | (
+                self._in_context(element, own, parts[parent]) if own & _IN_DOUBT else own
+            )
             paths[element] = numbers.setdefault((paths[parent], words[0]), len(numbers) + 1)
         return [parts[holder] for holder in self.holders], [paths[holder] for holder in self.holders]
+
+    def _in_context(self, element: int, own: int, around: int) -> int:
+        """What an element is, given where it stands and what it holds."""
+        if self._wraps_the_page(element):
+            return own & ~_NOT_OF_A_WRAPPER
+        if around & (PartOf.ARTICLE | PartOf.ENTRY):
+            own &= ~PartOf.FOOTER
+        if around & (PartOf.ARTICLE | PartOf.MAIN):
+            own &= ~PartOf.ASIDE
+        if own & PartOf.NAMED_CONSENT and any(map(self._asks_for_consent, range(*self.spans[element]))):
+            own |= PartOf.CONSENT_BANNER
+        return int(own)
+
+    def _asks_for_consent(self, at: int) -> bool:
+        tags = self.outline.tags[self.passages[at][0] : self.passages[at][1]]
+        has_control = len(self.texts[at]) <= _MAX_BUTTONS and any(
+            tag.startswith(("button", "a ")) for tag in tags
+        )
+        return (
+            has_control
+            and not self.sentences[at]
+            and bool(lexicon.search(r"\b<page.accept>", self.texts[at].lower()))
+        )
 
     def _wraps_the_page(self, element: int) -> bool:
         """As an unclosed `nav` does, or a `div` whose class tells that a menu is open."""

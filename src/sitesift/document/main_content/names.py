@@ -14,6 +14,7 @@ from sitesift.document.segments import TextStyle
 _NAMING = f"class|id|name|role|aria-label|itemprop|data-testid|aria-hidden|{STYLE_MARK}"
 _NAMING_ATTRIBUTE = re.compile(rf' ({_NAMING}|href(?=="(?:#|/")))="([^"]{{0,300}})')
 _NAME_WORD = re.compile("[a-z]{2,}")
+_SIGN_UP = names_in("newsletter subscribe signup")
 _LANGUAGE = names_in("lang language languages locale")
 _LANGUAGE_PICKER = re.compile("l(?:ang|anguages?|ocale)[ -]?(?:switch|select|pick|choos|dropdown|menu)")
 _MODAL = re.compile(r"(?<!\S)(?:modal|popup)(?:[-_]+(?:dialog|content|body|title|container|wrapper))?(?!\S)")
@@ -40,7 +41,10 @@ class PartOf(IntFlag):
     PARAGRAPH = auto()
     NAMED_FRAME = auto()
     NAMED_LINKS = auto()
+    NAMED_PROMOTION = auto()
+    NAMED_CONSENT = auto()  # A banner, or a section of a privacy policy.
     CONSENT_BANNER = auto()
+    ENTRY = auto()  # Of a list, or a quotation. It may have a footer of its own.
     JUMP = auto()  # A link to a place in the same page.
     HOME = auto()  # A link to the site's front page.
     OUT_OF_SIGHT = auto()
@@ -49,6 +53,7 @@ class PartOf(IntFlag):
 _BY_TAG = {
     **dict.fromkeys(HEADINGS, PartOf.HEADING),
     **dict.fromkeys(("button", "select", "label"), PartOf.CONTROL),
+    **dict.fromkeys(("li", "blockquote"), PartOf.ENTRY),
     "h1": PartOf.HEADING | PartOf.TITLE,
     "main": PartOf.MAIN,
     "article": PartOf.ARTICLE,
@@ -71,9 +76,11 @@ _BY_ROLE = {
     "complementary": PartOf.ASIDE,
 }
 _BY_REGION = {
-    **dict.fromkeys(("frame", "sidebar", "promotion"), PartOf.NAMED_FRAME),
+    **dict.fromkeys(("frame", "sidebar"), PartOf.NAMED_FRAME),
+    "promotion": PartOf.NAMED_PROMOTION,
+    "consent": PartOf.NAMED_CONSENT,
     "consent banner": PartOf.CONSENT_BANNER,
-    **dict.fromkeys(("links", "comments", "consent"), PartOf.NAMED_LINKS),
+    **dict.fromkeys(("links", "comments"), PartOf.NAMED_LINKS),
 }
 
 
@@ -104,6 +111,8 @@ def _naming_by(tag: str, *named: tuple[str, str]) -> Naming:
     words = dict.fromkeys(_NAME_WORD.findall(names))
     if (tag == "select" and not _LANGUAGE.isdisjoint(words)) or _LANGUAGE_PICKER.search(names):
         parts |= int(PartOf.NAVIGATION)
+    if (tag == "form" and not _SIGN_UP.isdisjoint(words)) or values.get("class") == "copyright":
+        parts |= int(PartOf.NAMED_PROMOTION)
     if ("modal" in words or "popup" in words) and _MODAL.search(values.get("class", "")):
         parts |= int(PartOf.DIALOG)
     return Naming((f"<{tag}>", *words), parts)

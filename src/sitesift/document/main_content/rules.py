@@ -15,12 +15,17 @@ from sitesift.document.main_content.layout import BESIDE, MARKED_AS_FRAME, PRICE
 from sitesift.document.main_content.names import PartOf
 from sitesift.document.main_content.outline import ROOT
 from sitesift.document.main_content.weights import ContentWeights as Weights
+from sitesift.lexicon.values import find_prices
 
 _CONTROL, _HEADING, _HEADER = map(int, (PartOf.CONTROL, PartOf.HEADING, PartOf.HEADER))
 _PLACED = int(PartOf.HEADER | PartOf.MAIN | PartOf.ARTICLE)
 _OF_A_MENU = int(PartOf.NAVIGATION | PartOf.JUMP | PartOf.NAMED_LINKS)
 _NO_TEXT = BESIDE | int(PartOf.CONTROL | PartOf.JUMP | PartOf.OUT_OF_SIGHT)
-_DATED = re.compile(r"(?!.*(?:©|\(c\)|copyright)).*(?<!\d)(?:19|20)\d\d(?!\d)", re.IGNORECASE)
+_NOT_OF_A_CARD = (BESIDE | _CONTROL) & ~int(PartOf.FOOTER)
+_DATED = re.compile(
+    r"(?!.*(?:©|\(c\)|copyright)).*(?:(?<!\d)(?:19|20)\d\d(?!\d)|\d[/.年]\d\d?[/.月]\d)", re.IGNORECASE
+)
+_FIGURE = re.compile(r"\d")
 _STOCK = "<stock.out>|<stock.in>|<stock.buy>|<stock.pre_order>|<stock.back_order>|<stock.discontinued>"
 
 _MAX_FACT, _MAX_CAPTION, _MIN_CLAUSE = 100, 30, 30  # Characters.
@@ -32,22 +37,30 @@ _SEVERAL = 3
 
 
 def kept_blocks(layout: Layout, chances: Sequence[float]) -> list[bool]:
-    return _Rules(layout, chances).is_main
+    return Rules(layout, chances).is_main
 
 
-class _Rules:
+class Rules:
+    """`is_main` has a verdict for each block. `facts` are the dates, prices and states among them."""
+
     def __init__(self, layout: Layout, chances: Sequence[float]) -> None:
         self._layout, self._chances = layout, chances
         least = cache(self._least_chance)
         self.is_main = [chance > least(parts) for chance, parts in zip(chances, layout.parts, strict=True)]
         self._text = [at for at, chance in enumerate(chances) if chance > Weights.text and self.is_main[at]]
         self._in_document = self._document()
-        for rule in (self._of_a_document, self._of_a_long_text, self._of_the_bulk, self._of_cards):
+        for rule in (
+            self._of_a_document,
+            self._of_the_container,
+            self._of_a_long_text,
+            self._of_the_bulk,
+            self._of_cards,
+        ):
             self._set(rule(), is_main=True)
         for rule in (self._captions_of_menus, self._copies):
             self._set(rule(), is_main=False)
-        for rule in (self._of_a_small_page, self._dates, self._title_and_offer):
-            self._set(rule(), is_main=True)
+        self.facts = {*self._by_the_title(), *self._dates(), *self._offer()}
+        self._set([*self._of_a_small_page(), *self.facts], is_main=True)
 
     def _set(self, blocks: Iterable[int], *, is_main: bool) -> None:
         for at in list(blocks):
@@ -60,7 +73,8 @@ class _Rules:
         """Where the page itself says that a block is frame, the model must be sure that it is not."""
         if parts & PartOf.CONSENT_BANNER:
             return 1
-        return Weights.sure if parts & PartOf.NAVIGATION or self._in_the_sites_header(parts) else Weights.main
+        is_marked = parts & (PartOf.NAVIGATION | PartOf.NAMED_PROMOTION) or self._in_the_sites_header(parts)
+        return Weights.sure if is_marked else Weights.main
 
     def _in_the_sites_header(self, parts: int) -> bool:
         """A header is the page's own if it is in the content, or holds the title."""
@@ -85,6 +99,21 @@ class _Rules:
                     yield at
             elif is_possible and not (parts & (_NO_TEXT | MARKED_AS_FRAME) or layout.is_link[at]):
                 yield at
+
+    def _of_the_container(self) -> Iterator[int]:
+        """What little else the text's `main` or `article` holds, such as an annex or an address."""
+        layout, chances = self._layout, self._chances
+        kinds = (PartOf.ARTICLE, PartOf.MAIN) if self._text else ()
+        if kind := next((int(kind) for kind in kinds if layout.parts[self._text[-1]] & kind), 0):
+            around = takewhile(lambda at: layout.parts[at] & kind, range(self._text[-1], len(chances)))
+            rest = [
+                at
+                for at in around
+                if not (self.is_main[at] or layout.parts[at] & (_NO_TEXT | MARKED_AS_FRAME))
+                and chances[at] > Weights.in_container
+            ]
+            if self._size(rest) < Weights.rest:
+                yield from rest
 
     def _of_a_long_text(self) -> Iterator[int]:
         """Amid a long text, a likely clause is kept wherever it stands, even folded away."""
@@ -132,10 +161,8 @@ class _Rules:
         layout = self._layout
         for card in self._cards():
             for at in card:
-                is_possible = self._chances[at] > Weights.in_card and not layout.parts[at] & (
-                    BESIDE | _CONTROL
-                )
-                if is_possible and (len(card) <= _MAX_CARD or PRICED.search(layout.texts[at])):
+                is_possible = self._chances[at] > Weights.in_card and not layout.parts[at] & _NOT_OF_A_CARD
+                if is_possible and (len(card) <= _MAX_CARD or _has_a_price(layout.texts[at])):
                     yield at
 
     def _cards(self) -> Iterator[range]:
@@ -202,15 +229,31 @@ class _Rules:
                 at for at in near if _DATED.match(self._layout.texts[at]) and not self._layout.is_link[at]
             )
 
-    def _title_and_offer(self) -> Iterator[int]:
+    def _by_the_title(self) -> Iterator[int]:
+        """The title and the figures right under it. With no title, the line that stands in its place."""
         layout, title = self._layout, self._layout.title
-        if title is None:
-            return
-        yield title
-        near = list(self._facts(title - _DATE_REACH, title + _OFFER_REACH))
-        if prices := [at for at in near if PRICED.search(layout.texts[at]) and not layout.is_link[at]]:
-            yield from prices[:_MAX_PRICES]
-            yield from (at for at in near if lexicon.search(_STOCK, layout.texts[at].lower()))
+        if title is not None:
+            yield title
+            under = (
+                at for at in self._facts(title + 1, title + _DATE_REACH) if _FIGURE.search(layout.texts[at])
+            )
+            yield from (at for at in under if self._is_plain(at))
+        elif True in self.is_main:
+            above = self._facts(first := self.is_main.index(True) - 1, first)
+            yield from (at for at in above if self._is_plain(at) and self._chances[at] > Weights.in_container)
+
+    def _is_plain(self, at: int) -> bool:
+        return not (self._layout.is_link[at] or self._layout.parts[at] & (_NO_TEXT | MARKED_AS_FRAME))
+
+    def _offer(self) -> Iterator[int]:
+        layout, title = self._layout, self._layout.title
+        near = [] if title is None else list(self._facts(title - _DATE_REACH, title + _OFFER_REACH))
+        prices = [at for at in near if not layout.is_link[at] and _has_a_price(layout.texts[at])]
+        yield from prices[:_MAX_PRICES]
+        for at in near:
+            is_near = prices or (title is not None and title < at <= title + _DATE_REACH)
+            if is_near and lexicon.search(_STOCK, layout.texts[at].lower()):
+                yield at
 
     def _facts(self, first: int, last: int) -> Iterator[int]:
         """The short blocks in this stretch that are not surely frame."""
@@ -219,3 +262,7 @@ class _Rules:
             is_frame = layout.parts[at] & BESIDE or self._in_the_sites_header(layout.parts[at])
             if not is_frame and self._chances[at] > Weights.fact and len(layout.texts[at]) <= _MAX_FACT:
                 yield at
+
+
+def _has_a_price(text: str) -> bool:
+    return bool(_FIGURE.search(text) and (PRICED.search(text) or any(find_prices(text))))
