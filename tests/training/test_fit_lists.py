@@ -1,7 +1,8 @@
 import json
 
+from sitesift.extract.lists.weights import ItemWeights
 from tests.extract.records.lists import shown
-from training import fit_lists, fit_records, linear
+from training import fit_items, fit_lists, fit_records, linear
 
 
 def labelled_sites(folder):
@@ -26,6 +27,13 @@ def test_a_weight_takes_the_sign_that_the_choices_call_for():
 def test_weights_that_are_fitted_on_other_sites_put_the_known_list_first(tmp_path, capsys):
     fit_lists.run(list(fit_lists.labelled_pages([labelled_sites(tmp_path)])), write=False)
     assert "cross-validated\n  the right list is first: 1.000 of 8 pages" in capsys.readouterr().out
+
+
+def test_a_wrong_weight_of_items_is_put_right(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr(ItemWeights, "min_role_share", 1.1)
+    monkeypatch.setattr(ItemWeights, "min_column_share", 1.1)
+    fit_items.main([str(labelled_sites(tmp_path)), "--only", "min_role_share"])
+    assert "min_role_share: 1.1 -> 0.88" in capsys.readouterr().out
 
 
 def test_the_weights_of_records_are_scored_on_pages_that_were_not_learned_from(tmp_path, capsys):

@@ -160,3 +160,70 @@ def test_a_date_needs_no_year(text):
 )
 def test_ratings_counts_and_section_numbers_are_no_dates(text):
     assert not is_date(text)
+
+
+def post(number):
+    paragraphs = "".join(
+        f"<p>{number}.{n} {PROSE}<a href=/wall/{n}>Plans</a></p>" for n in range(number % 3 + 1)
+    )
+    return (
+        f'<article class=message><div class="cell cell--user"><a href=/members/{number % 4}/>U</a>'
+        f"<h4><a class=username href=/members/{number % 4}/>user{number % 4}</a></h4>"
+        f"<dl><dt>Joined<dd>{number % 4 + 1} May 2011</dl></div>"
+        f'<div class="cell cell--main"><a href="/threads/wall#post-{number}">'
+        f"<time>{number + 1} March 2024</time></a><div class=written>{paragraphs}</div></div></article>"
+    )
+
+
+def test_a_post_has_its_author_its_own_link_its_date_and_all_its_text():
+    items = main_items(site_page("".join(map(post, range(8)))))
+    assert column(items, "title") == [f"user{n % 4}" for n in range(8)]
+    assert items[1] == {
+        "title": "user1",
+        "url": "https://shop.example/threads/wall#post-1",
+        "date": "2 March 2024",
+        "text": f"1.0 {PROSE}Plans 1.1 {PROSE}Plans",
+        "joined": "2 May 2011",
+    }
+
+
+def test_no_key_says_again_what_others_do_or_is_named_for_its_looks():
+    def teaser(n):
+        headline = f"Topic {n}: The council votes on the harbour wall, part {n}"
+        copy = f"<a class=faux href=/news/harbour-wall-part-{n}>{headline}</a>"
+        line = f"<div><span class=author>Writer {n}</span> · <span>{n + 2} min</span></div>"
+        return story(n).replace("<time>", f"{copy}{line}<div class=opposite>Ward {'ABCDEFGH'[n]}</div><time>")
+
+    keys = set(main_items(site_page("".join(map(teaser, range(8)))))[0])
+    assert keys == {"title", "url", "date", "kicker", "author", "min", "text", "summary", "image"}
+
+
+def test_a_copy_of_a_list_and_the_sections_of_a_page_are_no_further_lists():
+    shows = things(3, 6)
+    views = "".join(
+        f"<h2>Shows</h2><ul class={view}>{each(shows, f'<li class={view}-show>{line}')}</ul>"
+        for view, line in (
+            ("wide", "<a href={link}>{name}</a><p>{maker}"),
+            ("narrow", "<a href={link}><b>{name}</b></a><p>{code}"),
+        )
+    )
+    halves = "".join(
+        f"<div class=half><h3>Club {n}</h3><p>{PROSE}<a href=/join/{n}>Join</a></div>" for n in range(2)
+    )
+    lists = read_lists(shop(each(things(0), card), f"{views}<div>{halves}</div>"))
+    assert [(found.heading, len(found.items)) for found in lists[1:]] == [("Shows", 6)]
+
+
+def test_a_list_that_is_streamed_in_a_hidden_element_is_the_main_list():
+    page = parsed(f"<h1>Catalogue</h1><div hidden><div class=grid>{each(things(0), card)}</div></div>")
+    assert column(main_items(page), "title") == column(things(0), "name")
+
+
+def test_a_list_of_captions_and_their_values_is_not_empty():
+    terms = "".join(f"<li><b>{letter}:</b> Term {letter}" for letter in "ABCDEFGHIJKLM")
+    assert len(read_lists(site_page(f"<ul>{terms}</ul>"))[0].items) == 13
+
+
+def test_a_weekday_with_a_time_is_a_date_but_opening_hours_are_not():
+    assert is_date("Tuesday at 4:51 PM")
+    assert not is_date("Monday 9:00-17:00")

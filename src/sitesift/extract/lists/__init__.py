@@ -2,6 +2,7 @@
 
 `series` finds the siblings that repeat, `ranking` orders them, and `completion` adds the items that differ
 from the rest. `cells` splits an item into values, `columns` lines those up, and `fields` makes records.
+`posts` knows what a thread has besides.
 Feeds, JSON, XML and CSV say themselves what their items are, and are read by `data`.
 """
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, islice, pairwise
 
 from sitesift.document.html.vocabulary import FORMATTING, HEADINGS, names_in
 from sitesift.document.tree import BREAK, Node, common_ancestor
@@ -66,7 +66,11 @@ class TextCell:
     start: int
     end: int
     label: str = ""
-    amount: str = ""  # Of a price, if the page marks it apart from the currency.
+
+    @property
+    def trimmed(self) -> str:
+        """Without the marks that only set it apart from its neighbours."""
+        return self.text.strip(" ·•|").removesuffix(",")
 
 
 class CellReader:
@@ -82,11 +86,17 @@ class CellReader:
         """Let paths start from this item."""
         self._of_nodes[item.head.parent] = self._root
 
-    def cells(self, item: ListItem) -> list[TextCell]:
+    def cells(self, item: ListItem, body: Node | None = None) -> list[TextCell]:
+        """Those outside its body, if it has one."""
         self.enter(item)
         hidden = frozenset() if self._tree.is_hidden(item.head) else self._tree.hidden
-        runs, texts, end = self._runs, self._texts, min(item.end, item.start + _MAX_TEXT_RUNS)
-        nodes = {at: runs[at].node for at in range(item.start, end) if at not in hidden}
+        runs, texts = self._runs, self._texts
+        around = (
+            (range(item.start, body.start), range(body.end, item.end))
+            if body
+            else (range(item.start, item.end),)
+        )
+        nodes = {at: runs[at].node for at in islice(chain(*around), _MAX_TEXT_RUNS) if at not in hidden}
         own: dict[Node, int] = {}  # The length of the text that stands directly in each node.
         for at, node in nodes.items():
             own[node] = own.get(node, 0) + len(texts[at])
@@ -223,9 +233,7 @@ class CellReader:
     def _price(self, parts: list[TextCell]) -> TextCell:
         """Raised cents with no mark before them get one, or the price would be a hundred times too high."""
         price, figures = self.joined(parts), [each.text for each in parts if has_digits(each.text)]
-        if len(figures) == 1 and not is_price(figures[0]):
-            price.amount = figures[0]
-        elif len(figures) == 2 and _CENTS.fullmatch(figures[1]) and figures[0][-1].isdigit():
+        if len(figures) == 2 and _CENTS.fullmatch(figures[1]) and figures[0][-1].isdigit():
             mark = "," if "." in figures[0] or not price.text[-1].isdigit() else "."
             price.text = price.text.replace("".join(figures), mark.join(figures))
         return price

@@ -46,7 +46,7 @@ class _Completion:
         if len(series.items[0].nodes) == 1 and series.tag != "tr" and self._items:
             self._add(ListItem.of(node) for node in self._siblings())
             self._add(ListItem.of(node) for node in self._cousins())
-            if self._is_linked and self._features["prices"] < 0.5:
+            if self._is_linked and max(self._features["prices"], self._features["profiles"]) < 0.5:
                 self._add(ListItem.of(node) for node in self._stories())
         return self._items
 

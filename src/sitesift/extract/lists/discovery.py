@@ -16,6 +16,7 @@ from sitesift.extract.lists.series import Series, find_series
 from sitesift.extract.lists.sheet import CellSheet
 from sitesift.extract.lists.titles import targets_of, titles_of
 from sitesift.extract.lists.weights import ItemWeights, RankingWeights
+from sitesift.extract.lists.zones import Zone
 from sitesift.model.changes import Record
 
 
@@ -35,7 +36,8 @@ class MarkupList(ItemList):
 
     @cached_property
     def heading(self) -> str | None:
-        return list_heading(self.page, self.members, is_main=self.is_main)
+        heading = list_heading(self.page, self.members, is_main=self.is_main)
+        return None if self._main and heading == self._main.heading else heading
 
     @cached_property
     def items(self) -> list[Record]:
@@ -58,18 +60,42 @@ def find_lists(source: ParsedPage, tree: PageTree, *, thorough: bool = False) ->
     """
     page, main = ListPage(source, tree), None
     taken: set[int] = set()
+    given: list[Series] = []
     for series, features in ranked(page, find_series(page, thorough=thorough)):
-        is_unlikely = weighted_sum(RankingWeights, features) < ItemWeights.min_further_list
-        if taken and is_unlikely and not thorough:
-            return
-        if 2 * sum(not taken.isdisjoint(range(item.start, item.end)) for item in series.items) < len(
-            series.items
-        ):
-            found = MarkupList(page, series, features, main)
-            if not (taken or thorough or page.is_data) and is_main_list(page, series, features):
-                main, found.is_main = found, True
-            yield found
-            taken |= _text_runs(found.members if found.is_main else series.items)
+        if taken and not thorough and not _is_further_list(series, features):
+            continue
+        inside = sum(not taken.isdisjoint(range(item.start, item.end)) for item in series.items)
+        if 2 * inside >= len(series.items) or (taken and not thorough and _is_copy(page, series, given)):
+            continue
+        found = MarkupList(page, series, features, main)
+        if not (taken or thorough or page.is_data) and is_main_list(page, series, features):
+            main, found.is_main = found, True
+        yield found
+        given.append(series)
+        taken |= _text_runs(found.members if found.is_main else series.items)
+
+
+def _is_further_list(series: Series, features: Features) -> bool:
+    """Whether it is worth showing after the first. A page's sections, paragraphs and filters are not."""
+    if features["table"]:
+        return True
+    if features["pair"] or features["paragraphs"] or series.zones & (Zone.FORM | Zone.MENU):
+        return False
+    has_values = max(features[name] for name in ("links", "prices", "dates", "images")) > 0.5
+    is_regular = features["regular"] >= ItemWeights.min_further_regularity
+    is_likely = weighted_sum(RankingWeights, features) >= ItemWeights.min_further_list
+    return is_regular and is_likely and (has_values or not series.zones & Zone.APART)
+
+
+def _is_copy(page: ListPage, series: Series, given: list[Series]) -> bool:
+    """Whether it is an earlier list again, in another view: about as long, and leading to the same pages."""
+    for earlier in given:
+        if len(series.items) >= ItemWeights.min_copy_share * len(earlier.items):
+            known = {target for item in earlier.items for target in page.targets(item)}
+            again = sum(not known.isdisjoint(page.targets(item)[:1]) for item in series.items)
+            if again >= ItemWeights.min_copy_share * len(series.items):
+                return True
+    return False
 
 
 def _text_runs(items: list[ListItem]) -> set[int]:

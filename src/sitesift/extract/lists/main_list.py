@@ -6,7 +6,6 @@ from urllib.parse import urlsplit
 
 from sitesift import lexicon
 from sitesift.document.html.vocabulary import names_in
-from sitesift.extract.lists.headings import is_under_other_items
 from sitesift.extract.lists.page import ListItem, ListPage
 from sitesift.extract.lists.ranking import Features, weighted_sum
 from sitesift.extract.lists.series import Series
@@ -15,11 +14,12 @@ from sitesift.extract.lists.weights import MainListWeights, RankingWeights
 from sitesift.extract.lists.zones import Zone
 
 _PROSE_LENGTH = 120
+_MAX_BOX_ITEMS = 10  # Under a heading such as "Related".
 _MAX_COUNT = 30  # More items than this make a list no likelier to be the main one.
 _SHARED_FEATURES = sorted(
     names_in(
-        "links prices dates images table long in_article headed parts paragraphs regular carousel named"
-        " headlines many_links many_headings before_title"
+        "links profiles prices dates images table long in_article headed parts paragraphs regular carousel"
+        " named headlines many_links many_headings before_title other_items posts"
     )
 )
 _NEAR = 40  # Text runs.
@@ -44,7 +44,8 @@ _DECLARED = {
 
 def is_main_list(page: ListPage, series: Series, features: Features) -> bool:
     is_menu = features["before_title"] and all(item.end == item.start + 1 for item in series.items)
-    return not is_menu and weighted_sum(MainListWeights, evidence(page, series, features)) > 0
+    is_box = features["other_items"] and len(series.groups) == 1 and len(series.items) <= _MAX_BOX_ITEMS
+    return not (is_menu or is_box) and weighted_sum(MainListWeights, evidence(page, series, features)) > 0
 
 
 def evidence(page: ListPage, series: Series, features: Features) -> Features:
@@ -69,7 +70,6 @@ def evidence(page: ListPage, series: Series, features: Features) -> Features:
         "prose_after": _prose(lengths[items[0].start :]),
         "text_before": log1p(sum(lengths[start : items[0].start]) / _PROSE_LENGTH),
         "apart": float(bool(series.zones & Zone.APART)),
-        "other_items": float(is_under_other_items(page, items[0].head)),
         "paged": float(page.source.dom.select_one(_PAGED) is not None),
         "code": log1p(len(page.source.dom.select("pre"))),
         "price_before": float(

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from sitesift import lexicon
 from sitesift.document.html.visibility import hyphenated
@@ -19,18 +19,24 @@ _KINDS = {
     **dict.fromkeys(("rating", "reviews", "comments", "count"), _FIGURES),
     **dict.fromkeys(("code", "address", "location", "stock", "details"), ("number", *_WORDY)),
 }
-_OF_KINDS = {"price": "price", "date": "date", "number": "number", "sentence": "summary", "words": "text"}
+NAMES_OF_KINDS = {
+    "price": "price",
+    "date": "date",
+    "number": "number",
+    "sentence": "summary",
+    "words": "text",
+}
 _WORD = re.compile("[a-z]+")
-_PLAIN_CLASS = re.compile("[a-z]+(?:-+[a-z]+)*")  # Not generated, and with no size or breakpoint in it.
 _UTILITY = re.compile(r":|^(?:text|bg|font|place)-|(?:^|-)(?:size|colou?r)-")
-_GENERATED = re.compile(r"[A-Z](?![a-z]{2})|\d")
-_VOWELS = re.compile("[aeiouy]")
-_MIN_WORD_LENGTH = 4
 _LABEL = re.compile(r"([^\W\d][^:：\d]{1,28})[:：] ?(?!//)")
 _UNIT = re.compile(
     r"(?!\d{4,5} [A-Z])\(?\d[\d.,'’ ]*[kK+]? ?([^\W\d][^\d()]{1,20})\)?$"
 )  # No postcode's town.
-_YEAR = re.compile(r"\(?(?:19|20)\d\d\)?")
+_FORMS = {
+    "discount": re.compile(r"[-−–] ?\d\d? ?%"),
+    "position": re.compile(r"#\d{1,3}"),
+    "year": re.compile(r"\(?(?:19|20)\d\d\)?"),
+}
 
 
 def name_of(sample: Sequence[str], kind: str, classes: Sequence[str], label: str = "") -> str:
@@ -43,14 +49,18 @@ def name_of(sample: Sequence[str], kind: str, classes: Sequence[str], label: str
         return _as_key(unit)
     if all(map(RATING.search, sample)) and len(set(sample)) > 1:
         return "rating"
-    if all(map(_YEAR.fullmatch, sample)):
-        return "year"
+    if name := next((name for name, form in _FORMS.items() if all(map(form.fullmatch, sample))), ""):
+        return name
     for number, names in enumerate(filter(None, classes)):
         if name := next((each for each in meanings_of(names) if kind in _KINDS.get(each, _WORDY)), ""):
             return name
-        if kind in _FIGURES and not (number or meanings_of(names)) and (word := next(_own_words(names), "")):
+        if (
+            kind in _FIGURES
+            and not (number or meanings_of(names))
+            and (word := next(_field_words(names), ""))
+        ):
             return word
-    return _OF_KINDS[kind]
+    return NAMES_OF_KINDS[kind]
 
 
 @lru_cache(maxsize=4096)
@@ -68,18 +78,10 @@ def _own_parts(names: str) -> Iterator[str]:
             yield hyphenated(name.partition("--")[0].rpartition("__")[2])
 
 
-def _own_words(names: str) -> Iterator[str]:
-    """The site's own word for a value, such as `dealer` of `car-dealer`."""
-    for part in _own_parts(" ".join(name for name in names.split() if not _GENERATED.search(name))):
-        words = part.split("-")
-        if _PLAIN_CLASS.fullmatch(part) and _words("of_looks").isdisjoint(words) and min(map(len, words)) > 1:
-            telling = (word for word in reversed(words) if word not in _words("of_anything"))
-            yield from (word for word in telling if len(word) >= _MIN_WORD_LENGTH and _VOWELS.search(word))
-
-
-@cache
-def _words(topic: str) -> frozenset[str]:
-    return frozenset(lexicon.words(f"field.{topic}"))
+def _field_words(names: str) -> Iterator[str]:
+    """The words of some classes that are names of fields, such as `mileage` of `car-mileage`."""
+    words = (word for part in _own_parts(names) for word in reversed(_WORD.findall(part)))
+    return (word for word in words if word in lexicon.words("field.in_classes"))
 
 
 def _shared(pattern: re.Pattern[str], sample: Iterable[str]) -> str:

@@ -3,16 +3,20 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import islice
 from math import log, log1p
 from typing import TypeAlias
 
 from sitesift.document.dom import Element
 from sitesift.document.html.vocabulary import HEADINGS
+from sitesift.extract.lists.headings import is_under_other_items
 from sitesift.extract.lists.page import ListItem, ListPage, classes_of
+from sitesift.extract.lists.posts import profile_share
 from sitesift.extract.lists.series import Series
 from sitesift.extract.lists.values import is_date, may_be_price
 from sitesift.extract.lists.weights import ItemWeights, RankingWeights
 from sitesift.extract.lists.zones import Zone
+from sitesift.extract.shapes import jaccard
 
 Features: TypeAlias = dict[str, float]  # By the name of the weight.
 
@@ -21,6 +25,7 @@ _MAX_BULK_RATIO = 40
 _SAMPLE_SIZE = 5
 _MAX_TEXT_RUNS = 20  # Of one item.
 _FEW_PARTS = 5
+_FEW_PAIRS = 3
 _PICTURE = 20  # Characters that a picture stands for.
 _FULL_ITEM = 200  # Characters. More than this makes a node no more like an item, and more like a section.
 _MAX_DATE_LENGTH = 40
@@ -46,8 +51,13 @@ def weighted_sum(weights: type, features: Mapping[str, float]) -> float:
 def ranked(page: ListPage, found: Sequence[Series]) -> list[tuple[Series, Features]]:
     """The likeliest series with their features, the best first."""
     bulks = {series: _bulk(page, series) for series in found}
-    largest = sorted(found, key=lambda series: -bulks[series])[:MAX_CANDIDATES]
-    candidates = [each for each in largest if _MAX_BULK_RATIO * bulks[each] >= bulks[largest[0]]]
+    by_bulk = sorted(found, key=lambda series: -bulks[series])
+    largest = [*islice((each for each in by_bulk if not _are_halves(page, each)), MAX_CANDIDATES)]
+    candidates = [
+        each
+        for each in largest
+        if _MAX_BULK_RATIO * bulks[each] >= bulks[largest[0]] or _is_table(page, each)
+    ]
     measured = [(series, _features(page, series)) for series in candidates]
     for series, features in measured:
         is_bare = not (_has_values(series, features) or max(features["headings"], features["images"]) > 0.5)
@@ -58,9 +68,29 @@ def ranked(page: ListPage, found: Sequence[Series]) -> list[tuple[Series, Featur
         if (said["links"] > 0.5 or _has_values(each, said)) and not said["in_items"]
     ]
     for series, features in measured:
-        features["holds_list"] = _held(page, series, lists)
+        is_thread = not features["pair"] and min(features["profiles"], features["dates"]) > 0.5
+        features["posts"] = float(is_thread)
+        features["holds_list"] = 0.0 if is_thread else _held(page, series, lists)  # A post may hold a list.
     measured = [each for each in measured if not _is_grouping(each[1])] or measured
     return sorted(measured, key=lambda each: -weighted_sum(RankingWeights, each[1]))
+
+
+def _are_halves(page: ListPage, series: Series) -> bool:
+    """Whether they come in unlike pairs, as a post's author and its text do."""
+    pairs = [group for group in series.groups if len(group) == 2]
+    if len(pairs) < 2 or 2 * len(pairs) <= len(series.groups):
+        return False
+    return all(
+        classes_of(one.head) != classes_of(other.head)
+        and jaccard(frozenset(parts_of(page, one)), frozenset(parts_of(page, other)))
+        < ItemWeights.max_halves_likeness
+        for one, other in pairs[:_FEW_PAIRS]
+    )
+
+
+def _is_table(page: ListPage, series: Series) -> bool:
+    """Whether the items are rows under headers."""
+    return series.tag == "tr" and bool((grid := page.grid(series.items[0].head)) and grid.headers)
 
 
 def _is_grouping(features: Features) -> bool:
@@ -106,7 +136,6 @@ def _stride(items: Sequence[ListItem]) -> int:
 
 def _features(page: ListPage, series: Series) -> Features:
     items, sample = series.items, sample_of(series.items)
-    head, grid = items[0].head, page.grid(items[0].head)
     sizes = set(map(len, series.groups))
     features = {
         "count": log(len(items)),
@@ -117,8 +146,9 @@ def _features(page: ListPage, series: Series) -> Features:
         "paragraphs": series.tag == "p",
         "headed": series.tag in HEADINGS,
         "articles": series.tag == "article",
-        "table": series.tag == "tr" and bool(grid and grid.headers),
-        "named": bool(_ITEM_NAME.search(classes_of(head))),
+        "table": _is_table(page, series),
+        "named": bool(_ITEM_NAME.search(classes_of(items[0].head))),
+        "other_items": is_under_other_items(page, items[0].head),
         "before_title": bool(page.title and items[-1].end <= page.title.start),
         "holds_title": bool(page.title and any(each.start <= page.title.start < each.end for each in items)),
         **{name: bool(series.zones & zone) for name, zone in _ZONES.items()},
@@ -192,6 +222,7 @@ def _of_markup(page: ListPage, sample: Sequence[ListItem], following: Sequence[L
         / (shares.total() or 1)
         / (count - 1),
         "links": sum(map(bool, own)) / count,
+        "profiles": profile_share(page, sample),
         "many_links": log1p(max(sum(own) / count - 1, 0)),
         "headings": sum(map(bool, headings)) / count,
         "headlines": sum(page.has_headline(item) for item in sample) / count,

@@ -81,7 +81,9 @@ def _cards(page: ListPage, items: list[ListItem]) -> Iterator[Node]:
 
 
 def _may_hold_list(node: Node) -> bool:
-    return node.end - node.start > 2 and node.tag not in _WITHOUT_LISTS
+    if node.end - node.start <= 2 or node.tag in _WITHOUT_LISTS:
+        return False
+    return node.tag != "p" or node.contains("br")  # The links of a sentence are no list.
 
 
 def _is_frame(node: Node, zones: int) -> bool:

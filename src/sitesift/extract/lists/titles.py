@@ -12,6 +12,7 @@ from sitesift.extract.lists.cells import TextCell
 from sitesift.extract.lists.columns import CellColumn
 from sitesift.extract.lists.naming import meanings_of
 from sitesift.extract.lists.page import target_of
+from sitesift.extract.lists.posts import is_profile
 from sitesift.extract.lists.sheet import CellSheet
 from sitesift.extract.lists.weights import ItemWeights
 from sitesift.model.changes import Value
@@ -25,20 +26,69 @@ _BESIDE_TITLES = frozenset({"kicker", "badge", "category", "date", "time", "subt
 _SHARING = re.compile(r"=https?(?::|%3A)|^(?!http)\w+:", re.IGNORECASE)
 
 
+def _authors(sheet: CellSheet) -> list[TextCell | None]:
+    """Who wrote each item, if the items are posts that have no headlines of their own. Empty otherwise."""
+    if not any(sheet.bodies):
+        return []
+    authors = [_author(sheet, cells) for cells in sheet.rows]
+    if 2 * sum(map(bool, authors)) <= len(authors):
+        return []
+    names = {author.text for author in authors if author}
+    has_headlines = any(
+        (column.first.path.is_heading or column.name == "title")
+        and 2 * len(column.cells) > len(authors)
+        and column.variety > ItemWeights.min_headline_variety
+        and names.isdisjoint(column.sample)
+        for column in sheet.columns
+    )
+    return [] if has_headlines else authors
+
+
+def _author(sheet: CellSheet, cells: list[TextCell]) -> TextCell | None:
+    """Beside a user's name stand an initial in place of a picture, counts, and words such as "Online"."""
+    columns = ((cell, sheet.column_of.get(cell)) for cell in cells)
+    named = [
+        cell
+        for cell, column in columns
+        if column and column.kind == "words" and len(cell.text) > 1 and not _is_status(column)
+    ]
+    linked = (cell for cell in named if is_profile(_link_of(cell)))
+    return next(linked, None) or next(
+        (cell for cell in named if sheet.column_of[cell].meanings[:1] == ["author"]), None
+    )
+
+
+def _is_status(column: CellColumn) -> bool:
+    return column.meanings[:1] == ["status"] or column.first.path.is_unseen
+
+
 def titles_of(sheet: CellSheet) -> list[TextCell | None]:
+    """The same part of every item that has it. A post is known by its author."""
+    if authors := _authors(sheet):
+        return authors
     scores = {column: _score(sheet, column) for column in sheet.columns}
+    fitting = sorted(
+        (each for each in scores if scores[each] >= ItemWeights.min_title), key=lambda each: -scores[each]
+    )
+    if usual := next((each for each in fitting if 2 * len(each.cells) > len(sheet.items)), None):
+        fitting = [each for each in fitting if each is usual or _stands_in(each, usual)]
     has_prices = any(column.kind == "price" for column in sheet.columns)
     titles: list[TextCell | None] = []
-    for cells in sheet.rows:
-        scored = {cell: scores[column] for cell in cells if (column := sheet.column_of.get(cell))}
-        best = max(scored, key=scored.__getitem__, default=None)
-        if best is None or scored[best] < ItemWeights.min_title:
+    for number, cells in enumerate(sheet.rows):
+        column = next((each for each in fitting if number in each.cells), None)
+        if column is None:
             titles.append(None)
-        elif sheet.column_of[best].length >= ItemWeights.min_headline_length and not has_prices:
-            titles.append(best)
+        elif column.length >= ItemWeights.min_headline_length and not has_prices:
+            titles.append(column.cells[number])
         else:
-            titles.append(_with_its_line(sheet, best, cells))
+            titles.append(_with_its_line(sheet, column.cells[number], cells))
     return titles
+
+
+def _stands_in(column: CellColumn, usual: CellColumn) -> bool:
+    """Whether it is the title of items that are built otherwise, and not another part of the usual ones."""
+    is_stronger = column.first.path.is_heading and not usual.first.path.is_heading
+    return is_stronger or 2 * len(column.cells.keys() & usual.cells.keys()) <= len(column.cells)
 
 
 def _score(sheet: CellSheet, column: CellColumn) -> float:
@@ -108,7 +158,7 @@ def _goes_with_title(sheet: CellSheet, cell: TextCell, later: TextCell, line: No
 
 def title_texts(sheet: CellSheet, titles: list[TextCell | None]) -> list[Value]:
     """Where a title is missing, is cut short or says only "Details", a picture or a link may have it."""
-    texts = [cell.text if cell else "" for cell in titles]
+    texts = [cell.trimmed if cell else "" for cell in titles]
     is_wording = len(texts) > 2 and len(set(texts)) == 1
     found: list[Value] = []
     for item, text in zip(sheet.items, texts, strict=True):

@@ -51,8 +51,8 @@ def is_date(text: str) -> bool:
         return True
     if not _words_of("month").isdisjoint(words):
         return len(text) > 4 and not may_be_price(text)
-    if not _words_of("day").isdisjoint(words):
-        return is_time_of_day(text)
+    if not _words_of("day", "weekday").isdisjoint(words):
+        return len(_TIME_OF_DAY.findall(text)) == 1  # Two are opening hours.
     return _is_age(_NUMBERS.sub("{0}", fold(text)), words) or (len(words) == 3 and bool(parse_date(text)))
 
 

@@ -1,6 +1,6 @@
-"""The weights of reading lists. `training/fit_lists.py` fits the first two tables.
+"""The weights of reading lists. `training/fit_lists.py` fits two tables, and `fit_items.py` the last.
 
-They were fitted on the development split of WCXB (Murrough Foley, 2026, CC BY 4.0), whose main content was
+The two were fitted on the development split of WCXB (Murrough Foley, 2026, CC BY 4.0), whose main content was
 drafted by a model and reviewed by people, and on 37 sites' list pages, most of them model-labelled.
 """
 
@@ -9,95 +9,103 @@ class RankingWeights:
     """What makes a series the likeliest list of its page. A share is of the items that were sampled."""
 
     count = 1.42  # Log of the number of items.
-    pair = -1.05  # There are only two.
-    groups = -0.08  # Log of the number of containers.
-    equal_groups = 0.22  # Each container holds as many, as with the parts of a card.
-    siblings = 0.3  # An item is several siblings.
-    paragraphs = -1.39
-    headed = 0.58  # An item begins with a heading.
-    articles = 0.4
-    table = -0.43  # The items are rows under headers.
-    named = 0.16  # Their class says item, card, result or the like.
-    before_title = -0.07  # They end before the page's heading.
-    holds_title = -0.44
-    holds_list = -2.64  # The share of their text that is in the items of other lists.
-    in_items = -1.41  # They are a few parts of each item of another series.
-    aside = -1.01
-    carousel = -0.54
-    hidden = -1.14
-    menu = -0.65
-    comments = -0.66
-    form = -0.07  # They are in a group of controls, or are named as filters.
-    in_main = 0.84
-    in_article = 1.56
-    text = 0.91  # Log of the length of the text that an item shares with no other.
-    long = 0.8  # Log of how far an item's length is past that of prose.
-    uneven = -0.12  # Log of the ratio of a long item to a short one.
-    prices = 0.86  # The share with a price.
-    dates = 0.7  # The share with a date.
-    parts = 1.69  # Log of the number of kinds of element that most items have.
-    regular = 0.92  # How far two items have the same kinds of element.
-    links = 0.95  # The share with a link of their own.
-    many_links = -0.23  # Log of the number of further such links.
-    headings = 0.44  # The share with a heading.
-    headlines = 0.55  # The share with just one, which is a link.
-    many_headings = 0.02  # Log of the number of further headings.
-    images = 0.77  # The share with an image.
-    choices = -0.7  # The share with a check box or a radio button.
+    pair = -1.0  # There are only two.
+    groups = -0.21  # Log of the number of containers.
+    equal_groups = -0.2  # Each container holds as many, as with the parts of a card.
+    siblings = 0.28  # An item is several siblings.
+    paragraphs = -1.05
+    headed = 0.63  # An item begins with a heading.
+    articles = 0.68
+    table = -0.22  # The items are rows under headers.
+    named = 0.34  # Their class says item, card, result or the like.
+    before_title = -0.01  # They end before the page's heading.
+    other_items = -0.7  # Their heading says related, popular or the like.
+    holds_title = -0.25
+    holds_list = -1.61  # The share of their text that is in the items of other lists.
+    in_items = -1.04  # They are a few parts of each item of another series.
+    aside = -0.46
+    carousel = -0.49
+    hidden = -0.96
+    menu = -0.66
+    comments = -0.61
+    form = 0.03  # They are in a group of controls, or are named as filters.
+    in_main = 0.82
+    in_article = 0.44
+    text = 0.79  # Log of the length of the text that an item shares with no other.
+    long = 1.22  # Log of how far an item's length is past that of prose.
+    uneven = -0.13  # Log of the ratio of a long item to a short one.
+    prices = 0.83  # The share with a price.
+    dates = 0.23  # The share with a date.
+    parts = 1.89  # Log of the number of kinds of element that most items have.
+    regular = 1.28  # How far two items have the same kinds of element.
+    links = 0.9  # The share with a link of their own.
+    profiles = 0.53  # The share with a link to a user's page.
+    posts = 0.68  # Most have such a link and a date.
+    many_links = -0.29  # Log of the number of further such links.
+    headings = 0.31  # The share with a heading.
+    headlines = 0.63  # The share with just one, which is a link.
+    many_headings = -0.39  # Log of the number of further headings.
+    images = 0.93  # The share with an image.
+    choices = -0.8  # The share with a check box or a radio button.
 
 
 class MainListWeights:
     """Whether a page's best list is what the page is for. It is if the sum is positive."""
 
     bias = -2.19
-    rank = 0.05  # The list's score by `RankingWeights`.
-    count = 0.99  # Log of the number of items.
-    share = -0.8  # Its share of the page's text outside the frame.
-    linked_share = 1.62  # That, times the share of the items with a link of their own.
-    counted = 1.52  # Just before it, the page says "120 results" or "1-20 of 120".
-    prose_before = -0.81  # Log of the length of the long texts before it,
-    prose_after = -0.09  # and of those after it.
-    text_before = -0.14  # Log of the length of the text between the page's heading and the list.
-    links = 0.62  # As in `RankingWeights`,
-    prices = 1.4
-    dates = 2.29
-    images = 0.86
-    table = 0.8
-    long = -1.61
-    in_article = -0.58
-    headed = -0.63
-    parts = 0.73
-    paragraphs = -2.67
-    regular = 0.14
-    carousel = -0.69
-    named = 0.99
-    headlines = -0.39
-    many_links = 0.32
-    many_headings = -1.52
-    before_title = -0.51
-    code = -0.55  # Log of the number of blocks of code on the page.
-    price_before = -1.84  # A price stands between the page's heading and the list.
-    one_offer = -1.59  # The page has controls to buy with, but too few for the items.
-    apart = -1.11  # It is in a sidebar, a carousel or the like.
-    other_items = -1.22  # Its heading says related, popular or the like.
-    paged = 0.95  # The page has links to further pages, or a choice of order.
-    index_address = 1.11  # Its address or its heading says category, search, list or the like.
-    slug = -0.33  # Log of the number of words at the end of its address.
-    title_length = -1.35  # Log of the length of its heading.
-    index_class = 0.76  # The body's classes say archive, category or the like,
-    single_class = -0.6  # or that it is a single post.
-    says_article = -1.73  # The page's metadata says that it is an article,
-    says_product = -2.02  # or a product,
-    says_thread = 3.33  # or a discussion,
-    says_list = 1.26  # or a list.
+    rank = 0.15  # The list's score by `RankingWeights`.
+    count = 0.84  # Log of the number of items.
+    share = -0.69  # Its share of the page's text outside the frame.
+    linked_share = 1.41  # That, times the share of the items with a link of their own.
+    counted = 1.56  # Just before it, the page says "120 results" or "1-20 of 120".
+    prose_before = -0.84  # Log of the length of the long texts before it,
+    prose_after = -0.18  # and of those after it.
+    text_before = -0.18  # Log of the length of the text between the page's heading and the list.
+    links = 0.25  # As in `RankingWeights`,
+    profiles = 3.65
+    prices = 1.78
+    dates = 1.4
+    images = 0.79
+    table = 1.11
+    long = -1.62
+    in_article = -0.61
+    headed = -1.0
+    parts = 0.52
+    paragraphs = -2.54
+    regular = 0.1
+    carousel = -0.41
+    named = 0.84
+    headlines = -0.16
+    many_links = 0.22
+    many_headings = -1.69
+    before_title = -0.5
+    posts = 1.73
+    code = -0.89  # Log of the number of blocks of code on the page.
+    price_before = -1.76  # A price stands between the page's heading and the list.
+    one_offer = -1.45  # The page has controls to buy with, but too few for the items.
+    apart = -1.38  # It is in a sidebar, a carousel or the like.
+    other_items = -1.47  # Its heading says related, popular or the like.
+    paged = 1.27  # The page has links to further pages, or a choice of order.
+    index_address = 0.88  # Its address or its heading says category, search, list or the like.
+    slug = -0.78  # Log of the number of words at the end of its address.
+    title_length = -1.53  # Log of the length of its heading.
+    index_class = 0.55  # The body's classes say archive, category or the like,
+    single_class = -0.31  # or that it is a single post.
+    says_article = -1.49  # The page's metadata says that it is an article,
+    says_product = -1.95  # or a product,
+    says_thread = 2.12  # or a discussion,
+    says_list = 1.29  # or a list.
 
 
 class ItemWeights:
-    """Which nodes are items of a list, and which of an item's values is its title. Set by trial."""
+    """Which nodes are items of a list, and which of an item's values is its title."""
 
     max_aside_share = 0.35  # What holds more of the text is content, even if its class says otherwise.
+    max_hidden_share = 0.7  # What hides more is streamed content, which a script will show.
     min_further_list = 7.0  # The score by `RankingWeights` that a list needs to be shown after the first.
+    min_further_regularity = 0.65  # It also needs items this alike, which the sections of a page are not.
     min_grouping_share = 0.75  # Items with more of their text in other lists are those lists' groups.
+    max_halves_likeness = 0.4  # Two siblings with fewer kinds of element in common are halves of one item.
     min_steady_runs = 0.7  # The share of items of several siblings that must be about as long as the median.
     min_sibling_likeness = 0.5  # The share of the items' usual parts that an odd sibling must have,
     min_cousin_likeness = 0.6  # and that a node of their class in another container must.
@@ -112,6 +120,9 @@ class ItemWeights:
     merge_tag = 0.3  # whether their tags are the same,
     merge_heading = -1.0  # and whether only one is in a heading.
     min_merge = 1.4  # With a higher sum, they are one column.
+    min_body_length = 40  # A text this long may be free text,
+    min_body_share = 0.4  # if this share of the items have their longest in one kind of element.
+    min_headline_variety = 0.7  # Headings of which fewer differ repeat the subject of a thread.
     min_headline_length = 25  # A title this long needs no other part of its line, unless it is a product's.
     title_heading = 2.0  # The value is in a heading.
     title_lesser_heading = -0.8  # The item has a heading of higher rank.

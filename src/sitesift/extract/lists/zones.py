@@ -72,7 +72,7 @@ class Zones:
         self._around_content = {above for node in landmarks for above in node.lineage()}
         # Nor is what holds much of the text from there on.
         self._start = landmarks[0].start if landmarks else 0
-        self._bulk = ItemWeights.max_aside_share * (tree.root.end - self._start)
+        self._content_size = max(tree.root.end - self._start, 1)
 
     def of(self, node: Node) -> int:
         if (zones := self._known.get(node)) is None:
@@ -84,10 +84,11 @@ class Zones:
         if (element := node.element) is None or node.tag in ("html", "body"):
             return 0
         zones = _zones_of(node.tag, element.attr("role"), element.attr("class"), element.attr("id"))
-        if node in self._hidden:
-            zones |= Zone.HIDDEN
-        if zones and node.start >= self._start and node.size > self._bulk:
+        share = node.size / self._content_size if node.start >= self._start else 0
+        if share > ItemWeights.max_aside_share:
             zones &= ~(Zone.ASIDE | Zone.FORM)
+        if node in self._hidden and share <= ItemWeights.max_hidden_share:
+            zones |= Zone.HIDDEN
         if node in self._around_content and node.tag != "header":
             return zones & (Zone.MAIN | Zone.ARTICLE)
         return zones
