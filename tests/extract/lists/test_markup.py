@@ -227,3 +227,22 @@ def test_a_list_of_captions_and_their_values_is_not_empty():
 def test_a_weekday_with_a_time_is_a_date_but_opening_hours_are_not():
     assert is_date("Tuesday at 4:51 PM")
     assert not is_date("Monday 9:00-17:00")
+
+
+def test_a_unit_keeps_its_first_letter():
+    cards = "".join(story(n).replace("<time>", f"<div>{n + 2} Kommentare</div><time>") for n in range(8))
+    assert main_items(site_page(cards))[0]["kommentare"] == "2 Kommentare"
+
+
+def test_a_post_with_no_author_does_not_take_a_buttons_description_for_its_title():
+    posts = [
+        post(n).replace("<time>", '</a><a title="Quote this" href=/quote>↩</a><a><time>') for n in range(8)
+    ]
+    posts[2] = posts[2].replace("user2", "")
+    assert column(main_items(site_page("".join(posts))), "title")[1:4] == ["user1", None, "user3"]
+
+
+def test_a_saving_is_not_the_price_where_the_price_is_withheld():
+    goods = things(0)
+    items = main_items(shop(each(goods, card).replace(goods[1]["price"], "Save 5.00 €")))
+    assert column(items, "price")[:2] == [goods[0]["price"], None]

@@ -70,7 +70,7 @@ class TextCell:
     @property
     def trimmed(self) -> str:
         """Without the marks that only set it apart from its neighbours."""
-        return self.text.strip(" ·•|").removesuffix(",")
+        return self.text.strip(" ·•|").removesuffix(",").removesuffix(" -")
 
 
 class CellReader:

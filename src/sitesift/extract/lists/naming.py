@@ -30,7 +30,7 @@ _WORD = re.compile("[a-z]+")
 _UTILITY = re.compile(r":|^(?:text|bg|font|place)-|(?:^|-)(?:size|colou?r)-")
 _LABEL = re.compile(r"([^\W\d][^:：\d]{1,28})[:：] ?(?!//)")
 _UNIT = re.compile(
-    r"(?!\d{4,5} [A-Z])\(?\d[\d.,'’ ]*[kK+]? ?([^\W\d][^\d()]{1,20})\)?$"
+    r"(?!\d{4,5} [A-Z])\(?\d[\d.,'’ ]*(?:[kK]\b|\+)? ?([^\W\d][^\d()]{1,20})\)?$"
 )  # No postcode's town.
 _FORMS = {
     "discount": re.compile(r"[-−–] ?\d\d? ?%"),

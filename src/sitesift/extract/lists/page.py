@@ -92,7 +92,8 @@ class ListPage:
 
     @cached_property
     def headings_of_other_items(self) -> set[Node]:
-        says_so = lexicon.pattern(r"\b<list.other_items>\b").search
+        """Not "Results related to …", which are what was searched for."""
+        says_so = lexicon.pattern(r"^(?!<list.results>\b).*\b<list.other_items>\b").search
         short = (node for node in self.headings if self.length(node) <= _MAX_BOX_HEADING_LENGTH)
         return {node for node in short if says_so(self.tree.text_of(node).lower())} - {self.title}
 

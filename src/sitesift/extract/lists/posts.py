@@ -13,7 +13,7 @@ from sitesift.extract.lists.weights import ItemWeights
 _MAX_SAMPLE_SIZE = 12
 _MAX_FIGURE_LENGTH = 30
 _IN_PROSE = names_in("p li ul ol blockquote pre code") | HEADINGS
-_PROFILE = re.compile(r"(?:^|[/?=])(?:u|users?|members?|memberlist|profile)(?:[/;]|\.php)|/@[^/]+/?$")
+_PROFILE = re.compile(r"(?:^|[/?=])(?:u|users?|members?|memberlist|profile)(?:[/;]|\.php)|/[@~][^/]+/?$")
 _POST_NUMBER = re.compile(r"#\d+")
 
 
@@ -35,11 +35,13 @@ def bodies_of(page: ListPage, items: Sequence[ListItem]) -> list[Node | None]:
     boxes = [box for item in sample if (box := _around_longest_text(page, item))]
     for kind, count in Counter(map(_kind_of, boxes)).most_common(1):
         alike = [box for box in boxes if _kind_of(box) == kind]
-        if profile_share(page, sample) > 0.5:
-            is_body = count > 1 and count >= ItemWeights.min_body_share * len(boxes)
+        plain = sum(not _has_fields(page, box) for box in alike)
+        if profile_share(page, sample) > 0.5:  # Many a post quotes another, with its date.
+            is_body = count > 1 and plain > 0 and count >= ItemWeights.min_body_share * len(boxes)
         else:
-            is_body = count >= ItemWeights.min_body_share * len(sample) and _are_free_text(alike)
-        if is_body and 2 * sum(_has_fields(page, box) for box in alike) <= count:
+            is_common = count >= ItemWeights.min_body_share * len(sample)
+            is_body = is_common and 2 * plain >= count and _are_free_text(alike)
+        if is_body:
             return [_first_of_kind(item, kind) for item in items]
     return [None] * len(items)
 
@@ -71,7 +73,8 @@ def _around_longest_text(page: ListPage, item: ListItem) -> Node | None:
     if longest is None or len(page.texts[longest]) < ItemWeights.min_body_length:
         return None
     node = page.tree.text_runs[longest].node
-    box = next(filter(_is_box, node.lineage()), None)
+    quotations = [each for each in node.lineage() if each.tag == "blockquote" and each.start > item.start]
+    box = next(filter(_is_box, (quotations[-1] if quotations else node).lineage()), None)
     return (
         box if box and item.start < box.start and not node.is_within("a[href]") else None
     )  # Else a headline.

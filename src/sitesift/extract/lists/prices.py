@@ -50,6 +50,8 @@ def prices_of(sheet: CellSheet) -> list[ItemPrices]:
 
 def _choose(sales: Sales, doubts: dict[TextCell, Doubts]) -> ItemPrices:
     amounts = sorted(doubts, key=lambda cell: (not has_digits(cell.text), doubts[cell]))
+    if len(amounts) == 1 and _doubts(amounts[0], "").is_other:  # Such as "$50 off", with the price withheld.
+        return ItemPrices()
     if len({cell.text for cell in amounts}) < 2:
         return ItemPrices(*amounts[:1])
     struck = [cell for cell in amounts if sales.is_struck(cell.start)]

@@ -11,7 +11,7 @@ from sitesift.document.tree import BREAK, Node
 from sitesift.extract.lists.cells import TextCell
 from sitesift.extract.lists.columns import CellColumn
 from sitesift.extract.lists.naming import meanings_of
-from sitesift.extract.lists.page import target_of
+from sitesift.extract.lists.page import ListItem, target_of
 from sitesift.extract.lists.posts import is_profile
 from sitesift.extract.lists.sheet import CellSheet
 from sitesift.extract.lists.weights import ItemWeights
@@ -20,6 +20,7 @@ from sitesift.model.changes import Value
 _HEADLINE_LENGTH = 40
 _MAX_LINE_DEPTH = 4
 _DESCRIPTIONS = (("a", "title"), ("img", "alt"), ("a", "aria-label"))
+_LETTER = re.compile(r"[^\W\d]")
 _TITLE_NAMES = frozenset({"title", "name"})
 _BESIDE_TITLES = frozenset({"kicker", "badge", "category", "date", "time", "subtitle", "comments", "rank"})
 # A link that hands a URL to another site, or to an app.
@@ -50,16 +51,16 @@ def _author(sheet: CellSheet, cells: list[TextCell]) -> TextCell | None:
     named = [
         cell
         for cell, column in columns
-        if column and column.kind == "words" and len(cell.text) > 1 and not _is_status(column)
+        if column and len(cell.text) > 1 and _LETTER.search(cell.text) and _may_be_names(column)
     ]
     linked = (cell for cell in named if is_profile(_link_of(cell)))
     return next(linked, None) or next(
-        (cell for cell in named if sheet.column_of[cell].meanings[:1] == ["author"]), None
+        (cell for cell in named if "author" in sheet.column_of[cell].meanings[:2]), None
     )
 
 
-def _is_status(column: CellColumn) -> bool:
-    return column.meanings[:1] == ["status"] or column.first.path.is_unseen
+def _may_be_names(column: CellColumn) -> bool:
+    return column.kind != "date" and column.meanings[:1] != ["status"] and not column.first.path.is_unseen
 
 
 def titles_of(sheet: CellSheet) -> list[TextCell | None]:
@@ -160,15 +161,23 @@ def title_texts(sheet: CellSheet, titles: list[TextCell | None]) -> list[Value]:
     """Where a title is missing, is cut short or says only "Details", a picture or a link may have it."""
     texts = [cell.trimmed if cell else "" for cell in titles]
     is_wording = len(texts) > 2 and len(set(texts)) == 1
+    starts = ["" if is_wording else text.removesuffix("...").removesuffix("…").rstrip() for text in texts]
+    if starts == texts and (all(texts) or any(sheet.bodies)):  # A post's pictures do not name it.
+        return [text or None for text in texts]
+    descriptions = list(map(_descriptions, sheet.items))
+    counts = Counter(each for said in descriptions for each in set(said))  # A button's is in many items.
     found: list[Value] = []
-    for item, text in zip(sheet.items, texts, strict=True):
-        start = "" if is_wording else text.removesuffix("...").removesuffix("…").rstrip()
+    for said, start, text in zip(descriptions, starts, texts, strict=True):
         if start != text or not text:
-            said = (each.attr(name) for tag, name in _DESCRIPTIONS for each in item.elements(tag))
-            fuller = (each for each in map(normalise, filter(None, said)) if each.startswith(start))
+            fuller = (each for each in said if each.startswith(start) and (start or counts[each] <= 2))
             text = next((each for each in fuller if len(each) > len(start)), text)
         found.append(text or None)
     return found if any(texts) or 2 * len(set(found)) > len(found) else []
+
+
+def _descriptions(item: ListItem) -> list[str]:
+    said = (each.attr(name) for tag, name in _DESCRIPTIONS for each in item.elements(tag))
+    return [normalise(each) for each in said if each]
 
 
 def targets_of(sheet: CellSheet, titles: list[TextCell | None]) -> list[str]:
