@@ -104,3 +104,31 @@ def test_what_many_offers_share_is_read_once(monkeypatch):
     data = product([offer(49)] * 100, sku=[f"K-{number}" for number in range(100)])
     assert product_in(NAME, json_ld(data))["sku"] == "K-0"
     assert read.count("K-99") == 1
+
+
+@pytest.mark.parametrize(
+    ("language", "path", "currency"), [("en", "en-us", "USD"), ("en", "ca", "CAD"), ("ar", "ar", "$")]
+)
+def test_the_country_in_the_address_settles_a_shared_sign(language, path, currency):
+    markup = f"<html lang={language}><body>{NAME}{PRICED}{BUY}</body></html>"
+    assert read_product(parsed(markup, f"https://shop.example/{path}/kettle"))["currency"] == currency
+
+
+def test_the_shell_of_an_app_is_named_by_its_title_and_not_by_its_logo():
+    head = (
+        '<meta property="og:type" content="product"><title>Kettle of brushed steel, 2 litres - Acme</title>'
+    )
+    markup = f"<html><head>{head}</head><body><h1>Acme</h1></body></html>"
+    found = read_product(parsed(markup, "https://shop.example/item/123456"))
+    assert found["name"] == "Kettle of brushed steel, 2 litres - Acme"
+
+
+def test_a_cheaper_model_on_offer_beside_it_is_no_sale():
+    models = "<button><b>Steel</b> <i>$49.00</i></button><button><b>Tin</b> <i>$39.00</i></button>"
+    assert offer_in(NAME + models)[0] == "49.00"
+
+
+def test_a_card_that_is_named_like_its_category_is_not_the_pages_product():
+    card = '<li><a href="/{0}"><img src="{0}.jpg"></a><p>Steel kettle</p><p class="price">${0}9.00</p></li>'
+    cards = "".join(map(card.format, range(1, 3)))
+    assert product_in(f'<a href="/cart">Cart</a><h1>Kitchen</h1><ul>{cards}</ul>') is None

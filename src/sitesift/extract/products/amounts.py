@@ -31,6 +31,7 @@ _CHOSEN = (
     "[aria-checked=true], [role=option][aria-selected=true], label:has(input[checked][type=radio]),"
     " input[checked][type=radio] + label"
 )
+_ROWS = ("tr", "label", "button", "a")
 _COUNTRY = re.compile(r"\b(?:US|CA?|AU|NZ|HK|NT) $")  # As in "US $5".
 _PLAIN_LABEL = r"\b(?:<price.label>|<price.qualifier>|<price.current_class>|<price.gross>)\b"
 _MAX_LINES, _MAX_IN_LINE = 12, 6
@@ -53,7 +54,7 @@ class ShownAmount:
     is_other: bool  # It is a saving, postage, an instalment or the like.
     is_alone: bool  # Its line has a word or two more at most.
     has_terms: bool  # Words that the lexicon lacks go with it, which may name a club or a trade-in.
-    row: Node | None  # Of a table.
+    row: Node | None  # Of a table, or one of several choices.
     features: Features
 
     @property
@@ -219,7 +220,7 @@ class AmountFinder:
         is_other = not is_list and (is_other_amount("", before, after) or is_rate(after))
         is_alone = other_text <= _MAX_LABEL_LENGTH / 2
         has_terms = not is_current and _has_terms(area.tree.text_runs[index].text)
-        row = next((each for each in area.branch(node) if each.tag == "tr"), None)
+        row = next((each for each in area.branch(node) if each.tag in _ROWS), None)
         return ShownAmount(index, value, currency, is_list, is_other, is_alone, has_terms, row, features)
 
     def _own_nodes(self, node: Node) -> list[Node]:
@@ -246,7 +247,7 @@ def _by_neighbours(amount: ShownAmount, neighbours: list[ShownAmount]) -> Featur
     listed = [each.value / amount.value for each in alike if each.is_list_price]
     plain = [each for each in alike if each.may_be_price]
     ratios = [each.value / amount.value for each in plain]
-    # The lower of two is the price of a sale, unless it lacks tax, has terms or is for another quantity.
+    # The lower of two is the price of a sale, unless it lacks tax, has terms or is in another row.
     reduced = [
         each.value / amount.value
         for each in plain

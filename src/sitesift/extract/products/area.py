@@ -121,6 +121,11 @@ class ProductArea:
             first is not None and (index is None or first <= index) and self.is_in_card(self.node_at(first))
         )
 
+    def has_card_beside_name(self) -> bool:
+        small = takewhile(lambda each: each.size <= _MAX_RUNS_IN_CARD, self.name.node.lineage())
+        beside = (each for node in small if node.parent for each in alike_beside(node))
+        return any(map(self._looks_like_card, beside))
+
     def neighbour(self, index: int, step: int) -> int | None:
         """The text run in sight that stands this many places on."""
         place = self._place(index) + step

@@ -20,6 +20,7 @@ _MAX_PRICE_LENGTH = 30
 _MAX_RUNS_IN_NAME = 4
 _MAX_RUNS_TO_BUTTON = 80
 _MAX_BUTTONS = 200
+_SEPARATOR = re.compile(" [-–—|:] ")
 _WORD = re.compile(r"\w+")
 _SUBHEADING = "h2, h3, [itemprop=name]"
 _NAMED = ":is({})".format(
@@ -53,6 +54,12 @@ class PageTitles:
     def start_with(self, name: str) -> bool:
         return any(title.startswith(name.casefold()) for title in self.titles)
 
+    def end_with(self, name: str) -> bool:
+        """Whether the last of a title's several parts has it, where the site's name usually stands."""
+        return any(
+            name.casefold() in part for title in self.titles for part in _SEPARATOR.split(title)[1:][-1:]
+        )
+
     def open(self, name: str) -> bool:
         """Whether the name starts with a main heading, as that of a variant does."""
         return name.casefold().startswith(tuple(self.headings))
@@ -65,7 +72,7 @@ class PageTitles:
 
     def _likeness(self, name: str) -> float:
         name = name.casefold()
-        parts = (part for title in self.titles for part in [title, *re.split(" [-–—|:] ", title)[:1]])
+        parts = (part for title in self.titles for part in [title, *_SEPARATOR.split(title)[:1]])
         return max((likeness(name, text) for text in [*parts, *self.headings]), default=0.0)
 
 
@@ -84,6 +91,7 @@ class ShownName(NamedTuple):
     node: Node
     start: int
     end: int
+    is_plausible: bool  # Its markup or its words speak for it, and not its place alone.
     features: Features
 
     @property
@@ -92,9 +100,13 @@ class ShownName(NamedTuple):
 
     def text(self, tree: PageTree, titles: PageTitles) -> str:
         """Without a badge or words for screen readers beside it. Nothing if it is unlikely to be the name."""
-        if not (any(self.features[name] for name in ("name_in_h1", "name_named", "name_likeness"))):
+        if not self.is_plausible:
             return ""
         whole = tree.text(self.start, self.end)
+        if self.features["name_likeness"] < ProductWeights.min_likeness_to_resemble and titles.end_with(
+            whole
+        ):
+            return ""  # It is the shop's logo.
         longest = max((each.text for each in tree.text_runs[self.start : self.end]), key=len)
         is_all = len(longest) * 2 > len(whole) and titles.start_with(longest) and not titles.start_with(whole)
         return shorten(longest if is_all else whole, _MAX_NAME_LENGTH)
@@ -124,7 +136,6 @@ def shown_names(tree: PageTree, names: list[str]) -> list[ShownName]:
         text = tree.text(start, min(end, start + _MAX_RUNS_TO_PRICE))[:_MAX_NAME_LENGTH].casefold()
         alike = max((likeness(text, name) for name in names), default=0.0)
         in_h1, is_named = node.is_within("h1"), node.size <= _MAX_RUNS_IN_NAME and node.is_within(_NAMED)
-        # Any heading of a shop's page is before or after its button.
         is_plausible = in_h1 or is_named or alike >= ProductWeights.min_likeness_to_resemble
         features = {
             "name_likeness": alike,
@@ -139,7 +150,7 @@ def shown_names(tree: PageTree, names: list[str]) -> list[ShownName]:
             "name_hidden": _looks_hidden(node),
             "name_before_price": len(spans) > 1 and has_price_after(tree, start, _MAX_RUNS_TO_PRICE),
         }
-        found.append(ShownName(node, start, end, features))
+        found.append(ShownName(node, start, end, is_plausible, features))
     return found
 
 

@@ -106,5 +106,6 @@ def _seen(sources: ProductSources, is_likely: bool) -> Features | None:
         "page_stock_words": any(statement.score > 0 for statement in shown.statements(price)),
         "page_code_shown": any(map(shown.identifiers.first, ("sku", "gtin", "model"))),
         "page_other_prices": log2(1 + len(others)),
+        "page_name_in_list": not area.name.features["name_in_h1"] and area.has_card_beside_name(),
         "page_cards_first": area.has_cards_before(price.index if price else None),
     }

@@ -108,6 +108,7 @@ class ProductWeights:
     page_code_shown = 1.5
     page_other_prices = -0.4  # Each doubling of the other amounts around the name, as in a table of plans.
     page_cards_first = -0.9  # The first price after the name is in a card that links to another page.
+    page_name_in_list = -1.5  # The name is no main heading, and seems to be that of one card of many.
     page_price_in_script = 3.2
 
 
