@@ -289,7 +289,7 @@ def test_an_edit_at_the_edges_of_the_text_is_not_missed(page, text):
     "part",
     [
         "<div class=cookie-consent><p>Our {n} partners use cookies.</p><button>Accept</button></div>",
-        "<form class=newsletter><p>Join {n},000 readers who get our news.</p><input><button>Go</button></form>",
+        "<form class=newsletter><p>Join {n},000 happy readers.</p><input><button>Go</button></form>",
         "<div class=announcement-bar>Save {n}% this week</div>",
         "<div class=copyright>© 20{n} Acme</div>",
     ],

@@ -26,7 +26,7 @@ PRICED = re.compile(rf"{CURRENCY_SIGN} ?\d|\d ?{CURRENCY_SIGN}|\d[.,](?:\d\d\b|-
 
 _LINK, _HEADING, _TITLE, _MAIN = map(int, (PartOf.LINK, PartOf.HEADING, PartOf.TITLE, PartOf.MAIN))
 _NO_TITLE = BESIDE | int(PartOf.HOME)
-_NOT_OF_A_WRAPPER = MARKED_AS_FRAME | int(PartOf.OUT_OF_SIGHT)
+_NOT_OF_A_WRAPPER = MARKED_AS_FRAME | int(PartOf.OUT_OF_SIGHT | PartOf.FORM)
 _IN_DOUBT = _NOT_OF_A_WRAPPER | int(PartOf.NAMED_CONSENT)
 _MAX_BUTTONS = 80  # Characters.
 _SENTENCE_ENDS = tuple('.!?:;"”)。！？：；।۔')

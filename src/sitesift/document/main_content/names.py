@@ -48,6 +48,7 @@ class PartOf(IntFlag):
     JUMP = auto()  # A link to a place in the same page.
     HOME = auto()  # A link to the site's front page.
     OUT_OF_SIGHT = auto()
+    FORM = auto()
 
 
 _BY_TAG = {
@@ -62,6 +63,7 @@ _BY_TAG = {
     "footer": PartOf.FOOTER,
     "aside": PartOf.ASIDE,
     "dialog": PartOf.DIALOG,
+    "form": PartOf.FORM,
     "a": PartOf.LINK,
     "p": PartOf.PARAGRAPH,
 }

@@ -21,6 +21,7 @@ _CONTROL, _HEADING, _HEADER = map(int, (PartOf.CONTROL, PartOf.HEADING, PartOf.H
 _PLACED = int(PartOf.HEADER | PartOf.MAIN | PartOf.ARTICLE)
 _OF_A_MENU = int(PartOf.NAVIGATION | PartOf.JUMP | PartOf.NAMED_LINKS)
 _NO_TEXT = BESIDE | int(PartOf.CONTROL | PartOf.JUMP | PartOf.OUT_OF_SIGHT)
+_APART = _NO_TEXT | MARKED_AS_FRAME | int(PartOf.FORM)
 _NOT_OF_A_CARD = (BESIDE | _CONTROL) & ~int(PartOf.FOOTER)
 _DATED = re.compile(
     r"(?!.*(?:©|\(c\)|copyright)).*(?:(?<!\d)(?:19|20)\d\d(?!\d)|\d[/.年]\d\d?[/.月]\d)", re.IGNORECASE
@@ -97,7 +98,7 @@ class Rules:
                 is_heading = parts & _HEADING and not parts & MARKED_AS_FRAME  # An accordion's is a button.
                 if (is_plain or is_heading) and (is_possible or self._is_clause(at)):
                     yield at
-            elif is_possible and not (parts & (_NO_TEXT | MARKED_AS_FRAME) or layout.is_link[at]):
+            elif is_possible and not (parts & _APART or layout.is_link[at]):
                 yield at
 
     def _of_the_container(self) -> Iterator[int]:
@@ -109,8 +110,7 @@ class Rules:
             rest = [
                 at
                 for at in around
-                if not (self.is_main[at] or layout.parts[at] & (_NO_TEXT | MARKED_AS_FRAME))
-                and chances[at] > Weights.in_container
+                if not (self.is_main[at] or layout.parts[at] & _APART) and chances[at] > Weights.in_container
             ]
             if self._size(rest) < Weights.rest:
                 yield from rest
@@ -243,7 +243,7 @@ class Rules:
             yield from (at for at in above if self._is_plain(at) and self._chances[at] > Weights.in_container)
 
     def _is_plain(self, at: int) -> bool:
-        return not (self._layout.is_link[at] or self._layout.parts[at] & (_NO_TEXT | MARKED_AS_FRAME))
+        return not (self._layout.is_link[at] or self._layout.parts[at] & _APART)
 
     def _offer(self) -> Iterator[int]:
         layout, title = self._layout, self._layout.title
