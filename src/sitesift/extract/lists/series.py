@@ -164,15 +164,10 @@ def _runs(children: list[Node], indexes: list[int]) -> list[ListItem]:
     if indexes[0] >= length and head.tag not in HEADINGS and head.tag != "dt":
         return []
     after = children[indexes[0] + 1]
-    if head.size > 1 and _are_stripes(head, after):
+    if head.size > 1 and _outline(after) == _outline(head):  # Stripes.
         return []
     ends = [*indexes[1:], indexes[-1] + length]
     return [ListItem.of(*children[start:end][: length + 1]) for start, end in zip(indexes, ends, strict=True)]
-
-
-def _are_stripes(one: Node, other: Node) -> bool:
-    """Whether two siblings are items of their own, though their classes alternate."""
-    return one.tag == other.tag == "article" or _outline(one) == _outline(other)
 
 
 def _outline(node: Node) -> list[str]:
