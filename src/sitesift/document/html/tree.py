@@ -194,7 +194,9 @@ class HtmlTree(PageTree):
 
     def _with_tag(self, tag: str) -> dict[str, list[Element]]:
         if tag not in self._by_tag:
-            elements = self.kept(self._html.iter_elements(tag, include_self=True))
+            # The parser finds an element by its name in lower case, and so never SVG's `foreignObject`.
+            found = self._html.iter_elements(tag, include_self=True) if tag.islower() else self._elements()
+            elements = (element for element in self.kept(filter(None, found)) if element.tag == tag)
             self._by_tag[tag] = grouped((self._path(element), element) for element in elements)
         return self._by_tag[tag]
 
