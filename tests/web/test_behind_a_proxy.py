@@ -71,7 +71,7 @@ def test_log_in_add_a_price_alert_and_log_out_with_the_keyboard_alone(tab, servi
     tab.keyboard.press("Space")
     tab_to(tab, tab.get_by_role("button", name="Start watching"))
     tab.keyboard.press("Enter")
-    expect(tab.locator(".figure")).to_have_text(["24.50", "In stock"])
+    expect(tab.locator(".figure")).to_have_text(["24.50 EUR", "In stock"])
 
     tab_to(tab, tab.get_by_role("button", name="Log out"))
     tab.keyboard.press("Enter")
