@@ -1,10 +1,12 @@
 """One value, learned on one page and found on another."""
 
 import json
+import re
 
 import pytest
 import turbohtml
 
+import sitesift
 from sitesift.document.parsed import ParsedPage
 from sitesift.errors import InputError, MismatchError, PageError
 from sitesift.model.pages import Page
@@ -324,3 +326,13 @@ def test_the_rest_of_a_line_is_not_taken_for_its_first_part():
         return framed(f"<h1>Inn</h1><p class=kind>{line}</p>")
 
     assert carried(page("Cheap · Thai"), "Cheap", page("· Greek")) is None
+
+
+def test_a_wrapper_that_was_stored_without_the_mark_of_absence_keeps_its_values(tmp_path):
+    path, gone = tmp_path / "shop.json", offer("Teapot", "", "24.50")
+    sitesift.learn([offer("Kettle", "<b class=cost>$19.99</b>", "19.99")], fields={"price": "19.99"}).save(
+        path
+    )
+    assert sitesift.Wrapper.load(path).extract(gone) == [{"price": None}]
+    path.write_text(re.sub(r'"heeds_absence":\s*true,', "", path.read_text("utf-8")), "utf-8")
+    assert sitesift.Wrapper.load(path).extract(gone) == [{"price": "24.50"}]

@@ -28,16 +28,20 @@ class LocatedPlace(NamedTuple):
     agreement: float
 
 
-def locate(alignment: PageAlignment, spans: tuple[ValueSpan, ...]) -> LocatedPlace | None:
+def locate(
+    alignment: PageAlignment, spans: tuple[ValueSpan, ...], *, heeds_absence: bool = True
+) -> LocatedPlace | None:
     """Where the first of the spans is on the page, if it is there at all."""
     old = alignment.sample.start_of(spans[0])
-    found = _Locator(alignment, spans).find()
+    found = _Locator(alignment, spans).find(heeds_absence=heeds_absence)
     if len(spans) > 1 or spans[0].attribute:
         return found
     if found is None and (pair := _sale_pair(old)) and old is pair[0]:
         # When a sale ends, the price is where the old price was.
         higher = pair[1].index
-        found = _Locator(alignment, (alignment.sample.tree.span(higher, higher + 1),)).find()
+        found = _Locator(alignment, (alignment.sample.tree.span(higher, higher + 1),)).find(
+            heeds_absence=heeds_absence
+        )
     return found and found._replace(context=_same_sale_price(old, found.context))
 
 
@@ -58,13 +62,13 @@ class _Locator:
         self._labelled = _label_position(self._old, spans)
         self._compared: set[Context] = set()
 
-    def find(self) -> LocatedPlace | None:
+    def find(self, *, heeds_absence: bool = True) -> LocatedPlace | None:
         found = self._best_place()
         if found is None or found.agreement < MatchWeights.min_agreement:
             return None
         if found.agreement >= MatchWeights.sure:
             return found
-        return None if self._stands_in(found) or self._has_rival(found) else found
+        return None if (heeds_absence and self._stands_in(found)) or self._has_rival(found) else found
 
     def _stands_in(self, found: LocatedPlace) -> bool:
         """Whether there is less in the example's place now, and this is a neighbour or lies elsewhere."""

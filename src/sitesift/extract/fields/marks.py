@@ -50,6 +50,8 @@ class FieldMark:
     spans: tuple[ValueSpan, ...]  # One for each value.
     trials: TrialCounts = _NO_TRIALS
     decoy: bool = False  # The page lacks the field, and this is what was mistaken for it.
+    # Whether to give null where the value seems gone. A stored mark that does not say so keeps its values.
+    heeds_absence: bool = True
 
     @cached_property
     def values(self) -> tuple[str, ...]:
@@ -72,7 +74,7 @@ class FieldMark:
             return self._through_sales(self.price, alignment, match) if self.price else match
         if self._list is None:
             return _joined([each for span in self.spans if (each := self._read_one(alignment, span))])
-        if not (located := locate(alignment, self.spans)):
+        if not (located := locate(alignment, self.spans, heeds_absence=self.heeds_absence)):
             return None
         if isinstance(self._list, ElementList):
             return self._match(alignment.page.tree, self._list.collect(located.context), located.agreement)
@@ -80,12 +82,13 @@ class FieldMark:
         return FieldMatch(values, spans, located.agreement) if values else None
 
     def _read_one(self, alignment: PageAlignment, example: ValueSpan) -> FieldMatch | None:
-        sample, page, located = self.sample.tree, alignment.page.tree, locate(alignment, (example,))
+        sample, page = self.sample.tree, alignment.page.tree
+        located = locate(alignment, (example,), heeds_absence=self.heeds_absence)
         if not located or not (trimmed := span_at(sample, example, located.context)):
             return None
         spans = with_siblings(sample, example, page, trimmed.span)
         confidence = located.agreement * (1 - MatchWeights.misfit * (1 - trimmed.fit))
-        is_weak = confidence < MatchWeights.min_confidence_if_unlike
+        is_weak = self.heeds_absence and confidence < MatchWeights.min_confidence_if_unlike
         if is_weak and _are_unlike(example.value(sample), trimmed.span.value(page)):
             return None
         return self._match(page, spans, confidence)

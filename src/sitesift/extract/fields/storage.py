@@ -48,7 +48,7 @@ def to_json(fields: Collection[MarkedField]) -> dict[str, Any]:
 
 def _mark(mark: FieldMark, pages: dict[PageIndex, int], nodes: dict[Node, int]) -> dict[str, Any]:
     spans = [_span(span, mark.sample.tree, nodes[span.node]) for span in mark.spans]
-    evidence = {**mark.trials._asdict(), "decoy": mark.decoy}
+    evidence = {**mark.trials._asdict(), "decoy": mark.decoy, "heeds_absence": mark.heeds_absence}
     return {"page": pages[mark.sample], **{key: each for key, each in evidence.items() if each}, "at": spans}
 
 
@@ -155,7 +155,8 @@ def _read_mark(mark: dict[str, Any], samples: list[PageIndex]) -> FieldMark:
     _require(len({span.attribute for span in spans}) == 1)
     _require([span.start for span in spans] == sorted(span.start for span in spans))
     trials = TrialCounts(*(_count(mark.get(key, 0)) for key in TrialCounts._fields))
-    return FieldMark(sample, spans, trials, _checked(mark.get("decoy", False), bool))
+    decoy, heeds_absence = (_checked(mark.get(key, False), bool) for key in ("decoy", "heeds_absence"))
+    return FieldMark(sample, spans, trials, decoy, heeds_absence)
 
 
 def _read_span(data: dict[str, Any], tree: PageTree) -> ValueSpan:

@@ -127,7 +127,8 @@ def _first_shown(voters: list[Voter]) -> FieldMark | None:
         return None
     likely = (mark for mark, weight in shown if weight >= shown[0].weight * MatchWeights.min_first_share)
     first = min(likely, key=lambda mark: mark.spans[0].start)
-    return None if first.decoy or first.trials.wrong or first.trials.doubtful else first
+    is_reliable = not (first.decoy or first.trials.wrong or first.trials.doubtful)
+    return first if is_reliable and first.heeds_absence else None
 
 
 def _unless_stale(winner: FieldMatch, first: FieldMark, alignment: PageAlignment) -> FieldMatch | None:
