@@ -21,7 +21,7 @@ from publicsuffixlist import PublicSuffixList
 from sitesift.document.html.tokens import tokenize
 from sitesift.document.main_content.body import Body
 from sitesift.document.main_content.model import MODEL_FILE
-from sitesift.document.main_content.rules import kept_blocks
+from sitesift.document.main_content.rules import Rules
 from sitesift.document.main_content.weights import ContentWeights
 from sitesift.document.parsed import ParsedPage
 from sitesift.model.pages import Page
@@ -55,7 +55,7 @@ def load(folders):
 def report(pages, chances):
     scores = defaultdict(list)
     for page in pages:
-        score = page.score(kept_blocks(page.layout, chances[page]))
+        score = page.score(Rules(page.layout, chances[page]).is_main)
         scores[page.kind].append(score)
         scores["all whole pages"] += [score] * page.is_whole
     for kind, pairs in sorted(scores.items()):
@@ -70,7 +70,7 @@ def fit_thresholds(pages, chances, *, write):
         by_site[page.site].append(page)
 
     def score(site):
-        scores = (page.score(kept_blocks(page.layout, chances[page])) for page in by_site[site])
+        scores = (page.score(Rules(page.layout, chances[page]).is_main) for page in by_site[site])
         return fmean(f1 + LOSS_OF_RECALL * recall for f1, recall in scores)
 
     # The other thresholds guard single clauses and dates, whose loss no F1 shows.

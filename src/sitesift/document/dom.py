@@ -10,7 +10,17 @@ from turbohtml import Node as DomNode
 from sitesift.document.limits import HTML_DEPTH, MAX_TOO_DEEP_ELEMENTS, too_deep
 from sitesift.model.pages import Page
 
-__all__ = ["Dom", "DomNode", "Element", "Text", "lineage", "parse_dom", "parse_markup", "unescape"]
+__all__ = [
+    "Dom",
+    "DomNode",
+    "Element",
+    "Text",
+    "element_attributes",
+    "lineage",
+    "parse_dom",
+    "parse_markup",
+    "unescape",
+]
 
 # The parser puts nothing deeper than browsers do, so it stays quick and the excess collects at that level.
 _TOO_DEEP = turbohtml.XPath(f"count({'/*' * HTML_DEPTH}) > {MAX_TOO_DEEP_ELEMENTS}")
@@ -31,6 +41,11 @@ def parse_markup(markup: str, page: Page) -> Dom:
 def parse_dom(markup: str) -> Dom:
     """With no limits, so only for markup that was made from a page within them."""
     return turbohtml.parse(markup, positions=False, allow_declarative_shadow_roots=False)
+
+
+def element_attributes(element: Element) -> dict[str, str]:
+    """As written: the parser's own mapping splits `class` into a list."""
+    return {name: element.attr(name) or "" for name in element.attrs}
 
 
 def lineage(element: Element) -> list[Element]:

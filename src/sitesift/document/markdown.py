@@ -7,7 +7,7 @@ from urllib.parse import urljoin, urlsplit
 
 from turbohtml import Markdown
 
-from sitesift.document.dom import Dom, Element, Text, parse_dom
+from sitesift.document.dom import Dom, Element, Text, element_attributes, parse_dom
 from sitesift.document.html.blocks import is_prose
 from sitesift.document.html.images import image_source
 from sitesift.document.html.visibility import (
@@ -62,7 +62,7 @@ def _resolve_links(dom: Dom, base: str) -> None:
         else:
             link.unwrap()
     for image in dom.select("img"):
-        if source := _absolute(base, image_source({name: image.attr(name) or "" for name in image.attrs})):
+        if source := _absolute(base, image_source(element_attributes(image))):
             image.attrs["src"] = source
         else:
             image.extract()

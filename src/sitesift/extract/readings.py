@@ -9,9 +9,8 @@ from typing import Any
 from sitesift.document import Block, Document
 from sitesift.document.html.blocks import is_prose
 from sitesift.document.limits import refusal
-from sitesift.document.links import base_of
 from sitesift.document.main_content import MainContent, main_content
-from sitesift.document.page_url import page_url
+from sitesift.document.page_url import base_url
 from sitesift.document.parsed import ParsedPage
 from sitesift.document.reading import read_parsed
 from sitesift.document.segments import CELL_EDGE, TextStyle, cells_of
@@ -55,7 +54,7 @@ class Reading:
         from sitesift.document.markdown import as_markdown, text_as_markdown
 
         if self._page.is_html:
-            return as_markdown(self._main.markup(), base_of(self._page.dom, page_url(self._page)))
+            return as_markdown(self._main.markup(), base_url(self._page))
         return text_as_markdown(self._document.blocks)
 
     @cached_property

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from sitesift.align import align, gaps
 from sitesift.document import Document
-from sitesift.document.dom import Element, lineage, parse_dom, parse_markup
+from sitesift.document.dom import Element, element_attributes, lineage, parse_dom, parse_markup
 from sitesift.document.html.visibility import Visibility, visibility_of
 from sitesift.document.segments import ASPECTS
 from sitesift.model.changes import Change, Kind, Op
@@ -119,9 +119,6 @@ def _unfold(highlight: Element) -> None:
         if element.tag in ("details", "dialog"):
             element.attrs["open"] = ""
         # Asked as of a <div>, since a hidden <body> counts as shown only because scripts would show it.
-        if (
-            visibility_of("div", {name: element.attr(name) or "" for name in element.attrs})
-            > Visibility.SHOWN
-        ):
+        if visibility_of("div", element_attributes(element)) > Visibility.SHOWN:
             element.attrs.pop("hidden", None)
             element.attrs["style"] = f"{element.attr('style', '')};{_SHOWN}"

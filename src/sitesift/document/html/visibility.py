@@ -8,7 +8,7 @@ guesses, which only rank candidates.
 import re
 from enum import IntEnum
 
-from sitesift.document.dom import Dom, Element
+from sitesift.document.dom import Dom, Element, element_attributes
 from sitesift.document.html.attributes import Attributes, declarations
 from sitesift.document.html.vocabulary import STRUCK, UNSEEN, names_in
 from sitesift.document.segments import TextStyle
@@ -73,15 +73,11 @@ def _folds(attributes: Attributes) -> bool:
 
 
 def element_visibility(element: Element) -> Visibility:
-    return visibility_of(element.tag, _attributes_of(element))
+    return visibility_of(element.tag, element_attributes(element))
 
 
 def element_style(element: Element) -> TextStyle | None:
-    return text_style_of(element.tag, _attributes_of(element))
-
-
-def _attributes_of(element: Element) -> Attributes:
-    return {name: element.attr(name) or "" for name in element.attrs}
+    return text_style_of(element.tag, element_attributes(element))
 
 
 def style_by_class(element: Element) -> TextStyle | None:

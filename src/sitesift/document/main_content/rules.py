@@ -37,10 +37,6 @@ _MAX_CAPTIONS, _MAX_PRICES = 2, 4
 _SEVERAL = 3
 
 
-def kept_blocks(layout: Layout, chances: Sequence[float]) -> list[bool]:
-    return Rules(layout, chances).is_main
-
-
 class Rules:
     """`is_main` has a verdict for each block. `facts` are the dates, prices and states among them."""
 
