@@ -31,6 +31,7 @@ def messages_for(
         fields=event.fields,
         previous_fields=event.previous_fields,
         pages=event.pages,
+        items=event.items,
     )
     messages = (OutboxMessage(notice=notice, target=target) for target in effective.options.notify)
     return list(filter(None, (routed(message, effective, event.at) for message in messages)))

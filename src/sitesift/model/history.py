@@ -6,6 +6,7 @@ from datetime import datetime
 from enum import StrEnum
 
 from sitesift.model.changes import Kind, Record
+from sitesift.model.items import ItemChanges
 from sitesift.model.masks import Mask
 from sitesift.model.options import Scope
 
@@ -61,3 +62,4 @@ class Event:
     fields: Record = field(default_factory=dict)
     previous_fields: Record = field(default_factory=dict)
     pages: dict[str, list[str]] = field(default_factory=dict)  # Of a site: URLs added, removed and changed.
+    items: ItemChanges | None = None  # Of a watch that follows a list.

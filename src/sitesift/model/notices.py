@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from sitesift.model.changes import Change, Record
 from sitesift.model.history import EventType
+from sitesift.model.items import ItemChanges
 from sitesift.model.times import timestamp
 
 
@@ -25,6 +26,7 @@ class Notice:
     fields: Record = field(default_factory=dict)
     previous_fields: Record = field(default_factory=dict)
     pages: dict[str, list[str]] = field(default_factory=dict)
+    items: ItemChanges | None = None  # Of a watch that follows a list.
     template: str | None = None
     quiet_hours: str | None = None  # For retries: the first try is held already.
     timezone: str | None = None
@@ -34,6 +36,7 @@ class Notice:
             "type": self.type.value,
             "at": timestamp(self.at),
             "changes": [change.to_json() for change in self.changes],
+            "items": None if self.items is None else self.items.to_json(),
         }
 
     @classmethod
@@ -42,6 +45,7 @@ class Notice:
             "type": EventType(data["type"]),
             "at": datetime.fromisoformat(data["at"]),
             "changes": tuple(map(Change.from_json, data["changes"])),
+            "items": ItemChanges.from_json(data["items"]) if data.get("items") else None,
         }
         return cls(**{**data, **parsed})
 

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from sitesift.model.changes import Change, Kind, Record
 from sitesift.model.history import Event
+from sitesift.model.items import RowUpdate
 from sitesift.model.notices import OutboxMessage
 from sitesift.model.options import Scope
 from sitesift.model.pages import FetchResult
@@ -40,6 +41,7 @@ class Outcome:
     watch: Watch  # As it is to be, with the revision that the check started from.
     version: NewVersion | None = None
     pages: tuple[PageUpdate, ...] = ()
+    rows: tuple[RowUpdate, ...] = ()
     events: tuple[Event, ...] = ()
     messages: tuple[OutboxMessage, ...] = ()
 

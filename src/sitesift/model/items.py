@@ -1,0 +1,60 @@
+"""The items of a list, as a watch remembers them and as an alert tells of them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Self
+
+from sitesift.model.changes import Record
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Row:
+    """What a watch remembers of one item or record."""
+
+    key: str  # The same through all its changes.
+    data: Record  # Its last known values.
+    at: datetime  # When it got them.
+    first_seen_at: datetime
+    gone_at: datetime | None = None  # Set while the list lacks it.
+
+
+@dataclass(frozen=True, slots=True)
+class RowUpdate:
+    """A row to write. Only one with new values adds a line to its history."""
+
+    row: Row
+    has_new_values: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class ChangedItem:
+    data: Record
+    previous: Record
+
+
+@dataclass(frozen=True, slots=True)
+class ItemChanges:
+    """How a list differs from what its watch remembered, with the most important first."""
+
+    added: tuple[Record, ...] = ()  # Never seen before.
+    changed: tuple[ChangedItem, ...] = ()
+    removed: tuple[Record, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.added or self.changed or self.removed)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "added": list(self.added),
+            "changed": [item.data | {"previous": item.previous} for item in self.changed],
+            "removed": list(self.removed),
+        }
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Self:
+        changed = (
+            ChangedItem({name: value for name, value in item.items() if name != "previous"}, item["previous"])
+            for item in data["changed"]
+        )
+        return cls(tuple(data["added"]), tuple(changed), tuple(data["removed"]))
