@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 from sitesift.model.changes import Kind
 from sitesift.model.history import Event, EventType
+from sitesift.model.items import Row, RowUpdate
 from sitesift.model.notices import Notice, OutboxMessage
 from sitesift.model.options import Defaults, WatchOptions
 from sitesift.model.outcomes import NewVersion, NewWatch, Outcome, PageUpdate
@@ -39,6 +40,10 @@ def version(body, at=NOON, **details):
 
 def event(watch_id, summary="changed", at=NOON, **details):
     return Event(watch_id=watch_id, at=at, summary=summary, **{"type": EventType.CHANGED} | details)
+
+
+def row(key, at=NOON, gone_at=None, **data):
+    return Row(key=key, data=data, at=at, first_seen_at=NOON, gone_at=gone_at)
 
 
 def message(watch_id, summary="changed", target="json://hooks.example", **details):
@@ -75,6 +80,7 @@ def everything(store):
         "pages": [store.pages.states(watch.id) for watch in watches],
         "versions": [(kept, store.versions.read(kept.id, screenshot=True)) for kept in versions],
         "events": store.events.search(),
+        "rows": [(store.rows.remembered(watch.id), store.rows.history(watch.id)) for watch in watches],
         "messages": store.outbox.pending(),
         "defaults": store.defaults.all(),
         "shelf": store.key_values.items("notes"),
@@ -90,6 +96,7 @@ def fill(store):
     commit(
         store, watch_id, pages=(PageUpdate(URL, PageState(), version(b"")),), messages=(message(watch_id),)
     )
+    commit(store, watch_id, rows=(RowUpdate(row("lid", price="4")), RowUpdate(row("lid", price="3"))))
     store.defaults.put("home", Defaults(muted=True), ())
     store.key_values.put("notes", "key", "text")
     store.watches.remove([add(store).id])

@@ -13,6 +13,7 @@ QUERIES = {
     "inbox": (lambda store: store.events.search(alerts_only=True, unread_only=True), "ix_events_alerts"),
     "unread": (lambda store: store.events.search(unread_only=True), "ix_events_all"),
     "latest": (lambda store: store.events.latest([1]), "ix_events_of_watch"),
+    "rows": (lambda store: store.rows.present(1), "ix_list_rows_watch_id_gone_at_id"),
     "versions": (lambda store: store.versions.of_watch(1), "ix_versions_watch_id_page_key_id"),
 }
 

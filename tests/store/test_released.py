@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 from sqlalchemy import MetaData
 
+from sitesift.model.items import RowUpdate
 from sitesift.model.times import now
 from sitesift.service import Service, restore
 from sitesift.service.internal import store_of
@@ -19,8 +20,10 @@ from sitesift.store.backups import copy_rows
 from sitesift.store.columns import key_of
 from sitesift.store.database import Database
 from tests.shop import teapot
+from tests.store.samples import commit, row
 
 FIXTURES = sorted((Path(__file__).parent / "fixtures").glob("database-*.db"))
+RELEASED_REVISIONS = ("0001", "0002")
 
 
 @pytest.fixture(params=FIXTURES, ids=lambda path: path.stem)
@@ -57,7 +60,10 @@ def test_it_restores(released, database):
         assert_whole(service)
 
 
-def test_it_is_upgraded_in_place_and_its_queued_message_reaches_each_recipient_once(released, database, site):
+@pytest.mark.parametrize("revision", RELEASED_REVISIONS)
+def test_it_is_upgraded_in_place_and_its_queued_message_reaches_each_recipient_once(
+    released, revision, database, site
+):
     site["/"], target = "{}", f"ntfy://127.0.0.1:{site.port}/one/two"
     with (
         closing(Database(released, now)) as file,
@@ -70,9 +76,12 @@ def test_it_is_upgraded_in_place_and_its_queued_message_reaches_each_recipient_o
         tables.reflect(connection, only=lambda name, _: name != schema.stamp.name)
         copy_rows(source, connection, tables.sorted_tables)
         connection.execute(tables.tables["outbox"].update().values(target=target, target_key=key_of(target)))
+        revisions.migrate(connection, revision)
     with Service.open(database) as service:
         assert_whole(service)
         assert [asyncio.run(service.notifications.deliver(waiting_too=True)) for _ in range(2)] == [2, 0]
+        commit(store_of(service), 1, rows=(RowUpdate(row("lid", price="4")),))
+        assert store_of(service).rows.history(1) == [row("lid", price="4")]
     assert [json.loads(request.body)["topic"] for request in site.requests] == ["one", "two"]
 
 

@@ -83,7 +83,7 @@ def test_a_deletion_cascades_to_each_table_by_one_path_at_most():
                     yield from reached(table)
 
     assert Counter(reached(watches)) == dict.fromkeys(
-        ["tags", "pages", "versions", "screenshots", "events", "outbox"], 1
+        ["tags", "pages", "versions", "screenshots", "events", "list_rows", "row_history", "outbox"], 1
     )
     assert all(count == 1 for table in TABLES for count in Counter(reached(table)).values())
 

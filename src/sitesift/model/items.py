@@ -7,6 +7,9 @@ from typing import Any, Self
 
 from sitesift.model.changes import Record
 
+# How many rows a watch remembers besides those now in its list. The longest gone are forgotten first.
+MAX_GONE_ROWS = 10_000
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Row:

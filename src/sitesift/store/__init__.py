@@ -1,4 +1,4 @@
-"""The database layer: watches, versions, events and the outbox, in SQLite, PostgreSQL or SQL Server."""
+"""The database layer: watches, versions, events, rows and the outbox, in SQLite, PostgreSQL or SQL Server."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -16,6 +16,7 @@ from sitesift.store.events import EventStore
 from sitesift.store.key_values import DefaultsStore, KeyValueStore
 from sitesift.store.outbox import Outbox
 from sitesift.store.pages import PageStore
+from sitesift.store.rows import RowStore
 from sitesift.store.versions import VersionStore
 from sitesift.store.watches import WatchStore
 
@@ -35,6 +36,7 @@ class Store:
         self.pages = PageStore(self.database)
         self.versions = VersionStore(self.database, self._chains)
         self.events = EventStore(self.database)
+        self.rows = RowStore(self.database)
         self.outbox = Outbox(self.database)
         self.key_values = KeyValueStore(self.database)
         self.defaults = DefaultsStore(self.key_values)

@@ -12,6 +12,7 @@ from sitesift.store.chains import Chains
 from sitesift.store.events import add_events
 from sitesift.store.outbox import add_messages
 from sitesift.store.pages import put_states
+from sitesift.store.rows import put_rows
 from sitesift.store.schema import watches
 from sitesift.store.watch_rows import checked_columns, lock_watches
 
@@ -26,6 +27,8 @@ def commit(connection: Connection, chains: Chains, outcomes: Sequence[Outcome]) 
         if accepted[-1]:
             revisions[outcome.watch.id] += 1
             written.append(_store_pages(connection, chains, outcome))
+            if outcome.rows:
+                put_rows(connection, outcome.watch.id, outcome.rows)
     rows = [
         checked_columns(outcome.watch)
         | {"watch_id": outcome.watch.id, "revision": outcome.watch.revision + 1}

@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, Connection, Row, func, select
 from sitesift.errors import NotFoundError
 from sitesift.model.changes import Kind
 from sitesift.model.history import DiffContext, Event, EventType
+from sitesift.model.items import ItemChanges
 from sitesift.model.masks import Mask
 from sitesift.model.options import Scope
 from sitesift.store.columns import key_of
@@ -119,6 +120,8 @@ def _conditions(
 
 def _row(event: Event) -> dict[str, Any]:
     details = {name: value for name in _DETAILS if (value := getattr(event, name))}
+    if event.items is not None:
+        details["items"] = event.items.to_json()
     if context := event.context:
         stated = {"scope": context.scope.to_json(), "masks": list(map(asdict, context.masks))}
         details["context"] = {"time": context.baseline_time} | {
@@ -131,6 +134,8 @@ def _row(event: Event) -> dict[str, Any]:
 def _event(row: Row[*tuple[Any, ...]]) -> Event:
     details = from_json(row.details)
     details["kinds"] = tuple(map(Kind, details.get("kinds", ())))
+    if "items" in details:
+        details["items"] = ItemChanges.from_json(details["items"])
     if context := details.get("context"):
         masks = tuple(map(Mask.from_json, context.get("masks", ())))
         details["context"] = DiffContext(context["time"], Scope.from_json(context.get("scope", {})), masks)

@@ -21,7 +21,7 @@ from sqlalchemy import (
 
 from sitesift.store.columns import BLOB, KEY_BYTES, TEXT, Id, SafeText, UtcDateTime, binary
 
-REVISION = "0002"
+REVISION = "0003"
 
 metadata = MetaData(
     naming_convention={
@@ -144,6 +144,27 @@ events = _numbered(
     Index("ix_events_all", "at", "id", "seen", "type", "watch_id"),
     Index("ix_events_alerts", "alert", "at", "id", "seen", "watch_id"),
     Index("ix_events_of_watch", "watch_id", "alert", "at", "id", "seen"),
+)
+
+list_rows = _numbered(
+    "list_rows",
+    _owner(),
+    _required("key", _KEY),
+    _required("name", TEXT),  # The row's key in full.
+    _required("at", UtcDateTime),
+    _required("first_seen_at", UtcDateTime),
+    Column("gone_at", UtcDateTime),
+    _required("data", TEXT),
+    Index(None, "watch_id", "key", unique=True),
+    Index(None, "watch_id", "gone_at", "id"),
+)
+
+row_history = _numbered(
+    "row_history",
+    Column("row_id", Id, ForeignKey("list_rows.id", ondelete="CASCADE"), nullable=False),
+    _required("at", UtcDateTime),
+    _required("data", TEXT),
+    Index(None, "row_id", "id"),
 )
 
 outbox = _numbered(
