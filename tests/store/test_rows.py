@@ -1,11 +1,11 @@
 from dataclasses import replace
 
 from sitesift.model.items import ChangedItem, ItemChanges, RowUpdate
-from sitesift.model.outcomes import Outcome
+from sitesift.model.outcomes import NewWatch, Outcome
 from sitesift.store import rows, schema
 from sitesift.store.backups import count_rows
 from sitesift.store.verifying import verify
-from tests.store.samples import HOUR, NOON, add, commit, edit, event, row
+from tests.store.samples import HOUR, NOON, add, commit, edit, event, row, watch
 
 
 def put(store, watch_id, *written, has_new_values=True):
@@ -27,6 +27,11 @@ def test_rows_come_back_exactly_and_in_the_order_first_seen(store):
     put(store, watch_id, *written)
     put(store, watch_id, written[0])
     assert list(store.rows.remembered(watch_id).items()) == [(one.key, one) for one in written]
+
+
+def test_a_watch_can_be_added_with_its_first_rows(store):
+    [(added, _)] = store.watches.add([NewWatch(watch(), rows=(RowUpdate(row("lid", price="4")),))])
+    assert store.rows.history(added.id) == [row("lid", price="4")]
 
 
 def test_each_watch_has_its_own_rows(store):

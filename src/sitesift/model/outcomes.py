@@ -54,6 +54,7 @@ class NewWatch:
     history: tuple[NewVersion, ...] = ()
     has_baseline: bool = False  # The last version is the page as fetched, so the next check compares with it.
     events: tuple[Event, ...] = ()  # Their version ids are positions in `history`.
+    rows: tuple[RowUpdate, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -122,4 +122,5 @@ def _with_first_version(
     # It has not been checked yet, so it stays due.
     added = replace(outcome.watch, checked_at=None, next_check_at=watch.next_check_at)
     events = tuple(replace(event, new_version_id=0) for event in outcome.events)
-    return WatchDraft(NewWatch(added, (version,), has_baseline=True, events=events), remarks)
+    new = NewWatch(added, (version,), has_baseline=True, events=events, rows=outcome.rows)
+    return WatchDraft(new, remarks)

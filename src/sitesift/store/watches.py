@@ -22,6 +22,7 @@ from sitesift.store.events import add_events
 from sitesift.store.outbox import lock_messages
 from sitesift.store.queries import chunks, paged, to_json
 from sitesift.store.retries import retrying_deadlocks
+from sitesift.store.rows import put_rows
 from sitesift.store.schema import outbox, tags, watches
 from sitesift.store.watch_rows import (
     WATCHES,
@@ -212,6 +213,7 @@ class WatchStore:
             for event in new.events
         ]
         add_events(connection, placed)
+        put_rows(connection, watch_id, new.rows)
 
 
 def _filters(text: str, tag: str | None, state: State | None) -> Iterable[ColumnElement[bool]]:
