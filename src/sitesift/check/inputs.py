@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from sitesift.model.changes import Change, Kind, Record
+from sitesift.model.items import ItemChanges, ListState, RowUpdate
 from sitesift.model.options import Scope, WatchOptions
 from sitesift.model.pages import FetchResult
 from sitesift.model.watches import PageState, WatchState
@@ -88,6 +89,18 @@ class CheckInput:
             pending=False,
             drifted_under=scope or None,
         )
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ListNews:
+    """What a check found of a list, with the watch's rule applied."""
+
+    state: ListState  # The state to save.
+    updates: tuple[RowUpdate, ...] = ()
+    items: ItemChanges = field(default=ItemChanges())
+    changes: tuple[Change, ...] = ()  # Those of `items` that may alert, as changes of text.
+    rule_holds: bool = True
+    summary: str = ""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

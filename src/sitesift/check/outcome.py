@@ -8,12 +8,13 @@ from typing import Any, Literal
 
 from sitesift.check.blind_spots import advice_for
 from sitesift.check.fields import FieldChanges, with_fields
-from sitesift.check.inputs import CheckInput, Detection
+from sitesift.check.inputs import CheckInput, Detection, ListNews
 from sitesift.check.notices import messages_for
 from sitesift.check.options import EffectiveOptions
 from sitesift.errors import FetchError, SitesiftError
 from sitesift.model.changes import Change, Kind
 from sitesift.model.history import DiffContext, Event, EventType
+from sitesift.model.items import ItemChanges, RowUpdate
 from sitesift.model.notices import OutboxMessage
 from sitesift.model.options import Scope
 from sitesift.model.outcomes import CheckResult, NewVersion, Outcome, PageUpdate
@@ -38,6 +39,7 @@ class OutcomeBuilder:
         self._messages: list[OutboxMessage] = []
         self._report: dict[str, Any] = {}
         self._version: NewVersion | None = None
+        self._rows: tuple[RowUpdate, ...] = ()
         self._has_news = False
         self.watch = replace(watch, checked_at=at, error=None)
         self.pages: Sequence[PageUpdate] = ()
@@ -94,6 +96,29 @@ class OutcomeBuilder:
             moved_to = without_credentials(fetched.moved_to)
             self._record(EventType.NOTE, f"the page has moved for good to {moved_to}", alert=True)
         self._remember(moved_to=fetched.moved_to, cookies=fetched.cookies)
+
+    def found_items(self, news: ListNews, *, first: bool = False, remark: str = "") -> None:
+        """Record a list that is not one page's. No item is new at the `first` check."""
+        self._keep_rows(news)
+        self.remark(remark)
+        if first:
+            self.first(remark)
+        elif news.items:
+            alert = bool(news.changes) and news.rule_holds
+            self._report["items"] = news.items
+            self.changed(
+                news.summary,
+                news.changes,
+                alert=alert,
+                news=news.changes,
+                kinds=[Kind.CONTENT],
+                items=news.items,
+            )
+
+    def _keep_rows(self, news: ListNews) -> None:
+        self._rows = news.updates
+        self._remember(listing=news.state)
+        self._report["items"] = ItemChanges()
 
     def remark(self, remark: str) -> None:
         self._report["summary"] = remark
@@ -192,6 +217,7 @@ class OutcomeBuilder:
             watch=replace(watch, next_check_at=due),
             version=self._version,
             pages=tuple(self.pages),
+            rows=self._rows,
             events=tuple(self._events),
             messages=tuple(self._messages),
         )

@@ -45,6 +45,13 @@ watching_options = _together(
     _texts("--field", "NAME=VALUE", "Follow the value that the page shows now.", "fields"),
     _text("--wrapper", "FILE", "Follow a wrapper's fields or records."),
     _switch("price", "Find and follow the price, its currency and the stock state."),
+    _switch("items", "Find the page's list, and alert on a new item, or a new price or stock state of one."),
+    click.option(
+        "--list",
+        type=click.IntRange(1),
+        metavar="N",
+        help="Follow that list of 'read --lists' as --items does.",
+    ),
     _text("--when", "RULE", "Alert only if this holds, as in 'price < 15'."),
     _texts("--kinds", "K,K", "What alerts: content (the default), structural, cosmetic, behavioral."),
     _switch("against-pinned", "Report how the page differs from its pinned version."),

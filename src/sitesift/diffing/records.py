@@ -20,6 +20,13 @@ def compare_records(old: list[Record], new: list[Record]) -> list[Change]:
     return changes
 
 
+def record_change(old: Record | None, new: Record | None) -> Change:
+    """A row that was added, removed or changed, as a change of text."""
+    op = Op.ADDED if old is None else Op.REMOVED if new is None else Op.CHANGED
+    was, now = (None if record is None else row_text(record) for record in (old, new))
+    return _change(op, was, now, Place())
+
+
 def row_text(record: Record) -> str:
     return " | ".join(value_text(value) for value in record.values())
 

@@ -1,7 +1,7 @@
 """The items of a list, as a watch remembers them and as an alert tells of them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Self
 
@@ -28,6 +28,20 @@ class RowUpdate:
 
     row: Row
     has_new_values: bool = True
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ListState:
+    """What a watch knows of its list as a whole."""
+
+    source: str = ""  # A digest of how its rows were read. Empty until they are remembered.
+    count: int = 0
+    marks: dict[str, str] = field(default_factory=dict)  # What the list is found again by: `lists.following`.
+    # By key, for the rows that have changed since the last alert: what the rule's columns were then.
+    alerted: dict[str, Record] = field(default_factory=dict)
+
+    def to_json(self) -> dict[str, Any]:
+        return {name: value for name in self.__slots__ if (value := getattr(self, name))}
 
 
 @dataclass(frozen=True, slots=True)

@@ -104,6 +104,11 @@ class WatchOptions(Scope, FetchOptions, Delivery):
     fields: dict[str, str] = field(default_factory=dict)  # Example values, from which `wrapper` is learned.
     wrapper: str | None = field(default=None, repr=False)  # A wrapper file's text.
     price: bool = False
+    items: bool = False
+    list: int = (
+        0  # Which of the page's lists the items are, as `read --lists` numbers them. 0 is the main one.
+    )
+    gather: bool = False
     site: bool = False
     max_depth: int = 5
     max_pages: int = 2000
@@ -111,6 +116,11 @@ class WatchOptions(Scope, FetchOptions, Delivery):
     @property
     def follows_fields(self) -> bool:
         return bool(self.fields or self.wrapper or self.price)
+
+    @property
+    def follows_items(self) -> bool:
+        """Whether only a new item, or a new price or stock state of one, alerts."""
+        return self.items or self.gather
 
 
 def _conform(name: str, value: object, expected: object) -> object:

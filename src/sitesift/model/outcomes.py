@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from sitesift.model.changes import Change, Kind, Record
 from sitesift.model.history import Event
-from sitesift.model.items import RowUpdate
+from sitesift.model.items import ItemChanges, RowUpdate
 from sitesift.model.notices import OutboxMessage
 from sitesift.model.options import Scope
 from sitesift.model.pages import FetchResult
@@ -71,12 +71,14 @@ class CheckResult:
     fields: Record = field(default_factory=dict)
     previous_fields: Record = field(default_factory=dict)
     pages: dict[str, list[str]] = field(default_factory=dict)
+    items: ItemChanges | None = None  # Of a watch of items or records.
     error: str | None = None
     warning: str | None = None  # As `Watch.warning`.
 
     def to_json(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in self.__slots__} | {
+        return {name: getattr(self, name) for name in self.__slots__ if name != "items"} | {
             "checked_at": timestamp(self.checked_at),
             "kinds": [kind.value for kind in self.kinds],
             "changes": [change.to_json() for change in self.changes],
+            **({} if self.items is None else {"items": self.items.to_json()}),
         }

@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from sitesift.model.changes import Record
 from sitesift.model.clocks import SupposedClock
+from sitesift.model.items import ListState
 from sitesift.model.masks import Mask
 from sitesift.model.options import WatchOptions
 from sitesift.model.pages import Validators
@@ -90,17 +91,20 @@ class WatchState:
     rate: dict[str, float] = field(default_factory=dict)  # The counts behind `--every auto`.
     site: dict[str, int] = field(default_factory=dict)  # The limits and the counts of the last whole crawl.
     crawl: dict[str, Any] = field(default_factory=dict, repr=False)  # How far an unfinished one has come.
+    listing: ListState | None = field(default=None, repr=False)
 
     @property
     def shown_fields(self) -> Record:
         return {name: None if name in self.missing else value for name, value in self.fields.items()}
 
     def to_json(self) -> dict[str, Any]:
-        return {name: value for name in self.__slots__ if (value := getattr(self, name))}
+        stated = {name: value for name in self.__slots__ if (value := getattr(self, name))}
+        return stated | {"listing": self.listing.to_json()} if self.listing else stated
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:
-        return cls(**data)
+        listing = ListState(**data["listing"]) if "listing" in data else None
+        return cls(**{**data, "listing": listing})
 
 
 FAILURES_TO_BREAK = 3

@@ -17,6 +17,7 @@ from sitesift.document.patterns import compiled
 from sitesift.errors import InputError
 from sitesift.lexicon.values import possible_amounts
 from sitesift.model.changes import Change, Kind, Op, Record
+from sitesift.model.items import ItemChanges
 
 Comparison: TypeAlias = Callable[[Decimal, Decimal], bool]
 
@@ -39,6 +40,7 @@ class Facts:
     text: Callable[[], str] = str  # The new page, a block a line. Lazy, since most rules do not ask.
     changes: Sequence[Change] = ()
     changes_since_alert: Callable[[], Sequence[Change]] = tuple  # Lazy: it costs a read and a diff.
+    items: ItemChanges | None = None  # Where the watch remembers the items of a list.
     # Of a wrapper of records: each added or changed row, as it was at the last alert and as it is.
     records: Sequence[tuple[Record, Record]] = ()
 
@@ -205,7 +207,13 @@ def text_changed(*, added: bool | None = None, removed: bool | None = None) -> C
 
 def items(op: Op) -> Condition:
     """The condition that an item of a list was added, or removed."""
-    return lambda facts: any(change.item and change.op is op for change in _relevant(facts.changes))
+
+    def condition(facts: Facts) -> bool:
+        if facts.items is not None:
+            return bool(facts.items.added if op is Op.ADDED else facts.items.removed)
+        return any(change.item and change.op is op for change in _relevant(facts.changes))
+
+    return condition
 
 
 def size(comparison: Comparison, limit: Decimal, unit: str) -> Condition:

@@ -41,6 +41,15 @@ class Rule:
 
     fields: tuple[str, ...]  # The names that it uses, as they were typed.
     _condition: Condition
+    _clauses: tuple[str, ...] = ()  # As the grammar sees them.
+
+    @property
+    def asks_for_items(self) -> bool:
+        return any(clause in _CHANGE_CONDITIONS and clause.endswith(" items") for clause in self._clauses)
+
+    @property
+    def asks_for_removals(self) -> bool:
+        return any(re.match(r"(?:only |the )?remov(?:ed|als)\b", clause) for clause in self._clauses)
 
     def holds(self, facts: Facts) -> bool:
         """Whether to alert. True also when unknown, since a missed alert costs more than a false one."""
@@ -98,13 +107,14 @@ class _Parser:
     def __init__(self, tokens: list[RuleToken]) -> None:
         self._tokens = deque(tokens)
         self._fields: list[str] = []
+        self._clauses: list[str] = []
 
     def rule(self) -> Rule:
         condition = self._any(0)
         if self._tokens:
             stray = self._tokens[0].text
             raise InputError(f"{stray[:30]!r} is out of place: check the parentheses, and quote any text")
-        return Rule(tuple(dict.fromkeys(self._fields)), condition)
+        return Rule(tuple(dict.fromkeys(self._fields)), condition, tuple(self._clauses))
 
     def _any(self, depth: int) -> Condition:
         parts = [self._all(depth)]
@@ -137,6 +147,7 @@ class _Parser:
         if not tokens:
             raise InputError("a condition is missing: write one such as price < 15")
         condition, field = read_clause(tokens)
+        self._clauses.append(_words(tokens))
         if field is not None:
             self._fields.append(field)
         return condition

@@ -140,3 +140,12 @@ class ItemWeights:
     title_figure = -5.0  # Its column is of numbers, prices or dates.
     title_echoed = 1.0  # An image's description says the same.
     min_title = 4.0  # With a lower sum, an item has no title.
+
+
+class FollowingWeights:
+    """Which list a watch keeps to, and which of its items it has seen. These are set by hand."""
+
+    min_distinct_links = 0.75  # Where fewer of the items have a link of their own, links identify none.
+    min_relinked_share = (
+        0.5  # With this share of known titles under new links, the site has changed its links.
+    )

@@ -1,0 +1,111 @@
+"""Say in one short line what happened to the items of a list."""
+
+from collections import Counter
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from sitesift.diffing.records import value_text
+from sitesift.document.text import shorten
+from sitesift.lexicon.currencies import may_be_same
+from sitesift.lexicon.values import is_quantity, parse_price
+from sitesift.model.changes import Op, Record
+from sitesift.render.summary import counted
+
+NO_NEW_ITEMS = "No new items"
+
+_MAX_CHARACTERS = 120
+_MAX_NAME_CHARACTERS = 90
+_MAX_SHORT_CHARACTERS = 45  # Of a name with values beside it, and of a value.
+_MAX_COLUMNS = 2
+
+
+class ItemHeadline(NamedTuple):
+    """What a headline may say of one item."""
+
+    name: str
+    old: Record | None
+    new: Record | None
+    moved: Sequence[str] = ()  # The columns to tell of.
+    detail: str = ""  # What tells it from other items of its name.
+
+    @property
+    def op(self) -> Op:
+        return Op.ADDED if self.old is None else Op.REMOVED if self.new is None else Op.CHANGED
+
+
+def summarize_items(items: Sequence[ItemHeadline]) -> str:
+    """Such as "2 new: Nurse; Baker" or "Pot: price $31 → $22 (−29%)". The first item leads."""
+    if not items:
+        return NO_NEW_ITEMS
+    first = items[0]
+    alike = [item for item in items if item.op is first.op]
+    others = Counter(item.op for item in items if item.op is not first.op)
+    if first.op is Op.CHANGED:
+        more = [f"{len(alike) - 1:,} more changed"] * (len(alike) > 1)
+        return _of_change(first) + _and([*more, *_counts(others)])
+    word, tail = "new" if first.op is Op.ADDED else "removed", _and(_counts(others))
+    label = word.capitalize() if len(alike) == 1 else f"{len(alike):,} {word}"
+    return f"{label}: {_names(alike, _MAX_CHARACTERS - len(label) - len(tail))}{tail}"
+
+
+def relative_change(old: str, new: str) -> Decimal | None:
+    """In percent, from one amount to another of the same currency."""
+    was, now = parse_price(old), parse_price(new)
+    if not (was and now and was.amount and (was.currency or is_quantity(old))):
+        return None
+    if was.currency and now.currency and not may_be_same(was.currency, now.currency):
+        return None
+    return (now.amount - was.amount) / abs(was.amount) * 100
+
+
+def _counts(others: Counter[Op]) -> list[str]:
+    """What rolls off to make room for new items is no news."""
+    if others[Op.ADDED]:
+        return [counted(others[Op.ADDED], "new item")]
+    return [f"{others[op]:,} {op}" for op in (Op.CHANGED,) if others[op]]
+
+
+def _and(parts: Sequence[str]) -> str:
+    return f", and {' and '.join(parts)}" if parts else ""
+
+
+def _names(items: Sequence[ItemHeadline], room: int) -> str:
+    """As many as fit, and at least one."""
+    line = _with_price(items[0])
+    for name in map(_with_price, items[1:]):
+        if len(longer := f"{line}; {name}") > room:
+            return f"{line}; …"
+        line = longer
+    return line
+
+
+def _with_price(item: ItemHeadline) -> str:
+    name, price = _name(item, _MAX_NAME_CHARACTERS), (item.new or {}).get("price")
+    is_told = not isinstance(price, str) or price in name
+    return name if is_told else f"{name}, {shorten(str(price), _MAX_SHORT_CHARACTERS)}"
+
+
+def _name(item: ItemHeadline, room: int) -> str:
+    detail = f" ({shorten(item.detail, _MAX_SHORT_CHARACTERS)})" if item.detail else ""
+    return shorten(item.name, room) + detail
+
+
+def _of_change(item: ItemHeadline) -> str:
+    old, new = item.old or {}, item.new or {}
+    columns = ", ".join(_of_column(name, old, new) for name in item.moved[:_MAX_COLUMNS])
+    return f"{_name(item, _MAX_SHORT_CHARACTERS)}: {columns}"
+
+
+def _of_column(name: str, old: Record, new: Record) -> str:
+    was, now = (shorten(value_text(each.get(name)), _MAX_SHORT_CHARACTERS) for each in (old, new))
+    if not old.get(name):
+        return f"{name} is now {now}"
+    if not new.get(name):
+        return f"{name} is no longer {was}"
+    step = relative_change(was, now)
+    return f"{name} {was} → {now}" + (f" ({_percent(step)})" if step else "")
+
+
+def _percent(step: Decimal) -> str:
+    return f"{'+' if step > 0 else '−'}{abs(step):,.{0 if abs(step) >= 10 else 1}f}%"
