@@ -18,7 +18,7 @@ from sitesift.web.app import create_app
 PINNED = Path(__file__).with_name("surface.txt")
 # Of these values only what docs/python.md lists is public.
 ATTRIBUTES = {
-    "Change": "op kind old new words heading old_heading item to_json",
+    "Change": "op kind old new words heading old_heading item importance in_frame section to_json",
     "CheckResult": "id name url checked_at status alert summary kinds changes fields previous_fields "
     "pages error warning to_json",
     "Diff": "changes kinds to_json",

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from sitesift.check.detect import detect
 from sitesift.check.inputs import CheckInput, StoredPage
 from sitesift.diffing import compare
+from sitesift.diffing.importance import rated
 from sitesift.diffing.markup import differing_aspects
 from sitesift.diffing.words import word_spans
 from sitesift.document import Document, read, read_versions
@@ -118,6 +119,8 @@ def test_a_check_without_details_decides_as_the_plain_path_does(pages, scope, ki
 
     old, new = read_versions(pages, options)
     plain = FilteredDiff(Sample(old, THEN), Sample(new, NOW), ()).changes()
+    edits = [change.op for change in plain if change.kind == "content"]
+    plain = rated(plain, old, new, frame=edits != ["changed"])
     assert detailed.changes == plain
     assert quick.news == tuple(change for change in plain if change.kind in kinds)
     assert quick.is_partial == bool(quick.hashes) == bool(plain)
@@ -203,7 +206,7 @@ def test_markup_that_a_lapsed_mask_withheld_is_not_left_for_later():
 @given(versions())
 def test_with_no_time_passed_and_no_clock_the_filtered_diff_is_the_whole_diff(pages):
     old, new = (read(page, Scope(ignore_regex=(r"\d hours? ago|Made \S+",))) for page in pages)
-    filtered = FilteredDiff(Sample(old, THEN), Sample(new, THEN), ()).changes()
+    filtered = rated(FilteredDiff(Sample(old, THEN), Sample(new, THEN), ()).changes(), old, new)
     assert sorted(map(repr, filtered)) == sorted(map(repr, compare(old, new).changes))
 
 

@@ -62,12 +62,13 @@ def test_a_word_boundary_is_asked_only_of_scripts_with_spaces():
     assert not accept.search("book")
 
 
-def test_comparing_two_files_reads_no_words(tmp_path):
+def test_comparing_two_files_with_the_same_text_reads_no_words(tmp_path):
     (tmp_path / "old.html").write_text("<p>$5, 2 hours ago")
-    (tmp_path / "new.html").write_text("<p>$6, 3 hours ago")
+    (tmp_path / "new.html").write_text("<p class=new>$5, 2 hours ago")
     script = (
-        "import sitesift, sitesift.lexicon as lexicon;"
-        "print(len(sitesift.diff('old.html', 'new.html').changes), lexicon._sections.cache_info().misses)"
+        "import pathlib, sitesift, sitesift.lexicon as lexicon;"
+        "found = sitesift.diff(pathlib.Path('old.html'), pathlib.Path('new.html'));"
+        "print(len(found.changes), lexicon._sections.cache_info().misses)"
     )
     assert subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path).split() == [b"1", b"0"]
 

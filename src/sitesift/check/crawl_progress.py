@@ -71,10 +71,7 @@ class CrawlProgress:
             "changed": sorted(url for url, edits in self.edits.items() if set(edits) - shared.keys()),
         }
         examples = [
-            (
-                signature,
-                replace(Change.from_json(example), heading="On most pages" if signature in shared else url),
-            )
+            (signature, _under(Change.from_json(example), "On most pages" if signature in shared else url))
             for url in sorted(self.examples)
             for signature, example in zip(self.edits[url], self.examples[url], strict=True)
         ]
@@ -95,6 +92,10 @@ class CrawlProgress:
     @property
     def all_kinds(self) -> list[Kind]:
         return [*map(Kind, self.kinds), *[Kind.CONTENT] * bool(self.added or self.removed)]
+
+
+def _under(change: Change, heading: str) -> Change:
+    return replace(change, heading=heading, section=heading)
 
 
 def _texts(change: Change) -> set[str]:

@@ -20,6 +20,7 @@ from sitesift.check.fields import (
     reread,
 )
 from sitesift.check.inputs import CheckInput, Detection, StoredPage
+from sitesift.diffing.importance import rated
 from sitesift.diffing.records import compare_records
 from sitesift.document import Document
 from sitesift.document.links import assets_of
@@ -27,7 +28,7 @@ from sitesift.document.parsed import ParsedPage
 from sitesift.document.reading import read_parsed
 from sitesift.document.segments import TextStyle
 from sitesift.errors import PageError
-from sitesift.model.changes import Change, Kind, Record
+from sitesift.model.changes import Change, Kind, Op, Record
 from sitesift.model.pages import FetchResult, Page
 from sitesift.model.watches import PageState
 from sitesift.noise.filtering import FETCHES_TO_CONFIRM, MAX_FETCHES, filter_noise
@@ -161,6 +162,7 @@ def _compared(
     is_reportable = bool(text.diff) and not _only_the_scope_changed(check, pages)
     details = check.details or bool(text.diff.withheld)  # Two versions cannot show what was withheld.
     changes = text.diff.changes(list(Kind) if details else check.reported_kinds) if is_reportable else ()
+    changes = _rated(check, text.diff, changes)
     # Fields and records are read from the whole page, so neither a mask nor an ignored part can hide them.
     news = rows if check.options.follows_fields else check.wanted(changes)
 
@@ -233,7 +235,15 @@ def _news_since(check: CheckInput, pages: PageReader, since: StoredPage) -> tupl
     if follows_records(check.options):
         return _record_changes(pages, since)
     diff = FilteredDiff(pages.sample(since.fetched()), pages.latest, check.page.masks, check.page.clocks)
-    return diff.changes(check.options.kinds)
+    return _rated(check, diff, diff.changes(check.options.kinds))
+
+
+def _rated(check: CheckInput, diff: FilteredDiff, changes: Sequence[Change]) -> tuple[Change, ...]:
+    """Judging the frame is slow, and bears neither on fields nor on the headline of a lone edit."""
+    ops = [change.op for change in changes if change.kind is Kind.CONTENT]
+    is_told = bool(check.options.when or check.options.notify) or ops != [Op.CHANGED]
+    frame = is_told and not check.options.follows_fields
+    return rated(changes, diff.comparison.old, diff.comparison.new, frame=frame)
 
 
 def _assets(check: CheckInput, document: Document) -> dict[str, Kind] | None:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from propcache import cached_property
 
 from sitesift.diffing.content import BlockMatching
+from sitesift.diffing.importance import rated
 from sitesift.diffing.markup import differing_aspects, shifted_edges, tag_changes
 from sitesift.diffing.words import word_spans
 from sitesift.document import Document
@@ -16,7 +17,7 @@ def compare(old: Document, new: Document) -> Diff:
     """All changes from `old` to `new`, kind by kind."""
     comparison = Comparison(old, new)
     changes = by_kind([*comparison.of_blocks, *comparison.of_tags, *comparison.of_edges])
-    return Diff(tuple(map(with_words, changes)), old.hashes, new.hashes)
+    return Diff(rated(map(with_words, changes), old, new), old.hashes, new.hashes)
 
 
 class Comparison:

@@ -7,6 +7,7 @@ from sitesift.document import Block, Document
 from sitesift.document.segments import CELL_EDGE, FORMAT_EDGE
 
 _MAX_LABEL_CHARACTERS = 60
+_MAX_BLOCKS_UNDER_A_LINE = 60  # Further down, a block is only known to be under its heading.
 _LISTS = ("ul", "ol")
 _COLONS = (":", "：")
 _HEADING_TAG = re.compile(r"h([1-6])\b")
@@ -28,6 +29,14 @@ def by_titles(document: Document) -> Iterator[list[str | None]]:
     yield list(_titles(blocks, (level > 0 or _is_caption(block, document) for level, block in pairs)))
     for deepest in range(6, 0, -1):
         yield list(_titles(blocks, (0 < level <= deepest for level in levels))) if deepest in levels else []
+
+
+def title_over(document: Document, index: int) -> str | None:
+    """The title of a block's section in the finest division. A title is in its own section."""
+    for block in reversed(document.blocks[max(index - _MAX_BLOCKS_UNDER_A_LINE, 0) : index + 1]):
+        if _heading_level(block, document) or (_is_caption(block, document) and _names_a_section(block)):
+            return block.text
+    return document.blocks[index].heading
 
 
 def by_lists(document: Document) -> list[str | None]:
@@ -75,6 +84,11 @@ def _is_caption(block: Block, document: Document) -> bool:
     opening, *inner = document.tag_sources[block.start : block.start + 2] or [""]
     is_bold = bool(inner) and inner[0] in _BOLD_TAGS and block.marked[0:1] == FORMAT_EDGE == block.marked[-1:]
     return block.start < block.end and ((is_bold and not block.item) or bool(_TITLE_TAG.match(opening)))
+
+
+def _names_a_section(caption: Block) -> bool:
+    """Unlike a label such as "Address:", or a price in bold."""
+    return not caption.text.endswith(_COLONS) and sum(map(str.isalpha, caption.text)) > len(caption.text) / 2
 
 
 def _is_short(block: Block) -> bool:

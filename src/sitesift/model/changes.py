@@ -32,6 +32,41 @@ class Op(StrEnum):
     MOVED = "moved"
 
 
+class Importance(StrEnum):
+    """How much a change matters to a reader."""
+
+    MINOR = "minor"  # Typography, numbering, a date stamp, a counter, an image, markup, or the site's frame.
+    NORMAL = "normal"
+    MAJOR = "major"  # A prohibition, an obligation, a negation, a period, a deadline or a price.
+
+    @property
+    def level(self) -> int:
+        return _LEVELS[self]
+
+
+_LEVELS = {importance: level for level, importance in enumerate(Importance)}
+
+
+class Trivium(StrEnum):
+    """A change of content that leaves what the page says as it was. The value is its name for people."""
+
+    TYPOGRAPHY = "typography"
+    NUMBERING = "numbering"
+    DATE_STAMP = "date stamp"
+    COUNTER = "counter"
+    IMAGE = "image"
+
+
+@dataclass(frozen=True, slots=True)
+class Gist:
+    """What a headline needs to know of a change. It is not stored."""
+
+    weight: float = 0  # Ranks changes of one importance.
+    spans: tuple[Span, ...] = ()  # The edit that weighs most, between the text before and after it.
+    trivium: Trivium | None = None
+    lead_in: str = ""  # The line that opens its list, if that forbids or obliges: "You may not:".
+
+
 @dataclass(frozen=True, slots=True)
 class Place:
     """Where a change is, among the segments of its kind."""
@@ -53,6 +88,10 @@ class Change:
     item: bool = False  # The block is (part of) a list item, a table row, a feed entry or a record.
     place: Place = field(default=Place(), compare=False, repr=False)
     old_heading: str | None = None  # Of a block that moved under another heading.
+    importance: Importance = Importance.NORMAL
+    in_frame: bool = False  # The block is in the site's frame, and not in the page's main content.
+    section: str | None = None  # As `heading`, but a bold line counts too, and a heading is in its own.
+    gist: Gist = field(default=Gist(), compare=False, repr=False)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -64,14 +103,26 @@ class Change:
             "heading": self.heading,
             "item": self.item,
             "old_heading": self.old_heading,
+            "importance": self.importance.value,
+            "in_frame": self.in_frame,
+            "section": self.section,
         }
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:
-        words = None if data["words"] is None else tuple((op, text) for op, text in data["words"])
-        op, kind = Op(data["op"]), Kind(data["kind"])
-        old, new, old_heading = data["old"], data["new"], data.get("old_heading")
-        return cls(op, kind, old, new, words, data["heading"], data["item"], old_heading=old_heading)
+        return cls(
+            Op(data["op"]),
+            Kind(data["kind"]),
+            data["old"],
+            data["new"],
+            None if data["words"] is None else tuple((op, text) for op, text in data["words"]),
+            data["heading"],
+            data["item"],
+            old_heading=data.get("old_heading"),
+            importance=Importance(data.get("importance", Importance.NORMAL)),
+            in_frame=data.get("in_frame", False),
+            section=data.get("section", data["heading"]),
+        )
 
 
 @dataclass(frozen=True, slots=True)

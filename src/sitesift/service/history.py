@@ -9,6 +9,7 @@ from hashlib import sha256
 from io import BytesIO
 
 from sitesift.check.options import effective_options
+from sitesift.diffing.importance import rated
 from sitesift.document import Document, read
 from sitesift.document.imported import read_alike
 from sitesift.errors import InputError, NotFoundError, SitesiftError
@@ -81,7 +82,7 @@ class History:
         """The changes of every kind that `filtered_diff` finds, and the two documents."""
         diff = self.filtered_diff(watch, old, new)
         before, after = diff.comparison.old, diff.comparison.new
-        return Diff(diff.changes(), before.hashes, after.hashes), before, after
+        return Diff(rated(diff.changes(), before, after), before.hashes, after.hashes), before, after
 
     def filtered_diff(self, watch: Watch, old: Version, new: Version) -> FilteredDiff:
         """The diff as a check would see it today: within the watch's scope, and less clocks and masks."""

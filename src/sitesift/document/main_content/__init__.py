@@ -58,6 +58,10 @@ class MainContent:
             return part.blocks(list(self._main_among(passages)) or passages * is_selected)
         return self._body.builder.blocks(self._passages)
 
+    def holds(self, block: Block) -> bool:
+        """Whether a block of the whole page is main content."""
+        return 1 in self._texts[block.start : block.end] if block.marked else block.start in self._images
+
     def text_blocks(self) -> list[Block]:
         """The main blocks of the body, without its images."""
         return self._body.builder.blocks([each for each in self._passages if self._body.is_text(each)])

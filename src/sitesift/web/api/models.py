@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema, with_confi
 from typing_extensions import TypedDict  # Before Python 3.12, pydantic takes no other.
 
 from sitesift.model import options
-from sitesift.model.changes import Kind, Op, Record, Span
+from sitesift.model.changes import Importance, Kind, Op, Record, Span
 from sitesift.model.history import EventType
 from sitesift.service import State
 from sitesift.tables import FORMATS
@@ -136,6 +136,9 @@ class Change(BaseModel):
     heading: str | None
     item: bool
     old_heading: str | None
+    importance: Importance
+    in_frame: bool
+    section: str | None
 
 
 class Diff(BaseModel):

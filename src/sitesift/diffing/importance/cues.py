@@ -1,0 +1,94 @@
+"""Find the words that make a text matter: those that forbid, oblige or deny, and periods and prices."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from enum import StrEnum
+from functools import cache
+from typing import NamedTuple
+
+from sitesift import lexicon
+from sitesift.lexicon.folding import UNSPACED, lacks_word_edges, lowered
+from sitesift.lexicon.values import FIGURE, find_prices, has_currency
+
+# A word, a figure, or one character of a script without spaces. Indic vowel signs are no letters to `\w`.
+_WORD = re.compile(rf"{FIGURE}|[{UNSPACED}]|(?:[^\W\d_{UNSPACED}]|[\u0900-\u0963\u0981-\u09e3]|'(?=t\b))+")
+_ASCII_WORD = re.compile(rf"{FIGURE}|[a-z]+(?:'t\b)?", re.ASCII)  # The same, and quicker.
+_PERCENTAGE = re.compile(rf"{FIGURE} ?[%％]")
+# The unit may come a word later, as in "thirty (30) calendar days".
+_AFTER_A_FIGURE = re.compile(rf"{FIGURE}\)?(?=[ -]?([^\W\d]+)(?: ([^\W\d]+))?)")
+_DIGIT = re.compile(r"\d")
+
+
+class Cue(StrEnum):
+    """The last part of a topic under `clause` in the lexicon."""
+
+    PROHIBITION = "prohibition"
+    OBLIGATION = "obligation"
+    PERMISSION = "permission"
+    NEGATION = "negation"
+    STAKE = "stake"
+
+
+class _Phrases(NamedTuple):
+    by_first_word: dict[str, list[tuple[list[str], Cue]]]  # The longest first.
+    unspaced: re.Pattern[str]
+
+
+def words_of(text: str) -> list[str]:
+    """In lower case, and without punctuation."""
+    text = lowered(text)
+    return (_ASCII_WORD if text.isascii() else _WORD).findall(text)
+
+
+def cues_in(text: str) -> Counter[Cue]:
+    return Counter(cue for _, cue in find_cues(text))
+
+
+def find_cues(text: str) -> Iterator[tuple[str, Cue]]:
+    """Each phrase, with what it does. Of "must not" and "must", the longer counts."""
+    phrases, words = _phrases(), words_of(text)
+    taken = 0
+    for at in [at for at, word in enumerate(words) if word in phrases.by_first_word]:
+        for phrase, cue in phrases.by_first_word[words[at]] if at >= taken else ():
+            if words[at : at + len(phrase)] == phrase:
+                taken = at + len(phrase)
+                yield " ".join(phrase), cue
+                break
+    if lacks_word_edges(text):
+        for phrase_found in phrases.unspaced.findall(text):
+            yield phrase_found, Cue(lexicon.meanings("clause.cue")[phrase_found])
+
+
+def values_in(text: str) -> list[str]:
+    """The periods, prices and percentages that a text names, each spelled one way."""
+    if not _DIGIT.search(text):
+        return []
+    prices = find_prices(text) if has_currency(text) else ()
+    return [
+        *_periods(lowered(text)),
+        *_PERCENTAGE.findall(text),
+        *(str(found.price or text[found.start : found.end]) for found in prices),
+    ]
+
+
+def _periods(text: str) -> Iterator[str]:
+    units = lexicon.meanings("time.unit")
+    for found in _AFTER_A_FIGURE.finditer(text):
+        first, second = found.groups("")
+        candidates = (first[:3], first[:2], first[:1]) if lacks_word_edges(first) else (first, second)
+        if unit := next(filter(None, map(units.get, candidates)), None):
+            yield f"{found[0].rstrip(')')} {unit}"
+
+
+@cache
+def _phrases() -> _Phrases:
+    """Looking words up is many times quicker than a pattern with the phrases of every language."""
+    by_first_word, unspaced = defaultdict(list), []
+    for phrase, cue in sorted(lexicon.meanings("clause.cue").items(), key=lambda entry: -len(entry[0])):
+        if lacks_word_edges(phrase):
+            unspaced.append(phrase)
+        else:
+            words = words_of(phrase)
+            by_first_word[words[0]].append((words, Cue(cue)))
+    return _Phrases(dict(by_first_word), re.compile("|".join(unspaced)))

@@ -1,0 +1,106 @@
+"""Weigh an edit of a page's wording."""
+
+from collections import Counter
+from collections.abc import Iterable, Set
+from itertools import pairwise
+from typing import NamedTuple
+
+from sitesift.diffing.importance.cues import Cue, cues_in, values_in, words_of
+from sitesift.diffing.importance.edits import Edit
+from sitesift.diffing.importance.trivia import is_of_a_date
+from sitesift.diffing.importance.weights import EditWeights as Weights
+from sitesift.model.changes import Change
+
+_NEAR = 24  # Characters on each side of an edit, in which a phrase or a value may begin or end.
+_FORCES = {
+    Cue.PROHIBITION: Weights.prohibition,
+    Cue.OBLIGATION: Weights.obligation,
+    Cue.PERMISSION: Weights.permission,
+}
+
+
+class Weight(NamedTuple):
+    is_major: bool
+    amount: float
+
+
+class Scales:
+    """Knows the text of all the changes, since words that went in one and came in another are no news."""
+
+    def __init__(self, changes: Iterable[Change]) -> None:
+        self._old: set[tuple[str, str]] = set()
+        self._new: set[tuple[str, str]] = set()
+        for change in changes:
+            self._old.update(_pairs(words_of(change.old or "")))
+            self._new.update(_pairs(words_of(change.new or "")))
+
+    def weigh(self, edit: Edit, inherited: Counter[Cue]) -> Weight:
+        """`inherited` are the cues of the line that opens the block's list."""
+        sentence = edit.in_sentence()
+        if edit.was and edit.now:
+            return self._of_phrase(sentence)
+        words = words_of(edit.now or edit.was)
+        if len(words) < Weights.min_clause and (sentence.before or sentence.after):
+            return self._of_phrase(sentence)
+        is_major, amount = self._of_clause(sentence, words, inherited)
+        return Weight(is_major, amount if edit.now else amount * Weights.removal)
+
+    def _of_clause(self, edit: Edit, words: list[str], inherited: Counter[Cue]) -> Weight:
+        text = edit.now or edit.was
+        novelty = _novelty(words, self._old if edit.now else self._new)
+        amount = _size(novelty * len(words))
+        is_label = len(words) < Weights.min_clause
+        if novelty < Weights.min_novelty or (is_label and not inherited):
+            return Weight(False, amount)
+        cues = cues_in(text) + inherited
+        force = _force(cues) + Weights.period * bool(values_in(text))
+        said = force + Weights.stake * min(cues[Cue.STAKE], Weights.max_stakes)
+        if not force and _force(cues_in(f"{edit.before} {edit.after}")):
+            said += Weights.in_clause
+        return Weight(force > 0, (amount + said * novelty) * (Weights.capitals if text.isupper() else 1))
+
+    def _of_phrase(self, edit: Edit) -> Weight:
+        was, now = words_of(edit.was), words_of(edit.now)
+        old, new = edit.old_near(_NEAR), edit.new_near(_NEAR)
+        amount = _size(max(len(set(now) - set(was)), Weights.removal * len(set(was) - set(now))))
+        length = len(words_of(edit.new_near(2 * _NEAR)))
+        if was and now and is_of_a_date(edit):
+            return (
+                Weight(True, Weights.new_value)
+                if length > len(now) + Weights.min_clause
+                else Weight(False, 0.1)
+            )
+        if sorted(values_in(old)) != sorted(values_in(new)):
+            return Weight(True, amount + (Weights.new_value if was and now else Weights.period))
+        had, has = cues_in(old), cues_in(new)
+        differing = (had - has) + (has - had)
+        if length >= Weights.min_clause and (force := _force(differing) or _denial(differing, was, now)):
+            return Weight(True, amount + force)
+        if was and now and all(any(word[0].isdigit() for word in side) for side in (was, now)):
+            amount += Weights.figure
+        is_in_clause = _force(cues_in(edit.before + edit.now + edit.after)) > 0
+        return Weight(
+            False, amount + Weights.in_clause * is_in_clause + Weights.stake * bool(differing[Cue.STAKE])
+        )
+
+
+def _pairs(words: list[str]) -> Iterable[tuple[str, str]]:
+    return pairwise(words) if len(words) > 1 else [(word, "") for word in words]
+
+
+def _novelty(words: list[str], known: Set[tuple[str, str]]) -> float:
+    pairs = set(_pairs(words))
+    return len(pairs - known) / len(pairs) if pairs else 0
+
+
+def _size(words: float) -> float:
+    return Weights.size * min(words / Weights.full_size, 1)
+
+
+def _force(cues: Counter[Cue]) -> float:
+    return max((force for cue, force in _FORCES.items() if cues[cue]), default=0)
+
+
+def _denial(differing: Counter[Cue], was: list[str], now: list[str]) -> float:
+    """In a longer edit, a "not" may have come with a new way to say the same."""
+    return Weights.negation * bool(differing[Cue.NEGATION] and len(set(was) ^ set(now)) <= 6)
