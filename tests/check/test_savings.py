@@ -3,6 +3,7 @@
 import gc
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from itertools import permutations
 from unittest.mock import patch
 
 import pytest
@@ -16,6 +17,7 @@ from sitesift.diffing.importance import rated
 from sitesift.diffing.markup import differing_aspects
 from sitesift.diffing.words import word_spans
 from sitesift.document import Document, read, read_versions
+from sitesift.document.dom import parse_markup
 from sitesift.document.main_content.judging import judge
 from sitesift.document.segments import ASPECTS, aspects
 from sitesift.model.changes import Kind
@@ -47,6 +49,8 @@ PLACES = [
     "<div class=faq hidden>{}</div>",
     "<script>say('{}')</script>",
     "<script></script>{}<script></script>",
+    "<script src='/{}.js?v=1'></script>",
+    "<script src='/app.js?v={}'></script>",
     "<style>p::after {{ content: '{}' }}</style>",
     '<img alt="a > {}">',
     "<!-- {} -->",
@@ -188,6 +192,36 @@ def test_main_content_is_judged_once_for_each_set_of_texts():
             judged.append(spy.call_count)
             news += [change.new for change in found.news]
     assert (judged, news) == ([1, 1, 2, 2, 3], ["Rent is 45."])
+
+
+def after_a_change_of_scripts(old, new):
+    """The detection, and how many pages it parsed."""
+    markup = "<html><script src='{}'></script><h1>Plots</h1>" + RULES * 40
+    before, after = (
+        FetchResult(Page.of_markup(markup.format(src)), at) for src, at in ((old, THEN), (new, NOW))
+    )
+    first = CheckInput(url="", options=WatchOptions(), page=PageState())
+    check = replace(first, page=detect(first, [before]).page, baseline=StoredPage(1, lambda _: before))
+    with patch("sitesift.document.parsed.parse_markup", wraps=parse_markup) as spy:
+        return detect(check, [after]), spy.call_count
+
+
+def test_a_renamed_script_is_a_change_without_a_parse_of_the_baseline():
+    found, parses = after_a_change_of_scripts("/app.3fa9c.js", "/app.b07de.js")
+    assert (found.is_partial, parses) == (True, 1)
+
+
+def test_a_script_that_is_renamed_back_has_the_same_signature():
+    there, back = (after_a_change_of_scripts(*names)[0] for names in permutations(["/a.js", "/b.js"]))
+    assert there.signatures == back.signatures != ()
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("/app.js?v=1", "/app.js?v=2"), ("/2026-03-02T09:37:00Z/app.js", "/2026-03-02T11:37:00Z/app.js")],
+)
+def test_a_cache_buster_or_a_clock_in_a_scripts_address_is_no_change(old, new):
+    assert not after_a_change_of_scripts(old, new)[0].hashes
 
 
 def test_markup_that_a_lapsed_mask_withheld_is_not_left_for_later():

@@ -22,6 +22,7 @@ from sitesift.check.fields import (
 from sitesift.check.inputs import CheckInput, Detection, StoredPage
 from sitesift.diffing.importance import rated
 from sitesift.diffing.records import compare_records
+from sitesift.diffing.scripts import scripts_hash
 from sitesift.document import Document
 from sitesift.document.links import assets_of
 from sitesift.document.parsed import ParsedPage
@@ -60,8 +61,9 @@ class PageReader:
     @cached_property
     def baseline(self) -> Sample:
         assert self._check.baseline
-        document, page = self.sample(self._check.baseline.fetched()).document, self._check.page
-        return Sample(document, self._check.baseline_time(), page.hashes.get("blocks"))
+        page = self._check.baseline.fetched().page
+        document = self._documents.setdefault(page, Document(self._parse(page), self._check.options))
+        return Sample(document, self._check.baseline_time(), self._check.page.hashes)
 
     @cached_property
     def records(self) -> list[Record]:
@@ -195,6 +197,7 @@ def _empty_detection(
         hashes = {
             "content": document.content_hash,
             "blocks": document.blocks_hash,
+            "scripts": scripts_hash(document),
             "bytes": document.page.digest,
         }
     else:

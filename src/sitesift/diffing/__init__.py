@@ -34,7 +34,7 @@ class Comparison:
         The style of a block with one of the `restless` texts is not compared.
         """
         self.old, self.new, self._restless = old, new, restless
-        self._has_same_blocks = old_blocks_hash is not None and old_blocks_hash == new.blocks_hash
+        self.has_same_blocks = old_blocks_hash is not None and old_blocks_hash == new.blocks_hash
 
     def indexed_by(self, kind: Kind) -> list[Change]:
         """The changes whose places are indexes into `Document.segments(kind)`.
@@ -47,7 +47,7 @@ class Comparison:
 
     @cached_property
     def of_blocks(self) -> list[Change]:
-        return [] if self._has_same_blocks else list(self._matching.changes(self._restless))
+        return [] if self.has_same_blocks else list(self._matching.changes(self._restless))
 
     @cached_property
     def of_tags(self) -> list[Change]:

@@ -30,7 +30,7 @@ def read_imported(page: Page, scope: Scope) -> Document:
     segments = by_line(source.text, scope)
     for apply in filters_of(scope):
         segments.blocks = apply(list(segments.blocks))
-    return Document(source, scope, "text", segments)
+    return Document(source, scope, segments)
 
 
 def read_alike(pages: Sequence[Page], scope: Scope) -> list[Document]:

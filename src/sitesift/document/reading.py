@@ -1,6 +1,6 @@
 """Read a page into a document: its segments, and a hash for each kind of change."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from hashlib import sha256
@@ -16,7 +16,7 @@ from sitesift.document.html.visibility import COMPUTED
 from sitesift.document.limits import check_size
 from sitesift.document.memo import map_in_batches
 from sitesift.document.parsed import MalformedError, ParsedPage
-from sitesift.document.segments import ASPECTS, CELL_EDGE, Block, Segments, Tag, aspects
+from sitesift.document.segments import ASPECTS, CELL_EDGE, Block, Frame, Segments, StyleSource, Tag, aspects
 from sitesift.document.selectors import check_selector, has_json_path
 from sitesift.document.text import comparison_key
 from sitesift.model.changes import Kind
@@ -34,16 +34,47 @@ class Document:
     which is all that differs when something only moved. Pages that agree in those five do not differ.
     """
 
-    def __init__(self, source: ParsedPage, scope: Scope, format_name: str, segments: Segments) -> None:
-        self.source, self.page, self.scope, self.format = source, source.page, scope, format_name
-        self.title, self.matched = segments.title, segments.matched
-        self.tag_sources, self.parse_tag = segments.tag_sources, segments.parse_tag
-        self.styles, self.frame = segments.styles, segments.frame
-        self._blocks = segments.blocks
+    def __init__(self, source: ParsedPage, scope: Scope, segments: Segments | None = None) -> None:
+        """Without `segments`, the page is read when something first needs them."""
+        self.source, self.page, self.scope = source, source.page, scope
+        if segments:
+            self._segments = segments
+
+    @cached_property
+    def _segments(self) -> Segments:
+        return _segments_of(self.source, self.scope)
+
+    @property
+    def format(self) -> str:
+        return self._segments.format
+
+    @property
+    def title(self) -> str | None:
+        return self._segments.title
+
+    @property
+    def matched(self) -> bool:
+        return self._segments.matched
+
+    @property
+    def styles(self) -> StyleSource:
+        return self._segments.styles
+
+    @property
+    def frame(self) -> Frame | None:
+        return self._segments.frame
+
+    @property
+    def tag_sources(self) -> Sequence[str]:
+        return self._segments.tag_sources
+
+    @property
+    def parse_tag(self) -> Callable[[str], Tag]:
+        return self._segments.parse_tag
 
     @cached_property
     def blocks(self) -> list[Block]:
-        return list(self._blocks)
+        return list(self._segments.blocks)
 
     @cached_property
     def keys(self) -> list[str]:
@@ -132,18 +163,23 @@ def read(page: Page, scope: Scope = _WHOLE_PAGE) -> Document:
 
 def read_parsed(source: ParsedPage, scope: Scope) -> Document:
     """As `read`, for a page that may have been parsed already. The blocks wait, so keep it to one thread."""
+    return Document(source, scope, _segments_of(source, scope))
+
+
+def _segments_of(source: ParsedPage, scope: Scope) -> Segments:
     check_size(source.page)
     # Without a JSONPath, a script is text like any other.
     is_script = has_json_path(scope) and source.is_script
     for name in ["script"] if is_script else source.likely_formats():
         with suppress(MalformedError):
             segments: Segments = import_module(f"sitesift.document.formats.{name}").read(source, scope)
+            segments.format = name
             break
     for apply in filters_of(scope):
         segments.blocks = apply(list(segments.blocks))
     if scope.filters:  # They make a text of the page, in which its tags have no place.
         segments.tag_sources = ()
-    return Document(source, scope, name, segments)
+    return segments
 
 
 def read_versions(pages: Sequence[Page], scope: Scope) -> list[Document]:

@@ -149,3 +149,4 @@ class Segments:
     parse_tag: Callable[[str], Tag] = Tag
     styles: StyleSource = field(default_factory=StyleSource)
     frame: Frame | None = None
+    format: str = "text"

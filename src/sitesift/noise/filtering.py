@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
-from itertools import islice
+from itertools import islice, zip_longest
 
 from sitesift.model.changes import Change, Kind, Op
 from sitesift.model.clocks import SupposedClock
@@ -118,7 +118,9 @@ def _withheld(mask: Mask, value: str) -> Change:
 
 def _sides(diff: FilteredDiff, kinds: Collection[Kind]) -> Iterator[tuple[str | None, str | None]]:
     """The old and new side of each change, from the first group of changes that has any."""
-    if not (changes := diff.changes(kinds)) and (tags := diff.certain_changes):
+    if not (changes := diff.changes(kinds)) and diff.has_other_scripts:
+        return zip_longest(diff.scripts.gone, diff.scripts.came)
+    if not changes and (tags := diff.certain_changes):
         return ((old.signature if old else "", new.signature if new else "") for _, old, new in tags)
     unfiltered = diff.comparison
     return ((change.old, change.new) for change in changes or [*unfiltered.of_blocks, *unfiltered.of_tags])

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import cache
@@ -13,6 +13,7 @@ from propcache import cached_property
 
 from sitesift.diffing import Comparison, by_kind, with_words
 from sitesift.diffing.markup import TagChange, edited_scripts, net_changes
+from sitesift.diffing.scripts import ScriptChanges, script_changes, scripts_hash
 from sitesift.document import Document
 from sitesift.model.changes import Change, Kind, Op
 from sitesift.model.clocks import SupposedClock
@@ -29,7 +30,7 @@ class Sample(NamedTuple):
 
     document: Document
     server_time: datetime
-    blocks_hash: str | None = None  # The document's, if it is known without reading the blocks.
+    hashes: Mapping[str, str] = {}  # Those that were stored with it, which may spare reading the document.
 
 
 class MaskedSpan(NamedTuple):
@@ -55,7 +56,8 @@ class FilteredDiff:
         restless: Collection[str] = (),
     ) -> None:
         """`restless` are the texts of blocks whose style changes by itself, as a carousel's slides do."""
-        self.comparison = Comparison(old.document, new.document, old.blocks_hash, restless)
+        self.comparison = Comparison(old.document, new.document, old.hashes.get("blocks"), restless)
+        self._old_hashes = old.hashes
         self.hidden: list[MaskedSpan] = []
         self.unfamiliar: set[Kind] = set()  # Where a masked span has a value that its mask does not admit.
         self.withheld: list[Change] = []  # What lapsed masks and stopped clocks hid at earlier checks.
@@ -72,7 +74,22 @@ class FilteredDiff:
         }
 
     def __bool__(self) -> bool:
-        return self.has(Kind.CONTENT) or bool(self.certain_changes) or any(map(self.has, Kind))
+        is_certain = self.has(Kind.CONTENT) or self.has_other_scripts or bool(self.certain_changes)
+        return is_certain or any(map(self.has, Kind))
+
+    @cached_property
+    def scripts(self) -> ScriptChanges:
+        old, new = self.comparison.old, self.comparison.new
+        stored = self._old_hashes.get("scripts") if self.comparison.has_same_blocks else None
+        return script_changes(stored or scripts_hash(old), new)
+
+    @cached_property
+    def has_other_scripts(self) -> bool:
+        """Whether the scripts differ as no clock could make them. Telling so needs no old document."""
+        if Kind.BEHAVIORAL in self._masked:
+            return False
+        gone, came, texts = self.scripts
+        return len(gone) != len(came) or not all(map(mentions_time, texts))
 
     @cached_property
     def certain_changes(self) -> list[TagChange]:
