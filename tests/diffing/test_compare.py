@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 
 from sitesift.api.diffs import diff
 from sitesift.diffing import compare, word_spans
-from sitesift.diffing.records import compare_records
 from sitesift.document import read
 from sitesift.model.changes import Kind
 from sitesift.model.pages import Page
@@ -126,21 +125,6 @@ def test_a_place_counts_the_segments_of_its_kind():
     for change in found.changes:
         assert old.segments(change.kind)[change.place.old_index] == change.old
         assert new.segments(change.kind)[change.place.new_index] == change.new
-
-
-def test_records_are_matched_by_name_in_any_order():
-    old = [
-        {"price": "5", "name": "Oak desk"},
-        {"price": "6", "name": "Ash desk"},
-        {"price": "7", "name": "Elm desk"},
-    ]
-    new = [{"price": "7", "name": "Yew desk"}, old[1], {"price": "4", "name": "Oak desk"}]
-    assert not compare_records(old, old[::-1])
-    assert [(change.op, change.old, change.new) for change in compare_records(old, new)] == [
-        ("removed", "7 | Elm desk", None),
-        ("added", None, "7 | Yew desk"),
-        ("changed", "5 | Oak desk", "4 | Oak desk"),
-    ]
 
 
 @pytest.mark.parametrize(

@@ -11,12 +11,15 @@ from sitesift.model.options import Ignores, Scope, WatchOptions
 
 _MAX_SELECTOR_CHARACTERS = 80
 _NO_PRICE = "no price is found on the page"
+NO_LIST = "no list is found on the page"
+NO_SUCH_LIST = "the page has no list with that number"
+LOST_LIST = "its list is gone from the page, so the watch may be broken"
 
 
-def blind_spot(options: WatchOptions, document: Document, fields: Record, records: Sequence[Record]) -> str:
-    """What matches nothing, in words, if anything does."""
+def blind_spot(options: WatchOptions, document: Document, fields: Record, of_list: str) -> str:
+    """What matches nothing, in words, if anything does. `of_list` says that of the watch's list."""
     if follows_records(options):
-        return "" if records else "the wrapper finds no records"
+        return of_list
     if options.follows_fields:
         if options.price and not fields["price"]:
             return _NO_PRICE
@@ -26,6 +29,11 @@ def blind_spot(options: WatchOptions, document: Document, fields: Record, record
         parts = {selector: read_parsed(document.source, Scope(select=(selector,))) for selector in parts}
     if unmatched := [selector for selector, part in parts.items() if not part.matched]:
         return f"{_named('selector', unmatched)} nothing"
+    return of_list if options.follows_items else _of_text(options, document, parts)
+
+
+def _of_text(options: WatchOptions, document: Document, parts: dict[str, Document]) -> str:
+    """`parts` are what each selector matches."""
     if Kind.CONTENT not in options.kinds:
         return ""
     if not options.filters and (empty := [selector for selector, part in parts.items() if not part.blocks]):
@@ -40,12 +48,17 @@ def blind_spot(options: WatchOptions, document: Document, fields: Record, record
 
 def advice_for(blind_spot: str | None, options: WatchOptions) -> str:
     """What to try. It is no part of the blind spot, which is stored, and told again when its words change."""
-    if blind_spot != _NO_PRICE:
+    if blind_spot == _NO_PRICE:
+        aim, thing = "follow the price", "the price"
+        way = "give it as the page shows it, as in --field price=19.99, or click it in the web app"
+    elif blind_spot in (NO_LIST, LOST_LIST, NO_SUCH_LIST):
+        aim, thing = "follow a list", "the list"
+        way = "name its items with --select, or see 'sitesift read URL --lists' and give --list N"
+    else:
         return ""
-    by_example = "give it as the page shows it, as in --field price=19.99, or click it in the web app"
     if options.browser:
-        return f"To follow the price, {by_example}"
-    return f"If a script draws the price, try --browser. Otherwise {by_example}"
+        return f"To {aim}, {way}"
+    return f"If a script draws {thing}, try --browser. Otherwise {way}"
 
 
 def _is_only_the_title(document: Document) -> bool:

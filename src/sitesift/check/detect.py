@@ -1,36 +1,32 @@
 """Find what changed on a page. All the CPU work of a check is here, and none of its I/O.
 
-parse → error page? → detect (text, records, fields) → drop noise → rule
+parse → error page? → detect (text, items, fields) → drop noise → rule
 """
 
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, partial
 from itertools import islice
-
-from propcache import cached_property
+from typing import TYPE_CHECKING
 
 from sitesift.check.blind_spots import blind_spot
 from sitesift.check.fields import (
     FieldChanges,
-    follows_records,
     read_fields,
-    read_records,
     reads_scripts,
     reread,
 )
 from sitesift.check.inputs import CheckInput, Detection, StoredPage
+from sitesift.check.reader import PageReader
 from sitesift.diffing.importance import rated
-from sitesift.diffing.records import compare_records
 from sitesift.diffing.scripts import scripts_hash
 from sitesift.document import Document
 from sitesift.document.links import assets_of
-from sitesift.document.parsed import ParsedPage
 from sitesift.document.reading import read_parsed
 from sitesift.document.segments import TextStyle
 from sitesift.errors import PageError
 from sitesift.model.changes import Change, Kind, Op, Record
-from sitesift.model.pages import FetchResult, Page
+from sitesift.model.pages import FetchResult
 from sitesift.model.watches import PageState
 from sitesift.noise.filtering import FETCHES_TO_CONFIRM, MAX_FETCHES, filter_noise
 from sitesift.noise.masking import FilteredDiff, Sample
@@ -38,59 +34,10 @@ from sitesift.noise.soft_errors import soft_error
 from sitesift.rules.conditions import Facts
 from sitesift.rules.parser import parse_rule
 
+if TYPE_CHECKING:
+    from sitesift.check.items.detector import ItemDetector
+
 _MAX_VERDICTS = 5000  # Blocks. The state is written at every check, so it must stay small.
-
-
-class PageReader:
-    """Reads each page of a check once: the `latest` fetch at once, and the others when first asked for."""
-
-    def __init__(self, check: CheckInput, latest: FetchResult) -> None:
-        self._check = check
-        self._parsed = {latest.page: ParsedPage(latest.page)}
-        self._parsed[latest.page].text_cache.verdicts |= check.page.verdicts
-        self._documents: dict[Page, Document] = {}
-        self._records: dict[int, list[Record]] = {}
-        self.latest = self.sample(latest)
-
-    def sample(self, fetched: FetchResult) -> Sample:
-        """The page within the watch's scope, and when the server sent it."""
-        if fetched.page not in self._documents:
-            self._documents[fetched.page] = read_parsed(self._parse(fetched.page), self._check.options)
-        return Sample(self._documents[fetched.page], fetched.server_time)
-
-    @cached_property
-    def baseline(self) -> Sample:
-        assert self._check.baseline
-        page = self._check.baseline.fetched().page
-        document = self._documents.setdefault(page, Document(self._parse(page), self._check.options))
-        return Sample(document, self._check.baseline_time(), self._check.page.hashes)
-
-    @cached_property
-    def records(self) -> list[Record]:
-        """The latest page's records, if the watch follows any."""
-        options = self._check.options
-        return read_records(options, self.latest.document.source) if follows_records(options) else []
-
-    def baseline_fields(self) -> Record:
-        assert self._check.baseline
-        source = self._parse(self._check.baseline.fetched().page)
-        return read_fields(self._check.options, source, self._check.baseline_time)
-
-    def records_of(self, stored: StoredPage | None) -> list[Record]:
-        if stored is None or not follows_records(self._check.options):
-            return []
-        if stored.id not in self._records:
-            try:
-                source = self._parse(stored.fetched().page)
-                self._records[stored.id] = read_records(self._check.options, source)
-            except PageError:  # The wrapper was replaced since, which must not alert by itself.
-                self._records[stored.id] = self.records
-        return self._records[stored.id]
-
-    def _parse(self, page: Page) -> ParsedPage:
-        if page not in self._parsed:
-            self._parsed[page] = ParsedPage(page, like=self.latest.document.source)
-        return self._parsed[page]
 
 
 def detect(check: CheckInput, fetches: Sequence[FetchResult]) -> Detection:
@@ -108,20 +55,36 @@ def detect(check: CheckInput, fetches: Sequence[FetchResult]) -> Detection:
     if not (is_as_last_seen or check.options.any_page):
         _refuse_soft_error(check, pages, fields)
 
-    must_compare = check.former_scope or field_changes or check.page.has_clock_due(pages.latest.server_time)
+    items = _item_detector(check, pages, fetches)
+    has_moved = bool(field_changes or (items and items.has_news))
+    must_compare = check.former_scope or has_moved or check.page.has_clock_due(pages.latest.server_time)
     if check.baseline is None:
         detection = _empty_detection(check, fetches[-1], document, store=True)
     elif is_as_last_seen and len(fetches) == 1 and not must_compare:
         detection = _empty_detection(check, fetches[-1], document, store=False)
     else:
-        detection = _compared(check, pages, fetches, field_changes)
+        detection = _compared(check, pages, fetches, field_changes, has_moved=has_moved)
 
-    unseen = blind_spot(check.options, document, fields, pages.records)
+    unseen = blind_spot(check.options, document, fields, items.blind_spot if items else "")
     page = replace(detection.page, blind_spot=unseen, looked_for=check.looks_for)
     detection = replace(
         detection, page=page, state=check.state, fields=fields, assets=_assets(check, document)
     )
+    if items:
+        return items.applied_to(detection, _facts(check, pages, detection))
     return _with_rule_applied(check, pages, detection, field_changes)
+
+
+def _item_detector(
+    check: CheckInput, pages: PageReader, fetches: Sequence[FetchResult]
+) -> "ItemDetector | None":
+    options = check.options
+    is_plain = not (options.site or options.follows_fields) and Kind.CONTENT in options.kinds
+    if not (check.follows_list or (is_plain and pages.latest.document.format == "feed")):
+        return None
+    from sitesift.check.items.detector import ItemDetector  # Slow to import, and most watches do without it.
+
+    return ItemDetector(check, pages, fetches)
 
 
 def _refuse_soft_error(check: CheckInput, pages: PageReader, fields: Record) -> None:
@@ -142,15 +105,22 @@ def _refuse_soft_error(check: CheckInput, pages: PageReader, fields: Record) -> 
 
 
 def _compared(
-    check: CheckInput, pages: PageReader, fetches: Sequence[FetchResult], field_changes: FieldChanges
+    check: CheckInput,
+    pages: PageReader,
+    fetches: Sequence[FetchResult],
+    field_changes: FieldChanges,
+    *,
+    has_moved: bool,
 ) -> Detection:
-    """Run the detectors against the baseline, and say how many more fetches must confirm what they find."""
+    """Compare the text with the baseline's, and say how many more fetches must confirm what was found.
+
+    `has_moved` says that a field or an item has changed.
+    """
     now = int(fetches[-1].fetched_at.timestamp())
     samples = list(map(pages.sample, fetches))
     text = filter_noise(pages.baseline, samples, check.page, check.reported_kinds, now)
-    rows = _record_changes(pages, check.baseline)
     is_fuller = pages.latest.document.styles.is_computed and not pages.baseline.document.styles.is_computed
-    store = bool(text.diff or rows or field_changes or check.former_scope or is_fuller)
+    store = bool(text.diff or has_moved or check.former_scope or is_fuller)
 
     if not store:
         check = replace(check, page=check.page.rehashed(pages.baseline.document.content_hash))
@@ -165,16 +135,15 @@ def _compared(
     details = check.details or bool(text.diff.withheld)  # Two versions cannot show what was withheld.
     changes = text.diff.changes(list(Kind) if details else check.reported_kinds) if is_reportable else ()
     changes = _rated(check, text.diff, changes)
-    # Fields and records are read from the whole page, so neither a mask nor an ignored part can hide them.
-    news = rows if check.options.follows_fields else check.wanted(changes)
+    news = () if check.options.follows_fields or check.options.follows_items else check.wanted(changes)
 
     # Some pages leave a value out now and then, so a field's loss takes the most fetches.
     needed = MAX_FETCHES if field_changes.lost else FETCHES_TO_CONFIRM if store else 1
     return replace(
         detection,
         page=page,
-        changes=rows or changes,
-        is_partial=is_reportable and not (rows or details),
+        changes=changes,
+        is_partial=is_reportable and not details,
         news=_news_since(check, pages, check.pinned) if news and check.pinned else news,
         doubtful=_doubtful(pages) if news and check.options.site else frozenset(),
         signatures=tuple(text.signatures),
@@ -229,14 +198,8 @@ def _only_the_scope_changed(check: CheckInput, pages: PageReader) -> bool:
     return not FilteredDiff(old, new, check.page.masks, check.page.clocks).changes(check.options.kinds)
 
 
-def _record_changes(pages: PageReader, since: StoredPage | None) -> tuple[Change, ...]:
-    return tuple(compare_records(pages.records_of(since), pages.records))
-
-
 def _news_since(check: CheckInput, pages: PageReader, since: StoredPage) -> tuple[Change, ...]:
     """The changes that the user asked for, counted from a version before the baseline."""
-    if follows_records(check.options):
-        return _record_changes(pages, since)
     diff = FilteredDiff(pages.sample(since.fetched()), pages.latest, check.page.masks, check.page.clocks)
     return _rated(check, diff, diff.changes(check.options.kinds))
 
@@ -245,7 +208,7 @@ def _rated(check: CheckInput, diff: FilteredDiff, changes: Sequence[Change]) -> 
     """Judging the frame is slow, and bears neither on fields nor on the headline of a lone edit."""
     ops = [change.op for change in changes if change.kind is Kind.CONTENT]
     is_told = bool(check.options.when or check.options.notify) or ops != [Op.CHANGED]
-    frame = is_told and not check.options.follows_fields
+    frame = is_told and not (check.options.follows_fields or check.options.follows_items)
     return rated(changes, diff.comparison.old, diff.comparison.new, frame=frame)
 
 
@@ -263,29 +226,24 @@ def _with_rule_applied(
 ) -> Detection:
     if not (check.options.when and (detection.hashes or detection.assets)):
         return detection
-    rule, fields, since = parse_rule(check.options.when), detection.fields or {}, check.last_alerted
-    facts = Facts(
-        fields=fields,
-        alerted_fields=check.state.alerted_fields or fields,
-        text=cache(partial(_shown_text, pages.latest.document)),
-        changes=detection.news or check.wanted(detection.changes),
-        changes_since_alert=lambda: _news_since(check, pages, since) if since else detection.news,
-        records=_changed_records(check, pages),
-    )
+    rule, facts = parse_rule(check.options.when), _facts(check, pages, detection)
     came_true = bool(field_changes.lost or field_changes.back) and rule.came_true(
         replace(facts, fields=check.state.shown_fields), facts
     )
     return replace(detection, rule_holds=rule.holds(facts), rule_came_true=came_true)
 
 
+def _facts(check: CheckInput, pages: PageReader, detection: Detection) -> Facts:
+    fields, since = detection.fields or {}, check.last_alerted
+    return Facts(
+        fields=fields,
+        alerted_fields=check.state.alerted_fields or fields,
+        text=cache(partial(_shown_text, pages.latest.document)),
+        changes=detection.news or check.wanted(detection.changes),
+        changes_since_alert=lambda: _news_since(check, pages, since) if since else detection.news,
+    )
+
+
 def _shown_text(document: Document) -> str:
     shown = (block for block in document.blocks if not block.hidden)
     return "\n".join(filter(None, (block.text_without([TextStyle.CONCEALED]) for block in shown)))
-
-
-def _changed_records(check: CheckInput, pages: PageReader) -> list[tuple[Record, Record]]:
-    """Each record that is new or changed since the baseline: as it was at the last alert, and as it is."""
-    before, then = pages.records_of(check.baseline), pages.records_of(check.last_alerted or check.baseline)
-    places = [change.place for change in compare_records(then, pages.records)]
-    formerly = {place.new_index: then[place.old_index] for place in places if place.old_index is not None}
-    return [(formerly.get(index, row), row) for index, row in enumerate(pages.records) if row not in before]

@@ -3,13 +3,18 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from hashlib import sha256
 from typing import Any
 
+from sitesift.check.fields import follows_records
 from sitesift.model.changes import Change, Kind, Record
-from sitesift.model.items import ItemChanges, ListState, RowUpdate
+from sitesift.model.items import ItemChanges, ListState, Row, RowUpdate
 from sitesift.model.options import Scope, WatchOptions
 from sitesift.model.pages import FetchResult
 from sitesift.model.watches import PageState, WatchState
+from sitesift.rules.parser import parse_rule
+
+_LIST_READING = "1"  # Raise it when items are read otherwise, so that each watch reads its baseline's again.
 
 
 class StoredPage:
@@ -29,6 +34,22 @@ class StoredPage:
         return {"id": self.id, "_fetched": self.fetched()}
 
 
+class StoredRows:
+    """The rows that a watch remembers, read from the database on first use."""
+
+    def __init__(self, read: Callable[[], dict[str, Row]] = dict) -> None:
+        self._read = read
+        self._rows: dict[str, Row] | None = None
+
+    def remembered(self) -> dict[str, Row]:
+        if self._rows is None:
+            self._rows = self._read()
+        return self._rows
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"_rows": self.remembered()}
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class CheckInput:
     """What is known of a page before it is fetched, and what the watch asks of it."""
@@ -40,6 +61,7 @@ class CheckInput:
     baseline: StoredPage | None = None
     pinned: StoredPage | None = None  # Only where the watch compares with it.
     last_alerted: StoredPage | None = None  # Only where a rule may count from it.
+    rows: StoredRows = field(default_factory=StoredRows)
     details: bool = False  # Work out the changes of every kind, and not only those of `reported_kinds`.
 
     @property
@@ -62,7 +84,30 @@ class CheckInput:
     @property
     def looks_for(self) -> tuple[str, ...]:
         """What may match nothing. After an edit of it, even the same page is read again to find out."""
+        if self.follows_list:
+            return self.list_source, self.options.when or ""
         return ("fields",) if self.options.follows_fields else (*self.options.select, *self.options.filters)
+
+    @property
+    def alerts_on_items(self) -> bool:
+        """Whether the news is in the items of a list, and not in the page's text."""
+        return self.options.follows_items or follows_records(self.options)
+
+    @property
+    def follows_list(self) -> bool:
+        """Whether the options ask for a list's items to be remembered. Those of a feed are in any case."""
+        options = self.options
+        is_of_text = not (options.site or options.follows_fields)
+        return self.alerts_on_items or bool(
+            is_of_text and options.when and parse_rule(options.when).asks_for_items
+        )
+
+    @property
+    def list_source(self) -> str:
+        """A digest of all that decides which items are read."""
+        options = self.options
+        parts = (options.wrapper,) if options.wrapper else (options.list, Scope.part_of(options).to_json())
+        return sha256(ascii((_LIST_READING, *parts)).encode()).hexdigest()[:16]
 
     @property
     def reported_kinds(self) -> list[Kind]:
@@ -100,7 +145,9 @@ class ListNews:
     items: ItemChanges = field(default=ItemChanges())
     changes: tuple[Change, ...] = ()  # Those of `items` that may alert, as changes of text.
     rule_holds: bool = True
-    summary: str = ""
+    leads: bool = False  # The rule, if there is one, holds for an item by itself.
+    summary: str = ""  # Empty if the headline is not about items.
+    is_whole: bool = True  # `items` tell all that the alert is about.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -117,6 +164,7 @@ class Detection:
     doubtful: frozenset[str] = frozenset()  # For a site: texts of either version that might as well be frame.
     fields: Record | None = None  # None when they were not read.
     state: WatchState | None = None  # What they were compared with: see `fields.reread`.
+    listing: ListNews | None = None
     rule_holds: bool = True
     rule_came_true: bool = False  # Because a field vanished or came back.
     assets: dict[str, Kind] | None = None  # By URL.

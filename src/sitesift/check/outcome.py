@@ -14,7 +14,7 @@ from sitesift.check.options import EffectiveOptions
 from sitesift.errors import FetchError, SitesiftError
 from sitesift.model.changes import Change, Kind
 from sitesift.model.history import DiffContext, Event, EventType
-from sitesift.model.items import ItemChanges, RowUpdate
+from sitesift.model.items import ItemChanges, ListState, RowUpdate
 from sitesift.model.notices import OutboxMessage
 from sitesift.model.options import Scope
 from sitesift.model.outcomes import CheckResult, NewVersion, Outcome, PageUpdate
@@ -79,6 +79,12 @@ class OutcomeBuilder:
             self.watch = replace(self.watch, state=with_fields(check.state, detection.fields))
         fields = self.watch.fields
         self._report = {"fields": fields, "previous_fields": previous, "summary": detection.remark}
+        if detection.listing:
+            self._keep_rows(detection.listing)
+        elif check.follows_list:
+            self._report["items"] = ItemChanges()
+        elif detection.hashes and self.watch.state.listing:  # What it remembers falls behind the page.
+            self._remember(listing=ListState())
 
         if check.baseline is None:
             self.first(detection.remark)
@@ -99,13 +105,12 @@ class OutcomeBuilder:
 
     def found_items(self, news: ListNews, *, first: bool = False, remark: str = "") -> None:
         """Record a list that is not one page's. No item is new at the `first` check."""
-        self._keep_rows(news)
+        self._keep_rows(replace(news, items=ItemChanges()) if first else news)
         self.remark(remark)
         if first:
             self.first(remark)
         elif news.items:
             alert = bool(news.changes) and news.rule_holds
-            self._report["items"] = news.items
             self.changed(
                 news.summary,
                 news.changes,
@@ -118,7 +123,7 @@ class OutcomeBuilder:
     def _keep_rows(self, news: ListNews) -> None:
         self._rows = news.updates
         self._remember(listing=news.state)
-        self._report["items"] = ItemChanges()
+        self._report["items"] = news.items
 
     def remark(self, remark: str) -> None:
         self._report["summary"] = remark
@@ -158,7 +163,8 @@ class OutcomeBuilder:
         alert = self._has_news and detection.rule_holds
         by_fields = summarize_fields(state.fields, state.fields | field_changes.changed)
         changes = detection.news or detection.changes
-        by_text = summarize(changes) if changes else MARKUP_CHANGED
+        listing = detection.listing
+        by_text = (listing and listing.summary) or (summarize(changes) if changes else MARKUP_CHANGED)
         compared_with = check.pinned if detection.news and check.pinned else check.baseline
         self.changed(
             by_fields
@@ -172,6 +178,7 @@ class OutcomeBuilder:
             old_version_id=compared_with.id if compared_with and self._version else None,
             fields=self.watch.fields,
             previous_fields=state.fields,
+            items=listing.items if listing and listing.items and listing.is_whole else None,
         )
         self._report["previous_fields"] = state.fields
         if alert:

@@ -8,8 +8,9 @@ import logging
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import timedelta
+from functools import partial
 
-from sitesift.check.inputs import CheckInput, StoredPage
+from sitesift.check.inputs import CheckInput, StoredPage, StoredRows
 from sitesift.check.options import EffectiveOptions
 from sitesift.check.outcome import OutcomeBuilder
 from sitesift.document.imported import is_imported
@@ -111,6 +112,7 @@ class Checker:
         pinned = None
         if options.against_pinned:
             pinned = await asyncio.to_thread(self.store.versions.pinned, watch.id)
+        has_rows = watch.state.listing or options.follows_items or options.wrapper
         return CheckInput(
             url=watch.url,
             options=options,
@@ -119,6 +121,7 @@ class Checker:
             baseline=self._stored(watch.page.version_id),
             pinned=self._stored(pinned.id if pinned and not is_imported(pinned.content_type) else None),
             last_alerted=self._stored(watch.state.alerted_version_id if options.when else None),
+            rows=StoredRows(partial(self.store.rows.remembered, watch.id) if has_rows else dict),
             # The event will name the pinned version, not the baseline, so it cannot be completed later.
             details=self.details or pinned is not None,
         )

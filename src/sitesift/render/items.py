@@ -49,6 +49,12 @@ def summarize_items(items: Sequence[ItemHeadline]) -> str:
     return f"{label}: {_names(alike, _MAX_CHARACTERS - len(label) - len(tail))}{tail}"
 
 
+def describe_list(count: int, heading: str | None, first: str) -> str:
+    """Enough for a user to see whether it is the list that they meant."""
+    under = f" under “{shorten(heading, _MAX_SHORT_CHARACTERS)}”" if heading else ""
+    return f"{counted(count, 'item')}{under}, starting with “{shorten(first, _MAX_NAME_CHARACTERS)}”"
+
+
 def relative_change(old: str, new: str) -> Decimal | None:
     """In percent, from one amount to another of the same currency."""
     was, now = parse_price(old), parse_price(new)

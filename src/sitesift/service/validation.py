@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from urllib.parse import unquote, urlsplit
 
-from sitesift.check.fields import field_names
+from sitesift.check.fields import field_names, follows_records
 from sitesift.document import check_scope
 from sitesift.errors import InputError
 from sitesift.fetch.options import check_fetch_options
@@ -34,6 +34,7 @@ def tidied(options: WatchOptions) -> WatchOptions:
         tags=tuple(_split(options.tags)),
         every=options.every.strip(),
         kinds=tuple(kind.value for kind in Kind if kind in kinds) or WatchOptions.kinds,
+        items=options.items or bool(options.list),
         when=(options.when or "").strip() or None,
         notify=tuple(dict.fromkeys(target.strip() for target in options.notify)),
     )
@@ -62,8 +63,10 @@ def check_options(options: WatchOptions) -> None:
             "--site compares whole pages with their last versions: watch fields or a pin on one page"
         )
     names = field_names(options)  # This also refuses a damaged wrapper.
-    if options.when:
-        parse_rule(options.when).check_fields(names)
+    _check_list(options)
+    rule = parse_rule(options.when) if options.when else None
+    if rule and (options.wrapper or not options.follows_items):  # Else only the page can tell its columns.
+        rule.check_fields(names)
 
 
 def check_defaults(defaults: Defaults) -> None:
@@ -87,6 +90,19 @@ def check_address(url: str, policy: AddressPolicy) -> None:
             f"{without_credentials(url)} is a private address: add it with 'sitesift add', "
             "or list its host in SITESIFT_ALLOW_PRIVATE"
         )
+
+
+def _check_list(options: WatchOptions) -> None:
+    if options.list < 0:
+        raise InputError("a page's lists are numbered from 1: 'sitesift read URL --lists' shows them")
+    if not options.items:
+        return
+    if options.site or options.against_pinned:
+        raise InputError("--items remembers the list of one page: leave out --site and --against-pinned")
+    if options.price or options.fields or (options.wrapper and not follows_records(options)):
+        raise InputError("--items finds each item's price and stock itself: follow fields in another watch")
+    if options.list and options.wrapper:
+        raise InputError("a wrapper says which list to follow: leave out --list")
 
 
 def _check_delivery(delivery: Delivery) -> None:

@@ -9,6 +9,7 @@ from sitesift.blocking import wait_for
 from sitesift.check.options import effective_options
 from sitesift.errors import InputError, NotFoundError, SitesiftError
 from sitesift.model.addresses import AddressPolicy
+from sitesift.model.items import ListState
 from sitesift.model.masks import Mask
 from sitesift.model.notices import OutboxMessage
 from sitesift.model.options import Delivery, FetchOptions, WatchOptions
@@ -235,7 +236,7 @@ class WatchManager:
     def drafts(self, watches: list[Watch], options: WatchOptions) -> list["WatchDraft"]:
         from sitesift.service.drafts import WatchDraft, draft  # Slow to import, and only edits need it.
 
-        if options.site or not (options.fields or options.price or options.when):
+        if options.site or not (options.fields or options.price or options.items or options.when):
             return [WatchDraft(NewWatch(watch)) for watch in watches]
         defaults = self._store.defaults.all()
         starts = range(0, len(watches), _DRAFT_BATCH_SIZE)
@@ -262,7 +263,8 @@ def _edited(watch: Watch, url: str, options: WatchOptions, now: datetime) -> Wat
 
     # An edit that repairs a failing watch keeps its baseline, so changes meanwhile are still reported.
     if url != watch.url or "site" in changed or (fetch_changed and not state.failures):
-        page, state = PageState(), WatchState(failures=state.failures, cookies=state.cookies, rate=state.rate)
+        page, listing = PageState(), state.listing and ListState()
+        state = WatchState(failures=state.failures, cookies=state.cookies, rate=state.rate, listing=listing)
     elif not changed.isdisjoint(_FIELD_OPTIONS):
         page = replace(page.with_validators(None), hashes={})
         state = replace(state, fields={}, missing=[], alerted_fields={})
@@ -273,7 +275,9 @@ def _edited(watch: Watch, url: str, options: WatchOptions, now: datetime) -> Wat
     if url != watch.url or "cookies" in changed or has_new_cookie:
         state = replace(state, cookies=None)
     if "when" in changed:
-        state = replace(state, alerted_version_id=None)
+        state = replace(
+            state, alerted_version_id=None, listing=state.listing and replace(state.listing, alerted={})
+        )
 
     due_now = (page, state) != (watch.page, watch.state) or fetch_changed or changed & {"every", "timezone"}
     next_check_at = now if due_now else watch.next_check_at

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
+from functools import cache
 
 from sitesift.check.inputs import ListNews
 from sitesift.check.items.columns import ColumnRole
@@ -11,7 +12,7 @@ from sitesift.check.items.comparison import ItemComparison, RowDifference, item_
 from sitesift.check.items.values import text_of
 from sitesift.diffing.records import record_change, row_text
 from sitesift.model.changes import Change, Record
-from sitesift.model.items import ListState
+from sitesift.model.items import ItemChanges, ListState
 from sitesift.model.options import WatchOptions
 from sitesift.render.items import ItemHeadline, relative_change, summarize_items
 from sitesift.rules.conditions import Facts, field_key
@@ -24,38 +25,43 @@ def list_news(
     """`facts` are those of the page, where the list is one page's."""
     rule = parse_rule(options.when) if options.when else None
     tells_removals = not options.follows_items or bool(rule and rule.asks_for_removals)
-    told = sorted(
-        (each for each in comparison.differences if each.is_news), key=lambda each: -_weight(each, comparison)
-    )
+    told = [each for each in comparison.differences if each.is_news]
+    told.sort(key=lambda each: -_weight(each, comparison))
     news = [each for each in told if each.new or tells_removals]
-    changes = tuple(row_change(each, comparison) for each in news)
+    changes = {each.key: row_change(each, comparison) for each in news}
 
     leading, holds = news, True
     if rule and news:
-        facts = facts or Facts(
-            text=lambda: "\n".join(map(row_text, comparison.records)), changes_since_alert=lambda: changes
-        )
-        facts = replace(facts, changes=facts.changes or changes, items=item_changes(news))
-        leading = [
-            each
-            for each, change in zip(news, changes, strict=True)
-            if rule.holds(_of_row(facts, each, change, state))
-        ]
+        facts = _of_list(facts, comparison, tuple(changes.values()), item_changes(news))
+        leading = [each for each in news if rule.holds(_of_row(facts, each, changes[each.key], state))]
         holds = bool(leading) if rule.fields else rule.holds(facts)
-    first = {each.key for each in leading}
-    ordered = sorted(told, key=lambda each: each.key not in first)
-    headlines = _headlines(leading or told, comparison, state if rule and leading else ListState())
+        first = {each.key for each in leading}
+        told.sort(key=lambda each: each.key not in first)
+    alerted = {} if news and holds else values_before(rule, news) | state.alerted
+    gone = {each.key for each in told if each.new is None}
     return ListNews(
-        items=item_changes(ordered),
-        updates=comparison.updates,
-        state=replace(state, count=len(comparison.records), alerted=_alerted(rule, holds, news, state)),
-        changes=tuple(
-            each
-            for _, each in sorted(zip(news, changes, strict=True), key=lambda pair: pair[0].key not in first)
+        state=replace(
+            state,
+            count=len(comparison.records),
+            alerted={key: values for key, values in alerted.items() if key not in gone},
         ),
+        updates=comparison.updates,
+        items=item_changes(told),
+        changes=tuple(changes[each.key] for each in told if each.key in changes),
         rule_holds=holds,
-        summary=summarize_items(headlines),
+        leads=bool(leading),
+        summary=summarize_items(_headlines(leading or told, comparison, state if leading else ListState())),
     )
+
+
+def values_before(rule: Rule | None, differences: Sequence[RowDifference]) -> dict[str, Record]:
+    """What the rule's columns were, in each row where one of them has moved."""
+    named = set(map(field_key, rule.fields if rule else ()))
+    return {
+        each.key: {name: value for name, value in each.old.items() if field_key(name) in named}
+        for each in differences
+        if each.old and not named.isdisjoint(map(field_key, each.moved))
+    }
 
 
 def row_change(difference: RowDifference, comparison: ItemComparison) -> Change:
@@ -82,6 +88,19 @@ def _weight(difference: RowDifference, comparison: ItemComparison) -> Decimal:
     return max((abs(step) for step in steps if step), default=Decimal(0))
 
 
+def _of_list(
+    of_page: Facts | None, comparison: ItemComparison, changes: tuple[Change, ...], items: ItemChanges
+) -> Facts:
+    text = cache(lambda: "\n".join(map(row_text, comparison.records)))
+    facts = of_page or Facts(text=text, changes_since_alert=lambda: changes)
+    return replace(
+        facts,
+        changes=facts.changes or changes,
+        changes_since_alert=cache(facts.changes_since_alert),
+        items=items,
+    )
+
+
 def _of_row(facts: Facts, difference: RowDifference, change: Change, state: ListState) -> Facts:
     row = difference.new or {}
     then = _at_last_alert(difference, state) if difference.new else None
@@ -92,22 +111,6 @@ def _of_row(facts: Facts, difference: RowDifference, change: Change, state: List
 
 def _at_last_alert(difference: RowDifference, state: ListState) -> Record | None:
     return difference.old and difference.old | state.alerted.get(difference.key, {})
-
-
-def _alerted(
-    rule: Rule | None, holds: bool, news: Sequence[RowDifference], state: ListState
-) -> dict[str, Record]:
-    """What the rule's columns were at the last alert, for the rows that have changed since."""
-    if not rule or (news and holds):
-        return {}
-    named = set(map(field_key, rule.fields))
-    since = {
-        each.key: {name: value for name, value in each.old.items() if field_key(name) in named}
-        for each in news
-        if each.old and not named.isdisjoint(map(field_key, each.moved))
-    }
-    gone = {each.key for each in news if each.new is None}
-    return {key: values for key, values in (since | state.alerted).items() if key not in gone}
 
 
 def _headlines(

@@ -149,3 +149,14 @@ class FollowingWeights:
     min_relinked_share = (
         0.5  # With this share of known titles under new links, the site has changed its links.
     )
+    min_regularity = (
+        0.5  # On a page with no main list, one whose items are less alike is a row of unlike boxes.
+    )
+    dated = 3.0  # Of the others, one with dates is the likeliest to get new items.
+    main = 0.5  # A list is the one that was followed: if both are their page's main list,
+    heading = 0.5  # if it has the same heading,
+    path = 0.25  # if its items have the same place in the markup,
+    classes = 0.5  # if they and their container have the same classes,
+    known = 2.0  # and by the share of its items that are known.
+    min_likeness = 0.5  # With a lower sum, no list is that one.
+    sure_likeness = 1.0  # With this sum, a main list is that one, and no other is looked at.

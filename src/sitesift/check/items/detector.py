@@ -1,0 +1,183 @@
+"""The part of a check that follows a list: read it, and compare it with what the watch remembers."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property, partial
+
+from sitesift.check.blind_spots import LOST_LIST, NO_LIST, NO_SUCH_LIST
+from sitesift.check.fields import follows_records
+from sitesift.check.inputs import CheckInput, Detection, ListNews, StoredPage
+from sitesift.check.items.comparison import ItemComparison, RowDifference, compare_items, updated
+from sitesift.check.items.news import list_news, row_change, values_before
+from sitesift.check.items.reading import ListReading, read_list
+from sitesift.check.items.text_watches import with_item_news
+from sitesift.check.items.values import link_key, text_of
+from sitesift.check.reader import PageReader
+from sitesift.document.links import links_of
+from sitesift.errors import PageError
+from sitesift.model.changes import Change, Record
+from sitesift.model.items import ListState, RowUpdate
+from sitesift.model.pages import FetchResult
+from sitesift.noise.filtering import MAX_FETCHES
+from sitesift.render.items import describe_list
+from sitesift.rules.conditions import Facts, field_key
+from sitesift.rules.parser import Rule, parse_rule
+
+
+class ItemDetector:
+    """Compares the last of a check's fetches so far with the watch's memory."""
+
+    def __init__(self, check: CheckInput, pages: PageReader, fetches: Sequence[FetchResult]) -> None:
+        self._check, self._pages, self._fetches = check, pages, fetches
+        self._memory = check.rows.remembered()
+        self._seeds: list[RowUpdate] = []
+        self._state = check.state.listing or ListState()
+        if self._state.source != check.list_source:
+            self._seed()
+        self._reading = self._read(fetches[-1])
+        self._found = self._confirmed()
+        self._state = replace(self._state, marks=self._reading.marks, count=len(self._found.records))
+
+    @property
+    def has_news(self) -> bool:
+        """Whether the page is worth storing for its items alone."""
+        return any(each.is_news or each.is_back for each in self._found.differences)
+
+    @property
+    def blind_spot(self) -> str:
+        options, records = self._check.options, self._reading.records
+        if follows_records(options):
+            return "" if records else "the wrapper finds no records"
+        if not self._reading.is_found:
+            return LOST_LIST if self._state.marks else NO_SUCH_LIST if options.list else NO_LIST
+        columns = [*records[0]] if records else []
+        known = {*map(field_key, columns), "stock"}
+        lacking = [name for name in self._rule.fields if field_key(name) not in known] if self._rule else []
+        return (
+            f"the rule's “{lacking[0]}” is none of the list's columns ({', '.join(columns)})"
+            if lacking and columns
+            else ""
+        )
+
+    def applied_to(self, detection: Detection, facts: Facts) -> Detection:
+        """The detection of the page's text, with the news of its list and the rule's verdict on both."""
+        if self._check.baseline is None:
+            return self._first(detection, facts)
+        if not detection.hashes:
+            return replace(detection, listing=ListNews(state=self._state, updates=self._found.updates))
+        # An item that one fetch has and the one before lacked may be an advert that changes every time.
+        if 1 < len(self._fetches) < MAX_FETCHES and self._unconfirmed(self._found):
+            detection = replace(detection, refetches=max(detection.refetches, 1))
+        if self._check.alerts_on_items:
+            return self._by_items(detection, facts)
+        return with_item_news(detection, self._found, self._check, self._state, facts)
+
+    @property
+    def _rule(self) -> Rule | None:
+        return parse_rule(self._check.options.when) if self._check.options.when else None
+
+    def _first(self, detection: Detection, facts: Facts) -> Detection:
+        records = self._found.records
+        holds = not self._rule or self._rule.holds(replace(facts, records=[(each, each) for each in records]))
+        remark = ""
+        if self._check.alerts_on_items and records:
+            remark = describe_list(
+                len(records), self._state.marks.get("heading"), self._found.columns.name_of(records[0])
+            )
+        listing = ListNews(state=self._state, updates=self._found.updates)
+        return replace(detection, listing=listing, rule_holds=holds, remark=remark)
+
+    def _by_items(self, detection: Detection, facts: Facts) -> Detection:
+        check, found = self._check, self._found
+        since = partial(self._changes_since, check.last_alerted or check.baseline)
+        listing = list_news(
+            found, check.options, self._state, replace(facts, changes=(), changes_since_alert=since)
+        )
+        shown = (each for each in found.differences if each.is_news or each.is_back or check.options.wrapper)
+        rows = tuple(row_change(each, found) for each in sorted(shown, key=lambda each: bool(each.new)))
+        news = listing.changes
+        if news and check.pinned:
+            news, listing = self._changes_since(check.pinned), replace(listing, summary="", is_whole=False)
+        return replace(
+            detection,
+            changes=rows or detection.changes,
+            is_partial=detection.is_partial and not rows,
+            news=news,
+            listing=listing,
+            rule_holds=listing.rule_holds,
+        )
+
+    def _changes_since(self, since: StoredPage | None) -> tuple[Change, ...]:
+        """The news of the list, counted from an earlier version and not from what is remembered."""
+        assert since
+        options, at = self._check.options, self._fetches[-1].fetched_at
+        then = compare_items({}, self._read_stored(since).records, at, options)
+        found = compare_items(updated({}, then.updates), self._reading.records, at, options)
+        return tuple(row_change(each, found) for each in found.differences if each.is_news)
+
+    def _confirmed(self) -> ItemComparison:
+        """The comparison with the memory, less the items that no two fetches running had."""
+        reading, latest = self._reading, self._fetches[-1]
+        found = self._compare(reading, latest)
+        if len(self._fetches) >= MAX_FETCHES and (fleeting := self._unconfirmed(found)):
+            steady = [record for record in reading.records if record not in fleeting]
+            found = self._compare(reading._replace(records=steady), latest)
+        differences = [] if self._check.baseline is None else self._without_old_items(found)
+        return replace(found, differences=differences, updates=(*self._seeds, *found.updates))
+
+    def _seed(self) -> None:
+        """Remember what the baseline has, so that neither an upgrade nor an edit makes news, or hides any."""
+        check = self._check
+        self._state = ListState(source=check.list_source)
+        for stored in filter(None, (check.last_alerted, check.baseline)):
+            reading = self._read_stored(stored)
+            found = self._compare(reading, stored.fetched())
+            self._seeds += found.updates
+            self._memory = updated(self._memory, found.updates)
+            self._state = replace(self._state, marks=reading.marks)
+            if check.last_alerted and stored is check.baseline:
+                self._state = replace(self._state, alerted=values_before(self._rule, found.differences))
+
+    def _read(self, fetched: FetchResult) -> ListReading:
+        known = (row.data for row in self._memory.values() if not row.gone_at)
+        return read_list(self._check.options, self._pages.parse(fetched.page), self._state.marks, known)
+
+    def _read_stored(self, stored: StoredPage) -> ListReading:
+        fetched = stored.fetched()
+        try:
+            return self._read(fetched)
+        except PageError:  # The wrapper was replaced since, which must not alert by itself.
+            return self._read(self._fetches[-1])
+
+    def _compare(self, reading: ListReading, fetched: FetchResult) -> ItemComparison:
+        """A list that is not found may still be there, and so has lost nothing."""
+        options = self._check.options
+        return compare_items(
+            self._memory, reading.records, fetched.fetched_at, options, complete=reading.is_found
+        )
+
+    def _unconfirmed(self, found: ItemComparison) -> list[Record]:
+        """The new items that the fetch before lacked."""
+        added = {each.key: each.new for each in found.differences if each.old is None and each.new}
+        if not added or self._fetches[-2].page == self._fetches[-1].page:
+            return []
+        earlier = self._read(self._fetches[-2]).records
+        memory = updated(self._memory, found.updates)
+        again = compare_items(memory, earlier, self._fetches[-1].fetched_at, self._check.options)
+        return [added[each.key] for each in again.differences if each.new is None and each.key in added]
+
+    def _without_old_items(self, found: ItemComparison) -> list[RowDifference]:
+        """An item that the baseline had is not new, though it was not then read as one of the list's."""
+        if follows_records(self._check.options) or not self._pages.latest.document.source.is_html:
+            return list(found.differences)
+        return [each for each in found.differences if each.old or not self._was_there(each.new or {}, found)]
+
+    def _was_there(self, record: Record, found: ItemComparison) -> bool:
+        if link := link_key(text_of(record.get("url"))):
+            return link in self._baseline_links
+        return False
+
+    @cached_property
+    def _baseline_links(self) -> set[str]:
+        source = self._pages.baseline.document.source
+        return set(map(link_key, links_of(source.dom, source.page.address))) if source.is_html else set()

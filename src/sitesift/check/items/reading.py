@@ -1,0 +1,94 @@
+"""Read the items that a watch follows from one version of its page."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from sitesift.check.fields import follows_records, read_records
+from sitesift.check.items.values import link_key, plain_words, stock_in, text_of
+from sitesift.diffing.records import row_text
+from sitesift.document import Block
+from sitesift.document.filters import filters_of
+from sitesift.document.parsed import ParsedPage
+from sitesift.document.text import normalise
+from sitesift.extract.lists import ItemList
+from sitesift.extract.lists.discovery import MarkupList
+from sitesift.extract.lists.following import ListFinder, marks_of
+from sitesift.extract.lists.narrowing import narrowed
+from sitesift.extract.lists.page import ListItem
+from sitesift.lexicon.values import find_prices
+from sitesift.model.changes import Record
+from sitesift.model.options import WatchOptions
+
+
+class ListReading(NamedTuple):
+    records: list[Record]
+    marks: dict[str, str]  # What the list is found again by.
+    is_found: bool = True
+
+
+def read_list(
+    options: WatchOptions, page: ParsedPage, marks: Mapping[str, str], known: Iterable[Record]
+) -> ListReading:
+    """The list that had these marks and these `known` items. With no marks, one is chosen."""
+    if follows_records(options):
+        return ListReading(read_records(options, page), {})
+    finder = ListFinder(narrowed(page, options), is_selected=bool(options.select and not options.list))
+    if marks:
+        signs = {sign for record in known for sign in _signs(record)}
+        found = finder.find_again(marks, lambda record: not signs.isdisjoint(_signs(record)))
+    else:
+        found = finder.choose(options.list)
+    if found is None:
+        return ListReading([], dict(marks), is_found=False)
+    records = _filtered(found, _with_offers(found), options)
+    return ListReading(records, marks_of(found) | {"count": str(len(found.items))})
+
+
+def _signs(record: Record) -> list[str]:
+    """Enough to tell a list by, though not an item."""
+    first = text_of(record.get("title") or next(iter(record.values()), None))
+    return list(filter(None, (plain_words(first), link_key(text_of(record.get("url"))))))
+
+
+def _with_offers(found: ItemList) -> list[Record]:
+    """A list has no column for a "Sold out" that few items say, nor for prices that are part of a line."""
+    records = found.items
+    if not (isinstance(found, MarkupList) and records):
+        return records
+    if "price" not in records[0]:
+        prices = list(map(_price_in_title, records))
+        if 2 * sum(map(bool, prices)) <= len(prices):
+            return records
+        records = [record | {"price": price} for record, price in zip(records, prices, strict=True)]
+    if any(name.lower() in ("stock", "availability") for name in records[0]):
+        return records
+    states = [_stock_label(found, *each) for each in zip(found.members, records, strict=True)]
+    if not any(states):
+        return records
+    return [record | {"stock": state} for record, state in zip(records, states, strict=True)]
+
+
+def _price_in_title(record: Record) -> str | None:
+    title = text_of(record.get("title"))
+    prices = list(find_prices(title))
+    return title[prices[0].start : prices[0].end] if len(prices) == 1 else None
+
+
+def _stock_label(found: MarkupList, item: ListItem, record: Record) -> str | None:
+    page = found.page
+    shown = (page.texts[at] for at in range(item.start, item.end) if page.tree.is_shown(at, at + 1))
+    return next((text for text in shown if text != record.get("title") and stock_in(text)), None)
+
+
+def _filtered(found: ItemList, records: list[Record], options: WatchOptions) -> list[Record]:
+    """To the watch's filters and ignored texts, an item is one block."""
+    if not (steps := filters_of(options)):
+        return records
+    if isinstance(found, MarkupList):
+        texts = [found.page.tree.text(item.start, item.end) for item in found.members]
+    else:
+        texts = list(map(row_text, records))
+    blocks = [Block(normalise(text), start=at) for at, text in enumerate(texts)]
+    for apply in steps:
+        blocks = apply(blocks)
+    return [records[at] for at in sorted({block.start for block in blocks})]

@@ -1,0 +1,149 @@
+"""Choose the list that a watch follows, and find it again in later versions of the page."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property, partial
+
+from sitesift.document.parsed import ParsedPage
+from sitesift.document.tree import Node
+from sitesift.extract.lists.data import DataList, data_lists
+from sitesift.extract.lists.discovery import MarkupList, find_lists
+from sitesift.extract.lists.model import ItemList
+from sitesift.extract.lists.narrowing import SELECTED
+from sitesift.extract.lists.page import ListItem, ListPage
+from sitesift.extract.lists.ranking import ranked, weighted_sum
+from sitesift.extract.lists.series import Series, find_series
+from sitesift.extract.lists.weights import FollowingWeights, ItemWeights, RankingWeights
+from sitesift.extract.lists.zones import Zone
+from sitesift.model.changes import Record
+
+_MAX_GROUPS = 12  # A series in more containers than this is one list, or the parts of many items.
+
+
+class ListFinder:
+    """The lists of one version of a page. If it `is_selected`, the user has said that the list is there."""
+
+    def __init__(self, source: ParsedPage, *, is_selected: bool = False) -> None:
+        self._source, self._is_selected = source, is_selected
+        self._data = data_lists(source)
+
+    def choose(self, number: int = 0) -> ItemList | None:
+        """The list with this number, or else the main one, or else the likeliest to get new items."""
+        if number:
+            return self.lists[number - 1] if number <= len(self.lists) else None
+        if self._first and (self._first.is_main or self._data):
+            return self._first
+        if self._data is not None:
+            return None
+        if self._is_selected:
+            return self._selected()
+        return max(filter(_may_get_items, self._boxes), key=_promise, default=None)
+
+    def find_again(self, marks: Mapping[str, str], is_known: Callable[[Record], bool]) -> ItemList | None:
+        """The list that had these `marks_of`, by its place, its heading and the items that it still has."""
+        if self._is_selected and (chosen := self.choose()):
+            return chosen
+        likeness = partial(_likeness, marks, is_known)
+        if (first := self._first) and first.is_main and likeness(first) >= FollowingWeights.sure_likeness:
+            return first
+        others = () if self._data is not None else (*self._boxes, *self._remnant(marks))
+        best = max((*self.lists, *others), key=likeness, default=None)
+        return best if best and likeness(best) >= FollowingWeights.min_likeness else None
+
+    @cached_property
+    def lists(self) -> list[ItemList]:
+        """As `read --lists` numbers them."""
+        return [self._first, *self._further] if self._first else []
+
+    @cached_property
+    def _further(self) -> Iterator[ItemList]:
+        return iter(find_lists(self._source, self._source.tree) if self._data is None else self._data)
+
+    @cached_property
+    def _first(self) -> ItemList | None:
+        return next(self._further, None)
+
+    @cached_property
+    def _page(self) -> ListPage:
+        first = self._first
+        return first.page if isinstance(first, MarkupList) else ListPage(self._source, self._source.tree)
+
+    @cached_property
+    def _boxes(self) -> list[MarkupList]:
+        """The lists of a page of many parts, where unlike boxes share the classes of one grid."""
+        whole = find_series(self._page)
+        split = (each for each in whole if 1 < len(each.groups) <= _MAX_GROUPS)
+        parts = [replace(each, groups=[group], items=group) for each in split for group in each.groups]
+        return [
+            MarkupList(self._page, *each, None)
+            for found in (whole, parts)
+            for each in ranked(self._page, found)
+        ]
+
+    def _selected(self) -> ItemList | None:
+        """Any list in the selected part will do. Failing that, each selected element is an item."""
+        parts = [
+            node for node in self._page.tree.select(f"[{SELECTED}]:not([{SELECTED}] *)") if node.has_text
+        ]
+        inner = self._first or next(find_lists(self._source, self._source.tree, thorough=True), None)
+        is_list = isinstance(inner, MarkupList) and (
+            inner.features["links"] > 0.5 or inner.features["regular"] >= ItemWeights.min_further_regularity
+        )
+        return inner if is_list or not parts else self._of_nodes(parts)
+
+    def _remnant(self, marks: Mapping[str, str]) -> list[MarkupList]:
+        """What stands where the items did. One item alone is no series, and is found no other way."""
+        nodes = self._page.tree.at(marks.get("path", ""))
+        nodes = [node for node in nodes if node.has_text and _class_path(node) == marks.get("classes")]
+        linked = [node for node in nodes if not marks.get("linked") or self._page.targets(ListItem.of(node))]
+        return [self._of_nodes(linked)] if len(linked) == 1 else []
+
+    def _of_nodes(self, nodes: list[Node]) -> MarkupList:
+        items = list(map(ListItem.of, nodes))
+        found = MarkupList(self._page, Series(nodes[0].tag, "", 0, [items], items), {}, None)
+        found.members = items
+        return found
+
+
+def marks_of(found: ItemList) -> dict[str, str]:
+    """What `ListFinder.find_again` goes by."""
+    marks = {"main": "yes" * found.is_main, "heading": found.heading or ""}
+    if isinstance(found, MarkupList):
+        item = found.series.items[len(found.series.items) // 2]
+        marks |= {
+            "path": item.head.path,
+            "classes": _class_path(item.head),
+            "linked": "yes" * bool(found.page.targets(item)),
+        }
+    return {name: mark for name, mark in marks.items() if mark}
+
+
+def _class_path(node: Node) -> str:
+    """The first class of an item and of its container."""
+    return " ".join(next(iter(each.classes), "") for each in (node.parent or node, node)).strip()
+
+
+def _likeness(marks: Mapping[str, str], is_known: Callable[[Record], bool], found: ItemList) -> float:
+    """The share of known items is of the longer list, since a box of the most read has only known ones."""
+    own = marks_of(found)
+    same = {
+        name: float(name in own and own[name] == marks.get(name))
+        for name in ("main", "heading", "path", "classes")
+    }
+    known = sum(map(is_known, found.items)) / max(len(found.items), int(marks.get("count", 1)), 1)
+    is_only_one = isinstance(found, DataList) and found.is_main and "path" not in marks
+    return weighted_sum(FollowingWeights, same | {"known": known}) + is_only_one
+
+
+def _may_get_items(found: MarkupList) -> bool:
+    """Not what stands beside an article, nor its paragraphs, nor the sections of a page."""
+    said = found.features
+    if found.series.zones & (Zone.APART | Zone.FORM) or said["other_items"] or said["paragraphs"]:
+        return False
+    has_values = said["table"] or max(said["links"], said["prices"], said["dates"]) > 0.5
+    is_of_items = not said["pair"] and (found.series.tag == "li" or said["named"] or said["articles"])
+    return bool(has_values or is_of_items) and said["regular"] >= FollowingWeights.min_regularity
+
+
+def _promise(found: MarkupList) -> float:
+    return weighted_sum(RankingWeights, found.features) + FollowingWeights.dated * found.features["dates"]
