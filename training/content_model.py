@@ -53,7 +53,7 @@ def fit(pages, folds):
     tables = []
     for page, rows in zip(pages, labelled, strict=True):
         columns = features(page.layout, stranger[page.site].scores(page.layout))
-        tables.append(np.array(list(columns.values()), np.float32).T[rows])
+        tables.append(np.array([each.by_block(each.values) for each in columns.values()], np.float32).T[rows])
     table = np.vstack(tables)
     trees = [_trees(list(columns), table[rows], labels[rows], weights[rows]) for rows in subsets]
     return list(map(Model, word_models, trees))

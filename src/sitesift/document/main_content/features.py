@@ -2,16 +2,17 @@
 
 from bisect import bisect
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from operator import mul
 from typing import TypeAlias
 
 from sitesift.document.main_content.layout import BESIDE, PRICED, Layout, totals
 from sitesift.document.main_content.names import PartOf
+from sitesift.document.main_content.trees import Feature
 from sitesift.document.main_content.words import WordScores
 
 Column: TypeAlias = Sequence[float]  # A value for each block.
-Features: TypeAlias = Iterator[tuple[str, Column]]
+Columns: TypeAlias = Iterator[tuple[str, Column]]
 
 _NEIGHBOURS = 4
 _NO_TITLE = 0.5  # A distance that no block has.
@@ -26,23 +27,24 @@ _OF_A_BOX = "blocks", "mean size", "link share", "sentences", "chance", "mass"
 _OF_KIN = "blocks", "text", "chance", "mass"
 
 
-def features(layout: Layout, scores: WordScores) -> dict[str, Column]:
+def features(layout: Layout, scores: WordScores) -> dict[str, Feature]:
     """A block's *mass* is its size times its chance by its words: how much main text it seems to hold."""
     masses = list(map(mul, scores.chances, layout.sizes))
     mass = totals(masses)
+    page, one_group = _of_the_page(layout, mass), [0] * len(masses)
     return {
-        "names": scores.of_names,
-        "chance": scores.chances,
-        **dict(_of_blocks(layout)),
-        **{f"page's {name}": [value] * len(masses) for name, value in _of_the_page(layout, mass).items()},
-        **dict(_of_places(layout, mass)),
+        "names": Feature(scores.of_names),
+        "chance": Feature(scores.chances),
+        **{name: Feature(column) for name, column in _of_blocks(layout)},
+        **{f"page's {name}": Feature([value], one_group) for name, value in page.items()},
+        **{name: Feature(column) for name, column in _of_places(layout, mass)},
         **dict(_of_rings(layout, mass)),
         **dict(_of_boxes(layout, mass)),
         **dict(_of_kin(layout, masses)),
     }
 
 
-def _of_blocks(layout: Layout) -> Features:
+def _of_blocks(layout: Layout) -> Columns:
     yield "size", layout.sizes
     yield "is hidden", [passage[4] for passage in layout.passages]
     yield "is a repeat", layout.repeats
@@ -64,7 +66,7 @@ def _of_the_page(layout: Layout, mass: Column) -> dict[str, float]:
     }
 
 
-def _of_places(layout: Layout, mass: Column) -> Features:
+def _of_places(layout: Layout, mass: Column) -> Columns:
     size, title, blocks, whole = layout.size_totals, layout.title, len(layout.texts), mass[-1] + 1
     yield "mass before", [total / whole for total in mass[:-1]]
     yield "prose after", [layout.all_prose - total for total in layout.prose_totals[1:]]
@@ -79,20 +81,19 @@ def _of_places(layout: Layout, mass: Column) -> Features:
     yield "chance below", chances[_NEIGHBOURS + 1 :]
 
 
-def _of_rings(layout: Layout, mass: Column) -> Features:
+def _of_rings(layout: Layout, mass: Column) -> Iterator[tuple[str, Feature]]:
     """Of the elements around the middle of the text, the first that holds the block."""
     size = layout.size_totals
     rings = layout.meeting(min(bisect(mass, mass[-1] / 2), len(layout.texts)) - 1)
-    chances, inside, held = {}, {}, 0.0
+    measures, held = {}, 0.0
     for ring in sorted(set(rings), reverse=True):  # From the innermost.
         start, stop = layout.spans[ring]
-        inside[ring], held = held / (mass[-1] + 1), mass[stop] - mass[start]
-        chances[ring] = held / (size[stop] - size[start])
-    yield "ring's chance", list(map(chances.__getitem__, rings))
-    yield "mass inside the ring", list(map(inside.__getitem__, rings))
+        inside, held = held / (mass[-1] + 1), mass[stop] - mass[start]
+        measures[ring] = held / (size[stop] - size[start]), inside
+    return _shared(("ring's chance", "mass inside the ring"), measures, rings)
 
 
-def _of_boxes(layout: Layout, mass: Column) -> Features:
+def _of_boxes(layout: Layout, mass: Column) -> Iterator[tuple[str, Feature]]:
     size, linked, whole = layout.size_totals, totals(layout.linked), mass[-1] + 1
     sentences = layout.sentence_totals
     measures = {}
@@ -108,11 +109,10 @@ def _of_boxes(layout: Layout, mass: Column) -> Features:
             held / whole,
         )
     for kind, boxes in layout.boxes.items():
-        columns = zip(*map(measures.__getitem__, boxes), strict=True)
-        yield from zip((f"{kind}'s {name}" for name in _OF_A_BOX), columns, strict=True)
+        yield from _shared((f"{kind}'s {name}" for name in _OF_A_BOX), measures, boxes)
 
 
-def _of_kin(layout: Layout, masses: Column) -> Features:
+def _of_kin(layout: Layout, masses: Column) -> Iterator[tuple[str, Feature]]:
     """Kin are the blocks with the same path of tags, such as all the titles of a list's cards."""
     members: defaultdict[int, list[int]] = defaultdict(list)
     for at, path in enumerate(layout.paths):
@@ -121,5 +121,14 @@ def _of_kin(layout: Layout, masses: Column) -> Features:
     for path, kin in members.items():
         size, mass = sum(map(layout.sizes.__getitem__, kin)), sum(map(masses.__getitem__, kin))
         measures[path] = len(kin), size / layout.size_totals[-1], mass / size, mass / whole
-    columns = zip(*map(measures.__getitem__, layout.paths), strict=True)
-    yield from zip((f"kin's {name}" for name in _OF_KIN), columns, strict=True)
+    return _shared((f"kin's {name}" for name in _OF_KIN), measures, layout.paths)
+
+
+def _shared(
+    names: Iterable[str], measures: Mapping[int, Sequence[float]], keys: Sequence[int]
+) -> Iterator[tuple[str, Feature]]:
+    """A feature for each of the measures that blocks with the same key share."""
+    numbers: dict[int, int] = {}
+    groups = [numbers.setdefault(key, len(numbers)) for key in keys]
+    rows = [measures[key] for key in numbers]
+    return ((name, Feature([row[at] for row in rows], groups)) for at, name in enumerate(names))

@@ -25,9 +25,12 @@ MARKED_AS_FRAME = BESIDE | int(PartOf.HEADER | PartOf.NAMED_FRAME | PartOf.NAMED
 PRICED = re.compile(rf"{CURRENCY_SIGN} ?\d|\d ?{CURRENCY_SIGN}|\d[.,](?:\d\d\b|-)")
 
 _LINK, _HEADING, _TITLE, _MAIN = map(int, (PartOf.LINK, PartOf.HEADING, PartOf.TITLE, PartOf.MAIN))
+_FOOTER, _ASIDE, _NAMED_CONSENT = map(int, (PartOf.FOOTER, PartOf.ASIDE, PartOf.NAMED_CONSENT))
+_HAS_ITS_OWN_FOOTER = int(PartOf.ARTICLE | PartOf.ENTRY)
+_HAS_ITS_OWN_ASIDES = int(PartOf.ARTICLE | PartOf.MAIN)
 _NO_TITLE = BESIDE | int(PartOf.HOME)
 _NOT_OF_A_WRAPPER = MARKED_AS_FRAME | int(PartOf.OUT_OF_SIGHT | PartOf.FORM)
-_IN_DOUBT = _NOT_OF_A_WRAPPER | int(PartOf.NAMED_CONSENT)
+_IN_DOUBT = _NOT_OF_A_WRAPPER | _NAMED_CONSENT
 _MAX_BUTTONS = 80  # Characters.
 _SENTENCE_ENDS = tuple('.!?:;"”)。！？：；।۔')
 # These define the features, so the model must be fitted again if one changes.
@@ -111,13 +114,13 @@ class Layout:
         """What an element is, given where it stands and what it holds."""
         if self._wraps_the_page(element):
             return own & ~_NOT_OF_A_WRAPPER
-        if around & (PartOf.ARTICLE | PartOf.ENTRY):
-            own &= ~PartOf.FOOTER
-        if around & (PartOf.ARTICLE | PartOf.MAIN):
-            own &= ~PartOf.ASIDE
-        if own & PartOf.NAMED_CONSENT and any(map(self._asks_for_consent, range(*self.spans[element]))):
-            own |= PartOf.CONSENT_BANNER
-        return int(own)
+        if around & _HAS_ITS_OWN_FOOTER:
+            own &= ~_FOOTER
+        if around & _HAS_ITS_OWN_ASIDES:
+            own &= ~_ASIDE
+        if own & _NAMED_CONSENT and any(map(self._asks_for_consent, range(*self.spans[element]))):
+            own |= int(PartOf.CONSENT_BANNER)
+        return own
 
     def _asks_for_consent(self, at: int) -> bool:
         tags = self.outline.tags[self.passages[at][0] : self.passages[at][1]]
