@@ -9,8 +9,8 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import accumulate, compress, count, pairwise
-from operator import itemgetter
-from typing import TypeAlias
+from operator import attrgetter
+from typing import NamedTuple
 
 from turbohtml import unescape
 
@@ -24,9 +24,6 @@ from sitesift.document.segments import CELL_EDGE, FORMAT_EDGE, LINK_EDGE, Block
 from sitesift.document.text import count_words, normalise
 from sitesift.lexicon.folding import UNSPACED
 
-# A block before its context is known: its first and last tag, its text, its text with edges (empty for an
-# image), and whether it is hidden.
-Passage: TypeAlias = tuple[int, int, str, str, bool]
 _ITEM, _ORDERED, _HEADING, _LABEL = 1, 2, 4, 8
 _SPLIT = "\x05"  # Ends a block in the middle of a text.
 _EMPTY_LINE = re.compile(rf"{LINE_BREAK}(?:\s*{LINE_BREAK})+")
@@ -43,6 +40,16 @@ _MAX_VALUE_CHARACTERS = 40
 _MAX_VALUES = 6
 _TAGS_A_BATCH = 20_000  # Bounds the memory that a huge page takes.
 _PEERS = ("li", "tr", "option")
+
+
+class Passage(NamedTuple):
+    """A block before its context is known."""
+
+    start: int  # It lies between the tags with these indexes.
+    end: int
+    text: str
+    marked: str  # As in `Block`. Empty for an image.
+    hidden: bool
 
 
 def blocks_of(tokens: Tokens, roles: Iterable[TagRole], cache: TextCache) -> Iterator[Block]:
@@ -73,7 +80,7 @@ class BlockBuilder:
         for start, stop in pairwise(self._cuts()):
             found += self._gather(start, stop)
         found += self._of_asides(self._asides)
-        found.sort(key=itemgetter(0))
+        found.sort(key=attrgetter("start"))
         return found
 
     def blocks(self, passages: list[Passage]) -> list[Block]:
@@ -129,7 +136,7 @@ class BlockBuilder:
         if visibility is not Visibility.NEVER:
             self._stand_ins[at] = ""
         self._texts[at + 1 : end + 1] = self._stand_ins[at + 1 : end + 1] = [""] * (end - at)
-        return [block for block in found if visibility is Visibility.FOLDED or is_prose(block[2])]
+        return [block for block in found if visibility is Visibility.FOLDED or is_prose(block.text)]
 
     def _gather(self, start: int, stop: int, *, hidden: bool = False) -> list[Passage]:
         stand_ins = self._stand_ins[start:stop]
@@ -140,18 +147,19 @@ class BlockBuilder:
         spelled = map_in_batches(_spelled, list(filter(None, running)), self._cache.blocks)
         found: list[Passage] = []
         for n, (text, marked) in zip(compress(count(), running), spelled, strict=True):
+            passage = tuple.__new__(Passage, (edges[n], edges[n + 1], text, marked, hidden))
             if _SPLIT in text:
-                found += _lines((edges[n], edges[n + 1], text, marked, hidden))
+                found += _lines(passage)
             elif text:
-                found.append((edges[n], edges[n + 1], text, marked, hidden))
+                found.append(passage)
         return found
 
     def _of_asides(self, asides: list[int], *, hidden: bool = False) -> list[Passage]:
-        return [(at, at, self._roles[at].aside, "", hidden) for at in asides]
+        return [Passage(at, at, self._roles[at].aside, "", hidden) for at in asides]
 
     def _in_context(self, found: list[Passage]) -> list[Block]:
         record_keys = self._record_keys(
-            list(compress(found, [marked and not hidden for _, _, _, marked, hidden in found]))
+            [passage for passage in found if passage.marked and not passage.hidden]
         )
         blocks: list[Block] = []
         heading: str | None = None
@@ -171,12 +179,13 @@ class BlockBuilder:
 
         A label is a heading, a term, or the first block of a box such as a product's card.
         """
-        starts, depths = [block[0] for block in found], self._depths
+        starts, depths = [passage.start for passage in found], self._depths
         # How deep the innermost element lies that holds a block and the one before it.
         shared = [0, *[min(depths[one : other + 1]) for one, other in pairwise(starts)], 0]
         keys = {}
         label, label_start, level, room = "", 0, 0, 0
-        for (start, _, text, _, _), before, after in zip(found, shared, shared[1:], strict=False):
+        for passage, before, after in zip(found, shared, shared[1:], strict=False):
+            start, text = passage.start, passage.text
             is_label = self._flags[start] & _LABEL
             if room and before >= level and not is_label and not self._is_peer(start, label_start):
                 room -= 1
@@ -245,7 +254,7 @@ def _without(text: str, *signs: str) -> str:
 def _lines(block: Passage) -> list[Passage]:
     start, end, text, marked, hidden = block
     lines = zip(map(str.strip, text.split(_SPLIT)), marked.split(_SPLIT), strict=True)
-    return [(start, end, line, with_edges, hidden) for line, with_edges in lines if line]
+    return [Passage(start, end, line, with_edges, hidden) for line, with_edges in lines if line]
 
 
 def is_prose(text: str) -> bool:

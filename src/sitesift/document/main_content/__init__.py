@@ -45,7 +45,7 @@ class MainContent:
     def title(self) -> str:
         """The page's own heading, or else its title element without the site's name."""
         if HEADING in self._verdicts:
-            return self._body.passages[self._verdicts.index(HEADING)][2]
+            return self._body.passages[self._verdicts.index(HEADING)].text
         return own_title(self._body.head, self._address, self._lines)
 
     def blocks(self, part: BlockBuilder | None = None, *, is_selected: bool = False) -> list[Block]:
@@ -69,9 +69,9 @@ class MainContent:
     @cached_property
     def frame(self) -> Frame:
         body = self._body
-        kept = {passage[0] for passage in self._passages}
-        left_out = Counter(compress(body.sightings, [passage[0] not in kept for passage in body.passages]))
-        doubtful = {passage[2] for passage in compress(body.passages, map(DOUBTFUL.__eq__, self._verdicts))}
+        kept = {passage.start for passage in self._passages}
+        left_out = Counter(compress(body.sightings, [passage.start not in kept for passage in body.passages]))
+        doubtful = {passage.text for passage in compress(body.passages, map(DOUBTFUL.__eq__, self._verdicts))}
         return Frame(left_out, body.concealed, doubtful, {body.digest: self._verdicts})
 
     def without_frame(self, tags: Sequence[str]) -> list[str]:
@@ -93,7 +93,7 @@ class MainContent:
     @cached_property
     def _lines(self) -> set[str]:
         judged = zip(self._body.passages, self._verdicts, strict=True)
-        return {passage[2].lower() for passage, verdict in judged if verdict != FRAME}
+        return {passage.text.lower() for passage, verdict in judged if verdict != FRAME}
 
     @cached_property
     def _passages(self) -> list[Passage]:
@@ -103,7 +103,9 @@ class MainContent:
     def _left_out(self) -> list[Passage]:
         judged = zip(self._body.passages, self._verdicts, strict=True)
         return [
-            passage for passage, verdict in judged if verdict == FRAME and passage[0] != self._body.title_tag
+            passage
+            for passage, verdict in judged
+            if verdict == FRAME and passage.start != self._body.title_tag
         ]
 
     @cached_property
@@ -124,14 +126,14 @@ class MainContent:
 
     def _main_among(self, passages: Sequence[Passage]) -> Iterator[Passage]:
         for passage in passages:
-            start, end, _, marked, hidden = passage
-            if not marked:
+            start, end = passage.start, passage.end
+            if not passage.marked:
                 if start in self._images:
                     yield passage
             elif 1 in self._texts[start:end]:
                 yield passage
             elif start == self._body.title_tag and self._needs_title:
-                yield start, end, self.title, self.title, hidden
+                yield passage._replace(text=self.title, marked=self.title)
 
 
 def main_content(page: ParsedPage, shared: Container[str] = ()) -> MainContent:

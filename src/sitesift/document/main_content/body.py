@@ -35,12 +35,14 @@ class Body:
         for element in [at for at, role in enumerate(outline.roles) if role.style is TextStyle.CONCEALED]:
             if not mask[element]:
                 mask[element : outline.ends[element]] = b"\1" * (outline.ends[element] - element)
-        return {start for start, end, *_ in self.passages if 1 in mask[start:end]} if 1 in mask else set()
+        if 1 not in mask:
+            return set()
+        return {each.start for each in self.passages if 1 in mask[each.start : each.end]}
 
     @cached_property
     def sightings(self) -> list[Sighting]:
         concealed = self.concealed
-        return [(text, hidden or start in concealed) for start, _, text, _, hidden in self.passages]
+        return [(each.text, each.hidden or each.start in concealed) for each in self.passages]
 
     @cached_property
     def digest(self) -> str:
@@ -60,4 +62,4 @@ class Body:
 
     def is_text(self, passage: Passage) -> bool:
         """Whether it is neither an image nor the title of the page or of a drawing."""
-        return bool(passage[3]) and self.outline.roles[passage[0]].name != "title"
+        return bool(passage.marked) and self.outline.roles[passage.start].name != "title"

@@ -46,7 +46,7 @@ def features(layout: Layout, scores: WordScores) -> dict[str, Feature]:
 
 def _of_blocks(layout: Layout) -> Columns:
     yield "size", layout.sizes
-    yield "is hidden", [passage[4] for passage in layout.passages]
+    yield "is hidden", [passage.hidden for passage in layout.passages]
     yield "is a repeat", layout.repeats
     yield "copies", list(map(Counter(layout.texts).__getitem__, layout.texts))
     for name, parts in _PARTS.items():

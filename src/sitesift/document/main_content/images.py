@@ -19,7 +19,7 @@ _MAX_ICON = 48  # Pixels.
 
 def is_main_image(passage: Passage, layout: Layout, is_main: Sequence[bool]) -> bool:
     """For an image, a video, a drawing's title, or another block that is no text of the body."""
-    (at, _, text, _, _), outline = passage, layout.outline
+    at, text, outline = passage.start, passage.text, layout.outline
     name = outline.roles[at].name
     if name in ("img", "source") and (text == _BLANK or _is_decorative(attributes_of(outline.tags[at]))):
         return False

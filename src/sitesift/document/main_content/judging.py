@@ -32,7 +32,7 @@ def judge(body: Body, shared: Container[str]) -> str:
                 verdicts[body.judged[at]] = DOUBTFUL
         is_main = [verdicts[at] != FRAME for at in body.judged]
     for at, passage in enumerate(body.passages):
-        is_image = not body.is_text(passage) and passage[0] != body.title_tag
+        is_image = not body.is_text(passage) and passage.start != body.title_tag
         if is_image and (layout is None or is_main_image(passage, layout, is_main)):
             verdicts[at] = DOUBTFUL
     return "".join(verdicts)

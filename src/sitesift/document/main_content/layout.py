@@ -46,8 +46,8 @@ class Layout:
 
     def __init__(self, outline: Outline, passages: Sequence[Passage], head: Head) -> None:
         self.outline, self.passages, self.head = outline, passages, head
-        self.texts = texts = [passage[2] for passage in passages]
-        self.starts = [passage[0] for passage in passages]
+        self.texts = texts = [passage.text for passage in passages]
+        self.starts = [passage.start for passage in passages]
         self.sentences = [text.endswith(_SENTENCE_ENDS) for text in texts]
         first = {text: at for at, text in reversed(list(enumerate(texts)))}
         self.repeats = [first[text] < at for at, text in enumerate(texts)]
@@ -63,7 +63,7 @@ class Layout:
         self.parts, self.paths = self._inherited()
 
         self.link_shares = [
-            1.0 if part & _LINK else _link_share(passage[3]) if LINK_EDGE in passage[3] else 0.0
+            1.0 if part & _LINK else _link_share(passage.marked) if LINK_EDGE in passage.marked else 0.0
             for part, passage in zip(self.parts, passages, strict=True)
         ]
         self.is_link = [share > _LINKED for share in self.link_shares]
@@ -123,7 +123,7 @@ class Layout:
         return own
 
     def _asks_for_consent(self, at: int) -> bool:
-        tags = self.outline.tags[self.passages[at][0] : self.passages[at][1]]
+        tags = self.outline.tags[self.passages[at].start : self.passages[at].end]
         has_control = len(self.texts[at]) <= _MAX_BUTTONS and any(
             tag.startswith(("button", "a ")) for tag in tags
         )

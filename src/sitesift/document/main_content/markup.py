@@ -20,10 +20,10 @@ def frame_elements(
     """
     ends, done = outline.ends, 0
     for passage in left_out:
-        start, _, _, marked, _ = passage
+        start = passage.start
         if start < done - 1:
             continue
-        if not marked:  # An image, or the numbering of a list.
+        if not passage.marked:  # An image, or the numbering of a list.
             if ends[start] == start:
                 yield start, start + 1
             continue

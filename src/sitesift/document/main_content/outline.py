@@ -32,7 +32,7 @@ class Outline:
 
     def holder(self, passage: Passage) -> int:
         """The innermost element that holds all of a passage's text."""
-        start, end, *_ = passage
+        start, end = passage.start, passage.end
         first, stop = bisect_right(self._filled, start), bisect_right(self._filled, end)
         # A control's value is no text between tags.
         element, last = (self._filled[first], self._filled[stop - 1]) if first < stop else (start + 1, end)
