@@ -213,9 +213,11 @@ class PageTree:
         return node.is_within(STRUCK_OUT) if node.element is not None else index in self.struck
 
     def is_concealed(self, index: int) -> bool:
-        """As `index in self.concealed`, with no search of the whole page for a text run that is in sight."""
+        """As `index in self.concealed`, likewise."""
         node = self.text_runs[index].node
-        return (node.element is None or node.is_within(CONCEALED)) and index in (self.concealed or ())
+        if node.element is None:
+            return index in (self.concealed or ())
+        return node.is_within(CONCEALED) and any(up.style is TextStyle.CONCEALED for up in node.lineage())
 
     def is_shown(self, start: int, end: int) -> bool:
         """Whether it is certain that none of these text runs is hidden."""
