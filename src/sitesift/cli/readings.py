@@ -49,7 +49,8 @@ def read_page(address: str, reading: Reading, options: ReadOptions) -> ReadPage:
     page: ReadPage = {"source": without_credentials(address)}
     if options.format in ("markdown", "text"):
         return page | {"text": reading.markdown if options.format == "markdown" else reading.text}
-    page |= reading.to_json()
+    if options.format != "overview" or not (options.number or options.all_lists):
+        page |= reading.to_json()
     if options.number:
         if options.number > len(reading.lists):
             raise InputError(
