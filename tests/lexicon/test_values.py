@@ -139,7 +139,9 @@ def test_prices_are_found_with_their_spans(text, found):
     assert all(each.price for each in matches)
 
 
-@pytest.mark.parametrize("text", ["$5", "US $5.00", "1 299,00 €", "12EUR", "USD 12", "99 kr.", "450 Kč"])
+@pytest.mark.parametrize(
+    "text", ["$5", "US $5.00", "1 299,00 €", "12EUR", "USD 12", "99 kr.", "450 Kč", "лв932,15"]
+)
 def test_an_amount_with_its_currency_is_a_price(text):
     assert is_price(text)
 
