@@ -86,8 +86,11 @@ class ListColumns:
         if meaning == "stock" or _most(stock_in, sample):
             return ColumnRole.STOCK
         if meaning == "price" or _most(may_be_price, labels):
-            is_beside_price = name == "list_price" or meaning == "discount" or not self.is_steady(name)
-            return ColumnRole.DETAIL if self.is_found and is_beside_price else ColumnRole.PRICE
+            is_beside_price = (
+                name == "list_price" or meaning in ("discount", "badge") or not self.is_steady(name)
+            )
+            if not (self.is_found and is_beside_price):
+                return ColumnRole.PRICE
         if self._is_passing(name, words, meaning):
             return ColumnRole.PASSING
         if meaning == "code" or words in lexicon.words("field.key.id"):
@@ -114,7 +117,9 @@ class ListColumns:
         if words in lexicon.words("field.key.teaser") or meaning in ("summary", "kicker"):
             return True
         is_loose = not self.is_steady(name) or words in (*NAMES_OF_KINDS.values(), "section")
-        return self.is_found and (is_loose or meaning in ("description", "subtitle", "badge", "tags"))
+        return self.is_found and (
+            is_loose or meaning in ("description", "subtitle", "badge", "tags", "author")
+        )
 
     def _naming_power(self, name: str) -> float:
         """A name differs from row to row. Figures do too, so a value with words counts for more."""

@@ -10,7 +10,7 @@ from itertools import islice
 from sitesift.document.html.vocabulary import HEADINGS
 from sitesift.extract.lists.cells import CellPath, TextCell
 from sitesift.extract.lists.naming import meanings_of, name_of
-from sitesift.extract.lists.values import is_date, usual_kind
+from sitesift.extract.lists.values import is_date, says_more_than_date, usual_kind
 from sitesift.extract.lists.weights import ItemWeights
 from sitesift.extract.shapes import has_digits, jaccard
 
@@ -52,7 +52,10 @@ class CellColumn:
 
     @cached_property
     def kind(self) -> str:
-        return usual_kind(self.sample)
+        kind = usual_kind(self.sample)
+        if kind == "date" and self.meanings[:1] == ["title"] and any(map(says_more_than_date, self.sample)):
+            return "words"  # Such as "Bulletin of 16 May".
+        return kind
 
     @cached_property
     def meanings(self) -> list[str]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from sitesift.document.html.visibility import hyphenated
 from sitesift.extract.lists.cells import TextCell
+from sitesift.extract.lists.columns import CellColumn
 from sitesift.extract.lists.sheet import CellSheet
 from sitesift.extract.lists.weights import ItemWeights
 from sitesift.extract.sales import Sales, is_other_amount, is_rate
@@ -40,12 +41,19 @@ def prices_of(sheet: CellSheet) -> list[ItemPrices]:
     sales = Sales(sheet.page.tree)
     # What holds of a column's first cell holds of all, since their markup is the same.
     doubts = {column: _doubts(column.first, column.header) for column in columns}
+    bare = sum(len(column.cells) for column in columns if not doubts[column].is_in_remark)
+    if 2 * bare > len(sheet.items):  # Then an item with only a remark, as on a free gift, shows no price.
+        doubts = {column: doubt for column, doubt in doubts.items() if not _is_remark(column, doubt)}
     return [
         _choose(
             sales, {cell: doubts[column] for cell in cells if (column := sheet.column_of.get(cell)) in doubts}
         )
         for cells in sheet.rows
     ]
+
+
+def _is_remark(column: CellColumn, doubts: Doubts) -> bool:
+    return doubts.is_in_remark and "price" not in column.meanings
 
 
 def _choose(sales: Sales, doubts: dict[TextCell, Doubts]) -> ItemPrices:

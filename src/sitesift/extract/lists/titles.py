@@ -19,6 +19,7 @@ from sitesift.model.changes import Value
 
 _HEADLINE_LENGTH = 40
 _MAX_LINE_DEPTH = 4
+_MAX_TITLE_PARTS = 2  # A kicker and a headline.
 _DESCRIPTIONS = (("a", "title"), ("img", "alt"), ("a", "aria-label"))
 _LETTER = re.compile(r"[^\W\d]")
 _TITLE_NAMES = frozenset({"title", "name"})
@@ -77,13 +78,25 @@ def titles_of(sheet: CellSheet) -> list[TextCell | None]:
     titles: list[TextCell | None] = []
     for number, cells in enumerate(sheet.rows):
         column = next((each for each in fitting if number in each.cells), None)
-        if column is None:
+        if usual and column is not usual and (headline := _headline_like(sheet, usual, cells)):
+            titles.append(headline)
+        elif column is None:
             titles.append(None)
         elif column.length >= ItemWeights.min_headline_length and not has_prices:
             titles.append(column.cells[number])
         else:
             titles.append(_with_its_line(sheet, column.cells[number], cells))
     return titles
+
+
+def _headline_like(sheet: CellSheet, usual: CellColumn, cells: list[TextCell]) -> TextCell | None:
+    """A lead story may spell its headline in pieces, within a heading of the other titles' rank."""
+    rank = _rank(usual.first)
+    parts = [cell for cell in cells if _rank(cell) == rank] if usual.first.path.is_heading else []
+    is_one = (
+        len({next((node for node in cell.node.lineage() if node.tag == rank), None) for cell in parts}) == 1
+    )
+    return _joined(sheet, parts) if is_one and len(parts) > _MAX_TITLE_PARTS else None
 
 
 def _stands_in(column: CellColumn, usual: CellColumn) -> bool:
@@ -137,10 +150,11 @@ def _with_its_line(sheet: CellSheet, title: TextCell, cells: list[TextCell]) -> 
         first -= 1
     while last + 1 < len(cells) and _goes_with_title(sheet, cells[last + 1], cells[last + 1], line):
         last += 1
-    if first == last:
-        return title
-    parts, text_runs = cells[first : last + 1], sheet.page.tree.text_runs
-    whole = sheet.reader.joined(parts)
+    return title if first == last else _joined(sheet, cells[first : last + 1])
+
+
+def _joined(sheet: CellSheet, parts: list[TextCell]) -> TextCell:
+    whole, text_runs = sheet.reader.joined(parts), sheet.page.tree.text_runs
     if any(one.end == other.start and not text_runs[other.start].gap for one, other in pairwise(parts)):
         whole.text = " ".join(part.text for part in parts)  # Only a style sheet sets them apart.
     return whole

@@ -44,7 +44,7 @@ def is_date(text: str) -> bool:
         return False
     if not _DIGIT.search(text):
         return len(text) <= _MAX_DAY_LENGTH and fold(text) in _words_of("day")
-    words = _WORD.findall(_ORDINAL.sub("0", fold(text)))
+    words = _words_in(text)
     if RATING.search(text) or sum(word not in _words_of(*_IN_DATES) for word in words) > _MAX_OTHER_WORDS:
         return False
     if _IN_FIGURES.search(text):
@@ -54,6 +54,14 @@ def is_date(text: str) -> bool:
     if not _words_of("day", "weekday").isdisjoint(words):
         return len(_TIME_OF_DAY.findall(text)) == 1  # Two are opening hours.
     return _is_age(_NUMBERS.sub("{0}", fold(text)), words) or (len(words) == 3 and bool(parse_date(text)))
+
+
+def says_more_than_date(text: str) -> bool:
+    return not _words_of(*_IN_DATES).issuperset(_words_in(text))
+
+
+def _words_in(text: str) -> list[str]:
+    return _WORD.findall(_ORDINAL.sub("0", fold(text)))
 
 
 def usual_kind(texts: Iterable[str]) -> str:
