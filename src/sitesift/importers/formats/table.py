@@ -28,7 +28,7 @@ _OPTIONS = {name: name for name in ("url", *TYPES) if name not in ("site", "pric
 }  # A column called Site or Price is a shopper's own note, and no switch.
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
     place: str
     cells: list[str]
 
@@ -42,7 +42,7 @@ def option_of(heading: str) -> str | None:
     return _OPTIONS.get(loose.key_of(heading.strip(" :*#")))
 
 
-def read_rows(rows: Sequence[Row], contents: Contents) -> None:
+def read_rows(rows: Sequence[TableRow], contents: Contents) -> None:
     rows = [row for row in rows if any(row.cells)]
     header_at, url_column = _layout(rows)
     if url_column is None:
@@ -71,7 +71,7 @@ def _cell(cells: Sequence[str], column: int) -> str:
     return cells[column] if column < len(cells) else ""
 
 
-def _entry(row: Row, url_column: int, options: Mapping[int, str]) -> Entry:
+def _entry(row: TableRow, url_column: int, options: Mapping[int, str]) -> Entry:
     if not is_address(url := _cell(row.cells, url_column)):
         return Entry(place=row.place)  # Nothing of such a row is shown: the file may be anything.
     entry = Entry(place=row.place, url=url)
@@ -84,7 +84,7 @@ def _entry(row: Row, url_column: int, options: Mapping[int, str]) -> Entry:
     return entry
 
 
-def _layout(rows: Sequence[Row]) -> tuple[int, int | None]:
+def _layout(rows: Sequence[TableRow]) -> tuple[int, int | None]:
     """The index of the header (or -1) and of the column of URLs."""
     scores: Counter[int] = Counter()
     for row in rows:

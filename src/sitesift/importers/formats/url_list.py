@@ -7,7 +7,7 @@ from sitesift.document.parsed import MalformedError
 from sitesift.errors import InputError
 from sitesift.importers import loose
 from sitesift.importers.entries import Contents
-from sitesift.importers.formats.table import Row, option_of, read_rows, url_likeness
+from sitesift.importers.formats.table import TableRow, option_of, read_rows, url_likeness
 from sitesift.importers.limits import MAX_WATCHES, check_limit
 from sitesift.importers.sources import ImportFile
 
@@ -27,7 +27,9 @@ def recognises(source: ImportFile) -> bool:
 def read(source: ImportFile) -> Contents:
     contents = Contents("a list of URLs")
     if source.documents:
-        rows = [Row(f"item {at}", [loose.text(url).strip()]) for at, url in enumerate(source.document, 1)]
+        rows = [
+            TableRow(f"item {at}", [loose.text(url).strip()]) for at, url in enumerate(source.document, 1)
+        ]
     else:
         check_limit(source.text.count("\n"), 4 * MAX_WATCHES, "lines")
         rows = _as_table(source) or _as_lines(source.text)
@@ -35,7 +37,7 @@ def read(source: ImportFile) -> Contents:
     return contents
 
 
-def _as_table(source: ImportFile) -> list[Row] | None:
+def _as_table(source: ImportFile) -> list[TableRow] | None:
     """None if it is no table: commas and semicolons are also common inside URLs."""
     tables = [_split(source.text, separator) for separator in _SEPARATORS if separator in source.text]
     labelled = source.name.lower().endswith((".csv", ".tsv"))
@@ -46,10 +48,10 @@ def _as_table(source: ImportFile) -> list[Row] | None:
     return rows if any(score) else None
 
 
-def _split(text: str, separator: str) -> list[Row] | None:
+def _split(text: str, separator: str) -> list[TableRow] | None:
     try:
         rows = [
-            Row(f"line {number}", [cell.strip(_SPACE) for cell in cells])
+            TableRow(f"line {number}", [cell.strip(_SPACE) for cell in cells])
             for number, cells in numbered_rows(text, separator)
         ]
     except MalformedError:
@@ -59,11 +61,11 @@ def _split(text: str, separator: str) -> list[Row] | None:
     return [row for row in rows if any(map(url_likeness, row.cells[1:])) or not _is_comment(row)]
 
 
-def _is_comment(row: Row) -> bool:
+def _is_comment(row: TableRow) -> bool:
     return "".join(row.cells[:1]).startswith("#") and not any(map(option_of, row.cells))
 
 
-def _score(rows: list[Row], labelled: bool) -> tuple[int, int]:
+def _score(rows: list[TableRow], labelled: bool) -> tuple[int, int]:
     """How many known headings this way of splitting finds, and how many URLs it sets apart."""
     split_rows = (row.cells for row in rows if len(row.cells) > 1)
     headings = max((sum(map(bool, map(option_of, cells))) for cells in split_rows), default=0)
@@ -81,11 +83,11 @@ def _score(rows: list[Row], labelled: bool) -> tuple[int, int]:
     return headings, len(split) * ((labelled or is_unambiguous) and not only_urls)
 
 
-def _as_lines(text: str) -> list[Row]:
+def _as_lines(text: str) -> list[TableRow]:
     lines = ((number, line.strip(_SPACE)) for number, line in enumerate(text.split("\n"), 1))
-    rows = [Row(f"line {number}", _cells(line)) for number, line in lines if not line.startswith("#")]
+    rows = [TableRow(f"line {number}", _cells(line)) for number, line in lines if not line.startswith("#")]
     first = next((at for at, row in enumerate(rows) if _MEANT_AS_URL.search(row.cells[0])), 0)
-    return [Row("", ["url", "name", "tags"]), *rows[first:]]
+    return [TableRow("", ["url", "name", "tags"]), *rows[first:]]
 
 
 def _cells(line: str) -> list[str]:

@@ -9,7 +9,7 @@ from lxml import etree
 from sitesift.errors import InputError
 from sitesift.importers import loose
 from sitesift.importers.entries import Contents, Note
-from sitesift.importers.formats.table import Row, option_of, read_rows, url_likeness
+from sitesift.importers.formats.table import TableRow, option_of, read_rows, url_likeness
 from sitesift.importers.limits import MAX_CELLS, check_limit
 from sitesift.importers.sources import ImportFile, ZipReader
 
@@ -39,7 +39,7 @@ def read(source: ImportFile) -> Contents:
         cells = [[_text(value) for value in row] for row in values]
         before = len(contents.entries)
         rows = enumerate(_with_links(cells, links[name]), 1)
-        read_rows([Row(f"{name}, row {number}", row) for number, row in rows], contents)
+        read_rows([TableRow(f"{name}, row {number}", row) for number, row in rows], contents)
         if cells and len(contents.entries) == before:
             contents.notes.append(Note(f"sheet {name}", "it holds no URLs"))
     return contents
