@@ -11,6 +11,7 @@ from sitesift.runners.host_jobs import JOB_SECONDS
 from sitesift.runners.queue import install
 from sitesift.service import Service, restore
 from sitesift.service.internal import store_of
+from tests.catalogue import Catalogue
 from tests.databases import PostgresServer
 from tests.runners.processes import TIMEOUT, WorkerPool, checked, make_due, wait_until, watch
 from tests.shop import Hook, teapot
@@ -73,6 +74,14 @@ def test_workers_started_together_on_an_empty_database_check_notify_and_leave_no
     assert len(hook.messages) == 1
     assert "19.99" in hook.messages[0]
     assert not any("again" in worker.output for worker in workers)
+
+
+def test_a_worker_gathers_a_catalogue(pool, service, site):
+    shop = Catalogue(site)
+    pool.start(1)
+    ids = watch(service, [shop.url], gather=True)
+    wait_until(lambda: checked(service, ids))
+    assert [row.data["title"] for row in store_of(service).rows.present(ids[0])] == shop.names
 
 
 def test_the_delay_holds_from_one_job_to_the_next_whichever_worker_has_it(pool, service, new_host):

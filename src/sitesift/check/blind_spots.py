@@ -8,6 +8,8 @@ from sitesift.document.reading import read_parsed
 from sitesift.document.text import shorten
 from sitesift.model.changes import Kind, Record
 from sitesift.model.options import Ignores, Scope, WatchOptions
+from sitesift.rules.conditions import field_key
+from sitesift.rules.parser import parse_rule
 
 _MAX_SELECTOR_CHARACTERS = 80
 _NO_PRICE = "no price is found on the page"
@@ -44,6 +46,16 @@ def _of_text(options: WatchOptions, document: Document, parts: dict[str, Documen
     if is_empty and document.frame and document.frame.sightings.total() > 1:
         return "all of the page's text looks like the site's frame, so no main content is left"
     return ""
+
+
+def lacking_column(options: WatchOptions, columns: Sequence[str]) -> str:
+    """The words for a field of the rule that a list lacks, if there is one. Stock shows once it runs out."""
+    known = {*map(field_key, columns), "stock"}
+    named = parse_rule(options.when).fields if options.when else ()
+    lacking = [name for name in named if field_key(name) not in known]
+    return (
+        f"the rule's “{lacking[0]}” is none of the list's columns ({', '.join(columns)})" if lacking else ""
+    )
 
 
 def advice_for(blind_spot: str | None, options: WatchOptions) -> str:

@@ -52,6 +52,7 @@ watching_options = _together(
         metavar="N",
         help="Follow that list of 'read --lists' as --items does.",
     ),
+    _switch("gather", "As --items, for all that 'sitesift gather' finds from the URL."),
     _text("--when", "RULE", "Alert only if this holds, as in 'price < 15'."),
     _texts("--kinds", "K,K", "What alerts: content (the default), structural, cosmetic, behavioral."),
     _switch("against-pinned", "Report how the page differs from its pinned version."),
@@ -60,7 +61,10 @@ watching_options = _together(
     click.option(
         "--max-depth", type=int, metavar="N", help="Links to follow in a row on a site. Default: 5."
     ),
-    click.option("--max-pages", type=int, metavar="N", help="Pages to watch on a site. Default: 2000."),
+    click.option(
+        "--max-pages", type=int, metavar="N", help="Pages of a site, or items to gather. Default: 2000."
+    ),
+    click.option("--max-index-pages", type=int, metavar="N", help="Index pages to gather from. Default: 50."),
 )
 delivery_options = _together(
     _texts("--notify", "URL", "An Apprise URL, or the http(s) URL of a JSON webhook."),

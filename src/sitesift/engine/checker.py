@@ -52,7 +52,7 @@ class Checker:
         is_site = effective.options.site
         site = SiteCheck(watch, session, self.store, self.detectors, self.clock) if is_site else None
         try:
-            outcome, result = (await (site.run() if site else self._check_page(watch, session))).succeeded()
+            outcome, result = (await (site.run() if site else self._check(watch, session))).succeeded()
         except HostHeldError as held:
             outcome, result = self._put_off(site.watch if site else watch, held)
         except Exception as error:  # noqa: BLE001 (a fault of ours on one page must not stop the other watches)
@@ -87,6 +87,13 @@ class Checker:
         if not watch.state.failures:  # A failure's own reason says more.
             watch = replace(watch, error=result.error)
         return Outcome(watch=due_after_hold(watch, held.until)), result
+
+    async def _check(self, watch: Watch, session: CheckSession) -> OutcomeBuilder:
+        if not session.effective.options.gather:
+            return await self._check_page(watch, session)
+        from sitesift.engine.catalogues import CatalogueCheck  # Slow to import, and few watches need it.
+
+        return await CatalogueCheck(watch, session, self.store, self.clock).run()
 
     async def _check_page(self, watch: Watch, session: CheckSession) -> OutcomeBuilder:
         check = await self._input(watch, session.effective)

@@ -29,7 +29,7 @@ class CheckSession:
         self.fetcher, self.effective, self.release_slot = fetcher, effective, release_slot
         self.url, self.cookies = watch.url, watch.state.cookies
         # By the watch's own selectors, since a default's are for pages of every format. A crawl needs HTML.
-        self.wants_json = wants_json(watch.options) and not watch.options.site
+        self.wants_json = wants_json(watch.options) and not watch.options.crawls
         self._confirm_delay = confirm_delay
 
     async def fetch(self, validators: Validators | None = None) -> FetchResult:

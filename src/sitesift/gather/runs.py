@@ -1,28 +1,28 @@
 """One run of gathering. Parsing and learning go to a thread, so that a server's loop stays free."""
 
 from asyncio import to_thread
-from collections.abc import AsyncGenerator, Callable, Iterable
+from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing, closing
 from pathlib import Path
 from typing import NamedTuple
 
-from sitesift.blocking import in_order
 from sitesift.document.parsed import ParsedPage
-from sitesift.errors import FetchError, InputError, PageError, SitesiftError
+from sitesift.errors import FetchError, InputError, MismatchError, SitesiftError
 from sitesift.extract.extractor import Extractor
 from sitesift.extract.learning import learn_from
 from sitesift.extract.readings import Reading, shared_texts
 from sitesift.extract.records.discovery import find_item_links
 from sitesift.extract.rows import ExtractedRow, read_rows
 from sitesift.fetch.fetcher import Fetcher
-from sitesift.fetch.robots import Robots
-from sitesift.fetch.transport import options_for_link
+from sitesift.gather.empty_pages import is_empty_index
 from sitesift.gather.journal import Journal, discard
 from sitesift.gather.links import IndexPage
+from sitesift.gather.loading import PageLoader
 from sitesift.gather.plans import GatherPlan
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.changes import Record
-from sitesift.model.urls import host_of, without_credentials
+from sitesift.model.pages import FetchResult
+from sitesift.model.urls import without_credentials
 
 PAGES_LEARNED = 5
 
@@ -36,77 +36,54 @@ Results = AsyncGenerator[ExtractedRow | PageFailure, None]
 Progress = Callable[[int, int | None], None]  # Told the pages done, and their total once that is known.
 
 
-class PageLoader:
-    """Fetches the pages of one run, obeying robots.txt and using the journal."""
-
-    def __init__(self, plan: GatherPlan, fetcher: Fetcher, policy: AddressPolicy, journal: Journal) -> None:
-        self._plan, self._fetcher, self._policy, self._journal = plan, fetcher, policy, journal
-        self._robots = Robots(fetcher, plan.options, policy, home=plan.index)
-        self._cookies: str | None = None  # A site may keep its place in a list in a session.
-        self.resumed = 0  # Pages that came from the journal.
-
-    async def index(self) -> ParsedPage:
-        """The user asked for this page, so robots.txt has no say. It is always fetched, to open a session."""
-        result = await self._fetcher.fetch(self._plan.index, self._plan.options, self._policy)
-        self._cookies = result.cookies
-        return ParsedPage(result.page)
-
-    async def follow(self, link: str) -> ParsedPage | SitesiftError:
-        if page := self._journal.get(link):
-            self.resumed += 1
-            return ParsedPage(page)
-        try:
-            if not await self._robots.allows(link):
-                raise PageError("the site's robots.txt asks crawlers to leave this page alone")
-            at_home = host_of(link) == host_of(self._plan.index)
-            result = await self._fetcher.fetch(
-                without_credentials(link),
-                options_for_link(self._plan.index, link, self._plan.options),
-                self._policy,
-                cookies=self._cookies if at_home else None,
-                delay=await self._robots.delay(link),
-            )
-        except SitesiftError as error:
-            return error
-        self._journal.put(link, result.page)
-        return ParsedPage(result.page)
-
-    def follow_all(self, links: Iterable[str]) -> AsyncGenerator[ParsedPage | SitesiftError, None]:
-        return in_order(map(self.follow, links), ahead=2 * self._fetcher.settings.host_concurrency)
-
-
 class Gathering:
     """Iterate over `run`, put the rows somewhere safe, and then call `finish`."""
 
-    def __init__(self, plan: GatherPlan, *, journal: Path | None = None) -> None:
+    def __init__(
+        self,
+        plan: GatherPlan,
+        *,
+        journal: Path | None = None,
+        item_links: Extractor | None = None,
+        on_item: Callable[[str, ParsedPage], None] = lambda url, page: None,
+    ) -> None:
+        """`item_links` is that of an earlier run. `on_item` is shown each item's page that gave a row."""
         self.plan = plan
         self.extractor = plan.extractor  # The one given; or the one learned, from before the first row.
         self.cut_short = ""  # The limit that ended the run, if one did.
         self.resumed = 0  # Pages that an earlier run had fetched.
         self.worth_retrying = False
-        self._journal_path = journal
-        self._items: dict[str, None] = {}
-        self._item_links: Extractor | None = None
+        self.item_links = item_links  # Reads an index page's links to its items.
+        self.items: dict[str, None] = {}  # Those links, in their order.
+        self.index_pages = 0  # That had items.
+        self.index_failure: PageFailure | None = None
+        self.doubtful_end = ""  # A "next" page that had no items, and another heading than the index.
+        self._journal_path, self._on_item = journal, on_item
         self._like = ""  # The example link, as a whole URL.
         self._shared: set[str] | None = None  # What the first items have in common, for a plan of `text`.
 
-    async def run(self, fetcher: Fetcher, policy: AddressPolicy, progress: Progress | None = None) -> Results:
-        """Raises if the index cannot be fetched or has no items. Another page's error is yielded."""
+    async def run(
+        self,
+        fetcher: Fetcher,
+        policy: AddressPolicy,
+        progress: Progress | None = None,
+        index: FetchResult | None = None,
+    ) -> Results:
+        """Raises if the index cannot be fetched or has no items. Another page's error is yielded.
+
+        A caller that has just fetched the `index` passes it in.
+        """
         self._progress: Progress = progress or (lambda done, total: None)
         with closing(Journal(self._journal_path, fetcher.clock)) as journal:
             loader = PageLoader(self.plan, fetcher, policy, journal)
-            try:
-                first = await loader.index()
-            except FetchError as error:
-                message = f"{without_credentials(self.plan.index)}: {error}"
-                raise FetchError(message, status=error.status, retry_after=error.retry_after) from error
+            first = await loader.index(index)
             reads_index = await to_thread(self._prepare, first)
             for stage in (self._read_index_pages(loader, first, reads_index), self._read_items(loader)):
                 async with aclosing(stage):
                     async for result in stage:
                         if isinstance(result, PageFailure):
                             journal.forget(result.url)  # It may have been a passing error page.
-                            self.worth_retrying |= _is_transient(result.error)
+                            self.worth_retrying |= is_transient(result.error)
                         yield result
             self.resumed = loader.resumed
 
@@ -120,8 +97,8 @@ class Gathering:
         plan = self.plan
         if plan.like:
             self._like = IndexPage(first).absolute(plan.like) or ""
-        elif not plan.reads_index:
-            self._item_links = find_item_links(first)
+        elif not (plan.reads_index or self._has_known_links(first)):
+            self.item_links = find_item_links(first)
         if not plan.reads_index and self._links_on(first):
             return False
         if plan.like:
@@ -131,6 +108,12 @@ class Gathering:
         self.extractor = plan.extractor or learn_from([first], plan.example, records=True)
         return True
 
+    def _has_known_links(self, page: ParsedPage) -> bool:
+        try:
+            return bool(self._links_on(page))
+        except MismatchError:
+            return False
+
     async def _read_index_pages(self, loader: PageLoader, first: ParsedPage, reads_index: bool) -> Results:
         """Go through the index pages, for their records or for their items' links."""
         url, visited, contents = self.plan.index, set[str](), set[int]()
@@ -139,15 +122,16 @@ class Gathering:
             try:
                 if isinstance(page, SitesiftError):
                     raise page
-                rows = await to_thread(self._rows_on, url, page) if reads_index else []
-                links = [] if reads_index else await to_thread(self._links_on, page)
+                rows, links = await to_thread(self._read_index_page, url, page, first, reads_index)
             except SitesiftError as error:
-                yield PageFailure(without_credentials(url), error)
+                self.index_failure = PageFailure(without_credentials(url), error)
+                yield self.index_failure
                 return
             # Past its end, many a site serves its first or its last page again.
             if (content := hash(repr([links, [row.data for row in rows]]))) in contents:
                 return
             contents.add(content)
+            self.index_pages += bool(rows or links)
             visited |= {url, page.page.address, *links}
             for row in rows:
                 yield row
@@ -159,26 +143,40 @@ class Gathering:
                 url, page = following, await loader.follow(following)
         self.cut_short = f"the limit of {self.plan.max_pages:,} index pages"
 
+    def _read_index_page(
+        self, url: str, page: ParsedPage, first: ParsedPage, reads_index: bool
+    ) -> tuple[list[ExtractedRow], list[str]]:
+        """Its records or its links. A page with none is past the list's end, or else is not the index."""
+        try:
+            found = (self._rows_on(url, page), []) if reads_index else ([], self._links_on(page))
+        except MismatchError:
+            if page is first or not is_empty_index(url, page, first):
+                raise
+            return [], []
+        if not (any(found) or page is first or is_empty_index(url, page, first)):
+            self.doubtful_end = without_credentials(url)
+        return found
+
     def _add_items(self, links: list[str], *, more: bool) -> bool:
         """Add the links, and return whether the limit on items has ended the walk."""
-        wanted, limit = self._items | dict.fromkeys(links), self.plan.max_items
-        self._items = dict.fromkeys(list(wanted)[:limit])
+        wanted, limit = self.items | dict.fromkeys(links), self.plan.max_items
+        self.items = dict.fromkeys(list(wanted)[:limit])
         if len(wanted) + more > limit:
             self.cut_short = f"the limit of {limit:,} items"
         return bool(self.cut_short)
 
     async def _read_items(self, loader: PageLoader) -> Results:
         waiting: list[tuple[str, ParsedPage]] = []  # Until there are enough to learn from.
-        async with aclosing(loader.follow_all(self._items)) as loaded:
-            for done, url in enumerate(self._items, 1):
+        async with aclosing(loader.follow_all(self.items)) as loaded:
+            for done, url in enumerate(self.items, 1):
                 page = await anext(loaded)
-                self._progress(done, len(self._items))
+                self._progress(done, len(self.items))
                 if isinstance(page, SitesiftError):
                     yield PageFailure(without_credentials(url), page)
                 else:
                     waiting.append((url, page))
                 has_learned = self.extractor is not None or self._shared is not None
-                if waiting and (has_learned or len(waiting) == PAGES_LEARNED or done == len(self._items)):
+                if waiting and (has_learned or len(waiting) == PAGES_LEARNED or done == len(self.items)):
                     for result in await to_thread(self._read_all, waiting):
                         yield result
                     waiting = []
@@ -197,6 +195,7 @@ class Gathering:
         for url, page in pages:
             try:
                 results += self._rows_on(url, page)
+                self._on_item(url, page)
             except SitesiftError as error:
                 results.append(PageFailure(without_credentials(url), error))
         return results
@@ -212,11 +211,11 @@ class Gathering:
         index = IndexPage(page)
         if self._like:
             return index.links_like(self._like)
-        rows = self._item_links.read(page) if self._item_links else []
+        rows = self.item_links.read(page) if self.item_links else []
         return [url for row in rows if (url := index.absolute(str(row["link"].value or "")))]
 
 
-def _is_transient(error: SitesiftError) -> bool:
+def is_transient(error: SitesiftError) -> bool:
     return isinstance(error, FetchError) and (
         error.status is None or error.status in (408, 429) or error.status >= 500
     )

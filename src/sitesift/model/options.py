@@ -111,7 +111,13 @@ class WatchOptions(Scope, FetchOptions, Delivery):
     gather: bool = False
     site: bool = False
     max_depth: int = 5
-    max_pages: int = 2000
+    max_pages: int = 2000  # Of a site, or of a catalogue's items.
+    max_index_pages: int = 50
+
+    @property
+    def crawls(self) -> bool:
+        """Whether a check fetches many pages."""
+        return self.site or self.gather
 
     @property
     def follows_fields(self) -> bool:

@@ -91,6 +91,7 @@ class WatchState:
     rate: dict[str, float] = field(default_factory=dict)  # The counts behind `--every auto`.
     site: dict[str, int] = field(default_factory=dict)  # The limits and the counts of the last whole crawl.
     crawl: dict[str, Any] = field(default_factory=dict, repr=False)  # How far an unfinished one has come.
+    catalogue: dict[str, Any] = field(default_factory=dict, repr=False)  # Of `--gather`: `CatalogueState`.
     listing: ListState | None = field(default=None, repr=False)
 
     @property

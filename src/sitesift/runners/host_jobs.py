@@ -84,7 +84,7 @@ class HostBatchJob:
     def _due(self, key: str, pending: set[int], only_during_crawl: bool) -> list[tuple[int, str]]:
         store = store_of(self._service)
         # A crawl may keep the lock for many minutes, and the host's other watches must not wait for it.
-        if only_during_crawl and not any(watch.options.site for watch in store.watches.get_many(pending)):
+        if only_during_crawl and not any(watch.options.crawls for watch in store.watches.get_many(pending)):
             return []
         return store.backlog.of_host(key, self._service.clock(), self._batch_size + len(pending))
 

@@ -64,6 +64,7 @@ def check_options(options: WatchOptions) -> None:
         )
     names = field_names(options)  # This also refuses a damaged wrapper.
     _check_list(options)
+    _check_catalogue(options)
     rule = parse_rule(options.when) if options.when else None
     if rule and (options.wrapper or not options.follows_items):  # Else only the page can tell its columns.
         rule.check_fields(names)
@@ -103,6 +104,23 @@ def _check_list(options: WatchOptions) -> None:
         raise InputError("--items finds each item's price and stock itself: follow fields in another watch")
     if options.list and options.wrapper:
         raise InputError("a wrapper says which list to follow: leave out --list")
+
+
+def _check_catalogue(options: WatchOptions) -> None:
+    if not 0 < options.max_index_pages <= MAX_SITE_PAGES:
+        raise InputError(f"a catalogue may have 1 to {MAX_SITE_PAGES:,} index pages")
+    if not options.gather:
+        return
+    if options.site or options.items or options.against_pinned:
+        raise InputError(
+            "--gather follows a catalogue's items: leave out --items, --site and --against-pinned"
+        )
+    if Scope.part_of(options) != Scope():
+        raise InputError("--gather reads whole pages: choose its columns with --wrapper or --field instead")
+    if options.wrapper and options.fields:
+        raise InputError("--gather takes a wrapper or example values, not both")
+    if options.price and follows_records(options):
+        raise InputError("a wrapper of records fetches no item's page: leave out --price")
 
 
 def _check_delivery(delivery: Delivery) -> None:

@@ -236,7 +236,7 @@ class WatchManager:
     def drafts(self, watches: list[Watch], options: WatchOptions) -> list["WatchDraft"]:
         from sitesift.service.drafts import WatchDraft, draft  # Slow to import, and only edits need it.
 
-        if options.site or not (options.fields or options.price or options.items or options.when):
+        if options.crawls or not (options.fields or options.price or options.items or options.when):
             return [WatchDraft(NewWatch(watch)) for watch in watches]
         defaults = self._store.defaults.all()
         starts = range(0, len(watches), _DRAFT_BATCH_SIZE)
@@ -262,9 +262,11 @@ def _edited(watch: Watch, url: str, options: WatchOptions, now: datetime) -> Wat
     page, state = watch.page, watch.state
 
     # An edit that repairs a failing watch keeps its baseline, so changes meanwhile are still reported.
-    if url != watch.url or "site" in changed or (fetch_changed and not state.failures):
+    is_another = url != watch.url or not changed.isdisjoint(("site", "gather"))
+    if is_another or (fetch_changed and not state.failures):
         page, listing = PageState(), state.listing and ListState()
         state = WatchState(failures=state.failures, cookies=state.cookies, rate=state.rate, listing=listing)
+        state = state if is_another else replace(state, catalogue=watch.state.catalogue)
     elif not changed.isdisjoint(_FIELD_OPTIONS):
         page = replace(page.with_validators(None), hashes={})
         state = replace(state, fields={}, missing=[], alerted_fields={})

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 
-from sitesift.check.blind_spots import LOST_LIST, NO_LIST, NO_SUCH_LIST
+from sitesift.check.blind_spots import LOST_LIST, NO_LIST, NO_SUCH_LIST, lacking_column
 from sitesift.check.fields import follows_records
 from sitesift.check.inputs import CheckInput, Detection, ListNews, StoredPage
 from sitesift.check.items.comparison import ItemComparison, RowDifference, compare_items, updated
@@ -20,7 +20,7 @@ from sitesift.model.items import ListState, RowUpdate
 from sitesift.model.pages import FetchResult
 from sitesift.noise.filtering import MAX_FETCHES
 from sitesift.render.items import describe_list
-from sitesift.rules.conditions import Facts, field_key
+from sitesift.rules.conditions import Facts
 from sitesift.rules.parser import Rule, parse_rule
 
 
@@ -50,14 +50,7 @@ class ItemDetector:
             return "" if records else "the wrapper finds no records"
         if not self._reading.is_found:
             return LOST_LIST if self._state.marks else NO_SUCH_LIST if options.list else NO_LIST
-        columns = [*records[0]] if records else []
-        known = {*map(field_key, columns), "stock"}
-        lacking = [name for name in self._rule.fields if field_key(name) not in known] if self._rule else []
-        return (
-            f"the rule's “{lacking[0]}” is none of the list's columns ({', '.join(columns)})"
-            if lacking and columns
-            else ""
-        )
+        return lacking_column(options, list(records[0])) if records else ""
 
     def applied_to(self, detection: Detection, facts: Facts) -> Detection:
         """The detection of the page's text, with the news of its list and the rule's verdict on both."""

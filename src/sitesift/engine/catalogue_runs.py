@@ -1,0 +1,115 @@
+"""Gather a watch's catalogue once, as `sitesift gather` does, and make a record of each item."""
+
+from contextlib import aclosing
+from dataclasses import replace
+
+from sitesift.check.catalogues import (
+    LINK,
+    CatalogueState,
+)
+from sitesift.check.items.columns import ListColumns
+from sitesift.document.parsed import ParsedPage
+from sitesift.engine.session import CheckSession
+from sitesift.errors import MismatchError
+from sitesift.extract import load
+from sitesift.extract.extractor import Extractor, unused_name
+from sitesift.extract.products import find_offer, read_product
+from sitesift.extract.rows import ExtractedRow
+from sitesift.fetch.crawl import MAX_FAILURES_IN_A_ROW
+from sitesift.gather.plans import GatherPlan
+from sitesift.gather.runs import Gathering, PageFailure, is_transient
+from sitesift.model.changes import Record
+from sitesift.model.options import FetchOptions
+from sitesift.model.pages import FetchResult
+from sitesift.model.times import Clock
+
+
+class CatalogueRun:
+    """One gathering for a watch, and all that it brought."""
+
+    def __init__(self, session: CheckSession, catalogue: CatalogueState, clock: Clock) -> None:
+        self._session, self._catalogue, self._clock = session, catalogue, clock
+        self._options = options = session.effective.options
+        wrapper = options.wrapper or catalogue.wrapper
+        plan = GatherPlan(
+            session.url,
+            options=FetchOptions.part_of(options),
+            extractor=load(wrapper) if wrapper else None,
+            example=None if wrapper else dict(options.fields) or None,
+            max_pages=options.max_index_pages,
+            max_items=options.max_pages,
+        )
+        item_links = load(catalogue.item_links) if catalogue.item_links else None
+        self.gathering = Gathering(plan, item_links=item_links, on_item=self._read_offer)
+        self.rows: list[ExtractedRow] = []
+        self.failures: list[PageFailure] = []
+        self.offers: dict[str, Record] = {}  # By the item's link.
+
+    async def collect(self, index: FetchResult) -> None:
+        session, in_a_row = self._session, 0
+        results = self.gathering.run(session.fetcher, session.effective.policy, index=index)
+        async with aclosing(results):
+            async for result in results:
+                if not isinstance(result, PageFailure):
+                    self.rows.append(result)
+                    in_a_row = 0
+                    continue
+                self.failures.append(result)
+                in_a_row += is_transient(result.error) or not self.rows
+                if in_a_row == MAX_FAILURES_IN_A_ROW:  # The site is down, or has been redesigned.
+                    return
+
+    @property
+    def mismatches(self) -> int:
+        """How many pages are of another template than the wrapper's."""
+        return sum(isinstance(failure.error, MismatchError) for failure in self.failures)
+
+    @property
+    def pages_tried(self) -> int:
+        return len({row.source for row in self.rows}) + len(self.failures)
+
+    @property
+    def values_read(self) -> int:
+        return sum(bool(value) for row in self.rows for value in row.data.values())
+
+    def records(self, offer: list[str]) -> list[Record]:
+        """One for each row, and for each item that gave none."""
+        if not self.gathering.items:
+            link = ListColumns([row.data for row in self.rows], is_found=False).link
+            return [_with_whole_link(row, link) for row in self.rows]
+        read = {row.source: row.data for row in self.rows}
+        return [
+            _as_item(read[url], url, {name: self.offers.get(url, {}).get(name) for name in offer})
+            if url in read
+            else {LINK: url}
+            for url in self.gathering.items
+        ]
+
+    def rename(self, extractor: Extractor, names: dict[str, str]) -> None:
+        """Keep only these of the fields that `extractor` was learned with, each under its new name."""
+        self.gathering.extractor = extractor.with_fields(names)
+        self.rows = [_renamed(row, names) for row in self.rows]
+
+    def _read_offer(self, url: str, page: ParsedPage) -> None:
+        options, catalogue = self._options, self._catalogue
+        if options.price or catalogue.offer:
+            self.offers[url] = find_offer(page, self._clock)
+        elif not (catalogue.columns or options.follows_fields) and (
+            product := read_product(page, self._clock)
+        ):
+            self.offers[url] = dict(product)
+
+
+def _as_item(data: Record, url: str, offer: Record) -> Record:
+    own = {unused_name(name, {*data, LINK}) if name == LINK else name: value for name, value in data.items()}
+    return own | offer | {LINK: url}
+
+
+def _with_whole_link(row: ExtractedRow, link: str | None) -> Record:
+    url = row.parsed.get(link or "", {}).get("url")
+    return row.data | {link: url} if link and url else row.data
+
+
+def _renamed(row: ExtractedRow, names: dict[str, str]) -> ExtractedRow:
+    data = {names[name]: row.data[name] for name in names}
+    return replace(row, data=data, parsed={names[name]: row.parsed.get(name, {}) for name in names})

@@ -1,0 +1,182 @@
+"""One check of a catalogue: gather it, and compare its rows with those that the watch remembers."""
+
+import asyncio
+from dataclasses import asdict, replace
+from hashlib import sha256
+
+from sitesift.check.blind_spots import lacking_column
+from sitesift.check.catalogues import (
+    CatalogueState,
+    Gathered,
+    catalogue_news,
+    lacking_offer,
+    same_columns,
+    usual_columns,
+)
+from sitesift.check.outcome import OutcomeBuilder
+from sitesift.document.parsed import ParsedPage
+from sitesift.document.reading import read_parsed
+from sitesift.engine.catalogue_runs import CatalogueRun
+from sitesift.engine.session import CheckSession
+from sitesift.errors import InputError, PageError
+from sitesift.extract import dump, load
+from sitesift.extract.extractor import Extractor
+from sitesift.gather.runs import Gathering
+from sitesift.model.changes import OFFER_FIELDS
+from sitesift.model.items import ListState
+from sitesift.model.options import Scope, WatchOptions
+from sitesift.model.pages import FetchResult
+from sitesift.model.times import Clock
+from sitesift.model.watches import BLIND_CHECKS_TO_TELL, PageState, Watch
+from sitesift.noise.soft_errors import soft_error
+from sitesift.render.summary import counted
+from sitesift.store import Store
+
+
+class CatalogueCheck:
+    """Nothing is written until the end, so a check that is interrupted starts again."""
+
+    def __init__(self, watch: Watch, session: CheckSession, store: Store, clock: Clock) -> None:
+        self._watch, self._session, self._store, self._clock = watch, session, store, clock
+        self._options = session.effective.options
+        source, listing = _source(self._options), watch.state.listing
+        self._listing = listing if listing and listing.source == source else ListState(source=source)
+        self._is_first = self._listing is not listing
+        kept = CatalogueState(**watch.state.catalogue)
+        catalogue = kept if kept.source == source else CatalogueState(source=source)
+        self._catalogue = replace(catalogue, reach=0, index_pages=0) if self._is_first else catalogue
+
+    async def run(self) -> OutcomeBuilder:
+        index = await self._session.fetch()
+        title = await asyncio.to_thread(self._title_of, index)
+        run = CatalogueRun(self._session, self._catalogue, self._clock)
+        await run.collect(index)
+        if self._may_relearn():
+            run = await self._after_any_redesign(run, index)
+        if not run.rows:
+            raise _nothing_read(run)
+        return await asyncio.to_thread(self._outcome, run, title)
+
+    def _title_of(self, index: FetchResult) -> str | None:
+        """PageError if it is no real page."""
+        document, options = read_parsed(ParsedPage(index.page), Scope()), self._options
+        reason = soft_error(document, None, requested_url=self._watch.url, browser=options.browser)
+        if reason and not options.any_page:
+            raise PageError(reason)
+        return document.title
+
+    def _may_relearn(self) -> bool:
+        """It takes a second run, so it is tried only until the user has been told of the trouble."""
+        is_told = self._watch.broken or self._watch.state.blind_checks >= BLIND_CHECKS_TO_TELL
+        return bool(self._catalogue.wrapper) and not (self._options.fields or is_told)
+
+    async def _after_any_redesign(self, run: CatalogueRun, index: FetchResult) -> CatalogueRun:
+        """If the learned wrapper no longer finds the known values and a new one does, a run with that."""
+        former = load(self._catalogue.wrapper)
+        present = await asyncio.to_thread(self._store.rows.present, self._watch.id)
+        known = [{name: row.data.get(name) for name in former.fields} for row in present]
+        has_lost_column = run.rows and usual_columns(known) - usual_columns([row.data for row in run.rows], 0)
+        if not (has_lost_column or 2 * run.mismatches > min(len(known), run.pages_tried)):
+            return run
+        fresh = CatalogueRun(self._session, replace(self._catalogue, wrapper=""), self._clock)
+        try:
+            await fresh.collect(index)
+        except InputError:  # There is nothing to learn from.
+            return run
+        learned, names = fresh.gathering.extractor, same_columns(known, [row.data for row in fresh.rows])
+        lost = set(former.fields) - set(names.values())
+        if (
+            not learned
+            or learned.of_records != former.of_records
+            or "price" in lost
+            or len(lost) > len(names)
+        ):
+            return run
+        fresh.rename(learned, names)
+        return max(run, fresh, key=lambda each: each.values_read)
+
+    def _outcome(self, run: CatalogueRun, title: str | None) -> OutcomeBuilder:
+        watch, at, gathering = self._watch, self._clock(), run.gathering
+        catalogue = self._learned(run)
+        stopped_at = self._stopped_at(gathering)
+        gathered = Gathered(
+            records=list(map(catalogue.fitted, run.records(catalogue.offer))),
+            failed=frozenset(gathering.items.keys() - {row.source for row in run.rows}),
+            is_complete=not stopped_at,
+            is_cut_short=bool(gathering.cut_short),
+        )
+        remembered = self._store.rows.remembered(watch.id)
+        if self._is_first:  # Whatever is there is from before an edit, and may have other columns.
+            remembered = {
+                key: replace(row, data=catalogue.fitted(row.data)) for key, row in remembered.items()
+            }
+        news, catalogue = catalogue_news(gathered, remembered, catalogue, self._listing, self._options, at)
+        if not stopped_at:
+            catalogue = replace(catalogue, index_pages=gathering.index_pages)
+
+        state = replace(watch.state, catalogue=asdict(catalogue), cookies=self._session.cookies, fields={})
+        unseen = _blind_spot(gathered, stopped_at) or lacking_column(self._options, catalogue.columns)
+        page = PageState(blind_spot=unseen)
+        builder = OutcomeBuilder(watch, self._session.effective, at)
+        builder.watch = replace(builder.watch, state=state, page=page, title=title or watch.title)
+        builder.found_items(news, first=self._is_first, remark=_extent(gathered, gathering))
+        return builder
+
+    def _learned(self, run: CatalogueRun) -> CatalogueState:
+        """The state with the run's wrappers. The first check settles the columns."""
+        catalogue, gathering = self._catalogue, run.gathering
+        wrapper = "" if self._options.wrapper else _dumped(gathering.extractor)
+        catalogue = replace(catalogue, wrapper=wrapper, item_links=_dumped(gathering.item_links))
+        if catalogue.columns:
+            return catalogue
+        offer: list[str] = []
+        if 2 * len(run.offers) > len(run.rows):
+            offer = (
+                list(OFFER_FIELDS) if self._options.price else lacking_offer([row.data for row in run.rows])
+            )
+        fullest = max(run.records(offer), key=len)
+        return replace(catalogue, offer=offer, columns=list(fullest))
+
+    def _stopped_at(self, gathering: Gathering) -> str:
+        """Which index page failed, and why, if one did."""
+        if failure := gathering.index_failure:
+            return f"{failure.url} ({failure.error})"
+        is_early = gathering.doubtful_end and gathering.index_pages < self._catalogue.index_pages
+        return f"{gathering.doubtful_end} (it is another page than before)" if is_early else ""
+
+
+def _source(options: WatchOptions) -> str:
+    """A digest of the options that settle the columns. After an edit of them, nothing is news."""
+    return sha256(ascii(["gather", options.wrapper, options.fields, options.price]).encode()).hexdigest()[:16]
+
+
+def _dumped(extractor: Extractor | None) -> str:
+    return dump(extractor) if extractor else ""
+
+
+def _nothing_read(run: CatalogueRun) -> PageError:
+    if not run.failures:
+        return PageError("the index lists no items")
+    url, error = run.failures[0]
+    if run.mismatches:
+        return PageError(
+            f"no page fits the wrapper, such as {url}: if the site was redesigned, give a --wrapper"
+        )
+    return PageError(f"no item could be read: {url}: {error}")
+
+
+def _extent(gathered: Gathered, gathering: Gathering) -> str:
+    extent = f"{counted(len(gathered.records), 'item')} on {counted(gathering.index_pages, 'index page')}"
+    if gathered.failed:
+        extent += f", of which {len(gathered.failed):,} could not be read"
+    return f"{extent}; stopped at {gathering.cut_short}" if gathering.cut_short else extent
+
+
+def _blind_spot(gathered: Gathered, stopped_at: str) -> str:
+    if stopped_at:
+        return f"nothing is read from the index page {stopped_at}, or after it"
+    if 2 * len(gathered.failed) > len(gathered.records):
+        return "most of the items' pages cannot be read"
+    if "price" in gathered.records[0] and not any(record["price"] for record in gathered.records):
+        return "no item has a price"
+    return ""
