@@ -68,6 +68,17 @@ class Monitor:
         events = self._service.events
         return list(map(events.completed, events.search(watch_id=self.get(watch).id)))
 
+    def rows(
+        self, *watches: Reference, tag: str | None = None, history: bool = False, flat: bool = False
+    ) -> list[dict[str, Any]]:
+        """The data that these watches, and those with the tag, have found: as it is now, or over time.
+
+        A row is a line of `sitesift rows --format jsonl`; with `flat`, one of its CSV, for a DataFrame.
+        """
+        rows = self._service.rows
+        table = rows.table(rows.chosen(map(self.get, watches), tag), history=history)
+        return list(table.flat()[1] if flat else map(table.to_json, table.rows))
+
     def versions(self, watch: Reference) -> list[Version]:
         """Newest first."""
         history = self._service.history

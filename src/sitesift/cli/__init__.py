@@ -40,6 +40,7 @@ SECTIONS = {
         "list": CommandEntry("watches:list_watches", "List the watches."),
         "show": CommandEntry("watches:show", "Show one watch, and what it ignores."),
         "history": CommandEntry("history:history", "List a watch's changes and versions."),
+        "rows": CommandEntry("rows:rows", "Print the data that watches have found, now or over time."),
         "compare": CommandEntry("history:compare", "Show what differs between two stored versions."),
         "evidence": CommandEntry(
             "history:evidence", "Write out a stored version, with its time and checksum."

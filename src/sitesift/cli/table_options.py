@@ -1,13 +1,13 @@
 """The flags that say how and where a table of rows is written, and the writing of that table."""
 
 import sys
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import nullcontext
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import wraps
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, Self
 
 import click
 
@@ -26,14 +26,24 @@ _MAX_PREVIEW_ROWS = 8
 class TableOutput:
     format: str
     path: Path | None
-    parsed: bool
-    confidence: bool
+    parsed: bool = False
+    confidence: bool = False
     all_columns: bool = False
 
     @property
     def nested(self) -> bool:
         """Whether the format is JSON, which always has confidences and parsed values under their own keys."""
         return self.format in ("json", "jsonl")
+
+    @classmethod
+    def of(cls, format_name: str | None, output: Path | None, **flags: bool) -> Self:
+        path = None if output == Path("-") else output
+        return cls(format_name or (format_of(path) if path else "table"), path, **flags)
+
+    @property
+    def is_folded(self) -> bool:
+        """Whether only so many columns are shown as fit a screen."""
+        return self.format == "table" and self._on_terminal and not self.all_columns
 
     @property
     def _on_terminal(self) -> bool:
@@ -44,23 +54,28 @@ class TableOutput:
 
         So a run in which every page failed leaves an existing file as it was.
         """
-        if self.format == "xlsx" and self._on_terminal:
-            raise InputError("a workbook cannot be shown in a terminal: add -o table.xlsx")
-        if self.path:
-            check_writable(self.path)
+        self.check()
         # Rows and a progress bar cannot share a terminal, so there the rows wait.
         rows = iter(list(rows) if self._on_terminal else rows)
         first = list(islice(rows, 1))
         if names := list(first[0].data) if first else fields():
-            is_folded = self.format == "table" and self._on_terminal and not self.all_columns
-            shown = names[:FIRST_FIELDS] if is_folded else names
-            with replacing(self.path) if self.path else nullcontext(sys.stdout.buffer) as stream:
+            shown = names[:FIRST_FIELDS] if self.is_folded else names
+            with self.opened() as stream:
                 self._write(stream, shown, chain(first, rows))
-                stream.flush()
-            if len(shown) < len(names):
-                echo_note(
-                    f"These are {len(shown)} of {len(names)} fields. For all, add --all-columns or -o FILE."
-                )
+            note_folded(shown, names)
+
+    def check(self) -> None:
+        """Refuse a place that cannot take the table, before the work of making it."""
+        if self.format == "xlsx" and self._on_terminal:
+            raise InputError("a workbook cannot be shown in a terminal: add -o table.xlsx")
+        if self.path:
+            check_writable(self.path)
+
+    @contextmanager
+    def opened(self) -> Iterator[BinaryIO]:
+        with replacing(self.path) if self.path else nullcontext(sys.stdout.buffer) as stream:
+            yield stream
+            stream.flush()
 
     def _write(self, stream: BinaryIO, fields: Sequence[str], rows: Iterable[ExtractedRow]) -> None:
         if self.nested:
@@ -70,16 +85,27 @@ class TableOutput:
             write_table(stream, self.format, *table)
 
 
+def note_folded(shown: Sequence[str], fields: Sequence[str]) -> None:
+    if len(shown) < len(fields):
+        echo_note(f"These are {len(shown)} of {len(fields)} fields. For all, add --all-columns or -o FILE.")
+
+
+format_option = click.option(
+    "--format",
+    "format_name",
+    type=click.Choice(list(FORMATS), case_sensitive=False),
+    help="By default, what the ending of -o says; else table.",
+)
+output_option = click.option(
+    "-o", "--output", type=click.Path(path_type=Path), metavar="FILE", help="Write to a file."
+)
+
+
 def table_options(command: Callable[..., int]) -> Callable[..., int]:
     """Add the flags, and pass their values to the command as `table`."""
 
-    @click.option(
-        "--format",
-        "format_name",
-        type=click.Choice(list(FORMATS), case_sensitive=False),
-        help="By default, what the ending of -o says; else table.",
-    )
-    @click.option("-o", "--output", type=click.Path(path_type=Path), metavar="FILE", help="Write to a file.")
+    @format_option
+    @output_option
     @click.option("--parsed", is_flag=True, help="Add columns of numbers, currencies, dates and whole URLs.")
     @click.option("--confidence", is_flag=True, help="Add a column of each field's confidence.")
     @click.option("--all-columns", is_flag=True, help=f"In a terminal, show more than {FIRST_FIELDS} fields.")
@@ -92,9 +118,10 @@ def table_options(command: Callable[..., int]) -> Callable[..., int]:
         all_columns: bool,
         **rest: Any,
     ) -> int:
-        path = None if output == Path("-") else output
-        chosen = format_name or (format_of(path) if path else "table")
-        return command(table=TableOutput(chosen, path, parsed, confidence, all_columns), **rest)
+        table = TableOutput.of(
+            format_name, output, parsed=parsed, confidence=confidence, all_columns=all_columns
+        )
+        return command(table=table, **rest)
 
     return with_table
 

@@ -46,7 +46,9 @@ def read_rows(
     for row in extractor.iter_rows(page):
         data = record_of(row)
         confidence = {name: found.confidence for name, found in row.items()}
-        parsed = {name: parts for name, value in data.items() if parse and (parts := _parsed(value, links))}
+        parsed = {
+            name: parts for name, value in data.items() if parse and (parts := parse_value(value, links))
+        }
         rows.append(ExtractedRow(source, data, confidence, parsed))
     return rows
 
@@ -57,14 +59,8 @@ def flatten(
     """The columns and rows of a flat table, in which `price.number` stands beside `price`."""
     rows = iter(rows)
     sample = list(islice(rows, _ROWS_SAMPLED if parsed else 0))
-    seen = {(name, part) for row in sample for name, parts in row.parsed.items() for part in parts}
-    origin = "source"
-    while origin in fields:
-        origin += "_"
-    columns = [origin] if source else []
-    for name in fields:
-        parts = [part for part in _PARTS if (name, part) in seen] + ["confidence"] * confidence
-        columns += [name, *(f"{name}.{part}" for part in parts if f"{name}.{part}" not in fields)]
+    origin = unused_column("source", fields)
+    columns = [origin] * source + parsed_columns(fields, (row.parsed for row in sample), confidence)
 
     def flat(row: ExtractedRow) -> dict[str, Any]:
         cells: dict[str, Any] = {origin: row.source}
@@ -75,6 +71,25 @@ def flatten(
         return {name: cells.get(name) for name in columns}
 
     return columns, map(flat, chain(sample, rows))
+
+
+def parsed_columns(
+    fields: Sequence[str], parsed: Iterable[dict[str, Parsed]], confidence: bool = False
+) -> list[str]:
+    """Each field, followed by the parts that were parsed from it in any row."""
+    seen = {(name, part) for row in parsed for name, parts in row.items() for part in parts}
+    columns = []
+    for name in fields:
+        parts = [part for part in _PARTS if (name, part) in seen] + ["confidence"] * confidence
+        columns += [name, *(f"{name}.{part}" for part in parts if f"{name}.{part}" not in fields)]
+    return columns
+
+
+def unused_column(name: str, fields: Sequence[str]) -> str:
+    """The name for a column of our own, which gives way to a field's."""
+    while name in fields:
+        name += "_"
+    return name
 
 
 class _LinkResolver:
@@ -100,27 +115,28 @@ class _LinkResolver:
         return base_url(self._page), {link.url.strip() for link in self._page.dom.links()}
 
 
-def _parsed(value: Value, links: _LinkResolver) -> Parsed:
+def parse_value(value: Value, links: _LinkResolver | None = None) -> Parsed:
+    """The number, currency or date that a value spells; with its page's `links`, also its whole URL."""
     if not isinstance(value, list):
         return _parsed_text(value, links) if value else {}
     each = [_parsed_text(text, links) for text in value]
     return {part: [one.get(part) for one in each] for part in _PARTS if any(part in one for one in each)}
 
 
-def _parsed_text(text: str, links: _LinkResolver) -> Parsed:
-    if not re.fullmatch(r"[\d./-]+", text) and (url := links.absolute(text)):
+def _parsed_text(text: str, links: _LinkResolver | None) -> Parsed:
+    if links and not re.fullmatch(r"[\d./-]+", text) and (url := links.absolute(text)):
         return {"url": url}
     if len(text) > _MAX_PARSED_LENGTH or not re.search(r"\d", text):
         return {}
     if day := parse_date(text):
         return {"date": day}
     if (price := parse_price(text)) and price.currency:
-        return {"number": _native(price.amount), "currency": price.currency}
+        return {"number": native(price.amount), "currency": price.currency}
     if _QUANTITY.fullmatch(text) and (number := parse_number(text)) is not None:
-        return {"number": _native(number)}
+        return {"number": native(number)}
     return {}
 
 
-def _native(number: Decimal) -> int | float:
+def native(number: Decimal) -> int | float:
     """What JSON and a DataFrame take as a number."""
     return int(number) if number.as_tuple().exponent == 0 else float(number)

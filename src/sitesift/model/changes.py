@@ -18,6 +18,11 @@ def has_offer(fields: Record) -> bool:
     return all(name in fields for name in OFFER_FIELDS)
 
 
+def is_bare_price(value: Value) -> bool:
+    """Whether a price is spelled as `--price` does. A wrapper's may have its sign."""
+    return isinstance(value, str) and value.replace(".", "", 1).isdecimal()
+
+
 class Kind(StrEnum):
     CONTENT = "content"
     STRUCTURAL = "structural"

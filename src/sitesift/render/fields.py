@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from sitesift.diffing.records import value_text
-from sitesift.model.changes import Record, has_offer
+from sitesift.model.changes import Record, has_offer, is_bare_price
 
 
 class FieldMovement(NamedTuple):
@@ -19,8 +19,7 @@ def displayed_fields(fields: Record) -> Record:
     if not has_offer(fields):
         return fields
     price, currency = fields["price"], fields["currency"]
-    is_bare = isinstance(price, str) and price.replace(".", "").isdecimal()  # A wrapper's may have its sign.
-    merged = {**fields, "price": f"{price} {currency}" if is_bare and currency else price}
+    merged = {**fields, "price": f"{price} {currency}" if is_bare_price(price) and currency else price}
     del merged["currency"]
     return merged
 

@@ -31,6 +31,8 @@ from sitesift.service.notifications import Notifications, Target
 from sitesift.service.pages import MAX_GIVEN_PAGES, FetchFile, PageFetcher, required
 from sitesift.service.placeholders import Placeholders
 from sitesift.service.redaction import changed_options, describe_options
+from sitesift.service.row_tables import RowTable, WatchRow
+from sitesift.service.rows import Rows, has_list
 from sitesift.service.serializers import (
     describe_event,
     describe_message,
@@ -56,6 +58,7 @@ __all__ = [
     "Maintenance",
     "Reference",
     "Retention",
+    "RowTable",
     "SavedWrappers",
     "SeriesPoint",
     "Service",
@@ -63,6 +66,7 @@ __all__ = [
     "State",
     "Target",
     "TokenScope",
+    "WatchRow",
     "amount_of",
     "changed_options",
     "describe_event",
@@ -73,6 +77,7 @@ __all__ = [
     "diagnose",
     "field_names",
     "follows_records",
+    "has_list",
     "required",
     "restore",
 ]
@@ -97,6 +102,7 @@ class Service:
         self.defaults = DefaultsManager(store, settings, clock, policy)
         self.history = History(store, settings)
         self.events = Events(store, self.history)
+        self.rows = Rows(store)
         self.notifications = Notifications(store, settings, clock, policy)
         self.pages = PageFetcher(settings, clock, self.watches)
         self.wrappers = SavedWrappers(store)

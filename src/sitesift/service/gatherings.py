@@ -2,24 +2,25 @@
 
 import asyncio
 import logging
-import re
 import secrets
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import aclosing
+from functools import partial
 from threading import Event, Lock, Thread
 from typing import Any, Literal
 
 from sitesift.errors import InputError, NotFoundError, SitesiftError
-from sitesift.extract.rows import ExtractedRow, flatten
+from sitesift.extract.rows import ExtractedRow, Parsed, flatten
 from sitesift.fetch.fetcher import Fetcher
 from sitesift.gather.plans import GatherPlan
 from sitesift.gather.runs import Gathering, PageFailure
 from sitesift.model.addresses import AddressPolicy
+from sitesift.model.changes import Value
 from sitesift.model.times import Clock
 from sitesift.model.urls import without_credentials
+from sitesift.service.sorting import sorted_by
 from sitesift.settings import Settings
-from sitesift.tables.cells import as_text
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +33,6 @@ MAX_MINUTES = 120  # Time for the most items at the default pause between reques
 _POLL_SECONDS = 0.1
 
 JobState = Literal["running", "finished", "stopped", "failed"]
-_DIGITS = re.compile(r"\d+")
 
 
 class GatherJob:
@@ -65,7 +65,7 @@ class GatherJob:
 
     def table(self, sort: str = "", descending: bool = False) -> tuple[list[str], Iterator[dict[str, Any]]]:
         """The columns and the rows so far: as they came, or sorted by one column."""
-        rows = sorted_by(sort, self.rows.copy(), descending) if sort else self.rows.copy()
+        rows = sorted_by(partial(_cell, sort), self.rows.copy(), descending) if sort else self.rows.copy()
         return flatten(self.fields, rows, parsed=False, confidence=False, source=True)
 
     def stop(self) -> None:
@@ -148,17 +148,6 @@ class GatherJobs:
             job.stop()
 
 
-def sorted_by(column: str, rows: Sequence[ExtractedRow], descending: bool) -> list[ExtractedRow]:
-    """Sort numbers and dates by value, with empty cells last. An unknown column sorts by source."""
-    filled = [row for row in rows if row.data.get(column, row.source)]
-    empty = [row for row in rows if not row.data.get(column, row.source)]
-    return sorted(filled, key=lambda row: _key(column, row), reverse=descending) + empty
-
-
-def _key(column: str, row: ExtractedRow) -> tuple[int, Any]:
-    parsed = row.parsed.get(column, {})
-    for rank, part in enumerate(("number", "date")):
-        if parsed.get(part) is not None and not isinstance(parsed[part], list):
-            return rank, parsed[part]
-    text = as_text(row.data.get(column, row.source)).casefold()
-    return 2, _DIGITS.sub(lambda digits: digits[0].zfill(20), text)  # So "page 9" comes before "page 10".
+def _cell(column: str, row: ExtractedRow) -> tuple[Value, Parsed]:
+    """An unknown column stands for the source."""
+    return row.data.get(column, row.source), row.parsed.get(column, {})

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, Self, TypeVar
+from typing import Annotated, Literal, Self, TypeVar
 
 from fastapi import Query
 
 PAGE_SIZE = 50
 PageNumber = Annotated[int, Query(alias="page")]
+Order = Literal["ascending", "descending"]
 
 Item = TypeVar("Item")
 

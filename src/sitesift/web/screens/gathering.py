@@ -9,12 +9,10 @@ from sitesift.extract.extractor import FIRST_FIELDS
 from sitesift.model.urls import host_of
 from sitesift.web.context import NamedGathering
 from sitesift.web.downloads import table_download
-from sitesift.web.paging import PAGE_SIZE, PageNumber, Paging
+from sitesift.web.paging import PAGE_SIZE, Order, PageNumber, Paging
 from sitesift.web.templating import page, redirect
 
 router = APIRouter(prefix="/extract/gatherings/{gathering_id}")
-
-Order = Literal["ascending", "descending"]
 
 
 @router.get("")

@@ -16,6 +16,7 @@ from sitesift.web.forms import PostedForm, posted_options, shown_options
 from sitesift.web.paging import PAGE_SIZE, PageNumber, Paging
 from sitesift.web.picker.following import learned_fields, with_only_fields
 from sitesift.web.picker.tuning import alerts_often
+from sitesift.web.row_views import watch_table
 from sitesift.web.templating import page, redirect
 
 router = APIRouter(prefix="/watches/{watch_id}")
@@ -48,6 +49,7 @@ def overview(request: Request, service: WebService, watch: NamedWatch, number: P
         charts={
             name: chart_of(points, watch.checked_at or service.clock()) for name, points in series.items()
         },
+        table=watch_table(service, watch),
         events=service.events.completed_in_time(events),
         paging=paging,
         newest=service.history.versions(watch, limit=2),

@@ -1,0 +1,142 @@
+"""The rows of some watches as one table: with parsed values, sorted, and in the shape of each format."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import cache, cached_property, lru_cache, partial
+from typing import Any, NamedTuple, Self
+
+from sitesift.check.items.columns import ListColumns
+from sitesift.errors import InputError
+from sitesift.extract.rows import Parsed, native, parse_value, parsed_columns, unused_column
+from sitesift.model.changes import Record, Value, has_offer, is_bare_price
+from sitesift.model.items import Row
+from sitesift.model.times import timestamp
+from sitesift.model.watches import Watch
+from sitesift.service.events import SeriesPoint
+from sitesift.service.sorting import sorted_by
+from sitesift.tables.cells import as_text
+
+# What is told of every row, before its values.
+ROW_FACTS = ("watch", "watch_name", "source", "key", "at", "first_seen_at", "gone_at")
+
+_VALUES_SAMPLED = 50
+_MIN_SHARE_PARSED = 0.2
+_DIGIT = re.compile(r"\d")
+_timestamp = lru_cache(maxsize=1024)(timestamp)  # All the rows of a check have the same time.
+
+
+class WatchRow(NamedTuple):
+    watch: Watch
+    row: Row
+
+    def facts(self) -> dict[str, Any]:
+        watch, row = self
+        return {
+            "watch": watch.id,
+            "watch_name": watch.name,
+            "source": watch.url,
+            "key": row.key,
+            "at": _timestamp(row.at),
+            "first_seen_at": _timestamp(row.first_seen_at),
+            "gone_at": row.gone_at and _timestamp(row.gone_at),
+        }
+
+
+@dataclass(frozen=True)
+class RowTable:
+    fields: list[str]  # Of all the watches.
+    rows: list[WatchRow]
+
+    @cached_property
+    def columns(self) -> ListColumns:
+        """Which field names a row, and which is its link."""
+        return ListColumns([row.data for _, row in self.rows[:_VALUES_SAMPLED]], is_found=False)
+
+    def link_of(self, row: Row) -> str | None:
+        """The row's own page, if it has one on the web."""
+        link = row.data.get(self.columns.link or "")
+        return link if isinstance(link, str) and link.startswith(("http://", "https://")) else None
+
+    def sorted_by(self, column: str, descending: bool = False) -> Self:
+        """By a field, or by one of `ROW_FACTS`."""
+        if self.rows and column not in (*self.fields, *ROW_FACTS):
+            raise InputError(f"there is no column {column!r}: choose from {', '.join([*self.fields, 'at'])}")
+        return replace(self, rows=sorted_by(partial(self._cell, column), self.rows, descending))
+
+    def containing(self, text: str) -> Self:
+        """The rows with a value that holds this text, in any letter case."""
+        wanted = text.casefold()
+        rows = [one for one in self.rows if wanted in as_text(list(one.row.data.values())).casefold()]
+        return replace(self, rows=rows)
+
+    def parsed(self, data: Record) -> dict[str, Parsed]:
+        """The number, the currency or the date that each of a row's values spells."""
+        return {name: parts for name in self._parsed_fields if (parts := self._parts(data, name))}
+
+    def to_json(self, one: WatchRow) -> dict[str, Any]:
+        return one.facts() | {"data": one.row.data, "parsed": self.parsed(one.row.data)}
+
+    def for_format(self, format_name: str) -> tuple[list[str], Iterator[dict[str, Any]]]:
+        """Columns and rows for `write_table`. Only JSON can nest."""
+        if format_name in ("json", "jsonl"):
+            return [*ROW_FACTS, "data", "parsed"], map(self.to_json, self.rows)
+        return self.flat()
+
+    def flat(self) -> tuple[list[str], Iterator[dict[str, Any]]]:
+        """Columns and rows in which `price.number` stands beside `price`."""
+        parsed = [self.parsed(row.data) for _, row in self.rows]
+        facts = [unused_column(name, self.fields) for name in ROW_FACTS]
+        columns = [*facts, *parsed_columns(self.fields, parsed)]
+
+        def flat(one: WatchRow, values: dict[str, Parsed]) -> dict[str, Any]:
+            cells = dict.fromkeys(columns)
+            cells.update(zip(facts, one.facts().values(), strict=True))
+            cells |= {f"{name}.{part}": value for name in values for part, value in values[name].items()}
+            return cells | one.row.data
+
+        return columns, map(flat, self.rows, parsed)
+
+    def series(self, history: Sequence[Row], name: str) -> list[SeriesPoint]:
+        """A point for each time that a number of one row moved, since its currency last did."""
+        points: list[SeriesPoint] = []
+        currency = None
+        for row in history:
+            parts = self.parsed(row.data).get(name, {})
+            if not isinstance(parts.get("number"), int | float):
+                continue
+            if currency and parts.get("currency", currency) != currency:
+                points = []  # Prices in two currencies share no axis.
+            currency, amount = parts.get("currency", currency), Decimal(str(parts["number"]))
+            if not points or points[-1].amount != amount:
+                points.append(SeriesPoint(row.at, amount, str(row.data[name])))
+        return points
+
+    def _cell(self, column: str, one: WatchRow) -> tuple[Value, Parsed]:
+        if column not in self.fields:
+            fact = one.facts()[column]
+            return fact and str(fact), {}
+        data = one.row.data
+        return data.get(column), self._parts(data, column) if column in self._parsed_fields else {}
+
+    def _parts(self, data: Record, name: str) -> Parsed:
+        value = data.get(name)
+        if name == "price" and has_offer(data) and is_bare_price(value):
+            number = {"number": native(Decimal(str(value)))}  # Its point is a decimal one, even in 1.299.
+            return number | {"currency": data["currency"]} if data["currency"] else number
+        return self._parse_text(value) if isinstance(value, str) else parse_value(value)
+
+    @cached_property
+    def _parse_text(self) -> Callable[[str], Parsed]:
+        return cache(parse_value)
+
+    @cached_property
+    def _parsed_fields(self) -> list[str]:
+        """Those in which many values with a digit can be parsed. Trying every title would be slow."""
+        return [name for name in self.fields if self._is_mostly_parsed(name)]
+
+    def _is_mostly_parsed(self, name: str) -> bool:
+        records = [row.data for _, row in self.rows if _DIGIT.search(str(row.data.get(name)))]
+        sample = records[:: len(records) // _VALUES_SAMPLED + 1]
+        return sum(bool(self._parts(data, name)) for data in sample) > _MIN_SHARE_PARSED * len(sample)

@@ -1,0 +1,290 @@
+"""Watches that gather a whole catalogue at each check."""
+
+import pytest
+
+import sitesift
+from tests.catalogue import Catalogue, framed
+from tests.shop import Hook
+from tests.sites import Response, Site
+
+WALL = "<title>Just a moment...</title><h1>Checking your browser</h1><p>Verify that you are human.</p>"
+FAILURES = {
+    "an error": Response("", 500),
+    "not found": Response("", 404),
+    "a wall": WALL,
+    "another page": framed("<h1>Our story</h1><p>We have sold kitchen goods at this corner since 1952.</p>"),
+}
+
+
+class Gatherer:
+    def __init__(self, monitor, shop):
+        self.monitor, self.shop, self.hook = monitor, shop, Hook(shop.site)
+
+    def start(self, **options):
+        self.id = self.monitor.add(self.shop.url, gather=True, notify=self.hook.url, **options).id
+        return self.check()
+
+    def check(self):
+        [result] = self.monitor.check(self.id)
+        return result
+
+    def rows(self, **options):
+        return [row["data"] for row in self.monitor.rows(self.id, **options)]
+
+    def column(self, name):
+        return [row[name] for row in self.rows()]
+
+
+@pytest.fixture
+def shop(site):
+    return Catalogue(site)
+
+
+@pytest.fixture
+def gatherer(shop):
+    with sitesift.Monitor() as monitor:
+        yield Gatherer(monitor, shop)
+
+
+@pytest.fixture(params=["item pages", "records"])
+def way(request, shop):
+    """The options for each place that rows can come from."""
+    if request.param == "item pages":
+        return {}
+    examples = [
+        {"title": item["name"], "price": item["price"], "url": item["link"]} for item in shop.items[:2]
+    ]
+    page = framed(f'<h1>Catalogue</h1><div class="grid">{"".join(map(shop.card, shop.items[:4]))}</div>')
+    return {"wrapper": sitesift.learn([page], fields=examples)}
+
+
+def test_the_first_check_finds_what_gather_does_and_alerts_nobody(monitor, shop):
+    gatherer = Gatherer(monitor, shop)
+    first = gatherer.start()
+    assert (first.status, first.summary, first.name) == ("first", "10 items on 3 index pages", "Corner shop")
+    for row, gathered in zip(gatherer.rows(), sitesift.gather_rows(shop.url), strict=True):
+        assert row == {"url": gathered.pop("source"), "stock": "In stock"} | gathered
+    assert (gatherer.check().status, gatherer.hook.messages) == ("unchanged", [])
+    assert len(gatherer.rows(history=True)) == 10
+
+
+def test_a_new_item_alerts_with_its_link_and_shifts_no_other(gatherer, shop, way):
+    gatherer.start(**way)
+    new = shop.add()
+    result = gatherer.check()
+    [added] = result.items.added
+    assert (added["title"], added["url"]) == (new["name"], shop.site.url(new["link"]))
+    assert (result.alert, result.items.changed, result.items.removed) == (True, (), ())
+    assert new["name"] in gatherer.hook.titles()[0]
+
+
+def test_a_new_price_on_a_late_page_alerts_and_joins_the_history(gatherer, shop, way):
+    gatherer.start(**way)
+    before, shop.items[9]["price"] = shop.items[9]["price"], "1.50 €"
+    result = gatherer.check()
+    [changed] = result.items.changed
+    assert (result.alert, changed.previous["price"], changed.data["price"]) == (True, before, "1.50 €")
+    assert [row["price"] for row in gatherer.rows(history=True)[9:]] == [before, "1.50 €"]
+
+
+def test_a_stock_state_alerts_though_all_was_in_stock_when_the_columns_were_learned(gatherer, shop):
+    gatherer.start()
+    shop.items[7]["stock"] = "Sold out"
+    result = gatherer.check()
+    assert (result.alert, result.items.changed[0].data["stock"]) == (True, "Out of stock")
+
+
+def test_an_item_that_leaves_is_no_row_and_is_not_new_when_it_returns(gatherer, shop, way):
+    gatherer.start(**way)
+    gone = shop.items.pop(2)
+    result = gatherer.check()
+    assert (result.alert, result.items.removed[0]["title"]) == (False, gone["name"])
+    assert gatherer.column("title") == shop.names
+    shop.items.append(gone)
+    assert (gatherer.check().alert, len(gatherer.rows())) == (False, 10)
+
+
+@pytest.mark.parametrize("failure", FAILURES.values(), ids=FAILURES)
+def test_a_failed_index_page_removes_nothing_and_the_others_still_count(gatherer, shop, way, failure):
+    gatherer.start(**way)
+    shop.site["/list?page=2"], shop.items[0]["price"] = failure, "1.50 €"
+    result = gatherer.check()
+    assert (len(result.items.changed), result.items.removed) == (1, ())
+    assert "page=2" in result.warning
+    assert (gatherer.check().items.removed, gatherer.column("title")) == ((), shop.names)
+    del shop.site.pages["/list?page=2"]
+    result = gatherer.check()
+    assert (result.status, result.warning) == ("unchanged", None)
+
+
+def test_a_failed_first_page_fails_the_check_and_removes_nothing(gatherer, shop, way):
+    gatherer.start(**way)
+    for failure in FAILURES.values():
+        shop.site["/list"] = failure
+        assert (gatherer.check().status, gatherer.column("title")) == ("error", shop.names)
+
+
+@pytest.mark.parametrize("failure", FAILURES.values(), ids=FAILURES)
+def test_a_failed_item_page_loses_no_values(gatherer, shop, failure):
+    gatherer.start()
+    before = gatherer.rows()
+    shop.site[shop.items[6]["link"]] = failure
+    result = gatherer.check()
+    assert (result.status, result.summary) == (
+        "unchanged",
+        "10 items on 3 index pages, of which 1 could not be read",
+    )
+    assert gatherer.rows() == gatherer.rows(history=True) == before
+
+
+def test_a_list_whose_last_page_is_empty_can_still_lose_items(gatherer, shop, way):
+    shop.always_has_next = True
+    gatherer.start(**way)
+    del shop.items[-3:]
+    result = gatherer.check()
+    assert (len(result.items.removed), result.warning) == (3, None)
+
+
+def test_items_that_the_first_check_could_not_read_are_not_new(gatherer, shop):
+    shop.site["/list?page=3"] = shop.site[shop.items[1]["link"]] = Response("", 503)
+    gatherer.start()
+    del shop.site.pages["/list?page=3"]
+    shop.serve(shop.items[1])
+    new = shop.add()
+    assert [item["title"] for item in gatherer.check().items.added] == [new["name"]]
+    assert sorted(gatherer.column("title")) == sorted(shop.names)
+    last = shop.add(len(shop.items))
+    assert [item["title"] for item in gatherer.check().items.added] == [last["name"]]
+
+
+def test_a_new_item_whose_page_fails_is_told_once_it_can_be_read(gatherer, shop):
+    gatherer.start()
+    new = shop.add()
+    shop.site[new["link"]] = Response("", 503)
+    assert not gatherer.check().alert
+    shop.serve(new)
+    assert gatherer.check().items.added[0]["price"] == new["price"]
+
+
+@pytest.mark.parametrize(("limit", "count"), [({"max_pages": 6}, 6), ({"max_index_pages": 2}, 8)])
+def test_a_limit_is_told_and_raising_it_brings_no_news(gatherer, limit, count):
+    assert "stopped at the limit" in gatherer.start(**limit).summary
+    assert len(gatherer.rows()) == count
+    gatherer.monitor.edit(gatherer.id, **dict.fromkeys(limit))
+    assert (gatherer.check().alert, len(gatherer.rows())) == (False, 10)
+
+
+def test_the_columns_stay_when_other_items_come_first(gatherer, shop):
+    gatherer.start()
+    columns = list(gatherer.rows()[0])
+    for _ in range(5):
+        shop.add()["maker"] = "Acme"
+    gatherer.check()
+    assert [list(row) for row in gatherer.rows()] == [columns] * 15
+
+
+def redesigned(item):
+    return """<!doctype html><title>{name}</title><body class="v2"><div id="app"><section><ul>
+<li><b>Article no.</b> <i>{code}</i></li><li><b>Brand</b> <i>{maker}</i></li></ul></section>
+<article><h2>{name}</h2><div><strong>{price}</strong> <em>{stock}</em></div></article></div>""".format_map(
+        item
+    )
+
+
+def test_the_columns_survive_a_redesign(gatherer, shop):
+    gatherer.start()
+    before = gatherer.rows()
+    shop.item_page, shop.items[3]["price"] = redesigned, "1.50 €"
+    [changed] = gatherer.check().items.changed
+    assert changed.data["price"] == "1.50 €"
+    assert [(list(row), row["title"], row["code"]) for row in gatherer.rows()] == [
+        (list(row), row["title"], row["code"]) for row in before
+    ]
+    assert gatherer.check().status == "unchanged"
+
+
+def test_a_given_wrapper_that_fits_no_page_breaks_the_watch(gatherer, shop):
+    first = shop.items[0]
+    gatherer.start(wrapper=sitesift.learn([shop.item_page(first)], fields={"code": first["code"]}))
+    assert gatherer.rows()[0] == {"code": first["code"], "url": shop.site.url(first["link"])}
+    shop.item_page = lambda item: FAILURES["another page"]
+    assert "no page fits the wrapper" in [gatherer.check() for _ in range(3)][-1].error
+    assert (gatherer.monitor.get(gatherer.id).broken, len(gatherer.rows())) == (True, 10)
+
+
+def test_example_values_or_the_price_finder_can_name_the_columns(gatherer, shop):
+    gatherer.start(fields={"by": shop.items[0]["maker"]}, price=True)
+    last = shop.items[-1]
+    assert gatherer.rows()[-1] == {
+        "by": last["maker"],
+        "price": last["price"].removesuffix(" €"),
+        "currency": "EUR",
+        "stock": "In stock",
+        "url": shop.site.url(last["link"]),
+    }
+
+
+def test_a_rule_is_applied_to_each_row(gatherer, shop):
+    gatherer.start(when="price < 2")
+    shop.items[1]["price"] = "2.50 €"
+    assert not gatherer.check().alert
+    shop.items[5]["price"] = "1.50 €"
+    result = gatherer.check()
+    assert (result.alert, shop.names[5] in result.summary) == (True, True)
+
+
+def test_another_wrapper_brings_other_columns_and_no_alert(gatherer, shop):
+    gatherer.start()
+    first = shop.items[0]
+    gatherer.monitor.edit(
+        gatherer.id, wrapper=sitesift.learn([shop.item_page(first)], fields={"cost": first["price"]})
+    )
+    assert not gatherer.check().alert
+    assert [list(row) for row in gatherer.rows()] == [["cost", "url"]] * 10
+
+
+def test_an_edit_of_the_request_keeps_the_columns(gatherer, shop):
+    gatherer.start()
+    columns = list(gatherer.rows()[0])
+    for _ in range(5):
+        shop.add()["maker"] = "Acme"
+    gatherer.monitor.edit(gatherer.id, headers={"Accept-Language": "de"})
+    assert (gatherer.check().alert, list(gatherer.rows()[-1])) == (False, columns)
+
+
+def test_a_rule_about_a_column_that_is_not_there_gives_a_warning(gatherer):
+    assert "“weight” is none of the list's columns" in gatherer.start(when="weight < 2").warning
+
+
+@pytest.mark.parametrize(
+    "option", [{"site": True}, {"items": True}, {"select": "main"}, {"max_index_pages": 0}]
+)
+def test_an_option_that_gathering_would_pass_over_is_refused(gatherer, option):
+    with pytest.raises(sitesift.InputError, match=r"--gather|index pages"):
+        gatherer.start(**option)
+
+
+def test_robots_txt_is_obeyed(gatherer, shop):
+    forbidden = shop.items[8]["link"]
+    shop.site["/robots.txt"] = Response(
+        f"User-agent: *\nDisallow: {forbidden}", headers={"Content-Type": "text/plain"}
+    )
+    gatherer.start()
+    assert (shop.site.hits(forbidden), len(gatherer.rows())) == ([], 9)
+
+
+def test_trust_in_the_index_does_not_reach_another_private_host(gatherer, shop):
+    with Site("127.0.0.2") as other:
+        shop.items[8]["link"] = other.url("/item/12345")
+        gatherer.start()
+        assert (other.requests, len(gatherer.rows())) == ([], 9)
+
+
+def test_a_site_that_is_down_is_not_asked_for_every_item(site):
+    shop = Catalogue(site, 90)
+    with sitesift.Monitor() as monitor:
+        gatherer = Gatherer(monitor, shop)
+        for item in shop.items[5:]:
+            site[item["link"]] = Response("", 500)
+        assert gatherer.start().warning == "most of the items' pages cannot be read"
+    assert site.hits(shop.items[-1]["link"]) == []
