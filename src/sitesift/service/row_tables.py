@@ -1,14 +1,14 @@
 """The rows of some watches as one table: with parsed values, sorted, and in the shape of each format."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from functools import cache, cached_property, lru_cache, partial
-from typing import Any, NamedTuple, Self
+from functools import cached_property, lru_cache, partial
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
-from sitesift.check.items.columns import ListColumns
 from sitesift.errors import InputError
+from sitesift.extract.figures import parse_cell
 from sitesift.extract.rows import Parsed, native, parse_value, parsed_columns, unused_column
 from sitesift.model.changes import Record, Value, has_offer, is_bare_price
 from sitesift.model.items import Row
@@ -18,10 +18,13 @@ from sitesift.service.events import SeriesPoint
 from sitesift.service.sorting import sorted_by
 from sitesift.tables.cells import as_text
 
+if TYPE_CHECKING:
+    from sitesift.check.items.columns import ListColumns
+
 # What is told of every row, before its values.
 ROW_FACTS = ("watch", "watch_name", "source", "key", "at", "first_seen_at", "gone_at")
 
-_VALUES_SAMPLED = 50
+_VALUES_SAMPLED = 200
 _MIN_SHARE_PARSED = 0.2
 _DIGIT = re.compile(r"\d")
 _timestamp = lru_cache(maxsize=1024)(timestamp)  # All the rows of a check have the same time.
@@ -50,8 +53,10 @@ class RowTable:
     rows: list[WatchRow]
 
     @cached_property
-    def columns(self) -> ListColumns:
+    def columns(self) -> "ListColumns":
         """Which field names a row, and which is its link."""
+        from sitesift.check.items.columns import ListColumns  # Slow to import, and only screens need it.
+
         return ListColumns([row.data for _, row in self.rows[:_VALUES_SAMPLED]], is_found=False)
 
     def link_of(self, row: Row) -> str | None:
@@ -125,11 +130,7 @@ class RowTable:
         if name == "price" and has_offer(data) and is_bare_price(value):
             number = {"number": native(Decimal(str(value)))}  # Its point is a decimal one, even in 1.299.
             return number | {"currency": data["currency"]} if data["currency"] else number
-        return self._parse_text(value) if isinstance(value, str) else parse_value(value)
-
-    @cached_property
-    def _parse_text(self) -> Callable[[str], Parsed]:
-        return cache(parse_value)
+        return parse_cell(value) if isinstance(value, str) else parse_value(value)
 
     @cached_property
     def _parsed_fields(self) -> list[str]:
@@ -137,6 +138,7 @@ class RowTable:
         return [name for name in self.fields if self._is_mostly_parsed(name)]
 
     def _is_mostly_parsed(self, name: str) -> bool:
-        records = [row.data for _, row in self.rows if _DIGIT.search(str(row.data.get(name)))]
-        sample = records[:: len(records) // _VALUES_SAMPLED + 1]
+        filled = [row.data for _, row in self.rows if row.data.get(name)]
+        spread = filled[:: len(filled) // _VALUES_SAMPLED + 1]
+        sample = [data for data in spread if _DIGIT.search(str(data[name]))]
         return sum(bool(self._parts(data, name)) for data in sample) > _MIN_SHARE_PARSED * len(sample)

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from sitesift.check.fields import field_names, follows_records, read_records
-from sitesift.check.items.comparison import compare_items
 from sitesift.document.parsed import ParsedPage
 from sitesift.errors import InputError, PageError
 from sitesift.model.changes import Record
@@ -76,6 +75,8 @@ class Rows:
 
     def _of_baseline(self, watch: Watch) -> list[Row]:
         """Earlier releases remembered no rows. These are the ones that the next check will start from."""
+        from sitesift.check.items.comparison import compare_items  # Slow to import, and seldom needed.
+
         if not (watch.page.version_id and follows_records(watch.options)):
             return []
         fetched = self._store.versions.read(watch.page.version_id)

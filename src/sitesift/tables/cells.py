@@ -15,6 +15,8 @@ _SURROGATES = re.compile("[\ud800-\udfff]")  # A file's name can hold them, and 
 
 def as_text(value: object) -> str:
     match value:
+        case str() if value.isprintable():
+            return value
         case None:
             return ""
         case list() | tuple():
@@ -31,10 +33,14 @@ def as_json(columns: Sequence[str], row: Row) -> bytes:
 
 
 def _dumps(value: object) -> str:
-    return _SURROGATES.sub("\ufffd", json.dumps(value, ensure_ascii=False, default=_plain))
+    text = _ENCODER.encode(value)
+    return text if text.isprintable() else _SURROGATES.sub("\ufffd", text)
 
 
 def _plain(value: object) -> object:
     if isinstance(value, Decimal):
         return int(value) if value == value.to_integral_value() else float(value)
     return dict(value) if isinstance(value, Mapping) else as_text(value)
+
+
+_ENCODER = json.JSONEncoder(ensure_ascii=False, default=_plain)

@@ -34,8 +34,8 @@ def table_lines(columns: Sequence[str], rows: Iterable[Row], width: int | None =
     spare = width - sum(widths) - len(_GAP) * (len(widths) - 1) if width else sys.maxsize
     for row in chain([header, ["─" * size for size in widths]], first, cells):
         # A later row may be wider than those measured: better out of line than cut, while there is room.
-        excess = sum(max(cell_len(text) - size, 0) for text, size in zip(row, widths, strict=True))
-        fit = _cut if excess > spare else _padded
+        excess = (max(cell_len(text) - size, 0) for text, size in zip(row, widths, strict=True))
+        fit = _cut if width and sum(excess) > spare else _padded
         yield _GAP.join(map(fit, row, widths)).rstrip()
 
 
@@ -60,7 +60,7 @@ def _listed(header: list[str], rows: Iterable[list[str]], width: int) -> Iterato
 
 
 def _padded(text: str, width: int) -> str:
-    return text + " " * (width - cell_len(text))
+    return text.ljust(width) if text.isascii() else text + " " * (width - cell_len(text))
 
 
 def _cut(text: str, width: int) -> str:
