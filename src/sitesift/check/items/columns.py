@@ -83,7 +83,10 @@ class ListColumns:
         words, sample = _as_words(_SERIAL.sub("", name)), self._samples.get(name, [])
         meaning = lexicon.meanings("field.in_item").get(words)
         labels = [text if len(text) <= MAX_LABEL_LENGTH else "" for text in sample]
-        if meaning == "stock" or _most(stock_in, sample):
+        may_be_stock = not self.is_found or (
+            self.is_steady(name) and "stock" not in self._names and meaning != "badge"
+        )
+        if meaning == "stock" or (may_be_stock and _most(stock_in, sample)):
             return ColumnRole.STOCK
         if meaning == "price" or _most(may_be_price, labels):
             is_beside_price = (

@@ -7,6 +7,7 @@ from datetime import datetime
 from sitesift.check.items.columns import ColumnRole, ListColumns
 from sitesift.check.items.identity import ItemIdentity
 from sitesift.check.items.values import is_same_price, is_same_stock, plain_words, stable_words, text_of
+from sitesift.extract.shapes import has_digits
 from sitesift.model.changes import Record
 from sitesift.model.items import ChangedItem, ItemChanges, Row, RowUpdate
 from sitesift.model.options import WatchOptions
@@ -126,7 +127,7 @@ class _ValueJudge:
         if self._is_all_news:
             return True
         if role is ColumnRole.PRICE:
-            return not is_same_price(was, now)
+            return not is_same_price(was, now) and (bool(was) or has_digits(now))
         if role is ColumnRole.STOCK:
             return not is_same_stock(was, now)
         is_reworded = plain_words(was) != plain_words(now)

@@ -2,18 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 
 from sitesift.check.blind_spots import LOST_LIST, NO_LIST, NO_SUCH_LIST, lacking_column
 from sitesift.check.fields import follows_records
 from sitesift.check.inputs import CheckInput, Detection, ListNews, StoredPage
 from sitesift.check.items.comparison import ItemComparison, RowDifference, compare_items, updated
 from sitesift.check.items.news import list_news, row_change, values_before
-from sitesift.check.items.reading import ListReading, read_list
+from sitesift.check.items.reading import ListReading, already_there, read_list
 from sitesift.check.items.text_watches import with_item_news
-from sitesift.check.items.values import link_key, text_of
 from sitesift.check.reader import PageReader
-from sitesift.document.links import links_of
 from sitesift.errors import PageError
 from sitesift.model.changes import Change, Record
 from sitesift.model.items import ListState, RowUpdate
@@ -160,17 +158,12 @@ class ItemDetector:
         return [added[each.key] for each in again.differences if each.new is None and each.key in added]
 
     def _without_old_items(self, found: ItemComparison) -> list[RowDifference]:
-        """An item that the baseline had is not new, though it was not then read as one of the list's."""
-        if follows_records(self._check.options) or not self._pages.latest.document.source.is_html:
+        """An item is not new if the baseline had it in the same place, and it was only not read as one."""
+        added = [each.new for each in found.differences if each.new and each.old is None]
+        was_lost = self._check.page.blind_spot == LOST_LIST  # What came meanwhile has not been told.
+        if not added or was_lost or follows_records(self._check.options):
             return list(found.differences)
-        return [each for each in found.differences if each.old or not self._was_there(each.new or {}, found)]
-
-    def _was_there(self, record: Record, found: ItemComparison) -> bool:
-        if link := link_key(text_of(record.get("url"))):
-            return link in self._baseline_links
-        return False
-
-    @cached_property
-    def _baseline_links(self) -> set[str]:
-        source = self._pages.baseline.document.source
-        return set(map(link_key, links_of(source.dom, source.page.address))) if source.is_html else set()
+        old = already_there(
+            added, self._pages.baseline.document, self._pages.latest.document, by_text=not self._memory
+        )
+        return [each for each in found.differences if each.old or each.new not in old]

@@ -29,7 +29,7 @@ class ItemIdentity:
         self._link_key = cache(link_key)
         self._has_moving_parts = cache(columns.has_moving_parts)
         self._codes, self._dates = columns.having(ColumnRole.CODE), columns.having(ColumnRole.DATE)
-        self._is_priced = bool(columns.having(ColumnRole.PRICE))
+        self._prices = columns.having(ColumnRole.PRICE)
         self._link = columns.link
         named = {(link, columns.name_of(record)) for record in records if (link := self.link(record))}
         if len({link for link, _ in named}) < FollowingWeights.min_distinct_links * len(named):
@@ -53,7 +53,7 @@ class ItemIdentity:
             pairing.pair(
                 lambda record: (link := self.link(record)) and (link, self._name(record)), self._may_stay
             )
-            pairing.pair(self.link, self._may_stay, unique=True)
+            pairing.pair(self.link, self._may_be_retitled, unique=True)
             pairing.pair(self._page, self._is_same_page, unique=True)
         for name in self._codes:
             pairing.pair(partial(self._words, name), self._may_share_code, unique=True)
@@ -99,13 +99,15 @@ class ItemIdentity:
 
     def _without_copies(self, records: Sequence[Record]) -> list[Record]:
         """A front page shows a story twice, under two headlines. Goods that share a link are variants."""
-        is_of_stories = not (self._is_priced or self._codes)
+        is_of_stories = not (self._prices or self._codes)
         links = list(map(self.link, records))
         times = Counter(links)
         firsts: dict[Hashable, Record] = {}
         for index, (link, record) in enumerate(zip(links, records, strict=True)):
             if link and times[link] > 1:
-                firsts.setdefault(link if is_of_stories else (link, self._wording(record)), record)
+                firsts.setdefault(
+                    (link, self._date(record) if is_of_stories else self._wording(record)), record
+                )
             else:
                 firsts[index] = record
         return list(firsts.values())
@@ -140,6 +142,12 @@ class ItemIdentity:
         """A feed may give each issue of a bulletin the same link, with an id and a date of its own."""
         return not (self._conflict(self._codes, old, new) and self._conflict(self._dates, old, new))
 
+    def _may_be_retitled(self, old: Record, new: Record) -> bool:
+        """Goods keep some word of their name. With none, and a new price, it is a "deal of the day"."""
+        is_other = set(self._name(old).split()).isdisjoint(self._name(new).split())
+        is_replaced = is_other and any(old.get(name) != new.get(name) for name in self._prices)
+        return not is_replaced and self._may_stay(old, new)
+
     def _may_share_code(self, old: Record, new: Record) -> bool:
         """A code that is only a row's number would pair a new item with the one that had its place."""
         return self._name(old) == self._name(new) or not self._is_numbered
@@ -156,7 +164,7 @@ class ItemIdentity:
         meanings = lexicon.meanings("field.in_item")
         places = [name for name in self._columns.naming if meanings.get(name.lower()) in _OF_IDENTITY]
         loose = [name for name in self._columns.naming if not self._columns.is_steady(name)]
-        unless_goods = [] if self._is_priced else [*self._dates[:1], *loose[:1]]
+        unless_goods = [] if self._prices else [*self._dates[:1], *loose[:1]]
         return self._conflict([*self._codes, *places, *unless_goods], old, new)
 
     def _conflict(self, names: Sequence[str], old: Record, new: Record) -> bool:

@@ -1,13 +1,17 @@
 """Read the items that a watch follows from one version of its page."""
 
-from collections.abc import Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import NamedTuple
 
 from sitesift.check.fields import follows_records, read_records
 from sitesift.check.items.values import link_key, plain_words, stock_in, text_of
 from sitesift.diffing.records import row_text
-from sitesift.document import Block
+from sitesift.document import Block, Document
+from sitesift.document.dom import Element
 from sitesift.document.filters import filters_of
+from sitesift.document.links import absolute_url
+from sitesift.document.page_url import base_url
 from sitesift.document.parsed import ParsedPage
 from sitesift.document.text import normalise
 from sitesift.extract.lists import ItemList
@@ -42,6 +46,32 @@ def read_list(
         return ListReading([], dict(marks), is_found=False)
     records = _filtered(found, _with_offers(found), options)
     return ListReading(records, marks_of(found) | {"count": str(len(found.items))})
+
+
+def already_there(records: Sequence[Record], old: Document, new: Document, *, by_text: bool) -> list[Record]:
+    """Those whose link stands nowhere in `new` that it did not in `old`. One with none goes `by_text`."""
+    if not (old.source.is_html and new.source.is_html):
+        return []
+    links = [link_key(text_of(record.get("url"))) for record in records]
+    before = _link_places(old.source, set(links))
+    after = _link_places(new.source, set(before))
+    texts = {block.text for block in old.blocks} if by_text else set()
+    return [
+        record
+        for record, link in zip(records, links, strict=True)
+        if (link in before and after[link] <= before[link])
+        or (not link and text_of(record.get("title")) in texts)
+    ]
+
+
+def _link_places(page: ParsedPage, wanted: Set[str]) -> dict[str, Counter[str]]:
+    """For each of these links, how often it stands under each path of tags."""
+    places: dict[str, Counter[str]] = defaultdict(Counter)
+    base = base_url(page)
+    for link in page.dom.select("a[href]") if wanted else ():
+        if (url := absolute_url(base, link.attr("href"))) and (key := link_key(url)) in wanted:
+            places[key]["/".join(above.tag for above in link.ancestors if isinstance(above, Element))] += 1
+    return places
 
 
 def _signs(record: Record) -> list[str]:
