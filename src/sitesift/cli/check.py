@@ -67,7 +67,8 @@ def echo_result(result: CheckResult) -> None:
         if len(content) > 1:
             echo_changes(content[:_MAX_CHANGES_SHOWN])
         if len(content) > _MAX_CHANGES_SHOWN:
-            echo(f"… and {len(content) - _MAX_CHANGES_SHOWN:,} more: see 'sitesift compare {result.id}'")
+            command = f"rows {result.id} --history" if result.items else f"compare {result.id}"
+            echo(f"… and {len(content) - _MAX_CHANGES_SHOWN:,} more: see 'sitesift {command}'")
 
 
 def _why_nothing(service: "Service") -> str:
