@@ -174,7 +174,7 @@ def _extent(gathered: Gathered, gathering: Gathering) -> str:
 
 def _blind_spot(gathered: Gathered, stopped_at: str) -> str:
     if stopped_at:
-        return f"nothing is read from the index page {stopped_at}, or after it"
+        return f"no item counts as removed while an index page fails: {stopped_at}"
     if 2 * len(gathered.failed) > len(gathered.records):
         return "most of the items' pages cannot be read"
     if "price" in gathered.records[0] and not any(record["price"] for record in gathered.records):

@@ -40,6 +40,10 @@ class History:
         if version_id is None:
             if newest := self.versions(watch, limit=1):
                 return newest[0]
+            if watch.options.gather:
+                raise NotFoundError(
+                    f"watch {watch.id} keeps no pages: see 'sitesift rows {watch.id} --history'"
+                )
             raise NotFoundError(f"watch {watch.id} has no version yet: run 'sitesift check {watch.id}'")
         version = self._store.versions.get(version_id)
         if version.watch_id != watch.id:

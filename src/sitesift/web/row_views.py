@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
+from datetime import datetime
 from typing import NamedTuple
 
 from sitesift.extract.extractor import FIRST_FIELDS
@@ -60,6 +61,18 @@ def table_view(service: Service, query: RowQuery, number: int = 1, *, all_fields
     columns = fields if all_fields else fields[:FIRST_FIELDS]
     folded = max(len(fields) - FIRST_FIELDS, 0)
     return TableView(query, columns, folded, charted, [shown_row(*one) for one in shown], paging)
+
+
+def row_charts(table: RowTable, history: list[Row], until: datetime) -> dict[str, Chart]:
+    """Of one row's price, and of each number that has moved, unless it only repeats another."""
+    charts, drawn = {}, set()
+    for name in table.fields:
+        points = table.series(history, name)
+        amounts = tuple(point.amount for point in points)
+        if amounts not in drawn and (points[1:] or (points and name == "price")):
+            charts[name] = chart_of(points, until)
+            drawn.add(amounts)
+    return charts
 
 
 def _ordered_fields(table: RowTable) -> list[str]:

@@ -5,12 +5,11 @@ from typing import Literal
 from fastapi import APIRouter, Request, Response
 
 from sitesift.errors import NotFoundError
-from sitesift.web.charts import chart_of
 from sitesift.web.context import NamedWatch, WebService
 from sitesift.web.downloads import TableFormat, table_download
 from sitesift.web.paging import PageNumber
 from sitesift.web.row_queries import AskedRows, RowQuery
-from sitesift.web.row_views import table_view
+from sitesift.web.row_views import row_charts, table_view
 from sitesift.web.templating import page
 
 router = APIRouter()
@@ -38,7 +37,6 @@ def show_row(request: Request, service: WebService, watch: NamedWatch, key: str)
         raise NotFoundError(f"watch {watch.id} remembers no such row: its page shows those that it has")
     latest = history[-1]
     until = latest.gone_at or watch.checked_at or service.clock()
-    series = {name: points for name in table.fields if (points := table.series(history, name))}
     return page(
         request,
         "row.html",
@@ -46,8 +44,6 @@ def show_row(request: Request, service: WebService, watch: NamedWatch, key: str)
         row=latest,
         name=watch.name if key == watch.url else table.columns.name_of(latest.data),
         url=table.link_of(latest),
-        charts={
-            name: chart_of(points, until) for name, points in series.items() if points[1:] or name == "price"
-        },
+        charts=row_charts(table, history, until),
         table=table_view(service, query),
     )
