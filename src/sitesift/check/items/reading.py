@@ -36,12 +36,12 @@ def read_list(
     """The list that had these marks and these `known` items. With no marks, one is chosen."""
     if follows_records(options):
         return ListReading(read_records(options, page), {})
-    finder = ListFinder(narrowed(page, options), is_selected=bool(options.select and not options.list))
+    finder = ListFinder(narrowed(page, options), options.list, is_selected=bool(options.select))
     if marks:
         signs = {sign for record in known for sign in _signs(record)}
         found = finder.find_again(marks, lambda record: not signs.isdisjoint(_signs(record)))
     else:
-        found = finder.choose(options.list)
+        found = finder.choose()
     if found is None:
         return ListReading([], dict(marks), is_found=False)
     records = _filtered(found, _with_offers(found), options)

@@ -2,17 +2,19 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 
 from sitesift.document.parsed import ParsedPage
 from sitesift.document.tree import Node
-from sitesift.extract.lists.data import DataList, data_lists
+from sitesift.extract.lists import iter_lists
+from sitesift.extract.lists.data import DataList
 from sitesift.extract.lists.discovery import MarkupList, find_lists
 from sitesift.extract.lists.model import ItemList
 from sitesift.extract.lists.narrowing import SELECTED
 from sitesift.extract.lists.page import ListItem, ListPage
 from sitesift.extract.lists.ranking import ranked, weighted_sum
 from sitesift.extract.lists.series import Series, find_series
+from sitesift.extract.lists.stories import StoryList, with_stories
 from sitesift.extract.lists.weights import FollowingWeights, ItemWeights, RankingWeights
 from sitesift.extract.lists.zones import Zone
 from sitesift.model.changes import Record
@@ -21,47 +23,47 @@ _MAX_GROUPS = 12  # A series in more containers than this is one list, or the pa
 
 
 class ListFinder:
-    """The lists of one version of a page. If it `is_selected`, the user has said that the list is there."""
+    """The lists of one version of a page. The user may have given a `number`, or have selected a part."""
 
-    def __init__(self, source: ParsedPage, *, is_selected: bool = False) -> None:
-        self._source, self._is_selected = source, is_selected
-        self._data = data_lists(source)
+    def __init__(self, source: ParsedPage, number: int = 0, *, is_selected: bool = False) -> None:
+        self._source, self._number, self._is_selected = source, number, is_selected and not number
+        self._further = iter_lists(source)
+        self._first = next(self._further, None)
 
-    def choose(self, number: int = 0) -> ItemList | None:
-        """The list with this number, or else the main one, or else the likeliest to get new items."""
-        if number:
-            return self.lists[number - 1] if number <= len(self.lists) else None
-        if self._first and (self._first.is_main or self._data):
-            return self._first
-        if self._data is not None:
-            return None
+    def choose(self) -> ItemList | None:
+        """The list with the number, or else the main one, or else the likeliest to get new items."""
+        first = self._first
+        if self._number:
+            return self.lists[self._number - 1] if self._number <= len(self.lists) else None
+        if not self._source.is_html or (first and first.is_main and not _is_of_sections(first)):
+            return first
         if self._is_selected:
             return self._selected()
-        return max(filter(_may_get_items, self._boxes), key=_promise, default=None)
+        best = max(filter(_may_get_items, self._boxes), key=_promise, default=None)
+        return self._whole(best) if best else first if first and first.is_main else None
 
     def find_again(self, marks: Mapping[str, str], is_known: Callable[[Record], bool]) -> ItemList | None:
         """The list that had these `marks_of`, by its place, its heading and the items that it still has."""
-        if self._is_selected and (chosen := self.choose()):
-            return chosen
-        likeness = partial(_likeness, marks, is_known)
+        if self._is_selected:
+            return self.choose()
+        likeness = cache(partial(_likeness, marks, is_known))
         if (first := self._first) and first.is_main and likeness(first) >= FollowingWeights.sure_likeness:
             return first
-        others = () if self._data is not None else (*self._boxes, *self._remnant(marks))
+        others = (*self._boxes, *self._remnant(marks)) if self._source.is_html else ()
         best = max((*self.lists, *others), key=likeness, default=None)
-        return best if best and likeness(best) >= FollowingWeights.min_likeness else None
+        return self._whole(best) if best and likeness(best) >= FollowingWeights.min_likeness else None
+
+    def _whole(self, found: ItemList) -> ItemList:
+        """Unless the user chose it, a list has the page's other stories, as a main list does."""
+        is_ranked = isinstance(found, MarkupList) and found.features and not found.is_main
+        return (
+            with_stories(found) if isinstance(found, MarkupList) and is_ranked and not self._number else found
+        )
 
     @cached_property
     def lists(self) -> list[ItemList]:
         """As `read --lists` numbers them."""
         return [self._first, *self._further] if self._first else []
-
-    @cached_property
-    def _further(self) -> Iterator[ItemList]:
-        return iter(find_lists(self._source, self._source.tree) if self._data is None else self._data)
-
-    @cached_property
-    def _first(self) -> ItemList | None:
-        return next(self._further, None)
 
     @cached_property
     def _page(self) -> ListPage:
@@ -133,6 +135,16 @@ def _likeness(marks: Mapping[str, str], is_known: Callable[[Record], bool], foun
     known = sum(map(is_known, found.items)) / max(len(found.items), int(marks.get("count", 1)), 1)
     is_only_one = isinstance(found, DataList) and found.is_main and "path" not in marks
     return weighted_sum(FollowingWeights, same | {"known": known}) + is_only_one
+
+
+def _is_of_sections(found: ItemList) -> bool:
+    """Whether its items are the unlike parts of a home page, with many links each."""
+    if not isinstance(found, MarkupList) or isinstance(found, StoryList):
+        return False
+    said = found.features
+    return (
+        said["regular"] < FollowingWeights.min_regularity and said["many_links"] > FollowingWeights.max_links
+    )
 
 
 def _may_get_items(found: MarkupList) -> bool:

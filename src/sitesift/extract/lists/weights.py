@@ -111,6 +111,10 @@ class ItemWeights:
     min_cousin_likeness = 0.6  # and that a node of their class in another container must.
     min_twin_likeness = 0.75  # With this share, a node needs no link or image like theirs.
     min_copy_share = 0.8  # A group with this share of its items in earlier groups is a copy.
+    min_stories = 6  # With so many headlines, a page whose best list is not of stories is a front page.
+    min_heading_words = 3  # A linked heading with fewer words names a section,
+    min_headline_words = 5  # and a link without a heading needs this many to be a headline.
+    min_form_share = 0.2  # A story's address is like those of this share of the items.
     min_column_share = 0.1  # A value in fewer of the items is an ornament.
     max_badge_share = 0.85  # A word that more of the items say is part of the template.
     min_role_share = 0.3  # With a price or a date in fewer, the list has none.
@@ -152,6 +156,7 @@ class FollowingWeights:
     min_regularity = (
         0.5  # On a page with no main list, one whose items are less alike is a row of unlike boxes.
     )
+    max_links = 1.5  # So is a main list of unlike items whose `many_links` is higher.
     dated = 3.0  # Of the others, one with dates is the likeliest to get new items.
     main = 0.5  # A list is the one that was followed: if both are their page's main list,
     heading = 0.5  # if it has the same heading,
