@@ -20,10 +20,11 @@ PINNED = Path(__file__).with_name("surface.txt")
 ATTRIBUTES = {
     "Change": "op kind old new words heading old_heading item importance in_frame section to_json",
     "CheckResult": "id name url checked_at status alert summary kinds changes fields previous_fields "
-    "pages error warning to_json",
+    "pages items error warning to_json",
     "Diff": "changes kinds to_json",
     "Reading": "title text markdown product items lists entities to_json",
-    "Event": "id at type summary alert kinds old_version_id new_version_id fields previous_fields pages",
+    "Event": "id at type summary alert kinds old_version_id new_version_id fields previous_fields pages "
+    "items",
     "Version": "id page_url fetched_at final_url content_type size hashes pinned",
     "Watch": "id url name options fields paused broken error warning created_at checked_at changed_at "
     "next_check_at",

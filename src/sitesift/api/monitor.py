@@ -30,12 +30,15 @@ class Monitor:
         fields: Mapping[str, str] | None = None,
         wrapper: Wrapper | Path | None = None,
         price: bool = False,
+        items: bool = False,
         when: str | None = None,
         notify: str | Sequence[str] = (),
         **options: Any,
     ) -> Watch:
         """Add a watch with the options of `sitesift add`, or return the one that has them already."""
-        options.update(every=every, fields=fields, wrapper=wrapper, price=price, when=when, notify=notify)
+        options.update(
+            every=every, fields=fields, wrapper=wrapper, price=price, items=items, when=when, notify=notify
+        )
         return self._service.watches.add_one(url, WatchOptions.from_json(_with_wrapper_text(options)))[0]
 
     def watches(self, *, tag: str | None = None) -> list[Watch]:

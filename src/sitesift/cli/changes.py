@@ -34,6 +34,11 @@ def echo_changes(changes: Iterable[Change]) -> None:
         echo_styled("\n".join(lines[1:]))
 
 
+def echo_signed(op: Op, text: str) -> None:
+    sign, colour = _SIGNS[op]
+    echo_styled(click.style(f"{sign} {printable(text)}", fg=colour))
+
+
 def _line(change: Change) -> str:
     sign, colour = _SIGNS[change.op]
     if change.words:

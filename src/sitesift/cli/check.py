@@ -2,14 +2,17 @@
 
 import sys
 from collections import Counter
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import click
 
-from sitesift.cli.changes import echo_changes
+from sitesift.cli.changes import echo_changes, echo_signed
 from sitesift.cli.database import open_service, selected_watches
 from sitesift.cli.output import echo, echo_json, echo_note, local_time, progress_bar
+from sitesift.model.items import ItemChanges
 from sitesift.model.outcomes import CheckResult
+from sitesift.render.items import item_lines
 from sitesift.render.summary import counted
 
 if TYPE_CHECKING:
@@ -62,13 +65,23 @@ def echo_result(result: CheckResult) -> None:
     label = "ALERT" if result.alert else result.status
     detail = result.error or "; ".join(filter(None, (result.summary, result.warning)))
     echo(f"{label:9} {result.id:>3}  {result.name}{': ' if detail else ''}{detail}")
-    if result.alert and not result.fields:
+    if result.alert and result.items:
+        _echo_items(result.id, result.items)
+    elif result.alert and not result.fields:
         content = [change for change in result.changes if change.kind == result.kinds[0]]
         if len(content) > 1:
             echo_changes(content[:_MAX_CHANGES_SHOWN])
         if len(content) > _MAX_CHANGES_SHOWN:
-            command = f"rows {result.id} --history" if result.items else f"compare {result.id}"
-            echo(f"… and {len(content) - _MAX_CHANGES_SHOWN:,} more: see 'sitesift {command}'")
+            echo(f"… and {len(content) - _MAX_CHANGES_SHOWN:,} more: see 'sitesift compare {result.id}'")
+
+
+def _echo_items(watch_id: int, items: ItemChanges) -> None:
+    """What rolls off to make room for new items is left out."""
+    lines = list(item_lines(replace(items, removed=()) if items.added else items))
+    for op, text, link in lines[:_MAX_CHANGES_SHOWN]:
+        echo_signed(op, "  ".join(filter(None, (text, link))))
+    if more := len(lines[_MAX_CHANGES_SHOWN:]):
+        echo(f"… and {more:,} more: see 'sitesift rows {watch_id} --history'")
 
 
 def _why_nothing(service: "Service") -> str:

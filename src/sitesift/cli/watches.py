@@ -38,6 +38,7 @@ def add(urls: tuple[str, ...], as_json: bool, fetching: dict[str, Any], **flags:
     \b
     Example:
       sitesift add https://example.com/kettle --price --when 'price < 15' --notify ntfy://kettles
+      sitesift add https://example.com/jobs --items
     """
     from sitesift.service import describe_watch
 
@@ -253,10 +254,13 @@ def _echo_ignored(watch: Watch, masks: list[Mask], sources: dict[str, dict[str, 
 
 
 def _overview(watch: Watch, described: dict[str, Any]) -> dict[str, Any]:
+    from sitesift.render.items import describe_list
+
     return {
         name: described[name]
         for name in ("id", "name", "url", "state", "error", "warning", "moved_to", "fields", "every")
     } | {
+        "following": describe_list(**described["list"]) if described["list"] else None,
         "last check": local_time(watch.checked_at),
         "last change": local_time(watch.changed_at),
         "next check": None if watch.paused else local_time(watch.next_check_at),

@@ -1,7 +1,7 @@
 """Say in one short line what happened to the items of a list."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -9,7 +9,8 @@ from sitesift.diffing.records import value_text
 from sitesift.document.text import shorten
 from sitesift.lexicon.currencies import may_be_same
 from sitesift.lexicon.values import is_quantity, parse_price
-from sitesift.model.changes import Op, Record
+from sitesift.model.changes import OFFER_FIELDS, Op, Record
+from sitesift.model.items import ItemChanges
 from sitesift.render.summary import counted
 
 NO_NEW_ITEMS = "No new items"
@@ -49,10 +50,36 @@ def summarize_items(items: Sequence[ItemHeadline]) -> str:
     return f"{label}: {_names(alike, _MAX_CHARACTERS - len(label) - len(tail))}{tail}"
 
 
-def describe_list(count: int, heading: str | None, first: str) -> str:
+def item_lines(items: ItemChanges) -> Iterator[tuple[Op, str, str]]:
+    """For each item: what happened to it, a line that says so, and its link if it has one."""
+    for each in items.changed:
+        moved = [
+            name
+            for name, value in (each.previous | each.data).items()
+            if each.previous.get(name) != each.data.get(name)
+        ]
+        of_offer = [name for name in moved if name.lower() in OFFER_FIELDS]
+        headline = ItemHeadline(_name_in(each.data), each.previous, each.data, of_offer or moved)
+        yield Op.CHANGED, _of_change(headline), _link_in(each.data)
+    for op, records in ((Op.ADDED, items.added), (Op.REMOVED, items.removed)):
+        for record in records:
+            date = value_text(record["date"]) if record.get("date") else ""
+            yield op, _with_price(ItemHeadline(_name_in(record), None, record, detail=date)), _link_in(record)
+
+
+def _name_in(record: Record) -> str:
+    return value_text(record.get("title") or record.get("name") or next(filter(None, record.values()), None))
+
+
+def _link_in(record: Record) -> str:
+    return value_text(link) if (link := record.get("url") or record.get("link")) else ""
+
+
+def describe_list(count: int, heading: str | None, first: str = "") -> str:
     """Enough for a user to see whether it is the list that they meant."""
     under = f" under “{shorten(heading, _MAX_SHORT_CHARACTERS)}”" if heading else ""
-    return f"{counted(count, 'item')}{under}, starting with “{shorten(first, _MAX_NAME_CHARACTERS)}”"
+    example = f", starting with “{shorten(first, _MAX_NAME_CHARACTERS)}”" if first else ""
+    return counted(count, "item") + under + example
 
 
 def relative_change(old: str, new: str) -> Decimal | None:

@@ -151,8 +151,8 @@ class Events:
         if event.old_version_id is None or event.new_version_id is None:
             raise NotFoundError("the versions of this alert are not kept")
         versions = self._history.pair(watch, event.old_version_id, event.new_version_id)
-        if follows_records(watch.options):
-            return True  # Records are read from the whole page, whatever is ignored.
+        if follows_records(watch.options) or watch.options.follows_items:
+            return True  # The news of a list is not in the two versions' text alone.
         if watch.options.follows_fields:
             pages = (ParsedPage(self._history.read(version).page) for version in versions)
             old, new = (read_fields(watch.options, page) for page in pages)

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from sitesift.model.history import Event, Version
+from sitesift.model.items import ListState
 from sitesift.model.masks import Mask
 from sitesift.model.notices import OutboxMessage
 from sitesift.model.times import timestamp
@@ -30,9 +31,16 @@ def describe_watch(watch: Watch, masks: Sequence[Mask] | None = None) -> dict[st
         "moved_to": watch.state.moved_to and without_credentials(watch.state.moved_to),
         "fields": watch.fields,
         "site": {name: watch.state.site[name] for name in ("pages", "failed")} if watch.state.site else None,
+        "list": _describe_list(watch.state.listing),
         "options": describe_options(watch.options),
         "masks": list(map(_describe_mask, watch.page.masks if masks is None else masks)),
     }
+
+
+def _describe_list(listing: ListState | None) -> dict[str, Any] | None:
+    if not (listing and listing.source):
+        return None
+    return {"count": listing.count, "heading": listing.marks.get("heading")}
 
 
 def _describe_mask(mask: Mask) -> dict[str, Any]:
@@ -51,6 +59,7 @@ def describe_event(event: Event) -> dict[str, Any]:
         "at": timestamp(event.at),
         "type": event.type.value,
         "kinds": [kind.value for kind in event.kinds],
+        "items": None if event.items is None else event.items.to_json(),
     }
 
 

@@ -146,6 +146,8 @@ class WatchManager:
         """Set the URL and the options that are given. None puts an option back to its default."""
         before = self.get(reference)
         changes = self._permitted(before, url, changes)
+        if "items" in changes and not changes["items"]:
+            changes["list"] = None  # Or it would turn `items` on again.
         relearn = (
             "fields" in changes
             and "wrapper" not in changes

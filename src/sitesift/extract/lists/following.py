@@ -1,6 +1,6 @@
 """Choose the list that a watch follows, and find it again in later versions of the page."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cache, cached_property, partial
 

@@ -1,4 +1,4 @@
-"""The stories of a front page, found by their headlines, since each part of such a page is built otherwise."""
+"""The stories of a front page, found by their headlines, since each of its parts is built otherwise."""
 
 import re
 from bisect import bisect_right
@@ -134,7 +134,7 @@ def _headings_in(page: ListPage, node: Node) -> list[Node]:
 
 
 def _like(stories: Sequence[Story], urls: Sequence[str]) -> list[Story]:
-    """Those whose address is like many of these. Without a heading, it must be in one of their folders too."""
+    """Those whose address is like many of these. Without a heading, it must share a folder with one too."""
     counts = Counter(map(LinkForm.of, urls))
     forms = {
         form
@@ -155,7 +155,7 @@ def _folder(url: str) -> str:
 
 
 def _holder(items: Sequence[ListItem], link: Node) -> ListItem | None:
-    """The item that a link is in. One with no text stands between two, and belongs to neither by its place."""
+    """The item that a link is in. The place of one with no text may be the edge of two items."""
     at = bisect_right(items, link.start, key=lambda item: item.start)
     nodes = set(link.lineage())
     near = items[max(at - 2, 0) : at]

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema, with_confi
 from typing_extensions import TypedDict  # Before Python 3.12, pydantic takes no other.
 
 from sitesift.model import options
-from sitesift.model.changes import Importance, Kind, Op, Record, Span
+from sitesift.model.changes import Importance, Kind, Op, Record, Span, Value
 from sitesift.model.history import EventType
 from sitesift.service import State
 from sitesift.tables import FORMATS
@@ -107,6 +107,19 @@ class SiteCounts(BaseModel):
     failed: int
 
 
+class FollowedList(BaseModel):
+    count: int
+    heading: str | None
+
+
+class ItemChanges(BaseModel):
+    added: list[Record] = Field(description="Items that the watch has never seen before.")
+    changed: list[dict[str, Value | Record]] = Field(
+        description="Each has its former values under `previous`."
+    )
+    removed: list[Record]
+
+
 class Watch(BaseModel):
     id: int
     name: str
@@ -123,6 +136,7 @@ class Watch(BaseModel):
     moved_to: str | None
     fields: Record
     site: SiteCounts | None
+    followed: FollowedList | None = Field(alias="list")
     options: WatchOptions = Field(description="Those that differ from their defaults. Secrets are hidden.")
     masks: list[Mask]
 
@@ -160,6 +174,7 @@ class Check(BaseModel):
     fields: Record
     previous_fields: Record
     pages: dict[str, list[str]]
+    items: ItemChanges | None = None
     error: str | None
     warning: str | None
 
@@ -178,6 +193,7 @@ class Event(BaseModel):
     fields: Record
     previous_fields: Record
     pages: dict[str, list[str]]
+    items: ItemChanges | None
 
 
 class Version(BaseModel):

@@ -61,7 +61,8 @@ def ignores_for(
 def value_to_follow(comparison: VersionComparison, change: Change, pointed_at: str = "") -> Pick | None:
     """The change's new value, if a watch can follow it as a field."""
     options = comparison.watch.options
-    if change.kind is not Kind.CONTENT or not change.new or options.site or follows_records(options):
+    has_no_fields = options.site or options.follows_items or follows_records(options)
+    if change.kind is not Kind.CONTENT or not change.new or has_no_fields:
         return None
     if is_imported(comparison.new_version.content_type):  # A wrapper of that text would fit no page.
         return None
