@@ -136,6 +136,24 @@ def test_a_product_keeps_its_price_and_its_stock_state():
     assert found.splitlines()[:3] == ["Steel kettle", "£19.99", "[disabled] Sold out"]
 
 
+def shop(top):
+    card = '<li><h3><a href="/k/{0}">Kettle number {0} in brushed steel</a></h3><div>£2{0}.00</div>'
+    cards = "".join(map(card.format, range(9)))
+    return text(f"<nav>{LINKS}</nav><main><h1>Kettles</h1>{top}<ul>{cards}</ul></main>")
+
+
+def test_the_cards_beside_a_products_own_offer_are_left_out():
+    found = shop(f"<div>£19.99</div><button>Add to basket</button><p>{LINES[0]}</p>")
+    assert found.splitlines() == ["Kettles", "£19.99", "Add to basket", LINES[0]]
+
+
+@pytest.mark.parametrize(
+    "top", ["<p>From £19.99</p>", "<label>Rent</label><label>Buy</label><p>Under £25</p>"]
+)
+def test_a_list_with_a_price_by_its_title_keeps_its_cards(top):
+    assert shop(top).count("Kettle number") == 9
+
+
 def test_a_list_keeps_every_card_whole():
     card = (
         '<li class="card"><h3><a href="/k/{0}">Kettle number {0} in brushed steel</a></h3><div>£{1}.00</div>'

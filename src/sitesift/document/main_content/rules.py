@@ -10,7 +10,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import compress, takewhile
 
+from propcache import cached_property
+
 from sitesift import lexicon
+from sitesift.document.main_content.cards import MAX_PRICED_CARD, SEVERAL, partly_kept_cards, priced_cards
 from sitesift.document.main_content.layout import BESIDE, MARKED_AS_FRAME, PRICED, Layout, totals
 from sitesift.document.main_content.names import PartOf
 from sitesift.document.main_content.outline import ROOT
@@ -18,6 +21,7 @@ from sitesift.document.main_content.weights import ContentWeights as Weights
 from sitesift.lexicon.values import find_prices
 
 _CONTROL, _HEADING, _HEADER = map(int, (PartOf.CONTROL, PartOf.HEADING, PartOf.HEADER))
+_CLICKABLE = int(PartOf.CONTROL | PartOf.LINK | PartOf.FORM)
 _PLACED = int(PartOf.HEADER | PartOf.MAIN | PartOf.ARTICLE)
 _OF_A_MENU = int(PartOf.NAVIGATION | PartOf.JUMP | PartOf.NAMED_LINKS)
 _NO_TEXT = BESIDE | int(PartOf.CONTROL | PartOf.JUMP | PartOf.OUT_OF_SIGHT)
@@ -27,14 +31,14 @@ _DATED = re.compile(
     r"(?!.*(?:©|\(c\)|copyright)).*(?:(?<!\d)(?:19|20)\d\d(?!\d)|\d[/.年]\d\d?[/.月]\d)", re.IGNORECASE
 )
 _FIGURE = re.compile(r"\d")
+_BUY = r"\b<stock.buy>"
 _STOCK = "<stock.out>|<stock.in>|<stock.buy>|<stock.pre_order>|<stock.back_order>|<stock.discontinued>"
 
 _MAX_FACT, _MAX_CAPTION, _MIN_CLAUSE = 100, 30, 30  # Characters.
 _MIN_COPY, _MAX_NOTICE = 60, 200
 _DATE_REACH, _OFFER_REACH = 4, 40  # Blocks from the title.
-_MAX_CARD, _MAX_PRICED_CARD = 16, 32  # Blocks.
+_MAX_CARD = 16  # Blocks.
 _MAX_CAPTIONS, _MAX_PRICES = 2, 4
-_SEVERAL = 3
 
 
 class Rules:
@@ -58,6 +62,7 @@ class Rules:
             self._set(rule(), is_main=False)
         self.facts = {*self._by_the_title(), *self._dates(), *self._offer()}
         self._set([*self._of_a_small_page(), *self.facts], is_main=True)
+        self._set(self._suggestions(), is_main=False)
 
     def _set(self, blocks: Iterable[int], *, is_main: bool) -> None:
         for at in list(blocks):
@@ -89,7 +94,7 @@ class Rules:
         paths = Counter(layout.paths[at] for at in text)
         for at in (at for at in inside if not self.is_main[at]):
             parts, is_possible = layout.parts[at], self._chances[at] > Weights.in_document
-            if text[0] < at < text[-1] or paths[layout.paths[at]] >= _SEVERAL:
+            if text[0] < at < text[-1] or paths[layout.paths[at]] >= SEVERAL:
                 is_plain = not (parts & _NO_TEXT or (layout.is_link[at] and parts & MARKED_AS_FRAME))
                 is_heading = parts & _HEADING and not parts & MARKED_AS_FRAME  # An accordion's is a button.
                 if (is_plain or is_heading) and (is_possible or self._is_clause(at)):
@@ -149,40 +154,38 @@ class Rules:
                 kin[layout.paths[at]].append(at)
         kept = sum(compress(layout.sizes, self.is_main))
         for lines in kin.values():
-            if len(lines) >= _SEVERAL and self._size(lines) > Weights.bulk * kept:
+            if len(lines) >= SEVERAL and self._size(lines) > Weights.bulk * kept:
                 yield from lines
 
     def _of_cards(self) -> Iterator[int]:
         """A list keeps all its cards, and a card its price and its date."""
         layout = self._layout
-        for card in self._cards():
+        for card in partly_kept_cards(layout, self.is_main):
             for at in card:
                 is_possible = self._chances[at] > Weights.in_card and not layout.parts[at] & _NOT_OF_A_CARD
                 if is_possible and (len(card) <= _MAX_CARD or _has_a_price(layout.texts[at])):
                     yield at
 
-    def _cards(self) -> Iterator[range]:
-        """The blocks of each of several like siblings, if many of those have a block that is kept."""
-        layout, kept = self._layout, totals(self.is_main)
-        mixed = {
-            at for at, (start, stop) in layout.spans.items() if 1 < kept[stop] - kept[start] < stop - start
-        }
-        lists = defaultdict(list)
-        for element, naming in layout.namings.items():
-            if (parent := layout.outline.parents[element]) in mixed:
-                lists[parent, naming.words[:2]].append(range(*layout.spans[element]))
-        for siblings in lists.values():
-            cards = [card for card in siblings if len(card) <= _MAX_PRICED_CARD]
-            with_kept = sum(kept[card.stop] > kept[card.start] for card in cards)
-            if len(cards) >= _SEVERAL and with_kept >= Weights.like_cards * len(cards):
-                yield from cards
+    def _suggestions(self) -> Iterator[int]:
+        """Where the page makes an offer of its own, the cards that lead to other products."""
+        layout, title = self._layout, self._layout.title or 0
+        if not (prices := [at for at in self._prices_by_the_title if at > title]):
+            return
+        cards = {at for card in priced_cards(layout) for at in card}
+        if not cards or prices[0] in cards:
+            return
+        controls = (at for at in self._near_the_title if layout.parts[at] & _CLICKABLE and at not in cards)
+        if layout.head.type == "product" or any(
+            lexicon.search(_BUY, layout.texts[at].lower()) for at in controls if at > prices[0]
+        ):
+            yield from cards
 
     def _captions_of_menus(self) -> Iterator[int]:
         """A few words that open a box of nothing but left-out links, as "On this page" does."""
         for start, stop in map(self._layout.spans.__getitem__, set(self._layout.boxes["pair"])):
             captions = list(takewhile(self._is_caption, range(start, min(start + _MAX_CAPTIONS, stop))))
             entries = range(start + len(captions), stop)
-            if captions and len(entries) >= _SEVERAL and all(map(self._is_menu_entry, entries)):
+            if captions and len(entries) >= SEVERAL and all(map(self._is_menu_entry, entries)):
                 yield from captions
 
     def _is_caption(self, at: int) -> bool:
@@ -200,7 +203,7 @@ class Rules:
         may_repeat = self._in_document if self._size(self._text) > Weights.long_text else range(0)
         for start, stop in sorted(set(layout.spans.values())):
             size = layout.size_totals[stop] - layout.size_totals[start]
-            if size < _MIN_COPY or stop - start > _MAX_PRICED_CARD or start in may_repeat:
+            if size < _MIN_COPY or stop - start > MAX_PRICED_CARD or start in may_repeat:
                 continue
             if (texts := tuple(layout.texts[start:stop])) not in ends:
                 if all(self.is_main[start:stop]):
@@ -242,14 +245,24 @@ class Rules:
         return not (self._layout.is_link[at] or self._layout.parts[at] & _APART)
 
     def _offer(self) -> Iterator[int]:
-        layout, title = self._layout, self._layout.title
-        near = [] if title is None else list(self._facts(title - _DATE_REACH, title + _OFFER_REACH))
-        prices = [at for at in near if not layout.is_link[at] and _has_a_price(layout.texts[at])]
+        layout, title, prices = self._layout, self._layout.title, self._prices_by_the_title
         yield from prices[:_MAX_PRICES]
-        for at in near:
+        for at in self._near_the_title:
             is_near = prices or (title is not None and title < at <= title + _DATE_REACH)
             if is_near and lexicon.search(_STOCK, layout.texts[at].lower()):
                 yield at
+
+    @cached_property
+    def _near_the_title(self) -> list[int]:
+        title = self._layout.title
+        return [] if title is None else list(self._facts(title - _DATE_REACH, title + _OFFER_REACH))
+
+    @cached_property
+    def _prices_by_the_title(self) -> list[int]:
+        layout = self._layout
+        return [
+            at for at in self._near_the_title if not layout.is_link[at] and _has_a_price(layout.texts[at])
+        ]
 
     def _facts(self, first: int, last: int) -> Iterator[int]:
         """The short blocks in this stretch that are not surely frame."""
