@@ -52,9 +52,10 @@ def demo(serve_app: bool, port: int) -> None:
 
 
 def _tour(shop: "Shop") -> None:
-    _narrate(f"A made-up shop is open at {shop.url}. Follow its kettle's price, and its terms of sale.")
+    _narrate(f"A made-up shop is open at {shop.url}. Follow a price, a document and a list.")
     _run("add", f"{shop.url}/kettle", "--field", "price=19.99")
-    _run("add", f"{shop.url}/terms")
+    _run("add", f"{shop.url}/terms", "--main-content")
+    _run("add", f"{shop.url}/news", "--items")
     _run("check")
     _narrate("A clock, a visitor counter and a form token differ at every fetch. None of them is a change.")
     _run("check", "--all")

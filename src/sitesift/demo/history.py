@@ -13,7 +13,7 @@ from sitesift.service.internal import store_of
 SECONDS_A_DAY = 120
 _WATCHES = {
     "/outlet": WatchOptions(every="1d", tags=("shopping",)),
-    "/news": WatchOptions(every="1m", tags=("reading",)),
+    "/news": WatchOptions(every="1m", tags=("reading",), items=True),
     "/terms": WatchOptions(every="1m", tags=("reading",), main_content=True),
     "/jug": WatchOptions(every="1m", tags=("shopping",)),
     "/teapot": WatchOptions(every="1m", tags=("shopping",), price=True),

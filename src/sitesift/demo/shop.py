@@ -86,7 +86,8 @@ _NEWS = (
     "Gift wrapping in recycled paper",
     "Late opening on market days",
 )
-_PRODUCTS_A_PAGE = 3
+_POSTS = {f"news/{number}": headline for number, headline in enumerate(_NEWS)}
+_PRODUCTS_A_PAGE, _NEWS_A_PAGE = 3, 4
 LAST_DAY = len(_KETTLE_PRICES) - 1
 _BOT_WALL = """<!doctype html><title>Just a moment...</title>
 <h1>Checking your browser</h1><p>Verify that you are human to continue.</p>"""
@@ -98,6 +99,8 @@ def page_at(path: str, day: int, visitor: int) -> str | None:
         return _product(name, day, visitor)
     if name in ("", "catalogue", "catalogue/2"):
         return _catalogue(2 if name.endswith("2") else 1, day)
+    if name in _POSTS:
+        return _post(_POSTS[name])
     if name == "outlet":
         return (
             _BOT_WALL
@@ -160,8 +163,18 @@ def _terms(day: int) -> str:
 
 
 def _news(day: int) -> str:
-    items = "".join(f"<li>{headline}</li>" for headline in reversed(_NEWS[: 3 + day // 3 * 2]))
-    return _framed("Shop news", f"<h1>Shop news</h1><ul>{items}</ul>")
+    """The newest few, so that old ones roll off. Their counters rise from day to day."""
+    posts = list(enumerate(_NEWS))[: _NEWS_A_PAGE + (day + 1) // 2][-_NEWS_A_PAGE:]
+    cards = "".join(
+        f"""<div class="post"><h2><a href="/news/{number}">{headline}</a></h2>
+<p class="views">{2 + day + number % 3} comments</p></div>"""
+        for number, headline in reversed(posts)
+    )
+    return _framed("Shop news", f"<h1>Shop news</h1><div>{cards}</div>")
+
+
+def _post(headline: str) -> str:
+    return _framed(headline, f"<h1>{headline}</h1><p>Ask at the counter, and we will tell you more.</p>")
 
 
 def _framed(title: str, main: str) -> str:
