@@ -1,8 +1,6 @@
 """`sitesift read`: tell what each page holds, with no examples."""
 
-import sys
 from collections.abc import Callable, Iterator
-from contextlib import nullcontext
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -13,11 +11,11 @@ from sitesift.cli.options import fetch_options
 from sitesift.cli.output import progress_bar
 from sitesift.cli.readings import TEXT_FORMATS, ReadOptions, ReadPage, read_page, write_readings
 from sitesift.cli.sources import addresses_of, pages_at, refuse_to_overwrite, report
+from sitesift.cli.table_options import TableOutput, output_option
 from sitesift.document.parsed import ParsedPage
 from sitesift.errors import InputError, SitesiftError
 from sitesift.extract.readings import Reading, shared_texts
 from sitesift.tables import FORMATS, format_of
-from sitesift.tables.files import check_writable, replacing
 
 _SUFFIXES = {".md": "markdown", ".markdown": "markdown", ".txt": "text"}
 _PAGES_COMPARED = 10
@@ -31,7 +29,7 @@ _PAGES_COMPARED = 10
     type=click.Choice([*TEXT_FORMATS, *FORMATS], case_sensitive=False),
     help="By default, what the ending of -o says; else overview.",
 )
-@click.option("-o", "--output", type=click.Path(path_type=Path), metavar="FILE", help="Write to a file.")
+@output_option
 @click.option("--lists", "all_lists", is_flag=True, help="Show all of a page's lists, each with its number.")
 @click.option("--list", "number", type=click.IntRange(1), metavar="N", help="Take the items from that list.")
 @click.option(
@@ -67,23 +65,17 @@ def read(
     options = ReadOptions(format_name or _format_of(path), all_lists, number, rows)
     addresses = addresses_of(pages)
     refuse_to_overwrite(path, addresses)
-    on_terminal = path is None and sys.stdout.isatty()
-    if options.format == "xlsx" and on_terminal:
-        raise InputError("a workbook cannot be shown in a terminal: add -o table.xlsx")
     failed: list[str] = []
 
     def fail(address: str, error: SitesiftError) -> None:
         failed.append(address)
         report(address, error)
 
-    if path:
-        check_writable(path)
     found = _read_all(_parsed(addresses, fetching, fail), options, site, fail)
-    # Results and a progress bar cannot share a terminal, so there the results wait.
-    if first := list(found if on_terminal else islice(found, 1)):
-        with replacing(path) if path else nullcontext(sys.stdout.buffer) as stream:
+    destination = TableOutput(options.format, path)
+    if first := destination.first_of(found):
+        with destination.opened() as stream:
             write_readings(stream, chain(first, found), options, several=len(addresses) > 1)
-            stream.flush()
     return 1 if failed else 0
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import wraps
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, BinaryIO, Self
+from typing import Any, BinaryIO, Self, TypeVar
 
 import click
 
@@ -18,6 +18,8 @@ from sitesift.extract.rows import ExtractedRow, flatten
 from sitesift.model.changes import Record
 from sitesift.tables import FORMATS, format_of, write_table
 from sitesift.tables.files import check_writable, replacing
+
+T = TypeVar("T")
 
 _MAX_PREVIEW_ROWS = 8
 
@@ -54,15 +56,18 @@ class TableOutput:
 
         So a run in which every page failed leaves an existing file as it was.
         """
-        self.check()
-        # Rows and a progress bar cannot share a terminal, so there the rows wait.
-        rows = iter(list(rows) if self._on_terminal else rows)
-        first = list(islice(rows, 1))
+        rows = iter(rows)
+        first = self.first_of(rows)
         if names := list(first[0].data) if first else fields():
             shown = names[:FIRST_FIELDS] if self.is_folded else names
             with self.opened() as stream:
                 self._write(stream, shown, chain(first, rows))
             note_folded(shown, names)
+
+    def first_of(self, rows: Iterator[T]) -> list[T]:
+        """The rows to make before writing begins. Rows and a progress bar cannot share a terminal."""
+        self.check()
+        return list(islice(rows, None if self._on_terminal else 1))
 
     def check(self) -> None:
         """Refuse a place that cannot take the table, before the work of making it."""
