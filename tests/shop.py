@@ -31,7 +31,8 @@ class Hook:
         time.sleep(self.seconds)
         if self.status == 200:
             message = json.loads(request.body)
-            self.messages.append(f"{message['title']}\n{message['message']}")
+            title = message["title"].replace(" (127.0.0.1)", "", 1)  # Every watch of a test has this site.
+            self.messages.append(f"{title}\n{message['message']}")
         return Response("", self.status)
 
     def titles(self):

@@ -21,7 +21,7 @@ class Settings:
     timeout: float = 30.0
     allow_private: str = ""  # "all", or hosts and host:port pairs between commas.
     chromium: str = field(default="", repr=False)  # A program, or the address of a running browser.
-    public_url: str = ""  # Where people open the web app behind a reverse proxy.
+    public_url: str = ""  # Where people open the web app. Notifications link to it.
     stock_words: str = ""  # A file of further phrases for stock states.
     password: str = field(default="", repr=False)
 

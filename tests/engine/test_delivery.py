@@ -62,7 +62,7 @@ def test_messages_arrive_once_and_in_order(store, site, hook, mailbox):  # noqa:
     queue(store, mailbox.url, "cheaper")
     assert (run(store), run(store, waiting_too=True)) == (46, 0)
     assert heard(site) == summaries
-    assert [mail["Subject"] for mail in mailbox.messages] == ["Kettle: cheaper"]
+    assert [mail["Subject"] for mail in mailbox.messages] == ["Kettle (shop.example): cheaper"]
 
 
 def test_a_failed_target_is_retried_on_its_own(store, site, hook, mailbox):  # noqa: F811
@@ -139,7 +139,7 @@ def test_a_bad_address_costs_the_others_nothing_and_catches_up_in_order(store, m
     bad, good = "bad@example.com", "good@example.com"
     target = mailbox.url.replace("to=reader@example.com", fields.format(bad=bad, good=good))
     mailbox.unknown.add(bad)
-    subjects = [f"Kettle: {number}" for number in range(3)]
+    subjects = [f"Kettle (shop.example): {number}" for number in range(3)]
     for number in range(3):
         queue(store, target, str(number), digest=digest)
         assert run(store, waiting_too=True) == 1
@@ -170,9 +170,9 @@ def test_a_message_that_is_discarded_during_a_pass_is_not_sent_and_the_rest_are(
 def test_a_lease_that_runs_out_while_a_message_is_written_stops_its_send(
     store, site, hook, clock, monkeypatch
 ):
-    def write_slowly(notices, write=targets.messages_for):
+    def write_slowly(*what, write=targets.messages_for):
         clock.offset = LEASE
-        return write(notices)
+        return write(*what)
 
     monkeypatch.setattr(targets, "messages_for", write_slowly)
     queue(store, hook, "a")
@@ -277,7 +277,7 @@ def test_a_target_that_the_owner_did_not_name_is_held_to_the_policy(store, site,
 
 
 def test_a_fault_in_sending_loses_no_message_and_shows_no_secret(store, hook, monkeypatch):
-    monkeypatch.setattr(targets, "send", lambda target, *_: {}[target])
+    monkeypatch.setattr(targets, "send", lambda target, *_, **__: {}[target])
     queue(store, hook, "a")
     assert run(store) == 0
     assert store.outbox.pending()[0].error == "unexpected KeyError"

@@ -7,15 +7,15 @@ from contextlib import suppress
 from urllib.parse import parse_qs
 
 import pytest
-import requests
 
 from sitesift.errors import DeliveryError
 from sitesift.model.addresses import AddressPolicy
+from sitesift.model.notices import Notice
 from sitesift.notify import targets
 from sitesift.notify.refusals import RefusedError
 from sitesift.notify.targets import recipients_in, send
 from tests.mail import mailbox  # noqa: F401
-from tests.notify.samples import URL, added, notice
+from tests.notify.samples import NAME, URL, added, notice
 from tests.sites import Response, Site
 
 MARKUP = "<b>x</b> *y* [z](http://other.example) @everyone"
@@ -27,33 +27,13 @@ def hook(site, scheme, path="/hook"):
     return f"{scheme}://127.0.0.1:{site.port}{path}"
 
 
-@pytest.fixture
-def posted(monkeypatch):
-    """The bodies that Apprise would have sent to a service on the internet."""
-    bodies = []
-
-    def answer(session, request, **options):
-        bodies.append(request.body)
-        reply = requests.Response()
-        reply.status_code, reply._content = 200, b'{"ok": true}'
-        return reply
-
-    monkeypatch.setattr(requests.Session, "send", answer)
-    return bodies
-
-
 def test_mail_has_the_change_as_its_subject_and_page_text_as_text(mailbox):  # noqa: F811
     send(mailbox.url, [notice(name="Kettle\r\nBcc: x@other.example", changes=(added("<b>x</b>"),))], None)
     (mail,) = mailbox.messages
-    assert mail["Subject"] == "Kettle Bcc: x@other.example: price 19.99 → 17.49"
+    assert mail["Subject"] == "Kettle Bcc: x@other.example (shop.example): price 19.99 → 17.49"
     assert mail["Bcc"] is None
-    assert mail.get_content_type() == "text/plain"
-    assert mail.get_content().splitlines() == [URL, "", "+ <b>x</b>"]
-
-
-def test_html_mail_escapes_page_text(mailbox):  # noqa: F811
-    send(mailbox.url + "&format=html", [notice(changes=(added("<b>x</b>"),))], None)
-    assert "&lt;b&gt;x" in mailbox.messages[0].get_body(["html"]).get_content()
+    assert mail.get_body(["plain"]).get_content().splitlines() == [URL, "+ <b>x</b>"]
+    assert "&lt;b&gt;x" in mail.get_body(["html"]).get_content()
 
 
 def test_refused_mail_gives_the_servers_reason(mailbox):  # noqa: F811
@@ -165,7 +145,8 @@ def test_the_webhook_gets_the_documented_json(site):
     assert len(payload["events"][0].pop("id")) == 32
     assert payload == {
         "version": 1,
-        "title": "Steel kettle: price 19.99 → 17.49",
+        "title": f"{NAME}: price 19.99 → 17.49",
+        "link": None,
         "events": [
             {
                 "watch": {"id": 1, "name": "Steel kettle", "url": URL},
@@ -177,6 +158,9 @@ def test_the_webhook_gets_the_documented_json(site):
                 "fields": {"a": None},
                 "previous_fields": {},
                 "pages": {},
+                "items": None,
+                "items_left_out": 0,
+                "link": None,
             }
         ],
     }
@@ -190,25 +174,29 @@ def test_an_event_keeps_its_id_when_repeated_even_in_a_digest(site):
     assert alone == again != other
 
 
-def test_discord_gets_its_own_json_escaped_and_cut_to_length(posted):
-    send(DISCORD, [notice(summary=MARKUP, changes=(added(MARKUP),) * 200)], None)
-    (payload,) = map(json.loads, posted)
-    assert 1900 < len(payload["content"]) <= 2000
-    assert URL in payload["content"]
-    assert r"\*y\* \[z\]" in payload["content"]
-    assert "@everyone" not in posted[0]
-
-
-def test_telegram_gets_escaped_html_in_one_message(posted):
-    send(
-        "tgram://123456789:abcdefg_hijklmnop/1234",
-        [notice(summary=MARKUP, changes=(added(MARKUP),) * 200)],
-        None,
+def test_an_event_that_the_first_release_queued_keeps_the_id_that_it_was_sent_with(site):
+    site["/hook"] = "ok"
+    change = {"op": "added", "kind": "content", "old": None, "new": "Sale", "words": None}
+    queued = {
+        "type": "changed",
+        "watch_id": 1,
+        "name": "Kettle",
+        "url": URL,
+        "at": "2026-03-09T14:05:00Z",
+        "summary": "Added: Sale",
+        "changes": [change | {"heading": None, "item": False}],
+        "changes_left_out": 0,
+        "fields": {},
+        "previous_fields": {},
+        "pages": {},
+        "template": None,
+    }
+    send(site.url("/hook"), [Notice.from_json(queued)], None, app_url="https://sift.example")
+    (event,) = json.loads(site.requests[0].body)["events"]
+    assert (event["id"], event["link"]) == (
+        "4127497e740cb1489dc030ae71daf78a",
+        "https://sift.example/watches/1",
     )
-    (payload,) = map(json.loads, posted)
-    assert len(payload["text"]) <= 4096
-    assert "<b>x" not in payload["text"]
-    assert URL in payload["text"]
 
 
 def test_an_sms_keeps_the_change_and_the_url(posted):
@@ -216,7 +204,7 @@ def test_an_sms_keeps_the_change_and_the_url(posted):
     send(target, [notice(changes=(added("word " * 100),))], None)
     (text,) = parse_qs(posted[0])["Body"]
     assert len(text) <= 160
-    assert text.splitlines()[:2] == ["Steel kettle: price 19.99 → 17.49", URL]
+    assert text.splitlines()[:2] == [f"{NAME}: price 19.99 → 17.49", URL]
 
 
 @both_senders

@@ -7,7 +7,7 @@ import pytest
 from sitesift.errors import InputError
 from sitesift.notify.services import AppriseTarget
 from sitesift.notify.targets import check_target, send, service_for
-from tests.notify.samples import URL, added, notice
+from tests.notify.samples import NAME, URL, added, notice
 from tests.sites import Response
 
 TRIGGER = (
@@ -36,7 +36,7 @@ def test_a_teams_workflow_gets_a_card_and_a_flow_that_reads_our_json_keeps_it(pr
     (card,) = (attachment["content"] for attachment in payload["attachments"])
     title, body = (block["text"].replace("\\", "") for block in card["body"] if "text" in block)
     assert (request.path, payload["type"], card["type"]) == (f"http://{address}", "message", "AdaptiveCard")
-    assert (title, body.split()[0]) == ("Steel kettle: price 19.99 → 17.49", URL)
+    assert (title, body.split()[-1]) == (f"{NAME}: price 19.99 → 17.49", f"<{URL}>")
     assert "entities" not in card["msteams"]
     assert (payload["version"], payload["events"][0]["summary"]) == (1, "price 19.99 → 17.49")
 
@@ -49,7 +49,7 @@ def test_ifttt_gets_the_values_that_its_applets_show(proxy, path, monkeypatch):
     send(f"https://maker.ifttt.com/{path}", [notice()], None)
     (request,) = proxy.requests
     assert request.path == "http://maker.ifttt.com/trigger/cheaper/with/key/KEY"
-    assert json.loads(request.body)["value1"] == "Steel kettle: price 19.99 → 17.49"
+    assert json.loads(request.body)["value1"] == f"{NAME}: price 19.99 → 17.49"
 
 
 def test_any_other_address_that_apprise_knows_goes_to_apprise():
@@ -71,7 +71,7 @@ def test_an_address_that_worked_as_a_webhook_still_gets_our_json(proxy, address)
     send(f"http://{address}", [notice()], None)
     (request,) = proxy.requests
     assert request.path == f"http://{address}"
-    assert json.loads(request.body).keys() == {"version", "title", "message", "events"}
+    assert json.loads(request.body).keys() == {"version", "title", "message", "link", "events"}
 
 
 @pytest.mark.parametrize("address", ["discord.com/api/webhooks/SECRET", "maker.ifttt.com/use/SECRET"])

@@ -5,9 +5,9 @@ import pytest
 from sitesift.errors import InputError
 from sitesift.model.history import EventType
 from sitesift.notify import templates
-from sitesift.notify.messages import plain_message
+from sitesift.notify.composing import message_of
 from sitesift.notify.templates import check_template, messages_for
-from tests.notify.samples import URL, added, notice
+from tests.notify.samples import APP, URL, added, edited, listed, notice, text_of
 
 
 def test_a_template_writes_the_title_and_the_body_and_the_url_is_always_there():
@@ -19,8 +19,32 @@ def test_a_template_writes_the_title_and_the_body_and_the_url_is_always_there():
             notice(template="Look\nSee {{ url }}"),
         ]
     )
-    assert (first.title, first.body) == ("Steel kettle is 17.49", f"{URL}\nSale")
-    assert second.body == f"See {URL}"
+    assert (first.title, text_of(first)) == ("Steel kettle is 17.49", f"{URL}\nSale")
+    assert text_of(second) == f"See {URL}"
+
+
+def test_a_template_gets_the_link_and_the_items_and_the_link_is_given_once():
+    template = (
+        "News\n{% for item in items.added %}{{ item.title }} {{ item.url }}\n{% endfor %}See {{ link }}"
+    )
+    check_template(template)
+    jobs = listed(
+        [{"title": "Nurse", "url": f"{URL}/1"}], template=template, old_version_id=3, new_version_id=4
+    )
+    (message,) = messages_for([jobs], APP)
+    assert text_of(message) == f"{URL}\nNurse {URL}/1\nSee {APP}/watches/1/compare?old=3&new=4"
+
+
+def test_a_template_loses_neither_the_link_nor_a_note_of_the_same_check():
+    (message,) = messages_for([notice(template="Sold out", notes=("price is no longer on the page",))], APP)
+    assert text_of(message) == f"{URL}\nOpen in sitesift: {APP}/watches/1\nprice is no longer on the page"
+
+
+def test_details_are_cut_to_what_a_template_may_write():
+    changes = (edited("word " * 2000 + "may", "word " * 2000 + "must"),) * 20
+    (message,) = messages_for([notice(template="Mine\n{{ details }}", changes=changes)])
+    assert message.title == "Mine"
+    assert text_of(message).count("word must") == 20
 
 
 def test_a_template_may_mention_people_and_a_page_may_not():
@@ -36,7 +60,7 @@ def test_a_template_that_fails_or_does_not_apply_gives_the_plain_message():
         notice(template="{{ fields.nothing }}"),
         notice(template="Now cheaper", type=EventType.BROKEN),
     ]
-    assert messages_for(notices) == list(map(plain_message, notices))
+    assert messages_for(notices) == list(map(message_of, notices))
 
 
 @pytest.mark.parametrize(
@@ -72,4 +96,4 @@ def test_a_template_without_end_is_stopped(monkeypatch):
     endless = notice(
         template="{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}x"
     )
-    assert messages_for([endless]) == [plain_message(endless)]
+    assert messages_for([endless]) == [message_of(endless)]

@@ -10,6 +10,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from sitesift.check.blind_spots import blind_spot
+from sitesift.check.block_links import with_links
 from sitesift.check.fields import (
     FieldChanges,
     read_fields,
@@ -209,6 +210,8 @@ def _rated(check: CheckInput, diff: FilteredDiff, changes: Sequence[Change]) -> 
     ops = [change.op for change in changes if change.kind is Kind.CONTENT]
     is_told = bool(check.options.when or check.options.notify) or ops != [Op.CHANGED]
     frame = is_told and not (check.options.follows_fields or check.options.follows_items)
+    if check.options.notify:
+        changes = with_links(changes, diff.comparison.new)
     return rated(changes, diff.comparison.old, diff.comparison.new, frame=frame)
 
 

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from sitesift.check.blind_spots import advice_for
 from sitesift.check.fields import FieldChanges, with_fields
 from sitesift.check.inputs import CheckInput, Detection, ListNews
-from sitesift.check.notices import messages_for
+from sitesift.check.notices import messages_for, with_notes_folded
 from sitesift.check.options import EffectiveOptions
 from sitesift.errors import FetchError, SitesiftError
 from sitesift.model.changes import Change, Kind
@@ -226,7 +226,7 @@ class OutcomeBuilder:
             pages=tuple(self.pages),
             rows=self._rows,
             events=tuple(self._events),
-            messages=tuple(self._messages),
+            messages=with_notes_folded(self._messages),
         )
         result = CheckResult(
             id=watch.id,

@@ -72,6 +72,7 @@ delivery_options = _together(
     _text("--digest", "INTERVAL", "Send one message for each such interval."),
     _text("--quiet-hours", "FROM-TO", "Hold messages in these hours, as in 22:00-07:00."),
     _text("--timezone", "ZONE", "For cron, digests and quiet hours. Default: UTC."),
+    _switch("attach-redline", "Attach the whole text, with its changes marked, to mail."),
     click.option("--mute/--unmute", "muted", default=None, help="Record changes, but send nothing."),
 )
 ignore_options = _together(

@@ -2,8 +2,10 @@
 
 import asyncio
 import threading
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
+from sitesift.engine.enclosures import Enclosures, known_app_url
 from sitesift.engine.target_delivery import TargetDelivery, attempt
 from sitesift.errors import DeliveryError
 from sitesift.model.addresses import AddressPolicy
@@ -18,9 +20,18 @@ MAX_TARGETS_AT_ONCE = 32
 _POLL_SECONDS = 1.0
 
 
-async def deliver(store: Store, settings: Settings, clock: Clock, which: MessageFilter) -> int:
+async def deliver(
+    store: Store,
+    settings: Settings,
+    clock: Clock,
+    which: MessageFilter,
+    redline: Callable[[Notice], str] | None = None,
+) -> int:
     """Try these messages, and return how many arrived."""
     targets = await asyncio.to_thread(store.outbox.targets, clock(), which)
+    if not targets:
+        return 0
+    enclosures = Enclosures(await asyncio.to_thread(known_app_url, store, settings), redline)
     policy = AddressPolicy.of(settings.allow_private)
     threads = ThreadPoolExecutor(MAX_TARGETS_AT_ONCE, thread_name_prefix="sitesift-delivery")
     stopping = threading.Event()
@@ -29,7 +40,7 @@ async def deliver(store: Store, settings: Settings, clock: Clock, which: Message
     try:
         while targets or running:
             for target in (target for target in targets if target not in running):
-                work = TargetDelivery(store, clock, target, policy, which, stopping).run
+                work = TargetDelivery(store, clock, target, policy, which, stopping, enclosures).run
                 running[target] = asyncio.wrap_future(threads.submit(work))
             await asyncio.wait(running.values(), timeout=_POLL_SECONDS)
             finished = [target for target, delivery in running.items() if delivery.done()]
@@ -48,7 +59,7 @@ async def deliver(store: Store, settings: Settings, clock: Clock, which: Message
     return delivered
 
 
-def send_test(target: str, policy: AddressPolicy | None, clock: Clock) -> None:
+def send_test(target: str, policy: AddressPolicy | None, clock: Clock, app_url: str = "") -> None:
     notice = Notice(
         type=EventType.NOTE,
         watch_id=0,
@@ -57,5 +68,5 @@ def send_test(target: str, policy: AddressPolicy | None, clock: Clock) -> None:
         at=clock(),
         summary="this is a test, and notifications reach you here",
     )
-    if error := attempt(target, [notice], policy):
+    if error := attempt(target, [notice], policy, app_url=app_url):
         raise DeliveryError(f"could not notify {redacted(target)}: {error}")

@@ -3,9 +3,10 @@
 import threading
 import time
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import timedelta
 
+from sitesift.engine.enclosures import Enclosures
 from sitesift.errors import DeliveryError
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.notices import MessageFilter, Notice, OutboxMessage
@@ -41,12 +42,15 @@ def attempt(
     policy: AddressPolicy | None,
     recipient: str = "",
     is_too_late: Callable[[], bool] = lambda: False,
+    *,
+    app_url: str = "",
+    files: Mapping[str, str] | None = None,
 ) -> DeliveryError | None:
     """Send, and return the error if that failed."""
     from sitesift.notify.targets import send  # Most checks have nothing to send.
 
     try:
-        send(target, notices, policy, recipient, is_too_late)
+        send(target, notices, policy, recipient, is_too_late, app_url=app_url, files=files)
     except DeliveryError as error:
         return error if str(error) else type(error)("the target gave no reason")
     except Exception as error:  # noqa: BLE001  A fault with one message must not strand the rest.
@@ -64,6 +68,7 @@ class TargetDelivery:
         policy: AddressPolicy,
         which: MessageFilter,
         stopping: threading.Event,
+        enclosures: Enclosures,
     ) -> None:
         self._lease = store.outbox.lease(target)
         self._clock = clock
@@ -71,6 +76,7 @@ class TargetDelivery:
         self._policy = policy
         self._which = which
         self._stopping = stopping
+        self._enclosures = enclosures
         self._renewed_at = clock()
         self._was_held_up = False  # Its failures then say nothing about the target.
         self._unsent: set[int] = set()  # Claimed, and not tried yet.
@@ -124,7 +130,9 @@ class TargetDelivery:
                 self._fail(message, reason, refused=False)
         if not (batch := [message for message in batch if message.id in self._unsent]):
             return 0
-        error = self._send(batch)
+        if (files := self._files(batch)) and not self._keep_lease():  # Making them took some of it.
+            return 0
+        error = self._send(batch, files)
         if error is None:
             self._lease.delivered(ids := [message.id for message in batch])
             self._unsent.difference_update(ids)
@@ -136,11 +144,25 @@ class TargetDelivery:
             self._fail(message, str(error), refused=refused)
         return 0
 
-    def _send(self, batch: list[OutboxMessage]) -> DeliveryError | None:
+    def _files(self, batch: list[OutboxMessage]) -> dict[str, str]:
+        from sitesift.notify.targets import is_mail
+
+        notices = [message.notice for message in batch if message.notice.wants_redline]
+        return self._enclosures.files(notices) if notices and is_mail(self._target) else {}
+
+    def _send(self, batch: list[OutboxMessage], files: Mapping[str, str]) -> DeliveryError | None:
         policy = None if any(message.trusted for message in batch) else self._policy
         notices, recipient = [message.notice for message in batch], batch[0].recipient
         deadline, started = self._renewed_at + _USABLE_SHARE * LEASE, time.monotonic()
-        error = attempt(self._target, notices, policy, recipient, lambda: self._clock() > deadline)
+        error = attempt(
+            self._target,
+            notices,
+            policy,
+            recipient,
+            lambda: self._clock() > deadline,
+            app_url=self._enclosures.app_url,
+            files=files,
+        )
         if error is None or isinstance(error, RefusedError):
             self._failures_in_a_row[recipient] = 0
         else:

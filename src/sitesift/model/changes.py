@@ -96,6 +96,7 @@ class Change:
     importance: Importance = Importance.NORMAL
     in_frame: bool = False  # The block is in the site's frame, and not in the page's main content.
     section: str | None = None  # As `heading`, but a bold line counts too, and a heading is in its own.
+    url: str | None = field(default=None, compare=False, repr=False)  # Where it leads. It is not stored.
     gist: Gist = field(default=Gist(), compare=False, repr=False)
 
     def to_json(self) -> dict[str, Any]:

@@ -63,3 +63,10 @@ class Event:
     previous_fields: Record = field(default_factory=dict)
     pages: dict[str, list[str]] = field(default_factory=dict)  # Of a site: URLs added, removed and changed.
     items: ItemChanges | None = None  # Of a watch that follows a list.
+
+
+def event_path(watch_id: int, old_version_id: int | None, new_version_id: int | None) -> str:
+    """An event's page in the web app: the comparison of its versions, or else its watch."""
+    if old_version_id and new_version_id:
+        return f"/watches/{watch_id}/compare?old={old_version_id}&new={new_version_id}"
+    return f"/watches/{watch_id}"

@@ -3,12 +3,16 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any, Self
+from typing import Any, Literal, Self, TypeAlias
 
 from sitesift.model.changes import Change, Record
-from sitesift.model.history import EventType
+from sitesift.model.history import EventType, event_path
 from sitesift.model.items import ItemChanges
 from sitesift.model.times import timestamp
+
+# What a message does with a column of items. An "obvious" one, such as a price, is shown without its name.
+# A "loose" one changes by itself, as a teaser does. A "passing" one, a counter or an age, is left out.
+ColumnUse: TypeAlias = Literal["title", "link", "obvious", "named", "loose", "passing"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -19,6 +23,7 @@ class Notice:
     watch_id: int
     name: str
     url: str
+    tags: tuple[str, ...] = ()
     at: datetime
     summary: str
     changes: tuple[Change, ...] = ()
@@ -27,9 +32,25 @@ class Notice:
     previous_fields: Record = field(default_factory=dict)
     pages: dict[str, list[str]] = field(default_factory=dict)
     items: ItemChanges | None = None  # Of a watch that follows a list.
+    items_left_out: int = 0
+    columns: dict[str, ColumnUse] = field(default_factory=dict)  # Of those items.
+    links: dict[str, str] = field(default_factory=dict)  # Where added blocks lead, by their text.
+    notes: tuple[str, ...] = ()  # The summaries of the same check's notes, which are told along with it.
+    old_version_id: int | None = None
+    new_version_id: int | None = None  # Filled in as the version is stored.
     template: str | None = None
+    attach_redline: bool = False
     quiet_hours: str | None = None  # For retries: the first try is held already.
     timezone: str | None = None
+
+    @property
+    def path(self) -> str:
+        """Its page in the web app. A test message is from no watch."""
+        return event_path(self.watch_id, self.old_version_id, self.new_version_id) if self.watch_id else "/"
+
+    @property
+    def wants_redline(self) -> bool:
+        return bool(self.attach_redline and self.old_version_id and self.new_version_id)
 
     def to_json(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.__slots__} | {
@@ -46,6 +67,8 @@ class Notice:
             "at": datetime.fromisoformat(data["at"]),
             "changes": tuple(map(Change.from_json, data["changes"])),
             "items": ItemChanges.from_json(data["items"]) if data.get("items") else None,
+            "tags": tuple(data.get("tags", ())),
+            "notes": tuple(data.get("notes", ())),
         }
         return cls(**{**data, **parsed})
 

@@ -85,6 +85,7 @@ class Delivery(Options):
     quiet_hours: str | None = None  # Such as 22:00-07:00.
     timezone: str | None = None  # For quiet hours, digests and cron. UTC if unset.
     muted: bool = False
+    attach_redline: bool = False  # To mail.
 
 
 @dataclass(frozen=True, kw_only=True)

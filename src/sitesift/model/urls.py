@@ -1,7 +1,7 @@
 """URLs as people type them, and as they are safe to show."""
 
 import re
-from urllib.parse import urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 from sitesift.errors import InputError
 
@@ -10,6 +10,7 @@ _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))", re.IGNORECASE)
 _CREDENTIALS = re.compile(r"(?<=://)[^/?#\s]*@")
 _WRAPPINGS = ("<>", '""', "''", "“”")  # As mail, chat and spreadsheets hand URLs over.
 _NOT_IN_A_HOST = frozenset(" <>\"'\\^|,“”")
+_DEFAULT_PORTS = {"http": ":80", "https": ":443"}
 _LOCAL_HOST = re.compile(r"(localhost|[\d.]+|\[[\da-f:]+\])(:\d+)?([/?#]|$)", re.IGNORECASE)
 
 
@@ -32,6 +33,19 @@ def web_url(typed: str) -> str:
     if not usable or parts.scheme not in ("http", "https"):
         raise InputError(f"{without_credentials(typed.strip())!r} is not an http or https URL")
     return url
+
+
+def app_url_of(public_url: str) -> str:
+    """SITESIFT_PUBLIC_URL as a browser spells it, with no slash at its end."""
+    try:
+        parts = urlsplit(web_url(public_url))
+        netloc = parts.netloc.rpartition("@")[2].lower().encode("idna").decode()
+    except (InputError, UnicodeError):
+        raise InputError(
+            "SITESIFT_PUBLIC_URL is no URL: give one like https://example.com/sitesift"
+        ) from None
+    path = quote(unquote(parts.path).rstrip("/"))
+    return f"{parts.scheme}://{netloc.removesuffix(_DEFAULT_PORTS[parts.scheme])}{path}"
 
 
 def host_of(url: str) -> str:

@@ -1,7 +1,7 @@
 """Check a notification target, and send to it."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -10,8 +10,8 @@ from sitesift.model.addresses import AddressPolicy
 from sitesift.model.history import EventType
 from sitesift.model.notices import Notice
 from sitesift.model.urls import MAX_URL_LENGTH, server_of, web_url
+from sitesift.notify.composing import digest_of
 from sitesift.notify.connections import guarded, reason_to_refuse
-from sitesift.notify.messages import digest_of
 from sitesift.notify.secrets import redacted
 from sitesift.notify.templates import messages_for
 from sitesift.notify.webhook import post
@@ -89,30 +89,41 @@ def recipients_in(target: str) -> list[str]:
     return service.recipients if service and not _gets_json(target.strip(), service) else []
 
 
+def is_mail(target: str) -> bool:
+    try:
+        service = service_for(target.strip(), None)
+    except InputError:  # Sending will say so.
+        return False
+    return bool(service and service.is_mail)
+
+
 def send(
     target: str,
     notices: Sequence[Notice],
     policy: AddressPolicy | None,
     recipient: str = "",
     is_too_late: Callable[[], bool] = lambda: False,
+    *,
+    app_url: str = "",
+    files: Mapping[str, str] | None = None,
 ) -> None:
     """Several notices go as one digest. A DeliveryError gives the reason, without naming the target.
 
-    Nothing more leaves the machine once `is_too_late` says so.
+    Nothing more leaves the machine once `is_too_late` says so. `files` are pages of HTML to attach, by name.
     """
     target = target.strip()
     try:
         with guarded(policy, SEND_SECONDS, is_too_late):
             service = service_for(target, policy)
-            messages = messages_for(notices)
+            messages = messages_for(notices, app_url)
             message, event_type = messages[0], notices[0].type
             if len(notices) > 1:
-                message = digest_of(messages, len({notice.watch_id for notice in notices}))
+                message = digest_of(messages, len({notice.watch_id for notice in notices}), app_url)
                 event_type = EventType.CHANGED
             if service and not _gets_json(target, service):
-                service.send(message, event_type, SEND_SECONDS, recipient)
+                service.send(message, event_type, SEND_SECONDS, recipient, files or {})
             else:
-                post(target, message, notices, service.card(message, event_type) if service else {})
+                post(target, message, notices, app_url, service.card(message, event_type) if service else {})
     except InputError as error:
         raise DeliveryError(str(error)) from None
 

@@ -5,6 +5,7 @@ import logging
 import subprocess
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -13,11 +14,16 @@ from sitesift.document.text import shorten
 from sitesift.errors import InputError
 from sitesift.model.changes import Change, Kind, Op
 from sitesift.model.history import EventType
+from sitesift.model.items import ItemChanges
 from sitesift.model.notices import Notice
-from sitesift.notify.messages import Message, neutralised, plain_message
+from sitesift.notify.composing import message_of, note_lines
+from sitesift.notify.cutting import cut
+from sitesift.notify.markups import PlainText
+from sitesift.notify.messages import Line, Message, Role, link_to, neutralised, neutralised_spans
 
 MAX_TEMPLATE_CHARACTERS = 10_000
 RENDER_SECONDS = 10
+_MAX_DETAILS_CHARACTERS = 20_000  # Well within what a template may write.
 
 _log = logging.getLogger(__name__)
 
@@ -34,22 +40,26 @@ def check_template(text: str) -> None:
         summary="19.99 → 17.49",
         changes=(Change(Op.CHANGED, Kind.CONTENT, "19.99", "17.49"),),
     )
-    if error := _rendered([(text, _values(sample))])[0].get("error"):
+    if error := _rendered([(text, _values(sample, ""))])[0].get("error"):
         raise InputError(f"the template cannot be used: {shorten(neutralised(error), 300)}")
 
 
-def messages_for(notices: Sequence[Notice]) -> list[Message]:
-    """A message for each notice: by its template if it has one that works, and else the plain one."""
-    messages = list(map(plain_message, notices))
+def messages_for(notices: Sequence[Notice], app_url: str = "") -> list[Message]:
+    """A message for each notice: by its template if it has one that works, and else the usual one."""
+    messages = [message_of(notice, app_url) for notice in notices]
     jobs = {
-        index: (notice.template, _values(notice))
+        index: (notice.template, _values(notice, app_url))
         for index, notice in enumerate(notices)
         if notice.template and notice.type is EventType.CHANGED
     }
     for index, result in zip(jobs, _rendered(list(jobs.values())) if jobs else [], strict=True):
         if text := result.get("text", "").encode(errors="replace").decode().strip():
-            title, *lines = text.splitlines()
-            messages[index] = Message(title, tuple(lines), messages[index].url)
+            title, *written = text.splitlines()
+            lines = (
+                *(Line(Role.VERBATIM, (("kept", line),)) for line in written),
+                *note_lines(notices[index]),
+            )
+            messages[index] = replace(messages[index], title=title, lines=lines, name="", left_out=0)
         else:
             _log.warning(
                 "the template of watch %d failed, so the plain message is sent", notices[index].watch_id
@@ -57,21 +67,35 @@ def messages_for(notices: Sequence[Notice]) -> list[Message]:
     return messages
 
 
-def _values(notice: Notice) -> dict[str, Any]:
-    plain, data = plain_message(notice), notice.to_json()
-    names = ("name", "at", "summary", "fields", "previous_fields", "changes", "pages")
-    data["name"] = plain.url if notice.name == notice.url else notice.name
-    for change in data["changes"]:
-        del change["words"]
-    values = {name: _neutralised_values(data[name]) for name in names}
-    return values | {"url": plain.url, "title": plain.title, "details": "\n".join(plain.lines)}
+def _values(notice: Notice, app_url: str) -> dict[str, Any]:
+    usual, data = message_of(replace(notice, notes=()), app_url), notice.to_json()
+    names = ("name", "at", "summary", "fields", "previous_fields", "changes", "pages", "items", "tags")
+    data["name"] = usual.url if notice.name == notice.url else notice.name
+    data["items"] = (notice.items or ItemChanges()).to_json()
+    values: dict[str, Any] = {name: _neutralised_values(data[name]) for name in names}
+    for change, shown in zip(notice.changes, values["changes"], strict=True):
+        shown["words"] = change.words and neutralised_spans(change.words)  # With the spaces between them.
+        shown["url"] = link_to(notice.links.get(change.new or "", "")) or None
+    details = _details(cut(usual, lambda shorter: len(_details(shorter)) <= _MAX_DETAILS_CHARACTERS))
+    return values | {
+        "id": notice.watch_id,
+        "url": usual.url,
+        "link": usual.link,
+        "app_url": app_url,
+        "title": usual.title,
+        "details": details,
+    }
+
+
+def _details(message: Message) -> str:
+    return "\n".join(PlainText().details(message))
 
 
 def _neutralised_values(value: object) -> object:
     """What came from a page is made harmless here, so that a mention in the template itself still works."""
     if isinstance(value, dict):
         return {name: _neutralised_values(item) for name, item in value.items()}
-    if isinstance(value, list):
+    if isinstance(value, list | tuple):
         return list(map(_neutralised_values, value))
     return neutralised(value) if isinstance(value, str) else value
 

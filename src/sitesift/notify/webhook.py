@@ -3,7 +3,7 @@
 import base64
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from http.client import HTTPException
 from typing import Any
 from urllib import request
@@ -11,26 +11,37 @@ from urllib.error import URLError
 from urllib.parse import quote, unquote_to_bytes, urlsplit
 
 from sitesift.errors import DeliveryError
+from sitesift.model.history import EventType
 from sitesift.model.notices import Notice
 from sitesift.model.urls import without_credentials
+from sitesift.notify.cutting import cut
+from sitesift.notify.markups import PlainText
 from sitesift.notify.messages import Message
 from sitesift.notify.refusals import error_for_status
 from sitesift.notify.secrets import scrubbed
 
 FORMAT_VERSION = 1
 READ_SECONDS = 15
+MAX_MESSAGE_CHARACTERS = 100_000
 
 _PLAIN_KEYS = ("type", "at", "summary", "changes", "changes_left_out", "fields", "previous_fields", "pages")
+# An event's id covers only what the first release sent, so that a retry after an upgrade keeps it.
+_KEYS_OF_A_CHANGE_IN_ID = ("op", "kind", "old", "new", "words", "heading", "item")
 
 
-def post(url: str, message: Message, notices: Sequence[Notice], more: Mapping[str, Any]) -> None:
+def post(
+    url: str, message: Message, notices: Sequence[Notice], app_url: str, more: Mapping[str, Any]
+) -> None:
     """`more` are further keys, for a service that shows nothing without them."""
+    text = PlainText().body
+    message = cut(message, lambda shorter: len(text(shorter)) <= MAX_MESSAGE_CHARACTERS)
     payload = {
         **more,
         "version": FORMAT_VERSION,
         "title": message.title,
-        "message": message.body,
-        "events": list(map(_event, notices)),
+        "message": text(message),
+        "link": message.link or None,
+        "events": [_event(each, app_url) for notice in notices for each in _with_its_notes(notice)],
     }
     opener = request.OpenerDirector()  # Without the usual handlers, it follows no redirect.
     opener.add_handler(request.ProxyHandler())
@@ -47,7 +58,21 @@ def post(url: str, message: Message, notices: Sequence[Notice], more: Mapping[st
         raise error_for_status(status)(f"HTTP {status} {scrubbed(reason, url)}{advice}")
 
 
-def _event(notice: Notice) -> dict[str, Any]:
+def _with_its_notes(notice: Notice) -> Iterator[Notice]:
+    """People read a check's notes along with its change. To programs, each is an event."""
+    yield notice
+    for note in notice.notes:
+        yield Notice(
+            type=EventType.NOTE,
+            watch_id=notice.watch_id,
+            name=notice.name,
+            url=notice.url,
+            at=notice.at,
+            summary=note,
+        )
+
+
+def _event(notice: Notice, app_url: str) -> dict[str, Any]:
     data = notice.to_json()
     watch = {
         "id": notice.watch_id,
@@ -55,7 +80,15 @@ def _event(notice: Notice) -> dict[str, Any]:
         "url": without_credentials(notice.url),
     }
     event = {"watch": watch} | {name: data[name] for name in _PLAIN_KEYS}
-    return {"id": hashlib.sha256(json.dumps(event, sort_keys=True).encode()).hexdigest()[:32]} | event
+    changes = [{key: change[key] for key in _KEYS_OF_A_CHANGE_IN_ID} for change in data["changes"]]
+    identity = json.dumps(event | {"changes": changes}, sort_keys=True)
+    return {
+        "id": hashlib.sha256(identity.encode()).hexdigest()[:32],
+        **event,
+        "items": data["items"],
+        "items_left_out": notice.items_left_out,
+        "link": app_url + notice.path if app_url else None,
+    }
 
 
 def _request(url: str, body: bytes) -> request.Request:

@@ -136,9 +136,12 @@ def _of_column(name: str, old: Record, new: Record) -> str:
         return f"{name} is now {now}"
     if not new.get(name):
         return f"{name} is no longer {was}"
-    step = relative_change(was, now)
-    return f"{name} {was} → {now}" + (f" ({_percent(step)})" if step else "")
+    step = percent_step(was, now)
+    return f"{name} {was} → {now}" + (f" ({step})" if step else "")
 
 
-def _percent(step: Decimal) -> str:
+def percent_step(old: str, new: str) -> str:
+    """Such as "−12%". Empty unless both are amounts."""
+    if not (step := relative_change(old, new)):
+        return ""
     return f"{'+' if step > 0 else '−'}{abs(step):,.{0 if abs(step) >= 10 else 1}f}%"

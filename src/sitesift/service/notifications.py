@@ -1,20 +1,23 @@
 """Notification targets, and the messages that wait for delivery. A target's URL is never handed out."""
 
 import asyncio
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import chain
 
 from sitesift.check.options import EVERYTHING, effective_options
 from sitesift.engine.delivery import deliver, send_test
+from sitesift.engine.enclosures import announce_app_url, known_app_url
 from sitesift.errors import DeliveryError, InputError, NotFoundError
 from sitesift.model.addresses import AddressPolicy
-from sitesift.model.notices import MessageFilter, OutboxMessage
+from sitesift.model.notices import MessageFilter, Notice, OutboxMessage
 from sitesift.model.options import Defaults
-from sitesift.model.times import Clock
+from sitesift.model.times import Clock, timestamp
 from sitesift.model.watches import Watch
 from sitesift.notify.secrets import hinted, redacted
 from sitesift.notify.targets import check_target
+from sitesift.service.history import History
 from sitesift.settings import Settings
 from sitesift.store import Store
 
@@ -28,13 +31,14 @@ class Target:
     _url: str
     _policy: AddressPolicy | None = field(compare=False)  # None if the owner named it.
     _clock: Clock = field(compare=False)
+    _app_url: Callable[[], str] = field(compare=False)
 
     def __str__(self) -> str:
         return redacted(self._url)
 
     def send_test(self) -> None:
         """DeliveryError says why the test message did not arrive."""
-        send_test(self._url, self._policy, self._clock)
+        send_test(self._url, self._policy, self._clock, self._app_url())
 
 
 class Notifications:
@@ -43,13 +47,15 @@ class Notifications:
         self._settings = settings
         self._clock = clock
         self._policy = policy
+        self._app_url = partial(known_app_url, store, settings)
         self.count = store.outbox.count
+        self.announce_app_url = partial(announce_app_url, store)
 
     def target(self, url: str) -> Target:
         """A target that the caller names, and that is not stored."""
         if self._policy:
             check_target(url, self._policy)
-        return Target(url.strip(), self._policy, self._clock)
+        return Target(url.strip(), self._policy, self._clock, self._app_url)
 
     def targets_of(self, watch: Watch) -> list[Target]:
         """The watch's own targets, and those that it inherits."""
@@ -94,7 +100,7 @@ class Notifications:
     async def deliver(self, *, waiting_too: bool = False, held_too: bool = False) -> int:
         """Send the due messages, and those that the flags add. Returns how many arrived."""
         which = MessageFilter(waiting_too=waiting_too, held_too=held_too)
-        return await deliver(self._store, self._settings, self._clock, which)
+        return await deliver(self._store, self._settings, self._clock, which, self._redline)
 
     async def resend(self, ids: Collection[int] = ()) -> int:
         """Send these set-aside messages, or all of them, once more. Raises unless all arrive."""
@@ -103,7 +109,7 @@ class Notifications:
                 f"notification {min(unknown)} is not set aside: see 'sitesift notify pending'"
             )
         which = MessageFilter(set_aside=True, ids=tuple(set(ids)))
-        delivered = await deliver(self._store, self._settings, self._clock, which)
+        delivered = await deliver(self._store, self._settings, self._clock, which, self._redline)
         if left := await self._set_aside(ids):
             others = f" ({delivered:,} arrived, {len(left):,} did not)" if delivered or left[1:] else ""
             raise DeliveryError(f"notification {left[0].id} stays set aside{others}: {left[0].error}")
@@ -113,6 +119,15 @@ class Notifications:
         messages = await asyncio.to_thread(self._store.outbox.pending, set_aside=True)
         return [message for message in messages if not ids or message.id in ids]
 
+    def _redline(self, notice: Notice) -> str:
+        from sitesift.render.report import redline_of  # Slow to import.
+
+        history, watch = History(self._store, self._settings), self._store.watches.get(notice.watch_id)
+        versions = history.pair(watch, notice.old_version_id, notice.new_version_id)
+        diff, old, new = history.compare(watch, *versions)
+        was, now = (f"{watch.name}, version {each.id} of {timestamp(each.fetched_at)}" for each in versions)
+        return redline_of(old, new, diff.changes, labels=(was, now))
+
     def _stored_targets(self, urls: Iterable[str], trusted: Collection[str]) -> list[Target]:
         policy = AddressPolicy.of(self._settings.allow_private)
-        return [Target(url, None if url in trusted else policy, self._clock) for url in urls]
+        return [Target(url, None if url in trusted else policy, self._clock, self._app_url) for url in urls]

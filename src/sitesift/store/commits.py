@@ -6,6 +6,7 @@ from dataclasses import replace
 from sqlalchemy import Connection, bindparam
 
 from sitesift.model.history import Event, EventType
+from sitesift.model.notices import OutboxMessage
 from sitesift.model.outcomes import Outcome, PageUpdate
 from sitesift.model.watches import PageState
 from sitesift.store.chains import Chains
@@ -55,6 +56,7 @@ def _store_pages(connection: Connection, chains: Chains, outcome: Outcome) -> Ou
         outcome,
         watch=replace(watch, page=replace(watch.page, version_id=version_id)),
         events=tuple(_with_version(event, version_id) for event in outcome.events),
+        messages=tuple(_naming_version(message, version_id) for message in outcome.messages),
     )
 
 
@@ -70,3 +72,9 @@ def _store_page(connection: Connection, chains: Chains, watch_id: int, page: Pag
 def _with_version(event: Event, version_id: int) -> Event:
     is_about_it = event.type in (EventType.FIRST, EventType.CHANGED)
     return replace(event, new_version_id=version_id) if is_about_it else event
+
+
+def _naming_version(message: OutboxMessage, version_id: int) -> OutboxMessage:
+    if message.notice.type is not EventType.CHANGED:
+        return message
+    return replace(message, notice=replace(message.notice, new_version_id=version_id))

@@ -8,6 +8,7 @@ from jinja2.runtime import Context
 from markupsafe import Markup, escape
 
 from sitesift.document.text import shorten
+from sitesift.model import history
 from sitesift.model.changes import Change, Value
 from sitesift.model.history import Event, EventType
 from sitesift.model.times import timestamp
@@ -116,9 +117,7 @@ def only_counts(event: Event) -> bool:
 
 
 def event_path(event: Event) -> str:
-    if event.old_version_id and event.new_version_id:
-        return f"/watches/{event.watch_id}/compare?old={event.old_version_id}&new={event.new_version_id}"
-    return f"/watches/{event.watch_id}"
+    return history.event_path(event.watch_id, event.old_version_id, event.new_version_id)
 
 
 def _movement(movement: FieldMovement) -> str:

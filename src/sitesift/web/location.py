@@ -3,12 +3,9 @@
 from dataclasses import dataclass
 from ipaddress import ip_address
 from typing import Self
-from urllib.parse import quote, unquote, urlsplit
+from urllib.parse import urlsplit
 
-from sitesift.errors import InputError
-from sitesift.model.urls import web_url
-
-_DEFAULT_PORTS = {"http": ":80", "https": ":443"}
+from sitesift.model.urls import app_url_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,15 +18,8 @@ class Location:
     def of(cls, host: str, public_url: str) -> Self:
         if not public_url:
             return cls(host.lower())
-        try:
-            parts = urlsplit(web_url(public_url))
-            netloc = parts.netloc.rpartition("@")[2].lower().encode("idna").decode()
-        except (InputError, UnicodeError):
-            raise InputError(
-                "SITESIFT_PUBLIC_URL is no URL: give one like https://example.com/sitesift"
-            ) from None
-        origin = f"{parts.scheme}://{netloc.removesuffix(_DEFAULT_PORTS[parts.scheme])}"
-        return cls(host.lower(), origin, quote(unquote(parts.path).rstrip("/")))
+        parts = urlsplit(app_url_of(public_url))
+        return cls(host.lower(), f"{parts.scheme}://{parts.netloc}", parts.path)
 
     @property
     def exposed(self) -> bool:

@@ -1,20 +1,24 @@
 """Serve the app, with the scheduler beside it, until Ctrl-C or SIGTERM."""
 
 import errno
+import logging
 import signal
 import socket
 import sys
-from collections.abc import Callable
-from contextlib import nullcontext, suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
 
 import uvicorn
 
-from sitesift.errors import InputError
+from sitesift.errors import InputError, StoreError
 from sitesift.runners.local import running_in_background
 from sitesift.service import Service
 from sitesift.web.app import create_app
 from sitesift.web.context import AppContext
 
+log = logging.getLogger(__name__)
+
+_LOOPBACK_OF_WILDCARD = {"0.0.0.0": "127.0.0.1", "::": "::1", "": "127.0.0.1"}
 _SHUTDOWN_SECONDS = 3
 # A request gives up the interpreter at each row that it reads, and then waits this long for a thread that is
 # reading a page. In place of Python's 5 ms, it made the inbox a fifth quicker and cost the checks nothing.
@@ -38,6 +42,7 @@ def serve(
         with (
             suppress(KeyboardInterrupt),
             listener,
+            _announced(service, url, host),
             running_in_background(service) if scheduler else nullcontext(),
         ):
             ready(url)
@@ -60,9 +65,26 @@ def prepare(service: Service, host: str, port: int) -> tuple[uvicorn.Server, soc
     )
     listener = _listen(host, port)
     context: AppContext = app.state.context
-    name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    name = _LOOPBACK_OF_WILDCARD.get(host, host)
     direct = f"http://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}"
     return uvicorn.Server(config), listener, f"{context.location.origin or direct}{context.location.prefix}/"
+
+
+@contextmanager
+def _announced(service: Service, url: str, host: str) -> Iterator[None]:
+    """Tell every process that sends this database's notifications where to link to."""
+    is_public = bool(service.settings.public_url)
+    # Listening on every address, it cannot tell which of them, or which port of a container, people open.
+    if not is_public and host in _LOOPBACK_OF_WILDCARD:
+        log.warning("notifications will not link to the app: set SITESIFT_PUBLIC_URL to the address you use")
+        url = ""
+    service.notifications.announce_app_url(url.removesuffix("/"))
+    try:
+        yield
+    finally:
+        if not is_public:  # A public URL outlasts a restart, and another server may answer there.
+            with suppress(StoreError):
+                service.notifications.announce_app_url("")
 
 
 def _listen(host: str, port: int) -> socket.socket:

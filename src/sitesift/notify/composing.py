@@ -1,0 +1,119 @@
+"""Decide what a notice's message says, and in which order."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from sitesift.diffing.records import value_text
+from sitesift.document.text import shorten
+from sitesift.model.changes import Change, Kind, Op
+from sitesift.model.notices import Notice
+from sitesift.model.urls import without_credentials
+from sitesift.notify.cutting import first_words
+from sitesift.notify.item_lines import changed_detail, item_lines, steady_detail
+from sitesift.notify.messages import (
+    Line,
+    Message,
+    Role,
+    neutralised,
+    neutralised_spans,
+)
+from sitesift.render.excerpts import spans_of
+from sitesift.render.fields import displayed_fields, field_movements
+from sitesift.render.names import name_with_site
+from sitesift.render.sections import Section, by_section
+from sitesift.render.summary import counted
+
+MAX_NAME_LENGTH = 50  # An inbox shows little of a subject, and the news comes after the name.
+MAX_TITLE_LENGTH = 600
+_MAX_URL_LENGTH = 80  # Where that is the name.
+_MAX_FRAME_CHANGES = 3  # After those of the page's own text.
+_WHOLE_SECTIONS = {Op.ADDED: "new", Op.REMOVED: "removed"}  # By what happened to the title.
+
+
+def message_of(notice: Notice, app_url: str = "") -> Message:
+    summary = "; ".join([notice.summary, *notice.notes])
+    name = neutralised(_short_name(notice))
+    title = shorten(f"{name}: {neutralised(summary)}", MAX_TITLE_LENGTH)
+    lines = [*note_lines(notice), *_field_lines(notice), *_page_lines(notice)]
+    lines += item_lines(notice, notice.items) if notice.items else _change_lines(notice)
+    if not (notice.fields or notice.pages or notice.items or notice.changes):
+        lines.insert(0, Line.of(Role.SUMMARY, notice.summary))
+    return Message(
+        title,
+        tuple(lines),
+        without_credentials(notice.url),
+        app_url and app_url + notice.path,
+        name=name,
+        left_out=notice.items_left_out if notice.items else notice.changes_left_out,
+    )
+
+
+def digest_of(messages: Sequence[Message], watches: int, app_url: str = "") -> Message:
+    title = f"{len(messages)} updates on {counted(watches, 'watch', 'watches')}"
+    parts = tuple(message.without_summary() for message in messages)
+    return Message(title, link=app_url and f"{app_url}/", parts=parts)
+
+
+def note_lines(notice: Notice) -> list[Line]:
+    return [Line.of(Role.TEXT, note) for note in notice.notes]
+
+
+def _short_name(notice: Notice) -> str:
+    """A long title of a page loses its motto first."""
+    name = without_credentials(notice.name)
+    if name == without_credentials(notice.url):
+        return shorten(name, _MAX_URL_LENGTH)
+    if len(name.encode(errors="replace")) > MAX_NAME_LENGTH:  # In bytes, as some scripts are wider.
+        name = name.partition(" | ")[0]
+    return name_with_site(first_words(name, MAX_NAME_LENGTH), notice.url)
+
+
+def _field_lines(notice: Notice) -> Iterator[Line]:
+    moved = {each.name: each for each in field_movements(notice.previous_fields, notice.fields)}
+    for name, value in displayed_fields(notice.fields).items():
+        if movement := moved.get(name):
+            detail = changed_detail(name, movement.was, movement.now, is_comparable=movement.is_comparable)
+        else:
+            detail = steady_detail(name, value_text(value))
+        yield Line(Role.FIELD, details=(detail,), weight=bool(movement))
+
+
+def _page_lines(notice: Notice) -> Iterator[Line]:
+    for what, urls in notice.pages.items():
+        if urls:
+            yield Line.of(Role.HEADING, f"Pages {what} ({len(urls):,})")
+            yield from (Line.of(Role.ROW, url, url) for url in map(without_credentials, urls))
+
+
+def _change_lines(notice: Notice) -> Iterator[Line]:
+    for at, section in enumerate(by_section(notice.changes)):
+        label, changes = _label(section, is_first=not at), section.changes
+        first, url = changes[0], label  # A site's changes stand under the URL of their page.
+        if len(changes) > 1 and first.op in _WHOLE_SECTIONS and (first.new or first.old) == label:
+            url = notice.links.get(label, "")
+            label, changes = f"{label} ({_WHOLE_SECTIONS[first.op]})", changes[1:]
+        if label:
+            yield Line.of(Role.HEADING, label, url)
+        shown = changes[:_MAX_FRAME_CHANGES] if section.in_frame and at else changes
+        for change in shown:
+            yield _change_line(change, notice.links.get(change.new or "", ""))
+        if folded := len(changes) - len(shown):
+            yield replace(Line.of(Role.ASIDE, f"… and {counted(folded, 'more change')} there"), weight=-1)
+
+
+def _label(section: Section, *, is_first: bool) -> str:
+    if section.kind is not Kind.CONTENT:
+        return f"{section.kind.capitalize()} changes" + (f" under “{section.title}”" if section.title else "")
+    if section.in_frame:
+        return "In the site’s menus, sidebars and footer"
+    return section.title or ("" if is_first else "Elsewhere on the page")
+
+
+def _change_line(change: Change, url: str) -> Line:
+    if change.old_heading:
+        line = Line.of(Role.MOVED, f"{change.new} (was under “{change.old_heading}”)")
+    elif change.op is Op.CHANGED:
+        line = Line(Role.CHANGED, neutralised_spans(spans_of(change)))
+    else:
+        line = Line.of(Role[change.op.name], change.new or change.old or "", url)
+    return replace(line, weight=change.importance.level)

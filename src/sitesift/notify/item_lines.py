@@ -1,0 +1,79 @@
+"""The lines of a message that tell of a list's items."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from sitesift.diffing.records import value_text
+from sitesift.diffing.words import word_spans
+from sitesift.model.changes import Op, Record
+from sitesift.model.items import ItemChanges
+from sitesift.model.notices import ColumnUse, Notice
+from sitesift.notify.messages import WEB_ADDRESS, Detail, Line, Role, link_to, neutralised, neutralised_spans
+from sitesift.render.items import percent_step
+from sitesift.render.summary import counted
+
+_MAX_DETAILS = 8  # Of a row, besides those that changed.
+_LONG_VALUE = 60  # Characters. Of a longer one, only the edited words are marked.
+
+
+def item_lines(notice: Notice, items: ItemChanges) -> Iterator[Line]:
+    columns = notice.columns
+    # What rolls off to make room for new items is no news, unless the watch alerts on it.
+    has_rolled_off = items.added and not any(change.op is Op.REMOVED for change in notice.changes)
+    removed = () if has_rolled_off else items.removed
+    groups = {
+        "Changed": [_row(columns, item.data, item.previous) for item in items.changed],
+        "New": [_row(columns, record) for record in items.added],
+        "No longer listed": [replace(_row(columns, record), weight=-1) for record in removed],
+    }
+    for label, rows in groups.items():
+        if rows:
+            yield Line.of(Role.HEADING, label)
+            yield from rows
+    if has_rolled_off and items.removed:
+        yield replace(Line.of(Role.ASIDE, f"{counted(len(items.removed), 'item')} left the list."), weight=-1)
+
+
+def changed_detail(name: str, was: str, now: str, *, is_comparable: bool = True) -> Detail:
+    if max(len(was), len(now)) > _LONG_VALUE:
+        return Detail(_label(name), neutralised_spans(word_spans(was, now)))
+    remark = percent_step(was, now) if is_comparable else ""
+    return Detail(_label(name), (("removed", neutralised(was)), ("added", neutralised(now))), remark)
+
+
+def steady_detail(name: str, value: str) -> Detail:
+    return Detail(_label(name), (("kept", neutralised(value)),))
+
+
+def _label(name: str) -> str:
+    return neutralised(name.replace("_", " "))
+
+
+def _row(columns: Mapping[str, ColumnUse], record: Record, previous: Record | None = None) -> Line:
+    values = {name: value_text(value) for name, value in record.items() if value}
+    uses = {name: columns.get(name, "named") for name in (*record, *(previous or ()))}
+    url = next((values[name] for name in values if uses[name] == "link"), "")
+    worded = [
+        name for name, text in values.items() if uses[name] != "link" and not WEB_ADDRESS.fullmatch(text)
+    ]
+    title = next((name for name in worded if uses[name] == "title"), next(iter(worded), None))
+
+    moved = _moved(uses, record, previous) if previous else []
+    details = [
+        changed_detail(name, value_text((previous or {}).get(name)), value_text(record.get(name)))
+        for name in moved
+    ]
+    others = [name for name in worded if name not in (title, *moved) and uses[name] != "passing"]
+    for name in others[:_MAX_DETAILS]:
+        is_obvious = uses[name] != "named"
+        details.append(steady_detail(name, values[name])._replace(speaks_for_itself=is_obvious))
+    line = Line.of(Role.ROW, values[title] if title else url or next(iter(values.values()), ""), url)
+    if link_to(url) and not line.url:
+        details.insert(0, Detail("link", (("kept", link_to(url)),), speaks_for_itself=True))
+    return replace(line, details=tuple(details))
+
+
+def _moved(uses: Mapping[str, ColumnUse], record: Record, previous: Record) -> list[str]:
+    """The columns with a new value. Those that change by themselves count only where no other has."""
+    moved = [name for name in uses if (record.get(name) or None) != (previous.get(name) or None)]
+    return [name for name in moved if uses[name] in ("title", "obvious", "named")] or moved
