@@ -93,6 +93,62 @@ def test_the_first_check_is_quiet_and_the_next_change_alerts_in_the_old_words(db
     assert hook.messages[0].splitlines() == ["News: Pot", site.url(), "Now 19.00 EUR"]
 
 
+def test_a_template_keeps_its_tokens_filters_and_logic(db, site):
+    site["/"] = teapot("24.50")
+    hook = Hook(site)
+    body = [
+        "{{diff_url}}",
+        "{{ preview_url }} {{base_url}} 'diff' {{ 'watch_url' }}",
+        "{{diff_changed_from}} to {{ diff_changed_to }} on {{change_datetime|length}}",
+        "{{ diff_removed(lines=1)|lower }}, {{ current_snapshot }}",
+    ]
+    watch = {
+        "url": site.url(),
+        "title": "Pot",
+        "notification_urls": [hook.url],
+        "notification_title": "{% if 'EUR' in diff_added %}{{watch_title|upper}}{% endif %}",
+        "notification_body": "\n".join(body),
+    }
+    db.import_files(backup(watch))
+    db.service.notifications.announce_app_url(app := "https://sift.example")
+    db.check()
+    site["/"] = teapot("19.00")
+    db.check()
+    assert db.noted == ["notification_body"]  # The snapshot gives less than it did.
+    assert hook.messages[0].splitlines() == [
+        *("POT", site.url(), f"{app}/watches/1/compare?old=1&new=2"),
+        f"{app}/watches/1 {app}/ 'diff' watch_url",
+        *("24.50 to 19.00 on 23", "now 24.50 eur, Now 19.00 EUR"),
+    ]
+
+
+def test_a_restock_template_keeps_its_prices_as_numbers(db, site):
+    site["/"] = teapot("24.50")
+    hook = Hook(site)
+    body = "{{restock.price}}, {{ restock.previous_price - restock.price }} less{{ '!' if restock.in_stock }}"
+    watch = {"url": site.url(), "processor": "restock_diff", "notification_urls": [hook.url]}
+    db.import_files(backup(watch | {"notification_body": body}))
+    db.check()
+    site["/"] = teapot("19.00")
+    db.check()
+    assert hook.messages[0].endswith("19.0, 5.5 less!")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "{{llm_summary}}",
+        "{{ diff(context=2) }}",
+        "{{ restock.sku }}",
+        "{{ diff|regex_replace('a') }}",
+        "{% now 'utc' %}",
+    ],
+)
+def test_a_template_with_no_equivalent_is_reported_and_left_out(db, body):
+    assert db.options(backup({"notification_body": body})).template is None
+    assert db.noted == ["notification_body"]
+
+
 def test_imported_text_is_compared_whatever_the_selectors_but_never_with_a_page(db, site):
     site["/"] = teapot()
     watch = {"url": site.url(), "include_filters": [".offer"], "ignore_text": ["seen"]}
@@ -182,7 +238,7 @@ def test_a_bad_setting_costs_only_itself_and_the_report_shows_no_secret(db):
         "include_filters": ["p[", "#good", "jq:.a | length"],
         "headers": {"Good": "1", "Bad": "hunter2\nx", "Dated": "{% now 'utc' %}"},
         "notification_urls": ["posts://a:hunter2@example.com/", "nope://hunter2", "json://example.com"],
-        "notification_body": "{{preview_url}} hunter2",
+        "notification_body": "{{llm_summary}} hunter2",
         "conditions": [{"field": "word_count", "operator": ">", "value": "5"}],
         "llm_intent": "hunter2",
     }

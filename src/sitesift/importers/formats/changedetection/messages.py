@@ -2,22 +2,16 @@
 
 import re
 
+from sitesift.errors import InputError
 from sitesift.importers import loose
 from sitesift.importers.entries import Entry
 from sitesift.importers.formats.changedetection.backup import JINJA, Layers
+from sitesift.importers.formats.changedetection.templates import translate_template
 from sitesift.notify.secrets import redacted
 
 _OWN_SCHEME = re.compile(r"(?:get|post|put|patch|delete|head)s?://", re.IGNORECASE)
 _DEFAULT_TITLE = "ChangeDetection.io Notification - {{watch_url}}"
 _DEFAULT_BODY = "{{watch_url}} had a change.\n---\n{{diff}}\n---"
-_TOKEN = re.compile(r"\{\{\s*+(\w++)\s*+\}\}")
-_TOKENS = {
-    "watch_url": "{{ url }}",
-    "watch_title": "{{ name }}",
-    "diff": "{{ details }}",
-    "diff_added": "{% for change in changes if change.new %}{{ change.new }}\n{% endfor %}",
-    "diff_removed": "{% for change in changes if change.old %}{{ change.old }}\n{% endfor %}",
-}
 
 
 def translate_messages(entry: Entry, layers: Layers) -> None:
@@ -44,16 +38,20 @@ def translate_messages(entry: Entry, layers: Layers) -> None:
     if body and re.search(r"</\w+>|<br", body):
         entry.note("notification_format", "a template is sent as text, so its HTML tags will show")
     if title or body:
-        entry.options["template"] = f"{title or '{{ title }}'}\n{body or '{{ details }}'}"
+        title = " ".join(title.split("\n")) if title else "{{ title }}"
+        title += "{{ '' }}" * title.endswith("%}")  # Or the line break after that tag would be dropped.
+        entry.options["template"] = f"{title}\n{body or '{{ details }}'}"
 
 
 def _translated(entry: Entry, layers: Layers, name: str, default: str) -> str | None:
     template = loose.text(layers.first(name)).replace("\r\n", "\n").strip()
     if template == default:
         return None
-    unknown = [token for token in _TOKEN.findall(template) if token not in _TOKENS]
-    if unknown or JINJA.search(_TOKEN.sub("", template)):
-        used = f"{{{{{unknown[0]}}}}}" if unknown else "Jinja logic"
-        entry.note(name, f"it uses {used}, so sitesift's own wording is sent: see --template")
+    try:
+        template, narrowed = translate_template(template)
+    except InputError as unknown:
+        entry.note(name, f"it uses {unknown}, so sitesift's own wording is sent: see --template")
         return None
-    return _TOKEN.sub(lambda token: _TOKENS[token[1]], template)
+    for token in narrowed:
+        entry.note(name, f"{{{{{token}}}}} now gives only the text that changed")
+    return template
