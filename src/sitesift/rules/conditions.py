@@ -16,7 +16,7 @@ from typing import NamedTuple, TypeAlias
 from sitesift.document.patterns import compiled
 from sitesift.errors import InputError
 from sitesift.lexicon.values import possible_amounts
-from sitesift.model.changes import Change, Kind, Op, Record
+from sitesift.model.changes import Change, Importance, Kind, Op, Record
 from sitesift.model.items import ItemChanges
 
 Comparison: TypeAlias = Callable[[Decimal, Decimal], bool]
@@ -212,6 +212,16 @@ def items(op: Op) -> Condition:
         if facts.items is not None:
             return bool(facts.items.added if op is Op.ADDED else facts.items.removed)
         return any(change.item and change.op is op for change in _relevant(facts.changes))
+
+    return condition
+
+
+def importance(comparison: Comparison, limit: Importance) -> Condition:
+    """A condition on the most important of the changes."""
+
+    def condition(facts: Facts) -> Verdict:
+        levels = [Decimal(change.importance.level) for change in facts.changes]
+        return comparison(max(levels), Decimal(limit.level)) if levels else None
 
     return condition
 

@@ -19,7 +19,7 @@ from typing import NamedTuple
 
 from sitesift.errors import InputError
 from sitesift.lexicon.values import is_quantity, possible_amounts
-from sitesift.model.changes import Op
+from sitesift.model.changes import Importance, Op
 from sitesift.rules import conditions
 from sitesift.rules.conditions import Condition, Facts, all_of, any_of, field_key, negated
 
@@ -71,6 +71,8 @@ class Rule:
                 advice = f"choose from {', '.join(followed)}" if followed else "add --field or --price"
                 if name.lower() == "size":
                     advice = "for the size of a change, give a unit, as in size >= 20 words"
+                if name.lower() == "importance":
+                    advice = "for that of a change, write importance >= normal or importance >= major"
                 raise InputError(f"the rule uses the field {name!r}, which the watch lacks: {advice}")
 
 
@@ -206,6 +208,7 @@ _CHANGE_CONDITIONS = {
     "new items": conditions.items(Op.ADDED),
     "only new items": conditions.items(Op.ADDED),
     "removed items": conditions.items(Op.REMOVED),
+    "major changes": conditions.importance(operator.ge, Importance.MAJOR),
 }
 _UNITS = _spellings({"words": "word", "characters": "character, chars", "lines": "line", "%": "percent"})
 _SIZE = re.compile(r"(.*\d) ?(%|[a-z]+)")
@@ -247,6 +250,8 @@ def _read(subject: Sequence[RuleToken], verb: str, rest: Sequence[RuleToken]) ->
     measure = _SIZE.fullmatch(_words(rest))
     if _words(subject) == "size" and verb in _ORDERS and measure and measure[2] in _UNITS:
         return Clause(conditions.size(_ORDERS[verb], _number(measure[1]), _UNITS[measure[2]]))
+    if _words(subject) == "importance" and verb in _ORDERS and not is_quantity(_text(rest)):
+        return Clause(conditions.importance(_ORDERS[verb], _importance(_text(rest))))
     name = _operand(subject[1:] if len(subject) > 1 and subject[0].word == "the" else subject)
     return Clause(_on_field(name, verb, rest), name)
 
@@ -262,6 +267,13 @@ def _on_field(name: str, verb: str, rest: Sequence[RuleToken]) -> Condition:
     if not rest[0].quoted and is_quantity(text) and len(possible_amounts(text)) == 1:
         return conditions.compares(name, operator.eq, _number(text))
     return conditions.equals(name, "" if _words(rest) in ("empty", "missing") else text)
+
+
+def _importance(text: str) -> Importance:
+    try:
+        return Importance(text.lower())
+    except ValueError:
+        raise InputError(f"{brief(text)} is no importance: choose from {', '.join(Importance)}") from None
 
 
 def _step(text: str) -> conditions.Threshold:
