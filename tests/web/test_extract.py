@@ -232,6 +232,7 @@ def test_fields_past_the_first_dozen_are_folded_away_on_screens_and_kept_in_down
     choices, headings = tab.locator("#choices > li:visible"), tab.locator("thead th")
     expect(choices).to_have_count(12, timeout=15_000)
     expect(headings).to_have_count(13)
+    tab.wait_for_load_state()
     assert downloaded(tab, "CSV").splitlines()[0].count(b",") == 15
     tab.get_by_label("Show 3 more fields").check()
     expect(choices).to_have_count(15)
@@ -245,3 +246,23 @@ def test_fields_past_the_first_dozen_are_folded_away_on_screens_and_kept_in_down
     tab.get_by_role("link", name="fact_n").click()
     tab.wait_for_selector("[aria-sort]")
     expect(headings).to_have_count(16)
+
+
+def test_a_download_before_the_scripts_have_loaded_leaves_the_workbench_working(tab, site):
+    from playwright.sync_api import expect
+
+    for number in range(2):
+        site[f"/models/{number}"] = data_sheet(number)
+    tab.goto("/extract")
+    held = []
+    tab.route("**/htmx.min.js*", lambda route: held.append(route))
+    tab.get_by_label("Addresses of two").fill(f"{site.url('/models/0')} {site.url('/models/1')}")
+    tab.get_by_text("Find the fields").click()
+    headings = tab.locator("thead th")
+    expect(headings).to_have_count(13, timeout=15_000)
+    assert downloaded(tab, "CSV").splitlines()[0].count(b",") == 15
+    for route in held:
+        route.continue_()
+    tab.wait_for_load_state()
+    tab.get_by_label("Show 3 more fields").check()
+    expect(headings).to_have_count(16, timeout=15_000)
