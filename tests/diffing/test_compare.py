@@ -132,7 +132,7 @@ def test_a_place_counts_the_segments_of_its_kind():
     [
         ("<p>Price: 19.99 EUR", "<p>Price: 17.49 EUR", "Price: 19.99 → 17.49 EUR"),
         ("<p>In stock", "<p>Sold out", "In stock → Sold out"),
-        ("<ul><li>a", "<ul><li>a<li>b<li>c<li>d", "3 new items"),
+        ("<ul><li>a", "<ul><li>a<li>b<li>c<li>d", "Added “b”, “c”, “d”"),
         ("<p>We share data", "<p>We never share data", "We share data → We never share data"),
         (
             "<p>We can ship to any address abroad",
@@ -142,7 +142,7 @@ def test_a_place_counts_the_segments_of_its_kind():
         (
             "<p>Write to us at any time of day.",
             "<p>Write to us at any time of day or night.",
-            "Added “or night” after “Write to us at any time of day”",
+            "Added “or night” in “Write to us at any time of day or night.”",
         ),
         (
             "<p>We never pass on your address",
@@ -155,18 +155,18 @@ def test_a_place_counts_the_segments_of_its_kind():
         (
             "<ul><li>Kept<li>Old story</ul>",
             "<ul><li>The harbour reopens<li>Kept</ul>",
-            "New item: The harbour reopens (and 1 more change)",
+            "Added “The harbour reopens” (and 1 more)",
         ),
         (
             "<p>We never share your address.",
             "<p>We may share your address with partners.",
-            "We “never share your address” → “may share your address with partners”.",
+            "We “never” → “may” share your address with partners.",
         ),
         ("<p>a", "<p class=b>a", "1 cosmetic change"),
         (
             REFUNDS.format(30),
             REFUNDS.format(14),
-            "Refunds are paid within 30 → 14 days of the return reaching…",
+            "Refunds are paid within 30 → 14 days of the return reaching our warehouse",
         ),
     ],
 )

@@ -90,8 +90,8 @@ def test_noise_is_quiet_and_hides_no_change_next_to_it(watched, noise):
 
     cheaper, added, removed = watched.hook.messages
     assert all(figure in cheaper for figure in ("8.50", "7.25"))
-    assert added.startswith(f"Clay teapot: Added: {NOTICE}\n")
-    assert removed.startswith(f"Clay teapot: Removed: {NOTICE}\n")
+    assert added.startswith(f"Clay teapot: Added “{NOTICE}”\n")
+    assert removed.startswith(f"Clay teapot: Removed “{NOTICE}”\n")
 
 
 def test_a_change_on_the_check_that_learns_the_noise_is_told_without_it(watched):

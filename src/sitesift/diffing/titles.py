@@ -7,9 +7,8 @@ from sitesift.document import Block, Document
 from sitesift.document.segments import CELL_EDGE, FORMAT_EDGE
 
 _MAX_LABEL_CHARACTERS = 60
-_MAX_BLOCKS_UNDER_A_LINE = 60  # Further down, a block is only known to be under its heading.
 _LISTS = ("ul", "ol")
-_COLONS = (":", "：")
+COLONS = (":", "：")
 _HEADING_TAG = re.compile(r"h([1-6])\b")
 _MARKDOWN_HEADING = re.compile(r"(#{1,6}) ")
 _TITLE_TAG = re.compile(
@@ -24,19 +23,11 @@ def by_titles(document: Document) -> Iterator[list[str | None]]:
     The first also counts the lines that serve as headings: a bold line, a summary, "Green list:".
     """
     blocks = document.blocks
-    levels = [_heading_level(block, document) for block in blocks]
+    levels = [heading_level(block, document) for block in blocks]
     pairs = zip(levels, blocks, strict=True)
-    yield list(_titles(blocks, (level > 0 or _is_caption(block, document) for level, block in pairs)))
+    yield list(_titles(blocks, (level > 0 or is_caption(block, document) for level, block in pairs)))
     for deepest in range(6, 0, -1):
         yield list(_titles(blocks, (0 < level <= deepest for level in levels))) if deepest in levels else []
-
-
-def title_over(document: Document, index: int) -> str | None:
-    """The title of a block's section in the finest division. A title is in its own section."""
-    for block in reversed(document.blocks[max(index - _MAX_BLOCKS_UNDER_A_LINE, 0) : index + 1]):
-        if _heading_level(block, document) or (_is_caption(block, document) and _names_a_section(block)):
-            return block.text
-    return document.blocks[index].heading
 
 
 def by_lists(document: Document) -> list[str | None]:
@@ -51,9 +42,7 @@ def by_lists(document: Document) -> list[str | None]:
         else:
             titles.append(None)
             is_image = block.start == block.end
-            label = (
-                block.text if not is_image and (_is_short(block) or block.text.endswith(_COLONS)) else None
-            )
+            label = block.text if not is_image and (_is_short(block) or block.text.endswith(COLONS)) else None
     return titles
 
 
@@ -64,7 +53,7 @@ def _titles(blocks: Iterable[Block], is_title: Iterable[bool]) -> Iterator[str |
         title = block.text if begins_a_section else title
 
 
-def _heading_level(block: Block, document: Document) -> int:
+def heading_level(block: Block, document: Document) -> int:
     """0 if it is no heading."""
     if not document.tag_sources:
         marks = _MARKDOWN_HEADING.match(block.text)
@@ -76,19 +65,14 @@ def _heading_level(block: Block, document: Document) -> int:
     return next((int(found[1]) for found in map(_HEADING_TAG.match, nearest) if found), 0)
 
 
-def _is_caption(block: Block, document: Document) -> bool:
+def is_caption(block: Block, document: Document) -> bool:
     if not _is_short(block):
         return False
-    if not document.tag_sources or block.text.endswith(_COLONS):
-        return block.text.endswith(_COLONS)
+    if not document.tag_sources or block.text.endswith(COLONS):
+        return block.text.endswith(COLONS)
     opening, *inner = document.tag_sources[block.start : block.start + 2] or [""]
     is_bold = bool(inner) and inner[0] in _BOLD_TAGS and block.marked[0:1] == FORMAT_EDGE == block.marked[-1:]
     return block.start < block.end and ((is_bold and not block.item) or bool(_TITLE_TAG.match(opening)))
-
-
-def _names_a_section(caption: Block) -> bool:
-    """Unlike a label such as "Address:", or a price in bold."""
-    return not caption.text.endswith(_COLONS) and sum(map(str.isalpha, caption.text)) > len(caption.text) / 2
 
 
 def _is_short(block: Block) -> bool:
@@ -100,6 +84,12 @@ def _heads_items(item: Block, following: Block | None, document: Document) -> bo
     if following and 1 == item.marked.count(CELL_EDGE) < following.marked.count(CELL_EDGE):
         return True
     return any(tag.partition(" ")[0] in _LISTS for tag in document.tag_sources[item.end : item.end + 1])
+
+
+def list_depth_change(document: Document, start: int, stop: int) -> int:
+    """How many more lists open than close among these tags."""
+    names = [tag.partition(" ")[0] for tag in document.tag_sources[start:stop]]
+    return sum(names.count(name) - names.count(f"/{name}") for name in _LISTS)
 
 
 def _closes_a_list(document: Document, start: int, stop: int) -> bool:

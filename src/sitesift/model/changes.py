@@ -69,6 +69,9 @@ class Gist:
     weight: float = 0  # Ranks changes of one importance.
     spans: tuple[Span, ...] = ()  # The edit that weighs most, between the text before and after it.
     trivium: Trivium | None = None
+    label: str = ""  # What it is about: its section, unless that is the whole page, or a value's name.
+    is_rewrite: bool = False  # The edit is one side of a replacement that is too long to quote.
+    prohibition: str = ""  # Its words that forbid, in lower case.
     lead_in: str = ""  # The line that opens its list, if that forbids or obliges: "You may not:".
 
 

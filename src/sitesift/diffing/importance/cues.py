@@ -49,6 +49,8 @@ def find_cues(text: str) -> Iterator[tuple[str, Cue]]:
     """Each phrase, with what it does. Of "must not" and "must", the longer counts."""
     phrases, words = _phrases(), words_of(text)
     taken = 0
+    if text[:1].isupper() and (command := _command(words)):
+        yield command, Cue.PROHIBITION
     for at in [at for at, word in enumerate(words) if word in phrases.by_first_word]:
         for phrase, cue in phrases.by_first_word[words[at]] if at >= taken else ():
             if words[at : at + len(phrase)] == phrase:
@@ -70,6 +72,12 @@ def values_in(text: str) -> list[str]:
         *_PERCENTAGE.findall(text),
         *(str(found.price or text[found.start : found.end]) for found in prices),
     ]
+
+
+def _command(words: list[str]) -> str | None:
+    """The words that forbid only where they open a sentence: "Do not"."""
+    openings = (" ".join(words[:length]) for length in (1, 2))
+    return next((opening for opening in openings if opening in lexicon.words("clause.command")), None)
 
 
 def _periods(text: str) -> Iterator[str]:

@@ -8,7 +8,8 @@ from sitesift.model.changes import Change, Span
 
 # After a full stop, but not that of a number, an initial or a short form such as "Inc." or "e.g.".
 _SENTENCE_END = re.compile(
-    r"(?:(?<=[^\W\d]{4}[.!?])|(?<=[^\W\dA-Z]{3}[.!?])|(?<=[)”\"][.!?])|(?<=\.[”\"])) (?![a-z])|(?<=[。！？])"
+    r"(?:(?<=[^\W\dA-Z]{3}[.!?])|(?<=[A-Z]{3}[.!?])|(?<=[)”\"][.!?])|(?<=\.[”\"])|(?<=^\.)) (?![a-z])"
+    r"|(?<=[。！？])"
 )
 _CONTEXT = 200  # Characters.
 _MAX_GAP = 12  # Characters. Two edits with no more between them are one.
@@ -23,6 +24,7 @@ class Edit(NamedTuple):
     now: str
     after: str
     is_rewrite: bool = False  # It is one side of a replacement that is too long to quote.
+    opens_block: bool = False
 
     def old_near(self, characters: int) -> str:
         return f"{self.before[-characters:]}{self.was}{self.after[:characters]}"
@@ -71,10 +73,10 @@ def _replacements(words: Sequence[Span]) -> Iterator[Edit]:
 
 
 def _by_sentence(edit: Edit) -> Iterator[Edit]:
-    is_rewrite = bool(edit.was and edit.now)
+    is_rewrite = bool(edit.was.strip() and edit.now.strip())
     for text, is_new in ((edit.now, True), (edit.was, False)):
-        parts = list(filter(None, sentences(text)))
+        parts = list(filter(str.strip, sentences(text)))
         for at, part in enumerate(parts):
             before = f"{parts[at - 1]} " if at else edit.before
             after = f" {parts[at + 1]}" if at + 1 < len(parts) else edit.after
-            yield Edit(before, "" if is_new else part, part if is_new else "", after, is_rewrite)
+            yield Edit(before, "" if is_new else part, part if is_new else "", after, is_rewrite, not before)

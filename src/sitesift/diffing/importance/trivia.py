@@ -2,16 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
-from functools import cache
 
 from propcache import cached_property
 
 from sitesift import lexicon
 from sitesift.diffing.importance.cues import words_of
+from sitesift.diffing.importance.dates import is_in_a_stamp, is_month, is_of_a_date, is_stamp
 from sitesift.diffing.importance.edits import Edit
 from sitesift.document import Document
-from sitesift.lexicon.folding import fold
 from sitesift.model.changes import Change, Op, Trivium
 
 # Marks that say nothing. One between digits, or before one as its sign or decimal point, does.
@@ -25,11 +23,7 @@ _NUMBERING = re.compile(
     r"|(?P<bare>\d{1,2}(?:\.\d{1,2})+) ) ?(?=[^\W\d]|[\"“])"
 )
 _REFERENCE = re.compile(r"[\d.]+|[a-z]|[ivx]+")
-_YEAR = re.compile(r"(?:19|20)\d\d")
-_NUMERIC_DATE = re.compile(r"\d{1,4} ?[-/.年] ?\d\d? ?[-/.月] ?\d{1,4}|\d\d?月\d\d?日")
-_STAMP = "<time.cue.revised>|<time.cue.copyright>|<clause.stamp>"
 _NEAR = 40  # Characters on each side of an edit.
-_MAX_STAMP_WORDS = 12
 
 
 class TriviaFinder:
@@ -47,7 +41,7 @@ class TriviaFinder:
             return Trivium.NUMBERING if self._was_renumbered(old, new) else None
         text = new or old
         words = words_of(text) if len(text) < 2 * _NEAR else []
-        if 0 < len(words) <= _MAX_STAMP_WORDS and _is_stamp_line(text, words):
+        if words and is_stamp(text):
             return Trivium.DATE_STAMP
         return Trivium.COUNTER if len(words) == 2 and _counts(words[0], words[1]) else None
 
@@ -60,8 +54,7 @@ class TriviaFinder:
         if not (was and now):
             return None
         if is_of_a_date(edit):
-            label = fold(edit.before[-_NEAR:].rpartition(". ")[2] + edit.after[: _NEAR // 2])
-            return Trivium.DATE_STAMP if _marks_a_stamp(label) else None
+            return Trivium.DATE_STAMP if is_in_a_stamp(edit) else None
         before, after = words_of(edit.before[-_NEAR:])[-1:], words_of(edit.after[:_NEAR])[:1]
         if len(was) == len(now) == 1 and after and _counts(was[0], after[0]) and _counts(now[0], after[0]):
             return Trivium.COUNTER
@@ -76,7 +69,7 @@ class TriviaFinder:
         length = min(map(len, rests)) if len(old) >= _NEAR <= len(new) else None
         if plain(rests[0][:length]) != plain(rests[1][:length]) or len(rests[0]) != len(rests[1]):
             return False
-        if _date_words().intersection(words_of(rests[0])[:1]):  # "3. März"
+        if any(map(is_month, words_of(rests[0])[:1])):  # "3. März"
             return False
         return not (now and now["bare"]) or self._is_in_a_series(now["bare"])
 
@@ -96,45 +89,5 @@ def plain(text: str) -> str:
     return _PUNCTUATION.sub("", unicodedata.normalize("NFKC", text).casefold()).translate(_DASHES)
 
 
-def is_of_a_date(edit: Edit) -> bool:
-    """Whether the edit touches a date and nothing else."""
-    words = [*words_of(edit.was), *words_of(edit.now)]
-    if not all(word[0].isdigit() or word in _date_words() or word in _small_words() for word in words):
-        return False
-    return all(_has_date(text) for text in (edit.old_near(12), edit.new_near(12)))
-
-
-def _has_date(text: str) -> bool:
-    words = words_of(text)
-    has_figure = any(word[0].isdigit() for word in words)
-    is_year = "©" in text and _YEAR.search(text)
-    return has_figure and bool(is_year or _NUMERIC_DATE.search(text) or _date_words().intersection(words))
-
-
-def _is_stamp_line(text: str, words: Iterable[str]) -> bool:
-    if not _has_date(text):
-        return False
-    label = [word for word in words if not (word[0].isdigit() or word in _date_words())]
-    return len(label) <= 5 and _marks_a_stamp(fold(text))
-
-
-def _marks_a_stamp(label: str) -> bool:
-    return bool(lexicon.search(_STAMP, label))
-
-
 def _counts(figure: str, noun: str) -> bool:
     return figure[0].isdigit() and noun in lexicon.words("clause.counted")
-
-
-@cache
-def _date_words() -> frozenset[str]:
-    return frozenset(
-        word.rstrip(".") for group in ("month", "weekday") for word in lexicon.meanings(f"time.{group}")
-    )
-
-
-@cache
-def _small_words() -> frozenset[str]:
-    topics = ("ordinal", "before_month", "before_year")
-    listed = [word for topic in topics for word in lexicon.words(f"time.{topic}")]
-    return frozenset([*listed, *lexicon.meanings("time.suffix"), "am", "pm"])

@@ -6,8 +6,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from sitesift.diffing.importance.cues import Cue, cues_in, values_in, words_of
+from sitesift.diffing.importance.dates import is_in_a_statement, is_of_a_date
 from sitesift.diffing.importance.edits import Edit
-from sitesift.diffing.importance.trivia import is_of_a_date
 from sitesift.diffing.importance.weights import EditWeights as Weights
 from sitesift.model.changes import Change
 
@@ -36,14 +36,14 @@ class Scales:
 
     def weigh(self, edit: Edit, inherited: Counter[Cue]) -> Weight:
         """`inherited` are the cues of the line that opens the block's list."""
-        sentence = edit.in_sentence()
         if edit.was and edit.now:
-            return self._of_phrase(sentence)
+            return self._of_phrase(edit)
         words = words_of(edit.now or edit.was)
-        if len(words) < Weights.min_clause and (sentence.before or sentence.after):
-            return self._of_phrase(sentence)
-        is_major, amount = self._of_clause(sentence, words, inherited)
-        return Weight(is_major, amount if edit.now else amount * Weights.removal)
+        if len(words) < Weights.min_clause and (edit.before or edit.after):
+            return self._of_phrase(edit)
+        is_major, amount = self._of_clause(edit, words, inherited)
+        share = 1 if edit.now else Weights.replaced if edit.is_rewrite else Weights.removal
+        return Weight(is_major, amount * share)
 
     def _of_clause(self, edit: Edit, words: list[str], inherited: Counter[Cue]) -> Weight:
         text = edit.now or edit.was
@@ -54,7 +54,11 @@ class Scales:
             return Weight(False, amount)
         cues = cues_in(text) + inherited
         force = _force(cues) + Weights.period * bool(values_in(text))
-        said = force + Weights.stake * min(cues[Cue.STAKE], Weights.max_stakes)
+        said = (
+            force
+            + Weights.opening * edit.opens_block
+            + Weights.stake * min(cues[Cue.STAKE], Weights.max_stakes)
+        )
         if not force and _force(cues_in(f"{edit.before} {edit.after}")):
             said += Weights.in_clause
         return Weight(force > 0, (amount + said * novelty) * (Weights.capitals if text.isupper() else 1))
@@ -65,11 +69,7 @@ class Scales:
         amount = _size(max(len(set(now) - set(was)), Weights.removal * len(set(was) - set(now))))
         length = len(words_of(edit.new_near(2 * _NEAR)))
         if was and now and is_of_a_date(edit):
-            return (
-                Weight(True, Weights.new_value)
-                if length > len(now) + Weights.min_clause
-                else Weight(False, 0.1)
-            )
+            return Weight(True, Weights.new_date) if is_in_a_statement(edit) else Weight(False, 0)
         if sorted(values_in(old)) != sorted(values_in(new)):
             return Weight(True, amount + (Weights.new_value if was and now else Weights.period))
         had, has = cues_in(old), cues_in(new)

@@ -1,0 +1,88 @@
+"""Tell a page's stamp ("Last updated 3 May") from a date that it states ("Entries close on 3 May")."""
+
+import re
+from functools import cache
+
+from sitesift import lexicon
+from sitesift.diffing.importance.cues import Cue, cues_in, words_of
+from sitesift.diffing.importance.edits import Edit
+from sitesift.document.text import count_words
+from sitesift.lexicon.folding import fold
+
+_NUMERIC_DATE = re.compile(
+    r"\d{1,4} ?[-/.年] ?\d\d? ?[-/.月] ?\d{1,4}|\d\d?月\d\d?日|© ?(?:\d{4} ?[-–] ?)?\d{4}"
+)
+_STAMP = "<time.cue.revised>|<time.cue.copyright>|<clause.stamp>"
+_DEADLINE = "<time.cue.binding>|<time.cue.countdown>"
+_NEAR = 12  # Characters on each side of an edit, in which the rest of its date may lie.
+_MAX_LABEL_CHARACTERS = 40
+_MAX_LABEL_WORDS = 5
+_MIN_STATEMENT_WORDS = 9
+
+
+def is_of_a_date(edit: Edit) -> bool:
+    """Whether the edit touches a date and nothing else."""
+    differing = set(words_of(edit.was)) ^ set(words_of(edit.now))
+    return all(map(_is_part_of_a_date, differing)) and all(
+        map(has_date, (edit.old_near(_NEAR), edit.new_near(_NEAR)))
+    )
+
+
+def has_date(text: str) -> bool:
+    """A month counts only beside a figure, since "may" and "out" are months too."""
+    if _NUMERIC_DATE.search(text):
+        return True
+    words = [word for word in words_of(text) if word not in _small_words()]
+    figures = (at for at, word in enumerate(words) if word[0].isdigit())
+    return any(is_month(word) for at in figures for word in words[max(at - 1, 0) : at + 2])
+
+
+def is_month(word: str) -> bool:
+    return word.isalpha() and word in lexicon.meanings("time.month")
+
+
+def is_stamp(line: str) -> bool:
+    """Whether a line is a date with a label that says when the page was revised, or came into force."""
+    label = [word for word in words_of(line) if not _is_part_of_a_date(word)]
+    if count_words(" ".join(label)) > 2 * _MAX_LABEL_WORDS or not has_date(line):
+        return False
+    is_sentence = line.endswith(".") and len(label) > _MAX_LABEL_WORDS // 2
+    return not is_sentence and bool(lexicon.search(f"{_STAMP}|<clause.effective>", fold(line)))
+
+
+def is_in_a_stamp(edit: Edit) -> bool:
+    """Of an edit of a date, which may be in a longer text: "Figures are as of 3 May, and may be revised"."""
+    sentence = edit.before + edit.now + edit.after
+    if cues_in(sentence).keys() & {Cue.OBLIGATION, Cue.PROHIBITION}:
+        return False
+    label = fold(edit.before[-_MAX_LABEL_CHARACTERS:])
+    if found := lexicon.search(_STAMP, label):
+        between = [word for word in words_of(label[found.end() :]) if not _is_part_of_a_date(word)]
+        return len(between) < _MAX_LABEL_WORDS
+    return is_stamp(sentence)
+
+
+def is_in_a_statement(edit: Edit) -> bool:
+    """Of an edit of a date. One with only a label beside it may be no more than the day of a table."""
+    around = f"{edit.before} {edit.after}"
+    is_sentence = around.rstrip().endswith((".", "。")) or count_words(around) >= _MIN_STATEMENT_WORDS
+    return is_sentence or bool(lexicon.search(_DEADLINE, fold(around)))
+
+
+def _is_part_of_a_date(word: str) -> bool:
+    return (
+        word[0].isdigit()
+        or is_month(word)
+        or word in _small_words()
+        or word in lexicon.meanings("time.weekday")
+    )
+
+
+@cache
+def _small_words() -> frozenset[str]:
+    listed = [
+        word
+        for topic in ("ordinal", "before_month", "before_year")
+        for word in lexicon.words(f"time.{topic}")
+    ]
+    return frozenset([*listed, *lexicon.meanings("time.suffix"), "am", "pm"])
