@@ -18,7 +18,7 @@ def test_the_inbox_tells_changes_in_words_and_page_text_stays_text(client, servi
     watch_through(service, site, teapot(), teapot("19.60"), price=True, name="<i>Pot</i>")
     watch_through(service, site, teapot(), teapot(below="<p>Use &lt;b&gt;care&lt;/b&gt;</p>"), path="/b")
     inbox = client.get("/")
-    assert text_of(inbox, ".headline") == "Added: Use <b>care</b> price 24.50 → 19.60 EUR −20%"
+    assert text_of(inbox, ".headline") == "Added “Use <b>care</b>” price 24.50 → 19.60 EUR −20%"
     assert "<i>Pot</i>" in text_of(inbox, ".source")
 
 
