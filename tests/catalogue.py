@@ -28,10 +28,12 @@ class Catalogue:
 
     def index(self, request):
         number = int(parse_qs(urlsplit(request.path).query).get("page", "1")[0])
-        cards = "".join(map(self.card, self.items[PER_PAGE * (number - 1) : PER_PAGE * number]))
         has_next = self.always_has_next or PER_PAGE * number < len(self.items)
         pager = f'<a rel="next" href="/list?page={number + 1}">Next</a>' * has_next
-        return framed(f'<h1>Catalogue</h1><div class="grid">{cards}</div>{pager}')
+        return self.index_of(self.items[PER_PAGE * (number - 1) : PER_PAGE * number], pager)
+
+    def index_of(self, items, pager=""):
+        return framed(f'<h1>Catalogue</h1><div class="grid">{"".join(map(self.card, items))}</div>{pager}')
 
     def card(self, item):
         return (

@@ -54,8 +54,7 @@ def way(request, shop):
     examples = [
         {"title": item["name"], "price": item["price"], "url": item["link"]} for item in shop.items[:2]
     ]
-    page = framed(f'<h1>Catalogue</h1><div class="grid">{"".join(map(shop.card, shop.items[:4]))}</div>')
-    return {"wrapper": sitesift.learn([page], fields=examples)}
+    return {"wrapper": sitesift.learn([shop.index_of(shop.items[:4])], fields=examples)}
 
 
 def test_the_first_check_finds_what_gather_does_and_alerts_nobody(monitor, shop):
@@ -104,14 +103,13 @@ def test_an_item_that_leaves_is_no_row_and_is_not_new_when_it_returns(gatherer, 
     assert (gatherer.check().alert, len(gatherer.rows())) == (False, 10)
 
 
-@pytest.mark.parametrize("failure", FAILURES.values(), ids=FAILURES)
-def test_a_failed_index_page_removes_nothing_and_the_others_still_count(gatherer, shop, way, failure):
+def test_a_failed_index_page_removes_nothing_and_the_others_still_count(gatherer, shop, way):
     gatherer.start(**way)
-    shop.site["/list?page=2"], shop.items[0]["price"] = failure, "1.50 €"
-    result = gatherer.check()
-    assert (len(result.items.changed), result.items.removed) == (1, ())
-    assert "page=2" in result.warning
-    assert (gatherer.check().items.removed, gatherer.column("title")) == ((), shop.names)
+    for euros, failure in enumerate([*FAILURES.values(), FAILURES["another page"]]):
+        shop.site["/list?page=2"], shop.items[0]["price"] = failure, f"{euros}.50 €"
+        result = gatherer.check()
+        assert (len(result.items.changed), result.items.removed, "page=2" in result.warning) == (1, (), True)
+    assert gatherer.column("title") == shop.names
     del shop.site.pages["/list?page=2"]
     result = gatherer.check()
     assert (result.status, result.warning) == ("unchanged", None)
@@ -124,17 +122,33 @@ def test_a_failed_first_page_fails_the_check_and_removes_nothing(gatherer, shop,
         assert (gatherer.check().status, gatherer.column("title")) == ("error", shop.names)
 
 
-@pytest.mark.parametrize("failure", FAILURES.values(), ids=FAILURES)
-def test_a_failed_item_page_loses_no_values(gatherer, shop, failure):
+def test_a_failed_item_page_loses_no_values(gatherer, shop):
     gatherer.start()
     before = gatherer.rows()
-    shop.site[shop.items[6]["link"]] = failure
+    for item, failure in zip(shop.items[3:], FAILURES.values(), strict=False):
+        shop.site[item["link"]] = failure
     result = gatherer.check()
-    assert (result.status, result.summary) == (
-        "unchanged",
-        "10 items on 3 index pages, of which 1 could not be read",
-    )
-    assert gatherer.rows() == gatherer.rows(history=True) == before
+    assert result.summary == "10 items on 3 index pages, of which 4 could not be read"
+    assert (result.status, gatherer.rows(), gatherer.rows(history=True)) == ("unchanged", before, before)
+
+
+def test_the_heading_of_an_error_page_is_not_taken_for_an_items(gatherer, shop):
+    shop.item_page = lambda item: framed(f"<h1>{item['name']}</h1><p>Ask for it in the shop.</p>")
+    gatherer.start(fields={"title": shop.names[0]})
+    shop.site[shop.items[2]["link"]] = shop.item_page({"name": "Page not found"})
+    assert (gatherer.check().status, gatherer.column("title")) == ("unchanged", shop.names)
+
+
+def test_an_item_that_two_index_pages_show_is_one(gatherer, shop, way):
+    gatherer.start(**way)
+    shop.items.insert(4, shop.items[3])
+    assert (gatherer.check().status, len(gatherer.rows())) == ("unchanged", 10)
+
+
+def test_a_limit_that_nobody_chose_gives_a_warning(gatherer, shop):
+    shop.items = [item | {"name": f"Lot {n}"} for n, item in enumerate(shop.items * 21)]
+    wrapper = sitesift.learn([shop.index_of(shop.items[:4])], [{"name": "Lot 0"}, {"name": "Lot 1"}])
+    assert gatherer.start(wrapper=wrapper).warning == "the catalogue goes on past the limit of 50 index pages"
 
 
 def test_a_list_whose_last_page_is_empty_can_still_lose_items(gatherer, shop, way):

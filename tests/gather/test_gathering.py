@@ -205,3 +205,11 @@ def test_the_items_text_comes_out_without_what_they_all_share(cli, site):
     urls = [site.url(f"/news/{number}") for number in range(3)]
     assert cli("read", *urls, "--format", "text").out.count("Autumn") == 3
     assert cli("read", *urls, "--format", "text", "--site").out.count("Autumn") == 0
+
+
+def test_an_error_page_in_the_place_of_an_index_page_is_reported(cli, site):
+    url = stock(site)
+    site["/list?page=2"] = "<title>Just a moment...</title><h1>Checking your browser</h1>"
+    ran = cli("gather", url, "--format", "jsonl")
+    assert (ran.status, len(ran.out.splitlines())) == (1, 4)
+    assert ("page=2" in ran.err, "--any-page" in ran.err) == (True, False)

@@ -27,9 +27,10 @@ class CatalogueState:
     item_links: str = ""  # The wrapper that reads the index's links.
     offer: list[str] = field(default_factory=list)  # The columns that are read as `--price` reads them.
     index_pages: int = 0  # At the last check that came to their end.
-    # Items that were there from the start are not new when they can first be read. They are those
-    reach: int | None = 0  # past this many, until a check has seen the whole list,
-    unread: list[str] = field(default_factory=list)  # and those with these `link_key`s, whose pages failed.
+    reach: int | None = 0  # How far down the list checks have come. None once one has seen its end.
+    unread: list[str] = field(
+        default_factory=list
+    )  # Links of the first items whose pages have always failed.
 
     def fitted(self, record: Record) -> Record:
         return {name: record.get(name) for name in self.columns}
@@ -53,35 +54,36 @@ def catalogue_news(
     options: WatchOptions,
     at: datetime,
 ) -> tuple[ListNews, CatalogueState]:
-    known = {_link(row.data): row.data for row in remembered.values()} if gathered.failed else {}
-    records, from_the_start, unread, was_unread = [], [], [], set(catalogue.unread)
-    for position, record in enumerate(gathered.records):
-        is_beyond = catalogue.reach is not None and position >= catalogue.reach
-        is_old = is_beyond or bool(was_unread and _link(record) in was_unread)
-        if text_of(record.get(LINK)) in gathered.failed:
-            if (link := _link(record)) not in known:
-                unread += [link] * is_old
-                continue
-            record = catalogue.fitted(known[link])
-        records.append(record)
-        from_the_start += [record] * is_old
-
-    found = (
-        compare_items(remembered, from_the_start, at, options, complete=False).updates
-        if from_the_start
-        else ()
+    """The news, and the state to save. Items that were there from the start are remembered, and not told."""
+    records, from_the_start, unread = _sorted_out(gathered, remembered, catalogue)
+    found = compare_items(remembered, from_the_start, at, options, complete=False) if from_the_start else None
+    quiet = tuple(update for update in found.updates if update.row.key not in remembered) if found else ()
+    memory = updated(remembered, quiet)
+    news = list_news(
+        compare_items(memory, records, at, options, complete=gathered.is_complete), options, listing
     )
-    quiet = tuple(update for update in found if update.row.key not in remembered)
-    comparison = compare_items(
-        updated(remembered, quiet), records, at, options, complete=gathered.is_complete
-    )
-    news = list_news(comparison, options, listing)
 
     is_whole = gathered.is_complete and not gathered.is_cut_short
     reach = None if is_whole or catalogue.reach is None else max(catalogue.reach, len(gathered.records))
-    if not gathered.is_complete:
-        unread += sorted(was_unread - set(map(_link, gathered.records)))
     return replace(news, updates=quiet + news.updates), replace(catalogue, reach=reach, unread=unread)
+
+
+def _sorted_out(
+    gathered: Gathered, remembered: Mapping[str, Row], catalogue: CatalogueState
+) -> tuple[list[Record], list[Record], list[str]]:
+    """The records, in which a failed item has its last values; those from the start; and the new `unread`."""
+    known = {_link(row.data): row.data for row in remembered.values()} if gathered.failed else {}
+    records, from_the_start, unread, was_unread = [], [], [], set(catalogue.unread)
+    for position, record in enumerate(gathered.records):
+        link, has_failed = _link(record), text_of(record.get(LINK)) in gathered.failed
+        is_old = link in was_unread or (catalogue.reach is not None and position >= catalogue.reach)
+        was_unread.discard(link)
+        if has_failed and link not in known:
+            unread += [link] if is_old else []
+        else:
+            records.append(catalogue.fitted(known[link]) if has_failed else record)
+            from_the_start += records[-1:] if is_old else []
+    return records, from_the_start, unread if gathered.is_complete else [*unread, *sorted(was_unread)]
 
 
 def lacking_offer(records: Sequence[Record]) -> list[str]:

@@ -1,16 +1,16 @@
 """Gather a watch's catalogue once, as `sitesift gather` does, and make a record of each item."""
 
+from collections.abc import Iterator
 from contextlib import aclosing
 from dataclasses import replace
 
-from sitesift.check.catalogues import (
-    LINK,
-    CatalogueState,
-)
+from sitesift.check.catalogues import LINK, CatalogueState
 from sitesift.check.items.columns import ListColumns
+from sitesift.document import Document
 from sitesift.document.parsed import ParsedPage
+from sitesift.document.reading import read_parsed
 from sitesift.engine.session import CheckSession
-from sitesift.errors import MismatchError
+from sitesift.errors import MismatchError, PageError
 from sitesift.extract import load
 from sitesift.extract.extractor import Extractor, unused_name
 from sitesift.extract.products import find_offer, read_product
@@ -19,9 +19,10 @@ from sitesift.fetch.crawl import MAX_FAILURES_IN_A_ROW
 from sitesift.gather.plans import GatherPlan
 from sitesift.gather.runs import Gathering, PageFailure, is_transient
 from sitesift.model.changes import Record
-from sitesift.model.options import FetchOptions
+from sitesift.model.options import FetchOptions, Scope, WatchOptions
 from sitesift.model.pages import FetchResult
 from sitesift.model.times import Clock
+from sitesift.noise.soft_errors import soft_error
 
 
 class CatalogueRun:
@@ -40,7 +41,7 @@ class CatalogueRun:
             max_items=options.max_pages,
         )
         item_links = load(catalogue.item_links) if catalogue.item_links else None
-        self.gathering = Gathering(plan, item_links=item_links, on_item=self._read_offer)
+        self.gathering = Gathering(plan, item_links=item_links, on_item=self._read_item)
         self.rows: list[ExtractedRow] = []
         self.failures: list[PageFailure] = []
         self.offers: dict[str, Record] = {}  # By the item's link.
@@ -76,7 +77,7 @@ class CatalogueRun:
         """One for each row, and for each item that gave none."""
         if not self.gathering.items:
             link = ListColumns([row.data for row in self.rows], is_found=False).link
-            return [_with_whole_link(row, link) for row in self.rows]
+            return [_with_whole_link(row, link) for row in _without_repeats(self.rows)]
         read = {row.source: row.data for row in self.rows}
         return [
             _as_item(read[url], url, {name: self.offers.get(url, {}).get(name) for name in offer})
@@ -90,14 +91,33 @@ class CatalogueRun:
         self.gathering.extractor = extractor.with_fields(names)
         self.rows = [_renamed(row, names) for row in self.rows]
 
-    def _read_offer(self, url: str, page: ParsedPage) -> None:
+    def _read_item(self, url: str, page: ParsedPage) -> None:
         options, catalogue = self._options, self._catalogue
+        real_document(
+            url, page, options, shell_suffices=True
+        )  # A wrapper tells whether a shell has the data.
+        is_learning = not (catalogue.columns or options.follows_fields)
         if options.price or catalogue.offer:
             self.offers[url] = find_offer(page, self._clock)
-        elif not (catalogue.columns or options.follows_fields) and (
-            product := read_product(page, self._clock)
-        ):
+        elif is_learning and (product := read_product(page, self._clock)):
             self.offers[url] = dict(product)
+
+
+def real_document(url: str, page: ParsedPage, options: WatchOptions, *, shell_suffices: bool) -> Document:
+    """PageError for an error page or a wall, whose heading a wrapper might take for a value."""
+    document = read_parsed(page, Scope())
+    reason = soft_error(
+        document, None, requested_url=url, browser=options.browser, shell_suffices=shell_suffices
+    )
+    if reason and not options.any_page:
+        raise PageError(reason)
+    return document
+
+
+def _without_repeats(rows: list[ExtractedRow]) -> Iterator[ExtractedRow]:
+    """A list that grows while it is read shows the end of one page again on the next."""
+    first_pages: dict[str, str] = {}
+    return (row for row in rows if first_pages.setdefault(repr(row.data), row.source) == row.source)
 
 
 def _as_item(data: Record, url: str, offer: Record) -> Record:

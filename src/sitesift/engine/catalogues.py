@@ -13,22 +13,22 @@ from sitesift.check.catalogues import (
     same_columns,
     usual_columns,
 )
+from sitesift.check.fields import reads_scripts
 from sitesift.check.outcome import OutcomeBuilder
 from sitesift.document.parsed import ParsedPage
-from sitesift.document.reading import read_parsed
-from sitesift.engine.catalogue_runs import CatalogueRun
+from sitesift.engine.catalogue_runs import CatalogueRun, real_document
 from sitesift.engine.session import CheckSession
 from sitesift.errors import InputError, PageError
 from sitesift.extract import dump, load
 from sitesift.extract.extractor import Extractor
-from sitesift.gather.runs import Gathering
+from sitesift.gather.plans import MAX_ITEMS, MAX_PAGES
+from sitesift.gather.runs import Gathering, NoItemLinksError
 from sitesift.model.changes import OFFER_FIELDS
 from sitesift.model.items import ListState
-from sitesift.model.options import Scope, WatchOptions
+from sitesift.model.options import WatchOptions
 from sitesift.model.pages import FetchResult
 from sitesift.model.times import Clock
 from sitesift.model.watches import BLIND_CHECKS_TO_TELL, PageState, Watch
-from sitesift.noise.soft_errors import soft_error
 from sitesift.render.summary import counted
 from sitesift.store import Store
 
@@ -50,7 +50,12 @@ class CatalogueCheck:
         index = await self._session.fetch()
         title = await asyncio.to_thread(self._title_of, index)
         run = CatalogueRun(self._session, self._catalogue, self._clock)
-        await run.collect(index)
+        try:
+            await run.collect(index)
+        except NoItemLinksError:
+            raise PageError(
+                "the page has no list of links to items: if it is not empty, try --items"
+            ) from None
         if self._may_relearn():
             run = await self._after_any_redesign(run, index)
         if not run.rows:
@@ -59,11 +64,8 @@ class CatalogueCheck:
 
     def _title_of(self, index: FetchResult) -> str | None:
         """PageError if it is no real page."""
-        document, options = read_parsed(ParsedPage(index.page), Scope()), self._options
-        reason = soft_error(document, None, requested_url=self._watch.url, browser=options.browser)
-        if reason and not options.any_page:
-            raise PageError(reason)
-        return document.title
+        page, options = ParsedPage(index.page), self._options
+        return real_document(self._watch.url, page, options, shell_suffices=reads_scripts(options)).title
 
     def _may_relearn(self) -> bool:
         """It takes a second run, so it is tried only until the user has been told of the trouble."""
@@ -85,12 +87,8 @@ class CatalogueCheck:
             return run
         learned, names = fresh.gathering.extractor, same_columns(known, [row.data for row in fresh.rows])
         lost = set(former.fields) - set(names.values())
-        if (
-            not learned
-            or learned.of_records != former.of_records
-            or "price" in lost
-            or len(lost) > len(names)
-        ):
+        is_enough = "price" not in lost and len(lost) <= len(names)
+        if not (learned and learned.of_records == former.of_records and is_enough):
             return run
         fresh.rename(learned, names)
         return max(run, fresh, key=lambda each: each.values_read)
@@ -116,7 +114,7 @@ class CatalogueCheck:
 
         state = replace(watch.state, catalogue=asdict(catalogue), cookies=self._session.cookies, fields={})
         unseen = _blind_spot(gathered, stopped_at) or lacking_column(self._options, catalogue.columns)
-        page = PageState(blind_spot=unseen)
+        page = PageState(blind_spot=unseen or _unchosen_limit(gathering))
         builder = OutcomeBuilder(watch, self._session.effective, at)
         builder.watch = replace(builder.watch, state=state, page=page, title=title or watch.title)
         builder.found_items(news, first=self._is_first, remark=_extent(gathered, gathering))
@@ -130,10 +128,10 @@ class CatalogueCheck:
         if catalogue.columns:
             return catalogue
         offer: list[str] = []
-        if 2 * len(run.offers) > len(run.rows):
-            offer = (
-                list(OFFER_FIELDS) if self._options.price else lacking_offer([row.data for row in run.rows])
-            )
+        if self._options.price:
+            offer = list(OFFER_FIELDS)
+        elif 2 * len(run.offers) > len(run.rows):
+            offer = lacking_offer([row.data for row in run.rows])
         fullest = max(run.records(offer), key=len)
         return replace(catalogue, offer=offer, columns=list(fullest))
 
@@ -170,6 +168,12 @@ def _extent(gathered: Gathered, gathering: Gathering) -> str:
     if gathered.failed:
         extent += f", of which {len(gathered.failed):,} could not be read"
     return f"{extent}; stopped at {gathering.cut_short}" if gathering.cut_short else extent
+
+
+def _unchosen_limit(gathering: Gathering) -> str:
+    """One who set a limit knows of it."""
+    is_default = (gathering.plan.max_pages, gathering.plan.max_items) == (MAX_PAGES, MAX_ITEMS)
+    return f"the catalogue goes on past {gathering.cut_short}" if gathering.cut_short and is_default else ""
 
 
 def _blind_spot(gathered: Gathered, stopped_at: str) -> str:

@@ -27,6 +27,10 @@ from sitesift.model.urls import without_credentials
 PAGES_LEARNED = 5
 
 
+class NoItemLinksError(InputError):
+    """The index leads to no item's page."""
+
+
 class PageFailure(NamedTuple):
     url: str
     error: SitesiftError
@@ -47,7 +51,7 @@ class Gathering:
         item_links: Extractor | None = None,
         on_item: Callable[[str, ParsedPage], None] = lambda url, page: None,
     ) -> None:
-        """`item_links` is that of an earlier run. `on_item` is shown each item's page that gave a row."""
+        """`item_links` is that of an earlier run. `on_item` sees each item's page, and may refuse it."""
         self.plan = plan
         self.extractor = plan.extractor  # The one given; or the one learned, from before the first row.
         self.cut_short = ""  # The limit that ended the run, if one did.
@@ -104,7 +108,7 @@ class Gathering:
         if plan.like:
             raise InputError(f"the index has no link like {without_credentials(plan.like)}: copy one from it")
         if not plan.reads_index and (plan.extractor or plan.example or plan.text):
-            raise InputError("found no list of links on the index: give one item's link with --like")
+            raise NoItemLinksError("found no list of links on the index: give one item's link with --like")
         self.extractor = plan.extractor or learn_from([first], plan.example, records=True)
         return True
 
@@ -171,10 +175,13 @@ class Gathering:
             for done, url in enumerate(self.items, 1):
                 page = await anext(loaded)
                 self._progress(done, len(self.items))
-                if isinstance(page, SitesiftError):
-                    yield PageFailure(without_credentials(url), page)
-                else:
+                try:
+                    if isinstance(page, SitesiftError):
+                        raise page
+                    await to_thread(self._on_item, url, page)
                     waiting.append((url, page))
+                except SitesiftError as error:
+                    yield PageFailure(without_credentials(url), error)
                 has_learned = self.extractor is not None or self._shared is not None
                 if waiting and (has_learned or len(waiting) == PAGES_LEARNED or done == len(self.items)):
                     for result in await to_thread(self._read_all, waiting):
@@ -195,7 +202,6 @@ class Gathering:
         for url, page in pages:
             try:
                 results += self._rows_on(url, page)
-                self._on_item(url, page)
             except SitesiftError as error:
                 results.append(PageFailure(without_credentials(url), error))
         return results

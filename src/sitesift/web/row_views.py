@@ -1,10 +1,12 @@
 """Lay out one page of a table of rows, with a small chart for each."""
 
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import NamedTuple
 
+from sitesift.errors import StoreError
 from sitesift.extract.extractor import FIRST_FIELDS
 from sitesift.model.changes import Record
 from sitesift.model.items import Row
@@ -38,7 +40,9 @@ class TableView:
 
 def watch_table(service: Service, watch: Watch) -> TableView | None:
     """For a watch's own page. Its fields are shown there already."""
-    return table_view(service, RowQuery([watch])) if has_list(watch) else None
+    with suppress(StoreError):  # Damage must not hide the page on which the watch can be mended.
+        return table_view(service, RowQuery([watch])) if has_list(watch) else None
+    return None
 
 
 def table_view(service: Service, query: RowQuery, number: int = 1, *, all_fields: bool = False) -> TableView:
