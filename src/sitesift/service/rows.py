@@ -66,6 +66,19 @@ class Rows:
             rows.sort(key=lambda one: one.row.at)
         return RowTable(list(fields), rows)
 
+    def latest_items(self, watch: Watch, limit: int) -> RowTable:
+        """Those that were seen last for the first time, whether or not the list still has them."""
+        if not has_list(watch):
+            raise InputError(f"watch {watch.id} follows no list, so it has no items: one with --items does")
+        rows = (
+            self._store.rows.remembered(watch.id).values()
+            if watch.state.listing
+            else self._of_baseline(watch)
+        )
+        latest = sorted(rows, key=lambda row: row.first_seen_at, reverse=True)[:limit]
+        fields = dict.fromkeys(name for row in latest for name in row.data)
+        return RowTable(list(fields), [WatchRow(watch, row) for row in latest])
+
     def _of_list(self, watch: Watch, history: bool, keys: Sequence[str] | None) -> list[Row]:
         if not has_list(watch):
             return []

@@ -1,16 +1,24 @@
-"""The inbox as an Atom feed (RFC 4287): of everything, of a tag, or of a watch."""
+"""Atom feeds (RFC 4287): of the inbox, and of a watch's items.
+
+They are all plain text, so a feed reader shows no markup from a page.
+"""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from datetime import datetime
 from uuid import NAMESPACE_URL, uuid5
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from fastapi import APIRouter, Request, Response
 
 from sitesift.model.history import Event
+from sitesift.model.items import Row
 from sitesift.model.times import timestamp
+from sitesift.model.urls import without_credentials
 from sitesift.model.watches import Watch
 from sitesift.render.fields import displayed_fields
+from sitesift.render.names import name_with_site
+from sitesift.service import RowTable
 from sitesift.tables.cells import as_text
 from sitesift.web.context import WebService, full_link
 from sitesift.web.formatting import event_path
@@ -18,6 +26,7 @@ from sitesift.web.formatting import event_path
 router = APIRouter()
 
 MAX_ENTRIES = 100
+MAX_ITEMS = 500  # One check of a catalogue may bring many.
 _MAX_PAGES_NAMED = 20
 # XML 1.0 cannot spell these, not even as references.
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -29,29 +38,60 @@ def changes(
 ) -> Response:
     subject = tag if watch is None else service.watches.get(watch).name
     events = service.events.search(watch_id=watch, tag=tag or None, alerts_only=True, limit=MAX_ENTRIES)
-
-    feed = Element("feed", xmlns="http://www.w3.org/2005/Atom")
-    _write(
-        feed,
-        id=full_link(request, "/feeds/changes.atom", tag=tag, watch=watch),
+    return _feed(
+        (_entry(request, *item) for item in service.events.with_watches(events)),
+        feed_id=full_link(request, "/feeds/changes.atom", tag=tag, watch=watch),
         title=f"sitesift: {subject or 'all changes'}",
-        updated=timestamp(events[0].at if events else service.clock()),
+        link=full_link(request, "/" if watch is None else f"/watches/{watch}"),
+        updated=events[0].at if events else service.clock(),
     )
+
+
+@router.get("/feeds/items.atom")
+def items(request: Request, service: WebService, watch: int) -> Response:
+    followed = service.watches.get(watch)
+    table = service.rows.latest_items(followed, MAX_ITEMS)
+    return _feed(
+        (_item_entry(followed, table, row) for _, row in table.rows),
+        feed_id=full_link(request, "/feeds/items.atom", watch=watch),
+        title=name_with_site(followed.name, followed.url),
+        link=without_credentials(followed.url),
+        updated=max((row.at for _, row in table.rows), default=followed.created_at),
+    )
+
+
+def _feed(entries: Iterable[Element], *, feed_id: str, title: str, link: str, updated: datetime) -> Response:
+    feed = Element("feed", xmlns="http://www.w3.org/2005/Atom")
+    _write(feed, id=feed_id, title=title, updated=timestamp(updated))
     _write(SubElement(feed, "author"), name="sitesift")
-    SubElement(feed, "link", href=full_link(request, "/" if watch is None else f"/watches/{watch}"))
-    feed.extend(_entry(request, *item) for item in service.events.with_watches(events))
+    SubElement(feed, "link", href=link)
+    feed.extend(entries)
     xml = _NOT_XML.sub("\ufffd", tostring(feed, encoding="unicode"))
     return Response(f'<?xml version="1.0" encoding="utf-8"?>\n{xml}', media_type="application/atom+xml")
 
 
+def _item_entry(watch: Watch, table: RowTable, row: Row) -> Element:
+    entry, title, link = Element("entry"), table.columns.name_of(row.data), table.link_of(row)
+    values = {name: as_text(value) for name, value in row.data.items() if value}
+    _write(
+        entry,
+        id=uuid5(NAMESPACE_URL, ascii(("sitesift", watch.id, watch.created_at.timestamp(), row.key))).urn,
+        title=title,
+        published=timestamp(row.first_seen_at),
+        updated=timestamp(row.at),
+        content="\n".join(f"{name}: {text}" for name, text in values.items() if text not in (title, link)),
+    )
+    SubElement(entry, "link", href=without_credentials(link or watch.url))
+    return entry
+
+
 def _entry(request: Request, event: Event, watch: Watch) -> Element:
-    """An event as an Atom entry. It is all plain text, so a feed reader shows no markup from the page."""
     entry = Element("entry")
     _write(
         entry,
         # The same wherever the app is reached, so that a move shows no entry twice.
         id=uuid5(NAMESPACE_URL, f"sitesift:{event.id}:{event.at.timestamp()}").urn,
-        title=f"{watch.name}: {event.summary}",
+        title=f"{name_with_site(watch.name, watch.url)}: {event.summary}",
         updated=timestamp(event.at),
         content="\n".join(_lines(watch, event)),
     )

@@ -6,7 +6,7 @@ from sitesift.model.times import now
 from sitesift.service import TokenScope
 from sitesift.service.internal import store_of
 from tests.shop import Hook, teapot
-from tests.web.helpers import watch_through
+from tests.web.helpers import check, tree_of, watch_through
 
 FEED = "/feeds/changes.atom"
 ATOM = {"": "http://www.w3.org/2005/Atom"}
@@ -24,10 +24,10 @@ def test_a_feed_holds_the_alerts_of_everything_a_tag_or_a_watch(client, service,
     )
     other = watch_through(service, site, teapot("1.00"), teapot("2.00"), path="/other", name="Other")
     assert entries(client.get(f"{FEED}?tag=tea")) == [
-        "Clay teapot: price 21.00 → 19.00",
-        "Clay teapot: price 24.50 → 21.00",
+        "Clay teapot (127.0.0.1): price 21.00 → 19.00",
+        "Clay teapot (127.0.0.1): price 24.50 → 21.00",
     ]
-    assert [title[:6] for title in entries(client.get(f"{FEED}?watch={other.id}"))] == ["Other:"]
+    assert [title[:5] for title in entries(client.get(f"{FEED}?watch={other.id}"))] == ["Other"]
     assert len(set(entries(client.get(FEED), "id"))) == 3
     assert entries(client.get(f"{FEED}?tag=none")) == []
     assert client.get(f"{FEED}?watch=99").status_code == 404
@@ -53,6 +53,38 @@ def test_a_feed_links_under_the_sub_path_keeps_its_ids_and_never_repeats_its_tok
     assert entries(feed, "link")[0] == "https://example.com/sift/watches/1/compare?old=1&new=2"
     assert entries(feed, "id") == ids
     assert token not in feed.text
+
+
+def jobs(*numbers, word="Baker"):
+    rows = "".join(
+        f'<li><a href="/jobs/{n}">{word} for the &lt;early&gt; shift, {n}</a></li>' for n in numbers
+    )
+    return f"<title>Jobs</title><main><h1>Jobs</h1><ul>{rows}</ul></main>"
+
+
+def test_a_list_is_a_feed_of_its_items_with_the_newest_first(client, service, site):
+    watch = watch_through(service, site, jobs(*range(6)), jobs(9, *range(5)), items=True)
+    address = tree_of(client.get(f"/watches/{watch.id}")).select_one("a[href*='items.atom']").attr("href")
+    feed = client.get(address)
+    assert entries(feed) == [f"Baker for the <early> shift, {n}" for n in (9, *range(6))]
+    assert entries(feed, "link")[0] == site.url("/jobs/9")
+
+    site["/teapot"] = jobs(*reversed(range(6)), 9, word="Cook")
+    check(service, watch)
+    later = client.get(address)
+    assert entries(later)[0] == "Cook for the <early> shift, 9"
+    assert all(entries(later, part) == entries(feed, part) for part in ("id", "published"))
+    assert len(set(entries(later, "id"))) == 7
+
+
+def test_the_feed_of_items_needs_a_list_and_a_token_as_the_others_do(client_with, service, site):
+    listing = watch_through(service, site, jobs(*range(6)), items=True)
+    text = watch_through(service, site, teapot(), path="/other")
+    client = client_with(password="a long enough password")
+    token = service.tokens.make("reader", TokenScope.FEEDS)
+    assert client.get(f"/feeds/items.atom?watch={listing.id}").status_code == 401
+    assert len(entries(client.get(f"/feeds/items.atom?watch={listing.id}&token={token}"))) == 6
+    assert "follows no list" in client.get(f"/feeds/items.atom?watch={text.id}&token={token}").text
 
 
 def test_the_health_check_fails_with_the_database_and_names_nothing(client, service, monkeypatch):
