@@ -43,7 +43,7 @@ def summarize_items(items: Sequence[ItemHeadline]) -> str:
     alike = [item for item in items if item.op is first.op]
     others = Counter(item.op for item in items if item.op is not first.op)
     if first.op is Op.CHANGED:
-        more = [f"{len(alike) - 1:,} more changed"] * (len(alike) > 1)
+        more = [counted(len(alike) - 1, "more change")] * (len(alike) > 1)
         return _of_change(first) + _and([*more, *_counts(others)])
     word, tail = "new" if first.op is Op.ADDED else "removed", _and(_counts(others))
     label = word.capitalize() if len(alike) == 1 else f"{len(alike):,} {word}"
@@ -94,13 +94,12 @@ def relative_change(old: str, new: str) -> Decimal | None:
 
 def _counts(others: Counter[Op]) -> list[str]:
     """What rolls off to make room for new items is no news."""
-    if others[Op.ADDED]:
-        return [counted(others[Op.ADDED], "new item")]
-    return [f"{others[op]:,} {op}" for op in (Op.CHANGED,) if others[op]]
+    nouns = {Op.ADDED: "new item", Op.CHANGED: "change"}
+    return [counted(others[op], noun) for op, noun in nouns.items() if others[op]]
 
 
 def _and(parts: Sequence[str]) -> str:
-    return f", and {' and '.join(parts)}" if parts else ""
+    return f", plus {' and '.join(parts)}" if parts else ""
 
 
 def _names(items: Sequence[ItemHeadline], room: int) -> str:
@@ -133,11 +132,15 @@ def _of_change(item: ItemHeadline) -> str:
 def _of_column(name: str, old: Record, new: Record) -> str:
     was, now = (shorten(value_text(each.get(name)), _MAX_SHORT_CHARACTERS) for each in (old, new))
     if not old.get(name):
-        return f"{name} is now {now}"
+        return f"{name} is now {_as_said(now)}"
     if not new.get(name):
-        return f"{name} is no longer {was}"
+        return f"{name} is no longer {_as_said(was)}"
     step = percent_step(was, now)
     return f"{name} {was} → {now}" + (f" ({step})" if step else "")
+
+
+def _as_said(value: str) -> str:
+    return value if is_quantity(value) else f"“{value}”"
 
 
 def percent_step(old: str, new: str) -> str:

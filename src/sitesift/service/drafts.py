@@ -113,6 +113,8 @@ def _with_first_version(
     builder.found(check, detection, version, fetched)
     outcome, result = builder.succeeded()
     remarks = [result.summary] if result.summary else []
+    if result.warning and effective.options.items:
+        remarks.append(result.warning)
     if advice := advice_for(result.warning, effective.options):
         remarks.append(advice)
     if effective.options.when and detection.rule_holds:

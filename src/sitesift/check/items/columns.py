@@ -104,7 +104,7 @@ class ListColumns:
 
     def _is_passing(self, name: str, words: str, meaning: str | None) -> bool:
         sample = self._samples.get(name, [])
-        if any(map(is_passing, sample)):
+        if any(map(is_passing, sample)) and _most(lambda text: is_passing(text) or is_date(text), sample):
             return True
         is_counted = meaning in ("rank", "rating", "reviews") or lexicon.search(
             r"\b(?:<list.counter>|<page.comments>)$|^position$", words

@@ -6,15 +6,21 @@ from datetime import datetime
 
 from sitesift.check.items.columns import ColumnRole, ListColumns
 from sitesift.check.items.identity import ItemIdentity
-from sitesift.check.items.values import is_same_price, is_same_stock, plain_words, stable_words, text_of
+from sitesift.check.items.values import (
+    has_run_out,
+    is_same_price,
+    is_same_stock,
+    only_aged,
+    plain_words,
+    text_of,
+    without_rank,
+)
 from sitesift.extract.shapes import has_digits
 from sitesift.model.changes import Record
 from sitesift.model.items import ChangedItem, ItemChanges, Row, RowUpdate
 from sitesift.model.options import WatchOptions
 from sitesift.rules.conditions import field_key
 from sitesift.rules.parser import parse_rule
-
-_NEVER_NEWS = (ColumnRole.LINK, ColumnRole.TEASER, ColumnRole.PASSING)
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,13 +128,17 @@ class _ValueJudge:
             return False
         if field_key(name) in self._in_rule:
             return not is_same_price(was, now) if role is ColumnRole.PRICE else was != now
-        if role in _NEVER_NEWS:
+        if role is ColumnRole.PASSING:
+            return has_run_out(was, now)
+        if role in (ColumnRole.LINK, ColumnRole.TEASER) or only_aged(was, now):
             return False
-        if self._is_all_news:
-            return True
-        if role is ColumnRole.PRICE:
-            return not is_same_price(was, now) and (bool(was) or has_digits(now))
-        if role is ColumnRole.STOCK:
-            return not is_same_stock(was, now)
-        is_reworded = plain_words(was) != plain_words(now)
-        return is_reworded and (name == "list_price" or stable_words(was) != stable_words(now))
+        return self._is_all_news or _differs(role, was, now)
+
+
+def _differs(role: ColumnRole, old: str, new: str) -> bool:
+    """In more than spelling."""
+    if role is ColumnRole.PRICE:
+        return not is_same_price(old, new) and (bool(old) or has_digits(new))
+    if role is ColumnRole.STOCK:
+        return not is_same_stock(old, new)
+    return plain_words(without_rank(old)) != plain_words(without_rank(new))

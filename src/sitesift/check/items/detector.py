@@ -9,7 +9,7 @@ from sitesift.check.fields import follows_records
 from sitesift.check.inputs import CheckInput, Detection, ListNews, StoredPage
 from sitesift.check.items.comparison import ItemComparison, RowDifference, compare_items, updated
 from sitesift.check.items.news import list_news, row_change, values_before
-from sitesift.check.items.reading import ListReading, already_there, read_list
+from sitesift.check.items.reading import ListReading, already_there, is_mostly_on, read_list
 from sitesift.check.items.text_watches import with_item_news
 from sitesift.check.reader import PageReader
 from sitesift.errors import PageError
@@ -131,7 +131,14 @@ class ItemDetector:
 
     def _read(self, fetched: FetchResult) -> ListReading:
         known = (row.data for row in self._memory.values() if not row.gone_at)
-        return read_list(self._check.options, self._pages.parse(fetched.page), self._state.marks, known)
+        reading = read_list(self._check.options, self._pages.parse(fetched.page), self._state.marks, known)
+        if (
+            reading.is_doubtful
+            and self._check.baseline
+            and is_mostly_on(reading.records, self._pages.baseline.document)
+        ):
+            return ListReading([], self._state.marks, is_found=False)  # It stood beside the one that is gone.
+        return reading
 
     def _read_stored(self, stored: StoredPage) -> ListReading:
         fetched = stored.fetched()

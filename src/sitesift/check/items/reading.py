@@ -23,11 +23,14 @@ from sitesift.lexicon.values import find_prices
 from sitesift.model.changes import Record
 from sitesift.model.options import WatchOptions
 
+_SAMPLE_SIZE = 20
+
 
 class ListReading(NamedTuple):
     records: list[Record]
     marks: dict[str, str]  # What the list is found again by.
     is_found: bool = True
+    is_doubtful: bool = False  # It has no known item, and is built otherwise than the list that was followed.
 
 
 def read_list(
@@ -37,15 +40,25 @@ def read_list(
     if follows_records(options):
         return ListReading(read_records(options, page), {})
     finder = ListFinder(narrowed(page, options), options.list, is_selected=bool(options.select))
-    if marks:
-        signs = {sign for record in known for sign in _signs(record)}
-        found = finder.find_again(marks, lambda record: not signs.isdisjoint(_signs(record)))
-    else:
-        found = finder.choose()
-    if found is None:
+    signs = {sign for record in known for sign in _signs(record)}
+
+    def is_known(record: Record) -> bool:
+        return not signs.isdisjoint(_signs(record))
+
+    if (found := finder.find_again(marks, is_known) if marks else finder.choose()) is None:
         return ListReading([], dict(marks), is_found=False)
-    records = _filtered(found, _with_offers(found), options)
-    return ListReading(records, marks_of(found) | {"count": str(len(found.items))})
+    own = marks_of(found)
+    is_doubtful = (
+        bool(marks) and own.get("classes") != marks.get("classes") and not any(map(is_known, found.items))
+    )
+    return ListReading(_filtered(found, _with_offers(found), options), own, is_doubtful=is_doubtful)
+
+
+def is_mostly_on(records: Sequence[Record], document: Document) -> bool:
+    """Whether the page has the titles of most of these."""
+    text = "\n".join(block.text for block in document.blocks)
+    titles = [text_of(record.get("title")) for record in records[:_SAMPLE_SIZE]]
+    return 2 * sum(bool(title) and title in text for title in titles) > len(titles)
 
 
 def already_there(records: Sequence[Record], old: Document, new: Document, *, by_text: bool) -> list[Record]:
@@ -85,11 +98,13 @@ def _with_offers(found: ItemList) -> list[Record]:
     records = found.items
     if not (isinstance(found, MarkupList) and records):
         return records
-    if "price" not in records[0]:
-        prices = list(map(_price_in_title, records))
-        if 2 * sum(map(bool, prices)) <= len(prices):
-            return records
-        records = [record | {"price": price} for record, price in zip(records, prices, strict=True)]
+    if not any(
+        record.get("price") and record.get("title") not in (None, record["price"]) for record in records
+    ):
+        split = list(map(_with_price_apart, records))
+        records = split if 2 * sum("price" in record for record in split) > len(split) else records
+    if not any("price" in record for record in records):
+        return records
     if any(name.lower() in ("stock", "availability") for name in records[0]):
         return records
     states = [_stock_label(found, *each) for each in zip(found.members, records, strict=True)]
@@ -98,10 +113,14 @@ def _with_offers(found: ItemList) -> list[Record]:
     return [record | {"stock": state} for record, state in zip(records, states, strict=True)]
 
 
-def _price_in_title(record: Record) -> str | None:
-    title = text_of(record.get("title"))
-    prices = list(find_prices(title))
-    return title[prices[0].start : prices[0].end] if len(prices) == 1 else None
+def _with_price_apart(record: Record) -> Record:
+    """Such as "Leek soup – £4.00"."""
+    line = text_of(record.get("title") or record.get("price"))
+    if len(prices := list(find_prices(line))) != 1:
+        return record
+    start, end = prices[0].start, prices[0].end
+    rest = " ".join(filter(None, (part.strip(" -–—:,.·|()") for part in (line[:start], line[end:]))))
+    return record | {"title": rest, "price": line[start:end]} if rest else record
 
 
 def _stock_label(found: MarkupList, item: ListItem, record: Record) -> str | None:

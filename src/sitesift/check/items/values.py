@@ -1,17 +1,19 @@
 """The part of an item's value that stays, as against what moves while the item is the same."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from sitesift import lexicon
 from sitesift.document.urls import link_target
+from sitesift.extract.lists.values import is_date
 from sitesift.extract.products.stock import Stock, find_stock_phrase
-from sitesift.extract.shapes import has_digits
+from sitesift.extract.shapes import has_digits, has_letters
 from sitesift.lexicon.currencies import may_be_same
 from sitesift.lexicon.folding import fold
 from sitesift.lexicon.values import find_prices, parse_price
 from sitesift.model.changes import Value
+from sitesift.noise.clocks import mentions_time
 from sitesift.noise.clocks.mentions import find_times
 from sitesift.noise.clocks.relative_times import RelativeTime, Tense
 
@@ -42,11 +44,38 @@ def plain_words(text: str) -> str:
 @lru_cache(maxsize=4096)
 def stable_words(text: str) -> str:
     """As `plain_words`, and without its rank, counters, ages and prices."""
-    folded = _RANK.sub("", fold(text))
-    spans = [*_moving_parts(folded), *((found.start, found.end) for found in find_prices(folded))]
+    folded = without_rank(without_passing(text))
+    return " ".join(_WORD.findall(_without(folded, (found[:2] for found in find_prices(folded)))))
+
+
+def without_rank(text: str) -> str:
+    return _RANK.sub("", text)
+
+
+def without_passing(text: str) -> str:
+    """Folded, and without its counters and ages."""
+    folded = fold(text)
+    return " ".join(_without(folded, _moving_parts(folded)).split())
+
+
+def _without(text: str, spans: Iterable[tuple[int, int]]) -> str:
     for start, end in spans:
-        folded = folded[:start] + " " * (end - start) + folded[end:]
-    return " ".join(_WORD.findall(folded))
+        text = text[:start] + " " * (end - start) + text[end:]
+    return text
+
+
+def only_aged(old: str, new: str) -> bool:
+    """Whether a counter moved, or an age grew or turned into a date."""
+    if not (has_passing_part(old) or has_passing_part(new)):
+        return False
+    is_same = plain_words(without_passing(old)) == plain_words(without_passing(new))
+    return is_same or all(is_passing(text) or is_date(text) for text in (old, new))
+
+
+def has_run_out(old: str, new: str) -> bool:
+    """Whether a time gave way to words, as "2 days left" does to "Closed"."""
+    is_wording = has_letters(new) and not (has_digits(new) or mentions_time(new))
+    return is_wording and mentions_time(old)
 
 
 @lru_cache(maxsize=4096)
@@ -80,7 +109,7 @@ def stock_in(text: str) -> Stock | None:
 
 
 def is_same_stock(old: str, new: str) -> bool:
-    """ "5 left" and "4 left" are one state. An item that says nothing of its stock is taken to have some."""
+    """Any count but 0 is one state. An item that says nothing of its stock is taken to have some."""
     return _stock_state(old) == _stock_state(new)
 
 

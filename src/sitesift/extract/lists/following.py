@@ -109,7 +109,7 @@ class ListFinder:
 
 def marks_of(found: ItemList) -> dict[str, str]:
     """What `ListFinder.find_again` goes by."""
-    marks = {"main": "yes" * found.is_main, "heading": found.heading or ""}
+    marks = {"main": "yes" * found.is_main, "heading": found.heading or "", "count": str(len(found.items))}
     if isinstance(found, MarkupList):
         item = found.series.items[len(found.series.items) // 2]
         marks |= {
