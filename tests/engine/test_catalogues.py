@@ -62,6 +62,7 @@ def test_the_first_check_finds_what_gather_does_and_alerts_nobody(monitor, shop)
     first = gatherer.start()
     assert (first.status, first.summary, first.name) == ("first", "10 items on 3 index pages", "Corner shop")
     for row, gathered in zip(gatherer.rows(), sitesift.gather_rows(shop.url), strict=True):
+        del gathered["price_amount"]
         assert row == {"url": gathered.pop("source"), "stock": "In stock"} | gathered
     assert (gatherer.check().status, gatherer.hook.messages) == ("unchanged", [])
     assert len(gatherer.rows(history=True)) == 10

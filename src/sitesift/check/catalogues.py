@@ -10,6 +10,7 @@ from sitesift.check.items.columns import ColumnRole, ListColumns
 from sitesift.check.items.comparison import compare_items, updated
 from sitesift.check.items.news import list_news
 from sitesift.check.items.values import link_key, plain_words, text_of
+from sitesift.extract.rows import ExtractedRow
 from sitesift.model.changes import Record
 from sitesift.model.items import ListState, Row
 from sitesift.model.options import WatchOptions
@@ -91,6 +92,16 @@ def lacking_offer(records: Sequence[Record]) -> list[str]:
     columns = ListColumns(records, is_found=True)
     price = [] if columns.having(ColumnRole.PRICE) else ["price", "currency"]
     return price + ([] if columns.having(ColumnRole.STOCK) else ["stock"])
+
+
+def repeated_amounts(rows: Sequence[ExtractedRow]) -> set[str]:
+    """Learning puts `price_amount` beside `price`, with which an alert would tell a change twice."""
+
+    def numbers(name: str) -> list[object]:
+        return [row.parsed.get(name, {}).get("number") for row in rows]
+
+    wholes = {name: name.removesuffix("_amount") for name in rows[0].data if name.endswith("_amount")}
+    return {name for name, whole in wholes.items() if any(numbers(name)) and numbers(name) == numbers(whole)}
 
 
 def usual_columns(records: Sequence[Record], share: float = 0.5) -> set[str]:

@@ -69,9 +69,8 @@ class CatalogueRun:
     def pages_tried(self) -> int:
         return len({row.source for row in self.rows}) + len(self.failures)
 
-    @property
-    def values_read(self) -> int:
-        return sum(bool(value) for row in self.rows for value in row.data.values())
+    def count_values(self, fields: set[str]) -> int:
+        return sum(bool(row.data.get(name)) for row in self.rows for name in fields)
 
     def records(self, offer: list[str]) -> list[Record]:
         """One for each row, and for each item that gave none."""

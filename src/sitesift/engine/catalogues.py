@@ -10,6 +10,7 @@ from sitesift.check.catalogues import (
     Gathered,
     catalogue_news,
     lacking_offer,
+    repeated_amounts,
     same_columns,
     usual_columns,
 )
@@ -76,7 +77,8 @@ class CatalogueCheck:
         """If the learned wrapper no longer finds the known values and a new one does, a run with that."""
         former = load(self._catalogue.wrapper)
         present = await asyncio.to_thread(self._store.rows.present, self._watch.id)
-        known = [{name: row.data.get(name) for name in former.fields} for row in present]
+        fields = set(former.fields) & set(self._catalogue.columns)
+        known = [{name: row.data.get(name) for name in fields} for row in present]
         has_lost_column = run.rows and usual_columns(known) - usual_columns([row.data for row in run.rows], 0)
         if not (has_lost_column or 2 * run.mismatches > min(len(known), run.pages_tried)):
             return run
@@ -86,12 +88,12 @@ class CatalogueCheck:
         except InputError:  # There is nothing to learn from.
             return run
         learned, names = fresh.gathering.extractor, same_columns(known, [row.data for row in fresh.rows])
-        lost = set(former.fields) - set(names.values())
+        lost = fields - set(names.values())
         is_enough = "price" not in lost and len(lost) <= len(names)
         if not (learned and learned.of_records == former.of_records and is_enough):
             return run
         fresh.rename(learned, names)
-        return max(run, fresh, key=lambda each: each.values_read)
+        return max(run, fresh, key=lambda each: each.count_values(fields))
 
     def _outcome(self, run: CatalogueRun, title: str | None) -> OutcomeBuilder:
         watch, at, gathering = self._watch, self._clock(), run.gathering
@@ -132,8 +134,9 @@ class CatalogueCheck:
             offer = list(OFFER_FIELDS)
         elif 2 * len(run.offers) > len(run.rows):
             offer = lacking_offer([row.data for row in run.rows])
+        repeated = set() if self._options.follows_fields else repeated_amounts(run.rows)
         fullest = max(run.records(offer), key=len)
-        return replace(catalogue, offer=offer, columns=list(fullest))
+        return replace(catalogue, offer=offer, columns=[name for name in fullest if name not in repeated])
 
     def _stopped_at(self, gathering: Gathering) -> str:
         """Which index page failed, and why, if one did."""
