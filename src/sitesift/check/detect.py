@@ -19,14 +19,14 @@ from sitesift.check.fields import (
 )
 from sitesift.check.inputs import CheckInput, Detection, StoredPage
 from sitesift.check.reader import PageReader
-from sitesift.diffing.importance import rated
+from sitesift.diffing.importance import rated, rated_for_headline
 from sitesift.diffing.scripts import scripts_hash
 from sitesift.document import Document
 from sitesift.document.links import assets_of
 from sitesift.document.reading import read_parsed
 from sitesift.document.segments import TextStyle
 from sitesift.errors import PageError
-from sitesift.model.changes import Change, Kind, Op, Record
+from sitesift.model.changes import Change, Kind, Record
 from sitesift.model.pages import FetchResult
 from sitesift.model.watches import PageState
 from sitesift.noise.filtering import FETCHES_TO_CONFIRM, MAX_FETCHES, filter_noise
@@ -206,13 +206,15 @@ def _news_since(check: CheckInput, pages: PageReader, since: StoredPage) -> tupl
 
 
 def _rated(check: CheckInput, diff: FilteredDiff, changes: Sequence[Change]) -> tuple[Change, ...]:
-    """Judging the frame is slow, and bears neither on fields nor on the headline of a lone edit."""
-    ops = [change.op for change in changes if change.kind is Kind.CONTENT]
-    is_told = bool(check.options.when or check.options.notify) or ops != [Op.CHANGED]
-    frame = is_told and not (check.options.follows_fields or check.options.follows_items)
-    if check.options.notify:
-        changes = with_links(changes, diff.comparison.new)
-    return rated(changes, diff.comparison.old, diff.comparison.new, frame=frame)
+    """Rating them all is slow, so it is done only for a rule, a message or a caller that has a use for it."""
+    options, old, new = check.options, diff.comparison.old, diff.comparison.new
+    if options.notify:
+        changes = with_links(changes, new)
+    is_about_text = not (options.follows_fields or options.follows_items)
+    has_several = sum(change.kind is Kind.CONTENT for change in changes) > 1
+    is_shown = is_about_text and (bool(options.notify) or (check.details and has_several))
+    is_asked_for = options.when and parse_rule(options.when).asks_for_importance
+    return (rated if is_shown or is_asked_for else rated_for_headline)(changes, old, new)
 
 
 def _assets(check: CheckInput, document: Document) -> dict[str, Kind] | None:

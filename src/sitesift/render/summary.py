@@ -63,16 +63,14 @@ def _of_content(changes: list[Change]) -> str:
 
 def _of_whole_section(changes: list[Change]) -> str | None:
     """If the first change came or went together with its title."""
-    first = changes[0]
-    together = [change for change in changes if _are_alike(first, change)]
-    if len(together) < 2 or all((change.new or change.old) != first.section for change in together):
+    op, title = changes[0].op, changes[0].section
+    alike = [change for change in changes if change.op is op and op in (Op.ADDED, Op.REMOVED)]
+    clauses = [each for each in alike if (each.section or each.heading) == title != (each.new or each.old)]
+    if not (title and clauses and any((change.new or change.old) == title for change in alike)):
         return None
-    clause = next(
-        change for change in together if (change.new or change.old) != first.section or change is together[-1]
-    )
-    opening = f"{first.op.capitalize()} {quoted(first.section or '', _MAX_TITLE_CHARACTERS)}: "
-    more = _and_more(len(changes) - len(together))
-    return f"{opening}{quoted_clause(clause, _MAX_CHARACTERS - len(opening) - len(more))}{more}"
+    opening = f"{op.capitalize()} {quoted(title.rstrip(':：'), _MAX_TITLE_CHARACTERS)}: "
+    more = _and_more(len(changes) - len(clauses) - 1)
+    return f"{opening}{quoted_clause(clauses[0], _MAX_CHARACTERS - len(opening) - len(more))}{more}"
 
 
 def _told(opening: str, changes: list[Change]) -> str:

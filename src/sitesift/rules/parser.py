@@ -48,6 +48,10 @@ class Rule:
         return any(clause in _CHANGE_CONDITIONS and clause.endswith(" items") for clause in self._clauses)
 
     @property
+    def asks_for_importance(self) -> bool:
+        return any(clause.startswith(("importance ", "major changes")) for clause in self._clauses)
+
+    @property
     def asks_for_removals(self) -> bool:
         return any(re.match(r"(?:only |the )?remov(?:ed|als)\b", clause) for clause in self._clauses)
 

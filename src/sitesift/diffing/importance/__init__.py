@@ -1,6 +1,7 @@
 """Say how much each change matters, in which section it is, and whether it is in the site's frame.
 
-`edits` cuts a change up, `trivia` sets aside what says nothing new, and `wording` weighs the rest.
+`edits` cuts a change up, `trivia` sets aside what says nothing new, and `wording` weighs the rest. Most
+checks find no change of content, so those modules are imported on first use.
 """
 
 from collections.abc import Iterable
@@ -10,17 +11,28 @@ from sitesift.document import Document
 from sitesift.model.changes import Change, Importance, Kind
 
 
-def rated(
-    changes: Iterable[Change], old: Document, new: Document, *, frame: bool = True
-) -> tuple[Change, ...]:
-    """The changes between two documents, in their order. Without `frame`, none is taken to be in it."""
-    changes = tuple(changes)
-    rate = _as_markup
-    if content := [change for change in changes if change.kind is Kind.CONTENT]:
-        from sitesift.diffing.importance.rater import Rater  # Most checks find none, and start sooner.
+def rated(changes: Iterable[Change], old: Document, new: Document) -> tuple[Change, ...]:
+    """The changes between two documents, in their order."""
+    return _rated(tuple(changes), old, new, is_thorough=True)
 
-        rate = Rater(content, old, new, frame=frame).rate
-    return tuple(rate(change) if change.kind is Kind.CONTENT else _as_markup(change) for change in changes)
+
+def rated_for_headline(changes: Iterable[Change], old: Document, new: Document) -> tuple[Change, ...]:
+    """Far quicker: only the likeliest headlines are weighed, and the frame is what the markup declares."""
+    return _rated(tuple(changes), old, new, is_thorough=False)
+
+
+def _rated(
+    changes: tuple[Change, ...], old: Document, new: Document, *, is_thorough: bool
+) -> tuple[Change, ...]:
+    if content := [change for change in changes if change.kind is Kind.CONTENT]:
+        from sitesift.diffing.importance.rater import Rater
+
+        rater = Rater(content, old, new)
+        content = rater.rate_all() if is_thorough else rater.rate_likeliest()
+    of_content = iter(content)
+    return tuple(
+        next(of_content) if change.kind is Kind.CONTENT else _as_markup(change) for change in changes
+    )
 
 
 def _as_markup(change: Change) -> Change:

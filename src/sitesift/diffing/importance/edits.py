@@ -8,9 +8,10 @@ from sitesift.model.changes import Change, Span
 
 # After a full stop, but not that of a number, an initial or a short form such as "Inc." or "e.g.".
 _SENTENCE_END = re.compile(
-    r"(?:(?<=[^\W\dA-Z]{3}[.!?])|(?<=[A-Z]{3}[.!?])|(?<=[)”\"][.!?])|(?<=\.[”\"])|(?<=^\.)) (?![a-z])"
-    r"|(?<=[。！？])"
+    r' (?<=[.!?”"] )(?![a-z])'  # The quick test, which settles most spaces.
+    r'(?:(?<=[^\W\dA-Z]{3}[.!?] )|(?<=[A-Z]{3}[.!?] )|(?<=[)”"][.!?] )|(?<=\.[”"] )|(?<=^\. ))'
 )
+_UNSPACED_SENTENCE_END = re.compile(f"{_SENTENCE_END.pattern}|(?<=[。！？])")
 _CONTEXT = 200  # Characters.
 _MAX_GAP = 12  # Characters. Two edits with no more between them are one.
 _MAX_PHRASE = 70  # Characters. A longer side of an edit is weighed sentence by sentence.
@@ -45,7 +46,7 @@ class Edit(NamedTuple):
 
 
 def sentences(text: str) -> list[str]:
-    return _SENTENCE_END.split(text)
+    return (_UNSPACED_SENTENCE_END if "。" in text else _SENTENCE_END).split(text)
 
 
 def edits_of(change: Change) -> Iterator[Edit]:

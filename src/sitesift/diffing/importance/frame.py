@@ -1,42 +1,92 @@
 """Tell which changes are in the site's frame, for a watch that follows the whole page."""
 
+from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING
 
 from propcache import cached_property
 
 from sitesift.document import Block, Document
-from sitesift.document.html.blocks import is_prose
+from sitesift.document.html.blocks import depths_of, is_prose
+from sitesift.document.html.regions import ASIDE_TAGS, FRAME_ROLES, regions_named
+from sitesift.document.html.tags import attributes_of, role_of
 from sitesift.model.changes import Change
 
 if TYPE_CHECKING:  # Imported on first use, since most checks judge no frame.
     from sitesift.document.main_content import MainContent
 
 _MAX_TAGS = 50_000  # Judging a larger page would take longer than the rest of its check.
+_MAIN_TAGS = frozenset(("h1", "main"))
 
 
-class PageFrame:
-    """The page is judged when the first block is asked about."""
+class PageFrame(ABC):
+    """One page's frame. Nothing is worked out until the first block is asked about."""
 
     def __init__(self, document: Document) -> None:
-        self._document = document
+        self.document = document
+
+    @abstractmethod
+    def holds(self, block: Block) -> bool: ...
+
+
+class JudgedFrame(PageFrame):
+    """As `--main-content` finds it."""
 
     def holds(self, block: Block) -> bool:
         return not self._main.holds(block)
+
+    @cached_property
+    def verdicts(self) -> dict[str, bool | None]:
+        """Whether each text is in the frame. None if it is both in and out of it."""
+        verdicts: dict[str, bool | None] = {}
+        for block in self.document.blocks:
+            verdict = self.holds(block)
+            verdicts[block.text] = verdict if verdicts.get(block.text, verdict) == verdict else None
+        return verdicts
 
     @cached_property
     def _main(self) -> "MainContent":
         from sitesift.document.formats.html import tokens_of
         from sitesift.document.main_content import MainContent
 
-        source = self._document.source
-        tokens = tokens_of(source, self._document.scope).tokens
+        source = self.document.source
+        tokens = tokens_of(source, self.document.scope).tokens
         return MainContent(tokens, source.text_cache, source.page.address)
 
 
+class DeclaredFrame(PageFrame):
+    """The part that the markup itself names, such as a <nav>. Many times quicker to find than the whole."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._roles = list(map(role_of, document.tag_sources))
+        self._depths = "".join(map(chr, map(abs, depths_of(self._roles))))  # A string is quick to search.
+        self._known: dict[int, bool] = {}
+
+    def holds(self, block: Block) -> bool:
+        at, unknown, verdict = block.start, [], False
+        while at >= 0 and (depth := ord(self._depths[at])):
+            at = self._depths.rfind(chr(depth - 1), 0, at) + 1  # The tag that opens the element around it.
+            if at in self._known or self._opens_frame(at):
+                verdict = self._known.setdefault(at, True)
+                break
+            unknown.append(at)
+            at -= 1
+        self._known |= dict.fromkeys(unknown, verdict)
+        return verdict
+
+    def _opens_frame(self, at: int) -> bool:
+        """A class such as "menu-open" may be that of a box around the whole page."""
+        sources, name = self.document.tag_sources, self._roles[at].name
+        if name not in ASIDE_TAGS and name != "header" and not _is_named_frame(sources[at]):
+            return False
+        end = self._depths.find(chr(ord(self._depths[at]) - 1), at)
+        is_small = name in ASIDE_TAGS or end - at < len(sources) / 2
+        return end > at and is_small and _MAIN_TAGS.isdisjoint(role.name for role in self._roles[at:end])
+
+
 class FrameJudge:
-    def __init__(self, old: Document, new: Document) -> None:
-        self._old, self._new = old, new
-        self._was, self._now = PageFrame(old), PageFrame(new)
+    def __init__(self, old: Document, new: Document, kind: type[PageFrame]) -> None:
+        self._old, self._new, self._kind = old, new, kind
         self._applies = _has_frame(old) and _has_frame(new)
 
     def is_in_frame(self, change: Change) -> bool:
@@ -48,21 +98,25 @@ class FrameJudge:
             return self._now.holds(self._new.blocks[place.new_index])
         if place.old_index is None:
             return False
-        around = {self._verdicts.get(text) for text in (place.before, place.after) if text}
-        if around == {False}:
-            return False
-        if around == {True} and not is_prose(change.old or ""):
-            return True
+        if self._kind is JudgedFrame and isinstance(self._now, JudgedFrame):
+            around = {self._now.verdicts.get(text) for text in (place.before, place.after) if text}
+            if around == {False} or (around == {True} and not is_prose(change.old or "")):
+                return True in around
         return self._was.holds(self._old.blocks[place.old_index])
 
     @cached_property
-    def _verdicts(self) -> dict[str, bool | None]:
-        """Whether each text of the new page is in the frame. None if it is both in and out of it."""
-        verdicts: dict[str, bool | None] = {}
-        for block in self._new.blocks:
-            verdict = self._now.holds(block)
-            verdicts[block.text] = verdict if verdicts.get(block.text, verdict) == verdict else None
-        return verdicts
+    def _was(self) -> PageFrame:
+        return self._kind(self._old)
+
+    @cached_property
+    def _now(self) -> PageFrame:
+        return self._kind(self._new)
+
+
+def _is_named_frame(tag: str) -> bool:
+    attributes = attributes_of(tag)
+    names = attributes.get("class"), attributes.get("id")
+    return attributes.get("role") in FRAME_ROLES or any(map(regions_named, names))
 
 
 def _has_frame(document: Document) -> bool:

@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress, count
 
 from sitesift.diffing.importance.context import BlockContext
 from sitesift.diffing.importance.cues import Cue, cues_in, find_cues
 from sitesift.diffing.importance.edits import Edit, edits_of
-from sitesift.diffing.importance.frame import FrameJudge
+from sitesift.diffing.importance.frame import DeclaredFrame, FrameJudge, JudgedFrame
+from sitesift.diffing.importance.shortlist import shortlist
 from sitesift.diffing.importance.trivia import TriviaFinder
 from sitesift.diffing.importance.weights import EditWeights as Weights
 from sitesift.diffing.importance.wording import Scales
@@ -16,17 +18,37 @@ from sitesift.document import Block, Document
 from sitesift.document.segments import LINK_EDGE
 from sitesift.model.changes import Change, Gist, Importance, Op
 
+_MAX_WEIGHED = 4  # For a headline alone, not counting trivia.
 _BINDING = (Cue.PROHIBITION, Cue.OBLIGATION)
 
 
 class Rater:
-    def __init__(self, changes: Sequence[Change], old: Document, new: Document, *, frame: bool) -> None:
+    def __init__(self, changes: Sequence[Change], old: Document, new: Document) -> None:
+        self._changes = changes
         self._old, self._new = BlockContext(old), BlockContext(new)
-        self._frame = FrameJudge(old, new) if frame else None
         self._trivia, self._scales = TriviaFinder(new), Scales(changes)
         self._retitled = {change.old: change.new for change in changes if change.op is Op.CHANGED}
 
-    def rate(self, change: Change) -> Change:
+    def rate_all(self) -> list[Change]:
+        frame = FrameJudge(self._old.document, self._new.document, JudgedFrame)
+        return [self._rate(change, frame.is_in_frame(change)) for change in self._changes]
+
+    def rate_likeliest(self) -> list[Change]:
+        """The others are only marked if they are in the frame."""
+        frame = FrameJudge(self._old.document, self._new.document, DeclaredFrame)
+        changes = list(self._changes)
+        in_frame = list(map(frame.is_in_frame, changes))
+        for at in compress(count(), in_frame):
+            changes[at] = replace(changes[at], importance=Importance.MINOR, in_frame=True)
+        worded = 0
+        for at in shortlist(changes):
+            changes[at] = self._rate(changes[at], in_frame[at])
+            worded += not changes[at].gist.trivium
+            if worded == _MAX_WEIGHED:
+                break
+        return changes
+
+    def _rate(self, change: Change, in_frame: bool) -> Change:
         place = change.place
         context, index = (
             (self._old, place.old_index) if place.new_index is None else (self._new, place.new_index)
@@ -35,7 +57,6 @@ class Rater:
             importance, gist = self._weighed(change, "")
             return replace(change, importance=importance, section=change.heading, gist=gist)
 
-        in_frame = bool(self._frame and self._frame.is_in_frame(change))
         section = change.heading if change.old_heading else context.section(index)
         importance, gist = self._weighed(change, "" if change.op is Op.CHANGED else context.lead_in(index))
         weight = gist.weight * _prominence(context.document.blocks[index], section)
@@ -61,7 +82,8 @@ class Rater:
     def _weighed_edit(self, change: Change, edit: Edit, lead_in: str) -> tuple[Importance, Gist]:
         if change.op is Op.CHANGED and (trivium := self._trivia.of_edit(edit)):
             return Importance.MINOR, Gist(spans=edit.spans, trivium=trivium)
-        inherited = Counter(cue for cue in cues_in(lead_in) if cue in _BINDING and edit.opens_block)
+        cues = cues_in(lead_in) if lead_in and edit.opens_block else ()
+        inherited = Counter(cue for cue in cues if cue in _BINDING)
         is_major, weight = self._scales.weigh(edit, inherited)
         gist = Gist(weight, edit.spans, is_rewrite=edit.is_rewrite)
         if not is_major:

@@ -1,15 +1,19 @@
 """Weigh an edit of a page's wording."""
 
 from collections import Counter
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Sequence, Set
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
+
+from propcache import cached_property
 
 from sitesift.diffing.importance.cues import Cue, cues_in, values_in, words_of
 from sitesift.diffing.importance.dates import is_in_a_statement, is_of_a_date
 from sitesift.diffing.importance.edits import Edit
 from sitesift.diffing.importance.weights import EditWeights as Weights
 from sitesift.model.changes import Change
+
+Phrase: TypeAlias = str | tuple[str, str]  # A word, or two in a row.
 
 _NEAR = 24  # Characters on each side of an edit, in which a phrase or a value may begin or end.
 _FORCES = {
@@ -27,12 +31,16 @@ class Weight(NamedTuple):
 class Scales:
     """Knows the text of all the changes, since words that went in one and came in another are no news."""
 
-    def __init__(self, changes: Iterable[Change]) -> None:
-        self._old: set[tuple[str, str]] = set()
-        self._new: set[tuple[str, str]] = set()
-        for change in changes:
-            self._old.update(_pairs(words_of(change.old or "")))
-            self._new.update(_pairs(words_of(change.new or "")))
+    def __init__(self, changes: Sequence[Change]) -> None:
+        self._changes = changes
+
+    @cached_property
+    def _old(self) -> Set[Phrase]:
+        return _phrases_of(change.old for change in self._changes)
+
+    @cached_property
+    def _new(self) -> Set[Phrase]:
+        return _phrases_of(change.new for change in self._changes)
 
     def weigh(self, edit: Edit, inherited: Counter[Cue]) -> Weight:
         """`inherited` are the cues of the line that opens the block's list."""
@@ -53,13 +61,13 @@ class Scales:
         if novelty < Weights.min_novelty or (is_label and not inherited):
             return Weight(False, amount)
         cues = cues_in(text) + inherited
-        force = _force(cues) + Weights.period * bool(values_in(text))
+        force = force_of(cues) + Weights.period * bool(values_in(text))
         said = (
             force
             + Weights.opening * edit.opens_block
             + Weights.stake * min(cues[Cue.STAKE], Weights.max_stakes)
         )
-        if not force and _force(cues_in(f"{edit.before} {edit.after}")):
+        if not force and force_of(cues_in(f"{edit.before} {edit.after}")):
             said += Weights.in_clause
         return Weight(force > 0, (amount + said * novelty) * (Weights.capitals if text.isupper() else 1))
 
@@ -74,30 +82,31 @@ class Scales:
             return Weight(True, amount + (Weights.new_value if was and now else Weights.period))
         had, has = cues_in(old), cues_in(new)
         differing = (had - has) + (has - had)
-        if length >= Weights.min_clause and (force := _force(differing) or _denial(differing, was, now)):
+        if length >= Weights.min_clause and (force := force_of(differing) or _denial(differing, was, now)):
             return Weight(True, amount + force)
         if was and now and all(any(word[0].isdigit() for word in side) for side in (was, now)):
             amount += Weights.figure
-        is_in_clause = _force(cues_in(edit.before + edit.now + edit.after)) > 0
+        is_in_clause = force_of(cues_in(edit.before + edit.now + edit.after)) > 0
         return Weight(
             False, amount + Weights.in_clause * is_in_clause + Weights.stake * bool(differing[Cue.STAKE])
         )
 
 
-def _pairs(words: list[str]) -> Iterable[tuple[str, str]]:
-    return pairwise(words) if len(words) > 1 else [(word, "") for word in words]
+def _phrases_of(texts: Iterable[str | None]) -> set[Phrase]:
+    words = words_of(" ".join(filter(None, texts)))
+    return {*words, *pairwise(words)}
 
 
-def _novelty(words: list[str], known: Set[tuple[str, str]]) -> float:
-    pairs = set(_pairs(words))
-    return len(pairs - known) / len(pairs) if pairs else 0
+def _novelty(words: list[str], known: Set[Phrase]) -> float:
+    phrases: set[Phrase] = {*pairwise(words)} or {*words}
+    return len(phrases - known) / len(phrases) if phrases else 0
 
 
 def _size(words: float) -> float:
     return Weights.size * min(words / Weights.full_size, 1)
 
 
-def _force(cues: Counter[Cue]) -> float:
+def force_of(cues: Counter[Cue]) -> float:
     return max((force for cue, force in _FORCES.items() if cues[cue]), default=0)
 
 
