@@ -180,6 +180,12 @@ def test_a_plain_watch_of_a_feed_still_tells_an_edit_and_a_withdrawal(watched):
     assert "Cancelled" in watched.hook.messages[-1]
 
 
+def test_a_selector_narrows_the_entries_of_a_feed(watched):
+    start(watched, feed(2, 1, 0), when="new items", select="//item[contains(title, 'Harbour') or guid='n1']")
+    assert not watched.check(feed(4, 2, 1)).alert
+    assert watched.check(feed(3, 4, 1)).summary == "New: Harbour fees go up"
+
+
 def test_a_retitled_entry_is_not_called_new(watched):
     start(watched, feed(2, 1, 0))
     before = feed(2, 1, 0)
@@ -250,6 +256,26 @@ def test_a_list_survives_a_redesign(watched):
 def test_a_list_that_shrinks_to_one_item_is_still_followed(watched):
     start(watched, press(2, 1, 0), items=True)
     assert watched.check(press(3)).summary == "New: Harbour fees go up"
+
+
+def test_selected_elements_are_items_however_few(watched):
+    def jobs(*names):
+        tags = "<ul><li>Full time<li>On site<li>Starts soon</ul>"
+        cards = (f'<div class="job"><h2><a href="/job/{name}">{name}</a></h2>{tags}</div>' for name in names)
+        return page("".join(cards), "Vacancies")
+
+    start(watched, jobs("Baker", "Cooper"), items=True, select=".job")
+    assert watched.check(jobs("Mason")).summary == "New: Mason"
+    assert watched.check(jobs("Smith", "Mason", "Baker")).summary == "New: Smith"
+
+
+def test_a_failed_check_has_no_items(watched):
+    start(watched, press(2, 1, 0), items=True)
+    assert watched.check(Response(status=500)).to_json()["items"] == {
+        "added": [],
+        "changed": [],
+        "removed": [],
+    }
 
 
 def test_a_lost_list_is_told_and_no_other_takes_its_place(watched):

@@ -31,7 +31,7 @@ def blind_spot(options: WatchOptions, document: Document, fields: Record, of_lis
         parts = {selector: read_parsed(document.source, Scope(select=(selector,))) for selector in parts}
     if unmatched := [selector for selector, part in parts.items() if not part.matched]:
         return f"{_named('selector', unmatched)} nothing"
-    return of_list if options.follows_items else _of_text(options, document, parts)
+    return of_list if options.follows_items or of_list == LOST_LIST else _of_text(options, document, parts)
 
 
 def _of_text(options: WatchOptions, document: Document, parts: dict[str, Document]) -> str:

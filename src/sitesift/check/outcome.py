@@ -81,8 +81,6 @@ class OutcomeBuilder:
         self._report = {"fields": fields, "previous_fields": previous, "summary": detection.remark}
         if detection.listing:
             self._keep_rows(detection.listing)
-        elif check.follows_list:
-            self._report["items"] = ItemChanges()
         elif detection.hashes and self.watch.state.listing:  # What it remembers falls behind the page.
             self._remember(listing=ListState())
 
@@ -228,6 +226,8 @@ class OutcomeBuilder:
             events=tuple(self._events),
             messages=with_notes_folded(self._messages),
         )
+        if options.follows_items or (watch.state.listing and watch.state.listing.source):
+            self._report.setdefault("items", ItemChanges())
         result = CheckResult(
             id=watch.id,
             name=watch.name,

@@ -6,7 +6,14 @@ from enum import Enum, auto
 from functools import cached_property
 
 from sitesift import lexicon
-from sitesift.check.items.values import MAX_LABEL_LENGTH, has_passing_part, is_passing, stock_in, text_of
+from sitesift.check.items.values import (
+    MAX_LABEL_LENGTH,
+    has_passing_part,
+    is_passing,
+    stock_in,
+    text_of,
+    without_rank,
+)
 from sitesift.extract.lists.naming import NAMES_OF_KINDS
 from sitesift.extract.lists.values import is_date, may_be_price
 from sitesift.extract.shapes import has_digits
@@ -137,7 +144,7 @@ def _as_words(name: str) -> str:
 
 
 def _has_price_or_rank(text: str) -> bool:
-    return may_be_price(text) or text.lstrip("#")[:1].isdigit()
+    return may_be_price(text) or without_rank(text) != text
 
 
 def _most(test: Callable[[str], object], sample: Sequence[str]) -> bool:

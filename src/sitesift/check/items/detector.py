@@ -46,6 +46,8 @@ class ItemDetector:
         options, records = self._check.options, self._reading.records
         if follows_records(options):
             return "" if records else "the wrapper finds no records"
+        if not self._check.follows_list:
+            return ""
         if not self._reading.is_found:
             return LOST_LIST if self._state.marks else NO_SUCH_LIST if options.list else NO_LIST
         return lacking_column(options, list(records[0])) if records else ""

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Container, Hashable, Sequence
 from functools import cache, cached_property, partial
 from hashlib import sha256
-from itertools import count
+from itertools import islice
 
 from sitesift import lexicon
 from sitesift.check.items.columns import ColumnRole, ListColumns
@@ -15,6 +15,7 @@ from sitesift.extract.shapes import MIN_PROSE_LENGTH
 from sitesift.model.changes import Record
 
 _KEY_LENGTH = 16
+_MAX_CANDIDATES = 50  # Known rows with one key that are tried for a record, the latest first.
 # The last part of a path that names one page, whatever the query: a slug, or a long number.
 _NAMES_A_PAGE = re.compile(r"(?:[^\W_]+(?:[-_+][^\W_]+){2,}|\d{5,})(?:\.html?)?$")
 _PARAMETER_IN_PATH = re.compile(r"/\w+=[^/]*$")
@@ -26,10 +27,11 @@ class ItemIdentity:
 
     def __init__(self, records: Sequence[Record], columns: ListColumns) -> None:
         self._columns = columns
-        self._link_key = cache(link_key)
+        self._link_key, self._stable_words = cache(link_key), cache(stable_words)
         self._has_moving_parts = cache(columns.has_moving_parts)
         self._codes, self._dates = columns.having(ColumnRole.CODE), columns.having(ColumnRole.DATE)
         self._prices = columns.having(ColumnRole.PRICE)
+        self._keys_made: Counter[str] = Counter()
         self._link = columns.link
         named = {(link, columns.name_of(record)) for record in records if (link := self.link(record))}
         if len({link for link, _ in named}) < FollowingWeights.min_distinct_links * len(named):
@@ -40,9 +42,12 @@ class ItemIdentity:
         return self._link_key(text_of(record.get(self._link))) if self._link else ""
 
     def new_key(self, record: Record, taken: Container[str]) -> str:
-        name = self.link(record) or self._name(record)
-        spellings = (f"{name}\n{number}".encode(errors="replace") for number in count())
-        return next(key for each in spellings if (key := sha256(each).hexdigest()[:_KEY_LENGTH]) not in taken)
+        name = self.link(record) or "\n".join(self._words(column, record) for column in self._key_columns)
+        while True:
+            self._keys_made[name] += 1
+            spelled = f"{name}\n{self._keys_made[name]}".encode(errors="replace")
+            if (key := sha256(spelled).hexdigest()[:_KEY_LENGTH]) not in taken:
+                return key
 
     def match(self, known: Sequence[Record], present: int) -> dict[int, int]:
         """For each record that is a known one, that one's index. The first `present` have not left."""
@@ -114,7 +119,9 @@ class ItemIdentity:
 
     def _words(self, name: str, record: Record) -> str:
         text = text_of(record.get(name))
-        return (stable_words(text) if text and self._has_moving_parts(name) else "") or plain_words(text)
+        return (self._stable_words(text) if text and self._has_moving_parts(name) else "") or plain_words(
+            text
+        )
 
     def _prose(self, name: str, record: Record) -> str:
         return self._words(name, record) if len(text_of(record.get(name))) >= MIN_PROSE_LENGTH else ""
@@ -210,7 +217,7 @@ class _Pairing:
         times = Counter(map(key, self._records) if unique and candidates else ())
         found = {}
         for index, its_key in keys.items():
-            waiting = candidates.get(its_key, ()) if times[its_key] <= 1 else ()
+            waiting = islice(candidates.get(its_key, ()), _MAX_CANDIDATES if times[its_key] <= 1 else 0)
             fitting = (at for at in waiting if not fits or fits(self._free_known[at], self._records[index]))
             if (partner := next(fitting, None)) is not None:
                 found[index] = partner

@@ -13,6 +13,7 @@ from sitesift.document.filters import filters_of
 from sitesift.document.links import absolute_url
 from sitesift.document.page_url import base_url
 from sitesift.document.parsed import ParsedPage
+from sitesift.document.reading import read_parsed
 from sitesift.document.text import normalise
 from sitesift.extract.lists import ItemList
 from sitesift.extract.lists.discovery import MarkupList
@@ -21,7 +22,7 @@ from sitesift.extract.lists.narrowing import narrowed
 from sitesift.extract.lists.page import ListItem
 from sitesift.lexicon.values import find_prices
 from sitesift.model.changes import Record
-from sitesift.model.options import WatchOptions
+from sitesift.model.options import Scope, WatchOptions
 
 _SAMPLE_SIZE = 20
 
@@ -39,7 +40,7 @@ def read_list(
     """The list that had these marks and these `known` items. With no marks, one is chosen."""
     if follows_records(options):
         return ListReading(read_records(options, page), {})
-    finder = ListFinder(narrowed(page, options), options.list, is_selected=bool(options.select))
+    finder = ListFinder(part := narrowed(page, options), options.list, is_selected=bool(options.select))
     signs = {sign for record in known for sign in _signs(record)}
 
     def is_known(record: Record) -> bool:
@@ -51,7 +52,10 @@ def read_list(
     is_doubtful = (
         bool(marks) and own.get("classes") != marks.get("classes") and not any(map(is_known, found.items))
     )
-    return ListReading(_filtered(found, _with_offers(found), options), own, is_doubtful=is_doubtful)
+    records = _filtered(found, _with_offers(found), options)
+    if part is page and not page.is_html and (options.select or options.ignore):
+        records = _within_scope(records, page, options)
+    return ListReading(records, own, is_doubtful=is_doubtful)
 
 
 def is_mostly_on(records: Sequence[Record], document: Document) -> bool:
@@ -127,6 +131,16 @@ def _stock_label(found: MarkupList, item: ListItem, record: Record) -> str | Non
     page = found.page
     shown = (page.texts[at] for at in range(item.start, item.end) if page.tree.is_shown(at, at + 1))
     return next((text for text in shown if text != record.get("title") and stock_in(text)), None)
+
+
+def _within_scope(records: list[Record], page: ParsedPage, options: WatchOptions) -> list[Record]:
+    """Those of a feed or of XML whose title or link is in what the selectors leave."""
+    blocks = read_parsed(page, Scope(select=options.select, ignore=options.ignore)).blocks
+    text = "\n".join(block.text for block in blocks)
+    naming = ([text_of(value) for value in record.values() if value][:2] for record in records)
+    return [
+        record for record, values in zip(records, naming, strict=True) if any(each in text for each in values)
+    ]
 
 
 def _filtered(found: ItemList, records: list[Record], options: WatchOptions) -> list[Record]:

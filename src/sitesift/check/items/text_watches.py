@@ -6,7 +6,7 @@ from dataclasses import replace
 from sitesift.check.inputs import CheckInput, Detection
 from sitesift.check.items.comparison import ItemComparison, RowDifference
 from sitesift.check.items.news import list_news
-from sitesift.model.changes import Change, Kind, Op
+from sitesift.model.changes import Change, Kind, Op, Record
 from sitesift.model.items import ListState
 from sitesift.rules.conditions import Facts
 from sitesift.rules.parser import parse_rule
@@ -22,7 +22,7 @@ def with_item_news(
     if not check.follows_list:
         news = _without_shifts(news, found, keeps_removals=bool(rule and rule.asks_for_removals))
         facts = replace(facts, changes=news or facts.changes)
-    elif not state.marks.get("main"):
+    elif not (state.marks.get("main") and found.records):
         differences += _loose_items(facts.changes, found)
 
     listing = list_news(replace(found, differences=differences), check.options, state, facts)
@@ -63,5 +63,5 @@ def _loose_items(changes: Sequence[Change], found: ItemComparison) -> Iterator[R
         text = change.new or change.old or ""
         is_item = change.kind is Kind.CONTENT and change.item and change.op in (Op.ADDED, Op.REMOVED)
         if is_item and not any(name in text or name == change.heading for name in names):
-            record = {"title": text}
+            record: Record = {"title": text, "url": change.url or None}
             yield RowDifference(text, *((None, record) if change.new else (record, None)))

@@ -41,7 +41,6 @@ def plain_words(text: str) -> str:
     return " ".join(_WORD.findall(fold(text))) or text
 
 
-@lru_cache(maxsize=4096)
 def stable_words(text: str) -> str:
     """As `plain_words`, and without its rank, counters, ages and prices."""
     folded = without_rank(without_passing(text))

@@ -19,7 +19,7 @@ from sitesift.extract.lists.weights import FollowingWeights, ItemWeights, Rankin
 from sitesift.extract.lists.zones import Zone
 from sitesift.model.changes import Record
 
-_MAX_GROUPS = 12  # A series in more containers than this is one list, or the parts of many items.
+_MAX_PARTS = 12  # Of a home page. A series in more containers is one list, or the parts of many items.
 
 
 class ListFinder:
@@ -35,7 +35,7 @@ class ListFinder:
         first = self._first
         if self._number:
             return self.lists[self._number - 1] if self._number <= len(self.lists) else None
-        if not self._source.is_html or (first and first.is_main and not _is_of_sections(first)):
+        if not self._source.is_html or (first and first.is_main and not _is_mixture(first)):
             return first
         if self._is_selected:
             return self._selected()
@@ -44,8 +44,8 @@ class ListFinder:
 
     def find_again(self, marks: Mapping[str, str], is_known: Callable[[Record], bool]) -> ItemList | None:
         """The list that had these `marks_of`, by its place, its heading and the items that it still has."""
-        if self._is_selected:
-            return self.choose()
+        if self._is_selected:  # A lone item may hold a list of its own, such as its tags.
+            return next(iter(self._remnant(marks) if self._source.is_html else ()), None) or self.choose()
         likeness = cache(partial(_likeness, marks, is_known))
         if (first := self._first) and first.is_main and likeness(first) >= FollowingWeights.sure_likeness:
             return first
@@ -74,7 +74,7 @@ class ListFinder:
     def _boxes(self) -> list[MarkupList]:
         """The lists of a page of many parts, where unlike boxes share the classes of one grid."""
         whole = find_series(self._page)
-        split = (each for each in whole if 1 < len(each.groups) <= _MAX_GROUPS)
+        split = (each for each in whole if 1 < len(each.groups) <= _MAX_PARTS)
         parts = [replace(each, groups=[group], items=group) for each in split for group in each.groups]
         return [
             MarkupList(self._page, *each, None)
@@ -137,14 +137,13 @@ def _likeness(marks: Mapping[str, str], is_known: Callable[[Record], bool], foun
     return weighted_sum(FollowingWeights, same | {"known": known}) + is_only_one
 
 
-def _is_of_sections(found: ItemList) -> bool:
-    """Whether its items are the unlike parts of a home page, with many links each."""
+def _is_mixture(found: ItemList) -> bool:
+    """Whether its few items are the unlike parts of a home page, or the cards of several of those."""
     if not isinstance(found, MarkupList) or isinstance(found, StoryList):
         return False
-    said = found.features
-    return (
-        said["regular"] < FollowingWeights.min_regularity and said["many_links"] > FollowingWeights.max_links
-    )
+    said, series = found.features, found.series
+    is_unlike = said["regular"] < FollowingWeights.min_regularity and len(series.items) <= _MAX_PARTS
+    return is_unlike and (len(series.groups) > 1 or said["many_links"] > FollowingWeights.max_links)
 
 
 def _may_get_items(found: MarkupList) -> bool:

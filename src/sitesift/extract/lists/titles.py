@@ -78,7 +78,8 @@ def titles_of(sheet: CellSheet) -> list[TextCell | None]:
     titles: list[TextCell | None] = []
     for number, cells in enumerate(sheet.rows):
         column = next((each for each in fitting if number in each.cells), None)
-        if usual and column is not usual and (headline := _headline_like(sheet, usual, cells)):
+        is_odd = usual and (column is None or column.cells[number].path is not usual.first.path)
+        if usual and is_odd and (headline := _headline_like(sheet, usual, cells)):
             titles.append(headline)
         elif column is None:
             titles.append(None)
