@@ -146,7 +146,8 @@ def test_a_bad_address_costs_the_others_nothing_and_catches_up_in_order(store, m
     assert mailbox.subjects == {good: subjects}
     mailbox.unknown.clear()
     assert run(store, waiting_too=True) == 3
-    assert mailbox.subjects == {good: subjects, bad: ["3 updates on 1 watch"] if digest else subjects}
+    as_one = ["3 updates on 1 watch: Kettle (shop.example)"]
+    assert mailbox.subjects == {good: subjects, bad: as_one if digest else subjects}
 
 
 def test_a_bad_topic_that_fails_for_many_watches_is_no_outage_of_the_others(store, site):
@@ -266,7 +267,8 @@ def test_a_digest_is_one_message_and_held_messages_wait(store, site, hook):
     queue(store, hook, "other", watch=1, digest=True)
     queue(store, hook, "tomorrow", watch=2, held_until=times.now() + timedelta(days=1))
     assert run(store, waiting_too=True) == 26
-    assert [json.loads(request.body)["title"] for request in site.requests] == ["26 updates on 2 watches"]
+    (request,) = site.requests
+    assert json.loads(request.body)["title"] == "26 updates on 2 watches: Kettle (shop.example)"
 
 
 def test_a_target_that_the_owner_did_not_name_is_held_to_the_policy(store, site, hook):

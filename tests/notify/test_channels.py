@@ -75,6 +75,12 @@ def test_page_text_marks_and_links_nothing_in_slack(sent):
     assert not set(line) & set("*_~`<>\\")
 
 
+def test_slack_gets_no_more_than_it_shows(sent):
+    text = sent(SLACK, notice(changes=(added("茶" * 900),) * 50))
+    assert 7000 < len(text.encode()) <= 8000
+    assert text.endswith("|Open in sitesift>")
+
+
 def test_page_text_is_text_in_telegram(sent):
     page = ElementTree.fromstring(
         f"<p>{sent(TELEGRAM, notice(summary=HOSTILE, changes=(added(HOSTILE),)))}</p>"

@@ -64,8 +64,8 @@ def test_a_digest_shares_its_room_and_loses_details_before_headlines():
     notices = [notice(name=f"Shop {n}", changes=(added(f"News {n}. {FILLER}"),) * 9) for n in range(3)]
     digest = digest_of(list(map(message_of, notices)), 3)
     assert all(f"News {n}" in within(1200, digest) for n in range(3))
-    assert (within(250, digest).count(URL), within(250, digest).count("News")) == (3, 0)
-    assert within(170, digest).endswith(f"Shop 1: price 19.99 → 17.49\n{URL}\n… and 1 more")
+    assert (within(270, digest).count(URL), within(270, digest).count("News")) == (3, 0)
+    assert within(195, digest).endswith(f"Shop 1: price 19.99 → 17.49\n{URL}\n… and 1 more")
 
 
 words = st.lists(

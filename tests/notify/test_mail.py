@@ -65,7 +65,7 @@ def test_page_text_makes_no_element_and_no_link(mailed):
 
 def test_a_digest_lists_its_headlines_and_then_tells_each_with_its_link(mailed):
     _, page = mailed(notice(changes=(EDIT,)), notice(watch_id=2, template="Mine\nSee {{ url }} <now>"))
-    assert cells(page) == [[f"{NAME}price 19.99 → 17.49"], ["Mine"]]
+    assert cells(page) == [[f"{NAME}price 19.99 → 17.49"], [f"{NAME}Mine"]]
     assert page.xpath("//a/@href") == [f"{APP}/", URL, f"{APP}/watches/1", URL, f"{APP}/watches/2"]
     assert f"See {URL} <now>" in page.text_content()
 
@@ -76,6 +76,11 @@ def test_a_mail_is_cut_only_where_a_mail_program_would_hide_its_end(mailed):
     text, page = mailed(listed([POT] * 1000))
     assert 80_000 < len(html.tostring(page)) < 102_000
     assert f"… and {1000 - text.count('• Pot')} more" in text
+
+
+def test_a_large_digest_loses_no_headline(mailed):
+    text, page = mailed(*(notice(name=f"Shop {n}", changes=(EDIT,)) for n in range(200)))
+    assert len(page.xpath("//h2")) == text.count("+ Return within 14 days.") == 200
 
 
 def test_a_target_that_asks_for_text_gets_only_that(mailbox):  # noqa: F811

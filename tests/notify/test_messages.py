@@ -30,7 +30,7 @@ def test_the_title_says_the_site_and_the_change_and_the_body_shows_every_field()
         ),
         (
             "Kettles, pots, cups, saucers, spoons and all that tea needs",
-            "Kettles, pots, cups, saucers, spoons and all …",
+            "Kettles, pots, cups, saucers, spoons and all…",
         ),
     ],
 )
@@ -143,7 +143,8 @@ def test_a_digest_gives_every_headline_and_link_before_any_details():
     digest = digest_of([message_of(each, APP) for each in notices], 2, APP)
     one, two = (f"Shop {n}: price 19.99 → 17.49" for n in (1, 2))
     assert [digest.title, *text_of(digest).splitlines()] == [
-        *("2 updates on 2 watches", f"Open in sitesift: {APP}/"),
-        *(one, URL, f"Open in sitesift: {APP}/watches/1", two, URL, f"Open in sitesift: {APP}/watches/2"),
+        *("2 updates on 2 watches: Shop 1, Shop 2", f"Open in sitesift: {APP}/"),
+        *("", one, URL, f"Open in sitesift: {APP}/watches/1"),
+        *("", two, URL, f"Open in sitesift: {APP}/watches/2"),
         *("", one, "+ News 1", "", two, "+ News 2"),
     ]

@@ -56,14 +56,14 @@ def test_held_messages_follow_new_quiet_hours_and_a_new_digest(watched, service,
     assert deliver(service) == 0
     clock.offset = timedelta(hours=13)
     watched.edit(tags="tea")  # An edit does not put off a digest that is due.
-    assert (deliver(service), watched.hook.titles()) == (2, ["2 updates on 1 watch"])
+    assert (deliver(service), watched.hook.titles()) == (2, ["2 updates on 1 watch: Clay teapot"])
 
 
 def test_held_messages_are_sent_when_they_are_asked_for(watched, service):
     watched.start(quiet_hours=quiet_hours(-1, 3), digest=far_digest())
     change_twice(watched)
     assert (deliver(service, waiting_too=True), deliver(service, held_too=True)) == (0, 2)
-    assert watched.hook.titles() == ["2 updates on 1 watch"]
+    assert watched.hook.titles() == ["2 updates on 1 watch: Clay teapot"]
 
 
 def test_removing_a_target_drops_only_its_messages_and_the_history_says_so(watched, service):

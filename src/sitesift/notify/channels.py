@@ -43,7 +43,9 @@ _PLAIN_FIRST_LINE = {"discord", "fluxer", "guilded", "mattermost", "revolt"}
 _MARKUP_IN_TITLE = {*_PLAIN_FIRST_LINE, "ryver", "workflows"}
 
 _MAIL_MAX_BYTES = 95_000  # Gmail hides what comes after 102 kB.
+_MAIL_BYTES_A_PART = 3000  # A digest may be hidden in part, but must lose no headline.
 _MATRIX_MAX_BYTES = 20_000  # An event has 65,536. It holds the text twice, and encryption adds a third.
+_SLACK_MAX_BYTES = 8000  # Of an attachment, as which Apprise sends the text. Slack cuts off the rest.
 _NTFY_MAX_BYTES = 4095  # Of the body. The server refuses more, or makes an attachment of it.
 _NTFY_JSON_OVERHEAD = 200  # The keys, and the topic.
 _TITLE_OVERHEAD = len("<b></b><br />\r\n")  # Where Apprise puts the title in the body.
@@ -66,18 +68,20 @@ class Channel:
 
     def spell(self, message: Message) -> Spelled:
         """As much of the message as the service takes."""
-        title = message.title
-        if (limit := self._plugin.title_maxlen) > 0:
-            title = shorten(title, limit)
-            title = shorten(
-                title, max(limit - len(self._title(title)) + len(title), limit // 3)
-            )  # Its markup counts.
+        title = self._cut_title(message.title)
         if self.is_mail and self.format == NotifyFormat.HTML:
-            message = cut(message, lambda shorter: len(html_of(shorter).encode()) <= _MAIL_MAX_BYTES)
+            room = _MAIL_MAX_BYTES + _MAIL_BYTES_A_PART * len(message.parts)
+            message = cut(message, lambda shorter: len(html_of(shorter).encode()) <= room)
             return Spelled(title, html_of(message), PlainText().body(message))
-        return self._spelled(
-            cut(replace(message, title=title), lambda shorter: self._fits(self._spelled(shorter)))
-        )
+        message = cut(replace(message, title=title), lambda shorter: self._fits(self._spelled(shorter)))
+        return self._spelled(message)
+
+    def _cut_title(self, title: str) -> str:
+        if (limit := self._plugin.title_maxlen) <= 0:  # It is part of the body.
+            return title
+        title = shorten(title, limit)
+        markup = len(self._title(title)) - len(title)
+        return shorten(title, max(limit - markup, limit // 3))
 
     def _title(self, title: str) -> str:
         if self._plugin.title_maxlen > 0 and self._name not in _MARKUP_IN_TITLE:
@@ -97,14 +101,17 @@ class Channel:
         if plugin.title_maxlen <= 0 or plugin.overflow_amalgamate_title or self._name in _MARKUP_IN_TITLE:
             text = f"{spelled.title}\r\n{text}"
             overhead += _TITLE_OVERHEAD * (self.format != NotifyFormat.TEXT)
+        if len(text) > 2 * plugin.body_maxlen:  # Converting is slow, and never halves a text.
+            return False
         text = plugin.dialect_convert(text, self.format)
         if isinstance(plugin, NotifyNtfy) and not _fits_ntfy(text):
             return False
+        if self._name == "slack" and len(text.encode()) > _SLACK_MAX_BYTES:
+            return False
         if self._name == "matrix" and len(json.dumps(text)) > _MATRIX_MAX_BYTES:
             return False
-        return bool(
-            len(text.encode("utf-16-le")) // 2 + overhead <= plugin.body_maxlen
-        )  # An emoji counts twice.
+        length = len(text.encode("utf-16-le")) // 2  # An emoji counts twice.
+        return bool(length + overhead <= plugin.body_maxlen)
 
 
 def _fits_ntfy(text: str) -> bool:

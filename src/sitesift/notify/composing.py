@@ -5,27 +5,22 @@ from dataclasses import replace
 
 from sitesift.diffing.records import value_text
 from sitesift.document.text import shorten
-from sitesift.model.changes import Change, Kind, Op
+from sitesift.model.changes import Change, Importance, Kind, Op
 from sitesift.model.notices import Notice
 from sitesift.model.urls import without_credentials
-from sitesift.notify.cutting import first_words
 from sitesift.notify.item_lines import changed_detail, item_lines, steady_detail
-from sitesift.notify.messages import (
-    Line,
-    Message,
-    Role,
-    neutralised,
-    neutralised_spans,
-)
+from sitesift.notify.messages import Line, Message, Role, neutralised, neutralised_spans
 from sitesift.render.excerpts import spans_of
 from sitesift.render.fields import displayed_fields, field_movements
 from sitesift.render.names import name_with_site
+from sitesift.render.quoting import first_words
 from sitesift.render.sections import Section, by_section
 from sitesift.render.summary import counted
 
-MAX_NAME_LENGTH = 50  # An inbox shows little of a subject, and the news comes after the name.
 MAX_TITLE_LENGTH = 600
+MAX_NAME_LENGTH = 50  # An inbox shows little of a subject, and the news comes after the name.
 _MAX_URL_LENGTH = 80  # Where that is the name.
+_MAX_NAMES_LENGTH = 120  # In a digest's title.
 _MAX_FRAME_CHANGES = 3  # After those of the page's own text.
 _WHOLE_SECTIONS = {Op.ADDED: "new", Op.REMOVED: "removed"}  # By what happened to the title.
 
@@ -34,10 +29,10 @@ def message_of(notice: Notice, app_url: str = "") -> Message:
     summary = "; ".join([notice.summary, *notice.notes])
     name = neutralised(_short_name(notice))
     title = shorten(f"{name}: {neutralised(summary)}", MAX_TITLE_LENGTH)
-    lines = [*note_lines(notice), *_field_lines(notice), *_page_lines(notice)]
+    lines = [*_field_lines(notice), *_page_lines(notice)]
     lines += item_lines(notice, notice.items) if notice.items else _change_lines(notice)
-    if not (notice.fields or notice.pages or notice.items or notice.changes):
-        lines.insert(0, Line.of(Role.SUMMARY, notice.summary))
+    if notice.notes or not lines:
+        lines.insert(0, replace(Line.of(Role.SUMMARY, summary), weight=Importance.MAJOR.level))
     return Message(
         title,
         tuple(lines),
@@ -49,13 +44,10 @@ def message_of(notice: Notice, app_url: str = "") -> Message:
 
 
 def digest_of(messages: Sequence[Message], watches: int, app_url: str = "") -> Message:
-    title = f"{len(messages)} updates on {counted(watches, 'watch', 'watches')}"
+    names = first_words(", ".join(dict.fromkeys(message.name for message in messages)), _MAX_NAMES_LENGTH)
+    title = f"{len(messages)} updates on {counted(watches, 'watch', 'watches')}: {names}"
     parts = tuple(message.without_summary() for message in messages)
     return Message(title, link=app_url and f"{app_url}/", parts=parts)
-
-
-def note_lines(notice: Notice) -> list[Line]:
-    return [Line.of(Role.TEXT, note) for note in notice.notes]
 
 
 def _short_name(notice: Notice) -> str:

@@ -1,12 +1,14 @@
 """Cut a message to a channel's length. Its description is cut, so no cut falls inside a tag or a link."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import accumulate, chain
 
 from sitesift.document.text import shorten
 from sitesift.model.changes import Span
+from sitesift.model.urls import MAX_URL_LENGTH
 from sitesift.notify.messages import WEB_ADDRESS, Detail, Line, Message, Role
 
 # In characters. Lines are dropped before any gets shorter than a paragraph.
@@ -46,25 +48,35 @@ def around_the_edit(spans: Sequence[Span], room: int) -> tuple[Span, ...]:
     if _length(spans) <= room:
         return tuple(spans)
     if len(spans) == 1:
-        return ((spans[0][0], _ends(spans[0][1], room * 2 // 3, room // 3)),)
-    least = min(_MIN_CONTEXT, room // 4)
-    context = _largest(range(least, room), lambda context: _length(_with_context(spans, context)) <= room)
-    spans = _with_context(spans, context)
-    longest = _largest(range(_PHRASE, room), lambda length: _length(_with_edits_of(spans, length)) <= room)
-    spans = _with_edits_of(spans, longest)
-    first_edit = next((at for at, (op, _) in enumerate(spans) if op != "kept"), 0)
-    count = _largest(range(first_edit + 1, len(spans) + 1), lambda count: _length(spans[:count]) <= room)
+        return ((spans[0][0], _both_ends(spans[0][1], room)),)
+    spans, is_cut = spans[:room], len(spans) > room
+    last = len(spans) - 1
+    # The length of each unchanged stretch, and how many of its ends touch an edit.
+    kept = [(len(text), (at > 0) + (at < last)) for at, (op, text) in enumerate(spans) if op == "kept"]
+    edits = [len(text) for op, text in spans if op != "kept"]
+
+    def fits(context: int, longest: int) -> bool:
+        unchanged = sum(min(length, ends * context + len(_GAP)) for length, ends in kept)
+        return unchanged + sum(min(length, longest + len(_GAP)) for length in edits) <= room
+
+    context = _largest(range(min(_MIN_CONTEXT, room // 4), room), lambda context: fits(context, room))
+    longest = _largest(range(_PHRASE, room), lambda longest: fits(context, longest))
+    spans = _with_ends_only(spans, context, longest)
+    count = bisect_right(list(accumulate(len(text) for _, text in spans)), room)
+    count = max(count, 1 + (spans[0][0] == "kept"))  # The first edit stays.
     count += count < len(spans) and spans[count][0] == "added"  # What replaced the last removal.
-    return (*spans[:count], ("kept", " …")) if count < len(spans) else tuple(spans)
-
-
-def first_words(text: str, length: int) -> str:
-    return text if len(text) <= length else _ends(text + " " * len(_GAP), length - 2, 0)
+    return (*spans[:count], ("kept", " …")) if is_cut or count < len(spans) else tuple(spans)
 
 
 def _largest(numbers: range, holds: Callable[[int], bool]) -> int:
-    """The last number for which it holds, by bisection, or else the first."""
-    return numbers.start + max(bisect_left(numbers, True, key=lambda number: not holds(number)) - 1, 0)
+    """The last number for which it holds, or else the first. Large ones are slow to try, so they wait."""
+    reach = 1
+    while reach < len(numbers) and holds(numbers[reach]):
+        reach *= 2
+    failing = bisect_left(
+        numbers, True, reach // 2 + 1, min(reach, len(numbers)), key=lambda number: not holds(number)
+    )
+    return numbers.start + failing - 1
 
 
 def _within(message: Message, count: int, room: int) -> Message:
@@ -113,16 +125,16 @@ def _length(spans: Iterable[Span]) -> int:
     return sum(len(text) for _, text in spans)
 
 
-def _with_context(spans: Sequence[Span], context: int) -> list[Span]:
-    last = len(spans) - 1
-    return [
-        (op, _ends(text, context * (at > 0), context * (at < last)) if op == "kept" else text)
-        for at, (op, text) in enumerate(spans)
-    ]
+def _with_ends_only(spans: Sequence[Span], context: int, longest: int) -> list[Span]:
+    shortened: list[Span] = []
+    for at, (op, text) in enumerate(spans):
+        head, tail = context * (at > 0), context * (at < len(spans) - 1)
+        shortened.append((op, _ends(text, head, tail) if op == "kept" else _both_ends(text, longest)))
+    return shortened
 
 
-def _with_edits_of(spans: Sequence[Span], length: int) -> list[Span]:
-    return [(op, text if op == "kept" else _ends(text, length * 2 // 3, length // 3)) for op, text in spans]
+def _both_ends(text: str, length: int) -> str:
+    return _ends(text, length * 2 // 3, length // 3)
 
 
 def _ends(text: str, head: int, tail: int) -> str:
@@ -134,7 +146,10 @@ def _ends(text: str, head: int, tail: int) -> str:
         stop = space
     if (space := text.find(" ", start - 1, start + _MAX_WORD_LENGTH)) >= 0:
         start = space + 1
-    for url in WEB_ADDRESS.finditer(text):
+    nearby = (
+        WEB_ADDRESS.finditer(text, max(at - MAX_URL_LENGTH, 0), at + MAX_URL_LENGTH) for at in (stop, start)
+    )
+    for url in chain(*nearby):
         stop = url.start() if url.start() < stop < url.end() else stop
         start = url.end() if url.start() < start < url.end() else start
     return " ".join(filter(None, [text[:stop].rstrip(), "…", text[start:].lstrip()]))

@@ -45,6 +45,7 @@ _STYLES: dict[str, tuple[str, dict[str, tuple[str, str]]]] = {
     "small": ("font-size:14px", {"color": _MUTED}),
     "link": ("text-decoration:none", {"color": _ACCENT}),
     "address": ("word-break:break-all", {"color": _MUTED}),
+    "action": ("margin:20px 0 0", {}),
     "button": (
         "display:inline-block;padding:8px 16px;border-radius:6px;font-weight:600;text-decoration:none",
         {"color": _PAGE, "background": _ACCENT},
@@ -54,6 +55,7 @@ _STYLES: dict[str, tuple[str, dict[str, tuple[str, str]]]] = {
     "changed": (_CLAUSE, {"border-color": _RULE}),
     "ins": ("text-decoration:none;font-weight:600", {"color": _GOOD, "background": _GOOD_WASH}),
     "del": ("", {"color": _BAD, "background": _BAD_WASH}),
+    "clause": ("margin:0", {}),
     "label": ("font-size:12px;font-weight:600;text-transform:uppercase", {"color": _MUTED}),
     "table": ("width:100%;margin:10px 0;border-collapse:collapse;font:inherit;color:inherit", {}),
     "head": ("padding:0 0 4px 12px;font-size:14px;font-weight:400;text-align:right", {"color": _MUTED}),
@@ -109,11 +111,11 @@ def _contents(message: Message) -> Iterator[str]:
         if role is Role.ROW:
             yield _rows(list(lines))
         elif role is Role.FIELD:
-            yield _fields([line.details[0] for line in lines])
+            yield _table([], [_field_row(line.details[0]) for line in lines])
         else:
             yield from map(_paragraph, lines)
     if message.link and not message.has_written(message.link):
-        yield _tag("p", "text", _anchor("button", LINK_LABEL, message.link))
+        yield _tag("p", "action", _anchor("button", LINK_LABEL, message.link))
 
 
 def _paragraph(line: Line) -> str:
@@ -127,19 +129,12 @@ def _paragraph(line: Line) -> str:
         case Role.ADDED | Role.REMOVED | Role.MOVED:  # Colour alone would not tell them apart for everyone.
             label = line.role.name.capitalize()
             style = "changed" if line.role is Role.MOVED else label.lower()
-            return _tag("p", style, f"{_tag('span', 'label', label)}<br>{_tag('bdi', '', _linked(line))}")
+            return _tag("div", style, _tag("div", "label", label) + _tag("p", "clause", _linked(line)))
     return _tag("p", "aside" if line.role is Role.ASIDE else "text", _linked(line))
 
 
-def _fields(fields: Sequence[Detail]) -> str:
-    names = (_tag("span", "small", escape(field.name)) for field in fields)
-    return _table(
-        [],
-        [
-            [_tag("td", "cell", f"{name}<br>{_value(field)}")]
-            for name, field in zip(names, fields, strict=True)
-        ],
-    )
+def _field_row(field: Detail) -> list[str]:
+    return [_tag("td", "cell", _tag("span", "name", escape(field.name)) + _value(field))]
 
 
 def _rows(lines: Sequence[Line]) -> str:
@@ -193,6 +188,8 @@ def _marked(spans: Sequence[Span]) -> str:
     for op, text in spans:
         before, words, after = text.partition(text.strip() or text or " ")
         tag = _MARKS.get(op)
+        if op == "added" and html.endswith("</del>"):  # Or 30 and 14 would read as 3014.
+            before = " "
         html += before + (_tag(tag, tag, escape(words)) if tag else escape(words)) + after
     return html
 
@@ -214,9 +211,8 @@ def _anchor(style: str, html: str, url: str) -> str:
 
 
 def _tag(name: str, style: str, html: str, attributes: str = "") -> str:
-    if style:
-        rules, colours = _STYLES[style]
-        inline = ";".join(filter(None, [rules, *(f"{key}:{light}" for key, (light, _) in colours.items())]))
-        attributes += f' class="{style}"' * bool(colours) + f' style="{inline}"'
+    rules, colours = _STYLES[style]
+    inline = ";".join(filter(None, [rules, *(f"{key}:{light}" for key, (light, _) in colours.items())]))
+    attributes += f' class="{style}"' * bool(colours) + f' style="{inline}"'
     direction = ' dir="auto"' * (name in ("h1", "h2", "h3", "p", "td"))
     return f"<{name}{attributes}{direction}>{html}</{name}>"

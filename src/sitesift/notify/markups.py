@@ -39,7 +39,7 @@ class PlainText:
     def body(self, message: Message) -> str:
         lines = []
         for part in message.parts:  # Every headline comes before any details.
-            lines += [self.bold(self.text(part.title)), *self._addresses(part)]
+            lines += ["", self.bold(self.text(part.title)), *self._addresses(part)]
         lines += self.details(message)
         for part in message.parts:
             lines += ["", self.bold(self.text(part.title)), *self.details(part)] if part.lines else []

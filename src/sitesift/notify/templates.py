@@ -16,7 +16,7 @@ from sitesift.model.changes import Change, Kind, Op
 from sitesift.model.history import EventType
 from sitesift.model.items import ItemChanges
 from sitesift.model.notices import Notice
-from sitesift.notify.composing import message_of, note_lines
+from sitesift.notify.composing import message_of
 from sitesift.notify.cutting import cut
 from sitesift.notify.markups import PlainText
 from sitesift.notify.messages import Line, Message, Role, link_to, neutralised, neutralised_spans
@@ -57,9 +57,9 @@ def messages_for(notices: Sequence[Notice], app_url: str = "") -> list[Message]:
             title, *written = text.splitlines()
             lines = (
                 *(Line(Role.VERBATIM, (("kept", line),)) for line in written),
-                *note_lines(notices[index]),
+                *(Line.of(Role.TEXT, note) for note in notices[index].notes),
             )
-            messages[index] = replace(messages[index], title=title, lines=lines, name="", left_out=0)
+            messages[index] = replace(messages[index], title=title, lines=lines, left_out=0)
         else:
             _log.warning(
                 "the template of watch %d failed, so the plain message is sent", notices[index].watch_id
