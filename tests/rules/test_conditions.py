@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sitesift.errors import InputError
-from sitesift.model.changes import Change, Kind, Op
+from sitesift.model.changes import Change, Importance, Kind, Op
 from sitesift.rules import conditions
 from sitesift.rules.conditions import Facts
 from sitesift.rules.parser import parse_rule, quote
@@ -263,3 +263,32 @@ def test_any_text_can_be_quoted(text):
 def test_any_words_are_either_a_rule_or_refused(words):
     with suppress(InputError):
         assert holds(" ".join(words), fields={"price": "1"}, text="a") in (True, False)
+
+
+@pytest.mark.parametrize(
+    ("rule", "holds_for"),
+    [
+        ("importance >= normal", ["normal", "major"]),
+        ("Importance is above minor", ["normal", "major"]),
+        ("major changes", ["major"]),
+        ("importance < major", ["minor", "normal"]),
+    ],
+)
+def test_a_rule_on_importance_looks_at_the_most_important_change(rule, holds_for):
+    def changes(importance):
+        return [added("Updated", importance=Importance.MINOR), added("Tea", importance=importance)]
+
+    assert [each for each in Importance if holds(rule, changes=changes(each))] == holds_for
+    assert parse_rule(rule).asks_for_importance
+
+
+def test_a_field_may_still_be_called_importance():
+    assert holds("importance >= 3", fields={"importance": "4"})
+    assert not holds("importance = major", fields={"importance": "minor"})
+
+
+def test_a_misspelt_rule_on_importance_says_what_to_write():
+    with pytest.raises(InputError, match="choose from minor, normal, major"):
+        parse_rule("importance >= high")
+    with pytest.raises(InputError, match="write importance >= normal"):
+        parse_rule("importance = major").check_fields([])

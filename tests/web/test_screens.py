@@ -1,11 +1,13 @@
 import io
 import re
 import zipfile
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
 
 from sitesift.service import TokenScope
+from sitesift.service.internal import store_of
 from sitesift.web import paging
 from tests.shop import Hook, teapot
 from tests.sites import Response, Site
@@ -55,9 +57,11 @@ def test_times_are_told_by_the_clock_of_the_service(client, service, site, clock
     assert text_of(client.get("/watches/1"), "figcaption") == "3 days ago3 days ago"
 
 
-def test_a_headline_that_only_counts_gets_an_excerpt(client, service, site):
+def test_a_stored_headline_that_only_counts_gets_an_excerpt(client, service, site):
     news = "<ul><li>A lid of walnut is now included</li><li>Sold in blue and in green too</li></ul>"
-    watch_through(service, site, teapot(), teapot(below=news))
+    watch = watch_through(service, site, teapot(), teapot(below=news))
+    event = service.events.search(watch_id=watch.id)[0]
+    store_of(service).events.note_details(replace(event, summary="2 new items"))
     excerpt = client.get(tree_of(client.get("/")).select_one(".excerpt").attr("hx-get"))
     assert text_of(excerpt, "ins") == "A lid of walnut is now included Sold in blue and in green too"
 

@@ -2,7 +2,6 @@
 
 import sys
 from collections import Counter
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import click
@@ -12,7 +11,8 @@ from sitesift.cli.database import open_service, selected_watches
 from sitesift.cli.output import echo, echo_json, echo_note, local_time, progress_bar
 from sitesift.model.items import ItemChanges
 from sitesift.model.outcomes import CheckResult
-from sitesift.render.items import item_lines
+from sitesift.render.items import first_item_lines
+from sitesift.render.names import name_with_site
 from sitesift.render.summary import counted
 
 if TYPE_CHECKING:
@@ -63,24 +63,25 @@ def check(references: tuple[str, ...], everything: bool, tag: str | None, as_jso
 
 def echo_result(result: CheckResult) -> None:
     label = "ALERT" if result.alert else result.status
+    name = name_with_site(result.name, result.url)
     detail = result.error or "; ".join(filter(None, (result.summary, result.warning)))
-    echo(f"{label:9} {result.id:>3}  {result.name}{': ' if detail else ''}{detail}")
+    echo(f"{label:9} {result.id:>3}  {name}{': ' if detail else ''}{detail}")
     if result.alert and result.items:
         _echo_items(result.id, result.items)
     elif result.alert and not result.fields:
         content = [change for change in result.changes if change.kind == result.kinds[0]]
-        if len(content) > 1:
-            echo_changes(content[:_MAX_CHANGES_SHOWN])
-        if len(content) > _MAX_CHANGES_SHOWN:
-            echo(f"… and {len(content) - _MAX_CHANGES_SHOWN:,} more: see 'sitesift compare {result.id}'")
+        main = [change for change in content if not change.in_frame] or content
+        if len(content) > 1 and (
+            more := len(content) - len(main) + echo_changes(main, limit=_MAX_CHANGES_SHOWN)
+        ):
+            echo(f"… and {more:,} more: see 'sitesift compare {result.id}'")
 
 
 def _echo_items(watch_id: int, items: ItemChanges) -> None:
-    """What rolls off to make room for new items is left out."""
-    lines = list(item_lines(replace(items, removed=()) if items.added else items))
-    for op, text, link in lines[:_MAX_CHANGES_SHOWN]:
+    lines, more = first_item_lines(items, _MAX_CHANGES_SHOWN)
+    for op, text, link in lines:
         echo_signed(op, "  ".join(filter(None, (text, link))))
-    if more := len(lines[_MAX_CHANGES_SHOWN:]):
+    if more:
         echo(f"… and {more:,} more: see 'sitesift rows {watch_id} --history'")
 
 

@@ -1,7 +1,7 @@
 """`sitesift diff`, and the output flags that it shares with `compare`."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -31,6 +31,7 @@ class DiffOutput:
     html: Path | None
     redline: Path | None
     remote: bool
+    unfolded: bool
 
     def show(
         self, found: Diff, old: "Document", new: "Document", labels: tuple[str, str] | None = None
@@ -46,7 +47,7 @@ class DiffOutput:
         if self.as_json:
             echo_json(found.to_json())
         elif found:
-            echo_changes(found.changes)
+            echo_changes(found.changes, folds=not self.unfolded)
         else:
             echo_note("No changes.")
         return int(bool(found))
@@ -63,9 +64,11 @@ def diff_options(command: Callable[..., int]) -> Callable[..., int]:
     @click.option(
         "--remote", is_flag=True, help="Let the --html file load the pages' images and style sheets."
     )
+    @click.option("--all", "unfolded", is_flag=True, help="List the changes outside the main content too.")
     @wraps(command)
-    def with_output(as_json: bool, html: Path | None, redline: Path | None, remote: bool, **rest: Any) -> int:
-        return command(diff_output=DiffOutput(as_json, html, redline, remote), **rest)
+    def with_output(**given: Any) -> int:
+        output = DiffOutput(**{each.name: given.pop(each.name) for each in fields(DiffOutput)})
+        return command(diff_output=output, **given)
 
     return with_output
 

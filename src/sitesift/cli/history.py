@@ -1,17 +1,29 @@
 """Commands on a watch's stored versions."""
 
+from collections.abc import Iterator
+from datetime import datetime
 from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
+from sitesift.cli.changes import SIGNS
 from sitesift.cli.database import open_service
 from sitesift.cli.diff import DiffOutput, diff_options
 from sitesift.cli.output import echo, echo_json, echo_note, echo_table, local_time
 from sitesift.errors import InputError
 from sitesift.model.changes import Kind
-from sitesift.model.times import timestamp
+from sitesift.model.items import ItemChanges
+from sitesift.model.watches import Watch
+from sitesift.render.items import first_item_lines
+from sitesift.render.names import name_with_site
+from sitesift.render.summary import counted
+
+if TYPE_CHECKING:
+    from sitesift.service import Service
 
 _SHORT_HASH_LENGTH = 8
+_MAX_ITEMS_SHOWN = 10  # Of one event.
 
 watch_argument = click.argument("reference", metavar="WATCH")
 
@@ -21,48 +33,81 @@ watch_argument = click.argument("reference", metavar="WATCH")
 @click.option(
     "--versions", "only_versions", is_flag=True, help="List the stored versions, with their hashes."
 )
+@click.option("--all", "unfolded", is_flag=True, help="List each version that changed only markup, too.")
 @click.option("--limit", type=click.IntRange(1), metavar="N", help="Only the newest N.")
-@click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each entry.")
-def history(reference: str, only_versions: bool, limit: int | None, as_json: bool) -> None:
+@click.option(
+    "--json", "as_json", is_flag=True, help="Print a line of JSON for each entry, with none folded."
+)
+def history(reference: str, only_versions: bool, unfolded: bool, limit: int | None, as_json: bool) -> None:
     """List what has happened to a watch, oldest first: its versions, its changes and its failures.
 
     \b
     Example:
       sitesift history 3 --limit 10
     """
-    from sitesift.service import describe_event, describe_version
-
     service = open_service()
     watch = service.watches.get(reference)
-    versions = {version.id: version for version in service.history.versions(watch)}
-    hashed = service.history.hashed
     if only_versions:
-        entries = [describe_version(hashed(version)) for version in list(versions.values())[:limit]]
         columns = ["version", "time", "size", *Kind, "bytes", "pinned", *["page_url"] * watch.options.site]
-        times = [version.fetched_at for version in versions.values()]
+        entries = list(_version_entries(service, watch, limit))
     else:
-        events = list(map(service.events.completed, service.events.search(watch_id=watch.id, limit=limit)))
-        stored = (versions.get(event.new_version_id or 0) for event in events)
-        entries = [
-            describe_event(event) | {"hashes": dict(hashed(version).hashes) if version else {}}
-            for event, version in zip(events, stored, strict=True)
-        ]
         columns = ["version", "time", "type", "alert", "kinds", "content", "summary"]
-        times = [event.at for event in events]
+        entries = list(_event_entries(service, watch, limit, unfolded=unfolded or as_json))
 
     if as_json:
         for entry in reversed(entries):
-            echo_json(entry)
+            echo_json(entry.described)
     elif entries:
-        rows = [
-            {name: "yes" if value is True else value or "" for name, value in entry.items()}
-            | {name: digest[:_SHORT_HASH_LENGTH] for name, digest in entry["hashes"].items()}
-            | {"version": entry.get("new_version_id", entry["id"]), "time": local_time(time)}
-            for entry, time in zip(entries, times, strict=False)
-        ]
-        echo_table(columns, reversed(rows))
+        echo_table(columns, (row for entry in reversed(entries) for row in entry.rows()))
     else:
         echo_note(f"Watch {watch.id} has no history yet: try 'sitesift check {watch.id}'.")
+
+
+class HistoryEntry(NamedTuple):
+    described: dict[str, Any]  # As JSON has it.
+    version: int | None
+    time: datetime
+    items: ItemChanges | None = None
+
+    def rows(self) -> Iterator[dict[str, object]]:
+        """Its own, and one for each of its first items."""
+        yield (
+            {name: "yes" if value is True else value or "" for name, value in self.described.items()}
+            | {name: digest[:_SHORT_HASH_LENGTH] for name, digest in self.described["hashes"].items()}
+            | {"version": self.version, "time": local_time(self.time)}
+        )
+        lines, more = first_item_lines(self.items, _MAX_ITEMS_SHOWN) if self.items else ([], 0)
+        for op, text, link in lines:
+            yield {"summary": f"{SIGNS[op][0]} {text} {link}"}
+        if more:
+            yield {"summary": f"… and {more:,} more: see 'sitesift rows --history'"}
+
+
+def _version_entries(service: "Service", watch: Watch, limit: int | None) -> Iterator[HistoryEntry]:
+    from sitesift.service import describe_version
+
+    for version in service.history.versions(watch, limit=limit):
+        yield HistoryEntry(describe_version(service.history.hashed(version)), version.id, version.fetched_at)
+
+
+def _event_entries(
+    service: "Service", watch: Watch, limit: int | None, *, unfolded: bool
+) -> Iterator[HistoryEntry]:
+    from sitesift.service import Fold, describe_event
+
+    versions = {version.id: version for version in service.history.versions(watch)}
+    for entry in service.events.timeline(watch, limit=limit, unfolded=unfolded):
+        if isinstance(entry, Fold):
+            summary = f"({counted(entry.length, 'version')} changed only markup: --all lists them)"
+            yield HistoryEntry(
+                {"summary": summary, "hashes": {}}, entry.newest.new_version_id, entry.newest.at
+            )
+        else:
+            event, version = service.events.completed(entry), versions.get(entry.new_version_id or 0)
+            hashes = dict(service.history.hashed(version).hashes) if version else {}
+            yield HistoryEntry(
+                describe_event(event) | {"hashes": hashes}, event.new_version_id, event.at, event.items
+            )
 
 
 @click.command()
@@ -73,8 +118,8 @@ def history(reference: str, only_versions: bool, limit: int | None, as_json: boo
 def compare(reference: str, old: int | None, new: int | None, diff_output: DiffOutput) -> int:
     """Show what differs between two stored versions, less what the watch ignores.
 
-    OLD and NEW are version numbers from `sitesift history`: by default, the last two.
-    The exit status is as for `sitesift diff`.
+    OLD and NEW are version numbers from `sitesift history`: by default, those of the last change of
+    text, and with --json the last two. The exit status is as for `sitesift diff`.
 
     \b
     Example:
@@ -82,11 +127,15 @@ def compare(reference: str, old: int | None, new: int | None, diff_output: DiffO
     """
     service = open_service()
     watch = service.watches.get(reference)
-    versions = service.history.pair(watch, old, new)
-    was, now = (
-        f"{watch.name}, version {version.id} of {timestamp(version.fetched_at)}" for version in versions
-    )
-    return diff_output.show(*service.history.compare(watch, *versions), labels=(was, now))
+    if diff_output.as_json:
+        versions = service.history.pair(watch, old, new)
+    else:
+        versions = service.events.versions_to_show(watch, old, new, of_text=diff_output.redline is not None)
+        echo_note(
+            f"Versions {versions[0].id} and {versions[1].id} of {name_with_site(watch.name, watch.url)}"
+        )
+    labels = service.history.labels(watch, *versions)
+    return diff_output.show(*service.history.compare(watch, *versions), labels=labels)
 
 
 @click.command()

@@ -48,6 +48,11 @@ def app_url_of(public_url: str) -> str:
     return f"{parts.scheme}://{netloc.removesuffix(_DEFAULT_PORTS[parts.scheme])}{path}"
 
 
+def is_on_the_web(link: str) -> bool:
+    """Whether a page's link is safe to offer: "javascript:" is not."""
+    return link.lower().startswith(("http://", "https://"))
+
+
 def host_of(url: str) -> str:
     return urlsplit(url).hostname or ""
 

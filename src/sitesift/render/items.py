@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from decimal import Decimal
+from itertools import islice
 from typing import NamedTuple
 
 from sitesift.diffing.records import value_text
@@ -11,6 +13,7 @@ from sitesift.lexicon.currencies import may_be_same
 from sitesift.lexicon.values import is_quantity, parse_price
 from sitesift.model.changes import OFFER_FIELDS, Op, Record
 from sitesift.model.items import ItemChanges
+from sitesift.model.urls import is_on_the_web, without_credentials
 from sitesift.render.summary import counted
 
 NO_NEW_ITEMS = "No new items"
@@ -50,6 +53,13 @@ def summarize_items(items: Sequence[ItemHeadline]) -> str:
     return f"{label}: {_names(alike, _MAX_CHARACTERS - len(label) - len(tail))}{tail}"
 
 
+def first_item_lines(items: ItemChanges, limit: int) -> tuple[list[tuple[Op, str, str]], int]:
+    """As `item_lines`, and how many more there are. What rolls off to make room for new items is left out."""
+    news = replace(items, removed=()) if items.added else items
+    total = len(news.added) + len(news.changed) + len(news.removed)
+    return list(islice(item_lines(news), limit)), max(total - limit, 0)
+
+
 def item_lines(items: ItemChanges) -> Iterator[tuple[Op, str, str]]:
     """For each item: what happened to it, a line that says so, and its link if it has one."""
     for each in items.changed:
@@ -72,7 +82,8 @@ def _name_in(record: Record) -> str:
 
 
 def _link_in(record: Record) -> str:
-    return value_text(link) if (link := record.get("url") or record.get("link")) else ""
+    link = record.get("url") or record.get("link")
+    return without_credentials(link) if isinstance(link, str) and is_on_the_web(link) else ""
 
 
 def describe_list(count: int, heading: str | None, first: str = "") -> str:

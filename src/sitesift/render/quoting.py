@@ -50,15 +50,21 @@ def quoted_clause(change: Change, room: int) -> str:
     """Of a block that came or went: from its weightiest sentence on, after what opens its list."""
     text, gist = change.new or change.old or "", change.gist
     sentence = "".join(piece for op, piece in gist.spans if op != "kept") or text
-    if gist.label and len(text) > 2 * len(gist.label):  # A clause may open with its own title.
-        text = text.removeprefix(gist.label).lstrip(_JOINTS + "-–")
-        sentence = sentence.removeprefix(gist.label).lstrip(_JOINTS + "-–")
+    text, sentence = (_without_title(each, gist.label) for each in (text, sentence))
     opening = f"{_last_words(gist.lead_in, _CONTEXT_CHARACTERS)} " if gist.lead_in else ""
     start, left = max(text.find(sentence), 0), room - len(opening) - len("“”")
     if len(text) <= left:
         return quoted(opening + text, room)
     passage = sentence if len(sentence) > left / 2 else text[start:]
     return quoted(opening + _up_to(passage, gist.prohibition, left), room)
+
+
+def _without_title(clause: str, title: str) -> str:
+    """A clause may open with its own title, which the headline has named already."""
+    rest = clause.removeprefix(title)
+    return (
+        rest.lstrip(_JOINTS + "-–") or clause if title and rest.startswith((".", ":", " -", " –")) else clause
+    )
 
 
 def _neighbour(change: Change) -> str:

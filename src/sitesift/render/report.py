@@ -2,7 +2,7 @@
 
 from base64 import b64encode
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from html import escape
 from string import Template
@@ -15,6 +15,7 @@ from sitesift.render.canvas import Canvas
 from sitesift.render.excerpts import excerpt
 from sitesift.render.pages import draw_merged, highlighted
 from sitesift.render.sanitising import content_policy
+from sitesift.render.sections import OUTSIDE_MAIN_CONTENT, numbered_by_section
 from sitesift.render.summary import summarize
 
 _FEW_CHANGES = 10
@@ -39,7 +40,7 @@ def report_of(
         style=asset("report.css"),
         script=script,
         kinds=_kind_switches(changes),
-        changes="\n".join(map(_list_item, range(len(changes)), changes)),
+        changes="\n".join(_list_items(changes)),
         **{f"{name}_page": escape(page) for name, page in views._asdict().items()},
     )
 
@@ -89,11 +90,17 @@ def _kind_switches(changes: Sequence[Change]) -> str:
     )
 
 
-def _list_item(number: int, change: Change) -> str:
-    headings = " → ".join(filter(None, (change.old_heading, change.heading)))
-    heading = f'<span class="under">{escape(headings)}</span>' if headings else ""
+def _list_items(changes: Sequence[Change]) -> Iterator[str]:
+    for section, numbers in numbered_by_section(changes):
+        title = OUTSIDE_MAIN_CONTENT if section.in_frame else section.title
+        for number, change in zip(numbers, section.changes, strict=True):
+            yield _list_item(number, change, " → ".join(filter(None, (change.old_heading, title))))
+
+
+def _list_item(number: int, change: Change, title: str) -> str:
+    under = f'<span class="under">{escape(title)}</span>' if title else ""
     return (
         f'<li class="{change.kind}" data-change="{number}" tabindex="0"><span class="about">'
-        f'<span class="label">{change.kind} {change.op}</span>{heading}</span>'
+        f'<span class="label">{change.kind} {change.op}</span>{under}</span>'
         f'<p dir="auto">{words_html(change)}</p></li>'
     )

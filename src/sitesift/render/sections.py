@@ -1,10 +1,12 @@
 """Order changes as a reader wants them: by section, with what matters most first."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from sitesift.model.changes import Change, Importance, Kind
+
+OUTSIDE_MAIN_CONTENT = "Outside the main content"  # What people are told of the frame.
 
 _KINDS = list(Kind)
 
@@ -37,6 +39,13 @@ def by_section(changes: Iterable[Change]) -> list[Section]:
         for key, group in groups.items()
     ]
     return sorted(sections, key=lambda section: max(map(rank, section.changes)), reverse=True)
+
+
+def numbered_by_section(changes: Sequence[Change]) -> Iterator[tuple[Section, list[int]]]:
+    """Each section, with the indexes of its changes, by which a page's highlights know them."""
+    indexes = {id(change): at for at, change in enumerate(changes)}  # Two changes may be equal.
+    for section in by_section(changes):
+        yield section, [indexes[id(change)] for change in section.changes]
 
 
 def rank(change: Change) -> tuple[int, bool, int, float]:

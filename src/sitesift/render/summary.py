@@ -8,7 +8,7 @@ from sitesift.document.text import shorten
 from sitesift.model.changes import Change, Kind, Op, Record, Trivium
 from sitesift.render.fields import field_movements
 from sitesift.render.quoting import QUOTED_CHARACTERS, describe_change, first_words, quoted, quoted_clause
-from sitesift.render.sections import rank
+from sitesift.render.sections import OUTSIDE_MAIN_CONTENT, rank
 
 MARKUP_CHANGED = "Markup changed"  # In place of a count of changes that nobody has asked for yet.
 
@@ -53,7 +53,7 @@ def _of_content(changes: list[Change]) -> str:
         label = first_words(main[0].gist.label.rstrip(".:："), _MAX_LABEL_CHARACTERS)
         return _of_whole_section(main) or _told(f"{label}: " if label else "", main)
     if worded:
-        return _told("Outside the main content: ", worded)
+        return _told(f"{OUTSIDE_MAIN_CONTENT}: ", worded)
     trivia = list(dict.fromkeys(change.gist.trivium or "" for change in changes))
     if trivia == [Trivium.IMAGE]:
         return _told("", changes)

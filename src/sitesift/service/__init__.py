@@ -39,6 +39,7 @@ from sitesift.service.serializers import (
     describe_version,
     describe_watch,
 )
+from sitesift.service.timelines import Fold
 from sitesift.service.validation import MAX_NAME_LENGTH
 from sitesift.service.watches import Reference, WatchManager
 from sitesift.service.wrappers import SavedWrappers
@@ -55,6 +56,7 @@ __all__ = [
     "MAX_NAME_LENGTH",
     "SESSION_LIFE",
     "FetchFile",
+    "Fold",
     "Maintenance",
     "Reference",
     "Retention",

@@ -1,31 +1,35 @@
 """The events of watches, as timelines, the inbox, tables and charts need them."""
 
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from decimal import Decimal
+from itertools import count, islice, takewhile
 from typing import Any, NamedTuple
 
 from sitesift.check.fields import follows_records, read_fields
+from sitesift.diffing.importance import rated_for_headline
 from sitesift.document import read_versions
 from sitesift.document.parsed import ParsedPage
 from sitesift.errors import InputError, NotFoundError, PageError, SitesiftError
 from sitesift.lexicon.values import parse_price
-from sitesift.model.changes import Change, Kind, Op, Value, has_offer
-from sitesift.model.history import Event, EventType
+from sitesift.model.changes import Change, Kind, Value, has_offer
+from sitesift.model.history import Event, EventType, Version
 from sitesift.model.times import timestamp
 from sitesift.model.watches import Watch
 from sitesift.noise.masking import FilteredDiff, Sample
+from sitesift.render.sections import rank
 from sitesift.render.summary import MARKUP_CHANGED, summarize
 from sitesift.service.history import History
+from sitesift.service.timelines import Fold, folded, is_markup_only
 from sitesift.store import Store
 
 MAX_EVENTS_CHARTED = 1000
 MAX_ALERTS_REPLAYED = 30
 MAX_SECONDS_COMPARING = 2.0  # For one screen.
-_MIN_EXCERPT_LENGTH = 30  # Shorter text is mostly a menu entry, a date or a label.
+_EVENTS_A_QUERY = 500
 _COLUMNS = ("watch", "name", "url", "at", "type", "alert", "kinds", "summary", "version")
 
 
@@ -58,9 +62,43 @@ class Events:
                 self._store.events.note_details(detailed)
         return detailed
 
-    def completed_in_time(self, events: Sequence[Event]) -> list[Event]:
+    def timeline(
+        self, watch: Watch, *, limit: int | None = None, offset: int = 0, unfolded: bool = False
+    ) -> list[Event | Fold]:
+        """Newest first. A fold counts as one entry. Events are completed as far as there is time."""
+        if unfolded:
+            entries: Iterable[Event | Fold] = self.search(watch_id=watch.id, limit=limit, offset=offset)
+        else:
+            entries = islice(folded(self._of_watch(watch)), offset, limit and offset + limit)
         deadline = time.monotonic() + MAX_SECONDS_COMPARING
-        return [self.completed(event) if time.monotonic() < deadline else event for event in events]
+        return [
+            self.completed(entry) if isinstance(entry, Event) and time.monotonic() < deadline else entry
+            for entry in entries
+        ]
+
+    def versions_to_show(
+        self, watch: Watch, old_id: int | None, new_id: int | None, *, of_text: bool = False
+    ) -> tuple[Version, Version]:
+        """As `History.pair`, but by default those of the last change that is not folded away, or of text."""
+        for event in self._of_watch(watch) if old_id is None and new_id is None else ():
+            is_wanted = Kind.CONTENT in event.kinds if of_text else not is_markup_only(event)
+            if is_wanted and event.old_version_id and event.new_version_id:
+                with suppress(NotFoundError):  # It has been pruned.
+                    return self._history.pair(watch, event.old_version_id, event.new_version_id)
+        return self._history.pair(watch, old_id, new_id)
+
+    def between(self, watch: Watch, old: Version, new: Version) -> Event | None:
+        """The event that told of the step from one version to the other."""
+        newer = takewhile(lambda event: (event.new_version_id or new.id) >= new.id, self._of_watch(watch))
+        return next(
+            (each for each in newer if (each.old_version_id, each.new_version_id) == (old.id, new.id)), None
+        )
+
+    def _of_watch(self, watch: Watch) -> Iterator[Event]:
+        for offset in count(step=_EVENTS_A_QUERY):
+            yield from (found := self.search(watch_id=watch.id, limit=_EVENTS_A_QUERY, offset=offset))
+            if len(found) < _EVENTS_A_QUERY:
+                return
 
     def count_unread(self) -> int:
         return self.count(alerts_only=True, unread_only=True)
@@ -72,22 +110,14 @@ class Events:
         return [(event, watches[event.watch_id]) for event in events if event.watch_id in watches]
 
     def excerpt(self, event: Event) -> list[Change]:
-        """The two content changes that describe an event best: text over images, added and long first."""
+        """The two content changes that matter most."""
         if not (event.old_version_id and event.new_version_id):
             return []
         watch = self._store.watches.get(event.watch_id)
         versions = self._history.pair(watch, event.old_version_id, event.new_version_id)
-        changes = self._history.filtered_diff(watch, *versions).changes([Kind.CONTENT])
-        by_text = {change.new or change.old or "": change for change in changes}
-
-        def rank(text: str) -> tuple[bool, ...]:
-            return (
-                text.startswith("[image]"),
-                by_text[text].op is not Op.ADDED,
-                len(text) < _MIN_EXCERPT_LENGTH,
-            )
-
-        return [by_text[text] for text in sorted(by_text, key=rank)[:2]]
+        diff = self._history.filtered_diff(watch, *versions)
+        changes = rated_for_headline(diff.changes([Kind.CONTENT]), diff.comparison.old, diff.comparison.new)
+        return sorted(changes, key=rank, reverse=True)[:2]
 
     def table(self, watches: Sequence[Watch]) -> tuple[list[str], Iterator[dict[str, Any]]]:
         """Columns and rows for the events of `watches`, oldest first, with a column for each field."""

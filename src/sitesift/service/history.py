@@ -20,6 +20,7 @@ from sitesift.model.times import timestamp
 from sitesift.model.urls import without_credentials
 from sitesift.model.watches import Watch
 from sitesift.noise.masking import FilteredDiff, Sample
+from sitesift.render.names import name_with_site
 from sitesift.settings import Settings
 from sitesift.store import Store
 
@@ -87,6 +88,19 @@ class History:
         diff = self.filtered_diff(watch, old, new)
         before, after = diff.comparison.old, diff.comparison.new
         return Diff(rated(diff.changes(), before, after), before.hashes, after.hashes), before, after
+
+    def labels(self, watch: Watch, old: Version, new: Version) -> tuple[str, str]:
+        """What a report calls two versions."""
+        name = name_with_site(watch.name, watch.url)
+        was, now = (f"{name}, version {each.id} of {timestamp(each.fetched_at)}" for each in (old, new))
+        return was, now
+
+    def redline(self, watch: Watch, old: Version, new: Version) -> str:
+        """The whole text with its changes marked, as one file of HTML."""
+        from sitesift.render.report import redline_of  # Slow to import.
+
+        diff, before, after = self.compare(watch, old, new)
+        return redline_of(before, after, diff.changes, labels=self.labels(watch, old, new))
 
     def filtered_diff(self, watch: Watch, old: Version, new: Version) -> FilteredDiff:
         """The diff as a check would see it today: within the watch's scope, and less clocks and masks."""

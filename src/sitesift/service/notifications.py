@@ -13,7 +13,7 @@ from sitesift.errors import DeliveryError, InputError, NotFoundError
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.notices import MessageFilter, Notice, OutboxMessage
 from sitesift.model.options import Defaults
-from sitesift.model.times import Clock, timestamp
+from sitesift.model.times import Clock
 from sitesift.model.watches import Watch
 from sitesift.notify.secrets import hinted, redacted
 from sitesift.notify.targets import check_target
@@ -120,13 +120,8 @@ class Notifications:
         return [message for message in messages if not ids or message.id in ids]
 
     def _redline(self, notice: Notice) -> str:
-        from sitesift.render.report import redline_of  # Slow to import.
-
         history, watch = History(self._store, self._settings), self._store.watches.get(notice.watch_id)
-        versions = history.pair(watch, notice.old_version_id, notice.new_version_id)
-        diff, old, new = history.compare(watch, *versions)
-        was, now = (f"{watch.name}, version {each.id} of {timestamp(each.fetched_at)}" for each in versions)
-        return redline_of(old, new, diff.changes, labels=(was, now))
+        return history.redline(watch, *history.pair(watch, notice.old_version_id, notice.new_version_id))
 
     def _stored_targets(self, urls: Iterable[str], trusted: Collection[str]) -> list[Target]:
         policy = AddressPolicy.of(self._settings.allow_private)

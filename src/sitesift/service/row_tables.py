@@ -13,6 +13,7 @@ from sitesift.extract.rows import Parsed, native, parse_value, parsed_columns, u
 from sitesift.model.changes import Record, Value, has_offer, is_bare_price
 from sitesift.model.items import Row
 from sitesift.model.times import timestamp
+from sitesift.model.urls import is_on_the_web
 from sitesift.model.watches import Watch
 from sitesift.service.events import SeriesPoint
 from sitesift.service.sorting import sorted_by
@@ -62,7 +63,7 @@ class RowTable:
     def link_of(self, row: Row) -> str | None:
         """The row's own page, if it has one on the web."""
         link = row.data.get(self.columns.link or "")
-        return link if isinstance(link, str) and link.startswith(("http://", "https://")) else None
+        return link if isinstance(link, str) and is_on_the_web(link) else None
 
     def sorted_by(self, column: str, descending: bool = False) -> Self:
         """By a field, or by one of `ROW_FACTS`."""

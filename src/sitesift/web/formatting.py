@@ -45,12 +45,7 @@ _LISTING_COMMAND = re.compile(r"'sitesift (?:list|history|show \d+)' (?:shows|li
 _MAX_VALUE_CHARACTERS = 60
 _ABOUT_FAILURE = (EventType.FAILED, EventType.BROKEN, EventType.RECOVERED)
 _COUNT = re.compile(r"[\d,]+ (?:new item|block|item)")
-# How render.summary spells an edit of words. The last may be cut short.
-_MARKS = {
-    re.compile("“([^“”]+)” → “([^“”]+)”"): r"<del>\1</del><ins>\2</ins>",
-    re.compile(r"\+“([^“”]+?)(?:”|(?=…[^”]*$))"): r"<ins>\1</ins>",
-    re.compile("−“([^“”]+?)(?:”|(?=…[^”]*$))"): r"<del>\1</del>",
-}
+_EDIT = re.compile("“([^“”]+)” → “([^“”]+)”")  # As render.quoting spells an edit of words.
 
 
 def sentence(message: str) -> str:
@@ -101,10 +96,7 @@ def headline(event: Event) -> Markup:
 
 
 def marked(summary: str) -> Markup:
-    html = str(escape(summary))
-    for spelling, markup in _MARKS.items():
-        html = spelling.sub(markup, html)
-    return Markup(html)
+    return Markup(_EDIT.sub(r"<del>\1</del><ins>\2</ins>", str(escape(summary))))
 
 
 def words(change: Change) -> Markup:
@@ -112,8 +104,10 @@ def words(change: Change) -> Markup:
 
 
 def only_counts(event: Event) -> bool:
-    """Whether the headline is a mere count, such as "3 new items", and so needs an excerpt."""
-    return bool(event.old_version_id and event.new_version_id and _COUNT.match(event.summary))
+    """Whether the headline is a mere count, as earlier releases wrote ("3 new items"), and needs more."""
+    return bool(
+        event.old_version_id and event.new_version_id and not event.items and _COUNT.match(event.summary)
+    )
 
 
 def event_path(event: Event) -> str:

@@ -14,6 +14,8 @@ from markupsafe import Markup
 from sitesift.model.times import timestamp
 from sitesift.model.urls import host_of
 from sitesift.render.fields import displayed_fields
+from sitesift.render.items import first_item_lines
+from sitesift.render.names import name_with_site, site_beside
 from sitesift.render.summary import counted
 from sitesift.web import formatting
 from sitesift.web.context import context_of, from_htmx, link, route_path, route_path_and_query
@@ -43,6 +45,9 @@ _templates.filters |= {
     "event_path": formatting.event_path,
     "words": formatting.words,
     "host": host_of,
+    "site": lambda watch: site_beside(watch.name, watch.url),
+    "with_site": lambda watch: name_with_site(watch.name, watch.url),
+    "first_item_lines": first_item_lines,
     "timestamp": timestamp,
 }
 

@@ -46,20 +46,30 @@ def cues_in(text: str) -> Counter[Cue]:
 
 
 def find_cues(text: str) -> Iterator[tuple[str, Cue]]:
-    """Each phrase, with what it does. Of "must not" and "must", the longer counts."""
-    phrases, words = _phrases(), words_of(text)
-    taken = 0
-    if text[:1].isupper() and (command := _command(words)):
+    """Each phrase, with what it does."""
+    words = words_of(text)
+    if text.lstrip()[:1].isupper() and (command := _command(words)):
         yield command, Cue.PROHIBITION
-    for at in [at for at, word in enumerate(words) if word in phrases.by_first_word]:
-        for phrase, cue in phrases.by_first_word[words[at]] if at >= taken else ():
-            if words[at : at + len(phrase)] == phrase:
-                taken = at + len(phrase)
-                yield " ".join(phrase), cue
-                break
+    yield from _among_words(words)
     if lacks_word_edges(text):
-        for phrase_found in phrases.unspaced.findall(text):
-            yield phrase_found, Cue(lexicon.meanings("clause.cue")[phrase_found])
+        for phrase in _phrases().unspaced.findall(text):
+            yield phrase, Cue(lexicon.meanings("clause.cue")[phrase])
+
+
+def _among_words(words: list[str]) -> list[tuple[str, Cue]]:
+    """Of "must not" and "must" the longer counts, and of "you may" and "may not" the prohibition."""
+    by_first_word = _phrases().by_first_word
+    found: list[tuple[str, Cue]] = []
+    taken = 0
+    for at in [at for at, word in enumerate(words) if word in by_first_word]:
+        for phrase, cue in by_first_word[words[at]]:
+            if words[at : at + len(phrase)] == phrase and (at >= taken or cue is Cue.PROHIBITION):
+                if at < taken:
+                    found.pop()
+                found.append((" ".join(phrase), cue))
+                taken = at + len(phrase)
+                break
+    return found
 
 
 def values_in(text: str) -> list[str]:

@@ -7,16 +7,17 @@ from sitesift import lexicon
 from sitesift.diffing.importance.cues import Cue, cues_in, words_of
 from sitesift.diffing.importance.edits import Edit
 from sitesift.document.text import count_words
-from sitesift.lexicon.folding import fold
+from sitesift.lexicon.folding import fold, lacks_word_edges
 
 _NUMERIC_DATE = re.compile(
     r"\d{1,4} ?[-/.年] ?\d\d? ?[-/.月] ?\d{1,4}|\d\d?月\d\d?日|© ?(?:\d{4} ?[-–] ?)?\d{4}"
 )
 _STAMP = "<time.cue.revised>|<time.cue.copyright>|<clause.stamp>"
+_ANY_STAMP = f"{_STAMP}|<clause.effective>"
 _DEADLINE = "<time.cue.binding>|<time.cue.countdown>"
 _NEAR = 12  # Characters on each side of an edit, in which the rest of its date may lie.
 _MAX_LABEL_CHARACTERS = 40
-_MAX_LABEL_WORDS = 5
+_MAX_LABEL_WORDS = 3
 _MIN_STATEMENT_WORDS = 9
 
 
@@ -43,23 +44,20 @@ def is_month(word: str) -> bool:
 
 def is_stamp(line: str) -> bool:
     """Whether a line is a date with a label that says when the page was revised, or came into force."""
-    label = [word for word in words_of(line) if not _is_part_of_a_date(word)]
-    if count_words(" ".join(label)) > 2 * _MAX_LABEL_WORDS or not has_date(line):
-        return False
-    is_sentence = line.endswith(".") and len(label) > _MAX_LABEL_WORDS // 2
-    return not is_sentence and bool(lexicon.search(f"{_STAMP}|<clause.effective>", fold(line)))
+    return _is_a_label(line) and has_date(line) and bool(lexicon.search(_ANY_STAMP, fold(line)))
 
 
-def is_in_a_stamp(edit: Edit) -> bool:
-    """Of an edit of a date, which may be in a longer text: "Figures are as of 3 May, and may be revised"."""
+def is_in_a_stamp(edit: Edit, *, is_item: bool) -> bool:
+    """Of an edit of a date. In a list, "Flood warning update, 3 May" is the title of an entry."""
     sentence = edit.before + edit.now + edit.after
     if cues_in(sentence).keys() & {Cue.OBLIGATION, Cue.PROHIBITION}:
         return False
     label = fold(edit.before[-_MAX_LABEL_CHARACTERS:])
-    if found := lexicon.search(_STAMP, label):
-        between = [word for word in words_of(label[found.end() :]) if not _is_part_of_a_date(word)]
-        return len(between) < _MAX_LABEL_WORDS
-    return is_stamp(sentence)
+    if (found := lexicon.search(_STAMP, label)) and (_is_a_label(edit.before) or not is_item):
+        return _is_a_label(label[found.end() :])
+    # "Effective 3 May, fees rise." is a statement.
+    is_label = _is_a_label(edit.before) and not edit.after.endswith(".") and lexicon.search(_ANY_STAMP, label)
+    return bool(is_label) or is_stamp(sentence)
 
 
 def is_in_a_statement(edit: Edit) -> bool:
@@ -67,6 +65,12 @@ def is_in_a_statement(edit: Edit) -> bool:
     around = f"{edit.before} {edit.after}"
     is_sentence = around.rstrip().endswith((".", "。")) or count_words(around) >= _MIN_STATEMENT_WORDS
     return is_sentence or bool(lexicon.search(_DEADLINE, fold(around)))
+
+
+def _is_a_label(text: str) -> bool:
+    """Whether it has few words besides those of a date. Two characters of Chinese or Japanese are one."""
+    words = [word for word in words_of(text) if not _is_part_of_a_date(word)]
+    return len(words) - sum(map(lacks_word_edges, words)) / 2 <= _MAX_LABEL_WORDS
 
 
 def _is_part_of_a_date(word: str) -> bool:

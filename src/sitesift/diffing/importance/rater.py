@@ -80,7 +80,7 @@ class Rater:
         )
 
     def _weighed_edit(self, change: Change, edit: Edit, lead_in: str) -> tuple[Importance, Gist]:
-        if change.op is Op.CHANGED and (trivium := self._trivia.of_edit(edit)):
+        if change.op is Op.CHANGED and (trivium := self._trivia.of_edit(edit, is_item=change.item)):
             return Importance.MINOR, Gist(spans=edit.spans, trivium=trivium)
         cues = cues_in(lead_in) if lead_in and edit.opens_block else ()
         inherited = Counter(cue for cue in cues if cue in _BINDING)

@@ -41,11 +41,11 @@ class TriviaFinder:
             return Trivium.NUMBERING if self._was_renumbered(old, new) else None
         text = new or old
         words = words_of(text) if len(text) < 2 * _NEAR else []
-        if words and is_stamp(text):
+        if words and not change.item and is_stamp(text):
             return Trivium.DATE_STAMP
         return Trivium.COUNTER if len(words) == 2 and _counts(words[0], words[1]) else None
 
-    def of_edit(self, edit: Edit) -> Trivium | None:
+    def of_edit(self, edit: Edit, *, is_item: bool) -> Trivium | None:
         if plain(edit.old_near(1)) == plain(edit.new_near(1)):
             return Trivium.TYPOGRAPHY
         if len(edit.before) < _NEAR and self._was_renumbered(edit.old_near(_NEAR), edit.new_near(_NEAR)):
@@ -54,7 +54,7 @@ class TriviaFinder:
         if not (was and now):
             return None
         if is_of_a_date(edit):
-            return Trivium.DATE_STAMP if is_in_a_stamp(edit) else None
+            return Trivium.DATE_STAMP if is_in_a_stamp(edit, is_item=is_item) else None
         before, after = words_of(edit.before[-_NEAR:])[-1:], words_of(edit.after[:_NEAR])[:1]
         if len(was) == len(now) == 1 and after and _counts(was[0], after[0]) and _counts(now[0], after[0]):
             return Trivium.COUNTER

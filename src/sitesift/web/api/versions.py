@@ -99,6 +99,16 @@ def diff_versions(
     return Diff(**service.history.compare(watch, *service.history.pair(watch, old, new))[0].to_json())
 
 
+@router.get("/redline", **file_of("text/html"))
+def download_redline(
+    service: WebService, watch: NamedWatch, old: int | None = None, new: int | None = None
+) -> Response:
+    """The whole text with its changes marked, by default those of the last change of text."""
+    versions = service.events.versions_to_show(watch, old, new, of_text=True)
+    redline = service.history.redline(watch, *versions).encode(errors="replace")
+    return download(redline, f"{_name(versions[1])}-redline.html", "text/html")
+
+
 @router.get("/series")
 def list_series(service: WebService, watch: NamedWatch, pagination: Pagination) -> Listing[Series]:
     """For each field that has held a number, a point for each time that it moved, oldest first."""

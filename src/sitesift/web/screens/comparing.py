@@ -1,6 +1,7 @@
 """Two stored versions, compared. From a change, one can ignore it or follow its value."""
 
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Annotated, Literal, NamedTuple
 from zlib import crc32
@@ -11,6 +12,7 @@ from sitesift.document.imported import is_imported
 from sitesift.errors import InputError, NotFoundError
 from sitesift.model.changes import Change, Kind
 from sitesift.render.pages import highlighted
+from sitesift.render.sections import Section, numbered_by_section
 from sitesift.render.summary import summarize
 from sitesift.web.comparisons import VersionComparison
 from sitesift.web.context import NamedWatch, WebService, context_of
@@ -46,15 +48,14 @@ def compare(
     if old and new and old > new:
         old, new = new, old
     try:
-        comparison = context_of(request).comparisons.fresh(watch, old, new)
+        before, after = service.events.versions_to_show(watch, old, new)
+        comparison = context_of(request).comparisons.fresh(watch, before.id, after.id)
     except InputError:  # There is nothing that it can be compared with, so it is shown by itself.
         return redirect(request, f"/watches/{watch.id}/versions/{service.history.version(watch, new).id}")
-    counts: Counter[Kind] = Counter()
-    listed = []
-    for number, change in enumerate(comparison.changes):
-        counts[change.kind] += 1
-        if counts[change.kind] <= MAX_CHANGES_LISTED:
-            listed.append((number, checksum_of(change), change))
+    counts = Counter(change.kind for change in comparison.changes)
+    sections = list(_listed(comparison.changes))
+    event = service.events.between(watch, comparison.old_version, comparison.new_version)
+    items = event.items if event else None
     return page(
         request,
         "compare.html",
@@ -62,13 +63,33 @@ def compare(
         old=comparison.old_version,
         new=comparison.new_version,
         versions=version_choices(service, watch, comparison.old_version, comparison.new_version),
-        summary=summarize(comparison.changes),
-        listed=listed,
+        summary=event.summary if event and items else summarize(comparison.changes),
+        items=items,
+        sections=sections,
+        unlisted=counts.total() - sum(len(listed) for _, listed in sections),
         counts=counts,
         kinds_on=[kind for kind in counts if kind in watch.options.kinds] or list(counts),
         view=view,
         imported=is_imported(comparison.new_version.content_type),
     )
+
+
+def _listed(changes: Sequence[Change]) -> Iterator[tuple[Section, list[tuple[int, str, Change]]]]:
+    """By section, each change with its number and its checksum."""
+    taken: Counter[Kind] = Counter()
+    for section, numbers in numbered_by_section(changes):
+        if listed := numbers[: MAX_CHANGES_LISTED - taken[section.kind]]:
+            taken[section.kind] += len(listed)
+            yield section, [(number, checksum_of(changes[number]), changes[number]) for number in listed]
+
+
+@router.get("/redline")
+def redline(
+    service: WebService, watch: NamedWatch, old: int | None = None, new: int | None = None
+) -> Response:
+    """The whole text with its changes marked, to read, print or save."""
+    versions = service.events.versions_to_show(watch, old, new, of_text=True)
+    return framed(service.history.redline(watch, *versions))
 
 
 @router.get("/compare/{old}/{new}/frame")

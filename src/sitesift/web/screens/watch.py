@@ -1,9 +1,11 @@
 """One watch: its values, its timeline and what it ignores, and the forms that edit or clone it."""
 
+from functools import partial
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Form, Request, Response
 
+from sitesift.model.history import Event
 from sitesift.model.options import Ignores
 from sitesift.model.watches import Watch
 from sitesift.noise.soft_errors import OVERRULE
@@ -28,9 +30,11 @@ _RESULTS = {
 
 
 @router.get("")
-def overview(request: Request, service: WebService, watch: NamedWatch, number: PageNumber = 1) -> Response:
-    paging = Paging.of(service.events.count(watch_id=watch.id), number)
-    events = service.events.search(watch_id=watch.id, limit=PAGE_SIZE, offset=paging.offset)
+def overview(
+    request: Request, service: WebService, watch: NamedWatch, number: PageNumber = 1, markup: bool = False
+) -> Response:
+    paging, timeline = Paging.uncounted(partial(service.events.timeline, watch, unfolded=markup), number)
+    events = [entry for entry in timeline if isinstance(entry, Event)]
     applied = service.watches.effective_options(watch)
     series = service.events.series(watch)
     return page(
@@ -50,7 +54,9 @@ def overview(request: Request, service: WebService, watch: NamedWatch, number: P
             name: chart_of(points, watch.checked_at or service.clock()) for name, points in series.items()
         },
         table=watch_table(service, watch),
-        events=service.events.completed_in_time(events),
+        timeline=timeline,
+        unfolded=markup,
+        page_size=PAGE_SIZE,
         paging=paging,
         newest=service.history.versions(watch, limit=2),
         alerts_often=paging.number == 1 and alerts_often(watch, events, service.clock()),

@@ -9,10 +9,11 @@ const [offer, bubble, dialog, position] = ["offer", "bubble", "tuning", "positio
 );
 const frames = all("iframe");
 const pages = new Map(); // By frame, once it has loaded: frames load when they are first shown.
-const shownItems = () => all(".changes > li:not([hidden])");
+const shownItems = () => all(".section[open] > .changes > li:not([hidden])");
 const marksOf = (item, page) => all(`[data-sitesift-change~="${item.dataset.number}"]`, page);
 let current;
 let clickedWords = "";
+let counting; // Each open section reports a toggle as the page loads, and one count does for all.
 let leader; // The frame that the reader is scrolling. The other follows, and must not lead back.
 
 function setView(view) {
@@ -23,10 +24,16 @@ function setView(view) {
 
 function filter() {
   for (const { value, checked } of all(".kinds input")) {
-    all(`.changes > [data-kind="${value}"]`).forEach((item) => (item.hidden = !checked));
+    all(`.panel [data-kind="${value}"]`).forEach((item) => (item.hidden = !checked));
     pages.forEach((page) => page.documentElement.classList.toggle(`sitesift-no-${value}`, !checked));
   }
-  choose(current && !current.hidden ? current : shownItems()[0]);
+  choose(shownItems().includes(current) ? current : shownItems()[0]);
+}
+
+function count() {
+  counting = 0;
+  const items = shownItems();
+  position.textContent = items.includes(current) ? `Change ${items.indexOf(current) + 1} of ${items.length}` : "Changes";
 }
 
 function choose(item) {
@@ -35,15 +42,15 @@ function choose(item) {
   current = item;
   bubble.hidden = true;
   offer.hidden = !item;
-  const items = shownItems();
-  position.textContent = item ? `Change ${items.indexOf(item) + 1} of ${items.length}` : "Changes";
+  count();
   if (!item) return;
   item.setAttribute("aria-current", "true");
   if (offer.parentElement !== item) item.append(offer);
   all("[data-follows]").forEach((button) => (button.hidden = !("followable" in item.dataset)));
   const list = item.closest(".body");
   const [box, room] = [item, list].map((element) => element.getBoundingClientRect());
-  if (box.top < room.top || box.bottom > room.bottom) list.scrollTop += box.top - room.top;
+  const top = room.top + item.closest(".section").firstElementChild.offsetHeight; // Its title sticks there.
+  if (box.top < top || box.bottom > room.bottom) list.scrollTop += box.top - top;
   pages.forEach((page) => {
     all(".sitesift-current", page).forEach((mark) => mark.classList.remove("sitesift-current"));
     marksOf(item, page).forEach((mark) => mark.classList.add("sitesift-current"));
@@ -101,8 +108,9 @@ function onHighlight(frame, event) {
   bubble.hidden = true;
   const mark = event.target.closest("[data-sitesift-change]");
   const numbers = mark?.dataset.sitesiftChange.split(" ") ?? [];
-  const item = shownItems().find(({ dataset }) => numbers.includes(dataset.number));
+  const item = all(".changes > li:not([hidden])").find(({ dataset }) => numbers.includes(dataset.number));
   if (!item) return;
+  item.closest(".section").open = true;
   choose(item);
   clickedWords = mark.textContent.slice(0, 200);
   bubble.hidden = false;
@@ -141,6 +149,8 @@ document.addEventListener("keydown", ({ key, target }) => {
   if (key === "Enter" && target.matches(".changes > li")) goTo(target);
   if (key === "Escape") bubble.hidden = true;
 });
+// A section was folded or unfolded. The event does not bubble.
+document.querySelector(".panel").addEventListener("toggle", () => (counting ||= requestAnimationFrame(count)), true);
 document.addEventListener("change", ({ target }) => {
   if (target.name === "view") setView(target.value);
   if (target.closest(".kinds")) filter();
