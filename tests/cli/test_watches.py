@@ -31,7 +31,7 @@ def changed(cli, site, url):
 def test_a_field_is_added_and_its_change_reported(cli, site, url):
     assert cli("add", url, "--field", "price=24.50").out == f"Added watch 1: {url}\n  price 24.50\n"
     site["/teapot"] = teapot("21.00")
-    assert "Clay teapot: price 24.50 → 21.00" in cli("check").out
+    assert "Clay teapot (127.0.0.1): price 24.50 → 21.00" in cli("check").out
 
 
 def test_check_prints_a_line_of_json_for_each_watch(cli, site, url):

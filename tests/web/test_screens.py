@@ -292,4 +292,4 @@ def test_the_web_shows_the_kinds_that_a_check_left_out(client, service, site):
         list(service.check(service.to_check(everything=True), details=False))
 
     assert client.get("/api/v1/events/2").json()["kinds"] == ["cosmetic"]
-    assert client.get("/watches/1").text.count("1 cosmetic change") == 2
+    assert client.get("/watches/1?markup=1").text.count("1 cosmetic change") == 2

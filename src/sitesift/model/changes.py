@@ -72,7 +72,7 @@ class Gist:
     label: str = ""  # What it is about: its section, unless that is the whole page, or a value's name.
     is_rewrite: bool = False  # The edit is one side of a replacement that is too long to quote.
     prohibition: str = ""  # Its words that forbid, in lower case.
-    lead_in: str = ""  # The line that opens its list, if that forbids or obliges: "You may not:".
+    lead_in: str = ""  # The line that opens its list, if that forbids: "You may not:".
 
 
 @dataclass(frozen=True, slots=True)

@@ -98,7 +98,7 @@ def _of_edit(change: Change, room: int) -> str:
     # An edit inside an address or a compound is quoted with the rest of it.
     start, end = _OPEN_WORD.search(before), _WORD_REST.match(after)
     head, tail = start[0] if start else "", end[0] if end and not now.endswith(" ") else ""
-    side = max(QUOTED_CHARACTERS, room // 2 - 10)
+    side = max(_CONTEXT_CHARACTERS, room // 2 - _MIN_CONTEXT_CHARACTERS)
     edit = " → ".join(quoted(head + text + tail, side) for text in (was, now))
     before, after = before.removesuffix(head), after.removeprefix(tail)
     return _in_context(

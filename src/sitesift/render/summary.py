@@ -14,7 +14,7 @@ MARKUP_CHANGED = "Markup changed"  # In place of a count of changes that nobody 
 
 _MAX_CHARACTERS = 160
 _MAX_LABEL_CHARACTERS = 48
-_MAX_TITLE_CHARACTERS = 80
+_MAX_TITLE_CHARACTERS = 70
 _MAX_QUOTED = 10
 _MAX_VALUE_CHARACTERS = 60
 
@@ -68,8 +68,10 @@ def _of_whole_section(changes: list[Change]) -> str | None:
     clauses = [each for each in alike if (each.section or each.heading) == title != (each.new or each.old)]
     if not (title and clauses and any((change.new or change.old) == title for change in alike)):
         return None
-    opening = f"{op.capitalize()} {quoted(title.rstrip(':：'), _MAX_TITLE_CHARACTERS)}: "
-    more = _and_more(len(changes) - len(clauses) - 1)
+    verb, more = op.capitalize(), _and_more(len(changes) - len(clauses) - 1)
+    if len(title) > _MAX_TITLE_CHARACTERS:  # That of an article, which says enough.
+        return f"{verb} {quoted(title, _MAX_CHARACTERS - len(verb) - len(more) - 1)}{more}"
+    opening = f"{verb} “{title.rstrip('.:：')}”: "
     return f"{opening}{quoted_clause(clauses[0], _MAX_CHARACTERS - len(opening) - len(more))}{more}"
 
 

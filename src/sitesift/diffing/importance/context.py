@@ -13,6 +13,7 @@ from sitesift.document.segments import FORMAT_EDGE
 _MAX_BLOCKS_BACK = 80  # Further down, a block is only known to be under its heading.
 _MAX_TITLE_CHARACTERS = 70
 _MIN_PROSE_CHARACTERS = 100
+_NOT_AFTER_A_TITLE = (*COLONS, *",;。，；")
 _NUMBERED_TITLE = re.compile(r"(?:\d{1,2}|[IVX]{1,5})\. ?[^\W\d][^.:;,]*")
 _RUN_IN_TITLE = re.compile(
     rf"[\d.() ]*{FORMAT_EDGE}+([^{FORMAT_EDGE}.:]+)(?:[.:] ?{FORMAT_EDGE}|{FORMAT_EDGE}+ ?[-–.:])"
@@ -66,7 +67,7 @@ class BlockContext:
         text = block.text
         if block.heading is None and heading_level(block, self.document):
             return not is_stamp(text)
-        if len(text) > _MAX_TITLE_CHARACTERS or text.endswith(COLONS) or block.field_key:
+        if len(text) > _MAX_TITLE_CHARACTERS or text.endswith(_NOT_AFTER_A_TITLE) or block.field_key:
             return False
         is_bold = block.marked.startswith(FORMAT_EDGE) and FORMAT_EDGE not in block.marked.strip(FORMAT_EDGE)
         stands_out = (

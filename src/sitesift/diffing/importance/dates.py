@@ -10,7 +10,8 @@ from sitesift.document.text import count_words
 from sitesift.lexicon.folding import fold, lacks_word_edges
 
 _NUMERIC_DATE = re.compile(
-    r"\d{1,4} ?[-/.年] ?\d\d? ?[-/.月] ?\d{1,4}|\d\d?月\d\d?日|© ?(?:\d{4} ?[-–] ?)?\d{4}"
+    r"\d{4} ?[-/.年] ?\d\d? ?[-/.月] ?\d|\d\d? ?[-/.] ?\d\d? ?[-/.] ?\d{4}|\d\d?/\d\d?/\d\d|\d\d\.\d\d\.\d\d"
+    r"|\d月\d\d?日|© ?(?:\d{4} ?[-–] ?)?\d{4}"
 )
 _STAMP = "<time.cue.revised>|<time.cue.copyright>|<clause.stamp>"
 _ANY_STAMP = f"{_STAMP}|<clause.effective>"

@@ -89,9 +89,8 @@ class Rater:
         if not is_major:
             return Importance.NORMAL, gist
         own = next((phrase for phrase, cue in find_cues(edit.now or edit.was) if cue is Cue.PROHIBITION), "")
-        return Importance.MAJOR, replace(
-            gist, prohibition=own, lead_in=lead_in if inherited and not own else ""
-        )
+        needs_lead_in = Cue.PROHIBITION in inherited and not own
+        return Importance.MAJOR, replace(gist, prohibition=own, lead_in=lead_in if needs_lead_in else "")
 
 
 def _prominence(block: Block, section: str | None) -> float:

@@ -1,5 +1,6 @@
 """Weigh an edit of a page's wording."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence, Set
 from itertools import pairwise
@@ -8,13 +9,15 @@ from typing import NamedTuple, TypeAlias
 from propcache import cached_property
 
 from sitesift.diffing.importance.cues import Cue, cues_in, values_in, words_of
-from sitesift.diffing.importance.dates import is_in_a_statement, is_of_a_date
+from sitesift.diffing.importance.dates import is_in_a_statement, is_of_a_date, is_stamp
 from sitesift.diffing.importance.edits import Edit
 from sitesift.diffing.importance.weights import EditWeights as Weights
+from sitesift.document.text import count_words
 from sitesift.model.changes import Change
 
 Phrase: TypeAlias = str | tuple[str, str]  # A word, or two in a row.
 
+_CLAUSE_NUMBER = re.compile(r"\d{1,2}(?:\.\d{1,2})+")
 _NEAR = 24  # Characters on each side of an edit, in which a phrase or a value may begin or end.
 _FORCES = {
     Cue.PROHIBITION: Weights.prohibition,
@@ -80,6 +83,8 @@ class Scales:
             return Weight(True, Weights.new_date) if is_in_a_statement(edit) else Weight(False, 0)
         if sorted(values_in(old)) != sorted(values_in(new)):
             return Weight(True, amount + (Weights.new_value if was and now else Weights.period))
+        if _may_be_trivial(edit):
+            return Weight(False, 0)
         had, has = cues_in(old), cues_in(new)
         differing = (had - has) + (has - had)
         if length >= Weights.min_clause and (force := force_of(differing) or _denial(differing, was, now)):
@@ -90,6 +95,15 @@ class Scales:
         return Weight(
             False, amount + Weights.in_clause * is_in_clause + Weights.stake * bool(differing[Cue.STAKE])
         )
+
+
+def _may_be_trivial(edit: Edit) -> bool:
+    """Too unsure to call it trivial: "1.7.1" opens a clause, but also the note of a release."""
+    differing = set(words_of(edit.was)) ^ set(words_of(edit.now))
+    opens_prose = not edit.before.strip() and count_words(edit.after) >= 2 * Weights.min_clause
+    if opens_prose and all(map(_CLAUSE_NUMBER.fullmatch, differing)):
+        return True
+    return is_stamp(edit.before + edit.now + edit.after)
 
 
 def _phrases_of(texts: Iterable[str | None]) -> set[Phrase]:
