@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 # What is told of every row, before its values.
 ROW_FACTS = ("watch", "watch_name", "source", "key", "at", "first_seen_at", "gone_at")
 
-_VALUES_SAMPLED = 200
+_VALUES_SAMPLED = 64
 _MIN_SHARE_PARSED = 0.2
 _DIGIT = re.compile(r"\d")
 _timestamp = lru_cache(maxsize=1024)(timestamp)  # All the rows of a check have the same time.
@@ -95,12 +95,16 @@ class RowTable:
         parsed = [self.parsed(row.data) for _, row in self.rows]
         facts = [unused_column(name, self.fields) for name in ROW_FACTS]
         columns = [*facts, *parsed_columns(self.fields, parsed)]
+        blank = dict.fromkeys(columns)
 
         def flat(one: WatchRow, values: dict[str, Parsed]) -> dict[str, Any]:
-            cells = dict.fromkeys(columns)
+            cells = blank.copy()
             cells.update(zip(facts, one.facts().values(), strict=True))
-            cells |= {f"{name}.{part}": value for name in values for part, value in values[name].items()}
-            return cells | one.row.data
+            for name, parts in values.items():
+                for part, value in parts.items():
+                    cells[f"{name}.{part}"] = value
+            cells.update(one.row.data)
+            return cells
 
         return columns, map(flat, self.rows, parsed)
 

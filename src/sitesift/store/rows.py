@@ -40,9 +40,11 @@ class RowStore(TableStore):
 
     def _read(self, query: Select[*tuple[Any, ...]], watch_id: int) -> list[Row]:
         found = self._database.rows(query.where(list_rows.c.watch_id == watch_id))
+        # As one array, since each call of the parser costs as much as a row does.
+        decoded = from_json(f"[{','.join(f'[{key},{data}]' for key, data, *_ in found)}]")
         return [
-            Row(key=from_json(key), data=from_json(data), at=at, first_seen_at=first_seen_at, gone_at=gone_at)
-            for key, data, at, first_seen_at, gone_at in found
+            Row(key=key, data=data, at=at, first_seen_at=first_seen_at, gone_at=gone_at)
+            for (key, data), (_, _, at, first_seen_at, gone_at) in zip(decoded, found, strict=True)
         ]
 
 

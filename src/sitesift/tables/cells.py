@@ -15,8 +15,10 @@ _SURROGATES = re.compile("[\ud800-\udfff]")  # A file's name can hold them, and 
 
 def as_text(value: object) -> str:
     match value:
-        case str() if value.isprintable():
-            return value
+        case str():
+            return _whole(value)
+        case int() | float() if not isinstance(value, bool):
+            return str(value)
         case None:
             return ""
         case list() | tuple():
@@ -25,7 +27,7 @@ def as_text(value: object) -> str:
             return value.isoformat()
         case Mapping() | bool():
             return _dumps(value)
-    return _SURROGATES.sub("\ufffd", str(value))
+    return _whole(str(value))
 
 
 def as_json(columns: Sequence[str], row: Row) -> bytes:
@@ -33,7 +35,10 @@ def as_json(columns: Sequence[str], row: Row) -> bytes:
 
 
 def _dumps(value: object) -> str:
-    text = _ENCODER.encode(value)
+    return _whole(_ENCODER.encode(value))
+
+
+def _whole(text: str) -> str:
     return text if text.isprintable() else _SURROGATES.sub("\ufffd", text)
 
 
@@ -43,4 +48,4 @@ def _plain(value: object) -> object:
     return dict(value) if isinstance(value, Mapping) else as_text(value)
 
 
-_ENCODER = json.JSONEncoder(ensure_ascii=False, default=_plain)
+_ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=_plain)
