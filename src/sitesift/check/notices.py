@@ -127,6 +127,7 @@ def _column_uses(items: ItemChanges, options: WatchOptions) -> dict[str, ColumnU
         ColumnRole.PASSING: "passing",
     }
     records = [*items.added, *(item.data for item in items.changed), *items.removed]
+    records += (item.previous for item in items.changed)  # They may have had other columns.
     columns = ListColumns(records, is_found=not options.wrapper)
     found = {
         name: uses.get(columns.role(name), "named") if columns.is_steady(name) else "loose"

@@ -13,14 +13,16 @@ from sitesift.render.items import percent_step
 from sitesift.render.summary import counted
 
 _MAX_DETAILS = 8  # Of a row, besides those that changed.
+_FEW_ITEMS = 3
 _LONG_VALUE = 60  # Characters. Of a longer one, only the edited words are marked.
 
 
 def item_lines(notice: Notice, items: ItemChanges) -> Iterator[Line]:
     columns = notice.columns
-    # What rolls off to make room for new items is no news, unless the watch alerts on it.
-    has_rolled_off = items.added and not any(change.op is Op.REMOVED for change in notice.changes)
-    removed = () if has_rolled_off else items.removed
+    is_news = any(change.op is Op.REMOVED for change in notice.changes) or not (items.added or items.changed)
+    # Otherwise they rolled off to make room for new items, or would bury the changed ones.
+    are_named = is_news or (not items.added and len(items.removed) <= _FEW_ITEMS)
+    removed = items.removed if are_named else ()
     groups = {
         "Changed": [_row(columns, item.data, item.previous) for item in items.changed],
         "New": [_row(columns, record) for record in items.added],
@@ -30,7 +32,7 @@ def item_lines(notice: Notice, items: ItemChanges) -> Iterator[Line]:
         if rows:
             yield Line.of(Role.HEADING, label)
             yield from rows
-    if has_rolled_off and items.removed:
+    if items.removed and not are_named:
         yield replace(Line.of(Role.ASIDE, f"{counted(len(items.removed), 'item')} left the list."), weight=-1)
 
 
@@ -63,7 +65,8 @@ def _row(columns: Mapping[str, ColumnUse], record: Record, previous: Record | No
         changed_detail(name, value_text((previous or {}).get(name)), value_text(record.get(name)))
         for name in moved
     ]
-    others = [name for name in worded if name not in (title, *moved) and uses[name] != "passing"]
+    others = [name for name in worded if name not in moved and uses[name] != "passing"]
+    others = [name for name in others if values[name] != values.get(title or "")]
     for name in others[:_MAX_DETAILS]:
         is_obvious = uses[name] != "named"
         details.append(steady_detail(name, values[name])._replace(speaks_for_itself=is_obvious))
