@@ -94,6 +94,16 @@ def test_items_have_their_titles_links_and_steps_and_no_counters():
     ]
 
 
+def test_many_removed_items_do_not_bury_a_new_price():
+    pot, gone = {"title": "Pot", "price": "$22"}, [{"title": "Old"}] * 90
+    assert lines_of(listed([], [(pot, pot | {"price": "$31"})], gone))[-1] == "90 items left the list."
+
+
+def test_a_record_keeps_its_other_addresses_and_a_relative_link_leads_from_its_page():
+    record = {"title": "Tender", "url": "/7", "papers": "https://files.example/7.pdf"}
+    assert lines_of(listed([record]))[-2:] == ["  https://shop.example/7", f"  papers: {record['papers']}"]
+
+
 def test_removed_items_are_named_where_they_are_the_news():
     assert lines_of(listed(removed=[{"title": "Old"}])) == ["", "No longer listed:", "• Old"]
 

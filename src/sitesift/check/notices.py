@@ -112,9 +112,10 @@ def _first_items(items: ItemChanges) -> tuple[ItemChanges, int]:
     """With the number of the others."""
     most = _MAX_ITEMS_TOLD
     others = sum(len(group[most:]) for group in (items.added, items.changed, items.removed))
-    return replace(
+    first = replace(
         items, added=items.added[:most], changed=items.changed[:most], removed=items.removed[:most]
-    ), others
+    )
+    return first, others
 
 
 def _column_uses(items: ItemChanges, options: WatchOptions) -> dict[str, ColumnUse]:
@@ -133,4 +134,6 @@ def _column_uses(items: ItemChanges, options: WatchOptions) -> dict[str, ColumnU
         name: uses.get(columns.role(name), "named") if columns.is_steady(name) else "loose"
         for name in columns.having(*ColumnRole)
     }
+    if columns.is_found and "image" in found:
+        found["image"] = "passing"
     return found | {name: "title" for name in columns.naming[:1] if name != columns.link}

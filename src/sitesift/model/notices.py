@@ -11,7 +11,7 @@ from sitesift.model.items import ItemChanges
 from sitesift.model.times import timestamp
 
 # What a message does with a column of items. An "obvious" one, such as a price, is shown without its name.
-# A "loose" one changes by itself, as a teaser does. A "passing" one, a counter or an age, is left out.
+# A "loose" one changes by itself, as a teaser does. A "passing" one, such as a counter, is left out.
 ColumnUse: TypeAlias = Literal["title", "link", "obvious", "named", "loose", "passing"]
 
 

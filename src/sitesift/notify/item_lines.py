@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from sitesift.diffing.records import value_text
+from sitesift.diffing.records import row_text, value_text
 from sitesift.diffing.words import word_spans
+from sitesift.document.links import absolute_url
 from sitesift.model.changes import Op, Record
 from sitesift.model.items import ItemChanges
 from sitesift.model.notices import ColumnUse, Notice
-from sitesift.notify.messages import WEB_ADDRESS, Detail, Line, Role, link_to, neutralised, neutralised_spans
+from sitesift.notify.messages import Detail, Line, Role, link_to, neutralised, neutralised_spans
 from sitesift.render.items import percent_step
 from sitesift.render.summary import counted
 
@@ -18,15 +19,14 @@ _LONG_VALUE = 60  # Characters. Of a longer one, only the edited words are marke
 
 
 def item_lines(notice: Notice, items: ItemChanges) -> Iterator[Line]:
-    columns = notice.columns
     is_news = any(change.op is Op.REMOVED for change in notice.changes) or not (items.added or items.changed)
     # Otherwise they rolled off to make room for new items, or would bury the changed ones.
     are_named = is_news or (not items.added and len(items.removed) <= _FEW_ITEMS)
     removed = items.removed if are_named else ()
     groups = {
-        "Changed": [_row(columns, item.data, item.previous) for item in items.changed],
-        "New": [_row(columns, record) for record in items.added],
-        "No longer listed": [replace(_row(columns, record), weight=-1) for record in removed],
+        "Changed": [_row(notice, item.data, item.previous) for item in items.changed],
+        "New": [_row(notice, record) for record in items.added],
+        "No longer listed": [replace(_row(notice, record), weight=-1) for record in removed],
     }
     for label, rows in groups.items():
         if rows:
@@ -51,28 +51,24 @@ def _label(name: str) -> str:
     return neutralised(name.replace("_", " "))
 
 
-def _row(columns: Mapping[str, ColumnUse], record: Record, previous: Record | None = None) -> Line:
-    values = {name: value_text(value) for name, value in record.items() if value}
-    uses = {name: columns.get(name, "named") for name in (*record, *(previous or ()))}
-    url = next((values[name] for name in values if uses[name] == "link"), "")
-    worded = [
-        name for name, text in values.items() if uses[name] != "link" and not WEB_ADDRESS.fullmatch(text)
-    ]
-    title = next((name for name in worded if uses[name] == "title"), next(iter(worded), None))
+def _row(notice: Notice, record: Record, previous: Record | None = None) -> Line:
+    uses = {name: notice.columns.get(name, "named") for name in (*record, *(previous or ()))}
+    values = {name: value_text(value) for name, value in record.items() if value and uses[name] != "passing"}
+    link = next((values.pop(name) for name in values if uses[name] == "link"), "")
+    title = next(
+        (values[name] for name in values if uses[name] == "title"), next(iter(values.values()), link)
+    )
+    url = link if link_to(link) else absolute_url(notice.url, link) or ""
+    line = Line.of(Role.ROW, title or row_text(record), url)
 
+    details = [Detail("link", (("kept", link_to(url)),), speaks_for_itself=True)] * bool(url and not line.url)
     moved = _moved(uses, record, previous) if previous else []
-    details = [
-        changed_detail(name, value_text((previous or {}).get(name)), value_text(record.get(name)))
-        for name in moved
-    ]
-    others = [name for name in worded if name not in moved and uses[name] != "passing"]
-    others = [name for name in others if values[name] != values.get(title or "")]
-    for name in others[:_MAX_DETAILS]:
-        is_obvious = uses[name] != "named"
-        details.append(steady_detail(name, values[name])._replace(speaks_for_itself=is_obvious))
-    line = Line.of(Role.ROW, values[title] if title else url or next(iter(values.values()), ""), url)
-    if link_to(url) and not line.url:
-        details.insert(0, Detail("link", (("kept", link_to(url)),), speaks_for_itself=True))
+    for name in moved:
+        details.append(
+            changed_detail(name, value_text((previous or {}).get(name)), value_text(record.get(name)))
+        )
+    for name in [name for name in values if name not in moved and values[name] != title][:_MAX_DETAILS]:
+        details.append(steady_detail(name, values[name])._replace(speaks_for_itself=uses[name] != "named"))
     return replace(line, details=tuple(details))
 
 

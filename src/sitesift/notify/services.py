@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
+from urllib.parse import unquote
 
 from apprise import Apprise, AppriseAsset, NotifyBase, NotifyType, OverflowMode
 from apprise.attachment.memory import AttachMemory
@@ -15,7 +16,7 @@ from apprise.plugins.workflows import NotifyWorkflows
 from sitesift.errors import InputError
 from sitesift.model.history import EventType
 from sitesift.notify.channels import Channel
-from sitesift.notify.messages import Message, link_to
+from sitesift.notify.messages import Message
 from sitesift.notify.recipients import address_only, recipients_of, separate_copies
 from sitesift.notify.refusals import error_for_log
 from sitesift.notify.secrets import names_a_server, scrubbed
@@ -117,7 +118,7 @@ class AppriseTarget:
         if isinstance(self._plugin, MultipartMail):
             self._plugin.text = text
         elif isinstance(self._plugin, NotifyNtfy):
-            self._plugin.click = self._plugin.click or link_to(message.link or message.url) or None
+            self._plugin.click = self._plugin.click or unquote(message.link) or None  # Apprise quotes it.
         attachments = [AttachMemory(html, name, "text/html") for name, html in files.items()]  # type: ignore[no-untyped-call]
         sender = Apprise()
         sender.add(self._plugin)
