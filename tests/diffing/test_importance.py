@@ -83,10 +83,29 @@ def test_a_change_that_says_nothing_new_is_minor_and_named(template, old, new, n
         ("<p>Open to ages {} 16", "&lt;", "&gt;"),
         ("<ul><li>River Wend flood warning update, {} 2026</ul>", "3 May", "4 May"),
         ("<p>{} plots are free.", 12, 3),
+        ("<p>As of 3 May: {} cases", 12, 15),
+        ("<p>Updated May 3, 2026: {} cases", 12, 15),
+        ("<p>Order article {} by post.", 20417, 20418),
     ],
 )
 def test_a_change_that_only_looks_trivial_is_not_minor(template, old, new):
     assert importance_of(template, old, new) != "minor"
+
+
+def test_an_age_is_no_period():
+    assert importance_of("<p>{} hours ago", 3, 5) == "normal"
+    assert importance_of("<p>Tenants are at least {} years old.", 16, 18) == "major"
+
+
+@pytest.mark.parametrize(
+    ("template", "old", "new", "summary"),
+    [
+        ("<ul><li><p>Stocks</p><h3>{}</h3></ul>", "$26,125", "$26,432", "Stocks: $26,125 → $26,432"),
+        ("<p>Closing date: {}", "2026/11/9", "2026/11/10", "Closing date: 2026/11/9 → 2026/11/10"),
+    ],
+)
+def test_a_figure_is_told_whole_and_by_its_name(template, old, new, summary):
+    assert summarize(content(template.format(old), template.format(new), select="body")) == summary
 
 
 def test_the_headline_is_the_edit_that_matters_with_its_section():

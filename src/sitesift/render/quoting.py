@@ -13,7 +13,9 @@ _MIN_CONTEXT_CHARACTERS = 28
 _MIN_CLAUSE_WORDS = 5  # Fewer are told with their neighbours.
 _MAX_LABEL_WORDS = 3
 _JOINTS = " ,;:."
-_SIGN = re.compile(r"[$£€¥₹]$")
+# What belongs to an edited figure: a currency's sign, or the rest of a date.
+_OPEN_FIGURE = re.compile(r"(?:[$£€¥₹]|(?:\d+[-/])+)?$")
+_FIGURE_REST = re.compile(r"^(?:[-/]\d+)*")
 _OPEN_WORD = re.compile(r"(?<!\S)[!-~]{1,30}$")
 _WORD_REST = re.compile(r"[!-~]{0,30}[A-Za-z\d](?=[^\w\s]*(?:\s|$))")
 _IMAGE = re.compile(r"\[image\] ?(.*?) ?(\([^()]*\))?")
@@ -62,9 +64,9 @@ def quoted_clause(change: Change, room: int) -> str:
 def _without_title(clause: str, title: str) -> str:
     """A clause may open with its own title, which the headline has named already."""
     rest = clause.removeprefix(title)
-    return (
-        rest.lstrip(_JOINTS + "-–") or clause if title and rest.startswith((".", ":", " -", " –")) else clause
-    )
+    if title and rest.startswith((".", ":", " -", " –")):
+        return rest.lstrip(_JOINTS + "-–") or clause
+    return clause
 
 
 def _neighbour(change: Change) -> str:
@@ -89,8 +91,8 @@ def _up_to(text: str, point: str, room: int) -> str:
 def _of_edit(change: Change, room: int) -> str:
     before, was, now, after = (piece for _, piece in change.gist.spans)
     if _is_figure(was) and _is_figure(now):
-        sign = _SIGN.search(before)
-        return _in_context(before, f"{was} → {sign[0] if sign else ''}{now}", after, room)
+        head, tail = _OPEN_FIGURE.findall(before)[0], _FIGURE_REST.findall(after)[0]
+        return _in_context(before, f"{was}{tail} → {head}{now}", after, room)
     if max(len(change.old or ""), len(change.new or "")) <= _MAX_WHOLE_CHARACTERS:
         return f"{change.old} → {change.new}"
     if not (was.strip() and now.strip()):

@@ -103,10 +103,8 @@ def _as_a_replacement(changes: list[Change]) -> list[Change]:
     match changes:
         case [Change(op=Op.REMOVED) as removed, Change(op=Op.ADDED) as added]:
             is_short = max(len(removed.old or ""), len(added.new or "")) <= QUOTED_CHARACTERS
-            if is_short and (removed.place.before, removed.place.after) == (
-                added.place.before,
-                added.place.after,
-            ):
+            traits = {(one.place.before, one.place.after, one.in_frame, one.gist.trivium) for one in changes}
+            if is_short and len(traits) == 1:
                 return [replace(added, op=Op.CHANGED, old=removed.old, gist=replace(added.gist, spans=()))]
     return changes
 

@@ -57,7 +57,9 @@ class BlockContext:
         block = self.document.blocks[index]
         if block.field_key or _is_name(block.text) or len(block.text) > _MAX_TITLE_CHARACTERS:
             return None
-        before = self.document.blocks[index - 1].text if index and not block.item else None
+        opening = "".join(self.document.tag_sources[block.start : block.start + 1])
+        is_entry = block.item and opening.partition(" ")[0] in ("", "li", "tr")  # The one before is its peer.
+        before = self.document.blocks[index - 1].text if index and not is_entry else None
         names = (name for name in (block.record_key, before) if name and len(name) <= _MAX_TITLE_CHARACTERS)
         return next((name for name in names if _is_name(name) and not name.startswith("[image]")), None)
 

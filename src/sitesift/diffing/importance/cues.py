@@ -17,6 +17,7 @@ _ASCII_WORD = re.compile(rf"{FIGURE}|[a-z]+(?:'t\b)?", re.ASCII)  # The same, an
 _PERCENTAGE = re.compile(rf"{FIGURE} ?[%％]")
 # The unit may come a word later, as in "thirty (30) calendar days".
 _AFTER_A_FIGURE = re.compile(rf"{FIGURE}\)?(?=[ -]?([^\W\d]+)(?: ([^\W\d]+))?)")
+_MAX_WORDS_OF_AN_AGE = 5
 _DIGIT = re.compile(r"\d")
 
 
@@ -78,7 +79,7 @@ def values_in(text: str) -> list[str]:
         return []
     prices = find_prices(text) if has_currency(text) else ()
     return [
-        *_periods(lowered(text)),
+        *(() if _is_an_age(text) else _periods(lowered(text))),
         *_PERCENTAGE.findall(text),
         *(str(found.price or text[found.start : found.end]) for found in prices),
     ]
@@ -88,6 +89,15 @@ def _command(words: list[str]) -> str | None:
     """The words that forbid only where they open a sentence: "Do not"."""
     openings = (" ".join(words[:length]) for length in (1, 2))
     return next((opening for opening in openings if opening in lexicon.words("clause.command")), None)
+
+
+def _is_an_age(text: str) -> bool:
+    """Such as "3 hours ago", on its own."""
+    words = words_of(text)
+    particles = (*lexicon.words("time.particle.ago_before"), *lexicon.words("time.particle.ago_after"))
+    return len(words) <= _MAX_WORDS_OF_AN_AGE and any(
+        f" {each} " in f" {' '.join(words)} " for each in particles
+    )
 
 
 def _periods(text: str) -> Iterator[str]:

@@ -10,33 +10,48 @@ from sitesift.document.text import count_words
 from sitesift.lexicon.folding import fold, lacks_word_edges
 
 _NUMERIC_DATE = re.compile(
-    r"\d{4} ?[-/.年] ?\d\d? ?[-/.月] ?\d|\d\d? ?[-/.] ?\d\d? ?[-/.] ?\d{4}|\d\d?/\d\d?/\d\d|\d\d\.\d\d\.\d\d"
-    r"|\d月\d\d?日|© ?(?:\d{4} ?[-–] ?)?\d{4}"
+    r"\d{4} ?[-/.年] ?\d\d? ?[-/.月] ?\d\d?|\d\d? ?[-/.] ?\d\d? ?[-/.] ?\d{4}"
+    r"|\d\d?/\d\d?/\d\d|\d\d\.\d\d\.\d\d|\d\d?月\d\d?日|© ?(?:\d{4} ?[-–] ?)?\d{4}"
 )
+_DAY, _YEAR = r"\d\d?(?:<time.ordinal>|\.)?", r"(?:,? (?:<time.before_year> )?\d{4})?"
+_MONTH = r"(?P<month>[^\W\d]{3,})\.?"
+_WITH_A_MONTH = (
+    rf"\b{_DAY} (?:<time.before_month> )?{_MONTH}{_YEAR}",
+    rf"\b{_MONTH} (?:\d{{4}}|{_DAY}{_YEAR})\b",
+)
+_TIME_OF_DAY = re.compile(r"\d\d?:\d\d(?::\d\d)?")
 _STAMP = "<time.cue.revised>|<time.cue.copyright>|<clause.stamp>"
 _ANY_STAMP = f"{_STAMP}|<clause.effective>"
 _DEADLINE = "<time.cue.binding>|<time.cue.countdown>"
-_NEAR = 12  # Characters on each side of an edit, in which the rest of its date may lie.
+_NEAR = 24  # Characters on each side of an edit, in which the rest of its date may lie.
 _MAX_LABEL_CHARACTERS = 40
 _MAX_LABEL_WORDS = 3
 _MIN_STATEMENT_WORDS = 9
 
 
 def is_of_a_date(edit: Edit) -> bool:
-    """Whether the edit touches a date and nothing else."""
+    """Whether the edit touches a date and nothing else. In "As of 3 May: 12 cases", the 12 is none of it."""
     differing = set(words_of(edit.was)) ^ set(words_of(edit.now))
-    return all(map(_is_part_of_a_date, differing)) and all(
-        map(has_date, (edit.old_near(_NEAR), edit.new_near(_NEAR)))
-    )
+    before, after = edit.before[-_NEAR:], edit.after[:_NEAR]
+    sides = (_touches_a_date(before, side, after) for side in (edit.was, edit.now))
+    return all(map(_is_part_of_a_date, differing)) and all(sides)
+
+
+def _touches_a_date(before: str, edited: str, after: str) -> bool:
+    text, start = before + edited + after, len(before)
+    spans = [found.span() for found in _NUMERIC_DATE.finditer(text)]
+    for pattern in map(lexicon.pattern, _WITH_A_MONTH):
+        spans += [found.span() for found in pattern.finditer(text) if is_month(found["month"].lower())]
+    spans += [found.span() for found in _TIME_OF_DAY.finditer(text) if spans]
+    covered = {at for span in spans for at in range(*span)}
+    figures = {start + at for at, character in enumerate(edited) if character.isdigit()}
+    return figures <= covered and not covered.isdisjoint(range(start, start + len(edited)))
 
 
 def has_date(text: str) -> bool:
     """A month counts only beside a figure, since "may" and "out" are months too."""
-    if _NUMERIC_DATE.search(text):
-        return True
-    words = [word for word in words_of(text) if word not in _small_words()]
-    figures = (at for at, word in enumerate(words) if word[0].isdigit())
-    return any(is_month(word) for at in figures for word in words[max(at - 1, 0) : at + 2])
+    spelled = (found for pattern in map(lexicon.pattern, _WITH_A_MONTH) for found in pattern.finditer(text))
+    return bool(_NUMERIC_DATE.search(text)) or any(is_month(found["month"].lower()) for found in spelled)
 
 
 def is_month(word: str) -> bool:

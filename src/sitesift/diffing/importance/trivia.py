@@ -14,7 +14,9 @@ from sitesift.model.changes import Change, Op, Trivium
 
 # Marks that say nothing. One between digits, or before one as its sign or decimal point, does.
 _PUNCTUATION = re.compile(
-    r"""["'`´‘’‚“”„«»‹›「」『』()\[\]!?¡¿;…·•、。_]|(?<!\d)[\s,:]|[\s,:](?!\d)|[.\-‐–—](?!\d)|(?<=[^\W\d])[.\-‐–—]"""
+    r"""["'`´‘’‚“”„«»‹›「」『』()\[\]!?¡¿;…·•、。_]"""
+    r"|(?<!\d)[\s,:]|[\s,:](?!\d)"
+    r"|[.\-‐–—](?!\d)|(?<=[^\W\d])[.\-‐–—]"
 )
 _DASHES = str.maketrans("‐–—−", "----")
 # "7.", "(b)", "iv)" or "10.2". The last may as well be an amount.
@@ -22,7 +24,7 @@ _NUMBERING = re.compile(
     r"(?:§ ?)?(?:\(?(?:\d{1,2}(?:\.\d{1,2})*|[a-zA-Z]|[ivx]{2,5}|[IVX]{2,5})[.)、](?!\d)"
     r"|(?P<bare>\d{1,2}(?:\.\d{1,2})+) ) ?(?=[^\W\d]|[\"“])"
 )
-_REFERENCE = re.compile(r"[\d.]+|[a-z]|[ivx]+")
+_REFERENCE = re.compile(r"\d{1,2}(?:\.\d{1,2})*|[a-z]|[ivx]+")
 _NEAR = 40  # Characters on each side of an edit.
 
 
@@ -65,11 +67,8 @@ class TriviaFinder:
         was, now = _NUMBERING.match(old), _NUMBERING.match(new)
         if not (was or now):
             return False
-        rests = [text[found.end() :] if found else text for text, found in ((old, was), (new, now))]
-        length = min(map(len, rests)) if len(old) >= _NEAR <= len(new) else None
-        if plain(rests[0][:length]) != plain(rests[1][:length]) or len(rests[0]) != len(rests[1]):
-            return False
-        if any(map(is_month, words_of(rests[0])[:1])):  # "3. März"
+        old, new = old[was.end() if was else 0 :], new[now.end() if now else 0 :]
+        if plain(old) != plain(new) or any(map(is_month, words_of(new)[:1])):  # As in "3. März".
             return False
         return not (now and now["bare"]) or self._is_in_a_series(now["bare"])
 
@@ -77,7 +76,7 @@ class TriviaFinder:
         """Whether "10.2" is a clause's number, as the page's "10.1" or "10.3" shows."""
         parent, _, last = number.rpartition(".")
         siblings = {f"{parent}.{int(last) + step}" for step in (-1, 1)}
-        return int(last) < 30 and last[0] != "0" and not siblings.isdisjoint(self._numbers)
+        return last[0] != "0" and not siblings.isdisjoint(self._numbers)
 
     @cached_property
     def _numbers(self) -> set[str]:

@@ -15,6 +15,7 @@ class EditWeights:
     obligation = 3.0
     permission = 2.0
     negation = 5.0  # "not" came or went, and little else.
+    max_denial = 6  # Words that differ, in such an edit.
     period = 2.5  # Of time, or a price or a percentage, in new text.
     new_value = 7.5  # One of those took the place of another.
     new_date = 6.0  # In a statement, and not in a stamp.

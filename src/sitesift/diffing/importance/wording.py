@@ -83,7 +83,7 @@ class Scales:
             return Weight(True, Weights.new_date) if is_in_a_statement(edit) else Weight(False, 0)
         if sorted(values_in(old)) != sorted(values_in(new)):
             return Weight(True, amount + (Weights.new_value if was and now else Weights.period))
-        if _may_be_trivial(edit):
+        if _may_be_trivial(edit, was, now):
             return Weight(False, 0)
         had, has = cues_in(old), cues_in(new)
         differing = (had - has) + (has - had)
@@ -97,13 +97,11 @@ class Scales:
         )
 
 
-def _may_be_trivial(edit: Edit) -> bool:
-    """Too unsure to call it trivial: "1.7.1" opens a clause, but also the note of a release."""
-    differing = set(words_of(edit.was)) ^ set(words_of(edit.now))
+def _may_be_trivial(edit: Edit, was: list[str], now: list[str]) -> bool:
+    """Too unsure to call it so: a sign may be a rule or a tick, and "1.7.1" a clause or a release."""
     opens_prose = not edit.before.strip() and count_words(edit.after) >= 2 * Weights.min_clause
-    if opens_prose and all(map(_CLAUSE_NUMBER.fullmatch, differing)):
-        return True
-    return is_stamp(edit.before + edit.now + edit.after)
+    is_number = opens_prose and all(map(_CLAUSE_NUMBER.fullmatch, set(was) ^ set(now)))
+    return not (was or now) or is_number or is_stamp(edit.before + edit.now + edit.after)
 
 
 def _phrases_of(texts: Iterable[str | None]) -> set[Phrase]:
@@ -126,4 +124,4 @@ def force_of(cues: Counter[Cue]) -> float:
 
 def _denial(differing: Counter[Cue], was: list[str], now: list[str]) -> float:
     """In a longer edit, a "not" may have come with a new way to say the same."""
-    return Weights.negation * bool(differing[Cue.NEGATION] and len(set(was) ^ set(now)) <= 6)
+    return Weights.negation * bool(differing[Cue.NEGATION] and len(set(was) ^ set(now)) <= Weights.max_denial)
