@@ -44,6 +44,15 @@ def test_a_headline_in_pieces_is_taken_whole():
     )
 
 
+def test_a_heading_by_its_role_takes_in_no_other_part_of_an_odd_item():
+    def card(number, classes):
+        title = f'<a class="{classes}" role="heading" href="{link(number)}">{RELEASES[number]}</a>'
+        return f"<article>{title}<p>Release {number}</p><p>By the clerk of ward {number}</p></article>"
+
+    cards = (card(number, "name wide" if number == 2 else "name") for number in range(6))
+    assert titles(page("".join(cards), "Latest news")) == RELEASES[:6]
+
+
 def test_the_stories_of_a_page_of_sections_are_its_items():
     def story(number, depth):
         laid_over = f'<a href="/news/{slug(RELEASES[number])}"></a>'

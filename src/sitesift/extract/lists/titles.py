@@ -93,7 +93,7 @@ def titles_of(sheet: CellSheet) -> list[TextCell | None]:
 def _headline_like(sheet: CellSheet, usual: CellColumn, cells: list[TextCell]) -> TextCell | None:
     """A lead story may spell its headline in pieces, within a heading of the other titles' rank."""
     rank = _rank(usual.first)
-    parts = [cell for cell in cells if _rank(cell) == rank] if usual.first.path.is_heading else []
+    parts = [cell for cell in cells if _rank(cell) == rank] if rank in HEADINGS else []
     is_one = (
         len({next((node for node in cell.node.lineage() if node.tag == rank), None) for cell in parts}) == 1
     )
