@@ -136,6 +136,12 @@ def test_a_rule_holds_within_one_item(watched):
     assert watched.check(shop(Wok="25.00", Lid="2.00", **KITCHEN)).summary == "New: Lid, $2.00"
 
 
+def test_a_new_price_is_a_major_change(watched):
+    start(watched, shop(**KITCHEN), items=True, when="major changes")
+    assert not watched.check(shop(Pan="15.00", **KITCHEN)).alert
+    assert watched.check(shop(Pan="14.00", **KITCHEN)).alert
+
+
 def test_an_item_that_leaves_alerts_only_if_the_rule_asks(watched):
     start(watched, press(4, 3, 2, 1, 0), items=True)
     assert not watched.check(press(4, 3, 2, 1)).alert
@@ -169,7 +175,8 @@ def test_the_rule_new_items_counts_a_bullet_on_a_page_that_is_no_list(watched):
 def test_an_entry_that_returns_to_a_feed_is_not_new(watched, options):
     start(watched, feed(2, 1, 0), **options)
     assert watched.check(feed(3, 2, 1)).summary == "New: Harbour fees go up"
-    assert not watched.check(feed(2, 1, 0)).alert
+    back = watched.check(feed(2, 1, 0))
+    assert (back.alert, back.summary.startswith("New")) == (False, False)
 
 
 def test_a_plain_watch_of_a_feed_still_tells_an_edit_and_a_withdrawal(watched):

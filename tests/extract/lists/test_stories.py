@@ -2,7 +2,7 @@
 
 import sitesift
 from sitesift.document.parsed import ParsedPage
-from sitesift.extract.lists.following import ListFinder
+from sitesift.extract.lists.following import ListChooser
 from sitesift.model.pages import Page
 from tests.lists import RELEASES, page, slug
 
@@ -17,7 +17,7 @@ def teaser(number):
 
 
 def followed(markup):
-    found = ListFinder(ParsedPage(Page(markup.encode(), "https://town.example/news"))).choose()
+    found = ListChooser(ParsedPage(Page(markup.encode(), "https://town.example/news"))).choose()
     return found and found.items
 
 

@@ -11,7 +11,7 @@ from sitesift.check.items.columns import ColumnRole
 from sitesift.check.items.comparison import ItemComparison, RowDifference, item_changes
 from sitesift.check.items.values import text_of
 from sitesift.diffing.records import record_change, row_text
-from sitesift.model.changes import Change, Record
+from sitesift.model.changes import Change, Importance, Record
 from sitesift.model.items import ItemChanges, ListState
 from sitesift.model.options import WatchOptions
 from sitesift.render.items import ItemHeadline, relative_change, summarize_items
@@ -70,7 +70,9 @@ def row_change(difference: RowDifference, comparison: ItemComparison) -> Change:
     if comparison.columns.is_found:  # Its other columns come and go, and would look like edits.
         shown = {*difference.moved, "title", "url", "price", "date", *comparison.columns.naming[:1]}
         old, new = (_part(each, shown if old and new else None) for each in (old, new))
-    return record_change(old, new)
+    change = record_change(old, new)
+    is_of_price = ColumnRole.PRICE in map(comparison.columns.role, difference.moved)
+    return replace(change, importance=Importance.MAJOR) if is_of_price else change
 
 
 def _part(record: Record | None, names: set[str] | None) -> Record | None:

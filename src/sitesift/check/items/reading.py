@@ -17,7 +17,7 @@ from sitesift.document.reading import read_parsed
 from sitesift.document.text import normalise
 from sitesift.extract.lists import ItemList
 from sitesift.extract.lists.discovery import MarkupList
-from sitesift.extract.lists.following import ListFinder, marks_of
+from sitesift.extract.lists.following import ListChooser, marks_of
 from sitesift.extract.lists.narrowing import narrowed
 from sitesift.extract.lists.page import ListItem
 from sitesift.lexicon.values import find_prices
@@ -31,7 +31,7 @@ class ListReading(NamedTuple):
     records: list[Record]
     marks: dict[str, str]  # What the list is found again by.
     is_found: bool = True
-    is_doubtful: bool = False  # It has no known item, and is built otherwise than the list that was followed.
+    is_doubtful: bool = False  # It has no known item, and is built or headed otherwise than before.
 
 
 def read_list(
@@ -40,7 +40,7 @@ def read_list(
     """The list that had these marks and these `known` items. With no marks, one is chosen."""
     if follows_records(options):
         return ListReading(read_records(options, page), {})
-    finder = ListFinder(part := narrowed(page, options), options.list, is_selected=bool(options.select))
+    finder = ListChooser(part := narrowed(page, options), options.list, is_selected=bool(options.select))
     signs = {sign for record in known for sign in _signs(record)}
 
     def is_known(record: Record) -> bool:
@@ -49,9 +49,8 @@ def read_list(
     if (found := finder.find_again(marks, is_known) if marks else finder.choose()) is None:
         return ListReading([], dict(marks), is_found=False)
     own = marks_of(found)
-    is_doubtful = (
-        bool(marks) and own.get("classes") != marks.get("classes") and not any(map(is_known, found.items))
-    )
+    is_other = bool(marks) and any(own.get(name) != marks.get(name) for name in ("classes", "heading"))
+    is_doubtful = is_other and not any(map(is_known, found.items))
     records = _filtered(found, _with_offers(found), options)
     if part is page and not page.is_html and (options.select or options.ignore):
         records = _within_scope(records, page, options)

@@ -8,6 +8,7 @@ from sitesift.check.items.comparison import ItemComparison, RowDifference
 from sitesift.check.items.news import list_news
 from sitesift.model.changes import Change, Kind, Op, Record
 from sitesift.model.items import ListState
+from sitesift.render.items import NO_NEW_ITEMS
 from sitesift.rules.conditions import Facts
 from sitesift.rules.parser import parse_rule
 
@@ -29,9 +30,12 @@ def with_item_news(
     holds = not rule or rule.holds(replace(facts, items=listing.items))
     is_about_items = listing.leads and (check.follows_list or bool(listing.items.added and news))
     names = {found.columns.name_of(each.new or each.old or {}) for each in differences}
+    summary = listing.summary if is_about_items and not check.pinned else ""
+    if not (summary or (news and holds)) and any(each.is_back for each in found.differences):
+        summary = NO_NEW_ITEMS  # By its text alone, an item that is back would be called new.
     listing = replace(
         listing,
-        summary=listing.summary if is_about_items and not check.pinned else "",
+        summary=summary,
         is_whole=is_about_items and (check.follows_list or all(_is_of(names, change) for change in news)),
     )
     news = news or (listing.changes if check.follows_list else ())

@@ -22,43 +22,43 @@ from sitesift.model.changes import Record
 _MAX_PARTS = 12  # Of a home page. A series in more containers is one list, or the parts of many items.
 
 
-class ListFinder:
+class ListChooser:
     """The lists of one version of a page. The user may have given a `number`, or have selected a part."""
 
     def __init__(self, source: ParsedPage, number: int = 0, *, is_selected: bool = False) -> None:
         self._source, self._number, self._is_selected = source, number, is_selected and not number
         self._further = iter_lists(source)
-        self._first = next(self._further, None)
+        self._first = first = next(self._further, None)
+        self._main = first if first and first.is_main and not _is_mixture(first) else None
 
     def choose(self) -> ItemList | None:
         """The list with the number, or else the main one, or else the likeliest to get new items."""
-        first = self._first
         if self._number:
             return self.lists[self._number - 1] if self._number <= len(self.lists) else None
-        if not self._source.is_html or (first and first.is_main and not _is_mixture(first)):
-            return first
+        if self._main or not self._source.is_html:
+            return self._first
         if self._is_selected:
             return self._selected()
-        best = max(filter(_may_get_items, self._boxes), key=_promise, default=None)
-        return self._whole(best) if best else first if first and first.is_main else None
+        if best := max(filter(_may_get_items, self._boxes), key=_promise, default=None):
+            return self._whole(best)
+        return self._first if self._first and self._first.is_main else None
 
     def find_again(self, marks: Mapping[str, str], is_known: Callable[[Record], bool]) -> ItemList | None:
         """The list that had these `marks_of`, by its place, its heading and the items that it still has."""
         if self._is_selected:  # A lone item may hold a list of its own, such as its tags.
             return next(iter(self._remnant(marks) if self._source.is_html else ()), None) or self.choose()
         likeness = cache(partial(_likeness, marks, is_known))
-        if (first := self._first) and first.is_main and likeness(first) >= FollowingWeights.sure_likeness:
-            return first
+        if self._main and likeness(self._main) >= FollowingWeights.sure_likeness:
+            return self._main
         others = (*self._boxes, *self._remnant(marks)) if self._source.is_html else ()
         best = max((*self.lists, *others), key=likeness, default=None)
         return self._whole(best) if best and likeness(best) >= FollowingWeights.min_likeness else None
 
     def _whole(self, found: ItemList) -> ItemList:
         """Unless the user chose it, a list has the page's other stories, as a main list does."""
-        is_ranked = isinstance(found, MarkupList) and found.features and not found.is_main
-        return (
-            with_stories(found) if isinstance(found, MarkupList) and is_ranked and not self._number else found
-        )
+        if self._number or found.is_main or not (isinstance(found, MarkupList) and found.features):
+            return found
+        return with_stories(found)
 
     @cached_property
     def lists(self) -> list[ItemList]:
@@ -108,7 +108,7 @@ class ListFinder:
 
 
 def marks_of(found: ItemList) -> dict[str, str]:
-    """What `ListFinder.find_again` goes by."""
+    """What `ListChooser.find_again` goes by."""
     marks = {"main": "yes" * found.is_main, "heading": found.heading or "", "count": str(len(found.items))}
     if isinstance(found, MarkupList):
         item = found.series.items[len(found.series.items) // 2]
