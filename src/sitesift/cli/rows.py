@@ -1,6 +1,8 @@
 """`sitesift rows`: the data that watches have found."""
 
+import shutil
 from collections.abc import Iterator
+from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -58,7 +60,12 @@ def rows(
         table = table.sorted_by(sort, descending)
     with target.opened() as stream:
         cells = _for_reading(table, len(watches) > 1) if target.is_folded else table.for_format(target.format)
-        write_table(stream, target.format, *cells)
+        if stream.isatty():
+            write_table(stream, target.format, *cells)
+        else:  # In large pieces: with PYTHONUNBUFFERED, as in containers, each line would be a system call.
+            write_table(buffer := BytesIO(), target.format, *cells)
+            buffer.seek(0)
+            shutil.copyfileobj(buffer, stream)
     if target.is_folded:
         note_folded(table.fields[:FIRST_FIELDS], table.fields)
     for watch in watches:

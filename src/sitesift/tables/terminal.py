@@ -69,5 +69,7 @@ def _cut(text: str, width: int) -> str:
 
 def _one_line(value: object) -> str:
     """Without control characters, by which a page could drive the terminal."""
+    if isinstance(value, str) and value.isprintable() and "  " not in value:
+        return value.strip()
     text = " ".join(as_text(value).split())
     return text if text.isprintable() else "".join(c for c in text if c.isprintable() or c in "\u200c\u200d")
