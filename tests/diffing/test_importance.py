@@ -190,6 +190,11 @@ def test_one_short_prohibition_leads_among_many_edits_without_all_being_weighed(
     assert "Bonfires are forbidden" in summarize(rated_for_headline(plain, *documents))
 
 
+def test_a_stored_change_is_still_told_by_its_edit():
+    [change] = content(terms(), terms(days=14))
+    assert summarize([Change.from_json(change.to_json())]).startswith("Rent is refunded within 30 → 14 days")
+
+
 def test_a_change_stored_before_importance_was_known_gets_the_defaults():
     stored = {"op": "added", "kind": "content", "old": None, "new": "Tea", "words": None}
     change = Change.from_json(stored | {"heading": "Menu", "item": False})

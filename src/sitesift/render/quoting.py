@@ -1,9 +1,10 @@
 """Quote one change in a few words."""
 
 import re
+from dataclasses import replace
 
 from sitesift.document.text import count_words, shorten
-from sitesift.model.changes import Change, Op
+from sitesift.model.changes import Change, Gist, Op
 
 QUOTED_CHARACTERS = 50
 
@@ -35,6 +36,8 @@ def describe_change(change: Change, room: int, *, is_alone: bool) -> str:
         line = f"{verb} {quoted_clause(change, room - len(verb) - 1)}{_neighbour(change) if is_alone else ''}"
     elif change.gist.spans:
         line = _of_edit(change, room)
+    elif change.words:
+        line = _of_edit(_with_longest_edit(change), room)
     else:
         line = f"{shorten(old, room // 2 - 2)} → {shorten(new, room // 2 - 1)}"
     return shorten(line, room)
@@ -86,6 +89,15 @@ def _up_to(text: str, point: str, room: int) -> str:
     tail = _last_words(text[:at], _CONTEXT_CHARACTERS // 3).removeprefix("…") + text[at:]
     head = first_words(text[:at], max(room * 2 // 5, room - len(tail) - 1))
     return f"{head} {tail}" if head.endswith("…") else text
+
+
+def _with_longest_edit(change: Change) -> Change:
+    """For a change that was not weighed, or was stored since."""
+    from sitesift.diffing.importance.edits import Edit, edits_of  # The command's start-up has no time for it.
+
+    whole = Edit("", change.old or "", change.new or "", "")
+    longest = max(edits_of(change), key=lambda edit: len(edit.now or edit.was), default=whole)
+    return replace(change, gist=Gist(spans=longest.in_sentence().spans))
 
 
 def _of_edit(change: Change, room: int) -> str:

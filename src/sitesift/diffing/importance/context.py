@@ -1,6 +1,8 @@
 """What the blocks around a change say of it: its section, its list's opening line, a value's name."""
 
 import re
+from bisect import bisect_left
+from operator import attrgetter
 
 from propcache import cached_property
 
@@ -10,8 +12,9 @@ from sitesift.diffing.titles import COLONS, heading_level, is_caption, list_dept
 from sitesift.document import Block, Document
 from sitesift.document.segments import FORMAT_EDGE
 
-_MAX_BLOCKS_BACK = 80  # Further down, a block is only known to be under its heading.
+_MAX_BLOCKS_BACK = 50  # Further down, a block is only known to be under its heading.
 _MAX_TITLE_CHARACTERS = 70
+_MIN_SENTENCE_WORDS = 6
 _MIN_PROSE_CHARACTERS = 100
 _NOT_AFTER_A_TITLE = (*COLONS, *",;。，；")
 _NUMBERED_TITLE = re.compile(r"(?:\d{1,2}|[IVX]{1,5})\. ?[^\W\d][^.:;,]*")
@@ -28,13 +31,15 @@ class BlockContext:
     def section(self, index: int) -> str | None:
         """The nearest title above a block. A title is in its own section."""
         blocks = self.document.blocks
+        passed: list[int] = []
         title = blocks[index].heading
         for at in range(index, max(index - _MAX_BLOCKS_BACK, -1), -1):
             if at in self._sections or self._is_title(at):
                 title = self._sections.get(at, blocks[at].text)
+                self._sections |= dict.fromkeys([*passed, at], title)
                 break
-        self._sections[index] = title
-        return title
+            passed.append(at)
+        return self._sections.setdefault(index, title)
 
     def label(self, index: int) -> str:
         """What a block is about. The page's own title would only repeat the watch's name."""
@@ -71,6 +76,8 @@ class BlockContext:
             return not is_stamp(text)
         if len(text) > _MAX_TITLE_CHARACTERS or text.endswith(_NOT_AFTER_A_TITLE) or block.field_key:
             return False
+        if text.endswith(".") and text.count(" ") >= _MIN_SENTENCE_WORDS:
+            return False
         is_bold = block.marked.startswith(FORMAT_EDGE) and FORMAT_EDGE not in block.marked.strip(FORMAT_EDGE)
         stands_out = (
             (is_bold and block.marked.endswith(FORMAT_EDGE))
@@ -83,8 +90,13 @@ class BlockContext:
 
     @cached_property
     def _page_title(self) -> str | None:
-        unheaded = (block for block in self.document.blocks if block.heading is None)
-        return next((block.text for block in unheaded if heading_level(block, self.document) == 1), None)
+        """The first heading of the first level."""
+        sources, blocks = self.document.tag_sources, self.document.blocks
+        if "/h1" in sources:  # Spares looking at the blocks before it.
+            blocks = blocks[max(bisect_left(blocks, sources.index("/h1"), key=attrgetter("start")) - 2, 0) :]
+        elif sources:
+            return None
+        return next((block.text for block in blocks if heading_level(block, self.document) == 1), None)
 
 
 def _run_in_title(block: Block) -> str | None:

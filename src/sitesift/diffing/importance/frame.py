@@ -1,12 +1,13 @@
 """Tell which changes are in the site's frame, for a watch that follows the whole page."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from propcache import cached_property
 
 from sitesift.document import Block, Document
-from sitesift.document.html.blocks import depths_of, is_prose
+from sitesift.document.html.blocks import depths_of, end_of, is_prose
 from sitesift.document.html.regions import ASIDE_TAGS, FRAME_ROLES, regions_named
 from sitesift.document.html.tags import attributes_of, role_of
 from sitesift.model.changes import Change
@@ -59,29 +60,36 @@ class DeclaredFrame(PageFrame):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._roles = list(map(role_of, document.tag_sources))
-        self._depths = "".join(map(chr, map(abs, depths_of(self._roles))))  # A string is quick to search.
+        self._depths = depths_of(self._roles)
+        self._backwards = [*reversed(self._depths), 0]
         self._known: dict[int, bool] = {}
 
     def holds(self, block: Block) -> bool:
-        at, unknown, verdict = block.start, [], False
-        while at >= 0 and (depth := ord(self._depths[at])):
-            at = self._depths.rfind(chr(depth - 1), 0, at) + 1  # The tag that opens the element around it.
+        unknown, verdict = [], False
+        for at in self._elements_around(block.start):
             if at in self._known or self._opens_frame(at):
                 verdict = self._known.setdefault(at, True)
                 break
             unknown.append(at)
-            at -= 1
         self._known |= dict.fromkeys(unknown, verdict)
         return verdict
+
+    def _elements_around(self, at: int) -> Iterator[int]:
+        """The indexes of their opening tags, the innermost first."""
+        count = len(self._depths)
+        while at >= 0 and (depth := self._depths[at]) > 0:
+            opening = count - self._backwards.index(depth - 1, count - at)
+            yield opening
+            at = opening - 1
 
     def _opens_frame(self, at: int) -> bool:
         """A class such as "menu-open" may be that of a box around the whole page."""
         sources, name = self.document.tag_sources, self._roles[at].name
         if name not in ASIDE_TAGS and name != "header" and not _is_named_frame(sources[at]):
             return False
-        end = self._depths.find(chr(ord(self._depths[at]) - 1), at)
+        end = end_of(at, self._roles, self._depths)
         is_small = name in ASIDE_TAGS or end - at < len(sources) / 2
-        return end > at and is_small and _MAIN_TAGS.isdisjoint(role.name for role in self._roles[at:end])
+        return is_small and _MAIN_TAGS.isdisjoint([role.name for role in self._roles[at:end]])
 
 
 class FrameJudge:
@@ -114,6 +122,8 @@ class FrameJudge:
 
 
 def _is_named_frame(tag: str) -> bool:
+    if " " not in tag:
+        return False
     attributes = attributes_of(tag)
     names = attributes.get("class"), attributes.get("id")
     return attributes.get("role") in FRAME_ROLES or any(map(regions_named, names))

@@ -18,7 +18,7 @@ from sitesift.document import Block, Document
 from sitesift.document.segments import LINK_EDGE
 from sitesift.model.changes import Change, Gist, Importance, Op
 
-_MAX_WEIGHED = 4  # For a headline alone, not counting trivia.
+_MAX_WEIGHED = 3  # For a headline alone, not counting trivia.
 _BINDING = (Cue.PROHIBITION, Cue.OBLIGATION)
 
 

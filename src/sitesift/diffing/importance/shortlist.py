@@ -9,9 +9,9 @@ from sitesift.diffing.importance.weights import EditWeights as Weights
 from sitesift.diffing.importance.wording import force_of
 from sitesift.model.changes import Change, Op
 
-_MAX_LISTED = 16
+_MAX_LISTED = 12
 _FULL_LENGTH = 80  # Characters: about `EditWeights.full_size` words.
-_MAX_CHARACTERS_SEARCHED = 400
+_MAX_CHARACTERS_SEARCHED = 300
 _DIGIT = re.compile(r"\d")
 
 

@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence, Set
-from itertools import pairwise
+from itertools import chain, pairwise
+from string import punctuation
 from typing import NamedTuple, TypeAlias
 
 from propcache import cached_property
@@ -13,11 +14,13 @@ from sitesift.diffing.importance.dates import is_in_a_statement, is_of_a_date, i
 from sitesift.diffing.importance.edits import Edit
 from sitesift.diffing.importance.weights import EditWeights as Weights
 from sitesift.document.text import count_words
+from sitesift.lexicon.folding import lacks_word_edges
 from sitesift.model.changes import Change
 
-Phrase: TypeAlias = str | tuple[str, str]  # A word, or two in a row.
+Phrase: TypeAlias = bytes | tuple[bytes, bytes]  # A word, or two in a row.
 
 _CLAUSE_NUMBER = re.compile(r"\d{1,2}(?:\.\d{1,2})+")
+_WITHOUT_PUNCTUATION = bytes.maketrans(punctuation.encode(), b" " * len(punctuation))
 _NEAR = 24  # Characters on each side of an edit, in which a phrase or a value may begin or end.
 _FORCES = {
     Cue.PROHIBITION: Weights.prohibition,
@@ -58,7 +61,7 @@ class Scales:
 
     def _of_clause(self, edit: Edit, words: list[str], inherited: Counter[Cue]) -> Weight:
         text = edit.now or edit.was
-        novelty = _novelty(words, self._old if edit.now else self._new)
+        novelty = _novelty(text, self._old if edit.now else self._new)
         amount = _size(novelty * len(words))
         is_label = len(words) < Weights.min_clause
         if novelty < Weights.min_novelty or (is_label and not inherited):
@@ -67,10 +70,10 @@ class Scales:
         force = force_of(cues) + Weights.period * bool(values_in(text))
         said = (
             force
-            + Weights.opening * edit.opens_block
+            + Weights.opening * edit.opens_block * amount / Weights.size
             + Weights.stake * min(cues[Cue.STAKE], Weights.max_stakes)
         )
-        if not force and force_of(cues_in(f"{edit.before} {edit.after}")):
+        if not force and (edit.before or edit.after) and force_of(cues_in(f"{edit.before} {edit.after}")):
             said += Weights.in_clause
         return Weight(force > 0, (amount + said * novelty) * (Weights.capitals if text.isupper() else 1))
 
@@ -105,12 +108,22 @@ def _may_be_trivial(edit: Edit, was: list[str], now: list[str]) -> bool:
 
 
 def _phrases_of(texts: Iterable[str | None]) -> set[Phrase]:
-    words = words_of(" ".join(filter(None, texts)))
-    return {*words, *pairwise(words)}
+    pieces = list(chain.from_iterable(map(_pieces, filter(None, texts))))
+    return {*pieces, *pairwise(pieces)}
 
 
-def _novelty(words: list[str], known: Set[Phrase]) -> float:
-    phrases: set[Phrase] = {*pairwise(words)} or {*words}
+def _pieces(text: str) -> list[bytes]:
+    """Rougher than `words_of`, and far quicker over the whole of a rewritten page."""
+    if lacks_word_edges(text):
+        text = " ".join(words_of(text))
+    for mark in "" if text.isascii() else "‘’“”–—":
+        text = text.replace(mark, " ")
+    return text.lower().encode(errors="replace").translate(_WITHOUT_PUNCTUATION).split()
+
+
+def _novelty(text: str, known: Set[Phrase]) -> float:
+    pieces = _pieces(text)
+    phrases: set[Phrase] = {*pairwise(pieces)} or {*pieces}
     return len(phrases - known) / len(phrases) if phrases else 0
 
 
