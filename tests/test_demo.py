@@ -13,7 +13,7 @@ def test_the_tour_shows_an_alert_and_a_table_and_leaves_nothing(cli, tmp_path):
 
     assert ran.status == 0
     assert ran.out.count("unchanged") == 3
-    assert "Steel kettle: price 19.99 → 17.49" in ran.out
+    assert "Steel kettle (127.0.0.1): price 19.99 → 17.49" in ran.out
     assert "Copper pots are back from the tinner" in ran.out
     assert "Iron tetsubin" in ran.out
     assert not (tmp_path / "sitesift.db").exists()
