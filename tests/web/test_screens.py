@@ -293,3 +293,9 @@ def test_the_web_shows_the_kinds_that_a_check_left_out(client, service, site):
 
     assert client.get("/api/v1/events/2").json()["kinds"] == ["cosmetic"]
     assert client.get("/watches/1?markup=1").text.count("1 cosmetic change") == 2
+
+
+def test_a_box_among_the_options_follows_the_pages_list(client, service, site):
+    watch_through(service, site, teapot())
+    submit(client, client.get("/watches/1/edit"), "form:has([name=items])", items="on")
+    assert service.watches.get(1).options.items

@@ -114,6 +114,7 @@ def clone_watch(service: WebService, watch: NamedWatch, body: WatchEdit) -> Watc
 @router.post(
     "/watches/{watch_id}/check",
     response_model=Check,
+    response_model_exclude_unset=True,  # Only a watch of a list has `items`, as in `check --json`.
     responses={202: {"description": "The check is slow and goes on: its result will be among the events"}},
 )
 def check_watch(service: WebService, watch: NamedWatch) -> Check | Response:
