@@ -92,3 +92,10 @@ def test_a_target_that_asks_for_text_gets_only_that(mailbox):  # noqa: F811
 def test_a_mail_service_gets_the_html(posted):
     send("resend://re_key:me@example.com/you@example.com", [notice(changes=(EDIT,))], None)
     assert html.fromstring(json.loads(posted[0])["html"]).xpath("//ins/text()") == ["14"]
+
+
+def test_a_templates_links_end_before_its_punctuation_and_are_not_repeated(mailed):
+    template = "Mine\nSee {{ link }}. Or the page ({{ url }}), or https://wiki.example/Pot_(tea)!"
+    text, page = mailed(notice(template=template))
+    assert page.xpath("//a/@href") == [f"{APP}/watches/1", URL, "https://wiki.example/Pot_(tea)"]
+    assert text.count(URL) == text.count(APP) == 1

@@ -8,10 +8,14 @@ from typing import NamedTuple, Self
 from urllib.parse import quote
 
 from sitesift.model.changes import Span
-from sitesift.model.urls import without_credentials
+from sitesift.model.urls import is_on_the_web, without_credentials
 
 LINK_LABEL = "Open in sitesift"
-WEB_ADDRESS = re.compile(r"https?://[^\s<>\[\]\\*`|]+", re.IGNORECASE)
+_IN_AN_ADDRESS = r"[^\s<>\[\]\\*`|()]"
+# In running text. It has parentheses only in pairs, and the sentence's punctuation is no part of it.
+WEB_ADDRESS = re.compile(
+    rf"""https?://(?:{_IN_AN_ADDRESS}|\({_IN_AN_ADDRESS}*+\))+(?<![.,;:!?'"”’])""", re.IGNORECASE
+)
 
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _SPACES = re.compile(r"\s+")
@@ -89,7 +93,8 @@ class Message:
 
     def has_written(self, url: str) -> bool:
         """Whether its template has put this URL in the body already."""
-        return any(url in line.text.split() for line in self.lines if line.role is Role.VERBATIM)
+        written = (line.text for line in self.lines if line.role is Role.VERBATIM)
+        return any(url in text.split() or url in WEB_ADDRESS.findall(text) for text in written)
 
 
 def side(spans: Iterable[Span], without: str) -> list[Span]:
@@ -109,7 +114,7 @@ def neutralised_spans(spans: Iterable[Span]) -> tuple[Span, ...]:
 
 def link_to(url: str) -> str:
     """A page's link, spelled so that no markup ends inside it. Empty unless it is http or https."""
-    if not WEB_ADDRESS.match(url.replace("[", "", 1)):  # IPv6 has a bracket.
+    if not is_on_the_web(url):
         return ""
     return _NOT_IN_A_LINK.sub(lambda found: quote(found[0], errors="replace"), without_credentials(url))
 
