@@ -53,6 +53,14 @@ def test_a_template_may_mention_people_and_a_page_may_not():
     assert "@everyone" not in title
 
 
+def test_an_items_link_reaches_a_template_whole_and_mentions_nobody():
+    links = [{"url": "https://maps.example/@51.5,-0.1"}, {"url": "https://video.example/@everyone"}]
+    told = listed(links, template="{{ items.added|join(' ', 'url') }}")
+    assert (
+        messages_for([told])[0].title == "https://maps.example/@51.5,-0.1 https://video.example/%40everyone"
+    )
+
+
 def test_a_template_that_fails_or_does_not_apply_gives_the_plain_message():
     check_template("{{ 1 / fields.price|int }}")
     notices = [

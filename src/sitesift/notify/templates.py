@@ -19,7 +19,7 @@ from sitesift.model.notices import Notice
 from sitesift.notify.composing import message_of
 from sitesift.notify.cutting import cut
 from sitesift.notify.markups import PlainText
-from sitesift.notify.messages import Line, Message, Role, link_to, neutralised, neutralised_spans
+from sitesift.notify.messages import WEB_ADDRESS, Line, Message, Role, link_to, neutralised, neutralised_spans
 
 MAX_TEMPLATE_CHARACTERS = 10_000
 RENDER_SECONDS = 10
@@ -94,10 +94,13 @@ def _details(message: Message) -> str:
 def _neutralised_values(value: object) -> object:
     """What came from a page is made harmless here, so that a mention in the template itself still works."""
     if isinstance(value, dict):
-        return {name: _neutralised_values(item) for name, item in value.items()}
+        return {neutralised(name): _neutralised_values(item) for name, item in value.items()}
     if isinstance(value, list | tuple):
         return list(map(_neutralised_values, value))
-    return neutralised(value) if isinstance(value, str) else value
+    if not isinstance(value, str):
+        return value
+    # A zero-width space would break an address such as https://example.com/@123.
+    return link_to(value) if WEB_ADDRESS.fullmatch(value) and "@" in value else neutralised(value)
 
 
 def _rendered(jobs: Sequence[tuple[str, dict[str, Any]]]) -> list[dict[str, str]]:
