@@ -14,6 +14,7 @@ from tests.notify.samples import APP, NAME, URL, added, edited, listed, notice
 DISCORD = f"https://discord.com/api/webhooks/{'1' * 18}/{'a' * 60}"
 SLACK = f"slack://T1/B2/{'c' * 24}"
 TELEGRAM = "tgram://123456789:abcdefg_hijklmnop/1234"
+ZULIP = f"zulip://bot@org/{'a' * 32}/tea"
 PUSHOVER = f"pover://{'a' * 30}@{'b' * 30}"
 HOSTILE = (
     r"1. <b>x</b> *y* _u_ ~~s~~ `c` [z](ftp://a.example) <ftp://b.example|bank> http://c.example\<i> &amp; #"
@@ -30,6 +31,8 @@ def sent(posted):
         assert not posted
         if target == PUSHOVER:
             return parse_qs(body)["message"][0]
+        if target == ZULIP:
+            return parse_qs(body)["content"][0]
         payload = json.loads(body)
         return payload.get("content") or payload.get("text") or payload["attachments"][0]["text"]
 
@@ -73,6 +76,36 @@ def test_page_text_is_text_to_a_markdown_parser(site):
 def test_page_text_marks_and_links_nothing_in_slack(sent):
     line = sent(SLACK, notice(changes=(added(HOSTILE),))).splitlines()[0]
     assert not set(line) & set("*_~`<>\\")
+
+
+def test_zulip_gets_no_backslash_as_it_would_show_them(sent):
+    changes = (EDIT, added("*y* [z] ~~s~~ `c` $$x$$ a_b", heading="1. Use"))
+    text = sent(ZULIP, notice(changes=changes))
+    assert "within ~~30~~ **14** days." in text
+    assert "**1. Use**\n＋ ∗y∗ ［z］ ∼∼s∼∼ ˋcˋ $＄x$＄ a_b\n" in text
+    assert "\\" not in text
+
+
+@pytest.mark.parametrize(
+    ("target", "mention"),
+    [
+        (DISCORD, "<@&123>"),
+        (DISCORD, "<#123>"),
+        (ZULIP, "@**Tea team**"),
+        ("mmost://chat.example/a", "@tea_team"),
+    ],
+)
+def test_a_templates_mention_reaches_the_chat_and_a_pages_does_not(sent, target, mention):
+    told = notice(template=f"News\n{mention} {{{{ summary }}}}", summary=f"{mention} /@**all**")
+    text = sent(target, told)
+    assert text.count(mention) == 1
+    assert f"\\{mention}" not in text
+    assert "@**all" not in text
+
+
+def test_a_price_is_not_escaped_as_the_number_of_a_list(sent):
+    text = sent(DISCORD, notice(fields={"price": "17.49"}, changes=(added("Tea", heading="2. Use"),)))
+    assert "price: 17.49\n\n**2\\. Use**" in text
 
 
 def test_slack_gets_no_more_than_it_shows(sent):

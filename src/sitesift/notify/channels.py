@@ -10,7 +10,7 @@ from apprise.plugins.ntfy import NotifyNtfy
 from sitesift.document.text import shorten
 from sitesift.notify.cutting import cut
 from sitesift.notify.mail_html import html_of
-from sitesift.notify.markups import ChatHtml, DiscordMarkdown, Markdown, Mrkdwn, PlainText
+from sitesift.notify.markups import ChatHtml, DiscordMarkdown, Markdown, Mrkdwn, PlainText, ZulipMarkdown
 from sitesift.notify.messages import Message
 
 # Services go by Apprise's module names.
@@ -35,7 +35,8 @@ _DIALECTS: dict[tuple[str, NotifyFormat], PlainText] = {
 # These show Markdown even in what Apprise sends them as plain text.
 _ALWAYS_MARKDOWN: dict[str, PlainText] = {
     **dict.fromkeys(("discord", "fluxer"), DiscordMarkdown("\n", "~~{}~~")),
-    **dict.fromkeys(("guilded", "mattermost", "revolt", "ryver", "zulip"), Markdown("\n", "~~{}~~")),
+    **dict.fromkeys(("guilded", "mattermost", "revolt", "ryver"), Markdown("\n", "~~{}~~")),
+    "zulip": ZulipMarkdown("\n", "~~{}~~"),
 }
 _RELAYS = {("slack", "workflow"), ("slack", "trigger"), ("matrix", "slack")}  # With Apprise's mode.
 # These read their title as markup. The first show it as any other line.

@@ -18,11 +18,16 @@ SIGNS = {Role.ADDED: "+", Role.REMOVED: "−", Role.MOVED: "↕", Role.CHANGED: 
 _LONG_CLAUSE = 180  # Characters. Unmarked, an edit in more is hard to find.
 _MAX_EDITS_QUOTED = 5
 _MAX_QUOTED_CHARACTERS = 60
-_MARKDOWN = re.compile(
-    rf"(?P<url>{WEB_ADDRESS.pattern})|[\\*_~`|\[\]<>#]|&(?=#?\w+;)|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]", re.I
-)
-_MRKDWN = re.compile(rf"(?P<url>{WEB_ADDRESS.pattern})|[\\*~`|\[\]<>#]|(?<![^\W_])_|_(?![^\W_])", re.I)
+# What each markup would take for its own. The group "safe" is left alone. A mention in it can only be a
+# template's, as a page's are disarmed.
+_URL = WEB_ADDRESS.pattern
+_SIGN = r"[\\*~`|\[\]<>#]|(?<![^\W_])_|_(?![^\W_])"  # Inside a word, an underscore marks nothing.
+_LIST_MARKER = r"^[-+=]|(?:(?<=^\d)|(?<=^\d\d))[.)](?!\S)"
+_MARKDOWN = re.compile(rf"(?P<safe>{_URL}|<[@#][!&]?\w+>)|{_SIGN}|&(?=#?\w+;)|{_LIST_MARKER}", re.I)
+_MRKDWN = re.compile(rf"(?P<safe>{_URL})|{_SIGN}", re.I)
+_ZULIP = re.compile(rf"(?P<safe>{_URL}|@\*\*[^*]+\*\*)|[*~`\[\]]|(?<=\$)\$|^[>#]|^[-+](?= )", re.I)
 _LOOKALIKES = {"*": "∗", "_": "＿", "~": "∼", "`": "ˋ", "\\": "⧵", "|": "∣"}
+_TO_FULL_WIDTH = ord("＋") - ord("+")  # Every ASCII sign has such a form.
 _WORD_EDGES = " .,;:!?()“”\"'"
 
 
@@ -168,7 +173,7 @@ class Markdown(PlainText):
     has_marks = True
 
     def text(self, text: str) -> str:
-        return _MARKDOWN.sub(lambda found: found["url"] or f"\\{found[0]}", text)
+        return _MARKDOWN.sub(lambda found: found["safe"] or f"\\{found[0]}", text)
 
     def bold(self, spelled: str) -> str:
         return f"**{spelled}**"
@@ -201,7 +206,21 @@ class Mrkdwn(Markdown):
     """
 
     def text(self, text: str) -> str:
-        return _MRKDWN.sub(lambda found: found["url"] or _LOOKALIKES.get(found[0], f"\\{found[0]}"), text)
+        return _MRKDWN.sub(lambda found: found["safe"] or _LOOKALIKES.get(found[0], f"\\{found[0]}"), text)
+
+
+class ZulipMarkdown(Markdown):
+    """It has no escapes, and would show their backslashes. A page's signs become ones that look alike."""
+
+    def text(self, text: str) -> str:
+        return _ZULIP.sub(lambda found: found["safe"] or _lookalike(found[0]), text)
+
+    def address(self, url: str) -> str:
+        return self.link(self.text(url), url)
+
+
+def _lookalike(sign: str) -> str:
+    return _LOOKALIKES.get(sign) or chr(ord(sign) + _TO_FULL_WIDTH)
 
 
 def _quoted_edits(spans: Sequence[Span]) -> str:

@@ -18,13 +18,13 @@ WEB_ADDRESS = re.compile(
 )
 
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_SPACES = re.compile(r"\s+")
+_ODD_SPACES = re.compile(r"\s{2,}|[^\S ]")
+_GROUPS = r"(?i:everyone|here|channel|all\b|room)"
 # Where a chat would see a mention, a command or a link under another name. E-mail addresses are spared.
-_CHAT_MARKUP = re.compile(
-    r"(?<![\w/])@(?=\S)|@(?=everyone|here|channel|all\b|room|\d)|<(?=[!@#])|\](?=\()", re.I
-)
+# Each branch starts with its sign, which lets the search skip all other text.
+_CHAT_MARKUP = re.compile(rf"@(?<![\w/]@)(?=\S)|@(?={_GROUPS}|[\d*])|<(?=[!@#])|\](?=\()")
 _OPENERS = ("@", "<", "]")  # Of that markup, which the next span could complete.
-_NOT_IN_A_LINK = re.compile(r"""[^!-~]|[<>"`|\\]|@(?=everyone|here|channel|all\b|room)""", re.IGNORECASE)
+_NOT_IN_A_LINK = re.compile(rf"""[^!-~]|[<>"`|\\]|@(?={_GROUPS}|\*)""")
 
 
 class Role(Enum):
@@ -120,4 +120,4 @@ def link_to(url: str) -> str:
 
 
 def _disarmed(text: str) -> str:
-    return _CHAT_MARKUP.sub("\\g<0>\u200b", _CONTROLS.sub("", _SPACES.sub(" ", text)))
+    return _CHAT_MARKUP.sub("\\g<0>\u200b", _CONTROLS.sub("", _ODD_SPACES.sub(" ", text)))
