@@ -81,6 +81,15 @@ def test_a_new_entry_comes_with_its_link(watched, site, entry, link):
     assert links == [watched.url, *([site.url(link)] if link else [])]
 
 
+def test_new_entries_with_the_same_text_keep_their_own_links(watched, site):
+    watched.start()
+    watched.check(teapot(below="".join(f'<p><a href="/jobs/{n}">Night nurse</a></p>' for n in (1, 2))))
+    assert [word for word in watched.hook.messages[0].split() if "/jobs/" in word] == [
+        site.url("/jobs/1"),
+        site.url("/jobs/2"),
+    ]
+
+
 def test_changes_are_ranked_before_the_first_fifty_are_taken(watched, site, webhook):
     watched.start(notify=webhook)
     facts = "".join(f"<p>Tea number {n} comes from the hills.</p>" for n in range(60))

@@ -43,7 +43,6 @@ def messages_for(
         items=items,
         items_left_out=items_left_out,
         columns=_column_uses(items, effective.options) if items else {},
-        links={change.new: change.url for change in told if change.new and change.url},
         old_version_id=event.old_version_id,
     )
     messages = (OutboxMessage(notice=notice, target=target) for target in effective.options.notify)

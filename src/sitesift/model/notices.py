@@ -1,8 +1,9 @@
 """What is to be told, and its place in the outbox."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
+from itertools import zip_longest
 from typing import Any, Literal, Self, TypeAlias
 
 from sitesift.model.changes import Change, Record
@@ -34,7 +35,6 @@ class Notice:
     items: ItemChanges | None = None  # Of a watch that follows a list.
     items_left_out: int = 0
     columns: dict[str, ColumnUse] = field(default_factory=dict)  # Of those items.
-    links: dict[str, str] = field(default_factory=dict)  # Where added blocks lead, by their text.
     notes: tuple[str, ...] = ()  # The summaries of the same check's notes, which are told along with it.
     old_version_id: int | None = None
     new_version_id: int | None = None  # Filled in as the version is stored.
@@ -57,20 +57,23 @@ class Notice:
             "type": self.type.value,
             "at": timestamp(self.at),
             "changes": [change.to_json() for change in self.changes],
+            "links": [change.url for change in self.changes],
             "items": None if self.items is None else self.items.to_json(),
         }
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:
+        stored = dict(data)
+        changes = zip_longest(map(Change.from_json, data["changes"]), stored.pop("links", ()))
         parsed: dict[str, Any] = {
             "type": EventType(data["type"]),
             "at": datetime.fromisoformat(data["at"]),
-            "changes": tuple(map(Change.from_json, data["changes"])),
+            "changes": tuple(replace(change, url=url) for change, url in changes),
             "items": ItemChanges.from_json(data["items"]) if data.get("items") else None,
             "tags": tuple(data.get("tags", ())),
             "notes": tuple(data.get("notes", ())),
         }
-        return cls(**{**data, **parsed})
+        return cls(**stored | parsed)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -82,13 +82,12 @@ def _change_lines(notice: Notice) -> Iterator[Line]:
         label, changes = _label(section, is_first=not at), section.changes
         first, url = changes[0], label  # A site's changes stand under the URL of their page.
         if len(changes) > 1 and first.op in _WHOLE_SECTIONS and (first.new or first.old) == label:
-            url = notice.links.get(label, "")
+            url = first.url or ""
             label, changes = f"{label} ({_WHOLE_SECTIONS[first.op]})", changes[1:]
         if label:
             yield Line.of(Role.HEADING, label, url)
         shown = changes[:_MAX_FRAME_CHANGES] if section.in_frame and at else changes
-        for change in shown:
-            yield _change_line(change, notice.links.get(change.new or "", ""))
+        yield from map(_change_line, shown)
         if folded := len(changes) - len(shown):
             yield replace(Line.of(Role.ASIDE, f"… and {counted(folded, 'more change')} there"), weight=-1)
 
@@ -101,11 +100,11 @@ def _label(section: Section, *, is_first: bool) -> str:
     return section.title or ("" if is_first else "Elsewhere on the page")
 
 
-def _change_line(change: Change, url: str) -> Line:
+def _change_line(change: Change) -> Line:
     if change.old_heading:
         line = Line.of(Role.MOVED, f"{change.new} (was under “{change.old_heading}”)")
     elif change.op is Op.CHANGED:
         line = Line(Role.CHANGED, neutralised_spans(spans_of(change)))
     else:
-        line = Line.of(Role[change.op.name], change.new or change.old or "", url)
+        line = Line.of(Role[change.op.name], change.new or change.old or "", change.url or "")
     return replace(line, weight=change.importance.level)

@@ -75,7 +75,7 @@ def _values(notice: Notice, app_url: str) -> dict[str, Any]:
     values: dict[str, Any] = {name: _neutralised_values(data[name]) for name in names}
     for change, shown in zip(notice.changes, values["changes"], strict=True):
         shown["words"] = change.words and neutralised_spans(change.words)  # With the spaces between them.
-        shown["url"] = link_to(notice.links.get(change.new or "", "")) or None
+        shown["url"] = link_to(change.url or "") or None
     details = _details(cut(usual, lambda shorter: len(_details(shorter)) <= _MAX_DETAILS_CHARACTERS))
     return values | {
         "id": notice.watch_id,
