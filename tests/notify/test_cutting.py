@@ -68,6 +68,15 @@ def test_a_digest_shares_its_room_and_loses_details_before_headlines():
     assert within(195, digest).endswith(f"Shop 1: price 19.99 → 17.49\n{URL}\n… and 1 more")
 
 
+def test_a_search_that_is_out_of_time_settles_for_the_change_that_matters_most(monkeypatch):
+    monkeypatch.setattr("sitesift.notify.cutting.MAX_SEARCH_SECONDS", 0)
+    changes = (*[added(FILLER)] * 49, added(f"No scraping. {FILLER}", importance=Importance.MAJOR))
+    text = within(20_000, message_of(notice(changes=changes)))
+    assert "+ No scraping." in text
+    assert text.endswith("… and 49 more")
+    assert 400 < len(text) < 600
+
+
 words = st.lists(
     st.sampled_from(["tea", "茶" * 50, "a", URL, "x" * 300, "may not"]), min_size=1, max_size=40
 ).map(" ".join)

@@ -5,12 +5,15 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import accumulate, chain
+from time import thread_time
 
 from sitesift.document.text import shorten
 from sitesift.model.changes import Span
 from sitesift.model.urls import MAX_URL_LENGTH
 from sitesift.notify.messages import WEB_ADDRESS, Detail, Line, Message, Role
 
+# Of CPU time. Then the fullest version found so far is sent, as the search counts against a send's time.
+MAX_SEARCH_SECONDS = 0.5
 # In characters. Lines are dropped before any gets shorter than a paragraph.
 _PARAGRAPH = 400
 _PHRASE = 40
@@ -26,12 +29,17 @@ def cut(message: Message, fits: Callable[[Message], bool]) -> Message:
         return message
     messages = message.parts or (message,)
     longest = max((_length_of_line(line) for each in messages for line in each.lines), default=0)
-    rooms = range(_PHRASE, max(longest * _DETAILS_SHARE, _PARAGRAPH) + 1)
     counts = range(1, max(len(each.lines) for each in messages) + 1)
+    deadline = thread_time() + MAX_SEARCH_SECONDS
 
-    most = _largest(counts, lambda count: fits(_within(message, count, _PARAGRAPH)))
-    if fits(_within(message, most, _PHRASE)):
-        return _within(message, most, _largest(rooms, lambda room: fits(_within(message, most, room))))
+    def is_found_to_fit(count: int, room: int) -> bool:
+        return thread_time() < deadline and fits(_within(message, count, room))
+
+    most = _largest(counts, lambda count: is_found_to_fit(count, _PARAGRAPH))
+    for least in _PARAGRAPH, _PHRASE:
+        if fits(_within(message, most, least)):
+            rooms = range(least, max(longest * _DETAILS_SHARE, least) + 1)
+            return _within(message, most, _largest(rooms, partial(is_found_to_fit, most)))
 
     bare = _within(message, 0, 0)
     if not fits(bare):
