@@ -99,3 +99,8 @@ def test_a_templates_links_end_before_its_punctuation_and_are_not_repeated(maile
     text, page = mailed(notice(template=template))
     assert page.xpath("//a/@href") == [f"{APP}/watches/1", URL, "https://wiki.example/Pot_(tea)"]
     assert text.count(URL) == text.count(APP) == 1
+
+
+def test_an_arrow_points_at_the_new_value_among_right_to_left_text(mailed):
+    _, page = mailed(notice(fields={"السعر": "14"}, previous_fields={"السعر": "30"}))
+    assert page.xpath("string(//td[@dir='auto']/*[@dir='ltr'])") == "30 → 14 −53%"

@@ -180,7 +180,8 @@ def _value(detail: Detail) -> str:
         return _marked(detail.spans)
     old, new = (_marked(side(detail.spans, without)) for without in ("added", "removed"))
     remark = detail.remark and " " + _tag("span", "small", escape(detail.remark))
-    return f"{_tag('span', 'whole', f'{old} →')} {_tag('span', 'whole', new)}{remark}"
+    step = f"{_tag('span', 'whole', f'{old} →')} {_tag('span', 'whole', new)}{remark}"
+    return f'<span dir="ltr">{step}</span>'  # Or among right-to-left text the arrow would point at the old.
 
 
 def _marked(spans: Sequence[Span]) -> str:
@@ -214,5 +215,5 @@ def _tag(name: str, style: str, html: str, attributes: str = "") -> str:
     rules, colours = _STYLES[style]
     inline = ";".join(filter(None, [rules, *(f"{key}:{light}" for key, (light, _) in colours.items())]))
     attributes += f' class="{style}"' * bool(colours) + f' style="{inline}"'
-    direction = ' dir="auto"' * (name in ("h1", "h2", "h3", "p", "td"))
+    direction = ' dir="auto"' * (name in ("h1", "h2", "h3", "p", "td") or style == "verbatim")
     return f"<{name}{attributes}{direction}>{html}</{name}>"
