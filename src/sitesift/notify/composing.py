@@ -14,7 +14,7 @@ from sitesift.render.excerpts import spans_of
 from sitesift.render.fields import displayed_fields, field_movements
 from sitesift.render.names import name_with_site
 from sitesift.render.quoting import first_words
-from sitesift.render.sections import Section, by_section
+from sitesift.render.sections import OUTSIDE_MAIN_CONTENT, Section, by_section
 from sitesift.render.summary import counted
 
 MAX_TITLE_LENGTH = 600
@@ -96,7 +96,7 @@ def _label(section: Section, *, is_first: bool) -> str:
     if section.kind is not Kind.CONTENT:
         return f"{section.kind.capitalize()} changes" + (f" under “{section.title}”" if section.title else "")
     if section.in_frame:
-        return "In the site’s menus, sidebars and footer"
+        return OUTSIDE_MAIN_CONTENT
     return section.title or ("" if is_first else "Elsewhere on the page")
 
 
