@@ -67,7 +67,12 @@ class Rows:
         return RowTable(list(fields), rows)
 
     def latest_items(self, watch: Watch, limit: int) -> RowTable:
-        """Those that were seen last for the first time, whether or not the list still has them."""
+        """The newest, whether or not the list still has them.
+
+        Counters and ages are not among the fields, as a feed reader would show each tick as an update.
+        """
+        from sitesift.check.items.columns import ColumnRole  # Slow to import.
+
         if not has_list(watch):
             raise InputError(f"watch {watch.id} follows no list, so it has no items: one with --items does")
         rows = (
@@ -77,7 +82,9 @@ class Rows:
         )
         latest = sorted(rows, key=lambda row: row.first_seen_at, reverse=True)[:limit]
         fields = dict.fromkeys(name for row in latest for name in row.data)
-        return RowTable(list(fields), [WatchRow(watch, row) for row in latest])
+        table = RowTable(list(fields), [WatchRow(watch, row) for row in latest])
+        passing = table.columns.having(ColumnRole.PASSING)
+        return replace(table, fields=[name for name in fields if name not in passing])
 
     def _of_list(self, watch: Watch, history: bool, keys: Sequence[str] | None) -> list[Row]:
         if not has_list(watch):

@@ -17,6 +17,7 @@ from sitesift.model.times import timestamp
 from sitesift.model.urls import without_credentials
 from sitesift.model.watches import Watch
 from sitesift.render.fields import displayed_fields
+from sitesift.render.items import first_item_lines
 from sitesift.render.names import name_with_site
 from sitesift.service import RowTable
 from sitesift.tables.cells import as_text
@@ -27,7 +28,7 @@ router = APIRouter()
 
 MAX_ENTRIES = 100
 MAX_ITEMS = 500  # One check of a catalogue may bring many.
-_MAX_PAGES_NAMED = 20
+_MAX_NAMED = 20  # Of the pages or items of one alert.
 # XML 1.0 cannot spell these, not even as references.
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -72,7 +73,7 @@ def _feed(entries: Iterable[Element], *, feed_id: str, title: str, link: str, up
 
 def _item_entry(watch: Watch, table: RowTable, row: Row) -> Element:
     entry, title, link = Element("entry"), table.columns.name_of(row.data), table.link_of(row)
-    values = {name: as_text(value) for name, value in row.data.items() if value}
+    values = {name: as_text(value) for name in table.fields if (value := row.data.get(name))}
     _write(
         entry,
         id=uuid5(NAMESPACE_URL, ascii(("sitesift", watch.id, watch.created_at.timestamp(), row.key))).urn,
@@ -107,7 +108,11 @@ def _lines(watch: Watch, event: Event) -> Iterator[str]:
     yield from (
         f"{name}: {as_text(value)}" for name, value in displayed_fields(event.fields).items() if value
     )
-    yield from (f"{what}: {url}" for what, urls in event.pages.items() for url in urls[:_MAX_PAGES_NAMED])
+    if event.items:
+        lines, more = first_item_lines(event.items, _MAX_NAMED)
+        yield from (f"{op}: {text} {link}".rstrip() for op, text, link in lines)
+        yield from [f"… and {more:,} more"] if more else []
+    yield from (f"{what}: {url}" for what, urls in event.pages.items() for url in urls[:_MAX_NAMED])
     yield watch.url
 
 

@@ -77,6 +77,20 @@ def test_a_list_is_a_feed_of_its_items_with_the_newest_first(client, service, si
     assert len(set(entries(later, "id"))) == 7
 
 
+def test_an_items_entry_stays_the_same_while_its_counter_ticks(client, service, site):
+    def offers(comments):
+        return jobs(*range(6)).replace("</li>", f"<b>$12.00</b> <i>{comments} comments</i></li>")
+
+    watch = watch_through(service, site, offers(3), offers(4), items=True)
+    assert set(entries(client.get(f"/feeds/items.atom?watch={watch.id}"), "content")) == {"price: $12.00"}
+
+
+def test_an_alert_about_a_list_names_each_new_item_with_its_link(client, service, site):
+    watch_through(service, site, jobs(*range(6)), jobs(9, *range(5)), items=True)
+    (content,) = entries(client.get(FEED), "content")
+    assert f"added: Baker for the <early> shift, 9 {site.url('/jobs/9')}" in content.splitlines()
+
+
 def test_the_feed_of_items_needs_a_list_and_a_token_as_the_others_do(client_with, service, site):
     listing = watch_through(service, site, jobs(*range(6)), items=True)
     text = watch_through(service, site, teapot(), path="/other")
