@@ -64,7 +64,7 @@ class FilteredDiff:
         self.tracker = ClockTracker(clocks)
         self._times = old.server_time, new.server_time
         self._ticks: dict[tuple[str, str], list[Tick]] = {}
-        self._with_words = cache(with_words)
+        self._with_words = cache(lambda change, _place: with_words(change))  # Equal ones differ in that.
         active = [mask for mask in masks if not mask.disabled]
         # Masks count their uses, so those of any kind are applied at once.
         self._masked = {
@@ -132,7 +132,7 @@ class FilteredDiff:
 
     def changes(self, kinds: Collection[str] = tuple(Kind)) -> tuple[Change, ...]:
         found = [*by_kind(self._of_kinds(kinds)), *self.withheld]
-        return tuple(self._with_words(change) for change in found if change.kind in kinds)
+        return tuple(self._with_words(change, change.place) for change in found if change.kind in kinds)
 
     def _of_kinds(self, kinds: Collection[str]) -> Iterator[Change]:
         """The changes of these kinds. It may yield others too, so callers filter."""
