@@ -271,6 +271,14 @@ def test_a_digest_is_one_message_and_held_messages_wait(store, site, hook):
     assert json.loads(request.body)["title"] == "26 updates on 2 watches: Kettle (shop.example)"
 
 
+def test_a_digest_that_is_too_long_to_write_in_time_goes_as_several_in_order(store, site, hook, monkeypatch):
+    monkeypatch.setattr("sitesift.engine.target_delivery.MAX_MESSAGES_PER_DIGEST", 3)
+    queue(store, hook, *"abcdefgh", digest=True)
+    assert run(store, waiting_too=True) == 8
+    digests = (json.loads(request.body)["events"] for request in site.requests)
+    assert ["".join(event["summary"] for event in events) for events in digests] == ["abc", "def", "gh"]
+
+
 def test_a_target_that_the_owner_did_not_name_is_held_to_the_policy(store, site, hook):
     queue(store, hook, "a", trusted=False)
     assert (run(store), site.requests) == (0, [])

@@ -17,6 +17,7 @@ from sitesift.rules.quiet import held_until
 from sitesift.store import Store
 
 MAX_MESSAGES_PER_CLAIM = 20
+MAX_MESSAGES_PER_DIGEST = 500  # Writing a digest counts against the time that its send may take.
 # A send begins on a lease that was just renewed, and is cut off after 30 s.
 LEASE = timedelta(seconds=45)
 RENEWAL_INTERVAL = timedelta(seconds=1)
@@ -198,11 +199,13 @@ class TargetDelivery:
 
 
 def _batches(messages: list[OutboxMessage]) -> Iterator[list[OutboxMessage]]:
-    """The messages that are sent together: one alone, or a recipient's whole digest."""
+    """The messages that are sent together: one alone, or a recipient's digest."""
     digests = defaultdict(list)
     for message in messages:
         if message.digest:
             digests[message.recipient].append(message)
         else:
             yield [message]
-    yield from digests.values()
+    for digest in digests.values():
+        for start in range(0, len(digest), MAX_MESSAGES_PER_DIGEST):
+            yield digest[start : start + MAX_MESSAGES_PER_DIGEST]
