@@ -122,15 +122,11 @@ def test_a_check_without_details_decides_as_the_plain_path_does(pages, scope, ki
     quick, detailed = detect(check, [after]), detect(replace(check, details=True), [after])
 
     old, new = read_versions(pages, options)
-    plain = FilteredDiff(Sample(old, THEN), Sample(new, NOW), ()).changes()
-    assert unrated(detailed.changes) == plain
-    assert unrated(quick.news) == tuple(change for change in plain if change.kind in kinds)
+    plain = rated(FilteredDiff(Sample(old, THEN), Sample(new, NOW), ()).changes(), old, new)
+    assert detailed.changes == plain
+    assert quick.news == tuple(change for change in plain if change.kind in kinds)
     assert quick.is_partial == bool(quick.hashes) == bool(plain)
-    assert replace(quick, changes=detailed.changes, news=detailed.news, is_partial=False) == detailed
-
-
-def unrated(changes):
-    return tuple(replace(change, importance="normal", in_frame=False, section=None) for change in changes)
+    assert replace(quick, changes=plain, is_partial=False) == detailed
 
 
 @given(st.lists(st.tuples(st.sampled_from(AGES), st.sampled_from(CLOCK_PLACES)), max_size=5))

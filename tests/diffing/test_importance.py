@@ -3,11 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sitesift import diff
-from sitesift.diffing.importance import rated_for_headline
-from sitesift.document import read_versions
 from sitesift.model.changes import Change
-from sitesift.model.options import Scope
-from sitesift.model.pages import Page
 from sitesift.render.sections import by_section
 from sitesift.render.summary import summarize
 from tests.terms import terms
@@ -160,13 +156,9 @@ def test_sections_are_ranked_with_the_frame_and_then_markup_last():
     assert sections[-1].kind == "structural"
 
 
-@pytest.mark.parametrize("rate", [lambda changes, *_: changes, rated_for_headline])
-def test_a_change_of_the_frame_alone_says_so(rate):
-    old, new = terms(), terms(menu=None)
-    documents = read_versions([Page.of_markup(old), Page.of_markup(new)], Scope())
-    assert summarize(rate(content(old, new), *documents)) == (
-        "Outside the main content: Removed “News” after “Home”"
-    )
+def test_a_change_of_the_frame_alone_says_so():
+    changes = content(terms(), terms(menu=None))
+    assert summarize(changes) == "Outside the main content: Removed “News” after “Home”"
 
 
 def test_a_selected_part_is_never_frame():
@@ -175,19 +167,14 @@ def test_a_selected_part_is_never_frame():
     assert not any(change.in_frame for change in changes)
 
 
-def test_one_short_prohibition_leads_among_many_edits_without_all_being_weighed():
+def test_one_short_prohibition_leads_among_many_edits():
     def page(word, end):
         return terms(
             end="".join(f"<p>Plot {name} has a {word} fence.</p>" for name in "ABCDEFGHIJKLMNOPQRST") + end
         )
 
     old, new = page("low", ""), page("tall", "<p>Bonfires are forbidden on all plots.</p>")
-    documents = read_versions([Page.of_markup(old), Page.of_markup(new)], Scope())
-    plain = [
-        Change(each.op, each.kind, each.old, each.new, each.words, place=each.place)
-        for each in content(old, new)
-    ]
-    assert "Bonfires are forbidden" in summarize(rated_for_headline(plain, *documents))
+    assert "Bonfires are forbidden" in summarize(content(old, new))
 
 
 def test_a_stored_change_is_still_told_by_its_edit():

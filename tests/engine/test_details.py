@@ -51,6 +51,18 @@ def test_a_history_is_the_same_whether_or_not_its_checks_gave_details(cli, site)
     ]
 
 
+def test_text_beside_a_field_gets_its_headline_when_the_history_is_shown(cli, site):
+    site["/quick"] = site["/detailed"] = page("<p>Rent is <b>40</b></p><p>Open on Monday</p>")
+    cli("add", site.url("/quick"), site.url("/detailed"), "--field", "rent=40")
+    cli("check", "--all")
+    site["/quick"] = site["/detailed"] = page("<p>Rent is <b>40</b></p><p>Open on Friday</p>")
+
+    assert cli("check", 1).out.endswith("Text changed\n")
+    cli("check", 2, "--json")
+    assert history_of(cli, 1) == history_of(cli, 2)
+    assert "Friday" in history_of(cli, 1)[-1][0]
+
+
 @pytest.mark.parametrize(
     ("options", "later"),
     [

@@ -19,7 +19,7 @@ from sitesift.check.fields import (
 )
 from sitesift.check.inputs import CheckInput, Detection, StoredPage
 from sitesift.check.reader import PageReader
-from sitesift.diffing.importance import rated, rated_for_headline
+from sitesift.diffing.importance import rated
 from sitesift.diffing.scripts import scripts_hash
 from sitesift.document import Document
 from sitesift.document.links import assets_of
@@ -135,8 +135,10 @@ def _compared(
     is_reportable = bool(text.diff) and not _only_the_scope_changed(check, pages)
     details = check.details or bool(text.diff.withheld)  # Two versions cannot show what was withheld.
     changes = text.diff.changes(list(Kind) if details else check.reported_kinds) if is_reportable else ()
-    changes = _rated(check, text.diff, changes)
-    news = () if check.options.follows_fields or check.options.follows_items else check.wanted(changes)
+    options = check.options
+    if options.follows_text or details or (options.when and parse_rule(options.when).asks_for_importance):
+        changes = _rated(check, text.diff, changes)
+    news = check.wanted(changes) if options.follows_text else ()
 
     # Some pages leave a value out now and then, so a field's loss takes the most fetches.
     needed = MAX_FETCHES if field_changes.lost else FETCHES_TO_CONFIRM if store else 1
@@ -206,15 +208,8 @@ def _news_since(check: CheckInput, pages: PageReader, since: StoredPage) -> tupl
 
 
 def _rated(check: CheckInput, diff: FilteredDiff, changes: Sequence[Change]) -> tuple[Change, ...]:
-    """Rating them all is slow, so it is done only for a rule, a message or a caller that has a use for it."""
-    options, old, new = check.options, diff.comparison.old, diff.comparison.new
-    if options.notify:
-        changes = with_links(changes, new)
-    is_about_text = not (options.follows_fields or options.follows_items)
-    has_several = sum(change.kind is Kind.CONTENT for change in changes) > 1
-    is_shown = is_about_text and (bool(options.notify) or (check.details and has_several))
-    is_asked_for = options.when and parse_rule(options.when).asks_for_importance
-    return (rated if is_shown or is_asked_for else rated_for_headline)(changes, old, new)
+    old, new = diff.comparison.old, diff.comparison.new
+    return rated(with_links(changes, new) if check.options.notify else changes, old, new)
 
 
 def _assets(check: CheckInput, document: Document) -> dict[str, Kind] | None:

@@ -22,7 +22,7 @@ from sitesift.model.pages import FetchResult
 from sitesift.model.urls import without_credentials
 from sitesift.model.watches import BLIND_CHECKS_TO_TELL, FAILURES_TO_BREAK, Watch
 from sitesift.render.fields import displayed_fields
-from sitesift.render.summary import MARKUP_CHANGED, summarize, summarize_fields
+from sitesift.render.summary import MARKUP_CHANGED, TEXT_CHANGED, summarize, summarize_fields
 from sitesift.rules.schedule import next_check, observed
 
 _WAIT_TO_CONFIRM = timedelta(minutes=5)
@@ -160,9 +160,8 @@ class OutcomeBuilder:
         self._has_news = bool(detection.news or field_changes.changed or detection.rule_came_true)
         alert = self._has_news and detection.rule_holds
         by_fields = summarize_fields(state.fields, state.fields | field_changes.changed)
-        changes = detection.news or detection.changes
         listing = detection.listing
-        by_text = (listing and listing.summary) or (summarize(changes) if changes else MARKUP_CHANGED)
+        by_text = (listing and listing.summary) or _summary_of_text(check, detection)
         compared_with = check.pinned if detection.news and check.pinned else check.baseline
         self.changed(
             by_fields
@@ -238,6 +237,14 @@ class OutcomeBuilder:
             **self._report,
         )
         return outcome, result
+
+
+def _summary_of_text(check: CheckInput, detection: Detection) -> str:
+    """A change that cannot alert gets its headline when someone looks: see `service.events.with_details`."""
+    if not (changes := detection.news or detection.changes):
+        return MARKUP_CHANGED
+    is_deferred = detection.is_partial and not (detection.news or check.options.follows_text)
+    return TEXT_CHANGED if is_deferred else summarize(changes)
 
 
 def _context(check: CheckInput, detection: Detection) -> DiffContext:

@@ -121,6 +121,10 @@ class WatchOptions(Scope, FetchOptions, Delivery):
         return self.site or self.gather
 
     @property
+    def follows_text(self) -> bool:
+        return not (self.follows_fields or self.follows_items)
+
+    @property
     def follows_fields(self) -> bool:
         return bool(self.fields or self.wrapper or self.price)
 

@@ -10,7 +10,8 @@ from sitesift.render.fields import field_movements
 from sitesift.render.quoting import QUOTED_CHARACTERS, describe_change, first_words, quoted, quoted_clause
 from sitesift.render.sections import OUTSIDE_MAIN_CONTENT, rank
 
-MARKUP_CHANGED = "Markup changed"  # In place of a count of changes that nobody has asked for yet.
+# In place of a summary that nobody has asked for yet.
+MARKUP_CHANGED, TEXT_CHANGED = "Markup changed", "Text changed"
 
 _MAX_CHARACTERS = 160
 _MAX_LABEL_CHARACTERS = 48

@@ -10,7 +10,7 @@ from itertools import count, islice, takewhile
 from typing import Any, NamedTuple
 
 from sitesift.check.fields import follows_records, read_fields
-from sitesift.diffing.importance import rated_for_headline
+from sitesift.diffing.importance import rated
 from sitesift.document import read_versions
 from sitesift.document.parsed import ParsedPage
 from sitesift.errors import InputError, NotFoundError, PageError, SitesiftError
@@ -21,7 +21,7 @@ from sitesift.model.times import timestamp
 from sitesift.model.watches import Watch
 from sitesift.noise.masking import FilteredDiff, Sample
 from sitesift.render.sections import rank
-from sitesift.render.summary import MARKUP_CHANGED, summarize
+from sitesift.render.summary import MARKUP_CHANGED, TEXT_CHANGED, summarize
 from sitesift.service.history import History
 from sitesift.service.timelines import Fold, folded, is_markup_only
 from sitesift.store import Store
@@ -116,7 +116,7 @@ class Events:
         watch = self._store.watches.get(event.watch_id)
         versions = self._history.pair(watch, event.old_version_id, event.new_version_id)
         diff = self._history.filtered_diff(watch, *versions)
-        changes = rated_for_headline(diff.changes([Kind.CONTENT]), diff.comparison.old, diff.comparison.new)
+        changes = rated(diff.changes([Kind.CONTENT]), diff.comparison.old, diff.comparison.new)
         return sorted(changes, key=rank, reverse=True)[:2]
 
     def table(self, watches: Sequence[Watch]) -> tuple[list[str], Iterator[dict[str, Any]]]:
@@ -201,7 +201,9 @@ def with_details(store: Store, event: Event) -> Event:
                 # The check did look for changes of content, and it alone knew which dates are clocks.
                 of_markup = {kind for kind in Kind if kind is not Kind.CONTENT and diff.has(kind)}
                 kinds = tuple(kind for kind in Kind if kind in {*event.kinds, *of_markup})
-                summary = summarize(diff.changes(kinds)) if event.summary == MARKUP_CHANGED else event.summary
+                summary = event.summary
+                if summary in (MARKUP_CHANGED, TEXT_CHANGED) and (changes := diff.changes(kinds)):
+                    summary = summarize(rated(changes, before.document, after.document))
                 return replace(event, kinds=kinds, summary=summary, context=None) if kinds else event
     return event
 

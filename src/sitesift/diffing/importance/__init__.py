@@ -13,22 +13,11 @@ from sitesift.model.changes import Change, Importance, Kind
 
 def rated(changes: Iterable[Change], old: Document, new: Document) -> tuple[Change, ...]:
     """The changes between two documents, in their order."""
-    return _rated(tuple(changes), old, new, is_thorough=True)
-
-
-def rated_for_headline(changes: Iterable[Change], old: Document, new: Document) -> tuple[Change, ...]:
-    """Far quicker: only the likeliest headlines are weighed, and the frame is what the markup declares."""
-    return _rated(tuple(changes), old, new, is_thorough=False)
-
-
-def _rated(
-    changes: tuple[Change, ...], old: Document, new: Document, *, is_thorough: bool
-) -> tuple[Change, ...]:
+    changes = tuple(changes)
     if content := [change for change in changes if change.kind is Kind.CONTENT]:
         from sitesift.diffing.importance.rater import Rater
 
-        rater = Rater(content, old, new)
-        content = rater.rate_all() if is_thorough else rater.rate_likeliest()
+        content = Rater(content, old, new).rate_all()
     of_content = iter(content)
     return tuple(
         next(of_content) if change.kind is Kind.CONTENT else _as_markup(change) for change in changes

@@ -3,13 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import compress, count
 
 from sitesift.diffing.importance.context import BlockContext
 from sitesift.diffing.importance.cues import Cue, cues_in, find_cues
 from sitesift.diffing.importance.edits import Edit, edits_of
-from sitesift.diffing.importance.frame import DeclaredFrame, FrameJudge, JudgedFrame
-from sitesift.diffing.importance.shortlist import shortlist
+from sitesift.diffing.importance.frame import FrameJudge
 from sitesift.diffing.importance.trivia import TriviaFinder
 from sitesift.diffing.importance.weights import EditWeights as Weights
 from sitesift.diffing.importance.wording import Scales
@@ -18,7 +16,6 @@ from sitesift.document import Block, Document
 from sitesift.document.segments import LINK_EDGE
 from sitesift.model.changes import Change, Gist, Importance, Op
 
-_MAX_WEIGHED = 3  # For a headline alone, not counting trivia.
 _BINDING = (Cue.PROHIBITION, Cue.OBLIGATION)
 
 
@@ -30,23 +27,8 @@ class Rater:
         self._retitled = {change.old: change.new for change in changes if change.op is Op.CHANGED}
 
     def rate_all(self) -> list[Change]:
-        frame = FrameJudge(self._old.document, self._new.document, JudgedFrame)
+        frame = FrameJudge(self._old.document, self._new.document)
         return [self._rate(change, frame.is_in_frame(change)) for change in self._changes]
-
-    def rate_likeliest(self) -> list[Change]:
-        """The others are only marked if they are in the frame."""
-        frame = FrameJudge(self._old.document, self._new.document, DeclaredFrame)
-        changes = list(self._changes)
-        in_frame = list(map(frame.is_in_frame, changes))
-        for at in compress(count(), in_frame):
-            changes[at] = replace(changes[at], importance=Importance.MINOR, in_frame=True)
-        worded = 0
-        for at in shortlist(changes):
-            changes[at] = self._rate(changes[at], in_frame[at])
-            worded += not changes[at].gist.trivium
-            if worded == _MAX_WEIGHED:
-                break
-        return changes
 
     def _rate(self, change: Change, in_frame: bool) -> Change:
         place = change.place

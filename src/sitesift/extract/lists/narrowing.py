@@ -7,8 +7,7 @@ from functools import reduce
 from operator import getitem
 from typing import Any
 
-from turbohtml import Element
-
+from sitesift.document.dom import Element
 from sitesift.document.formats.json import load
 from sitesift.document.parsed import MalformedError, ParsedPage
 from sitesift.document.selectors import is_json_path, json_locations, select_nodes

@@ -83,7 +83,7 @@ def alerts_often(watch: Watch, newest_events: Sequence[Event], now: datetime) ->
     """Whether a page alerts so often that a part of it may be noise. The screen only advises."""
     alerts = [event.at for event in newest_events if event.alert and event.type is EventType.CHANGED]
     often = len(alerts) >= _MIN_FREQUENT_ALERTS and now - alerts[_MIN_FREQUENT_ALERTS - 1] < timedelta(days=1)
-    return often and not (watch.options.follows_fields or watch.options.follows_items or watch.options.site)
+    return often and watch.options.follows_text and not watch.options.site
 
 
 def _by_words(comparison: VersionComparison, change: Change, pointed_at: str) -> Iterator[Ignore]:
