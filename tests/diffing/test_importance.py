@@ -32,6 +32,8 @@ def importance_of(template, old, new):
         ("<p>Entries close on {} 2026.", "9 March", "16 March"),
         ("<p>Entries must be posted by {} 2026.", "9 March", "16 March"),
         ("<p>Effective {} 2026, the rent of every plot rises.", "1 May", "1 June"),
+        ("<p>Updated deadline: {} 2026", "9 March", "16 March"),
+        ("<p>Results will be published on {} 2026.", "9 March", "16 March"),
         ("<p>Keep the paths clear.{}", "", " Do not light fires on the plots."),
         ("<p>Die Frist beträgt {} Tage.", 30, 14),
         ("<p>Bitte Wege frei halten.{}", "", " Offenes Feuer ist auf dem Gelände verboten."),
@@ -51,11 +53,14 @@ def test_a_prohibition_an_obligation_a_period_or_a_price_is_major(template, old,
         ("<p>The {} is shared.", '"shed"', "“shed”", "Typography"),
         ("<h2>{}</h2>", "Rules Of The Site", "Rules of the site", "Typography"),
         ("<p>Bring a spade, a fork{} and gloves.", ",", "", "Typography"),
-        ("<h2>{} Water and hoses</h2>", "7.", "8.", "Numbering"),
+        ("<h2>1. Paths</h2><h2>{} Water and hoses</h2>", "3.", "2.", "Numbering"),
+        ("<p>(i) Taps are shared.<p>{} Hoses are not.", "(iii)", "(ii)", "Numbering"),
+        ("<p>{0}Taps are shared.<p>b) Hoses are not.", "a) ", "", "Numbering"),
+        ("<p>Open 9{}5 on Sundays.", "-", "–", "Typography"),
+        ("<p>These terms were last revised on {}.", "3 May 2025", "9 June 2026", "Date stamp"),
         ("<p>4.1 Taps are shared.<p>{} Hoses are not.", "4.3", "4.2", "Numbering"),
         ("<p>Rent is due as set out in section {} above.", 5, 4, "Numbering"),
         ("<p>Last updated: {}", "3 May 2025", "9 June 2026", "Date stamp"),
-        ("<p>Effective: {}", "2025-05-03", "2026-06-09", "Date stamp"),
         ("<p>Stand: {}", "03.05.2025", "09.06.2026", "Date stamp"),
         ("<p>更新日期：{}", "2025年5月3日", "2026年6月9日", "Date stamp"),
         ("<p>© {} Plots Ltd", 2025, 2026, "Date stamp"),
@@ -82,10 +87,50 @@ def test_a_change_that_says_nothing_new_is_minor_and_named(template, old, new, n
         ("<p>As of 3 May: {} cases", 12, 15),
         ("<p>Updated May 3, 2026: {} cases", 12, 15),
         ("<p>Order article {} by post.", 20417, 20418),
+        ("<p>Balance: {}", "-€50", "€50"),
+        ("<p>Change: {}", "- 5%", "5%"),
+        ("<p>Net income was {} this year.", "(500)", "500"),
+        ("<p>Up to 100 {} a second", "Mb", "MB"),
+        ("<p>One part in {}", "10²", "102"),
+        ("<p>Plots {} are closed.", "1, 2", "12"),
+        ("<p>Plots {} are closed.", "1 - 5", "1, 5"),
+        ("<p>Rated {} (stable)", "AA-", "AA"),
+        ("<p>Pay at {} today.", "pay-plots.example", "payplots.example"),
+        ("<table><tr><td>Parking<td>{}</table>", "•", "–"),
+        ("<p>Effective: {}", "2026-05-03", "2026-06-03"),
+        ("<p>Gültig ab {}", "01.03.2025", "01.06.2025"),
+        ("<p>Revised exam date: {} 2026", "1 March", "8 March"),
+        ("<p>Next update: {} 2026", "1 March", "8 March"),
+        ("<p>Plots{}", "", "<p>Updated 3 May 2026: sold out"),
+        ("<p>Plots{}", "", "<p>Recall published 3 May 2026"),
+        ("<p>{} percent is due at once.<p>1.7 percent is due later.", "1.5", "1.6"),
+        ("<p>{} Stock, Zimmer links", "2.", "3."),
+        ("<p>{} Smith is the treasurer.", "J.", "K."),
+        ("<p>We charge per article {} euros.", 5, 9),
+        ("<p>Each member may post {} comments a day.", 2, 10),
+        ("<ul><li>{} views<li>Support</ul>", "1,000", "500"),
     ],
 )
 def test_a_change_that_only_looks_trivial_is_not_minor(template, old, new):
     assert importance_of(template, old, new) != "minor"
+
+
+def test_a_date_of_effect_yields_the_headline_to_any_wording():
+    page = "<p>Effective date: {} 2026<p>The gate is {}."
+    changes = content(page.format("1 May", "red"), page.format("1 June", "green"), select="body")
+    assert summarize(changes) == "The gate is red. → The gate is green. (and 1 more)"
+
+
+def test_a_stated_date_of_effect_yields_the_headline_to_a_new_clause():
+    page = "<p>This policy of the society applies from {} 2026.<p>Keep the paths clear.{}"
+    changes = content(page.format("1 May", ""), page.format("1 June", "<p>You must lock the gate."))
+    assert summarize(changes) == "Added “You must lock the gate.” (and 1 more)"
+
+
+def test_a_clause_that_is_taken_for_frame_is_not_minor():
+    clause = "<p>You must not resell the seeds that you buy from the society, or give them to a trader.</p>"
+    [change] = content(terms(), terms().replace("</footer>", f"{clause}</footer>"))
+    assert (change.in_frame, change.importance) == (True, "normal")
 
 
 def test_an_age_is_no_period():
@@ -97,6 +142,7 @@ def test_an_age_is_no_period():
     ("template", "old", "new", "summary"),
     [
         ("<ul><li><p>Stocks</p><h3>{}</h3></ul>", "$26,125", "$26,432", "Stocks: $26,125 → $26,432"),
+        ("<p>{}. Mai ist Ruhetag", 3, 4, "3 → 4. Mai ist Ruhetag"),
         ("<p>Closing date: {}", "2026/11/9", "2026/11/10", "Closing date: 2026/11/9 → 2026/11/10"),
     ],
 )

@@ -23,6 +23,8 @@ _TIME_OF_DAY = re.compile(r"\d\d?:\d\d(?::\d\d)?")
 _STAMP = "<time.cue.revised>|<time.cue.copyright>|<clause.stamp>"
 _ANY_STAMP = f"{_STAMP}|<clause.effective>"
 _DEADLINE = "<time.cue.binding>|<time.cue.countdown>"
+_NEWS = f"{_DEADLINE}|<clause.effective>|<clause.future>"
+_AROUND_FIGURES = re.compile(r"(\D*)(?:.*\d)?(\D*)", re.DOTALL)
 _NEAR = 24  # Characters on each side of an edit, in which the rest of its date may lie.
 _MAX_LABEL_CHARACTERS = 40
 _MAX_LABEL_WORDS = 3
@@ -69,6 +71,8 @@ def is_in_a_stamp(edit: Edit, *, is_item: bool) -> bool:
     if cues_in(sentence).keys() & {Cue.OBLIGATION, Cue.PROHIBITION}:
         return False
     label = fold(edit.before[-_MAX_LABEL_CHARACTERS:])
+    if lexicon.search(_NEWS, label) and not is_of_effect(edit):
+        return False
     if (found := lexicon.search(_STAMP, label)) and (_is_a_label(edit.before) or not is_item):
         return _is_a_label(label[found.end() :])
     # "Effective 3 May, fees rise." is a statement.
@@ -76,17 +80,53 @@ def is_in_a_stamp(edit: Edit, *, is_item: bool) -> bool:
     return bool(is_label) or is_stamp(sentence)
 
 
+def is_revision_stamp(line: str) -> bool:
+    """Whether it is a stamp that says no more than when the page was revised."""
+    return is_stamp(line) and _only_dates_a_revision(line)
+
+
+def is_in_a_revision_stamp(edit: Edit, *, is_item: bool) -> bool:
+    """Of an edit of a date. The day on which terms come into force is news, however it is labelled."""
+    label = edit.before[-_MAX_LABEL_CHARACTERS:] + edit.now
+    return is_in_a_stamp(edit, is_item=is_item) and _only_dates_a_revision(
+        label if lexicon.search(_STAMP, fold(label)) else label + edit.after
+    )
+
+
+def _only_dates_a_revision(label: str) -> bool:
+    """Unlike "Revised exam date: 3 May", "Recall published 3 May" or "Updated 3 May: sold out"."""
+    folded = fold(label)
+    if lexicon.search(_NEWS, folded) or cues_in(label)[Cue.STAKE]:
+        return False
+    if lexicon.search("<time.cue.copyright>", folded):
+        return True
+    cue = lexicon.search(rf".*(?:{_STAMP})[^\W\d]*", folded)
+    around = _AROUND_FIGURES.match(folded, cue.end()) if cue else None
+    return bool(around and len(_other_words(around[1])) <= 1 and not _other_words(around[2]))
+
+
 def is_in_a_statement(edit: Edit) -> bool:
     """Of an edit of a date. One with only a label beside it may be no more than the day of a table."""
+    if is_in_a_stamp(edit, is_item=False):
+        return False
     around = f"{edit.before} {edit.after}"
     is_sentence = around.rstrip().endswith((".", "。")) or count_words(around) >= _MIN_STATEMENT_WORDS
     return is_sentence or bool(lexicon.search(_DEADLINE, fold(around)))
 
 
+def is_of_effect(edit: Edit) -> bool:
+    """Of an edit of a date: whether it is the day on which something comes into force."""
+    return bool(lexicon.search("<clause.effective>", fold(edit.before[-_MAX_LABEL_CHARACTERS:])))
+
+
 def _is_a_label(text: str) -> bool:
     """Whether it has few words besides those of a date. Two characters of Chinese or Japanese are one."""
-    words = [word for word in words_of(text) if not _is_part_of_a_date(word)]
+    words = _other_words(text)
     return len(words) - sum(map(lacks_word_edges, words)) / 2 <= _MAX_LABEL_WORDS
+
+
+def _other_words(text: str) -> list[str]:
+    return [word for word in words_of(text) if not _is_part_of_a_date(word)]
 
 
 def _is_part_of_a_date(word: str) -> bool:

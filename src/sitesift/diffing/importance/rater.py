@@ -13,6 +13,7 @@ from sitesift.diffing.importance.weights import EditWeights as Weights
 from sitesift.diffing.importance.wording import Scales
 from sitesift.diffing.titles import COLONS
 from sitesift.document import Block, Document
+from sitesift.document.html.blocks import is_prose
 from sitesift.document.segments import LINK_EDGE
 from sitesift.model.changes import Change, Gist, Importance, Op
 
@@ -23,7 +24,7 @@ class Rater:
     def __init__(self, changes: Sequence[Change], old: Document, new: Document) -> None:
         self._changes = changes
         self._old, self._new = BlockContext(old), BlockContext(new)
-        self._trivia, self._scales = TriviaFinder(new), Scales(changes)
+        self._trivia, self._scales = TriviaFinder(old, new), Scales(changes)
         self._retitled = {change.old: change.new for change in changes if change.op is Op.CHANGED}
 
     def rate_all(self) -> list[Change]:
@@ -41,10 +42,11 @@ class Rater:
 
         section = change.heading if change.old_heading else context.section(index)
         importance, gist = self._weighed(change, "" if change.op is Op.CHANGED else context.lead_in(index))
-        weight = gist.weight * _prominence(context.document.blocks[index], section)
+        block = context.document.blocks[index]
+        weight = gist.weight * _prominence(block, section)
         return replace(
             change,
-            importance=Importance.MINOR if in_frame else importance,
+            importance=_lowered(importance, block) if in_frame else importance,
             in_frame=in_frame,
             section=self._retitled.get(section, section) if context is self._old else section,
             gist=replace(gist, weight=weight, label=context.label(index)),
@@ -73,6 +75,12 @@ class Rater:
         own = next((phrase for phrase, cue in find_cues(edit.now or edit.was) if cue is Cue.PROHIBITION), "")
         needs_lead_in = Cue.PROHIBITION in inherited and not own
         return Importance.MAJOR, replace(gist, prohibition=own, lead_in=lead_in if needs_lead_in else "")
+
+
+def _lowered(importance: Importance, block: Block) -> Importance:
+    """Of a change in the frame. A clause may have been taken for frame, and must still pass a rule."""
+    is_clause = importance is Importance.MAJOR and is_prose(block.text)
+    return Importance.NORMAL if is_clause else Importance.MINOR
 
 
 def _prominence(block: Block, section: str | None) -> float:

@@ -19,6 +19,7 @@ class EditWeights:
     period = 2.5  # Of time, or a price or a percentage, in new text.
     new_value = 7.5  # One of those took the place of another.
     new_date = 6.0  # In a statement, and not in a stamp.
+    date_of_effect = 2.0  # It changes with every revision, whose new clauses say more.
 
     # These only rank.
     stake = 1.0  # For each word such as "refund" or "arbitration", up to `max_stakes`.

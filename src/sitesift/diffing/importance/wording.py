@@ -10,8 +10,9 @@ from typing import NamedTuple, TypeAlias
 from propcache import cached_property
 
 from sitesift.diffing.importance.cues import Cue, cues_in, values_in, words_of
-from sitesift.diffing.importance.dates import is_in_a_statement, is_of_a_date, is_stamp
+from sitesift.diffing.importance.dates import is_in_a_statement, is_of_a_date, is_of_effect, is_stamp
 from sitesift.diffing.importance.edits import Edit
+from sitesift.diffing.importance.numbering import differ_in_number
 from sitesift.diffing.importance.weights import EditWeights as Weights
 from sitesift.document.text import count_words
 from sitesift.lexicon.folding import lacks_word_edges
@@ -21,6 +22,7 @@ Phrase: TypeAlias = bytes | tuple[bytes, bytes]  # A word, or two in a row.
 
 _CLAUSE_NUMBER = re.compile(r"\d{1,2}(?:\.\d{1,2})+")
 _WITHOUT_PUNCTUATION = bytes.maketrans(punctuation.encode(), b" " * len(punctuation))
+_MAX_STAMP_WORDS = 8  # Spares looking for a date in every sentence.
 _NEAR = 24  # Characters on each side of an edit, in which a phrase or a value may begin or end.
 _FORCES = {
     Cue.PROHIBITION: Weights.prohibition,
@@ -61,19 +63,21 @@ class Scales:
 
     def _of_clause(self, edit: Edit, words: list[str], inherited: Counter[Cue]) -> Weight:
         text = edit.now or edit.was
+        if len(words) <= _MAX_STAMP_WORDS and is_stamp(text):
+            return Weight(False, 0)
         novelty = _novelty(text, self._old if edit.now else self._new)
         amount = _size(novelty * len(words))
         is_label = len(words) < Weights.min_clause
         if novelty < Weights.min_novelty or (is_label and not inherited):
             return Weight(False, amount)
         cues = cues_in(text) + inherited
-        force = force_of(cues) + Weights.period * bool(values_in(text))
+        force = _force_of(cues) + Weights.period * bool(values_in(text))
         said = (
             force
             + Weights.opening * edit.opens_block * amount / Weights.size
             + Weights.stake * min(cues[Cue.STAKE], Weights.max_stakes)
         )
-        if not force and (edit.before or edit.after) and force_of(cues_in(f"{edit.before} {edit.after}")):
+        if not force and (edit.before or edit.after) and _force_of(cues_in(f"{edit.before} {edit.after}")):
             said += Weights.in_clause
         return Weight(force > 0, (amount + said * novelty) * (Weights.capitals if text.isupper() else 1))
 
@@ -83,28 +87,35 @@ class Scales:
         amount = _size(max(len(set(now) - set(was)), Weights.removal * len(set(was) - set(now))))
         length = len(words_of(edit.new_near(2 * _NEAR)))
         if was and now and is_of_a_date(edit):
-            return Weight(True, Weights.new_date) if is_in_a_statement(edit) else Weight(False, 0)
+            return _of_date(edit)
         if sorted(values_in(old)) != sorted(values_in(new)):
             return Weight(True, amount + (Weights.new_value if was and now else Weights.period))
         if _may_be_trivial(edit, was, now):
             return Weight(False, 0)
         had, has = cues_in(old), cues_in(new)
         differing = (had - has) + (has - had)
-        if length >= Weights.min_clause and (force := force_of(differing) or _denial(differing, was, now)):
+        if length >= Weights.min_clause and (force := _force_of(differing) or _denial(differing, was, now)):
             return Weight(True, amount + force)
         if was and now and all(any(word[0].isdigit() for word in side) for side in (was, now)):
             amount += Weights.figure
-        is_in_clause = force_of(cues_in(edit.before + edit.now + edit.after)) > 0
+        is_in_clause = _force_of(cues_in(edit.before + edit.now + edit.after)) > 0
         return Weight(
             False, amount + Weights.in_clause * is_in_clause + Weights.stake * bool(differing[Cue.STAKE])
         )
+
+
+def _of_date(edit: Edit) -> Weight:
+    if not is_in_a_statement(edit):
+        return Weight(False, 0)
+    return Weight(True, Weights.date_of_effect if is_of_effect(edit) else Weights.new_date)
 
 
 def _may_be_trivial(edit: Edit, was: list[str], now: list[str]) -> bool:
     """Too unsure to call it so: a sign may be a rule or a tick, and "1.7.1" a clause or a release."""
     opens_prose = not edit.before.strip() and count_words(edit.after) >= 2 * Weights.min_clause
     is_number = opens_prose and all(map(_CLAUSE_NUMBER.fullmatch, set(was) ^ set(now)))
-    return not (was or now) or is_number or is_stamp(edit.before + edit.now + edit.after)
+    old, new = edit.before + edit.was + edit.after, edit.before + edit.now + edit.after
+    return not (was or now) or is_number or differ_in_number(old, new) or is_stamp(new)
 
 
 def _phrases_of(texts: Iterable[str | None]) -> set[Phrase]:
@@ -131,7 +142,7 @@ def _size(words: float) -> float:
     return Weights.size * min(words / Weights.full_size, 1)
 
 
-def force_of(cues: Counter[Cue]) -> float:
+def _force_of(cues: Counter[Cue]) -> float:
     return max((force for cue, force in _FORCES.items() if cues[cue]), default=0)
 
 
