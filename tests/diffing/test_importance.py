@@ -183,6 +183,17 @@ def test_the_point_of_a_long_prohibition_is_not_cut_off():
     assert summary.endswith("is prohibited.”")
 
 
+@pytest.mark.parametrize("point", ["within one (1) year", "with a deposit of $250", "with 15% of the sum"])
+def test_the_figure_of_a_long_clause_is_not_cut_off(point):
+    clause = (
+        "You and the society agree that any claim that arises out of these terms, or out of the use of a "
+        f"plot, a shed, a path or a tap, must be brought {point} after its cause became known to you."
+    )
+    summary = summarize(content(terms(), terms(end=f"<p>{clause}")))
+    assert "“You and the society agree" in summary
+    assert point in summary
+
+
 def test_a_bold_line_is_a_section_too():
     taps = "Taps are shared by four plots each, and are turned off from November until the spring."
     page = "<h1>Rules</h1><p><b>3. Water.</b><p>{} " + taps

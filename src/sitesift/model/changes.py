@@ -71,7 +71,7 @@ class Gist:
     trivium: Trivium | None = None
     label: str = ""  # What it is about: its section, unless that is the whole page, or a value's name.
     is_rewrite: bool = False  # The edit is one side of a replacement that is too long to quote.
-    prohibition: str = ""  # Its words that forbid, in lower case.
+    point: str = ""  # Its words that forbid, or else its period or price, in lower case.
     lead_in: str = ""  # The line that opens its list, if that forbids: "You may not:".
 
 

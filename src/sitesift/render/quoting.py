@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from sitesift.document.text import count_words, shorten
+from sitesift.lexicon.folding import lowered
 from sitesift.model.changes import Change, Gist, Op
 
 QUOTED_CHARACTERS = 50
@@ -61,7 +62,7 @@ def quoted_clause(change: Change, room: int) -> str:
     if len(text) <= left:
         return quoted(opening + text, room)
     passage = sentence if len(sentence) > left / 2 else text[start:]
-    return quoted(opening + _up_to(passage, gist.prohibition, left), room)
+    return quoted(opening + _up_to(passage, gist.point, left), room)
 
 
 def _without_title(clause: str, title: str) -> str:
@@ -83,10 +84,10 @@ def _neighbour(change: Change) -> str:
 
 def _up_to(text: str, point: str, room: int) -> str:
     """Leave out the middle of a sentence whose point comes late: "Use of the plan … is prohibited"."""
-    at = text.lower().find(point) if point else -1
+    at = lowered(text).find(point) if point else -1
     if len(text) <= room or at + len(point) + _CONTEXT_CHARACTERS // 2 < room:
         return text
-    tail = _last_words(text[:at], _CONTEXT_CHARACTERS // 3).removeprefix("…") + text[at:]
+    tail = _last_words(text[:at], _CONTEXT_CHARACTERS // 2).removeprefix("…") + text[at:]
     head = first_words(text[:at], max(room * 2 // 5, room - len(tail) - 1))
     return f"{head} {tail}" if head.endswith("…") else text
 
@@ -131,14 +132,16 @@ def _of_insertion(change: Change, room: int) -> str:
         return " → ".join(quoted(_in_context(before, side, after, 0)) for side in (was, now))
     if now.strip() and (change.gist.is_rewrite or count_words(now) < _MIN_CLAUSE_WORDS):
         opening = "Now " if change.gist.is_rewrite else f"Added {quoted(now.strip(_JOINTS) or now)} in "
-        return opening + quoted(_in_context(before, now, after, room - len(opening) - 2), room - len(opening))
+        left = room - len(opening) - len("“”")
+        passage = _up_to(_in_context(before, now, after, left), change.gist.point, left)
+        return opening + quoted(passage, room - len(opening))
     text = text.lstrip(_JOINTS) or text
     place, neighbour = ("after", _last_words(before.strip(), _MIN_CONTEXT_CHARACTERS))
     if not neighbour and count_words(text) < _MIN_CLAUSE_WORDS:
         place, neighbour = "before", first_words(after.strip(), _CONTEXT_CHARACTERS)
     where = f" {place} “{neighbour}”" if count_words(neighbour) > 1 else ""
     left = room - len(where) - len(verb) - 3
-    return _with_verb(verb, _up_to(text, change.gist.prohibition, left), room - len(where)) + where
+    return _with_verb(verb, _up_to(text, change.gist.point, left), room - len(where)) + where
 
 
 def _in_context(before: str, edit: str, after: str, room: int) -> str:

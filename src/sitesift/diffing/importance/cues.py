@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from enum import StrEnum
 from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 from sitesift import lexicon
@@ -36,6 +37,11 @@ class _Phrases(NamedTuple):
     unspaced: re.Pattern[str]
 
 
+class _Value(NamedTuple):
+    written: str
+    spelling: str
+
+
 def words_of(text: str) -> list[str]:
     """In lower case, and without punctuation."""
     text = lowered(text)
@@ -43,10 +49,10 @@ def words_of(text: str) -> list[str]:
 
 
 def cues_in(text: str) -> Counter[Cue]:
-    return Counter(cue for _, cue in find_cues(text))
+    return Counter(cue for _, cue in _find_cues(text))
 
 
-def find_cues(text: str) -> Iterator[tuple[str, Cue]]:
+def _find_cues(text: str) -> Iterator[tuple[str, Cue]]:
     """Each phrase, with what it does."""
     words = words_of(text)
     if text.lstrip()[:1].isupper() and (command := _command(words)):
@@ -75,14 +81,24 @@ def _among_words(words: list[str]) -> list[tuple[str, Cue]]:
 
 def values_in(text: str) -> list[str]:
     """The periods, prices and percentages that a text names, each spelled one way."""
+    return [value.spelling for value in _values(text)]
+
+
+def point_of(text: str) -> str:
+    """The words that a quotation must reach, in lower case: those that forbid, or else the first value."""
+    prohibitions = (phrase for phrase, cue in _find_cues(text) if cue is Cue.PROHIBITION)
+    return next(chain(prohibitions, (lowered(value.written) for value in _values(text))), "")
+
+
+def _values(text: str) -> Iterator[_Value]:
     if not _DIGIT.search(text):
-        return []
-    prices = find_prices(text) if has_currency(text) else ()
-    return [
-        *(() if _is_an_age(text) else _periods(lowered(text))),
-        *_PERCENTAGE.findall(text),
-        *(str(found.price or text[found.start : found.end]) for found in prices),
-    ]
+        return
+    if not _is_an_age(text):
+        yield from _periods(lowered(text))
+    yield from (_Value(percentage, percentage) for percentage in _PERCENTAGE.findall(text))
+    for found in find_prices(text) if has_currency(text) else ():
+        written = text[found.start : found.end]
+        yield _Value(written, str(found.price or written))
 
 
 def _command(words: list[str]) -> str | None:
@@ -100,13 +116,14 @@ def _is_an_age(text: str) -> bool:
     )
 
 
-def _periods(text: str) -> Iterator[str]:
+def _periods(text: str) -> Iterator[_Value]:
     units = lexicon.meanings("time.unit")
     for found in _AFTER_A_FIGURE.finditer(text):
         first, second = found.groups("")
         candidates = (first[:3], first[:2], first[:1]) if lacks_word_edges(first) else (first, second)
         if unit := next(filter(None, map(units.get, candidates)), None):
-            yield f"{found[0].rstrip(')')} {unit}"
+            written = text[found.start() : found.end(1)]
+            yield _Value(written, f"{found[0].rstrip(')')} {unit}")
 
 
 @cache

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from sitesift.diffing.importance.context import BlockContext
-from sitesift.diffing.importance.cues import Cue, cues_in, find_cues
+from sitesift.diffing.importance.cues import Cue, cues_in, point_of
 from sitesift.diffing.importance.edits import Edit, edits_of
 from sitesift.diffing.importance.frame import FrameJudge
 from sitesift.diffing.importance.trivia import TriviaFinder
@@ -59,9 +59,10 @@ class Rater:
         if trivium := self._trivia.of_block(change):
             return Importance.MINOR, Gist(spans=edits[0].spans if edits else (), trivium=trivium)
         rated = (self._weighed_edit(change, edit, lead_in) for edit in edits)
-        return max(
+        importance, gist = max(
             rated, key=lambda each: (each[0].level, each[1].weight), default=(Importance.NORMAL, Gist())
         )
+        return importance, _with_point(gist) if importance is Importance.MAJOR else gist
 
     def _weighed_edit(self, change: Change, edit: Edit, lead_in: str) -> tuple[Importance, Gist]:
         if change.op is Op.CHANGED and (trivium := self._trivia.of_edit(edit, is_item=change.item)):
@@ -70,11 +71,14 @@ class Rater:
         inherited = Counter(cue for cue in cues if cue in _BINDING)
         is_major, weight = self._scales.weigh(edit, inherited)
         gist = Gist(weight, edit.spans, is_rewrite=edit.is_rewrite)
-        if not is_major:
-            return Importance.NORMAL, gist
-        own = next((phrase for phrase, cue in find_cues(edit.now or edit.was) if cue is Cue.PROHIBITION), "")
-        needs_lead_in = Cue.PROHIBITION in inherited and not own
-        return Importance.MAJOR, replace(gist, prohibition=own, lead_in=lead_in if needs_lead_in else "")
+        if is_major and Cue.PROHIBITION in inherited and not cues_in(edit.now or edit.was)[Cue.PROHIBITION]:
+            gist = replace(gist, lead_in=lead_in)
+        return Importance.MAJOR if is_major else Importance.NORMAL, gist
+
+
+def _with_point(gist: Gist) -> Gist:
+    _, was, now, _ = (text for _, text in gist.spans)
+    return replace(gist, point=point_of(now or was))
 
 
 def _lowered(importance: Importance, block: Block) -> Importance:
