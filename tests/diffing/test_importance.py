@@ -194,6 +194,12 @@ def test_the_figure_of_a_long_clause_is_not_cut_off(point):
     assert point in summary
 
 
+def test_a_numbered_section_is_named_in_quotation_marks():
+    page = "<h1>Rules</h1><h2>2. Use</h2><p>Keep the paths clear.{}"
+    changes = content(page.format(""), page.format("<p>Bonfires are forbidden."))
+    assert summarize(changes) == "In “2. Use”: Added “Bonfires are forbidden.”"
+
+
 def test_a_bold_line_is_a_section_too():
     taps = "Taps are shared by four plots each, and are turned off from November until the spring."
     page = "<h1>Rules</h1><p><b>3. Water.</b><p>{} " + taps

@@ -1,5 +1,6 @@
 """Say in one short line what changed."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
@@ -18,6 +19,7 @@ _MAX_LABEL_CHARACTERS = 48
 _MAX_TITLE_CHARACTERS = 70
 _MAX_QUOTED = 10
 _MAX_VALUE_CHARACTERS = 60
+_NUMBERED = re.compile(r"(?:\d{1,2}[a-z]?|[A-Z]|[IVX]+)\.[\d.]* ")
 
 
 def summarize(changes: Iterable[Change]) -> str:
@@ -51,8 +53,7 @@ def _of_content(changes: list[Change]) -> str:
     changes.sort(key=rank, reverse=True)
     worded = [change for change in changes if not change.gist.trivium]
     if main := [change for change in worded if not change.in_frame]:
-        label = first_words(main[0].gist.label.rstrip(".:："), _MAX_LABEL_CHARACTERS)
-        return _of_whole_section(main) or _told(f"{label}: " if label else "", main)
+        return _of_whole_section(main) or _told(_opening(main[0].gist.label), main)
     if worded:
         return _told(f"{OUTSIDE_MAIN_CONTENT}: ", worded)
     trivia = list(dict.fromkeys(change.gist.trivium or "" for change in changes))
@@ -60,6 +61,14 @@ def _of_content(changes: list[Change]) -> str:
         return _told("", changes)
     names = " and ".join(filter(None, [", ".join(trivia[:-1]), trivia[-1]]))
     return _told(f"{names.capitalize()} only: ", changes)
+
+
+def _opening(label: str) -> str:
+    """A numbered title is quoted, since "2. Use: Added" reads as a step of instructions."""
+    label = label.rstrip(".:：")
+    if _NUMBERED.match(label):
+        return f"In {quoted(label, _MAX_LABEL_CHARACTERS - len('In '))}: "
+    return f"{first_words(label, _MAX_LABEL_CHARACTERS)}: " if label else ""
 
 
 def _of_whole_section(changes: list[Change]) -> str | None:
