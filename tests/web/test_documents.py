@@ -63,6 +63,30 @@ def test_the_api_keeps_its_default_and_order_and_offers_the_redline(client, watc
         assert "sandbox" in redline.headers["Content-Security-Policy"]
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "from_the_left"),
+    [
+        ("", "<p>אסור להדליק אש", ["תשלום", "Added", "אש", "אסור"]),
+        ("<p>יש לשלם בתוך 30 ימים", "<p>יש לשלם בתוך 14 ימים", ["ימים", "14", "←", "30", "לשלם", "תשלום"]),
+    ],
+)
+def test_a_headline_with_text_from_right_to_left_is_drawn_in_order(
+    tab, service, site, old, new, from_the_left
+):
+    page = "<meta charset=utf-8><h1>Terms</h1><h2>תשלום</h2><p>ברוכים הבאים{}"
+    watch_through(service, site, page.format(old), page.format(new))
+    tab.goto("/watches/1/compare")
+    left_edge = """(heading, word) => {
+        const range = new Range(), text = heading.firstChild, at = text.data.indexOf(word);
+        range.setStart(text, at);
+        range.setEnd(text, at + word.length);
+        return range.getBoundingClientRect().left;
+    }"""
+    assert (
+        sorted(from_the_left, key=lambda word: tab.locator("h1").evaluate(left_edge, word)) == from_the_left
+    )
+
+
 def test_a_redline_needs_two_versions(client, service, site):
     watch_through(service, site, terms())
     assert "none to compare it with" in client.get("/api/v1/watches/1/redline").text

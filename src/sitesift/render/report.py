@@ -12,6 +12,7 @@ from sitesift.model.changes import Change, Kind
 from sitesift.model.urls import without_credentials
 from sitesift.render.assets import asset
 from sitesift.render.canvas import Canvas
+from sitesift.render.direction import isolated
 from sitesift.render.excerpts import excerpt
 from sitesift.render.pages import draw_merged, highlighted
 from sitesift.render.sanitising import content_policy
@@ -72,7 +73,7 @@ def _about(
     old_label, new_label = map(without_credentials, labels or (old.page.address, new.page.address))
     texts = {
         "title": new.title or old.title or "Changes",
-        "summary": summarize(changes),
+        "summary": isolated(summarize(changes)),
         "old_label": old_label,
         "new_label": new_label,
     }

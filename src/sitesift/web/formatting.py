@@ -12,6 +12,7 @@ from sitesift.model import history
 from sitesift.model.changes import Change, Value
 from sitesift.model.history import Event, EventType
 from sitesift.model.times import timestamp
+from sitesift.render.direction import LEFTWARD_ARROW, isolated
 from sitesift.render.fields import FieldMovement, field_movements
 from sitesift.render.report import words_html
 from sitesift.render.summary import counted
@@ -45,7 +46,7 @@ _LISTING_COMMAND = re.compile(r"'sitesift (?:list|history|show \d+)' (?:shows|li
 _MAX_VALUE_CHARACTERS = 60
 _ABOUT_FAILURE = (EventType.FAILED, EventType.BROKEN, EventType.RECOVERED)
 _COUNT = re.compile(r"[\d,]+ (?:new item|block|item)")
-_EDIT = re.compile("“([^“”]+)” → “([^“”]+)”")  # As render.quoting spells an edit of words.
+_EDIT = re.compile(f"“([^“”]+)” (?:→|{LEFTWARD_ARROW}) “([^“”]+)”")  # As render.quoting spells an edit.
 
 
 def sentence(message: str) -> str:
@@ -96,7 +97,7 @@ def headline(event: Event) -> Markup:
 
 
 def marked(summary: str) -> Markup:
-    return Markup(_EDIT.sub(r"<del>\1</del><ins>\2</ins>", str(escape(summary))))
+    return Markup(_EDIT.sub(r"<del>\1</del><ins>\2</ins>", str(escape(isolated(summary)))))
 
 
 def words(change: Change) -> Markup:
