@@ -2,6 +2,7 @@
 
 import pytest
 
+from sitesift.service.maintenance import Retention
 from tests.terms import terms
 from tests.web.helpers import text_of, tree_of, watch_through
 
@@ -85,6 +86,15 @@ def test_a_headline_with_text_from_right_to_left_is_drawn_in_order(
     assert (
         sorted(from_the_left, key=lambda word: tab.locator("h1").evaluate(left_edge, word)) == from_the_left
     )
+
+
+def test_a_link_to_versions_that_were_pruned_leads_to_the_timeline(client, service, site):
+    watch_through(service, site, *(terms(days=days) for days in (30, 14, 7, 3)))
+    service.maintenance.prune(Retention(days=0, versions=1))
+    screen = client.get("/watches/1/compare?old=1&new=2", follow_redirects=True)
+    assert "no longer kept" in screen.text
+    assert "30 → 14 days" in text_of(screen, ".timeline")
+    assert client.get("/watches/1/compare?old=98&new=99").status_code == 404
 
 
 def test_a_redline_needs_two_versions(client, service, site):

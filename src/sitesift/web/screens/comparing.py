@@ -27,6 +27,7 @@ router = APIRouter(prefix="/watches/{watch_id}")
 MAX_CHANGES_LISTED = 1000  # Of each kind.
 
 _OUT_OF_DATE = "this comparison is out of date: reload the page"
+_PRUNED = "The versions of that change are no longer kept, so they cannot be compared."
 
 
 def _shown(request: Request, watch: NamedWatch, old: int, new: int) -> VersionComparison:
@@ -52,6 +53,10 @@ def compare(
         comparison = context_of(request).comparisons.fresh(watch, before.id, after.id)
     except InputError:  # There is nothing that it can be compared with, so it is shown by itself.
         return redirect(request, f"/watches/{watch.id}/versions/{service.history.version(watch, new).id}")
+    except NotFoundError:
+        if not (old and old < service.history.version(watch).id):
+            raise
+        return redirect(request, f"/watches/{watch.id}", _PRUNED)  # A message's link outlives its versions.
     counts = Counter(change.kind for change in comparison.changes)
     sections = list(_listed(comparison.changes))
     event = service.events.between(watch, comparison.old_version, comparison.new_version)
