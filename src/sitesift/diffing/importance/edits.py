@@ -13,6 +13,7 @@ _SENTENCE_END = re.compile(
 )
 _UNSPACED_SENTENCE_END = re.compile(f"{_SENTENCE_END.pattern}|(?<=[。！？])")
 _CONTEXT = 200  # Characters.
+_MAX_SPANS_AFTER = 8
 _MAX_GAP = 12  # Characters. Two edits with no more between them are one.
 _MAX_PHRASE = 70  # Characters. A longer side of an edit is weighed sentence by sentence.
 
@@ -61,18 +62,24 @@ def edits_of(change: Change) -> Iterator[Edit]:
 
 
 def _replacements(words: Sequence[Span]) -> Iterator[Edit]:
-    before = was = now = ""
+    before, start = "", 0
     for at, (op, text) in enumerate(words):
-        is_bridge = (was or now) and at < len(words) - 1 and len(text) <= _MAX_GAP
+        is_bridge = start < at < len(words) - 1 and len(text) <= _MAX_GAP
         if op != "kept" or is_bridge:
-            was, now = was + text * (op != "added"), now + text * (op != "removed")
             continue
+        was, now = _sides(words[start:at])
         if was or now:
-            following = "".join(piece for op, piece in words[at : at + 8] if op != "removed")
+            _, following = _sides(words[at : at + _MAX_SPANS_AFTER])
             yield Edit(before, was, now, following[:_CONTEXT])
-        before, was, now = (before + now + text)[-_CONTEXT:], "", ""
-    if was or now:
-        yield Edit(before, was, now, "")
+        before, start = (before + now + text)[-_CONTEXT:], at + 1
+    if words[start:]:
+        yield Edit(before, *_sides(words[start:]), "")
+
+
+def _sides(spans: Sequence[Span]) -> tuple[str, str]:
+    """The text as it was, and as it is."""
+    was = "".join(text for op, text in spans if op != "added")
+    return was, "".join(text for op, text in spans if op != "removed")
 
 
 def _by_sentence(edit: Edit) -> Iterator[Edit]:
