@@ -161,6 +161,11 @@ def test_new_clauses_are_quoted_after_the_line_that_forbids_them():
     assert summarize(changes) == "Conduct: Added “You may not: keep bees”, “light fires”"
 
 
+def test_every_new_item_of_a_long_list_inherits_its_prohibition():
+    changes = content(terms(), terms(banned=[f"keep animal number {number}" for number in range(80)]))
+    assert [change.importance for change in changes] == ["major"] * 80
+
+
 def test_a_list_does_not_inherit_the_prohibition_of_an_earlier_one():
     page = "<ol><li>You may not:<ul><li>keep pigs</ul><li>Tea is served at four on Sundays.{}</ol>"
     [change] = content(page.format(""), page.format("<li>Cake is served at five on Sundays."))

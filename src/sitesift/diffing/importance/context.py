@@ -27,6 +27,7 @@ class BlockContext:
     def __init__(self, document: Document) -> None:
         self.document = document
         self._sections: dict[int, str | None] = {}
+        self._lead_ins: dict[int, str] = {}
 
     def section(self, index: int) -> str | None:
         """The nearest title above a block. A title is in its own section."""
@@ -49,6 +50,9 @@ class BlockContext:
 
     def lead_in(self, index: int) -> str:
         """The sentence that opens an item's list, such as "You may not:"."""
+        return self._lead_ins.setdefault(index, self._find_lead_in(index))
+
+    def _find_lead_in(self, index: int) -> str:
         blocks, depth = self.document.blocks, 0
         for at in range(index - 1, max(index - _MAX_BLOCKS_BACK, -1), -1):
             if not blocks[at + 1].item:
@@ -56,6 +60,8 @@ class BlockContext:
             depth -= list_depth_change(self.document, blocks[at].end, blocks[at + 1].start + 1)
             if depth < 0:
                 return sentences(blocks[at].text)[-1] if blocks[at].text.endswith(COLONS) else ""
+            if depth == 0 and at in self._lead_ins:  # An item of the same list.
+                return self._lead_ins[at]
         return ""
 
     def _name_of_value(self, index: int) -> str | None:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 
 from sitesift.diffing.importance.context import BlockContext
 from sitesift.diffing.importance.cues import Cue, cues_in, point_of
@@ -25,6 +26,7 @@ class Rater:
         self._changes = changes
         self._old, self._new = BlockContext(old), BlockContext(new)
         self._trivia, self._scales = TriviaFinder(old, new), Scales(changes)
+        self._binding_cues = cache(_binding_cues)  # A list's items share one lead-in.
         self._retitled = {change.old: change.new for change in changes if change.op is Op.CHANGED}
 
     def rate_all(self) -> list[Change]:
@@ -67,13 +69,16 @@ class Rater:
     def _weighed_edit(self, change: Change, edit: Edit, lead_in: str) -> tuple[Importance, Gist]:
         if change.op is Op.CHANGED and (trivium := self._trivia.of_edit(edit, is_item=change.item)):
             return Importance.MINOR, Gist(spans=edit.spans, trivium=trivium)
-        cues = cues_in(lead_in) if lead_in and edit.opens_block else ()
-        inherited = Counter(cue for cue in cues if cue in _BINDING)
+        inherited = self._binding_cues(lead_in if edit.opens_block else "")
         is_major, weight = self._scales.weigh(edit, inherited)
         gist = Gist(weight, edit.spans, is_rewrite=edit.is_rewrite)
         if is_major and Cue.PROHIBITION in inherited and not cues_in(edit.now or edit.was)[Cue.PROHIBITION]:
             gist = replace(gist, lead_in=lead_in)
         return Importance.MAJOR if is_major else Importance.NORMAL, gist
+
+
+def _binding_cues(lead_in: str) -> Counter[Cue]:
+    return Counter(cue for cue in cues_in(lead_in) if cue in _BINDING)
 
 
 def _with_point(gist: Gist) -> Gist:
