@@ -188,7 +188,9 @@ def test_the_point_of_a_long_prohibition_is_not_cut_off():
     assert summary.endswith("is prohibited.”")
 
 
-@pytest.mark.parametrize("point", ["within one (1) year", "with a deposit of $250", "with 15% of the sum"])
+@pytest.mark.parametrize(
+    "point", ["no later than fourteen (14) days", "with a deposit of $250", "with 15% of the sum"]
+)
 def test_the_figure_of_a_long_clause_is_not_cut_off(point):
     clause = (
         "You and the society agree that any claim that arises out of these terms, or out of the use of a "

@@ -87,7 +87,7 @@ def _up_to(text: str, point: str, room: int) -> str:
     at = lowered(text).find(point) if point else -1
     if len(text) <= room or at + len(point) + _CONTEXT_CHARACTERS // 2 < room:
         return text
-    tail = _last_words(text[:at], _CONTEXT_CHARACTERS // 2).removeprefix("…") + text[at:]
+    tail = _last_words(text[:at], _MIN_CONTEXT_CHARACTERS).removeprefix("…") + text[at:]
     head = first_words(text[:at], max(room * 2 // 5, room - len(tail) - 1))
     return f"{head} {tail}" if head.endswith("…") else text
 
