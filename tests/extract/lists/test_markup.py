@@ -108,6 +108,13 @@ def test_a_table_keeps_its_headers_its_lines_and_its_spanning_cells():
     assert column(items, "Code")[2:] == column(goods, "code")[2:]
 
 
+def test_a_heading_does_not_start_with_the_colon_of_a_kicker_that_it_lacks():
+    heading, line = "<h2><span></span><span>: </span>{}</h2>", "<li><b>{name}</b> <i>{price}</i>"
+    courses = list(groups(things(0, 11)))
+    page = site_page("".join(f"{heading.format(name)}<ul>{each(some, line)}</ul>" for name, some in courses))
+    assert set(column(read_lists(page)[0].items, "section")) == {name for name, _ in courses}
+
+
 def test_the_dishes_of_a_menu_are_its_items_and_its_courses_their_sections():
     dishes, line = things(0, 11), "<li><span class=dish>{name}</span> <span class=cost>{price}</span>"
     page = site_page("".join(f"<h2>{name}</h2><ul>{each(some, line)}</ul>" for name, some in groups(dishes)))

@@ -7,13 +7,13 @@ from sitesift import lexicon
 from sitesift.extract.extractor import unused_name
 from sitesift.extract.lists.cells import TextCell
 from sitesift.extract.lists.columns import CellColumn
-from sitesift.extract.lists.headings import group_headings
+from sitesift.extract.lists.headings import group_headings, without_separator
 from sitesift.extract.lists.model import ROLES
 from sitesift.extract.lists.naming import NAMES_OF_KINDS, meanings_of
 from sitesift.extract.lists.posts import is_profile, permalink_of
 from sitesift.extract.lists.prices import prices_of
 from sitesift.extract.lists.sheet import CellSheet
-from sitesift.extract.lists.titles import targets_of, title_texts, titles_of
+from sitesift.extract.lists.titles import targets_of, title_texts, titles_of, with_fragments
 from sitesift.extract.lists.values import is_date
 from sitesift.extract.lists.weights import ItemWeights
 from sitesift.model.changes import Record, Value
@@ -35,7 +35,7 @@ def _fields(sheet: CellSheet) -> dict[str, Values]:
     dates = [None if date is title else date for date, title in zip(_dates(sheet), titles, strict=True)]
     prices, old_prices = zip(*prices_of(sheet), strict=True)
     headings = group_headings(sheet.page, sheet.items)
-    groups: Values = [sheet.page.tree.text_of(node) if node else None for node in headings]
+    groups: Values = [node and without_separator(sheet.page.tree.text_of(node)) for node in headings]
     is_grouped_by_date = not any(dates) and all(is_date(str(text)) for text in set(groups) if text)
     roles = (
         title_texts(sheet, titles),
@@ -103,7 +103,7 @@ def _texts(cells: Iterable[TextCell | None]) -> Values:
 
 
 def _urls(sheet: CellSheet, titles: list[TextCell | None]) -> Values:
-    targets = targets_of(sheet, titles)
+    targets = with_fragments(targets_of(sheet, titles), titles)
     if 2 * sum(map(is_profile, targets)) > len(targets) and any(sheet.bodies):
         # An author's page is not the post, and is the same for all that they wrote.
         targets = [permalink_of(sheet.page, *each) for each in zip(sheet.items, sheet.bodies, strict=True)]

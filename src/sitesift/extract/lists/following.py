@@ -3,12 +3,14 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cache, cached_property, partial
+from typing import Self
 
 from sitesift.document.parsed import ParsedPage
 from sitesift.document.tree import Node
 from sitesift.extract.lists import iter_lists
 from sitesift.extract.lists.data import DataList
 from sitesift.extract.lists.discovery import MarkupList, find_lists
+from sitesift.extract.lists.lone_items import is_whole_item, lone_items
 from sitesift.extract.lists.model import ItemList
 from sitesift.extract.lists.narrowing import SELECTED
 from sitesift.extract.lists.page import ListItem, ListPage
@@ -20,6 +22,7 @@ from sitesift.extract.lists.zones import Zone
 from sitesift.model.changes import Record
 
 _MAX_PARTS = 12  # Of a home page. A series in more containers is one list, or the parts of many items.
+_MAX_REMNANT = 2  # Items. More make a series.
 
 
 class ListChooser:
@@ -41,12 +44,16 @@ class ListChooser:
             return self._selected()
         if best := max(filter(_may_get_items, self._boxes), key=_promise, default=None):
             return self._whole(best)
-        return self._first if self._first and self._first.is_main else None
+        if self._first and self._first.is_main:
+            return self._first
+        return _LoneItems.of(self._page, nodes) if (nodes := lone_items(self._page)) else None
 
     def find_again(self, marks: Mapping[str, str], is_known: Callable[[Record], bool]) -> ItemList | None:
         """The list that had these `marks_of`, by its place, its heading and the items that it still has."""
         if self._is_selected:  # A lone item may hold a list of its own, such as its tags.
             return next(iter(self._remnant(marks) if self._source.is_html else ()), None) or self.choose()
+        if marks.get("lone") and (chosen := self.choose()):  # They may have been no part of the list to come.
+            return chosen
         likeness = cache(partial(_likeness, marks, is_known))
         if self._main and likeness(self._main) >= FollowingWeights.sure_likeness:
             return self._main
@@ -91,20 +98,30 @@ class ListChooser:
         is_list = isinstance(inner, MarkupList) and (
             inner.features["links"] > 0.5 or inner.features["regular"] >= ItemWeights.min_further_regularity
         )
-        return inner if is_list or not parts else self._of_nodes(parts)
+        return inner if is_list or not parts else _GivenItems.of(self._page, parts)
 
     def _remnant(self, marks: Mapping[str, str]) -> list[MarkupList]:
         """What stands where the items did. One item alone is no series, and is found no other way."""
         nodes = self._page.tree.at(marks.get("path", ""))
-        nodes = [node for node in nodes if node.has_text and _class_path(node) == marks.get("classes")]
+        alike = (node for node in nodes if _class_path(node) == marks.get("classes", ""))
+        nodes = [node for node in alike if is_whole_item(self._page, node)]
         linked = [node for node in nodes if not marks.get("linked") or self._page.targets(ListItem.of(node))]
-        return [self._of_nodes(linked)] if len(linked) == 1 else []
+        return [_GivenItems.of(self._page, linked)] if 0 < len(linked) <= _MAX_REMNANT else []
 
-    def _of_nodes(self, nodes: list[Node]) -> MarkupList:
+
+class _GivenItems(MarkupList):
+    """Elements that are taken for items, though they were not found as a series."""
+
+    @classmethod
+    def of(cls, page: ListPage, nodes: list[Node]) -> Self:
         items = list(map(ListItem.of, nodes))
-        found = MarkupList(self._page, Series(nodes[0].tag, "", 0, [items], items), {}, None)
+        found = cls(page, Series(nodes[0].tag, "", 0, [items], items), {}, None)
         found.members = items
         return found
+
+
+class _LoneItems(_GivenItems):
+    """Those of a page that has had no list yet."""
 
 
 def marks_of(found: ItemList) -> dict[str, str]:
@@ -116,6 +133,7 @@ def marks_of(found: ItemList) -> dict[str, str]:
             "path": item.head.path,
             "classes": _class_path(item.head),
             "linked": "yes" * bool(found.page.targets(item)),
+            "lone": "yes" * isinstance(found, _LoneItems),
         }
     return {name: mark for name, mark in marks.items() if mark}
 
@@ -152,7 +170,10 @@ def _may_get_items(found: MarkupList) -> bool:
     if found.series.zones & (Zone.APART | Zone.FORM) or said["other_items"] or said["paragraphs"]:
         return False
     has_values = said["table"] or max(said["links"], said["prices"], said["dates"]) > 0.5
-    is_of_items = not said["pair"] and (found.series.tag == "li" or said["named"] or said["articles"])
+    is_card = said["headings"] > 0.5 and not said["siblings"] and said["long"] <= FollowingWeights.max_card
+    is_of_items = not said["pair"] and (
+        found.series.tag == "li" or said["named"] or said["articles"] or is_card
+    )
     return bool(has_values or is_of_items) and said["regular"] >= FollowingWeights.min_regularity
 
 

@@ -63,7 +63,12 @@ def _first_line(page: ListPage, heading: Node) -> str:
     """Some headings hold a whole toolbar."""
     breaks = (at for at in range(heading.start + 1, heading.end) if page.tree.text_runs[at].gap == BREAK)
     end = next(breaks, heading.end) if page.length(heading) > MAX_HEADING_LENGTH else heading.end
-    return page.tree.text(heading.start, end)
+    return without_separator(page.tree.text(heading.start, end))
+
+
+def without_separator(heading: str) -> str:
+    """A template may spell the colon after a kicker even where the heading has none."""
+    return heading.removeprefix(":").lstrip()
 
 
 def group_headings(page: ListPage, items: Sequence[ListItem]) -> list[Node | None]:

@@ -83,7 +83,8 @@ class ListPage:
         """The target as an absolute URL. It stays as it is if a saved page does not say where it is from."""
         if target.startswith("https://") and "@" not in target:  # Most are, and parsing is slow.
             return target
-        address, mark, fragment = target.partition("#")  # Only the link to a post has one.
+        address, mark, fragment = target.partition("#")
+        address = address or self.base.partition("#")[0]
         return without_credentials(absolute_url(self.base, address) or address) + mark + fragment
 
     @cached_property

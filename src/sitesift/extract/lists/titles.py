@@ -5,6 +5,7 @@ from collections import Counter
 from itertools import islice, pairwise
 from math import log, log1p
 
+from sitesift.document.dom import Element
 from sitesift.document.html.vocabulary import HEADINGS
 from sitesift.document.text import normalise
 from sitesift.document.tree import BREAK, Node
@@ -21,6 +22,7 @@ _HEADLINE_LENGTH = 40
 _MAX_LINE_DEPTH = 4
 _MAX_TITLE_PARTS = 2  # A kicker and a headline.
 _DESCRIPTIONS = (("a", "title"), ("img", "alt"), ("a", "aria-label"))
+_ROUTES = ("#/", "#!")
 _LETTER = re.compile(r"[^\W\d]")
 _TITLE_NAMES = frozenset({"title", "name"})
 _BESIDE_TITLES = frozenset({"kicker", "badge", "category", "date", "time", "subtitle", "comments", "rank"})
@@ -207,11 +209,25 @@ def targets_of(sheet: CellSheet, titles: list[TextCell | None]) -> list[str]:
     return found
 
 
+def with_fragments(targets: list[str], titles: list[TextCell | None]) -> list[str]:
+    """Where the items lead to parts of one page, or to an app's routes, only the fragment says to which."""
+    if len(set(targets)) != 1:
+        return targets
+    links = (_anchor_of(title) if title else None for title in titles)
+    whole = [(link.attr("href") or "").strip() if link else "" for link in links]
+    is_elsewhere = all(each.startswith(targets[0] or _ROUTES) for each in whole)
+    return whole if is_elsewhere and len(set(whole)) == len(whole) else targets
+
+
 def _link_of(cell: TextCell) -> str:
     """Where the cell leads, if all or most of it is a link."""
+    return target_of(link) if (link := _anchor_of(cell)) else ""
+
+
+def _anchor_of(cell: TextCell) -> Element | None:
     if (element := cell.node.element) is None:
-        return ""
+        return None
     if link := element.closest("a[href]"):
-        return target_of(link)
+        return link
     link = element.select_one("a[href]")
-    return target_of(link) if link and 2 * len(link.text.strip()) > len(cell.text) else ""
+    return link if link and 2 * len(link.text.strip()) > len(cell.text) else None

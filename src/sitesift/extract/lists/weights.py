@@ -150,13 +150,10 @@ class FollowingWeights:
     """Which list a watch keeps to, and which of its items it has seen. These are set by hand."""
 
     min_distinct_links = 0.75  # Where fewer of the items have a link of their own, links identify none.
-    min_relinked_share = (
-        0.5  # With this share of known titles under new links, the site has changed its links.
-    )
-    min_regularity = (
-        0.5  # On a page with no main list, one whose items are less alike is a row of unlike boxes.
-    )
+    min_relinked_share = 0.5  # With this share of known titles under new links, the site has changed those.
+    min_regularity = 0.5  # On a page with no main list, items that are less alike are unlike boxes.
     max_links = 1.5  # So is a main list of unlike items whose `many_links` is higher.
+    max_card = 0.4  # A box with a heading is a section, if its `long` is higher: over 200 characters.
     dated = 3.0  # Of the others, one with dates is the likeliest to get new items.
     main = 0.5  # A list is the one that was followed: if both are their page's main list,
     heading = 0.5  # if it has the same heading,
