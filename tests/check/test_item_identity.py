@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from sitesift.check.items.comparison import compare_items, updated
 from sitesift.model.options import WatchOptions
+from tests.lists import slug
 
 ITEMS = WatchOptions(items=True)
 WRAPPED = WatchOptions(wrapper="{}")  # Only whether there is one matters here.
@@ -68,6 +69,72 @@ def test_items_keep_their_keys_when_the_site_changes_all_its_links():
 
     assert (changes.added, changes.removed) == ((fresh,), ())
     assert keys < set(memory.rows)
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "/news/{slug}-441234{id}.html",
+        "/news/7712{id}/{slug}",
+        "/t/{slug}/123{id}",
+        "/p/{slug}-a3f9c2{id}e81b",
+    ],
+)
+def test_a_story_keeps_its_id_when_its_link_follows_its_headline(link):
+    def stories(*titles):
+        links = (link.format(slug=slug(title), id=at) for at, title in enumerate(titles))
+        return [
+            {"title": title, "url": f"https://town.example{path}"}
+            for title, path in zip(titles, links, strict=True)
+        ]
+
+    memory = Memory(stories("Mayor is elected", "Fees go up", "Lido opens"))
+    assert not memory.see(stories("Smith is the mayor", "Fees go up", "Lido opens"))
+
+
+@pytest.mark.parametrize(
+    "link", ["/2026030{id}/{slug}", "/26030{id}/{slug}", "/firm/81{id}/{slug}", "/500123/{slug}"]
+)
+def test_a_day_a_firm_or_a_section_in_a_link_is_no_id(link):
+    def jobs(*titles):
+        return [
+            {"title": title, "url": "https://town.example" + link.format(slug=title, id=at)}
+            for at, title in enumerate(titles, 1)
+        ]
+
+    assert len(Memory(jobs("Baker", "Cooper", "Mason")).see(jobs("Smith", "Cooper", "Mason")).added) == 1
+
+
+@pytest.mark.parametrize("link", ["/view-job-details?id={}", "/careers/12345?job={}", "/our-open-jobs#{}"])
+@pytest.mark.parametrize("before", [(1,), (1, 2, 3)])
+def test_a_lone_item_is_told_from_the_last_by_its_query_or_fragment(link, before):
+    def jobs(*ids):
+        return [{"title": f"Job {at}", "url": "https://town.example" + link.format(at)} for at in ids]
+
+    assert Memory(jobs(*before)).see(jobs(4)).added == tuple(jobs(4))
+
+
+def test_a_link_that_known_items_shared_does_not_make_a_new_one_theirs():
+    def jobs(*titles):
+        return [{"title": title, "url": "https://town.example/apply"} for title in titles]
+
+    assert Memory(jobs("Baker", "Cooper")).see(jobs("Smith")).added == tuple(jobs("Smith"))
+
+
+def test_links_that_only_number_the_places_do_not_hide_a_new_item():
+    def notices(*titles):
+        return [{"title": title, "url": f"https://town.example/{at}.pdf"} for at, title in enumerate(titles)]
+
+    changes = Memory(notices("Fees", "Bins", "Roads")).see(notices("Lido", "Fees", "Bins"))
+    assert [item["title"] for item in changes.added] == ["Lido"]
+
+
+def test_an_entry_with_an_id_and_a_text_of_its_own_is_new_under_a_known_link():
+    def warning(guid, text):
+        return [{"title": "Warning", "url": "https://town.example/status", "guid": guid, "summary": text}]
+
+    memory = Memory(warning("w1", "Frost."))
+    assert [len(memory.see(warning(*each)).added) for each in (("w2", "Fog."), ("w3", "Fog."))] == [1, 0]
 
 
 def test_a_story_that_is_shown_twice_is_one_item():

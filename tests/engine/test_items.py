@@ -302,9 +302,64 @@ def test_the_first_items_of_a_page_that_had_none_are_new(watched):
     assert titles(watched.check(press(2, 1, 0)).items.added) == RELEASES[2::-1]
 
 
+def bullets(*numbers):
+    links = (f'<li><a href="/news/{number}">{RELEASES[number]}</a></li>' for number in numbers)
+    return page(f"<ul>{''.join(links)}</ul>")
+
+
+def tenders(*numbers):
+    rows = [(RELEASES[number], f"{number + 11} May 2026") for number in numbers]
+    return table(["Title", "Closes"], *rows or [("None are open",)])
+
+
+@pytest.mark.parametrize(
+    ("listed", "options"),
+    [*((listed, {"items": True}) for listed in (press, bullets, tenders)), (press, {"when": "new items"})],
+)
+def test_each_item_of_a_list_that_is_often_empty_is_told_once(watched, listed, options):
+    start(watched, listed(), **options)
+    steps = [(0,), (1, 0), (2, 1, 0), (), (3,)]
+    told = [titles(watched.check(listed(*numbers)).items.added) for numbers in steps]
+    assert told == [[RELEASES[0]], [RELEASES[1]], [RELEASES[2]], [], [RELEASES[3]]]
+
+
+@pytest.mark.parametrize("link", ["/jobs#{}", "#/job/{}", "javascript:show({})"])
+def test_cards_are_followed_though_their_links_lead_to_no_page_of_their_own(watched, link):
+    def jobs(*numbers):
+        cards = (
+            f'<div class="job"><h3><a href="{link.format(at)}">{RELEASES[at]}</a></h3><i>Leeds</i></div>'
+            for at in numbers
+        )
+        return page("".join(cards))
+
+    start(watched, jobs(2, 1, 0), items=True)
+    [added] = watched.check(jobs(3, 2, 1)).items.added
+    assert (added["title"], added.get("url", "").endswith(link.format(3))) == (RELEASES[3], "#" in link)
+    assert not watched.check(jobs(3)).alert
+    assert watched.check(jobs(4)).alert
+
+
+def test_a_new_row_is_told_though_all_rows_have_one_link(watched):
+    def releases(*numbers):
+        return table(["Version", "File"], *((f"1.2.{at}", '<a href="/get">Download</a>') for at in numbers))
+
+    start(watched, releases(3, 2, 1), items=True)
+    assert [item["Version"] for item in watched.check(releases(4, 3, 2)).items.added] == ["1.2.4"]
+
+
+def test_goods_that_show_no_price_once_sold_out_are_followed_however_many_they_are(watched):
+    def sold_out(*names):
+        offers = KITCHEN | {"Pan": "15.00"} | dict.fromkeys(names, "0 Sold out")
+        return shop(**offers).replace('<span class="price">$0</span>', "")
+
+    start(watched, sold_out(), items=True)
+    steps = [KITCHEN, [*KITCHEN, "Pan"], []]
+    assert [len(watched.check(sold_out(*names)).items.changed) for names in steps] == [4, 1, 5]
+
+
 def test_an_item_that_was_there_before_its_list_was_is_not_new(watched):
-    start(watched, press(0), items=True)
-    assert titles(watched.check(press(2, 1, 0)).items.added) == [RELEASES[2], RELEASES[1]]
+    start(watched, press(0).replace("h3", "b"), items=True)
+    assert titles(watched.check(press(2, 1, 0).replace("h3", "b")).items.added) == [RELEASES[2], RELEASES[1]]
 
 
 def test_an_advert_that_each_fetch_has_another_of_is_no_new_item(watched):

@@ -49,7 +49,8 @@ class ItemDetector:
         if not self._check.follows_list:
             return ""
         if not self._reading.is_found:
-            return LOST_LIST if self._state.marks else NO_SUCH_LIST if options.list else NO_LIST
+            had_list = self._state.marks and not self._state.marks.get("lone")
+            return LOST_LIST if had_list else NO_SUCH_LIST if options.list else NO_LIST
         return lacking_column(options, list(records[0])) if records else ""
 
     def applied_to(self, detection: Detection, facts: Facts) -> Detection:
@@ -132,7 +133,7 @@ class ItemDetector:
                 self._state = replace(self._state, alerted=values_before(self._rule, found.differences))
 
     def _read(self, fetched: FetchResult) -> ListReading:
-        known = (row.data for row in self._memory.values() if not row.gone_at)
+        known = [row.data for row in self._memory.values() if not row.gone_at]
         reading = read_list(self._check.options, self._pages.parse(fetched.page), self._state.marks, known)
         if (
             reading.is_doubtful
@@ -172,7 +173,6 @@ class ItemDetector:
         was_lost = self._check.page.blind_spot == LOST_LIST  # What came meanwhile has not been told.
         if not added or was_lost or follows_records(self._check.options):
             return list(found.differences)
-        old = already_there(
-            added, self._pages.baseline.document, self._pages.latest.document, by_text=not self._memory
-        )
+        known = [row.data for row in self._memory.values()]
+        old = already_there(added, known, self._pages.baseline.document, self._pages.latest.document)
         return [each for each in found.differences if each.old or each.new not in old]

@@ -9,7 +9,7 @@ from itertools import islice
 
 from sitesift import lexicon
 from sitesift.check.items.columns import ColumnRole, ListColumns
-from sitesift.check.items.values import is_passing, link_key, plain_words, stable_words, text_of
+from sitesift.check.items.values import id_in_link, is_passing, link_key, plain_words, stable_words, text_of
 from sitesift.extract.lists.weights import FollowingWeights
 from sitesift.extract.shapes import MIN_PROSE_LENGTH
 from sitesift.model.changes import Record
@@ -19,6 +19,8 @@ _MAX_CANDIDATES = 50  # Known rows with one key that are tried for a record, the
 # The last part of a path that names one page, whatever the query: a slug, or a long number.
 _NAMES_A_PAGE = re.compile(r"(?:[^\W_]+(?:[-_+][^\W_]+){2,}|\d{5,})(?:\.html?)?$")
 _PARAMETER_IN_PATH = re.compile(r"/\w+=[^/]*$")
+_MIN_UNMISTAKABLE_ID = 6  # Characters. A shorter one may be a section's or a firm's.
+_MIN_TELLING_WORD = 4  # Letters.
 _OF_IDENTITY = ("address", "author", "company", "location")
 
 
@@ -33,7 +35,11 @@ class ItemIdentity:
         self._prices = columns.having(ColumnRole.PRICE)
         self._keys_made: Counter[str] = Counter()
         self._link = columns.link
-        named = {(link, columns.name_of(record)) for record in records if (link := self.link(record))}
+        named = {
+            (link, tuple(text_of(record.get(name)) for name in columns.naming))
+            for record in records
+            if (link := self.link(record))
+        }
         if len({link for link, _ in named}) < FollowingWeights.min_distinct_links * len(named):
             self._link = None  # Such as each item's author, or the one form to apply with.
         self.records = self._without_copies(records) if columns.is_found else list(records)
@@ -58,12 +64,12 @@ class ItemIdentity:
             pairing.pair(
                 lambda record: (link := self.link(record)) and (link, self._name(record)), self._may_stay
             )
-            pairing.pair(self.link, self._may_be_retitled, unique=True)
-            pairing.pair(self._page, self._is_same_page, unique=True)
+            self._pair_relinked(pairing, present)
+            pairing.add(pairing.find_sole(self.link, self._may_be_retitled))
+            self._pair_by_part_of_link(pairing, self._page, self._is_same_page)
+            self._pair_by_part_of_link(pairing, self._id, self._is_same_story)
         for name in self._codes:
             pairing.pair(partial(self._words, name), self._may_share_code, unique=True)
-        if self._link:
-            self._pair_relinked(pairing, present)
         self._pair_by_text(pairing)
         return pairing.partners
 
@@ -72,6 +78,19 @@ class ItemIdentity:
         found = pairing.find(lambda record: (self._name(record), self._date(record)), unique=True)
         relinked = sum(index < present for index in found.values())
         if relinked > 1 and relinked >= FollowingWeights.min_relinked_share * min(present, len(self.records)):
+            pairing.add(found)
+
+    def _pair_by_part_of_link(
+        self,
+        pairing: "_Pairing",
+        part: Callable[[Record], str],
+        fits: Callable[[Record, Record], bool],
+    ) -> None:
+        """A part names an item only if the list shows so, in that most have one of their own."""
+        if not (found := pairing.find_sole(part, fits)):
+            return
+        distinct = len(set(map(part, self.records)) - {""})
+        if distinct > 1 and distinct >= FollowingWeights.min_distinct_links * len(self.records):
             pairing.add(found)
 
     def _pair_by_text(self, pairing: "_Pairing") -> None:
@@ -145,9 +164,22 @@ class ItemIdentity:
         is_one_of_many = len(self.records) > 2 and self._name(old) == self._name(new)
         return (is_one_of_many or bool(_NAMES_A_PAGE.search(self._page(new)))) and self._may_stay(old, new)
 
+    def _id(self, record: Record) -> str:
+        return id_in_link(self._page(record))
+
+    def _is_same_story(self, old: Record, new: Record) -> bool:
+        """Of two links with one id, whose other words follow the headline."""
+        shared = set(self._name(old).split()).intersection(self._name(new).split())
+        is_alike = any(len(word) >= _MIN_TELLING_WORD for word in shared)
+        is_sure = is_alike or len(self._id(new).rpartition("/")[2]) >= _MIN_UNMISTAKABLE_ID
+        return is_sure and self._page(old) != self._page(new) and self._may_be_retitled(old, new)
+
     def _may_stay(self, old: Record, new: Record) -> bool:
-        """A feed may give each issue of a bulletin the same link, with an id and a date of its own."""
-        return not (self._conflict(self._codes, old, new) and self._conflict(self._dates, old, new))
+        """A feed may give each issue of a bulletin the same link, and its own id and date or text."""
+        if not self._conflict(self._codes, old, new) or self._is_numbered:
+            return True
+        texts = self._columns.having(ColumnRole.TITLE, ColumnRole.DATE, ColumnRole.TEASER)
+        return not self._conflict(texts, old, new)
 
     def _may_be_retitled(self, old: Record, new: Record) -> bool:
         """Goods keep some word of their name. With none, and a new price, it is a "deal of the day"."""
@@ -183,7 +215,7 @@ class _Pairing:
     """Pairs records with known ones, by one kind of evidence after another."""
 
     def __init__(self, records: Sequence[Record], known: Sequence[Record]) -> None:
-        self._records = records
+        self._records, self._known = records, known
         self._free_records, self._free_known = dict(enumerate(records)), dict(enumerate(known))
         self.partners: dict[int, int] = {}
 
@@ -223,6 +255,14 @@ class _Pairing:
                 found[index] = partner
                 candidates[its_key].remove(partner)
         return found
+
+    def find_sole(
+        self, key: Callable[[Record], str], fits: Callable[[Record, Record], bool]
+    ) -> dict[int, int]:
+        """As `find`, for keys that neither two records nor two known ones share."""
+        found = self.find(key, fits, unique=True)
+        times = Counter(map(key, self._known) if found else ())
+        return {index: at for index, at in found.items() if times[key(self._known[at])] == 1}
 
     def add(self, partners: dict[int, int]) -> None:
         self.partners |= partners

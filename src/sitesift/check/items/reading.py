@@ -1,7 +1,7 @@
 """Read the items that a watch follows from one version of its page."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 from typing import NamedTuple
 
 from sitesift.check.fields import follows_records, read_records
@@ -35,7 +35,7 @@ class ListReading(NamedTuple):
 
 
 def read_list(
-    options: WatchOptions, page: ParsedPage, marks: Mapping[str, str], known: Iterable[Record]
+    options: WatchOptions, page: ParsedPage, marks: Mapping[str, str], known: Sequence[Record]
 ) -> ListReading:
     """The list that had these marks and these `known` items. With no marks, one is chosen."""
     if follows_records(options):
@@ -51,7 +51,8 @@ def read_list(
     own = marks_of(found)
     is_other = bool(marks) and any(own.get(name) != marks.get(name) for name in ("classes", "heading"))
     is_doubtful = is_other and not any(map(is_known, found.items))
-    records = _filtered(found, _with_offers(found), options)
+    had_prices = any(record.get("price") for record in known)
+    records = _filtered(found, _with_offers(found, had_prices=had_prices), options)
     if part is page and not page.is_html and (options.select or options.ignore):
         records = _within_scope(records, page, options)
     return ListReading(records, own, is_doubtful=is_doubtful)
@@ -64,18 +65,24 @@ def is_mostly_on(records: Sequence[Record], document: Document) -> bool:
     return 2 * sum(bool(title) and title in text for title in titles) > len(titles)
 
 
-def already_there(records: Sequence[Record], old: Document, new: Document, *, by_text: bool) -> list[Record]:
-    """Those whose link stands nowhere in `new` that it did not in `old`. One with none goes `by_text`."""
+def already_there(
+    records: Sequence[Record], known: Sequence[Record], old: Document, new: Document
+) -> list[Record]:
+    """Those whose link stands nowhere in `new` that it did not in `old`, where it was no `known` item's.
+
+    Until some item is known, one with no link goes by its title.
+    """
     if not (old.source.is_html and new.source.is_html):
         return []
     links = [link_key(text_of(record.get("url"))) for record in records]
     before = _link_places(old.source, set(links))
+    taken = {link_key(text_of(record.get("url"))) for record in known} if before else set()
     after = _link_places(new.source, set(before))
-    texts = {block.text for block in old.blocks} if by_text else set()
+    texts = set() if known else {block.text for block in old.blocks}
     return [
         record
         for record, link in zip(records, links, strict=True)
-        if (link in before and after[link] <= before[link])
+        if (link in before and link not in taken and after[link] <= before[link])
         or (not link and text_of(record.get("title")) in texts)
     ]
 
@@ -96,17 +103,22 @@ def _signs(record: Record) -> list[str]:
     return list(filter(None, (plain_words(first), link_key(text_of(record.get("url"))))))
 
 
-def _with_offers(found: ItemList) -> list[Record]:
+def _with_offers(found: ItemList, *, had_prices: bool) -> list[Record]:
     """A list has no column for a "Sold out" that few items say, nor for prices that are part of a line."""
     records = found.items
     if not (isinstance(found, MarkupList) and records):
         return records
+    if had_prices and "price" not in records[0]:  # So much is sold out that the few prices are no column.
+        records = [
+            {"price" if name == "price_2" else name: value for name, value in record.items()}
+            for record in records
+        ]
     if not any(
         record.get("price") and record.get("title") not in (None, record["price"]) for record in records
     ):
         split = list(map(_with_price_apart, records))
         records = split if 2 * sum("price" in record for record in split) > len(split) else records
-    if not any("price" in record for record in records):
+    if not (had_prices or any("price" in record for record in records)):
         return records
     if any(name.lower() in ("stock", "availability") for name in records[0]):
         return records

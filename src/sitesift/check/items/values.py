@@ -24,6 +24,8 @@ _COUNTER = rf"(?:\d[\d.,]{{0,12}}[km+]? ?|\b<page.comment_count> ){_COUNTED}\b|\
 _RANK = re.compile(r"^#?\d{1,3}[.)] ")
 _WORD = re.compile(r"\w+")
 _SITE = re.compile(r"^https?://(?:www\.)?", re.IGNORECASE)
+_ID = re.compile(r"(?<![^\W_])(?:\d{3,}|(?=[a-f]*\d)[\da-f]{8,})(?![^\W_])")
+_DAY_OR_YEAR = re.compile(r"(?:19|20)\d\d(?:[01]\d(?:[0-3]\d)?)?|\d\d[01]\d[0-3]\d")
 
 
 def text_of(value: Value) -> str:
@@ -34,6 +36,13 @@ def link_key(url: str) -> str:
     """One spelling for a link, whatever its scheme, its last slash and its tracking parameters."""
     path, mark, query = _SITE.sub("", link_target(url)).partition("?")
     return path.rstrip("/") + mark + query
+
+
+def id_in_link(key: str) -> str:
+    """The site and the longest id in a `link_key`, as "town.example/4412" of "town.example/fees-4412"."""
+    site, _, path = key.partition("/")
+    ids = [each for each in _ID.findall(path) if not _DAY_OR_YEAR.fullmatch(each)]
+    return f"{site}/{max(ids, key=len)}" if ids else ""
 
 
 def plain_words(text: str) -> str:
@@ -51,6 +60,7 @@ def without_rank(text: str) -> str:
     return _RANK.sub("", text)
 
 
+@lru_cache(maxsize=2**15)  # Both versions of a long list, whose rows are first paired and then compared.
 def without_passing(text: str) -> str:
     """Folded, and without its counters and ages."""
     folded = fold(text)
