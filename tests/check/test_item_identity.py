@@ -252,6 +252,21 @@ def test_any_field_of_a_wrapper_is_news_but_for_a_counter_that_no_rule_names():
     )
 
 
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("rating", "4.5", "3.9"),
+        ("rating", "4 stars", "3 stars"),
+        ("summary", "Boats pay.", "Nobody pays."),
+        ("description", "Boats pay.", "Nobody pays."),
+    ],
+)
+def test_a_rating_or_a_text_that_a_wrapper_names_is_news(name, old, new):
+    before, after = (story("https://town.example/fees", **{name: value}) for value in (old, new))
+    assert Memory(before, WRAPPED).see(after).changed
+    assert not Memory(before).see(after)
+
+
 def test_a_countdown_is_no_news_until_it_gives_way_to_words():
     def tenders(first):
         ends = (first, "9 days left", "12 days left")

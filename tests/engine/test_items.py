@@ -123,6 +123,12 @@ def test_a_row_that_returns_is_compared_with_its_last_values(watched):
     assert (result.summary, result.items.added) == ("Kettle: Price $20.00 → $12.00 (−40%)", ())
 
 
+def test_the_counters_of_a_wrapper_are_named_at_the_start(watched):
+    league = table(["Team", "Points"], ("Rovers", "31"), ("United", "28"), ("Town", "12"))
+    wrapper = sitesift.learn(league, [{"team": "Rovers", "points": "31"}, {"team": "United", "points": "28"}])
+    assert start(watched, league, wrapper=wrapper).summary.endswith("only if a rule names them: “points”")
+
+
 def test_small_steps_of_one_row_add_up(watched):
     start(watched, shop(**KITCHEN), items=True, when="price drops 10%")
     results = [watched.check(shop(**KITCHEN | {"Kettle": price})) for price in ("19.00", "17.50", "17.00")]

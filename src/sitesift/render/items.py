@@ -93,6 +93,12 @@ def describe_list(count: int, heading: str | None, first: str = "") -> str:
     return counted(count, "item") + under + example
 
 
+def describe_quiet_columns(names: Sequence[str]) -> str:
+    """To follow `describe_list`, since a user who chose these columns would wait for their alerts."""
+    listed = ", ".join(f"“{name}”" for name in names)
+    return listed and f". Counters, ranks and ages alert only if a rule names them: {listed}"
+
+
 def relative_change(old: str, new: str) -> Decimal | None:
     """In percent, from one amount to another of the same currency."""
     was, now = parse_price(old), parse_price(new)

@@ -71,6 +71,10 @@ class ListColumns:
         """Whether the column means the same at each check. One that is named by its kind alone may not."""
         return not (self.is_found and (_SERIAL.search(name) or name in ("text", "number", "name")))
 
+    def is_rating(self, name: str) -> bool:
+        """Whether the user chose it as one. "4.5 stars" is spelled like a counter, but is a verdict."""
+        return not self.is_found and lexicon.meanings("field.in_item").get(_as_words(name)) == "rating"
+
     def has_moving_parts(self, name: str) -> bool:
         """Whether its texts hold more than what stays, as "Kettle, $20 (3 reviews)" does."""
         sample = self._samples[name]
@@ -111,6 +115,8 @@ class ListColumns:
 
     def _is_passing(self, name: str, words: str, meaning: str | None) -> bool:
         sample = self._samples.get(name, [])
+        if self.is_rating(name):
+            return False
         if any(map(is_passing, sample)) and _most(lambda text: is_passing(text) or is_date(text), sample):
             return True
         is_counted = meaning in ("rank", "rating", "reviews") or lexicon.search(

@@ -130,9 +130,10 @@ class _ValueJudge:
             return not is_same_price(was, now) if role is ColumnRole.PRICE else was != now
         if role is ColumnRole.PASSING:
             return has_run_out(was, now)
-        if role in (ColumnRole.LINK, ColumnRole.TEASER) or only_aged(was, now):
+        if role is ColumnRole.LINK or (role is ColumnRole.TEASER and not self._is_all_news):
             return False
-        return self._is_all_news or _differs(role, was, now)
+        is_aged = only_aged(was, now) and not self._columns.is_rating(name)
+        return not is_aged and (self._is_all_news or _differs(role, was, now))
 
 
 def _differs(role: ColumnRole, old: str, new: str) -> bool:

@@ -7,6 +7,7 @@ from functools import partial
 from sitesift.check.blind_spots import LOST_LIST, NO_LIST, NO_SUCH_LIST, lacking_column
 from sitesift.check.fields import follows_records
 from sitesift.check.inputs import CheckInput, Detection, ListNews, StoredPage
+from sitesift.check.items.columns import ColumnRole
 from sitesift.check.items.comparison import ItemComparison, RowDifference, compare_items, updated
 from sitesift.check.items.news import list_news, row_change, values_before
 from sitesift.check.items.reading import ListReading, already_there, is_mostly_on, read_list
@@ -17,8 +18,8 @@ from sitesift.model.changes import Change, Record
 from sitesift.model.items import ListState, RowUpdate
 from sitesift.model.pages import FetchResult
 from sitesift.noise.filtering import MAX_FETCHES
-from sitesift.render.items import describe_list
-from sitesift.rules.conditions import Facts
+from sitesift.render.items import describe_list, describe_quiet_columns
+from sitesift.rules.conditions import Facts, field_key
 from sitesift.rules.parser import Rule, parse_rule
 
 
@@ -78,8 +79,16 @@ class ItemDetector:
             remark = describe_list(
                 len(records), self._state.marks.get("heading"), self._found.columns.name_of(records[0])
             )
+        if remark and not self._check.options.follows_items:
+            remark += describe_quiet_columns(self._quiet_columns())
         listing = ListNews(state=self._state, updates=self._found.updates)
         return replace(detection, listing=listing, rule_holds=holds, remark=remark)
+
+    def _quiet_columns(self) -> list[str]:
+        named = set(map(field_key, self._rule.fields if self._rule else ()))
+        return [
+            name for name in self._found.columns.having(ColumnRole.PASSING) if field_key(name) not in named
+        ]
 
     def _by_items(self, detection: Detection, facts: Facts) -> Detection:
         check, found = self._check, self._found
