@@ -59,6 +59,14 @@ def test_a_new_card_is_told_by_its_title_and_link_and_only_once(watched):
     assert len(watched.hook.messages) == 1
 
 
+@pytest.mark.parametrize("options", [{}, {"items": True}])
+def test_the_link_in_an_alert_has_no_tracking_parameters(watched, options):
+    query = "?utm_source=front&amp;lang=en%2Dgb&amp;fbclid=x"
+    start(watched, press(2, 1, 0, query=query), **options)
+    watched.check(press(3, 2, 1, 0, query=query))
+    assert "/news/harbour-fees-go-up?lang=en%2Dgb" in watched.hook.messages[0]
+
+
 def test_a_headline_names_as_many_new_items_as_fit(watched):
     start(watched, press(3, 2, 1, 0), items=True)
     assert (

@@ -8,6 +8,7 @@ from sitesift.document import Block, Document
 from sitesift.document.html.tags import attributes_of
 from sitesift.document.links import absolute_url, base_of
 from sitesift.document.segments import LINK_EDGE
+from sitesift.document.urls import without_tracking
 from sitesift.model.changes import Change, Kind, Op
 
 _MAX_TAGS_BACK = 50  # To a link that encloses a whole card.
@@ -25,7 +26,8 @@ def with_links(changes: Iterable[Change], document: Document) -> tuple[Change, .
             return change
         block = document.blocks[at]
         href = attributes_of(_own_link(block, document) or _enclosing_link(block, document)).get("href")
-        return replace(change, url=absolute_url(base(), href)) if href else change
+        url = absolute_url(base(), href) if href else None
+        return replace(change, url=without_tracking(url)) if url else change
 
     return tuple(map(linked, changes))
 

@@ -25,6 +25,7 @@ _SHORT_SESSION = r"(?:sid(?==.{10})|token(?==.{16})|s(?==.{24}))=(?=.*\d)(?=.*[a
 _IDLE = re.compile(
     rf"(?:{_TRACKING}|{_SESSION}|{_SIGNED}|{_ALWAYS_CACHE_BUSTER})(?:=.*)?|{_SHORT_SESSION}|", re.IGNORECASE
 )
+_CAMPAIGN = re.compile(rf"(?:{_TRACKING})(?:=.*)?", re.IGNORECASE)
 # The last two are the time and a random number, with no name.
 _BUSTING = re.compile(rf"(?:{_CACHE_BUSTER})=.*|\d{{10,13}}|0\.\d{{6,}}", re.IGNORECASE)
 _STAMP = re.compile(r"(?:v?[\d.]+|(?=.*\d)[\w-]{6,})=?|(?!\w*id=)[\w-]+=[\da-f]{8,}", re.IGNORECASE)
@@ -43,6 +44,14 @@ def link_target(url: str) -> str:
     if _PROTECTED_EMAIL in url:
         return f"mailto:{revealed_email(url.partition('#')[2])}"
     return _cleaned(url, is_file=False)
+
+
+def without_tracking(url: str) -> str:
+    """A link to hand to a person. All else stays as it is spelled, since the site may need it."""
+    address, mark, fragment = url.partition("#")
+    path, _, query = address.partition("?")
+    kept = "&".join(filterfalse(_CAMPAIGN.fullmatch, query.split("&")))
+    return url if kept == query else path + (kept and f"?{kept}") + mark + fragment
 
 
 def file_address(url: str) -> str:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from sitesift.diffing.records import row_text, value_text
 from sitesift.diffing.words import word_spans
 from sitesift.document.links import absolute_url
+from sitesift.document.urls import without_tracking
 from sitesift.model.changes import Op, Record
 from sitesift.model.items import ItemChanges
 from sitesift.model.notices import ColumnUse, Notice
@@ -58,7 +59,7 @@ def _row(notice: Notice, record: Record, previous: Record | None = None) -> Line
     title = next(
         (values[name] for name in values if uses[name] == "title"), next(iter(values.values()), link)
     )
-    url = link if link_to(link) else absolute_url(notice.url, link) or ""
+    url = without_tracking(link if link_to(link) else absolute_url(notice.url, link) or "")
     line = Line.of(Role.ROW, title or row_text(record), url)
 
     details = [Detail("link", (("kept", link_to(url)),), speaks_for_itself=True)] * bool(url and not line.url)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from sitesift.diffing.records import value_text
 from sitesift.document.text import shorten
+from sitesift.document.urls import without_tracking
 from sitesift.lexicon.currencies import may_be_same
 from sitesift.lexicon.values import is_quantity, parse_price
 from sitesift.model.changes import OFFER_FIELDS, Op, Record
@@ -83,7 +84,9 @@ def _name_in(record: Record) -> str:
 
 def _link_in(record: Record) -> str:
     link = record.get("url") or record.get("link")
-    return without_credentials(link) if isinstance(link, str) and is_on_the_web(link) else ""
+    return (
+        without_tracking(without_credentials(link)) if isinstance(link, str) and is_on_the_web(link) else ""
+    )
 
 
 def describe_list(count: int, heading: str | None, first: str = "") -> str:
