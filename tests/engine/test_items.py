@@ -141,7 +141,8 @@ def test_small_steps_of_one_row_add_up(watched):
     start(watched, shop(**KITCHEN), items=True, when="price drops 10%")
     results = [watched.check(shop(**KITCHEN | {"Kettle": price})) for price in ("19.00", "17.50", "17.00")]
     assert [result.alert for result in results] == [False, True, False]
-    assert results[1].summary.startswith("Kettle: price $20.00 → $17.50")
+    assert results[1].summary == "Kettle: price $20.00 → $19.00 → $17.50 (−12%)"
+    assert results[1].items.changed[0].previous["price"] == "$19.00"
 
 
 def test_a_rule_holds_within_one_item(watched):

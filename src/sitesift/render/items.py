@@ -33,6 +33,7 @@ class ItemHeadline(NamedTuple):
     new: Record | None
     moved: Sequence[str] = ()  # The columns to tell of.
     detail: str = ""  # What tells it from other items of its name.
+    between: Record | None = None  # Its values at the last check, where `old` may be from the last alert.
 
     @property
     def op(self) -> Op:
@@ -144,19 +145,21 @@ def _name(item: ItemHeadline, room: int) -> str:
 
 
 def _of_change(item: ItemHeadline) -> str:
-    old, new = item.old or {}, item.new or {}
-    columns = ", ".join(_of_column(name, old, new) for name in item.moved[:_MAX_COLUMNS])
+    columns = ", ".join(_of_column(name, item) for name in item.moved[:_MAX_COLUMNS])
     return f"{_name(item, _MAX_SHORT_CHARACTERS)}: {columns}"
 
 
-def _of_column(name: str, old: Record, new: Record) -> str:
-    was, now = (shorten(value_text(each.get(name)), _MAX_SHORT_CHARACTERS) for each in (old, new))
+def _of_column(name: str, item: ItemHeadline) -> str:
+    old, new = item.old or {}, item.new or {}
+    was, then, now = (
+        shorten(value_text(each.get(name)), _MAX_SHORT_CHARACTERS) for each in (old, item.between or old, new)
+    )
     if not old.get(name):
         return f"{name} is now {_as_said(now)}"
     if not new.get(name):
         return f"{name} is no longer {_as_said(was)}"
-    step = percent_step(was, now)
-    return f"{name} {was} → {now}" + (f" ({step})" if step else "")
+    step, values = percent_step(was, now), (was, now) if then in (was, now) else (was, then, now)
+    return f"{name} {' → '.join(values)}" + (f" ({step})" if step else "")
 
 
 def _as_said(value: str) -> str:

@@ -136,6 +136,7 @@ def _headlines(
                 old=_at_last_alert(each, state),
                 new=each.new,
                 moved=each.moved,
+                between=each.old,
             )
         )
     return headlines
