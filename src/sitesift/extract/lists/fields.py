@@ -35,7 +35,7 @@ def _fields(sheet: CellSheet) -> dict[str, Values]:
     dates = [None if date is title else date for date, title in zip(_dates(sheet), titles, strict=True)]
     prices, old_prices = zip(*prices_of(sheet), strict=True)
     headings = group_headings(sheet.page, sheet.items)
-    groups: Values = [node and without_separator(sheet.page.tree.text_of(node)) for node in headings]
+    groups: Values = [without_separator(sheet.page.tree.text_of(node)) if node else None for node in headings]
     is_grouped_by_date = not any(dates) and all(is_date(str(text)) for text in set(groups) if text)
     roles = (
         title_texts(sheet, titles),
