@@ -152,12 +152,35 @@ def test_a_limit_that_nobody_chose_gives_a_warning(gatherer, shop):
     assert gatherer.start(wrapper=wrapper).warning == "the catalogue goes on past the limit of 50 index pages"
 
 
-def test_a_list_whose_last_page_is_empty_can_still_lose_items(gatherer, shop, way):
-    shop.always_has_next = True
-    gatherer.start(**way)
+@pytest.mark.parametrize("ending", ["empty", "repeat", "not found", "another page"])
+def test_a_list_whose_last_page_has_a_next_link_can_grow_and_shrink(gatherer, shop, ending):
+    def index_of(items, pager=""):
+        ends = FAILURES | {"empty": listing([]), "repeat": listing(shop.items[:4])}
+        return listing(items, pager) if items else ends[ending]
+
+    listing, shop.index_of, shop.always_has_next = shop.index_of, index_of, True
+    gatherer.start()
+    last = shop.add(len(shop.items))
+    assert [item["title"] for item in gatherer.check().items.added] == [last["name"]]
     del shop.items[-3:]
     result = gatherer.check()
     assert (len(result.items.removed), result.warning) == (3, None)
+
+
+def test_an_index_page_that_redirects_or_lacks_its_items_removes_nothing(gatherer, shop, way):
+    gatherer.start(**way)
+    hollow = [shop.index_of([], pager) for pager in ("", '<a rel="next" href="/list?page=3">Next</a>')]
+    for failure in (Response("", 302, {"Location": "/list"}), *hollow):
+        shop.site["/list?page=2"] = failure
+        result = gatherer.check()
+        assert (result.items.removed, "page=2" in result.warning) == ((), True)
+
+
+def test_an_index_page_that_stays_empty_is_the_new_end_once_the_user_is_told(gatherer, shop):
+    gatherer.start()
+    shop.site["/list?page=3"] = shop.index_of([])
+    assert [len(gatherer.check().items.removed) for _ in range(4)] == [0, 0, 0, 2]
+    assert len(gatherer.hook.messages) == 1
 
 
 def test_items_that_the_first_check_could_not_read_are_not_new(gatherer, shop):

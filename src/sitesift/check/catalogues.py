@@ -28,6 +28,7 @@ class CatalogueState:
     item_links: str = ""  # The wrapper that reads the index's links.
     offer: list[str] = field(default_factory=list)  # The columns that are read as `--price` reads them.
     index_pages: int = 0  # At the last check that came to their end.
+    ending: str = ""  # What the last page's "next" link led to then, if it had one: an `Ending`.
     reach: int | None = 0  # How far down the list checks have come. None once one has seen its end.
     unread: list[str] = field(
         default_factory=list

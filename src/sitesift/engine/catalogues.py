@@ -22,6 +22,7 @@ from sitesift.engine.session import CheckSession
 from sitesift.errors import InputError, PageError
 from sitesift.extract import dump, load
 from sitesift.extract.extractor import Extractor
+from sitesift.gather.empty_pages import Ending
 from sitesift.gather.plans import MAX_ITEMS, MAX_PAGES
 from sitesift.gather.runs import Gathering, NoItemLinksError
 from sitesift.model.changes import OFFER_FIELDS
@@ -97,8 +98,8 @@ class CatalogueCheck:
 
     def _outcome(self, run: CatalogueRun, title: str | None) -> OutcomeBuilder:
         watch, at, gathering = self._watch, self._clock(), run.gathering
-        catalogue = self._learned(run)
         stopped_at = self._stopped_at(gathering)
+        catalogue = _with_end(self._learned(run), gathering, is_complete=not stopped_at)
         gathered = Gathered(
             records=list(map(catalogue.fitted, run.records(catalogue.offer))),
             failed=frozenset(gathering.items.keys() - {row.source for row in run.rows}),
@@ -111,8 +112,6 @@ class CatalogueCheck:
                 key: replace(row, data=catalogue.fitted(row.data)) for key, row in remembered.items()
             }
         news, catalogue = catalogue_news(gathered, remembered, catalogue, self._listing, self._options, at)
-        if not stopped_at:
-            catalogue = replace(catalogue, index_pages=gathering.index_pages)
 
         state = replace(watch.state, catalogue=asdict(catalogue), cookies=self._session.cookies, fields={})
         unseen = _blind_spot(gathered, stopped_at) or lacking_column(self._options, catalogue.columns)
@@ -139,11 +138,26 @@ class CatalogueCheck:
         return replace(catalogue, offer=offer, columns=[name for name in fullest if name not in repeated])
 
     def _stopped_at(self, gathering: Gathering) -> str:
-        """Which index page failed, and why, if one did."""
-        if failure := gathering.index_failure:
+        """Which index page failed, and why, if one did. The way that this list always ends is no failure."""
+        failure, end, known = gathering.index_failure, gathering.dead_end, self._catalogue
+        usual_end = end.url if end and end.ending == known.ending else None
+        if failure and failure.url != usual_end:
             return f"{failure.url} ({failure.error})"
-        is_early = gathering.doubtful_end and gathering.index_pages < self._catalogue.index_pages
-        return f"{gathering.doubtful_end} (it is another page than before)" if is_early else ""
+        if end is None or usual_end or gathering.index_pages >= known.index_pages:
+            return ""
+        # Some sites offer a next page whenever the last is full.
+        has_lasted = end.ending is Ending.EMPTY and self._watch.state.blind_checks >= BLIND_CHECKS_TO_TELL
+        return "" if has_lasted else f"{end.url} (it no longer lists items of its own)"
+
+
+def _with_end(catalogue: CatalogueState, gathering: Gathering, *, is_complete: bool) -> CatalogueState:
+    """Note how the list ends. A "next" page that has failed alike from the start ends it the second time."""
+    ending = gathering.dead_end.ending.value if gathering.dead_end else ""
+    if not is_complete:
+        return catalogue if catalogue.index_pages else replace(catalogue, ending=ending)
+    has_seen_all = gathering.index_failure and not catalogue.index_pages
+    reach = None if has_seen_all else catalogue.reach
+    return replace(catalogue, ending=ending, index_pages=gathering.index_pages, reach=reach)
 
 
 def _source(options: WatchOptions) -> str:

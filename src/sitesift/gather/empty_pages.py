@@ -1,6 +1,8 @@
 """Tell an index that has run out of items from another page that was sent in its place."""
 
 import re
+from enum import StrEnum
+from typing import NamedTuple
 
 from sitesift.document.parsed import ParsedPage
 from sitesift.document.reading import read_parsed
@@ -8,6 +10,21 @@ from sitesift.errors import PageError
 from sitesift.extract.readings import Reading
 from sitesift.model.options import Scope
 from sitesift.noise.soft_errors import OVERRULE, soft_error
+
+
+class Ending(StrEnum):
+    """What a "next" link that brought no items led to. Each is how some sites end a list, and others fail."""
+
+    EMPTY = "empty"  # The index, with no items.
+    GAP = "gap"  # A page with no items, before one that has some.
+    REPEAT = "repeat"  # An earlier page again.
+    OTHER = "other"  # A page with another heading than the index.
+    GONE = "gone"  # HTTP 404 or 410.
+
+
+class DeadEnd(NamedTuple):
+    url: str
+    ending: Ending
 
 
 def is_empty_index(url: str, page: ParsedPage, first: ParsedPage) -> bool:

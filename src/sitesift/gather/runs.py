@@ -14,7 +14,7 @@ from sitesift.extract.readings import Reading, shared_texts
 from sitesift.extract.records.discovery import find_item_links
 from sitesift.extract.rows import ExtractedRow, read_rows
 from sitesift.fetch.fetcher import Fetcher
-from sitesift.gather.empty_pages import is_empty_index
+from sitesift.gather.empty_pages import DeadEnd, Ending, is_empty_index
 from sitesift.gather.journal import Journal, discard
 from sitesift.gather.links import IndexPage
 from sitesift.gather.loading import PageLoader
@@ -61,7 +61,7 @@ class Gathering:
         self.items: dict[str, None] = {}  # Those links, in their order.
         self.index_pages = 0  # That had items.
         self.index_failure: PageFailure | None = None
-        self.doubtful_end = ""  # A "next" page that had no items, and another heading than the index.
+        self.dead_end: DeadEnd | None = None  # The first "next" page that brought no items.
         self._journal_path, self._on_item = journal, on_item
         self._like = ""  # The example link, as a whole URL.
         self._shared: set[str] | None = None  # What the first items have in common, for a plan of `text`.
@@ -129,10 +129,15 @@ class Gathering:
                 rows, links = await to_thread(self._read_index_page, url, page, first, reads_index)
             except SitesiftError as error:
                 self.index_failure = PageFailure(without_credentials(url), error)
+                if isinstance(error, FetchError) and error.status in (404, 410):
+                    self._note_dead_end(url, Ending.GONE)
+                elif isinstance(error, MismatchError):
+                    self._note_dead_end(url, Ending.OTHER)
                 yield self.index_failure
                 return
             # Past its end, many a site serves its first or its last page again.
             if (content := hash(repr([links, [row.data for row in rows]]))) in contents:
+                self._note_dead_end(url, Ending.REPEAT)
                 return
             contents.add(content)
             self.index_pages += bool(rows or links)
@@ -156,10 +161,15 @@ class Gathering:
         except MismatchError:
             if page is first or not is_empty_index(url, page, first):
                 raise
-            return [], []
-        if not (any(found) or page is first or is_empty_index(url, page, first)):
-            self.doubtful_end = without_credentials(url)
+            found = [], []
+        if any(found) and self.dead_end:
+            self.dead_end = self.dead_end._replace(ending=Ending.GAP)
+        elif not (any(found) or page is first):
+            self._note_dead_end(url, Ending.EMPTY if is_empty_index(url, page, first) else Ending.OTHER)
         return found
+
+    def _note_dead_end(self, url: str, ending: Ending) -> None:
+        self.dead_end = self.dead_end or DeadEnd(without_credentials(url), ending)
 
     def _add_items(self, links: list[str], *, more: bool) -> bool:
         """Add the links, and return whether the limit on items has ended the walk."""
