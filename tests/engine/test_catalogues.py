@@ -146,6 +146,58 @@ def test_an_item_that_two_index_pages_show_is_one(gatherer, shop, way):
     assert (gatherer.check().status, len(gatherer.rows())) == ("unchanged", 10)
 
 
+@pytest.mark.parametrize("checks_before", [0, 1])
+def test_an_item_that_slips_between_index_pages_is_neither_removed_nor_new(
+    gatherer, shop, way, checks_before
+):
+    def second_page(request):
+        del shop.items[:-9]
+        return shop.index(request)
+
+    first = shop.names[0]
+    if checks_before:
+        gatherer.start(**way)
+    shop.site["/list?page=2"] = second_page
+    assert not (gatherer.check() if checks_before else gatherer.start(**way)).items
+    items = gatherer.check().items
+    assert (items.added, [item["title"] for item in items.removed]) == ((), [first])
+    assert len(shop.site.hits(shop.items[0]["link"])) == (0 if way else 2 + checks_before)
+
+
+def test_a_failed_item_is_known_though_its_link_notes_where_it_was_clicked(gatherer, shop):
+    gatherer.start()
+    card = shop.card
+    shop.card = lambda item: card(item | {"link": f"{item['link']}?pos={len(shop.site.requests)}"})
+    shop.site[shop.items[2]["link"]] = Response("", 500)
+    assert (gatherer.check().status, len(gatherer.rows())) == ("unchanged", 10)
+
+
+def test_an_item_that_redirects_to_another_does_not_take_its_price(gatherer, shop):
+    gatherer.start()
+    shop.site[shop.items[2]["link"]] = Response("", 302, {"Location": shop.items[3]["link"]})
+    assert (gatherer.check().status, gatherer.column("title")) == ("unchanged", shop.names)
+
+
+def test_an_item_that_moves_up_from_past_a_limit_is_not_new(gatherer, shop, way):
+    gatherer.start(max_index_pages=2, **way)
+    del shop.items[:2]
+    new = shop.add()
+    assert [item["title"] for item in gatherer.check().items.added] == [new["name"]]
+    assert sorted(gatherer.column("title")) == sorted(shop.names[:8])
+
+
+def test_the_items_under_one_that_is_pinned_to_the_top_can_all_be_new(gatherer, shop):
+    gatherer.start(max_pages=4)
+    for _ in range(3):
+        shop.add(1)
+    assert len(gatherer.check().items.added) == 3
+
+
+def test_the_price_finder_brings_no_second_column_of_the_amount(gatherer):
+    gatherer.start(price=True)
+    assert [name for name in gatherer.rows()[0] if "price" in name] == ["price"]
+
+
 def test_a_limit_that_nobody_chose_gives_a_warning(gatherer, shop):
     shop.items = [item | {"name": f"Lot {n}"} for n, item in enumerate(shop.items * 21)]
     wrapper = sitesift.learn([shop.index_of(shop.items[:4])], [{"name": "Lot 0"}, {"name": "Lot 1"}])

@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from typing import Self
 
 from sitesift.check.inputs import ListNews
 from sitesift.check.items.columns import ColumnRole, ListColumns
 from sitesift.check.items.comparison import compare_items, updated
+from sitesift.check.items.identity import ItemIdentity
 from sitesift.check.items.news import list_news
 from sitesift.check.items.values import link_key, plain_words, text_of
 from sitesift.extract.rows import ExtractedRow
@@ -30,9 +32,8 @@ class CatalogueState:
     index_pages: int = 0  # At the last check that came to their end.
     ending: str = ""  # What the last page's "next" link led to then, if it had one: an `Ending`.
     reach: int | None = 0  # How far down the list checks have come. None once one has seen its end.
-    unread: list[str] = field(
-        default_factory=list
-    )  # Links of the first items whose pages have always failed.
+    # Links of the first items whose pages have always failed.
+    unread: list[str] = field(default_factory=list)
 
     def fitted(self, record: Record) -> Record:
         return {name: record.get(name) for name in self.columns}
@@ -46,6 +47,17 @@ class Gathered:
     failed: frozenset[str] = frozenset()  # Those links.
     is_complete: bool = True  # No index page failed.
     is_cut_short: bool = False  # A limit ended it.
+
+    @property
+    def is_whole(self) -> bool:
+        return self.is_complete and not self.is_cut_short
+
+    def joined(self, later: Self) -> Self:
+        """With the items that only a later run found."""
+        known = _known_as(later.records, self.records)
+        missed = [record for position, record in enumerate(later.records) if position not in known]
+        failed = later.failed & {text_of(record.get(LINK)) for record in missed}
+        return replace(self, records=self.records + missed, failed=self.failed | failed)
 
 
 def catalogue_news(
@@ -65,8 +77,9 @@ def catalogue_news(
         compare_items(memory, records, at, options, complete=gathered.is_complete), options, listing
     )
 
-    is_whole = gathered.is_complete and not gathered.is_cut_short
-    reach = None if is_whole or catalogue.reach is None else max(catalogue.reach, len(gathered.records))
+    reach = (
+        None if gathered.is_whole or catalogue.reach is None else max(catalogue.reach, len(gathered.records))
+    )
     return replace(news, updates=quiet + news.updates), replace(catalogue, reach=reach, unread=unread)
 
 
@@ -74,18 +87,31 @@ def _sorted_out(
     gathered: Gathered, remembered: Mapping[str, Row], catalogue: CatalogueState
 ) -> tuple[list[Record], list[Record], list[str]]:
     """The records, in which a failed item has its last values; those from the start; and the new `unread`."""
-    known = {_link(row.data): row.data for row in remembered.values()} if gathered.failed else {}
+    reach, needs_known = catalogue.reach, gathered.failed or catalogue.reach is not None
+    known = _known_as(gathered.records, [row.data for row in remembered.values()]) if needs_known else {}
+    # Where a few items have left, others have moved up from past the reach.
+    if reach is not None and 2 * len(known) > reach:
+        reach = min(reach, max(known) + 1)
     records, from_the_start, unread, was_unread = [], [], [], set(catalogue.unread)
     for position, record in enumerate(gathered.records):
         link, has_failed = _link(record), text_of(record.get(LINK)) in gathered.failed
-        is_old = link in was_unread or (catalogue.reach is not None and position >= catalogue.reach)
+        is_old = link in was_unread or (reach is not None and position >= reach)
         was_unread.discard(link)
-        if has_failed and link not in known:
+        if has_failed and position not in known:
             unread += [link] if is_old else []
         else:
-            records.append(catalogue.fitted(known[link]) if has_failed else record)
+            records.append(catalogue.fitted(known[position]) if has_failed else record)
             from_the_start += records[-1:] if is_old else []
     return records, from_the_start, unread if gathered.is_complete else [*unread, *sorted(was_unread)]
+
+
+def _known_as(records: Sequence[Record], known: Sequence[Record]) -> dict[int, Record]:
+    """By position, the known record that each is. One whose page failed has only its link to go by."""
+    identity = ItemIdentity(records, ListColumns(records, is_found=False))
+    found = {position: known[index] for position, index in identity.match(known, len(known)).items()}
+    by_link = {link: record for record in known if (link := _link(record))}
+    links = enumerate(map(_link, records))
+    return {position: by_link[link] for position, link in links if link in by_link} | found
 
 
 def lacking_offer(records: Sequence[Record]) -> list[str]:

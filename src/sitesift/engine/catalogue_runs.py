@@ -1,10 +1,10 @@
 """Gather a watch's catalogue once, as `sitesift gather` does, and make a record of each item."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import aclosing
 from dataclasses import replace
 
-from sitesift.check.catalogues import LINK, CatalogueState
+from sitesift.check.catalogues import LINK, CatalogueState, Gathered
 from sitesift.check.items.columns import ListColumns
 from sitesift.document import Document
 from sitesift.document.parsed import ParsedPage
@@ -28,7 +28,9 @@ from sitesift.noise.soft_errors import soft_error
 class CatalogueRun:
     """One gathering for a watch, and all that it brought."""
 
-    def __init__(self, session: CheckSession, catalogue: CatalogueState, clock: Clock) -> None:
+    def __init__(
+        self, session: CheckSession, catalogue: CatalogueState, clock: Clock, skip: Container[str] = ()
+    ) -> None:
         self._session, self._catalogue, self._clock = session, catalogue, clock
         self._options = options = session.effective.options
         wrapper = options.wrapper or catalogue.wrapper
@@ -41,7 +43,7 @@ class CatalogueRun:
             max_items=options.max_pages,
         )
         item_links = load(catalogue.item_links) if catalogue.item_links else None
-        self.gathering = Gathering(plan, item_links=item_links, on_item=self._read_item)
+        self.gathering = Gathering(plan, item_links=item_links, skip=skip, on_item=self._read_item)
         self.rows: list[ExtractedRow] = []
         self.failures: list[PageFailure] = []
         self.offers: dict[str, Record] = {}  # By the item's link.
@@ -85,6 +87,14 @@ class CatalogueRun:
             for url in self.gathering.items
         ]
 
+    def gathered(self, catalogue: CatalogueState, *, is_complete: bool = True) -> Gathered:
+        return Gathered(
+            records=list(map(catalogue.fitted, self.records(catalogue.offer))),
+            failed=frozenset(self.gathering.items.keys() - {row.source for row in self.rows}),
+            is_complete=is_complete,
+            is_cut_short=bool(self.gathering.cut_short),
+        )
+
     def rename(self, extractor: Extractor, names: dict[str, str]) -> None:
         """Keep only these of the fields that `extractor` was learned with, each under its new name."""
         self.gathering.extractor = extractor.with_fields(names)
@@ -92,9 +102,10 @@ class CatalogueRun:
 
     def _read_item(self, url: str, page: ParsedPage) -> None:
         options, catalogue = self._options, self._catalogue
-        real_document(
-            url, page, options, shell_suffices=True
-        )  # A wrapper tells whether a shell has the data.
+        if page.page.address != url and page.page.address in self.gathering.items:
+            raise PageError("it redirects to another item's page")
+        # A wrapper tells whether a shell has the data.
+        real_document(url, page, options, shell_suffices=True)
         is_learning = not (catalogue.columns or options.follows_fields)
         if options.price or catalogue.offer:
             self.offers[url] = find_offer(page, self._clock)

@@ -1,7 +1,9 @@
 """One check of a catalogue: gather it, and compare its rows with those that the watch remembers."""
 
 import asyncio
+from contextlib import suppress
 from dataclasses import asdict, replace
+from datetime import datetime
 from hashlib import sha256
 
 from sitesift.check.blind_spots import lacking_column
@@ -15,11 +17,12 @@ from sitesift.check.catalogues import (
     usual_columns,
 )
 from sitesift.check.fields import reads_scripts
+from sitesift.check.inputs import ListNews
 from sitesift.check.outcome import OutcomeBuilder
 from sitesift.document.parsed import ParsedPage
 from sitesift.engine.catalogue_runs import CatalogueRun, real_document
 from sitesift.engine.session import CheckSession
-from sitesift.errors import InputError, PageError
+from sitesift.errors import InputError, PageError, SitesiftError
 from sitesift.extract import dump, load
 from sitesift.extract.extractor import Extractor
 from sitesift.gather.empty_pages import Ending
@@ -62,7 +65,7 @@ class CatalogueCheck:
             run = await self._after_any_redesign(run, index)
         if not run.rows:
             raise _nothing_read(run)
-        return await asyncio.to_thread(self._outcome, run, title)
+        return await self._outcome(run, title)
 
     def _title_of(self, index: FetchResult) -> str | None:
         """PageError if it is no real page."""
@@ -96,22 +99,17 @@ class CatalogueCheck:
         fresh.rename(learned, names)
         return max(run, fresh, key=lambda each: each.count_values(fields))
 
-    def _outcome(self, run: CatalogueRun, title: str | None) -> OutcomeBuilder:
+    async def _outcome(self, run: CatalogueRun, title: str | None) -> OutcomeBuilder:
         watch, at, gathering = self._watch, self._clock(), run.gathering
         stopped_at = self._stopped_at(gathering)
-        catalogue = _with_end(self._learned(run), gathering, is_complete=not stopped_at)
-        gathered = Gathered(
-            records=list(map(catalogue.fitted, run.records(catalogue.offer))),
-            failed=frozenset(gathering.items.keys() - {row.source for row in run.rows}),
-            is_complete=not stopped_at,
-            is_cut_short=bool(gathering.cut_short),
-        )
-        remembered = self._store.rows.remembered(watch.id)
-        if self._is_first:  # Whatever is there is from before an edit, and may have other columns.
-            remembered = {
-                key: replace(row, data=catalogue.fitted(row.data)) for key, row in remembered.items()
-            }
-        news, catalogue = catalogue_news(gathered, remembered, catalogue, self._listing, self._options, at)
+        learned = await asyncio.to_thread(self._learned, run)
+        settled = _with_end(learned, gathering, is_complete=not stopped_at)
+        gathered = await asyncio.to_thread(run.gathered, settled, is_complete=not stopped_at)
+        news, catalogue = await asyncio.to_thread(self._news, gathered, settled, at)
+        may_have_shifted = gathered.is_whole and gathering.index_pages > 1
+        if may_have_shifted and (news.items.removed or self._is_first):
+            gathered = await self._with_any_missed(gathered, gathering, settled)
+            news, catalogue = await asyncio.to_thread(self._news, gathered, settled, at)
 
         state = replace(watch.state, catalogue=asdict(catalogue), cookies=self._session.cookies, fields={})
         unseen = _blind_spot(gathered, stopped_at) or lacking_column(self._options, catalogue.columns)
@@ -120,6 +118,25 @@ class CatalogueCheck:
         builder.watch = replace(builder.watch, state=state, page=page, title=title or watch.title)
         builder.found_items(news, first=self._is_first, remark=_extent(gathered, gathering))
         return builder
+
+    def _news(
+        self, gathered: Gathered, catalogue: CatalogueState, at: datetime
+    ) -> tuple[ListNews, CatalogueState]:
+        remembered = self._store.rows.remembered(self._watch.id)
+        if self._is_first:  # Whatever is there is from before an edit, and may have other columns.
+            remembered = {
+                key: replace(row, data=catalogue.fitted(row.data)) for key, row in remembered.items()
+            }
+        return catalogue_news(gathered, remembered, catalogue, self._listing, self._options, at)
+
+    async def _with_any_missed(
+        self, gathered: Gathered, gathering: Gathering, catalogue: CatalogueState
+    ) -> Gathered:
+        """Read the index again. When an item leaves meanwhile, another slips to a page that has been read."""
+        again = CatalogueRun(self._session, catalogue, self._clock, skip=gathering.items)
+        with suppress(SitesiftError):  # What the first reading found stands by itself.
+            await again.collect(await self._session.fetch())
+        return await asyncio.to_thread(lambda: gathered.joined(again.gathered(catalogue)))
 
     def _learned(self, run: CatalogueRun) -> CatalogueState:
         """The state with the run's wrappers. The first check settles the columns."""
@@ -133,7 +150,7 @@ class CatalogueCheck:
             offer = list(OFFER_FIELDS)
         elif 2 * len(run.offers) > len(run.rows):
             offer = lacking_offer([row.data for row in run.rows])
-        repeated = set() if self._options.follows_fields else repeated_amounts(run.rows)
+        repeated = set() if self._options.wrapper or self._options.fields else repeated_amounts(run.rows)
         fullest = max(run.records(offer), key=len)
         return replace(catalogue, offer=offer, columns=[name for name in fullest if name not in repeated])
 

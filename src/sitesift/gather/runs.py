@@ -1,7 +1,7 @@
 """One run of gathering. Parsing and learning go to a thread, so that a server's loop stays free."""
 
 from asyncio import to_thread
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator, Callable, Container
 from contextlib import aclosing, closing
 from pathlib import Path
 from typing import NamedTuple
@@ -49,9 +49,13 @@ class Gathering:
         *,
         journal: Path | None = None,
         item_links: Extractor | None = None,
+        skip: Container[str] = (),
         on_item: Callable[[str, ParsedPage], None] = lambda url, page: None,
     ) -> None:
-        """`item_links` is that of an earlier run. `on_item` sees each item's page, and may refuse it."""
+        """`item_links` is that of an earlier run, and `skip` the links that it has followed.
+
+        `on_item` sees each item's page, and may refuse it.
+        """
         self.plan = plan
         self.extractor = plan.extractor  # The one given; or the one learned, from before the first row.
         self.cut_short = ""  # The limit that ended the run, if one did.
@@ -62,7 +66,7 @@ class Gathering:
         self.index_pages = 0  # That had items.
         self.index_failure: PageFailure | None = None
         self.dead_end: DeadEnd | None = None  # The first "next" page that brought no items.
-        self._journal_path, self._on_item = journal, on_item
+        self._journal_path, self._skip, self._on_item = journal, skip, on_item
         self._like = ""  # The example link, as a whole URL.
         self._shared: set[str] | None = None  # What the first items have in common, for a plan of `text`.
 
@@ -129,7 +133,7 @@ class Gathering:
                 rows, links = await to_thread(self._read_index_page, url, page, first, reads_index)
             except SitesiftError as error:
                 self.index_failure = PageFailure(without_credentials(url), error)
-                if isinstance(error, FetchError) and error.status in (404, 410):
+                if isinstance(error, FetchError) and error.gone:
                     self._note_dead_end(url, Ending.GONE)
                 elif isinstance(error, MismatchError):
                     self._note_dead_end(url, Ending.OTHER)
@@ -173,7 +177,8 @@ class Gathering:
 
     def _add_items(self, links: list[str], *, more: bool) -> bool:
         """Add the links, and return whether the limit on items has ended the walk."""
-        wanted, limit = self.items | dict.fromkeys(links), self.plan.max_items
+        wanted = self.items | {link: None for link in links if link not in self._skip}
+        limit = self.plan.max_items
         self.items = dict.fromkeys(list(wanted)[:limit])
         if len(wanted) + more > limit:
             self.cut_short = f"the limit of {limit:,} items"
