@@ -53,6 +53,13 @@ def test_several_price_watches_give_one_table_with_the_cheapest_first(cli, site,
     }
 
 
+def test_sorting_prices_in_several_currencies_comes_with_a_warning(cli, site, shops):
+    assert cli("rows", "--tag", "teapot", "--sort", "price").err == ""
+    site["/4"] = "<h1>Teapot</h1><p class=price>£9.50</p><button>Add to cart</button>"
+    cli("add", site.url("/4"), "--price", "--tag", "teapot")
+    assert "The prices are in EUR, GBP." in cli("rows", "--tag", "teapot", "--sort", "price").err
+
+
 def test_the_history_of_fields_has_first_values_and_changes_and_no_other_edit_of_the_page(cli, shops):
     lines = lines_of(cli("rows", 2, 1, "--history", "--format", "jsonl"))
     assert [(line["watch"], line["data"]["price"]) for line in lines] == [

@@ -68,6 +68,8 @@ def rows(
             shutil.copyfileobj(buffer, stream)
     if target.is_folded:
         note_folded(table.fields[:FIRST_FIELDS], table.fields)
+    if sort and len(currencies := table.currencies(sort)) > 1:
+        echo_note(f"The prices are in {', '.join(currencies)}. They are sorted by number, and not converted.")
     for watch in watches:
         if problem := watch.error or watch.warning:
             echo_note(f"The rows of watch {watch.id} may be out of date: {problem}")

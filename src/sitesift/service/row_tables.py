@@ -71,6 +71,11 @@ class RowTable:
             raise InputError(f"there is no column {column!r}: choose from {', '.join([*self.fields, 'at'])}")
         return replace(self, rows=sorted_by(partial(self._cell, column), self.rows, descending))
 
+    def currencies(self, column: str) -> list[str]:
+        """Those that the column's prices are in."""
+        found = (self._cell(column, one)[1].get("currency") for one in self.rows)
+        return sorted({currency for currency in found if isinstance(currency, str)})
+
     def containing(self, text: str) -> Self:
         """The rows with a value that holds this text, in any letter case."""
         wanted = text.casefold()
