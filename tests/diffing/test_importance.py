@@ -23,6 +23,8 @@ def importance_of(template, old, new):
     [
         ("<p>Refunds are paid within {} days.", 30, 14),
         ("<p>Give notice thirty ({}) calendar days before.", 30, 60),
+        ("<p>Refunds are paid within {} days.", "thirty", "seven"),
+        ("<p>Die Kündigungsfrist beträgt {} Monate.", "drei", "sechs"),
         ("<p>The fee is {} a year.", "$40", "$45"),
         ("<p>{} EUR", "19.99", "17.49"),
         ("<p>We keep {}% of each sale.", 10, 15),
@@ -135,6 +137,7 @@ def test_a_clause_that_is_taken_for_frame_is_not_minor():
 
 def test_an_age_is_no_period():
     assert importance_of("<p>{} hours ago", 3, 5) == "normal"
+    assert importance_of("<p>{} hours ago", "three", "five") == "normal"
     assert importance_of("<p>Tenants are at least {} years old.", 16, 18) == "major"
 
 

@@ -9,7 +9,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from sitesift import lexicon
-from sitesift.lexicon.folding import UNSPACED, lacks_word_edges, lowered
+from sitesift.lexicon.folding import UNSPACED, fold, lacks_word_edges, lowered
 from sitesift.lexicon.values import FIGURE, find_prices, has_currency
 
 # A word, a figure, or one character of a script without spaces. Indic vowel signs are no letters to `\w`.
@@ -82,6 +82,13 @@ def _among_words(words: list[str]) -> list[tuple[str, Cue]]:
 def values_in(text: str) -> list[str]:
     """The periods, prices and percentages that a text names, each spelled one way."""
     return [value.spelling for value in _values(text)]
+
+
+def is_period_in_words(text: str) -> bool:
+    """Whether it opens as "six months" does. The word for one may be no more than an article."""
+    amount, unit, *_ = *words_of(fold(text)), "", ""
+    is_several = lexicon.meanings("time.amount").get(amount, "1") != "1"
+    return is_several and unit in lexicon.meanings("time.unit") and not _is_an_age(text)
 
 
 def point_of(text: str) -> str:

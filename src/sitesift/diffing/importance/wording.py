@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 
 from propcache import cached_property
 
-from sitesift.diffing.importance.cues import Cue, cues_in, values_in, words_of
+from sitesift.diffing.importance.cues import Cue, cues_in, is_period_in_words, values_in, words_of
 from sitesift.diffing.importance.dates import is_in_a_statement, is_of_a_date, is_of_effect, is_stamp
 from sitesift.diffing.importance.edits import Edit
 from sitesift.diffing.importance.numbering import differ_in_number
@@ -88,7 +88,7 @@ class Scales:
         length = len(words_of(edit.new_near(2 * _NEAR)))
         if was and now and is_of_a_date(edit):
             return _of_date(edit)
-        if sorted(values_in(old)) != sorted(values_in(new)):
+        if sorted(values_in(old)) != sorted(values_in(new)) or _is_of_a_period_in_words(edit, was, now):
             return Weight(True, amount + (Weights.new_value if was and now else Weights.period))
         if _may_be_trivial(edit, was, now):
             return Weight(False, 0)
@@ -108,6 +108,11 @@ def _of_date(edit: Edit) -> Weight:
     if not is_in_a_statement(edit):
         return Weight(False, 0)
     return Weight(True, Weights.date_of_effect if is_of_effect(edit) else Weights.new_date)
+
+
+def _is_of_a_period_in_words(edit: Edit, was: list[str], now: list[str]) -> bool:
+    sides = (side + edit.after[:_NEAR] for side in (edit.was, edit.now))
+    return len(was) == len(now) == 1 and any(map(is_period_in_words, sides))
 
 
 def _may_be_trivial(edit: Edit, was: list[str], now: list[str]) -> bool:
