@@ -99,6 +99,13 @@ def test_adding_says_when_the_rule_holds_already(database, site):
     assert "holds already" in added.remarks[-1]
 
 
+def test_a_rule_on_importance_does_not_hold_before_any_change(database, site):
+    site["/"] = teapot()
+    with Service.open(database) as service:
+        [added] = service.watches.add([site.url()], WatchOptions(when="importance >= normal"))
+    assert not any("holds already" in remark for remark in added.remarks)
+
+
 def test_price_needs_no_example(watched):
     assert watched.start(price=True).fields == {"price": "24.50", "currency": "EUR", "stock": "In stock"}
     assert watched.check(teapot(stock="Sold out")).summary == "stock In stock → Out of stock"

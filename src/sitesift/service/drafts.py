@@ -21,6 +21,7 @@ from sitesift.model.outcomes import NewVersion, NewWatch
 from sitesift.model.pages import FetchResult, Page
 from sitesift.model.times import Clock
 from sitesift.model.watches import Watch
+from sitesift.rules.parser import parse_rule
 from sitesift.settings import Settings
 
 
@@ -117,10 +118,9 @@ def _with_first_version(
         remarks.append(result.warning)
     if advice := advice_for(result.warning, effective.options):
         remarks.append(advice)
-    if effective.options.when and detection.rule_holds:
-        remarks.append(
-            f"the rule '{effective.options.when}' holds already: the next change will alert if it still does"
-        )
+    when = effective.options.when
+    if when and detection.rule_holds and not parse_rule(when).asks_for_importance:  # That needs a change.
+        remarks.append(f"the rule '{when}' holds already: the next change will alert if it still does")
     # It has not been checked yet, so it stays due.
     added = replace(outcome.watch, checked_at=None, next_check_at=watch.next_check_at)
     events = tuple(replace(event, new_version_id=0) for event in outcome.events)
