@@ -39,7 +39,7 @@ class Edit(NamedTuple):
         text = self.now or self.was
         before = sentences(self.before + text[:1])[-1][:-1] if self.before else ""
         ends_it = len(sentences(text + self.after[:2])) > len(sentences(text))
-        is_ordinal = not self.before and text.isdigit()  # The full stop of "3. März" ends nothing.
+        is_ordinal = text.isdigit() and len(text) <= 2  # The full stop of "3. März" ends nothing.
         after = sentences(text + self.after)[0][len(text) :] if is_ordinal else sentences(self.after)[0]
         return self._replace(before=before, after="" if ends_it else after)
 
