@@ -142,6 +142,15 @@ def test_the_counters_and_ages_of_items_make_no_line(cli, site):
     assert len(lines_of(cli("rows", 1, "--history", "--format", "jsonl"))) == 6
 
 
+def test_a_login_that_was_typed_in_the_url_is_in_no_row(cli, site):
+    site["/teapot"] = teapot("24.50")
+    for url, flag in ((Catalogue(site, 4).url, "--gather"), (site.url("/teapot"), "--price")):
+        cli("add", url.replace("//", "//ann:secret@"), flag)
+    cli("check")
+    ran = cli("rows", "1", "2", "--format", "jsonl")
+    assert (len(lines_of(ran)), "secret" in ran.out) == (5, False)
+
+
 def test_python_gives_the_same_rows(cli, catalogue):
     with sitesift.Monitor() as monitor:
         assert monitor.rows(1) == lines_of(cli("rows", 1, "--format", "jsonl"))

@@ -123,6 +123,24 @@ def test_a_failed_first_page_fails_the_check_and_removes_nothing(gatherer, shop,
         assert (gatherer.check().status, gatherer.column("title")) == ("error", shop.names)
 
 
+def test_the_menu_of_an_empty_index_is_not_taken_for_its_list(gatherer, shop):
+    shop.item_page = lambda item: framed(f"<h1>{item['name']}</h1><p>Apply to {item['maker']}.</p>")
+    shop.site["/"], shop.site["/about"] = (shop.item_page({"name": n, "maker": "us"}) for n in ("Hi", "We"))
+    gatherer.start()
+    shop.items.clear()
+    assert "no longer has its list" in gatherer.check().error
+    new = shop.add()
+    assert [item["title"] for item in gatherer.check().items.added] == [new["name"]]
+
+
+def test_a_redesigned_index_is_followed_though_all_its_items_are_new(gatherer, shop):
+    gatherer.start()
+    row = '<tr><td><a href="{link}">{name}</a></td><td>{price}</td></tr>'
+    shop.index_of = lambda items, pager: framed(f"<table>{''.join(map(row.format_map, items))}</table>")
+    shop.items = shop.spare[:4]
+    assert len(gatherer.check().items.added) == 4
+
+
 def test_a_failed_item_page_loses_no_values(gatherer, shop):
     gatherer.start()
     before = gatherer.rows()

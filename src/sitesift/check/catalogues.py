@@ -90,7 +90,7 @@ def _sorted_out(
     reach, needs_known = catalogue.reach, gathered.failed or catalogue.reach is not None
     known = _known_as(gathered.records, [row.data for row in remembered.values()]) if needs_known else {}
     # Where a few items have left, others have moved up from past the reach.
-    if reach is not None and 2 * len(known) > reach:
+    if reach and 2 * len(known) >= reach:
         reach = min(reach, max(known) + 1)
     records, from_the_start, unread, was_unread = [], [], [], set(catalogue.unread)
     for position, record in enumerate(gathered.records):
@@ -112,6 +112,10 @@ def _known_as(records: Sequence[Record], known: Sequence[Record]) -> dict[int, R
     by_link = {link: record for record in known if (link := _link(record))}
     links = enumerate(map(_link, records))
     return {position: by_link[link] for position, link in links if link in by_link} | found
+
+
+def has_known_item(records: Sequence[Record], known: Sequence[Record]) -> bool:
+    return bool(_known_as(records, known))
 
 
 def lacking_offer(records: Sequence[Record]) -> list[str]:

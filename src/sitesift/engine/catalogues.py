@@ -8,9 +8,11 @@ from hashlib import sha256
 
 from sitesift.check.blind_spots import lacking_column
 from sitesift.check.catalogues import (
+    LINK,
     CatalogueState,
     Gathered,
     catalogue_news,
+    has_known_item,
     lacking_offer,
     repeated_amounts,
     same_columns,
@@ -26,6 +28,7 @@ from sitesift.errors import InputError, PageError, SitesiftError
 from sitesift.extract import dump, load
 from sitesift.extract.extractor import Extractor
 from sitesift.gather.empty_pages import Ending
+from sitesift.gather.links import share_a_folder
 from sitesift.gather.plans import MAX_ITEMS, MAX_PAGES
 from sitesift.gather.runs import Gathering, NoItemLinksError
 from sitesift.model.changes import OFFER_FIELDS
@@ -63,6 +66,8 @@ class CatalogueCheck:
             ) from None
         if self._may_relearn():
             run = await self._after_any_redesign(run, index)
+        if await asyncio.to_thread(self._is_another_list, run):
+            raise PageError("the index no longer has its list of items: it may be empty for now")
         if not run.rows:
             raise _nothing_read(run)
         return await self._outcome(run, title)
@@ -71,6 +76,15 @@ class CatalogueCheck:
         """PageError if it is no real page."""
         page, options = ParsedPage(index.page), self._options
         return real_document(self._watch.url, page, options, shell_suffices=reads_scripts(options)).title
+
+    def _is_another_list(self, run: CatalogueRun) -> bool:
+        """On an index that has lost its list, the best one that is left may be the site's menu."""
+        links, former = run.gathering.items, self._catalogue.item_links
+        if not (links and former) or _dumped(run.gathering.item_links) == former:
+            return False
+        known = [row.data for row in self._store.rows.present(self._watch.id)]
+        known_links = (str(record.get(LINK)) for record in known)
+        return not (share_a_folder(links, known_links) or has_known_item(run.records([]), known))
 
     def _may_relearn(self) -> bool:
         """It takes a second run, so it is tried only until the user has been told of the trouble."""

@@ -1,7 +1,7 @@
 """The links of an index page that matter: to its items, and to the next page."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import PurePosixPath
 from typing import NamedTuple
 from urllib.parse import parse_qs, urlsplit
@@ -61,6 +61,11 @@ class IndexPage:
         for link in self._dom.select(selector):
             if url := self.absolute(link.attr("href") or ""):
                 yield url, link
+
+
+def share_a_folder(links: Iterable[str], others: Iterable[str]) -> bool:
+    """Whether a link of each has the same shape, and more to it than a page of the menu has."""
+    return any(shape.folder for shape in set(map(_shape, links)) & set(map(_shape, others)))
 
 
 def _rank(link: Element, url: str, following: str) -> int | None:
