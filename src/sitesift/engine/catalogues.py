@@ -22,12 +22,12 @@ from sitesift.check.fields import reads_scripts
 from sitesift.check.inputs import ListNews
 from sitesift.check.outcome import OutcomeBuilder
 from sitesift.document.parsed import ParsedPage
+from sitesift.engine.catalogue_ends import failed_index_page, with_end
 from sitesift.engine.catalogue_runs import CatalogueRun, real_document
 from sitesift.engine.session import CheckSession
 from sitesift.errors import InputError, PageError, SitesiftError
 from sitesift.extract import dump, load
 from sitesift.extract.extractor import Extractor
-from sitesift.gather.empty_pages import Ending
 from sitesift.gather.links import share_a_folder
 from sitesift.gather.plans import MAX_ITEMS, MAX_PAGES
 from sitesift.gather.runs import Gathering, NoItemLinksError
@@ -115,9 +115,9 @@ class CatalogueCheck:
 
     async def _outcome(self, run: CatalogueRun, title: str | None) -> OutcomeBuilder:
         watch, at, gathering = self._watch, self._clock(), run.gathering
-        stopped_at = self._stopped_at(gathering)
+        stopped_at = failed_index_page(gathering, self._catalogue, watch.state.blind_checks)
         learned = await asyncio.to_thread(self._learned, run)
-        settled = _with_end(learned, gathering, is_complete=not stopped_at)
+        settled = with_end(learned, gathering, is_complete=not stopped_at)
         gathered = await asyncio.to_thread(run.gathered, settled, is_complete=not stopped_at)
         news, catalogue = await asyncio.to_thread(self._news, gathered, settled, at)
         may_have_shifted = gathered.is_whole and gathering.index_pages > 1
@@ -167,28 +167,6 @@ class CatalogueCheck:
         repeated = set() if self._options.wrapper or self._options.fields else repeated_amounts(run.rows)
         fullest = max(run.records(offer), key=len)
         return replace(catalogue, offer=offer, columns=[name for name in fullest if name not in repeated])
-
-    def _stopped_at(self, gathering: Gathering) -> str:
-        """Which index page failed, and why, if one did. The way that this list always ends is no failure."""
-        failure, end, known = gathering.index_failure, gathering.dead_end, self._catalogue
-        usual_end = end.url if end and end.ending == known.ending else None
-        if failure and failure.url != usual_end:
-            return f"{failure.url} ({failure.error})"
-        if end is None or usual_end or gathering.index_pages >= known.index_pages:
-            return ""
-        # Some sites offer a next page whenever the last is full.
-        has_lasted = end.ending is Ending.EMPTY and self._watch.state.blind_checks >= BLIND_CHECKS_TO_TELL
-        return "" if has_lasted else f"{end.url} (it no longer lists items of its own)"
-
-
-def _with_end(catalogue: CatalogueState, gathering: Gathering, *, is_complete: bool) -> CatalogueState:
-    """Note how the list ends. A "next" page that has failed alike from the start ends it the second time."""
-    ending = gathering.dead_end.ending.value if gathering.dead_end else ""
-    if not is_complete:
-        return catalogue if catalogue.index_pages else replace(catalogue, ending=ending)
-    has_seen_all = gathering.index_failure and not catalogue.index_pages
-    reach = None if has_seen_all else catalogue.reach
-    return replace(catalogue, ending=ending, index_pages=gathering.index_pages, reach=reach)
 
 
 def _source(options: WatchOptions) -> str:

@@ -1,0 +1,31 @@
+"""Tell the end of a catalogue's index from a page of it that failed."""
+
+from dataclasses import replace
+
+from sitesift.check.catalogues import CatalogueState
+from sitesift.gather.empty_pages import Ending
+from sitesift.gather.runs import Gathering
+from sitesift.model.watches import BLIND_CHECKS_TO_TELL
+
+
+def failed_index_page(gathering: Gathering, known: CatalogueState, blind_checks: int) -> str:
+    """Which index page failed, and why, if one did. The way that this list always ends is no failure."""
+    failure, end = gathering.index_failure, gathering.dead_end
+    usual_end = end.url if end and end.ending == known.ending else None
+    if failure and failure.url != usual_end:
+        return f"{failure.url} ({failure.error})"
+    if end is None or usual_end or gathering.index_pages >= known.index_pages:
+        return ""
+    # Some sites offer a next page whenever the last is full.
+    has_lasted = end.ending is Ending.EMPTY and blind_checks >= BLIND_CHECKS_TO_TELL
+    return "" if has_lasted else f"{end.url} (it no longer lists items of its own)"
+
+
+def with_end(catalogue: CatalogueState, gathering: Gathering, *, is_complete: bool) -> CatalogueState:
+    """Note how the list ends. A "next" page that has failed alike from the start ends it the second time."""
+    ending = gathering.dead_end.ending.value if gathering.dead_end else ""
+    if not is_complete:
+        return catalogue if catalogue.index_pages else replace(catalogue, ending=ending)
+    has_seen_all = gathering.index_failure and not catalogue.index_pages
+    reach = None if has_seen_all else catalogue.reach
+    return replace(catalogue, ending=ending, index_pages=gathering.index_pages, reach=reach)
