@@ -18,7 +18,7 @@ def test_add_check_and_show_speak_of_the_items(cli, site):
         f"+ Flood wall is finished  {site.url('/news/flood-wall-is-finished')}",
     ]
     assert "5 items under “Press office”" in cli("show", 1).out
-    assert json.loads(cli("show", 1, "--json").out)["list"] == {"count": 5, "heading": "Press office"}
+    assert json.loads(cli("show", 1, "--json").out)["following"] == {"count": 5, "heading": "Press office"}
 
 
 def test_check_prints_each_change_of_price(cli, site):

@@ -260,7 +260,7 @@ def _overview(watch: Watch, described: dict[str, Any]) -> dict[str, Any]:
         name: described[name]
         for name in ("id", "name", "url", "state", "error", "warning", "moved_to", "fields", "every")
     } | {
-        "following": describe_list(**described["list"]) if described["list"] else None,
+        "following": describe_list(**described["following"]) if described["following"] else None,
         "last check": local_time(watch.checked_at),
         "last change": local_time(watch.changed_at),
         "next check": None if watch.paused else local_time(watch.next_check_at),

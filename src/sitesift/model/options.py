@@ -106,9 +106,7 @@ class WatchOptions(Scope, FetchOptions, Delivery):
     wrapper: str | None = field(default=None, repr=False)  # A wrapper file's text.
     price: bool = False
     items: bool = False
-    list: int = (
-        0  # Which of the page's lists the items are, as `read --lists` numbers them. 0 is the main one.
-    )
+    list: int = 0  # Which one has the items, as `read --lists` numbers them. 0 is the main one.
     gather: bool = False
     site: bool = False
     max_depth: int = 5

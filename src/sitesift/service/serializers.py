@@ -31,7 +31,7 @@ def describe_watch(watch: Watch, masks: Sequence[Mask] | None = None) -> dict[st
         "moved_to": watch.state.moved_to and without_credentials(watch.state.moved_to),
         "fields": watch.fields,
         "site": {name: watch.state.site[name] for name in ("pages", "failed")} if watch.state.site else None,
-        "list": _describe_list(watch.state.listing),
+        "following": _describe_list(watch.state.listing),
         "options": describe_options(watch.options),
         "masks": list(map(_describe_mask, watch.page.masks if masks is None else masks)),
     }

@@ -7,7 +7,7 @@ from tests.web.api.calls import API
 def test_a_check_and_its_event_have_the_items(client, site):
     site["/shop"] = shop(Kettle="20.00", Jug="9.00", Cup="4.00")
     added = client.post(f"{API}/watches", json={"url": site.url("/shop"), "options": {"items": True}}).json()
-    assert added["list"] == {"count": 3, "heading": "Kitchen"}
+    assert added["following"] == {"count": 3, "heading": "Kitchen"}
 
     site["/shop"] = shop(Kettle="15.00", Jug="9.00", Pan="7.00")
     items = client.post(f"{API}/watches/1/check").json()["items"]

@@ -136,7 +136,7 @@ class Watch(BaseModel):
     moved_to: str | None
     fields: Record
     site: SiteCounts | None
-    followed: FollowedList | None = Field(alias="list")
+    following: FollowedList | None = Field(description="The list that a watch of items follows.")
     options: WatchOptions = Field(description="Those that differ from their defaults. Secrets are hidden.")
     masks: list[Mask]
 
