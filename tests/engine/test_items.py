@@ -280,6 +280,21 @@ def test_a_list_that_shrinks_to_one_item_is_still_followed(watched):
     assert watched.check(press(3)).summary == "New: Harbour fees go up"
 
 
+def test_a_list_that_dwindles_does_not_give_way_to_another_under_the_same_heading(watched):
+    def with_archive(*numbers):
+        years = (
+            f'<li><a href="/year/{year}">{year}</a> <span class="count">({year % 7})</span></li>'
+            for year in range(2020, 2026)
+        )
+        return page(f"<ul>{''.join(years)}</ul><div>{''.join(map(card, numbers))}</div>")
+
+    start(watched, with_archive(*range(8)), items=True)
+    assert watched.check(with_archive(8)).summary == "New: Old mill becomes a museum"
+    empty = watched.check(with_archive())
+    assert (empty.alert, bool(empty.warning)) == (False, True)
+    assert titles(watched.check(with_archive(9, 8, 7)).items.added) == [RELEASES[9]]
+
+
 def test_selected_elements_are_items_however_few(watched):
     def jobs(*names):
         tags = "<ul><li>Full time<li>On site<li>Starts soon</ul>"
@@ -359,7 +374,7 @@ def test_a_new_row_is_told_though_all_rows_have_one_link(watched):
         return table(["Version", "File"], *((f"1.2.{at}", '<a href="/get">Download</a>') for at in numbers))
 
     start(watched, releases(3, 2, 1), items=True)
-    assert [item["Version"] for item in watched.check(releases(4, 3, 2)).items.added] == ["1.2.4"]
+    assert watched.check(releases(4, 3, 2)).summary == "New: 1.2.4"
 
 
 def test_goods_that_show_no_price_once_sold_out_are_followed_however_many_they_are(watched):

@@ -17,7 +17,7 @@ from sitesift.document.reading import read_parsed
 from sitesift.document.text import normalise
 from sitesift.extract.lists import ItemList
 from sitesift.extract.lists.discovery import MarkupList
-from sitesift.extract.lists.following import ListChooser, marks_of
+from sitesift.extract.lists.following import ListChooser, is_stranger, marks_of
 from sitesift.extract.lists.narrowing import narrowed
 from sitesift.extract.lists.page import ListItem
 from sitesift.lexicon.values import find_prices
@@ -31,7 +31,7 @@ class ListReading(NamedTuple):
     records: list[Record]
     marks: dict[str, str]  # What the list is found again by.
     is_found: bool = True
-    is_doubtful: bool = False  # It has no known item, and is built or headed otherwise than before.
+    is_doubtful: bool = False  # It may be another list: see `is_stranger`.
 
 
 def read_list(
@@ -48,20 +48,17 @@ def read_list(
 
     if (found := finder.find_again(marks, is_known) if marks else finder.choose()) is None:
         return ListReading([], dict(marks), is_found=False)
-    own = marks_of(found)
-    is_other = bool(marks) and any(own.get(name) != marks.get(name) for name in ("classes", "heading"))
-    is_doubtful = is_other and not any(map(is_known, found.items))
     had_prices = any(record.get("price") for record in known)
     records = _filtered(found, _with_offers(found, had_prices=had_prices), options)
     if part is page and not page.is_html and (options.select or options.ignore):
         records = _within_scope(records, page, options)
-    return ListReading(records, own, is_doubtful=is_doubtful)
+    return ListReading(records, marks_of(found), is_doubtful=is_stranger(found, marks, is_known))
 
 
 def is_mostly_on(records: Sequence[Record], document: Document) -> bool:
     """Whether the page has the titles of most of these."""
     text = "\n".join(block.text for block in document.blocks)
-    titles = [text_of(record.get("title")) for record in records[:_SAMPLE_SIZE]]
+    titles = list(map(_title_of, records[:_SAMPLE_SIZE]))
     return 2 * sum(bool(title) and title in text for title in titles) > len(titles)
 
 
@@ -99,8 +96,13 @@ def _link_places(page: ParsedPage, wanted: Set[str]) -> dict[str, Counter[str]]:
 
 def _signs(record: Record) -> list[str]:
     """Enough to tell a list by, though not an item."""
-    first = text_of(record.get("title") or next(iter(record.values()), None))
-    return list(filter(None, (plain_words(first), link_key(text_of(record.get("url"))))))
+    return list(filter(None, (plain_words(_title_of(record)), link_key(text_of(record.get("url"))))))
+
+
+def _title_of(record: Record) -> str:
+    """Failing that, its first text."""
+    texts = (value for name, value in record.items() if value and name != "url")
+    return text_of(record.get("title") or next(texts, None))
 
 
 def _with_offers(found: ItemList, *, had_prices: bool) -> list[Record]:

@@ -54,6 +54,13 @@ class ListChooser:
             return next(iter(self._remnant(marks) if self._source.is_html else ()), None) or self.choose()
         if marks.get("lone") and (chosen := self.choose()):  # They may have been no part of the list to come.
             return chosen
+        found = self._likest(marks, is_known)
+        if found and self._source.is_html and is_stranger(found, marks, is_known):
+            # As a list dwindles, a filter or a menu may become the main one, under the page's heading.
+            return next(iter(self._remnant(marks)), found)
+        return found
+
+    def _likest(self, marks: Mapping[str, str], is_known: Callable[[Record], bool]) -> ItemList | None:
         likeness = cache(partial(_likeness, marks, is_known))
         if self._main and likeness(self._main) >= FollowingWeights.sure_likeness:
             return self._main
@@ -136,6 +143,14 @@ def marks_of(found: ItemList) -> dict[str, str]:
             "lone": "yes" * isinstance(found, _LoneItems),
         }
     return {name: mark for name, mark in marks.items() if mark}
+
+
+def is_stranger(found: ItemList, marks: Mapping[str, str], is_known: Callable[[Record], bool]) -> bool:
+    """Whether it has no known item, and is placed, built or headed otherwise than the list with the marks."""
+    if not marks or any(map(is_known, found.items)):
+        return False
+    own = marks_of(found)
+    return any(own.get(name) != marks.get(name) for name in ("path", "classes", "heading"))
 
 
 def _class_path(node: Node) -> str:

@@ -70,7 +70,7 @@ def titles_of(sheet: CellSheet) -> list[TextCell | None]:
     """The same part of every item that has it. A post is known by its author."""
     if authors := _authors(sheet):
         return authors
-    scores = {column: _score(sheet, column) for column in sheet.columns}
+    scores = {column: _score(sheet, column) for column in sheet.columns if not _is_button(column)}
     fitting = sorted(
         (each for each in scores if scores[each] >= ItemWeights.min_title), key=lambda each: -scores[each]
     )
@@ -90,6 +90,15 @@ def titles_of(sheet: CellSheet) -> list[TextCell | None]:
         else:
             titles.append(_with_its_line(sheet, column.cells[number], cells))
     return titles
+
+
+def _is_button(column: CellColumn) -> bool:
+    """Whether it is one link with one text in all rows of a table, such as "Download"."""
+    cells = column.cells.values()
+    if not (column.header and len(cells) > 1 and len({cell.text for cell in cells}) == 1):
+        return False
+    links = set(map(_link_of, cells))
+    return len(links) == 1 and all(links)
 
 
 def _headline_like(sheet: CellSheet, usual: CellColumn, cells: list[TextCell]) -> TextCell | None:
