@@ -273,3 +273,10 @@ def test_any_edit_has_a_short_headline_and_survives_storage(head, old, new, tail
     changes = diff(*(f"<html><p>{head}{side}{tail}" for side in (old, new))).changes
     assert 0 < len(summarize(changes)) <= 170
     assert tuple(Change.from_json(change.to_json()) for change in changes) == changes
+
+
+def test_of_very_many_changes_the_longest_are_weighed_and_none_is_taken_for_minor(monkeypatch):
+    monkeypatch.setattr("sitesift.diffing.importance.rater.MAX_WEIGHED", 2)
+    added = "".join(f"<p>Plot {n}</p>" for n in range(5)) + "<p>Bonfires are forbidden on all plots.</p>"
+    changes = content(terms(), terms(end=added))
+    assert [change.importance for change in changes] == ["normal"] * 5 + ["major"]

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
+from heapq import nlargest
 
 from sitesift.diffing.importance.context import BlockContext
 from sitesift.diffing.importance.cues import Cue, cues_in, point_of
@@ -18,6 +19,7 @@ from sitesift.document.html.blocks import is_prose
 from sitesift.document.segments import LINK_EDGE
 from sitesift.model.changes import Change, Gist, Importance, Op
 
+MAX_WEIGHED = 2000  # Changes. Each takes about 0.2 ms.
 _BINDING = (Cue.PROHIBITION, Cue.OBLIGATION)
 
 
@@ -30,8 +32,14 @@ class Rater:
         self._retitled = {change.old: change.new for change in changes if change.op is Op.CHANGED}
 
     def rate_all(self) -> list[Change]:
-        frame = FrameJudge(self._old.document, self._new.document)
-        return [self._rate(change, frame.is_in_frame(change)) for change in self._changes]
+        """In a page that is rewritten whole, only the longest are weighed. The others stay normal."""
+        frame, changes = FrameJudge(self._old.document, self._new.document), self._changes
+        lengths = [len(change.new or change.old or "") for change in changes]
+        weighed = set(nlargest(MAX_WEIGHED, range(len(changes)), key=lengths.__getitem__))
+        return [
+            (self._rate if at in weighed else _placed)(change, frame.is_in_frame(change))
+            for at, change in enumerate(changes)
+        ]
 
     def _rate(self, change: Change, in_frame: bool) -> Change:
         place = change.place
@@ -90,6 +98,10 @@ def _lowered(importance: Importance, block: Block) -> Importance:
     """Of a change in the frame. A clause may have been taken for frame, and must still pass a rule."""
     is_clause = importance is Importance.MAJOR and is_prose(block.text)
     return Importance.NORMAL if is_clause else Importance.MINOR
+
+
+def _placed(change: Change, in_frame: bool) -> Change:
+    return replace(change, in_frame=in_frame, section=change.heading)
 
 
 def _prominence(block: Block, section: str | None) -> float:
