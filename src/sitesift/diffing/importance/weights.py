@@ -1,4 +1,4 @@
-"""What each trait of an edit adds to its weight. Set by hand, by reading the headlines of real histories."""
+"""What each trait of an edit adds to its weight. Not fitted, but chosen by reading real headlines."""
 
 
 class EditWeights:

@@ -147,7 +147,7 @@ class ItemWeights:
 
 
 class FollowingWeights:
-    """Which list a watch keeps to, and which of its items it has seen. These are set by hand."""
+    """Which list a watch keeps to, and which of its items it has seen. These are not fitted."""
 
     min_distinct_links = 0.75  # Where fewer of the items have a link of their own, links identify none.
     min_relinked_share = 0.5  # With this share of known titles under new links, the site has changed those.
