@@ -11,7 +11,8 @@ from sitesift.check.items.columns import ColumnRole, ListColumns
 from sitesift.check.items.comparison import compare_items, updated
 from sitesift.check.items.identity import ItemIdentity
 from sitesift.check.items.news import list_news
-from sitesift.check.items.values import link_key, plain_words, text_of
+from sitesift.check.items.values import link_key, plain_words
+from sitesift.diffing.records import text_of
 from sitesift.extract.rows import ExtractedRow
 from sitesift.model.changes import Record
 from sitesift.model.items import ListState, Row

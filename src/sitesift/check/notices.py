@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from sitesift.check.options import EffectiveOptions
-from sitesift.model.changes import Change, Kind
+from sitesift.model.changes import Change, Kind, sides_of
 from sitesift.model.history import Event, EventType
 from sitesift.model.items import ItemChanges
 from sitesift.model.notices import ColumnUse, Notice, OutboxMessage
@@ -96,7 +96,7 @@ def abbreviated(change: Change) -> Change:
     if change.kind == Kind.CONTENT:
         return change
     spans = excerpt(change)
-    old, new = ("".join(text for op, text in spans if op != other) or None for other in ("added", "removed"))
+    old, new = (side or None for side in sides_of(spans))
     return replace(change, old=old, new=new, words=tuple(spans) if change.words else None)
 
 

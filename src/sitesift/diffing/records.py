@@ -16,5 +16,9 @@ def row_text(record: Record) -> str:
     return " | ".join(value_text(value) for value in record.values())
 
 
+def text_of(value: Value) -> str:
+    return ", ".join(value) if isinstance(value, list) else value or ""
+
+
 def value_text(value: Value) -> str:
-    return (", ".join(value) if isinstance(value, list) else value) or "(none)"
+    return text_of(value) or "(none)"

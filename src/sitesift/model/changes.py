@@ -1,6 +1,6 @@
 """What differs between two pages."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Literal, Self, TypeAlias
@@ -12,6 +12,12 @@ Value: TypeAlias = str | list[str] | None
 Record: TypeAlias = dict[str, Value]
 
 OFFER_FIELDS = ("price", "currency", "stock")  # What `--price` follows.
+
+
+def sides_of(spans: Sequence[Span]) -> tuple[str, str]:
+    """The text as it was, and as it is."""
+    was = "".join(text for op, text in spans if op != "added")
+    return was, "".join(text for op, text in spans if op != "removed")
 
 
 def has_offer(fields: Record) -> bool:

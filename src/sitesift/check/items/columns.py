@@ -6,14 +6,8 @@ from enum import Enum, auto
 from functools import cached_property
 
 from sitesift import lexicon
-from sitesift.check.items.values import (
-    MAX_LABEL_LENGTH,
-    has_passing_part,
-    is_passing,
-    stock_in,
-    text_of,
-    without_rank,
-)
+from sitesift.check.items.values import MAX_LABEL_LENGTH, has_passing_part, is_passing, stock_in, without_rank
+from sitesift.diffing.records import text_of
 from sitesift.extract.lists.naming import NAMES_OF_KINDS
 from sitesift.extract.lists.values import is_date, may_be_price
 from sitesift.extract.shapes import has_digits

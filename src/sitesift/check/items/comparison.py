@@ -12,9 +12,9 @@ from sitesift.check.items.values import (
     is_same_stock,
     only_aged,
     plain_words,
-    text_of,
     without_rank,
 )
+from sitesift.diffing.records import text_of
 from sitesift.extract.shapes import has_digits
 from sitesift.model.changes import Record
 from sitesift.model.items import ChangedItem, ItemChanges, Row, RowUpdate

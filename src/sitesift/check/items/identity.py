@@ -9,7 +9,8 @@ from itertools import islice
 
 from sitesift import lexicon
 from sitesift.check.items.columns import ColumnRole, ListColumns
-from sitesift.check.items.values import id_in_link, is_passing, link_key, plain_words, stable_words, text_of
+from sitesift.check.items.values import id_in_link, is_passing, link_key, plain_words, stable_words
+from sitesift.diffing.records import text_of
 from sitesift.extract.lists.weights import FollowingWeights
 from sitesift.extract.shapes import MIN_PROSE_LENGTH
 from sitesift.model.changes import Record

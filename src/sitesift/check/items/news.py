@@ -9,8 +9,7 @@ from functools import cache
 from sitesift.check.inputs import ListNews
 from sitesift.check.items.columns import ColumnRole
 from sitesift.check.items.comparison import ItemComparison, RowDifference, item_changes
-from sitesift.check.items.values import text_of
-from sitesift.diffing.records import record_change, row_text
+from sitesift.diffing.records import record_change, row_text, text_of
 from sitesift.model.changes import Change, Importance, Record
 from sitesift.model.items import ItemChanges, ListState
 from sitesift.model.options import WatchOptions

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence, Set
 from typing import NamedTuple
 
 from sitesift.check.fields import follows_records, read_records
-from sitesift.check.items.values import link_key, plain_words, stock_in, text_of
-from sitesift.diffing.records import row_text
+from sitesift.check.items.values import link_key, plain_words, stock_in
+from sitesift.diffing.records import row_text, text_of
 from sitesift.document import Block, Document
 from sitesift.document.dom import Element
 from sitesift.document.filters import filters_of

@@ -12,7 +12,6 @@ from sitesift.extract.shapes import has_digits, has_letters
 from sitesift.lexicon.currencies import may_be_same
 from sitesift.lexicon.folding import fold
 from sitesift.lexicon.values import find_prices, parse_price
-from sitesift.model.changes import Value
 from sitesift.noise.clocks import mentions_time
 from sitesift.noise.clocks.mentions import find_times
 from sitesift.noise.clocks.relative_times import RelativeTime, Tense
@@ -26,10 +25,6 @@ _WORD = re.compile(r"\w+")
 _SITE = re.compile(r"^https?://(?:www\.)?", re.IGNORECASE)
 _ID = re.compile(r"(?<![^\W_])(?:\d{3,}|(?=[a-f]*\d)[\da-f]{8,})(?![^\W_])")
 _DAY_OR_YEAR = re.compile(r"(?:19|20)\d\d(?:[01]\d(?:[0-3]\d)?)?|\d\d[01]\d[0-3]\d")
-
-
-def text_of(value: Value) -> str:
-    return ", ".join(value) if isinstance(value, list) else value or ""
 
 
 def link_key(url: str) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from sitesift.model.changes import Change, Span
+from sitesift.model.changes import Change, Span, sides_of
 
 # After a full stop, but not that of a number, an initial or a short form such as "Inc." or "e.g.".
 _SENTENCE_END = re.compile(
@@ -67,19 +67,13 @@ def _replacements(words: Sequence[Span]) -> Iterator[Edit]:
         is_bridge = start < at < len(words) - 1 and len(text) <= _MAX_GAP
         if op != "kept" or is_bridge:
             continue
-        was, now = _sides(words[start:at])
+        was, now = sides_of(words[start:at])
         if was or now:
-            _, following = _sides(words[at : at + _MAX_SPANS_AFTER])
+            _, following = sides_of(words[at : at + _MAX_SPANS_AFTER])
             yield Edit(before, was, now, following[:_CONTEXT])
         before, start = (before + now + text)[-_CONTEXT:], at + 1
     if words[start:]:
-        yield Edit(before, *_sides(words[start:]), "")
-
-
-def _sides(spans: Sequence[Span]) -> tuple[str, str]:
-    """The text as it was, and as it is."""
-    was = "".join(text for op, text in spans if op != "added")
-    return was, "".join(text for op, text in spans if op != "removed")
+        yield Edit(before, *sides_of(words[start:]), "")
 
 
 def _by_sentence(edit: Edit) -> Iterator[Edit]:

@@ -58,7 +58,7 @@ class MainContent:
             return part.blocks(list(self._main_among(passages)) or passages * is_selected)
         return self._body.builder.blocks(self._passages)
 
-    def holds(self, block: Block) -> bool:
+    def holds(self, block: Block | Passage) -> bool:
         """Whether a block of the whole page is main content."""
         return 1 in self._texts[block.start : block.end] if block.marked else block.start in self._images
 
@@ -126,13 +126,9 @@ class MainContent:
 
     def _main_among(self, passages: Sequence[Passage]) -> Iterator[Passage]:
         for passage in passages:
-            start, end = passage.start, passage.end
-            if not passage.marked:
-                if start in self._images:
-                    yield passage
-            elif 1 in self._texts[start:end]:
+            if self.holds(passage):
                 yield passage
-            elif start == self._body.title_tag and self._needs_title:
+            elif passage.marked and passage.start == self._body.title_tag and self._needs_title:
                 yield passage._replace(text=self.title, marked=self.title)
 
 
