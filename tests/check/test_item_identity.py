@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sitesift.check.items.comparison import compare_items, updated
+from sitesift.check.items.comparison import compare_items, item_changes, updated
 from sitesift.model.options import WatchOptions
 from tests.lists import slug
 
@@ -29,7 +29,7 @@ class Memory:
         found = compare_items(self.rows, records, self.at, self.options, **how)
         self.rows = updated(self.rows, found.updates)
         self.lines += sum(update.has_new_values for update in found.updates)
-        return found.changes
+        return item_changes(found.differences)
 
 
 def story(url, title="Harbour fees go up", **more):

@@ -80,8 +80,8 @@ def _item_detector(
     check: CheckInput, pages: PageReader, fetches: Sequence[FetchResult]
 ) -> "ItemDetector | None":
     options = check.options
-    is_plain = not (options.site or options.follows_fields) and Kind.CONTENT in options.kinds
-    if not (check.follows_list or (is_plain and pages.latest.document.format == "feed")):
+    is_of_text = options.is_plain and Kind.CONTENT in options.kinds
+    if not (check.follows_list or (is_of_text and pages.latest.document.format == "feed")):
         return None
     from sitesift.check.items.detector import ItemDetector  # Slow to import, and most watches do without it.
 

@@ -97,9 +97,8 @@ class CheckInput:
     def follows_list(self) -> bool:
         """Whether the options ask for a list's items to be remembered. Those of a feed are in any case."""
         options = self.options
-        is_of_text = not (options.site or options.follows_fields)
         return self.alerts_on_items or bool(
-            is_of_text and options.when and parse_rule(options.when).asks_for_items
+            options.is_plain and options.when and parse_rule(options.when).asks_for_items
         )
 
     @property

@@ -119,6 +119,11 @@ class WatchOptions(Scope, FetchOptions, Delivery):
         return self.site or self.gather
 
     @property
+    def is_plain(self) -> bool:
+        """Whether it follows one page, and no fields or records of it."""
+        return not (self.site or self.follows_fields)
+
+    @property
     def follows_text(self) -> bool:
         return not (self.follows_fields or self.follows_items)
 

@@ -80,6 +80,11 @@ class Rule:
                 raise InputError(f"the rule uses the field {name!r}, which the watch lacks: {advice}")
 
 
+def rule_of(when: str | None) -> Rule | None:
+    """A watch's rule, if it has one."""
+    return parse_rule(when) if when else None
+
+
 @lru_cache(maxsize=1024)
 def parse_rule(text: str) -> Rule:
     if len(text) > MAX_RULE_CHARACTERS:

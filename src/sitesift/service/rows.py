@@ -21,9 +21,10 @@ def _has_rows(watch: Watch) -> bool:
 def has_list(watch: Watch) -> bool:
     """A watch of text has one too if its page is a feed, or its rule asks for items."""
     options, listing = watch.options, watch.state.listing
-    is_of_text = not (options.follows_fields or options.site)
     return (
-        options.follows_items or follows_records(options) or bool(is_of_text and listing and listing.source)
+        options.follows_items
+        or follows_records(options)
+        or bool(options.is_plain and listing and listing.source)
     )
 
 

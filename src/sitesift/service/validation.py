@@ -15,7 +15,7 @@ from sitesift.model.options import Defaults, Delivery, Ignores, Scope, WatchOpti
 from sitesift.model.urls import server_of, web_url, without_credentials
 from sitesift.notify.targets import check_target
 from sitesift.notify.templates import check_template
-from sitesift.rules.parser import parse_rule
+from sitesift.rules.parser import rule_of
 from sitesift.rules.quiet import check_delivery_times
 from sitesift.rules.schedule import check_schedule
 
@@ -65,7 +65,7 @@ def check_options(options: WatchOptions) -> None:
     names = field_names(options)  # This also refuses a damaged wrapper.
     _check_list(options)
     _check_catalogue(options)
-    rule = parse_rule(options.when) if options.when else None
+    rule = rule_of(options.when)
     if rule and (options.wrapper or not options.follows_items):  # Else only the page can tell its columns.
         rule.check_fields(names)
 

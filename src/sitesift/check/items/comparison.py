@@ -45,10 +45,6 @@ class ItemComparison:
     differences: Sequence[RowDifference] = ()  # In the list's order, and then what has left it.
     updates: tuple[RowUpdate, ...] = field(default=(), repr=False)
 
-    @property
-    def changes(self) -> ItemChanges:
-        return item_changes(self.differences)
-
 
 def compare_items(
     remembered: Mapping[str, Row],

@@ -20,7 +20,7 @@ from sitesift.model.pages import FetchResult
 from sitesift.noise.filtering import MAX_FETCHES
 from sitesift.render.items import describe_list, describe_quiet_columns
 from sitesift.rules.conditions import Facts, field_key
-from sitesift.rules.parser import Rule, parse_rule
+from sitesift.rules.parser import Rule, rule_of
 
 
 class ItemDetector:
@@ -69,7 +69,7 @@ class ItemDetector:
 
     @property
     def _rule(self) -> Rule | None:
-        return parse_rule(self._check.options.when) if self._check.options.when else None
+        return rule_of(self._check.options.when)
 
     def _first(self, detection: Detection, facts: Facts) -> Detection:
         records = self._found.records

@@ -15,14 +15,14 @@ from sitesift.model.items import ItemChanges, ListState
 from sitesift.model.options import WatchOptions
 from sitesift.render.items import ItemHeadline, relative_change, summarize_items
 from sitesift.rules.conditions import Facts, field_key
-from sitesift.rules.parser import Rule, parse_rule
+from sitesift.rules.parser import Rule, rule_of
 
 
 def list_news(
     comparison: ItemComparison, options: WatchOptions, state: ListState, facts: Facts | None = None
 ) -> ListNews:
     """`facts` are those of the page, where the list is one page's."""
-    rule = parse_rule(options.when) if options.when else None
+    rule = rule_of(options.when)
     tells_removals = not options.follows_items or bool(rule and rule.asks_for_removals)
     told = [each for each in comparison.differences if each.is_news]
     told.sort(key=lambda each: -_weight(each, comparison))

@@ -10,14 +10,14 @@ from sitesift.model.changes import Change, Kind, Op, Record
 from sitesift.model.items import ListState
 from sitesift.render.items import NO_NEW_ITEMS
 from sitesift.rules.conditions import Facts
-from sitesift.rules.parser import parse_rule
+from sitesift.rules.parser import rule_of
 
 
 def with_item_news(
     detection: Detection, found: ItemComparison, check: CheckInput, state: ListState, facts: Facts
 ) -> Detection:
     """The text says what was edited, and the memory which items are new."""
-    rule = parse_rule(check.options.when) if check.options.when else None
+    rule = rule_of(check.options.when)
     differences = [each for each in found.differences if not (each.old and each.new)]
     news = detection.news
     if not check.follows_list:
