@@ -20,7 +20,7 @@ class Fingerprint:
     def __init__(self, fetched: FetchResult, options: WatchOptions) -> None:
         self.fetched = fetched
         # A selector or a field may pick out even a hidden input.
-        self._may_blank = not (options.select or options.ignore or options.follows_fields)
+        self._may_blank = not (options.names_parts or options.follows_fields)
 
     def matches(self, known: Mapping[str, str]) -> bool:
         """Whether the fetch matches the `hashes` of an earlier one."""

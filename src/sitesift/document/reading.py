@@ -102,9 +102,9 @@ class Document:
     def blocks_hash(self) -> str:
         """Stricter than `content_hash`: it also covers the scope, the blocks' order and each row's cells."""
         rows = [block.marked if CELL_EDGE in block.marked else "" for block in self.blocks]
-        return _digest(
-            [_READING, repr(Scope.part_of(self.scope)), *self.identities, *rows, *self._styled_texts]
-        )
+        scope = Scope.part_of(self.scope)
+        anchors = *scope.regions, *(f"-{anchor}" for anchor in scope.ignore_regions)
+        return _digest([_READING, repr(scope), *anchors, *self.identities, *rows, *self._styled_texts])
 
     @cached_property
     def styled(self) -> list[int]:

@@ -52,9 +52,22 @@ class Scope(Ignores):
     """Which part of a page counts."""
 
     select: tuple[str, ...] = ()
+    # Parts that were pointed at, to watch and to leave out. Each is an anchor: see `document/anchors`.
+    regions: tuple[str, ...] = field(default=(), repr=False)
+    ignore_regions: tuple[str, ...] = field(default=(), repr=False)
     main_content: bool = False
     # Applied in order: keep:REGEX, drop:REGEX, extract:REGEX, replace:REGEX=>TEXT, sort, dedupe.
     filters: tuple[str, ...] = ()
+
+    @property
+    def selects(self) -> bool:
+        """Whether only some parts of the page count."""
+        return bool(self.select or self.regions)
+
+    @property
+    def names_parts(self) -> bool:
+        """Whether any part of the page is selected or left out."""
+        return bool(self.selects or self.ignore or self.ignore_regions)
 
 
 @dataclass(frozen=True, kw_only=True)

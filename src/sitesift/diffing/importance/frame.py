@@ -66,5 +66,5 @@ class FrameJudge:
 def _has_frame(document: Document) -> bool:
     """What was selected was asked for, and main content has lost its frame already."""
     scope = document.scope
-    is_whole = not (scope.select or scope.main_content or scope.filters)
+    is_whole = not (scope.selects or scope.main_content or scope.filters)
     return is_whole and document.format == "html" and len(document.tag_sources) <= _MAX_TAGS

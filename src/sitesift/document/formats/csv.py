@@ -11,7 +11,7 @@ from sitesift.model.options import Scope
 
 
 def read(source: ParsedPage, scope: Scope) -> Segments:
-    if scope.select:
+    if scope.selects:
         return Segments([], matched=False)
     lines = (normalise(" | ".join(cells)).rstrip(" |") for cells in rows_of(source))
     return Segments([Block(line, item=True) for line in lines if line])

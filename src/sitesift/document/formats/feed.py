@@ -29,7 +29,7 @@ def read(source: ParsedPage, scope: Scope) -> Segments:
     root = parse(source)
     channel = next(root.iterchildren("channel"), root)
     title = title_of(channel) or None
-    if scope.select:
+    if scope.selects:
         segments = xml.read_parts(root, scope)
         segments.title = title
         return segments

@@ -10,7 +10,7 @@ import turbohtml
 from sitesift.document.dom import Dom
 from sitesift.document.html.blocks import BlockBuilder, blocks_of
 from sitesift.document.html.head import title_of
-from sitesift.document.html.scope import flag_parts, narrow, narrows
+from sitesift.document.html.scope import flag_parts, narrow
 from sitesift.document.html.styles import style_source
 from sitesift.document.html.tags import TagRole, parse_tag, role_of
 from sitesift.document.html.tokens import Tokens, tokenize, tokenize_large
@@ -34,9 +34,11 @@ def read(source: ParsedPage, scope: Scope) -> Segments:
 
         main = MainContent(tokens, source.text_cache, source.page.address)
         part = (
-            BlockBuilder(tokens, list(_roles(tokens, scope)), source.text_cache) if narrows(scope) else None
+            BlockBuilder(tokens, list(_roles(tokens, scope)), source.text_cache)
+            if scope.names_parts
+            else None
         )
-        segments.blocks, segments.frame = main.blocks(part, is_selected=bool(scope.select)), main.frame
+        segments.blocks, segments.frame = main.blocks(part, is_selected=scope.selects), main.frame
         segments.tag_sources = main.without_frame(tokens.tags)
     else:
         segments.blocks = blocks_of(tokens, _roles(tokens, scope), source.text_cache)
@@ -45,11 +47,11 @@ def read(source: ParsedPage, scope: Scope) -> Segments:
 
 
 def _roles(tokens: Tokens, scope: Scope) -> Iterable[TagRole]:
-    return narrow(tokens, everything=not scope.select) if narrows(scope) else map(role_of, tokens.tags)
+    return narrow(tokens, everything=not scope.selects) if scope.names_parts else map(role_of, tokens.tags)
 
 
 def tokens_of(source: ParsedPage, scope: Scope) -> ScopedTokens:
-    dom = copy(source.dom) if narrows(scope) else source.dom  # Flagging changes it.
+    dom = copy(source.dom) if scope.names_parts else source.dom  # Flagging changes it.
     matched = flag_parts(dom, scope)
     selected = _apply_json_paths(source, dom, scope) if has_json_path(scope) else None
     is_large = source.page.is_large
@@ -63,7 +65,7 @@ def _apply_json_paths(source: ParsedPage, dom: Dom, scope: Scope) -> list[Block]
     from sitesift.document.formats.script import drop_ignored, selected_blocks
 
     selects = sum(map(is_json_path, scope.select))
-    shows_markup = not scope.select or selects < len(scope.select)
+    shows_markup = bool(scope.regions) or not scope.select or selects < len(scope.select)
     if shows_markup and any(map(is_json_path, scope.ignore)):
         drop_ignored(dom, scope)
     return selected_blocks(source.script_data, scope.select, scope.ignore) if selects else None

@@ -25,10 +25,10 @@ def read(source: ParsedPage, scope: Scope) -> Segments:
     try:
         data = load(source.text)
         selected = set(json_locations(data, scope.select))
-        blocks = blocks_of(data, selected if scope.select else {()}, set(json_locations(data, scope.ignore)))
+        blocks = blocks_of(data, selected if scope.selects else {()}, set(json_locations(data, scope.ignore)))
     except RecursionError:
         raise too_deep(source.page, MAX_DATA_DEPTH) from None
-    return Segments(blocks, matched=bool(selected) or not scope.select)
+    return Segments(blocks, matched=bool(selected) or not scope.selects)
 
 
 def blocks_of(data: Any, selected: set[Location], ignored: set[Location]) -> list[Block]:

@@ -11,6 +11,6 @@ def read(source: ParsedPage, scope: Scope) -> Segments:
 
 
 def by_line(text: str, scope: Scope) -> Segments:
-    if scope.select:
+    if scope.selects:
         return Segments([], matched=False)
     return Segments([Block(line) for line in map(normalise, text.splitlines()) if line])

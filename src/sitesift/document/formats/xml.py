@@ -48,7 +48,7 @@ def parse(source: ParsedPage, mend: Callable[[str], str] = str) -> Element:
 
 
 def read_parts(root: Element, scope: Scope) -> Segments:
-    selected = _select(root, scope.select) if scope.select else [root]
+    selected = _select(root, scope.select) if scope.selects else [root]
     drop(root, scope.ignore)
     blocks = []
     for part in selected:

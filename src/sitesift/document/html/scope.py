@@ -20,18 +20,25 @@ _TEXT_HOLDER = "span"
 _BLANKS = {depth_change: TagRole(depth_change=depth_change) for depth_change in (-1, 0, 1)}
 
 
-def narrows(scope: Scope) -> bool:
-    return bool(scope.select or scope.ignore)
+def parts_of(tree: turbohtml.Document, scope: Scope) -> tuple[list[Node | str], list[Node | str]]:
+    """What `scope` selects, and what it leaves out."""
+    selected, ignored = select_nodes(tree, scope.select), select_nodes(tree, scope.ignore)
+    if scope.regions or scope.ignore_regions:
+        from sitesift.document.anchors import find_region
+
+        for found, anchors in ((selected, scope.regions), (ignored, scope.ignore_regions)):
+            found += [region for anchor in anchors if (region := find_region(anchor, tree)) is not None]
+    return selected, ignored
 
 
 def flag_parts(tree: turbohtml.Document, scope: Scope) -> bool:
     """Put an attribute on each element that `scope` names. False if nothing was selected."""
-    selected, ignored = select_nodes(tree, scope.select), select_nodes(tree, scope.ignore)
+    selected, ignored = parts_of(tree, scope)
     for found, flag in ((ignored, _IGNORED), (selected, _SELECTED)):
         for node in found:
             if element := _element_for(node, tree, flag):
                 element.attrs[flag] = ""
-    return bool(selected) or not scope.select
+    return bool(selected) or not scope.selects
 
 
 def _element_for(node: Node | str, tree: turbohtml.Document, flag: str) -> Element | None:

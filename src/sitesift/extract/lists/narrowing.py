@@ -9,8 +9,9 @@ from typing import Any
 
 from sitesift.document.dom import Element
 from sitesift.document.formats.json import load
+from sitesift.document.html.scope import parts_of
 from sitesift.document.parsed import MalformedError, ParsedPage
-from sitesift.document.selectors import is_json_path, json_locations, select_nodes
+from sitesift.document.selectors import is_json_path, json_locations
 from sitesift.model.options import Scope
 from sitesift.model.pages import Page
 
@@ -23,16 +24,15 @@ def narrowed(page: ParsedPage, scope: Scope) -> ParsedPage:
     if any(map(is_json_path, scope.select)):
         data = json.dumps(_selected_data(page, scope), default=str).encode()
         return ParsedPage(Page(data, page.page.address, "application/json"))
-    if not (page.is_html and (scope.select or scope.ignore)):
+    if not (page.is_html and scope.names_parts):
         return page
     dom = copy(page.dom)
     selected, ignored = (
-        [node for node in select_nodes(dom, selectors) if isinstance(node, Element)]
-        for selectors in (scope.select, scope.ignore)
+        [node for node in nodes if isinstance(node, Element)] for nodes in parts_of(dom, scope)
     )
-    if not (scope.select or ignored):
+    if not (scope.selects or ignored):
         return page
-    if scope.select and dom.root:
+    if scope.selects and dom.root:
         _keep_only(dom.root, selected)
     for element in ignored:
         element.extract()

@@ -115,7 +115,7 @@ class ErrorPageDetector:
             return False
         # A page that mentions errors or logins, and was merely edited, is not worth reading whole.
         has_shrunk = 2 * _length(added) <= _length(_missing(before, set(document.keys)))
-        sees_only_a_part = bool(document.scope.select or document.scope.filters)
+        sees_only_a_part = bool(document.scope.selects or document.scope.filters)
         return has_shrunk or sees_only_a_part or any(_signs_of(self._page))
 
     def _signs_in_the_address(self) -> Iterator[Sign]:
