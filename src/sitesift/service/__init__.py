@@ -27,6 +27,7 @@ from sitesift.service.health import diagnose
 from sitesift.service.history import History
 from sitesift.service.identities import Identities
 from sitesift.service.maintenance import Maintenance, Retention
+from sitesift.service.mutes import Mute
 from sitesift.service.notifications import Notifications, Target
 from sitesift.service.pages import MAX_GIVEN_PAGES, FetchFile, PageFetcher, required
 from sitesift.service.placeholders import Placeholders
@@ -58,6 +59,7 @@ __all__ = [
     "FetchFile",
     "Fold",
     "Maintenance",
+    "Mute",
     "Reference",
     "Retention",
     "RowTable",

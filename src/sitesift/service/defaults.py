@@ -1,6 +1,6 @@
 """Targets and ignores that apply to every watch with a tag, or to all."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from sitesift.check.options import EVERYTHING
@@ -8,6 +8,8 @@ from sitesift.model.addresses import AddressPolicy
 from sitesift.model.notices import OutboxMessage
 from sitesift.model.options import Defaults, Delivery
 from sitesift.model.times import Clock
+from sitesift.model.watches import Watch
+from sitesift.service.mutes import Mute, mute_of
 from sitesift.service.redaction import restore_secrets
 from sitesift.service.routing import Report, no_report, report_dropped, reroute
 from sitesift.service.validation import check_defaults, check_targets
@@ -28,6 +30,11 @@ class DefaultsManager:
 
     def get(self, tag: str = EVERYTHING) -> Defaults:
         return self.all().get(tag, Defaults())
+
+    def mutes(self, watches: Iterable[Watch]) -> dict[int, Mute]:
+        """What mutes each of the watches, by its id."""
+        defaults = self.all()
+        return {watch.id: mute_of(watch, defaults) for watch in watches}
 
     def edit(self, tag: str = EVERYTHING, report: Report = no_report, /, **changes: Any) -> Defaults:
         """Set the options that are given. None unsets one. From the web, a placeholder keeps its secret."""

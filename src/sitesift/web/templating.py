@@ -3,7 +3,7 @@
 from functools import cache, partial
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 from urllib.parse import quote, unquote
 
 from fastapi import Request, Response
@@ -23,6 +23,9 @@ from sitesift.web.context import context_of, from_htmx, link, route_path, route_
 STATIC = Path(__file__).with_name("static")
 _FLASH_COOKIE = "sitesift_flash"
 _MAX_FLASH_CHARACTERS = 300  # Quoted, any script still fits a cookie.
+
+# Of a flash: what was asked for is done, there was nothing to do, or it went otherwise than asked.
+Tone = Literal["good", "info", "warn"]
 
 _templates = Environment(
     loader=FileSystemLoader(Path(__file__).with_name("templates")),
@@ -54,7 +57,8 @@ _templates.filters |= {
 
 def page(request: Request, template: str, /, *, status: int = 200, **values: Any) -> HTMLResponse:
     """A whole page, or a fragment for htmx."""
-    flash = "" if from_htmx(request) else unquote(request.cookies.get(_FLASH_COOKIE, ""))
+    cookie = "" if from_htmx(request) else request.cookies.get(_FLASH_COOKIE, "")
+    tone, _, flash = cookie.rpartition(":")
     admitted = getattr(request.state, "admitted", False)
     prefix = context_of(request).location.prefix
     html = _templates.get_template(template).render(
@@ -65,7 +69,8 @@ def page(request: Request, template: str, /, *, status: int = 200, **values: Any
         query=dict(request.query_params),
         here_in_full=route_path_and_query(request),
         now=context_of(request).service.clock(),
-        flash=flash,
+        flash=unquote(flash),
+        flash_tone=tone,
         admitted=admitted,
         can_log_out=admitted and context_of(request).sessions is not None,
         **values,
@@ -76,14 +81,14 @@ def page(request: Request, template: str, /, *, status: int = 200, **values: Any
     return response
 
 
-def redirect(request: Request, path: str, flash: str = "") -> Response:
+def redirect(request: Request, path: str, flash: str = "", tone: Tone = "good") -> Response:
     """Redirect a form to `path`, where `flash` is shown once."""
     address = link(request, quote(path, safe="/?&=#%+"))
     headers = {"HX-Redirect": address}
     response = Response(headers=headers) if from_htmx(request) else RedirectResponse(address, 303)
     if flash:
         text = quote(flash[:_MAX_FLASH_CHARACTERS], safe="", errors="replace")
-        set_cookie(request, response, _FLASH_COOKIE, text, seconds=60)
+        set_cookie(request, response, _FLASH_COOKIE, f"{tone}:{text}", seconds=60)
     return response
 
 
