@@ -1,7 +1,7 @@
 """How alike two texts are in form, whatever they say: `$1,299.00` is like `€17.49` and unlike `Sold out`."""
 
 import re
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 from functools import lru_cache
 
 from rapidfuzz.distance import Indel, Prefix
@@ -58,12 +58,6 @@ def shared_start(texts: Sequence[str]) -> str:
 
 def shared_end(texts: Sequence[str]) -> str:
     return shared_start([text[::-1] for text in texts])[::-1]
-
-
-def jaccard(first: Set[str], second: Set[str]) -> float:
-    """The share of their members that two sets have in common."""
-    common = len(first & second)
-    return common / (len(first) + len(second) - common) if common else 0.0
 
 
 def has_digits(text: str) -> bool:

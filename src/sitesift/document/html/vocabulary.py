@@ -1,5 +1,7 @@
 """Which elements and attributes play which part."""
 
+import re
+
 
 def names_in(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -52,3 +54,5 @@ COSMETIC_ATTRIBUTES = names_in(
 )
 BEHAVIORAL_ATTRIBUTES = names_in("action formaction formmethod enctype")
 HANDLER_PREFIXES = ("on", "@", "v-on:", "x-on:", "hx-")
+# A class that says where an element stands among its like, and so passes from one to another.
+POSITION_CLASS = re.compile(r"(?:odd|even|alt|alternate|first|last|active)$", re.IGNORECASE)

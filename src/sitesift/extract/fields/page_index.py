@@ -10,8 +10,9 @@ from propcache import cached_property
 from sitesift.document.html.visibility import looks_struck
 from sitesift.document.html.vocabulary import HEADINGS, INLINE
 from sitesift.document.tree import Node, PageTree, ValueSpan, grouped
-from sitesift.extract.shapes import has_digits, has_letters, has_words, jaccard, shape_of
+from sitesift.extract.shapes import has_digits, has_letters, has_words, shape_of
 from sitesift.extract.weights import MatchWeights
+from sitesift.scoring import jaccard
 
 _SUBHEADINGS = HEADINGS - {"h1"}
 _MAX_CELLS = 12

@@ -19,7 +19,8 @@ from sitesift.extract.fields.naming import key_of, stated_name
 from sitesift.extract.fields.page_index import PageIndex
 from sitesift.extract.fields.value_types import ValueType
 from sitesift.extract.fields.weights import ColumnThresholds
-from sitesift.extract.shapes import has_letters, jaccard
+from sitesift.extract.shapes import has_letters
+from sitesift.scoring import jaccard
 
 _MAX_TITLE_LENGTH = 250
 

@@ -12,7 +12,8 @@ from sitesift.extract.lists.cells import CellPath, TextCell
 from sitesift.extract.lists.naming import meanings_of, name_of
 from sitesift.extract.lists.values import is_date, says_more_than_date, usual_kind
 from sitesift.extract.lists.weights import ItemWeights
-from sitesift.extract.shapes import has_digits, jaccard
+from sitesift.extract.shapes import has_digits
+from sitesift.scoring import jaccard
 
 _SAMPLE_SIZE = 8
 _MAX_COLUMNS = 60

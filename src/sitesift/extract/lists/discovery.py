@@ -11,13 +11,14 @@ from sitesift.extract.lists.headings import list_heading
 from sitesift.extract.lists.main_list import is_main_list
 from sitesift.extract.lists.model import ItemList
 from sitesift.extract.lists.page import ListItem, ListPage
-from sitesift.extract.lists.ranking import Features, ranked, weighted_sum
+from sitesift.extract.lists.ranking import Features, ranked
 from sitesift.extract.lists.series import Series, find_series
 from sitesift.extract.lists.sheet import CellSheet
 from sitesift.extract.lists.titles import targets_of, titles_of
 from sitesift.extract.lists.weights import ItemWeights, RankingWeights
 from sitesift.extract.lists.zones import Zone
 from sitesift.model.changes import Record
+from sitesift.scoring import weighted_sum
 
 
 class MarkupList(ItemList):

@@ -14,12 +14,13 @@ from sitesift.extract.lists.lone_items import is_whole_item, lone_items
 from sitesift.extract.lists.model import ItemList
 from sitesift.extract.lists.narrowing import SELECTED
 from sitesift.extract.lists.page import ListItem, ListPage
-from sitesift.extract.lists.ranking import ranked, weighted_sum
+from sitesift.extract.lists.ranking import ranked
 from sitesift.extract.lists.series import Series, find_series
 from sitesift.extract.lists.stories import StoryList, with_stories
 from sitesift.extract.lists.weights import FollowingWeights, ItemWeights, RankingWeights
 from sitesift.extract.lists.zones import Zone
 from sitesift.model.changes import Record
+from sitesift.scoring import weighted_sum
 
 _MAX_PARTS = 12  # Of a home page. A series in more containers is one list, or the parts of many items.
 _MAX_REMNANT = 2  # Items. More make a series.

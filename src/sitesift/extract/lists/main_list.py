@@ -7,11 +7,12 @@ from urllib.parse import urlsplit
 from sitesift import lexicon
 from sitesift.document.html.vocabulary import names_in
 from sitesift.extract.lists.page import ListItem, ListPage
-from sitesift.extract.lists.ranking import Features, weighted_sum
+from sitesift.extract.lists.ranking import Features
 from sitesift.extract.lists.series import Series
 from sitesift.extract.lists.values import may_be_price
 from sitesift.extract.lists.weights import MainListWeights, RankingWeights
 from sitesift.extract.lists.zones import Zone
+from sitesift.scoring import weighted_sum
 
 _PROSE_LENGTH = 120
 _MAX_BOX_ITEMS = 10  # Under a heading such as "Related".

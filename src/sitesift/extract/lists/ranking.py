@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import islice
 from math import log, log1p
 from typing import TypeAlias
@@ -16,7 +16,7 @@ from sitesift.extract.lists.series import Series
 from sitesift.extract.lists.values import is_date, may_be_price
 from sitesift.extract.lists.weights import ItemWeights, RankingWeights
 from sitesift.extract.lists.zones import Zone
-from sitesift.extract.shapes import jaccard
+from sitesift.scoring import jaccard, weighted_sum
 
 Features: TypeAlias = dict[str, float]  # By the name of the weight.
 
@@ -41,11 +41,6 @@ _ZONES = {
     "in_main": Zone.MAIN,
     "in_article": Zone.ARTICLE,
 }
-
-
-def weighted_sum(weights: type, features: Mapping[str, float]) -> float:
-    table = vars(weights)
-    return sum((table[name] * value for name, value in features.items()), 0.0)
 
 
 def ranked(page: ListPage, found: Sequence[Series]) -> list[tuple[Series, Features]]:

@@ -1,6 +1,5 @@
 """Find the series of a page: siblings of one kind, together with their like in containers built the same."""
 
-import re
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -9,7 +8,7 @@ from itertools import pairwise
 from statistics import median_low
 from typing import TypeAlias
 
-from sitesift.document.html.vocabulary import HEADINGS, names_in
+from sitesift.document.html.vocabulary import HEADINGS, POSITION_CLASS, names_in
 from sitesift.document.tree import Node
 from sitesift.extract.grid import Grid
 from sitesift.extract.lists.page import ListItem, ListPage, classes_of
@@ -22,7 +21,7 @@ _MAX_CARD_SIZE = 40  # Text runs.
 _MAX_CARD_LINKS = 3
 _NEVER_ITEMS = names_in("dd th option thead tbody sup button label b i em strong code pre")
 _WITHOUT_LISTS = names_in("pre code button label") | HEADINGS
-_STRIPE = re.compile(r"(?:odd|even|alt|alternate|first|last|active)$", re.IGNORECASE)
+
 
 _Kinds: TypeAlias = dict[tuple[str, str, int], list[int]]  # Where the siblings of each kind stand.
 
@@ -137,7 +136,7 @@ def _kinds(siblings: Sequence[Node]) -> _Kinds:
 
 @lru_cache(maxsize=4096)
 def _steady_classes(classes: str) -> list[str]:
-    return [name for name in classes.split() if not _STRIPE.search(name)]
+    return [name for name in classes.split() if not POSITION_CLASS.search(name)]
 
 
 def _kinds_of_rows(grid: Grid, rows: Sequence[Node]) -> _Kinds:

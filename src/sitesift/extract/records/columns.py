@@ -13,7 +13,8 @@ from sitesift.extract.records.locations import header_key
 from sitesift.extract.records.slots import Slot
 from sitesift.extract.records.weights import RecordMatchingWeights as Weights
 from sitesift.extract.search import fold
-from sitesift.extract.shapes import jaccard, likeness
+from sitesift.extract.shapes import likeness
+from sitesift.scoring import jaccard
 
 _MAX_SAMPLES = 3
 _MAX_SAMPLE_LENGTH = 80

@@ -12,7 +12,8 @@ from sitesift.document.tree import Node, grouped
 from sitesift.extract.records.index import HEADINGS, TEXT, RecordIndex
 from sitesift.extract.records.locations import words_of
 from sitesift.extract.records.weights import RecordMatchingWeights as Weights
-from sitesift.extract.shapes import jaccard, shape_of
+from sitesift.extract.shapes import shape_of
+from sitesift.scoring import jaccard
 
 # Tags that stand in for each other from record to record: a name with no link, a first title that is larger.
 _INTERCHANGEABLE = (frozenset({TEXT, "a", "b", "strong", "em", "i", "span", "font"}), HEADINGS)

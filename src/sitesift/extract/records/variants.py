@@ -17,7 +17,8 @@ from sitesift.extract.records.index import TEXT, RecordIndex
 from sitesift.extract.records.slots import Slot
 from sitesift.extract.records.weights import RecordMatchingWeights as Weights
 from sitesift.extract.search import fold
-from sitesift.extract.shapes import jaccard, likeness
+from sitesift.extract.shapes import likeness
+from sitesift.scoring import jaccard
 
 _INCIDENTAL = frozenset({"a", "div", TEXT})
 _MIN_UBIQUITOUS = 12  # Slots.
