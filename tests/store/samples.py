@@ -13,6 +13,7 @@ from sitesift.model.outcomes import NewVersion, NewWatch, Outcome, PageUpdate
 from sitesift.model.pages import FetchResult, Page
 from sitesift.model.watches import PageState, Watch
 from sitesift.store import schema
+from sitesift.store.blobs import BlobStore
 
 NOON = datetime(2024, 3, 9, 12, tzinfo=UTC)
 HOUR = timedelta(hours=1)
@@ -74,6 +75,7 @@ def everything(store):
     """All that can be read from a store, to compare it with another."""
     watches = store.watches.search()
     versions = [kept for watch in watches for kept in store.versions.of_watch(watch.id, page_url=None)]
+    drafts = BlobStore(store.database, "draft", 1)
     return {
         "watches": watches,
         "tags": store.watches.tags(),
@@ -84,6 +86,7 @@ def everything(store):
         "messages": store.outbox.pending(),
         "defaults": store.defaults.all(),
         "shelf": store.key_values.items("notes"),
+        "blobs": [(entry, drafts.get(entry.name)) for entry in drafts.entries()],
     }
 
 
@@ -99,6 +102,7 @@ def fill(store):
     commit(store, watch_id, rows=(RowUpdate(row("lid", price="4")), RowUpdate(row("lid", price="3"))))
     store.defaults.put("home", Defaults(muted=True), ())
     store.key_values.put("notes", "key", "text")
+    BlobStore(store.database, "draft", 1).put("one", b"pages", {"title": "Чайник"})
     store.watches.remove([add(store).id])
     return everything(store)
 

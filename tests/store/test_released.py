@@ -23,7 +23,7 @@ from tests.shop import teapot
 from tests.store.samples import commit, row
 
 FIXTURES = sorted((Path(__file__).parent / "fixtures").glob("database-*.db"))
-RELEASED_REVISIONS = ("0001", "0002")
+RELEASED_REVISIONS = ("0001", "0002", "0003")
 
 
 @pytest.fixture(params=FIXTURES, ids=lambda path: path.stem)

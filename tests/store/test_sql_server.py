@@ -61,7 +61,8 @@ def test_text_is_unicode_and_no_type_is_a_deprecated_one():
             assert re.match(r"BIGINT|INTEGER|BIT|VARBINARY\(|NVARCHAR\(max\)|VARCHAR\(\d", type_of(column))
             if type_of(column).startswith("VARCHAR"):
                 not_unicode.add(str(column))
-    assert not_unicode == {"events.type", "wrappers.key", "watches.wrapper_key"}  # Our own ASCII words.
+    our_own_ascii_words = {"events.type", "blobs.kind", "wrappers.key", "watches.wrapper_key"}
+    assert not_unicode == our_own_ascii_words
 
 
 def test_every_key_fits_an_index_and_no_unique_one_can_be_null():

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
 from itertools import chain, islice
@@ -51,6 +51,18 @@ def read_rows(
         }
         rows.append(ExtractedRow(source, data, confidence, parsed))
     return rows
+
+
+def with_absolute_links(row: ExtractedRow) -> ExtractedRow:
+    """The row with a whole URL in place of each link. It must have been read with `parse`."""
+    data = dict(row.data)
+    for name, parts in row.parsed.items():
+        value, url = data[name], parts.get("url")
+        if url and isinstance(value, list):
+            data[name] = [whole or text for whole, text in zip(url, value, strict=True)]
+        elif url:
+            data[name] = url
+    return replace(row, data=data)
 
 
 def flatten(

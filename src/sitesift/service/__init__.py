@@ -46,6 +46,7 @@ from sitesift.service.watches import Reference, WatchManager
 from sitesift.service.wrappers import SavedWrappers
 from sitesift.settings import Settings
 from sitesift.store import Store
+from sitesift.store.blobs import BlobStore
 from sitesift.store.restoring import restore
 from sitesift.store.watches import State
 
@@ -56,6 +57,7 @@ __all__ = [
     "MAX_GIVEN_PAGES",
     "MAX_NAME_LENGTH",
     "SESSION_LIFE",
+    "BlobStore",
     "FetchFile",
     "Fold",
     "Maintenance",
@@ -133,6 +135,10 @@ class Service:
     def open_sessions(self) -> Sessions | None:
         """The logins of the web app, or None if no password is set."""
         return Sessions(self._store, self.clock, self.settings.password) if self.settings.password else None
+
+    def open_blobs(self, kind: str, max_count: int) -> BlobStore:
+        """Where the web app keeps its work of one kind, such as "draft", across a restart."""
+        return BlobStore(self._store.database, kind, max_count)
 
     def open_identities(self, watches: Iterable[Watch] = ()) -> Identities:
         return Identities(self._store, watches)

@@ -21,7 +21,7 @@ from sqlalchemy import (
 
 from sitesift.store.columns import BLOB, KEY_BYTES, TEXT, Id, SafeText, UtcDateTime, binary
 
-REVISION = "0003"
+REVISION = "0004"
 
 metadata = MetaData(
     naming_convention={
@@ -140,6 +140,7 @@ events = _numbered(
     Column("new_version_id", Id),
     _required("summary", SafeText),
     _required("details", TEXT),
+    Column("folded_text", SafeText),  # The words by which a search finds an alert. Null for other events.
     # Each index holds the columns of the other filters too, so that counting reads no rows.
     Index("ix_events_all", "at", "id", "seen", "type", "watch_id"),
     Index("ix_events_alerts", "alert", "at", "id", "seen", "watch_id"),
@@ -196,6 +197,18 @@ shelf = Table(
     Column("key", _KEY, primary_key=True),
     _required("name", SafeText),
     _required("content", BLOB),
+)
+
+blobs = Table(
+    "blobs",
+    metadata,
+    Column("kind", String(16), primary_key=True),
+    Column("key", _KEY, primary_key=True),
+    _required("name", SafeText),
+    _required("saved_at", UtcDateTime),
+    _required("size", BigInteger),  # Of `packed`.
+    _required("about", TEXT),
+    _required("packed", BLOB),
 )
 
 # Alembic's own table. Its name tells our database from that of any other program.
