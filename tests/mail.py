@@ -3,28 +3,36 @@
 import asyncio
 import email
 import email.policy
+import socket
 import threading
 from collections import defaultdict
 
 import pytest
-from aiosmtpd.smtp import SMTP
+from aiosmtpd.smtp import SMTP, AuthResult
 
 
 class Mailbox:
-    """`url` is its Apprise target. Set `answer` to an SMTP error to refuse mail, or fill `unknown`."""
+    """`url` is its Apprise target. Set `answer` to an SMTP error to refuse mail, or fill `unknown`.
 
-    def __init__(self):
+    With `tls` it takes mail only after STARTTLS, and with `login` only from that user and password.
+    """
+
+    def __init__(self, tls=None, login=None, **options):
+        self.login = login
+        if tls:
+            options |= {"tls_context": tls, "require_starttls": True}
+        if login:
+            options |= {"authenticator": self._authenticate, "auth_required": True}
         self.messages = []
         self.answer = "250 OK"
         self.unknown = set()  # Addresses that it refuses.
         self.subjects = defaultdict(list)  # By the address that they reached.
         self._loop = asyncio.new_event_loop()
-        listening = self._loop.create_server(
-            lambda: SMTP(self, hostname="localhost", loop=self._loop), "127.0.0.1", 0
-        )
-        self._server = self._loop.run_until_complete(listening)
-        self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
-        self.port = self._server.sockets[0].getsockname()[1]
+        self._thread = threading.Thread(target=self._serve, daemon=True)
+        self._socket = socket.create_server(("127.0.0.1", 0))
+        self._options = options
+        self._stopping = asyncio.Event()
+        self.port = self._socket.getsockname()[1]
         self.url = f"mailto://127.0.0.1:{self.port}?from=sitesift@example.com&to=reader@example.com"
 
     def __enter__(self):
@@ -32,11 +40,24 @@ class Mailbox:
         return self
 
     def __exit__(self, *exception):
-        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._loop.call_soon_threadsafe(self._stopping.set)
         self._thread.join()
-        self._server.close()
-        with asyncio.Runner(loop_factory=lambda: self._loop):  # Ends the sessions that are still open.
-            pass
+
+    def _serve(self):
+        """All in its own thread, since Playwright runs a loop in that of the test."""
+
+        def session():
+            return SMTP(self, hostname="localhost", loop=self._loop, **self._options)
+
+        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:  # Ends the sessions that stay open.
+            server = runner.run(self._loop.create_server(session, sock=self._socket))
+            runner.run(self._stopping.wait())
+            server.close()
+
+    def _authenticate(self, server, session, envelope, mechanism, given):
+        return AuthResult(
+            success=(given.login.decode(), given.password.decode()) == self.login, handled=False
+        )
 
     async def handle_RCPT(self, server, session, envelope, address, options):  # noqa: N802
         if address in self.unknown:

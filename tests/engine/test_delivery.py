@@ -10,7 +10,6 @@ import pytest
 from sitesift.engine import target_delivery
 from sitesift.engine.delivery import deliver, send_test
 from sitesift.engine.target_delivery import LEASE, MAX_REFUSALS, retry_delay
-from sitesift.errors import DeliveryError
 from sitesift.model import times
 from sitesift.model.notices import MessageFilter
 from sitesift.model.times import now
@@ -303,7 +302,6 @@ def test_trouble_with_this_machine_sets_nothing_aside(store, hook, monkeypatch, 
 
 
 def test_a_test_message_arrives_or_says_why_not(site, hook):
-    send_test(hook, None, now)
+    assert send_test(hook, None, now) is None
     assert "this is a test" in heard(site)[0]
-    with pytest.raises(DeliveryError, match=r"could not notify http://127.0.0.1:\d+/…: HTTP 404"):
-        send_test(site.url("/SECRET"), None, now)
+    assert str(send_test(site.url("/SECRET"), None, now)) == "HTTP 404 Not Found"

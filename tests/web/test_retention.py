@@ -31,7 +31,8 @@ def save(client, **typed):
 
 
 def shown(client):
-    return dict(tree_of(client.get("/settings")).select_one("#retention").form_data())
+    form = tree_of(client.get("/settings")).select_one("#retention")
+    return {name: value for name, value in form.form_data() if name != "opened"}
 
 
 def test_setting_the_days_and_clearing_them_again_keeps_every_version(client, service, history):

@@ -71,7 +71,10 @@ def pending(as_json: bool) -> None:
     elif messages:
         rows = (
             describe_message(message)
-            | {"target": f"{message.target} {message.recipient}".strip(), "why": _why(message)}
+            | {
+                "target": f"{message.target_name}: {message.target} {message.recipient}".strip(),
+                "why": _why(message),
+            }
             for message in messages
         )
         echo_table(["id", "name", "summary", "target", "attempts", "why"], rows)

@@ -12,7 +12,6 @@ from sitesift.model.addresses import AddressPolicy
 from sitesift.model.history import EventType
 from sitesift.model.notices import MessageFilter, Notice
 from sitesift.model.times import Clock
-from sitesift.notify.secrets import redacted
 from sitesift.settings import Settings
 from sitesift.store import Store
 
@@ -59,7 +58,10 @@ async def deliver(
     return delivered
 
 
-def send_test(target: str, policy: AddressPolicy | None, clock: Clock, app_url: str = "") -> None:
+def send_test(
+    target: str, policy: AddressPolicy | None, clock: Clock, app_url: str = ""
+) -> DeliveryError | None:
+    """Returns the error if the test did not arrive."""
     notice = Notice(
         type=EventType.NOTE,
         watch_id=0,
@@ -68,5 +70,4 @@ def send_test(target: str, policy: AddressPolicy | None, clock: Clock, app_url: 
         at=clock(),
         summary="this is a test, and notifications reach you here",
     )
-    if error := attempt(target, [notice], policy, app_url=app_url):
-        raise DeliveryError(f"could not notify {redacted(target)}: {error}")
+    return attempt(target, [notice], policy, app_url=app_url)

@@ -83,6 +83,7 @@ class OutboxMessage:
     id: int = 0  # 0 until it is stored.
     notice: Notice
     target: str = field(repr=False)
+    target_name: str = ""  # Not stored: it is looked up for a listing.
     recipient: str = field(default="", repr=False)  # One of several that the target names. Empty for all.
     trusted: bool = False  # The owner named the target, so it may be private.
     digest: bool = False  # It is sent together with the target's other digest messages.

@@ -10,6 +10,10 @@ _SERVER_SCHEMES = re.compile(
 _PARTS = re.compile(r"([a-z][a-z0-9+]{1,30})://(?:([^/?#]*)@)?([^/?#]*)(.*)", re.IGNORECASE | re.DOTALL)
 _SERVER = re.compile(r"(localhost|[\d.]+|\[[\da-f:.]+\]|(?:[\w-]+\.)+[a-z]+)(?::\d+)?", re.IGNORECASE)
 _PASSWORD = re.compile(r"(://[^:/@]*:)[^/?#]*(?=@)|([?&](?:pass|password|token)=)[^&#]*")
+# An error is unreadable without these: "STARTTLS extension not supported", "SMTP AUTH", "wrong password".
+_PLAIN_WORDS = re.compile(
+    r"(?<=[?&])(?:smtp|mode|from|token|password)(?==)|(?<=[?&]mode=)(?:starttls|insecure)\b"
+)
 _MAX_REASON_LENGTH = 300
 
 
@@ -42,7 +46,7 @@ def names_a_server(scheme: str) -> bool:
 
 def scrubbed(text: str, target: str) -> str:
     """An error message about `target` as one short line, with the target's secrets removed."""
-    shown = set(re.split("[:/]", redacted(target)))
+    shown = {*re.split("[:/]", redacted(target)), *_PLAIN_WORDS.findall(target)}
     pieces = {piece for marks in ("[/?&=:@#,]", "[/?&=:@#,%+ ]") for piece in re.split(marks, target)}
     spellings = {way for piece in pieces - shown for way in (piece, unquote(piece), quote(unquote(piece)))}
     for secret in sorted(filter(None, spellings), key=len, reverse=True):

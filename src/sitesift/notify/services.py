@@ -19,7 +19,7 @@ from sitesift.notify.channels import Channel
 from sitesift.notify.messages import Message
 from sitesift.notify.recipients import address_only, recipients_of, separate_copies
 from sitesift.notify.refusals import error_for_log
-from sitesift.notify.secrets import names_a_server, scrubbed
+from sitesift.notify.secrets import hinted, names_a_server, scrubbed
 from sitesift.notify.smtp import MultipartMail
 
 CONNECT_SECONDS = 10
@@ -86,6 +86,12 @@ class AppriseTarget:
         return host.strip("[]"), plugin.port or (443 if plugin.secure else 80)
 
     @property
+    def title(self) -> str:
+        if isinstance(self._plugin, MultipartMail) and self._plugin.targets:
+            return f"E-mail to {hinted(self._plugin.targets[0][1])}"
+        return str(self._plugin.service_name)
+
+    @property
     def recipients(self) -> list[str]:
         return [] if self._name in _ONE_POST else recipients_of(self._plugin)
 
@@ -119,6 +125,8 @@ class AppriseTarget:
             self._plugin.text = text
         elif isinstance(self._plugin, NotifyNtfy):
             self._plugin.click = self._plugin.click or unquote(message.link) or None  # Apprise quotes it.
+            # The server compares UTF-8, and Requests encodes as Latin-1.
+            self._plugin.password = self._plugin.password and self._plugin.password.encode().decode("latin-1")
         attachments = [AttachMemory(html, name, "text/html") for name, html in files.items()]  # type: ignore[no-untyped-call]
         sender = Apprise()
         sender.add(self._plugin)

@@ -82,19 +82,26 @@ def _check_server(server: tuple[str, int] | None, policy: AddressPolicy | None) 
 
 def recipients_in(target: str) -> list[str]:
     """The recipients that each need a message of their own. Empty if one message serves the target."""
-    try:
-        service = service_for(target.strip(), None)
-    except InputError:  # Sending will say so.
-        return []
+    service = _readable_service(target)
     return service.recipients if service and not _gets_json(target.strip(), service) else []
 
 
+def title_of(target: str) -> str:
+    """What kind of target it is, in a few words that hold no secret."""
+    service = _readable_service(target)
+    return service.title if service else "Webhook" if _is_web_address(target.strip()) else "Target"
+
+
 def is_mail(target: str) -> bool:
-    try:
-        service = service_for(target.strip(), None)
-    except InputError:  # Sending will say so.
-        return False
+    service = _readable_service(target)
     return bool(service and service.is_mail)
+
+
+def _readable_service(target: str) -> "AppriseTarget | None":
+    try:
+        return service_for(target.strip(), None)
+    except InputError:  # Sending will say so.
+        return None
 
 
 def send(

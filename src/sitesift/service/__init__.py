@@ -23,6 +23,7 @@ from sitesift.model.watches import Watch
 from sitesift.service.access import SESSION_LIFE, AccessTokens, Sessions, TokenScope
 from sitesift.service.defaults import DefaultsManager
 from sitesift.service.events import Events, SeriesPoint, amount_of
+from sitesift.service.fingerprints import Fingerprints
 from sitesift.service.health import diagnose
 from sitesift.service.history import History
 from sitesift.service.identities import Identities
@@ -40,6 +41,7 @@ from sitesift.service.serializers import (
     describe_version,
     describe_watch,
 )
+from sitesift.service.targets import TargetManager, TargetOwner
 from sitesift.service.timelines import Fold
 from sitesift.service.validation import MAX_NAME_LENGTH
 from sitesift.service.watches import Reference, WatchManager
@@ -71,6 +73,7 @@ __all__ = [
     "Sessions",
     "State",
     "Target",
+    "TargetOwner",
     "TokenScope",
     "WatchRow",
     "amount_of",
@@ -110,6 +113,8 @@ class Service:
         self.events = Events(store, self.history)
         self.rows = Rows(store)
         self.notifications = Notifications(store, settings, clock, policy)
+        self.targets = TargetManager(store, self.watches, self.defaults, self.notifications)
+        self.fingerprints = Fingerprints(store)
         self.pages = PageFetcher(settings, clock, self.watches)
         self.wrappers = SavedWrappers(store)
         self.tokens = AccessTokens(store, clock)
@@ -130,6 +135,7 @@ class Service:
     def for_the_web(self) -> Self:
         """A service on the same database for web users, under the address policy and the `trust` rules."""
         policy = AddressPolicy.of(self.settings.allow_private)
+        self.fingerprints.load_key()  # Now, since a request that only reads must not make it.
         return type(self)(self._store, self.settings, self.clock, policy)
 
     def open_sessions(self) -> Sessions | None:

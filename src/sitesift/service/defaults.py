@@ -40,13 +40,6 @@ class DefaultsManager:
         """Set the options that are given. None unsets one. From the web, a placeholder keeps its secret."""
         return self._apply(tag, restore_secrets(self.get(tag), changes) if self._policy else changes, report)
 
-    def add_target(self, tag: str, url: str) -> None:
-        self._apply(tag, {"notify": list(dict.fromkeys([*self.get(tag).notify, url.strip()]))}, no_report)
-
-    def remove_target(self, tag: str, position: int, report: Report) -> None:
-        kept = [url for at, url in enumerate(self.get(tag).notify) if at != position]
-        self._apply(tag, {"notify": kept}, report)
-
     def _apply(self, tag: str, changes: Mapping[str, Any], report: Report) -> Defaults:
         before, trusted = self._store.defaults.all().get(tag, (Defaults(), ()))
         defaults = before.changed(changes)
@@ -61,5 +54,5 @@ class DefaultsManager:
                 return []
             return reroute(self._store, self._settings, self._store.outbox.watch_ids(), self._clock())
 
-        report_dropped(self._store.atomically(write), report)
+        report_dropped(self._store, self._store.atomically(write), report)
         return defaults

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cache, partial
 from itertools import chain
 
 from sitesift.check.options import EVERYTHING, effective_options
@@ -18,6 +18,7 @@ from sitesift.model.watches import Watch
 from sitesift.notify.secrets import hinted, redacted
 from sitesift.notify.targets import check_target
 from sitesift.service.history import History
+from sitesift.service.target_names import TargetNames
 from sitesift.settings import Settings
 from sitesift.store import Store
 
@@ -26,19 +27,36 @@ _MAX_FAILURES_COUNTED = 1000
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Target:
-    """Where notifications go. As a string it shows no secret."""
+    """Where notifications go. Nothing that it shows is a secret."""
 
     _url: str
     _policy: AddressPolicy | None = field(compare=False)  # None if the owner named it.
     _clock: Clock = field(compare=False)
     _app_url: Callable[[], str] = field(compare=False)
+    _names: TargetNames = field(compare=False)
 
-    def __str__(self) -> str:
+    @property
+    def id(self) -> str:
+        return self._names.id_of(self._url)
+
+    @property
+    def name(self) -> str:
+        return self._names.name_of(self._url)
+
+    @property
+    def address(self) -> str:
         return redacted(self._url)
 
+    def __str__(self) -> str:
+        return self._names.mention(self._url)
+
+    def attempt_test(self) -> DeliveryError | None:
+        """Send a test message, and return the error if it did not arrive."""
+        return send_test(self._url, self._policy, self._clock, self._app_url())
+
     def send_test(self) -> None:
-        """DeliveryError says why the test message did not arrive."""
-        send_test(self._url, self._policy, self._clock, self._app_url())
+        if error := self.attempt_test():
+            raise DeliveryError(f"could not notify {self}: {error}")
 
 
 class Notifications:
@@ -48,6 +66,7 @@ class Notifications:
         self._clock = clock
         self._policy = policy
         self._app_url = partial(known_app_url, store, settings)
+        self._names = TargetNames(store)
         self.count = store.outbox.count
         self.announce_app_url = partial(announce_app_url, store)
 
@@ -55,7 +74,7 @@ class Notifications:
         """A target that the caller names, and that is not stored."""
         if self._policy:
             check_target(url, self._policy)
-        return Target(url.strip(), self._policy, self._clock, self._app_url)
+        return Target(url.strip(), self._policy, self._clock, self._app_url, self._names)
 
     def targets_of(self, watch: Watch) -> list[Target]:
         """The watch's own targets, and those that it inherits."""
@@ -66,24 +85,33 @@ class Notifications:
         defaults, trusted = self._store.defaults.all().get(tag, (Defaults(), ()))
         return self._stored_targets(defaults.notify, trusted)
 
-    def test_targets_of(self, watch: Watch) -> int:
-        """Send a test to each of the watch's targets, and return their number."""
+    def test_targets_of(self, watch: Watch) -> list[Target]:
+        """Send a test to each of the watch's targets, and return them. Raises unless all are reached."""
         if not (targets := self.targets_of(watch)):
             raise InputError(f"watch {watch.id} has no target: give one to it, to its tag or to every watch")
-        for target in targets:
-            target.send_test()
-        return len(targets)
+        errors = [(target.name, target.attempt_test()) for target in targets]
+        if failed := [f"“{name}”: {error}" for name, error in errors if error]:
+            reached = ", ".join(f"“{name}”" for name, error in errors if not error)
+            opening = f"the test reached {reached}, but not" if reached else "could not notify"
+            raise DeliveryError(f"{opening} {'; nor '.join(failed)}")
+        return targets
 
     def overdue_targets(self) -> list[str]:
-        """The redacted targets of messages that are due but undelivered, or set aside."""
+        """The names of the targets whose messages are due but undelivered, or set aside."""
         filters = MessageFilter(waiting_too=True), MessageFilter(set_aside=True)
         targets = (self._store.outbox.targets(self._clock(), which) for which in filters)
-        return list(dict.fromkeys(map(redacted, chain(*targets))))
+        return [self._names.name_of(url) for url in dict.fromkeys(chain(*targets))]
 
     def pending(self, limit: int | None = None, *, set_aside: bool | None = None) -> list[OutboxMessage]:
         """The undelivered messages, oldest first, with their targets and recipients redacted."""
+        name_of = cache(self._names.name_of)
         return [
-            replace(message, target=redacted(message.target), recipient=hinted(message.recipient))
+            replace(
+                message,
+                target=redacted(message.target),
+                target_name=name_of(message.target),
+                recipient=hinted(message.recipient),
+            )
             for message in self._store.outbox.pending(limit, set_aside=set_aside)
         ]
 
@@ -125,4 +153,7 @@ class Notifications:
 
     def _stored_targets(self, urls: Iterable[str], trusted: Collection[str]) -> list[Target]:
         policy = AddressPolicy.of(self._settings.allow_private)
-        return [Target(url, None if url in trusted else policy, self._clock, self._app_url) for url in urls]
+        return [
+            Target(url, None if url in trusted else policy, self._clock, self._app_url, self._names)
+            for url in urls
+        ]

@@ -9,8 +9,8 @@ from sitesift.check.notices import routed
 from sitesift.check.options import effective_options
 from sitesift.model.history import Event, EventType
 from sitesift.model.notices import OutboxMessage
-from sitesift.notify.secrets import redacted
 from sitesift.render.summary import counted
+from sitesift.service.target_names import TargetNames
 from sitesift.settings import Settings
 from sitesift.store import Store
 
@@ -36,18 +36,23 @@ def reroute(store: Store, settings: Settings, watch_ids: Sequence[int], now: dat
         by_watch[message.notice.watch_id].append(message)
     store.events.add(
         [
-            Event(watch_id=watch_id, at=now, type=EventType.NOTE, summary=f"dropped {_described(messages)}")
+            Event(
+                watch_id=watch_id,
+                at=now,
+                type=EventType.NOTE,
+                summary=f"dropped {_described(store, messages)}",
+            )
             for watch_id, messages in by_watch.items()
         ]
     )
     return dropped
 
 
-def report_dropped(dropped: Sequence[OutboxMessage], report: Report) -> None:
+def report_dropped(store: Store, dropped: Sequence[OutboxMessage], report: Report) -> None:
     if dropped:
-        report(f"Dropped {_described(dropped)}.")
+        report(f"Dropped {_described(store, dropped)}.")
 
 
-def _described(dropped: Sequence[OutboxMessage]) -> str:
-    targets = ", ".join(sorted({redacted(message.target) for message in dropped}))
+def _described(store: Store, dropped: Sequence[OutboxMessage]) -> str:
+    targets = ", ".join(sorted(set(map(TargetNames(store).mention, {message.target for message in dropped}))))
     return f"{counted(len(dropped), 'undelivered notification')} for a removed target ({targets})"

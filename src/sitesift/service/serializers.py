@@ -82,6 +82,7 @@ def describe_message(message: OutboxMessage) -> dict[str, Any]:
         "summary": message.notice.summary,
         "at": timestamp(message.notice.at),
         "target": message.target,
+        "target_name": message.target_name,
         "recipient": message.recipient or None,
         "attempts": message.attempts,
         "error": message.error,

@@ -180,7 +180,7 @@ class WatchManager:
             return after, reroute(self._store, self._settings, [after.id], now)
 
         edited, dropped = self._store.atomically(write)
-        report_dropped(dropped, report)
+        report_dropped(self._store, dropped, report)
         return edited
 
     def pause(self, reference: Reference, paused: bool) -> Watch:

@@ -28,6 +28,14 @@ class KeyValueStore(TableStore):
             content = text.encode(errors="surrogatepass")
             connection.execute(shelf.insert(), {**place, "name": key, "content": content})
 
+    def set_default(self, section: str, key: str, text: str) -> str:
+        """Store the text unless there is one, and return the one that is stored."""
+        with self._database.writing(lock="shelf"):
+            if (stored := self.get(section, key)) is not None:
+                return stored
+            self.put(section, key, text)
+            return text
+
     def keys(self, section: str) -> list[str]:
         with self._database.reading() as connection:
             return sorted(connection.scalars(select(shelf.c.name).filter_by(section=key_of(section))))

@@ -1,5 +1,6 @@
 """Turn errors into responses: JSON for programs, a line of text for htmx, and a page for a browser."""
 
+import json
 from collections.abc import Mapping
 from http import HTTPStatus
 
@@ -13,6 +14,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from sitesift.errors import InputError, NotFoundError, SitesiftError, StoreError
 from sitesift.web.context import from_htmx, route_path
 from sitesift.web.formatting import sentence, size
+from sitesift.web.merging import ConflictError
 from sitesift.web.templating import page
 
 # Any other error is about a page or a target that the request named: 422.
@@ -47,6 +49,8 @@ def problem(
 
 def _answer(request: Request, error: Exception) -> Response:
     match error:
+        case ConflictError():  # app.js then offers the choice.
+            return problem(request, 409, str(error), {"HX-Trigger": json.dumps({"conflict": error.ticket})})
         case SitesiftError():
             status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 422)
             return problem(request, status, str(error))

@@ -59,6 +59,13 @@ def sentence(message: str) -> str:
     return start + message[1:] + ("" if message.endswith((".", "?", "!")) else ".")
 
 
+def label_of(option: str) -> str:
+    """What the app calls an option."""
+    flag = option.replace("_", "-")
+    own = "Address" if option == "url" else option.replace("_", " ").capitalize()
+    return _CONTROLS.get(flag) or _CONTROLS.get(flag.removesuffix("s"), own)
+
+
 @pass_context
 def ago(context: Context, moment: datetime) -> Markup:
     seconds = (context["now"] - moment).total_seconds()

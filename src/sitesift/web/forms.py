@@ -1,6 +1,7 @@
 """Read posted forms: their texts, their files, and the options of templates/options.html."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from pathlib import PureWindowsPath
 from typing import Annotated, Any
@@ -13,6 +14,8 @@ from sitesift.model.options import Options, WatchOptions
 from sitesift.service import describe_options
 
 _TYPES = {option.name: option.type for option in fields(WatchOptions)}
+# The lists that are shown as a ticked box for each item, and the name of those boxes.
+KEPT_BOXES = {"notify": "kept_target", "regions": "kept_region", "ignore_regions": "kept_ignore_region"}
 MAX_IMPORT_BYTES = 200_000_000  # A backup of another tool holds its history.
 
 
@@ -34,11 +37,24 @@ def shown_options(options: Options) -> dict[str, Any]:
 def posted_options(form: PostedForm, before: Options) -> dict[str, Any]:
     """The options that the form sent. An unticked box sends nothing, so each has a blank hidden input."""
     changes = {name: _parsed(name, form.getlist(name)) for name in vars(before) if name in form}
-    if "notify" in changes:
-        targets = enumerate(getattr(before, "notify", ()))
-        kept = [target for position, target in targets if str(position) in form.getlist("kept_target")]
-        changes["notify"] = [*kept, *changes["notify"]]
+    for name in KEPT_BOXES.keys() & vars(before):
+        if name in form or KEPT_BOXES[name] in form:
+            changes[name] = [*ticked(form, name, getattr(before, name)), *changes.get(name, ())]
     return changes
+
+
+def ticked(form: PostedForm, name: str, items: Sequence[str]) -> list[str]:
+    positions = form.getlist(KEPT_BOXES[name])
+    return [item for position, item in enumerate(items) if str(position) in positions]
+
+
+def as_posted(name: str, shown: Any) -> Any:
+    """What the option's control sends if it is left as it is shown."""
+    if isinstance(shown, Mapping):
+        shown = [f"{key}: {value}" for key, value in shown.items()]
+    if not isinstance(shown, list | tuple):
+        shown = [] if shown is None or shown is False else [str(shown)]
+    return _parsed(name, [re.sub(r"\r\n?", "\n", text) for text in shown])
 
 
 def _parsed(name: str, values: list[str]) -> Any:
@@ -46,6 +62,8 @@ def _parsed(name: str, values: list[str]) -> Any:
     lines = [line for line in text.split("\n") if line.strip()]
     if kind is bool:
         return bool(lines)
+    if name == "tags":
+        return [tag for part in re.split("[,\n]", text) if (tag := " ".join(part.split()))]
     if kind == tuple[str, ...]:  # In a pattern, a space at either end means something.
         return lines if name in ("ignore_regex", "filters") else [line.strip() for line in lines]
     if kind == dict[str, str]:

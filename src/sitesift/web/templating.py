@@ -23,6 +23,7 @@ from sitesift.web.context import context_of, from_htmx, link, route_path, route_
 STATIC = Path(__file__).with_name("static")
 _FLASH_COOKIE = "sitesift_flash"
 _MAX_FLASH_CHARACTERS = 300  # Quoted, any script still fits a cookie.
+NOTHING_CHANGED = "Nothing was changed."
 
 # Of a flash: what was asked for is done, there was nothing to do, or it went otherwise than asked.
 Tone = Literal["good", "info", "warn"]

@@ -216,6 +216,7 @@ class Notification(BaseModel):
     summary: str
     at: Time
     target: str
+    target_name: str
     recipient: str | None = Field(description="A hint at which it is for, if the target names several.")
     attempts: int
     error: str | None

@@ -1,12 +1,17 @@
 """The inbox, which is the home page: alerts, broken watches and undelivered notifications."""
 
+from dataclasses import replace
 from functools import partial
+from typing import Annotated
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Form, Request, Response
 
+from sitesift.model.history import Event, EventType
+from sitesift.model.watches import Watch
+from sitesift.service import Service
 from sitesift.web.context import WebService
 from sitesift.web.forms import Text
-from sitesift.web.paging import PageNumber, Paging
+from sitesift.web.paging import PAGE_SIZE, PageNumber, Paging
 from sitesift.web.templating import local_path, page, redirect
 
 router = APIRouter()
@@ -23,7 +28,10 @@ def inbox(
     return page(
         request,
         "inbox.html",
-        inbox_items=service.events.with_watches(events),
+        inbox_items=_with_present_causes(service, service.events.with_watches(events)),
+        newest_id=max(
+            (event.id for event in service.events.search(alerts_only=True, limit=PAGE_SIZE)), default=0
+        ),
         paging=paging,
         unread=unread,
         unread_count=service.events.count_unread(),
@@ -53,12 +61,29 @@ def excerpt(request: Request, service: WebService, event_id: int) -> Response:
 
 
 @router.post("/inbox/read")
-def mark_all_read(request: Request, service: WebService, tag: Text = "", back: Text = "/") -> Response:
-    tagged = service.events.search(alerts_only=True, unread_only=True, tag=tag) if tag else None
-    service.events.mark_read(None if tagged is None else [event.id for event in tagged])
+def mark_all_read(
+    request: Request,
+    service: WebService,
+    tag: Text = "",
+    back: Text = "/",
+    until: Annotated[int | None, Form()] = None,
+) -> Response:
+    """`until` is the newest alert when the page was drawn. Those that came since stay unread."""
+    unread = service.events.search(alerts_only=True, unread_only=True, tag=tag or None)
+    service.events.mark_read([event.id for event in unread if until is None or event.id <= until])
     return redirect(request, local_path(back))
 
 
 @router.post("/inbox/{event_id}", status_code=204)
 def mark_read(service: WebService, event_id: int, read: bool = True) -> None:
     service.events.mark_read([service.events.get(event_id).id], read)
+
+
+def _with_present_causes(service: Service, items: list[tuple[Event, Watch]]) -> list[tuple[Event, Watch]]:
+    """A watch alerts once as it breaks, and may since have begun to fail for another cause."""
+    broken = {watch.id for _, watch in items if watch.broken and watch.error}
+    outages = {event.id for event in service.events.latest(broken).values() if event.type is EventType.BROKEN}
+    return [
+        (replace(event, summary=watch.error or "") if event.id in outages else event, watch)
+        for event, watch in items
+    ]

@@ -5,21 +5,33 @@ from fastapi import APIRouter, Request, Response
 from sitesift.render.summary import counted
 from sitesift.service import Retention
 from sitesift.web.context import WebService
-from sitesift.web.forms import Text, whole_number
-from sitesift.web.templating import page, redirect
+from sitesift.web.forms import PostedForm, whole_number
+from sitesift.web.merging import FormSnapshot, merged
+from sitesift.web.templating import NOTHING_CHANGED, page, redirect
 
 router = APIRouter(prefix="/settings/retention")
 
 
+def retention_snapshot(retention: Retention | None) -> FormSnapshot:
+    days = retention.days if retention else 0
+    versions = retention.versions if retention and not retention.by_age_alone else 0
+    return FormSnapshot({"days": str(days or ""), "versions": str(versions or "")})
+
+
 @router.post("")
-def save_retention(
-    request: Request, service: WebService, days: Text = "", versions: Text = "", confirmed: Text = ""
-) -> Response:
+def save_retention(request: Request, service: WebService, form: PostedForm) -> Response:
     """Save a policy. One that deletes versions is first shown with their number, to be confirmed."""
-    retention = Retention.of(_number("days", days), _number("versions", versions))
+    before = service.maintenance.retention()
+    now = retention_snapshot(before)
+    typed = now.values | merged(form, {name: form.get(name, "").strip() for name in now.values}, now)
+    retention = Retention.of(_number("days", typed["days"]), _number("versions", typed["versions"]))
+    if retention == before:
+        return redirect(request, "/settings", NOTHING_CHANGED, "info")
     count = service.maintenance.versions_to_drop(retention)
-    if count and not confirmed:
-        return page(request, "settings_retention_confirm.html", retention=retention, count=count)
+    agreed = whole_number("count", form.get("count", str(count))) if form.get("confirmed") else 0
+    if count > agreed:
+        confirm = "settings_retention_confirm.html"
+        return page(request, confirm, retention=retention, count=count, typed=typed, snapshot=now)
     service.maintenance.set_retention(retention)
     if retention is None:
         return redirect(request, "/settings", "Saved. Every version is kept.")
@@ -28,4 +40,4 @@ def save_retention(
 
 
 def _number(name: str, text: str) -> int | None:
-    return whole_number(name, text) if text.strip() else None
+    return whole_number(name, text) if text else None

@@ -1,16 +1,19 @@
-"""Where alerts go, what all watches share, and tokens."""
+"""The Settings screen: what all watches share, the outbox, and tokens."""
 
+from asyncio import to_thread
 from typing import Annotated
-from urllib.parse import urlencode
 
 from fastapi import APIRouter, Form, Request, Response
 
-from sitesift.errors import DeliveryError, InputError, NotFoundError
+from sitesift.errors import DeliveryError
 from sitesift.render.summary import counted
-from sitesift.service import Service, Target, TokenScope
+from sitesift.service import TokenScope
 from sitesift.web.context import WebService, full_link
-from sitesift.web.forms import PostedForm, Text, posted_options, shown_options
-from sitesift.web.templating import page, redirect
+from sitesift.web.forms import PostedForm, Text, shown_options
+from sitesift.web.option_forms import options_changes, options_snapshot
+from sitesift.web.screens.retention import retention_snapshot
+from sitesift.web.screens.targets import settings_path
+from sitesift.web.templating import NOTHING_CHANGED, page, redirect
 
 router = APIRouter(prefix="/settings")
 
@@ -19,74 +22,65 @@ _MAX_MESSAGES_LISTED = 6
 
 @router.get("")
 def settings(request: Request, service: WebService, tag: str = "") -> Response:
-    defaults = service.defaults.all()
+    defaults, options = service.defaults.all(), service.defaults.get(tag)
     return page(
         request,
         "settings.html",
         tag=tag,
         tags=sorted({*service.watches.tags(), *defaults, tag} - {""}),
-        options=shown_options(service.defaults.get(tag)),
+        options=shown_options(options),
+        snapshot=options_snapshot(service, options),
+        targets=service.targets.of(tag),
+        target_forms=service.targets.forms(),
         messages=service.notifications.pending(_MAX_MESSAGES_LISTED, set_aside=False),
         message_count=service.notifications.count(set_aside=False),
         set_aside=service.notifications.pending(_MAX_MESSAGES_LISTED, set_aside=True),
         set_aside_count=service.notifications.count(set_aside=True),
-        retention=service.maintenance.retention(),
+        retention=retention_snapshot(service.maintenance.retention()),
         tokens=service.tokens.all(),
         add_url=full_link(request, "/add"),
     )
 
 
-@router.post("/targets")
-def add(request: Request, service: WebService, tag: Text = "", target: Text = "") -> Response:
-    if not target.strip():
-        raise InputError("there is no target: give a URL such as ntfy://my-topic")
-    service.defaults.add_target(tag, target)
-    return _back(request, tag, "The target is added. Send it a test to be sure.")
-
-
-@router.post("/targets/{position}/test")
-def send_test(request: Request, service: WebService, position: int, tag: Text = "") -> Response:
-    _target(service, tag, position).send_test()
-    return _back(request, tag, "The test was delivered.")
-
-
-@router.post("/targets/{position}/remove")
-def remove(request: Request, service: WebService, position: int, tag: Text = "") -> Response:
-    _target(service, tag, position)
-    said = ["The target is removed."]
-    service.defaults.remove_target(tag, position, said.append)
-    return _back(request, tag, " ".join(said))
-
-
 @router.post("/defaults")
 def save_defaults(request: Request, service: WebService, form: PostedForm) -> Response:
-    tag = form.get("tag", "")
-    service.defaults.edit(tag, **posted_options(form, service.defaults.get(tag)))
-    return _back(request, tag, "Saved.")
+    before = service.defaults.get(tag := form.get("tag", ""))
+    said = ["Saved."]
+    if service.defaults.edit(tag, said.append, **options_changes(service, form, before)) == before:
+        return redirect(request, settings_path(tag), NOTHING_CHANGED, "info")
+    return redirect(request, settings_path(tag), " ".join(said))
 
 
 @router.post("/outbox/retry")
 async def retry(request: Request, service: WebService) -> Response:
-    if delivered := await service.notifications.deliver(waiting_too=True, held_too=True):
-        return _back(request, "", f"Delivered {counted(delivered, 'notification')}.")
-    raise DeliveryError("nothing could be delivered just now: sitesift keeps trying")
+    waiting = await to_thread(service.notifications.count, set_aside=False)
+    if not waiting:
+        return redirect(request, "/settings", "No notification is waiting any more.", "info")
+    if not (delivered := await service.notifications.deliver(waiting_too=True, held_too=True)):
+        raise DeliveryError("nothing could be delivered just now: the outbox says why")
+    said = f"Delivered {counted(delivered, 'notification')}."
+    if delivered < waiting:
+        return redirect(request, "/settings", f"{said} {waiting - delivered:,} could not be.", "warn")
+    return redirect(request, "/settings", said)
 
 
 @router.post("/outbox/resend")
 async def resend_all(request: Request, service: WebService) -> Response:
-    return _back(request, "", f"Delivered {counted(await service.notifications.resend(), 'notification')}.")
+    if delivered := await service.notifications.resend():
+        return redirect(request, "/settings", f"Delivered {counted(delivered, 'notification')}.")
+    return redirect(request, "/settings", "No notification is set aside any more.", "info")
 
 
 @router.post("/outbox/{message_id}/resend")
 async def resend(request: Request, service: WebService, message_id: int) -> Response:
     await service.notifications.resend([message_id])
-    return _back(request, "", "That notification was delivered.")
+    return redirect(request, "/settings", "That notification was delivered.")
 
 
 @router.post("/outbox/{message_id}/discard")
 def discard(request: Request, service: WebService, message_id: int) -> Response:
     service.notifications.discard([message_id])
-    return _back(request, "", "That notification will not be sent.")
+    return redirect(request, "/settings", "That notification will not be sent.")
 
 
 @router.post("/tokens")
@@ -102,16 +96,4 @@ def make_token(
 @router.post("/tokens/{token_id}/revoke")
 def revoke_token(request: Request, service: WebService, token_id: str) -> Response:
     service.tokens.revoke(token_id)
-    return _back(request, "", "The token no longer works.")
-
-
-def _target(service: Service, tag: str, position: int) -> Target:
-    """Forms name a target by its position, since its URL is secret."""
-    targets = service.notifications.default_targets(tag)
-    if not 0 <= position < len(targets):
-        raise NotFoundError("that target is gone: reload the page")
-    return targets[position]
-
-
-def _back(request: Request, tag: str, message: str) -> Response:
-    return redirect(request, f"/settings?{urlencode({'tag': tag})}" if tag else "/settings", message)
+    return redirect(request, "/settings", "The token no longer works.")

@@ -1,25 +1,27 @@
 """One watch: its values, its timeline and what it ignores, and the forms that edit or clone it."""
 
 from functools import partial
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Request, Response
 
 from sitesift.model.history import Event
 from sitesift.model.options import Ignores
+from sitesift.model.outcomes import CheckResult
 from sitesift.model.watches import Watch
 from sitesift.noise.soft_errors import OVERRULE
-from sitesift.render.summary import counted
-from sitesift.service import changed_options
+from sitesift.service import Service
 from sitesift.web.charts import chart_of
 from sitesift.web.context import NamedWatch, WebService
 from sitesift.web.downloads import table_download
-from sitesift.web.forms import PostedForm, posted_options, shown_options
+from sitesift.web.forms import PostedForm, shown_options
+from sitesift.web.option_forms import watch_changes, watch_snapshot
 from sitesift.web.paging import PAGE_SIZE, PageNumber, Paging
-from sitesift.web.picker.following import learned_fields, with_only_fields
+from sitesift.web.picker.following import learned_fields
 from sitesift.web.picker.tuning import alerts_often
 from sitesift.web.row_views import watch_table
-from sitesift.web.templating import page, redirect
+from sitesift.web.screens.targets import prompts_for_target
+from sitesift.web.templating import NOTHING_CHANGED, Tone, page, redirect
 
 router = APIRouter(prefix="/watches/{watch_id}")
 
@@ -37,13 +39,16 @@ def overview(
     events = [entry for entry in timeline if isinstance(entry, Event)]
     applied = service.watches.effective_options(watch)
     series = service.events.series(watch)
+    targets = service.notifications.targets_of(watch)
     return page(
         request,
         "watch.html",
         watch=watch,
         applied=applied,
         was_refused=OVERRULE in (watch.error or "") and not watch.options.any_page,
-        targets=service.notifications.targets_of(watch),
+        targets=targets,
+        target_forms=service.targets.forms() if not targets and prompts_for_target(request, service) else {},
+        mute=service.defaults.mutes([watch])[watch.id],
         ignores=[
             (option, value, value in getattr(watch.options, option))
             for option, values in Ignores.part_of(applied).to_json().items()
@@ -65,12 +70,7 @@ def overview(
 
 @router.post("/check")
 def check(request: Request, service: WebService, watch: NamedWatch) -> Response:
-    message = "The check is taking a while, and goes on. Reload to see how it ended."
-    for result in service.check_now([watch]):
-        message = "" if result.error else _RESULTS.get(result.status, f"Changed: {result.summary}")
-        if result.warning and result.status == "unchanged":
-            message = f"Checked: {result.warning}."
-    return redirect(request, f"/watches/{watch.id}", message)
+    return redirect(request, f"/watches/{watch.id}", *_told(service.check_now([watch])))
 
 
 @router.post("/any-page")
@@ -80,8 +80,11 @@ def accept_any_page(request: Request, service: WebService, watch: NamedWatch) ->
 
 @router.post("/test")
 def send_test(request: Request, service: WebService, watch: NamedWatch) -> Response:
-    sent = service.notifications.test_targets_of(watch)
-    return redirect(request, f"/watches/{watch.id}", f"A test was sent to {counted(sent, 'target')}.")
+    names = ", ".join(f"“{target.name}”" for target in service.notifications.test_targets_of(watch))
+    if service.watches.effective_options(watch).muted:
+        said = f"The test was delivered to {names}. Alerts are not sent while the watch is muted."
+        return redirect(request, f"/watches/{watch.id}", said, "warn")
+    return redirect(request, f"/watches/{watch.id}", f"The test was delivered to {names}.")
 
 
 @router.post("/unignore")
@@ -101,6 +104,9 @@ def stop_ignoring(
 def undo_mask(
     request: Request, service: WebService, watch: NamedWatch, mask_id: str, undone: Annotated[bool, Form()]
 ) -> Response:
+    if any(mask.id == mask_id and mask.disabled == undone for mask in service.watches.masks(watch)):
+        said = "Changes there count already." if undone else "That is ignored already."
+        return redirect(request, f"/watches/{watch.id}", said, "info")
     service.watches.undo_mask(watch, mask_id, undone)
     return redirect(
         request, f"/watches/{watch.id}", "Changes there count again." if undone else "That is ignored again."
@@ -113,30 +119,34 @@ def history(service: WebService, watch: NamedWatch) -> Response:
 
 
 @router.get("/edit")
-def edit_form(request: Request, watch: NamedWatch) -> Response:
-    return _form(request, watch, "edit", watch.options.name)
+def edit_form(request: Request, service: WebService, watch: NamedWatch) -> Response:
+    return _form(request, service, watch, "edit", watch.options.name)
 
 
 @router.post("/edit")
 def edit(request: Request, service: WebService, watch: NamedWatch, form: PostedForm) -> Response:
     said = ["Saved."]
-    service.watches.edit(watch, form.get("url"), _changes(form, watch), said.append)
+    edited = service.watches.edit(watch, *watch_changes(service, form, watch), said.append)
+    if (edited.url, edited.options) == (watch.url, watch.options):
+        return redirect(request, f"/watches/{watch.id}", NOTHING_CHANGED, "info")
     return redirect(request, f"/watches/{watch.id}", " ".join(said))
 
 
 @router.get("/clone")
-def clone_form(request: Request, watch: NamedWatch) -> Response:
-    return _form(request, watch, "clone", f"{watch.name[:150]} (copy)")
+def clone_form(request: Request, service: WebService, watch: NamedWatch) -> Response:
+    return _form(request, service, watch, "clone", f"{watch.name[:150]} (copy)")
 
 
 @router.post("/clone")
 def add_clone(request: Request, service: WebService, watch: NamedWatch, form: PostedForm) -> Response:
-    copy = service.watches.clone(watch, form.get("url"), _changes(form, watch))
+    copy = service.watches.clone(watch, *watch_changes(service, form, watch, ask=False))
     service.check_now([copy])
     return redirect(request, f"/watches/{copy.id}", "Cloned. This is the new watch.")
 
 
-def _form(request: Request, watch: Watch, purpose: Literal["edit", "clone"], name: str | None) -> Response:
+def _form(
+    request: Request, service: Service, watch: Watch, purpose: Literal["edit", "clone"], name: str | None
+) -> Response:
     options = shown_options(watch.options) | {"name": name}
     return page(
         request,
@@ -144,10 +154,18 @@ def _form(request: Request, watch: Watch, purpose: Literal["edit", "clone"], nam
         watch=watch,
         purpose=purpose,
         options=options,
+        snapshot=watch_snapshot(service, watch),
+        own_names=[target.name for target in service.targets.of(watch)],
         learned=learned_fields(watch.options),
     )
 
 
-def _changes(form: PostedForm, watch: Watch) -> dict[str, Any]:
-    dropped = with_only_fields(watch.options, form.getlist("kept_field")) if "kept_field" in form else {}
-    return changed_options(watch.options, posted_options(form, watch.options)) | dropped
+def _told(results: list[CheckResult]) -> tuple[str, Tone]:
+    if not results:
+        return "The check is taking a while, and goes on. Reload to see how it ended.", "info"
+    [result] = results
+    if result.error:
+        return "The page could not be checked.", "warn"
+    if result.warning and result.status == "unchanged":
+        return f"Checked: {result.warning}.", "warn"
+    return _RESULTS.get(result.status, f"Changed: {result.summary}"), "warn" if result.warning else "good"

@@ -1,44 +1,82 @@
 // What every page does: tell of refused requests, show local times, and answer to single keys.
 
-const TOAST_MILLISECONDS = 6000;
+const NO_ANSWER = "sitesift does not answer. Is it still running?";
 const toast = document.getElementById("toast");
 const exactly = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 const toTheSecond = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
-let toastTimer;
 
+/** The toast lies over everything, and stays until the next click or Escape. */
 function tell(message) {
+  toast.showPopover();
   toast.textContent = message;
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => (toast.textContent = ""), TOAST_MILLISECONDS);
+}
+document.addEventListener("complaint", (event) => tell(event.detail ?? NO_ANSWER));
+
+function errorPlace(element) {
+  return element.closest(":is(form, .rows > li):has([data-error])")?.querySelector("[data-error]");
 }
 
-function errorPlace(event) {
-  return event.detail.elt.closest("form")?.querySelector("[data-error]");
+/** Whether its first and last lines are on the screen, with nothing over them. */
+function isInView(element) {
+  const { left, width, top, bottom } = element.getBoundingClientRect();
+  return [top + 2, bottom - 2].every((y) => element.contains(document.elementFromPoint(left + width / 2, y)));
 }
 
-function complain(event, message) {
-  if (event.detail.elt.matches("[data-quietly]")) return;
-  const place = errorPlace(event);
-  if (!place) return tell(message);
-  place.textContent = message;
-  place.scrollIntoView({ block: "nearest" });
+function bringIntoView(element) {
+  if (!isInView(element)) element.scrollIntoView({ block: "nearest" });
+  if (!isInView(element)) element.scrollIntoView({ block: "center" });
+  return isInView(element);
 }
+
+function complain({ detail: { elt } }, message) {
+  if (elt.matches("[data-quietly]")) return;
+  const place = errorPlace(elt);
+  if (place) place.textContent = message;
+  if (!place || !bringIntoView(place)) tell(message);
+}
+
+/** With a ticket, offer the choice between the user's change and a newer one, in place of Save. */
+function showConflict(form, ticket) {
+  const choice = form?.querySelector("[data-conflict]");
+  if (!choice) return;
+  choice.hidden = !ticket;
+  form.querySelector("[data-saves]").hidden = Boolean(ticket);
+  for (const button of choice.children) button.value = ticket;
+}
+document.addEventListener("conflict", (event) => showConflict(event.target, event.detail.value));
+
+/** What an earlier action said must not pass for the outcome of a later one. */
+function clearOutcomes() {
+  document.querySelector(".flash")?.remove();
+  for (const outcome of document.querySelectorAll("[data-outcome]")) outcome.replaceChildren();
+}
+window.addEventListener("pageshow", (event) => event.persisted && clearOutcomes());
+document.addEventListener("input", ({ target }) => {
+  target.form?.querySelector("[data-outcome]")?.replaceChildren();
+  showConflict(target.form, "");
+});
 
 document.addEventListener("htmx:beforeRequest", (event) => {
-  errorPlace(event)?.replaceChildren();
   const { elt, requestConfig, xhr } = event.detail;
+  errorPlace(elt)?.replaceChildren();
+  showConflict(elt.closest("form"), "");
+  if (requestConfig.verb !== "get") clearOutcomes();
   const button = elt.closest("button") ?? requestConfig.triggeringEvent?.submitter;
   button?.setAttribute("aria-busy", "true");
   xhr.addEventListener("loadend", () => button?.removeAttribute("aria-busy"));
+});
+document.addEventListener("htmx:afterSwap", ({ target }) => {
+  if (target.matches("[data-outcome]")) bringIntoView(target);
 });
 document.addEventListener("htmx:responseError", (event) => {
   const { xhr } = event.detail;
   const ours = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
   complain(event, ours ? xhr.responseText : `The server answered ${xhr.status}. Try again in a moment.`);
 });
-document.addEventListener("htmx:sendError", (event) =>
-  complain(event, "sitesift does not answer. Is it still running?"),
-);
+document.addEventListener("htmx:sendError", (event) => complain(event, NO_ANSWER));
+
+// The browser cannot point at a control that is folded away.
+document.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);
 
 /** Two versions of one minute would read alike in a list. */
 function sharesItsMinute({ dataset, previousElementSibling, nextElementSibling }) {
@@ -78,6 +116,7 @@ document.addEventListener("click", (event) => closeMenus(event.target.closest(".
 
 document.addEventListener("change", (event) => {
   if (event.target.matches("[data-submits]")) event.target.form.requestSubmit();
+  if (event.target.matches(".renames:checked")) event.target.closest("li").querySelector("[name=name]").focus();
 });
 document.addEventListener("focusin", (event) => {
   if (event.target.matches("[data-selects]")) event.target.select();

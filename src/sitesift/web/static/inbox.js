@@ -2,9 +2,19 @@
 
 const items = [...document.querySelectorAll(".inbox-items > li")];
 
-function setUnread(item, unread) {
+async function setUnread(item, unread) {
   if (item.classList.contains("unread") === unread) return;
-  navigator.sendBeacon(`${item.dataset.marks}?read=${!unread}`);
+  showUnread(item, unread);
+  const request = fetch(`${item.dataset.marks}?read=${!unread}`, { method: "POST", keepalive: true });
+  const response = await request.catch(() => null);
+  if (response?.status === 204) return;
+  showUnread(item, !unread);
+  const detail = response && `That could not be marked ${unread ? "unread" : "read"}: reload the page.`;
+  document.dispatchEvent(new CustomEvent("complaint", { detail }));
+}
+
+function showUnread(item, unread) {
+  if (item.classList.contains("unread") === unread) return;
   item.classList.toggle("unread", unread);
   item.querySelector(".mark").setAttribute("aria-pressed", unread);
   const known = document.getElementById("known");
