@@ -178,7 +178,7 @@ def secretive(service, site):
 def test_secrets_are_never_shown_and_saving_an_untouched_form_changes_nothing(client, service, secretive):
     for path in ("/", "/watches", "/watches/1", "/watches/1/edit", "/watches/1/clone", "/settings"):
         assert "SECRET" not in client.get(path).text
-    assert "Saved" in text_of(submit(client, client.get("/watches/1/edit")))
+    assert "Nothing was changed" in text_of(submit(client, client.get("/watches/1/edit")))
     assert service.watches.get(1).options == secretive.options
 
 
