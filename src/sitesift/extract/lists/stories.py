@@ -84,7 +84,8 @@ def with_stories(main: MarkupList) -> MarkupList:
     is_of_sections = said["headlines"] < 0.5 and holders.total() >= 2 * len(main.members)
     if is_of_sections or said["links"] < 0.5:
         is_front_page = (len(headed) if is_of_sections else strays) >= ItemWeights.min_stories
-        return StoryList(main, (), _like(stories, [story.url for story in headed])) if is_front_page else main
+        like = _like(stories, [story.url for story in headed]) if is_front_page else []
+        return StoryList(main, (), like) if like else main
     known = {page.url(target) for item in main.members for target in page.targets(item)}
     free = [each for each in stories if each.url not in known and _holder(main.members, each.link) is None]
     others = _like(free, [page.url(target) for target in main.targets if target]) if free else []
