@@ -60,7 +60,13 @@ def chromium():
 
 
 @pytest.fixture
-def tab(chromium, app_url):
+def device():
+    """Parametrize it for another screen."""
+    return {"viewport": {"width": 1280, "height": 800}}
+
+
+@pytest.fixture
+def tab(chromium, app_url, device):
     """A tab on the app. A script error, a breach of a CSP or a request off loopback fails the test."""
     faults = []
 
@@ -72,7 +78,7 @@ def tab(chromium, app_url):
         if "Content Security Policy" in message.text:
             faults.append(message.text)
 
-    with chromium.new_context(base_url=app_url, viewport={"width": 1280, "height": 800}) as context:
+    with chromium.new_context(base_url=app_url, **device) as context:
         context.set_default_timeout(15_000)
         context.route(lambda url: urlsplit(url).hostname != "127.0.0.1", refuse)
         tab = context.new_page()

@@ -62,3 +62,16 @@ def serving_in_background(service):
         finally:
             server.should_exit = True
             thread.join()
+
+
+def look_at(tab, url):
+    tab.goto("/")
+    tab.get_by_label("Address of the page").fill(url)
+    tab.keyboard.press("Enter")
+    return tab.frame_locator("iframe[data-ready]")
+
+
+def start(tab, service):
+    tab.get_by_role("button", name="Start watching").click()
+    tab.wait_for_url("**/watches/1")
+    return service.watches.get(1)

@@ -3,19 +3,12 @@ from threading import Event
 import pytest
 
 from sitesift.web.wrapper_drafts import MAX_DRAFT_BYTES
-from tests.shop import Hook, teapot
+from tests.shop import teapot
 from tests.sites import Response
-from tests.web.helpers import check, watch_through
+from tests.web.helpers import check, look_at, start, watch_through
 
 expect = pytest.importorskip("playwright.sync_api").expect
 expect.set_options(timeout=15_000)
-
-
-def look_at(tab, url):
-    tab.goto("/")
-    tab.get_by_label("Address of the page").fill(url)
-    tab.keyboard.press("Enter")
-    return tab.frame_locator("iframe[data-ready]")
 
 
 def drag(tab, from_x, to_x, y):
@@ -32,26 +25,6 @@ def drag(tab, from_x, to_x, y):
         )
 
 
-def start(tab, service):
-    tab.get_by_role("button", name="Start watching").click()
-    tab.wait_for_url("**/watches/1")
-    return service.watches.get(1)
-
-
-def test_a_url_and_two_clicks_make_a_price_alert(tab, service, site):
-    service.defaults.edit(notify=[(hook := Hook(site)).url])
-    site["/teapot"] = teapot()
-    look_at(tab, site.url("/teapot")).get_by_text("24.50").click()
-    watch = start(tab, service)
-    expect(tab.locator(".figure")).to_have_text("24.50")
-
-    site["/teapot"] = teapot("19.60", below="<p>Also new: cups.</p>")
-    check(service, watch)
-    assert hook.titles() == ["Clay teapot: price 24.50 → 19.60"]
-    tab.goto("/")
-    expect(tab.locator(".unread .headline")).to_contain_text("price 24.50 → 19.60")
-
-
 def test_add_by_clicking_then_a_change_then_ignore_it_and_no_further_alert(tab, service, site):
     def page(viewers, price="24.50"):
         return teapot(price, below=f"<p>{viewers} people are looking at this</p>")
@@ -61,7 +34,7 @@ def test_add_by_clicking_then_a_change_then_ignore_it_and_no_further_alert(tab, 
     tab.get_by_text("Region", exact=True).click()
     frame.get_by_role("heading").click()
     watch = start(tab, service)
-    assert watch.options.select == ("main",)
+    assert len(watch.options.regions) == 1
 
     site["/teapot"] = page(8)
     tab.get_by_role("button", name="Check now").click()
@@ -100,14 +73,6 @@ def test_words_are_dragged_over_a_split_price_is_clicked_whole_and_a_limit_is_se
     tab.locator("#picks").get_by_label("Limit").fill("5")
     watch = start(tab, service)
     assert (watch.fields, watch.options.when) == ({"price": "$7.25"}, "price < 5")
-
-
-def test_the_offered_price_is_taken_with_the_keyboard_alone(tab, service, site):
-    site["/"] = teapot()
-    look_at(tab, site.url())
-    tab.get_by_label("Price and stock").press("Space")
-    tab.get_by_role("button", name="Start watching").press("Enter")
-    expect(tab.locator(".figure")).to_have_text(["24.50 EUR", "In stock"])
 
 
 def test_keys_step_through_changes_kinds_are_filtered_and_the_sides_scroll_together(tab, service, site):

@@ -1,6 +1,7 @@
 """Commands that add, show, change and remove watches."""
 
-from typing import Any
+import sys
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -20,6 +21,9 @@ from sitesift.model.masks import Mask
 from sitesift.model.options import Ignores, WatchOptions
 from sitesift.model.watches import Watch
 
+if TYPE_CHECKING:
+    from sitesift.service import Service
+
 watches_argument = click.argument("references", metavar="[WATCH]...", nargs=-1)
 tag_option = click.option("--tag", help="Every watch with this tag.")
 _IGNORES = list(vars(Ignores()))
@@ -31,8 +35,15 @@ _IGNORES = list(vars(Ignores()))
 @scope_options
 @delivery_options
 @fetch_options
+@click.option(
+    "--suggest/--no-suggest",
+    default=None,
+    help="Look at the page, and name the flag that suits it. By default only for one URL, at a terminal.",
+)
 @click.option("--json", "as_json", is_flag=True, help="Print each watch as a line of JSON.")
-def add(urls: tuple[str, ...], as_json: bool, fetching: dict[str, Any], **flags: Any) -> int:
+def add(
+    urls: tuple[str, ...], suggest: bool | None, as_json: bool, fetching: dict[str, Any], **flags: Any
+) -> int:
     """Start watching pages. The same URL with the same options is not added twice.
 
     \b
@@ -43,7 +54,8 @@ def add(urls: tuple[str, ...], as_json: bool, fetching: dict[str, Any], **flags:
     from sitesift.service import describe_watch
 
     options = WatchOptions.from_json(given_options(flags) | fetching)
-    results = open_service().watches.add(urls, options)
+    service = open_service()
+    results = service.watches.add(urls, options)
     for result in results:
         if not (watch := result.watch):
             report(result.url, str(result.error))
@@ -53,7 +65,17 @@ def add(urls: tuple[str, ...], as_json: bool, fetching: dict[str, Any], **flags:
             echo(f"{'Added' if result.new else 'Already there:'} watch {watch.id}: {watch.url}")
             for line in result.remarks:
                 echo(f"  {line}")
+    # It costs a request, which a script has not asked for.
+    if suggest or (suggest is None and len(urls) == 1 and not as_json and sys.stderr.isatty()):
+        _suggest_flags(service, [result.watch for result in results if result.watch])
     return 2 if any(result.error for result in results) else 0
+
+
+def _suggest_flags(service: "Service", watches: list[Watch]) -> None:
+    for watch, profile in service.pages.profiles(watches):
+        if option := profile.kind.option:
+            echo_note(f"Suggested: {profile.describe(profile.kind)}")
+            echo_note(f"  To watch just that: sitesift edit {watch.id} --{option.replace('_', '-')}")
 
 
 @click.command()

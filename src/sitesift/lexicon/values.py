@@ -138,6 +138,11 @@ def parse_price(text: str) -> Price | None:
     return prices[0] if len(set(prices)) == 1 else None
 
 
+def currency_sign(currency: str) -> str:
+    """The sign that stands for this code alone, or else the code."""
+    return next((sign for sign, code in _CODES.items() if code == currency and not sign.isalpha()), currency)
+
+
 def parse_date(text: str) -> date | None:
     """The one date in `text`. `01/02/2024` gives None, but `01.02.2024` is always day first."""
     found = set(_dates(_plain(text)))

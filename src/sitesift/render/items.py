@@ -71,15 +71,19 @@ def item_lines(items: ItemChanges) -> Iterator[tuple[Op, str, str]]:
             if each.previous.get(name) != each.data.get(name)
         ]
         of_offer = [name for name in moved if name.lower() in OFFER_FIELDS]
-        headline = ItemHeadline(_name_in(each.data), each.previous, each.data, of_offer or moved)
+        headline = ItemHeadline(item_name(each.data), each.previous, each.data, of_offer or moved)
         yield Op.CHANGED, _of_change(headline), _link_in(each.data)
     for op, records in ((Op.ADDED, items.added), (Op.REMOVED, items.removed)):
         for record in records:
             date = value_text(record["date"]) if record.get("date") else ""
-            yield op, _with_price(ItemHeadline(_name_in(record), None, record, detail=date)), _link_in(record)
+            yield (
+                op,
+                _with_price(ItemHeadline(item_name(record), None, record, detail=date)),
+                _link_in(record),
+            )
 
 
-def _name_in(record: Record) -> str:
+def item_name(record: Record) -> str:
     return value_text(record.get("title") or record.get("name") or next(filter(None, record.values()), None))
 
 

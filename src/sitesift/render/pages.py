@@ -10,14 +10,16 @@ from typing import NamedTuple
 
 from sitesift.align import align, gaps
 from sitesift.document import Document
-from sitesift.document.dom import Element, element_attributes, lineage, parse_dom, parse_markup
+from sitesift.document.dom import Dom, Element, element_attributes, lineage, parse_dom, parse_markup
 from sitesift.document.html.visibility import Visibility, visibility_of
+from sitesift.document.parsed import ParsedPage
 from sitesift.document.segments import ASPECTS
 from sitesift.model.changes import Change, Kind, Op
 from sitesift.render.canvas import Canvas, Highlight, wrapped
 from sitesift.render.excerpts import spans_of
 from sitesift.render.sanitising import Load, sanitised
 
+SELECTOR_ATTRIBUTE = "data-sitesift-selector"
 _SHOWN = "display:revert!important;visibility:visible!important"
 
 
@@ -31,14 +33,25 @@ def safe_page(document: Document, *, load: Load | None = None, selectors: bool =
     """Nothing loads but through `load`. With `selectors`, each element has `data-sitesift-selector`."""
     if document.format != "html":
         return _safe_html(Canvas(document), document, load)
-    tree = parse_markup(document.source.text, document.page)  # A copy, since others share the page's own.
-    elements = list(tree.iter_elements())
-    for element in elements:
+    tree = pickable_dom(document.source) if selectors else _own_dom(document.source)
+    return sanitised(tree, document.page.address, load)
+
+
+def pickable_dom(page: ParsedPage) -> Dom:
+    """A copy of the page in which each element carries its own selector."""
+    tree = _own_dom(page)
+    for element in list(tree.iter_elements()):
+        element.attrs[SELECTOR_ATTRIBUTE] = element.css_path()
+    return tree
+
+
+def _own_dom(page: ParsedPage) -> Dom:
+    """A copy, since others share the page's own, without any attribute that could pass for ours."""
+    tree = parse_markup(page.text, page.page)
+    for element in list(tree.iter_elements()):
         for name in [name for name in element.attrs if name.startswith("data-sitesift")]:
             del element.attrs[name]
-        if selectors:
-            element.attrs["data-sitesift-selector"] = element.css_path()
-    return sanitised(tree, document.page.address, load)
+    return tree
 
 
 def highlighted(

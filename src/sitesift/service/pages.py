@@ -1,8 +1,8 @@
 """Fetch pages that belong to no stored watch, and the images, fonts and style sheets of a shown page."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
+from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
@@ -22,10 +22,12 @@ from sitesift.service.watches import WatchManager
 from sitesift.settings import Settings
 
 if TYPE_CHECKING:
+    from sitesift.extract.page_kinds import PageProfile
     from sitesift.fetch.fetcher import Fetcher
 
 MAX_GIVEN_PAGES = 10  # As many as automatic fields are learned from.
 MAX_FILE_SECONDS = 8.0  # A style sheet that hangs keeps its page blank until then.
+MAX_GLANCE_SECONDS = 3.0  # For a suggestion, which nobody should have to wait for.
 _MAX_FILES_AT_ONCE = 6  # From one host, as browsers do.
 
 # Fetches the file at a URL for the page of a watch, or with None for an uploaded page.
@@ -47,7 +49,22 @@ class PageFetcher:
         """Fetch as watches with these options would. A bad URL raises, and a failed fetch is returned."""
         self._watches.validate(options)
         watches = [self._watches.build(url, options) for url in urls]
-        return wait_for(self._fetch_all(watches)) if watches else []
+        return wait_for(self._fetch_all(watches, self._settings)) if watches else []
+
+    def profiles(self, watches: Sequence[Watch]) -> Iterator[tuple[Watch, "PageProfile"]]:
+        """What the pages of those watches are that follow all of one. A slow or bad page is passed over."""
+        # Slow to import, and most commands read no page.
+        from sitesift.document import read
+        from sitesift.extract.page_kinds import PageProfile
+        from sitesift.noise.soft_errors import soft_error
+
+        plain = [watch for watch in watches if _is_for_a_whole_page(watch.options)]
+        hurried = replace(self._settings, timeout=min(self._settings.timeout, MAX_GLANCE_SECONDS))
+        for watch, page in wait_for(self._fetch_all(plain, hurried)) if plain else ():
+            with suppress(SitesiftError):
+                document = read(required(page))
+                if not soft_error(document, None, requested_url=watch.url, browser=False):
+                    yield watch, PageProfile(document.source)
 
     def options_for(self, url: str, watch: Watch) -> FetchOptions:
         """How to fetch `url` in the way of `watch`, whose secrets go to no other server."""
@@ -72,7 +89,7 @@ class PageFetcher:
         ) as fetcher:
             yield fetch_file
 
-    async def _fetch_all(self, watches: Sequence[Watch]) -> list[FetchedPage]:
+    async def _fetch_all(self, watches: Sequence[Watch], settings: Settings) -> list[FetchedPage]:
         async def fetch(watch: Watch) -> FetchedPage:
             try:
                 result = await fetcher.fetch(
@@ -82,7 +99,7 @@ class PageFetcher:
                 return FetchedPage(watch, FetchError(f"{watch.url}: {error}"))
             return FetchedPage(watch, result.page)
 
-        async with self._fetcher(self._settings) as fetcher:
+        async with self._fetcher(settings) as fetcher:
             return await asyncio.gather(*map(fetch, watches))
 
     def _fetcher(self, settings: Settings) -> "Fetcher":
@@ -94,6 +111,13 @@ class PageFetcher:
         if watch is None:
             return AddressPolicy.of(self._settings.allow_private)
         return effective_options(watch, {}, self._settings).policy
+
+
+def _is_for_a_whole_page(options: WatchOptions) -> bool:
+    """And can be fetched once more at little cost: a browser is slow, and a POST may do something."""
+    is_narrowed = options.selects or options.main_content or options.filters or options.crawls
+    is_cheap = not (options.browser or options.steps or options.method or options.body)
+    return options.follows_text and options.kinds == WatchOptions.kinds and is_cheap and not is_narrowed
 
 
 def required(page: Page | SitesiftError) -> Page:

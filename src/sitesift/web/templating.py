@@ -14,7 +14,7 @@ from markupsafe import Markup
 from sitesift.model.times import timestamp
 from sitesift.model.urls import host_of
 from sitesift.render.fields import displayed_fields
-from sitesift.render.items import first_item_lines
+from sitesift.render.items import first_item_lines, item_name
 from sitesift.render.names import name_with_site, site_beside
 from sitesift.render.summary import counted
 from sitesift.web import formatting
@@ -52,6 +52,7 @@ _templates.filters |= {
     "site": lambda watch: site_beside(watch.name, watch.url),
     "with_site": lambda watch: name_with_site(watch.name, watch.url),
     "first_item_lines": first_item_lines,
+    "item_name": item_name,
     "timestamp": timestamp,
 }
 

@@ -47,7 +47,7 @@ class ListChooser:
             return self._whole(best)
         if self._first and self._first.is_main:
             return self._first
-        return _LoneItems.of(self._page, nodes) if (nodes := lone_items(self._page)) else None
+        return _LoneItems.of(self.page, nodes) if (nodes := lone_items(self.page)) else None
 
     def find_again(self, marks: Mapping[str, str], is_known: Callable[[Record], bool]) -> ItemList | None:
         """The list that had these `marks_of`, by its place, its heading and the items that it still has."""
@@ -81,40 +81,38 @@ class ListChooser:
         return [self._first, *self._further] if self._first else []
 
     @cached_property
-    def _page(self) -> ListPage:
+    def page(self) -> ListPage:
         first = self._first
         return first.page if isinstance(first, MarkupList) else ListPage(self._source, self._source.tree)
 
     @cached_property
     def _boxes(self) -> list[MarkupList]:
         """The lists of a page of many parts, where unlike boxes share the classes of one grid."""
-        whole = find_series(self._page)
+        whole = find_series(self.page)
         split = (each for each in whole if 1 < len(each.groups) <= _MAX_PARTS)
         parts = [replace(each, groups=[group], items=group) for each in split for group in each.groups]
         return [
-            MarkupList(self._page, *each, None)
+            MarkupList(self.page, *each, None)
             for found in (whole, parts)
-            for each in ranked(self._page, found)
+            for each in ranked(self.page, found)
         ]
 
     def _selected(self) -> ItemList | None:
         """Any list in the selected part will do. Failing that, each selected element is an item."""
-        parts = [
-            node for node in self._page.tree.select(f"[{SELECTED}]:not([{SELECTED}] *)") if node.has_text
-        ]
+        parts = [node for node in self.page.tree.select(f"[{SELECTED}]:not([{SELECTED}] *)") if node.has_text]
         inner = self._first or next(find_lists(self._source, self._source.tree, thorough=True), None)
         is_list = isinstance(inner, MarkupList) and (
             inner.features["links"] > 0.5 or inner.features["regular"] >= ItemWeights.min_further_regularity
         )
-        return inner if is_list or not parts else _GivenItems.of(self._page, parts)
+        return inner if is_list or not parts else _GivenItems.of(self.page, parts)
 
     def _remnant(self, marks: Mapping[str, str]) -> list[MarkupList]:
         """What stands where the items did. One item alone is no series, and is found no other way."""
-        nodes = self._page.tree.at(marks.get("path", ""))
+        nodes = self.page.tree.at(marks.get("path", ""))
         alike = (node for node in nodes if _class_path(node) == marks.get("classes", ""))
-        nodes = [node for node in alike if is_whole_item(self._page, node)]
-        linked = [node for node in nodes if not marks.get("linked") or self._page.targets(ListItem.of(node))]
-        return [_GivenItems.of(self._page, linked)] if 0 < len(linked) <= _MAX_REMNANT else []
+        nodes = [node for node in alike if is_whole_item(self.page, node)]
+        linked = [node for node in nodes if not marks.get("linked") or self.page.targets(ListItem.of(node))]
+        return [_GivenItems.of(self.page, linked)] if 0 < len(linked) <= _MAX_REMNANT else []
 
 
 class _GivenItems(MarkupList):

@@ -3,6 +3,7 @@
 from decimal import Decimal
 
 from sitesift.document.parsed import ParsedPage
+from sitesift.document.tree import Node
 from sitesift.extract.products.page_type import is_product_page
 from sitesift.extract.products.pricing import find_pricing
 from sitesift.extract.products.reader import ProductReader
@@ -32,6 +33,13 @@ def read_product(page: ParsedPage, clock: Clock = now) -> dict[str, str | None] 
 def find_offer(page: ParsedPage, clock: Clock = now) -> Record:
     """The `OFFER_FIELDS` of a page that the user says is a product's."""
     return dict(_offer_of(_reader(ProductSources(page), clock)))
+
+
+def find_price_node(page: ParsedPage, clock: Clock = now) -> Node | None:
+    """Where the price of `find_offer` is shown. None if only the page's data states it."""
+    sources = ProductSources(page)
+    shown = find_pricing(sources, clock().date(), in_scripts=False).shown
+    return sources.tree.text_runs[shown.index].node if shown else None
 
 
 def _reader(sources: ProductSources, clock: Clock) -> ProductReader:

@@ -102,6 +102,11 @@ class AlertCondition(NamedTuple):
     limit: str
 
 
+def strictest(conditions: Sequence[AlertCondition]) -> list[AlertCondition]:
+    """Of conditions on one value. "At every change" beside a limit would defeat it."""
+    return [condition for condition in conditions if condition.alert in _VERBS] or list(conditions[:1])
+
+
 def rule_for(conditions: Sequence[AlertCondition]) -> str | None:
     """The rule for these conditions, or None if every change should alert."""
     if not any(condition.alert in _VERBS for condition in conditions):

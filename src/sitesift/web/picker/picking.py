@@ -9,13 +9,11 @@ from sitesift.document import Document
 from sitesift.document.dom import Dom, Element, lineage
 from sitesift.document.html.regions import ASIDE_TAGS
 from sitesift.document.selectors import select_nodes
-from sitesift.document.text import normalise, shorten
+from sitesift.document.text import normalise
 from sitesift.errors import InputError
 from sitesift.extract import learn
 from sitesift.extract.extractor import unused_name
-from sitesift.extract.products import find_offer
 from sitesift.lexicon.values import is_price, parse_price
-from sitesift.render.fields import displayed_fields
 
 MAX_PICKED_CHARACTERS = 2000
 _LABEL = re.compile(r"([^\W\d_]+(?: [^\W\d_]+){0,2}) ?[:：] ?$")
@@ -37,30 +35,11 @@ class Pick:
         return parse_price(self.value) is not None
 
 
-@dataclass(frozen=True, slots=True)
-class Region:
-    """A part of the page that someone pointed at."""
-
-    selector: str
-    text: str  # The start of its text.
-
-
-@dataclass(frozen=True, slots=True)
-class SuggestedValues:
-    """Values that can be offered without being pointed at."""
-
-    price: str | None = None
-    stock: str | None = None
-    title: Pick | None = None
-
-
-def likely_values(document: Document) -> SuggestedValues:
-    if document.dom is None:
-        return SuggestedValues()
-    offer = displayed_fields(find_offer(document.source))
-    price, stock = (value if isinstance(value, str) else None for value in offer.values())
-    headings = (Pick("title", normalise(h1.to_text()), h1.css_path()) for h1 in document.dom.select("h1"))
-    return SuggestedValues(price, stock, next((heading for heading in headings if heading.value), None))
+def page_heading(document: Document) -> Pick | None:
+    """A value that can be offered without being pointed at."""
+    headings = document.dom.select("h1") if document.dom else []
+    picks = (Pick("title", normalise(h1.to_text()), h1.css_path()) for h1 in headings)
+    return next((pick for pick in picks if pick.value), None)
 
 
 def pick_value(document: Document, text: str, selector: str, taken: Collection[str]) -> Pick:
@@ -73,12 +52,6 @@ def pick_value(document: Document, text: str, selector: str, taken: Collection[s
     name = unused_name(next(_names(document, value, selector)), taken)
     spelled = learn([document.source], [{name: value}]).samples[name]  # Raises if it cannot be followed.
     return Pick(name, spelled if isinstance(spelled, str) else value, selector)
-
-
-def pick_region(document: Document, selector: str) -> Region:
-    if document.dom is None or not (element := element_at(document.dom, selector)):
-        raise InputError("that is no part of the page: click another")
-    return Region(lasting_selector(element, document.dom), shorten(normalise(element.to_text()), 90))
 
 
 def _names(document: Document, value: str, selector: str) -> Iterator[str]:

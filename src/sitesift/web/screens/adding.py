@@ -1,9 +1,11 @@
-"""Add a watch: look at the page, point at what matters, and start."""
+"""Add a watch: see what the page is, point at anything else that matters, and start."""
 
 from fastapi import APIRouter, Request, Response
 
 from sitesift.document import read
+from sitesift.document.parsed import ParsedPage
 from sitesift.errors import InputError, NotFoundError
+from sitesift.extract.page_kinds import PageProfile
 from sitesift.model.options import WatchOptions
 from sitesift.model.pages import Page
 from sitesift.model.watches import Watch
@@ -11,8 +13,10 @@ from sitesift.noise.soft_errors import soft_error
 from sitesift.service import Service
 from sitesift.web.context import WebService, context_of, full_link
 from sitesift.web.forms import PostedForm, Text, posted_options, shown_options
-from sitesift.web.picker.following import AlertCondition, rule_for, wrapper_for
-from sitesift.web.picker.picking import Pick, likely_values, pick_region, pick_value
+from sitesift.web.picker.choices import chosen_options
+from sitesift.web.picker.highlights import highlights
+from sitesift.web.picker.picking import page_heading, pick_value
+from sitesift.web.picker.regions import pick_region
 from sitesift.web.templating import page, redirect
 
 router = APIRouter(prefix="/add")
@@ -50,7 +54,9 @@ def picker(request: Request, service: WebService, preview_id: str) -> Response:
         preview_id=preview_id,
         watch=watch,
         document=document,
-        likely=likely_values(document),
+        profile=(profile := PageProfile(document.source)),
+        highlights=highlights(profile),
+        heading=page_heading(document),
         soft_error_reason=soft_error(document, None, requested_url=watch.url, browser=watch.options.browser),
         options=shown_options(watch.options),
         targets=service.notifications.default_targets(),
@@ -75,8 +81,9 @@ def pick(
 ) -> Response:
     """The form's row for a picked value or region. A value that cannot be followed is refused at once."""
     fetched = _previewed(request, preview_id)[0]
-    if kind == "region":
-        return page(request, "pick_row.html", region=pick_region(read(fetched), selector), selector=selector)
+    if kind in ("region", "list"):
+        region = pick_region(PageProfile(ParsedPage(fetched)), selector, is_list=kind == "list")
+        return page(request, "pick_row.html", region=region)
     picked = pick_value(read(fetched), text, selector, form.getlist("value_name"))
     return page(request, "pick_row.html", pick=picked)
 
@@ -85,19 +92,7 @@ def pick(
 def add(request: Request, service: WebService, preview_id: str, form: PostedForm) -> Response:
     fetched, watch = _previewed(request, preview_id)
     options = watch.options.changed(posted_options(form, watch.options))
-    names = [name.strip() for name in form.getlist("value_name")]
-    picks = list(map(Pick, names, form.getlist("value_text"), form.getlist("value_selector")))
-    conditions = list(map(AlertCondition, names, form.getlist("value_alert"), form.getlist("value_limit")))
-    if options.price:
-        conditions.append(AlertCondition("price", form.get("price_alert", ""), form.get("price_limit", "")))
-    if (rule := rule_for(conditions)) and options.when:
-        rule = f"({rule}) and ({options.when})"
-    picked = {
-        "wrapper": wrapper_for(fetched, picks),
-        "select": [*form.getlist("region"), *options.select],
-        "when": rule or options.when,
-    }
-    return _start(request, service, watch.url, options.changed(picked))
+    return _start(request, service, watch.url, chosen_options(form, fetched, options))
 
 
 def _previewed(request: Request, preview_id: str) -> tuple[Page, Watch]:
@@ -110,7 +105,7 @@ def _previewed(request: Request, preview_id: str) -> tuple[Page, Watch]:
 def _start(request: Request, service: Service, url: str, options: WatchOptions) -> Response:
     watch, added = service.watches.add_one(url, options)
     if not added.new:
-        return redirect(request, f"/watches/{watch.id}", "You are watching this already.")
+        return redirect(request, f"/watches/{watch.id}", "You are watching this already.", tone="info")
     service.check_now([watch])
     holds = any("holds already" in remark for remark in added.remarks)
     message = "Watching. Changes will appear in the inbox." + (" Its rule holds already." if holds else "")

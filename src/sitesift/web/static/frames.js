@@ -1,5 +1,7 @@
 // A fetched page runs no script of its own. This one reaches into its frame from outside.
 
+import { clearOverlays } from "./frame-overlays.js";
+
 const SMALLEST_ZOOM = 0.5;
 
 /** The frame's document, as soon as it is parsed. The load event would wait for every image. */
@@ -9,9 +11,10 @@ export async function pageOf(frame) {
   const page = frame.contentDocument;
   // Nothing is drawn before the style sheets are in, and until then the frame says that it is loading.
   const sheets = [...page.querySelectorAll("link[rel~=stylesheet][href]")];
-  until(() => page.readyState === "complete" || sheets.every(({ sheet }) => sheet)).then(
-    () => (frame.dataset.drawn = ""),
-  );
+  until(() => page.readyState === "complete" || sheets.every(({ sheet }) => sheet)).then(() => {
+    tidy(frame);
+    frame.dataset.drawn = "";
+  });
   const styles = Object.assign(page.createElement("link"), {
     rel: "stylesheet",
     href: new URL("frame.css", import.meta.url),
@@ -24,9 +27,9 @@ export async function pageOf(frame) {
       new KeyboardEvent("keydown", { key, ctrlKey, metaKey, altKey, bubbles: true }),
     );
   });
-  new ResizeObserver(() => fit(frame)).observe(frame.parentElement);
-  if (page.readyState === "complete") tidy(frame);
-  else frame.addEventListener("load", () => tidy(frame));
+  // A page may have another layout at another width, and once its images and imported styles are in.
+  new ResizeObserver(() => "drawn" in frame.dataset && tidy(frame)).observe(frame.parentElement);
+  frame.addEventListener("load", () => tidy(frame));
   // Over HTTP/1.1, slow images would hold all six connections while a form waits for one.
   document.addEventListener(
     "submit",
@@ -37,6 +40,11 @@ export async function pageOf(frame) {
   return page;
 }
 
+/** Resolves once the page has its styles, and so its layout. */
+export function whenDrawn(frame) {
+  return until(() => "drawn" in frame.dataset);
+}
+
 async function until(holds) {
   while (!holds()) await new Promise((resume) => setTimeout(resume, 30));
 }
@@ -45,14 +53,7 @@ function tidy(frame) {
   const page = frame.contentDocument;
   const own = [...page.querySelectorAll('link[href*="/files/"]')];
   if (!own.some((link) => hasRules(link.sheet))) page.documentElement.classList.add("sitesift-plain");
-  // With no script to close it, a cookie banner would stay in the way for good.
-  for (const box of page.querySelectorAll("div, section, aside, dialog")) {
-    const isOverlay = frame.contentWindow.getComputedStyle(box).position === "fixed";
-    const matters = () =>
-      box.querySelector("h1, main, [data-sitesift-kind~=content]") ||
-      box.textContent.length > page.body.textContent.length / 2;
-    if (isOverlay && !matters()) box.style.setProperty("display", "none", "important");
-  }
+  clearOverlays(page);
   fit(frame);
 }
 

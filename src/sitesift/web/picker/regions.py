@@ -1,0 +1,63 @@
+"""Turn the parts of a page that were pointed at into the options of a watch."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sitesift.document.anchors import anchor_of, label_of
+from sitesift.document.dom import Element
+from sitesift.errors import InputError
+from sitesift.extract.lists import ItemList
+from sitesift.extract.lists.discovery import MarkupList
+from sitesift.extract.lists.following import ListChooser
+from sitesift.extract.lists.narrowing import narrowed
+from sitesift.extract.lists.pointing import ListPlace
+from sitesift.extract.page_kinds import PageProfile
+from sitesift.model.options import Scope
+from sitesift.web.picker.picking import element_at
+
+MAX_PICKED_REGIONS = 30
+
+
+@dataclass(frozen=True, slots=True)
+class Region:
+    """A part of the page that someone pointed at."""
+
+    selector: str  # It holds for this copy of the page alone, and is never stored.
+    label: str
+    listed: ItemList | None = None  # What a watch of its items would follow.
+
+
+def pick_region(profile: PageProfile, selector: str, *, is_list: bool) -> Region:
+    element = _element(profile, selector)
+    anchor = anchor_of(element, profile.page.dom)
+    if not is_list:
+        return Region(selector, label_of(anchor))
+    if _holds_default_list(profile, element):
+        return Region(selector, label_of(anchor), profile.default_list)
+    part = narrowed(profile.page, Scope(regions=(anchor,)))
+    return Region(selector, label_of(anchor), ListChooser(part, is_selected=True).choose())
+
+
+def region_options(profile: PageProfile, selectors: Sequence[str], *, of_items: bool) -> dict[str, Any]:
+    """The options that watch the text of these regions, or the items of one."""
+    if len(selectors) > MAX_PICKED_REGIONS:
+        raise InputError(f"{len(selectors)} regions are picked: the limit is {MAX_PICKED_REGIONS}")
+    if of_items and len(selectors) > 1:
+        raise InputError("a watch follows the items of one list: watch the other regions separately")
+    elements = [_element(profile, selector) for selector in dict.fromkeys(selectors)]
+    if of_items and _holds_default_list(profile, elements[0]):
+        return {"items": True}  # It is found again by its items, wherever it moves.
+    anchors = [anchor_of(element, profile.page.dom) for element in elements]
+    return {"regions": anchors} | ({"items": True} if of_items else {})
+
+
+def _element(profile: PageProfile, selector: str) -> Element:
+    if not (profile.page.is_html and selector and (element := element_at(profile.page.dom, selector))):
+        raise InputError("that is no part of the page: click another")
+    return element
+
+
+def _holds_default_list(profile: PageProfile, element: Element) -> bool:
+    found = profile.default_list
+    return isinstance(found, MarkupList) and ListPlace.of(found.members).container.element == element
