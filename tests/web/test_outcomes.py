@@ -33,6 +33,7 @@ def test_a_retry_that_partly_fails_is_not_green(client, service, site):
     hooks = Hook(site, "/a"), Hook(site, "/b")
     hooks[0].status = hooks[1].status = 503
     watch_through(service, site, teapot(), teapot("19.60"), notify=[hook.url for hook in hooks])
+    assert "error=503" in client.post("/settings/outbox/retry").text
     hooks[0].status = 200
     assert flash_of(client.post("/settings/outbox/retry")) == (
         "warn",
@@ -48,6 +49,14 @@ def test_a_mute_from_a_tag_is_shown_and_leads_to_where_it_is_set(client, service
     assert tree_of(shown).select_one(".notice a").attr("href") == "/settings?tag=tea"
     assert not tree_of(shown).select("[name=action][value$=mute]")
     assert flash_of(client.post("/watches/1/test"))[0] == "warn"
+    submit(client, client.get("/settings?tag=tea"), ".notice form")
+    assert "Muted" not in text_of(client.get("/watches/1"))
+
+
+def test_a_stale_unpin_says_that_nothing_was_pinned(client, service, site):
+    watch_through(service, site, teapot())
+    answer = client.post("/watches/1/versions/1/pin", data={"pinned": False})
+    assert flash_of(answer) == ("info", "It was not pinned.")
 
 
 def test_the_inbox_shows_why_a_watch_is_broken_now(client, service, site):
@@ -85,6 +94,15 @@ def test_a_flash_is_in_view_after_a_tap_far_down_the_same_page(tab):
     tab.get_by_label("Days to keep").fill("7")
     tab.locator("#retention").get_by_role("button", name="Save").click()
     assert is_in_view(tab.locator(".flash"))
+
+
+def test_on_a_phone_the_faults_of_an_import_are_in_view(tab):
+    tab.set_viewport_size(PHONE)
+    tab.goto("/import")
+    tab.get_by_text("Paste addresses instead").click()
+    tab.locator("[name=pasted]").fill("http://127.0.0.1:1/private")
+    tab.locator("#rehearse").click()
+    assert is_in_view(tab.locator("#report").get_by_text("is a private address"))
 
 
 @pytest.mark.parametrize(

@@ -50,6 +50,7 @@ def test_when_both_changed_one_thing_the_user_chooses_and_loses_nothing(tab, ser
     tab.get_by_label("Check every").fill("5m")
     tab.get_by_role("button", name="Save").click()
     assert is_in_view(tab.get_by_text("“Check every” was changed to “2h”"))
+    assert is_in_view(tab.locator("[data-conflict]"))
     assert service.watches.get(1).options.name is None
 
     service.watches.edit(watch, None, {"every": "3h"})

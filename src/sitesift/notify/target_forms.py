@@ -168,7 +168,7 @@ FORMS = {
         "E-mail",
         (
             _described(NotifyEmail, "host", "Server", example="smtp.example.com"),
-            _described(NotifyEmail, "port", "Port", example="Usual for the encryption"),
+            _described(NotifyEmail, "port", "Port", example="Automatic"),
             _described(NotifyEmail, "mode", "Encryption", choices=_ENCRYPTIONS),
             _described(NotifyEmail, "user", "User", example="me@example.com"),
             _described(NotifyEmail, "password", "Password", hint="Some providers ask for an app password."),

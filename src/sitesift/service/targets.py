@@ -86,7 +86,7 @@ class TargetManager:
 
 def _checked_name(typed: str, others: Sequence[Target]) -> str:
     name = " ".join(typed.split())
-    if not 0 < len(name) <= MAX_NAME_LENGTH or "\0" in name:
+    if not 0 < len(name) <= MAX_NAME_LENGTH:
         raise InputError(f"a target's name has 1 to {MAX_NAME_LENGTH} characters")
     if any(other.name.casefold() == name.casefold() for other in others):
         raise InputError(f"another target is called “{name}”: choose a name that tells them apart")

@@ -28,8 +28,11 @@ def run_import(request: Request, service: WebService, upload: Uploaded) -> Respo
         raise InputError("there is nothing to import: choose a file, or paste some addresses")
     confirmed = upload.texts.get("confirmed")
     report = import_files(service, files, dry_run=confirmed is None, add_duplicates=confirmed == "duplicates")
+    changes_something = any(item.status in ("added", "updated") or item.versions for _, item in report.items)
     if not report.dry_run:
-        return redirect(request, "/watches", f"Imported: {report.summary}.")
+        if changes_something:
+            return redirect(request, "/watches", f"Imported: {report.summary}.")
+        return redirect(request, "/watches", f"No watch was imported: {report.summary}.", "info")
     items = sorted(report.items, key=lambda named: _STATUS_ORDER.index(named[1].status))
     return page(
         request,
@@ -37,6 +40,6 @@ def run_import(request: Request, service: WebService, upload: Uploaded) -> Respo
         report=report,
         listed=items[:_MAX_LISTED],
         unlisted=len(items[_MAX_LISTED:]),
-        changes_something=any(item.status in ("added", "updated") or item.versions for _, item in items),
+        changes_something=changes_something,
         notes=report.places_by_note(),
     )

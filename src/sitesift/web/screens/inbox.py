@@ -1,17 +1,19 @@
 """The inbox, which is the home page: alerts, broken watches and undelivered notifications."""
 
 from dataclasses import replace
+from datetime import datetime
 from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
+from pydantic import AwareDatetime
 
 from sitesift.model.history import Event, EventType
 from sitesift.model.watches import Watch
 from sitesift.service import Service
 from sitesift.web.context import WebService
 from sitesift.web.forms import Text
-from sitesift.web.paging import PAGE_SIZE, PageNumber, Paging
+from sitesift.web.paging import PageNumber, Paging
 from sitesift.web.templating import local_path, page, redirect
 
 router = APIRouter()
@@ -29,9 +31,7 @@ def inbox(
         request,
         "inbox.html",
         inbox_items=_with_present_causes(service, service.events.with_watches(events)),
-        newest_id=max(
-            (event.id for event in service.events.search(alerts_only=True, limit=PAGE_SIZE)), default=0
-        ),
+        until=newest.isoformat() if (newest := _newest_alert_time(service)) else "",
         paging=paging,
         unread=unread,
         unread_count=service.events.count_unread(),
@@ -66,17 +66,24 @@ def mark_all_read(
     service: WebService,
     tag: Text = "",
     back: Text = "/",
-    until: Annotated[int | None, Form()] = None,
+    until: Annotated[AwareDatetime | None, Form()] = None,
 ) -> Response:
-    """`until` is the newest alert when the page was drawn. Those that came since stay unread."""
-    unread = service.events.search(alerts_only=True, unread_only=True, tag=tag or None)
-    service.events.mark_read([event.id for event in unread if until is None or event.id <= until])
+    """`until` is the time of the newest alert when the page was drawn. Those that came since stay unread."""
+    if tag or (until and until != _newest_alert_time(service)):
+        unread = service.events.search(alerts_only=True, unread_only=True, tag=tag or None)
+        service.events.mark_read([event.id for event in unread if not until or event.at <= until])
+    else:
+        service.events.mark_read()
     return redirect(request, local_path(back))
 
 
 @router.post("/inbox/{event_id}", status_code=204)
 def mark_read(service: WebService, event_id: int, read: bool = True) -> None:
     service.events.mark_read([service.events.get(event_id).id], read)
+
+
+def _newest_alert_time(service: Service) -> datetime | None:
+    return next((event.at for event in service.events.search(alerts_only=True, limit=1)), None)
 
 
 def _with_present_causes(service: Service, items: list[tuple[Event, Watch]]) -> list[tuple[Event, Watch]]:

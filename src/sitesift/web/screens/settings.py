@@ -57,7 +57,9 @@ async def retry(request: Request, service: WebService) -> Response:
     if not waiting:
         return redirect(request, "/settings", "No notification is waiting any more.", "info")
     if not (delivered := await service.notifications.deliver(waiting_too=True, held_too=True)):
-        raise DeliveryError("nothing could be delivered just now: the outbox says why")
+        left = await to_thread(service.notifications.pending, _MAX_MESSAGES_LISTED, set_aside=False)
+        causes = (f" (“{message.target_name}”: {message.error})" for message in left if message.error)
+        raise DeliveryError(f"nothing could be delivered just now{next(causes, '')}")
     said = f"Delivered {counted(delivered, 'notification')}."
     if delivered < waiting:
         return redirect(request, "/settings", f"{said} {waiting - delivered:,} could not be.", "warn")

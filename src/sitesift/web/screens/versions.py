@@ -44,9 +44,13 @@ def version_frame(request: Request, service: WebService, watch: NamedWatch, vers
 def pin(
     request: Request, service: WebService, watch: NamedWatch, version_id: int, pinned: Annotated[bool, Form()]
 ) -> Response:
-    service.history.pin(service.history.version(watch, version_id), pinned)
-    message = "Pinned. This version is kept for good." if pinned else "No longer pinned."
-    return redirect(request, f"/watches/{watch.id}/versions/{version_id}", message)
+    version, path = service.history.version(watch, version_id), f"/watches/{watch.id}/versions/{version_id}"
+    if version.pinned == pinned:
+        return redirect(request, path, "It was pinned already." if pinned else "It was not pinned.", "info")
+    service.history.pin(version, pinned)
+    return redirect(
+        request, path, "Pinned. This version is kept for good." if pinned else "No longer pinned."
+    )
 
 
 @router.get("/versions/{version_id}/evidence.zip")

@@ -32,6 +32,8 @@ function complain({ detail: { elt } }, message) {
   if (elt.matches("[data-quietly]")) return;
   const place = errorPlace(elt);
   if (place) place.textContent = message;
+  const choice = elt.querySelector("[data-conflict]:not([hidden])");
+  if (choice) bringIntoView(choice);
   if (!place || !bringIntoView(place)) tell(message);
 }
 

@@ -9,3 +9,7 @@ form.addEventListener("input", () => {
 form.elements.files.addEventListener("change", ({ target }) => {
   if (target.files.length) form.requestSubmit(document.getElementById("rehearse"));
 });
+// On a phone the report, with any faults that it names, lies below the screen.
+document.getElementById("report").addEventListener("htmx:afterSwap", ({ currentTarget }) =>
+  currentTarget.scrollIntoView({ block: "nearest" }),
+);
