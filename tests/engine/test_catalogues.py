@@ -396,3 +396,14 @@ def test_a_site_that_is_down_is_not_asked_for_every_item(site):
             site[item["link"]] = Response("", 500)
         assert gatherer.start().warning == "most of the items' pages cannot be read"
     assert site.hits(shop.items[-1]["link"]) == []
+
+
+def test_the_items_of_a_page_that_the_first_check_went_round_are_not_new(gatherer, shop, way):
+    pager = '<a href="/list?page=2">2</a> <a href="/list?page=3">3</a>'
+    shop.site["/list"] = lambda request: shop.index(request).replace("</main>", f"{pager}</main>")
+    shop.site["/list?page=2"] = Response("", 503)
+    assert ("page=2" in gatherer.start(**way).warning, len(gatherer.rows())) == (True, 6)
+    del shop.site.pages["/list?page=2"]
+    assert (gatherer.check().alert, len(gatherer.rows())) == (False, 10)
+    shop.site["/list?page=2"] = Response("", 404)
+    assert [gatherer.check().items.removed for _ in range(2)] == [(), ()]

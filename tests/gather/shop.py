@@ -4,6 +4,7 @@ from tests.extract.records.lists import card, each, site_page, things
 
 ITEMS = things(5, 10)
 NAMES = [item["name"] for item in ITEMS]
+PAGER = '<a href="/list?page=2">2</a> <a href="/list?page=3">3</a> <a href="/list?page={}">Next</a>'
 
 
 def item_page(item):

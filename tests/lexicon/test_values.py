@@ -10,6 +10,7 @@ from sitesift.lexicon.values import (
     find_prices,
     is_price,
     parse_date,
+    parse_month,
     parse_number,
     parse_price,
     possible_amounts,
@@ -159,3 +160,15 @@ def test_an_ambiguous_number_has_both_amounts():
 def test_a_month_is_known_in_any_language_but_a_buddhist_year_is_not_taken_for_ours():
     assert parse_date("9 Μαρτίου 2026") == date(2026, 3, 9)
     assert parse_date("9 เมษายน 2569") is None
+
+
+@pytest.mark.parametrize(
+    "text", ["April 2007", "Apr. 2007", "abril de 2007", "04/2007", "2007-04", "2007年4月"]
+)
+def test_a_month_with_its_year_is_read(text):
+    assert parse_month(text) == date(2007, 4, 1)
+
+
+@pytest.mark.parametrize("text", ["Model 2007", "13/2007", "2007", "Minutes of April 2007"])
+def test_other_text_with_a_year_is_no_month(text):
+    assert parse_month(text) is None

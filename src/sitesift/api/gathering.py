@@ -8,9 +8,10 @@ from sitesift.blocking import iterate
 from sitesift.extract.examples import tidy_examples
 from sitesift.extract.rows import ExtractedRow, flatten
 from sitesift.gather import as_owner
+from sitesift.gather.failures import PageFailure, describe_loss
 from sitesift.gather.journal import journal_path
 from sitesift.gather.plans import MAX_ITEMS, MAX_PAGES, GatherPlan
-from sitesift.gather.runs import Gathering, PageFailure
+from sitesift.gather.runs import Gathering
 from sitesift.model.options import FetchOptions
 
 
@@ -55,6 +56,8 @@ def gather_rows(
             warn(f"{result.url}: {result.error}", stacklevel=2)
         else:
             rows.append(result)
+    if gathering.lost_pages:
+        warn(describe_loss(gathering.lost_pages), stacklevel=2)
     if gathering.cut_short:
         warn(f"stopped at {gathering.cut_short}: raise it to gather more", stacklevel=2)
     gathering.finish()

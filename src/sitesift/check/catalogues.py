@@ -47,6 +47,7 @@ class Gathered:
     records: list[Record]  # In the list's order. That of a page which failed has only its `LINK`.
     failed: frozenset[str] = frozenset()  # Those links.
     is_complete: bool = True  # No index page failed.
+    reach: int | None = None  # How many records came before an index page that brought none, if one did.
     is_cut_short: bool = False  # A limit ended it.
 
     @property
@@ -78,9 +79,8 @@ def catalogue_news(
         compare_items(memory, records, at, options, complete=gathered.is_complete), options, listing
     )
 
-    reach = (
-        None if gathered.is_whole or catalogue.reach is None else max(catalogue.reach, len(gathered.records))
-    )
+    unbroken = len(gathered.records) if gathered.is_complete or gathered.reach is None else gathered.reach
+    reach = None if gathered.is_whole or catalogue.reach is None else max(catalogue.reach, unbroken)
     return replace(news, updates=quiet + news.updates), replace(catalogue, reach=reach, unread=unread)
 
 

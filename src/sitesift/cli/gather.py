@@ -10,16 +10,17 @@ from sitesift.api.wrappers import Wrapper, load_extractor
 from sitesift.blocking import iterate
 from sitesift.cli.learn import field_option
 from sitesift.cli.options import fetch_options
-from sitesift.cli.output import echo_note, progress_bar
+from sitesift.cli.output import echo_error, echo_note, progress_bar
 from sitesift.cli.sources import refuse_to_overwrite, report
 from sitesift.cli.table_options import TableOutput, table_options
 from sitesift.errors import InputError
 from sitesift.extract.examples import example_of_pairs
 from sitesift.extract.rows import ExtractedRow
 from sitesift.gather import as_owner
+from sitesift.gather.failures import PageFailure, describe_loss
 from sitesift.gather.journal import discard, journal_path
 from sitesift.gather.plans import MAX_ITEMS, MAX_PAGES, GatherPlan
-from sitesift.gather.runs import Gathering, PageFailure
+from sitesift.gather.runs import Gathering
 from sitesift.model.options import FetchOptions
 from sitesift.tables.files import check_writable
 
@@ -109,5 +110,7 @@ def _echo_notes(gathering: Gathering) -> None:
         )
     if gathering.cut_short:
         echo_note(f"Stopped at {gathering.cut_short}. Raise --max-pages or --max-items for more.")
+    if gathering.lost_pages:
+        echo_error(describe_loss(gathering.lost_pages))
     if gathering.worth_retrying:
         echo_note("Run the same command again to fetch only the pages that failed.")

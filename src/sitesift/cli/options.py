@@ -64,6 +64,7 @@ watching_options = _together(
     click.option(
         "--max-pages", type=int, metavar="N", help="Pages of a site, or items to gather. Default: 2000."
     ),
+    click.option("--like", metavar="URL", help="With --gather, follow the links that are like this one."),
     click.option("--max-index-pages", type=int, metavar="N", help="Index pages to gather from. Default: 50."),
 )
 delivery_options = _together(

@@ -1,6 +1,6 @@
 """Gather a watch's catalogue once, as `sitesift gather` does, and make a record of each item."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import aclosing
 from dataclasses import replace
 
@@ -16,8 +16,9 @@ from sitesift.extract.extractor import Extractor, unused_name
 from sitesift.extract.products import find_offer, read_product
 from sitesift.extract.rows import ExtractedRow
 from sitesift.fetch.crawl import MAX_FAILURES_IN_A_ROW
+from sitesift.gather.failures import PageFailure, is_transient
 from sitesift.gather.plans import GatherPlan
-from sitesift.gather.runs import Gathering, PageFailure, is_transient
+from sitesift.gather.runs import Gathering
 from sitesift.model.changes import Record
 from sitesift.model.options import FetchOptions, Scope, WatchOptions
 from sitesift.model.pages import FetchResult
@@ -29,7 +30,7 @@ class CatalogueRun:
     """One gathering for a watch, and all that it brought."""
 
     def __init__(
-        self, session: CheckSession, catalogue: CatalogueState, clock: Clock, skip: Container[str] = ()
+        self, session: CheckSession, catalogue: CatalogueState, clock: Clock, skip: Iterable[str] = ()
     ) -> None:
         self._session, self._catalogue, self._clock = session, catalogue, clock
         self._options = options = session.effective.options
@@ -39,6 +40,7 @@ class CatalogueRun:
             options=FetchOptions.part_of(options),
             extractor=load(wrapper) if wrapper else None,
             example=None if wrapper else dict(options.fields) or None,
+            like=options.like,
             max_pages=options.max_index_pages,
             max_items=options.max_pages,
         )
@@ -92,6 +94,7 @@ class CatalogueRun:
             records=list(map(catalogue.fitted, self.records(catalogue.offer))),
             failed=frozenset(self.gathering.items.keys() - {row.source for row in self.rows}),
             is_complete=is_complete,
+            reach=self.gathering.reach,
             is_cut_short=bool(self.gathering.cut_short),
         )
 

@@ -170,8 +170,9 @@ class CatalogueCheck:
 
 
 def _source(options: WatchOptions) -> str:
-    """A digest of the options that settle the columns. After an edit of them, nothing is news."""
-    return sha256(ascii(["gather", options.wrapper, options.fields, options.price]).encode()).hexdigest()[:16]
+    """A digest of the options that settle the table. After an edit of them, nothing is news."""
+    settling = ["gather", options.wrapper, options.fields, options.price, *filter(None, [options.like])]
+    return sha256(ascii(settling).encode()).hexdigest()[:16]
 
 
 def _dumped(extractor: Extractor | None) -> str:

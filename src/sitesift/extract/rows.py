@@ -22,6 +22,7 @@ _PARTS = ("number", "currency", "date", "url")
 _ROWS_SAMPLED = 200  # A streamed table must name its columns before it has seen every row.
 _MAX_PARSED_LENGTH = 60  # Room for a weekday, a date and a time; a sentence that holds a date is not one.
 _QUANTITY = re.compile(rf"(?:[^\d:]+: ?)?[^\w\s]{{0,2}}{NUMBER}\S{{0,4}}(?: \S+){{0,2}}")
+_FILE_PATH = re.compile(r".{1,200}\.[A-Za-z]\w{1,3}")  # The one kind of link that often has spaces.
 _WEB = ("http://", "https://")
 
 
@@ -111,16 +112,16 @@ class _LinkResolver:
         self._page = page
 
     def absolute(self, text: str) -> str | None:
-        if " " in text or not re.search("[/?.]", text):
+        if not (_FILE_PATH.fullmatch(text) if " " in text else re.search("[/?.]", text)):
             return None
         if text.lower().startswith(_WEB):
-            return text
+            return None if " " in text else text
         base, targets = self._base_and_targets
         try:
             url = urljoin(base, text) if text in targets or (text.count("/") > 1 and text[0] == "/") else ""
         except ValueError:
             return None
-        return without_credentials(url) if url.startswith(_WEB) else None
+        return without_credentials(url).replace(" ", "%20") if url.startswith(_WEB) else None
 
     @cached_property
     def _base_and_targets(self) -> tuple[str, set[str]]:
@@ -136,7 +137,7 @@ def parse_value(value: Value, links: _LinkResolver | None = None) -> Parsed:
 
 
 def _parsed_text(text: str, links: _LinkResolver | None) -> Parsed:
-    if links and not re.fullmatch(r"[\d./-]+", text) and (url := links.absolute(text)):
+    if links and not re.fullmatch(r"[\d-][\d./-]*", text) and (url := links.absolute(text)):
         return {"url": url}
     if len(text) > _MAX_PARSED_LENGTH or not re.search(r"\d", text):
         return {}

@@ -2,7 +2,7 @@
 
 import re
 from enum import StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from sitesift.document.parsed import ParsedPage
 from sitesift.document.reading import read_parsed
@@ -25,6 +25,18 @@ class Ending(StrEnum):
 class DeadEnd(NamedTuple):
     url: str
     ending: Ending
+
+
+class NoItemsError(PageError):
+    """An index page came, and brought no items of its own."""
+
+    @classmethod
+    def of(cls, ending: Ending) -> Self:
+        reasons = {
+            Ending.REPEAT: "it repeats an earlier page",
+            Ending.OTHER: "another page came in its place",
+        }
+        return cls(reasons.get(ending, "it lists no items"))
 
 
 def is_empty_index(url: str, page: ParsedPage, first: ParsedPage) -> bool:

@@ -21,7 +21,11 @@ _UNUSABLE = (sqlite3.Error, OSError, zlib.error)
 def journal_path(plan: GatherPlan) -> Path:
     """One file for each index URL and set of fetch options, whatever the wrapper."""
     key = json.dumps([plan.index, plan.options.to_json()], sort_keys=True)
-    return user_cache_path("sitesift") / "gather" / f"{sha256(key.encode()).hexdigest()[:32]}.db"
+    return journal_named(sha256(key.encode()).hexdigest()[:32])
+
+
+def journal_named(name: str) -> Path:
+    return user_cache_path("sitesift") / "gather" / f"{name}.db"
 
 
 class Journal:

@@ -1,8 +1,11 @@
 """The validated options of one gathering."""
 
+from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, Self
 
 from sitesift.errors import InputError
+from sitesift.extract import dump, load
 from sitesift.extract.examples import Example
 from sitesift.extract.extractor import Extractor
 from sitesift.fetch.options import check_fetch_options
@@ -45,3 +48,14 @@ class GatherPlan:
         """With an example link, even a wrapper of records is run on the items."""
         of_records = isinstance(self.example, list) or bool(self.extractor and self.extractor.of_records)
         return not self.like and (self.records or of_records)
+
+    def to_json(self) -> dict[str, Any]:
+        return vars(self) | {
+            "options": self.options.to_json(),
+            "extractor": self.extractor and dump(self.extractor),
+        }
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Self:
+        options, wrapper = FetchOptions.from_json(data["options"]), data["extractor"]
+        return cls(**{**data, "options": options, "extractor": wrapper and load(wrapper)})

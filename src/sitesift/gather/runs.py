@@ -1,13 +1,13 @@
 """One run of gathering. Parsing and learning go to a thread, so that a server's loop stays free."""
 
 from asyncio import to_thread
-from collections.abc import AsyncGenerator, Callable, Container
+from collections.abc import AsyncGenerator, Callable, Iterable
 from contextlib import aclosing, closing
 from pathlib import Path
-from typing import NamedTuple
 
 from sitesift.document.parsed import ParsedPage
-from sitesift.errors import FetchError, InputError, MismatchError, SitesiftError
+from sitesift.document.urls import without_tracking
+from sitesift.errors import InputError, MismatchError, SitesiftError
 from sitesift.extract.extractor import Extractor
 from sitesift.extract.learning import learn_from
 from sitesift.extract.readings import Reading, shared_texts
@@ -15,9 +15,11 @@ from sitesift.extract.records.discovery import find_item_links
 from sitesift.extract.rows import ExtractedRow, read_rows
 from sitesift.fetch.fetcher import Fetcher
 from sitesift.gather.empty_pages import DeadEnd, Ending, is_empty_index
+from sitesift.gather.failures import PageFailure, is_transient
 from sitesift.gather.journal import Journal, discard
 from sitesift.gather.links import IndexPage
 from sitesift.gather.loading import PageLoader
+from sitesift.gather.pagination import Pagination
 from sitesift.gather.plans import GatherPlan
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.changes import Record
@@ -29,11 +31,6 @@ PAGES_LEARNED = 5
 
 class NoItemLinksError(InputError):
     """The index leads to no item's page."""
-
-
-class PageFailure(NamedTuple):
-    url: str
-    error: SitesiftError
 
 
 Results = AsyncGenerator[ExtractedRow | PageFailure, None]
@@ -48,27 +45,39 @@ class Gathering:
         plan: GatherPlan,
         *,
         journal: Path | None = None,
+        extractor: Extractor | None = None,
         item_links: Extractor | None = None,
-        skip: Container[str] = (),
+        skip: Iterable[str] = (),
         on_item: Callable[[str, ParsedPage], None] = lambda url, page: None,
     ) -> None:
-        """`item_links` is that of an earlier run, and `skip` the links that it has followed.
+        """`extractor` and `item_links` are those of an earlier run, and `skip` the links that it followed.
 
         `on_item` sees each item's page, and may refuse it.
         """
         self.plan = plan
-        self.extractor = plan.extractor  # The one given; or the one learned, from before the first row.
+        self.extractor = plan.extractor or extractor  # Or else the one learned, before the first row.
         self.cut_short = ""  # The limit that ended the run, if one did.
         self.resumed = 0  # Pages that an earlier run had fetched.
         self.worth_retrying = False
         self.item_links = item_links  # Reads an index page's links to its items.
         self.items: dict[str, None] = {}  # Those links, in their order.
         self.index_pages = 0  # That had items.
-        self.index_failure: PageFailure | None = None
-        self.dead_end: DeadEnd | None = None  # The first "next" page that brought no items.
-        self._journal_path, self._skip, self._on_item = journal, skip, on_item
+        self.reach: int | None = None  # How many items came before the first index page that brought none.
+        self._journal_path, self._on_item = journal, on_item
+        self._pagination = Pagination()
+        self._known_links = set(map(without_tracking, skip))
+        self._records: dict[str, str] = {}  # The first spelling of each, by that without tracking parameters.
         self._like = ""  # The example link, as a whole URL.
         self._shared: set[str] | None = None  # What the first items have in common, for a plan of `text`.
+
+    @property
+    def lost_pages(self) -> list[PageFailure]:
+        """The index pages whose items the table lacks. Each has been yielded as a failure too."""
+        return self._pagination.lost
+
+    @property
+    def dead_end(self) -> DeadEnd | None:
+        return self._pagination.dead_end
 
     async def run(
         self,
@@ -113,7 +122,7 @@ class Gathering:
             raise InputError(f"the index has no link like {without_credentials(plan.like)}: copy one from it")
         if not plan.reads_index and (plan.extractor or plan.example or plan.text):
             raise NoItemLinksError("found no list of links on the index: give one item's link with --like")
-        self.extractor = plan.extractor or learn_from([first], plan.example, records=True)
+        self.extractor = self.extractor or learn_from([first], plan.example, records=True)
         return True
 
     def _has_known_links(self, page: ParsedPage) -> bool:
@@ -124,32 +133,21 @@ class Gathering:
 
     async def _read_index_pages(self, loader: PageLoader, first: ParsedPage, reads_index: bool) -> Results:
         """Go through the index pages, for their records or for their items' links."""
-        url, visited, contents = self.plan.index, set[str](), set[int]()
+        url, pagination = self.plan.index, self._pagination
         page: ParsedPage | SitesiftError = first
         for number in range(1, self.plan.max_pages + 1):
-            try:
-                if isinstance(page, SitesiftError):
-                    raise page
-                rows, links = await to_thread(self._read_index_page, url, page, first, reads_index)
-            except SitesiftError as error:
-                self.index_failure = PageFailure(without_credentials(url), error)
-                if isinstance(error, FetchError) and error.gone:
-                    self._note_dead_end(url, Ending.GONE)
-                elif isinstance(error, MismatchError):
-                    self._note_dead_end(url, Ending.OTHER)
-                yield self.index_failure
-                return
-            # Past its end, many a site serves its first or its last page again.
-            if (content := hash(repr([links, [row.data for row in rows]]))) in contents:
-                self._note_dead_end(url, Ending.REPEAT)
-                return
-            contents.add(content)
-            self.index_pages += bool(rows or links)
-            visited |= {url, page.page.address, *links}
-            for row in rows:
+            told = len(self.lost_pages)
+            rows, links, index = await to_thread(self._read_index_page, url, page, first, reads_index)
+            if rows or links:
+                self.index_pages += 1
+            elif self.reach is None:
+                self.reach = len(self.items or self._records)
+            for failure in self.lost_pages[told:]:
+                yield failure
+            for row in filter(self._is_new_record, rows):
                 yield row
             self._progress(number, None)
-            following = (await to_thread(IndexPage, page)).next_page(number, visited)
+            following = await to_thread(pagination.next_page, index, number)
             if self._add_items(links, more=bool(following)) or not following:
                 return
             if number < self.plan.max_pages:
@@ -157,29 +155,53 @@ class Gathering:
         self.cut_short = f"the limit of {self.plan.max_pages:,} index pages"
 
     def _read_index_page(
+        self, url: str, page: ParsedPage | SitesiftError, first: ParsedPage, reads_index: bool
+    ) -> tuple[list[ExtractedRow], list[str], IndexPage | None]:
+        """Its records or its links, and the page itself unless its "next" link is of no use."""
+        pagination = self._pagination
+        pagination.visit(url)
+        try:
+            if isinstance(page, SitesiftError):
+                raise page
+            rows, links = self._items_on(url, page, first, reads_index)
+            is_index = rows or links or page is first or is_empty_index(url, page, first)
+        except SitesiftError as error:
+            pagination.failed(url, error)
+            return [], [], None
+        pagination.visit(page.page.address, *links)
+        if pagination.is_repeat(hash((*map(without_tracking, links), *map(_record_key, rows)))):
+            pagination.found_nothing(url, Ending.REPEAT if is_index else Ending.OTHER)
+            return [], [], None
+        index = IndexPage(page)
+        if rows or links:
+            pagination.found_items(index)
+        elif page is not first:
+            pagination.found_nothing(url, Ending.EMPTY if is_index else Ending.OTHER)
+        return rows, links, index
+
+    def _items_on(
         self, url: str, page: ParsedPage, first: ParsedPage, reads_index: bool
     ) -> tuple[list[ExtractedRow], list[str]]:
-        """Its records or its links. A page with none is past the list's end, or else is not the index."""
         try:
-            found = (self._rows_on(url, page), []) if reads_index else ([], self._links_on(page))
+            return (self._rows_on(url, page), []) if reads_index else ([], self._links_on(page))
         except MismatchError:
             if page is first or not is_empty_index(url, page, first):
                 raise
-            found = [], []
-        if any(found) and self.dead_end:
-            self.dead_end = self.dead_end._replace(ending=Ending.GAP)
-        elif not (any(found) or page is first):
-            self._note_dead_end(url, Ending.EMPTY if is_empty_index(url, page, first) else Ending.OTHER)
-        return found
+            return [], []
 
-    def _note_dead_end(self, url: str, ending: Ending) -> None:
-        self.dead_end = self.dead_end or DeadEnd(without_credentials(url), ending)
+    def _is_new_record(self, row: ExtractedRow) -> bool:
+        """False if it differs from an earlier one just in tracking parameters. A table may repeat a row."""
+        spelling = repr(row.data)
+        return self._records.setdefault(_record_key(row), spelling) == spelling
 
     def _add_items(self, links: list[str], *, more: bool) -> bool:
         """Add the links, and return whether the limit on items has ended the walk."""
-        wanted = self.items | {link: None for link in links if link not in self._skip}
-        limit = self.plan.max_items
-        self.items = dict.fromkeys(list(wanted)[:limit])
+        wanted, limit = list(self.items), self.plan.max_items
+        for link in links:
+            if (key := without_tracking(link)) not in self._known_links:
+                self._known_links.add(key)
+                wanted.append(link)
+        self.items = dict.fromkeys(wanted[:limit])
         if len(wanted) + more > limit:
             self.cut_short = f"the limit of {limit:,} items"
         return bool(self.cut_short)
@@ -236,7 +258,6 @@ class Gathering:
         return [url for row in rows if (url := index.absolute(str(row["link"].value or "")))]
 
 
-def is_transient(error: SitesiftError) -> bool:
-    return isinstance(error, FetchError) and (
-        error.status is None or error.status in (408, 429) or error.status >= 500
-    )
+def _record_key(row: ExtractedRow) -> str:
+    values = (value if isinstance(value, list) else [value or ""] for value in row.data.values())
+    return repr([list(map(without_tracking, texts)) for texts in values])

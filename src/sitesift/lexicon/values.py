@@ -69,6 +69,12 @@ _WITH_MONTH_NAME = (
     rf"(?<!\d){_DAY}\.?[ -]?(?:<time.before_month> )?{_MONTH},?[ -]?(?:<time.before_year> )?{_YEAR}",
     rf"\b{_MONTH} {_DAY},? {_YEAR}",
 )
+_MONTH_AND_YEAR = (
+    rf"{_MONTH},?[ -]?(?:<time.before_year> )?{_YEAR}",
+    rf"{_YEAR},?[ -]{_MONTH}",
+    rf"(?P<month>\d\d?)/{_YEAR}",
+    rf"{_YEAR} ?(?:[-/]|<time.suffix.year>) ?(?P<month>\d\d?)(?: ?<time.suffix.month>)?",
+)
 
 
 class Price(NamedTuple):
@@ -147,6 +153,16 @@ def parse_date(text: str) -> date | None:
     """The one date in `text`. `01/02/2024` gives None, but `01.02.2024` is always day first."""
     found = set(_dates(_plain(text)))
     return found.pop() if len(found) == 1 else None
+
+
+def parse_month(text: str) -> date | None:
+    """The first day of the month, if `text` is no more than a month and its year: `April 2007`."""
+    text = _plain(text)
+    for pattern in map(lexicon.pattern, _MONTH_AND_YEAR):
+        if match := pattern.fullmatch(text):
+            number = int(match["month"]) if match["month"].isdecimal() else _month_named(match["month"])
+            return _date(int(match["year"]), number, 1) if number else None
+    return None
 
 
 def _plain(text: str) -> str:

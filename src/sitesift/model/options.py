@@ -121,6 +121,7 @@ class WatchOptions(Scope, FetchOptions, Delivery):
     items: bool = False
     list: int = 0  # Which one has the items, as `read --lists` numbers them. 0 is the main one.
     gather: bool = False
+    like: str | None = None  # One item's link, where a catalogue's are not those of its main list.
     site: bool = False
     max_depth: int = 5
     max_pages: int = 2000  # Of a site, or of a catalogue's items.
