@@ -196,7 +196,10 @@ class OutcomeBuilder:
         self.watch = replace(self.watch, state=replace(self.watch.state, **state))
 
     def _record(self, type_: EventType, summary: str, news: Sequence[Change] = (), **details: Any) -> None:
-        event = Event(watch_id=self.watch.id, at=self._at, type=type_, summary=summary, **details)
+        texts = tuple(text for change in news for text in (change.new, change.old) if text)
+        event = Event(
+            watch_id=self.watch.id, at=self._at, type=type_, summary=summary, texts=texts, **details
+        )
         self._events.append(event)
         if event.alert and not self._effective.options.muted:
             self._messages += messages_for(self.watch, self._effective, event, news)

@@ -181,7 +181,9 @@ def _set_paused(references: tuple[str, ...], tag: str | None, paused: bool) -> N
 @click.argument("text", required=False, default="")
 @click.option("--tag", help="Only watches with this tag.")
 @click.option(
-    "--state", type=click.Choice(["active", "paused", "broken"]), help="Only watches in this state."
+    "--state",
+    type=click.Choice(["active", "failing", "paused", "broken"]),
+    help="Only watches in this state.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each watch.")
 def list_watches(text: str, tag: str | None, state: Any, as_json: bool) -> None:

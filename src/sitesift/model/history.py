@@ -63,6 +63,8 @@ class Event:
     previous_fields: Record = field(default_factory=dict)
     pages: dict[str, list[str]] = field(default_factory=dict)  # Of a site: URLs added, removed and changed.
     items: ItemChanges | None = None  # Of a watch that follows a list.
+    # Those that changed. They are stored only for searches, and are not read back.
+    texts: tuple[str, ...] = field(default=(), repr=False, compare=False)
 
 
 def event_path(watch_id: int, old_version_id: int | None, new_version_id: int | None) -> str:

@@ -11,7 +11,7 @@ from sitesift.model.items import ListState
 from sitesift.model.masks import Mask
 from sitesift.model.options import WatchOptions
 from sitesift.model.pages import Validators
-from sitesift.model.urls import without_credentials
+from sitesift.model.url_secrets import without_secrets
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -132,7 +132,7 @@ class Watch:
 
     @property
     def name(self) -> str:
-        return self.options.name or self.title or without_credentials(self.url)
+        return without_secrets(self.options.name or self.title or self.url)
 
     @property
     def fields(self) -> Record:

@@ -9,7 +9,7 @@ from string import Template
 
 from sitesift.document import Document
 from sitesift.model.changes import Change, Kind
-from sitesift.model.urls import without_credentials
+from sitesift.model.url_secrets import without_secrets
 from sitesift.render.assets import asset
 from sitesift.render.canvas import Canvas
 from sitesift.render.direction import isolated
@@ -70,7 +70,7 @@ def words_html(change: Change) -> str:
 def _about(
     old: Document, new: Document, changes: Sequence[Change], labels: tuple[str, str] | None
 ) -> dict[str, str]:
-    old_label, new_label = map(without_credentials, labels or (old.page.address, new.page.address))
+    old_label, new_label = map(without_secrets, labels or (old.page.address, new.page.address))
     texts = {
         "title": new.title or old.title or "Changes",
         "summary": isolated(summarize(changes)),

@@ -43,14 +43,14 @@ from sitesift.service.serializers import (
 )
 from sitesift.service.targets import TargetManager, TargetOwner
 from sitesift.service.timelines import Fold
-from sitesift.service.validation import MAX_NAME_LENGTH
+from sitesift.service.validation import MAX_NAME_LENGTH, check_field_names, tidied
 from sitesift.service.watches import Reference, WatchManager
 from sitesift.service.wrappers import SavedWrappers
 from sitesift.settings import Settings
 from sitesift.store import Store
 from sitesift.store.blobs import BlobStore
 from sitesift.store.restoring import restore
-from sitesift.store.watches import State
+from sitesift.store.watches import State, StateFilter
 
 if TYPE_CHECKING:
     from sitesift.engine.dispatcher import Dispatcher, Report
@@ -72,12 +72,14 @@ __all__ = [
     "Service",
     "Sessions",
     "State",
+    "StateFilter",
     "Target",
     "TargetOwner",
     "TokenScope",
     "WatchRow",
     "amount_of",
     "changed_options",
+    "check_field_names",
     "describe_event",
     "describe_message",
     "describe_options",
@@ -89,6 +91,7 @@ __all__ = [
     "has_list",
     "required",
     "restore",
+    "tidied",
 ]
 
 log = logging.getLogger(__name__)

@@ -1,26 +1,28 @@
-"""Run gatherings in the background of a server, and keep the rows of the last few in memory."""
+"""The gatherings of the web. They run in the background, and the last few are kept in the database."""
 
-import asyncio
 import logging
-import secrets
-import time
-from collections.abc import Iterator
-from contextlib import aclosing
-from functools import partial
-from threading import Event, Lock, Thread
-from typing import Any, Literal
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from threading import Lock
 
 from sitesift.errors import InputError, NotFoundError, SitesiftError
-from sitesift.extract.rows import ExtractedRow, Parsed, flatten
-from sitesift.fetch.fetcher import Fetcher
+from sitesift.gather.journal import discard, journal_named
 from sitesift.gather.plans import GatherPlan
-from sitesift.gather.runs import Gathering, PageFailure
-from sitesift.model.addresses import AddressPolicy
-from sitesift.model.changes import Value
-from sitesift.model.times import Clock
-from sitesift.model.urls import without_credentials
-from sitesift.service.sorting import sorted_by
-from sitesift.settings import Settings
+from sitesift.model.watches import Watch
+from sitesift.service import Service
+from sitesift.service.gather_jobs import GatherJob
+from sitesift.service.gathered_tables import GatheredTable, JobState
+
+__all__ = [
+    "DEFAULT_INTERVAL",
+    "MAX_INDEX_PAGES",
+    "MAX_ITEM_PAGES",
+    "GatherManager",
+    "GatheredTable",
+    "JobState",
+]
 
 log = logging.getLogger(__name__)
 
@@ -28,126 +30,124 @@ MAX_RUNNING = 2
 MAX_KEPT = 10
 MAX_INDEX_PAGES = 500
 MAX_ITEM_PAGES = 10_000
-MAX_ROWS = 20_000
-MAX_MINUTES = 120  # Time for the most items at the default pause between requests.
-_POLL_SECONDS = 0.1
-
-JobState = Literal["running", "finished", "stopped", "failed"]
+DEFAULT_INTERVAL = "1d"  # Of a table's watch, whose every check fetches every item's page.
 
 
-class GatherJob:
-    """One gathering, in a thread of its own. Other threads may read its state."""
+class GatherManager:
+    """Its jobs reach a private address only if a setting allows."""
 
-    def __init__(self, plan: GatherPlan, settings: Settings, clock: Clock) -> None:
-        self.id = secrets.token_hex(12)
-        self.url = without_credentials(plan.index)
-        self.state: JobState = "running"
-        self.done = 0  # Index pages while `total` is None, and then items.
-        self.total: int | None = None
-        self.rows: list[ExtractedRow] = []
-        self.failures: list[PageFailure] = []
-        self.error: str | None = None
-        self._gathering = Gathering(plan)
-        self._settings, self._clock = settings, clock
-        self._policy = AddressPolicy.of(settings.allow_private)
-        self._stop = Event()
-        self._thread = Thread(target=lambda: asyncio.run(self._run()), name="sitesift-gather", daemon=True)
-        self._thread.start()
-
-    @property
-    def fields(self) -> list[str]:
-        return self._gathering.extractor.fields if self._gathering.extractor else []
-
-    @property
-    def cut_short(self) -> str | None:
-        """The limit that ended the run, if one did."""
-        return self._gathering.cut_short or None
-
-    def table(self, sort: str = "", descending: bool = False) -> tuple[list[str], Iterator[dict[str, Any]]]:
-        """The columns and the rows so far: as they came, or sorted by one column."""
-        rows = sorted_by(partial(_cell, sort), self.rows.copy(), descending) if sort else self.rows.copy()
-        return flatten(self.fields, rows, parsed=False, confidence=False, source=True)
-
-    def stop(self) -> None:
-        """The rows so far are kept."""
-        self._stop.set()
-        self._thread.join()
-
-    async def _run(self) -> None:
-        work = asyncio.create_task(self._collect())
-        deadline = time.monotonic() + MAX_MINUTES * 60
-        while not (work.done() or self._stop.is_set() or time.monotonic() > deadline):
-            await asyncio.wait([work], timeout=_POLL_SECONDS)
-        if work.cancel() and not self._stop.is_set():
-            self._gathering.cut_short = f"the limit of {MAX_MINUTES} minutes"
-        try:
-            await work
-        except asyncio.CancelledError:
-            pass
-        except SitesiftError as error:
-            self.error = str(error)
-        except Exception:
-            log.exception("gathering from %s failed", self.url)
-            self.error = "sitesift failed here: its log has the details, so please report them"
-        self.state = "failed" if self.error else "stopped" if self._stop.is_set() else "finished"
-
-    async def _collect(self) -> None:
-        async with (
-            Fetcher(self._settings, self._clock) as fetcher,
-            aclosing(self._gathering.run(fetcher, self._policy, self._advance)) as results,
-        ):
-            async for result in results:
-                if isinstance(result, PageFailure):
-                    self.failures.append(result)
-                elif len(self.rows) < MAX_ROWS:
-                    self.rows.append(result)
-                else:
-                    self._gathering.cut_short = f"the limit of {MAX_ROWS:,} rows"
-                    return
-
-    def _advance(self, done: int, total: int | None) -> None:
-        self.done, self.total = done, total
-
-
-class GatherJobs:
-    """The running and the recent jobs of the web. They reach a private address only if a setting allows."""
-
-    def __init__(self, settings: Settings, clock: Clock) -> None:
-        self._settings, self._clock = settings, clock
-        self._jobs: dict[str, GatherJob] = {}
+    def __init__(self, service: Service) -> None:
+        self._service = service
+        self._blobs = service.open_blobs("gathering", MAX_KEPT)
+        self._jobs: dict[str, GatherJob] = {}  # The last one of each table.
         self._lock = Lock()
+        self._saving = Lock()  # Or a slow save could land on a newer one.
 
-    def start(self, plan: GatherPlan) -> GatherJob:
+    def start(self, plan: GatherPlan) -> GatheredTable:
         if plan.max_pages > MAX_INDEX_PAGES or plan.max_items > MAX_ITEM_PAGES:
             raise InputError(
                 f"the limits here are {MAX_INDEX_PAGES} index pages and {MAX_ITEM_PAGES:,} items: "
                 "run 'sitesift gather' for more"
             )
         with self._lock:
-            over = [job.id for job in self._jobs.values() if job.state != "running"]
-            if len(self._jobs) - len(over) >= MAX_RUNNING:
-                raise InputError(f"{MAX_RUNNING} gatherings are running: wait for one to end, or stop it")
-            if len(self._jobs) >= MAX_KEPT:
-                del self._jobs[over[0]]
-            job = GatherJob(plan, self._settings, self._clock)
-            self._jobs[job.id] = job
-        return job
+            return self._run(GatheredTable(plan=plan.to_json(), started_at=self._service.clock().timestamp()))
 
-    def get(self, job_id: str) -> GatherJob:
-        if job := self._jobs.get(job_id):
-            return job
-        raise NotFoundError(f"there is no such gathering: the last {MAX_KEPT} are kept, until a restart")
+    def retry(self, table_id: str) -> GatheredTable:
+        """Run it again, for the pages that it lacks. It keeps its id, its rows and its columns."""
+        with self._lock:
+            if not (table := self._get(table_id)).can_be_retried:
+                raise InputError("there is nothing to retry: this gathering is running, or is complete")
+            self._join(table_id)
+            anew = replace(table, state="running", interrupted=False, done=0, total=None)
+            return self._run(replace(anew, failures={}, lost_pages=[], cut_short=None, error=None))
 
-    def all(self) -> list[GatherJob]:
+    def stop(self, table_id: str) -> None:
+        """The rows so far are kept."""
+        with self._lock:
+            self._join(table_id)
+
+    def set_columns(self, table: GatheredTable, names: Mapping[str, str], dropped: list[str]) -> None:
+        table.set_columns(names, dropped)
+        self._save(table)
+
+    def watch(self, table: GatheredTable, every: str) -> tuple[Watch, bool]:
+        """The watch that keeps the table up to date, with its present columns, and whether that is new."""
+        watches, options = self._service.watches, replace(table.watch_options(), every=every)
+        if known := self.watch_of(table):
+            return watches.edit(known, None, {"wrapper": options.wrapper, "every": every}), False
+        watch, added = watches.add_one(table.plan["index"], options)
+        table.watch_id = watch.id
+        self._save(table)
+        return watch, added.new
+
+    def watch_of(self, table: GatheredTable) -> Watch | None:
+        """None too if it has been removed, or edited to follow something else."""
+        found = self._service.watches.get_many(filter(None, [table.watch_id]))
+        return next((watch for watch in found if watch.url == table.url and watch.options.gather), None)
+
+    def remove(self, table_id: str) -> None:
+        with self._lock:
+            self._remove(table_id)
+
+    def get(self, table_id: str) -> GatheredTable:
+        with self._lock:
+            return self._get(table_id)
+
+    def all(self) -> list[GatheredTable]:
         """Newest first."""
         with self._lock:
-            return list(reversed(self._jobs.values()))
+            return list(reversed(self._tables.values()))
 
     def close(self) -> None:
-        for job in self.all():
+        with self._lock:
+            for job in self._jobs.values():
+                job.stop(interrupted=True)
+
+    @cached_property
+    def _tables(self) -> dict[str, GatheredTable]:
+        """Oldest first. One that cannot be read must not hide the others."""
+        tables = []
+        for entry in self._blobs.entries():
+            try:
+                tables.append(GatheredTable.from_bytes(self._blobs.get(entry.name) or b""))
+            except (SitesiftError, ValueError, TypeError) as error:
+                log.warning("the gathering %s cannot be read: %s", entry.name, error)
+        return {table.id: table for table in sorted(tables, key=lambda table: table.started_at)}
+
+    def _get(self, table_id: str) -> GatheredTable:
+        with suppress(KeyError):
+            return self._tables[table_id]
+        raise NotFoundError(f"there is no such gathering: the last {MAX_KEPT} are kept")
+
+    def _run(self, table: GatheredTable) -> GatheredTable:
+        over = [each.id for each in self._tables.values() if each.state != "running"]
+        if len(self._tables) - len(over) >= MAX_RUNNING:
+            raise InputError(f"{MAX_RUNNING} gatherings are running: wait for one to end, or stop it")
+        job = GatherJob(table, self._save_or_log, self._service.settings, self._service.clock)
+        if table.id not in self._tables and len(self._tables) >= MAX_KEPT:
+            self._remove(over[0])
+        self._save(table)
+        self._tables[table.id], self._jobs[table.id] = table, job
+        job.start()
+        return table
+
+    def _join(self, table_id: str) -> None:
+        if job := self._jobs.pop(table_id, None):
             job.stop()
 
+    def _remove(self, table_id: str) -> None:
+        self._join(table_id)
+        self._blobs.remove(table_id)
+        self._tables.pop(table_id, None)
+        discard(journal_named(table_id))
 
-def _cell(column: str, row: ExtractedRow) -> tuple[Value, Parsed]:
-    """An unknown column stands for the source."""
-    return row.data.get(column, row.source), row.parsed.get(column, {})
+    def _save(self, table: GatheredTable) -> None:
+        with self._saving:
+            self._blobs.put(table.id, table.to_bytes())
+
+    def _save_or_log(self, table: GatheredTable) -> None:
+        """The rows are still in memory, and can be downloaded."""
+        try:
+            self._save(table)
+        except SitesiftError as error:
+            log.error("the gathering from %s will not outlive a restart: %s", table.url, error)

@@ -8,9 +8,9 @@ from sitesift.errors import InputError
 from sitesift.fetch.options import HIDDEN as HIDDEN_TYPING
 from sitesift.fetch.options import redacted_steps
 from sitesift.model.options import Options
+from sitesift.model.url_secrets import HIDDEN
 from sitesift.notify.secrets import redacted
 
-HIDDEN = "(hidden)"
 _REDACTORS: dict[str, Any] = {
     **dict.fromkeys(("body", "auth", "proxy", "cookies"), lambda _: HIDDEN),
     "headers": lambda headers: dict.fromkeys(headers, HIDDEN),

@@ -1,6 +1,6 @@
 """Refuse bad options when they are given, rather than at some later check."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from urllib.parse import unquote, urlsplit
@@ -8,6 +8,7 @@ from urllib.parse import unquote, urlsplit
 from sitesift.check.fields import field_names, follows_records
 from sitesift.document import check_scope
 from sitesift.errors import InputError
+from sitesift.extract.extractor import check_field_name
 from sitesift.fetch.options import check_fetch_options
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.changes import Kind
@@ -80,6 +81,18 @@ def check_targets(targets: Iterable[str], policy: AddressPolicy | None) -> None:
         check_target(target, policy)
 
 
+def check_field_names(names: Sequence[str]) -> None:
+    """Those of one table's columns."""
+    for number, name in enumerate(names):
+        if not 0 < len(name) <= MAX_NAME_LENGTH:
+            raise InputError(
+                f"a field's name has 1 to {MAX_NAME_LENGTH} characters: give a word such as price"
+            )
+        check_field_name(name)
+        if name.casefold() in map(str.casefold, names[:number]):
+            raise InputError(f"two fields are named {name!r}: give each a name of its own")
+
+
 def check_address(url: str, policy: AddressPolicy) -> None:
     """Refuse a private IP address or localhost. Other host names are checked at each connection."""
     host, port = server_of(url)
@@ -109,6 +122,8 @@ def _check_list(options: WatchOptions) -> None:
 def _check_catalogue(options: WatchOptions) -> None:
     if not 0 < options.max_index_pages <= MAX_SITE_PAGES:
         raise InputError(f"a catalogue may have 1 to {MAX_SITE_PAGES:,} index pages")
+    if options.like and not options.gather:
+        raise InputError("--like says which links of a catalogue to follow: add --gather")
     if not options.gather:
         return
     if options.site or options.items or options.against_pinned:

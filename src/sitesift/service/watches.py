@@ -19,7 +19,7 @@ from sitesift.model.urls import without_credentials
 from sitesift.model.watches import PageState, Watch, WatchState
 from sitesift.service.redaction import restore_secrets
 from sitesift.service.routing import Report, no_report, report_dropped, reroute
-from sitesift.service.trust import checked_edit
+from sitesift.service.trust import checked_edit, restore_url
 from sitesift.service.validation import check_address, check_options, check_targets, split_credentials, tidied
 from sitesift.settings import Settings
 from sitesift.store import Store
@@ -94,6 +94,7 @@ class WatchManager:
 
     def clone(self, watch: Watch, url: str | None, changes: Mapping[str, Any]) -> Watch:
         """An edited copy with no history. What the owner trusted in the original stays trusted."""
+        url = url and restore_url(watch.url, url)
         options = tidied(watch.options.changed(self._permitted(watch, url, changes)))
         url, options = split_credentials(url or watch.url, options)
         self.validate(options, watch.options.notify)
@@ -145,9 +146,12 @@ class WatchManager:
     ) -> Watch:
         """Set the URL and the options that are given. None puts an option back to its default."""
         before = self.get(reference)
+        url = url and restore_url(before.url, url)
         changes = self._permitted(before, url, changes)
         if "items" in changes and not changes["items"]:
             changes["list"] = None  # Or it would turn `items` on again.
+        if "gather" in changes and not changes["gather"]:
+            changes["like"] = None
         relearn = (
             "fields" in changes
             and "wrapper" not in changes

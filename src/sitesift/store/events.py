@@ -17,6 +17,7 @@ from sitesift.store.database import TableStore
 from sitesift.store.queries import chunks, from_json, paged, to_json
 from sitesift.store.retries import retrying_deadlocks
 from sitesift.store.schema import events, tags, watches
+from sitesift.store.searching import alert_has, folded_text, words_of
 
 _AS_THEY_ARE = ("watch_id", "at", "summary", "alert", "old_version_id", "new_version_id")
 _DETAILS = ("kinds", "fields", "previous_fields", "pages")
@@ -49,9 +50,11 @@ class EventStore(TableStore):
             return _event(rows[0])
         raise NotFoundError(f"there is no event {event_id}: 'sitesift history' lists a watch's events")
 
-    def latest(self, watch_ids: Iterable[int]) -> dict[int, Event]:
-        """The last alert of each watch that has had one."""
+    def latest(self, watch_ids: Iterable[int], text: str = "") -> dict[int, Event]:
+        """The last alert of each watch that has had one, or the last that a search for `text` finds."""
         last = select(events.c.id).where(events.c.watch_id == watches.c.id, events.c.alert)
+        if words := words_of(text):
+            last = last.where(alert_has(words, watches))
         last_ids = select(last.order_by(*_NEWEST_FIRST).limit(1).correlate(watches).scalar_subquery())
         found: dict[int, Event] = {}
         with self._database.reading() as connection:
@@ -83,7 +86,9 @@ class EventStore(TableStore):
 
 def add_events(connection: Connection, new: Sequence[Event]) -> None:
     if new:
-        connection.execute(events.insert(), list(map(_row, new)))
+        connection.execute(
+            events.insert(), [_row(event) | {"folded_text": folded_text(event)} for event in new]
+        )
 
 
 def save_details(connection: Connection, event: Event) -> None:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from sys import getsizeof
-from typing import Any, Literal
+from typing import Any, Literal, TypedDict, Unpack
 
 from sqlalchemy import ColumnElement, Connection, Select, and_, bindparam, func, or_, select
 
@@ -24,6 +24,7 @@ from sitesift.store.queries import chunks, paged, to_json
 from sitesift.store.retries import retrying_deadlocks
 from sitesift.store.rows import put_rows
 from sitesift.store.schema import outbox, tags, watches
+from sitesift.store.searching import watch_has, words_of
 from sitesift.store.watch_rows import (
     WATCHES,
     checked_columns,
@@ -37,16 +38,29 @@ from sitesift.store.watch_rows import (
 )
 
 State = Literal["active", "paused", "broken"]
-MAX_SEARCH_LENGTH = 1000  # SQL Server takes a pattern of 4,000 characters, escapes included.
+StateFilter = Literal[State, "failing"]
 
 _WRAPPER_CACHE_BYTES = 16_000_000
 _STATES = {
     "paused": and_(watches.c.paused),
     "broken": and_(watches.c.broken, ~watches.c.paused),
     "active": and_(~watches.c.broken, ~watches.c.paused),
+    "failing": and_(
+        or_(watches.c.error.is_not(None), watches.c.page.contains('"blind_spot":', autoescape=True)),
+        ~watches.c.paused,
+    ),
 }
 _BY_IDS = WATCHES.where(watches.c.id.in_(bindparam("ids", expanding=True)))
 _RESCHEDULE = watches.update().where(watches.c.id == bindparam("watch_id"))
+
+
+class WatchFilters(TypedDict, total=False):
+    text: str  # Words, in any order.
+    in_alerts: bool  # Whether they may also be in a past alert.
+    tag: str | None
+    # A watch is in one state only: paused, or else broken, or else active. It is also failing, unless it
+    # is paused, if its last check gave an error or a warning.
+    state: StateFilter | None
 
 
 @retrying_deadlocks
@@ -98,21 +112,15 @@ class WatchStore:
         return [watch for watch in found if watch.url in urls or watch.name == reference] or found
 
     def search(
-        self,
-        *,
-        text: str = "",
-        tag: str | None = None,
-        state: State | None = None,
-        limit: int | None = None,
-        offset: int = 0,
+        self, *, limit: int | None = None, offset: int = 0, **filters: Unpack[WatchFilters]
     ) -> list[Watch]:
-        """Oldest first. A watch is in one state only: paused, or else broken, or else active."""
-        query = WATCHES.where(*_filters(text, tag, state)).order_by(watches.c.id)
+        """Oldest first."""
+        query = WATCHES.where(*_filters(**filters)).order_by(watches.c.id)
         with self._database.reading() as connection:
             return self._load(connection, paged(query, limit, offset))
 
-    def count(self, *, text: str = "", tag: str | None = None, state: State | None = None) -> int:
-        query = select(func.count()).select_from(watches).where(*_filters(text, tag, state))
+    def count(self, **filters: Unpack[WatchFilters]) -> int:
+        query = select(func.count()).select_from(watches).where(*_filters(**filters))
         return self._database.rows(query)[0][0]
 
     def tags(self) -> dict[str, int]:
@@ -216,11 +224,11 @@ class WatchStore:
         put_rows(connection, watch_id, new.rows)
 
 
-def _filters(text: str, tag: str | None, state: State | None) -> Iterable[ColumnElement[bool]]:
-    if text := text.strip().casefold()[:MAX_SEARCH_LENGTH]:
-        pattern = "%" + re.sub(r"[%_\[!]", r"!\g<0>", text) + "%"  # [ is a wildcard in SQL Server.
-        columns = watches.c["folded_name", "folded_title", "folded_url"]
-        yield or_(*(column.like(pattern, escape="!") for column in columns))
+def _filters(
+    text: str = "", in_alerts: bool = False, tag: str | None = None, state: StateFilter | None = None
+) -> Iterable[ColumnElement[bool]]:
+    if words := words_of(text):
+        yield watch_has(words, in_alerts=in_alerts)
     if tag is not None:
         yield watches.c.id.in_(select(tags.c.watch_id).filter_by(key=key_of(tag)))
     if state is not None:

@@ -11,7 +11,7 @@ from starlette.types import Scope
 
 from sitesift.errors import InputError
 from sitesift.service import Service
-from sitesift.service.gatherings import GatherJobs
+from sitesift.service.gatherings import GatherManager
 from sitesift.web import api, feeds, frames, monitoring
 from sitesift.web.comparisons import Comparisons
 from sitesift.web.context import AppContext
@@ -97,7 +97,7 @@ def _context(service: Service, host: str) -> AppContext:
         service.open_sessions(),
         Previews(service),
         Comparisons(service),
-        GatherJobs(service.settings, service.clock),
+        GatherManager(service),
     )
 
 

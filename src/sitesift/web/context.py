@@ -9,7 +9,7 @@ from fastapi import Depends, Request
 
 from sitesift.model.watches import Watch
 from sitesift.service import Service, Sessions
-from sitesift.service.gatherings import GatherJob, GatherJobs
+from sitesift.service.gatherings import GatheredTable, GatherManager
 from sitesift.web.comparisons import Comparisons
 from sitesift.web.location import Location
 from sitesift.web.previews import Previews
@@ -24,7 +24,7 @@ class AppContext:
     sessions: Sessions | None  # None without a password.
     previews: Previews
     comparisons: Comparisons
-    gatherings: GatherJobs
+    gatherings: GatherManager
     drafts: WrapperDrafts = field(default_factory=WrapperDrafts)
     logins: Throttle = field(default_factory=Throttle)
     signing_key: bytes = field(default_factory=secrets.token_bytes, repr=False)
@@ -45,7 +45,7 @@ def _from_context(name: str) -> Any:
 
 
 WebService = Annotated[Service, _from_context("service")]
-Gatherings = Annotated[GatherJobs, _from_context("gatherings")]
+Gatherings = Annotated[GatherManager, _from_context("gatherings")]
 Drafts = Annotated[WrapperDrafts, _from_context("drafts")]
 
 
@@ -56,11 +56,11 @@ def _watch(service: WebService, watch_id: int) -> Watch:
 NamedWatch = Annotated[Watch, Depends(_watch)]  # By `watch_id` in the path.
 
 
-async def _gathering(gatherings: Gatherings, gathering_id: str) -> GatherJob:
+def _gathering(gatherings: Gatherings, gathering_id: str) -> GatheredTable:
     return gatherings.get(gathering_id)
 
 
-NamedGathering = Annotated[GatherJob, Depends(_gathering)]
+NamedGathering = Annotated[GatheredTable, Depends(_gathering)]
 
 
 def link(request: Request, path: str, /, **query: object) -> str:

@@ -14,6 +14,7 @@ from fastapi import APIRouter, Request, Response
 from sitesift.model.history import Event
 from sitesift.model.items import Row
 from sitesift.model.times import timestamp
+from sitesift.model.url_secrets import without_secrets, without_secrets_of
 from sitesift.model.urls import without_credentials
 from sitesift.model.watches import Watch
 from sitesift.render.fields import displayed_fields
@@ -40,7 +41,10 @@ def changes(
     subject = tag if watch is None else service.watches.get(watch).name
     events = service.events.search(watch_id=watch, tag=tag or None, alerts_only=True, limit=MAX_ENTRIES)
     return _feed(
-        (_entry(request, *item) for item in service.events.with_watches(events)),
+        (
+            _redacted(_entry(request, event, owner), owner)
+            for event, owner in service.events.with_watches(events)
+        ),
         feed_id=full_link(request, "/feeds/changes.atom", tag=tag, watch=watch),
         title=f"sitesift: {subject or 'all changes'}",
         link=full_link(request, "/" if watch is None else f"/watches/{watch}"),
@@ -53,10 +57,10 @@ def items(request: Request, service: WebService, watch: int) -> Response:
     followed = service.watches.get(watch)
     table = service.rows.latest_items(followed, MAX_ITEMS)
     return _feed(
-        (_item_entry(followed, table, row) for _, row in table.rows),
+        (_redacted(_item_entry(followed, table, row), followed) for _, row in table.rows),
         feed_id=full_link(request, "/feeds/items.atom", watch=watch),
         title=name_with_site(followed.name, followed.url),
-        link=without_credentials(followed.url),
+        link=without_secrets(followed.url),
         updated=max((row.at for _, row in table.rows), default=followed.created_at),
     )
 
@@ -92,7 +96,7 @@ def _entry(request: Request, event: Event, watch: Watch) -> Element:
         entry,
         # The same wherever the app is reached, so that a move shows no entry twice.
         id=uuid5(NAMESPACE_URL, f"sitesift:{event.id}:{event.at.timestamp()}").urn,
-        title=f"{name_with_site(watch.name, watch.url)}: {event.summary}",
+        title=f"{name_with_site(watch.name, watch.url)}: {without_secrets(event.summary)}",
         updated=timestamp(event.at),
         content="\n".join(_lines(watch, event)),
     )
@@ -104,7 +108,7 @@ def _entry(request: Request, event: Event, watch: Watch) -> Element:
 
 
 def _lines(watch: Watch, event: Event) -> Iterator[str]:
-    yield event.summary
+    yield without_secrets(event.summary)
     yield from (
         f"{name}: {as_text(value)}" for name, value in displayed_fields(event.fields).items() if value
     )
@@ -114,6 +118,16 @@ def _lines(watch: Watch, event: Event) -> Iterator[str]:
         yield from [f"… and {more:,} more"] if more else []
     yield from (f"{what}: {url}" for what, urls in event.pages.items() for url in urls[:_MAX_NAMED])
     yield watch.url
+
+
+def _redacted(entry: Element, watch: Watch) -> Element:
+    """A feed's reader may be someone else's service. Items' links often repeat the watch's token."""
+    for element in entry:
+        if element.text and element.tag in ("title", "content"):
+            element.text = without_secrets_of(element.text, watch.url)
+        if href := element.get("href"):
+            element.set("href", without_secrets_of(href, watch.url))
+    return entry
 
 
 def _write(parent: Element, **texts: str) -> None:

@@ -12,6 +12,8 @@ from sitesift.model import history
 from sitesift.model.changes import Change, Value
 from sitesift.model.history import Event, EventType
 from sitesift.model.times import timestamp
+from sitesift.model.url_secrets import without_secrets, without_secrets_of
+from sitesift.model.urls import is_on_the_web
 from sitesift.render.direction import LEFTWARD_ARROW, isolated
 from sitesift.render.fields import FieldMovement, field_movements
 from sitesift.render.report import words_html
@@ -51,7 +53,7 @@ _EDIT = re.compile(f"“([^“”]+)” (?:→|{LEFTWARD_ARROW}) “([^“”]+)
 
 def sentence(message: str) -> str:
     """An error message as a sentence, which names the app's controls in place of command-line flags."""
-    message = _FLAGS.sub(lambda flag: f"“{_CONTROLS[flag[1]]}”", message)
+    message = _FLAGS.sub(lambda flag: f"“{_CONTROLS[flag[1]]}”", without_secrets(message))
     message = _LISTING_COMMAND.sub("it may have been removed", message)
     message = message.replace("with 'sitesift defaults --notify'", "under Settings")
     first = message.partition(" ")[0].rstrip(":,")
@@ -104,7 +106,17 @@ def headline(event: Event) -> Markup:
 
 
 def marked(summary: str) -> Markup:
-    return Markup(_EDIT.sub(r"<del>\1</del><ins>\2</ins>", str(escape(isolated(summary)))))
+    return Markup(_EDIT.sub(r"<del>\1</del><ins>\2</ins>", str(escape(isolated(without_secrets(summary))))))
+
+
+def value_without_secrets_of(value: Value, url: str) -> Value:
+    if isinstance(value, list):
+        return [without_secrets_of(text, url) for text in value]
+    return value and without_secrets_of(value, url)
+
+
+def is_web_address(value: Value) -> bool:
+    return isinstance(value, str) and is_on_the_web(value) and " " not in value
 
 
 def words(change: Change) -> Markup:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from sitesift.model.options import Options
+from sitesift.model.url_secrets import without_secrets
 from sitesift.model.watches import Watch
 from sitesift.service import Service, describe_options
 from sitesift.web.forms import KEPT_BOXES, PostedForm, as_posted, posted_options, shown_options, ticked
@@ -30,7 +31,9 @@ def options_snapshot(service: Service, options: Options) -> FormSnapshot:
 
 def watch_snapshot(service: Service, watch: Watch) -> FormSnapshot:
     snapshot = options_snapshot(service, watch.options)
-    snapshot.values["url"] = watch.url
+    snapshot.values["url"] = shown = without_secrets(watch.url)
+    if shown != watch.url:
+        snapshot.fingerprints["url"] = service.fingerprints.of(watch.url)
     snapshot.sets["kept_field"] = learned_fields(watch.options)
     return snapshot
 

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from fastapi import Depends, Query
 
+from sitesift.model.url_secrets import without_secrets
 from sitesift.model.watches import Watch
 from sitesift.service import RowTable, Service
 from sitesift.web.context import WebService
@@ -34,7 +35,9 @@ class RowQuery:
         return chosen | {"q": self.text, "sort": self.sort, "order": self.sort and self.order}
 
     def table(self, service: Service) -> RowTable:
-        table = service.rows.table(self.watches, history=self.history, keys=self.keys)
+        urls = {without_secrets(watch.url): watch.url for watch in self.watches}  # A watch's own row's key.
+        keys = self.keys and [urls.get(key, key) for key in self.keys]
+        table = service.rows.table(self.watches, history=self.history, keys=keys)
         table = table.containing(self.text) if self.text else table
         return table.sorted_by(self.sort, self.order == "descending") if self.sort else table
 

@@ -12,6 +12,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from sitesift.model.times import timestamp
+from sitesift.model.url_secrets import without_secrets
 from sitesift.model.urls import host_of
 from sitesift.render.fields import displayed_fields
 from sitesift.render.items import first_item_lines, item_name
@@ -54,7 +55,10 @@ _templates.filters |= {
     "first_item_lines": first_item_lines,
     "item_name": item_name,
     "timestamp": timestamp,
+    "without_secrets": without_secrets,
+    "without_secrets_of": formatting.value_without_secrets_of,
 }
+_templates.tests["web_address"] = formatting.is_web_address
 
 
 def page(request: Request, template: str, /, *, status: int = 200, **values: Any) -> HTMLResponse:
@@ -89,7 +93,7 @@ def redirect(request: Request, path: str, flash: str = "", tone: Tone = "good") 
     headers = {"HX-Redirect": address}
     response = Response(headers=headers) if from_htmx(request) else RedirectResponse(address, 303)
     if flash:
-        text = quote(flash[:_MAX_FLASH_CHARACTERS], safe="", errors="replace")
+        text = quote(without_secrets(flash)[:_MAX_FLASH_CHARACTERS], safe="", errors="replace")
         set_cookie(request, response, _FLASH_COOKIE, f"{tone}:{text}", seconds=60)
     return response
 

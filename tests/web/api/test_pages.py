@@ -5,7 +5,7 @@ from threading import Event
 import pytest
 
 import sitesift
-from sitesift.service import gatherings
+from sitesift.service import gather_jobs, gatherings
 from tests.gather.shop import ITEMS, NAMES, stock
 from tests.shop import teapot
 from tests.sites import Site
@@ -81,7 +81,7 @@ def test_gathering_keeps_to_the_address_policy(client):
 
 
 def test_gathering_ends_at_its_limit_of_rows_and_only_the_last_runs_are_kept(client, site, monkeypatch):
-    monkeypatch.setattr(gatherings, "MAX_ROWS", 5)
+    monkeypatch.setattr(gather_jobs, "MAX_ROWS", 5)
     monkeypatch.setattr(gatherings, "MAX_KEPT", 2)
     first, *later = (ended(client, url=stock(site), records=True) for _ in range(3))
     assert (first["rows"], first["cut_short"]) == (5, "the limit of 5 rows")
@@ -95,7 +95,7 @@ def test_two_gatherings_run_at_once_and_they_end_when_stopped_or_out_of_time(cli
     first, _, third = (client.post(f"{API}/gatherings", json=sent) for _ in range(3))
     assert "2 gatherings are running" in refusal(third, 400)
     assert client.post(f"{API}/gatherings/{first.json()['id']}/stop").json()["state"] == "stopped"
-    monkeypatch.setattr(gatherings, "MAX_MINUTES", 0)
+    monkeypatch.setattr(gather_jobs, "MAX_MINUTES", 0)
     assert ended(client, **sent)["cut_short"] == "the limit of 0 minutes"
     released.set()
 

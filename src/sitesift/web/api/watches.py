@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field, model_validator
 
 from sitesift.errors import InputError
 from sitesift.model import options, watches
-from sitesift.service import Service, State, changed_options, describe_watch
+from sitesift.service import Service, StateFilter, changed_options, describe_watch
 from sitesift.web.api.models import Check, Listing, Pagination, RequestBody, Watch, WatchOptions
 from sitesift.web.context import NamedWatch, WebService
 
@@ -54,7 +54,7 @@ def list_watches(
     pagination: Pagination,
     search: str = "",
     tag: str | None = None,
-    state: State | None = None,
+    state: StateFilter | None = None,
 ) -> Listing[Watch]:
     """Oldest first. `search` looks in names and URLs."""
     found = service.watches.search(

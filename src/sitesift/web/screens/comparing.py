@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Annotated, Literal, NamedTuple
 from zlib import crc32
 
@@ -11,6 +12,7 @@ from fastapi import APIRouter, Depends, Request, Response
 from sitesift.document.imported import is_imported
 from sitesift.errors import InputError, NotFoundError
 from sitesift.model.changes import Change, Kind
+from sitesift.model.url_secrets import without_secrets
 from sitesift.render.pages import highlighted
 from sitesift.render.sections import Section, numbered_by_section
 from sitesift.render.summary import summarize
@@ -108,9 +110,10 @@ def compare_frame(
 @router.get("/site-change")
 def site_change(request: Request, service: WebService, watch: NamedWatch, url: str, event: int) -> Response:
     """Redirect to the comparison for one page of a site, at the time of an event that names its URL."""
-    at = service.events.get(event).at
-    for version in service.history.versions(watch, page_url=url):
-        if version.fetched_at <= at:
+    told = service.events.get(event)
+    urls = {without_secrets(each): each for each in chain(*told.pages.values())}  # As its link spells them.
+    for version in service.history.versions(watch, page_url=urls.get(url, url)):
+        if version.fetched_at <= told.at:
             return redirect(request, f"/watches/{watch.id}/compare?new={version.id}")
     raise NotFoundError("no version of that page is kept from that time")
 

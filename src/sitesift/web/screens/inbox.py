@@ -54,8 +54,9 @@ def arrivals(request: Request, service: WebService, known: int) -> Response:
 @router.get("/inbox/{event_id}/excerpt")
 def excerpt(request: Request, service: WebService, event_id: int) -> Response:
     """An inbox item's excerpt, loaded when the item scrolls into view, since it costs a comparison."""
-    changes = service.events.excerpt(service.events.get(event_id))
-    response = page(request, "inbox_excerpt.html", changes=changes)
+    event = service.events.get(event_id)
+    changes, watch = service.events.excerpt(event), service.watches.get(event.watch_id)
+    response = page(request, "inbox_excerpt.html", changes=changes, watch=watch)
     response.headers["Cache-Control"] = "private, max-age=600"
     return response
 

@@ -4,6 +4,7 @@ from functools import partial
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Request, Response
+from fastapi.responses import RedirectResponse
 
 from sitesift.model.history import Event
 from sitesift.model.options import Ignores
@@ -111,6 +112,12 @@ def undo_mask(
     return redirect(
         request, f"/watches/{watch.id}", "Changes there count again." if undone else "That is ignored again."
     )
+
+
+@router.get("/open")
+def open_page(watch: NamedWatch) -> Response:
+    """Leads to a page whose URL has a secret, which a link on a screen would show."""
+    return RedirectResponse(watch.url, 303)
 
 
 @router.get("/history.csv")

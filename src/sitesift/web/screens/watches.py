@@ -1,14 +1,13 @@
 """All watches: search them, and act on several at once."""
 
-from collections.abc import Callable
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Form, Request, Response
 
 from sitesift.errors import InputError
-from sitesift.model.watches import Watch
 from sitesift.render.summary import counted
-from sitesift.service import Service
+from sitesift.service import StateFilter
+from sitesift.web.bulk_actions import Action, act_on
 from sitesift.web.context import WebService
 from sitesift.web.forms import Text
 from sitesift.web.paging import PAGE_SIZE, PageNumber, Paging
@@ -16,16 +15,7 @@ from sitesift.web.templating import local_path, page, redirect
 
 router = APIRouter(prefix="/watches")
 
-Action = Literal["check", "pause", "resume", "mute", "unmute", "tag", "untag", "delete"]
-_DONE = {
-    "pause": "Paused",
-    "resume": "Resumed",
-    "mute": "Muted",
-    "unmute": "Unmuted",
-    "tag": "Tagged",
-    "untag": "Untagged",
-    "delete": "Deleted",
-}
+ChosenState = Literal["", StateFilter]
 
 
 @router.get("")
@@ -34,18 +24,20 @@ def listing(
     service: WebService,
     q: str = "",
     tag: str = "",
-    state: Literal["", "active", "broken", "paused"] = "",
+    state: ChosenState = "",
     number: PageNumber = 1,
 ) -> Response:
-    paging = Paging.of(service.watches.count(text=q, tag=tag or None, state=state or None), number)
-    watches = service.watches.search(
-        text=q, tag=tag or None, state=state or None, limit=PAGE_SIZE, offset=paging.offset
-    )
+    filters = _filters(q, tag, state)
+    paging = Paging.of(service.watches.count(**filters), number)
+    watches = service.watches.search(**filters, limit=PAGE_SIZE, offset=paging.offset) if paging.total else []
+    ids = [watch.id for watch in watches]
     return page(
         request,
         "watches.html",
         watches=watches,
-        latest=service.events.latest(watch.id for watch in watches),
+        latest=service.events.latest(ids),
+        found=service.events.latest(ids, text=q) if q.strip() else {},
+        mutes=service.defaults.mutes(watches),
         paging=paging,
         tags=service.watches.tags(),
         q=q,
@@ -60,41 +52,28 @@ def act(
     service: WebService,
     action: Annotated[Action, Form()],
     ids: Annotated[list[int] | None, Form()] = None,
+    matching: Annotated[int | None, Form()] = None,
+    q: Text = "",
+    with_tag: Text = "",
+    state: Annotated[ChosenState, Form()] = "",
     tag: Text = "",
     back: Text = "/watches",
 ) -> Response:
-    if not (watches := service.watches.get_many(ids or ())):
-        raise InputError("no watch is chosen: tick one or more")
-    if action in ("tag", "untag") and not tag.strip():
-        raise InputError("there is no tag: type one beside the button")
-    if action == "check":
-        return redirect(request, local_path(back), _checked(service, watches))
-    dropped: list[str] = []
-    with service.transaction():
-        for watch in watches:
-            _apply(service, watch, action, tag.strip(), dropped.append)
-    which = f"“{watches[0].name}”" if len(watches) == 1 else counted(len(watches), "watch", "watches")
-    return redirect(request, local_path(back), " ".join([f"{_DONE[action]} {which}.", *dropped]))
+    """On the watches `ids`; or, given how many were `matching` when they were chosen, on all that match."""
+    if matching is None:
+        watches = service.watches.get_many(dict.fromkeys(ids or ()))
+    else:
+        watches = service.watches.search(**_filters(q, with_tag, state))
+        if action == "delete" and len(watches) != matching:
+            now = counted(len(watches), "watch matches", "watches match")
+            raise InputError(f"nothing was deleted: {now} now, not {matching:,}. Reload, and choose again")
+    if not watches:
+        is_stale = ids or matching
+        raise InputError(
+            "those watches are no longer here: reload" if is_stale else "no watch is chosen: tick one or more"
+        )
+    return redirect(request, local_path(back), *act_on(service, watches, action, tag))
 
 
-def _checked(service: Service, watches: list[Watch]) -> str:
-    statuses = [result.status for result in service.check_now(watches)]
-    found = f"{statuses.count('changed')} changed, {statuses.count('error')} failed"
-    rest = " The others are still being checked." if len(statuses) < len(watches) else ""
-    return f"Checked {counted(len(statuses), 'watch', 'watches')}: {found}.{rest}"
-
-
-def _apply(service: Service, watch: Watch, action: Action, tag: str, report: Callable[[str], None]) -> None:
-    match action:
-        case "pause" | "resume":
-            service.watches.pause(watch, action == "pause")
-        case "mute" | "unmute":
-            service.watches.edit(watch, None, {"muted": action == "mute"})
-        case "tag":
-            service.watches.edit(watch, None, {"tags": [*watch.options.tags, tag]})
-        case "untag":
-            service.watches.edit(
-                watch, None, {"tags": [each for each in watch.options.tags if each != tag]}, report
-            )
-        case "delete":
-            service.watches.remove([watch])
+def _filters(text: str, tag: str, state: ChosenState) -> dict[str, Any]:
+    return {"text": text, "tag": tag or None, "state": state or None, "in_alerts": True}

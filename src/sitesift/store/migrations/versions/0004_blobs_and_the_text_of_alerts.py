@@ -13,6 +13,7 @@ TEXT = sa.Text().with_variant(sa.NVARCHAR(collation="Latin1_General_100_BIN2"), 
 BLOB = sa.LargeBinary().with_variant(sa.VARBINARY(), "mssql")
 KEY = sa.LargeBinary().with_variant(sa.VARBINARY(16), "mssql")
 ALERTS_AT_ONCE = 1000
+MAX_ALERT_TEXT = 10_000
 
 
 def upgrade() -> None:
@@ -49,7 +50,7 @@ def _folded(alert: Any) -> str:
     except ValueError:  # A damaged row must not stop the upgrade: 'sitesift doctor' reports it.
         items = None
     words = " ".join([alert.summary, *_texts(items)]).casefold().split()
-    return " ".join(dict.fromkeys(words)).replace("\0", "").encode(errors="replace").decode()
+    return " ".join(dict.fromkeys(words))[:MAX_ALERT_TEXT].replace("\0", "").encode(errors="replace").decode()
 
 
 def _texts(data: Any) -> list[str]:

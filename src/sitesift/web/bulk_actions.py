@@ -1,0 +1,126 @@
+"""Act on several watches at once, and say what came of it and no more."""
+
+from collections.abc import Callable, Sequence
+from typing import Literal, NamedTuple
+
+from sitesift.errors import InputError
+from sitesift.model.options import WatchOptions
+from sitesift.model.watches import Watch
+from sitesift.render.quoting import quoted
+from sitesift.render.summary import counted
+from sitesift.service import Service, tidied
+from sitesift.web.templating import Tone
+
+Action = Literal["check", "pause", "resume", "mute", "unmute", "tag", "untag", "delete"]
+
+_BATCH_SIZE = 100  # Watches in one transaction. On SQLite, checks cannot be written while one is open.
+
+
+class Flash(NamedTuple):
+    text: str
+    tone: Tone
+
+
+class _Wording(NamedTuple):
+    done: str
+    needless_for_one: str
+    needless_for_many: str
+
+
+_WORDINGS = {
+    "pause": _Wording("Paused", "was paused already", "were paused already"),
+    "resume": _Wording("Resumed", "was not paused", "were not paused"),
+    "mute": _Wording("Muted", "was muted already", "were muted already"),
+    "unmute": _Wording("Unmuted", "was not muted", "were not muted"),
+    "tag": _Wording("Tagged", "had that tag already", "had that tag already"),
+    "untag": _Wording("Untagged", "did not have that tag", "did not have that tag"),
+}
+
+
+def act_on(service: Service, watches: Sequence[Watch], action: Action, tag: str) -> Flash:
+    if action == "check":
+        return _checked(service, watches)
+    if action == "delete":
+        return _deleted(service, watches)
+    tags = tidied(WatchOptions(tags=(tag,))).tags
+    if action in ("tag", "untag"):
+        if not tags:
+            raise InputError("there is no tag: type one beside the button")
+        service.watches.validate(WatchOptions(tags=tags))
+    return _edited(service, watches, action, tags)
+
+
+def _checked(service: Service, watches: Sequence[Watch]) -> Flash:
+    statuses = [result.status for result in service.check_now(watches)]
+    found = f"{statuses.count('changed'):,} changed, {statuses.count('error'):,} failed"
+    sentences = [f"Checked {counted(len(statuses), 'watch', 'watches')}: {found}."] if statuses else []
+    if pending := len(watches) - len(statuses):
+        sentences.append(f"Still checking {counted(pending, 'watch', 'watches')}.")
+    return Flash(" ".join(sentences), "warn" if "error" in statuses else "info" if pending else "good")
+
+
+def _deleted(service: Service, watches: Sequence[Watch]) -> Flash:
+    service.watches.remove(watches)
+    return Flash(f"Deleted {_which(watches)}.", "good")
+
+
+def _edited(service: Service, watches: Sequence[Watch], action: Action, tags: Sequence[str]) -> Flash:
+    """One that cannot be edited, as when it would become a copy of another, does not hold up the rest."""
+    changed: list[Watch] = []
+    needless: list[Watch] = []
+    refused: list[tuple[Watch, InputError]] = []
+    remarks: list[str] = []
+    for start in range(0, len(watches), _BATCH_SIZE):
+        with service.transaction():
+            for watch in service.watches.get_many(each.id for each in watches[start : start + _BATCH_SIZE]):
+                try:
+                    (changed if _edit(service, watch, action, tags, remarks.append) else needless).append(
+                        watch
+                    )
+                except InputError as error:
+                    refused.append((watch, error))
+
+    mutes = service.defaults.mutes([*changed, *needless]) if action == "unmute" else {}
+    causes = {watch_id: mute.inherited_from for watch_id, mute in mutes.items() if mute.inherited_from}
+    still_muted = [watch for watch in watches if watch.id in causes]
+    changed, needless = (
+        [watch for watch in group if watch.id not in causes] for group in (changed, needless)
+    )
+
+    wording = _WORDINGS[action]
+    sentences = [f"{wording.done} {_which(changed)}."] if changed else []
+    if needless:
+        sentences.append(
+            f"{_which(needless)} {wording.needless_for_many if needless[1:] else wording.needless_for_one}."
+        )
+    if still_muted:
+        by = " or ".join(dict.fromkeys(causes.values()))
+        sentences.append(f"{_which(still_muted)} {'stay' if still_muted[1:] else 'stays'} muted by {by}.")
+    if refused:
+        sentences.append(f"{_which([watch for watch, _ in refused])} could not be changed: {refused[0][1]}.")
+    tone: Tone = "warn" if refused or still_muted else "good" if changed else "info"
+    return Flash(" ".join([*sentences, *remarks]), tone)
+
+
+def _edit(
+    service: Service, watch: Watch, action: Action, tags: Sequence[str], report: Callable[[str], None]
+) -> bool:
+    """False if the watch is as the action would leave it."""
+    if action in ("pause", "resume"):
+        if is_needed := watch.paused != (action == "pause"):
+            service.watches.pause(watch, action == "pause")
+        return is_needed
+    own = watch.options.tags
+    option, value = {
+        "mute": ("muted", True),
+        "unmute": ("muted", False),
+        "tag": ("tags", tuple(dict.fromkeys([*own, *tags]))),
+        "untag": ("tags", tuple(tag for tag in own if tag not in tags)),
+    }[action]
+    if is_needed := getattr(watch.options, option) != value:
+        service.watches.edit(watch, None, {option: value}, report)
+    return bool(is_needed)
+
+
+def _which(watches: Sequence[Watch]) -> str:
+    return counted(len(watches), "watch", "watches") if watches[1:] else quoted(watches[0].name)
