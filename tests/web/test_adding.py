@@ -126,6 +126,17 @@ def test_a_list_may_be_watched_for_any_change_to_its_text(tab, service, site, sh
     ]
 
 
+def test_a_list_of_clauses_is_watched_for_edits(tab, service, site, show):
+    def page(days):
+        clauses = ("Pay when you order", f"Return it within {days} days", "Keep the receipt")
+        return kinds.terms().replace("</main>", f"<ol><li>{'<li>'.join(clauses)}</ol></main>")
+
+    show(page(14)).get_by_text("Keep the receipt").click()
+    expect(tab.locator("#picks select")).to_have_value("text")
+    start(tab, service)
+    assert alerts(service, site, page(7)) == [True]
+
+
 def test_a_region_is_picked_narrowed_and_widened_with_the_keyboard_alone(tab, service, site, show):
     frame = show(kinds.terms())
     tab.get_by_role("button", name="Pick a region").press("Enter")

@@ -14,6 +14,8 @@ from sitesift.extract.lists.series import find_series
 from sitesift.lexicon.values import is_price
 
 _MAX_ITEM_LENGTH = 800  # Characters. What is longer is a section.
+_MAX_ITEM_LINKS = 5  # What has more is a list itself.
+_MAX_UNEVENNESS = 8  # The longest item over the usual one. A layout has one part that dwarfs the others.
 _MIN_UNMARKED_ITEMS = 3  # Two blocks that look alike may be two columns.
 _MIN_FACT_COLUMNS = 3  # A table of two has labels and their values.
 
@@ -56,11 +58,18 @@ def _is_sure(found: MarkupList) -> bool:
 def _are_items(page: ListPage, items: list[ListItem]) -> bool:
     """Not the paragraphs or sections of a text, nor the columns of a layout."""
     title, head = page.title, items[0].head
+    lengths, links = list(map(page.length, items)), [set(page.targets(item)) for item in items]
     holds_title = title and any(item.start <= title.start < item.end for item in items)
-    if holds_title or not 0 < median(map(page.length, items)) <= _MAX_ITEM_LENGTH:
+    if (
+        holds_title
+        or not 0 < median(lengths) <= _MAX_ITEM_LENGTH
+        or median(map(len, links)) > _MAX_ITEM_LINKS
+    ):
         return False
     if head.tag in ("li", "article"):
         return True
+    if max(lengths) > _MAX_UNEVENNESS * median(lengths):
+        return False
     leads = {targets[0] for item in items if (targets := page.targets(item))}
     is_linked = len(items) >= _MIN_UNMARKED_ITEMS and 3 * len(leads) > 2 * len(items)
     if head.tag == "tr":

@@ -9,6 +9,7 @@ from sitesift.document.dom import Element
 from sitesift.errors import InputError
 from sitesift.extract.lists import ItemList
 from sitesift.extract.lists.discovery import MarkupList
+from sitesift.extract.lists.entries import has_entries
 from sitesift.extract.lists.following import ListChooser
 from sitesift.extract.lists.narrowing import narrowed
 from sitesift.extract.lists.pointing import ListPlace
@@ -26,6 +27,11 @@ class Region:
     selector: str  # It holds for this copy of the page alone, and is never stored.
     label: str
     listed: ItemList | None = None  # What a watch of its items would follow.
+
+    @property
+    def suits_items(self) -> bool:
+        """Clauses and figures are edited in place, which a watch of items would not tell of."""
+        return self.listed is not None and has_entries(self.listed)
 
 
 def pick_region(profile: PageProfile, selector: str, *, is_list: bool) -> Region:
