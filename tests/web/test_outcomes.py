@@ -114,10 +114,36 @@ def test_on_a_phone_every_forms_refusal_is_in_view(tab, service, site, path):
     tab.set_viewport_size(PHONE)
     tab.on("dialog", lambda dialog: dialog.accept())
     tab.goto(path)
+    assert_refusals_in_view(tab, "form[hx-post]")
+
+
+@pytest.mark.parametrize(("screen", "paths"), [("/add", ["/a"]), ("/extract", ["/a", "/b"])])
+def test_on_a_phone_a_refusal_is_in_view_beside_a_shown_page(tab, site, screen, paths):
+    site["/a"], site["/b"] = teapot(), teapot("19.60")
+    tab.set_viewport_size(PHONE)
+    tab.goto(screen)
+    tab.locator("[autofocus]").fill("\n".join(map(site.url, paths)))
+    tab.locator("main button.primary").first.click()
+    tab.wait_for_url(f"**{screen}/**")
+    assert_refusals_in_view(tab, "form[hx-post]")
+
+
+def test_on_a_phone_a_refusal_is_in_view_in_a_dialog(tab, service, site):
+    watch_through(service, site, teapot(), teapot("21.00"))
+    tab.set_viewport_size(PHONE)
+    tab.goto("/watches/1/compare")
+    tab.locator("iframe[data-ready]").first.wait_for()
+    tab.keyboard.type("ji")
+    tab.locator("dialog form").wait_for()
+    assert_refusals_in_view(tab, "dialog form")
+
+
+def assert_refusals_in_view(tab, selector):
+    """Send each of the forms to a server that refuses it at some length."""
     tab.route(
         "**/*", lambda route: route.fulfill(status=400, content_type="text/plain", body="Refused. " * 20)
     )
-    forms = tab.locator("form[hx-post]").all()
+    forms = tab.locator(selector).all()
     assert forms
     for form in forms:
         form.evaluate(
