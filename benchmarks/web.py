@@ -24,7 +24,15 @@ from sitesift.model.times import now
 from sitesift.model.watches import Watch
 from sitesift.store import Store
 
-SCREENS = ("/", "/?unread=1&tag=tag-3", "/watches", "/watches?q=item-77", "/watches?page=150")
+SCREENS = (
+    "/",
+    "/?unread=1&tag=tag-3",
+    "/watches",
+    "/watches?q=item-77",
+    "/watches?q=17.49+item-77",
+    "/watches?state=failing",
+    "/watches?page=150",
+)
 ALERTS_A_WATCH = 5
 
 
@@ -56,6 +64,9 @@ def new_watch(number: int, port: int) -> NewWatch:
             at=now() - timedelta(days=age, seconds=number),
             type=EventType.CHANGED,
             summary="price 19.99 → 17.49",
+            texts=(
+                f"Steel kettle, model {number}. It holds two litres, and is sent within {age} working days.",
+            ),
             alert=True,
             kinds=(Kind.CONTENT,),
             fields={"price": "17.49"},
@@ -92,7 +103,7 @@ def milliseconds(app: HTTPConnection, path: str) -> float:
 def measure(app: HTTPConnection, rounds: int) -> None:
     for path in SCREENS:
         _, *times = (milliseconds(app, path) for _ in range(rounds + 1))  # The first compiles templates.
-        print(f"  {path:24} median {median(times):5.0f} ms   95% within {quantiles(times, n=20)[-1]:5.0f} ms")
+        print(f"  {path:26} median {median(times):5.0f} ms   95% within {quantiles(times, n=20)[-1]:5.0f} ms")
 
 
 def main() -> None:

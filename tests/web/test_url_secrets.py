@@ -12,8 +12,8 @@ from tests.web.helpers import check, submit, watch_through
 
 SECRET = "s3cr3tT0ken99"
 QUERY = f"?shelf=7&api_key={SECRET}"
-# Files to keep, and the stored pages themselves, are data and not screens. The last leaves the app.
-_NOT_A_SCREEN = re.compile(r"\.(csv|xlsx|jsonl?|zip|yaml)\b|/static/|/files/|/api/|/open$")
+# Files to keep are data, arrivals are a count, and the last leaves the app.
+_NOT_A_SCREEN = re.compile(r"\.(csv|xlsx|jsonl?|zip|yaml)\b|/static/|/files/|/api/|/arrivals|/open$")
 
 
 @pytest.mark.parametrize(

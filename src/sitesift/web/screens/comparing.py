@@ -12,7 +12,7 @@ from fastapi import APIRouter, Depends, Request, Response
 from sitesift.document.imported import is_imported
 from sitesift.errors import InputError, NotFoundError
 from sitesift.model.changes import Change, Kind
-from sitesift.model.url_secrets import without_secrets
+from sitesift.model.url_secrets import without_secrets, without_secrets_of
 from sitesift.render.pages import highlighted
 from sitesift.render.sections import Section, numbered_by_section
 from sitesift.render.summary import summarize
@@ -96,7 +96,7 @@ def redline(
 ) -> Response:
     """The whole text with its changes marked, to read, print or save."""
     versions = service.events.versions_to_show(watch, old, new, of_text=True)
-    return framed(service.history.redline(watch, *versions))
+    return framed(without_secrets_of(service.history.redline(watch, *versions), watch.url))
 
 
 @router.get("/compare/{old}/{new}/frame")
@@ -104,7 +104,8 @@ def compare_frame(
     request: Request, comparison: ShownComparison, side: Literal["old", "new", "merged"]
 ) -> Response:
     load = through_proxy(request, comparison.watch.id)
-    return framed(getattr(highlighted(comparison.old, comparison.new, comparison.changes, load=load), side))
+    pages = highlighted(comparison.old, comparison.new, comparison.changes, load=load)
+    return framed(without_secrets_of(getattr(pages, side), comparison.watch.url))
 
 
 @router.get("/site-change")

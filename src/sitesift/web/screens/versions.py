@@ -7,6 +7,7 @@ from fastapi import APIRouter, Form, Request, Response
 from sitesift.document import read
 from sitesift.document.imported import is_imported
 from sitesift.model.history import Version
+from sitesift.model.url_secrets import without_secrets_of
 from sitesift.model.watches import Watch
 from sitesift.render.pages import safe_page
 from sitesift.service import Service
@@ -37,7 +38,8 @@ def one_version(request: Request, service: WebService, watch: NamedWatch, versio
 @router.get("/versions/{version_id}/frame")
 def version_frame(request: Request, service: WebService, watch: NamedWatch, version_id: int) -> Response:
     result = service.history.read(service.history.version(watch, version_id))
-    return framed(safe_page(read(result.page), load=through_proxy(request, watch.id)))
+    html = safe_page(read(result.page), load=through_proxy(request, watch.id))
+    return framed(without_secrets_of(html, watch.url))
 
 
 @router.post("/versions/{version_id}/pin")
