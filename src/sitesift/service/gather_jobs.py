@@ -109,8 +109,9 @@ class GatherJob:
         table = self._table
         if not (is_stopped or table.error or table.failures or self._gathering.cut_short):
             self._former_rows = []  # Any that are left are no longer in the list.
-            discard(journal_named(table.id))
         self._publish()
         table.interrupted = is_stopped and self._is_interrupted
         table.state = "failed" if table.error else "stopped" if is_stopped else "finished"
         self._save(table)
+        if not table.can_be_retried:
+            discard(journal_named(table.id))

@@ -68,6 +68,10 @@ class GatheredTable:
     def loss(self) -> str:
         return describe_loss(self.lost_pages) if self.lost_pages else ""
 
+    def sample(self, key: str) -> Value:
+        """A value of the field, dropped or not, to show what it is."""
+        return next((with_absolute_links(row).data[key] for row in self.rows if row.data.get(key)), None)
+
     def set_columns(self, names: Mapping[str, str], dropped: list[str]) -> None:
         """Rename the fields that are keys of `names`, and leave out the `dropped` ones."""
         if unknown := sorted({*names, *dropped} - self.names.keys()):

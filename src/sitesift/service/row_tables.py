@@ -17,6 +17,7 @@ from sitesift.model.urls import is_on_the_web
 from sitesift.model.watches import Watch
 from sitesift.service.events import SeriesPoint
 from sitesift.service.sorting import sorted_by
+from sitesift.store.searching import words_of
 from sitesift.tables.cells import as_text
 
 if TYPE_CHECKING:
@@ -77,10 +78,10 @@ class RowTable:
         return sorted({currency for currency in found if isinstance(currency, str)})
 
     def containing(self, text: str) -> Self:
-        """The rows with a value that holds this text, in any letter case."""
-        wanted = text.casefold()
-        rows = [one for one in self.rows if wanted in as_text(list(one.row.data.values())).casefold()]
-        return replace(self, rows=rows)
+        """The rows whose values hold each word of the text, in any order and any letter case."""
+        words = words_of(text)
+        folded = ((one, as_text(list(one.row.data.values())).casefold()) for one in self.rows)
+        return replace(self, rows=[one for one, values in folded if all(word in values for word in words)])
 
     def parsed(self, data: Record) -> dict[str, Parsed]:
         """The number, the currency or the date that each of a row's values spells."""
