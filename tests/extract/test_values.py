@@ -252,9 +252,9 @@ def test_a_value_is_less_sure_where_less_is_as_it_was():
 
 def test_places_point_to_the_elements_that_show_the_values():
     page = product("Oak tray", "9.00", stock="")
-    (places,) = learned(product(), price="19.99", stock="In stock").places(parsed(page))
-    assert places["stock"] == []
-    assert [turbohtml.parse(page).select_one(path).text for path in places["price"]] == ["9.00"]
+    [row] = learned(product(), price="19.99", stock="In stock").locate(parsed(page))
+    assert row.places("stock") == []
+    assert [turbohtml.parse(page).select_one(path).text for path in row.places("price")] == ["9.00"]
 
 
 @pytest.mark.parametrize(

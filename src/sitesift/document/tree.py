@@ -359,6 +359,12 @@ def text_runs_in(parts: Iterable[Node | ValueSpan]) -> set[int]:
     return {index for part in parts for index in range(part.start, part.end)}
 
 
+def overlaps(first: Node | ValueSpan, second: Node | ValueSpan) -> bool:
+    """Whether the two share a text run. One with no text, such as an image, need only touch the other."""
+    shared = min(first.end, second.end) - max(first.start, second.start)
+    return shared >= bool(first.size and second.size)
+
+
 def common_ancestor(first: Node, second: Node) -> Node:
     """The innermost node that is, or holds, each of the two."""
     around_first = set(first.lineage())

@@ -1,7 +1,7 @@
 """The interface of a wrapper, whether it reads one row from a page or many."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping, Sequence
 from itertools import chain, count
 from typing import Any, NamedTuple, Self, TypeAlias
 
@@ -23,8 +23,19 @@ SALE_CONFIDENCE = 0.9  # Of a price that was read beside a struck-out one, in a 
 FIRST_FIELDS = 12  # So many columns fit a screen. Those found with no examples are ordered for it.
 
 Row: TypeAlias = dict[str, FieldValue]
-# For each field, the CSS path of each element that holds one of its values.
-CssPaths: TypeAlias = dict[str, list[str]]
+
+
+class LocatedRow(NamedTuple):
+    """A row, and where on its page it was read."""
+
+    start: int  # The text run at which its record starts, which tells it from the page's other rows.
+    end: int
+    data: Record
+    nodes: Mapping[str, Sequence[Node]]  # Those that hold each field's values.
+
+    def places(self, name: str) -> list[str]:
+        """The CSS path of each element that holds one of the field's values. Embedded data has none."""
+        return css_paths(self.nodes.get(name, ()))
 
 
 class Extractor(ABC):
@@ -60,8 +71,8 @@ class Extractor(ABC):
         return self.read(page), 0
 
     @abstractmethod
-    def places(self, page: ParsedPage) -> list[CssPaths]:
-        """For each row, the elements that hold its values. A value from embedded data has none."""
+    def locate(self, page: ParsedPage) -> list[LocatedRow]:
+        """As `read`, with the elements that hold each row's values."""
 
     @abstractmethod
     def to_json(self) -> dict[str, Any]: ...

@@ -138,7 +138,7 @@ def test_each_value_has_a_confidence_and_a_place():
     page, _ = shown("cards", 1)
     cells = [found for row in learned("cards").read(page) for found in row.values()]
     assert all(found.confidence > 0.8 if found.value else found.confidence == 0 for found in cells)
-    assert learned("cards").places(page)[1]["price"][0].endswith("span:nth-of-type(2)")
+    assert learned("cards").locate(page)[1].places("price")[0].endswith("span:nth-of-type(2)")
 
 
 def test_an_array_in_a_json_page_is_a_list():

@@ -1,7 +1,7 @@
 """Learn fields from example values: mark where they stand, and try the marks on the other pages."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence, Set
+from collections.abc import Callable, Collection, Iterable, Sequence, Set
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
@@ -9,7 +9,7 @@ from typing import Self, TypeAlias
 
 from sitesift.document.parsed import ParsedPage
 from sitesift.document.text import shorten, squeeze
-from sitesift.document.tree import ValueSpan
+from sitesift.document.tree import Node, ValueSpan, overlaps
 from sitesift.errors import InputError
 from sitesift.extract.examples import listed
 from sitesift.extract.extractor import check_field_name
@@ -42,6 +42,7 @@ class LabelledPage:
     def __init__(self, page: PageIndex, known: KnownValues, address: str = "") -> None:
         self.page = page
         self.known = known
+        self.pointed: Node | None = None  # If set, occurrences elsewhere count only if it holds none.
         self._address = address
         self._marks: dict[str, list[FieldMark]] = {}
 
@@ -54,7 +55,7 @@ class LabelledPage:
         """A mark for each likely occurrence of the field's value."""
         if name not in self._marks:
             values = self.known.get(name)
-            found = _occurrences(name, values, self.page, self._finder) if values else []
+            found = _occurrences(name, values, self.page, self._find) if values else []
             self._marks[name] = [FieldMark(self.page, spans) for spans in found]
         return self._marks[name]
 
@@ -83,6 +84,10 @@ class LabelledPage:
                 moved = replace(mark, sample=self.page, spans=spans)
                 marks.append(moved if moved.values == mark.values else mark)
         return replace(field, marks=tuple(marks))
+
+    def _find(self, value: str) -> list[ValueSpan]:
+        spans, pointed = self._finder.find(value), self.pointed
+        return [span for span in spans if pointed and overlaps(span, pointed)] or spans
 
     def _is_same_page(self, stored: PageIndex) -> bool:
         pages = stored.tree, self.page.tree
@@ -121,9 +126,15 @@ def learn_fields(
     given = list(zip(pages, examples, strict=True))
     taught = [LabelledPage.of(page, example, paths) for page, example in given if example]
     others = [page for page, example in given if not example][:_MAX_TRIALS]
-    labelled_pages = [*taught, *(LabelledPage.of(page, None, paths) for page in others)]
-
     fields = _declared(base.by_name.values() if base else (), filter(None, examples))
+    return FieldWrapper(marked_on(fields, taught, [LabelledPage.of(page, None, paths) for page in others]))
+
+
+def marked_on(
+    fields: list[MarkedField], taught: Sequence[LabelledPage], others: Sequence[LabelledPage]
+) -> list[MarkedField]:
+    """The fields, with marks for the known values of the `taught` pages, tried on those and the `others`."""
+    labelled_pages = [*taught, *others]
     for labelled in taught:
         fields = list(map(labelled.without_earlier_marks, fields))
     earlier = [each for each in _stored_pages(fields) if all(each.page is not new.page for new in taught)]
@@ -135,7 +146,7 @@ def learn_fields(
     fields = [replace(field, marks=tuple(voter.mark for voter in ranked(field))) for field in fields]
     for labelled in taught:
         fields = _corrected(fields, labelled, {each.page for each in earlier})
-    return FieldWrapper(fields)
+    return fields
 
 
 def _declared(known: Iterable[MarkedField], examples: Iterable[Record]) -> list[MarkedField]:
@@ -148,7 +159,7 @@ def _declared(known: Iterable[MarkedField], examples: Iterable[Record]) -> list[
     return list(fields.values())
 
 
-def _with_marks(fields: list[MarkedField], labelled_pages: list[LabelledPage]) -> list[MarkedField]:
+def _with_marks(fields: list[MarkedField], labelled_pages: Sequence[LabelledPage]) -> list[MarkedField]:
     """The fields, with marks on the example pages. A value that is not found must be found on another."""
     for number, labelled in enumerate(labelled_pages):
         wanted = labelled.known if number < _PAGES_ALWAYS_KEPT else _mistakes(fields, labelled)
@@ -222,10 +233,10 @@ def _corrected(
 
 
 def _occurrences(
-    field: str, values: Sequence[str], sample: PageIndex, finder: ValueFinder
+    field: str, values: Sequence[str], sample: PageIndex, find: Callable[[str], list[ValueSpan]]
 ) -> list[tuple[ValueSpan, ...]]:
     """Where the values stand, the most promising first. A list counts as found if half of its values are."""
-    each = [finder.find(value) for value in values]
+    each = list(map(find, values))
     found = [(span,) for span in each[0]] if len(values) == 1 else _lists(sample, each)
     # What a page shows wins over its scripts. But the text of a page that is a script is only code.
     found = [

@@ -12,7 +12,7 @@ from sitesift.document.html.vocabulary import EMPHASIS
 from sitesift.document.parsed import ParsedPage
 from sitesift.document.tree import Node, ValueSpan, text_runs_in
 from sitesift.errors import MismatchError
-from sitesift.extract.extractor import NOTHING, CssPaths, Extractor, FieldValue, Row, css_paths
+from sitesift.extract.extractor import NOTHING, Extractor, FieldValue, LocatedRow, Row
 from sitesift.extract.fields import storage
 from sitesift.extract.fields.alignment import PageAlignment
 from sitesift.extract.fields.marks import FieldMatch, MarkedField, marked_spans
@@ -78,9 +78,10 @@ class FieldWrapper(Extractor):
     def iter_rows(self, page: ParsedPage) -> list[Row]:
         return [{name: _found(self.by_name[name], each) for name, each in self._matched(page).items()}]
 
-    def places(self, page: ParsedPage) -> list[CssPaths]:
-        spans = {name: match.spans if match else () for name, match in self._matched(page).items()}
-        return [{name: css_paths(dict.fromkeys(span.node for span in each)) for name, each in spans.items()}]
+    def locate(self, page: ParsedPage) -> list[LocatedRow]:
+        matches = self._matched(page)
+        data = {name: _found(self.by_name[name], match).value for name, match in matches.items()}
+        return [LocatedRow(0, 0, data, {name: nodes_of(match) for name, match in matches.items()})]
 
     def with_fields(self, names: dict[str, str]) -> Self:
         return type(self)(replace(self.by_name[old], name=new) for old, new in names.items())
@@ -135,6 +136,10 @@ class FieldWrapper(Extractor):
         fields = self._voters.values()
         places = {sample: [voters.main_place(sample) for voters in fields] for sample in self._values}
         return [TemplateSignature(sample, filter(None, spans)) for sample, spans in places.items()]
+
+
+def nodes_of(match: FieldMatch | None) -> list[Node]:
+    return list(dict.fromkeys(span.node for span in match.spans)) if match else []
 
 
 def _value(field: MarkedField, values: tuple[str, ...]) -> Value:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import chain, islice, takewhile
 
 from sitesift.document.parsed import ParsedPage
-from sitesift.document.tree import Node
+from sitesift.document.tree import Node, text_runs_in
 from sitesift.errors import InputError
 from sitesift.extract.extractor import Extractor
 from sitesift.extract.lists.discovery import MarkupList, find_lists
@@ -33,18 +33,37 @@ def find_records(sources: Sequence[ParsedPage]) -> Extractor:
     for source in sources:
         page = RecordIndex(source.tree, source)
         for found, pattern, records in _patterns(page, source):
-            captions = []
-            may_have_captions = len(records) > _MIN_RECORDS_UNDER_CAPTIONS and not pattern.place.headers
-            if may_have_captions and is_caption_line(page, records):
-                line, *records = records
-                pattern = replace(pattern, captions=(fold(page.text(line)),), joins_members=False)
-                captions = [each.text for each in page.tree.text_runs_of(line)]
-            slots = slots_of(page, sample_of(records), spans=True)
-            if picked := pick_fields(page, slots, captions, found):
-                readers = {name: pick.reader for name, pick in picked.items()}
-                if (layout := layout_of(page, pattern, slots, readers)).read(page, sample=True):
-                    return RecordsWrapper((pick.named(name) for name, pick in picked.items()), [layout])
+            if wrapper := _wrapper_of(page, found, pattern, records):
+                return wrapper
     raise InputError("found no list or table: give example values with --field, or a second, similar page")
+
+
+def list_wrapper(source: ParsedPage, found: MarkupList) -> Extractor | None:
+    """A wrapper that reads this list of the page, and no other."""
+    page = RecordIndex(source.tree, source)
+    if not (patterned := _pattern_of_list(page, found)):
+        return None
+    wrapper = _wrapper_of(page, found, *patterned)
+    read = text_runs_in(row.head for row in wrapper.rows(source)) if wrapper else set()
+    held = sum(not read.isdisjoint(range(item.start, item.end)) for item in found.members)
+    return wrapper if 2 * held >= len(found.members) else None
+
+
+def _wrapper_of(
+    page: RecordIndex, found: MarkupList, pattern: RecordPattern, records: list[Node]
+) -> RecordsWrapper | None:
+    captions = []
+    may_have_captions = len(records) > _MIN_RECORDS_UNDER_CAPTIONS and not pattern.place.headers
+    if may_have_captions and is_caption_line(page, records):
+        line, *records = records
+        pattern = replace(pattern, captions=(fold(page.text(line)),), joins_members=False)
+        captions = [each.text for each in page.tree.text_runs_of(line)]
+    slots = slots_of(page, sample_of(records), spans=True)
+    if picked := pick_fields(page, slots, captions, found):
+        readers = {name: pick.reader for name, pick in picked.items()}
+        if (layout := layout_of(page, pattern, slots, readers)).read(page, sample=True):
+            return RecordsWrapper((pick.named(name) for name, pick in picked.items()), [layout])
+    return None
 
 
 def find_item_links(source: ParsedPage) -> Extractor | None:
@@ -82,11 +101,17 @@ def _patterns(
     """The page's lists, the best first. The user says that it has one, so none is too unlikely."""
     main = [found for found in page.lists[:1] if found.is_main]
     for found in chain(main, islice(find_lists(source, page.tree, thorough=True), _MAX_TRIED)):
-        models = _most_typical(page, max(found.series.groups, key=len))
-        pattern, records = complete_list(page, pattern_of(page, models), [run[0] for run in models])
-        if len(records) > 1:
-            pattern = replace(pattern, joins_members=pattern.may_join_members)
-            yield found, pattern, with_other_members(page, pattern, records)
+        if patterned := _pattern_of_list(page, found):
+            yield found, *patterned
+
+
+def _pattern_of_list(page: RecordIndex, found: MarkupList) -> tuple[RecordPattern, list[Node]] | None:
+    models = _most_typical(page, max(found.series.groups, key=len))
+    pattern, records = complete_list(page, pattern_of(page, models), [run[0] for run in models])
+    if len(records) < 2:
+        return None
+    pattern = replace(pattern, joins_members=pattern.may_join_members)
+    return pattern, with_other_members(page, pattern, records)
 
 
 def _most_typical(page: RecordIndex, items: list[ListItem]) -> Runs:

@@ -103,27 +103,36 @@ def layout_of(
     used = {rule.column for reader in readers.values() for rule in reader.rules}
     ranked = sorted(range(len(slots)), key=lambda index: (index not in used, -len(slots[index].members)))
     kept = sorted(ranked[: max(_MAX_COLUMNS, len(used))])
-    matches = {index: SlotMatch(slot, 1.0) for index, slot in enumerate(slots)}
 
     def finished(reader: FieldReader) -> FieldReader:
-        shown = replace(reader, shown_only=True)
-        cells = reader.cells(page, records, matches)
-        shown_cells = shown.cells(page, records, matches) if page.tree.hidden else cells
-        given = ((records[number], cell) for number in examples if (cell := cells[number]))
-        return replace(
-            reader,
-            price=role_of(page.tree, ((record, (cell.value, cell.node)) for record, cell in given)),
-            rules=tuple(replace(rule, column=kept.index(rule.column)) for rule in reader.rules),
-            usual=count_filled(cells) >= Weights.min_usual_share * len(records),
-            variants=not (reader.heading or reader.ditto),
-            shown_only=all(shown_cells[number] == cells[number] for number in examples),
-        )
+        rules = tuple(replace(rule, column=kept.index(rule.column)) for rule in reader.rules)
+        return replace(finished_reader(page, slots, reader, examples), rules=rules)
 
     readers = {name: finished(reader) for name, reader in readers.items()}
     columns = tuple(Column.of(page, slots[index], len(records)) for index in kept)
     shells = tuple(sorted(wrapper_divs_near(page.tree, records)))
     landmarks = landmarks_around(page, records)
     return ListLayout(pattern, columns, readers, landmarks, shells, page_number, page.tree.has_subdocuments)
+
+
+def finished_reader(
+    page: RecordIndex, slots: Sequence[Slot], reader: FieldReader, examples: Collection[int]
+) -> FieldReader:
+    """The reader, with what its cells on the example page show of the field."""
+    records = list(slots[0].members.values())
+    matches = {index: SlotMatch(slot, 1.0) for index, slot in enumerate(slots)}
+    cells = reader.cells(page, records, matches)
+    shown_cells = (
+        replace(reader, shown_only=True).cells(page, records, matches) if page.tree.hidden else cells
+    )
+    given = ((records[number], cell) for number in examples if (cell := cells[number]))
+    return replace(
+        reader,
+        price=role_of(page.tree, ((record, (cell.value, cell.node)) for record, cell in given)),
+        usual=count_filled(cells) >= Weights.min_usual_share * len(records),
+        variants=not (reader.heading or reader.ditto),
+        shown_only=all(shown_cells[number] == cells[number] for number in examples),
+    )
 
 
 class _LayoutLearner:
@@ -299,13 +308,13 @@ def _with_fields_of(records: Sequence[Record], known: dict[str, RecordField]) ->
 
 def _with_nulls(wrapper: RecordsWrapper, page: ParsedPage, records: list[Record]) -> RecordsWrapper:
     """Make the wrapper reject what it reads where an example says null, and whatever looks like that."""
-    rows = [row for row, _ in wrapper.rows(page)]
+    rows = [row.cells for row in wrapper.rows(page)]
     fields = dict(wrapper.by_name)
     for record in records:
         row = next((row for row in rows if _is_row_of(record, row)), {})
         for name, value in record.items():
             if name in row and not value:
-                fields[name] = _rejecting(fields[name], row[name], wrapper.layouts)
+                fields[name] = rejecting(fields[name], row[name], wrapper.layouts)
             elif value in fields[name].wrong_texts:  # A later example takes an earlier one back.
                 kept = tuple(text for text in fields[name].wrong_texts if text != value)
                 fields[name] = replace(fields[name], wrong_texts=kept)
@@ -317,7 +326,8 @@ def _is_row_of(record: Record, row: dict[str, Cell]) -> bool:
     return bool(given) and all(name in row and comparable(row[name].value) == given[name] for name in given)
 
 
-def _rejecting(field: RecordField, mistake: Cell, layouts: Sequence[ListLayout]) -> RecordField:
+def rejecting(field: RecordField, mistake: Cell, layouts: Sequence[ListLayout]) -> RecordField:
+    """The field, made to give null for what was read by mistake and for whatever looks like that."""
     usual = {name for layout in layouts for name in _names_read(layout, field)}
     strange = [name for node in mistake.nodes for name in node.classes if name not in usual]
     texts, names = (*field.wrong_texts, mistake.value), dict.fromkeys((*field.wrong_names, *strange))

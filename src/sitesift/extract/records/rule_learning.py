@@ -1,14 +1,14 @@
 """Given the records of a page and the values of a few, find the rules that read each field."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from statistics import fmean
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
-from sitesift.document.tree import Node
+from sitesift.document.tree import Node, overlaps
 from sitesift.extract.records.columns import Column, SlotMatch
 from sitesift.extract.records.index import HEADINGS, TEXT, RecordIndex
 from sitesift.extract.records.layouts import FieldReader, Heading
@@ -34,6 +34,11 @@ class FieldExamples(NamedTuple):
     name: str
     values: dict[int, list[str]]  # By the number of the record. Empty where the record lacks the field.
     many: bool
+    pointed: Mapping[int, Node] = {}  # The element that was clicked, where the record has the text twice.
+
+    def may_be_in(self, slot: Slot, number: int) -> bool:
+        node, pointed = slot.members.get(number), self.pointed.get(number)
+        return not (node and pointed) or overlaps(node, pointed)
 
 
 class _CandidateRule(NamedTuple):
@@ -139,7 +144,7 @@ class RuleLearner:
         }
         for rule in rules:
             right = (n for n, values in wanted.values.items() if _agree(self._read(rule, slot, n), values))
-            yield _CandidateRule(rule, slot, frozenset(right))
+            yield _CandidateRule(rule, slot, frozenset(n for n in right if wanted.may_be_in(slot, n)))
 
     def _options_in_headings(self, wanted: FieldExamples) -> Iterator[_CandidateRule]:
         """The rules that read the value from an element above the records, such as a date over a group."""

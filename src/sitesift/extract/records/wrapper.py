@@ -3,21 +3,20 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
-from itertools import starmap
 from math import sqrt
-from typing import Any, Self, TypeAlias
+from typing import Any, NamedTuple, Self, TypeAlias
 
 from sitesift.document.parsed import ParsedPage
 from sitesift.document.tree import SCRIPT_PATH, Node, text_runs_in
 from sitesift.errors import MismatchError
 from sitesift.extract.extractor import (
     NOTHING,
-    CssPaths,
     Extractor,
     FieldValue,
+    LocatedRow,
     Row,
     check_field_name,
-    css_paths,
+    record_of,
 )
 from sitesift.extract.records import storage
 from sitesift.extract.records.index import RecordIndex
@@ -26,7 +25,12 @@ from sitesift.extract.records.weights import RecordMatchingWeights as Weights
 from sitesift.model.changes import Record
 
 _Tables: TypeAlias = list[tuple[ListLayout, ExtractedTable]]
-_FittedRow: TypeAlias = tuple[dict[str, Cell], float]  # With how well the page fits the row's layout.
+
+
+class _FittedRow(NamedTuple):
+    head: Node
+    cells: dict[str, Cell]
+    fit: float  # How well the page fits the row's layout.
 
 
 @dataclass(frozen=True)
@@ -65,18 +69,15 @@ class RecordsWrapper(Extractor):
         return any(map(_is_in_scripts, self.layouts))
 
     def iter_rows(self, page: ParsedPage) -> Iterator[Row]:
-        return starmap(self._row, self.rows(page))
+        return map(self._row, self.rows(page))
 
     def read_some(self, page: ParsedPage) -> tuple[list[Row], int]:
         tables = self._tables(page, sample=True)
         unread = max((table.unread for _, table in tables), default=0)
-        return list(starmap(self._row, self._accepted(tables))), unread
+        return list(map(self._row, self._accepted(tables))), unread
 
-    def places(self, page: ParsedPage) -> list[CssPaths]:
-        return [
-            {name: css_paths(row[name].nodes) if name in row else [] for name in self.fields}
-            for row, _ in self.rows(page)
-        ]
+    def locate(self, page: ParsedPage) -> list[LocatedRow]:
+        return list(map(self._located, self.rows(page)))
 
     def to_json(self) -> dict[str, Any]:
         return dict(storage.to_json({"fields": tuple(self.by_name.values()), "layouts": self.layouts}))
@@ -100,7 +101,7 @@ class RecordsWrapper(Extractor):
         return self._accepted(self._tables(source))
 
     def _tables(self, source: ParsedPage, *, sample: bool = False) -> _Tables:
-        pages = self._indexes(source)
+        pages = self.indexes(source)
         read = ((layout, layout.read(page, sample=sample)) for layout, page in pages)
         tables = [(layout, table) for layout, table in read if table]
         if tables or any(layout.is_empty_on(page) for layout, page in pages):
@@ -109,7 +110,7 @@ class RecordsWrapper(Extractor):
             "the page does not match this wrapper: its list is not there; if it is, teach it this page"
         )
 
-    def _indexes(self, source: ParsedPage) -> list[tuple[ListLayout, RecordIndex]]:
+    def indexes(self, source: ParsedPage) -> list[tuple[ListLayout, RecordIndex]]:
         """Each layout with the view of the page that it was learned from."""
         has_subdocuments = any(layout.subdocuments for layout in self.layouts)
 
@@ -125,11 +126,16 @@ class RecordsWrapper(Extractor):
         def accepts(name: str, cell: Cell) -> bool:
             return name in self.by_name and not self.by_name[name].rejects(cell)
 
-        for row, fit in _merged(tables) if tables else ():
-            yield {name: cell for name, cell in row.items() if accepts(name, cell)}, fit
+        for head, cells, fit in _merged(tables) if tables else ():
+            yield _FittedRow(head, {name: cell for name, cell in cells.items() if accepts(name, cell)}, fit)
 
-    def _row(self, cells: dict[str, Cell], fit: float) -> Row:
-        return {name: _found(field, cells.get(name), fit) for name, field in self.by_name.items()}
+    def _row(self, row: _FittedRow) -> Row:
+        return {name: _found(field, row.cells.get(name), row.fit) for name, field in self.by_name.items()}
+
+    def _located(self, row: _FittedRow) -> LocatedRow:
+        nodes = {name: cell.nodes for name, cell in row.cells.items()}
+        end = max([row.head.end, *(cell.nodes[-1].end for cell in row.cells.values())])
+        return LocatedRow(row.head.start, end, record_of(self._row(row)), nodes)
 
 
 def _is_in_scripts(layout: ListLayout) -> bool:
@@ -144,15 +150,16 @@ def _merged(tables: _Tables) -> Iterator[_FittedRow]:
     for layout, table in sorted(tables, key=lambda each: -len(each[1].rows)):
         if layout.lesson == main.lesson:
             covered = text_runs_in(rows)
-            rows |= {head: (row, table.fit) for head, row in table.rows.items() if head.start not in covered}
+            fresh = (head for head in table.rows if head.start not in covered)
+            rows |= {head: _FittedRow(head, table.rows[head], table.fit) for head in fresh}
     settled = set(main.readers)
     for table in (table for layout, table in tables if layout.lesson != main.lesson):
         by_start = {head.start: row for head, row in table.rows.items()}
-        for head, (row, _) in rows.items():
+        for head, row, _ in rows.values():
             others = table.rows.get(head) or by_start.get(head.start, {})
             row |= {name: cell for name, cell in others.items() if name not in settled and name not in row}
     # Rows are popped, so that those of a large table are freed as they are read.
-    return (rows.pop(head) for head in sorted(rows, key=lambda head: head.start) if rows[head][0])
+    return (rows.pop(head) for head in sorted(rows, key=lambda head: head.start) if rows[head].cells)
 
 
 def _found(field: RecordField, cell: Cell | None, fit: float) -> FieldValue:
