@@ -63,7 +63,7 @@ def test_two_pages_are_compared_their_fields_adjusted_and_the_csv_downloaded(tab
     expect(first.locator(on)).to_have_text(["19.99", "Two years"])
 
     tab.get_by_label("Name of price").fill("warranty")
-    expect(tab.locator("#fields [data-error]")).to_contain_text("Two fields are named", timeout=15_000)
+    expect(tab.locator("#refusal")).to_contain_text("Two fields are named", timeout=15_000)
     tab.get_by_label("Name of price").fill("cost")
     assert downloaded(tab, "CSV").decode("utf-8-sig").splitlines() == [
         "source,cost,warranty",
@@ -179,7 +179,7 @@ def test_the_links_of_the_screen_stay_under_a_sub_path(client_with):
     draft = client_with(public_url="http://127.0.0.1/sift").post(
         "/sift/extract", files=[("files", ("a", KETTLE)), ("files", ("b", LAMP))]
     )
-    names = ("href", "src", "action", "hx-post", "data-adds")
+    names = ("href", "src", "action", "hx-post")
     links = [each.attr(name) for name in names for each in tree_of(draft).select(f"[{name}]")]
     assert [link for link in links if not link.startswith(("/sift/", "#"))] == []
 
@@ -218,7 +218,7 @@ def test_a_private_address_is_refused_and_old_pages_expire(client_with, monkeypa
     assert "expired" in client.get(old.url).text
 
 
-def test_fields_past_the_first_dozen_are_folded_away_on_screens_and_kept_in_downloads(tab, site):
+def test_a_dozen_fields_start_on_and_the_rest_are_folded_away(tab, site):
     from playwright.sync_api import expect
 
     for number in range(3):
@@ -233,9 +233,10 @@ def test_fields_past_the_first_dozen_are_folded_away_on_screens_and_kept_in_down
     expect(choices).to_have_count(12, timeout=15_000)
     expect(headings).to_have_count(13)
     tab.wait_for_load_state()
-    assert downloaded(tab, "CSV").splitlines()[0].count(b",") == 15
+    assert downloaded(tab, "CSV").splitlines()[0].count(b",") == 12
     tab.get_by_label("Show 3 more fields").check()
     expect(choices).to_have_count(15)
+    tab.get_by_role("button", name="All", exact=True).click()
     expect(headings).to_have_count(16, timeout=15_000)
 
     tab.get_by_label("Address of the index page").fill(site.url("/models"))
@@ -260,9 +261,10 @@ def test_a_download_before_the_scripts_have_loaded_leaves_the_workbench_working(
     tab.get_by_text("Find the fields").click()
     headings = tab.locator("thead th")
     expect(headings).to_have_count(13, timeout=15_000)
-    assert downloaded(tab, "CSV").splitlines()[0].count(b",") == 15
+    assert downloaded(tab, "CSV").splitlines()[0].count(b",") == 12
     for route in held:
         route.continue_()
     tab.wait_for_load_state()
     tab.get_by_label("Show 3 more fields").check()
+    tab.get_by_role("button", name="All", exact=True).click()
     expect(headings).to_have_count(16, timeout=15_000)

@@ -42,7 +42,7 @@ class ExtractedRow:
 def read_rows(
     extractor: Extractor, page: ParsedPage, source: str = "", *, parse: bool = True
 ) -> list[ExtractedRow]:
-    links, source = _LinkResolver(page), without_credentials(source)
+    links, source = LinkResolver(page), without_credentials(source)
     rows = []
     for row in extractor.iter_rows(page):
         data = record_of(row)
@@ -56,14 +56,20 @@ def read_rows(
 
 def with_absolute_links(row: ExtractedRow) -> ExtractedRow:
     """The row with a whole URL in place of each link. It must have been read with `parse`."""
-    data = dict(row.data)
-    for name, parts in row.parsed.items():
-        value, url = data[name], parts.get("url")
-        if url and isinstance(value, list):
-            data[name] = [whole or text for whole, text in zip(url, value, strict=True)]
-        elif url:
-            data[name] = url
-    return replace(row, data=data)
+    return replace(
+        row, data=row.data | {name: _linked(row.data[name], each) for name, each in row.parsed.items()}
+    )
+
+
+def absolute_value(value: Value, links: "LinkResolver") -> Value:
+    """As `with_absolute_links`, for one value of a page."""
+    return _linked(value, parse_value(value, links))
+
+
+def _linked(value: Value, parts: Parsed) -> Value:
+    if (url := parts.get("url")) and isinstance(value, list):
+        return [whole or text for whole, text in zip(url, value, strict=True)]
+    return url or value
 
 
 def flatten(
@@ -105,7 +111,7 @@ def unused_column(name: str, fields: Sequence[str]) -> str:
     return name
 
 
-class _LinkResolver:
+class LinkResolver:
     """Tells the values that are URLs from other text, and makes them absolute."""
 
     def __init__(self, page: ParsedPage) -> None:
@@ -128,7 +134,7 @@ class _LinkResolver:
         return base_url(self._page), {link.url.strip() for link in self._page.dom.links()}
 
 
-def parse_value(value: Value, links: _LinkResolver | None = None) -> Parsed:
+def parse_value(value: Value, links: LinkResolver | None = None) -> Parsed:
     """The number, currency or date that a value spells; with its page's `links`, also its whole URL."""
     if not isinstance(value, list):
         return _parsed_text(value, links) if value else {}
@@ -136,7 +142,7 @@ def parse_value(value: Value, links: _LinkResolver | None = None) -> Parsed:
     return {part: [one.get(part) for one in each] for part in _PARTS if any(part in one for one in each)}
 
 
-def _parsed_text(text: str, links: _LinkResolver | None) -> Parsed:
+def _parsed_text(text: str, links: LinkResolver | None) -> Parsed:
     if links and not re.fullmatch(r"[\d-][\d./-]*", text) and (url := links.absolute(text)):
         return {"url": url}
     if len(text) > _MAX_PARSED_LENGTH or not re.search(r"\d", text):

@@ -37,6 +37,7 @@ from sitesift.web.screens import (
     workbench,
 )
 from sitesift.web.templating import STATIC
+from sitesift.web.wrapper_drafts import WrapperDrafts
 
 _OUTSIDE_THE_API = (
     inbox,
@@ -98,6 +99,7 @@ def _context(service: Service, host: str) -> AppContext:
         Previews(service),
         Comparisons(service),
         GatherManager(service),
+        WrapperDrafts(service),
     )
 
 

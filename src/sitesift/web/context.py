@@ -25,7 +25,7 @@ class AppContext:
     previews: Previews
     comparisons: Comparisons
     gatherings: GatherManager
-    drafts: WrapperDrafts = field(default_factory=WrapperDrafts)
+    drafts: WrapperDrafts
     logins: Throttle = field(default_factory=Throttle)
     signing_key: bytes = field(default_factory=secrets.token_bytes, repr=False)
 

@@ -32,7 +32,10 @@ class Previews:
         return self.keep(required(page), watch)
 
     def keep(self, page: Page, watch: Watch | None = None) -> Preview:
-        preview = Preview(page, watch)
+        return self.restore(Preview(page, watch))
+
+    def restore(self, preview: Preview) -> Preview:
+        """Keep a preview under the id that it has, as when a stored draft is opened."""
         return self._cache.put(preview.id, preview)
 
     def get(self, preview_id: str) -> Preview:

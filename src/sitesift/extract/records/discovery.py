@@ -25,6 +25,7 @@ from sitesift.extract.search import fold
 
 _MAX_MODELS = 12
 _MAX_TRIED = 5
+_MAX_RECORD_SIZE = 200  # Text runs. Larger ones are sections, whose thousands of slots take minutes to weigh.
 _MIN_RECORDS_UNDER_CAPTIONS = 3
 
 
@@ -43,7 +44,15 @@ def list_wrapper(source: ParsedPage, found: MarkupList) -> Extractor | None:
     page = RecordIndex(source.tree, source)
     if not (patterned := _pattern_of_list(page, found)):
         return None
-    wrapper = _wrapper_of(page, found, *patterned)
+    pattern, records = patterned
+    own = text_runs_in(node for item in found.members for node in item.nodes)
+    inside = [record for record in records if not own.isdisjoint(range(record.start, record.end))]
+    if inside and 2 * len(inside) <= len(records) and (container := inside[0].parent):
+        # Another list of the page is built alike, and only a heading tells the two apart.
+        pattern = replace(pattern, section=page.heading_before(container), joins_members=False)
+    if max(record.size for record in records) > _MAX_RECORD_SIZE and not found.is_main:
+        return None
+    wrapper = _wrapper_of(page, found, pattern, inside if pattern.section else records)
     read = text_runs_in(row.head for row in wrapper.rows(source)) if wrapper else set()
     held = sum(not read.isdisjoint(range(item.start, item.end)) for item in found.members)
     return wrapper if 2 * held >= len(found.members) else None

@@ -1,29 +1,39 @@
-"""The workbench: choose and name fields on pages side by side, then save or use the wrapper."""
+"""The workbench: choose, name and correct fields on pages side by side, then save or use the wrapper."""
 
 from dataclasses import replace
-from itertools import islice
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal, get_args
 
 from fastapi import APIRouter, Depends, Form, Request, Response
 
+from sitesift.errors import InputError
+from sitesift.extract.corrections import CellId
 from sitesift.gather.plans import GatherPlan
-from sitesift.render.summary import counted
 from sitesift.web.context import Drafts, Gatherings, WebService, context_of
 from sitesift.web.downloads import table_download, wrapper_download
-from sitesift.web.forms import PostedForm, Text
-from sitesift.web.paging import PAGE_SIZE
+from sitesift.web.forms import PostedForm, Text, Uploaded
 from sitesift.web.templating import page, redirect
-from sitesift.web.wrapper_drafts import Combine, WrapperDraft
+from sitesift.web.workbench import steps
+from sitesift.web.workbench.given import given_pages
+from sitesift.web.workbench.rows import row_choices, with_pages, with_rows
+from sitesift.web.workbench.state import Combine
+from sitesift.web.workbench.view import DraftView
+from sitesift.web.workbench.watching import loses_no_field, watch_pages, wrapper_watches
+from sitesift.web.wrapper_drafts import MAX_DRAFT_BYTES, WrapperDraft
 
 File = Literal["table.csv", "table.xlsx", "wrapper.json"]
+PageNumber = Annotated[int, Form(alias="page")]
 
 
 def _posted_draft(drafts: Drafts, draft_id: str, form: PostedForm) -> WrapperDraft:
-    """The draft with the posted choice of fields. Every form sends it, so as to act on what is shown."""
+    """The draft, with any choice of fields that was posted. Fields that the form does not name stay."""
     names = dict(zip(form.getlist("key"), form.getlist("name"), strict=False))
-    combine: Combine = "intersection" if form.get("combine") == "intersection" else "union"
-    on, unfolded = form.getlist("on"), "unfolded" in form
-    return drafts.change(draft_id, lambda draft: replace(draft.chosen(names, on, combine), unfolded=unfolded))
+    combine = next((each for each in get_args(Combine) if each == form.get("combine")), None)
+
+    def change(draft: WrapperDraft) -> WrapperDraft:
+        draft = draft.after(steps.chosen(draft.state, names, form.getlist("on"), combine))
+        return replace(draft, unfolded=bool(form["unfolded"])) if "unfolded" in form else draft
+
+    return drafts.change(draft_id, change)
 
 
 PostedDraft = Annotated[WrapperDraft, Depends(_posted_draft)]
@@ -33,15 +43,12 @@ router = APIRouter(prefix="/extract/pages/{draft_id}")
 
 @router.get("")
 def show(request: Request, drafts: Drafts, draft_id: str) -> Response:
-    draft = drafts.get(draft_id)
-    for draft_page in draft.pages:  # Better one clear page than frames that stay empty.
-        context_of(request).previews.get(draft_page.preview.id)
-    return page(request, "workbench.html", draft=draft, **_table(draft))
+    return _shown(request, drafts.get(draft_id), "workbench.html")
 
 
 @router.post("")
 def choose(request: Request, draft: PostedDraft) -> Response:
-    return page(request, "workbench_table.html", **_table(draft))
+    return _shown(request, draft)
 
 
 @router.post("/fields")
@@ -49,30 +56,87 @@ def add_field(
     request: Request,
     drafts: Drafts,
     draft: PostedDraft,
-    number: Annotated[int, Form(alias="page")],
+    number: PageNumber,
     text: Text = "",
     selector: Text = "",
 ) -> Response:
-    draft = drafts.change(draft.id, lambda current: current.with_value(number, text, selector))
-    return page(request, "workbench_field.html", draft=draft, choice=draft.choices[-1])
+    return _shown(
+        request, drafts.step(draft.id, lambda state: steps.with_value(state, number, text, selector))
+    )
+
+
+@router.post("/fields/remove")
+def remove_field(request: Request, drafts: Drafts, draft_id: str, field: Text) -> Response:
+    return _shown(request, drafts.step(draft_id, lambda state: steps.without_field(state, field)))
+
+
+@router.post("/corrections")
+def correct_cell(
+    request: Request,
+    drafts: Drafts,
+    draft_id: str,
+    field: Text,
+    number: PageNumber,
+    row: Annotated[int, Form()] = 0,
+    text: Text = "",
+    selector: Text = "",
+) -> Response:
+    cell = CellId(number, row)
+    return _shown(
+        request, drafts.step(draft_id, lambda state: steps.corrected(state, field, cell, text, selector))
+    )
+
+
+@router.post("/rows")
+def choose_rows(request: Request, drafts: Drafts, draft_id: str, rows: Text) -> Response:
+    return _shown(request, drafts.step(draft_id, lambda state: with_rows(state, rows)))
+
+
+@router.post("/undo")
+def undo(request: Request, drafts: Drafts, draft_id: str, revision: Annotated[int, Form()]) -> Response:
+    undone = []
+
+    def change(draft: WrapperDraft) -> WrapperDraft:
+        if revision != draft.revision:
+            raise InputError("this draft was changed in another tab: reload, to see what would be undone")
+        undone.append(draft.state.step)
+        return draft.undone()
+
+    return _shown(request, drafts.change(draft_id, change), undone=undone[0])
+
+
+@router.post("/pages", max_body_size=MAX_DRAFT_BYTES)
+def add_pages(
+    request: Request, service: WebService, drafts: Drafts, draft_id: str, upload: Uploaded
+) -> Response:
+    pages = given_pages(service, upload, known=drafts.get(draft_id).state.pages)
+    drafts.step(draft_id, lambda state: with_pages(state, pages))
+    return redirect(request, f"/extract/pages/{draft_id}")
+
+
+@router.post("/remove")
+def remove(request: Request, drafts: Drafts, draft_id: str) -> Response:
+    if not drafts.remove(draft_id):
+        return redirect(request, "/extract", "That draft was gone already.", "info")
+    return redirect(request, "/extract", "Removed the draft.")
 
 
 @router.post("/download")
 def start_download(request: Request, draft: PostedDraft, file: Annotated[File, Form()]) -> Response:
-    draft.wrapper()
+    draft.state.wrapper()
     return redirect(request, f"/extract/pages/{draft.id}/{file}")
 
 
 @router.get("/wrapper.json")
 def wrapper_file(drafts: Drafts, draft_id: str) -> Response:
     draft = drafts.get(draft_id)
-    return wrapper_download(draft.saved_as or "wrapper", draft.wrapper())
+    return wrapper_download(draft.saved_as or "wrapper", draft.state.wrapper())
 
 
 @router.get("/table.{ending}")
 def table_file(drafts: Drafts, draft_id: str, ending: Literal["csv", "xlsx"]) -> Response:
     draft = drafts.get(draft_id)
-    return table_download(draft.saved_as or "table", ending, *draft.table())
+    return table_download(draft.saved_as or "table", ending, *draft.state.table())
 
 
 @router.post("/save")
@@ -85,12 +149,24 @@ def save(
 
 
 @router.post("/watch")
-def watch_pages(request: Request, service: WebService, draft: PostedDraft, every: Text = "1h") -> Response:
-    watches = draft.watched(service, every)
-    service.check_now(watches)
-    path = f"/watches/{watches[0].id}" if len(watches) == 1 else "/watches"
-    flash = f"Watching {counted(len(watches), 'page')}. Changes will appear in the inbox."
-    return redirect(request, path, flash)
+def watch(
+    request: Request,
+    service: WebService,
+    drafts: Drafts,
+    draft: PostedDraft,
+    form: PostedForm,
+    every: Text = "",
+) -> Response:
+    others = (int(each) for each in form.get("update", "").split() if each.isdecimal())
+    report = watch_pages(service, draft.state, every, {*draft.watch_ids, *others})
+    ids = tuple(dict.fromkeys((*draft.watch_ids, *(each.id for each in report.watches))))
+    drafts.change(draft.id, lambda current: replace(current, watch_ids=ids))
+    changed = [*report.added, *report.updated]
+    service.check_now([each for each in changed if not each.paused])
+    path = "/watches" if report.watches[1:] else f"/watches/{report.watches[0].id}"
+    return redirect(
+        request, path, report.in_words(), "warn" if report.skipped else "good" if changed else "info"
+    )
 
 
 @router.post("/gather")
@@ -105,20 +181,31 @@ def gather(
     plan = GatherPlan(
         index,
         options=draft.fetch_options(service, index),
-        extractor=draft.wrapper(),
+        extractor=draft.state.wrapper(),
         like=like.strip() or None,
     )
     return redirect(request, f"/extract/gatherings/{gatherings.start(plan).id}")
 
 
-def _table(draft: WrapperDraft) -> dict[str, Any]:
-    columns, rows = draft.table()
-    total = sum(len(draft_page.rows) for draft_page in draft.pages)
-    folded = set() if draft.unfolded else {draft.names.get(choice.key) for choice in draft.folded}
-    shown = [name for name in columns if name not in folded]
-    return {
-        "columns": shown,
-        "folded": len(columns) - len(shown),
-        "rows": list(islice(rows, PAGE_SIZE)),
-        "total": total,
-    }
+def _shown(
+    request: Request, draft: WrapperDraft, template: str = "workbench_step.html", undone: str = ""
+) -> Response:
+    """The whole screen, or the parts of it that a step may change."""
+    context, state = context_of(request), draft.state
+    for draft_page in state.pages:
+        context.previews.restore(draft_page.preview)
+    watches = wrapper_watches(context.service, state)
+    others = [each for each in watches if each.id not in draft.watch_ids]
+    return page(
+        request,
+        template,
+        base=f"/extract/pages/{draft.id}",
+        draft=draft,
+        state=state,
+        view=DraftView(state),
+        row_choices=row_choices(state),
+        watches=watches,
+        other_watches=others,
+        others_lose_nothing=all(loses_no_field(each, state) for each in others),
+        undone=undone,
+    )

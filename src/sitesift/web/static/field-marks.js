@@ -1,61 +1,68 @@
 // Highlight the values of fields in one framed page, and tell which highlight was clicked.
 
+import { SELECTOR } from "./picking.js";
+
 const STATE = "data-sitesift-field";
 const AROUND = "data-sitesift-around"; // The value is an attribute of the element, such as a link's address.
 const CURRENT = "data-sitesift-current";
+const MARK = "sitesift-mark";
+const LONGEST_WRAPPED = 2000; // Of a longer value, the whole element is marked.
 const squeezed = (text) => text.normalize().replace(/\s/g, "");
 
-/** A click on words means the words, rather than the link around them. */
-function markAt(element) {
-  const shown = `:is([${STATE}="on"], [${STATE}="off"])`;
-  const ofWords = element.textContent.trim() ? element.closest(`${shown}:not([${AROUND}])`) : null;
-  return ofWords ?? (element.textContent.trim() && !element.matches(shown) ? null : element.closest(shown));
-}
+/** The page's own element, where this is one that a highlight has added. */
+export const unmarked = (element) => element.closest(`:not(${MARK})`);
 
 export class Marks {
   #page;
   #elements;
-  #owners = new Map();
+  #places = new Map(); // By the element that shows it. A value that runs over several texts has several.
 
-  /** `clicked(field)` is called for a click on a highlight, which no other listener then hears. */
+  /** `clicked(place, element)` is called for a click on a highlight. If it gives true, no other listener hears it. */
   constructor(page, clicked) {
     this.#page = page;
-    const named = page.querySelectorAll("[data-sitesift-selector]");
-    this.#elements = new Map([...named].map((element) => [element.dataset.sitesiftSelector, element]));
+    const named = page.querySelectorAll(`[${SELECTOR}]`);
+    this.#elements = new Map([...named].map((element) => [element.getAttribute(SELECTOR), element]));
     page.head.append(Object.assign(page.createElement("link"), { rel: "stylesheet", href: new URL("field-marks.css", import.meta.url) }));
 
     const hear = (event) => {
-      const mark = markAt(event.target);
-      if (!mark || event.button !== 0 || !page.getSelection().isCollapsed) return;
-      event.stopPropagation();
-      clicked(this.#owners.get(mark));
+      const place = this.#placeAt(event.target);
+      if (!place || event.button !== 0 || event.detail > 1 || !page.getSelection().isCollapsed) return;
+      if (clicked(place, event.target)) event.stopPropagation();
     };
     page.addEventListener("mouseup", hear, true);
   }
 
-  /** `field` is any object that stands for the field. */
-  add(field, selector, text) {
-    const element = this.#elements.get(selector);
-    if (!element && this.#elements.size) return;
-    const mark = this.#wrapped(element, text) ?? element;
-    if (!mark || this.#owners.has(mark)) return;
-    this.#owners.set(mark, field);
-    mark.toggleAttribute(AROUND, !squeezed(mark.textContent).includes(squeezed(text)) || !mark.textContent.trim());
+  /** Each place is `{ field, row, selector, text }`. The longest are marked first, so that parts lie within wholes. */
+  set(places) {
+    for (const mark of this.#places.keys()) {
+      if (mark.matches(MARK)) mark.replaceWith(...mark.childNodes);
+      else for (const name of [STATE, AROUND, CURRENT, "title"]) mark.removeAttribute(name);
+    }
+    this.#places.clear();
+    this.#page.body.normalize();
+    for (const place of places.toSorted((one, other) => other.text.length - one.text.length)) this.#add(place);
   }
 
   /** `look(field)` gives its name, and its state: "on", "off", or "" for no highlight at all. */
   paint(look) {
-    for (const [mark, field] of this.#owners) {
-      const { name, state } = look(field);
-      mark.setAttribute(STATE, state);
-      mark.title = state ? name : "";
+    for (const [mark, { field }] of this.#places) mark.setAttribute(STATE, look(field).state);
+    for (const mark of this.#places.keys()) {
+      // A part of a highlighted value is not shown as a value of its own, since a click means the whole.
+      const place = this.#placeAt(mark);
+      const isPart = place && place !== this.#places.get(mark) && !mark.hasAttribute(AROUND);
+      if (isPart) mark.setAttribute(STATE, "");
+      if (mark.getAttribute(STATE)) mark.title = look(this.#places.get(mark).field).name;
+      else mark.removeAttribute("title");
     }
   }
 
-  /** Ring a field's highlights, and bring the first into view. False if none can be seen. */
-  point(field) {
-    for (const [mark, owner] of this.#owners) mark.toggleAttribute(CURRENT, owner === field);
-    const [first] = [...this.#owners].find(([mark, owner]) => owner === field && mark.checkVisibility()) ?? [];
+  /** Ring a field's highlights, or those in one row, and bring the first into view. False if none can be seen. */
+  point(field, row) {
+    const isMeant = (place) => place.field === field && (row === undefined || place.row === row);
+    for (const [mark, place] of this.#places) mark.toggleAttribute(CURRENT, isMeant(place));
+    const seen = [...this.#places].filter(([mark]) => mark.checkVisibility());
+    // An empty cell has no highlight, but its row has.
+    const [first] = seen.find(([, place]) => isMeant(place)) ?? seen.find(([, place]) => row && place.row === row) ?? [];
     if (!first) return false;
     const view = this.#page.defaultView;
     const { top, bottom } = first.getBoundingClientRect();
@@ -64,26 +71,57 @@ export class Marks {
     return true;
   }
 
+  /** A click on words means the whole value that they are part of, rather than a fragment or the link around them. */
+  #placeAt(element) {
+    const marks = [];
+    for (let one = element; one; one = one.parentElement) if (one.getAttribute(STATE)) marks.push(one);
+    return this.#places.get(element.textContent.trim() ? marks.findLast((mark) => !mark.hasAttribute(AROUND)) : marks[0]);
+  }
+
+  #add(place) {
+    const element = this.#elements.get(place.selector);
+    if (!element && this.#elements.size) return;
+    const marks = this.#wrapped(element, place.text);
+    for (const mark of marks) this.#places.set(mark, place);
+    if (marks.length || !element || this.#places.has(element)) return;
+    this.#places.set(element, place);
+    element.toggleAttribute(AROUND, !squeezed(element.textContent).includes(squeezed(place.text)) || !element.textContent.trim());
+  }
+
   /**
-   * Where the value is part of one text, an element of its own around just those words. A page of JSON or
-   * plain text names no element: there it is the first place where they stand alone and are not yet marked.
+   * Elements of their own around just the value's words. A page of JSON or plain text names no element: there
+   * it is the first place where they stand alone and are not yet marked.
    */
   #wrapped(element, text) {
-    if (!text) return null;
-    const literal = text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/ /g, "\\s+");
-    const words = new RegExp(element ? literal : `(?<!\\S)${literal}(?!\\S)`);
-    const unfit = element ? "svg, select, textarea, style" : "sitesift-mark";
-    const texts = this.#page.createTreeWalker(element ?? this.#page.body, NodeFilter.SHOW_TEXT);
-    for (let node; (node = texts.nextNode()); ) {
-      const found = words.exec(node.data);
-      if (!found || node.parentElement.closest(unfit)) continue;
+    if (!squeezed(text)) return [];
+    const unfit = element ? "svg, select, textarea, style" : MARK;
+    const walker = this.#page.createTreeWalker(element ?? this.#page.body, NodeFilter.SHOW_TEXT);
+    const nodes = [];
+    while (walker.nextNode()) if (!walker.currentNode.parentElement.closest(unfit)) nodes.push(walker.currentNode);
+    const [start, end] = find(text, nodes.map(({ data }) => data).join(element ? "" : "\n"), !element) ?? [];
+    const marks = [];
+    let offset = 0;
+    for (const node of start === undefined ? [] : nodes) {
+      const [from, to] = [Math.max(start - offset, 0), Math.min(end - offset, node.length)];
+      offset += node.length + !element;
+      if (from >= to || !node.data.slice(from, to).trim()) continue;
       const range = this.#page.createRange();
-      range.setStart(node, found.index);
-      range.setEnd(node, found.index + found[0].length);
-      const mark = this.#page.createElement("sitesift-mark");
-      range.surroundContents(mark);
-      return mark;
+      range.setStart(node, from);
+      range.setEnd(node, to);
+      marks.push(this.#page.createElement(MARK));
+      range.surroundContents(marks.at(-1));
     }
-    return null;
+    return marks;
   }
+}
+
+/** Where the value starts and ends in the text, however it is spaced, and as whole words if it stands so. */
+function find(value, text, mustStandAlone) {
+  const literal = [...squeezed(value)].map((sign) => sign.replace(/[\\^$.*+?()[\]{}|]/, "\\$&")).join("\\s*");
+  const forms = mustStandAlone ? [`(?<!\\S)${literal}(?!\\S)`] : [`(?<!\\w)${literal}(?!\\w)`, literal];
+  for (const form of value.length > LONGEST_WRAPPED ? [] : forms) {
+    const found = new RegExp(form).exec(text);
+    if (found) return [found.index, found.index + found[0].length];
+  }
+  return null;
 }

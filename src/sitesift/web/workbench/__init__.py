@@ -1,0 +1,1 @@
+"""What the workbench of the Extract screen shows, and the steps that change it."""

@@ -1,0 +1,176 @@
+"""The steps that change a draft's fields. Each gives a new state, and says in it what was done."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from itertools import islice
+
+from sitesift.document import read
+from sitesift.document.tree import Node
+from sitesift.errors import InputError
+from sitesift.extract import dump
+from sitesift.extract.corrections import CellId, CellValue, add_field, correct
+from sitesift.extract.extractor import LocatedRow, check_field_name, unused_name
+from sitesift.render.summary import counted
+from sitesift.service import MAX_NAME_LENGTH
+from sitesift.web.picker.picking import pick_value
+from sitesift.web.workbench.pointing import address_at, clicked_value, rows_near, typed_value
+from sitesift.web.workbench.rows import list_name, with_rows
+from sitesift.web.workbench.state import Choice, Combine, DraftState
+
+MAX_FIELDS = 100
+_MAX_ITEMS_ASKED = 20
+_MAX_ROWS_TRIED = 3
+
+
+def chosen(
+    state: DraftState, names: Mapping[str, str], on: Collection[str], combine: Combine | None = None
+) -> DraftState:
+    """The fields in `names` are renamed, and are on only if they are in `on`."""
+    choices = tuple(
+        replace(each, name=" ".join(names[each.key].split()), on=each.key in on)
+        if each.key in names
+        else each
+        for each in state.choices
+    )
+    combine = combine or state.combine
+    changed = [(old, new) for old, new in zip(state.choices, choices, strict=True) if old != new]
+    if not changed and combine == state.combine:
+        return state
+    step = _choice_in_words(changed) if changed else f"Chose the {combine}"
+    state = replace(state, choices=choices, combine=combine, step=step)
+    _check_names(list(state.names.values()))
+    return state
+
+
+def without_field(state: DraftState, key: str) -> DraftState:
+    gone = state.choice(key)
+    kept = tuple(each for each in state.choices if each is not gone)
+    if state.extractor and kept:
+        text = dump(state.extractor.without(key))
+    else:  # A list keeps its last column out of sight, since that says which list it is.
+        text = state.text if state.of_records else ""
+    return replace(state, text=text, choices=kept, step=f"Deleted “{gone.name}”")
+
+
+def with_value(state: DraftState, number: int, text: str, selector: str) -> DraftState:
+    """A field for the value that was picked on a page. In another list, that list is read instead."""
+    page = state.page(number)
+    node = page.node_at(selector)
+    if node and (other := _other_list(state, number, node)):
+        return with_rows(state, other)
+    taken = {name for choice in state.choices for name in (choice.key, choice.name)}
+    taken.update(state.extractor.fields if state.extractor else ())
+    if not text.strip() and node and (address := address_at(node)):
+        name, value = unused_name("image", taken), address
+    else:
+        pick = pick_value(read(page.preview.page), text, selector, taken)
+        name, value = pick.name, pick.value
+    example = CellValue(value, selector if node else "")
+    cells = _cells_for(state, number, example)
+    if known := _field_with(state, cells[0], example):
+        return _turned_on(state, known)
+    if len(state.choices) >= MAX_FIELDS:
+        raise InputError(f"there are {MAX_FIELDS} fields already, which is the limit here")
+    errors = []
+    for cell in cells:
+        try:
+            extractor = add_field(state.extractor, name, [each.parsed for each in state.pages], cell, example)
+        except InputError as error:
+            errors.append(error)
+            continue
+        choices = (*state.choices, Choice(name, name))
+        return replace(state, text=dump(extractor), choices=choices, step=f"Added “{name}”")
+    raise errors[0]
+
+
+def corrected(state: DraftState, key: str, cell: CellId, text: str, selector: str) -> DraftState:
+    """The cell has the clicked or typed value, or with no text none, and its column is learned again.
+
+    A click inside another row of a list corrects that row.
+    """
+    choice, page = state.choice(key), state.page(cell.page)
+    column = state.column(choice)
+    if (node := page.node_at(selector)) and (row := _row_at(page.read_by(state.extractor).rows, node.start)):
+        cell = CellId(cell.page, row.start)
+    if state.extractor is None or (cell not in column and (state.of_records or cell.row)):
+        raise InputError("that is in no row of the table: click the value in its own item")
+    right = clicked_value(state, choice, cell, text, selector) if selector else typed_value(page, text)
+    corrections = {each: value for each, value in choice.corrections.items() if each != cell} | {cell: right}
+    extractor = correct(state.extractor, key, [each.parsed for each in state.pages], column, corrections)
+    choice = replace(choice, corrections=corrections)
+    state = replace(state.with_choice(choice), text=dump(extractor))
+    now = state.column(choice)
+    held = [
+        each
+        for each, value in corrections.items()
+        if each == cell or value.says(column.get(each, CellValue()))
+    ]
+    if not all(corrections[each].says(now.get(each, CellValue())) for each in held):
+        raise InputError("the column could not be made to read that: pick a longer or a shorter part of it")
+    others = sum(each != cell and not old.says(now.get(each, CellValue())) for each, old in column.items())
+    followed = f"{counted(others, 'other cell')} followed" if others else "no other cell changed"
+    return replace(state, step=f"Corrected “{choice.name}”, and {followed}")
+
+
+def _other_list(state: DraftState, number: int, node: Node) -> str | None:
+    """The name of the list that was clicked, unless it is the one that is read."""
+    page = state.pages[number]
+    if not state.of_records or (found := page.list_around(node.start)) is None:
+        return None
+    rows = page.read_by(state.extractor).rows
+    starts = (item.start for item in page.lists[found].members)
+    is_read = any(_row_at(rows, position) for position in (node.start, *islice(starts, _MAX_ITEMS_ASKED)))
+    return None if is_read else list_name(number, found)
+
+
+def _row_at(rows: list[LocatedRow], position: int) -> LocatedRow | None:
+    return next((row for row in rows if row.start <= position < row.end), None)
+
+
+def _cells_for(state: DraftState, number: int, example: CellValue) -> list[CellId]:
+    """The cells that a new field's value may belong in, the likeliest first."""
+    page = state.pages[number]
+    if not state.of_records:
+        return [CellId(number)]
+    rows = page.read_by(state.extractor).rows
+    positions = page.positions_of(example)
+    near = [row for position in positions if (row := _row_at(rows, position))]
+    near += (row for position in positions for row in rows_near(rows, position))
+    if not near:
+        raise InputError("that is in no item of the list: click a value inside one")
+    return list(dict.fromkeys(CellId(number, row.start) for row in near))[:_MAX_ROWS_TRIED]
+
+
+def _field_with(state: DraftState, cell: CellId, example: CellValue) -> Choice | None:
+    """A field that is off, and reads this very value there."""
+    for row in state.pages[cell.page].read_by(state.extractor).rows:
+        for choice in state.choices if row.start == cell.row else ():
+            is_off = not choice.on and state.is_offered(choice)
+            if is_off and example.says(CellValue(row.data[choice.key])):
+                return choice if example.selector in ("", *row.places(choice.key)) else None
+    return None
+
+
+def _turned_on(state: DraftState, choice: Choice) -> DraftState:
+    name = unused_name(choice.name, state.names.values())
+    return chosen(state, {choice.key: name}, [choice.key])
+
+
+def _choice_in_words(changed: list[tuple[Choice, Choice]]) -> str:
+    (old, new), *more = changed
+    if more:
+        return f"Changed {counted(len(changed), 'field')}"
+    if old.on == new.on:
+        return f"Renamed “{old.name}” to “{new.name}”"
+    return f"Turned “{new.name}” {'on' if new.on else 'off'}"
+
+
+def _check_names(names: list[str]) -> None:
+    for number, name in enumerate(names):
+        if not 0 < len(name) <= MAX_NAME_LENGTH:
+            raise InputError(
+                f"a field's name has 1 to {MAX_NAME_LENGTH} characters: give a word such as price"
+            )
+        check_field_name(name)
+        if name.casefold() in map(str.casefold, names[:number]):
+            raise InputError(f"two fields are named {name!r}: give each a name of its own")

@@ -1,0 +1,281 @@
+"""Correcting a table by pointing, choosing among lists, undoing, and what outlives a restart."""
+
+import json
+
+import pytest
+
+import sitesift
+from sitesift.web import wrapper_drafts
+from tests.web.helpers import check, serving_in_background, submit, text_of, tree_of
+from tests.web.test_extract import downloaded, lay_out, table_of
+
+expect = pytest.importorskip("playwright.sync_api").expect
+expect.set_options(timeout=15_000)
+
+BOOKS = [
+    ("Salt roads", "Ann Berg", "Lena Holm"),
+    ("Night ferry", "Eva Lind", "Olaf Dahl"),
+    ("The long thaw", "Tom Weir", "Rita Moss"),
+]
+
+
+def book(title, author, translator):
+    return f"""<!doctype html><title>Books</title><nav><a href="/">Home</a> <a href="/help">Help</a></nav>
+<main><h1>{title}</h1><p>Author: <span class="author">{author}</span></p>
+<p>Translator: <span class="translator">{translator}</span></p><p>We post on every working day.</p></main>"""
+
+
+def table(heading, captions, rows):
+    body = "".join("<tr>" + "".join(f"<td>{cell}</td>" for cell in row) for row in rows)
+    return f"<h2>{heading}</h2><table><tr>{''.join(f'<th>{each}</th>' for each in captions)}{body}</table>"
+
+
+def results(count=8):
+    riders = [(f'<a href="/riders/{n}">Rider {n}</a>', f"Club {n % 3}", f"{10 + n} min") for n in range(count)]
+    climbs = [("Fell pass", "812 m"), ("Long edge", "640 m"), ("Crow hill", "455 m")]
+    tables = table("Riders", ("Rider", "Club", "Time"), riders) + table("Climbs", ("Climb", "Height"), climbs)
+    return f"<!doctype html><title>Results</title><main><h1>Results</h1>{tables}</main>"
+
+
+def open_pages(tab, site, *pages):
+    """The frames of the workbench, once each listens for clicks."""
+    for number, page in enumerate(pages):
+        site[f"/{number}"] = page
+    tab.goto("/extract")
+    tab.get_by_label("Addresses of two").fill("\n".join(site.url(f"/{n}") for n in range(len(pages))))
+    tab.get_by_text("Find the fields").click()
+    expect(tab.locator("iframe[data-ready]")).to_have_count(len(pages))
+    return [tab.frame_locator(f"iframe[title='Page {n}']") for n in range(1, len(pages) + 1)]
+
+
+def column(tab, field):
+    return tab.locator(f"#table td[data-field='{field}']")
+
+
+def step(client, draft, path, **data):
+    answer = client.post(draft.url.path + path, data=data)
+    assert answer.status_code == 200, answer.text
+    return answer
+
+
+def undo(client, draft):
+    return step(
+        client, draft, "/undo", revision=tree_of(client.get(draft.url)).select_one("#undo").attr("value")
+    )
+
+
+def values(client, draft, field):
+    return [row[field] for row in table_of(client, draft)]
+
+
+def test_a_click_on_a_later_page_corrects_the_column_for_the_download_and_the_watch(tab, site, service):
+    frames = open_pages(tab, site, *(book(*each) for each in BOOKS))
+    translators = [each[2] for each in BOOKS]
+    column(tab, "author").first.click()
+    frames[1].get_by_text("Olaf Dahl").click()
+    expect(column(tab, "author")).to_have_text(translators)
+    expect(tab.locator("#said")).to_have_text("Corrected “author”, and 2 other cells followed.")
+    expect(column(tab, "title")).to_have_text([each[0] for each in BOOKS])
+
+    wrapper = sitesift.Wrapper.loads(downloaded(tab, "Download").decode())
+    assert [wrapper.extract(book(*each))[0]["author"] for each in BOOKS] == translators
+    tab.get_by_role("button", name="Watch these pages").click()
+    expect(tab.locator(".flash")).to_have_text("Added 3 watches.")
+    assert sorted(watch.fields["author"] for watch in service.watches.search()) == translators
+
+
+def test_a_typed_value_corrects_and_a_refused_one_changes_nothing(tab, site):
+    open_pages(tab, site, *(book(*each) for each in BOOKS))
+    column(tab, "author").last.press("Enter")
+    tab.get_by_label("The right value").fill("Nobody")
+    tab.keyboard.press("Enter")
+    expect(tab.locator("#refusal")).to_contain_text("'Nobody' is not on")
+    expect(tab.locator("#undo")).to_be_disabled()
+    tab.get_by_label("The right value").fill("Rita Moss")
+    tab.keyboard.press("Enter")
+    expect(column(tab, "author")).to_have_text([each[2] for each in BOOKS])
+    expect(column(tab, "author").last).to_be_focused()
+
+
+def test_every_step_is_undone_in_turn(tab, site):
+    first, _ = open_pages(tab, site, *(book(*each) for each in BOOKS[:2]))
+    headings = tab.locator("#table thead th")
+    seen = [["source", "title", "author", "translator"]]
+
+    def took(*names):
+        expect(headings).to_have_text(["source", *names])
+        seen.append(["source", *names])
+
+    tab.get_by_label("Delete translator").click()
+    took("title", "author")
+    tab.get_by_label("Name of author").fill("by")
+    took("title", "by")
+    first.get_by_text("Salt roads").click()
+    took("by")
+    first.get_by_text("We post on every").click()
+    took("by", "value")
+    for names in reversed(seen[:-1]):
+        tab.get_by_role("button", name="Undo").click()
+        expect(headings).to_have_text(names)
+    expect(tab.locator("#undo")).to_be_disabled()
+
+
+def test_a_click_switches_the_whole_value_and_not_a_fragment_of_it(tab, site):
+    def offer(name, euros):
+        return (
+            f"<title>Shop</title><main><h1>{name}</h1><p>Price: <b class=price>€<i>{euros}</i>.50</b></p></main>"
+        )
+
+    first, _ = open_pages(tab, site, offer("Steel kettle", 19), offer("Red lamp", 7))
+    tab.get_by_label("A value, as the first page shows it").fill("19")
+    tab.get_by_role("button", name="Add", exact=True).click()
+    expect(tab.locator("#said")).to_contain_text("Added")
+    first.locator("i").click()
+    expect(tab.locator("#said")).to_have_text("Turned “price” off.")
+    first.locator("i").click()
+    expect(column(tab, "price")).to_have_text(["€19.50", "€7.50"])
+
+
+def test_a_click_in_the_second_table_reads_that_and_the_first_can_be_chosen_again(tab, site):
+    [frame] = open_pages(tab, site, results())
+    expect(column(tab, "Rider link").first).to_have_text(site.url("/riders/0"))
+    assert site.url("/riders/7") in downloaded(tab, "CSV").decode()
+    frame.get_by_text("Long edge").click()
+    expect(column(tab, "Height")).to_have_text(["812 m", "640 m", "455 m"])
+    tab.get_by_label("Rows").select_option(label="8 items: Results")
+    expect(column(tab, "Time")).to_have_count(8)
+
+
+def test_the_table_and_the_frame_keep_their_scroll_position(tab, site):
+    [frame] = open_pages(tab, site, results(45))
+    expect(frame.locator("[data-sitesift-field=on]").first).to_be_visible()
+    scroller, body = tab.locator("#table .scrolls"), frame.locator("html")
+    for each in (scroller, body):
+        each.evaluate("element => element.scrollTo(0, 400)")
+    tab.get_by_label("Use Club").uncheck()
+    expect(column(tab, "Club")).to_have_count(0)
+    assert [each.evaluate("element => element.scrollTop") for each in (scroller, body)] == [400, 400]
+
+
+def test_one_detail_page_asks_for_a_second_and_keeps_what_was_clicked(tab, site):
+    [frame] = open_pages(tab, site, book(*BOOKS[0]))
+    frame.get_by_text("Lena Holm").click()
+    expect(column(tab, "translator")).to_have_text(["Lena Holm"])
+    site["/second"] = book(*BOOKS[1])
+    tab.get_by_role("button", name="Add a second page").click()
+    tab.keyboard.type(site.url("/second") + "\n")
+    expect(tab.locator("#table thead th")).to_have_text(["source", "translator", "title", "author"])
+    tab.wait_for_load_state()
+    tab.get_by_role("button", name="Undo").click()
+    expect(tab.locator("iframe")).to_have_count(1)
+
+
+def test_a_draft_with_its_corrections_and_its_undo_outlives_a_restart(tab, site, service):
+    frames = open_pages(tab, site, *(book(*each) for each in BOOKS[:2]))
+    column(tab, "author").first.click()
+    frames[0].get_by_text("Lena Holm").click()
+    expect(column(tab, "author")).to_have_text(["Lena Holm", "Olaf Dahl"])
+    with serving_in_background(service) as restarted:
+        tab.goto(f"{restarted}/extract")
+        tab.get_by_role("link", name=site.url("/0")).click()
+        expect(tab.locator("td.corrected")).to_have_text(["Lena Holm"])
+        expect(frames[1].get_by_text("Night ferry")).to_have_attribute("data-sitesift-field", "on")
+        tab.get_by_role("button", name="Undo").click()
+        expect(column(tab, "author")).to_have_text(["Ann Berg", "Eva Lind"])
+
+
+def test_pages_that_look_like_lists_say_so(client):
+    draft = lay_out(client, results(8), results(9))
+    assert "These pages look like lists" in text_of(draft, "#advice")
+    step(client, draft, "/rows", rows=tree_of(draft).select_one("[data-rows]").attr("data-rows"))
+    assert len(table_of(client, draft)) == 17
+
+
+def test_a_cell_of_a_list_is_corrected_on_the_second_page(client):
+    draft = lay_out(client, results(8), results(9), records="on")
+    row = tree_of(draft).select("#table tbody tr")[-1].attr("data-row")
+    step(client, draft, "/corrections", field="Time", page=1, row=row, text="18")
+    assert values(client, draft, "Time") == [str(10 + n) for count in (8, 9) for n in range(count)]
+
+
+def test_a_whole_url_may_be_typed_for_a_relative_link(client, site):
+    for number, each in enumerate(BOOKS[:2]):
+        site[f"/{number}"] = book(*each) + f'<a href="sample/{number}.pdf">Read a sample</a>'
+    draft = lay_out(client, urls=f"{site.url('/0')} {site.url('/1')}")
+    step(client, draft, "/corrections", field="author", page=1, text=site.url("/sample/1.pdf"))
+    assert values(client, draft, "author") == [site.url(f"/sample/{n}.pdf") for n in (0, 1)]
+
+
+def test_undo_in_a_stale_tab_takes_nothing_back(client):
+    draft = lay_out(client, *(book(*each) for each in BOOKS))
+    for field in ("author", "translator"):
+        step(client, draft, "/fields/remove", field=field)
+    assert "another tab" in client.post(f"{draft.url.path}/undo", data={"revision": 1}).text
+    assert list(table_of(client, draft)[0]) == ["source", "title"]
+
+
+def test_the_last_field_can_be_deleted_and_brought_back(client):
+    for draft in (lay_out(client, results()), lay_out(client, *(book(*each) for each in BOOKS))):
+        fields = list(table_of(client, draft)[0])[1:]
+        for field in fields:
+            step(client, draft, "/fields/remove", field=field)
+        assert "No field is on" in text_of(client.get(draft.url))
+        undo(client, draft)
+        assert list(table_of(client, draft)[0]) == ["source", fields[-1]]
+
+
+def test_the_draft_that_was_changed_longest_ago_makes_room(client_with, monkeypatch):
+    monkeypatch.setattr(wrapper_drafts, "MAX_DRAFTS", 2)
+    client, pages = client_with(), [book(*each) for each in BOOKS[:2]]
+    first = lay_out(client, *pages)
+    second = lay_out(client, *pages)
+    step(client, first, "/fields/remove", field="author")
+    lay_out(client, *pages)
+    assert [client_with().get(each.url).status_code for each in (first, second)] == [200, 404]
+
+
+@pytest.fixture
+def watched(client, site):
+    """A draft of two pages that are watched already."""
+    site["/0"], site["/1"] = (book(*each) for each in BOOKS[:2])
+    draft = lay_out(client, urls=f"{site.url('/0')} {site.url('/1')}")
+    step(client, draft, "/watch", every="1d")
+    return draft
+
+
+def watch_again(client, draft):
+    return text_of(submit(client, client.get(draft.url), "form[action$='/watch']"), ".flash")
+
+
+def test_watching_again_updates_the_watches_and_says_what_it_did(client, client_with, service, watched):
+    assert watch_again(client, watched) == "2 watches had these fields already."
+    step(client, watched, "/corrections", field="author", page=0, text="Lena Holm")
+    assert watch_again(client_with(), watched) == "Updated 2 watches."
+    watches = sorted(service.watches.search(), key=lambda watch: watch.id)
+    assert [(each.fields["author"], each.options.every) for each in watches] == [
+        ("Lena Holm", "1d"),
+        ("Olaf Dahl", "1d"),
+    ]
+    assert not any(each.changed_at or check(service, each).alert for each in watches)
+    service.watches.remove(watches[:1])
+    assert watch_again(client, watched) == "Added 1 watch. 1 watch had these fields already."
+
+
+def test_another_draft_updates_them_too_unless_they_would_lose_a_field(client, service, site, watched):
+    draft = lay_out(client, urls=f"{site.url('/0')} {site.url('/1')}")
+    step(client, draft, "/fields/remove", field="author")
+    assert tree_of(client.get(draft.url)).select("[name=update][checked]") == []
+    undo(client, draft)
+    step(client, draft, "/fields", page=0, text="Help")
+    assert watch_again(client, draft) == "Updated 2 watches."
+    assert [len(json.loads(each.options.wrapper)["fields"]) for each in service.watches.search()] == [4, 4]
+
+
+def test_a_corrected_list_updates_its_watch_with_no_false_alert(client, service, site):
+    site["/results"] = results()
+    draft = lay_out(client, results(9), urls=site.url("/results"), records="on")
+    assert watch_again(client, draft) == "Added 1 watch. Left out 1 page: a file cannot be watched."
+    row = tree_of(draft).select_one("#table tbody tr").attr("data-row")
+    step(client, draft, "/corrections", field="Time", page=0, row=row, text="10")
+    assert watch_again(client, draft).startswith("Updated 1 watch.")
+    assert "Rider" not in text_of(client.get("/"))
