@@ -31,7 +31,9 @@ def table(heading, captions, rows):
 
 
 def results(count=8):
-    riders = [(f'<a href="/riders/{n}">Rider {n}</a>', f"Club {n % 3}", f"{10 + n} min") for n in range(count)]
+    riders = [
+        (f'<a href="/riders/{n}">Rider {n}</a>', f"Club {n % 3}", f"{10 + n} min") for n in range(count)
+    ]
     climbs = [("Fell pass", "812 m"), ("Long edge", "640 m"), ("Crow hill", "455 m")]
     tables = table("Riders", ("Rider", "Club", "Time"), riders) + table("Climbs", ("Climb", "Height"), climbs)
     return f"<!doctype html><title>Results</title><main><h1>Results</h1>{tables}</main>"
@@ -121,19 +123,17 @@ def test_every_step_is_undone_in_turn(tab, site):
 
 
 def test_a_click_switches_the_whole_value_and_not_a_fragment_of_it(tab, site):
-    def offer(name, euros):
-        return (
-            f"<title>Shop</title><main><h1>{name}</h1><p>Price: <b class=price>€<i>{euros}</i>.50</b></p></main>"
-        )
+    def offer(name, euros, cents):
+        return f"<title>Shop</title><main><h1>{name}</h1><p>Price: <b class=price>€<i>{euros}</i>.{cents}</b></p></main>"
 
-    first, _ = open_pages(tab, site, offer("Steel kettle", 19), offer("Red lamp", 7))
+    first, _ = open_pages(tab, site, offer("Steel kettle", 19, 50), offer("Red lamp", 7, 25))
     tab.get_by_label("A value, as the first page shows it").fill("19")
     tab.get_by_role("button", name="Add", exact=True).click()
     expect(tab.locator("#said")).to_contain_text("Added")
     first.locator("i").click()
     expect(tab.locator("#said")).to_have_text("Turned “price” off.")
     first.locator("i").click()
-    expect(column(tab, "price")).to_have_text(["€19.50", "€7.50"])
+    expect(column(tab, "price")).to_have_text(["€19.50", "€7.25"])
 
 
 def test_a_click_in_the_second_table_reads_that_and_the_first_can_be_chosen_again(tab, site):

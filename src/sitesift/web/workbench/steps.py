@@ -9,9 +9,9 @@ from sitesift.document.tree import Node
 from sitesift.errors import InputError
 from sitesift.extract import dump
 from sitesift.extract.corrections import CellId, CellValue, add_field, correct
-from sitesift.extract.extractor import LocatedRow, check_field_name, unused_name
+from sitesift.extract.extractor import LocatedRow, unused_name
 from sitesift.render.summary import counted
-from sitesift.service import MAX_NAME_LENGTH
+from sitesift.service import check_field_names
 from sitesift.web.picker.picking import pick_value
 from sitesift.web.workbench.pointing import address_at, clicked_value, rows_near, typed_value
 from sitesift.web.workbench.rows import list_name, with_rows
@@ -38,7 +38,7 @@ def chosen(
         return state
     step = _choice_in_words(changed) if changed else f"Chose the {combine}"
     state = replace(state, choices=choices, combine=combine, step=step)
-    _check_names(list(state.names.values()))
+    check_field_names(list(state.names.values()))
     return state
 
 
@@ -163,14 +163,3 @@ def _choice_in_words(changed: list[tuple[Choice, Choice]]) -> str:
     if old.on == new.on:
         return f"Renamed “{old.name}” to “{new.name}”"
     return f"Turned “{new.name}” {'on' if new.on else 'off'}"
-
-
-def _check_names(names: list[str]) -> None:
-    for number, name in enumerate(names):
-        if not 0 < len(name) <= MAX_NAME_LENGTH:
-            raise InputError(
-                f"a field's name has 1 to {MAX_NAME_LENGTH} characters: give a word such as price"
-            )
-        check_field_name(name)
-        if name.casefold() in map(str.casefold, names[:number]):
-            raise InputError(f"two fields are named {name!r}: give each a name of its own")
