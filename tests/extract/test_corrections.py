@@ -98,3 +98,14 @@ def test_corrections_that_no_rule_can_both_keep_are_refused():
     table.correct("size", 0, "12")
     with pytest.raises(InputError, match="earlier corrections"):
         table.correct("size", 1, "21")
+
+
+def test_emptying_a_cell_empties_those_with_the_same_mistake():
+    def sold(number, note):
+        return item(f"Jug {number}", f"<p class=facts><b>{note}</b></p>")
+
+    notes = ["Holm", "Dahl", "See all our offers", "Weir", "See all the offers"]
+    table = Table([sold(*each) for each in enumerate(notes)], {"maker": "Holm"})
+    assert table.values("maker") == notes
+    table.correct("maker", 2, None)
+    assert table.values("maker") == ["Holm", "Dahl", None, "Weir", None]

@@ -5,6 +5,7 @@ import json
 import pytest
 
 import sitesift
+from sitesift.extract import load
 from sitesift.web import wrapper_drafts
 from tests.web.helpers import check, serving_in_background, submit, text_of, tree_of
 from tests.web.test_extract import downloaded, lay_out, table_of
@@ -124,9 +125,11 @@ def test_every_step_is_undone_in_turn(tab, site):
 
 def test_a_click_switches_the_whole_value_and_not_a_fragment_of_it(tab, site):
     def offer(name, euros, cents):
-        return f"<title>Shop</title><main><h1>{name}</h1><p>Price: <b class=price>€<i>{euros}</i>.{cents}</b></p></main>"
+        price = f"<b class=price>€<i>{euros}</i>.{cents}</b>"
+        return f"<title>Shop</title><main><h1>{name}</h1><p>Price: {price}</p></main>"
 
     first, _ = open_pages(tab, site, offer("Steel kettle", 19, 50), offer("Red lamp", 7, 25))
+    expect(tab.locator("#table thead th")).to_have_text(["source", "title", "price"])
     tab.get_by_label("A value, as the first page shows it").fill("19")
     tab.get_by_role("button", name="Add", exact=True).click()
     expect(tab.locator("#said")).to_contain_text("Added")
@@ -279,3 +282,47 @@ def test_a_corrected_list_updates_its_watch_with_no_false_alert(client, service,
     step(client, draft, "/corrections", field="Time", page=0, row=row, text="10")
     assert watch_again(client, draft).startswith("Updated 1 watch.")
     assert "Rider" not in text_of(client.get("/"))
+
+
+def test_json_is_corrected_by_a_line_and_a_list_of_it_is_read(client):
+    jugs = [{"name": f"Jug {n}", "left": 4 + n, "ordered": 20 + n} for n in range(4)]
+    draft = lay_out(client, *map(json.dumps, jugs[:2]))
+    step(client, draft, "/corrections", field="left", page=1, text="ordered: 21")
+    assert values(client, draft, "left") == ["20", "21"]
+    draft = lay_out(client, json.dumps(jugs))
+    row = tree_of(draft).select_one("#table tbody tr").attr("data-row")
+    step(client, draft, "/corrections", field="left", page=0, row=row, text="20")
+    assert values(client, draft, "left") == ["20", "21", "22", "23"]
+
+
+def test_a_click_takes_the_form_of_its_column(client, service):
+    def offer(number):
+        tags = "".join(f"<li>{word} {number}</li>" for word in ("Blue", "Tall"))
+        uses = "".join(f"<li>{word} {number}</li>" for word in ("Soup", "Tea", "Milk"))
+        return f"""<title>Shop</title><main><h1>Jug {number}</h1><p id=old>Price: €{20 + number}.00 each</p>
+<p id=new>Price: €{10 + number}.00 each</p><h2>Tags</h2><ul class=tags>{tags}</ul>
+<h2>Uses</h2><ol class=uses>{uses}</ol>
+<a id=one href=/a/{number}>Manual</a> <a id=two href=/b/{number}>Leaflet</a>"""
+
+    wrapper = sitesift.learn([offer(1)], {"price": "€21.00", "tags": ["Blue 1", "Tall 1"], "file": "/a/1"})
+    service.wrappers.put("Shop", load(wrapper.dumps()))
+    draft = lay_out(client, offer(1), offer(2), saved="Shop")
+    for field, text, selector in (
+        ("price", "Price: €12.00 each", "#new"),
+        ("tags", "Tea 2", ".uses > li:nth-child(2)"),
+        ("file", "Leaflet", "#two"),
+    ):
+        step(client, draft, "/corrections", field=field, page=1, text=text, selector=selector)
+    assert list(table_of(client, draft)[0].values()) == ["0.html", "€11.00", "Soup 1; Tea 1; Milk 1", "/b/1"]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [{"field": "gone"}, {"page": 7}, {"row": 5}, {"selector": "p >> ["}, {"selector": "h6", "text": ""}],
+    ids=["field", "page", "row", "selector", "no text"],
+)
+def test_a_bad_correction_is_refused_and_changes_nothing(client, data):
+    draft = lay_out(client, *(book(*each) for each in BOOKS))
+    before, sent = table_of(client, draft), {"field": "author", "page": 0, "text": "Lena Holm"} | data
+    assert client.post(f"{draft.url.path}/corrections", data=sent).status_code == 400
+    assert table_of(client, draft) == before

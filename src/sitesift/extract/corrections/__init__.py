@@ -21,6 +21,7 @@ __all__ = ["CellId", "CellValue", "ColumnValues", "add_field", "correct"]
 
 # A cell keeps its value if that is so much more like the right one than what would replace it.
 _KEEPING_MARGIN = 0.15
+_MAX_COMPARED = 20
 
 
 def add_field(
@@ -43,14 +44,25 @@ def correct(
     """
     relearner = _relearner(extractor, name, pages)
     cell, right = list(corrections.items())[-1]
-    suggested = relearner.column(relearner.from_one(cell, right)) if right.value else {}
-    wanted = {**_wanted(column, suggested, cell, right), **corrections}
+    if right.value:
+        wanted = _wanted(column, relearner.column(relearner.from_one(cell, right)), cell, right)
+    else:
+        emptied = next(relearner.candidates({cell: right}, {}), None)
+        wanted = _wanted_if_empty(column, relearner.column(emptied) if emptied else column, cell)
+    wanted = {**wanted, **corrections}
+    replaces_value = bool(right.value and column.get(cell, CellValue()).value)
     best, least_harm = None, (len(wanted), 0)
     for candidate in relearner.candidates(corrections, wanted):
         read = relearner.column(candidate)
         missed = [each for each, value in wanted.items() if not value.says(read.get(each, CellValue()))]
         broken = [each for each in missed if each in column and wanted[each].says(column[each])]
-        if corrections.keys().isdisjoint(missed) and (harm := (len(broken), len(missed))) < least_harm:
+        # Filling or emptying one cell is no reason to change a value in another.
+        is_allowed = replaces_value or not any(column[each].value for each in broken)
+        if (
+            is_allowed
+            and corrections.keys().isdisjoint(missed)
+            and (harm := (len(broken), len(missed))) < least_harm
+        ):
             best, least_harm = candidate, harm
             if not missed:
                 break
@@ -78,6 +90,20 @@ def _wanted(column: ColumnValues, suggested: ColumnValues, cell: CellId, right: 
     return wanted
 
 
+def _wanted_if_empty(column: ColumnValues, suggested: ColumnValues, cell: CellId) -> ColumnValues:
+    """The cells that must stay. Others may be emptied too: those more like the mistake than like these."""
+    mistake = column.get(cell, CellValue())
+    kept = [old for each, old in column.items() if old.value and suggested.get(each, CellValue()).value]
+
+    def may_follow(each: CellId, old: CellValue) -> bool:
+        if not (old.value and mistake.value) or suggested.get(each, CellValue()).value:
+            return False
+        usual = max((_likeness(old, other) for other in kept[:_MAX_COMPARED]), default=1.0)
+        return old.says(mistake) or _likeness(old, mistake) > usual
+
+    return {each: old for each, old in column.items() if not may_follow(each, old)}
+
+
 def _follows(old: CellValue, new: CellValue, mistake: CellValue, right: CellValue) -> bool:
     """Whether a cell that read `old` should read `new`, now that `right` replaces a `mistake` in another."""
     if not old.value:
@@ -95,5 +121,5 @@ def _refusal(right: CellValue, *, has_earlier: bool) -> str:
     if has_earlier:
         return "no rule reads both this and the column's earlier corrections: undo one, or add another field"
     if right.value:
-        return "this value cannot be told from what is around it: pick a longer or a shorter part of it"
-    return "this cell cannot be left empty, since the field would then have no value: delete it instead"
+        return "no rule reads this and keeps the column's other cells: add it as a field of its own"
+    return "no rule empties this cell and keeps the column's others: correct it, or delete the field"

@@ -70,7 +70,9 @@ class RecordsRelearner(Relearner):
         if not values:
             raise InputError("a column needs a value in one record")
         field = wrapper.by_name.get(self._name) or RecordField(self._name, example=values[0][:80])
-        field = replace(field, wrong_texts=tuple(text for text in field.wrong_texts if text not in values))
+        many = field.many or any(len(listed(example.value)) > 1 for example in examples.values())
+        wrong_texts = tuple(text for text in field.wrong_texts if text not in values)
+        field = replace(field, many=many, wrong_texts=wrong_texts)
         indexes = wrapper.indexes(self._pages[number])
         layouts = [_relearned(layout, page, field, examples, old_rules) for layout, page in indexes]
         if not any(layouts):

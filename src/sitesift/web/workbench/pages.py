@@ -22,6 +22,7 @@ from sitesift.web.picker.picking import element_at
 from sitesift.web.previews import Preview
 
 MAX_LISTS = 20
+_LONG_LIST = 10  # Pages about one thing have shorter lists that pass for their main one.
 _MAX_READINGS = 4  # Those of all the fields and of the chosen ones, before and after a step.
 
 
@@ -54,11 +55,24 @@ class DraftPage:
         return list(islice(find_lists(self.parsed, self.parsed.tree), MAX_LISTS))
 
     @cached_property
-    def looks_like_list(self) -> bool:
-        """Whether the page is there for a list, rather than for one thing."""
-        if not self.parsed.is_html:
+    def may_be_list(self) -> bool:
+        """Whether its first list is worth reading unasked."""
+        if not (self.lists and self.parsed.is_html):
             return bool(self.lists)
-        return any(found.is_main for found in self.lists[:1]) and not read_product(self.parsed)
+        return bool(self.lists[0].is_main or self.lists[0].features["table"]) and not read_product(
+            self.parsed
+        )
+
+    @cached_property
+    def looks_like_list(self) -> bool:
+        """Whether the page is clearly there for a list, rather than for one thing."""
+        if not (self.may_be_list and self.parsed.is_html):
+            return self.may_be_list
+        found = self.lists[0]
+        fills_page = 2 * sum(item.end - item.start for item in found.members) > len(
+            self.parsed.tree.text_runs
+        )
+        return found.is_main and (fills_page or len(found.members) >= _LONG_LIST)
 
     def read_by(self, extractor: Extractor | None) -> PageReading:
         if extractor is None:

@@ -30,6 +30,8 @@ def typed_value(page: DraftPage, text: str) -> CellValue:
     finder, text = ValueFinder(page.parsed.tree), normalise(text)
     if not text or finder.find(text):
         return CellValue(text or None)
+    if not page.parsed.is_html and finder.find(value := text.partition(": ")[2]):
+        return CellValue(value)  # A clicked line of JSON starts with its key.
     links = page.parsed.dom.links() if page.parsed.is_html else ()
     spelled = {str(page.absolute(link.url.strip())): link.url.strip() for link in links}
     parts = [spelled.get(part, part) for part in filter(None, map(str.strip, text.split("; ")))]
@@ -41,20 +43,27 @@ def clicked_value(state: DraftState, choice: Choice, cell: CellId, text: str, se
     page, text = state.page(cell.page), normalise(text)
     node = page.node_at(selector)
     if node is None:
-        return CellValue(text or None)
+        return _of_text(text)
     models = list(islice(_filled_cells(state, choice), _MAX_CELLS_ASKED))
     is_whole = text.replace(" ", "") == page.parsed.tree.text_of(node).replace(" ", "")
-    if (not text or (is_whole and models and all(_is_address(*each[1:]) for each in models))) and (
-        address := address_at(node)
-    ):
+    is_of_links = bool(models) and all(_is_address(holder, value) for _, holder, value in models)
+    if (not text or (is_whole and is_of_links)) and (address := address_at(node)):
         return CellValue(address, selector)
+    plain = _of_text(text, selector)
+    if not is_whole:
+        return plain
+    if any(isinstance(value, list) for _, _, value in models):
+        meant = _whole_list(page, node) or plain
+    else:
+        meant = CellValue(_without_label(text, models), selector)
+    # Nobody corrects a cell to what it says already, so then the click means just what was clicked.
+    return plain if meant.says(state.column(choice).get(cell, CellValue())) else meant
+
+
+def _of_text(text: str, selector: str = "") -> CellValue:
     if not text:
         raise InputError("there is no value there: click some words, a link or a picture")
-    if is_whole and any(isinstance(value, list) for _, _, value in models):
-        return _whole_list(page, node) or CellValue(text, selector)
-    trimmed = CellValue(_without_label(text, models) if is_whole else text, selector)
-    is_news = not trimmed.says(state.column(choice).get(cell, CellValue()))
-    return trimmed if is_news else CellValue(text, selector)
+    return CellValue(text, selector)
 
 
 def address_at(node: Node) -> str | None:

@@ -6,18 +6,21 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from sitesift.document.text import shorten
+from sitesift.document.tree import overlaps
 from sitesift.errors import InputError, MismatchError
 from sitesift.extract import dump, learn
-from sitesift.extract.extractor import FIRST_FIELDS, Extractor
+from sitesift.extract.extractor import FIRST_FIELDS, Extractor, LocatedRow
 from sitesift.extract.fields.wrapper import FieldWrapper
 from sitesift.extract.lists.discovery import MarkupList
 from sitesift.extract.records.discovery import list_wrapper
 from sitesift.render.summary import counted
+from sitesift.tables.cells import as_text
 from sitesift.web.workbench.pages import DraftPage
 from sitesift.web.workbench.state import Choice, DraftState
 
 PAGES = "pages"
 _MAX_LABEL_LENGTH = 40
+_MAX_ROWS_ASKED = 20
 
 
 class RowChoice(NamedTuple):
@@ -48,7 +51,7 @@ def first_state(pages: Sequence[DraftPage], saved: Extractor | None, *, records:
     if saved:
         choices = tuple(Choice(key, key) for key in saved.fields)
         return replace(state, text=dump(saved), choices=choices, rows="")
-    if records or (len(pages) == 1 and pages[0].looks_like_list):
+    if records or (len(pages) == 1 and pages[0].may_be_list):
         with suppress(InputError):
             state = _with_fields(state, learn([page.parsed for page in pages], records=True))
             return replace(state, rows=_list_read(state))
@@ -69,8 +72,10 @@ def with_rows(state: DraftState, name: str) -> DraftState:
 def with_pages(state: DraftState, pages: Sequence[DraftPage]) -> DraftState:
     """More pages. A second one shows what differs, and those fields join any that were clicked."""
     grown = replace(state, pages=(*state.pages, *pages), step=f"Added {counted(len(pages), 'page')}")
-    if len(state.pages) > 1 or state.rows != PAGES:
+    if len(state.pages) > 1 or not state.rows:
         return grown
+    if state.of_records:  # If that list was only a guess, this is the second page that was asked for.
+        return grown if state.step or state.pages[0].looks_like_list else _of_pages(grown)
     found = _of_pages(grown)
     own, automatic = state.extractor, found.extractor
     if not (isinstance(own, FieldWrapper) and isinstance(automatic, FieldWrapper)):
@@ -103,12 +108,29 @@ def _wrapper_of(page: DraftPage, number: int) -> Extractor:
 
 
 def _with_fields(state: DraftState, extractor: Extractor) -> DraftState:
-    """Automatic fields come in the order of their use, so the first are on."""
-    choices = tuple(
-        Choice(key, key, on=at < FIRST_FIELDS, found=not extractor.of_records, folded=at >= FIRST_FIELDS)
-        for at, key in enumerate(extractor.fields)
-    )
-    return replace(state, text=dump(extractor), choices=choices, combine="union")
+    """Automatic fields come in the order of their use. The first are on, but for their fragments."""
+    state = replace(state, text=dump(extractor), combine="union")
+    rows = [row for page in state.pages for row in page.read_by(state.extractor).rows[:_MAX_ROWS_ASKED]]
+    on: list[str] = []
+    for key in extractor.fields:
+        if len(on) < FIRST_FIELDS and not any(_is_fragment(key, whole, rows) for whole in on):
+            on.append(key)
+    found = not extractor.of_records
+    choices = [Choice(key, key, key in on, found, folded=key not in on) for key in extractor.fields]
+    return replace(state, choices=tuple(sorted(choices, key=lambda choice: choice.folded)))
+
+
+def _is_fragment(key: str, whole: str, rows: Sequence[LocatedRow]) -> bool:
+    """Whether the field is always cut from the other's text, as an amount is from its price."""
+
+    def is_cut(row: LocatedRow) -> bool:
+        shares_place = any(
+            overlaps(part, node) for part in row.nodes[key] for node in row.nodes.get(whole, ())
+        )
+        return shares_place and as_text(row.data[key]) in as_text(row.data[whole])
+
+    filled = [row for row in rows if row.data[key]]
+    return bool(filled) and all(map(is_cut, filled))
 
 
 def _list_read(state: DraftState) -> str:
