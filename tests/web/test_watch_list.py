@@ -1,6 +1,7 @@
 import pytest
 
 from sitesift.model.options import WatchOptions
+from sitesift.web import bulk_actions
 from sitesift.web.paging import PAGE_SIZE
 from tests.shop import teapot
 from tests.sites import Response
@@ -108,7 +109,8 @@ def test_an_action_tells_only_what_it_changed(client, site, service, action, tag
     assert said(client, action, watches, tag) == message
 
 
-def test_a_watch_that_cannot_be_changed_is_named_and_holds_up_no_other(client, site, service):
+def test_a_watch_that_cannot_be_changed_is_named_and_holds_up_no_other(client, site, service, monkeypatch):
+    monkeypatch.setattr(bulk_actions, "_BATCH_SIZE", 1)
     add(service, site, "/a", name="Twin")
     watches = add(service, site, "/a", name="Twin", tags="x") + add(
         service, site, "/b", name="Lamp", tags="x"

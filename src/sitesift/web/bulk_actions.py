@@ -1,5 +1,6 @@
 """Act on several watches at once, and say what came of it and no more."""
 
+import time
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
@@ -13,7 +14,8 @@ from sitesift.web.templating import Tone
 
 Action = Literal["check", "pause", "resume", "mute", "unmute", "tag", "untag", "delete"]
 
-_BATCH_SIZE = 100  # Watches in one transaction. On SQLite, checks cannot be written while one is open.
+_BATCH_SIZE = 200  # Watches in one transaction.
+_SECONDS_BETWEEN_BATCHES = 0.12  # On SQLite, a check that waits to be written tries every 0.1 seconds.
 
 
 class Flash(NamedTuple):
@@ -71,6 +73,8 @@ def _edited(service: Service, watches: Sequence[Watch], action: Action, tags: Se
     refused: list[tuple[Watch, InputError]] = []
     remarks: list[str] = []
     for start in range(0, len(watches), _BATCH_SIZE):
+        if start:
+            time.sleep(_SECONDS_BETWEEN_BATCHES)
         with service.transaction():
             for watch in service.watches.get_many(each.id for each in watches[start : start + _BATCH_SIZE]):
                 try:
