@@ -7,7 +7,7 @@ import pytest
 from sitesift.document.anchors import label_of
 from tests import kinds
 from tests.sites import Response
-from tests.web.helpers import check, look_at, start, submit
+from tests.web.helpers import check, look_at, start, submit, text_of
 
 expect = pytest.importorskip("playwright.sync_api").expect
 expect.set_options(timeout=15_000)
@@ -186,6 +186,13 @@ def test_the_items_of_one_list_are_not_mixed_with_another_region(client, site):
     form = client.post("/add", data={"url": site.url("/page")})
     refusal = submit(client, form, "#choices", region=["#fairs", "#office"], region_alert="items")
     assert "items of one list" in refusal.text
+
+
+def test_a_first_check_that_fails_is_said_to_have_failed(client, site):
+    site["/page"] = kinds.terms()
+    form = client.post("/add", data={"url": site.url("/page")})
+    site["/page"] = Response("Down", 500)
+    assert "first check failed" in text_of(submit(client, form, "#choices"), ".flash.warn")
 
 
 def test_nothing_floats_over_a_styled_page_and_its_parts_can_be_picked(tab, service, site, show, styled_shop):

@@ -5,11 +5,16 @@ from functools import cached_property
 
 from sitesift.document.parsed import ParsedPage
 from sitesift.extract.lists import ItemList
+from sitesift.extract.lists.discovery import MarkupList
 from sitesift.extract.lists.entries import has_entries
 from sitesift.extract.lists.following import ListChooser
+from sitesift.extract.lists.main_list import evidence
 from sitesift.extract.products import find_offer, read_product
 from sitesift.lexicon.values import currency_sign
 from sitesift.model.changes import Record
+
+_MAX_APPENDIX_SHARE = 0.15  # Of the page's text. At 0.3, real categories and press lists are lost.
+_MIN_ARTICLE_PROSE = 1.5  # As `evidence` has it: about 400 characters.
 
 
 class PageKind(StrEnum):
@@ -36,7 +41,8 @@ class PageProfile:
         product = read_product(self.page)
         if product and product["price"]:
             return PageKind.PRODUCT
-        if self.default_list and self.default_list.is_main and has_entries(self.default_list):
+        listed = self.default_list
+        if listed and listed.is_main and has_entries(listed) and not _follows_an_article(listed):
             return PageKind.LIST
         if product and product["stock"]:
             return PageKind.PRODUCT
@@ -77,6 +83,14 @@ class PageProfile:
     @cached_property
     def lists(self) -> ListChooser:
         return ListChooser(self.page)
+
+
+def _follows_an_article(listed: ItemList) -> bool:
+    """A shop may open a category with an essay, so a list with prices never does."""
+    if not isinstance(listed, MarkupList) or listed.features["prices"] > 0.5:
+        return False
+    said = evidence(listed.page, listed.series, listed.features)
+    return said["share"] < _MAX_APPENDIX_SHARE and said["prose_before"] > _MIN_ARTICLE_PROSE
 
 
 def _describe_offer(offer: Record) -> str:

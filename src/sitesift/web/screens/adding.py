@@ -48,13 +48,14 @@ def preview_page(request: Request, service: WebService, form: PostedForm) -> Res
 def picker(request: Request, service: WebService, preview_id: str) -> Response:
     fetched, watch = _previewed(request, preview_id)
     document = read(fetched)
+    profile = PageProfile(document.source)
     return page(
         request,
         "pick.html",
         preview_id=preview_id,
         watch=watch,
         document=document,
-        profile=(profile := PageProfile(document.source)),
+        profile=profile,
         highlights=highlights(profile),
         heading=page_heading(document),
         soft_error_reason=soft_error(document, None, requested_url=watch.url, browser=watch.options.browser),
@@ -106,7 +107,10 @@ def _start(request: Request, service: Service, url: str, options: WatchOptions) 
     watch, added = service.watches.add_one(url, options)
     if not added.new:
         return redirect(request, f"/watches/{watch.id}", "You are watching this already.", tone="info")
-    service.check_now([watch])
+    if error := next((result.error for result in service.check_now([watch]) if result.error), None):
+        return redirect(
+            request, f"/watches/{watch.id}", f"Added, but its first check failed: {error}", "warn"
+        )
     holds = any("holds already" in remark for remark in added.remarks)
     message = "Watching. Changes will appear in the inbox." + (" Its rule holds already." if holds else "")
     return redirect(request, f"/watches/{watch.id}", message)

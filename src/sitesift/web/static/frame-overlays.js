@@ -1,5 +1,6 @@
 // With no script to close or shrink them, a page's banners and sticky headers would cover it for good.
 
+const CONTENT = "main, [data-sitesift-kind~=content]";
 const MAX_BAR_SHARE = 0.4; // Of the frame's height.
 
 /** Bars scroll away with the page, and other floating boxes go, unless they hold its content. */
@@ -17,7 +18,8 @@ function remedyFor(box, view) {
   const inFlow = { position: "relative", inset: "auto" };
   if (position === "sticky") return inFlow;
   // Its text would fade in as the page is scrolled.
-  if (opacity === "0" && ["static", "relative"].includes(position) && box.textContent.trim()) return { opacity: "1" };
+  const isFaded = opacity === "0" && ["static", "relative"].includes(position);
+  if (isFaded && box.textContent.trim()) return { opacity: "1" };
   const isDialog = position === "absolute" && box.matches("dialog, [role$=dialog], [aria-modal=true]");
   if (!(position === "fixed" || isDialog) || !box.checkVisibility()) return null;
 
@@ -32,5 +34,5 @@ function holdsContent(box) {
   const isMost = box.textContent.length > box.ownerDocument.body.textContent.length / 2;
   const heading = box.querySelector("h1");
   const hasTitle = heading && box.ownerDocument.querySelectorAll("h1").length === 1;
-  return isMost || hasTitle || box.querySelector("main, [data-sitesift-kind~=content]");
+  return isMost || hasTitle || box.matches(CONTENT) || box.querySelector(CONTENT);
 }

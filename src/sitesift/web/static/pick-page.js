@@ -47,7 +47,7 @@ export class PickedPage {
     const isValue =
       value &&
       textOf(value.element).length <= LONGEST_LIKELY_VALUE &&
-      blocksIn(value.element) < 2 &&
+      blocksIn(value.element).length < 2 &&
       !element.closest("h2, h3, h4, h5, h6");
     return this.#listAt(element) ?? (isValue ? value : this.regionAt(element));
   }
@@ -55,7 +55,8 @@ export class PickedPage {
   /** A list, or else the nearest box that holds more than one line of the page. */
   regionAt(element) {
     const boxes = lineage(element).filter(isPart);
-    const box = boxes.find((one) => blocksIn(one) > 1) ?? boxes.find((one) => isBlock(one) && textOf(one));
+    const box =
+      boxes.find((one) => blocksIn(one).length > 1) ?? boxes.find((one) => isBlock(one) && textOf(one));
     return this.#listAt(element) ?? (box ? this.asTarget(box) : null);
   }
 
@@ -112,12 +113,12 @@ function firstLineOf(element) {
 
 const isPart = (one) => one.matches(`[${SELECTOR}]:not(body, html)`);
 const isBlock = (one) => !one.ownerDocument.defaultView.getComputedStyle(one).display.startsWith("inline");
-const blocksIn = (one) => [...one.children].filter((child) => isBlock(child) && textOf(child)).length;
+const blocksIn = (one) =>
+  [...one.children].filter((child) => child.checkVisibility() && isBlock(child) && textOf(child));
 const lineage = (one) => (one ? [one, ...lineage(one.parentElement)] : []);
 
 /** Down through the children with the most text, so that a click on a margin can be narrowed too. */
 function innermost(element) {
-  const blocks = [...element.children].filter((child) => child.checkVisibility() && isBlock(child) && textOf(child));
-  const [largest] = blocks.sort((one, other) => textOf(other).length - textOf(one).length);
+  const [largest] = blocksIn(element).sort((one, other) => textOf(other).length - textOf(one).length);
   return largest ? innermost(largest) : element;
 }
