@@ -52,8 +52,10 @@ class PageProfile:
     def possible_kinds(self) -> list[PageKind]:
         """Its kind, and then what else it could be watched as. Most pages have some list of no interest."""
         listed, is_text = self.default_list, self.kind is PageKind.TEXT
+        # The offer of a category would be that of one of its cards.
+        is_category = self.kind is PageKind.LIST and listed and any("price" in item for item in listed.items)
         is_possible = {
-            PageKind.PRODUCT: self.kind is not PageKind.LIST and self.offer,
+            PageKind.PRODUCT: not is_category and self.offer,
             PageKind.LIST: listed and listed.items and (listed.is_main or (is_text and has_entries(listed))),
             PageKind.TEXT: self.page.is_html,
             PageKind.OTHER: True,
