@@ -1,12 +1,14 @@
 """Correcting a table by pointing, choosing among lists, undoing, and what outlives a restart."""
 
 import json
+from pathlib import Path
 
 import pytest
 
 import sitesift
 from sitesift.extract import load
 from sitesift.web import wrapper_drafts
+from tests.extract.test_wrapper_files import RELEASED, TRAY
 from tests.web.helpers import check, serving_in_background, submit, text_of, tree_of
 from tests.web.test_extract import downloaded, lay_out, table_of
 
@@ -326,3 +328,21 @@ def test_a_bad_correction_is_refused_and_changes_nothing(client, data):
     before, sent = table_of(client, draft), {"field": "author", "page": 0, "text": "Lena Holm"} | data
     assert client.post(f"{draft.url.path}/corrections", data=sent).status_code == 400
     assert table_of(client, draft) == before
+
+
+def test_wrappers_of_the_first_release_open_as_they_were(client, service):
+    folder = Path(__file__).parent.parent / "extract" / "records" / "fixtures"
+    menu, of_menu = ((folder / name).read_text("utf-8") for name in ("menu.html", "menu-v1.json"))
+    for page, text in ((menu, of_menu), (TRAY, RELEASED)):
+        service.wrappers.put("Old", load(text))
+        draft = lay_out(client, page, saved="Old")
+        opened = sitesift.Wrapper.loads(client.get(f"{draft.url.path}/wrapper.json").text)
+        assert opened.extract(page) == sitesift.Wrapper.loads(text).extract(page) != []
+        assert list(table_of(client, draft)[0]) == ["source", *opened.fields]
+
+
+def test_a_click_on_a_picture_adds_its_address(tab, site):
+    photo = "<img src=/photo.png width=80 height=80>"
+    first, _ = open_pages(tab, site, *(book(*each).replace("<h1>", photo + "<h1>") for each in BOOKS[:2]))
+    first.locator("img").click()
+    expect(column(tab, "image")).to_have_text([site.url("/photo.png")] * 2)

@@ -20,12 +20,12 @@ _MAX_ROUNDS = 4  # Each adds one example page to the wrapper, which every later 
 
 class FieldRelearner(Relearner):
     def __init__(self, wrapper: FieldWrapper, name: str, pages: Sequence[ParsedPage]) -> None:
+        super().__init__()
         self._wrapper, self._name, self._pages = wrapper, name, pages
         self._known = wrapper.by_name.get(name, MarkedField(name, ()))
         self._blank = replace(self._known, marks=())
         self._script_paths = set(wrapper.script_paths)
         self._indexes: dict[int, PageIndex] = {}
-        self._columns: dict[Extractor, ColumnValues] = {}
 
     def from_one(self, cell: CellId, example: CellValue) -> Extractor:
         search = ScriptSearch(self._pages[cell.page])
@@ -43,12 +43,7 @@ class FieldRelearner(Relearner):
             with suppress(InputError):
                 yield from self._with_more_examples(field, examples, wanted)
 
-    def column(self, extractor: Extractor) -> ColumnValues:
-        if extractor not in self._columns:
-            self._columns[extractor] = dict(self._cells(extractor))
-        return self._columns[extractor]
-
-    def _cells(self, extractor: Extractor) -> Iterator[tuple[CellId, CellValue]]:
+    def cells(self, extractor: Extractor) -> Iterator[tuple[CellId, CellValue]]:
         alone = FieldWrapper.from_json(extractor.with_fields({self._name: self._name}).to_json())
         for number in range(len(self._pages)):
             match = alone.matches(self._index(number))[self._name]

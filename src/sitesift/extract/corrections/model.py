@@ -35,6 +35,9 @@ ColumnValues: TypeAlias = Mapping[CellId, CellValue]
 class Relearner(ABC):
     """Learns one field of a wrapper again, and leaves its other fields alone."""
 
+    def __init__(self) -> None:
+        self._columns: dict[Extractor, ColumnValues] = {}
+
     @abstractmethod
     def from_one(self, cell: CellId, example: CellValue) -> Extractor:
         """The wrapper with the field learned from this example alone. InputError if it is not there."""
@@ -44,5 +47,11 @@ class Relearner(ABC):
         """Wrappers that may read all of `wanted`, the least changed first. The last correction is new."""
 
     @abstractmethod
-    def column(self, extractor: Extractor) -> ColumnValues:
+    def cells(self, extractor: Extractor) -> Iterator[tuple[CellId, CellValue]]:
         """What one of those wrappers reads for the field."""
+
+    def column(self, extractor: Extractor) -> ColumnValues:
+        """As `cells`, read once for each wrapper."""
+        if extractor not in self._columns:
+            self._columns[extractor] = dict(self.cells(extractor))
+        return self._columns[extractor]

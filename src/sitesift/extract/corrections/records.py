@@ -30,12 +30,18 @@ _OldRules = Literal["after", "before", "none"]
 
 class RecordsRelearner(Relearner):
     def __init__(self, wrapper: RecordsWrapper, name: str, pages: Sequence[ParsedPage]) -> None:
+        super().__init__()
         self._wrapper, self._name, self._pages = wrapper, name, pages
 
     def from_one(self, cell: CellId, example: CellValue) -> Extractor:
         return self._taught(cell.page, {cell: example})
 
     def candidates(self, corrections: ColumnValues, wanted: ColumnValues) -> Iterator[Extractor]:
+        """A record counts by the fields that it has, so some new rules would change the rows."""
+        rows = self.column(self._wrapper).keys()
+        return (each for each in self._variants(corrections, wanted) if self.column(each).keys() == rows)
+
+    def _variants(self, corrections: ColumnValues, wanted: ColumnValues) -> Iterator[Extractor]:
         cell = list(corrections)[-1]
         own = {each: value for each, value in corrections.items() if each.page == cell.page}
         filled = [(each, value) for each, value in wanted.items() if each.page == cell.page and value.value]
@@ -46,13 +52,11 @@ class RecordsRelearner(Relearner):
             with suppress(InputError):
                 yield self._taught(cell.page, examples, old_rules)
 
-    def column(self, extractor: Extractor) -> ColumnValues:
-        column = {}
+    def cells(self, extractor: Extractor) -> Iterator[tuple[CellId, CellValue]]:
         for number, page in enumerate(self._pages):
             with suppress(MismatchError):
                 for row in extractor.locate(page):
-                    column[CellId(number, row.start)] = CellValue(row.data[self._name])
-        return column
+                    yield CellId(number, row.start), CellValue(row.data[self._name])
 
     def _rejecting(self, cell: CellId) -> Iterator[Extractor]:
         """Wrappers that give null for what the cell read: by its text and classes, or by its text alone."""

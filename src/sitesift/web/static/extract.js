@@ -25,7 +25,8 @@ function paint() {
 }
 
 function mark(numbers = [...marksByPage.keys()]) {
-  const places = rows().flatMap(({ dataset: { field, locations } }) =>
+  const seen = rows().filter((row) => row.checkVisibility());
+  const places = seen.flatMap(({ dataset: { field, locations } }) =>
     JSON.parse(locations).map(([page, row, selector, text]) => ({ field, page, row, selector, text })),
   );
   for (const number of numbers) marksByPage.get(number).set(places.filter(({ page }) => page === number));

@@ -61,6 +61,7 @@ export class Marks {
     const isMeant = (place) => place.field === field && (row === undefined || place.row === row);
     for (const [mark, place] of this.#places) mark.toggleAttribute(CURRENT, isMeant(place));
     const seen = [...this.#places].filter(([mark]) => mark.checkVisibility());
+    seen.sort(([, one], [, other]) => one.row - other.row);
     // An empty cell has no highlight, but its row has.
     const [first] = seen.find(([, place]) => isMeant(place)) ?? seen.find(([, place]) => row && place.row === row) ?? [];
     if (!first) return false;

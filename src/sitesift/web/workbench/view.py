@@ -39,6 +39,11 @@ class DraftView:
         return list(filter(self.state.is_offered, self.state.choices))
 
     @property
+    def pages_look_like_lists(self) -> bool:
+        """Half of them are enough, since a list's last page may be short."""
+        return 2 * sum(page.looks_like_list for page in self.state.pages) >= len(self.state.pages)
+
+    @property
     def total(self) -> int:
         return sum(len(reading.rows) for reading in self.state.readings())
 
