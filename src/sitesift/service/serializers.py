@@ -54,7 +54,7 @@ def _describe_mask(mask: Mask) -> dict[str, Any]:
 
 
 def describe_event(event: Event) -> dict[str, Any]:
-    plain = {name: getattr(event, name) for name in event.__slots__ if name != "context"}
+    plain = {name: getattr(event, name) for name in event.__slots__ if name not in ("context", "texts")}
     return plain | {
         "at": timestamp(event.at),
         "type": event.type.value,
