@@ -31,7 +31,20 @@ def blind_spot(options: WatchOptions, document: Document, fields: Record, of_lis
         parts = {selector: read_parsed(document.source, Scope(select=(selector,))) for selector in parts}
     if unmatched := [selector for selector, part in parts.items() if not part.matched]:
         return f"{_named('selector', unmatched)} nothing"
+    if lost := _lost_regions(options, document):
+        return lost
     return of_list if options.follows_items or of_list == LOST_LIST else _of_text(options, document, parts)
+
+
+def _lost_regions(options: WatchOptions, document: Document) -> str:
+    is_the_only_part = len(options.regions) + len(options.select) == 1
+    if not options.regions or (is_the_only_part and document.matched):
+        return ""
+    from sitesift.document.anchors import RegionFinder, label_of
+
+    finder = None if document.dom is None else RegionFinder(document.dom)
+    lost = [label_of(anchor) for anchor in options.regions if not finder or finder.to_watch(anchor) is None]
+    return f"{_named('region', lost, ('is', 'are'))} no longer on the page" if lost else ""
 
 
 def _of_text(options: WatchOptions, document: Document, parts: dict[str, Document]) -> str:
@@ -40,8 +53,8 @@ def _of_text(options: WatchOptions, document: Document, parts: dict[str, Documen
         return ""
     if not options.filters and (empty := [selector for selector, part in parts.items() if not part.blocks]):
         return f"{_named('selector', empty)} no text"
-    is_empty = not document.blocks or (not parts and _is_only_the_title(document))
-    if is_empty and (options.filters or Ignores.part_of(options) != Ignores()):
+    is_empty = not document.blocks or (not options.selects and _is_only_the_title(document))
+    if is_empty and (options.filters or options.ignore_regions or Ignores.part_of(options) != Ignores()):
         return "its filters and ignores leave no text"
     if is_empty and document.frame and document.frame.sightings.total() > 1:
         return "all of the page's text looks like the site's frame, so no main content is left"
@@ -77,6 +90,6 @@ def _is_only_the_title(document: Document) -> bool:
     return len(document.blocks) == 1 and document.blocks[0].text == document.title
 
 
-def _named(noun: str, names: Sequence[str]) -> str:
+def _named(noun: str, names: Sequence[str], verbs: tuple[str, str] = ("matches", "match")) -> str:
     listed = ", ".join(f"“{shorten(name, _MAX_SELECTOR_CHARACTERS)}”" for name in names)
-    return f"the {noun} {listed} matches" if len(names) == 1 else f"the {noun}s {listed} match"
+    return f"the {noun} {listed} {verbs[0]}" if len(names) == 1 else f"the {noun}s {listed} {verbs[1]}"

@@ -86,7 +86,9 @@ class CheckInput:
         """What may match nothing. After an edit of it, even the same page is read again to find out."""
         if self.follows_list:
             return self.list_source, self.options.when or ""
-        return ("fields",) if self.options.follows_fields else (*self.options.select, *self.options.filters)
+        options = self.options
+        regions = (sha256(anchor.encode()).hexdigest()[:16] for anchor in options.regions)
+        return ("fields",) if options.follows_fields else (*options.select, *regions, *options.filters)
 
     @property
     def alerts_on_items(self) -> bool:

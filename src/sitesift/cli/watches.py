@@ -244,14 +244,22 @@ def show(reference: str, as_json: bool) -> None:
         echo_json(described | {"inherited": inherited})
         return
 
-    own = described["options"]
-    _echo_settings(_overview(watch, described) | {name: own[name] for name in own if name != "fields"})
+    own = described["options"] | _regions_as_text(watch.options)
+    apart = ("fields", "ignore_regions")
+    _echo_settings(_overview(watch, described) | {name: own[name] for name in own if name not in apart})
     sources = {f"the tag {tag}" if tag else "all watches": options for tag, options in inherited.items()}
     for source, options in sources.items():
         if options.keys() - _IGNORES:
             echo(f"\nSet for {source}:")
             _echo_settings(options)
     _echo_ignored(watch, masks, {"this watch": own} | sources)
+
+
+def _regions_as_text(options: WatchOptions) -> dict[str, list[str]]:
+    from sitesift.document.anchors import label_of
+
+    anchors = {"regions": options.regions, "ignore_regions": options.ignore_regions}
+    return {name: [f"“{label_of(each)}”" for each in values] for name, values in anchors.items() if values}
 
 
 def _echo_settings(settings: dict[str, Any]) -> None:
@@ -267,6 +275,8 @@ def _echo_ignored(watch: Watch, masks: list[Mask], sources: dict[str, dict[str, 
         for name in _IGNORES:
             for value in options.get(name, ()):
                 echo(f"  --{name.replace('_', '-')} {value}  (set for {source})")
+        for text in options.get("ignore_regions", ()):
+            echo(f"  the region {text}  (set for {source})")
     for clock in watch.page.clocks:
         if clock.is_quiet:
             echo(f"  {clock.place}\n    because it {clock.reason}")

@@ -195,9 +195,14 @@ def read_versions(pages: Sequence[Page], scope: Scope) -> list[Document]:
 
 
 def check_scope(scope: Scope) -> None:
-    """InputError for a bad selector, pattern or filter."""
+    """InputError for a bad selector, region, pattern or filter."""
     for selector in (*scope.select, *scope.ignore):
         check_selector(selector)
+    if anchors := (*scope.regions, *scope.ignore_regions):
+        from sitesift.document.anchors import label_of
+
+        for anchor in anchors:
+            label_of(anchor)
     filters_of(scope)
 
 

@@ -63,7 +63,7 @@ def wants_json(scope: Scope) -> bool:
     from sitesift.document.selectors import is_json_path
 
     selectors = scope.select or scope.ignore
-    return bool(selectors) and all(map(is_json_path, selectors))
+    return bool(selectors) and not scope.regions and all(map(is_json_path, selectors))
 
 
 def proxy_url(typed: str, options: FetchOptions) -> str:

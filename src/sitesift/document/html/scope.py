@@ -24,10 +24,11 @@ def parts_of(tree: turbohtml.Document, scope: Scope) -> tuple[list[Node | str], 
     """What `scope` selects, and what it leaves out."""
     selected, ignored = select_nodes(tree, scope.select), select_nodes(tree, scope.ignore)
     if scope.regions or scope.ignore_regions:
-        from sitesift.document.anchors import find_region
+        from sitesift.document.anchors import RegionFinder
 
-        for found, anchors in ((selected, scope.regions), (ignored, scope.ignore_regions)):
-            found += [region for anchor in anchors if (region := find_region(anchor, tree)) is not None]
+        finder = RegionFinder(tree)
+        selected += [each for each in map(finder.to_watch, scope.regions) if each is not None]
+        ignored += [each for each in map(finder.to_ignore, scope.ignore_regions) if each is not None]
     return selected, ignored
 
 
