@@ -14,8 +14,9 @@ from sitesift.rules.parser import parse_rule
 from sitesift.web import previews
 from sitesift.web.comparisons import Comparisons
 from sitesift.web.picker.following import AlertCondition, rule_for, wrapper_for
-from sitesift.web.picker.picking import Pick, lasting_selector, pick_value
-from sitesift.web.picker.tuning import ignores_for
+from sitesift.web.picker.ignoring import ignores_for
+from sitesift.web.picker.picking import Pick, pick_value
+from sitesift.web.picker.selectors import lasting_selector
 from tests.shop import teapot
 from tests.sites import Response
 from tests.web.helpers import check, submit, text_of, tree_of, watch_through
@@ -139,7 +140,7 @@ def test_words_are_not_offered_where_their_context_fits_other_lines_too(service,
     watch = watch_through(
         service, site, *(teapot(below=f"<p>Cup from {n} EUR</p><p>Cup from 9 EUR</p>") for n in (3, 4))
     )
-    assert [way.option for way in ways_for(service, watch)] == ["ignore"]
+    assert [way.option for way in ways_for(service, watch)] == ["ignore_regions"]
 
 
 def test_the_way_that_leaves_out_least_comes_first(service, site):
@@ -149,7 +150,7 @@ def test_the_way_that_leaves_out_least_comes_first(service, site):
     )
     assert [way.option for way in ways_for(service, watch_through(service, site, *pages))] == [
         "ignore_text",
-        "ignore",
+        "ignore_regions",
     ]
 
 

@@ -130,7 +130,7 @@ def test_what_a_watch_ignores_is_shown_with_its_reason_and_can_be_undone(client,
 
     watch_through(service, site, counting, counting, ignore=["footer"])
     overview = client.get("/watches/1")
-    assert "footer You asked for this" in text_of(overview, ".rows")
+    assert "within two weeks.” You asked for this" in text_of(overview, ".rows")
     assert "Learned: it is new at every fetch" in text_of(overview, ".rows")
     submit(client, overview, "[action*=masks]")
     submit(client, overview, "[action$=unignore]")

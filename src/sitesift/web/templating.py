@@ -11,6 +11,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from sitesift.document.anchors import label_of
 from sitesift.model.times import timestamp
 from sitesift.model.url_secrets import without_secrets
 from sitesift.model.urls import host_of
@@ -42,6 +43,7 @@ _templates.filters |= {
     "counted": counted,
     "displayed": displayed_fields,
     "exact": formatting.exact,
+    "region_label": label_of,
     "sentence": formatting.sentence,
     "size": formatting.size,
     "headline": formatting.headline,

@@ -10,7 +10,7 @@ from sitesift.errors import NotFoundError
 from sitesift.service import describe_event
 from sitesift.web.api.models import Event, Listing, Pagination, RequestBody, ScopeOptions
 from sitesift.web.context import NamedWatch, WebService, context_of
-from sitesift.web.picker.tuning import ignores_for
+from sitesift.web.picker.ignoring import ignores_for
 
 router = APIRouter(prefix="/watches/{watch_id}")
 

@@ -20,7 +20,8 @@ from sitesift.web.comparisons import VersionComparison
 from sitesift.web.context import NamedWatch, WebService, context_of
 from sitesift.web.forms import Text
 from sitesift.web.frames import framed, through_proxy
-from sitesift.web.picker.tuning import edit_to_follow, ignores_for, value_to_follow
+from sitesift.web.picker.ignoring import ignores_for
+from sitesift.web.picker.tuning import edit_to_follow, value_to_follow
 from sitesift.web.screens.versions import version_choices
 from sitesift.web.templating import page, redirect
 
@@ -58,7 +59,7 @@ def compare(
     except NotFoundError:
         if not (old and old < service.history.version(watch).id):
             raise
-        return redirect(request, f"/watches/{watch.id}", _PRUNED)  # A message's link outlives its versions.
+        return redirect(request, f"/watches/{watch.id}", _PRUNED, "info")  # A link outlives its versions.
     counts = Counter(change.kind for change in comparison.changes)
     sections = list(_listed(comparison.changes))
     event = service.events.between(watch, comparison.old_version, comparison.new_version)
@@ -142,7 +143,7 @@ Selected = Annotated[Selection, Depends(_selection)]
 @router.get("/compare/{old}/{new}/ignore")
 def ignore_form(request: Request, service: WebService, selected: Selected, way: str = "") -> Response:
     watch, ignores = selected.comparison.watch, ignores_for(service, *selected)
-    chosen = next((each for each in ignores if each.value == way), ignores[0] if ignores else None)
+    chosen = max(ignores, key=lambda each: (each.key == way, each.is_advised), default=None)
     replayed = chosen and service.events.replay(watch, chosen.edit_of(watch))
     return page(
         request, "compare_ignore.html", watch=watch, ignores=ignores, chosen=chosen, replayed=replayed
@@ -151,7 +152,7 @@ def ignore_form(request: Request, service: WebService, selected: Selected, way: 
 
 @router.post("/compare/{old}/{new}/ignore")
 def ignore(request: Request, service: WebService, selected: Selected, way: Text = "") -> Response:
-    comparison, ignores = selected.comparison, {each.value: each for each in ignores_for(service, *selected)}
+    comparison, ignores = selected.comparison, {each.key: each for each in ignores_for(service, *selected)}
     if way not in ignores:
         raise NotFoundError(_OUT_OF_DATE)
     watch = service.watches.edit(comparison.watch, None, ignores[way].edit_of(comparison.watch))

@@ -1,13 +1,12 @@
 """One watch: its values, its timeline and what it ignores, and the forms that edit or clone it."""
 
 from functools import partial
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from fastapi import APIRouter, Form, Request, Response
 from fastapi.responses import RedirectResponse
 
 from sitesift.model.history import Event
-from sitesift.model.options import Ignores
 from sitesift.model.outcomes import CheckResult
 from sitesift.model.watches import Watch
 from sitesift.noise.soft_errors import OVERRULE
@@ -19,12 +18,15 @@ from sitesift.web.forms import PostedForm, shown_options
 from sitesift.web.option_forms import watch_changes, watch_snapshot
 from sitesift.web.paging import PAGE_SIZE, PageNumber, Paging
 from sitesift.web.picker.following import learned_fields
+from sitesift.web.picker.scope_texts import ScopeTexts
 from sitesift.web.picker.tuning import alerts_often
 from sitesift.web.row_views import watch_table
 from sitesift.web.screens.targets import prompts_for_target
 from sitesift.web.templating import NOTHING_CHANGED, Tone, page, redirect
 
 router = APIRouter(prefix="/watches/{watch_id}")
+
+IgnoreOption = Literal["ignore_regions", "ignore", "ignore_text", "ignore_regex"]
 
 _RESULTS = {
     "first": "Checked, and the first version is stored.",
@@ -52,9 +54,10 @@ def overview(
         mute=service.defaults.mutes([watch])[watch.id],
         ignores=[
             (option, value, value in getattr(watch.options, option))
-            for option, values in Ignores.part_of(applied).to_json().items()
-            for value in values
+            for option in get_args(IgnoreOption)
+            for value in getattr(applied, option)
         ],
+        texts=ScopeTexts(service, watch),
         masks=service.watches.masks(watch),
         charts={
             name: chart_of(points, watch.checked_at or service.clock()) for name, points in series.items()
@@ -93,9 +96,11 @@ def stop_ignoring(
     request: Request,
     service: WebService,
     watch: NamedWatch,
-    option: Annotated[Literal["ignore", "ignore_text", "ignore_regex"], Form()],
+    option: Annotated[IgnoreOption, Form()],
     value: Annotated[str, Form()],
 ) -> Response:
+    if value not in getattr(watch.options, option):
+        return redirect(request, f"/watches/{watch.id}", "That was no longer ignored.", "info")
     kept = [each for each in getattr(watch.options, option) if each != value]
     service.watches.edit(watch, None, {option: kept})
     return redirect(request, f"/watches/{watch.id}", "Changes there count again from now on.")
