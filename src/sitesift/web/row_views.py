@@ -20,7 +20,7 @@ from sitesift.web.row_queries import RowQuery
 _MAX_POINTS = 60  # More would not show in a table's cell.
 
 
-class TableRow(NamedTuple):
+class ChartedRow(NamedTuple):
     watch: Watch
     row: Row
     values: Record
@@ -34,7 +34,7 @@ class TableView:
     columns: list[str]
     folded: int  # How many further fields there are.
     charted: str | None  # The field that the charts are of.
-    rows: list[TableRow]
+    rows: list[ChartedRow]
     paging: Paging
 
 
@@ -56,10 +56,10 @@ def table_view(service: Service, query: RowQuery, number: int = 1, *, all_fields
     histories = {} if query.history else _histories(service, shown)
     charted = _charted_field(table, list(histories.values()))
 
-    def shown_row(watch: Watch, row: Row) -> TableRow:
+    def shown_row(watch: Watch, row: Row) -> ChartedRow:
         points = table.series(histories.get((watch.id, row.key), []), charted) if charted else []
         chart = chart_of(points[-_MAX_POINTS:], watch.checked_at or service.clock()) if points else None
-        return TableRow(watch, row, displayed_fields(row.data), table.link_of(row), chart)
+        return ChartedRow(watch, row, displayed_fields(row.data), table.link_of(row), chart)
 
     fields = _ordered_fields(table)
     columns = fields if all_fields else fields[:FIRST_FIELDS]
