@@ -85,4 +85,4 @@ def _choice_json(choice: Choice) -> dict[str, Any]:
 
 def _choice(data: dict[str, Any]) -> Choice:
     corrections = {CellId(*cell): CellValue(*value) for cell, value in data["corrections"]}
-    return Choice(**data | {"corrections": corrections})
+    return Choice(data["key"], data["name"], data["on"], data["found"], data["folded"], corrections)

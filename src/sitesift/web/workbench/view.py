@@ -13,16 +13,16 @@ from sitesift.web.workbench.state import Choice, DraftState
 MAX_ROWS_SHOWN = 300  # Shared between the pages, so that each can be corrected. The downloads have all.
 
 
-class ShownCell(NamedTuple):
+class DraftCell(NamedTuple):
     key: str
     value: Value
     is_corrected: bool
 
 
-class ShownRow(NamedTuple):
+class DraftRow(NamedTuple):
     id: CellId
     source: str
-    cells: list[ShownCell]
+    cells: list[DraftCell]
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,9 +47,10 @@ class DraftView:
     def total(self) -> int:
         return sum(len(reading.rows) for reading in self.state.readings())
 
-    def rows(self) -> list[ShownRow]:
+    def rows(self) -> list[DraftRow]:
         """A page that the wrapper does not fit has an empty row, in which it can be taught."""
-        state, shown = self.state, []
+        state = self.state
+        shown: list[DraftRow] = []
         blank = [] if state.of_records else [LocatedRow(0, 0, dict.fromkeys(state.names.values()), {})]
         for number, reading in enumerate(state.readings()):
             rows = reading.rows[: self._rows_a_page] if reading.fits else blank
@@ -70,10 +71,10 @@ class DraftView:
     def _rows_a_page(self) -> int:
         return MAX_ROWS_SHOWN // len(self.state.pages)
 
-    def _row(self, cell: CellId, row: LocatedRow) -> ShownRow:
+    def _row(self, cell: CellId, row: LocatedRow) -> DraftRow:
         page, cells = self.state.pages[cell.page], []
         for key, name in self.state.names.items():
             given = self.state.choice(key).corrections.get(cell)
             is_corrected = given is not None and given.says(CellValue(row.data[name]))
-            cells.append(ShownCell(key, page.absolute(row.data[name]), is_corrected))
-        return ShownRow(cell, page.source, cells)
+            cells.append(DraftCell(key, page.absolute(row.data[name]), is_corrected))
+        return DraftRow(cell, page.source, cells)
