@@ -1,4 +1,4 @@
-"""Learn one column of a list again. The records and the other columns stay as they are."""
+"""Learn one column of a list again. No record is lost, and the other columns stay as they are."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -37,9 +37,9 @@ class RecordsRelearner(Relearner):
         return self._taught(cell.page, {cell: example})
 
     def candidates(self, corrections: ColumnValues, wanted: ColumnValues) -> Iterator[Extractor]:
-        """A record counts by the fields that it has, so some new rules would change the rows."""
+        """A record counts by the fields that it has, so some new rules would lose a row."""
         rows = self.column(self._wrapper).keys()
-        return (each for each in self._variants(corrections, wanted) if self.column(each).keys() == rows)
+        return (each for each in self._variants(corrections, wanted) if self.column(each).keys() >= rows)
 
     def _variants(self, corrections: ColumnValues, wanted: ColumnValues) -> Iterator[Extractor]:
         cell = list(corrections)[-1]
