@@ -17,6 +17,7 @@ from sitesift.errors import InputError
 from sitesift.model.history import EventType
 from sitesift.notify.channels import Channel
 from sitesift.notify.messages import Message
+from sitesift.notify.reasons import reason_in
 from sitesift.notify.recipients import address_only, recipients_of, separate_copies
 from sitesift.notify.refusals import error_for_log
 from sitesift.notify.secrets import hinted, names_a_server, scrubbed
@@ -32,7 +33,6 @@ _FILE_OPTIONS = {"template", "keyfile", "subfile", "pgpkey", "pgppub", "pgpprv"}
 _FLOWS = {"workflows", "xmatters"}
 _ONE_POST = {"mastodon"}  # Its recipients are mentions in a post that others see too.
 _TYPES = {EventType.BROKEN: NotifyType.FAILURE, EventType.RECOVERED: NotifyType.SUCCESS}
-_CAUSE = re.compile(r"\[(?:Errno|SSL|WinError)[^]]*\][^'\")]*|(?:Read |Connection .* )?timed out")
 
 # Apprise gives the cause of a failure only in its debug log, beside tokens and passwords.
 # So that log is on, for us to read, and goes no further.
@@ -56,7 +56,7 @@ class AppriseTarget:
         with _refusals_of(url):
             asset = AppriseAsset(app_id="sitesift", app_desc="sitesift", async_mode=False)
             if self._name == "email":
-                plugin: NotifyBase | None = MultipartMail(**parsed | {"asset": asset})  # type: ignore[no-untyped-call]
+                plugin: NotifyBase | None = MultipartMail(**parsed | {"asset": asset})
             else:
                 plugin = Apprise.instantiate(parsed, asset, suppress_exceptions=False)
         if plugin is None:
@@ -141,7 +141,7 @@ class AppriseTarget:
         )
         if not result:
             log = [(entry.level, entry.message) for entry in result.logs()]
-            raise error_for_log(log)(scrubbed(_reason(log), self._url))
+            raise error_for_log(log)(scrubbed(reason_in(log), self._url))
 
 
 @contextmanager
@@ -150,15 +150,3 @@ def _refusals_of(url: str) -> Iterator[None]:
         yield
     except Exception as error:  # noqa: BLE001  Each service refuses a URL in its own way.
         raise InputError(scrubbed(str(error), url) or "Apprise cannot read it") from None
-
-
-def _reason(log: list[tuple[str, str]]) -> str:
-    """Apprise's first warning, with the network's or the server's own message."""
-    warnings = [text for level, text in log if level in ("WARNING", "ERROR")]
-    reason = warnings[0].rstrip(".") if warnings else "the service did not take it"
-    for _, text in log:
-        label, _, detail = text.partition(":")
-        if label in ("Socket Exception", "Response Details") and detail.strip() not in ("", "b''"):
-            cause = _CAUSE.search(detail) if label == "Socket Exception" else None
-            return f"{reason}: {cause[0] if cause else detail}"
-    return reason

@@ -10,6 +10,8 @@ from apprise.plugins.email import NotifyEmail
 from apprise.plugins.email.base import PGPMode
 from apprise.plugins.email.smtp import SMTP_EXCEPTIONS, AppriseSMTPController
 
+from sitesift.notify.mail_addresses import with_apostrophe
+
 _AUTHENTICATED, _GO_ON = 235, 334
 
 
@@ -45,6 +47,12 @@ class MultipartMail(NotifyEmail):
     """Set `text` before sending HTML. It logs failures in Apprise's words, which `refusals` reads."""
 
     text = ""
+
+    def __init__(self, **parsed: Any) -> None:
+        super().__init__(**parsed)  # type: ignore[no-untyped-call]
+        source = " ".join([parsed["from_addr"], *parsed["targets"]])
+        self.from_addr: Any = with_apostrophe(self.from_addr, source)
+        self.targets: list[Any] = [with_apostrophe(entry, source) for entry in self.targets]
 
     def send(self, body: str, title: str = "", *args: Any, **kwargs: Any) -> bool:
         # A part that is signed or encrypted cannot be replaced.

@@ -17,6 +17,7 @@ from sitesift.model.urls import without_credentials
 from sitesift.notify.cutting import cut
 from sitesift.notify.markups import PlainText
 from sitesift.notify.messages import Message
+from sitesift.notify.reasons import plain_cause
 from sitesift.notify.refusals import error_for_status
 from sitesift.notify.secrets import scrubbed
 
@@ -52,7 +53,7 @@ def post(
             status, reason = reply.status, reply.reason
     except (OSError, HTTPException, ValueError) as error:
         cause = error.reason if isinstance(error, URLError) else error
-        raise DeliveryError(scrubbed(str(cause), url)) from None
+        raise DeliveryError(scrubbed(plain_cause(str(cause)), url)) from None
     if not 200 <= status < 300:
         advice = ": redirects are not followed, so give the final address" if 300 <= status < 400 else ""
         raise error_for_status(status)(f"HTTP {status} {scrubbed(reason, url)}{advice}")
