@@ -14,15 +14,18 @@ from aiosmtpd.smtp import SMTP, AuthResult
 class Mailbox:
     """`url` is its Apprise target. Set `answer` to an SMTP error to refuse mail, or fill `unknown`.
 
-    With `tls` it takes mail only after STARTTLS, and with `login` only from that user and password.
+    With `tls` it takes mail only after STARTTLS, or with `implicit_tls` from the first byte.
+    With `login` it takes mail only from that user and password.
     """
 
-    def __init__(self, tls=None, login=None, **options):
+    def __init__(self, tls=None, login=None, *, implicit_tls=None, **options):
         self.login = login
         if tls:
             options |= {"tls_context": tls, "require_starttls": True}
-        if login:
-            options |= {"authenticator": self._authenticate, "auth_required": True}
+        if login:  # aiosmtpd knows only of the encryption that it has started itself.
+            options |= {"authenticator": self._authenticate, "auth_required": not implicit_tls}
+            options |= {"auth_require_tls": not implicit_tls}
+        self._implicit_tls = implicit_tls
         self.messages = []
         self.answer = "250 OK"
         self.unknown = set()  # Addresses that it refuses.
@@ -50,7 +53,7 @@ class Mailbox:
             return SMTP(self, hostname="localhost", loop=self._loop, **self._options)
 
         with asyncio.Runner(loop_factory=lambda: self._loop) as runner:  # Ends the sessions that stay open.
-            server = runner.run(self._loop.create_server(session, sock=self._socket))
+            server = runner.run(self._loop.create_server(session, sock=self._socket, ssl=self._implicit_tls))
             runner.run(self._stopping.wait())
             server.close()
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from sitesift.errors import InputError
 from sitesift.notify.secrets import redacted, without_password
-from sitesift.notify.target_forms import FORMS
+from sitesift.notify.target_forms import FORMS, form_for
 
 MAIL = {"host": "smtp.example.com", "mode": "starttls", "to": "reader@example.com"}
 TEAMS = (
@@ -104,8 +104,12 @@ def test_a_login_holds_any_character_and_is_never_shown(kind, typed, user, passw
         ("email", MAIL | {"host": ""}, "“Server” is empty"),
         ("email", MAIL | {"host": "me:SECRET@example.com"}, "“Server”"),
         ("email", MAIL | {"port": "70000"}, "“Port”"),
+        ("email", MAIL | {"host": "example.com:465", "port": "587"}, "another port"),
         ("email", MAIL | {"mode": "maybe"}, "“Encryption”"),
         ("email", MAIL | {"to": "a@example.com, SECRET"}, "“To”"),
+        ("email", MAIL | {"to": "a@example.com SECRET@"}, "“To”"),
+        ("email", MAIL | {"to": "SECRET a@example.com"}, "“To”"),
+        ("ntfy", {"topic": "https://ntfy.sh/tea?auth=SECRET"}, "“Topic”"),
         ("email", MAIL | {"from": "SECRET"}, "“From”"),
         ("email", MAIL | {"password": "SECRET"}, "both a user and a password"),
         ("ntfy", {"topic": "my SECRET"}, "“Topic”"),
@@ -122,3 +126,57 @@ def test_a_mistake_is_named_and_not_repeated(kind, typed, reason):
     with pytest.raises(InputError, match=reason) as refusal:
         FORMS[kind].url_from(typed)
     assert "SECRET" not in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("url", "title"),
+    [
+        ("mailtos://me:SECRET@example.com", "E-mail"),
+        ("mailtos://SECRET:SECRET@example.com?from=a@example.com", "E-mail"),
+        ("mailto://me:SECRET@gmail.com?to=a@example.com", "E-mail"),
+        ("mailtos://example.com?user=me&pass=SECRET&mode=ssl", "E-mail"),
+        ("mailtos://me:SECRET@example.com?bcc=a@example.com", "Other"),
+        ("mailtos://me:SECRET@example.com?+X-Key=SECRET", "Other"),
+        ("mailtos://me:SECRET@example.com?mode=odd", "Other"),
+        ("ntfys://me:SECRET@push.example.com/SECRET", "ntfy"),
+        ("ntfys://push.example.com/tea?token=SECRET", "ntfy"),
+        ("ntfys://SECRET@push.example.com/tea", "Other"),
+        ("ntfy://SECRET", "Other"),
+        ("ntfy://SECRET/SECRET2?mode=cloud", "Other"),
+        ("tgram://12:SECRET/34", "Telegram"),
+        ("https://hooks.slack.com/services/T1/B2/SECRET", "Slack"),
+        ("https://example.com/SECRET", "Webhook"),
+        ("pover://SECRET@SECRET", "Other"),
+    ],
+)
+def test_a_stored_target_opens_without_its_secrets_and_is_saved_as_it_was(url, title):
+    form = form_for(url)
+    assert (form.title, "SECRET" in str(form.shown(url))) == (title, False)
+    assert form.edited_url(url, form.shown(url)) == url
+
+
+def test_an_edit_keeps_what_apprise_had_guessed():
+    form = form_for(url := "mailto://me:SECRET@gmail.com")
+    before, after = (
+        Apprise.instantiate(each)
+        for each in (url, form.edited_url(url, form.shown(url) | {"to": "a@example.com"}))
+    )
+    for name in ("smtp_host", "port", "secure_mode", "user", "password"):
+        assert getattr(after, name) == getattr(before, name)
+    assert tuple(after.from_addr) == tuple(before.from_addr)
+
+
+@pytest.mark.parametrize(
+    ("url", "typed"),
+    [
+        ("mailtos://me:SECRET@example.com", {"host": "other.example"}),
+        ("mailtos://me:SECRET@example.com", {"port": "2525"}),
+        ("mailtos://me:SECRET@example.com", {"mode": "insecure"}),
+        ("mailtos://me:SECRET@example.com", {"password": "(hidden)x"}),
+        ("ntfys://push.example.com/tea?token=SECRET", {"topic": "other.example/tea"}),
+    ],
+)
+def test_a_kept_secret_goes_nowhere_new(url, typed):
+    form = form_for(url)
+    with pytest.raises(InputError, match="again"):
+        form.edited_url(url, form.shown(url) | typed)

@@ -98,9 +98,119 @@ def test_a_mail_server_may_offer_either_way_to_log_in(client, tls, lacking, pass
 
 def test_mail_is_not_sent_unencrypted_or_to_a_server_that_cannot_be_verified(client, authority):
     with Mailbox() as plain, Mailbox(authority.server) as unknown:
-        assert "STARTTLS extension not supported" in post(client, "email", mail_form(plain, test=1)).text
+        assert "offers no STARTTLS" in post(client, "email", mail_form(plain, test=1)).text
         assert "certificate verify failed" in post(client, "email", mail_form(unknown, test=1)).text
     assert plain.messages == unknown.messages == []
+
+
+@pytest.mark.parametrize("password", ["plain", PASSWORD])
+def test_mail_goes_over_ssl_with_a_login(client, tls, password):
+    with Mailbox(login=("me", password), implicit_tls=tls) as mailbox:
+        assert "was delivered" in post(client, "email", mail_form(mailbox, mode="ssl", test=1)).text
+        refused = post(client, "email", mail_form(mailbox, mode="ssl", test=1, password="wrong")).text
+    assert ("refused the login: 535 5.7.8" in refused, len(mailbox.messages)) == (True, 1)
+
+
+@pytest.mark.parametrize(
+    ("typed", "reason"),
+    [
+        ({"mode": "ssl"}, "the mail server does not speak SSL/TLS on this port: try STARTTLS"),
+        ({"mode": "insecure"}, "the mail server takes no login on this port, or only with encryption"),
+        ({"user": "", "password": ""}, "the mail server refused the mail: 530 5.7.0 Authentication required"),
+        ({"to": "gone@example.com"}, "the mail server refused a recipient: 550 5.1.1 No such user"),
+    ],
+)
+def test_a_failed_mail_is_explained_in_plain_words(client, tls, typed, reason):
+    with Mailbox(tls, ("me", "s3cret")) as mailbox:
+        mailbox.unknown = {"gone@example.com"}
+        assert (
+            post(client, "email", mail_form(mailbox, test=1, **typed)).text == f"The test failed: {reason}."
+        )
+
+
+def test_mail_reaches_exactly_the_addresses_that_were_typed(client):
+    typed = """o'neil@example.com; "Doe, Jo" <jo@example.com> Pat O'Hara <o'hara@example.com>"""
+    with Mailbox() as mailbox:
+        post(client, "email", mail_form(mailbox, mode="insecure", to=typed, test=1))
+    assert list(mailbox.subjects) == ["o'neil@example.com", "jo@example.com", "o'hara@example.com"]
+    assert mailbox.messages[0]["From"] == "o'neil@example.com"
+
+
+def edit(client, path, **typed):
+    [link] = tree_of(client.get(path)).select(".targets a")
+    return submit(client, client.get(link.attr("href")), ".target-form", **typed)
+
+
+def test_a_mistyped_recipient_is_corrected_and_gets_what_waited(tab, client, service, site, tls):
+    with Mailbox(tls, ("me", PASSWORD)) as mailbox:
+        mailbox.unknown = {"bbo@example.com"}
+        post(client, "email", mail_form(mailbox, to="ann@example.com, bbo@example.com"))
+        watch_through(service, site, teapot(), teapot("19.60"))
+        tab.set_viewport_size(PHONE)
+        tab.goto("/settings")
+        tab.get_by_role("link", name="Edit").click()
+        expect(tab.get_by_label("Password")).to_have_value("(hidden)")
+        tab.locator("[name=to]").fill("ann@example.com, bob@example.com")
+        tab.get_by_role("button", name="Save", exact=True).click()
+        expect(tab.locator(".flash")).to_have_text("Saved “E-mail to ann@example.com, bob@example.com”.")
+        client.post("/settings/outbox/retry")
+    assert {to: len(subjects) for to, subjects in mailbox.subjects.items()} == {
+        "ann@example.com": 1,
+        "bob@example.com": 1,
+    }
+
+
+def test_the_others_do_not_get_again_what_waited_for_a_recipient_that_is_taken_off(client, service, site):
+    with Mailbox() as mailbox:
+        mailbox.unknown = {"gone@example.com"}
+        post(client, "email", mail_form(mailbox, mode="insecure", to="ann@example.com, gone@example.com"))
+        watch_through(service, site, teapot(), teapot("19.60"))
+    assert "Dropped 1 undelivered" in text_of(edit(client, "/settings", to="ann@example.com"), ".flash")
+    assert service.notifications.pending() == []
+
+
+@pytest.mark.parametrize(
+    ("owner", "path"),
+    [({}, "/settings"), ({"tag": "tea"}, "/settings?tag=tea"), ({"watch": 1}, "/watches/1/targets")],
+)
+def test_a_corrected_webhook_keeps_its_name_and_its_queue(client, service, site, owner, path):
+    watch_through(service, site, teapot(), tags="tea")
+    post(client, "webhook", {"address": site.url("/SECRET"), "name": "Home"} | owner)
+    site["/teapot"] = teapot("19.60")
+    client.post("/watches/1/check")
+    assert "Nothing was changed" in edit(client, path).text
+    assert text_of(edit(client, path, address=site.url("/right")), ".flash") == "Saved “Home”."
+    site["/right"] = Response("{}")
+    client.post("/settings/outbox/retry")
+    [request] = site.hits("/right")
+    assert "19.60" in json.loads(request.body)["title"]
+
+
+def test_try_now_owns_up_to_a_recipient_that_was_not_reached(client, service, site):
+    service.defaults.edit(digest="weekly")
+    with Mailbox() as mailbox:
+        mailbox.unknown = {"gone@example.com"}
+        post(client, "email", mail_form(mailbox, mode="insecure", to="ann@example.com, gone@example.com"))
+        watch_through(service, site, teapot(), teapot("19.60"))
+        said = text_of(client.post("/settings/outbox/retry"), ".flash")
+    assert said == "Delivered 1 notification. 1 could not be."
+
+
+def test_an_edit_that_was_left_open_undoes_nothing(client, service, site):
+    post(client, "webhook", {"address": site.url("/a")})
+    stale = client.get(f"/settings/targets/{service.targets.of('')[0].id}")
+    edit(client, "/settings", name="Newer")
+    submit(client, stale, ".target-form", address=site.url("/b"))
+    assert "removed or changed" in submit(client, stale, ".target-form", address=site.url("/c")).text
+    assert (names(client), service.defaults.get().notify) == (["Newer"], (site.url("/b"),))
+
+
+def test_a_name_that_comes_back_with_its_target_stays_apart(client, site):
+    post(client, "webhook", {"address": site.url("/a")})
+    submit(client, client.get("/settings"), "[action$=remove]")
+    for path in ("/b", "/a"):
+        post(client, "webhook", {"address": site.url(path)})
+    assert names(client) == ["Webhook", "Webhook 2"]
 
 
 def test_a_topic_on_an_ntfy_server_of_ones_own_gets_its_login(client, site):
@@ -131,9 +241,11 @@ def test_a_failed_test_takes_the_earlier_success_away_and_a_target_is_renamed(ta
     hook = Hook(site)
     service.defaults.edit(notify=hook.url)
     tab.goto("/settings")
-    tab.get_by_text("Rename").click()
-    tab.keyboard.type("Home server\n")
-    expect(tab.locator(".flash")).to_contain_text("to “Home server”")
+    tab.get_by_role("link", name="Edit").click()
+    tab.get_by_label("Name").fill("Home server")
+    tab.keyboard.press("Enter")
+    expect(tab.locator(".flash")).to_contain_text("Saved “Home server”")
+    assert service.defaults.get().notify == (hook.url,)
     tab.locator(".targets").get_by_role("button", name="Send a test").click()
     expect(tab.locator(".flash")).to_have_text("The test was delivered to “Home server”.")
     hook.status = 500
@@ -155,7 +267,8 @@ def test_targets_that_were_stored_with_no_name_differ_and_keep_their_ids(client,
 def test_names_stay_apart_and_a_target_is_not_added_twice(client, site):
     for path in ("/a", "/b"):
         post(client, "webhook", {"address": site.url(path)})
-    assert "here already, as “Webhook 2”" in post(client, "webhook", {"address": site.url("/b")}).text
+    again = client.post("/settings/targets", data={"target": site.url("/b")})
+    assert (again.status_code, "here already, as “Webhook 2”" in text_of(again, ".flash")) == (200, True)
     assert "is called" in post(client, "webhook", {"address": site.url("/c"), "name": "webhook"}).text
     assert names(client) == ["Webhook", "Webhook 2"]
 

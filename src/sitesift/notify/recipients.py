@@ -11,7 +11,7 @@ from apprise.plugins.email import NotifyEmail
 
 
 def recipients_of(plugin: NotifyBase) -> list[str]:
-    """Empty if there is only one, or if the service takes several in one request."""
+    """Empty if the service takes several in one request."""
     return sorted(_entries(plugin))
 
 
@@ -40,7 +40,7 @@ def _entries(plugin: NotifyBase) -> dict[str, tuple[str, Any]]:
         for name, value in lists.items()
         for entry in value
     }
-    return entries if len(entries) > 1 and sum(map(len, lists.values())) == len(plugin) else {}
+    return entries if sum(map(len, lists.values())) == len(plugin) else {}
 
 
 def _is_counted(plugin: NotifyBase, name: str, value: object) -> bool:

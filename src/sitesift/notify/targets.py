@@ -82,6 +82,12 @@ def _check_server(server: tuple[str, int] | None, policy: AddressPolicy | None) 
 
 def recipients_in(target: str) -> list[str]:
     """The recipients that each need a message of their own. Empty if one message serves the target."""
+    recipients = all_recipients_in(target)
+    return recipients if len(recipients) > 1 else []
+
+
+def all_recipients_in(target: str) -> list[str]:
+    """Also a sole one. Empty if they cannot be told apart."""
     service = _readable_service(target)
     return service.recipients if service and not _gets_json(target.strip(), service) else []
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from datetime import datetime
 from typing import TypeAlias
 
@@ -9,6 +10,7 @@ from sitesift.check.notices import routed
 from sitesift.check.options import effective_options
 from sitesift.model.history import Event, EventType
 from sitesift.model.notices import OutboxMessage
+from sitesift.notify.targets import all_recipients_in
 from sitesift.render.summary import counted
 from sitesift.service.target_names import TargetNames
 from sitesift.settings import Settings
@@ -46,6 +48,23 @@ def reroute(store: Store, settings: Settings, watch_ids: Sequence[int], now: dat
         ]
     )
     return dropped
+
+
+def retarget(store: Store, watch_ids: Sequence[int], old: str, new: str) -> None:
+    """Hand a target's messages to its corrected URL, but for those of recipients that were only taken off."""
+    recipients = all_recipients_in(new)
+    added = set(recipients) - set(all_recipients_in(old))
+
+    def revised(message: OutboxMessage) -> OutboxMessage:
+        has_left = message.recipient and message.recipient not in recipients
+        if message.target != old or (has_left and recipients and not added):
+            return message
+        successor = min(added) if len(added) == 1 else ""  # In doubt, they all get it.
+        return replace(
+            message, target=new, recipient=successor if has_left else message.recipient, retry_at=None
+        )
+
+    store.outbox.revise(watch_ids, revised)
 
 
 def report_dropped(store: Store, dropped: Sequence[OutboxMessage], report: Report) -> None:

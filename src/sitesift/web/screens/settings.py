@@ -53,16 +53,16 @@ def save_defaults(request: Request, service: WebService, form: PostedForm) -> Re
 
 @router.post("/outbox/retry")
 async def retry(request: Request, service: WebService) -> Response:
-    waiting = await to_thread(service.notifications.count, set_aside=False)
-    if not waiting:
+    if not await to_thread(service.notifications.count, set_aside=False):
         return redirect(request, "/settings", "No notification is waiting any more.", "info")
     if not (delivered := await service.notifications.deliver(waiting_too=True, held_too=True)):
         left = await to_thread(service.notifications.pending, _MAX_MESSAGES_LISTED, set_aside=False)
         causes = (f" (“{message.target_name}”: {message.error})" for message in left if message.error)
         raise DeliveryError(f"nothing could be delivered just now{next(causes, '')}")
     said = f"Delivered {counted(delivered, 'notification')}."
-    if delivered < waiting:
-        return redirect(request, "/settings", f"{said} {waiting - delivered:,} could not be.", "warn")
+    # Counted anew, since a message becomes one for each recipient.
+    if undelivered := await to_thread(service.notifications.count, set_aside=False):
+        return redirect(request, "/settings", f"{said} {undelivered:,} could not be.", "warn")
     return redirect(request, "/settings", said)
 
 

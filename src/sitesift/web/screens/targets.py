@@ -1,15 +1,16 @@
-"""Add, test, rename and remove notification targets: those of all watches, of a tag, or of one watch."""
+"""Add, test, edit and remove notification targets: those of all watches, of a tag, or of one watch."""
 
 from typing import Annotated
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, Depends, Form, Request, Response
 
-from sitesift.errors import InputError, NotFoundError
+from sitesift.errors import DeliveryError, InputError, NotFoundError
 from sitesift.service import Service, Target, TargetOwner
 from sitesift.web.context import NamedWatch, WebService
 from sitesift.web.forms import PostedForm, Text
-from sitesift.web.templating import local_path, page, redirect, set_cookie
+from sitesift.web.merging import FormSnapshot, merged
+from sitesift.web.templating import NOTHING_CHANGED, local_path, page, redirect, set_cookie
 
 router = APIRouter()
 
@@ -56,10 +57,13 @@ def add(request: Request, service: WebService, owner: Owner, form: PostedForm, k
     """Add a target from the form for its `kind`, or from a URL. With `test`, only send it a test."""
     url, title = _typed_target(service, kind, form)
     if "test" in form:
-        service.notifications.target(url).send_test()
-        return page(request, "target_tested.html")
+        _test(service.notifications.target(url))
+        return page(request, "target_tested.html", pending="The target is not added yet.")
+    back = local_path(form.get("back", ""), _home(owner))
+    if same := service.targets.find(owner, url):
+        return redirect(request, back, f"That target is here already, as “{same.name}”.", "info")
     target = service.targets.add(owner, url, form.get("name", ""), title)
-    return redirect(request, local_path(form.get("back", ""), _home(owner)), f"Added “{target.name}”.")
+    return redirect(request, back, f"Added “{target.name}”.")
 
 
 @router.post("/settings/targets/decline")
@@ -71,19 +75,43 @@ def decline(request: Request, back: Text = "/") -> Response:
 
 @router.post("/settings/targets/{target_id}/test")
 def send_test(request: Request, owner: Owner, target: NamedTarget) -> Response:
-    target.send_test()
+    _test(target)
     return redirect(request, _home(owner), f"The test was delivered to “{target.name}”.")
 
 
-@router.post("/settings/targets/{target_id}/rename")
-def rename(
-    request: Request, service: WebService, owner: Owner, target: NamedTarget, name: Text = ""
+@router.get("/settings/targets/{target_id}")
+def edit_form(
+    request: Request, service: WebService, target_id: str, tag: str = "", watch: int | None = None
 ) -> Response:
-    before = target.name
-    service.targets.rename(owner, target, name)
-    if target.name == before:
-        return redirect(request, _home(owner), f"“{before}” has that name already.", "info")
-    return redirect(request, _home(owner), f"Renamed “{before}” to “{target.name}”.")
+    owner = _owner(service, tag, watch)
+    target = service.targets.get(owner, target_id)
+    form, shown = service.targets.filled_form(owner, target)
+    return page(
+        request,
+        "target_edit.html",
+        target=target,
+        owner={"tag": tag} if watch is None else {"watch": watch},
+        home=_home(owner),
+        form=form,
+        shown=shown,
+        snapshot=_snapshot(target),
+    )
+
+
+@router.post("/settings/targets/{target_id}")
+def edit(
+    request: Request, service: WebService, owner: Owner, target: NamedTarget, form: PostedForm
+) -> Response:
+    """With `test`, only send a test to the target as it is typed."""
+    if "test" in form:
+        _test(service.targets.preview(owner, target, form))
+        return page(request, "target_tested.html", pending="Nothing is saved yet.")
+    before, dropped = (target.id, target.name), list[str]()
+    name = merged(form, {"name": form.get("name", target.name)}, _snapshot(target)).get("name")
+    edited = service.targets.edit(owner, target, form, name, dropped.append)
+    if (edited.id, edited.name) == before:
+        return redirect(request, _home(owner), NOTHING_CHANGED, "info")
+    return redirect(request, _home(owner), " ".join([f"Saved “{edited.name}”.", *dropped]))
 
 
 @router.post("/settings/targets/{target_id}/remove")
@@ -95,6 +123,17 @@ def remove(request: Request, service: WebService, owner: Owner, target: NamedTar
 
 def settings_path(tag: str) -> str:
     return f"/settings?{urlencode({'tag': tag})}" if tag else "/settings"
+
+
+def _snapshot(target: Target) -> FormSnapshot:
+    """Any other change gives the target a new id, which a form that was left open does not have."""
+    return FormSnapshot({"name": target.name})
+
+
+def _test(target: Target) -> None:
+    """The error stands beside the target, so it need not name it."""
+    if error := target.attempt_test():
+        raise DeliveryError(f"the test failed: {error}")
 
 
 def _home(owner: TargetOwner) -> str:

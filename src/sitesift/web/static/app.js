@@ -118,7 +118,6 @@ document.addEventListener("click", (event) => closeMenus(event.target.closest(".
 
 document.addEventListener("change", (event) => {
   if (event.target.matches("[data-submits]")) event.target.form.requestSubmit();
-  if (event.target.matches(".renames:checked")) event.target.closest("li").querySelector("[name=name]").focus();
 });
 document.addEventListener("focusin", (event) => {
   if (event.target.matches("[data-selects]")) event.target.select();
