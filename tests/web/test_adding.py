@@ -1,5 +1,6 @@
 """The Add screen in Chromium, from an empty database up to the first alert."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -155,6 +156,58 @@ def test_a_region_is_picked_narrowed_and_widened_with_the_keyboard_alone(tab, se
     assert alerts(service, site, kinds.terms(menu=_OTHER_MENU), kinds.terms(7)) == [False, True]
 
 
+def test_the_keyboard_alone_reaches_a_list_beside_the_text(tab, service, site, show):
+    frame = show(kinds.terms())
+    for name in ("Pick a region", "Pick a region", "Next", "Narrower"):
+        tab.get_by_role("button", name=name).press("Enter")
+        expect(tab.locator("#picks button:focus")).to_have_count(1)
+    expect(frame.locator(_HIGHLIGHT)).to_have_text(list(kinds.RELEASES))
+    expect(tab.locator("#picks .hint")).to_contain_text(f"Related: {kinds.RELEASES[0]}")
+
+
+def test_a_paragraph_of_a_long_text_is_picked_alone_and_replaces_the_region_around_it(tab, show):
+    frame = show(kinds.terms())
+    tab.get_by_role("button", name="Pick a region").click()
+    expect(tab.locator("#picks .hint")).to_contain_text(["Terms of sale"])
+    frame.get_by_text("You may send back").click()
+    expect(tab.locator("#picks .hint")).to_have_text([re.compile("^You may send back")])
+
+
+def test_the_items_that_are_highlighted_are_those_that_are_followed(tab, show):
+    groups = "".join(
+        f"<li><a href=/{town}>{town}</a><ul>"
+        + "".join(f"<li><a href=/{town}/{n}>Shop number {n} in {town}</a></li>" for n in range(4))
+        + "</ul></li>"
+        for town in ("Leeds", "York", "Hull")
+    )
+    frame = show(kinds.press().replace("<footer>", f"<footer><ul>{groups}</ul>"))
+    frame.get_by_text("York", exact=True).click()
+    count = re.search(r"List of (\d+) items", tab.locator("#picks li").inner_text())[1]
+    expect(frame.locator(f"footer {_HIGHLIGHT}")).to_have_count(int(count))
+
+
+def test_new_items_cannot_be_chosen_beside_another_pick(tab, show):
+    frame = show(kinds.press())
+    frame.locator("#fairs a").first.click()
+    tab.locator("#picks select").select_option("text")
+    frame.locator("#office p").click()
+    expect(tab.locator("#picks option[value=items]")).to_have_js_property("disabled", True)
+
+
+def test_a_click_on_the_price_keeps_the_value_that_was_picked_before(tab, service, site, show):
+    frame = show(kinds.product())
+    frame.locator("#days").click()
+    frame.locator("#price").click()
+    start(tab, service)
+    assert alerts(service, site, kinds.product(days=8), kinds.product("9.00", days=8)) == [True, True]
+
+
+def test_a_limit_that_was_left_empty_is_said_to_be_missing(client, site):
+    site["/page"] = kinds.product()
+    form = client.post("/add", data={"url": site.url("/page")})
+    assert "limit for price is missing" in submit(client, form, "#choices", price_alert="below").text
+
+
 def test_a_limit_is_kept_when_the_price_or_another_value_is_clicked(tab, service, site, show):
     frame = show(kinds.product())
     tab.get_by_label("When to alert").select_option("below")
@@ -192,7 +245,7 @@ def test_a_first_check_that_fails_is_said_to_have_failed(client, site):
     site["/page"] = kinds.terms()
     form = client.post("/add", data={"url": site.url("/page")})
     site["/page"] = Response("Down", 500)
-    assert "first check failed" in text_of(submit(client, form, "#choices"), ".flash.warn")
+    assert text_of(submit(client, form, "#choices"), ".flash.warn") == "Added, but its first check failed."
 
 
 def test_nothing_floats_over_a_styled_page_and_its_parts_can_be_picked(tab, service, site, show, styled_shop):

@@ -2,13 +2,13 @@
 
 import pytest
 
-from sitesift.document.anchors import anchor_of
-from sitesift.document.dom import parse_dom
 from sitesift.errors import InputError
 from sitesift.web.comparisons import Comparisons
 from sitesift.web.picker.ignoring import ignores_for
+from tests import kinds
 from tests.shop import teapot
-from tests.web.helpers import check, submit, text_of, watch_through
+from tests.web.helpers import submit, text_of, watch_through
+from tests.web.regions import advised, alerts, anchor_in
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -36,23 +36,6 @@ def teaser(number, blurb=None):
 def news(first=1, last=None):
     items = "".join(f"<li><a href='/{at}'>{NEWS[at]}</a></li>" for at in range(first, last or len(NEWS)))
     return f"<div><ul>{items}</ul></div>"
-
-
-def anchor_in(markup, selector):
-    dom = parse_dom(markup)
-    return anchor_of(dom.select_one(selector), dom)
-
-
-def advised(service, watch, old=None, new=None):
-    comparison = Comparisons(service).fresh(watch, old, new)
-    change = next(each for each in comparison.changes if each.kind == "content")
-    return next(way for way in ignores_for(service, comparison, change) if way.is_advised)
-
-
-def alerts(service, site, watch, markup):
-    site["/teapot"] = markup
-    result = check(service, watch)
-    return result.summary if result.alert else None
 
 
 def test_an_ignored_teaser_stays_quiet_and_hides_no_notice_that_takes_its_place(tab, service, site):
@@ -98,6 +81,30 @@ def test_a_region_that_is_gone_is_named_by_its_text_and_is_taken_up_again(servic
     assert service.watches.get(watch).warning is None
 
 
+def test_a_region_of_unlike_items_is_not_one_item(service, site):
+    def page(*more):
+        items = ("<b>Closed</b> on <i>Monday</i>", "<a href=/map>Map</a>", "Parking is free", *more)
+        return kinds.terms().replace("<footer>", f"<footer><ul id=notes><li>{'<li>'.join(items)}</ul>")
+
+    watch = watch_through(service, site, page(), regions=[anchor_in(page(), "#notes")], items=True)
+    assert alerts(service, site, watch, page("Dogs are welcome")) == "New: Dogs are welcome"
+
+
+@pytest.mark.parametrize("empty", ["No news just now", "<p>No news just now</p>"])
+def test_the_words_for_an_empty_list_are_no_new_item(service, site, empty):
+    def page(content):
+        return teapot(below=f"<div id=news>{content}</div>")
+
+    def cards(titles):
+        return page("".join(f"<div><a href='/{NEWS.index(each)}'>{each}</a></div>" for each in titles))
+
+    watch = watch_through(
+        service, site, cards(NEWS[1:]), regions=[anchor_in(cards(NEWS[1:]), "#news")], items=True
+    )
+    assert alerts(service, site, watch, page(empty)) is None
+    assert alerts(service, site, watch, cards(NEWS[:1])) == f"New: {NEWS[0]}"
+
+
 def test_one_lost_region_of_two_is_told(service, site):
     page = teapot(below=news())
     watch = watch_through(
@@ -123,6 +130,12 @@ def test_the_advice_takes_in_what_the_next_version_changed_in_the_box(service, s
     first, second = TEASERS[0][1], TEASERS[1][1]
     pages = (teapot(below=teaser(*each)) for each in ((0, first), (1, first), (1, second)))
     assert advised(service, watch_through(service, site, *pages), 1, 2).shown.startswith("Read on")
+
+
+def test_the_advice_for_a_teaser_among_like_boxes_is_the_teaser(service, site):
+    pages = (teapot(below=teaser(number) + teaser(2) + teaser(3)) for number in (0, 1))
+    advice = advised(service, watch_through(service, site, *pages))
+    assert advice.shown in [f"Read on {title} {blurb}" for title, blurb in TEASERS[:2]]
 
 
 def test_the_advice_for_a_new_item_is_its_list(service, site):

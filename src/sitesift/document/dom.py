@@ -19,6 +19,7 @@ __all__ = [
     "lineage",
     "parse_dom",
     "parse_markup",
+    "plain_text",
     "unescape",
 ]
 
@@ -46,6 +47,11 @@ def parse_dom(markup: str) -> Dom:
 def element_attributes(element: Element) -> dict[str, str]:
     """As written: the parser's own mapping splits `class` into a list."""
     return {name: element.attr(name) or "" for name in element.attrs}
+
+
+def plain_text(element: Element) -> str:
+    """With no bullets before a list's items."""
+    return element.to_text(turbohtml.PlainText(bullet=""))
 
 
 def lineage(element: Element) -> list[Element]:

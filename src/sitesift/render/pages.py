@@ -71,7 +71,9 @@ def selector_of(old: Document, new: Document, change: Change) -> str | None:
     document, own = (old, "removed") if change.place.new_index is None else (new, "added")
     if document.format != "html":
         return None
-    _draw(canvas := Canvas(document), document, [change], own)
+    # Words that were only taken out of a block leave nothing in the new page to mark.
+    only_lost_words = change.op is Op.CHANGED and all(op != own for op, _ in spans_of(change))
+    _draw(canvas := Canvas(document), document, [change], own, merged=only_lost_words)
     marked = parse_dom(canvas.markup()).select_one("[data-sitesift-change]")
     if marked and marked.tag in ("ins", "del") and isinstance(marked.parent, Element):
         return marked.parent.css_path()

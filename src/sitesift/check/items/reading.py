@@ -40,7 +40,7 @@ def read_list(
     """The list that had these marks and these `known` items. With no marks, one is chosen."""
     if follows_records(options):
         return ListReading(read_records(options, page), {})
-    finder = ListChooser(part := narrowed(page, options), options.list, is_selected=options.selects)
+    finder = ListChooser(part := narrowed(page, options), options.list, scope=options)
     signs = {sign for record in known for sign in _signs(record)}
 
     def is_known(record: Record) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cache, cached_property, partial
+from itertools import chain
 from typing import Self
 
 from sitesift.document.parsed import ParsedPage
@@ -13,13 +14,14 @@ from sitesift.extract.lists.discovery import MarkupList, find_lists
 from sitesift.extract.lists.lone_items import is_whole_item, lone_items
 from sitesift.extract.lists.model import ItemList
 from sitesift.extract.lists.narrowing import SELECTED
-from sitesift.extract.lists.page import ListItem, ListPage
+from sitesift.extract.lists.page import ListItem, ListPage, container_of
 from sitesift.extract.lists.ranking import ranked
 from sitesift.extract.lists.series import Series, find_series
 from sitesift.extract.lists.stories import StoryList, with_stories
 from sitesift.extract.lists.weights import FollowingWeights, ItemWeights, RankingWeights
 from sitesift.extract.lists.zones import Zone
 from sitesift.model.changes import Record
+from sitesift.model.options import Scope
 from sitesift.scoring import weighted_sum
 
 _MAX_PARTS = 12  # Of a home page. A series in more containers is one list, or the parts of many items.
@@ -29,8 +31,11 @@ _MAX_REMNANT = 2  # Items. More make a series.
 class ListChooser:
     """The lists of one version of a page. The user may have given a `number`, or have selected a part."""
 
-    def __init__(self, source: ParsedPage, number: int = 0, *, is_selected: bool = False) -> None:
-        self._source, self._number, self._is_selected = source, number, is_selected and not number
+    def __init__(self, source: ParsedPage, number: int = 0, *, scope: Scope | None = None) -> None:
+        """`scope` is what the page was narrowed to."""
+        self._source, self._number = source, number
+        self._is_selected = bool(scope and scope.selects and not number)
+        self._is_region = bool(scope and scope.regions and not (scope.select or number))
         self._further = iter_lists(source)
         self._first = first = next(self._further, None)
         self._main = first if first and first.is_main and not _is_mixture(first) else None
@@ -39,6 +44,8 @@ class ListChooser:
         """The list with the number, or else the main one, or else the likeliest to get new items."""
         if self._number:
             return self.lists[self._number - 1] if self._number <= len(self.lists) else None
+        if self._is_region and self._source.is_html and len(self._parts) == 1:
+            return self._of_region(self._parts[0])
         if self._main or not self._source.is_html:
             return self._first
         if self._is_selected:
@@ -52,7 +59,8 @@ class ListChooser:
     def find_again(self, marks: Mapping[str, str], is_known: Callable[[Record], bool]) -> ItemList | None:
         """The list that had these `marks_of`, by its place, its heading and the items that it still has."""
         if self._is_selected:  # A lone item may hold a list of its own, such as its tags.
-            return next(iter(self._remnant(marks) if self._source.is_html else ()), None) or self.choose()
+            found = next(iter(self._remnant(marks) if self._source.is_html else ()), None) or self.choose()
+            return None if self._is_region and marks.get("linked") and _is_a_placeholder(found) else found
         if marks.get("lone") and (chosen := self.choose()):  # They may have been no part of the list to come.
             return chosen
         found = self._likest(marks, is_known)
@@ -97,18 +105,33 @@ class ListChooser:
             for each in ranked(self.page, found)
         ]
 
+    @cached_property
+    def _parts(self) -> list[Node]:
+        return [node for node in self.page.tree.select(f"[{SELECTED}]:not([{SELECTED}] *)") if node.has_text]
+
     def _selected(self) -> ItemList | None:
         """Any list in the selected part will do. Failing that, each selected element is an item."""
-        parts = [node for node in self.page.tree.select(f"[{SELECTED}]:not([{SELECTED}] *)") if node.has_text]
         inner = self._first or next(find_lists(self._source, self._source.tree, thorough=True), None)
         is_list = isinstance(inner, MarkupList) and (
             inner.features["links"] > 0.5 or inner.features["regular"] >= ItemWeights.min_further_regularity
         )
-        return inner if is_list or not parts else _GivenItems.of(self.page, parts)
+        return inner if is_list or not self._parts else _GivenItems.of(self.page, self._parts)
+
+    def _of_region(self, region: Node) -> ItemList:
+        """A region was picked as a list, so it is no item, and a list in one of its items is not meant."""
+        found = [*self.lists, *find_lists(self._source, self._source.tree, thorough=True)]
+        inner = [each for each in found if isinstance(each, MarkupList)]
+        own = (each for each in inner if container_of(each.members).size == region.size)
+        # A redesign may have put the list in a box, beside a heading.
+        boxed = (each for each in inner if 2 * container_of(each.members).size > region.size)
+        children = [child for child in region.children if child.has_text]
+        return next(chain(own, boxed), None) or _GivenItems.of(self.page, children or [region])
 
     def _remnant(self, marks: Mapping[str, str]) -> list[MarkupList]:
         """What stands where the items did. One item alone is no series, and is found no other way."""
         nodes = self.page.tree.at(marks.get("path", ""))
+        if self._is_region and sum(node.has_text for node in nodes) > _MAX_REMNANT:
+            return []  # Its items need not be alike.
         alike = (node for node in nodes if _class_path(node) == marks.get("classes", ""))
         nodes = [node for node in alike if is_whole_item(self.page, node)]
         linked = [node for node in nodes if not marks.get("linked") or self.page.targets(ListItem.of(node))]
@@ -167,6 +190,11 @@ def _likeness(marks: Mapping[str, str], is_known: Callable[[Record], bool], foun
     known = sum(map(is_known, found.items)) / max(len(found.items), int(marks.get("count", 1)), 1)
     is_only_one = isinstance(found, DataList) and found.is_main and "path" not in marks
     return weighted_sum(FollowingWeights, same | {"known": known}) + is_only_one
+
+
+def _is_a_placeholder(found: ItemList | None) -> bool:
+    """Such as "No vacancies just now", where links were."""
+    return isinstance(found, _GivenItems) and len(found.members) == 1 and not any(found.targets)
 
 
 def _is_mixture(found: ItemList) -> bool:

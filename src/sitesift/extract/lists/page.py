@@ -11,7 +11,7 @@ from sitesift.document.html.vocabulary import HEADINGS
 from sitesift.document.links import absolute_url
 from sitesift.document.page_url import base_url
 from sitesift.document.parsed import ParsedPage
-from sitesift.document.tree import Node, PageTree
+from sitesift.document.tree import Node, PageTree, common_ancestor
 from sitesift.extract.grid import Grids
 from sitesift.extract.lists.zones import Zone, Zones
 from sitesift.model.urls import without_credentials
@@ -41,6 +41,12 @@ class ListItem(NamedTuple):
         """Those with this tag, its own among them."""
         own = (node.element for node in self.nodes if node.element is not None)
         return [element for each in own for element in each.iter_elements(tag, include_self=True)]
+
+
+def container_of(items: list[ListItem]) -> Node:
+    """The innermost node that holds these items and is none of them."""
+    first, last = items[0].head, items[-1].nodes[-1]
+    return common_ancestor(first.parent or first, last.parent or last)
 
 
 class ListPage:

@@ -5,11 +5,11 @@ from statistics import median
 from typing import NamedTuple
 
 from sitesift.document.html.vocabulary import HEADINGS
-from sitesift.document.tree import Node, common_ancestor
+from sitesift.document.tree import Node
 from sitesift.extract.lists.discovery import MarkupList
 from sitesift.extract.lists.entries import has_entries
 from sitesift.extract.lists.following import ListChooser
-from sitesift.extract.lists.page import ListItem, ListPage
+from sitesift.extract.lists.page import ListItem, ListPage, container_of
 from sitesift.extract.lists.series import find_series
 from sitesift.lexicon.values import is_price
 
@@ -24,17 +24,12 @@ class ListPlace(NamedTuple):
     container: Node
     items: list[ListItem]
 
-    @classmethod
-    def of(cls, items: list[ListItem]) -> "ListPlace":
-        first, last = items[0].head, items[-1].nodes[-1]
-        return cls(common_ancestor(first.parent or first, last.parent or last), items)
-
 
 def list_places(chooser: ListChooser) -> list[ListPlace]:
     """Of the lists around a point, the first is meant: a list of cards, and not one card's tags."""
     page, places = chooser.page, dict[Node, ListPlace]()
     for items in _candidates(chooser):
-        place = ListPlace.of(items)
+        place = ListPlace(container_of(items), items)
         is_within_line = place.container.is_inline or place.container.tag in {"p", "tr", *HEADINGS}
         if not (is_within_line or page.tree.is_hidden(place.container)):
             places.setdefault(place.container, place)

@@ -119,8 +119,8 @@ def _clause(condition: AlertCondition) -> str:
     if condition.alert not in ("below", "above"):
         return f"{subject} {_VERBS.get(condition.alert, 'changes')}"
     if (limit := parse_price(condition.limit)) is None:
+        given = repr(condition.limit) if condition.limit.strip() else "missing"
         raise InputError(
-            f"the limit for {condition.name} is {condition.limit!r}: "
-            "give a plain number, such as 1299 or 19.99"
+            f"the limit for {condition.name} is {given}: give a plain number, such as 1299 or 19.99"
         )
     return f"{subject} {_VERBS[condition.alert]} {limit.amount:f}"

@@ -25,18 +25,18 @@ def highlights(profile: PageProfile) -> dict[str, Any]:
     return {
         "choices": {
             PageKind.PRODUCT: _selectors([price] if price else []),
-            PageKind.LIST: _item_selectors(listed.members) if isinstance(listed, MarkupList) else [],
+            PageKind.LIST: item_selectors(listed.members) if isinstance(listed, MarkupList) else [],
             PageKind.TEXT: _main_text(profile.page),
         },
         "lists": [
-            {"container": container, "items": _item_selectors(place.items)}
+            {"container": container, "items": item_selectors(place.items)}
             for place in list_places(profile.lists)
             for container in _selectors([place.container])
         ],
     }
 
 
-def _item_selectors(items: list[ListItem]) -> list[str]:
+def item_selectors(items: list[ListItem]) -> list[str]:
     return _selectors(node for item in items[:_MAX_MARKED_ITEMS] for node in item.nodes)
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 from zlib import crc32
 
+from sitesift.document import Document
 from sitesift.document.anchors import anchor_of, can_be_anchored
 from sitesift.document.dom import Dom, Element
 from sitesift.document.parsed import ParsedPage
@@ -46,21 +47,39 @@ class Ignore:
 def ignores_for(
     service: Service, comparison: VersionComparison, change: Change, pointed_at: str = ""
 ) -> list[Ignore]:
-    """The ignores that remove this change, or a part of it, and add no other. The narrowest is first."""
+    """The ignores that remove this change, or a part of it, and add no other. The narrowest is first.
+
+    No box is offered that would leave the watch nothing to read.
+    """
     watch, before = comparison.watch, comparison.changes
     places = list(_by_place(service, comparison, change))
+    texts = _by_text(comparison, change, advise=not any(each.is_advised for each in places))
     # A number's next change is another number, but only the place of other words can be foreseen.
     is_alone = not any(each.is_advised for each in places[1:])
     text_left: dict[Ignore, int] = {}
-    for ignore in dict.fromkeys([*_by_words(comparison, change, pointed_at, advise=is_alone), *places]):
+    words = _by_words(comparison, change, pointed_at, advise=is_alone)
+    for ignore in dict.fromkeys([*words, *places, *texts]):
         edited = replace(watch, options=watch.options.changed(ignore.edit_of(watch)))
         diff, old, new = service.history.compare(edited, comparison.old_version, comparison.new_version)
         is_partial = ignore.option == "ignore_regex" and len(edits_in(change)) > 1
         if len(diff.changes) < len(before) + is_partial and diff.changes.count(change) < before.count(change):
-            text_left[ignore] = sum(len(block.text) for block in (*old.blocks, *new.blocks))
+            text_left[ignore] = _length_of(old) + _length_of(new)
     return sorted(
-        text_left, key=lambda ignore: -math.inf if ignore.option == "ignore_regex" else -text_left[ignore]
+        (ignore for ignore, left in text_left.items() if left or ignore.option != "ignore_regions"),
+        key=lambda ignore: -math.inf if ignore.option == "ignore_regex" else -text_left[ignore],
     )
+
+
+def preselected(ignores: list[Ignore], watch: Watch) -> Ignore | None:
+    """The advised one, or else the narrowest. In a watch of items, a place would hide the items to come."""
+    harmless = [
+        each for each in ignores if each.option != "ignore_regions" or not watch.options.follows_items
+    ]
+    return next((each for each in ignores if each.is_advised), harmless[0] if harmless else None)
+
+
+def _length_of(document: Document) -> int:
+    return sum(len(block.text) for block in document.blocks)
 
 
 def _by_words(
@@ -89,18 +108,32 @@ def _by_place(service: Service, comparison: VersionComparison, change: Change) -
         yield Ignore("This value, in every record", shown_text(text), "ignore", path, is_advised=True)
     elif document.dom and selector and (element := document.dom.select_one(selector)):
         if can_be_anchored(element):
-            yield from _by_box(document.dom, element, change, _versions_around(service, comparison))
+            yield from _by_box(service, comparison, change, element, document.dom)
         else:
             selector = lasting_selector(element, document.dom)
             yield Ignore("This part of the page", shown_text(text), "ignore", selector, is_advised=True)
+
+
+def _by_text(comparison: VersionComparison, change: Change, *, advise: bool) -> Iterator[Ignore]:
     if change.kind is Kind.CONTENT and change.op is not Op.CHANGED:
-        yield Ignore("This text, wherever it stands", shown_text(text), "ignore_text", text)
+        text, other = change.new or change.old or "", comparison.old if change.new else comparison.new
+        # It drops whatever holds the text, and the other items may say "Read more" too.
+        advise = advise and not any(text.casefold() in block.text.casefold() for block in other.blocks)
+        yield Ignore("This text, wherever it stands", shown_text(text), "ignore_text", text, advise)
 
 
-def _by_box(dom: Dom, element: Element, change: Change, versions: list[ParsedPage]) -> Iterator[Ignore]:
+def _by_box(
+    service: Service, comparison: VersionComparison, change: Change, element: Element, dom: Dom
+) -> Iterator[Ignore]:
     """The element, the box around it, and the one that changes as a whole."""
-    boxes = boxes_around(element)
-    advised = changing_box(boxes, versions, came_or_went=change.op is not Op.CHANGED)
+    boxes, advised = boxes_around(element), None
+    if not comparison.watch.options.follows_items:  # There, the next change in a box is the next alert.
+        advised = changing_box(
+            boxes,
+            _versions_around(service, comparison),
+            came_or_went=change.op is not Op.CHANGED,
+            watched_length=max(_length_of(comparison.old), _length_of(comparison.new)),
+        )
     for level, box in enumerate(boxes):
         if level < 2 or box == advised:
             label = ("This part of the page", "The section around it", "The whole box")[min(level, 2)]

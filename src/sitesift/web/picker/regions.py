@@ -11,10 +11,12 @@ from sitesift.extract.lists import ItemList
 from sitesift.extract.lists.discovery import MarkupList
 from sitesift.extract.lists.entries import has_entries
 from sitesift.extract.lists.following import ListChooser
-from sitesift.extract.lists.narrowing import narrowed
-from sitesift.extract.lists.pointing import ListPlace
+from sitesift.extract.lists.headings import list_heading
+from sitesift.extract.lists.narrowing import SELECTED, narrowed
+from sitesift.extract.lists.page import ListItem, ListPage, container_of
 from sitesift.extract.page_kinds import PageProfile
 from sitesift.model.options import Scope
+from sitesift.web.picker.highlights import item_selectors
 from sitesift.web.picker.picking import element_at
 
 MAX_PICKED_REGIONS = 30
@@ -27,6 +29,8 @@ class Region:
     selector: str  # It holds for this copy of the page alone, and is never stored.
     label: str
     listed: ItemList | None = None  # What a watch of its items would follow.
+    heading: str | None = None
+    item_selectors: Sequence[str] = ()  # Of those items, to highlight.
 
     @property
     def suits_items(self) -> bool:
@@ -39,10 +43,24 @@ def pick_region(profile: PageProfile, selector: str, *, is_list: bool) -> Region
     anchor = anchor_of(element, profile.page.dom)
     if not is_list:
         return Region(selector, label_of(anchor))
-    if _holds_default_list(profile, element):
-        return Region(selector, label_of(anchor), profile.default_list)
-    part = narrowed(profile.page, Scope(regions=(anchor,)))
-    return Region(selector, label_of(anchor), ListChooser(part, is_selected=True).choose())
+    if _holds_default_list(profile, element) and isinstance(listed := profile.default_list, MarkupList):
+        return Region(selector, label_of(anchor), listed, listed.heading, item_selectors(listed.members))
+    scope = Scope(regions=(anchor,))
+    found = ListChooser(narrowed(profile.page, scope), scope=scope).choose()
+    if not (isinstance(found, MarkupList) and (items := _on_page(found, element, profile.lists.page))):
+        return Region(selector, label_of(anchor))
+    heading = list_heading(profile.lists.page, items, is_main=False)
+    return Region(selector, label_of(anchor), found, heading, item_selectors(items))
+
+
+def _on_page(found: MarkupList, region: Element, page: ListPage) -> list[ListItem]:
+    """Where on the whole page those items are that were found in a copy of the region alone."""
+    copy = found.page.source.dom.select_one(f"[{SELECTED}]")
+    pairs = zip(copy.iter_elements(), region.iter_elements(), strict=False) if copy else ()
+    kept = {node.element: node for node in page.tree.nodes}
+    nodes = {copied: kept[original] for copied, original in pairs if original in kept}
+    items = ([nodes[node.element] for node in item.nodes if node.element in nodes] for item in found.members)
+    return [ListItem.of(*item) for item in items if item]
 
 
 def region_options(profile: PageProfile, selectors: Sequence[str], *, of_items: bool) -> dict[str, Any]:
@@ -66,4 +84,4 @@ def _element(profile: PageProfile, selector: str) -> Element:
 
 def _holds_default_list(profile: PageProfile, element: Element) -> bool:
     found = profile.default_list
-    return isinstance(found, MarkupList) and ListPlace.of(found.members).container.element == element
+    return isinstance(found, MarkupList) and container_of(found.members).element == element

@@ -5,7 +5,7 @@ from contextlib import suppress
 from propcache import cached_property
 
 from sitesift.document.anchors import RegionFinder, label_of
-from sitesift.document.dom import Element
+from sitesift.document.dom import Element, plain_text
 from sitesift.document.filters import MAX_PATTERN_SECONDS
 from sitesift.document.parsed import ParsedPage
 from sitesift.document.patterns import compiled
@@ -22,7 +22,7 @@ _WITHOUT_TEXT = "(a part without text)"
 
 
 def text_in(element: Element) -> str:
-    return normalise(element.to_text())
+    return normalise(plain_text(element))
 
 
 def shown_text(text: str) -> str:

@@ -107,10 +107,8 @@ def _start(request: Request, service: Service, url: str, options: WatchOptions) 
     watch, added = service.watches.add_one(url, options)
     if not added.new:
         return redirect(request, f"/watches/{watch.id}", "You are watching this already.", tone="info")
-    if error := next((result.error for result in service.check_now([watch]) if result.error), None):
-        return redirect(
-            request, f"/watches/{watch.id}", f"Added, but its first check failed: {error}", "warn"
-        )
+    if any(result.error for result in service.check_now([watch])):  # The watch's page says why.
+        return redirect(request, f"/watches/{watch.id}", "Added, but its first check failed.", "warn")
     holds = any("holds already" in remark for remark in added.remarks)
     message = "Watching. Changes will appear in the inbox." + (" Its rule holds already." if holds else "")
     return redirect(request, f"/watches/{watch.id}", message)

@@ -20,7 +20,7 @@ from sitesift.web.comparisons import VersionComparison
 from sitesift.web.context import NamedWatch, WebService, context_of
 from sitesift.web.forms import Text
 from sitesift.web.frames import framed, through_proxy
-from sitesift.web.picker.ignoring import ignores_for
+from sitesift.web.picker.ignoring import ignores_for, preselected
 from sitesift.web.picker.tuning import edit_to_follow, value_to_follow
 from sitesift.web.screens.versions import version_choices
 from sitesift.web.templating import page, redirect
@@ -143,7 +143,7 @@ Selected = Annotated[Selection, Depends(_selection)]
 @router.get("/compare/{old}/{new}/ignore")
 def ignore_form(request: Request, service: WebService, selected: Selected, way: str = "") -> Response:
     watch, ignores = selected.comparison.watch, ignores_for(service, *selected)
-    chosen = max(ignores, key=lambda each: (each.key == way, each.is_advised), default=None)
+    chosen = next((each for each in ignores if each.key == way), None) or preselected(ignores, watch)
     replayed = chosen and service.events.replay(watch, chosen.edit_of(watch))
     return page(
         request, "compare_ignore.html", watch=watch, ignores=ignores, chosen=chosen, replayed=replayed

@@ -18,7 +18,7 @@ export class PickedPage {
     this.#bySelector = new Map([...elements].map((one) => [one.getAttribute(SELECTOR), one]));
     this.#choices = choices;
     this.#lists = lists
-      .map(({ container, items }) => ({ container: this.at(container), items: this.#all(items) }))
+      .map(({ container, items }) => ({ container: this.at(container), items: this.all(items) }))
       .filter(({ container }) => container);
   }
 
@@ -26,19 +26,18 @@ export class PickedPage {
     return this.#bySelector.get(selector);
   }
 
-  #all(selectors = []) {
+  all(selectors = []) {
     return selectors.map((selector) => this.at(selector)).filter(Boolean);
   }
 
   /** The elements that a choice follows. */
   elementsOf(choice) {
-    const elements = this.#all(this.#choices[choice]);
+    const elements = this.all(this.#choices[choice]);
     return choice === "price" ? elements.map((one) => valueTarget(one)?.element ?? one) : elements;
   }
 
-  /** The items of the list that this element holds, if it is the container of one. */
-  itemsIn(element) {
-    return this.#lists.find(({ container }) => container === element)?.items;
+  #isList(element) {
+    return this.#lists.some(({ container }) => container === element);
   }
 
   /** A list if the click is in one, or else a value if it is on a few words, or else a region. */
@@ -52,16 +51,18 @@ export class PickedPage {
     return this.#listAt(element) ?? (isValue ? value : this.regionAt(element));
   }
 
-  /** A list, or else the nearest box that holds more than one line of the page. */
+  /** A list, or the nearest box of several lines, or just the paragraph if its box is most of the page. */
   regionAt(element) {
     const boxes = lineage(element).filter(isPart);
-    const box =
-      boxes.find((one) => blocksIn(one).length > 1) ?? boxes.find((one) => isBlock(one) && textOf(one));
+    const block = boxes.find((one) => isBlock(one) && textOf(one));
+    const around = boxes.find((one) => blocksIn(one).length > 1);
+    const isMostOfPage = around && 2 * around.innerText?.length > this.#page.body.innerText.length;
+    const box = !around || (isMostOfPage && block?.matches("p, blockquote, pre")) ? block : around;
     return this.#listAt(element) ?? (box ? this.asTarget(box) : null);
   }
 
   asTarget(element) {
-    return { kind: this.itemsIn(element) ? "list" : "region", element };
+    return { kind: this.#isList(element) ? "list" : "region", element };
   }
 
   #listAt(element) {
@@ -75,13 +76,23 @@ export class PickedPage {
   /** What Wider and Narrower step through: the parts around a click, each with more text than the last. */
   extentsAround(clicked, picked) {
     const extents = [];
-    const rank = (one) => (one === picked ? 2 : this.itemsIn(one) ? 1 : 0); // Among those with one text.
+    const rank = (one) => (one === picked ? 2 : this.#isList(one) ? 1 : 0); // Among those with one text.
     for (const one of lineage(innermost(picked.contains(clicked) ? clicked : picked))) {
       if (!rank(one) && !(isPart(one) && textOf(one))) continue;
       if (!extents.length || textOf(one) !== textOf(extents.at(-1))) extents.push(one);
       else if (rank(one) > rank(extents.at(-1))) extents.splice(-1, 1, one);
     }
     return extents;
+  }
+
+  /** The part beside this one. After the last comes the first. */
+  partAfter(element) {
+    const own = lineage(element).findLast((one) => textOf(one) === textOf(element));
+    const parts = own.parentElement ? blocksIn(own.parentElement).filter(isPart) : [];
+    const next = parts[(parts.indexOf(own) + 1) % parts.length];
+    if (!next || next === own) return undefined;
+    const fills = ({ container }) => next.contains(container) && textOf(container) === textOf(next);
+    return this.#lists.find(fills)?.container ?? next;
   }
 
   /** `marks` are pairs of an element and how it looks: see frame.css. */

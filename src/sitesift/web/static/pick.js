@@ -18,6 +18,8 @@ const rows = () => [...list.children];
 const choice = () => form.querySelector('[name="choice"]:checked').value;
 const alertOf = (row) => row.querySelector('select[name="region_alert"]');
 const isOfItems = (row) => alertOf(row)?.value === "items";
+const isValue = (row) => row.dataset.kind === "value";
+const elementOf = (row) => page.at(row.dataset.selector);
 
 /** One at a time, so that each pick knows the others. */
 function inTurn(task) {
@@ -39,7 +41,7 @@ async function fetchRow({ kind, selector, text }) {
 /** Picking a thing again takes it off. */
 async function pick(target) {
   const { kind, text, selector, element, clicked } = target;
-  if (kind === "price") return choose("price");
+  if (kind === "price") return pickPrice();
   const isSame = ({ dataset }) =>
     dataset.kind === kind &&
     dataset.selector === selector &&
@@ -50,15 +52,27 @@ async function pick(target) {
   const row = await fetchRow(target);
   if (!row) return show();
   if (kind !== "value") extentsOf.set(row, page.extentsAround(clicked, element));
-  // A watch of items follows one list and nothing else.
-  for (const other of rows()) if (other !== row && (isOfItems(row) || isOfItems(other))) other.remove();
+  for (const other of rows()) if (other !== row && excludeEachOther(row, other)) other.remove();
   // Whoever has set a limit for the price means to keep it.
   if (choice() === "price" && form.elements.price_alert.value !== "any") form.elements.price.checked = true;
   choose("picked", row);
 }
 
+/** Beside other values, the price is one more. */
+function pickPrice() {
+  if (choice() !== "picked" || !rows().some(isValue)) return choose("price");
+  form.elements.price.click();
+}
+
+/** A watch of items follows one list and nothing else, and a region within another would add nothing. */
+function excludeEachOther(...pair) {
+  if (pair.some(isOfItems)) return true;
+  const [one, other] = pair.map(elementOf);
+  return !pair.some(isValue) && (one.contains(other) || other.contains(one));
+}
+
 /** The row is found by its extents, since an earlier press may have replaced it meanwhile. */
-async function resize(extents, step) {
+async function adjust(extents, step) {
   const row = rows().find((one) => extentsOf.get(one) === extents);
   const element = row && neighbour(row, step);
   if (!element) return;
@@ -66,6 +80,7 @@ async function resize(extents, step) {
   if (!next) return;
   if (alertOf(next) && rows().length > 2) alertOf(next).value = "text";
   const hadFocus = row.contains(document.activeElement);
+  if (step === "next") extents.splice(0, Infinity, ...page.extentsAround(element, element));
   extentsOf.set(next, extents);
   row.replaceWith(next);
   show();
@@ -74,8 +89,9 @@ async function resize(extents, step) {
 }
 
 function neighbour(row, step) {
+  if (step === "next") return page.partAfter(elementOf(row));
   const extents = extentsOf.get(row);
-  return extents[extents.indexOf(page.at(row.dataset.selector)) + step];
+  return extents[extents.indexOf(elementOf(row)) + (step === "wider" ? 1 : -1)];
 }
 
 function remove(row) {
@@ -96,13 +112,14 @@ function show() {
   const isPicked = choice() === "picked";
   const { price } = form.elements;
   picked.disabled = !isPicked;
-  if (price) price.checked &&= isPicked && rows().some((row) => row.dataset.kind === "value");
+  if (price) price.checked &&= isPicked && rows().some(isValue);
+  for (const option of list.querySelectorAll('option[value="items"]')) option.disabled = rows().length > 1;
   for (const offer of form.querySelectorAll("[data-offers]")) {
     offer.hidden = rows().some((row) => row.dataset.selector === offer.dataset.selector);
   }
   for (const button of list.querySelectorAll("[data-step]")) {
     // Not `disabled`, which would drop the keyboard's focus.
-    button.ariaDisabled = !neighbour(button.closest("li"), Number(button.dataset.step));
+    button.ariaDisabled = !neighbour(button.closest("li"), button.dataset.step);
   }
   if (!page) return;
   const marks = isPicked ? rows().flatMap(marksOfRow) : marksOfChoice(choice());
@@ -115,9 +132,8 @@ function marksOfChoice(name) {
 }
 
 function marksOfRow(row) {
-  const element = page.at(row.dataset.selector);
-  if (isOfItems(row)) return page.itemsIn(element).map((item) => [item, "item"]);
-  return [[element, row.dataset.kind === "value" ? "value" : "region"]];
+  if (isOfItems(row)) return page.all(JSON.parse(row.dataset.items)).map((item) => [item, "item"]);
+  return [[elementOf(row), isValue(row) ? "value" : "region"]];
 }
 
 function targetAt(element) {
@@ -134,13 +150,16 @@ function pickTyped() {
   typed.select();
 }
 
-/** For the keyboard, a start from which Wider and Narrower reach the rest. */
+/** For the keyboard, a start from which Wider, Narrower and Next reach the rest. */
 async function pickFirstRegion() {
   await ready;
   const [clicked = frame.contentDocument.body] = page.elementsOf("main_content");
   const target = page.regionAt(clicked);
-  if (target) await pick({ ...target, clicked, selector: selectorOf(target.element) });
-  list.lastElementChild?.querySelector("[data-step]")?.focus();
+  if (!target) return;
+  const rowOfIt = () => rows().find((row) => !isValue(row) && elementOf(row) === target.element);
+  if (rowOfIt()) choose("picked");
+  else await pick({ ...target, clicked, selector: selectorOf(target.element) });
+  rowOfIt()?.querySelector("[data-step]").focus();
   page.reveal();
 }
 
@@ -148,7 +167,7 @@ form.addEventListener("click", ({ target }) => {
   const { dataset, id } = target.closest("button") ?? { dataset: {} };
   const row = target.closest("#picks li");
   if (dataset.offers) inTurn(() => pick({ kind: "value", text: dataset.offers, selector: dataset.selector }));
-  if (dataset.step) inTurn(() => resize(extentsOf.get(row), Number(dataset.step)));
+  if (dataset.step) inTurn(() => adjust(extentsOf.get(row), dataset.step));
   if ("removes" in dataset) remove(row);
   if (id === "follow-typed") pickTyped();
   if (id === "first-region") inTurn(pickFirstRegion);
