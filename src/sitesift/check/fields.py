@@ -92,6 +92,20 @@ def with_fields(state: WatchState, fields: Record) -> WatchState:
     return replace(state, fields=values, missing=_missing(state, fields), alerted_fields=alerted)
 
 
+def still_followed(state: WatchState, options: WatchOptions) -> WatchState:
+    """The state after an edit of the fields. Those that stay keep their values, so no change is missed.
+
+    One that is now read from another place raises no alert, thanks to `reread`.
+    """
+    names = field_names(replace(options, wrapper=None) if follows_records(options) else options)
+    fields, alerted = (
+        {name: value for name, value in values.items() if name in names}
+        for values in (state.fields, state.alerted_fields)
+    )
+    missing = [name for name in state.missing if name in names]
+    return replace(state, fields=fields, alerted_fields=alerted, missing=missing)
+
+
 def reread(state: WatchState, baseline: Record) -> WatchState:
     """The state as it would be, had the baseline's fields been read as they are today."""
     if _lacks_currency(state, baseline):

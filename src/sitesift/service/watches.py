@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from sitesift.blocking import wait_for
+from sitesift.check.fields import still_followed
 from sitesift.check.options import effective_options
 from sitesift.errors import InputError, NotFoundError, SitesiftError
 from sitesift.model.addresses import AddressPolicy
@@ -275,7 +276,7 @@ def _edited(watch: Watch, url: str, options: WatchOptions, now: datetime) -> Wat
         state = state if is_another else replace(state, catalogue=watch.state.catalogue)
     elif not changed.isdisjoint(_FIELD_OPTIONS):
         page = replace(page.with_validators(None), hashes={})
-        state = replace(state, fields={}, missing=[], alerted_fields={})
+        state = still_followed(state, options)
     # The jar wins over the header, so it must not outlive an edit of that.
     has_new_cookie = any(
         name.lower() == "cookie" for name, _ in old.headers.items() ^ options.headers.items()
