@@ -109,3 +109,14 @@ def test_emptying_a_cell_empties_those_with_the_same_mistake():
     assert table.values("maker") == notes
     table.correct("maker", 2, None)
     assert table.values("maker") == ["Holm", "Dahl", None, "Weir", None]
+
+
+def test_a_cell_that_looks_like_the_others_is_emptied_by_its_text_and_can_be_filled_again():
+    pages = [stocked("Jug", 4, 9), stocked("Cup", 0, 12), stocked("Pan", 7, 3)]
+    table = Table(pages, {"name": "Jug", "left": "4"})
+    table.correct("left", 1, None)
+    assert table.values("left") == ["4", None, "7"]
+    [restocked] = load(dump(table.wrapper)).locate(parsed(stocked("Cup", 6, 12)))
+    assert restocked.data["left"] == "6"
+    table.correct("left", 1, "0")
+    assert table.values("left") == ["4", "0", "7"]

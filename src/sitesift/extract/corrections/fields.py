@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 
 from sitesift.document.parsed import ParsedPage
 from sitesift.errors import InputError
@@ -14,6 +15,7 @@ from sitesift.extract.fields.marks import MarkedField
 from sitesift.extract.fields.page_index import PageIndex
 from sitesift.extract.fields.wrapper import FieldWrapper, nodes_of
 from sitesift.extract.scripts import ScriptSearch
+from sitesift.extract.weights import MatchWeights
 
 _MAX_ROUNDS = 4  # Each adds one example page to the wrapper, which every later reading must align.
 
@@ -35,6 +37,23 @@ class FieldRelearner(Relearner):
         return self._learned(self._blank, {cell: example})
 
     def candidates(self, corrections: ColumnValues, wanted: ColumnValues) -> Iterator[Extractor]:
+        cell, right = list(corrections.items())[-1]
+        relearned = self._relearned(corrections, wanted)
+        mistake = (
+            None if right.value else self._alone(self._wrapper).matches(self._index(cell.page))[self._name]
+        )
+        if mistake is None:
+            return relearned
+        field = replace(self._known, wrong_texts=(*self._known.wrong_texts, *mistake.values))
+        by_text = [FieldWrapper([*self._wrapper.by_name.values(), field])]
+        followers = (
+            each for each, value in self.column(by_text[0]).items() if value.value and each not in wanted
+        )
+        # Where the mistake is just like a right value, a decoy would also empty pages not yet seen.
+        looks_right = mistake.confidence >= MatchWeights.certain and next(followers, None) is None
+        return chain(by_text, relearned) if looks_right else chain(relearned, by_text)
+
+    def _relearned(self, corrections: ColumnValues, wanted: ColumnValues) -> Iterator[Extractor]:
         """The old marks are kept if they can be, since they may serve pages that are not among these."""
         for field in (self._known, self._blank):
             examples = dict(corrections)
@@ -44,11 +63,15 @@ class FieldRelearner(Relearner):
                 yield from self._with_more_examples(field, examples, wanted)
 
     def cells(self, extractor: Extractor) -> Iterator[tuple[CellId, CellValue]]:
-        alone = FieldWrapper.from_json(extractor.with_fields({self._name: self._name}).to_json())
+        alone = self._alone(extractor)
         for number in range(len(self._pages)):
             match = alone.matches(self._index(number))[self._name]
             place = next(iter(css_paths(nodes_of(match))), "")
             yield CellId(number), CellValue(list(match.values) if match else None, place)
+
+    def _alone(self, extractor: Extractor) -> FieldWrapper:
+        """The field without the others, as its file would read."""
+        return FieldWrapper.from_json(extractor.with_fields({self._name: self._name}).to_json())
 
     def _with_more_examples(
         self, field: MarkedField, examples: dict[CellId, CellValue], wanted: ColumnValues

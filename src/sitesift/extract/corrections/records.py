@@ -122,7 +122,8 @@ def _list_with(
     layout: ListLayout, page: RecordIndex, starts: set[int]
 ) -> tuple[RecordIndex, list[Node]] | None:
     """The view of the page in which the layout finds a record at one of the starts, and all its records."""
-    for view in (page, RecordIndex(unwrapped(page.tree, layout.shells))):
+    for is_unwrapped in (False, True):
+        view = RecordIndex(unwrapped(page.tree, layout.shells)) if is_unwrapped else page
         for found in candidate_lists(view, layout.pattern):
             if any(record.start in starts for record in found.records):
                 return view, found.records

@@ -85,6 +85,13 @@ class LabelledPage:
                 marks.append(moved if moved.values == mark.values else mark)
         return replace(field, marks=tuple(marks))
 
+    def accepting(self, field: MarkedField) -> MarkedField:
+        """The field, no longer rejecting a text that this page gives as its value."""
+        right = set(map(fold, self.known.get(field.name, ())))
+        return replace(
+            field, wrong_texts=tuple(each for each in field.wrong_texts if fold(each) not in right)
+        )
+
     def _find(self, value: str) -> list[ValueSpan]:
         spans, pointed = self._finder.find(value), self.pointed
         return [span for span in spans if pointed and overlaps(span, pointed)] or spans
@@ -136,7 +143,7 @@ def marked_on(
     """The fields, with marks for the known values of the `taught` pages, tried on those and the `others`."""
     labelled_pages = [*taught, *others]
     for labelled in taught:
-        fields = list(map(labelled.without_earlier_marks, fields))
+        fields = [labelled.accepting(labelled.without_earlier_marks(field)) for field in fields]
     earlier = [each for each in _stored_pages(fields) if all(each.page is not new.page for new in taught)]
     fields = _with_marks(fields, taught)
     for labelled in labelled_pages[:_MAX_TRIALS]:

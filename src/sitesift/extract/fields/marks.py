@@ -134,6 +134,10 @@ class MarkedField:
     name: str
     marks: tuple[FieldMark, ...]
     many: bool = False  # Whether its value is a list even where a page has only one.
+    wrong_texts: tuple[str, ...] = ()  # What stands in its very place and means that there is none.
+
+    def rejects(self, match: FieldMatch) -> bool:
+        return all(value in self.wrong_texts for value in match.values)
 
 
 def marked_spans(fields: Iterable[MarkedField]) -> dict[PageIndex, list[ValueSpan]]:

@@ -41,6 +41,7 @@ def to_json(fields: Collection[MarkedField]) -> dict[str, Any]:
     nodes = {node: number for sample in pages for number, node in enumerate(sample.tree.nodes)}
     stored = [
         {"name": field.name, "many": field.many, "marks": [_mark(each, pages, nodes) for each in field.marks]}
+        | ({"wrong_texts": list(field.wrong_texts)} if field.wrong_texts else {})
         for field in fields
     ]
     return {"fields": stored, "pages": [_page(sample.tree, marked) for sample, marked in spans.items()]}
@@ -110,7 +111,8 @@ def from_json(data: dict[str, Any]) -> list[MarkedField]:
         check_field_name(field["name"])
         marks = tuple(_read_mark(mark, samples) for mark in _checked(field["marks"], list))
         _require(any(not mark.decoy for mark in marks))
-        fields.append(MarkedField(field["name"], marks, _checked(field["many"], bool)))
+        wrong_texts = tuple(map(_text, _checked(field.get("wrong_texts", []), list)))
+        fields.append(MarkedField(field["name"], marks, _checked(field["many"], bool), wrong_texts))
     _require(0 < len(fields) == len({field.name for field in fields}))
     return fields
 

@@ -33,6 +33,7 @@ class FieldVoters:
     """The voters of one field."""
 
     def __init__(self, field: MarkedField) -> None:
+        self._rejects = field.rejects
         self._voters = grouped((voter.mark.sample, voter) for voter in ranked(field))
         self._firsts = {sample: _first_shown(voters) for sample, voters in self._voters.items()}
         self._has_decoys = any(mark.decoy for mark in field.marks)
@@ -60,7 +61,8 @@ class FieldVoters:
                 if match.confidence >= MatchWeights.certain and trust == 1 and not self._has_decoys:
                     break
         match = votes.winner()
-        return match if match and match.confidence >= MatchWeights.min_confidence else None
+        is_found = match and match.confidence >= MatchWeights.min_confidence and not self._rejects(match)
+        return match if is_found else None
 
     def _trust_in(self, mark: FieldMark) -> float:
         if mark.decoy:
