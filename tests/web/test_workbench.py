@@ -346,3 +346,125 @@ def test_a_click_on_a_picture_adds_its_address(tab, site):
     first, _ = open_pages(tab, site, *(book(*each).replace("<h1>", photo + "<h1>") for each in BOOKS[:2]))
     first.locator("img").click()
     expect(column(tab, "image")).to_have_text([site.url("/photo.png")] * 2)
+
+
+def test_a_refusal_does_not_use_a_field_s_old_name(client):
+    draft = lay_out(client, *(book(*each) for each in BOOKS))
+    step(client, draft, "", key="author", name="by", on="author")
+    refusal = client.post(
+        f"{draft.url.path}/corrections", data={"field": "author", "page": 0, "text": "Nobody"}
+    )
+    assert "is not on" in refusal.text
+    assert "author" not in refusal.text
+
+
+def saved_draft(client, service, pages, example):
+    service.wrappers.put("Shop", load(sitesift.learn(pages[:1], example).dumps()))
+    return lay_out(client, *pages, saved="Shop")
+
+
+def test_a_click_on_a_linked_picture_or_text_means_what_its_column_holds(client, service):
+    pages = [
+        f"""<title>Shop</title><main><h1>Jug {n}</h1><a href=/a/{n}>Manual</a><img src=/logo{n}.png>
+<a href=/b/{n}><img id=photo src=/photo{n}.png></a><p><a id=maker href=/makers/{n}>Maker {n}</a>"""
+        for n in (1, 2)
+    ]
+    draft = saved_draft(client, service, pages, {"link": "/a/1", "picture": "/logo1.png"})
+    for field, text, selector, meant in (
+        ("link", "", "#photo", "/b/2"),
+        ("picture", "", "#photo", "/photo2.png"),
+        ("picture", "Maker 1", "#maker", "Maker 2"),
+    ):
+        step(client, draft, "/corrections", field=field, page=0, text=text, selector=selector)
+        assert values(client, draft, field)[1] == meant
+
+
+def test_a_click_on_one_of_several_labelled_facts_takes_no_other(client, service):
+    pages = [
+        f"""<title>Jobs</title><main><h1>Job {n}</h1><ul><li>Early {n}<li>Late {n}</ul>
+<dl><dt>Firm<dd id=firm>Holm {n}<dt>Place<dd>Town {n}<dt>Hours<dd>3{n} a week</dl>"""
+        for n in (1, 2)
+    ]
+    draft = saved_draft(client, service, pages, {"notes": ["Early 1", "Late 1"]})
+    step(client, draft, "/corrections", field="notes", page=0, text="Holm 1", selector="#firm")
+    assert values(client, draft, "notes")[0] == "Holm 1"
+
+
+def programme(*days):
+    def rows(day):
+        shows = (f"<tr><td>Play of {day[:3]} {n}<td>Stage {n}<td>1{n}:00" for n in range(5))
+        return f"<tr><th colspan=3>{day}{''.join(shows)}"
+
+    return f"<title>Shows</title><main><h1>Shows</h1><table>{''.join(map(rows, days))}</table></main>"
+
+
+def test_a_heading_that_is_clicked_on_another_page_goes_to_the_rows_under_it(tab, site):
+    frames = open_pages(tab, site, programme("Monday", "Tuesday"), programme("Friday", "Sunday"))
+    tab.get_by_label("Rows").select_option(index=1)
+    tab.get_by_role("gridcell", name="Stage 0").first.click()
+    frames[1].get_by_text("Sunday").click()
+    expect(tab.locator("td.corrected")).to_have_text(["Sunday"])
+    expect(tab.locator("tr:has(td.corrected)")).to_contain_text("Play of Sun 0")
+
+
+def test_a_click_between_the_items_does_not_wipe_the_column(client):
+    shows = [f"<li class=show><b>Play {n}</b> <i>Stage {n}</i> <u>1{n}:00</u></li>" for n in range(8)]
+    shows.insert(7, "<p id=advert>Buy a season ticket</p>")
+    draft = lay_out(client, f"<title>Shows</title><main><ul>{''.join(shows)}</ul></main>", records="on")
+    before, row = table_of(client, draft), tree_of(draft).select("#table tbody tr")[-1]
+    sent = {"field": row.select_one("td").attr("data-field"), "page": 0, "row": row.attr("data-row")}
+    sent |= {"text": "Buy a season ticket", "selector": "#advert"}
+    assert "in no row" in client.post(f"{draft.url.path}/corrections", data=sent).text
+    assert table_of(client, draft) == before
+
+
+def test_a_rule_follows_a_renamed_field_and_keeps_a_needed_one(client, service, site, watched):
+    for watch in service.watches.search():
+        service.watches.edit(watch, None, {"when": "not (author contains author) or title changes"})
+    for name in ("by", "written by"):
+        step(client, watched, "", key="author", name=name, on="author")
+        assert watch_again(client, watched) == "Updated 2 watches."
+    rule = 'not ( "written by" contains author ) or title changes'
+    assert [watch.options.when for watch in service.watches.search()] == [rule, rule]
+    assert not any(watch.changed_at for watch in service.watches.search())
+    step(client, watched, "/fields/remove", field="author")
+    assert "rule needs “written by”" in client.post(f"{watched.url.path}/watch").text
+
+
+def test_a_change_since_the_last_check_is_not_lost_in_an_update(client, service, site, watched):
+    site["/0"] = book("Salt roads, revised", *BOOKS[0][1:])
+    step(client, watched, "/corrections", field="author", page=0, text="Lena Holm")
+    assert watch_again(client, watched) == "Updated 2 watches."
+    inbox = text_of(client.get("/"))
+    assert "Salt roads, revised" in inbox
+    assert "Ann Berg" not in inbox
+
+
+def test_tabs_that_were_opened_before_the_watches_neither_double_nor_reset_them(client, service, site):
+    site["/0"], site["/1"] = (book(*each) for each in BOOKS[:2])
+    first, second = (lay_out(client, urls=f"{site.url('/0')} {site.url('/1')}") for _ in range(2))
+    step(client, first, "/watch", every="1d")
+    step(client, second, "/fields", page=0, text="Help")
+    for stale in (first, second):
+        submit(client, stale, "form[action$='/watch']")
+        assert [watch.options.every for watch in service.watches.search()] == ["1d", "1d"]
+
+
+def test_an_unticked_box_adds_watches_beside_the_others(client, service, site, watched):
+    draft = lay_out(client, urls=f"{site.url('/0')} {site.url('/1')}")
+    step(client, draft, "/fields", page=0, text="Help")
+    submit(client, draft, "form[action$='/watch']", update="")
+    assert len(service.watches.search()) == 4
+
+
+def test_a_new_item_since_the_last_check_is_not_lost_in_an_update(client, site):
+    site["/results"] = results()
+    draft = lay_out(client, urls=site.url("/results"))
+    watch_again(client, draft)
+    site["/results"] = results(9)
+    row = tree_of(draft).select_one("#table tbody tr").attr("data-row")
+    step(client, draft, "/corrections", field="Time", page=0, row=row, text="10")
+    assert watch_again(client, draft) == "Updated 1 watch."
+    inbox = text_of(client.get("/"))
+    assert "Rider 8" in inbox
+    assert "Rider 7" not in inbox

@@ -13,6 +13,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cache, lru_cache, partial
+from itertools import groupby
 from reprlib import Repr
 from reprlib import repr as brief
 from typing import NamedTuple
@@ -27,6 +28,7 @@ MAX_RULE_CHARACTERS = 10_000
 MAX_NESTING = 20
 
 _AND, _OR = ("and", "&&"), ("or", "||")
+_JOINTS = (*_AND, *_OR, "(", ")")  # What stands between clauses.
 
 # Each opening mark, with those that may close it. Phones and word processors curl quotes as they please.
 _QUOTES = {'"': '"', "'": "'", "“": '”“"', "”": '”"', "„": '“”"', "‘": "’'", "’": "’", "«": "»", "»": "«"}
@@ -153,7 +155,7 @@ class _Parser:
 
     def _clause(self) -> Condition:
         tokens = []
-        while self._tokens and self._tokens[0].word not in (*_AND, *_OR, "(", ")"):
+        while self._tokens and self._tokens[0].word not in _JOINTS:
             tokens.append(self._tokens.popleft())
         if not tokens:
             raise InputError("a condition is missing: write one such as price < 15")
@@ -313,6 +315,22 @@ def _text(tokens: Sequence[RuleToken]) -> str:
 def _words(tokens: Sequence[RuleToken]) -> str:
     """The tokens as the grammar sees them, in which a quoted text matches nothing."""
     return " ".join(token.word or '"' for token in tokens)
+
+
+def with_fields_renamed(rule: str, names: Mapping[str, str]) -> str:
+    """The rule with new names for the fields that are keys of `names`. If it has none, it stays as typed."""
+    new_names = {field_key(old): new for old, new in names.items()}
+    tokens, renamed = tokenize(rule), []
+    for is_joint, group in groupby(tokens, key=lambda token: token.word in _JOINTS):
+        clause = list(group)
+        while clause and (is_joint or clause[0].word == "not"):
+            renamed.append(clause.pop(0))
+        if clause and (new := new_names.get(field_key(read_clause(clause).field or ""))):
+            clause[: len(_split(clause)[0])] = [RuleToken(new, quoted=True)]
+        renamed += clause
+    if renamed == tokens:
+        return rule
+    return " ".join(quote(token.text) if token.quoted else token.text for token in renamed)
 
 
 def quote(text: str) -> str:

@@ -44,6 +44,13 @@ class WrapperDraft:
             raise InputError("there is nothing left to undo")
         return replace(self, states=self.states[:-1], revision=self.revision + 1)
 
+    def new_names(self) -> dict[str, str]:
+        """The name of each field that is on, by each name that it had before and that no field has now."""
+        names = self.state.names
+        former = {each.name: each.key for state in self.states for each in state.choices}
+        keys = {key: key for key in names} | former
+        return {old: names[key] for old, key in keys.items() if key in names and old not in names.values()}
+
     def saved(self, wrappers: SavedWrappers, name: str) -> Self:
         if name != self.saved_as and name in wrappers.names():
             raise InputError(f"another wrapper is saved as {name!r}: choose another name, or remove that one")

@@ -39,9 +39,22 @@ def find_records(sources: Sequence[ParsedPage]) -> Extractor:
     raise InputError("found no list or table: give example values with --field, or a second, similar page")
 
 
+def has_pattern(page: RecordIndex, found: MarkupList) -> bool:
+    """Whether `list_wrapper` can find the list's records, which is far quicker to tell than their fields."""
+    return _own_pattern(page, found) is not None
+
+
 def list_wrapper(source: ParsedPage, found: MarkupList) -> Extractor | None:
     """A wrapper that reads this list of the page, and no other."""
     page = RecordIndex(source.tree, source)
+    own = _own_pattern(page, found)
+    wrapper = _wrapper_of(page, found, *own) if own else None
+    read = text_runs_in(row.head for row in wrapper.rows(source)) if wrapper else set()
+    held = sum(not read.isdisjoint(range(item.start, item.end)) for item in found.members)
+    return wrapper if 2 * held >= len(found.members) else None
+
+
+def _own_pattern(page: RecordIndex, found: MarkupList) -> tuple[RecordPattern, list[Node]] | None:
     if not (patterned := _pattern_of_list(page, found)):
         return None
     pattern, records = patterned
@@ -50,12 +63,9 @@ def list_wrapper(source: ParsedPage, found: MarkupList) -> Extractor | None:
     if inside and 2 * len(inside) <= len(records) and (container := inside[0].parent):
         # Another list of the page is built alike, and only a heading tells the two apart.
         pattern = replace(pattern, section=page.heading_before(container), joins_members=False)
-    if max(record.size for record in records) > _MAX_RECORD_SIZE and not found.is_main:
+    if not inside or (max(record.size for record in records) > _MAX_RECORD_SIZE and not found.is_main):
         return None
-    wrapper = _wrapper_of(page, found, pattern, inside if pattern.section else records)
-    read = text_runs_in(row.head for row in wrapper.rows(source)) if wrapper else set()
-    held = sum(not read.isdisjoint(range(item.start, item.end)) for item in found.members)
-    return wrapper if 2 * held >= len(found.members) else None
+    return pattern, inside if pattern.section else records
 
 
 def _wrapper_of(

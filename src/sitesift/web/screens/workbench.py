@@ -6,7 +6,6 @@ from typing import Annotated, Literal, get_args
 from fastapi import APIRouter, Depends, Form, Request, Response
 
 from sitesift.errors import InputError
-from sitesift.extract.corrections import CellId
 from sitesift.gather.plans import GatherPlan
 from sitesift.web.context import Drafts, Gatherings, WebService, context_of
 from sitesift.web.downloads import table_download, wrapper_download
@@ -17,7 +16,7 @@ from sitesift.web.workbench.given import given_pages
 from sitesift.web.workbench.rows import row_choices, with_pages, with_rows
 from sitesift.web.workbench.state import Combine
 from sitesift.web.workbench.view import DraftView
-from sitesift.web.workbench.watching import loses_no_field, watch_pages, wrapper_watches
+from sitesift.web.workbench.watching import loses_no_field, watch_pages, watches_to_update, wrapper_watches
 from sitesift.web.wrapper_drafts import MAX_DRAFT_BYTES, WrapperDraft
 
 File = Literal["table.csv", "table.xlsx", "wrapper.json"]
@@ -77,14 +76,12 @@ def correct_cell(
     draft_id: str,
     field: Text,
     number: PageNumber,
-    row: Annotated[int, Form()] = 0,
+    row: Annotated[int | None, Form()] = None,
     text: Text = "",
     selector: Text = "",
 ) -> Response:
-    cell = CellId(number, row)
-    return _shown(
-        request, drafts.step(draft_id, lambda state: steps.corrected(state, field, cell, text, selector))
-    )
+    draft = drafts.step(draft_id, lambda state: steps.corrected(state, field, number, row, text, selector))
+    return _shown(request, draft)
 
 
 @router.post("/rows")
@@ -154,11 +151,12 @@ def watch(
     service: WebService,
     drafts: Drafts,
     draft: PostedDraft,
-    form: PostedForm,
     every: Text = "",
+    offered: Text = "",
+    update: Text = "",
 ) -> Response:
-    others = (int(each) for each in form.get("update", "").split() if each.isdecimal())
-    report = watch_pages(service, draft.state, every, {*draft.watch_ids, *others})
+    known = watches_to_update(service, draft, _ids(offered), _ids(update))
+    report = watch_pages(service, draft, every, known)
     ids = tuple(dict.fromkeys((*draft.watch_ids, *(each.id for each in report.watches))))
     drafts.change(draft.id, lambda current: replace(current, watch_ids=ids))
     changed = [*report.added, *report.updated]
@@ -187,6 +185,10 @@ def gather(
     return redirect(request, f"/extract/gatherings/{gatherings.start(plan).id}")
 
 
+def _ids(text: str) -> set[int]:
+    return {int(each) for each in text.split() if each.isdecimal()}
+
+
 def _shown(
     request: Request, draft: WrapperDraft, template: str = "workbench_step.html", undone: str = ""
 ) -> Response:
@@ -206,6 +208,6 @@ def _shown(
         row_choices=row_choices(state),
         watches=watches,
         other_watches=others,
-        others_lose_nothing=all(loses_no_field(each, state) for each in others),
+        others_lose_nothing=all(loses_no_field(each, draft) for each in others),
         undone=undone,
     )

@@ -17,7 +17,9 @@ export function selectedCell() {
 /** `values` has the text, and for a click its page and selector. */
 export async function correct(values) {
   const id = selectedId;
-  const isTaken = await step("/corrections", { ...selectedCell(), ...values });
+  const { row, ...cell } = selectedCell();
+  const isOnItsPage = String(values.page ?? cell.page) === cell.page; // On another, that row is some other item.
+  const isTaken = await step("/corrections", { ...cell, ...(isOnItsPage && { row }), ...values });
   if (isTaken && id === selectedId) stop();
 }
 

@@ -15,6 +15,8 @@ from sitesift.extract.examples import listed
 from sitesift.extract.extractor import Extractor, LocatedRow
 from sitesift.extract.lists.discovery import MarkupList, find_lists
 from sitesift.extract.products import read_product
+from sitesift.extract.records.discovery import has_pattern
+from sitesift.extract.records.index import RecordIndex
 from sitesift.extract.rows import LinkResolver, absolute_value
 from sitesift.extract.search import ValueFinder
 from sitesift.model.changes import Value
@@ -53,6 +55,12 @@ class DraftPage:
     def lists(self) -> list[MarkupList]:
         """The likeliest first."""
         return list(islice(find_lists(self.parsed, self.parsed.tree), MAX_LISTS))
+
+    @cached_property
+    def offered_lists(self) -> dict[int, MarkupList]:
+        """Those that a table can be made of, by their numbers."""
+        index = RecordIndex(self.parsed.tree, self.parsed)
+        return {number: found for number, found in enumerate(self.lists) if has_pattern(index, found)}
 
     @cached_property
     def may_be_list(self) -> bool:

@@ -1,10 +1,11 @@
 """What a click or a typed text means as the value of a cell."""
 
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from itertools import islice, pairwise
+from typing import NamedTuple
 
 from sitesift.document.text import normalise
-from sitesift.document.tree import Node
+from sitesift.document.tree import Node, PageTree
 from sitesift.errors import InputError
 from sitesift.extract.corrections import CellId, CellValue
 from sitesift.extract.examples import listed
@@ -14,9 +15,16 @@ from sitesift.model.changes import Value
 from sitesift.web.workbench.pages import DraftPage
 from sitesift.web.workbench.state import Choice, DraftState
 
-_ADDRESS_ATTRIBUTES = ("href", "src", "data-src")
+_LINK, _PICTURE = ("href",), ("src", "data-src")  # The attributes that hold their addresses.
+_MAX_JOINER_LENGTH = 3  # As in ", " and "and".
 _MAX_CELLS_ASKED = 20
 _MAX_LEVELS = 3  # How far above an item its list may be.
+
+
+class _FilledCell(NamedTuple):
+    page: DraftPage
+    holder: Node
+    value: Value
 
 
 def rows_near(rows: list[LocatedRow], position: int) -> list[LocatedRow]:
@@ -46,8 +54,7 @@ def clicked_value(state: DraftState, choice: Choice, cell: CellId, text: str, se
         return _of_text(text)
     models = list(islice(_filled_cells(state, choice), _MAX_CELLS_ASKED))
     is_whole = text.replace(" ", "") == page.parsed.tree.text_of(node).replace(" ", "")
-    is_of_links = bool(models) and all(_is_address(holder, value) for _, holder, value in models)
-    if (not text or (is_whole and is_of_links)) and (address := address_at(node)):
+    if is_whole and (address := _address_like(node, models) or (None if text else address_at(node))):
         return CellValue(address, selector)
     plain = _of_text(text, selector)
     if not is_whole:
@@ -66,20 +73,26 @@ def _of_text(text: str, selector: str = "") -> CellValue:
     return CellValue(text, selector)
 
 
-def address_at(node: Node) -> str | None:
+def address_at(node: Node, attributes: Sequence[str] = _PICTURE + _LINK) -> str | None:
     """That of a picture, or of the link around a text."""
-    addresses = (each.attribute(name) for each in node.lineage() for name in _ADDRESS_ATTRIBUTES)
+    addresses = (each.attribute(name) for each in node.lineage() for name in attributes)
     return next((each for each in addresses if each and not each.startswith("data:")), None)
 
 
-def _filled_cells(state: DraftState, choice: Choice) -> Iterator[tuple[DraftPage, Node, Value]]:
+def _address_like(node: Node, models: list[_FilledCell]) -> str | None:
+    """The node's link in a column of links, and its picture in one of pictures."""
+    for attributes in (_LINK, _PICTURE):
+        if models and all(
+            listed(value)[0] in map(holder.attribute, attributes) for _, holder, value in models
+        ):
+            return address_at(node, attributes)
+    return None
+
+
+def _filled_cells(state: DraftState, choice: Choice) -> Iterator[_FilledCell]:
     for cell, row, name in state.cells(choice):
         if row.data[name] and (nodes := row.nodes.get(name)):
-            yield state.pages[cell.page], nodes[0], row.data[name]
-
-
-def _is_address(node: Node, value: Value) -> bool:
-    return listed(value)[0] in map(node.attribute, _ADDRESS_ATTRIBUTES)
+            yield _FilledCell(state.pages[cell.page], nodes[0], row.data[name])
 
 
 def _whole_list(page: DraftPage, node: Node) -> CellValue | None:
@@ -89,12 +102,20 @@ def _whole_list(page: DraftPage, node: Node) -> CellValue | None:
     for above in islice(node.lineage(), 1, _MAX_LEVELS + 1):
         items = [each for each in alike if above.start <= each.start < above.end]
         is_only_items = 2 * sum(each.size for each in items) > above.size or above.tag in ("ul", "ol")
+        if _have_labels(tree, items):
+            return None
         if items[1:] and (above is node.parent or is_only_items) and above.element is not None:
             return CellValue(list(map(tree.text_of, items)), above.element.css_path())
     return None
 
 
-def _without_label(text: str, models: list[tuple[DraftPage, Node, Value]]) -> str:
+def _have_labels(tree: PageTree, items: list[Node]) -> bool:
+    """Whether other words stand before each, as they do before the facts of a box, which are no list."""
+    gaps = {tree.text(one.end, following.start) for one, following in pairwise(items)}
+    return sum(len(gap) > _MAX_JOINER_LENGTH for gap in gaps) > 1
+
+
+def _without_label(text: str, models: list[_FilledCell]) -> str:
     """The text without the words that the column's other cells leave out too, such as "Price:"."""
     for page, node, value in models:
         lead, found, tail = page.parsed.tree.text_of(node).partition(listed(value)[0])

@@ -34,15 +34,17 @@ def list_name(page: int, number: int) -> str:
 
 def row_choices(state: DraftState) -> list[RowChoice]:
     """Whole pages, the lists of the first page that has any, and a list of another that was clicked."""
-    first = next((at for at, page in enumerate(state.pages) if page.lists), 0)
-    lists = (
-        RowChoice(name, f"{counted(len(found.members), 'item')}: {_title(found)}")
-        for at, page in enumerate(state.pages)
-        if at == first or state.rows.startswith(f"{at}-")
-        for number, found in enumerate(page.lists)
-        if (name := list_name(at, number)) == state.rows or at == first
-    )
-    return [RowChoice(PAGES, "Each page is a row"), *lists]
+    first = next((at for at, page in enumerate(state.pages) if page.offered_lists), None)
+    choices = [RowChoice(PAGES, "Each page is a row")]
+    for at, page in enumerate(state.pages):
+        for number, found in enumerate(page.lists if at == first or state.rows.startswith(f"{at}-") else ()):
+            if (name := list_name(at, number)) == state.rows:
+                # A wrapper may take in items that stand apart, and drop those with too few values.
+                size = counted(len(state.readings()[at].rows or found.members), "row")
+                choices.append(RowChoice(name, f"{size}: {_title(found)}"))
+            elif at == first and number in page.offered_lists:
+                choices.append(RowChoice(name, f"{counted(len(found.members), 'item')}: {_title(found)}"))
+    return choices
 
 
 def first_state(pages: Sequence[DraftPage], saved: Extractor | None, *, records: bool) -> DraftState:

@@ -1,6 +1,7 @@
 """The steps that change a draft's fields. Each gives a new state, and says in it what was done."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
 
@@ -8,7 +9,7 @@ from sitesift.document import read
 from sitesift.document.tree import Node
 from sitesift.errors import InputError
 from sitesift.extract import dump
-from sitesift.extract.corrections import CellId, CellValue, add_field, correct
+from sitesift.extract.corrections import CellId, CellValue, ColumnValues, add_field, correct
 from sitesift.extract.extractor import LocatedRow, unused_name
 from sitesift.render.summary import counted
 from sitesift.service import check_field_names
@@ -20,6 +21,7 @@ from sitesift.web.workbench.state import Choice, Combine, DraftState
 MAX_FIELDS = 100
 _MAX_ITEMS_ASKED = 20
 _MAX_ROWS_TRIED = 3
+_IN_NO_ROW = "that is in no row of the table: click the value in its own item"
 
 
 def chosen(
@@ -71,10 +73,11 @@ def with_value(state: DraftState, number: int, text: str, selector: str) -> Draf
         return _turned_on(state, known)
     if len(state.choices) >= MAX_FIELDS:
         raise InputError(f"there are {MAX_FIELDS} fields already, which is the limit here")
-    errors = []
+    parsed, errors = [each.parsed for each in state.pages], []
     for cell in cells:
         try:
-            extractor = add_field(state.extractor, name, [each.parsed for each in state.pages], cell, example)
+            with _without_name(name):
+                extractor = add_field(state.extractor, name, parsed, cell, example)
         except InputError as error:
             errors.append(error)
             continue
@@ -83,33 +86,66 @@ def with_value(state: DraftState, number: int, text: str, selector: str) -> Draf
     raise errors[0]
 
 
-def corrected(state: DraftState, key: str, cell: CellId, text: str, selector: str) -> DraftState:
+def corrected(
+    state: DraftState, key: str, number: int, row: int | None, text: str, selector: str
+) -> DraftState:
     """The cell has the clicked or typed value, or with no text none, and its column is learned again.
 
-    A click inside another row of a list corrects that row.
+    A click inside another row of a list corrects that row. With no `row`, the nearest is meant.
     """
-    choice, page = state.choice(key), state.page(cell.page)
-    column = state.column(choice)
-    if (node := page.node_at(selector)) and (row := _row_at(page.read_by(state.extractor).rows, node.start)):
-        cell = CellId(cell.page, row.start)
+    choice, page = state.choice(key), state.page(number)
+    column, node = state.column(choice), page.node_at(selector)
+    rows = page.read_by(state.extractor).rows if state.of_records else []
+    clicked_row = _row_at(rows, node.start) if node else None
+    if clicked_row:
+        row = clicked_row.start
+    elif row is None and node:  # Outside the rows, a value is a heading of those that follow.
+        row = next((each.start for each in reversed(rows_near(rows, node.start))), None)
+    cell = CellId(number, row or 0)
     if state.extractor is None or (cell not in column and (state.of_records or cell.row)):
-        raise InputError("that is in no row of the table: click the value in its own item")
+        raise InputError(_IN_NO_ROW)
     right = clicked_value(state, choice, cell, text, selector) if selector else typed_value(page, text)
     corrections = {each: value for each, value in choice.corrections.items() if each != cell} | {cell: right}
-    extractor = correct(state.extractor, key, [each.parsed for each in state.pages], column, corrections)
+    with _without_name(key):
+        extractor = correct(state.extractor, key, [each.parsed for each in state.pages], column, corrections)
     choice = replace(choice, corrections=corrections)
     state = replace(state.with_choice(choice), text=dump(extractor))
     now = state.column(choice)
-    held = [
-        each
-        for each, value in corrections.items()
-        if each == cell or value.says(column.get(each, CellValue()))
+    _check_held(corrections, cell, column, now)
+    changed = [
+        now.get(each, CellValue()) for each in column if each != cell and not _is_same(each, column, now)
     ]
-    if not all(corrections[each].says(now.get(each, CellValue())) for each in held):
+    emptied = sum(not each.value for each in changed)
+    if rows and node and not clicked_row and 2 * emptied > len(column):
+        raise InputError(_IN_NO_ROW)  # Such as an advert between the items.
+    return replace(state, step=f"Corrected “{choice.name}”, and {_effect_in_words(len(changed), emptied)}")
+
+
+@contextmanager
+def _without_name(key: str) -> Iterator[None]:
+    """A learner's error opens with the field's key, which the screen may not show."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(str(error).removeprefix(f"{key}: ")) from error
+
+
+def _is_same(cell: CellId, first: ColumnValues, second: ColumnValues) -> bool:
+    return first.get(cell, CellValue()).says(second.get(cell, CellValue()))
+
+
+def _check_held(corrections: ColumnValues, new: CellId, before: ColumnValues, after: ColumnValues) -> None:
+    """The column was learned alone, and is read together with the other fields."""
+    held = (cell for cell in corrections if cell == new or _is_same(cell, corrections, before))
+    if not all(_is_same(cell, corrections, after) for cell in held):
         raise InputError("the column could not be made to read that: pick a longer or a shorter part of it")
-    others = sum(each != cell and not old.says(now.get(each, CellValue())) for each, old in column.items())
-    followed = f"{counted(others, 'other cell')} followed" if others else "no other cell changed"
-    return replace(state, step=f"Corrected “{choice.name}”, and {followed}")
+
+
+def _effect_in_words(changed: int, emptied: int) -> str:
+    if not changed:
+        return "no other cell changed"
+    followed = f"{counted(changed, 'other cell')} followed"
+    return f"{followed}, with {emptied:,} left empty" if emptied else followed
 
 
 def _other_list(state: DraftState, number: int, node: Node) -> str | None:
@@ -146,8 +182,9 @@ def _field_with(state: DraftState, cell: CellId, example: CellValue) -> Choice |
     for row in state.pages[cell.page].read_by(state.extractor).rows:
         for choice in state.choices if row.start == cell.row else ():
             is_off = not choice.on and state.is_offered(choice)
-            if is_off and example.says(CellValue(row.data[choice.key])):
-                return choice if example.selector in ("", *row.places(choice.key)) else None
+            is_alike = is_off and example.says(CellValue(row.data[choice.key]))
+            if is_alike and example.selector in ("", *row.places(choice.key)):
+                return choice
     return None
 
 

@@ -1,7 +1,7 @@
 """Watch a draft's pages with its wrapper, and update the watches that it made before."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,9 +10,12 @@ from sitesift.errors import InputError, NotFoundError, SitesiftError
 from sitesift.extract import dump
 from sitesift.model.watches import Watch
 from sitesift.render.summary import counted
+from sitesift.rules.conditions import field_key
+from sitesift.rules.parser import parse_rule, with_fields_renamed
 from sitesift.service import Service
 from sitesift.web.picker.following import learned_fields
 from sitesift.web.workbench.state import DraftState
+from sitesift.web.wrapper_drafts import WrapperDraft
 
 DEFAULT_INTERVAL = "1h"
 
@@ -51,18 +54,29 @@ def wrapper_watches(service: Service, state: DraftState) -> list[Watch]:
     return [watch for watch in found if watch.options.wrapper and not watch.options.crawls]
 
 
-def loses_no_field(watch: Watch, state: DraftState) -> bool:
-    return set(learned_fields(watch.options)) <= {*state.names, *state.names.values()}
+def loses_no_field(watch: Watch, draft: WrapperDraft) -> bool:
+    return set(learned_fields(watch.options)) <= {*draft.state.names.values(), *draft.new_names()}
 
 
-def watch_pages(service: Service, state: DraftState, every: str, replaced: Collection[int]) -> WatchReport:
-    """A page's watches among `replaced` get the wrapper, and a page with none of them gets a new one.
+def watches_to_update(
+    service: Service, draft: WrapperDraft, offered: Collection[int], accepted: Collection[int]
+) -> list[Watch]:
+    """The draft's own, those `accepted`, and any that are newer than the form and would lose no field."""
+    return [
+        watch
+        for watch in wrapper_watches(service, draft.state)
+        if watch.id in (*draft.watch_ids, *accepted)
+        or (watch.id not in offered and loses_no_field(watch, draft))
+    ]
+
+
+def watch_pages(service: Service, draft: WrapperDraft, every: str, known: Sequence[Watch]) -> WatchReport:
+    """The `known` watches get the wrapper, and a page with none of them gets a new one.
 
     With no `every`, a watch keeps its interval.
     """
+    state, report = draft.state, WatchReport()
     changes = {"wrapper": dump(state.wrapper())} | ({"every": every} if every else {})
-    known = [watch for watch in wrapper_watches(service, state) if watch.id in replaced]
-    report = WatchReport()
     for page, reading in zip(state.pages, state.readings(), strict=True):
         if (fetched := page.preview.watch) is None:
             report.skipped["a file cannot be watched"] += 1
@@ -70,26 +84,42 @@ def watch_pages(service: Service, state: DraftState, every: str, replaced: Colle
             report.skipped["the fields are not on it"] += 1
         else:
             try:
-                _watch(service, fetched, [each for each in known if each.url == fetched.url], changes, report)
+                own = [watch for watch in known if watch.url == fetched.url]
+                for watch in own:
+                    _update(service, watch, changes | {"when": _rule_for(watch, draft)}, report)
+                if not own:
+                    _add(service, fetched, changes, report)
             except SitesiftError as error:
                 report.skipped[str(error)] += 1
     if not report.watches:
-        raise InputError(f"nothing is watched: {next(iter(report.skipped))}")
+        raise InputError(f"no watch was added or updated: {next(iter(report.skipped))}")
     return report
 
 
-def _watch(
-    service: Service, fetched: Watch, known: list[Watch], changes: dict[str, Any], report: WatchReport
-) -> None:
-    for watch in known:
-        if watch.options.changed(changes) == watch.options:
-            report.unchanged.append(watch)
-        else:
-            report.updated.append(service.watches.edit(watch, None, changes))
-    if not known:
-        options = fetched.options.changed({"every": DEFAULT_INTERVAL} | changes)
-        watch, result = service.watches.add_one(fetched.url, options)
-        (report.added if result.new else report.unchanged).append(watch)
+def _rule_for(watch: Watch, draft: WrapperDraft) -> str | None:
+    """The watch's rule, with the names that its fields have now."""
+    if not watch.options.when:
+        return None
+    followed = learned_fields(watch.options)
+    when = with_fields_renamed(watch.options.when, draft.new_names())
+    dropped = set(map(field_key, followed)) - set(map(field_key, draft.state.names.values()))
+    for name in parse_rule(when).fields:
+        if field_key(name) in dropped:
+            raise InputError(f"the watch's rule needs “{name}”, so bring that field back or edit the rule")
+    return when
+
+
+def _update(service: Service, watch: Watch, changes: dict[str, Any], report: WatchReport) -> None:
+    if watch.options.changed(changes) == watch.options:
+        report.unchanged.append(watch)
+    else:
+        report.updated.append(service.watches.edit(watch, None, changes))
+
+
+def _add(service: Service, fetched: Watch, changes: dict[str, Any], report: WatchReport) -> None:
+    options = fetched.options.changed({"every": DEFAULT_INTERVAL} | changes)
+    watch, result = service.watches.add_one(fetched.url, options)
+    (report.added if result.new else report.unchanged).append(watch)
 
 
 def _count(watches: int) -> str:
