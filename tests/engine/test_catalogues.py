@@ -3,6 +3,8 @@
 import pytest
 
 import sitesift
+from sitesift.check.catalogues import CatalogueState
+from sitesift.engine import catalogues
 from tests.catalogue import Catalogue, framed
 from tests.shop import Hook
 from tests.sites import Response, Site
@@ -407,3 +409,20 @@ def test_the_items_of_a_page_that_the_first_check_went_round_are_not_new(gathere
     assert (gatherer.check().alert, len(gatherer.rows())) == (False, 10)
     shop.site["/list?page=2"] = Response("", 404)
     assert [gatherer.check().items.removed for _ in range(2)] == [(), ()]
+
+
+@pytest.mark.parametrize("is_older", [False, True], ids=["new", "settled by an earlier release"])
+def test_every_link_is_absolute_but_an_older_table_keeps_its_values(gatherer, shop, monkeypatch, is_older):
+    plain = shop.item_page
+    shop.item_page = lambda item: plain(item).replace("</h1>", f'</h1><img src="/img/{item["code"]}.jpg">')
+    pictures = [f"/img/{item['code']}.jpg" for item in shop.items]
+    with monkeypatch.context() as patch:
+        if is_older:
+            patch.setattr(catalogues, "CatalogueState", state_of_an_earlier_release)
+        gatherer.start(fields={"name": shop.names[0], "picture": pictures[0]})
+    assert gatherer.check().status == "unchanged"
+    assert gatherer.column("picture") == (pictures if is_older else list(map(shop.site.url, pictures)))
+
+
+def state_of_an_earlier_release(has_absolute_links=False, **stated):
+    return CatalogueState(**stated)

@@ -5,7 +5,7 @@ from threading import Event
 
 import pytest
 
-from sitesift.service import gather_jobs
+from sitesift.service import gather_jobs, gatherings
 from sitesift.service.gathered_tables import GatheredTable
 from sitesift.service.internal import store_of
 from sitesift.store import schema
@@ -230,3 +230,37 @@ def test_a_damaged_table_hides_no_other(client, client_with, site, service):
     restarted = client_with()
     assert restarted.get(f"{API}/gatherings").json()["items"] == [whole]
     assert "10 rows" in text_of(restarted.get("/extract"))
+
+
+def test_a_retry_doubles_no_row_whose_link_has_new_tracking_parameters(client, site):
+    def serve(visit):
+        site["/list"] = index_page([item | {"link": f"{item['link']}?utm_id={visit}"} for item in ITEMS])
+
+    index = stock(site)
+    site[ITEMS[-1]["link"]] = Response("", 404)
+    serve(1)
+    job = until(client, started(client, index))
+    serve(2)
+    retried = until(client, client.post(f"{API}/gatherings/{job['id']}/retry").json())
+    assert (job["rows"], retried["rows"]) == (9, 9)
+
+
+def test_a_gathering_that_brought_nothing_makes_room_before_one_with_rows(client, site, monkeypatch):
+    monkeypatch.setattr(gatherings, "MAX_KEPT", 2)
+    indexes = (stock(site), site.url("/typo"), site.url("/another-typo"))
+    whole, _, last = (until(client, started(client, index)) for index in indexes)
+    assert client.get(f"{API}/gatherings").json()["items"] == [last, whole]
+
+
+def test_columns_that_were_left_open_undo_no_newer_change(tab, site):
+    site["/reports"] = REPORTS
+    gather(tab, site.url("/reports"), records=True)
+    tab.locator("summary", has_text="Columns").click()
+    path, origin = tab.url.replace("/extract", API), {"Origin": tab.evaluate("location.origin")}
+    tab.request.put(
+        f"{path}/columns", data={"names": {"Issued": "When"}, "dropped": ["Pages"]}, headers=origin
+    )
+    tab.get_by_label("Name of Report", exact=True).fill("Subject")
+    tab.get_by_role("button", name="Save the columns").click()
+    expect(tab.get_by_role("link", name="Subject")).to_be_visible()
+    assert {"Subject", "When", "Pages"} & downloaded_rows(tab)[0].keys() == {"Subject", "When"}

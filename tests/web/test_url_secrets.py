@@ -8,9 +8,11 @@ from sitesift.model.url_secrets import with_secrets_of, without_secrets, without
 from tests.gather.shop import ITEMS, index_page
 from tests.shop import teapot
 from tests.sites import Response
+from tests.web.api.calls import API
 from tests.web.helpers import check, submit, watch_through
 
 SECRET = "s3cr3tT0ken99"
+PATH_SECRET = f"{SECRET}x7Yq2"
 QUERY = f"?shelf=7&api_key={SECRET}"
 # Files to keep are data, arrivals are a count, and the last leaves the app.
 _NOT_A_SCREEN = re.compile(r"\.(csv|xlsx|jsonl?|zip|yaml)\b|/static/|/files/|/api/|/arrivals|/open$")
@@ -34,6 +36,15 @@ _NOT_A_SCREEN = re.compile(r"\.(csv|xlsx|jsonl?|zip|yaml)\b|/static/|/files/|/ap
         ("it moved (to https://a.example/?token=abc).", "it moved (to https://a.example/?token=(hidden))."),
         ("https://a.example/?author=annMcAllister2&keyword=1234567890&code=DE&pageToken=3", None),
         ("https://a.example/?token=(hidden)", None),
+        ("https://a.example/feeds/k3x9mq2vb7wz1h5t.xml?p=2", "https://a.example/feeds/(hidden).xml?p=2"),
+        ("https://a.example/ann/private-9f2c41d7e0b3a6c8/all", "https://a.example/ann/(hidden)/all"),
+        (
+            "at https://rss.a.example/3f2b8c1e-7a4d-4e9b-b5c6-0d1f2a3b4c5d.",
+            "at https://rss.a.example/(hidden).",
+        ),
+        ("https://a.example/bot41:AAHk3x9Mq2vB7wz1h5t/news", "https://a.example/(hidden)/news"),
+        ("https://a.example/story/3f2b8c1e-7a4d-4e9b-b5c6-0d1f2a3b4c5d", None),
+        ("https://a.example/feed/top-10-kettles-of-2024/TheKettleAndTeapotShow.xml", None),
     ],
 )
 def test_secrets_are_told_from_other_parameters(text, shown):
@@ -41,13 +52,16 @@ def test_secrets_are_told_from_other_parameters(text, shown):
 
 
 def test_placeholders_take_their_values_back_in_order():
-    url = "https://a.example/?token=one&p=1&token=two."
+    url = f"https://a.example/feed/{PATH_SECRET}/{PATH_SECRET}2.xml?token=one&p=1&token=two."
     assert with_secrets_of(without_secrets(url).replace("p=1", "p=2"), url) == url.replace("p=1", "p=2")
 
 
 def test_a_link_loses_only_the_secret_of_its_watch():
     url = f"https://a.example/{QUERY}"
     assert without_secrets_of(f"/{SECRET}/7?token=its-own", url) == "/(hidden)/7?token=its-own"
+    assert (
+        without_secrets_of("?token=a&token=abc", "https://a.example/?token=a") == "?token=(hidden)&token=abc"
+    )
 
 
 def test_no_screen_and_no_feed_shows_a_secret_of_a_watchs_url(client, site, service):
@@ -64,6 +78,9 @@ def test_no_screen_and_no_feed_shows_a_secret_of_a_watchs_url(client, site, serv
         ("/gather", [Response("", 500)] * 3, {"gather": True}),
     ]:
         watch_through(service, site, *pages, path=path + QUERY, **options)
+    titled = f"<title>News for {PATH_SECRET}</title><p><a href='/feed/{PATH_SECRET}/1'>Issue {{}}</a></p>"
+    watch_through(service, site, *map(titled.format, ("one", "two")), path=f"/feed/{PATH_SECRET}")
+    watch_through(service, site, *[Response("", 404)] * 3, path=f"/private/{PATH_SECRET}.ics")
     service.watches.add([site.url("/login").replace("//", f"//ann:{SECRET}@")], WatchOptions())
 
     seen, waiting = set(), ["/", "/feeds/changes.atom", "/feeds/items.atom?watch=3", "/rows?tag=pots"]
@@ -104,3 +121,39 @@ def test_an_edit_of_something_else_keeps_the_baseline_and_no_secret_goes_to_anot
     refused = submit(client, form, url=without_secrets(watch.url).replace("127.0.0.1", "localhost"))
     assert (refused.status_code, "type it in full" in refused.text) == (400, True)
     assert service.watches.get(watch).url == watch.url
+
+
+def test_programs_are_given_the_whole_name_and_find_the_watch_by_it(client, site, service):
+    watch = watch_through(service, site, '{"left": 1}', path=f"/stock{QUERY}")
+    name = client.get(f"{API}/watches/{watch.id}").json()["name"]
+    assert (name, service.watches.get(name).id) == (watch.url, watch.id)
+
+
+def test_an_address_that_was_copied_from_a_screen_is_refused(client, site, service):
+    shown = without_secrets(site.url(f"/feed/{PATH_SECRET}"))
+    refused = client.post("/add", data={"url": shown, "unseen": "yes"})
+    assert (refused.status_code, "type it in full" in refused.text) == (400, True)
+
+
+def test_a_preview_is_fetched_another_way_with_a_secret_that_is_never_shown(tab, site):
+    site["/wall"] = (
+        "<title>Just a moment...</title><h1>Checking your browser</h1><p>Verify that you are human.</p>"
+    )
+    tab.goto("/add")
+    tab.get_by_label("Address of the page").fill(site.url(f"/wall{QUERY}"))
+    tab.get_by_role("button", name="Show the page").click()
+    tab.get_by_role("link", name="Fetch it another way").click()
+    assert tab.get_by_label("Address of the page").input_value().endswith("api_key=(hidden)")
+    assert SECRET not in tab.url + tab.content()
+    site[f"/wall{QUERY}"] = teapot()
+    tab.get_by_role("button", name="Show the page").click()
+    tab.get_by_role("button", name="Start watching").wait_for()
+    assert "This may not be the real page" not in tab.content()
+
+
+@pytest.mark.parametrize("name", ["passkey", "jwt", "session_id", "key", "token"])
+def test_an_export_hides_the_parameters_that_screens_hide(service, name):
+    placeholders, values = service.open_placeholders(), {"url": f"https://a.example/?{name}={SECRET}.&p=1"}
+    hidden = placeholders.hidden(values)
+    assert SECRET not in hidden["url"]
+    assert placeholders.filled(hidden, values) == values

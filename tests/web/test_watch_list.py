@@ -119,3 +119,23 @@ def test_a_watch_that_cannot_be_changed_is_named_and_holds_up_no_other(client, s
         "Untagged “Lamp”. “Twin” could not be changed: watch 1"
     )
     assert names(client, tag="x") == ["Twin"]
+
+
+def test_a_watch_that_came_to_match_in_the_place_of_another_is_not_deleted(tab, site, service):
+    first, *_ = add(service, site, *(f"/{number}" for number in range(PAGE_SIZE + 1)), tags="old")
+    [kept] = add(service, site, "/kept")
+    tab.on("dialog", lambda dialog: dialog.accept())
+    tab.goto("/watches?tag=old")
+    tab.get_by_label("Choose all on this page").check()
+    tab.get_by_label("All 51 that match").check()
+    service.watches.edit(first, None, {"tags": None})
+    service.watches.edit(kept, None, {"tags": "old"})
+    tab.get_by_role("button", name="Delete").click()
+    expect(tab.get_by_text("Nothing was deleted: other watches match now")).to_be_visible()
+    assert service.watches.count() == PAGE_SIZE + 2
+
+
+def test_of_two_watches_that_one_action_would_make_alike_the_second_is_refused(client, site, service):
+    watches = [add(service, site, "/a", name="Twin", tags=tag)[0] for tag in "xy"]
+    assert said(client, "untag", watches, "x, y").startswith("Untagged “Twin”. “Twin” could not be changed")
+    assert [watch.options.tags for watch in service.watches.search()] == [(), ("y",)]

@@ -30,6 +30,8 @@ class CatalogueState:
     wrapper: str = ""  # The one that was learned, if none was given.
     item_links: str = ""  # The wrapper that reads the index's links.
     offer: list[str] = field(default_factory=list)  # The columns that are read as `--price` reads them.
+    # Every link is absolute, and not only the item's own. An older table keeps its values as they are.
+    has_absolute_links: bool = False
     index_pages: int = 0  # At the last check that came to their end.
     ending: str = ""  # What the last page's "next" link led to then, if it had one: an `Ending`.
     reach: int | None = 0  # How far down the list checks have come. None once one has seen its end.

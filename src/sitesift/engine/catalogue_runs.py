@@ -14,7 +14,7 @@ from sitesift.errors import MismatchError, PageError
 from sitesift.extract import load
 from sitesift.extract.extractor import Extractor, unused_name
 from sitesift.extract.products import find_offer, read_product
-from sitesift.extract.rows import ExtractedRow
+from sitesift.extract.rows import ExtractedRow, with_absolute_links
 from sitesift.fetch.crawl import MAX_FAILURES_IN_A_ROW
 from sitesift.gather.failures import PageFailure, is_transient
 from sitesift.gather.plans import GatherPlan
@@ -56,7 +56,9 @@ class CatalogueRun:
         async with aclosing(results):
             async for result in results:
                 if not isinstance(result, PageFailure):
-                    self.rows.append(result)
+                    self.rows.append(
+                        with_absolute_links(result) if self._catalogue.has_absolute_links else result
+                    )
                     in_a_row = 0
                     continue
                 self.failures.append(result)

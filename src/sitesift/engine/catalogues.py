@@ -51,7 +51,7 @@ class CatalogueCheck:
         self._listing = listing if listing and listing.source == source else ListState(source=source)
         self._is_first = self._listing is not listing
         kept = CatalogueState(**watch.state.catalogue)
-        catalogue = kept if kept.source == source else CatalogueState(source=source)
+        catalogue = kept if kept.source == source else CatalogueState(source=source, has_absolute_links=True)
         self._catalogue = replace(catalogue, reach=0, index_pages=0) if self._is_first else catalogue
 
     async def run(self) -> OutcomeBuilder:

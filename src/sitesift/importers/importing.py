@@ -17,7 +17,7 @@ from sitesift.model.urls import without_credentials
 from sitesift.model.watches import Watch
 from sitesift.service import Service
 from sitesift.service.identities import Identities
-from sitesift.service.placeholders import without_secrets
+from sitesift.service.placeholders import with_secrets_elided
 from sitesift.service.trust import SENT_TO_THE_SITE
 from sitesift.service.validation import MAX_NAME_LENGTH
 
@@ -151,10 +151,10 @@ def _unchanged(service: Service, entry: Entry, stored: Watch, wanted: Watch) -> 
 
 def _duplicate(wanted: Watch, other: Watch) -> Item:
     return Item(
-        name=without_secrets(wanted.name),
+        name=with_secrets_elided(wanted.name),
         status="unchanged",
         id=other.id or None,
-        url=without_secrets(wanted.url),
+        url=with_secrets_elided(wanted.url),
         duplicate=True,
         reason=f"watch {other.id} has this page already" if other.id else "an earlier entry has this page",
     )
@@ -170,7 +170,7 @@ def _differences(stored: Watch, wanted: Watch) -> list[str]:
 
 
 def _item(entry: Entry, watch: Watch, status: Status, **details: Any) -> Item:
-    name, url = without_secrets(watch.name), without_secrets(watch.url)
+    name, url = with_secrets_elided(watch.name), with_secrets_elided(watch.url)
     return Item(
         name=name, status=status, id=watch.id, url=url, paused=watch.paused, notes=entry.notes, **details
     )
@@ -179,7 +179,7 @@ def _item(entry: Entry, watch: Watch, status: Status, **details: Any) -> Item:
 def _skipped(entry: Entry) -> Item:
     name = entry.options.get("name")
     shown = (
-        f"{without_secrets(without_credentials(name))[:MAX_NAME_LENGTH]} ({entry.place})"
+        f"{with_secrets_elided(without_credentials(name))[:MAX_NAME_LENGTH]} ({entry.place})"
         if name
         else entry.place
     )

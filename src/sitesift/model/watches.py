@@ -11,7 +11,7 @@ from sitesift.model.items import ListState
 from sitesift.model.masks import Mask
 from sitesift.model.options import WatchOptions
 from sitesift.model.pages import Validators
-from sitesift.model.url_secrets import without_secrets
+from sitesift.model.url_secrets import without_secrets, without_secrets_of
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -132,7 +132,12 @@ class Watch:
 
     @property
     def name(self) -> str:
-        return without_secrets(self.options.name or self.title or self.url)
+        return self.options.name or self.title or self.url
+
+    @property
+    def shown_name(self) -> str:
+        """For screens and feeds: a name is often the URL, and a title may repeat a secret of that."""
+        return without_secrets(without_secrets_of(self.name, self.url))
 
     @property
     def fields(self) -> Record:

@@ -43,8 +43,9 @@ from sitesift.service.serializers import (
 )
 from sitesift.service.targets import TargetManager, TargetOwner
 from sitesift.service.timelines import Fold
+from sitesift.service.trust import restore_url
 from sitesift.service.validation import MAX_NAME_LENGTH, check_field_names, tidied
-from sitesift.service.watches import Reference, WatchManager
+from sitesift.service.watches import BulkEdit, Reference, WatchManager
 from sitesift.service.wrappers import SavedWrappers
 from sitesift.settings import Settings
 from sitesift.store import Store
@@ -60,6 +61,7 @@ __all__ = [
     "MAX_NAME_LENGTH",
     "SESSION_LIFE",
     "BlobStore",
+    "BulkEdit",
     "FetchFile",
     "Fold",
     "Maintenance",
@@ -91,6 +93,7 @@ __all__ = [
     "has_list",
     "required",
     "restore",
+    "restore_url",
     "tidied",
 ]
 

@@ -5,8 +5,10 @@ import logging
 import time
 from collections.abc import Callable
 from contextlib import aclosing
+from itertools import chain
 from threading import Event, Thread
 
+from sitesift.document.urls import without_tracking
 from sitesift.errors import SitesiftError
 from sitesift.extract import dump, load
 from sitesift.extract.rows import ExtractedRow
@@ -41,7 +43,10 @@ class GatherJob:
             extractor=load(table.wrapper) if table.wrapper else None,
         )
         self._rows: list[ExtractedRow] = []
-        self._former_rows = table.rows
+        # By their page, whose link may have other tracking parameters this time.
+        self._former_rows: dict[str, list[ExtractedRow]] = {}
+        for row in table.rows:
+            self._former_rows.setdefault(without_tracking(row.source), []).append(row)
         self._stop = Event()
         self._is_interrupted = False
         self._thread = Thread(target=lambda: asyncio.run(self._run()), name="sitesift-gather", daemon=True)
@@ -88,6 +93,7 @@ class GatherJob:
                     self._table.failures = self._table.failures | {result.url: str(result.error)}
                 elif len(self._rows) < MAX_ROWS:
                     self._rows.append(result)
+                    self._former_rows.pop(without_tracking(result.source), None)
                 else:
                     self._gathering.cut_short = f"the limit of {MAX_ROWS:,} rows"
                     return
@@ -100,15 +106,14 @@ class GatherJob:
         table, extractor = self._table, self._gathering.extractor
         if extractor and not table.wrapper:
             table.wrapper, table.names = dump(extractor), {name: name for name in extractor.fields}
-        read = {row.source for row in self._rows} if self._former_rows else set()
-        table.rows = self._rows + [row for row in self._former_rows if row.source not in read]
+        table.rows = [*self._rows, *chain.from_iterable(self._former_rows.values())]
         table.lost_pages = [page.url for page in self._gathering.lost_pages]
         table.cut_short = self._gathering.cut_short or None
 
     def _end(self, is_stopped: bool) -> None:
         table = self._table
         if not (is_stopped or table.error or table.failures or self._gathering.cut_short):
-            self._former_rows = []  # Any that are left are no longer in the list.
+            self._former_rows.clear()  # Any that are left are no longer in the list.
         self._publish()
         table.interrupted = is_stopped and self._is_interrupted
         table.state = "failed" if table.error else "stopped" if is_stopped else "finished"

@@ -19,6 +19,7 @@ __all__ = [
     "DEFAULT_INTERVAL",
     "MAX_INDEX_PAGES",
     "MAX_ITEM_PAGES",
+    "MAX_KEPT",
     "GatherManager",
     "GatheredTable",
     "JobState",
@@ -120,12 +121,12 @@ class GatherManager:
         raise NotFoundError(f"there is no such gathering: the last {MAX_KEPT} are kept")
 
     def _run(self, table: GatheredTable) -> GatheredTable:
-        over = [each.id for each in self._tables.values() if each.state != "running"]
+        over = [each for each in self._tables.values() if each.state != "running"]
         if len(self._tables) - len(over) >= MAX_RUNNING:
             raise InputError(f"{MAX_RUNNING} gatherings are running: wait for one to end, or stop it")
         job = GatherJob(table, self._save_or_log, self._service.settings, self._service.clock)
         if table.id not in self._tables and len(self._tables) >= MAX_KEPT:
-            self._remove(over[0])
+            self._remove(min(over, key=lambda each: bool(each.rows)).id)  # The oldest, an empty one first.
         self._save(table)
         self._tables[table.id], self._jobs[table.id] = table, job
         job.start()

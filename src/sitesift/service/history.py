@@ -91,7 +91,7 @@ class History:
 
     def labels(self, watch: Watch, old: Version, new: Version) -> tuple[str, str]:
         """What a report calls two versions."""
-        name = name_with_site(watch.name, watch.url)
+        name = name_with_site(watch.shown_name, watch.url)
         was, now = (f"{name}, version {each.id} of {timestamp(each.fetched_at)}" for each in (old, new))
         return was, now
 

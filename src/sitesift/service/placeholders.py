@@ -7,6 +7,7 @@ from hashlib import sha256
 from itertools import count
 from typing import Any
 
+from sitesift.model import url_secrets
 from sitesift.store import Store
 
 _NAMES = "importers.secrets"  # From a placeholder's name to the digest of what it stands for.
@@ -34,8 +35,9 @@ _PUBLIC_HEADERS = (
 )
 
 
-def without_secrets(url: str) -> str:
-    return "".join("…" if secret else piece for piece, secret in _pieces("url", "", url))
+def with_secrets_elided(url: str) -> str:
+    elided = "".join("…" if secret else piece for piece, secret in _pieces("url", "", url))
+    return url_secrets.without_secrets(elided).replace(url_secrets.HIDDEN, "…")
 
 
 def is_placeholder(text: str) -> bool:
@@ -137,11 +139,20 @@ def _pieces(option: str, header: str, text: str) -> Iterator[tuple[str, bool]]:
     """The text in parts, each with whether it is a secret."""
     end = 0
     if header.lower() not in _PUBLIC_HEADERS:
-        for found in _SECRETS[option].finditer(text):
-            yield text[end : found.start(1)], False
-            yield found[1], True
-            end = found.end(1)
+        for start, stop in _secret_spans(option, text):
+            if start >= end:
+                yield text[end:start], False
+                yield text[start:stop], True
+                end = stop
     yield text[end:], False
+
+
+def _secret_spans(option: str, text: str) -> list[tuple[int, int]]:
+    """Of a URL, also the parameters that screens hide. The longest comes first of those that start alike."""
+    spans = [found.span(1) for found in _SECRETS[option].finditer(text)]
+    if option == "url":
+        spans += [value.span() for _, value in url_secrets.secret_parameters(text)]
+    return sorted(spans, key=lambda span: (span[0], -span[1]))
 
 
 def _fits(template: str, text: str) -> bool:

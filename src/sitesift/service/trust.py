@@ -12,7 +12,7 @@ from sitesift.errors import InputError
 from sitesift.fetch.options import proxy_url
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.options import FetchOptions
-from sitesift.model.url_secrets import HIDDEN, with_secrets_of
+from sitesift.model.url_secrets import HIDDEN, has_placeholder, with_secrets_of
 from sitesift.model.urls import server_of, web_url
 from sitesift.model.watches import Watch
 from sitesift.notify.connections import reason_to_refuse
@@ -35,7 +35,7 @@ def same_server(typed: str, url: str) -> bool:
 def restore_url(before: str, typed: str) -> str:
     """`typed`, with the secrets of the URL `before` in the place of their placeholders."""
     url = with_secrets_of(typed, before) if same_server(typed, before) else typed
-    if url != before and f"={HIDDEN}" in url:
+    if url != before and has_placeholder(url):
         raise InputError(
             f"{HIDDEN} in this address stands for no secret that its server has had: type it in full"
         )

@@ -24,6 +24,7 @@ from sitesift.service.trust import checked_edit, restore_url
 from sitesift.service.validation import check_address, check_options, check_targets, split_credentials, tidied
 from sitesift.settings import Settings
 from sitesift.store import Store
+from sitesift.store.watches import UpdateOutcomes
 
 if TYPE_CHECKING:
     from sitesift.service.drafts import WatchDraft
@@ -46,6 +47,25 @@ class AddResult:
     error: SitesiftError | None = None
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class BulkEdit:
+    """What can be changed with no look at a watch's page, and no rule of trust."""
+
+    paused: bool | None = None
+    muted: bool | None = None
+    add_tags: tuple[str, ...] = ()
+    remove_tags: tuple[str, ...] = ()
+
+    def applied_to(self, watch: Watch) -> Watch:
+        tags = dict.fromkeys(watch.options.tags + self.add_tags)
+        options = replace(
+            watch.options,
+            tags=tuple(tag for tag in tags if tag not in self.remove_tags),
+            muted=watch.options.muted if self.muted is None else self.muted,
+        )
+        return replace(watch, options=options, paused=watch.paused if self.paused is None else self.paused)
+
+
 class WatchManager:
     def __init__(self, store: Store, settings: Settings, clock: Clock, policy: AddressPolicy | None) -> None:
         self._store = store
@@ -53,6 +73,7 @@ class WatchManager:
         self._clock = clock
         self._policy = policy
         self.search = store.watches.search
+        self.ids = store.watches.ids
         self.count = store.watches.count
         self.tags = store.watches.tags
         self.get_many = store.watches.get_many
@@ -118,6 +139,7 @@ class WatchManager:
         """A watch that is not stored yet and is due now. Validate the options first."""
         url, options = split_credentials(url, options)
         if self._policy:
+            restore_url("", url)  # Refuses any placeholder.
             check_address(url, self._policy)
         trusted = () if self._policy else _addresses(url, options)
         now = self._clock()
@@ -187,6 +209,25 @@ class WatchManager:
         edited, dropped = self._store.atomically(write)
         report_dropped(self._store, dropped, report)
         return edited
+
+    def edit_many(
+        self, watches: Sequence[Watch], edit: BulkEdit, report: Report = no_report
+    ) -> UpdateOutcomes:
+        """Edit them in one transaction. Those that are gone or need no edit have no outcome."""
+        check_options(WatchOptions(tags=edit.add_tags + edit.remove_tags))
+
+        def write() -> tuple[UpdateOutcomes, list[OutboxMessage]]:
+            outcomes: UpdateOutcomes = {}
+            pending = [watch.id for watch in watches]
+            while pending:  # Again for those whose check commits in between.
+                edited = [after for one in self.get_many(pending) if (after := edit.applied_to(one)) != one]
+                outcomes |= self._store.watches.update_many(edited)
+                pending = [watch.id for watch in edited if watch.id not in outcomes]
+            return outcomes, reroute(self._store, self._settings, list(outcomes), self._clock())
+
+        outcomes, dropped = self._store.atomically(write)
+        report_dropped(self._store, dropped, report)
+        return outcomes
 
     def pause(self, reference: Reference, paused: bool) -> Watch:
         return self._update(reference, lambda watch: replace(watch, paused=paused))

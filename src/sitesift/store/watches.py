@@ -39,6 +39,7 @@ from sitesift.store.watch_rows import (
 
 State = Literal["active", "paused", "broken"]
 StateFilter = Literal[State, "failing"]
+UpdateOutcomes = dict[int, InputError | None]  # By id: why a watch was refused, or None if it was written.
 
 _WRAPPER_CACHE_BYTES = 16_000_000
 _STATES = {
@@ -51,7 +52,7 @@ _STATES = {
     ),
 }
 _BY_IDS = WATCHES.where(watches.c.id.in_(bindparam("ids", expanding=True)))
-_RESCHEDULE = watches.update().where(watches.c.id == bindparam("watch_id"))
+_UPDATE = watches.update().where(watches.c.id == bindparam("watch_id"))
 
 
 class WatchFilters(TypedDict, total=False):
@@ -119,6 +120,11 @@ class WatchStore:
         with self._database.reading() as connection:
             return self._load(connection, paged(query, limit, offset))
 
+    def ids(self, **filters: Unpack[WatchFilters]) -> list[int]:
+        """Oldest first."""
+        query = select(watches.c.id).where(*_filters(**filters)).order_by(watches.c.id)
+        return [watch_id for (watch_id,) in self._database.rows(query)]
+
     def count(self, **filters: Unpack[WatchFilters]) -> int:
         query = select(func.count()).select_from(watches).where(*_filters(**filters))
         return self._database.rows(query)[0][0]
@@ -137,28 +143,24 @@ class WatchStore:
         """Set the times of next checks. Revisions stay, so a check that is under way can still commit."""
         if rows := [{"watch_id": watch_id, "next_check_at": times[watch_id]} for watch_id in sorted(times)]:
             with self._database.writing() as connection:
-                connection.execute(_RESCHEDULE, rows)
+                connection.execute(_UPDATE, rows)
 
     def update(self, watch: Watch) -> bool:
         """Write the whole watch. False if it is gone, or was written since it was read."""
+        outcomes = self.update_many([watch])
+        if refusal := outcomes.get(watch.id):
+            raise refusal
+        return watch.id in outcomes
+
+    def update_many(self, edited: Sequence[Watch]) -> UpdateOutcomes:
+        """A watch that is gone, or was written since it was read, has no outcome."""
         with self._database.writing(lock="watches") as connection:
-            if lock_watches(connection, [watch.id]).get(watch.id) != watch.revision:
-                return False
-            wrapper = watch.options.wrapper
-            row = chosen_columns(watch, wrapper_key(wrapper))
-            duplicate = _ids_by_fingerprint(connection, [row]).get(row["fingerprint"], watch.id)
-            if duplicate != watch.id:
-                raise InputError(
-                    f"watch {duplicate} has that URL and those options already: edit or remove it"
-                )
-            former_wrapper = connection.scalar(select(watches.c.wrapper_key).filter_by(id=watch.id))
-            keep_wrappers(connection, [wrapper])
-            row |= checked_columns(watch) | {"revision": watch.revision + 1}
-            connection.execute(watches.update().filter_by(id=watch.id), row)
-            connection.execute(tags.delete().filter_by(watch_id=watch.id))
-            _add_tags(connection, {watch.id: watch})
-            drop_unused_wrappers(connection, [former_wrapper])
-            return True
+            revisions = lock_watches(connection, (watch.id for watch in edited))
+            current = [watch for watch in edited if revisions.get(watch.id) == watch.revision]
+            outcomes: UpdateOutcomes = {}
+            for chunk in chunks(current):
+                outcomes |= _update(connection, chunk)
+            return outcomes
 
     def remove(self, ids: Iterable[int]) -> None:
         """Delete watches, with their history and their undelivered messages."""
@@ -233,6 +235,31 @@ def _filters(
         yield watches.c.id.in_(select(tags.c.watch_id).filter_by(key=key_of(tag)))
     if state is not None:
         yield _STATES[state]
+
+
+def _update(connection: Connection, edited: Sequence[Watch]) -> UpdateOutcomes:
+    rows = {watch.id: chosen_columns(watch, wrapper_key(watch.options.wrapper)) for watch in edited}
+    owners = _ids_by_fingerprint(connection, list(rows.values()))
+    outcomes: UpdateOutcomes = dict.fromkeys(rows)
+    for watch_id, row in rows.items():
+        if (owner := owners.setdefault(row["fingerprint"], watch_id)) != watch_id:
+            outcomes[watch_id] = InputError(
+                f"watch {owner} has that URL and those options already: edit or remove it"
+            )
+    if accepted := {watch.id: watch for watch in edited if not outcomes[watch.id]}:
+        former_keys = connection.scalars(
+            select(watches.c.wrapper_key).where(watches.c.id.in_(accepted))
+        ).all()
+        keep_wrappers(connection, (watch.options.wrapper for watch in accepted.values()))
+        whole = [
+            rows[watch.id] | checked_columns(watch) | {"watch_id": watch.id, "revision": watch.revision + 1}
+            for watch in accepted.values()
+        ]
+        connection.execute(_UPDATE, whole)
+        connection.execute(tags.delete().where(tags.c.watch_id.in_(accepted)))
+        _add_tags(connection, accepted)
+        drop_unused_wrappers(connection, former_keys)
+    return outcomes
 
 
 def _ids_by_fingerprint(connection: Connection, rows: list[dict[str, Any]]) -> dict[bytes, int]:

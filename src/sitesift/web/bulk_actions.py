@@ -1,7 +1,7 @@
 """Act on several watches at once, and say what came of it and no more."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from sitesift.errors import InputError
@@ -9,7 +9,7 @@ from sitesift.model.options import WatchOptions
 from sitesift.model.watches import Watch
 from sitesift.render.quoting import quoted
 from sitesift.render.summary import counted
-from sitesift.service import Service, tidied
+from sitesift.service import BulkEdit, Service, tidied
 from sitesift.web.templating import Tone
 
 Action = Literal["check", "pause", "resume", "mute", "unmute", "tag", "untag", "delete"]
@@ -45,11 +45,17 @@ def act_on(service: Service, watches: Sequence[Watch], action: Action, tag: str)
     if action == "delete":
         return _deleted(service, watches)
     tags = tidied(WatchOptions(tags=(tag,))).tags
-    if action in ("tag", "untag"):
-        if not tags:
-            raise InputError("there is no tag: type one beside the button")
-        service.watches.validate(WatchOptions(tags=tags))
-    return _edited(service, watches, action, tags)
+    if action in ("tag", "untag") and not tags:
+        raise InputError("there is no tag: type one beside the button")
+    edit = {
+        "pause": BulkEdit(paused=True),
+        "resume": BulkEdit(paused=False),
+        "mute": BulkEdit(muted=True),
+        "unmute": BulkEdit(muted=False),
+        "tag": BulkEdit(add_tags=tags),
+        "untag": BulkEdit(remove_tags=tags),
+    }[action]
+    return _edited(service, watches, action, edit)
 
 
 def _checked(service: Service, watches: Sequence[Watch]) -> Flash:
@@ -66,30 +72,22 @@ def _deleted(service: Service, watches: Sequence[Watch]) -> Flash:
     return Flash(f"Deleted {_which(watches)}.", "good")
 
 
-def _edited(service: Service, watches: Sequence[Watch], action: Action, tags: Sequence[str]) -> Flash:
+def _edited(service: Service, watches: Sequence[Watch], action: Action, edit: BulkEdit) -> Flash:
     """One that cannot be edited, as when it would become a copy of another, does not hold up the rest."""
-    changed: list[Watch] = []
-    needless: list[Watch] = []
-    refused: list[tuple[Watch, InputError]] = []
+    outcomes: dict[int, InputError | None] = {}
     remarks: list[str] = []
     for start in range(0, len(watches), _BATCH_SIZE):
         if start:
             time.sleep(_SECONDS_BETWEEN_BATCHES)
-        with service.transaction():
-            for watch in service.watches.get_many(each.id for each in watches[start : start + _BATCH_SIZE]):
-                try:
-                    (changed if _edit(service, watch, action, tags, remarks.append) else needless).append(
-                        watch
-                    )
-                except InputError as error:
-                    refused.append((watch, error))
+        outcomes |= service.watches.edit_many(watches[start : start + _BATCH_SIZE], edit, remarks.append)
 
-    mutes = service.defaults.mutes([*changed, *needless]) if action == "unmute" else {}
+    refused = [watch for watch in watches if outcomes.get(watch.id)]
+    others = [watch for watch in watches if not outcomes.get(watch.id)]
+    mutes = service.defaults.mutes(others) if action == "unmute" else {}
     causes = {watch_id: mute.inherited_from for watch_id, mute in mutes.items() if mute.inherited_from}
-    still_muted = [watch for watch in watches if watch.id in causes]
-    changed, needless = (
-        [watch for watch in group if watch.id not in causes] for group in (changed, needless)
-    )
+    still_muted = [watch for watch in others if watch.id in causes]
+    changed = [watch for watch in others if watch.id in outcomes and watch.id not in causes]
+    needless = [watch for watch in others if not (watch.id in outcomes or watch.id in causes)]
 
     wording = _WORDINGS[action]
     sentences = [f"{wording.done} {_which(changed)}."] if changed else []
@@ -101,30 +99,10 @@ def _edited(service: Service, watches: Sequence[Watch], action: Action, tags: Se
         by = " or ".join(dict.fromkeys(causes.values()))
         sentences.append(f"{_which(still_muted)} {'stay' if still_muted[1:] else 'stays'} muted by {by}.")
     if refused:
-        sentences.append(f"{_which([watch for watch, _ in refused])} could not be changed: {refused[0][1]}.")
+        sentences.append(f"{_which(refused)} could not be changed: {outcomes[refused[0].id]}.")
     tone: Tone = "warn" if refused or still_muted else "good" if changed else "info"
     return Flash(" ".join([*sentences, *remarks]), tone)
 
 
-def _edit(
-    service: Service, watch: Watch, action: Action, tags: Sequence[str], report: Callable[[str], None]
-) -> bool:
-    """False if the watch is as the action would leave it."""
-    if action in ("pause", "resume"):
-        if is_needed := watch.paused != (action == "pause"):
-            service.watches.pause(watch, action == "pause")
-        return is_needed
-    own = watch.options.tags
-    option, value = {
-        "mute": ("muted", True),
-        "unmute": ("muted", False),
-        "tag": ("tags", tuple(dict.fromkeys([*own, *tags]))),
-        "untag": ("tags", tuple(tag for tag in own if tag not in tags)),
-    }[action]
-    if is_needed := getattr(watch.options, option) != value:
-        service.watches.edit(watch, None, {option: value}, report)
-    return bool(is_needed)
-
-
 def _which(watches: Sequence[Watch]) -> str:
-    return counted(len(watches), "watch", "watches") if watches[1:] else quoted(watches[0].name)
+    return counted(len(watches), "watch", "watches") if watches[1:] else quoted(watches[0].shown_name)

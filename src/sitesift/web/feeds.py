@@ -38,7 +38,7 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 def changes(
     request: Request, service: WebService, tag: str | None = None, watch: int | None = None
 ) -> Response:
-    subject = tag if watch is None else service.watches.get(watch).name
+    subject = tag if watch is None else service.watches.get(watch).shown_name
     events = service.events.search(watch_id=watch, tag=tag or None, alerts_only=True, limit=MAX_ENTRIES)
     return _feed(
         (
@@ -59,7 +59,7 @@ def items(request: Request, service: WebService, watch: int) -> Response:
     return _feed(
         (_redacted(_item_entry(followed, table, row), followed) for _, row in table.rows),
         feed_id=full_link(request, "/feeds/items.atom", watch=watch),
-        title=name_with_site(followed.name, followed.url),
+        title=name_with_site(followed.shown_name, followed.url),
         link=without_secrets(followed.url),
         updated=max((row.at for _, row in table.rows), default=followed.created_at),
     )
@@ -96,7 +96,7 @@ def _entry(request: Request, event: Event, watch: Watch) -> Element:
         entry,
         # The same wherever the app is reached, so that a move shows no entry twice.
         id=uuid5(NAMESPACE_URL, f"sitesift:{event.id}:{event.at.timestamp()}").urn,
-        title=f"{name_with_site(watch.name, watch.url)}: {without_secrets(event.summary)}",
+        title=f"{name_with_site(watch.shown_name, watch.url)}: {without_secrets(event.summary)}",
         updated=timestamp(event.at),
         content="\n".join(_lines(watch, event)),
     )

@@ -8,9 +8,10 @@ from sitesift.errors import InputError, NotFoundError
 from sitesift.extract.page_kinds import PageProfile
 from sitesift.model.options import WatchOptions
 from sitesift.model.pages import Page
+from sitesift.model.url_secrets import has_placeholder, without_secrets
 from sitesift.model.watches import Watch
 from sitesift.noise.soft_errors import soft_error
-from sitesift.service import Service
+from sitesift.service import Service, restore_url
 from sitesift.web.context import WebService, context_of, full_link
 from sitesift.web.forms import PostedForm, Text, posted_options, shown_options
 from sitesift.web.picker.choices import chosen_options
@@ -23,12 +24,13 @@ router = APIRouter(prefix="/add")
 
 
 @router.get("")
-def address_form(request: Request, url: str = "") -> Response:
-    """The form for a URL. It fetches nothing, since any site can link here, as the bookmarklet does."""
+def address_form(request: Request, url: str = "", preview: str = "") -> Response:
+    """The form for a URL, or for that of a `preview`. It fetches nothing, since any site can link here."""
     return page(
         request,
         "add.html",
-        url=url,
+        url=without_secrets(_previewed(request, preview)[1].url) if preview else url,
+        preview=preview,
         options=shown_options(WatchOptions()),
         add_url=full_link(request, "/add"),
     )
@@ -38,6 +40,8 @@ def address_form(request: Request, url: str = "") -> Response:
 def preview_page(request: Request, service: WebService, form: PostedForm) -> Response:
     if not (url := form.get("url", "").strip()):
         raise InputError("there is no address: paste that of the page to watch")
+    if has_placeholder(url) and (preview := form.get("preview")):
+        url = restore_url(_previewed(request, preview)[1].url, url)
     options = WatchOptions.from_json(posted_options(form, WatchOptions()))
     if "unseen" in form:
         return _start(request, service, url, options)

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Form, Request, Response
 from sitesift.gather.plans import GatherPlan
 from sitesift.model.options import WatchOptions
 from sitesift.service import MAX_GIVEN_PAGES
+from sitesift.service.gatherings import MAX_KEPT
 from sitesift.web.context import Drafts, Gatherings, WebService
 from sitesift.web.downloads import wrapper_download
 from sitesift.web.forms import PostedForm, Uploaded, posted_options, shown_options
@@ -26,6 +27,7 @@ def start(request: Request, service: WebService, drafts: Drafts, gatherings: Gat
         options=shown_options(WatchOptions()),
         wrappers=service.wrappers.names(),
         jobs=gatherings.all(),
+        max_gatherings=MAX_KEPT,
         drafts=drafts.summaries(),
         max_drafts=MAX_DRAFTS,
         max_pages=MAX_GIVEN_PAGES,

@@ -64,10 +64,15 @@ def retry(request: Request, gatherings: Gatherings, table: NamedGathering) -> Re
 def set_columns(
     request: Request, gatherings: Gatherings, table: NamedGathering, form: PostedForm
 ) -> Response:
-    # By position, since a browser may respell a field's name.
-    posted = {key: form.get(f"name-{at}", name) for at, (key, name) in enumerate(table.names.items())}
-    dropped = [key for at, key in enumerate(table.names) if str(at) not in form.getlist("kept")]
-    gatherings.set_columns(table, posted, dropped)
+    names, dropped = {}, []
+    # By position, since a browser may respell a field's name. What the form left as it was may be newer.
+    for at, (key, name) in enumerate(table.names.items()):
+        if (typed := form.get(f"name-{at}", name)) != form.get(f"old-name-{at}"):
+            names[key] = typed
+        is_kept, was_kept = (str(at) in form.getlist(boxes) for boxes in ("kept", "old-kept"))
+        if not (key in table.columns if is_kept == was_kept else is_kept):
+            dropped.append(key)
+    gatherings.set_columns(table, names, dropped)
     return redirect(request, f"/extract/gatherings/{table.id}")
 
 

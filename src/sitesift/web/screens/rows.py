@@ -42,7 +42,7 @@ def show_row(request: Request, service: WebService, watch: NamedWatch, key: str)
         "row.html",
         watch=watch,
         row=latest,
-        name=watch.name if latest.key == watch.url else table.columns.name_of(latest.data),
+        name=watch.shown_name if latest.key == watch.url else table.columns.name_of(latest.data),
         url=table.link_of(latest),
         charts=row_charts(table, history, until),
         table=table_view(service, query),

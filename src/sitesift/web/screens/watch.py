@@ -146,7 +146,7 @@ def edit(request: Request, service: WebService, watch: NamedWatch, form: PostedF
 
 @router.get("/clone")
 def clone_form(request: Request, service: WebService, watch: NamedWatch) -> Response:
-    return _form(request, service, watch, "clone", f"{watch.name[:150]} (copy)")
+    return _form(request, service, watch, "clone", f"{watch.shown_name[:150]} (copy)")
 
 
 @router.post("/clone")

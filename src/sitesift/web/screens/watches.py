@@ -1,10 +1,12 @@
 """All watches: search them, and act on several at once."""
 
+from hashlib import sha256
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Form, Request, Response
 
 from sitesift.errors import InputError
+from sitesift.model.watches import Watch
 from sitesift.render.summary import counted
 from sitesift.service import StateFilter
 from sitesift.web.bulk_actions import Action, act_on
@@ -28,9 +30,10 @@ def listing(
     number: PageNumber = 1,
 ) -> Response:
     filters = _filters(q, tag, state)
-    paging = Paging.of(service.watches.count(**filters), number)
-    watches = service.watches.search(**filters, limit=PAGE_SIZE, offset=paging.offset) if paging.total else []
-    ids = [watch.id for watch in watches]
+    matched = service.watches.ids(**filters)
+    paging = Paging.of(len(matched), number)
+    ids = matched[paging.offset : paging.offset + PAGE_SIZE]
+    watches = service.watches.get_many(ids)
     return page(
         request,
         "watches.html",
@@ -39,6 +42,7 @@ def listing(
         found=service.events.latest(ids, text=q) if q.strip() else {},
         mutes=service.defaults.mutes(watches),
         paging=paging,
+        matched=_digest(matched),
         tags=service.watches.tags(),
         q=q,
         tag=tag,
@@ -53,6 +57,7 @@ def act(
     action: Annotated[Action, Form()],
     ids: Annotated[list[int] | None, Form()] = None,
     matching: Annotated[int | None, Form()] = None,
+    matched: Text = "",
     q: Text = "",
     with_tag: Text = "",
     state: Annotated[ChosenState, Form()] = "",
@@ -64,9 +69,8 @@ def act(
         watches = service.watches.get_many(dict.fromkeys(ids or ()))
     else:
         watches = service.watches.search(**_filters(q, with_tag, state))
-        if action == "delete" and len(watches) != matching:
-            now = counted(len(watches), "watch matches", "watches match")
-            raise InputError(f"nothing was deleted: {now} now, not {matching:,}. Reload, and choose again")
+        if action == "delete":
+            _check_same(watches, matching, matched)
     if not watches:
         is_stale = ids or matching
         raise InputError(
@@ -77,3 +81,16 @@ def act(
 
 def _filters(text: str, tag: str, state: ChosenState) -> dict[str, Any]:
     return {"text": text, "tag": tag or None, "state": state or None, "in_alerts": True}
+
+
+def _check_same(watches: list[Watch], count: int, digest: str) -> None:
+    """As many may match and yet be others, as when one watch recovers and another fails."""
+    if len(watches) != count:
+        now = counted(len(watches), "watch matches", "watches match")
+        raise InputError(f"nothing was deleted: {now} now, not {count:,}. Reload, and choose again")
+    if _digest([watch.id for watch in watches]) != digest:
+        raise InputError("nothing was deleted: other watches match now. Reload, and choose again")
+
+
+def _digest(ids: list[int]) -> str:
+    return sha256(repr(ids).encode()).hexdigest()
