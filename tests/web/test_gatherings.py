@@ -264,3 +264,11 @@ def test_columns_that_were_left_open_undo_no_newer_change(tab, site):
     tab.get_by_role("button", name="Save the columns").click()
     expect(tab.get_by_role("link", name="Subject")).to_be_visible()
     assert {"Subject", "When", "Pages"} & downloaded_rows(tab)[0].keys() == {"Subject", "When"}
+
+
+def test_a_table_that_was_stopped_says_that_it_is_incomplete(client, site):
+    index, released = stock(site), Event()
+    site[ITEMS[-1]["link"]] = lambda _: released.wait(30) and item_page(ITEMS[-1])
+    stopped = client.post(f"/extract/gatherings/{started(client, index)['id']}/stop")
+    released.set()
+    assert "This gathering was stopped. The table is incomplete." in text_of(stopped, ".notice")
