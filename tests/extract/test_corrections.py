@@ -120,3 +120,10 @@ def test_a_cell_that_looks_like_the_others_is_emptied_by_its_text_and_can_be_fil
     assert restocked.data["left"] == "6"
     table.correct("left", 1, "0")
     assert table.values("left") == ["4", "0", "7"]
+
+
+def test_emptying_a_cell_empties_those_with_its_very_text():
+    pages = [stocked("Jug", 4, 9), stocked("Cup", 0, 12), stocked("Pan", 0, 3), stocked("Lid", 7, 3)]
+    table = Table(pages, {"name": "Jug", "left": "4"})
+    table.correct("left", 1, None)
+    assert table.values("left") == ["4", None, None, "7"]

@@ -468,3 +468,18 @@ def test_a_new_item_since_the_last_check_is_not_lost_in_an_update(client, site):
     inbox = text_of(client.get("/"))
     assert "Rider 8" in inbox
     assert "Rider 7" not in inbox
+
+
+def test_a_click_in_the_second_of_two_like_tables_reads_its_rows(client):
+    def sprint(name):
+        riders = [(f"{name} rider {n}", f"Club {n % 3}", f"{10 + n} points") for n in range(5)]
+        return table(f"Sprint at {name}", ("Rider", "Club", "Points"), riders)
+
+    page = results(20).replace("</main>", f"<div>{sprint('Fell')}{sprint('Crow')}</div></main>")
+    draft = lay_out(client, page)
+    for name, place in (("Crow", "last-of-type"), ("Fell", "first-of-type")):
+        selector = f"div > table:{place} tr:nth-child(2) > td"
+        answer = step(client, draft, "/fields", page=0, text=f"{name} rider 0", selector=selector)
+        assert f"{name} rider 4" in values(client, draft, "Rider")
+        assert "Rider 0" not in values(client, draft, "Rider")
+    assert text_of(answer, "option[selected]").startswith(f"{len(table_of(client, draft))} rows")

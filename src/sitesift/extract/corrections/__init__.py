@@ -96,10 +96,12 @@ def _wanted_if_empty(column: ColumnValues, suggested: ColumnValues, cell: CellId
     kept = [old for each, old in column.items() if old.value and suggested.get(each, CellValue()).value]
 
     def may_follow(each: CellId, old: CellValue) -> bool:
-        if not (old.value and mistake.value) or suggested.get(each, CellValue()).value:
+        if not (old.value and mistake.value):
             return False
+        if old.says(mistake):
+            return True
         usual = max((_likeness(old, other) for other in kept[:_MAX_COMPARED]), default=1.0)
-        return old.says(mistake) or _likeness(old, mistake) > usual
+        return not suggested.get(each, CellValue()).value and _likeness(old, mistake) > usual
 
     return {each: old for each, old in column.items() if not may_follow(each, old)}
 

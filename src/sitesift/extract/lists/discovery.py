@@ -1,6 +1,7 @@
 """Which item of which list is it in? `read`, wrappers learned with no examples and `gather` all ask here."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 
 from sitesift.document.parsed import ParsedPage
@@ -34,6 +35,17 @@ class MarkupList(ItemList):
         taken = _text_runs(self._main.members) if self._main else set()
         found = [item for item in complete(self.page, self.series, self.features) if item.start not in taken]
         return found if len(found) > 1 else self.series.items
+
+    def part_around(self, position: int) -> "MarkupList":
+        """Just the items of the container that has this text run, as one of several like tables."""
+        for group in self.series.groups if self.series.groups[1:] else ():
+            if group[1:] and group[0].start <= position < group[-1].end:
+                part = MarkupList(
+                    self.page, replace(self.series, groups=[group], items=group), self.features, self._main
+                )
+                part.members = group
+                return part
+        return self
 
     @cached_property
     def heading(self) -> str | None:

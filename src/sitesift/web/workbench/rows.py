@@ -66,9 +66,16 @@ def with_rows(state: DraftState, name: str) -> DraftState:
     for at, page in enumerate(state.pages):
         for number, found in enumerate(page.lists if name.startswith(f"{at}-") else ()):
             if name == list_name(at, number):
-                state = replace(_with_fields(state, _wrapper_of(page, number)), rows=name)
-                return replace(state, step=f"Switched to the list “{_title(found)}”")
+                return with_list(state, at, found)
     raise InputError("there is no such list here: reload")
+
+
+def with_list(state: DraftState, at: int, found: MarkupList) -> DraftState:
+    """Read one of the lists of a page, or a part of one."""
+    page = state.pages[at]
+    name = list_name(at, page.lists.index(found)) if found in page.lists else ""
+    state = _with_fields(state, _wrapper_of(page, found))
+    return replace(state, rows=name, step=f"Switched to the list “{_title(found)}”")
 
 
 def with_pages(state: DraftState, pages: Sequence[DraftPage]) -> DraftState:
@@ -102,9 +109,9 @@ def _of_pages(state: DraftState) -> DraftState:
     return state
 
 
-def _wrapper_of(page: DraftPage, number: int) -> Extractor:
+def _wrapper_of(page: DraftPage, found: MarkupList) -> Extractor:
     with suppress(MismatchError):
-        if wrapper := list_wrapper(page.parsed, page.lists[number]):
+        if wrapper := list_wrapper(page.parsed, found):
             return wrapper
     raise InputError("the items of that list are too unlike to make a table of: choose another")
 

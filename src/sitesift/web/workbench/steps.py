@@ -1,7 +1,7 @@
 """The steps that change a draft's fields. Each gives a new state, and says in it what was done."""
 
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import islice
 
@@ -15,7 +15,7 @@ from sitesift.render.summary import counted
 from sitesift.service import check_field_names
 from sitesift.web.picker.picking import pick_value
 from sitesift.web.workbench.pointing import address_at, clicked_value, rows_near, typed_value
-from sitesift.web.workbench.rows import list_name, with_rows
+from sitesift.web.workbench.rows import with_list
 from sitesift.web.workbench.state import Choice, Combine, DraftState
 
 MAX_FIELDS = 100
@@ -58,8 +58,8 @@ def with_value(state: DraftState, number: int, text: str, selector: str) -> Draf
     """A field for the value that was picked on a page. In another list, that list is read instead."""
     page = state.page(number)
     node = page.node_at(selector)
-    if node and (other := _other_list(state, number, node)):
-        return with_rows(state, other)
+    if node and (switched := _with_other_list(state, number, node)):
+        return switched
     taken = {name for choice in state.choices for name in (choice.key, choice.name)}
     taken.update(state.extractor.fields if state.extractor else ())
     if not text.strip() and node and (address := address_at(node)):
@@ -148,15 +148,29 @@ def _effect_in_words(changed: int, emptied: int) -> str:
     return f"{followed}, with {emptied:,} left empty" if emptied else followed
 
 
-def _other_list(state: DraftState, number: int, node: Node) -> str | None:
-    """The name of the list that was clicked, unless it is the one that is read."""
+def _with_other_list(state: DraftState, number: int, node: Node) -> DraftState | None:
+    """The state with the clicked list read, or None if it is so already.
+
+    A list may span tables that no one wrapper reads, and then the clicked table is meant.
+    """
     page = state.pages[number]
-    if not state.of_records or (found := page.list_around(node.start)) is None:
+    if not state.of_records or (at := page.list_around(node.start)) is None:
         return None
-    rows = page.read_by(state.extractor).rows
-    starts = (item.start for item in page.lists[found].members)
-    is_read = any(_row_at(rows, position) for position in (node.start, *islice(starts, _MAX_ITEMS_ASKED)))
-    return None if is_read else list_name(number, found)
+    whole = page.lists[at]
+    part = whole.part_around(node.start)
+
+    def is_read(each: DraftState) -> bool:
+        rows = page.read_by(each.extractor).rows
+        starts = (item.start for item in islice(part.members, _MAX_ITEMS_ASKED))
+        return any(_row_at(rows, position) for position in (node.start, *starts))
+
+    if is_read(state):
+        return None
+    if part is not whole:
+        with suppress(InputError):
+            if is_read(switched := with_list(state, number, whole)):
+                return switched
+    return with_list(state, number, part)
 
 
 def _row_at(rows: list[LocatedRow], position: int) -> LocatedRow | None:
