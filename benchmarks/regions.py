@@ -84,7 +84,7 @@ def _blocks_by_id(page: Dom) -> dict[str | None, Element]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folders", metavar="FOLDER", type=Path, nargs="+")
-    parser.add_argument("--rounds", type=int, default=2, help="trials of each case for each site (2)")
+    parser.add_argument("--rounds", type=int, default=7, help="trials of each case for each site (7)")
     parser.add_argument("--seed", default="benchmark")
     args = parser.parse_args()
     results = defaultdict(list)

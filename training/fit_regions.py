@@ -8,9 +8,9 @@ from statistics import fmean
 
 from benchmarks.regions import CASES, markup_of, real_trials, sites_in
 from sitesift.document.anchors.anchor import parse_anchor
+from sitesift.document.anchors.boxes import BoxedPage
 from sitesift.document.anchors.evidence import Evidence
 from sitesift.document.anchors.finding import weights_for
-from sitesift.document.anchors.outline import Outline
 from sitesift.document.anchors.weights import NewTextWeights, OldTextWeights
 from tests.document import region_trials
 from tests.document.region_trials import Trial
@@ -20,14 +20,14 @@ from training.linear import Choice
 from training.search import Values, rewrite, values_of
 
 TABLES = (OldTextWeights, NewTextWeights)
-PENALTY = 0.1
+PENALTY, STEPS = 0.1, 500
 REAL_NOISE = 0.05  # An id may be a position, or pass to another block.
 TURNOVERS = (0.0, 0.1, 0.1, 0.6)
 
 
 def choice_of(site: str, trial: Trial, noise: float = 0.0) -> Choice:
     """The first option is that the region is gone. It is also right if no candidate is."""
-    evidence = Evidence(parse_anchor(trial.anchor), Outline(trial.page))
+    evidence = Evidence(parse_anchor(trial.anchor), BoxedPage(trial.page))
     boxes = evidence.candidates()
     options = [_prefixed(weights_for(box, evidence), evidence.features(box)) for box in boxes]
     right = [at for at, box in enumerate(boxes, 1) if trial.is_region(box.nodes[0].element)]
@@ -56,7 +56,7 @@ def choices_of(site: str, files: Sequence[Path], random: Random) -> Iterator[Cho
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", metavar="FOLDER", type=Path, nargs="+")
-    parser.add_argument("--rounds", type=int, default=4, help="trials of each case for each site (4)")
+    parser.add_argument("--rounds", type=int, default=3, help="trials of each case for each site (3)")
     parser.add_argument("--write", action="store_true", help="rewrite the table")
     args = parser.parse_args()
     choices = [
@@ -66,7 +66,7 @@ def main() -> None:
         for choice in choices_of(site, files, Random(f"{site} {number}"))
     ]
     present = {name: value for table in TABLES for name, value in _prefixed(table, values_of(table)).items()}
-    fitted = linear.fit(choices, list(present), penalty=PENALTY)
+    fitted = linear.fit(choices, list(present), penalty=PENALTY, steps=STEPS)
     for title, weights in (("as the table stands", present), ("fitted", fitted)):
         print(f"{title}: {fmean(choice.is_made(weights) for choice in choices):.3f} of {len(choices)}")
     if args.write:

@@ -27,11 +27,11 @@ class Choice(NamedTuple):
         return sums.index(max(sums)) in self.right
 
 
-def fit(choices: Sequence[Choice], names: Sequence[str], *, penalty: float) -> Values:
+def fit(choices: Sequence[Choice], names: Sequence[str], *, penalty: float, steps: int = STEPS) -> Values:
     """The weights that make the right options likeliest, by AdaGrad. `penalty` keeps them small (L2)."""
     sparse = [each._replace(options=[_without_zeros(option) for option in each.options]) for each in choices]
     weights, squares = dict.fromkeys(names, 0.0), dict.fromkeys(names, 1e-9)
-    for _ in range(STEPS):
+    for _ in range(steps):
         slopes = {name: penalty * weight * (name != "bias") for name, weight in weights.items()}
         for choice in sparse:
             for option, error in zip(choice.options, _errors(choice, weights), strict=True):

@@ -99,6 +99,15 @@ def test_an_item_is_followed_down_its_list_though_the_class_first_stays_at_the_t
     assert found_in(page(2, 1, 0), ".first", page(3, 2, 1)).text == "Release 3.2"
 
 
+def test_a_class_that_a_newcomer_has_too_tells_nothing():
+    def page(*boxes):
+        stories = "".join(f"<div class=box><h2>{text}</h2><p>More on {text}</p></div>" for text in boxes)
+        return f"<h1>Tea</h1><p>Green</p>{stories}<p>Black</p>"
+
+    assert found_in(page("kilns"), ".box", page("glazes")) is not None
+    assert found_in(page("kilns"), ".box", page("the recall", "glazes")) is None
+
+
 def test_a_picture_is_named_and_found_again():
     old = "<h1>Tea</h1><p>Green</p><div class=advert><img src=a.png alt='Cheap pots'></div><p>Black</p>"
     dom = parse_dom(old)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, fields
 from functools import lru_cache
 
-from sitesift.document.anchors.outline import Box, Outline, without_numbers
+from sitesift.document.anchors.boxes import Box, BoxedPage, without_numbers
 from sitesift.document.dom import Dom, Element, lineage
 from sitesift.document.html.vocabulary import POSITION_CLASS, SUBDOCUMENTS, UNSEEN
 from sitesift.document.text import shorten
@@ -28,6 +28,7 @@ class Anchor:
     inside: list[str]
     after: list[str]
     shared: list[str]  # Those that stand both in the region and outside it.
+    copies: int  # How many text runs of the whole page are among `inside`.
     size: int  # In text runs.
     length: int  # In characters.
     tag: str
@@ -47,44 +48,45 @@ class Anchor:
 
 
 def can_be_anchored(element: Element) -> bool:
-    """Scripts, frames and drawings are no part of the page's outline."""
+    """Scripts, frames and drawings are in no box."""
     return not any(each.tag in UNSEEN or each.tag in SUBDOCUMENTS for each in lineage(element))
 
 
 def anchor_of(element: Element, dom: Dom) -> str:
     """The value for the options `regions` and `ignore_regions`."""
-    outline = Outline(dom)
-    node = outline.tree.node(next(outline.tree.kept(lineage(element))))
-    box = outline.box_of[node]
+    page = BoxedPage(dom)
+    node = page.tree.node(next(page.tree.kept(lineage(element))))
+    box = page.box_of[node]
     before, inside, after = (
-        outline.fingerprints[: box.start],
-        outline.fingerprints[box.start : box.end],
-        outline.fingerprints[box.end :],
+        page.fingerprints[: box.start],
+        page.fingerprints[box.start : box.end],
+        page.fingerprints[box.end :],
     )
     shared = set(inside).intersection(before + after)
     before, inside, after = before[-_MAX_TEXT_RUNS:], _sample(inside), after[:_MAX_TEXT_RUNS]
-    names, twins = _short(sorted(box.names)), outline.twins_of(box)
-    alone = [name for name in names if len(outline.named[name]) == 1 and not POSITION_CLASS.search(name)]
+    names, twins = _short(sorted(box.names)), page.twins_of(box)
+    alone = [name for name in names if len(page.named[name]) == 1 and not POSITION_CLASS.search(name)]
     anchor = Anchor(
-        label=shorten(outline.tree.text_of(node), _MAX_LABEL_CHARACTERS) or _described(box),
+        label=shorten(page.tree.text_of(node), _MAX_LABEL_CHARACTERS) or _described(box),
         before=before,
         inside=inside,
         after=after,
         shared=sorted(shared.intersection(before + inside + after)),
+        copies=sum(len(page.places[each]) for each in set(inside)),
         size=box.size,
-        length=outline.length_of(box),
+        length=page.length_of(box),
         tag=node.tag,
         own_names=_short(node.names),
         names=names,
-        unique_names=[name for name in alone if outline.name_forms[without_numbers(name)] == 1],
-        numbered_names=[name for name in alone if outline.name_forms[without_numbers(name)] > 1],
+        unique_names=[name for name in alone if page.name_forms[without_numbers(name)] == 1],
+        numbered_names=[name for name in alone if page.name_forms[without_numbers(name)] > 1],
         names_around=_short(sorted(box.names_around)),
         tags=box.tags,
         path=box.path,
         part_tags=dict(box.part_tags.most_common(_MAX_NAMES)),
         part_classes=_short(box.part_classes),
         layers=len(box.nodes),
-        lookalikes=outline.count_like(box),
+        lookalikes=page.count_like(box),
         twins=len(twins),
         place=twins.index(box),
     )

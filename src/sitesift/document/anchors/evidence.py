@@ -8,7 +8,7 @@ from math import log, sqrt
 
 from sitesift.align import align, matches
 from sitesift.document.anchors.anchor import Anchor
-from sitesift.document.anchors.outline import Box, Outline, form_of
+from sitesift.document.anchors.boxes import Box, BoxedPage, form_of
 from sitesift.scoring import jaccard
 
 _CANDIDATES_PER_CUE = 6
@@ -34,25 +34,29 @@ class _Tally:
 
 
 class Evidence:
-    def __init__(self, anchor: Anchor, outline: Outline) -> None:
-        self._anchor, self._outline = anchor, outline
+    def __init__(self, anchor: Anchor, page: BoxedPage) -> None:
+        self._anchor, self._page = anchor, page
         self._names = set(anchor.names)
+        self._unique_names = self._still_unique(anchor.unique_names)
         own = Counter(each for each in anchor.inside if each not in anchor.shared)
         foreign = set(anchor.before + anchor.after).difference(anchor.shared)
         # A text that stands more often than it did counts for less at each place.
-        shares = [min(1.0, own[each] / len(outline.places[each])) for each in outline.fingerprints]
-        lengths = (len(text_run.text) for text_run in outline.tree.text_runs)
+        shares = [min(1.0, own[each] / len(page.places[each])) for each in page.fingerprints]
+        lengths = (len(text_run.text) for text_run in page.tree.text_runs)
         self._own_count = own.total() or 1
         self._own = _Tally(shares)
         self._own_characters = _Tally(share * length for share, length in zip(shares, lengths, strict=True))
-        self._foreign = _Tally(each in foreign for each in outline.fingerprints)
+        self._foreign = _Tally(each in foreign for each in page.fingerprints)
         self._inside = Counter(anchor.inside)
-        self._known = _Tally(each in self._inside for each in outline.fingerprints)
+        self._known = _Tally(each in self._inside for each in page.fingerprints)
         self._align()
+
+    def _still_unique(self, names: Iterable[str]) -> list[str]:
+        return [name for name in names if len(self._page.named.get(name, ())) == 1]
 
     def _align(self) -> None:
         """Where its text stands now, and the gap between the nearest of its surroundings that are left."""
-        anchor, fingerprints = self._anchor, self._outline.fingerprints
+        anchor, fingerprints = self._anchor, self._page.fingerprints
         sequence = anchor.before + anchor.inside + anchor.after
         start, end = len(anchor.before), len(anchor.before) + len(anchor.inside)
         pairs = [(-1, -1), *matches(align(sequence, fingerprints)), (len(sequence), len(fingerprints))]
@@ -66,7 +70,7 @@ class Evidence:
     def candidates(self) -> list[Box]:
         """The best few boxes by each of the quick cues."""
         wants_text = bool(self._anchor.size)
-        boxes = [box for box in self._outline.boxes if box.size or not wants_text or box.names & self._names]
+        boxes = [box for box in self._page.boxes if box.size or not wants_text or box.names & self._names]
         cues: list[Callable[[Box], float]] = [self._by_text, self._by_place, self._by_name, self._by_make]
         best = (box for cue in cues for box in nlargest(_CANDIDATES_PER_CUE, boxes, key=cue) if cue(box) > 0)
         return list(dict.fromkeys(best))
@@ -84,7 +88,7 @@ class Evidence:
         return (edges + self._is_in_gap(box)) * sqrt(_ratio(box.size, self._anchor.size))
 
     def _by_name(self, box: Box) -> float:
-        rarity = sum(1 / len(self._outline.named[name]) for name in box.names & self._names)
+        rarity = sum(1 / len(self._page.named[name]) for name in box.names & self._names)
         return rarity * (1 + self._is_in_gap(box))
 
     def _by_make(self, box: Box) -> float:
@@ -101,12 +105,21 @@ class Evidence:
         is_much = self._held(box) > _MIN_TEXT_SHARE * len(self._anchor.inside)
         return is_much or self._own.within(box) >= _MANY_TEXT_RUNS
 
+    def is_unchanged(self, box: Box) -> bool:
+        """Whether it has just the region's text, so that no news can hide in it."""
+        return 0 < self._anchor.size == box.size == self._held(box)
+
+    def is_named_elsewhere(self, box: Box) -> bool:
+        """Whether the names that were the region's alone are all on boxes apart from this one."""
+        bearers = [self._page.named[name][0] for name in self._unique_names]
+        return bool(bearers) and not any(box.holds(each) or each.holds(box) for each in bearers)
+
     def may_be_a_newcomer(self, box: Box) -> bool:
         """Whether only its place and make speak for it, and something else may have taken that place."""
-        anchor, outline = self._anchor, self._outline
+        anchor, page = self._anchor, self._page
         own = self._own.within(box)
         has_what_is_left = own >= 1 and self._own.total - own < 0.5
-        if has_what_is_left or self.has_its_text(box) or not box.names.isdisjoint(anchor.unique_names):
+        if has_what_is_left or self.has_its_text(box) or not box.names.isdisjoint(self._unique_names):
             return False
         is_in_its_slot = (box.start, box.end) == self._expected
         if box.names.isdisjoint(anchor.names):
@@ -114,18 +127,18 @@ class Evidence:
                 return True
             if len(anchor.part_tags) < _MIN_TELLING_TAGS:  # Any notice is made like this.
                 return not (is_in_its_slot and len(box.nodes) == anchor.layers)
-        twins = outline.twins_of(box)
+        twins = page.twins_of(box)
         has_a_new_twin = len(twins) > anchor.twins and sum(map(self._is_in_gap, twins)) > 1
-        has_a_double = outline.count_like(box) > anchor.lookalikes and not is_in_its_slot
+        has_a_double = page.count_like(box) > anchor.lookalikes and not is_in_its_slot
         return has_a_new_twin or has_a_double or box.size > _MAX_GROWTH * anchor.size + 1
 
     def _held(self, box: Box) -> int:
-        return (Counter(self._outline.fingerprints[box.start : box.end]) & self._inside).total()
+        return (Counter(self._page.fingerprints[box.start : box.end]) & self._inside).total()
 
     def _text(self, box: Box) -> dict[str, float]:
         """Its "own" text stood in the region and nowhere else, and "foreign" text only outside it."""
         anchor, own, held = self._anchor, self._own.within(box), self._held(box)
-        forms = [form_of(each) for each in self._outline.fingerprints[box.start : box.end]]
+        forms = [form_of(each) for each in self._page.fingerprints[box.start : box.end]]
         known = [form_of(each) for each in anchor.inside]
         count, telling = len(known) or 1, min(_TELLING_LENGTH, anchor.length) or 1
         characters = self._own_characters.within(box)
@@ -133,6 +146,9 @@ class Evidence:
             "held": held / count,
             "held_all": held == len(known),
             "held_many": log(1 + held),
+            # Where its text stood twice, a box that holds it may be the other copy.
+            "copies_lost": min(1.0, max(0.0, anchor.copies - self._known.total) / count),
+            "no_copy_lost": self._known.total >= anchor.copies,
             "aligned": self._aligned.within(box) / count,
             "aligned_elsewhere": (self._aligned.total - self._aligned.within(box)) / count,
             "own": own / self._own_count,
@@ -148,7 +164,7 @@ class Evidence:
         }
 
     def _place(self, box: Box) -> dict[str, float]:
-        anchor, fingerprints = self._anchor, self._outline.fingerprints
+        anchor, fingerprints = self._anchor, self._page.fingerprints
         edges = self._fit_before(box.start), self._fit_after(box.end)
         as_expected = box.start == self._expected[0], box.end == self._expected[1]
         near_before = set(anchor.before[-_NEAR:]) & set(
@@ -168,9 +184,8 @@ class Evidence:
         }
 
     def _naming(self, box: Box) -> dict[str, float]:
-        anchor, named = self._anchor, self._outline.named
-        unique = [name for name in anchor.unique_names if len(named.get(name, ())) == 1]
-        numbered = [name for name in anchor.numbered_names if len(named.get(name, ())) == 1]
+        anchor, named = self._anchor, self._page.named
+        unique, numbered = self._unique_names, self._still_unique(anchor.numbered_names)
         in_use = self._names & named.keys()
         parts_in_use = set(anchor.part_classes) & named.keys()
         return {
@@ -186,7 +201,7 @@ class Evidence:
         }
 
     def _make(self, box: Box) -> dict[str, float]:
-        anchor, twins = self._anchor, self._outline.twins_of(box)
+        anchor, twins = self._anchor, self._page.twins_of(box)
         return {
             "same_tags": box.tags == anchor.tags,
             "same_make": box.tags == anchor.tags and box.path == anchor.path and box.names == self._names,
@@ -195,7 +210,7 @@ class Evidence:
             "same_size": box.size == anchor.size,
             "larger": min(_MAX_LOG_RATIO, max(0.0, log((box.size + 1) / (anchor.size + 1)))),
             "smaller": min(_MAX_LOG_RATIO, max(0.0, log((anchor.size + 1) / (box.size + 1)))),
-            "length": _ratio(self._outline.length_of(box), anchor.length),
+            "length": _ratio(self._page.length_of(box), anchor.length),
             "had_twins": anchor.twins > 1,
             "more_twins": len(twins) > anchor.twins,
             "fewer_twins": len(twins) < anchor.twins,
@@ -206,11 +221,11 @@ class Evidence:
         return self._gap[0] <= box.start and box.end <= self._gap[1]
 
     def _fit_before(self, start: int) -> float:
-        nearest = self._outline.fingerprints[max(0, start - len(_NEIGHBOURS)) : start]
+        nearest = self._page.fingerprints[max(0, start - len(_NEIGHBOURS)) : start]
         return _fit(nearest[::-1], self._anchor.before[: -len(_NEIGHBOURS) - 1 : -1])
 
     def _fit_after(self, end: int) -> float:
-        return _fit(self._outline.fingerprints[end : end + len(_NEIGHBOURS)], self._anchor.after)
+        return _fit(self._page.fingerprints[end : end + len(_NEIGHBOURS)], self._anchor.after)
 
 
 def _fit(found: Sequence[str], known: Sequence[str]) -> float:

@@ -85,7 +85,7 @@ def _telling_tags(nodes: list[Node]) -> list[str]:
     return [node.tag for node in nodes if node.tag != "div"]
 
 
-class Outline:
+class BoxedPage:
     def __init__(self, dom: Dom) -> None:
         assert dom.root is not None
         self.tree = HtmlTree(dom.root, subdocuments=False)
