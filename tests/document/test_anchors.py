@@ -1,6 +1,7 @@
 """Regions are found again in seeded redesigns, and an ignore never hides what stood outside its region."""
 
 from functools import partial
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -127,3 +128,10 @@ def test_an_anchor_stays_small_on_a_large_page():
 
 def test_an_empty_page_has_no_region():
     assert found_in("<p>One</p><p>Two</p>", "p", "") is None
+
+
+def test_an_anchor_as_it_was_first_stored_finds_its_region_by_its_text():
+    stored = (Path(__file__).parent / "fixtures" / "anchor-1.json").read_text().strip()
+    tips = "<div><h2>Hint</h2><p>Rinse the cups</p></div><div><h2>Tip</h2><p>Warm the pot 2 minutes</p></div>"
+    page = parse_dom(f"<h1>Tea</h1><p>Green</p>{tips}<p>Black</p>")
+    assert RegionFinder(page).to_ignore(stored) == page.select("div")[1]

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Hashable
 from itertools import islice
 from zlib import crc32
 
@@ -50,6 +51,14 @@ class Box:
     def holds(self, other: "Box") -> bool:
         return self.nodes[0] in other.nodes[0].lineage()
 
+    def is_like(self, other: "Box") -> bool:
+        shares_a_class = self.classes == other.classes or not self.classes.isdisjoint(other.classes)
+        return shares_a_class and self.tags == other.tags
+
+    @cached_property
+    def classes(self) -> frozenset[str]:
+        return frozenset(name for node in self.nodes for name in node.classes)
+
     @cached_property
     def tags(self) -> list[str]:
         return _telling_tags(self.nodes)
@@ -90,6 +99,7 @@ class BoxedPage:
         assert dom.root is not None
         self.tree = HtmlTree(dom.root, subdocuments=False)
         self._nodes = self.tree.nodes
+        self._twins: dict[Hashable, list[Box]] = {}
         self.fingerprints = [fingerprint(text_run.text) for text_run in self.tree.text_runs]
 
     @cached_property
@@ -128,14 +138,8 @@ class BoxedPage:
 
     def twins_of(self, box: Box) -> list[Box]:
         """The boxes beside it that are made as it is, itself among them. Text often rolls through such."""
-        tags, classes = box.tags, _classes(box)
-        siblings = (self.box_of[node] for node in box.nodes[0].siblings if node.has_text or node in box.nodes)
-        return [
-            each
-            for each in siblings
-            if each.tags == tags and (_classes(each) & classes or _classes(each) == classes)
-        ]
-
-
-def _classes(box: Box) -> set[str]:
-    return {name for name in box.names if name[0] != "#"}
+        key = box.nodes[0].parent, tuple(box.tags), box.classes, None if box.size else box
+        if key not in self._twins:  # A table may have many thousands of rows, and several are candidates.
+            siblings = (self.box_of[node] for node in box.nodes[0].siblings)
+            self._twins[key] = [each for each in siblings if each is box or (each.size and each.is_like(box))]
+        return self._twins[key]
