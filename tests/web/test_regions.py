@@ -114,6 +114,11 @@ def test_one_lost_region_of_two_is_told(service, site):
     assert service.watches.get(watch).warning.startswith("the region “Prices for spring")
 
 
+def test_a_lost_selector_beside_a_region_is_told(service, site):
+    watch = watch_through(service, site, teapot(), regions=[anchor_in(teapot(), ".offer")], select="#gone")
+    assert watch.warning.startswith("the selector “#gone” matches nothing")
+
+
 def test_the_advice_for_a_number_is_the_number_alone(service, site):
     watch = watch_through(service, site, *(teapot(beside=f"({n} people are looking)") for n in (3, 8)))
     assert advised(service, watch).shown == "Now 24.50 EUR ([…] people are looking)"

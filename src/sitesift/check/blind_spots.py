@@ -27,7 +27,7 @@ def blind_spot(options: WatchOptions, document: Document, fields: Record, of_lis
             return _NO_PRICE
         return "" if any(fields.values()) else f"{_named('field', list(fields))} nothing"
     parts = dict.fromkeys(options.select, document)
-    if len(parts) > 1 and document.matched:
+    if len(parts) + len(options.regions) > 1 and document.matched:
         parts = {selector: read_parsed(document.source, Scope(select=(selector,))) for selector in parts}
     if unmatched := [selector for selector, part in parts.items() if not part.matched]:
         return f"{_named('selector', unmatched)} nothing"

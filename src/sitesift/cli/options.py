@@ -128,11 +128,8 @@ def _option_name(flag: str) -> str:
     """The option that a flag sets. A flag that takes one item is singular, and its option plural."""
     name = flag.lstrip("-").replace("-", "_")
     name = "muted" if name == "mute" else name
-    return (
-        f"{name}s"
-        if name in ("tag", "field", "filter", "header", "step", "region", "ignore_region")
-        else name
-    )
+    plural = ("tag", "field", "filter", "header", "step", "region", "ignore_region")
+    return f"{name}s" if name in plural else name
 
 
 def _field(pair: str) -> tuple[str, str]:
