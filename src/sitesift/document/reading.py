@@ -199,10 +199,10 @@ def check_scope(scope: Scope) -> None:
     for selector in (*scope.select, *scope.ignore):
         check_selector(selector)
     if anchors := (*scope.regions, *scope.ignore_regions):
-        from sitesift.document.anchors import label_of
+        from sitesift.document.anchors import parse_anchor
 
         for anchor in anchors:
-            label_of(anchor)
+            parse_anchor(anchor)
     filters_of(scope)
 
 

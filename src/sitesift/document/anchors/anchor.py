@@ -11,6 +11,7 @@ from sitesift.document.html.vocabulary import POSITION_CLASS, SUBDOCUMENTS, UNSE
 from sitesift.document.text import shorten
 from sitesift.errors import InputError
 
+WITHOUT_TEXT = "(a part without text)"
 _MAX_LABEL_CHARACTERS = 90
 _MAX_TEXT_RUNS = 90  # Of those before the region, in it and after it.
 _MAX_NAMES = 30
@@ -96,11 +97,10 @@ def anchor_of(element: Element, dom: Dom) -> str:
 @lru_cache(maxsize=256)
 def parse_anchor(text: str) -> Anchor:
     try:
-        values = json.loads(text)
-        anchor = Anchor(**values)
+        anchor = Anchor(**json.loads(text))
     except (ValueError, TypeError, RecursionError):
         raise InputError(_DAMAGED) from None
-    if not all(_is_a(values[field.name], field.type) for field in fields(Anchor)):
+    if not all(_is_a(getattr(anchor, field.name), field.type) for field in fields(Anchor)):
         raise InputError(_DAMAGED)
     return anchor
 
@@ -135,6 +135,6 @@ def _described(box: Box) -> str:
     """Words for a region that has none."""
     image = next((node for node in (*box.nodes, *box.parts) if node.tag == "img"), None)
     if image is None:
-        return "(a part without text)"
+        return WITHOUT_TEXT
     alt = image.attribute("alt")
     return shorten(f"(a picture: {alt})", _MAX_LABEL_CHARACTERS) if alt else "(a picture)"

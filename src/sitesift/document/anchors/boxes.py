@@ -80,7 +80,7 @@ class Box:
             parts += part.children[: _MAX_PARTS_READ - len(parts)]
         return parts
 
-    @property
+    @cached_property
     def part_tags(self) -> Counter[str]:
         return Counter(_telling_tags(self.parts))
 

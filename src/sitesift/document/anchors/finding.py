@@ -48,7 +48,8 @@ def _chances(evidence: Evidence) -> dict[Box, float]:
     """What they leave of 1 is the chance that the region is gone."""
     boxes = evidence.candidates()
     odds = [exp(weighted_sum(weights_for(box, evidence), evidence.features(box))) for box in boxes]
-    return {box: each / (1 + sum(odds)) for box, each in zip(boxes, odds, strict=True)}
+    total = 1 + sum(odds)
+    return {box: each / total for box, each in zip(boxes, odds, strict=True)}
 
 
 def _element_in(box: Box, anchor: Anchor) -> Element | None:

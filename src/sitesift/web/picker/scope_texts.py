@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from propcache import cached_property
 
-from sitesift.document.anchors import RegionFinder, label_of
+from sitesift.document.anchors import WITHOUT_TEXT, RegionFinder, label_of
 from sitesift.document.dom import Element, plain_text
 from sitesift.document.filters import MAX_PATTERN_SECONDS
 from sitesift.document.parsed import ParsedPage
@@ -18,7 +18,6 @@ from sitesift.service import Service
 from sitesift.web.picker.word_edits import in_place
 
 MAX_SHOWN_CHARACTERS = 70
-_WITHOUT_TEXT = "(a part without text)"
 
 
 def text_in(element: Element) -> str:
@@ -26,7 +25,7 @@ def text_in(element: Element) -> str:
 
 
 def shown_text(text: str) -> str:
-    return shorten(text, MAX_SHOWN_CHARACTERS) or _WITHOUT_TEXT
+    return shorten(text, MAX_SHOWN_CHARACTERS) or WITHOUT_TEXT
 
 
 class ScopeTexts:
@@ -42,6 +41,10 @@ class ScopeTexts:
     @cached_property
     def _finder(self) -> RegionFinder:
         return RegionFinder(self._page.dom)
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        return [block.text for block in read_parsed(self._page, Scope()).blocks]
 
     def now(self, option: str, value: str) -> str | None:
         """What one value of an option takes of the newest version. None if it finds nothing there."""
@@ -64,9 +67,8 @@ class ScopeTexts:
         return label_of(value) if option in ("regions", "ignore_regions") else ""
 
     def _first_match(self, pattern: str) -> str | None:
-        blocks = read_parsed(self._page, Scope()).blocks
-        for block in blocks:
-            if found := compiled(pattern, 0).search(block.text, timeout=MAX_PATTERN_SECONDS):
-                before, after = block.text[: found.start()], block.text[found.end() :]
-                return in_place(before, after) if before or after else shown_text(block.text)
+        for line in self._lines:
+            if found := compiled(pattern, 0).search(line, timeout=MAX_PATTERN_SECONDS):
+                before, after = line[: found.start()], line[found.end() :]
+                return in_place(before, after) if before or after else shown_text(line)
         return None
