@@ -8,6 +8,7 @@ from contextlib import aclosing
 from itertools import chain
 from threading import Event, Thread
 
+from sitesift.document.tree import grouped
 from sitesift.document.urls import without_tracking
 from sitesift.errors import SitesiftError
 from sitesift.extract import dump, load
@@ -44,9 +45,7 @@ class GatherJob:
         )
         self._rows: list[ExtractedRow] = []
         # By their page, whose link may have other tracking parameters this time.
-        self._former_rows: dict[str, list[ExtractedRow]] = {}
-        for row in table.rows:
-            self._former_rows.setdefault(without_tracking(row.source), []).append(row)
+        self._former_rows = grouped((without_tracking(row.source), row) for row in table.rows)
         self._stop = Event()
         self._is_interrupted = False
         self._thread = Thread(target=lambda: asyncio.run(self._run()), name="sitesift-gather", daemon=True)

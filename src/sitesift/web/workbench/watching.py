@@ -8,6 +8,7 @@ from typing import Any
 
 from sitesift.errors import InputError, NotFoundError, SitesiftError
 from sitesift.extract import dump
+from sitesift.model.options import WatchOptions
 from sitesift.model.watches import Watch
 from sitesift.render.summary import counted
 from sitesift.rules.conditions import field_key
@@ -16,8 +17,6 @@ from sitesift.service import Service
 from sitesift.web.picker.following import learned_fields
 from sitesift.web.workbench.state import DraftState
 from sitesift.web.wrapper_drafts import WrapperDraft
-
-DEFAULT_INTERVAL = "1h"
 
 
 @dataclass(slots=True)
@@ -117,7 +116,7 @@ def _update(service: Service, watch: Watch, changes: dict[str, Any], report: Wat
 
 
 def _add(service: Service, fetched: Watch, changes: dict[str, Any], report: WatchReport) -> None:
-    options = fetched.options.changed({"every": DEFAULT_INTERVAL} | changes)
+    options = fetched.options.changed({"every": WatchOptions.every} | changes)
     watch, result = service.watches.add_one(fetched.url, options)
     (report.added if result.new else report.unchanged).append(watch)
 
