@@ -10,8 +10,9 @@ from playwright.async_api import Browser, BrowserContext, Error
 from sitesift.errors import FetchError
 from sitesift.fetch.browser.chromium import Chromium
 from sitesift.fetch.browser.interceptor import Interceptor
+from sitesift.fetch.browser.screenshots import HEIGHT, WIDTH
 from sitesift.fetch.browser.socks import SocksProxy
-from sitesift.fetch.browser.tabs import HEIGHT, WIDTH, Tab
+from sitesift.fetch.browser.tabs import Tab
 from sitesift.fetch.cookies import Cookie, Jar, cookies_not_in
 from sitesift.fetch.failures import CertificateError
 from sitesift.fetch.redirects import RedirectChain
