@@ -16,6 +16,7 @@ from sitesift.fetch.redirects import RedirectChain
 from sitesift.fetch.routes import Router
 from sitesift.fetch.transport import Transport
 from sitesift.model.addresses import AddressPolicy
+from sitesift.model.expansion import ExpansionLimits
 from sitesift.model.options import FetchOptions
 from sitesift.model.pages import MAX_PAGE_BYTES, FetchResult, Validators
 from sitesift.model.times import Clock, now
@@ -56,12 +57,14 @@ class Fetcher:
         max_bytes: int = MAX_PAGE_BYTES,
         delay: float = 0,
         max_wait: float | None = None,
+        expand: ExpansionLimits | None = None,
     ) -> FetchResult:
         """A whole 2xx reply or a 304, or else FetchError.
 
         `cookies` is the jar of the last fetch, and wins over the options'. `delay` lengthens the pause
         before the host's next request. A host's `Retry-After` is waited out if it ends within `max_wait`
         seconds, or by default within the time limit. No waiting counts against that limit.
+        With `expand`, a browser loads the rest of the page's list.
         """
         chain = RedirectChain(
             url,
@@ -72,6 +75,7 @@ class Fetcher:
             validators=None if options.browser else validators,  # The same HTML can render other data.
             wants_json=wants_json,
             max_bytes=max_bytes,
+            expand=expand,
         )
         max_wait = self.settings.timeout if max_wait is None else max_wait
         try:

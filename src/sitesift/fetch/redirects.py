@@ -13,6 +13,7 @@ from sitesift.fetch.frontier import is_download
 from sitesift.fetch.options import method_of
 from sitesift.fetch.transport import Request, Response, own_headers, parse_url, same_channel, same_origin
 from sitesift.model.addresses import AddressPolicy
+from sitesift.model.expansion import ExpansionLimits
 from sitesift.model.options import FetchOptions
 from sitesift.model.pages import FetchResult, Page, Validators
 from sitesift.model.times import Clock
@@ -36,11 +37,13 @@ class RedirectChain:
         validators: Validators | None,
         wants_json: bool,
         max_bytes: int,
+        expand: ExpansionLimits | None = None,
     ) -> None:
         named = parse_url(url)
         self.options, self.policy = options, policy
         self.home = named.with_user(None)
         self.fragment = url.partition("#")[2]  # Only a browser has a use for it.
+        self.expand = expand  # Likewise.
         self.own_headers = own_headers(named, options)
         self.typed_cookies = self.own_headers.pop("Cookie", "")
         self.accept_headers = {"Accept": _ACCEPT_JSON} if wants_json else {}

@@ -1,13 +1,14 @@
 """A page as it arrived, before anything has read it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from hashlib import sha256
 from typing import NamedTuple
 
 from propcache import cached_property
 
+from sitesift.model.expansion import Expansion
 from sitesift.model.times import http_date
 
 MAX_PAGE_BYTES = 20_000_000
@@ -20,6 +21,7 @@ class Page:
     address: str = ""  # The URL after redirects, or a file's path.
     content_type: str = ""
     encoding: str | None = None  # Set when it is known better than the page knows it.
+    expansion: Expansion | None = field(default=None, compare=False)  # If a browser expanded its list.
 
     def __hash__(self) -> int:
         return hash((self.address, len(self.body), self.body[-1000:]))  # Hashing a whole body is slow.
@@ -34,6 +36,12 @@ class Page:
     def digest(self) -> str:
         """The SHA-256 of the body."""
         return sha256(self.body).hexdigest()
+
+    @property
+    def first_batch(self) -> "Page | None":
+        """The page as it was before a browser added rows to its list, if one did."""
+        body = self.expansion.first_batch if self.expansion else None
+        return replace(self, body=body, expansion=None) if body else None
 
     @property
     def is_large(self) -> bool:
