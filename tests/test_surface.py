@@ -55,6 +55,7 @@ def python_names():
                     arguments_of(f"{name}.{part}", member) if callable(member) else [f"python {name}.{part}"]
                 )
     yield from arguments_of("Monitor", sitesift.Monitor)
+    yield from arguments_of("AsyncMonitor", sitesift.AsyncMonitor)
 
 
 def flags_of(path, command):

@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from sitesift.api.async_monitor import AsyncMonitor
     from sitesift.api.diffs import diff
     from sitesift.api.gathering import gather_rows
     from sitesift.api.monitor import Monitor
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from sitesift.model.watches import Watch
 
 __all__ = [
+    "AsyncMonitor",
     "Change",
     "CheckResult",
     "Diff",
@@ -52,6 +54,7 @@ _HOMES = {
     "model.outcomes": ["CheckResult"],
     "model.watches": ["Watch"],
     "api.monitor": ["Monitor"],
+    "api.async_monitor": ["AsyncMonitor"],
 }
 
 if not TYPE_CHECKING:  # Or type checkers would accept any name at all.

@@ -1,14 +1,18 @@
 """`Monitor`, the public Python API for watches."""
 
+from asyncio import to_thread
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
+from sitesift.api.pages import Source, as_page, as_supplied
 from sitesift.api.wrappers import Wrapper
+from sitesift.blocking import wait_for
 from sitesift.model.changes import Diff
 from sitesift.model.history import Event, Version
 from sitesift.model.options import WatchOptions
 from sitesift.model.outcomes import CheckResult
+from sitesift.model.pages import SuppliedPage
 from sitesift.model.watches import Watch
 from sitesift.service import Reference, Service
 
@@ -24,6 +28,7 @@ class Monitor:
 
     def add(
         self,
+        /,
         url: str,
         *,
         every: str | None = None,
@@ -33,13 +38,20 @@ class Monitor:
         items: bool = False,
         when: str | None = None,
         notify: str | Sequence[str] = (),
+        page: Source | None = None,
         **options: Any,
     ) -> Watch:
-        """Add a watch with the options of `sitesift add`, or return the one that has them already."""
+        """Add a watch with the options of `sitesift add`, or return the one that has them already.
+
+        A `page` that you fetched becomes the first version, and `fields` are learned from it.
+        """
         options.update(
             every=every, fields=fields, wrapper=wrapper, price=price, items=items, when=when, notify=notify
         )
-        return self._service.watches.add_one(url, WatchOptions.from_json(_with_wrapper_text(options)))[0]
+        supplied = None if page is None else SuppliedPage.of([as_page(page)])
+        return self._service.watches.add_one(
+            url, WatchOptions.from_json(_with_wrapper_text(options)), supplied
+        )[0]
 
     def watches(self, *, tag: str | None = None) -> list[Watch]:
         return self._service.watches.search(tag=tag)
@@ -47,7 +59,7 @@ class Monitor:
     def get(self, watch: Reference) -> Watch:
         return self._service.watches.get(watch)
 
-    def edit(self, watch: Reference, *, url: str | None = None, **options: Any) -> Watch:
+    def edit(self, /, watch: Reference, *, url: str | None = None, **options: Any) -> Watch:
         """Set the options that are given. None puts one back to its default."""
         return self._service.watches.edit(watch, url, _with_wrapper_text(options))
 
@@ -63,8 +75,25 @@ class Monitor:
 
     def check(self, *watches: Reference, all: bool = False) -> list[CheckResult]:  # noqa: A002
         """Check the due (or named, or all) watches once, and try every pending notification."""
-        results = self._service.check(self._service.to_check(watches, everything=all))
-        return sorted(results, key=lambda result: result.id)
+        return wait_for(checked(self._service, watches, everything=all))
+
+    def check_page(
+        self,
+        watch: Reference,
+        page: Source,
+        *,
+        url: str | None = None,
+        content_type: str = "",
+        status: int = 200,
+        refetches: Sequence[Source] = (),
+    ) -> CheckResult:
+        """Check a page that you fetched, as if the watch had. No request is made to the site.
+
+        `url` is its address after redirects. An error's `status` makes a failed check. `refetches` are
+        further fetches made straight afterwards: what keeps differing between them is noise.
+        """
+        supplied = as_supplied(page, refetches, url, content_type, status)
+        return wait_for(page_checked(self._service, watch, supplied))
 
     def history(self, watch: Reference) -> list[Event]:
         """Newest first."""
@@ -105,6 +134,17 @@ class Monitor:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+async def checked(service: Service, watches: Sequence[Reference], *, everything: bool) -> list[CheckResult]:
+    due = await to_thread(service.to_check, watches, everything=everything)
+    return sorted([result async for result in service.checking(due)], key=lambda result: result.id)
+
+
+async def page_checked(service: Service, watch: Reference, supplied: SuppliedPage) -> CheckResult:
+    found = await to_thread(service.watches.get, watch)
+    [result] = [result async for result in service.checking_page(found, supplied)]
+    return result
 
 
 def _with_wrapper_text(options: dict[str, Any]) -> dict[str, Any]:

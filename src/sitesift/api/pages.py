@@ -1,21 +1,43 @@
 """Pages as Python callers give them."""
 
+import re
+from collections.abc import Sequence
 from pathlib import Path
+from typing import TypeAlias
 
+from sitesift.api.warning import warn_caller
 from sitesift.errors import InputError, SitesiftError
 from sitesift.fetch.sources import load_pages
 from sitesift.model.options import FetchOptions
-from sitesift.model.pages import Page
+from sitesift.model.pages import Page, SuppliedPage
+from sitesift.model.urls import MAX_URL_LENGTH
 from sitesift.settings import Settings
 
+Source: TypeAlias = str | bytes | Path
 
-def as_page(source: str | bytes | Path) -> Page:
+_ONLY_A_URL = re.compile(rf"\s*(https?://|www\.)[^\s<>]{{1,{MAX_URL_LENGTH}}}\s*", re.IGNORECASE)
+_NOT_FETCHED = (
+    "this str is only a URL, and sitesift reads a str as the page's markup. Fetch the page first, as with "
+    "urllib.request.urlopen(url).read(), or watch it with sitesift.Monitor().add(url)"
+)
+
+
+def as_page(source: Source) -> Page:
     """A str or bytes is markup, and a Path is a file."""
+    if isinstance(source, str) and _ONLY_A_URL.fullmatch(source):
+        warn_caller(_NOT_FETCHED)
     if isinstance(source, str | bytes):
         return Page.of_markup(source)
     if isinstance(source, Path):
         return read_file(source)
     raise InputError(f"a page is markup (str or bytes) or a Path, not {type(source).__name__}")
+
+
+def as_supplied(
+    page: Source, refetches: Sequence[Source], url: str | None, content_type: str, status: int
+) -> SuppliedPage:
+    others = [refetches] if isinstance(refetches, Source) else refetches
+    return SuppliedPage.of([as_page(each) for each in (page, *others)], url, content_type, status)
 
 
 def read_file(path: str | Path) -> Page:

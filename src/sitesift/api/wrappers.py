@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Literal, Self, TypeAlias
 
 from sitesift import extract
-from sitesift.api.pages import as_page, read_file
+from sitesift.api.pages import Source, as_page, read_file
 from sitesift.document.decoding import decode_file
 from sitesift.document.parsed import ParsedPage
 from sitesift.errors import InputError
@@ -16,7 +16,6 @@ from sitesift.extract.extractor import Extractor
 from sitesift.extract.rows import flatten, read_rows
 from sitesift.tables.files import replacing
 
-Source: TypeAlias = str | bytes | Path
 Values: TypeAlias = Mapping[str, str | Sequence[str] | None]
 Fields: TypeAlias = Values | Sequence[Values]
 

@@ -89,5 +89,5 @@ def _why_nothing(service: "Service") -> str:
     if next_due := service.watches.next_due():
         return f"Nothing is due until {local_time(next_due)}. To check now, add --all."
     if service.watches.count():
-        return "Every watch is paused: see 'sitesift resume'."
+        return "Every watch is paused or has no schedule: name one to check it, or see 'sitesift resume'."
     return "There are no watches yet: start with 'sitesift add URL'."

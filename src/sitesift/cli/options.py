@@ -41,7 +41,7 @@ def _together(*options: Any) -> Callable[[Command], Command]:
 watching_options = _together(
     _text("--name", "NAME", "By default, the page's title."),
     _texts("--tag", "TAG", "Group watches under a tag.", "tags"),
-    _text("--every", "WHEN", "An interval such as 1h (the default), auto, or a cron line."),
+    _text("--every", "WHEN", "An interval such as 1h (the default), auto, a cron line, or never."),
     _texts("--field", "NAME=VALUE", "Follow the value that the page shows now.", "fields"),
     _text("--wrapper", "FILE", "Follow a wrapper's fields or records."),
     _switch("price", "Find and follow the price, its currency and the stock state."),

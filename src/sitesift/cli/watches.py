@@ -297,5 +297,5 @@ def _overview(watch: Watch, described: dict[str, Any]) -> dict[str, Any]:
         "following": describe_list(**described["following"]) if described["following"] else None,
         "last check": local_time(watch.checked_at),
         "last change": local_time(watch.changed_at),
-        "next check": None if watch.paused else local_time(watch.next_check_at),
+        "next check": watch.due_at and local_time(watch.due_at),
     }

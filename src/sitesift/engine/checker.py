@@ -49,6 +49,11 @@ class Checker:
     ) -> CheckResult:
         """Whatever a page does becomes a result. Only a database that cannot be written raises."""
         session = CheckSession(self.fetcher, watch, effective, self.settings.confirm_delay, release_slot)
+        return await self.check_in(session, watch)
+
+    async def check_in(self, session: CheckSession, watch: Watch) -> CheckResult:
+        """As `check`, with the pages that `session` brings."""
+        effective = session.effective
         is_site = effective.options.site
         site = SiteCheck(watch, session, self.store, self.detectors, self.clock) if is_site else None
         try:
@@ -57,7 +62,7 @@ class Checker:
             outcome, result = self._put_off(site.watch if site else watch, held)
         except Exception as error:  # noqa: BLE001 (a fault of ours on one page must not stop the other watches)
             outcome, result = self._failed(site.watch if site else watch, session, _explained(error))
-        release_slot()
+        session.release_slot()
         if await self.committer.commit(outcome):
             return result
         # Another check or an edit committed first. The next check finds any change that this one saw.

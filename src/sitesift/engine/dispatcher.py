@@ -12,8 +12,10 @@ from sitesift.engine.commits import Committer
 from sitesift.engine.detector_pool import DetectorPool
 from sitesift.engine.executor import BatchingExecutor
 from sitesift.engine.holds import SharedHolds
+from sitesift.engine.session import SuppliedSession
 from sitesift.fetch.fetcher import Fetcher
 from sitesift.model.outcomes import CheckResult
+from sitesift.model.pages import SuppliedPage
 from sitesift.model.times import Clock
 from sitesift.model.watches import Watch
 from sitesift.settings import Settings
@@ -76,6 +78,17 @@ class Dispatcher:
         for _ in range(min(len(self._hosts_waiting), _MAX_LANES - self._lanes)):
             self._lanes += 1
             self._tasks.create_task(self._run_lane())
+
+    def submit_page(self, watch: Watch, supplied: SuppliedPage) -> None:
+        """Check a page that the caller fetched. It needs no lane, since no request is made."""
+
+        async def check() -> None:
+            defaults = await asyncio.to_thread(self._store.defaults.all)
+            effective = effective_options(watch, defaults, self._settings)
+            session = SuppliedSession(self._checker.fetcher, watch, effective, supplied)
+            await self._report(await self._checker.check_in(session, watch))
+
+        self._tasks.create_task(check())
 
     def stop(self) -> None:
         """Let the checks that have begun finish, and begin no more. The other watches stay due."""

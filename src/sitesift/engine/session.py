@@ -3,14 +3,16 @@
 import asyncio
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import chain, repeat
 
 from sitesift.check.options import EffectiveOptions
 from sitesift.errors import FetchError
+from sitesift.fetch.failures import status_failure
 from sitesift.fetch.fetcher import Fetcher
 from sitesift.fetch.options import wants_json
-from sitesift.fetch.transport import options_for_link
+from sitesift.fetch.transport import Response, options_for_link
 from sitesift.model.options import FetchOptions
-from sitesift.model.pages import FetchResult, Validators
+from sitesift.model.pages import FetchResult, SuppliedPage, Validators
 from sitesift.model.watches import Watch
 
 MAX_WAIT = 10.0  # Seconds. A longer Retry-After puts the check off, since a run may have many to wait for.
@@ -66,3 +68,27 @@ class CheckSession:
             wants_json=as_json,
             max_wait=MAX_WAIT,
         )
+
+
+class SuppliedSession(CheckSession):
+    """Answers with what the caller fetched, and makes no request."""
+
+    def __init__(
+        self, fetcher: Fetcher, watch: Watch, effective: EffectiveOptions, supplied: SuppliedPage
+    ) -> None:
+        super().__init__(fetcher, watch, effective)
+        self._status = supplied.status
+        # The last page confirms itself, or no change that is handed in would ever be reported.
+        pages = supplied.page, *supplied.refetches
+        self._pages = chain(pages, repeat(pages[-1]))
+
+    async def fetch(self, validators: Validators | None = None) -> FetchResult:
+        if not Response(self._status).ok:
+            raise status_failure(Response(self._status), self.effective.options, self.fetcher.clock())
+        page = next(self._pages)
+        encoding = page.encoding or self.effective.options.encoding
+        page = replace(page, address=page.address or self.url, encoding=encoding)
+        return FetchResult(page, self.fetcher.clock(), self._status, cookies=self.cookies)
+
+    async def fetch_file(self, url: str, validators: Validators | None = None) -> FetchResult:
+        raise FetchError("only the page itself was handed in")

@@ -110,7 +110,7 @@ class Defaults(Ignores, Delivery):
 class WatchOptions(Scope, FetchOptions, Delivery):
     name: str | None = None
     tags: tuple[str, ...] = ()
-    every: str = "1h"  # An interval, auto, or a cron line.
+    every: str = "1h"  # An interval, auto, a cron line, or never.
     kinds: tuple[str, ...] = ("content",)
     when: str | None = None
     against_pinned: bool = False
@@ -126,6 +126,10 @@ class WatchOptions(Scope, FetchOptions, Delivery):
     max_depth: int = 5
     max_pages: int = 2000  # Of a site, or of a catalogue's items.
     max_index_pages: int = 50
+
+    @property
+    def is_scheduled(self) -> bool:
+        return self.every.lower() != "never"
 
     @property
     def crawls(self) -> bool:

@@ -1,15 +1,16 @@
 """A page as it arrived, before anything has read it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from hashlib import sha256
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from propcache import cached_property
 
 from sitesift.model.expansion import Expansion
 from sitesift.model.times import http_date
+from sitesift.model.urls import web_url, without_credentials
 
 MAX_PAGE_BYTES = 20_000_000
 _LARGE_PAGE_BYTES = 2_000_000
@@ -52,6 +53,23 @@ class Page:
     def max_tags(self) -> int:
         """How many tags it has at most."""
         return self.body.count(b"<")
+
+
+class SuppliedPage(NamedTuple):
+    """A page that the caller fetched, which takes the place of a fetch of ours."""
+
+    page: Page  # With no address, it has the watch's.
+    refetches: tuple[Page, ...] = ()  # The same page, fetched again straight afterwards.
+    status: int = 200
+
+    @classmethod
+    def of(
+        cls, pages: Sequence[Page], url: str | None = None, content_type: str = "", status: int = 200
+    ) -> Self:
+        """From fetches of one page. `url` is its address after redirects."""
+        address = without_credentials(web_url(url)) if url else ""
+        first, *others = (replace(page, address=address, content_type=content_type) for page in pages)
+        return cls(first, tuple(others), status)
 
 
 class Validators(NamedTuple):

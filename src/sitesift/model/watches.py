@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any, Self
 
 from sitesift.model.changes import Record
@@ -110,6 +110,7 @@ class WatchState:
 
 FAILURES_TO_BREAK = 3
 BLIND_CHECKS_TO_TELL = 3
+NEVER = datetime(9999, 1, 1, tzinfo=UTC)  # When a watch with no schedule is due.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -148,6 +149,11 @@ class Watch:
     def warning(self) -> str | None:
         """Why checks that succeed may yet miss a change: a selector or a field matches nothing."""
         return self.page.blind_spot or None
+
+    @property
+    def due_at(self) -> datetime | None:
+        """None while no check will come by itself."""
+        return None if self.paused or self.next_check_at >= NEVER else self.next_check_at
 
     @property
     def broken(self) -> bool:

@@ -10,7 +10,8 @@ from functools import lru_cache
 from reprlib import repr as brief
 
 from sitesift.errors import InputError
-from sitesift.model.watches import FAILURES_TO_BREAK
+from sitesift.model.options import WatchOptions
+from sitesift.model.watches import FAILURES_TO_BREAK, NEVER
 from sitesift.rules.cron import Cron, looks_like_cron, zone_named
 from sitesift.rules.durations import parse_duration
 
@@ -51,6 +52,10 @@ def check_schedule(every: str, timezone: str | None) -> None:
     _parse(every, timezone)
 
 
+def first_check(options: WatchOptions, now: datetime) -> datetime:
+    return now if options.is_scheduled else NEVER
+
+
 def next_check(
     every: str,
     timezone: str | None,
@@ -66,6 +71,8 @@ def next_check(
     `failures` counts those in a row, this check included. `retry_after` is the server's, in seconds.
     """
     schedule = _parse(every, timezone)
+    if schedule is None:
+        return NEVER
 
     def after(moment: datetime) -> datetime:
         if isinstance(schedule, Cron):
@@ -88,7 +95,7 @@ def spread(overdue: Sequence[tuple[int, str]], now: datetime) -> dict[int, datet
     times = {}
     for position, (watch_id, every) in enumerate(overdue):
         schedule = _parse(every, None)
-        own = window if isinstance(schedule, Cron) else timedelta(seconds=schedule.shortest)
+        own = timedelta(seconds=schedule.shortest) if isinstance(schedule, _Interval) else window
         times[watch_id] = now + min(window, own) * position / len(overdue)
     return times
 
@@ -105,9 +112,11 @@ def _jitter(watch_id: int, now: datetime) -> float:
 
 
 @lru_cache(maxsize=1024)
-def _parse(every: str, timezone: str | None) -> _Interval | Cron:
+def _parse(every: str, timezone: str | None) -> _Interval | Cron | None:
     zone = zone_named(timezone)
     text = " ".join(every.lower().split())
+    if text == "never":
+        return None
     if looks_like_cron(text):
         return Cron.parse(text, zone)
     if not text.startswith("auto"):

@@ -6,17 +6,18 @@ Front ends import from this package, and of its modules only `gatherings`. They 
 import asyncio
 import logging
 import os
-from collections.abc import AsyncGenerator, Iterable, Iterator, Sequence
+from collections.abc import AsyncGenerator, Awaitable, Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractAsyncContextManager, suppress
 from pathlib import Path
 from threading import Thread
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, TypeAlias
 
 from sitesift.blocking import iterate
 from sitesift.check.fields import field_names, follows_records
 from sitesift.errors import SitesiftError
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.outcomes import CheckResult
+from sitesift.model.pages import SuppliedPage
 from sitesift.model.times import Clock, now
 from sitesift.model.urls import host_of
 from sitesift.model.watches import Watch
@@ -43,8 +44,8 @@ from sitesift.service.serializers import (
 )
 from sitesift.service.targets import TargetManager, TargetOwner
 from sitesift.service.timelines import Fold
-from sitesift.service.trust import restore_url
-from sitesift.service.validation import MAX_NAME_LENGTH, check_field_names, tidied
+from sitesift.service.trust import check_may_supply, restore_url
+from sitesift.service.validation import MAX_NAME_LENGTH, check_field_names, check_supplied, tidied
 from sitesift.service.watches import BulkEdit, Reference, WatchManager
 from sitesift.service.wrappers import SavedWrappers
 from sitesift.settings import Settings
@@ -98,6 +99,8 @@ __all__ = [
 ]
 
 log = logging.getLogger(__name__)
+
+Results: TypeAlias = AsyncGenerator[CheckResult, None]
 
 MAX_WAIT_SECONDS = 12.0  # For a check that someone asked for in the web app.
 _SECONDS_BETWEEN_DELIVERIES = 5
@@ -176,24 +179,39 @@ class Service:
         `parallel` may start processes, which import the main module again: only our own commands pass it.
         Without `details`, it is quicker, and results lack the kinds of change that cannot alert.
         """
-        return iterate(self._results(due, parallel, details))
+        return iterate(self.checking(due, parallel=parallel, details=details))
+
+    def checking(
+        self, due: list[tuple[int, str]], *, parallel: bool = False, details: bool = True
+    ) -> Results:
+        """As `check`, in the caller's event loop."""
+
+        async def run(report: "Report") -> None:
+            if due:
+                async with self.dispatching(report, parallel=parallel, details=details) as dispatcher:
+                    dispatcher.submit(due)
+
+        return self._results(run, waiting_too=True)
+
+    def checking_page(self, watch: Watch, supplied: SuppliedPage) -> Results:
+        """Check a page that the caller fetched. A page or a watch that will not do raises at once."""
+        check_supplied(supplied, watch.options)
+        check_may_supply(watch, self.policy)
+
+        async def run(report: "Report") -> None:
+            async with self.dispatching(report, details=True) as dispatcher:
+                dispatcher.submit_page(watch, supplied)
+
+        # A crawler calls this for each of its pages, and a target that is down must not be tried as often.
+        return self._results(run, waiting_too=False)
 
     def check_now(self, watches: Sequence[Watch]) -> list[CheckResult]:
         """The results that come within MAX_WAIT_SECONDS. Slower checks go on in the background."""
-        results: list[CheckResult] = []
+        return _in_time(self.checking(self.to_check(watches))) if watches else []
 
-        def run() -> None:
-            try:
-                for result in self.check(self.to_check(watches)):
-                    results.append(result)
-            except SitesiftError as error:
-                log.error("%s", error)
-
-        if watches:
-            thread = Thread(target=run, name="sitesift-check", daemon=True)
-            thread.start()
-            thread.join(MAX_WAIT_SECONDS)
-        return list(results)
+    def check_page_now(self, watch: Watch, supplied: SuppliedPage) -> list[CheckResult]:
+        """As `check_now`, for a page that the caller fetched."""
+        return _in_time(self.checking_page(watch, supplied))
 
     def dispatching(
         self, report: "Report", *, parallel: bool = False, details: bool = False
@@ -211,17 +229,13 @@ class Service:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    async def _results(
-        self, due: list[tuple[int, str]], parallel: bool, details: bool
-    ) -> AsyncGenerator[CheckResult, None]:
+    async def _results(self, run: Callable[["Report"], Awaitable[None]], *, waiting_too: bool) -> Results:
         results: asyncio.Queue[CheckResult | None] = asyncio.Queue(100)  # None marks the end.
         checked = asyncio.Event()
 
         async def check_and_deliver() -> None:
             try:
-                if due:
-                    async with self.dispatching(results.put, parallel=parallel, details=details) as queue:
-                        queue.submit(due)
+                await run(results.put)
                 checked.set()
                 await deliveries
                 await asyncio.to_thread(self.maintenance.apply_retention)
@@ -230,7 +244,7 @@ class Service:
                 raise
             await results.put(None)
 
-        deliveries = asyncio.create_task(self._deliver_until(checked))
+        deliveries = asyncio.create_task(self._deliver_until(checked, waiting_too))
         checks = asyncio.create_task(check_and_deliver())
         try:
             while result := await results.get():
@@ -239,13 +253,30 @@ class Service:
         finally:
             checks.cancel()
             deliveries.cancel()
+            await asyncio.gather(checks, deliveries, return_exceptions=True)
 
-    async def _deliver_until(self, checked: asyncio.Event) -> None:
+    async def _deliver_until(self, checked: asyncio.Event, waiting_too: bool) -> None:
         """In a long run, the first alert should not wait for the last check."""
         while True:
             with suppress(TimeoutError):
                 await asyncio.wait_for(checked.wait(), _SECONDS_BETWEEN_DELIVERIES)
             last_round = checked.is_set()
-            await self.notifications.deliver(waiting_too=last_round)
+            await self.notifications.deliver(waiting_too=waiting_too and last_round)
             if last_round:
                 return
+
+
+def _in_time(checks: Results) -> list[CheckResult]:
+    results: list[CheckResult] = []
+
+    def run() -> None:
+        try:
+            for result in iterate(checks):
+                results.append(result)
+        except SitesiftError as error:
+            log.error("%s", error)
+
+    thread = Thread(target=run, name="sitesift-check", daemon=True)
+    thread.start()
+    thread.join(MAX_WAIT_SECONDS)
+    return list(results)

@@ -13,12 +13,12 @@ from sitesift.check.inputs import CheckInput
 from sitesift.check.options import AllDefaults, EffectiveOptions, effective_options
 from sitesift.check.outcome import OutcomeBuilder
 from sitesift.document.parsed import ParsedPage
-from sitesift.engine.session import CheckSession
+from sitesift.engine.session import CheckSession, SuppliedSession
 from sitesift.errors import InputError, SitesiftError
 from sitesift.extract import dump, learn, load, teach
 from sitesift.fetch.fetcher import Fetcher
 from sitesift.model.outcomes import NewVersion, NewWatch
-from sitesift.model.pages import FetchResult, Page
+from sitesift.model.pages import FetchResult, Page, SuppliedPage
 from sitesift.model.times import Clock
 from sitesift.model.watches import Watch
 from sitesift.rules.parser import parse_rule
@@ -33,7 +33,11 @@ class WatchDraft:
 
 
 async def draft(
-    watches: Sequence[Watch], defaults: AllDefaults, settings: Settings, clock: Clock
+    watches: Sequence[Watch],
+    defaults: AllDefaults,
+    settings: Settings,
+    clock: Clock,
+    supplied: SuppliedPage | None = None,
 ) -> list[WatchDraft]:
     """Learn wrappers from example values, and keep each page as its watch's first version.
 
@@ -41,7 +45,7 @@ async def draft(
     """
     effective = [effective_options(watch, defaults, settings) for watch in watches]
     async with Fetcher(settings, clock) as fetcher:
-        results = await asyncio.gather(*map(partial(_fetch, fetcher), watches, effective))
+        results = await asyncio.gather(*map(partial(_fetch, fetcher, supplied), watches, effective))
     wrappers = [_learned(watch, fetched) for watch, fetched in zip(watches, results, strict=True)]
     spare = next((wrapper for wrapper in wrappers if isinstance(wrapper, str)), None)
 
@@ -56,8 +60,12 @@ async def draft(
     return drafts
 
 
-async def _fetch(fetcher: Fetcher, watch: Watch, effective: EffectiveOptions) -> FetchResult | SitesiftError:
+async def _fetch(
+    fetcher: Fetcher, supplied: SuppliedPage | None, watch: Watch, effective: EffectiveOptions
+) -> FetchResult | SitesiftError:
     try:
+        if supplied:
+            return await SuppliedSession(fetcher, watch, effective, supplied).fetch()
         return await CheckSession(fetcher, watch, effective).fetch()
     except SitesiftError as error:
         return error

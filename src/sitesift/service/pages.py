@@ -117,7 +117,8 @@ def _is_for_a_whole_page(options: WatchOptions) -> bool:
     """And can be fetched once more at little cost: a browser is slow, and a POST may do something."""
     is_narrowed = options.selects or options.main_content or options.filters or options.crawls
     is_cheap = not (options.browser or options.steps or options.method or options.body)
-    return options.follows_text and options.kinds == WatchOptions.kinds and is_cheap and not is_narrowed
+    is_of_text = options.follows_text and options.kinds == WatchOptions.kinds
+    return is_of_text and is_cheap and options.is_scheduled and not is_narrowed
 
 
 def required(page: Page | SitesiftError) -> Page:

@@ -25,7 +25,7 @@ def describe_watch(watch: Watch, masks: Sequence[Mask] | None = None) -> dict[st
         "created_at": timestamp(watch.created_at),
         "checked_at": _time(watch.checked_at),
         "changed_at": _time(watch.changed_at),
-        "next_check_at": None if watch.paused else timestamp(watch.next_check_at),
+        "next_check_at": _time(watch.due_at),
         "error": watch.error,
         "warning": watch.warning,
         "moved_to": watch.state.moved_to and without_credentials(watch.state.moved_to),

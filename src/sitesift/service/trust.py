@@ -79,5 +79,13 @@ def check_private_access(watch: Watch, url: str, options: FetchOptions, policy: 
         raise InputError(f"this address is private, so its {changed[0]} cannot be changed here: {_ADVICE}")
 
 
+def check_may_supply(watch: Watch, policy: AddressPolicy | None) -> None:
+    """Showing a stored page fetches its images, so one from the web could send requests to a private host."""
+    if policy and watch.url in watch.trusted and _is_private(watch.url, policy):
+        raise InputError(
+            "this address is private, so it takes no pages here: list its host in SITESIFT_ALLOW_PRIVATE"
+        )
+
+
 def _is_private(url: str, policy: AddressPolicy) -> bool:
     return reason_to_refuse(policy, *server_of(url)) is not None

@@ -7,13 +7,16 @@ from urllib.parse import unquote, urlsplit
 
 from sitesift.check.fields import field_names, follows_records
 from sitesift.document import check_scope
-from sitesift.errors import InputError
+from sitesift.document.limits import check_size
+from sitesift.errors import InputError, PageError
 from sitesift.extract.extractor import check_field_name
 from sitesift.fetch.options import check_fetch_options
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.changes import Kind
 from sitesift.model.options import Defaults, Delivery, Ignores, Scope, WatchOptions
+from sitesift.model.pages import SuppliedPage
 from sitesift.model.urls import server_of, web_url, without_credentials
+from sitesift.noise.filtering import MAX_FETCHES
 from sitesift.notify.targets import check_target
 from sitesift.notify.templates import check_template
 from sitesift.rules.parser import rule_of
@@ -69,6 +72,25 @@ def check_options(options: WatchOptions) -> None:
     rule = rule_of(options.when)
     if rule and (options.wrapper or not options.follows_items):  # Else only the page can tell its columns.
         rule.check_fields(names)
+
+
+def check_supplied(supplied: SuppliedPage, options: WatchOptions) -> None:
+    if options.crawls:
+        raise InputError("a watch of a site or a catalogue fetches its own pages: add a watch for each page")
+    if len(supplied.refetches) >= MAX_FETCHES:
+        raise InputError(f"there are too many refetches: the limit is {MAX_FETCHES - 1}")
+    if not (type(supplied.status) is int and 100 <= supplied.status < 600):
+        raise InputError(f"{supplied.status!r} is no HTTP status: give one such as 200")
+    content_type = supplied.page.content_type
+    if not (
+        isinstance(content_type, str) and content_type.isprintable() and len(content_type) <= MAX_NAME_LENGTH
+    ):
+        raise InputError("the content type should be a short text, such as 'text/html; charset=utf-8'")
+    try:
+        for page in (supplied.page, *supplied.refetches):
+            check_size(page)
+    except PageError as error:
+        raise InputError(str(error)) from None
 
 
 def check_defaults(defaults: Defaults) -> None:

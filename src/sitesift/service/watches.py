@@ -15,13 +15,22 @@ from sitesift.model.masks import Mask
 from sitesift.model.notices import OutboxMessage
 from sitesift.model.options import Delivery, FetchOptions, WatchOptions
 from sitesift.model.outcomes import NewWatch
+from sitesift.model.pages import SuppliedPage
 from sitesift.model.times import Clock
 from sitesift.model.urls import without_credentials
 from sitesift.model.watches import PageState, Watch, WatchState
+from sitesift.rules.schedule import first_check
 from sitesift.service.redaction import restore_secrets
 from sitesift.service.routing import Report, no_report, report_dropped, reroute
 from sitesift.service.trust import checked_edit, restore_url
-from sitesift.service.validation import check_address, check_options, check_targets, split_credentials, tidied
+from sitesift.service.validation import (
+    check_address,
+    check_options,
+    check_supplied,
+    check_targets,
+    split_credentials,
+    tidied,
+)
 from sitesift.settings import Settings
 from sitesift.store import Store
 from sitesift.store.watches import UpdateOutcomes
@@ -80,11 +89,18 @@ class WatchManager:
         self.next_due = store.watches.next_due
         self.add_built = store.watches.add  # For watches from `build`, which checks their addresses.
 
-    def add(self, urls: Iterable[str], options: WatchOptions) -> list[AddResult]:
-        """Add a watch for each URL. Bad options raise, but a bad URL or page fails only its own result."""
+    def add(
+        self, urls: Iterable[str], options: WatchOptions, supplied: SuppliedPage | None = None
+    ) -> list[AddResult]:
+        """Add a watch for each URL. Bad options raise, but a bad URL or page fails only its own result.
+
+        A `supplied` page is the first version, and nothing is fetched.
+        """
         if self._policy:
             restore_secrets(WatchOptions(), options.to_json())  # Refuses any placeholder.
         self.validate(options := tidied(options))
+        if supplied:
+            check_supplied(supplied, options)
         urls = list(urls)
         results: dict[int, AddResult] = {}
         watches: dict[int, Watch] = {}
@@ -99,7 +115,7 @@ class WatchManager:
             else:
                 watches[position] = watch
 
-        drafts = dict(zip(watches, self.drafts(list(watches.values()), options), strict=True))
+        drafts = dict(zip(watches, self.drafts(list(watches.values()), options, supplied), strict=True))
         good = {position: one for position, one in drafts.items() if not one.error}
         stored = dict(zip(good, self._store.watches.add([one.new for one in good.values()]), strict=True))
         for position, one in drafts.items():
@@ -107,9 +123,11 @@ class WatchManager:
             results[position] = AddResult(one.new.watch.url, kept, new, one.remarks if new else (), one.error)
         return [results[position] for position in range(len(urls))]
 
-    def add_one(self, url: str, options: WatchOptions) -> tuple[Watch, AddResult]:
+    def add_one(
+        self, url: str, options: WatchOptions, supplied: SuppliedPage | None = None
+    ) -> tuple[Watch, AddResult]:
         """Like `add`, but a bad URL or page raises too."""
-        [result] = self.add([url], options)
+        [result] = self.add([url], options, supplied)
         if result.watch is None:
             raise result.error or InputError(result.url)
         return result.watch, result
@@ -121,7 +139,8 @@ class WatchManager:
         url, options = split_credentials(url or watch.url, options)
         self.validate(options, watch.options.notify)
         if url == watch.url:
-            copy = Watch(url=url, options=options, created_at=self._clock(), next_check_at=self._clock())
+            now = self._clock()
+            copy = Watch(url=url, options=options, created_at=now, next_check_at=first_check(options, now))
         else:
             copy = self.build(url, options)
         kept = (address for address in watch.trusted if address in _addresses(url, options))
@@ -143,7 +162,9 @@ class WatchManager:
             check_address(url, self._policy)
         trusted = () if self._policy else _addresses(url, options)
         now = self._clock()
-        return Watch(url=url, options=options, trusted=trusted, created_at=now, next_check_at=now)
+        return Watch(
+            url=url, options=options, trusted=trusted, created_at=now, next_check_at=first_check(options, now)
+        )
 
     def get(self, reference: Reference) -> Watch:
         if not isinstance(reference, str):
@@ -192,7 +213,10 @@ class WatchManager:
         named = () if self._policy else _addresses(new_url if url else "", WatchOptions.from_json(changes))
         trusted = tuple(each for each in _addresses(new_url, options) if each in {*named, *before.trusted})
         if options.fields and (relearn or options.wrapper is None):
-            [drafted] = self.drafts([replace(before, url=new_url, options=options, trusted=trusted)], options)
+            example = None if options.is_scheduled or new_url != before.url else self._baseline(before)
+            [drafted] = self.drafts(
+                [replace(before, url=new_url, options=options, trusted=trusted)], options, example
+            )
             if drafted.error:
                 raise drafted.error
             options = drafted.new.watch.options
@@ -281,15 +305,24 @@ class WatchManager:
         wanted = replace(watch.options, wrapper=None)
         return next((other for other in same_url if replace(other.options, wrapper=None) == wanted), None)
 
-    def drafts(self, watches: list[Watch], options: WatchOptions) -> list["WatchDraft"]:
+    def _baseline(self, watch: Watch) -> SuppliedPage | None:
+        version_id = watch.page.version_id
+        return SuppliedPage(self._store.versions.read(version_id).page) if version_id else None
+
+    def drafts(
+        self, watches: list[Watch], options: WatchOptions, supplied: SuppliedPage | None = None
+    ) -> list["WatchDraft"]:
         from sitesift.service.drafts import WatchDraft, draft  # Slow to import, and only edits need it.
 
-        if options.crawls or not (options.fields or options.price or options.items or options.when):
+        looks_first = options.is_scheduled and (options.price or options.items or options.when)
+        if options.crawls or not (supplied or options.fields or looks_first):
             return [WatchDraft(NewWatch(watch)) for watch in watches]
         defaults = self._store.defaults.all()
         starts = range(0, len(watches), _DRAFT_BATCH_SIZE)
         batches = (watches[start : start + _DRAFT_BATCH_SIZE] for start in starts)
-        drafted = (wait_for(draft(batch, defaults, self._settings, self._clock)) for batch in batches)
+        drafted = (
+            wait_for(draft(batch, defaults, self._settings, self._clock, supplied)) for batch in batches
+        )
         return [one for batch in drafted for one in batch]
 
 
@@ -330,7 +363,7 @@ def _edited(watch: Watch, url: str, options: WatchOptions, now: datetime) -> Wat
         )
 
     due_now = (page, state) != (watch.page, watch.state) or fetch_changed or changed & {"every", "timezone"}
-    next_check_at = now if due_now else watch.next_check_at
+    next_check_at = first_check(options, now) if due_now else watch.next_check_at
     return replace(watch, url=url, options=options, page=page, state=state, next_check_at=next_check_at)
 
 

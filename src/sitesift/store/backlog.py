@@ -1,10 +1,11 @@
 """The watches that are due, read in ways that stay cheap when there are very many."""
 
 from collections.abc import Collection
-from datetime import UTC, datetime
+from datetime import datetime, timedelta
 
 from sqlalchemy import ARRAY, LargeBinary, Select, bindparam, func, select, tuple_
 
+from sitesift.model.watches import NEVER
 from sitesift.store.columns import key_of
 from sitesift.store.database import TableStore
 from sitesift.store.retries import retrying_deadlocks
@@ -34,10 +35,10 @@ class Backlog(TableStore):
     def oldest(
         self, by: datetime | None, limit: int | None = None, *, excluding: Collection[str] = ()
     ) -> list[tuple[int, str]]:
-        """The most overdue first, less those on the hosts in `excluding`. With no time, all unpaused."""
+        """The most overdue first, less those on the hosts in `excluding`. With no time, all that ever are."""
         keys = [key_of(host) for host in excluding][:MAX_HOSTS_LEFT_OUT]
         query = _DUE.where(watches.c.host_key.not_in(keys)) if keys else _DUE
-        return self._read(query.order_by(*_DUE_ORDER).limit(limit), by=by or datetime.max.replace(tzinfo=UTC))
+        return self._read(query.order_by(*_DUE_ORDER).limit(limit), by=by or NEVER - timedelta(days=1))
 
     def newest(self, by: datetime, limit: int) -> list[tuple[int, str]]:
         """The last `limit` to have fallen due, in the order that they did."""

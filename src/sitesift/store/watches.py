@@ -14,7 +14,7 @@ from sitesift.cache import LruCache
 from sitesift.errors import InputError, NotFoundError
 from sitesift.model.outcomes import NewWatch
 from sitesift.model.urls import web_url, without_credentials
-from sitesift.model.watches import Watch
+from sitesift.model.watches import NEVER, Watch
 from sitesift.store.chains import Chains
 from sitesift.store.columns import key_of, storable
 from sitesift.store.database import Database
@@ -137,7 +137,8 @@ class WatchStore:
     def next_due(self) -> datetime | None:
         query = select(func.min(watches.c.next_check_at)).where(~watches.c.paused)
         with self._database.reading() as connection:
-            return connection.scalars(query).first()
+            due = connection.scalars(query).first()
+        return None if due == NEVER else due
 
     def reschedule(self, times: Mapping[int, datetime]) -> None:
         """Set the times of next checks. Revisions stay, so a check that is under way can still commit."""

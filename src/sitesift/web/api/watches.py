@@ -7,11 +7,20 @@ from pydantic import BaseModel, Field, model_validator
 
 from sitesift.errors import InputError
 from sitesift.model import options, watches
+from sitesift.model.outcomes import CheckResult
+from sitesift.model.pages import MAX_PAGE_BYTES
 from sitesift.service import Service, StateFilter, changed_options, describe_watch
 from sitesift.web.api.models import Check, Listing, Pagination, RequestBody, Watch, WatchOptions
+from sitesift.web.api.sent_pages import SentPage
 from sitesift.web.context import NamedWatch, WebService
 
 router = APIRouter()
+
+_CHECK_ROUTE: dict[str, Any] = {
+    "response_model": Check,
+    "response_model_exclude_unset": True,  # Only a watch of a list has `items`, as in `check --json`.
+    "responses": {202: {"description": "The check is slow and goes on: its result will be among the events"}},
+}
 
 
 class WatchEdit(RequestBody):
@@ -32,6 +41,7 @@ class WatchEdit(RequestBody):
 class NewWatch(RequestBody):
     url: str = Field(examples=["https://example.com/kettle"])
     options: WatchOptions = Field(default={})
+    page: SentPage | None = Field(default=None, description="The first version, so that none is fetched.")
 
 
 class AddedWatch(Watch):
@@ -67,9 +77,11 @@ def list_watches(
     "/watches",
     status_code=201,
     responses={200: {"model": AddedWatch, "description": "The same watch was there already"}},
+    max_body_size=MAX_PAGE_BYTES,
 )
 def add_watch(service: WebService, response: Response, body: NewWatch) -> AddedWatch:
-    watch, added = service.watches.add_one(body.url, options.WatchOptions.from_json(body.options))
+    wanted = options.WatchOptions.from_json(body.options)
+    watch, added = service.watches.add_one(body.url, wanted, body.page.supplied() if body.page else None)
     response.status_code = 201 if added.new else 200
     return AddedWatch(**describe_watch(watch), new=added.new, remarks=list(added.remarks))
 
@@ -111,15 +123,15 @@ def clone_watch(service: WebService, watch: NamedWatch, body: WatchEdit) -> Watc
     return _described(service, service.watches.clone(watch, body.url, changes))
 
 
-@router.post(
-    "/watches/{watch_id}/check",
-    response_model=Check,
-    response_model_exclude_unset=True,  # Only a watch of a list has `items`, as in `check --json`.
-    responses={202: {"description": "The check is slow and goes on: its result will be among the events"}},
-)
+@router.post("/watches/{watch_id}/check", **_CHECK_ROUTE)
 def check_watch(service: WebService, watch: NamedWatch) -> Check | Response:
-    results = service.check_now([watch])
-    return Check(**results[0].to_json()) if results else Response(status_code=202)
+    return _checked(service.check_now([watch]))
+
+
+@router.post("/watches/{watch_id}/check-page", **_CHECK_ROUTE, max_body_size=MAX_PAGE_BYTES)
+def check_page(service: WebService, watch: NamedWatch, body: SentPage) -> Check | Response:
+    """Check a page that you fetched, as if the watch had."""
+    return _checked(service.check_page_now(watch, body.supplied()))
 
 
 @router.patch("/watches/{watch_id}/masks/{mask_id}")
@@ -131,6 +143,10 @@ def edit_mask(service: WebService, watch: NamedWatch, mask_id: str, body: MaskEd
 def list_tags(service: WebService, pagination: Pagination) -> Listing[Tag]:
     tags = pagination.cut(list(service.watches.tags().items()))
     return pagination.listing([Tag(name=name, watches=count) for name, count in tags])
+
+
+def _checked(results: list[CheckResult]) -> Check | Response:
+    return Check(**results[0].to_json()) if results else Response(status_code=202)
 
 
 def _described(service: Service, watch: watches.Watch) -> Watch:
