@@ -1,5 +1,6 @@
 """Programs written against a release keep working, so what is public may grow and never shrink."""
 
+import asyncio
 import inspect
 import subprocess
 import sys
@@ -10,6 +11,7 @@ import click
 
 import sitesift
 from sitesift.cli import sitesift as root_command
+from sitesift.mcp import create_server
 from sitesift.model.options import WatchOptions
 from sitesift.service import Service
 from sitesift.settings import Settings
@@ -82,11 +84,20 @@ def routes():
         yield from (f"key {name}.{key}" for key in schema.get("properties", ()))
 
 
+def agent_tools():
+    with Service.open() as service:
+        tools = asyncio.run(create_server(service).list_tools())
+    for tool in tools:
+        yield f"tool {tool.name}"
+        yield from (f"tool {tool.name} {argument}" for argument in tool.input_schema["properties"])
+
+
 def surface():
     return {
         *python_names(),
         *flags_of("sitesift", root_command),
         *routes(),
+        *agent_tools(),
         *(f"option {option.name}" for option in fields(WatchOptions)),
         *(f"setting SITESIFT_{setting.name.upper()}" for setting in fields(Settings)),
     }

@@ -25,6 +25,7 @@ SECTIONS = {
     "Start": {
         "demo": CommandEntry("demo:demo", "Take a guided tour, on a small site served on this machine."),
         "serve": CommandEntry("serve:serve", "Run the web app, the API and the scheduler."),
+        "mcp": CommandEntry("mcp:mcp", "Let an AI agent read and watch pages, over MCP."),
     },
     "Compare and extract": {
         "diff": CommandEntry("diff:diff", "Show what differs between two pages."),

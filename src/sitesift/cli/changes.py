@@ -8,7 +8,7 @@ import click
 
 from sitesift.cli.output import echo_styled, printable
 from sitesift.model.changes import Change, Op, Span
-from sitesift.render.excerpts import excerpt
+from sitesift.render.excerpts import WORD_MARKS, excerpt, plain_excerpt
 from sitesift.render.sections import Section, by_section
 from sitesift.render.summary import counted, describe_move
 
@@ -19,7 +19,7 @@ SIGNS = {
     Op.MOVED: (">", "cyan"),
 }
 # The brackets of wdiff and git, which still read where there is no colour.
-_WORD_STYLES = {"removed": ("[-{}-]", "red"), "added": ("{{+{}+}}", "green")}
+_WORD_COLOURS = {"removed": "red", "added": "green"}
 
 
 def echo_changes(changes: Sequence[Change], *, limit: int | None = None, folds: bool = False) -> int:
@@ -59,7 +59,7 @@ def _line(change: Change) -> str:
     sign, colour = SIGNS[change.op]
     if change.words:
         return f"{click.style(sign, fg=colour)} {''.join(map(_word, excerpt(change)))}"
-    text = "".join(text for _, text in excerpt(change))
+    text = plain_excerpt(change)
     if change.old_heading:
         text += f" ({describe_move(change)})"
     return click.style(f"{sign} {printable(text)}", fg=colour)
@@ -69,5 +69,4 @@ def _word(span: Span) -> str:
     op, text = span
     if op == "kept":
         return printable(text)
-    brackets, colour = _WORD_STYLES[op]
-    return click.style(brackets.format(printable(text)), fg=colour, bold=True)
+    return click.style(WORD_MARKS[op].format(printable(text)), fg=_WORD_COLOURS[op], bold=True)

@@ -3,6 +3,8 @@
 from sitesift.document.text import shorten
 from sitesift.model.changes import Change, Kind, Op, Span
 
+WORD_MARKS = {"kept": "{}", "removed": "[-{}-]", "added": "{{+{}+}}"}  # As wdiff has them.
+
 _CONTEXT_CHARACTERS = 100
 _MAX_CODE_CHARACTERS = 300
 _MAX_CODE_SPANS = 24
@@ -20,6 +22,11 @@ def excerpt(change: Change) -> list[Span]:
         (op, _cut(text, head=index > 0 or not last, tail=index < last) if op == "kept" else text)
         for index, (op, text) in enumerate(spans)
     ]
+
+
+def plain_excerpt(change: Change) -> str:
+    """The excerpt as one text, with marks around the words of an edit."""
+    return "".join(WORD_MARKS[op if change.words else "kept"].format(text) for op, text in excerpt(change))
 
 
 def spans_of(change: Change) -> list[Span]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
+from datetime import datetime
 from typing import Any, TypedDict, Unpack
 
 from sqlalchemy import ColumnElement, Connection, Row, func, select
@@ -30,6 +31,7 @@ class EventFilters(TypedDict, total=False):
     alerts_only: bool
     unread_only: bool
     types: Sequence[EventType]
+    since: datetime | None
 
 
 @retrying_deadlocks
@@ -110,6 +112,7 @@ def _conditions(
     alerts_only: bool = False,
     unread_only: bool = False,
     types: Sequence[EventType] = (),
+    since: datetime | None = None,
 ) -> Iterator[ColumnElement[bool]]:
     if watch_id is not None:
         yield events.c.watch_id == watch_id
@@ -119,6 +122,8 @@ def _conditions(
         yield events.c.alert
     if unread_only:
         yield ~events.c.seen
+    if since:
+        yield events.c.at >= since
     if types:
         yield events.c.type.in_(sorted(set(map(str, types))))
 
