@@ -76,7 +76,7 @@ def test_a_file_of_any_format_is_read_with_its_own_address(monitor, url, tmp_pat
     watch = monitor.add(url, every="never")
     for price in (1, 2):
         (file := tmp_path / "reply").write_text(f"name,price\nTea,{price}\n")
-        result = monitor.check_page(watch, file, content_type="text/csv", url=f"{url}/prices")
+        result = monitor.check_page(watch, file, content_type=b"text/csv", url=f"{url}/prices")
     assert result.changes[0].new == "Tea | 2"
     assert monitor.versions(watch)[0].final_url == f"{url}/prices"
 
@@ -88,7 +88,7 @@ def test_a_file_of_any_format_is_read_with_its_own_address(monitor, url, tmp_pat
         ({}, {"page": None}, "not NoneType"),
         ({}, {"page": b"a" * 20_000_001}, "larger than the limit"),
         ({}, {"status": "200"}, "no HTTP status"),
-        ({}, {"content_type": b"text/html"}, "content type"),
+        ({}, {"content_type": "text/html\0"}, "content type"),
         ({}, {"url": "file:///page"}, "not an http"),
         ({}, {"refetches": ["<p>Tea"] * 8}, "limit is 7"),
     ],

@@ -83,7 +83,7 @@ class Monitor:
         page: Source,
         *,
         url: str | None = None,
-        content_type: str = "",
+        content_type: str | bytes | None = None,
         status: int = 200,
         refetches: Sequence[Source] = (),
     ) -> CheckResult:

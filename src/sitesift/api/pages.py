@@ -34,10 +34,11 @@ def as_page(source: Source) -> Page:
 
 
 def as_supplied(
-    page: Source, refetches: Sequence[Source], url: str | None, content_type: str, status: int
+    page: Source, refetches: Sequence[Source], url: str | None, content_type: str | bytes | None, status: int
 ) -> SuppliedPage:
     others = [refetches] if isinstance(refetches, Source) else refetches
-    return SuppliedPage.of([as_page(each) for each in (page, *others)], url, content_type, status)
+    header = content_type.decode("latin-1") if isinstance(content_type, bytes) else content_type  # Scrapy's.
+    return SuppliedPage.of([as_page(each) for each in (page, *others)], url, header or "", status)
 
 
 def read_file(path: str | Path) -> Page:
