@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, settings
 from sitesift.cli import run
 from tests.sites import Site
 
-pytest_plugins = ["tests.certificates", "tests.databases", "tests.watching"]
+pytest_plugins = ["tests.certificates", "tests.chat", "tests.databases", "tests.watching"]
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]

@@ -39,5 +39,9 @@ class DeliveryError(SitesiftError):
     """A notification did not reach its target."""
 
 
+class LanguageModelError(SitesiftError):
+    """A language model gave no answer that can be used, or could not be asked."""
+
+
 class StoreError(SitesiftError):
     """The database cannot be opened, read or written."""

@@ -8,7 +8,8 @@ from typing import Any, Self
 
 from sitesift.errors import InputError
 
-_MAY_BE_ZERO = {"host_delay", "confirm_delay"}
+_MAY_BE_ZERO = {"host_delay", "confirm_delay", "llm_daily_requests"}
+_MAXIMA = {"llm_timeout": 3600}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,6 +25,11 @@ class Settings:
     public_url: str = ""  # Where people open the web app. Notifications link to it.
     stock_words: str = ""  # A file of further phrases for stock states.
     password: str = field(default="", repr=False)
+    llm_url: str = field(default="", repr=False)  # A server of OpenAI's chat API. Empty means no model.
+    llm_model: str = ""
+    llm_key: str = field(default="", repr=False)
+    llm_timeout: float = 60.0
+    llm_daily_requests: int = 200
 
     @classmethod
     def from_environment(cls, environment: Mapping[str, str] = os.environ) -> Self:
@@ -43,4 +49,6 @@ def _number(name: str, text: str, whole: bool) -> float:
     if not (0 < number < math.inf or (number == 0 and name in _MAY_BE_ZERO)):
         least = "0 or more" if name in _MAY_BE_ZERO else "above 0"
         raise InputError(f"SITESIFT_{name.upper()} is {text!r}: give a {'whole ' * whole}number, {least}")
+    if number > _MAXIMA.get(name, math.inf):
+        raise InputError(f"SITESIFT_{name.upper()} is {text!r}: the limit is {_MAXIMA[name]:,}")
     return number

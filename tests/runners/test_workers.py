@@ -12,6 +12,7 @@ from sitesift.runners.queue import install
 from sitesift.service import Service, restore
 from sitesift.service.internal import store_of
 from tests.catalogue import Catalogue
+from tests.chat import SUMMARY
 from tests.databases import PostgresServer
 from tests.runners.processes import TIMEOUT, WorkerPool, checked, make_due, wait_until, watch
 from tests.shop import Hook, teapot
@@ -74,6 +75,24 @@ def test_workers_started_together_on_an_empty_database_check_notify_and_leave_no
     assert len(hook.messages) == 1
     assert "19.99" in hook.messages[0]
     assert not any("again" in worker.output for worker in workers)
+
+
+def test_workers_ask_a_language_model_once_and_check_its_host_meanwhile(chat, pool, service, site):
+    pool.start(2)
+    site.fallback, hook = teapot(), Hook(site)
+    asked = watch(service, [site.url("/asked")], summarize=True, notify=[hook.url])
+    wait_until(lambda: checked(service, asked))
+    site.fallback = teapot(below="<p>No refunds.</p>")
+    chat.may_answer.clear()
+    make_due(service, asked)
+    assert chat.asked.wait(TIMEOUT)
+    wait_until(lambda: not rows(service, "jobs"))  # The host's lock is free.
+    others = watch(service, [site.url("/other")])
+    wait_until(lambda: checked(service, others))
+    assert hook.messages == []
+    chat.may_answer.set()
+    [message] = wait_until(lambda: hook.messages)
+    assert (SUMMARY in message, len(chat.bodies)) == (True, 1)
 
 
 def test_a_worker_gathers_a_catalogue(pool, service, site):

@@ -10,6 +10,7 @@ from sitesift.model.history import Event, EventType
 from sitesift.model.items import ItemChanges
 from sitesift.model.notices import ColumnUse, Notice, OutboxMessage
 from sitesift.model.options import WatchOptions
+from sitesift.model.reviews import Review
 from sitesift.model.watches import Watch
 from sitesift.notify.secrets import without_password
 from sitesift.render.excerpts import excerpt
@@ -89,6 +90,16 @@ def routed(message: OutboxMessage, effective: EffectiveOptions, now: datetime) -
         digest=options.digest is not None,
         held_until=held_until(options, now, notice.at),
     )
+
+
+def reviewed(message: OutboxMessage, review: Review) -> OutboxMessage | None:
+    """A change's message with a language model's review. If that sets it aside, only its notes are left."""
+    notice = message.notice
+    if not review.set_aside:
+        return replace(message, notice=replace(notice, llm=review))
+    if not notice.notes:
+        return None
+    return replace(message, notice=replace(notice.as_note(notice.notes[0]), notes=notice.notes[1:]))
 
 
 def abbreviated(change: Change) -> Change:

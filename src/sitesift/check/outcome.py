@@ -11,6 +11,7 @@ from sitesift.check.fields import FieldChanges, with_fields
 from sitesift.check.inputs import CheckInput, Detection, ListNews
 from sitesift.check.notices import messages_for, with_notes_folded
 from sitesift.check.options import EffectiveOptions
+from sitesift.check.reviews import review_request
 from sitesift.errors import FetchError, SitesiftError
 from sitesift.model.changes import Change, Kind
 from sitesift.model.history import DiffContext, Event, EventType
@@ -19,6 +20,7 @@ from sitesift.model.notices import OutboxMessage
 from sitesift.model.options import Scope
 from sitesift.model.outcomes import CheckResult, NewVersion, Outcome, PageUpdate
 from sitesift.model.pages import FetchResult
+from sitesift.model.reviews import ReviewRequest
 from sitesift.model.urls import without_credentials
 from sitesift.model.watches import BLIND_CHECKS_TO_TELL, FAILURES_TO_BREAK, Watch
 from sitesift.render.fields import displayed_fields
@@ -40,6 +42,7 @@ class OutcomeBuilder:
         self._report: dict[str, Any] = {}
         self._version: NewVersion | None = None
         self._rows: tuple[RowUpdate, ...] = ()
+        self._review: ReviewRequest | None = None
         self._has_news = False
         self.watch = replace(watch, checked_at=at, error=None)
         self.pages: Sequence[PageUpdate] = ()
@@ -201,6 +204,7 @@ class OutcomeBuilder:
             watch_id=self.watch.id, at=self._at, type=type_, summary=summary, texts=texts, **details
         )
         self._events.append(event)
+        self._review = self._review or review_request(self.watch.url, self._effective.options, event, news)
         if event.alert and not self._effective.options.muted:
             self._messages += messages_for(self.watch, self._effective, event, news)
 
@@ -227,6 +231,7 @@ class OutcomeBuilder:
             rows=self._rows,
             events=tuple(self._events),
             messages=with_notes_folded(self._messages),
+            review=self._review,
         )
         if options.follows_items or (watch.state.listing and watch.state.listing.source):
             self._report.setdefault("items", ItemChanges())

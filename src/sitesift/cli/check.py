@@ -13,6 +13,7 @@ from sitesift.model.items import ItemChanges
 from sitesift.model.outcomes import CheckResult
 from sitesift.render.items import first_item_lines
 from sitesift.render.names import name_with_site
+from sitesift.render.reviews import review_lines
 from sitesift.render.summary import counted
 
 if TYPE_CHECKING:
@@ -66,6 +67,8 @@ def echo_result(result: CheckResult) -> None:
     name = name_with_site(result.name, result.url)
     detail = result.error or "; ".join(filter(None, (result.summary, result.warning)))
     echo(f"{label:9} {result.id:>3}  {name}{': ' if detail else ''}{detail}")
+    for line in review_lines(result.llm):
+        echo(f"  {line}")
     if result.alert and result.items:
         _echo_items(result.id, result.items)
     elif result.alert and not result.fields:

@@ -14,9 +14,11 @@ from sitesift.cli.output import echo, echo_json, echo_note, echo_table, local_ti
 from sitesift.errors import InputError
 from sitesift.model.changes import Kind
 from sitesift.model.items import ItemChanges
+from sitesift.model.reviews import Review
 from sitesift.model.watches import Watch
 from sitesift.render.items import first_item_lines
 from sitesift.render.names import name_with_site
+from sitesift.render.reviews import review_lines
 from sitesift.render.summary import counted
 
 if TYPE_CHECKING:
@@ -68,14 +70,17 @@ class HistoryEntry(NamedTuple):
     version: int | None
     time: datetime
     items: ItemChanges | None = None
+    review: Review | None = None
 
     def rows(self) -> Iterator[dict[str, object]]:
-        """Its own, and one for each of its first items."""
+        """Its own, then a language model's lines, and one for each of its first items."""
         yield (
             {name: "yes" if value is True else value or "" for name, value in self.described.items()}
             | {name: digest[:_SHORT_HASH_LENGTH] for name, digest in self.described["hashes"].items()}
             | {"version": self.version, "time": local_time(self.time)}
         )
+        for line in review_lines(self.review):
+            yield {"summary": line}
         lines, more = first_item_lines(self.items, _MAX_ITEMS_SHOWN) if self.items else ([], 0)
         for op, text, link in lines:
             yield {"summary": f"{SIGNS[op][0]} {text} {link}"}
@@ -105,9 +110,8 @@ def _event_entries(
         else:
             event, version = service.events.completed(entry), versions.get(entry.new_version_id or 0)
             hashes = dict(service.history.hashed(version).hashes) if version else {}
-            yield HistoryEntry(
-                describe_event(event) | {"hashes": hashes}, event.new_version_id, event.at, event.items
-            )
+            described = describe_event(event) | {"hashes": hashes}
+            yield HistoryEntry(described, event.new_version_id, event.at, event.items, event.llm)
 
 
 @click.command()

@@ -74,6 +74,8 @@ delivery_options = _together(
     _text("--quiet-hours", "FROM-TO", "Hold messages in these hours, as in 22:00-07:00."),
     _text("--timezone", "ZONE", "For cron, digests and quiet hours. Default: UTC."),
     _switch("attach-redline", "Attach the whole text, with its changes marked, to mail."),
+    _text("--about", "TEXT", "Alert only on changes that a language model finds to be about this."),
+    _switch("summarize", "Open each alert with a language model's sentence on what it means."),
     click.option("--mute/--unmute", "muted", default=None, help="Record changes, but send nothing."),
 )
 ignore_options = _together(

@@ -1,6 +1,6 @@
 """One check of one watch. The command line, the scheduler and the workers all run this.
 
-fetch → identical? → detect → confirm (`confirm.py`) → outcome → commit
+fetch → identical? → detect → confirm (`confirm.py`) → outcome → commit → review (`reviews.py`)
 """
 
 import asyncio
@@ -19,6 +19,7 @@ from sitesift.engine.commits import LOST_RACE, Committer
 from sitesift.engine.confirm import detect_and_confirm
 from sitesift.engine.detector_pool import DetectorPool
 from sitesift.engine.holds import due_after_hold
+from sitesift.engine.reviews import Reviewer
 from sitesift.engine.session import CheckSession
 from sitesift.engine.sites import SiteCheck
 from sitesift.engine.upgrades import has_outdated_baseline
@@ -26,6 +27,7 @@ from sitesift.errors import FetchError, PageError, SitesiftError
 from sitesift.fetch.fetcher import Fetcher
 from sitesift.fetch.holds import HostHeldError
 from sitesift.model.outcomes import CheckResult, Outcome
+from sitesift.model.reviews import ReviewRequest
 from sitesift.model.times import Clock
 from sitesift.model.watches import PageState, Watch, WatchState
 from sitesift.settings import Settings
@@ -42,16 +44,20 @@ class Checker:
     fetcher: Fetcher
     detectors: DetectorPool
     committer: Committer
+    reviewer: Reviewer
     details: bool  # As in `CheckInput`.
 
     async def check(
         self, watch: Watch, effective: EffectiveOptions, release_slot: Callable[[], None]
-    ) -> CheckResult:
-        """Whatever a page does becomes a result. Only a database that cannot be written raises."""
+    ) -> tuple[CheckResult, ReviewRequest | None]:
+        """Whatever a page does becomes a result. Only a database that cannot be written raises.
+
+        A request that comes with the result is for `reviewer`, and its alert waits until then.
+        """
         session = CheckSession(self.fetcher, watch, effective, self.settings.confirm_delay, release_slot)
         return await self.check_in(session, watch)
 
-    async def check_in(self, session: CheckSession, watch: Watch) -> CheckResult:
+    async def check_in(self, session: CheckSession, watch: Watch) -> tuple[CheckResult, ReviewRequest | None]:
         """As `check`, with the pages that `session` brings."""
         effective = session.effective
         is_site = effective.options.site
@@ -63,11 +69,11 @@ class Checker:
         except Exception as error:  # noqa: BLE001 (a fault of ours on one page must not stop the other watches)
             outcome, result = self._failed(site.watch if site else watch, session, _explained(error))
         session.release_slot()
-        if await self.committer.commit(outcome):
-            return result
+        if await self.committer.commit(outcome := self.reviewer.holding(outcome)):
+            return result, outcome.review
         # Another check or an edit committed first. The next check finds any change that this one saw.
         _, lost = OutcomeBuilder(watch, effective, self.clock()).failed(PageError(LOST_RACE))
-        return replace(lost, fields=watch.fields)
+        return replace(lost, fields=watch.fields), None
 
     def _failed(
         self, watch: Watch, session: CheckSession, error: SitesiftError

@@ -12,6 +12,7 @@ from sitesift.engine.commits import Committer
 from sitesift.engine.detector_pool import DetectorPool
 from sitesift.engine.executor import BatchingExecutor
 from sitesift.engine.holds import SharedHolds
+from sitesift.engine.reviews import Reviewer
 from sitesift.engine.session import SuppliedSession
 from sitesift.fetch.fetcher import Fetcher
 from sitesift.model.outcomes import CheckResult
@@ -40,7 +41,8 @@ async def dispatching(
     try:
         async with Fetcher(settings, clock, holds) as fetcher, asyncio.TaskGroup() as tasks:
             committer = Committer(store, settings, executor)
-            checker = Checker(store, settings, clock, fetcher, detectors, committer, details)
+            reviewer = Reviewer(store, settings, clock)
+            checker = Checker(store, settings, clock, fetcher, detectors, committer, reviewer, details)
             yield Dispatcher(checker, holds, tasks, report)
     except ExceptionGroup as errors:  # One failure, such as a full disk, fails every check in flight alike.
         raise errors.exceptions[0] from None
@@ -63,6 +65,7 @@ class Dispatcher:
         self._stopping = False
         self._begun = asyncio.Semaphore(_MAX_BEGUN)
         self.unfinished: set[int] = set()
+        self.on_finished: Callable[[int], None] = lambda watch_id: None  # As a check leaves `unfinished`.
 
     def submit(self, due: Iterable[tuple[int, str]]) -> None:
         """Take watches as (id, host). One that is queued or being checked is not taken twice."""
@@ -86,7 +89,8 @@ class Dispatcher:
             defaults = await asyncio.to_thread(self._store.defaults.all)
             effective = effective_options(watch, defaults, self._settings)
             session = SuppliedSession(self._checker.fetcher, watch, effective, supplied)
-            await self._report(await self._checker.check_in(session, watch))
+            result, review = await self._checker.check_in(session, watch)
+            await self._report(await self._checker.reviewer.review(review, result) if review else result)
 
         self._tasks.create_task(check())
 
@@ -122,6 +126,11 @@ class Dispatcher:
 
     async def _check(self, watch: Watch, defaults: AllDefaults, release_slot: Callable[[], None]) -> None:
         effective = effective_options(watch, defaults, self._settings)
-        await self._report(await self._checker.check(watch, effective, release_slot))
+        result, review = await self._checker.check(watch, effective, release_slot)
+        if review is None:
+            await self._report(result)
         self._begun.release()
         self.unfinished.discard(watch.id)
+        self.on_finished(watch.id)
+        if review:  # Only the result waits for a language model. No other check does, nor a host's lock.
+            await self._report(await self._checker.reviewer.review(review, result))

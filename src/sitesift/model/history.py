@@ -9,6 +9,7 @@ from sitesift.model.changes import Kind, Record
 from sitesift.model.items import ItemChanges
 from sitesift.model.masks import Mask
 from sitesift.model.options import Scope
+from sitesift.model.reviews import Review
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -63,6 +64,7 @@ class Event:
     previous_fields: Record = field(default_factory=dict)
     pages: dict[str, list[str]] = field(default_factory=dict)  # Of a site: URLs added, removed and changed.
     items: ItemChanges | None = None  # Of a watch that follows a list.
+    llm: Review | None = None  # Of an alert that a language model was to read.
     # Those that changed. They are stored only for searches, and are not read back.
     texts: tuple[str, ...] = field(default=(), repr=False, compare=False)
 

@@ -9,6 +9,7 @@ from typing import Any, Literal, Self, TypeAlias
 from sitesift.model.changes import Change, Record
 from sitesift.model.history import EventType, event_path
 from sitesift.model.items import ItemChanges
+from sitesift.model.reviews import Review
 from sitesift.model.times import timestamp
 
 # What a message does with a column of items. An "obvious" one, such as a price, is shown without its name.
@@ -36,6 +37,7 @@ class Notice:
     items_left_out: int = 0
     columns: dict[str, ColumnUse] = field(default_factory=dict)  # Of those items.
     notes: tuple[str, ...] = ()  # The summaries of the same check's notes, which are told along with it.
+    llm: Review | None = None  # Filled in once a language model has read it.
     old_version_id: int | None = None
     new_version_id: int | None = None  # Filled in as the version is stored.
     template: str | None = None
@@ -52,13 +54,21 @@ class Notice:
     def wants_redline(self) -> bool:
         return bool(self.attach_redline and self.old_version_id and self.new_version_id)
 
+    def as_note(self, summary: str) -> Self:
+        """A note of the same check, with nothing of its change."""
+        kept = ("watch_id", "name", "url", "tags", "at", "quiet_hours", "timezone")
+        return type(self)(
+            type=EventType.NOTE, summary=summary, **{name: getattr(self, name) for name in kept}
+        )
+
     def to_json(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in self.__slots__} | {
+        return {name: getattr(self, name) for name in self.__slots__ if name != "llm"} | {
             "type": self.type.value,
             "at": timestamp(self.at),
             "changes": [change.to_json() for change in self.changes],
             "links": [change.url for change in self.changes],
             "items": None if self.items is None else self.items.to_json(),
+            **({"llm": self.llm.to_json()} if self.llm else {}),
         }
 
     @classmethod
@@ -72,6 +82,7 @@ class Notice:
             "items": ItemChanges.from_json(data["items"]) if data.get("items") else None,
             "tags": tuple(data.get("tags", ())),
             "notes": tuple(data.get("notes", ())),
+            "llm": Review(**data["llm"]) if "llm" in data else None,
         }
         return cls(**stored | parsed)
 

@@ -99,6 +99,12 @@ class Delivery(Options):
     timezone: str | None = None  # For quiet hours, digests and cron. UTC if unset.
     muted: bool = False
     attach_redline: bool = False  # To mail.
+    about: str | None = None  # A language model sets aside the changes that are about something else.
+    summarize: bool = False  # An alert opens with a language model's sentence.
+
+    @property
+    def uses_llm(self) -> bool:
+        return bool(self.about or self.summarize)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,6 +10,7 @@ from sitesift.model.items import ItemChanges, RowUpdate
 from sitesift.model.notices import OutboxMessage
 from sitesift.model.options import Scope
 from sitesift.model.pages import FetchResult
+from sitesift.model.reviews import Review, ReviewRequest
 from sitesift.model.times import timestamp
 from sitesift.model.watches import PageState, Watch
 
@@ -44,6 +45,7 @@ class Outcome:
     rows: tuple[RowUpdate, ...] = ()
     events: tuple[Event, ...] = ()
     messages: tuple[OutboxMessage, ...] = ()
+    review: ReviewRequest | None = None  # The messages of its change wait for this.
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,11 +76,13 @@ class CheckResult:
     items: ItemChanges | None = None  # Of a watch of items or records.
     error: str | None = None
     warning: str | None = None  # As `Watch.warning`.
+    llm: Review | None = None  # If it has set the change aside, `alert` is false.
 
     def to_json(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.__slots__ if name != "items"} | {
             "checked_at": timestamp(self.checked_at),
             "kinds": [kind.value for kind in self.kinds],
             "changes": [change.to_json() for change in self.changes],
+            "llm": self.llm and self.llm.to_json(),
             **({} if self.items is None else {"items": self.items.to_json()}),
         }

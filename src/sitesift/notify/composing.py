@@ -9,11 +9,12 @@ from sitesift.model.changes import Change, Importance, Kind, Op
 from sitesift.model.notices import Notice
 from sitesift.model.urls import without_credentials
 from sitesift.notify.item_lines import changed_detail, item_lines, steady_detail
-from sitesift.notify.messages import Line, Message, Role, neutralised, neutralised_spans
+from sitesift.notify.messages import Line, Message, Role, neutralised, neutralised_spans, unlinked
 from sitesift.render.excerpts import spans_of
 from sitesift.render.fields import displayed_fields, field_movements
 from sitesift.render.names import name_with_site
 from sitesift.render.quoting import first_words
+from sitesift.render.reviews import labelled_summary
 from sitesift.render.sections import OUTSIDE_MAIN_CONTENT, Section, by_section
 from sitesift.render.summary import counted
 
@@ -33,6 +34,8 @@ def message_of(notice: Notice, app_url: str = "") -> Message:
     lines += item_lines(notice, notice.items) if notice.items else _change_lines(notice)
     if notice.notes or not lines:
         lines.insert(0, replace(Line.of(Role.SUMMARY, summary), weight=Importance.MAJOR.level))
+    if opening := labelled_summary(notice.llm):  # Where room is short, a major change comes before it.
+        lines.insert(0, replace(Line.of(Role.TEXT, unlinked(opening)), weight=Importance.NORMAL.level))
     return Message(
         title,
         tuple(lines),

@@ -24,6 +24,7 @@ _GROUPS = r"(?i:everyone|here|channel|all\b|room)"
 # Each branch starts with its sign, which lets the search skip all other text.
 _CHAT_MARKUP = re.compile(rf"@(?<![\w/]@)(?=\S)|@(?={_GROUPS}|[\d*])|<(?=[!@#])|\](?=\()")
 _OPENERS = ("@", "<", "]")  # Of that markup, which the next span could complete.
+_BARE_LINK = re.compile(r"(?<=\w)\.(?=[^\W\d_]{2}|\d+\.\d)|(?<!\S)/(?=\w)")
 _NOT_IN_A_LINK = re.compile(rf"""[^!-~]|[<>"`|\\]|@(?={_GROUPS}|\*)""")
 
 
@@ -119,5 +120,14 @@ def link_to(url: str) -> str:
     return _NOT_IN_A_LINK.sub(lambda found: quote(found[0], errors="replace"), without_credentials(url))
 
 
+def unlinked(text: str) -> str:
+    """With a zero-width space wherever a chat or a mail program would see a host's name or a command."""
+    return _BARE_LINK.sub("\\g<0>\u200b", text)
+
+
+def without_controls(text: str) -> str:
+    return _CONTROLS.sub("", text)
+
+
 def _disarmed(text: str) -> str:
-    return _CHAT_MARKUP.sub("\\g<0>\u200b", _CONTROLS.sub("", _ODD_SPACES.sub(" ", text)))
+    return _CHAT_MARKUP.sub("\\g<0>\u200b", without_controls(_ODD_SPACES.sub(" ", text)))

@@ -19,7 +19,16 @@ from sitesift.model.notices import Notice
 from sitesift.notify.composing import message_of
 from sitesift.notify.cutting import cut
 from sitesift.notify.markups import PlainText
-from sitesift.notify.messages import WEB_ADDRESS, Line, Message, Role, link_to, neutralised, neutralised_spans
+from sitesift.notify.messages import (
+    WEB_ADDRESS,
+    Line,
+    Message,
+    Role,
+    link_to,
+    neutralised,
+    neutralised_spans,
+    unlinked,
+)
 
 MAX_TEMPLATE_CHARACTERS = 10_000
 RENDER_SECONDS = 10
@@ -84,6 +93,7 @@ def _values(notice: Notice, app_url: str) -> dict[str, Any]:
         "app_url": app_url,
         "title": usual.title,
         "details": details,
+        "llm_summary": neutralised(unlinked(notice.llm.summary or "")) if notice.llm else "",
     }
 
 

@@ -11,7 +11,6 @@ from urllib.error import URLError
 from urllib.parse import quote, unquote_to_bytes, urlsplit
 
 from sitesift.errors import DeliveryError
-from sitesift.model.history import EventType
 from sitesift.model.notices import Notice
 from sitesift.model.urls import without_credentials
 from sitesift.notify.cutting import cut
@@ -62,15 +61,7 @@ def post(
 def _with_its_notes(notice: Notice) -> Iterator[Notice]:
     """People read a check's notes along with its change. To programs, each is an event."""
     yield notice
-    for note in notice.notes:
-        yield Notice(
-            type=EventType.NOTE,
-            watch_id=notice.watch_id,
-            name=notice.name,
-            url=notice.url,
-            at=notice.at,
-            summary=note,
-        )
+    yield from map(notice.as_note, notice.notes)
 
 
 def _event(notice: Notice, app_url: str) -> dict[str, Any]:
@@ -88,6 +79,7 @@ def _event(notice: Notice, app_url: str) -> dict[str, Any]:
         **event,
         "items": data["items"],
         "items_left_out": notice.items_left_out,
+        "llm": data.get("llm"),
         "link": app_url + notice.path if app_url else None,
     }
 

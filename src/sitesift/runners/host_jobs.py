@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from time import monotonic
 
 from sitesift.engine.dispatcher import Dispatcher
-from sitesift.model.outcomes import CheckResult
 from sitesift.runners.loops import POLL_SECONDS, drained, log_result, log_retry
 from sitesift.service import Service
 from sitesift.service.internal import store_of
@@ -36,7 +35,8 @@ class HostBatchJob:
     async def checking(self) -> AsyncIterator[None]:
         """Jobs begin checks only within this block. A job ends no sooner than its checks do."""
         try:
-            async with drained(self._service.dispatching(self._report)) as self._dispatcher:
+            async with drained(self._service.dispatching(log_result)) as self._dispatcher:
+                self._dispatcher.on_finished = self._finish
                 try:
                     yield
                 finally:
@@ -87,10 +87,6 @@ class HostBatchJob:
         if only_during_crawl and not any(watch.options.crawls for watch in store.watches.get_many(pending)):
             return []
         return store.backlog.of_host(key, self._service.clock(), self._batch_size + len(pending))
-
-    async def _report(self, result: CheckResult) -> None:
-        await log_result(result)
-        self._finish(result.id)
 
     def _finish(self, watch_id: int) -> None:
         batch = self._batch_of.pop(watch_id)

@@ -34,6 +34,7 @@ from sitesift.service.notifications import Notifications, Target
 from sitesift.service.pages import MAX_GIVEN_PAGES, FetchFile, PageFetcher, required
 from sitesift.service.placeholders import Placeholders
 from sitesift.service.redaction import changed_options, describe_options
+from sitesift.service.reviews import Reviews
 from sitesift.service.row_tables import RowTable, WatchRow
 from sitesift.service.rows import Rows, has_list
 from sitesift.service.serializers import (
@@ -120,6 +121,7 @@ class Service:
         self.defaults = DefaultsManager(store, settings, clock, policy)
         self.history = History(store, settings)
         self.events = Events(store, self.history)
+        self.reviews = Reviews(store, settings, clock)
         self.rows = Rows(store)
         self.notifications = Notifications(store, settings, clock, policy)
         self.targets = TargetManager(store, self.watches, self.defaults, self.notifications)

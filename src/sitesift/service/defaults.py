@@ -11,6 +11,7 @@ from sitesift.model.times import Clock
 from sitesift.model.watches import Watch
 from sitesift.service.mutes import Mute, mute_of
 from sitesift.service.redaction import restore_secrets
+from sitesift.service.reviews import report_model
 from sitesift.service.routing import Report, no_report, report_dropped, reroute
 from sitesift.service.validation import check_defaults, check_targets
 from sitesift.settings import Settings
@@ -55,4 +56,5 @@ class DefaultsManager:
             return reroute(self._store, self._settings, self._store.outbox.watch_ids(), self._clock())
 
         report_dropped(self._store, self._store.atomically(write), report)
+        report_model(before, defaults, self._settings, report)
         return defaults

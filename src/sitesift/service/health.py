@@ -9,11 +9,12 @@ from difflib import get_close_matches
 from importlib.util import find_spec
 from typing import Literal, NamedTuple
 
-from sitesift.errors import SitesiftError
+from sitesift.errors import LanguageModelError, SitesiftError
 from sitesift.model.times import Clock, now
 from sitesift.render.summary import counted
 from sitesift.service.maintenance import Maintenance
 from sitesift.service.notifications import Notifications
+from sitesift.service.reviews import NO_MODEL, Reviews
 from sitesift.settings import Settings
 from sitesift.store import Store
 from sitesift.store.backups import Progress
@@ -46,6 +47,7 @@ def diagnose(progress: Progress, clock: Clock = now) -> Iterator[Diagnostic]:
         with Store(settings.db, clock) as store:
             yield from _storage(store, clock, progress)
             yield from _activity(store, settings, clock)
+            yield from _language_model(store, settings, clock)
             needs_browser = any(watch.options.browser for watch in store.watches.search())
     except SitesiftError as error:
         yield Diagnostic("database", "problem", str(error))
@@ -83,6 +85,24 @@ def _storage(store: Store, clock: Clock, progress: Progress) -> Iterator[Diagnos
         yield Diagnostic(
             "versions", "ok", f"{counted(report.versions, 'version')}, each true to its checksum"
         )
+
+
+def _language_model(store: Store, settings: Settings, clock: Clock) -> Iterator[Diagnostic]:
+    subject, reviews = "language model", Reviews(store, settings, clock)
+    if not settings.llm_url:
+        if count := reviews.count_watches():
+            yield Diagnostic(
+                subject, "problem", f"wanted by {counted(count, 'watch', 'watches')}, but {NO_MODEL}"
+            )
+        return
+    used = f"{store.reviews.requests_today():,} of today's {settings.llm_daily_requests:,} requests are used"
+    try:
+        if reviews.judges_samples_right():
+            yield Diagnostic(subject, "ok", f"it judged two sample changes right; {used}")
+        else:
+            yield Diagnostic(subject, "problem", "it misjudged a plain sample change: use a larger model")
+    except LanguageModelError as error:
+        yield Diagnostic(subject, "problem", str(error))
 
 
 def _activity(store: Store, settings: Settings, clock: Clock) -> Iterator[Diagnostic]:

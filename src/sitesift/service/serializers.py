@@ -60,6 +60,7 @@ def describe_event(event: Event) -> dict[str, Any]:
         "type": event.type.value,
         "kinds": [kind.value for kind in event.kinds],
         "items": None if event.items is None else event.items.to_json(),
+        "llm": event.llm and event.llm.to_json(),
     }
 
 

@@ -24,6 +24,7 @@ from sitesift.rules.quiet import check_delivery_times
 from sitesift.rules.schedule import check_schedule
 
 MAX_NAME_LENGTH = 200
+MAX_ABOUT_LENGTH = 500
 MAX_SITE_PAGES = 100_000
 
 
@@ -40,6 +41,7 @@ def tidied(options: WatchOptions) -> WatchOptions:
         kinds=tuple(kind.value for kind in Kind if kind in kinds) or WatchOptions.kinds,
         items=options.items or bool(options.list),
         when=(options.when or "").strip() or None,
+        about=" ".join((options.about or "").split()) or None,
         notify=tuple(dict.fromkeys(target.strip() for target in options.notify)),
     )
 
@@ -162,6 +164,8 @@ def _check_catalogue(options: WatchOptions) -> None:
 
 def _check_delivery(delivery: Delivery) -> None:
     check_delivery_times(delivery)
+    if delivery.about and not 0 < len(delivery.about.strip()) <= MAX_ABOUT_LENGTH:
+        raise InputError(f"--about takes 1 to {MAX_ABOUT_LENGTH} characters: name the topic in a few words")
     if delivery.template:
         check_template(delivery.template)
 

@@ -21,6 +21,7 @@ from sitesift.model.urls import without_credentials
 from sitesift.model.watches import PageState, Watch, WatchState
 from sitesift.rules.schedule import first_check
 from sitesift.service.redaction import restore_secrets
+from sitesift.service.reviews import model_remarks, report_model
 from sitesift.service.routing import Report, no_report, report_dropped, reroute
 from sitesift.service.trust import checked_edit, restore_url
 from sitesift.service.validation import (
@@ -118,9 +119,11 @@ class WatchManager:
         drafts = dict(zip(watches, self.drafts(list(watches.values()), options, supplied), strict=True))
         good = {position: one for position, one in drafts.items() if not one.error}
         stored = dict(zip(good, self._store.watches.add([one.new for one in good.values()]), strict=True))
+        remarks = model_remarks(options, self._settings)
         for position, one in drafts.items():
             kept, new = stored.get(position, (None, False))
-            results[position] = AddResult(one.new.watch.url, kept, new, one.remarks if new else (), one.error)
+            said = [*one.remarks, *remarks] if new else ()
+            results[position] = AddResult(one.new.watch.url, kept, new, said, one.error)
         return [results[position] for position in range(len(urls))]
 
     def add_one(
@@ -232,6 +235,7 @@ class WatchManager:
 
         edited, dropped = self._store.atomically(write)
         report_dropped(self._store, dropped, report)
+        report_model(before.options, options, self._settings, report)
         return edited
 
     def edit_many(

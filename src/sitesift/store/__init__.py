@@ -16,6 +16,7 @@ from sitesift.store.events import EventStore
 from sitesift.store.key_values import DefaultsStore, KeyValueStore
 from sitesift.store.outbox import Outbox
 from sitesift.store.pages import PageStore
+from sitesift.store.reviews import ReviewStore
 from sitesift.store.rows import RowStore
 from sitesift.store.versions import VersionStore
 from sitesift.store.watches import WatchStore
@@ -40,6 +41,7 @@ class Store:
         self.outbox = Outbox(self.database)
         self.key_values = KeyValueStore(self.database)
         self.defaults = DefaultsStore(self.key_values)
+        self.reviews = ReviewStore(self.database, self.key_values)
 
     def commit(self, outcomes: Sequence[Outcome]) -> list[bool]:
         """Write checks in one transaction. False for one whose watch is gone, or was written meanwhile."""

@@ -38,8 +38,7 @@ def commit(connection: Connection, chains: Chains, outcomes: Sequence[Outcome]) 
     if rows:
         connection.execute(_UPDATE, rows)
     add_events(connection, [event for outcome in written for event in outcome.events])
-    messages = [(outcome.watch.id, message) for outcome in written for message in outcome.messages]
-    add_messages(connection, messages)
+    add_messages(connection, written)
     return accepted
 
 

@@ -1,7 +1,7 @@
 """The events of every watch's timeline, which are also the inbox."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import datetime
 from typing import Any, TypedDict, Unpack
 
@@ -13,6 +13,7 @@ from sitesift.model.history import DiffContext, Event, EventType
 from sitesift.model.items import ItemChanges
 from sitesift.model.masks import Mask
 from sitesift.model.options import Scope
+from sitesift.model.reviews import Review
 from sitesift.store.columns import key_of
 from sitesift.store.database import TableStore
 from sitesift.store.queries import chunks, from_json, paged, to_json
@@ -73,8 +74,7 @@ class EventStore(TableStore):
     def note_details(self, event: Event) -> None:
         """Save details that were worked out later. On SQLite this raises rather than wait for a writer."""
         with self._database.reading() as connection:
-            if connection.scalar(select(events.c.id).filter_by(id=event.id)):
-                save_details(connection, event)
+            save_details(connection, event)
 
     def mark_read(self, ids: Iterable[int] | None = None, read: bool = True) -> None:
         """Mark these events, or with None all of them."""
@@ -94,9 +94,21 @@ def add_events(connection: Connection, new: Sequence[Event]) -> None:
 
 
 def save_details(connection: Connection, event: Event) -> None:
-    connection.execute(
-        events.update().filter_by(id=event.id).values(summary=event.summary, details=_row(event)["details"])
-    )
+    """A review that was saved since the event was read is kept."""
+    if row := connection.execute(select(events).filter_by(id=event.id)).first():
+        details = _row(replace(event, llm=_event(row).llm))["details"]
+        connection.execute(
+            events.update().filter_by(id=event.id).values(summary=event.summary, details=details)
+        )
+
+
+def save_review(connection: Connection, watch_id: int, at: datetime, review: Review) -> None:
+    """In the change alert of the check at that time. Once it is set aside, it is no alert."""
+    query = select(events).filter_by(watch_id=watch_id, alert=True, at=at, type=str(EventType.CHANGED))
+    if row := connection.execute(query.order_by(*_NEWEST_FIRST)).first():
+        values = {"details": _row(replace(_event(row), llm=review))["details"]}
+        values |= {"alert": False, "folded_text": None} if review.set_aside else {}
+        connection.execute(events.update().filter_by(id=row.id), values)
 
 
 def partial_events(connection: Connection, watch_id: int, ids: set[int]) -> list[Event]:
@@ -132,6 +144,8 @@ def _row(event: Event) -> dict[str, Any]:
     details = {name: value for name in _DETAILS if (value := getattr(event, name))}
     if event.items is not None:
         details["items"] = event.items.to_json()
+    if event.llm:
+        details["llm"] = event.llm.to_json()
     if context := event.context:
         stated = {"scope": context.scope.to_json(), "masks": list(map(asdict, context.masks))}
         details["context"] = {"time": context.baseline_time} | {
@@ -146,6 +160,8 @@ def _event(row: Row[*tuple[Any, ...]]) -> Event:
     details["kinds"] = tuple(map(Kind, details.get("kinds", ())))
     if "items" in details:
         details["items"] = ItemChanges.from_json(details["items"])
+    if "llm" in details:
+        details["llm"] = Review(**details["llm"])
     if context := details.get("context"):
         masks = tuple(map(Mask.from_json, context.get("masks", ())))
         details["context"] = DiffContext(context["time"], Scope.from_json(context.get("scope", {})), masks)

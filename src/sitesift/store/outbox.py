@@ -5,11 +5,13 @@ from datetime import datetime
 
 from sqlalchemy import Column, Connection, func, select
 
+from sitesift.model.history import EventType
 from sitesift.model.notices import MessageFilter, OutboxMessage
+from sitesift.model.outcomes import Outcome
 from sitesift.store.backends import BACKENDS
 from sitesift.store.database import TableStore
 from sitesift.store.leases import Lease
-from sitesift.store.outbox_rows import OLDEST_FIRST, claimable, lock_name, to_message, to_row
+from sitesift.store.outbox_rows import OLDEST_FIRST, claimable, lock_name, review_lease, to_message, to_row
 from sitesift.store.queries import chunks, paged
 from sitesift.store.retries import retrying_deadlocks
 from sitesift.store.schema import outbox
@@ -62,10 +64,16 @@ class Outbox(TableStore):
         return dropped
 
 
-def add_messages(connection: Connection, messages: Sequence[tuple[int, OutboxMessage]]) -> None:
-    """Queue each message under the id of its watch."""
-    if messages:
-        connection.execute(outbox.insert(), [to_row(watch_id, message) for watch_id, message in messages])
+def add_messages(connection: Connection, outcomes: Sequence[Outcome]) -> None:
+    rows = []
+    for outcome in outcomes:
+        for message in outcome.messages:
+            review = outcome.review if message.notice.type is EventType.CHANGED else None
+            rows.append(
+                to_row(outcome.watch.id, message) | review_lease(review.held_until if review else None)
+            )
+    if rows:
+        connection.execute(outbox.insert(), rows)
 
 
 def lock_messages(connection: Connection, column: Column[int], values: Iterable[int]) -> None:

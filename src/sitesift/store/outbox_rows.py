@@ -17,6 +17,7 @@ from sitesift.store.schema import outbox
 
 OLDEST_FIRST = select(outbox).order_by(outbox.c.id)
 
+_REVIEWER = -1  # Holds the messages that wait for a language model. A sender's number is never negative.
 _PLAIN_COLUMNS = (
     *("target", "recipient", "trusted", "digest", "held_until"),
     *("retry_at", "attempts", "error", "refusals", "set_aside"),
@@ -52,6 +53,11 @@ def to_row(watch_id: int, message: OutboxMessage) -> dict[str, Any]:
         "created_at": message.notice.at,
         "notice": to_json(message.notice.to_json()),
     }
+
+
+def review_lease(until: datetime | None) -> dict[str, Any]:
+    """The columns that keep senders from a message until then, or with None let them have it."""
+    return {"claimed_until": until, "claimed_by": _REVIEWER if until else None}
 
 
 def to_message(row: Row[*tuple[Any, ...]]) -> OutboxMessage:

@@ -20,6 +20,7 @@ from sitesift.model.watches import Watch
 from sitesift.render.fields import displayed_fields
 from sitesift.render.items import first_item_lines
 from sitesift.render.names import name_with_site
+from sitesift.render.reviews import labelled_summary
 from sitesift.service import RowTable
 from sitesift.tables.cells import as_text
 from sitesift.web.context import WebService, full_link
@@ -43,7 +44,7 @@ def changes(
     return _feed(
         (
             _redacted(_entry(request, event, owner), owner)
-            for event, owner in service.events.with_watches(events)
+            for event, owner in service.reviews.settled(service.events.with_watches(events))
         ),
         feed_id=full_link(request, "/feeds/changes.atom", tag=tag, watch=watch),
         title=f"sitesift: {subject or 'all changes'}",
@@ -108,6 +109,8 @@ def _entry(request: Request, event: Event, watch: Watch) -> Element:
 
 
 def _lines(watch: Watch, event: Event) -> Iterator[str]:
+    if opening := labelled_summary(event.llm):
+        yield opening
     yield without_secrets(event.summary)
     yield from (
         f"{name}: {as_text(value)}" for name, value in displayed_fields(event.fields).items() if value

@@ -18,6 +18,7 @@ from sitesift.model.urls import host_of
 from sitesift.render.fields import displayed_fields
 from sitesift.render.items import first_item_lines, item_name
 from sitesift.render.names import name_with_site, site_beside
+from sitesift.render.reviews import review_lines
 from sitesift.render.summary import counted
 from sitesift.web import formatting
 from sitesift.web.context import context_of, from_htmx, link, route_path, route_path_and_query
@@ -41,6 +42,7 @@ _templates = Environment(
 _templates.filters |= {
     "ago": formatting.ago,
     "counted": counted,
+    "review_lines": review_lines,
     "displayed": displayed_fields,
     "exact": formatting.exact,
     "region_label": label_of,
@@ -77,6 +79,7 @@ def page(request: Request, template: str, /, *, status: int = 200, **values: Any
         query=dict(request.query_params),
         here_in_full=route_path_and_query(request),
         now=context_of(request).service.clock(),
+        has_llm=bool(context_of(request).service.settings.llm_url),
         flash=unquote(flash),
         flash_tone=tone,
         admitted=admitted,

@@ -161,6 +161,15 @@ class Diff(BaseModel):
     hashes: dict[Literal["old", "new"], Hashes]
 
 
+class Review(BaseModel):
+    """What a language model made of an alert. Trust its `summary` and `reason` no more than the page."""
+
+    summary: str | None
+    set_aside: bool = Field(description="It found the change not to be what the watch is `about`: no alert.")
+    reason: str | None
+    error: str | None = Field(description="Why its answer, or a part of it, is missing.")
+
+
 class Check(BaseModel):
     id: int = Field(description="Of the watch.")
     name: str
@@ -177,6 +186,7 @@ class Check(BaseModel):
     items: ItemChanges | None = None
     error: str | None
     warning: str | None
+    llm: Review | None
 
 
 class Event(BaseModel):
@@ -194,6 +204,7 @@ class Event(BaseModel):
     previous_fields: Record
     pages: dict[str, list[str]]
     items: ItemChanges | None
+    llm: Review | None
 
 
 class Version(BaseModel):
