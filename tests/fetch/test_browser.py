@@ -122,7 +122,9 @@ def test_a_declared_or_forced_encoding_is_used(fetch, site, label, forced):
 
 def test_one_browser_serves_many_checks_and_is_restarted_if_it_dies(shared_client, site):
     async def process_id():
-        session = await (await shared_client.fetcher._renderer.chromium.running()).new_browser_cdp_session()
+        session = await (
+            await shared_client.fetcher.clients.browser.renderer.chromium.running()
+        ).new_browser_cdp_session()
         processes = (await session.send("SystemInfo.getProcessInfo"))["processInfo"]
         return next(process["id"] for process in processes if process["type"] == "browser")
 

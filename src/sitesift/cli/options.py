@@ -110,6 +110,8 @@ _fetch_flags = _together(
     _texts(
         "--step", "STEP", "In the browser: click, type, select, scroll or wait, as in 'click #more'.", "steps"
     ),
+    _text("--fetcher", "NAME", "Fetch with this plug-in."),
+    _texts("--fetcher-option", "KEY=VALUE", "Set an option of that plug-in.", "fetcher_options"),
 )
 
 
@@ -130,7 +132,7 @@ def _option_name(flag: str) -> str:
     """The option that a flag sets. A flag that takes one item is singular, and its option plural."""
     name = flag.lstrip("-").replace("-", "_")
     name = "muted" if name == "mute" else name
-    plural = ("tag", "field", "filter", "header", "step", "region", "ignore_region")
+    plural = ("tag", "field", "filter", "header", "step", "region", "ignore_region", "fetcher_option")
     return f"{name}s" if name in plural else name
 
 
@@ -162,6 +164,8 @@ def _value(name: str, given: Any) -> Any:
         return None
     if name == "headers":
         return dict(map(_header, given))
+    if name == "fetcher_options":
+        return dict(map(_fetcher_option, given))
     if name in ("cookies", "ca"):
         return _text_of(given)
     if name == "body" and given.startswith("@"):
@@ -174,6 +178,13 @@ def _header(line: str) -> tuple[str, str]:
     if not colon:
         raise InputError("a --header has no colon: write it as 'Name: value'")
     return name.strip(), value.strip()
+
+
+def _fetcher_option(pair: str) -> tuple[str, str]:
+    key, equals, value = pair.partition("=")
+    if not equals:  # It is not quoted: it may be a secret.
+        raise InputError("a --fetcher-option has no equals sign: write it as KEY=VALUE")
+    return key.strip(), value
 
 
 def _text_of(path: str) -> str:

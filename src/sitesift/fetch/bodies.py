@@ -27,7 +27,7 @@ class BodyReader:
     def add(self, piece: bytes) -> bool:
         """Add a piece, and return whether to keep reading."""
         self._size += len(piece)
-        _check_size(self._size, self._max_bytes)
+        check_body_size(self._size, self._max_bytes)
         self._pieces.append(piece)
         return self._response.ok or self._size < _MAX_ERROR_BYTES
 
@@ -45,10 +45,10 @@ class BodyReader:
 
 def check_content_length(response: Response, max_bytes: int = MAX_PAGE_BYTES) -> None:
     if response.ok:
-        _check_size(response.content_length, max_bytes)
+        check_body_size(response.content_length, max_bytes)
 
 
-def _check_size(size: int, max_bytes: int) -> None:
+def check_body_size(size: int, max_bytes: int) -> None:
     if size > max_bytes:
         raise FetchError(_LARGER_THAN.format(max_bytes // 1_000_000))
 
@@ -61,7 +61,7 @@ def decompress(data: bytes, coding: str, max_bytes: int = MAX_PAGE_BYTES) -> byt
     whole = bytearray()
     for _ in range(1000):  # Gzip and zstd allow several members in a row.
         part, ended, data = unpack(data, max_bytes + 1 - len(whole))
-        _check_size(len(whole) + len(part), max_bytes)
+        check_body_size(len(whole) + len(part), max_bytes)
         if not ended:
             raise FetchError(CUT_OFF)
         if not data.startswith((b"\x1f\x8b", b"\x28\xb5\x2f\xfd")):

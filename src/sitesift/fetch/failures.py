@@ -97,8 +97,11 @@ def socks_refusal(proxy: str) -> FetchError:
     )
 
 
-def timed_out(seconds: float) -> FetchError:
-    return FetchError(f"the page did not arrive whole in {seconds:g} s: try later, or raise SITESIFT_TIMEOUT")
+def timed_out(seconds: float, plugin: object = None) -> FetchError:
+    how = f" through {plugin}" if plugin else ""
+    return FetchError(
+        f"the page did not arrive whole in {seconds:g} s{how}: try later, or raise SITESIFT_TIMEOUT"
+    )
 
 
 @contextmanager
@@ -119,6 +122,8 @@ def _is_bot_wall(response: Response) -> bool:
 def _stronger_option(options: FetchOptions) -> str:
     if options.browser:
         return "--cookies from a browser that it lets in, or --proxy"
+    if options.fetcher:
+        return "another --fetcher"
     return "--browser" if options.impersonate else "--impersonate, or else --browser"
 
 

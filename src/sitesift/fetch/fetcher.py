@@ -1,29 +1,25 @@
-"""Fetch pages politely, within limits, by whichever transport their options ask for."""
+"""Fetch pages politely, within limits, by whichever fetcher their options ask for."""
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager, closing
-from functools import cached_property
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
 from time import monotonic
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from sitesift.blocking import wait_for
-from sitesift.errors import FetchError
+from sitesift.errors import FetchError, InputError
+from sitesift.fetch.clients import ClientPool
 from sitesift.fetch.failures import needing_extra, timed_out
 from sitesift.fetch.holds import HostHolds
-from sitesift.fetch.plain import PlainTransport
 from sitesift.fetch.redirects import RedirectChain
-from sitesift.fetch.routes import Router
-from sitesift.fetch.transport import Transport
+from sitesift.fetch.registry import FETCHERS
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.expansion import ExpansionLimits
 from sitesift.model.options import FetchOptions
 from sitesift.model.pages import MAX_PAGE_BYTES, FetchResult, Validators
 from sitesift.model.times import Clock, now
 from sitesift.settings import Settings
-
-if TYPE_CHECKING:
-    from sitesift.fetch.browser.renderer import Renderer
 
 
 class Fetcher:
@@ -34,16 +30,13 @@ class Fetcher:
         self.clock = clock
         self._pacer = Pacer(settings)
         self.holds = holds or HostHolds(clock)
-        self._router = Router()
-        self._plain = PlainTransport(self._router)
-        self._cleanup = AsyncExitStack()
-        self._cleanup.push_async_callback(self._plain.close)
+        self.clients = ClientPool(settings)
 
     async def __aenter__(self) -> Self:
         return self
 
     async def __aexit__(self, *exception: object) -> None:
-        await self._cleanup.aclose()
+        await self.clients.close()
 
     async def fetch(
         self,
@@ -78,61 +71,50 @@ class Fetcher:
             expand=expand,
         )
         max_wait = self.settings.timeout if max_wait is None else max_wait
+        pacing = _ChainPacing(chain, self._pacer, self.holds, delay, max_wait)
         try:
-            return await (self._render if options.browser else self._follow)(chain, delay, max_wait)
-        except (FetchError, TimeoutError) as error:
-            failure = error if isinstance(error, FetchError) else timed_out(self.settings.timeout)
-            failure.cookies = chain.cookies
-            raise failure from None
+            return await FETCHERS.get(options.fetcher_name)(self.clients).fetch(chain, pacing)
+        except FetchError as error:
+            failure = error
+        except TimeoutError:
+            failure = timed_out(self.settings.timeout, options.fetcher and FETCHERS.plugin(options.fetcher))
+        except InputError as error:  # Its plug-in is gone or broken.
+            failure = FetchError(str(error))
+        failure.cookies = chain.cookies
+        raise failure
 
-    async def _follow(self, chain: RedirectChain, delay: float, max_wait: float) -> FetchResult:
-        transport = self._curl if chain.options.impersonate else self._plain
-        seconds_left = self.settings.timeout
-        while True:
-            async with self._turn(chain, delay, max_wait):
-                started = monotonic()
-                async with asyncio.timeout(seconds_left):
-                    response = await transport.send(chain.request())
-                seconds_left -= monotonic() - started
-                if not chain.follows(response):
-                    return chain.result(response)
 
-    async def _render(self, chain: RedirectChain, delay: float, max_wait: float) -> FetchResult:
-        await self.holds.wait_out(chain.url.raw_host or "", max_wait)  # Before it takes up a tab.
-        async with self._renderer.tabs, self._turn(chain, delay, max_wait):
-            return await self._renderer.render(chain)
+@dataclass(frozen=True, slots=True)
+class _ChainPacing:
+    chain: RedirectChain
+    pacer: "Pacer"
+    holds: HostHolds
+    delay: float
+    max_wait: float
+
+    @property
+    def _host(self) -> str:
+        return self.chain.url.raw_host or ""
+
+    async def wait_out_hold(self) -> None:
+        await self.holds.wait_out(self._host, self.max_wait)
 
     @asynccontextmanager
-    async def _turn(self, chain: RedirectChain, delay: float, max_wait: float) -> AsyncIterator[None]:
-        """A slot for the chain's next request. A `Retry-After` in the reply puts its host on hold."""
-        host = chain.url.raw_host or ""
+    async def slot(self) -> AsyncIterator[None]:
+        """A `Retry-After` in the reply puts its host on hold."""
         await self.holds.refresh()
         while True:
-            await self.holds.wait_out(host, max_wait)
-            async with self._pacer.slot(host, delay):
-                if self.holds.is_held(host):  # By a reply that came while this request queued.
+            await self.wait_out_hold()
+            async with self.pacer.slot(self._host, self.delay):
+                if self.holds.is_held(self._host):  # By a reply that came while this request queued.
                     continue
                 try:
                     yield
                 except FetchError as error:
                     if error.retry_after and not error.gone:  # A missing page says nothing of its host.
-                        await self.holds.hold(chain.url.raw_host or "", error.retry_after)
+                        await self.holds.hold(self._host, error.retry_after)
                     raise
                 return
-
-    @cached_property
-    def _curl(self) -> Transport:
-        with needing_extra("--impersonate", "curl"):
-            from sitesift.fetch.curl import CurlTransport
-        return self._cleanup.enter_context(closing(CurlTransport(self._router)))
-
-    @cached_property
-    def _renderer(self) -> "Renderer":
-        with needing_extra("--browser", "browser"):
-            from sitesift.fetch.browser.renderer import Renderer
-        renderer = Renderer(self.settings, self._router, self._plain)
-        self._cleanup.push_async_callback(renderer.chromium.close)
-        return renderer
 
 
 class _Host:

@@ -8,6 +8,7 @@ from urllib.parse import unquote, urlsplit
 
 from sitesift.document.decoding import codec_for
 from sitesift.errors import InputError
+from sitesift.fetch.registry import check_fetcher
 from sitesift.model.options import FetchOptions, Scope
 
 METHODS = ("GET", "POST", "PUT", "PATCH")
@@ -52,6 +53,7 @@ def check_fetch_options(options: FetchOptions) -> None:
         codec_for(options.encoding)
     if options.ca is not None:
         _check_certificates(options.ca)
+    check_fetcher(options)
 
 
 def method_of(options: FetchOptions) -> str:

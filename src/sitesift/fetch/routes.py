@@ -55,13 +55,18 @@ class Router:
         peer = _parse_proxy(proxy, options)
         needs_addresses, may_be_private = peer.scheme in _SCHEMES_WITHOUT_DNS, _may_be_private(url, policy)
         # The proxy makes the connection, so all that can be checked is where the name leads from here.
-        found = await _target_addresses(url) if needs_addresses or not may_be_private else []
+        found = await self.vet(url, policy) if needs_addresses or not may_be_private else []
         if needs_addresses and not found:
             raise unknown_host(str(url.host))
-        if not (may_be_private or all(map(is_public, found))):
-            raise private_address(str(url.host))
         addresses = tuple(found) if needs_addresses else ()
         return Route(peer, True, not options.proxy or _may_be_private(peer, policy), addresses)
+
+    async def vet(self, url: URL, policy: AddressPolicy) -> list[str]:
+        """For a connection that another makes: where the name leads from here, if the policy allows that."""
+        found = await _target_addresses(url)
+        if not (_may_be_private(url, policy) or all(map(is_public, found))):
+            raise private_address(str(url.host))
+        return found
 
     def proxy_for(self, url: URL, options: FetchOptions) -> str | None:
         if options.proxy:

@@ -22,7 +22,7 @@ from sitesift.notify.templates import check_template
 from sitesift.service import Service
 from sitesift.service.identities import Identities, key_from
 from sitesift.service.placeholders import Placeholders, is_placeholder
-from sitesift.service.trust import check_private_access, same_server
+from sitesift.service.trust import check_fetcher_access, check_private_access, same_server
 from sitesift.service.validation import (
     check_address,
     check_defaults,
@@ -36,6 +36,7 @@ T = TypeVar("T", WatchOptions, Defaults)
 
 # Whether these are valid depends on other options, so they are checked last.
 _DEPENDENT = ("impersonate", "proxy", "steps", "site", "when")
+_FETCHER_OPTIONS = ("fetcher", "fetcher_options")
 # Stands in for a proxy that cannot be used, so that no fetch goes around it. RFC 6761 reserves the name.
 MISSING_PROXY = "socks5h://proxy-not-imported.invalid"
 _NEEDS_PROXY = "the watch is paused, and cannot fetch until you edit it to set or clear --proxy"
@@ -103,6 +104,7 @@ class Planner:
         """The stored options that the entry may reuse. An upload cannot send secrets to a new server."""
         proxy = entry.options.get("proxy") or ""
         same_route = proxy in ("", stored.options.proxy) or is_placeholder(proxy)
+        same_route = same_route and _keeps_fetcher(entry.options, stored.options)
         if self._service.policy is None or (same_route and same_server(entry.url, stored.url)):
             return stored.options
         return replace(stored.options, **vars(FetchOptions()))
@@ -136,6 +138,13 @@ class Planner:
         return self._watch(plan)
 
 
+def _keeps_fetcher(wanted: dict[str, Any], stored: WatchOptions) -> bool:
+    """Whether the entry has no plug-in to fetch with, or the stored one with nothing new in its options."""
+    own = wanted.get("fetcher_options", {})
+    are_unchanged = own.keys() == stored.fetcher_options.keys() and all(map(is_placeholder, own.values()))
+    return not wanted.get("fetcher") or (wanted["fetcher"] == stored.fetcher and are_unchanged)
+
+
 def _clean_labels(options: dict[str, Any]) -> None:
     """Names and tags in one Unicode form, so that a search finds them, and with no control codes."""
     if "name" in options:
@@ -164,7 +173,7 @@ class SettingsValidator:
         wanted = self._with_valid_delivery(entry, stored)
         with suppress(InputError):
             return self._checked(stored.from_json(wanted), stored)
-        options = stored.from_json({})
+        options = self._with_fetcher_alone(entry, wanted, stored)
         for name in sorted(wanted, key=lambda name: _DEPENDENT.index(name) if name in _DEPENDENT else -1):
             good = []
             for part in _parts(wanted[name]):
@@ -180,6 +189,18 @@ class SettingsValidator:
                 except InputError as error:
                     entry.note(name, str(error))
         return options
+
+    def _with_fetcher_alone(self, entry: Entry, wanted: dict[str, Any], stored: T) -> T:
+        """Take a fetcher and its options out of `wanted`. They are valid together, or not at all."""
+        pair = {name: wanted.pop(name) for name in _FETCHER_OPTIONS if name in wanted}
+        try:
+            return self._checked(stored.from_json(pair), stored)
+        except InputError as error:
+            entry.note("fetcher", str(error))
+        with suppress(InputError):
+            kept = {name: value for name, value in stored.to_json().items() if name in _FETCHER_OPTIONS}
+            return self._checked(stored.from_json(kept), stored)
+        return stored.from_json({})
 
     def _with_valid_delivery(self, entry: Entry, stored: T) -> dict[str, Any]:
         wanted = {name: value for name, value in stored.to_json().items() if name in entry.unreadable}
@@ -216,6 +237,7 @@ class SettingsValidator:
             check_defaults(replace(options, template=None))
             return options
         options = tidied(options)
+        check_fetcher_access(options, self._policy, stored)
         check_options(replace(options, template=None))
         if self._policy and options.proxy and options.proxy != stored.proxy:
             check_address(proxy_url(options.proxy, options), self._policy)

@@ -10,6 +10,9 @@ from typing import Any, Self
 
 from sitesift.errors import InputError
 
+_PLAIN_FETCHER = "plain"
+_FETCHER_SWITCHES = ("browser", "impersonate")
+
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
@@ -86,6 +89,22 @@ class FetchOptions(Options):
     impersonate: bool = False
     browser: bool = False
     steps: tuple[str, ...] = field(default=(), repr=False)  # Such as "click #more".
+    fetcher: str | None = None  # A plug-in's name. A built-in one's is taken for its switch above.
+    fetcher_options: dict[str, str] = field(default_factory=dict, repr=False)  # That plug-in's own.
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Self:
+        if isinstance(typed := data.get("fetcher"), str):
+            name = typed.strip().lower()
+            switches = {switch: switch == name for switch in _FETCHER_SWITCHES}
+            is_built_in = name == _PLAIN_FETCHER or name in switches
+            data = {**data, **switches, "fetcher": None} if is_built_in else {**data, "fetcher": name or None}
+        return super().from_json(data)
+
+    @property
+    def fetcher_name(self) -> str:
+        switched_on = (switch for switch in _FETCHER_SWITCHES if getattr(self, switch))
+        return self.fetcher or next(switched_on, _PLAIN_FETCHER)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,13 +5,13 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from sitesift.connections import guarded, reason_to_refuse
 from sitesift.errors import DeliveryError, InputError
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.history import EventType
 from sitesift.model.notices import Notice
 from sitesift.model.urls import MAX_URL_LENGTH, server_of, web_url
 from sitesift.notify.composing import digest_of
-from sitesift.notify.connections import guarded, reason_to_refuse
 from sitesift.notify.secrets import redacted
 from sitesift.notify.templates import messages_for
 from sitesift.notify.webhook import post
@@ -126,7 +126,7 @@ def send(
     """
     target = target.strip()
     try:
-        with guarded(policy, SEND_SECONDS, is_too_late):
+        with guarded(policy, SEND_SECONDS, is_too_late, failure=DeliveryError):
             service = service_for(target, policy)
             messages = messages_for(notices, app_url)
             message, event_type = messages[0], notices[0].type

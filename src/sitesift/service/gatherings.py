@@ -14,6 +14,7 @@ from sitesift.model.watches import Watch
 from sitesift.service import Service
 from sitesift.service.gather_jobs import GatherJob
 from sitesift.service.gathered_tables import GatheredTable, JobState
+from sitesift.service.trust import check_fetcher_access
 
 __all__ = [
     "DEFAULT_INTERVAL",
@@ -50,6 +51,7 @@ class GatherManager:
                 f"the limits here are {MAX_INDEX_PAGES} index pages and {MAX_ITEM_PAGES:,} items: "
                 "run 'sitesift gather' for more"
             )
+        check_fetcher_access(plan.options, self._service.policy)
         with self._lock:
             return self._run(GatheredTable(plan=plan.to_json(), started_at=self._service.clock().timestamp()))
 

@@ -70,7 +70,8 @@ class PageFetcher:
         """How to fetch `url` in the way of `watch`, whose secrets go to no other server."""
         if same_server(url, watch.url):
             return FetchOptions.part_of(watch.options)
-        return options_for_link(watch.url, web_url(url), watch.options)
+        linked = options_for_link(watch.url, web_url(url), watch.options)
+        return replace(linked, fetcher=None, fetcher_options={})
 
     @asynccontextmanager
     async def file_fetcher(self) -> AsyncIterator[FetchFile]:
@@ -114,9 +115,9 @@ class PageFetcher:
 
 
 def _is_for_a_whole_page(options: WatchOptions) -> bool:
-    """And can be fetched once more at little cost: a browser is slow, and a POST may do something."""
+    """And can be fetched once more at little cost: a browser or a plug-in is slow, and a POST may act."""
     is_narrowed = options.selects or options.main_content or options.filters or options.crawls
-    is_cheap = not (options.browser or options.steps or options.method or options.body)
+    is_cheap = not (options.browser or options.fetcher or options.steps or options.method or options.body)
     is_of_text = options.follows_text and options.kinds == WatchOptions.kinds
     return is_of_text and is_cheap and options.is_scheduled and not is_narrowed
 

@@ -19,7 +19,8 @@ _IN_QUERY = re.compile(
     re.IGNORECASE,
 )
 # For each option that can hold a secret, where in its text that is.
-_SECRETS = dict.fromkeys(("headers", "body", "auth", "proxy", "cookies", "notify"), _WHOLE) | {
+_SECRETS = {
+    **dict.fromkeys(("headers", "body", "auth", "proxy", "cookies", "notify", "fetcher_options"), _WHOLE),
     "url": _IN_QUERY,
     "steps": re.compile(
         r"""\A\s*type\s+(?:"[^"]*"|'[^']*'|(?:\[[^\]]*\]|[^\s\[])++)\s+(.+)""", re.IGNORECASE | re.DOTALL
@@ -46,7 +47,7 @@ def is_placeholder(text: str) -> bool:
 
 def escaped(values: Mapping[str, Any]) -> dict[str, Any]:
     """`values` with their secrets left in, and any literal ${NAME} escaped."""
-    return _rewritten(values, lambda option, header, texts: list(map(_escape, texts)))
+    return _rewritten(values, lambda option, key, texts: list(map(_escape, texts)))
 
 
 class Placeholders:
@@ -71,11 +72,12 @@ class Placeholders:
         for name, digest in self._new.items():
             self._key_values.put(_NAMES, name, digest)
 
-    def _hide(self, option: str, header: str, text: str) -> str:
-        stem = re.sub(r"[^A-Z0-9]+", "_", (f"header {header}" if header else option).upper())
+    def _hide(self, option: str, key: str, text: str) -> str:
+        words = f"{option.removesuffix('s')} {key}" if key else option
+        stem = re.sub(r"[^A-Z0-9]+", "_", words.upper())
         return "".join(
             f"${{{self._name_for(stem, piece)}}}" if secret else _escape(piece)
-            for piece, secret in _pieces(option, header, text)
+            for piece, secret in _pieces(option, key, text)
         )
 
     def _name_for(self, stem: str, secret: str) -> str:
@@ -85,10 +87,10 @@ class Placeholders:
             self._digests[name] = self._new[name] = digest
         return self._names[digest]
 
-    def _fill(self, stored: Mapping[str, Any], option: str, header: str, texts: list[str]) -> list[str]:
-        value = stored.get(option, {}).get(header) if header else stored.get(option)
+    def _fill(self, stored: Mapping[str, Any], option: str, key: str, texts: list[str]) -> list[str]:
+        value = stored.get(option, {}).get(key) if key else stored.get(option)
         former = value if isinstance(value, list) else [value] if isinstance(value, str) else []
-        kept = {_digest(piece): piece for text in former for piece, _ in _pieces(option, header, text)}
+        kept = {_digest(piece): piece for text in former for piece, _ in _pieces(option, key, text)}
         filled = [self._expand(text, {}) for text in texts]
         for position, text in enumerate(texts):
             # A stored secret comes back only as it was, or a file could move it to where it is shown.
@@ -120,14 +122,12 @@ class Placeholders:
 def _rewritten(
     values: Mapping[str, Any], rewrite: Callable[[str, str, list[str]], list[str]]
 ) -> dict[str, Any]:
-    """`rewrite` is given each option that can hold secrets, the header's name if it is one, and the texts."""
+    """`rewrite` is given each option that can hold secrets, the key if it is a mapping, and the texts."""
     result = dict(values)
     for option in (name for name in values if name in _SECRETS):
         match values[option]:
-            case dict(headers):
-                result[option] = {
-                    key: rewrite(option, key, [text])[0] for key, text in headers.items() if key
-                }
+            case dict(named):
+                result[option] = {key: rewrite(option, key, [text])[0] for key, text in named.items() if key}
             case list(texts):
                 result[option] = rewrite(option, "", texts)
             case str(text):
@@ -135,10 +135,10 @@ def _rewritten(
     return result
 
 
-def _pieces(option: str, header: str, text: str) -> Iterator[tuple[str, bool]]:
+def _pieces(option: str, key: str, text: str) -> Iterator[tuple[str, bool]]:
     """The text in parts, each with whether it is a secret."""
     end = 0
-    if header.lower() not in _PUBLIC_HEADERS:
+    if not (option == "headers" and key.lower() in _PUBLIC_HEADERS):
         for start, stop in _secret_spans(option, text):
             if start >= end:
                 yield text[end:start], False

@@ -13,7 +13,7 @@ from sitesift.notify.secrets import redacted
 
 _REDACTORS: dict[str, Any] = {
     **dict.fromkeys(("body", "auth", "proxy", "cookies"), lambda _: HIDDEN),
-    "headers": lambda headers: dict.fromkeys(headers, HIDDEN),
+    **dict.fromkeys(("headers", "fetcher_options"), lambda named: dict.fromkeys(named, HIDDEN)),
     "notify": lambda targets: list(map(redacted, targets)),
     "steps": lambda steps: list(redacted_steps(steps)),
     # These two are no secrets, but are too long to show.

@@ -8,20 +8,21 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import urlsplit
 
+from sitesift.connections import reason_to_refuse
 from sitesift.errors import InputError
 from sitesift.fetch.options import proxy_url
+from sitesift.fetch.registry import FETCHERS
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.options import FetchOptions
 from sitesift.model.url_secrets import HIDDEN, has_placeholder, with_secrets_of
 from sitesift.model.urls import server_of, web_url
 from sitesift.model.watches import Watch
-from sitesift.notify.connections import reason_to_refuse
 from sitesift.service.redaction import describe_options, restore_secrets
 from sitesift.service.validation import split_credentials
 
-SENT_TO_THE_SITE = ("auth", "body", "cookies", "headers", "steps")
+SENT_TO_THE_SITE = ("auth", "body", "cookies", "headers", "steps", "fetcher_options")
 # Changing these can make a request write something, or reach another site on the same host.
-_REQUEST_OPTIONS = ("method", "body", "headers", "steps")
+_REQUEST_OPTIONS = ("method", "body", "headers", "steps", "fetcher", "fetcher_options")
 _ADVICE = "use 'sitesift edit', or list its host in SITESIFT_ALLOW_PRIVATE"
 
 
@@ -50,12 +51,24 @@ def checked_edit(
     restored = restore_secrets(before, changes)
     url, after = split_credentials(url or watch.url, before)[0], before.changed(restored)
     check_private_access(watch, url, after, policy)
-    if not (same_server(url, watch.url) and after.proxy in (None, before.proxy)):
+    if not same_server(url, watch.url):
+        check_fetcher_access(after, policy)
+    if not (
+        same_server(url, watch.url) and after.proxy in (None, before.proxy) and _same_fetcher(before, after)
+    ):
         # Pointing a watch at a server of one's own would be a way to read its secrets.
         typed = before.changed({**describe_options(before), **changes})
         if kept := [name for name in SENT_TO_THE_SITE if getattr(typed, name) != getattr(after, name)]:
             raise InputError(f"the watch's hidden {kept[0]} would go to another server: retype or clear it")
     return restored
+
+
+def check_fetcher_access(
+    options: FetchOptions, policy: AddressPolicy | None, before: FetchOptions | None = None
+) -> None:
+    """Refuse a plug-in that is for the owner alone, unless it stays as the owner set it."""
+    if policy and options.fetcher and not (before and _same_fetcher(before, options)):
+        FETCHERS.plugin(options.fetcher).check_web_safe()
 
 
 def check_private_access(watch: Watch, url: str, options: FetchOptions, policy: AddressPolicy | None) -> None:
@@ -85,6 +98,12 @@ def check_may_supply(watch: Watch, policy: AddressPolicy | None) -> None:
         raise InputError(
             "this address is private, so it takes no pages here: list its host in SITESIFT_ALLOW_PRIVATE"
         )
+
+
+def _same_fetcher(before: FetchOptions, after: FetchOptions) -> bool:
+    """A plug-in sees all that a proxy would, and any of its options may say where that goes."""
+    is_same = after.fetcher == before.fetcher and after.fetcher_options == before.fetcher_options
+    return is_same or not after.fetcher
 
 
 def _is_private(url: str, policy: AddressPolicy) -> bool:

@@ -23,7 +23,7 @@ from sitesift.rules.schedule import first_check
 from sitesift.service.redaction import restore_secrets
 from sitesift.service.reviews import model_remarks, report_model
 from sitesift.service.routing import Report, no_report, report_dropped, reroute
-from sitesift.service.trust import checked_edit, restore_url
+from sitesift.service.trust import check_fetcher_access, checked_edit, restore_url
 from sitesift.service.validation import (
     check_address,
     check_options,
@@ -140,7 +140,7 @@ class WatchManager:
         url = url and restore_url(watch.url, url)
         options = tidied(watch.options.changed(self._permitted(watch, url, changes)))
         url, options = split_credentials(url or watch.url, options)
-        self.validate(options, watch.options.notify)
+        self.validate(options, watch.options)
         if url == watch.url:
             now = self._clock()
             copy = Watch(url=url, options=options, created_at=now, next_check_at=first_check(options, now))
@@ -153,8 +153,11 @@ class WatchManager:
             raise InputError(f"watch {stored.id} has that URL and those options already: change something")
         return stored
 
-    def validate(self, options: WatchOptions, known_targets: Sequence[str] = ()) -> None:
+    def validate(self, options: WatchOptions, before: WatchOptions | None = None) -> None:
+        """The targets and the fetcher that a watch had `before` may stay, whoever gave them."""
+        check_fetcher_access(options, self._policy, before)
         check_options(options)
+        known_targets = before.notify if before else ()
         check_targets((target for target in options.notify if target not in known_targets), self._policy)
 
     def build(self, url: str, options: WatchOptions) -> Watch:
@@ -209,7 +212,7 @@ class WatchManager:
         elif "wrapper" in changes and changes["wrapper"] != before.options.wrapper:
             changes.setdefault("fields", None)
         new_url, options = split_credentials(url or before.url, tidied(before.options.changed(changes)))
-        self.validate(options, before.options.notify)
+        self.validate(options, before.options)
         if self._policy and new_url != before.url:
             check_address(new_url, self._policy)
 
@@ -292,6 +295,8 @@ class WatchManager:
 
     def _permitted(self, watch: Watch, url: str | None, changes: Mapping[str, Any]) -> dict[str, Any]:
         """The owner may change anything. An edit from the web must pass the rules of trust."""
+        if changes.get("fetcher", watch.options.fetcher) != watch.options.fetcher:
+            changes = {"fetcher_options": None, **changes}  # They were for the former one.
         return checked_edit(watch, url, changes, self._policy) if self._policy else dict(changes)
 
     def _update(self, reference: Reference, change: Callable[[Watch], Watch]) -> Watch:

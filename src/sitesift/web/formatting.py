@@ -30,6 +30,8 @@ _CONTROLS = {
     "ca": "Certificates to trust",
     "cookies": "Cookies",
     "every": "Check every",
+    "fetcher-option": "Fetcher options",
+    "fetcher": "Fetcher",
     "field": "Values to follow",
     "header": "Headers",
     "impersonate": "Connect as a browser does",

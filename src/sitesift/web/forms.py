@@ -67,7 +67,7 @@ def _parsed(name: str, values: list[str]) -> Any:
     if kind == tuple[str, ...]:  # In a pattern, a space at either end means something.
         return lines if name in ("ignore_regex", "filters") else [line.strip() for line in lines]
     if kind == dict[str, str]:
-        return dict(_header(line, number) for number, line in enumerate(lines, 1))
+        return dict(_pair(name, line, number) for number, line in enumerate(lines, 1))
     if kind is int and lines:
         return whole_number(name.replace("_", " "), text)
     value = text if name in ("body", "auth", "cookies", "ca", "template") else text.strip()
@@ -81,10 +81,11 @@ def whole_number(name: str, text: str) -> int:
     return int(digits)
 
 
-def _header(line: str, number: int) -> tuple[str, str]:
+def _pair(option: str, line: str, number: int) -> tuple[str, str]:
     name, colon, value = line.partition(":")
     if not colon:  # The line is not quoted: it may be a secret.
-        raise InputError(f"header {number} has no colon: write each as Name: value")
+        item = option.removesuffix("s").replace("_", " ")
+        raise InputError(f"{item} {number} has no colon: write each as Name: value")
     return name.strip(), value.strip()
 
 

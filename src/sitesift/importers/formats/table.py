@@ -23,7 +23,8 @@ _SYNONYMS = {
     "every": "interval frequency",
     "select": "selector css xpath",
 }
-_OPTIONS = {name: name for name in ("url", *TYPES) if name not in ("site", "price", "fields", "headers")} | {
+_NOT_COLUMNS = ("site", "price", "fields", "headers", "fetcher_options")
+_OPTIONS = {name: name for name in ("url", *TYPES) if name not in _NOT_COLUMNS} | {
     word: option for option, words in _SYNONYMS.items() for word in words.split()
 }  # A column called Site or Price is a shopper's own note, and no switch.
 

@@ -1,7 +1,7 @@
-"""Apply the address policy and a deadline to every connection that one send makes.
+"""Apply the address policy and a deadline to every connection that a notification or a plug-in makes.
 
-Apprise's services connect in many ways, and offer no common place to check. Python's audit events are one:
-they show the very address being connected to, whichever library, option or redirect led there.
+Apprise's services and plug-ins connect in many ways, and offer no common place to check. Python's audit
+events are one: they show the very address being connected to, whichever library or redirect led there.
 """
 
 import socket
@@ -15,7 +15,7 @@ from functools import cache
 from typing import Any
 from urllib.parse import urlsplit
 
-from sitesift.errors import DeliveryError
+from sitesift.errors import SitesiftError
 from sitesift.model.addresses import AddressPolicy
 
 
@@ -54,8 +54,14 @@ _current: ContextVar[_ConnectionGuard | None] = ContextVar("guard", default=None
 
 
 @contextmanager
-def guarded(policy: AddressPolicy | None, seconds: float, is_too_late: Callable[[], bool]) -> Iterator[None]:
-    """Guard the connections made in this block. If one is refused, the DeliveryError says why."""
+def guarded(
+    policy: AddressPolicy | None,
+    seconds: float,
+    is_too_late: Callable[[], bool] = lambda: False,
+    *,
+    failure: type[SitesiftError],
+) -> Iterator[None]:
+    """Guard the connections made in this block. If it fails for a refused one, a `failure` says why."""
     _listen()
     guard = _ConnectionGuard(policy and _with_proxies(policy), is_too_late)
     timer = threading.Timer(seconds, guard.cut_off, [seconds])
@@ -64,8 +70,10 @@ def guarded(policy: AddressPolicy | None, seconds: float, is_too_late: Callable[
     timer.start()
     try:
         yield
-    except DeliveryError as error:
-        raise (DeliveryError(guard.refusal) if guard.refusal else error) from None
+    except Exception:
+        if guard.refusal:
+            raise failure(guard.refusal) from None
+        raise
     finally:
         timer.cancel()
         _current.reset(token)
