@@ -49,7 +49,7 @@ def _lost_regions(options: WatchOptions, document: Document) -> str:
 
 def _of_text(options: WatchOptions, document: Document, parts: dict[str, Document]) -> str:
     """`parts` are what each selector matches."""
-    if Kind.CONTENT not in options.kinds:
+    if Kind.CONTENT not in options.kinds or options.visual:  # A picture needs no text.
         return ""
     if not options.filters and (empty := [selector for selector, part in parts.items() if not part.blocks]):
         return f"{_named('selector', empty)} no text"

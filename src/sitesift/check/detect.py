@@ -1,6 +1,6 @@
 """Find what changed on a page. All the CPU work of a check is here, and none of its I/O.
 
-parse → error page? → detect (text, items, fields) → drop noise → rule
+parse → error page? → detect (text, items, fields, screenshot) → drop noise → rule
 """
 
 from collections.abc import Sequence
@@ -19,6 +19,7 @@ from sitesift.check.fields import (
 )
 from sitesift.check.inputs import CheckInput, Detection, StoredPage
 from sitesift.check.reader import PageReader
+from sitesift.check.visual import compare_looks
 from sitesift.diffing.importance import rated
 from sitesift.diffing.scripts import scripts_hash
 from sitesift.document import Document
@@ -57,7 +58,8 @@ def detect(check: CheckInput, fetches: Sequence[FetchResult]) -> Detection:
         _refuse_soft_error(check, pages, fields)
 
     items = _item_detector(check, pages, fetches)
-    has_moved = bool(field_changes or (items and items.has_news))
+    looks = compare_looks(check, pages, fetches)
+    has_moved = bool(field_changes or (items and items.has_news) or looks.must_store)
     must_compare = check.former_scope or has_moved or check.page.has_clock_due(pages.latest.server_time)
     if check.baseline is None:
         detection = _empty_detection(check, fetches[-1], document, store=True)
@@ -71,6 +73,7 @@ def detect(check: CheckInput, fetches: Sequence[FetchResult]) -> Detection:
     detection = replace(
         detection, page=page, state=check.state, fields=fields, assets=_assets(check, document)
     )
+    detection = looks.applied_to(check, detection, len(fetches))
     if items:
         return items.applied_to(detection, _facts(check, pages, detection))
     return _with_rule_applied(check, pages, detection, field_changes)
@@ -115,7 +118,7 @@ def _compared(
 ) -> Detection:
     """Compare the text with the baseline's, and say how many more fetches must confirm what was found.
 
-    `has_moved` says that a field or an item has changed.
+    `has_moved` says that a field, an item or the screenshot has changed.
     """
     now = int(fetches[-1].fetched_at.timestamp())
     samples = list(map(pages.sample, fetches))

@@ -19,6 +19,7 @@ class Fingerprint:
 
     def __init__(self, fetched: FetchResult, options: WatchOptions) -> None:
         self.fetched = fetched
+        self._screenshot = fetched.screenshot if options.visual else None
         # A selector or a field may pick out even a hidden input.
         self._may_blank = not (options.names_parts or options.follows_fields)
 
@@ -32,6 +33,8 @@ class Fingerprint:
 
     def repeats(self, earlier: "Fingerprint", *, is_html: bool) -> bool:
         """Whether the fetch matches an earlier one of this check. Equal bytes need no blanking."""
+        if self._screenshot != earlier._screenshot:
+            return False
         if self.fetched.page.body == earlier.fetched.page.body:
             earlier._may_blank = False  # It has no token that is new at each request.
             return True

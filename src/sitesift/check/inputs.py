@@ -11,6 +11,7 @@ from sitesift.model.changes import Change, Kind, Record
 from sitesift.model.items import ItemChanges, ListState, Row, RowUpdate
 from sitesift.model.options import Scope, WatchOptions
 from sitesift.model.pages import FetchResult
+from sitesift.model.visual import VisualChange
 from sitesift.model.watches import PageState, WatchState
 from sitesift.rules.parser import parse_rule
 
@@ -61,6 +62,7 @@ class CheckInput:
     baseline: StoredPage | None = None
     pinned: StoredPage | None = None  # Only where the watch compares with it.
     last_alerted: StoredPage | None = None  # Only where a rule may count from it.
+    visual_baseline: StoredPage | None = None  # With its screenshot. Only for `--visual`.
     rows: StoredRows = field(default_factory=StoredRows)
     details: bool = False  # Work out the changes of every kind, and not only those of `reported_kinds`.
 
@@ -79,7 +81,9 @@ class CheckInput:
 
     @property
     def can_use_gate(self) -> bool:
-        return not (self.asset_kinds or self.former_scope) and self.looks_for == self.page.looked_for
+        """Whether the same bytes mean no news. They do not if a file or a picture may have changed."""
+        may_hide_news = self.asset_kinds or self.former_scope or self.options.visual
+        return not may_hide_news and self.looks_for == self.page.looked_for
 
     @property
     def looks_for(self) -> tuple[str, ...]:
@@ -109,6 +113,13 @@ class CheckInput:
         options = self.options
         parts = (options.wrapper,) if options.wrapper else (options.list, Scope.part_of(options).to_json())
         return sha256(ascii((_LIST_READING, *parts)).encode()).hexdigest()[:16]
+
+    @property
+    def visual_source(self) -> str:
+        """A digest of all that decides which part of a screenshot counts."""
+        options = self.options
+        parts = options.select, options.regions, options.ignore, options.ignore_regions
+        return sha256(ascii(parts).encode()).hexdigest()[:16]
 
     @property
     def reported_kinds(self) -> list[Kind]:
@@ -166,6 +177,7 @@ class Detection:
     fields: Record | None = None  # None when they were not read.
     state: WatchState | None = None  # What they were compared with: see `fields.reread`.
     listing: ListNews | None = None
+    visual: VisualChange | None = None
     rule_holds: bool = True
     rule_came_true: bool = False  # Because a field vanished or came back.
     assets: dict[str, Kind] | None = None  # By URL.

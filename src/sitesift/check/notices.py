@@ -44,6 +44,7 @@ def messages_for(
         items=items,
         items_left_out=items_left_out,
         columns=_column_uses(items, effective.options) if items else {},
+        visual=event.visual,
         old_version_id=event.old_version_id,
     )
     messages = (OutboxMessage(notice=notice, target=target) for target in effective.options.notify)

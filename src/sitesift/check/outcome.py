@@ -24,7 +24,13 @@ from sitesift.model.reviews import ReviewRequest
 from sitesift.model.urls import without_credentials
 from sitesift.model.watches import BLIND_CHECKS_TO_TELL, FAILURES_TO_BREAK, Watch
 from sitesift.render.fields import displayed_fields
-from sitesift.render.summary import MARKUP_CHANGED, TEXT_CHANGED, summarize, summarize_fields
+from sitesift.render.summary import (
+    MARKUP_CHANGED,
+    TEXT_CHANGED,
+    summarize,
+    summarize_fields,
+    summarize_visual,
+)
 from sitesift.rules.schedule import next_check, observed
 
 _WAIT_TO_CONFIRM = timedelta(minutes=5)
@@ -89,7 +95,7 @@ class OutcomeBuilder:
 
         if check.baseline is None:
             self.first(detection.remark)
-        elif detection.changes or detection.is_partial or detection.news or field_changes:
+        elif detection.changes or detection.is_partial or detection.news or detection.visual or field_changes:
             self._record_change(check, detection, field_changes)
         # Where a field's loss or return alone made the rule true, its alert has these notes as its summary.
         if field_changes.changed or not detection.rule_came_true:
@@ -160,16 +166,21 @@ class OutcomeBuilder:
 
     def _record_change(self, check: CheckInput, detection: Detection, field_changes: FieldChanges) -> None:
         state = check.state
-        self._has_news = bool(detection.news or field_changes.changed or detection.rule_came_true)
+        self._has_news = bool(
+            detection.news or detection.visual or field_changes.changed or detection.rule_came_true
+        )
         alert = self._has_news and detection.rule_holds
         by_fields = summarize_fields(state.fields, state.fields | field_changes.changed)
         listing = detection.listing
         by_text = (listing and listing.summary) or _summary_of_text(check, detection)
         compared_with = check.pinned if detection.news and check.pinned else check.baseline
+        by_notes = "; ".join(field_changes.notes(displayed_fields(self.watch.fields)))
+        summary = by_fields if field_changes.changed else by_notes or by_text
+        if detection.visual:
+            by_look = summarize_visual(detection.visual.share)
+            summary = f"{summary}; {by_look}" if detection.news or field_changes else by_look
         self.changed(
-            by_fields
-            if field_changes.changed
-            else "; ".join(field_changes.notes(displayed_fields(self.watch.fields))) or by_text,
+            summary,
             detection.changes,
             alert=alert,
             news=detection.news,
@@ -179,8 +190,11 @@ class OutcomeBuilder:
             fields=self.watch.fields,
             previous_fields=state.fields,
             items=listing.items if listing and listing.items and listing.is_whole else None,
+            visual=detection.visual,
         )
-        self._report["previous_fields"] = state.fields
+        self._report |= {"previous_fields": state.fields, "visual": detection.visual}
+        if alert and self._version and self._version.fetched.screenshot:  # `--visual` counts from here on.
+            self.watch = replace(self.watch, page=replace(self.watch.page, visual_version_id=None))
         if alert:
             self._remember(alerted_fields=self.watch.state.fields, alerted_version_id=None)
         elif check.options.when:

@@ -19,7 +19,7 @@ from sitesift.model.watches import Watch
 from sitesift.render.items import first_item_lines
 from sitesift.render.names import name_with_site
 from sitesift.render.reviews import review_lines
-from sitesift.render.summary import counted
+from sitesift.render.summary import counted, summarize_visual
 
 if TYPE_CHECKING:
     from sitesift.service import Service
@@ -139,7 +139,13 @@ def compare(reference: str, old: int | None, new: int | None, diff_output: DiffO
             f"Versions {versions[0].id} and {versions[1].id} of {name_with_site(watch.name, watch.url)}"
         )
     labels = service.history.labels(watch, *versions)
-    return diff_output.show(*service.history.compare(watch, *versions), labels=labels)
+    visual = None
+    if diff_output.screenshots:
+        visual = service.history.compare_screenshots(watch, *versions)
+        diff_output.draw(visual, *map(service.history.screenshot, versions))
+    elif not diff_output.as_json and (event := service.events.between(watch, *versions)) and event.visual:
+        echo_note(f"{summarize_visual(event.visual.share)}: --screenshots FILE.png shows where")
+    return diff_output.show(*service.history.compare(watch, *versions), labels=labels, visual=visual)
 
 
 @click.command()

@@ -55,6 +55,11 @@ watching_options = _together(
     _switch("gather", "As --items, for all that 'sitesift gather' finds from the URL."),
     _text("--when", "RULE", "Alert only if this holds, as in 'price < 15'."),
     _texts("--kinds", "K,K", "What alerts: content (the default), structural, cosmetic, behavioral."),
+    _text(
+        "--visual",
+        "PERCENT",
+        "With --browser, alert also when this much of the screenshot changes, as in 2%.",
+    ),
     _switch("against-pinned", "Report how the page differs from its pinned version."),
     _switch("any-page", "Compare even what looks like an error page, a wall or a login."),
     _switch("site", "Watch the pages under the URL too."),

@@ -1,13 +1,13 @@
 """The pages that a command is given: files, folders and URLs."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from sitesift.cli.output import echo_error
 from sitesift.errors import InputError, SitesiftError
-from sitesift.fetch.sources import load_pages
+from sitesift.fetch.sources import load_pages, load_screenshots
 from sitesift.model.options import FetchOptions, Scope
 from sitesift.model.pages import Page
 from sitesift.model.urls import without_credentials
@@ -33,6 +33,10 @@ def pages_at(
     addresses: Iterable[str], fetching: dict[str, Any], scope: Scope | None = None
 ) -> Iterator[tuple[str, Page | SitesiftError]]:
     return load_pages(addresses, FetchOptions.from_json(fetching), Settings.from_environment(), scope)
+
+
+def screenshots_at(urls: Sequence[str], fetching: dict[str, Any]) -> list[tuple[Page, bytes]]:
+    return load_screenshots(urls, FetchOptions.from_json(fetching), Settings.from_environment())
 
 
 def report(address: str, error: SitesiftError | str) -> None:

@@ -139,6 +139,7 @@ class Checker:
             baseline=self._stored(watch.page.version_id),
             pinned=self._stored(pinned.id if pinned and not is_imported(pinned.content_type) else None),
             last_alerted=self._stored(watch.state.alerted_version_id if options.when else None),
+            visual_baseline=self._visual_baseline(watch.page) if options.visual else None,
             rows=StoredRows(partial(self.store.rows.remembered, watch.id) if has_rows else dict),
             # The event will name the pinned version, not the baseline, so it cannot be completed later.
             details=self.details or pinned is not None,
@@ -146,6 +147,11 @@ class Checker:
 
     def _stored(self, version_id: int | None) -> StoredPage | None:
         return StoredPage(version_id, self.store.versions.read) if version_id else None
+
+    def _visual_baseline(self, page: PageState) -> StoredPage | None:
+        if page.visual_source and (version_id := page.visual_version_id or page.version_id):
+            return StoredPage(version_id, partial(self.store.versions.read, screenshot=True))
+        return None
 
 
 def _explained(error: Exception) -> SitesiftError:

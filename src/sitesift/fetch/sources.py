@@ -1,7 +1,7 @@
 """Load the files and URLs that the owner names, for the commands that keep no history."""
 
 import re
-from collections.abc import AsyncGenerator, Iterable, Iterator
+from collections.abc import AsyncGenerator, Iterable, Iterator, Sequence
 from contextlib import aclosing
 from itertools import chain
 from pathlib import Path
@@ -11,8 +11,9 @@ from sitesift.errors import InputError, PageError, SitesiftError
 from sitesift.fetch.options import check_fetch_options, proxy_url, wants_json
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.options import FetchOptions, Scope
-from sitesift.model.pages import MAX_PAGE_BYTES, Page
-from sitesift.model.urls import server_of, web_url
+from sitesift.model.pages import MAX_PAGE_BYTES, FetchResult, Page
+from sitesift.model.urls import server_of, web_url, without_credentials
+from sitesift.model.visual import NO_SCREENSHOT
 from sitesift.settings import Settings
 
 if TYPE_CHECKING:
@@ -39,6 +40,29 @@ def load_pages(
             yield from iterate(_load_ahead(chain([address], rest), options, settings, as_json), ahead=8)
             return
         yield address, _read(address, options)
+
+
+def load_screenshots(urls: Sequence[str], options: FetchOptions, settings: Settings) -> list[tuple[Page, bytes]]:
+    """Each URL's page with its screenshot. An error names the URL."""
+    from sitesift.blocking import wait_for
+    from sitesift.fetch.fetcher import Fetcher
+
+    async def load(url: str, fetcher: Fetcher) -> tuple[Page, bytes]:
+        try:
+            if not (result := await _fetch(url, options, fetcher)).screenshot:
+                raise PageError(NO_SCREENSHOT)
+        except SitesiftError as error:
+            raise SitesiftError(f"{without_credentials(url)}: {error}") from None
+        return result.page, result.screenshot
+
+    async def load_all() -> list[tuple[Page, bytes]]:
+        async with Fetcher(settings) as fetcher:
+            return [await load(url, fetcher) for url in urls]
+
+    if not (options.browser and all(map(is_url, urls))):
+        raise InputError("screenshots are taken of URLs, in the browser: give two URLs and --browser")
+    check_fetch_options(options)
+    return wait_for(load_all())
 
 
 def is_url(address: str) -> bool:
@@ -71,12 +95,15 @@ async def _load(address: str, options: FetchOptions, fetcher: "Fetcher", as_json
     if not is_url(address):
         return address, _read(address, options)
     try:
-        url = web_url(address)
-        policy = owners_policy(url, options, fetcher.settings)
-        result = await fetcher.fetch(url, options, policy, wants_json=as_json)
+        result = await _fetch(address, options, fetcher, as_json)
     except SitesiftError as error:
         return address, error
     return address, result.page
+
+
+async def _fetch(address: str, options: FetchOptions, fetcher: "Fetcher", as_json: bool = False) -> FetchResult:
+    url = web_url(address)
+    return await fetcher.fetch(url, options, owners_policy(url, options, fetcher.settings), wants_json=as_json)
 
 
 def _read(path: str, options: FetchOptions) -> Page | SitesiftError:

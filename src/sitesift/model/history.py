@@ -10,6 +10,7 @@ from sitesift.model.items import ItemChanges
 from sitesift.model.masks import Mask
 from sitesift.model.options import Scope
 from sitesift.model.reviews import Review
+from sitesift.model.visual import VisualChange
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -65,12 +66,17 @@ class Event:
     pages: dict[str, list[str]] = field(default_factory=dict)  # Of a site: URLs added, removed and changed.
     items: ItemChanges | None = None  # Of a watch that follows a list.
     llm: Review | None = None  # Of an alert that a language model was to read.
+    visual: VisualChange | None = None
     # Those that changed. They are stored only for searches, and are not read back.
     texts: tuple[str, ...] = field(default=(), repr=False, compare=False)
 
 
-def event_path(watch_id: int, old_version_id: int | None, new_version_id: int | None) -> str:
+def event_path(
+    watch_id: int, old_version_id: int | None, new_version_id: int | None, visual: VisualChange | None
+) -> str:
     """An event's page in the web app: the comparison of its versions, or else its watch."""
+    if visual and new_version_id:
+        return f"/watches/{watch_id}/compare?old={visual.old_version_id}&new={new_version_id}&view=visual"
     if old_version_id and new_version_id:
         return f"/watches/{watch_id}/compare?old={old_version_id}&new={new_version_id}"
     return f"/watches/{watch_id}"

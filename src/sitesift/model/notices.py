@@ -11,6 +11,7 @@ from sitesift.model.history import EventType, event_path
 from sitesift.model.items import ItemChanges
 from sitesift.model.reviews import Review
 from sitesift.model.times import timestamp
+from sitesift.model.visual import VisualChange
 
 # What a message does with a column of items. An "obvious" one, such as a price, is shown without its name.
 # A "loose" one changes by itself, as a teaser does. A "passing" one, such as a counter, is left out.
@@ -36,6 +37,7 @@ class Notice:
     items: ItemChanges | None = None  # Of a watch that follows a list.
     items_left_out: int = 0
     columns: dict[str, ColumnUse] = field(default_factory=dict)  # Of those items.
+    visual: VisualChange | None = None
     notes: tuple[str, ...] = ()  # The summaries of the same check's notes, which are told along with it.
     llm: Review | None = None  # Filled in once a language model has read it.
     old_version_id: int | None = None
@@ -48,7 +50,8 @@ class Notice:
     @property
     def path(self) -> str:
         """Its page in the web app. A test message is from no watch."""
-        return event_path(self.watch_id, self.old_version_id, self.new_version_id) if self.watch_id else "/"
+        versions = self.old_version_id, self.new_version_id
+        return event_path(self.watch_id, *versions, self.visual) if self.watch_id else "/"
 
     @property
     def wants_redline(self) -> bool:
@@ -69,6 +72,7 @@ class Notice:
             "links": [change.url for change in self.changes],
             "items": None if self.items is None else self.items.to_json(),
             **({"llm": self.llm.to_json()} if self.llm else {}),
+            "visual": self.visual and self.visual.to_json(),
         }
 
     @classmethod
@@ -80,6 +84,7 @@ class Notice:
             "at": datetime.fromisoformat(data["at"]),
             "changes": tuple(replace(change, url=url) for change, url in changes),
             "items": ItemChanges.from_json(data["items"]) if data.get("items") else None,
+            "visual": VisualChange(**data["visual"]) if data.get("visual") else None,
             "tags": tuple(data.get("tags", ())),
             "notes": tuple(data.get("notes", ())),
             "llm": Review(**data["llm"]) if "llm" in data else None,

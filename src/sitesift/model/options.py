@@ -138,6 +138,7 @@ class WatchOptions(Scope, FetchOptions, Delivery):
     every: str = "1h"  # An interval, auto, a cron line, or never.
     kinds: tuple[str, ...] = ("content",)
     when: str | None = None
+    visual: str | None = None  # Such as "2%": alert also when that much of the screenshot has changed.
     against_pinned: bool = False
     any_page: bool = False  # Compare even what looks like an error page or a wall.
     fields: dict[str, str] = field(default_factory=dict)  # Example values, from which `wrapper` is learned.

@@ -12,6 +12,7 @@ from sitesift.model.options import Scope
 from sitesift.model.pages import FetchResult
 from sitesift.model.reviews import Review, ReviewRequest
 from sitesift.model.times import timestamp
+from sitesift.model.visual import VisualChange
 from sitesift.model.watches import PageState, Watch
 
 
@@ -77,12 +78,14 @@ class CheckResult:
     error: str | None = None
     warning: str | None = None  # As `Watch.warning`.
     llm: Review | None = None  # If it has set the change aside, `alert` is false.
+    visual: VisualChange | None = None
 
     def to_json(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in self.__slots__ if name != "items"} | {
+        return {name: getattr(self, name) for name in self.__slots__ if name not in ("items", "visual")} | {
             "checked_at": timestamp(self.checked_at),
             "kinds": [kind.value for kind in self.kinds],
             "changes": [change.to_json() for change in self.changes],
             "llm": self.llm and self.llm.to_json(),
             **({} if self.items is None else {"items": self.items.to_json()}),
+            **({} if self.visual is None else {"visual": self.visual.to_json()}),
         }

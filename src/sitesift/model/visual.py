@@ -1,10 +1,16 @@
 """What differs between two screenshots."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+from sitesift.errors import InputError
+
 MAX_SCREENSHOT_HEIGHT = 8000
+NO_SCREENSHOT = "no screenshot could be taken of the page"
+_SHARE_DIGITS = 7  # Enough for one pixel.
+_PERCENTAGE = re.compile(r"\s*([0-9]{0,3}[.,]?[0-9]{1,4})\s*%?\s*")
 
 Side: TypeAlias = Literal["old", "new"]
 SIDES: tuple[Side, Side] = ("old", "new")
@@ -41,6 +47,9 @@ class Rect(NamedTuple):
 
     def to_json(self) -> dict[str, int]:
         return {"x": self.left, "y": self.top, "width": self.width, "height": self.height}
+
+
+BLANK_CROP = Rect(0, 0, 1, 1)  # Stands for no pixels, since an image cannot be empty.
 
 
 class Band(NamedTuple):
@@ -81,6 +90,10 @@ class VisualDiff:
     def height(self) -> int:
         return sum(band.height for band in self.bands)
 
+    def is_blank(self, side: Side) -> bool:
+        """Whether the scope selects nothing in that screenshot."""
+        return self.crops[side] == BLANK_CROP
+
     def slices(self, side: Side) -> Iterator[tuple[int, Rect]]:
         """How a screenshot lies in the overlay: each part of it, after the row at which that begins."""
         crop = self.crops[side]
@@ -99,7 +112,7 @@ class VisualDiff:
     def to_json(self) -> dict[str, Any]:
         pairs = zip(*map(self.areas_in, SIDES), strict=True)
         return {
-            "share": self.share,
+            "share": round(self.share, _SHARE_DIGITS),
             "areas": [{"old": old.to_json(), "new": new.to_json()} for old, new in pairs],
         }
 
@@ -121,4 +134,12 @@ class VisualChange(NamedTuple):
     old_version_id: int  # The version that it is counted from, which may be older than the baseline.
 
     def to_json(self) -> dict[str, Any]:
-        return self._asdict()
+        return {"share": round(self.share, _SHARE_DIGITS), "old_version_id": self.old_version_id}
+
+
+def parse_share(percentage: str) -> float:
+    """From 0 to 1."""
+    match = _PERCENTAGE.fullmatch(percentage)
+    if not match or (percent := float(match[1].replace(",", "."))) > 100:
+        raise InputError("--visual takes a share of the screenshot from 0% to 100%, such as 2%")
+    return percent / 100

@@ -37,6 +37,9 @@ class PageState:
     looked_for: tuple[str, ...] = ()  # `CheckInput.looks_for` at that time.
     # Which blocks are main content, of the baseline and then of the last page read: see `TextCache.verdicts`.
     verdicts: dict[str, str] = field(default_factory=dict)
+    visual_source: str = ""  # `CheckInput.visual_source` when a screenshot was stored to count from.
+    visual_version_id: int | None = None  # The version that has it. None while that is the baseline.
+    is_unsteady: bool = False  # Screenshots that were taken back to back have differed.
     depth: int = 0  # Of a site's page: links from the start.
     is_file: bool = False  # A script or a style sheet.
 

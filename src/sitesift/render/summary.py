@@ -32,6 +32,14 @@ def summarize(changes: Iterable[Change]) -> str:
     return _of_content(content)
 
 
+def summarize_visual(share: float) -> str:
+    """Such as "2.4% of the screenshot changed"."""
+    if not share:
+        return "The screenshots look the same"
+    percent = f"{share:.0%}" if share >= 0.1 else f"{share:.1%}" if share >= 0.001 else "Under 0.1%"
+    return f"{percent} of the screenshot changed"
+
+
 def summarize_fields(old: Record, new: Record) -> str:
     """Such as "price 19.99 → 17.49 EUR"."""
     length = _MAX_VALUE_CHARACTERS

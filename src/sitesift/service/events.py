@@ -18,6 +18,7 @@ from sitesift.lexicon.values import parse_price
 from sitesift.model.changes import Change, Kind, Value, has_offer
 from sitesift.model.history import Event, EventType, Version
 from sitesift.model.times import timestamp
+from sitesift.model.visual import parse_share
 from sitesift.model.watches import Watch
 from sitesift.noise.masking import FilteredDiff, Sample
 from sitesift.render.sections import rank
@@ -84,15 +85,15 @@ class Events:
             is_wanted = Kind.CONTENT in event.kinds if of_text else not is_markup_only(event)
             if is_wanted and event.old_version_id and event.new_version_id:
                 with suppress(NotFoundError):  # It has been pruned.
-                    return self._history.pair(watch, event.old_version_id, event.new_version_id)
+                    since = event.visual if event.visual and not of_text else event
+                    return self._history.pair(watch, since.old_version_id, event.new_version_id)
         return self._history.pair(watch, old_id, new_id)
 
     def between(self, watch: Watch, old: Version, new: Version) -> Event | None:
         """The event that told of the step from one version to the other."""
         newer = takewhile(lambda event: (event.new_version_id or new.id) >= new.id, self._of_watch(watch))
-        return next(
-            (each for each in newer if (each.old_version_id, each.new_version_id) == (old.id, new.id)), None
-        )
+        ending_there = (each for each in newer if each.new_version_id == new.id)
+        return next((each for each in ending_there if (each.visual or each).old_version_id == old.id), None)
 
     def _of_watch(self, watch: Watch) -> Iterator[Event]:
         for offset in count(step=_EVENTS_A_QUERY):
@@ -183,6 +184,11 @@ class Events:
         versions = self._history.pair(watch, event.old_version_id, event.new_version_id)
         if follows_records(watch.options) or watch.options.follows_items:
             return True  # The news of a list is not in the two versions' text alone.
+        if event.visual and watch.options.visual:
+            screenshots = self._history.pair(watch, event.visual.old_version_id, event.new_version_id)
+            diff = self._history.compare_screenshots(watch, *screenshots)
+            if diff and diff.share >= parse_share(watch.options.visual):
+                return True
         if watch.options.follows_fields:
             pages = (ParsedPage(self._history.read(version).page) for version in versions)
             old, new = (read_fields(watch.options, page) for page in pages)

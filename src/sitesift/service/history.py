@@ -12,12 +12,14 @@ from sitesift.check.options import effective_options
 from sitesift.diffing.importance import rated
 from sitesift.document import Document, read
 from sitesift.document.imported import read_alike
+from sitesift.document.parsed import ParsedPage
 from sitesift.errors import InputError, NotFoundError, SitesiftError
 from sitesift.model.changes import Diff, Kind
 from sitesift.model.history import Version
 from sitesift.model.pages import FetchResult
 from sitesift.model.times import timestamp
 from sitesift.model.urls import without_credentials
+from sitesift.model.visual import VisualDiff
 from sitesift.model.watches import Watch
 from sitesift.noise.masking import FilteredDiff, Sample
 from sitesift.render.names import name_with_site
@@ -88,6 +90,19 @@ class History:
         diff = self.filtered_diff(watch, old, new)
         before, after = diff.comparison.old, diff.comparison.new
         return Diff(rated(diff.changes(), before, after), before.hashes, after.hashes), before, after
+
+    def screenshot(self, version: Version) -> bytes:
+        if image := self.read(version, screenshot=True).screenshot:
+            return image
+        raise NotFoundError(f"version {version.id} has no screenshot: only the option 'browser' takes them")
+
+    def compare_screenshots(self, watch: Watch, old: Version, new: Version) -> VisualDiff:
+        """Within the watch's scope as it is today."""
+        from sitesift.diffing.visual import compare_screenshots, scoped_screenshots  # Few commands need it.
+
+        pages = [(ParsedPage(self.read(each).page), self.screenshot(each)) for each in (old, new)]
+        scope = effective_options(watch, self._store.defaults.all(), self._settings).options
+        return compare_screenshots(*scoped_screenshots(pages, scope))
 
     def labels(self, watch: Watch, old: Version, new: Version) -> tuple[str, str]:
         """What a report calls two versions."""

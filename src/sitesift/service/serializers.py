@@ -61,6 +61,7 @@ def describe_event(event: Event) -> dict[str, Any]:
         "kinds": [kind.value for kind in event.kinds],
         "items": None if event.items is None else event.items.to_json(),
         "llm": event.llm and event.llm.to_json(),
+        "visual": event.visual and event.visual.to_json(),
     }
 
 

@@ -33,4 +33,5 @@ def folded(events: Iterable[Event]) -> Iterator[Event | Fold]:
 
 def is_markup_only(event: Event) -> bool:
     """A change that raised an alert was asked for, whatever its kind."""
-    return event.type is EventType.CHANGED and not (event.alert or event.items or Kind.CONTENT in event.kinds)
+    is_notable = event.alert or event.items or event.visual or Kind.CONTENT in event.kinds
+    return event.type is EventType.CHANGED and not is_notable

@@ -16,6 +16,7 @@ from sitesift.model.changes import Kind
 from sitesift.model.options import Defaults, Delivery, Ignores, Scope, WatchOptions
 from sitesift.model.pages import SuppliedPage
 from sitesift.model.urls import server_of, web_url, without_credentials
+from sitesift.model.visual import parse_share
 from sitesift.noise.filtering import MAX_FETCHES
 from sitesift.notify.targets import check_target
 from sitesift.notify.templates import check_template
@@ -42,6 +43,7 @@ def tidied(options: WatchOptions) -> WatchOptions:
         items=options.items or bool(options.list),
         when=(options.when or "").strip() or None,
         about=" ".join((options.about or "").split()) or None,
+        visual=f"{parse_share(options.visual) * 100:g}%" if options.visual else None,
         notify=tuple(dict.fromkeys(target.strip() for target in options.notify)),
     )
 
@@ -71,6 +73,7 @@ def check_options(options: WatchOptions) -> None:
     names = field_names(options)  # This also refuses a damaged wrapper.
     _check_list(options)
     _check_catalogue(options)
+    _check_visual(options)
     rule = rule_of(options.when)
     if rule and (options.wrapper or not options.follows_items):  # Else only the page can tell its columns.
         rule.check_fields(names)
@@ -160,6 +163,18 @@ def _check_catalogue(options: WatchOptions) -> None:
         raise InputError("--gather takes a wrapper or example values, not both")
     if options.price and follows_records(options):
         raise InputError("a wrapper of records fetches no item's page: leave out --price")
+
+
+def _check_visual(options: WatchOptions) -> None:
+    if not options.visual:
+        return
+    parse_share(options.visual)
+    if not options.browser:
+        raise InputError("--visual compares screenshots, which only a browser takes: add --browser")
+    if options.crawls or options.items or follows_records(options):
+        raise InputError("--visual is for one page: follow a site, a list or a catalogue in another watch")
+    if options.against_pinned:
+        raise InputError("--visual counts from the last alert: leave out --against-pinned")
 
 
 def _check_delivery(delivery: Delivery) -> None:

@@ -366,12 +366,18 @@ def _edited(watch: Watch, url: str, options: WatchOptions, now: datetime) -> Wat
     )
     if url != watch.url or "cookies" in changed or has_new_cookie:
         state = replace(state, cookies=None)
+    if "visual" in changed:  # The look may have changed while nothing compared it, or by too little to alert.
+        page = replace(page, visual_source="", visual_version_id=None)
     if "when" in changed:
         state = replace(
             state, alerted_version_id=None, listing=state.listing and replace(state.listing, alerted={})
         )
 
-    due_now = (page, state) != (watch.page, watch.state) or fetch_changed or changed & {"every", "timezone"}
+    due_now = (
+        (page, state) != (watch.page, watch.state)
+        or fetch_changed
+        or changed & {"every", "timezone", "visual"}
+    )
     next_check_at = first_check(options, now) if due_now else watch.next_check_at
     return replace(watch, url=url, options=options, page=page, state=state, next_check_at=next_check_at)
 

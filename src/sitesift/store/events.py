@@ -14,6 +14,7 @@ from sitesift.model.items import ItemChanges
 from sitesift.model.masks import Mask
 from sitesift.model.options import Scope
 from sitesift.model.reviews import Review
+from sitesift.model.visual import VisualChange
 from sitesift.store.columns import key_of
 from sitesift.store.database import TableStore
 from sitesift.store.queries import chunks, from_json, paged, to_json
@@ -146,6 +147,8 @@ def _row(event: Event) -> dict[str, Any]:
         details["items"] = event.items.to_json()
     if event.llm:
         details["llm"] = event.llm.to_json()
+    if event.visual:
+        details["visual"] = event.visual.to_json()
     if context := event.context:
         stated = {"scope": context.scope.to_json(), "masks": list(map(asdict, context.masks))}
         details["context"] = {"time": context.baseline_time} | {
@@ -162,6 +165,8 @@ def _event(row: Row[*tuple[Any, ...]]) -> Event:
         details["items"] = ItemChanges.from_json(details["items"])
     if "llm" in details:
         details["llm"] = Review(**details["llm"])
+    if "visual" in details:
+        details["visual"] = VisualChange(**details["visual"])
     if context := details.get("context"):
         masks = tuple(map(Mask.from_json, context.get("masks", ())))
         details["context"] = DiffContext(context["time"], Scope.from_json(context.get("scope", {})), masks)

@@ -77,11 +77,12 @@ def _droppable(connection: Connection, watch_id: int, keep: int, before: datetim
 
 
 def _in_use(connection: Connection, watch_id: int) -> set[int | None]:
-    """The baselines, and the version that the last alert reported."""
+    """The baselines, and the versions that the last alert reported."""
     own = connection.execute(select(watches.c.page, watches.c.state).filter_by(id=watch_id)).first() or ()
     others = connection.scalars(select(pages.c.state).filter_by(watch_id=watch_id))
     states = map(from_json, (*own, *others))
-    return {state.get(name) for state in states for name in ("version_id", "alerted_version_id")}
+    names = ("version_id", "alerted_version_id", "visual_version_id")
+    return {state.get(name) for state in states for name in names}
 
 
 def _nearest_kept(link: Link, links: Mapping[int, Link], dropped: set[int]) -> Link | None:

@@ -25,6 +25,11 @@ def download(data: bytes, name: str, media_type: str = "application/octet-stream
     return Response(data, media_type=media_type, headers=headers)
 
 
+def screenshot_download(image: bytes, name: str) -> Response:
+    kind = "png" if image.startswith(b"\x89PNG") else "jpeg"
+    return download(image, f"{name}.{kind}", f"image/{kind}")
+
+
 def table_download(
     name: str, format_name: TableFormat, columns: Sequence[str], rows: Iterable[Row]
 ) -> Response:

@@ -43,6 +43,7 @@ _CONTROLS = {
     "site": "Watch the pages under this address too",
     "step": "Browser steps",
     "template": "Message template",
+    "visual": "Alert when its look changes by",
     "when": "Alert only when",
 }
 _FLAGS = re.compile(rf"(?<!\S)--({'|'.join(_CONTROLS)})\b")
@@ -133,7 +134,7 @@ def only_counts(event: Event) -> bool:
 
 
 def event_path(event: Event) -> str:
-    return history.event_path(event.watch_id, event.old_version_id, event.new_version_id)
+    return history.event_path(event.watch_id, event.old_version_id, event.new_version_id, event.visual)
 
 
 def _movement(movement: FieldMovement) -> str:

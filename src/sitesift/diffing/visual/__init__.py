@@ -3,19 +3,27 @@
 from collections.abc import Sequence
 from importlib.util import find_spec
 
-from sitesift.diffing.visual.screenshots import Screenshot, UnreadableScreenshotError, screenshots_of
+from sitesift.diffing.visual.screenshots import Screenshot, UnreadableScreenshotError, scoped_screenshots
 from sitesift.errors import SitesiftError
 from sitesift.model.visual import Rect, VisualDiff
 
-__all__ = ["Screenshot", "UnreadableScreenshotError", "compare_screenshots", "require_pillow", "screenshots_of"]
+__all__ = [
+    "Screenshot",
+    "UnreadableScreenshotError",
+    "compare_screenshots",
+    "require_pillow",
+    "scoped_screenshots",
+]
 
 
 def require_pillow() -> None:
     if not find_spec("PIL"):
-        raise SitesiftError("comparing screenshots needs an optional package: pip install 'sitesift[browser]'")
+        raise SitesiftError(
+            "comparing screenshots needs an optional package: pip install 'sitesift[browser]'"
+        )
 
 
-def compare_screenshots(old: Screenshot, new: Screenshot, unsteady: Sequence[Rect] = ()) -> VisualDiff:
+def compare_screenshots(old: Screenshot, new: Screenshot, *, unsteady: Sequence[Rect] = ()) -> VisualDiff:
     """`unsteady` are areas of the new one that do not count, though they are part of the whole."""
     require_pillow()
     from sitesift.diffing.visual.comparison import compare_pictures

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from PIL import Image, JpegImagePlugin, PngImagePlugin
 
 from sitesift.diffing.visual.screenshots import Screenshot, UnreadableScreenshotError
-from sitesift.model.visual import MAX_SCREENSHOT_HEIGHT, Rect
+from sitesift.model.visual import BLANK_CROP, MAX_SCREENSHOT_HEIGHT, Rect
 
 MAX_WIDTH, MAX_HEIGHT = 2000, 10_000
 _WHITE = (255, 128, 128)
@@ -28,7 +28,7 @@ class Picture:
         pixels = decoded(screenshot.image, "YCbCr")
         self.size, whole = pixels.size, Rect(0, 0, *pixels.size)
         selected = _within(whole, [whole] if screenshot.selected is None else screenshot.selected)
-        self.crop = reduce(Rect.union, selected) if selected else Rect(0, 0, 1, 1)
+        self.crop = reduce(Rect.union, selected) if selected else BLANK_CROP
         self.pixels = pixels if self.crop == whole else pixels.crop(self.crop)
 
         blank = self._paint(Image.new("1", self.pixels.size, 1), selected, 0)

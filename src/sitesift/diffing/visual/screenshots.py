@@ -24,7 +24,7 @@ class Screenshot:
     ignored: tuple[Rect, ...] = ()
 
 
-def screenshots_of(pages: Sequence[tuple[ParsedPage, bytes]], scope: Scope) -> list[Screenshot]:
+def scoped_screenshots(pages: Sequence[tuple[ParsedPage, bytes]], scope: Scope) -> list[Screenshot]:
     """Each page's image within the scope. If one has no boxes of elements, all are taken whole."""
     boxes = [boxes_in(image) for _, image in pages] if scope.names_parts else []
     if not (boxes and all(boxes)):
@@ -50,7 +50,10 @@ def _rects_by_element(dom: Dom, boxes: Sequence[ElementBox]) -> dict[Element, Re
     parsed, measured = list(map(_name, elements)), [box.name for box in boxes]
     pairs = list(matches(runs := align(parsed, measured)))
     for gap in gaps(runs, len(parsed), len(measured)):  # Where classes changed, the tags still agree.
-        tags = ([names[at].partition(" ")[0] for at in rest] for names, rest in zip((parsed, measured), gap, strict=True))
+        tags = (
+            [names[at].partition(" ")[0] for at in rest]
+            for names, rest in zip((parsed, measured), gap, strict=True)
+        )
         pairs += ((gap.old[i], gap.new[j]) for i, j in matches(align(*tags)))
     return {elements[i]: boxes[j].rect for i, j in pairs}
 

@@ -97,7 +97,9 @@ class Tab:
             raise FetchError(TOO_LARGE)
         page = pages.Page(markup, result.page.address, "text/html; charset=utf-8", "utf-8")
         return replace(
-            result, page=page, screenshot=await take_screenshot(self._page, self._step_seconds / 2)
+            result,
+            page=page,
+            screenshot=await take_screenshot(self._page, chain.options, self._step_seconds / 2),
         )
 
     async def _refreshes(self) -> bool:

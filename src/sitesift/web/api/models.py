@@ -170,6 +170,13 @@ class Review(BaseModel):
     error: str | None = Field(description="Why its answer, or a part of it, is missing.")
 
 
+class VisualChange(BaseModel):
+    """Set when the screenshot changed by the option `visual` or more."""
+
+    share: float = Field(description="Of the screenshot, from 0 to 1.")
+    old_version_id: int = Field(description="The version that it is counted from: that of the last alert.")
+
+
 class Check(BaseModel):
     id: int = Field(description="Of the watch.")
     name: str
@@ -184,6 +191,7 @@ class Check(BaseModel):
     previous_fields: Record
     pages: dict[str, list[str]]
     items: ItemChanges | None = None
+    visual: VisualChange | None = None
     error: str | None
     warning: str | None
     llm: Review | None
@@ -205,6 +213,7 @@ class Event(BaseModel):
     pages: dict[str, list[str]]
     items: ItemChanges | None
     llm: Review | None
+    visual: VisualChange | None
 
 
 class Version(BaseModel):

@@ -5,7 +5,6 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Response
 from pydantic import BaseModel, Field
 
-from sitesift.errors import NotFoundError
 from sitesift.model import history
 from sitesift.model.times import timestamp
 from sitesift.service import describe_version
@@ -21,7 +20,7 @@ from sitesift.web.api.models import (
     file_of,
 )
 from sitesift.web.context import NamedWatch, WebService
-from sitesift.web.downloads import download, table_download
+from sitesift.web.downloads import download, screenshot_download, table_download
 
 router = APIRouter(prefix="/watches/{watch_id}")
 
@@ -39,6 +38,25 @@ class Point(BaseModel):
 class Series(BaseModel):
     field: str
     points: list[Point]
+
+
+class Rectangle(BaseModel):
+    """In pixels from the screenshot's top left corner."""
+
+    x: int
+    y: int
+    width: int
+    height: int = Field(description="0 where only the other screenshot has those rows.")
+
+
+class ChangedArea(BaseModel):
+    old: Rectangle
+    new: Rectangle
+
+
+class VisualDiff(BaseModel):
+    share: float = Field(description="How much of the compared part changed, from 0 to 1.")
+    areas: list[ChangedArea]
 
 
 def _version(service: WebService, watch: NamedWatch, version_id: int) -> history.Version:
@@ -79,10 +97,7 @@ def download_content(service: WebService, version: NamedVersion) -> Response:
 
 @router.get("/versions/{version_id}/screenshot", **file_of("image/png", "image/jpeg"))
 def download_screenshot(service: WebService, version: NamedVersion) -> Response:
-    if not (picture := service.history.read(version, screenshot=True).screenshot):
-        raise NotFoundError(f"version {version.id} has no screenshot: only the option 'browser' takes them")
-    kind = "png" if picture.startswith(b"\x89PNG") else "jpeg"
-    return download(picture, f"{_name(version)}.{kind}", f"image/{kind}")
+    return screenshot_download(service.history.screenshot(version), _name(version))
 
 
 @router.get("/versions/{version_id}/evidence", **file_of("application/zip"))
@@ -97,6 +112,15 @@ def diff_versions(
 ) -> Diff:
     """Between two versions, by default the last two, less what the watch ignores."""
     return Diff(**service.history.compare(watch, *service.history.pair(watch, old, new))[0].to_json())
+
+
+@router.get("/visual-diff")
+def diff_screenshots(
+    service: WebService, watch: NamedWatch, old: int | None = None, new: int | None = None
+) -> VisualDiff:
+    """Between the screenshots of two versions, by default the last two, less what the watch ignores."""
+    versions = service.history.pair(watch, old, new)
+    return VisualDiff(**service.history.compare_screenshots(watch, *versions).to_json())
 
 
 @router.get("/redline", **file_of("text/html"))

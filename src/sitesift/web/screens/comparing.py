@@ -47,7 +47,7 @@ def compare(
     watch: NamedWatch,
     old: int | None = None,
     new: int | None = None,
-    view: Literal["sides", "merged", "list"] | None = None,
+    view: Literal["sides", "merged", "list", "visual"] | None = None,
 ) -> Response:
     if old and new and old > new:
         old, new = new, old
@@ -71,13 +71,14 @@ def compare(
         old=comparison.old_version,
         new=comparison.new_version,
         versions=version_choices(service, watch, comparison.old_version, comparison.new_version),
-        summary=event.summary if event and items else summarize(comparison.changes),
+        summary=event.summary if event and (items or event.visual) else summarize(comparison.changes),
         items=items,
         sections=sections,
         unlisted=counts.total() - sum(len(listed) for _, listed in sections),
         counts=counts,
         kinds_on=[kind for kind in counts if kind in watch.options.kinds] or list(counts),
-        view=view,
+        view=view or ("visual" if event and event.visual else None),
+        has_visual_view=view == "visual" or before.has_screenshot or after.has_screenshot,
         imported=is_imported(comparison.new_version.content_type),
     )
 

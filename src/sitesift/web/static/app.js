@@ -103,7 +103,7 @@ document.addEventListener("htmx:load", (event) => localise(event.target));
 document.addEventListener("keydown", (event) => {
   if (event.key === "Escape") closeMenus();
   if (event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.target.closest?.("input:not([type=checkbox], [type=radio]), textarea, select")) return;
+  if (event.target.closest?.("input:not([type=checkbox], [type=radio], [type=range]), textarea, select")) return;
   const element = document.querySelector(`[data-key~="${CSS.escape(event.key)}"]`);
   if (!element) return;
   event.preventDefault();

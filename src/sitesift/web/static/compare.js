@@ -1,5 +1,6 @@
 // The Compare screen: views, the filter for kinds, the current change, and linked scrolling.
 
+import { stepToArea } from "./compare-visual.js";
 import { pageOf } from "./frames.js";
 
 const NARROW = "(width < 56rem)";
@@ -11,6 +12,7 @@ const frames = all("iframe");
 const pages = new Map(); // By frame, once it has loaded: frames load when they are first shown.
 const shownItems = () => all(".section[open] > .changes > li:not([hidden])");
 const marksOf = (item, page) => all(`[data-sitesift-change~="${item.dataset.number}"]`, page);
+const isVisual = () => document.querySelector(".workbench").dataset.view === "visual";
 let current;
 let clickedWords = "";
 let counting; // Each open section reports a toggle as the page loads, and one count does for all.
@@ -122,7 +124,7 @@ function onHighlight(frame, event) {
 }
 
 async function tune(button) {
-  if (!current || button.hidden || dialog.open) return;
+  if (!current || button.hidden || dialog.open || isVisual()) return;
   const { number, mark } = current.dataset;
   dialog.replaceChildren();
   const query = new URLSearchParams({ number, mark, words: clickedWords });
@@ -138,11 +140,16 @@ function goTo(item) {
   if (document.querySelector('[data-view="list"]')) item.scrollIntoView({ block: "nearest" });
 }
 
+function step(by) {
+  if (isVisual()) stepToArea(by);
+  else goTo(shownItems()[shownItems().indexOf(current) + by]);
+}
+
 document.addEventListener("click", ({ target }) => {
   const button = target.closest("button");
   if (!button) return goTo(target.closest(".changes > li"));
   if (button.dataset.tune) tune(button);
-  if (button.dataset.step) goTo(shownItems()[shownItems().indexOf(current) + Number(button.dataset.step)]);
+  if (button.dataset.step) step(Number(button.dataset.step));
   if ("closes" in button.dataset) dialog.close();
 });
 document.addEventListener("keydown", ({ key, target }) => {
