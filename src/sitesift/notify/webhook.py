@@ -80,7 +80,7 @@ def _event(notice: Notice, app_url: str) -> dict[str, Any]:
         "items": data["items"],
         "items_left_out": notice.items_left_out,
         "llm": data.get("llm"),
-        "visual": data["visual"],
+        **({"visual": data["visual"]} if notice.visual else {}),
         "link": app_url + notice.path if app_url else None,
     }
 
