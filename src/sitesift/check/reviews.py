@@ -16,6 +16,7 @@ def review_request(
     if not (event.alert and event.type is EventType.CHANGED and options.uses_llm):
         return None
     # Of a site's pages, those that came or went have no text here, and nor have the last of many changed.
+    # Nor has a change of the screenshot.
     quoted = {change.heading for change in news}
     return ReviewRequest(
         watch_id=event.watch_id,
@@ -24,7 +25,7 @@ def review_request(
         about=options.about,
         summarize=options.summarize,
         changes=(*_field_changes(event), *news),
-        is_whole=all(quoted.issuperset(urls) for urls in event.pages.values()),
+        is_whole=not event.visual and all(quoted.issuperset(urls) for urls in event.pages.values()),
     )
 
 

@@ -37,7 +37,13 @@ class DiffOutput:
     unfolded: bool
 
     def show(
-        self, found: Diff, old: "Document", new: "Document", labels: tuple[str, str] | None = None, *, visual: VisualDiff | None = None
+        self,
+        found: Diff,
+        old: "Document",
+        new: "Document",
+        labels: tuple[str, str] | None = None,
+        *,
+        visual: VisualDiff | None = None,
     ) -> int:
         """Print or write the diff, and return the exit status of diff(1)."""
         if self.html or self.redline:
@@ -76,7 +82,9 @@ def diff_options(command: Callable[..., int]) -> Callable[..., int]:
         "--redline", type=_OUTPUT, help="Write the whole text with its changes marked, for printing."
     )
     @click.option(
-        "--screenshots", type=_OUTPUT, help="Write both screenshots as a PNG, with the changed areas outlined."
+        "--screenshots",
+        type=_OUTPUT,
+        help="Write both screenshots as a PNG, with the changed areas outlined.",
     )
     @click.option(
         "--remote", is_flag=True, help="Let the --html file load the pages' images and style sheets."
@@ -131,7 +139,9 @@ def _diff_with_screenshots(loaded: list[tuple[Page, bytes]], scope: Scope, outpu
 
     (old_page, old_image), (new_page, new_image) = loaded
     old, new = read_both(old_page, new_page, scope)
-    visual = compare_screenshots(*scoped_screenshots([(old.source, old_image), (new.source, new_image)], scope))
+    visual = compare_screenshots(
+        *scoped_screenshots([(old.source, old_image), (new.source, new_image)], scope)
+    )
     output.draw(visual, old_image, new_image)
     return output.show(compare(old, new), old, new, visual=visual)
 

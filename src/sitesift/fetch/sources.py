@@ -42,7 +42,9 @@ def load_pages(
         yield address, _read(address, options)
 
 
-def load_screenshots(urls: Sequence[str], options: FetchOptions, settings: Settings) -> list[tuple[Page, bytes]]:
+def load_screenshots(
+    urls: Sequence[str], options: FetchOptions, settings: Settings
+) -> list[tuple[Page, bytes]]:
     """Each URL's page with its screenshot. An error names the URL."""
     from sitesift.blocking import wait_for
     from sitesift.fetch.fetcher import Fetcher
@@ -101,9 +103,13 @@ async def _load(address: str, options: FetchOptions, fetcher: "Fetcher", as_json
     return address, result.page
 
 
-async def _fetch(address: str, options: FetchOptions, fetcher: "Fetcher", as_json: bool = False) -> FetchResult:
+async def _fetch(
+    address: str, options: FetchOptions, fetcher: "Fetcher", as_json: bool = False
+) -> FetchResult:
     url = web_url(address)
-    return await fetcher.fetch(url, options, owners_policy(url, options, fetcher.settings), wants_json=as_json)
+    return await fetcher.fetch(
+        url, options, owners_policy(url, options, fetcher.settings), wants_json=as_json
+    )
 
 
 def _read(path: str, options: FetchOptions) -> Page | SitesiftError:

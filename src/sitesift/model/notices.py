@@ -65,14 +65,14 @@ class Notice:
         )
 
     def to_json(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in self.__slots__ if name != "llm"} | {
+        return {name: getattr(self, name) for name in self.__slots__ if name not in ("llm", "visual")} | {
             "type": self.type.value,
             "at": timestamp(self.at),
             "changes": [change.to_json() for change in self.changes],
             "links": [change.url for change in self.changes],
             "items": None if self.items is None else self.items.to_json(),
             **({"llm": self.llm.to_json()} if self.llm else {}),
-            "visual": self.visual and self.visual.to_json(),
+            **({"visual": self.visual.to_json()} if self.visual else {}),
         }
 
     @classmethod

@@ -26,7 +26,9 @@ def visual_view(request: Request, service: WebService, watch: NamedWatch, old: i
     except SitesiftError as error:
         return page(request, _VIEW, problem=sentence(str(error)))
     versions = {"old": before, "new": after}
-    return page(request, _VIEW, problem="", diff=diff, summary=summarize_visual(diff.share), versions=versions)
+    return page(
+        request, _VIEW, problem="", diff=diff, summary=summarize_visual(diff.share), versions=versions
+    )
 
 
 @router.get("/versions/{version_id}/screenshot")
