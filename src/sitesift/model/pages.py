@@ -92,6 +92,9 @@ class FetchResult:
     cookies: str | None = field(default=None, repr=False)  # The jar afterwards, in the cookies.txt format.
     screenshot: bytes | None = field(default=None, repr=False)
     refresh_stub: Page | None = None  # The first page on the way whose refresh was followed.
+    # From a browser: the page as earlier releases read it, with its consent dialog, and no frame's or shadow
+    # root's content.
+    unflattened: Page | None = None
 
     @property
     def not_modified(self) -> bool:

@@ -3,8 +3,12 @@
 import asyncio
 from contextlib import suppress
 from time import monotonic
+from typing import Any
 
-from playwright.async_api import Error, Page, Request
+from playwright.async_api import Error, Frame, Page, Request
+
+from sitesift.fetch.browser.frames import answer_of, frames_within
+from sitesift.fetch.browser.scripts import page_script
 
 QUIET_SECONDS = 0.5  # What Playwright and Puppeteer count as an idle network.
 POLL_SECONDS = 0.1
@@ -26,22 +30,21 @@ TRACK_TIMERS = """{
 }"""
 _UNTIL_LAST_TIMER = """[...window[Symbol.for("timers")].values()]
   .reduce((most, due) => Math.max(most, due - performance.now()), 0)"""
-# Text and the count of elements, not attributes: animations rewrite those for ever.
-_FINGERPRINT = """() => {
-  const text = document.documentElement.textContent;
-  let hash = 0;
-  for (let i = 0; i < text.length; i++) hash = (hash * 31 + text.charCodeAt(i)) | 0;
-  return [location.href, document.readyState, document.getElementsByTagName("*").length, hash];
-}"""
+_FINGERPRINT = page_script("activity")
 
 
 class PageActivity:
-    """Tracks a page's requests, timers and DOM, to tell when it has finished loading."""
+    """Tracks the requests, timers and DOM of a page and its frames, to tell when it has finished loading."""
 
     def __init__(self, page: Page) -> None:
         self._page = page
         self._pending: set[Request] = set()
         self._active_at = 0.0
+        self._frames: list[Frame] | None = None  # Those that are content. None when they must be found again.
+        self._woken: set[Frame] = set()
+        page.on("frameattached", self._frames_changed)
+        page.on("framenavigated", self._frames_changed)
+        page.on("framedetached", self._frame_left)
         page.on("request", self._began)
         page.on("requestfinished", self._ended)
         page.on("requestfailed", self._ended)
@@ -56,17 +59,17 @@ class PageActivity:
             async with asyncio.timeout(max_seconds):
                 await self._quiet()
                 # Once only, since timers that set timers never run out.
-                if milliseconds := await self._page.evaluate(_UNTIL_LAST_TIMER):
+                if milliseconds := max(filter(None, await self._ask_all(_UNTIL_LAST_TIMER)), default=0):
                     await asyncio.sleep(milliseconds / 1000)
                     await self._quiet()
         while self.navigating:
             await self._page.wait_for_timeout(POLL_SECONDS * 1000)
 
     async def _quiet(self) -> None:
-        last = None
+        last = self._frames = None  # A step may have shown a frame that was hidden.
         while True:
             try:
-                state = await self._page.evaluate(_FINGERPRINT)
+                state = await self._ask_all(_FINGERPRINT)
             except Error:
                 if self._page.is_closed():
                     raise
@@ -76,6 +79,32 @@ class PageActivity:
             elif monotonic() - self._active_at >= QUIET_SECONDS:
                 return
             await asyncio.sleep(POLL_SECONDS)
+
+    async def _ask_all(self, script: str) -> list[Any]:
+        """The script's result in the page, and in each frame that is content. An advert may never rest."""
+        in_page = await self._page.evaluate(script)
+        frames = await self._content_frames()
+        return [in_page, *await asyncio.gather(*(answer_of(frame.evaluate(script)) for frame in frames))]
+
+    async def _content_frames(self) -> list[Frame]:
+        if self._frames is not None:
+            return self._frames
+        self._frames = frames = []  # If frames change meanwhile, this is None again.
+        for view in await frames_within(self._page.main_frame):
+            if view.frame not in self._woken:
+                self._woken.add(view.frame)
+                await view.load_now()
+            if view.has_document:
+                frames.append(view.frame)
+        return frames
+
+    def _frames_changed(self, _: Frame) -> None:
+        self._frames = None
+
+    def _frame_left(self, frame: Frame) -> None:
+        """Its requests may never be said to have ended."""
+        self._frames_changed(frame)
+        self._pending = {request for request in self._pending if request.frame is not frame}
 
     def _began(self, request: Request) -> None:
         if request.resource_type in _AWAITED:

@@ -10,18 +10,18 @@ from playwright.async_api import Error, Page, Request
 
 from sitesift.errors import FetchError
 from sitesift.fetch import failures
-from sitesift.fetch.bodies import CUT_OFF, TOO_LARGE
+from sitesift.fetch.bodies import CUT_OFF
 from sitesift.fetch.browser.activity import POLL_SECONDS, QUIET_SECONDS, TRACK_TIMERS, PageActivity
 from sitesift.fetch.browser.interceptor import Interceptor
+from sitesift.fetch.browser.markup import read_markup
 from sitesift.fetch.browser.screenshots import take_screenshot
 from sitesift.fetch.browser.socks import SocksProxy
 from sitesift.fetch.browser.steps import perform
-from sitesift.fetch.browser.styles import MARK_STYLES
 from sitesift.fetch.options import BrowserStep, parse_steps
 from sitesift.fetch.redirects import TOO_MANY_REDIRECTS, RedirectChain
 from sitesift.fetch.transport import Response
 from sitesift.model import pages
-from sitesift.model.pages import MAX_PAGE_BYTES, FetchResult
+from sitesift.model.pages import FetchResult
 
 # A tab takes in no bytes while it lays out text, so a page past the size limit would run out of time before
 # it was found too large. Until a long page has arrived, its body sits out each frame. It is back before the
@@ -37,13 +37,6 @@ _DEFER_LAYOUT = """if (window === top) {
     }
   });
 }"""
-# Frameworks copy what is typed into the value attribute, and the page is about to be stored.
-_SERIALISE = """most => {
-  MARK_STYLES
-  for (const input of document.querySelectorAll("input[type=password]")) input.removeAttribute("value");
-  const doctype = document.doctype ? new XMLSerializer().serializeToString(document.doctype) : "";
-  return (doctype + document.documentElement.outerHTML).slice(0, most + 1);
-}""".replace("MARK_STYLES", MARK_STYLES)
 _REFRESH_TAGS = """[...document.querySelectorAll("base[href], meta[http-equiv=refresh i]")]
   .map(tag => tag.outerHTML).join("")"""
 
@@ -92,14 +85,13 @@ class Tab:
         while await self._refreshes():
             await self._activity.wait(self._step_seconds)
         result = chain.result(self._interceptor.document or Response(502))
-        markup = (await self._page.evaluate(_SERIALISE, MAX_PAGE_BYTES)).encode(errors="replace")
-        if len(markup) > MAX_PAGE_BYTES:
-            raise FetchError(TOO_LARGE)
-        page = pages.Page(markup, result.page.address, "text/html; charset=utf-8", "utf-8")
+        markup = await read_markup(self._page, self._step_seconds / 3)
+        page = pages.Page(markup.flattened, result.page.address, "text/html; charset=utf-8", "utf-8")
         return replace(
             result,
             page=page,
             screenshot=await take_screenshot(self._page, chain.options, self._step_seconds / 2),
+            unflattened=replace(page, body=markup.unflattened),
         )
 
     async def _refreshes(self) -> bool:
@@ -109,7 +101,7 @@ class Tab:
             tags = pages.Page.of_markup(await self._page.evaluate(_REFRESH_TAGS), str(chain.url))
             if not (document and (refresh := chain.refresh_of(document, tags))):
                 return False
-            markup = await self._page.evaluate(_SERIALISE, MAX_PAGE_BYTES)
+            markup = (await read_markup(self._page, seconds=0)).unflattened.decode()
         except Error:
             return not self._page.is_closed()  # It is between two documents.
         chain.refresh_stub = chain.refresh_stub or pages.Page.of_markup(markup, tags.address)
