@@ -81,3 +81,12 @@ def test_in_python_a_path_is_a_file_and_a_string_is_markup():
     assert diff(Path("old.html"), "<h1>Kettle</h1><p>Now 5 EUR", select="p").changes[0].new == "Now 5 EUR"
     with pytest.raises(InputError, match=r"missing\.html"):
         diff(Path("missing.html"), "")
+
+
+def test_the_screenshots_of_two_addresses_are_compared(cli, site, tmp_path):
+    for path, colour in (("/old", "teal"), ("/new", "gold")):
+        site[path] = f"<p>The same text</p><div style='height: 200px; background: {colour}'></div>"
+    command = "diff", site.url("/old"), site.url("/new"), "--screenshots", tmp_path / "changes.png"
+    assert "give two URLs and --browser" in cli(*command).err
+    visual = json.loads(cli(*command, "--browser", "--json", "--select", "div").out)["visual"]
+    assert (visual["share"], len(visual["areas"])) == (1, 1)
