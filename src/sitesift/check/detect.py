@@ -17,8 +17,10 @@ from sitesift.check.fields import (
     reads_scripts,
     reread,
 )
+from sitesift.check.frames import unread_frame
 from sitesift.check.inputs import CheckInput, Detection, StoredPage
 from sitesift.check.reader import PageReader
+from sitesift.check.unflattened import changes_in_flattened_parts
 from sitesift.check.visual import compare_looks
 from sitesift.diffing.importance import rated
 from sitesift.diffing.scripts import scripts_hash
@@ -69,6 +71,7 @@ def detect(check: CheckInput, fetches: Sequence[FetchResult]) -> Detection:
         detection = _compared(check, pages, fetches, field_changes, has_moved=has_moved)
 
     unseen = blind_spot(check.options, document, fields, items.blind_spot if items else "")
+    unseen = unseen or unread_frame(check.options, document, fields)
     page = replace(detection.page, blind_spot=unseen, looked_for=check.looks_for)
     detection = replace(
         detection, page=page, state=check.state, fields=fields, assets=_assets(check, document)
@@ -206,8 +209,11 @@ def _only_the_scope_changed(check: CheckInput, pages: PageReader) -> bool:
 
 def _news_since(check: CheckInput, pages: PageReader, since: StoredPage) -> tuple[Change, ...]:
     """The changes that the user asked for, counted from a version before the baseline."""
-    diff = FilteredDiff(pages.sample(since.fetched()), pages.latest, check.page.masks, check.page.clocks)
-    return _rated(check, diff, diff.changes(check.options.kinds))
+    is_flattened = since.id >= check.page.flattened_since
+    latest = pages.latest if is_flattened else pages.latest_unflattened
+    diff = FilteredDiff(pages.sample(since.fetched()), latest, check.page.masks, check.page.clocks)
+    news = _rated(check, diff, diff.changes(check.options.kinds))
+    return news if is_flattened else (*news, *changes_in_flattened_parts(check, pages, besides=news))
 
 
 def _rated(check: CheckInput, diff: FilteredDiff, changes: Sequence[Change]) -> tuple[Change, ...]:

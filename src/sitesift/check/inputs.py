@@ -139,8 +139,9 @@ class CheckInput:
     def after(self, fetched: FetchResult, hashes: dict[str, str], *, stored: bool) -> PageState:
         """The page's state once this fetch is dealt with."""
         scope = None if stored else Scope.part_of(self.options).to_json()
+        page = self.page.as_flattened() if fetched.unflattened else self.page
         return replace(
-            self.page.with_validators(fetched.validators),
+            page.with_validators(fetched.validators),
             hashes=hashes,
             stored_content=hashes[Kind.CONTENT] if stored else self.page.stored_content,
             pending=False,

@@ -1,5 +1,7 @@
 """The versions of a page that one check reads."""
 
+from dataclasses import replace
+
 from propcache import cached_property
 
 from sitesift.check.fields import read_fields
@@ -20,6 +22,7 @@ class PageReader:
         self._parsed = {latest.page: ParsedPage(latest.page)}
         self._parsed[latest.page].text_cache.verdicts |= check.page.verdicts
         self._documents: dict[Page, Document] = {}
+        self._fetched = latest
         self.latest = self.sample(latest)
 
     def sample(self, fetched: FetchResult) -> Sample:
@@ -27,6 +30,11 @@ class PageReader:
         if fetched.page not in self._documents:
             self._documents[fetched.page] = read_parsed(self.parse(fetched.page), self._check.options)
         return Sample(self._documents[fetched.page], fetched.server_time)
+
+    @cached_property
+    def latest_unflattened(self) -> Sample:
+        """The latest fetch without its frames and shadow roots, as earlier releases stored pages."""
+        return self.sample(replace(self._fetched, page=self._fetched.unflattened or self._fetched.page))
 
     @cached_property
     def baseline(self) -> Sample:

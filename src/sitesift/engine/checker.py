@@ -16,9 +16,9 @@ from sitesift.check.outcome import OutcomeBuilder
 from sitesift.document.imported import is_imported
 from sitesift.engine.assets import check_assets
 from sitesift.engine.commits import LOST_RACE, Committer
-from sitesift.engine.confirm import detect_and_confirm
 from sitesift.engine.detector_pool import DetectorPool
 from sitesift.engine.holds import due_after_hold
+from sitesift.engine.rendered import detect_page
 from sitesift.engine.reviews import Reviewer
 from sitesift.engine.session import CheckSession
 from sitesift.engine.sites import SiteCheck
@@ -114,7 +114,7 @@ class Checker:
         if await has_outdated_baseline(check, fetched, self.detectors, wants_json=session.wants_json):
             watch = replace(watch, page=PageState(), state=WatchState(failures=watch.state.failures))
             check = await self._input(watch, session.effective)
-        detection, version = await detect_and_confirm(check, fetched, session.fetch_again, self.detectors)
+        detection, version = await detect_page(check, fetched, session.fetch_again, self.detectors)
         builder = OutcomeBuilder(watch, session.effective, self.clock())
         if detection.assets is not None:
             known = await asyncio.to_thread(self.store.pages.states, watch.id)

@@ -13,11 +13,12 @@ from sitesift.model.pages import FetchResult
 from sitesift.model.watches import PageState
 from sitesift.store.chains import DamagedVersionError
 
+Refetch = Callable[[], Awaitable[FetchResult]]
 _MAX_RECENT_SIGNATURES = 24
 
 
 async def detect_and_confirm(
-    check: CheckInput, fetched: FetchResult, refetch: Callable[[], Awaitable[FetchResult]], pool: DetectorPool
+    check: CheckInput, fetched: FetchResult, refetch: Refetch, pool: DetectorPool
 ) -> tuple[Detection, NewVersion | None]:
     """What was found, and the version to store, if any. PageError if the fetch brought no real page."""
     first = Fingerprint(fetched, check.options)
@@ -36,7 +37,7 @@ async def detect_and_confirm(
 
 
 async def _confirmed(
-    check: CheckInput, first: Fingerprint, refetch: Callable[[], Awaitable[FetchResult]], pool: DetectorPool
+    check: CheckInput, first: Fingerprint, refetch: Refetch, pool: DetectorPool
 ) -> tuple[Detection, Fingerprint]:
     """The detection that held for as many fetches as it asked for, and the fetch that it is about."""
     last, fetches = first, [first.fetched]

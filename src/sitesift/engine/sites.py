@@ -11,12 +11,12 @@ from sitesift.check.inputs import CheckInput, StoredPage
 from sitesift.check.outcome import OutcomeBuilder
 from sitesift.engine.assets import check_assets
 from sitesift.engine.commits import LOST_RACE
-from sitesift.engine.confirm import detect_and_confirm
 from sitesift.engine.detector_pool import DetectorPool
+from sitesift.engine.rendered import detect_page
 from sitesift.engine.session import CheckSession
-from sitesift.engine.upgrades import has_outdated_baseline
+from sitesift.engine.upgrades import has_outdated_baseline, lacks_flattened_parts
 from sitesift.errors import FetchError, PageError, SitesiftError
-from sitesift.fetch.crawl import Crawler, CrawlResult, CrawlStatus
+from sitesift.fetch.crawl import Crawler, CrawlResult, CrawlStatus, linked_pages
 from sitesift.fetch.frontier import Frontier
 from sitesift.model.changes import Kind
 from sitesift.model.outcomes import Outcome, PageUpdate
@@ -45,6 +45,7 @@ class SiteCheck:
         # Pages that an edit of the limits brings into view are not new.
         self._same_limits = self._limits.items() <= watch.state.site.items()
         self._progress = CrawlProgress(**deepcopy(watch.state.crawl.get("tally", {})))
+        self._newly_linked: set[str] = set()  # From the parts of pages that an upgrade has brought into view.
         self._unsaved: list[PageUpdate] = []
         self._saved_at = monotonic()
         self._saving = asyncio.Lock()
@@ -110,10 +111,11 @@ class SiteCheck:
         if await has_outdated_baseline(check, fetched, self._detectors):
             check = replace(check, page=PageState(), baseline=None)
             self._same_limits &= not is_start  # Nor are the pages behind the start page's refresh new.
+        self._note_newly_linked(check, url, fetched)
         # The host's own pace spaces the fetches. A pause on top would stretch a large site to hours.
         refetch = self._session.fetch if is_start else partial(self._crawler.fetch_again, url)
         try:
-            detection, version = await detect_and_confirm(check, fetched, refetch, self._detectors)
+            detection, version = await detect_page(check, fetched, refetch, self._detectors)
         except PageError:
             if is_start:
                 raise
@@ -133,6 +135,13 @@ class SiteCheck:
         self._progress.note(url, detection.changes, news, detection.doubtful)
         self._progress.files |= detection.assets or {}
 
+    def _note_newly_linked(self, check: CheckInput, url: str, fetched: FetchResult) -> None:
+        """The pages that only a frame or a shadow root leads to were there before the upgrade too."""
+        if fetched.unflattened and lacks_flattened_parts(check, fetched):
+            self._newly_linked |= linked_pages(fetched.page) - linked_pages(fetched.unflattened)
+        elif url in self._newly_linked and url not in self._states:
+            self._newly_linked |= linked_pages(fetched.page)
+
     def _note_failure(self, crawled: CrawlResult) -> None:
         self._progress.failed += 1
         if crawled.url not in self._states:  # If it is new, that is reported once it can be read.
@@ -140,7 +149,9 @@ class SiteCheck:
             self._unsaved.append(PageUpdate(crawled.url, state))
 
     def _is_new(self, url: str) -> bool:
-        return self._states[url].pending if url in self._states else self._same_limits
+        if url in self._states:
+            return self._states[url].pending
+        return self._same_limits and url not in self._newly_linked
 
     async def _is_back(self, url: str) -> bool:
         """A page is removed only if it is gone twice running."""

@@ -1,13 +1,17 @@
-"""Recognise a baseline that release 0.1 fetched in another way, so that the upgrade alone raises no alert."""
+"""Recognise a baseline that an earlier release fetched in another way, so that no upgrade raises an alert."""
 
 import asyncio
+from contextlib import suppress
 from dataclasses import replace
 
-from sitesift.check.inputs import CheckInput
+from sitesift.check.inputs import CheckInput, Detection, ListNews
 from sitesift.document.parsed import ParsedPage
 from sitesift.document.refresh import quick_refresh
+from sitesift.engine.confirm import Refetch, detect_and_confirm
 from sitesift.engine.detector_pool import DetectorPool
 from sitesift.errors import PageError
+from sitesift.model.items import ListState
+from sitesift.model.outcomes import NewVersion
 from sitesift.model.pages import FetchResult, Page
 from sitesift.store.chains import DamagedVersionError
 
@@ -30,6 +34,68 @@ async def has_outdated_baseline(
         return not (await detectors.detect(check, [replace(fetched, page=fetched.refresh_stub)])).news
     except PageError:
         return True
+
+
+def lacks_flattened_parts(check: CheckInput, fetched: FetchResult) -> bool:
+    """Whether the baseline is from before frames were read and dialogs dismissed, and this page has some."""
+    is_old = bool(check.baseline) and not check.page.flattened_since
+    return is_old and fetched.unflattened not in (None, fetched.page)
+
+
+async def detect_the_old_way(
+    check: CheckInput, fetched: FetchResult, refetch: Refetch, pool: DetectorPool
+) -> tuple[Detection, NewVersion | None]:
+    """Compare the page as its baseline was read, one last time, and make the flattened page the baseline.
+
+    A watch that would lose sight of its part, such as one of the consent dialog itself, keeps to the old way.
+    """
+    fetches = [fetched]
+
+    async def refetch_unflattened() -> FetchResult:
+        fetches.append(await refetch())
+        return _unflattened(fetches[-1])
+
+    # The event's two versions will differ in more than the change, so it could not be completed later.
+    check = replace(check, details=True)
+    old, version = await detect_and_confirm(check, _unflattened(fetched), refetch_unflattened, pool)
+    if old.page.pending:
+        return old, version
+    if version:  # The fetch that was confirmed.
+        fetched = next(each for each in fetches if _unflattened(each).page == version.fetched.page)
+    as_first = replace(
+        check,
+        options=replace(check.options, any_page=True),
+        page=replace(old.page, hashes={}),
+        baseline=None,
+        pinned=None,
+        last_alerted=None,
+        visual_baseline=None,
+    )
+    with suppress(PageError):
+        new, flattened = await detect_and_confirm(as_first, fetched, refetch, pool)
+        if not _sees_less(new, old, check):
+            # The next check is to pass the gate by, and read the new baseline's fields and items.
+            page = replace(new.page, looked_for=())
+            return replace(old, page=page, hashes=new.hashes, listing=_to_read_again(old, check)), flattened
+    return old, version
+
+
+def _unflattened(fetched: FetchResult) -> FetchResult:
+    return replace(fetched, page=fetched.unflattened or fetched.page, unflattened=None)
+
+
+def _sees_less(new: Detection, old: Detection, check: CheckInput) -> bool:
+    known = check.state.shown_fields if old.fields is None else old.fields
+    has_lost_a_field = any(known.get(name) and not value for name, value in (new.fields or {}).items())
+    return has_lost_a_field or bool(new.page.blind_spot and not old.page.blind_spot)
+
+
+def _to_read_again(detection: Detection, check: CheckInput) -> ListNews | None:
+    """The list's news, with a state from which the next check reads the new baseline's items."""
+    if not (state := detection.listing.state if detection.listing else check.state.listing):
+        return None
+    unread = ListState(count=state.count, marks=state.marks)
+    return replace(detection.listing or ListNews(state=state), state=unread)
 
 
 def _is_json(page: Page) -> bool:

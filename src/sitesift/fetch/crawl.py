@@ -193,6 +193,11 @@ class Crawler:
         )
 
 
+def linked_pages(page: Page) -> set[str]:
+    """The pages that it links to, as a crawl spells their addresses."""
+    return set(filter(None, map(page_url, _links(page))))
+
+
 def _links(page: Page) -> list[str]:
     if "html" in (page.content_type or "html").lower():
         with suppress(PageError):

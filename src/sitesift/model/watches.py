@@ -40,6 +40,8 @@ class PageState:
     visual_source: str = ""  # `CheckInput.visual_source` when a screenshot was stored to count from.
     visual_version_id: int | None = None  # The version that has it. None while that is the baseline.
     is_unsteady: bool = False  # Screenshots that were taken back to back have differed.
+    # Versions from this id on have their frames and shadow roots. 0 until a browser's page was read so.
+    flattened_since: int = 0
     depth: int = 0  # Of a site's page: links from the start.
     is_file: bool = False  # A script or a style sheet.
 
@@ -62,6 +64,10 @@ class PageState:
     def with_validators(self, validators: Validators | None) -> Self:
         final_url, etag, last_modified = validators or (self.final_url, None, None)
         return replace(self, final_url=final_url, etag=etag, last_modified=last_modified)
+
+    def as_flattened(self) -> Self:
+        """With a note that the versions to come have their frames and shadow roots."""
+        return replace(self, flattened_since=self.flattened_since or (self.version_id or 0) + 1)
 
     def rehashed(self, baseline_content: str) -> Self:
         """With the baseline's content hash as read today: an upgrade or an edit may have altered it."""

@@ -131,7 +131,9 @@ class ItemDetector:
     def _seed(self) -> None:
         """Remember what the baseline has, so that neither an upgrade nor an edit makes news, or hides any."""
         check = self._check
-        self._state = ListState(source=check.list_source)
+        # Marks with no source are left by an upgrade, so that the watch keeps to its list.
+        marks = {} if self._state.source else self._state.marks
+        self._state = ListState(source=check.list_source, marks=marks)
         for stored in filter(None, (check.last_alerted, check.baseline)):
             reading = self._read_stored(stored)
             found = self._compare(reading, stored.fetched())
