@@ -47,7 +47,7 @@ class ChatServer:
     @property
     def blocks(self):
         """Those of the last request."""
-        return list(map(json.loads, self.bodies[-1]["messages"][-1]["content"].splitlines()))
+        return list(map(json.loads, self.bodies[-1]["messages"][-1]["content"].splitlines()[:-2]))
 
 
 @pytest.fixture

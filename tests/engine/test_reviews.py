@@ -316,7 +316,7 @@ def test_the_command_tells_one_story_and_never_shows_the_key(chat, cli, site, ca
 def test_the_doctor_tries_the_model(chat, cli, answer, status, words):
     chat.answer = answer
     [line] = [line for line in cli("doctor").out.splitlines() if "language model" in line]
-    assert status in line.lower()
+    assert line.split()[:3] == [status, "language", "model"]
     assert words in line
 
 

@@ -145,5 +145,5 @@ def doctor(as_json: bool) -> int:
         if as_json:
             echo_json(diagnostic._asdict())
         else:
-            echo(f"{diagnostic.status:8}{diagnostic.subject:14}{diagnostic.detail}")
+            echo(f"{diagnostic.status:8}{diagnostic.subject:16}{diagnostic.detail}")
     return int(any(diagnostic.status == "problem" for diagnostic in diagnostics))

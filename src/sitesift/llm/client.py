@@ -21,6 +21,7 @@ from sitesift.settings import Settings
 
 MAX_REPLY_BYTES = 1_000_000
 # Some hosted models refuse one or the other. The tokens leave room for a model that thinks first.
+# No `response_format` is sent: it makes a model that cannot do the task give well-formed, invented answers.
 _TUNING = {"temperature": 0, "max_tokens": 2000}
 _BAD_REQUEST = (400, 422)
 _PATH = "/chat/completions"
