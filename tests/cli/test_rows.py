@@ -9,7 +9,7 @@ import sitesift
 from sitesift.service import Service
 from sitesift.service.internal import store_of
 from sitesift.store import schema
-from sitesift.tables import FORMATS
+from sitesift.tables import TABLE_FORMATS
 from tests.catalogue import Catalogue
 from tests.shop import teapot
 
@@ -83,7 +83,7 @@ def test_a_flat_table_has_numbers_and_currencies_beside_the_text(cli, shops):
 
 
 def test_every_format_is_written_by_the_files_ending(cli, shops, tmp_path):
-    for known in FORMATS.values():
+    for known in TABLE_FORMATS.built_in.values():
         path = tmp_path / f"rows{known.suffixes[0]}"
         assert cli("rows", 1, "-o", path) == (0, "", "")
         assert (b"xl/worksheets" if path.suffix == ".xlsx" else b"24.50") in path.read_bytes()

@@ -6,7 +6,8 @@ import pytest
 
 from sitesift.errors import InputError
 from sitesift.notify.services import AppriseTarget
-from sitesift.notify.targets import check_target, send, service_for
+from sitesift.notify.targets import check_target, send, sender_for
+from sitesift.notify.webhook import Webhook
 from tests.notify.samples import NAME, URL, added, notice
 from tests.sites import Response
 
@@ -29,7 +30,7 @@ def proxy(site, monkeypatch):
 
 @pytest.mark.parametrize("address", TEAMS)
 def test_a_teams_workflow_gets_a_card_and_a_flow_that_reads_our_json_keeps_it(proxy, address):
-    assert service_for(f"https://{address}", None).is_flow
+    assert isinstance(sender_for(f"https://{address}", None), Webhook)
     send(f"http://{address}", [notice(changes=(added("<at>boss@example.com</at>"),))], None)
     (request,) = proxy.requests
     payload = json.loads(request.body)
@@ -43,7 +44,7 @@ def test_a_teams_workflow_gets_a_card_and_a_flow_that_reads_our_json_keeps_it(pr
 
 @pytest.mark.parametrize("path", ["use/KEY/cheaper", "trigger/cheaper/with/key/KEY"])
 def test_ifttt_gets_the_values_that_its_applets_show(proxy, path, monkeypatch):
-    plugin = type(service_for(f"https://maker.ifttt.com/{path}", None)._plugin)
+    plugin = type(sender_for(f"https://maker.ifttt.com/{path}", None)._plugin)
     monkeypatch.setattr(plugin, "notify_url", plugin.notify_url.replace("https:", "http:"))
     proxy.fallback = "ok"
     send(f"https://maker.ifttt.com/{path}", [notice()], None)
@@ -54,7 +55,7 @@ def test_ifttt_gets_the_values_that_its_applets_show(proxy, path, monkeypatch):
 
 def test_any_other_address_that_apprise_knows_goes_to_apprise():
     assert isinstance(
-        service_for(f"https://webexapis.com/v1/webhooks/incoming/{'a' * 80}", None), AppriseTarget
+        sender_for(f"https://webexapis.com/v1/webhooks/incoming/{'a' * 80}", None), AppriseTarget
     )
 
 

@@ -11,7 +11,7 @@ import turbohtml
 from python_calamine import CalamineWorkbook
 
 from sitesift.errors import InputError
-from sitesift.tables import FORMATS, format_of, workbook, write_table
+from sitesift.tables import TABLE_FORMATS, format_of, workbook, write_table
 from sitesift.tables.files import replacing
 from sitesift.tables.terminal import table_lines
 
@@ -119,7 +119,7 @@ def test_a_narrow_terminal_cuts_the_widest_column_and_then_lists_rows_downwards(
     assert list(table_lines(["a", "b"], rows, 10)) == ["a  xxxxxx…", "b  short"]
 
 
-@pytest.mark.parametrize("format_name", sorted(FORMATS.keys() - {"xlsx"}))
+@pytest.mark.parametrize("format_name", sorted(TABLE_FORMATS.built_in.keys() - {"xlsx"}))
 def test_rows_are_written_as_they_come(format_name):
     stream = io.BytesIO()
 

@@ -24,6 +24,7 @@ def diff(
     ignore_regex: str | Sequence[str] = (),
     filters: str | Sequence[str] = (),
     main_content: bool = False,
+    read_as: str | None = None,
 ) -> Diff:
     """The changes from `old` to `new`. A str or bytes is markup, and a Path is a file.
 
@@ -33,7 +34,7 @@ def diff(
     `select` and `ignore` take CSS, XPath or JSONPath. The options are those of `sitesift diff`.
     """
     options = {"select": select, "ignore": ignore, "ignore_text": ignore_text, "ignore_regex": ignore_regex}
-    scope = Scope.from_json({**options, "filters": filters, "main_content": main_content})
+    scope = Scope.from_json({**options, "filters": filters, "main_content": main_content, "read_as": read_as})
     return compare(*read_both(as_page(old), as_page(new), scope))
 
 

@@ -25,6 +25,7 @@ from sitesift.check.visual import compare_looks
 from sitesift.diffing.importance import rated
 from sitesift.diffing.scripts import scripts_hash
 from sitesift.document import Document
+from sitesift.document.formats import DOCUMENT_FORMATS
 from sitesift.document.links import assets_of
 from sitesift.document.reading import read_parsed
 from sitesift.document.segments import TextStyle
@@ -48,6 +49,7 @@ def detect(check: CheckInput, fetches: Sequence[FetchResult]) -> Detection:
     """What the last of a check's fetches so far shows. PageError if it brought no real page."""
     pages = PageReader(check, fetches[-1])
     document = pages.latest.document
+    format_plugin = _format_plugin(check, document)
     fields = read_fields(check.options, document.source, lambda: fetches[-1].fetched_at)
     if check.baseline and FieldChanges.of(check.state, fields):
         # An upgrade may read fields better than the code that stored them, which is no change of the page.
@@ -72,7 +74,7 @@ def detect(check: CheckInput, fetches: Sequence[FetchResult]) -> Detection:
 
     unseen = blind_spot(check.options, document, fields, items.blind_spot if items else "")
     unseen = unseen or unread_frame(check.options, document, fields)
-    page = replace(detection.page, blind_spot=unseen, looked_for=check.looks_for)
+    page = replace(detection.page, blind_spot=unseen, looked_for=check.looks_for, format_plugin=format_plugin)
     detection = replace(
         detection, page=page, state=check.state, fields=fields, assets=_assets(check, document)
     )
@@ -80,6 +82,17 @@ def detect(check: CheckInput, fetches: Sequence[FetchResult]) -> Detection:
     if items:
         return items.applied_to(detection, _facts(check, pages, detection))
     return _with_rule_applied(check, pages, detection, field_changes)
+
+
+def _format_plugin(check: CheckInput, document: Document) -> str:
+    """The plug-in that was chosen for the page. PageError if the last check's is gone: all would differ."""
+    if check.options.read_as:
+        return ""
+    if (former := check.page.format_plugin) and not DOCUMENT_FORMATS.has_plugin(former):
+        raise PageError(
+            f"the plug-in for the document format {former!r} is gone: install it, or set --read-as text"
+        )
+    return "" if document.format in DOCUMENT_FORMATS.built_in else document.format
 
 
 def _item_detector(

@@ -92,7 +92,8 @@ class CheckInput:
             return self.list_source, self.options.when or ""
         options = self.options
         regions = (sha256(anchor.encode()).hexdigest()[:16] for anchor in options.regions)
-        return ("fields",) if options.follows_fields else (*options.select, *regions, *options.filters)
+        parts = *options.select, *regions, *options.filters, *filter(None, [options.read_as])
+        return ("fields",) if options.follows_fields else parts
 
     @property
     def alerts_on_items(self) -> bool:

@@ -129,7 +129,7 @@ def _prune(maintenance: "Maintenance", retention: "Retention", dry_run: bool) ->
 @click.command()
 @click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each finding.")
 def doctor(as_json: bool) -> int:
-    """Check the settings, the database, every stored version's checksum, and the browser.
+    """Check the settings, the database, every stored version's checksum, the plug-ins and the browser.
 
     The exit status is 1 if there is a problem.
 

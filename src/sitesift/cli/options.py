@@ -94,10 +94,11 @@ scope_options = _together(
     _texts(
         "--filter",
         "FILTER",
-        "keep:REGEX, drop:REGEX, extract:REGEX, replace:REGEX=>TEXT, sort or dedupe.",
+        "keep:REGEX, drop:REGEX, extract:REGEX, replace:REGEX=>TEXT, sort, dedupe, or a plug-in.",
         "filters",
     ),
     _switch("main-content", "Leave out menus, footers, sidebars and banners."),
+    _text("--read-as", "FORMAT", "Read the page as text, csv or another format, whatever it says it is."),
 )
 unset_option = _texts("--unset", "OPTION", "Put an option back to its default, as in --unset when.")
 _fetch_flags = _together(

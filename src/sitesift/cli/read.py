@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from sitesift.cli.format_choice import FormatChoice
 from sitesift.cli.options import fetch_options
 from sitesift.cli.output import progress_bar
 from sitesift.cli.readings import TEXT_FORMATS, ReadOptions, ReadPage, read_page, write_readings
@@ -15,7 +16,7 @@ from sitesift.cli.table_options import TableOutput, output_option
 from sitesift.document.parsed import ParsedPage
 from sitesift.errors import InputError, SitesiftError
 from sitesift.extract.readings import Reading, shared_texts
-from sitesift.tables import FORMATS, format_of
+from sitesift.tables import TABLE_FORMATS, format_of
 
 _SUFFIXES = {".md": "markdown", ".markdown": "markdown", ".txt": "text"}
 _PAGES_COMPARED = 10
@@ -26,7 +27,7 @@ _PAGES_COMPARED = 10
 @click.option(
     "--format",
     "format_name",
-    type=click.Choice([*TEXT_FORMATS, *FORMATS], case_sensitive=False),
+    type=FormatChoice(*TEXT_FORMATS),
     help="By default, what the ending of -o says; else overview.",
 )
 @output_option
@@ -85,6 +86,8 @@ def _format_of(path: Path | None) -> str:
     try:
         return _SUFFIXES.get(path.suffix.lower()) or format_of(path)
     except InputError:
+        if TABLE_FORMATS.has_plugin(path.suffix.lower()[1:]):
+            raise
         raise InputError(
             f"the name {path.name!r} does not tell a format: "
             "end it in .md, .txt, .jsonl, .csv or .xlsx, or give --format"

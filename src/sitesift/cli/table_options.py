@@ -11,12 +11,13 @@ from typing import Any, BinaryIO, Self, TypeVar
 
 import click
 
+from sitesift.cli.format_choice import FormatChoice
 from sitesift.cli.output import echo, echo_note, echo_table
 from sitesift.errors import InputError
 from sitesift.extract.extractor import FIRST_FIELDS, Extractor
 from sitesift.extract.rows import ExtractedRow, flatten
 from sitesift.model.changes import Record
-from sitesift.tables import FORMATS, format_of, write_table
+from sitesift.tables import format_of, write_table
 from sitesift.tables.files import check_writable, replacing
 
 T = TypeVar("T")
@@ -98,7 +99,7 @@ def note_folded(shown: Sequence[str], fields: Sequence[str]) -> None:
 format_option = click.option(
     "--format",
     "format_name",
-    type=click.Choice(list(FORMATS), case_sensitive=False),
+    type=FormatChoice(),
     help="By default, what the ending of -o says; else table.",
 )
 output_option = click.option(

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, BinaryIO
 import click
 
 from sitesift.cli.database import open_service, selected_watches
+from sitesift.cli.format_choice import FormatChoice
 from sitesift.cli.output import echo, echo_json, echo_note, progress_bar
 from sitesift.errors import InputError
-from sitesift.tables import FORMATS, format_of, write_table
+from sitesift.tables import format_of, write_table
 from sitesift.tables.files import replacing
 
 if TYPE_CHECKING:
@@ -93,7 +94,7 @@ def _lines(report: "Report") -> Iterator[str]:
 @click.option(
     "--format",
     "format_name",
-    type=click.Choice(list(FORMATS), case_sensitive=False),
+    type=FormatChoice(),
     help="Of the history. By default, what the ending of -o says; else csv.",
 )
 def export(

@@ -10,9 +10,12 @@ from sitesift.document.segments import CELL_EDGE, Block, StyledSpan, cells_of
 from sitesift.document.text import normalise, squeeze
 from sitesift.errors import InputError, PageError
 from sitesift.model.options import Scope
+from sitesift.registry import Registry, split_choice
 
 if TYPE_CHECKING:
     from regex import Pattern
+
+    from sitesift.registry.plugin import Plugin
 
 MAX_PATTERN_SECONDS = 2.0  # For one pattern, on all of a page.
 _FORMS = "keep:REGEX, drop:REGEX, extract:REGEX, replace:REGEX=>TEXT, sort or dedupe"
@@ -30,23 +33,36 @@ def filters_of(scope: Scope) -> list[_Filter]:
 
 
 def _parse(text: str) -> _Filter:
-    name, colon, argument = text.partition(":")
-    match name.strip().lower(), bool(colon):
-        case "sort", False:
-            return _sort
-        case "dedupe", False:
-            return _deduplicate
-        case "keep", True:
-            return _editing(argument, partial(_keep, True))
-        case "drop", True:
-            return _editing(argument, partial(_keep, False))
-        case "extract", True:
-            return _editing(argument, _extract)
-        case "replace", True if "=>" in argument:
-            pattern, _, replacement = argument.rpartition("=>")
-            _check_replacement(pattern, replacement)
-            return _editing(pattern, partial(_replace, replacement))
+    name, argument = split_choice(text)
+    if name not in FILTERS.built_in and not FILTERS.has_plugin(name):
+        plugins = [each for each in FILTERS.names() if each not in FILTERS.built_in]
+        others = f"one of the plug-ins {', '.join(plugins)}" if plugins else "install its plug-in"
+        raise InputError(f"{text!r} is no filter: give {_FORMS}, or {others}")
+    if step := FILTERS.get(name)(argument):
+        return step
     raise InputError(f"{text!r} is no filter: give {_FORMS}")
+
+
+def _with_pattern(edit: _Edit, pattern: str | None) -> _Filter | None:
+    return None if pattern is None else _editing(pattern, edit)
+
+
+def _with_no_argument(step: _Filter, argument: str | None) -> _Filter | None:
+    return step if argument is None else None
+
+
+def _replacing(argument: str | None) -> _Filter | None:
+    pattern, arrow, replacement = (argument or "").rpartition("=>")
+    if not arrow:
+        return None
+    _check_replacement(pattern, replacement)
+    return _editing(pattern, partial(_replace, replacement))
+
+
+def _plugged_in(plugin: "Plugin", argument: str | None) -> _Filter:
+    from sitesift.document.plugin_adapters import filter_with
+
+    return partial(filter_with, plugin, plugin.create(argument))
 
 
 def _compile(pattern: str) -> "Pattern[str]":
@@ -142,3 +158,20 @@ def _deduplicate(blocks: list[Block]) -> list[Block]:
     for block in blocks:
         first.setdefault(block.text, block)
     return list(first.values())
+
+
+# Each makes a filter from the text after its colon, or gives None if that has the wrong form.
+FILTERS: Registry[Callable[[str | None], _Filter | None]] = Registry(
+    "filter",
+    {
+        "keep": partial(_with_pattern, partial(_keep, True)),
+        "drop": partial(_with_pattern, partial(_keep, False)),
+        "extract": partial(_with_pattern, _extract),
+        "replace": _replacing,
+        "sort": partial(_with_no_argument, _sort),
+        "dedupe": partial(_with_no_argument, _deduplicate),
+    },
+    group="sitesift.filters",
+    method="apply",
+    adapt=lambda plugin: partial(_plugged_in, plugin),
+)

@@ -9,6 +9,7 @@ from propcache import cached_property
 
 from sitesift.document.decoding import decode, is_binary
 from sitesift.document.dom import Dom, parse_markup
+from sitesift.document.formats import DOCUMENT_FORMATS, LABELS
 from sitesift.document.html.styles import mark_styles
 from sitesift.document.html.vocabulary import BLOCKS, ELEMENTS
 from sitesift.document.limits import check_size
@@ -36,13 +37,6 @@ _SCRIPT_START = re.compile(
     re.DOTALL,
 )
 _SUFFIX = re.compile(r"\.(\w+)(?:[?#].*)?$")
-# By a media type's subtype, or by a file's suffix. JSON that gets as far as its label is malformed.
-_LABELS = {
-    **dict.fromkeys(("html", "htm", "xhtml", "xhtml+xml"), "html"),
-    **dict.fromkeys(("xml", "rss", "atom"), "xml"),
-    **dict.fromkeys(("csv", "tsv", "tab-separated-values"), "csv"),
-    **dict.fromkeys(("plain", "txt", "log", "md", "markdown", "json", "js", "javascript", "css"), "text"),
-}
 
 
 class MalformedError(Exception):
@@ -134,11 +128,24 @@ class ParsedPage:
         body = self.page.body
         if body[:1024].lstrip().startswith(b"%PDF-"):
             yield "pdf"
+        elif self._plugin_format:
+            yield self._plugin_format
         elif image_type(body) or is_binary(body):
             yield "binary"
         else:
             yield from self._text_formats()
             yield "text"
+
+    @cached_property
+    def _plugin_format(self) -> str | None:
+        """The plug-in that the page's labels name. None for an error page that came under such a label."""
+        subtype, suffix = self._labels()
+        says_little = subtype == "plain" or not _label_of(subtype)
+        labels = [subtype, suffix] if says_little else [subtype]
+        name = next(filter(DOCUMENT_FORMATS.has_plugin, labels), None)
+        if name is None or is_binary(self.page.body):
+            return name
+        return None if _HTML_START.match(self.text, _after_prologue(self.text)) else name
 
     @cached_property
     def _data_in_code(self) -> "list[ScriptData]":
@@ -151,8 +158,7 @@ class ParsedPage:
 
     def _text_formats(self) -> Iterator[str]:
         text, labelled = self.text, self._labelled()
-        prologue = _PROLOGUE.match(text)
-        start = prologue.end() if prologue else 0
+        start = _after_prologue(text)
         if text.startswith(("{", "["), start):
             yield "json"
         if _FEED_START.match(text, start):
@@ -175,11 +181,24 @@ class ParsedPage:
 
     def _labelled(self) -> str | None:
         """The format that the header or else the file's name claims."""
-        subtype = self.page.content_type.partition(";")[0].partition("/")[2].strip().lower()
-        sent = _LABELS.get(subtype) or _LABELS.get(subtype.rpartition("+")[2])
-        suffix = _SUFFIX.search(self.page.address)
-        named = _LABELS.get(suffix[1].lower()) if suffix else None
+        subtype, suffix = self._labels()
+        sent, named = _label_of(subtype), LABELS.get(suffix)
         return named if not sent or (sent == "text" and named in ("csv", "xml")) else sent
+
+    def _labels(self) -> tuple[str, str]:
+        """The subtype of its media type, and the suffix of its name. Either may be empty."""
+        subtype = self.page.content_type.partition(";")[0].partition("/")[2].strip().lower()
+        suffix = _SUFFIX.search(self.page.address)
+        return subtype, suffix[1].lower() if suffix else ""
+
+
+def _label_of(subtype: str) -> str | None:
+    return LABELS.get(subtype) or LABELS.get(subtype.rpartition("+")[2])
+
+
+def _after_prologue(text: str) -> int:
+    prologue = _PROLOGUE.match(text)
+    return prologue.end() if prologue else 0
 
 
 def image_type(body: bytes) -> str | None:

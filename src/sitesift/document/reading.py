@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from hashlib import sha256
-from importlib import import_module
 from itertools import compress, count
 from operator import attrgetter
 
@@ -12,6 +11,7 @@ import turbohtml
 from propcache import cached_property
 
 from sitesift.document.filters import filters_of
+from sitesift.document.formats import reader_for
 from sitesift.document.html.visibility import COMPUTED
 from sitesift.document.limits import check_size
 from sitesift.document.memo import map_in_batches
@@ -104,7 +104,8 @@ class Document:
         rows = [block.marked if CELL_EDGE in block.marked else "" for block in self.blocks]
         scope = Scope.part_of(self.scope)
         anchors = *scope.regions, *(f"-{anchor}" for anchor in scope.ignore_regions)
-        return _digest([_READING, repr(scope), *anchors, *self.identities, *rows, *self._styled_texts])
+        unsaid = *anchors, *filter(None, [scope.read_as])  # By the scope's repr.
+        return _digest([_READING, repr(scope), *unsaid, *self.identities, *rows, *self._styled_texts])
 
     @cached_property
     def styled(self) -> list[int]:
@@ -168,11 +169,9 @@ def read_parsed(source: ParsedPage, scope: Scope) -> Document:
 
 def _segments_of(source: ParsedPage, scope: Scope) -> Segments:
     check_size(source.page)
-    # Without a JSONPath, a script is text like any other.
-    is_script = has_json_path(scope) and source.is_script
-    for name in ["script"] if is_script else source.likely_formats():
+    for name, read_format in map(reader_for, _formats_to_try(source, scope)):
         with suppress(MalformedError):
-            segments: Segments = import_module(f"sitesift.document.formats.{name}").read(source, scope)
+            segments = read_format(source, scope)
             segments.format = name
             break
     for apply in filters_of(scope):
@@ -180,6 +179,13 @@ def _segments_of(source: ParsedPage, scope: Scope) -> Segments:
     if scope.filters:  # They make a text of the page, in which its tags have no place.
         segments.tag_sources = ()
     return segments
+
+
+def _formats_to_try(source: ParsedPage, scope: Scope) -> Iterable[str]:
+    if scope.read_as:
+        return scope.read_as, "text"
+    # Without a JSONPath, a script is text like any other.
+    return ["script"] if has_json_path(scope) and source.is_script else source.likely_formats()
 
 
 def read_versions(pages: Sequence[Page], scope: Scope) -> list[Document]:
@@ -195,7 +201,7 @@ def read_versions(pages: Sequence[Page], scope: Scope) -> list[Document]:
 
 
 def check_scope(scope: Scope) -> None:
-    """InputError for a bad selector, region, pattern or filter."""
+    """InputError for a bad selector, region, pattern, filter or format."""
     for selector in (*scope.select, *scope.ignore):
         check_selector(selector)
     if anchors := (*scope.regions, *scope.ignore_regions):
@@ -203,6 +209,8 @@ def check_scope(scope: Scope) -> None:
 
         for anchor in anchors:
             parse_anchor(anchor)
+    if scope.read_as:
+        reader_for(scope.read_as)
     filters_of(scope)
 
 

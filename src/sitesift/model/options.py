@@ -61,6 +61,7 @@ class Scope(Ignores):
     main_content: bool = False
     # Applied in order: keep:REGEX, drop:REGEX, extract:REGEX, replace:REGEX=>TEXT, sort, dedupe.
     filters: tuple[str, ...] = ()
+    read_as: str | None = field(default=None, repr=False)  # A format, as NAME or NAME:KEY=VALUE,...
 
     @property
     def selects(self) -> bool:

@@ -40,6 +40,11 @@ def hinted(recipient: str) -> str:
     return recipient and f"…{recipient[len(recipient) - shown :]}"
 
 
+def is_address(host: str) -> bool:
+    """Whether what stands for a URL's host is surely no token."""
+    return bool(re.fullmatch(r"localhost|\d+(\.\d+){3}|\[.*\]", host))
+
+
 def names_a_server(scheme: str) -> bool:
     return bool(_SERVER_SCHEMES.fullmatch(scheme.lower()))
 

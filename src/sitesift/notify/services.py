@@ -1,8 +1,7 @@
 """Mail, chat, push and SMS, through Apprise. Slow to import."""
 
 import logging
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 from urllib.parse import unquote
@@ -20,11 +19,13 @@ from sitesift.notify.messages import Message
 from sitesift.notify.reasons import reason_in
 from sitesift.notify.recipients import address_only, recipients_of, separate_copies
 from sitesift.notify.refusals import error_for_log
-from sitesift.notify.secrets import hinted, names_a_server, scrubbed
+from sitesift.notify.secrets import hinted, is_address, names_a_server, scrubbed
+from sitesift.notify.senders import Envelope
 from sitesift.notify.smtp import MultipartMail
 
 CONNECT_SECONDS = 10
 READ_SECONDS = 15
+SEE_THE_FORMS = "see the forms at https://appriseit.com/services/"
 
 # By Apprise's module names. These use this machine's desktop, devices or files, or connect out of our sight.
 _LOCAL = {"blink1", "cups", "dbus", "glib", "gnome", "macosx", "syslog", "vapid", "windows", "xmpp"}
@@ -47,7 +48,7 @@ class AppriseTarget:
         with _refusals_of(url):
             parsed = url_to_dict(url)  # type: ignore[no-untyped-call]
         if not parsed:
-            raise InputError("Apprise cannot read it: see the forms at https://appriseit.com/services/")
+            raise InputError(f"Apprise cannot read it: {SEE_THE_FORMS}")
         self._url, self._scheme = url, parsed["schema"]
         self._name = N_MGR[self._scheme].__module__.removeprefix("apprise.plugins.").partition(".")[0]
         options = set(parsed.get("qsd", ()))
@@ -76,10 +77,9 @@ class AppriseTarget:
         """The host and port that the URL chose. None where its "host" is a token, not for DNS to see."""
         plugin = self._plugin
         host = getattr(plugin, "smtp_host", None) or plugin.host or ""
-        is_address = re.fullmatch(r"localhost|\d+(\.\d+){3}|\[.*\]", host)
         if (
             not host
-            or not (is_address or names_a_server(self._scheme))
+            or not (is_address(host) or names_a_server(self._scheme))
             or getattr(plugin, "mode", "") == "cloud"
         ):
             return None
@@ -110,16 +110,9 @@ class AppriseTarget:
         title, body, _ = self._channel.spell(message)
         return self._plugin.gen_payload(body, title, _TYPES.get(event_type, NotifyType.INFO)) or {}  # type: ignore[no-untyped-call]
 
-    def send(
-        self,
-        message: Message,
-        event_type: EventType,
-        seconds: float,
-        recipient: str,
-        files: Mapping[str, str],
-    ) -> None:
-        """`files` are pages of HTML to attach, by name."""
-        address_only(self._plugin, recipient)
+    def send(self, envelope: Envelope) -> None:
+        message, files = envelope.message, envelope.files
+        address_only(self._plugin, envelope.recipient)
         title, body, text = self._channel.spell(message)
         if isinstance(self._plugin, MultipartMail):
             self._plugin.text = text
@@ -133,15 +126,24 @@ class AppriseTarget:
         result = sender.notify(
             body,
             title,
-            _TYPES.get(event_type, NotifyType.INFO),
+            _TYPES.get(envelope.event_type, NotifyType.INFO),
             body_format=self._channel.format,
             attach=attachments or None,
-            timeout=seconds,
+            timeout=envelope.seconds,
             log_level=logging.DEBUG,
         )
         if not result:
             log = [(entry.level, entry.message) for entry in result.logs()]
             raise error_for_log(log)(scrubbed(reason_in(log), self._url))
+
+
+def schemes() -> list[str]:
+    """Of all of Apprise's services."""
+    return list(N_MGR.schemas())  # type: ignore[no-untyped-call]
+
+
+def has_scheme(scheme: str) -> bool:
+    return scheme in N_MGR
 
 
 @contextmanager

@@ -1,9 +1,10 @@
 """Check a notification target, and send to it."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING, TypeAlias
 
 from sitesift.connections import guarded, reason_to_refuse
 from sitesift.errors import DeliveryError, InputError
@@ -13,12 +14,18 @@ from sitesift.model.notices import Notice
 from sitesift.model.urls import MAX_URL_LENGTH, server_of, web_url
 from sitesift.notify.composing import digest_of
 from sitesift.notify.secrets import redacted
+from sitesift.notify.senders import Envelope, Sender
 from sitesift.notify.templates import messages_for
-from sitesift.notify.webhook import post
+from sitesift.notify.webhook import Webhook
+from sitesift.registry import Registry
 
 if TYPE_CHECKING:
     from sitesift.notify.services import AppriseTarget
+    from sitesift.registry.plugin import Plugin
 
+_SenderFactory: TypeAlias = Callable[[str, AddressPolicy | None], Sender]
+
+_WEB_SCHEMES = ("http", "https")
 # These show nothing of our JSON, so an address there that Apprise cannot read is a mistake.
 _NO_WEBHOOK = re.compile(
     r"https://(?:discord(?:app)?\.com/api/webhooks|hooks\.slack\.com|chat\.googleapis\.com|ntfy\.sh"
@@ -34,27 +41,37 @@ SEND_SECONDS = 30.0  # After this, nothing more of a message leaves the machine.
 def check_target(url: str, policy: AddressPolicy | None) -> None:
     """With no policy the owner named the target, and it may lead anywhere."""
     try:
-        service_for(url.strip(), policy)
+        sender_for(url.strip(), policy)
     except InputError as error:
         raise InputError(f"cannot notify {redacted(url)}: {error}") from None
 
 
-def service_for(url: str, policy: AddressPolicy | None) -> "AppriseTarget | None":
-    """Check a target, and return its Apprise service, or None for an address that Apprise does not know."""
+def sender_for(url: str, policy: AddressPolicy | None) -> Sender:
+    """Check a target, and return what sends to it."""
     if len(url) > MAX_URL_LENGTH or "://" not in url or not url.isprintable():
         raise InputError("give one URL, such as mailto://me:PASSWORD@example.com or https://example.com/hook")
-    if not _is_web_address(url) or _NO_WEBHOOK.match(url):
+    if (scheme := scheme_of(url)) in TARGETS.built_in or TARGETS.has_plugin(scheme):
+        return TARGETS.get(scheme)(url, policy)
+    from sitesift.notify.services import SEE_THE_FORMS
+
+    raise InputError(f"no installed plug-in has its scheme, and Apprise cannot read it: {SEE_THE_FORMS}")
+
+
+def scheme_of(target: str) -> str:
+    return target.strip().partition("://")[0].lower()
+
+
+def _web_target(url: str, policy: AddressPolicy | None) -> Sender:
+    """The service that lives at this address, or else our JSON webhook."""
+    if _NO_WEBHOOK.match(url):
         return _apprise_target(url, policy)
     _check_server(server := _web_server(url), policy)
     if _PUBLIC_NAME.search(server[0]):
         trigger = _IFTTT_TRIGGER.fullmatch(url)
         with suppress(InputError):
-            return _apprise_target(trigger.expand(r"ifttt://\2@\1") if trigger else url, policy)
-    return None
-
-
-def _is_web_address(url: str) -> bool:
-    return url.lower().startswith(("http://", "https://"))
+            service = _apprise_target(trigger.expand(r"ifttt://\2@\1") if trigger else url, policy)
+            return Webhook(url, service) if service.is_flow else service
+    return Webhook(url)
 
 
 def _apprise_target(url: str, policy: AddressPolicy | None) -> "AppriseTarget":
@@ -63,6 +80,44 @@ def _apprise_target(url: str, policy: AddressPolicy | None) -> "AppriseTarget":
     service = AppriseTarget(url, trusted=policy is None)
     _check_server(service.server, policy)
     return service
+
+
+def _plugin_target(plugin: "Plugin", url: str, policy: AddressPolicy | None) -> Sender:
+    from sitesift.notify.plugin_target import PluginTarget
+
+    target = PluginTarget(plugin, url, trusted=policy is None)
+    _check_server(target.server, policy)
+    return target
+
+
+class _BuiltInTargets(Mapping[str, _SenderFactory]):
+    """By scheme. Apprise is slow to import, so it is asked only about those that are not the web's."""
+
+    def __getitem__(self, scheme: str) -> _SenderFactory:
+        if scheme in _WEB_SCHEMES:
+            return _web_target
+        from sitesift.notify.services import has_scheme
+
+        if has_scheme(scheme):
+            return _apprise_target
+        raise KeyError(scheme)
+
+    def __iter__(self) -> Iterator[str]:
+        from sitesift.notify.services import schemes
+
+        return iter([*_WEB_SCHEMES, *schemes()])
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+
+TARGETS: Registry[_SenderFactory] = Registry(
+    "target",
+    _BuiltInTargets(),
+    group="sitesift.targets",
+    method="send",
+    adapt=lambda plugin: partial(_plugin_target, plugin),
+)
 
 
 def _web_server(url: str) -> tuple[str, int]:
@@ -88,24 +143,24 @@ def recipients_in(target: str) -> list[str]:
 
 def all_recipients_in(target: str) -> list[str]:
     """Also a sole one. Empty if they cannot be told apart."""
-    service = _readable_service(target)
-    return service.recipients if service and not _gets_json(target.strip(), service) else []
+    sender = _readable_sender(target)
+    return sender.recipients if sender else []
 
 
 def title_of(target: str) -> str:
     """What kind of target it is, in a few words that hold no secret."""
-    service = _readable_service(target)
-    return service.title if service else "Webhook" if _is_web_address(target.strip()) else "Target"
+    sender = _readable_sender(target)
+    return sender.title if sender else "Webhook" if scheme_of(target) in _WEB_SCHEMES else "Target"
 
 
 def is_mail(target: str) -> bool:
-    service = _readable_service(target)
-    return bool(service and service.is_mail)
+    sender = _readable_sender(target)
+    return bool(sender and sender.is_mail)
 
 
-def _readable_service(target: str) -> "AppriseTarget | None":
+def _readable_sender(target: str) -> Sender | None:
     try:
-        return service_for(target.strip(), None)
+        return sender_for(target.strip(), None)
     except InputError:  # Sending will say so.
         return None
 
@@ -127,19 +182,22 @@ def send(
     target = target.strip()
     try:
         with guarded(policy, SEND_SECONDS, is_too_late, failure=DeliveryError):
-            service = service_for(target, policy)
+            sender = sender_for(target, policy)
             messages = messages_for(notices, app_url)
             message, event_type = messages[0], notices[0].type
             if len(notices) > 1:
                 message = digest_of(messages, len({notice.watch_id for notice in notices}), app_url)
                 event_type = EventType.CHANGED
-            if service and not _gets_json(target, service):
-                service.send(message, event_type, SEND_SECONDS, recipient, files or {})
-            else:
-                post(target, message, notices, app_url, service.card(message, event_type) if service else {})
+            sender.send(
+                Envelope(
+                    message=message,
+                    event_type=event_type,
+                    notices=notices,
+                    recipient=recipient,
+                    files=files or {},
+                    app_url=app_url,
+                    seconds=SEND_SECONDS,
+                )
+            )
     except InputError as error:
         raise DeliveryError(str(error)) from None
-
-
-def _gets_json(url: str, service: "AppriseTarget") -> bool:
-    return service.is_flow and _is_web_address(url)

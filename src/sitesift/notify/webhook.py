@@ -3,9 +3,9 @@
 import base64
 import hashlib
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from http.client import HTTPException
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib import request
 from urllib.error import URLError
 from urllib.parse import quote, unquote_to_bytes, urlsplit
@@ -15,10 +15,13 @@ from sitesift.model.notices import Notice
 from sitesift.model.urls import without_credentials
 from sitesift.notify.cutting import cut
 from sitesift.notify.markups import PlainText
-from sitesift.notify.messages import Message
 from sitesift.notify.reasons import plain_cause
 from sitesift.notify.refusals import error_for_status
 from sitesift.notify.secrets import scrubbed
+from sitesift.notify.senders import Envelope
+
+if TYPE_CHECKING:
+    from sitesift.notify.services import AppriseTarget
 
 FORMAT_VERSION = 1
 READ_SECONDS = 15
@@ -29,20 +32,34 @@ _PLAIN_KEYS = ("type", "at", "summary", "changes", "changes_left_out", "fields",
 _KEYS_OF_A_CHANGE_IN_ID = ("op", "kind", "old", "new", "words", "heading", "item")
 
 
-def post(
-    url: str, message: Message, notices: Sequence[Notice], app_url: str, more: Mapping[str, Any]
-) -> None:
-    """`more` are further keys, for a service that shows nothing without them."""
+class Webhook:
+    is_mail = False
+
+    def __init__(self, url: str, flow: "AppriseTarget | None" = None) -> None:
+        """`flow` is the service at that URL, if it passes any JSON on. Some show nothing without a card."""
+        self._url, self._flow = url, flow
+        self.title = flow.title if flow else "Webhook"
+        self.recipients: list[str] = []
+
+    def send(self, envelope: Envelope) -> None:
+        card = self._flow.card(envelope.message, envelope.event_type) if self._flow else {}
+        _post(self._url, card | payload_of(envelope))
+
+
+def payload_of(envelope: Envelope) -> dict[str, Any]:
     text = PlainText().body
-    message = cut(message, lambda shorter: len(text(shorter)) <= MAX_MESSAGE_CHARACTERS)
-    payload = {
-        **more,
+    message = cut(envelope.message, lambda shorter: len(text(shorter)) <= MAX_MESSAGE_CHARACTERS)
+    notices = (each for notice in envelope.notices for each in _with_its_notes(notice))
+    return {
         "version": FORMAT_VERSION,
         "title": message.title,
         "message": text(message),
         "link": message.link or None,
-        "events": [_event(each, app_url) for notice in notices for each in _with_its_notes(notice)],
+        "events": [_event(notice, envelope.app_url) for notice in notices],
     }
+
+
+def _post(url: str, payload: Mapping[str, Any]) -> None:
     opener = request.OpenerDirector()  # Without the usual handlers, it follows no redirect.
     opener.add_handler(request.ProxyHandler())
     opener.add_handler(request.HTTPSHandler() if urlsplit(url).scheme == "https" else request.HTTPHandler())

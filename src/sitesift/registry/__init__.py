@@ -31,8 +31,9 @@ class Registry(Generic[T]):
         self.kind, self.built_in = kind, built_in
         self._group, self._method, self._adapt, self._reserved = group, method, adapt, reserved
 
-    def __contains__(self, name: str) -> bool:
-        return name in self.built_in or bool(self._claims_to(name))
+    def has_plugin(self, name: str) -> bool:
+        """Whether one claims this name, which is not built in. It may be broken."""
+        return bool(name and self._claims_to(name))
 
     def names(self) -> list[str]:
         installed = (plugin.name for plugin in self.plugins() if not self._is_taken(plugin.name))
@@ -79,3 +80,12 @@ def split_choice(choice: str) -> tuple[str, str | None]:
     """The parts of NAME or NAME:ARGUMENT."""
     name, colon, argument = choice.partition(":")
     return name.strip().lower(), argument if colon else None
+
+
+def split_options(choice: str) -> tuple[str, dict[str, str]]:
+    """The parts of NAME or NAME:KEY=VALUE,KEY=VALUE."""
+    name, argument = split_choice(choice)
+    pairs = [pair.partition("=") for pair in argument.split(",")] if argument else []
+    if not all(equals for _, equals, _ in pairs):
+        raise InputError(f"{choice!r} has an option with no value: write {name}:KEY=VALUE,KEY=VALUE")
+    return name, {key.strip(): value for key, _, value in pairs}

@@ -14,14 +14,6 @@ _READERS: dict[type, tuple[Any, str]] = {
 }
 
 
-def options_in(text: str | None) -> dict[str, str]:
-    """From KEY=VALUE,KEY=VALUE."""
-    pairs = [pair.partition("=") for pair in text.split(",")] if text else []
-    if not all(equals for _, equals, _ in pairs):
-        raise InputError("write a format's options as NAME:KEY=VALUE,KEY=VALUE")
-    return {key.strip(): value for key, _, value in pairs}
-
-
 def parameters_of(constructor: type) -> dict[str, Parameter]:
     found = signature(constructor, eval_str=True).parameters
     return {name: one for name, one in found.items() if one.kind not in (one.VAR_POSITIONAL, one.VAR_KEYWORD)}

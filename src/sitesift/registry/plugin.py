@@ -105,6 +105,12 @@ class Plugin:
             return future.result()
 
 
+def check_done(result: object) -> None:
+    """Raise if what a method returned, which should be None, shows that its work was not done."""
+    if result is False or inspect.isgenerator(result) or inspect.isawaitable(result):
+        raise ValueError(f"it returned {type(result).__name__}, where it must do its work or raise")
+
+
 def _reason(error: BaseException, scrub: Callable[[str], str]) -> str:
     text = "".join(filter(str.isprintable, " ".join(scrub(str(error)).split())))[:_MAX_REASON_LENGTH]
     is_for_users = text and (type(error) is ValueError or isinstance(error, SitesiftError))

@@ -9,11 +9,14 @@ from difflib import get_close_matches
 from importlib.util import find_spec
 from typing import Literal, NamedTuple
 
+from sitesift.check.options import AllDefaults
 from sitesift.errors import LanguageModelError, SitesiftError
 from sitesift.model.times import Clock, now
+from sitesift.model.watches import Watch
 from sitesift.render.summary import counted
 from sitesift.service.maintenance import Maintenance
 from sitesift.service.notifications import Notifications
+from sitesift.service.plugin_health import plugin_reports
 from sitesift.service.reviews import NO_MODEL, Reviews
 from sitesift.settings import Settings
 from sitesift.store import Store
@@ -21,7 +24,8 @@ from sitesift.store.backups import Progress
 
 _MIN_FREE_BYTES = 100_000_000
 _MAX_OVERDUE = timedelta(hours=1)
-_EXTRAS = {"curl": "curl_cffi", "pdf": "pypdfium2", "postgres": "procrastinate"}
+_MAX_IDS_SHOWN = 10
+_EXTRAS = {"curl": "curl_cffi", "mcp": "mcp", "pdf": "pypdfium2", "postgres": "procrastinate"}
 
 
 class Diagnostic(NamedTuple):
@@ -42,15 +46,18 @@ def diagnose(progress: Progress, clock: Clock = now) -> Iterator[Diagnostic]:
         yield Diagnostic("settings", "problem", str(error))
         return
     yield from list(_misspelt_settings(os.environ)) or [Diagnostic("settings", "ok", "all can be read")]
-    needs_browser = False
+    watches: list[Watch] = []
+    defaults: AllDefaults = {}
     try:
         with Store(settings.db, clock) as store:
             yield from _storage(store, clock, progress)
             yield from _activity(store, settings, clock)
             yield from _language_model(store, settings, clock)
-            needs_browser = any(watch.options.browser for watch in store.watches.search())
+            watches, defaults = store.watches.search(), store.defaults.all()
     except SitesiftError as error:
         yield Diagnostic("database", "problem", str(error))
+    yield from _plugins(watches, defaults, settings)
+    needs_browser = any(watch.options.browser for watch in watches)
     try:
         yield Diagnostic("browser", "ok", browser_version(settings))
     except SitesiftError as error:
@@ -103,6 +110,14 @@ def _language_model(store: Store, settings: Settings, clock: Clock) -> Iterator[
             yield Diagnostic(subject, "problem", "it misjudged a plain sample change: use a larger model")
     except LanguageModelError as error:
         yield Diagnostic(subject, "problem", str(error))
+
+
+def _plugins(watches: list[Watch], defaults: AllDefaults, settings: Settings) -> Iterator[Diagnostic]:
+    for works, description, ids in plugin_reports(watches, defaults, settings):
+        shown = ", ".join(map(str, ids[:_MAX_IDS_SHOWN]))
+        more = f" and {len(ids) - _MAX_IDS_SHOWN:,} more" if ids[_MAX_IDS_SHOWN:] else ""
+        users = f"; used by {'watches' if ids[1:] else 'watch'} {shown}{more}" if ids else ""
+        yield Diagnostic("plug-in", "ok" if works else "problem", description + users)
 
 
 def _activity(store: Store, settings: Settings, clock: Clock) -> Iterator[Diagnostic]:

@@ -116,7 +116,9 @@ class PageFetcher:
 
 def _is_for_a_whole_page(options: WatchOptions) -> bool:
     """And can be fetched once more at little cost: a browser or a plug-in is slow, and a POST may act."""
-    is_narrowed = options.selects or options.main_content or options.filters or options.crawls
+    is_narrowed = (
+        options.selects or options.main_content or options.filters or options.read_as or options.crawls
+    )
     is_cheap = not (options.browser or options.fetcher or options.steps or options.method or options.body)
     is_of_text = options.follows_text and options.kinds == WatchOptions.kinds
     return is_of_text and is_cheap and options.is_scheduled and not is_narrowed

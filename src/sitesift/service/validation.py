@@ -70,6 +70,10 @@ def check_options(options: WatchOptions) -> None:
         raise InputError(
             "--site compares whole pages with their last versions: watch fields or a pin on one page"
         )
+    if options.read_as and not options.follows_text:
+        raise InputError(
+            "--read-as is for a watch of text: fields and items are read in the page's own format"
+        )
     names = field_names(options)  # This also refuses a damaged wrapper.
     _check_list(options)
     _check_catalogue(options)

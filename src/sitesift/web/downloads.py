@@ -10,7 +10,7 @@ from fastapi import Response
 
 from sitesift.extract import dump
 from sitesift.extract.extractor import Extractor
-from sitesift.tables import FORMATS, write_table
+from sitesift.tables import TABLE_FORMATS, write_table
 from sitesift.tables.cells import Row
 
 TableFormat = Literal["csv", "xlsx", "json", "jsonl"]
@@ -35,7 +35,7 @@ def table_download(
 ) -> Response:
     """A table as a file called `name`, plus the format's extension."""
     write_table(buffer := BytesIO(), format_name, columns, rows)
-    return download(buffer.getvalue(), f"{name}.{format_name}", FORMATS[format_name].media_type)
+    return download(buffer.getvalue(), f"{name}.{format_name}", TABLE_FORMATS.get(format_name).media_type)
 
 
 def wrapper_download(name: str, wrapper: Extractor) -> Response:

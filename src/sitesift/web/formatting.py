@@ -40,6 +40,7 @@ _CONTROLS = {
     "like": "The address of one item",
     "price": "Price and stock",
     "proxy": "Proxy",
+    "read-as": "Read it as",
     "site": "Watch the pages under this address too",
     "step": "Browser steps",
     "template": "Message template",

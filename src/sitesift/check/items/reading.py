@@ -164,7 +164,8 @@ def _filtered(found: ItemList, records: list[Record], options: WatchOptions) -> 
         texts = [found.page.tree.text(item.start, item.end) for item in found.members]
     else:
         texts = list(map(row_text, records))
-    blocks = [Block(normalise(text), start=at) for at, text in enumerate(texts)]
+    # From 1, since a block that a plug-in makes up starts at 0, and is no item.
+    blocks = [Block(normalise(text), start=number) for number, text in enumerate(texts, 1)]
     for apply in steps:
         blocks = apply(blocks)
-    return [records[at] for at in sorted({block.start for block in blocks})]
+    return [records[number - 1] for number in sorted({block.start for block in blocks} - {0})]

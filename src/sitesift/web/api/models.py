@@ -11,7 +11,7 @@ from sitesift.model import options
 from sitesift.model.changes import Importance, Kind, Op, Record, Span, Value
 from sitesift.model.history import EventType
 from sitesift.service import State
-from sitesift.tables import FORMATS
+from sitesift.tables import TABLE_FORMATS
 from sitesift.web.context import link, route_path
 from sitesift.web.downloads import TableFormat
 
@@ -74,7 +74,7 @@ def file_of(*media_types: str) -> dict[str, Any]:
 
 
 AskedFormat = Annotated[TableFormat, Query(alias="format")]
-TABLE_FILE = file_of(*(FORMATS[name].media_type for name in get_args(TableFormat)))
+TABLE_FILE = file_of(*(TABLE_FORMATS.get(name).media_type for name in get_args(TableFormat)))
 
 
 def _options_schema(name: str, *kinds: type[options.Options]) -> GetPydanticSchema:

@@ -1,0 +1,1 @@
+"""One sitesift plug-in of each kind."""
