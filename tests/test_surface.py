@@ -4,16 +4,18 @@ import asyncio
 import inspect
 import subprocess
 import sys
-from dataclasses import fields
+from dataclasses import fields, is_dataclass
 from pathlib import Path
 
 import click
 
 import sitesift
+import sitesift.plugins
 from sitesift.cli import sitesift as root_command
 from sitesift.mcp import create_server
 from sitesift.model.options import WatchOptions
 from sitesift.service import Service
+from sitesift.service.plugin_health import REGISTRIES
 from sitesift.settings import Settings
 from sitesift.web.app import create_app
 
@@ -60,6 +62,17 @@ def python_names():
     yield from arguments_of("AsyncMonitor", sitesift.AsyncMonitor)
 
 
+def plugin_names():
+    for name in sitesift.plugins.__all__:
+        thing = getattr(sitesift.plugins, name)
+        if is_dataclass(thing):
+            yield from arguments_of(f"plugins.{name}", thing)
+        else:
+            for part in (part for part in vars(thing) if not part.startswith("_")):
+                yield from arguments_of(f"plugins.{name}.{part}", getattr(thing, part))
+    yield from (f"entry-point group {registry.group}" for registry in REGISTRIES)
+
+
 def flags_of(path, command):
     yield f"command {path}"
     for option in command.params:
@@ -95,6 +108,7 @@ def agent_tools():
 def surface():
     return {
         *python_names(),
+        *plugin_names(),
         *flags_of("sitesift", root_command),
         *routes(),
         *agent_tools(),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from sitesift.plugins import RawPage, TextBlock
+from sitesift.plugins import FormatPlugin, RawPage, TextBlock
 
 _EVENT = re.compile(r"^BEGIN:VEVENT\r?$(.*?)^END:VEVENT", re.MULTILINE | re.DOTALL)
 _ALARM = re.compile(r"^BEGIN:VALARM.*?^END:VALARM", re.MULTILINE | re.DOTALL)
@@ -12,7 +12,7 @@ _PROPERTY = re.compile(r'^([A-Z-]+)(?:;(?:"[^"]*"|[^":\n])*)?:(.*?)\r?$', re.MUL
 
 
 @dataclass
-class CalendarFormat:
+class CalendarFormat(FormatPlugin):
     descriptions: bool = False
 
     def read(self, page: RawPage) -> Iterator[TextBlock]:

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from sitesift.plugins import TextBlock
+from sitesift.plugins import FilterPlugin, TextBlock
 
 
-class FirstBlocks:
+class FirstBlocks(FilterPlugin):
     def __init__(self, count: int) -> None:
         if count < 1:
             raise ValueError("keep at least one block, as in first:5")

@@ -3,10 +3,10 @@
 import json
 from pathlib import Path
 
-from sitesift.plugins import Notification
+from sitesift.plugins import Notification, TargetPlugin
 
 
-class LogFile:
+class LogFile(TargetPlugin):
     def __init__(self, url: str) -> None:
         self.path = Path(url.partition("://")[2])
         if not self.path.is_absolute():

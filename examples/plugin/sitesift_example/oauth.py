@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from urllib.parse import urlencode, urlsplit
 from urllib.request import HTTPHandler, HTTPSHandler, OpenerDirector, ProxyHandler, Request
 
-from sitesift.plugins import FetchRequest, FetchResponse
+from sitesift.plugins import FetcherPlugin, FetchRequest, FetchResponse
 
 
 @dataclass
-class OAuthFetcher:
+class OAuthFetcher(FetcherPlugin):
     api: str  # Such as https://api.example.com. No other server gets the token.
     token_url: str
     client_id: str

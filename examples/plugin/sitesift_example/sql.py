@@ -4,9 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import BinaryIO
 
+from sitesift.plugins import TablePlugin
+
 
 @dataclass
-class SqlScript:
+class SqlScript(TablePlugin):
     table: str = "sitesift"
 
     def write(self, stream: BinaryIO, columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> None:

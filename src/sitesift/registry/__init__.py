@@ -28,8 +28,8 @@ class Registry(Generic[T]):
 
         `reserved` are further names that mean something built in, and so cannot be a plug-in's.
         """
-        self.kind, self.built_in = kind, built_in
-        self._group, self._method, self._adapt, self._reserved = group, method, adapt, reserved
+        self.kind, self.built_in, self.group = kind, built_in, group
+        self._method, self._adapt, self._reserved = method, adapt, reserved
 
     def has_plugin(self, name: str) -> bool:
         """Whether one claims this name, which is not built in. It may be broken."""
@@ -61,7 +61,7 @@ class Registry(Generic[T]):
         """All that are installed, whether or not they work."""
         from sitesift.registry.discovery import plugins_in  # Slow to import.
 
-        return plugins_in(self._group, self.kind, self._method)
+        return plugins_in(self.group, self.kind, self._method)
 
     def check(self, plugin: "Plugin") -> None:
         """Import one of `plugins`. InputError says why it cannot be used."""

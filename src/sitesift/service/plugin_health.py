@@ -16,7 +16,7 @@ from sitesift.registry import Registry, split_choice
 from sitesift.settings import Settings
 from sitesift.tables import TABLE_FORMATS
 
-_REGISTRIES: tuple[Registry[Any], ...] = (FETCHERS, DOCUMENT_FORMATS, FILTERS, TARGETS, TABLE_FORMATS)
+REGISTRIES: tuple[Registry[Any], ...] = (FETCHERS, DOCUMENT_FORMATS, FILTERS, TARGETS, TABLE_FORMATS)
 
 
 class PluginReport(NamedTuple):
@@ -34,7 +34,7 @@ def plugin_reports(
         for registry, name in _choices(watch, effective_options(watch, defaults, settings).options):
             if name not in registry.built_in:
                 users[registry].setdefault(name, []).append(watch.id)
-    for registry in _REGISTRIES:
+    for registry in REGISTRIES:
         yield from _reports_of(registry, users[registry])
 
 
