@@ -114,7 +114,7 @@ _fetch_flags = _together(
     _switch("impersonate", "Connect as Chrome does, for sites that refuse plain clients."),
     _switch("browser", "Render the page in Chromium first."),
     _texts(
-        "--step", "STEP", "In the browser: click, type, select, scroll or wait, as in 'click #more'.", "steps"
+        "--step", "STEP", "In the browser: click, type, press, goto or wait, as in 'click #more'.", "steps"
     ),
     _text("--fetcher", "NAME", "Fetch with this plug-in."),
     _texts("--fetcher-option", "KEY=VALUE", "Set an option of that plug-in.", "fetcher_options"),

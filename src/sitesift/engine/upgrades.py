@@ -64,14 +64,13 @@ async def detect_the_old_way(
         fetched = next(each for each in fetches if _unflattened(each).page == version.fetched.page)
     as_first = replace(
         check,
-        options=replace(check.options, any_page=True),
         page=replace(old.page, hashes={}),
         baseline=None,
         pinned=None,
         last_alerted=None,
         visual_baseline=None,
     )
-    with suppress(PageError):
+    with suppress(PageError):  # Such as a wall for those who refuse consent.
         new, flattened = await detect_and_confirm(as_first, fetched, refetch, pool)
         if not _sees_less(new, old, check):
             # The next check is to pass the gate by, and read the new baseline's fields and items.

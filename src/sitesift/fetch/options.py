@@ -3,13 +3,15 @@
 import re
 import shlex
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote, urljoin, urlsplit
 
 from sitesift.document.decoding import codec_for
 from sitesift.errors import InputError
 from sitesift.fetch.registry import check_fetcher
 from sitesift.model.options import FetchOptions, Scope
+from sitesift.model.url_secrets import without_secrets
 
 METHODS = ("GET", "POST", "PUT", "PATCH")
 _HEADER_NAME = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")
@@ -19,10 +21,20 @@ MAX_STEPS = 50
 HIDDEN = "***"
 _FORMS = {
     "click": "click SELECTOR",
+    "click-if-present": "click-if-present SELECTOR",
     "type": "type SELECTOR TEXT",
     "select": "select SELECTOR OPTION",
     "scroll": "scroll [SELECTOR]",
     "wait": "wait SECONDS|SELECTOR",
+    "press": "press [SELECTOR] KEY",
+    "goto": "goto URL",
+}
+_MODIFIERS = {"ctrl": "Control"} | {name.lower(): name for name in ("Control", "Shift", "Alt", "Meta")}
+_NAMED_KEYS = (
+    "Enter Tab Escape Space Backspace Delete Home End PageUp PageDown ArrowUp ArrowDown ArrowLeft ArrowRight"
+)
+_KEYS = {"esc": "Escape", "return": "Enter"} | {
+    name.lower(): name for name in (*_NAMED_KEYS.split(), *(f"F{number}" for number in range(1, 13)))
 }
 _SECONDS = re.compile(r"(\d+(?:\.\d+)?) ?(ms|s)?")
 # A selector is in quotes, or else ends at the first space outside its brackets.
@@ -115,12 +127,13 @@ def _check_certificates(text: str) -> None:
 class BrowserStep:
     action: str
     selector: str = ""
-    text: str = field(default="", repr=False)
+    text: str = field(default="", repr=False)  # What it types or selects, its key, or its URL.
     seconds: float = 0
 
     def __str__(self) -> str:
         """Safe to show."""
         text = HIDDEN if self.action == "type" else self.text
+        text = without_secrets(text) if self.action == "goto" else text
         selector = shlex.quote(self.selector) if text and " " in self.selector else self.selector
         seconds = f"{self.seconds:g}" if self.action == "wait" and not selector else ""
         return " ".join(filter(None, (self.action, selector, text, seconds)))
@@ -134,8 +147,18 @@ def parse_steps(lines: Iterable[str]) -> list[BrowserStep]:
 
 
 def redacted_steps(lines: Iterable[str]) -> list[str]:
-    """The steps without the text that they type, which is often a password."""
+    """The steps without the text that they type, which is often a password, or the secrets of their URLs."""
     return list(map(str, parse_steps(lines)))
+
+
+def destinations_of(lines: Iterable[str], url: str) -> list[str]:
+    """Where the steps would go from `url`. A malformed step goes nowhere."""
+    destinations = []
+    for line in lines:
+        with suppress(InputError):
+            if (step := _parse(line, 0)).action == "goto":
+                destinations.append(urljoin(url, step.text))
+    return destinations
 
 
 def _parse(line: str, number: int) -> BrowserStep:
@@ -144,6 +167,11 @@ def _parse(line: str, number: int) -> BrowserStep:
     action = word.lower()
     if action not in _FORMS:
         raise InputError(f"step {number} has no known action: start it with one of {', '.join(_FORMS)}")
+    if action == "goto" and rest:
+        return BrowserStep(action, text=_destination(_unquoted(rest), number))
+    if action == "press" and rest:
+        *selector, key = rest.rsplit(maxsplit=1)
+        return BrowserStep(action, _unquoted("".join(selector)), _key(_unquoted(key), number))
     if action in ("type", "select"):
         if match := _SELECTOR_AND_TEXT.fullmatch(rest):
             return BrowserStep(action, _unquoted(match[1]), _unquoted(match[2]))
@@ -151,7 +179,39 @@ def _parse(line: str, number: int) -> BrowserStep:
         return BrowserStep(action, seconds=float(match[1]) / (1000 if match[2] == "ms" else 1))
     elif _unquoted(rest) or action == "scroll":
         return BrowserStep(action, _unquoted(rest))
-    raise InputError(f"step {number} is incomplete: write {_FORMS[action]}, and quote a selector with spaces")
+    advice = ", and quote a selector with spaces" if "SELECTOR" in _FORMS[action] else ""
+    raise InputError(f"step {number} is incomplete: write {_FORMS[action]}{advice}")
+
+
+def _destination(url: str, number: int) -> str:
+    """An http(s) URL, or one that is relative to the page."""
+    try:
+        parts = urlsplit(url)
+        is_web = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        raise InputError(
+            f"step {number} has no usable URL: write it as https://HOST/PATH, or /PATH"
+        ) from None
+    if not (url and url.isprintable()) or "\\" in url or (parts.scheme and not is_web):
+        raise InputError(f"step {number} can go only to an http or https URL, or to a path such as /orders")
+    if "@" in parts.netloc:
+        raise InputError(f"step {number} has a login in its URL: give that with --auth")
+    return url
+
+
+def _key(typed: str, number: int) -> str:
+    """A key as Playwright names it, after any modifiers: `ctrl+a` gives `Control+a`."""
+    *held, key = re.split(r"\+(?=.)", typed)
+    is_sign = len(key) == 1 and key.isascii() and key.isprintable()
+    names = [
+        *(_MODIFIERS.get(name.lower(), "") for name in held),
+        key if is_sign else _KEYS.get(key.lower(), ""),
+    ]
+    if not all(names):
+        raise InputError(
+            f"step {number} names no known key: write one such as Enter, ArrowDown, a or Control+a"
+        )
+    return "+".join(names)
 
 
 def _unquoted(text: str) -> str:

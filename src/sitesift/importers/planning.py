@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from sitesift.document.text import normalise
 from sitesift.errors import InputError
 from sitesift.fetch.options import proxy_url
+from sitesift.importers import loose
 from sitesift.importers.entries import Entry
 from sitesift.importers.history import with_history
 from sitesift.model.addresses import AddressPolicy
@@ -22,7 +23,7 @@ from sitesift.notify.templates import check_template
 from sitesift.service import Service
 from sitesift.service.identities import Identities, key_from
 from sitesift.service.placeholders import Placeholders, is_placeholder
-from sitesift.service.trust import check_fetcher_access, check_private_access, same_server
+from sitesift.service.trust import check_fetcher_access, check_private_access, goes_elsewhere, same_server
 from sitesift.service.validation import (
     check_address,
     check_defaults,
@@ -69,7 +70,11 @@ class Planner:
         key = entry.key or self._key_by_name(entry)
         stored = self._identities.find(key)
         former = {"url": stored.url, **self._reusable(stored, entry).to_json()} if stored else {}
-        entry.options = self._placeholders.filled({"url": entry.url, **entry.options}, former)
+        given = {"url": entry.url, **entry.options}
+        entry.options = self._placeholders.filled(given, former)
+        steps = list(map(str, loose.items(entry.options.get("steps"))))
+        if stored and self._service.policy and goes_elsewhere(steps, stored):
+            entry.options = self._placeholders.filled(given, former | {"steps": []})
         entry.url = entry.options.pop("url")
         return ImportPlan(entry, is_own_format, key, stored)
 

@@ -149,6 +149,8 @@ def _pieces(option: str, key: str, text: str) -> Iterator[tuple[str, bool]]:
 
 def _secret_spans(option: str, text: str) -> list[tuple[int, int]]:
     """Of a URL, also the parameters that screens hide. The longest comes first of those that start alike."""
+    if option == "steps" and text.lstrip().lower().startswith("goto"):
+        option = "url"
     spans = [found.span(1) for found in _SECRETS[option].finditer(text)]
     if option == "url":
         spans += [value.span() for _, value in url_secrets.secret_parameters(text)]

@@ -8,7 +8,7 @@ from sitesift.errors import InputError
 from sitesift.fetch.options import HIDDEN as HIDDEN_TYPING
 from sitesift.fetch.options import redacted_steps
 from sitesift.model.options import Options
-from sitesift.model.url_secrets import HIDDEN
+from sitesift.model.url_secrets import HIDDEN, has_placeholder
 from sitesift.notify.secrets import redacted
 
 _REDACTORS: dict[str, Any] = {
@@ -75,4 +75,6 @@ def _items(value: Any) -> list[Any]:
 
 
 def _is_placeholder(name: str, item: object) -> bool:
+    if name == "steps" and str(item).startswith("goto "):
+        return has_placeholder(str(item))
     return item == HIDDEN or (name in _ENDINGS and str(item).endswith(_ENDINGS[name]))

@@ -4,13 +4,13 @@ The owner, at the command line or in Python, may give a watch secrets and privat
 web must not send those secrets elsewhere, or make new requests to those addresses.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 from urllib.parse import urlsplit
 
 from sitesift.connections import reason_to_refuse
 from sitesift.errors import InputError
-from sitesift.fetch.options import proxy_url
+from sitesift.fetch.options import destinations_of, proxy_url
 from sitesift.fetch.registry import FETCHERS
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.options import FetchOptions
@@ -31,6 +31,12 @@ def same_server(typed: str, url: str) -> bool:
         return urlsplit(web_url(typed))[:2] == urlsplit(url)[:2]
     except InputError:
         return False
+
+
+def goes_elsewhere(steps: Sequence[str], watch: Watch) -> bool:
+    """Whether these are new steps that go to another server, where they might type the watch's secrets."""
+    stays = all(same_server(url, watch.url) for url in destinations_of(steps, watch.url))
+    return not (stays or tuple(steps) == watch.options.steps)
 
 
 def restore_url(before: str, typed: str) -> str:
@@ -60,6 +66,8 @@ def checked_edit(
         typed = before.changed({**describe_options(before), **changes})
         if kept := [name for name in SENT_TO_THE_SITE if getattr(typed, name) != getattr(after, name)]:
             raise InputError(f"the watch's hidden {kept[0]} would go to another server: retype or clear it")
+    if goes_elsewhere(after.steps, watch) and list(after.steps) != list(changes["steps"]):
+        raise InputError("the watch's hidden steps might go to another server: retype them")
     return restored
 
 

@@ -12,11 +12,12 @@ from sitesift.errors import FetchError
 from sitesift.fetch import failures
 from sitesift.fetch.bodies import CUT_OFF
 from sitesift.fetch.browser.activity import POLL_SECONDS, QUIET_SECONDS, TRACK_TIMERS, PageActivity
+from sitesift.fetch.browser.consent import ConsentRefuser
 from sitesift.fetch.browser.interceptor import Interceptor
 from sitesift.fetch.browser.markup import read_markup
 from sitesift.fetch.browser.screenshots import take_screenshot
 from sitesift.fetch.browser.socks import SocksProxy
-from sitesift.fetch.browser.steps import perform
+from sitesift.fetch.browser.steps import StepRunner
 from sitesift.fetch.options import BrowserStep, parse_steps
 from sitesift.fetch.redirects import TOO_MANY_REDIRECTS, RedirectChain
 from sitesift.fetch.transport import Response
@@ -48,6 +49,8 @@ class Tab:
         self._page, self._chain, self._interceptor, self._proxy = page, chain, interceptor, proxy
         self._step_seconds = seconds / 3  # The most for one step, or for settling.
         self._activity = PageActivity(page)
+        self._consent = ConsentRefuser(page, self._activity, self._step_seconds / 2)
+        self._steps = StepRunner(page, self._activity, self._consent, self._step_seconds)
         page.on("requestfailed", self._request_failed)
         page.on("crash", lambda _: interceptor.end(FetchError("the page crashed the browser's tab")))
 
@@ -69,6 +72,7 @@ class Tab:
             self._interceptor.stop()
             rendering.cancel()
             await asyncio.gather(rendering, return_exceptions=True)
+            await self._consent.forget()
 
     async def _render(self) -> FetchResult:
         chain = self._chain
@@ -84,6 +88,7 @@ class Tab:
         await self._activity.wait(self._step_seconds)
         while await self._refreshes():
             await self._activity.wait(self._step_seconds)
+        with_dialog = await self._refuse_consent()
         result = chain.result(self._interceptor.document or Response(502))
         markup = await read_markup(self._page, self._step_seconds / 3)
         page = pages.Page(markup.flattened, result.page.address, "text/html; charset=utf-8", "utf-8")
@@ -91,8 +96,18 @@ class Tab:
             result,
             page=page,
             screenshot=await take_screenshot(self._page, chain.options, self._step_seconds / 2),
-            unflattened=replace(page, body=markup.unflattened),
+            unflattened=replace(page, body=with_dialog or markup.unflattened),
         )
+
+    async def _refuse_consent(self) -> bytes | None:
+        """If there is a dialog to refuse, the top document's markup from before that."""
+        if not (refusal := await self._consent.find()):
+            return None
+        markup = await read_markup(self._page, seconds=0)
+        await self._consent.refuse(refusal)
+        if second := await self._consent.find():  # A plug-in's banner, say, behind the theme's.
+            await self._consent.refuse(second)
+        return markup.unflattened
 
     async def _refreshes(self) -> bool:
         """Wait for a refresh that counts as a redirect, and return whether Chromium followed one."""
@@ -114,7 +129,7 @@ class Tab:
         document = self._interceptor.document
         if document and document.status not in (401, 403):  # Those two may well hold the login form.
             self._chain.result(document)
-        await perform(step, number, self._page, self._activity, self._step_seconds)
+        await self._steps.perform(step, number)
 
     def _request_failed(self, request: Request) -> None:
         is_main = request.is_navigation_request() and request.frame is self._page.main_frame

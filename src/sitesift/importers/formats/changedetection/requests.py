@@ -7,12 +7,20 @@ from sitesift.importers import loose
 from sitesift.importers.entries import Entry
 from sitesift.importers.formats.changedetection.backup import JINJA, Backup, Layers
 from sitesift.model.changes import Kind
+from sitesift.model.urls import without_credentials
 
 _TEMPLATE = "it is a Jinja template, which sitesift does not fill in"
 _DEFAULT_AGENT = "Chrome/87.0.4280.66"
 _STEPS = {
     "Click element": "click {selector}",
     "Click element containing text": "click text={value}",
+    "Click element if exists": "click-if-present {selector}",
+    "Click element containing text if exists": "click-if-present text={value}",
+    "Goto URL": "goto {value}",
+    "Press Enter": "press Enter",
+    "Press Page Up": "press PageUp",
+    "Press Page Down": "press PageDown",
+    "<select> by option text": 'select {quoted} "{value}"',
     "Enter text in field": 'type {quoted} "{value}"',
     "Select by label": 'select {quoted} "{value}"',
     "Scroll down": "scroll",
@@ -92,6 +100,8 @@ def _browse(entry: Entry, layers: Layers) -> None:
         elif operation in _STEPS:
             quoted = f"'{selector}'" if '"' in selector else f'"{selector}"'
             entry.add("steps", _STEPS[operation].format(selector=selector, quoted=quoted, value=value))
+        elif operation == "Goto site" and entry.options.get("steps"):  # Every check begins there.
+            entry.add("steps", f"goto {without_credentials(entry.url)}")
         elif operation not in _NO_STEPS:
             entry.note(f"browser step {number}", f"sitesift has no step like {operation[:50]!r}")
     if delay := loose.number(layers.first("webdriver_delay")):

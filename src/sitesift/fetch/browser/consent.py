@@ -1,0 +1,101 @@
+"""Dismiss a page's consent dialog by refusing. Nothing is ever accepted."""
+
+import asyncio
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from playwright.async_api import Error, Frame, JSHandle, Page
+
+from sitesift.fetch.browser.activity import PageActivity
+from sitesift.fetch.browser.consent_platforms import DIALOGS, REFUSALS
+from sitesift.fetch.browser.frames import FrameView, answer_of, frames_within
+from sitesift.fetch.browser.scripts import page_script
+from sitesift.lexicon.consent import asks_consent, asks_to_pay, says_refuse
+
+_COOKIE_KEY = ("name", "domain", "path")
+_FIND = page_script("consent")
+_DESCRIBE = """dialogs => dialogs.map(({text, isPlatforms, isFrame, buttons}) =>
+  ({text, isPlatforms, isFrame, buttons: buttons.map(({label, refuses}) => ({label, refuses}))}))"""
+_DISMISS = """element => (document[Symbol.for("sitesift.dismissed")] ??= new Set()).add(element).size"""
+_DISMISS_FOUND = f"(dialogs, dialog) => ({_DISMISS})(dialogs[dialog].element)"
+_PRESS = "(dialogs, [dialog, button]) => dialogs[dialog].buttons[button].element.click()"
+
+
+class Refusal(NamedTuple):
+    """A button that refuses consent."""
+
+    dialogs: JSHandle  # What consent.js found.
+    dialog: int  # The index of its dialog among those.
+    button: int
+    frame: FrameView | None  # If the dialog is a whole frame.
+
+    async def leave_out(self) -> None:
+        """Keep the dialog out of the page's markup, where it may stay, hidden, once it is answered."""
+        if self.frame:
+            await answer_of(self.frame.element.evaluate(_DISMISS))
+        await answer_of(self.dialogs.evaluate(_DISMISS_FOUND, self.dialog))
+
+    async def press(self) -> None:
+        await answer_of(self.dialogs.evaluate(_PRESS, [self.dialog, self.button]))
+
+
+class ConsentRefuser:
+    def __init__(self, page: Page, activity: PageActivity, seconds: float) -> None:
+        """`seconds` is the most that the page gets to settle after a refusal."""
+        self._page, self._activity, self._seconds = page, activity, seconds
+        self._cookies_before: list[Any] | None = None
+
+    async def find(self) -> Refusal | None:
+        """The way to refuse a dialog that is open now. It waits for none."""
+        views = await frames_within(self._page.main_frame, content_only=False)
+        places = [(self._page.main_frame, None), *((view.frame, view) for view in views if view.has_document)]
+        found = await asyncio.gather(*(answer_of(_refusal_in(*place)) for place in places))
+        return next(filter(None, found), None)
+
+    async def refuse(self, refusal: Refusal) -> None:
+        page, address = self._page, _without_query(self._page.url)
+        if self._cookies_before is None:
+            self._cookies_before = await page.context.cookies()
+        await refusal.leave_out()
+        await refusal.press()
+        await self._activity.wait(self._seconds)
+        if _without_query(page.url) != address:  # Some sites send those who refuse to an offer.
+            with suppress(Error):
+                await page.go_back(wait_until="domcontentloaded", timeout=self._seconds * 1000)
+            await self._activity.wait(self._seconds)
+            if again := await self.find():
+                await again.leave_out()
+
+    async def forget(self) -> None:
+        """Undo what refusing did to the cookies, so that every check meets the same page."""
+        if self._cookies_before is None:
+            return
+        context = self._page.context
+        before = {_key_of(cookie): cookie for cookie in self._cookies_before}
+        with suppress(Error):
+            cookies: list[Any] = await context.cookies()
+            for cookie in cookies:
+                if (former := before.get(_key_of(cookie))) is None:
+                    await context.clear_cookies(**{part: cookie[part] for part in _COOKIE_KEY})
+                elif former["value"] != cookie["value"] and not cookie["httpOnly"]:  # A renewed login stays.
+                    await context.add_cookies([former])
+
+
+async def _refusal_in(frame: Frame, view: FrameView | None) -> Refusal | None:
+    given = {"floats": view.floats, "asksConsent": view.asks_consent} if view else {}
+    dialogs = await frame.evaluate_handle(_FIND, given | {"platforms": DIALOGS, "refusals": REFUSALS})
+    for at, dialog in enumerate(await dialogs.evaluate(_DESCRIBE)):
+        if not (dialog["isPlatforms"] or asks_consent(dialog["text"])):
+            continue
+        for index, button in enumerate(dialog["buttons"]):
+            if says_refuse(button["label"]) or (button["refuses"] and not asks_to_pay(button["label"])):
+                return Refusal(dialogs, at, index, view if dialog["isFrame"] else None)
+    return None
+
+
+def _key_of(cookie: Any) -> tuple[str, ...]:
+    return tuple(cookie[part] for part in _COOKIE_KEY)
+
+
+def _without_query(url: str) -> str:
+    return url.partition("#")[0].partition("?")[0]
