@@ -106,6 +106,14 @@ def test_the_boxes_of_a_long_page_survive_in_a_jpeg_that_still_opens():
     assert boxes_in(image[:200] + bytes(50) + image[250:]) == boxes_in(encoded(PAGE)) == []
 
 
+def test_a_part_of_a_frame_is_selected_with_its_frame_and_takes_no_other_elements_box():
+    markup = "<iframe></iframe><div data-sitesift-frame=/a><p id=in>Framed</p><p>Too</p></div><p>After</p>"
+    lines = "0 0 0 0 html\n0 0 0 0 head\n0 0 90 90 body\n0 0 50 50 iframe\n0 50 90 70 p"
+    version = ParsedPage(Page.of_markup(markup)), with_boxes(encoded(PAGE), lines)
+    [screenshot] = scoped_screenshots([version], Scope(select=("#in",), ignore=("body > p",)))
+    assert (screenshot.selected, screenshot.ignored) == (((0, 0, 50, 50),), ((0, 50, 90, 70),))
+
+
 def test_selectors_find_their_parts_wherever_those_have_moved():
     page = ParsedPage(
         Page.of_markup("<body><p class='advert on'>Buy</p><div id=around><main>Text</main></div>")

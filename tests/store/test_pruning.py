@@ -51,9 +51,10 @@ def test_what_is_pinned_alerted_or_a_baseline_always_stays(store):
     of_site = kept(store, watch_id)[6:]
     store.pages.put(watch_id, URL, PageState(version_id=of_site[0]))
     store.versions.pin(ids[1])
-    edit(store, watch_id, state=WatchState(alerted_version_id=ids[2]), page=PageState(version_id=ids[4]))
+    own = PageState(version_id=ids[4], visual_version_id=ids[3])
+    edit(store, watch_id, state=WatchState(alerted_version_id=ids[2]), page=own)
     Maintenance(store, now).prune(Retention())
-    assert kept(store, watch_id) == [ids[1], ids[2], ids[4], ids[5], of_site[0], of_site[2]]
+    assert kept(store, watch_id) == [*ids[1:], of_site[0], of_site[2]]
 
 
 def test_events_that_lose_a_version_keep_their_words(store):

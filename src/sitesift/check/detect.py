@@ -21,7 +21,7 @@ from sitesift.check.frames import unread_frame
 from sitesift.check.inputs import CheckInput, Detection, StoredPage
 from sitesift.check.reader import PageReader
 from sitesift.check.unflattened import changes_in_flattened_parts
-from sitesift.check.visual import compare_looks
+from sitesift.check.visual import detect_visual
 from sitesift.diffing.importance import rated
 from sitesift.diffing.scripts import scripts_hash
 from sitesift.document import Document
@@ -62,8 +62,8 @@ def detect(check: CheckInput, fetches: Sequence[FetchResult]) -> Detection:
         _refuse_soft_error(check, pages, fields)
 
     items = _item_detector(check, pages, fetches)
-    looks = compare_looks(check, pages, fetches)
-    has_moved = bool(field_changes or (items and items.has_news) or looks.must_store)
+    visual = detect_visual(check, pages, fetches)
+    has_moved = bool(field_changes or (items and items.has_news) or visual.must_store)
     must_compare = check.former_scope or has_moved or check.page.has_clock_due(pages.latest.server_time)
     if check.baseline is None:
         detection = _empty_detection(check, fetches[-1], document, store=True)
@@ -78,7 +78,7 @@ def detect(check: CheckInput, fetches: Sequence[FetchResult]) -> Detection:
     detection = replace(
         detection, page=page, state=check.state, fields=fields, assets=_assets(check, document)
     )
-    detection = looks.applied_to(check, detection, len(fetches))
+    detection = visual.applied_to(check, detection, len(fetches))
     if items:
         return items.applied_to(detection, _facts(check, pages, detection))
     return _with_rule_applied(check, pages, detection, field_changes)

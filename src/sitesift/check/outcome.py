@@ -177,8 +177,8 @@ class OutcomeBuilder:
         by_notes = "; ".join(field_changes.notes(displayed_fields(self.watch.fields)))
         summary = by_fields if field_changes.changed else by_notes or by_text
         if detection.visual:
-            by_look = summarize_visual(detection.visual.share)
-            summary = f"{summary}; {by_look}" if detection.news or field_changes else by_look
+            by_screenshot = summarize_visual(detection.visual.share)
+            summary = f"{summary}; {by_screenshot}" if detection.news or field_changes else by_screenshot
         self.changed(
             summary,
             detection.changes,

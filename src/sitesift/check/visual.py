@@ -46,7 +46,7 @@ class VisualFinding:
         )
 
 
-def compare_looks(check: CheckInput, pages: PageReader, fetches: Sequence[FetchResult]) -> VisualFinding:
+def detect_visual(check: CheckInput, pages: PageReader, fetches: Sequence[FetchResult]) -> VisualFinding:
     """What differs between the check's own fetches is a carousel or an animation, and does not count."""
     if not check.options.visual:
         return VisualFinding()

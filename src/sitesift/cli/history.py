@@ -144,7 +144,7 @@ def compare(reference: str, old: int | None, new: int | None, diff_output: DiffO
         visual = service.history.compare_screenshots(watch, *versions)
         diff_output.draw(visual, *map(service.history.screenshot, versions))
     elif not diff_output.as_json and (event := service.events.between(watch, *versions)) and event.visual:
-        echo_note(f"{summarize_visual(event.visual.share)}: --screenshots FILE.png shows where")
+        echo_note(f"{summarize_visual(event.visual.share)}, which only --screenshots FILE.png shows")
     return diff_output.show(*service.history.compare(watch, *versions), labels=labels, visual=visual)
 
 

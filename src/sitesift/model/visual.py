@@ -9,6 +9,7 @@ from sitesift.errors import InputError
 
 MAX_SCREENSHOT_HEIGHT = 8000
 NO_SCREENSHOT = "no screenshot could be taken of the page"
+_SLICE_OVERLAP, _OUTLINE_MARGIN = 3, 5  # Pixels.
 _SHARE_DIGITS = 7  # Enough for one pixel.
 _PERCENTAGE = re.compile(r"\s*([0-9]{0,3}[.,]?[0-9]{1,4})\s*%?\s*")
 
@@ -39,6 +40,9 @@ class Rect(NamedTuple):
     def moved(self, right: int, down: int) -> "Rect":
         return Rect(self.left + right, self.top + down, self.right + right, self.bottom + down)
 
+    def grown(self, margin: int) -> "Rect":
+        return Rect(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
+
     def union(self, other: "Rect") -> "Rect":
         return Rect(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
 
@@ -61,6 +65,10 @@ class Band(NamedTuple):
     @property
     def height(self) -> int:
         return max(len(self.old), len(self.new))
+
+    @property
+    def is_paired(self) -> bool:
+        return bool(self.old and self.new)
 
     def rows(self, side: Side) -> range:
         return self.old if side == "old" else self.new
@@ -90,16 +98,25 @@ class VisualDiff:
     def height(self) -> int:
         return sum(band.height for band in self.bands)
 
+    @property
+    def outlines(self) -> list[Rect]:
+        """Lines around the areas that do not cover what changed."""
+        return [area.grown(_OUTLINE_MARGIN) for area in self.areas]
+
     def is_blank(self, side: Side) -> bool:
         """Whether the scope selects nothing in that screenshot."""
         return self.crops[side] == BLANK_CROP
 
     def slices(self, side: Side) -> Iterator[tuple[int, Rect]]:
-        """How a screenshot lies in the overlay: each part of it, after the row at which that begins."""
+        """How a screenshot lies in the overlay: each part of it, after the row at which that begins.
+
+        Each runs on a little, to be drawn over by the next, so that a row or two between them leave no seam.
+        """
         crop = self.crops[side]
         for top, band in self._placed_bands():
             if rows := band.rows(side):
-                yield top, Rect(crop.left, crop.top + rows.start, crop.right, crop.top + rows.stop)
+                bottom = min(crop.top + rows.stop + _SLICE_OVERLAP, crop.bottom)
+                yield top, crop._replace(top=crop.top + rows.start, bottom=bottom)
 
     def areas_in(self, side: Side) -> list[Rect]:
         """The areas in one screenshot. One that lies in rows which only the other has is of no height."""

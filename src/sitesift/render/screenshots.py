@@ -19,14 +19,7 @@ def side_by_side(diff: VisualDiff, old: bytes, new: bytes) -> bytes:
         pixels, left = decoded(image, "RGB"), _MARGIN + column * (diff.width + _MARGIN)
         for top, rect in diff.slices(side):
             sheet.paste(pixels.crop(rect), (left, _MARGIN + top))
-        for area in diff.areas:
-            x0, y0, x1, y1 = area.moved(left, _MARGIN)
-            around = (
-                x0 - _OUTLINE_WIDTH,
-                y0 - _OUTLINE_WIDTH,
-                x1 + _OUTLINE_WIDTH - 1,
-                y1 + _OUTLINE_WIDTH - 1,
-            )
-            ImageDraw.Draw(sheet).rectangle(around, outline=_OUTLINE, width=_OUTLINE_WIDTH)
+        for outline in diff.outlines:
+            ImageDraw.Draw(sheet).rectangle(outline.moved(left, _MARGIN), None, _OUTLINE, _OUTLINE_WIDTH)
     sheet.save(buffer := BytesIO(), "PNG", compress_level=3)
     return buffer.getvalue()

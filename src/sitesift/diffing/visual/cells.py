@@ -9,21 +9,30 @@ from sitesift.diffing.visual.pictures import Strip
 from sitesift.model.visual import Rect
 
 CELL = 8  # Pixels a side.
-
-# In levels of 255. A cell has changed if its mean brightness or colour has, as with a new background, or the
-# brightness of any two by two of its pixels, as with a new digit.
-_MEAN_TOLERANCES = (8, 12, 12)
-_DETAIL = 2
-# Text that has moved is drawn and compressed anew, which can turn one pixel of the four from white to black.
-_DETAIL_TOLERANCE, _MOVED_DETAIL_TOLERANCE = 48, 64
-_PAST_MEAN = [255 * (level > tolerance) for tolerance in _MEAN_TOLERANCES for level in range(256)]
-_PAST_DETAIL = [255 * (level > _DETAIL_TOLERANCE) for level in range(256)]
-_PAST_MOVED_DETAIL = [255 * (level > _MOVED_DETAIL_TOLERANCE) for level in range(256)]
-_ANY = [0] + [255] * 255
+_DETAIL = 2  # Pixels a side, of the squares in which a new digit shows.
 _CHANGED_CELLS = re.compile(b"\xff+")
 
 
-def differing_cells(old: Strip, new: Strip, *, has_moved: bool) -> Image.Image:
+class Tolerance:
+    """How far a cell may differ, in levels of 255: in its mean brightness and colour, and in any detail."""
+
+    def __init__(self, *, brightness: int, colour: int, detail: int) -> None:
+        self.means_table = [*_past(brightness), *_past(colour), *_past(colour)]
+        self.details_table = _past(detail)
+
+
+def _past(limit: int) -> list[int]:
+    """The table with which `Image.point` makes a mask of the levels above the limit."""
+    return [255 * (level > limit) for level in range(256)]
+
+
+IN_PLACE = Tolerance(brightness=8, colour=12, detail=48)
+# What has moved is drawn and compressed anew. With less, real pages under a new banner showed stray cells.
+MOVED = Tolerance(brightness=12, colour=16, detail=64)
+_ANY = _past(0)
+
+
+def differing_cells(old: Strip, new: Strip, tolerance: Tolerance) -> Image.Image:
     """A mask with a pixel for each cell."""
     before, after = old.pixels, new.pixels
     if old.ignored or new.ignored:
@@ -35,8 +44,9 @@ def differing_cells(old: Strip, new: Strip, *, has_moved: bool) -> Image.Image:
         before, after = before.crop(box), after.crop(box)
     before, after, rest = before.reduce(_DETAIL), after.reduce(_DETAIL), CELL // _DETAIL
     details = ImageChops.difference(before, after).getchannel(0)
-    cells = details.point(_PAST_MOVED_DETAIL if has_moved else _PAST_DETAIL).reduce(rest).point(_ANY)
-    for channel in ImageChops.difference(before.reduce(rest), after.reduce(rest)).point(_PAST_MEAN).split():
+    cells = details.point(tolerance.details_table).reduce(rest).point(_ANY)
+    means = ImageChops.difference(before.reduce(rest), after.reduce(rest))
+    for channel in means.point(tolerance.means_table).split():
         cells = ImageChops.lighter(cells, channel)
     return cells
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from PIL import Image, ImageChops
 
 from sitesift.diffing.visual.areas import merged_areas
-from sitesift.diffing.visual.cells import CELL, differing_cells, runs_in
+from sitesift.diffing.visual.cells import CELL, IN_PLACE, MOVED, differing_cells, runs_in
 from sitesift.diffing.visual.pictures import Picture
 from sitesift.diffing.visual.rows import aligned_bands
 from sitesift.model.visual import Band, Rect, VisualDiff
@@ -19,7 +19,7 @@ def compare_pictures(old: Picture, new: Picture) -> VisualDiff:
     if old is new:
         bands, runs = [Band(range(new.crop.height), range(new.crop.height))], []
     else:
-        bands = aligned_bands(old.pixels, new.pixels)
+        bands = aligned_bands(old.pixels, new.pixels, is_cut=old.is_cut or new.is_cut)
         runs = list(_changed_runs(old, new, bands))
     share = sum(run.width * run.height for run in runs) / max(old.area, new.area, 1)
     return VisualDiff(
@@ -48,8 +48,9 @@ def _changed_runs(old: Picture, new: Picture, bands: Sequence[Band]) -> Iterator
 def _common_shifts(bands: Iterable[Band]) -> list[int]:
     """How far down most rows moved."""
     rows: Counter[int] = Counter()
-    for band in filter(all, bands):
-        rows[band.new.start - band.old.start] += band.height
+    for band in bands:
+        if band.is_paired:
+            rows[band.new.start - band.old.start] += band.height
     return [0, *(shift for shift, _ in rows.most_common(_COMMON_SHIFTS))]
 
 
@@ -62,14 +63,14 @@ def _shifts_to_try(band: Band, common: Iterable[int]) -> set[int]:
 
 def _changed_cells(old: Picture, new: Picture, band: Band, width: int, shifts: Iterable[int]) -> Image.Image:
     """One column may move while the next stays. So a cell that both have at another shift has not changed."""
-    size, has_moved = (width, band.height), band.old != band.new
+    size, tolerance = (width, band.height), IN_PLACE if band.old == band.new else MOVED
     before, after = old.strip(band.old, size), new.strip(band.new, size)
-    cells = differing_cells(before, after, has_moved=has_moved)
+    cells = differing_cells(before, after, tolerance)
     for shift in shifts:
         moved = cells
         for strip, rows, other, by in ((before, band.old, new, shift), (after, band.new, old, -shift)):
             if rows and moved.getbbox():
                 there = other.strip(range(rows.start + by, rows.stop + by), size)
-                moved = ImageChops.subtract(moved, differing_cells(strip, there, has_moved=has_moved))
+                moved = ImageChops.subtract(moved, differing_cells(strip, there, tolerance))
         cells = ImageChops.subtract(cells, moved)
     return cells

@@ -5,6 +5,7 @@ pairs, and finer profiles with a tolerance accept them.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from operator import sub
 
 from PIL import Image
@@ -18,20 +19,23 @@ _KEY_COLUMNS, _KEY_STEP = 8, 6
 _ROWS_TO_ACCEPT = 10  # About a line of text. Fewer agree by chance.
 
 
-def aligned_bands(old: Image.Image, new: Image.Image) -> list[Band]:
-    """Every row of both, from the top."""
+def aligned_bands(old: Image.Image, new: Image.Image, *, is_cut: bool) -> list[Band]:
+    """Every row of both, from the top. `is_cut` says that the pictures need not end where the pages do."""
     width = max(old.width, new.width)
     (old_keys, old_rows), (new_keys, new_rows) = _described(old, width), _described(new, width)
+    ends = old.height, new.height
     bands: list[Band] = []
-    i = j = 0
-    for next_i, next_j in (*_anchors(old_keys, new_keys, old_rows, new_rows), (old.height, new.height)):
-        for band in _between(range(i, next_i), range(j, next_j), old_rows, new_rows):
-            if bands and all((*bands[-1], *band)):
-                last = bands.pop()
-                band = Band(range(last.old.start, band.old.stop), range(last.new.start, band.new.stop))
-            if band.height:
+    for start, stop in pairwise([(0, 0), *_anchors(old_keys, new_keys, old_rows, new_rows), ends]):
+        rows = Band(*map(range, start, stop))
+        may_end_alike = len(rows.old) != len(rows.new) and not (is_cut and stop == ends)
+        tail = common_ends(*rows, lambda i, j: _differ(old_rows[i], new_rows[j]))[1] if may_end_alike else 0
+        for band in _split(rows, tail):
+            if bands and bands[-1].is_paired and band.is_paired:
+                bands[-1] = Band(
+                    range(bands[-1].old.start, band.old.stop), range(bands[-1].new.start, band.new.stop)
+                )
+            elif band.height:
                 bands.append(band)
-        i, j = next_i, next_j
     return bands
 
 
@@ -56,18 +60,23 @@ def _anchors(
     old_keys: dict[int, bytes], new_keys: dict[int, bytes], old: Sequence[bytes], new: Sequence[bytes]
 ) -> Iterator[tuple[int, int]]:
     """Pairs of rows, in order, from which on the pictures agree for a while."""
-    old_at, new_at = list(old_keys), list(new_keys)
+
+    def agree(i: int, j: int) -> bool:
+        fits = 0 <= i <= len(old) - _ROWS_TO_ACCEPT and 0 <= j <= len(new) - _ROWS_TO_ACCEPT
+        return fits and not any(map(_differ, old[i : i + _ROWS_TO_ACCEPT], new[j : j + _ROWS_TO_ACCEPT]))
+
+    old_at, new_at, shift = list(old_keys), list(new_keys), 0
     for old_index, new_index in matches(align(list(old_keys.values()), list(new_keys.values()))):
         i, j = old_at[old_index], new_at[new_index]
-        if not any(map(_differ, old[i : i + _ROWS_TO_ACCEPT], new[j : j + _ROWS_TO_ACCEPT])):
+        # Rows that repeat agree at several shifts, and the one that held so far is the likeliest.
+        if agree(i, j) and (j - i == shift or not (agree(i, i + shift) or agree(j - shift, j))):
+            shift = j - i
             yield i, j
 
 
-def _between(old: range, new: range, old_rows: Sequence[bytes], new_rows: Sequence[bytes]) -> list[Band]:
-    """The rows from one anchor to the next. Those that one side has more go above the common end."""
-    if len(old) == len(new):
-        return [Band(old, new)]
-    _, tail = common_ends(old, new, lambda i, j: _differ(old_rows[i], new_rows[j]))
+def _split(rows: Band, tail: int) -> list[Band]:
+    """The rows from one anchor to the next. Those that one side has more go above the common `tail`."""
+    old, new = rows
     head, old_end, new_end = min(len(old), len(new)) - tail, len(old) - tail, len(new) - tail
     return [
         Band(old[:head], new[:head]),

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from sitesift.align import align, gaps, matches
 from sitesift.document.dom import Dom, DomNode, Element, lineage
+from sitesift.document.html.frames import FRAME_MARK
 from sitesift.document.html.scope import parts_of
 from sitesift.document.parsed import ParsedPage
 from sitesift.errors import PageError
@@ -46,7 +47,8 @@ def _scoped(image: bytes, dom: Dom, boxes: Sequence[ElementBox], scope: Scope) -
 
 def _rects_by_element(dom: Dom, boxes: Sequence[ElementBox]) -> dict[Element, Rect]:
     """The two lists may differ: a script can build a tree that no markup spells, or edit it meanwhile."""
-    elements = dom.select("*")
+    framed = set(dom.select(f"[{FRAME_MARK}], [{FRAME_MARK}] *"))  # The insides of frames are not measured.
+    elements = [element for element in dom.select("*") if element not in framed]
     parsed, measured = list(map(_name, elements)), [box.name for box in boxes]
     pairs = list(matches(runs := align(parsed, measured)))
     for gap in gaps(runs, len(parsed), len(measured)):  # Where classes changed, the tags still agree.
@@ -55,7 +57,12 @@ def _rects_by_element(dom: Dom, boxes: Sequence[ElementBox]) -> dict[Element, Re
             for names, rest in zip((parsed, measured), gap, strict=True)
         )
         pairs += ((gap.old[i], gap.new[j]) for i, j in matches(align(*tags)))
-    return {elements[i]: boxes[j].rect for i, j in pairs}
+    rects = {elements[i]: boxes[j].rect for i, j in pairs}
+    for frame in dom.select("iframe"):  # Its content follows it in the markup.
+        content = frame.next_sibling
+        if isinstance(content, Element) and content in framed and frame in rects:
+            rects[content] = rects[frame]
+    return rects
 
 
 def _name(element: Element) -> str:

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from playwright.async_api import Error, Page
 
+from sitesift.fetch.browser.scripts import page_script
 from sitesift.model.element_boxes import MAX_ELEMENTS, MAX_NAME_LENGTH, with_boxes
 from sitesift.model.options import FetchOptions, WatchOptions
 from sitesift.model.visual import MAX_SCREENSHOT_HEIGHT
@@ -16,29 +17,15 @@ _LOAD_IMAGES = """height => Promise.allSettled([...document.images]
   .filter(image => image.checkVisibility() && image.getBoundingClientRect().top + scrollY < height)
   .map(image => { image.loading = "eager"; return image.decode(); })
 ).then(() => {})"""
-# Animations are ended here too, so that each element is measured where the picture will show it.
-_MEASURE = r"""([maxElements, maxNameLength]) => {
-  for (const animation of document.getAnimations()) {
-    try { animation.finish(); } catch { animation.cancel(); }  // An endless one has no end to go to.
-  }
-  const lines = [], waiting = [document.documentElement];
-  while (waiting.length && lines.length < maxElements) {
-    const element = waiting.pop(), {left, top, right, bottom} = element.getBoundingClientRect();
-    const edges = [left + scrollX, top + scrollY, right + scrollX, bottom + scrollY].map(Math.round);
-    const name = [element.localName, element.getAttribute("id"), element.getAttribute("class")].join(" ");
-    lines.push(`${edges.join(" ")} ${name.replace(/\s+/g, " ").trim().slice(0, maxNameLength)}`);
-    const children = [...element.shadowRoot?.children ?? [], ...element.children];
-    while (children.length) waiting.push(children.pop());
-  }
-  return lines.join("\n");
-}"""
+_MEASURE = page_script("boxes")
+_MEASURE_LIMITS = {"maxElements": MAX_ELEMENTS, "maxNameLength": MAX_NAME_LENGTH}
 
 
 async def take_screenshot(page: Page, options: FetchOptions, seconds: float) -> bytes | None:
     """A JPEG with the boxes of the page's elements in it. Take it last, since it alters the page."""
     if isinstance(options, WatchOptions) and options.visual:  # No other fetch is worth the extra requests.
         await _evaluate(page, _LOAD_IMAGES, MAX_SCREENSHOT_HEIGHT, seconds)
-    boxes = await _evaluate(page, _MEASURE, [MAX_ELEMENTS, MAX_NAME_LENGTH], seconds / 2)
+    boxes = await _evaluate(page, _MEASURE, _MEASURE_LIMITS, seconds / 2)
     try:
         jpeg = await page.screenshot(  # It waits for fonts, and hides the caret.
             type="jpeg",
