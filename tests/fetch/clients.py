@@ -40,8 +40,10 @@ class Client:
     def run(self, work):
         return asyncio.run_coroutine_threadsafe(work, self._loop).result()
 
-    def fetch(self, url, policy=ANYWHERE, *, validators=None, jar=None, wants_json=False, **options):
-        state = {"validators": validators, "cookies": jar, "wants_json": wants_json}
+    def fetch(
+        self, url, policy=ANYWHERE, *, validators=None, jar=None, wants_json=False, expand=None, **options
+    ):
+        state = {"validators": validators, "cookies": jar, "wants_json": wants_json, "expand": expand}
         return self.run(self.fetcher.fetch(url, FetchOptions(**options), policy, **state))
 
 

@@ -60,6 +60,8 @@ def gather_rows(
         warn(describe_loss(gathering.lost_pages), stacklevel=2)
     if gathering.cut_short:
         warn(f"stopped at {gathering.cut_short}: raise it to gather more", stacklevel=2)
+    if gathering.batches.warning:
+        warn(gathering.batches.warning, stacklevel=2)
     gathering.finish()
     names = gathering.extractor.fields if gathering.extractor else list(rows[0].data) if rows else []
     return list(flatten(names, rows, parsed=parsed, confidence=confidence, source=True)[1])

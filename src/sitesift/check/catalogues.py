@@ -1,7 +1,7 @@
 """Compare what was gathered from a catalogue with what its watch remembers. No I/O."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Self
@@ -11,6 +11,7 @@ from sitesift.check.items.columns import ColumnRole, ListColumns
 from sitesift.check.items.comparison import compare_items, updated
 from sitesift.check.items.identity import ItemIdentity
 from sitesift.check.items.news import list_news
+from sitesift.check.items.reach import first_unreached
 from sitesift.check.items.values import link_key, plain_words
 from sitesift.diffing.records import text_of
 from sitesift.extract.rows import ExtractedRow
@@ -35,6 +36,8 @@ class CatalogueState:
     index_pages: int = 0  # At the last check that came to their end.
     ending: str = ""  # What the last page's "next" link led to then, if it had one: an `Ending`.
     reach: int | None = 0  # How far down the list checks have come. None once one has seen its end.
+    # As `Gathered.is_expanded`, at the last check. None if that was by a release which knew no "load more".
+    is_expanded: bool | None = None
     # Links of the first items whose pages have always failed.
     unread: list[str] = field(default_factory=list)
 
@@ -51,10 +54,13 @@ class Gathered:
     is_complete: bool = True  # No index page failed.
     reach: int | None = None  # How many records came before an index page that brought none, if one did.
     is_cut_short: bool = False  # A limit ended it.
+    is_expanded: bool = False  # A browser tried to load all of each index page's list.
+    is_partly_loaded: bool = False  # A browser stopped before the end of an index page's list.
+    loaded: frozenset[int] = frozenset()  # The positions of the records that only "load more" brought.
 
     @property
     def is_whole(self) -> bool:
-        return self.is_complete and not self.is_cut_short
+        return self.is_complete and not (self.is_cut_short or self.is_partly_loaded)
 
     def joined(self, later: Self) -> Self:
         """With the items that only a later run found."""
@@ -73,32 +79,36 @@ def catalogue_news(
     at: datetime,
 ) -> tuple[ListNews, CatalogueState]:
     """The news, and the state to save. Items that were there from the start are remembered, and not told."""
-    records, from_the_start, unread = _sorted_out(gathered, remembered, catalogue)
+    goes_further = gathered.loaded or gathered.is_partly_loaded
+    is_wider = (
+        bool(goes_further) and catalogue.is_expanded != gathered.is_expanded
+    )  # By an upgrade or an edit.
+    newly_read = gathered.loaded if is_wider else frozenset()
+    records, from_the_start, unread = _sorted_out(gathered, remembered, catalogue, newly_read)
     found = compare_items(remembered, from_the_start, at, options, complete=False) if from_the_start else None
     quiet = tuple(update for update in found.updates if update.row.key not in remembered) if found else ()
     memory = updated(remembered, quiet)
-    news = list_news(
-        compare_items(memory, records, at, options, complete=gathered.is_complete), options, listing
-    )
+    has_all = gathered.is_complete and not gathered.is_partly_loaded
+    news = list_news(compare_items(memory, records, at, options, complete=has_all), options, listing)
 
     unbroken = len(gathered.records) if gathered.is_complete or gathered.reach is None else gathered.reach
-    reach = None if gathered.is_whole or catalogue.reach is None else max(catalogue.reach, unbroken)
-    return replace(news, updates=quiet + news.updates), replace(catalogue, reach=reach, unread=unread)
+    has_seen_end = gathered.is_whole or (catalogue.reach is None and not is_wider)
+    reach = None if has_seen_end else max(catalogue.reach or 0, unbroken)
+    catalogue = replace(catalogue, reach=reach, unread=unread, is_expanded=gathered.is_expanded)
+    return replace(news, updates=quiet + news.updates), catalogue
 
 
 def _sorted_out(
-    gathered: Gathered, remembered: Mapping[str, Row], catalogue: CatalogueState
+    gathered: Gathered, remembered: Mapping[str, Row], catalogue: CatalogueState, newly_read: Set[int]
 ) -> tuple[list[Record], list[Record], list[str]]:
     """The records, in which a failed item has its last values; those from the start; and the new `unread`."""
     reach, needs_known = catalogue.reach, gathered.failed or catalogue.reach is not None
     known = _known_as(gathered.records, [row.data for row in remembered.values()]) if needs_known else {}
-    # Where a few items have left, others have moved up from past the reach.
-    if reach and 2 * len(known) >= reach:
-        reach = min(reach, max(known) + 1)
+    reach = reach and first_unreached(reach, known)
     records, from_the_start, unread, was_unread = [], [], [], set(catalogue.unread)
     for position, record in enumerate(gathered.records):
         link, has_failed = _link(record), text_of(record.get(LINK)) in gathered.failed
-        is_old = link in was_unread or (reach is not None and position >= reach)
+        is_old = link in was_unread or position in newly_read or (reach is not None and position >= reach)
         was_unread.discard(link)
         if has_failed and position not in known:
             unread += [link] if is_old else []

@@ -74,7 +74,13 @@ def detect(check: CheckInput, fetches: Sequence[FetchResult]) -> Detection:
 
     unseen = blind_spot(check.options, document, fields, items.blind_spot if items else "")
     unseen = unseen or unread_frame(check.options, document, fields)
-    page = replace(detection.page, blind_spot=unseen, looked_for=check.looks_for, format_plugin=format_plugin)
+    page = replace(
+        detection.page,
+        blind_spot=unseen,
+        list_warning=items.list_warning if items else "",
+        looked_for=check.looks_for,
+        format_plugin=format_plugin,
+    )
     detection = replace(
         detection, page=page, state=check.state, fields=fields, assets=_assets(check, document)
     )

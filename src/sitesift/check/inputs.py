@@ -7,6 +7,7 @@ from hashlib import sha256
 from typing import Any
 
 from sitesift.check.fields import follows_records
+from sitesift.check.options import expansion_for
 from sitesift.model.changes import Change, Kind, Record
 from sitesift.model.items import ItemChanges, ListState, Row, RowUpdate
 from sitesift.model.options import Scope, WatchOptions
@@ -83,13 +84,15 @@ class CheckInput:
     def can_use_gate(self) -> bool:
         """Whether the same bytes mean no news. They do not if a file or a picture may have changed."""
         may_hide_news = self.asset_kinds or self.former_scope or self.options.visual
-        return not may_hide_news and self.looks_for == self.page.looked_for
+        may_go_further = self.options.browser and self.page.list_warning  # Or find that the list ends there.
+        return not (may_hide_news or may_go_further) and self.looks_for == self.page.looked_for
 
     @property
     def looks_for(self) -> tuple[str, ...]:
         """What may match nothing. After an edit of it, even the same page is read again to find out."""
         if self.follows_list:
-            return self.list_source, self.options.when or ""
+            is_expanded = expansion_for(self.options) is not None
+            return self.list_source, self.options.when or "", *["expanded"] * is_expanded
         options = self.options
         regions = (sha256(anchor.encode()).hexdigest()[:16] for anchor in options.regions)
         parts = *options.select, *regions, *options.filters, *filter(None, [options.read_as])

@@ -5,9 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
+from sitesift.check.fields import follows_records
 from sitesift.errors import InputError
 from sitesift.fetch.options import proxy_url
 from sitesift.model.addresses import AddressPolicy
+from sitesift.model.expansion import ExpansionLimits
 from sitesift.model.options import Defaults, WatchOptions
 from sitesift.model.watches import Watch
 from sitesift.settings import Settings
@@ -39,6 +41,18 @@ def effective_options(watch: Watch, defaults: AllDefaults, settings: Settings) -
         with suppress(InputError):  # The fetch reports an unusable proxy, as a failure of this watch alone.
             named.append(proxy_url(options.proxy, options))
     return EffectiveOptions(options, AddressPolicy.of(settings.allow_private, named), frozenset(trusted))
+
+
+def expansion_for(options: WatchOptions) -> ExpansionLimits | None:
+    """How far a browser expands the watch's list. None for a watch that follows no list."""
+    if not (options.browser and (options.follows_items or follows_records(options))):
+        return None
+    follows_links = options.gather and (options.like or not follows_records(options))
+    return ExpansionLimits(
+        max_loads=options.max_index_pages - 1,
+        max_rows=options.max_pages if follows_links else None,
+        presses_links=not options.gather,
+    )
 
 
 def _merged(options: WatchOptions, inherited: Defaults) -> dict[str, Any]:

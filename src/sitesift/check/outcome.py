@@ -201,8 +201,8 @@ class OutcomeBuilder:
             self._remember(alerted_version_id=state.alerted_version_id or check.page.version_id)
 
     def _count_blind_checks(self) -> None:
-        warning, state = self.watch.warning, self.watch.state
-        checks = (state.blind_checks if warning == self._before.warning else 0) + 1 if warning else 0
+        warning, state = self.watch.page.blind_spot, self.watch.state
+        checks = (state.blind_checks if warning == self._before.page.blind_spot else 0) + 1 if warning else 0
         self._remember(blind_checks=checks)
         if checks == BLIND_CHECKS_TO_TELL and not state.missing:  # A field's loss has been told already.
             note = f"{warning}, for {checks} checks now. Edit the watch, unless it is waiting for that"

@@ -9,7 +9,7 @@ import click
 from sitesift.api.wrappers import load_extractor
 from sitesift.cli.options import fetch_options
 from sitesift.cli.output import progress_bar
-from sitesift.cli.sources import addresses_of, pages_at, refuse_to_overwrite, report
+from sitesift.cli.sources import addresses_of, pages_at, refuse_to_overwrite, report, warn_of_partial_list
 from sitesift.cli.table_options import TableOutput, table_options
 from sitesift.document.parsed import ParsedPage
 from sitesift.errors import SitesiftError
@@ -38,13 +38,15 @@ def extract(wrapper: Path, pages: tuple[str, ...], table: TableOutput, fetching:
     def rows() -> Iterator[ExtractedRow]:
         nonlocal failures
         with progress_bar("Extracting") as advance:
-            for done, (address, page) in enumerate(pages_at(addresses, fetching), 1):
+            loaded = pages_at(addresses, fetching, for_lists=extractor.of_records)
+            for done, (address, page) in enumerate(loaded, 1):
                 try:
                     if isinstance(page, SitesiftError):
                         raise page
-                    yield from read_rows(
-                        extractor, ParsedPage(page), address, parse=table.nested or table.parsed
-                    )
+                    parsed = ParsedPage(page)
+                    yield from read_rows(extractor, parsed, address, parse=table.nested or table.parsed)
+                    if extractor.of_records:
+                        warn_of_partial_list(address, parsed)
                 except SitesiftError as error:
                     failures += 1
                     report(address, error)

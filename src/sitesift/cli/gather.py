@@ -110,6 +110,8 @@ def _echo_notes(gathering: Gathering) -> None:
         )
     if gathering.cut_short:
         echo_note(f"Stopped at {gathering.cut_short}. Raise --max-pages or --max-items for more.")
+    if gathering.batches.warning:
+        report(gathering.plan.index, gathering.batches.warning)
     if gathering.lost_pages:
         echo_error(describe_loss(gathering.lost_pages))
     if gathering.worth_retrying:

@@ -11,7 +11,7 @@ from sitesift.cli.format_choice import FormatChoice
 from sitesift.cli.options import fetch_options
 from sitesift.cli.output import progress_bar
 from sitesift.cli.readings import TEXT_FORMATS, ReadOptions, ReadPage, read_page, write_readings
-from sitesift.cli.sources import addresses_of, pages_at, refuse_to_overwrite, report
+from sitesift.cli.sources import addresses_of, pages_at, refuse_to_overwrite, report, warn_of_partial_list
 from sitesift.cli.table_options import TableOutput, output_option
 from sitesift.document.parsed import ParsedPage
 from sitesift.errors import InputError, SitesiftError
@@ -98,7 +98,7 @@ def _parsed(
     addresses: list[str], fetching: dict[str, Any], fail: Callable[[str, SitesiftError], None]
 ) -> Iterator[tuple[str, ParsedPage]]:
     with progress_bar("Reading") as advance:
-        for done, (address, page) in enumerate(pages_at(addresses, fetching), 1):
+        for done, (address, page) in enumerate(pages_at(addresses, fetching, for_lists=True), 1):
             if isinstance(page, SitesiftError):
                 fail(address, page)
             else:
@@ -117,5 +117,6 @@ def _read_all(
     for address, page in chain(first, pages):
         try:
             yield read_page(address, Reading(page, shared), options)
+            warn_of_partial_list(address, page)
         except SitesiftError as error:
             fail(address, error)

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from sitesift.cli.output import echo_error
+from sitesift.document.parsed import ParsedPage
 from sitesift.errors import InputError, SitesiftError
-from sitesift.fetch.sources import load_pages, load_screenshots
+from sitesift.fetch.sources import is_url, load_pages, load_screenshots
 from sitesift.model.options import FetchOptions, Scope
 from sitesift.model.pages import Page
 from sitesift.model.urls import without_credentials
@@ -30,9 +31,10 @@ def addresses_of(arguments: Iterable[str]) -> list[str]:
 
 
 def pages_at(
-    addresses: Iterable[str], fetching: dict[str, Any], scope: Scope | None = None
+    addresses: Iterable[str], fetching: dict[str, Any], scope: Scope | None = None, *, for_lists: bool = False
 ) -> Iterator[tuple[str, Page | SitesiftError]]:
-    return load_pages(addresses, FetchOptions.from_json(fetching), Settings.from_environment(), scope)
+    options = FetchOptions.from_json(fetching)
+    return load_pages(addresses, options, Settings.from_environment(), scope, for_lists=for_lists)
 
 
 def screenshots_at(urls: Sequence[str], fetching: dict[str, Any]) -> list[tuple[Page, bytes]]:
@@ -43,6 +45,14 @@ def report(address: str, error: SitesiftError | str) -> None:
     """One line about a page that failed, which names it once."""
     address = without_credentials(address)
     echo_error(str(error) if address in str(error) else f"{address}: {error}")
+
+
+def warn_of_partial_list(address: str, page: ParsedPage) -> None:
+    """No browser can load the rest of a file's list, so only a URL gets the warning."""
+    from sitesift.extract.lists.warnings import list_warning  # Slow to import, and `diff` needs none of it.
+
+    if is_url(address) and (warning := list_warning(page)):
+        report(address, warning)
 
 
 def refuse_to_overwrite(output: Path | None, inputs: Iterable[str | Path | None]) -> None:

@@ -3,7 +3,7 @@
 import re
 from hashlib import sha256
 from itertools import filterfalse
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 
 _TRACKING = (
     r"utm_\w+|(?:g|d|fb|ms|y|tw|tt)cli?k?id|[gw]braid|gclsrc|gad_\w+|srsltid|_gl|_ga|_gac|mc_[ce]id|igshid|_hs\w+"
@@ -25,6 +25,7 @@ _SHORT_SESSION = r"(?:sid(?==.{10})|token(?==.{16})|s(?==.{24}))=(?=.*\d)(?=.*[a
 _IDLE = re.compile(
     rf"(?:{_TRACKING}|{_SESSION}|{_SIGNED}|{_ALWAYS_CACHE_BUSTER})(?:=.*)?|{_SHORT_SESSION}|", re.IGNORECASE
 )
+_PAGE_NUMBER = re.compile(r"(?:/(?:page|p))?/\d+$")
 _CAMPAIGN = re.compile(rf"(?:{_TRACKING})(?:=.*)?", re.IGNORECASE)
 # The last two are the time and a random number, with no name.
 _BUSTING = re.compile(rf"(?:{_CACHE_BUSTER})=.*|\d{{10,13}}|0\.\d{{6,}}", re.IGNORECASE)
@@ -92,3 +93,15 @@ def _telling_parameters(path: str, query: str, *, is_file: bool) -> str:
     for pattern in idle:
         kept = list(filterfalse(pattern.fullmatch, kept))
     return "&".join(sorted(kept, key=lambda part: part.partition("=")[0])).replace("+", " ")
+
+
+def is_same_list(url: str, other: str) -> bool:
+    """Whether two addresses differ at most in their query and a page number.
+
+    >>> is_same_list("https://example.com/news/page/2/", "https://example.com/news?tag=tea")
+    True
+    """
+    one, two = (
+        (each.netloc, _PAGE_NUMBER.sub("", each.path.rstrip("/"))) for each in map(urlsplit, (url, other))
+    )
+    return one == two

@@ -47,6 +47,7 @@ class CatalogueRun:
         item_links = load(catalogue.item_links) if catalogue.item_links else None
         self.gathering = Gathering(plan, item_links=item_links, skip=skip, on_item=self._read_item)
         self.rows: list[ExtractedRow] = []
+        self._was_loaded: list[bool] = []  # For each of the rows.
         self.failures: list[PageFailure] = []
         self.offers: dict[str, Record] = {}  # By the item's link.
 
@@ -56,9 +57,9 @@ class CatalogueRun:
         async with aclosing(results):
             async for result in results:
                 if not isinstance(result, PageFailure):
-                    self.rows.append(
-                        with_absolute_links(result) if self._catalogue.has_absolute_links else result
-                    )
+                    row = with_absolute_links(result) if self._catalogue.has_absolute_links else result
+                    self.rows.append(row)
+                    self._was_loaded.append(self.gathering.was_loaded(result))
                     in_a_row = 0
                     continue
                 self.failures.append(result)
@@ -98,7 +99,17 @@ class CatalogueRun:
             is_complete=is_complete,
             reach=self.gathering.reach,
             is_cut_short=bool(self.gathering.cut_short),
+            is_expanded=self.gathering.batches.is_expanded,
+            is_partly_loaded=self.gathering.batches.stop is not None,
+            loaded=frozenset(position for position, is_so in enumerate(self._loaded()) if is_so),
         )
+
+    def _loaded(self) -> Iterable[bool]:
+        """For each of the `records`, whether only "load more" brought it."""
+        if self.gathering.items:
+            return map(self.gathering.was_loaded, self.gathering.items)
+        by_row = dict(zip(map(id, self.rows), self._was_loaded, strict=True))
+        return (by_row[id(row)] for row in _without_repeats(self.rows))
 
     def rename(self, extractor: Extractor, names: dict[str, str]) -> None:
         """Keep only these of the fields that `extractor` was learned with, each under its new name."""

@@ -127,7 +127,9 @@ class CatalogueCheck:
 
         state = replace(watch.state, catalogue=asdict(catalogue), cookies=self._session.cookies, fields={})
         unseen = _blind_spot(gathered, stopped_at) or lacking_column(self._options, catalogue.columns)
-        page = PageState(blind_spot=unseen or _unchosen_limit(gathering))
+        page = PageState(
+            blind_spot=unseen or _unchosen_limit(gathering), list_warning=_list_warning(gathering)
+        )
         builder = OutcomeBuilder(watch, self._session.effective, at)
         builder.watch = replace(builder.watch, state=state, page=page, title=title or watch.title)
         builder.found_items(news, first=self._is_first, remark=_extent(gathered, gathering))
@@ -198,9 +200,17 @@ def _extent(gathered: Gathered, gathering: Gathering) -> str:
 
 
 def _unchosen_limit(gathering: Gathering) -> str:
-    """One who set a limit knows of it."""
+    """One who set a limit knows of it. A list that a browser loads in batches has its own warning."""
+    if gathering.batches.loads:
+        return ""
     is_default = (gathering.plan.max_pages, gathering.plan.max_items) == (MAX_PAGES, MAX_ITEMS)
     return f"the catalogue goes on past {gathering.cut_short}" if gathering.cut_short and is_default else ""
+
+
+def _list_warning(gathering: Gathering) -> str:
+    if gathering.cut_short and (gathering.batches.loads or gathering.batches.stop):
+        return f"the list goes on past {gathering.cut_short}: raise --max-index-pages or --max-pages for more"
+    return gathering.batches.warning
 
 
 def _blind_spot(gathered: Gathered, stopped_at: str) -> str:

@@ -5,12 +5,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import chain, repeat
 
-from sitesift.check.options import EffectiveOptions
+from sitesift.check.options import EffectiveOptions, expansion_for
 from sitesift.errors import FetchError
 from sitesift.fetch.failures import status_failure
 from sitesift.fetch.fetcher import Fetcher
 from sitesift.fetch.options import wants_json
 from sitesift.fetch.transport import Response, options_for_link
+from sitesift.model.expansion import ExpansionLimits
 from sitesift.model.options import FetchOptions
 from sitesift.model.pages import FetchResult, SuppliedPage, Validators
 from sitesift.model.watches import Watch
@@ -35,8 +36,9 @@ class CheckSession:
         self._confirm_delay = confirm_delay
 
     async def fetch(self, validators: Validators | None = None) -> FetchResult:
+        expand = expansion_for(self.effective.options)
         try:
-            fetched = await self._get(self.url, self.effective.options, validators, self.wants_json)
+            fetched = await self._get(self.url, self.effective.options, validators, self.wants_json, expand)
         except FetchError as error:
             self.cookies = error.cookies or self.cookies
             raise
@@ -57,7 +59,12 @@ class CheckSession:
             await asyncio.sleep(self._confirm_delay)
 
     async def _get(
-        self, url: str, options: FetchOptions, validators: Validators | None, as_json: bool = False
+        self,
+        url: str,
+        options: FetchOptions,
+        validators: Validators | None,
+        as_json: bool = False,
+        expand: ExpansionLimits | None = None,
     ) -> FetchResult:
         return await self.fetcher.fetch(
             url,
@@ -67,6 +74,7 @@ class CheckSession:
             cookies=self.cookies,
             wants_json=as_json,
             max_wait=MAX_WAIT,
+            expand=expand,
         )
 
 

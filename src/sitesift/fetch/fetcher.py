@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from time import monotonic
 from typing import Self
 
@@ -68,7 +68,7 @@ class Fetcher:
             validators=None if options.browser else validators,  # The same HTML can render other data.
             wants_json=wants_json,
             max_bytes=max_bytes,
-            expand=expand,
+            expand=expand and replace(expand, delay=max(delay, self.settings.host_delay)),
         )
         max_wait = self.settings.timeout if max_wait is None else max_wait
         pacing = _ChainPacing(chain, self._pacer, self.holds, delay, max_wait)

@@ -5,11 +5,12 @@ from collections.abc import AsyncGenerator, Iterable, Iterator, Sequence
 from contextlib import aclosing
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from sitesift.errors import InputError, PageError, SitesiftError
 from sitesift.fetch.options import check_fetch_options, proxy_url, wants_json
 from sitesift.model.addresses import AddressPolicy
+from sitesift.model.expansion import ExpansionLimits
 from sitesift.model.options import FetchOptions, Scope
 from sitesift.model.pages import MAX_PAGE_BYTES, FetchResult, Page
 from sitesift.model.urls import server_of, web_url, without_credentials
@@ -23,12 +24,23 @@ Loaded = tuple[str, Page | SitesiftError]
 _URL = re.compile(r"[\s\ufeff]*[a-z][a-z0-9+.-]+://", re.IGNORECASE)
 
 
+class _Asked(NamedTuple):
+    json: bool = False
+    expand: ExpansionLimits | None = None
+
+
 def load_pages(
-    addresses: Iterable[str], options: FetchOptions, settings: Settings, scope: Scope | None = None
+    addresses: Iterable[str],
+    options: FetchOptions,
+    settings: Settings,
+    scope: Scope | None = None,
+    *,
+    for_lists: bool = False,
 ) -> Iterator[Loaded]:
     """Each address with its page or its error, in order. URLs are fetched concurrently, a few ahead.
 
     `scope` is the part of the pages that will be read, which decides whether JSON is asked for.
+    `for_lists` has a browser load all of each page's list.
     """
     check_fetch_options(options)
     rest = iter(addresses)
@@ -36,8 +48,8 @@ def load_pages(
         if is_url(address):
             from sitesift.blocking import iterate  # Files alone need neither asyncio nor aiohttp.
 
-            as_json = scope is not None and wants_json(scope)
-            yield from iterate(_load_ahead(chain([address], rest), options, settings, as_json), ahead=8)
+            asked = _Asked(scope is not None and wants_json(scope), ExpansionLimits() if for_lists else None)
+            yield from iterate(_load_ahead(chain([address], rest), options, settings, asked), ahead=8)
             return
         yield address, _read(address, options)
 
@@ -51,7 +63,7 @@ def load_screenshots(
 
     async def load(url: str, fetcher: Fetcher) -> tuple[Page, bytes]:
         try:
-            if not (result := await _fetch(url, options, fetcher)).screenshot:
+            if not (result := await _fetch(url, options, fetcher, _Asked())).screenshot:
                 raise PageError(NO_SCREENSHOT)
         except SitesiftError as error:
             raise SitesiftError(f"{without_credentials(url)}: {error}") from None
@@ -81,35 +93,32 @@ def owners_policy(url: str, options: FetchOptions, settings: Settings) -> Addres
 
 
 async def _load_ahead(
-    addresses: Iterator[str], options: FetchOptions, settings: Settings, as_json: bool
+    addresses: Iterator[str], options: FetchOptions, settings: Settings, asked: _Asked
 ) -> AsyncGenerator[Loaded, None]:
     from sitesift.blocking import in_order
     from sitesift.fetch.fetcher import Fetcher
 
     async with Fetcher(settings) as fetcher:
-        loads = (_load(address, options, fetcher, as_json) for address in addresses)
+        loads = (_load(address, options, fetcher, asked) for address in addresses)
         async with aclosing(in_order(loads, 2 * settings.concurrency)) as results:
             async for loaded in results:
                 yield loaded
 
 
-async def _load(address: str, options: FetchOptions, fetcher: "Fetcher", as_json: bool) -> Loaded:
+async def _load(address: str, options: FetchOptions, fetcher: "Fetcher", asked: _Asked) -> Loaded:
     if not is_url(address):
         return address, _read(address, options)
     try:
-        result = await _fetch(address, options, fetcher, as_json)
+        result = await _fetch(address, options, fetcher, asked)
     except SitesiftError as error:
         return address, error
     return address, result.page
 
 
-async def _fetch(
-    address: str, options: FetchOptions, fetcher: "Fetcher", as_json: bool = False
-) -> FetchResult:
+async def _fetch(address: str, options: FetchOptions, fetcher: "Fetcher", asked: _Asked) -> FetchResult:
     url = web_url(address)
-    return await fetcher.fetch(
-        url, options, owners_policy(url, options, fetcher.settings), wants_json=as_json
-    )
+    policy = owners_policy(url, options, fetcher.settings)
+    return await fetcher.fetch(url, options, policy, wants_json=asked.json, expand=asked.expand)
 
 
 def _read(path: str, options: FetchOptions) -> Page | SitesiftError:

@@ -11,6 +11,7 @@ from sitesift.fetch.transport import options_for_link
 from sitesift.gather.journal import Journal
 from sitesift.gather.plans import GatherPlan
 from sitesift.model.addresses import AddressPolicy
+from sitesift.model.expansion import ExpansionLimits
 from sitesift.model.pages import FetchResult
 from sitesift.model.urls import host_of, without_credentials
 
@@ -26,15 +27,18 @@ class PageLoader:
 
     async def index(self, fetched: FetchResult | None = None) -> ParsedPage:
         """The user asked for this page, so robots.txt has no say. It is always fetched, to open a session."""
+        plan = self._plan
         try:
-            result = fetched or await self._fetcher.fetch(self._plan.index, self._plan.options, self._policy)
+            result = fetched or await self._fetcher.fetch(
+                plan.index, plan.options, self._policy, expand=plan.expansion()
+            )
         except FetchError as error:
-            message = f"{without_credentials(self._plan.index)}: {error}"
+            message = f"{without_credentials(plan.index)}: {error}"
             raise FetchError(message, status=error.status, retry_after=error.retry_after) from error
         self._cookies = result.cookies
         return ParsedPage(result.page)
 
-    async def follow(self, link: str) -> ParsedPage | SitesiftError:
+    async def follow(self, link: str, expand: ExpansionLimits | None = None) -> ParsedPage | SitesiftError:
         if page := self._journal.get(link):
             self.resumed += 1
             return ParsedPage(page)
@@ -48,10 +52,12 @@ class PageLoader:
                 self._policy,
                 cookies=self._cookies if at_home else None,
                 delay=await self._robots.delay(link),
+                expand=expand,
             )
         except SitesiftError as error:
             return error
-        self._journal.put(link, result.page)
+        if not (result.page.first_batch or result.page.is_cut_short):  # The journal would forget both.
+            self._journal.put(link, result.page)
         return ParsedPage(result.page)
 
     def follow_all(self, links: Iterable[str]) -> AsyncGenerator[ParsedPage | SitesiftError, None]:

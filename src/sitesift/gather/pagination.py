@@ -28,6 +28,9 @@ class Pagination:
     def visit(self, *urls: str) -> None:
         self._visited.update(map(without_tracking, urls))
 
+    def is_unvisited(self, url: str) -> bool:
+        return without_tracking(url) not in self._visited
+
     def is_repeat(self, content: Hashable) -> bool:
         """Past its end, many a site serves its first or its last page again."""
         is_known = content in self._contents

@@ -9,6 +9,7 @@ from sitesift.extract import dump, load
 from sitesift.extract.examples import Example
 from sitesift.extract.extractor import Extractor
 from sitesift.fetch.options import check_fetch_options
+from sitesift.model.expansion import ExpansionLimits
 from sitesift.model.options import FetchOptions
 from sitesift.model.urls import web_url
 
@@ -48,6 +49,13 @@ class GatherPlan:
         """With an example link, even a wrapper of records is run on the items."""
         of_records = isinstance(self.example, list) or bool(self.extractor and self.extractor.of_records)
         return not self.like and (self.records or of_records)
+
+    def expansion(self, pages_read: int = 0) -> ExpansionLimits:
+        """How far a browser may expand the next index page. Each batch of rows counts as a page."""
+        max_rows = None if self.reads_index else self.max_items
+        return ExpansionLimits(
+            max_loads=self.max_pages - pages_read - 1, max_rows=max_rows, presses_links=False
+        )
 
     def to_json(self) -> dict[str, Any]:
         return vars(self) | {

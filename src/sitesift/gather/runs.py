@@ -10,10 +10,12 @@ from sitesift.document.urls import without_tracking
 from sitesift.errors import InputError, MismatchError, SitesiftError
 from sitesift.extract.extractor import Extractor
 from sitesift.extract.learning import learn_from
+from sitesift.extract.lists.load_more import load_more_link
 from sitesift.extract.readings import Reading, shared_texts
 from sitesift.extract.records.discovery import find_item_links
 from sitesift.extract.rows import ExtractedRow, read_rows
 from sitesift.fetch.fetcher import Fetcher
+from sitesift.gather.batches import Batches
 from sitesift.gather.empty_pages import DeadEnd, Ending, is_empty_index
 from sitesift.gather.failures import PageFailure, is_transient
 from sitesift.gather.journal import Journal, discard
@@ -23,7 +25,8 @@ from sitesift.gather.pagination import Pagination
 from sitesift.gather.plans import GatherPlan
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.changes import Record
-from sitesift.model.pages import FetchResult
+from sitesift.model.expansion import EarlyStop
+from sitesift.model.pages import FetchResult, Page
 from sitesift.model.urls import without_credentials
 
 PAGES_LEARNED = 5
@@ -63,6 +66,7 @@ class Gathering:
         self.items: dict[str, None] = {}  # Those links, in their order.
         self.index_pages = 0  # That had items.
         self.reach: int | None = None  # How many items came before the first index page that brought none.
+        self.batches = Batches()
         self._journal_path, self._on_item = journal, on_item
         self._pagination = Pagination()
         self._known_links = set(map(without_tracking, skip))
@@ -78,6 +82,10 @@ class Gathering:
     @property
     def dead_end(self) -> DeadEnd | None:
         return self._pagination.dead_end
+
+    def was_loaded(self, item: str | ExtractedRow) -> bool:
+        """Whether only expanding an index page, or its "load more" link, brought this link or record."""
+        return _key_of(item) in self.batches.loaded
 
     async def run(
         self,
@@ -133,7 +141,7 @@ class Gathering:
 
     async def _read_index_pages(self, loader: PageLoader, first: ParsedPage, reads_index: bool) -> Results:
         """Go through the index pages, for their records or for their items' links."""
-        url, pagination = self.plan.index, self._pagination
+        url, batches = self.plan.index, self.batches
         page: ParsedPage | SitesiftError = first
         for number in range(1, self.plan.max_pages + 1):
             told = len(self.lost_pages)
@@ -144,15 +152,48 @@ class Gathering:
                 self.reach = len(self.items or self._records)
             for failure in self.lost_pages[told:]:
                 yield failure
-            for row in filter(self._is_new_record, rows):
+            unseen, following = await to_thread(self._go_on_from, page, rows, links, index, number)
+            for row in filter(self._is_new_record, unseen):
                 yield row
-            self._progress(number, None)
-            following = await to_thread(pagination.next_page, index, number)
-            if self._add_items(links, more=bool(following)) or not following:
+            self._progress(pages_read := number + batches.loads, None)
+            goes_on = bool(following) or batches.stop is EarlyStop.LOADS
+            if self._add_items(links, more=goes_on) or not goes_on:
                 return
-            if number < self.plan.max_pages:
-                url, page = following, await loader.follow(following)
+            if not following or pages_read >= self.plan.max_pages:
+                break
+            url, page = following, await loader.follow(following, self.plan.expansion(pages_read))
         self.cut_short = f"the limit of {self.plan.max_pages:,} index pages"
+
+    def _go_on_from(
+        self,
+        page: ParsedPage | SitesiftError,
+        rows: list[ExtractedRow],
+        links: list[str],
+        index: IndexPage | None,
+        number: int,
+    ) -> tuple[list[ExtractedRow], str | None]:
+        """The rows that no expanded page has brought already, and the link to the next index page."""
+        following, batches = self._pagination.next_page(index, number), self.batches
+        if isinstance(page, SitesiftError) or not (rows or links):
+            return rows, following
+        items, first_batch = {*map(_key_of, rows), *map(_key_of, links)}, page.page.first_batch
+        repeats = batches.add(page, items, self._keys_on(first_batch, bool(rows)) if first_batch else items)
+        if first_batch and repeats == items:  # Each further page would load the same rows yet again.
+            return [], None
+        if not following and (link := load_more_link(page)) and self._pagination.is_unvisited(link):
+            following, batches.is_behind_link = link, True
+        if not following:
+            batches.end_at(page)
+        return [row for row in rows if _key_of(row) not in repeats], following
+
+    def _keys_on(self, page: Page, reads_index: bool) -> set[str]:
+        parsed = ParsedPage(page)
+        try:
+            return set(
+                map(_key_of, self._rows_on(page.address, parsed) if reads_index else self._links_on(parsed))
+            )
+        except MismatchError:
+            return set()
 
     def _read_index_page(
         self, url: str, page: ParsedPage | SitesiftError, first: ParsedPage, reads_index: bool
@@ -202,7 +243,7 @@ class Gathering:
                 self._known_links.add(key)
                 wanted.append(link)
         self.items = dict.fromkeys(wanted[:limit])
-        if len(wanted) + more > limit:
+        if len(wanted) + more > limit or self.batches.stop is EarlyStop.ROWS:
             self.cut_short = f"the limit of {limit:,} items"
         return bool(self.cut_short)
 
@@ -256,6 +297,10 @@ class Gathering:
             return index.links_like(self._like)
         rows = self.item_links.read(page) if self.item_links else []
         return [url for row in rows if (url := index.absolute(str(row["link"].value or "")))]
+
+
+def _key_of(item: str | ExtractedRow) -> str:
+    return without_tracking(item) if isinstance(item, str) else _record_key(item)
 
 
 def _record_key(row: ExtractedRow) -> str:

@@ -11,6 +11,7 @@ class ExpansionLimits:
     max_loads: int | None = None  # Batches of rows after the first.
     max_rows: int | None = None  # In those batches.
     presses_links: bool = True  # False where the caller follows a link to the next page itself.
+    delay: float = 0  # Seconds between batches. The fetcher sets it to the host's delay.
 
 
 class EarlyStop(StrEnum):

@@ -39,6 +39,8 @@ class ListState:
     marks: dict[str, str] = field(default_factory=dict)  # What the list is found again by: `lists.following`.
     # By key, for the rows that have changed since the last alert: what the rule's columns were then.
     alerted: dict[str, Record] = field(default_factory=dict)
+    is_expanded: bool = False  # A browser tried to load all of it.
+    reach: int = 0  # The most rows that a check has read, while none has come to the list's end.
 
     def to_json(self) -> dict[str, Any]:
         return {name: value for name in self.__slots__ if (value := getattr(self, name))}

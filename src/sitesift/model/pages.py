@@ -45,6 +45,11 @@ class Page:
         return replace(self, body=body, expansion=None) if body else None
 
     @property
+    def is_cut_short(self) -> bool:
+        """Whether a browser stopped before the end of its list."""
+        return bool(self.expansion and self.expansion.stop)
+
+    @property
     def is_large(self) -> bool:
         """Two versions of such a page take over a quarter of a second to compare."""
         return len(self.body) > _LARGE_PAGE_BYTES

@@ -34,6 +34,7 @@ class PageState:
     # The scope that hid differences from the baseline, if any did. A wider one must not report them as new.
     drifted_under: dict[str, Any] | None = None
     blind_spot: str = ""  # What matched nothing in the last page that was read, in words.
+    list_warning: str = ""  # Why that page may have had only a part of its list, in words.
     looked_for: tuple[str, ...] = ()  # `CheckInput.looks_for` at that time.
     # Which blocks are main content, of the baseline and then of the last page read: see `TextCache.verdicts`.
     verdicts: dict[str, str] = field(default_factory=dict)
@@ -157,8 +158,8 @@ class Watch:
 
     @property
     def warning(self) -> str | None:
-        """Why checks that succeed may yet miss a change: a selector or a field matches nothing."""
-        return self.page.blind_spot or None
+        """Why checks that succeed may yet miss a change: something matches nothing, or a list goes on."""
+        return self.page.blind_spot or self.page.list_warning or None
 
     @property
     def due_at(self) -> datetime | None:

@@ -122,7 +122,7 @@ def _with_first_version(
     builder.found(check, detection, version, fetched)
     outcome, result = builder.succeeded()
     remarks = [result.summary] if result.summary else []
-    if result.warning and effective.options.items:
+    if result.warning and (effective.options.items or not outcome.watch.page.blind_spot):
         remarks.append(result.warning)
     if advice := advice_for(result.warning, effective.options):
         remarks.append(advice)

@@ -108,10 +108,17 @@ class GatherJob:
         table.rows = [*self._rows, *chain.from_iterable(self._former_rows.values())]
         table.lost_pages = [page.url for page in self._gathering.lost_pages]
         table.cut_short = self._gathering.cut_short or None
+        table.warning = self._gathering.batches.warning or None
 
     def _end(self, is_stopped: bool) -> None:
         table = self._table
-        if not (is_stopped or table.error or table.failures or self._gathering.cut_short):
+        if not (
+            is_stopped
+            or table.error
+            or table.failures
+            or self._gathering.cut_short
+            or self._gathering.batches.stop
+        ):
             self._former_rows.clear()  # Any that are left are no longer in the list.
         self._publish()
         table.interrupted = is_stopped and self._is_interrupted

@@ -43,6 +43,7 @@ class GatheredTable:
     failures: dict[str, str] = field(default_factory=dict)  # The cause, by URL.
     lost_pages: list[str] = field(default_factory=list)  # The failures that are of index pages.
     cut_short: str | None = None  # The limit that ended the run, if one did.
+    warning: str | None = None  # Why else the index may have more items.
     error: str | None = None
     watch_id: int | None = None  # Of the watch that keeps it up to date.
 

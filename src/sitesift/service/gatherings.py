@@ -62,7 +62,9 @@ class GatherManager:
                 raise InputError("there is nothing to retry: this gathering is running, or is complete")
             self._join(table_id)
             anew = replace(table, state="running", interrupted=False, done=0, total=None)
-            return self._run(replace(anew, failures={}, lost_pages=[], cut_short=None, error=None))
+            return self._run(
+                replace(anew, failures={}, lost_pages=[], cut_short=None, warning=None, error=None)
+            )
 
     def stop(self, table_id: str) -> None:
         """The rows so far are kept."""

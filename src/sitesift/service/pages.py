@@ -12,6 +12,7 @@ from sitesift.errors import FetchError, SitesiftError
 from sitesift.fetch.options import wants_json
 from sitesift.fetch.transport import options_for_link
 from sitesift.model.addresses import AddressPolicy
+from sitesift.model.expansion import ExpansionLimits
 from sitesift.model.options import FetchOptions, WatchOptions
 from sitesift.model.pages import Page
 from sitesift.model.times import Clock
@@ -45,11 +46,17 @@ class PageFetcher:
         self._clock = clock
         self._watches = watches
 
-    def fetch(self, urls: Sequence[str], options: WatchOptions) -> list[FetchedPage]:
-        """Fetch as watches with these options would. A bad URL raises, and a failed fetch is returned."""
+    def fetch(
+        self, urls: Sequence[str], options: WatchOptions, *, for_lists: bool = False
+    ) -> list[FetchedPage]:
+        """Fetch as watches with these options would. A bad URL raises, and a failed fetch is returned.
+
+        `for_lists` has a browser load all of each page's list.
+        """
         self._watches.validate(options)
         watches = [self._watches.build(url, options) for url in urls]
-        return wait_for(self._fetch_all(watches, self._settings)) if watches else []
+        expand = ExpansionLimits() if for_lists else None
+        return wait_for(self._fetch_all(watches, self._settings, expand)) if watches else []
 
     def profiles(self, watches: Sequence[Watch]) -> Iterator[tuple[Watch, "PageProfile"]]:
         """What the pages of those watches are that follow all of one. A slow or bad page is passed over."""
@@ -90,11 +97,17 @@ class PageFetcher:
         ) as fetcher:
             yield fetch_file
 
-    async def _fetch_all(self, watches: Sequence[Watch], settings: Settings) -> list[FetchedPage]:
+    async def _fetch_all(
+        self, watches: Sequence[Watch], settings: Settings, expand: ExpansionLimits | None = None
+    ) -> list[FetchedPage]:
         async def fetch(watch: Watch) -> FetchedPage:
             try:
                 result = await fetcher.fetch(
-                    watch.url, watch.options, self._policy_of(watch), wants_json=wants_json(watch.options)
+                    watch.url,
+                    watch.options,
+                    self._policy_of(watch),
+                    wants_json=wants_json(watch.options),
+                    expand=expand,
                 )
             except SitesiftError as error:
                 return FetchedPage(watch, FetchError(f"{watch.url}: {error}"))

@@ -10,14 +10,16 @@ from sitesift.check.inputs import CheckInput, Detection, ListNews, StoredPage
 from sitesift.check.items.columns import ColumnRole
 from sitesift.check.items.comparison import ItemComparison, RowDifference, compare_items, updated
 from sitesift.check.items.news import list_news, row_change, values_before
+from sitesift.check.items.reach import without_unreached
 from sitesift.check.items.reading import ListReading, already_there, is_mostly_on, read_list
 from sitesift.check.items.text_watches import with_item_news
 from sitesift.check.reader import PageReader
 from sitesift.errors import PageError
+from sitesift.extract.lists.warnings import list_warning
 from sitesift.model.changes import Change, Record
 from sitesift.model.items import ListState, RowUpdate
 from sitesift.model.pages import FetchResult
-from sitesift.noise.filtering import MAX_FETCHES
+from sitesift.noise.filtering import FETCHES_TO_CONFIRM, MAX_FETCHES
 from sitesift.render.items import describe_list, describe_quiet_columns
 from sitesift.rules.conditions import Facts, field_key
 from sitesift.rules.parser import Rule, rule_of
@@ -54,12 +56,22 @@ class ItemDetector:
             return LOST_LIST if had_list else NO_SUCH_LIST if options.list else NO_LIST
         return lacking_column(options, list(records[0])) if records else ""
 
+    @property
+    def list_warning(self) -> str:
+        page = self._pages.parse(self._fetches[-1].page)
+        return list_warning(page) if self._check.alerts_on_items else ""
+
     def applied_to(self, detection: Detection, facts: Facts) -> Detection:
         """The detection of the page's text, with the news of its list and the rule's verdict on both."""
         if self._check.baseline is None:
             return self._first(detection, facts)
         if not detection.hashes:
             return replace(detection, listing=ListNews(state=self._state, updates=self._found.updates))
+        if self._fetches[
+            -1
+        ].page.is_cut_short:  # Its text differs with the depth, so only items are confirmed.
+            wanted = FETCHES_TO_CONFIRM if self.has_news else 1
+            detection = replace(detection, refetches=max(wanted - len(self._fetches), 0))
         # An item that one fetch has and the one before lacked may be an advert that changes every time.
         if 1 < len(self._fetches) < MAX_FETCHES and self._unconfirmed(self._found):
             detection = replace(detection, refetches=max(detection.refetches, 1))
@@ -125,8 +137,24 @@ class ItemDetector:
         if len(self._fetches) >= MAX_FETCHES and (fleeting := self._unconfirmed(found)):
             steady = [record for record in reading.records if record not in fleeting]
             found = self._compare(reading._replace(records=steady), latest)
+        if reading.records:
+            found = self._within_reach(found)
         differences = [] if self._check.baseline is None else self._without_old_items(found)
         return replace(found, differences=differences, updates=(*self._seeds, *found.updates))
+
+    def _within_reach(self, found: ItemComparison) -> ItemComparison:
+        latest, present = self._fetches[-1], sum(not row.gone_at for row in self._memory.values())
+        found, self._state = without_unreached(
+            found,
+            self._state,
+            latest.page,
+            present,
+            lambda page: self._count_rows(replace(latest, page=page)),
+        )
+        return found
+
+    def _count_rows(self, fetched: FetchResult) -> int:
+        return len(self._read(fetched).records)
 
     def _seed(self) -> None:
         """Remember what the baseline has, so that neither an upgrade nor an edit makes news, or hides any."""
@@ -162,11 +190,9 @@ class ItemDetector:
             return self._read(self._fetches[-1])
 
     def _compare(self, reading: ListReading, fetched: FetchResult) -> ItemComparison:
-        """A list that is not found may still be there, and so has lost nothing."""
-        options = self._check.options
-        return compare_items(
-            self._memory, reading.records, fetched.fetched_at, options, complete=reading.is_found
-        )
+        """A list that is not found or is cut short may still have its rows, and so has lost none."""
+        options, is_whole = self._check.options, reading.is_found and not fetched.page.is_cut_short
+        return compare_items(self._memory, reading.records, fetched.fetched_at, options, complete=is_whole)
 
     def _unconfirmed(self, found: ItemComparison) -> list[Record]:
         """The new items that the fetch before lacked."""

@@ -13,6 +13,7 @@ from sitesift.fetch import failures
 from sitesift.fetch.bodies import CUT_OFF
 from sitesift.fetch.browser.activity import POLL_SECONDS, QUIET_SECONDS, TRACK_TIMERS, PageActivity
 from sitesift.fetch.browser.consent import ConsentRefuser
+from sitesift.fetch.browser.expansion import expanded
 from sitesift.fetch.browser.interceptor import Interceptor
 from sitesift.fetch.browser.markup import read_markup
 from sitesift.fetch.browser.screenshots import take_screenshot
@@ -22,6 +23,7 @@ from sitesift.fetch.options import BrowserStep, parse_steps
 from sitesift.fetch.redirects import TOO_MANY_REDIRECTS, RedirectChain
 from sitesift.fetch.transport import Response
 from sitesift.model import pages
+from sitesift.model.expansion import Expansion
 from sitesift.model.pages import FetchResult
 
 # A tab takes in no bytes while it lays out text, so a page past the size limit would run out of time before
@@ -48,6 +50,7 @@ class Tab:
     ) -> None:
         self._page, self._chain, self._interceptor, self._proxy = page, chain, interceptor, proxy
         self._step_seconds = seconds / 3  # The most for one step, or for settling.
+        self._began, self._seconds = monotonic(), seconds
         self._activity = PageActivity(page)
         self._consent = ConsentRefuser(page, self._activity, self._step_seconds / 2)
         self._steps = StepRunner(page, self._activity, self._consent, self._step_seconds)
@@ -92,11 +95,15 @@ class Tab:
         result = chain.result(self._interceptor.document or Response(502))
         markup = await read_markup(self._page, self._step_seconds / 3)
         page = pages.Page(markup.flattened, result.page.address, "text/html; charset=utf-8", "utf-8")
+        if chain.expand:
+            page = await expanded(self._page, page, chain.expand, self._began, self._seconds)
         return replace(
             result,
             page=page,
             screenshot=await take_screenshot(self._page, chain.options, self._step_seconds / 2),
-            unflattened=replace(page, body=with_dialog or markup.unflattened),
+            unflattened=replace(
+                page, body=with_dialog or markup.unflattened, expansion=page.expansion and Expansion()
+            ),
         )
 
     async def _refuse_consent(self) -> bytes | None:

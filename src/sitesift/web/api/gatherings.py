@@ -53,6 +53,7 @@ class Gathering(BaseModel):
     rows: int
     failures: list[Failure]
     cut_short: str | None = Field(description="The limit that ended the run, if one did.")
+    warning: str | None = Field(description="Why else the index may have more items than were read.")
     error: str | None
     incomplete: bool = Field(description="It lost an index page, was stopped, or failed.")
     lost_pages: list[str] = Field(description="The index pages among the `failures`.")
@@ -147,6 +148,7 @@ def _described(table: GatheredTable) -> Gathering:
         rows=len(table.rows),
         failures=[Failure(source=url, error=error) for url, error in table.failures.items()],
         cut_short=table.cut_short,
+        warning=table.warning,
         error=table.error,
         incomplete=table.is_incomplete,
         lost_pages=table.lost_pages,

@@ -12,6 +12,7 @@ from sitesift.diffing import compare
 from sitesift.document.parsed import ParsedPage
 from sitesift.errors import InputError, SitesiftError
 from sitesift.extract.examples import tidy_examples
+from sitesift.extract.lists.warnings import list_warning
 from sitesift.extract.rows import read_rows
 from sitesift.model import options
 from sitesift.model.changes import Record
@@ -62,6 +63,9 @@ class ExtractRequest(RequestBody):
 class Extraction(BaseModel):
     rows: list[Row]
     failures: list[Failure]
+    warnings: list[str] = Field(
+        default=[], description="Of the pages that may have only a part of their list."
+    )
 
 
 @router.post("/diff")
@@ -85,23 +89,25 @@ def learn_wrapper(service: WebService, body: LearnRequest) -> Wrapper:
 def extract_rows(service: WebService, body: ExtractRequest) -> Extraction:
     """A page that fails is reported, and the others still come out."""
     extractor, found = extract.load(body.wrapper), Extraction(rows=[], failures=[])
-    for source, page in _load(service, body.pages, body.options):
+    for source, page in _load(service, body.pages, body.options, for_lists=extractor.of_records):
         try:
-            rows = read_rows(extractor, ParsedPage(required(page)), source)
+            rows = read_rows(extractor, parsed := ParsedPage(required(page)), source)
             found.rows += [Row(**row.to_json()) for row in rows]
+            if extractor.of_records and (warning := list_warning(parsed)):
+                found.warnings.append(f"{source}: {warning}")
         except SitesiftError as error:
             found.failures.append(Failure(source=source, error=str(error).removeprefix(f"{source}: ")))
     return found
 
 
 def _load(
-    service: Service, given: Sequence[GivenPage], asked: Mapping[str, Any]
+    service: Service, given: Sequence[GivenPage], asked: Mapping[str, Any], *, for_lists: bool = False
 ) -> list[tuple[str, Page | SitesiftError]]:
     """Each page with its source: its URL, or else its number."""
     if any(page.content is None and not page.url for page in given):
         raise InputError("a page has neither 'url' nor 'content': give one")
     urls = [page.url for page in given if page.url and page.content is None]
-    fetched = iter(service.pages.fetch(urls, options.WatchOptions.from_json(asked)))
+    fetched = iter(service.pages.fetch(urls, options.WatchOptions.from_json(asked), for_lists=for_lists))
     loaded: list[tuple[str, Page | SitesiftError]] = []
     for number, page in enumerate(given, 1):
         if page.content is None:

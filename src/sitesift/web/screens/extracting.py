@@ -5,14 +5,14 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response
 
 from sitesift.gather.plans import GatherPlan
-from sitesift.model.options import WatchOptions
+from sitesift.model.options import FetchOptions, WatchOptions
 from sitesift.service import MAX_GIVEN_PAGES
 from sitesift.service.gatherings import MAX_KEPT
 from sitesift.web.context import Drafts, Gatherings, WebService
 from sitesift.web.downloads import wrapper_download
 from sitesift.web.forms import PostedForm, Uploaded, posted_options, shown_options
 from sitesift.web.templating import page, redirect
-from sitesift.web.workbench.given import given_pages
+from sitesift.web.workbench.given import first_list_warning, given_pages
 from sitesift.web.workbench.rows import first_state
 from sitesift.web.wrapper_drafts import MAX_DRAFT_BYTES, MAX_DRAFTS, WrapperDraft
 
@@ -41,9 +41,12 @@ def open_workbench(request: Request, service: WebService, drafts: Drafts, upload
     name = form.get("saved", "")
     saved = service.wrappers.get(name) if name else None
     options = WatchOptions.from_json(posted_options(form, WatchOptions()))
-    pages = given_pages(service, upload, options)
+    for_lists = saved.of_records if saved else "records" in form
+    pages = given_pages(service, upload, options, for_lists=for_lists)
     draft = drafts.add(WrapperDraft((first_state(pages, saved, records="records" in form),), saved_as=name))
-    return redirect(request, f"/extract/pages/{draft.id}")
+    return redirect(
+        request, f"/extract/pages/{draft.id}", first_list_warning(pages) if for_lists else "", "warn"
+    )
 
 
 @router.post("/gatherings")
@@ -51,6 +54,7 @@ def gather(request: Request, service: WebService, gatherings: Gatherings, form: 
     name = form.get("saved", "")
     plan = GatherPlan(
         form.get("index", ""),
+        options=FetchOptions(browser="browser" in form),
         extractor=service.wrappers.get(name) if name else None,
         like=form.get("like", "").strip() or None,
         records="records" in form,

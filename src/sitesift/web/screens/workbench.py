@@ -12,7 +12,7 @@ from sitesift.web.downloads import table_download, wrapper_download
 from sitesift.web.forms import PostedForm, Text, Uploaded
 from sitesift.web.templating import page, redirect
 from sitesift.web.workbench import steps
-from sitesift.web.workbench.given import given_pages
+from sitesift.web.workbench.given import first_list_warning, given_pages
 from sitesift.web.workbench.rows import row_choices, with_pages, with_rows
 from sitesift.web.workbench.state import Combine
 from sitesift.web.workbench.view import DraftView
@@ -106,9 +106,11 @@ def undo(request: Request, drafts: Drafts, draft_id: str, revision: Annotated[in
 def add_pages(
     request: Request, service: WebService, drafts: Drafts, draft_id: str, upload: Uploaded
 ) -> Response:
-    pages = given_pages(service, upload, known=drafts.get(draft_id).state.pages)
+    before = drafts.get(draft_id).state
+    pages = given_pages(service, upload, known=before.pages, for_lists=before.of_records)
     drafts.step(draft_id, lambda state: with_pages(state, pages))
-    return redirect(request, f"/extract/pages/{draft_id}")
+    warning = first_list_warning(pages) if before.of_records else ""
+    return redirect(request, f"/extract/pages/{draft_id}", warning, "warn")
 
 
 @router.post("/remove")

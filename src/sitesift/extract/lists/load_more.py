@@ -1,0 +1,81 @@
+"""Find the "load more" button that follows a page's list, in markup that no browser has expanded."""
+
+from itertools import takewhile
+
+from sitesift.document.dom import Element, lineage
+from sitesift.document.html.visibility import looks_hidden
+from sitesift.document.links import absolute_url
+from sitesift.document.page_url import base_url
+from sitesift.document.parsed import ParsedPage
+from sitesift.document.text import normalise
+from sitesift.document.urls import is_same_list
+from sitesift.extract.lists.discovery import MarkupList, find_lists
+from sitesift.extract.lists.page import target_of
+from sitesift.lexicon.load_more import says_load_more
+
+_SCRIPTED = (
+    "button, input[type=button], [role=button], [onclick], a:not([href]), a[href=''], a[href^='#'],"
+    " a[href^=javascript], :is(div, span, li):is([class*=more i], [id*=more i], [class*=btn i])"
+)
+_OF_NO_USE = "[disabled], .disabled, [aria-disabled=true], [aria-haspopup], aside, header, dialog"
+_MAX_TEXT_RUNS_BETWEEN = 12  # Room for "Showing 24 of 96", or for a pager.
+_MAX_LENGTH_BETWEEN = 200
+
+
+def load_more_label(page: ParsedPage) -> str | None:
+    """What the button says with which a script would load more of the page's list, if there is one."""
+    buttons = _labelled(page, _SCRIPTED)
+    found = _after_the_list(page, [each for each in buttons if not _is_link(each)])
+    return None if found is None else _label(found)
+
+
+def load_more_link(page: ParsedPage) -> str | None:
+    """The address of the list's next page, if a link that says "load more" has one."""
+    base = base_url(page) if page.is_html else ""
+    links = {
+        link: absolute_url(base, target_of(link)) for link in _labelled(page, "a[href]") if target_of(link)
+    }
+    onward = [link for link, url in links.items() if url and is_same_list(url, page.page.address)]
+    found = _after_the_list(page, onward)
+    return None if found is None else links[found]
+
+
+def _labelled(page: ParsedPage, selector: str) -> list[Element]:
+    labelled = (
+        (each for each in page.dom.select(selector) if says_load_more(_label(each))) if page.is_html else ()
+    )
+    return [each for each in labelled if _is_usable(each)]
+
+
+def _label(element: Element) -> str:
+    return normalise(element.text) or element.attr("value") or element.attr("aria-label") or ""
+
+
+def _is_usable(element: Element) -> bool:
+    is_off = element.closest(_OF_NO_USE) or element.select_one(_OF_NO_USE)
+    return not (is_off or any(map(looks_hidden, lineage(element))))
+
+
+def _is_link(element: Element) -> bool:
+    link = element.closest("a[href]") or element.select_one("a[href]")
+    return link is not None and bool(target_of(link))
+
+
+def _after_the_list(page: ParsedPage, buttons: list[Element]) -> Element | None:
+    """Finding the list is slow, so it waits until some button has the right words."""
+    if not buttons or (found := next(find_lists(page, page.tree), None)) is None:
+        return None
+    gap = _gap_after(found)
+    nodes = page.tree.select(", ".join({button.tag for button in buttons}))
+    return next((node.element for node in nodes if node.start in gap and node.element in buttons), None)
+
+
+def _gap_after(found: MarkupList) -> range:
+    """The text runs that follow the list, up to the next heading or paragraph."""
+    page, last = found.page, found.members[-1]
+    is_button = says_load_more(page.tree.text(last.start, last.end))  # It was built like an item.
+    start = last.start if is_button else last.end
+    headings = {heading.start for heading in page.headings}
+    runs = range(start, min(start + _MAX_TEXT_RUNS_BETWEEN, len(page.texts)))
+    short = takewhile(lambda at: at not in headings and len(page.texts[at]) <= _MAX_LENGTH_BETWEEN, runs)
+    return range(start, start + len(list(short)) + 1)

@@ -1,0 +1,211 @@
+import re
+import time
+
+import pytest
+
+from sitesift.document.parsed import ParsedPage
+from sitesift.extract.readings import Reading
+from sitesift.model.expansion import EarlyStop, ExpansionLimits
+from tests.fetch.clients import Client
+from tests.growing import BUTTON, ON_PRESS, ON_SIGHT, GrowingList, card, page_of, seeds
+
+TALL = "<style>.card {height: 300px} footer {height: 2500px}</style>"
+END = "<div id=end></div>"
+
+
+def titles(page):
+    return [item["title"] for item in Reading(ParsedPage(page)).items]
+
+
+def names(page):
+    return re.findall(r">(Seed \d+)<", page.body.decode())
+
+
+@pytest.fixture
+def expand(fetch):
+    return lambda url, **limits: fetch(url, browser=True, expand=ExpansionLimits(**limits)).page
+
+
+WAYS_TO_LOAD = {
+    "a div with a count, under an overlay, that never goes away": (
+        "<p>4 of 12</p><div id=more><span>Weitere 4 Artikel laden</span></div>"
+        "<div style='position: fixed; inset: 0'></div>",
+        "more.onclick = () => load()",
+    ),
+    "a button in a shadow root, disabled for a while after each batch": (
+        "<div id=host></div>",
+        """host.attachShadow({mode: "open"}).innerHTML = "<button>Show 4 more</button>";
+        const button = host.shadowRoot.firstChild;
+        button.onclick = async () => {
+          button.disabled = true;
+          if (await load()) setTimeout(() => button.disabled = false, 600); else button.hidden = true;
+        }""",
+    ),
+    "a link that is made anew each time, after a timer": (
+        "<p id=pager><a href='?page=2'>もっと見る</a></p>",
+        """pager.onclick = event => {
+          event.preventDefault();
+          pager.textContent = "…";
+          setTimeout(async () => pager.innerHTML = await load() ? "<a href='?page=3'>もっと見る</a>" : "", 900);
+        }""",
+    ),
+    "a button that is built like a row": (
+        "",
+        """list.insertAdjacentHTML("beforeend", "<li id=more><button>More results</button>");
+        more.firstChild.onclick = async () =>
+          await load(rows => more.insertAdjacentHTML("beforebegin", rows)) || more.remove()""",
+    ),
+    "a button that replaces the rows, and starts again after the last": (
+        BUTTON,
+        "more.onclick = async () => await load(rows => list.innerHTML = rows) || (page = 0)",
+    ),
+    "an observer above a tall footer": (TALL + END, ON_SIGHT),
+    "a scroll event, and then a button": (
+        TALL + "<button id=more hidden>Load more</button>",
+        f"""onscroll = async () => {{
+          if (innerHeight + scrollY < document.body.scrollHeight - 50) return;
+          onscroll = null;
+          more.hidden = !await load();
+        }}; {ON_PRESS}""",
+    ),
+    "an inner scroller": (
+        TALL + "<style>#list {height: 400px; overflow: auto}</style>",
+        """let isBusy;
+        list.onscroll = async () => {
+          if (isBusy || list.scrollTop + 410 < list.scrollHeight) return;
+          isBusy = true;
+          isBusy = !await load();
+        }""",
+    ),
+}
+
+
+@pytest.mark.parametrize("way", WAYS_TO_LOAD)
+def test_every_batch_is_loaded(expand, site, way):
+    page = expand(GrowingList(site, *WAYS_TO_LOAD[way]).url)
+    assert (titles(page), page.expansion.stop) == (seeds(12), None)
+    assert names(page.first_batch) == seeds(4)
+
+
+def test_a_slow_batch_is_waited_for(expand, site):
+    growing = GrowingList(site, names=seeds(8))
+    batch = site.pages["/batch"]
+    site["/batch"] = lambda request: time.sleep(4) or batch(request)
+    assert titles(expand(growing.url)) == seeds(8)
+
+
+def test_rows_that_were_only_hidden_are_read_once_shown(expand, site):
+    rows = "".join(map(card, seeds(9)))
+    style = "<style>.short > :nth-child(n+5) {display: none}</style>"
+    script = "more.onclick = () => { list.className = ''; more.textContent = 'Show less' }"
+    site["/"] = page_of(f"{style}<ul id=list class=short>{rows}</ul>{BUTTON}", script)
+    page = expand(site.url())
+    assert titles(page) == seeds(9)
+    assert b"concealed" not in page.body
+
+
+def test_no_other_button_that_says_more_is_pressed(expand, site):
+    text = "<div>It sprouts early.</div><div>It likes the sun.</div><div>It keeps well.</div>"
+    rows = "".join(card(name).replace("</li>", f"{text}<button>Show more</button></li>") for name in seeds(5))
+    boxes = "".join(f"<li><label><input type=checkbox>Brand {name}</label>" for name in "ABCDEF")
+    site["/"] = page_of(
+        f"""<div><ul>{boxes}</ul><button>Show more</button></div><ul>{rows}</ul>
+        <button>More filters</button> <button>Read more</button> <button aria-haspopup=menu>More</button>
+        <a href=/news>More stories</a><h2>About us</h2><p>We sell seeds.</p><button>Show more</button>""",
+        "addEventListener('click', () => fetch('/pressed'))",
+    )
+    page = expand(site.url())
+    assert (page.expansion.stop, page.first_batch) == (None, None)
+    assert not site.hits("/pressed")
+
+
+@pytest.mark.parametrize(
+    ("after", "script", "rows"),
+    [
+        ("<form action=/away><button>Load more</button></form>", "", 4),
+        (BUTTON, "more.onclick = () => page < 2 ? load() : location.assign('/away')", 8),
+        (
+            BUTTON,
+            "more.onclick = () => page < 2 ? load() : (history.pushState(0, '', '/away'), list.remove())",
+            8,
+        ),
+    ],
+)
+def test_a_button_that_leaves_the_page_loses_no_rows(expand, site, after, script, rows):
+    page = expand(GrowingList(site, after, script).url)
+    assert (titles(page), page.expansion.stop) == (seeds(rows), EarlyStop.LEAVES)
+    assert not [request for request in site.requests if request.path.startswith("/away")]
+
+
+# Row 30 and the next 39 all say the same.
+VIRTUAL = """const name = at => "Seed " + (at >= 30 && at < 70 ? 0 : at + 1), count = 120, height = 40;
+const cells = at => `<td>${name(at)}</td><td>$2.50</td>`;
+const range = (top, size) => Array.from({length: size}, (_, at) => Math.floor(top / height) + at)
+  .filter(at => at >= 0 && at < count);
+"""
+BOX = "<div id=box style='height: 400px; overflow: auto'>{}</div>"
+ROOM = "<div id=list style='position: relative; height: 4800px'></div>"
+VIRTUAL_LISTS = {
+    "rows placed absolutely": (
+        BOX.format(ROOM),
+        """(box.onscroll = () => list.innerHTML = range(box.scrollTop, 11).map(at =>
+          `<div style="position: absolute; height: 40px; top: ${at * height}px"><b>${name(at)}</b> $2.50</div>`
+        ).join(""))()""",
+    ),
+    "nodes recycled late, as the window scrolls": (
+        ROOM + TALL,
+        """list.innerHTML = "<div style='position: absolute; height: 40px'></div>".repeat(24);
+        const draw = () => range(Math.min(scrollY - list.offsetTop, 3840), 24).forEach(at => {
+          list.children[at % 24].innerHTML = `<b>${name(at)}</b> $2.50`;
+          list.children[at % 24].style.transform = `translateY(${at * height}px)`;
+        });
+        onscroll = () => setTimeout(draw, 60);
+        draw()""",
+    ),
+    "a table with spacer rows": (
+        BOX.format("<table style='border-spacing: 0'><thead><tr><th>Name<th>Price<tbody id=list></table>"),
+        """box.style.overflowAnchor = "none";
+        (box.onscroll = () => {
+          const shown = range(box.scrollTop - 80, 15), gap = rows => `<tr style="height: ${rows * height}px"></tr>`;
+          list.innerHTML = gap(shown[0]) + shown.map(at => `<tr style="height: 40px">${cells(at)}</tr>`).join("")
+            + gap(count - 1 - shown.at(-1));
+        })()""",
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", VIRTUAL_LISTS)
+def test_each_row_of_a_virtual_list_is_kept_once_and_in_order(expand, site, kind):
+    content, script = VIRTUAL_LISTS[kind]
+    site["/"] = page_of(content, VIRTUAL + script)
+    page = expand(site.url(), max_loads=0)
+    assert names(page) == [*seeds(30), *["Seed 0"] * 40, *seeds(50, start=71)]
+    assert page.expansion.stop is None
+
+
+def test_an_early_stop_gives_the_rows_so_far_and_its_reason(expand, site):
+    growing = GrowingList(site)
+    page = expand(growing.url, max_loads=1)
+    assert (names(page), page.expansion.stop) == (seeds(8), EarlyStop.LOADS)
+    assert expand(growing.url, max_loads=2).expansion.stop is None
+    growing.failing = 3
+    page = expand(growing.url)
+    assert (names(page), page.expansion.stop) == (seeds(8), EarlyStop.FAILED)
+    page = expand(GrowingList(site, TALL + END, ON_SIGHT).url, max_loads=1)
+    assert (names(page), page.expansion.stop) == (seeds(8), EarlyStop.LOADS)
+
+
+def test_a_list_that_outgrows_the_size_limit_keeps_the_batches_that_fit(expand, site):
+    script = "more.onclick = () => load(rows => list.innerHTML += `${rows}<!--${'x'.repeat(11e6)}-->`)"
+    page = expand(GrowingList(site, script=script).url)
+    assert (names(page), page.expansion.stop) == (seeds(8), EarlyStop.SIZE)
+
+
+def test_an_endless_list_is_loaded_at_the_hosts_pace_until_the_time_is_up(site):
+    growing = GrowingList(site, names=seeds(4000))
+    with Client(timeout=8, host_delay=1) as client:
+        reply = client.fetch(growing.url, browser=True, expand=ExpansionLimits())
+    assert reply.page.expansion.stop is EarlyStop.TIME
+    assert names(reply.page) == seeds(len(names(reply.page)))
+    assert 1 <= reply.page.expansion.loads <= 6
+    assert reply.screenshot
