@@ -45,8 +45,9 @@ WAYS_TO_LOAD = {
         "<p id=pager><a href='?page=2'>もっと見る</a></p>",
         """pager.onclick = event => {
           event.preventDefault();
+          const link = pager.innerHTML;
           pager.textContent = "…";
-          setTimeout(async () => pager.innerHTML = await load() ? "<a href='?page=3'>もっと見る</a>" : "", 900);
+          setTimeout(async () => pager.innerHTML = await load() ? link : "", 900);
         }""",
     ),
     "a button that is built like a row": (
@@ -149,7 +150,7 @@ VIRTUAL_LISTS = {
     "rows placed absolutely": (
         BOX.format(ROOM),
         """(box.onscroll = () => list.innerHTML = range(box.scrollTop, 11).map(at =>
-          `<div style="position: absolute; height: 40px; top: ${at * height}px"><b>${name(at)}</b> $2.50</div>`
+          `<div style="position: absolute; height: 40px; top: ${at * 40}px"><b>${name(at)}</b> $2.50</div>`
         ).join(""))()""",
     ),
     "nodes recycled late, as the window scrolls": (
@@ -166,8 +167,10 @@ VIRTUAL_LISTS = {
         BOX.format("<table style='border-spacing: 0'><thead><tr><th>Name<th>Price<tbody id=list></table>"),
         """box.style.overflowAnchor = "none";
         (box.onscroll = () => {
-          const shown = range(box.scrollTop - 80, 15), gap = rows => `<tr style="height: ${rows * height}px"></tr>`;
-          list.innerHTML = gap(shown[0]) + shown.map(at => `<tr style="height: 40px">${cells(at)}</tr>`).join("")
+          const shown = range(box.scrollTop - 80, 15);
+          const gap = rows => `<tr style="height: ${rows * height}px"></tr>`;
+          list.innerHTML = gap(shown[0])
+            + shown.map(at => `<tr style="height: 40px">${cells(at)}</tr>`).join("")
             + gap(count - 1 - shown.at(-1));
         })()""",
     ),
@@ -181,6 +184,17 @@ def test_each_row_of_a_virtual_list_is_kept_once_and_in_order(expand, site, kind
     page = expand(site.url(), max_loads=0)
     assert names(page) == [*seeds(30), *["Seed 0"] * 40, *seeds(50, start=71)]
     assert page.expansion.stop is None
+
+
+def test_a_virtual_list_of_web_components_is_read_in_a_frame(expand, site):
+    content, script = VIRTUAL_LISTS["rows placed absolutely"]
+    component = """customElements.define("seed-name", class extends HTMLElement {
+      connectedCallback() { this.attachShadow({mode: "open"}).innerHTML = `<b>${this.title}</b>` }
+    });"""
+    script = script.replace("<b>${name(at)}</b>", "<seed-name title='${name(at)}'></seed-name>")
+    site["/list"] = page_of(content, VIRTUAL + component + script)
+    site["/"] = "<h1>Our seeds</h1><iframe src=/list width=800 height=600></iframe>"
+    assert names(expand(site.url())) == [*seeds(30), *["Seed 0"] * 40, *seeds(50, start=71)]
 
 
 def test_an_early_stop_gives_the_rows_so_far_and_its_reason(expand, site):

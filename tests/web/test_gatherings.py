@@ -11,6 +11,7 @@ from sitesift.service.internal import store_of
 from sitesift.store import schema
 from tests.extract.pages import data_sheet
 from tests.gather.shop import ITEMS, NAMES, PAGER, index_page, item_page, stock
+from tests.growing import GrowingList
 from tests.sites import Response
 from tests.web.api.calls import API, refusal
 from tests.web.helpers import check, serving_in_background, text_of
@@ -52,6 +53,22 @@ def until(client, job, holds=lambda job: job["state"] != "running"):
 
 def started(client, index, **sent):
     return client.post(f"{API}/gatherings", json={"url": index, "example": {"name": NAMES[0]}, **sent}).json()
+
+
+def test_a_list_behind_a_button_is_gathered_with_a_browser_or_else_warned_of(client, site):
+    url = GrowingList(site).url
+    jobs = []
+    for extra in ({}, {"browser": "on"}):
+        reply = client.post("/extract/gatherings", data={"index": url, "records": "on"} | extra)
+        jobs.append(until(client, {"id": reply.url.path.rpartition("/")[2]}))
+    assert [(job["rows"], bool(job["warning"])) for job in jobs] == [(4, True), (12, False)]
+    assert "“Load more” button" in client.get(f"/extract/gatherings/{jobs[0]['id']}").text
+
+    asked = {"pages": [{"url": url}]}
+    asked["wrapper"] = client.post(f"{API}/learn", json=asked | {"records": True}).json()["wrapper"]
+    assert "use --browser" in client.post(f"{API}/extract", json=asked).json()["warnings"][0]
+    found = client.post(f"{API}/extract", json=asked | {"options": {"browser": True}}).json()
+    assert (len(found["rows"]), found["warnings"]) == (12, [])
 
 
 def test_a_table_that_a_restart_cut_off_says_so_and_carries_on(tab, site, service):

@@ -39,7 +39,7 @@ async def has_outdated_baseline(
 def lacks_flattened_parts(check: CheckInput, fetched: FetchResult) -> bool:
     """Whether the baseline is from before frames were read and dialogs dismissed, and this page has some."""
     is_old = bool(check.baseline) and not check.page.flattened_since
-    return is_old and fetched.unflattened not in (None, fetched.page)
+    return is_old and fetched.unflattened not in (None, fetched.page.first_batch or fetched.page)
 
 
 async def detect_the_old_way(
@@ -75,7 +75,9 @@ async def detect_the_old_way(
         if not _sees_less(new, old, check):
             # The next check is to pass the gate by, and read the new baseline's fields and items.
             page = replace(new.page, looked_for=())
-            return replace(old, page=page, hashes=new.hashes, listing=_to_read_again(old, check)), flattened
+            return replace(
+                old, page=page, hashes=new.hashes, listing=_to_read_again(old, new, check)
+            ), flattened
     return old, version
 
 
@@ -89,11 +91,14 @@ def _sees_less(new: Detection, old: Detection, check: CheckInput) -> bool:
     return has_lost_a_field or bool(new.page.blind_spot and not old.page.blind_spot)
 
 
-def _to_read_again(detection: Detection, check: CheckInput) -> ListNews | None:
+def _to_read_again(detection: Detection, flattened: Detection, check: CheckInput) -> ListNews | None:
     """The list's news, with a state from which the next check reads the new baseline's items."""
     if not (state := detection.listing.state if detection.listing else check.state.listing):
         return None
-    unread = ListState(count=state.count, marks=state.marks)
+    extent = flattened.listing.state if flattened.listing else state
+    unread = ListState(
+        count=state.count, marks=state.marks, is_expanded=extent.is_expanded, reach=extent.reach
+    )
     return replace(detection.listing or ListNews(state=state), state=unread)
 
 

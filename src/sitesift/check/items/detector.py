@@ -161,7 +161,7 @@ class ItemDetector:
         check = self._check
         # Marks with no source are left by an upgrade, so that the watch keeps to its list.
         marks = {} if self._state.source else self._state.marks
-        self._state = ListState(source=check.list_source, marks=marks)
+        self._state = replace(self._state, source=check.list_source, count=0, marks=marks, alerted={})
         for stored in filter(None, (check.last_alerted, check.baseline)):
             reading = self._read_stored(stored)
             found = self._compare(reading, stored.fetched())

@@ -10,7 +10,7 @@ from playwright.async_api import Error, Page
 from sitesift.document.limits import check_size
 from sitesift.document.urls import is_same_list
 from sitesift.errors import FetchError, PageError
-from sitesift.fetch.browser.list_driver import ButtonView, ListDriver, ListsView, Serialiser
+from sitesift.fetch.browser.list_driver import ButtonView, ListDriver, ListsView
 from sitesift.fetch.browser.list_requests import ListRequests
 from sitesift.lexicon.load_more import says_load_more
 from sitesift.model import pages
@@ -24,12 +24,15 @@ _PATIENCE = 3.5  # Seconds to wait for timers, a disabled button, and other site
 
 
 async def expanded(
-    tab: Page, page: pages.Page, serialise: Serialiser, limits: ExpansionLimits, began: float, seconds: float
+    tab: Page, page: pages.Page, limits: ExpansionLimits, began: float, seconds: float
 ) -> pages.Page:
     """`page` with all the rows that could be had by a fetch that `began` then and may take `seconds`."""
-    if not (driver := await ListDriver.start(tab)):
+    driver = None
+    with suppress(Error):  # The page's own scripts may have replaced what ours rely on.
+        driver = await ListDriver.start(tab)
+    if driver is None:
         return replace(page, expansion=Expansion())
-    expander = ListExpander(driver, ListRequests(tab), page, serialise, limits)
+    expander = ListExpander(driver, ListRequests(tab), page, limits)
     return await expander.run(began, began + _TIME_SHARE * seconds)
 
 
@@ -48,10 +51,9 @@ class ListExpander:
         driver: ListDriver,
         requests: ListRequests,
         page: pages.Page,
-        serialise: Serialiser,
         limits: ExpansionLimits,
     ) -> None:
-        self._driver, self._requests, self._serialise, self._limits = driver, requests, serialise, limits
+        self._driver, self._requests, self._limits = driver, requests, limits
         self._first = self._kept = page
         self._loads = self._gained = 0
         self._loaded_at = self._began = 0.0
@@ -199,7 +201,7 @@ class ListExpander:
     async def _keep(self) -> bool:
         """Copy the page as it is now. False if it has grown too large."""
         try:
-            page = replace(self._first, body=await self._driver.markup(self._serialise))
+            page = replace(self._first, body=await self._driver.markup())
             check_size(page)
         except (FetchError, PageError):
             return False

@@ -1,31 +1,27 @@
 """Look at, scroll and press the lists of a page in the browser. The page's side is in `list_driver.js`."""
 
 import asyncio
+import re
 import secrets
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from dataclasses import dataclass
-from importlib.resources import files
 from typing import Any, Self
 
-from playwright.async_api import Error, Frame, JSHandle, Page
+from playwright.async_api import Frame, JSHandle, Page
 
 from sitesift.document.html.regions import ASIDE_WORDS
-from sitesift.document.html.visibility import STYLE_MARK
-from sitesift.document.segments import TextStyle
+from sitesift.fetch.browser.frames import answer_of, frames_within
+from sitesift.fetch.browser.markup import WRITER_OPTIONS, read_markup
+from sitesift.fetch.browser.scripts import page_script
 from sitesift.lexicon.load_more import MAX_LABEL_LENGTH
 
-Serialiser = Callable[[], Awaitable[bytes]]
-
-_SCRIPT = files(__package__).joinpath("list_driver.js").read_text("utf-8")
+_SCRIPT = page_script("writer", "list_finding", "list_rows", "list_buttons", "list_driver")
 _PAGER_WORDS = {"pagination", "pager", "nav", "navigation", "footer"}  # The button often stands in one.
-_ARGUMENTS = {
-    "asideWords": sorted(ASIDE_WORDS - _PAGER_WORDS | {"filter", "facet", "menu"}),
+_OPTIONS = {
+    "asideWords": " ".join(ASIDE_WORDS - _PAGER_WORDS | {"filter", "facet", "menu"}),
     "maxLabelLength": MAX_LABEL_LENGTH,
-    "styleMark": STYLE_MARK,
-    "styles": {style.name.lower(): style.value for style in TextStyle},
+    "writerOptions": WRITER_OPTIONS,
 }
-_SECONDS_FOR_A_FRAME = 1  # One that is still loading may never answer.
+_SECONDS_FOR_FRAMES = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,29 +57,29 @@ class ListsView:
 class ListDriver:
     """Lists and buttons are named by their position in the last `look`."""
 
-    def __init__(self, handle: JSHandle) -> None:
-        self._handle = handle
+    def __init__(self, page: Page, handle: JSHandle, weight: float) -> None:
+        self._page, self._handle, self._weight = page, handle, weight
 
     @classmethod
     async def start(cls, page: Page) -> Self | None:
         """For the page or the frame with the most in its lists. None if there are no lists."""
-        main, *others = page.frames
+        frames = [
+            page.main_frame,
+            *(view.frame for view in await frames_within(page.main_frame) if view.has_document),
+        ]
         found = await asyncio.gather(
-            cls._weighed(main, None), *(cls._weighed(frame, _SECONDS_FOR_A_FRAME) for frame in others)
+            cls._of(page, frames[0]), *(answer_of(cls._of(page, frame)) for frame in frames[1:])
         )
-        weight, driver = max(found, key=lambda each: each[0])
-        if not (weight and driver):
+        driver = max(filter(None, found), key=lambda each: each._weight)
+        if not driver._weight:
             return None
         await driver._call("start")
         return driver
 
     @classmethod
-    async def _weighed(cls, frame: Frame, seconds: float | None) -> tuple[float, Self | None]:
-        with suppress(Error, TimeoutError):
-            async with asyncio.timeout(seconds):
-                driver = cls(await frame.evaluate_handle(_SCRIPT, _ARGUMENTS))
-                return await driver._call("weight"), driver
-        return 0, None
+    async def _of(cls, page: Page, frame: Frame) -> Self:
+        handle = await frame.evaluate_handle(_SCRIPT, _OPTIONS)
+        return cls(page, handle, await handle.evaluate("driver => driver.weight"))
 
     async def look(self) -> ListsView:
         seen = await self._call("look")
@@ -105,16 +101,15 @@ class ListDriver:
     async def forget_timers(self) -> None:
         await self._call("forgetTimers")
 
-    async def markup(self, serialise: Serialiser) -> bytes:
+    async def markup(self) -> bytes:
         """The page with the rows that it has taken away. They go into the text, since its scripts run on."""
         places = await self._call("markRemoved", secrets.token_hex(8))
-        markup = await serialise()
+        markup = (await read_markup(self._page, _SECONDS_FOR_FRAMES)).flattened
         await self._call("unmark")
-        for place in places:
-            start, end, rows = (text.encode(errors="replace") for text in place)
-            before, _, rest = markup.partition(start)
-            if end in rest:
-                markup = before + rows + rest.partition(end)[2]
+        for *ids, rows in places:
+            start, end = (re.search(f'<data id="{each}"[^>]*></data>'.encode(), markup) for each in ids)
+            if start and end:
+                markup = markup[: start.start()] + rows.encode(errors="replace") + markup[end.end() :]
         return markup
 
     async def _call(self, method: str, argument: object = None) -> Any:

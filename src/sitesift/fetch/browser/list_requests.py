@@ -16,7 +16,7 @@ class ListRequests:
         self.answered = False
         self.failed = False
         self._pending: set[Request] = set()
-        self._sites = {_site_of(frame.url) for frame in page.frames[:1]}
+        self._sites = {_site_of(page.url)}
         self._answering: set[str] = set()
         page.on("request", self._began)
         page.on("response", self._responded)

@@ -18,8 +18,8 @@ from sitesift.fetch.browser.scripts import page_script
 from sitesift.model.pages import MAX_PAGE_BYTES
 
 _FRAMES_AT_ONCE = 4  # Each may send as much as a whole page.
-_WRITE = page_script("markup")
-_OPTIONS = {
+_WRITE = page_script("writer", "markup")
+WRITER_OPTIONS = {
     "marks": {"style": STYLE_MARK, "computed": COMPUTED, "shadow": SHADOW_MARK}
     | {style.name.lower(): style.value for style in TextStyle},
     "platforms": DIALOGS,
@@ -60,7 +60,9 @@ class MarkupReader:
 
     async def _write(self, frame: Frame, views: list[FrameView], **options: object) -> Any:
         elements = [view.element for view in views]
-        reading = await frame.evaluate(_WRITE, _OPTIONS | options | {"frames": elements, "most": self._room})
+        reading = await frame.evaluate(
+            _WRITE, WRITER_OPTIONS | options | {"frames": elements, "most": self._room}
+        )
         self._room -= sum(len(each) for each in (reading or {}).get("pieces") or () if isinstance(each, str))
         if self._room < 0:
             raise FetchError(TOO_LARGE)
