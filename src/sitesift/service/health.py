@@ -16,7 +16,6 @@ from sitesift.model.watches import Watch
 from sitesift.render.summary import counted
 from sitesift.service.maintenance import Maintenance
 from sitesift.service.notifications import Notifications
-from sitesift.service.plugin_health import plugin_reports
 from sitesift.service.reviews import NO_MODEL, Reviews
 from sitesift.settings import Settings
 from sitesift.store import Store
@@ -113,6 +112,8 @@ def _language_model(store: Store, settings: Settings, clock: Clock) -> Iterator[
 
 
 def _plugins(watches: list[Watch], defaults: AllDefaults, settings: Settings) -> Iterator[Diagnostic]:
+    from sitesift.service.plugin_health import plugin_reports
+
     for works, description, ids in plugin_reports(watches, defaults, settings):
         shown = ", ".join(map(str, ids[:_MAX_IDS_SHOWN]))
         more = f" and {len(ids) - _MAX_IDS_SHOWN:,} more" if ids[_MAX_IDS_SHOWN:] else ""
