@@ -26,11 +26,11 @@ from sitesift.service import MAX_GIVEN_PAGES, MAX_NAME_LENGTH, Service, required
 Urls: TypeAlias = Annotated[list[str], Field(min_length=1, max_length=MAX_GIVEN_PAGES)]
 Browser: TypeAlias = Annotated[bool, Field(description="Render in Chromium, for a page that scripts draw.")]
 
-_SNAPSHOTS_KEPT = 8
+_FETCHES_KEPT = 8
 _ROWS_SAMPLED = 3
 
 
-class _Snapshot(NamedTuple):
+class _Fetched(NamedTuple):
     """What one call found. Its later parts must come from the same fetch, or they would not join up."""
 
     content: Any
@@ -40,7 +40,7 @@ class _Snapshot(NamedTuple):
 class PageTools:
     def __init__(self, service: Service) -> None:
         self._service = service
-        self._snapshots: LruCache[_Snapshot] = LruCache(_SNAPSHOTS_KEPT)
+        self._fetches: LruCache[_Fetched] = LruCache(_FETCHES_KEPT)
 
     def read_page(
         self,
@@ -55,15 +55,15 @@ class PageTools:
         items: its main list or table, with titles, links, prices and dates.
         """
 
-        def read() -> _Snapshot:
+        def read() -> _Fetched:
             options = WatchOptions(browser=browser, items=format == "items")
             [(_, fetched)] = self._service.pages.fetch([url], options)
             page = ParsedPage(required(fetched))
             reading = Reading(page)
             about = {"url": page.page.address, "title": reading.title, "warning": _doubt(page, url, browser)}
-            return _Snapshot(getattr(reading, format), about)
+            return _Fetched(getattr(reading, format), about)
 
-        content, about = self._snapshot((url, format, browser), offset, read)
+        content, about = self._fetched((url, format, browser), offset, read)
         note = (
             None if content else f"No {'text' if format == 'markdown' else format} found: try another format."
         )
@@ -103,18 +103,18 @@ class PageTools:
         "page" counts the urls from 1. One that fails has an error in place of its rows.
         """
 
-        def run() -> _Snapshot:
+        def run() -> _Fetched:
             extractor = self._service.wrappers.get(wrapper)
             fetched = self._service.pages.fetch(
                 urls, WatchOptions(browser=browser, wrapper=extract.dump(extractor))
             )
-            return _Snapshot(list(_rows(extractor, (page for _, page in fetched))), {})
+            return _Fetched(list(_rows(extractor, (page for _, page in fetched))), {})
 
-        rows, about = self._snapshot((wrapper, tuple(urls), browser), offset, run)
+        rows, about = self._fetched((wrapper, tuple(urls), browser), offset, run)
         return list_answer("rows", rows[offset:], offset, len(rows), about)
 
-    def _snapshot(self, key: Hashable, offset: int, take: Callable[[], _Snapshot]) -> _Snapshot:
-        return (self._snapshots.get(key) if offset else None) or self._snapshots.put(key, take())
+    def _fetched(self, key: Hashable, offset: int, take: Callable[[], _Fetched]) -> _Fetched:
+        return (self._fetches.get(key) if offset else None) or self._fetches.put(key, take())
 
 
 def _rows(extractor: Extractor, pages: Iterable[Page | SitesiftError]) -> Iterator[dict[str, Any]]:
