@@ -13,7 +13,7 @@ pytestmark = pytest.mark.parametrize("database", ["sqlite"], indirect=True)  # A
 
 PAGE = """<!doctype html><title>Gallery</title><style>body {{margin: 0}} img {{display: block}}
 @keyframes turn {{to {{rotate: 360deg}}}}</style>
-<h1 style="height: 100px; margin: 0">The picture of the week</h1><p style="height: 40px; margin: 0">{text}</p>
+<h1 style="height: 104px; margin: 0">The picture of the week</h1><p style="height: 40px; margin: 0">{text}</p>
 <img id=main src=/main.svg width=640 height=200><img class=advert src=/advert.svg width=640 height=200>
 <div style="width: 200px; height: 50px; background: teal; animation: turn 1s infinite"></div>{more}"""
 
