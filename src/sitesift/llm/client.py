@@ -58,7 +58,8 @@ class ChatClient:
                     response = await self._post(question, {})
                     self._tuning = {} if response.ok else self._tuning
         except TimeoutError:
-            raise ChatTimeoutError(f"no answer came in {seconds:g} s: raise SITESIFT_LLM_TIMEOUT") from None
+            advice = "raise SITESIFT_LLM_TIMEOUT, or try another model"
+            raise ChatTimeoutError(f"no answer came in {seconds:g} s: {advice}") from None
         except CertificateError:
             raise ChatServerError("its certificate is not trusted: add its CA to the system's") from None
         except FetchError as error:
