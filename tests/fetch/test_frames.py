@@ -19,7 +19,8 @@ def texts(page, *selectors):
 
 def component(name, shadow):
     return f"""<script>customElements.define("{name}", class extends HTMLElement {{
-        constructor() {{ super(); this.attachShadow({{mode: "open"}}).innerHTML = `{shadow}`; }} }})</script>"""
+        constructor() {{ super(); this.attachShadow({{mode: "open"}}).innerHTML = `{shadow}`; }}
+    }})</script>"""
 
 
 def test_frames_of_every_kind_are_read_in_their_places(fetch, site, other):

@@ -224,11 +224,24 @@ def test_browser_steps_and_the_proxy_are_translated(db):
         {"operation": "Enter text in field", "selector": "form #pw", "optional_value": "open sesame"},
         {"operation": "Execute JS", "optional_value": "go()"},
         {"operation": "Click element", "selector": "#go"},
+        {"operation": "Press Enter"},
+        {"operation": "Click element if exists", "selector": "#survey"},
+        {"operation": "Click element containing text if exists", "optional_value": "Not now"},
+        {"operation": "Goto URL", "optional_value": "https://example.com/orders"},
+        {"operation": "Goto site"},
     ]
     watch = {"fetch_backend": "html_webdriver", "browser_steps": steps, "proxy": "ui-0home"}
     proxies = {"extra_proxies": [{"proxy_name": "home", "proxy_url": "http://proxy.example.com:3128"}]}
     options = db.options(backup(watch, requests=proxies))
-    assert options.steps == ('type "form #pw" "open sesame"', "click #go")
+    assert options.steps == (
+        'type "form #pw" "open sesame"',
+        "click #go",
+        "press Enter",
+        "click-if-present #survey",
+        "click-if-present text=Not now",
+        "goto https://example.com/orders",
+        f"goto {URL}",
+    )
     assert (options.proxy, db.noted) == ("http://proxy.example.com:3128", ["browser step 3"])
 
 

@@ -242,6 +242,7 @@ def test_an_upload_never_reads_the_environment(db, monkeypatch):
         ("https://example.com", "https://other.example.com"),
         ("  browser", "  proxy: other.example.com:3128\n  browser"),
         ("type #pw", "click"),
+        ("- 'type #pw", "- goto //other.example.com\n  - 'type #pw"),
     ],
 )
 def test_an_upload_cannot_move_a_stored_secret(db, old, new):

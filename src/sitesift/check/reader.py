@@ -1,7 +1,5 @@
 """The versions of a page that one check reads."""
 
-from dataclasses import replace
-
 from propcache import cached_property
 
 from sitesift.check.fields import read_fields
@@ -34,7 +32,7 @@ class PageReader:
     @cached_property
     def latest_unflattened(self) -> Sample:
         """The latest fetch without its frames and shadow roots, as earlier releases stored pages."""
-        return self.sample(replace(self._fetched, page=self._fetched.unflattened or self._fetched.page))
+        return self.sample(self._fetched.as_unflattened())
 
     @cached_property
     def baseline(self) -> Sample:

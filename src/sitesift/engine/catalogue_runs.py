@@ -51,9 +51,11 @@ class CatalogueRun:
         self.failures: list[PageFailure] = []
         self.offers: dict[str, Record] = {}  # By the item's link.
 
-    async def collect(self, index: FetchResult) -> None:
+    async def collect(self, index: FetchResult, *, flattens: bool = True) -> None:
         session, in_a_row = self._session, 0
-        results = self.gathering.run(session.fetcher, session.effective.policy, index=index)
+        results = self.gathering.run(
+            session.fetcher, session.effective.policy, index=index, flattens=flattens
+        )
         async with aclosing(results):
             async for result in results:
                 if not isinstance(result, PageFailure):

@@ -70,7 +70,7 @@ class CatalogueCheck:
             raise PageError("the index no longer has its list of items: it may be empty for now")
         if not run.rows:
             raise _nothing_read(run)
-        return await self._outcome(run, title)
+        return await self._outcome(run, title, is_flattened=index.unflattened is not None)
 
     def _title_of(self, index: FetchResult) -> str | None:
         """PageError if it is no real page."""
@@ -113,7 +113,7 @@ class CatalogueCheck:
         fresh.rename(learned, names)
         return max(run, fresh, key=lambda each: each.count_values(fields))
 
-    async def _outcome(self, run: CatalogueRun, title: str | None) -> OutcomeBuilder:
+    async def _outcome(self, run: CatalogueRun, title: str | None, *, is_flattened: bool) -> OutcomeBuilder:
         watch, at, gathering = self._watch, self._clock(), run.gathering
         stopped_at = failed_index_page(gathering, self._catalogue, watch.state.blind_checks)
         learned = await asyncio.to_thread(self._learned, run)
@@ -125,11 +125,15 @@ class CatalogueCheck:
             gathered = await self._with_any_missed(gathered, gathering, settled)
             news, catalogue = await asyncio.to_thread(self._news, gathered, settled, at)
 
+        if news.items and is_flattened and not (self._is_first or watch.page.flattened_since):
+            news = await self._told_the_old_way(news, at)
+
         state = replace(watch.state, catalogue=asdict(catalogue), cookies=self._session.cookies, fields={})
         unseen = _blind_spot(gathered, stopped_at) or lacking_column(self._options, catalogue.columns)
         page = PageState(
             blind_spot=unseen or _unchosen_limit(gathering), list_warning=_list_warning(gathering)
         )
+        page = page.as_flattened() if is_flattened else page
         builder = OutcomeBuilder(watch, self._session.effective, at)
         builder.watch = replace(builder.watch, state=state, page=page, title=title or watch.title)
         builder.found_items(news, first=self._is_first, remark=_extent(gathered, gathering))
@@ -144,6 +148,18 @@ class CatalogueCheck:
                 key: replace(row, data=catalogue.fitted(row.data)) for key, row in remembered.items()
             }
         return catalogue_news(gathered, remembered, catalogue, self._listing, self._options, at)
+
+    async def _told_the_old_way(self, news: ListNews, at: datetime) -> ListNews:
+        """The rows to remember, with only the news that an earlier release, blind to frames, would find."""
+        run = CatalogueRun(self._session, self._catalogue, self._clock)
+        with suppress(SitesiftError):  # A false alert is better than a missed change.
+            await run.collect(await self._session.fetch(), flattens=False)
+        if not run.rows:
+            return news
+        is_complete = not failed_index_page(run.gathering, self._catalogue, self._watch.state.blind_checks)
+        gathered = await asyncio.to_thread(run.gathered, self._catalogue, is_complete=is_complete)
+        told, _ = await asyncio.to_thread(self._news, gathered, self._catalogue, at)
+        return replace(told, state=news.state, updates=news.updates)
 
     async def _with_any_missed(
         self, gathered: Gathered, gathering: Gathering, catalogue: CatalogueState

@@ -53,15 +53,15 @@ async def detect_the_old_way(
 
     async def refetch_unflattened() -> FetchResult:
         fetches.append(await refetch())
-        return _unflattened(fetches[-1])
+        return fetches[-1].as_unflattened()
 
     # The event's two versions will differ in more than the change, so it could not be completed later.
     check = replace(check, details=True)
-    old, version = await detect_and_confirm(check, _unflattened(fetched), refetch_unflattened, pool)
+    old, version = await detect_and_confirm(check, fetched.as_unflattened(), refetch_unflattened, pool)
     if old.page.pending:
         return old, version
     if version:  # The fetch that was confirmed.
-        fetched = next(each for each in fetches if _unflattened(each).page == version.fetched.page)
+        fetched = next(each for each in fetches if each.as_unflattened().page == version.fetched.page)
     as_first = replace(
         check,
         page=replace(old.page, hashes={}),
@@ -75,14 +75,9 @@ async def detect_the_old_way(
         if not _sees_less(new, old, check):
             # The next check is to pass the gate by, and read the new baseline's fields and items.
             page = replace(new.page, looked_for=())
-            return replace(
-                old, page=page, hashes=new.hashes, listing=_to_read_again(old, new, check)
-            ), flattened
+            listing = _to_read_again(old, new, check)
+            return replace(old, page=page, hashes=new.hashes, listing=listing), flattened
     return old, version
-
-
-def _unflattened(fetched: FetchResult) -> FetchResult:
-    return replace(fetched, page=fetched.unflattened or fetched.page, unflattened=None)
 
 
 def _sees_less(new: Detection, old: Detection, check: CheckInput) -> bool:

@@ -19,7 +19,16 @@ from sitesift.model.urls import host_of, without_credentials
 class PageLoader:
     """Obeys robots.txt, and uses the journal."""
 
-    def __init__(self, plan: GatherPlan, fetcher: Fetcher, policy: AddressPolicy, journal: Journal) -> None:
+    def __init__(
+        self,
+        plan: GatherPlan,
+        fetcher: Fetcher,
+        policy: AddressPolicy,
+        journal: Journal,
+        *,
+        flattens: bool = True,
+    ) -> None:
+        self._flattens = flattens
         self._plan, self._fetcher, self._policy, self._journal = plan, fetcher, policy, journal
         self._robots = Robots(fetcher, plan.options, policy, home=plan.index)
         self._cookies: str | None = None  # A site may keep its place in a list in a session.
@@ -36,7 +45,7 @@ class PageLoader:
             message = f"{without_credentials(plan.index)}: {error}"
             raise FetchError(message, status=error.status, retry_after=error.retry_after) from error
         self._cookies = result.cookies
-        return ParsedPage(result.page)
+        return self._parsed(result)
 
     async def follow(self, link: str, expand: ExpansionLimits | None = None) -> ParsedPage | SitesiftError:
         if page := self._journal.get(link):
@@ -58,7 +67,10 @@ class PageLoader:
             return error
         if not (result.page.first_batch or result.page.is_cut_short):  # The journal would forget both.
             self._journal.put(link, result.page)
-        return ParsedPage(result.page)
+        return self._parsed(result)
 
     def follow_all(self, links: Iterable[str]) -> AsyncGenerator[ParsedPage | SitesiftError, None]:
         return in_order(map(self.follow, links), ahead=2 * self._fetcher.settings.host_concurrency)
+
+    def _parsed(self, result: FetchResult) -> ParsedPage:
+        return ParsedPage((result if self._flattens else result.as_unflattened()).page)

@@ -93,14 +93,17 @@ class Gathering:
         policy: AddressPolicy,
         progress: Progress | None = None,
         index: FetchResult | None = None,
+        *,
+        flattens: bool = True,
     ) -> Results:
         """Raises if the index cannot be fetched or has no items. Another page's error is yielded.
 
-        A caller that has just fetched the `index` passes it in.
+        A caller that has just fetched the `index` passes it in. Unless it `flattens`, a browser's pages are
+        read without their frames and shadow roots, as earlier releases read them.
         """
         self._progress: Progress = progress or (lambda done, total: None)
         with closing(Journal(self._journal_path, fetcher.clock)) as journal:
-            loader = PageLoader(self.plan, fetcher, policy, journal)
+            loader = PageLoader(self.plan, fetcher, policy, journal, flattens=flattens)
             first = await loader.index(index)
             reads_index = await to_thread(self._prepare, first)
             for stage in (self._read_index_pages(loader, first, reads_index), self._read_items(loader)):

@@ -101,6 +101,9 @@ class FetchResult:
     # root's content.
     unflattened: Page | None = None
 
+    def as_unflattened(self) -> "FetchResult":
+        return replace(self, page=self.unflattened or self.page, unflattened=None)
+
     @property
     def not_modified(self) -> bool:
         return self.status == 304

@@ -74,6 +74,22 @@ def test_secrets_do_not_follow_a_watch_or_its_clone_to_another_server(client, pa
     assert "another server" in refusal(client.post(f"{path}/clone", json=moved), 400)
 
 
+def test_a_step_cannot_take_hidden_text_to_another_server(client):
+    steps = ["goto /in?token=hunter2", "type #pw hunter2"]
+    added = client.post(
+        f"{API}/watches", json={"url": "https://shop.test/", "options": {"browser": True, "steps": steps}}
+    )
+    path, shown = f"{API}/watches/{added.json()['id']}", added.json()["options"]["steps"]
+    assert shown == ["goto /in?token=(hidden)", "type #pw ***"]
+
+    def edit(*steps):
+        return client.patch(path, json={"options": {"steps": list(steps)}})
+
+    assert "another server" in refusal(edit("goto //elsewhere.test/", shown[1]), 400)
+    assert "stands for" in refusal(edit("goto //elsewhere.test/in?token=(hidden)"), 400)
+    assert edit(*shown, "goto /orders").status_code == 200
+
+
 def test_a_key_that_is_only_read_is_refused_when_it_is_sent_alone(client, path):
     assert "every" in refusal(client.patch(path, json={"every": "5m"}), 422)
 
