@@ -160,6 +160,7 @@ def test_the_webhook_gets_the_documented_json(site):
                 "pages": {},
                 "items": None,
                 "items_left_out": 0,
+                "llm": None,
                 "link": None,
             }
         ],
