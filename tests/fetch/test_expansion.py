@@ -60,6 +60,11 @@ WAYS_TO_LOAD = {
         BUTTON,
         "more.onclick = async () => await load(rows => list.innerHTML = rows) || (page = 0)",
     ),
+    "a button whose batches come in boxes of their own": (
+        BUTTON,
+        """const put = rows => more.insertAdjacentHTML("beforebegin", `<div><ul>${rows}</ul></div>`);
+        more.onclick = async () => await load(put) || more.remove()""",
+    ),
     "an observer above a tall footer": (TALL + END, ON_SIGHT),
     "a scroll event, and then a button": (
         TALL + "<button id=more hidden>Load more</button>",
@@ -84,7 +89,7 @@ WAYS_TO_LOAD = {
 @pytest.mark.parametrize("way", WAYS_TO_LOAD)
 def test_every_batch_is_loaded(expand, site, way):
     page = expand(GrowingList(site, *WAYS_TO_LOAD[way]).url)
-    assert (titles(page), page.expansion.stop) == (seeds(12), None)
+    assert (names(page), page.expansion.stop) == (seeds(12), None)
     assert names(page.first_batch) == seeds(4)
 
 

@@ -14,7 +14,7 @@ def says_load_more(label: str) -> bool:
     >>> [says_load_more(label) for label in ("+ Show 24 more", "Mehr laden", "Read more", "More filters")]
     [True, True, False, False]
     """
-    if len(label) > MAX_LABEL_LENGTH:
+    if len(label) > MAX_LABEL_LENGTH or ":" in label:  # "More results: 1 2 3" heads a pager.
         return False
     # Not `\w`, which would split words at their vowel signs.
     letters = (sign if unicodedata.category(sign)[0] in "LM" else " " for sign in label.lower())

@@ -18,6 +18,7 @@ _SCRIPTED = (
     " a[href^=javascript], :is(div, span, li):is([class*=more i], [id*=more i], [class*=btn i])"
 )
 _OF_NO_USE = "[disabled], .disabled, [aria-disabled=true], [aria-haspopup], aside, header, dialog"
+_PAGE_FOOTER = "footer:not(main *, section *, article *)"
 _MAX_TEXT_RUNS_BETWEEN = 12  # Room for "Showing 24 of 96", or for a pager.
 _MAX_LENGTH_BETWEEN = 200
 
@@ -52,7 +53,7 @@ def _label(element: Element) -> str:
 
 
 def _is_usable(element: Element) -> bool:
-    is_off = element.closest(_OF_NO_USE) or element.select_one(_OF_NO_USE)
+    is_off = element.closest(f"{_OF_NO_USE}, {_PAGE_FOOTER}") or element.select_one(_OF_NO_USE)
     return not (is_off or any(map(looks_hidden, lineage(element))))
 
 
@@ -66,8 +67,11 @@ def _after_the_list(page: ParsedPage, buttons: list[Element]) -> Element | None:
     if not buttons or (found := next(find_lists(page, page.tree), None)) is None:
         return None
     gap = _gap_after(found)
-    nodes = page.tree.select(", ".join({button.tag for button in buttons}))
-    return next((node.element for node in nodes if node.start in gap and node.element in buttons), None)
+    tags = ", ".join({button.tag for button in buttons})
+    nodes = [node for node in page.tree.select(tags) if node.element in buttons]
+    # The last item's own button may seem to follow the list, but then other items have its like.
+    of_items = {node.path for node in nodes if found.members[0].start <= node.start < found.members[-1].start}
+    return next((node.element for node in nodes if node.start in gap and node.path not in of_items), None)
 
 
 def _gap_after(found: MarkupList) -> range:

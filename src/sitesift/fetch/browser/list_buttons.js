@@ -2,6 +2,7 @@
 
 const MAX_TEXTS_BEFORE_BUTTON = 20;
 const OPENS_SOMETHING = "[aria-haspopup]:not([aria-haspopup=false]), [target=_blank], [download]";
+const UNFOLDS_TEXT = "[class*=read-more i], [class*=readmore i]";
 const HEADING = "h1, h2, h3, h4, h5, h6";
 const BUTTON = "button, a, input[type=button], input[type=submit], [role=button], [onclick]";
 
@@ -49,7 +50,7 @@ function buttonsAfter(list, asideWords, maxLabelLength) {
     if (isHeading || text.length > MAX_ROW_WEIGHT || ++texts > MAX_TEXTS_BEFORE_BUTTON) break;
     found.add(button ?? around[0]);
   }
-  return [...found].filter((each) => !each.matches(OPENS_SOMETHING))
+  return [...found].filter((each) => !each.matches(`${OPENS_SOMETHING}, ${UNFOLDS_TEXT}`))
     .map((element) => ({element, list}));
 }
 

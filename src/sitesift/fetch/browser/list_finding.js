@@ -28,7 +28,9 @@ const containerNames = new WeakMap(); // Kept, since a container's class changes
 function seriesByPath(asideWords) {
   const series = new Map();
   (function measure(element, path, isApart) {
-    if (!containerNames.has(element)) containerNames.set(element, `${firstClass(element)}#${element.id.replace(/\d+/g, "")}`);
+    if (!containerNames.has(element)) {
+      containerNames.set(element, `${firstClass(element)}#${element.getAttribute("id")?.replace(/\d+/g, "")}`);
+    }
     let length = element.localName === "img" ? 1 : 0;
     for (const child of childrenOf(element)) {
       if (child.nodeType === Node.TEXT_NODE) length += child.data.trim().length;
@@ -59,14 +61,22 @@ function weightOf(rows) {
 }
 
 // The heaviest lists, less those that are only the parts of another's rows.
-function findLists(asideWords) {
-  const weighed = [...seriesByPath(asideWords)].map(([key, rows]) => ({key, rows, weight: weightOf(rows)}));
+function findLists(series) {
+  const weighed = [...series].map(([path, rows]) => ({path, rows, weight: weightOf(rows)}));
   weighed.sort((one, other) => other.weight - one.weight);
   const found = [];
   for (const list of weighed.filter((each) => each.weight > MIN_WEIGHT_SHARE * weighed[0].weight)) {
     const around = new Set(lineage(list.rows[0].container));
-    const isPart = found.some((other) => other.rows.length > 2 && other.rows.some((row) => around.has(row.element)));
+    const isPart = found.some(({rows}) => rows.length > 2 && rows.some((row) => around.has(row.element)));
     if (!isPart && found.length < MAX_LISTS) found.push(list);
   }
   return found;
+}
+
+const kindOf = (row) => `${row.localName}.${firstClass(row) || shapeOf(row)}`;
+
+// A later batch may come in a box of its own, and so under a path that the page did not have at first.
+function rowsOf(list, series, firstPaths) {
+  const isBatch = (path, [row]) => !firstPaths.has(path) && !row.isApart && kindOf(row.element) === list.kind;
+  return [...series].flatMap(([path, rows]) => (path === list.path || isBatch(path, rows) ? rows : []));
 }

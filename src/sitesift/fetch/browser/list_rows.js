@@ -1,5 +1,6 @@
 // Remember every row that a list has shown, since a virtual list takes away those that are out of sight.
 
+const MAX_HEADER_ROWS = 2;
 const PARKED = -2000; // Pixels. Spare rows wait far above the page.
 
 function markupOf(row, writerOptions) {
@@ -23,11 +24,14 @@ class TrackedList {
   drift = 0; // How far the layout has moved the rows since the first look.
   isLost = false;
 
-  constructor(key, writerOptions) { Object.assign(this, {key, writerOptions}); }
+  constructor({path, weight, rows}, writerOptions) {
+    Object.assign(this, {path, weight, writerOptions, kind: kindOf(rows[rows.length >> 1].element)});
+  }
 
   get count() { return this.earlier.length + this.passed.length + this.shown.length; }
   get removed() { return [...this.earlier, ...this.passed]; }
   get last() { return this.shown.at(-1)?.element; }
+  get container() { return this.shown.at(-1).container; }
   // Placeholders all say the same.
   get isFilling() { return this.shown.length > 1 && this.shown.at(-1).text === this.shown.at(-2).text; }
 
@@ -45,9 +49,12 @@ class TrackedList {
     } else {
       const isUnique = (row) => now.get(row.text) === 1 && then.get(row.text) === 1;
       this.follow(rows, isUnique);
-      const gone = before.filter((row) => !isUnique(row) && row.top < rows.at(-1).top
+      // Rows go from the top, below any header. One that goes from elsewhere was never meant to stay.
+      const edge = (rows[MAX_HEADER_ROWS] ?? rows.at(-1)).top;
+      const gone = before.filter((row) => !isUnique(row) && row.top < edge
         && !rows.some((other) => isSamePlace(row, other)));
-      const isBack = (row) => now.has(row.text) && rows.some((other) => other.text === row.text && isSamePlace(row, other));
+      const isBack = (row) => now.has(row.text)
+        && rows.some((other) => other.text === row.text && isSamePlace(row, other));
       this.passed = [...this.passed.filter((row) => !isBack(row)), ...gone];
     }
     if (wasPressed || !before.length) this.batches.add(batch);
@@ -88,7 +95,7 @@ class TrackedList {
       live[0].before(start);
       live.at(-1).after(end);
     } else {
-      this.shown[0].container.append(start, end);
+      this.container.append(start, end);
     }
     return [...this.earlier, ...[...this.passed, ...this.shown].sort(byPlace)].map((row) => row.markup).join("");
   }
