@@ -111,6 +111,8 @@ def _described(event: Event, watch: Watch) -> dict[str, Any]:
         "name": watch.shown_name,
         "url": without_secrets(watch.url),
         "summary": event.summary,
+        "llm": event.llm and present(event.llm.to_json()),
+        "visual": event.visual and event.visual.to_json(),
     }
     return present(without_secrets_in(entry, watch.url))
 
