@@ -58,6 +58,7 @@ class PageActivity:
         with suppress(TimeoutError, Error):
             async with asyncio.timeout(max_seconds):
                 await self._quiet()
+                self._frames = None  # The page may show a frame only once that has loaded.
                 # Once only, since timers that set timers never run out.
                 if milliseconds := max(filter(None, await self._ask_all(_UNTIL_LAST_TIMER)), default=0):
                     await asyncio.sleep(milliseconds / 1000)
@@ -84,7 +85,7 @@ class PageActivity:
         """The script's result in the page, and in each frame that is content. An advert may never rest."""
         in_page = await self._page.evaluate(script)
         frames = await self._content_frames()
-        return [in_page, *await asyncio.gather(*(answer_of(frame.evaluate(script)) for frame in frames))]
+        return [in_page, *await asyncio.gather(*(answer_of(frame.evaluate, script) for frame in frames))]
 
     async def _content_frames(self) -> list[Frame]:
         if self._frames is not None:

@@ -27,6 +27,8 @@ function isApart(element) {
 
 // `floats` and `asksConsent` are said of the frame that this document is in.
 function main({ platforms, refusals, floats, asksConsent }) {
+  const roots = allRoots();
+  const [platformDialogs, refusers] = [platforms, refusals].map((each) => new Set(selectIn(roots, each)));
   const dialogs = new Map();
   const around = new Map(); // For each element, the dialogs that it is in, from the inside out.
 
@@ -35,19 +37,19 @@ function main({ platforms, refusals, floats, asksConsent }) {
     if (around.has(element)) return around.get(element);
     const outer = dialogsAround(parentOf(element));
     const isFrame = element === document.body && (asksConsent || (floats && !element.querySelector(PAGE_PARTS)));
-    const isPlatforms = (isFrame && asksConsent) || element.matches(platforms);
+    const isPlatforms = (isFrame && asksConsent) || platformDialogs.has(element);
     const isDialog = isPlatforms || isFrame || isApart(element);
     if (isDialog) dialogs.set(element, { element, isPlatforms, isFrame, buttons: [] });
     around.set(element, isDialog ? [element, ...outer] : outer);
     return around.get(element);
   }
 
-  for (const element of selectIn(allRoots(), `${CONTROLS}, ${refusals}`)) {
+  for (const element of new Set([...refusers, ...selectIn(roots, CONTROLS)])) {
     const holders = dialogsAround(parentOf(element));
     if (!holders.length || !isDrawn(element) || holders.some((each) => document[DISMISSED]?.has(each))) continue;
     const label = spaced(shownText(element)) || element.value || element.ariaLabel || element.title;
     if (label.length > MAX_LABEL) continue;
-    const button = { element, label, refuses: element.matches(refusals) };
+    const button = { element, label, refuses: refusers.has(element) };
     for (const holder of holders) dialogs.get(holder).buttons.push(button);
   }
   // The innermost come first.

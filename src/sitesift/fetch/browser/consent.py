@@ -32,11 +32,11 @@ class Refusal(NamedTuple):
     async def leave_out(self) -> None:
         """Keep the dialog out of the page's markup, where it may stay, hidden, once it is answered."""
         if self.frame:
-            await answer_of(self.frame.element.evaluate(_DISMISS))
-        await answer_of(self.dialogs.evaluate(_DISMISS_FOUND, self.dialog))
+            await answer_of(self.frame.element.evaluate, _DISMISS)
+        await answer_of(self.dialogs.evaluate, _DISMISS_FOUND, self.dialog)
 
     async def press(self) -> None:
-        await answer_of(self.dialogs.evaluate(_PRESS, [self.dialog, self.button]))
+        await answer_of(self.dialogs.evaluate, _PRESS, [self.dialog, self.button])
 
 
 class ConsentRefuser:
@@ -49,7 +49,7 @@ class ConsentRefuser:
         """The way to refuse a dialog that is open now. It waits for none."""
         views = await frames_within(self._page.main_frame, content_only=False)
         places = [(self._page.main_frame, None), *((view.frame, view) for view in views if view.has_document)]
-        found = await asyncio.gather(*(answer_of(_refusal_in(*place)) for place in places))
+        found = await asyncio.gather(*(answer_of(_refusal_in, *place) for place in places))
         return next(filter(None, found), None)
 
     async def refuse(self, refusal: Refusal) -> None:

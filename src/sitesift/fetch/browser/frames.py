@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeVar
@@ -97,13 +97,13 @@ class FrameView:
         address = "" if self.source else self.lazy_source
         is_waiting = self.frame.url in ("", "about:blank")
         if is_waiting and (address.startswith("http") or self.is_lazy):
-            await answer_of(self.element.evaluate(_LOAD_NOW, address))
+            await answer_of(self.element.evaluate, _LOAD_NOW, address)
 
 
 async def child_frames(parent: Frame, *, content_only: bool = True) -> list[FrameView]:
     """The frames that show in this one's document."""
     children = parent.child_frames if _depth(parent) < MAX_FRAME_DEPTH else []
-    views = filter(None, await asyncio.gather(*(answer_of(_view(frame)) for frame in children)))
+    views = filter(None, await asyncio.gather(*(answer_of(_view, frame) for frame in children)))
     return [view for view in views if (view.is_content if content_only else view.is_shown)][:MAX_FRAMES]
 
 
@@ -114,11 +114,11 @@ async def frames_within(parent: Frame, *, content_only: bool = True) -> list[Fra
     return [*views, *(view for each in inner for view in each)]
 
 
-async def answer_of(question: Awaitable[_Answer]) -> _Answer | None:
-    """None if the frame that is asked has gone, is between two documents, or hangs."""
+async def answer_of(ask: Callable[..., Awaitable[_Answer]], *arguments: object) -> _Answer | None:
+    """The result of a call to a frame, or None if that has gone, is between two documents, or hangs."""
     with suppress(Error, TimeoutError):
         async with asyncio.timeout(_ANSWER_SECONDS):
-            return await question
+            return await ask(*arguments)
     return None
 
 

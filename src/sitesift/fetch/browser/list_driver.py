@@ -68,7 +68,7 @@ class ListDriver:
             *(view.frame for view in await frames_within(page.main_frame) if view.has_document),
         ]
         found = await asyncio.gather(
-            cls._of(page, frames[0]), *(answer_of(cls._of(page, frame)) for frame in frames[1:])
+            cls._of(page, frames[0]), *(answer_of(cls._of, page, frame) for frame in frames[1:])
         )
         driver = max(filter(None, found), key=lambda each: each._weight)
         if not driver._weight:

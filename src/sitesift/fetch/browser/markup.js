@@ -36,11 +36,12 @@ function readFrame(options) {
   return { title: document.title, pieces: joined(writer.pieces, options.most) };
 }
 
-// `pieces` is null if the page has nothing to flatten.
+// `pieces` is null if the page has nothing to flatten. Without a list of `frames`, none are asked for.
 function readPage(options, roots) {
   markStyles(options.marks);
   const doctype = document.doctype ? new XMLSerializer().serializeToString(document.doctype) : "";
   const unflattened = (doctype + document.documentElement.outerHTML).slice(0, options.most + 1);
+  if (!options.frames) return { unflattened };
   const dialogs = [...document.querySelectorAll(options.platforms), ...(document[DISMISSED] ?? [])];
   const changed = [...options.frames, ...dialogs, ...roots.slice(1).map((root) => root.host)];
   if (!changed.length) return { unflattened, pieces: null };

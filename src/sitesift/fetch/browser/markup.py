@@ -41,6 +41,11 @@ async def read_markup(page: Page, seconds: float) -> RenderedMarkup:
     return await MarkupReader(seconds).read(page.main_frame)
 
 
+async def read_unflattened(page: Page) -> bytes:
+    reading = await page.evaluate(_WRITE, WRITER_OPTIONS | {"most": MAX_PAGE_BYTES})
+    return _encoded(reading["unflattened"])
+
+
 class MarkupReader:
     """Reads one page, within one limit on size and one on time for all its frames."""
 

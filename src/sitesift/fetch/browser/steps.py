@@ -102,7 +102,7 @@ class StepRunner:
     async def _match_in_frames(self, selector: str) -> Locator | None:
         views = await frames_within(self._page.main_frame, content_only=False)
         views.sort(key=lambda view: not view.is_content)
-        searches = (answer_of(_first_visible(view.frame, selector)) for view in views if view.has_document)
+        searches = (answer_of(_first_visible, view.frame, selector) for view in views if view.has_document)
         return next(filter(None, await asyncio.gather(*searches)), None)
 
     async def _settle(self) -> None:

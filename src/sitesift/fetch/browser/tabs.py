@@ -15,7 +15,7 @@ from sitesift.fetch.browser.activity import POLL_SECONDS, QUIET_SECONDS, TRACK_T
 from sitesift.fetch.browser.consent import ConsentRefuser
 from sitesift.fetch.browser.expansion import expanded
 from sitesift.fetch.browser.interceptor import Interceptor
-from sitesift.fetch.browser.markup import read_markup
+from sitesift.fetch.browser.markup import read_markup, read_unflattened
 from sitesift.fetch.browser.screenshots import take_screenshot
 from sitesift.fetch.browser.socks import SocksProxy
 from sitesift.fetch.browser.steps import StepRunner
@@ -110,11 +110,11 @@ class Tab:
         """If there is a dialog to refuse, the top document's markup from before that."""
         if not (refusal := await self._consent.find()):
             return None
-        markup = await read_markup(self._page, seconds=0)
+        markup = await read_unflattened(self._page)
         await self._consent.refuse(refusal)
         if second := await self._consent.find():  # A plug-in's banner, say, behind the theme's.
             await self._consent.refuse(second)
-        return markup.unflattened
+        return markup
 
     async def _refreshes(self) -> bool:
         """Wait for a refresh that counts as a redirect, and return whether Chromium followed one."""
@@ -123,7 +123,7 @@ class Tab:
             tags = pages.Page.of_markup(await self._page.evaluate(_REFRESH_TAGS), str(chain.url))
             if not (document and (refresh := chain.refresh_of(document, tags))):
                 return False
-            markup = (await read_markup(self._page, seconds=0)).unflattened.decode()
+            markup = (await read_unflattened(self._page)).decode()
         except Error:
             return not self._page.is_closed()  # It is between two documents.
         chain.refresh_stub = chain.refresh_stub or pages.Page.of_markup(markup, tags.address)
