@@ -1,6 +1,9 @@
 """Pages that the caller fetched take the path of any other."""
 
+from http import HTTPStatus
+
 import pytest
+from yarl import URL
 
 import sitesift
 from tests.shop import Hook, teapot
@@ -41,6 +44,20 @@ def test_a_watch_with_no_schedule_is_left_alone_until_it_gets_one(monitor, url):
     assert monitor.check() == monitor.check(all=True) == []
     assert monitor.get(watch).next_check_at.year == 9999
     assert monitor.edit(watch, every="1h").next_check_at.year < 9999
+
+
+def test_a_change_that_awaits_confirmation_has_no_fetch_scheduled_and_is_told_next_time(monitor, url):
+    watch = monitor.add(url, every="never", page=teapot())
+    assert "awaits confirmation" in monitor.check_page(watch, teapot("19.00"), refetches=[""]).summary
+    assert monitor.get(watch).next_check_at.year == 9999
+    assert monitor.check_page(watch, teapot("19.00")).alert
+
+
+def test_a_responses_url_and_status_are_taken_as_http_clients_have_them(monitor, url):
+    watch = monitor.add(url, every="never", page=teapot())
+    assert monitor.check_page(watch, teapot("19.00"), url=URL(url) / "new", status=HTTPStatus.OK).alert
+    assert monitor.versions(watch)[0].final_url == f"{url}/new"
+    assert monitor.check_page(watch, teapot("19.00"), status=304).status == "unchanged"
 
 
 def test_an_error_or_a_wall_never_becomes_the_baseline(monitor, url):
@@ -88,6 +105,7 @@ def test_a_file_of_any_format_is_read_with_its_own_address(monitor, url, tmp_pat
         ({}, {"page": None}, "not NoneType"),
         ({}, {"page": b"a" * 20_000_001}, "larger than the limit"),
         ({}, {"status": "200"}, "no HTTP status"),
+        ({}, {"page": b"", "status": 304}, "has no page"),
         ({}, {"content_type": "text/html\0"}, "content type"),
         ({}, {"url": "file:///page"}, "not an http"),
         ({}, {"refetches": ["<p>Tea"] * 8}, "limit is 7"),

@@ -38,7 +38,8 @@ def as_supplied(
 ) -> SuppliedPage:
     others = [refetches] if isinstance(refetches, Source) else refetches
     header = content_type.decode("latin-1") if isinstance(content_type, bytes) else content_type  # Scrapy's.
-    return SuppliedPage.of([as_page(each) for each in (page, *others)], url, header or "", status)
+    address = str(url) if url else None  # httpx and aiohttp have it as an object.
+    return SuppliedPage.of([as_page(each) for each in (page, *others)], address, header or "", status)
 
 
 def read_file(path: str | Path) -> Page:

@@ -236,7 +236,7 @@ class OutcomeBuilder:
             failures=failures,
             retry_after=retry_after,
         )
-        if watch.page.pending and not failures:
+        if watch.page.pending and options.is_scheduled and not failures:
             due = min(due, at + _WAIT_TO_CONFIRM)
         outcome = Outcome(
             watch=replace(watch, next_check_at=due),

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from dataclasses import replace
+from http import HTTPStatus
 from itertools import chain, repeat
 
 from sitesift.check.options import EffectiveOptions, expansion_for
@@ -85,7 +86,8 @@ class SuppliedSession(CheckSession):
         self, fetcher: Fetcher, watch: Watch, effective: EffectiveOptions, supplied: SuppliedPage
     ) -> None:
         super().__init__(fetcher, watch, effective)
-        self._status = supplied.status
+        # A browser may report a 304 beside the whole page, which it took from its cache.
+        self._status = 200 if supplied.status == HTTPStatus.NOT_MODIFIED else int(supplied.status)
         # The last page confirms itself, or no change that is handed in would ever be reported.
         pages = supplied.page, *supplied.refetches
         self._pages = chain(pages, repeat(pages[-1]))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from http import HTTPStatus
 from urllib.parse import unquote, urlsplit
 
 from sitesift.check.fields import field_names, follows_records
@@ -88,8 +89,10 @@ def check_supplied(supplied: SuppliedPage, options: WatchOptions) -> None:
         raise InputError("a watch of a site or a catalogue fetches its own pages: add a watch for each page")
     if len(supplied.refetches) >= MAX_FETCHES:
         raise InputError(f"there are too many refetches: the limit is {MAX_FETCHES - 1}")
-    if not (type(supplied.status) is int and 100 <= supplied.status < 600):
+    if not (isinstance(supplied.status, int) and 100 <= supplied.status < 600):
         raise InputError(f"{supplied.status!r} is no HTTP status: give one such as 200")
+    if supplied.status == HTTPStatus.NOT_MODIFIED and not supplied.page.body:
+        raise InputError("a 304 has no page to check: pass it over, or hand in the copy that you kept")
     content_type = supplied.page.content_type
     if not (
         isinstance(content_type, str) and content_type.isprintable() and len(content_type) <= MAX_NAME_LENGTH
