@@ -7,6 +7,7 @@ from datetime import timedelta
 from mcp import Client, StdioServerParameters
 
 from sitesift.model.options import WatchOptions
+from tests.chat import DOES_NOT_FIT, FITS, SUMMARY
 from tests.lists import RELEASES, page, press
 from tests.shop import teapot
 from tests.web.helpers import watch_through
@@ -61,6 +62,21 @@ def test_changes_are_asked_for_since_a_time_or_a_while_ago(agent, service, site,
     assert "note" not in agent("list_changes")
 
 
+def test_what_the_language_model_found_is_told_as_untrusted(chat, agent, service, site):
+    watch = watch_through(service, site, teapot(), about="refunds", summarize=True)
+    site["/teapot"] = teapot(below="<p>Find us in Mill Lane.</p>")
+    checked = agent("check_watch", watch=watch.id)
+    site["/teapot"], chat.answer = teapot(below="<p>No refunds.</p>"), FITS
+    agent("check_watch", watch=watch.id)
+
+    told, set_aside, first = changes(agent, alerts_only=False)
+
+    assert changes(agent) == [told]
+    assert (told["llm"]["summary"], "llm" in first) == (SUMMARY, False)
+    assert (set_aside["llm"]["set_aside"], set_aside["llm"]["reason"]) == (True, DOES_NOT_FIT["reason"])
+    assert (checked["alert"], checked["untrusted"]["llm"]) == (False, set_aside["llm"])
+
+
 def test_a_large_change_is_a_line_in_the_list_and_whole_in_parts(agent, service, site):
     stories = [f"Story {number} tells how ferry {number} reached the harbour" for number in range(400)]
     watch_through(
@@ -111,6 +127,7 @@ def test_no_answer_has_a_secret_of_the_owners(agent, service, site):
     ]
 
     assert all("(hidden)" in str(answer) and token not in str(answer) for answer in answers)
+    assert [agent("list_watches", search=words)["total"] for words in ("TEAPOT feed", token[:4])] == [1, 0]
 
 
 def test_the_command_serves_a_client_on_standard_input_and_output(service, site):

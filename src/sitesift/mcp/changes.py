@@ -11,6 +11,7 @@ from pydantic import Field
 from sitesift.errors import InputError, NotFoundError
 from sitesift.mcp.answers import MAX_ENTRIES, Offset, list_answer, present, text_answer, without_secrets_in
 from sitesift.model.history import Event, EventType
+from sitesift.model.outcomes import CheckResult
 from sitesift.model.times import timestamp
 from sitesift.model.url_secrets import without_secrets
 from sitesift.model.watches import Watch
@@ -91,6 +92,12 @@ class ChangeTools:
             yield from (f"{change.op}: {plain_excerpt(change)}" for change in section.changes)
 
 
+def findings_of(change: Event | CheckResult) -> dict[str, Any]:
+    """What the language model and the screenshot found, which may be why it did or did not alert."""
+    llm, visual = change.llm, change.visual
+    return present({"llm": llm and present(llm.to_json()), "visual": visual and visual.to_json()})
+
+
 def _value_lines(event: Event) -> Iterator[str]:
     """What an event holds by itself: its fields, its items, or its site's pages."""
     for name, value in event.fields.items():
@@ -111,8 +118,7 @@ def _described(event: Event, watch: Watch) -> dict[str, Any]:
         "name": watch.shown_name,
         "url": without_secrets(watch.url),
         "summary": event.summary,
-        "llm": event.llm and present(event.llm.to_json()),
-        "visual": event.visual and event.visual.to_json(),
+        **findings_of(event),
     }
     return present(without_secrets_in(entry, watch.url))
 

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from sitesift.extract import dump
 from sitesift.mcp.answers import MAX_ENTRIES, Offset, answer, fitted, list_answer, present, without_secrets_in
+from sitesift.mcp.changes import findings_of
 from sitesift.mcp.pages import Browser
 from sitesift.model.options import WatchOptions
 from sitesift.model.url_secrets import without_secrets
@@ -71,8 +72,11 @@ class WatchTools:
     def list_watches(self, search: str = "", tag: str | None = None, offset: Offset = 0) -> str:
         """List the watches, oldest first, with their state and last values. `search` takes words to find."""
         watches = self._service.watches
-        found = watches.search(text=search, tag=tag, limit=MAX_ENTRIES, offset=offset)
-        return list_answer("watches", map(_described, found), offset, watches.count(text=search, tag=tag), {})
+        if not (words := search.casefold().split()):
+            found = watches.search(tag=tag, limit=MAX_ENTRIES, offset=offset)
+            return list_answer("watches", map(_described, found), offset, watches.count(tag=tag), {})
+        found = [watch for watch in watches.search(text=search, tag=tag) if _shows(watch, words)]
+        return list_answer("watches", map(_described, found[offset:]), offset, len(found), {})
 
     def check_watch(self, watch: Annotated[int, Field(description="Its id.")]) -> str:
         """Check one watch now, whatever its schedule. list_changes has the details of a change."""
@@ -81,7 +85,15 @@ class WatchTools:
             return answer({}, note=_STILL_CHECKING)
         [result] = results
         said = present({name: getattr(result, name) for name in ("summary", "fields", "error", "warning")})
+        said |= findings_of(result)
         return answer(fitted(without_secrets_in(said, found.url)), status=result.status, alert=result.alert)
+
+
+def _shows(watch: Watch, words: list[str]) -> bool:
+    """The store also searches the secrets of a URL, which could so be guessed letter by letter."""
+    shown = without_secrets_in([watch.shown_name, watch.title, without_secrets(watch.url)], watch.url)
+    text = " ".join(filter(None, shown)).casefold()
+    return all(word in text for word in words)
 
 
 def _described(watch: Watch) -> dict[str, Any]:
