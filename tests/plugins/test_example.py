@@ -84,6 +84,31 @@ def test_a_fetchers_options_are_secrets_that_survive_an_export(api, cli, tmp_pat
     assert json.loads(cli("check", "--json").out)["status"] == "first"
 
 
+def test_an_import_never_leaves_a_watch_without_its_fetcher(packages, cli, site, tmp_path, monkeypatch):
+    packages.install("class Far:\n def fetch(self, request): ...", fetchers={"far": "Far"})
+    cli("add", site.url(), "--fetcher", "far")
+    cli("export", "-o", file := tmp_path / "watches.yaml")
+    packages.uninstall()
+
+    assert "install its plug-in" in cli("import", file).out
+    assert json.loads(cli("show", 1, "--json").out)["options"] == {"fetcher": "far"}
+    monkeypatch.setenv("SITESIFT_DB", str(tmp_path / "other.db"))
+    assert "install its plug-in" in cli("import", file).out
+    assert cli("list", "--json").out == ""
+
+
+def test_options_are_typed_even_beside_a_name_that_only_a_type_checker_knows(packages):
+    source = """
+    class Echo:
+        def __init__(self, n: "int | None", share: "int | float", file: "Path", ids: "list[int]"):
+            self.seen = repr([n, share, file, ids])
+        def read(self, page): return [TextBlock(self.seen + page.text)]
+    """
+    packages.install(source, formats={"echo": "Echo"})
+    [change] = sitesift.diff("a", "b", read_as="echo:n=1,share=0.5,file=2,ids=3").changes
+    assert change.new == "[1, 0.5, '2', '3']b"
+
+
 @pytest.mark.parametrize(
     ("flags", "message"),
     [

@@ -1,11 +1,16 @@
 """What the web app and the API may do with plug-ins, and the limits that a fetcher stays under."""
 
 import json
+import socket
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
 from fastapi.testclient import TestClient
 
+from sitesift.connections import guarded
+from sitesift.errors import FetchError
+from sitesift.model.addresses import AddressPolicy
 from sitesift.model.options import WatchOptions
 from sitesift.model.url_secrets import HIDDEN
 from sitesift.service import Service
@@ -112,17 +117,24 @@ def test_a_fetcher_is_the_owners_alone_unless_it_says_otherwise(packages, client
     packages.install(CANNED, fetchers={"canned": "Canned"})
     options, page = {"fetcher": "canned"}, {"url": site.url()}
     upload = f"sitesift: 1\nwatches:\n- url: {site.url('/uploaded')}\n  fetcher: canned\n"
-    service.watches.add_one(site.url(), WatchOptions.from_json(options))
+    service.watches.add_one(site.url(), WatchOptions.from_json(options | {"headers": {"X-Key": "s3cret"}}))
+    exported = client.get("/api/v1/export").text
     for answer in (
         add(client, site.url("/other"), **options),
         edit(client, options={"fetcher_options": {"size": "1"}}),
         edit(client, url="http://shop.invalid/"),
+        edit(client, url=site.url("/other")),
+        edit(client, options={"method": "POST"}),
+        client.post("/api/v1/watches/1/clone", json={"url": site.url("/other")}),
+        client.post("/api/v1/watches/1/check-page", json={"content": "<img src=/other>"}),
+        client.post("/api/v1/import", files={"files": ("watches.yaml", f"{exported}  method: POST\n")}),
         client.post("/api/v1/diff", json={"old": page, "new": page, "options": options}),
         client.post("/api/v1/gatherings", json={"url": site.url(), "options": options}),
         client.post("/api/v1/import", files={"files": ("watches.yaml", upload)}),
     ):
         assert "is for the owner alone" in answer.text
-    assert edit(client, options={"name": "Tea"}).status_code == 200
+    submit(client, client.get("/watches/1/edit"), name="Tea", every="never")
+    assert (service.watches.get(1).name, service.watches.get(1).due_at) == ("Tea", None)
     assert checked(client)["status"] == "first"
 
 
@@ -145,6 +157,27 @@ def test_a_target_from_the_web_is_under_the_policy(example, packages, client, cl
     checked(client)
     assert (private.requests, b"19.00" in site.hits("/hook")[0].body) == ([], True)
     assert "it leads to a private address" in cli("notify", "pending").out
+
+
+def test_the_guard_leaves_other_threads_alone(private):
+    def connect():
+        socket.create_connection(("127.0.0.1", private.port)).close()
+
+    with pytest.raises(FetchError, match="private address"), guarded(AddressPolicy(), 30, failure=FetchError):  # noqa: PT012
+        with ThreadPoolExecutor() as pool:
+            assert pool.submit(connect).exception() is None
+        connect()
+    connect()
+
+
+def test_a_table_format_is_offered_for_download_by_its_name_alone(example, client, service, site):
+    watch_through(service, site, teapot(), price=True)
+    assert "/rows/table.sql" in client.get("/rows?watch=1").text
+    for path in "/rows/table.sql?watch=1", "/api/v1/rows/table?watch=1&format=sql":
+        answer = client.get(path)
+        assert ("'24.50'" in answer.text, answer.headers["content-disposition"][-4:]) == (True, ".sql")
+    refused = client.get("/api/v1/watches/1/history?format=sql:table=tea")
+    assert refused.json() == {"detail": "format: choose from csv, xlsx, json, jsonl, sql"}
 
 
 def test_a_fetcher_is_held_to_the_size_limit_and_to_retry_after(packages, api, cli, site):

@@ -35,7 +35,7 @@ def filters_of(scope: Scope) -> list[_Filter]:
 def _parse(text: str) -> _Filter:
     name, argument = split_choice(text)
     if name not in FILTERS.built_in and not FILTERS.has_plugin(name):
-        plugins = [each for each in FILTERS.names() if each not in FILTERS.built_in]
+        plugins = FILTERS.plugin_names()
         others = f"one of the plug-ins {', '.join(plugins)}" if plugins else "install its plug-in"
         raise InputError(f"{text!r} is no filter: give {_FORMS}, or {others}")
     if step := FILTERS.get(name)(argument):

@@ -23,7 +23,13 @@ from sitesift.notify.templates import check_template
 from sitesift.service import Service
 from sitesift.service.identities import Identities, key_from
 from sitesift.service.placeholders import Placeholders, is_placeholder
-from sitesift.service.trust import check_fetcher_access, check_private_access, goes_elsewhere, same_server
+from sitesift.service.trust import (
+    check_fetcher_access,
+    check_fetcher_request,
+    check_private_access,
+    goes_elsewhere,
+    same_server,
+)
 from sitesift.service.validation import (
     check_address,
     check_defaults,
@@ -128,6 +134,7 @@ class Planner:
             options = replace(options, proxy=MISSING_PROXY)
         if stored:
             check_private_access(stored, url, options, self._service.policy)
+            check_fetcher_request(stored, url, options, self._service.policy)
         if stored and url == stored.url:  # It may be a private address that the owner named.
             watch = replace(stored, options=options)
         else:
@@ -178,7 +185,7 @@ class SettingsValidator:
         wanted = self._with_valid_delivery(entry, stored)
         with suppress(InputError):
             return self._checked(stored.from_json(wanted), stored)
-        options = self._with_fetcher_alone(entry, wanted, stored)
+        options = self._with_fetcher_alone(wanted, stored)
         for name in sorted(wanted, key=lambda name: _DEPENDENT.index(name) if name in _DEPENDENT else -1):
             good = []
             for part in _parts(wanted[name]):
@@ -195,17 +202,13 @@ class SettingsValidator:
                     entry.note(name, str(error))
         return options
 
-    def _with_fetcher_alone(self, entry: Entry, wanted: dict[str, Any], stored: T) -> T:
-        """Take a fetcher and its options out of `wanted`. They are valid together, or not at all."""
+    def _with_fetcher_alone(self, wanted: dict[str, Any], stored: T) -> T:
+        """Take a fetcher and its options out of `wanted`.
+
+        InputError if they cannot be used, which refuses the entry: without them it would fetch directly.
+        """
         pair = {name: wanted.pop(name) for name in _FETCHER_OPTIONS if name in wanted}
-        try:
-            return self._checked(stored.from_json(pair), stored)
-        except InputError as error:
-            entry.note("fetcher", str(error))
-        with suppress(InputError):
-            kept = {name: value for name, value in stored.to_json().items() if name in _FETCHER_OPTIONS}
-            return self._checked(stored.from_json(kept), stored)
-        return stored.from_json({})
+        return self._checked(stored.from_json(pair), stored)
 
     def _with_valid_delivery(self, entry: Entry, stored: T) -> dict[str, Any]:
         wanted = {name: value for name, value in stored.to_json().items() if name in entry.unreadable}

@@ -36,8 +36,10 @@ class Registry(Generic[T]):
         return bool(name and self._claims_to(name))
 
     def names(self) -> list[str]:
-        installed = (plugin.name for plugin in self.plugins() if not self._is_taken(plugin.name))
-        return list(dict.fromkeys([*self.built_in, *installed]))
+        return [*self.built_in, *self.plugin_names()]
+
+    def plugin_names(self) -> list[str]:
+        return sorted({plugin.name for plugin in self.plugins() if not self._is_taken(plugin.name)})
 
     def get(self, name: str) -> T:
         """InputError if nothing has the name, or several plug-ins do."""

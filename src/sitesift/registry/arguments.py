@@ -1,22 +1,26 @@
 """Fit what a user typed to the parameters of a plug-in's constructor. No message repeats a value."""
 
 from collections.abc import Mapping, Sequence
+from importlib import import_module
 from inspect import Parameter, signature
-from typing import Any, get_args
+from types import SimpleNamespace, UnionType
+from typing import Any, Union, get_args, get_origin, get_type_hints
 
 from sitesift.errors import InputError
 
 _FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _READERS: dict[type, tuple[Any, str]] = {
     bool: (lambda text: _FLAGS[text.strip().lower()], "true or false"),
-    int: (int, "a whole number"),
     float: (float, "a number"),
+    int: (int, "a whole number"),
 }
 
 
 def parameters_of(constructor: type) -> dict[str, Parameter]:
-    found = signature(constructor, eval_str=True).parameters
-    return {name: one for name, one in found.items() if one.kind not in (one.VAR_POSITIONAL, one.VAR_KEYWORD)}
+    """Those that have a name, with their annotations evaluated."""
+    found = signature(constructor).parameters.values()
+    named = (one for one in found if one.kind not in (one.VAR_POSITIONAL, one.VAR_KEYWORD))
+    return {one.name: one.replace(annotation=_type_of(one, constructor)) for one in named}
 
 
 def fitted(
@@ -43,8 +47,18 @@ def fitted(
     return [values.pop(first)] if is_positional else [], values
 
 
+def _type_of(parameter: Parameter, constructor: type) -> object:
+    """Each is evaluated by itself, since some name what is imported only for a type checker."""
+    alone = SimpleNamespace(__annotations__={parameter.name: parameter.annotation})
+    try:
+        return get_type_hints(alone, vars(import_module(constructor.__module__)))[parameter.name]
+    except NameError:
+        return str
+
+
 def _converted(parameter: Parameter, text: str) -> object:
-    types = get_args(parameter.annotation) or (parameter.annotation,)  # As of `int | None`.
+    is_union = get_origin(parameter.annotation) in (Union, UnionType)  # Such as `int | None`.
+    types = get_args(parameter.annotation) if is_union else (parameter.annotation,)
     for kind, (read, wanted) in _READERS.items():
         if kind in types and str not in types:
             try:

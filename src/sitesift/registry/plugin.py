@@ -62,7 +62,7 @@ class Plugin:
     def check_web_safe(self) -> None:
         """InputError unless its author vouches that it can be given to people who are not the owner."""
         if getattr(self.load()[0], "web_safe", False) is not True:
-            raise InputError(f"{self} is for the owner alone, so set it on the command line")
+            raise InputError(f"{self} is for the owner alone, so use the command line or Python")
 
     @contextmanager
     def blamed(

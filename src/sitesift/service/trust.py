@@ -57,8 +57,7 @@ def checked_edit(
     restored = restore_secrets(before, changes)
     url, after = split_credentials(url or watch.url, before)[0], before.changed(restored)
     check_private_access(watch, url, after, policy)
-    if not same_server(url, watch.url):
-        check_fetcher_access(after, policy)
+    check_fetcher_request(watch, url, after, policy)
     if not (
         same_server(url, watch.url) and after.proxy in (None, before.proxy) and _same_fetcher(before, after)
     ):
@@ -77,6 +76,14 @@ def check_fetcher_access(
     """Refuse a plug-in that is for the owner alone, unless it stays as the owner set it."""
     if policy and options.fetcher and not (before and _same_fetcher(before, options)):
         FETCHERS.plugin(options.fetcher).check_web_safe()
+
+
+def check_fetcher_request(
+    watch: Watch, url: str, options: FetchOptions, policy: AddressPolicy | None
+) -> None:
+    """Refuse an edit that would have such a plug-in make a request other than the owner's."""
+    if url != watch.url or FetchOptions.part_of(options) != FetchOptions.part_of(watch.options):
+        check_fetcher_access(options, policy)
 
 
 def check_private_access(watch: Watch, url: str, options: FetchOptions, policy: AddressPolicy | None) -> None:
@@ -101,7 +108,8 @@ def check_private_access(watch: Watch, url: str, options: FetchOptions, policy: 
 
 
 def check_may_supply(watch: Watch, policy: AddressPolicy | None) -> None:
-    """Showing a stored page fetches its images, so one from the web could send requests to a private host."""
+    """Showing a stored page fetches its images, so whoever hands one in can make requests as its watch."""
+    check_fetcher_access(watch.options, policy)
     if policy and watch.url in watch.trusted and _is_private(watch.url, policy):
         raise InputError(
             "this address is private, so it takes no pages here: list its host in SITESIFT_ALLOW_PRIVATE"

@@ -73,7 +73,7 @@ def format_of(path: Path) -> str:
         writer_for(suffix)  # Before the work of making the table.
         return suffix
     suffixes = [known.suffixes[0] for known in _BUILT_IN.values()]
-    suffixes += [f".{name}" for name in TABLE_FORMATS.names() if name not in _BUILT_IN]
+    suffixes += [f".{name}" for name in TABLE_FORMATS.plugin_names()]
     raise InputError(
         f"the name {path.name!r} does not tell a format: end it in one of {', '.join(suffixes)}, "
         "or give --format"

@@ -3,17 +3,30 @@
 import re
 from collections.abc import Iterable, Sequence
 from io import BytesIO
-from typing import Literal
+from typing import Annotated
 from urllib.parse import quote
 
 from fastapi import Response
+from pydantic import AfterValidator
+from pydantic_core import PydanticCustomError
 
 from sitesift.extract import dump
 from sitesift.extract.extractor import Extractor
 from sitesift.tables import TABLE_FORMATS, write_table
 from sitesift.tables.cells import Row
 
-TableFormat = Literal["csv", "xlsx", "json", "jsonl"]
+BUILT_IN_DOWNLOADS = ("csv", "xlsx", "json", "jsonl")
+
+
+def _offered(name: str) -> str:
+    """A plug-in is taken by its name alone: its options are the owner's to give."""
+    if name in BUILT_IN_DOWNLOADS or TABLE_FORMATS.has_plugin(name):
+        return name
+    offered = ", ".join([*BUILT_IN_DOWNLOADS, *TABLE_FORMATS.plugin_names()])
+    raise PydanticCustomError("table_format", "choose from {offered}", {"offered": offered})
+
+
+TableFormat = Annotated[str, AfterValidator(_offered)]
 
 
 def download(data: bytes, name: str, media_type: str = "application/octet-stream") -> Response:

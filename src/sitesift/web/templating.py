@@ -20,6 +20,7 @@ from sitesift.render.items import first_item_lines, item_name
 from sitesift.render.names import name_with_site, site_beside
 from sitesift.render.reviews import review_lines
 from sitesift.render.summary import counted
+from sitesift.tables import TABLE_FORMATS
 from sitesift.web import formatting
 from sitesift.web.context import context_of, from_htmx, link, route_path, route_path_and_query
 
@@ -62,6 +63,7 @@ _templates.filters |= {
     "without_secrets": without_secrets,
     "without_secrets_of": formatting.value_without_secrets_of,
 }
+_templates.globals["table_plugins"] = TABLE_FORMATS.plugin_names
 _templates.tests["web_address"] = formatting.is_web_address
 
 

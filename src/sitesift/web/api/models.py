@@ -1,7 +1,7 @@
 """The models, pagination and option schemas that routes share. The command line prints the same JSON."""
 
 from dataclasses import fields
-from typing import Annotated, Any, Generic, Literal, TypeVar, get_args
+from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from fastapi import Depends, Query, Request, Response
 from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema, with_config
@@ -13,7 +13,7 @@ from sitesift.model.history import EventType
 from sitesift.service import State
 from sitesift.tables import TABLE_FORMATS
 from sitesift.web.context import link, route_path
-from sitesift.web.downloads import TableFormat
+from sitesift.web.downloads import BUILT_IN_DOWNLOADS, TableFormat
 
 MAX_ITEMS = 500
 _DEFAULT_LIMIT = 50
@@ -73,8 +73,10 @@ def file_of(*media_types: str) -> dict[str, Any]:
     return {"response_class": Response, "responses": {200: {"content": content, "description": "A download"}}}
 
 
-AskedFormat = Annotated[TableFormat, Query(alias="format")]
-TABLE_FILE = file_of(*(TABLE_FORMATS.get(name).media_type for name in get_args(TableFormat)))
+AskedFormat = Annotated[
+    TableFormat, Query(alias="format", description=f"{', '.join(BUILT_IN_DOWNLOADS)}, or a plug-in's name.")
+]
+TABLE_FILE = file_of(*(TABLE_FORMATS.get(name).media_type for name in BUILT_IN_DOWNLOADS))
 
 
 def _options_schema(name: str, *kinds: type[options.Options]) -> GetPydanticSchema:

@@ -9,7 +9,7 @@ from sitesift.extract.extractor import FIRST_FIELDS
 from sitesift.model.urls import host_of
 from sitesift.service.gatherings import DEFAULT_INTERVAL
 from sitesift.web.context import Gatherings, NamedGathering
-from sitesift.web.downloads import table_download
+from sitesift.web.downloads import TableFormat, table_download
 from sitesift.web.forms import PostedForm, Text
 from sitesift.web.paging import PAGE_SIZE, Order, PageNumber, Paging
 from sitesift.web.templating import page, redirect
@@ -98,6 +98,6 @@ def remove(request: Request, gatherings: Gatherings, table: NamedGathering) -> R
 
 @router.get("/table.{ending}")
 def table_file(
-    table: NamedGathering, ending: Literal["csv", "xlsx"], sort: str = "", order: Order = "ascending"
+    table: NamedGathering, ending: TableFormat, sort: str = "", order: Order = "ascending"
 ) -> Response:
     return table_download(host_of(table.url), ending, *table.flat(sort, order == "descending"))

@@ -1,14 +1,14 @@
 """The workbench: choose, name and correct fields on pages side by side, then save or use the wrapper."""
 
 from dataclasses import replace
-from typing import Annotated, Literal, get_args
+from typing import Annotated, get_args
 
 from fastapi import APIRouter, Depends, Form, Request, Response
 
 from sitesift.errors import InputError
 from sitesift.gather.plans import GatherPlan
 from sitesift.web.context import Drafts, Gatherings, WebService, context_of
-from sitesift.web.downloads import table_download, wrapper_download
+from sitesift.web.downloads import TableFormat, table_download, wrapper_download
 from sitesift.web.forms import PostedForm, Text, Uploaded
 from sitesift.web.templating import page, redirect
 from sitesift.web.workbench import steps
@@ -19,7 +19,7 @@ from sitesift.web.workbench.view import DraftView
 from sitesift.web.workbench.watching import loses_no_field, watch_pages, watches_to_update, wrapper_watches
 from sitesift.web.wrapper_drafts import MAX_DRAFT_BYTES, WrapperDraft
 
-File = Literal["table.csv", "table.xlsx", "wrapper.json"]
+File = Annotated[str, Form(pattern=r"^(table\.[\w.+-]+|wrapper\.json)$")]
 PageNumber = Annotated[int, Form(alias="page")]
 
 
@@ -121,7 +121,7 @@ def remove(request: Request, drafts: Drafts, draft_id: str) -> Response:
 
 
 @router.post("/download")
-def start_download(request: Request, draft: PostedDraft, file: Annotated[File, Form()]) -> Response:
+def start_download(request: Request, draft: PostedDraft, file: File) -> Response:
     draft.state.wrapper()
     return redirect(request, f"/extract/pages/{draft.id}/{file}")
 
@@ -133,7 +133,7 @@ def wrapper_file(drafts: Drafts, draft_id: str) -> Response:
 
 
 @router.get("/table.{ending}")
-def table_file(drafts: Drafts, draft_id: str, ending: Literal["csv", "xlsx"]) -> Response:
+def table_file(drafts: Drafts, draft_id: str, ending: TableFormat) -> Response:
     draft = drafts.get(draft_id)
     return table_download(draft.saved_as or "table", ending, *draft.state.table())
 
