@@ -216,7 +216,9 @@ def _may_turn_into(old: TimeMention, new: TimeMention) -> bool:
         case RelativeTime() as age, Timestamp() as stamp:
             is_relative = age.tense is Tense.PAST or (age.tense is Tense.UNSTATED and old.stands_apart)
             is_relative |= age.tense is Tense.FUTURE and stamp.days_from_today is not None
-            is_reset = stamp.days_from_today is not None and age.tense is Tense.PAST and age.unit > DAY
+            # Weeks do not age into "yesterday" or "Thursday", and "this month" may as well lie ahead.
+            is_recent = stamp.days_from_today is not None or (stamp.weekday is not None and not stamp.dates)
+            is_reset = age.tense is Tense.PAST and age.unit > DAY and (is_recent or age.stated < age.unit)
             return is_relative and not is_reset and (not stamp.ambiguous or stamp.weekday is not None)
         case Timestamp() as stamp, RelativeTime() as age:
             if age.tense is Tense.FUTURE:
