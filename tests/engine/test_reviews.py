@@ -1,5 +1,6 @@
 """Alerts that a language model reads, from the check to the message."""
 
+import asyncio
 import json
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -8,13 +9,15 @@ from datetime import timedelta
 import pytest
 
 from sitesift.blocking import wait_for
-from sitesift.engine.reviews import MAX_FAILURES_IN_A_ROW, MAX_REQUESTS_AT_ONCE, longest_review
+from sitesift.engine.reviews import MAX_REQUESTS_AT_ONCE, STOPPED, longest_review
+from sitesift.llm.circuit_breaker import MAX_FAILURES_IN_A_ROW, PAUSE
 from sitesift.model.history import EventType
 from sitesift.model.options import WatchOptions
 from sitesift.service import Service
 from sitesift.service.internal import store_of
+from sitesift.store.schema import versions
+from tests import lists
 from tests.chat import DOES_NOT_FIT, FITS, KEY, SUMMARY
-from tests.lists import press
 from tests.runners.processes import wait_until
 from tests.shop import Hook, teapot
 from tests.sites import Response
@@ -147,11 +150,101 @@ def test_a_model_that_hangs_costs_one_time_limit_for_many_alerts(shop, chat):
     assert len(chat.bodies) <= MAX_REQUESTS_AT_ONCE
 
 
-def test_a_model_that_keeps_failing_is_left_alone(shop, chat):
+def test_a_model_that_keeps_failing_is_left_alone_by_later_runs_too(shop, chat, clock):
     shop.start(*(f"/{number}" for number in range(12)), about="refunds")
     chat.answer = Response("", 500)
     assert all(result.alert for result in shop.check(below=ADDRESS))
+    assert all(result.alert for result in shop.check(below=""))
     assert len(chat.bodies) < MAX_FAILURES_IN_A_ROW + MAX_REQUESTS_AT_ONCE
+    chat.answer = None
+    clock.offset += PAUSE
+    assert not any(result.alert for result in shop.check(below=ADDRESS))
+
+
+def test_a_check_that_is_cancelled_lets_the_plain_alert_go_at_once(shop_anywhere, chat, site):
+    shop = shop_anywhere
+    watches = shop.start(about="refunds")
+    site.fallback = teapot(below=ADDRESS)
+    chat.may_answer.clear()
+
+    async def cancel_a_check():
+        checking = asyncio.ensure_future(anext(shop.service.checking(shop.service.to_check(watches))))
+        assert await asyncio.to_thread(chat.asked.wait, 30)
+        checking.cancel()
+        await asyncio.wait([checking])
+
+    wait_for(cancel_a_check())
+    shop.deliver()
+    wait_until(lambda: shop.hook.messages)
+    [event] = shop.changes
+    assert (event.alert, event.llm.error, len(shop.hook.messages)) == (True, STOPPED, 1)
+
+
+def test_an_alert_follows_a_corrected_target_while_the_model_reads(shop_anywhere, chat, site):
+    shop, gone = shop_anywhere, Hook(site, "/gone")
+    wrong, right = (shop.hook.url.replace("//", f"//me:{password}@") for password in ("wrong", "right"))
+    [watch] = shop.start(summarize=True, notify=[wrong, gone.url])
+    chat.may_answer.clear()
+    with ThreadPoolExecutor() as threads:
+        checked = threads.submit(shop.check, below=REFUNDS)
+        assert chat.asked.wait(30)
+        shop.service.watches.edit(watch, None, {"notify": [right]})
+        assert shop.deliver(waiting_too=True, held_too=True) == 0
+        chat.may_answer.set()
+        checked.result()
+    [message] = shop.hook.messages
+    assert (SUMMARY in message, gone.messages, shop.service.notifications.count()) == (True, [], 0)
+
+
+def test_the_model_reads_all_that_a_rule_on_size_has_added_up(shop, chat):
+    shop.start(about="refunds", when="size >= 8 words")
+    assert not shop.check(below=REFUNDS)[0].alert
+    assert chat.bodies == []
+    assert shop.check(below=REFUNDS + ADDRESS)[0].alert
+    assert [block["added"] for block in chat.blocks] == [
+        "Find us in Mill Lane.",
+        "Returns",
+        "Refunds take 30 days.",
+    ]
+
+
+def test_the_model_reads_the_steps_that_a_rule_on_a_field_has_added_up(shop, chat):
+    shop.start(
+        about="prices",
+        fields={"price": "24.50", "stock": "In stock"},
+        when="price drops 10% or stock changes",
+    )
+    assert not shop.check(price="23.50")[0].alert
+    shop.check(price="23.50", stock="Few left")
+    assert chat.blocks == [
+        {"heading": "stock", "before": "In stock", "after": "Few left"},
+        {"heading": "price", "before": "24.50", "after": "23.50"},
+    ]
+
+
+def test_a_row_that_is_set_aside_leaves_the_small_steps_of_the_others(shop, chat, site):
+    def check(**prices):
+        site.fallback = lists.shop(
+            **{"Jug": "100.00", "Pan": "100.00", "Cup": "5.00", "Mug": "6.00"} | prices
+        )
+        return shop.check()
+
+    check()
+    chat.answer = lambda body: FITS if "Jug" in body["messages"][-1]["content"] else DOES_NOT_FIT
+    shop.start(about="jugs", items=True, when="price drops 10%")
+    assert not check(Jug="94.00")[0].alert
+    assert check(Jug="94.00", Pan="80.00")[0].llm.set_aside
+    assert check(Jug="88.00", Pan="80.00")[0].alert
+    assert not check(Jug="87.00", Pan="79.00")[0].llm
+
+
+def test_a_change_that_a_damaged_baseline_hides_is_never_set_aside(shop, chat):
+    shop.start(about="refunds")
+    with store_of(shop.service).database.writing() as connection:
+        connection.execute(versions.update().values(packed=b"damaged"))
+    with Service.open() as shop.service:  # It has no copy in its cache.
+        [result] = shop.check(below=REFUNDS)
+    assert (result.alert, "may have changed" in shop.hook.messages[0], chat.bodies) == (True, True, [])
 
 
 def test_while_the_model_reads_only_its_own_alert_waits(shop_anywhere, chat):
@@ -263,9 +356,9 @@ def test_a_note_is_told_though_its_change_is_set_aside(shop, chat, site):
 
 
 def test_new_items_are_judged_without_their_addresses(shop, chat, site):
-    site.fallback = press(1, 2, 3, 4, 5)
+    site.fallback = lists.press(1, 2, 3, 4, 5)
     shop.start(about="refunds", items=True)
-    site.fallback = press(6, 1, 2, 3, 4, 5)
+    site.fallback = lists.press(6, 1, 2, 3, 4, 5)
     [result] = shop.check()
     [block] = chat.blocks
     assert result.items.added[0]["title"] in block["added"]

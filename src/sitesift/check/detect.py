@@ -37,7 +37,7 @@ from sitesift.noise.filtering import FETCHES_TO_CONFIRM, MAX_FETCHES, filter_noi
 from sitesift.noise.masking import FilteredDiff, Sample
 from sitesift.noise.soft_errors import soft_error
 from sitesift.rules.conditions import Facts
-from sitesift.rules.parser import parse_rule
+from sitesift.rules.parser import parse_rule, rule_of
 
 if TYPE_CHECKING:
     from sitesift.check.items.detector import ItemDetector
@@ -86,8 +86,10 @@ def detect(check: CheckInput, fetches: Sequence[FetchResult]) -> Detection:
     )
     detection = visual.applied_to(check, detection, len(fetches))
     if items:
-        return items.applied_to(detection, _facts(check, pages, detection))
-    return _with_rule_applied(check, pages, detection, field_changes)
+        detection = items.applied_to(detection, _facts(check, pages, detection))
+    else:
+        detection = _with_rule_applied(check, pages, detection, field_changes)
+    return _with_news_since_alert(check, pages, detection)
 
 
 def _format_plugin(check: CheckInput, document: Document) -> str:
@@ -259,6 +261,14 @@ def _with_rule_applied(
         replace(facts, fields=check.state.shown_fields), facts
     )
     return replace(detection, rule_holds=rule.holds(facts), rule_came_true=came_true)
+
+
+def _with_news_since_alert(check: CheckInput, pages: PageReader, detection: Detection) -> Detection:
+    rule, since = rule_of(check.options.when), check.last_alerted
+    may_be_set_aside = check.options.about and detection.news and detection.rule_holds
+    if not (may_be_set_aside and since and rule and rule.asks_for_size):
+        return detection
+    return replace(detection, news_since_alert=_news_since(check, pages, since))
 
 
 def _facts(check: CheckInput, pages: PageReader, detection: Detection) -> Facts:

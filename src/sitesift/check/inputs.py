@@ -178,6 +178,7 @@ class Detection:
     changes: tuple[Change, ...] = ()  # Less noise.
     is_partial: bool = False  # The page changed, and `changes` has only `CheckInput.reported_kinds`.
     news: tuple[Change, ...] = ()  # The changes that may alert: those that the watch asks for.
+    news_since_alert: tuple[Change, ...] = ()  # Only for `--about` with a rule on their size.
     doubtful: frozenset[str] = frozenset()  # For a site: texts of either version that might as well be frame.
     fields: Record | None = None  # None when they were not read.
     state: WatchState | None = None  # What they were compared with: see `fields.reread`.

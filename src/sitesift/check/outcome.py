@@ -11,7 +11,7 @@ from sitesift.check.fields import FieldChanges, with_fields
 from sitesift.check.inputs import CheckInput, Detection, ListNews
 from sitesift.check.notices import messages_for, with_notes_folded
 from sitesift.check.options import EffectiveOptions
-from sitesift.check.reviews import review_request
+from sitesift.check.reviews import field_steps_since_alert, review_request
 from sitesift.errors import FetchError, SitesiftError
 from sitesift.model.changes import Change, Kind
 from sitesift.model.history import DiffContext, Event, EventType
@@ -150,6 +150,7 @@ class OutcomeBuilder:
         *,
         alert: bool,
         news: Sequence[Change] = (),
+        since_alert: Sequence[Change] = (),
         kinds: Sequence[Kind] = (),
         pages: Mapping[str, list[str]] | None = None,
         **details: Any,
@@ -163,6 +164,8 @@ class OutcomeBuilder:
         self._has_news = self._has_news or alert or bool(news)
         self.watch = replace(self.watch, changed_at=self._at)
         self._record(EventType.CHANGED, summary, news, **shared, **details)
+        event = self._events[-1]
+        self._review = review_request(self.watch.url, self._effective.options, event, news, since_alert)
 
     def _record_change(self, check: CheckInput, detection: Detection, field_changes: FieldChanges) -> None:
         state = check.state
@@ -184,6 +187,7 @@ class OutcomeBuilder:
             detection.changes,
             alert=alert,
             news=detection.news,
+            since_alert=(*detection.news_since_alert, *field_steps_since_alert(check)),
             kinds=[Kind.CONTENT] if field_changes else [],
             context=_context(check, detection) if detection.is_partial else None,
             old_version_id=compared_with.id if compared_with and self._version else None,
@@ -193,12 +197,17 @@ class OutcomeBuilder:
             visual=detection.visual,
         )
         self._report |= {"previous_fields": state.fields, "visual": detection.visual}
-        if alert and self._version and self._version.fetched.screenshot:  # `--visual` counts from here on.
-            self.watch = replace(self.watch, page=replace(self.watch.page, visual_version_id=None))
         if alert:
-            self._remember(alerted_fields=self.watch.state.fields, alerted_version_id=None)
+            self._count_from_here()
         elif check.options.when:
             self._remember(alerted_version_id=state.alerted_version_id or check.page.version_id)
+
+    def _count_from_here(self) -> None:
+        """Make this check the last alert, from which rules and `--visual` add up small steps."""
+        self._remember(alerted_fields=self.watch.state.fields, alerted_version_id=None)
+        # A language model sees no screenshot, so an alert that it may set aside leaves those steps.
+        if self._version and self._version.fetched.screenshot and not self._effective.options.about:
+            self.watch = replace(self.watch, page=replace(self.watch.page, visual_version_id=None))
 
     def _count_blind_checks(self) -> None:
         warning, state = self.watch.page.blind_spot, self.watch.state
@@ -218,7 +227,6 @@ class OutcomeBuilder:
             watch_id=self.watch.id, at=self._at, type=type_, summary=summary, texts=texts, **details
         )
         self._events.append(event)
-        self._review = self._review or review_request(self.watch.url, self._effective.options, event, news)
         if event.alert and not self._effective.options.muted:
             self._messages += messages_for(self.watch, self._effective, event, news)
 

@@ -37,10 +37,11 @@ class VisualFinding:
             page = replace(page, visual_version_id=None, visual_source=check.visual_source)
         elif detection.hashes and page.visual_source:  # Small steps add up, whatever is stored between them.
             page = replace(page, visual_version_id=page.visual_version_id or page.version_id)
-        is_unsteady, blind_spot = page.is_unsteady or self.is_unsteady, page.blind_spot or self.blind_spot
+        # After an edit, the part that was unsteady may be ignored.
+        is_unsteady = self.is_unsteady or (page.is_unsteady and not self.starts_anew)
         return replace(
             detection,
-            page=replace(page, is_unsteady=is_unsteady, blind_spot=blind_spot),
+            page=replace(page, is_unsteady=is_unsteady, blind_spot=page.blind_spot or self.blind_spot),
             visual=self.change,
             refetches=max(detection.refetches, self.fetches - fetches_made),
         )

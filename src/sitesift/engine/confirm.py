@@ -7,7 +7,7 @@ from sitesift.check.gate import Fingerprint
 from sitesift.check.inputs import CheckInput, Detection
 from sitesift.engine.detector_pool import DetectorPool
 from sitesift.errors import FetchError, PageError
-from sitesift.model.changes import Change, Kind, Op
+from sitesift.model.changes import MAY_HAVE_CHANGED, Change, Kind, Op
 from sitesift.model.outcomes import NewVersion
 from sitesift.model.pages import FetchResult
 from sitesift.model.watches import PageState
@@ -69,7 +69,7 @@ async def _without_baseline(
     detection = await pool.detect(check, [fetched])
     if check.page.stored_content in (detection.page.stored_content, fetched.page.digest) or detection.fields:
         return detection
-    changes = (Change(Op.ADDED, Kind.CONTENT, None, f"The page may have changed, but {damage}"),)
+    changes = (Change(Op.ADDED, Kind.CONTENT, None, f"{MAY_HAVE_CHANGED}, but {damage}"),)
     return replace(detection, changes=changes, news=changes, rule_holds=True)
 
 

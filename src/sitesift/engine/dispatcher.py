@@ -15,6 +15,7 @@ from sitesift.engine.holds import SharedHolds
 from sitesift.engine.reviews import Reviewer
 from sitesift.engine.session import SuppliedSession
 from sitesift.fetch.fetcher import Fetcher
+from sitesift.llm.circuit_breaker import CircuitBreaker
 from sitesift.model.outcomes import CheckResult
 from sitesift.model.pages import SuppliedPage
 from sitesift.model.times import Clock
@@ -32,7 +33,14 @@ Report = Callable[[CheckResult], Awaitable[None]]
 
 @asynccontextmanager
 async def dispatching(
-    store: Store, settings: Settings, clock: Clock, report: Report, *, parallel: bool, details: bool
+    store: Store,
+    settings: Settings,
+    clock: Clock,
+    breaker: CircuitBreaker,
+    report: Report,
+    *,
+    parallel: bool,
+    details: bool,
 ) -> AsyncIterator["Dispatcher"]:
     """Leaving the block waits for every check that was submitted."""
     executor = BatchingExecutor()
@@ -41,7 +49,7 @@ async def dispatching(
     try:
         async with Fetcher(settings, clock, holds) as fetcher, asyncio.TaskGroup() as tasks:
             committer = Committer(store, settings, executor)
-            reviewer = Reviewer(store, settings, clock)
+            reviewer = Reviewer(store, settings, clock, breaker)
             checker = Checker(store, settings, clock, fetcher, detectors, committer, reviewer, details)
             yield Dispatcher(checker, holds, tasks, report)
     except ExceptionGroup as errors:  # One failure, such as a full disk, fails every check in flight alike.

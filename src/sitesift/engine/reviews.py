@@ -6,13 +6,15 @@ that process dies, the lease runs out and they go out as they are.
 
 import asyncio
 import logging
+from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
 
 from sitesift.check.notices import reviewed
-from sitesift.errors import LanguageModelError
+from sitesift.errors import LanguageModelError, StoreError
 from sitesift.llm.answers import review_of
+from sitesift.llm.circuit_breaker import CircuitBreaker
 from sitesift.llm.client import ChatClient, ChatServerError, ChatTimeoutError
 from sitesift.llm.prompts import NOT_WHOLE, Question, question_for
 from sitesift.model.outcomes import CheckResult, Outcome
@@ -24,10 +26,9 @@ from sitesift.store import Store
 log = logging.getLogger(__name__)
 
 NOT_SET_UP = "none is set up, as SITESIFT_LLM_URL is empty"
+STOPPED = "sitesift was stopped before it answered"
 MAX_REQUESTS_AT_ONCE = 2  # A local server that is asked more only answers each later.
 MAX_TIME_LIMITS_QUEUED = 4  # How long an alert waits for its turn.
-MAX_FAILURES_IN_A_ROW = 3
-PAUSE = timedelta(minutes=1)  # After those, or after one timeout.
 _TIME_TO_SAVE = timedelta(seconds=20)
 
 
@@ -36,14 +37,13 @@ def longest_review(settings: Settings) -> timedelta:
 
 
 class Reviewer:
-    def __init__(self, store: Store, settings: Settings, clock: Clock) -> None:
-        self._store, self._settings, self._clock = store, settings, clock
+    """Asks the model about the alerts of one run of checks, a few at a time and within the budget."""
+
+    def __init__(self, store: Store, settings: Settings, clock: Clock, breaker: CircuitBreaker) -> None:
+        self._store, self._settings, self._clock, self._breaker = store, settings, clock, breaker
         self._client = ChatClient(settings)
         self._turns = asyncio.Semaphore(MAX_REQUESTS_AT_ONCE)
         self._max_wait = MAX_TIME_LIMITS_QUEUED * settings.llm_timeout
-        self._failures_in_a_row = 0
-        self._paused_until = clock()
-        self._outage = ""  # The error that began the pause.
         self._last_logged = ""
 
     def holding(self, outcome: Outcome) -> Outcome:
@@ -57,15 +57,22 @@ class Reviewer:
         """Save what the model says and release the messages. Whatever the model does becomes a result."""
         try:
             review = await self._ask(request)
+        except asyncio.CancelledError:
+            with suppress(StoreError):  # The lease then has to run out.
+                await self._save(request, Review(error=STOPPED))
+            raise
         except Exception as error:  # noqa: BLE001 (the plain alert must go out)
             review = Review(error=_explained(error))
             if review.error != self._last_logged:
                 self._last_logged = _explained(error)
                 log.warning("watch %d alerts without the language model: %s", request.watch_id, review.error)
-        revised = partial(reviewed, review=review)
-        if not await asyncio.to_thread(self._store.reviews.save, request, review, revised):
+        if not await self._save(request, review):
             return result
         return replace(result, llm=review, alert=not review.set_aside)
+
+    async def _save(self, request: ReviewRequest, review: Review) -> bool:
+        revised = partial(reviewed, review=review)
+        return await asyncio.to_thread(self._store.reviews.save, request, review, revised)
 
     async def _ask(self, request: ReviewRequest) -> Review:
         if not self._settings.llm_url:
@@ -82,19 +89,16 @@ class Reviewer:
         return replace(review, error=NOT_WHOLE) if request.about and not question.asks_verdict else review
 
     async def _answer(self, question: Question) -> str:
-        if self._clock() < self._paused_until:
-            raise LanguageModelError(self._outage)
+        self._breaker.raise_if_paused()
         budget = self._settings.llm_daily_requests
         if not await asyncio.to_thread(self._store.reviews.spend_request, budget):
             raise LanguageModelError(f"today's {budget:,} requests are used: see SITESIFT_LLM_DAILY_REQUESTS")
         try:
             answer = await self._client.ask(question)
         except ChatServerError as error:
-            self._failures_in_a_row += 1
-            if isinstance(error, ChatTimeoutError) or self._failures_in_a_row >= MAX_FAILURES_IN_A_ROW:
-                self._paused_until, self._outage = self._clock() + PAUSE, str(error)
+            self._breaker.failed(str(error), timed_out=isinstance(error, ChatTimeoutError))
             raise
-        self._failures_in_a_row = 0
+        self._breaker.succeeded()
         return answer
 
 

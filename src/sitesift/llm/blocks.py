@@ -8,6 +8,7 @@ from sitesift.model.changes import Change, Kind, Op
 from sitesift.model.url_secrets import without_secrets, without_secrets_of
 from sitesift.model.urls import is_on_the_web
 from sitesift.notify.messages import WEB_ADDRESS
+from sitesift.render.excerpts import WORD_MARKS
 from sitesift.render.sections import rank
 
 # Bytes go with tokens in any script. With the instructions these fit a context of 4,096 tokens, which is
@@ -15,7 +16,6 @@ from sitesift.render.sections import rank
 MAX_BYTES = 8000
 MAX_BLOCKS = 100
 _MAX_TRIED = 1000
-_MARKS = {"kept": "{}", "removed": "[-{}-]", "added": "{{+{}+}}"}
 
 
 class ChangedBlocks(NamedTuple):
@@ -48,7 +48,7 @@ def _block(change: Change, url: str) -> dict[str, str] | None:
     elif old == new:
         return None
     elif change.words and (old, new) == sides:
-        block = {"edited": "".join(_MARKS[op].format(text) for op, text in change.words)}
+        block = {"edited": "".join(WORD_MARKS[op].format(text) for op, text in change.words)}
     else:
         block = {"before": old, "after": new}
     headings = {"heading": change.section or change.heading, "former heading": change.old_heading}

@@ -29,6 +29,9 @@ def is_bare_price(value: Value) -> bool:
     return isinstance(value, str) and value.replace(".", "", 1).isdecimal()
 
 
+MAY_HAVE_CHANGED = "The page may have changed"  # Opens the text of a change that could not be worked out.
+
+
 class Kind(StrEnum):
     CONTENT = "content"
     STRUCTURAL = "structural"

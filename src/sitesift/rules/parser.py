@@ -54,6 +54,10 @@ class Rule:
         return any(clause.startswith(("importance ", "major changes")) for clause in self._clauses)
 
     @property
+    def asks_for_size(self) -> bool:
+        return any(clause.startswith("size ") for clause in self._clauses)
+
+    @property
     def asks_for_removals(self) -> bool:
         return any(re.match(r"(?:only |the )?remov(?:ed|als)\b", clause) for clause in self._clauses)
 

@@ -220,7 +220,15 @@ class Service:
     ) -> AbstractAsyncContextManager["Dispatcher"]:
         from sitesift.engine.dispatcher import dispatching  # Slow to import, and often nothing is due.
 
-        return dispatching(self._store, self.settings, self.clock, report, parallel=parallel, details=details)
+        return dispatching(
+            self._store,
+            self.settings,
+            self.clock,
+            self.reviews.breaker,
+            report,
+            parallel=parallel,
+            details=details,
+        )
 
     def close(self) -> None:
         self._store.close()

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from sitesift.blocking import wait_for
 from sitesift.check.options import effective_options
+from sitesift.llm.circuit_breaker import CircuitBreaker
 from sitesift.model.history import Event, EventType
 from sitesift.model.options import Delivery
 from sitesift.model.times import Clock
@@ -30,6 +31,7 @@ def report_model(before: Delivery, after: Delivery, settings: Settings, report: 
 class Reviews:
     def __init__(self, store: Store, settings: Settings, clock: Clock) -> None:
         self._store, self._settings, self._clock = store, settings, clock
+        self.breaker = CircuitBreaker(clock)
 
     def settled(self, alerts: Iterable[tuple[Event, Watch]]) -> list[tuple[Event, Watch]]:
         """Less those that the model may still be reading. A feed could not take one back."""

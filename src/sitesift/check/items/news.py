@@ -36,13 +36,15 @@ def list_news(
         holds = bool(leading) if rule.fields else rule.holds(facts)
         first = {each.key for each in leading}
         told.sort(key=lambda each: each.key not in first)
-    alerted = {} if news and holds else values_before(rule, news) | state.alerted
-    gone = {each.key for each in told if each.new is None}
+    alerted = values_before(rule, news) | state.alerted
+    reset = {each.key for each in told if each.new is None}
+    if news and holds:  # An alert that a language model may set aside leaves the other rows' small steps.
+        reset.update((each.key for each in leading) if options.about else alerted)
     return ListNews(
         state=replace(
             state,
             count=len(comparison.records),
-            alerted={key: values for key, values in alerted.items() if key not in gone},
+            alerted={key: values for key, values in alerted.items() if key not in reset},
         ),
         updates=comparison.updates,
         items=item_changes(told),
