@@ -13,6 +13,7 @@ from sitesift.engine.reviews import MAX_REQUESTS_AT_ONCE, STOPPED, longest_revie
 from sitesift.llm.circuit_breaker import MAX_FAILURES_IN_A_ROW, PAUSE
 from sitesift.model.history import EventType
 from sitesift.model.options import WatchOptions
+from sitesift.runners.loops import log_result
 from sitesift.service import Service
 from sitesift.service.internal import store_of
 from sitesift.store.schema import versions
@@ -132,12 +133,14 @@ def test_nonsense_or_an_error_sends_the_plain_alert(shop, chat, answer):
     assert [bool(event.llm.error) for event in shop.changes if event.llm] == [True]
 
 
-def test_with_no_model_it_alerts_plainly_and_says_why(shop):
+def test_with_no_model_it_alerts_plainly_and_says_why(shop, caplog):
     shop.configure(llm_url="")
     shop.start(about="refunds")
     [result] = shop.check(below=ADDRESS)
     assert (result.alert, len(shop.hook.messages)) == (True, 1)
     assert "SITESIFT_LLM_URL" in result.llm.error
+    wait_for(log_result(result))  # As the scheduler and the workers do.
+    assert caplog.text.count("SITESIFT_LLM_URL") == 1
 
 
 def test_a_model_that_hangs_costs_one_time_limit_for_many_alerts(shop, chat):
@@ -393,6 +396,8 @@ def test_the_command_tells_one_story_and_never_shows_the_key(chat, cli, site, ca
 
     site.fallback, chat.answer = teapot(below=REFUNDS), Response(json.dumps({"error": f"bad {KEY}"}), 400)
     outputs += [cli("check", "--all"), cli("doctor"), cli("show", 1), exported := cli("export")]
+    assert f"{outputs[3].out}{outputs[3].err}".count("HTTP 400") == 1
+    assert "Alerted without the language model: its server answered HTTP 400" in outputs[3].out
     assert "refunds" in exported.out
     assert KEY not in f"{outputs}{caplog.text}"
 

@@ -7,7 +7,10 @@ import sys
 import pytest
 
 from sitesift.errors import InputError
+from sitesift.model.element_boxes import boxes_in
+from sitesift.service import Retention, Service
 from tests.sites import Response
+from tests.web.regions import anchor_in
 
 pytestmark = pytest.mark.parametrize("database", ["sqlite"], indirect=True)  # A browser is slow.
 
@@ -41,7 +44,9 @@ def gallery(watched, site):
     return watched
 
 
-def test_small_steps_of_an_image_add_up_to_one_alert_that_links_to_the_visual_view(gallery, site):
+def test_small_steps_of_an_image_add_up_to_one_alert_that_links_to_the_visual_view(
+    gallery, site, cli, database, monkeypatch
+):
     site["/events"] = ""
     first = gallery.start(browser=True, visual="2", notify=site.url("/events"))
     assert (first.status, gallery.watch.options.visual) == ("first", "2%")
@@ -61,6 +66,12 @@ def test_small_steps_of_an_image_add_up_to_one_alert_that_links_to_the_visual_vi
     assert gallery.monitor.history(gallery.id)[0].visual.old_version_id == oldest.id
     assert gallery.check().status == "unchanged"
 
+    monkeypatch.setenv("SITESIFT_DB", str(database))
+    assert "2.5% of the screenshot changed: to see it" in cli("compare", gallery.id).err.splitlines()[-1]
+    with Service.open() as service:
+        names = [box.name for box in boxes_in(service.history.screenshot(newest))]
+    assert names[-5:] == ["h1 new", "p", "img main", "img advert", "div"]  # No text, and no other attribute.
+
 
 def test_a_carousel_stays_quiet_and_hides_no_change_beside_it(gallery, site):
     colours = itertools.cycle(["red", "green", "blue"])
@@ -72,6 +83,40 @@ def test_a_carousel_stays_quiet_and_hides_no_change_beside_it(gallery, site):
     result = gallery.check()
     assert result.alert
     assert result.visual.share == pytest.approx(576 * 200 / (1280 * 800), abs=0.01)
+
+    gallery.edit(ignore=".advert")
+    gallery.check()
+    site["/main.svg"], before = bar(64), gallery.fetches
+    assert (gallery.check().alert, gallery.fetches - before) == (True, 2)
+
+
+def test_a_pointed_region_counts_from_its_screenshot_past_a_page_handed_in_and_pruning(
+    gallery, site, database
+):
+    gallery.start(browser=True, visual="15%", regions=[anchor_in(page(), "#main")])
+    site["/main.svg"], site["/advert.svg"] = bar(128), bar(640, "red")
+    result = gallery.check()
+    assert (result.status, result.warning) == ("unchanged", None)
+
+    handed_in = gallery.monitor.check_page(gallery.id, page().replace("id=main", "id=main alt=Owl"))
+    assert (handed_in.visual, handed_in.warning) == (None, "no screenshot could be taken of the page")
+    with Service.open(database) as service:
+        service.maintenance.prune(Retention(versions=1, days=0))
+    without_screenshot, first = gallery.monitor.versions(gallery.id)
+    assert not without_screenshot.has_screenshot
+
+    site["/main.svg"] = bar(192)
+    result = gallery.check()
+    assert (result.visual, result.warning) == ((pytest.approx(0.2, abs=0.02), first.id), None)
+
+
+def test_a_change_that_a_language_model_sets_aside_leaves_the_small_steps(chat, gallery, site):
+    gallery.start(browser=True, visual="2%", about="refunds")
+    site["/main.svg"] = bar(128)
+    assert gallery.check(page("Chosen by our staff.")).llm.set_aside
+    site["/main.svg"] = bar(192)
+    assert gallery.check().alert
+    assert (len(chat.bodies), gallery.check().status) == (1, "unchanged")
 
 
 def test_turning_it_on_is_quiet_and_only_the_scope_counts(gallery, site):

@@ -20,7 +20,9 @@ _NOTHING_SELECTED = "what the watch selects is not in the screenshot"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class VisualFinding:
+class VisualDetection:
+    """What a check's screenshots show, to be added to the `Detection` of its markup."""
+
     change: VisualChange | None = None
     starts_anew: bool = False  # There is nothing to compare with, so this screenshot must be stored.
     is_unsteady: bool = False  # The screenshots of this check differ from each other.
@@ -47,16 +49,16 @@ class VisualFinding:
         )
 
 
-def detect_visual(check: CheckInput, pages: PageReader, fetches: Sequence[FetchResult]) -> VisualFinding:
+def detect_visual(check: CheckInput, pages: PageReader, fetches: Sequence[FetchResult]) -> VisualDetection:
     """What differs between the check's own fetches is a carousel or an animation, and does not count."""
     if not check.options.visual:
-        return VisualFinding()
+        return VisualDetection()
     require_pillow()
     latest = fetches[-1]
     if not latest.screenshot or (check.options.names_parts and not boxes_in(latest.screenshot)):
-        return VisualFinding(blind_spot=NO_SCREENSHOT)
+        return VisualDetection(blind_spot=NO_SCREENSHOT)
     if not check.visual_baseline or check.visual_source != check.page.visual_source:  # An edit never alerts.
-        return VisualFinding(starts_anew=True)
+        return VisualDetection(starts_anew=True)
 
     def compared(old: FetchResult, unsteady: Sequence[Rect] = ()) -> VisualDiff:
         sides = [(pages.parse(each.page), each.screenshot or b"") for each in (old, latest)]
@@ -67,11 +69,12 @@ def detect_visual(check: CheckInput, pages: PageReader, fetches: Sequence[FetchR
     try:
         diff = compared(check.visual_baseline.fetched(), unsteady)
     except UnreadableScreenshotError:
-        return VisualFinding(starts_anew=True)
+        return VisualDetection(starts_anew=True)
 
-    finding = VisualFinding(is_unsteady=bool(unsteady), blind_spot=_NOTHING_SELECTED * diff.is_blank("new"))
+    blind_spot = _NOTHING_SELECTED if diff.is_blank("new") else ""
+    found = VisualDetection(is_unsteady=bool(unsteady), blind_spot=blind_spot)
     if not diff or diff.share < parse_share(check.options.visual):
-        return finding
+        return found
     # Two fetches may well show the same one of a carousel's few slides.
     needed = MAX_FETCHES if unsteady or check.page.is_unsteady else FETCHES_TO_CONFIRM
-    return replace(finding, change=VisualChange(diff.share, check.visual_baseline.id), fetches=needed)
+    return replace(found, change=VisualChange(diff.share, check.visual_baseline.id), fetches=needed)

@@ -143,9 +143,12 @@ def compare(reference: str, old: int | None, new: int | None, diff_output: DiffO
     if diff_output.screenshots:
         visual = service.history.compare_screenshots(watch, *versions)
         diff_output.draw(visual, *map(service.history.screenshot, versions))
-    elif not diff_output.as_json and (event := service.events.between(watch, *versions)) and event.visual:
-        echo_note(f"{summarize_visual(event.visual.share)}, which only --screenshots FILE.png shows")
-    return diff_output.show(*service.history.compare(watch, *versions), labels=labels, visual=visual)
+    status = diff_output.show(*service.history.compare(watch, *versions), labels=labels, visual=visual)
+    is_plain = visual is None and not diff_output.as_json
+    if is_plain and (event := service.events.between(watch, *versions)) and event.visual:
+        share = summarize_visual(event.visual.share)
+        echo_note(f"That is the markup. {share}: to see it, add --screenshots FILE.png")
+    return status
 
 
 @click.command()

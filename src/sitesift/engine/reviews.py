@@ -5,7 +5,6 @@ that process dies, the lease runs out and they go out as they are.
 """
 
 import asyncio
-import logging
 from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
@@ -22,8 +21,6 @@ from sitesift.model.reviews import Review, ReviewRequest
 from sitesift.model.times import Clock
 from sitesift.settings import Settings
 from sitesift.store import Store
-
-log = logging.getLogger(__name__)
 
 NOT_SET_UP = "none is set up, as SITESIFT_LLM_URL is empty"
 STOPPED = "sitesift was stopped before it answered"
@@ -42,9 +39,8 @@ class Reviewer:
     def __init__(self, store: Store, settings: Settings, clock: Clock, breaker: CircuitBreaker) -> None:
         self._store, self._settings, self._clock, self._breaker = store, settings, clock, breaker
         self._client = ChatClient(settings)
-        self._turns = asyncio.Semaphore(MAX_REQUESTS_AT_ONCE)
+        self._slots = asyncio.Semaphore(MAX_REQUESTS_AT_ONCE)
         self._max_wait = MAX_TIME_LIMITS_QUEUED * settings.llm_timeout
-        self._last_logged = ""
 
     def holding(self, outcome: Outcome) -> Outcome:
         """The outcome, with its alert's messages held for as long as its review may take."""
@@ -63,9 +59,6 @@ class Reviewer:
             raise
         except Exception as error:  # noqa: BLE001 (the plain alert must go out)
             review = Review(error=_explained(error))
-            if review.error != self._last_logged:
-                self._last_logged = _explained(error)
-                log.warning("watch %d alerts without the language model: %s", request.watch_id, review.error)
         if not await self._save(request, review):
             return result
         return replace(result, llm=review, alert=not review.set_aside)
@@ -79,13 +72,13 @@ class Reviewer:
             raise LanguageModelError(NOT_SET_UP)
         question = question_for(request)
         try:
-            await asyncio.wait_for(self._turns.acquire(), self._max_wait)
+            await asyncio.wait_for(self._slots.acquire(), self._max_wait)
         except TimeoutError:
             raise LanguageModelError(f"it was busy with other alerts for {self._max_wait:g} s") from None
         try:
             review = review_of(await self._answer(question), question)
         finally:
-            self._turns.release()
+            self._slots.release()
         return replace(review, error=NOT_WHOLE) if request.about and not question.asks_verdict else review
 
     async def _answer(self, question: Question) -> str:

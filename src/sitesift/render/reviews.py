@@ -8,6 +8,12 @@ def labelled_summary(review: Review | None) -> str:
     return f"Language model’s summary: {review.summary}" if review and review.summary else ""
 
 
+def labelled_error(review: Review) -> str:
+    """Why the model's answer is missing, or only its verdict."""
+    label = "Not judged by" if review.summary else "Alerted without"
+    return f"{label} the language model: {review.error}" if review.error else ""
+
+
 def review_lines(review: Review | None) -> list[str]:
     """For a timeline, which also says why a change was set aside, or why the model had no say."""
     if review is None:
@@ -16,6 +22,6 @@ def review_lines(review: Review | None) -> list[str]:
     lines = [
         labelled_summary(review),
         review.reason and f"{verdict} by the language model: {review.reason}",
-        review.error and f"Not judged by the language model: {review.error}",
+        labelled_error(review),
     ]
     return [line for line in lines if line]

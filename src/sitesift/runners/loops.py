@@ -11,6 +11,7 @@ from typing import Any
 from sitesift.engine.dispatcher import Dispatcher
 from sitesift.errors import StoreError
 from sitesift.model.outcomes import CheckResult
+from sitesift.render.reviews import labelled_error
 from sitesift.rules.schedule import spread
 from sitesift.service import Service
 from sitesift.service.internal import store_of
@@ -117,6 +118,8 @@ async def log_result(result: CheckResult) -> None:
         log.warning("%s: %s", result.name, result.error)
     elif result.alert:
         log.info("%s: %s", result.name, result.summary)
+    if result.llm and result.llm.error:
+        log.warning("%s: %s", result.name, labelled_error(result.llm))
 
 
 def _prune_until(service: Service, stop: Event) -> None:
