@@ -103,6 +103,7 @@ def test_a_file_of_any_format_is_read_with_its_own_address(monitor, url, tmp_pat
     [
         ({"site": True}, {}, "fetches its own pages"),
         ({}, {"page": None}, "not NoneType"),
+        ({}, {"page": "https://example.com/teapot"}, "only a URL"),
         ({}, {"page": b"a" * 20_000_001}, "larger than the limit"),
         ({}, {"status": "200"}, "no HTTP status"),
         ({}, {"page": b"", "status": 304}, "has no page"),

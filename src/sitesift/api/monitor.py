@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
-from sitesift.api.pages import Source, as_page, as_supplied
+from sitesift.api.pages import Source, as_supplied
 from sitesift.api.wrappers import Wrapper
 from sitesift.blocking import wait_for
 from sitesift.model.changes import Diff
@@ -48,7 +48,7 @@ class Monitor:
         options.update(
             every=every, fields=fields, wrapper=wrapper, price=price, items=items, when=when, notify=notify
         )
-        supplied = None if page is None else SuppliedPage.of([as_page(page)])
+        supplied = None if page is None else as_supplied(page)
         return self._service.watches.add_one(
             url, WatchOptions.from_json(_with_wrapper_text(options)), supplied
         )[0]

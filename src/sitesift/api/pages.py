@@ -24,7 +24,7 @@ _NOT_FETCHED = (
 
 def as_page(source: Source) -> Page:
     """A str or bytes is markup, and a Path is a file."""
-    if isinstance(source, str) and _ONLY_A_URL.fullmatch(source):
+    if _is_only_a_url(source):
         warn_caller(_NOT_FETCHED)
     if isinstance(source, str | bytes):
         return Page.of_markup(source)
@@ -34,12 +34,18 @@ def as_page(source: Source) -> Page:
 
 
 def as_supplied(
-    page: Source, refetches: Sequence[Source], url: str | None, content_type: str | bytes | None, status: int
+    page: Source,
+    refetches: Sequence[Source] = (),
+    url: str | None = None,
+    content_type: str | bytes | None = None,
+    status: int = 200,
 ) -> SuppliedPage:
-    others = [refetches] if isinstance(refetches, Source) else refetches
+    sources = [page, refetches] if isinstance(refetches, Source) else [page, *refetches]
+    if any(map(_is_only_a_url, sources)):  # A warning would not do: it would be stored, and might alert.
+        raise InputError(_NOT_FETCHED)
     header = content_type.decode("latin-1") if isinstance(content_type, bytes) else content_type  # Scrapy's.
     address = str(url) if url else None  # httpx and aiohttp have it as an object.
-    return SuppliedPage.of([as_page(each) for each in (page, *others)], address, header or "", status)
+    return SuppliedPage.of(list(map(as_page, sources)), address, header or "", status)
 
 
 def read_file(path: str | Path) -> Page:
@@ -47,3 +53,7 @@ def read_file(path: str | Path) -> Page:
     if isinstance(page, SitesiftError):
         raise type(page)(f"{path}: {page}")
     return page
+
+
+def _is_only_a_url(source: Source) -> bool:
+    return isinstance(source, str) and bool(_ONLY_A_URL.fullmatch(source))
