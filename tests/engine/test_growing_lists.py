@@ -39,6 +39,7 @@ def test_after_an_upgrade_the_rows_that_are_newly_reached_are_no_news(monitor, s
     with monkeypatch.context() as last_release:
         for module in ("engine.session", "check.inputs"):
             last_release.setattr(f"sitesift.{module}.expansion_for", lambda options: None)
+        last_release.setattr("sitesift.model.watches.PageState.as_flattened", lambda state: state)
         monitor.add(growing.url, browser=True, **options)
         check(monitor)
     growing.names.insert(0, "Kale")

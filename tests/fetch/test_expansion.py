@@ -158,6 +158,15 @@ VIRTUAL_LISTS = {
           `<div style="position: absolute; height: 40px; top: ${at * 40}px"><b>${name(at)}</b> $2.50</div>`
         ).join(""))()""",
     ),
+    "placeholders until the scrolling has stopped": (
+        BOX.format(ROOM),
+        """const draw = label => list.innerHTML = range(box.scrollTop, 30).map(at =>
+          `<div style="position: absolute; height: 40px; top: ${at * 40}px"><b>${label(at)}</b> $2.50</div>`
+        ).join("");
+        let idle = 0;
+        box.onscroll = () => { idle = 0; draw(() => "…") };
+        setInterval(() => ++idle === 4 && draw(name), 50)""",
+    ),
     "nodes recycled late, as the window scrolls": (
         ROOM + TALL,
         """list.innerHTML = "<div style='position: absolute; height: 40px'></div>".repeat(24);

@@ -71,6 +71,15 @@ def test_a_list_behind_a_button_is_gathered_with_a_browser_or_else_warned_of(cli
     assert (len(found["rows"]), found["warnings"]) == (12, [])
 
 
+def test_a_watch_of_part_of_a_list_says_so(client, site):
+    watch = client.post(
+        f"{API}/watches", json={"url": GrowingList(site).url, "options": {"items": True}}
+    ).json()
+    shown = client.get(f"/watches/{watch['id']}").text
+    assert "Part of a list" in shown
+    assert "“Load more” button" in shown
+
+
 def test_a_table_that_a_restart_cut_off_says_so_and_carries_on(tab, site, service):
     index, released = stock(site), Event()
     site[ITEMS[-1]["link"]] = lambda _: released.wait(30) and item_page(ITEMS[-1])

@@ -14,6 +14,7 @@ from sitesift.document.reading import read_parsed
 from sitesift.errors import SitesiftError
 from sitesift.extract.examples import tidy_examples
 from sitesift.extract.extractor import Extractor
+from sitesift.extract.lists.warnings import list_warning
 from sitesift.extract.readings import Reading
 from sitesift.extract.rows import read_rows, with_absolute_links
 from sitesift.mcp.answers import Offset, answer, fitted, labels, list_answer, text_answer
@@ -56,11 +57,14 @@ class PageTools:
         """
 
         def read() -> _Fetched:
-            options = WatchOptions(browser=browser, items=format == "items")
-            [(_, fetched)] = self._service.pages.fetch([url], options)
+            for_lists = format == "items"
+            [(_, fetched)] = self._service.pages.fetch(
+                [url], WatchOptions(browser=browser), for_lists=for_lists
+            )
             page = ParsedPage(required(fetched))
             reading = Reading(page)
-            about = {"url": page.page.address, "title": reading.title, "warning": _doubt(page, url, browser)}
+            warning = _doubt(page, url, browser) or (for_lists and list_warning(page)) or None
+            about = {"url": page.page.address, "title": reading.title, "warning": warning}
             return _Fetched(getattr(reading, format), about)
 
         content, about = self._fetched((url, format, browser), offset, read)
@@ -106,7 +110,7 @@ class PageTools:
         def run() -> _Fetched:
             extractor = self._service.wrappers.get(wrapper)
             fetched = self._service.pages.fetch(
-                urls, WatchOptions(browser=browser, wrapper=extract.dump(extractor))
+                urls, WatchOptions(browser=browser), for_lists=extractor.of_records
             )
             return _Fetched(list(_rows(extractor, (page for _, page in fetched))), {})
 
@@ -120,8 +124,10 @@ class PageTools:
 def _rows(extractor: Extractor, pages: Iterable[Page | SitesiftError]) -> Iterator[dict[str, Any]]:
     for number, page in enumerate(pages, 1):
         try:
-            for row in read_rows(extractor, ParsedPage(required(page))):
+            for row in read_rows(extractor, parsed := ParsedPage(required(page))):
                 yield {"page": number, "data": with_absolute_links(row).data}
+            if extractor.of_records and (warning := list_warning(parsed)):
+                yield {"page": number, "warning": warning}
         except SitesiftError as error:
             yield {"page": number, "error": str(error)}
 

@@ -33,3 +33,7 @@ class Expansion:
     stop: EarlyStop | None = None
     # The page's body before it was expanded, if that added any rows.
     first_batch: bytes | None = field(default=None, repr=False)
+
+    def before(self) -> "Expansion":
+        """What holds for the page as it was at first: its list is cut short if there proved to be more."""
+        return Expansion(stop=EarlyStop.LOADS if self.first_batch else self.stop)

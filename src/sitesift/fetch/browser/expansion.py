@@ -20,6 +20,7 @@ _TIME_SHARE = 0.75  # Of a fetch's time. The rest is for reading the page and ta
 _POLL_SECONDS = 0.05
 _QUIET_AFTER_SCROLL = 0.15  # Longer than the timers that go untracked.
 _QUIET_AFTER_PRESS = 0.75
+_QUIET_FOR_PLACEHOLDERS = 0.5  # Some virtual lists draw their rows only once scrolling has stopped.
 _PATIENCE = 3.5  # Seconds to wait for timers, a disabled button, and other sites' answers.
 
 
@@ -158,6 +159,8 @@ class ListExpander:
             is_awaited = requests.any_pending and not requests.answered
             if view.has_left or (has_grown and not (view.is_filling or is_awaited)):
                 return
+            if view.is_filling and (has_grown or view.removed):
+                quiet = max(quiet, _QUIET_FOR_PLACEHOLDERS)
             index = self._button() if for_button else None
             if index is not None and not view.buttons[index].is_disabled:
                 return

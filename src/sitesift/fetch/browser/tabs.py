@@ -23,7 +23,6 @@ from sitesift.fetch.options import BrowserStep, parse_steps
 from sitesift.fetch.redirects import TOO_MANY_REDIRECTS, RedirectChain
 from sitesift.fetch.transport import Response
 from sitesift.model import pages
-from sitesift.model.expansion import Expansion
 from sitesift.model.pages import FetchResult
 
 # A tab takes in no bytes while it lays out text, so a page past the size limit would run out of time before
@@ -102,7 +101,9 @@ class Tab:
             page=page,
             screenshot=await take_screenshot(self._page, chain.options, self._step_seconds / 2),
             unflattened=replace(
-                page, body=with_dialog or markup.unflattened, expansion=page.expansion and Expansion()
+                page,
+                body=with_dialog or markup.unflattened,
+                expansion=page.expansion and page.expansion.before(),
             ),
         )
 
