@@ -93,11 +93,17 @@ def test_every_batch_is_loaded(expand, site, way):
     assert names(page.first_batch) == seeds(4)
 
 
-def test_a_slow_batch_is_waited_for(expand, site):
-    growing = GrowingList(site, names=seeds(8))
+def test_a_slow_batch_is_waited_for_though_a_tracker_answers_at_once(expand, site):
+    growing = GrowingList(site, script=f"{ON_PRESS}; onclick = () => fetch('/track')", names=seeds(8))
     batch = site.pages["/batch"]
-    site["/batch"] = lambda request: time.sleep(4) or batch(request)
+    site["/batch"] = lambda request: time.sleep(5) or batch(request)
     assert titles(expand(growing.url)) == seeds(8)
+
+
+def test_a_last_row_that_takes_the_buttons_place_is_read(expand, site):
+    script = """list.insertAdjacentHTML("beforeend", "<li id=more><button>Load more</button>");
+    more.onclick = () => load(rows => more.outerHTML = rows)"""
+    assert names(expand(GrowingList(site, "", script, seeds(5)).url)) == seeds(5)
 
 
 def test_rows_that_were_only_hidden_are_read_once_shown(expand, site):

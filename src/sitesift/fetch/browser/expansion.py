@@ -59,6 +59,7 @@ class ListExpander:
         self._loads = self._gained = 0
         self._loaded_at = self._began = 0.0
         self._useful: set[str] = set()  # The labels of buttons that have brought rows.
+        self._has_pressed = False
         self._is_spoilt = False  # The page in the browser is no longer the one to give.
 
     async def run(self, began: float, deadline: float) -> pages.Page:
@@ -74,10 +75,12 @@ class ListExpander:
         except Error:  # It went to another page after all, or its scripts broke ours.
             stop, self._is_spoilt = EarlyStop.FAILED, True
         with suppress(Error):
-            if self._gained and not (self._is_spoilt or self._view.is_lost or await self._keep()):
+            # A last batch of one row may take the button's place, and leave the count as it was.
+            may_differ = self._gained or self._has_pressed
+            if may_differ and not (self._is_spoilt or self._view.is_lost or await self._keep()):
                 stop = EarlyStop.SIZE
             await self._driver.scroll_back()
-        first_batch = None if self._kept is self._first else self._first.body
+        first_batch = None if self._kept == self._first else self._first.body
         return replace(self._kept, expansion=Expansion(loads=self._loads, stop=stop, first_batch=first_batch))
 
     async def _expand(self) -> None:
@@ -129,6 +132,7 @@ class ListExpander:
         if limit := self._limit_reached():
             raise _StoppedEarlyError(limit)
         self._requests.reset(brought_rows=False)
+        self._has_pressed = True
         await self._driver.press(index)
         await self._wait(before, _QUIET_AFTER_PRESS)
         if await self._take(before, is_load=True):
@@ -165,7 +169,8 @@ class ListExpander:
             if index is not None and not view.buttons[index].is_disabled:
                 return
             is_busy = view.has_timers or requests.any_pending or (index is not None and self._loads > 0)
-            if (is_busy and now - began < _PATIENCE) or (requests.own_pending and not requests.answered):
+            is_slow = requests.own_pending(begun_by=began + _PATIENCE)  # Later ones are the page's polling.
+            if is_slow or (is_busy and now - began < _PATIENCE):
                 active_at = now
                 quiet = max(quiet, _QUIET_AFTER_SCROLL)
             elif now - active_at >= quiet:

@@ -1,5 +1,7 @@
 """Follow the requests that a page makes while its list is scrolled or its button is pressed."""
 
+from time import monotonic
+
 from playwright.async_api import Page, Request, Response
 from yarl import URL
 
@@ -15,7 +17,7 @@ class ListRequests:
         self.made = False  # Like `answered` and `failed`, since the last `reset`.
         self.answered = False
         self.failed = False
-        self._pending: set[Request] = set()
+        self._pending: dict[Request, float] = {}  # With the time that each began.
         self._sites = {_site_of(page.url)}
         self._answering: set[str] = set()
         page.on("request", self._began)
@@ -27,10 +29,9 @@ class ListRequests:
     def any_pending(self) -> bool:
         return bool(self._pending)
 
-    @property
-    def own_pending(self) -> bool:
-        """Whether the page's own site, or one that has brought rows, has yet to answer."""
-        return any(map(self._is_own, self._pending))
+    def own_pending(self, *, begun_by: float) -> bool:
+        """Whether the page's own site, or one that has brought rows, has yet to answer such a request."""
+        return any(self._is_own(request) for request, began in self._pending.items() if began <= begun_by)
 
     def reset(self, *, brought_rows: bool) -> None:
         if brought_rows and len(self._answering) == 1:
@@ -47,7 +48,7 @@ class ListRequests:
 
     def _began(self, request: Request) -> None:
         if request.resource_type in _FOR_DATA:
-            self._pending.add(request)
+            self._pending[request] = monotonic()
             self.made = True
 
     def _responded(self, response: Response) -> None:
@@ -56,13 +57,13 @@ class ListRequests:
 
     def _finished(self, request: Request) -> None:
         if request in self._pending:
-            self._pending.remove(request)
+            del self._pending[request]
             self._answering.add(_site_of(request.url))
             self.answered = True
 
     def _broke(self, request: Request) -> None:
         if request in self._pending:
-            self._pending.remove(request)
+            del self._pending[request]
             self.failed |= self._is_own(request) and request.failure != "net::ERR_ABORTED"
 
 
