@@ -51,18 +51,29 @@ def test_nothing_but_a_free_refusal_in_a_consent_dialog_is_pressed(fetch, site):
     site["/"] = f"""{TELL}<main><p>Request 7: we use cookies on the website. {buttons("Reject")}</main>
     <div role=dialog>Cookie swap on Friday. Will you come?
     <button onclick="tell('declined')">Decline</button></div>
+    <div role=dialog>Ann invites you to the bug tracker of this site. {buttons("Decline")}</div>
+    <div role=dialog>Join the cookie club on our website!
+    <button onclick="tell('declined')">Decline</button></div>
+    <div role=dialog>Approve order 7? {buttons("Reject")} <a href=/policy>Cookie policy</a></div>
+    <article><div class=cookie-notice>We use cookies for 12 months. {buttons()}</div></article>
+    <div id=cc-main class=cc-window>Pay by card</div>
     <div role=dialog>We use cookies. {buttons("Reject and subscribe")}</div>
     <div role=dialog hidden>We use cookies. {buttons()}</div>
     <div id=didomi-host>{buttons("Refuser et s’abonner", "id=didomi-notice-disagree-button")}</div>"""
-    assert "Cookie swap on Friday" in " ".join(texts(fetch(site.url(), browser=True).page))
+    text = " ".join(texts(fetch(site.url(), browser=True).page))
+    assert all(kept in text for kept in ("Cookie swap on Friday", "for 12 months", "Pay by card"))
     assert told(site) == []
 
 
-def test_a_refusal_that_leads_to_an_offer_is_followed_back(fetch, site):
+def test_a_refusal_that_leads_to_an_offer_is_followed_back_and_none_leaves_the_site(fetch, site, other):
     site["/"] = "<p>Own</p><div role=dialog>We use cookies. <a href=/offer>Decline</a></div>"
     site["/offer"] = "<script>document.cookie = 'no=1'</script><p>Subscribe"
     page = fetch(site.url(), browser=True).page
     assert (page.address, texts(page)) == (site.url(), ["Own"])
+
+    site["/"] = f"<p>Own</p><div role=dialog>We use cookies. <a href={other.url()}>Decline</a></div>"
+    assert texts(fetch(site.url(), browser=True).page) == ["Own"]
+    assert not other.requests
 
 
 def test_steps_answer_a_dialog_themselves_and_it_is_refused_only_in_their_way(fetch, site):

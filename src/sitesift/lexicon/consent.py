@@ -10,8 +10,11 @@ _PUNCTUATION = re.compile(r"[\s.,!:;()«»“”\"›>→×✕。、！‐-]+")
 
 def asks_consent(text: str) -> bool:
     """Whether it speaks of cookies as a site does, and not as a baker."""
-    text = lowered(text)
-    return all(lexicon.search(topic, text) for topic in ("<consent.cookies>", r"\b<consent.purpose>"))
+    return names_cookies(text) and bool(lexicon.search(r"\b<consent.purpose>", lowered(text)))
+
+
+def names_cookies(text: str) -> bool:
+    return bool(lexicon.search("<consent.cookies>", lowered(text)))
 
 
 def says_refuse(label: str) -> bool:

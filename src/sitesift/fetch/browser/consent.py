@@ -10,15 +10,19 @@ from sitesift.fetch.browser.activity import PageActivity
 from sitesift.fetch.browser.consent_platforms import DIALOGS, REFUSALS
 from sitesift.fetch.browser.frames import FrameView, answer_of, frames_within
 from sitesift.fetch.browser.scripts import page_script
-from sitesift.lexicon.consent import asks_consent, asks_to_pay, says_refuse
+from sitesift.lexicon.consent import asks_consent, asks_to_pay, names_cookies, says_refuse
 
 _COOKIE_KEY = ("name", "domain", "path")
 _FIND = page_script("consent")
-_DESCRIBE = """dialogs => dialogs.map(({text, isPlatforms, isFrame, buttons}) =>
-  ({text, isPlatforms, isFrame, buttons: buttons.map(({label, refuses}) => ({label, refuses}))}))"""
+_DESCRIBE = """dialogs => dialogs.map(({element, buttons, ...dialog}) =>
+  ({...dialog, buttons: buttons.map(({element, ...button}) => button)}))"""
 _DISMISS = """element => (document[Symbol.for("sitesift.dismissed")] ??= new Set()).add(element).size"""
 _DISMISS_FOUND = f"(dialogs, dialog) => ({_DISMISS})(dialogs[dialog].element)"
-_PRESS = "(dialogs, [dialog, button]) => dialogs[dialog].buttons[button].element.click()"
+# A link to another site only shows the visitor out, and the fetch would fail if that site did.
+_PRESS = """(dialogs, [dialog, button]) => {
+  const {element, leavesSite} = dialogs[dialog].buttons[button];
+  if (!leavesSite) element.click();
+}"""
 
 
 class Refusal(NamedTuple):
@@ -40,6 +44,8 @@ class Refusal(NamedTuple):
 
 
 class ConsentRefuser:
+    """Finds and refuses the consent dialogs of one tab."""
+
     def __init__(self, page: Page, activity: PageActivity, seconds: float) -> None:
         """`seconds` is the most that the page gets to settle after a refusal."""
         self._page, self._activity, self._seconds = page, activity, seconds
@@ -88,9 +94,17 @@ async def _refusal_in(frame: Frame, view: FrameView | None) -> Refusal | None:
         if not (dialog["isPlatforms"] or asks_consent(dialog["text"])):
             continue
         for index, button in enumerate(dialog["buttons"]):
-            if says_refuse(button["label"]) or (button["refuses"] and not asks_to_pay(button["label"])):
+            if _refuses(button, dialog):
                 return Refusal(dialogs, at, index, view if dialog["isFrame"] else None)
     return None
+
+
+def _refuses(button: dict[str, Any], dialog: dict[str, Any]) -> bool:
+    label = button["label"]
+    if button["refuses"] and not asks_to_pay(label):
+        return True
+    # A link to the cookie policy is not enough: an invitation with "Decline" may have one at its foot.
+    return says_refuse(label) and (dialog["isPlatforms"] or names_cookies(f"{dialog['prose']} {label}"))
 
 
 def _key_of(cookie: Any) -> tuple[str, ...]:

@@ -17,7 +17,11 @@ PLATFORMS = {
         "#CybotCookiebotDialog, #CybotCookiebotDialogBodyUnderlay, #CookiebotWidget",
         "#CybotCookiebotDialogBodyButtonDecline, #CybotCookiebotDialogBodyLevelButtonLevelOptinDeclineAll",
     ),
-    "CookieConsent": ConsentPlatform(".cc-window, #cc-main, #cc--main", ".cc-deny, [data-role=necessary]"),
+    # Two libraries have this name. A site may use `cc` for something else, such as a credit card.
+    "CookieConsent": ConsentPlatform(
+        ".cc-window:has(.cc-message), .cc-revoke, #cc-main:has(.cm-wrapper, .pm-wrapper), #cc--main",
+        ".cc-deny, [data-role=necessary]",
+    ),
     "CookieScript": ConsentPlatform(
         "#cookiescript_injected_wrapper, #cookiescript_injected", "#cookiescript_reject"
     ),

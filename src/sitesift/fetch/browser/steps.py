@@ -15,6 +15,8 @@ from sitesift.fetch.options import BrowserStep
 
 
 class StepRunner:
+    """Does one step at a time in a tab. A step that fails raises a FetchError that is safe to show."""
+
     def __init__(self, page: Page, activity: PageActivity, consent: ConsentRefuser, seconds: float) -> None:
         """`seconds` is the most for one step."""
         self._page, self._activity, self._consent, self._seconds = page, activity, consent, seconds
