@@ -73,7 +73,7 @@ def test_a_frameset_is_read_as_one_page(fetch, site):
     assert texts(fetch(site.url(), browser=True).page) == ["Menu", "News"]
 
 
-def test_hidden_tiny_advert_and_captcha_frames_are_neither_read_nor_awaited(fetch, site):
+def test_hidden_tiny_advert_chat_and_captcha_frames_are_neither_read_nor_awaited(fetch, site):
     site["/noise"] = """<p id=n>Noise</p><script>let count = 0;
         setInterval(() => { n.append("!"); if (++count == 100) fetch("/waited") }, 80)</script>"""
     site["/"] = """<p>Own</p><iframe src=/noise hidden></iframe><iframe src=/noise width=1 height=1></iframe>
@@ -82,8 +82,10 @@ def test_hidden_tiny_advert_and_captcha_frames_are_neither_read_nor_awaited(fetc
     <div class=ad-slot><iframe src=/noise></iframe></div><iframe src=/noise title=Advertisement></iframe>
     <iframe id=google_ads_iframe_1 src=/noise></iframe>
     <div class=g-recaptcha><iframe src=/noise></iframe></div>
+    <div style="position: fixed; right: 20px; bottom: 90px"><iframe src=/noise height=500></iframe></div>
+    <div style="position: fixed; inset: 0 auto 0 0"><iframe srcdoc="Side panel"></iframe></div>
     <iframe srcdoc="Buy now" width=728 height=90 frameborder=0></iframe>"""
-    assert texts(fetch(site.url(), browser=True).page) == ["Own"]
+    assert texts(fetch(site.url(), browser=True).page) == ["Own", "Side panel"]
     assert not site.hits("/waited")
 
 

@@ -30,13 +30,15 @@ _SERVICES = {
     "captchas": "google.com/recaptcha recaptcha.net hcaptcha.com challenges.cloudflare.com arkoselabs.com"
     " captcha-delivery.com",
     "players and maps": "youtube.com youtube-nocookie.com player.vimeo.com dailymotion.com google.com/maps"
-    " maps.google.com",
-    "buttons": "facebook.com/plugins/like platform.twitter.com/widgets accounts.google.com js.stripe.com"
-    " paypal.com/smart pay.google.com",
+    " maps.google.com openstreetmap.org/export wistia.net player.twitch.tv players.brightcove.net"
+    " cdn.jwplayer.com loom.com/embed open.spotify.com w.soundcloud.com",
+    "social posts, with their counts of likes": "facebook.com platform.twitter.com platform.x.com"
+    " syndication.twitter.com instagram.com tiktok.com linkedin.com/embed embed.reddit.com embed.bsky.app"
+    " assets.pinterest.com",
+    "buttons": "accounts.google.com js.stripe.com paypal.com/smart pay.google.com",
 }
-_SERVICE = re.compile(
-    rf"https?://(?:[^/]+\.)?(?:{'|'.join(map(re.escape, ' '.join(_SERVICES.values()).split()))})(?![\w.-])"
-)
+_SERVICE_ADDRESSES = "|".join(re.escape(each) for kind in _SERVICES.values() for each in kind.split())
+_SERVICE = re.compile(rf"https?://(?:[^/?#]+\.)?(?:{_SERVICE_ADDRESSES})(?![\w.-])")
 _SERVICE_WORDS = {"captcha", "recaptcha", "hcaptcha", "turnstile", "aswift", "intercom"}
 _MAX_LABEL_WORDS = 4  # As in "3rd party ad content". A longer title may merely speak of adverts.
 _DESCRIBE = page_script("frames")
@@ -65,6 +67,7 @@ class FrameView:
     names: str  # The ids and classes of its element, and of the nearest around that.
     label: str
     floats: bool  # It lies over the page.
+    is_widget: bool  # It stays in a corner of the window, as a chat does.
     asks_consent: bool
 
     @property
@@ -73,7 +76,8 @@ class FrameView:
 
     @property
     def is_content(self) -> bool:
-        return self.is_shown and not (self.asks_consent or self._is_service or self._is_advert)
+        is_foreign = self.asks_consent or self.is_widget or self._is_service or self._is_advert
+        return self.is_shown and not is_foreign
 
     @property
     def has_document(self) -> bool:
