@@ -1,10 +1,14 @@
 import asyncio
+import re
 from contextlib import contextmanager
 from dataclasses import replace
 
 import pytest
 
+import sitesift
+from sitesift.engine.rendered import FRAME_RETRIES
 from sitesift.fetch.browser.renderer import Renderer
+from tests.shop import Hook
 from tests.sites import Response
 
 BANNER = """<div role=dialog>We use cookies.
@@ -84,14 +88,17 @@ def test_watches_stored_earlier_raise_no_alert_for_what_is_newly_read(monitor, s
         for name, options in watches.items():
             monitor.add(site.url(), name=name, browser=True, **options)
         alerts(monitor)
+    monitor.add(site.url(), name="new banner", browser=True, **watches["banner"])
     assert alerts(monitor) == {}
     assert alerts(monitor) == {}
     assert [watch.warning for watch in map(monitor.get, watches)] == [None] * 5
 
     site["/"] = shop(price="12.00", goods=("Green tea", "Black tea", "White tea", "Red tea"))
+    site["/"] = site.pages["/"].replace("We use cookies.", "We use cookies, and share them.")
     site["/slots"] = slots("Thursday")
     found = alerts(monitor)
-    assert found.keys() == {"text", "field", "items", "site"}
+    assert found.keys() == {*watches, "new banner"}
+    assert {name for name in found if "share them" in str(news(found[name]))} == {"banner", "new banner"}
     assert "Next free appointment: Thursday" in news(found["text"])
     assert found["field"].fields == {"fee": "$12.00"}
     assert (len(found["items"].items.added), found["items"].items.changed) == (1, ())
@@ -116,35 +123,63 @@ def test_a_real_change_at_the_upgrade_alerts_and_a_pinned_version_lacks_nothing(
     assert alerts(monitor).keys() == {"text", "pinned"}
 
 
-def test_a_frame_that_fails_is_no_change_and_its_change_meanwhile_is_told(watched, site):
-    watched.serve("<h1>Visits</h1><p>Choose a time.</p><iframe src=/slots></iframe>")
-    site["/slots"] = slots()
-    watched.start(browser=True)
+def test_a_frame_that_fails_is_no_change_unless_it_was_never_read_for_long(monitor, site):
+    site["/"], site["/slots"] = shop(), Response("<h1>Oops</h1>", 502)
+    with earlier_release():
+        monitor.add(site.url(), name="upgraded", browser=True)
+        alerts(monitor)
+    monitor.add(site.url(), name="long down", browser=True)
+    for _ in range(FRAME_RETRIES):
+        monitor.check("long down")
+    monitor.add(site.url(), name="new", browser=True)
+    assert alerts(monitor) == {}
+
+    site["/"], site["/slots"] = shop("Open daily but Monday"), slots()
+    found = {name: news(result) for name, result in alerts(monitor).items()}
+    assert "Next free appointment: none this month" in " ".join(found.pop("long down"))
+    assert found == {"upgraded": ["Open daily but Monday"], "new": ["Open daily but Monday"]}
+    assert alerts(monitor) == {}
+
     for failure in Response("<h1>Oops</h1>", 502), "<title>Error</title><h1>Service Unavailable</h1>":
         site["/slots"] = failure
-        result = watched.check()
-        assert (result.status, result.warning) == (
-            "unchanged",
-            f"the frame {site.url('/slots')} cannot be read",
-        )
+        [result] = monitor.check("new")
+        assert result.status == "unchanged"
+        assert result.warning == f"the frame {site.url('/slots')} cannot be read"
     site["/slots"] = slots("Thursday")
-    result = watched.check()
-    assert (news(result), result.warning) == (["Next free appointment: Thursday"], None)
+    found = [(news(result), result.warning) for result in alerts(monitor).values()]
+    assert found == [(["Next free appointment: Thursday"], None)] * 3
 
 
-def test_a_catalogue_stored_earlier_tells_only_of_real_changes(monitor, site):
-    def serve(*prices):
+def test_lists_stored_earlier_tell_only_of_real_changes(monitor, site):
+    def serve(*prices, unit="a tin"):
         site["/"] = "<h1>Teas</h1><ul>" + "".join(
-            f"""<li class=item><h2>Tea number {number}<span><template shadowrootmode=open>
-            (organic)</template></span></h2><span class=price>${price}</span>"""
+            f"""<li class=item><h2><a href=#{number}>Tea number {number}</a></h2>
+            <span class=price>${price}</span>
+            <p>Loose leaf <span><template shadowrootmode=open>in {unit}</template></span></p>"""
             for number, price in enumerate(prices)
         )
 
+    def sent():
+        assert "pinned" in alerts(monitor)
+        return [each.body.decode() for each in site.requests if each.method == "POST"][-1]
+
+    hook = Hook(site)
     serve("4.50", "5.50", "6.50", "7.50")
+    rows = [{"name": f"Tea number {n}", "price": f"${n + 4}.50", "packing": "Loose leaf"} for n in (0, 1)]
+    wrapper = sitesift.learn(re.sub("<template.*?</template>", "", site.pages["/"]), rows)
     with earlier_release():
         monitor.add(site.url(), name="teas", browser=True, gather=True)
+        monitor.add(
+            site.url(), name="pinned", browser=True, wrapper=wrapper, against_pinned=True, notify=hook.url
+        )
         alerts(monitor)
+    monitor._service.history.pin(monitor.versions("pinned")[0])
+
     serve("4.50", "5.50", "6.50", "7.90")
     [changed] = alerts(monitor)["teas"].items.changed
     assert changed.data["price"] == "$7.90"
     assert alerts(monitor) == {}
+    serve("4.50", "5.50", "6.90", "7.90")
+    assert set(re.findall(r"Tea number (\d)", sent())) == {"2", "3"}
+    serve("4.50", "5.50", "6.90", "7.90", unit="a bag")
+    assert "in a bag" in sent()

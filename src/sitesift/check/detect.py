@@ -230,7 +230,7 @@ def _only_the_scope_changed(check: CheckInput, pages: PageReader) -> bool:
 
 def _news_since(check: CheckInput, pages: PageReader, since: StoredPage) -> tuple[Change, ...]:
     """The changes that the user asked for, counted from a version before the baseline."""
-    is_flattened = since.id >= check.page.flattened_since
+    is_flattened = check.is_flattened(since)
     latest = pages.latest if is_flattened else pages.latest_unflattened
     diff = FilteredDiff(pages.sample(since.fetched()), latest, check.page.masks, check.page.clocks)
     news = _rated(check, diff, diff.changes(check.options.kinds))

@@ -29,23 +29,40 @@ def may_have_failed_frames(check: CheckInput, fetched: FetchResult) -> bool:
 
 def with_failed_frames_restored(check: CheckInput, fetched: FetchResult) -> FetchResult:
     """The fetch, with the baseline's content in each frame that did not load or shows an error page."""
-    assert check.baseline
-    check_size(fetched.page)
-    dom = _parsed(fetched.page)
-    known, restored = _frames_by_address(_parsed(check.baseline.fetched().page)), []
-    for address, frames in _frames_by_address(dom).items():
-        for frame, before in zip(frames, known[address], strict=False):
-            if before.children and _has_failed(frame, before, any_page=check.options.any_page):
-                restored.append((frame, before))
+    dom, pairs = _paired_frames(check, fetched)
+    restored = [
+        (frame, before)
+        for frame, before in pairs
+        if before.children and _has_failed(frame, before, any_page=check.options.any_page)
+    ]
     for frame, before in restored:
         frame.set_inner_html(before.inner_html)
         frame.attrs[FRAME_TITLE], frame.attrs[FAILED_MARK] = before.attr(FRAME_TITLE) or "", ""
-    return replace(fetched, page=replace(fetched.page, body=dom.html.encode())) if restored else fetched
+    return _with_dom(fetched, dom) if restored else fetched
+
+
+def has_failed_frames(page: Page) -> bool:
+    return FAILED_MARK.encode() in page.body
+
+
+def without_first_readings(check: CheckInput, fetched: FetchResult) -> FetchResult:
+    """The fetch, less the content of the frames that have loaded for the first time since the baseline."""
+    dom, pairs = _paired_frames(check, fetched)
+    loaded = [
+        frame
+        for frame, before in pairs
+        if frame.children and FAILED_MARK in before.attrs and not before.children
+    ]
+    for frame in loaded:
+        frame.set_inner_html("")
+        frame.attrs.pop(FRAME_TITLE, None)
+        frame.attrs[FAILED_MARK] = ""
+    return _with_dom(fetched, dom) if loaded else fetched
 
 
 def unread_frame(options: WatchOptions, document: Document, fields: Record) -> str:
     """The words for a restored frame that holds something that is watched, if there is one."""
-    if not (options.browser and FAILED_MARK.encode() in document.page.body and document.dom):
+    if not (options.browser and has_failed_frames(document.page) and document.dom):
         return ""
     watched = (str(value or "") for value in fields.values()) if fields else document.keys
     texts = {squeeze(text) for text in watched} - {""}
@@ -54,6 +71,19 @@ def unread_frame(options: WatchOptions, document: Document, fields: Record) -> s
         if any(text in held for text in texts):
             return f"the frame {without_secrets(frame.attr(FRAME_MARK) or '')} cannot be read"
     return ""
+
+
+def _paired_frames(check: CheckInput, fetched: FetchResult) -> tuple[Dom, list[tuple[Element, Element]]]:
+    """The fetched page, and each of its frames with the baseline's frame of the same address."""
+    assert check.baseline
+    check_size(fetched.page)
+    dom, known = _parsed(fetched.page), _frames_by_address(_parsed(check.baseline.fetched().page))
+    by_address = _frames_by_address(dom).items()
+    return dom, [pair for address, frames in by_address for pair in zip(frames, known[address], strict=False)]
+
+
+def _with_dom(fetched: FetchResult, dom: Dom) -> FetchResult:
+    return replace(fetched, page=replace(fetched.page, body=dom.html.encode()))
 
 
 def _parsed(page: Page) -> Dom:

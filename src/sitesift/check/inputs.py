@@ -137,6 +137,10 @@ class CheckInput:
         seen_at = datetime.fromtimestamp(self.page.stored_seen_at, UTC)
         return seen_at if (seen_at - stored_at).days >= 1 else stored_at
 
+    def is_flattened(self, stored: StoredPage) -> bool:
+        """Whether a version has its frames and shadow roots, which earlier releases did not read."""
+        return stored.id >= self.page.flattened_since
+
     def wanted(self, changes: Iterable[Change]) -> tuple[Change, ...]:
         return tuple(change for change in changes if change.kind in self.options.kinds)
 

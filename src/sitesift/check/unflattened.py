@@ -1,4 +1,4 @@
-"""Count changes from a version that an earlier release stored, without its frames and shadow roots."""
+"""Check a page as earlier releases read it: with its consent dialog, and no frames or shadow roots."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,9 +6,19 @@ from dataclasses import replace
 from sitesift.check.inputs import CheckInput
 from sitesift.check.reader import PageReader
 from sitesift.document.html.frames import FLATTENED_PARTS
-from sitesift.document.reading import read_parsed
+from sitesift.document.reading import read, read_parsed
 from sitesift.model.changes import Change
+from sitesift.model.options import Scope
+from sitesift.model.pages import FetchResult
 from sitesift.noise.masking import FilteredDiff, Sample
+
+
+def selects_what_was_left_out(options: Scope, fetched: FetchResult) -> bool:
+    """Whether the selectors match only in the unflattened page, as those for a consent dialog do."""
+    if not (options.select and fetched.unflattened) or fetched.unflattened == fetched.page:
+        return False
+    scope = Scope(select=options.select)
+    return not read(fetched.page, scope).matched and read(fetched.unflattened, scope).matched
 
 
 def changes_in_flattened_parts(

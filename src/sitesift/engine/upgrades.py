@@ -1,6 +1,7 @@
 """Recognise a baseline that an earlier release fetched in another way, so that no upgrade raises an alert."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -43,25 +44,34 @@ def lacks_flattened_parts(check: CheckInput, fetched: FetchResult) -> bool:
 
 
 async def detect_the_old_way(
-    check: CheckInput, fetched: FetchResult, refetch: Refetch, pool: DetectorPool
+    check: CheckInput,
+    fetched: FetchResult,
+    refetch: Refetch,
+    pool: DetectorPool,
+    narrow: Callable[[FetchResult], FetchResult],
 ) -> tuple[Detection, NewVersion | None]:
-    """Compare the page as its baseline was read, one last time, and make the flattened page the baseline.
+    """Compare the page as its baseline was read, one last time, and make the fuller page the baseline.
 
-    A watch that would lose sight of its part, such as one of the consent dialog itself, keeps to the old way.
+    `narrow` takes out of a fetch what the baseline was read without. A watch that would lose sight of its
+    part in the fuller page keeps to the old way.
     """
-    fetches = [fetched]
+    fuller: dict[Page, FetchResult] = {}
 
-    async def refetch_unflattened() -> FetchResult:
-        fetches.append(await refetch())
-        return fetches[-1].as_unflattened()
+    async def narrowed(whole: FetchResult) -> FetchResult:
+        part = await asyncio.to_thread(narrow, whole)
+        fuller.setdefault(part.page, whole)
+        return part
+
+    async def refetch_narrowed() -> FetchResult:
+        return await narrowed(await refetch())
 
     # The event's two versions will differ in more than the change, so it could not be completed later.
     check = replace(check, details=True)
-    old, version = await detect_and_confirm(check, fetched.as_unflattened(), refetch_unflattened, pool)
+    old, version = await detect_and_confirm(check, await narrowed(fetched), refetch_narrowed, pool)
     if old.page.pending:
         return old, version
     if version:  # The fetch that was confirmed.
-        fetched = next(each for each in fetches if each.as_unflattened().page == version.fetched.page)
+        fetched = fuller[version.fetched.page]
     as_first = replace(
         check,
         page=replace(old.page, hashes={}),

@@ -43,6 +43,7 @@ class PageState:
     is_unsteady: bool = False  # Screenshots that were taken back to back have differed.
     # Versions from this id on have their frames and shadow roots. 0 until a browser's page was read so.
     flattened_since: int = 0
+    frame_retries: int = 0  # Checks left in which a frame that failed at its first reading may load quietly.
     format_plugin: str = ""  # The plug-in that its media type or its suffix chose, when it was last read.
     depth: int = 0  # Of a site's page: links from the start.
     is_file: bool = False  # A script or a style sheet.

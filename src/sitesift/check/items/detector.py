@@ -14,6 +14,7 @@ from sitesift.check.items.reach import without_unreached
 from sitesift.check.items.reading import ListReading, already_there, is_mostly_on, read_list
 from sitesift.check.items.text_watches import with_item_news
 from sitesift.check.reader import PageReader
+from sitesift.check.unflattened import changes_in_flattened_parts
 from sitesift.errors import PageError
 from sitesift.extract.lists.warnings import list_warning
 from sitesift.model.changes import Change, Record
@@ -127,8 +128,15 @@ class ItemDetector:
         assert since
         options, at = self._check.options, self._fetches[-1].fetched_at
         then = compare_items({}, self._read_stored(since).records, at, options)
-        found = compare_items(updated({}, then.updates), self._reading.records, at, options)
-        return tuple(row_change(each, found) for each in found.differences if each.is_news)
+        is_flattened = self._check.is_flattened(since)
+        reading = self._reading if is_flattened else self._read(self._fetches[-1].as_unflattened())
+        found = compare_items(updated({}, then.updates), reading.records, at, options)
+        news = {each.key: row_change(each, found) for each in found.differences if each.is_news}
+        if not is_flattened and changes_in_flattened_parts(self._check, self._pages, besides=()):
+            # That version lacks frames and shadow roots, so what changed in those counts from the baseline.
+            latest = (each for each in self._found.differences if each.is_news)
+            news = {each.key: row_change(each, self._found) for each in latest} | news
+        return tuple(news.values())
 
     def _confirmed(self) -> ItemComparison:
         """The comparison with the memory, less the items that no two fetches running had."""
