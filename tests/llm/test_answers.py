@@ -54,6 +54,15 @@ def test_a_verdict_that_was_not_asked_for_counts_for_nothing():
     assert not review_of(answer, Question("", "", asks_summary=True, asks_verdict=False)).set_aside
 
 
+def test_a_summary_that_only_repeats_the_page_is_none():
+    data = json.dumps({"heading": "Refunds", "removed": 'We refund "any" order.'})
+    answer = json.dumps({"summary": "We refund “any” order", "reason": "Refunds.", "relevant": True})
+
+    assert review_of(answer, Question("", data, asks_summary=True, asks_verdict=True)).summary is None
+    with pytest.raises(LanguageModelError, match="only repeated"):
+        review_of(answer, Question("", data, asks_summary=True, asks_verdict=False))
+
+
 def test_a_sentence_is_one_short_line_without_links_or_control_codes():
     text = (
         "Log\r\nin\x07\ud800 at https://bank.example/a or ht\u200btp://bank.example or www.bank.example"

@@ -21,9 +21,12 @@ def review_of(answer: str, question: Question) -> Review:
     """Only a clear "no" with a reason sets a change aside. Raises if the answer lacks what was asked."""
     values = _object_in(answer)
     summary = plain_sentence(values.get("summary")) if question.asks_summary else None
+    # A weak model echoes a heading, or a removed sentence as if it still stood.
+    is_echo = bool(summary and _letters(summary) in _letters(question.data))
+    summary = None if is_echo else summary
     if not question.asks_verdict:
         if not summary:
-            raise LanguageModelError(_UNUSABLE)
+            raise LanguageModelError("it only repeated the page's text" if is_echo else _UNUSABLE)
         return Review(summary=summary)
     reason = plain_sentence(values.get("reason"))
     is_relevant = _VERDICTS.get(str(values.get("relevant")).strip().lower())
@@ -38,6 +41,10 @@ def plain_sentence(value: object) -> str | None:
         return None
     text = _LINK.sub("(a link)", normalise(without_controls(value[:_MAX_READ])))
     return shorten(text, MAX_SENTENCE_LENGTH) if any(map(str.isalpha, text)) else None
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))
 
 
 def _object_in(answer: str) -> dict[str, Any]:
