@@ -5,6 +5,7 @@ import pytest
 from sitesift.diffing import compare
 from sitesift.document import read
 from sitesift.model.pages import Page
+from sitesift.render.pages import highlighted, safe_page
 from sitesift.render.report import report_of
 
 OFFLINE = [
@@ -36,3 +37,14 @@ def test_a_report_steps_through_changes_and_loads_only_what_was_asked_for(tab, s
         assert "Last" in tab.inner_text("li[aria-current]")
         assert all(frame.evaluate("scrollY") > 2000 for frame in tab.frames[1:3])
         assert {request.path for request in site.requests} == loaded
+
+
+def test_a_shadow_root_is_shown_without_its_hidden_text_and_with_small_icons(tab):
+    markup = """<x-card data-sitesift-shadow><svg viewBox="0 0 16 16"></svg><p>Kettle</p>
+    <p data-sitesift-style=concealed>Tooltip</p><p data-sitesift-style=concealed>Price {}</p></x-card>"""
+    old, new = (read(Page.of_markup(markup.format(number))) for number in (1, 2))
+    compared = highlighted(old, new, compare(old, new).changes).new
+    for html, shown in (safe_page(new), ["Kettle"]), (compared, ["Kettle", "Price", "2"]):
+        tab.set_content(html)
+        assert tab.inner_text("body").split() == shown
+        assert tab.locator("svg").bounding_box()["height"] < 30

@@ -15,7 +15,7 @@ from sitesift.document.html.visibility import Visibility, visibility_of
 from sitesift.document.parsed import ParsedPage
 from sitesift.document.segments import ASPECTS
 from sitesift.model.changes import Change, Kind, Op
-from sitesift.render.canvas import Canvas, Highlight, wrapped
+from sitesift.render.canvas import Canvas, Highlight, without_reserved_attributes, wrapped
 from sitesift.render.excerpts import spans_of
 from sitesift.render.sanitising import Load, sanitised
 
@@ -46,10 +46,11 @@ def pickable_dom(page: ParsedPage) -> Dom:
 
 
 def _own_dom(page: ParsedPage) -> Dom:
-    """A copy, since others share the page's own, without any attribute that could pass for ours."""
+    """A copy, since others share the page's own, with any attribute that could pass for ours renamed."""
     tree = parse_markup(page.text, page.page)
     for element in list(tree.iter_elements()):
         for name in [name for name in element.attrs if name.startswith("data-sitesift")]:
+            element.attrs[without_reserved_attributes(f" {name}").strip()] = element.attr(name) or ""
             del element.attrs[name]
     return tree
 
