@@ -14,24 +14,29 @@ def test_steps_press_keys_go_to_urls_and_pass_over_what_is_absent(fetch, site, o
     site["/shop/home"] = "<p>Home"
     site["/shop/orders"] = lambda request: f"<p>Orders for {request.headers.get('cookie')}"
     other["/"] = "<p>Elsewhere"
+    last = "/shop/orders?token=hunter2&page=2"
     steps = (
         *("click-if-present #survey", "click-if-present #offer", "type input ann", "press input shift+A"),
-        *("press enter", "goto orders?all", f"goto {other.url()}", f"goto {site.url('/shop/orders')}"),
+        *("press enter", "goto orders?all", f"goto {other.url()}", f"goto {site.url(last)}"),
     )
     page = fetch(site.url("/shop/"), browser=True, steps=steps, headers={"X-Key": "secret"}).page
-    assert (page.address, texts(page)) == (site.url("/shop/orders"), ["Orders for in=1"])
+    assert texts(page) == ["Orders for in=1"]
+    assert site.hits(last)
+    assert page.address == site.url("/shop/orders?token=(hidden)&page=2")
     assert site.hits("/login")[0].body == b"user=annA"
     assert site.hits("/closed")
     assert site.hits("/shop/orders?all")
     assert not {"x-key", "cookie"} & other.hits("/")[0].headers.keys()
 
 
-def test_going_to_a_private_address_is_refused(fetch, site, other):
+def test_going_to_a_private_address_or_a_missing_page_fails(fetch, site, other):
     site["/"] = "<p>Start"
     policy = AddressPolicy.of(f"127.0.0.1:{site.port}")
     with pytest.raises(FetchError, match="private"):
         fetch(site.url(), policy, browser=True, steps=(f"goto http://inside.test:{other.port}/",))
     assert not other.requests
+    with pytest.raises(FetchError, match=r"^step 1 \(goto /old\) failed: the page is gone"):
+        fetch(site.url(), browser=True, steps=("goto /old",))
 
 
 def test_steps_reach_into_frames_and_shadow_roots_but_the_pages_own_match_wins(fetch, site, other):

@@ -10,13 +10,14 @@ from sitesift.fetch.bodies import CUT_OFF
 from sitesift.fetch.cookies import Jar, cookies_not_in
 from sitesift.fetch.failures import status_failure
 from sitesift.fetch.frontier import is_download
-from sitesift.fetch.options import method_of
+from sitesift.fetch.options import destinations_of, method_of
 from sitesift.fetch.transport import Request, Response, own_headers, parse_url, same_channel, same_origin
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.expansion import ExpansionLimits
 from sitesift.model.options import FetchOptions
 from sitesift.model.pages import FetchResult, Page, Validators
 from sitesift.model.times import Clock
+from sitesift.model.url_secrets import without_secrets_of
 
 MAX_REDIRECTS = 20  # As in the Fetch standard.
 TOO_MANY_REDIRECTS = f"the page redirects too often (the limit is {MAX_REDIRECTS}): give its final address"
@@ -160,7 +161,15 @@ class RedirectChain:
 
     def _page_of(self, response: Response) -> Page:
         content_type = response.headers.get("content-type", "")
-        return Page(response.body, str(self.url), content_type, self.options.encoding)
+        return Page(response.body, self._address(), content_type, self.options.encoding)
+
+    def _address(self) -> str:
+        """The URL, less the tokens that steps gave its query: steps are secret, and a version is not."""
+        path, mark, query = str(self.url).partition("?")
+        query = mark + query
+        for destination in destinations_of(self.options.steps, str(self.home)):
+            query = without_secrets_of(query, destination)
+        return path + query
 
     def _conditions(self) -> dict[str, str]:
         """Another URL may have the same ETag or an older date, and would answer 304 for a different page."""

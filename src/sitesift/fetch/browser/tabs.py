@@ -134,10 +134,19 @@ class Tab:
         return self._interceptor.document is not document
 
     async def _do(self, step: BrowserStep, number: int) -> None:
+        self._refuse_error_page()
+        await self._steps.perform(step, number)
+        if step.action == "goto":
+            try:
+                self._refuse_error_page()
+            except FetchError as error:  # Or the user would look for the fault in the watch's own address.
+                message = f"step {number} ({step}) failed: {error}"
+                raise FetchError(message, status=error.status, retry_after=error.retry_after) from None
+
+    def _refuse_error_page(self) -> None:
         document = self._interceptor.document
         if document and document.status not in (401, 403):  # Those two may well hold the login form.
             self._chain.result(document)
-        await self._steps.perform(step, number)
 
     def _request_failed(self, request: Request) -> None:
         is_main = request.is_navigation_request() and request.frame is self._page.main_frame
