@@ -56,12 +56,12 @@ def gather_rows(
             warn(f"{result.url}: {result.error}", stacklevel=2)
         else:
             rows.append(result)
-    if gathering.lost_pages:
-        warn(describe_loss(gathering.lost_pages), stacklevel=2)
-    if gathering.cut_short:
-        warn(f"stopped at {gathering.cut_short}: raise it to gather more", stacklevel=2)
-    if gathering.batches.warning:
-        warn(gathering.batches.warning, stacklevel=2)
+    if gathering.walk.lost_pages:
+        warn(describe_loss(gathering.walk.lost_pages), stacklevel=2)
+    if gathering.walk.cut_short:
+        warn(f"stopped at {gathering.walk.cut_short}: raise it to gather more", stacklevel=2)
+    if gathering.walk.batches.warning:
+        warn(gathering.walk.batches.warning, stacklevel=2)
     gathering.finish()
     names = gathering.extractor.fields if gathering.extractor else list(rows[0].data) if rows else []
     return list(flatten(names, rows, parsed=parsed, confidence=confidence, source=True)[1])

@@ -108,11 +108,11 @@ def _echo_notes(gathering: Gathering) -> None:
         echo_note(
             f"Carried on with {gathering.resumed:,} pages of an earlier run. --restart fetches all anew."
         )
-    if gathering.cut_short:
-        echo_note(f"Stopped at {gathering.cut_short}. Raise --max-pages or --max-items for more.")
-    if gathering.batches.warning:
-        report(gathering.plan.index, gathering.batches.warning)
-    if gathering.lost_pages:
-        echo_error(describe_loss(gathering.lost_pages))
+    if gathering.walk.cut_short:
+        echo_note(f"Stopped at {gathering.walk.cut_short}. Raise --max-pages or --max-items for more.")
+    if gathering.walk.batches.warning:
+        report(gathering.plan.index, gathering.walk.batches.warning)
+    if gathering.walk.lost_pages:
+        echo_error(describe_loss(gathering.walk.lost_pages))
     if gathering.worth_retrying:
         echo_note("Run the same command again to fetch only the pages that failed.")

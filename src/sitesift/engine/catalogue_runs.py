@@ -61,7 +61,7 @@ class CatalogueRun:
                 if not isinstance(result, PageFailure):
                     row = with_absolute_links(result) if self._catalogue.has_absolute_links else result
                     self.rows.append(row)
-                    self._was_loaded.append(self.gathering.was_loaded(result))
+                    self._was_loaded.append(self.gathering.walk.was_loaded(result))
                     in_a_row = 0
                     continue
                 self.failures.append(result)
@@ -83,7 +83,7 @@ class CatalogueRun:
 
     def records(self, offer: list[str]) -> list[Record]:
         """One for each row, and for each item that gave none."""
-        if not self.gathering.items:
+        if not self.gathering.walk.items:
             link = ListColumns([row.data for row in self.rows], is_found=False).link
             return [_with_whole_link(row, link) for row in _without_repeats(self.rows)]
         read = {row.source: row.data for row in self.rows}
@@ -91,36 +91,37 @@ class CatalogueRun:
             _as_item(read[url], url, {name: self.offers.get(url, {}).get(name) for name in offer})
             if url in read
             else {LINK: url}
-            for url in self.gathering.items
+            for url in self.gathering.walk.items
         ]
 
     def gathered(self, catalogue: CatalogueState, *, is_complete: bool = True) -> Gathered:
+        walk = self.gathering.walk
         return Gathered(
             records=list(map(catalogue.fitted, self.records(catalogue.offer))),
-            failed=frozenset(self.gathering.items.keys() - {row.source for row in self.rows}),
+            failed=frozenset(walk.items.keys() - {row.source for row in self.rows}),
             is_complete=is_complete,
-            reach=self.gathering.reach,
-            is_cut_short=bool(self.gathering.cut_short),
-            is_expanded=self.gathering.batches.is_expanded,
-            is_partly_loaded=self.gathering.batches.stop is not None,
+            reach=walk.reach,
+            is_cut_short=bool(walk.cut_short),
+            is_expanded=walk.batches.is_expanded,
+            is_partly_loaded=walk.batches.stop is not None,
             loaded=frozenset(position for position, is_so in enumerate(self._loaded()) if is_so),
         )
 
     def _loaded(self) -> Iterable[bool]:
         """For each of the `records`, whether only "load more" brought it."""
-        if self.gathering.items:
-            return map(self.gathering.was_loaded, self.gathering.items)
+        if self.gathering.walk.items:
+            return map(self.gathering.walk.was_loaded, self.gathering.walk.items)
         by_row = dict(zip(map(id, self.rows), self._was_loaded, strict=True))
         return (by_row[id(row)] for row in _without_repeats(self.rows))
 
     def rename(self, extractor: Extractor, names: dict[str, str]) -> None:
         """Keep only these of the fields that `extractor` was learned with, each under its new name."""
-        self.gathering.extractor = extractor.with_fields(names)
+        self.gathering.reader.extractor = extractor.with_fields(names)
         self.rows = [_renamed(row, names) for row in self.rows]
 
     def _read_item(self, url: str, page: ParsedPage) -> None:
         options, catalogue = self._options, self._catalogue
-        if page.page.address != url and page.page.address in self.gathering.items:
+        if page.page.address != url and page.page.address in self.gathering.walk.items:
             raise PageError("it redirects to another item's page")
         # A wrapper tells whether a shell has the data.
         real_document(url, page, options, shell_suffices=True)

@@ -30,7 +30,9 @@ from sitesift.extract import dump, load
 from sitesift.extract.extractor import Extractor
 from sitesift.gather.links import share_a_folder
 from sitesift.gather.plans import MAX_ITEMS, MAX_PAGES
-from sitesift.gather.runs import Gathering, NoItemLinksError
+from sitesift.gather.reading import NoItemLinksError
+from sitesift.gather.runs import Gathering
+from sitesift.gather.walk import IndexWalk
 from sitesift.model.changes import OFFER_FIELDS
 from sitesift.model.items import ListState
 from sitesift.model.options import WatchOptions
@@ -79,8 +81,8 @@ class CatalogueCheck:
 
     def _is_another_list(self, run: CatalogueRun) -> bool:
         """On an index that has lost its list, the best one that is left may be the site's menu."""
-        links, former = run.gathering.items, self._catalogue.item_links
-        if not (links and former) or _dumped(run.gathering.item_links) == former:
+        links, former = run.gathering.walk.items, self._catalogue.item_links
+        if not (links and former) or _dumped(run.gathering.reader.item_links) == former:
             return False
         known = [row.data for row in self._store.rows.present(self._watch.id)]
         known_links = (str(record.get(LINK)) for record in known)
@@ -115,12 +117,12 @@ class CatalogueCheck:
 
     async def _outcome(self, run: CatalogueRun, title: str | None, *, is_flattened: bool) -> OutcomeBuilder:
         watch, at, gathering = self._watch, self._clock(), run.gathering
-        stopped_at = failed_index_page(gathering, self._catalogue, watch.state.blind_checks)
+        stopped_at = failed_index_page(gathering.walk, self._catalogue, watch.state.blind_checks)
         learned = await asyncio.to_thread(self._learned, run)
-        settled = with_end(learned, gathering, is_complete=not stopped_at)
+        settled = with_end(learned, gathering.walk, is_complete=not stopped_at)
         gathered = await asyncio.to_thread(run.gathered, settled, is_complete=not stopped_at)
         news, catalogue = await asyncio.to_thread(self._news, gathered, settled, at)
-        may_have_shifted = gathered.is_whole and gathering.index_pages > 1
+        may_have_shifted = gathered.is_whole and gathering.walk.index_pages > 1
         if may_have_shifted and (news.items.removed or self._is_first):
             gathered = await self._with_any_missed(gathered, gathering, settled)
             news, catalogue = await asyncio.to_thread(self._news, gathered, settled, at)
@@ -131,12 +133,12 @@ class CatalogueCheck:
         state = replace(watch.state, catalogue=asdict(catalogue), cookies=self._session.cookies, fields={})
         unseen = _blind_spot(gathered, stopped_at) or lacking_column(self._options, catalogue.columns)
         page = PageState(
-            blind_spot=unseen or _unchosen_limit(gathering), list_warning=_list_warning(gathering)
+            blind_spot=unseen or _unchosen_limit(gathering), list_warning=_list_warning(gathering.walk)
         )
         page = page.as_flattened() if is_flattened else page
         builder = OutcomeBuilder(watch, self._session.effective, at)
         builder.watch = replace(builder.watch, state=state, page=page, title=title or watch.title)
-        builder.found_items(news, first=self._is_first, remark=_extent(gathered, gathering))
+        builder.found_items(news, first=self._is_first, remark=_extent(gathered, gathering.walk))
         return builder
 
     def _news(
@@ -156,7 +158,9 @@ class CatalogueCheck:
             await run.collect(await self._session.fetch(), flattens=False)
         if not run.rows:
             return news
-        is_complete = not failed_index_page(run.gathering, self._catalogue, self._watch.state.blind_checks)
+        is_complete = not failed_index_page(
+            run.gathering.walk, self._catalogue, self._watch.state.blind_checks
+        )
         gathered = await asyncio.to_thread(run.gathered, self._catalogue, is_complete=is_complete)
         told, _ = await asyncio.to_thread(self._news, gathered, self._catalogue, at)
         return replace(told, state=news.state, updates=news.updates)
@@ -165,7 +169,7 @@ class CatalogueCheck:
         self, gathered: Gathered, gathering: Gathering, catalogue: CatalogueState
     ) -> Gathered:
         """Read the index again. When an item leaves meanwhile, another slips to a page that has been read."""
-        again = CatalogueRun(self._session, catalogue, self._clock, skip=gathering.items)
+        again = CatalogueRun(self._session, catalogue, self._clock, skip=gathering.walk.items)
         with suppress(SitesiftError):  # What the first reading found stands by itself.
             await again.collect(await self._session.fetch())
         return await asyncio.to_thread(lambda: gathered.joined(again.gathered(catalogue)))
@@ -174,7 +178,7 @@ class CatalogueCheck:
         """The state with the run's wrappers. The first check settles the columns."""
         catalogue, gathering = self._catalogue, run.gathering
         wrapper = "" if self._options.wrapper else _dumped(gathering.extractor)
-        catalogue = replace(catalogue, wrapper=wrapper, item_links=_dumped(gathering.item_links))
+        catalogue = replace(catalogue, wrapper=wrapper, item_links=_dumped(gathering.reader.item_links))
         if catalogue.columns:
             return catalogue
         offer: list[str] = []
@@ -208,25 +212,26 @@ def _nothing_read(run: CatalogueRun) -> PageError:
     return PageError(f"no item could be read: {url}: {error}")
 
 
-def _extent(gathered: Gathered, gathering: Gathering) -> str:
-    extent = f"{counted(len(gathered.records), 'item')} on {counted(gathering.index_pages, 'index page')}"
+def _extent(gathered: Gathered, walk: IndexWalk) -> str:
+    extent = f"{counted(len(gathered.records), 'item')} on {counted(walk.index_pages, 'index page')}"
     if gathered.failed:
         extent += f", of which {len(gathered.failed):,} could not be read"
-    return f"{extent}; stopped at {gathering.cut_short}" if gathering.cut_short else extent
+    return f"{extent}; stopped at {walk.cut_short}" if walk.cut_short else extent
 
 
 def _unchosen_limit(gathering: Gathering) -> str:
     """One who set a limit knows of it. A list that a browser loads in batches has its own warning."""
-    if gathering.batches.loads:
+    plan, walk = gathering.plan, gathering.walk
+    if walk.batches.loads:
         return ""
-    is_default = (gathering.plan.max_pages, gathering.plan.max_items) == (MAX_PAGES, MAX_ITEMS)
-    return f"the catalogue goes on past {gathering.cut_short}" if gathering.cut_short and is_default else ""
+    is_default = (plan.max_pages, plan.max_items) == (MAX_PAGES, MAX_ITEMS)
+    return f"the catalogue goes on past {walk.cut_short}" if walk.cut_short and is_default else ""
 
 
-def _list_warning(gathering: Gathering) -> str:
-    if gathering.cut_short and (gathering.batches.loads or gathering.batches.stop):
-        return f"the list goes on past {gathering.cut_short}: raise --max-index-pages or --max-pages for more"
-    return gathering.batches.warning
+def _list_warning(walk: IndexWalk) -> str:
+    if walk.cut_short and (walk.batches.loads or walk.batches.stop):
+        return f"the list goes on past {walk.cut_short}: raise --max-index-pages or --max-pages for more"
+    return walk.batches.warning
 
 
 def _blind_spot(gathered: Gathered, stopped_at: str) -> str:

@@ -4,7 +4,8 @@ from contextlib import aclosing
 
 from sitesift.fetch.fetcher import Fetcher
 from sitesift.fetch.sources import owners_policy
-from sitesift.gather.runs import Gathering, Progress, Results
+from sitesift.gather.runs import Gathering
+from sitesift.gather.walk import Progress, Results
 from sitesift.settings import Settings
 
 

@@ -73,7 +73,7 @@ class GatherJob:
             await work
         except asyncio.CancelledError:
             if not is_stopped:
-                self._gathering.cut_short = f"the limit of {MAX_MINUTES} minutes"
+                self._gathering.walk.cut_short = f"the limit of {MAX_MINUTES} minutes"
         except SitesiftError as error:
             table.error = str(error)
         except Exception:
@@ -94,7 +94,7 @@ class GatherJob:
                     self._rows.append(result)
                     self._former_rows.pop(without_tracking(result.source), None)
                 else:
-                    self._gathering.cut_short = f"the limit of {MAX_ROWS:,} rows"
+                    self._gathering.walk.cut_short = f"the limit of {MAX_ROWS:,} rows"
                     return
 
     def _advance(self, done: int, total: int | None) -> None:
@@ -106,9 +106,9 @@ class GatherJob:
         if extractor and not table.wrapper:
             table.wrapper, table.names = dump(extractor), {name: name for name in extractor.fields}
         table.rows = [*self._rows, *chain.from_iterable(self._former_rows.values())]
-        table.lost_pages = [page.url for page in self._gathering.lost_pages]
-        table.cut_short = self._gathering.cut_short or None
-        table.warning = self._gathering.batches.warning or None
+        table.lost_pages = [page.url for page in self._gathering.walk.lost_pages]
+        table.cut_short = self._gathering.walk.cut_short or None
+        table.warning = self._gathering.walk.batches.warning or None
 
     def _end(self, is_stopped: bool) -> None:
         table = self._table
@@ -116,8 +116,8 @@ class GatherJob:
             is_stopped
             or table.error
             or table.failures
-            or self._gathering.cut_short
-            or self._gathering.batches.stop
+            or self._gathering.walk.cut_short
+            or self._gathering.walk.batches.stop
         ):
             self._former_rows.clear()  # Any that are left are no longer in the list.
         self._publish()
