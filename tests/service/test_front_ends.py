@@ -43,7 +43,7 @@ def test_no_public_attribute_leads_to_the_store(owner):
     assert [value for value in values if type(value).__module__.startswith("sitesift.store")] == []
 
 
-@pytest.mark.parametrize("package", ["api", "cli", "web"])
+@pytest.mark.parametrize("package", ["api", "cli", "mcp", "web"])
 def test_no_front_end_reads_a_private_attribute_of_the_service(package):
     used = {
         node.attr

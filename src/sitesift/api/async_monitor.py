@@ -35,7 +35,7 @@ class AsyncMonitor:
     """
 
     def __init__(self, database: str | Path | None = None) -> None:
-        self._database = database
+        self._location = database
         self._opened: Monitor | None = None
         self._opening = Lock()
 
@@ -86,5 +86,5 @@ class AsyncMonitor:
 
     def _open(self) -> Monitor:
         with self._opening:
-            self._opened = self._opened or Monitor(self._database)
+            self._opened = self._opened or Monitor(self._location)
             return self._opened

@@ -3,18 +3,14 @@
 Front ends import from this package, and of its modules only `gatherings`. They never see the store.
 """
 
-import asyncio
-import logging
 import os
-from collections.abc import AsyncGenerator, Awaitable, Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractAsyncContextManager, suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractAsyncContextManager
 from pathlib import Path
-from threading import Thread
-from typing import TYPE_CHECKING, Self, TypeAlias
+from typing import TYPE_CHECKING, Self
 
 from sitesift.blocking import iterate
 from sitesift.check.fields import field_names, follows_records
-from sitesift.errors import SitesiftError
 from sitesift.model.addresses import AddressPolicy
 from sitesift.model.outcomes import CheckResult
 from sitesift.model.pages import SuppliedPage
@@ -22,7 +18,9 @@ from sitesift.model.times import Clock, now
 from sitesift.model.urls import host_of
 from sitesift.model.watches import Watch
 from sitesift.service.access import SESSION_LIFE, AccessTokens, Sessions, TokenScope
+from sitesift.service.check_runs import CheckRunner, Results, results_in_time
 from sitesift.service.defaults import DefaultsManager
+from sitesift.service.edits import BulkEdit
 from sitesift.service.events import Events, SeriesPoint, amount_of
 from sitesift.service.fingerprints import Fingerprints
 from sitesift.service.health import diagnose
@@ -47,7 +45,7 @@ from sitesift.service.targets import TargetManager, TargetOwner
 from sitesift.service.timelines import Fold
 from sitesift.service.trust import check_may_supply, restore_url
 from sitesift.service.validation import MAX_NAME_LENGTH, check_field_names, check_supplied, tidied
-from sitesift.service.watches import BulkEdit, Reference, WatchManager
+from sitesift.service.watches import Reference, WatchManager
 from sitesift.service.wrappers import SavedWrappers
 from sitesift.settings import Settings
 from sitesift.store import Store
@@ -99,13 +97,6 @@ __all__ = [
     "tidied",
 ]
 
-log = logging.getLogger(__name__)
-
-Results: TypeAlias = AsyncGenerator[CheckResult, None]
-
-MAX_WAIT_SECONDS = 12.0  # For a check that someone asked for in the web app.
-_SECONDS_BETWEEN_DELIVERIES = 5
-
 
 class Service:
     """Calls block, unless they are async, and any thread may make them."""
@@ -131,6 +122,7 @@ class Service:
         self.tokens = AccessTokens(store, clock)
         self.maintenance = Maintenance(store, clock)
         self.transaction = store.transaction
+        self._runner = CheckRunner(self.notifications, self.maintenance)
 
     @classmethod
     def open(
@@ -193,7 +185,7 @@ class Service:
                 async with self.dispatching(report, parallel=parallel, details=details) as dispatcher:
                     dispatcher.submit(due)
 
-        return self._results(run, waiting_too=True)
+        return self._runner.results(run, waiting_too=True)
 
     def checking_page(self, watch: Watch, supplied: SuppliedPage) -> Results:
         """Check a page that the caller fetched. A page or a watch that will not do raises at once."""
@@ -205,15 +197,15 @@ class Service:
                 dispatcher.submit_page(watch, supplied)
 
         # A crawler calls this for each of its pages, and a target that is down must not be tried as often.
-        return self._results(run, waiting_too=False)
+        return self._runner.results(run, waiting_too=False)
 
     def check_now(self, watches: Sequence[Watch]) -> list[CheckResult]:
-        """The results that come within MAX_WAIT_SECONDS. Slower checks go on in the background."""
-        return _in_time(self.checking(self.to_check(watches))) if watches else []
+        """The results that come while someone can be asked to wait. Slower checks go on in the background."""
+        return results_in_time(self.checking(self.to_check(watches))) if watches else []
 
     def check_page_now(self, watch: Watch, supplied: SuppliedPage) -> list[CheckResult]:
         """As `check_now`, for a page that the caller fetched."""
-        return _in_time(self.checking_page(watch, supplied))
+        return results_in_time(self.checking_page(watch, supplied))
 
     def dispatching(
         self, report: "Report", *, parallel: bool = False, details: bool = False
@@ -238,55 +230,3 @@ class Service:
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-    async def _results(self, run: Callable[["Report"], Awaitable[None]], *, waiting_too: bool) -> Results:
-        results: asyncio.Queue[CheckResult | None] = asyncio.Queue(100)  # None marks the end.
-        checked = asyncio.Event()
-
-        async def check_and_deliver() -> None:
-            try:
-                await run(results.put)
-                checked.set()
-                await deliveries
-                await asyncio.to_thread(self.maintenance.apply_retention)
-            except Exception:
-                await results.put(None)
-                raise
-            await results.put(None)
-
-        deliveries = asyncio.create_task(self._deliver_until(checked, waiting_too))
-        checks = asyncio.create_task(check_and_deliver())
-        try:
-            while result := await results.get():
-                yield result
-            await checks
-        finally:
-            checks.cancel()
-            deliveries.cancel()
-            await asyncio.gather(checks, deliveries, return_exceptions=True)
-
-    async def _deliver_until(self, checked: asyncio.Event, waiting_too: bool) -> None:
-        """In a long run, the first alert should not wait for the last check."""
-        while True:
-            with suppress(TimeoutError):
-                await asyncio.wait_for(checked.wait(), _SECONDS_BETWEEN_DELIVERIES)
-            last_round = checked.is_set()
-            await self.notifications.deliver(waiting_too=waiting_too and last_round)
-            if last_round:
-                return
-
-
-def _in_time(checks: Results) -> list[CheckResult]:
-    results: list[CheckResult] = []
-
-    def run() -> None:
-        try:
-            for result in iterate(checks):
-                results.append(result)
-        except SitesiftError as error:
-            log.error("%s", error)
-
-    thread = Thread(target=run, name="sitesift-check", daemon=True)
-    thread.start()
-    thread.join(MAX_WAIT_SECONDS)
-    return list(results)

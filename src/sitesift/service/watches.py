@@ -2,24 +2,22 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from sitesift.blocking import wait_for
-from sitesift.check.fields import still_followed
 from sitesift.check.options import effective_options
 from sitesift.errors import InputError, NotFoundError, SitesiftError
 from sitesift.model.addresses import AddressPolicy
-from sitesift.model.items import ListState
 from sitesift.model.masks import Mask
 from sitesift.model.notices import OutboxMessage
-from sitesift.model.options import Delivery, FetchOptions, WatchOptions
+from sitesift.model.options import Delivery, WatchOptions
 from sitesift.model.outcomes import NewWatch
 from sitesift.model.pages import SuppliedPage
 from sitesift.model.times import Clock
 from sitesift.model.urls import without_credentials
-from sitesift.model.watches import PageState, Watch, WatchState
+from sitesift.model.watches import Watch
 from sitesift.rules.schedule import first_check
+from sitesift.service.edits import BulkEdit, edited_watch, with_mask_undone
 from sitesift.service.redaction import restore_secrets
 from sitesift.service.reviews import model_remarks, report_model
 from sitesift.service.routing import Report, no_report, report_dropped, reroute
@@ -43,7 +41,6 @@ if TYPE_CHECKING:
 Reference: TypeAlias = Watch | int | str
 
 _DRAFT_BATCH_SIZE = 100
-_FIELD_OPTIONS = ("fields", "wrapper", "price")
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,25 +52,6 @@ class AddResult:
     new: bool = False
     remarks: Sequence[str] = ()
     error: SitesiftError | None = None
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class BulkEdit:
-    """What can be changed with no look at a watch's page, and no rule of trust."""
-
-    paused: bool | None = None
-    muted: bool | None = None
-    add_tags: tuple[str, ...] = ()
-    remove_tags: tuple[str, ...] = ()
-
-    def applied_to(self, watch: Watch) -> Watch:
-        tags = dict.fromkeys(watch.options.tags + self.add_tags)
-        options = replace(
-            watch.options,
-            tags=tuple(tag for tag in tags if tag not in self.remove_tags),
-            muted=watch.options.muted if self.muted is None else self.muted,
-        )
-        return replace(watch, options=options, paused=watch.paused if self.paused is None else self.paused)
 
 
 class WatchManager:
@@ -230,7 +208,7 @@ class WatchManager:
         def write() -> tuple[Watch, list[OutboxMessage]]:
             now = self._clock()
             after = self._update(
-                before, lambda watch: replace(_edited(watch, new_url, options, now), trusted=trusted)
+                before, lambda watch: replace(edited_watch(watch, new_url, options, now), trusted=trusted)
             )
             if _routing(before) == _routing(after):
                 return after, []
@@ -287,11 +265,9 @@ class WatchManager:
                 f"watch {watch.id} has no mask {mask_id!r}: 'sitesift show {watch.id}' lists them"
             )
         for url, page in self._store.pages.states(watch.id).items():
-            if (changed := _with_mask_undone(page, mask_id, undone)) != page:
+            if (changed := with_mask_undone(page, mask_id, undone)) != page:
                 self._store.pages.put(watch.id, url, changed)
-        return self._update(
-            watch, lambda one: replace(one, page=_with_mask_undone(one.page, mask_id, undone))
-        )
+        return self._update(watch, lambda one: replace(one, page=with_mask_undone(one.page, mask_id, undone)))
 
     def _permitted(self, watch: Watch, url: str | None, changes: Mapping[str, Any]) -> dict[str, Any]:
         """The owner may change anything. An edit from the web must pass the rules of trust."""
@@ -342,46 +318,3 @@ def _addresses(url: str, options: WatchOptions) -> tuple[str, ...]:
 def _routing(watch: Watch) -> tuple[object, ...]:
     """All of a watch that bears on its queued messages."""
     return Delivery.part_of(watch.options), watch.options.tags, watch.trusted
-
-
-def _edited(watch: Watch, url: str, options: WatchOptions, now: datetime) -> Watch:
-    """The watch with its new URL and options, less any state that would make the edit look like a change."""
-    old = watch.options
-    changed = {name for name, value in vars(options).items() if value != getattr(old, name)}
-    fetch_changed = FetchOptions.part_of(old) != FetchOptions.part_of(options)
-    page, state = watch.page, watch.state
-
-    # An edit that repairs a failing watch keeps its baseline, so changes meanwhile are still reported.
-    is_another = url != watch.url or not changed.isdisjoint(("site", "gather"))
-    if is_another or (fetch_changed and not state.failures):
-        page, listing = PageState(), state.listing and ListState()
-        state = WatchState(failures=state.failures, cookies=state.cookies, rate=state.rate, listing=listing)
-        state = state if is_another else replace(state, catalogue=watch.state.catalogue)
-    elif not changed.isdisjoint(_FIELD_OPTIONS):
-        page = replace(page.with_validators(None), hashes={})
-        state = still_followed(state, options)
-    # The jar wins over the header, so it must not outlive an edit of that.
-    has_new_cookie = any(
-        name.lower() == "cookie" for name, _ in old.headers.items() ^ options.headers.items()
-    )
-    if url != watch.url or "cookies" in changed or has_new_cookie:
-        state = replace(state, cookies=None)
-    if "visual" in changed:  # The look may have changed while nothing compared it, or by too little to alert.
-        page = replace(page, visual_source="", visual_version_id=None)
-    if "when" in changed:
-        state = replace(
-            state, alerted_version_id=None, listing=state.listing and replace(state.listing, alerted={})
-        )
-
-    due_now = (
-        (page, state) != (watch.page, watch.state)
-        or fetch_changed
-        or changed & {"every", "timezone", "visual"}
-    )
-    next_check_at = first_check(options, now) if due_now else watch.next_check_at
-    return replace(watch, url=url, options=options, page=page, state=state, next_check_at=next_check_at)
-
-
-def _with_mask_undone(page: PageState, mask_id: str, undone: bool) -> PageState:
-    masks = tuple(replace(mask, disabled=undone) if mask.id == mask_id else mask for mask in page.masks)
-    return replace(page, masks=masks)

@@ -128,7 +128,7 @@ def test_a_private_address_is_refused_wherever_it_is_named(client):
 
 def test_a_slow_check_answers_202(client, service, site, monkeypatch):
     watch = watch_through(service, site, teapot("24.50"))
-    monkeypatch.setattr("sitesift.service.MAX_WAIT_SECONDS", 0)
+    monkeypatch.setattr("sitesift.service.check_runs.MAX_WAIT_SECONDS", 0)
     released = Event()
     site["/teapot"] = lambda _: released.wait(20) and teapot("19.00")
     assert client.post(f"{API}/watches/{watch.id}/check").status_code == 202
