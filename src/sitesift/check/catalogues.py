@@ -52,7 +52,7 @@ class Gathered:
     records: list[Record]  # In the list's order. That of a page which failed has only its `LINK`.
     failed: frozenset[str] = frozenset()  # Those links.
     is_complete: bool = True  # No index page failed.
-    reach: int | None = None  # How many records came before an index page that brought none, if one did.
+    reach: int | None = None  # How many records came before the first gap in the list, if there was one.
     is_cut_short: bool = False  # A limit ended it.
     is_expanded: bool = False  # A browser tried to load all of each index page's list.
     is_partly_loaded: bool = False  # A browser stopped before the end of an index page's list.
@@ -80,18 +80,17 @@ def catalogue_news(
 ) -> tuple[ListNews, CatalogueState]:
     """The news, and the state to save. Items that were there from the start are remembered, and not told."""
     goes_further = gathered.loaded or gathered.is_partly_loaded
-    is_wider = (
-        bool(goes_further) and catalogue.is_expanded != gathered.is_expanded
-    )  # By an upgrade or an edit.
+    # An upgrade or an edit has changed how much of the list is read.
+    is_wider = bool(goes_further) and catalogue.is_expanded != gathered.is_expanded
     newly_read = gathered.loaded if is_wider else frozenset()
-    records, from_the_start, unread = _sorted_out(gathered, remembered, catalogue, newly_read)
+    records, from_the_start, unread = _sorted_out(gathered, remembered, catalogue, newly_read, listing.count)
     found = compare_items(remembered, from_the_start, at, options, complete=False) if from_the_start else None
     quiet = tuple(update for update in found.updates if update.row.key not in remembered) if found else ()
     memory = updated(remembered, quiet)
     has_all = gathered.is_complete and not gathered.is_partly_loaded
     news = list_news(compare_items(memory, records, at, options, complete=has_all), options, listing)
 
-    unbroken = len(gathered.records) if gathered.is_complete or gathered.reach is None else gathered.reach
+    unbroken = len(gathered.records) if has_all or gathered.reach is None else gathered.reach
     has_seen_end = gathered.is_whole or (catalogue.reach is None and not is_wider)
     reach = None if has_seen_end else max(catalogue.reach or 0, unbroken)
     catalogue = replace(catalogue, reach=reach, unread=unread, is_expanded=gathered.is_expanded)
@@ -99,12 +98,16 @@ def catalogue_news(
 
 
 def _sorted_out(
-    gathered: Gathered, remembered: Mapping[str, Row], catalogue: CatalogueState, newly_read: Set[int]
+    gathered: Gathered,
+    remembered: Mapping[str, Row],
+    catalogue: CatalogueState,
+    newly_read: Set[int],
+    last_count: int,
 ) -> tuple[list[Record], list[Record], list[str]]:
     """The records, in which a failed item has its last values; those from the start; and the new `unread`."""
     reach, needs_known = catalogue.reach, gathered.failed or catalogue.reach is not None
     known = _known_as(gathered.records, [row.data for row in remembered.values()]) if needs_known else {}
-    reach = reach and first_unreached(reach, known)
+    reach = reach and first_unreached(reach, known, last_count)
     records, from_the_start, unread, was_unread = [], [], [], set(catalogue.unread)
     for position, record in enumerate(gathered.records):
         link, has_failed = _link(record), text_of(record.get(LINK)) in gathered.failed

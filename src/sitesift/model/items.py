@@ -9,6 +9,7 @@ from sitesift.model.changes import Record
 
 # How many rows a watch remembers besides those now in its list. The longest gone are forgotten first.
 MAX_GONE_ROWS = 10_000
+MAX_UNSEEN_ROWS = 10_000  # That may still be in a list which is read only in part.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

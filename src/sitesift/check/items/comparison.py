@@ -17,7 +17,7 @@ from sitesift.check.items.values import (
 from sitesift.diffing.records import text_of
 from sitesift.extract.shapes import has_digits
 from sitesift.model.changes import Record
-from sitesift.model.items import ChangedItem, ItemChanges, Row, RowUpdate
+from sitesift.model.items import MAX_UNSEEN_ROWS, ChangedItem, ItemChanges, Row, RowUpdate
 from sitesift.model.options import WatchOptions
 from sitesift.rules.conditions import field_key
 from sitesift.rules.parser import parse_rule
@@ -54,7 +54,7 @@ def compare_items(
     *,
     complete: bool = True,
 ) -> ItemComparison:
-    """What differs, and what to write. If the records are not the `complete` list, nothing has left it."""
+    """What differs, and what to write. Only from the `complete` list is a row reported as removed."""
     rows = sorted(remembered.values(), key=lambda row: (row.gone_at is None, row.gone_at or at), reverse=True)
     present = [row for row in rows if not row.gone_at]
     columns = ListColumns(records or [row.data for row in present], is_found=not options.wrapper)
@@ -73,10 +73,18 @@ def compare_items(
             differences.append(RowDifference(row.key, row.data, data, moved, is_back=bool(row.gone_at)))
             updated = replace(row, data=data, at=at if edited else row.at, gone_at=None)
             updates += [RowUpdate(updated, bool(edited))] if updated != row else []
-    for index in sorted(set(range(len(present))) - set(partners.values())) if complete else ():
-        differences.append(RowDifference(rows[index].key, rows[index].data, None))
-        updates.append(RowUpdate(replace(rows[index], gone_at=at), has_new_values=False))
+    unseen = [rows[index] for index in sorted(set(range(len(present))) - set(partners.values()))]
+    if complete:
+        differences += [RowDifference(row.key, row.data, None) for row in unseen]
+    gone = unseen if complete else _crowded_out(unseen, len(keys) - len(remembered))
+    updates += [RowUpdate(replace(row, gone_at=at), has_new_values=False) for row in gone]
     return ItemComparison(columns, identity.records, differences, tuple(updates))
+
+
+def _crowded_out(unseen: list[Row], added: int) -> list[Row]:
+    """The oldest make way for new rows, or the memory of an endless feed would grow for ever."""
+    excess = min(len(unseen) - MAX_UNSEEN_ROWS, added)
+    return sorted(unseen, key=lambda row: row.at)[:excess] if excess > 0 else []
 
 
 def item_changes(differences: Sequence[RowDifference]) -> ItemChanges:

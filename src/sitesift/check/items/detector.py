@@ -68,9 +68,8 @@ class ItemDetector:
             return self._first(detection, facts)
         if not detection.hashes:
             return replace(detection, listing=ListNews(state=self._state, updates=self._found.updates))
-        if self._fetches[
-            -1
-        ].page.is_cut_short:  # Its text differs with the depth, so only items are confirmed.
+        # The text of a list that is cut short differs with the depth, so only its items are confirmed.
+        if self._fetches[-1].page.is_cut_short:
             wanted = FETCHES_TO_CONFIRM if self.has_news else 1
             detection = replace(detection, refetches=max(wanted - len(self._fetches), 0))
         # An item that one fetch has and the one before lacked may be an advert that changes every time.

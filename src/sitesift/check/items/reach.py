@@ -8,12 +8,17 @@ from sitesift.model.items import ListState
 from sitesift.model.pages import Page
 
 
-def first_unreached(reach: int, known: Collection[int]) -> int:
-    """The position from which no row is news, if checks have read `reach` rows and know those at `known`."""
+def first_unreached(reach: int, known: Collection[int], last_count: int) -> int:
+    """The position from which no row is news.
+
+    Checks have read up to `reach` rows, the last of them `last_count`, and know the rows now at `known`.
+    """
     if not (reach and known):
         return reach
-    # Where a few items have left, others have moved up from past the reach.
-    edge = min(reach, max(known) + 1) if 2 * len(known) >= reach else reach
+    # Where items have left, others have moved up from past the reach. If most of the last check's rows are
+    # gone, though, the list has been renewed, and those that are left may be pinned to its top.
+    is_renewed = 2 * len(known) < min(reach, last_count or reach)
+    edge = reach if is_renewed else min(reach, max(known) + 1)
     return max(edge, min(known))  # However many rows have come in above all the known ones, they are new.
 
 
@@ -32,7 +37,7 @@ def without_unreached(
         edge = count_rows(page.first_batch) if page.first_batch else edge
     elif state.reach or page.is_cut_short:
         known = [position for position, record in enumerate(found.records) if id(record) not in added]
-        edge = first_unreached(state.reach or present, known) or edge
+        edge = first_unreached(state.reach or present, known, state.count) or edge
     unreached = added.intersection(map(id, found.records[edge:]))
     has_seen_end = not page.is_cut_short or (state.is_expanded and not state.reach and not unreached)
     reach = 0 if has_seen_end else max(state.reach, len(found.records))
