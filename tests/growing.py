@@ -4,6 +4,7 @@ from urllib.parse import parse_qs, urlsplit
 
 from tests.sites import Response
 
+PROSE = "All our seeds are grown on the farm, dried in the barn, and tested each winter before we pack them."
 BUTTON = "<button id=more>Load more</button>"
 # `load` adds the next batch, and gives whether there are further ones.
 LOAD = """let page = 1;

@@ -4,7 +4,7 @@ from sitesift.document.parsed import ParsedPage
 from sitesift.extract.lists.load_more import load_more_label, load_more_link
 from sitesift.lexicon.load_more import says_load_more
 from sitesift.model.pages import Page
-from tests.growing import card, page_of, seeds
+from tests.growing import PROSE, card, page_of, seeds
 
 LIST = f"<ul>{''.join(map(card, seeds(5)))}</ul>"
 LABELS = """Load more, Show 24 more, LOAD MORE (96 LEFT), See more results ↓, Load next 20, Older posts,
@@ -28,6 +28,7 @@ def test_a_label_is_known_in_many_languages_and_with_counts():
     "button",
     [
         "<p>5 of 90</p><button>Show more</button>",
+        f"<p>{PROSE}</p><div><p>5 of 90</p><button>Show more</button></div>",
         "<a href=#>Show more</a>",
         "<div class=loadMore><span>Show more</span></div>",
         "<input type=button value='Show more'>",
@@ -43,6 +44,7 @@ def test_a_button_after_the_list_is_found(button):
         f"<button>Show more</button>{LIST}",
         LIST.replace("</li>", "<button>Show more</button></li>"),
         f"{LIST}<h2>About us</h2><p>We sell seeds.</p><button>Show more</button>",
+        f"{LIST}<div><div><p>{PROSE}</p></div><p><button>Show more</button></p></div>",
         f"{LIST}<button hidden>Load more</button><button disabled>Load more</button>",
         f"{LIST}<a class=btn href=/news>More stories</a>",
     ],

@@ -7,7 +7,7 @@ from sitesift.document.parsed import ParsedPage
 from sitesift.extract.readings import Reading
 from sitesift.model.expansion import EarlyStop, ExpansionLimits
 from tests.fetch.clients import Client
-from tests.growing import BUTTON, ON_PRESS, ON_SIGHT, GrowingList, card, page_of, seeds
+from tests.growing import BUTTON, ON_PRESS, ON_SIGHT, PROSE, GrowingList, card, page_of, seeds
 
 TALL = "<style>.card {height: 300px} footer {height: 2500px}</style>"
 END = "<div id=end></div>"
@@ -28,7 +28,7 @@ def expand(fetch):
 
 WAYS_TO_LOAD = {
     "a div with a count, under an overlay, that never goes away": (
-        "<p>4 of 12</p><div id=more><span>Weitere 4 Artikel laden</span></div>"
+        f"<p>{PROSE}</p><p>4 of 12</p><div id=more><span>Weitere 4 Artikel laden</span></div>"
         "<div style='position: fixed; inset: 0'></div>",
         "more.onclick = () => load()",
     ),
@@ -123,7 +123,10 @@ def test_no_other_button_that_says_more_is_pressed(expand, site):
     site["/"] = page_of(
         f"""<div><ul>{boxes}</ul><button>Show more</button></div><ul>{rows}</ul>
         <button>More filters</button> <button>Read more</button> <button aria-haspopup=menu>More</button>
-        <a href=/news>More stories</a><h2>About us</h2><p>We sell seeds.</p><button>Show more</button>""",
+        <a href=/news>More stories</a><div><p>{PROSE}</p><p><button>Show more</button></div>
+        <h2>About us</h2><p>We sell seeds.</p><button>Show more</button>
+        <ol>{"".join(map(card, seeds(9, start=6)))}</ol>
+        <p style="width: 9em; height: 1em; overflow: hidden">{PROSE}</p><button>Show more</button>""",
         "addEventListener('click', () => fetch('/pressed'))",
     )
     page = expand(site.url())

@@ -5,6 +5,8 @@ import unicodedata
 from sitesift import lexicon
 
 MAX_LABEL_LENGTH = 60
+# Room for "You have viewed 24 of 96 products". A button that shares its box with a longer text unfolds that.
+MAX_CAPTION_LENGTH = 80
 _LABEL = r"<load_more.label>(?: \S+){0,4}"
 
 

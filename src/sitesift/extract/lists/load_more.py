@@ -8,10 +8,11 @@ from sitesift.document.links import absolute_url
 from sitesift.document.page_url import base_url
 from sitesift.document.parsed import ParsedPage
 from sitesift.document.text import normalise
+from sitesift.document.tree import Node
 from sitesift.document.urls import is_same_list
 from sitesift.extract.lists.discovery import MarkupList, find_lists
 from sitesift.extract.lists.page import target_of
-from sitesift.lexicon.load_more import says_load_more
+from sitesift.lexicon.load_more import MAX_CAPTION_LENGTH, says_load_more
 
 _SCRIPTED = (
     "button, input[type=button], [role=button], [onclick], a:not([href]), a[href=''], a[href^='#'],"
@@ -71,7 +72,17 @@ def _after_the_list(page: ParsedPage, buttons: list[Element]) -> Element | None:
     nodes = [node for node in page.tree.select(tags) if node.element in buttons]
     # The last item's own button may seem to follow the list, but then other items have its like.
     of_items = {node.path for node in nodes if found.members[0].start <= node.start < found.members[-1].start}
-    return next((node.element for node in nodes if node.start in gap and node.path not in of_items), None)
+    after = (node for node in nodes if node.start in gap and node.path not in of_items)
+    return next((node.element for node in after if not _unfolds_text(node, found)), None)
+
+
+def _unfolds_text(button: Node, found: MarkupList) -> bool:
+    """Whether it has a box to itself with a long text, as a description's "Show more" has."""
+    box = button
+    while box.parent and box.size == button.size:
+        box = box.parent
+    texts = found.page.texts[box.start : button.start] if box.start >= found.members[-1].end else ()
+    return any(len(text) > MAX_CAPTION_LENGTH for text in texts)
 
 
 def _gap_after(found: MarkupList) -> range:

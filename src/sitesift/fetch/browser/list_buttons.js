@@ -28,8 +28,18 @@ function isInAnItem(button, list) {
 
 const labelOf = (element) => textOf(element) || element.value || element.getAttribute("aria-label") || "";
 
+// Whether it has a box to itself with one of these texts, as a description's "Show more" has.
+function unfolds(button, longTexts, list) {
+  if (!longTexts.length) return false;
+  const box = lineage(button).find((each) => textOf(each).length > textOf(button).length);
+  return !lineage(list.last).includes(box) && longTexts.some((text) => lineage(text).includes(box));
+}
+
+const isClipped = (element) => /hidden|clip/.test(getComputedStyle(element).overflowY)
+  && element.scrollHeight > 1.5 * element.clientHeight;
+
 // Whatever could be pressed between the list's end and the next heading or paragraph.
-function buttonsAfter(list, asideWords, maxLabelLength) {
+function buttonsAfter(list, {asideWords, maxLabelLength, maxCaptionLength}) {
   if (!list.last?.isConnected) return [];
   const found = new Set();
   // The button may be built like a row.
@@ -40,15 +50,21 @@ function buttonsAfter(list, asideWords, maxLabelLength) {
     const inner = list.last.querySelector(BUTTON);
     found.add(inner && labelOf(inner) === textOf(list.last) ? inner : list.last);
   }
+  const longTexts = [], aroundList = new Set(lineage(list.last));
   let texts = 0;
   for (const node of nodesAfter(list.last, asideWords)) {
     const text = node.nodeType === Node.TEXT_NODE ? node.data.trim() : "";
-    if (isElement(node) && node.matches(BUTTON)) found.add(node);
+    if (isElement(node) && node.matches(BUTTON) && !unfolds(node, longTexts, list)) found.add(node);
     if (!text) continue;
     const around = lineage(parentOf(node)), button = around.slice(0, 4).find((each) => each.matches(BUTTON));
     const isHeading = !button && around.some((each) => each.matches(HEADING));
     if (isHeading || text.length > MAX_ROW_WEIGHT || ++texts > MAX_TEXTS_BEFORE_BUTTON) break;
-    found.add(button ?? around[0]);
+    if (text.length > maxCaptionLength) {
+      if (around.some((each) => !aroundList.has(each) && isClipped(each))) break;
+      longTexts.push(parentOf(node));
+    } else if (!unfolds(button ?? around[0], longTexts, list)) {
+      found.add(button ?? around[0]);
+    }
   }
   return [...found].filter((each) => !each.matches(`${OPENS_SOMETHING}, ${UNFOLDS_TEXT}`))
     .map((element) => ({element, list}));

@@ -25,9 +25,10 @@ class ListDriver {
   #wasPressed = false;
   #hasLeft = false;
 
-  constructor({ asideWords, maxLabelLength, writerOptions }) {
+  constructor({ asideWords, maxLabelLength, maxCaptionLength, writerOptions }) {
     this.asideWords = new Set(asideWords.split(" "));
     this.maxLabelLength = maxLabelLength;
+    this.maxCaptionLength = maxCaptionLength;
     const series = document.body ? seriesByPath(this.asideWords) : new Map();
     const found = findLists(series).sort((one, other) => topOf(one) - topOf(other));
     this.firstPaths = new Set(series.keys());
@@ -136,7 +137,7 @@ class ListDriver {
     if (lists.some((list, index) => list.count > before[index])) this.#wasPressed = false;
     this.#buttons = [...lists]
       .sort((one, other) => other.weight - one.weight)
-      .flatMap((list) => buttonsAfter(list, asideWords, maxLabelLength));
+      .flatMap((list) => buttonsAfter(list, this));
     const removed = lists.flatMap((list) => list.removed);
     return {
       counts: lists.map((list) => list.count),

@@ -12,13 +12,14 @@ from sitesift.document.html.regions import ASIDE_WORDS
 from sitesift.fetch.browser.frames import answer_of, frames_within
 from sitesift.fetch.browser.markup import WRITER_OPTIONS, read_markup
 from sitesift.fetch.browser.scripts import page_script
-from sitesift.lexicon.load_more import MAX_LABEL_LENGTH
+from sitesift.lexicon.load_more import MAX_CAPTION_LENGTH, MAX_LABEL_LENGTH
 
 _SCRIPT = page_script("writer", "list_finding", "list_rows", "list_buttons", "list_driver")
 _PAGER_WORDS = {"pagination", "pager", "nav", "navigation", "footer"}  # The button often stands in one.
 _OPTIONS = {
     "asideWords": " ".join(ASIDE_WORDS - _PAGER_WORDS | {"filter", "facet", "menu"}),
     "maxLabelLength": MAX_LABEL_LENGTH,
+    "maxCaptionLength": MAX_CAPTION_LENGTH,
     "writerOptions": WRITER_OPTIONS,
 }
 _SECONDS_FOR_FRAMES = 3
