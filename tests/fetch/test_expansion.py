@@ -1,13 +1,17 @@
 import re
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from sitesift.document.parsed import ParsedPage
 from sitesift.extract.readings import Reading
+from sitesift.fetch.browser import expansion
+from sitesift.model.element_boxes import boxes_in
 from sitesift.model.expansion import EarlyStop, ExpansionLimits
 from tests.fetch.clients import Client
 from tests.growing import BUTTON, ON_PRESS, ON_SIGHT, PROSE, GrowingList, card, page_of, seeds
+from tests.sites import Site
 
 TALL = "<style>.card {height: 300px} footer {height: 2500px}</style>"
 END = "<div id=end></div>"
@@ -24,6 +28,17 @@ def names(page):
 @pytest.fixture
 def expand(fetch):
     return lambda url, **limits: fetch(url, browser=True, expand=ExpansionLimits(**limits)).page
+
+
+def side_by_side(read, cases):
+    """What `read` gives for each case, on a site of its own. A fetch mostly waits, so they run at once."""
+
+    def on_a_site(case):
+        with Site() as site:
+            return read(site, *case)
+
+    with ThreadPoolExecutor(3) as pool:
+        return dict(zip(cases, pool.map(on_a_site, cases.values()), strict=True))
 
 
 WAYS_TO_LOAD = {
@@ -86,17 +101,19 @@ WAYS_TO_LOAD = {
 }
 
 
-@pytest.mark.parametrize("way", WAYS_TO_LOAD)
-def test_every_batch_is_loaded(expand, site, way):
-    page = expand(GrowingList(site, *WAYS_TO_LOAD[way]).url)
-    assert (names(page), page.expansion.stop) == (seeds(12), None)
-    assert names(page.first_batch) == seeds(4)
+def test_every_batch_is_loaded(expand):
+    def read(site, after, script):
+        page = expand(GrowingList(site, after, script).url)
+        return names(page), page.expansion.stop, page.first_batch and names(page.first_batch)
+
+    assert side_by_side(read, WAYS_TO_LOAD) == dict.fromkeys(WAYS_TO_LOAD, (seeds(12), None, seeds(4)))
 
 
-def test_a_slow_batch_is_waited_for_though_a_tracker_answers_at_once(expand, site):
+def test_a_slow_batch_is_waited_for_though_a_tracker_answers_at_once(expand, site, monkeypatch):
+    monkeypatch.setattr(expansion, "_PATIENCE", 0.5)
     growing = GrowingList(site, script=f"{ON_PRESS}; onclick = () => fetch('/track')", names=seeds(8))
     batch = site.pages["/batch"]
-    site["/batch"] = lambda request: time.sleep(5) or batch(request)
+    site["/batch"] = lambda request: time.sleep(2) or batch(request)
     assert titles(expand(growing.url)) == seeds(8)
 
 
@@ -200,13 +217,14 @@ VIRTUAL_LISTS = {
 }
 
 
-@pytest.mark.parametrize("kind", VIRTUAL_LISTS)
-def test_each_row_of_a_virtual_list_is_kept_once_and_in_order(expand, site, kind):
-    content, script = VIRTUAL_LISTS[kind]
-    site["/"] = page_of(content, VIRTUAL + script)
-    page = expand(site.url(), max_loads=0)
-    assert names(page) == [*seeds(30), *["Seed 0"] * 40, *seeds(50, start=71)]
-    assert page.expansion.stop is None
+def test_each_row_of_a_virtual_list_is_kept_once_and_in_order(expand):
+    def read(site, content, script):
+        site["/"] = page_of(content, VIRTUAL + script)
+        page = expand(site.url(), max_loads=0)
+        return names(page), page.expansion.stop
+
+    rows = [*seeds(30), *["Seed 0"] * 40, *seeds(50, start=71)]
+    assert side_by_side(read, VIRTUAL_LISTS) == dict.fromkeys(VIRTUAL_LISTS, (rows, None))
 
 
 def test_a_virtual_list_of_web_components_is_read_in_a_frame(expand, site):
@@ -228,8 +246,14 @@ def test_an_early_stop_gives_the_rows_so_far_and_its_reason(expand, site):
     growing.failing = 3
     page = expand(growing.url)
     assert (names(page), page.expansion.stop) == (seeds(8), EarlyStop.FAILED)
-    page = expand(GrowingList(site, TALL + END, ON_SIGHT).url, max_loads=1)
-    assert (names(page), page.expansion.stop) == (seeds(8), EarlyStop.LOADS)
+
+
+def test_scrolling_stops_at_the_limit_and_the_screenshot_is_taken_from_the_top(fetch, site):
+    bar = "<div id=bar style='position: fixed; top: 0'>Free delivery</div>"
+    url = GrowingList(site, TALL + END, ON_SIGHT, around=bar + "{}").url
+    reply = fetch(url, browser=True, expand=ExpansionLimits(max_loads=1))
+    assert (names(reply.page), reply.page.expansion.stop) == (seeds(8), EarlyStop.LOADS)
+    assert [box.rect.top for box in boxes_in(reply.screenshot) if box.name == "div bar"] == [0]
 
 
 def test_a_list_that_outgrows_the_size_limit_keeps_the_batches_that_fit(expand, site):
@@ -238,11 +262,12 @@ def test_a_list_that_outgrows_the_size_limit_keeps_the_batches_that_fit(expand, 
     assert (names(page), page.expansion.stop) == (seeds(8), EarlyStop.SIZE)
 
 
-def test_an_endless_list_is_loaded_at_the_hosts_pace_until_the_time_is_up(site):
+def test_an_endless_list_is_loaded_at_the_hosts_pace_until_the_time_is_up(site, monkeypatch):
+    monkeypatch.setattr(expansion, "_TIME_SHARE", 0.2)
     growing = GrowingList(site, names=seeds(4000))
-    with Client(timeout=8, host_delay=1) as client:
+    with Client(timeout=20, host_delay=1) as client:
         reply = client.fetch(growing.url, browser=True, expand=ExpansionLimits())
     assert reply.page.expansion.stop is EarlyStop.TIME
     assert names(reply.page) == seeds(len(names(reply.page)))
-    assert 1 <= reply.page.expansion.loads <= 6
+    assert 1 <= reply.page.expansion.loads <= 4
     assert reply.screenshot

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.growing import GrowingList, seeds
 from tests.lists import RELEASES, page, press, table
 from tests.shop import teapot
 from tests.sites import Response, Site
@@ -56,6 +57,23 @@ def test_what_a_page_says_stays_under_untrusted(agent, site):
 def test_a_wall_is_not_passed_off_as_the_page(agent, site):
     site["/"] = "<title>Just a moment...</title><p>Checking your browser before accessing the site."
     assert "the server sent" in agent("read_page", url=site.url())["untrusted"]["warning"]
+
+
+def test_a_list_behind_a_button_is_loaded_in_a_browser_and_warned_of_without(agent, site):
+    url = GrowingList(site, names=seeds(6)).url
+    wrapper = agent("learn_wrapper", urls=[url], records=True)["wrapper"]
+
+    def read(**how):
+        page = agent("read_page", url=url, format="items", **how)["untrusted"]
+        return page, agent("extract_rows", wrapper=wrapper, urls=[url], **how)["untrusted"]["rows"]
+
+    page, rows = read()
+    assert "“Load more” button" in page["warning"]
+    assert rows[4:] == [{"page": 1, "warning": page["warning"]}]
+    assert not agent("read_page", url=url)["untrusted"].get("warning")
+    page, rows = read(browser=True)
+    assert [item["title"] for item in page["items"]] == [row["data"]["title"] for row in rows] == seeds(6)
+    assert not page.get("warning")
 
 
 def test_a_wrapper_is_learned_saved_and_run(agent, service, site):

@@ -68,8 +68,9 @@ class ItemDetector:
             return self._first(detection, facts)
         if not detection.hashes:
             return replace(detection, listing=ListNews(state=self._state, updates=self._found.updates))
-        # The text of a list that is cut short differs with the depth, so only its items are confirmed.
-        if self._fetches[-1].page.is_cut_short:
+        # An expanded list is costly to fetch, and its text differs with the depth: only items are confirmed.
+        page = self._fetches[-1].page
+        if (page.is_cut_short or page.first_batch) and not self._check.options.visual:
             wanted = FETCHES_TO_CONFIRM if self.has_news else 1
             detection = replace(detection, refetches=max(wanted - len(self._fetches), 0))
         # An item that one fetch has and the one before lacked may be an advert that changes every time.

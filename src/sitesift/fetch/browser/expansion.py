@@ -10,6 +10,7 @@ from playwright.async_api import Error, Page
 from sitesift.document.limits import check_size
 from sitesift.document.urls import is_same_list
 from sitesift.errors import FetchError, PageError
+from sitesift.fetch.browser.activity import QUIET_SECONDS
 from sitesift.fetch.browser.list_driver import ButtonView, ListDriver, ListsView
 from sitesift.fetch.browser.list_requests import ListRequests
 from sitesift.lexicon.load_more import says_load_more
@@ -112,8 +113,9 @@ class ListExpander:
         while self._view.rows <= before.rows and await self._driver.scroll_on(index):
             has_moved = True
             await self._wait(before, 0)
-        if has_moved:
-            await self._wait(before, _QUIET_AFTER_SCROLL)
+        seems_to_end = self._view.rows <= before.rows and self._button() is None
+        if has_moved or seems_to_end:  # A busy machine is slow to tell of a request.
+            await self._wait(before, QUIET_SECONDS if seems_to_end else _QUIET_AFTER_SCROLL)
         return await self._take(before, is_load=self._requests.made or not self._view.removed)
 
     async def _press(self) -> bool:
