@@ -70,7 +70,7 @@ class ItemDetector:
             return replace(detection, listing=ListNews(state=self._state, updates=self._found.updates))
         # An expanded list is costly to fetch, and its text differs with the depth: only items are confirmed.
         page = self._fetches[-1].page
-        if (page.is_cut_short or page.first_batch) and not self._check.options.visual:
+        if page.is_cut_short or page.first_batch:
             wanted = FETCHES_TO_CONFIRM if self.has_news else 1
             detection = replace(detection, refetches=max(wanted - len(self._fetches), 0))
         # An item that one fetch has and the one before lacked may be an advert that changes every time.
