@@ -5,8 +5,7 @@ const STEP = 0.8; // Of a screen, so that no part of a list goes by unseen.
 const nextFrame = () =>
   new Promise((done) => {
     requestAnimationFrame(() => setTimeout(done));
-    // A scroll is told to the page only as it is drawn, which may be late. A frame out of sight never is.
-    setTimeout(done, window === window.parent ? 1000 : 100);
+    setTimeout(done, 100); // A frame that is out of sight is never drawn.
   });
 
 const scrollersOf = (container) => [
