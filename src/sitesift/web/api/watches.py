@@ -77,7 +77,6 @@ def list_watches(
     "/watches",
     status_code=201,
     responses={200: {"model": AddedWatch, "description": "The same watch was there already"}},
-    max_body_size=MAX_PAGE_BYTES,
 )
 def add_watch(service: WebService, response: Response, body: NewWatch) -> AddedWatch:
     wanted = options.WatchOptions.from_json(body.options)
