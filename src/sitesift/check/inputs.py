@@ -137,6 +137,10 @@ class CheckInput:
         seen_at = datetime.fromtimestamp(self.page.stored_seen_at, UTC)
         return seen_at if (seen_at - stored_at).days >= 1 else stored_at
 
+    def as_first(self) -> "CheckInput":
+        """With no stored version to compare with, so that the page becomes the baseline."""
+        return replace(self, baseline=None, pinned=None, last_alerted=None, visual_baseline=None)
+
     def is_flattened(self, stored: StoredPage) -> bool:
         """Whether a version has its frames and shadow roots, which earlier releases did not read."""
         return stored.id >= self.page.flattened_since

@@ -65,8 +65,7 @@ async def _without_baseline(
     check: CheckInput, fetched: FetchResult, pool: DetectorPool, damage: Exception
 ) -> Detection:
     """Make the page the baseline, since the stored one is damaged, and say so if its content may differ."""
-    check = replace(check, baseline=None, pinned=None, last_alerted=None, visual_baseline=None)
-    detection = await pool.detect(check, [fetched])
+    detection = await pool.detect(check.as_first(), [fetched])
     if check.page.stored_content in (detection.page.stored_content, fetched.page.digest) or detection.fields:
         return detection
     changes = (Change(Op.ADDED, Kind.CONTENT, None, f"{MAY_HAVE_CHANGED}, but {damage}"),)

@@ -72,14 +72,7 @@ async def detect_the_old_way(
         return old, version
     if version:  # The fetch that was confirmed.
         fetched = fuller[version.fetched.page]
-    as_first = replace(
-        check,
-        page=replace(old.page, hashes={}),
-        baseline=None,
-        pinned=None,
-        last_alerted=None,
-        visual_baseline=None,
-    )
+    as_first = replace(check.as_first(), page=replace(old.page, hashes={}))
     with suppress(PageError):  # Such as a wall for those who refuse consent.
         new, flattened = await detect_and_confirm(as_first, fetched, refetch, pool)
         if not _sees_less(new, old, check):
