@@ -45,3 +45,8 @@ class LanguageModelError(SitesiftError):
 
 class StoreError(SitesiftError):
     """The database cannot be opened, read or written."""
+
+
+def missing_extra(feature: str, extra: str) -> str:
+    """The message for a feature whose optional package is not installed."""
+    return f"{feature} needs an optional package: pip install 'sitesift[{extra}]'"

@@ -6,7 +6,7 @@ import click
 
 from sitesift.cli.database import open_service
 from sitesift.cli.serve import log_to_terminal
-from sitesift.errors import InputError
+from sitesift.errors import InputError, missing_extra
 
 
 @click.command()
@@ -21,7 +21,7 @@ def mcp() -> None:
       sitesift mcp
     """
     if not find_spec("mcp"):
-        raise InputError("sitesift mcp needs an optional package: pip install 'sitesift[mcp]'")
+        raise InputError(missing_extra("sitesift mcp", "mcp"))
     from sitesift.mcp import create_server
 
     log_to_terminal()

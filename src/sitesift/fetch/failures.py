@@ -9,7 +9,7 @@ from datetime import datetime
 from http.client import responses
 
 from sitesift import lexicon
-from sitesift.errors import FetchError
+from sitesift.errors import FetchError, missing_extra
 from sitesift.fetch.transport import Response
 from sitesift.model.options import FetchOptions
 from sitesift.model.times import http_date
@@ -109,7 +109,7 @@ def needing_extra(option: str, extra: str) -> Iterator[None]:
     try:
         yield
     except ImportError:
-        raise FetchError(f"{option} needs an optional package: pip install 'sitesift[{extra}]'") from None
+        raise FetchError(missing_extra(option, extra)) from None
 
 
 def _is_bot_wall(response: Response) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 
 from sitesift.diffing.visual.screenshots import Screenshot, UnreadableScreenshotError, scoped_screenshots
-from sitesift.errors import SitesiftError
+from sitesift.errors import SitesiftError, missing_extra
 from sitesift.model.visual import Rect, VisualDiff
 
 __all__ = [
@@ -18,9 +18,7 @@ __all__ = [
 
 def require_pillow() -> None:
     if not find_spec("PIL"):
-        raise SitesiftError(
-            "comparing screenshots needs an optional package: pip install 'sitesift[browser]'"
-        )
+        raise SitesiftError(missing_extra("comparing screenshots", "browser"))
 
 
 def compare_screenshots(old: Screenshot, new: Screenshot, *, unsteady: Sequence[Rect] = ()) -> VisualDiff:
