@@ -63,5 +63,10 @@ def server_of(url: str) -> tuple[str, int]:
     return parts.hostname or "", parts.port or (443 if parts.scheme == "https" else 80)
 
 
+def without_query(url: str) -> str:
+    """And without its fragment."""
+    return url.partition("#")[0].partition("?")[0]
+
+
 def without_credentials(text: str) -> str:
     return _CREDENTIALS.sub("", text)

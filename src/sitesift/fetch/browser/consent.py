@@ -11,6 +11,7 @@ from sitesift.fetch.browser.consent_platforms import DIALOGS, REFUSALS
 from sitesift.fetch.browser.frames import FrameView, answer_of, frames_within
 from sitesift.fetch.browser.scripts import page_script
 from sitesift.lexicon.consent import asks_consent, asks_to_pay, names_cookies, says_refuse
+from sitesift.model.urls import without_query
 
 _COOKIE_KEY = ("name", "domain", "path")
 _FIND = page_script("consent")
@@ -59,13 +60,13 @@ class ConsentRefuser:
         return next(filter(None, found), None)
 
     async def refuse(self, refusal: Refusal) -> None:
-        page, address = self._page, _without_query(self._page.url)
+        page, address = self._page, without_query(self._page.url)
         if self._cookies_before is None:
             self._cookies_before = await page.context.cookies()
         await refusal.leave_out()
         await refusal.press()
         await self._activity.wait(self._seconds)
-        if _without_query(page.url) != address:  # Some sites send those who refuse to an offer.
+        if without_query(page.url) != address:  # Some sites send those who refuse to an offer.
             with suppress(Error):
                 await page.go_back(wait_until="domcontentloaded", timeout=self._seconds * 1000)
             await self._activity.wait(self._seconds)
@@ -109,7 +110,3 @@ def _refuses(button: dict[str, Any], dialog: dict[str, Any]) -> bool:
 
 def _key_of(cookie: Any) -> tuple[str, ...]:
     return tuple(cookie[part] for part in _COOKIE_KEY)
-
-
-def _without_query(url: str) -> str:
-    return url.partition("#")[0].partition("?")[0]

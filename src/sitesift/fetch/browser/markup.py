@@ -16,6 +16,7 @@ from sitesift.fetch.browser.consent_platforms import DIALOGS
 from sitesift.fetch.browser.frames import FrameView, child_frames
 from sitesift.fetch.browser.scripts import page_script
 from sitesift.model.pages import MAX_PAGE_BYTES
+from sitesift.model.urls import without_query
 
 _FRAMES_AT_ONCE = 4  # Each may send as much as a whole page.
 _WRITE = page_script("writer", "markup")
@@ -81,7 +82,7 @@ class MarkupReader:
 
     async def _framed(self, view: FrameView, place: _Reading) -> str:
         """The frame's content, under its id and classes, so that a selector for the frame finds it."""
-        address = (view.source or view.lazy_source).partition("#")[0].partition("?")[0]
+        address = without_query(view.source or view.lazy_source)
         start = f'<div {FRAME_MARK}="{escape(address)}"'
         start += _attribute("id", place["id"]) + _attribute("class", place["classes"])
         reading, views = await self._read_frame(view, place["open"])
