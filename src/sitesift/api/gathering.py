@@ -1,8 +1,8 @@
 """Gather a catalogue into rows, from Python."""
 
 from typing import Any
-from warnings import warn
 
+from sitesift.api.warning import warn_caller
 from sitesift.api.wrappers import Fields, Wrapper, extractor_of
 from sitesift.blocking import iterate
 from sitesift.extract.examples import tidy_examples
@@ -53,15 +53,15 @@ def gather_rows(
     rows: list[ExtractedRow] = []
     for result in iterate(as_owner(gathering)):
         if isinstance(result, PageFailure):
-            warn(f"{result.url}: {result.error}", stacklevel=2)
+            warn_caller(f"{result.url}: {result.error}")
         else:
             rows.append(result)
     if gathering.walk.lost_pages:
-        warn(describe_loss(gathering.walk.lost_pages), stacklevel=2)
+        warn_caller(describe_loss(gathering.walk.lost_pages))
     if gathering.walk.cut_short:
-        warn(f"stopped at {gathering.walk.cut_short}: raise it to gather more", stacklevel=2)
+        warn_caller(f"stopped at {gathering.walk.cut_short}: raise it to gather more")
     if gathering.walk.batches.warning:
-        warn(gathering.walk.batches.warning, stacklevel=2)
+        warn_caller(gathering.walk.batches.warning)
     gathering.finish()
     names = gathering.extractor.fields if gathering.extractor else list(rows[0].data) if rows else []
     return list(flatten(names, rows, parsed=parsed, confidence=confidence, source=True)[1])
