@@ -18,7 +18,6 @@ SIGNS = {
     Op.CHANGED: ("~", "yellow"),
     Op.MOVED: (">", "cyan"),
 }
-# The brackets of wdiff and git, which still read where there is no colour.
 _WORD_COLOURS = {"removed": "red", "added": "green"}
 
 

@@ -3,7 +3,8 @@
 from sitesift.document.text import shorten
 from sitesift.model.changes import Change, Kind, Op, Span
 
-WORD_MARKS = {"kept": "{}", "removed": "[-{}-]", "added": "{{+{}+}}"}  # As wdiff has them.
+# The brackets of wdiff and git, which still read where there is no colour.
+WORD_MARKS = {"kept": "{}", "removed": "[-{}-]", "added": "{{+{}+}}"}
 
 _CONTEXT_CHARACTERS = 100
 _MAX_CODE_CHARACTERS = 300
